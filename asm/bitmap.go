@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/lanes/lanes/internal/fault"
-	"github.com/lanes/lanes/internal/flags"
+	"github.com/lanes/lanes/internal/packbits"
 )
 
 // Compare sets bit i%8 of bitmap[i/8] if a[i] compares with b[i] as c says, and clears it otherwise.
@@ -114,11 +114,11 @@ func (t *test[T]) mark(op string, bitmap []byte, invert bool) {
 			if wide == 16 {
 				var in [16]uint8
 				t.flag(in[:], i)
-				binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+				binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 			} else {
 				var in [32]uint8
 				t.flag(in[:], i)
-				binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+				binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 			}
 		}
 	}
@@ -132,7 +132,7 @@ func (t *test[T]) markRest(bitmap []byte, first int, flip uint32) {
 	for i := first; i+8 <= n; i += 8 {
 		var in [8]uint8
 		t.flag(in[:], i)
-		bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+		bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	}
 	if n&7 == 0 {
 		return

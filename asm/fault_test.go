@@ -9,13 +9,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/asm"
-	"github.com/lanes/lanes/internal/guard"
+	"github.com/lanes/lanes/internal/guardpage"
 	"github.com/lanes/lanes/internal/isatest"
 )
 
 func panicsWith(t *testing.T, want string, f func()) {
 	t.Helper()
-	value, fault := guard.Catch(f)
+	value, fault := guardpage.Catch(f)
 	require.False(t, fault)
 	require.Implements(t, (*runtime.Error)(nil), value, want)
 	assert.EqualError(t, value.(error), "runtime error: "+want)

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/asm"
-	"github.com/lanes/lanes/internal/guard"
+	"github.com/lanes/lanes/internal/guardpage"
 	"github.com/lanes/lanes/internal/isatest"
 )
 
@@ -19,7 +19,7 @@ import (
 type trial struct {
 	*testing.T
 	n     int
-	side  guard.Side
+	side  guardpage.Side
 	wild  bool // floats include infinities, NaNs and both zeros
 	rand  *rand.Rand
 	taken int
@@ -27,7 +27,7 @@ type trial struct {
 }
 
 // regions is reused, since mapping memory for each trial would take most of the time.
-var regions []*guard.Region
+var regions []*guardpage.Region
 
 // lengths ends in some that pass the widest loop of every type several times.
 var lengths = func() (all []int) {
@@ -42,7 +42,7 @@ func check(t *testing.T, golden string, bodies ...func(*trial)) {
 	isatest.Each(t, func(t *testing.T) {
 		var sum uint64
 		for _, n := range lengths {
-			for _, side := range guard.Sides {
+			for _, side := range guardpage.Sides {
 				c := &trial{T: t, n: n, side: side, wild: (n+int(side))%2 == 0, rand: rand.New(rand.NewPCG(uint64(n), uint64(side)))}
 				for _, body := range bodies {
 					c.taken = 0
@@ -58,7 +58,7 @@ func check(t *testing.T, golden string, bodies ...func(*trial)) {
 // place returns a guarded copy of x.
 func place[T any](c *trial, x []T) []T {
 	if c.taken == len(regions) {
-		regions = append(regions, guard.NewRegion(1<<19))
+		regions = append(regions, guardpage.NewRegion(1<<19))
 	}
 	memory := regions[c.taken].At(c.side, len(x)*size[T]())
 	c.taken++

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/lanes/lanes/asm"
-	"github.com/lanes/lanes/internal/guard"
+	"github.com/lanes/lanes/internal/guardpage"
 	"github.com/lanes/lanes/internal/isatest"
 	"github.com/lanes/lanes/simd/vmath"
 )
@@ -30,7 +30,7 @@ func TestMatMul(t *testing.T) {
 
 func TestMatMulAcrossBlocks(t *testing.T) {
 	isatest.Each(t, func(t *testing.T) {
-		for _, side := range guard.Sides {
+		for _, side := range guardpage.Sides {
 			for _, s := range [][3]int{{7, 33, 257}, {6, 16, 513}, {530, 17, 3}, {1, 1, 600}, {261, 5, 258}} {
 				multiply(&trial{T: t, side: side, rand: rand.New(rand.NewPCG(1, 2))}, s[0], s[1], s[2])
 			}

@@ -14340,7 +14340,7 @@ l1:
 	VMOVUPS (SI)(R12*1), Y0
 	VPCMPEQB (DI)(R12*1), Y0, Y0
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -14384,7 +14384,7 @@ l4:
 	VMOVSD (R8)(SI*1), X1
 	VPCMPEQB X0, X1, X0
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -14552,7 +14552,7 @@ l1:
 	VMOVUPS (SI)(R12*1), Y0
 	VPCMPB $0, (DI)(R12*1), Y0, K1
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -14596,7 +14596,7 @@ l4:
 	VMOVSD (R8)(SI*1), X1
 	VPCMPB $0, X0, X1, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -14765,7 +14765,7 @@ l1:
 	VMOVUPS 32(SI)(R12*2), Y1
 	VPCMPEQW 32(DI)(R12*2), Y1, Y1
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -14809,7 +14809,7 @@ l3:
 l4:
 	VMOVUPS (DI)(SI*2), X0
 	VPCMPEQW (R8)(SI*2), X0, X0
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	VPACKSSWB X0, X0, X0
 	MOVQ SI, R12
 	SHRQ $3, R12
@@ -14979,7 +14979,7 @@ l1:
 	VMOVUPS (SI)(R12*2), Z0
 	VPCMPW $0, (DI)(R12*2), Z0, K1
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -15022,7 +15022,7 @@ l4:
 	VMOVUPS (DI)(SI*2), X0
 	VPCMPW $0, (R8)(SI*2), X0, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -15197,7 +15197,7 @@ l1:
 	VMOVUPS 96(SI)(R12*4), Y4
 	VPCMPEQD 96(R14), Y4, Y4
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -15244,7 +15244,7 @@ l4:
 	VMOVUPS (DI)(SI*4), Y0
 	VPCMPEQD (R8)(SI*4), Y0, Y0
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -15414,7 +15414,7 @@ l1:
 	VMOVUPS 64(SI)(R12*4), Z0
 	VPCMPD $0, 64(DI)(R12*4), Z0, K2
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -15460,7 +15460,7 @@ l4:
 	VMOVUPS (DI)(SI*4), Y0
 	VPCMPD $0, (R8)(SI*4), Y0, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -15634,7 +15634,7 @@ l1:
 	VMOVUPS 96(SI)(R12*8), Y3
 	VPCMPEQQ 96(R14), Y3, Y3
 	MOVQ R12, R14
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -15688,7 +15688,7 @@ l4:
 	VMOVUPS 32(DI)(SI*8), Y1
 	VPCMPEQQ 32(R8)(SI*8), Y1, Y1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -15860,7 +15860,7 @@ l1:
 	VMOVUPS 64(SI)(R12*8), Z0
 	VPCMPQ $0, 64(DI)(R12*8), Z0, K2
 	MOVQ R12, R14
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -15906,7 +15906,7 @@ l4:
 	VMOVUPS (DI)(SI*8), Z0
 	VPCMPQ $0, (R8)(SI*8), Z0, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -16081,7 +16081,7 @@ l1:
 	VMOVUPS 96(SI)(R12*4), Y4
 	VCMPPS $0, 96(R14), Y4, Y4
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -16128,7 +16128,7 @@ l4:
 	VMOVUPS (DI)(SI*4), Y0
 	VCMPPS $0, (R8)(SI*4), Y0, Y0
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -16300,7 +16300,7 @@ l1:
 	VMOVUPS 64(SI)(R12*4), Z0
 	VCMPPS $0, 64(DI)(R12*4), Z0, K2
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -16346,7 +16346,7 @@ l4:
 	VMOVUPS (DI)(SI*4), Y0
 	VCMPPS $0, (R8)(SI*4), Y0, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -16522,7 +16522,7 @@ l1:
 	VMOVUPS 96(SI)(R12*8), Y3
 	VCMPPD $0, 96(R14), Y3, Y3
 	MOVQ R12, R14
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -16576,7 +16576,7 @@ l4:
 	VMOVUPS 32(DI)(SI*8), Y1
 	VCMPPD $0, 32(R8)(SI*8), Y1, Y1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -16750,7 +16750,7 @@ l1:
 	VMOVUPS 64(SI)(R12*8), Z0
 	VCMPPD $0, 64(DI)(R12*8), Z0, K2
 	MOVQ R12, R14
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -16796,7 +16796,7 @@ l4:
 	VMOVUPS (DI)(SI*8), Z0
 	VCMPPD $0, (R8)(SI*8), Z0, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -16976,7 +16976,7 @@ l1:
 	// order.go:61: return int8(x) < int8(y)
 	VPCMPGTB Y1, Y2, Y1
 	MOVQ R13, CX
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, CX
 	CMPQ R14, CX
 	JCS l12
@@ -17025,7 +17025,7 @@ l4:
 	VPXOR X2, X0, X2
 	VPCMPGTB X1, X2, X1
 	MOVQ DI, R13
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R13
 	CMPQ R14, R13
 	JLS l14
@@ -17204,7 +17204,7 @@ l1:
 	// order.go:61: return int8(x) < int8(y)
 	VPCMPB $1, Y2, Y1, K1
 	MOVQ R13, CX
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, CX
 	CMPQ R14, CX
 	JCS l12
@@ -17253,7 +17253,7 @@ l4:
 	VPXORD X2, X0, X2
 	VPCMPB $1, X2, X1, K1
 	MOVQ DI, R13
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R13
 	CMPQ R14, R13
 	JLS l14
@@ -17436,7 +17436,7 @@ l1:
 	VPCMPGTW Y1, Y3, Y1
 	VPCMPGTW Y2, Y4, Y2
 	MOVQ R13, CX
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, CX
 	CMPQ R14, CX
 	JCS l12
@@ -17483,7 +17483,7 @@ l4:
 	VPXOR (R8)(DI*2), X0, X1
 	VPXOR (R12)(DI*2), X0, X2
 	VPCMPGTW X1, X2, X1
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	VPACKSSWB X1, X1, X1
 	MOVQ DI, R13
 	SHRQ $3, R13
@@ -17665,7 +17665,7 @@ l1:
 	// order.go:63: return int16(x) < int16(y)
 	VPCMPW $1, Z2, Z1, K1
 	MOVQ R13, CX
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, CX
 	CMPQ R14, CX
 	JCS l12
@@ -17711,7 +17711,7 @@ l4:
 	VPXORD (R12)(DI*2), X0, X2
 	VPCMPW $1, X2, X1, K1
 	MOVQ DI, R13
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R13
 	CMPQ R14, R13
 	JLS l14
@@ -17904,7 +17904,7 @@ l1:
 	VPCMPGTD Y4, Y8, Y4
 	VPCMPGTD Y5, Y9, Y5
 	MOVQ R13, CX
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, CX
 	CMPQ R14, CX
 	JCS l12
@@ -17954,7 +17954,7 @@ l4:
 	VPXOR (R12)(DI*4), Y0, Y2
 	VPCMPGTD Y1, Y2, Y1
 	MOVQ DI, R13
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R13
 	CMPQ R14, R13
 	JLS l14
@@ -18136,7 +18136,7 @@ l1:
 	VPCMPD $1, Z3, Z1, K1
 	VPCMPD $1, Z4, Z2, K2
 	MOVQ R13, CX
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, CX
 	CMPQ R14, CX
 	JCS l12
@@ -18185,7 +18185,7 @@ l4:
 	VPXORD (R12)(DI*4), Y0, Y2
 	VPCMPD $1, Y2, Y1, K1
 	MOVQ DI, R13
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R13
 	CMPQ R14, R13
 	JLS l14
@@ -18376,7 +18376,7 @@ l1:
 	VPCMPGTQ Y3, Y7, Y3
 	VPCMPGTQ Y4, Y8, Y4
 	MOVQ R13, CX
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, CX
 	CMPQ R14, CX
 	JCS l12
@@ -18434,7 +18434,7 @@ l4:
 	VPCMPGTQ Y1, Y3, Y1
 	VPCMPGTQ Y2, Y4, Y2
 	MOVQ DI, R13
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R13
 	CMPQ R14, R13
 	JLS l14
@@ -18618,7 +18618,7 @@ l1:
 	VPCMPQ $1, Z3, Z1, K1
 	VPCMPQ $1, Z4, Z2, K2
 	MOVQ R13, CX
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, CX
 	CMPQ R14, CX
 	JCS l12
@@ -18667,7 +18667,7 @@ l4:
 	VPXORQ (R12)(DI*8), Z0, Z2
 	VPCMPQ $1, Z2, Z1, K1
 	MOVQ DI, R13
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R13
 	CMPQ R14, R13
 	JLS l14
@@ -18851,7 +18851,7 @@ l1:
 	// order.go:59
 	VCMPPS $14, 96(R14), Y4, Y4
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -18898,7 +18898,7 @@ l4:
 	VMOVUPS (DI)(SI*4), Y0
 	VCMPPS $14, (R8)(SI*4), Y0, Y0
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -19071,7 +19071,7 @@ l1:
 	// order.go:59
 	VCMPPS $14, 64(DI)(R12*4), Z0, K2
 	MOVQ R12, R14
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -19117,7 +19117,7 @@ l4:
 	VMOVUPS (DI)(SI*4), Y0
 	VCMPPS $14, (R8)(SI*4), Y0, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -19298,7 +19298,7 @@ l1:
 	// order.go:59
 	VCMPPD $14, 96(R14), Y3, Y3
 	MOVQ R12, R14
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -19352,7 +19352,7 @@ l4:
 	VMOVUPS 32(DI)(SI*8), Y1
 	VCMPPD $14, 32(R8)(SI*8), Y1, Y1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -19527,7 +19527,7 @@ l1:
 	// order.go:59
 	VCMPPD $14, 64(DI)(R12*8), Z0, K2
 	MOVQ R12, R14
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R14
 	CMPQ R8, R14
 	JCS l11
@@ -19573,7 +19573,7 @@ l4:
 	VMOVUPS (DI)(SI*8), Z0
 	VCMPPD $14, (R8)(SI*8), Z0, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l13
@@ -19745,7 +19745,7 @@ l1:
 	VMOVUPS 96(SI)(R11*4), Y4
 	VCMPPS $13, 96(R13), Y4, Y4
 	MOVQ R11, R13
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l11
@@ -19791,7 +19791,7 @@ l4:
 	VMOVUPS (DI)(SI*4), Y0
 	VCMPPS $13, (R8)(SI*4), Y0, Y0
 	MOVQ SI, R11
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R11
 	CMPQ R10, R11
 	JLS l13
@@ -19949,7 +19949,7 @@ l1:
 	VMOVUPS 64(SI)(R11*4), Z0
 	VCMPPS $13, 64(DI)(R11*4), Z0, K2
 	MOVQ R11, R13
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l11
@@ -19994,7 +19994,7 @@ l4:
 	VMOVUPS (DI)(SI*4), Y0
 	VCMPPS $13, (R8)(SI*4), Y0, K1
 	MOVQ SI, R11
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R11
 	CMPQ R10, R11
 	JLS l13
@@ -20156,7 +20156,7 @@ l1:
 	VMOVUPS 96(SI)(R11*8), Y3
 	VCMPPD $13, 96(R13), Y3, Y3
 	MOVQ R11, R13
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l11
@@ -20209,7 +20209,7 @@ l4:
 	VMOVUPS 32(DI)(SI*8), Y1
 	VCMPPD $13, 32(R8)(SI*8), Y1, Y1
 	MOVQ SI, R11
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R11
 	CMPQ R10, R11
 	JLS l13
@@ -20369,7 +20369,7 @@ l1:
 	VMOVUPS 64(SI)(R11*8), Z0
 	VCMPPD $13, 64(DI)(R11*8), Z0, K2
 	MOVQ R11, R13
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l11
@@ -20414,7 +20414,7 @@ l4:
 	VMOVUPS (DI)(SI*8), Z0
 	VCMPPD $13, (R8)(SI*8), Z0, K1
 	MOVQ SI, R11
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R11
 	CMPQ R10, R11
 	JLS l13
@@ -20581,7 +20581,7 @@ l1:
 	VPMINUB Y1, Y2, Y3
 	VPCMPEQB Y2, Y3, Y2
 	MOVQ R11, R13
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l10
@@ -20634,7 +20634,7 @@ l4:
 	VPMINUB X1, X2, X3
 	VPCMPEQB X2, X3, X2
 	MOVQ R8, R14
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R14
 	CMPQ R13, R14
 	JLS l12
@@ -20806,7 +20806,7 @@ l1:
 	VPSUBB Y0, Y2, Y2
 	VPCMPUB $2, Y1, Y2, K1
 	MOVQ R11, R13
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l10
@@ -20856,7 +20856,7 @@ l4:
 	VPSUBB X0, X2, X2
 	VPCMPUB $2, X1, X2, K1
 	MOVQ SI, R14
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R14
 	CMPQ R13, R14
 	JLS l12
@@ -21035,7 +21035,7 @@ l1:
 	VPMINUW Y1, Y3, Y4
 	VPCMPEQW Y3, Y4, Y3
 	MOVQ R11, R13
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l10
@@ -21089,7 +21089,7 @@ l4:
 	VPSUBW X0, X2, X2
 	VPMINUW X1, X2, X3
 	VPCMPEQW X2, X3, X2
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	VPACKSSWB X2, X2, X2
 	MOVQ R8, R14
 	SHRQ $3, R14
@@ -21263,7 +21263,7 @@ l1:
 	VPSUBW Z0, Z2, Z2
 	VPCMPUW $2, Z1, Z2, K1
 	MOVQ R11, R13
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l10
@@ -21313,7 +21313,7 @@ l4:
 	VPSUBW X0, X2, X2
 	VPCMPUW $2, X1, X2, K1
 	MOVQ SI, R14
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R14
 	CMPQ R13, R14
 	JLS l12
@@ -21505,7 +21505,7 @@ l1:
 	VPMINUD Y1, Y6, Y7
 	VPCMPEQD Y6, Y7, Y6
 	MOVQ R11, R13
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l10
@@ -21562,7 +21562,7 @@ l4:
 	VPMINUD Y1, Y2, Y3
 	VPCMPEQD Y2, Y3, Y2
 	MOVQ R8, R14
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R14
 	CMPQ R13, R14
 	JLS l12
@@ -21739,7 +21739,7 @@ l1:
 	VPCMPUD $2, Z1, Z2, K1
 	VPCMPUD $2, Z1, Z3, K2
 	MOVQ R11, R13
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l10
@@ -21792,7 +21792,7 @@ l4:
 	VPSUBD Y0, Y2, Y2
 	VPCMPUD $2, Y1, Y2, K1
 	MOVQ SI, R14
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R14
 	CMPQ R13, R14
 	JLS l12
@@ -21990,7 +21990,7 @@ l1:
 	VPCMPGTQ Y1, Y7, Y7
 	VPXOR Y3, Y7, Y7
 	MOVQ R11, R13
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R13
 	CMPQ R8, R13
 	JCS l10
@@ -22061,7 +22061,7 @@ l4:
 	VPCMPGTQ Y1, Y5, Y5
 	VPXOR Y3, Y5, Y5
 	MOVQ R8, R14
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R14
 	CMPQ R13, R14
 	JLS l12
@@ -22241,7 +22241,7 @@ l1:
 	VPCMPUQ $2, Z1, Z2, K1
 	VPCMPUQ $2, Z1, Z3, K2
 	MOVQ R11, R12
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R12
 	CMPQ SI, R12
 	JCS l10
@@ -22293,7 +22293,7 @@ l4:
 	VPSUBQ Z0, Z2, Z2
 	VPCMPUQ $2, Z1, Z2, K1
 	MOVQ SI, R13
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R13
 	CMPQ R12, R13
 	JLS l12
@@ -22480,7 +22480,7 @@ l1:
 	VPAND Y8, Y7, Y5
 	VPAND Y10, Y9, Y6
 	MOVQ R11, R12
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R12
 	CMPQ SI, R12
 	JCS l10
@@ -22532,7 +22532,7 @@ l4:
 	VCMPPS $2, Y1, Y2, Y2
 	VPAND Y3, Y2, Y2
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l12
@@ -22709,7 +22709,7 @@ l1:
 	VCMPPS $2, Z2, Z1, K1, K1
 	VCMPPS $2, Z3, Z1, K2, K2
 	MOVQ R11, R12
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	SHRQ $3, R12
 	CMPQ SI, R12
 	JCS l10
@@ -22759,7 +22759,7 @@ l4:
 	VCMPPS $2, Y0, Y2, K1
 	VCMPPS $2, Y2, Y1, K1, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l12
@@ -22949,7 +22949,7 @@ l1:
 	VPAND Y7, Y6, Y4
 	VPAND Y9, Y8, Y5
 	MOVQ R11, R12
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R12
 	CMPQ SI, R12
 	JCS l10
@@ -23010,7 +23010,7 @@ l4:
 	VPAND Y3, Y2, Y2
 	VPAND Y5, Y4, Y3
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l12
@@ -23189,7 +23189,7 @@ l1:
 	VCMPPD $2, Z2, Z1, K1, K1
 	VCMPPD $2, Z3, Z1, K2, K2
 	MOVQ R11, R12
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	SHRQ $3, R12
 	CMPQ SI, R12
 	JCS l10
@@ -23239,7 +23239,7 @@ l4:
 	VCMPPD $2, Z0, Z2, K1
 	VCMPPD $2, Z2, Z1, K1, K1
 	MOVQ SI, R12
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	SHRQ $3, R12
 	CMPQ R11, R12
 	JLS l12

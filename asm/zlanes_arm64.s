@@ -5858,7 +5858,7 @@ l1:
 	FLDPQ (R10), (F3, F4)
 	WORD $0x6e218c61 // cmeq v1.16b, v3.16b, v1.16b
 	WORD $0x6e228c82 // cmeq v2.16b, v4.16b, v2.16b
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
 	BLO l11
@@ -5908,7 +5908,7 @@ l4:
 	FMOVD (R6)(R3), F1
 	FMOVD (R8)(R3), F2
 	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
 	BLS l13
@@ -6072,7 +6072,7 @@ l1:
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6e638ca3 // cmeq v3.8h, v5.8h, v3.8h
 	WORD $0x6e648cc4 // cmeq v4.8h, v6.8h, v4.8h
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
 	BLO l11
@@ -6127,7 +6127,7 @@ l4:
 	ADD R3<<1, R8, R7
 	FMOVQ (R7), F2
 	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
 	BLS l13
@@ -6299,7 +6299,7 @@ l1:
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6ea78d27 // cmeq v7.4s, v9.4s, v7.4s
 	WORD $0x6ea88d48 // cmeq v8.4s, v10.4s, v8.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
 	BLO l11
@@ -6359,7 +6359,7 @@ l4:
 	FLDPQ (R7), (F3, F4)
 	WORD $0x6ea18c61 // cmeq v1.4s, v3.4s, v1.4s
 	WORD $0x6ea28c82 // cmeq v2.4s, v4.4s, v2.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
 	BLS l13
@@ -6535,7 +6535,7 @@ l1:
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6ee78d27 // cmeq v7.2d, v9.2d, v7.2d
 	WORD $0x6ee88d48 // cmeq v8.2d, v10.2d, v8.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R7, R10
 	CMP R10, R2
 	BLO l11
@@ -6613,7 +6613,7 @@ l4:
 	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6ee38ca3 // cmeq v3.2d, v5.2d, v3.2d
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
 	BLS l13
@@ -6797,7 +6797,7 @@ l1:
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x4e27e527 // fcmeq v7.4s, v9.4s, v7.4s
 	WORD $0x4e28e548 // fcmeq v8.4s, v10.4s, v8.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
 	BLO l11
@@ -6857,7 +6857,7 @@ l4:
 	FLDPQ (R7), (F3, F4)
 	WORD $0x4e21e461 // fcmeq v1.4s, v3.4s, v1.4s
 	WORD $0x4e22e482 // fcmeq v2.4s, v4.4s, v2.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
 	BLS l13
@@ -7033,7 +7033,7 @@ l1:
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x4e67e527 // fcmeq v7.2d, v9.2d, v7.2d
 	WORD $0x4e68e548 // fcmeq v8.2d, v10.2d, v8.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R7, R10
 	CMP R10, R2
 	BLO l11
@@ -7111,7 +7111,7 @@ l4:
 	FLDPQ 32(R10), (F5, F6)
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
 	BLS l13
@@ -7298,7 +7298,7 @@ l1:
 	// order.go:61: return int8(x) < int8(y)
 	WORD $0x4e223482 // cmgt v2.16b, v4.16b, v2.16b
 	WORD $0x4e2334a3 // cmgt v3.16b, v5.16b, v3.16b
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
 	BLO l11
@@ -7351,7 +7351,7 @@ l4:
 	FMOVD (R9)(R3), F3
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e223462 // cmgt v2.16b, v3.16b, v2.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l13
@@ -7546,7 +7546,7 @@ l1:
 	WORD $0x4e6334e3 // cmgt v3.8h, v7.8h, v3.8h
 	WORD $0x4e643504 // cmgt v4.8h, v8.8h, v4.8h
 	WORD $0x4e653525 // cmgt v5.8h, v9.8h, v5.8h
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
 	BLO l11
@@ -7604,7 +7604,7 @@ l4:
 	FMOVQ (R8), F3
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e623462 // cmgt v2.8h, v3.8h, v2.8h
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l13
@@ -7823,7 +7823,7 @@ l1:
 	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
 	WORD $0x4ea83608 // cmgt v8.4s, v16.4s, v8.4s
 	WORD $0x4ea93629 // cmgt v9.4s, v17.4s, v9.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
 	BLO l11
@@ -7888,7 +7888,7 @@ l4:
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l13
@@ -8109,7 +8109,7 @@ l1:
 	WORD $0x4ee735e7 // cmgt v7.2d, v15.2d, v7.2d
 	WORD $0x4ee83608 // cmgt v8.2d, v16.2d, v8.2d
 	WORD $0x4ee93629 // cmgt v9.2d, v17.2d, v9.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R8, R11
 	CMP R11, R2
 	BLO l11
@@ -8196,7 +8196,7 @@ l4:
 	WORD $0x4ee334e3 // cmgt v3.2d, v7.2d, v3.2d
 	WORD $0x4ee43504 // cmgt v4.2d, v8.2d, v4.2d
 	WORD $0x4ee53525 // cmgt v5.2d, v9.2d, v5.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l13
@@ -8393,7 +8393,7 @@ l1:
 	// order.go:59
 	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
 	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
 	BLO l11
@@ -8453,7 +8453,7 @@ l4:
 	FLDPQ (R7), (F3, F4)
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
 	BLS l13
@@ -8636,7 +8636,7 @@ l1:
 	// order.go:59
 	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
 	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R7, R10
 	CMP R10, R2
 	BLO l11
@@ -8714,7 +8714,7 @@ l4:
 	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
 	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
 	BLS l13
@@ -8895,7 +8895,7 @@ l1:
 	FLDPQ 96(R9), (F9, F10)
 	WORD $0x6e27e527 // fcmge v7.4s, v9.4s, v7.4s
 	WORD $0x6e28e548 // fcmge v8.4s, v10.4s, v8.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R6, R8
 	CMP R8, R2
 	BLO l11
@@ -8954,7 +8954,7 @@ l4:
 	FLDPQ (R6), (F3, F4)
 	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
 	WORD $0x6e22e482 // fcmge v2.4s, v4.4s, v2.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R1, R6
 	CMP R6, R2
 	BLS l13
@@ -9117,7 +9117,7 @@ l1:
 	FLDPQ 96(R9), (F9, F10)
 	WORD $0x6e67e527 // fcmge v7.2d, v9.2d, v7.2d
 	WORD $0x6e68e548 // fcmge v8.2d, v10.2d, v8.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R6, R8
 	CMP R8, R2
 	BLO l11
@@ -9194,7 +9194,7 @@ l4:
 	FLDPQ 32(R8), (F5, F6)
 	WORD $0x6e63e4a3 // fcmge v3.2d, v5.2d, v3.2d
 	WORD $0x6e64e4c4 // fcmge v4.2d, v6.2d, v4.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R1, R6
 	CMP R6, R2
 	BLS l13
@@ -9359,7 +9359,7 @@ l1:
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
 	BLO l10
@@ -9413,7 +9413,7 @@ l4:
 	FMOVD (R9)(R3), F3
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l12
@@ -9579,7 +9579,7 @@ l1:
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
 	BLO l10
@@ -9637,7 +9637,7 @@ l4:
 	FMOVQ (R8), F3
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l12
@@ -9817,7 +9817,7 @@ l1:
 	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
 	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
 	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
 	BLO l10
@@ -9881,7 +9881,7 @@ l4:
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
 	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l12
@@ -10063,7 +10063,7 @@ l1:
 	WORD $0x6ee83c28 // cmhs v8.2d, v1.2d, v8.2d
 	WORD $0x6ee93c29 // cmhs v9.2d, v1.2d, v9.2d
 	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R8, R11
 	CMP R11, R2
 	BLO l10
@@ -10146,7 +10146,7 @@ l4:
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l12
@@ -10343,7 +10343,7 @@ l1:
 	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
 	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
 	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], flags.Pack32(&in)^flip)
+	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R9
 	CMP R9, R2
 	BLO l10
@@ -10408,7 +10408,7 @@ l4:
 	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l12
@@ -10599,7 +10599,7 @@ l1:
 	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
 	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
 	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(flags.Pack16(&in)^flip))
+	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R8, R9
 	CMP R9, R2
 	BLO l10
@@ -10685,7 +10685,7 @@ l4:
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(flags.Pack8(&in) ^ flip)
+	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
 	BLS l12

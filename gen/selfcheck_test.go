@@ -8,7 +8,7 @@ import (
 
 	"github.com/lanes/lanes/gen"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/pipeline"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/selfcheck"
 )
 
@@ -28,10 +28,10 @@ func scale(x []int32, by int32) {
 	}
 }
 `)
-	t.Cleanup(func() { pipeline.Tamper = nil })
-	pipeline.Tamper = func(stage pipeline.Stage) *ir.Func {
+	t.Cleanup(func() { pass.Tamper = nil })
+	pass.Tamper = func(stage pass.Stage) *ir.Func {
 		stage.Func.Body.Walk(func(v *ir.Value) {
-			if stage.Pass == "checks" && v.Op == ir.Mul && v.Type.IsVector() {
+			if stage.Pass == "lowerchecks" && v.Op == ir.Mul && v.Type.IsVector() {
 				v.Op = ir.Add
 			}
 		})
@@ -42,7 +42,7 @@ func scale(x []int32, by int32) {
 	err := gen.Generate(m.dir)
 	require.Error(t, err)
 	for _, isa := range []string{"avx2", "avx512", "neon"} {
-		assert.Regexp(t, `a\.go:4:6: internal compiler error in scale, please report it: the self-check fails after pass checks for `+isa+
+		assert.Regexp(t, `a\.go:4:6: internal compiler error in scale, please report it: the self-check fails after pass lowerchecks for `+isa+
 			`.*\n\tx\[\d+\] is .*\n\ton this input:\n\t\tx = \[\d+\]\{.*\n\t\tby = `, err.Error())
 	}
 	assert.Empty(t, m.generated())

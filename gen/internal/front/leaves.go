@@ -3,7 +3,7 @@ package front
 import "github.com/lanes/lanes/gen/internal/ir"
 
 const (
-	flagsPath      = modulePath + "/internal/flags"
+	flagsPath      = modulePath + "/internal/packbits"
 	smallFloatPath = modulePath + "/internal/smallfloat"
 	saturatePath   = modulePath + "/internal/saturate"
 )

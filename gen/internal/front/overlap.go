@@ -3,8 +3,8 @@ package front
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // A loop that takes some memory as unchanged is versioned: a test in front of it finds whether any of its
@@ -32,7 +32,7 @@ func (l *lowerer) boundsOf(p place) (b bounds) {
 // before returns the narrowest extent that is known in front of a loop's body.
 func (b bounds) before(body *ir.Region) (extent, bool) {
 	precedes := func(v *ir.Value) bool { return encloses(v.Region, body.Parent) }
-	i := slices.IndexFunc(b, func(x extent) bool { return shapes.All(values(x.root, x.lo, x.hi), precedes) })
+	i := slices.IndexFunc(b, func(x extent) bool { return ir.All(values(x.root, x.lo, x.hi), precedes) })
 	if i < 0 {
 		return extent{}, false
 	}
@@ -83,7 +83,7 @@ const maxSelectDepth = 6
 // selected returns v with Selects for the results of branches in loops. A Select leaves the loops that do not change it,
 // so a slice that is chosen in the same way on every trip is known in front of them.
 func (l *lowerer) selected(v *ir.Value, depth int) *ir.Value {
-	args, choices := v.Args, shapes.Choices(v)
+	args, choices := v.Args, ir.Choices(v)
 	isResult := v.Op == ir.Result && choices != nil
 	if isResult {
 		args = append(values(v.Owner.Cond()), choices...)
@@ -167,8 +167,8 @@ func (l *lowerer) extentToTest(b bounds, lp *loop) extent {
 func (l *lowerer) merged(pairs [][2]extent, load, store extent) [][2]extent {
 	for i, pair := range pairs {
 		old := &pairs[i][0]
-		below, fixedLo := shapes.Decompose(load.lo).Distance(shapes.Decompose(old.lo))
-		above, fixedHi := shapes.Decompose(load.hi).Distance(shapes.Decompose(old.hi))
+		below, fixedLo := affine.Decompose(load.lo).Distance(affine.Decompose(old.lo))
+		above, fixedHi := affine.Decompose(load.hi).Distance(affine.Decompose(old.hi))
 		if pair[1] == store && old.root == load.root && fixedLo && fixedHi {
 			old.lo, old.hi = choose(below < 0, load.lo, old.lo), choose(above > 0, load.hi, old.hi)
 			return pairs

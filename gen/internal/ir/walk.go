@@ -1,5 +1,10 @@
 package ir
 
+import (
+	"math"
+	"slices"
+)
+
 // Walk visits the operations of r and its nested regions in program order, owners first.
 func (r *Region) Walk(visit func(*Value)) {
 	for _, v := range r.Ops {
@@ -71,4 +76,39 @@ func (v *Value) EachUse(visit func(*Value)) {
 			visit(out)
 		}
 	}
+}
+
+// All reports whether match holds for every value.
+func All(values []*Value, match func(*Value) bool) bool {
+	for _, v := range values {
+		if !match(v) {
+			return false
+		}
+	}
+	return true
+}
+
+// Choices returns the two values that a Select or the result of an If picks from, or nil.
+func Choices(v *Value) []*Value {
+	switch {
+	case v.Op == Select:
+		return v.Args[1:]
+	case v.Op == Result && v.Owner.Op == If:
+		k := slices.Index(v.Owner.Results, v)
+		return []*Value{v.Owner.Regions[0].Out[k], v.Owner.Regions[1].Out[k]}
+	}
+	return nil
+}
+
+// ConstTrips returns the trips of a For with small constant bounds, and otherwise 0.
+func (v *Value) ConstTrips() int64 {
+	if v.Op != For {
+		return 0
+	}
+	start, fixedStart := v.Start().Int()
+	end, fixedEnd := v.End().Int()
+	if !fixedStart || !fixedEnd || start >= end || start < math.MinInt32 || end > math.MaxInt32 {
+		return 0
+	}
+	return (end-start-1)/v.Aux + 1
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass"
 )
 
 func TestFrameIsBounded(t *testing.T) {
@@ -15,12 +16,12 @@ func TestFrameIsBounded(t *testing.T) {
 	for range maxFrame / mebibyte {
 		b.Alloca(mebibyte)
 	}
-	passes := []Pass{{Name: "frame", Run: refuseLargeFrame}}
-	_, err := Apply(f, passes)
+	passes := []pass.Pass{pass.New("frame", refuseLargeFrame)}
+	_, err := pass.Apply(f, passes)
 	require.NoError(t, err)
 	b.Pos = 7
 	b.Alloca(1)
-	_, err = Apply(f, passes)
+	_, err = pass.Apply(f, passes)
 	require.ErrorContains(t, err, "the variables of roomy take over 256 MiB of stack")
 	require.Equal(t, b.Pos, err.(*ir.Error).Pos)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 )
@@ -122,7 +123,7 @@ func TestAPassThatGrowsAFunctionTooFarIsStopped(t *testing.T) {
 		}
 		return f
 	}
-	_, err := pipeline.Apply(ir.NewFunc("f", 1), []pipeline.Pass{{Name: "grow", Run: grow}})
+	_, err := pass.Apply(ir.NewFunc("f", 1), []pass.Pass{{Name: "grow", Run: grow}})
 	refusal, ok := errors.AsType[*ir.Error](err)
 	require.True(t, ok, "%v", err)
 	assert.Contains(t, refusal.Message, "grows too large")

@@ -9,6 +9,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 )
@@ -64,13 +65,13 @@ func (c *Checker) shrink(s *subject, wrong *trial, found *symptom) (*trial, *sym
 
 // blame compiles the function again, and runs the trial after each pass up to the one at which it was found wrong.
 // The pass at fault is the one from which it stays wrong: between the checkpoints, Spans may be out of date.
-func (c *Checker) blame(t *target.Target, wrong pipeline.Stage, trial *trial, found *symptom) error {
+func (c *Checker) blame(t *target.Target, wrong pass.Stage, trial *trial, found *symptom) error {
 	var first *Difference
 	perItem, args := true, c.lowered.Args
 	j := &judge{}
 	j.begin(trial)
-	watch := func(stage pipeline.Stage) {
-		perItem = perItem && stage.Pass != pipeline.Barriers
+	watch := func(stage pass.Stage) {
+		perItem = perItem && stage.Pass != pipeline.ItemLoops
 		f := *stage.Func
 		f.LoosePanics = wrong.Func.LoosePanics
 		j.patient, j.dropped = true, false
@@ -81,11 +82,11 @@ func (c *Checker) blame(t *target.Target, wrong pipeline.Stage, trial *trial, fo
 			first = c.difference(t, stage.Pass, trial, again)
 		}
 	}
-	if _, err := pipeline.Trace(c.lowered.Func, pipeline.Shared(), watch); err != nil {
+	if _, err := pass.Trace(c.lowered.Func, pipeline.Shared(), watch); err != nil {
 		return err
 	}
 	args = c.args
-	if _, err := pipeline.Trace(c.prepared, pipeline.For(t, new([]vectorize.Report))[:wrong.Index+1], watch); err != nil {
+	if _, err := pass.Trace(c.prepared, pipeline.For(t, new([]vectorize.Report))[:wrong.Index+1], watch); err != nil {
 		return err
 	}
 	if first == nil {

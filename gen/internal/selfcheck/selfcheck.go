@@ -14,7 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
-	"github.com/lanes/lanes/gen/internal/pipeline"
+	"github.com/lanes/lanes/gen/internal/pass"
 )
 
 // SwitchVar names the environment variable that turns the check off, when it is "off".
@@ -55,7 +55,7 @@ func New(lowered *front.Lowered, prepared *ir.Func, args []front.Arg, effort Eff
 }
 
 // Check is a pipeline.Inspector. Its error is a *Difference.
-func (c *Checker) Check(t *target.Target, checkpoints []pipeline.Stage) error {
+func (c *Checker) Check(t *target.Target, checkpoints []pass.Stage) error {
 	if c.effort.Inputs == 0 {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/source/load"
@@ -67,10 +68,10 @@ func replace(from, to ir.Op, k ir.Kind) edit {
 	}
 }
 
-func breakPass(t *testing.T, pass string, wrong edit) {
-	t.Cleanup(func() { pipeline.Tamper = nil })
-	pipeline.Tamper = func(stage pipeline.Stage) *ir.Func {
-		if stage.Pass != pass {
+func breakPass(t *testing.T, name string, wrong edit) {
+	t.Cleanup(func() { pass.Tamper = nil })
+	pass.Tamper = func(stage pass.Stage) *ir.Func {
+		if stage.Pass != name {
 			return stage.Func
 		}
 		f := ir.NewCopier(stage.Func).Run(stage.Func)
@@ -93,15 +94,15 @@ func TestABrokenPassIsNamed(t *testing.T) {
 			}
 		}, `an inactive lane reaches the caller`, "x = ["},
 		{"brighten", "narrow", replace(ir.Add, ir.Or, ir.I8), `m\.Pixels\[\d+\]\[\d+\]\.G is \d+, where the source leaves`, "m = &{Pixels: ["},
-		{"rare", "leadin", replace(ir.Add, ir.Sub, ir.I32), `^it returns`, "123456789"},
+		{"rare", "peel", replace(ir.Add, ir.Sub, ir.I32), `^it returns`, "123456789"},
 		{"pick", "split", replace(ir.LtU, ir.LeU, ir.Bool), `outside|no object`, "at = ["},
-		{"pick", "checks", func(v *ir.Value) {
+		{"pick", "lowerchecks", func(v *ir.Value) {
 			if v.Op == ir.Panic {
 				v.Args[0] = v.Args[1]
 			}
 		}, `^it has a panic .*, where the source has a panic`, "table = "},
 		{"halve", "preempt", replace(ir.ShrU, ir.RotL, ir.I32), `^a loop is still running`, "x = "},
-		{"reverse", "barriers", replace(ir.Mul, ir.Add, ir.I32), `^data\[\d+\] is`, "items from"},
+		{"reverse", "itemloops", replace(ir.Mul, ir.Add, ir.I32), `^data\[\d+\] is`, "items from"},
 	} {
 		t.Run(c.function+"/"+c.pass, func(t *testing.T) {
 			breakPass(t, c.pass, c.wrong)

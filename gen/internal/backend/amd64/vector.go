@@ -6,7 +6,6 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/backend/mach"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // vector selects what lowering leaves: Natives, Bitcasts and accesses.
@@ -71,7 +70,7 @@ func (s *selector) loadVector(v *ir.Value) mach.Operand {
 }
 
 func isConverted(x *ir.Value) bool {
-	return strings.HasPrefix(uncast(x).Name, "VCVT") || slices.ContainsFunc(shapes.Choices(uncast(x)), isConverted)
+	return strings.HasPrefix(uncast(x).Name, "VCVT") || slices.ContainsFunc(ir.Choices(uncast(x)), isConverted)
 }
 
 func (s *selector) storeVector(v *ir.Value) {

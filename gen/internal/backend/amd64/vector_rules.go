@@ -3,9 +3,9 @@ package amd64
 import (
 	"math/bits"
 
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/gen/internal/pass/legalize"
 )
 
@@ -118,13 +118,13 @@ func multipliesPairs(r *legalize.Rewriter, v *ir.Value) bool {
 		return false
 	case x.Type.Kind == ir.I8:
 		return v.Aux == ir.DotSignedY && (r.Width(x).Unsigned+r.Width(y).Signed < 16 ||
-			areSmallWeights(x, shapes.FullUnsigned(ir.I8), shapes.Full(ir.I8)) || areSmallWeights(y, shapes.Full(ir.I8), shapes.FullUnsigned(ir.I8)))
+			areSmallWeights(x, ranges.FullUnsigned(ir.I8), ranges.Full(ir.I8)) || areSmallWeights(y, ranges.Full(ir.I8), ranges.FullUnsigned(ir.I8)))
 	}
 	return v.Type.Kind == ir.I32 && (v.Aux&ir.DotSignedX != 0 || r.NonNegative(x)) && (v.Aux&ir.DotSignedY != 0 || r.NonNegative(y))
 }
 
 // areSmallWeights reports whether v is a constant, with lanes in own, that VPMADDUBSW never saturates with.
-func areSmallWeights(v *ir.Value, own, factors shapes.Range) bool {
+func areSmallWeights(v *ir.Value, own, factors ranges.Range) bool {
 	if v.Op != ir.Const {
 		return false
 	}
@@ -132,7 +132,7 @@ func areSmallWeights(v *ir.Value, own, factors shapes.Range) bool {
 	for i, lane := range v.Table {
 		weights[i] = either(own.Lo < 0, ir.I8.Signed(lane), int64(lane))
 	}
-	return shapes.PairsFitShorts(weights, own, factors)
+	return ranges.PairsFitShorts(weights, own, factors)
 }
 
 func (l *level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {

@@ -3,8 +3,8 @@ package ptx
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // place is an address. It is known to be a multiple of align, and its offset a multiple of offsetAlign.
@@ -152,7 +152,7 @@ func (s *scalarizer) splitConstant(v *ir.Value, depth int) (*ir.Value, int64) {
 	if constant, ok := v.Int(); ok {
 		return s.Int(0), constant
 	}
-	factor, scales := shapes.Factor(v)
+	factor, scales := affine.Factor(v)
 	if depth == 0 || !scales && v.Op != ir.Add {
 		return v, 0
 	}

@@ -5,15 +5,17 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // dropImpliedChecks removes the checks that enclosing conditions and earlier checks imply, such as that of
 // tile[l+64] under l < 64. The shared ranges cannot use conditions, which do not hold in a vector's inactive lanes.
 func dropImpliedChecks(f *ir.Func) *ir.Func {
 	implied := map[*ir.Value]bool{}
-	path{shapes.RangesOf(f), map[*ir.Value]shapes.Range{}}.findImplied(f.Body, implied)
+	path{ranges.Analyze(f), map[*ir.Value]ranges.Range{}}.findImplied(f.Body, implied)
 	c := ir.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
 		if !implied[old] {
@@ -25,8 +27,8 @@ func dropImpliedChecks(f *ir.Func) *ir.Func {
 
 // path is what is known of I64 values at one place.
 type path struct {
-	ranges *shapes.Ranges
-	learnt map[*ir.Value]shapes.Range
+	ranges *ranges.Analysis
+	learnt map[*ir.Value]ranges.Range
 }
 
 func (p path) findImplied(r *ir.Region, implied map[*ir.Value]bool) {
@@ -48,29 +50,29 @@ func (p path) findImplied(r *ir.Region, implied map[*ir.Value]bool) {
 	}
 }
 
-func intersect(r, s shapes.Range) shapes.Range {
-	return shapes.Range{Lo: max(r.Lo, s.Lo), Hi: min(r.Hi, s.Hi)}
+func intersect(r, s ranges.Range) ranges.Range {
+	return ranges.Range{Lo: max(r.Lo, s.Lo), Hi: min(r.Hi, s.Hi)}
 }
 
-func (p path) known(v *ir.Value) shapes.Range {
+func (p path) known(v *ir.Value) ranges.Range {
 	if r, ok := p.learnt[v]; ok {
 		return r
 	}
 	return p.ranges.Of(v)
 }
 
-func (p path) rangeOf(v *ir.Value) shapes.Range {
-	linear := shapes.Decompose(v)
-	sum := shapes.Exactly(linear.Const)
+func (p path) rangeOf(v *ir.Value) ranges.Range {
+	linear := affine.Decompose(v)
+	sum := ranges.Exactly(linear.Const)
 	for _, t := range linear.Terms {
-		sum = sum.Plus(p.known(t.Value).Times(shapes.Exactly(t.Scale)))
+		sum = sum.Plus(p.known(t.Value).Times(ranges.Exactly(t.Scale)))
 	}
 	return intersect(sum, p.known(v))
 }
 
 // ordering takes apart a comparison that says x + gap <= y.
 func ordering(cond *ir.Value) (x, y *ir.Value, gap int64, unsigned, ok bool) {
-	if !shapes.IsOrdering(cond.Op) || cond.Args[0].Type != i64 {
+	if !predicate.IsOrdering(cond.Op) || cond.Args[0].Type != i64 {
 		return nil, nil, 0, false, false
 	}
 	if cond.Op == ir.LtS || cond.Op == ir.LtU {

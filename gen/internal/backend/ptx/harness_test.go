@@ -16,6 +16,7 @@ import (
 	"github.com/lanes/lanes/esimd/abi"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/internal/gpuframe"
 	"github.com/lanes/lanes/internal/gputest"
 	"github.com/lanes/lanes/internal/groupframe"
@@ -148,7 +149,8 @@ func check(t *testing.T, samples []*sample) {
 	for i, s := range samples {
 		require.NoError(t, ir.Verify(s.Func), s.name)
 		want[i] = s.interpret(t, s.Func)
-		lowered := lower(s.Func, s.params)
+		lowered, err := pass.Apply(s.Func, passes(s.params))
+		require.NoError(t, err, s.name)
 		s.compare(t, want[i], s.interpret(t, lowered))
 		compiled[i] = printKernel(lowered, s.params, noLine)
 	}

@@ -1,8 +1,8 @@
 package ptx
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // part is a lane of the wider load that a scalar load has become.
@@ -61,6 +61,6 @@ func findRuns(r *ir.Region, parts map[*ir.Value]part) {
 
 func continues(run []*ir.Value, load *ir.Value) bool {
 	bytes := int64(len(run) * load.Type.Size())
-	distance, known := shapes.AccessOf(load).Distance(shapes.AccessOf(run[0]))
+	distance, known := alias.AccessOf(load).Distance(alias.AccessOf(run[0]))
 	return known && distance == bytes && bytes < widest && load.Type == run[0].Type
 }

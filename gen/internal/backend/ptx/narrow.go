@@ -4,29 +4,29 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // narrow computes in 32 bits what it can of Go's 64-bit int, which costs a GPU two to four instructions for each
 // operation. Every I64 gets a twin for its low half; whichever of the two goes unused is pruned.
 func narrow(f *ir.Func) *ir.Func {
-	n := &narrower{ranges: shapes.RangesOf(f), lows: map[*ir.Value]*ir.Value{}}
+	n := &narrower{ranges: ranges.Analyze(f), lows: map[*ir.Value]*ir.Value{}}
 	return rewrite(f, n.visit)
 }
 
 type narrower struct {
 	*ir.Copier
-	ranges *shapes.Ranges
+	ranges *ranges.Analysis
 	lows   map[*ir.Value]*ir.Value // by old value
 }
 
 var (
-	anyInt32     = shapes.Full(ir.I32)
-	naturalInt32 = shapes.Range{Lo: 0, Hi: math.MaxInt32}
+	anyInt32     = ranges.Full(ir.I32)
+	naturalInt32 = ranges.Range{Lo: 0, Hi: math.MaxInt32}
 )
 
-func (n *narrower) within(r shapes.Range, old ...*ir.Value) bool {
+func (n *narrower) within(r ranges.Range, old ...*ir.Value) bool {
 	return !slices.ContainsFunc(old, func(v *ir.Value) bool { return v.Type != i64 || !n.ranges.Of(v).In(r) })
 }
 

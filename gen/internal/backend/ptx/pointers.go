@@ -5,8 +5,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/internal/gpuframe"
 	"github.com/lanes/lanes/internal/groupframe"
 )
@@ -31,7 +31,7 @@ func isShared(root *ir.Value) bool { return root.Op == ir.BoxField && root.Aux !
 
 // sources returns the values that v is one of, if it is chosen or carried.
 func sources(v *ir.Value) []*ir.Value {
-	if choices := shapes.Choices(v); choices != nil {
+	if choices := ir.Choices(v); choices != nil {
 		return choices
 	}
 	var loop *ir.Value
@@ -144,7 +144,7 @@ func (a alignments) compute(v *ir.Value) int {
 	case ir.Mul:
 		return min(a[v.Args[0].ID]*a[v.Args[1].ID], widest)
 	case ir.Shl:
-		if factor, ok := shapes.Factor(v); ok {
+		if factor, ok := affine.Factor(v); ok {
 			return min(a[v.Args[0].ID]*alignmentOf(factor), widest)
 		}
 		return a[v.Args[0].ID]

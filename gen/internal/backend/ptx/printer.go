@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/internal/gpuframe"
 )
 
@@ -51,7 +51,7 @@ func typed(letter byte, k ir.Kind) string {
 
 type printer struct {
 	f      *ir.Func
-	ranges *shapes.Ranges
+	ranges *ranges.Analysis
 	uses   []int
 
 	globals, locals, body, faults strings.Builder
@@ -71,7 +71,7 @@ type printer struct {
 
 func printKernel(f *ir.Func, params []Param, line func(token.Pos) string) *Kernel {
 	p := &printer{
-		f: f, ranges: shapes.RangesOf(f), uses: f.Uses(), line: line, operands: map[*ir.Value][]string{},
+		f: f, ranges: ranges.Analyze(f), uses: f.Uses(), line: line, operands: map[*ir.Value][]string{},
 		lows: map[*ir.Value]string{}, homes: map[*ir.Value]home{}, exits: map[*ir.Value]string{},
 	}
 	_, p.addressed = pointerUses(f)

@@ -5,13 +5,13 @@
 package ptx
 
 import (
-	"fmt"
 	"go/token"
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/pass/barriers"
-	"github.com/lanes/lanes/gen/internal/pass/bounds"
+	"github.com/lanes/lanes/gen/internal/pass"
+	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
+	"github.com/lanes/lanes/gen/internal/pass/itemloops"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
@@ -34,43 +34,40 @@ type Kernel struct {
 // the comment for a source position, or "". A refusal is an *ir.Error.
 func Compile(f *ir.Func, params []Param, line func(token.Pos) string) (_ *Kernel, err error) {
 	defer ir.Catch(&err)
-	f = lower(f, params)
+	f, err = pass.Apply(f, passes(params))
+	if err != nil {
+		return nil, err
+	}
 	kernel := printKernel(f, params, line)
 	kernel.Tiles = f.Kernel.Tiles
 	return kernel, nil
 }
 
-// lower leaves only operations that the printer takes.
-func lower(f *ir.Func, params []Param) *ir.Func {
-	for i, pass := range []func(*ir.Func) *ir.Func{
-		simplify.Run,
-		simplify.RefuseUnstorable,
-		refuseUnportable,
-		unrollFixedLoops,
-		bounds.Hoist,
-		unrollInnerLoops,
-		dropImpliedChecks,
-		raiseChecks,
-		mergeLoads,
-		lowerGroups,
-		func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, target.Traits{}) },
-		func(f *ir.Func) *ir.Func { return scalarize(f, params) },
-		narrow,
-		expand,
-	} {
-		f = pass(f)
-		if err := ir.Verify(f); err != nil {
-			panic(fmt.Errorf("ptx: after pass %d: %w", i, err))
-		}
+// passes leave only operations that the printer takes.
+func passes(params []Param) []pass.Pass {
+	return []pass.Pass{
+		pass.New("simplify", simplify.Run),
+		pass.New("storable", simplify.RefuseUnstorable),
+		pass.New("portable", refuseUnportable),
+		pass.New("unrollfixed", unrollFixedLoops),
+		pass.New("hoistchecks", hoistchecks.Run),
+		pass.New("unrollinner", unrollInnerLoops),
+		pass.New("dropchecks", dropImpliedChecks),
+		pass.New("raisechecks", raiseChecks),
+		pass.New("mergeloads", mergeLoads),
+		pass.New("groups", lowerGroups),
+		pass.New("strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, target.Traits{}) }),
+		pass.New("scalarize", func(f *ir.Func) *ir.Func { return scalarize(f, params) }),
+		pass.New("narrow", narrow),
+		pass.New("expand", expand),
 	}
-	return f
 }
 
 func refuseUnportable(f *ir.Func) *ir.Func {
 	if f.Kernel == nil {
 		panic(ir.Errorf(f.Pos, "gpu is for work-item kernels: make esimd.Item the first parameter"))
 	}
-	if err := barriers.Verify(f); err != nil {
+	if err := itemloops.Verify(f); err != nil {
 		panic(err)
 	}
 	f.Body.Walk(func(v *ir.Value) {

@@ -6,8 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // maxDisplacement leaves room for the back end to add the offset of a piece or a frame slot.
@@ -22,7 +23,7 @@ func Run(f *ir.Func, scales []int64) *ir.Func {
 			return
 		}
 		model, args := *old, c.GetAll(old.Args)
-		access := shapes.AccessOf(&ir.Value{Op: old.Op, Aux: old.Aux, Args: args})
+		access := alias.AccessOf(&ir.Value{Op: old.Op, Aux: old.Aux, Args: args})
 		base, index := split(access.Offset, c.Current().Loop())
 		usable := scales
 		if !access.IsContiguous() {
@@ -40,7 +41,7 @@ func Run(f *ir.Func, scales []int64) *ir.Func {
 }
 
 // split takes as the index what changes in loop; failing that, the term that is computed last.
-func split(offset shapes.Linear, loop *ir.Region) (base, index shapes.Linear) {
+func split(offset affine.Linear, loop *ir.Region) (base, index affine.Linear) {
 	moves := func(v *ir.Value) bool { return v == offset.Terms[len(offset.Terms)-1].Value }
 	if loop != nil {
 		moves = loop.Contains
@@ -49,15 +50,15 @@ func split(offset shapes.Linear, loop *ir.Region) (base, index shapes.Linear) {
 	return base, index
 }
 
-func advance(b *ir.Builder, ptr *ir.Value, by shapes.Linear) *ir.Value {
+func advance(b *ir.Builder, ptr *ir.Value, by affine.Linear) *ir.Value {
 	if len(by.Terms) == 0 && by.Const == 0 {
 		return ptr
 	}
-	return b.Op(ir.PtrAdd, ptr.Type, ptr, by.Build(b, ir.I64.Scalar(), shapes.Itself))
+	return b.Op(ir.PtrAdd, ptr.Type, ptr, by.Build(b, ir.I64.Scalar(), affine.Itself))
 }
 
 // scaled returns index with the greatest usable scale factored out, or nil if there is none.
-func scaled(b *ir.Builder, index shapes.Linear, scales []int64) *ir.Value {
+func scaled(b *ir.Builder, index affine.Linear, scales []int64) *ir.Value {
 	common, _ := index.Factored()
 	for _, scale := range slices.Backward(slices.Sorted(slices.Values(scales))) {
 		if common%scale != 0 {
@@ -66,7 +67,7 @@ func scaled(b *ir.Builder, index shapes.Linear, scales []int64) *ir.Value {
 		for i := range index.Terms {
 			index.Terms[i].Scale /= scale
 		}
-		v := index.Build(b, ir.I64.Scalar(), shapes.Itself)
+		v := index.Build(b, ir.I64.Scalar(), affine.Itself)
 		if scale > 1 {
 			v = b.DoInt(ir.Mul, v, scale)
 		}

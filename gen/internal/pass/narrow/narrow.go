@@ -5,14 +5,15 @@
 package narrow
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
 // Run narrows the vectors of f.
 func Run(f *ir.Func) *ir.Func {
-	n := &narrower{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), demand: demandOf(f), carried: map[*ir.Region][]ir.Kind{}, converted: map[*ir.Value]bool{}}
+	n := &narrower{Copier: simplify.NewCopier(f), ranges: ranges.Analyze(f), demand: demandOf(f), carried: map[*ir.Region][]ir.Kind{}, converted: map[*ir.Value]bool{}}
 	n.Visit = n.visit
 	uses := f.Uses()
 	f.Body.Walk(func(v *ir.Value) {
@@ -25,7 +26,7 @@ func Run(f *ir.Func) *ir.Func {
 
 type narrower struct {
 	*ir.Copier
-	ranges    *shapes.Ranges
+	ranges    *ranges.Analysis
 	demand    []int
 	converted map[*ir.Value]bool // used only to make floats
 	carried   map[*ir.Region][]ir.Kind
@@ -88,7 +89,7 @@ func (n *narrower) cutAll(k ir.Kind, values []*ir.Value) []*ir.Value {
 // restore makes v, extended, stand for old.
 func (n *narrower) restore(old, v *ir.Value) {
 	extend := ir.SExt
-	if v.Type.Kind < old.Type.Kind && n.ranges.Of(old).In(shapes.FullUnsigned(v.Type.Kind)) {
+	if v.Type.Kind < old.Type.Kind && n.ranges.Of(old).In(ranges.FullUnsigned(v.Type.Kind)) {
 		extend = ir.ZExt
 	}
 	n.Set(old, n.Convert(extend, old.Type.Kind, v))
@@ -104,7 +105,7 @@ func (n *narrower) visit(old *ir.Value) {
 		n.Exit(n.Get(old.Cond()), n.cutEach(n.carried[old.Region], n.GetAll(old.Carried()))...)
 	case old.Op == ir.Gather || old.Op == ir.Scatter || old.Op == ir.SToF:
 		args, i := n.GetAll(old.Args), max(len(old.Args)-2, 0)
-		if n.ranges.Of(old.Args[i]).In(shapes.Full(ir.I32)) {
+		if n.ranges.Of(old.Args[i]).In(ranges.Full(ir.I32)) {
 			args[i] = n.Convert(ir.Trunc, ir.I32, args[i])
 		}
 		n.Set(old, n.Like(old, old.Type, args...))
@@ -181,7 +182,7 @@ func (n *narrower) extendInPlace(old, cut *ir.Value) *ir.Value {
 		return nil
 	}
 	if old.Op == ir.ZExt {
-		return n.DoInt(ir.And, wide, shapes.FullUnsigned(cut.Type.Kind).Hi)
+		return n.DoInt(ir.And, wide, ranges.FullUnsigned(cut.Type.Kind).Hi)
 	}
 	spare := int64(wide.Type.Kind.Bits() - cut.Type.Kind.Bits())
 	if count, ok := shiftCount(wide); ok && wide.Op == ir.ShrU && int64(count) == spare {
@@ -191,7 +192,7 @@ func (n *narrower) extendInPlace(old, cut *ir.Value) *ir.Value {
 }
 
 // involved returns the range of old's operands and, if it is a number, of its result.
-func (n *narrower) involved(old *ir.Value) shapes.Range {
+func (n *narrower) involved(old *ir.Value) ranges.Range {
 	r := n.ranges.Of(old.Args[0]).Union(n.ranges.Of(old.Args[len(old.Args)-1]))
 	if old.Op.IsCompare() {
 		return r
@@ -211,7 +212,7 @@ func (n *narrower) opFor(old *ir.Value, k ir.Kind) ir.Op {
 	unsigned, isSigned := old.Op.Unsigned()
 	switch {
 	case old.Op == ir.Abs || isSigned:
-		if r.In(shapes.Full(k)) {
+		if r.In(ranges.Full(k)) {
 			return old.Op
 		}
 		return unsigned
@@ -237,7 +238,7 @@ func (n *narrower) compare(old *ir.Value) *ir.Value {
 }
 
 // preferSigned picks the signed ordering where both agree, since some targets have no other.
-func (n *narrower) preferSigned(op ir.Op, r shapes.Range, k ir.Kind) ir.Op {
+func (n *narrower) preferSigned(op ir.Op, r ranges.Range, k ir.Kind) ir.Op {
 	if (op == ir.LtU || op == ir.LeU) && r.Lo >= 0 && r.Hi <= k.MaxInt() {
 		return op - ir.LtU + ir.LtS
 	}
@@ -251,13 +252,13 @@ func (n *narrower) compareClamped(old *ir.Value, args []*ir.Value, i int) *ir.Va
 	if unsigned && r.Lo < 0 {
 		// An index against a length: negative lanes fail in any width.
 		k := widest(ir.I8, own, args[1-i])
-		if k == own || !r.In(shapes.Full(k)) || (i == 1) != (old.Op == ir.LtU) || n.ranges.Of(old.Args[i]).Lo < 0 {
+		if k == own || !r.In(ranges.Full(k)) || (i == 1) != (old.Op == ir.LtU) || n.ranges.Of(old.Args[i]).Lo < 0 {
 			return nil
 		}
 		args[i] = n.DoInt(ir.MinU, bound, k.MaxInt()+1)
 		return n.Do(old.Op, n.cutAll(k, args)...)
 	}
-	beyond := r.Plus(shapes.Range{Lo: -1, Hi: 1})
+	beyond := r.Plus(ranges.Range{Lo: -1, Hi: 1})
 	if unsigned {
 		beyond.Lo = 0
 	}
@@ -268,7 +269,7 @@ func (n *narrower) compareClamped(old *ir.Value, args []*ir.Value, i int) *ir.Va
 	op := old.Op
 	if unsigned {
 		bound = n.DoInt(ir.MinU, bound, beyond.Hi)
-	} else if bound = n.DoInt(ir.MaxS, n.DoInt(ir.MinS, bound, beyond.Hi), beyond.Lo); !beyond.In(shapes.Full(k)) && shapes.IsOrdering(op) {
+	} else if bound = n.DoInt(ir.MaxS, n.DoInt(ir.MinS, bound, beyond.Hi), beyond.Lo); !beyond.In(ranges.Full(k)) && predicate.IsOrdering(op) {
 		op, _ = op.Unsigned()
 	}
 	args[i] = bound

@@ -4,8 +4,8 @@ package preempt
 import (
 	"math"
 
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
@@ -19,7 +19,7 @@ const (
 
 // Run adds polls to f.
 func Run(f *ir.Func) *ir.Func {
-	p := &poller{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), tripCost: map[*ir.Value]int64{}}
+	p := &poller{Copier: simplify.NewCopier(f), ranges: ranges.Analyze(f), tripCost: map[*ir.Value]int64{}}
 	p.cost(f.Body)
 	p.Visit = p.visit
 	return p.Run(f)
@@ -27,7 +27,7 @@ func Run(f *ir.Func) *ir.Func {
 
 type poller struct {
 	*ir.Copier
-	ranges   *shapes.Ranges
+	ranges   *ranges.Analysis
 	tripCost map[*ir.Value]int64 // of the loops that must poll
 }
 

@@ -3,8 +3,8 @@ package schedule
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // order picks between two orders for r. The written one works on all the registers of a wide value
@@ -63,7 +63,7 @@ type arranger struct {
 	placed  map[*ir.Value]bool
 	listed  map[*ir.Value]bool // placed, and no longer waiting for its needs
 	list    []*ir.Value
-	waiting []shapes.Access // loads that have been put off
+	waiting []alias.Access // loads that have been put off
 }
 
 // maxWaiting keeps the search for clobbered loads linear.
@@ -74,7 +74,7 @@ func arrange(r *ir.Region, needs, eager map[*ir.Value][]*ir.Value, mayWait func(
 	for i, v := range r.Ops {
 		switch {
 		case v.Op == ir.Load && len(a.waiting) < maxWaiting:
-			a.waiting = append(a.waiting, shapes.AccessOf(v))
+			a.waiting = append(a.waiting, alias.AccessOf(v))
 		case !v.IsPure() || !mayWait(v):
 			a.placeInOrder(v, r.Ops[i:])
 		}
@@ -92,13 +92,13 @@ func arrange(r *ir.Region, needs, eager map[*ir.Value][]*ir.Value, mayWait func(
 
 // placeInOrder places v, the first of rest, after the waiting loads whose memory it may change.
 func (a *arranger) placeInOrder(v *ir.Value, rest []*ir.Value) {
-	a.waiting = slices.DeleteFunc(a.waiting, func(load shapes.Access) bool { return a.placed[load.Value] })
+	a.waiting = slices.DeleteFunc(a.waiting, func(load alias.Access) bool { return a.placed[load.Value] })
 	if !v.Has(func(op *ir.Value) bool { return op.Op.Writes() }) {
 		a.place(v)
 		return
 	}
-	clobbered := func(load shapes.Access) bool {
-		return !a.placed[load.Value] && (v.Op != ir.Store || !load.Apart(shapes.AccessOf(v)))
+	clobbered := func(load alias.Access) bool {
+		return !a.placed[load.Value] && (v.Op != ir.Store || !load.Apart(alias.AccessOf(v)))
 	}
 	a.placeNeeds(v)
 	// Computing the next stores' values first lets those loads fold into their users.
@@ -124,7 +124,7 @@ func (a *arranger) place(v *ir.Value) {
 		a.placeNeeds(v)
 		a.list, a.listed[v] = append(a.list, v), true
 		for _, test := range a.eager[v] {
-			if shapes.All(a.needs[test], func(need *ir.Value) bool { return a.listed[need] || need.Op == ir.Const }) {
+			if ir.All(a.needs[test], func(need *ir.Value) bool { return a.listed[need] || need.Op == ir.Const }) {
 				a.place(test)
 			}
 		}

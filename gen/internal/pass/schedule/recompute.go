@@ -1,9 +1,6 @@
 package schedule
 
-import (
-	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
-)
+import "github.com/lanes/lanes/gen/internal/ir"
 
 // maxSteps is how many operations deep a rare branch looks for values that it has anyway.
 const maxSteps = 3
@@ -62,7 +59,7 @@ func (c *recomputer) eachUse(replace func(*ir.Value) *ir.Value) {
 func (c *recomputer) isInvariant(v *ir.Value) bool { return !c.cold.Loop().Contains(v) }
 
 func (c *recomputer) follows(v *ir.Value, steps int) bool {
-	return steps > 0 && v.IsPure() && v.Type.IsVector() && shapes.All(v.Args, func(arg *ir.Value) bool {
+	return steps > 0 && v.IsPure() && v.Type.IsVector() && ir.All(v.Args, func(arg *ir.Value) bool {
 		return c.inputs[arg] || c.isInvariant(arg) || c.follows(arg, steps-1)
 	})
 }

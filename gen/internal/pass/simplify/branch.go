@@ -3,8 +3,9 @@ package simplify
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // maxFlattened is the most operations that are computed needlessly to be rid of a branch.
@@ -68,17 +69,17 @@ func (p *pass) merge(cond *ir.Value, then, otherwise *ir.Region) []*ir.Value {
 			continue
 		}
 		t := then.Out[k].Type
-		shared[k] = sum.Build(p.Builder, t, shapes.Itself)
+		shared[k] = sum.Build(p.Builder, t, affine.Itself)
 		for i, arm := range []*ir.Region{then, otherwise} {
 			p.Reopen(arm)
-			arm.Out[k] = rests[i].Build(p.Builder, t, shapes.Itself)
+			arm.Out[k] = rests[i].Build(p.Builder, t, affine.Itself)
 			p.Close()
 		}
 	}
 	stored, offset := takeCommonStore(then, otherwise, outer)
 	results := slices.Clone(p.IfOf(cond, then, otherwise).Results)
 	if stored != nil {
-		p.Store(stored, offset.Build(p.Builder, ir.I64.Scalar(), shapes.Itself), results[len(shared)])
+		p.Store(stored, offset.Build(p.Builder, ir.I64.Scalar(), affine.Itself), results[len(shared)])
 		p.reshaped = true
 	}
 	for k := range shared {
@@ -94,8 +95,8 @@ func (p *pass) merge(cond *ir.Value, then, otherwise *ir.Region) []*ir.Value {
 
 // takeCommonStore removes a store to one address with which both arms end, and makes its value
 // their last output. It returns that address, or nil. One store of a blend is far cheaper than two masked ones.
-func takeCommonStore(then, otherwise *ir.Region, outer func(*ir.Value) bool) (ptr *ir.Value, offset shapes.Linear) {
-	var last [2]shapes.Access
+func takeCommonStore(then, otherwise *ir.Region, outer func(*ir.Value) bool) (ptr *ir.Value, offset affine.Linear) {
+	var last [2]alias.Access
 	for i, arm := range []*ir.Region{then, otherwise} {
 		for _, v := range arm.Ops {
 			if v.Has(func(op *ir.Value) bool { return op.Op.Reads() || op.Op.HasEffect() }) {
@@ -105,7 +106,7 @@ func takeCommonStore(then, otherwise *ir.Region, outer func(*ir.Value) bool) (pt
 		if last[i].Value == nil || last[i].Op != ir.Store || !outer(last[i].Args[0]) {
 			return nil, offset
 		}
-		last[i] = shapes.AccessOf(last[i].Value)
+		last[i] = alias.AccessOf(last[i].Value)
 	}
 	_, inner := last[0].Offset.Split(outer)
 	if d, ok := last[0].Distance(last[1]); !ok || d != 0 || len(inner.Terms) > 0 || last[0].Accessed() != last[1].Accessed() {
@@ -129,16 +130,16 @@ func commonSpan(p, q *ir.Value) *ir.Value {
 }
 
 // sharedSum writes x and y as one sum of usable values plus a rest each, if a loop's carried value is in that sum.
-func sharedSum(x, y *ir.Value, usable func(*ir.Value) bool) (sum shapes.Linear, rests [2]shapes.Linear, ok bool) {
+func sharedSum(x, y *ir.Value, usable func(*ir.Value) bool) (sum affine.Linear, rests [2]affine.Linear, ok bool) {
 	if !x.Type.Kind.IsInt() || x == y {
 		return sum, rests, false
 	}
-	xs, ys := shapes.Decompose(x), shapes.Decompose(y)
+	xs, ys := affine.Decompose(x), affine.Decompose(y)
 	for _, t := range xs.Terms {
 		if usable(t.Value) && slices.Contains(ys.Terms, t) {
 			sum.Terms = append(sum.Terms, t)
 			ok = ok || t.Scale == 1 && t.Value.Region.Role == ir.Repeat && slices.Contains(t.Value.Region.Params, t.Value)
 		}
 	}
-	return sum, [2]shapes.Linear{xs.Minus(sum), ys.Minus(sum)}, ok
+	return sum, [2]affine.Linear{xs.Minus(sum), ys.Minus(sum)}, ok
 }

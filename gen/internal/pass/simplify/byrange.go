@@ -3,8 +3,10 @@ package simplify
 import (
 	"math/bits"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // byRange returns a simpler value for old that its operands' ranges allow, or nil.
@@ -27,7 +29,7 @@ func (p *pass) byRange(old *ir.Value) *ir.Value {
 		if p.ordered(old.Op, old.Args[0], old.Args[1]) {
 			return p.truth(old, true)
 		}
-		if p.ordered(shapes.Inverse(old.Op), old.Args[1], old.Args[0]) {
+		if p.ordered(predicate.Inverse(old.Op), old.Args[1], old.Args[0]) {
 			return p.truth(old, false)
 		}
 	case ir.MinS, ir.MaxS, ir.MinU, ir.MaxU:
@@ -48,7 +50,7 @@ func (p *pass) byRange(old *ir.Value) *ir.Value {
 	case ir.SExt, ir.ZExt:
 		if cut := old.Args[0]; cut.Op == ir.Trunc {
 			whole := p.ranges.Of(cut.Args[0])
-			if old.Op == ir.SExt && whole.In(shapes.Full(k)) || old.Op == ir.ZExt && whole.In(shapes.FullUnsigned(k)) {
+			if old.Op == ir.SExt && whole.In(ranges.Full(k)) || old.Op == ir.ZExt && whole.In(ranges.FullUnsigned(k)) {
 				return p.Resize(old.Op, old.Type.Kind, p.Get(cut.Args[0]))
 			}
 		}
@@ -107,7 +109,7 @@ func (p *pass) ordered(op ir.Op, x, y *ir.Value) bool {
 }
 
 // moderate holds the values whose sums and differences do not wrap.
-var moderate = shapes.Range{Lo: -1 << 61, Hi: 1 << 61}
+var moderate = ranges.Range{Lo: -1 << 61, Hi: 1 << 61}
 
 // gapAtLeast reports whether y - x is provably at least least.
 // It knows that a For's counter is below its end, which holds wherever the counter is in scope.
@@ -118,10 +120,10 @@ func (p *pass) gapAtLeast(x, y *ir.Value, least int64) bool {
 	if !p.ranges.Of(x).In(moderate) || !p.ranges.Of(y).In(moderate) {
 		return false
 	}
-	gap := shapes.Decompose(y).Minus(shapes.Decompose(x))
+	gap := affine.Decompose(y).Minus(affine.Decompose(x))
 	for _, t := range gap.Terms {
 		if i := t.Value; t.Scale == -1 && i == i.Region.Index && p.ranges.Of(i.Region.Owner.End()).In(moderate) {
-			slack := shapes.Decompose(i.Region.Owner.End()).Minus(shapes.Decompose(i))
+			slack := affine.Decompose(i.Region.Owner.End()).Minus(affine.Decompose(i))
 			slack.Const--
 			if r := p.ranges.OfLinear(gap.Minus(slack)); r.Lo >= least && r.In(moderate) {
 				return true

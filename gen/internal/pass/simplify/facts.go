@@ -3,8 +3,8 @@ package simplify
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // facts holds the scalar conditions, in the new function, that the current path has decided.
@@ -73,7 +73,7 @@ func (p *pass) learn(cond *ir.Value, holds bool, why reason) {
 	case cond.Op == ir.And && holds, cond.Op == ir.Or && !holds:
 		p.learn(cond.Args[0], holds, why)
 		p.learn(cond.Args[1], holds, why)
-	case shapes.Inverse(cond.Op) != ir.Invalid && cond.Region.IsOpen():
+	case predicate.Inverse(cond.Op) != ir.Invalid && cond.Region.IsOpen():
 		p.learn(p.Do(ir.Not, cond), !holds, why)
 	}
 }

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // byteField returns the 32-bit lanes and the byte of them that v is, if it is one.
@@ -26,11 +27,11 @@ func byteField(v *ir.Value) (words *ir.Value, index int, ok bool) {
 // conversion, with one paired multiply for the even bytes and one for the odd, or one for all four.
 // It returns nil for other sums.
 func weightedFields(c *ir.Copier, old *ir.Value, multipliesBytes bool) *ir.Value {
-	rest := shapes.Decompose(old)
+	rest := affine.Decompose(old)
 	var words *ir.Value
 	var weights [4]int64
 	before := len(rest.Terms)
-	rest.Terms = slices.DeleteFunc(rest.Terms, func(t shapes.Term) bool {
+	rest.Terms = slices.DeleteFunc(rest.Terms, func(t affine.Term) bool {
 		from, index, ok := byteField(t.Value)
 		if ok = ok && (words == nil || words == from) && weights[index] == 0 && t.Scale == int64(int16(t.Scale)); ok {
 			words, weights[index] = from, t.Scale
@@ -55,16 +56,16 @@ func weightedFields(c *ir.Copier, old *ir.Value, multipliesBytes bool) *ir.Value
 }
 
 // weightedBytes returns rest plus the weighted bytes of words, or nil if a pair of products could overflow 16 bits.
-func weightedBytes(c *ir.Copier, rest shapes.Linear, words *ir.Value, weights [4]int64) *ir.Value {
+func weightedBytes(c *ir.Copier, rest affine.Linear, words *ir.Value, weights [4]int64) *ir.Value {
 	t := ir.I8.Vector(4 * words.Type.Lanes)
 	bytes, lanes := c.Op(ir.Bitcast, t, words), make([]uint64, t.Lanes)
 	for i := range lanes {
 		lanes[i] = uint64(weights[i%4])
 	}
 	x, y := bytes, c.Lanes(t, lanes)
-	switch signed, unsigned := shapes.Full(ir.I8), shapes.FullUnsigned(ir.I8); {
-	case shapes.PairsFitShorts(weights[:], signed, unsigned):
-	case shapes.PairsFitShorts(weights[:], unsigned, signed):
+	switch signed, unsigned := ranges.Full(ir.I8), ranges.FullUnsigned(ir.I8); {
+	case ranges.PairsFitShorts(weights[:], signed, unsigned):
+	case ranges.PairsFitShorts(weights[:], unsigned, signed):
 		// The weights take the unsigned side, so the bytes move down by 128.
 		x, y = y, c.DoInt(ir.Xor, bytes, math.MinInt8)
 		rest.Const -= math.MinInt8 * (weights[0] + weights[1] + weights[2] + weights[3])

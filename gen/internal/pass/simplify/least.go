@@ -1,8 +1,8 @@
 package simplify
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // shifted is a length plus a constant, which cannot overflow. Without a length it is the constant alone.
@@ -15,7 +15,7 @@ func asShifted(v *ir.Value) (s shifted, ok bool) {
 	if v.Type != ir.I64.Scalar() {
 		return s, false
 	}
-	sum := shapes.Decompose(v)
+	sum := affine.Decompose(v)
 	if s.by = sum.Const; len(sum.Terms) == 1 && sum.Terms[0].Scale == 1 && sum.Terms[0].Value.Op == ir.Length {
 		s.length = sum.Terms[0].Value
 	}

@@ -3,8 +3,8 @@ package simplify
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 func (p *pass) loop(old *ir.Value) {
@@ -13,7 +13,7 @@ func (p *pass) loop(old *ir.Value) {
 		return
 	}
 	inits, oldBody, exits := p.GetAll(old.Carried()), old.Body(), old.Exits()
-	steps := make([]*shapes.Linear, len(inits))
+	steps := make([]*affine.Linear, len(inits))
 	for k := range steps {
 		steps[k] = inductionStep(old, k)
 	}
@@ -95,14 +95,14 @@ func isInvariant(loop *ir.Value, k int) bool {
 
 // inductionStep returns what carried value k of a For gains on each trip, if that is invariant and
 // the value is better computed from the counter.
-func inductionStep(loop *ir.Value, k int) *shapes.Linear {
+func inductionStep(loop *ir.Value, k int) *affine.Linear {
 	body := loop.Body()
 	param := body.Params[k]
 	if loop.Op != ir.For || loop.Aux != 1 || !param.Type.Kind.IsInt() || param.Type.IsVector() {
 		return nil
 	}
-	step := shapes.Decompose(body.Out[k]).Minus(shapes.Decompose(param))
-	varies := slices.ContainsFunc(step.Terms, func(t shapes.Term) bool { return body.Contains(t.Value) })
+	step := affine.Decompose(body.Out[k]).Minus(affine.Decompose(param))
+	varies := slices.ContainsFunc(step.Terms, func(t affine.Term) bool { return body.Contains(t.Value) })
 	if varies || len(step.Terms) > 0 && !loop.Spreads() {
 		return nil
 	}

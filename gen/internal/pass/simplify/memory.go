@@ -3,13 +3,13 @@ package simplify
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // remembered is an earlier Load or Store of the new function whose memory has not changed since.
 type remembered struct {
-	shapes.Access
+	alias.Access
 	oldPtr *ir.Value
 }
 
@@ -27,7 +27,7 @@ func (m remembered) content() *ir.Value {
 }
 
 func (p *pass) load(old *ir.Value) {
-	wanted := shapes.AccessOf(&ir.Value{Op: ir.Load, Type: old.Type, Aux: old.Aux, Args: p.GetAll(old.Args)})
+	wanted := alias.AccessOf(&ir.Value{Op: ir.Load, Type: old.Type, Aux: old.Aux, Args: p.GetAll(old.Args)})
 	if data := wanted.Args[0].Root(); data.Op == ir.Data && len(wanted.Offset.Terms) == 0 {
 		if at := wanted.Offset.Const; at >= 0 && at <= int64(len(data.Table)-old.Type.Size()) {
 			p.Set(old, p.Lanes(old.Type, ir.Unpack(old.Type, ir.Pack(ir.I8, data.Table[at:][:old.Type.Size()]))))
@@ -44,7 +44,7 @@ func (p *pass) load(old *ir.Value) {
 			since += m.Accessed().Size()
 		}
 		// A value in scratch memory is spilled already.
-		if since >= maxHeld && old.Type.IsVector() && !shapes.IsScratch(old.Args[0]) {
+		if since >= maxHeld && old.Type.IsVector() && !alias.IsScratch(old.Args[0]) {
 			break
 		}
 	}
@@ -54,7 +54,7 @@ func (p *pass) load(old *ir.Value) {
 
 func (p *pass) remember(old *ir.Value) {
 	recent := p.memory[max(0, len(p.memory)-maxRemembered):]
-	p.memory = append(slices.Clip(recent), remembered{shapes.AccessOf(p.Get(old)), old.Args[0]})
+	p.memory = append(slices.Clip(recent), remembered{alias.AccessOf(p.Get(old)), old.Args[0]})
 }
 
 // track notes what the copy of old does to memory.
@@ -63,7 +63,7 @@ func (p *pass) track(old *ir.Value) {
 		return
 	}
 	if v := p.Get(old); v.Op == ir.Store {
-		written := shapes.AccessOf(v)
+		written := alias.AccessOf(v)
 		p.forget(func(m remembered) bool { return !m.Apart(written) })
 		p.remember(old)
 		return
@@ -75,7 +75,7 @@ func (p *pass) track(old *ir.Value) {
 func (p *pass) forgetClobbered(old *ir.Value) {
 	old.Has(func(v *ir.Value) bool {
 		if v.Op.HasEffect() {
-			p.forget(func(m remembered) bool { return shapes.Clobbers(v, m.oldPtr) })
+			p.forget(func(m remembered) bool { return alias.Clobbers(v, m.oldPtr) })
 		}
 		return len(p.memory) == 0
 	})

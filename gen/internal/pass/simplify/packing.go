@@ -1,19 +1,20 @@
 package simplify
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // packed returns the truncation of vector x, whose range is r, as a saturating operation, or nil.
 // Those take the clamps and the widening around them along.
-func packed(b *ir.Builder, to ir.Kind, x *ir.Value, r shapes.Range) *ir.Value {
+func packed(b *ir.Builder, to ir.Kind, x *ir.Value, r ranges.Range) *ir.Value {
 	if average := averageOf(b, to, x); average != nil {
 		return average
 	}
-	op, extend, limits := ir.NarrowU, ir.ZExt, shapes.FullUnsigned(to)
+	op, extend, limits := ir.NarrowU, ir.ZExt, ranges.FullUnsigned(to)
 	if r.Lo < 0 {
-		op, extend, limits = ir.NarrowS, ir.SExt, shapes.Full(to)
+		op, extend, limits = ir.NarrowS, ir.SExt, ranges.Full(to)
 	}
 	if !r.In(limits) || x.Type.Kind == ir.I64 {
 		return nil
@@ -52,7 +53,7 @@ func averageOf(b *ir.Builder, to ir.Kind, v *ir.Value) *ir.Value {
 	if v.Op != ir.ShrU || !v.Args[1].Is(1) || to > ir.I16 {
 		return nil
 	}
-	sum := shapes.Decompose(v.Args[0])
+	sum := affine.Decompose(v.Args[0])
 	if sum.Const != 1 || len(sum.Terms) != 2 || sum.Terms[0].Scale != 1 || sum.Terms[1].Scale != 1 {
 		return nil
 	}

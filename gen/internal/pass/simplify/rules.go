@@ -3,8 +3,9 @@ package simplify
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // Rules returns a simpler or more regular value to use in place of v, or nil.
@@ -43,7 +44,7 @@ func bitRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		if x.Op == ir.Not {
 			return x.Args[0]
 		}
-		if inverse := shapes.Inverse(x.Op); inverse != ir.Invalid {
+		if inverse := predicate.Inverse(x.Op); inverse != ir.Invalid {
 			return b.Op(inverse, v.Type, x.Args[1], x.Args[0])
 		}
 	case ir.And, ir.Or, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU:
@@ -168,11 +169,11 @@ func sumRules(b *ir.Builder, v *ir.Value) *ir.Value {
 
 // cancelled rebuilds a sum or difference in which terms cancel.
 func cancelled(b *ir.Builder, v *ir.Value) *ir.Value {
-	x, y, sum := shapes.Decompose(v.Args[0]), shapes.Decompose(v.Args[1]), shapes.Decompose(v)
+	x, y, sum := affine.Decompose(v.Args[0]), affine.Decompose(v.Args[1]), affine.Decompose(v)
 	if len(sum.Terms) > 2 || len(sum.Terms) > len(x.Terms)+len(y.Terms)-2 {
 		return nil
 	}
-	return sum.Build(b, v.Type, shapes.Itself)
+	return sum.Build(b, v.Type, affine.Itself)
 }
 
 func compareRules(b *ir.Builder, v *ir.Value) *ir.Value {

@@ -1,8 +1,8 @@
 package simplify
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 func selectRules(b *ir.Builder, v *ir.Value) *ir.Value {
@@ -38,7 +38,7 @@ func selectRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		return nil
 	}
 	if sum, rests, ok := sharedSum(x, y, func(*ir.Value) bool { return true }); ok && !v.Type.IsVector() {
-		build := func(l shapes.Linear) *ir.Value { return l.Build(b, v.Type, shapes.Itself) }
+		build := func(l affine.Linear) *ir.Value { return l.Build(b, v.Type, affine.Itself) }
 		return b.Do(ir.Add, build(sum), b.Do(ir.Select, cond, build(rests[0]), build(rests[1])))
 	}
 	switch {

@@ -2,8 +2,8 @@
 package simplify
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // maxRounds bounds Run; each level of nested constant loops may take a round.
@@ -36,14 +36,14 @@ func NewCopier(f *ir.Func) *ir.Copier {
 // pass is one round: a copy that uses the old function's ranges and what holds on the current path.
 type pass struct {
 	*ir.Copier
-	ranges   *shapes.Ranges
+	ranges   *ranges.Analysis
 	facts    facts
 	memory   []remembered
 	reshaped bool // control flow changed, so another round may find more
 }
 
 func newPass(f *ir.Func) *pass {
-	p := &pass{Copier: NewCopier(f), ranges: shapes.RangesOf(f), facts: newFacts()}
+	p := &pass{Copier: NewCopier(f), ranges: ranges.Analyze(f), facts: newFacts()}
 	p.Visit = p.visit
 	return p
 }

@@ -4,21 +4,21 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // ReduceStrength replaces costly operations by cheaper ones: division by a constant by multiplication,
 // and under Fast a product and sum by an FMA. It runs late, since the analyses read the plain forms.
 func ReduceStrength(f *ir.Func, traits target.Traits) *ir.Func {
-	c, ranges := NewCopier(f), shapes.RangesOf(f)
+	c, intervals := NewCopier(f), ranges.Analyze(f)
 	fuser, usual := newFuser(c, f, traits.FoldsLoads), usualUses(f)
 	c.Visit = func(old *ir.Value) {
 		var v *ir.Value
 		switch {
 		case old.Op.IsDivision():
-			v = byConstant(c.Builder, old.Op, c.Get(old.Args[0]), c.Get(old.Args[1]), ranges.Of(old.Args[0]))
+			v = byConstant(c.Builder, old.Op, c.Get(old.Args[0]), c.Get(old.Args[1]), intervals.Of(old.Args[0]))
 		case old.Op == ir.Mul && old.Type.IsVector():
 			if factor, ok := old.Args[1].Bits(); ok && bits.OnesCount64(factor) == 1 {
 				v = c.DoInt(ir.Shl, c.Get(old.Args[0]), int64(bits.TrailingZeros64(factor)))
@@ -32,7 +32,7 @@ func ReduceStrength(f *ir.Func, traits target.Traits) *ir.Func {
 		case (old.Op == ir.Add || old.Op == ir.Sub) && old.Type.IsVector() && old.Type.Kind == ir.I32:
 			v = weightedFields(c, old, traits.MultipliesBytes)
 		case old.Op == ir.Trunc && old.Type.IsVector():
-			v = packed(c.Builder, old.Type.Kind, c.Get(old.Args[0]), ranges.Of(old.Args[0]))
+			v = packed(c.Builder, old.Type.Kind, c.Get(old.Args[0]), intervals.Of(old.Args[0]))
 		case f.Fast && isSum(old):
 			v = fuser.fuse(old)
 		case old.Op == ir.FMul && old.Args[1].Is(int64(old.Type.Kind.FloatBits(2))):
@@ -58,7 +58,7 @@ func inLoopWithout(v, arg *ir.Value) bool {
 }
 
 // byConstant returns x op divisor without a division, or nil. r is the range of x.
-func byConstant(b *ir.Builder, op ir.Op, x, divisor *ir.Value, r shapes.Range) *ir.Value {
+func byConstant(b *ir.Builder, op ir.Op, x, divisor *ir.Value, r ranges.Range) *ir.Value {
 	d, ok := divisor.Bits()
 	if !ok || d == 0 {
 		return nil

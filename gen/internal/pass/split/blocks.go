@@ -3,8 +3,9 @@ package split
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
@@ -24,7 +25,7 @@ func intoBlocks(f *ir.Func) *ir.Func {
 		return f
 	}
 	for range maxDivisions {
-		b := &blocker{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f)}
+		b := &blocker{Copier: simplify.NewCopier(f), ranges: ranges.Analyze(f)}
 		b.Visit = b.visit
 		cut := b.Run(f)
 		if !b.changed {
@@ -37,7 +38,7 @@ func intoBlocks(f *ir.Func) *ir.Func {
 
 type blocker struct {
 	*ir.Copier
-	ranges  *shapes.Ranges
+	ranges  *ranges.Analysis
 	changed bool
 
 	by                  division // of the loop that is being cut
@@ -93,9 +94,9 @@ func (b *blocker) choose(loop *ir.Value) bool {
 	follows := map[*ir.Value]division{}
 	follower := func(v *ir.Value) bool { return follows[v].dividend != nil }
 	return body.Has(func(v *ir.Value) bool {
-		if d := divisionOf(v); d.divisor >= least && d.divisor <= shapes.MaxChunk {
+		if d := divisionOf(v); d.divisor >= least && d.divisor <= ranges.MaxChunk {
 			// Only a power of two keeps its blocks where the dividend wraps.
-			if slope, linear := shapes.Slope(d.dividend, body); linear && slope == 1 && (d.divisor&(d.divisor-1) == 0 || b.isNatural(d)) {
+			if slope, linear := affine.Slope(d.dividend, body); linear && slope == 1 && (d.divisor&(d.divisor-1) == 0 || b.isNatural(d)) {
 				follows[v] = d
 				return false
 			}
@@ -108,7 +109,7 @@ func (b *blocker) choose(loop *ir.Value) bool {
 		if v.Op == ir.For {
 			follows[v.Body().Index] = follows[v.Start()]
 		}
-		if _, scales := shapes.Factor(v); scales || v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Mul {
+		if _, scales := affine.Factor(v); scales || v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Mul {
 			if i := slices.IndexFunc(v.Args, follower); i >= 0 {
 				follows[v] = follows[v.Args[i]]
 			}
@@ -125,7 +126,7 @@ func (b *blocker) isNatural(d division) bool { return b.ranges.Of(d.dividend).Lo
 // cut emits a loop as a loop over blocks and one within each.
 func (b *blocker) cut(loop *ir.Value) {
 	body, d, start := loop.Body(), b.by.divisor, b.Get(loop.Start())
-	dividend := shapes.At(b.Copier, body, start).Value(b.by.dividend)
+	dividend := affine.At(b.Copier, body, start).Value(b.by.dividend)
 	// These count from the start of the first block.
 	first := b.DoInt(ir.RemU, dividend, d)
 	last := b.DoInt(ir.Add, b.Do(ir.Add, first, b.Do(ir.Sub, b.Get(loop.End()), start)), -1)

@@ -3,13 +3,15 @@ package split
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
 // withinTile bounds what the items of one tile add to an index.
-var withinTile = shapes.Range{Lo: -1 << 20, Hi: 1 << 20}
+var withinTile = ranges.Range{Lo: -1 << 20, Hi: 1 << 20}
 
 // byInterior gives each nest of loops over a constant tile a copy without its edge guards, such as x < width,
 // for the tiles in which all of them pass. The other tiles keep their guards, as masks.
@@ -17,14 +19,14 @@ func byInterior(f *ir.Func) *ir.Func {
 	if f.Kernel == nil {
 		return f
 	}
-	c, ranges, changed := simplify.NewCopier(f), shapes.RangesOf(f), false
+	c, intervals, changed := simplify.NewCopier(f), ranges.Analyze(f), false
 	var visit func(old *ir.Value)
 	visit = func(old *ir.Value) {
 		if !isTile(old) {
 			c.Copy(old)
 			return
 		}
-		in := interior{Copier: c, ranges: ranges, nest: old.Body(), passes: map[*ir.Value]bool{}, holds: c.Bool(true)}
+		in := interior{Copier: c, ranges: intervals, nest: old.Body(), passes: map[*ir.Value]bool{}, holds: c.Bool(true)}
 		old.Body().Walk(in.findGuard)
 		changed = changed || len(in.passes) > 0
 		copyWith := func(visit func(*ir.Value)) func() []*ir.Value {
@@ -61,7 +63,7 @@ func isAtEdge(loop *ir.Value) bool {
 
 type interior struct {
 	*ir.Copier
-	ranges *shapes.Ranges
+	ranges *ranges.Analysis
 	nest   *ir.Region
 	passes map[*ir.Value]bool // the value of each guard's tests in the interior
 	holds  *ir.Value          // this tile is there
@@ -102,10 +104,10 @@ func (in *interior) require(cond *ir.Value, holds bool) {
 	case cond.Op == ir.And && holds, cond.Op == ir.Or && !holds:
 		in.require(cond.Args[0], holds)
 		in.require(cond.Args[1], holds)
-	case shapes.IsOrdering(cond.Op) && cond.Args[0].Type == ir.I64.Scalar():
+	case predicate.IsOrdering(cond.Op) && cond.Args[0].Type == ir.I64.Scalar():
 		op, x, y := cond.Op, cond.Args[0], cond.Args[1]
 		if !holds {
-			op, x, y = shapes.Inverse(op), y, x
+			op, x, y = predicate.Inverse(op), y, x
 		}
 		if always := in.always(op, x, y); always != nil {
 			in.passes[cond], in.holds = holds, in.Do(ir.And, in.holds, always)
@@ -121,7 +123,7 @@ func (in *interior) always(op ir.Op, x, y *ir.Value) *ir.Value {
 		order = ir.LeU
 	}
 	for i, side := range []*ir.Value{x, y} {
-		own, shared := shapes.Decompose(side).Split(in.nest.Contains)
+		own, shared := affine.Decompose(side).Split(in.nest.Contains)
 		r := in.ranges.OfLinear(own)
 		if !r.In(withinTile) {
 			return nil
@@ -130,7 +132,7 @@ func (in *interior) always(op ir.Op, x, y *ir.Value) *ir.Value {
 		least[i], most[i] = in.DoInt(ir.Add, base, r.Lo), in.DoInt(ir.Add, base, r.Hi)
 		unwrapped = in.Do(ir.And, unwrapped, in.Do(order, least[i], most[i]))
 		// A test against nothing but a value that a loop carries is a step of a tree, and most items fail it.
-		isEdge = isEdge || slices.ContainsFunc(shared.Terms, func(t shapes.Term) bool { return t.Value.Region.Loop() == nil })
+		isEdge = isEdge || slices.ContainsFunc(shared.Terms, func(t affine.Term) bool { return t.Value.Region.Loop() == nil })
 	}
 	if !isEdge {
 		return nil

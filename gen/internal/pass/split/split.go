@@ -6,8 +6,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
@@ -23,7 +26,7 @@ func Run(f *ir.Func) *ir.Func {
 	f = byInterior(intoBlocks(byOverlap(f)))
 	limit := f.Body.Size() + maxGrowth
 	for range maxRounds {
-		s := &splitter{Copier: simplify.NewCopier(f), ranges: shapes.RangesOf(f), room: limit - f.Body.Size()}
+		s := &splitter{Copier: simplify.NewCopier(f), ranges: ranges.Analyze(f), room: limit - f.Body.Size()}
 		s.Visit = s.visit
 		pieces := s.Run(f)
 		if !s.changed {
@@ -36,7 +39,7 @@ func Run(f *ir.Func) *ir.Func {
 
 type splitter struct {
 	*ir.Copier
-	ranges  *shapes.Ranges
+	ranges  *ranges.Analysis
 	room    int
 	changed bool
 	inside  bool      // a spread loop, whose inner loops are not spread
@@ -90,9 +93,9 @@ func (s *splitter) choose(loop *ir.Value) *ir.Value {
 // in each trip. Left whole, the loop keeps its stores aligned, and the next loop can take their values from registers.
 func (s *splitter) foldsAway(loop, branch, test *ir.Value) bool {
 	ofCounter := func(v *ir.Value) bool { return v.Op == ir.Const || v == loop.Body().Index }
-	return loop.Mode == ir.Items && hasConstantBounds(loop) && test == branch.Cond() && shapes.All(test.Args, ofCounter) &&
+	return loop.Mode == ir.Items && hasConstantBounds(loop) && test == branch.Cond() && ir.All(test.Args, ofCounter) &&
 		!branch.Has(func(v *ir.Value) bool {
-			return v.Op.Writes() || v.IsLoop() || v.Op.Reads() && shapes.IsGlobal(v.Args[0])
+			return v.Op.Writes() || v.IsLoop() || v.Op.Reads() && alias.IsGlobal(v.Args[0])
 		})
 }
 
@@ -112,7 +115,7 @@ func (s *splitter) testIn(cond *ir.Value, body *ir.Region) *ir.Value {
 		}
 	case cond.Op >= ir.Eq && cond.Op <= ir.LeU:
 		moving := slices.IndexFunc(cond.Args, body.Contains)
-		slope, linear := shapes.Slope(cond.Args[moving], body)
+		slope, linear := affine.Slope(cond.Args[moving], body)
 		crossesZero := s.ranges.Of(cond.Args[moving]).Lo < 0 && (cond.Op == ir.LtU || cond.Op == ir.LeU)
 		if linear && slope > 0 && !crossesZero && !body.Contains(cond.Args[1-moving]) {
 			return cond
@@ -144,14 +147,14 @@ func (s *splitter) byCounter(loop, test *ir.Value) {
 	body, start := loop.Body(), s.Get(loop.Start())
 	end := s.Do(ir.MaxS, start, s.Get(loop.End()))
 	moving := slices.IndexFunc(test.Args, body.Contains)
-	slope, _ := shapes.Slope(test.Args[moving], body)
-	first, bound := shapes.At(s.Copier, body, start).Value(test.Args[moving]), s.Get(test.Args[1-moving])
+	slope, _ := affine.Slope(test.Args[moving], body)
+	first, bound := affine.At(s.Copier, body, start).Value(test.Args[moving]), s.Get(test.Args[1-moving])
 	// until returns where the rising side first fails to be op the bound.
 	until := func(op ir.Op, bound *ir.Value) *ir.Value {
-		return s.Do(ir.Add, start, s.Do(ir.MinU, s.Do(ir.Sub, end, start), shapes.TripsWhile(s.Builder, op, first, bound, slope, 0)))
+		return s.Do(ir.Add, start, s.Do(ir.MinU, s.Do(ir.Sub, end, start), affine.TripsWhile(s.Builder, op, first, bound, slope, 0)))
 	}
 	trueEnd := end
-	if s.ranges.Of(test.Args[moving]) == shapes.Full(ir.I64) {
+	if s.ranges.Of(test.Args[moving]) == ranges.Full(ir.I64) {
 		// The pieces stop short of where that side may wrap; a plain loop has what follows.
 		end = until(ir.LtS, s.Int(math.MaxInt64))
 	}
@@ -162,7 +165,7 @@ func (s *splitter) byCounter(loop, test *ir.Value) {
 	case moving == 0:
 		cuts[1] = until(test.Op, bound)
 	default:
-		cuts[1] = until(shapes.Inverse(test.Op), bound)
+		cuts[1] = until(predicate.Inverse(test.Op), bound)
 	}
 	carried := s.GetAll(loop.Carried())
 	for i := range len(cuts) - 1 {

@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // access is a memory operation of the loop.
 type access struct {
-	shapes.Access
+	alias.Access
 	size   int64
-	even   shapes.Linear // the part of the offset that is not varying
+	even   affine.Linear // the part of the offset that is not varying
 	stride int64         // of even
-	ragged shapes.Linear // the varying part
+	ragged affine.Linear // the varying part
 
 	fields   []*access // the stores, this among them, to fields of one element, by address; done at the last of them
 	indirect *indirection
@@ -47,7 +48,7 @@ func (a *access) doneAt() *access {
 func (p *plan) findAccesses() {
 	p.body.Walk(func(v *ir.Value) {
 		if v.Op.Reads() || v.Op.Writes() {
-			a := &access{Access: shapes.AccessOf(v), size: int64(v.Accessed().Size()), lead: -1}
+			a := &access{Access: alias.AccessOf(v), size: int64(v.Accessed().Size()), lead: -1}
 			a.ragged, a.even = a.Offset.Split(p.varies)
 			for _, t := range a.even.Terms {
 				a.stride += t.Scale * p.shapes[t.Value].stride
@@ -121,9 +122,9 @@ func (p *plan) tableSize(a *access) int64 {
 	if a.ptr().Op != ir.Span || !p.isInvariant(a.ptr()) {
 		return 0
 	}
-	size, ok := shapes.Decompose(a.ptr().Args[2]).Distance(shapes.Decompose(a.ptr().Args[1]))
-	common, _ := a.Offset.Minus(shapes.Decompose(a.ptr().Args[1])).Factored()
-	from := a.Offset.Minus(shapes.Decompose(a.ptr().Args[1])).Const
+	size, ok := affine.Decompose(a.ptr().Args[2]).Distance(affine.Decompose(a.ptr().Args[1]))
+	common, _ := a.Offset.Minus(affine.Decompose(a.ptr().Args[1])).Factored()
+	from := a.Offset.Minus(affine.Decompose(a.ptr().Args[1])).Const
 	fits := a.size == 1 && size <= byteTableSize || a.size == 4 && size <= int64(wordTableRegister*p.target.VectorBytes)
 	if !ok || !fits || size <= 0 || size%a.size != 0 || common%a.size != 0 || from%a.size != 0 {
 		return 0

@@ -1,9 +1,6 @@
 package vectorize
 
-import (
-	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
-)
+import "github.com/lanes/lanes/gen/internal/ir"
 
 // carrier is the vector form of one or more of the loop's carried values. It has a state, which a
 // vector loop carries in their place.
@@ -116,7 +113,7 @@ func (p *plan) findDepends() {
 			switch {
 			case v.Op == ir.If:
 				for _, result := range v.Results {
-					add(result, p.depends[v.Cond()]|p.dependsOf(shapes.Choices(result)...))
+					add(result, p.depends[v.Cond()]|p.dependsOf(ir.Choices(result)...))
 				}
 			case v.IsLoop():
 				for _, def := range v.Defs() {

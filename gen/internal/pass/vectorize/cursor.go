@@ -3,8 +3,10 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // cursor is a running count seen from the branch that advances it, as in out[n] = v; n++.
@@ -12,7 +14,7 @@ import (
 type cursor struct{ *lookahead }
 
 // cursorIn returns the cursor of region r that is the only varying part of l, and its scale.
-func (p *plan) cursorIn(r *ir.Region, l shapes.Linear) (*cursor, int64) {
+func (p *plan) cursorIn(r *ir.Region, l affine.Linear) (*cursor, int64) {
 	moving, _ := l.Split(func(v *ir.Value) bool { return !p.uniform(v) })
 	if len(moving.Terms) != 1 {
 		return nil, 0
@@ -27,34 +29,34 @@ func (p *plan) cursorIn(r *ir.Region, l shapes.Linear) (*cursor, int64) {
 
 // countsRunsOf reports whether term is 1 in the iterations that run r, and 0 in all others.
 func (p *plan) countsRunsOf(term *ir.Value, r *ir.Region) bool {
-	var path []shapes.Condition
+	var path []predicate.Condition
 	for ; r != p.body; r = r.Parent {
 		if r.Owner.Op != ir.If {
 			return false
 		}
-		path = append(path, shapes.Conjuncts(r.Owner.Cond(), r == r.Owner.Regions[0])...)
+		path = append(path, predicate.Conjuncts(r.Owner.Cond(), r == r.Owner.Regions[0])...)
 	}
-	var when []shapes.Condition
+	var when []predicate.Condition
 	for !term.Is(1) {
-		choices := shapes.Choices(term)
+		choices := ir.Choices(term)
 		i := slices.IndexFunc(choices, func(v *ir.Value) bool { return v.Is(0) })
 		switch {
 		case term.Op == ir.ZExt && term.Args[0].Type.Kind == ir.Bool:
-			return sameSet(path, append(when, shapes.Conjuncts(term.Args[0], true)...))
+			return sameSet(path, append(when, predicate.Conjuncts(term.Args[0], true)...))
 		case i < 0:
 			return false
 		}
-		when, term = append(when, shapes.Conjuncts(term.Definer().Args[0], i == 1)...), choices[1-i]
+		when, term = append(when, predicate.Conjuncts(term.Definer().Args[0], i == 1)...), choices[1-i]
 	}
 	return sameSet(path, when)
 }
 
 // cursorOf returns the cursor that a bounds check tests, or nil.
 func (p *plan) cursorOf(check, ok *ir.Value) *cursor {
-	if ok.Op != ir.LtU || !p.uniform(ok.Args[1]) || check.Args[1] != ok.Args[0] || !shapes.All(check.Args[2:], p.uniform) {
+	if ok.Op != ir.LtU || !p.uniform(ok.Args[1]) || check.Args[1] != ok.Args[0] || !ir.All(check.Args[2:], p.uniform) {
 		return nil
 	}
-	if c, scale := p.cursorIn(check.Region, shapes.Decompose(ok.Args[0])); scale == 1 {
+	if c, scale := p.cursorIn(check.Region, affine.Decompose(ok.Args[0])); scale == 1 {
 		return c
 	}
 	return nil
@@ -68,7 +70,7 @@ func (p *plan) cursorStoredAt(a *access) *cursor {
 }
 
 // at evaluates l with the cursor at value.
-func (c *cursor) at(p *plan, l shapes.Linear, value *ir.Value, get func(*ir.Value) *ir.Value) *ir.Value {
+func (c *cursor) at(p *plan, l affine.Linear, value *ir.Value, get func(*ir.Value) *ir.Value) *ir.Value {
 	return l.Build(p.Builder, ir.I64.Scalar(), func(v *ir.Value) *ir.Value {
 		if v == p.param(c.slot) {
 			return value
@@ -79,7 +81,7 @@ func (c *cursor) at(p *plan, l shapes.Linear, value *ir.Value, get func(*ir.Valu
 
 // check tests the first and the last position, unless the positions before and after them show that there is room.
 func (c *cursor) check(e *emitter, v *ir.Value) {
-	position, length := shapes.Decompose(v.Args[1]), e.Get(v.Args[0].Args[1])
+	position, length := affine.Decompose(v.Args[1]), e.Get(v.Args[0].Args[1])
 	first, end := c.at(e.plan, position, c.before, e.Get), c.at(e.plan, position, c.after, e.Get)
 	beyond := e.Do(ir.LtU, length, e.Do(ir.MaxU, first, end))
 	if e.trial != nil {
@@ -116,8 +118,8 @@ func (p *plan) trailingCursor(load, store *access) *cursor {
 		return nil
 	}
 	for _, l := range p.ahead {
-		gain := p.ranges.OfLinear(l.term).Times(shapes.Exactly(moving.Terms[0].Scale))
-		if l.op == ir.Add && moving.Terms[0].Value == p.param(l.slot) && gain.In(shapes.Range{Hi: load.stride}) {
+		gain := p.ranges.OfLinear(l.term).Times(ranges.Exactly(moving.Terms[0].Scale))
+		if l.op == ir.Add && moving.Terms[0].Value == p.param(l.slot) && gain.In(ranges.Range{Hi: load.stride}) {
 			return &cursor{l}
 		}
 	}

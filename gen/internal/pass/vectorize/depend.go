@@ -4,8 +4,10 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // A vector loop makes one access for all its lanes before the next access for any. This file finds the
@@ -71,7 +73,7 @@ func (p *plan) dependAll() {
 // mayMeet reports whether two accesses, in different iterations, could touch the same byte.
 // No store meets the load of a pointer: Go does not let one be written as a number, past the collector.
 func (p *plan) mayMeet(a, b *access) bool {
-	return shapes.MayAlias(a.ptr(), b.ptr()) && !p.isPrivate(a.ptr()) && !p.isPrivate(b.ptr()) &&
+	return alias.MayAlias(a.ptr(), b.ptr()) && !p.isPrivate(a.ptr()) && !p.isPrivate(b.ptr()) &&
 		a.Type.Kind != ir.Ptr && b.Type.Kind != ir.Ptr
 }
 
@@ -164,7 +166,7 @@ func (p *plan) needWholeElements(a *access) {
 		isChecked := func(g ir.Guard) bool {
 			return g.At.Op.IsCheck() && comparesWithLength(g.At) && g.At.Args[0].Op == ir.LtU && g.At.Args[0].Args[0] == t.Value
 		}
-		mayWrap := p.ranges.Of(t.Value).Times(shapes.Exactly(t.Scale)) == shapes.Full(ir.I64) && !slices.ContainsFunc(a.Guards, isChecked)
+		mayWrap := p.ranges.Of(t.Value).Times(ranges.Exactly(t.Scale)) == ranges.Full(ir.I64) && !slices.ContainsFunc(a.Guards, isChecked)
 		if mayWrap && bits.OnesCount64(uint64(max(t.Scale, -t.Scale))) > 1 && p.loop.Mode != ir.Items {
 			p.maxLanes = 1
 			p.note(p.loop, WrappingIndex)
@@ -188,11 +190,11 @@ func areOtherFields(a, b *access) bool {
 	if a.ptr().Root() != b.ptr().Root() || !a.IsContiguous() || !b.IsContiguous() {
 		return false
 	}
-	fixed := func(l shapes.Linear) shapes.Linear {
+	fixed := func(l affine.Linear) affine.Linear {
 		_, outer := l.Split(func(v *ir.Value) bool { return v.Region.Loop() != nil })
 		return outer
 	}
-	moving := shapes.Linear{Terms: append(a.Offset.Minus(fixed(a.Offset)).Terms, b.Offset.Minus(fixed(b.Offset)).Terms...)}
+	moving := affine.Linear{Terms: append(a.Offset.Minus(fixed(a.Offset)).Terms, b.Offset.Minus(fixed(b.Offset)).Terms...)}
 	element, _ := moving.Factored()
 	distance, ok := fixed(b.Offset).Distance(fixed(a.Offset))
 	distance = (distance%element + element) % element
@@ -225,7 +227,7 @@ func (p *plan) canTest(a, b *access) bool {
 
 func (p *plan) canTestLate(load, store *access) bool {
 	return p.hasExtent(store) && !p.isInvariant(load.ptr().Root()) &&
-		(p.varies(load.ptr()) || load.ptr().Op == ir.Span && shapes.All(load.ptr().Args, p.uniform))
+		(p.varies(load.ptr()) || load.ptr().Op == ir.Span && ir.All(load.ptr().Args, p.uniform))
 }
 
 func (p *plan) refuseDependence(a, b *access) {

@@ -1,8 +1,8 @@
 package vectorize
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // dry is the state of a pass through the body that stores nothing and cannot panic.
@@ -27,7 +27,7 @@ func (p *plan) readsBack(load, store *ir.Value) bool {
 	if load.Op != ir.Load || store.Op != ir.Store || load.Type != store.Accessed() || !p.varies(load) || p.isPrivate(load.Args[0]) {
 		return false
 	}
-	d, known := shapes.AccessOf(load).Distance(shapes.AccessOf(store))
+	d, known := alias.AccessOf(load).Distance(alias.AccessOf(store))
 	return known && d == 0 && p.isOfCounter(load.Args[1]) && (store.ID < load.ID || load.Region.Loop() != p.body)
 }
 

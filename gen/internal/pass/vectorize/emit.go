@@ -3,8 +3,8 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // emitter makes the vector form of a loop's body at one width.
@@ -111,7 +111,7 @@ func (e *emitter) orElse(mask, v, otherwise *ir.Value) *ir.Value {
 func (e *emitter) contribution(v, nothing *ir.Value) *ir.Value { return e.orElse(e.tail, v, nothing) }
 
 // linear returns every lane of a linear form of old values.
-func (e *emitter) linear(l shapes.Linear, k ir.Kind) *ir.Value {
+func (e *emitter) linear(l affine.Linear, k ir.Kind) *ir.Value {
 	return l.Build(e.Builder, k.Vector(e.lanes), e.vector)
 }
 
@@ -187,7 +187,7 @@ func (e *emitter) widen(v *ir.Value) {
 func (e *emitter) span(v *ir.Value) {
 	switch {
 	case e.varies(v):
-	case shapes.All(v.Args, e.uniform):
+	case ir.All(v.Args, e.uniform):
 		e.Copy(v)
 	default:
 		e.Set(v, e.Get(v.Args[0]))

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // guard works out, before the vector loops, how many iterations they may take.
@@ -13,7 +14,7 @@ type guard struct {
 	*plan
 	state  []*ir.Value // the carried values, then the counter
 	start  *ir.Value
-	first  shapes.Substitute // the body's values in the first iteration
+	first  affine.Substitute // the body's values in the first iteration
 	trips  *ir.Value         // unsigned
 	limits []*ir.Value       // the old checks and exits that have limited trips since the last load
 	proven []*ir.Value       // tests that hold wherever the vector loops run
@@ -26,7 +27,7 @@ func (p *plan) vectorLoops(state []*ir.Value) []*ir.Value {
 	}
 	start := state[len(state)-1]
 	all := p.Do(ir.Sub, p.Do(ir.MaxS, start, p.Get(p.loop.End())), start)
-	g := &guard{plan: p, state: state, start: start, first: shapes.At(p.Copier, p.body, start), trips: all}
+	g := &guard{plan: p, state: state, start: start, first: affine.At(p.Copier, p.body, start), trips: all}
 	var steps []*ir.Value
 	p.body.Walk(func(v *ir.Value) {
 		if p.invariant[v] || p.hoisted[v] && v.Op != ir.Implied {
@@ -138,7 +139,7 @@ func (g *guard) stagesFrom(index int, state []*ir.Value, end *ir.Value) []*ir.Va
 }
 
 func (g *guard) limit(trips *ir.Value) {
-	if trips.Op == ir.Select && trips.Args[1].Is(0) && trips.Args[2].Is(shapes.Forever) {
+	if trips.Op == ir.Select && trips.Args[1].Is(0) && trips.Args[2].Is(affine.Forever) {
 		g.trips = g.Do(ir.Select, trips.Args[0], g.Int(0), g.trips)
 		return
 	}
@@ -146,7 +147,7 @@ func (g *guard) limit(trips *ir.Value) {
 }
 
 func (g *guard) foreverIf(cond *ir.Value) *ir.Value {
-	return g.Do(ir.Select, cond, g.Int(shapes.Forever), g.Int(0))
+	return g.Do(ir.Select, cond, g.Int(affine.Forever), g.Int(0))
 }
 
 func (g *guard) tripsWhile(ok *ir.Value) *ir.Value {
@@ -165,14 +166,14 @@ func (g *guard) tripsBefore(cond *ir.Value) *ir.Value {
 	if g.uniform(cond) {
 		return g.foreverIf(g.Do(ir.Not, g.first.Value(cond)))
 	}
-	return g.tripsOrdered(shapes.Inverse(cond.Op), cond.Args[1], cond.Args[0])
+	return g.tripsOrdered(predicate.Inverse(cond.Op), cond.Args[1], cond.Args[0])
 }
 
 func (g *guard) tripsOrdered(op ir.Op, x, y *ir.Value) *ir.Value {
-	return shapes.TripsWhile(g.Builder, op, g.first.Value(x), g.first.Value(y), g.shapes[x].stride, g.shapes[y].stride)
+	return affine.TripsWhile(g.Builder, op, g.first.Value(x), g.first.Value(y), g.shapes[x].stride, g.shapes[y].stride)
 }
 
 func (g *guard) tripsWithin(a assumption) *ir.Value {
 	above := g.DoInt(ir.Sub, g.first.Value(a.value), a.in.Lo)
-	return shapes.TripsWhile(g.Builder, ir.LeU, above, g.Int(a.in.Hi-a.in.Lo), g.shapes[a.value].stride, 0)
+	return affine.TripsWhile(g.Builder, ir.LeU, above, g.Int(a.in.Hi-a.in.Lo), g.shapes[a.value].stride, 0)
 }

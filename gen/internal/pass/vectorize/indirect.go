@@ -5,7 +5,6 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // indirection is a load such as table[index[i]], whose index comes straight from memory and serves it alone.
@@ -54,7 +53,7 @@ func (p *plan) leadsOnlyTo(offset, position *ir.Value) bool {
 	if offset == position || !p.varies(offset) {
 		return true
 	}
-	return p.uses[offset.ID] == 1 && shapes.All(offset.Args, func(arg *ir.Value) bool { return p.leadsOnlyTo(arg, position) })
+	return p.uses[offset.ID] == 1 && ir.All(offset.Args, func(arg *ir.Value) bool { return p.leadsOnlyTo(arg, position) })
 }
 
 func (p *plan) isIndirectCheck(v *ir.Value) bool {

@@ -1,8 +1,8 @@
 package vectorize
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // leader is a tracker that stays as scalars. A trip tests whether any lane would replace them, and only then finds the winner.
@@ -45,7 +45,7 @@ func (l *leader) advance(e *emitter, state []*ir.Value) []*ir.Value {
 			settle = e.firstSet
 		}
 		lane := settle(candidates)
-		at := shapes.At(e.Copier, e.body, e.Do(ir.Add, e.Get(e.body.Index), lane))
+		at := affine.At(e.Copier, e.body, e.Do(ir.Add, e.Get(e.body.Index), lane))
 		for i, k := range l.slots {
 			switch value := l.recomputed[k]; {
 			case value != nil:

@@ -3,28 +3,30 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // lookahead is a carried value that each lane needs from the lanes before it: a running sum or extreme,
 // or simply the previous iteration's value. A dry run computes what each lane contributes first.
 type lookahead struct {
 	slot
-	op    ir.Op              // that combines it with term; Invalid if term replaces it
-	term  shapes.Linear      // of a float or an op other than Add, one value or a constant
-	gates []shapes.Condition // all that must hold for term to count; only with an op other than Add
+	op    ir.Op                 // that combines it with term; Invalid if term replaces it
+	term  affine.Linear         // of a float or an op other than Add, one value or a constant
+	gates []predicate.Condition // all that must hold for term to count; only with an op other than Add
 
 	before, gained, after *ir.Value // scalars, in the trip being emitted
 }
 
 func (p *plan) asLookahead(k slot) carrier {
 	l, param := &lookahead{slot: k}, p.param(k)
-	only := func(v *ir.Value) shapes.Linear { return shapes.Linear{Terms: []shapes.Term{{Value: v, Scale: 1}}} }
+	only := func(v *ir.Value) affine.Linear { return affine.Linear{Terms: []affine.Term{{Value: v, Scale: 1}}} }
 	next := p.next(k)
 	for next.Op == ir.Select && slices.Contains(next.Args[1:], param) && !p.follows(next.Args[0], k) {
 		taken := 1 - slices.Index(next.Args[1:], param)
-		l.gates, next = append(l.gates, shapes.Conjuncts(next.Args[0], taken == 0)...), next.Args[1+taken]
+		l.gates, next = append(l.gates, predicate.Conjuncts(next.Args[0], taken == 0)...), next.Args[1+taken]
 	}
 	i := slices.Index(next.Args, param)
 	gain, gains := p.gain(k)
@@ -36,7 +38,7 @@ func (p *plan) asLookahead(k slot) carrier {
 	case i < 0 || next.Op == ir.Add:
 		return nil
 	case next.Op == ir.Not || next.Op == ir.Neg:
-		l.op, l.term = p.combiner(next, i), shapes.Linear{Const: -1}
+		l.op, l.term = p.combiner(next, i), affine.Linear{Const: -1}
 	case len(next.Args) == 2 && !p.follows(next.Args[1-i], k) && (p.combiner(next, i) == next.Op || i == 1 && keepsFirst(next.Op)):
 		l.op, l.term = next.Op, only(next.Args[1-i])
 		p.needFast(l.op, k)
@@ -129,7 +131,7 @@ func (l *lookahead) resolve(e *emitter) bool {
 // counts reports whether the value gains 0 or 1 in each iteration.
 func (l *lookahead) counts(p *plan) bool {
 	term := soleTerm(l.term)
-	return l.op == ir.Add && term != nil && p.ranges.Of(term).In(shapes.Range{Hi: 1})
+	return l.op == ir.Add && term != nil && p.ranges.Of(term).In(ranges.Range{Hi: 1})
 }
 
 func (l *lookahead) advance(e *emitter, _ []*ir.Value) []*ir.Value {

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // address is where the lanes of an access lie: at offset + lane*stride + ragged.
 type address struct {
 	ptr, offset *ir.Value
 	stride      int64
-	ragged      shapes.Linear
+	ragged      affine.Linear
 }
 
 func (e *emitter) address(a *access) address {
@@ -46,9 +46,9 @@ func (at address) steps(stride int64) bool { return len(at.ragged.Terms) == 0 &&
 // index returns what a gather or scatter adds to the offset, as a vector and a scale.
 func (e *emitter) index(at address) (*ir.Value, int64) {
 	lane := &ir.Value{}
-	terms := shapes.Linear{Terms: slices.Clone(at.ragged.Terms)}
+	terms := affine.Linear{Terms: slices.Clone(at.ragged.Terms)}
 	if at.stride != 0 {
-		terms.Terms = append(terms.Terms, shapes.Term{Value: lane, Scale: at.stride})
+		terms.Terms = append(terms.Terms, affine.Term{Value: lane, Scale: at.stride})
 	}
 	scale, terms := terms.Factored()
 	t := ir.I64.Vector(e.lanes)
@@ -167,7 +167,7 @@ func (e *emitter) loadField(a *access, at address, t ir.Type, mask *ir.Value) *i
 
 func (e *emitter) lookUp(a *access, t ir.Type) *ir.Value {
 	span := e.Get(a.ptr())
-	position := a.Offset.Minus(shapes.Decompose(a.ptr().Args[1]))
+	position := a.Offset.Minus(affine.Decompose(a.ptr().Args[1]))
 	position.Const /= a.size
 	for i := range position.Terms {
 		position.Terms[i].Scale /= a.size

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // motion is an access whose offset is linear, with invariant factors, in the counter and in those of
@@ -26,7 +26,7 @@ func (p *plan) motionOf(a *access) *motion {
 			return true
 		}
 		seen[v] = true
-		_, scales := shapes.Factor(v)
+		_, scales := affine.Factor(v)
 		switch loop := v.Region.Owner; {
 		case v == p.body.Index || p.ofCounter[v] && !p.varies(v):
 			m.across = true
@@ -35,9 +35,9 @@ func (p *plan) motionOf(a *access) *motion {
 			m.inner = append(m.inner, loop)
 			return p.isInvariant(loop.Start()) && p.isInvariant(loop.End())
 		case v.Op == ir.Mul:
-			return slices.ContainsFunc(v.Args, p.isInvariant) && shapes.All(v.Args, linear)
+			return slices.ContainsFunc(v.Args, p.isInvariant) && ir.All(v.Args, linear)
 		}
-		return (scales || v.Op == ir.Add || v.Op == ir.Sub) && shapes.All(v.Args, linear)
+		return (scales || v.Op == ir.Add || v.Op == ir.Sub) && ir.All(v.Args, linear)
 	}
 	if !p.isInvariant(a.ptr().Root()) || !linear(a.Args[1]) {
 		return nil
@@ -47,7 +47,7 @@ func (p *plan) motionOf(a *access) *motion {
 
 // offsetAt returns m's offset in the first trip of every loop, except that counter, if not nil, is one further.
 func (g *guard) offsetAt(m *motion, counter *ir.Value) *ir.Value {
-	at := shapes.At(g.Copier, g.body, g.start)
+	at := affine.At(g.Copier, g.body, g.start)
 	for v := range maps.Keys(g.first.With) {
 		if g.invariant[v] {
 			at.With[v] = g.Get(v)

@@ -5,15 +5,15 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // window is an open interval in which the distance between two addresses must not lie.
 // It is that of a full trip; fewer iterations narrow it, so that short slices may lie side by side.
 type window struct {
 	from, to *ir.Value // old roots
-	terms    shapes.Linear
+	terms    affine.Linear
 	lo, hi   int64
 	lanes    int
 	// What each lane less adds to lo, and takes from hi.
@@ -79,7 +79,7 @@ func windowOf(a, b *access, l lags, lanes int) window {
 	}
 	distance := b.Offset.Minus(a.Offset)
 	return window{
-		from: a.ptr().Root(), to: b.ptr().Root(), terms: shapes.Linear{Terms: distance.Terms},
+		from: a.ptr().Root(), to: b.ptr().Root(), terms: affine.Linear{Terms: distance.Terms},
 		lo: lo - distance.Const, hi: hi - distance.Const, lanes: lanes, loStep: lo - widerLo, hiStep: widerHi - hi,
 	}
 }
@@ -117,7 +117,7 @@ func (p *plan) disjoint(x, y extent) *ir.Value {
 	shift := p.between(y.ptr, x.ptr)
 	if !shift.Is(0) {
 		// The shifts at which they meet are a run, so one comparison tells.
-		tidy := func(v *ir.Value) *ir.Value { return shapes.Decompose(v).Build(p.Builder, v.Type, shapes.Itself) }
+		tidy := func(v *ir.Value) *ir.Value { return affine.Decompose(v).Build(p.Builder, v.Type, affine.Itself) }
 		last := p.DoInt(ir.Sub, p.Do(ir.Sub, x.hi, y.lo), 1)
 		return p.Do(ir.LeU, tidy(p.Do(ir.Sub, last, p.Do(ir.Sub, x.lo, y.hi))), tidy(p.Do(ir.Add, last, shift)))
 	}

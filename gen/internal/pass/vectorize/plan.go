@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 type set map[*ir.Value]bool
@@ -126,7 +125,7 @@ func (p *plan) refuseUnspreadable() {
 }
 
 func (p *plan) choosesPrivate(ptr *ir.Value) bool {
-	choices := shapes.Choices(ptr)
+	choices := ir.Choices(ptr)
 	if ptr.Op == ir.Result && ptr.Owner.IsLoop() {
 		choices = slices.Concat(ptr.Owner.Args, ptr.Owner.Body().Out)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // reduction is a value that is only ever combined with others by one associative operation.
@@ -53,7 +52,7 @@ func (p *plan) asReduction(k slot) carrier {
 			return false
 		}
 		if sources := sourcesOf(v); sources != nil {
-			return (shapes.Choices(v) == nil || !follows(v.Definer().Args[0])) && shapes.All(sources, chain)
+			return (ir.Choices(v) == nil || !follows(v.Definer().Args[0])) && ir.All(sources, chain)
 		}
 		if v.Op == ir.Result || v.Op == ir.Param {
 			return false

@@ -4,8 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // shape is how a value changes from lane to lane: by a constant stride, which is 0 for a uniform
@@ -27,7 +29,7 @@ func (s shape) join(t shape) shape {
 // assumption is a range that the guard keeps a value in, so that it can be taken as linear or as narrow.
 type assumption struct {
 	value *ir.Value
-	in    shapes.Range
+	in    ranges.Range
 }
 
 func (p *plan) uniform(v *ir.Value) bool { return p.shapes[v] == shape{} }
@@ -70,8 +72,8 @@ func (p *plan) shapeRegion(r *ir.Region, open bool) {
 			open = open && (r == p.body && p.limitsCounter(v) || !p.isEdge(v.Cond()))
 		default:
 			movable := v.IsPure() || open && (v.Op == ir.Load && !p.keepsLoads && !p.isPrivate(v.Args[0]) || v.Op.IsDivision()) && p.isSafeInGuard(v)
-			p.invariant[v] = movable && shapes.All(v.Args, p.isInvariant)
-			p.ofCounter[v] = v.IsPure() && shapes.All(v.Args, p.isOfCounter)
+			p.invariant[v] = movable && ir.All(v.Args, p.isInvariant)
+			p.ofCounter[v] = v.IsPure() && ir.All(v.Args, p.isOfCounter)
 			p.speculative[v] = open && v.Op == ir.Load && !p.spanVaries(v.Args[0]) && p.isSpeculable(v)
 			p.shapes[v] = p.shapeOf(v, open)
 		}
@@ -83,7 +85,7 @@ func (p *plan) shapeRegion(r *ir.Region, open bool) {
 // limitsCounter reports whether the guard can end the vector loops before an exit is taken, and notes that it must.
 func (p *plan) limitsCounter(exit *ir.Value) bool {
 	cond := exit.Cond()
-	p.hoisted[exit] = p.isInvariant(cond) || shapes.IsOrdering(cond.Op) && p.isLinearOrdering(cond, p.isOfCounter)
+	p.hoisted[exit] = p.isInvariant(cond) || predicate.IsOrdering(cond.Op) && p.isLinearOrdering(cond, p.isOfCounter)
 	return p.hoisted[exit]
 }
 
@@ -116,23 +118,23 @@ func (p *plan) isLinearTest(ok *ir.Value, usable func(*ir.Value) bool) bool {
 		x, y := ok.Args[0], ok.Args[1]
 		return fixed(x) && p.isLinearTest(y, usable) || fixed(y) && p.isLinearTest(x, usable)
 	}
-	return shapes.IsOrdering(ok.Op) && p.isLinearOrdering(ok, usable)
+	return predicate.IsOrdering(ok.Op) && p.isLinearOrdering(ok, usable)
 }
 
 func (p *plan) isLinearOrdering(cond *ir.Value, usable func(*ir.Value) bool) bool {
-	return shapes.All(cond.Args, func(v *ir.Value) bool {
+	return ir.All(cond.Args, func(v *ir.Value) bool {
 		return v.Type.Kind == ir.I64 && !p.varies(v) && usable(v) && isGentle(p.shapes[v].stride)
 	})
 }
 
-func isGentle(stride int64) bool { return stride >= -shapes.MaxSlope && stride <= shapes.MaxSlope }
+func isGentle(stride int64) bool { return stride >= -affine.MaxSlope && stride <= affine.MaxSlope }
 
 func (p *plan) shapeIf(v *ir.Value, open bool) {
 	for _, arm := range v.Regions {
 		p.shapeRegion(arm, open && arm.Role != ir.Cold && !p.isEdge(v.Cond()))
 	}
 	for _, result := range v.Results {
-		choices := shapes.Choices(result)
+		choices := ir.Choices(result)
 		p.shapes[result] = p.shapes[choices[0]].join(p.shapes[choices[1]])
 		if !p.uniform(v.Cond()) {
 			p.shapes[result] = varying
@@ -185,7 +187,7 @@ func (p *plan) shapeLoop(v *ir.Value, open bool) {
 // boundsDiverge reports whether the bounds of an inner loop may give the lanes different numbers of trips.
 func (p *plan) boundsDiverge(loop *ir.Value) bool {
 	return loop.Op == ir.For && (p.varies(loop.Start()) || p.shapes[loop.Start()] != p.shapes[loop.End()] ||
-		!p.keepsFromWrapping(loop, func(*ir.Value, shapes.Range) {}))
+		!p.keepsFromWrapping(loop, func(*ir.Value, ranges.Range) {}))
 }
 
 // diverges reports whether lanes may leave an inner loop at different times.
@@ -199,14 +201,14 @@ func (p *plan) shapeOf(v *ir.Value, open bool) shape {
 		return p.shapes[v.Args[0]]
 	case v.Op == ir.Atomic, v.Op == ir.Load && p.isPrivate(v.Args[0]):
 		return varying
-	case shapes.All(v.Args, p.uniform):
+	case ir.All(v.Args, p.uniform):
 		return shape{}
 	case slices.ContainsFunc(v.Args, p.varies) || !v.Type.Kind.IsInt() || v.Type.IsVector():
 		return varying
 	}
 	x, y := p.shapes[v.Args[0]].stride, p.shapes[v.Args[len(v.Args)-1]].stride
 	strided := func(stride int64) shape { return shape{stride: v.Type.Kind.Signed(uint64(stride))} }
-	if factor, ok := shapes.Factor(v); ok {
+	if factor, ok := affine.Factor(v); ok {
 		return strided(x * factor)
 	}
 	switch v.Op {
@@ -234,7 +236,7 @@ func (p *plan) shapeOf(v *ir.Value, open bool) shape {
 // either by its range or because the guard will see to it.
 func (p *plan) extendsLinearly(v *ir.Value, open bool) bool {
 	x := v.Args[0]
-	stride, r, all := p.shapes[x].stride, p.ranges.Of(x), shapes.Full(x.Type.Kind)
+	stride, r, all := p.shapes[x].stride, p.ranges.Of(x), ranges.Full(x.Type.Kind)
 	if r.Hi-r.Lo+max(stride, -stride) <= all.Hi-all.Lo && (v.Op == ir.SExt || r.Lo >= 0) && p.firstLaneIsInRange(x) {
 		return true
 	}
@@ -242,7 +244,7 @@ func (p *plan) extendsLinearly(v *ir.Value, open bool) bool {
 		return false
 	}
 	if v.Op == ir.ZExt {
-		all = shapes.FullUnsigned(ir.I32)
+		all = ranges.FullUnsigned(ir.I32)
 	}
 	p.assume(v, all)
 	return true
@@ -257,23 +259,23 @@ func (p *plan) firstLaneIsInRange(v *ir.Value) bool {
 	})
 }
 
-func (p *plan) assume(v *ir.Value, in shapes.Range) {
+func (p *plan) assume(v *ir.Value, in ranges.Range) {
 	if a := (assumption{v, in}); !slices.Contains(p.assumed, a) {
 		p.assumed = append(p.assumed, a)
 	}
 }
 
-var smallCounter = shapes.Range{Lo: math.MinInt32, Hi: math.MaxInt32}
+var smallCounter = ranges.Range{Lo: math.MinInt32, Hi: math.MaxInt32}
 
 // assumeSmallCounters lets a counter or an item's id that is used as data take 32-bit lanes.
 // Iterations beyond that range go to the scalar loop.
 func (p *plan) assumeSmallCounters() {
 	consider := func(v *ir.Value) {
-		plain := func(t shapes.Term) bool { return t.Value == p.body.Index || t.Value.Op == ir.BoxField }
+		plain := func(t affine.Term) bool { return t.Value == p.body.Index || t.Value.Op == ir.BoxField }
 		if s := p.shapes[v]; v.Type.Kind != ir.I64 || s.varying || s.stride != 1 || !p.ofCounter[v] || p.ranges.Of(v).In(smallCounter) {
 			return
 		}
-		if l := shapes.Decompose(v); isGentle(l.Const) && !slices.ContainsFunc(l.Terms, func(t shapes.Term) bool { return !plain(t) }) {
+		if l := affine.Decompose(v); isGentle(l.Const) && !slices.ContainsFunc(l.Terms, func(t affine.Term) bool { return !plain(t) }) {
 			p.assume(v, smallCounter)
 		}
 	}

@@ -1,8 +1,8 @@
 package vectorize
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // backwardSlice returns all in the body that decides the values of roots, or whether they run.
@@ -48,7 +48,7 @@ func (p *plan) operandsOf(v *ir.Value) (inputs []*ir.Value) {
 		return append(inputs, v.Args[len(v.Results):]...)
 	case v.Op == ir.Load && p.isPrivate(v.Args[0]):
 		for _, a := range p.accesses {
-			if a.Op.Writes() && shapes.MayAlias(a.ptr(), v.Args[0]) {
+			if a.Op.Writes() && alias.MayAlias(a.ptr(), v.Args[0]) {
 				inputs = append(inputs, a.Value)
 			}
 		}

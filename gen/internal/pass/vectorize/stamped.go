@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // stamped is a tracker in which each lane follows its own iterations, and stamps its latest update with the trip.
@@ -80,7 +80,7 @@ func (s *stamped) finish(e *emitter, state, scalars []*ir.Value) {
 		}
 		iterations := e.Do(ir.Add, stamps, e.Steps(stamps.Type, 1))
 		winner := e.Convert(ir.ZExt, ir.I64, e.Reduce(settle, e.Do(ir.Select, candidates, iterations, e.Const(stamps.Type, loser))))
-		at := shapes.At(e.Copier, e.body, e.Do(ir.Add, s.origin, winner))
+		at := affine.At(e.Copier, e.body, e.Do(ir.Add, s.origin, winner))
 		for _, k := range s.slots {
 			if i := slices.Index(s.inLanes, k); i >= 0 {
 				winners = append(winners, e.pick(state[i], e.DoInt(ir.And, winner, int64(e.lanes-1))))

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // steady is a value that a loop with exits only ever replaces, as it does a result on its way out.
@@ -27,7 +26,7 @@ func (p *plan) replacements(k slot) (values []*ir.Value, ok bool) {
 			return true
 		}
 		sources := sourcesOf(v)
-		return sources != nil && shapes.All(sources, replaced)
+		return sources != nil && ir.All(sources, replaced)
 	}
 	ok = replaced(p.next(k))
 	return values, ok
@@ -44,7 +43,7 @@ func (p *plan) asSteady(k slot) carrier {
 
 // sourcesOf returns the values of which v is one, if it is a choice or a value that an inner loop carries.
 func sourcesOf(v *ir.Value) []*ir.Value {
-	if choices := shapes.Choices(v); choices != nil {
+	if choices := ir.Choices(v); choices != nil {
 		return choices
 	}
 	if i := slices.Index(v.Region.Params, v); i >= 0 {

@@ -3,16 +3,17 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // sum is an integer reduction that gains one term in each iteration. A trip adds its terms together in
 // the narrowest lanes that hold them, and widens only what is left, so one register accumulates.
 type sum struct {
 	slot
-	term shapes.Linear
+	term affine.Linear
 }
 
 // summed is a sum, or a carrier that is made from one.
@@ -21,9 +22,9 @@ type summed interface{ summedIn() slot }
 func (s *sum) summedIn() slot { return s.slot }
 
 // gain returns what an integer gains in each iteration, if that does not depend on the integer itself.
-func (p *plan) gain(k slot) (shapes.Linear, bool) {
-	term := shapes.Decompose(p.next(k)).Minus(shapes.Decompose(p.param(k)))
-	circular := slices.ContainsFunc(term.Terms, func(t shapes.Term) bool { return p.follows(t.Value, k) })
+func (p *plan) gain(k slot) (affine.Linear, bool) {
+	term := affine.Decompose(p.next(k)).Minus(affine.Decompose(p.param(k)))
+	circular := slices.ContainsFunc(term.Terms, func(t affine.Term) bool { return p.follows(t.Value, k) })
 	return term, p.param(k).Type.Kind.IsInt() && !circular
 }
 
@@ -35,7 +36,7 @@ func (p *plan) asSum(k slot) carrier {
 }
 
 // soleTerm returns the value that l is, or nil.
-func soleTerm(l shapes.Linear) *ir.Value {
+func soleTerm(l affine.Linear) *ir.Value {
 	if len(l.Terms) != 1 || l.Const != 0 || l.Terms[0].Scale != 1 {
 		return nil
 	}
@@ -73,16 +74,16 @@ func (s *sum) finish(e *emitter, state, scalars []*ir.Value) {
 // partial is lanes whose sum is wanted, and the range of the numbers that they stand for.
 type partial struct {
 	v *ir.Value
-	shapes.Range
+	ranges.Range
 }
 
-var two = shapes.Exactly(2)
+var two = ranges.Exactly(2)
 
 // firstLanes returns the trip's terms, by the cheapest means that their form allows.
 func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 	zeroTail := func(v *ir.Value) *ir.Value { return e.contribution(v, e.Const(v.Type, 0)) }
-	term, r := soleTerm(s.term), e.ranges.OfLinear(s.term).Union(shapes.Exactly(0))
-	isShort := func(v *ir.Value) bool { return e.ranges.Of(v).In(shapes.Full(ir.I16)) }
+	term, r := soleTerm(s.term), e.ranges.OfLinear(s.term).Union(ranges.Exactly(0))
+	isShort := func(v *ir.Value) bool { return e.ranges.Of(v).In(ranges.Full(ir.I16)) }
 	switch {
 	case term != nil && term.Op == ir.ZExt && term.Args[0].Type.Kind == ir.Bool:
 		// A mask is -1 for nothing, so masks are summed and the sum negated.
@@ -98,9 +99,9 @@ func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 		}
 		if signs, ok := e.byteFactors(product); ok {
 			t, bytes := ir.I32.Vector(e.lanes/4), func(i int) *ir.Value { return e.Convert(ir.Trunc, ir.I8, e.vector(product.Args[i])) }
-			return partial{e.OpAux(ir.DotAdd, t, signs, e.Const(t, 0), zeroTail(bytes(0)), bytes(1)), r.Times(shapes.Exactly(4))}
+			return partial{e.OpAux(ir.DotAdd, t, signs, e.Const(t, 0), zeroTail(bytes(0)), bytes(1)), r.Times(ranges.Exactly(4))}
 		}
-		if product.Op == ir.Mul && shapes.All(product.Args, isShort) && (total == ir.I32 || r.Times(two).In(shapes.Full(ir.I32))) {
+		if product.Op == ir.Mul && ir.All(product.Args, isShort) && (total == ir.I32 || r.Times(two).In(ranges.Full(ir.I32))) {
 			short := func(v *ir.Value) *ir.Value { return e.Convert(ir.Trunc, ir.I16, e.vector(v)) }
 			return partial{e.pairsAdded(zeroTail(short(product.Args[0])), short(product.Args[1])), r.Times(two)}
 		}
@@ -118,9 +119,9 @@ func (e *emitter) byteFactors(v *ir.Value) (signs int64, ok bool) {
 		return 0, false
 	}
 	for i, factor := range v.Args {
-		if r := e.ranges.Of(factor); r.In(shapes.Full(ir.I8)) {
+		if r := e.ranges.Of(factor); r.In(ranges.Full(ir.I8)) {
 			signs |= ir.DotSignedX << i
-		} else if !r.In(shapes.FullUnsigned(ir.I8)) {
+		} else if !r.In(ranges.FullUnsigned(ir.I8)) {
 			return 0, false
 		}
 	}
@@ -149,14 +150,14 @@ func (e *emitter) widenedTo(total ir.Kind, x partial) *ir.Value {
 	if k >= total {
 		return e.Convert(ir.Trunc, total, x.v)
 	}
-	unsigned := x.In(shapes.FullUnsigned(k))
+	unsigned := x.In(ranges.FullUnsigned(k))
 	switch doubled, _ := x.Times(two).Narrowest(); {
 	case lanes > e.perRegister(k) && doubled <= k:
 		x = partial{e.halvesAdded(x.v), x.Times(two)}
 	case k == ir.I8 && unsigned && lanes%8 == 0 && total >= ir.I32:
 		eights := e.Op(ir.SumAbsDiff, ir.I64.Vector(lanes/8), x.v, e.Const(x.v.Type, 0))
 		return e.Op(ir.Bitcast, total.Vector(lanes/total.Size()), eights)
-	case k == ir.I16 && x.In(shapes.Full(k)) && lanes%2 == 0:
+	case k == ir.I16 && x.In(ranges.Full(k)) && lanes%2 == 0:
 		x = partial{e.pairsAdded(x.v, e.Const(x.v.Type, 1)), x.Times(two)}
 	case k == ir.I32 && e.target.WidensAcross && lanes == e.perRegister(k) && e.lanes > lanes:
 		// A trip that has been folded to one register has kept the shuffle unit busy, so its pairs are added where they lie.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // together makes the first trips of an item's loop such as for j := lane; j < n; j += 32: those in which no lane leaves,
@@ -44,7 +43,7 @@ func (d *divergent) countedByLane() (counter, end *ir.Value, ops []*ir.Value) {
 	case d.old.Op == ir.Loop && len(exits) == 1 && exits[0].Cond().Op == ir.LeS:
 		at := slices.Index(body.Ops, exits[0])
 		end, counter, ops = exits[0].Cond().Args[0], exits[0].Cond().Args[1], slices.Delete(slices.Clone(body.Ops), at, at+1)
-		if !slices.Contains(body.Params, counter) || !shapes.All(body.Ops[:at], (*ir.Value).IsPure) {
+		if !slices.Contains(body.Params, counter) || !ir.All(body.Ops[:at], (*ir.Value).IsPure) {
 			return nil, nil, nil
 		}
 	default:

@@ -3,8 +3,9 @@ package vectorize
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // tracker is a group of values that are replaced together on some iterations: the best so far and what
@@ -13,27 +14,27 @@ type tracker struct {
 	members uint64
 	slots   []slot // the key first, if there is one
 	keyed   bool
-	order   shapes.Condition   // under which the key is replaced
-	when    []shapes.Condition // all that must hold
+	order   predicate.Condition   // under which the key is replaced
+	when    []predicate.Condition // all that must hold
 	// recomputed holds what replaces each member that follows from the counter, and so needs no lanes of its own.
 	recomputed map[slot]*ir.Value
 }
 
-func (p *plan) sees(c shapes.Condition, members uint64) bool {
+func (p *plan) sees(c predicate.Condition, members uint64) bool {
 	return p.dependsOf(c.X, c.Y)&members != 0
 }
 
 // asTracker returns the group whose key is k, or nil.
 func (p *plan) asTracker(k slot) *tracker {
 	key := p.param(k)
-	when, value := shapes.Replacement(p.next(k), key)
+	when, value := predicate.Replacement(p.next(k), key)
 	t := &tracker{members: 1 << k, slots: []slot{k}, keyed: true, when: when}
 	for j := range slot(len(p.body.Params)) {
 		if j != k && p.follows(p.next(j), k) {
 			t.members, t.slots = t.members|1<<j, append(t.slots, j)
 		}
 	}
-	isOrder := func(c shapes.Condition) bool { return c.Orders(key, value) || c.Orders(value, key) }
+	isOrder := func(c predicate.Condition) bool { return c.Orders(key, value) || c.Orders(value, key) }
 	i := slices.IndexFunc(when, isOrder)
 	// An extreme alone is a plain reduction, except that strict floats must keep the first of two zeros.
 	if i < 0 || len(t.slots) == 1 && (key.Type.Kind.IsInt() || p.Func.Fast) && p.asReduction(k) != nil || p.observed(t.members) {
@@ -41,20 +42,20 @@ func (p *plan) asTracker(k slot) *tracker {
 	}
 	if len(t.slots) > 1 && key.Type.Kind.IsInt() {
 		// An integer extreme does not say how it breaks ties. The first value beside it does, and the others must agree.
-		own, _ := shapes.Replacement(p.next(t.slots[1]), p.param(t.slots[1]))
-		if loose := (shapes.Condition{Op: shapes.Loosened(when[i].Op), X: when[i].X, Y: when[i].Y}); slices.Contains(own, loose) {
+		own, _ := predicate.Replacement(p.next(t.slots[1]), p.param(t.slots[1]))
+		if loose := (predicate.Condition{Op: predicate.Loosened(when[i].Op), X: when[i].X, Y: when[i].Y}); slices.Contains(own, loose) {
 			when[i] = loose
 		}
 	}
 	for _, j := range t.slots {
-		own, value := shapes.Replacement(p.next(j), p.param(j))
+		own, value := predicate.Replacement(p.next(j), p.param(j))
 		if j != k && !sameSet(own, when) || p.depends[value]&t.members != 0 || value.Type.Kind == ir.Ptr {
 			return nil
 		}
 	}
 	t.order = when[i]
 	for _, c := range when {
-		switch sameWay := c.Orders(t.order.X, t.order.Y) && shapes.Family(c.Op) == shapes.Family(t.order.Op); {
+		switch sameWay := c.Orders(t.order.X, t.order.Y) && predicate.Family(c.Op) == predicate.Family(t.order.Op); {
 		case sameWay && c.IsStrict():
 			t.order = c
 		case !sameWay && p.sees(c, t.members):
@@ -64,16 +65,16 @@ func (p *plan) asTracker(k slot) *tracker {
 	return t
 }
 
-func sameSet(a, b []shapes.Condition) bool {
-	lacks := func(list []shapes.Condition) func(shapes.Condition) bool {
-		return func(c shapes.Condition) bool { return !slices.Contains(list, c) }
+func sameSet(a, b []predicate.Condition) bool {
+	lacks := func(list []predicate.Condition) func(predicate.Condition) bool {
+		return func(c predicate.Condition) bool { return !slices.Contains(list, c) }
 	}
 	return !slices.ContainsFunc(a, lacks(b)) && !slices.ContainsFunc(b, lacks(a))
 }
 
 func (p *plan) asLastChoice(k slot) carrier {
-	when, value := shapes.Replacement(p.next(k), p.param(k))
-	circular := p.follows(value, k) || slices.ContainsFunc(when, func(c shapes.Condition) bool { return p.sees(c, 1<<k) })
+	when, value := predicate.Replacement(p.next(k), p.param(k))
+	circular := p.follows(value, k) || slices.ContainsFunc(when, func(c predicate.Condition) bool { return p.sees(c, 1<<k) })
 	if when == nil || circular || p.observed(1<<k) {
 		return nil
 	}
@@ -82,10 +83,10 @@ func (p *plan) asLastChoice(k slot) carrier {
 
 // carrier chooses the vector form. Stamps are 32 bits wide, which would waste most of a trip over narrower lanes.
 func (t *tracker) carrier(p *plan) carrier {
-	ofCounter, inLanes := shapes.OfCounter(p.body), []slot(nil)
+	ofCounter, inLanes := affine.OfCounter(p.body), []slot(nil)
 	t.recomputed = map[slot]*ir.Value{}
 	for i, k := range t.slots {
-		if _, value := shapes.Replacement(p.next(k), p.param(k)); ofCounter(value) && (i > 0 || !t.keyed) {
+		if _, value := predicate.Replacement(p.next(k), p.param(k)); ofCounter(value) && (i > 0 || !t.keyed) {
 			t.recomputed[k] = value
 		} else {
 			inLanes = append(inLanes, k)
@@ -121,7 +122,7 @@ func (t *tracker) updated(e *emitter) *ir.Value {
 	return e.contribution(e.allHold(t.when), e.Const(ir.Bool.Vector(e.lanes), 0))
 }
 
-func (e *emitter) allHold(conditions []shapes.Condition) *ir.Value {
+func (e *emitter) allHold(conditions []predicate.Condition) *ir.Value {
 	mask := e.Const(ir.Bool.Vector(e.lanes), 1)
 	for _, c := range conditions {
 		mask = e.Do(ir.And, mask, e.holds(c))
@@ -154,7 +155,7 @@ func (e *emitter) exported(v *ir.Value) *ir.Value {
 	return e.vector(v)
 }
 
-func (e *emitter) holds(c shapes.Condition) *ir.Value {
+func (e *emitter) holds(c predicate.Condition) *ir.Value {
 	switch c.Op {
 	case ir.Invalid:
 		return e.exported(c.X)

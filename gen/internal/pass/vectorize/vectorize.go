@@ -1,10 +1,10 @@
 package vectorize
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
-	"github.com/lanes/lanes/gen/internal/pass/bounds"
+	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
@@ -15,7 +15,7 @@ import (
 // how many iterations the vector loops may take. Whatever they cannot do (a tail, overlapping slices,
 // an early exit, a check that is about to fail) they leave undone, and the scalar loop goes on from there.
 func Run(f *ir.Func, t *target.Target, reports *[]Report) *ir.Func {
-	v := &vectorizer{Copier: simplify.NewCopier(f), target: t, ranges: shapes.RangesOf(f), uses: f.Uses(), reports: reports, quota: fullQuota}
+	v := &vectorizer{Copier: simplify.NewCopier(f), target: t, ranges: ranges.Analyze(f), uses: f.Uses(), reports: reports, quota: fullQuota}
 	v.Visit = v.visit
 	return v.Run(f)
 }
@@ -23,7 +23,7 @@ func Run(f *ir.Func, t *target.Target, reports *[]Report) *ir.Func {
 type vectorizer struct {
 	*ir.Copier
 	target  *target.Target
-	ranges  *shapes.Ranges
+	ranges  *ranges.Analysis
 	uses    []int
 	reports *[]Report
 	quota   quota
@@ -34,7 +34,7 @@ func (v *vectorizer) visit(old *ir.Value) {
 	switch {
 	case old.Op == ir.Map:
 		v.mapLanes(old)
-	case bounds.Restore(v.Copier, old): // the scalar loop makes each check in its place
+	case hoistchecks.Restore(v.Copier, old): // the scalar loop makes each check in its place
 	case old.Op != ir.For:
 		v.Copy(old)
 	case !old.Spreads() || v.scalar || v.ranges.Trips(old) < minLanes:

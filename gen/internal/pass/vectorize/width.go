@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // Lane counts are powers of two, but for the three registers that divergentMultiple may choose.
@@ -270,7 +269,7 @@ func (p *plan) isLongChain() bool {
 	depths, deepest := map[*ir.Value]int{}, 0
 	p.eachUsual(p.body, func(v *ir.Value) {
 		for _, arg := range v.Args {
-			for _, source := range append(shapes.Choices(arg), arg) {
+			for _, source := range append(ir.Choices(arg), arg) {
 				depths[v] = max(depths[v], depths[source])
 			}
 		}

@@ -1,17 +1,18 @@
 package vectorize
 
 import (
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/ir/shapes"
 )
 
 // Every lane makes as many trips of "for j := i; j < i+limit; j++", unless a bound wraps from one lane to the next,
 // as it does for a limit of MaxInt. The guard rules that out by keeping the bounds' inputs small.
 
 // keepsFromWrapping reports whether the bounds of an inner loop cannot wrap, given the ranges that it passes to assume.
-func (p *plan) keepsFromWrapping(loop *ir.Value, assume func(*ir.Value, shapes.Range)) bool {
+func (p *plan) keepsFromWrapping(loop *ir.Value, assume func(*ir.Value, ranges.Range)) bool {
 	return loop.Op != ir.For || all(loop.Args[len(loop.Results):], func(bound *ir.Value) bool {
-		return p.shapes[bound].stride == 0 || p.ranges.Of(bound) != shapes.Full(ir.I64) || p.keepsWithin(bound, 62, assume)
+		return p.shapes[bound].stride == 0 || p.ranges.Of(bound) != ranges.Full(ir.I64) || p.keepsWithin(bound, 62, assume)
 	})
 }
 
@@ -19,8 +20,8 @@ func (p *plan) keepsFromWrapping(loop *ir.Value, assume func(*ir.Value, shapes.R
 const leastBits = 12
 
 // keepsWithin reports whether |v| <= 2^bits, given the ranges that it passes to assume.
-func (p *plan) keepsWithin(v *ir.Value, bits int, assume func(*ir.Value, shapes.Range)) bool {
-	in := shapes.Range{Lo: -1 << bits, Hi: 1 << bits}
+func (p *plan) keepsWithin(v *ir.Value, bits int, assume func(*ir.Value, ranges.Range)) bool {
+	in := ranges.Range{Lo: -1 << bits, Hi: 1 << bits}
 	each := func(args []*ir.Value, bits int) bool {
 		return all(args, func(arg *ir.Value) bool { return p.keepsWithin(arg, bits, assume) })
 	}
@@ -41,6 +42,6 @@ func (p *plan) keepsWithin(v *ir.Value, bits int, assume func(*ir.Value, shapes.
 	case v.Op == ir.Mul:
 		return each(v.Args, bits/2)
 	}
-	factor, scales := shapes.Factor(v)
+	factor, scales := affine.Factor(v)
 	return scales && factor <= 1<<(bits/2) && each(v.Args[:1], bits/2)
 }

@@ -24,7 +24,7 @@ import (
 
 const (
 	packageName = "random"
-	testHeader  = "package " + packageName + "\n\nimport (\n\t\"testing\"\n\n\t. \"" + scratch.Lanes + "/gen/internal/test/differ\"\n)\n\n"
+	testHeader  = "package " + packageName + "\n\nimport (\n\t\"testing\"\n\n\t. \"" + scratch.Lanes + "/gen/internal/test/difftest\"\n)\n\n"
 )
 
 // Batch returns what generate, which is Generate or Tangle, gives for count seeds from first.

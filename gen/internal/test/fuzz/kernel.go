@@ -96,7 +96,7 @@ type Kernel struct {
 	params, results []*named
 	decls           []*named // each uses only earlier ones
 	body            *node
-	options         []string // for differ.Check
+	options         []string // for difftest.Check
 	edits           edits
 }
 
@@ -114,7 +114,7 @@ func wordsOf(source string) map[string]int {
 	return counts
 }
 
-// render returns the declarations, and the arguments of differ.Check that follow the two functions.
+// render returns the declarations, and the arguments of difftest.Check that follow the two functions.
 func (k *Kernel) render() (source string, options []string) {
 	body := emptyLine.ReplaceAllString(k.edits.render(k.body), "\n")
 	body = k.reslices(body) + body

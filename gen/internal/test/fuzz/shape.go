@@ -9,7 +9,7 @@ type shape struct {
 	row        *shape // of a [][]T whose rows are ragged, the longest
 }
 
-// trait stands for a method of differ.Arg.
+// trait stands for a method of difftest.Arg.
 type trait uint8
 
 const (
@@ -37,7 +37,7 @@ func (s shape) is(t trait) bool { return s.traits&t != 0 }
 // hasLength reports whether per and extra give the length or the value.
 func (s shape) hasLength() bool { return s.per+s.extra > 0 && !s.is(below) }
 
-// String returns the differ.Arg.
+// String returns the difftest.Arg.
 func (s shape) String() string {
 	arg := "Any"
 	if s.hasLength() {

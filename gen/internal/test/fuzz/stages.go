@@ -12,6 +12,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/source/load"
@@ -121,8 +122,8 @@ func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target, 
 		}
 		// Only the assembler knows which extras the code needs, but they all serve gathers and dot products.
 		hasUse := false
-		inspect := func(t *target.Target, checkpoints []pipeline.Stage) error {
-			hasUse = slices.ContainsFunc(checkpoints, func(s pipeline.Stage) bool {
+		inspect := func(t *target.Target, checkpoints []pass.Stage) error {
+			hasUse = slices.ContainsFunc(checkpoints, func(s pass.Stage) bool {
 				return s.Func.Body.Has(ir.Gather.Is) || s.Func.Body.Has(ir.DotAdd.Is)
 			})
 			return checker.Check(t, checkpoints)

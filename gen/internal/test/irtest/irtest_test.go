@@ -13,7 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/test/irtest"
-	"github.com/lanes/lanes/internal/guard"
+	"github.com/lanes/lanes/internal/guardpage"
 )
 
 type recorder struct {
@@ -25,7 +25,7 @@ func (r *recorder) Error(args ...any) { r.errors = append(r.errors, fmt.Sprint(a
 
 // A back end of fixed texts, for the function *q = *p; return *p, shows that each kind of fault is caught.
 func TestFaultsAreCaught(t *testing.T) {
-	if !guard.Enforced {
+	if !guardpage.Enforced {
 		t.Skip("no guard pages on this system")
 	}
 	const store, result = "MOVQ CX, (BX); ", "MOVQ CX, r0+16(FP); "

@@ -19,11 +19,11 @@ func (p *Package) OnGPU() *Package {
 	marked.files["on_gpu_test.go"] = "package " + p.Name + `
 
 import (
-	"` + scratch.Lanes + `/gen/internal/test/differ"
+	"` + scratch.Lanes + `/gen/internal/test/difftest"
 	"` + scratch.Lanes + `/internal/gputest"
 )
 
-func init() { differ.Device = gputest.Queue }
+func init() { difftest.Device = gputest.Queue }
 `
 	return marked
 }

@@ -25,7 +25,7 @@ var (
 	}
 )
 
-// TestReferencePrograms runs the tests of internal/reference on a copy in which each kernel that they launch is compiled.
+// TestReferencePrograms runs the tests of internal/conformance on a copy in which each kernel that they launch is compiled.
 // The assembly is too large to commit.
 func TestReferencePrograms(t *testing.T) {
 	t.Parallel()
@@ -58,7 +58,7 @@ func runReference(t *testing.T, options, twins string) string {
 
 // compiledReference returns the package's files with a directive on each kernel, and its twin in each test.
 func compiledReference(t *testing.T, options, twins string) map[string]string {
-	paths, err := filepath.Glob("../../../../internal/reference/*.go")
+	paths, err := filepath.Glob("../../../../internal/conformance/*.go")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	files, launched := map[string]string{}, map[string]bool{}

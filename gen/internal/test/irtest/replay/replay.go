@@ -13,7 +13,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/lanes/lanes/internal/guard"
+	"github.com/lanes/lanes/internal/guardpage"
 	"github.com/lanes/lanes/internal/isa"
 )
 
@@ -98,7 +98,7 @@ func check(f Func, stub reflect.Value) (call int, diff string) {
 	go func() {
 		defer close(done)
 		for call = range f.Calls {
-			for _, side := range guard.Sides {
+			for _, side := range guardpage.Sides {
 				if diff = f.Calls[call].check(stub, side); diff != "" {
 					diff += fmt.Sprintf(" (guard page at the %s)", side)
 					return
@@ -113,14 +113,14 @@ func check(f Func, stub reflect.Value) (call int, diff string) {
 	return call, diff
 }
 
-var regions []*guard.Region // by block
+var regions []*guardpage.Region // by block
 
-func place(block int, side guard.Side, content []byte) []byte {
+func place(block int, side guardpage.Side, content []byte) []byte {
 	if block == len(regions) {
-		regions = append(regions, guard.NewRegion(len(content)))
+		regions = append(regions, guardpage.NewRegion(len(content)))
 	} else if len(regions[block].Bytes) < len(content) {
 		regions[block].Free()
-		regions[block] = guard.NewRegion(len(content))
+		regions[block] = guardpage.NewRegion(len(content))
 	}
 	placed := regions[block].At(side, len(content))
 	copy(placed, content)
@@ -131,7 +131,7 @@ func bytesOf(v reflect.Value) []byte {
 	return unsafe.Slice((*byte)(v.Addr().UnsafePointer()), v.Type().Size())
 }
 
-func (c Call) check(stub reflect.Value, side guard.Side) string {
+func (c Call) check(stub reflect.Value, side guardpage.Side) string {
 	var got Outcome
 	for i, block := range c.Memory {
 		got.Memory = append(got.Memory, place(i, side, block.Bytes))
@@ -151,7 +151,7 @@ func (c Call) check(stub reflect.Value, side guard.Side) string {
 		}
 	}
 	results := make([]byte, 8*stub.Type().NumOut())
-	panicked, _ := guard.Catch(func() {
+	panicked, _ := guardpage.Catch(func() {
 		dirtyStack(2)
 		for i, result := range stub.Call(args) {
 			held := reflect.New(result.Type()).Elem()

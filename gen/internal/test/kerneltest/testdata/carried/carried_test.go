@@ -3,7 +3,7 @@ package carried
 import (
 	"testing"
 
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestCounters(t *testing.T)      { Check(t, Counters, counters) }

@@ -3,7 +3,7 @@ package everyday
 import (
 	"testing"
 
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestHexEncode(t *testing.T) { Check(t, HexEncode, hexEncode, Len(2, 0)) }

@@ -3,7 +3,7 @@ package everyday
 import (
 	"testing"
 
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestDecimals(t *testing.T) {

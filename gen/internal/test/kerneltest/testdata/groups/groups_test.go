@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/lanes/lanes/esimd"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestIdentify(t *testing.T) { Check(t, Identify, identify, Tile(40), Tile(7, 6), Tile(4, 3, 2)) }

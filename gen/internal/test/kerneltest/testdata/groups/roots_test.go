@@ -6,7 +6,7 @@ import (
 
 	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/esimd"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestPulls(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestTwoLevelSum(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/lanes/lanes/asm"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 // hardFloats returns the numbers around each integer type's ends, and far beyond them. Each comes first among

@@ -3,7 +3,7 @@ package pitfalls
 import (
 	"testing"
 
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestDoomedLoad(t *testing.T) { Check(t, DoomedLoad, doomedLoad, In(0, 1000), In(999, 1001)) }

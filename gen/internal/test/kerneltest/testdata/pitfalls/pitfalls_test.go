@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/esimd"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
-	"github.com/lanes/lanes/internal/guard"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
+	"github.com/lanes/lanes/internal/guardpage"
 	"github.com/lanes/lanes/internal/isatest"
 )
 
@@ -33,7 +33,7 @@ func TestAnyTrue(t *testing.T) {
 func TestSum(t *testing.T) {
 	Check(t, Sum, sum)
 	isatest.Each(t, func(t *testing.T) {
-		ones := guard.Copy(t, guard.End, slices.Repeat([]uint8{1}, 130))
+		ones := guardpage.Copy(t, guardpage.End, slices.Repeat([]uint8{1}, 130))
 		for n := range 131 {
 			assert.Equal(t, n, Sum(ones[130-n:], &ones[129]), "nothing is read past the end")
 		}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/esimd"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 	"github.com/lanes/lanes/internal/isatest"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/esimd"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
-	"github.com/lanes/lanes/internal/guard"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
+	"github.com/lanes/lanes/internal/guardpage"
 	"github.com/lanes/lanes/internal/isa"
 	"github.com/lanes/lanes/internal/isatest"
 )
@@ -21,7 +21,7 @@ const hugeLength = 1<<31 + 1<<16
 var (
 	marks = []int{5, 1<<31 - 1, 1 << 31, hugeLength - 1}
 	// Pages that are only read share one page of zeros.
-	zeros = sync.OnceValue(func() []uint8 { return guard.NewRegion(hugeLength).At(guard.End, hugeLength) })
+	zeros = sync.OnceValue(func() []uint8 { return guardpage.NewRegion(hugeLength).At(guardpage.End, hugeLength) })
 )
 
 func hasHugeSlices(t *testing.T) bool {
@@ -70,7 +70,7 @@ func TestArgMax(t *testing.T) {
 
 // The hardware's gathers and scatters read a 32-bit index as signed.
 func movesFarElements[T uint8 | uint32, I int | uint32](t *testing.T, twin func(dst, src []T, index []I)) {
-	dst, src := guard.Make[T](t, guard.End, hugeLength), guard.Make[T](t, guard.End, hugeLength)
+	dst, src := guardpage.Make[T](t, guardpage.End, hugeLength), guardpage.Make[T](t, guardpage.End, hugeLength)
 	var index []I
 	for k, at := range marks {
 		src[at], index = T(k+1), append(index, I(at))

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/esimd"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
-	"github.com/lanes/lanes/internal/guard"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
+	"github.com/lanes/lanes/internal/guardpage"
 	"github.com/lanes/lanes/internal/isatest"
 )
 
@@ -76,7 +76,7 @@ func TestDeref(t *testing.T) {
 
 func requireRuntimeError(t *testing.T, f func()) {
 	t.Helper()
-	panicked, fault := guard.Catch(f)
+	panicked, fault := guardpage.Catch(f)
 	require.False(t, fault)
 	require.Implements(t, (*runtime.Error)(nil), panicked)
 }
@@ -85,13 +85,13 @@ func requireRuntimeError(t *testing.T, f func()) {
 func TestLookup(t *testing.T) {
 	Check(t, Lookup, lookup, Any, Any.Below(0, 5), Len(0, 5))
 	isatest.Each(t, func(t *testing.T) {
-		dst, index, table := make([]uint8, 64), make([]int, 64), guard.Make[uint8](t, guard.End, 5)
+		dst, index, table := make([]uint8, 64), make([]int, 64), guardpage.Make[uint8](t, guardpage.End, 5)
 		defer race(func() {
 			atomic.StoreInt64((*int64)(unsafe.Pointer(&index[40])), 100)
 			atomic.StoreInt64((*int64)(unsafe.Pointer(&index[40])), 4)
 		})()
 		for range 3000 {
-			_, fault := guard.Catch(func() { Lookup(dst, index, table) })
+			_, fault := guardpage.Catch(func() { Lookup(dst, index, table) })
 			require.False(t, fault)
 		}
 	})
@@ -114,10 +114,10 @@ func race(step func()) (stop func()) {
 // Elements that the source leaves alone lie in a guard page, where even rewriting them faults.
 func leavesAlone[T comparable](t *testing.T, fill func([]T, []bool), one T) {
 	isatest.Each(t, func(t *testing.T) {
-		mapped := guard.Make[T](t, guard.End, 70)
+		mapped := guardpage.Make[T](t, guardpage.End, 70)
 		for n := 1; n <= len(mapped); n++ {
 			where := append(slices.Repeat([]bool{true}, n), make([]bool, 100)...)
-			panicked, _ := guard.Catch(func() { fill(unsafe.Slice(&mapped[70-n], len(where)), where) })
+			panicked, _ := guardpage.Catch(func() { fill(unsafe.Slice(&mapped[70-n], len(where)), where) })
 			require.Nil(t, panicked)
 			require.Equal(t, one, mapped[70-n])
 		}

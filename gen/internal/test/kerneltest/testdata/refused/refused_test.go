@@ -3,7 +3,7 @@ package refused
 import (
 	"testing"
 
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestNearBehind(t *testing.T)     { Check(t, NearBehind, nearBehind) }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 // agree compares what call makes of a twin, on each instruction set, with what it makes of the source.

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/esimd"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 func TestRecord(t *testing.T) {

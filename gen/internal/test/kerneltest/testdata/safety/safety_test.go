@@ -11,7 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/lanes/lanes/asm"
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 	"github.com/lanes/lanes/internal/isatest"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	. "github.com/lanes/lanes/gen/internal/test/differ"
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
 
 const endless = 1 << 60

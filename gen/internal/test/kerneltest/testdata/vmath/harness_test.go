@@ -9,7 +9,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/lanes/lanes/gen/internal/test/differ"
+	"github.com/lanes/lanes/gen/internal/test/difftest"
 	"github.com/lanes/lanes/internal/isatest"
 	"github.com/lanes/lanes/simd/vmath"
 )
@@ -18,8 +18,8 @@ type kernel[T vmath.Float] = func(dst, x, y, z []T)
 
 // check compares twins with their source, bit for bit. On every ISA their results must have the golden hash.
 func check(t *testing.T, golden string, arity int, twin32, source32 kernel[float32], twin64, source64 kernel[float64]) {
-	differ.Check(t, twin32, source32, differ.UpTo(20))
-	differ.Check(t, twin64, source64, differ.UpTo(20))
+	difftest.Check(t, twin32, source32, difftest.UpTo(20))
+	difftest.Check(t, twin64, source64, difftest.UpTo(20))
 	single, double := newTable(arity, source32), newTable(arity, source64)
 	isatest.Each(t, func(t *testing.T) {
 		sum := fnv.New64a()
