@@ -156,7 +156,9 @@ func (e *emitter) isSkipped(v *ir.Value) bool {
 
 func (e *emitter) widen(v *ir.Value) {
 	switch {
-	case e.invariant[v] && e.loop != nil || e.hoisted[v]:
+	case e.isRestored(v):
+		e.check(v)
+	case e.invariant[v] && e.loop != nil || e.hoisted[v], v.Op == ir.Precheck && e.restoresChecks():
 	case v.Op == ir.If:
 		e.branch(v)
 	case v.IsLoop():

@@ -1,6 +1,10 @@
 package vectorize
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
 
 // Lanes make each check for all their iterations at once, so a panic among them could come before an earlier
 // iteration's stores or panic, and after a later one's stores. So vector code raises none. It tests a trip
@@ -48,9 +52,25 @@ func (p *plan) findChecking() checking {
 	return mode
 }
 
-// testsData reports whether the condition of a check follows from what the loop loads.
+// testsData reports whether the condition of a check follows from what the loop loads. A Precheck is judged by
+// the source's checks that it stands for, since its own condition also has the bounds of their loops in it.
 func (p *plan) testsData(check *ir.Value) bool {
-	return p.readsMemory(p.closure(p.operandsOf, check.Args[0]))
+	if check.Op != ir.Precheck {
+		return p.readsMemory(p.closure(p.operandsOf, check.Args[0]))
+	}
+	return p.body.Has(func(v *ir.Value) bool {
+		return v.Op == ir.Implied && slices.ContainsFunc(v.Guards, func(g ir.Guard) bool { return g.At == check }) && p.testsData(v)
+	})
+}
+
+// restoresChecks reports whether each Precheck that is left in the loop gives way to the checks that it stands for.
+// It tells that one of them fails, but not which or on what trip, so it can give a trip up and cannot raise the panic.
+func (e *emitter) restoresChecks() bool { return e.checking == checksPanic && e.dry == nil }
+
+// isRestored reports whether v is an Implied that has to be made after all.
+func (e *emitter) isRestored(v *ir.Value) bool {
+	return v.Op == ir.Implied && e.restoresChecks() &&
+		slices.ContainsFunc(v.Guards, func(g ir.Guard) bool { return g.At.Op == ir.Precheck && e.mayFail(g.At) })
 }
 
 // dependsOnData reports whether a load in the loop has a say in whether a check is reached, or fails.

@@ -167,6 +167,7 @@ func (e *emitter) passed(at *ir.Value) {
 	active := e.Here().In(e.mask)
 	own := active
 	switch {
+	case e.isRestored(at):
 	case at.Op == ir.Implied:
 		own = e.GuardsOf(at)
 	case e.hoisted[at]:

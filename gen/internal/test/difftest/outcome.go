@@ -70,6 +70,8 @@ func (c *checker) compare(t trial, got, want outcome) string {
 		return fmt.Sprintf("it touched a guard page\n%s", got.stack)
 	case got.smashed:
 		return "it wrote to its caller's stack"
+	case strings.Contains(fmt.Sprint(got.panicked), "a fault that Go does not have"):
+		return fmt.Sprintf("the twin's panic is %v, which no iteration or item can raise", got.panicked)
 	case (got.panicked == nil) != (want.panicked == nil), !anyReason && !samePanic(got.panicked, want.panicked),
 		(exact || c.sameText) && !sameText(fmt.Sprint(got.panicked), fmt.Sprint(want.panicked)):
 		return fmt.Sprintf("the twin's panic is %v, and the source's is %v", got.panicked, want.panicked)

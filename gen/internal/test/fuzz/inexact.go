@@ -17,7 +17,7 @@ func storesBeforeChecking(source string) bool {
 	if err != nil {
 		return false
 	}
-	checks := checkFinder{map[string]bool{}}
+	checks := checkFinder{helpers: map[string]bool{}, counters: countersOf(file)}
 	// A helper is declared after those that call it.
 	for i := len(file.Decls) - 1; i >= 0; i-- {
 		if fn, ok := file.Decls[i].(*ast.FuncDecl); ok {
@@ -81,9 +81,10 @@ func isArgument(e ast.Expr) bool {
 	return false
 }
 
-// checkFinder finds the checks that may fail, and that no test before a loop can settle.
+// checkFinder finds the checks that may fail, and may depend on data.
 type checkFinder struct {
-	helpers map[string]bool // whether each has such a check
+	helpers  map[string]bool // whether each has such a check
+	counters map[string]bool
 }
 
 // last returns the position of the last one in root, or token.NoPos.
@@ -100,9 +101,9 @@ func (f checkFinder) checks(n ast.Node) bool {
 	switch n := n.(type) {
 	case *ast.IndexExpr:
 		_, isRow := ast.Unparen(n.X).(*ast.IndexExpr)
-		return isRow || !isAffine(n.Index) && !isTypeName(n.Index) && (isArgument(n.X) || !isMasked(n.Index, token.AND))
+		return isRow || !f.isFreeOfData(n.Index) && !isTypeName(n.Index) && (isArgument(n.X) || !isMasked(n.Index, token.AND))
 	case *ast.SliceExpr:
-		return !isAffine(n.Low) || !isAffine(n.High) || !isAffine(n.Max)
+		return !f.isFreeOfData(n.Low) || !f.isFreeOfData(n.High) || !f.isFreeOfData(n.Max)
 	case *ast.BinaryExpr:
 		divides, shifts := n.Op == token.QUO || n.Op == token.REM, n.Op == token.SHL || n.Op == token.SHR
 		return divides && !isConstant(n.Y) && !isMasked(n.Y, token.OR) || shifts && !isConstant(n.Y) && !isMasked(n.Y, token.AND)
@@ -122,17 +123,35 @@ func isTypeName(e ast.Expr) bool {
 	return ok && types.Universe.Lookup(name.Name) != nil
 }
 
-// isAffine reports whether e is absent, or a sum of multiples of i, n and 1.
-func isAffine(e ast.Expr) bool {
+// isFreeOfData reports whether e is absent, or made only of constants, i, n and the counters of range loops.
+func (f checkFinder) isFreeOfData(e ast.Expr) bool {
 	switch e := ast.Unparen(e).(type) {
 	case nil, *ast.BasicLit:
 		return true
 	case *ast.Ident:
-		return e.Name == "i" || e.Name == "n"
+		return e.Name == "i" || e.Name == "n" || f.counters[e.Name]
 	case *ast.BinaryExpr:
-		return (e.Op == token.ADD || e.Op == token.SUB || e.Op == token.MUL && isConstant(e.X)) && isAffine(e.X) && isAffine(e.Y)
+		return f.isFreeOfData(e.X) && f.isFreeOfData(e.Y)
 	}
 	return false
+}
+
+// countersOf returns the keys of the range loops in file that nothing assigns to.
+func countersOf(file *ast.File) map[string]bool {
+	counters := map[string]bool{}
+	for n := range ast.Preorder(file) {
+		switch n := n.(type) {
+		case *ast.RangeStmt:
+			if key, ok := n.Key.(*ast.Ident); ok {
+				counters[key.Name] = true
+			}
+		case *ast.AssignStmt:
+			for _, target := range n.Lhs {
+				delete(counters, types.ExprString(target))
+			}
+		}
+	}
+	return counters
 }
 
 func isConstant(e ast.Expr) bool {

@@ -31,6 +31,10 @@ var limitForms = []string{
 	"N {\nfor J := range P & 7 {\nY[J*(n/8)+i] += X[(7-J)*(P&3)+i]\n}\n}",
 	"A := P << (62 + n&1)\nN {\nfor J := range 5 + P&8 {\nY[i] += X[J*A+i]\n}\n}",
 	"for J := P & 3; J < n; J += 3 {\nY[(n-J)*(P&3)] += $c\n}\nN {\nR += int(X[i*(P&3)+P&15])\n}",
+	// Data gives an inner loop its trips, and nothing to its index.
+	"N {\nfor range P & 1 {\nfor J := range int(B[i] & 7) {\nY[i] += X[J*(n>>1)]\n}\n}\n}",
+	"N {\nfor range P & 1 {\nY[i] += $c\n}\nfor J := range int(B[i]) {\nR += int(X[J+i])\n}\n}",
+	"N {\nfor J := range 4*int(B[i]&1) + 1 {\nY[i] += X[J*(n<<62)]\n}\nR += int(Z[I[i]])\n}",
 	// A bound, a test or the counter wraps between two lanes.
 	"N {\nC := 0\nfor J := i; J < i+H; J++ {\nif C++; C > int(B[i]&3) {\nbreak\n}\n}\nY[i] = $T(C)\n}",
 	"N {\nC := 0\nfor K := range P & 3 {\nfor J := i + K; J < i+K+H; J++ {\nif C++; C%4 == 0 {\nbreak\n}\n}\n}\nY[i] = $T(C)\n}",

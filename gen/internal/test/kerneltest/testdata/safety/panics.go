@@ -66,6 +66,34 @@ func leap(x []int32, step, n int) {
 	}
 }
 
+// Data gives the inner loop its trips, but has no part in its index, so the panic is exact.
+//
+//lanes:compile Strides
+func strides(out, x []int32, counts []uint8, rounds, step int) {
+	//lanes:simd
+	for i := range out {
+		for range rounds {
+			for k := range int(counts[i]) {
+				out[i] += x[k*step]
+			}
+		}
+	}
+}
+
+// Any iteration's panic may be reported here, but it must be that iteration's first.
+//
+//lanes:compile StridesThenLookup
+func stridesThenLookup(out, x, y []int32, counts []uint8, step int) (sum int32) {
+	//lanes:simd
+	for i := range out {
+		for k := range int(counts[i]) {
+			out[i] += x[k*step] * y[k]
+		}
+		sum += x[out[i]]
+	}
+	return sum
+}
+
 // Data decides whether the inner loop gets to its check, but not whether that fails.
 //
 //lanes:compile Halve

@@ -199,6 +199,32 @@ func TestLeap(t *testing.T) {
 	Check(t, Leap, leap, Len(2, 0), In(-1, 3), N, Arbitrary())
 }
 
+func TestStrides(t *testing.T) {
+	ones, fives := slices.Repeat([]int32{1}, 10), slices.Repeat([]uint8{5}, 64)
+	gives(t, "runtime error: index out of range [14] with length 10 [2 0 0]", func() string {
+		out := make([]int32, len(fives))
+		return fmt.Sprint(panicOf(func() { Strides(out, ones, fives, 1, 7) }), " ", out[:3])
+	})
+	Check(t, Strides, strides, Any, Len(0, 300).AtMost(), Any, In(0, 2), In(-1, 3), Arbitrary())
+}
+
+func TestStridesThenLookup(t *testing.T) {
+	ones, fives := slices.Repeat([]int32{1}, 10), slices.Repeat([]uint8{5}, 64)
+	for _, c := range []struct {
+		step, lenY int
+		want       string
+	}{
+		{7, 10, "[14] with length 10"},
+		{1 << 62, 10, "[4611686018427387904] with length 10"},
+		{3, 2, "[2] with length 2"},
+	} {
+		gives(t, "runtime error: index out of range "+c.want, func() string {
+			return panicOf(func() { StridesThenLookup(make([]int32, len(fives)), ones, ones[:c.lenY], fives, c.step) })
+		})
+	}
+	gives(t, len(fives), func() int { return int(StridesThenLookup(make([]int32, len(fives)), ones, ones, fives, 2)) })
+}
+
 func TestHalve(t *testing.T) { Check(t, Halve, halve, Any, Len(3, 0).AtMost(), Arbitrary()) }
 
 func TestChase(t *testing.T) { Check(t, Chase, chase, In(0, 9), Any, Len(0, 100)) }
