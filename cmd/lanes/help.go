@@ -48,8 +48,9 @@ Directives:
 		If the first parameter is an esimd.Item, the function is a work-item kernel,
 		and the twin takes a context, a queue and a range in its place.
 
-	//lanes:simd
+	//lanes:simd [N]
 		Directly above a counted loop, whose iterations go across the lanes.
+		N, a power of two up to 256, asks for so many lanes; 1 keeps a loop scalar.
 		A function with no such loop, no simd.Vec and no esimd.Item stays scalar.
 
 Build tags, for programs that call twins:

@@ -28,7 +28,7 @@ type Compiler struct {
 	pkg       *types.Package
 	sites     []Site
 	layouts   map[types.Type]*layout
-	marks     map[*ast.FuncDecl]map[ast.Stmt]bool
+	marks     map[*ast.FuncDecl]map[ast.Stmt]int // the lanes that each //lanes:simd asks for, or 0
 	instances *types.Context
 
 	siteIndices map[siteKey][]int // some are left from passes that were thrown away
@@ -40,7 +40,7 @@ type Compiler struct {
 func New(src Source, pkg *types.Package) *Compiler {
 	return &Compiler{
 		src: src, pkg: pkg, layouts: map[types.Type]*layout{},
-		marks: map[*ast.FuncDecl]map[ast.Stmt]bool{}, instances: types.NewContext(),
+		marks: map[*ast.FuncDecl]map[ast.Stmt]int{}, instances: types.NewContext(),
 		siteIndices: map[siteKey][]int{}, offsets: map[*types.Struct][]int64{}, changed: map[*ast.FuncDecl]map[types.Object]bool{},
 	}
 }

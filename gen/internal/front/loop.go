@@ -207,12 +207,9 @@ func (l *lowerer) finish(p plan, lp *loop, slots []int) *ir.Value {
 
 func (l *lowerer) addLoop(p plan, lp *loop, inits []*ir.Value) *ir.Value {
 	if p.start == nil {
-		return l.LoopOf(inits, lp.body)
+		return l.mark(l.LoopOf(inits, lp.body), p.stmt)
 	}
-	op := l.ForOf(p.start, p.end, p.step, inits, lp.body)
-	if l.isMarked(p.stmt) {
-		op.Mode = ir.Marked
-	}
+	op := l.mark(l.ForOf(p.start, p.end, p.step, inits, lp.body), p.stmt)
 	if p.counter >= 0 {
 		l.cells.set(p.counter, p.count(op.Final))
 	}

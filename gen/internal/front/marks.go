@@ -3,10 +3,24 @@ package front
 import (
 	"go/ast"
 
+	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/source/directive"
 )
 
-func (l *lowerer) isMarked(s ast.Stmt) bool { return !l.cautious && l.marks[l.frame.Syntax][s] }
+// isMarked reports whether a loop must be vectorised.
+func (l *lowerer) isMarked(s ast.Stmt) bool {
+	lanes, found := l.marks[l.frame.Syntax][s]
+	return found && lanes != 1 && !l.cautious
+}
+
+// mark gives op what the directive above its statement asks for, if there is one.
+func (l *lowerer) mark(op *ir.Value, s ast.Stmt) *ir.Value {
+	if op.Op == ir.For && l.isMarked(s) {
+		op.Mode = ir.Marked
+	}
+	op.AskedLanes = l.marks[l.frame.Syntax][s]
+	return op
+}
 
 // findMarks finds the marked loops of the current function, which may be another package's, and refuses a mark that stands anywhere else.
 func (l *lowerer) findMarks() {
@@ -20,8 +34,8 @@ func (l *lowerer) findMarks() {
 		l.at(found.Errors[0].Pos)
 		l.refuse("%s", found.Errors[0].Message)
 	}
-	l.marks[decl] = map[ast.Stmt]bool{}
+	l.marks[decl] = map[ast.Stmt]int{}
 	for _, loop := range found.Loops {
-		l.marks[decl][loop.Stmt] = true
+		l.marks[decl][loop.Stmt] = loop.Lanes
 	}
 }

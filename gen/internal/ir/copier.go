@@ -153,7 +153,7 @@ func (c *Copier) Copy(old *Value) {
 		c.SetLoop(old, loop)
 	case Loop:
 		loop := c.LoopOf(args, c.copyBody(old.Body()))
-		loop.Mode = old.Mode
+		loop.InheritMark(old)
 		c.SetLoop(old, loop)
 	case Map:
 		c.Set(old, c.MapOf(args, c.copyBody(old.Body())))
@@ -180,7 +180,7 @@ func (c *Copier) HandTo(old, v *Value) {
 // CopyFor adds a copy of an old For that has other bounds and initial values.
 func (c *Copier) CopyFor(old, start, end *Value, inits []*Value) *Value {
 	loop := c.ForOf(start, end, old.Aux, inits, c.copyBody(old.Body()))
-	loop.Mode = old.Mode
+	loop.InheritMark(old)
 	return loop
 }
 
@@ -211,14 +211,15 @@ func (c *Copier) Rebuild(old *Value, inits []*Value, body func(carried []*Value)
 	}
 	if old.Op == Loop {
 		loop := c.Loop(inits, trip)
-		loop.Mode = old.Mode
+		loop.InheritMark(old)
 		return loop
 	}
 	loop := c.For(c.Get(old.Start()), c.Get(old.End()), old.Aux, inits, func(i *Value, carried []*Value) []*Value {
 		c.Set(old.Body().Index, i)
 		return trip(carried)
 	})
-	loop.Mode, loop.Entered = old.Mode, old.Entered
+	loop.InheritMark(old)
+	loop.Entered = old.Entered
 	c.Set(old.Final, loop.Final)
 	return loop
 }

@@ -106,12 +106,20 @@ type Value struct {
 	Results []*Value
 	Final   *Value // a For's counter after the loop: where it exited, or its first value not below the end
 	Mode    LoopMode
-	Entered bool // a For whose start is below its end wherever it is reached
+	// AskedLanes is the N of a loop's //lanes:simd N, or 0. With 1 the loop is Plain.
+	AskedLanes int
+	Entered    bool // a For whose start is below its end wherever it is reached
 
 	Owner *Value // of a Result
 
 	latest *Value // its region's, just after it
 }
+
+// MaxLoopLanes is the most iterations that one vector iteration takes.
+const MaxLoopLanes = 256
+
+// InheritMark gives a copy of a loop the mode of old, and the lanes that it asks for.
+func (v *Value) InheritMark(old *Value) { v.Mode, v.AskedLanes = old.Mode, old.AskedLanes }
 
 // LoopMode is what is known of a For.
 type LoopMode uint8

@@ -43,7 +43,7 @@ func (h *handover) build(facts []fact, early, late trip) {
 		h.SetAll(h.body.Params, carried)
 		return late()
 	})
-	rest.Mode = ir.Marked
+	rest.InheritMark(h.loop)
 	h.SetLoop(h.loop, rest)
 }
 

@@ -65,12 +65,13 @@ func (p *pass) loop(old *ir.Value) {
 func (p *pass) finishLoop(old *ir.Value, inits []*ir.Value, body *ir.Region) *ir.Value {
 	if old.Op == ir.Loop {
 		loop := p.LoopOf(inits, body)
-		loop.Mode = old.Mode
+		loop.InheritMark(old)
 		p.SetLoop(old, loop)
 		return nil
 	}
 	loop := p.ForOf(p.Get(old.Start()), p.Get(old.End()), old.Aux, inits, body)
-	loop.Mode, loop.Entered = old.Mode, old.Entered
+	loop.InheritMark(old)
+	loop.Entered = old.Entered
 	if old.Mode == ir.Plain && p.Func.Kernel == nil && p.isKnown(p.Do(ir.LtS, loop.Start(), loop.End()), true) {
 		loop.Entered = true
 	}

@@ -204,7 +204,7 @@ func areOtherFields(a, b *access) bool {
 // limitByDistance narrows the loop until no lanes of a trip meet.
 func (p *plan) limitByDistance(a, b *access, distance int64, all []lags) {
 	for _, l := range all {
-		lo, hi := l.bounds(widestLoop)
+		lo, hi := l.bounds(ir.MaxLoopLanes)
 		for m := lo; m <= hi; m++ {
 			if gap := distance - a.stride*m; gap <= -b.size || gap >= a.size {
 				continue

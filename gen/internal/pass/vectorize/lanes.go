@@ -63,9 +63,9 @@ func (e *emitter) countSet(mask *ir.Value) *ir.Value {
 	return e.overWords(mask, func(sofar, bits *ir.Value, _ int) *ir.Value { return e.Do(ir.Add, sofar, e.Do(ir.PopCount, bits)) })
 }
 
-// firstLanes returns the mask of the lanes below n, which is positive and less than widestLoop.
+// firstLanes returns the mask of the lanes below n, which is positive and less than ir.MaxLoopLanes.
 func (e *emitter) firstLanes(n *ir.Value) *ir.Value {
-	beyond := e.Do(ir.Shl, e.Int(-1), e.DoInt(ir.And, n, widestLoop-1))
+	beyond := e.Do(ir.Shl, e.Int(-1), e.DoInt(ir.And, n, ir.MaxLoopLanes-1))
 	t := ir.Bool.Vector(e.lanes)
 	return e.OpAux(ir.Active, t, ir.NeverEmpty, e.Const(t, 1), e.Op(ir.MaskFromBits, t, e.Do(ir.Not, beyond)))
 }

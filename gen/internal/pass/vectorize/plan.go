@@ -56,7 +56,7 @@ type plan struct {
 
 func (v *vectorizer) newPlan(body *ir.Region) *plan {
 	return &plan{
-		vectorizer: v, body: body, maxLanes: widestLoop,
+		vectorizer: v, body: body, maxLanes: ir.MaxLoopLanes,
 		shapes: map[*ir.Value]shape{}, invariant: set{}, ofCounter: set{}, hoisted: set{}, speculative: set{},
 		admitted: set{}, budgeted: set{}, budgetedDry: set{}, tested: map[*ir.Value]uint64{}, testedUpTo: map[*ir.Value]uint64{},
 		accessOf: map[*ir.Value]*access{}, lateTests: map[*access][]*access{},
@@ -87,6 +87,9 @@ func (p *plan) analyse(loop *ir.Value) (err error) {
 	p.body.Walk(func(v *ir.Value) {
 		if v.Op == ir.Store {
 			p.stores = append(p.stores, v)
+		}
+		if v.Mode == ir.Marked {
+			p.note(v, InnerMark)
 		}
 	})
 	p.findShapes()

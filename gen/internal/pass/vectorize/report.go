@@ -35,6 +35,9 @@ const (
 	OwnPointers
 	WrappingIndex
 	TooLarge
+	AskedScalar
+	FewerLanes
+	InnerMark
 )
 
 var noteTexts = [...]struct{ what, advice string }{
@@ -49,6 +52,9 @@ var noteTexts = [...]struct{ what, advice string }{
 	KeptForPanics: {"left scalar, since a check depends on what an earlier iteration stores or carries", "index by a value that needs no check"},
 	LargeArrays:   {"each lane has its own copy of the loop's arrays, whose size limits the lanes", "declare smaller arrays in the loop"},
 	TooLarge:      {"left scalar, since the function has too much to vectorise", "make the loop smaller, or move it to a function of its own"},
+	AskedScalar:   {"left scalar, as its mark asks", ""},
+	FewerLanes:    {"fewer lanes than its mark asks for, since the distance between two accesses, its arrays or its pointers allow no more", ""},
+	InnerMark:     {"this mark has no effect, since the lanes are filled from further out, and each runs the whole loop", ""},
 	OwnPointers:   {"left scalar, since each iteration stores through its own pointer, and what those point to may overlap", "index one slice of values"},
 	WrappingIndex: {"left scalar, since an index such as 3*k could wrap onto another field", "index a slice of structs or arrays, or keep k in 32 bits"},
 }

@@ -65,7 +65,7 @@ func (e *emitter) vectorLoop(start, end *ir.Value, masked bool, inits []*ir.Valu
 	origin, last := e.Int(0), end
 	if !masked {
 		last = e.DoInt(ir.Sub, end, e.needed(e.lanes)-1)
-	} else if min(e.ranges.Of(e.loop.Start()).Hi, e.ranges.Of(e.loop.End()).Hi) > math.MaxInt64-widestLoop {
+	} else if min(e.ranges.Of(e.loop.Start()).Hi, e.ranges.Of(e.loop.End()).Hi) > math.MaxInt64-ir.MaxLoopLanes {
 		origin, start, last = end, e.Do(ir.Sub, start, end), e.Int(0)
 	}
 	loop = e.For(start, last, int64(e.lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {

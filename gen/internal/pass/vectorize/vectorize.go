@@ -31,6 +31,9 @@ type vectorizer struct {
 }
 
 func (v *vectorizer) visit(old *ir.Value) {
+	if old.AskedLanes == 1 && !v.scalar {
+		v.report(Report{Pos: old.Pos, Lanes: 1, Notes: []Note{{old.Pos, AskedScalar}}})
+	}
 	switch {
 	case old.Op == ir.Map:
 		v.mapLanes(old)

@@ -10,7 +10,6 @@ import (
 const (
 	minLanes        = 2
 	laneByLaneWidth = 8
-	widestLoop      = 256
 	movedLanes      = 16 // the most that a trip gathers and scatters one by one, unless a register holds more
 )
 
@@ -110,17 +109,44 @@ func (p *plan) limitByFrame() {
 	}
 }
 
+// chooseWidths sets the lanes of the main vector loop, and of those that take up its remainder.
 func (p *plan) chooseWidths() {
 	p.limitByFrame()
+	asked := p.loop.AskedLanes
+	if asked > p.maxLanes {
+		p.note(p.loop, FewerLanes)
+	}
 	if p.maxLanes < minLanes {
 		return
 	}
-	narrowest, widest, atomics, hasLoop := ir.I64.Size(), 1, 0, false
+	one, atomics := p.registerLanes(), 0
 	p.eachUsual(p.body, func(v *ir.Value) {
-		hasLoop = hasLoop || v.IsLoop()
 		if v.Op == ir.Atomic {
 			atomics++
 		}
+	})
+	if atomics > 0 {
+		one = min(one, laneByLaneWidth)
+	}
+	trips, fixed := p.fixedTrips()
+	switch {
+	case asked > 0:
+		p.setWidths(asked, min(one, asked))
+	case atomics > 0 && p.loop.Mode == ir.Items && p.workAt(p.body, one) < 2*atomics*one:
+		p.note(p.loop, LeftScalar)
+	case atomics > 0:
+		p.setWidths(one, one)
+	case fixed && trips <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.body, trips) <= twofoldWork:
+		p.widths, p.whole = []int{trips}, true
+	default:
+		p.setWidths(p.interleave(one))
+	}
+}
+
+// registerLanes returns the lanes in one register of the narrowest values, unless the widest would then take more than four.
+func (p *plan) registerLanes() int {
+	narrowest, widest := ir.I64.Size(), 1
+	p.eachUsual(p.body, func(v *ir.Value) {
 		if p.isVectorWork(v) {
 			widest = max(widest, p.laneBytes(v))
 			if v.Op.Reads() || v.Op.Writes() || v.Type.Kind.IsFloat() {
@@ -129,22 +155,15 @@ func (p *plan) chooseWidths() {
 		}
 	})
 	narrowest = min(narrowest, max(widest, ir.I32.Size()))
-	// One register of the narrowest values, unless the widest would then take more than four.
-	one := min(p.target.VectorBytes/narrowest, 4*p.target.VectorBytes/widest, p.maxLanes)
-	if atomics > 0 {
-		one = min(one, laneByLaneWidth)
-		if p.loop.Mode == ir.Items && p.workAt(p.body, one) < 2*atomics*one {
-			p.note(p.loop, LeftScalar)
-			return
-		}
-	}
-	if n, ok := p.fixedTrips(); ok && atomics == 0 && n <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.body, n) <= twofoldWork {
-		p.widths, p.whole = []int{n}, true
-		return
-	}
-	main := one
+	return min(p.target.VectorBytes/narrowest, 4*p.target.VectorBytes/widest, p.maxLanes)
+}
+
+// interleave returns the lanes of the main loop, which may take several registers of each value, and those of the next loop.
+func (p *plan) interleave(one int) (main, next int) {
+	hasLoop := false
+	p.eachUsual(p.body, func(v *ir.Value) { hasLoop = hasLoop || v.IsLoop() })
+	main = one
 	switch {
-	case atomics > 0:
 	case slices.ContainsFunc(p.accesses, func(a *access) bool { return a.indirect != nil }):
 	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && !p.scans():
 		main = 4 * one
@@ -158,8 +177,13 @@ func (p *plan) chooseWidths() {
 	}
 	if main == 4*one && !p.chained && p.loop.Mode == ir.Marked {
 		fewer := min(p.widening(), one/minLanes)
-		main, one = main/fewer, one/fewer
+		return main / fewer, one / fewer
 	}
+	return main, one
+}
+
+// setWidths gives the main loop its lanes, and adds the loops for the remainder, of which the first has one register's.
+func (p *plan) setWidths(main, one int) {
 	p.widths = []int{min(main, p.maxLanes)}
 	if p.widths[0] > one || p.masksTail() {
 		p.widths = append(p.widths, one)

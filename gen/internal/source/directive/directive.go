@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -36,9 +37,10 @@ type TypeList struct {
 
 // Loop is a //lanes:simd directive.
 type Loop struct {
-	Pos  token.Pos
-	Decl *ast.FuncDecl // the function that holds the loop
-	Stmt ast.Stmt      // the loop, without its label
+	Pos   token.Pos
+	Decl  *ast.FuncDecl // the function that holds the loop
+	Stmt  ast.Stmt      // the loop, without its label
+	Lanes int           // that it asks for, or 0
 }
 
 // Set is the directives of some files, in source order.
@@ -49,7 +51,7 @@ type Set struct {
 }
 
 // Anything that a reader would take for a directive is one, so that a slip is reported.
-var attempt = regexp.MustCompile(`^(//|/\*)(?i:lanes:\w|lanes?\s*:\s*(compile|simd)\b)|^//\s+(?i:lanes:(compile\s+\S+(\s+(fast|gpu|\S+=\S+))*|simd))\s*$`)
+var attempt = regexp.MustCompile(`^(//|/\*)(?i:lanes:\w|lanes?\s*:\s*(compile|simd)\b)|^//\s+(?i:lanes:(compile\s+\S+(\s+(fast|gpu|\S+=\S+))*|simd(\s+\d+)?))\s*$`)
 
 // Add finds the directives of a file that was parsed with its comments.
 func (s *Set) Add(fset *token.FileSet, file *ast.File) {
@@ -104,18 +106,34 @@ func (s *Set) add(index *lineIndex, group *ast.CommentGroup, comment *ast.Commen
 			s.Compiles = append(s.Compiles, compile)
 		}
 	case simdWord:
-		if len(words) > 1 {
-			return ir.Errorf(pos, "%s takes no options; fast goes on the function's %s", simdWord, compileWord)
+		lanes, err := parseLanes(pos, words[1:])
+		if err != nil {
+			return err
 		}
 		decl, loop := index.loopBelow(group)
 		if loop == nil {
 			return ir.Errorf(pos, "%s must stand on a line of its own, directly above a for loop", simdWord)
 		}
-		s.Loops = append(s.Loops, Loop{Pos: pos, Decl: decl, Stmt: loop})
+		s.Loops = append(s.Loops, Loop{Pos: pos, Decl: decl, Stmt: loop, Lanes: lanes})
 	default:
 		return ir.Errorf(pos, "unknown directive %q: write %s or %s, in lower case and without spaces", text, compileWord, simdWord)
 	}
 	return nil
+}
+
+func parseLanes(pos token.Pos, words []string) (int, *ir.Error) {
+	if len(words) == 0 {
+		return 0, nil
+	}
+	if slices.Contains(words, "fast") {
+		return 0, ir.Errorf(pos, "%s takes only a number of lanes; fast goes on the function's %s", simdWord, compileWord)
+	}
+	text := strings.Join(words, " ")
+	lanes, err := strconv.Atoi(text)
+	if err != nil || lanes < 1 || lanes > ir.MaxLoopLanes || lanes&(lanes-1) != 0 {
+		return 0, ir.Errorf(pos, "%s takes a number of lanes, which is a power of two from 1 to %d, not %q", simdWord, ir.MaxLoopLanes, text)
+	}
+	return lanes, nil
 }
 
 func (c *Compile) parse(words []string) *ir.Error {

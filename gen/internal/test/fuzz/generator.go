@@ -67,6 +67,11 @@ type generator struct {
 
 func newGenerator(seed uint64) *generator {
 	k := &Kernel{Seed: seed, options: []string{"Arbitrary()"}, params: []*named{{name: "n", typ: "int", shape: shape{per: 1}}}}
+	// The period shares no factor with that of the kinds, so each kind meets each number of lanes.
+	const period, powers = 7, 8
+	if seed%period == 0 {
+		k.lanes = 2 << (seed / period % powers)
+	}
 	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), kernel: k, scalars: map[typ]*named{}, start: block()}
 }
 

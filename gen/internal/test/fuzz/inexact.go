@@ -25,7 +25,7 @@ func storesBeforeChecking(source string) bool {
 		}
 	}
 	for _, group := range file.Comments {
-		if group.List[len(group.List)-1].Text+"\n" != mark {
+		if !strings.HasPrefix(group.List[len(group.List)-1].Text, strings.TrimSpace(mark)) {
 			continue
 		}
 		body := firstLoopAfter(file, group.End())

@@ -85,6 +85,7 @@ type Kernel struct {
 	Kind Kind
 	// AnyPanic has machine code pass if it panics where the source does, whatever the value and the memory.
 	AnyPanic bool
+	lanes    int // that its marks ask for, or 0
 
 	isItem          bool
 	mayBeRefused    bool // for a dependence between iterations
@@ -187,6 +188,9 @@ func (k *Kernel) source(suffix string) (file, test string) {
 		}
 	}
 	file += "\n" + strings.ReplaceAll(decls, own, suffix)
+	if k.lanes > 0 {
+		file = strings.ReplaceAll(file, mark, fmt.Sprintln(strings.TrimSpace(mark), k.lanes))
+	}
 	// If it does not parse, the tool says why.
 	if formatted, err := format.Source([]byte(file)); err == nil {
 		file = string(formatted)
