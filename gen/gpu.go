@@ -31,10 +31,12 @@ func (u *unit) compileForGPU(f *twin.Function, instance *twin.Instance, lowered 
 	variables, pointees := make([]*types.Var, len(lowered.Args)), make([]types.Type, len(lowered.Args))
 	params, own := make([]ptx.Param, len(lowered.Args)), front.Parameters(f.Signature(instance.TypeArgs))
 	for i, arg := range lowered.Args {
-		if variables[i] = arg.Global; arg.Global == nil {
+		variables[i] = arg.Global
+		if arg.Global == nil {
 			variables[i] = own[arg.Index]
 		}
-		if pointees[i] = pointee(arg.Part, variables[i].Type()); pointees[i] == nil {
+		pointees[i] = pointee(arg.Part, variables[i].Type())
+		if pointees[i] == nil {
 			continue
 		}
 		params[i].Align = int(load.Sizes.Alignof(pointees[i]))

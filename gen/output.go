@@ -49,7 +49,8 @@ func (f *folder) changes() ([]change, error) {
 			return nil, fmt.Errorf("%s: lanes gen did not write this file, and will not replace it: rename or remove it", f.short(path))
 		}
 		// Git may have changed the line ends.
-		if old = bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")); files[name] == nil || !bytes.Equal(old, files[name]) {
+		old = bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))
+		if files[name] == nil || !bytes.Equal(old, files[name]) {
 			changes = append(changes, change{path, old, files[name]})
 		}
 	}

@@ -25,7 +25,8 @@ func (k *Kernel[A]) launchAndCompare(ctx context.Context, q *esimd.Queue, r esim
 		for i, field := range fields(&copied) {
 			reflect.ValueOf(field).Elem().Set(copies[i])
 		}
-		if sourceErr = k.launch(ctx, q, r, asmabi.PureGo, &copied); sourceErr != nil {
+		sourceErr = k.launch(ctx, q, r, asmabi.PureGo, &copied)
+		if sourceErr != nil {
 			panic(sourceErr)
 		}
 		return nil

@@ -96,7 +96,8 @@ func (to *Args) add(bytes []byte) {
 }
 
 func (to *Args) refer(r engine.Reference) {
-	if r.At = len(to.launch.Args); r.Memory != nil || r.Host != nil {
+	r.At = len(to.launch.Args)
+	if r.Memory != nil || r.Host != nil {
 		to.launch.References = append(to.launch.References, r)
 	}
 	PassValue(to, uint64(0))

@@ -130,7 +130,8 @@ func (q *queue) reserve(ctx context.Context, w *workspace, bytes int) (err error
 
 func (w *workspace) release() error {
 	address := w.address
-	if *w = (workspace{}); address == 0 {
+	*w = (workspace{})
+	if address == 0 {
 		return nil
 	}
 	return cuMemFree.call(address)

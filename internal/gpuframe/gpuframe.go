@@ -48,7 +48,8 @@ func (f *Fault) GlobalID(global, tile [3]int64) (id [3]int64) {
 		groups := (global[d]-1)/tile[d] + 1
 		origin := (first%groups + int64(f.Block[d])) * tile[d]
 		first /= groups
-		if id[d] = origin + int64(f.Column); d > 0 {
+		id[d] = origin + int64(f.Column)
+		if d > 0 {
 			size := min(tile[d], global[d]-origin)
 			id[d], rest = origin+rest%size, rest/size
 		}

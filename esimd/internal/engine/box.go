@@ -96,7 +96,8 @@ func (b *Box) runRow(id [3]int64, n int64) bool {
 		} else {
 			b.runSource()
 		}
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return true
 		}
 	}

@@ -32,7 +32,8 @@ func (r *runner) resume(l *launch) (paused bool) {
 }
 
 func (r *runner) poll() {
-	if r.box.polls++; r.box.launch.mustGiveWay(r.box.polls) {
+	r.box.polls++
+	if r.box.launch.mustGiveWay(r.box.polls) {
 		r.yield(true)
 	}
 }

@@ -142,7 +142,8 @@ func (l *lowerer) mayDifferByLane(values []*ir.Value) bool {
 	seen := map[*ir.Value]bool{}
 	var differs func(v *ir.Value) bool
 	differs = func(v *ir.Value) (found bool) {
-		if v = v.Definer(); seen[v] {
+		v = v.Definer()
+		if seen[v] {
 			return false
 		}
 		seen[v] = true

@@ -126,7 +126,8 @@ func (l *lowerer) inline(c *call) value {
 	}
 	depth := 0
 	for f := l.frame; f != nil; f = f.caller {
-		if depth++; f.fn == c.fn && slices.EqualFunc(f.typeArgs, c.typeArgs, types.Identical) {
+		depth++
+		if f.fn == c.fn && slices.EqualFunc(f.typeArgs, c.typeArgs, types.Identical) {
 			l.refuse("recursion does not compile, and %s calls itself: use a loop", c.fn.Name())
 		}
 	}

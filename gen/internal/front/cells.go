@@ -112,7 +112,8 @@ func (l *lowerer) headerCell(owner *local, offset *ir.Value, lf leaf) int {
 		return -1
 	}
 	at, fixed := offset.Int()
-	if lf.offset = at; fixed && slices.Contains(owner.headers, lf) {
+	lf.offset = at
+	if fixed && slices.Contains(owner.headers, lf) {
 		return owner.firstHeader + slices.Index(owner.headers, lf)
 	}
 	owner.headersInMemory, l.stale = true, true
@@ -152,7 +153,8 @@ func (l *lowerer) cellsAt(p place) int {
 func (l *lowerer) readCells(first int, leaves []leaf) []*ir.Value {
 	read := make([]*ir.Value, len(leaves))
 	for i, lf := range leaves {
-		if read[i] = l.cells.value(first + i); read[i] == nil {
+		read[i] = l.cells.value(first + i)
+		if read[i] == nil {
 			read[i] = l.Const(lf.typ, 0)
 		}
 		for _, w := range l.watches {

@@ -57,7 +57,8 @@ func (l *lowerer) longElseIf(s *ast.IfStmt) (choices []choice, last ast.Stmt) {
 	for {
 		link := s
 		choices = append(choices, choice{func() *ir.Value { return l.condition(link.Cond) }, link.Body.List})
-		if s, _ = link.Else.(*ast.IfStmt); s == nil || s.Init != nil {
+		s, _ = link.Else.(*ast.IfStmt)
+		if s == nil || s.Init != nil {
 			return choose(len(choices) > 2*maxRun, choices, nil), link.Else
 		}
 	}

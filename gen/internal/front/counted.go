@@ -127,7 +127,8 @@ func (l *lowerer) findTest(conds []ast.Expr, known *loopFacts) (*test, string) {
 	if len(conds) > 0 {
 		if e, ok := ast.Unparen(conds[0]).(*ast.BinaryExpr); ok && mirrored[e.Op] != token.ILLEGAL {
 			for _, t := range []*test{{op: e.Op, moving: e.X, bound: e.Y}, {op: mirrored[e.Op], moving: e.Y, bound: e.X}} {
-				if t.cell, t.reversed = l.findCounter(t.moving, known); t.cell >= 0 {
+				t.cell, t.reversed = l.findCounter(t.moving, known)
+				if t.cell >= 0 {
 					return t, ""
 				}
 			}
@@ -139,14 +140,16 @@ func (l *lowerer) findTest(conds []ast.Expr, known *loopFacts) (*test, string) {
 // findCounter returns the cell of a term of the sum e that changes in the loop, or -1.
 func (l *lowerer) findCounter(e ast.Expr, known *loopFacts) (cell int, subtracted bool) {
 	if sum, ok := ast.Unparen(e).(*ast.BinaryExpr); ok && (sum.Op == token.ADD || sum.Op == token.SUB) {
-		if cell, subtracted = l.findCounter(sum.X, known); cell >= 0 {
+		cell, subtracted = l.findCounter(sum.X, known)
+		if cell >= 0 {
 			return cell, subtracted
 		}
 		cell, subtracted = l.findCounter(sum.Y, known)
 		return cell, subtracted != (sum.Op == token.SUB)
 	}
 	if p, ok := l.frame.vars[l.variableOf(e)]; ok && has(p.typ, types.IsInteger) {
-		if cell = l.cellsAt(p); cell >= 0 && known.carried[l.cells.at(cell).slot] {
+		cell = l.cellsAt(p)
+		if cell >= 0 && known.carried[l.cells.at(cell).slot] {
 			return cell, false
 		}
 	}
@@ -160,7 +163,8 @@ func (l *lowerer) learnStep(known *loopFacts, from, to *ir.Value) {
 		by, _ := to.Args[1].Int()
 		step, to = step+choose(to.Op == ir.Add, by, -by), to.Args[0]
 	}
-	switch step = from.Type.Kind.Signed(uint64(step)); {
+	step = from.Type.Kind.Signed(uint64(step))
+	switch {
 	case to != from || step == 0 || known.step != 0 && known.step != step || step > maxStep || step < -maxStep:
 		l.uncount(known, "a trip does not always move the counter by the same constant")
 	case known.step == 0:

@@ -93,7 +93,8 @@ func (l *lowerer) selected(v *ir.Value, depth int) *ir.Value {
 	}
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if args[i] = l.selected(arg, depth-1); !encloses(args[i].Region, l.Current()) {
+		args[i] = l.selected(arg, depth-1)
+		if !encloses(args[i].Region, l.Current()) {
 			return v
 		}
 	}

@@ -101,7 +101,8 @@ func (l *lowerer) field(p place, i int) place {
 
 // notNil returns whether a pointer or slice with this root is not nil.
 func (l *lowerer) notNil(root *ir.Value) *ir.Value {
-	switch root = root.Root(); {
+	root = root.Root()
+	switch {
 	case root.Op == ir.Const:
 		return l.Bool(false)
 	case root.Op == ir.Alloca, root.Op == ir.Data, root.Op == ir.BoxField:

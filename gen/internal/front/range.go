@@ -16,7 +16,8 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	switch x, t := s.X, l.typeOf(s.X); {
 	case has(t, types.IsInteger):
 		keyType = t
-		if p.end = l.wide(l.evaluate(x)[0]); isUnsigned(t) && kindOf(t) == ir.I64 {
+		p.end = l.wide(l.evaluate(x)[0])
+		if isUnsigned(t) && kindOf(t) == ir.I64 {
 			p.end = l.DoInt(ir.MinU, p.end, math.MaxInt64)
 		}
 	case isString(t):
@@ -29,7 +30,8 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		p.end = operand.length
 	}
 	p.prepare = func(lp *loop) {
-		if elements = operand; operand.array != nil {
+		elements = operand
+		if operand.array != nil {
 			elements = l.freeze(s, operand, lp)
 		}
 	}

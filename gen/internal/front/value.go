@@ -49,7 +49,8 @@ func (l *lowerer) zeros(leaves []leaf) []*ir.Value {
 
 // as gives v a type that it is assignable to.
 func (l *lowerer) as(t types.Type, v value) value {
-	if l.usable(t); v.isNil() {
+	l.usable(t)
+	if v.isNil() {
 		return l.zero(t)
 	}
 	return value{t, v.leaves}

@@ -44,7 +44,8 @@ func (f *file) panicFunction() {
 			if placed != (site.File != "") {
 				continue
 			}
-			if f.line("case %d:", i); placed {
+			f.line("case %d:", i)
+			if placed {
 				f.line("//line %s:%d", site.File, site.Line)
 			}
 			f.raise(site, a, b)

@@ -123,7 +123,8 @@ func (f *file) openAs(name string, s *signature, params []variable, results stri
 func declarations(vars []variable) string {
 	texts := make([]string, len(vars))
 	for i, v := range vars {
-		if texts[i] = v.name; i == len(vars)-1 || vars[i+1].typeName != v.typeName {
+		texts[i] = v.name
+		if i == len(vars)-1 || vars[i+1].typeName != v.typeName {
 			texts[i] += " " + v.typeName
 		}
 	}

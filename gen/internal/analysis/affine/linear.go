@@ -73,7 +73,8 @@ func (l *Linear) add(v *ir.Value, scale int64) {
 	if !found {
 		l.Terms = slices.Insert(l.Terms, i, Term{Value: v})
 	}
-	if l.Terms[i].Scale += scale; l.Terms[i].Scale == 0 {
+	l.Terms[i].Scale += scale
+	if l.Terms[i].Scale == 0 {
 		l.Terms = slices.Delete(l.Terms, i, i+1)
 	}
 }

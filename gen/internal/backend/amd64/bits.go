@@ -72,7 +72,8 @@ func (s *selector) countBits(v *ir.Value) mach.Operand {
 	case ir.PopCount:
 		count = s.gp("POPCNT"+wide(k), s.extended(x, false))
 	case ir.Clz:
-		if count = s.gp("LZCNT"+wide(k), s.extended(x, false)); spare > 0 {
+		count = s.gp("LZCNT"+wide(k), s.extended(x, false))
+		if spare > 0 {
 			count = s.alu("ADD", k, count, mach.Imm(-spare))
 		}
 	default:

@@ -67,7 +67,8 @@ func (s sharing) quotients(xs, ys registers) (results registers, sure *ir.Value)
 		rough := s.Do(ir.FMul, x, less)
 		remainder := s.shortfall(x, rough, ys[i])
 		quotient := s.Do(ir.FMA, remainder, less, rough)
-		if sure = s.Do(ir.And, sure, s.Do(ir.FEq, quotient, s.Do(ir.FMA, remainder, s.stepped(less, step), rough))); !s.evex {
+		sure = s.Do(ir.And, sure, s.Do(ir.FEq, quotient, s.Do(ir.FMA, remainder, s.stepped(less, step), rough)))
+		if !s.evex {
 			sure = s.Do(ir.And, sure, s.Do(ir.FNe, estimate, s.Float(x.Type, 0)))
 		}
 		sign := s.DoInt(ir.And, s.bits(rough), ir.IntKind(k.Bits()).MinInt()) // which a zero may have lost

@@ -127,7 +127,8 @@ func (p *printer) operand(o mach.Operand, sample operand.Op) operand.Op {
 	case mach.Argument:
 		at = operand.NewParamAddr(o.Symbol, p.fn.Frame.Offset(o))
 	default:
-		if at = operand.NewStackAddr(p.fn.Frame.Offset(o)); p.fn.Frame.IsAligned(o) {
+		at = operand.NewStackAddr(p.fn.Frame.Offset(o))
+		if p.fn.Frame.IsAligned(o) {
 			at.Base = physical(alignedBase, 8)
 		}
 	}

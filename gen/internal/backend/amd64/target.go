@@ -55,7 +55,8 @@ const dotsFeature = "AVX512VNNI"
 
 func (l *level) with(extras target.Extras) *level {
 	richer := *l
-	if richer.extras |= extras; extras.Has(target.ByteDots) {
+	richer.extras |= extras
+	if extras.Has(target.ByteDots) {
 		richer.features = append(slices.Clip(l.features), dotsFeature)
 	}
 	return &richer
@@ -106,7 +107,8 @@ func loopsOverFrame(f *mach.Func) bool {
 func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err error) {
 	defer ir.Catch(&err)
 	m := &machine{level: l, forms: map[signature]*form{}, traits: map[string]traits{}}
-	if m.compile(f, 0); loopsOverFrame(m.fn) {
+	m.compile(f, 0)
+	if loopsOverFrame(m.fn) {
 		m.compile(f, l.vectorBytes)
 	}
 	fn := m.fn

@@ -119,7 +119,8 @@ func (l *lowerer) fused(v *ir.Value) *ir.Value {
 	var args [3]*ir.Value
 	var negated [3]bool
 	for i, arg := range v.Args {
-		if args[i] = arg; l.From(arg, ir.FNeg) != nil {
+		args[i] = arg
+		if l.From(arg, ir.FNeg) != nil {
 			args[i], negated[i] = l.From(arg, ir.FNeg).Args[0], true
 		}
 	}

@@ -124,7 +124,8 @@ func (f *formula) operand(x *ir.Value, opened bool) uint8 {
 			return f.evaluate(inner, []bool{merged, merged})
 		}
 	}
-	if x = uncast(x); !slices.Contains(f.inputs, x) {
+	x = uncast(x)
+	if !slices.Contains(f.inputs, x) {
 		f.inputs = append(f.inputs, x)
 	}
 	return [...]uint8{0xf0, 0xcc, 0xaa, 0}[min(slices.Index(f.inputs, x), 3)]

@@ -47,7 +47,8 @@ func (l *lowerer) constant(size int, byteAt func(i int) int) *ir.Value {
 
 // part returns size bytes of x from at, which is a multiple of size and of a block.
 func (l *lowerer) part(x *ir.Value, at, size int) *ir.Value {
-	if x = underView(x); at == 0 || at >= x.Type.Size() {
+	x = underView(x)
+	if at == 0 || at >= x.Type.Size() {
 		return l.view(x, size)
 	}
 	if known := l.knownPart(x, at, size); known != nil {

@@ -41,7 +41,8 @@ func (l *level) lower(f *ir.Func) *ir.Func {
 		lo.Rewriter = r
 		lo.depth++
 		out := lo.operation(v)
-		if lo.depth--; out != nil && lo.depth == 0 {
+		lo.depth--
+		if out != nil && lo.depth == 0 {
 			lo.pay(out)
 		}
 		return out
@@ -178,7 +179,8 @@ func (l *lowerer) binary(name string, t ir.Type, x, y *ir.Value) *ir.Value {
 
 // expanding adds an instruction that reads so many bytes from the start of x.
 func (l *lowerer) expanding(name string, t ir.Type, x *ir.Value, bytes int) *ir.Value {
-	if x = underView(x); x.Type.Size() >= bytes {
+	x = underView(x)
+	if x.Type.Size() >= bytes {
 		return l.flagged(name, t, readsExactly, l.view(x, bytes))
 	}
 	return l.instr(name, t, l.view(x, registerBytes(bytes)))
@@ -186,7 +188,8 @@ func (l *lowerer) expanding(name string, t ir.Type, x *ir.Value, bytes int) *ir.
 
 // underView returns the value whose register x is.
 func underView(x *ir.Value) *ir.Value {
-	if x = uncast(x); x.Name == viewName {
+	x = uncast(x)
+	if x.Name == viewName {
 		return x.Args[0]
 	}
 	return x
@@ -194,7 +197,8 @@ func underView(x *ir.Value) *ir.Value {
 
 // view returns the first size bytes of the register of x, as any kind. Those beyond x hold some value.
 func (l *lowerer) view(x *ir.Value, size int) *ir.Value {
-	if x = underView(x); x.Type.Size() == size && x.Type.IsVector() {
+	x = underView(x)
+	if x.Type.Size() == size && x.Type.IsVector() {
 		return x
 	}
 	if part := l.knownPart(x, 0, size); part != nil {

@@ -103,7 +103,8 @@ var costs = []struct {
 
 // unpaid visits the values that x needs and no earlier operation does.
 func (l *lowerer) unpaid(x *ir.Value, seen map[*ir.Value]bool, visit func(*ir.Value)) {
-	if x = uncast(x); seen[x] || l.paid[x] || x.Op != ir.Native && x.Op != ir.Const {
+	x = uncast(x)
+	if seen[x] || l.paid[x] || x.Op != ir.Native && x.Op != ir.Const {
 		return
 	}
 	seen[x] = true

@@ -196,7 +196,8 @@ func (s *selector) moveBits(v *ir.Value) mach.Operand {
 		counts := s.vec("cnt", ir.I8, s.fp("FMOVD", s.widened(x, false)))
 		count = s.gp("FMOVS", s.word("addv.8b", s.newVector(), counts))
 	case ir.Clz:
-		if count = s.alu("CLZ", k, s.extended(x, false)); spare > 0 {
+		count = s.alu("CLZ", k, s.extended(x, false))
+		if spare > 0 {
 			count = s.alu("SUB", k, imm(spare), count)
 		}
 	default:

@@ -128,7 +128,8 @@ func wholeAccess(in *mach.Instr) (at, x mach.Operand, ok bool) {
 	if in == nil || in.Op != vectorMoves[vectorBytes] {
 		return at, x, false
 	}
-	if at, x = in.Operands[0], in.Operands[1]; at.Kind != mach.Memory {
+	at, x = in.Operands[0], in.Operands[1]
+	if at.Kind != mach.Memory {
 		at, x = x, at
 	}
 	return at, x, at.Area == mach.Based

@@ -58,7 +58,8 @@ func findStructures(f *ir.Func) *structures {
 		if v.Op.HasEffect() || len(v.Regions) > 0 {
 			epoch++
 		}
-		switch epochs[v] = epoch; {
+		epochs[v] = epoch
+		switch {
 		case v.Op == ir.Shuffle:
 			s.findLoad(v, epochs)
 		case v.Op == ir.Store:

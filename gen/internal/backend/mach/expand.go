@@ -45,11 +45,13 @@ func (b *Builder) ShiftCount(count *ir.Value) (*ir.Value, bool) {
 // FusedParts takes the negations out of the operands of an FMA.
 func (b *Builder) FusedParts(v *ir.Value) (negated bool, factors [2]*ir.Value, subtracted bool, addend *ir.Value) {
 	for i := range factors {
-		if factors[i] = v.Args[i]; factors[i].Op == ir.FNeg {
+		factors[i] = v.Args[i]
+		if factors[i].Op == ir.FNeg {
 			factors[i], negated = b.Wrap(v.Type.Kind, b.Reg(factors[i].Args[0])), !negated
 		}
 	}
-	if addend = v.Args[2]; addend.Op == ir.FNeg {
+	addend = v.Args[2]
+	if addend.Op == ir.FNeg {
 		addend, subtracted = b.Wrap(v.Type.Kind, b.Reg(addend.Args[0])), true
 	}
 	return negated, factors, subtracted, addend

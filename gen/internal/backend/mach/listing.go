@@ -124,7 +124,8 @@ func (l *listing) comment(pos token.Pos, inMainLoop bool) {
 	if text == "" || text == l.shown || l.quoted[text] && !inMainLoop {
 		return
 	}
-	if l.shown = text; l.quoted[text] {
+	l.shown = text
+	if l.quoted[text] {
 		text, _, _ = strings.Cut(text, ": ")
 	}
 	l.quoted[l.shown] = true

@@ -31,7 +31,8 @@ func (b *Builder) lowerLoop(v *ir.Value) {
 	}
 	b.repeat(&Loop{Pos: v.Pos, Short: v.Mode == ir.Short, Tail: v.Mode == ir.Tail}, changing, func(again *label) {
 		b.body, b.exit, again.body = body, done, body
-		if b.region(body.Ops, nil); b.block == nil {
+		b.region(body.Ops, nil)
+		if b.block == nil {
 			return
 		}
 		b.pos = v.Pos
@@ -74,7 +75,8 @@ func (b *Builder) repeat(loop *Loop, values []*ir.Value, body func(again *label)
 		outer.loop.Innermost = false
 	}
 	b.loop = loop
-	if b.weight *= shortTrips; !loop.Short {
+	b.weight *= shortTrips
+	if !loop.Short {
 		b.weight = outer.weight * usualTrips
 	}
 	loop.Parent, loop.Header, loop.Innermost = outer.loop, b.newBlock(), true
@@ -84,7 +86,8 @@ func (b *Builder) repeat(loop *Loop, values []*ir.Value, body func(again *label)
 		b.regs[v] = b.newParam(v.Type)
 	}
 	again := &label{place: b.place, values: values}
-	if body(again); b.enter(again) {
+	body(again)
+	if b.enter(again) {
 		b.passTo(loop.Header, values)
 	}
 	loop.End = b.Blocks[len(b.Blocks)-1]

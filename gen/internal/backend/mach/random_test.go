@@ -220,7 +220,8 @@ func randomCase(seed uint64, tgt *target.Target) irtest.Case {
 func (a *author) buffer() interp.Value {
 	lanes := make([]uint64, bufferBytes/8)
 	for i := range lanes {
-		if lanes[i] = a.Uint64(); i >= len(lanes)/2 {
+		lanes[i] = a.Uint64()
+		if i >= len(lanes)/2 {
 			lanes[i] = ir.F64.FloatBits(a.NormFloat64())
 		}
 	}

@@ -63,7 +63,8 @@ func wayOut(b *Block, limit int) (k, length int) {
 		}
 		if succ.Last().Op != Return {
 			next, rest := wayOut(succ, limit-n)
-			if n += rest; next < 0 {
+			n += rest
+			if next < 0 {
 				continue
 			}
 		}

@@ -127,7 +127,8 @@ func (p *printer) counted(v *ir.Value) {
 	typ, done, strip, again := typed('s', k), p.exits[v], p.label(), p.label()
 	i := p.compute(k, "mov."+typ, start)
 	define := func(counter *ir.Value) {
-		if p.set(counter, i); k == ir.I32 && p.uses[counter.ID] > 0 {
+		p.set(counter, i)
+		if k == ir.I32 && p.uses[counter.ID] > 0 {
 			p.set(counter, p.widen(counter, 's', i))
 		}
 	}

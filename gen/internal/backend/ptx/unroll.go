@@ -60,7 +60,8 @@ func fixedTrips(loop *ir.Value, inits []*ir.Value) (int, bool) {
 	lanesOf := func(values []*ir.Value) [][]uint64 {
 		all := make([][]uint64, len(values))
 		for i, v := range values {
-			if all[i] = known[v]; v.Op == ir.Const {
+			all[i] = known[v]
+			if v.Op == ir.Const {
 				all[i] = v.Table
 			}
 		}

@@ -82,7 +82,8 @@ func (a *allocator) agree(other *state) {
 
 // receive makes a parameter arrive in r, or in its slot if r is 0.
 func (a *allocator) receive(param *value, r mach.Reg) {
-	if param.born = r; r == 0 {
+	param.born = r
+	if r == 0 {
 		return
 	}
 	a.put(param, r, false)

@@ -99,7 +99,8 @@ func (a *allocator) note(in *mach.Instr, block *mach.Block, pos int) {
 		if in.Op == mach.Jump {
 			u.param = &a.values[block.Succs[0].Params[i]]
 		}
-		if v.uses = append(v.uses, u); block.Cold == 0 {
+		v.uses = append(v.uses, u)
+		if block.Cold == 0 {
 			v.hot = append(v.hot, u)
 		}
 	}

@@ -168,7 +168,8 @@ func (d *demand) admit(registers int) (admitted []*value, spare int) {
 				d.load[at] += n
 			}
 		}
-		if change(-1); slices.Max(d.load)+len(admitted) < registers {
+		change(-1)
+		if slices.Max(d.load)+len(admitted) < registers {
 			admitted = append(admitted, inv.value)
 		} else {
 			change(1)

@@ -28,8 +28,10 @@ func Run(f *ir.Func, scales []int64) *ir.Func {
 		usable := scales
 		if !access.IsContiguous() {
 			usable = nil
-		} else if model.Aux = 0; max(base.Const, -base.Const) <= maxDisplacement {
+		} else if max(base.Const, -base.Const) <= maxDisplacement {
 			model.Aux, base.Const = base.Const, 0
+		} else {
+			model.Aux = 0
 		}
 		args[0], args[1] = advance(c.Builder, args[0], base), scaled(c.Builder, index, usable)
 		if args[1] == nil {

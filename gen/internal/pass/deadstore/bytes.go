@@ -51,7 +51,8 @@ func (b bytes) without(c bytes) (rest bytes) {
 			if s.lo < c[0].lo {
 				rest = append(rest, span{s.lo, c[0].lo})
 			}
-			if s.lo = max(s.lo, c[0].hi); s.lo >= s.hi {
+			s.lo = max(s.lo, c[0].hi)
+			if s.lo >= s.hi {
 				break
 			}
 		}

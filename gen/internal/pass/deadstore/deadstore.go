@@ -152,7 +152,8 @@ func (l *liveness) footprint(v *ir.Value, r *ir.Region) (touched bytes, exact bo
 			return spanning(whole, size), false
 		}
 		first, _ := loop.Start().Int()
-		if touched = touched.repeated(first*t.Scale, loop.Aux*t.Scale, loop.ConstTrips()); touched == nil {
+		touched = touched.repeated(first*t.Scale, loop.Aux*t.Scale, loop.ConstTrips())
+		if touched == nil {
 			return spanning(whole, size), false
 		}
 		exact = exact && t.Value.Region.Depth > r.Depth

@@ -60,7 +60,8 @@ func isOutdone(check *ir.Value, all []*ir.Value, direction int64) bool {
 		return false
 	}
 	return slices.ContainsFunc(all, func(other *ir.Value) bool {
-		if other = other.Args[0]; other.Op != ir.LtU || other.Args[1] != ok.Args[1] {
+		other = other.Args[0]
+		if other.Op != ir.LtU || other.Args[1] != ok.Args[1] {
 			return false
 		}
 		d, known := affine.Decompose(other.Args[0]).Distance(affine.Decompose(ok.Args[0]))

@@ -44,7 +44,8 @@ func scopeOf(meeting *ir.Value) ir.Scope {
 func (vs Varying) firstDivergence(f *ir.Func, scope ir.Scope) (meeting, at *ir.Value) {
 	f.Body.Has(func(v *ir.Value) bool {
 		for r := v.Region; meets(v) && scopeOf(v) == scope && r.Owner != nil; r = r.Parent {
-			if at = vs.divergence(r.Owner); at != nil {
+			at = vs.divergence(r.Owner)
+			if at != nil {
 				meeting = v
 				return true
 			}

@@ -26,7 +26,8 @@ func (e expander) field(x *ir.Value, i, bits int, signed bool) *ir.Value {
 	if signed {
 		return e.shifted(ir.ShrS, e.shifted(ir.Shl, x, all-bits*(i+1)), all-bits)
 	}
-	if x = e.shifted(ir.ShrU, x, bits*i); bits*(i+1) == all {
+	x = e.shifted(ir.ShrU, x, bits*i)
+	if bits*(i+1) == all {
 		return x
 	}
 	return e.DoInt(ir.And, x, 1<<bits-1)
@@ -133,7 +134,8 @@ func (e expander) shift(v *ir.Value) *ir.Value {
 	case bits < 64 && e.would(v.Op, wide, wide, wide):
 		return e.inPairs(v, func(x, count *ir.Value, odd int) *ir.Value {
 			// The other half is cleared where its bits would be shifted in.
-			switch count = e.field(count, odd, bits, false); {
+			count = e.field(count, odd, bits, false)
+			switch {
 			case odd == 1 && v.Op == ir.Shl:
 				return e.Do(ir.Shl, e.half(x, 1), count)
 			case odd == 0 && v.Op != ir.Shl:

@@ -54,7 +54,8 @@ func (s *splitter) settled(lanes []lane) []lane {
 func exactPart(n, perRegister, i int) (first, count int) {
 	first = i - i%perRegister
 	for {
-		if count = min(perRegister, floorPow2(n-first)); i < first+count {
+		count = min(perRegister, floorPow2(n-first))
+		if i < first+count {
 			return first, count
 		}
 		first += count

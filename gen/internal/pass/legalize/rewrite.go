@@ -51,7 +51,8 @@ func Rewrite(f *ir.Func, rule Rule) *ir.Func {
 		return out
 	}
 	r.Visit = func(old *ir.Value) {
-		if r.Copy(old); old.Type.Kind != ir.Void {
+		r.Copy(old)
+		if old.Type.Kind != ir.Void {
 			v := r.Get(old)
 			_, seen := r.shared[v]
 			r.shared[v] = seen || uses[old.ID] > 1

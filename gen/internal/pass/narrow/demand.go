@@ -30,7 +30,8 @@ func demandOf(f *ir.Func) []int {
 }
 
 func (d *demand) need(v *ir.Value, n int) {
-	if n = min(n, v.Type.Kind.Bits()); n > d.bits[v.ID] {
+	n = min(n, v.Type.Kind.Bits())
+	if n > d.bits[v.ID] {
 		d.bits[v.ID], d.changed = n, true
 	}
 }

@@ -99,7 +99,8 @@ func detours(f *ir.Func, intervals *ranges.Analysis, registerBytes int) map[*ir.
 				}
 			}
 		}
-		if add(first); closed && gain > 0 {
+		add(first)
+		if closed && gain > 0 {
 			maps.Copy(split, members)
 		}
 	})

@@ -164,7 +164,8 @@ func (n *narrower) arithmetic(old *ir.Value) *ir.Value {
 func (n *narrower) distance(difference *ir.Value) *ir.Value {
 	r, args := n.ranges.Of(difference.Args[0]).Union(n.ranges.Of(difference.Args[1])), n.GetAll(difference.Args)
 	k, _ := r.Narrowest()
-	if k = widest(k, difference.Type.Kind, args...); k == difference.Type.Kind {
+	k = widest(k, difference.Type.Kind, args...)
+	if k == difference.Type.Kind {
 		return nil
 	}
 	most, least := ir.MaxS, ir.MinS
@@ -263,14 +264,18 @@ func (n *narrower) compareClamped(old *ir.Value, args []*ir.Value, i int) *ir.Va
 		beyond.Lo = 0
 	}
 	k, _ := beyond.Narrowest()
-	if k = widest(k, own, args[1-i]); k == own {
+	k = widest(k, own, args[1-i])
+	if k == own {
 		return nil
 	}
 	op := old.Op
 	if unsigned {
 		bound = n.DoInt(ir.MinU, bound, beyond.Hi)
-	} else if bound = n.DoInt(ir.MaxS, n.DoInt(ir.MinS, bound, beyond.Hi), beyond.Lo); !beyond.In(ranges.Full(k)) && predicate.IsOrdering(op) {
-		op, _ = op.Unsigned()
+	} else {
+		bound = n.DoInt(ir.MaxS, n.DoInt(ir.MinS, bound, beyond.Hi), beyond.Lo)
+		if !beyond.In(ranges.Full(k)) && predicate.IsOrdering(op) {
+			op, _ = op.Unsigned()
+		}
 	}
 	args[i] = bound
 	return n.Do(n.preferSigned(op, beyond, k), n.cutAll(k, args)...)

@@ -51,7 +51,8 @@ func isLinear(v, sweep *ir.Value) (linear, moves bool) {
 		if !isInput(v, sweep) {
 			for _, arg := range v.Args {
 				from := of(arg)
-				if a.linear = a.linear && from.linear; from.moves {
+				a.linear = a.linear && from.linear
+				if from.moves {
 					a.moves, movers = true, movers+1
 				}
 			}

@@ -101,7 +101,8 @@ func spread(r *ir.Region, own []request, due map[*ir.Value][]request) {
 	}
 	for _, v := range r.Ops {
 		upTo := 1 + done*len(own)/total
-		if done += workOf(v); v == r.Ops[len(r.Ops)-1] {
+		done += workOf(v)
+		if v == r.Ops[len(r.Ops)-1] {
 			upTo = len(own)
 		}
 		due[v], made = own[made:upTo], upTo

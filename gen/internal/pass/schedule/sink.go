@@ -47,7 +47,8 @@ func (s sinker) sink(r *ir.Region) {
 			s.sink(inner)
 		}
 		if v.IsPure() && len(v.Args) > 0 && s.usedIn[v.ID] != nil {
-			if v.Region = deepestHome(r, s.usedIn[v.ID]); v.Region != r {
+			v.Region = deepestHome(r, s.usedIn[v.ID])
+			if v.Region != r {
 				s.arrived[v.Region] = append(s.arrived[v.Region], v)
 			}
 		}

@@ -33,7 +33,8 @@ func weightedFields(c *ir.Copier, old *ir.Value, multipliesBytes bool) *ir.Value
 	before := len(rest.Terms)
 	rest.Terms = slices.DeleteFunc(rest.Terms, func(t affine.Term) bool {
 		from, index, ok := byteField(t.Value)
-		if ok = ok && (words == nil || words == from) && weights[index] == 0 && t.Scale == int64(int16(t.Scale)); ok {
+		ok = ok && (words == nil || words == from) && weights[index] == 0 && t.Scale == int64(int16(t.Scale))
+		if ok {
 			words, weights[index] = from, t.Scale
 		}
 		return ok

@@ -72,7 +72,8 @@ func inSingle(b *ir.Builder, v *ir.Value) *ir.Value {
 	}
 	args := make([]*ir.Value, len(v.Args))
 	for i, arg := range v.Args {
-		if args[i] = singleOf(b, arg); args[i] == nil {
+		args[i] = singleOf(b, arg)
+		if args[i] == nil {
 			return nil
 		}
 	}

@@ -16,7 +16,8 @@ func asShifted(v *ir.Value) (s shifted, ok bool) {
 		return s, false
 	}
 	sum := affine.Decompose(v)
-	if s.by = sum.Const; len(sum.Terms) == 1 && sum.Terms[0].Scale == 1 && sum.Terms[0].Value.Op == ir.Length {
+	s.by = sum.Const
+	if len(sum.Terms) == 1 && sum.Terms[0].Scale == 1 && sum.Terms[0].Value.Op == ir.Length {
 		s.length = sum.Terms[0].Value
 	}
 	return s, (s.length != nil || len(sum.Terms) == 0) && -ir.MaxLength <= s.by && s.by <= ir.MaxLength

@@ -79,7 +79,8 @@ func onScalars(b *ir.Builder, v *ir.Value) *ir.Value {
 		if arg.Type.Kind.IsFloat() || arg.Op != ir.Splat && arg.Op != ir.Const {
 			return nil
 		}
-		if args[i] = scalarOf(b, arg); args[i] == nil {
+		args[i] = scalarOf(b, arg)
+		if args[i] == nil {
 			return nil
 		}
 	}

@@ -132,7 +132,8 @@ func (b *blocker) cut(loop *ir.Value) {
 	last := b.DoInt(ir.Add, b.Do(ir.Add, first, b.Do(ir.Sub, b.Get(loop.End()), start)), -1)
 	b.For(b.Int(0), b.DoInt(ir.Add, b.DoInt(ir.DivU, b.DoInt(ir.MaxS, last, 0), d), 1), 1, nil, func(k *ir.Value, _ []*ir.Value) []*ir.Value {
 		block := b.DoInt(ir.Mul, k, d)
-		if b.quotient = b.Do(ir.Add, b.DoInt(ir.DivU, dividend, d), k); !b.isNatural(b.by) {
+		b.quotient = b.Do(ir.Add, b.DoInt(ir.DivU, dividend, d), k)
+		if !b.isNatural(b.by) {
 			b.quotient = b.DoInt(ir.DivU, b.Do(ir.Add, dividend, block), d)
 		}
 		from, to := b.DoInt(ir.MaxS, b.Do(ir.Sub, first, block), 0), b.DoInt(ir.Add, b.DoInt(ir.MinS, b.Do(ir.Sub, last, block), d-1), 1)

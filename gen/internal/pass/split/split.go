@@ -53,11 +53,14 @@ func (s *splitter) visit(old *ir.Value) {
 		s.Copy(old)
 	default:
 		s.inside = true
-		if test := s.choose(old); test == nil {
+		test := s.choose(old)
+		s.changed = s.changed || test != nil
+		switch {
+		case test == nil:
 			s.Copy(old)
-		} else if s.changed = true; old.Body().Contains(test) {
+		case old.Body().Contains(test):
 			s.byCounter(old, test)
-		} else {
+		default:
 			s.byInvariant(old, test)
 		}
 		s.inside, s.settled = false, nil

@@ -71,7 +71,8 @@ func (p *plan) planAccesses() {
 		case a.isInterleaved() && p.speculative[a.Value]:
 			p.findLead(a)
 		case a.Op == ir.Load && !a.isEven():
-			if a.table = p.tableSize(a); a.table == 0 {
+			a.table = p.tableSize(a)
+			if a.table == 0 {
 				a.indirect = p.indirectionOf(a)
 			}
 		}
@@ -103,7 +104,8 @@ func (p *plan) neighbours(a *access) []*access {
 // findLead lets the loads of one element's fields share their memory operations.
 func (p *plan) findLead(a *access) {
 	near := slices.DeleteFunc(p.neighbours(a), func(b *access) bool { return !p.speculative[b.Value] })
-	if a.lead = (a.Offset.Const - near[0].Offset.Const) % a.stride; a.lead%a.size != 0 {
+	a.lead = (a.Offset.Const - near[0].Offset.Const) % a.stride
+	if a.lead%a.size != 0 {
 		a.lead = -1
 		return
 	}

@@ -119,7 +119,8 @@ func (g *guard) stages() []*ir.Value {
 // stagesFrom adds the vector loops from the one at index on. In a marked loop, one branch skips all that remain.
 func (g *guard) stagesFrom(index int, state []*ir.Value, end *ir.Value) []*ir.Value {
 	state = g.stage(index, g.widths[index], state, end)
-	if index++; index == len(g.widths) {
+	index++
+	if index == len(g.widths) {
 		return state
 	}
 	if g.loop.Mode != ir.Marked {

@@ -25,7 +25,8 @@ func (l *leader) spread(e *emitter, members []*ir.Value) []*ir.Value {
 }
 
 func (l *leader) enter(e *emitter, state []*ir.Value) {
-	if l.open(e); l.keyed {
+	l.open(e)
+	if l.keyed {
 		e.vectors[e.param(l.slots[0])] = e.tiled(state[0])
 	}
 }

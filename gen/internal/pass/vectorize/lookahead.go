@@ -60,7 +60,8 @@ func (l *lookahead) inputs() []*ir.Value {
 		inputs = append(inputs, t.Value)
 	}
 	for _, g := range l.gates {
-		if inputs = append(inputs, g.X); g.Y != nil {
+		inputs = append(inputs, g.X)
+		if g.Y != nil {
 			inputs = append(inputs, g.Y)
 		}
 	}
@@ -107,7 +108,8 @@ func (l *lookahead) resolve(e *emitter) bool {
 		return true
 	}
 	identity := e.Bits(terms.Type, ir.Identity(l.op, terms.Type.Kind))
-	if terms = e.Do(ir.Select, e.allHold(l.gates), terms, identity); keepsFirst(l.op) {
+	terms = e.Do(ir.Select, e.allHold(l.gates), terms, identity)
+	if keepsFirst(l.op) {
 		terms = e.Do(l.op, terms, identity) // without its NaNs the scan may take any order
 	}
 	running := e.running(l.op, terms)

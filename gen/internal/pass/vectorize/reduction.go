@@ -48,7 +48,8 @@ func (p *plan) asReduction(k slot) carrier {
 		if seen[v] {
 			return true
 		}
-		if seen[v] = true; !follows(v) {
+		seen[v] = true
+		if !follows(v) {
 			return false
 		}
 		if sources := sourcesOf(v); sources != nil {

@@ -65,7 +65,8 @@ func (s *spool) origin(e *emitter, cursor, filled *ir.Value) *ir.Value {
 func (s *spool) tripBytes(e *emitter) int64 { return int64(e.lanes) * s.access.size }
 
 func (s *spool) start(e *emitter, _ []*ir.Value) []*ir.Value {
-	if s.buffer = nil; e.lanes != e.widths[0] {
+	s.buffer = nil
+	if e.lanes != e.widths[0] {
 		return nil
 	}
 	s.buffer = e.Alloca(spoolBlock + int(s.tripBytes(e)))

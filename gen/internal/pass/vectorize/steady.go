@@ -21,7 +21,8 @@ func (p *plan) replacements(k slot) (values []*ir.Value, ok bool) {
 		if seen[v] {
 			return true
 		}
-		if seen[v] = true; !p.follows(v, k) {
+		seen[v] = true
+		if !p.follows(v, k) {
 			values = append(values, v)
 			return true
 		}

@@ -54,7 +54,8 @@ func (v *vectorizer) scalarLoop(old, start *ir.Value, inits []*ir.Value) *ir.Val
 	v.scalar = outer || old.Spreads()
 	v.Pos = old.Pos
 	loop := v.CopyFor(old, start, v.Get(old.End()), inits)
-	if v.scalar = outer; old.Mode != ir.Rows {
+	v.scalar = outer
+	if old.Mode != ir.Rows {
 		loop.Mode = ir.Plain
 	}
 	return loop

@@ -70,7 +70,8 @@ func Declarations(file *ast.File) map[string]ast.Node {
 					nodes[spec.Name.Name] = spec
 				case *ast.ValueSpec:
 					for _, name := range spec.Names {
-						if nodes[name.Name] = spec; decl.Tok == token.CONST {
+						nodes[name.Name] = spec
+						if decl.Tok == token.CONST {
 							nodes[name.Name] = decl
 						}
 					}

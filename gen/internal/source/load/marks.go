@@ -93,7 +93,8 @@ func checkMark(pkg *Package, compile *directive.Compile, name string, fn *types.
 	key, clash := name, fn.Pkg().Scope().Lookup(name)
 	if receiver != nil {
 		var path []int
-		if clash, path, _ = types.LookupFieldOrMethod(receiver.Type(), true, fn.Pkg(), name); len(path) > 1 {
+		clash, path, _ = types.LookupFieldOrMethod(receiver.Type(), true, fn.Pkg(), name)
+		if len(path) > 1 {
 			clash = nil // a promoted name may be hidden
 		}
 		if named := ReceiverType(fn); named != nil {

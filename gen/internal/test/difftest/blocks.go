@@ -67,7 +67,8 @@ var regions []*guardpage.Region // by block; trials reuse them
 
 func (in *inputs) nextRegion(size int) *guardpage.Region {
 	i := in.blocks
-	if in.blocks++; i == len(regions) {
+	in.blocks++
+	if i == len(regions) {
 		regions = append(regions, guardpage.NewRegion(size))
 	} else if len(regions[i].Bytes) < size {
 		regions[i].Free()

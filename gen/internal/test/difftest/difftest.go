@@ -68,7 +68,8 @@ func Compare(twin, source any, options ...Option) error {
 		want := c.call(in, c.callSource)
 		took := time.Since(start)
 		if t.n > 0 && t.flaw == sound {
-			if tried++; want.panicked == nil {
+			tried++
+			if want.panicked == nil {
 				finished++
 			}
 		}
@@ -125,7 +126,8 @@ func newChecker(twin, source any, options []Option) *checker {
 		o.apply(&c.config)
 	}
 	c.params = slices.Collect(c.source.Type().Ins())
-	if c.isLauncher = len(c.params) > 0 && c.params[0] == reflect.TypeFor[esimd.Item](); c.isLauncher {
+	c.isLauncher = len(c.params) > 0 && c.params[0] == reflect.TypeFor[esimd.Item]()
+	if c.isLauncher {
 		c.params, c.trials = c.params[1:], c.launchTrials()
 	} else {
 		c.trials = c.plainTrials()
@@ -165,7 +167,8 @@ func (c *checker) call(in *inputs, f func(*inputs) ([]reflect.Value, error)) (o 
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if r := recover(); r != nil {
-			if o.panicked = r; o.faulted() {
+			o.panicked = r
+			if o.faulted() {
 				o.stack = debug.Stack()
 			}
 		}

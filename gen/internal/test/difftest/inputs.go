@@ -86,7 +86,8 @@ func (in *inputs) lengthOf(a Arg) int {
 func (in *inputs) build(name string, v reflect.Value, a Arg) {
 	t, length := v.Type(), in.lengthOf(a)
 	if l := layoutOf(t); l != nil {
-		if in.fill(a, l, bytesOf(v)); a.length != nil && (v.CanInt() || v.CanUint()) {
+		in.fill(a, l, bytesOf(v))
+		if a.length != nil && (v.CanInt() || v.CanUint()) {
 			l.leaves[0].set(bytesOf(v), uint64(length))
 		}
 		in.segments = append(in.segments, segment{name: name, layout: l, bytes: bytesOf(v)})

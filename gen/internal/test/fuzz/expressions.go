@@ -98,7 +98,8 @@ func (g *generator) operand(t typ, depth int, letter byte) *node {
 	case 'i':
 		t = g.integerType().times(t.lanes)
 	case 'f':
-		if t = g.numberType(); t.class == float && g.has(wildFloats) {
+		t = g.numberType()
+		if t.class == float && g.has(wildFloats) {
 			g.kernel.cpuOnly = true
 		} else if t.class == float {
 			const fits = "[T float32 | float64](x T) T {\nif x > -1 && x < 127.5 {\nreturn x\n}\nreturn 3\n}"

@@ -59,12 +59,14 @@ func (e edits) resolve(n *node) *node {
 }
 
 func (e edits) render(n *node) string {
-	if n = e.resolve(n); n == nil {
+	n = e.resolve(n)
+	if n == nil {
 		return ""
 	}
 	var s strings.Builder
 	for i, part := range strings.Split(n.text, hole) {
-		if s.WriteString(part); i < len(n.kids) {
+		s.WriteString(part)
+		if i < len(n.kids) {
 			s.WriteString(e.render(n.kids[i]))
 		}
 	}

@@ -41,7 +41,8 @@ func (g *generator) element(elem string, toWrite bool) string {
 	if len(usable) == 0 || g.chance(1+2*len(usable)) {
 		p := contiguous
 		if g.has(oddAccess) && g.chance(2) {
-			if p = pick(g, ownPatterns...); !toWrite && g.chance(2) {
+			p = pick(g, ownPatterns...)
+			if !toWrite && g.chance(2) {
 				p = pick(g, readPatterns...)
 			}
 		}

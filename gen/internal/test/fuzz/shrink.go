@@ -27,7 +27,8 @@ func Shrink(ctx context.Context, test Tester, k *Kernel, failure kerneltest.Resu
 			if err != nil || Symptom(result) != Symptom(failure) {
 				continue
 			}
-			if indices = append(indices, i); variants[i].size() < k.size() {
+			indices = append(indices, i)
+			if variants[i].size() < k.size() {
 				k, failure = variants[i], result
 			}
 		}
@@ -128,7 +129,8 @@ func (k *Kernel) bestEdits(tried map[edit]bool) []edit {
 }
 
 func (k *Kernel) walk(n *node, visit func(*node)) {
-	if n = k.edits.resolve(n); n != nil {
+	n = k.edits.resolve(n)
+	if n != nil {
 		visit(n)
 		for _, kid := range n.kids {
 			k.walk(kid, visit)

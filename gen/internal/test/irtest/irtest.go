@@ -61,7 +61,8 @@ func Run(t testing.TB, tgt *target.Target, cases []Case) {
 	failures := 0
 	report := func(a *assembled, problem string) {
 		t.Helper()
-		if failures++; failures > detailed {
+		failures++
+		if failures > detailed {
 			problem, _, _ = strings.Cut(problem, "\n")
 		} else {
 			problem += "\n" + a.listing()

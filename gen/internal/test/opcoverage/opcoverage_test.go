@@ -86,7 +86,8 @@ func product(lanes int) (kernels []kernel) {
 func mixed() (kernels []kernel) {
 	for i, k := range product(4) {
 		for turn := 7 * i; ; turn++ {
-			if k.cell.lanes = laneCounts[turn%len(laneCounts)]; k.fits(k.cell) {
+			k.cell.lanes = laneCounts[turn%len(laneCounts)]
+			if k.fits(k.cell) {
 				break
 			}
 		}

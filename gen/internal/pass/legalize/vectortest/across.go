@@ -46,7 +46,8 @@ func (s *suite) shuffles() {
 				total := 0
 				for range oneOf(s, 1, 1, 1, 2, 2, 2, 3, 6) {
 					lanes := oneOf(s, n, n, s.length())
-					if total += lanes; k == ir.Bool {
+					total += lanes
+					if k == ir.Bool {
 						sources = append(sources, b.anyMask(lanes))
 					} else {
 						sources = append(sources, oneOf(s, b.vector, b.vector, b.operand)(k.Vector(lanes)))

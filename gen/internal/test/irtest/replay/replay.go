@@ -73,7 +73,8 @@ var yields int // in the current function's calls
 
 // Yield is what assembled functions yield through. The first few times it moves the stack and collects.
 func Yield() {
-	if yields++; yields < 4 {
+	yields++
+	if yields < 4 {
 		dirtyStack(64 << yields)
 		runtime.GC()
 	}
@@ -99,7 +100,8 @@ func check(f Func, stub reflect.Value) (call int, diff string) {
 		defer close(done)
 		for call = range f.Calls {
 			for _, side := range guardpage.Sides {
-				if diff = f.Calls[call].check(stub, side); diff != "" {
+				diff = f.Calls[call].check(stub, side)
+				if diff != "" {
 					diff += fmt.Sprintf(" (guard page at the %s)", side)
 					return
 				}
@@ -160,7 +162,8 @@ func (c Call) check(stub reflect.Value, side guardpage.Side) string {
 		}
 	})
 	var ok bool
-	if got.Panic, ok = panicked.(raised); !ok && panicked != nil {
+	got.Panic, ok = panicked.(raised)
+	if !ok && panicked != nil {
 		return fmt.Sprint("it crashed: ", panicked)
 	}
 	c.setPointers(got.Memory, func(Word) []byte { return make([]byte, 8) })
