@@ -20,8 +20,8 @@ const (
 	elements term = iota
 	products
 	squaredGaps
-	halfProducts
-	brainProducts
+	float16Products
+	bfloat16Products
 )
 
 // accumulateFloats is accumulate for a T that is known to be a float.
@@ -73,12 +73,12 @@ func addTerms[T Float, E Number](of term, sums []T, a, b []E, i int) {
 			gap := T(a[i+j] - b[i+j])
 			sums[j] = vmath.FMA(gap, gap, sums[j])
 		}
-	case halfProducts:
+	case float16Products:
 		//lanes:simd
 		for j := range sums {
 			sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(uint16(b[i+j]))), sums[j])
 		}
-	case brainProducts:
+	case bfloat16Products:
 		//lanes:simd
 		for j := range sums {
 			sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(uint16(b[i+j]))), sums[j])

@@ -36,7 +36,7 @@ func locate[T Number](x []T, greatest bool) (at int) {
 	return at
 }
 
-// findExtreme is one kernel, since a float that goes from one call to the next holds up the second.
+// findExtreme is one kernel, since a float result passed between two assembly calls stalls on store forwarding.
 //
 //lanes:compile locateFloat T=float32,float64
 func findExtreme[T Number](x []T, greatest bool) (at int) {

@@ -72,11 +72,11 @@ func roundToBrains(dst []uint16, src []float32) {
 //lanes:compile dotHalves
 func sumHalfProducts(a, b []uint16) float32 {
 	sameLength("asm.DotFloat16", len(a), len(b))
-	return accumulate[float32](halfProducts, a, b)
+	return accumulate[float32](float16Products, a, b)
 }
 
 //lanes:compile dotBrains
 func sumBrainProducts(a, b []uint16) float32 {
 	sameLength("asm.DotBFloat16", len(a), len(b))
-	return accumulate[float32](brainProducts, a, b)
+	return accumulate[float32](bfloat16Products, a, b)
 }

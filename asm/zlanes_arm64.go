@@ -1515,7 +1515,7 @@ func lanes_Cosine_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 //go:noescape
 func lanes_Cosine_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
 
-// locateFloat is one kernel, since a float that goes from one call to the next holds up the second.
+// locateFloat is one kernel, since a float result passed between two assembly calls stalls on store forwarding.
 func locateFloat[T Number](x []T, greatest bool) (at int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -3288,10 +3288,10 @@ func _() {
 	var _ func([]uint16, []float32) = roundToBrains
 //line sumHalfProducts has changed, so run go generate:1
 	var _ func([]uint16, []uint16) float32 = sumHalfProducts
-//line halfProducts has changed, so run go generate:1
-	const _ = halfProducts
-	_ = map[bool]int{false: 0, halfProducts == 3: 0}
-	lanes44 := halfProducts * 0
+//line float16Products has changed, so run go generate:1
+	const _ = float16Products
+	_ = map[bool]int{false: 0, float16Products == 3: 0}
+	lanes44 := float16Products * 0
 	var _ *term = &lanes44
 //line elements has changed, so run go generate:1
 	const _ = elements
@@ -3308,10 +3308,10 @@ func _() {
 	_ = map[bool]int{false: 0, squaredGaps == 2: 0}
 	lanes47 := squaredGaps * 0
 	var _ *term = &lanes47
-//line brainProducts has changed, so run go generate:1
-	const _ = brainProducts
-	_ = map[bool]int{false: 0, brainProducts == 4: 0}
-	lanes48 := brainProducts * 0
+//line bfloat16Products has changed, so run go generate:1
+	const _ = bfloat16Products
+	_ = map[bool]int{false: 0, bfloat16Products == 4: 0}
+	lanes48 := bfloat16Products * 0
 	var _ *term = &lanes48
 //line term has changed, so run go generate:1
 	var lanes49 term

@@ -118,7 +118,7 @@ func Cosine[T Float](a, b []T) (result T) {
 	return cosine[T](a, b)
 }
 
-// locateFloat is one kernel, since a float that goes from one call to the next holds up the second.
+// locateFloat is one kernel, since a float result passed between two assembly calls stalls on store forwarding.
 func locateFloat[T Number](x []T, greatest bool) (at int) {
 	return findExtreme[T](x, greatest)
 }

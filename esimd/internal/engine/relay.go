@@ -16,7 +16,7 @@ const (
 	leadDivisor = 8
 )
 
-// A relay holds a launch's paused runners. While it has any, some goroutine is in finishPaused or takeTurns, which will resume them.
+// A relay holds a launch's paused runners. While it has any, some goroutine is in finishPaused or runTimeSliced, which will resume them.
 type relay struct {
 	mu     spinLock
 	paused []*runner    // the least advanced last
@@ -80,14 +80,14 @@ func (l *launch) inLastRound() bool {
 	return left > 0 && left <= int64(l.workers)+l.gate.freeSeats()
 }
 
-// mustGiveWay reports whether a box that has polled so often should pause for another.
-func (l *launch) mustGiveWay(polls int64) bool {
+// shouldPreempt reports whether a box that has polled so often should pause for another.
+func (l *launch) shouldPreempt(polls int64) bool {
 	due := l.relay.due.Load()
 	return (due != 0 && polls >= due || l.inLastRound()) && l.boxesMayMove()
 }
 
-// takeTurns works on l, first with r, until no box is unclaimed or paused. It returns an idle runner in r's place.
-func (l *launch) takeTurns(r *runner) *runner {
+// runTimeSliced works on l, first with r, until no box is unclaimed or paused. It returns an idle runner in r's place.
+func (l *launch) runTimeSliced(r *runner) *runner {
 	for {
 		if r.resume(l) {
 			r = l.replace(r)
@@ -109,9 +109,9 @@ func (l *launch) replace(paused *runner) *runner {
 	return l.queue.spares.get()
 }
 
-// finishPaused is takeTurns for a goroutine that has no runner of its own.
+// finishPaused is runTimeSliced for a goroutine that has no runner of its own.
 func (l *launch) finishPaused() {
 	if r := l.relay.take(); r != nil {
-		l.queue.spares.put(l.takeTurns(r))
+		l.queue.spares.put(l.runTimeSliced(r))
 	}
 }

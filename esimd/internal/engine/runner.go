@@ -33,7 +33,7 @@ func (r *runner) resume(l *launch) (paused bool) {
 
 func (r *runner) poll() {
 	r.box.polls++
-	if r.box.launch.mustGiveWay(r.box.polls) {
+	if r.box.launch.shouldPreempt(r.box.polls) {
 		r.yield(true)
 	}
 }

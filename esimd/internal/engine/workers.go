@@ -91,7 +91,7 @@ func (h *helper) runCompiled(l *launch) {
 	if h.runner == nil {
 		h.runner = h.queue.spares.get()
 	}
-	h.runner = l.takeTurns(h.runner)
+	h.runner = l.runTimeSliced(h.runner)
 }
 
 func (h *helper) done(l *launch) { l.gate.leave() }

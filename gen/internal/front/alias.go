@@ -58,7 +58,7 @@ func (l *lowerer) wrote(stores ...access) {
 		w.effects = true
 	}
 	for f := l.frame; f != nil && !f.writes; f = f.caller {
-		f.writes, l.stale = true, l.stale || f.shares
+		f.writes, l.mustRetry = true, l.mustRetry || f.shares
 	}
 }
 

@@ -116,7 +116,7 @@ func (l *lowerer) headerCell(owner *local, offset *ir.Value, lf leaf) int {
 	if fixed && slices.Contains(owner.headers, lf) {
 		return owner.firstHeader + slices.Index(owner.headers, lf)
 	}
-	owner.headersInMemory, l.stale = true, true
+	owner.headersInMemory, l.mustRetry = true, true
 	return -1
 }
 

@@ -51,17 +51,17 @@ func New(src Source, pkg *types.Package) *Compiler {
 // A pass that finds an assumption wrong records a fact and is thrown away. Facts only
 // accumulate, so a pass that learns nothing comes soon, and that pass is right.
 func (c *Compiler) Lower(r Request) (*Lowered, error) {
-	known := &facts{root: newInstance(), regrown: map[int]bool{}}
+	known := &facts{root: newInstance(), reslicedPastLen: map[int]bool{}}
 	for {
 		known.passes++
 		sites := len(c.sites)
 		l := newLowerer(c, r, known)
 		err := l.pass()
-		if err == nil && !l.stale {
+		if err == nil && !l.mustRetry {
 			return l.out, nil
 		}
 		c.sites = c.sites[:sites]
-		if !l.stale {
+		if !l.mustRetry {
 			return nil, err
 		}
 	}

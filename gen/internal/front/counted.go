@@ -57,8 +57,8 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	l.repeatOrCautiously(p, uncounted, func(op *ir.Value, lp *loop) {
 		if c == nil {
 			// A loop that always leaves on its first trip never moves its counter, and has nothing to spread.
-			if l.isMarked(s) && lp.repeats && l.late == nil {
-				l.late = l.errorf("a //lanes:simd loop must be counted, but %s: write it as `for i := a; i < b; i += c` with a constant c, or as a range", why)
+			if l.isMarked(s) && lp.repeats && l.pendingError == nil {
+				l.pendingError = l.errorf("a //lanes:simd loop must be counted, but %s: write it as `for i := a; i < b; i += c` with a constant c, or as a range", why)
 			}
 			return
 		}
@@ -168,11 +168,11 @@ func (l *lowerer) learnStep(known *loopFacts, from, to *ir.Value) {
 	case to != from || step == 0 || known.step != 0 && known.step != step || step > maxStep || step < -maxStep:
 		l.uncount(known, "a trip does not always move the counter by the same constant")
 	case known.step == 0:
-		known.step, l.stale = step, true
+		known.step, l.mustRetry = step, true
 	}
 }
 
-func (l *lowerer) uncount(known *loopFacts, why string) { known.uncounted, l.stale = why, true }
+func (l *lowerer) uncount(known *loopFacts, why string) { known.uncounted, l.mustRetry = why, true }
 
 // measure evaluates the test once before the loop, as Go does too, and returns the loop's count or why it has none.
 func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, string) {

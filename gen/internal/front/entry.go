@@ -98,7 +98,7 @@ func (l *lowerer) receive(param *types.Var, passed []*ir.Value) {
 			passed[i] = l.Do(ir.Length, passed[i])
 		}
 		reach := passed[1]
-		if l.facts.regrown[passed[0].ID] || l.facts.regrown[anySlice] {
+		if l.facts.reslicedPastLen[passed[0].ID] || l.facts.reslicedPastLen[anySlice] {
 			reach = passed[len(passed)-1]
 		}
 		v.leaves = append(values(l.span(passed[0], l.Int(0), l.scale(reach, size)), l.Int(0)), passed[1:]...)

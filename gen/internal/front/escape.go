@@ -14,7 +14,7 @@ func (l *lowerer) findEscapes(f *ir.Func) {
 	l.origins = map[*ir.Value][]*ir.Value{}
 	f.Body.Walk(func(v *ir.Value) {
 		if local := l.locals[v]; local != nil && local.first >= 0 {
-			local.inMemory, l.stale = true, true
+			local.inMemory, l.mustRetry = true, true
 		}
 		switch {
 		case v.Op == ir.Store:
@@ -47,9 +47,9 @@ func (l *lowerer) keep(v *ir.Value, leaving *ir.Region) {
 	for _, root := range l.localOrigins(v) {
 		switch local := l.locals[root]; {
 		case leaving != nil && (leaving.Contains(root) || leaving == local.perTrip):
-			l.late = ir.Errorf(root.Pos, "the address of this variable outlives its block, which needs an allocation: declare it in an outer block")
+			l.pendingError = ir.Errorf(root.Pos, "the address of this variable outlives its block, which needs an allocation: declare it in an outer block")
 		case local.layout.pointers || local.layout.masks:
-			l.late = ir.Errorf(root.Pos, "this variable holds pointers, slices or masks, so its address cannot be chosen at run time: choose between copies of it")
+			l.pendingError = ir.Errorf(root.Pos, "this variable holds pointers, slices or masks, so its address cannot be chosen at run time: choose between copies of it")
 		}
 	}
 }

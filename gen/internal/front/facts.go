@@ -8,8 +8,8 @@ import (
 // facts is what earlier passes over one function have learned.
 type facts struct {
 	root *instance
-	// regrown holds the IDs of the slice parameters that may be resliced past their length, or anySlice.
-	regrown map[int]bool
+	// reslicedPastLen holds the IDs of the slice parameters that may be resliced past their length, or anySlice.
+	reslicedPastLen map[int]bool
 	// keepsNesting says that long chains are not to be cut.
 	keepsNesting bool
 	passes       int
@@ -77,6 +77,6 @@ func obtain[K comparable, V any](m map[K]*V, key K, create func() *V) *V {
 // learn sets m[key], and spoils the pass if that is news.
 func learn[K, V comparable](l *lowerer, m map[K]V, key K, v V) {
 	if m[key] != v {
-		m[key], l.stale = v, true
+		m[key], l.mustRetry = v, true
 	}
 }

@@ -154,7 +154,7 @@ func (l *lowerer) checkOrder(site Site, a, b *ir.Value) *ir.Value {
 // mayRegrow notes that a slice of root may come to reach past its length.
 func (l *lowerer) mayRegrow(root *ir.Value) {
 	if l.locals[root] == nil || l.locals[root].layout.pointers {
-		learn(l, l.facts.regrown, choose(root.Op == ir.Param && root.Region.Depth == 0, root.ID, anySlice), true)
+		learn(l, l.facts.reslicedPastLen, choose(root.Op == ir.Param && root.Region.Depth == 0, root.ID, anySlice), true)
 	}
 }
 

@@ -24,11 +24,11 @@ const (
 type lowerer struct {
 	*Compiler
 	*ir.Builder
-	request Request
-	facts   *facts
-	out     *Lowered
-	stale   bool      // a fact was learned, so this pass is void
-	late    *ir.Error // a refusal that stands only if the pass does
+	request      Request
+	facts        *facts
+	out          *Lowered
+	mustRetry    bool      // a fact was learned, so this pass is void
+	pendingError *ir.Error // a refusal that stands only if the pass does
 
 	frame *frame
 	calls int
@@ -87,15 +87,15 @@ func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 func (l *lowerer) pass() (err error) {
 	defer ir.Catch(&err)
 	l.function()
-	if !l.stale {
+	if !l.mustRetry {
 		l.findEscapes(ir.Prune(l.Func))
 	}
-	if l.late != nil && l.cutChain && !l.stale {
+	if l.pendingError != nil && l.cutChain && !l.mustRetry {
 		// The end of a run may be what an address outlives.
-		l.facts.keepsNesting, l.stale = true, true
+		l.facts.keepsNesting, l.mustRetry = true, true
 	}
-	if l.late != nil {
-		return l.late
+	if l.pendingError != nil {
+		return l.pendingError
 	}
 	return nil
 }

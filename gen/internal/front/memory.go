@@ -144,7 +144,7 @@ func (l *lowerer) storeLeaves(p place, stored []*ir.Value) {
 // storeMask writes m as words of bits. All the masks in one variable have one width.
 func (l *lowerer) storeMask(root, at, m *ir.Value, owner *variable) {
 	if owner.maskLanes == 0 && m.Type.IsVector() {
-		owner.maskLanes, l.stale = m.Type.Lanes, true
+		owner.maskLanes, l.mustRetry = m.Type.Lanes, true
 	}
 	for i, word := range l.maskWords(l.fit(m, max(owner.maskLanes, 1))) {
 		l.Store(root, l.add(at, l.Int(8*int64(i))), word)

@@ -106,7 +106,7 @@ func (l *lowerer) selected(v *ir.Value, depth int) *ir.Value {
 
 func (l *lowerer) noteUntestable(lp *loop) {
 	if !lp.untestable {
-		lp.untestable, l.stale = true, true
+		lp.untestable, l.mustRetry = true, true
 	}
 }
 

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	maxStep     = 1 << 32
-	smallLimit  = 1 << 52 // above any length
-	patientStep = 1 << 10 // with a step up to this, a small 64-bit counter takes months to overflow
+	maxStep                 = 1 << 32
+	smallLimit              = 1 << 52 // above any length
+	maxStepAssumedNotToWrap = 1 << 10 // with a step up to this, a small 64-bit counter takes months to overflow
 )
 
 // progression is a loop that runs while "moving op bound", with the values on entry.
@@ -120,9 +120,9 @@ func (l *lowerer) cannotWrap(t types.Type, from, bound *ir.Value, up bool, overs
 	case kind != ir.I64 || unsigned && !up:
 		return false
 	case unsigned:
-		return l.isSmallNatural(from) && overshoot <= patientStep
+		return l.isSmallNatural(from) && overshoot <= maxStepAssumedNotToWrap
 	}
-	return l.isSmall(bound) || l.isSmall(from) && overshoot <= patientStep
+	return l.isSmall(bound) || l.isSmall(from) && overshoot <= maxStepAssumedNotToWrap
 }
 
 func (l *lowerer) noteLength(n *ir.Value) {

@@ -11,7 +11,7 @@ import (
 // roots corrects a rough root by its remainder twice: with a little less than half its inverse, and with a little more.
 // The true root lies between the two, so if they round alike, it rounds as they do, whatever the CPU's estimate was.
 // An operand that is negative, -0 or infinite leaves a NaN.
-func (s sharing) roots(xs registers) (results registers, sure *ir.Value) {
+func (s divideSplitter) roots(xs registers) (results registers, sure *ir.Value) {
 	k := xs[0].Type.Kind
 	// The step, in last places, is more than the error of the inverse.
 	step := either[int64](k == ir.F64, 1<<27, either[int64](s.evex, 1<<10, 3<<11)+1<<6)
@@ -37,7 +37,7 @@ func (s sharing) roots(xs registers) (results registers, sure *ir.Value) {
 // quotientsBy corrects x * (1/y) by its remainder. That rounds correctly unless something underflows or overflows
 // (Brisebarre, Muller and Raina, "Accelerating correctly rounded floating-point division when the divisor is known
 // in advance", 2004), and an overflow leaves a NaN. A zero keeps its sign if y is positive. For any other y, no lane is sure.
-func (s sharing) quotientsBy(xs registers, y *ir.Value) (results registers, sure *ir.Value) {
+func (s divideSplitter) quotientsBy(xs registers, y *ir.Value) (results registers, sure *ir.Value) {
 	reach := either(y.Type.Kind == ir.F32, 32, 320)
 	power := func(exponent int) *ir.Value { return s.Float(y.Type, math.Ldexp(1, exponent)) }
 	moderate := s.Do(ir.And, s.Do(ir.FLe, power(-reach), y), s.Do(ir.FLe, y, power(reach)))
@@ -52,7 +52,7 @@ func (s sharing) quotientsBy(xs registers, y *ir.Value) (results registers, sure
 }
 
 // quotients brackets x/y as roots does a root. An overflow, or a y that is 0 or infinite, leaves a NaN.
-func (s sharing) quotients(xs, ys registers) (results registers, sure *ir.Value) {
+func (s divideSplitter) quotients(xs, ys registers) (results registers, sure *ir.Value) {
 	k := xs[0].Type.Kind
 	// The lesser inverse falls short by the margin, which is more than its errors. The step, in last places, is over twice that.
 	margin, step := either(k == ir.F32, 0x1p-21, 0x1p-40), either[int64](k == ir.F32, 1<<5, 1<<15)
@@ -78,12 +78,12 @@ func (s sharing) quotients(xs, ys registers) (results registers, sure *ir.Value)
 }
 
 // highExponent returns the two highest bits of a float's exponent. With either, its remainder cannot underflow.
-func (s sharing) highExponent(k ir.Kind) *ir.Value {
+func (s divideSplitter) highExponent(k ir.Kind) *ir.Value {
 	return s.Const(ir.IntKind(k.Bits()).Scalar(), 3<<(k.Bits()-3))
 }
 
 // noneTiny returns the lanes in which the float before each x has one of the high bits. Before a zero comes a NaN.
-func (s sharing) noneTiny(xs registers, high *ir.Value) *ir.Value {
+func (s divideSplitter) noneTiny(xs registers, high *ir.Value) *ir.Value {
 	keys := each(xs, func(x *ir.Value) *ir.Value {
 		return s.Do(ir.And, s.DoInt(ir.Add, s.bits(x), -1), s.Splat(high, s.lanes))
 	})
@@ -97,15 +97,15 @@ func (s sharing) noneTiny(xs registers, high *ir.Value) *ir.Value {
 }
 
 // stepped moves floats away from 0 by so many last places.
-func (s sharing) stepped(x *ir.Value, places int64) *ir.Value {
+func (s divideSplitter) stepped(x *ir.Value, places int64) *ir.Value {
 	return s.Convert(ir.Bitcast, x.Type.Kind, s.DoInt(ir.Add, s.bits(x), places))
 }
 
 // shortfall returns goal - x*y, rounded once.
-func (s sharing) shortfall(goal, x, y *ir.Value) *ir.Value {
+func (s divideSplitter) shortfall(goal, x, y *ir.Value) *ir.Value {
 	return s.Do(ir.FMA, s.Do(ir.FNeg, x), y, goal)
 }
 
-func (s sharing) bits(x *ir.Value) *ir.Value {
+func (s divideSplitter) bits(x *ir.Value) *ir.Value {
 	return s.Convert(ir.Bitcast, ir.IntKind(x.Type.Kind.Bits()), x)
 }

@@ -25,7 +25,7 @@ func (l *level) target(isa, name string) *target.Target {
 		With:        func(extras target.Extras) *target.Target { return l.with(extras).target(isa, name) },
 		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true,
 		Legalize: l.legalize, Lower: l.lower, Assemble: l.assemble,
-		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, WidensAcross: true, MultipliesBytes: true},
+		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true},
 	}
 }
 

@@ -13,8 +13,8 @@ const (
 	maxOtherWork    = 6 // vector operations beside the divider's
 )
 
-// relieveDivider shares out the work of the loops that are bound by the divider.
-func (l *level) relieveDivider(f *ir.Func) *ir.Func {
+// offloadDivides shares out the work of the loops that are bound by the divider.
+func (l *level) offloadDivides(f *ir.Func) *ir.Func {
 	detoured := map[*ir.Value]int{}
 	f.Body.Walk(func(v *ir.Value) {
 		if n := l.detouredRegisters(v); n > 0 {
@@ -31,7 +31,7 @@ func (l *level) relieveDivider(f *ir.Func) *ir.Func {
 			return
 		}
 		c.Pos = old.Pos
-		s := sharing{Builder: c.Builder, level: l, lanes: l.vectorBytes / old.Type.Kind.Size()}
+		s := divideSplitter{Builder: c.Builder, level: l, lanes: l.vectorBytes / old.Type.Kind.Size()}
 		c.Set(old, s.share(old, c.GetAll(old.Args), detoured[old]))
 	}
 	return ir.Prune(c.Run(f))
@@ -80,8 +80,8 @@ func otherWork(v *ir.Value) (work int) {
 	return work
 }
 
-// sharing builds an operation register by register.
-type sharing struct {
+// divideSplitter builds an operation register by register.
+type divideSplitter struct {
 	*ir.Builder
 	*level
 	lanes int
@@ -92,7 +92,7 @@ type registers = []*ir.Value
 
 // share takes a detour for the first so many registers of the operation old, and gives the others to the divider.
 // The detour's test comes before their use, so this way round a trip reads its memory in order.
-func (s sharing) share(old *ir.Value, args []*ir.Value, detoured int) *ir.Value {
+func (s divideSplitter) share(old *ir.Value, args []*ir.Value, detoured int) *ir.Value {
 	part := func(x *ir.Value, r int) *ir.Value { return s.Slice(x, r*s.lanes, s.lanes) }
 	first := func(x *ir.Value) (parts registers) {
 		for r := range detoured {
@@ -128,7 +128,7 @@ func each(all registers, f func(*ir.Value) *ir.Value) (results registers) {
 	return results
 }
 
-func (s sharing) fold(op ir.Op, all registers) *ir.Value {
+func (s divideSplitter) fold(op ir.Op, all registers) *ir.Value {
 	result := all[0]
 	for _, x := range all[1:] {
 		result = s.Do(op, result, x)

@@ -47,7 +47,7 @@ func (l *level) hasRow(op ir.Op, k ir.Kind) bool {
 
 // legalize is the level's Target.Legalize.
 func (l *level) legalize(f *ir.Func) *ir.Func {
-	return legalize.Run(l.relieveDivider(l.estimateRoots(f)), l.rules())
+	return legalize.Run(l.offloadDivides(l.estimateRoots(f)), l.rules())
 }
 
 func (l *level) rules() legalize.Rules {

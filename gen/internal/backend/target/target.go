@@ -39,11 +39,11 @@ type Target struct {
 
 // Traits decide between forms of an expression that cost the same on paper.
 type Traits struct {
-	VectorBytes     int  // 0 if there are no vector registers
-	FoldsLoads      bool // arithmetic may take one operand from memory
-	SlowMaskBits    bool // a mask's bits take several instructions, so the parts of a mask should share them
-	WidensAcross    bool // widening and narrowing in order are shuffles across the register, which few units do
-	MultipliesBytes bool // one instruction adds adjacent products of unsigned and signed bytes, if 16 bits hold the sums
+	VectorBytes          int  // 0 if there are no vector registers
+	FoldsLoads           bool // arithmetic may take one operand from memory
+	SlowMaskBits         bool // a mask's bits take several instructions, so the parts of a mask should share them
+	CrossLaneWidenIsSlow bool // widening and narrowing in order are shuffles across the register, which few units do
+	MultipliesBytes      bool // one instruction adds adjacent products of unsigned and signed bytes, if 16 bits hold the sums
 }
 
 // Link names the Go functions around one assembly function, all in the user's package.

@@ -120,10 +120,10 @@ func (h *hoister) hoist(check, loop *ir.Value, all []*ir.Value) (tests ir.Guards
 	if loop.Aux == 1 {
 		last = h.DoInt(ir.Sub, end, 1)
 	}
-	if !h.risesFromZero(ok, body) && !isOutdone(check, all, -1) {
+	if !h.risesFromZero(ok, body) && !isSubsumed(check, all, -1) {
 		require(h.holds(ok, body, start, h.Bool(true)), start)
 	}
-	if isOutdone(check, all, 1) {
+	if isSubsumed(check, all, 1) {
 		return tests
 	}
 	atLast := h.holds(ok, body, last, h.DoInt(ir.LtU, span, ir.MaxLength))

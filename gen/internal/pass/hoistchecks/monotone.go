@@ -48,9 +48,9 @@ func (h *hoister) travelsWithin(ok *ir.Value, body *ir.Region, i *ir.Value) *ir.
 	return h.Do(ir.And, fits, h.Do(ir.LeU, h.Do(ir.Mul, step, steps), h.Get(ok.Args[1])))
 }
 
-// isOutdone reports whether another check has the same bound and an index that is a little further on,
+// isSubsumed reports whether another check has the same bound and an index that is a little further on,
 // for direction 1, or further back, for -1. On the last or the first trip its test then covers this one's.
-func isOutdone(check *ir.Value, all []*ir.Value, direction int64) bool {
+func isSubsumed(check *ir.Value, all []*ir.Value, direction int64) bool {
 	ok := check.Args[0]
 	if ok.Op != ir.LtU || check.Region.Contains(ok.Args[1]) {
 		return false

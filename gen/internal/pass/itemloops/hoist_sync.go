@@ -13,7 +13,7 @@ import (
 // each meeting, and the work between meetings is guarded instead. What an idle item brings and gets is never used.
 func lift(f *ir.Func) *ir.Func {
 	varying := findVarying(f)
-	parts := func(v *ir.Value) bool { return varying.divergence(v) != nil && v.Has(meets) }
+	parts := func(v *ir.Value) bool { return varying.divergence(v) != nil && v.Has(isSync) }
 	if !f.Body.Has(parts) {
 		return f
 	}
@@ -25,7 +25,7 @@ func lift(f *ir.Func) *ir.Func {
 		}
 		l.varying = maps.Clone(varying)
 		for _, r := range old.Regions {
-			r.Walk(func(v *ir.Value) { l.varying.markIf(!v.IsPure() && (!v.IsLoop() || !v.Has(meets)), v.Defs()...) })
+			r.Walk(func(v *ir.Value) { l.varying.markIf(!v.IsPure() && (!v.IsLoop() || !v.Has(isSync)), v.Defs()...) })
 		}
 		l.varying.grow(f, l.varying.visit)
 		l.meeting(l.Bool(true), old)
@@ -42,7 +42,7 @@ type lifter struct {
 // under emits old operations, none of them an Exit, for the items in which active holds.
 func (l *lifter) under(active *ir.Value, ops []*ir.Value) {
 	for len(ops) > 0 {
-		n := slices.IndexFunc(ops, func(v *ir.Value) bool { return v.Has(meets) })
+		n := slices.IndexFunc(ops, func(v *ir.Value) bool { return v.Has(isSync) })
 		if n < 0 {
 			l.guarded(active, ops)
 			return

@@ -20,9 +20,9 @@ const (
 	farStride     = 256 // bytes between one item's accesses from which the other order is faster
 )
 
-// turn returns f with a barrier in each loop that is better run by all items in step, or nil if there is none.
-func turn(f *ir.Func) *ir.Func {
-	t := &turner{Copier: simplify.NewCopier(f), varying: findVarying(f), ranges: ranges.Analyze(f), uses: f.Uses()}
+// interchange returns f with a barrier in each loop that is better run by all items in step, or nil if there is none.
+func interchange(f *ir.Func) *ir.Func {
+	t := &interchanger{Copier: simplify.NewCopier(f), varying: findVarying(f), ranges: ranges.Analyze(f), uses: f.Uses()}
 	// An item's own array or choice of slice is slow or impossible to keep across a barrier.
 	if f.Body.Has(func(v *ir.Value) bool {
 		return slices.ContainsFunc(v.Defs(), func(def *ir.Value) bool { return def.Type.Kind == ir.Ptr && def.Op != ir.Span && t.varying[def] })
@@ -36,7 +36,7 @@ func turn(f *ir.Func) *ir.Func {
 	return nil
 }
 
-type turner struct {
+type interchanger struct {
 	*ir.Copier
 	varying Varying
 	ranges  *ranges.Analysis
@@ -50,37 +50,37 @@ type walk struct {
 	base, own, step    affine.Linear // own is a small function of the ids, and the others are shared
 }
 
-func (t *turner) visit(old *ir.Value) {
+func (t *interchanger) visit(old *ir.Value) {
 	switch w := t.walkOf(old); {
 	case w != nil:
 		t.changed = true
-		t.turnIfTame(w)
-	case t.leapsThroughMemory(old):
+		t.interchangeIfNoWrap(w)
+	case t.hasLargeStride(old):
 		t.changed = true
 		t.Rebuild(old, nil, func([]*ir.Value) []*ir.Value {
 			t.Inline(old.Body())
 			t.barrier()
 			return nil
 		})
-	case t.varying.divergence(old) != nil || old.IsLoop() && !old.Has(meets):
+	case t.varying.divergence(old) != nil || old.IsLoop() && !old.Has(isSync):
 		t.asItIs(old)
 	default:
 		t.Copy(old)
 	}
 }
 
-func (t *turner) asItIs(old *ir.Value) {
+func (t *interchanger) asItIs(old *ir.Value) {
 	visit := t.Visit
 	t.Visit = t.Copy
 	t.Copy(old)
 	t.Visit = visit
 }
 
-func (t *turner) barrier() { t.OpAux(ir.Barrier, ir.Type{}, int64(ir.WorkGroup)) }
+func (t *interchanger) barrier() { t.OpAux(ir.Barrier, ir.Type{}, int64(ir.WorkGroup)) }
 
-// leapsThroughMemory reports whether v is a shared loop that carries nothing, and leaps from one run of neighbours to another.
-func (t *turner) leapsThroughMemory(v *ir.Value) bool {
-	if v.Op != ir.For || v.Mode != ir.Plain || len(v.Results) > 0 || t.varying.divergence(v) != nil || v.Has(meets) {
+// hasLargeStride reports whether v is a shared loop that carries nothing, and leaps from one run of neighbours to another.
+func (t *interchanger) hasLargeStride(v *ir.Value) bool {
+	if v.Op != ir.For || v.Mode != ir.Plain || len(v.Results) > 0 || t.varying.divergence(v) != nil || v.Has(isSync) {
 		return false
 	}
 	return v.Has(func(op *ir.Value) bool {
@@ -100,8 +100,8 @@ func (t *turner) leapsThroughMemory(v *ir.Value) bool {
 }
 
 // walkOf returns nil unless v is a walk that is worth turning.
-func (t *turner) walkOf(v *ir.Value) *walk {
-	if !v.IsLoop() || v.Mode != ir.Plain || v.Has(meets) {
+func (t *interchanger) walkOf(v *ir.Value) *walk {
+	if !v.IsLoop() || v.Mode != ir.Plain || v.Has(isSync) {
 		return nil
 	}
 	w, start, last := countOf(v)
@@ -147,10 +147,12 @@ func isOfIDs(v *ir.Value, steps int) bool {
 	return steps > 0 && v.IsPure() && ir.All(v.Args, func(arg *ir.Value) bool { return isOfIDs(arg, steps-4) })
 }
 
-func (t *turner) sum(l affine.Linear) *ir.Value { return l.Build(t.Builder, ir.I64.Scalar(), t.Get) }
+func (t *interchanger) sum(l affine.Linear) *ir.Value {
+	return l.Build(t.Builder, ir.I64.Scalar(), t.Get)
+}
 
-// turnIfTame keeps the loop as it is for the launches in which a counter would stand still or wrap.
-func (t *turner) turnIfTame(w *walk) {
+// interchangeIfNoWrap keeps the loop as it is for the launches in which a counter would stand still or wrap.
+func (t *interchanger) interchangeIfNoWrap(w *walk) {
 	wild, room := t.Bool(false), math.MaxInt64-t.ranges.OfLinear(w.own).Hi
 	if t.ranges.OfLinear(w.base).Hi > room {
 		wild = t.Do(ir.LtS, t.Int(room), t.sum(w.base))
@@ -162,11 +164,11 @@ func (t *turner) turnIfTame(w *walk) {
 	t.SetAll(w.loop.Results, t.Rarely(wild, func() []*ir.Value {
 		t.asItIs(w.loop)
 		return t.GetAll(w.loop.Results)
-	}, func() []*ir.Value { return t.turned(w) }))
+	}, func() []*ir.Value { return t.interchanged(w) }))
 }
 
-// turned emits w as a loop that all items make together, and returns its results.
-func (t *turner) turned(w *walk) []*ir.Value {
+// interchanged emits w as a loop that all items make together, and returns its results.
+func (t *interchanger) interchanged(w *walk) []*ir.Value {
 	body, values := w.loop.Body(), t.GetAll(w.loop.Carried())
 	base, own, step, end := t.sum(w.base), t.sum(w.own), t.sum(w.step), t.Get(w.end)
 	trip := func(at *ir.Value, carried []*ir.Value) []*ir.Value {

@@ -29,7 +29,7 @@ func Run(f *ir.Func) *ir.Func {
 		return overItems(lift(f), ir.Plain)
 	}
 	var box *ir.Func
-	if turned := turn(f); turned != nil {
+	if turned := interchange(f); turned != nil {
 		box = overItems(lift(turned), ir.Items)
 	}
 	// Scratch memory has room for the items of a group, and not for those of a chunk.
@@ -45,11 +45,11 @@ func Run(f *ir.Func) *ir.Func {
 // overItems returns the function that runs f for a box, in loops of the given mode. All items reach each meeting of f.
 func overItems(f *ir.Func, mode ir.LoopMode) *ir.Func {
 	s := &splitter{
-		Copier: simplify.NewCopier(f), varying: findVarying(f), unmet: f.Uses(), mode: mode, meets: f.Body.Has(meets),
+		Copier: simplify.NewCopier(f), varying: findVarying(f), unmet: f.Uses(), mode: mode, hasSync: f.Body.Has(isSync),
 		outer: map[*ir.Value]bool{}, recompute: map[*ir.Value]int{},
 		slots: map[*ir.Value]int64{}, successor: map[*ir.Value]*ir.Value{}, offered: map[*ir.Value]int64{},
 	}
-	if kernel := s.Func.Kernel; kernel.Arenas != ir.NoArena && (s.mode == ir.Items || s.meets) {
+	if kernel := s.Func.Kernel; kernel.Arenas != ir.NoArena && (s.mode == ir.Items || s.hasSync) {
 		kernel.Arenas = ir.ArenaPerItem
 	}
 	s.Visit = s.copyOp
@@ -64,7 +64,7 @@ type splitter struct {
 	*ir.Copier
 	varying Varying
 	mode    ir.LoopMode // of the loops over items
-	meets   bool        // the kernel has a barrier or a collective
+	hasSync bool        // the kernel has a barrier or a collective
 	unmet   []int       // by ID, the uses that are not emitted yet
 
 	// Where an old value is found outside its own segment.
@@ -96,13 +96,13 @@ func (s *splitter) sequence(r *ir.Region) {
 			s.collective(v)
 		case v.Op == ir.Exit:
 			s.exit(v)
-		case v.Op == ir.If && v.Has(meets):
+		case v.Op == ir.If && v.Has(isSync):
 			s.branch(v)
-		case v.Has(meets):
+		case v.Has(isSync):
 			s.loop(v)
 		case s.runsOnce(v):
 			s.once(v)
-		case s.meets && s.isShared(v) && slices.ContainsFunc(v.Defs(), isPointer): // a pointer cannot be kept in scratch memory
+		case s.hasSync && s.isShared(v) && slices.ContainsFunc(v.Defs(), isPointer): // a pointer cannot be kept in scratch memory
 			s.flush(nil)
 			s.once(v)
 		case s.standsAlone(v):
@@ -205,7 +205,7 @@ func (s *splitter) branch(old *ir.Value) {
 	arm := func(r *ir.Region) func() []*ir.Value {
 		return func() []*ir.Value {
 			defer func(mode ir.LoopMode) { s.mode = mode }(s.mode)
-			if r.Role == ir.Cold && !r.Has(meets) {
+			if r.Role == ir.Cold && !r.Has(isSync) {
 				s.mode = ir.Plain
 			}
 			return s.finish(r, old.Results)

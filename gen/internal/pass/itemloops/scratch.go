@@ -74,7 +74,7 @@ func (s *splitter) slotOf(v *ir.Value) int64 {
 		s.slots[v] = s.newSlot(v.Aux)
 	case v.Type.Kind == ir.Ptr:
 		panic(ir.Errorf(v.Pos, "a slice or pointer that each item chooses cannot cross a barrier; keep its index and choose it again afterwards"))
-	case param != nil && param.Region == v.Region && s.unmet[param.ID] == 0 && v.Op != ir.Param && !v.Definer().Has(meets):
+	case param != nil && param.Region == v.Region && s.unmet[param.ID] == 0 && v.Op != ir.Param && !v.Definer().Has(isSync):
 		s.slots[v] = s.slots[param]
 	default:
 		s.slots[v] = s.newSlot(int64(v.Type.Size()))

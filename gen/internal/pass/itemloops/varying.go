@@ -79,4 +79,4 @@ func (vs Varying) divergence(v *ir.Value) *ir.Value {
 	return nil
 }
 
-func meets(v *ir.Value) bool { return v.Op == ir.Barrier || v.Op == ir.Collective }
+func isSync(v *ir.Value) bool { return v.Op == ir.Barrier || v.Op == ir.Collective }

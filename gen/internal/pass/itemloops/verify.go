@@ -43,7 +43,7 @@ func scopeOf(meeting *ir.Value) ir.Scope {
 // firstDivergence returns a meeting of the given scope that some items may miss, and where they part.
 func (vs Varying) firstDivergence(f *ir.Func, scope ir.Scope) (meeting, at *ir.Value) {
 	f.Body.Has(func(v *ir.Value) bool {
-		for r := v.Region; meets(v) && scopeOf(v) == scope && r.Owner != nil; r = r.Parent {
+		for r := v.Region; isSync(v) && scopeOf(v) == scope && r.Owner != nil; r = r.Parent {
 			at = vs.divergence(r.Owner)
 			if at != nil {
 				meeting = v

@@ -15,7 +15,7 @@ import (
 // EvenOdd computes the even and the odd lanes apart wherever bytes are widened to 16 bits only to be narrowed again.
 // A mask and a shift then widen them in place, where keeping their order takes shuffles across the register.
 func EvenOdd(f *ir.Func, t target.Traits) *ir.Func {
-	if !t.WidensAcross {
+	if !t.CrossLaneWidenIsSlow {
 		return f
 	}
 	intervals := ranges.Analyze(f)

@@ -66,7 +66,7 @@ type interior struct {
 	ranges *ranges.Analysis
 	nest   *ir.Region
 	passes map[*ir.Value]bool // the value of each guard's tests in the interior
-	holds  *ir.Value          // this tile is there
+	holds  *ir.Value          // every item of this tile passes all the edge tests
 }
 
 // visit copies an operation for the interior.

@@ -12,17 +12,17 @@ import (
 // access is a memory operation of the loop.
 type access struct {
 	alias.Access
-	size   int64
-	even   affine.Linear // the part of the offset that is not varying
-	stride int64         // of even
-	ragged affine.Linear // the varying part
+	size        int64
+	affinePart  affine.Linear // the part of the offset that is not varying
+	stride      int64         // of affinePart
+	varyingPart affine.Linear
 
-	fields   []*access // the stores, this among them, to fields of one element, by address; done at the last of them
-	indirect *indirection
-	exchange *exchange
-	lead     int64 // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
-	table    int64 // bytes of a table that is small enough to be looked up in registers, or 0
-	column   int64 // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
+	fields      []*access // the stores, this among them, to fields of one element, by address; done at the last of them
+	indirect    *indirection
+	butterfly   *butterfly
+	fieldOffset int64 // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
+	table       int64 // bytes of a table that is small enough to be looked up in registers, or 0
+	column      int64 // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
 }
 
 // maxFields is the most values in an element that are loaded whole and shuffled apart.
@@ -30,11 +30,11 @@ const maxFields = 8
 
 func (a *access) ptr() *ir.Value { return a.Args[0] }
 
-func (a *access) isEven() bool { return len(a.ragged.Terms) == 0 }
+func (a *access) isAffine() bool { return len(a.varyingPart.Terms) == 0 }
 
 // isInterleaved reports whether a takes one field of each of a run of short elements.
 func (a *access) isInterleaved() bool {
-	return a.isEven() && a.stride > a.size && a.stride%a.size == 0 && a.stride/a.size <= maxFields
+	return a.isAffine() && a.stride > a.size && a.stride%a.size == 0 && a.stride/a.size <= maxFields
 }
 
 // doneAt returns the operation at whose place the access is made.
@@ -48,9 +48,9 @@ func (a *access) doneAt() *access {
 func (p *plan) findAccesses() {
 	p.body.Walk(func(v *ir.Value) {
 		if v.Op.Reads() || v.Op.Writes() {
-			a := &access{Access: alias.AccessOf(v), size: int64(v.Accessed().Size()), lead: -1}
-			a.ragged, a.even = a.Offset.Split(p.varies)
-			for _, t := range a.even.Terms {
+			a := &access{Access: alias.AccessOf(v), size: int64(v.Accessed().Size()), fieldOffset: -1}
+			a.varyingPart, a.affinePart = a.Offset.Split(p.varies)
+			for _, t := range a.affinePart.Terms {
 				a.stride += t.Scale * p.shapes[t.Value].stride
 			}
 			p.accesses, p.accessOf[v] = append(p.accesses, a), a
@@ -65,12 +65,12 @@ func (p *plan) planAccesses() {
 		case p.isPrivate(a.ptr()):
 			a.column = p.columnOf(a)
 		case p.varies(a.ptr()) || a.Op == ir.Atomic:
-		case p.findExchange(a):
-		case a.Op == ir.Store && (a.isInterleaved() || !a.isEven() && p.cursorOfFields(p.neighbours(a)) != nil):
+		case p.findButterfly(a):
+		case a.Op == ir.Store && (a.isInterleaved() || !a.isAffine() && p.compressIndexOfFields(p.neighbours(a)) != nil):
 			p.groupFields(a)
 		case a.isInterleaved() && p.speculative[a.Value]:
 			p.findLead(a)
-		case a.Op == ir.Load && !a.isEven():
+		case a.Op == ir.Load && !a.isAffine():
 			a.table = p.tableSize(a)
 			if a.table == 0 {
 				a.indirect = p.indirectionOf(a)
@@ -104,13 +104,13 @@ func (p *plan) neighbours(a *access) []*access {
 // findLead lets the loads of one element's fields share their memory operations.
 func (p *plan) findLead(a *access) {
 	near := slices.DeleteFunc(p.neighbours(a), func(b *access) bool { return !p.speculative[b.Value] })
-	a.lead = (a.Offset.Const - near[0].Offset.Const) % a.stride
-	if a.lead%a.size != 0 {
-		a.lead = -1
+	a.fieldOffset = (a.Offset.Const - near[0].Offset.Const) % a.stride
+	if a.fieldOffset%a.size != 0 {
+		a.fieldOffset = -1
 		return
 	}
-	if top := near[len(near)-1]; top.Offset.Const+top.size < a.Offset.Const-a.lead+a.stride {
-		p.needsSlack = true
+	if top := near[len(near)-1]; top.Offset.Const+top.size < a.Offset.Const-a.fieldOffset+a.stride {
+		p.needsScalarEpilogue = true
 	}
 }
 

@@ -9,11 +9,11 @@ import (
 // alignedTrips is the fewest trips that repay aligning their stores.
 const alignedTrips = 6
 
-// crookedStore returns a contiguous store that does not begin at the start of its slice, as in the rows of a
+// misalignedStore returns a contiguous store that does not begin at the start of its slice, as in the rows of a
 // stencil, or nil. Go aligns all but small allocations, so the other stores are mostly aligned already.
-func (g *guard) crookedStore() *access {
+func (g *guard) misalignedStore() *access {
 	i := slices.IndexFunc(g.accesses, func(a *access) bool {
-		return a.Op == ir.Store && a.Region == g.body && g.inStep(a, a) && a.stride == a.size && !g.isPrivate(a.ptr()) &&
+		return a.Op == ir.Store && a.Region == g.body && g.sameStride(a, a) && a.stride == a.size && !g.isPrivate(a.ptr()) &&
 			a.ptr().Root().Op != ir.Alloca && !g.first.Value(a.Args[1]).Is(0)
 	})
 	if i < 0 || g.loop.Mode != ir.Marked || g.target.VectorBytes <= 16 || g.widths[0]*int(g.accesses[i].size) < 2*g.target.VectorBytes {

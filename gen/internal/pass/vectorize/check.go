@@ -16,11 +16,11 @@ func (e *emitter) check(v *ir.Value) {
 	if e.isIndirectCheck(v) {
 		return
 	}
-	if c := e.cursorOf(v, ok); c != nil {
+	if c := e.compressIndexOf(v, ok); c != nil {
 		c.check(e, v)
 		return
 	}
-	if e.checkExchanged(v) {
+	if e.checkButterfly(v) {
 		return
 	}
 	if !e.isLinearTest(ok, func(*ir.Value) bool { return true }) || !e.uniform(ok) && !comparesWithLength(v) {

@@ -73,7 +73,7 @@ func (p *plan) needsActiveLane(v *ir.Value) bool {
 	case v.Op == ir.Load:
 		return !p.speculative[v] && p.uniform(v.Args[1]) || p.accessOf[v] != nil && p.accessOf[v].table > 0
 	case v.Op == ir.Store:
-		return p.accessOf[v].isEven() && p.accessOf[v].stride == 0
+		return p.accessOf[v].isAffine() && p.accessOf[v].stride == 0
 	}
 	return v.IsLoop() || v.Op.IsDivision() && !v.IsPure() && !p.varies(v)
 }

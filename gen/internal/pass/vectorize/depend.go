@@ -18,30 +18,30 @@ import (
 type overlapTest struct {
 	a, b *access
 	// For a pair that moves in step: the ranges of m for which a, m iterations after b, must not touch b's bytes.
-	lags []lags
+	ranges []distanceRange
 }
 
-// lags is a range of differences between the iterations of one trip.
-type lags uint8
+// distanceRange is a range of differences between the iterations of one trip.
+type distanceRange uint8
 
 const (
-	later         lags = iota // 1 to lanes-1
-	earlier                   // -(lanes-1) to -1
-	earlierOrSame             // -(lanes-1) to 0
-	same                      // 0
-	anyLag                    // -(lanes-1) to lanes-1
+	later         distanceRange = iota // 1 to lanes-1
+	earlier                            // -(lanes-1) to -1
+	earlierOrSame                      // -(lanes-1) to 0
+	same                               // 0
+	anyDistance                        // -(lanes-1) to lanes-1
 )
 
-func (l lags) bounds(lanes int) (lo, hi int64) {
+func (d distanceRange) bounds(lanes int) (lo, hi int64) {
 	most := int64(lanes - 1)
-	switch l {
+	switch d {
 	case later:
 		return 1, most
 	case earlier:
 		return -most, -1
 	case earlierOrSame:
 		return -most, 0
-	case anyLag:
+	case anyDistance:
 		return -most, most
 	}
 	return 0, 0
@@ -63,26 +63,26 @@ func (p *plan) dependAll() {
 	for i, a := range p.accesses {
 		for _, b := range p.accesses[i:] {
 			// Atomics promise no order.
-			if (a.Op.Writes() || b.Op.Writes()) && p.mayMeet(a, b) && (a.Op != ir.Atomic || b.Op != ir.Atomic) {
+			if (a.Op.Writes() || b.Op.Writes()) && p.mayConflict(a, b) && (a.Op != ir.Atomic || b.Op != ir.Atomic) {
 				p.depend(a, b)
 			}
 		}
 	}
 }
 
-// mayMeet reports whether two accesses, in different iterations, could touch the same byte.
+// mayConflict reports whether two accesses, in different iterations, could touch the same byte.
 // No store meets the load of a pointer: Go does not let one be written as a number, past the collector.
-func (p *plan) mayMeet(a, b *access) bool {
+func (p *plan) mayConflict(a, b *access) bool {
 	return alias.MayAlias(a.ptr(), b.ptr()) && !p.isPrivate(a.ptr()) && !p.isPrivate(b.ptr()) &&
 		a.Type.Kind != ir.Ptr && b.Type.Kind != ir.Ptr
 }
 
-// inStep reports whether two accesses keep one distance, which the guard can compute.
-func (p *plan) inStep(a, b *access) bool {
-	steady := func(x *access) bool {
-		return x.isEven() && x.IsContiguous() && p.isInvariant(x.ptr().Root()) && p.isOfCounter(x.Args[1])
+// sameStride reports whether two accesses keep one distance, which the guard can compute.
+func (p *plan) sameStride(a, b *access) bool {
+	assumedUnchanged := func(x *access) bool {
+		return x.isAffine() && x.IsContiguous() && p.isInvariant(x.ptr().Root()) && p.isOfCounter(x.Args[1])
 	}
-	return steady(a) && steady(b) && a.stride == b.stride && a.stride != 0 && isGentle(a.stride)
+	return assumedUnchanged(a) && assumedUnchanged(b) && a.stride == b.stride && a.stride != 0 && strideCannotOverflow(a.stride)
 }
 
 // repeat reports whether both accesses lie in one inner loop, so that each also runs after the other.
@@ -95,34 +95,34 @@ func (p *plan) repeat(a, b *access) bool {
 	return false
 }
 
-// swapped reports whether the vector code changes the order of the two within one iteration.
-func (p *plan) swapped(a, b *access) bool {
-	return a.doneAt().ID > b.doneAt().ID || p.misses(b, a) || p.repeat(a, b) && p.misses(a, b)
+// reordered reports whether the vector code changes the order of the two within one iteration.
+func (p *plan) reordered(a, b *access) bool {
+	return a.doneAt().ID > b.doneAt().ID || p.loadPassesStore(b, a) || p.repeat(a, b) && p.loadPassesStore(a, b)
 }
 
-// misses reports whether a load may be made without a store that should have come before it.
-func (p *plan) misses(load, store *access) bool {
+// loadPassesStore reports whether a load may be made without a store that should have come before it.
+func (p *plan) loadPassesStore(load, store *access) bool {
 	return load.Op == ir.Load && store.Op.Writes() && (p.invariant[load.Value] || !p.readsBack(load.Value, store.Value) && p.early[load.Value])
 }
 
-func (p *plan) lagsOf(a, b *access) []lags {
-	switch swapped := p.swapped(a, b); {
+func (p *plan) distanceRangesOf(a, b *access) []distanceRange {
+	switch swapped := p.reordered(a, b); {
 	case p.loop.Mode == ir.Items && swapped:
-		return []lags{same}
+		return []distanceRange{same}
 	case p.loop.Mode == ir.Items:
 		return nil
 	case swapped && !p.hasDryRun() && !p.repeat(a, b):
-		return []lags{earlierOrSame}
+		return []distanceRange{earlierOrSame}
 	case swapped:
-		return []lags{later, earlierOrSame}
+		return []distanceRange{later, earlierOrSame}
 	case p.repeat(a, b) || a.doneAt() == b.doneAt() && a != b:
-		return []lags{later, earlier}
+		return []distanceRange{later, earlier}
 	}
-	return []lags{later}
+	return []distanceRange{later}
 }
 
 func (p *plan) depend(a, b *access) {
-	lags := p.lagsOf(a, b)
+	lags := p.distanceRangesOf(a, b)
 	distance, known := b.Distance(a.Access)
 	switch {
 	case lags == nil, a == b && !p.repeat(a, b):
@@ -130,11 +130,11 @@ func (p *plan) depend(a, b *access) {
 		p.needOneRoot(a)
 		p.needWholeElements(a)
 		p.needWholeElements(b)
-	case known && p.inStep(a, b):
+	case known && p.sameStride(a, b):
 		p.limitByDistance(a, b, distance, lags)
-	case p.inStep(a, b):
+	case p.sameStride(a, b):
 		p.test(overlapTest{a, b, lags})
-	case known && a.isEven() && a.stride == 0 && p.isInvariant(a.Args[1]):
+	case known && a.isAffine() && a.stride == 0 && p.isInvariant(a.Args[1]):
 		if !a.Apart(b.Access) {
 			p.refuseDependence(a, b)
 		}
@@ -162,7 +162,7 @@ func (p *plan) needOneRoot(a *access) {
 // needWholeElements is for an access that is taken to keep to one field. A product that wraps is still a multiple of a
 // power of two, but 3*k may be any number, and then the loop stays scalar. A k that is itself an index does not wrap.
 func (p *plan) needWholeElements(a *access) {
-	for _, t := range a.ragged.Terms {
+	for _, t := range a.varyingPart.Terms {
 		isChecked := func(g ir.Guard) bool {
 			return g.At.Op.IsCheck() && comparesWithLength(g.At) && g.At.Args[0].Op == ir.LtU && g.At.Args[0].Args[0] == t.Value
 		}
@@ -202,7 +202,7 @@ func areOtherFields(a, b *access) bool {
 }
 
 // limitByDistance narrows the loop until no lanes of a trip meet.
-func (p *plan) limitByDistance(a, b *access, distance int64, all []lags) {
+func (p *plan) limitByDistance(a, b *access, distance int64, all []distanceRange) {
 	for _, l := range all {
 		lo, hi := l.bounds(ir.MaxLoopLanes)
 		for m := lo; m <= hi; m++ {
@@ -218,8 +218,8 @@ func (p *plan) limitByDistance(a, b *access, distance int64, all []lags) {
 }
 
 func (p *plan) canTest(a, b *access) bool {
-	if p.motionOf(a) != nil && p.motionOf(b) != nil || p.trailingCursor(a, b) != nil {
-		return a != b || p.motionOf(a).across
+	if p.affineAccessOf(a) != nil && p.affineAccessOf(b) != nil || p.trailingCompressIndex(a, b) != nil {
+		return a != b || p.affineAccessOf(a).across
 	}
 	sameSlice := a.ptr().Root() == b.ptr().Root() && (p.spanOf(a) == p.spanOf(b) || p.spanOf(a) == nil || p.spanOf(b) == nil)
 	return p.hasExtent(a) && p.hasExtent(b) && !sameSlice
@@ -235,7 +235,7 @@ func (p *plan) refuseDependence(a, b *access) {
 		a, b = b, a
 	}
 	advice := "write to another slice, carry a sum or extreme in a local variable"
-	if a != b && a.Args[1] == b.Args[1] && p.isInvariant(a.ptr().Root()) && p.motionOf(a) == nil {
+	if a != b && a.Args[1] == b.Args[1] && p.isInvariant(a.ptr().Root()) && p.affineAccessOf(a) == nil {
 		advice = "for a histogram use esimd.AtomicAdd in a work-item kernel"
 	}
 	err := &ir.Error{

@@ -8,19 +8,19 @@ import (
 // dry is the state of a pass through the body that stores nothing and cannot panic.
 // Where the real pass would exit or panic, it leaves the vector loop with the trip undone.
 type dry struct {
-	shadows map[*ir.Value]shadow // by load
+	forwarded map[*ir.Value]forwardedStore // by load
 }
 
 func (e *emitter) dryRun(carried []*ir.Value) {
-	e.dry = &dry{shadows: e.newShadows()}
+	e.dry = &dry{forwarded: e.newForwardedStores()}
 	e.startTrial(carried)
 	e.region(e.body)
 	e.dry, e.trial = nil, nil
 }
 
-// shadow stands in for the stores that a dry run skips, for a load of the iteration's own element.
+// forwardedStore stands in for the stores that a dry run skips, for a load of the iteration's own element.
 // Both are Allocas, which simplify turns into values.
-type shadow struct{ lanes, written *ir.Value }
+type forwardedStore struct{ lanes, written *ir.Value }
 
 // readsBack reports whether a load is of the very element that a store may have written in the same iteration.
 func (p *plan) readsBack(load, store *ir.Value) bool {
@@ -42,11 +42,11 @@ func (p *plan) storesSeenBy(load *ir.Value) (stores []*ir.Value) {
 	return stores
 }
 
-func (e *emitter) newShadows() map[*ir.Value]shadow {
-	shadows := map[*ir.Value]shadow{}
+func (e *emitter) newForwardedStores() map[*ir.Value]forwardedStore {
+	shadows := map[*ir.Value]forwardedStore{}
 	for _, a := range e.accesses {
 		if len(e.storesSeenBy(a.Value)) > 0 {
-			s := shadow{e.Alloca(e.wide(a.Type).Size()), e.Alloca(e.lanes)}
+			s := forwardedStore{e.Alloca(e.wide(a.Type).Size()), e.Alloca(e.lanes)}
 			e.Store(s.written, e.Int(0), e.Const(ir.Bool.Vector(e.lanes), 0))
 			shadows[a.Value] = s
 		}
@@ -56,7 +56,7 @@ func (e *emitter) newShadows() map[*ir.Value]shadow {
 
 func (e *emitter) storeShadow(store *ir.Value) {
 	for _, a := range e.accesses {
-		if s, ok := e.dry.shadows[a.Value]; ok && e.readsBack(a.Value, store) {
+		if s, ok := e.dry.forwarded[a.Value]; ok && e.readsBack(a.Value, store) {
 			v, mask := e.vector(store.Args[2]), e.active()
 			e.Store(s.lanes, e.Int(0), e.Do(ir.Select, mask, v, e.Load(v.Type, s.lanes, e.Int(0))))
 			e.Store(s.written, e.Int(0), e.Do(ir.Or, mask, e.Load(mask.Type, s.written, e.Int(0))))
@@ -68,7 +68,7 @@ func (e *emitter) loadShadow(load *ir.Value) {
 	if e.dry == nil {
 		return
 	}
-	if s, ok := e.dry.shadows[load]; ok {
+	if s, ok := e.dry.forwarded[load]; ok {
 		v := e.vectors[load]
 		e.vectors[load] = e.Do(ir.Select, e.Load(v.Type.With(ir.Bool), s.written, e.Int(0)), e.Load(v.Type, s.lanes, e.Int(0)), v)
 	}

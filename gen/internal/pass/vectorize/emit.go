@@ -23,8 +23,8 @@ type emitter struct {
 	dry     *dry
 	unknown uint64 // the carried values that a dry run has to do without
 
-	seeks    ir.Type   // of the findings, if the loop is a search
-	findings *ir.Value // of its trip
+	seeks      ir.Type   // of matchLanes, if the loop is a search
+	matchLanes *ir.Value // of its trip
 }
 
 func (p *plan) newEmitter(lanes int) *emitter {

@@ -13,7 +13,7 @@ func (p *plan) groupFields(a *access) {
 	if a.fields != nil {
 		return
 	}
-	if fields := p.neighbours(a); areFields(fields, a.stride) || p.cursorOfFields(fields) != nil {
+	if fields := p.neighbours(a); areFields(fields, a.stride) || p.compressIndexOfFields(fields) != nil {
 		for _, b := range fields {
 			b.fields = fields
 		}
@@ -41,13 +41,13 @@ func areFields(stores []*access, element int64) bool {
 	return true
 }
 
-// cursorOfFields returns the cursor at which the stores fill an element, as out[n] = point does, or nil.
-func (p *plan) cursorOfFields(stores []*access) *cursor {
+// compressIndexOfFields returns the compressIndex at which the stores fill an element, as out[n] = point does, or nil.
+func (p *plan) compressIndexOfFields(stores []*access) *compressIndex {
 	if len(stores) < 2 || len(stores) > maxFields {
 		return nil
 	}
 	a := stores[0]
-	if c, scale := p.cursorIn(a.Region, a.Offset); scale == int64(len(stores))*a.size && areFields(stores, scale) {
+	if c, scale := p.compressIndexIn(a.Region, a.Offset); scale == int64(len(stores))*a.size && areFields(stores, scale) {
 		return c
 	}
 	return nil
@@ -61,7 +61,7 @@ func (p *plan) cannotWait(a *access) bool {
 			return false
 		}
 		_, known := a.Distance(b.Access)
-		return known || !p.inStep(a, b)
+		return known || !p.sameStride(a, b)
 	}) || slices.ContainsFunc(a.Region.Ops, func(v *ir.Value) bool {
 		return v.Op == ir.Exit && v.Region != p.body && v.ID > a.ID && v.ID < a.doneAt().ID
 	})
@@ -70,7 +70,7 @@ func (p *plan) cannotWait(a *access) bool {
 // storeFields stores whole elements, with a mask over the fields that are left alone.
 func (e *emitter) storeFields(fields []*access) {
 	a := fields[0]
-	width, c := int(a.stride/a.size), e.cursorOfFields(fields)
+	width, c := int(a.stride/a.size), e.compressIndexOfFields(fields)
 	if c != nil {
 		width = len(fields)
 	}

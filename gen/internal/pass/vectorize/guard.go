@@ -48,7 +48,7 @@ func (p *plan) leastTrips() int {
 	switch {
 	case !p.masksTail():
 		return p.widths[len(p.widths)-1]
-	case p.shunsMasks():
+	case p.storesWhatItLoads():
 		return fewTrips
 	}
 	return 1
@@ -77,16 +77,16 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 		}
 	}
 	g.Pos = g.loop.Pos
-	g.alignExchanges()
+	g.alignButterflies()
 	for _, a := range g.assumed {
 		g.limit(g.tripsWithin(a))
 	}
 	for _, c := range g.carried {
 		switch c.(type) {
-		case *stamped:
+		case *argExtremePerLane:
 			g.limit(g.Int(math.MaxInt32))
-		case *laneTally:
-			g.limit(g.Int(laneTallyTrips))
+		case *countInLanes:
+			g.limit(g.Int(countInLanesTrips))
 		}
 	}
 	if g.trips != tested {
@@ -98,9 +98,9 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 func (g *guard) unlessOverlapping() []*ir.Value {
 	overlaps := g.overlaps()
 	takesAll := g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.loop.End())), g.start)
-	g.unlimited, g.complete = takesAll && overlaps.Is(0), takesAll && g.masksTail() && g.leastTrips() == 1 && g.checking != checksInOrder
-	if !g.complete || overlaps.Op == ir.Const {
-		g.complete = g.complete && g.unlimited
+	g.guardAdmitsAll, g.noScalarRemainder = takesAll && overlaps.Is(0), takesAll && g.masksTail() && g.leastTrips() == 1 && g.checking != checksInOrder
+	if !g.noScalarRemainder || overlaps.Op == ir.Const {
+		g.noScalarRemainder = g.noScalarRemainder && g.guardAdmitsAll
 		return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)
 	}
 	// The vector loops come first, since the scalar one replaces the guard's copies of the invariants.

@@ -18,16 +18,16 @@ type indirection struct {
 func (p *plan) hasFastGathers() bool { return p.target.Extras.Has(target.FastGathers) }
 
 func (p *plan) indirectionOf(a *access) *indirection {
-	if p.hasFastGathers() && a.size >= 4 || p.hasDryRun() || a.Region != p.body || len(a.ragged.Terms) != 1 || p.isPrivate(a.ptr()) {
+	if p.hasFastGathers() && a.size >= 4 || p.hasDryRun() || a.Region != p.body || len(a.varyingPart.Terms) != 1 || p.isPrivate(a.ptr()) {
 		return nil
 	}
-	position := a.ragged.Terms[0].Value
+	position := a.varyingPart.Terms[0].Value
 	loaded := position
 	if loaded.Op == ir.SExt || loaded.Op == ir.ZExt {
 		loaded = loaded.Args[0]
 	}
 	index := p.accessOf[loaded]
-	if index == nil || index.Op != ir.Load || !index.isEven() || p.varies(index.ptr()) || p.isPrivate(index.ptr()) {
+	if index == nil || index.Op != ir.Load || !index.isAffine() || p.varies(index.ptr()) || p.isPrivate(index.ptr()) {
 		return nil
 	}
 	// The index is read and checked later than it was, so its check must protect nothing else: no store, and no loop, which need not end.
@@ -61,7 +61,7 @@ func (p *plan) isIndirectCheck(v *ir.Value) bool {
 }
 
 func (e *emitter) loadIndirect(a *access, t ir.Type) *ir.Value {
-	index, check, term := a.indirect.index, a.indirect.check, a.ragged.Terms[0]
+	index, check, term := a.indirect.index, a.indirect.check, a.varyingPart.Terms[0]
 	at, all := e.address(a), e.Const(t, 0)
 	per := min(e.lanes, e.perRegister(t.Kind))
 	var parts []*ir.Value

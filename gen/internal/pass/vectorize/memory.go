@@ -8,15 +8,15 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// address is where the lanes of an access lie: at offset + lane*stride + ragged.
+// address is where the lanes of an access lie: at offset + lane*stride + varyingPart.
 type address struct {
 	ptr, offset *ir.Value
 	stride      int64
-	ragged      affine.Linear
+	varyingPart affine.Linear
 }
 
 func (e *emitter) address(a *access) address {
-	at := address{e.Get(a.ptr()), a.even.Build(e.Builder, ir.I64.Scalar(), e.Get), a.stride, a.ragged}
+	at := address{e.Get(a.ptr()), a.affinePart.Build(e.Builder, ir.I64.Scalar(), e.Get), a.stride, a.varyingPart}
 	if !e.isPrivate(a.ptr()) {
 		return at
 	}
@@ -27,9 +27,9 @@ func (e *emitter) address(a *access) address {
 	}
 	lanes := int64(e.lanes)
 	at.offset, at.stride = e.DoInt(ir.Mul, at.offset, lanes), at.stride*lanes+a.column
-	at.ragged.Terms = slices.Clone(at.ragged.Terms)
-	for i := range at.ragged.Terms {
-		at.ragged.Terms[i].Scale *= lanes
+	at.varyingPart.Terms = slices.Clone(at.varyingPart.Terms)
+	for i := range at.varyingPart.Terms {
+		at.varyingPart.Terms[i].Scale *= lanes
 	}
 	return at
 }
@@ -41,12 +41,14 @@ func (e *emitter) privateOffset(a *access, offset *ir.Value, lane int) *ir.Value
 	return e.DoInt(ir.Add, e.DoInt(ir.Mul, offset, int64(e.lanes)), int64(lane)*a.column)
 }
 
-func (at address) steps(stride int64) bool { return len(at.ragged.Terms) == 0 && at.stride == stride }
+func (at address) steps(stride int64) bool {
+	return len(at.varyingPart.Terms) == 0 && at.stride == stride
+}
 
 // index returns what a gather or scatter adds to the offset, as a vector and a scale.
 func (e *emitter) index(at address) (*ir.Value, int64) {
 	lane := &ir.Value{}
-	terms := affine.Linear{Terms: slices.Clone(at.ragged.Terms)}
+	terms := affine.Linear{Terms: slices.Clone(at.varyingPart.Terms)}
 	if at.stride != 0 {
 		terms.Terms = append(terms.Terms, affine.Term{Value: lane, Scale: at.stride})
 	}
@@ -110,7 +112,7 @@ func (e *emitter) load(a *access, t ir.Type) *ir.Value {
 	if a.column > 0 && len(a.Offset.Terms) == 0 && a.Offset.Const >= 0 && a.Offset.Const+a.size <= a.ptr().Root().Aux {
 		return e.Load(t, at.ptr, at.offset) // every lane has that element
 	}
-	if e.speculative[a.Value] && a.isEven() && !e.isPrivate(a.ptr()) {
+	if e.speculative[a.Value] && a.isAffine() && !e.isPrivate(a.ptr()) {
 		mask = cmp.Or(e.tail, e.Const(mask.Type, 1))
 	}
 	switch {
@@ -122,8 +124,8 @@ func (e *emitter) load(a *access, t ir.Type) *ir.Value {
 	case a.isInterleaved() && !e.isPrivate(a.ptr()) && (mask.Is(1) || e.target.MaskedTails):
 		e.note(a.Value, Interleaved)
 		return e.loadField(a, at, t, mask)
-	case a.exchange != nil:
-		return e.loadExchanged(a, t)
+	case a.butterfly != nil:
+		return e.loadButterfly(a, t)
 	case a.table > 0:
 		return e.lookUp(a, t)
 	}
@@ -154,15 +156,15 @@ func (e *emitter) loadField(a *access, at address, t ir.Type, mask *ir.Value) *i
 		}
 		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.loadMasked(a, t.Kind.Vector(len(picks)), at.ptr, at.offset, e.Shuffle(picks, mask)))
 	}
-	if a.lead < 0 {
+	if a.fieldOffset < 0 {
 		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.like(a.Value, t.Kind.Vector((e.lanes-1)*fields+1), at.ptr, at.offset))
 	}
-	root, first := at.ptr.Root(), e.DoInt(ir.Sub, at.offset, a.lead) // the other fields may be read through other slices
+	root, first := at.ptr.Root(), e.DoInt(ir.Sub, at.offset, a.fieldOffset) // the other fields may be read through other slices
 	if e.asWord(a) {
 		words := e.like(a.Value, t.With(ir.IntKind(8*int(a.stride))), root, first)
-		return e.Convert(ir.Trunc, t.Kind, e.DoInt(ir.ShrU, words, 8*a.lead))
+		return e.Convert(ir.Trunc, t.Kind, e.DoInt(ir.ShrU, words, 8*a.fieldOffset))
 	}
-	return e.Shuffle(ir.Picks(e.lanes, int(a.lead/a.size), fields), e.like(a.Value, t.Kind.Vector(e.lanes*fields), root, first))
+	return e.Shuffle(ir.Picks(e.lanes, int(a.fieldOffset/a.size), fields), e.like(a.Value, t.Kind.Vector(e.lanes*fields), root, first))
 }
 
 func (e *emitter) lookUp(a *access, t ir.Type) *ir.Value {
@@ -195,7 +197,7 @@ func (e *emitter) storeMasked(ptr, offset, v, mask *ir.Value, old ...*access) {
 }
 
 func (e *emitter) store(a *access) {
-	if c := e.cursorStoredAt(a); c != nil {
+	if c := e.compressIndexStoredAt(a); c != nil {
 		c.store(e, a)
 		return
 	}
@@ -206,8 +208,8 @@ func (e *emitter) store(a *access) {
 		return
 	}
 	switch at := e.address(a); {
-	case a.exchange != nil:
-		e.storeExchanged(a)
+	case a.butterfly != nil:
+		e.storeButterfly(a)
 	case at.steps(0) && e.mask == nil:
 		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.lane(a.Args[2], e.lanes-1))
 	case at.steps(0):

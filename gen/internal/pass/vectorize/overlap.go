@@ -9,39 +9,39 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// window is an open interval in which the distance between two addresses must not lie.
+// unsafeDistances is an open interval in which the distance between two addresses must not lie.
 // It is that of a full trip; fewer iterations narrow it, so that short slices may lie side by side.
-type window struct {
+type unsafeDistances struct {
 	from, to *ir.Value // old roots
 	terms    affine.Linear
 	lo, hi   int64
 	lanes    int
-	// What each lane less adds to lo, and takes from hi.
+	// With n fewer lanes, the interval is (lo + n*loStep, hi - n*hiStep).
 	loStep, hiStep int64
 }
 
 // overlaps returns whether any of the plan's tests fails.
 func (g *guard) overlaps() *ir.Value {
 	failed := g.Bool(false)
-	var windows []window
+	var windows []unsafeDistances
 	for _, t := range g.tests {
-		if t.lags == nil {
+		if t.ranges == nil {
 			independent := g.independent(t.a, t.b)
 			failed, g.proven = g.Do(ir.Or, failed, g.Do(ir.Not, independent)), append(g.proven, independent)
 		}
-		for _, l := range t.lags {
-			windows = append(windows, windowOf(t.a, t.b, l, g.widths[0]))
+		for _, l := range t.ranges {
+			windows = append(windows, unsafeDistancesOf(t.a, t.b, l, g.widths[0]))
 		}
 	}
-	return g.Do(ir.Or, failed, g.inWindows(windows))
+	return g.Do(ir.Or, failed, g.inAnyOf(windows))
 }
 
-func (g *guard) inWindows(windows []window) *ir.Value {
+func (g *guard) inAnyOf(windows []unsafeDistances) *ir.Value {
 	failed := g.Bool(false)
 	for _, w := range merged(windows) {
 		from, to := g.Get(w.from), g.Get(w.to)
 		offset := w.terms.Build(g.Builder, ir.I64.Scalar(), g.first.Value)
-		// How far the distance is inside the window, counted from the end that does not move, if one does not.
+		// How far the distance is inside the interval, counted from the end that does not move, if one does not.
 		var inside *ir.Value
 		if w.hiStep == 0 {
 			inside = g.DoInt(ir.Add, g.Do(ir.Sub, g.between(to, from), offset), w.hi-1)
@@ -53,8 +53,8 @@ func (g *guard) inWindows(windows []window) *ir.Value {
 	return failed
 }
 
-// narrowed returns full, less step for each of a window's lanes that has no iteration.
-func (g *guard) narrowed(w window, full, step int64) *ir.Value {
+// narrowed returns full, less step for each of an interval's lanes that has no iteration.
+func (g *guard) narrowed(w unsafeDistances, full, step int64) *ir.Value {
 	if w.lanes <= g.leastTrips() {
 		return g.Int(full)
 	}
@@ -62,7 +62,7 @@ func (g *guard) narrowed(w window, full, step int64) *ir.Value {
 	return g.DoInt(ir.Add, g.DoInt(ir.Mul, used, step), full-int64(w.lanes)*step)
 }
 
-func windowOf(a, b *access, l lags, lanes int) window {
+func unsafeDistancesOf(a, b *access, l distanceRange, lanes int) unsafeDistances {
 	flipped := a.ptr().Root().ID > b.ptr().Root().ID
 	ends := func(lanes int) (lo, hi int64) {
 		first, last := l.bounds(lanes)
@@ -78,18 +78,18 @@ func windowOf(a, b *access, l lags, lanes int) window {
 		a, b = b, a
 	}
 	distance := b.Offset.Minus(a.Offset)
-	return window{
+	return unsafeDistances{
 		from: a.ptr().Root(), to: b.ptr().Root(), terms: affine.Linear{Terms: distance.Terms},
 		lo: lo - distance.Const, hi: hi - distance.Const, lanes: lanes, loStep: lo - widerLo, hiStep: widerHi - hi,
 	}
 }
 
-// merged joins the windows on one distance that overlap.
-func merged(windows []window) []window {
-	slices.SortStableFunc(windows, func(x, y window) int { return cmp.Compare(x.lo, y.lo) })
-	var joined []window
+// merged joins the intervals on one distance that overlap.
+func merged(windows []unsafeDistances) []unsafeDistances {
+	slices.SortStableFunc(windows, func(x, y unsafeDistances) int { return cmp.Compare(x.lo, y.lo) })
+	var joined []unsafeDistances
 	for _, w := range windows {
-		i := slices.IndexFunc(joined, func(old window) bool {
+		i := slices.IndexFunc(joined, func(old unsafeDistances) bool {
 			return old.from == w.from && old.to == w.to && slices.Equal(old.terms.Terms, w.terms.Terms) &&
 				old.loStep == w.loStep && old.hiStep == w.hiStep && w.lo < old.hi
 		})
@@ -134,7 +134,7 @@ func (p *plan) spanOf(a *access) *ir.Value {
 	return nil
 }
 
-func (p *plan) hasExtent(a *access) bool { return p.motionOf(a) != nil || p.spanOf(a) != nil }
+func (p *plan) hasExtent(a *access) bool { return p.affineAccessOf(a) != nil || p.spanOf(a) != nil }
 
 // extentOf returns all that an access, which stays in span unless that is nil, may touch in the iterations that the guard admits.
 func (g *guard) extentOf(a *access, span *ir.Value) extent {
@@ -142,7 +142,7 @@ func (g *guard) extentOf(a *access, span *ir.Value) extent {
 	if span != nil {
 		whole.lo, whole.hi = g.Get(span.Args[1]), g.Get(span.Args[2])
 	}
-	m := g.motionOf(a)
+	m := g.affineAccessOf(a)
 	if m == nil {
 		return whole
 	}
@@ -151,7 +151,7 @@ func (g *guard) extentOf(a *access, span *ir.Value) extent {
 }
 
 // sweep returns m's footprint, stretched over the admitted iterations.
-func (g *guard) sweep(m *motion) extent {
+func (g *guard) sweep(m *affineAccess) extent {
 	x, slope := g.footprint(m), g.slope(m, g.body.Index)
 	travel := g.Do(ir.Mul, slope, g.DoInt(ir.Sub, g.trips, 1))
 	switch step, known := slope.Int(); {
@@ -185,7 +185,7 @@ func (g *guard) apart(a, b *access) *ir.Value {
 // withNeighbours returns one access that covers a and its neighbours, and the Span that they share, or nil.
 func (p *plan) withNeighbours(a *access) (*access, *ir.Value) {
 	near, span := p.neighbours(a), p.spanOf(a)
-	if len(near) == 0 || p.motionOf(near[0]) == nil {
+	if len(near) == 0 || p.affineAccessOf(near[0]) == nil {
 		return a, span
 	}
 	hull := *near[0]
@@ -198,7 +198,7 @@ func (p *plan) withNeighbours(a *access) (*access, *ir.Value) {
 
 // mayRepeat reports whether canRepeat can hold.
 func (g *guard) mayRepeat() bool {
-	if len(g.carried) > 0 || g.mayGiveUp() || g.needsSlack {
+	if len(g.carried) > 0 || g.mayGiveUp() || g.needsScalarEpilogue {
 		return false
 	}
 	// The region is thrown away, so that the real test stays in its cold branch.
@@ -211,19 +211,19 @@ func (g *guard) canRepeat(lanes int) *ir.Value {
 	outer := g.first.With
 	g.first.With = maps.Clone(outer)
 	defer func() { g.first.With = outer }()
-	var windows []window
+	var windows []unsafeDistances
 	ok := g.Bool(true)
 	for _, load := range g.accesses {
 		for _, store := range g.accesses {
 			_, known := load.Distance(store.Access)
 			switch {
-			case store.Op == ir.Atomic || store.exchange != nil:
+			case store.Op == ir.Atomic || store.butterfly != nil:
 				return g.Bool(false)
-			case !load.Op.Reads() || !store.Op.Writes() || !g.mayMeet(load, store):
+			case !load.Op.Reads() || !store.Op.Writes() || !g.mayConflict(load, store):
 			case known:
 				return g.Bool(false)
-			case g.inStep(load, store):
-				windows = append(windows, windowOf(load, store, anyLag, lanes))
+			case g.sameStride(load, store):
+				windows = append(windows, unsafeDistancesOf(load, store, anyDistance, lanes))
 			default:
 				if apart := g.apart(load, store); !slices.Contains(g.proven, apart) {
 					ok = g.Do(ir.And, ok, apart)
@@ -231,7 +231,7 @@ func (g *guard) canRepeat(lanes int) *ir.Value {
 			}
 		}
 	}
-	return g.Do(ir.AndNot, ok, g.inWindows(windows))
+	return g.Do(ir.AndNot, ok, g.inAnyOf(windows))
 }
 
 func (g *guard) stretched(x extent, by *ir.Value) extent {
@@ -241,11 +241,11 @@ func (g *guard) stretched(x extent, by *ir.Value) extent {
 // independent returns whether two accesses that do not move in step are sure not to meet across lanes.
 func (g *guard) independent(a, b *access) *ir.Value {
 	safe := g.apart(a, b)
-	if c := g.trailingCursor(a, b); c != nil {
+	if c := g.trailingCompressIndex(a, b); c != nil {
 		return g.Do(ir.Or, safe, c.startsBehind(g, a, b))
 	}
-	if x, y := g.motionOf(a), g.motionOf(b); x != nil && y != nil && x.across && y.across && !g.swapped(a, b) {
-		safe = g.Do(ir.Or, safe, g.keepToThemselves(x, y))
+	if x, y := g.affineAccessOf(a), g.affineAccessOf(b); x != nil && y != nil && x.across && y.across && !g.reordered(a, b) {
+		safe = g.Do(ir.Or, safe, g.iterationsDisjoint(x, y))
 	}
 	return safe
 }

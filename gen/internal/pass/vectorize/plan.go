@@ -34,22 +34,22 @@ type plan struct {
 
 	depends            map[*ir.Value]uint64 // the carried values that a value follows from, as bits
 	tested, testedUpTo map[*ir.Value]uint64 // those that a check or an exit tests; and all in its region up to it
-	carried            []carrier
-	steadies           []*steady
-	ahead              []*lookahead
-	spools             []*spool
+	carried            []recurrence
+	unchanged          []*assumedUnchanged
+	scans              []*scan
+	buffers            []*compressBuffer
 
-	accesses   []*access
-	accessOf   map[*ir.Value]*access
-	tests      []overlapTest
-	lateTests  map[*access][]*access // loads that are tested against stores on every trip
-	widths     []int                 // of the vector loops
-	maxLanes   int
-	needsSlack bool // a load reads on into the next iteration's element
-	chained    bool // the body is a long chain of multiplications
-	whole      bool // one trip takes all the iterations
-	unlimited  bool // the guard gives the vector loops every iteration, if there are leastTrips
-	complete   bool // the guard and what it holds leave no iteration undone
+	accesses            []*access
+	accessOf            map[*ir.Value]*access
+	tests               []overlapTest
+	lateTests           map[*access][]*access // loads that are tested against stores on every trip
+	widths              []int                 // of the vector loops
+	maxLanes            int
+	needsScalarEpilogue bool // a load reads on into the next iteration's element
+	chained             bool // the body is a long chain of multiplications
+	singleIteration     bool // one trip takes all the iterations
+	guardAdmitsAll      bool // the guard gives the vector loops every iteration, if there are leastTrips
+	noScalarRemainder   bool // the guard and what it holds leave no iteration undone
 
 	notes []Note
 }
@@ -101,7 +101,7 @@ func (p *plan) analyse(loop *ir.Value) (err error) {
 	p.findDependences()
 	p.findBudgets()
 	p.chooseWidths()
-	p.findSpools()
+	p.findBuffers()
 	return nil
 }
 

@@ -14,7 +14,7 @@ func (e *emitter) prefetchNextRow() {
 		return
 	}
 	for _, a := range e.accesses {
-		if a.Op != ir.Load || a.Region != e.body || !e.inStep(a, a) || a.stride != a.size || a.ptr().Root().Op == ir.Alloca || e.neighbours(a)[0] != a {
+		if a.Op != ir.Load || a.Region != e.body || !e.sameStride(a, a) || a.stride != a.size || a.ptr().Root().Op == ir.Alloca || e.neighbours(a)[0] != a {
 			continue
 		}
 		at := e.address(a)

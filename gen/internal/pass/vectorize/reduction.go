@@ -40,7 +40,7 @@ func (p *plan) combiner(v *ir.Value, i int) ir.Op {
 	return ir.Invalid
 }
 
-func (p *plan) asReduction(k slot) carrier {
+func (p *plan) asReduction(k slot) recurrence {
 	r, seen := &reduction{slot: k}, set{p.param(k): true}
 	follows := func(v *ir.Value) bool { return p.follows(v, k) }
 	var chain func(v *ir.Value) bool
@@ -75,7 +75,7 @@ func (p *plan) asReduction(k slot) carrier {
 
 func (r *reduction) start(e *emitter, _ []*ir.Value) []*ir.Value {
 	k, lanes := e.param(r.slot).Type.Kind, e.lanes
-	if r.sharesRegister(e.plan) && !e.whole && e.lanes > 2*e.perRegister(k) {
+	if r.sharesRegister(e.plan) && !e.singleIteration && e.lanes > 2*e.perRegister(k) {
 		lanes = e.perRegister(k)
 	}
 	return []*ir.Value{r.identity(e, lanes)}

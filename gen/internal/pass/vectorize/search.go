@@ -15,10 +15,10 @@ func (p *plan) searchExit() *ir.Value {
 			effects = append(effects, v)
 		}
 	})
-	changes := func(s *steady) bool { return !p.isUnchanged(s.slot) }
+	changes := func(s *assumedUnchanged) bool { return !p.isUnchanged(s.slot) }
 	isComputed := func(v *ir.Value) bool { return p.body.Contains(v) && v != p.body.Index }
 	if len(effects) != 1 || effects[0].Op != ir.Exit || slices.ContainsFunc(effects[0].Carried(), isComputed) ||
-		len(p.steadies) != len(p.carried) || slices.ContainsFunc(p.steadies, changes) || p.needsSlack || p.uses[p.loop.Final.ID] > 0 {
+		len(p.unchanged) != len(p.carried) || slices.ContainsFunc(p.unchanged, changes) || p.needsScalarEpilogue || p.uses[p.loop.Final.ID] > 0 {
 		return nil
 	}
 	return effects[0]
@@ -34,15 +34,15 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 	}
 	return g.If(g.hasTrips(index, needed, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
-		e.guard, e.seeks = g, e.findingsOf(exit.Cond(), masked)
+		e.guard, e.seeks = g, e.matchLanesType(exit.Cond(), masked)
 		loop, origin := e.vectorLoop(start, end, masked, []*ir.Value{g.Const(e.seeks, 0)}, func(carried []*ir.Value) []*ir.Value {
 			e.mask = e.tail
-			for _, s := range g.steadies {
+			for _, s := range g.unchanged {
 				s.start(e, g.state)
 				s.enter(e, nil)
 			}
 			e.dryRun(carried)
-			return []*ir.Value{e.findings}
+			return []*ir.Value{e.matchLanes}
 		})
 		if index > 0 {
 			loop.Mode = ir.Short
@@ -58,15 +58,16 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 	}, func() []*ir.Value { return state })
 }
 
-// A search carries its last trip's findings out of the loop. They are the lanes that take the exit, or else integers that
-// are 0 in those lanes. AMD's cores fill a mask register slowly, and the least of several registers needs only one.
-const leastDifferenced = 4 // registers
+// A search carries the lanes that match out of its loop: as a mask, or as integers that are 0 in those lanes.
+// For x == y over four registers it takes the unsigned minimum of x^y and compares that once with 0, since
+// AMD's cores fill a mask register slowly. That is valid only without a tail mask.
+const xorMinRegisters = 4
 
-// findingsOf returns the type of the findings of a search for cond.
-func (e *emitter) findingsOf(cond *ir.Value, masked bool) ir.Type {
+// matchLanesType returns the type that holds the matching lanes of a search for cond.
+func (e *emitter) matchLanesType(cond *ir.Value, masked bool) ir.Type {
 	if e.target.MaskRegisters && !masked && (cond.Op == ir.Eq || cond.Op == ir.FEq && slices.ContainsFunc(cond.Args, e.uniform)) {
 		k := cond.Args[0].Type.Kind
-		if (k.IsInt() || k.IsFloat()) && e.lanes*k.Size() == leastDifferenced*e.target.VectorBytes {
+		if (k.IsInt() || k.IsFloat()) && e.lanes*k.Size() == xorMinRegisters*e.target.VectorBytes {
 			return ir.IntKind(k.Bits()).Vector(e.lanes)
 		}
 	}
@@ -76,16 +77,16 @@ func (e *emitter) findingsOf(cond *ir.Value, masked bool) ir.Type {
 // seek leaves a search's loop if cond holds in any lane.
 func (e *emitter) seek(cond *ir.Value) {
 	if e.seeks.Kind == ir.Bool {
-		e.findings = e.contribution(e.vector(cond), e.Const(e.seeks, 0))
-		e.Exit(e.Any(e.findings), e.findings)
+		e.matchLanes = e.contribution(e.vector(cond), e.Const(e.seeks, 0))
+		e.Exit(e.Any(e.matchLanes), e.matchLanes)
 		return
 	}
 	least, possible := e.difference(cond.Args[0], cond.Args[1])
-	e.findings = least
-	for lanes := e.lanes / 2; lanes >= e.lanes/leastDifferenced; lanes /= 2 {
+	e.matchLanes = least
+	for lanes := e.lanes / 2; lanes >= e.lanes/xorMinRegisters; lanes /= 2 {
 		least = e.Do(ir.MinU, e.Slice(least, 0, lanes), e.Slice(least, lanes, lanes))
 	}
-	e.Exit(e.Any(e.Do(ir.And, e.found(least), possible)), e.findings)
+	e.Exit(e.Any(e.Do(ir.And, e.found(least), possible)), e.matchLanes)
 }
 
 func (e *emitter) found(findings *ir.Value) *ir.Value {
@@ -98,7 +99,7 @@ func (e *emitter) found(findings *ir.Value) *ir.Value {
 // difference returns integers that are 0 where x == y, and a register's mask that is false if they are never equal.
 // Of floats, one must be uniform.
 func (e *emitter) difference(x, y *ir.Value) (difference, possible *ir.Value) {
-	register := e.lanes / leastDifferenced
+	register := e.lanes / xorMinRegisters
 	if x.Type.Kind.IsInt() {
 		return e.Do(ir.Xor, e.vector(x), e.vector(y)), e.Const(ir.Bool.Vector(register), 1)
 	}
@@ -109,6 +110,6 @@ func (e *emitter) difference(x, y *ir.Value) (difference, possible *ir.Value) {
 	bits := func(old *ir.Value) *ir.Value { return e.Convert(ir.Bitcast, k, e.vector(old)) }
 	// The sign of a zero does not count.
 	counted := e.Do(ir.Select, e.Do(ir.FEq, sought, e.Float(sought.Type, 0)), e.Const(k.Vector(register), k.MaxInt()), e.Const(k.Vector(register), -1))
-	counted = e.Shuffle(ir.Picks(e.lanes, 0, 1), slices.Repeat([]*ir.Value{counted}, leastDifferenced)...)
+	counted = e.Shuffle(ir.Picks(e.lanes, 0, 1), slices.Repeat([]*ir.Value{counted}, xorMinRegisters)...)
 	return e.Do(ir.And, e.Do(ir.Xor, bits(x), bits(y)), counted), e.Do(ir.FEq, sought, sought)
 }

@@ -67,9 +67,9 @@ func (p *plan) shapeRegion(r *ir.Region, open bool) {
 		case v.Op.IsCheck():
 			ok := v.Args[0]
 			p.hoisted[v] = open && ok.Op != ir.Const && p.isLinearTest(ok, p.isOfCounter)
-			open = open && (p.hoisted[v] || !p.isEdge(ok))
+			open = open && (p.hoisted[v] || !p.testsCounterOrUniform(ok))
 		case v.Op == ir.Exit:
-			open = open && (r == p.body && p.limitsCounter(v) || !p.isEdge(v.Cond()))
+			open = open && (r == p.body && p.limitsCounter(v) || !p.testsCounterOrUniform(v.Cond()))
 		default:
 			movable := v.IsPure() || open && (v.Op == ir.Load && !p.keepsLoads && !p.isPrivate(v.Args[0]) || v.Op.IsDivision()) && p.isSafeInGuard(v)
 			p.invariant[v] = movable && ir.All(v.Args, p.isInvariant)
@@ -93,15 +93,15 @@ func (p *plan) spanVaries(ptr *ir.Value) bool {
 	return p.varies(ptr) || ptr.Op == ir.Span && (p.varies(ptr.Args[1]) || p.varies(ptr.Args[2]) || p.spanVaries(ptr.Args[0]))
 }
 
-// isEdge reports whether a condition tests the counter or a uniform value, as one that guards an index does.
-func (p *plan) isEdge(cond *ir.Value) bool {
+// testsCounterOrUniform reports whether a condition tests the counter or a uniform value, as one that guards an index does.
+func (p *plan) testsCounterOrUniform(cond *ir.Value) bool {
 	switch {
 	case !p.varies(cond):
 		return true
 	case cond.Op.IsCompare():
 		return !slices.ContainsFunc(cond.Args, p.varies)
 	case cond.Op == ir.And || cond.Op == ir.Or || cond.Op == ir.Not || cond.Op == ir.AndNot:
-		return slices.ContainsFunc(cond.Args, p.isEdge)
+		return slices.ContainsFunc(cond.Args, p.testsCounterOrUniform)
 	}
 	return false
 }
@@ -123,15 +123,17 @@ func (p *plan) isLinearTest(ok *ir.Value, usable func(*ir.Value) bool) bool {
 
 func (p *plan) isLinearOrdering(cond *ir.Value, usable func(*ir.Value) bool) bool {
 	return ir.All(cond.Args, func(v *ir.Value) bool {
-		return v.Type.Kind == ir.I64 && !p.varies(v) && usable(v) && isGentle(p.shapes[v].stride)
+		return v.Type.Kind == ir.I64 && !p.varies(v) && usable(v) && strideCannotOverflow(p.shapes[v].stride)
 	})
 }
 
-func isGentle(stride int64) bool { return stride >= -affine.MaxSlope && stride <= affine.MaxSlope }
+func strideCannotOverflow(stride int64) bool {
+	return stride >= -affine.MaxSlope && stride <= affine.MaxSlope
+}
 
 func (p *plan) shapeIf(v *ir.Value, open bool) {
 	for _, arm := range v.Regions {
-		p.shapeRegion(arm, open && arm.Role != ir.Cold && !p.isEdge(v.Cond()))
+		p.shapeRegion(arm, open && arm.Role != ir.Cold && !p.testsCounterOrUniform(v.Cond()))
 	}
 	for _, result := range v.Results {
 		choices := ir.Choices(result)
@@ -240,7 +242,7 @@ func (p *plan) extendsLinearly(v *ir.Value, open bool) bool {
 	if r.Hi-r.Lo+max(stride, -stride) <= all.Hi-all.Lo && (v.Op == ir.SExt || r.Lo >= 0) && p.firstLaneIsInRange(x) {
 		return true
 	}
-	if !open || x.Type.Kind != ir.I32 || !p.isOfCounter(x) || !isGentle(stride) {
+	if !open || x.Type.Kind != ir.I32 || !p.isOfCounter(x) || !strideCannotOverflow(stride) {
 		return false
 	}
 	if v.Op == ir.ZExt {
@@ -275,7 +277,7 @@ func (p *plan) assumeSmallCounters() {
 		if s := p.shapes[v]; v.Type.Kind != ir.I64 || s.varying || s.stride != 1 || !p.ofCounter[v] || p.ranges.Of(v).In(smallCounter) {
 			return
 		}
-		if l := affine.Decompose(v); isGentle(l.Const) && !slices.ContainsFunc(l.Terms, func(t affine.Term) bool { return !plain(t) }) {
+		if l := affine.Decompose(v); strideCannotOverflow(l.Const) && !slices.ContainsFunc(l.Terms, func(t affine.Term) bool { return !plain(t) }) {
 			p.assume(v, smallCounter)
 		}
 	}

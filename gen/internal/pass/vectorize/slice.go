@@ -61,10 +61,10 @@ func (p *plan) wanted() (wanted []*ir.Value) {
 	for _, exit := range p.loop.Exits() {
 		wanted = append(wanted, exit.Cond())
 	}
-	for _, l := range p.ahead {
+	for _, l := range p.scans {
 		wanted = append(wanted, l.inputs()...)
 	}
-	for _, s := range p.steadies {
+	for _, s := range p.unchanged {
 		wanted = append(wanted, p.next(s.slot))
 	}
 	for load := range p.lateTests {

@@ -19,7 +19,7 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		return g.stageThatStepsBack(lanes, start, end)
 	}
 	if index == 0 && !final {
-		if store := g.crookedStore(); store != nil && g.mayRepeat() {
+		if store := g.misalignedStore(); store != nil && g.mayRepeat() {
 			return g.stageThatAligns(store, lanes, start, end)
 		}
 	}
@@ -27,8 +27,8 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	if masked {
 		least = 1
 	}
-	if index == 0 && len(g.spools) > 0 {
-		least *= spoolTrips
+	if index == 0 && len(g.buffers) > 0 {
+		least *= bufferTrips
 	}
 	return g.If(g.hasTrips(index, least, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
@@ -52,7 +52,7 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		default:
 			next[last] = end
 		}
-		for k, own := range apportion(loop.Results, counts) {
+		for k, own := range splitByCounts(loop.Results, counts) {
 			g.carried[k].finish(e, own, next)
 		}
 		return next
@@ -81,7 +81,7 @@ func (e *emitter) vectorLoop(start, end *ir.Value, masked bool, inits []*ir.Valu
 
 // needed returns the iterations that must be left for a trip without a mask.
 func (p *plan) needed(lanes int) int64 {
-	if p.needsSlack {
+	if p.needsScalarEpilogue {
 		return int64(lanes) + 1
 	}
 	return int64(lanes)
@@ -89,7 +89,7 @@ func (p *plan) needed(lanes int) int64 {
 
 // givesUpInVain reports whether a dry run may give a trip up that a narrower one can take, and many after it.
 func (p *plan) givesUpInVain() bool {
-	return p.hasDryRun() && (len(p.ahead) > 0 || len(p.lateTests) > 0 || p.checking != noChecks || len(p.budgetedDry) > 0)
+	return p.hasDryRun() && (len(p.scans) > 0 || len(p.lateTests) > 0 || p.checking != noChecks || len(p.budgetedDry) > 0)
 }
 
 // hasTrips tests that at least so many iterations are left for a stage. In a marked loop, stagesFrom has found one.
@@ -124,8 +124,8 @@ func (g *guard) stageThatStepsBack(lanes int, start, end *ir.Value) []*ir.Value 
 // just returns the arm of a branch that only yields v.
 func just(v *ir.Value) func() []*ir.Value { return func() []*ir.Value { return []*ir.Value{v} } }
 
-// apportion cuts values into runs of the given lengths.
-func apportion(values []*ir.Value, counts []int) [][]*ir.Value {
+// splitByCounts cuts values into runs of the given lengths.
+func splitByCounts(values []*ir.Value, counts []int) [][]*ir.Value {
 	runs := make([][]*ir.Value, len(counts))
 	for k, n := range counts {
 		runs[k], values = values[:n], values[n:]
@@ -136,7 +136,7 @@ func apportion(values []*ir.Value, counts []int) [][]*ir.Value {
 // hasDryRun reports whether a trip first goes through the body without storing,
 // to learn whether it must be left to the scalar loop, or what its lanes carry to one another.
 func (p *plan) hasDryRun() bool {
-	return len(p.ahead) > 0 || p.testsTrips()
+	return len(p.scans) > 0 || p.testsTrips()
 }
 
 // testsTrips reports whether a dry run that knows all the carried values decides if a trip is taken.
@@ -149,29 +149,29 @@ func (p *plan) mayExit() bool {
 }
 
 func (p *plan) masksTail() bool {
-	return p.target.MaskedTails && !p.whole && (!p.hasDryRun() || p.searchExit() != nil) &&
-		!p.needsSlack && len(p.spools) == 0 && !slices.ContainsFunc(p.accesses, p.isGatheredByLanes)
+	return p.target.MaskedTails && !p.singleIteration && (!p.hasDryRun() || p.searchExit() != nil) &&
+		!p.needsScalarEpilogue && len(p.buffers) == 0 && !slices.ContainsFunc(p.accesses, p.isGatheredByLanes)
 }
 
 // trip adds one trip of a vector loop, and returns the next trip's carried values.
 func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
-	own := apportion(carried, counts)
+	own := splitByCounts(carried, counts)
 	for k, c := range e.carried {
 		c.enter(e, own[k])
 	}
-	for waiting := slices.Clone(e.ahead); len(waiting) > 0; {
+	for waiting := slices.Clone(e.scans); len(waiting) > 0; {
 		e.unknown = 0
 		for _, l := range waiting {
 			e.unknown |= 1 << l.slot
 		}
 		e.dryRun(carried)
-		waiting = slices.DeleteFunc(waiting, func(l *lookahead) bool { return l.resolve(e) })
+		waiting = slices.DeleteFunc(waiting, func(l *scan) bool { return l.resolve(e) })
 	}
 	e.unknown = 0
 	if e.testsTrips() {
 		e.dryRun(carried)
 	}
-	for _, s := range e.steadies {
+	for _, s := range e.unchanged {
 		e.Exit(s.changes(e), carried...)
 	}
 	e.mask = e.tail

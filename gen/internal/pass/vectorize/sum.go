@@ -16,7 +16,7 @@ type sum struct {
 	term affine.Linear
 }
 
-// summed is a sum, or a carrier that is made from one.
+// summed is a sum, or a recurrence that is made from one.
 type summed interface{ summedIn() slot }
 
 func (s *sum) summedIn() slot { return s.slot }
@@ -28,9 +28,9 @@ func (p *plan) gain(k slot) (affine.Linear, bool) {
 	return term, p.param(k).Type.Kind.IsInt() && !circular
 }
 
-func (p *plan) asSum(k slot) carrier {
+func (p *plan) asSum(k slot) recurrence {
 	if term, ok := p.gain(k); ok && !p.observed(1<<k) {
-		return p.orTally(&sum{k, term})
+		return p.orCount(&sum{k, term})
 	}
 	return nil
 }
@@ -86,7 +86,7 @@ func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 	isShort := func(v *ir.Value) bool { return e.ranges.Of(v).In(ranges.Full(ir.I16)) }
 	switch {
 	case term != nil && term.Op == ir.ZExt && term.Args[0].Type.Kind == ir.Bool:
-		// A mask is -1 for nothing, so masks are summed and the sum negated.
+		// A true lane is already -1, so add the masks and negate the total.
 		v := e.Convert(ir.SExt, ir.I8, zeroTail(e.vector(term.Args[0])))
 		for ; v.Type.Lanes > e.perRegister(ir.I8); r = r.Times(two) {
 			v = e.halvesAdded(v)
@@ -159,7 +159,7 @@ func (e *emitter) widenedTo(total ir.Kind, x partial) *ir.Value {
 		return e.Op(ir.Bitcast, total.Vector(lanes/total.Size()), eights)
 	case k == ir.I16 && x.In(ranges.Full(k)) && lanes%2 == 0:
 		x = partial{e.pairsAdded(x.v, e.Const(x.v.Type, 1)), x.Times(two)}
-	case k == ir.I32 && e.target.WidensAcross && lanes == e.perRegister(k) && e.lanes > lanes:
+	case k == ir.I32 && e.target.CrossLaneWidenIsSlow && lanes == e.perRegister(k) && e.lanes > lanes:
 		// A trip that has been folded to one register has kept the shuffle unit busy, so its pairs are added where they lie.
 		const bias = 1 << 31
 		pairs := e.Op(ir.Bitcast, ir.I64.Vector(lanes/2), x.v)

@@ -49,7 +49,7 @@ func (d *divergent) countedByLane() (counter, end *ir.Value, ops []*ir.Value) {
 	default:
 		return nil, nil, nil
 	}
-	if s := d.shapes[counter]; s.varying || s.stride <= 0 || !isGentle(s.stride) || counter.Type.Kind != ir.I64 || !d.uniform(end) || body.Contains(end) {
+	if s := d.shapes[counter]; s.varying || s.stride <= 0 || !strideCannotOverflow(s.stride) || counter.Type.Kind != ir.I64 || !d.uniform(end) || body.Contains(end) {
 		return nil, nil, nil
 	}
 	return counter, end, ops

@@ -20,7 +20,7 @@ func (p *plan) needsBudget(loop *ir.Value) bool {
 			return true
 		}
 	}
-	return len(p.ahead) > 0 // a dry run then skips some exits and checks
+	return len(p.scans) > 0 // a dry run then skips some exits and checks
 }
 
 // findBudgets notes the inner loops that spend the budget: those that a dry run needs, and those that come before a check.

@@ -45,7 +45,7 @@ func (v *vectorizer) visit(old *ir.Value) {
 	case !v.quota.takeLoop(old):
 		v.leaveScalar(old)
 	default:
-		v.spread(old)
+		v.vectorizeLoop(old)
 	}
 }
 
@@ -61,7 +61,7 @@ func (v *vectorizer) scalarLoop(old, start *ir.Value, inits []*ir.Value) *ir.Val
 	return loop
 }
 
-func (v *vectorizer) spread(old *ir.Value) {
+func (v *vectorizer) vectorizeLoop(old *ir.Value) {
 	p, err := v.planLoop(old)
 	if err != nil && old.Mode != ir.Bulk {
 		panic(err)
@@ -77,14 +77,14 @@ func (v *vectorizer) spread(old *ir.Value) {
 		if old.Mode != ir.Bulk {
 			v.report(p.report())
 		}
-		if p.complete {
+		if p.noScalarRemainder {
 			v.SetAll(old.Defs(), state)
 			return
 		}
 	}
 	last := len(state) - 1
 	tail := v.scalarLoop(old, state[last], state[:last])
-	if err == nil && p.unlimited && !p.mayGiveUp() {
+	if err == nil && p.guardAdmitsAll && !p.mayGiveUp() {
 		tail.Mode = ir.Short
 	} else if err == nil && len(p.widths) > 0 {
 		tail.Mode = ir.Tail

@@ -44,7 +44,7 @@ func (p *plan) isVectorWork(v *ir.Value) bool {
 			return false
 		}
 	}
-	if v.Op.IsCompare() && !p.isEdge(v) || v.Op.Writes() {
+	if v.Op.IsCompare() && !p.testsCounterOrUniform(v) || v.Op.Writes() {
 		return true
 	}
 	return p.varies(v) && !v.Op.IsCompare() && !v.Op.IsConvert()
@@ -74,7 +74,7 @@ func (p *plan) workAt(r *ir.Region, lanes int) (work int) {
 			return
 		}
 		weight := 1
-		if a := p.accessOf[v]; a != nil && a.table == 0 && (!a.isEven() || a.stride > maxFields*a.size) {
+		if a := p.accessOf[v]; a != nil && a.table == 0 && (!a.isAffine() || a.stride > maxFields*a.size) {
 			weight = gatherWork
 		} else if a != nil && a.isInterleaved() {
 			weight = int(a.stride / a.size)
@@ -137,7 +137,7 @@ func (p *plan) chooseWidths() {
 	case atomics > 0:
 		p.setWidths(one, one)
 	case fixed && trips <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.body, trips) <= twofoldWork:
-		p.widths, p.whole = []int{trips}, true
+		p.widths, p.singleIteration = []int{trips}, true
 	default:
 		p.setWidths(p.interleave(one))
 	}
@@ -165,9 +165,9 @@ func (p *plan) interleave(one int) (main, next int) {
 	main = one
 	switch {
 	case slices.ContainsFunc(p.accesses, func(a *access) bool { return a.indirect != nil }):
-	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && !p.scans():
+	case !hasLoop && p.workAt(p.body, 4*one) <= fourfoldWork && !p.hasCombiningScan():
 		main = 4 * one
-	case !hasLoop && p.isLongChain() && p.workAt(p.body, 4*one) <= chainedWork && !p.scans():
+	case !hasLoop && p.isLongChain() && p.workAt(p.body, 4*one) <= chainedWork && !p.hasCombiningScan():
 		main, p.chained = 4*one, true
 	case p.workAt(p.body, 2*one) <= twofoldWork:
 		main = p.divergentMultiple(one) * one
@@ -188,7 +188,7 @@ func (p *plan) setWidths(main, one int) {
 	if p.widths[0] > one || p.masksTail() {
 		p.widths = append(p.widths, one)
 	}
-	if p.widths[0] >= 4*one && p.masksTail() && p.shunsMasks() {
+	if p.widths[0] >= 4*one && p.masksTail() && p.storesWhatItLoads() {
 		p.widths = append(p.widths, one)
 	}
 	if one >= 16 && !p.masksTail() && p.workAt(p.body, one/4) <= shortTail {
@@ -196,11 +196,11 @@ func (p *plan) setWidths(main, one int) {
 	}
 }
 
-// shunsMasks reports whether a marked loop stores to an address that it loads. What a masked
+// storesWhatItLoads reports whether a marked loop stores to an address that it loads. What a masked
 // store wrote is slow to load again, and the next call may be about to.
-func (p *plan) shunsMasks() bool {
+func (p *plan) storesWhatItLoads() bool {
 	return p.loop.Mode == ir.Marked && slices.ContainsFunc(p.accesses, func(store *access) bool {
-		return store.Op == ir.Store && store.isEven() && slices.ContainsFunc(p.accesses, func(load *access) bool {
+		return store.Op == ir.Store && store.isAffine() && slices.ContainsFunc(p.accesses, func(load *access) bool {
 			return load.Op == ir.Load && load.ptr() == store.ptr() && load.Args[1] == store.Args[1]
 		})
 	})
@@ -212,7 +212,7 @@ func (p *plan) widening() int {
 	loaded, stored := int64(0), int64(ir.I64.Size())
 	for _, a := range p.accesses {
 		switch {
-		case !a.isEven() || a.stride != a.size || len(p.carried) > 0:
+		case !a.isAffine() || a.stride != a.size || len(p.carried) > 0:
 			return 1
 		case a.Op.Writes():
 			stored = min(stored, a.size)
@@ -226,7 +226,7 @@ func (p *plan) widening() int {
 	return int(min(max(stored/loaded, 1), 4))
 }
 
-// accumulators returns the registers that the reductions and stamped values take at so many lanes.
+// accumulators returns the registers that the reductions and per-lane extremes take at so many lanes.
 func (p *plan) accumulators(lanes int) (registers int) {
 	for _, c := range p.carried {
 		switch c := c.(type) {
@@ -234,7 +234,7 @@ func (p *plan) accumulators(lanes int) (registers int) {
 			if !c.sharesRegister(p) {
 				registers += lanes * p.param(c.slot).Type.Size() / p.target.VectorBytes
 			}
-		case *stamped:
+		case *argExtremePerLane:
 			registers += lanes * c.bytesPerLane(p) / p.target.VectorBytes
 		}
 	}
@@ -254,12 +254,12 @@ func (p *plan) laneMoves() (n int) {
 // isScattered reports whether a is a gather or a scatter.
 func (p *plan) isScattered(a *access) bool {
 	switch {
-	case !a.isEven():
-		return a.table == 0 && p.cursorStoredAt(a) == nil && p.cursorOfFields(a.fields) == nil
+	case !a.isAffine():
+		return a.table == 0 && p.compressIndexStoredAt(a) == nil && p.compressIndexOfFields(a.fields) == nil
 	case a.isInterleaved():
 		return a.Op == ir.Store && !p.target.MaskedTails && int64(len(a.fields))*a.size < a.stride
 	}
-	return max(a.stride, -a.stride) > a.size && a.exchange == nil && !p.isPrivate(a.ptr())
+	return max(a.stride, -a.stride) > a.size && a.butterfly == nil && !p.isPrivate(a.ptr())
 }
 
 // isGatheredByLanes reports whether a is a gather that takes a load for each lane, and so is best without a mask.
@@ -267,9 +267,9 @@ func (p *plan) isGatheredByLanes(a *access) bool {
 	return a.indirect != nil || a.Op == ir.Load && a.size >= 4 && p.isScattered(a) && !p.hasFastGathers()
 }
 
-// scans reports whether a running value goes through the lanes, which takes longer the more there are.
-func (p *plan) scans() bool {
-	for _, l := range p.ahead {
+// hasCombiningScan reports whether a running value goes through the lanes, which takes longer the more there are.
+func (p *plan) hasCombiningScan() bool {
+	for _, l := range p.scans {
 		if l.op != ir.Invalid && !l.counts(p) {
 			return true
 		}
@@ -282,7 +282,7 @@ func (p *plan) fixedTrips() (int, bool) {
 	start, fixedStart := p.loop.Start().Int()
 	end, fixedEnd := p.loop.End().Int()
 	n := end - start
-	return int(n), fixedStart && fixedEnd && n >= minLanes && n&(n-1) == 0 && !p.needsSlack && !p.hasDryRun()
+	return int(n), fixedStart && fixedEnd && n >= minLanes && n&(n-1) == 0 && !p.needsScalarEpilogue && !p.hasDryRun()
 }
 
 // longChain is the number of dependent slow operations from which a core no longer overlaps successive trips by itself.
@@ -322,7 +322,7 @@ func (p *plan) divergentMultiple(one int) int {
 		}
 		state = max(state, registers)
 	})
-	if state == 0 || p.scans() || p.workAt(p.body, 4*one) > twofoldWork {
+	if state == 0 || p.hasCombiningScan() || p.workAt(p.body, 4*one) > twofoldWork {
 		return 2
 	}
 	switch fit := (p.target.VectorRegisters - temporaries) / state; {

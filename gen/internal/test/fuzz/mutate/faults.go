@@ -30,7 +30,7 @@ var faults = []fault{
 	},
 	{
 		"pass/vectorize/overlap.go", "the overlap test covers half a vector",
-		"windowOf(t.a, t.b, l, g.widths[0])", "windowOf(t.a, t.b, l, g.widths[0]/2)",
+		"unsafeDistancesOf(t.a, t.b, l, g.widths[0])", "unsafeDistancesOf(t.a, t.b, l, g.widths[0]/2)",
 	},
 	{
 		"pass/narrow/demand.go", "a right shift needs no more bits than its result",

@@ -2,9 +2,9 @@ package vectorize
 
 import "github.com/lanes/lanes/gen/internal/ir"
 
-// carrier is the vector form of one or more of the loop's carried values. It has a state, which a
+// recurrence is the vector form of one or more of the loop's carried values. It has a state, which a
 // vector loop carries in their place.
-type carrier interface {
+type recurrence interface {
 	// start returns the state, given the scalar values of all that the old loop carries.
 	start(e *emitter, scalars []*ir.Value) []*ir.Value
 	// enter gives the old parameters their lanes.
@@ -38,8 +38,8 @@ func (p *plan) classifyCarried() {
 	p.findDepends()
 	var taken uint64
 	for k := range slot(len(p.body.Params)) {
-		if t := p.asTracker(k); t != nil && taken&t.members == 0 {
-			p.carried, taken = append(p.carried, t.carrier(p)), taken|t.members
+		if t := p.asArgExtreme(k); t != nil && taken&t.members == 0 {
+			p.carried, taken = append(p.carried, t.vectorForm(p)), taken|t.members
 		}
 	}
 	for k := range slot(len(p.body.Params)) {
@@ -47,16 +47,16 @@ func (p *plan) classifyCarried() {
 			p.carried = append(p.carried, p.classify(k))
 		}
 	}
-	p.orderLookaheads()
+	p.orderScans()
 }
 
-func (p *plan) classify(k slot) carrier {
+func (p *plan) classify(k slot) recurrence {
 	t := p.param(k).Type
 	if t.Kind == ir.Ptr || t.IsVector() {
 		panic(ir.Errorf(p.next(k).Pos, "a slice, pointer or Vec cannot be carried across a marked loop; carry an index or a number"))
 	}
 	if p.isUnchanged(k) && p.mayExit() {
-		return p.asSteady(k)
+		return p.asUnchanged(k)
 	}
 	if c := p.asSum(k); c != nil {
 		return c
@@ -64,22 +64,22 @@ func (p *plan) classify(k slot) carrier {
 	if c := p.asReduction(k); c != nil {
 		return c
 	}
-	if c := p.asLatch(k); c != nil {
+	if c := p.asAnyOf(k); c != nil {
 		return c
 	}
-	if c := p.asLastChoice(k); c != nil {
+	if c := p.asLastMatch(k); c != nil {
 		return c
 	}
-	if c := p.asLookahead(k); c != nil {
+	if c := p.asScan(k); c != nil {
 		return c
 	}
-	if c := p.asSteady(k); c != nil {
+	if c := p.asUnchanged(k); c != nil {
 		return c
 	}
-	panic(p.recurrence(k))
+	panic(p.serialRecurrence(k))
 }
 
-func (p *plan) recurrence(k slot) *ir.Error {
+func (p *plan) serialRecurrence(k slot) *ir.Error {
 	err := ir.Errorf(p.next(k).Definer().Pos, "this value depends on itself from one iteration of the marked loop to the next, in a way that lanes cannot share; "+
 		"what can be carried is a counter, a sum, a product, and, or, xor, an extreme (with values kept beside it) or the last match; "+
 		"use break to find a first match, or mark another loop")

@@ -8,9 +8,9 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// tracker is a group of values that are replaced together on some iterations: the best so far and what
+// argExtreme is a group of values that are replaced together on some iterations: the best so far and what
 // is kept beside it, or just the last to meet a condition.
-type tracker struct {
+type argExtreme struct {
 	members uint64
 	slots   []slot // the key first, if there is one
 	keyed   bool
@@ -24,11 +24,11 @@ func (p *plan) sees(c predicate.Condition, members uint64) bool {
 	return p.dependsOf(c.X, c.Y)&members != 0
 }
 
-// asTracker returns the group whose key is k, or nil.
-func (p *plan) asTracker(k slot) *tracker {
+// asArgExtreme returns the group whose key is k, or nil.
+func (p *plan) asArgExtreme(k slot) *argExtreme {
 	key := p.param(k)
 	when, value := predicate.Replacement(p.next(k), key)
-	t := &tracker{members: 1 << k, slots: []slot{k}, keyed: true, when: when}
+	t := &argExtreme{members: 1 << k, slots: []slot{k}, keyed: true, when: when}
 	for j := range slot(len(p.body.Params)) {
 		if j != k && p.follows(p.next(j), k) {
 			t.members, t.slots = t.members|1<<j, append(t.slots, j)
@@ -72,28 +72,28 @@ func sameSet(a, b []predicate.Condition) bool {
 	return !slices.ContainsFunc(a, lacks(b)) && !slices.ContainsFunc(b, lacks(a))
 }
 
-func (p *plan) asLastChoice(k slot) carrier {
+func (p *plan) asLastMatch(k slot) recurrence {
 	when, value := predicate.Replacement(p.next(k), p.param(k))
 	circular := p.follows(value, k) || slices.ContainsFunc(when, func(c predicate.Condition) bool { return p.sees(c, 1<<k) })
 	if when == nil || circular || p.observed(1<<k) {
 		return nil
 	}
-	return (&tracker{members: 1 << k, slots: []slot{k}, when: when}).carrier(p)
+	return (&argExtreme{members: 1 << k, slots: []slot{k}, when: when}).vectorForm(p)
 }
 
-// carrier chooses the vector form. Stamps are 32 bits wide, which would waste most of a trip over narrower lanes.
-func (t *tracker) carrier(p *plan) carrier {
+// vectorForm chooses between lanes and scalars. Stamps are 32 bits wide, which would waste most of a trip over narrower lanes.
+func (x *argExtreme) vectorForm(p *plan) recurrence {
 	ofCounter, inLanes := affine.OfCounter(p.body), []slot(nil)
-	t.recomputed = map[slot]*ir.Value{}
-	for i, k := range t.slots {
-		if _, value := predicate.Replacement(p.next(k), p.param(k)); ofCounter(value) && (i > 0 || !t.keyed) {
-			t.recomputed[k] = value
+	x.recomputed = map[slot]*ir.Value{}
+	for i, k := range x.slots {
+		if _, value := predicate.Replacement(p.next(k), p.param(k)); ofCounter(value) && (i > 0 || !x.keyed) {
+			x.recomputed[k] = value
 		} else {
 			inLanes = append(inLanes, k)
 		}
 	}
 	size := 0
-	for _, c := range t.when {
+	for _, c := range x.when {
 		if c.Y == nil {
 			size = max(size, p.maskBytes(c.X))
 		} else {
@@ -101,25 +101,25 @@ func (t *tracker) carrier(p *plan) carrier {
 		}
 	}
 	if size < ir.I32.Size() {
-		return &leader{t}
+		return &argExtremeScalar{x}
 	}
-	return &stamped{tracker: t, inLanes: inLanes}
+	return &argExtremePerLane{argExtreme: x, inLanes: inLanes}
 }
 
 // open gives the members' parameters zeros, and keeps the conditions at hand for updated.
-func (t *tracker) open(e *emitter) {
-	for _, k := range t.slots {
+func (x *argExtreme) open(e *emitter) {
+	for _, k := range x.slots {
 		e.vectors[e.param(k)] = e.Const(e.wide(e.param(k).Type), 0)
 	}
-	for _, c := range t.when {
+	for _, c := range x.when {
 		e.export(c.X)
 		e.export(c.Y)
 	}
 }
 
 // updated returns the lanes in which this trip replaces the members.
-func (t *tracker) updated(e *emitter) *ir.Value {
-	return e.contribution(e.allHold(t.when), e.Const(ir.Bool.Vector(e.lanes), 0))
+func (x *argExtreme) updated(e *emitter) *ir.Value {
+	return e.contribution(e.allHold(x.when), e.Const(ir.Bool.Vector(e.lanes), 0))
 }
 
 func (e *emitter) allHold(conditions []predicate.Condition) *ir.Value {
@@ -171,11 +171,11 @@ var bestOf = map[ir.Op][2]ir.Op{
 	ir.FLt: {ir.FLesser, ir.FGreater}, ir.FLe: {ir.FLesser, ir.FGreater},
 }
 
-func (t *tracker) best(e *emitter, keys *ir.Value) *ir.Value {
-	if t.order.X == e.param(t.slots[0]) {
-		return e.Reduce(bestOf[t.order.Op][1], keys)
+func (x *argExtreme) best(e *emitter, keys *ir.Value) *ir.Value {
+	if x.order.X == e.param(x.slots[0]) {
+		return e.Reduce(bestOf[x.order.Op][1], keys)
 	}
-	return e.Reduce(bestOf[t.order.Op][0], keys)
+	return e.Reduce(bestOf[x.order.Op][0], keys)
 }
 
 func (e *emitter) equalTo(keys, key *ir.Value) *ir.Value {

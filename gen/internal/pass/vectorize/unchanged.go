@@ -6,9 +6,9 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// steady is a value that a loop with exits only ever replaces, as it does a result on its way out.
+// assumedUnchanged is a value that a loop with exits only ever replaces, as it does a result on its way out.
 // The vector loops take it as constant, and leave to the scalar loop any trip in which a lane changes it.
-type steady struct {
+type assumedUnchanged struct {
 	slot
 	value *ir.Value
 }
@@ -33,12 +33,12 @@ func (p *plan) replacements(k slot) (values []*ir.Value, ok bool) {
 	return values, ok
 }
 
-func (p *plan) asSteady(k slot) carrier {
+func (p *plan) asUnchanged(k slot) recurrence {
 	if _, ok := p.replacements(k); !ok || !p.mayExit() {
 		return nil
 	}
-	s := &steady{slot: k}
-	p.steadies = append(p.steadies, s)
+	s := &assumedUnchanged{slot: k}
+	p.unchanged = append(p.unchanged, s)
 	return s
 }
 
@@ -60,18 +60,18 @@ func sourcesOf(v *ir.Value) []*ir.Value {
 	return append(exitValues(v.Owner, i), v.Owner.Body().Params[i])
 }
 
-func (s *steady) start(_ *emitter, scalars []*ir.Value) []*ir.Value {
-	s.value = scalars[s.slot]
+func (u *assumedUnchanged) start(_ *emitter, scalars []*ir.Value) []*ir.Value {
+	u.value = scalars[u.slot]
 	return nil
 }
 
-func (s *steady) enter(e *emitter, _ []*ir.Value) {
-	e.vectors[e.param(s.slot)] = e.Splat(s.value, e.lanes)
+func (u *assumedUnchanged) enter(e *emitter, _ []*ir.Value) {
+	e.vectors[e.param(u.slot)] = e.Splat(u.value, e.lanes)
 }
 
 // changes reports, after a dry run, whether any lane has another value.
-func (s *steady) changes(e *emitter) *ir.Value {
-	return e.anyDiffer(e.vector(e.next(s.slot)), e.vector(e.param(s.slot)))
+func (u *assumedUnchanged) changes(e *emitter) *ir.Value {
+	return e.anyDiffer(e.vector(e.next(u.slot)), e.vector(e.param(u.slot)))
 }
 
 func (e *emitter) anyDiffer(x, y *ir.Value) *ir.Value {
@@ -81,6 +81,6 @@ func (e *emitter) anyDiffer(x, y *ir.Value) *ir.Value {
 	return e.Any(e.Do(ir.Ne, x, y))
 }
 
-func (s *steady) advance(*emitter, []*ir.Value) []*ir.Value { return nil }
+func (u *assumedUnchanged) advance(*emitter, []*ir.Value) []*ir.Value { return nil }
 
-func (s *steady) finish(*emitter, []*ir.Value, []*ir.Value) {}
+func (u *assumedUnchanged) finish(*emitter, []*ir.Value, []*ir.Value) {}

@@ -8,17 +8,17 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// motion is an access whose offset is linear, with invariant factors, in the counter and in those of
+// affineAccess is an access whose offset is linear, with invariant factors, in the counter and in those of
 // inner loops with invariant bounds: a walk along rows or columns.
-type motion struct {
+type affineAccess struct {
 	*access
 	inner  []*ir.Value // the inner loops whose counters it follows
 	across bool        // it follows the marked loop's counter
 }
 
-// motionOf returns nil if a is no motion.
-func (p *plan) motionOf(a *access) *motion {
-	m := &motion{access: a}
+// affineAccessOf returns nil if a is no affineAccess.
+func (p *plan) affineAccessOf(a *access) *affineAccess {
+	m := &affineAccess{access: a}
 	seen := set{}
 	var linear func(v *ir.Value) bool
 	linear = func(v *ir.Value) bool {
@@ -46,7 +46,7 @@ func (p *plan) motionOf(a *access) *motion {
 }
 
 // offsetAt returns m's offset in the first trip of every loop, except that counter, if not nil, is one further.
-func (g *guard) offsetAt(m *motion, counter *ir.Value) *ir.Value {
+func (g *guard) offsetAt(m *affineAccess, counter *ir.Value) *ir.Value {
 	at := affine.At(g.Copier, g.body, g.start)
 	for v := range maps.Keys(g.first.With) {
 		if g.invariant[v] {
@@ -62,15 +62,15 @@ func (g *guard) offsetAt(m *motion, counter *ir.Value) *ir.Value {
 	return at.Value(m.Args[1])
 }
 
-func (g *guard) slope(m *motion, counter *ir.Value) *ir.Value {
-	if counter == g.body.Index && m.isEven() {
+func (g *guard) slope(m *affineAccess, counter *ir.Value) *ir.Value {
+	if counter == g.body.Index && m.isAffine() {
 		return g.Int(m.stride)
 	}
 	return g.Do(ir.Sub, g.offsetAt(m, counter), g.offsetAt(m, nil))
 }
 
 // footprint returns what m touches in the first iteration.
-func (g *guard) footprint(m *motion) extent {
+func (g *guard) footprint(m *affineAccess) extent {
 	first := g.offsetAt(m, nil)
 	x := extent{g.Get(m.ptr().Root()), first, g.DoInt(ir.Add, first, m.size)}
 	for _, loop := range m.inner {
@@ -80,7 +80,7 @@ func (g *guard) footprint(m *motion) extent {
 	return x
 }
 
-// A motion that a branch, an exit or a check protects may have any slopes and bounds, as in
+// An affineAccess that a branch, an exit or a check protects may have any slopes and bounds, as in
 //
 //	for i := range math.MaxInt { if x[i*step] < 0 { break } }
 //
@@ -91,7 +91,7 @@ const (
 )
 
 // isExact returns whether m's footprint, and its travel in the admitted iterations, can be computed without wrapping.
-func (g *guard) isExact(m *motion) *ir.Value {
+func (g *guard) isExact(m *affineAccess) *ir.Value {
 	exact, factors := g.Bool(true), g.Int(0)
 	if g.isSpeculable(m.Value) { // all of it lies in one object
 		return exact
@@ -102,7 +102,7 @@ func (g *guard) isExact(m *motion) *ir.Value {
 			trips = g.Do(ir.Sub, g.Do(ir.MaxS, g.Get(loop.Start()), g.Get(loop.End())), g.Get(loop.Start()))
 		}
 		step, known := slope.Int()
-		if !known || !isGentle(step) {
+		if !known || !strideCannotOverflow(step) {
 			factors = g.Do(ir.Or, factors, g.Do(ir.Or, g.DoInt(ir.Add, slope, maxFactor), trips))
 		} else if most := maxTravel / max(step, -step, 1); step != 0 && g.ranges.Trips(loop) > most/loop.Aux {
 			exact = g.Do(ir.And, exact, g.DoInt(ir.LeU, trips, most))
@@ -111,8 +111,8 @@ func (g *guard) isExact(m *motion) *ir.Value {
 	return g.Do(ir.And, exact, g.DoInt(ir.LtU, factors, 2*maxFactor))
 }
 
-// keepToThemselves returns whether each iteration has a row, or a column, of its own in both motions.
-func (g *guard) keepToThemselves(x, y *motion) *ir.Value {
+// iterationsDisjoint returns whether each iteration has a row, or a column, of its own in both accesses.
+func (g *guard) iterationsDisjoint(x, y *affineAccess) *ir.Value {
 	step := g.slope(x, g.body.Index)
 	alike, width := g.Do(ir.Eq, step, g.slope(y, g.body.Index)), g.Do(ir.Abs, step)
 	if alike.Is(0) {
@@ -126,7 +126,7 @@ func (g *guard) keepToThemselves(x, y *motion) *ir.Value {
 	// For columns, everything else must move by whole rows, each at least as wide as a trip.
 	apart := g.Do(ir.Add, shift, g.Do(ir.Sub, g.offsetAt(y, nil), g.offsetAt(x, nil)))
 	var pitches []*ir.Value
-	for _, m := range []*motion{x, y} {
+	for _, m := range []*affineAccess{x, y} {
 		for _, loop := range m.inner {
 			pitches = append(pitches, g.slope(m, loop.Body().Index))
 		}

@@ -8,12 +8,12 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// stamped is a tracker in which each lane follows its own iterations, and stamps its latest update with the trip.
+// argExtremePerLane is an argExtreme in which each lane follows its own iterations, and stamps its latest update with the trip.
 // After the loop the stamps settle ties as the source would.
 //
 // Its state is the members that need lanes, then the stamps, then one register of this trip's stamp.
-type stamped struct {
-	*tracker
+type argExtremePerLane struct {
+	*argExtreme
 	inLanes []slot
 	origin  *ir.Value // the counter where the vector loop being emitted starts
 }
@@ -21,76 +21,76 @@ type stamped struct {
 const neverUpdated = -1
 
 // stampKind is as wide as the mask that chooses among stamps.
-func (s *stamped) stampKind(p *plan) ir.Kind {
-	if s.keyed && p.param(s.slots[0]).Type.Size() == ir.I64.Size() && !p.target.MaskRegisters {
+func (x *argExtremePerLane) stampKind(p *plan) ir.Kind {
+	if x.keyed && p.param(x.slots[0]).Type.Size() == ir.I64.Size() && !p.target.MaskRegisters {
 		return ir.I64
 	}
 	return ir.I32
 }
 
-func (s *stamped) bytesPerLane(p *plan) int {
-	size := s.stampKind(p).Size()
-	for _, k := range s.inLanes {
+func (x *argExtremePerLane) bytesPerLane(p *plan) int {
+	size := x.stampKind(p).Size()
+	for _, k := range x.inLanes {
 		size += p.param(k).Type.Size()
 	}
 	return size
 }
 
-func (s *stamped) start(e *emitter, scalars []*ir.Value) (state []*ir.Value) {
-	s.origin = scalars[len(scalars)-1]
-	for _, k := range s.inLanes {
+func (x *argExtremePerLane) start(e *emitter, scalars []*ir.Value) (state []*ir.Value) {
+	x.origin = scalars[len(scalars)-1]
+	for _, k := range x.inLanes {
 		state = append(state, e.Const(e.wide(e.param(k).Type), 0))
 	}
-	if s.keyed {
-		state[0] = e.Splat(scalars[s.slots[0]], e.lanes)
+	if x.keyed {
+		state[0] = e.Splat(scalars[x.slots[0]], e.lanes)
 	}
-	kind := s.stampKind(e.plan)
+	kind := x.stampKind(e.plan)
 	return append(state, e.Const(kind.Vector(e.lanes), neverUpdated), e.Const(kind.Vector(min(e.lanes, e.perRegister(kind))), 0))
 }
 
-func (s *stamped) enter(e *emitter, state []*ir.Value) {
-	s.open(e)
-	for i, k := range s.inLanes {
+func (x *argExtremePerLane) enter(e *emitter, state []*ir.Value) {
+	x.open(e)
+	for i, k := range x.inLanes {
 		e.vectors[e.param(k)] = state[i]
 	}
 }
 
-func (s *stamped) advance(e *emitter, state []*ir.Value) (next []*ir.Value) {
-	for i, k := range s.inLanes {
+func (x *argExtremePerLane) advance(e *emitter, state []*ir.Value) (next []*ir.Value) {
+	for i, k := range x.inLanes {
 		next = append(next, e.contribution(e.vector(e.next(k)), state[i]))
 	}
 	stamps, now := state[len(next)], state[len(next)+1]
-	return append(next, e.Do(ir.Select, s.updated(e), e.tiled(now), stamps), e.DoInt(ir.Add, now, int64(e.lanes)))
+	return append(next, e.Do(ir.Select, x.updated(e), e.tiled(now), stamps), e.DoInt(ir.Add, now, int64(e.lanes)))
 }
 
-func (s *stamped) finish(e *emitter, state, scalars []*ir.Value) {
-	stamps := e.Resize(ir.SExt, ir.I32, state[len(s.inLanes)])
+func (x *argExtremePerLane) finish(e *emitter, state, scalars []*ir.Value) {
+	stamps := e.Resize(ir.SExt, ir.I32, state[len(x.inLanes)])
 	candidates := e.DoInt(ir.Ne, stamps, neverUpdated)
 	var before []*ir.Value
-	for _, k := range s.slots {
+	for _, k := range x.slots {
 		before = append(before, scalars[k])
 	}
 	after := e.If(e.Any(candidates), func() (winners []*ir.Value) {
-		if s.keyed {
-			candidates = e.Do(ir.And, candidates, e.equalTo(state[0], s.best(e, state[0])))
+		if x.keyed {
+			candidates = e.Do(ir.And, candidates, e.equalTo(state[0], x.best(e, state[0])))
 		}
 		settle, loser := ir.MaxS, int64(neverUpdated)
-		if s.order.IsStrict() { // the earliest of equal keys wins
+		if x.order.IsStrict() { // the earliest of equal keys wins
 			settle, loser = ir.MinS, math.MaxInt32
 		}
 		iterations := e.Do(ir.Add, stamps, e.Steps(stamps.Type, 1))
 		winner := e.Convert(ir.ZExt, ir.I64, e.Reduce(settle, e.Do(ir.Select, candidates, iterations, e.Const(stamps.Type, loser))))
-		at := affine.At(e.Copier, e.body, e.Do(ir.Add, s.origin, winner))
-		for _, k := range s.slots {
-			if i := slices.Index(s.inLanes, k); i >= 0 {
+		at := affine.At(e.Copier, e.body, e.Do(ir.Add, x.origin, winner))
+		for _, k := range x.slots {
+			if i := slices.Index(x.inLanes, k); i >= 0 {
 				winners = append(winners, e.pick(state[i], e.DoInt(ir.And, winner, int64(e.lanes-1))))
 			} else {
-				winners = append(winners, at.Value(s.recomputed[k]))
+				winners = append(winners, at.Value(x.recomputed[k]))
 			}
 		}
 		return winners
 	}, func() []*ir.Value { return before })
-	for i, k := range s.slots {
+	for i, k := range x.slots {
 		scalars[k] = after[i]
 	}
 }
