@@ -27,12 +27,29 @@ func bitsIntrinsic(name string) intrinsic {
 		return func(l *lowerer, c *call) []*ir.Value {
 			return values(l.Do(ir.RotL, c.arg(0), l.Resize(ir.ZExt, c.arg(0).Type.Kind, c.arg(1))))
 		}
+	case "Add":
+		return func(l *lowerer, c *call) []*ir.Value {
+			partial := l.Do(ir.Add, c.arg(0), c.arg(1))
+			sum := l.Do(ir.Add, partial, c.arg(2))
+			return values(sum, l.eitherCarry(c, l.Do(ir.LtU, partial, c.arg(0)), l.Do(ir.LtU, sum, partial)))
+		}
+	case "Sub":
+		return func(l *lowerer, c *call) []*ir.Value {
+			partial := l.Do(ir.Sub, c.arg(0), c.arg(1))
+			return values(l.Do(ir.Sub, partial, c.arg(2)), l.eitherCarry(c, l.Do(ir.LtU, c.arg(0), c.arg(1)), l.Do(ir.LtU, partial, c.arg(2))))
+		}
 	case "Mul":
 		return func(l *lowerer, c *call) []*ir.Value {
 			return values(l.Do(ir.MulHiU, c.arg(0), c.arg(1)), l.Do(ir.Mul, c.arg(0), c.arg(1)))
 		}
 	}
 	return nil
+}
+
+// eitherCarry returns 1 if one of the two steps of Add or Sub wraps. With a carry of 0 or 1 they cannot both, so a sum will do.
+func (l *lowerer) eitherCarry(c *call, first, second *ir.Value) *ir.Value {
+	k := c.arg(0).Type.Kind
+	return l.Do(ir.Add, l.Convert(ir.ZExt, k, first), l.Convert(ir.ZExt, k, second))
 }
 
 func bitCount(op ir.Op) intrinsic {

@@ -23,6 +23,9 @@ func (s *selector) integer(v *ir.Value) mach.Operand {
 		if c, ok := y.Int(); ok && v.Op == ir.Sub {
 			return s.add(k, x, mach.Constant(k, uint64(-c)))
 		}
+		if s.isCarry(y) {
+			return s.withCarry("SBB", k, x, y)
+		}
 		return s.alu("SUB", k, s.Reg(x), s.whole(y))
 	case ir.Addr:
 		return s.Copy(mach.General, s.Reg(x))
@@ -45,6 +48,9 @@ func (s *selector) integer(v *ir.Value) mach.Operand {
 	case ir.Abs:
 		return s.choose(negative, s.Reg(x), s.update("NEG"+exact(k), s.Reg(x)))
 	case ir.Mul:
+		if _, isWide := s.products[factorsOf(v)]; isWide {
+			return s.wideProductOf(v).low
+		}
 		return s.multiply(k, x, y)
 	case ir.MulHiS, ir.MulHiU:
 		return s.multiplyHigh(v)
@@ -84,6 +90,12 @@ func (s *selector) widest(k ir.Kind, x, y *ir.Value) int {
 
 // add uses LEA where that does the work of two instructions.
 func (s *selector) add(k ir.Kind, x, y *ir.Value) mach.Operand {
+	switch {
+	case s.isCarry(y):
+		return s.withCarry("ADC", k, x, y)
+	case s.isCarry(x):
+		return s.withCarry("ADC", k, y, x)
+	}
 	if c, ok := y.Int(); ok && (s.Absorbs(x, ir.Mul) || s.Absorbs(x, ir.Shl)) {
 		if times := s.SplitOffset(x, c, func(factor int64) bool { return isScale(factor - 1) }); times.Scale > 1 {
 			if at, ok := s.sum(times.Index, mach.Offset{Index: times.Index, Scale: times.Scale - 1, Disp: c}); ok {
@@ -139,21 +151,20 @@ func (s *selector) multiply(k ir.Kind, x, y *ir.Value) mach.Operand {
 
 func (s *selector) multiplyHigh(v *ir.Value) mach.Operand {
 	k, x, y := v.Type.Kind, v.Args[0], v.Args[1]
-	high := s.Temp(mach.General, 8)
 	switch {
 	case k == ir.I64 && v.Op == ir.MulHiU:
-		s.emit("MULXQ", s.rm(x), s.Temp(mach.General, 8), high, s.Reg(y).Pinned(dx))
+		return s.wideProductOf(v).high
 	case k == ir.I64:
+		high := s.Temp(mach.General, 8)
 		s.emit("IMULQ", s.rm(x), s.Tie(s.Reg(y)).Pinned(ax), high.Pinned(dx))
-	default:
-		extend := s.unsigned
-		if v.Op == ir.MulHiS {
-			extend = s.signed
-		}
-		product := s.update("IMULQ", extend(y), extend(x))
-		return s.Bounded(s.update("SHRQ", mach.Imm(int64(k.Bits())), product), 64-k.Bits())
+		return high.Value()
 	}
-	return high.Value()
+	extend := s.unsigned
+	if v.Op == ir.MulHiS {
+		extend = s.signed
+	}
+	product := s.update("IMULQ", extend(y), extend(x))
+	return s.Bounded(s.update("SHRQ", mach.Imm(int64(k.Bits())), product), 64-k.Bits())
 }
 
 func (s *selector) divide(v *ir.Value) mach.Operand {

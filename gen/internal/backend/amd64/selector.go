@@ -17,6 +17,7 @@ import (
 type selector struct {
 	*mach.Builder
 	*machine
+	products map[factors]wideProduct
 }
 
 // Select implements mach.Selector.

@@ -86,6 +86,9 @@ func (b *Builder) Tie(x Operand) Operand {
 	return tied
 }
 
+// Block returns the block that instructions are being added to.
+func (b *Builder) Block() *Block { return b.block }
+
 // Add appends an instruction.
 func (b *Builder) Add(in *Instr) *Instr {
 	in.Pos, in.group = b.pos, len(b.needed)-1

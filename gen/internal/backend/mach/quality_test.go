@@ -87,6 +87,21 @@ func TestSaxpyLoopHasNoMoves(t *testing.T) {
 	assert.Contains(t, code.Text, "NOFRAME, $0-28")
 }
 
+func TestAWideProductTakesOneMultiplyAndTheCarryFlag(t *testing.T) {
+	s := newSketch()
+	loop := s.For(s.Int(0), s.n, 1, s.loads(i64, 2), func(i *ir.Value, sum []*ir.Value) []*ir.Value {
+		x, y := s.load(i64, s.p, i, 0), s.load(i64, s.q, i, 0)
+		low := s.Do(ir.Add, sum[0], s.Do(ir.Mul, x, y))
+		carry := s.Convert(ir.ZExt, ir.I64, s.Do(ir.LtU, low, sum[0]))
+		return []*ir.Value{low, s.Do(ir.Add, s.Do(ir.Add, sum[1], s.Do(ir.MulHiU, x, y)), carry)}
+	})
+	s.stores(loop.Results)
+	body := innerLoop(t, assemble(t, amd64.AVX2(), s.Func))
+	assert.Equal(t, 1, strings.Count(body, "MUL"), body)
+	assert.Contains(t, body, "ADDQ ADCQ")
+	assert.NotContains(t, body, "SET")
+}
+
 // The values that wait for the loop to end are spilled outside it.
 func TestTwelveAccumulatorsStayInRegisters(t *testing.T) {
 	s := newSketch()

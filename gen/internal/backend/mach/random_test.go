@@ -92,6 +92,11 @@ func (a *author) arithmetic() {
 		a.learn(a.Do(oneOf(a, ir.FAdd, ir.FSub, ir.FMul), a.pick(t), a.pick(t)))
 	case t.IsVector():
 		a.learn(a.Do(oneOf(a, ir.Add, ir.Sub, ir.Xor, ir.Mul), a.pick(t), a.pick(t)))
+	case a.IntN(8) == 0: // a product's halves, and a carry
+		x, y := a.pick(t), a.pick(t)
+		low := a.Do(oneOf(a, ir.Mul, ir.Add), x, y)
+		carry := a.Convert(ir.ZExt, t.Kind, a.Do(ir.LtU, low, x))
+		a.learn(low, a.Do(oneOf(a, ir.Add, ir.Sub), a.Do(ir.MulHiU, y, x), carry))
 	default:
 		op := oneOf(a, ir.Add, ir.Add, ir.Sub, ir.Xor, ir.Mul, ir.MulHiU, ir.MulHiS, ir.RotL, ir.MinS, ir.DivS, ir.RemU)
 		a.learn(apply(a.Builder, op, t.Kind, a.pick(t), a.pick(t)))

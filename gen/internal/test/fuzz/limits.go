@@ -43,6 +43,9 @@ var limitForms = []string{
 	"A := H - n\nL i := A; i < H; i++ {\nif B[i-A]&31 == 0 {\nR = i\nbreak\n}\n}",
 	"L i := range 100 {\nfor J := 120 - i; J < 127; J++ {\nR += int(Z[int(W(J)+1)+100])\n}\n}",
 	"N {\nJ := int(B[i]&7) * (P&128 - 0x5555555555555555)\nY[3*J+1] = Y[3*J] + $c\n}",
+	// Sums and products of two words, in lanes and along a chain of carries.
+	"N {\nA, C := bits.Add64(uint64(X[i]), uint64(Y[i]), uint64(B[i]&1))\nV, J := bits.Sub32(uint32(A), uint32(X[i+1]), uint32(C))\nY[i] = $T(V + J)\nR += int(C)\n}",
+	"var C uint64\nfor i := range n {\nA, V := bits.Mul64(uint64(X[i]), -uint64(P))\nV, C = bits.Add64(V, uint64(Y[i]), C)\nA, J := bits.Sub64(A, V, 0)\nY[i] = $T(A - J)\n}\nR = int(C)",
 	// An inner loop is endless after the exit, which does not need it, or after a check that fails.
 	"if B[0]&7 == 0 {\nreturn\n}\nN {\nfor J := range (int(B[i]&7) - 1) & math.MaxInt {\nR += J ^ i\n}\nif B[i+1]&7 == 0 {\nbreak\n}\n}",
 	"if B[0]&7 == 0 {\nreturn\n}\nN {\nvar A [8]int\nif B[i]&7 == 0 {\nfor J := range H {\nA[J&7] += i\n}\n}\nR += A[B[i]&7] + 1\nif B[i+1]&7 == 0 {\nbreak\n}\n}",

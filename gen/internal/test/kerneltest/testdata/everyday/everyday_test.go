@@ -92,3 +92,7 @@ func TestClamp(t *testing.T) {
 	Check(t, Clamp[uint32], clamp[uint32])
 	Check(t, Clamp[float64], clamp[float64])
 }
+
+func TestScaleAdd(t *testing.T)        { Check(t, ScaleAdd, scaleAdd) }
+func TestAddThenSubtract(t *testing.T) { Check(t, AddThenSubtract, addThenSubtract) }
+func TestCarries(t *testing.T)         { Check(t, Carries, carries) }
