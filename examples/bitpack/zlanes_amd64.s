@@ -11,14 +11,12 @@ TEXT ·lanes_Unpack_AVX2(SB), NOFRAME, $0-40
 	JLT l7
 	CMPQ p4+32(FP), $32
 	JGT l7
-	MOVQ p4+32(FP), BX
-	TESTQ BX, BX
-	JLT l8
-	MOVL $32, SI
+	MOVL $32, BX
 	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
-	CMPQ BX, SI
-	MOVQ SI, DI
-	CMOVQCS BX, DI
+	CMPQ p4+32(FP), BX
+	MOVQ p4+32(FP), SI
+	MOVQ BX, DI
+	CMOVQCS SI, DI
 	MOVL $1, R8
 	SHLXL DI, R8, R8
 	CMPL DI, $31
@@ -48,19 +46,19 @@ TEXT ·lanes_Unpack_AVX2(SB), NOFRAME, $0-40
 l1:
 	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
 	CMPQ R13, DI
-	JCS l9
+	JCS l8
 	LEAQ 7(DI), DX
 	CMPQ R13, DX
-	JLS l10
-	CMPQ R10, SI
-	MOVQ SI, DX
+	JLS l9
+	CMPQ R10, BX
+	MOVQ BX, DX
 	CMOVQCS R10, DX
 	VMOVD DX, X5
 	VPBROADCASTD X5, Y5
 	VMOVUPS (R14)(DI*4), Y6
 	VPSRLVD Y5, Y6, Y5
 	// bitpack.go:55: if shift += width; shift >= 32 {
-	LEAQ (R10)(BX*1), DX
+	LEAQ (R10)(SI*1), DX
 	CMPQ DX, $32
 	JLT l2
 	// bitpack.go:56: at, shift = at+streams, shift-32
@@ -72,14 +70,14 @@ l1:
 	LEAQ 8(DI), AX
 	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMPQ R13, AX
-	JCS l11
+	JCS l10
 	LEAQ 15(DI), AX
 	CMPQ R13, AX
-	JLS l11
+	JLS l10
 	NEGQ R10
 	ADDQ $32, R10
-	CMPQ R10, SI
-	MOVQ SI, AX
+	CMPQ R10, BX
+	MOVQ BX, AX
 	CMOVQCS R10, AX
 	VMOVD AX, X6
 	VPBROADCASTD X6, Y6
@@ -153,29 +151,22 @@ l7:
 	XORL DI, DI
 	MOVQ BX, R9
 	MOVQ SI, R10
-	JMP l12
+	JMP l11
 l8:
-	MOVL $1, R8
-	XORL SI, SI
-	XORL DI, DI
-	MOVQ R8, R9
-	MOVQ SI, R10
-	JMP l12
-l9:
 	MOVL $2, R9
 	MOVQ DI, R10
 	MOVQ R13, DI
-	JMP l12
-l10:
+	JMP l11
+l9:
 	MOVL $2, R9
 	MOVQ DX, R10
 	MOVQ R13, DI
-	JMP l12
-l11:
+	JMP l11
+l10:
 	MOVL $3, R9
 	MOVQ AX, R10
 	MOVQ R13, DI
-l12:
+l11:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $112
@@ -199,8 +190,8 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVQ p0+0(FP), CX
 	MOVQ 24(SP), DX
-	MOVQ p4+32(FP), BX
-	MOVL $32, SI
+	MOVL $32, BX
+	MOVQ p4+32(FP), SI
 	MOVQ 32(SP), DI
 	MOVQ p1+8(FP), R8
 	MOVQ 40(SP), R11
@@ -224,14 +215,12 @@ TEXT ·lanes_Unpack_AVX512(SB), NOFRAME, $0-40
 	JLT l6
 	CMPQ p4+32(FP), $32
 	JGT l6
-	MOVQ p4+32(FP), BX
-	TESTQ BX, BX
-	JLT l7
-	MOVL $32, SI
+	MOVL $32, BX
 	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
-	CMPQ BX, SI
-	MOVQ SI, DI
-	CMOVQCS BX, DI
+	CMPQ p4+32(FP), BX
+	MOVQ p4+32(FP), SI
+	MOVQ BX, DI
+	CMOVQCS SI, DI
 	MOVL $1, R8
 	SHLXL DI, R8, R8
 	CMPL DI, $31
@@ -261,18 +250,18 @@ TEXT ·lanes_Unpack_AVX512(SB), NOFRAME, $0-40
 l1:
 	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
 	CMPQ R13, DI
-	JCS l8
+	JCS l7
 	LEAQ 7(DI), DX
 	CMPQ R13, DX
-	JLS l9
-	CMPQ R11, SI
-	MOVQ SI, DX
+	JLS l8
+	CMPQ R11, BX
+	MOVQ BX, DX
 	CMOVQCS R11, DX
 	VPBROADCASTD DX, Y5
 	VMOVUPS (R14)(DI*4), Y6
 	VPSRLVD Y5, Y6, Y5
 	// bitpack.go:55: if shift += width; shift >= 32 {
-	LEAQ (R11)(BX*1), DX
+	LEAQ (R11)(SI*1), DX
 	CMPQ DX, $32
 	JLT l2
 	// bitpack.go:56: at, shift = at+streams, shift-32
@@ -284,14 +273,14 @@ l1:
 	LEAQ 8(DI), AX
 	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMPQ R13, AX
-	JCS l10
+	JCS l9
 	LEAQ 15(DI), AX
 	CMPQ R13, AX
-	JLS l10
+	JLS l9
 	NEGQ R11
 	ADDQ $32, R11
-	CMPQ R11, SI
-	MOVQ SI, AX
+	CMPQ R11, BX
+	MOVQ BX, AX
 	CMOVQCS R11, AX
 	VPBROADCASTD AX, Y6
 	VMOVUPS 32(R14)(DI*4), Y7
@@ -353,29 +342,22 @@ l6:
 	XORL DI, DI
 	MOVQ BX, R9
 	MOVQ SI, R10
-	JMP l11
+	JMP l10
 l7:
-	MOVL $1, R8
-	XORL SI, SI
-	XORL DI, DI
-	MOVQ R8, R9
-	MOVQ SI, R10
-	JMP l11
-l8:
 	MOVL $2, R9
 	MOVQ DI, R10
 	MOVQ R13, DI
-	JMP l11
-l9:
+	JMP l10
+l8:
 	MOVL $2, R9
 	MOVQ DX, R10
 	MOVQ R13, DI
-	JMP l11
-l10:
+	JMP l10
+l9:
 	MOVL $3, R9
 	MOVQ AX, R10
 	MOVQ R13, DI
-l11:
+l10:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $112
@@ -399,8 +381,8 @@ yield1:
 	CALL ·lanesYield(SB)
 	MOVQ $-32, CX
 	MOVQ 24(SP), DX
-	MOVQ p4+32(FP), BX
-	MOVL $32, SI
+	MOVL $32, BX
+	MOVQ p4+32(FP), SI
 	MOVQ 32(SP), DI
 	MOVQ p1+8(FP), R8
 	MOVQ 40(SP), R10

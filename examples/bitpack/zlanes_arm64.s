@@ -12,8 +12,6 @@ TEXT ·lanes_Unpack_NEON(SB), $144-40
 	BLT l9
 	CMP $32, R0
 	BGT l9
-	CMP $0, R0
-	BLT l10
 	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMP $32, R0
 	MOVD $32, R1
@@ -48,10 +46,10 @@ TEXT ·lanes_Unpack_NEON(SB), $144-40
 l1:
 	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
 	CMP R7, R3
-	BLO l11
+	BLO l10
 	ADD $7, R7, R14
 	CMP R14, R3
-	BLS l12
+	BLS l11
 	CMP $32, R5
 	CSEL LO, R5, R1, R14
 	WORD $0x4e040dc6 // dup v6.4s, w14
@@ -72,10 +70,10 @@ l1:
 	ADD $8, R7, R19
 	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMP R19, R3
-	BLO l13
+	BLO l12
 	ADD $15, R7, R19
 	CMP R19, R3
-	BLS l13
+	BLS l12
 	NEG R5, R5
 	ADD $32, R5, R5
 	CMP $32, R5
@@ -165,30 +163,22 @@ l9:
 	MOVD R1, R4
 	MOVD R2, R5
 	MOVD R3, R6
-	B l14
+	B l13
 l10:
-	MOVD $1, R1
-	MOVD $0, R2
-	MOVD $0, R3
-	MOVD R1, R4
-	MOVD R2, R5
-	MOVD R3, R6
-	B l14
-l11:
 	MOVD $2, R4
 	MOVD R7, R5
 	MOVD R3, R6
-	B l14
-l12:
+	B l13
+l11:
 	MOVD $2, R4
 	MOVD R14, R5
 	MOVD R3, R6
-	B l14
-l13:
+	B l13
+l12:
 	MOVD $3, R4
 	MOVD R19, R5
 	MOVD R3, R6
-l14:
+l13:
 	MOVD R4, 8(RSP)
 	MOVD R5, 16(RSP)
 	MOVD R6, 24(RSP)

@@ -38,7 +38,9 @@ l1:
 	VPADDB Y3, Y7, Y7
 	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPAND Y7, Y4, Y8
-	IMUL3Q $17, DI, R11
+	MOVQ DI, R11
+	SHLQ $4, R11
+	ADDQ DI, R11
 	VMOVUPS 2(R9)(R11*2), Y9
 	VPMADDUBSW Y9, Y8, Y8
 	VPAND Y7, Y5, Y7
@@ -158,7 +160,9 @@ l1:
 	VPADDB Y3, Y7, Y7
 	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPANDD Y7, Y4, Y8
-	IMUL3Q $17, DI, R11
+	MOVQ DI, R11
+	SHLQ $4, R11
+	ADDQ DI, R11
 	VMOVUPS 2(R9)(R11*2), Y9
 	VPMADDUBSW Y9, Y8, Y8
 	VPANDD Y7, Y5, Y7
@@ -277,7 +281,9 @@ l1:
 	VPADDB Y5, Y6, Y6
 	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPXORD Y6, Y1, Y6
-	IMUL3Q $17, DI, R11
+	MOVQ DI, R11
+	SHLQ $4, R11
+	ADDQ DI, R11
 	VMOVUPS 2(R9)(R11*2), Y7
 	VMOVAPS Y2, Y8
 	VPDPBUSD Y7, Y6, Y8

@@ -12,6 +12,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/itemloops"
 	"github.com/lanes/lanes/gen/internal/pass/lowerchecks"
+	"github.com/lanes/lanes/gen/internal/pass/mergestores"
 	"github.com/lanes/lanes/gen/internal/pass/narrow"
 	"github.com/lanes/lanes/gen/internal/pass/peel"
 	"github.com/lanes/lanes/gen/internal/pass/preempt"
@@ -61,6 +62,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("prefetch", prefetch.Run),
 		pass.New("strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }), // the analyses read the plain forms
 		pass.New("evenodd", func(f *ir.Func) *ir.Func { return narrow.EvenOdd(f, t.Traits) }),
+		pass.New("mergestores", mergestores.Run), // simplify forwards no store to a load of another width
 		pass.New("frame", refuseLargeFrame),      // each lane has its arrays by now
 		pass.New("preempt", preempt.Run),         // it weighs the loops, which change no more
 		pass.New("lowerchecks", lowerchecks.Run), // it drops what the analyses need

@@ -143,6 +143,10 @@ func (s *selector) multiply(k ir.Kind, x, y *ir.Value) mach.Operand {
 		return s.shiftLeft(k, x, bits.TrailingZeros64(uint64(c)))
 	case ok && (c == 3 || c == 5 || c == 9):
 		return s.result(k, s.gp("LEA"+wide(k), mach.Through(s.Reg(x)).Indexed(s.Reg(x), int(c-1))))
+	case ok && c > 2 && c&(c+1) == 0 && bits.Len64(uint64(c)) < k.Bits(): // x*(2^n-1) = x<<n - x, in two cycles for three
+		return s.alu("SUB", k, s.shiftLeft(k, x, bits.Len64(uint64(c))), s.Reg(x))
+	case ok && c > 2 && (c-1)&(c-2) == 0: // x*(2^n+1) = x<<n + x
+		return s.alu("ADD", k, s.shiftLeft(k, x, bits.Len64(uint64(c))-1), s.Reg(x))
 	case ok && mach.FitsInt32(c):
 		return s.result(k, s.gp("IMUL3"+wide(k), mach.Imm(c), s.whole(x)))
 	}

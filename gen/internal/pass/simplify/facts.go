@@ -12,7 +12,7 @@ import (
 type facts struct {
 	known map[*ir.Value]fact
 	order []*ir.Value
-	lower map[*ir.Value][]lowerBound // by length, each greater than the one before
+	lower map[*ir.Value][]lowerBound // by value, each greater than the one before
 
 	lengths []*ir.Value             // the old Length operations so far
 	undo    map[*ir.Value][]renamed // by the equality that caused it

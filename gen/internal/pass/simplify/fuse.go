@@ -1,6 +1,8 @@
 package simplify
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -8,8 +10,9 @@ import (
 type fuser struct {
 	*ir.Copier
 	uses       []int
-	summed     []int // how many of a value's uses are sums and differences
-	stored     []int // and how many are stores
+	summed     []int  // how many of a value's uses are sums and differences
+	stored     []int  // and how many are stores
+	chained    []bool // a scalar that waits for what the previous iteration of its loop left in a float
 	foldsLoads bool
 }
 
@@ -17,7 +20,9 @@ func isSum(v *ir.Value) bool { return v.Op == ir.FAdd || v.Op == ir.FSub }
 
 func newFuser(c *ir.Copier, f *ir.Func, foldsLoads bool) *fuser {
 	u := &fuser{Copier: c, uses: f.Uses(), summed: make([]int, f.NumValues()), stored: make([]int, f.NumValues()), foldsLoads: foldsLoads}
+	u.chained = make([]bool, f.NumValues())
 	f.Body.Walk(func(v *ir.Value) {
+		u.findChains(v)
 		if isSum(v) {
 			u.summed[v.Args[0].ID]++
 			u.summed[v.Args[1].ID]++
@@ -26,6 +31,27 @@ func newFuser(c *ir.Copier, f *ir.Func, foldsLoads bool) *fuser {
 		}
 	})
 	return u
+}
+
+// busyChains is the number of independent sums from which a scalar loop is bound by throughput, and not by latency.
+const busyChains = 4
+
+// findChains marks v if it is on a chain, and the floats that start chains if it is a scalar loop with few of them.
+// A kernel has other items to run while one waits.
+func (u *fuser) findChains(v *ir.Value) {
+	if !v.IsLoop() {
+		u.chained[v.ID] = slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return u.chained[arg.ID] && arg.Region.Loop() == v.Region.Loop() })
+		return
+	}
+	floats := slices.DeleteFunc(slices.Clone(v.Body().Params), func(p *ir.Value) bool { return !p.Type.Kind.IsFloat() || p.Type.IsVector() })
+	for _, param := range floats {
+		u.chained[param.ID] = len(floats) < busyChains && v.Mode == ir.Plain && u.Func.Kernel == nil
+	}
+}
+
+// lengthensChain reports whether only the addend waits for the previous iteration. An FMA takes 4 cycles, and most cores add in 2 or 3.
+func (u *fuser) lengthensChain(product, addend *ir.Value) bool {
+	return !addend.Type.IsVector() && u.chained[addend.ID] && !u.chained[product.ID]
 }
 
 // isFusable reports whether v is a product that sum may take in. Nothing else may need it rounded.
@@ -40,7 +66,8 @@ func (u *fuser) fuse(sum *ir.Value) *ir.Value {
 	}
 	// The later product is fused, which leaves the earlier one off the critical path.
 	for _, i := range []int{1, 0} {
-		if product := sum.Args[i]; u.isFusable(product, sum) && !u.onlyMovesMemory(sum, product, sum.Args[1-i]) {
+		product, addend := sum.Args[i], sum.Args[1-i]
+		if u.isFusable(product, sum) && !u.onlyMovesMemory(sum, product, addend) && !u.lengthensChain(product, addend) {
 			return u.multiplyAdd(product, subtracts(sum, i), u.term(sum, 1-i))
 		}
 	}

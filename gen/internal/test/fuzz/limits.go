@@ -46,6 +46,14 @@ var limitForms = []string{
 	// Sums and products of two words, in lanes and along a chain of carries.
 	"N {\nA, C := bits.Add64(uint64(X[i]), uint64(Y[i]), uint64(B[i]&1))\nV, J := bits.Sub32(uint32(A), uint32(X[i+1]), uint32(C))\nY[i] = $T(V + J)\nR += int(C)\n}",
 	"var C uint64\nfor i := range n {\nA, V := bits.Mul64(uint64(X[i]), -uint64(P))\nV, C = bits.Add64(V, uint64(Y[i]), C)\nA, J := bits.Sub64(A, V, 0)\nY[i] = $T(A - J)\n}\nR = int(C)",
+	// Neighbours are copied at once, from a slice that may overlap, or with a store between the loads.
+	"for i := range n {\n*(*[7]$T)(Y[2*i:]) = [7]$T(X[i+P&3:])\n}",
+	"for i := range n {\nA, C := (*[4]$T)(Y[i:]), (*[4]$T)(X[2*i:])\nA[0], A[1] = C[0], C[1]\nA[2], A[3] = C[2], C[3]\n}",
+	"N {\n*(*[2]$T)(Y[2*i:]) = [2]$T(X[2*i+P&1:])\n}",
+	// A test has settled some checks, but not those of a number that is negative, or that wraps.
+	"for A := B[:n]; len(A) >= 3; A = A[2+P&2:] {\nR += int(A[0]) + int(A[2:][0]) + int(A[P&3])\n}",
+	"for i := range n {\nA := int(X[i]) << (P & 64 / 64 * 63 - i&1*(P&64/64))\nif uint(A) >= 8 && A-4 > 2 {\nR++\n}\nif A >= 8 && A+math.MaxInt32 > 2 && A-9 >= 0 {\nR += 2\n}\n}",
+	"N {\nif A := int(I[i]); A >= 4 {\nR += int(Z[:A][3]) + int(Z[:A-2][1+P&1])\n}\n}",
 	// An inner loop is endless after the exit, which does not need it, or after a check that fails.
 	"if B[0]&7 == 0 {\nreturn\n}\nN {\nfor J := range (int(B[i]&7) - 1) & math.MaxInt {\nR += J ^ i\n}\nif B[i+1]&7 == 0 {\nbreak\n}\n}",
 	"if B[0]&7 == 0 {\nreturn\n}\nN {\nvar A [8]int\nif B[i]&7 == 0 {\nfor J := range H {\nA[J&7] += i\n}\n}\nR += A[B[i]&7] + 1\nif B[i+1]&7 == 0 {\nbreak\n}\n}",

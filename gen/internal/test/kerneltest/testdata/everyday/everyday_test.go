@@ -96,3 +96,8 @@ func TestClamp(t *testing.T) {
 func TestScaleAdd(t *testing.T)        { Check(t, ScaleAdd, scaleAdd) }
 func TestAddThenSubtract(t *testing.T) { Check(t, AddThenSubtract, addThenSubtract) }
 func TestCarries(t *testing.T)         { Check(t, Carries, carries) }
+
+func TestCopyKeys(t *testing.T)           { Check(t, CopyKeys, copyKeys) }
+func TestReverseQuaternions(t *testing.T) { Check(t, ReverseQuaternions, reverseQuaternions) }
+func TestHashRecords(t *testing.T)        { Check(t, HashRecords, hashRecords) }
+func TestHashShortRecords(t *testing.T)   { Check(t, HashShortRecords, hashShortRecords, Arbitrary()) }
