@@ -16,7 +16,7 @@ import (
 // leastLikelyRow is the shortest row of items that is worth a second copy of the kernel.
 const leastLikelyRow = 8
 
-// likelyTile returns the largest tile that the kernel's constant bounds allow, if they bound every id that it uses.
+// likelyTile returns the largest tile that the kernel's constant bounds allow, if they bound every id that it uses by itself.
 func likelyTile(f *ir.Func) (tile [3]int64, ok bool) {
 	tile = [3]int64{math.MaxInt64, math.MaxInt64, math.MaxInt64}
 	var used [3]bool
@@ -46,7 +46,8 @@ func likelyTile(f *ir.Func) (tile [3]int64, ok bool) {
 	}
 	items := int64(1)
 	for dim := range tile {
-		if !used[dim] {
+		// A linear id uses all three dimensions, also where the tile has only those that are bounded.
+		if !used[dim] || used[2] && tile[dim] == math.MaxInt64 {
 			tile[dim] = 1
 		}
 		if tile[dim] < 1 || tile[dim] > groupframe.MaxItems {
