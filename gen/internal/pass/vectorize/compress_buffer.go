@@ -28,7 +28,9 @@ func (p *plan) findBuffers() {
 		return
 	}
 	for _, a := range p.accesses {
-		if c := p.compressIndexStoredAt(a); a.Op == ir.Store && c != nil && p.mayDefer(a, c) {
+		// A trip starts with less than a block in the buffer and copies out at most one, so it may add at most one.
+		fits := int64(p.widths[0])*a.size <= bufferBlock
+		if c := p.compressIndexStoredAt(a); a.Op == ir.Store && c != nil && fits && p.mayDefer(a, c) {
 			s := &compressBuffer{compressIndex: c, access: a}
 			p.buffers, p.carried = append(p.buffers, s), append(p.carried, s)
 		}

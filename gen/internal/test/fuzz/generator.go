@@ -88,7 +88,13 @@ func Generate(seed uint64) *Kernel {
 	g.kernel.Kind = KindOf(seed)
 	g.kernel.body = block(g.start, makers[g.kernel.Kind](g))
 	g.kernel.resliced = g.has(reslices) && !g.kernel.isItem
-	if g.lanes > 0 || g.kernel.small || !g.chance(8) {
+	switch {
+	case g.lanes > 0 || g.kernel.small:
+		g.kernel.options = append(g.kernel.options, "UpTo(300)")
+	case g.chance(8):
+	case g.kernel.lanes > 16 && !g.kernel.isItem: // some code runs only from 8 vector iterations on
+		g.kernel.options = append(g.kernel.options, "UpTo(4099)")
+	default:
 		g.kernel.options = append(g.kernel.options, "UpTo(300)")
 	}
 	return g.kernel

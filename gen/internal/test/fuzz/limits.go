@@ -54,6 +54,8 @@ var limitForms = []string{
 	"for A := B[:n]; len(A) >= 3; A = A[2+P&2:] {\nR += int(A[0]) + int(A[2:][0]) + int(A[P&3])\n}",
 	"for i := range n {\nA := int(X[i]) << (P & 64 / 64 * 63 - i&1*(P&64/64))\nif uint(A) >= 8 && A-4 > 2 {\nR++\n}\nif A >= 8 && A+math.MaxInt32 > 2 && A-9 >= 0 {\nR += 2\n}\n}",
 	"N {\nif A := int(I[i]); A >= 4 {\nR += int(Z[:A][3]) + int(Z[:A-2][1+P&1])\n}\n}",
+	// A filter keeps nearly all, so one vector iteration may store more than a buffer's block.
+	"N {\nif B[i] != 77 {\nY[R] = X[i]\nR++\n}\n}",
 	// An inner loop is endless after the exit, which does not need it, or after a check that fails.
 	"if B[0]&7 == 0 {\nreturn\n}\nN {\nfor J := range (int(B[i]&7) - 1) & math.MaxInt {\nR += J ^ i\n}\nif B[i+1]&7 == 0 {\nbreak\n}\n}",
 	"if B[0]&7 == 0 {\nreturn\n}\nN {\nvar A [8]int\nif B[i]&7 == 0 {\nfor J := range H {\nA[J&7] += i\n}\n}\nR += A[B[i]&7] + 1\nif B[i+1]&7 == 0 {\nbreak\n}\n}",

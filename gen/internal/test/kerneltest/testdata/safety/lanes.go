@@ -100,3 +100,17 @@ func atMost(x, y []int32, limit uint64) {
 		}
 	}
 }
+
+// One vector iteration keeps 2 KiB, which is more than a filter's buffer holds.
+//
+//lanes:compile KeepMost
+func keepMost(out, x []int64) (n int) {
+	//lanes:simd 256
+	for _, v := range x {
+		if v != 3 {
+			out[n] = v
+			n++
+		}
+	}
+	return n
+}

@@ -225,6 +225,15 @@ func TestStridesThenLookup(t *testing.T) {
 	gives(t, len(fives), func() int { return int(StridesThenLookup(make([]int32, len(fives)), ones, ones, fives, 2)) })
 }
 
+func TestKeepMost(t *testing.T) {
+	x := slices.Repeat([]int64{7}, 4096)
+	gives(t, x, func() []int64 {
+		out := make([]int64, len(x))
+		return out[:KeepMost(out, x)]
+	})
+	Check(t, KeepMost, keepMost)
+}
+
 func TestHalve(t *testing.T) { Check(t, Halve, halve, Any, Len(3, 0).AtMost(), Arbitrary()) }
 
 func TestChase(t *testing.T) { Check(t, Chase, chase, In(0, 9), Any, Len(0, 100)) }
