@@ -79,7 +79,7 @@ func (v *Value) EachUse(visit func(*Value)) {
 }
 
 // All reports whether match holds for every value.
-func All(values []*Value, match func(*Value) bool) bool {
+func All[T any](values []T, match func(T) bool) bool {
 	for _, v := range values {
 		if !match(v) {
 			return false

@@ -190,7 +190,7 @@ func (p *plan) withNeighbours(a *access) (*access, *ir.Value) {
 	}
 	hull := *near[0]
 	hull.size += near[len(near)-1].Offset.Const - hull.Offset.Const
-	if !all(near, func(b *access) bool { return p.spanOf(b) == span }) {
+	if !ir.All(near, func(b *access) bool { return p.spanOf(b) == span }) {
 		span = nil
 	}
 	return &hull, span

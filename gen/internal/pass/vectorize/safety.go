@@ -27,13 +27,9 @@ func (p *plan) isAdmitted(g ir.Guard) bool {
 	case g.All:
 		return p.admitted[g.At]
 	case g.At.Op == ir.Implied:
-		return all(g.At.Guards, p.isAdmitted)
+		return ir.All(g.At.Guards, p.isAdmitted)
 	}
 	return p.hoisted[g.At]
-}
-
-func all[T any](items []T, match func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !match(item) })
 }
 
 // holdsIn reports whether g is admitted, or else rests on inner loops that suit.
@@ -44,21 +40,21 @@ func (p *plan) holdsIn(g ir.Guard, suits func(loop *ir.Value) bool) bool {
 	case g.All:
 		return false
 	case g.At.Op == ir.Implied:
-		return all(g.At.Guards, func(g ir.Guard) bool { return p.holdsIn(g, suits) })
+		return ir.All(g.At.Guards, func(g ir.Guard) bool { return p.holdsIn(g, suits) })
 	}
-	return g.At.Op == ir.Entry && g.At.Region.Index != nil && all(p.loopsAround(g.At), suits)
+	return g.At.Op == ir.Entry && g.At.Region.Index != nil && ir.All(p.loopsAround(g.At), suits)
 }
 
 // isSafeInGuard reports whether v can be done in front of the vector loops, if the inner loops around it make trips.
 func (p *plan) isSafeInGuard(v *ir.Value) bool {
 	fixed := func(loop *ir.Value) bool { return p.isInvariant(loop.Start()) && p.isInvariant(loop.End()) }
-	return all(v.Guards, func(g ir.Guard) bool { return p.holdsIn(g, fixed) })
+	return ir.All(v.Guards, func(g ir.Guard) bool { return p.holdsIn(g, fixed) })
 }
 
 // isSpeculable reports whether a load is safe in every iteration that the guard admits, whichever way that goes.
 func (p *plan) isSpeculable(v *ir.Value) bool {
 	inStep := func(loop *ir.Value) bool { return !p.boundsDiverge(loop) }
-	return all(v.Guards, func(g ir.Guard) bool { return p.holdsIn(g, inStep) })
+	return ir.All(v.Guards, func(g ir.Guard) bool { return p.holdsIn(g, inStep) })
 }
 
 // guardDepends returns the carried values that decide whether v is safe.

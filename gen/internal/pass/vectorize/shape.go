@@ -255,7 +255,7 @@ func (p *plan) extendsLinearly(v *ir.Value, open bool) bool {
 // firstLaneIsInRange reports whether the range of v holds in lane 0, from which the other lanes are computed.
 // It need not if that lane has left an inner loop, and its counter has gone on past the end.
 func (p *plan) firstLaneIsInRange(v *ir.Value) bool {
-	return all(p.loopsAround(v), func(loop *ir.Value) bool {
+	return ir.All(p.loopsAround(v), func(loop *ir.Value) bool {
 		stride := p.shapes[loop.Start()].stride
 		return stride == 0 || !p.boundsDiverge(loop) || stride > 0 && p.uniform(loop.End())
 	})

@@ -11,7 +11,7 @@ import (
 
 // keepsFromWrapping reports whether the bounds of an inner loop cannot wrap, given the ranges that it passes to assume.
 func (p *plan) keepsFromWrapping(loop *ir.Value, assume func(*ir.Value, ranges.Range)) bool {
-	return loop.Op != ir.For || all(loop.Args[len(loop.Results):], func(bound *ir.Value) bool {
+	return loop.Op != ir.For || ir.All(loop.Args[len(loop.Results):], func(bound *ir.Value) bool {
 		return p.shapes[bound].stride == 0 || p.ranges.Of(bound) != ranges.Full(ir.I64) || p.keepsWithin(bound, 62, assume)
 	})
 }
@@ -23,7 +23,7 @@ const leastBits = 12
 func (p *plan) keepsWithin(v *ir.Value, bits int, assume func(*ir.Value, ranges.Range)) bool {
 	in := ranges.Range{Lo: -1 << bits, Hi: 1 << bits}
 	each := func(args []*ir.Value, bits int) bool {
-		return all(args, func(arg *ir.Value) bool { return p.keepsWithin(arg, bits, assume) })
+		return ir.All(args, func(arg *ir.Value) bool { return p.keepsWithin(arg, bits, assume) })
 	}
 	switch {
 	case p.ranges.Of(v).In(in):
