@@ -108,6 +108,9 @@ type Value struct {
 	Mode    LoopMode
 	// AskedLanes is the N of a loop's //lanes:simd N, or 0. With 1 the loop is Plain.
 	AskedLanes int
+	// Auto says that the compiler made a Marked loop so. It is never refused, keeps its panics exact, and may stay scalar.
+	Auto       bool
+	Transforms Transforms
 	Entered    bool // a For whose start is below its end wherever it is reached
 
 	Owner *Value // of a Result
@@ -118,8 +121,10 @@ type Value struct {
 // MaxLoopLanes is the most iterations that one vector iteration takes.
 const MaxLoopLanes = 256
 
-// InheritMark gives a copy of a loop the mode of old, and the lanes that it asks for.
-func (v *Value) InheritMark(old *Value) { v.Mode, v.AskedLanes = old.Mode, old.AskedLanes }
+// InheritMark gives a copy of a loop the mode of old, the lanes that it asks for, and its history.
+func (v *Value) InheritMark(old *Value) {
+	v.Mode, v.AskedLanes, v.Auto, v.Transforms = old.Mode, old.AskedLanes, old.Auto, old.Transforms
+}
 
 // LoopMode is what is known of a For.
 type LoopMode uint8
@@ -127,7 +132,7 @@ type LoopMode uint8
 // The modes of a For.
 const (
 	Plain  LoopMode = iota
-	Marked          // //lanes:simd; its step is 1
+	Marked          // by //lanes:simd, or by the compiler if Auto; its step is 1
 	Bulk            // a copy or clear: spread across lanes like Marked, but never refused and not a mark
 	Items           // over work-items, whose iterations are independent by the model
 	Short           // makes a few trips at most, so it needs no polls and is not worth unrolling
@@ -214,6 +219,16 @@ func (op Op) Is(v *Value) bool { return v.Op == op }
 
 // Spreads reports whether v is a For whose iterations are to go across the lanes.
 func (v *Value) Spreads() bool { return v.Mode == Marked || v.Mode == Bulk || v.Mode == Items }
+
+// IsFree reports whether the compiler may choose what becomes of loop v: it lies in no cold branch, Map or loop that Spreads.
+func (v *Value) IsFree() bool {
+	for r := v.Region; r.Owner != nil; r = r.Parent {
+		if r.Role == Cold || r.Owner.Op == Map || r.Owner.Spreads() {
+			return false
+		}
+	}
+	return true
+}
 
 // Accessed returns the type that a memory operation reads or writes.
 func (v *Value) Accessed() Type {

@@ -127,6 +127,11 @@ const (
 	PtrDiff // (p, q) the I64 p - q at one instant
 	Addr    // (ptr) as an I64; only for nil tests and for aligning heap memory, since stacks move
 
+	// Restrict is (root, scope), and gives root as a new root of class Aux. In one run of the AliasScope, an I64 that
+	// stands for a passed test, no byte that is written through one class is touched through another. Gone after checks.
+	Restrict
+	AliasScope
+
 	// The first two arguments are a pointer and an I64 offset, with no alignment. Except where
 	// it is a scale or an AtomicKind, Aux is added to the offset; it is 0 until legalize.
 	// Inactive lanes touch no memory. They read as 0, or as poison if the mask HasActive.

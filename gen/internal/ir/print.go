@@ -38,6 +38,9 @@ func (v *Value) Describe() string {
 		fmt.Fprintf(&s, " %x", v.Table)
 	}
 	s.WriteString([...]string{Marked: " marked", Bulk: " bulk", Items: " items", Short: " short", Rows: " rows", Tail: " tail"}[v.Mode])
+	if v.Auto && v.Mode == Marked {
+		s.WriteString(" auto")
+	}
 	if v.AskedLanes > 0 {
 		fmt.Fprintf(&s, " lanes=%d", v.AskedLanes)
 	}

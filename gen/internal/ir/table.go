@@ -156,6 +156,9 @@ var table = [numOps]opInfo{
 	PtrDiff: {name: "ptrdiff", args: 2},
 	Addr:    {name: "addr", args: 1},
 
+	Restrict:   {name: "restrict", args: 2},
+	AliasScope: {name: "aliasscope", flags: pinned},
+
 	Load:          {name: "load", args: 2, flags: reads},
 	Store:         {name: "store", args: 3, flags: writes},
 	LoadMasked:    {name: "loadmasked", args: 3, flags: reads},

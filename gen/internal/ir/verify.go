@@ -209,6 +209,8 @@ func controlWellTyped(v *Value) bool {
 		return len(v.Args) >= 3 && v.Args[0].Type == Bool.Scalar() && allOfType(v.Args[1:], I64.Scalar())
 	case Panic, Poll:
 		return allOfType(v.Args, I64.Scalar())
+	case Restrict:
+		return v.Args[0].Type == Ptr.Scalar() && v.Args[1].Op == AliasScope
 	case Span, PtrAdd:
 		return v.Args[0].Type == Ptr.Scalar() && allOfType(v.Args[1:], I64.Scalar())
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pass/address"
+	"github.com/lanes/lanes/gen/internal/pass/automark"
 	"github.com/lanes/lanes/gen/internal/pass/deadstore"
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/itemloops"
@@ -41,6 +42,7 @@ func Shared() []pass.Pass {
 		pass.New("storable", simplify.RefuseUnstorable), // simplify has moved to registers all that it can
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),
+		pass.New("automark", automark.Run), // simplify has unrolled the short loops
 		pass.New("peel", peel.Run),
 		pass.New("deadstore", deadstore.Run),
 		pass.New("split", split.Run),

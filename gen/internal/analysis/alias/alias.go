@@ -24,10 +24,24 @@ func MayAlias(p, q *ir.Value) bool {
 	switch {
 	case p.Op == ir.Data || q.Op == ir.Data:
 		return false
+	case areRestricted(p, q):
+		return false
 	case p == q || isChosen(p) || isChosen(q):
 		return true
 	}
 	return !ownsMemory(p) && !ownsMemory(q)
+}
+
+// areRestricted reports whether two roots are in different classes of a scope. Only global roots are restricted, maybe in several scopes.
+func areRestricted(p, q *ir.Value) bool {
+	for ; p.Op == ir.Restrict; p = p.Args[0].Root() {
+		for r := q; r.Op == ir.Restrict; r = r.Args[0].Root() {
+			if p.Args[1] == r.Args[1] && p.Aux != r.Aux {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // ownsMemory reports whether no argument or package variable can point into root's memory.

@@ -60,6 +60,10 @@ func (t *thread) pointerOp(in *instr) {
 		t.move(move{in.out.slot, in.x, pointerSlots})
 		out[lowSlot] = uint64(max(int64(out[lowSlot]), int64(out[offsetSlot]+t.regs[in.y])))
 		out[highSlot] = uint64(min(int64(out[highSlot]), int64(out[offsetSlot]+t.regs[in.z])))
+	case ir.Restrict:
+		t.move(move{in.out.slot, in.x, pointerSlots})
+	case ir.AliasScope:
+		t.setCell(in.out.slot, cell{})
 	case ir.PtrAdd:
 		t.move(move{in.out.slot, in.x, pointerSlots})
 		out[offsetSlot] += t.regs[in.y]

@@ -142,7 +142,7 @@ func (p *Program) instrOf(v *ir.Value) instr {
 		in.op, in.lane = ir.And, ir.And.Lane()
 	case ir.For:
 		in.out, in.x = p.operandOf(v.Final), p.operandOf(v.Body().Index).slot
-		in.moves, p.marked = p.movesOf(v.Results, v.Carried()), p.marked || v.Mode == ir.Marked
+		in.moves, p.marked = p.movesOf(v.Results, v.Carried()), p.marked || v.Mode == ir.Marked && !v.Auto
 	case ir.Loop:
 		in.moves = p.movesOf(v.Results, v.Carried())
 	case ir.Exit:

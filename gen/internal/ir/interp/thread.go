@@ -152,7 +152,7 @@ func (t *thread) block(b *block) (exited bool) {
 			t.compress(in)
 		case ir.Reduce:
 			t.reduce(in)
-		case ir.Alloca, ir.Data, ir.Span, ir.PtrAdd, ir.PtrDiff, ir.Addr:
+		case ir.Alloca, ir.Data, ir.Span, ir.Restrict, ir.AliasScope, ir.PtrAdd, ir.PtrDiff, ir.Addr:
 			t.pointerOp(in)
 		case ir.Load, ir.Store:
 			t.access(in)

@@ -9,12 +9,13 @@ import (
 	"github.com/lanes/lanes/internal/groupframe"
 )
 
-// Run returns f without Check, Span, Length and BoxField, and without atomics on a group's own memory.
+// Run returns f without Check, Span, Restrict, Length and BoxField, and without atomics on a group's own memory.
 func Run(f *ir.Func) *ir.Func {
 	c := simplify.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
 		switch {
-		case old.Op == ir.Span || old.Op == ir.Length:
+		case old.Op == ir.AliasScope:
+		case old.Op == ir.Span || old.Op == ir.Restrict || old.Op == ir.Length:
 			c.Set(old, c.Get(old.Args[0]))
 		case old.Op == ir.BoxField:
 			c.Set(old, c.Load(old.Type, frame(c), c.Int(old.Aux)))

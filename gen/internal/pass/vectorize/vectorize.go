@@ -63,7 +63,7 @@ func (v *vectorizer) scalarLoop(old, start *ir.Value, inits []*ir.Value) *ir.Val
 
 func (v *vectorizer) vectorizeLoop(old *ir.Value) {
 	p, err := v.planLoop(old)
-	if err != nil && old.Mode != ir.Bulk {
+	if err != nil && old.Mode != ir.Bulk && !old.Auto {
 		panic(err)
 	}
 	if err == nil && !v.quota.takeTests(p) {
