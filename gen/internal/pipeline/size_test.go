@@ -15,6 +15,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 )
 
@@ -111,7 +112,7 @@ func TestALoopPastTheQuotaStaysScalar(t *testing.T) {
 	assert.Greater(t, g.compile(t, "small")[0].Lanes, 1)
 	report := g.compile(t, "large")[0]
 	assert.Equal(t, 1, report.Lanes)
-	assert.Equal(t, []vectorize.Note{{Pos: report.Pos, Kind: vectorize.TooLarge}}, report.Notes)
+	assert.Equal(t, []plan.Note{{Pos: report.Pos, Kind: plan.TooLarge}}, report.Notes)
 }
 
 func TestAPassThatGrowsAFunctionTooFarIsStopped(t *testing.T) {

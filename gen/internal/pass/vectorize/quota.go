@@ -1,6 +1,9 @@
 package vectorize
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+)
 
 // quota is what the loops of one function may still take. A spread loop is copied several times, its accesses
 // are compared in pairs, and a pair may need a test in the guard. A loop that does not fit stays scalar.
@@ -30,9 +33,9 @@ func (q *quota) takeLoop(loop *ir.Value) bool {
 }
 
 // takeTests reports whether the guard of p may be built, and if so charges for it.
-func (q *quota) takeTests(p *plan) bool {
-	tests := len(p.tests)
-	for _, stores := range p.lateTests {
+func (q *quota) takeTests(p *plan.Plan) bool {
+	tests := len(p.Tests)
+	for _, stores := range p.LateTests {
 		tests += len(stores)
 	}
 	if tests > q.tests {
@@ -45,7 +48,7 @@ func (q *quota) takeTests(p *plan) bool {
 // leaveScalar copies a loop that is over the quota.
 func (v *vectorizer) leaveScalar(old *ir.Value) {
 	if old.Mode != ir.Bulk {
-		v.report(Report{Pos: old.Pos, Items: old.Mode == ir.Items, Lanes: 1, Notes: []Note{{old.Pos, TooLarge}}})
+		v.report(Report{Pos: old.Pos, Items: old.Mode == ir.Items, Lanes: 1, Notes: []plan.Note{{Pos: old.Pos, Kind: plan.TooLarge}}})
 	}
 	v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.GetAll(old.Carried())))
 }

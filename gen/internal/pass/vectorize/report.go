@@ -1,65 +1,41 @@
-// Package vectorize spreads the iterations of marked loops and of loops over work-items across lanes.
 package vectorize
 
-import "go/token"
+import (
+	"go/token"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+)
 
 // Report says what became of one marked loop, or of one stretch of a kernel between barriers.
 type Report struct {
 	Pos   token.Pos
 	Items bool // the loop is over work-items
 	Lanes int  // iterations in each trip of the main loop; 1 if it was left scalar, and then a Note says why
-	Notes []Note
+	Notes []plan.Note
 }
 
-// Note is one thing in a vectorised loop that costs time.
-type Note struct {
-	Pos  token.Pos
-	Kind NoteKind
+func reportOf(p *plan.Plan) Report {
+	lanes := 1
+	if len(p.Widths) > 0 {
+		lanes = p.Widths[0]
+	}
+	return Report{Pos: p.Loop.Pos, Items: p.Loop.Mode == ir.Items, Lanes: lanes, Notes: p.Notes}
 }
 
-// NoteKind is the subject of a Note.
-type NoteKind uint8
-
-// The kinds of Note.
-const (
-	Gather NoteKind = iota
-	Scatter
-	Interleaved
-	MaskedStore
-	CheckInLoop
-	OverlapTest
-	LaneByLane
-	LeftScalar
-	KeptForPanics
-	LargeArrays
-	OwnPointers
-	WrappingIndex
-	TooLarge
-	AskedScalar
-	FewerLanes
-	InnerMark
-)
-
-var noteTexts = [...]struct{ what, advice string }{
-	Gather:        {"gather", "index by the counter plus an invariant, or keep each field in a slice of its own"},
-	Scatter:       {"scatter", "store at the counter plus an invariant, or write every field of the element"},
-	Interleaved:   {"interleaved or reversed access, done with shuffles", ""},
-	MaskedStore:   {"masked store", "store on every iteration, choosing the value instead of guarding the store"},
-	CheckInLoop:   {"check left in the loop", "index an array by a value that cannot exceed it (a byte, x&(N-1)), and divide or shift by an invariant"},
-	OverlapTest:   {"overlap is tested at run time, and overlapping slices run one iteration at a time", ""},
-	LaneByLane:    {"done one lane at a time", "keep atomics and per-lane choices of slice out of the hot loop"},
-	LeftScalar:    {"left scalar, since it is mostly atomics", ""},
-	KeptForPanics: {"left scalar, since a check depends on what an earlier iteration stores or carries", "index by a value that needs no check"},
-	LargeArrays:   {"each lane has its own copy of the loop's arrays, whose size limits the lanes", "declare smaller arrays in the loop"},
-	TooLarge:      {"left scalar, since the function has too much to vectorise", "make the loop smaller, or move it to a function of its own"},
-	AskedScalar:   {"left scalar, as its mark asks", ""},
-	FewerLanes:    {"fewer lanes than its mark asks for, since the distance between two accesses, its arrays or its pointers allow no more", ""},
-	InnerMark:     {"this mark has no effect, since the lanes are filled from further out, and each runs the whole loop", ""},
-	OwnPointers:   {"left scalar, since each iteration stores through its own pointer, and what those point to may overlap", "index one slice of values"},
-	WrappingIndex: {"left scalar, since an index such as 3*k could wrap onto another field", "index a slice of structs or arrays, or keep k in 32 bits"},
+// report adds r, or merges it into the report of another piece or copy of the same loop.
+func (v *vectorizer) report(r Report) {
+	i := slices.IndexFunc(*v.reports, func(old Report) bool { return old.Pos == r.Pos })
+	if i < 0 {
+		*v.reports = append(*v.reports, r)
+		return
+	}
+	old := &(*v.reports)[i]
+	old.Lanes = max(old.Lanes, r.Lanes)
+	for _, n := range r.Notes {
+		if !slices.Contains(old.Notes, n) {
+			old.Notes = append(old.Notes, n)
+		}
+	}
 }
-
-func (k NoteKind) String() string { return noteTexts[k].what }
-
-// Advice says what the user could change, or is empty.
-func (k NoteKind) Advice() string { return noteTexts[k].advice }

@@ -1,11 +1,13 @@
+// Package vectorize spreads the iterations of loops across lanes. Package plan decides how, and package emit does it.
 package vectorize
 
 import (
-	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/emit"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
 // Run returns f without marked loops and Maps, and appends to reports.
@@ -15,16 +17,14 @@ import (
 // how many iterations the vector loops may take. Whatever they cannot do (a tail, overlapping slices,
 // an early exit, a check that is about to fail) they leave undone, and the scalar loop goes on from there.
 func Run(f *ir.Func, t *target.Target, reports *[]Report) *ir.Func {
-	v := &vectorizer{Copier: simplify.NewCopier(f), target: t, ranges: ranges.Analyze(f), uses: f.Uses(), reports: reports, quota: fullQuota}
+	v := &vectorizer{Copier: simplify.NewCopier(f), plans: plan.NewFunction(f, t), reports: reports, quota: fullQuota}
 	v.Visit = v.visit
 	return v.Run(f)
 }
 
 type vectorizer struct {
 	*ir.Copier
-	target  *target.Target
-	ranges  *ranges.Analysis
-	uses    []int
+	plans   *plan.Function
 	reports *[]Report
 	quota   quota
 	scalar  bool // inside the scalar copy of a spread loop, where inner marks mean nothing
@@ -32,15 +32,15 @@ type vectorizer struct {
 
 func (v *vectorizer) visit(old *ir.Value) {
 	if old.AskedLanes == 1 && !v.scalar {
-		v.report(Report{Pos: old.Pos, Lanes: 1, Notes: []Note{{old.Pos, AskedScalar}}})
+		v.report(Report{Pos: old.Pos, Lanes: 1, Notes: []plan.Note{{Pos: old.Pos, Kind: plan.AskedScalar}}})
 	}
 	switch {
 	case old.Op == ir.Map:
-		v.mapLanes(old)
+		emit.Map(v.Copier, v.plans.PlanMap(old), old)
 	case hoistchecks.Restore(v.Copier, old): // the scalar loop makes each check in its place
 	case old.Op != ir.For:
 		v.Copy(old)
-	case !old.Spreads() || v.scalar || v.ranges.Trips(old) < minLanes:
+	case !old.Spreads() || v.scalar || v.plans.Ranges.Trips(old) < plan.MinLanes:
 		v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.GetAll(old.Carried())))
 	case !v.quota.takeLoop(old):
 		v.leaveScalar(old)
@@ -62,47 +62,18 @@ func (v *vectorizer) scalarLoop(old, start *ir.Value, inits []*ir.Value) *ir.Val
 }
 
 func (v *vectorizer) vectorizeLoop(old *ir.Value) {
-	p, err := v.planLoop(old)
-	if err != nil && old.Mode != ir.Bulk && !old.Auto {
+	p, err := v.plans.PlanLoop(old)
+	switch {
+	case err != nil && old.Mode != ir.Bulk && !old.Auto:
 		panic(err)
-	}
-	if err == nil && !v.quota.takeTests(p) {
+	case err != nil:
+		v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.GetAll(old.Carried())))
+	case !v.quota.takeTests(p):
 		v.leaveScalar(old)
-		return
-	}
-	state := append(v.GetAll(old.Carried()), v.Get(old.Start()))
-	if err == nil {
-		state = p.vectorLoops(state)
-		v.Func.LoosePanics = v.Func.LoosePanics || p.checking == checksPanic && len(p.widths) > 0
+	default:
+		emit.Loop(v.Copier, p, v.scalarLoop)
 		if old.Mode != ir.Bulk {
-			v.report(p.report())
-		}
-		if p.noScalarRemainder {
-			v.SetAll(old.Defs(), state)
-			return
+			v.report(reportOf(p))
 		}
 	}
-	last := len(state) - 1
-	tail := v.scalarLoop(old, state[last], state[:last])
-	if err == nil && p.guardAdmitsAll && !p.mayGiveUp() {
-		tail.Mode = ir.Short
-	} else if err == nil && len(p.widths) > 0 {
-		tail.Mode = ir.Tail
-	}
-	v.SetLoop(old, tail)
-}
-
-// mapLanes applies the region of a Map to whole vectors.
-func (v *vectorizer) mapLanes(old *ir.Value) {
-	p := v.newPlan(old.Body())
-	p.findShapes()
-	p.refuseUnspreadable()
-	p.findAccesses()
-	p.planAccesses()
-	e := p.newEmitter(old.Type.Lanes)
-	for k, param := range p.body.Params {
-		e.vectors[param] = v.Get(old.Args[k])
-	}
-	e.region(p.body)
-	v.Set(old, e.vector(p.body.Out[0]))
 }

@@ -29,8 +29,8 @@ var faults = []fault{
 		"w.DoInt(ir.MinS, n, subGroup)", "w.DoInt(ir.MinS, w.DoInt(ir.Add, n, 1), subGroup)",
 	},
 	{
-		"pass/vectorize/overlap.go", "the overlap test covers half a vector",
-		"unsafeDistancesOf(t.a, t.b, l, g.widths[0])", "unsafeDistancesOf(t.a, t.b, l, g.widths[0]/2)",
+		"pass/vectorize/emit/overlap.go", "the overlap test covers half a vector",
+		"unsafeDistancesOf(t.A, t.B, l, g.plan.Widths[0])", "unsafeDistancesOf(t.A, t.B, l, g.plan.Widths[0]/2)",
 	},
 	{
 		"pass/narrow/demand.go", "a right shift needs no more bits than its result",

@@ -1,0 +1,167 @@
+package emit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+)
+
+// guard works out, before the vector loops, how many iterations they may take.
+type guard struct {
+	*loopBuilder
+	state  []*ir.Value // the carried values, then the counter
+	start  *ir.Value
+	first  affine.Substitute // the body's values in the first iteration
+	trips  *ir.Value         // unsigned
+	limits []*ir.Value       // the old checks and exits that have limited trips since the last load
+	proven []*ir.Value       // tests that hold wherever the vector loops run
+}
+
+// vectorLoops adds the guard and the vector loops. It takes and returns the carried values and the counter.
+func (b *loopBuilder) vectorLoops(state []*ir.Value) []*ir.Value {
+	if len(b.plan.Widths) == 0 {
+		return state
+	}
+	start := state[len(state)-1]
+	all := b.Do(ir.Sub, b.Do(ir.MaxS, start, b.Get(b.plan.Loop.End())), start)
+	g := &guard{loopBuilder: b, state: state, start: start, first: affine.At(b.Copier, b.plan.Body, start), trips: all}
+	var steps []*ir.Value
+	b.plan.Body.Walk(func(v *ir.Value) {
+		if b.plan.Invariant[v] || b.plan.Hoisted[v] && v.Op != ir.Implied {
+			steps = append(steps, v)
+		}
+	})
+	if b.plan.Loop.Mode == ir.Marked && b.plan.LeastTrips() == 1 && !slices.ContainsFunc(steps, func(v *ir.Value) bool { return !v.IsPure() }) {
+		return g.run(steps, all) // each stage tests that it has a trip
+	}
+	return g.ifWorthwhile(func() []*ir.Value { return g.run(steps, all) })
+}
+
+func (g *guard) ifWorthwhile(body func() []*ir.Value) []*ir.Value {
+	return g.If(g.Do(ir.LeU, g.Int(int64(g.plan.LeastTrips())), g.trips), body, func() []*ir.Value { return g.state })
+}
+
+// run takes the invariants and hoisted tests in order. A load waits for the tests before it.
+func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
+	for i, v := range steps {
+		g.Pos = v.Pos
+		switch {
+		case v.Op.IsCheck():
+			g.limit(g.tripsWhile(v.Args[0]))
+			g.limits = append(g.limits, v)
+		case v.Op == ir.Exit:
+			g.limit(g.tripsBefore(v.Cond()))
+			g.limits = append(g.limits, v)
+		case !v.IsPure() && g.trips != tested:
+			return g.ifWorthwhile(func() []*ir.Value { return g.run(steps[i:], g.trips) })
+		default:
+			g.hoist(v)
+			g.first.With[v] = g.Get(v)
+		}
+	}
+	g.Pos = g.plan.Loop.Pos
+	g.alignButterflies()
+	for _, a := range g.plan.Assumed {
+		g.limit(g.tripsWithin(a))
+	}
+	for _, c := range g.carried {
+		switch c.(type) {
+		case *argExtremePerLane:
+			g.limit(g.Int(math.MaxInt32))
+		case *countInLanes:
+			g.limit(g.Int(countInLanesTrips))
+		}
+	}
+	if g.trips != tested {
+		return g.ifWorthwhile(g.unlessOverlapping)
+	}
+	return g.unlessOverlapping()
+}
+
+func (g *guard) unlessOverlapping() []*ir.Value {
+	overlaps := g.overlaps()
+	takesAll := g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.plan.Loop.End())), g.start)
+	g.guardAdmitsAll, g.noScalarRemainder = takesAll && overlaps.Is(0), takesAll && g.plan.MasksTail() && g.plan.LeastTrips() == 1 && g.plan.Checking != plan.ChecksInOrder
+	if !g.noScalarRemainder || overlaps.Op == ir.Const {
+		g.noScalarRemainder = g.noScalarRemainder && g.guardAdmitsAll
+		return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)
+	}
+	// The vector loops come first, since the scalar one replaces the guard's copies of the invariants.
+	vector := g.Build(ir.Branch, g.stages)
+	return g.IfOf(overlaps, g.Build(ir.Cold, func() []*ir.Value {
+		loop := g.scalarLoop(g.plan.Loop, g.start, g.state[:len(g.state)-1])
+		loop.Mode = ir.Tail
+		return append(slices.Clone(loop.Results), loop.Final)
+	}), vector).Results
+}
+
+func (g *guard) stages() []*ir.Value {
+	return g.stagesFrom(0, g.state, g.Do(ir.Add, g.start, g.trips))
+}
+
+// stagesFrom adds the vector loops from the one at index on. In a marked loop, one branch skips all that remain.
+func (g *guard) stagesFrom(index int, state []*ir.Value, end *ir.Value) []*ir.Value {
+	state = g.stage(index, g.plan.Widths[index], state, end)
+	index++
+	if index == len(g.plan.Widths) {
+		return state
+	}
+	if g.plan.Loop.Mode != ir.Marked {
+		return g.stagesFrom(index, state, end)
+	}
+	unfinished := g.Do(ir.LtS, state[len(state)-1], end)
+	if g.plan.Checking == plan.ChecksInOrder && !g.plan.HasDryRun() {
+		// If a whole trip is left then it was given up, and the scalar loop is to take over.
+		left := g.Do(ir.Sub, end, state[len(state)-1])
+		unfinished = g.DoInt(ir.LtU, g.DoInt(ir.Sub, left, 1), g.plan.Needed(g.plan.Widths[index-1])-1)
+	}
+	next := g.If(unfinished, func() []*ir.Value { return g.stagesFrom(index, state, end) }, func() []*ir.Value { return state })
+	if g.plan.MasksTail() && !g.plan.MayGiveUp() {
+		return append(slices.Clone(next[:len(next)-1]), end)
+	}
+	return next
+}
+
+func (g *guard) limit(trips *ir.Value) {
+	if trips.Op == ir.Select && trips.Args[1].Is(0) && trips.Args[2].Is(affine.Forever) {
+		g.trips = g.Do(ir.Select, trips.Args[0], g.Int(0), g.trips)
+		return
+	}
+	g.trips = g.Do(ir.MinU, g.trips, trips)
+}
+
+func (g *guard) foreverIf(cond *ir.Value) *ir.Value {
+	return g.Do(ir.Select, cond, g.Int(affine.Forever), g.Int(0))
+}
+
+func (g *guard) tripsWhile(ok *ir.Value) *ir.Value {
+	switch {
+	case g.plan.Uniform(ok):
+		return g.foreverIf(g.first.Value(ok))
+	case ok.Op == ir.And:
+		return g.Do(ir.MinU, g.tripsWhile(ok.Args[0]), g.tripsWhile(ok.Args[1]))
+	case ok.Op == ir.Or:
+		return g.Do(ir.MaxU, g.tripsWhile(ok.Args[0]), g.tripsWhile(ok.Args[1]))
+	}
+	return g.tripsOrdered(ok.Op, ok.Args[0], ok.Args[1])
+}
+
+func (g *guard) tripsBefore(cond *ir.Value) *ir.Value {
+	if g.plan.Uniform(cond) {
+		return g.foreverIf(g.Do(ir.Not, g.first.Value(cond)))
+	}
+	return g.tripsOrdered(predicate.Inverse(cond.Op), cond.Args[1], cond.Args[0])
+}
+
+func (g *guard) tripsOrdered(op ir.Op, x, y *ir.Value) *ir.Value {
+	return affine.TripsWhile(g.Builder, op, g.first.Value(x), g.first.Value(y), g.plan.Shapes[x].Stride, g.plan.Shapes[y].Stride)
+}
+
+func (g *guard) tripsWithin(a plan.Assumption) *ir.Value {
+	above := g.DoInt(ir.Sub, g.first.Value(a.Value), a.In.Lo)
+	return affine.TripsWhile(g.Builder, ir.LeU, above, g.Int(a.In.Hi-a.In.Lo), g.plan.Shapes[a.Value].Stride, 0)
+}

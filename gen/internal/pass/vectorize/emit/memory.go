@@ -1,0 +1,227 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+)
+
+// address is where the lanes of an access lie: at offset + lane*stride + varyingPart.
+type address struct {
+	ptr, offset *ir.Value
+	stride      int64
+	varyingPart affine.Linear
+}
+
+func (e *emitter) address(a *plan.Access) address {
+	at := address{e.Get(a.Ptr()), a.AffinePart.Build(e.Builder, ir.I64.Scalar(), e.Get), a.Stride, a.VaryingPart}
+	if !e.plan.IsPrivate(a.Ptr()) {
+		return at
+	}
+	at.ptr = at.ptr.Root()
+	if a.Column == 0 {
+		at.stride += a.Ptr().Root().Aux
+		return at
+	}
+	lanes := int64(e.lanes)
+	at.offset, at.stride = e.DoInt(ir.Mul, at.offset, lanes), at.stride*lanes+a.Column
+	at.varyingPart.Terms = slices.Clone(at.varyingPart.Terms)
+	for i := range at.varyingPart.Terms {
+		at.varyingPart.Terms[i].Scale *= lanes
+	}
+	return at
+}
+
+func (e *emitter) privateOffset(a *plan.Access, offset *ir.Value, lane int) *ir.Value {
+	if a.Column == 0 {
+		return e.DoInt(ir.Add, offset, int64(lane)*a.Ptr().Root().Aux)
+	}
+	return e.DoInt(ir.Add, e.DoInt(ir.Mul, offset, int64(e.lanes)), int64(lane)*a.Column)
+}
+
+func (at address) steps(stride int64) bool {
+	return len(at.varyingPart.Terms) == 0 && at.stride == stride
+}
+
+// index returns what a gather or scatter adds to the offset, as a vector and a scale.
+func (e *emitter) index(at address) (*ir.Value, int64) {
+	lane := &ir.Value{}
+	terms := affine.Linear{Terms: slices.Clone(at.varyingPart.Terms)}
+	if at.stride != 0 {
+		terms.Terms = append(terms.Terms, affine.Term{Value: lane, Scale: at.stride})
+	}
+	scale, terms := terms.Factored()
+	t := ir.I64.Vector(e.lanes)
+	return terms.Build(e.Builder, t, func(v *ir.Value) *ir.Value {
+		if v == lane {
+			return e.Steps(t, 1)
+		}
+		return e.vector(v)
+	}), scale
+}
+
+// inMemory returns the kind that lanes of k have in memory.
+func inMemory(k ir.Kind) ir.Kind {
+	if k == ir.Bool {
+		return ir.I8
+	}
+	return k
+}
+
+func (e *emitter) memory(v *ir.Value) {
+	a := e.plan.AccessOf[v]
+	switch {
+	case v.Op.Writes() && e.dry != nil && !e.plan.IsPrivate(v.Args[0]):
+		if v.Op == ir.Atomic {
+			e.vectors[v] = e.Const(e.wide(v.Type), 0)
+		}
+		e.storeShadow(v)
+	case v.Op == ir.Atomic || e.plan.Varies(v.Args[0]) || v.Type.Kind == ir.Ptr && e.plan.Varies(v):
+		e.laneByLane(v)
+	case v.Op == ir.Store:
+		e.unlessFailed(v.Type, func() *ir.Value {
+			e.store(a)
+			return nil
+		})
+	case !e.plan.Varies(v):
+		e.testSpanLate(a)
+		e.Set(v, e.unlessFailed(v.Type, func() *ir.Value { return e.like(v, v.Type, e.GetAll(v.Args)...) }))
+	default:
+		e.testSpanLate(a)
+		t := inMemory(v.Type.Kind).Vector(e.lanes)
+		e.vectors[v] = e.unlessFailed(t, func() *ir.Value { return e.load(a, t) })
+		if v.Type.Kind == ir.Bool {
+			e.vectors[v] = e.DoInt(ir.Ne, e.vectors[v], 0)
+		}
+		e.loadShadow(v)
+	}
+}
+
+func (e *emitter) reversed(v *ir.Value) *ir.Value {
+	return e.Shuffle(ir.Picks(e.lanes, e.lanes-1, -1), v)
+}
+
+func (e *emitter) lastLaneOffset(at address) *ir.Value {
+	return e.DoInt(ir.Add, at.offset, at.stride*int64(e.lanes-1))
+}
+
+func (e *emitter) load(a *plan.Access, t ir.Type) *ir.Value {
+	at, mask := e.address(a), e.active()
+	if a.Column > 0 && len(a.Offset.Terms) == 0 && a.Offset.Const >= 0 && a.Offset.Const+a.Size <= a.Ptr().Root().Aux {
+		return e.Load(t, at.ptr, at.offset) // every lane has that element
+	}
+	if e.plan.Speculative[a.Value] && a.IsAffine() && !e.plan.IsPrivate(a.Ptr()) {
+		mask = cmp.Or(e.tail, e.Const(mask.Type, 1))
+	}
+	switch {
+	case at.steps(a.Size):
+		return e.loadMasked(a, t, at.ptr, at.offset, mask)
+	case at.steps(-a.Size):
+		e.plan.Note(a.Value, plan.Interleaved)
+		return e.reversed(e.loadMasked(a, t, at.ptr, e.lastLaneOffset(at), e.reversed(mask)))
+	case a.IsInterleaved() && !e.plan.IsPrivate(a.Ptr()) && (mask.Is(1) || e.plan.Target.MaskedTails):
+		e.plan.Note(a.Value, plan.Interleaved)
+		return e.loadField(a, at, t, mask)
+	case a.Butterfly != nil:
+		return e.loadButterfly(a, t)
+	case a.Table > 0:
+		return e.lookUp(a, t)
+	}
+	e.plan.Note(a.Value, plan.Gather)
+	if a.Indirect != nil {
+		return e.loadIndirect(a, t)
+	}
+	index, scale := e.index(at)
+	return e.guarded(ir.Gather, t, scale, operands(at.ptr, at.offset, index, mask), a)
+}
+
+func (e *emitter) loadMasked(a *plan.Access, t ir.Type, ptr, offset, mask *ir.Value) *ir.Value {
+	return e.guarded(ir.LoadMasked, t, 0, operands(ptr, offset, mask), a)
+}
+
+func (e *emitter) loadField(a *plan.Access, at address, t ir.Type, mask *ir.Value) *ir.Value {
+	fields := int(a.Stride / a.Size)
+	if !mask.Is(1) {
+		picks := slices.Repeat([]uint64{ir.Zero}, e.lanes*fields)
+		for lane := range e.lanes {
+			picks[lane*fields] = uint64(lane)
+		}
+		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.loadMasked(a, t.Kind.Vector(len(picks)), at.ptr, at.offset, e.Shuffle(picks, mask)))
+	}
+	if a.FieldOffset < 0 {
+		return e.Shuffle(ir.Picks(e.lanes, 0, fields), e.like(a.Value, t.Kind.Vector((e.lanes-1)*fields+1), at.ptr, at.offset))
+	}
+	root, first := at.ptr.Root(), e.DoInt(ir.Sub, at.offset, a.FieldOffset) // the other fields may be read through other slices
+	if e.plan.AsWord(a) {
+		words := e.like(a.Value, t.With(ir.IntKind(8*int(a.Stride))), root, first)
+		return e.Convert(ir.Trunc, t.Kind, e.DoInt(ir.ShrU, words, 8*a.FieldOffset))
+	}
+	return e.Shuffle(ir.Picks(e.lanes, int(a.FieldOffset/a.Size), fields), e.like(a.Value, t.Kind.Vector(e.lanes*fields), root, first))
+}
+
+func (e *emitter) lookUp(a *plan.Access, t ir.Type) *ir.Value {
+	span := e.Get(a.Ptr())
+	position := a.Offset.Minus(affine.Decompose(a.Ptr().Args[1]))
+	position.Const /= a.Size
+	for i := range position.Terms {
+		position.Terms[i].Scale /= a.Size
+	}
+	index := e.Resize(ir.SExt, ir.IntKind(t.Kind.Bits()), e.linear(position, ir.I64))
+	// An active lane has passed the guards, so the whole table is there.
+	table := e.Load(t.Kind.Vector(int(a.Table/a.Size)), span, span.Args[1])
+	if a.Size == 1 {
+		return e.Op(ir.Lookup, t, table, index)
+	}
+	return e.Op(ir.Permute, t, table, index)
+}
+
+func (e *emitter) stored(a *plan.Access) *ir.Value {
+	v := e.vector(a.Args[2])
+	return e.Convert(ir.ZExt, inMemory(v.Type.Kind), v)
+}
+
+// storeMasked makes the old stores, which are to the fields of one element if there are several.
+func (e *emitter) storeMasked(ptr, offset, v, mask *ir.Value, old ...*plan.Access) {
+	if e.mask != e.tail {
+		e.plan.Note(old[0].Value, plan.MaskedStore)
+	}
+	e.guarded(ir.StoreMasked, ir.Type{}, 0, operands(ptr, offset, v, mask), old...)
+}
+
+func (e *emitter) store(a *plan.Access) {
+	if c := e.plan.CompressIndexStoredAt(a); c != nil {
+		e.compressIndex(c).store(e, a)
+		return
+	}
+	if a.Fields != nil {
+		if a.DoneAt() == a {
+			e.storeFields(a.Fields)
+		}
+		return
+	}
+	switch at := e.address(a); {
+	case a.Butterfly != nil:
+		e.storeButterfly(a)
+	case at.steps(0) && e.mask == nil:
+		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.lane(a.Args[2], e.lanes-1))
+	case at.steps(0):
+		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.laneAt(a.Args[2], e.lastSet(e.mask)))
+	case at.steps(a.Size):
+		e.storeMasked(at.ptr, at.offset, e.stored(a), e.active(), a)
+	case at.steps(-a.Size):
+		e.plan.Note(a.Value, plan.Interleaved)
+		e.storeMasked(at.ptr, e.lastLaneOffset(at), e.reversed(e.stored(a)), e.reversed(e.active()), a)
+	default:
+		e.scatter(a)
+	}
+}
+
+func (e *emitter) scatter(a *plan.Access) {
+	e.plan.Note(a.Value, plan.Scatter)
+	at := e.address(a)
+	index, scale := e.index(at)
+	e.guarded(ir.Scatter, ir.Type{}, scale, operands(at.ptr, at.offset, e.stored(a), index, e.active()), a)
+}

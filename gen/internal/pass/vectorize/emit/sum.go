@@ -1,0 +1,131 @@
+package emit
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
+	"github.com/lanes/lanes/gen/internal/analysis/recur"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+)
+
+// sum adds the terms of a trip together in the narrowest lanes that hold them, and widens only what is left,
+// so one register accumulates.
+type sum struct{ *recur.Sum }
+
+func (e *emitter) perRegister(k ir.Kind) int { return e.plan.Target.VectorBytes / k.Size() }
+
+func (s *sum) start(e *emitter, _ []*ir.Value) []*ir.Value {
+	k := e.plan.Param(s.Slot).Type.Kind
+	return []*ir.Value{e.Const(k.Vector(min(e.lanes, e.perRegister(k))), 0)}
+}
+
+func (s *sum) enter(e *emitter, _ []*ir.Value) {
+	param := e.plan.Param(s.Slot)
+	e.vectors[param] = e.Const(e.wide(param.Type), 0)
+}
+
+func (s *sum) advance(e *emitter, state []*ir.Value) []*ir.Value {
+	t := state[0].Type
+	v := e.widenedTo(t.Kind, s.firstLanes(e, t.Kind))
+	for v.Type.Lanes > t.Lanes {
+		v = e.halvesAdded(v)
+	}
+	if n := v.Type.Lanes; n < t.Lanes {
+		v = e.Shuffle(append(ir.Picks(n, 0, 1), slices.Repeat([]uint64{ir.Zero}, t.Lanes-n)...), v)
+	}
+	return []*ir.Value{e.Do(ir.Add, state[0], v)}
+}
+
+func (s *sum) finish(e *emitter, state, scalars []*ir.Value) {
+	scalars[s.Slot] = e.Do(ir.Add, scalars[s.Slot], e.Reduce(ir.Add, state[0]))
+}
+
+// partial is lanes whose sum is wanted, and the range of the numbers that they stand for.
+type partial struct {
+	v *ir.Value
+	ranges.Range
+}
+
+var two = ranges.Exactly(2)
+
+// firstLanes returns the trip's terms, by the cheapest means that their form allows.
+func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
+	zeroTail := func(v *ir.Value) *ir.Value { return e.contribution(v, e.Const(v.Type, 0)) }
+	term, r := plan.SoleTerm(s.Term), e.plan.Ranges.OfLinear(s.Term).Union(ranges.Exactly(0))
+	isShort := func(v *ir.Value) bool { return e.plan.Ranges.Of(v).In(ranges.Full(ir.I16)) }
+	switch {
+	case term != nil && term.Op == ir.ZExt && term.Args[0].Type.Kind == ir.Bool:
+		// A true lane is already -1, so add the masks and negate the total.
+		v := e.Convert(ir.SExt, ir.I8, zeroTail(e.vector(term.Args[0])))
+		for ; v.Type.Lanes > e.perRegister(ir.I8); r = r.Times(two) {
+			v = e.halvesAdded(v)
+		}
+		return partial{e.Do(ir.Neg, v), r}
+	case term != nil && total >= ir.I32 && e.lanes%2 == 0:
+		product := term
+		if (term.Op == ir.SExt || term.Op == ir.ZExt && e.plan.Ranges.Of(term.Args[0]).Lo >= 0) && term.Args[0].Type.Kind == ir.I32 {
+			product = term.Args[0]
+		}
+		if signs, ok := e.plan.ByteFactors(product); ok && e.lanes%4 == 0 {
+			t, bytes := ir.I32.Vector(e.lanes/4), func(i int) *ir.Value { return e.Convert(ir.Trunc, ir.I8, e.vector(product.Args[i])) }
+			return partial{e.OpAux(ir.DotAdd, t, signs, e.Const(t, 0), zeroTail(bytes(0)), bytes(1)), r.Times(ranges.Exactly(4))}
+		}
+		if product.Op == ir.Mul && ir.All(product.Args, isShort) && (total == ir.I32 || r.Times(two).In(ranges.Full(ir.I32))) {
+			short := func(v *ir.Value) *ir.Value { return e.Convert(ir.Trunc, ir.I16, e.vector(v)) }
+			return partial{e.pairsAdded(zeroTail(short(product.Args[0])), short(product.Args[1])), r.Times(two)}
+		}
+	}
+	k, _ := r.Narrowest()
+	if term != nil && term.Op == ir.PopCount {
+		k = term.Type.Kind // packing the counts would cost more than it saves
+	}
+	return partial{zeroTail(e.Convert(ir.Trunc, min(k, total), e.linear(s.Term, total))), r}
+}
+
+func (e *emitter) pairsAdded(x, y *ir.Value) *ir.Value {
+	t := ir.I32.Vector(x.Type.Lanes / 2)
+	return e.OpAux(ir.DotAdd, t, ir.DotSignedX|ir.DotSignedY, e.Const(t, 0), x, y)
+}
+
+func (e *emitter) halvesOfLanesAdded(v *ir.Value) *ir.Value {
+	return e.Do(ir.Add, e.DoInt(ir.And, v, 1<<32-1), e.DoInt(ir.ShrU, v, 32))
+}
+
+func (e *emitter) halvesAdded(v *ir.Value) *ir.Value { return e.halvesCombined(ir.Add, v) }
+
+func (e *emitter) halvesCombined(op ir.Op, v *ir.Value) *ir.Value {
+	half := v.Type.Lanes / 2
+	return e.Do(op, e.Slice(v, 0, half), e.Slice(v, half, half))
+}
+
+// widenedTo returns lanes of kind total with the same sum as x.
+func (e *emitter) widenedTo(total ir.Kind, x partial) *ir.Value {
+	k, lanes := x.v.Type.Kind, x.v.Type.Lanes
+	if k >= total {
+		return e.Convert(ir.Trunc, total, x.v)
+	}
+	unsigned := x.In(ranges.FullUnsigned(k))
+	switch doubled, _ := x.Times(two).Narrowest(); {
+	case lanes > e.perRegister(k) && doubled <= k:
+		x = partial{e.halvesAdded(x.v), x.Times(two)}
+	case k == ir.I8 && unsigned && lanes%8 == 0 && total >= ir.I32:
+		eights := e.Op(ir.SumAbsDiff, ir.I64.Vector(lanes/8), x.v, e.Const(x.v.Type, 0))
+		return e.Op(ir.Bitcast, total.Vector(lanes/total.Size()), eights)
+	case k == ir.I16 && x.In(ranges.Full(k)) && lanes%2 == 0:
+		x = partial{e.pairsAdded(x.v, e.Const(x.v.Type, 1)), x.Times(two)}
+	case k == ir.I32 && e.plan.Target.CrossLaneWidenIsSlow && lanes == e.perRegister(k) && e.lanes > lanes:
+		// A trip that has been folded to one register has kept the shuffle unit busy, so its pairs are added where they lie.
+		const bias = 1 << 31
+		pairs := e.Op(ir.Bitcast, ir.I64.Vector(lanes/2), x.v)
+		if unsigned {
+			return e.halvesOfLanesAdded(pairs)
+		}
+		return e.DoInt(ir.Sub, e.halvesOfLanesAdded(e.DoInt(ir.Xor, pairs, bias|-bias<<32)), 2*bias)
+	case unsigned:
+		x.v = e.Convert(ir.ZExt, k+1, x.v)
+	default:
+		x.v = e.Convert(ir.SExt, k+1, x.v)
+	}
+	return e.widenedTo(total, x)
+}

@@ -1,0 +1,32 @@
+package emit
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// together makes the first trips of an item's loop such as for j := lane; j < n; j += 32: those in which no lane leaves,
+// which need no mask of their own. It takes and returns the values of d.params.
+func (d *divergent) together(values []*ir.Value) []*ir.Value {
+	counter, end, ops := d.plan.CountedByLane(d.old)
+	if counter == nil || d.plan.Loop == nil || d.plan.Loop.Mode != ir.Items || d.trial != nil || d.old.Body().Has((*ir.Value).IsLoop) {
+		return values
+	}
+	body := d.old.Body()
+	return d.Loop(values, func(carried []*ir.Value) []*ir.Value {
+		d.bind(d.params, carried)
+		first, last := d.lane(counter, 0), d.lane(counter, d.lanes-1)
+		d.Exit(d.Do(ir.LeS, d.Get(end), last), carried...)
+		d.Exit(d.Do(ir.LtS, last, first), carried...)
+		for _, at := range append(d.old.Exits(), body.Entry) {
+			d.passed(at)
+		}
+		for _, v := range ops {
+			d.op(v)
+		}
+		next := d.allAs(body.Params, body.Out)
+		if d.old.Op == ir.For {
+			next = append(next, d.DoInt(ir.Add, first, d.old.Aux))
+		}
+		return next
+	}).Results
+}

@@ -1,0 +1,182 @@
+// Package plan decides whether and how a loop goes across the lanes: how each value changes from lane to lane, which
+// dependences need a test at run time, the form of each access and recurrence, and the widths. It makes no code.
+package plan
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/ranges"
+	"github.com/lanes/lanes/gen/internal/analysis/recur"
+	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Set is a set of values.
+type Set map[*ir.Value]bool
+
+// Plan is all that is known of one loop before any vector code is made.
+type Plan struct {
+	*Function
+	*recur.Analysis           // of the carried values
+	Loop            *ir.Value // nil for a Map
+	Body            *ir.Region
+
+	exits  []*ir.Value // of loop
+	stores []*ir.Value // the Stores in loop
+
+	Shapes    map[*ir.Value]Shape
+	Invariant Set // computed once, in the guard
+	ofCounter Set // a pure function of the counter and invariants
+	Assumed   []Assumption
+
+	Hoisted     Set // checks that the guard answers for
+	admitted    Set // points at the top of the body up to which it answers for all
+	Speculative Set // loads that cannot fault in any lane, active or not
+
+	Checking              Checking
+	ignoresPanics         bool // it is made only to tell whether they are all that stands in the way
+	keepsLoads            bool // invariant ones too stay in the loop
+	early                 Set  // what a dry run acts on
+	Budgeted, BudgetedDry Set  // inner loops whose trips are counted
+
+	tested, testedUpTo map[*ir.Value]uint64 // the carried values that a check or an exit tests; and all in its region up to it
+	Carried            []recur.Recurrence
+	unchanged          []*recur.Unchanged
+	Scans              []*recur.Scan
+	buffers            []*CompressBuffer
+
+	Accesses            []*Access
+	AccessOf            map[*ir.Value]*Access
+	Tests               []OverlapTest
+	LateTests           map[*Access][]*Access // loads that are tested against stores on every trip
+	Widths              []int                 // of the vector loops
+	maxLanes            int
+	NeedsScalarEpilogue bool // a load reads on into the next iteration's element
+	Chained             bool // the body is a long chain of multiplications
+	SingleIteration     bool // one trip takes all the iterations
+
+	Notes []Note
+}
+
+// Function is what the plans for the loops of one function share.
+type Function struct {
+	source *ir.Func
+	Target *target.Target
+	Ranges *ranges.Analysis
+	uses   []int // by ID
+}
+
+// NewFunction analyses f, to plan its loops for t.
+func NewFunction(f *ir.Func, t *target.Target) *Function {
+	return &Function{source: f, Target: t, Ranges: ranges.Analyze(f), uses: f.Uses()}
+}
+
+// PlanMap plans the region of a Map, which has no loop around it.
+func (f *Function) PlanMap(m *ir.Value) *Plan {
+	p := f.newPlan(m)
+	p.findShapes()
+	p.refuseUnspreadable()
+	p.findAccesses()
+	p.planAccesses()
+	return p
+}
+
+func (f *Function) newPlan(owner *ir.Value) *Plan {
+	p := &Plan{
+		Function: f, Body: owner.Body(), maxLanes: ir.MaxLoopLanes,
+		Shapes: map[*ir.Value]Shape{}, Invariant: Set{}, ofCounter: Set{}, Hoisted: Set{}, Speculative: Set{},
+		admitted: Set{}, Budgeted: Set{}, BudgetedDry: Set{}, tested: map[*ir.Value]uint64{}, testedUpTo: map[*ir.Value]uint64{},
+		AccessOf: map[*ir.Value]*Access{}, LateTests: map[*Access][]*Access{},
+	}
+	p.Analysis = recur.New(f.source, owner, p.Hoisted)
+	return p
+}
+
+// PlanLoop leaves a loop scalar if only the order of its panics keeps it from the lanes.
+func (f *Function) PlanLoop(loop *ir.Value) (*Plan, error) {
+	p := f.newPlan(loop)
+	if p.analyse(loop) == nil {
+		return p, nil
+	}
+	p = f.newPlan(loop)
+	// Items are independent, so only a load that leaves the loop can conflict with a store.
+	p.ignoresPanics, p.keepsLoads = true, loop.Mode == ir.Items
+	if err := p.analyse(loop); err != nil {
+		return nil, err
+	}
+	if !p.keepsLoads {
+		p.Widths, p.Notes = nil, []Note{{loop.Pos, KeptForPanics}}
+	}
+	return p, nil
+}
+
+func (p *Plan) analyse(loop *ir.Value) (err error) {
+	defer ir.Catch(&err)
+	p.Loop, p.exits = loop, loop.Exits()
+	p.Body.Walk(func(v *ir.Value) {
+		if v.Op == ir.Store {
+			p.stores = append(p.stores, v)
+		}
+		if v.Mode == ir.Marked {
+			p.Note(v, InnerMark)
+		}
+	})
+	p.findShapes()
+	p.refuseUnspreadable()
+	p.findAccesses()
+	p.Checking = p.findChecking()
+	p.classifyCarried()
+	p.planAccesses()
+	p.findDependences()
+	p.findBudgets()
+	p.chooseWidths()
+	p.findBuffers()
+	return nil
+}
+
+func (p *Plan) refuseUnspreadable() {
+	p.Body.Walk(func(v *ir.Value) {
+		isVarying := func(v *ir.Value) bool { return !p.Uniform(v) }
+		holdsVector := v.Type.IsVector() || slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Type.IsVector() })
+		if holdsVector && (v.Op.Writes() || v.Regions != nil || slices.ContainsFunc(v.Args, isVarying)) {
+			panic(ir.Errorf(v.Pos, "a Vec cannot be used inside a marked loop, whose iterations already fill the lanes; "+
+				"remove the mark, or work on single elements"))
+		}
+		for _, def := range v.Defs() {
+			if def.Type.Kind != ir.Ptr {
+				continue
+			}
+			if isVarying(def) {
+				p.maxLanes = min(p.maxLanes, laneByLaneWidth)
+			}
+			if def.Op == ir.Result && isVarying(def) || def.Op != ir.Span && p.choosesPrivate(def) {
+				panic(ir.Errorf(v.Pos, "each lane would choose another slice or array here; choose an index into one slice instead"))
+			}
+		}
+	})
+}
+
+func (p *Plan) choosesPrivate(ptr *ir.Value) bool {
+	choices := ir.Choices(ptr)
+	if ptr.Op == ir.Result && ptr.Owner.IsLoop() {
+		choices = slices.Concat(ptr.Owner.Args, ptr.Owner.Body().Out)
+	}
+	return slices.ContainsFunc(choices, p.IsPrivate)
+}
+
+// IsPrivate reports whether ptr points into an array that each iteration has for itself.
+func (p *Plan) IsPrivate(ptr *ir.Value) bool {
+	return ptr.Root().Op == ir.Alloca && p.Body.Contains(ptr.Root())
+}
+
+// Note records what costs time at v, unless it is on a path that is rarely taken.
+func (p *Plan) Note(v *ir.Value, kind NoteKind) {
+	for r := v.Region; r != nil && r.Depth > p.Body.Depth; r = r.Parent {
+		if r.Role == ir.Cold {
+			return
+		}
+	}
+	if n := (Note{v.Pos, kind}); !slices.Contains(p.Notes, n) {
+		p.Notes = append(p.Notes, n)
+	}
+}

@@ -1,0 +1,55 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Needed returns the iterations that must be left for a trip without a mask.
+func (p *Plan) Needed(lanes int) int64 {
+	if p.NeedsScalarEpilogue {
+		return int64(lanes) + 1
+	}
+	return int64(lanes)
+}
+
+// GivesUpInVain reports whether a dry run may give a trip up that a narrower one can take, and many after it.
+func (p *Plan) GivesUpInVain() bool {
+	return p.HasDryRun() && (len(p.Scans) > 0 || len(p.LateTests) > 0 || p.Checking != NoChecks || len(p.BudgetedDry) > 0)
+}
+
+// HasDryRun reports whether a trip first goes through the body without storing,
+// to learn whether it must be left to the scalar loop, or what its lanes carry to one another.
+func (p *Plan) HasDryRun() bool {
+	return len(p.Scans) > 0 || p.TestsTrips()
+}
+
+// TestsTrips reports whether a dry run that knows all the carried values decides if a trip is taken.
+func (p *Plan) TestsTrips() bool {
+	return len(p.LateTests) > 0 || p.Checking == ChecksAhead || p.mayExit()
+}
+
+func (p *Plan) mayExit() bool {
+	return slices.ContainsFunc(p.exits, func(v *ir.Value) bool { return !p.Hoisted[v] })
+}
+
+// MasksTail reports whether the last vector loop takes fewer iterations than it has lanes, under a mask.
+func (p *Plan) MasksTail() bool {
+	return p.Target.MaskedTails && !p.SingleIteration && (!p.HasDryRun() || p.SearchExit() != nil) &&
+		!p.NeedsScalarEpilogue && len(p.buffers) == 0 && !slices.ContainsFunc(p.Accesses, p.isGatheredByLanes)
+}
+
+// fewTrips take less time one by one than a load that waits for a masked store.
+const fewTrips = 4
+
+// LeastTrips is the fewest iterations that go to the vector loops.
+func (p *Plan) LeastTrips() int {
+	switch {
+	case !p.MasksTail():
+		return p.Widths[len(p.Widths)-1]
+	case p.storesWhatItLoads():
+		return fewTrips
+	}
+	return 1
+}

@@ -1,0 +1,343 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/recur"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Lane counts are powers of two, but for the three registers that divergentMultiple may choose.
+const (
+	MinLanes        = 2
+	laneByLaneWidth = 8
+	movedLanes      = 16 // the most that a trip gathers and scatters one by one, unless a register holds more
+)
+
+// A trip works on several registers of each value, to hide latency and the loop's own cost,
+// as long as its vector instructions number at most these.
+const (
+	fourfoldWork   = 72
+	twofoldWork    = 160
+	chainedWork    = 640 // fourfold, for a long chain of multiplications
+	wholeRegisters = 8   // of each value, for a loop that one trip takes whole
+	shortTail      = 24  // a loop this cheap gets a further, narrower stage
+)
+
+// laneBytes estimates the size of v's lanes after narrowing.
+func (p *Plan) laneBytes(v *ir.Value) int {
+	switch t := v.Accessed(); {
+	case v.Op.IsCompare():
+		return max(p.laneBytes(v.Args[0]), p.laneBytes(v.Args[1]))
+	case t.Kind == ir.Void || t.Kind == ir.Bool || !p.Varies(v) && !v.Op.Writes():
+		return 1
+	case !t.Kind.IsInt() || v.Op.Reads() || v.Op.Writes():
+		return t.Size()
+	}
+	k, _ := p.Ranges.Of(v).Narrowest()
+	return min(k.Size(), v.Type.Size(), ir.I32.Size())
+}
+
+// isVectorWork reports whether v becomes vector instructions on the usual path.
+func (p *Plan) isVectorWork(v *ir.Value) bool {
+	for _, c := range p.Carried {
+		switch c.(type) {
+		case *recur.Sum, *CountByPopcount, *CountInLanes:
+			if p.Follows(v, c.Key()) {
+				return false
+			}
+		}
+	}
+	if v.Op.IsCompare() && !p.testsCounterOrUniform(v) || v.Op.Writes() {
+		return true
+	}
+	return p.Varies(v) && !v.Op.IsCompare() && !v.Op.IsConvert()
+}
+
+func (p *Plan) eachUsual(r *ir.Region, visit func(*ir.Value)) {
+	for _, v := range r.Ops {
+		visit(v)
+		for _, inner := range v.Regions {
+			if inner.Role != ir.Cold {
+				p.eachUsual(inner, visit)
+			}
+		}
+	}
+}
+
+// Weights of operations that take several instructions, or many cycles, for each register.
+const (
+	gatherWork = 8
+	divideWork = 6
+)
+
+// workAt estimates the instructions that r takes at so many lanes.
+func (p *Plan) workAt(r *ir.Region, lanes int) (work int) {
+	p.eachUsual(r, func(v *ir.Value) {
+		if !p.isVectorWork(v) {
+			return
+		}
+		weight := 1
+		if a := p.AccessOf[v]; a != nil && a.Table == 0 && (!a.IsAffine() || a.Stride > maxFields*a.Size) {
+			weight = gatherWork
+		} else if a != nil && a.IsInterleaved() {
+			weight = int(a.Stride / a.Size)
+		} else if v.Op == ir.FDiv || v.Op == ir.FSqrt || v.Op.IsDivision() && !v.IsPure() {
+			weight = divideWork
+		}
+		work += weight * (1 + (lanes*p.laneBytes(v)-1)/p.Target.VectorBytes)
+	})
+	return work
+}
+
+// skipCost is the least work that is worth a test for no active lane, which may be mispredicted.
+const skipCost = 24
+
+// IsWorthSkipping reports whether an arm of a branch has enough work for a test that no lane takes it.
+func (p *Plan) IsWorthSkipping(arm *ir.Region, lanes int) bool {
+	return p.workAt(arm, min(lanes, p.Target.VectorBytes/ir.I32.Size())) >= skipCost
+}
+
+// maxPrivateBytes bounds what the lanes of one trip take of the frame.
+const maxPrivateBytes = 1 << 20
+
+// limitByFrame narrows the loop until each lane's copies of its arrays fit.
+func (p *Plan) limitByFrame() {
+	bytes := 0
+	p.Body.Walk(func(v *ir.Value) {
+		if v.Op == ir.Alloca {
+			bytes += int(v.Aux)
+		}
+	})
+	for p.maxLanes > 1 && p.maxLanes*bytes > maxPrivateBytes {
+		p.maxLanes /= 2
+	}
+	if p.maxLanes*ir.I32.Size() < p.Target.VectorBytes && 2*p.maxLanes*bytes > maxPrivateBytes {
+		p.Note(p.Loop, LargeArrays)
+	}
+}
+
+// chooseWidths sets the lanes of the main vector loop, and of those that take up its remainder.
+func (p *Plan) chooseWidths() {
+	p.limitByFrame()
+	asked := p.Loop.AskedLanes
+	if asked > p.maxLanes {
+		p.Note(p.Loop, FewerLanes)
+	}
+	if p.maxLanes < MinLanes {
+		return
+	}
+	one, atomics := p.registerLanes(), 0
+	p.eachUsual(p.Body, func(v *ir.Value) {
+		if v.Op == ir.Atomic {
+			atomics++
+		}
+	})
+	if atomics > 0 {
+		one = min(one, laneByLaneWidth)
+	}
+	trips, fixed := p.fixedTrips()
+	switch {
+	case asked > 0:
+		p.setWidths(asked, min(one, asked))
+	case atomics > 0 && p.Loop.Mode == ir.Items && p.workAt(p.Body, one) < 2*atomics*one:
+		p.Note(p.Loop, LeftScalar)
+	case atomics > 0:
+		p.setWidths(one, one)
+	case fixed && trips <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.Body, trips) <= twofoldWork:
+		p.Widths, p.SingleIteration = []int{trips}, true
+	default:
+		p.setWidths(p.interleave(one))
+	}
+}
+
+// registerLanes returns the lanes in one register of the narrowest values, unless the widest would then take more than four.
+func (p *Plan) registerLanes() int {
+	narrowest, widest := ir.I64.Size(), 1
+	p.eachUsual(p.Body, func(v *ir.Value) {
+		if p.isVectorWork(v) {
+			widest = max(widest, p.laneBytes(v))
+			if v.Op.Reads() || v.Op.Writes() || v.Type.Kind.IsFloat() {
+				narrowest = min(narrowest, p.laneBytes(v))
+			}
+		}
+	})
+	narrowest = min(narrowest, max(widest, ir.I32.Size()))
+	return min(p.Target.VectorBytes/narrowest, 4*p.Target.VectorBytes/widest, p.maxLanes)
+}
+
+// interleave returns the lanes of the main loop, which may take several registers of each value, and those of the next loop.
+func (p *Plan) interleave(one int) (main, next int) {
+	hasLoop := false
+	p.eachUsual(p.Body, func(v *ir.Value) { hasLoop = hasLoop || v.IsLoop() })
+	main = one
+	switch {
+	case slices.ContainsFunc(p.Accesses, func(a *Access) bool { return a.Indirect != nil }):
+	case !hasLoop && p.workAt(p.Body, 4*one) <= fourfoldWork && !p.hasCombiningScan():
+		main = 4 * one
+	case !hasLoop && p.isLongChain() && p.workAt(p.Body, 4*one) <= chainedWork && !p.hasCombiningScan():
+		main, p.Chained = 4*one, true
+	case p.workAt(p.Body, 2*one) <= twofoldWork:
+		main = p.divergentMultiple(one) * one
+	}
+	for main > one && main%(2*one) == 0 && (p.accumulators(main) > p.Target.VectorRegisters/2 || main*p.laneMoves() > movedLanes) {
+		main /= 2
+	}
+	if main == 4*one && !p.Chained && p.Loop.Mode == ir.Marked {
+		fewer := min(p.widening(), one/MinLanes)
+		return main / fewer, one / fewer
+	}
+	return main, one
+}
+
+// setWidths gives the main loop its lanes, and adds the loops for the remainder, of which the first has one register's.
+func (p *Plan) setWidths(main, one int) {
+	p.Widths = []int{min(main, p.maxLanes)}
+	if p.Widths[0] > one || p.MasksTail() {
+		p.Widths = append(p.Widths, one)
+	}
+	if p.Widths[0] >= 4*one && p.MasksTail() && p.storesWhatItLoads() {
+		p.Widths = append(p.Widths, one)
+	}
+	if one >= 16 && !p.MasksTail() && p.workAt(p.Body, one/4) <= shortTail {
+		p.Widths = append(p.Widths, one/4)
+	}
+}
+
+// storesWhatItLoads reports whether a marked loop stores to an address that it loads. What a masked
+// store wrote is slow to load again, and the next call may be about to.
+func (p *Plan) storesWhatItLoads() bool {
+	return p.Loop.Mode == ir.Marked && slices.ContainsFunc(p.Accesses, func(store *Access) bool {
+		return store.Op == ir.Store && store.IsAffine() && slices.ContainsFunc(p.Accesses, func(load *Access) bool {
+			return load.Op == ir.Load && load.Ptr() == store.Ptr() && load.Args[1] == store.Args[1]
+		})
+	})
+}
+
+// widening returns how many registers a loop stores for each that it loads, if it is element-wise.
+// Its loads widen by themselves, so it need not take a whole register of them.
+func (p *Plan) widening() int {
+	loaded, stored := int64(0), int64(ir.I64.Size())
+	for _, a := range p.Accesses {
+		switch {
+		case !a.IsAffine() || a.Stride != a.Size || len(p.Carried) > 0:
+			return 1
+		case a.Op.Writes():
+			stored = min(stored, a.Size)
+		default:
+			loaded = max(loaded, a.Size)
+		}
+	}
+	if loaded == 0 || !slices.ContainsFunc(p.Accesses, func(a *Access) bool { return a.Op.Writes() }) {
+		return 1
+	}
+	return int(min(max(stored/loaded, 1), 4))
+}
+
+// accumulators returns the registers that the reductions and per-lane extremes take at so many lanes.
+func (p *Plan) accumulators(lanes int) (registers int) {
+	for _, c := range p.Carried {
+		switch c := c.(type) {
+		case *recur.Reduction:
+			if !p.SharesRegister(c) {
+				registers += lanes * p.Param(c.Slot).Type.Size() / p.Target.VectorBytes
+			}
+		case *ArgExtremePerLane:
+			registers += lanes * c.bytesPerLane(p) / p.Target.VectorBytes
+		}
+	}
+	return registers
+}
+
+// laneMoves counts the gathers and scatters that no instruction does.
+func (p *Plan) laneMoves() (n int) {
+	for _, a := range p.Accesses {
+		if p.isScattered(a) && (a.Size < 4 || !p.Target.MaskedTails || p.isGatheredByLanes(a)) {
+			n++
+		}
+	}
+	return n
+}
+
+// isScattered reports whether a is a gather or a scatter.
+func (p *Plan) isScattered(a *Access) bool {
+	switch {
+	case !a.IsAffine():
+		return a.Table == 0 && p.CompressIndexStoredAt(a) == nil && p.CompressIndexOfFields(a.Fields) == nil
+	case a.IsInterleaved():
+		return a.Op == ir.Store && !p.Target.MaskedTails && int64(len(a.Fields))*a.Size < a.Stride
+	}
+	return max(a.Stride, -a.Stride) > a.Size && a.Butterfly == nil && !p.IsPrivate(a.Ptr())
+}
+
+// isGatheredByLanes reports whether a is a gather that takes a load for each lane, and so is best without a mask.
+func (p *Plan) isGatheredByLanes(a *Access) bool {
+	return a.Indirect != nil || a.Op == ir.Load && a.Size >= 4 && p.isScattered(a) && !p.hasFastGathers()
+}
+
+// hasCombiningScan reports whether a running value goes through the lanes, which takes longer the more there are.
+func (p *Plan) hasCombiningScan() bool {
+	for _, l := range p.Scans {
+		if l.Op != ir.Invalid && !p.Counts(l) {
+			return true
+		}
+	}
+	return false
+}
+
+// fixedTrips returns the loop's trip count, if that is a constant which one vector trip could take.
+func (p *Plan) fixedTrips() (int, bool) {
+	start, fixedStart := p.Loop.Start().Int()
+	end, fixedEnd := p.Loop.End().Int()
+	n := end - start
+	return int(n), fixedStart && fixedEnd && n >= MinLanes && n&(n-1) == 0 && !p.NeedsScalarEpilogue && !p.HasDryRun()
+}
+
+// longChain is the number of dependent slow operations from which a core no longer overlaps successive trips by itself.
+const longChain = 8
+
+// isLongChain reports whether the body is bound by latency, on lanes of which a register holds many.
+func (p *Plan) isLongChain() bool {
+	depths, deepest := map[*ir.Value]int{}, 0
+	p.eachUsual(p.Body, func(v *ir.Value) {
+		for _, arg := range v.Args {
+			for _, source := range append(ir.Choices(arg), arg) {
+				depths[v] = max(depths[v], depths[source])
+			}
+		}
+		if p.Varies(v) && (v.Op == ir.Mul || v.Op == ir.FMul || v.Op == ir.FMA || v.Op == ir.FDiv || v.Op == ir.FSqrt) {
+			depths[v]++
+		}
+		deepest = max(deepest, depths[v])
+	})
+	return deepest >= longChain
+}
+
+// divergentMultiple returns how many registers of each value a trip takes. An inner loop whose lanes
+// leave one by one is a chain from trip to trip, so it gets as many as its state leaves room for.
+func (p *Plan) divergentMultiple(one int) int {
+	const temporaries = 4
+	state := 0
+	p.eachUsual(p.Body, func(v *ir.Value) {
+		if !v.IsLoop() || !p.Diverges(v) {
+			return
+		}
+		registers := 1 // the mask
+		for _, kept := range slices.Concat(v.Body().Params, v.Defs()) {
+			if p.Varies(kept) && p.uses[kept.ID] > 0 {
+				registers += 1 + (one*p.laneBytes(kept)-1)/p.Target.VectorBytes
+			}
+		}
+		state = max(state, registers)
+	})
+	if state == 0 || p.hasCombiningScan() || p.workAt(p.Body, 4*one) > twofoldWork {
+		return 2
+	}
+	switch fit := (p.Target.VectorRegisters - temporaries) / state; {
+	case fit >= 4:
+		return 4
+	case fit == 3 && p.Loop.Mode == ir.Marked && len(p.Carried) == 0 && !p.HasDryRun():
+		return 3
+	}
+	return 2
+}
