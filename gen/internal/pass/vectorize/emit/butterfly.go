@@ -35,7 +35,6 @@ func (e *emitter) exchanged(a *plan.Access, v *ir.Value) *ir.Value {
 }
 
 func (e *emitter) blockAddress(a *plan.Access) (ptr, offset *ir.Value) {
-	e.plan.Note(a.Value, plan.Interleaved)
 	at := e.address(a)
 	return at.ptr, e.Do(ir.Add, at.offset, e.DoInt(ir.Mul, e.block(a.Butterfly), a.Size))
 }

@@ -11,9 +11,6 @@ func (e *emitter) check(v *ir.Value) {
 	if e.plan.Checking == plan.ChecksAhead && e.dry == nil && !e.plan.DependsOnData(v) {
 		return // the dry run has made it, and no race can change that
 	}
-	if ok.Op != ir.Const {
-		e.plan.Note(v, plan.CheckInLoop)
-	}
 	if e.plan.IsIndirectCheck(v) {
 		return
 	}

@@ -224,7 +224,6 @@ func (e *emitter) divide(v *ir.Value) {
 
 // laneByLane does an operation that has no vector form once for each active lane, in order.
 func (e *emitter) laneByLane(v *ir.Value) {
-	e.plan.Note(v, plan.LaneByLane)
 	var results []*ir.Value
 	for lane := range e.lanes {
 		args := make([]*ir.Value, len(v.Args))

@@ -14,13 +14,12 @@ func (e *emitter) storeFields(fields []*plan.Access) {
 	if c != nil {
 		width = len(fields)
 	}
-	if len(fields) < width && !e.plan.Target.MaskedTails {
+	if e.formOf(a) == plan.Indexed {
 		for _, field := range fields {
 			e.scatter(field)
 		}
 		return
 	}
-	e.plan.Note(a.Value, plan.Interleaved)
 	kind := inMemory(a.Accessed().Kind)
 	parts := make([]*ir.Value, len(fields))
 	for i, field := range fields {

@@ -28,6 +28,14 @@ func (e *emitter) laneAt(old, lane *ir.Value) *ir.Value {
 	return e.Get(old)
 }
 
+// lastActive returns an old value in the last active lane.
+func (e *emitter) lastActive(old *ir.Value) *ir.Value {
+	if e.mask == nil {
+		return e.lane(old, e.lanes-1)
+	}
+	return e.laneAt(old, e.lastSet(e.mask))
+}
+
 func (e *emitter) pick(v, lane *ir.Value) *ir.Value {
 	if v.Type.Kind == ir.Bool {
 		return e.DoInt(ir.Ne, e.pick(e.Convert(ir.SExt, ir.I8, v), lane), 0)

@@ -42,10 +42,6 @@ func (e *emitter) privateOffset(a *plan.Access, offset *ir.Value, lane int) *ir.
 	return e.DoInt(ir.Add, e.DoInt(ir.Mul, offset, int64(e.lanes)), int64(lane)*a.Column)
 }
 
-func (at address) steps(stride int64) bool {
-	return len(at.varyingPart.Terms) == 0 && at.stride == stride
-}
-
 // index returns what a gather or scatter adds to the offset, as a vector and a scale.
 func (e *emitter) index(at address) (*ir.Value, int64) {
 	lane := &ir.Value{}
@@ -71,6 +67,8 @@ func inMemory(k ir.Kind) ir.Kind {
 	return k
 }
 
+func (e *emitter) formOf(a *plan.Access) plan.Form { return e.plan.FormOf(a, !e.active().Is(1)) }
+
 func (e *emitter) memory(v *ir.Value) {
 	a := e.plan.AccessOf[v]
 	switch {
@@ -79,7 +77,7 @@ func (e *emitter) memory(v *ir.Value) {
 			e.vectors[v] = e.Const(e.wide(v.Type), 0)
 		}
 		e.storeShadow(v)
-	case v.Op == ir.Atomic || e.plan.Varies(v.Args[0]) || v.Type.Kind == ir.Ptr && e.plan.Varies(v):
+	case e.formOf(a) == plan.EachLane:
 		e.laneByLane(v)
 	case v.Op == ir.Store:
 		e.unlessFailed(v.Type, func() *ir.Value {
@@ -116,22 +114,18 @@ func (e *emitter) load(a *plan.Access, t ir.Type) *ir.Value {
 	if e.plan.Speculative[a.Value] && a.IsAffine() && !e.plan.IsPrivate(a.Ptr()) {
 		mask = cmp.Or(e.tail, e.Const(mask.Type, 1))
 	}
-	switch {
-	case at.steps(a.Size):
+	switch e.formOf(a) {
+	case plan.Contiguous:
 		return e.loadMasked(a, t, at.ptr, at.offset, mask)
-	case at.steps(-a.Size):
-		e.plan.Note(a.Value, plan.Interleaved)
+	case plan.Reversed:
 		return e.reversed(e.loadMasked(a, t, at.ptr, e.lastLaneOffset(at), e.reversed(mask)))
-	case a.IsInterleaved() && !e.plan.IsPrivate(a.Ptr()) && (mask.Is(1) || e.plan.Target.MaskedTails):
-		e.plan.Note(a.Value, plan.Interleaved)
+	case plan.Fields:
 		return e.loadField(a, at, t, mask)
-	case a.Butterfly != nil:
+	case plan.Butterflied:
 		return e.loadButterfly(a, t)
-	case a.Table > 0:
+	case plan.InTable:
 		return e.lookUp(a, t)
-	}
-	e.plan.Note(a.Value, plan.Gather)
-	if a.Indirect != nil {
+	case plan.Indirect:
 		return e.loadIndirect(a, t)
 	}
 	index, scale := e.index(at)
@@ -185,34 +179,29 @@ func (e *emitter) stored(a *plan.Access) *ir.Value {
 
 // storeMasked makes the old stores, which are to the fields of one element if there are several.
 func (e *emitter) storeMasked(ptr, offset, v, mask *ir.Value, old ...*plan.Access) {
-	if e.mask != e.tail {
-		e.plan.Note(old[0].Value, plan.MaskedStore)
-	}
 	e.guarded(ir.StoreMasked, ir.Type{}, 0, operands(ptr, offset, v, mask), old...)
 }
 
 func (e *emitter) store(a *plan.Access) {
-	if c := e.plan.CompressIndexStoredAt(a); c != nil {
-		e.compressIndex(c).store(e, a)
-		return
-	}
 	if a.Fields != nil {
 		if a.DoneAt() == a {
 			e.storeFields(a.Fields)
 		}
 		return
 	}
-	switch at := e.address(a); {
-	case a.Butterfly != nil:
+	form := e.formOf(a)
+	if form == plan.Compressed {
+		e.compressIndex(e.plan.CompressIndexStoredAt(a)).store(e, a)
+		return
+	}
+	switch at := e.address(a); form {
+	case plan.Butterflied:
 		e.storeButterfly(a)
-	case at.steps(0) && e.mask == nil:
-		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.lane(a.Args[2], e.lanes-1))
-	case at.steps(0):
-		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.laneAt(a.Args[2], e.lastSet(e.mask)))
-	case at.steps(a.Size):
+	case plan.OneAddress:
+		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.lastActive(a.Args[2]))
+	case plan.Contiguous:
 		e.storeMasked(at.ptr, at.offset, e.stored(a), e.active(), a)
-	case at.steps(-a.Size):
-		e.plan.Note(a.Value, plan.Interleaved)
+	case plan.Reversed:
 		e.storeMasked(at.ptr, e.lastLaneOffset(at), e.reversed(e.stored(a)), e.reversed(e.active()), a)
 	default:
 		e.scatter(a)
@@ -220,7 +209,6 @@ func (e *emitter) store(a *plan.Access) {
 }
 
 func (e *emitter) scatter(a *plan.Access) {
-	e.plan.Note(a.Value, plan.Scatter)
 	at := e.address(a)
 	index, scale := e.index(at)
 	e.guarded(ir.Scatter, ir.Type{}, scale, operands(at.ptr, at.offset, e.stored(a), index, e.active()), a)

@@ -235,7 +235,6 @@ func (e *emitter) testSpanLate(a *plan.Access) {
 // testLate gives the trip up if a load from a slice that the loop itself picks may meet a store.
 func (e *emitter) testLate(load *plan.Access, at extent) {
 	for _, store := range e.plan.LateTests[load] {
-		e.plan.Note(e.plan.Loop, plan.TestsOverlap)
 		e.failIf(e.Do(ir.Not, e.disjoint(at, e.guard.extentOf(store, e.plan.SpanOf(store)))))
 	}
 }

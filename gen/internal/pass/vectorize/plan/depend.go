@@ -156,7 +156,7 @@ func (p *Plan) depend(a, b *Access) {
 func (p *Plan) needOneRoot(a *Access) {
 	if p.Varies(a.Ptr().Root()) && p.Loop.Mode != ir.Items {
 		p.maxLanes = 1
-		p.Note(p.Loop, OwnPointers)
+		p.note(p.Loop, OwnPointers)
 	}
 }
 
@@ -170,7 +170,7 @@ func (p *Plan) needWholeElements(a *Access) {
 		mayWrap := p.Ranges.Of(t.Value).Times(ranges.Exactly(t.Scale)) == ranges.Full(ir.I64) && !slices.ContainsFunc(a.Guards, isChecked)
 		if mayWrap && bits.OnesCount64(uint64(max(t.Scale, -t.Scale))) > 1 && p.Loop.Mode != ir.Items {
 			p.maxLanes = 1
-			p.Note(p.Loop, WrappingIndex)
+			p.note(p.Loop, WrappingIndex)
 		}
 	}
 }
@@ -178,12 +178,13 @@ func (p *Plan) needWholeElements(a *Access) {
 func (p *Plan) addLateTest(load, store *Access) {
 	if !slices.Contains(p.LateTests[load], store) {
 		p.LateTests[load] = append(p.LateTests[load], store)
+		p.note(p.Loop, TestsOverlap)
 	}
 }
 
 func (p *Plan) test(t OverlapTest) {
 	p.Tests = append(p.Tests, t)
-	p.Note(p.Loop, TestsOverlap)
+	p.note(p.Loop, TestsOverlap)
 }
 
 // areOtherFields reports whether two accesses into one array take different fields, of whichever elements.

@@ -118,7 +118,7 @@ func (p *Plan) analyse(loop *ir.Value) (err error) {
 			p.stores = append(p.stores, v)
 		}
 		if v.Mode == ir.Marked {
-			p.Note(v, InnerMark)
+			p.note(v, InnerMark)
 		}
 	})
 	p.findShapes()
@@ -131,6 +131,7 @@ func (p *Plan) analyse(loop *ir.Value) (err error) {
 	p.findBudgets()
 	p.chooseWidths()
 	p.findBuffers()
+	p.noteSlowOperations()
 	return nil
 }
 
@@ -169,8 +170,8 @@ func (p *Plan) IsPrivate(ptr *ir.Value) bool {
 	return ptr.Root().Op == ir.Alloca && p.Body.Contains(ptr.Root())
 }
 
-// Note records what costs time at v, unless it is on a path that is rarely taken.
-func (p *Plan) Note(v *ir.Value, kind NoteKind) {
+// note records what costs time at v, unless it is on a path that is rarely taken.
+func (p *Plan) note(v *ir.Value, kind NoteKind) {
 	for r := v.Region; r != nil && r.Depth > p.Body.Depth; r = r.Parent {
 		if r.Role == ir.Cold {
 			return

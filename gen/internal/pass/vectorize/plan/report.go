@@ -2,6 +2,8 @@ package plan
 
 import (
 	"go/token"
+
+	"github.com/lanes/lanes/gen/internal/ir"
 )
 
 // Note is one thing in a vectorised loop that costs time.
@@ -57,3 +59,40 @@ func (k NoteKind) String() string { return noteTexts[k].what }
 
 // Advice says what the user could change, or is empty.
 func (k NoteKind) Advice() string { return noteTexts[k].advice }
+
+// noteSlowOperations notes what the vector loops do at more than the usual cost.
+func (p *Plan) noteSlowOperations() {
+	if len(p.Widths) == 0 {
+		return
+	}
+	p.Body.Walk(func(v *ir.Value) {
+		switch a := p.AccessOf[v]; {
+		case p.Invariant[v]:
+		case a != nil:
+			p.noteAccess(a)
+		case p.MayFail(v) && v.Args[0].Op != ir.Const:
+			p.note(v, CheckInLoop)
+		}
+	})
+}
+
+func (p *Plan) noteAccess(a *Access) {
+	masked := p.isMasked(a.Value)
+	switch p.FormOf(a, masked) {
+	case EachLane:
+		p.note(a.Value, LaneByLane)
+	case Indexed, Indirect:
+		if a.Op == ir.Load {
+			p.note(a.Value, Gather)
+		} else {
+			p.note(a.Value, Scatter)
+		}
+	case Reversed, Fields, Butterflied:
+		p.note(a.Value, Interleaved)
+		fallthrough
+	case Contiguous:
+		if masked && p.isVisibleStore(a.Value) && !p.Target.MaskedTails {
+			p.note(a.Value, MaskedStore)
+		}
+	}
+}

@@ -17,10 +17,8 @@ func (p *Plan) NeedsBudget(loop *ir.Value) bool {
 		return false
 	}
 	// Each lane runs a loop alike if nothing around it differs, and the first lane is an iteration that happens.
-	for r := loop.Body(); r != p.Body; r = r.Parent {
-		if r.Owner.Op == ir.If && !p.Uniform(r.Owner.Cond()) || r.Owner.IsLoop() && p.Diverges(r.Owner) {
-			return true
-		}
+	if p.Diverges(loop) || p.isMasked(loop) {
+		return true
 	}
 	return len(p.Scans) > 0 // a dry run then skips some exits and checks
 }

@@ -113,7 +113,7 @@ func (p *Plan) limitByFrame() {
 		p.maxLanes /= 2
 	}
 	if p.maxLanes*ir.I32.Size() < p.Target.VectorBytes && 2*p.maxLanes*bytes > maxPrivateBytes {
-		p.Note(p.Loop, LargeArrays)
+		p.note(p.Loop, LargeArrays)
 	}
 }
 
@@ -122,7 +122,7 @@ func (p *Plan) chooseWidths() {
 	p.limitByFrame()
 	asked := p.Loop.AskedLanes
 	if asked > p.maxLanes {
-		p.Note(p.Loop, FewerLanes)
+		p.note(p.Loop, FewerLanes)
 	}
 	if p.maxLanes < MinLanes {
 		return
@@ -141,7 +141,7 @@ func (p *Plan) chooseWidths() {
 	case asked > 0:
 		p.setWidths(asked, min(one, asked))
 	case atomics > 0 && p.Loop.Mode == ir.Items && p.workAt(p.Body, one) < 2*atomics*one:
-		p.Note(p.Loop, LeftScalar)
+		p.note(p.Loop, LeftScalar)
 	case atomics > 0:
 		p.setWidths(one, one)
 	case fixed && trips <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.Body, trips) <= twofoldWork:
