@@ -18,6 +18,8 @@ type test struct {
 	reversed      bool // moving goes down as the counter goes up
 }
 
+// forStmt lowers a loop as a For if its condition starts with the test of a counter, whose bound is then evaluated once.
+// The pass countloops finds the counts of other loops.
 func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	l.stmt(s.Init)
 	known, conds := l.loopFacts(s), conjuncts(s.Cond)
@@ -25,11 +27,11 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	uncounted.head = func(*ir.Value) { l.enterTrip(s, conds) }
 	uncounted.tail = func(*loop) { l.stmt(s.Post) }
 	p := uncounted
-	t, why := l.findTest(conds, known)
+	t := l.findTest(conds, known)
 	var c *count
 	var moved int // the flag of an unsure count whose bound has changed
-	if why == "" {
-		c, why = l.measure(t, known, l.isMarked(s))
+	if t != nil {
+		c = l.measure(t, known, l.isMarked(s))
 	}
 	if c != nil {
 		p.start, p.end, p.step, p.counter, p.count = c.start, c.end, c.step, t.cell, c.counter
@@ -57,13 +59,13 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	l.repeatOrCautiously(p, uncounted, func(op *ir.Value, lp *loop) {
 		if c == nil {
 			// A loop that always leaves on its first trip never moves its counter, and has nothing to spread.
-			if l.isMarked(s) && lp.repeats && l.pendingError == nil {
-				l.pendingError = l.errorf("a //lanes:simd loop must be counted, but %s: write it as `for i := a; i < b; i += c` with a constant c, or as a range", why)
+			if !lp.repeats {
+				op.Mode = ir.Plain
 			}
 			return
 		}
 		if slices.ContainsFunc(lp.exits, func(e exit) bool { return e.cells.value(t.cell) != lp.inside.value(t.cell) }) {
-			l.uncount(known, "its body assigns the counter")
+			l.uncount(known)
 		}
 		// After a counter that has wrapped, or a bound that has moved, the loop goes on one iteration at a time.
 		goOnIf := func(cond *ir.Value) {
@@ -119,22 +121,22 @@ func conjuncts(e ast.Expr) []ast.Expr {
 	return []ast.Expr{e}
 }
 
-// findTest returns the test of a counter, or why there is none.
-func (l *lowerer) findTest(conds []ast.Expr, known *loopFacts) (*test, string) {
-	if known.uncounted != "" {
-		return nil, known.uncounted
+// findTest returns the test of a counter, or nil.
+func (l *lowerer) findTest(conds []ast.Expr, known *loopFacts) *test {
+	if known.uncounted {
+		return nil
 	}
 	if len(conds) > 0 {
 		if e, ok := ast.Unparen(conds[0]).(*ast.BinaryExpr); ok && mirrored[e.Op] != token.ILLEGAL {
 			for _, t := range []*test{{op: e.Op, moving: e.X, bound: e.Y}, {op: mirrored[e.Op], moving: e.Y, bound: e.X}} {
 				t.cell, t.reversed = l.findCounter(t.moving, known)
 				if t.cell >= 0 {
-					return t, ""
+					return t
 				}
 			}
 		}
 	}
-	return nil, "its condition does not start by comparing a counter with a bound"
+	return nil
 }
 
 // findCounter returns the cell of a term of the sum e that changes in the loop, or -1.
@@ -166,31 +168,31 @@ func (l *lowerer) learnStep(known *loopFacts, from, to *ir.Value) {
 	step = from.Type.Kind.Signed(uint64(step))
 	switch {
 	case to != from || step == 0 || known.step != 0 && known.step != step || step > maxStep || step < -maxStep:
-		l.uncount(known, "a trip does not always move the counter by the same constant")
+		l.uncount(known)
 	case known.step == 0:
 		known.step, l.mustRetry = step, true
 	}
 }
 
-func (l *lowerer) uncount(known *loopFacts, why string) { known.uncounted, l.mustRetry = why, true }
+func (l *lowerer) uncount(known *loopFacts) { known.uncounted, l.mustRetry = true, true }
 
-// measure evaluates the test once before the loop, as Go does too, and returns the loop's count or why it has none.
-func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, string) {
+// measure evaluates the test once before the loop, as Go does too, and returns the loop's count or nil.
+func (l *lowerer) measure(t *test, known *loopFacts, marked bool) *count {
 	if known.step == 0 {
-		return nil, "it never gets to a second trip"
+		return nil
 	}
 	var sides []value
 	w := l.watching(func() { sides = l.evaluate(t.moving, t.bound) })
 	if w.effects {
-		l.uncount(known, "its condition has effects")
-		return nil, known.uncounted
+		l.uncount(known)
+		return nil
 	}
 	changing := slices.DeleteFunc(w.cells, func(i int) bool { return i >= w.outer || !known.carried[l.cells.at(i).slot] })
 	unsure := w.loads != nil && !l.mayHoist(known, w.loads)
-	if len(changing) > 1 || unsure && (!marked || known.changes(w.loads)) {
-		return nil, "its body may change the bound (copy the bound to a variable before the loop)"
+	if len(changing) > 1 || unsure && !marked && !l.maySpread(known) {
+		return nil
 	}
-	c, why := l.countOf(progression{
+	c := l.countOf(progression{
 		typ: sides[0].typ, op: t.op, counter: l.cells.value(t.cell), moving: sides[0].one(), bound: sides[1].one(),
 		step: known.step, reversed: t.reversed,
 	}, marked)
@@ -199,5 +201,10 @@ func (l *lowerer) measure(t *test, known *loopFacts, marked bool) (*count, strin
 	} else if c != nil {
 		c.loads = w.places
 	}
-	return c, why
+	return c
+}
+
+// maySpread reports whether the compiler is free to vectorise an unmarked loop that starts here.
+func (l *lowerer) maySpread(known *loopFacts) bool {
+	return !known.hasLoops && !l.cautious && l.Func.Kernel == nil && !slices.ContainsFunc(l.loops, func(lp *loop) bool { return lp.marked })
 }

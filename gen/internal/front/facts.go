@@ -57,9 +57,10 @@ type loopFacts struct {
 	carried    map[slot]bool
 	maskLanes  map[slot]int
 	stores     map[access]bool
-	untestable bool   // what it stores to cannot be told in front of it
-	step       int64  // of the counter; 0 while unknown
-	uncounted  string // why the loop cannot be a For
+	untestable bool  // what it stores to cannot be told in front of it
+	step       int64 // of the counter; 0 while unknown
+	uncounted  bool  // it cannot be lowered as a For
+	hasLoops   bool
 }
 
 func newLoopFacts() *loopFacts {

@@ -54,6 +54,9 @@ func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	if p.prepare != nil {
 		p.prepare(lp)
 	}
+	for _, outer := range l.loops {
+		outer.hasLoops = true
+	}
 	before := l.cells
 	lp.body = l.Open(ir.Repeat)
 	l.loops = append(l.loops, lp)

@@ -15,7 +15,7 @@ func (l *lowerer) isMarked(s ast.Stmt) bool {
 
 // mark gives op what the directive above its statement asks for, if there is one.
 func (l *lowerer) mark(op *ir.Value, s ast.Stmt) *ir.Value {
-	if op.Op == ir.For && l.isMarked(s) {
+	if l.isMarked(s) {
 		op.Mode = ir.Marked
 	}
 	op.AskedLanes = l.marks[l.frame.Syntax][s]

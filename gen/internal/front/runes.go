@@ -9,9 +9,6 @@ import (
 )
 
 func (l *lowerer) rangeOverRunes(s *ast.RangeStmt, label string) {
-	if l.isMarked(s) {
-		l.refuse("a //lanes:simd loop must be counted, but a range over a string decodes UTF-8: range over []byte(s) or len(s)")
-	}
 	text := l.elements(l.evaluate(s.X)[0])
 	next := l.copyOf(s.Range, l.zero(intType))
 	p := plan{stmt: s, label: label, body: s.Body, counter: -1, head: func(*ir.Value) {
@@ -25,24 +22,33 @@ func (l *lowerer) rangeOverRunes(s *ast.RangeStmt, label string) {
 }
 
 // decodeRune returns the code point at a byte of text and its size, or U+FFFD and 1, as I64s.
+// Each size is a constant behind a branch, so that the next rune need not wait for this one.
 func (l *lowerer) decodeRune(text sequence, at *ir.Value) (r, size *ir.Value) {
-	byteAt := func(i *ir.Value) *ir.Value { return l.wide(l.load(l.element(text, i))) }
-	lead := byteAt(at)
+	byteAt := func(k int64) *ir.Value { return l.wide(l.load(l.element(text, l.add(at, l.Int(k))))) }
+	lead := byteAt(0)
+	invalid := func() []*ir.Value { return values(l.Int(utf8.RuneError), l.Int(1)) }
+	// sized decodes a rune of n bytes. Its first has n ones and a zero on top, and the others 10. If the first has
+	// other bits there, they stay in the result, and put it out of range.
+	sized := func(n, least, most int64) func() []*ir.Value {
+		return func() []*ir.Value {
+			return l.Rarely(l.Do(ir.LtS, text.length, l.DoInt(ir.Add, at, n)), invalid, func() []*ir.Value {
+				r, rest := l.DoInt(ir.Xor, lead, 0xff00>>n&0xff), l.Int(0)
+				for k := int64(1); k < n; k++ {
+					bits := l.DoInt(ir.Xor, byteAt(k), 0x80)
+					r, rest = l.Do(ir.Or, l.DoInt(ir.Shl, r, 6), bits), l.Do(ir.Or, rest, bits)
+				}
+				bad := l.or(l.Do(ir.LtU, l.Int(0x3f), rest), l.Do(ir.LtU, l.Int(most-least), l.DoInt(ir.Sub, r, least)))
+				if n == 3 { // surrogates
+					bad = l.or(bad, l.DoInt(ir.Eq, l.DoInt(ir.And, r, -0x800), 0xd800))
+				}
+				return l.Rarely(bad, invalid, func() []*ir.Value { return values(r, l.Int(n)) })
+			})
+		}
+	}
 	decoded := l.If(l.DoInt(ir.LtU, lead, utf8.RuneSelf), func() []*ir.Value { return values(lead, l.Int(1)) }, func() []*ir.Value {
-		size := l.DoInt(ir.Sub, l.Do(ir.Clz, l.DoInt(ir.Xor, lead, 0xff)), 56) // the lead's leading ones
-		valid := l.and(l.DoInt(ir.LtU, l.DoInt(ir.Sub, size, 2), 3), l.Do(ir.LeS, l.add(at, size), text.length))
-		end := l.Do(ir.Select, valid, size, l.Int(0))
-		payload := l.Do(ir.And, lead, l.Do(ir.ShrU, l.Int(0x7f), size))
-		rest := l.For(l.Int(1), end, 1, values(payload, valid), func(i *ir.Value, carried []*ir.Value) []*ir.Value {
-			bits := l.DoInt(ir.Xor, byteAt(l.add(at, i)), 0x80)
-			return values(l.Do(ir.Or, l.DoInt(ir.Shl, carried[0], 6), bits), l.and(carried[1], l.DoInt(ir.LtU, bits, 0x40)))
+		return l.If(l.DoInt(ir.LtU, lead, 0xe0), sized(2, 0x80, 0x7ff), func() []*ir.Value {
+			return l.If(l.DoInt(ir.LtU, lead, 0xf0), sized(3, 0x800, 0xffff), sized(4, 0x10000, utf8.MaxRune))
 		})
-		rest.Mode = ir.Short
-		r := rest.Results[0]
-		least := l.Do(ir.Select, l.DoInt(ir.Eq, size, 2), l.Int(0x80), l.Do(ir.Select, l.DoInt(ir.Eq, size, 3), l.Int(0x800), l.Int(0x10000)))
-		inRange := l.and(l.Do(ir.LeU, least, r), l.DoInt(ir.LeU, r, utf8.MaxRune))
-		valid = l.and(l.and(rest.Results[1], inRange), l.DoInt(ir.Ne, l.DoInt(ir.And, r, -0x800), 0xd800))
-		return values(l.Do(ir.Select, valid, r, l.Int(utf8.RuneError)), l.Do(ir.Select, valid, size, l.Int(1)))
 	})
 	return decoded[0], decoded[1]
 }

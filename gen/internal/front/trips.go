@@ -35,17 +35,17 @@ type count struct {
 	stopped func(index *ir.Value) *ir.Value
 }
 
-func (l *lowerer) countOf(p progression, marked bool) (*count, string) {
+func (l *lowerer) countOf(p progression, marked bool) *count {
 	pace := choose(p.reversed, -p.step, p.step)
 	up, stride := pace > 0, max(pace, -pace)
 	if p.op == token.NEQ && stride != 1 || p.op != token.NEQ && up != (p.op == token.LSS || p.op == token.LEQ) {
-		return nil, "the counter does not move toward the bound, or may step over it"
+		return nil
 	}
 	inclusive := choose[int64](p.op == token.LEQ || p.op == token.GEQ, 1, 0)
 	counter, from, bound := l.wide(scalar(p.typ, p.counter)), l.wide(scalar(p.typ, p.moving)), l.wide(scalar(p.typ, p.bound))
 	safe := p.op == token.NEQ || l.cannotWrap(p.typ, from, bound, up, stride-1+inclusive)
 	if !safe && !marked {
-		return nil, "the counter may wrap"
+		return nil
 	}
 	exact := safe && p.op != token.NEQ && !p.reversed && p.moving == p.counter
 	c := &count{start: l.Int(0), step: 1}
@@ -69,7 +69,7 @@ func (l *lowerer) countOf(p progression, marked bool) (*count, string) {
 			c.start, c.end, lead = counter, l.sub(c.end, l.lead(from, counter)), l.Int(0)
 		}
 		c.counter = func(i *ir.Value) *ir.Value { return l.narrow(p.typ, l.sub(i, lead), exact) }
-		return c, ""
+		return c
 	}
 	distance := l.sub(choose(up, bound, from), choose(up, from, bound))
 	switch {
@@ -83,7 +83,7 @@ func (l *lowerer) countOf(p progression, marked bool) (*count, string) {
 		more := l.DoInt(ir.MinU, l.DoInt(ir.DivU, l.sub(distance, l.Int(1-inclusive)), stride), math.MaxInt64-1)
 		c.end = l.Do(ir.Select, l.relate(p.op, p.typ, p.moving, p.bound), l.DoInt(ir.Add, more, 1), l.Int(0))
 	}
-	return c, ""
+	return c
 }
 
 // lead returns from - counter, as a constant where from is counter plus one.

@@ -132,7 +132,7 @@ type LoopMode uint8
 // The modes of a For.
 const (
 	Plain  LoopMode = iota
-	Marked          // by //lanes:simd, or by the compiler if Auto; its step is 1
+	Marked          // by //lanes:simd, or by the compiler if Auto; its step is 1. Until countloops a Loop may be Marked too.
 	Bulk            // a copy or clear: spread across lanes like Marked, but never refused and not a mark
 	Items           // over work-items, whose iterations are independent by the model
 	Short           // makes a few trips at most, so it needs no polls and is not worth unrolling

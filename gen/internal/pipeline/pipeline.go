@@ -9,6 +9,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pass/address"
 	"github.com/lanes/lanes/gen/internal/pass/automark"
+	"github.com/lanes/lanes/gen/internal/pass/countloops"
 	"github.com/lanes/lanes/gen/internal/pass/deadstore"
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/itemloops"
@@ -40,6 +41,7 @@ func Shared() []pass.Pass {
 	return []pass.Pass{
 		pass.New("simplify", simplify.Run),
 		pass.New("storable", simplify.RefuseUnstorable), // simplify has moved to registers all that it can
+		pass.New("countloops", countloops.Run),          // simplify has dropped the checks that the loops' conditions settle
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),
 		pass.New("automark", automark.Run), // simplify has unrolled the short loops

@@ -15,7 +15,7 @@ const (
 func (p *pass) unwind(old *ir.Value) bool {
 	body := old.Body()
 	trips, exit := p.constantTrips(old)
-	if exit == nil || trips*body.Size() > unwoundSize || body.Has(func(v *ir.Value) bool {
+	if exit == nil || old.Mode == ir.Marked || trips*body.Size() > unwoundSize || body.Has(func(v *ir.Value) bool {
 		return v.Op == ir.Barrier || v.Op == ir.Collective || v.Op == ir.Loop || isLargeArray(v) ||
 			v.Op == ir.For && (v.Start().Op != ir.Const || v.End().Op != ir.Const)
 	}) {

@@ -100,6 +100,9 @@ func isLongMarked(v *ir.Value) bool {
 	if v.Mode != ir.Marked {
 		return false
 	}
+	if v.Op == ir.Loop {
+		return true
+	}
 	start, fixedStart := v.Start().Int()
 	end, fixedEnd := v.End().Int()
 	return !fixedStart || !fixedEnd || uint64(end-start) > 2*maxScalarCells

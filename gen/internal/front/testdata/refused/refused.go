@@ -99,20 +99,6 @@ func EscapingCounter(n int) int {
 	return n
 }
 
-func Halving(x []int) {
-	//lanes:simd
-	for i := 1; i < len(x); i *= 2 { // does not always move the counter by the same constant
-		x[i]++
-	}
-}
-
-func MovingBound(x []int) {
-	//lanes:simd
-	for i := 0; i < x[0]; i++ { // its body may change the bound
-		x[i]++
-	}
-}
-
 func StrayMark(x []int) {
 	/* above a for loop */ //lanes:simd
 	x[0]++

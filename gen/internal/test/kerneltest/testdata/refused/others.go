@@ -51,3 +51,13 @@ func unevenBarriers(it esimd.Item, out []int32) {
 	}
 	out[it.GlobalID().X] = 1
 }
+
+// Refused: must be counted
+//
+//lanes:compile Doubling
+func doubling(x []int) {
+	//lanes:simd
+	for i := 1; i < len(x); i *= 2 {
+		x[i]++
+	}
+}
