@@ -154,6 +154,7 @@ const (
 
 	// Check is (ok, a, b): unless the scalar ok holds, panic at site Aux with the I64s a and b.
 	// In a kernel the barriers pass appends the item's linear id. The checks pass turns it into a Panic.
+	// One that stands for the copies in an unrolled loop has their sites in Table, and appends n, for site Table[n%len(Table)].
 	Check
 	// Implied is a Check that cannot fail if the Prechecks among its guards held. A Precheck is a Check that does nothing:
 	// where it fails, the code is sure to panic no later than such an Implied. Both are gone after vectorize.

@@ -16,6 +16,7 @@ const (
 	RangeSplit
 	Interchanged
 	Jammed
+	Rerolled
 )
 
 var transformNames = [...]string{
@@ -28,6 +29,7 @@ var transformNames = [...]string{
 	"range split",
 	"interchanged",
 	"unrolled and jammed",
+	"rerolled",
 }
 
 func (t Transforms) String() string {

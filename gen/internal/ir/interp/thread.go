@@ -227,7 +227,10 @@ func (t *thread) raise(in *instr, args []operand) {
 		t.observe(in.Value, arg, "a panic")
 	}
 	p := &Panic{Site: in.Aux, A: int64(t.regs[args[0].slot]), B: int64(t.regs[args[1].slot]), Op: in.Value}
-	if len(args) > 2 {
+	switch sites := in.Table; {
+	case sites != nil:
+		p.Site = int64(sites[t.regs[args[2].slot]%uint64(len(sites))])
+	case len(args) > 2:
 		p.Item = int64(t.regs[args[2].slot])
 	}
 	panic(abort{p})

@@ -71,7 +71,7 @@ func (h *hoister) hoistFrom(loop *ir.Value) {
 	body := loop.Body()
 	recomputable := affine.OfCounter(body)
 	checks := slices.DeleteFunc(slices.Clone(body.Ops), func(v *ir.Value) bool {
-		return v.Op != ir.Check && v.Op != ir.Precheck || !ir.All(v.Args, recomputable) || !h.isMonotone(v.Args[0], v)
+		return v.Op != ir.Check && v.Op != ir.Precheck || v.Table != nil || !ir.All(v.Args, recomputable) || !h.isMonotone(v.Args[0], v)
 	})
 	// One check's test may stand for another's in its group, so each has all the group's tests as its guards.
 	for group := range slices.Chunk(checks, maxGroup) {

@@ -35,7 +35,13 @@ func frame(c *ir.Copier) *ir.Value { return c.Func.Body.Params[0] }
 func lowerCheck(c *ir.Copier, old *ir.Value) {
 	args := c.GetAll(old.Args)
 	c.Rarely(c.Do(ir.Not, args[0]), func() []*ir.Value {
-		if len(args) > 3 {
+		for n, site := range old.Table {
+			c.If(c.DoInt(ir.Eq, c.DoInt(ir.RemU, args[3], int64(len(old.Table))), int64(n)), func() []*ir.Value {
+				c.OpAux(ir.Panic, ir.Type{}, int64(site), args[1], args[2])
+				return nil
+			}, nil)
+		}
+		if len(args) > 3 && old.Table == nil {
 			c.Store(frame(c), c.Int(int64(unsafe.Offsetof(groupframe.Frame{}.FaultItem))), args[3])
 		}
 		c.OpAux(ir.Panic, ir.Type{}, old.Aux, args[1], args[2])

@@ -1,0 +1,151 @@
+// Package idioms holds loops that go across the lanes only once they are seen for what they are.
+// A line "Code: ..." names operations that the vector code must have, or with a minus sign must not have.
+package idioms
+
+type number interface {
+	~uint8 | ~int16 | ~int32 | ~int64 | ~float32 | ~float64
+}
+
+// It panics in its last iteration unless the length is a multiple of 3.
+//
+// Code: -shuffle -gather -scatter
+//
+//lanes:compile ByThrees T=uint8,int32,float64
+func byThrees[T number](x, y []T, k T) {
+	//lanes:simd
+	for i := 0; i < len(x); i += 3 {
+		x[i] -= T(k * y[i])
+		x[i+1] -= T(k * y[i+1])
+		x[i+2] -= T(y[i+2] * k)
+	}
+}
+
+// Code: -gather -scatter
+//
+//lanes:compile Downward
+func downward(x, y []int32) {
+	//lanes:simd
+	for i := len(x) - 1; i >= 8; i -= 9 {
+		for j := range 9 {
+			x[i-j] = y[i-j] + 1
+		}
+	}
+}
+
+// Code: -shuffle -gather -scatter
+//
+//lanes:compile LoadsFirst
+func loadsFirst(dst, src []float32) {
+	//lanes:simd
+	for i := 0; i+4 <= len(dst); i += 4 {
+		d, s := dst[i:i+4:i+4], src[i:i+4:i+4]
+		d[0], d[1], d[2], d[3] = s[0]*2, s[1]*2, s[2]*2, s[3]*2
+	}
+}
+
+// Code: -shuffle -gather -scatter
+//
+//lanes:compile Differences
+func differences(x []int32) {
+	//lanes:simd
+	for i := 0; i+3 < len(x); i += 3 {
+		x[i] = x[i+1] - x[i]
+		x[i+1] = x[i+2] - x[i+1]
+		x[i+2] = x[i+3] - x[i+2]
+	}
+}
+
+// Each load must see the element as it was before the iteration, so this is no unrolled loop.
+//
+//lanes:compile ShiftedPairs
+func shiftedPairs(x []int32) {
+	for i := 0; i+2 < len(x); i += 2 {
+		x[i+1], x[i+2] = x[i]+1, x[i+1]+1
+	}
+}
+
+// Code: -shuffle -gather -scatter
+//
+//lanes:compile ClampPairs
+func clampPairs(x, limit []int32) {
+	//lanes:simd
+	for i := 0; i < len(x)-1; i += 2 {
+		if x[i] > 0 {
+			x[i] = limit[i]
+		}
+		if x[i+1] > 0 {
+			x[i+1] = limit[i+1]
+		}
+	}
+}
+
+// Code: -scatter
+//
+//lanes:compile LookUpThrees
+func lookUpThrees(x, table []float32, index []int32) {
+	//lanes:simd
+	for i := 0; i+3 <= len(x); i += 3 {
+		x[i] += table[index[i]]
+		x[i+1] += table[index[i+1]]
+		x[i+2] += table[index[i+2]]
+	}
+}
+
+// Code: -shuffle -gather
+//
+//lanes:compile SquaresByThrees fast
+func squaresByThrees(x []float64) (sum float64) {
+	//lanes:simd
+	for i := 0; i+3 <= len(x); i += 3 {
+		sum += x[i]*x[i] + x[i+1]*x[i+1] + x[i+2]*x[i+2]
+	}
+	return sum
+}
+
+// Code: -shuffle -gather
+//
+//lanes:compile FourTotals fast
+func fourTotals(x, y []float32) float32 {
+	var a, b, c, d float32
+	i := 0
+	//lanes:simd
+	for ; i+4 <= len(x); i += 4 {
+		a += x[i] * y[i]
+		b += x[i+1] * y[i+1]
+		c += x[i+2] * y[i+2]
+		d += x[i+3] * y[i+3]
+	}
+	//lanes:simd 1
+	for ; i < len(x); i++ {
+		a += x[i] * y[i]
+	}
+	return (a + b) + (c + d)
+}
+
+// The totals are used apart, so they must stay apart.
+//
+//lanes:compile EvenAndOdd
+func evenAndOdd(x []int32) (difference, even int32) {
+	var odd int32
+	for i := 0; i+2 <= len(x); i += 2 {
+		even += x[i]
+		odd += x[i+1]
+	}
+	return even + odd, even
+}
+
+// Code: -gather
+//
+//lanes:compile FindByPairs
+func findByPairs(x []int32) int {
+	//lanes:simd
+	for i := 0; i < len(x); i += 2 {
+		if x[i] == 77 {
+			return i
+		}
+		if x[i+1] == 77 {
+			return i + 1
+		}
+	}
+	return -1
+}
