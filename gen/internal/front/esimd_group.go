@@ -71,7 +71,9 @@ func vote(op ir.Op) intrinsic {
 }
 
 // shuffle reads from the item whose ID is op of this one's and the last argument, or with no op, that argument.
-func shuffle(op ir.Op) intrinsic {
+func shuffle(op ir.Op) intrinsic { return exchange(ir.GroupShuffle, op) }
+
+func exchange(kind ir.CollectiveKind, op ir.Op) intrinsic {
 	return func(l *lowerer, c *call) []*ir.Value {
 		scope, from := l.scopeOf(c), c.arg(2)
 		if op != ir.Invalid {
@@ -81,7 +83,7 @@ func shuffle(op ir.Op) intrinsic {
 			l.refuse("esimd.%s cannot pass a %s: pass up to %d numbers, or use local memory", c.fn.Name(), l.typeName(c.result), maxLeaves)
 		}
 		pass := func(x *ir.Value) *ir.Value {
-			return l.collective(ir.GroupOp{Kind: ir.GroupShuffle, Scope: scope}, x, from)
+			return l.collective(ir.GroupOp{Kind: choose(from.Is(0), ir.GroupBroadcast, kind), Scope: scope}, x, from)
 		}
 		leaves := slices.Clone(c.args[1].leaves)
 		for i, x := range leaves {
@@ -100,7 +102,7 @@ func broadcast(l *lowerer, c *call) []*ir.Value {
 	if from, size := c.arg(2), l.groupSize(l.scopeOf(c)); !from.Is(0) {
 		l.check(misuse("esimd: Broadcast from item %d is out of range of a group of %d"), l.Do(ir.LtU, from, size), from, size)
 	}
-	return shuffle(ir.Invalid)(l, c)
+	return exchange(ir.GroupBroadcast, ir.Invalid)(l, c)
 }
 
 // misuse returns the site of a runtime.Error that esimd or privmem raises.

@@ -48,7 +48,8 @@ const (
 	GroupReduce CollectiveKind = iota
 	GroupInclusiveScan
 	GroupExclusiveScan
-	GroupShuffle // the x of the item with the given id in the scope, or its own if there is none
+	GroupShuffle   // the x of the item with the given id in the scope, or its own if there is none
+	GroupBroadcast // a GroupShuffle from an item that exists
 )
 
 // GroupOp describes a Collective.

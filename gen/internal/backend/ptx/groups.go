@@ -104,7 +104,7 @@ func (g *groups) zero(field int64, bytes *ir.Value) {
 func (g *groups) collective(op ir.GroupOp, args []*ir.Value) *ir.Value {
 	x := args[0]
 	switch op.Kind {
-	case ir.GroupShuffle:
+	case ir.GroupShuffle, ir.GroupBroadcast:
 		return g.shuffle(op.Scope, x, args[1])
 	case ir.GroupReduce:
 		return g.reduce(op, x)

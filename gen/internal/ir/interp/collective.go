@@ -22,7 +22,7 @@ func (r *run) collect(v *ir.Value, members []*item) {
 		results = r.scan(g.Op, k, x)
 	case ir.GroupExclusiveScan:
 		results = slices.Insert(r.scan(g.Op, k, x), 0, cell{bits: scanStart(g.Op, k)})
-	case ir.GroupShuffle:
+	case ir.GroupShuffle, ir.GroupBroadcast:
 		results = slices.Clone(x)
 		for i, it := range members {
 			if it.from < uint64(len(x)) {

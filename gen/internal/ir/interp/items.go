@@ -161,7 +161,7 @@ func (t *thread) itemOp(in *instr) {
 		return
 	case ir.Collective:
 		it.operand, it.from = t.cell(in.x), t.regs[in.y]
-		if in.GroupOp().Kind == ir.GroupShuffle {
+		if len(in.args) > 1 {
 			t.observe(in.Value, in.args[1], "a shuffle")
 		}
 	}

@@ -11,35 +11,51 @@ const subGroup = groupframe.SubGroupSize
 // a sub-group at a time, as one vector.
 func (s *splitter) collective(old *ir.Value) {
 	g, k := old.GroupOp(), stored(old.Type).Kind
+	if g.Kind == ir.GroupReduce && old.Type.Kind == ir.Bool && s.sub != nil {
+		s.vote(old)
+		return
+	}
 	size := int64(k.Size())
 	w := workspace{splitter: s, op: g.Op, kind: k, values: s.newSlot(size)}
-	if g.Kind == ir.GroupShuffle && g.Scope == ir.SubGroup && s.isOfLane(old.Args[1], maxRecomputed) {
+	if g.Kind == ir.GroupShuffle && s.sub != nil && s.isOfLane(old.Args[1], maxRecomputed) {
 		w.permute(s.offer(old.Args[0], w.values), s.inEachLane(old.Args[1]))
 		s.slots[old] = w.values
 		return
 	}
 	s.flush([]move{{old.Args[0], w.values}})
 	switch {
-	case g.Kind == ir.GroupShuffle:
+	case g.Kind == ir.GroupBroadcast && !s.varying[old]:
+		from := s.DoInt(ir.And, s.Get(old.Args[1]), s.mostMembers()-1)
+		s.bindUniform([]*ir.Value{old}, []*ir.Value{s.loadElement(old.Type, w.values, from)})
+	case g.Kind == ir.GroupShuffle || g.Kind == ir.GroupBroadcast:
 		s.offered[old] = w.values
 		s.pending = append(s.pending, old)
-	case g.Kind == ir.GroupReduce && g.Scope == ir.WorkGroup:
-		total := s.Reduce(g.Op, w.totals(func(v *ir.Value, _ *ir.Value) *ir.Value { return s.Reduce(g.Op, v) }))
+	case g.Kind == ir.GroupReduce:
+		total := w.total()
 		if old.Type.Kind == ir.Bool {
 			total = s.DoInt(ir.Ne, total, 0)
 		}
 		s.bindUniform([]*ir.Value{old}, []*ir.Value{total})
-	case g.Kind == ir.GroupReduce:
-		w.eachSubGroup(0, func(index, v *ir.Value) { w.store(index, s.Splat(s.Reduce(g.Op, v), subGroup)) })
-		s.slots[old] = w.values
 	default:
-		w.scan(g.Scope)
+		w.scan()
 		s.slots[old] = w.values
 		if g.Kind == ir.GroupExclusiveScan {
-			w.putIdentityBefore(g.Scope)
+			w.putIdentityBefore()
 			s.slots[old] -= size
 		}
 	}
+}
+
+// vote ends a sub-group's segment with a loop that carries the result, which then needs no array.
+func (s *splitter) vote(old *ir.Value) {
+	op, operand := old.GroupOp().Op, old.Args[0]
+	s.unmet[operand.ID]--
+	s.flushWith(nil, func(ops []*ir.Value, moves []move) {
+		s.bindUniform([]*ir.Value{old}, s.forLanes([]*ir.Value{s.Bool(op == ir.And)}, func(carried []*ir.Value) []*ir.Value {
+			s.segment(ops, moves, operand)
+			return []*ir.Value{s.Do(op, carried[0], s.Get(operand))}
+		}))
+	})
 }
 
 // workspace is the array that one reduction or scan works on.
@@ -89,9 +105,16 @@ func (w workspace) prefix(v *ir.Value) *ir.Value {
 	return v
 }
 
-func (w workspace) scan(scope ir.Scope) {
-	if scope == ir.SubGroup {
-		w.eachSubGroup(0, func(index, v *ir.Value) { w.store(index, w.prefix(v)) })
+func (w workspace) total() *ir.Value {
+	if w.sub != nil {
+		return w.Reduce(w.op, w.firstOf(w.values, w.Int(0), w.members()))
+	}
+	return w.Reduce(w.op, w.totals(func(v, _ *ir.Value) *ir.Value { return w.Reduce(w.op, v) }))
+}
+
+func (w workspace) scan() {
+	if w.sub != nil {
+		w.store(w.Int(0), w.prefix(w.firstOf(w.values, w.Int(0), w.members())))
 		return
 	}
 	before := w.newSlot(1)
@@ -107,16 +130,10 @@ func (w workspace) scan(scope ir.Scope) {
 }
 
 // putIdentityBefore prepares an inclusive scan to be read one element back.
-func (w workspace) putIdentityBefore(scope ir.Scope) {
-	identity, scopes := w.Extract(w.identity(), 0), w.Int(1)
+func (w workspace) putIdentityBefore() {
+	identity := w.Extract(w.identity(), 0)
 	if w.op == ir.FAdd {
 		identity = w.Float(identity.Type, 0)
 	}
-	if scope == ir.SubGroup {
-		scopes = w.subGroups()
-	}
-	w.For(w.Int(0), scopes, 1, nil, func(index *ir.Value, _ []*ir.Value) []*ir.Value {
-		w.store(w.DoInt(ir.Sub, w.DoInt(ir.Mul, index, subGroup), 1), identity)
-		return nil
-	})
+	w.store(w.Int(-1), identity)
 }

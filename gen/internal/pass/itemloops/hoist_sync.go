@@ -13,7 +13,7 @@ import (
 // each meeting, and the work between meetings is guarded instead. What an idle item brings and gets is never used.
 func lift(f *ir.Func) *ir.Func {
 	varying := findVarying(f)
-	parts := func(v *ir.Value) bool { return varying.divergence(v) != nil && v.Has(isSync) }
+	parts := func(v *ir.Value) bool { return varying.divergence(v) != nil && v.Has(isGroupSync) }
 	if !f.Body.Has(parts) {
 		return f
 	}

@@ -24,9 +24,7 @@ const (
 func interchange(f *ir.Func) *ir.Func {
 	t := &interchanger{Copier: simplify.NewCopier(f), varying: findVarying(f), ranges: ranges.Analyze(f), uses: f.Uses()}
 	// An item's own array or choice of slice is slow or impossible to keep across a barrier.
-	if f.Body.Has(func(v *ir.Value) bool {
-		return slices.ContainsFunc(v.Defs(), func(def *ir.Value) bool { return def.Type.Kind == ir.Ptr && def.Op != ir.Span && t.varying[def] })
-	}) {
+	if f.Body.Has(ir.Alloca.Is) || t.varying.choosesPointers(f) {
 		return nil
 	}
 	t.Visit = t.visit

@@ -3,6 +3,7 @@
 // Each stretch between barriers, a segment, becomes a loop over the items. What is the same for all
 // items is computed once, outside those loops. A value that crosses a barrier is recomputed if it is a
 // cheap function of the ids, and is otherwise kept in an array in the group's scratch memory.
+// A segment in which sub-groups meet becomes a loop over the sub-groups, whose body is split in the same way.
 package itemloops
 
 import (
@@ -26,15 +27,19 @@ func Run(f *ir.Func) *ir.Func {
 		panic(err)
 	}
 	if f.Body.Has(func(v *ir.Value) bool { return v.Mode == ir.Marked || v.Type.IsVector() }) {
-		return overItems(lift(f), ir.Plain)
+		return overItems(f, ir.Plain)
 	}
 	var box *ir.Func
 	if turned := interchange(f); turned != nil {
-		box = overItems(lift(turned), ir.Items)
+		turned = lift(turned)
+		// Simplifying may have hidden what proved that whole sub-groups meet.
+		if meeting, _ := analyzeSubGroups(turned, f.Kernel.Tiles).firstDivergence(turned, ir.SubGroup); meeting == nil {
+			box = overItems(turned, ir.Items)
+		}
 	}
 	// Scratch memory has room for the items of a group, and not for those of a chunk.
 	if box == nil || !f.Kernel.Groups && box.Kernel.ScratchBytes > 0 {
-		box = overItems(lift(f), ir.Items)
+		box = overItems(f, ir.Items)
 	}
 	if tile, ok := likelyTile(f); ok {
 		return specialize(box, tile)
@@ -42,10 +47,10 @@ func Run(f *ir.Func) *ir.Func {
 	return box
 }
 
-// overItems returns the function that runs f for a box, in loops of the given mode. All items reach each meeting of f.
+// overItems returns the function that runs f for a box, in loops of the given mode.
 func overItems(f *ir.Func, mode ir.LoopMode) *ir.Func {
 	s := &splitter{
-		Copier: simplify.NewCopier(f), varying: findVarying(f), unmet: f.Uses(), mode: mode, hasSync: f.Body.Has(isSync),
+		Copier: simplify.NewCopier(f), old: f, varying: findVarying(f), unmet: f.Uses(), mode: mode, hasSync: f.Body.Has(isSync),
 		outer: map[*ir.Value]bool{}, recompute: map[*ir.Value]int{},
 		slots: map[*ir.Value]int64{}, successor: map[*ir.Value]*ir.Value{}, offered: map[*ir.Value]int64{},
 	}
@@ -55,13 +60,15 @@ func overItems(f *ir.Func, mode ir.LoopMode) *ir.Func {
 	s.Visit = s.copyOp
 	s.setOuter(f.Body.Params...)
 	s.zeroLocalMemory(f)
-	s.sequence(f.Body)
+	s.sequence(f.Body.Ops)
 	s.flush(nil)
 	return s.Func
 }
 
 type splitter struct {
 	*ir.Copier
+	old     *ir.Func
+	sub     *oneSubGroup // the items that it runs, if they are not the whole box
 	varying Varying
 	mode    ir.LoopMode // of the loops over items
 	hasSync bool        // the kernel has a barrier or a collective
@@ -74,6 +81,7 @@ type splitter struct {
 
 	successor map[*ir.Value]*ir.Value // a loop's parameter, by the value that it takes next
 	offered   map[*ir.Value]int64     // the array of a shuffle's operands
+	ownSlots  int64                   // the arrays from here on have an element for each item that s runs, and the others for each of the box
 
 	pending []*ir.Value // the current segment
 	item    *item       // while a segment is emitted
@@ -85,20 +93,32 @@ func (s *splitter) setOuter(values ...*ir.Value) {
 	}
 }
 
-// sequence emits the operations of a region that all items run. It may leave a segment pending.
-func (s *splitter) sequence(r *ir.Region) {
-	for _, v := range r.Ops {
+// meets reports whether v is a barrier or a collective of just the items that s runs.
+func (s *splitter) meets(v *ir.Value) bool {
+	return isSync(v) && (scopeOf(v) == ir.SubGroup) == (s.sub != nil)
+}
+
+// endsSegment reports whether all items must come to v before any goes past it.
+func (s *splitter) endsSegment(v *ir.Value) bool { return s.meets(v) || s.storesToSharedArray(v) }
+
+// sequence emits operations that all items run. It may leave a segment pending.
+func (s *splitter) sequence(ops []*ir.Value) {
+	for i, v := range ops {
 		s.Pos = v.Pos
 		switch {
-		case v.Op == ir.Barrier:
+		case v.Op == ir.Barrier && s.meets(v):
 			s.flush(nil)
-		case v.Op == ir.Collective:
+		case s.meets(v):
 			s.collective(v)
 		case v.Op == ir.Exit:
 			s.exit(v)
-		case v.Op == ir.If && v.Has(isSync):
+		case v.Op == ir.Alloca && s.sharesArray(v, ops[i:]):
+			s.once(v)
+		case v.Has(s.storesToSharedArray) && s.isUniform(v):
+			s.updateSharedArrays(v)
+		case v.Op == ir.If && v.Has(s.endsSegment):
 			s.branch(v)
-		case v.Has(isSync):
+		case v.Has(s.endsSegment):
 			s.loop(v)
 		case s.runsOnce(v):
 			s.once(v)
@@ -111,6 +131,8 @@ func (s *splitter) sequence(r *ir.Region) {
 			s.flush(nil)
 		case !s.recomputable(v):
 			s.pending = append(s.pending, v)
+		case !s.varying[v]:
+			s.takeFromFirstItem(v)
 		}
 	}
 }
@@ -126,7 +148,14 @@ func isPointer(v *ir.Value) bool { return v.Type.Kind == ir.Ptr }
 func (s *splitter) isShared(v *ir.Value) bool {
 	ready := true
 	v.EachUse(func(used *ir.Value) { ready = ready && (s.outer[used] || used.Region.Depth > v.Region.Depth) })
-	return ready && !v.Has(func(op *ir.Value) bool { return s.varying[op] || op.Op.Writes() })
+	return ready && s.isUniform(v)
+}
+
+// isUniform reports whether all items do the same at v, and do nothing that needs each of them.
+func (s *splitter) isUniform(v *ir.Value) bool {
+	return !v.Has(func(op *ir.Value) bool {
+		return s.varying[op] || isSync(op) || op.Op == ir.Alloca || op.Op.Writes() && !s.storesToSharedArray(op)
+	})
 }
 
 // runsOnce reports whether v can be done once for the group, ahead of the pending segment.
@@ -195,7 +224,7 @@ func (s *splitter) movesTo(partners, values []*ir.Value) []move {
 
 // finish emits a region that ends by handing its outputs to partners, and returns the uniform ones.
 func (s *splitter) finish(r *ir.Region, partners []*ir.Value) []*ir.Value {
-	s.sequence(r)
+	s.sequence(r.Ops)
 	s.flush(s.movesTo(partners, r.Out))
 	return s.uniformOf(partners, r.Out)
 }

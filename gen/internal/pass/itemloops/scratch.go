@@ -25,6 +25,21 @@ func sizeOffset(dim int) uintptr {
 
 func (s *splitter) boxSize(dim int) *ir.Value { return s.boxField(ir.I64, sizeOffset(dim)) }
 
+// members returns the number of items that s runs.
+func (s *splitter) members() *ir.Value {
+	if s.sub != nil {
+		return s.sub.size
+	}
+	return s.boxItems()
+}
+
+func (s *splitter) mostMembers() int64 {
+	if s.sub != nil {
+		return subGroup
+	}
+	return groupframe.MaxItems
+}
+
 func (s *splitter) boxItems() *ir.Value {
 	return s.Do(ir.Mul, s.Do(ir.Mul, s.boxSize(2), s.boxSize(1)), s.boxSize(0))
 }
@@ -55,12 +70,12 @@ func (s *splitter) zeroLocalMemory(f *ir.Func) {
 
 // newSlot reserves an array with an element of size bytes for each item.
 func (s *splitter) newSlot(size int64) int64 {
-	kernel := s.Func.Kernel
+	kernel, items := s.Func.Kernel, s.mostMembers()
 	slot := int64(kernel.ScratchBytes) + slotGap
-	if slot+size*groupframe.MaxItems > maxScratch {
+	if slot+size*items > maxScratch {
 		panic(ir.Errorf(s.Pos, "each item keeps more than %d KiB across barriers; use local memory or a private arena", maxScratch/groupframe.MaxItems>>10))
 	}
-	kernel.ScratchBytes = int(slot + size*groupframe.MaxItems)
+	kernel.ScratchBytes = int(slot+size*items+slotGap-1) &^ (slotGap - 1)
 	return slot
 }
 
@@ -74,7 +89,7 @@ func (s *splitter) slotOf(v *ir.Value) int64 {
 		s.slots[v] = s.newSlot(v.Aux)
 	case v.Type.Kind == ir.Ptr:
 		panic(ir.Errorf(v.Pos, "a slice or pointer that each item chooses cannot cross a barrier; keep its index and choose it again afterwards"))
-	case param != nil && param.Region == v.Region && s.unmet[param.ID] == 0 && v.Op != ir.Param && !v.Definer().Has(isSync):
+	case param != nil && param.Region == v.Region && s.unmet[param.ID] == 0 && v.Op != ir.Param && !v.Definer().Has(s.endsSegment):
 		s.slots[v] = s.slots[param]
 	default:
 		s.slots[v] = s.newSlot(int64(v.Type.Size()))

@@ -15,13 +15,15 @@ type move struct {
 // item is the work-item that a segment's loops have come to.
 type item struct {
 	id     [3]*ir.Value
-	linear *ir.Value
+	linear *ir.Value  // in the box
+	member *ir.Value  // among the items that the splitter runs
+	body   *ir.Region // of the innermost loop
 	ready  map[*ir.Value]bool
 }
 
 // inputs visits what a pending operation needs. A shuffle's operand is in its array already.
-func inputs(v *ir.Value, visit func(*ir.Value)) {
-	if v.Op == ir.Collective {
+func (s *splitter) inputs(v *ir.Value, visit func(*ir.Value)) {
+	if _, offered := s.offered[v]; offered {
 		visit(v.Args[1])
 		return
 	}
@@ -36,7 +38,7 @@ func (s *splitter) standsAlone(v *ir.Value) bool {
 	}
 	met := map[*ir.Value]int{}
 	for _, op := range s.pending {
-		inputs(op, func(used *ir.Value) { met[used]++ })
+		s.inputs(op, func(used *ir.Value) { met[used]++ })
 	}
 	return !slices.ContainsFunc(s.pending, func(op *ir.Value) bool {
 		return slices.ContainsFunc(op.Defs(), func(def *ir.Value) bool { return met[def] < s.unmet[def.ID] })
@@ -45,10 +47,21 @@ func (s *splitter) standsAlone(v *ir.Value) bool {
 
 // flush emits the pending segment, followed for each item by moves.
 func (s *splitter) flush(moves []move) {
+	s.flushWith(moves, func(ops []*ir.Value, moves []move) {
+		if slices.ContainsFunc(ops, func(v *ir.Value) bool { return v.Has(isSubGroupSync) }) && s.sub == nil {
+			s.forSubGroups(ops, moves)
+		} else if len(ops)+len(moves) > 0 {
+			s.forItems(func() { s.segment(ops, moves) })
+		}
+	})
+}
+
+// flushWith is flush with a function that emits the loops. It is also given the moves of what later segments use.
+func (s *splitter) flushWith(moves []move, emit func(ops []*ir.Value, moves []move)) {
 	ops, pos := s.pending, s.Pos
 	s.pending = nil
 	for _, v := range ops {
-		inputs(v, func(used *ir.Value) { s.unmet[used.ID]-- })
+		s.inputs(v, func(used *ir.Value) { s.unmet[used.ID]-- })
 	}
 	for _, m := range moves {
 		s.unmet[m.value.ID]--
@@ -72,29 +85,27 @@ func (s *splitter) flush(moves []move) {
 			moves = append(moves, move{v, slot})
 		}
 	}
-	if len(ops)+len(moves) == 0 {
-		return
-	}
 	if len(ops) > 0 {
 		s.Pos = ops[0].Pos
 	}
-	s.forItems(func() { s.segment(ops, moves) })
+	emit(ops, moves)
 	s.Pos = pos
 	for _, v := range kept {
-		if !s.varying[v] {
+		if !s.varying[v] && v.Op != ir.Alloca {
 			s.bindUniform([]*ir.Value{v}, []*ir.Value{s.loadElement(v.Type, s.slots[v], s.Int(0))})
 		}
 	}
 }
 
-func (s *splitter) segment(ops []*ir.Value, moves []move) {
+// segment emits ops and moves for the current item, for which it also makes the values in needed available.
+func (s *splitter) segment(ops []*ir.Value, moves []move, needed ...*ir.Value) {
 	for _, v := range ops {
 		for _, def := range v.Defs() {
 			s.item.ready[def] = true
 		}
 	}
 	for _, v := range ops {
-		inputs(v, func(used *ir.Value) {
+		s.inputs(v, func(used *ir.Value) {
 			if used.Region.Depth <= v.Region.Depth {
 				s.fetch(used)
 			}
@@ -103,13 +114,31 @@ func (s *splitter) segment(ops []*ir.Value, moves []move) {
 	for _, m := range moves {
 		s.fetch(m.value)
 	}
+	for _, v := range needed {
+		s.fetch(v)
+	}
 	s.VisitUnder(ops)
 	for _, m := range moves {
-		s.storeElement(m.slot, s.item.linear, s.Get(m.value))
+		s.storeElement(m.slot, s.indexIn(m.slot), s.Get(m.value))
 	}
 }
 
+// indexIn returns the current item's index in a scratch array.
+func (s *splitter) indexIn(slot int64) *ir.Value {
+	if slot >= s.ownSlots {
+		return s.item.member
+	}
+	return s.item.linear
+}
+
 func (s *splitter) forItems(body func()) {
+	if s.sub != nil {
+		s.forLanes(nil, func([]*ir.Value) []*ir.Value {
+			body()
+			return nil
+		})
+		return
+	}
 	s.item = &item{linear: s.Int(0), ready: map[*ir.Value]bool{}}
 	var nest func(dim int)
 	nest = func(dim int) {
@@ -118,6 +147,7 @@ func (s *splitter) forItems(body func()) {
 			if dim > 0 {
 				nest(dim - 1)
 			} else {
+				s.item.member, s.item.body = s.item.linear, id.Region
 				body()
 			}
 			return nil
@@ -143,6 +173,8 @@ func (s *splitter) fetch(v *ir.Value) {
 		s.Set(v, s.item.id[v.Aux])
 	case v.Op == ir.ArenaOffset:
 		s.Set(v, s.arenaOffset())
+	case s.idInSubGroup(v) != nil:
+		s.Set(v, s.idInSubGroup(v))
 	case s.recompute[v] > 0:
 		for _, arg := range v.Args {
 			s.fetch(arg)
@@ -154,7 +186,7 @@ func (s *splitter) fetch(v *ir.Value) {
 	case v.Op == ir.Alloca:
 		s.Set(v, s.scratch())
 	default:
-		s.Set(v, s.loadElement(v.Type, s.slots[v], s.item.linear))
+		s.Set(v, s.loadElement(v.Type, s.slots[v], s.indexIn(s.slots[v])))
 	}
 }
 
@@ -165,17 +197,21 @@ func (s *splitter) copyOp(old *ir.Value) {
 		id := s.Int(0)
 		if s.item != nil {
 			id = s.item.linear
+		} else if s.sub != nil {
+			id = s.sub.first
 		}
 		s.HandTo(old, s.Like(old, old.Type, append(s.GetAll(old.Args), id)...))
+	case s.idInSubGroup(old) != nil:
+		s.Set(old, s.idInSubGroup(old))
 	case old.Op == ir.Collective:
 		s.Set(old, s.shuffled(old))
-	case s.isSharedAlloca(old):
+	case s.livesInScratch(old):
 		s.Set(old, s.scratch())
-	case old.Op == ir.Span && s.isSharedAlloca(old.Root()):
+	case old.Op == ir.Span && s.livesInScratch(old.Root()):
 		s.Set(old, s.scratch())
-	case (old.Op.Reads() || old.Op.Writes()) && s.isSharedAlloca(old.Args[0].Root()):
+	case (old.Op.Reads() || old.Op.Writes()) && s.livesInScratch(old.Args[0].Root()):
 		alloca, args := old.Args[0].Root(), s.GetAll(old.Args)
-		args[0], args[1] = s.scratch(), s.Do(ir.Add, s.element(s.slots[alloca], s.item.linear, alloca.Aux), args[1])
+		args[0], args[1] = s.scratch(), s.Do(ir.Add, s.element(s.slots[alloca], s.indexIn(s.slots[alloca]), alloca.Aux), args[1])
 		s.Set(old, s.Like(old, old.Type, args...))
 	default:
 		old.EachUse(s.refuseLoosePointer(old))
@@ -183,8 +219,8 @@ func (s *splitter) copyOp(old *ir.Value) {
 	}
 }
 
-// isSharedAlloca reports whether v is a private array that crosses a barrier, and so lives in scratch memory.
-func (s *splitter) isSharedAlloca(v *ir.Value) bool {
+// livesInScratch reports whether v is a private array that crosses a barrier, with a copy for each item.
+func (s *splitter) livesInScratch(v *ir.Value) bool {
 	_, kept := s.slots[v]
 	return kept && v.Op == ir.Alloca
 }
@@ -194,7 +230,7 @@ func (s *splitter) refuseLoosePointer(op *ir.Value) func(*ir.Value) {
 	return func(used *ir.Value) {
 		chosen := op.Op == ir.Select || op.IsLoop() && slices.Contains(op.Args, used) ||
 			slices.ContainsFunc(op.Regions, func(r *ir.Region) bool { return slices.Contains(r.Out, used) })
-		if chosen && s.isSharedAlloca(used.Root()) {
+		if chosen && s.livesInScratch(used.Root()) {
 			panic(ir.Errorf(op.Pos, "an array that crosses a barrier cannot be chosen at run time; index one array with an offset instead"))
 		}
 	}
