@@ -1,7 +1,8 @@
 #!/bin/sh
 # Builds one shared object per peer, and one that probes the machine's ceilings, in OUTDIR.
-# $ISPC, $CLANG and $GCC override the compilers.
+# $ISPC, $CLANG and $GCC override the compilers, and $PEERS_MARCH the CPU that they build for.
 set -eu
+march=${PEERS_MARCH:-native}
 
 [ $# -eq 1 ] || { echo "usage: $0 OUTDIR" >&2; exit 2; }
 
@@ -39,7 +40,7 @@ out=$(realpath "$1")
 cd "$(dirname "$0")/native"
 
 # Nothing is rebuilt while the CPU, the compilers and the sources stay the same.
-stamp=$({ grep -m1 '^flags' /proc/cpuinfo; "$ispc" --version; "$clang" --version; "$gcc" --version; cat ../build.sh ./*; } | cksum)
+stamp=$({ grep -m1 '^flags' /proc/cpuinfo; echo "$march"; "$ispc" --version; "$clang" --version; "$gcc" --version; cat ../build.sh ./*; } | cksum)
 [ "$stamp" != "$(cat "$out/stamp" 2>/dev/null)" ] || exit 0
 rm -f "$out/stamp" "$out"/*.so
 
@@ -52,23 +53,33 @@ link() {
     rm "$out/$name.o"
 }
 
-fast="-O3 -march=native -ffast-math -fPIC -Wall"
+fast="-O3 -march=$march -ffast-math -fPIC -Wall"
 "$clang" $fast -fveclib=libmvec -c kernels.c -o "$out/clang.o"
 link clang -lmvec -lm
 "$gcc" $fast -c kernels.c -o "$out/gcc.o"
 link gcc -lmvec -lm
 
+# Usage: build_ispc NAME TARGET. The workloads are built for lanes of 32 bits, with the faster and rougher maths library.
+build_ispc() {
+    flags="-O3 --pic --target=$2 $device --opt=fast-math --opt=disable-assertions"
+    "$ispc" $flags kernels.ispc -o "$out/$1.o"
+    case $2 in
+    *-i32x*)
+        "$ispc" $flags --math-lib=fast --wno-perf workloads.ispc -o "$out/workloads.o"
+        link "$1" "$out/workloads.o"
+        rm "$out/workloads.o"
+        ;;
+    *) link "$1" ;;
+    esac
+}
+
 # ISPC has no "native" device: name this CPU, if ISPC knows it.
-cpu=$("$gcc" -march=native -Q --help=target | awk '$1 == "-march=" { print $2 }')
+cpu=$("$gcc" -march="$march" -Q --help=target | awk '$1 == "-march=" { print $2 }')
 device=
 if "$ispc" --help | grep -qw -- "$cpu"; then device=--device=$cpu; fi
-for target in i32x8 i32x16 i16x16 i8x32; do
-    "$ispc" -O3 --pic --target="avx2-$target" $device --opt=fast-math \
-        --opt=disable-assertions kernels.ispc -o "$out/ispc-$target.o"
-    link "ispc-$target"
-done
+for target in i32x8 i32x16 i16x16 i8x32; do build_ispc "ispc-$target" "avx2-$target"; done
 
-if grep -qw avx512vl /proc/cpuinfo; then
+if "$gcc" -march="$march" -dM -E - </dev/null | grep -q __AVX512VL__; then
     # The C compilers prefer 256 bits on most such CPUs, so they also run with 512.
     "$clang" $fast -mprefer-vector-width=512 -fveclib=libmvec -c kernels.c -o "$out/clang-512.o"
     link clang-512 -lmvec -lm
@@ -76,11 +87,7 @@ if grep -qw avx512vl /proc/cpuinfo; then
     link gcc-512 -lmvec -lm
     # An older gcc takes a Zen 4 for a Zen 3, for which ISPC writes no AVX-512.
     [ "$cpu" != znver3 ] || device=
-    for target in i32x8 i32x16 i16x32 i8x64; do
-        "$ispc" -O3 --pic --target="avx512skx-$target" $device --opt=fast-math \
-            --opt=disable-assertions kernels.ispc -o "$out/ispc-512-$target.o"
-        link "ispc-512-$target"
-    done
+    for target in i32x8 i32x16 i16x32 i8x64; do build_ispc "ispc-512-$target" "avx512skx-$target"; done
 fi
 
 "$gcc" -O2 -fPIC -Wall -c groups_host.c -o "$out/pocl.o"
@@ -88,5 +95,5 @@ link pocl -lOpenCL
 "$gcc" -O2 -fPIC -Wall -c openblas.c -o "$out/openblas.o"
 link openblas -lopenblas
 
-"$gcc" -O2 -march=native -shared -fPIC -Wall ceilings.c -o "$out/ceilings/probes.so"
+"$gcc" -O2 -shared -fPIC -Wall ceilings.c -o "$out/ceilings/probes.so"
 echo "$stamp" >"$out/stamp"

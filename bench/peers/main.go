@@ -30,10 +30,11 @@ var (
 )
 
 var tables = []*table{
-	{name: "loops", summarized: true, benchmarks: suite.Loops},
-	{name: "groups", summarized: true, benchmarks: suite.Groups, rival: "pocl", cores: runtime.GOMAXPROCS(0)},
-	{name: "Vec", benchmarks: []suite.Benchmark{suite.VecSgemm}, rival: "openblas"},
-	{name: "others", benchmarks: slices.Concat(suite.Variants, []suite.Benchmark{suite.Empty})},
+	{name: "loops", summarized: true, benchmarks: suite.Loops, unmarked: true, ceilings: true},
+	{name: "workloads", summarized: true, benchmarks: suite.Workloads},
+	{name: "groups", summarized: true, benchmarks: suite.Groups, rival: "pocl", cores: runtime.GOMAXPROCS(0), ceilings: true},
+	{name: "Vec", benchmarks: []suite.Benchmark{suite.VecSgemm}, rival: "openblas", ceilings: true},
+	{name: "others", benchmarks: slices.Concat(suite.Variants, []suite.Benchmark{suite.Empty}), ceilings: true},
 }
 
 func main() {
@@ -66,8 +67,10 @@ func run() error {
 	for _, t := range tables {
 		for _, b := range t.benchmarks {
 			if selected.MatchString(b.Name) {
-				r := newRow(b, peers)
-				r.ceilings = ceilingsOf(r.problem, probes, max(t.cores, 1))
+				r := t.newRow(b, peers)
+				if t.ceilings {
+					r.probes = probesOf(r.problem, probes, max(t.cores, 1))
+				}
 				failures = append(failures, r.verify())
 				r.measure(*budget)
 				t.rows = append(t.rows, r)
@@ -81,7 +84,9 @@ func run() error {
 	fmt.Println()
 	unaided := *tables[0]
 	unaided.name, unaided.except = "without the intrinsics of "+gopeers.Intrinsics, gopeers.Intrinsics
-	for _, t := range slices.Concat([]*table{&unaided}, tables) {
+	withoutMarks := *tables[0]
+	withoutMarks.name, withoutMarks.subject, withoutMarks.rival = "loops without their marks, over the same with them", unmarked, ours
+	for _, t := range slices.Concat([]*table{&withoutMarks, &unaided}, tables) {
 		if summary := t.summary(); summary != "" {
 			fmt.Println(summary)
 		}

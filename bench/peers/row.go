@@ -12,12 +12,14 @@ import (
 
 	"github.com/lanes/lanes/bench/internal/suite"
 	"github.com/lanes/lanes/bench/peers/gopeers"
+	"github.com/lanes/lanes/bench/peers/twins"
 )
 
 const (
-	plainGo = "go"
-	stdGo   = "go-std"
-	ours    = "lanes"
+	plainGo  = "go"
+	stdGo    = "go-std"
+	ours     = "lanes"
+	unmarked = "unmarked" // ours, from a source without //lanes:simd
 
 	minRounds = 10
 	minSample = 200 * time.Microsecond // dwarfs a cgo call and reading the clock
@@ -28,25 +30,32 @@ type row struct {
 	name       string
 	problem    suite.Problem
 	contenders []*contender
-	ceilings   []*contender
+	probes     []*contender // several may have one name, and the fastest of those is that ceiling
 }
 
 // A contender is one cell of a table.
 type contender struct {
 	name    string
 	run     func(times int)
-	err     error     // how its result is wrong
-	times   int       // calls per sample
-	samples []float64 // ns per call
+	clock   func(times int) time.Duration // runs and times it, if it keeps its own time
+	err     error                         // how its result is wrong
+	times   int                           // calls per sample
+	samples []float64                     // ns per call
 }
 
-func newRow(b suite.Benchmark, peers []*peer) *row {
+func (t *table) newRow(b suite.Benchmark, peers []*peer) *row {
 	p := b.Full()
 	r := &row{name: b.Name, problem: p}
 	if p.Bytes > 0 {
 		r.add(plainGo, p.Plain)
 	}
 	r.add(ours, repeated(p.Twin))
+	if bind := twins.Workloads[p.Symbol]; bind != nil {
+		r.add(ours, repeated(bind(p.Args)))
+	}
+	if bind := twins.Unmarked[p.Symbol]; bind != nil && t.unmarked {
+		r.add(unmarked, repeated(bind(p.Args)))
+	}
 	for _, peer := range peers {
 		r.add(peer.name, peer.bind(p.Symbol, p.Args))
 	}
@@ -103,7 +112,7 @@ func (r *row) measure(budget time.Duration) {
 		return
 	}
 	right := slices.DeleteFunc(slices.Clone(r.contenders), func(c *contender) bool { return c.err != nil })
-	right = append(right, r.ceilings...)
+	right = append(right, r.probes...)
 	runtime.GC()
 	for _, c := range right {
 		c.run(1)
@@ -123,6 +132,9 @@ func (r *row) measure(budget time.Duration) {
 }
 
 func (c *contender) sample() time.Duration {
+	if c.clock != nil {
+		return c.clock(c.times)
+	}
 	start := time.Now()
 	c.run(c.times)
 	return time.Since(start)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,17 +13,20 @@ import (
 type table struct {
 	name       string
 	benchmarks []suite.Benchmark
+	subject    string // whose speed is compared; ours if empty
 	rival      string // whom we are compared with; the best peer of each row if empty
 	except     string // a peer that is left out of the comparison
 	cores      int    // that its kernels run on, if more than one
 	summarized bool
+	unmarked   bool // its kernels are also timed without their marks
+	ceilings   bool // its kernels read all their inputs, and so can be compared with the probes
 	rows       []*row
 }
 
 // best returns the fastest of a row's contenders that we are compared with, or nil.
 func (t *table) best(r *row) (best *contender) {
 	for _, c := range r.contenders {
-		compared := c.name == t.rival || t.rival == "" && c.name != ours && c.name != t.except
+		compared := c.name == t.rival || t.rival == "" && c.name != ours && c.name != unmarked && c.name != t.except
 		if compared && c.timed() && (best == nil || c.ns() < best.ns()) {
 			best = c
 		}
@@ -32,7 +36,7 @@ func (t *table) best(r *row) (best *contender) {
 
 // ratio returns our speed over the best rival's, if both were timed.
 func (t *table) ratio(r *row) (float64, bool) {
-	us, best := r.find(ours), t.best(r)
+	us, best := r.find(cmp.Or(t.subject, ours)), t.best(r)
 	if !us.timed() || best == nil {
 		return 0, false
 	}

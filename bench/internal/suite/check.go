@@ -47,12 +47,12 @@ func within(out []float32, absolute, relative float64) checker {
 	})
 }
 
-// mostlyExact lets the given fraction of the elements differ.
-func mostlyExact(out []int32, fraction float64) checker {
-	return checkWith(out, func(got, want []int32) error {
+// mostlyWithin lets the given fraction of the elements differ by more than absolute.
+func mostlyWithin[T int32 | float32](out []T, absolute, fraction float64) checker {
+	return checkWith(out, func(got, want []T) error {
 		differ := 0
 		for i := range want {
-			if got[i] != want[i] {
+			if !(math.Abs(float64(got[i])-float64(want[i])) <= absolute) {
 				differ++
 			}
 		}

@@ -44,7 +44,7 @@ var Loops = []Benchmark{
 		return Problem{
 			Symbol: "peer_mandelbrot", Args: []any{out, w, h, limit, x0, y0, dx, dy}, Bytes: 4 * w * h, Flops: 8 * steps,
 			Twin:  func() { kernels.Mandelbrot(out, w, h, limit, x0, y0, dx, dy) },
-			check: mostlyExact(out, 0.005), // rounding changes the count near the set's edge
+			check: mostlyWithin(out, 0, 0.005), // rounding changes the count near the set's edge
 		}
 	}},
 	{"black-scholes", func(m *maker) Problem {
@@ -57,7 +57,7 @@ var Loops = []Benchmark{
 			strike[i] *= spot[i]
 		}
 		return Problem{
-			Symbol: "peer_black_scholes", Args: []any{out, spot, strike, years, n, rate, vol}, Bytes: 16 * n, Flops: 126 * n,
+			Symbol: "peer_black_scholes", Args: []any{out, spot, strike, years, n, rate, vol}, Bytes: 16 * n, Flops: 94 * n,
 			Twin:  func() { kernels.BlackScholes(out, spot, strike, years, rate, vol) },
 			check: within(out, 1e-4, 0),
 		}
@@ -107,8 +107,9 @@ var Loops = []Benchmark{
 		in, out := ints[int32](m, n, 0, 1000), zeros[int32](m, n+1)
 		return Problem{
 			Symbol: "peer_filter", Args: []any{out[n:], out, in, n, threshold}, Bytes: 6 * n,
-			Twin:  func() { out[n] = int32(kernels.Filter(out[:n], in, threshold)) },
-			check: exactPrefix(out),
+			Twin:   func() { out[n] = int32(kernels.Filter(out[:n], in, threshold)) },
+			inputs: []any{in},
+			check:  exactPrefix(out),
 		}
 	}},
 	{"gather", func(m *maker) Problem {
@@ -125,7 +126,7 @@ var Loops = []Benchmark{
 		rows, cols := m.size(64, 3), m.size(1024, 211)
 		in, out := floats(m, rows*cols, -8, 8), zeros[float32](m, rows*cols)
 		return Problem{
-			Symbol: "peer_softmax", Args: []any{out, in, rows, cols}, Bytes: 8 * rows * cols, Flops: 24 * rows * cols,
+			Symbol: "peer_softmax", Args: []any{out, in, rows, cols}, Bytes: 8 * rows * cols, Flops: 16 * rows * cols,
 			Twin:  func() { kernels.Softmax(out, in, rows, cols) },
 			check: within(out, 0, 2e-5),
 		}
@@ -152,8 +153,9 @@ func saxpy(twin func(y, x []float32, a float32), full int) func(*maker) Problem 
 		x, y := floats(m, n, -1, 1), floats(m, n, -1, 1)
 		return Problem{
 			Symbol: "peer_saxpy", Args: []any{y, x, n, a}, Bytes: 12 * n,
-			Twin:  func() { twin(y, x, a) },
-			check: within(y, 1e-6, 0),
+			Twin:   func() { twin(y, x, a) },
+			inputs: []any{y, x},
+			check:  within(y, 1e-6, 0),
 		}
 	}
 }

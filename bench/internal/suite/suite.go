@@ -26,13 +26,22 @@ type Problem struct {
 	Symbol string // the function of ../../peers/native/peers.h
 	Args   []any  // its arguments: ints, float32s and slices
 	Bytes  int    // read and written by one run
-	Flops  int    // of one run, where they matter; an exp or a log counts as 20, and any other operation as 1
+	Flops  int    // of one run, where they matter; an exp or a log counts as 12, which is less than any takes
 
 	Twin func() // the compiled kernel
 	Std  func() // Go's standard library, if it has the kernel
 
 	serial func() // plain Go, where the twin's source is not that
+	inputs []any  // the Args that it reads, if those are not all but the first
 	check  checker
+}
+
+// Inputs returns the Args that any solution has to read.
+func (p Problem) Inputs() []any {
+	if p.inputs != nil {
+		return p.inputs
+	}
+	return p.Args[1:]
 }
 
 // Plain runs plain Go on one goroutine, a number of times.
