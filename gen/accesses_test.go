@@ -25,7 +25,7 @@ func explainOnAVX512(t *testing.T, m module, body string) string {
 
 func TestStoresThatNeedNoScatter(t *testing.T) {
 	m := newModule(t)
-	assert.Contains(t, explainOnAVX512(t, m, "out[9*i] = v"), "scatter; ")
-	assert.NotContains(t, explainOnAVX512(t, m, "out[3*i], out[3*i+2] = v, key"), "scatter; ")
-	assert.NotContains(t, explainOnAVX512(t, m, "if v == key { continue }; out[n] = v; n++"), "scatter; ")
+	assert.Contains(t, explainOnAVX512(t, m, "out[9*i] = v"), ": scatter")
+	assert.NotContains(t, explainOnAVX512(t, m, "out[3*i], out[3*i+2] = v, key"), ": scatter")
+	assert.NotContains(t, explainOnAVX512(t, m, "if v == key { continue }; out[n] = v; n++"), ": scatter")
 }

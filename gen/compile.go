@@ -65,6 +65,9 @@ func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]front
 			variants = rest[:foreign]
 		}
 		rest = rest[len(variants):]
+		for _, v := range variants {
+			v.SourceLoops = u.sourceLoops(f, lowered.Func)
+		}
 		u.queue(func() { u.attempt(f, instance, func() error { return u.prepare(f, instance, lowered, variants) }) })
 	}
 	if f.GPU {

@@ -2,70 +2,149 @@ package gen
 
 import (
 	"cmp"
-	"fmt"
+	"go/ast"
 	"go/token"
-	"maps"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
 
-// explain lists each function, under it its instruction sets, and under those its loops with what costs time in them.
-func explain(folders []*folder) string {
-	var text strings.Builder
+// The types of this file are the JSON of lanes explain, which docs/tool.md describes.
+
+type explainedFunction struct {
+	place
+	Name    string            `json:"name"`
+	Targets []explainedTarget `json:"targets"`
+}
+
+type explainedTarget struct {
+	ISA   string          `json:"isa"`
+	Needs []string        `json:"needs,omitempty"`
+	Loops []explainedLoop `json:"loops"`
+}
+
+type explainedLoop struct {
+	place
+	Items         bool            `json:"items,omitempty"`
+	Marked        bool            `json:"marked"`
+	Lanes         int             `json:"lanes"`
+	Gain          float64         `json:"gain,omitempty"`
+	MinIterations int             `json:"minIterations,omitempty"`
+	Transforms    string          `json:"transforms,omitempty"`
+	Plan          string          `json:"plan,omitempty"`
+	Spills        int             `json:"spills"`
+	Notes         []explainedNote `json:"notes"`
+}
+
+type explainedNote struct {
+	place
+	Kind   string `json:"kind"`
+	Text   string `json:"text"`
+	Advice string `json:"advice,omitempty"`
+
+	isObstacle bool
+}
+
+type place struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+func (v view) placeOf(pos token.Pos) place {
+	at := v.position(pos)
+	return place{at.Filename, at.Line, at.Column}
+}
+
+// explain describes each instance of each function: on each target, what became of each loop.
+func explain(folders []*folder) []explainedFunction {
+	functions := []explainedFunction{}
 	for _, folder := range folders {
 		for _, u := range folder.units {
 			for _, f := range u.Functions {
 				for _, instance := range f.Instances {
-					fmt.Fprintf(&text, "%s: %s%s\n", u.position(f.Decl.Name.Pos()), f.Name(), instance.Label())
-					for _, v := range instance.Variants {
-						fmt.Fprintf(&text, "  %s\n%s", v.Target.ISA, u.explainVariant(f, v))
-					}
+					functions = append(functions, u.explainInstance(f, instance))
 				}
 			}
 		}
 	}
-	return cmp.Or(text.String(), "no function is marked //lanes:compile\n")
+	return functions
 }
 
-func (u *unit) explainVariant(f *twin.Function, v *twin.Variant) string {
-	var text strings.Builder
-	line := func(indent int, pos token.Pos, format string, args ...any) {
-		fmt.Fprintf(&text, "%*s%s: %s\n", 2*indent, "", u.position(cmp.Or(pos, f.Decl.Name.Pos())), fmt.Sprintf(format, args...))
-	}
-	for _, report := range v.Reports {
-		subject := "loop"
-		if report.Items {
-			subject = "work-items"
-		}
-		line(2, report.Pos, "%s: %s", subject, count(report.Lanes, "lane"))
-		for _, note := range report.Notes {
-			line(3, cmp.Or(note.Pos, report.Pos), "%s", strings.TrimSuffix(note.Kind.String()+"; to avoid it, "+note.Kind.Advice(), "; to avoid it, "))
-		}
-		if len(report.Notes) == 0 {
-			text.WriteString("      no gather, scatter or check in the loop\n")
+func (u *unit) explainInstance(f *twin.Function, instance *twin.Instance) explainedFunction {
+	e := explainedFunction{place: u.placeOf(f.Decl.Name.Pos()), Name: f.Name() + instance.Label(), Targets: []explainedTarget{}}
+	for _, base := range instance.Variants {
+		for _, v := range append([]*twin.Variant{base}, base.Richer...) {
+			e.Targets = append(e.Targets, explainedTarget{v.Target.ISA, v.Code.Needs.Names(), u.explainLoops(f, v)})
 		}
 	}
-	if len(v.Reports) == 0 {
-		text.WriteString("    no loop is marked //lanes:simd, so only operations on simd.Vec use vectors\n")
-	}
-	spilled := false
-	for _, pos := range slices.Sorted(maps.Keys(v.Code.Spills)) {
-		if n := v.Code.Spills[pos]; n > 0 {
-			line(2, pos, "%s to spill and reload registers; to avoid them, keep fewer or narrower values live, or split the loop", count(n, "instruction"))
-			spilled = true
-		}
-	}
-	if !spilled {
-		text.WriteString("    no spills in inner loops\n")
-	}
-	return text.String()
+	return e
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+// explainLoops lists, in the order of the source, the loops that were reported, those that spill, and those that are gone.
+func (u *unit) explainLoops(f *twin.Function, v *twin.Variant) []explainedLoop {
+	reports := slices.Clone(v.Reports)
+	addUnlessReported := func(pos token.Pos, notes ...plan.Note) {
+		if !slices.ContainsFunc(reports, func(r vectorize.Report) bool { return r.Pos == pos }) {
+			reports = append(reports, vectorize.Report{Pos: pos, Marked: v.SourceLoops[pos], Lanes: 1, Notes: notes})
+		}
 	}
-	return fmt.Sprint(n, " ", noun)
+	for pos, spills := range v.Code.Spills {
+		if _, inSource := v.SourceLoops[pos]; inSource || spills > 0 {
+			addUnlessReported(pos)
+		}
+	}
+	for pos := range v.SourceLoops {
+		addUnlessReported(pos, plan.Note{Pos: pos, Kind: plan.Gone})
+	}
+	slices.SortStableFunc(reports, func(a, b vectorize.Report) int { return cmp.Compare(a.Pos, b.Pos) })
+	loops := []explainedLoop{}
+	for _, r := range reports {
+		at := cmp.Or(r.Pos, f.Decl.Name.Pos())
+		loops = append(loops, explainedLoop{
+			place: u.placeOf(at), Items: r.Items, Marked: r.Marked, Lanes: r.Lanes, Gain: math.Round(10*r.Gain) / 10,
+			MinIterations: r.MinIterations, Transforms: r.Transforms.String(), Plan: r.Plan,
+			Spills: v.Code.Spills[r.Pos], Notes: u.explainNotes(r, at),
+		})
+	}
+	return loops
+}
+
+func (u *unit) explainNotes(r vectorize.Report, loop token.Pos) []explainedNote {
+	notes := []explainedNote{}
+	for _, n := range r.Notes {
+		text := u.withSubject(n.Kind.String(), n.Pos, loop)
+		if r.Lanes > 1 && n.Kind.IsObstacle() {
+			text = "a part of it is " + text
+		}
+		note := explainedNote{u.placeOf(cmp.Or(n.Pos, loop)), n.Kind.Name(), text, n.Kind.Advice(), n.Kind.IsObstacle()}
+		if !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+// sourceLoops returns the for statements of f and of what it inlines, and whether each is marked.
+func (u *unit) sourceLoops(f *twin.Function, lowered *ir.Func) map[token.Pos]bool {
+	loops := map[token.Pos]bool{}
+	ast.Inspect(f.Decl, func(n ast.Node) bool {
+		switch n.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			loops[n.Pos()] = false
+		}
+		return true
+	})
+	lowered.Body.Walk(func(v *ir.Value) {
+		// A loop in a library has the position of its call.
+		if v.IsLoop() && v.Pos.IsValid() && strings.HasPrefix(u.program.Line(v.Pos), "for ") {
+			loops[v.Pos] = loops[v.Pos] || v.Mode == ir.Marked || v.AskedLanes > 0
+		}
+	})
+	return loops
 }

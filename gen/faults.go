@@ -46,9 +46,10 @@ func (v view) refuse(err *ir.Error, notes ...string) {
 	if v.arch != "" {
 		notes = append(notes, "\n\twith the declarations of GOARCH="+v.arch)
 	}
+	message := v.withSubject(err.Message, err.Pos, err.Other)
 	v.faults.mu.Lock()
 	defer v.faults.mu.Unlock()
-	v.faults.list = append(v.faults.list, fault{v.position(err.Pos), err.Message, strings.Join(notes, "")})
+	v.faults.list = append(v.faults.list, fault{v.position(err.Pos), message, strings.Join(notes, "")})
 }
 
 func (v view) note(pos token.Pos, text string) string {

@@ -5,6 +5,7 @@
 package gen
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 )
@@ -35,12 +36,24 @@ func Check(dir string, patterns ...string) error {
 	return err
 }
 
-// Explain writes what becomes of each marked loop and kernel on each instruction set, and what costs time there.
+// Explain writes what becomes of each loop and kernel on each instruction set, why, and what costs time there.
 func Explain(w io.Writer, dir string, patterns ...string) error {
 	folders, err := build(dir, patterns)
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, explain(folders))
+	_, err = io.WriteString(w, explanationText(explain(folders)))
 	return err
+}
+
+// ExplainJSON is Explain for programs. It writes one JSON array, with an object for each function.
+func ExplainJSON(w io.Writer, dir string, patterns ...string) error {
+	folders, err := build(dir, patterns)
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(explain(folders))
 }

@@ -117,12 +117,12 @@ func TestExplain(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, gen.Explain(&out, m.dir))
 	assert.Regexp(t, `^a.go:12:6: Bump\n  avx2\n    a.go:14:2: loop: \d+ lanes\n`, out.String())
-	assert.Regexp(t, `a.go:15:\d+: gather; to avoid it, `, out.String())
+	assert.Regexp(t, `a.go:15:\d+: gather\n`, out.String())
 	assert.Empty(t, m.generated())
 
 	m.write("a.go", "package a\n\nimport \"math\"\n\n//lanes:compile Sin fast\nfunc sin(x []float32) {\n//lanes:simd\nfor i, v := range x { x[i] = float32(math.Sin(float64(v))) }\n}\n")
 	out.Reset()
 	require.NoError(t, gen.Explain(&out, m.dir, "a.go"))
 	assert.Contains(t, out.String(), "no gather, scatter or check in the loop")
-	assert.NotContains(t, out.String(), "gather;", "the table for huge arguments is rarely read")
+	assert.NotContains(t, out.String(), ": gather", "the table for huge arguments is rarely read")
 }

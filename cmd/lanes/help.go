@@ -5,7 +5,7 @@ const overview = `Lanes compiles marked Go functions to vector assembly.
 usage: go tool lanes <command> [arguments]
 
 	gen [-check] [packages]   write the generated files, or only check them
-	explain [packages]        show how each marked loop and kernel is vectorised
+	explain [packages]        show what becomes of each loop and kernel, and why
 	info                      show the instruction sets that this CPU can run
 	version                   show the version of Lanes
 	help <command>            say more about a command
@@ -51,19 +51,22 @@ Directives:
 	//lanes:simd [N]
 		Directly above a counted loop, whose iterations go across the lanes.
 		N, a power of two up to 256, asks for so many lanes; 1 keeps a loop scalar.
-		A function with no such loop, no simd.Vec and no esimd.Item stays scalar.
+		A loop without a mark is vectorised if that keeps its results and pays.
 
 Build tags, for programs that call twins:
 
 	purego       twins run their Go source
 	lanescheck   each call also runs the source on a copy, and panics if they differ
 `,
-	"explain": `usage: go tool lanes explain [packages]
+	"explain": `usage: go tool lanes explain [-json] [packages]
 
 Explain compiles the marked functions in the packages (default ".") and writes
-no file. For each function, instruction set and marked loop or kernel it prints
-the number of lanes and what costs time there (gathers, scatters, checks left
-in the loop, register spills), with its position and what to change.
+no file. For each function, instruction set and loop or kernel it prints the
+number of lanes and the predicted gain, or why the loop stays scalar. It lists
+what costs time there (gathers, scatters, checks left in the loop, register
+spills), with its position and what to change.
+
+	-json   print the same as JSON
 `,
 	"info": `usage: go tool lanes info
 

@@ -58,9 +58,12 @@ func run(args []string, stdout, stderr io.Writer) int {
 	}
 	flags := flag.NewFlagSet(command, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	check := false
-	if command == "gen" {
+	var check, asJSON bool
+	switch command {
+	case "gen":
 		flags.BoolVar(&check, "check", false, "")
+	case "explain":
+		flags.BoolVar(&asJSON, "json", false, "")
 	}
 	err := flags.Parse(args[1:])
 	for _, arg := range flags.Args() {
@@ -77,6 +80,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 		err = gen.Check(".", flags.Args()...)
 	case command == "gen":
 		err = gen.Generate(".", flags.Args()...)
+	case asJSON:
+		err = gen.ExplainJSON(stdout, ".", flags.Args()...)
 	case command == "explain":
 		err = gen.Explain(stdout, ".", flags.Args()...)
 	case command == "version":

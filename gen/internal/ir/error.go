@@ -14,6 +14,9 @@ type Error struct {
 	OtherMessage string
 }
 
+// Subject stands in a message for the variable that the source assigns at the message's position. The IR has no names.
+const Subject = "<subject>"
+
 // Errorf returns a refusal at pos.
 func Errorf(pos token.Pos, format string, args ...any) *Error {
 	return &Error{Pos: pos, Message: fmt.Sprintf(format, args...)}

@@ -57,6 +57,8 @@ func Shared() []pass.Pass {
 // For returns the passes that follow Shared on t. They append to reports.
 func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 	return []pass.Pass{
+		pass.New("choose", func(f *ir.Func) *ir.Func { return vectorize.Choose(f, t, reports) }),
+		pass.New("version", hoistchecks.Version), // it leaves the Prechecks inside a chosen loop to the vectoriser
 		pass.New(Vectorize, func(f *ir.Func) *ir.Func { return vectorize.Run(f, t, reports) }),
 		pass.New("simplify", simplify.Run),
 		pass.New("hoistchecks", hoistchecks.InKernel),

@@ -4,6 +4,7 @@ package twin
 import (
 	"crypto/sha256"
 	"fmt"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -66,7 +67,9 @@ type Variant struct {
 	Returned []int
 	Code     *target.Code
 	Reports  []vectorize.Report
-	Richer   []*Variant // further code for the CPUs that have some of Target.Optional, the best last
+	// SourceLoops holds the for statements that it was made from, and whether each has a mark.
+	SourceLoops map[token.Pos]bool
+	Richer      []*Variant // further code for the CPUs that have some of Target.Optional, the best last
 
 	richerSymbols map[target.Extras]string
 	shared        bool // Link.Symbol is that of an earlier instance with the same code

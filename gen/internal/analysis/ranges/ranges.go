@@ -49,13 +49,17 @@ func (rs *Analysis) Trips(loop *ir.Value) int64 {
 	return (span.Hi-1)/loop.Aux + 1
 }
 
-// TripsInPlace is Trips, but also heeds the branches around the loop, such as a test that a slice is short.
+// TripsInPlace is Trips, but also heeds the branches around the loop, such as a test that a slice is short,
+// and sees that a remainder is short.
 func (rs *Analysis) TripsInPlace(loop *ir.Value) int64 {
 	trips := rs.Trips(loop)
 	if trips == math.MaxInt64 {
 		return trips
 	}
 	span := affine.Decompose(loop.End()).Minus(affine.Decompose(loop.Start()))
+	if hi := rs.upperBound(span, maxSubstitutions); hi < math.MaxInt32 {
+		trips = min(trips, max(hi+loop.Aux-1, 0)/loop.Aux)
+	}
 	for arm := loop.Region; arm.Owner != nil; arm = arm.Parent {
 		if gap, most, ok := rs.boundIn(arm); ok {
 			if hi := rs.OfLinear(span.Minus(gap)).Plus(Exactly(most)).Hi; hi < math.MaxInt32 {

@@ -23,7 +23,7 @@ func (l *level) target(isa, name string) *target.Target {
 		VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex,
 		Extras: l.extras, Optional: either(l.evex, target.ByteDots|target.FastGathers, 0),
 		With:        func(extras target.Extras) *target.Target { return l.with(extras).target(isa, name) },
-		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true,
+		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true, Costs: either(l.evex, avx512Costs, avx2Costs),
 		Legalize: l.legalize, Lower: l.lower, Assemble: l.assemble,
 		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true},
 	}

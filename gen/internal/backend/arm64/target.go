@@ -25,7 +25,7 @@ type level struct{ extras target.Extras }
 func (l level) target() *target.Target {
 	return &target.Target{
 		ISA: "neon", Level: "NEON", Arch: "arm64",
-		VectorRegisters: vectorRegisters, IndexScales: []int64{1, 2, 4, 8, 16},
+		VectorRegisters: vectorRegisters, IndexScales: []int64{1, 2, 4, 8, 16}, Costs: costs,
 		Extras: l.extras, Optional: target.ByteDots, With: func(extras target.Extras) *target.Target { return level{extras}.target() },
 		Legalize: l.legalize, Lower: shareTransposes, Assemble: l.assemble,
 		Traits: target.Traits{VectorBytes: vectorBytes, SlowMaskBits: true},

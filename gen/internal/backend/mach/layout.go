@@ -7,21 +7,21 @@ import (
 	"sort"
 )
 
-// Spills counts the instructions that touch a spill slot on the usual path of each innermost loop.
+// Spills counts the instructions that touch a spill slot on the usual path of each loop, those of its inner loops apart.
+// Of the loops at one position, which are the forms of one loop of the source, it takes the one with the most.
 func (f *Func) Spills() map[token.Pos]int {
-	spills := map[token.Pos]int{}
+	own, spills := map[*Loop]int{}, map[token.Pos]int{}
 	for _, block := range f.Blocks {
 		loop := block.Loop
-		if loop == nil || !loop.Innermost || !loop.Pos.IsValid() || block.Cold > 0 {
+		if loop == nil || block.Cold > 0 {
 			continue
 		}
-		n := 0
 		for _, in := range block.Instrs {
 			if slices.ContainsFunc(in.Operands, func(o Operand) bool { return o.Area == Slots }) {
-				n++
+				own[loop]++
 			}
 		}
-		spills[loop.Pos] += n
+		spills[loop.Pos] = max(spills[loop.Pos], own[loop])
 	}
 	return spills
 }

@@ -27,6 +27,7 @@ type Target struct {
 	// IndexScales lists the s for which vector accesses have a free base + index*s + displacement form.
 	IndexScales []int64
 	Traits
+	Costs *Costs
 
 	// Legalize rewrites vectors of any length into the types and operations that the target has. It makes no Native.
 	// Its input has no Span, Map, Check, marked loop or work-item operation.
@@ -64,7 +65,7 @@ type Code struct {
 	// Roots counts the unsafe.Pointer arguments that follow the function's own. The twin passes nil;
 	// the code keeps the pointers that it loads or chooses there, where the collector sees them.
 	Roots int
-	// Spills counts the spill and reload instructions in each innermost loop, by the loop's position.
+	// Spills counts the spill and reload instructions in each loop, by the loop's position.
 	Spills map[token.Pos]int
 	// Features lists the extensions that the instructions need, as avo spells them.
 	Features []string

@@ -22,7 +22,7 @@ const maxLevels = 3
 // maxGroup bounds the checks that are compared in pairs, and so the guards of each.
 const maxGroup = 64
 
-// Run moves the checks of f outward, one level of loops at a time.
+// Run moves the checks of f outward, one level of loops at a time. Outside a kernel, Version must follow.
 func Run(f *ir.Func) *ir.Func {
 	for range maxLevels {
 		h := &hoister{Copier: simplify.NewCopier(f), ranges: ranges.Analyze(f), moved: map[*ir.Value]ir.Guards{}}
@@ -33,7 +33,7 @@ func Run(f *ir.Func) *ir.Func {
 		}
 		f = simplify.Run(hoisted)
 	}
-	return version(f)
+	return f
 }
 
 // InKernel is Run for vector code. Only a kernel's still has checks that it can move.

@@ -7,14 +7,14 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
-// version turns each run of Prechecks into a branch to a cold copy of the code that they stand for, and drops the
+// Version turns each run of Prechecks into a branch to a cold copy of the code that they stand for, and drops the
 // Implied checks from the usual path. The cold copy is scalar, has all its checks, and ends in a panic:
 //
 //	if !(n <= len(y)) { for i := range n { check(i < len(y)); y[i]++ } }
 //	for i := range n { y[i]++ }
 //
 // Prechecks inside a marked loop stay, with its Implied checks, for the vectoriser. Its scalar loop is their cold copy.
-func version(f *ir.Func) *ir.Func {
+func Version(f *ir.Func) *ir.Func {
 	if !f.Body.Has(func(v *ir.Value) bool { return v.Op == ir.Precheck || v.Op == ir.Implied }) {
 		return f
 	}

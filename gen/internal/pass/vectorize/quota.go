@@ -44,11 +44,3 @@ func (q *quota) takeTests(p *plan.Plan) bool {
 	q.tests -= tests
 	return true
 }
-
-// leaveScalar copies a loop that is over the quota.
-func (v *vectorizer) leaveScalar(old *ir.Value) {
-	if old.Mode != ir.Bulk {
-		v.report(Report{Pos: old.Pos, Items: old.Mode == ir.Items, Lanes: 1, Notes: []plan.Note{{Pos: old.Pos, Kind: plan.TooLarge}}})
-	}
-	v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.GetAll(old.Carried())))
-}

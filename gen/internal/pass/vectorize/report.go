@@ -8,34 +8,37 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
-// Report says what became of one marked loop, or of one stretch of a kernel between barriers.
+// Report says what became of one loop of the source, or of one stretch of a kernel between barriers.
 type Report struct {
-	Pos   token.Pos
-	Items bool // the loop is over work-items
-	Lanes int  // iterations in each trip of the main loop; 1 if it was left scalar, and then a Note says why
-	Notes []plan.Note
+	Pos    token.Pos
+	Items  bool // the loop is over work-items
+	Marked bool // by the user
+	Lanes  int  // of the widest vector loop; 1 if there is none, and then a Note says why
+	// Gain is the predicted speed over scalar code: of the vector loops, or of a plan that was turned down. It is 0 if there is none.
+	Gain float64
+	// MinIterations is the length below which the loop runs as scalar code.
+	MinIterations int
+	Transforms    ir.Transforms
+	Notes         []plan.Note
+	Plan          string // as text, if Lanes is not 1
 }
 
-func reportOf(p *plan.Plan) Report {
-	lanes := 1
-	if len(p.Widths) > 0 {
-		lanes = p.Widths[0]
-	}
-	return Report{Pos: p.Loop.Pos, Items: p.Loop.Mode == ir.Items, Lanes: lanes, Notes: p.Notes}
-}
-
-// report adds r, or merges it into the report of another piece or copy of the same loop.
-func (v *vectorizer) report(r Report) {
-	i := slices.IndexFunc(*v.reports, func(old Report) bool { return old.Pos == r.Pos })
+// addReport adds r, or merges it into the report of another piece or copy of the same loop. The widest piece gives the figures.
+func addReport(reports *[]Report, r Report) {
+	i := slices.IndexFunc(*reports, func(old Report) bool { return old.Pos == r.Pos && old.Items == r.Items })
 	if i < 0 {
-		*v.reports = append(*v.reports, r)
+		*reports = append(*reports, r)
 		return
 	}
-	old := &(*v.reports)[i]
-	old.Lanes = max(old.Lanes, r.Lanes)
-	for _, n := range r.Notes {
-		if !slices.Contains(old.Notes, n) {
-			old.Notes = append(old.Notes, n)
+	other := (*reports)[i]
+	if other.Lanes >= r.Lanes {
+		r, other = other, r
+	}
+	r.Notes, r.Marked, r.Transforms = slices.Clone(r.Notes), r.Marked || other.Marked, r.Transforms|other.Transforms
+	for _, n := range other.Notes {
+		if !slices.Contains(r.Notes, n) {
+			r.Notes = append(r.Notes, n)
 		}
 	}
+	(*reports)[i] = r
 }

@@ -1,4 +1,5 @@
-// Package vectorize spreads the iterations of loops across lanes. Package plan decides how, and package emit does it.
+// Package vectorize spreads the iterations of loops across lanes. Choose picks the loops, by what package
+// cost predicts. Package plan decides how each is spread, and package emit does it.
 package vectorize
 
 import (
@@ -6,6 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/cost"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/emit"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
@@ -31,29 +33,31 @@ type vectorizer struct {
 }
 
 func (v *vectorizer) visit(old *ir.Value) {
-	if old.AskedLanes == 1 && !v.scalar {
-		v.report(Report{Pos: old.Pos, Lanes: 1, Notes: []plan.Note{{Pos: old.Pos, Kind: plan.AskedScalar}}})
-	}
 	switch {
 	case old.Op == ir.Map:
 		emit.Map(v.Copier, v.plans.PlanMap(old), old)
 	case hoistchecks.Restore(v.Copier, old): // the scalar loop makes each check in its place
 	case old.Op != ir.For:
 		v.Copy(old)
-	case !old.Spreads() || v.scalar || v.plans.Ranges.Trips(old) < plan.MinLanes:
-		v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.GetAll(old.Carried())))
-	case !v.quota.takeLoop(old):
-		v.leaveScalar(old)
+	case !old.Spreads() || v.scalar:
+		v.copyScalar(old)
 	default:
-		v.vectorizeLoop(old)
+		report := v.vectorizeLoop(old)
+		if old.Mode != ir.Bulk {
+			addReport(v.reports, report)
+		}
 	}
 }
 
-func (v *vectorizer) scalarLoop(old, start *ir.Value, inits []*ir.Value) *ir.Value {
+func (v *vectorizer) copyScalar(old *ir.Value) {
+	v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.Get(old.End()), v.GetAll(old.Carried())))
+}
+
+func (v *vectorizer) scalarLoop(old, start, end *ir.Value, inits []*ir.Value) *ir.Value {
 	outer := v.scalar
 	v.scalar = outer || old.Spreads()
 	v.Pos = old.Pos
-	loop := v.CopyFor(old, start, v.Get(old.End()), inits)
+	loop := v.CopyFor(old, start, end, inits)
 	v.scalar = outer
 	if old.Mode != ir.Rows {
 		loop.Mode = ir.Plain
@@ -61,19 +65,38 @@ func (v *vectorizer) scalarLoop(old, start *ir.Value, inits []*ir.Value) *ir.Val
 	return loop
 }
 
-func (v *vectorizer) vectorizeLoop(old *ir.Value) {
+func (v *vectorizer) vectorizeLoop(old *ir.Value) Report {
+	report := Report{Pos: old.Pos, Items: old.Mode == ir.Items, Marked: isUserMarked(old), Lanes: 1, Transforms: old.Transforms}
+	because := func(kind plan.NoteKind) []plan.Note { return []plan.Note{{Pos: old.Pos, Kind: kind}} }
+	leaveScalar := func(why []plan.Note) Report {
+		v.copyScalar(old)
+		report.Notes = why
+		return report
+	}
+	switch {
+	case v.plans.Ranges.Trips(old) < plan.MinLanes:
+		return leaveScalar(because(plan.TooShort))
+	case !v.quota.takeLoop(old):
+		return leaveScalar(because(plan.TooLarge))
+	}
 	p, err := v.plans.PlanLoop(old)
 	switch {
 	case err != nil && old.Mode != ir.Bulk && !old.Auto:
 		panic(err)
-	case err != nil:
-		v.SetLoop(old, v.scalarLoop(old, v.Get(old.Start()), v.GetAll(old.Carried())))
+	case len(p.Widths) == 0:
+		return leaveScalar(p.Notes)
 	case !v.quota.takeTests(p):
-		v.leaveScalar(old)
-	default:
-		emit.Loop(v.Copier, p, v.scalarLoop)
-		if old.Mode != ir.Bulk {
-			v.report(reportOf(p))
-		}
+		return leaveScalar(because(plan.TooLarge))
 	}
+	estimate := cost.Of(p)
+	if old.Auto {
+		p.StartFrom(estimate.BreakEven, estimate.Prologue)
+	}
+	if !emit.Loop(v.Copier, p, v.scalarLoop) {
+		report.Notes = because(plan.NeverAdmitted)
+		return report
+	}
+	report.Lanes, report.Gain, report.MinIterations = p.Widths[0], estimate.Gain, p.LeastTrips()
+	report.Notes, report.Plan = p.Notes, p.String()
+	return report
 }

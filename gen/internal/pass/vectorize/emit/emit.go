@@ -5,7 +5,6 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
 // emitter makes the vector form of a loop's body at one width.
@@ -29,6 +28,7 @@ type emitter struct {
 }
 
 func (b *loopBuilder) newEmitter(lanes int) *emitter {
+	b.hasVectorLoop = true
 	return &emitter{
 		loopBuilder: b, lanes: lanes,
 		vectors: map[*ir.Value]*ir.Value{}, pointers: map[*ir.Value][]*ir.Value{}, exports: map[*ir.Value]*ir.Value{},
@@ -47,7 +47,7 @@ func (e *emitter) vector(old *ir.Value) *ir.Value {
 		return e.Const(e.wide(old.Type), 0)
 	case s.Varying:
 		return e.vectors[old]
-	case slices.Contains(e.plan.Assumed, plan.Assumption{Value: old, In: plan.SmallCounter}):
+	case e.plan.IsSmallCounter(old):
 		return e.Convert(ir.SExt, old.Type.Kind, e.series(e.Convert(ir.Trunc, ir.I32, e.Get(old)), s.Stride))
 	}
 	return e.series(e.Get(old), s.Stride)

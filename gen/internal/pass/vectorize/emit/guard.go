@@ -23,9 +23,6 @@ type guard struct {
 
 // vectorLoops adds the guard and the vector loops. It takes and returns the carried values and the counter.
 func (b *loopBuilder) vectorLoops(state []*ir.Value) []*ir.Value {
-	if len(b.plan.Widths) == 0 {
-		return state
-	}
 	start := state[len(state)-1]
 	all := b.Do(ir.Sub, b.Do(ir.MaxS, start, b.Get(b.plan.Loop.End())), start)
 	g := &guard{loopBuilder: b, state: state, start: start, first: affine.At(b.Copier, b.plan.Body, start), trips: all}
@@ -93,14 +90,18 @@ func (g *guard) unlessOverlapping() []*ir.Value {
 	// The vector loops come first, since the scalar one replaces the guard's copies of the invariants.
 	vector := g.Build(ir.Branch, g.stages)
 	return g.IfOf(overlaps, g.Build(ir.Cold, func() []*ir.Value {
-		loop := g.scalarLoop(g.plan.Loop, g.start, g.state[:len(g.state)-1])
+		loop := g.scalarLoop(g.plan.Loop, g.start, g.Get(g.plan.Loop.End()), g.state[:len(g.state)-1])
 		loop.Mode = ir.Tail
 		return append(slices.Clone(loop.Results), loop.Final)
 	}), vector).Results
 }
 
 func (g *guard) stages() []*ir.Value {
-	return g.stagesFrom(0, g.state, g.Do(ir.Add, g.start, g.trips))
+	end := g.Do(ir.Add, g.start, g.trips)
+	if g.plan.Probe > 0 {
+		return g.afterProbe(end)
+	}
+	return g.stagesFrom(0, g.state, end)
 }
 
 // stagesFrom adds the vector loops from the one at index on. In a marked loop, one branch skips all that remain.

@@ -2,12 +2,14 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
-// ScalarCopy adds a scalar copy of an old loop, which goes on from start with the carried values inits.
-type ScalarCopy func(old, start *ir.Value, inits []*ir.Value) *ir.Value
+// ScalarCopy adds a scalar copy of an old loop, which runs from start to end with the carried values inits.
+type ScalarCopy func(old, start, end *ir.Value, inits []*ir.Value) *ir.Value
 
 // loopBuilder adds all that one old loop becomes. What comes from plan is the old IR; the Copier makes the new.
 type loopBuilder struct {
@@ -21,28 +23,50 @@ type loopBuilder struct {
 	buffers   []*compressBuffer
 
 	// What the guard's tests have folded to.
+	hasVectorLoop     bool
 	guardAdmitsAll    bool // the guard gives the vector loops every iteration, if there are LeastTrips
 	noScalarRemainder bool // the guard and what it holds leave no iteration undone
 }
 
-// Loop adds the guard, the vector loops and the scalar loop of p, and maps the old loop's results to theirs.
-func Loop(c *ir.Copier, p *plan.Plan, scalarLoop ScalarCopy) {
+// Loop adds all that the loop of p becomes, and maps its results. It reports whether any vector loop was left after folding.
+func Loop(c *ir.Copier, p *plan.Plan, scalarLoop ScalarCopy) bool {
 	b, old := &loopBuilder{Copier: c, plan: p, scalarLoop: scalarLoop}, p.Loop
 	b.addRecurrences()
-	state := b.vectorLoops(append(c.GetAll(old.Carried()), c.Get(old.Start())))
-	c.Func.LoosePanics = c.Func.LoosePanics || p.Checking == plan.ChecksPanic && len(p.Widths) > 0
+	c.Func.LoosePanics = c.Func.LoosePanics || p.Checking == plan.ChecksPanic
+	state := append(c.GetAll(old.Carried()), c.Get(old.Start()))
+	if p.Prologue > 0 {
+		c.SetAll(old.Defs(), b.afterPrologue(state))
+	} else {
+		c.SetAll(old.Defs(), b.rest(state))
+	}
+	return b.hasVectorLoop
+}
+
+// afterPrologue runs the first iterations one by one, or all of them if they are few, and then the rest unless one has exited.
+func (b *loopBuilder) afterPrologue(state []*ir.Value) []*ir.Value {
+	last, first := len(state)-1, int64(b.plan.Prologue)
+	start, end := state[last], b.Get(b.plan.Loop.End())
+	long := b.Do(ir.LeU, b.Int(first+int64(b.plan.LeastTrips())), b.Do(ir.Sub, b.Do(ir.MaxS, start, end), start))
+	reached := b.DoInt(ir.Add, start, first)
+	head := b.scalarLoop(b.plan.Loop, start, b.Do(ir.Select, long, reached, end), state[:last])
+	head.Mode = ir.Short
+	goesOn := b.Do(ir.And, long, b.Do(ir.Eq, head.Final, reached))
+	return b.If(goesOn, func() []*ir.Value { return b.rest(append(slices.Clone(head.Results), reached)) }, head.Defs)
+}
+
+// rest adds the guard, the vector loops and the scalar loop. It takes and returns the carried values and the counter.
+func (b *loopBuilder) rest(state []*ir.Value) []*ir.Value {
+	state = b.vectorLoops(state)
 	if b.noScalarRemainder {
-		c.SetAll(old.Defs(), state)
-		return
+		return state
 	}
 	last := len(state) - 1
-	tail := scalarLoop(old, state[last], state[:last])
-	if b.guardAdmitsAll && !p.MayGiveUp() {
+	tail := b.scalarLoop(b.plan.Loop, state[last], b.Get(b.plan.Loop.End()), state[:last])
+	tail.Mode = ir.Tail
+	if b.guardAdmitsAll && !b.plan.MayGiveUp() {
 		tail.Mode = ir.Short
-	} else if len(p.Widths) > 0 {
-		tail.Mode = ir.Tail
 	}
-	c.SetLoop(old, tail)
+	return tail.Defs()
 }
 
 // Map applies the region of an old Map, which p is the plan of, to whole vectors.

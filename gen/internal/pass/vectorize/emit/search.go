@@ -19,11 +19,7 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 		e := g.newEmitter(lanes)
 		e.guard, e.seeks = g, g.plan.MatchLanesType(exit.Cond(), lanes, masked)
 		loop, origin := e.vectorLoop(start, end, masked, []*ir.Value{g.Const(e.seeks, 0)}, func(carried []*ir.Value) []*ir.Value {
-			e.mask = e.tail
-			for _, s := range g.unchanged {
-				s.start(e, g.state)
-				s.enter(e, nil)
-			}
+			e.enterSearch()
 			e.dryRun(carried)
 			return []*ir.Value{e.matchLanes}
 		})
@@ -35,10 +31,43 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 			reached = end
 		}
 		return g.Rarely(g.Do(ir.LtS, loop.Final, loop.End()), func() []*ir.Value {
-			g.Set(g.plan.Body.Index, g.Do(ir.Add, g.Do(ir.Add, origin, loop.Final), e.firstSet(e.found(loop.Results[0]))))
-			return append(g.GetAll(exit.Carried()), g.Get(g.plan.Loop.End()))
+			return e.matched(exit, g.Do(ir.Add, origin, loop.Final), loop.Results[0])
 		}, func() []*ir.Value { return append(slices.Clone(state[:len(state)-1]), reached) })
 	}, func() []*ir.Value { return state })
+}
+
+func (e *emitter) enterSearch() {
+	e.mask = e.tail
+	for _, s := range e.unchanged {
+		s.start(e, e.guard.state)
+		s.enter(e, nil)
+	}
+}
+
+// matched returns the state after a search whose vector iteration at counter has found matchLanes.
+func (e *emitter) matched(exit, counter, matchLanes *ir.Value) []*ir.Value {
+	e.Set(e.plan.Body.Index, e.Do(ir.Add, counter, e.firstSet(e.found(matchLanes))))
+	return append(e.GetAll(exit.Carried()), e.Get(e.plan.Loop.End()))
+}
+
+// afterProbe is the stages of a search that first looks at one register, if the widest loop would be next.
+func (g *guard) afterProbe(end *ir.Value) []*ir.Value {
+	last, lanes := len(g.state)-1, int64(g.plan.Probe)
+	state := g.If(g.Do(ir.LeU, g.Int(int64(g.plan.Widths[0])), g.trips), func() []*ir.Value {
+		e := g.newEmitter(g.plan.Probe)
+		e.guard, e.seeks = g, ir.Bool.Vector(e.lanes)
+		once := g.For(g.Int(0), g.Int(1), 1, []*ir.Value{g.Const(e.seeks, 0)}, func(_ *ir.Value, carried []*ir.Value) []*ir.Value {
+			g.Set(g.plan.Body.Index, g.start)
+			e.enterSearch()
+			e.dryRun(carried)
+			return []*ir.Value{e.matchLanes}
+		})
+		once.Mode, once.Entered = ir.Short, true
+		return g.If(g.DoInt(ir.Eq, once.Final, 0), func() []*ir.Value {
+			return e.matched(g.plan.SearchExit(), g.start, once.Results[0])
+		}, func() []*ir.Value { return append(slices.Clone(g.state[:last]), g.DoInt(ir.Add, g.start, lanes)) })
+	}, func() []*ir.Value { return g.state })
+	return g.If(g.Do(ir.LtS, state[last], end), func() []*ir.Value { return g.stagesFrom(0, state, end) }, func() []*ir.Value { return state })
 }
 
 // seek leaves a search's loop if cond holds in any lane.

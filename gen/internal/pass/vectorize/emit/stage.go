@@ -41,7 +41,7 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 			inits, counts = append(inits, own...), append(counts, len(own))
 		}
 		loop, origin := e.vectorLoop(start, end, masked, inits, func(carried []*ir.Value) []*ir.Value { return e.trip(carried, counts) })
-		if index > 0 && !g.plan.GivesUpInVain() {
+		if index > 0 && !g.plan.GivesUpInVain() || g.plan.IsShort() && g.plan.Loop.Mode != ir.Items {
 			loop.Mode = ir.Short
 		}
 		next := slices.Clone(state)

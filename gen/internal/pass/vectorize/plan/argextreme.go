@@ -35,7 +35,7 @@ func (p *Plan) argExtremeForm(x *recur.ArgExtreme) recur.Recurrence {
 	size := 0
 	for _, c := range x.When {
 		if c.Y == nil {
-			size = max(size, p.maskBytes(c.X))
+			size = max(size, p.MaskBytes(c.X))
 		} else {
 			size = max(size, p.laneBytes(c.X), p.laneBytes(c.Y))
 		}

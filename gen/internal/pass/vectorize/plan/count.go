@@ -20,19 +20,19 @@ func (p *Plan) orCount(s *recur.Sum) recur.Recurrence {
 	case term == nil || term.Op != ir.ZExt || term.Args[0].Type.Kind != ir.Bool:
 	case p.Target.MaskRegisters:
 		return &CountByPopcount{s, term.Args[0]}
-	case p.maskBytes(term.Args[0]) == ir.I32.Size():
+	case p.MaskBytes(term.Args[0]) == ir.I32.Size():
 		return &CountInLanes{s, term.Args[0]}
 	}
 	return s
 }
 
-// maskBytes estimates the size of the lanes that a condition is found in.
-func (p *Plan) maskBytes(v *ir.Value) (size int) {
+// MaskBytes estimates the size of the lanes that a condition is found in.
+func (p *Plan) MaskBytes(v *ir.Value) (size int) {
 	if v.Op.IsCompare() || !v.Op.Lanewise() {
 		return p.laneBytes(v)
 	}
 	for _, arg := range v.Args {
-		size = max(size, p.maskBytes(arg))
+		size = max(size, p.MaskBytes(arg))
 	}
 	return size
 }

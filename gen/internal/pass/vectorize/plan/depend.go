@@ -214,7 +214,10 @@ func (p *Plan) limitByDistance(a, b *Access, distance int64, all []DistanceRange
 			if max(m, -m) < MinLanes {
 				p.refuseDependence(a, b)
 			}
-			p.maxLanes = min(p.maxLanes, 1<<(bits.Len64(uint64(max(m, -m)))-1))
+			p.maxLanes = min(p.maxLanes, floorPowerOfTwo(int(max(m, -m))))
+			if int64(p.maxLanes)*a.Size < int64(p.Target.VectorBytes) && max(m, -m) < 2*int64(p.maxLanes) {
+				p.note(storeOf(a, b).Value, NearDependence)
+			}
 		}
 	}
 }
@@ -242,11 +245,33 @@ func (p *Plan) refuseDependence(a, b *Access) {
 	}
 	err := &ir.Error{
 		Pos: a.Pos, Other: b.Pos, OtherMessage: "another iteration may read it here",
-		Message: "iterations of a marked loop depend on each other through the element that this line writes; " +
+		Message: "iterations of a marked loop depend on each other through the element of " + ir.Subject + " that this line writes; " +
 			advice + ", or leave this loop unmarked",
 	}
 	if b.Op.Writes() {
 		err.OtherMessage = "another iteration may write it here"
 	}
-	panic(err)
+	p.refuse(Dependence, err)
+}
+
+func storeOf(a, b *Access) *Access {
+	if a.Op.Writes() {
+		return a
+	}
+	return b
+}
+
+// ExpectsOverlap reports whether a test in the guard is likely to fail whenever it matters. That is so for two accesses
+// to one slice of which one runs along it in an inner loop, in steps as small as those from lane to lane.
+func (p *Plan) ExpectsOverlap() bool {
+	runsAlong := func(a *Access) bool {
+		m := p.AffineAccessOf(a)
+		return m != nil && a.IsAffine() && slices.ContainsFunc(a.Offset.Terms, func(t affine.Term) bool {
+			return t.Value == t.Value.Region.Index && slices.Contains(m.Inner, t.Value.Region.Owner) &&
+				max(t.Scale, -t.Scale) < int64(p.Widths[0])*a.Size && max(a.Stride, -a.Stride) <= maxFields*a.Size
+		})
+	}
+	return slices.ContainsFunc(p.Tests, func(t OverlapTest) bool {
+		return t.A.Ptr().Root() == t.B.Ptr().Root() && (runsAlong(t.A) || runsAlong(t.B))
+	})
 }

@@ -19,6 +19,13 @@ const (
 	EachLane                // a scalar operation for each lane, behind a test of that lane
 )
 
+var formNames = [...]string{
+	Contiguous: "contiguous", Reversed: "reversed", Fields: "fields", OneAddress: "one address", Butterflied: "butterfly",
+	InTable: "table", Compressed: "compressed", Indexed: "indexed", Indirect: "indirect", EachLane: "each lane",
+}
+
+func (f Form) String() string { return formNames[f] }
+
 // FormOf returns the form of a where a branch or an inner loop has masked some lanes off, or where none has.
 func (p *Plan) FormOf(a *Access, masked bool) Form {
 	switch {

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/ranges"
@@ -54,8 +55,12 @@ type Plan struct {
 	NeedsScalarEpilogue bool // a load reads on into the next iteration's element
 	Chained             bool // the body is a long chain of multiplications
 	SingleIteration     bool // one trip takes all the iterations
+	breakEven           int  // fewer iterations stay scalar
+	Prologue            int  // scalar iterations in front of the guard
+	Probe               int  // the lanes of a single vector iteration in front of a search's widest loop
 
-	Notes []Note
+	Notes    []Note
+	obstacle NoteKind // what a refusal is about
 }
 
 // Function is what the plans for the loops of one function share.
@@ -83,7 +88,7 @@ func (f *Function) PlanMap(m *ir.Value) *Plan {
 
 func (f *Function) newPlan(owner *ir.Value) *Plan {
 	p := &Plan{
-		Function: f, Body: owner.Body(), maxLanes: ir.MaxLoopLanes,
+		Function: f, Body: owner.Body(), maxLanes: ir.MaxLoopLanes, obstacle: Unsupported,
 		Shapes: map[*ir.Value]Shape{}, Invariant: Set{}, ofCounter: Set{}, Hoisted: Set{}, Speculative: Set{},
 		admitted: Set{}, Budgeted: Set{}, BudgetedDry: Set{}, tested: map[*ir.Value]uint64{}, testedUpTo: map[*ir.Value]uint64{},
 		AccessOf: map[*ir.Value]*Access{}, LateTests: map[*Access][]*Access{},
@@ -92,22 +97,42 @@ func (f *Function) newPlan(owner *ir.Value) *Plan {
 	return p
 }
 
-// PlanLoop leaves a loop scalar if only the order of its panics keeps it from the lanes.
+// WithFast returns f as it would be with the option fast.
+func (f *Function) WithFast() *Function {
+	source, fast := *f.source, *f
+	source.Fast, fast.source = true, &source
+	return &fast
+}
+
+// PlanLoop plans a For of step 1. If the plan has no Widths then the loop stays scalar, and its Notes say why.
+// The error is the refusal that a mark on the loop then gets, if it gets one.
 func (f *Function) PlanLoop(loop *ir.Value) (*Plan, error) {
 	p := f.newPlan(loop)
 	if p.analyse(loop) == nil {
+		// Only a mark may change which panic is raised.
+		if p.Checking == ChecksPanic && (loop.Auto || !loop.Spreads()) {
+			p.leaveScalar(Note{loop.Pos, KeptForPanics})
+		}
 		return p, nil
 	}
+	// It is no error if only the order of its panics keeps it from the lanes.
 	p = f.newPlan(loop)
 	// Items are independent, so only a load that leaves the loop can conflict with a store.
 	p.ignoresPanics, p.keepsLoads = true, loop.Mode == ir.Items
-	if err := p.analyse(loop); err != nil {
-		return nil, err
+	err := p.analyse(loop)
+	if refusal, ok := errors.AsType[*ir.Error](err); ok {
+		p.leaveScalar(Note{refusal.Pos, p.obstacle})
+	} else if !p.keepsLoads {
+		p.leaveScalar(Note{loop.Pos, KeptForPanics})
 	}
-	if !p.keepsLoads {
-		p.Widths, p.Notes = nil, []Note{{loop.Pos, KeptForPanics}}
-	}
-	return p, nil
+	return p, err
+}
+
+func (p *Plan) leaveScalar(why Note) { p.Widths, p.Notes = nil, []Note{why} }
+
+// isLoop reports whether the plan is for a loop of the source, and not for work-items, a copy or a Map.
+func (p *Plan) isLoop() bool {
+	return p.Loop != nil && p.Loop.Mode != ir.Items && p.Loop.Mode != ir.Bulk
 }
 
 func (p *Plan) analyse(loop *ir.Value) (err error) {
@@ -116,9 +141,6 @@ func (p *Plan) analyse(loop *ir.Value) (err error) {
 	p.Body.Walk(func(v *ir.Value) {
 		if v.Op == ir.Store {
 			p.stores = append(p.stores, v)
-		}
-		if v.Mode == ir.Marked {
-			p.note(v, InnerMark)
 		}
 	})
 	p.findShapes()
@@ -142,6 +164,9 @@ func (p *Plan) refuseUnspreadable() {
 		if holdsVector && (v.Op.Writes() || v.Regions != nil || slices.ContainsFunc(v.Args, isVarying)) {
 			panic(ir.Errorf(v.Pos, "a Vec cannot be used inside a marked loop, whose iterations already fill the lanes; "+
 				"remove the mark, or work on single elements"))
+		}
+		if v.Op == ir.AliasScope { // it vouches for one iteration, and not for several at once
+			panic(ir.Errorf(v.Pos, "the loop around this one cannot be vectorised"))
 		}
 		for _, def := range v.Defs() {
 			if def.Type.Kind != ir.Ptr {

@@ -23,7 +23,7 @@ func (p *Plan) classifyCarried() {
 func (p *Plan) formOf(r recur.Recurrence) recur.Recurrence {
 	switch r := r.(type) {
 	case *recur.Serial:
-		panic(p.serialRecurrence(r.Slot))
+		p.refuse(Recurrence, p.serialRecurrence(r.Slot))
 	case *recur.Sum:
 		return p.orCount(r)
 	case *recur.Reduction:
@@ -45,7 +45,7 @@ func (p *Plan) serialRecurrence(k recur.Slot) *ir.Error {
 	if t := p.Param(k).Type; t.Kind == ir.Ptr || t.IsVector() {
 		return ir.Errorf(p.Next(k).Pos, "a slice, pointer or Vec cannot be carried across a marked loop; carry an index or a number")
 	}
-	err := ir.Errorf(p.Next(k).Definer().Pos, "this value depends on itself from one iteration of the marked loop to the next, in a way that lanes cannot share; "+
+	err := ir.Errorf(p.Next(k).Definer().Pos, ir.Subject+" depends on itself from one iteration of the marked loop to the next, in a way that lanes cannot share; "+
 		"what can be carried is a counter, a sum, a product, and, or, xor, an extreme (with values kept beside it) or the last match; "+
 		"use break to find a first match, or mark another loop")
 	err.Other, err.OtherMessage = p.Loop.Pos, "the marked loop"
@@ -55,7 +55,7 @@ func (p *Plan) serialRecurrence(k recur.Slot) *ir.Error {
 // needFast refuses to reorder float arithmetic unasked.
 func (p *Plan) needFast(op ir.Op, k recur.Slot) {
 	if (op == ir.FAdd || op == ir.FMul) && !p.source.Fast {
-		panic(ir.Errorf(p.Next(k).Definer().Pos, "a float sum or product across a marked loop rounds differently in lanes; "+
+		p.refuse(NeedsFast, ir.Errorf(p.Next(k).Definer().Pos, ir.Subject+" is a float sum or product across a marked loop, which rounds differently in lanes; "+
 			"add fast to the //lanes:compile directive, or sum in a simd.Vec"))
 	}
 }
@@ -121,7 +121,7 @@ func (p *Plan) orderScans() {
 		before := len(waiting)
 		waiting = slices.DeleteFunc(waiting, func(l *recur.Scan) bool { return p.DependsOf(l.Inputs()...)&unknown == 0 })
 		if len(waiting) == before {
-			panic(p.serialRecurrence(stuck.Slot))
+			p.refuse(Recurrence, p.serialRecurrence(stuck.Slot))
 		}
 	}
 	if p.HasDryRun() && p.Body.Has(func(v *ir.Value) bool { return v.Op == ir.Atomic && p.uses[v.ID] > 0 }) {

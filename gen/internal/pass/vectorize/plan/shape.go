@@ -270,19 +270,19 @@ func (p *Plan) assume(v *ir.Value, in ranges.Range) {
 	}
 }
 
-// SmallCounter is the range in which a counter fits 32-bit lanes.
-var SmallCounter = ranges.Range{Lo: math.MinInt32, Hi: math.MaxInt32}
+// smallCounter is the range in which a counter fits 32-bit lanes.
+var smallCounter = ranges.Range{Lo: math.MinInt32, Hi: math.MaxInt32}
 
 // assumeSmallCounters lets a counter or an item's id that is used as data take 32-bit lanes.
 // Iterations beyond that range go to the scalar loop.
 func (p *Plan) assumeSmallCounters() {
 	consider := func(v *ir.Value) {
 		plain := func(t affine.Term) bool { return t.Value == p.Body.Index || t.Value.Op == ir.BoxField }
-		if s := p.Shapes[v]; v.Type.Kind != ir.I64 || s.Varying || s.Stride != 1 || !p.ofCounter[v] || p.Ranges.Of(v).In(SmallCounter) {
+		if s := p.Shapes[v]; v.Type.Kind != ir.I64 || s.Varying || s.Stride != 1 || !p.ofCounter[v] || p.Ranges.Of(v).In(smallCounter) {
 			return
 		}
 		if l := affine.Decompose(v); StrideCannotOverflow(l.Const) && !slices.ContainsFunc(l.Terms, func(t affine.Term) bool { return !plain(t) }) {
-			p.assume(v, SmallCounter)
+			p.assume(v, smallCounter)
 		}
 	}
 	p.Body.Walk(func(v *ir.Value) {
@@ -297,4 +297,9 @@ func (p *Plan) assumeSmallCounters() {
 			}
 		}
 	})
+}
+
+// IsSmallCounter reports whether the guard keeps v, which follows the counter, in 32 bits.
+func (p *Plan) IsSmallCounter(v *ir.Value) bool {
+	return slices.Contains(p.Assumed, Assumption{v, smallCounter})
 }

@@ -47,9 +47,9 @@ const fewTrips = 4
 func (p *Plan) LeastTrips() int {
 	switch {
 	case !p.MasksTail():
-		return p.Widths[len(p.Widths)-1]
-	case p.storesWhatItLoads():
-		return fewTrips
+		return max(p.breakEven, p.Widths[len(p.Widths)-1])
+	case p.StoresWhatItLoads():
+		return max(p.breakEven, fewTrips)
 	}
-	return 1
+	return max(p.breakEven, 1)
 }

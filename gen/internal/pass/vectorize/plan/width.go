@@ -112,7 +112,11 @@ func (p *Plan) limitByFrame() {
 	for p.maxLanes > 1 && p.maxLanes*bytes > maxPrivateBytes {
 		p.maxLanes /= 2
 	}
-	if p.maxLanes*ir.I32.Size() < p.Target.VectorBytes && 2*p.maxLanes*bytes > maxPrivateBytes {
+	switch {
+	case 2*p.maxLanes*bytes <= maxPrivateBytes:
+	case p.maxLanes < MinLanes:
+		p.note(p.Loop, HugeArrays)
+	case p.maxLanes*ir.I32.Size() < p.Target.VectorBytes:
 		p.note(p.Loop, LargeArrays)
 	}
 }
@@ -121,9 +125,6 @@ func (p *Plan) limitByFrame() {
 func (p *Plan) chooseWidths() {
 	p.limitByFrame()
 	asked := p.Loop.AskedLanes
-	if asked > p.maxLanes {
-		p.note(p.Loop, FewerLanes)
-	}
 	if p.maxLanes < MinLanes {
 		return
 	}
@@ -139,15 +140,18 @@ func (p *Plan) chooseWidths() {
 	trips, fixed := p.fixedTrips()
 	switch {
 	case asked > 0:
-		p.setWidths(asked, min(one, asked))
+		p.fitWidths(asked, min(one, asked))
+		if len(p.Widths) > 0 && p.Widths[0] < asked {
+			p.note(p.Loop, FewerLanes)
+		}
 	case atomics > 0 && p.Loop.Mode == ir.Items && p.workAt(p.Body, one) < 2*atomics*one:
 		p.note(p.Loop, LeftScalar)
 	case atomics > 0:
-		p.setWidths(one, one)
+		p.fitWidths(one, one)
 	case fixed && trips <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.Body, trips) <= twofoldWork:
 		p.Widths, p.SingleIteration = []int{trips}, true
 	default:
-		p.setWidths(p.interleave(one))
+		p.fitWidths(p.interleave(one))
 	}
 }
 
@@ -183,7 +187,7 @@ func (p *Plan) interleave(one int) (main, next int) {
 	for main > one && main%(2*one) == 0 && (p.accumulators(main) > p.Target.VectorRegisters/2 || main*p.laneMoves() > movedLanes) {
 		main /= 2
 	}
-	if main == 4*one && !p.Chained && p.Loop.Mode == ir.Marked {
+	if main == 4*one && !p.Chained && p.isLoop() {
 		fewer := min(p.widening(), one/MinLanes)
 		return main / fewer, one / fewer
 	}
@@ -196,7 +200,7 @@ func (p *Plan) setWidths(main, one int) {
 	if p.Widths[0] > one || p.MasksTail() {
 		p.Widths = append(p.Widths, one)
 	}
-	if p.Widths[0] >= 4*one && p.MasksTail() && p.storesWhatItLoads() {
+	if p.Widths[0] >= 4*one && p.MasksTail() && p.StoresWhatItLoads() {
 		p.Widths = append(p.Widths, one)
 	}
 	if one >= 16 && !p.MasksTail() && p.workAt(p.Body, one/4) <= shortTail {
@@ -204,10 +208,10 @@ func (p *Plan) setWidths(main, one int) {
 	}
 }
 
-// storesWhatItLoads reports whether a marked loop stores to an address that it loads. What a masked
+// StoresWhatItLoads reports whether a marked loop stores to an address that it loads. What a masked
 // store wrote is slow to load again, and the next call may be about to.
-func (p *Plan) storesWhatItLoads() bool {
-	return p.Loop.Mode == ir.Marked && slices.ContainsFunc(p.Accesses, func(store *Access) bool {
+func (p *Plan) StoresWhatItLoads() bool {
+	return p.isLoop() && slices.ContainsFunc(p.Accesses, func(store *Access) bool {
 		return store.Op == ir.Store && store.IsAffine() && slices.ContainsFunc(p.Accesses, func(load *Access) bool {
 			return load.Op == ir.Load && load.Ptr() == store.Ptr() && load.Args[1] == store.Args[1]
 		})
@@ -336,7 +340,7 @@ func (p *Plan) divergentMultiple(one int) int {
 	switch fit := (p.Target.VectorRegisters - temporaries) / state; {
 	case fit >= 4:
 		return 4
-	case fit == 3 && p.Loop.Mode == ir.Marked && len(p.Carried) == 0 && !p.HasDryRun():
+	case fit == 3 && p.isLoop() && len(p.Carried) == 0 && !p.HasDryRun():
 		return 3
 	}
 	return 2

@@ -1,0 +1,68 @@
+package cost
+
+import (
+	"math"
+
+	"github.com/lanes/lanes/gen/internal/analysis/recur"
+	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+)
+
+// carry prices what the recurrences add to a vector iteration, and returns the longest of their chains.
+func (l *vectorLoop) carry(b *bill) (latency float64) {
+	inLanes := map[int]bool{} // the carried values whose chain is the source's, in each lane
+	for _, r := range l.plan.Carried {
+		n := l.registers(l.plan.Param(r.Key()))
+		switch r := r.(type) {
+		case *recur.Sum, *recur.AnyOf, *plan.CountInLanes:
+		case *recur.Reduction:
+			inLanes[int(r.Slot)] = true
+		case *plan.ArgExtremePerLane:
+			inLanes[int(r.Key())] = true
+			b.vector(target.Simple, n+1) // the stamps
+		case *recur.Scan:
+			latency = max(latency, l.scan(b, r))
+		default: // a mask goes to a general register
+			b.vector(target.Transfer, 1)
+			b.vector(target.Simple, n)
+			b.scalar(target.Simple, 2)
+		}
+	}
+	return max(latency, chain(l.plan.Body, l, func(k int) bool { return inLanes[k] }))
+}
+
+// scan prices the steps that take a value through the lanes, and returns the latency from one vector iteration to the next.
+func (l *vectorLoop) scan(b *bill, s *recur.Scan) float64 {
+	n := l.registers(l.plan.Param(s.Slot))
+	b.vector(target.Transfer, 2)
+	switch {
+	case s.Op == ir.Invalid:
+		b.vector(target.Shuffle, n)
+		return 0
+	case l.plan.IsOnlyCompressIndex(s):
+		return 1
+	}
+	steps := n * math.Log2(float64(l.lanes))
+	b.vector(target.Shuffle, steps)
+	b.vector(target.ClassOf(s.Op), steps+n)
+	return l.costs.Scalar[target.ClassOf(s.Op)].Latency
+}
+
+// finish returns the cycles that it takes to get the scalar values out of the lanes, after a vector loop.
+func (l *vectorLoop) finish() (cycles float64) {
+	for _, r := range l.plan.Carried {
+		size := max(l.plan.Param(r.Key()).Type.Size(), 1)
+		steps := math.Log2(float64(min(l.lanes, l.plan.Target.VectorBytes/size))) + l.registersOf(size) - 1
+		switch r.(type) {
+		case *recur.Unchanged, *recur.Scan, *plan.CountByPopcount:
+		case *plan.ArgExtremePerLane, *plan.ArgExtremeScalar: // the best key, the first lane that has it, and its values by way of the frame
+			cycles += 6*steps + 20
+		case *plan.CompressBuffer:
+			cycles += 20
+		default:
+			cycles += 1.5*steps + 2
+		}
+	}
+	return cycles
+}

@@ -1,0 +1,216 @@
+// Package cost predicts the cycles of a loop, as scalar code and under a plan, from the target's table.
+//
+// The core is taken to overlap all that is independent. An iteration then takes as long as the busiest of the decoder
+// and the units, or as its longest carried chain. Data is in the cache, and branches are predicted, which favours scalar code.
+package cost
+
+import (
+	"math"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+)
+
+// Estimate compares a plan with scalar code.
+type Estimate struct {
+	Cycles float64 // of a typical run of the loop under the plan
+	// Gain is the speed of the plan over that of scalar code, in a long run if the loop may make one.
+	Gain float64
+	// WorstGain is the least gain on data that suits scalar code: branches that go one way, and inner loops that end at once.
+	WorstGain float64
+	// BreakEven is the fewest iterations from which the plan is never slower.
+	BreakEven int
+	// Prologue is how many scalar iterations take as long as starting and leaving the vector loops.
+	Prologue int
+}
+
+// The least gains that are outside the model's error.
+const (
+	leastGain      = 1.2
+	leastWorstGain = 0.95
+)
+
+// Pays reports whether the plan is to be preferred to scalar code.
+func (e Estimate) Pays() bool { return e.Gain >= leastGain && e.WorstGain >= leastWorstGain }
+
+// scenario is a guess at what the compiler cannot know.
+type scenario struct {
+	taken         float64 // the share of iterations that take the larger arm of a branch
+	counted, open float64 // the iterations of an inner loop whose bounds are unknown, and of one that exits
+}
+
+var (
+	typical = scenario{taken: 0.5, counted: 128, open: 32}
+	adverse = []scenario{{0, 4, 2}, {1.0 / 16, 128, 32}, {1, 128, 32}}
+)
+
+// longRun is the iterations at which a loop of unknown length is judged. Its break-even point takes care of short runs.
+const longRun = 4096
+
+type model struct {
+	scenario
+	function *plan.Function
+	costs    *target.Costs
+}
+
+func newModel(f *plan.Function, s scenario) *model { return &model{s, f, f.Target.Costs} }
+
+func (m *model) newBill() bill { return bill{costs: m.costs} }
+
+// Scalar returns the cycles of a typical run of a loop that stays scalar, given those of the loops in it.
+func Scalar(f *plan.Function, loop *ir.Value, inner func(*ir.Value) float64) float64 {
+	m := newModel(f, typical)
+	work, latency := m.scalarIteration(loop, inner)
+	return loopCycles(m.iterations(loop), work, latency)
+}
+
+// Of estimates a plan that has vector loops.
+func Of(p *plan.Plan) Estimate {
+	m := newModel(p.Function, typical)
+	c, judged := m.compare(p), m.likelyIterations(p.Loop, longRun)
+	e := Estimate{Cycles: c.vector(m.iterations(p.Loop)), Gain: c.gain(judged), BreakEven: 1}
+	for n := min(4*p.Widths[0], int(judged)); n > 0; n-- {
+		if c.gain(float64(n)) < 1 {
+			e.BreakEven = n + 1
+			break
+		}
+	}
+	e.Prologue, e.WorstGain = int((c.guard+c.stages[0].iteration)/c.scalar), e.Gain
+	if p.Body.Has(func(v *ir.Value) bool { return v.Regions != nil }) {
+		for _, s := range adverse {
+			e.WorstGain = min(e.WorstGain, newModel(p.Function, s).compare(p).gain(judged))
+		}
+	}
+	return e
+}
+
+// iterations returns those that a run of loop is taken to make.
+func (m *model) iterations(loop *ir.Value) float64 {
+	if len(loop.Exits()) > 0 {
+		return m.likelyIterations(loop, m.open)
+	}
+	return m.likelyIterations(loop, m.counted)
+}
+
+// likelyIterations returns guess, unless the loop is known to be shorter or has constant bounds.
+func (m *model) likelyIterations(loop *ir.Value, guess float64) float64 {
+	if loop.Op != ir.For {
+		return guess
+	}
+	most, exact := m.function.Iterations(loop)
+	if exact && len(loop.Exits()) == 0 {
+		return float64(most)
+	}
+	if exact {
+		return min(float64(most), guess)
+	}
+	return min(math.Ceil(float64(most)/2), guess)
+}
+
+// shares returns how often each arm of a branch runs.
+func (m *model) shares(branch *ir.Value) [2]float64 {
+	then, otherwise := branch.Regions[0], branch.Regions[1]
+	switch {
+	case then.Role == ir.Cold:
+		return [2]float64{0, 1}
+	case otherwise.Role == ir.Cold:
+		return [2]float64{1, 0}
+	case then.Size() < otherwise.Size():
+		return [2]float64{1 - m.taken, m.taken}
+	}
+	return [2]float64{m.taken, 1 - m.taken}
+}
+
+// loopCycles returns the time of a run of iterations. The start of its chain overlaps with the code in front of it.
+func loopCycles(iterations, work, latency float64) float64 {
+	const entry, overlapped = 1, 20
+	return entry + max(iterations*work, iterations*latency-overlapped)
+}
+
+// comparison holds the cycles of the parts of a plan.
+type comparison struct {
+	plan                  *plan.Plan
+	scalar, scalarLatency float64 // of an iteration
+	guard                 float64
+	stages                []stage
+}
+
+// stage is one vector loop.
+type stage struct{ lanes, iteration, finish float64 }
+
+func (m *model) compare(p *plan.Plan) *comparison {
+	c := &comparison{plan: p, guard: m.guard(p)}
+	c.scalar, c.scalarLatency = m.scalarIteration(p.Loop, m.scalarCycles)
+	for _, lanes := range p.Widths {
+		l := m.newVectorLoop(p, lanes)
+		c.stages = append(c.stages, stage{float64(lanes), l.iteration(), l.finish()})
+	}
+	return c
+}
+
+func (c *comparison) gain(n float64) float64 {
+	return loopCycles(n, c.scalar, c.scalarLatency) / c.vector(n)
+}
+
+// vector returns the cycles of n iterations under the plan.
+func (c *comparison) vector(n float64) float64 {
+	const stageTest = 1
+	if c.plan.SingleIteration {
+		return c.guard + c.stages[0].iteration + c.stages[0].finish
+	}
+	cycles := c.guard
+	stepsBack := len(c.stages) > 1 && len(c.plan.Carried) == 0 && !c.plan.MayGiveUp() && !c.plan.StoresWhatItLoads()
+	takesAll := c.plan.MasksTail() || stepsBack && n >= c.stages[len(c.stages)-1].lanes
+	for k, s := range c.stages {
+		iterations := math.Floor(n / s.lanes)
+		if k == len(c.stages)-1 && takesAll {
+			iterations = math.Ceil(n / s.lanes)
+		}
+		cycles += stageTest
+		if iterations > 0 {
+			cycles += iterations*s.iteration + s.finish
+		}
+		n = max(n-iterations*s.lanes, 0)
+	}
+	return cycles + loopCycles(n, c.scalar, c.scalarLatency)
+}
+
+// guard returns the cycles of the tests in front of the vector loops, and of filling registers with invariants.
+func (m *model) guard(p *plan.Plan) float64 {
+	const (
+		limit       = 4  // instructions to cut the iterations down to those that pass a check
+		inStep      = 5  // to test the distance of two accesses that move in step
+		extents     = 14 // to test whether two extents meet
+		invariant   = 1
+		mostCounted = 16 // the tests of neighbouring accesses merge
+	)
+	b := m.newBill()
+	b.scalar(target.Simple, limit*float64(1+len(p.Assumed)))
+	p.Body.Walk(func(v *ir.Value) {
+		switch {
+		case p.Hoisted[v] && v.Op != ir.Implied:
+			b.scalar(target.Simple, limit)
+		case p.Invariant[v]:
+			b.scalar(target.Simple, invariant)
+		}
+	})
+	var pairs [][2]*ir.Value
+	for _, t := range p.Tests {
+		pair := [2]*ir.Value{t.A.Ptr().Root(), t.B.Ptr().Root()}
+		if slices.Contains(pairs, pair) || len(pairs) == mostCounted {
+			continue
+		}
+		pairs = append(pairs, pair)
+		if t.Ranges != nil {
+			b.scalar(target.Simple, inStep)
+		} else {
+			b.scalar(target.Simple, extents)
+		}
+	}
+	if loadsFreshScalars(p) {
+		b.apart += 2 * stallCycles
+	}
+	return b.cycles()
+}
