@@ -107,7 +107,26 @@ func (l *lowerer) enterTrip(s *ast.ForStmt, conds []ast.Expr) {
 		}
 	}
 	for _, e := range conds {
-		l.exitUnless(l.condition(e))
+		cond := l.condition(e)
+		l.exitUnless(cond)
+		l.noteLeast(cond)
+	}
+}
+
+// least is a constant that a length is known to reach, and why.
+type least struct {
+	length int64
+	guards ir.Guards
+}
+
+// noteLeast learns from a condition like len(b) >= 8, which the latest exit has tested.
+func (l *lowerer) noteLeast(cond *ir.Value) {
+	if cond.Op != ir.LtS && cond.Op != ir.LeS {
+		return
+	}
+	if c, fixed := cond.Args[0].Int(); fixed && 0 <= c && c < smallLimit {
+		exits := l.loops[len(l.loops)-1].exits
+		l.least[cond.Args[1]] = least{c + choose[int64](cond.Op == ir.LtS, 1, 0), exits[len(exits)-1].op.Passed()}
 	}
 }
 

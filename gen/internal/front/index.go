@@ -128,6 +128,9 @@ func (l *lowerer) slice(e *ast.SliceExpr) value {
 		check(l.siteOf(Slice3High, e.High), hi, limit)
 		check(l.siteOf(Slice3Low, e.Low), lo, hi)
 	default:
+		if c, fixed := hi.Int(); fixed && 0 <= c && c <= l.least[s.length].length && l.precede(l.least[s.length].guards) {
+			l.assume(l.Do(ir.LeU, hi, s.capacity), l.least[s.length].guards) // no later pass knows that len <= cap
+		}
 		if hi != s.length {
 			check(l.siteOf(choose(isSlice, SliceCap, SliceLen), e.High), hi, s.capacity)
 		}

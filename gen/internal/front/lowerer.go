@@ -52,6 +52,7 @@ type lowerer struct {
 	derived map[reference]derivation
 	hoisted map[hoistKey][]*ir.Value
 	lengths map[*ir.Value]*ir.Region // numbers, and where they are known to be lengths
+	least   map[*ir.Value]least
 	widened map[extension]*ir.Value
 }
 
@@ -79,7 +80,7 @@ func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 	return &lowerer{
 		Compiler: c, Builder: ir.NewBuilder(f), request: r, facts: known, out: &Lowered{Func: f},
 		cellsOf: map[slot][]int{}, locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},
-		checked: map[*ir.Value]ir.Guards{}, derived: map[reference]derivation{},
+		checked: map[*ir.Value]ir.Guards{}, derived: map[reference]derivation{}, least: map[*ir.Value]least{},
 		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]*ir.Region{}, widened: map[extension]*ir.Value{},
 	}
 }

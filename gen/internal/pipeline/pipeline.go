@@ -11,6 +11,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/automark"
 	"github.com/lanes/lanes/gen/internal/pass/countloops"
 	"github.com/lanes/lanes/gen/internal/pass/deadstore"
+	"github.com/lanes/lanes/gen/internal/pass/formbranches"
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/itemloops"
 	"github.com/lanes/lanes/gen/internal/pass/lowerchecks"
@@ -70,10 +71,11 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("prefetch", prefetch.Run),
 		pass.New("strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }), // the analyses read the plain forms
 		pass.New("evenodd", func(f *ir.Func) *ir.Func { return narrow.EvenOdd(f, t.Traits) }),
-		pass.New("mergestores", mergestores.Run), // simplify forwards no store to a load of another width
-		pass.New("frame", refuseLargeFrame),      // each lane has its arrays by now
-		pass.New("preempt", preempt.Run),         // it weighs the loops, which change no more
-		pass.New("lowerchecks", lowerchecks.Run), // it drops what the analyses need
+		pass.New("mergestores", mergestores.Run),   // simplify forwards no store to a load of another width
+		pass.New("frame", refuseLargeFrame),        // each lane has its arrays by now
+		pass.New("formbranches", formbranches.Run), // simplify would flatten them again
+		pass.New("preempt", preempt.Run),           // it weighs the loops, which change no more
+		pass.New("lowerchecks", lowerchecks.Run),   // it drops what the analyses need
 		pass.New("legalize", t.Legalize),
 		pass.New("lower", t.Lower),
 		pass.New("address", func(f *ir.Func) *ir.Func { return address.Run(f, t.IndexScales) }),       // each piece of a vector has its offset

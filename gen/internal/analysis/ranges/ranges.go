@@ -148,7 +148,12 @@ func (rs *Analysis) loop(v *ir.Value) {
 		}
 	}
 	for k, param := range body.Params {
-		rs.set(param, rs.Of(v.Args[k]).Union(rs.becomes(body.Out[k], param, rs.Of(v.Args[k]), 0)))
+		first := rs.Of(v.Args[k])
+		r := first.Union(rs.becomes(body.Out[k], param, first, 0))
+		if r.Lo < 0 && first.In(Range{0, cursorLimit / 2}) && rs.creeps(body.Out[k], param, maxCreepDepth) {
+			r = Range{first.Lo, cursorLimit}
+		}
+		rs.set(param, r)
 	}
 	rs.region(body)
 	exits := v.Exits()
@@ -170,4 +175,24 @@ func (rs *Analysis) becomes(v, param *ir.Value, kept Range, depth int) Range {
 		return rs.becomes(choices[0], param, kept, depth+1).Union(rs.becomes(choices[1], param, kept, depth+1))
 	}
 	return rs.Of(v)
+}
+
+// An I64 that gains at most a few times maxCreep in an iteration takes weeks to get from cursorLimit/2 to cursorLimit, and is taken never to.
+const (
+	cursorLimit   = 1 << 60
+	maxCreep      = 1 << 8
+	maxCreepDepth = 4
+)
+
+// creeps reports whether v is param plus small amounts that are not negative, as the next value of a cursor is.
+func (rs *Analysis) creeps(v, param *ir.Value, depth int) bool {
+	creeps := func(x *ir.Value) bool { return rs.creeps(x, param, depth-1) }
+	isSmall := func(x *ir.Value) bool { return rs.Of(x).In(Range{0, maxCreep}) }
+	switch {
+	case v == param || depth == 0:
+		return v == param && v.Type == ir.I64.Scalar()
+	case v.Op == ir.Add:
+		return isSmall(v.Args[1]) && creeps(v.Args[0]) || isSmall(v.Args[0]) && creeps(v.Args[1])
+	}
+	return ir.Choices(v) != nil && ir.All(ir.Choices(v), creeps)
 }

@@ -74,3 +74,25 @@ func (s *selector) withCarry(name string, k ir.Kind, x, carry *ir.Value) mach.Op
 	}
 	return s.alu(name, k, other, mach.Imm(0))
 }
+
+// SetCarry implements mach.Carrier.
+func (s *selector) SetCarry(_ bool, bit mach.Operand) { s.update("NEGQ", bit) }
+
+// AddCarrying implements mach.Carrier.
+func (s *selector) AddCarrying(subtracts, carryIn bool, x, y *ir.Value) mach.Operand {
+	name := either(subtracts, either(carryIn, "SBBQ", "SUBQ"), either(carryIn, "ADCQ", "ADDQ"))
+	other, sum := s.Reg(y), s.Tie(s.Reg(x))
+	if c, ok := y.Int(); ok && mach.FitsInt32(c) {
+		other = mach.Imm(c)
+	}
+	s.emit(name, other, sum).Rigid = true
+	return sum.Value()
+}
+
+// GetCarry implements mach.Carrier.
+func (s *selector) GetCarry(bool) mach.Operand { return s.boolean(below) }
+
+// KeepsFlags implements mach.Carrier.
+func (s *selector) KeepsFlags(in *mach.Instr) bool {
+	return in.Op == mach.Move || hasPrefix(in.Op, "MOV", "MULX", "SET")
+}

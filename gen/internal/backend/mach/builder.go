@@ -17,6 +17,7 @@ type Selector interface {
 	Select(v *ir.Value)
 	// Test emits what a branch on the scalar Bool v needs, and returns that Branch.
 	Test(v *ir.Value) *Instr
+	Carrier
 }
 
 // Builder lowers one function.
@@ -32,6 +33,10 @@ type Builder struct {
 	loaded   map[*ir.Value]int       // the epoch of each Load
 	epoch    int                     // changes wherever memory may, and with the block
 
+	links     map[*ir.Value]*carryLink
+	handovers []handover
+	follows   map[int]Reg // by group: the result of the instruction whose flags it reads
+
 	place
 	block  *Block // nil where nothing can reach
 	pos    token.Pos
@@ -43,11 +48,12 @@ type Builder struct {
 // NewBuilder returns a builder for Lower.
 func NewBuilder() *Builder {
 	return &Builder{
-		Func:   &Func{Regs: make([]RegInfo, FirstVirtual), Pool: map[string][]byte{}},
-		regs:   map[*ir.Value]Reg{},
-		made:   map[string]Reg{},
-		stands: map[*ir.Value]*ir.Value{},
-		loaded: map[*ir.Value]int{},
+		Func:    &Func{Regs: make([]RegInfo, FirstVirtual), Pool: map[string][]byte{}},
+		regs:    map[*ir.Value]Reg{},
+		made:    map[string]Reg{},
+		stands:  map[*ir.Value]*ir.Value{},
+		follows: map[int]Reg{},
+		loaded:  map[*ir.Value]int{},
 	}
 }
 

@@ -124,6 +124,7 @@ type Loop struct {
 	Pos         token.Pos
 	Innermost   bool // has no loop in it but cold ones
 	Short       bool
+	Scalar      bool // a loop of the source that has no vectors
 	Tail        bool // mostly short, so padding it to an alignment costs more than it gains
 }
 
@@ -146,8 +147,8 @@ type Func struct {
 	Regs   []RegInfo
 	Pool   map[string][]byte
 	Frame  Frame
-	// UnrollsShort asks Layout to unroll the small loops that make a few trips.
-	UnrollsShort bool
+	// Unrolls asks Layout to unroll small loops.
+	Unrolls bool
 }
 
 // NewReg adds a virtual register that holds at least size bytes.

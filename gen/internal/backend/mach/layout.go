@@ -58,8 +58,8 @@ func (f *Func) Layout() []*Block {
 		}
 	}
 	order := weave(line, aside)
-	if f.UnrollsShort {
-		order = unrollShort(order)
+	if f.Unrolls {
+		order = unroll(order)
 	}
 	return shortcut(order)
 }

@@ -12,6 +12,7 @@ const Fuel = 200_000
 // Lower turns f into machine form.
 func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 	b.selector, b.uses, b.weight, b.pos = selector, f.Uses(), 1, f.Pos
+	b.links = findLinks(f)
 	b.begin(true)
 	b.open(b.newBlock())
 	b.declare(f)
@@ -43,6 +44,9 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 		b.end(&Instr{Op: Panic})
 	}
 	b.prune()
+	if b.joinCarries() {
+		b.prune()
+	}
 	b.delayUpdates()
 	return b.Func
 }
@@ -128,7 +132,11 @@ func (b *Builder) selected(v *ir.Value) {
 	if v.Op == ir.Load {
 		b.loaded[v] = b.epoch
 	}
-	b.selector.Select(v)
+	if l := b.links[v]; l == nil {
+		b.selector.Select(v)
+	} else if v == l.first {
+		b.selectLink(l)
+	}
 	switch {
 	case v.Op == ir.PtrAdd:
 		b.Regs[b.regs[v]].Root = b.Regs[b.Reg(v.Args[0]).Reg].Root

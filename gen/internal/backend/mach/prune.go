@@ -59,6 +59,9 @@ func (b *Builder) mark() (live, kept []bool) {
 			}
 		}
 	}
+	for group, r := range b.follows {
+		inputs[group] = append(inputs[group], r)
+	}
 	live, kept = make([]bool, len(b.Regs)), slices.Clone(b.needed)
 	var work []Reg
 	for group, needed := range kept {

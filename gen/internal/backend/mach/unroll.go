@@ -2,49 +2,60 @@ package mach
 
 import "slices"
 
-// A loop of up to tinyLoop instructions is laid out four times, and one of up to smallLoop three times,
-// which is the most trips that a vector loop leaves to the next.
-const (
-	tinyLoop  = 6
-	smallLoop = 9
-)
+// copiesOf returns how often an innermost loop of so many instructions is laid out.
+//
+// A short one is mostly the remainder of a vector loop, which leaves it at most three trips. A branch that goes both ways in every
+// call costs some cycles even when it is predicted, and those of the copies mostly go one way.
+// A long scalar one saves its polls and taken branches, of which many cores manage only one in two cycles.
+func copiesOf(loop *Loop, size int) int {
+	switch {
+	case loop.Short && size <= 6, loop.Scalar && size <= 14:
+		return 4
+	case loop.Short && size <= 9:
+		return 3
+	case loop.Scalar && size <= 28:
+		return 2
+	}
+	return 1
+}
 
-// unrollShort lays out copies of each small loop that makes a few trips, with their tests. A branch that goes both
-// ways in every call costs some cycles even when it is predicted, and those of the copies mostly go one way.
-func unrollShort(order []*Block) []*Block {
+// unroll lays out copies of each small loop. They keep their tests, so there is no remainder, and a few trips cost no more.
+func unroll(order []*Block) []*Block {
 	var out []*Block
 	for len(order) > 0 {
 		first, n := order[0], 1
-		for n < len(order) && first.IsHeader() && order[n].Loop == first.Loop {
+		isTop := first.Loop != nil && first.Loop.Innermost && first.Cold == 0 && (first.Align || first.Loop.Short && first.IsHeader())
+		for isTop && n < len(order) && order[n].Loop == first.Loop && order[n].Cold == 0 {
 			n++
 		}
 		body := order[:n]
 		out, order = append(out, body...), order[n:]
-		if first.IsHeader() && first.Loop.Short && first.Loop.Innermost && first.Cold == 0 {
+		if isTop {
 			out = append(out, furtherCopies(body)...)
 		}
 	}
 	return out
 }
 
-// furtherCopies returns copies of a loop's blocks, and makes each trip go on to the next copy.
+func isPoll(in *Instr) bool { return in.Op == Poll }
+
+// furtherCopies returns copies of a loop's blocks, and makes each trip go on to the next copy. The first polls for all.
 func furtherCopies(body []*Block) (copies []*Block) {
 	size := 0
 	for _, block := range body {
 		size += len(block.Instrs)
-		if slices.ContainsFunc(block.Instrs, func(in *Instr) bool { return in.Op == Poll }) {
-			return nil
+	}
+	n := copiesOf(body[0].Loop, size)
+	for range n - 1 {
+		for _, block := range body {
+			own := block.clone()
+			own.Align, own.Instrs = false, slices.DeleteFunc(slices.Clone(block.Instrs), isPoll)
+			copies = append(copies, own)
 		}
 	}
-	further := 0
-	if size <= tinyLoop {
-		further = 3
-	} else if size <= smallLoop {
-		further = 2
-	}
-	for range further {
-		for _, block := range body {
-			copies = append(copies, block.clone())
+	for _, block := range body {
+		if i := slices.IndexFunc(block.Instrs, isPoll); i >= 0 {
+			block.Instrs[i].Operands[0].Imm *= int64(n)
 		}
 	}
 	all := slices.Concat(body, copies)

@@ -23,7 +23,11 @@ func Run(f *ir.Func) *ir.Func {
 		if !v.IsLoop() {
 			return
 		}
-		if n := countOf(v, intervals); n != nil && n.pays(f) {
+		n := countOf(v, intervals, assumption{})
+		if n != nil && n.divides && n.isOneWay() && v.Op == ir.Loop && v.Mode == ir.Plain && v.Body().Size() < worthDividing && !v.Body().Has((*ir.Value).IsLoop) {
+			n = n.byOne()
+		}
+		if n != nil && n.pays(f) {
 			counts[v] = n
 		} else if v.Op == ir.Loop && v.Mode == ir.Marked {
 			panic(ir.Errorf(v.Pos, "a //lanes:simd loop must be counted, but no condition that ends it compares a bound that stays the same "+
@@ -44,8 +48,11 @@ func Run(f *ir.Func) *ir.Func {
 	return simplify.Run(c.Run(f))
 }
 
-// maxCopied is the most operations of an unmarked loop that are copied in order to count it.
-const maxCopied = 200
+// Sizes of an unmarked loop, in operations.
+const (
+	maxCopied     = 200 // the most that are copied in order to count it
+	worthDividing = 32  // below this it gains only from a step of 1, and a division for its count may take longer than it does
+)
 
 // pays reports whether a For is likely to be better than the loop as it is.
 func (n *count) pays(f *ir.Func) bool {
@@ -59,12 +66,12 @@ func (n *count) pays(f *ir.Func) bool {
 		return false
 	case loop.Op == ir.For:
 		return effortless && n.exact
-	case searches && (!effortless || n.divides): // it may well end before the count has paid for itself
+	case searches && (!effortless || n.divides || n.given.value != nil): // it may well end before the count has paid for itself
 		return false
-	case !effortless && body.Has((*ir.Value).IsLoop):
+	case (!effortless || n.divides) && body.Has((*ir.Value).IsLoop):
 		return false
 	}
-	return effortless && n.exact || body.Size() <= maxCopied
+	return effortless && n.exact && n.given.value == nil || body.Size() <= maxCopied
 }
 
 // rewriter replaces one loop.
@@ -74,6 +81,25 @@ type rewriter struct {
 }
 
 func (r *rewriter) rewrite() {
+	old, v := r.loop, r.given.value
+	if v == nil {
+		r.SetAll(old.Results, r.counted())
+		return
+	}
+	actual, assumed := r.Get(v), r.Const(v.Type, r.given.is)
+	r.SetAll(old.Results, r.If(r.Do(ir.Eq, actual, assumed), func() []*ir.Value {
+		outer := r.Assumed
+		r.Assumed = outer.With(r.Current().Entry.Passed())
+		r.Set(v, assumed)
+		results := r.counted()
+		r.Set(v, actual)
+		r.Assumed = outer
+		return results
+	}, func() []*ir.Value { return r.uncounted(r.GetAll(old.Args)) }))
+}
+
+// counted adds the For and what follows it, and returns the results of the old loop.
+func (r *rewriter) counted() []*ir.Value {
 	old, body := r.loop, r.loop.Body()
 	inits, trips := r.GetAll(old.Carried()), r.trips()
 	loop := r.For(r.Int(0), trips, 1, inits, r.iteration)
@@ -85,8 +111,7 @@ func (r *rewriter) rewrite() {
 	finish := func() []*ir.Value { return r.finish(loop.Final, state) }
 	others := slices.DeleteFunc(old.Exits(), r.isCounted)
 	if len(others) == 0 {
-		r.SetAll(old.Results, finish())
-		return
+		return finish()
 	}
 	early := slices.Clone(loop.Results)
 	for k, param := range body.Params {
@@ -94,7 +119,7 @@ func (r *rewriter) rewrite() {
 			early[k] = state[k]
 		}
 	}
-	r.SetAll(old.Results, r.If(r.Do(ir.LtS, loop.Final, trips), func() []*ir.Value { return early }, finish))
+	return r.If(r.Do(ir.LtS, loop.Final, trips), func() []*ir.Value { return early }, finish)
 }
 
 // iteration is the body of the For. An induction keeps its slot only to take a value out through an exit.

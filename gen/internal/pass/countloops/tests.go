@@ -36,6 +36,7 @@ type test struct {
 type count struct {
 	loop       *ir.Value
 	intervals  *ranges.Analysis
+	given      assumption
 	inductions map[*ir.Value]*induction
 	exits      []*ir.Value // no other exit stands between two of them
 	tests      []test
@@ -43,9 +44,15 @@ type count struct {
 	divides    bool // by a step that is known only at run time
 }
 
-// countOf returns the count of a loop, or nil.
-func countOf(loop *ir.Value, intervals *ranges.Analysis) *count {
-	n := &count{loop: loop, intervals: intervals, inductions: inductionsOf(loop), exact: true}
+// assumption says that a value from outside a loop is a constant.
+type assumption struct {
+	value *ir.Value
+	is    int64
+}
+
+// countOf returns the count of a loop, or nil. If given has a value, the count is right only where that holds.
+func countOf(loop *ir.Value, intervals *ranges.Analysis, given assumption) *count {
+	n := &count{loop: loop, intervals: intervals, given: given, inductions: inductionsOf(loop, given), exact: true}
 	for _, exit := range loop.Exits() {
 		tests := n.testsOf(exit)
 		if tests == nil && n.exits != nil {
@@ -66,6 +73,19 @@ func countOf(loop *ir.Value, intervals *ranges.Analysis) *count {
 	return n
 }
 
+// byOne returns the count for when the step that is known only at run time brings the sides of a test nearer by 1, or nil.
+func (n *count) byOne() *count {
+	for _, t := range n.tests {
+		if d := t.closing(); len(d.Terms) == 1 && (d.Terms[0].Scale == 1 || d.Terms[0].Scale == -1) {
+			return countOf(n.loop, n.intervals, assumption{d.Terms[0].Value, (1 - d.Const) * d.Terms[0].Scale})
+		}
+	}
+	return nil
+}
+
+// isOneWay reports whether every test is an ordering, and so tells which way the loop must go.
+func (n *count) isOneWay() bool { return ir.All(n.tests, func(t test) bool { return t.op != ir.Ne }) }
+
 func (n *count) isCounted(v *ir.Value) bool { return v.Op == ir.Exit && slices.Contains(n.exits, v) }
 
 // head returns the operations of the body up to the last counted exit.
@@ -74,13 +94,17 @@ func (n *count) head() []*ir.Value {
 	return ops[:slices.Index(ops, n.exits[len(n.exits)-1])+1]
 }
 
-func inductionsOf(loop *ir.Value) map[*ir.Value]*induction {
+func inductionsOf(loop *ir.Value, given assumption) map[*ir.Value]*induction {
 	body, found := loop.Body(), map[*ir.Value]*induction{}
 	for k, param := range body.Params {
 		if !param.Type.Kind.IsInt() || param.Type.IsVector() {
 			continue
 		}
-		step := affine.Decompose(body.Out[k]).Minus(affine.Decompose(param))
+		gain := affine.Decompose(body.Out[k]).Minus(affine.Decompose(param))
+		assumed, step := gain.Split(func(v *ir.Value) bool { return v == given.value })
+		for _, term := range assumed.Terms {
+			step.Const += term.Scale * given.is
+		}
 		step.Const = param.Type.Kind.Signed(uint64(step.Const))
 		if inner, _ := step.Split(body.Contains); len(inner.Terms) == 0 && !isZero(step) {
 			found[param] = &induction{first: loop.Args[k], step: step}

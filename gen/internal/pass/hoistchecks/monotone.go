@@ -42,7 +42,8 @@ func (h *hoister) isStrided(ok *ir.Value, body *ir.Region) bool {
 func (h *hoister) travelsWithin(ok *ir.Value, body *ir.Region, i *ir.Value) *ir.Value {
 	loop := body.Owner
 	indexAt := func(counter int64) *ir.Value { return affine.At(h.Copier, body, h.Int(counter)).Value(ok.Args[0]) }
-	step := h.Do(ir.Abs, h.Do(ir.Sub, indexAt(loop.Aux), indexAt(0)))
+	gain := affine.Decompose(indexAt(loop.Aux)).Minus(affine.Decompose(indexAt(0)))
+	step := h.Do(ir.Abs, gain.Build(h.Builder, ir.I64.Scalar(), affine.Itself))
 	steps := h.DoInt(ir.DivU, h.Do(ir.Sub, i, h.Get(loop.Start())), loop.Aux)
 	fits := h.DoInt(ir.Eq, h.Do(ir.MulHiU, step, steps), 0)
 	return h.Do(ir.And, fits, h.Do(ir.LeU, h.Do(ir.Mul, step, steps), h.Get(ok.Args[1])))

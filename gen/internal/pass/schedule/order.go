@@ -20,7 +20,7 @@ func order(r *ir.Region, registers int) {
 	}
 	eager := rareTests(r, needs)
 	written := arrange(r, needs, eager, func(v *ir.Value) bool {
-		return !v.Type.IsVector() || !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Type.IsVector() && arg.Op != ir.Const })
+		return !v.Type.IsVector() && !takesCarry(v) || v.Type.IsVector() && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Type.IsVector() && arg.Op != ir.Const })
 	})
 	if crowd := pressure(r, written, needs); crowd > registers/2 {
 		lazy := arrange(r, needs, eager, func(*ir.Value) bool { return true })
@@ -29,6 +29,16 @@ func order(r *ir.Region, registers int) {
 		}
 	}
 	r.Ops = written
+}
+
+// takesCarry reports whether v adds or subtracts the carry of a sum. As it is written, the flag is likely to hold that still.
+func takesCarry(v *ir.Value) bool {
+	return (v.Op == ir.Add || v.Op == ir.Sub) && slices.ContainsFunc(v.Args, func(x *ir.Value) bool {
+		if x.Op == ir.Add {
+			x = x.Args[0]
+		}
+		return x.Op == ir.ZExt && x.Args[0].Op == ir.LtU
+	})
 }
 
 // worthRegisters is how much slower the lazy order may seem. It leaves registers for a loop's invariants.

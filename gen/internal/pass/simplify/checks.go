@@ -10,6 +10,11 @@ import (
 func (p *pass) check(old *ir.Value) {
 	args := p.GetAll(old.Args)
 	ok, why := p.decided(args[0])
+	if cond := old.Args[0]; ok.Op == ir.LtU && cond.Op == ir.LtU && p.ranges.Of(cond.Args[0]).Lo >= 0 { // 0 <= i && i < n
+		if signed, because := p.decided(p.Do(ir.LtS, p.Get(cond.Args[0]), p.Get(cond.Args[1]))); signed.Is(1) {
+			ok, why = signed, because.with(reason{guards: p.InBounds()})
+		}
+	}
 	if ok.Is(1) && !why.late {
 		p.Hand(old, why.guards)
 		return

@@ -87,6 +87,8 @@ func latticeRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		return y
 	case y.Op == ir.Const && withConst(x, v.Op):
 		return b.Do(v.Op, x.Args[0], b.Do(v.Op, x.Args[1], y))
+	case v.Op == ir.And && v.Type == ir.Bool.Scalar() && x.Op == ir.Or && y.Op == ir.Or && x.Args[1] == y.Args[1]: // (a|z) & (b|z) = a&b | z
+		return b.Do(ir.Or, b.Do(ir.And, x.Args[0], y.Args[0]), x.Args[1])
 	}
 	return nil
 }
@@ -151,6 +153,10 @@ func sumRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		case y.Op == ir.Const && withConst(x, ir.Mul):
 			return b.Do(ir.Mul, x.Args[0], b.Do(ir.Mul, x.Args[1], y))
 		}
+	case ir.MulHiU:
+		if y.Is(0) {
+			return y
+		}
 	case ir.Neg:
 		if x.Op == ir.Neg {
 			return x.Args[0]
@@ -194,10 +200,17 @@ func compareRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		return b.Do(ir.Not, b.Do(ir.Xor, x, y))
 	case y.Is(0) && withConst(x, ir.Or) && !slices.Contains(x.Args[1].Table, 0): // x|c is never 0
 		return b.Op(v.Op, v.Type, x.Args[1], y)
+	case y.Is(0) && x.Op == ir.RemS && isPowerOfTwo(x.Args[1]): // x % 2^n is 0 just when x & (2^n-1) is
+		return b.Op(v.Op, v.Type, b.Do(ir.And, x.Args[0], b.DoInt(ir.Sub, x.Args[1], 1)), y)
 	case y.Is(0) && (x.Op == ir.ZExt || x.Op == ir.SExt):
 		return b.DoInt(v.Op, x.Args[0], 0)
 	}
 	return nil
+}
+
+func isPowerOfTwo(v *ir.Value) bool {
+	c, isConst := v.Int()
+	return isConst && c > 0 && c&(c-1) == 0
 }
 
 func convertRules(b *ir.Builder, v *ir.Value) *ir.Value {

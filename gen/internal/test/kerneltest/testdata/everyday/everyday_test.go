@@ -101,3 +101,6 @@ func TestCopyKeys(t *testing.T)           { Check(t, CopyKeys, copyKeys) }
 func TestReverseQuaternions(t *testing.T) { Check(t, ReverseQuaternions, reverseQuaternions) }
 func TestHashRecords(t *testing.T)        { Check(t, HashRecords, hashRecords) }
 func TestHashShortRecords(t *testing.T)   { Check(t, HashShortRecords, hashShortRecords, Arbitrary()) }
+
+func TestAddModulo(t *testing.T)     { Check(t, AddModulo, addModulo) }
+func TestAlmostCarries(t *testing.T) { Check(t, AlmostCarries, almostCarries) }

@@ -33,3 +33,46 @@ func carries(z, x []uint32, in []uint8) (out uint32) {
 	}
 	return out
 }
+
+// addModulo adds each number to a sum modulo 2^255 - 19.
+//
+//lanes:compile AddModulo
+func addModulo(x [][4]uint64) (sum [4]uint64, last uint64) {
+	for _, v := range x {
+		var t [4]uint64
+		var carry, borrow uint64
+		for k := range sum {
+			sum[k], carry = bits.Add64(sum[k], v[k], carry)
+		}
+		t[0], borrow = bits.Sub64(sum[0], 1<<64-19, 0)
+		t[1], borrow = bits.Sub64(sum[1], 1<<64-1, borrow)
+		t[2], borrow = bits.Sub64(sum[2], v[0], borrow)
+		t[3], borrow = bits.Sub64(sum[3], 1<<63-1, borrow)
+		if borrow == 0 {
+			sum = t
+		}
+		last, _ = bits.Add64(last, 0, carry)
+	}
+	return sum, last
+}
+
+// A carry that is written by hand may take in any number.
+//
+//lanes:compile AlmostCarries
+func almostCarries(x, y []uint64) (sum uint64) {
+	for i, a := range x {
+		p := a + y[i]
+		s := p + sum
+		c := belowAsBit(p, a) + belowAsBit(s, p)
+		t := a + c
+		sum = y[i] + belowAsBit(t, a) ^ s
+	}
+	return sum
+}
+
+func belowAsBit(x, y uint64) uint64 {
+	if x < y {
+		return 1
+	}
+	return 0
+}
