@@ -49,6 +49,11 @@ func (s sketch) stores(values []*ir.Value) {
 func assemble(t *testing.T, tgt *target.Target, f *ir.Func) *target.Code {
 	t.Helper()
 	require.NoError(t, ir.Verify(f))
+	f.Body.Walk(func(v *ir.Value) {
+		if v.IsLoop() && v.Mode == ir.Plain { // it stands for a vector loop, and so is not unrolled
+			v.Mode = ir.Marked
+		}
+	})
 	code, err := tgt.Assemble(f, target.Link{Symbol: "f", Panic: "raise", Yield: "yield"})
 	require.NoError(t, err)
 	return code
