@@ -52,7 +52,7 @@ func (a *Analysis) Classify() (all []Recurrence) {
 			all = append(all, a.classify(k))
 		}
 	}
-	return all
+	return a.groupSeldom(all)
 }
 
 // Slot is one of the old loop's carried values.
@@ -98,10 +98,16 @@ func (a *Analysis) classify(k Slot) Recurrence {
 	if c := a.asLastMatch(k); c != nil {
 		return c
 	}
+	if c := a.asAlternating(k); c != nil {
+		return c
+	}
 	if c := a.asScan(k); c != nil {
 		return c
 	}
 	if c := a.asUnchanged(k); c != nil {
+		return c
+	}
+	if c := a.asLinear(k); c != nil {
 		return c
 	}
 	return &Serial{k}

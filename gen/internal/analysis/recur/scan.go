@@ -12,9 +12,10 @@ import (
 // or simply the previous iteration's value, a first-order recurrence.
 type Scan struct {
 	Slot
-	Op    ir.Op                 // that combines it with term; Invalid if term replaces it
-	Term  affine.Linear         // of a float or an op other than Add, one value or a constant
-	Gates []predicate.Condition // all that must hold for term to count; only with an op other than Add
+	Op     ir.Op                 // that combines it with term; Invalid if term replaces it
+	Term   affine.Linear         // of a float or an op other than Add, one value or a constant
+	Gates  []predicate.Condition // all that must hold for term to count; only with an op other than Add
+	Linear *Linear               // in place of Term and Gates
 }
 
 func (a *Analysis) asScan(k Slot) Recurrence {
@@ -49,6 +50,9 @@ func KeepsFirst(op ir.Op) bool { return op == ir.FLesser || op == ir.FGreater }
 
 // Inputs returns the values that an iteration must have computed to know what it contributes.
 func (s *Scan) Inputs() []*ir.Value {
+	if s.Linear != nil {
+		return s.Linear.Operands
+	}
 	var inputs []*ir.Value
 	for _, t := range s.Term.Terms {
 		inputs = append(inputs, t.Value)

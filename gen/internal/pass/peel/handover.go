@@ -31,12 +31,33 @@ func (h *handover) build(facts []fact, early, late trip) {
 		h.Exit(ready, carried...)
 		return early()
 	})
-	lead.Mode = ir.Plain
+	h.buildRest(lead, lead.Final, handed.get(), late)
+}
 
-	h.Pos = h.loop.Pos
-	start, end, exits := lead.Final, h.Get(h.loop.End()), len(h.loop.Exits()) > 0
-	if exits { // the lead-in may have taken one
-		end = h.Do(ir.Select, handed.get(), end, start)
+// buildAfter is build for a lead-in of so many trips, as written.
+func (h *handover) buildAfter(trips int64, late trip) {
+	start := h.Get(h.loop.Start())
+	all := h.Do(ir.Sub, h.Do(ir.MaxS, start, h.Get(h.loop.End())), start)
+	stop := h.Do(ir.Add, start, h.DoInt(ir.MinU, all, trips))
+	lead := h.CopyFor(h.loop, start, stop, h.GetAll(h.loop.Carried()))
+	if len(h.loop.Exits()) > 0 {
+		h.buildRest(lead, lead.Final, h.Do(ir.Eq, lead.Final, stop), late)
+		return
+	}
+	// Where the loop is shorter than its lead-in, this start gives no trips either, and its ranges are exact.
+	if start.Op == ir.Const {
+		stop = h.DoInt(ir.AddSatS, start, trips)
+	}
+	h.buildRest(lead, stop, nil, late)
+	h.Set(h.loop.Final, h.Do(ir.Add, start, all))
+}
+
+// buildRest adds the marked loop that follows lead. Handed says that lead has taken none of the source's exits.
+func (h *handover) buildRest(lead, start, handed *ir.Value, late trip) {
+	lead.Mode, h.Pos = ir.Plain, h.loop.Pos
+	end := h.Get(h.loop.End())
+	if len(h.loop.Exits()) > 0 {
+		end = h.Do(ir.Select, handed, end, start)
 	}
 	rest := h.For(start, end, 1, lead.Results, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 		h.Set(h.body.Index, i)

@@ -20,6 +20,7 @@ func Run(f *ir.Func) *ir.Func {
 	if len(candidates(f)) == 0 {
 		return f
 	}
+	f = rewriteAll(f, findWrapArounds)
 	intervals := ranges.Analyze(f)
 	f = rewriteAll(f, func(loop *ir.Value) rewrite { return findSeeds(loop, intervals) })
 	f = rewriteAll(f, findKeys)

@@ -15,12 +15,15 @@ func (l *vectorLoop) carry(b *bill) (latency float64) {
 	for _, r := range l.plan.Carried {
 		n := l.registers(l.plan.Param(r.Key()))
 		switch r := r.(type) {
-		case *recur.Sum, *recur.AnyOf, *plan.CountInLanes:
+		case *recur.Sum, *recur.AnyOf, *plan.CountInLanes, *recur.Alternating:
 		case *recur.Reduction:
 			inLanes[int(r.Slot)] = true
 		case *plan.ArgExtremePerLane:
 			inLanes[int(r.Key())] = true
 			b.vector(target.Simple, n+1) // the stamps
+		case *plan.Horner:
+			inLanes[int(r.Slot)] = true
+			l.times(b, ir.Mul, r.Slot, n)
 		case *recur.Scan:
 			latency = max(latency, l.scan(b, r))
 		default: // a mask goes to a general register
@@ -42,11 +45,24 @@ func (l *vectorLoop) scan(b *bill, s *recur.Scan) float64 {
 		return 0
 	case l.plan.IsOnlyCompressIndex(s):
 		return 1
+	case l.plan.JumpsAhead(s):
+		l.times(b, s.Op, s.Slot, n)
+		return l.costs.Scalar[target.ClassOf(s.Op)].Latency + 1
 	}
 	steps := n * math.Log2(float64(l.lanes))
+	if s.Linear != nil { // it has a factor and an offset
+		b.vector(target.Shuffle, steps)
+		l.times(b, s.Op, s.Slot, 2*steps)
+	}
 	b.vector(target.Shuffle, steps)
 	b.vector(target.ClassOf(s.Op), steps+n)
 	return l.costs.Scalar[target.ClassOf(s.Op)].Latency
+}
+
+// times prices applying op to so many registers of a carried value, and an addition.
+func (l *vectorLoop) times(b *bill, op ir.Op, k recur.Slot, registers float64) {
+	b.vector(target.ClassOf(op), registers)
+	b.vector(target.Simple, registers*float64(l.costs.Instructions(op, l.plan.Param(k).Type.Size())))
 }
 
 // finish returns the cycles that it takes to get the scalar values out of the lanes, after a vector loop.
@@ -55,9 +71,11 @@ func (l *vectorLoop) finish() (cycles float64) {
 		size := max(l.plan.Param(r.Key()).Type.Size(), 1)
 		steps := math.Log2(float64(min(l.lanes, l.plan.Target.VectorBytes/size))) + l.registersOf(size) - 1
 		switch r.(type) {
-		case *recur.Unchanged, *recur.Scan, *plan.CountByPopcount:
+		case *recur.Unchanged, *recur.Seldom, *recur.Alternating, *recur.Scan, *plan.CountByPopcount:
 		case *plan.ArgExtremePerLane, *plan.ArgExtremeScalar: // the best key, the first lane that has it, and its values by way of the frame
 			cycles += 6*steps + 20
+		case *plan.Horner: // the powers of its factor, and then a multiplication for each halving
+			cycles += 10 * math.Log2(float64(l.lanes))
 		case *plan.CompressBuffer:
 			cycles += 20
 		default:

@@ -136,7 +136,7 @@ func (e *emitter) op(v *ir.Value) {
 		e.passed(v)
 	}
 	for _, def := range v.Defs() {
-		if cell := e.exports[def]; cell != nil && e.dry == nil {
+		if cell := e.exports[def]; cell != nil {
 			e.Store(cell, e.Int(0), e.vector(def))
 		}
 	}

@@ -20,6 +20,7 @@ type loopBuilder struct {
 	carried   []recurrence // one for each of the plan's
 	scans     []*scan      // those of carried that a dry run resolves
 	unchanged []*assumedUnchanged
+	seldom    *seldom
 	buffers   []*compressBuffer
 
 	// What the guard's tests have folded to.
@@ -56,6 +57,9 @@ func (b *loopBuilder) afterPrologue(state []*ir.Value) []*ir.Value {
 
 // rest adds the guard, the vector loops and the scalar loop. It takes and returns the carried values and the counter.
 func (b *loopBuilder) rest(state []*ir.Value) []*ir.Value {
+	if b.seldom != nil {
+		return b.inTurns(state)
+	}
 	state = b.vectorLoops(state)
 	if b.noScalarRemainder {
 		return state

@@ -15,15 +15,20 @@ func (e *emitter) shiftedUp(v *ir.Value, n int, fill *ir.Value) *ir.Value {
 func (e *emitter) running(op ir.Op, v *ir.Value) *ir.Value {
 	identity := e.Bits(v.Type, ir.Identity(op, v.Type.Kind))
 	for half := 1; half < e.lanes; half *= 2 {
-		picks := ir.Picks(e.lanes, e.lanes, 1)
-		for lane := range picks {
-			if lane&half != 0 {
-				picks[lane] = uint64(lane&^(half-1) - 1)
-			}
-		}
-		v = e.combined(op, e.Shuffle(picks, v, identity), v)
+		v = e.combined(op, e.lowerHalves(v, half, identity), v)
 	}
 	return v
+}
+
+// lowerHalves returns, in each block of 2*half lanes, fill in the lower half and the last lane of v's lower half in the upper.
+func (e *emitter) lowerHalves(v *ir.Value, half int, fill *ir.Value) *ir.Value {
+	picks := ir.Picks(e.lanes, e.lanes, 1)
+	for lane := range picks {
+		if lane&half != 0 {
+			picks[lane] = uint64(lane&^(half-1) - 1)
+		}
+	}
+	return e.Shuffle(picks, v, fill)
 }
 
 func (e *emitter) combined(op ir.Op, earlier, later *ir.Value) *ir.Value {

@@ -50,6 +50,13 @@ func (b *loopBuilder) newRecurrence(r recur.Recurrence) recurrence {
 			b.scans = append(b.scans, s)
 		}
 		return s
+	case *plan.Horner:
+		return &horner{r.Linear}
+	case *recur.Alternating:
+		return &alternating{Alternating: r}
+	case *recur.Seldom:
+		b.seldom = &seldom{Seldom: r}
+		return b.seldom
 	case *recur.Unchanged:
 		u := &assumedUnchanged{Unchanged: r}
 		b.unchanged = append(b.unchanged, u)

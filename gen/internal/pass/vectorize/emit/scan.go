@@ -20,12 +20,21 @@ func (s *scan) start(_ *emitter, scalars []*ir.Value) []*ir.Value {
 func (s *scan) enter(e *emitter, state []*ir.Value) {
 	param := e.plan.Param(s.Slot)
 	s.before, s.after, e.vectors[param] = state[0], nil, e.Const(e.wide(param.Type), 0)
+	if s.Linear != nil {
+		for _, operand := range s.Linear.Operands {
+			e.export(operand)
+		}
+	}
 }
 
 // resolve gives the parameter its lanes, if the dry run could compute the term.
 func (s *scan) resolve(e *emitter) bool {
 	if slices.ContainsFunc(s.Inputs(), e.isUnknown) {
 		return false
+	}
+	if s.Linear != nil {
+		s.resolveLinear(e)
+		return true
 	}
 	param, before := e.plan.Param(s.Slot), e.Splat(s.before, e.lanes)
 	terms := e.linear(s.Term, param.Type.Kind)

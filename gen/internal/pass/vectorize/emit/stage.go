@@ -142,6 +142,9 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 	for _, s := range e.unchanged {
 		e.Exit(s.changes(e), carried...)
 	}
+	if e.seldom != nil {
+		e.Exit(e.seldom.changes(e), carried...)
+	}
 	e.mask = e.tail
 	if e.plan.Checking == plan.ChecksInOrder {
 		e.startTrial(carried)

@@ -62,7 +62,7 @@ func (p *Plan) cannotWait(a *Access) bool {
 			return false
 		}
 		_, known := a.Distance(b.Access)
-		return known || !p.SameStride(a, b)
+		return known || !p.SameStride(a, b) && (p.Loop == nil || p.Loop.Mode == ir.Items || !p.canTest(a, b))
 	}) || slices.ContainsFunc(a.Region.Ops, func(v *ir.Value) bool {
 		return v.Op == ir.Exit && v.Region != p.Body && v.ID > a.ID && v.ID < a.DoneAt().ID
 	})

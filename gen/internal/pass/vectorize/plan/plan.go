@@ -43,6 +43,7 @@ type Plan struct {
 	tested, testedUpTo map[*ir.Value]uint64 // the carried values that a check or an exit tests; and all in its region up to it
 	Carried            []recur.Recurrence
 	unchanged          []*recur.Unchanged
+	Seldom             *recur.Seldom // nil if it carries none
 	Scans              []*recur.Scan
 	buffers            []*CompressBuffer
 

@@ -30,7 +30,12 @@ func (p *Plan) formOf(r recur.Recurrence) recur.Recurrence {
 		p.needFast(r.Op, r.Slot)
 	case *recur.ArgExtreme:
 		return p.argExtremeForm(r)
+	case *recur.Seldom:
+		p.Seldom = r
 	case *recur.Scan:
+		if p.isHorner(r) {
+			return &Horner{r.Linear}
+		}
 		p.needFast(r.Op, r.Slot)
 		if p.Observed(1<<r.Slot) || r.Op != ir.Invalid {
 			p.Scans = append(p.Scans, r)
@@ -46,8 +51,8 @@ func (p *Plan) serialRecurrence(k recur.Slot) *ir.Error {
 		return ir.Errorf(p.Next(k).Pos, "a slice, pointer or Vec cannot be carried across a marked loop; carry an index or a number")
 	}
 	err := ir.Errorf(p.Next(k).Definer().Pos, ir.Subject+" depends on itself from one iteration of the marked loop to the next, in a way that lanes cannot share; "+
-		"what can be carried is a counter, a sum, a product, and, or, xor, an extreme (with values kept beside it) or the last match; "+
-		"use break to find a first match, or mark another loop")
+		"what can be carried is a counter, a sum, a product, and, or, xor, an integer's x*a + b, an extreme (with values kept beside it) "+
+		"or a match; mark another loop")
 	err.Other, err.OtherMessage = p.Loop.Pos, "the marked loop"
 	return err
 }

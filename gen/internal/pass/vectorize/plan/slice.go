@@ -68,6 +68,11 @@ func (p *Plan) wanted() (wanted []*ir.Value) {
 	for _, s := range p.unchanged {
 		wanted = append(wanted, p.Next(s.Slot))
 	}
+	if p.Seldom != nil {
+		for _, k := range p.Seldom.Slots {
+			wanted = append(wanted, p.Next(k))
+		}
+	}
 	for load := range p.LateTests {
 		wanted = append(wanted, load.Value)
 	}

@@ -27,7 +27,7 @@ func (p *Plan) HasDryRun() bool {
 
 // TestsTrips reports whether a dry run that knows all the carried values decides if a trip is taken.
 func (p *Plan) TestsTrips() bool {
-	return len(p.LateTests) > 0 || p.Checking == ChecksAhead || p.mayExit()
+	return len(p.LateTests) > 0 || p.Checking == ChecksAhead || p.mayExit() || p.Seldom != nil
 }
 
 func (p *Plan) mayExit() bool {
@@ -36,7 +36,7 @@ func (p *Plan) mayExit() bool {
 
 // MasksTail reports whether the last vector loop takes fewer iterations than it has lanes, under a mask.
 func (p *Plan) MasksTail() bool {
-	return p.Target.MaskedTails && !p.SingleIteration && (!p.HasDryRun() || p.SearchExit() != nil) &&
+	return p.Target.MaskedTails && !p.SingleIteration && !p.hasHorner() && (!p.HasDryRun() || p.SearchExit() != nil) &&
 		!p.NeedsScalarEpilogue && len(p.buffers) == 0 && !slices.ContainsFunc(p.Accesses, p.isGatheredByLanes)
 }
 

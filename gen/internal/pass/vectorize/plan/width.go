@@ -282,7 +282,7 @@ func (p *Plan) isGatheredByLanes(a *Access) bool {
 // hasCombiningScan reports whether a running value goes through the lanes, which takes longer the more there are.
 func (p *Plan) hasCombiningScan() bool {
 	for _, l := range p.Scans {
-		if l.Op != ir.Invalid && !p.Counts(l) {
+		if l.Op != ir.Invalid && !p.Counts(l) && !p.JumpsAhead(l) {
 			return true
 		}
 	}
