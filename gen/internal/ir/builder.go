@@ -112,7 +112,7 @@ func (b *Builder) home(v *Value) *Region {
 		depth = max(depth, arg.Region.Depth)
 	}
 	home := b.region
-	for r := b.region; r.Depth > depth && r.Role != Cold; r = r.Parent {
+	for r := b.region; r.Depth > depth && r.Role != Cold && r != b.Func.Body; r = r.Parent {
 		if r.Role == Repeat {
 			home = r.Parent
 		}

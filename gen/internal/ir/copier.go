@@ -18,19 +18,28 @@ type Copier struct {
 
 // NewCopier starts a new function with the name, flags and parameters of old.
 func NewCopier(old *Func) *Copier {
+	if old.borrowed > 0 {
+		c := NewDraft(old, old.Body.Parent)
+		c.mirrors[c.Func.Body] = old.Body
+		return c
+	}
 	f := NewFunc(old.Name, old.Pos)
 	f.Fast, f.LoosePanics = old.Fast, old.LoosePanics
 	if old.Kernel != nil {
 		kernel := *old.Kernel
 		f.Kernel = &kernel
 	}
-	c := &Copier{Builder: NewBuilder(f), copies: make([]*Value, old.values), handed: map[*Value]handover{}}
-	c.mirrors = map[*Region]*Region{f.Body: old.Body}
-	c.Pos = old.Pos
-	c.Visit = c.Copy
+	c := newCopier(old, f)
+	c.mirrors[f.Body] = old.Body
 	for _, p := range old.Body.Params {
 		c.Set(p, c.Param(f.Body, p.Type))
 	}
+	return c
+}
+
+func newCopier(old, f *Func) *Copier {
+	c := &Copier{Builder: NewBuilder(f), copies: make([]*Value, old.values), handed: map[*Value]handover{}, mirrors: map[*Region]*Region{}}
+	c.Pos, c.Visit = old.Pos, c.Copy
 	return c
 }
 
@@ -43,6 +52,9 @@ func (c *Copier) Run(old *Func) *Func {
 // Get returns what stands for old in the new function.
 func (c *Copier) Get(old *Value) *Value {
 	v := c.copies[old.ID]
+	if v == nil && old.ID < c.Func.borrowed {
+		return old
+	}
 	if v == nil {
 		panic(fmt.Sprintf("ir: %s has no copy", old.Describe()))
 	}

@@ -26,7 +26,8 @@ type Func struct {
 	// Vectorize sets it for a marked loop whose inner loop stores before a check that depends on data.
 	LoosePanics bool
 
-	values int
+	values   int
+	borrowed int // of a draft: the IDs below are those of the function around it
 }
 
 // NewFunc returns a function with an empty body.
@@ -131,13 +132,15 @@ type LoopMode uint8
 
 // The modes of a For.
 const (
-	Plain  LoopMode = iota
-	Marked          // by //lanes:simd, or by the compiler if Auto; its step is 1. Until countloops a Loop may be Marked too.
-	Bulk            // a copy or clear: spread across lanes like Marked, but never refused and not a mark
-	Items           // over work-items, whose iterations are independent by the model
-	Short           // makes a few trips at most, so it needs no polls and is not worth unrolling
-	Rows            // over rows of work-items, which are independent too but are not spread
-	Tail            // finishes a vector loop: it mostly makes a few trips, but all of them where the guard refuses
+	Plain     LoopMode = iota
+	Marked             // by //lanes:simd, or by the compiler if Auto; its step is 1. Until countloops a Loop may be Marked too.
+	Bulk               // a copy or clear: spread across lanes like Marked, but never refused and not a mark
+	Items              // over work-items, whose iterations are independent by the model
+	Short              // makes a few trips at most, so it needs no polls and is not worth unrolling
+	Rows               // over rows of work-items, which are independent too but are not spread
+	Blocks             // steps through the blocks or pieces of a source loop, which the loops in it stand for
+	Inspector          // tests the rows of a table in front of a nest; it stays scalar, and is no loop of the source
+	Tail               // finishes a vector loop: it mostly makes a few trips, but all of them where the guard refuses
 )
 
 // Zero is the Shuffle pick that gives a zero lane.

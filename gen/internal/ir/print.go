@@ -37,7 +37,7 @@ func (v *Value) Describe() string {
 	if v.Table != nil {
 		fmt.Fprintf(&s, " %x", v.Table)
 	}
-	s.WriteString([...]string{Marked: " marked", Bulk: " bulk", Items: " items", Short: " short", Rows: " rows", Tail: " tail"}[v.Mode])
+	s.WriteString([...]string{Marked: " marked", Bulk: " bulk", Items: " items", Short: " short", Rows: " rows", Blocks: " blocks", Inspector: " inspector", Tail: " tail"}[v.Mode])
 	if v.Auto && v.Mode == Marked {
 		s.WriteString(" auto")
 	}

@@ -112,3 +112,13 @@ func (v *Value) ConstTrips() int64 {
 	}
 	return (end-start-1)/v.Aux + 1
 }
+
+// ComparesAddresses reports whether a condition has a difference of two pointers near its top, as a test for overlap does.
+func (v *Value) ComparesAddresses() bool {
+	const maxDepth = 6
+	return v.hasPtrDiff(maxDepth)
+}
+
+func (v *Value) hasPtrDiff(depth int) bool {
+	return v.Op == PtrDiff || depth > 0 && slices.ContainsFunc(v.Args, func(arg *Value) bool { return arg.hasPtrDiff(depth - 1) })
+}

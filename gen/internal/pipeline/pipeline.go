@@ -21,6 +21,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/preempt"
 	"github.com/lanes/lanes/gen/internal/pass/prefetch"
 	"github.com/lanes/lanes/gen/internal/pass/reroll"
+	"github.com/lanes/lanes/gen/internal/pass/restructure"
 	"github.com/lanes/lanes/gen/internal/pass/schedule"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 	"github.com/lanes/lanes/gen/internal/pass/split"
@@ -48,6 +49,7 @@ func Shared() []pass.Pass {
 		pass.New("simplify", simplify.Run),
 		pass.New("automark", automark.Run), // simplify has unrolled the short loops
 		pass.New("reroll", reroll.Run),
+		pass.New("restructure", restructure.Run),
 		pass.New("peel", peel.Run),
 		pass.New("deadstore", deadstore.Run),
 		pass.New("split", split.Run),

@@ -33,6 +33,9 @@ func (rs *Analysis) Of(v *ir.Value) Range {
 	if v.ID < len(rs.known) && rs.known[v.ID] {
 		return rs.of[v.ID]
 	}
+	if v.Op == ir.Const && v.Type.Kind.IsInt() { // of the function around a draft
+		return rs.compute(v)
+	}
 	return Full(v.Type.Kind)
 }
 

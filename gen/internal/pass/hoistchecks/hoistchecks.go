@@ -53,7 +53,7 @@ type hoister struct {
 func (h *hoister) visit(old *ir.Value) {
 	tests := h.moved[old]
 	if tests == nil {
-		if old.Op == ir.For && !old.Body().Has(h.mayLeaveFirst(old)) {
+		if old.Op == ir.For && !h.isFallback(old) && !old.Body().Has(h.mayLeaveFirst(old)) {
 			h.hoistFrom(old)
 		}
 		h.Copy(old)
@@ -65,6 +65,11 @@ func (h *hoister) visit(old *ir.Value) {
 		guards = h.Guarded(guards, func() *ir.Value { return h.OpAux(ir.Implied, old.Type, old.Aux, h.GetAll(old.Args)...) }).Passed()
 	}
 	h.Hand(old, guards)
+}
+
+// isFallback reports whether loop is the cold, scalar copy of another, which is not worth a copy of its own.
+func (h *hoister) isFallback(loop *ir.Value) bool {
+	return h.Func.Kernel == nil && loop.Region.Role == ir.Cold && loop.Mode == ir.Plain
 }
 
 func (h *hoister) hoistFrom(loop *ir.Value) {

@@ -80,7 +80,7 @@ func findCells(f *ir.Func) map[*ir.Value][]cell {
 	})
 	all := map[*ir.Value][]cell{}
 	for root, list := range accesses {
-		if root.Op == ir.Alloca && !escapes[root] {
+		if root.Op == ir.Alloca && !escapes[root] && f.Body.Contains(root) {
 			if cells, ok := partition(list); ok {
 				all[root] = cells
 			}

@@ -48,16 +48,9 @@ func overlapTests(loop *ir.Value) (tests []*ir.Value) {
 	isCopy := func(v *ir.Value) bool { return v.Mode == ir.Bulk }
 	loop.Body().Walk(func(v *ir.Value) {
 		if v.Op == ir.If && v.Regions[0].Role == ir.Cold && !loop.Body().Contains(v.Cond()) &&
-			comparesAddresses(v.Cond(), maxTestDepth) && !slices.ContainsFunc(v.Regions[1].Ops, isCopy) {
+			v.Cond().ComparesAddresses() && !slices.ContainsFunc(v.Regions[1].Ops, isCopy) {
 			tests = append(tests, v.Cond())
 		}
 	})
 	return tests
-}
-
-// maxTestDepth is how far into a condition its difference of two pointers may lie.
-const maxTestDepth = 6
-
-func comparesAddresses(v *ir.Value, depth int) bool {
-	return v.Op == ir.PtrDiff || depth > 0 && slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return comparesAddresses(arg, depth-1) })
 }

@@ -1,0 +1,101 @@
+package restructure
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/deps"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// serialNodes finds the nodes on cycles that lanes cannot share: those through memory, and those that are no
+// chain of one associative operation. The vectoriser has the last word, so a wrong guess only costs time.
+func serialNodes(g *deps.Graph, reach deps.Reach, fast bool) []bool {
+	ops := g.Loop.Body().Ops
+	serial := make([]bool, len(ops))
+	for node := range ops {
+		if !reach[node][node] {
+			continue
+		}
+		inCycle := func(other int) bool { return reach[node][other] && reach[other][node] }
+		family := ir.Invalid
+		for other, v := range ops {
+			if !inCycle(other) {
+				continue
+			}
+			own, isNeutral := familyOf(v, fast)
+			serial[node] = serial[node] || !isNeutral && (own == ir.Invalid || family != ir.Invalid && own != family)
+			family = max(family, own)
+		}
+		serial[node] = serial[node] || slices.ContainsFunc(g.Edges, func(e deps.Edge) bool {
+			return e.Kind >= deps.Flow && e.From != e.To && e.Distance < farEnough && inCycle(e.From) && inCycle(e.To)
+		})
+	}
+	return serial
+}
+
+// familyOf returns the associative operation that v applies, or Invalid. What only chooses between values is neutral.
+func familyOf(v *ir.Value, fast bool) (family ir.Op, isNeutral bool) {
+	switch v.Op {
+	case ir.Select, ir.If, ir.Not, ir.Store:
+		return ir.Invalid, true
+	case ir.Add, ir.Sub:
+		return ir.Add, false
+	case ir.Mul, ir.And, ir.Or, ir.Xor, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU, ir.FMin, ir.FMax, ir.FLesser, ir.FGreater:
+		return v.Op, false
+	case ir.FAdd, ir.FSub:
+		if fast {
+			return ir.FAdd, false
+		}
+	case ir.FMul:
+		if fast && v.Args[0] != v.Args[1] {
+			return ir.FMul, false
+		}
+	}
+	return ir.Invalid, v.Op.IsCompare()
+}
+
+// A rough core, in cycles. The transformations that use it come before any target is chosen.
+const (
+	issueCycles = 1.0 / 3
+	vectorGain  = 5   // of the parts that go across the lanes
+	leastGain   = 1.3 // that is worth a second copy of the loop
+)
+
+// cyclesOf returns how long a scalar operation takes to give its result, and how long it holds up others.
+func cyclesOf(v *ir.Value) (latency, issue float64) {
+	switch {
+	case v.Op == ir.FDiv || v.Op == ir.FSqrt || v.Op.IsDivision() && !v.IsPure():
+		return 12, 4
+	case v.Op == ir.Load:
+		return 5, issueCycles
+	case v.Op == ir.If:
+		return 1, 3 // it is sometimes mispredicted
+	case v.Type.Kind.IsFloat() || v.Op == ir.Mul:
+		return 3, 1.5 * issueCycles
+	}
+	return 1, issueCycles
+}
+
+// pays compares the loop, in which the other work hides behind the serial chain, with the parts one after another.
+func (s *distribution) pays(n *deps.Nest, reach deps.Reach) bool {
+	var chain float64
+	var issue [trailing + 1]float64
+	for node, v := range s.body.Ops {
+		v.Has(func(op *ir.Value) bool {
+			_, cycles := cyclesOf(op)
+			issue[s.parts[node]] += cycles
+			return false
+		})
+		if latency, _ := cyclesOf(v); s.parts[node] == serial && reach[node][node] {
+			chain += latency
+		}
+	}
+	moved, stuck := issue[leading]+issue[trailing], issue[serial]+float64(len(s.buffers)+1)*issueCycles
+	for _, a := range n.In(s.body) {
+		if !isNear(n, a, s.Loop) { // a gather or a scatter gains nothing
+			stuck += 1
+		}
+	}
+	whole, parts := max(chain, issue[shared]+issue[serial]+moved), max(chain, stuck)+(issue[shared]+moved)/vectorGain
+	return whole > leastGain*parts
+}

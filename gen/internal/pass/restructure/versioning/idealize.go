@@ -1,0 +1,73 @@
+package versioning
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/deps"
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// Idealizer copies code as it would be if nothing unusual happened, with a Check for each thing that it takes for granted:
+// the front end's tests for overlap pass, each header that it loads under a test is there, and no header changes.
+// Such code must not run. It is the input of New, which tests all that in front of it.
+type Idealizer struct {
+	headers, checked map[*ir.Value]bool
+	loaded           map[address]*ir.Value
+}
+
+type address struct {
+	root, offset *ir.Value
+	kind         ir.Kind
+}
+
+// assumedSite is the site of a Check that stands for no panic of the source.
+const assumedSite = -1
+
+// NewIdealizer returns an Idealizer for the code in r.
+func NewIdealizer(r *ir.Region) *Idealizer {
+	z := &Idealizer{headers: deps.Headers(r), checked: map[*ir.Value]bool{}, loaded: map[address]*ir.Value{}}
+	r.Walk(func(v *ir.Value) {
+		if v.Op == ir.Check {
+			z.checked[v.Args[0]] = true
+		}
+	})
+	return z
+}
+
+// Assume adds a Check that New must be able to test.
+func Assume(c *ir.Copier, ok *ir.Value) { c.Check(assumedSite, ok, c.Int(0), c.Int(0)) }
+
+// Visit copies one operation with c.
+func (z *Idealizer) Visit(c *ir.Copier, old *ir.Value) {
+	switch {
+	case IsOverlapTest(old):
+		Assume(c, c.Do(ir.Not, c.Get(old.Cond())))
+		c.SetAll(old.Results, c.Inline(old.Regions[1]))
+	case z.isGuardedLoad(old):
+		Assume(c, c.Get(old.Cond()))
+		c.SetAll(old.Results, c.Inline(old.Regions[0]))
+	case z.headers[old]:
+		at := address{c.Get(old.Args[0]).Root(), c.Get(old.Args[1]), old.Type.Kind}
+		if earlier := z.loaded[at]; earlier == nil || !earlier.Region.IsOpen() {
+			c.Copy(old)
+			z.loaded[at] = c.Get(old)
+		}
+		c.Set(old, z.loaded[at])
+	default:
+		c.Copy(old)
+	}
+}
+
+// IsOverlapTest reports whether v is a branch to the cautious copy of a loop.
+func IsOverlapTest(v *ir.Value) bool {
+	return v.Op == ir.If && v.Regions[0].Role == ir.Cold && v.Cond().ComparesAddresses()
+}
+
+// isGuardedLoad matches a load that has left its loop ahead of its check, and gives zeros if that is going to fail.
+func (z *Idealizer) isGuardedLoad(v *ir.Value) bool {
+	if v.Op != ir.If || len(v.Regions[1].Ops) > 0 || !ir.All(v.Regions[1].Out, func(out *ir.Value) bool { return out.Is(0) }) {
+		return false
+	}
+	return ir.All(v.Regions[0].Ops, func(op *ir.Value) bool { return op.IsPure() || op.Op == ir.Load }) &&
+		slices.ContainsFunc(v.Results, func(result *ir.Value) bool { return result.Type.Kind == ir.Ptr || z.checked[v.Cond()] })
+}
