@@ -25,6 +25,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/schedule"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 	"github.com/lanes/lanes/gen/internal/pass/split"
+	"github.com/lanes/lanes/gen/internal/pass/unitstride"
 	"github.com/lanes/lanes/gen/internal/pass/unmask"
 	"github.com/lanes/lanes/gen/internal/pass/unrolljam"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize"
@@ -48,6 +49,7 @@ func Shared() []pass.Pass {
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),
 		pass.New("automark", automark.Run), // simplify has unrolled the short loops
+		pass.New("unitstride", unitstride.Run),
 		pass.New("reroll", reroll.Run),
 		pass.New("restructure", restructure.Run),
 		pass.New("peel", peel.Run),

@@ -34,7 +34,7 @@ func Run(f *ir.Func) *ir.Func {
 		}
 		f = simplify.Run(pieces)
 	}
-	return f
+	return byCrossing(f)
 }
 
 type splitter struct {

@@ -1,0 +1,126 @@
+// Package unitstride is stride versioning. A marked loop over x[i*step], where step is known only at run time,
+// gets a copy for a step of 1 and one for -1, whose accesses are contiguous.
+package unitstride
+
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/simplify"
+)
+
+// Limits on the loops that get a copy, and a second one, in operations.
+const (
+	maxSize         = 400
+	maxReversedSize = 60
+)
+
+// Run returns f with those copies.
+func Run(f *ir.Func) *ir.Func {
+	strides := map[*ir.Value][]*ir.Value{}
+	f.Body.Walk(func(v *ir.Value) {
+		if v.Op != ir.For || v.Mode != ir.Marked || !v.IsFree() || v.Body().Size() > maxSize {
+			return
+		}
+		if found := stridesOf(v); found != nil {
+			strides[v] = found
+		}
+	})
+	if len(strides) == 0 {
+		return f
+	}
+	c := simplify.NewCopier(f)
+	c.Visit = func(old *ir.Value) {
+		units := []int64{1, -1}
+		switch {
+		case strides[old] == nil:
+			units = nil
+		case len(strides[old]) > 1 || old.Body().Size() > maxReversedSize:
+			units = units[:1]
+		}
+		version(c, old, strides[old], units)
+	}
+	return simplify.Run(c.Run(f))
+}
+
+// stridesOf returns each value s by which an access moves s elements an iteration, unless it looks like the width of a row.
+func stridesOf(loop *ir.Value) (strides []*ir.Value) {
+	body := loop.Body()
+	body.Walk(func(v *ir.Value) {
+		if v.Op != ir.Load && v.Op != ir.Store {
+			return
+		}
+		step, rest := affine.Expand(v.Args[1]).Around(body.Index)
+		if len(step) != 1 || len(step[0].Factors) != 1 || max(step[0].Scale, -step[0].Scale) != int64(v.Accessed().Size()) {
+			return
+		}
+		stride := step[0].Factors[0]
+		picksColumn := rest.Has(func(x *ir.Value) bool { return x == x.Region.Index })
+		if !body.Contains(stride) && stride.Op != ir.Length && stride != stride.Region.Index && !picksColumn && !slices.Contains(strides, stride) {
+			strides = append(strides, stride)
+		}
+	})
+	return strides
+}
+
+// version copies old once for each of units, and last as it is.
+func version(c *ir.Copier, old *ir.Value, strides []*ir.Value, units []int64) {
+	if len(units) == 0 {
+		c.Copy(old)
+		return
+	}
+	holds := c.Bool(true)
+	for _, stride := range strides {
+		holds = c.Do(ir.And, holds, c.DoInt(ir.Eq, c.Get(stride), units[0]))
+	}
+	c.SetAll(old.Defs(), c.If(holds, func() []*ir.Value {
+		s := substitution{Copier: c, was: map[*ir.Value]*ir.Value{}, seen: map[*ir.Value]bool{}}
+		for _, stride := range strides {
+			s.replace(stride, c.Int(units[0]))
+		}
+		old.EachUse(func(used *ir.Value) {
+			if !old.Body().Contains(used) {
+				s.recompute(used)
+			}
+		})
+		c.Assumed = c.Assumed.With(c.Current().Entry.Passed())
+		c.Copy(old)
+		c.Assumed = c.Assumed[:len(c.Assumed)-1]
+		c.Get(old.Final).Owner.Transforms |= ir.UnitStride
+		for v, was := range s.was {
+			c.Set(v, was)
+		}
+		return c.GetAll(old.Defs())
+	}, func() []*ir.Value {
+		version(c, old, strides, units[1:])
+		return c.GetAll(old.Defs())
+	}))
+}
+
+// substitution gives values from outside a loop other copies, for a while.
+type substitution struct {
+	*ir.Copier
+	was  map[*ir.Value]*ir.Value
+	seen map[*ir.Value]bool
+}
+
+func (s substitution) replace(old, v *ir.Value) {
+	s.was[old], s.seen[old] = s.Get(old), true
+	s.Set(old, v)
+}
+
+// recompute replaces a value that follows from one that has been replaced, and reports whether it did.
+func (s substitution) recompute(old *ir.Value) bool {
+	if !s.seen[old] && old.IsPure() {
+		changed := false
+		for _, arg := range old.Args {
+			changed = s.recompute(arg) || changed
+		}
+		if changed {
+			s.replace(old, s.Like(old, old.Type, s.GetAll(old.Args)...))
+		}
+	}
+	s.seen[old] = true
+	return s.was[old] != nil
+}
