@@ -110,7 +110,9 @@ type Value struct {
 	// AskedLanes is the N of a loop's //lanes:simd N, or 0. With 1 the loop is Plain.
 	AskedLanes int
 	// Auto says that the compiler made a Marked loop so. It is never refused, keeps its panics exact, and may stay scalar.
-	Auto       bool
+	Auto bool
+	// Parallel says that no iteration touches a byte that another writes.
+	Parallel   bool
 	Transforms Transforms
 	Entered    bool // a For whose start is below its end wherever it is reached
 
@@ -124,7 +126,7 @@ const MaxLoopLanes = 256
 
 // InheritMark gives a copy of a loop the mode of old, the lanes that it asks for, and its history.
 func (v *Value) InheritMark(old *Value) {
-	v.Mode, v.AskedLanes, v.Auto, v.Transforms = old.Mode, old.AskedLanes, old.Auto, old.Transforms
+	v.Mode, v.AskedLanes, v.Auto, v.Parallel, v.Transforms = old.Mode, old.AskedLanes, old.Auto, old.Parallel, old.Transforms
 }
 
 // LoopMode is what is known of a For.

@@ -16,6 +16,8 @@ const (
 	RangeSplit
 	Interchanged
 	Jammed
+	Tiled
+	Peeled
 	Rerolled
 )
 
@@ -29,6 +31,8 @@ var transformNames = [...]string{
 	"range split",
 	"interchanged",
 	"unrolled and jammed",
+	"tiled",
+	"first iteration peeled",
 	"rerolled",
 }
 

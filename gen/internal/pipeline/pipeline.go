@@ -20,6 +20,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/peel"
 	"github.com/lanes/lanes/gen/internal/pass/preempt"
 	"github.com/lanes/lanes/gen/internal/pass/prefetch"
+	"github.com/lanes/lanes/gen/internal/pass/reassociate"
 	"github.com/lanes/lanes/gen/internal/pass/reroll"
 	"github.com/lanes/lanes/gen/internal/pass/restructure"
 	"github.com/lanes/lanes/gen/internal/pass/schedule"
@@ -51,7 +52,8 @@ func Shared() []pass.Pass {
 		pass.New("automark", automark.Run), // simplify has unrolled the short loops
 		pass.New("unitstride", unitstride.Run),
 		pass.New("reroll", reroll.Run),
-		pass.New("restructure", restructure.Run),
+		pass.New("restructure", func(f *ir.Func) *ir.Func { return restructure.Run(f, amd64.AVX2().Costs) }),
+		pass.New("reassociate", reassociate.Run), // restructure has brought recurrences out of memory
 		pass.New("peel", peel.Run),
 		pass.New("deadstore", deadstore.Run),
 		pass.New("split", split.Run),

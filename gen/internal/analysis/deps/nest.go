@@ -82,6 +82,17 @@ func Headers(r *ir.Region) map[*ir.Value]bool {
 	return headers
 }
 
+// HeaderOf returns the load of a root that is a row of a table, or nil. It looks into a branch that guards the load.
+func HeaderOf(root *ir.Value) *ir.Value {
+	if choices := ir.Choices(root); choices != nil {
+		root = choices[0].Root()
+	}
+	if root.Op != ir.Load {
+		return nil
+	}
+	return root
+}
+
 // Unrestricted returns the root that a Restrict was made of, or root itself.
 func Unrestricted(root *ir.Value) *ir.Value {
 	for root.Op == ir.Restrict {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/deps"
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -54,48 +55,36 @@ func familyOf(v *ir.Value, fast bool) (family ir.Op, isNeutral bool) {
 	return ir.Invalid, v.Op.IsCompare()
 }
 
-// A rough core, in cycles. The transformations that use it come before any target is chosen.
 const (
-	issueCycles = 1.0 / 3
-	vectorGain  = 5   // of the parts that go across the lanes
-	leastGain   = 1.3 // that is worth a second copy of the loop
+	vectorGain = 5   // of the parts that go across the lanes
+	leastGain  = 1.3 // that is worth a second copy of the loop
 )
 
-// cyclesOf returns how long a scalar operation takes to give its result, and how long it holds up others.
-func cyclesOf(v *ir.Value) (latency, issue float64) {
-	switch {
-	case v.Op == ir.FDiv || v.Op == ir.FSqrt || v.Op.IsDivision() && !v.IsPure():
-		return 12, 4
-	case v.Op == ir.Load:
-		return 5, issueCycles
-	case v.Op == ir.If:
-		return 1, 3 // it is sometimes mispredicted
-	case v.Type.Kind.IsFloat() || v.Op == ir.Mul:
-		return 3, 1.5 * issueCycles
-	}
-	return 1, issueCycles
-}
-
 // pays compares the loop, in which the other work hides behind the serial chain, with the parts one after another.
-func (s *distribution) pays(n *deps.Nest, reach deps.Reach) bool {
+func (s *distribution) pays(n *deps.Nest, reach deps.Reach, costs *target.Costs) bool {
+	costOf := func(v *ir.Value) target.Cost {
+		if v.Op == ir.Load {
+			return costs.Scalar[target.Load]
+		}
+		return costs.Scalar[target.ClassOf(v.Op)]
+	}
 	var chain float64
-	var issue [trailing + 1]float64
+	var work [trailing + 1]float64
 	for node, v := range s.body.Ops {
 		v.Has(func(op *ir.Value) bool {
-			_, cycles := cyclesOf(op)
-			issue[s.parts[node]] += cycles
+			work[s.parts[node]] += max(costOf(op).Busy, 1/costs.IssueWidth)
 			return false
 		})
-		if latency, _ := cyclesOf(v); s.parts[node] == serial && reach[node][node] {
-			chain += latency
+		if s.parts[node] == serial && reach[node][node] {
+			chain += costOf(v).Latency
 		}
 	}
-	moved, stuck := issue[leading]+issue[trailing], issue[serial]+float64(len(s.buffers)+1)*issueCycles
+	moved, stuck := work[leading]+work[trailing], work[serial]+float64(len(s.buffers))*costs.Scalar[target.Load].Busy
 	for _, a := range n.In(s.body) {
 		if !isNear(n, a, s.Loop) { // a gather or a scatter gains nothing
-			stuck += 1
+			stuck += costs.Vector[target.Transfer].Busy
 		}
 	}
-	whole, parts := max(chain, issue[shared]+issue[serial]+moved), max(chain, stuck)+(issue[shared]+moved)/vectorGain
+	whole, parts := max(chain, work[shared]+work[serial]+moved), max(chain, stuck)+(work[shared]+moved)/vectorGain
 	return whole > leastGain*parts
 }

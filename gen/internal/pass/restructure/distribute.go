@@ -49,7 +49,7 @@ func distribute(d *draft, n *deps.Nest, loop *ir.Value) rewrite {
 	}
 	s := &distribution{Graph: g, body: loop.Body(), buffers: map[*ir.Value]*ir.Value{}}
 	s.partition(reach, isSerial)
-	if !s.findBuffers() || !s.pays(n, reach) {
+	if !s.findBuffers() || !s.pays(n, reach, d.costs) {
 		return nil
 	}
 	return s.emit

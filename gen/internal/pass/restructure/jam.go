@@ -23,7 +23,10 @@ func (r *restructurer) jam(loop *ir.Value) bool {
 	if len(loop.Results) > 0 || len(loop.Exits()) > 0 || loop.ConstTrips() > 0 && loop.ConstTrips() < jammedRows {
 		return false
 	}
-	row := r.idealize(loop.Body(), loop.Body().Ops, nil, loop)
+	row := r.idealize(loop.Body(), loop, func(c *ir.Copier) []*ir.Value {
+		c.VisitAll(loop.Body().Ops)
+		return nil
+	})
 	if !sharesLoads(row, loop.Body().Index, depthOf(loop) == 2) {
 		return false
 	}
@@ -35,7 +38,7 @@ func (r *restructurer) jam(loop *ir.Value) bool {
 	if v == nil || v.Checked || !j.keepsOrder(v.Nest) {
 		return false
 	}
-	d := &draft{Func: v.Clean()}
+	d := &draft{Func: v.Clean(), costs: r.costs}
 	improveNest(d)
 	d.Func = simplify.Run(d.Func)
 	if !d.Body.Has(accumulatesRows) {

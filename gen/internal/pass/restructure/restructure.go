@@ -10,6 +10,7 @@ package restructure
 
 import (
 	"github.com/lanes/lanes/gen/internal/analysis/deps"
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/restructure/versioning"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
@@ -23,12 +24,12 @@ const (
 	leastIterations = 6
 )
 
-// Run returns f with its nests restructured. It expects the marks of automark.
-func Run(f *ir.Func) *ir.Func {
+// Run returns f with its nests restructured. It expects the marks of automark, and judges by the costs of a typical core.
+func Run(f *ir.Func, costs *target.Costs) *ir.Func {
 	if f.Kernel != nil || !f.Body.Has(ir.For.Is) {
 		return f
 	}
-	r := &restructurer{Copier: simplify.NewCopier(f), old: f}
+	r := &restructurer{Copier: simplify.NewCopier(f), old: f, costs: costs}
 	r.Visit = r.visit
 	if restructured := r.Run(f); r.changed {
 		return simplify.Run(restructured)
@@ -39,6 +40,7 @@ func Run(f *ir.Func) *ir.Func {
 type restructurer struct {
 	*ir.Copier
 	old     *ir.Func
+	costs   *target.Costs
 	effort  int
 	changed bool
 }
@@ -87,30 +89,47 @@ func depthOf(v *ir.Value) (depth int) {
 	return depth
 }
 
-// idealize returns the idealised draft of some operations in a region, which gives out.
-func (r *restructurer) idealize(in *ir.Region, ops, out []*ir.Value, loop *ir.Value) *ir.Func {
+// idealize returns the idealised draft, in a region, of what add copies. The code is loop's, or a part of it.
+func (r *restructurer) idealize(in *ir.Region, loop *ir.Value, add func(c *ir.Copier) []*ir.Value) *ir.Func {
 	c, z := ir.NewDraft(r.old, in), versioning.NewIdealizer(loop.Body())
 	c.Simplify, c.Visit = simplify.Rules, func(old *ir.Value) { z.Visit(c, old) }
-	c.VisitAll(ops)
-	c.Func.Body.Out = c.GetAll(out)
+	c.Func.Body.Out = add(c)
 	return c.Func
 }
 
-// version replaces loop if improve changes its draft.
-func (r *restructurer) version(loop *ir.Value, improve func(*draft) bool) bool {
+// versionOf returns the version of loop without so many of its first iterations, or nil.
+func (r *restructurer) versionOf(loop *ir.Value, peeled int64) *versioning.Version {
 	least := int64(leastIterations)
 	if isUserMarked(loop) {
 		least = 1
 	}
-	v := versioning.New(r.idealize(loop.Region, []*ir.Value{loop}, loop.Defs(), loop), least)
+	return versioning.New(r.idealize(loop.Region, loop, func(c *ir.Copier) []*ir.Value {
+		c.Pos = loop.Pos
+		return c.CopyFor(loop, afterFirst(c, loop, peeled), loop.End(), loop.Carried()).Defs()
+	}), least)
+}
+
+// version replaces loop if improve changes its draft.
+func (r *restructurer) version(loop *ir.Value, improve func(*draft) bool) bool {
+	var peeled int64
+	v := r.versionOf(loop, peeled)
+	if v != nil && depthOf(loop) > 1 && len(loop.Results) == 0 && len(loop.Exits()) == 0 && meetsAtFirst(v.Nest) {
+		peeled = 1
+		v = r.versionOf(loop, peeled)
+	}
 	if v == nil {
 		return false
 	}
-	d := &draft{Func: v.Clean()}
+	d := &draft{Func: v.Clean(), costs: r.costs}
 	if !improve(d) {
 		return false
 	}
 	v.Require(d.needs)
+	start := afterFirst(r.Copier, loop, peeled)
+	if peeled > 0 {
+		first := r.CopyFor(loop, r.Get(loop.Start()), r.Do(ir.MinS, start, r.Get(loop.End())), nil)
+		first.Mode, first.Transforms = ir.Blocks, first.Transforms|ir.Peeled
+	}
 	passed, fast := r.adopt(v, d)
 	// Where ordinary input may come to the source's nest, that is still made as fast as it can be.
 	role := ir.Cold
@@ -118,11 +137,11 @@ func (r *restructurer) version(loop *ir.Value, improve func(*draft) bool) bool {
 		role = ir.Branch
 	}
 	slow := r.Build(role, func() []*ir.Value {
-		r.Copy(loop)
+		source := r.CopyFor(loop, start, r.Get(loop.End()), r.GetAll(loop.Carried()))
 		if role == ir.Cold {
-			r.Get(loop.Final).Owner.Mode = ir.Plain
+			source.Mode = ir.Plain
 		}
-		return r.GetAll(loop.Defs())
+		return source.Defs()
 	})
 	r.SetAll(loop.Defs(), r.IfOf(r.Do(ir.Not, passed), slow, fast).Results)
 	return true
@@ -141,6 +160,7 @@ func (r *restructurer) adopt(v *versioning.Version, d *draft) (passed *ir.Value,
 // draft is a clean nest on its way through the transformations.
 type draft struct {
 	*ir.Func
+	costs *target.Costs
 	needs deps.Needs // what they have relied on
 }
 
@@ -202,5 +222,6 @@ func improveInnermost(d *draft) bool {
 func improveNest(d *draft) bool {
 	interchanged := d.apply(2, interchange)
 	changed := improveInnermost(d)
-	return d.markTiles(changed) || interchanged
+	marked := d.markOuterLoops(changed)
+	return d.apply(2, tile) || marked || interchanged
 }

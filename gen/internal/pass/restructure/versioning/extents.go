@@ -51,26 +51,16 @@ func (v *Version) testExtents() bool {
 				return false
 			}
 			v.pairs = append(v.pairs, [2]*extent{x, y})
-			v.Doubtful = v.Doubtful || originOf(x.root) == originOf(y.root) && x.root.Op != ir.Restrict
+			v.Doubtful = v.Doubtful || mayBeOneSlice(x.root, y.root)
 		}
 	}
 	return len(v.pairs) <= maxPairs
 }
 
-// originOf returns the table that a row was loaded from, or else root. Rows of one table may well be the same.
-func originOf(root *ir.Value) origin {
-	if choices := ir.Choices(root); choices != nil {
-		root = choices[0].Root()
-	}
-	if root.Op == ir.Load {
-		return origin{root.Args[0].Root(), true}
-	}
-	return origin{root, false}
-}
-
-type origin struct {
-	root  *ir.Value
-	isRow bool
+// mayBeOneSlice reports whether two roots are the same, or are rows of one table.
+func mayBeOneSlice(p, q *ir.Value) bool {
+	x, y := deps.HeaderOf(p), deps.HeaderOf(q)
+	return p == q || x != nil && y != nil && x.Args[0].Root() == y.Args[0].Root()
 }
 
 // extentOf falls back on the whole slice, for an index that depends on data.
@@ -103,9 +93,12 @@ func (v *Version) extentOf(a *deps.Access) *extent {
 func (x *extent) joins(old *extent) bool {
 	below, knowsLo := x.Lo.Minus(old.Lo).Int()
 	above, knowsHi := x.Hi.Minus(old.Hi).Int()
-	// The gap between two fields or two rows of an array may be another class's.
+	if old.root != x.root || old.class != x.class || !knowsLo || !knowsHi {
+		return false
+	}
+	// What lies between two extents, or is only read, may be another class's.
 	const near = 64
-	if old.root != x.root || old.class != x.class || !knowsLo || !knowsHi || x.class == 0 && min(max(below, -below), max(above, -above)) > near {
+	if apart := max(below, -below, above, -above); apart > near || apart > 0 && old.written != x.written {
 		return false
 	}
 	old.Lo, old.Hi, old.written = old.Lo.Shifted(min(below, 0)), old.Hi.Shifted(max(above, 0)), old.written || x.written

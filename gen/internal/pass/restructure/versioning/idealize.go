@@ -49,13 +49,44 @@ func (z *Idealizer) Visit(c *ir.Copier, old *ir.Value) {
 	case z.headers[old]:
 		at := address{c.Get(old.Args[0]).Root(), c.Get(old.Args[1]), old.Type.Kind}
 		if earlier := z.loaded[at]; earlier == nil || !earlier.Region.IsOpen() {
-			c.Copy(old)
-			z.loaded[at] = c.Get(old)
+			z.loaded[at] = loadEarly(c, old)
 		}
 		c.Set(old, z.loaded[at])
 	default:
 		c.Copy(old)
 	}
+}
+
+// loadEarly copies the load of a header out of the loops that do not change its address, with the checks that guard it.
+func loadEarly(c *ir.Copier, old *ir.Value) *ir.Value {
+	args, here := c.GetAll(old.Args), c.Current()
+	var checks []*ir.Value
+	needs := slices.Clone(args)
+	for _, g := range c.GuardsOf(old) {
+		switch {
+		case g.At.Op == ir.Check && !g.All && c.Func.Body.Contains(g.At):
+			checks, needs = append(checks, g.At.Args[0]), append(needs, g.At.Args[0])
+		case g.At.Op != ir.Entry || g.All || g.At.Region.Role != ir.Repeat:
+			needs = append(needs, g.At)
+		}
+	}
+	home, table := here, args[0]
+	for home.Role == ir.Repeat && !slices.ContainsFunc(needs, home.Contains) {
+		home = home.Parent
+	}
+	if home == here || table.Op != ir.Span {
+		c.Copy(old)
+		return c.Get(old)
+	}
+	c.Reopen(home)
+	for _, ok := range checks {
+		Assume(c, ok)
+	}
+	// The entry of a loop may have been all that kept it inside its table.
+	Assume(c, c.Do(ir.LtU, c.Do(ir.Sub, args[1], table.Args[1]), c.Do(ir.Sub, table.Args[2], table.Args[1])))
+	load := c.Guarded(c.Here(), func() *ir.Value { return c.Like(old, old.Type, args...) })
+	c.Reopen(here)
+	return load
 }
 
 // IsOverlapTest reports whether v is a branch to the cautious copy of a loop.

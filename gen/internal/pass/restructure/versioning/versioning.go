@@ -143,15 +143,9 @@ func (v *Version) testOrdering(ok *ir.Value) bool {
 	return true
 }
 
-// picksRows reports whether loop loads headers, and has loops in it or around it that repay a pass over them.
+// picksRows reports whether loop loads headers. Its tests then take a pass over them.
 func (v *Version) picksRows(loop *ir.Value) bool {
-	return loop != nil && len(v.Nest.Loops) > 1 && len(v.headersOf(loop)) > 0
-}
-
-func (v *Version) headersOf(loop *ir.Value) []*deps.Access {
-	return slices.DeleteFunc(slices.Clone(v.Nest.Accesses), func(a *deps.Access) bool {
-		return v.Nest.SourceOf(a.Value) != deps.Source{Known: true, Loop: loop}
-	})
+	return loop != nil && slices.ContainsFunc(v.Nest.Accesses, func(a *deps.Access) bool { return v.Nest.SourceOf(a.Value).Loop == loop })
 }
 
 // Clean returns the nest as it is where the tests pass: without their checks, and with a Restrict for each class.

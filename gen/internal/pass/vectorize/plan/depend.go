@@ -107,10 +107,11 @@ func (p *Plan) loadPassesStore(load, store *Access) bool {
 }
 
 func (p *Plan) distanceRangesOf(a, b *Access) []DistanceRange {
-	switch swapped := p.Reordered(a, b); {
-	case p.Loop.Mode == ir.Items && swapped:
+	swapped, independent := p.Reordered(a, b), p.Loop.Mode == ir.Items || p.Loop.Parallel
+	switch {
+	case independent && swapped:
 		return []DistanceRange{same}
-	case p.Loop.Mode == ir.Items:
+	case independent:
 		return nil
 	case swapped && !p.HasDryRun() && !p.repeat(a, b):
 		return []DistanceRange{earlierOrSame}
