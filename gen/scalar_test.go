@@ -14,7 +14,7 @@ import (
 func TestScalarCode(t *testing.T) {
 	for name, c := range map[string]struct{ body, has, lacks string }{
 		"a condition settles checks": {"for ; len(b) >= 4; b = b[4:] { y += float32(b[0] ^ b[2:][1]) }", "XOR", "CALL\\s+\\S*[pP]anic"},
-		"an FMA would hold up a sum": {"for _, v := range x { y += v * v }", "VMULSS", "VFMADD"},
+		"an FMA would hold up a sum": {"//lanes:simd 1\nfor _, v := range x { y += v * v }", "VMULSS", "VFMADD"},
 		"Horner's rule is fused":     {"for _, v := range x { y = y*0.5 + v }", "VFMADD", "VMULSS"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -57,7 +57,8 @@ const (
 // pays reports whether a For is likely to be better than the loop as it is.
 func (n *count) pays(f *ir.Func) bool {
 	loop, body := n.loop, n.loop.Body()
-	effortless := ir.All(n.head(), func(v *ir.Value) bool { return v.IsPure() || v.Op == ir.Exit })
+	cheap := ir.All(n.head(), func(v *ir.Value) bool { return v.IsPure() || v.Op == ir.Load || v.Op == ir.Exit })
+	effortless := cheap && (loop.Exits()[0] == n.exits[0] || !slices.ContainsFunc(n.head(), ir.Load.Is))
 	searches := len(loop.Exits()) > len(n.exits)
 	switch {
 	case loop.Op == ir.Loop && loop.Mode == ir.Marked:

@@ -52,6 +52,9 @@ func (r *rewriter) tripsOf(t test, first affine.Substitute) *ir.Value {
 		}
 		return r.DoInt(ir.DivU, r.DoInt(ir.MaxS, r.DoInt(ir.Add, gap, d), 0), d)
 	}
+	if d == 1 && t.op == ir.LtS && t.x.first.Lo >= 0 {
+		return r.Do(ir.Sub, r.Do(ir.MaxS, y, x), x)
+	}
 	most := int64(math.MaxInt64 - 1)
 	if t.isModerate() { // for the range of the result
 		most = max(t.y.first.Hi-t.x.first.Lo, 0)

@@ -15,6 +15,7 @@ func Run(f *ir.Func) *ir.Func {
 	if f.Kernel != nil {
 		return f
 	}
+	f = sinkExitValues(f)
 	p := &former{plan: makePlan(f), copied: map[*ir.Value]bool{}, pending: map[*ir.Value]bool{}}
 	if len(p.groups) == 0 {
 		return f

@@ -61,15 +61,11 @@ func makePlan(f *ir.Func) *plan {
 	p := &plan{uses: f.Uses(), groups: map[*ir.Value]*group{}, testing: map[*ir.Value]*group{}, hasGroups: map[*ir.Region]bool{}}
 	addresses := feedingLoads(f)
 	f.Body.Walk(func(loop *ir.Value) {
-		if !loop.IsLoop() || loop.Mode != ir.Plain || !loop.IsFree() || loop.Body().Size() > maxOps {
-			return
-		}
-		regions := ownRegions(loop.Body())
-		if slices.ContainsFunc(regions, hasVectors) {
+		if !isScalarLoop(loop) {
 			return
 		}
 		j := judge{p, addresses, onCycles(loop.Body())}
-		for _, r := range regions {
+		for _, r := range ownRegions(loop.Body()) {
 			for _, g := range p.groupsIn(r) {
 				if j.prefersBranch(g) {
 					p.add(g, r)
@@ -78,6 +74,11 @@ func makePlan(f *ir.Func) *plan {
 		}
 	})
 	return p
+}
+
+// isScalarLoop reports whether v is a loop of the source that is not cold, and has vectors at most in its inner loops.
+func isScalarLoop(v *ir.Value) bool {
+	return v.IsLoop() && v.Mode == ir.Plain && v.IsFree() && v.Body().Size() <= maxOps && !slices.ContainsFunc(ownRegions(v.Body()), hasVectors)
 }
 
 func hasVectors(r *ir.Region) bool {
@@ -156,21 +157,14 @@ func isFlag(v *ir.Value) bool { return v.Op == ir.ZExt && v.Args[0].Type.Kind ==
 
 // exclusive returns the pure operations that nothing needs but one side of members.
 func (p *plan) exclusive(members []*choice, side int) map[*ir.Value]bool {
-	own, seen := map[*ir.Value]bool{}, map[*ir.Value]int{}
+	var picked []*ir.Value
 	for _, c := range members {
-		var use func(values []*ir.Value)
-		use = func(values []*ir.Value) {
-			for _, v := range values {
-				seen[v]++
-				if seen[v] == p.uses[v.ID] && v.IsPure() && v.Op != ir.Const && v.Region == c.value.Region {
-					own[v] = true
-					use(v.Args)
-				}
-			}
-		}
 		if c.of.Op == ir.Select {
-			use(c.of.Args[1+(side^c.flip):][:1])
+			picked = append(picked, c.of.Args[1+(side^c.flip)])
 		}
 	}
-	return own
+	if picked == nil {
+		return map[*ir.Value]bool{}
+	}
+	return exclusiveTo(picked, members[0].value.Region, p.uses)
 }

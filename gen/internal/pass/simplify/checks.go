@@ -31,7 +31,16 @@ func (p *pass) check(old *ir.Value) {
 
 func (p *pass) exit(old *ir.Value) {
 	cond, why := p.decided(p.Get(old.Cond()))
-	v := p.Exit(cond, p.GetAll(old.Carried())...)
+	values := p.GetAll(old.Carried())
+	p.scoped(func() {
+		p.learn(cond, true, reason{})
+		for k, v := range values {
+			if v.Op == ir.Select {
+				values[k] = p.settled(v, 0)
+			}
+		}
+	})
+	v := p.Exit(cond, values...)
 	if v == nil {
 		p.Hand(old, why.guards)
 		return

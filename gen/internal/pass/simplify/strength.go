@@ -23,6 +23,12 @@ func ReduceStrength(f *ir.Func, traits target.Traits) *ir.Func {
 			if factor, ok := old.Args[1].Bits(); ok && bits.OnesCount64(factor) == 1 {
 				v = c.DoInt(ir.Shl, c.Get(old.Args[0]), int64(bits.TrailingZeros64(factor)))
 			}
+		case isShift(old) && !old.Type.IsVector() && old.Type.Size() >= 4 && old.Args[1].Op != ir.Const:
+			if top := int64(old.Type.Kind.Bits() - 1); intervals.Of(old.Args[1]).In(ranges.Range{Hi: top}) { // the hardware masks the count
+				v = c.Do(old.Op, c.Get(old.Args[0]), c.DoInt(ir.And, c.Get(old.Args[1]), top))
+			}
+		case old.Op == ir.And && old.Type == ir.Bool.Scalar() && f.Kernel == nil:
+			v = rangeTest(c.Builder, c.Get(old.Args[0]), c.Get(old.Args[1]))
 		case (old.Op == ir.MaskAny || old.Op == ir.MaskAll) && usual[old.Args[0].ID] == 1:
 			v = testOfExtremes(c.Builder, old.Op, c.Get(old.Args[0]), traits.VectorBytes)
 		case isLibraryExtreme(old.Op):
@@ -45,6 +51,20 @@ func ReduceStrength(f *ir.Func, traits target.Traits) *ir.Func {
 		c.Set(old, v)
 	}
 	return ir.Prune(c.Run(f))
+}
+
+func isShift(v *ir.Value) bool { return v.Op == ir.Shl || v.Op == ir.ShrS || v.Op == ir.ShrU }
+
+// rangeTest returns lo <= x && x <= hi, for constant ends, as the unsigned x-lo <= hi-lo. It returns nil for other conditions.
+func rangeTest(b *ir.Builder, above, below *ir.Value) *ir.Value {
+	if above.Op != below.Op || above.Op != ir.LeS && above.Op != ir.LeU || above.Args[1] != below.Args[0] {
+		return nil
+	}
+	lo, x, hi := above.Args[0], above.Args[1], below.Args[1]
+	if lo.Op != ir.Const || hi.Op != ir.Const || !b.Do(above.Op, lo, hi).Is(1) {
+		return nil
+	}
+	return b.Do(ir.LeU, b.Do(ir.Sub, x, lo), b.Do(ir.Sub, hi, lo))
 }
 
 // inLoopWithout reports whether v lies in a loop that arg lies outside of.
