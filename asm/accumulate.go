@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"github.com/lanes/lanes/internal/number"
 	"github.com/lanes/lanes/internal/smallfloat"
 	"github.com/lanes/lanes/simd/vmath"
 )
@@ -26,7 +27,7 @@ const (
 
 // accumulateFloats is accumulate for a T that is known to be a float.
 func accumulateFloats[T Number](of term, a, b []T) T {
-	if sizeOf[T]() == 4 {
+	if number.SizeOf[T]() == 4 {
 		return T(accumulate[float32](of, a, b))
 	}
 	return T(accumulate[float64](of, a, b))
@@ -35,7 +36,7 @@ func accumulateFloats[T Number](of term, a, b []T) T {
 // accumulate returns the sum of the terms of a and b, which are equally long.
 func accumulate[T Float, E Number](of term, a, b []E) T {
 	var sums [narrowBytes / 4]T // apart from the wide ones, whose registers would have to be blended into
-	wide, narrow := wideBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
+	wide, narrow := wideBytes/number.SizeOf[T](), narrowBytes/number.SizeOf[T]()
 	if len(a) >= wide {
 		var wides [wideBytes / 4]T
 		for i := 0; i+wide <= len(a); i += wide {

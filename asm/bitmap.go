@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/internal/number"
 	"github.com/lanes/lanes/internal/packbits"
 )
 
@@ -13,7 +14,7 @@ import (
 func Compare[T Number](bitmap []byte, a []T, c Comparison, b []T) {
 	inline(func() {
 		checkComparison("asm.Compare", c)
-		sameLength("asm.Compare", len(a), len(b))
+		fault.SameLength("asm.Compare", len(a), len(b))
 		if c >= Greater {
 			a, b = b, a
 		}
@@ -21,11 +22,11 @@ func Compare[T Number](bitmap []byte, a []T, c Comparison, b []T) {
 		case c <= NotEqual:
 			markEqual(bitmap, a, b, c == NotEqual)
 		case c == Less || c == Greater:
-			markLess(bitmap, a, b, false, isSigned[T]())
-		case isFloat[T]():
+			markLess(bitmap, a, b, false, number.IsSigned[T]())
+		case number.IsFloat[T]():
 			markAtMost(bitmap, a, b)
 		default:
-			markLess(bitmap, b, a, true, isSigned[T]())
+			markLess(bitmap, b, a, true, number.IsSigned[T]())
 		}
 	})
 }
@@ -49,7 +50,7 @@ func compareEqual[T Number](bitmap []byte, a, b []T, invert bool) {
 //lanes:compile markLess T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
 func compareLess[T Number](bitmap []byte, a, b []T, invert, signed bool) {
 	t := test[T]{relation: lessThan, x: a, y: b}
-	if !isFloat[T]() {
+	if !number.IsFloat[T]() {
 		t.flip = signFlip[T](signed)
 	}
 	t.mark("asm.Compare", bitmap, invert)
@@ -101,14 +102,14 @@ func (t *test[T]) holds(i int) bool {
 func (t *test[T]) mark(op string, bitmap []byte, invert bool) {
 	n := len(t.x)
 	if t.relation != inInterval {
-		sameLength(op, n, len(t.y))
+		fault.SameLength(op, n, len(t.y))
 	}
 	fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)>>3)
 	var flip uint32
 	if invert {
 		flip = math.MaxUint32
 	}
-	wide := min(32, 128/sizeOf[T]()) // at most four of AVX2's registers
+	wide := min(32, 128/number.SizeOf[T]()) // at most four of AVX2's registers
 	if n >= wide {
 		for i := 0; i+wide <= n; i += wide {
 			if wide == 16 {

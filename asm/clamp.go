@@ -1,6 +1,9 @@
 package asm
 
-import "github.com/lanes/lanes/internal/fault"
+import (
+	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/internal/number"
+)
 
 // Clamp limits each x[i] to the range lo to hi, and stores it in dst[i]. A NaN stays a NaN.
 // It panics unless lo <= hi.
@@ -20,10 +23,10 @@ func noRange[T Number](lo, hi T) error {
 
 //lanes:compile clampInRange T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
 func limit[T Number](dst, x []T, lo, hi T) {
-	sameLength("asm.Clamp", len(dst), len(x))
+	fault.SameLength("asm.Clamp", len(dst), len(x))
 	//lanes:simd
 	for i, v := range x {
-		if !isFloat[T]() {
+		if !number.IsFloat[T]() {
 			dst[i] = min(max(v, lo), hi)
 			continue
 		}

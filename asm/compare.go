@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/internal/number"
 )
 
 // Comparison is one of Go's comparison operators. Only NotEqual holds of a NaN.
@@ -45,10 +46,10 @@ func Filter[T Number](dst, x []T, c Comparison, v T) (n int) {
 func interval[T Number](op string, c Comparison, v T) (lo, hi T, outside bool) {
 	inlineWithin(func() {
 		checkComparison(op, c)
-		if isFloat[T]() {
+		if number.IsFloat[T]() {
 			lo, hi = T(math.Inf(-1)), T(math.Inf(1))
 		} else {
-			lo = T(signFlip[T](!isSigned[T]()))
+			lo = T(signFlip[T](!number.IsSigned[T]()))
 			hi = lo - 1
 		}
 		switch {
@@ -58,9 +59,9 @@ func interval[T Number](op string, c Comparison, v T) (lo, hi T, outside bool) {
 			hi = v
 		case c == GreaterEqual:
 			lo = v
-		case !isFloat[T]() && c == Less:
+		case !number.IsFloat[T]() && c == Less:
 			lo, outside = v, true
-		case !isFloat[T]():
+		case !number.IsFloat[T]():
 			hi, outside = v, true
 		case c == Less:
 			hi = below(v)
@@ -91,13 +92,13 @@ func below[T Number](v T) T {
 // instructions with and without a sign.
 func within[T Number](v, lo, hi T) bool {
 	switch {
-	case isFloat[T]():
+	case number.IsFloat[T]():
 		return lo <= v && v <= hi
-	case sizeOf[T]() == 1:
+	case number.SizeOf[T]() == 1:
 		return uint8(v-lo) <= uint8(hi-lo)
-	case sizeOf[T]() == 2:
+	case number.SizeOf[T]() == 2:
 		return uint16(v-lo) <= uint16(hi-lo)
-	case sizeOf[T]() == 4:
+	case number.SizeOf[T]() == 4:
 		return uint32(v-lo) <= uint32(hi-lo)
 	}
 	return uint64(v-lo) <= uint64(hi-lo)
@@ -117,7 +118,7 @@ func count[T Number](x []T, lo, hi T) int {
 
 //lanes:compile filterIn T=int8,int32,int64,uint8,uint32,uint64,float32,float64
 func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
-	sameLength("asm.Filter", len(dst), len(x))
+	fault.SameLength("asm.Filter", len(dst), len(x))
 	n := 0
 	//lanes:simd
 	for _, v := range x {

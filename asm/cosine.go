@@ -3,6 +3,8 @@ package asm
 import (
 	"math"
 
+	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/internal/number"
 	"github.com/lanes/lanes/simd/vmath"
 )
 
@@ -14,9 +16,9 @@ import (
 //
 //lanes:compile Cosine T=float32,float64
 func cosine[T Float](a, b []T) T {
-	sameLength("asm.Cosine", len(a), len(b))
+	fault.SameLength("asm.Cosine", len(a), len(b))
 	var ab, aa, bb [narrowBytes / 4]T
-	wide, narrow := cosineBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
+	wide, narrow := cosineBytes/number.SizeOf[T](), narrowBytes/number.SizeOf[T]()
 	if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
 		var wideAB, wideAA, wideBB [cosineBytes / 4]T
 		for i := 0; i+wide <= len(a); i += wide {
@@ -81,7 +83,7 @@ func addCosineTerms[T Float](ab, aa, bb, a, b []T, i int) {
 // largestMagnitudes ignores NaNs. It goes by blocks of one size, since a marked loop over all would be several times the code.
 func largestMagnitudes[T Float](a, b []T) (inA, inB T) {
 	var bestA, bestB [narrowBytes / 4]T
-	narrow := narrowBytes / sizeOf[T]()
+	narrow := narrowBytes / number.SizeOf[T]()
 	for i := 0; i+narrow <= len(a); i += narrow {
 		//lanes:simd
 		for j := range narrow {

@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/internal/number"
 )
 
 // Min returns the least element, by the rules of Go's min: a NaN wins, and -0 is below +0.
 // It panics if x is empty.
-func Min[T Number](x []T) T { return extremeOf(x, false, isSigned[T]()) }
+func Min[T Number](x []T) T { return extremeOf(x, false, number.IsSigned[T]()) }
 
 // Max returns the greatest element, by the rules of Go's max: a NaN wins, and +0 is above -0.
 // It panics if x is empty.
-func Max[T Number](x []T) T { return extremeOf(x, true, isSigned[T]()) }
+func Max[T Number](x []T) T { return extremeOf(x, true, number.IsSigned[T]()) }
 
 // ArgMin returns the index of the first NaN, or else of the first element that no other is below.
 // It returns -1 if x is empty.
@@ -27,10 +28,10 @@ func locate[T Number](x []T, greatest bool) (at int) {
 	inline(func() {
 		if len(x) == 0 {
 			at = -1
-		} else if isFloat[T]() {
+		} else if number.IsFloat[T]() {
 			at = locateFloat(x, greatest)
 		} else {
-			at = Index(x, extremeOf(x, greatest, isSigned[T]()))
+			at = Index(x, extremeOf(x, greatest, number.IsSigned[T]()))
 		}
 	})
 	return at
@@ -93,7 +94,7 @@ func exactExtreme[T Number](x []T, greatest, signed bool) T {
 	}
 	// One loop serves all orders. On x86 an exact min of floats takes fewer instructions than an exact max.
 	flip, m := signFlip[T](signed), T(signBit[T]()-1)
-	if isFloat[T]() {
+	if number.IsFloat[T]() {
 		flip, m = 0, T(math.Inf(1))
 	}
 	flip ^= mirror[T](greatest)

@@ -13,7 +13,7 @@ const (
 //
 //lanes:compile Gather T=int32,int64,uint32,uint64,float32,float64 I=int32,int64
 func gather[T Number, I Integer](dst, src []T, index []I) {
-	sameLength("asm.Gather", len(dst), len(index))
+	fault.SameLength("asm.Gather", len(dst), len(index))
 	if Active() == AVX512 && len(dst) >= longGather {
 		//lanes:simd
 		for i := range dst {
@@ -41,7 +41,7 @@ func gather[T Number, I Integer](dst, src []T, index []I) {
 //
 //lanes:compile Scatter T=int32,int64,uint32,uint64,float32,float64 I=int32,int64
 func scatter[T Number, I Integer](dst, src []T, index []I) {
-	sameLength("asm.Scatter", len(src), len(index))
+	fault.SameLength("asm.Scatter", len(src), len(index))
 	for i := 0; i+stride <= len(src); i += stride {
 		for j := range stride {
 			at := index[i+j]

@@ -1,45 +1,25 @@
 package asm
 
-import "github.com/lanes/lanes/simd/vmath"
+import (
+	"github.com/lanes/lanes/internal/bulk"
+	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/simd/vmath"
+)
 
-// exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
-//
-//lanes:compile Exp T=float32,float64
-func exp[T Float](dst, x []T) {
-	sameLength("asm.Exp", len(dst), len(x))
-	//lanes:simd
-	for i := range dst {
-		dst[i] = vmath.Exp(x[i])
-	}
-}
+// Exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
+func Exp[T Float](dst, x []T) { bulk.Exp(dst, x) }
 
-// log sets dst[i] = [vmath.Log](x[i]), within 1 ULP of the natural logarithm.
-//
-//lanes:compile Log T=float32,float64
-func log[T Float](dst, x []T) {
-	sameLength("asm.Log", len(dst), len(x))
-	//lanes:simd
-	for i := range dst {
-		dst[i] = vmath.Log(x[i])
-	}
-}
+// Log sets dst[i] = [vmath.Log](x[i]), within 1 ULP of the natural logarithm.
+func Log[T Float](dst, x []T) { bulk.Log(dst, x) }
 
-// tanh sets dst[i] = [vmath.Tanh](x[i]), within 3 ULP of the hyperbolic tangent.
-//
-//lanes:compile Tanh T=float32,float64
-func tanh[T Float](dst, x []T) {
-	sameLength("asm.Tanh", len(dst), len(x))
-	//lanes:simd
-	for i := range dst {
-		dst[i] = vmath.Tanh(x[i])
-	}
-}
+// Tanh sets dst[i] = [vmath.Tanh](x[i]), within 3 ULP of the hyperbolic tangent.
+func Tanh[T Float](dst, x []T) { bulk.Tanh(dst, x) }
 
 // sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
 //
 //lanes:compile Sigmoid T=float32,float64
 func sigmoid[T Float](dst, x []T) {
-	sameLength("asm.Sigmoid", len(dst), len(x))
+	fault.SameLength("asm.Sigmoid", len(dst), len(x))
 	//lanes:simd
 	for i := range dst {
 		dst[i] = 1 / (1 + vmath.Exp(-x[i]))
@@ -50,7 +30,7 @@ func sigmoid[T Float](dst, x []T) {
 // first, so that large ones do not overflow. An element of -Inf gives 0, unless all are -Inf;
 // then, or if one is +Inf or NaN, every result is NaN.
 func Softmax[T Float](dst, x []T) {
-	sameLength("asm.Softmax", len(dst), len(x))
+	fault.SameLength("asm.Softmax", len(dst), len(x))
 	if len(x) == 0 {
 		return
 	}

@@ -4,7 +4,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/internal/number"
 	"github.com/lanes/lanes/simd/vmath"
 )
 
@@ -19,32 +19,7 @@ type Float interface{ ~float32 | ~float64 }
 // Number is the element types of most functions.
 type Number interface{ Integer | Float }
 
-// These are constants in each instance, under the Go compiler and under ours.
-
-func sizeOf[T any]() int {
-	var x T
-	return int(unsafe.Sizeof(x))
-}
-
-func isFloat[T Number]() bool {
-	var one T = 1
-	return one/2 != 0
-}
-
-func isSigned[T Number]() bool {
-	var zero T
-	return zero-1 < 0
-}
-
-// integerLimits returns the least and the greatest value of an integer type.
-func integerLimits[T Number]() (lo, hi T) {
-	if isSigned[T]() {
-		lo = T(int64(-1) << (8*sizeOf[T]() - 1))
-	}
-	return lo, lo - 1
-}
-
-func signBit[T Number]() uint64 { return 1 << (8*sizeOf[T]() - 1) }
+func signBit[T Number]() uint64 { return 1 << (8*number.SizeOf[T]() - 1) }
 
 func leastNormal[T Float]() T { return ofFormat[T](0x1p-126, 0x1p-1022) }
 
@@ -52,7 +27,7 @@ func largestFinite[T Float]() T { return ofFormat[T](math.MaxFloat32, math.MaxFl
 
 // ofFormat returns the constant for T's format.
 func ofFormat[T Float](single float32, double float64) T {
-	if sizeOf[T]() == 4 {
+	if number.SizeOf[T]() == 4 {
 		return T(single)
 	}
 	return T(double)
@@ -64,14 +39,14 @@ func isPositiveNormal[T Float](x T) bool { return x >= leastNormal[T]() && x <= 
 
 // bitsOf returns the encoding of a float.
 func bitsOf[T Number](x T) uint64 {
-	if sizeOf[T]() == 4 {
+	if number.SizeOf[T]() == 4 {
 		return uint64(math.Float32bits(float32(x)))
 	}
 	return math.Float64bits(float64(x))
 }
 
 func fromBits[T Number](bits uint64) T {
-	if sizeOf[T]() == 4 {
+	if number.SizeOf[T]() == 4 {
 		return T(math.Float32frombits(uint32(bits)))
 	}
 	return T(math.Float64frombits(bits))
@@ -79,9 +54,5 @@ func fromBits[T Number](bits uint64) T {
 
 // view returns the memory of s as elements of another type, which is no larger.
 func view[U, T any](s []T) []U {
-	return unsafe.Slice((*U)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*(sizeOf[T]()/sizeOf[U]()))
-}
-
-func sameLength(op string, a, b int) {
-	fault.Check(a == b, op, "slice lengths differ: %d and %d", a, b)
+	return unsafe.Slice((*U)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*(number.SizeOf[T]()/number.SizeOf[U]()))
 }

@@ -1,5 +1,7 @@
 package asm
 
+import "github.com/lanes/lanes/internal/number"
+
 // Flipping bits turns one order into another, so one kernel can serve integers with and without a sign,
 // and both directions.
 
@@ -16,17 +18,17 @@ func mirror[T Number](wanted bool) uint64 {
 	switch {
 	case !wanted:
 		return 0
-	case isFloat[T]():
+	case number.IsFloat[T]():
 		return signBit[T]()
 	}
 	return ^uint64(0)
 }
 
 func flipped[T Number](x T, bits uint64) T {
-	if isFloat[T]() {
+	if number.IsFloat[T]() {
 		return fromBits[T](bitsOf(x) ^ bits)
 	}
-	switch sizeOf[T]() {
+	switch number.SizeOf[T]() {
 	case 1:
 		return T(int8(x) ^ int8(bits))
 	case 2:
@@ -40,13 +42,13 @@ func flipped[T Number](x T, bits uint64) T {
 // minSigned is min, but takes every integer as signed.
 func minSigned[T Number](x, y T) T {
 	switch {
-	case isFloat[T]():
+	case number.IsFloat[T]():
 		return min(x, y)
-	case sizeOf[T]() == 1:
+	case number.SizeOf[T]() == 1:
 		return T(min(int8(x), int8(y)))
-	case sizeOf[T]() == 2:
+	case number.SizeOf[T]() == 2:
 		return T(min(int16(x), int16(y)))
-	case sizeOf[T]() == 4:
+	case number.SizeOf[T]() == 4:
 		return T(min(int32(x), int32(y)))
 	}
 	return T(min(int64(x), int64(y)))
@@ -55,13 +57,13 @@ func minSigned[T Number](x, y T) T {
 // lessSigned is <, but takes every integer as signed.
 func lessSigned[T Number](x, y T) bool {
 	switch {
-	case isFloat[T]():
+	case number.IsFloat[T]():
 		return x < y
-	case sizeOf[T]() == 1:
+	case number.SizeOf[T]() == 1:
 		return int8(x) < int8(y)
-	case sizeOf[T]() == 2:
+	case number.SizeOf[T]() == 2:
 		return int16(x) < int16(y)
-	case sizeOf[T]() == 4:
+	case number.SizeOf[T]() == 4:
 		return int32(x) < int32(y)
 	}
 	return int64(x) < int64(y)

@@ -1,12 +1,13 @@
 package asm
 
 import (
+	"github.com/lanes/lanes/internal/number"
 	"github.com/lanes/lanes/simd/vmath"
 )
 
 // quickExtreme is roughExtreme where comparing and keeping a float is one instruction, and Go's min is three.
 func quickExtreme[T Number](x []T, greatest bool) (m T, sure bool) {
-	if isFloat[T]() && onX86() && len(x) >= narrowBytes/sizeOf[T]() {
+	if number.IsFloat[T]() && onX86() && len(x) >= narrowBytes/number.SizeOf[T]() {
 		if greatest {
 			m, sure = roughExtreme(x, true)
 		} else {
@@ -20,7 +21,7 @@ func quickExtreme[T Number](x []T, greatest bool) (m T, sure bool) {
 // It is not sure if an element is NaN, and seldom otherwise. A running extreme holds a NaN for one step,
 // and in that step one multiply-add takes two registers of them into a sum.
 func roughExtreme[T Number](x []T, greatest bool) (m T, sure bool) {
-	wide, narrow := wideBytes/sizeOf[T](), narrowBytes/sizeOf[T]()
+	wide, narrow := wideBytes/number.SizeOf[T](), narrowBytes/number.SizeOf[T]()
 	var best, sums [narrowBytes / 4]T
 	if half := wide / 2; len(x) >= wide {
 		var wideBest, wideSums [wideBytes / 4]T
@@ -61,7 +62,7 @@ func roughExtreme[T Number](x []T, greatest bool) (m T, sure bool) {
 
 // fused is [vmath.FMA] for a T that is known to be a float.
 func fused[T Number](x, y, z T) T {
-	if sizeOf[T]() == 4 {
+	if number.SizeOf[T]() == 4 {
 		return T(vmath.FMA(float32(x), float32(y), float32(z)))
 	}
 	return T(vmath.FMA(float64(x), float64(y), float64(z)))
@@ -113,7 +114,7 @@ func winningZero[T Number](x []T, greatest bool) T {
 	var wide uint64
 	//lanes:simd
 	for _, v := range x {
-		if bits := bitsOf(v) ^ flip; sizeOf[T]() == 4 {
+		if bits := bitsOf(v) ^ flip; number.SizeOf[T]() == 4 {
 			narrow |= uint32(bits)
 		} else {
 			wide |= bits

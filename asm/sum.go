@@ -1,12 +1,17 @@
 package asm
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/lanes/lanes/internal/fault"
+	"github.com/lanes/lanes/internal/number"
+)
 
 // sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
 //
 //lanes:compile Sum T=int8,int16,int32,int64,uint8,uint16,uint32,uint64,float32,float64
 func sum[T Number](x []T) T {
-	if isFloat[T]() {
+	if number.IsFloat[T]() {
 		return accumulateFloats(elements, x, x)
 	}
 	var total T
@@ -22,8 +27,8 @@ func sum[T Number](x []T) T {
 //
 //lanes:compile Dot T=int32,uint32,float32,float64
 func dot[T Number](a, b []T) T {
-	sameLength("asm.Dot", len(a), len(b))
-	if isFloat[T]() {
+	fault.SameLength("asm.Dot", len(a), len(b))
+	if number.IsFloat[T]() {
 		return accumulateFloats(products, a, b)
 	}
 	return dotAs[T](a, b)
@@ -42,7 +47,7 @@ func dotAs[S, T Number](a, b []T) S {
 //
 //lanes:compile DotInt8 T=int8
 func dotInt8[T ~int8](a, b []T) int64 {
-	sameLength("asm.DotInt8", len(a), len(b))
+	fault.SameLength("asm.DotInt8", len(a), len(b))
 	return dotAs[int64](a, b)
 }
 
@@ -50,7 +55,7 @@ func dotInt8[T ~int8](a, b []T) int64 {
 //
 //lanes:compile DotUint8 T=uint8
 func dotUint8[T ~uint8](a, b []T) int64 {
-	sameLength("asm.DotUint8", len(a), len(b))
+	fault.SameLength("asm.DotUint8", len(a), len(b))
 	return dotAs[int64](a, b)
 }
 
@@ -58,13 +63,13 @@ func dotUint8[T ~uint8](a, b []T) int64 {
 //
 //lanes:compile SquaredDistance T=float32,float64
 func squaredDistance[T Float](a, b []T) T {
-	sameLength("asm.SquaredDistance", len(a), len(b))
+	fault.SameLength("asm.SquaredDistance", len(a), len(b))
 	return accumulate[T](squaredGaps, a, b)
 }
 
 // Hamming returns the number of bits in which a and b differ.
 func Hamming[T Integer](a, b []T) int {
-	sameLength("asm.Hamming", len(a), len(b))
+	fault.SameLength("asm.Hamming", len(a), len(b))
 	return hammingBytes(view[uint8](a), view[uint8](b))
 }
 

@@ -14,350 +14,6 @@ import (
 
 const _ = abi.Version1
 
-// Add sets dst[i] = a[i] + b[i].
-func Add[T Number](dst, a, b []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Add", Names: "dst a b"}.Begin(level, add[T], &dst, &a, &b)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Add_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Add_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Add_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Add_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Add_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Add_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Add_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Add_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Add_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Add_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Add_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Add_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		default:
-			add[T](dst, a, b)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Add_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Add_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Sub sets dst[i] = a[i] - b[i].
-func Sub[T Number](dst, a, b []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Sub", Names: "dst a b"}.Begin(level, sub[T], &dst, &a, &b)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Sub_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Sub_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Sub_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Sub_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Sub_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Sub_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Sub_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Sub_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Sub_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Sub_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Sub_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Sub_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		default:
-			sub[T](dst, a, b)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Sub_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Mul sets dst[i] = a[i] * b[i].
-func Mul[T Number](dst, a, b []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Mul", Names: "dst a b"}.Begin(level, mul[T], &dst, &a, &b)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Mul_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Mul_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					mul[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Mul_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Mul_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					mul[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Mul_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Mul_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					mul[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Mul_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Mul_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					mul[T](dst, a, b)
-				}
-			})
-		default:
-			mul[T](dst, a, b)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Mul_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Div sets dst[i] = a[i] / b[i]. Integers are divided one at a time, and a zero divisor panics.
-func Div[T Number](dst, a, b []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Div", Names: "dst a b"}.Begin(level, div[T], &dst, &a, &b)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Div_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Div_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					div[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Div_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else if level >= abi.AVX2 {
-					lanes_Div_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					div[T](dst, a, b)
-				}
-			})
-		default:
-			div[T](dst, a, b)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Div_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Div_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Div_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Div_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
 // AddScalar sets dst[i] = a[i] + s.
 func AddScalar[T Number](dst, a []T, s T) {
 	level := abi.Active()
@@ -637,98 +293,6 @@ func lanes_Axpy_float64_AVX2(p0 float64, p1 unsafe.Pointer, p2 int, p3 unsafe.Po
 
 //go:noescape
 func lanes_Axpy_float64_AVX512(p0 float64, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
-
-// Abs sets dst[i] to x[i] with its sign bit cleared.
-func Abs[T Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Abs", Names: "dst x"}.Begin(level, abs[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Abs_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Abs_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					abs[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Abs_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Abs_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					abs[T](dst, x)
-				}
-			})
-		default:
-			abs[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Abs_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Abs_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Abs_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Abs_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// Sqrt sets dst[i] to the square root of x[i], correctly rounded.
-func Sqrt[T Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Sqrt", Names: "dst x"}.Begin(level, sqrt[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Sqrt_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Sqrt_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					sqrt[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Sqrt_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Sqrt_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					sqrt[T](dst, x)
-				}
-			})
-		default:
-			sqrt[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Sqrt_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Sqrt_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Sqrt_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Sqrt_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
 func prefixSumOfIntegers[T Number](dst, x []T) {
@@ -1559,455 +1123,6 @@ func lanes_filterIn_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p
 //go:noescape
 func lanes_filterIn_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool) (r0 int)
 
-// Convert sets dst[i] to src[i] as a U, by the rules of simd.Convert: integers wrap, a result that is a
-// float is rounded to nearest, and a float becomes an integer by truncating and clamping, with NaN as 0.
-//
-// Compiled code converts int32 to and from every type but uint32, the floats to and from each other and int64,
-// float32 to and from int16 and the 8-bit types, and int8 to int16. Most other pairs run as plain Go.
-func Convert[U Number, T Number](dst []U, src []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Convert", Names: "dst src"}.Begin(level, convert[U, T], &dst, &src)()
-	}
-	lanesInline0(func() {
-		switch kind, kind_ := abi.KindOf[U](), abi.KindOf[T](); {
-		case kind == abi.Float32 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Convert_float32_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else if level >= abi.AVX2 {
-					lanes_Convert_float32_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Float32 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Convert_float32_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else if level >= abi.AVX2 {
-					lanes_Convert_float32_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Float64 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Convert_float64_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else if level >= abi.AVX2 {
-					lanes_Convert_float64_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Float64 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Convert_float64_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else if level >= abi.AVX2 {
-					lanes_Convert_float64_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Int32 && kind_ == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Convert_int32_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else if level >= abi.AVX2 {
-					lanes_Convert_int32_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Int32 && kind_ == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Convert_int32_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else if level >= abi.AVX2 {
-					lanes_Convert_int32_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Int64 && kind_ == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Convert_int64_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else if level >= abi.AVX2 {
-					lanes_Convert_int64_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Int64 && kind_ == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Convert_int64_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else if level >= abi.AVX2 {
-					lanes_Convert_int64_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		default:
-			lanesInline1(func() {
-				switch {
-				case kind == abi.Float32 && kind_ == abi.Int8:
-					lanesInline2(func() {
-						if level >= abi.AVX512 {
-							lanes_Convert_float32_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else if level >= abi.AVX2 {
-							lanes_Convert_float32_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Float32 && kind_ == abi.Int16:
-					lanesInline2(func() {
-						if level >= abi.AVX512 {
-							lanes_Convert_float32_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else if level >= abi.AVX2 {
-							lanes_Convert_float32_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Float32 && kind_ == abi.Uint8:
-					lanesInline2(func() {
-						if level >= abi.AVX512 {
-							lanes_Convert_float32_uint8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else if level >= abi.AVX2 {
-							lanes_Convert_float32_uint8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Float32 && kind_ == abi.Uint16:
-					lanesInline2(func() {
-						if level >= abi.AVX512 {
-							lanes_Convert_float32_uint16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else if level >= abi.AVX2 {
-							lanes_Convert_float32_uint16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Float32 && kind_ == abi.Float64:
-					lanesInline2(func() {
-						if level >= abi.AVX512 {
-							lanes_Convert_float32_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else if level >= abi.AVX2 {
-							lanes_Convert_float32_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Int8 && kind_ == abi.Float32:
-					lanesInline2(func() {
-						if level >= abi.AVX512 {
-							lanes_Convert_int8_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else if level >= abi.AVX2 {
-							lanes_Convert_int8_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Int16 && kind_ == abi.Float32:
-					lanesInline2(func() {
-						if level >= abi.AVX512 {
-							lanes_Convert_int16_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else if level >= abi.AVX2 {
-							lanes_Convert_int16_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Uint8 && kind_ == abi.Float32:
-					lanesInline2(func() {
-						if level >= abi.AVX512 {
-							lanes_Convert_uint8_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else if level >= abi.AVX2 {
-							lanes_Convert_uint8_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				default:
-					lanesInline2(func() {
-						switch {
-						case kind == abi.Float64 && kind_ == abi.Float32:
-							lanesInline3(func() {
-								if level >= abi.AVX512 {
-									lanes_Convert_float64_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else if level >= abi.AVX2 {
-									lanes_Convert_float64_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Int8, kind == abi.Uint32 && kind_ == abi.Int8:
-							lanesInline3(func() {
-								if level >= abi.AVX512 {
-									lanes_Convert_int32_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else if level >= abi.AVX2 {
-									lanes_Convert_int32_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Int16, kind == abi.Uint32 && kind_ == abi.Int16:
-							lanesInline3(func() {
-								if level >= abi.AVX512 {
-									lanes_Convert_int32_int16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else if level >= abi.AVX2 {
-									lanes_Convert_int32_int16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Int64, kind == abi.Int32 && kind_ == abi.Uint64, kind == abi.Uint32 && kind_ == abi.Int64, kind == abi.Uint32 && kind_ == abi.Uint64:
-							lanesInline3(func() {
-								if level >= abi.AVX512 {
-									lanes_Convert_int32_int64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else if level >= abi.AVX2 {
-									lanes_Convert_int32_int64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Uint8, kind == abi.Uint32 && kind_ == abi.Uint8:
-							lanesInline3(func() {
-								if level >= abi.AVX512 {
-									lanes_Convert_int32_uint8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else if level >= abi.AVX2 {
-									lanes_Convert_int32_uint8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Uint16, kind == abi.Uint32 && kind_ == abi.Uint16:
-							lanesInline3(func() {
-								if level >= abi.AVX512 {
-									lanes_Convert_int32_uint16_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else if level >= abi.AVX2 {
-									lanes_Convert_int32_uint16_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int8 && kind_ == abi.Int32, kind == abi.Int8 && kind_ == abi.Uint32, kind == abi.Uint8 && kind_ == abi.Int32, kind == abi.Uint8 && kind_ == abi.Uint32:
-							lanesInline3(func() {
-								if level >= abi.AVX512 {
-									lanes_Convert_int8_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else if level >= abi.AVX2 {
-									lanes_Convert_int8_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int16 && kind_ == abi.Int32, kind == abi.Int16 && kind_ == abi.Uint32, kind == abi.Uint16 && kind_ == abi.Int32, kind == abi.Uint16 && kind_ == abi.Uint32:
-							lanesInline3(func() {
-								if level >= abi.AVX512 {
-									lanes_Convert_int16_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else if level >= abi.AVX2 {
-									lanes_Convert_int16_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						default:
-							lanesInline3(func() {
-								switch {
-								case kind == abi.Int64 && kind_ == abi.Int32, kind == abi.Uint64 && kind_ == abi.Int32:
-									lanesInline4(func() {
-										if level >= abi.AVX512 {
-											lanes_Convert_int64_int32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-										} else if level >= abi.AVX2 {
-											lanes_Convert_int64_int32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-										} else {
-											convert[U, T](dst, src)
-										}
-									})
-								case kind == abi.Int16 && kind_ == abi.Int8, kind == abi.Uint16 && kind_ == abi.Int8:
-									lanesInline4(func() {
-										if level >= abi.AVX512 {
-											lanes_Convert_int16_int8_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-										} else if level >= abi.AVX2 {
-											lanes_Convert_int16_int8_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-										} else {
-											convert[U, T](dst, src)
-										}
-									})
-								default:
-									convert[U, T](dst, src)
-								}
-							})
-						}
-					})
-				}
-			})
-		}
-	})
-}
-
-//go:noescape
-func lanes_Convert_float32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float64_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int64_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int64_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int64_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int64_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_uint16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_uint16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float32_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int8_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int8_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int16_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int16_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_uint8_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_uint8_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float64_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_float64_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_uint16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int32_uint16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int8_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int8_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int16_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int16_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int64_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int16_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Convert_int16_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
 // Cosine returns the cosine of the angle between a and b: their dot product over the product of
 // their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
 //
@@ -2359,98 +1474,6 @@ func lanes_extremeOf_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int)
 
 //go:noescape
 func lanes_extremeOf_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int)
-
-// fromHalves is widenHalves, compiled to vector instructions where the CPU has them.
-func fromHalves(dst []float32, src []uint16) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.fromHalves", Names: "dst src"}.Begin(level, widenHalves, &dst, &src)()
-	}
-	lanesInline0(func() {
-		if level >= abi.AVX512 {
-			lanes_fromHalves_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else if level >= abi.AVX2 {
-			lanes_fromHalves_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			widenHalves(dst, src)
-		}
-	})
-}
-
-//go:noescape
-func lanes_fromHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_fromHalves_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// fromBrains is widenBrains, compiled to vector instructions where the CPU has them.
-func fromBrains(dst []float32, src []uint16) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.fromBrains", Names: "dst src"}.Begin(level, widenBrains, &dst, &src)()
-	}
-	lanesInline0(func() {
-		if level >= abi.AVX512 {
-			lanes_fromBrains_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else if level >= abi.AVX2 {
-			lanes_fromBrains_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			widenBrains(dst, src)
-		}
-	})
-}
-
-//go:noescape
-func lanes_fromBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_fromBrains_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// toHalves is roundToHalves, compiled to vector instructions where the CPU has them.
-func toHalves(dst []uint16, src []float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.toHalves", Names: "dst src"}.Begin(level, roundToHalves, &dst, &src)()
-	}
-	lanesInline0(func() {
-		if level >= abi.AVX512 {
-			lanes_toHalves_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else if level >= abi.AVX2 {
-			lanes_toHalves_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			roundToHalves(dst, src)
-		}
-	})
-}
-
-//go:noescape
-func lanes_toHalves_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_toHalves_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// toBrains is roundToBrains, compiled to vector instructions where the CPU has them.
-func toBrains(dst []uint16, src []float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.toBrains", Names: "dst src"}.Begin(level, roundToBrains, &dst, &src)()
-	}
-	lanesInline0(func() {
-		if level >= abi.AVX512 {
-			lanes_toBrains_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else if level >= abi.AVX2 {
-			lanes_toBrains_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			roundToBrains(dst, src)
-		}
-	})
-}
-
-//go:noescape
-func lanes_toBrains_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_toBrains_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // dotHalves is sumHalfProducts, compiled to vector instructions where the CPU has them.
 func dotHalves(a, b []uint16) (result float32) {
@@ -2827,144 +1850,6 @@ func lanes_Scatter_float64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Point
 
 //go:noescape
 func lanes_Scatter_float64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
-func Exp[T Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Exp", Names: "dst x"}.Begin(level, exp[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Exp_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Exp_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					exp[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Exp_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Exp_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					exp[T](dst, x)
-				}
-			})
-		default:
-			exp[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Exp_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Exp_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Exp_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Exp_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// Log sets dst[i] = [vmath.Log](x[i]), within 1 ULP of the natural logarithm.
-func Log[T Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Log", Names: "dst x"}.Begin(level, log[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Log_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Log_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					log[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Log_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Log_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					log[T](dst, x)
-				}
-			})
-		default:
-			log[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Log_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Log_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Log_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Log_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// Tanh sets dst[i] = [vmath.Tanh](x[i]), within 3 ULP of the hyperbolic tangent.
-func Tanh[T Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Tanh", Names: "dst x"}.Begin(level, tanh[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Tanh_float32_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Tanh_float32_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					tanh[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.AVX512 {
-					lanes_Tanh_float64_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else if level >= abi.AVX2 {
-					lanes_Tanh_float64_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					tanh[T](dst, x)
-				}
-			})
-		default:
-			tanh[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Tanh_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Tanh_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Tanh_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Tanh_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
 func Sigmoid[T Float](dst, x []T) {
@@ -3415,12 +2300,6 @@ func lanesInline1(body func()) { body() }
 // lanesInline2 hides the cost of body from Go's inliner.
 func lanesInline2(body func()) { body() }
 
-// lanesInline3 hides the cost of body from Go's inliner.
-func lanesInline3(body func()) { body() }
-
-// lanesInline4 hides the cost of body from Go's inliner.
-func lanesInline4(body func()) { body() }
-
 // These let importers inline the same calls in generic twins.
 var _ = abi.Active()
 var _ = abi.ByteDots()
@@ -3431,433 +2310,343 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Add: slice lengths differ: %d and %d", a, b)
+//line arith.go:25
+		abi.PanicText("runtime error: asm.AddScalar: slice lengths differ: %d and %d", a, b)
 	case 1:
-//line arith.go:13
+//line arith.go:28
 		abi.Panic(abi.Index, a, b)
 	case 2:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Sub: slice lengths differ: %d and %d", a, b)
+//line arith.go:44
+		abi.PanicText("runtime error: asm.MulScalar: slice lengths differ: %d and %d", a, b)
 	case 3:
-//line arith.go:25
+//line arith.go:47
 		abi.Panic(abi.Index, a, b)
 	case 4:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Mul: slice lengths differ: %d and %d", a, b)
+//line arith.go:55
+		abi.PanicText("runtime error: asm.DivScalar: slice lengths differ: %d and %d", a, b)
 	case 5:
-//line arith.go:37
+//line arith.go:58
 		abi.Panic(abi.Index, a, b)
 	case 6:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Div: slice lengths differ: %d and %d", a, b)
+//line arith.go:66
+		abi.PanicText("runtime error: asm.Axpy: slice lengths differ: %d and %d", a, b)
 	case 7:
-//line arith.go:49
+//line arith.go:69
 		abi.Panic(abi.Index, a, b)
 	case 8:
-//line number.go:86
-		abi.PanicText("runtime error: asm.AddScalar: slice lengths differ: %d and %d", a, b)
+//line arith.go:98
+		abi.PanicText("runtime error: asm.PrefixSum: slice lengths differ: %d and %d", a, b)
 	case 9:
-//line arith.go:60
+//line arith.go:102
 		abi.Panic(abi.Index, a, b)
 	case 10:
-//line number.go:86
-		abi.PanicText("runtime error: asm.MulScalar: slice lengths differ: %d and %d", a, b)
-	case 11:
-//line arith.go:79
+//line arith.go:103
 		abi.Panic(abi.Index, a, b)
+	case 11:
+//line bitmap.go:105
+		abi.PanicText("runtime error: asm.Compare: slice lengths differ: %d and %d", a, b)
 	case 12:
-//line number.go:86
-		abi.PanicText("runtime error: asm.DivScalar: slice lengths differ: %d and %d", a, b)
+//line bitmap.go:107
+		abi.PanicText("runtime error: asm.Compare: the bitmap has %d bytes, and needs %d", a, b)
 	case 13:
-//line arith.go:90
+//line bitmap.go:92
 		abi.Panic(abi.Index, a, b)
 	case 14:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Axpy: slice lengths differ: %d and %d", a, b)
-	case 15:
-//line arith.go:101
+//line bitmap.go:158
 		abi.Panic(abi.Index, a, b)
+	case 15:
+//line bitmap.go:122
+		abi.Panic(abi.SliceOrder, a, b)
 	case 16:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Abs: slice lengths differ: %d and %d", a, b)
+//line bitmap.go:122
+		abi.Panic(abi.Index, a, b)
 	case 17:
-//line arith.go:112
+//line bitmap.go:136
 		abi.Panic(abi.Index, a, b)
 	case 18:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Sqrt: slice lengths differ: %d and %d", a, b)
+//line bitmap.go:144
+		abi.Panic(abi.Shift, a, b)
 	case 19:
-//line arith.go:123
+//line bitmap.go:147
 		abi.Panic(abi.Index, a, b)
 	case 20:
-//line number.go:86
-		abi.PanicText("runtime error: asm.PrefixSum: slice lengths differ: %d and %d", a, b)
+//line bitmap.go:118
+		abi.Panic(abi.SliceOrder, a, b)
 	case 21:
-//line arith.go:150
+//line bitmap.go:118
 		abi.Panic(abi.Index, a, b)
 	case 22:
-//line arith.go:151
+//line bitmap.go:94
 		abi.Panic(abi.Index, a, b)
 	case 23:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Compare: slice lengths differ: %d and %d", a, b)
+//line bitmap.go:96
+		abi.Panic(abi.Index, a, b)
 	case 24:
-//line bitmap.go:106
-		abi.PanicText("runtime error: asm.Compare: the bitmap has %d bytes, and needs %d", a, b)
+//line bitmap.go:107
+		abi.PanicText("runtime error: asm.CompareScalar: the bitmap has %d bytes, and needs %d", a, b)
 	case 25:
-//line bitmap.go:91
+//line bitmap.go:98
 		abi.Panic(abi.Index, a, b)
 	case 26:
-//line bitmap.go:157
-		abi.Panic(abi.Index, a, b)
+//line clamp.go:26
+		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
 	case 27:
-//line bitmap.go:121
-		abi.Panic(abi.SliceOrder, a, b)
+//line clamp.go:30
+		abi.Panic(abi.Index, a, b)
 	case 28:
-//line bitmap.go:121
+//line clamp.go:39
 		abi.Panic(abi.Index, a, b)
 	case 29:
-//line bitmap.go:135
-		abi.Panic(abi.Index, a, b)
+//line compare.go:121
+		abi.PanicText("runtime error: asm.Filter: slice lengths differ: %d and %d", a, b)
 	case 30:
-//line bitmap.go:143
-		abi.Panic(abi.Shift, a, b)
-	case 31:
-//line bitmap.go:146
+//line compare.go:126
 		abi.Panic(abi.Index, a, b)
+	case 31:
+//line cosine.go:19
+		abi.PanicText("runtime error: asm.Cosine: slice lengths differ: %d and %d", a, b)
 	case 32:
-//line bitmap.go:117
-		abi.Panic(abi.SliceOrder, a, b)
+//line cosine.go:78
+		abi.Panic(abi.Index, a, b)
 	case 33:
-//line bitmap.go:117
+//line cosine.go:79
 		abi.Panic(abi.Index, a, b)
 	case 34:
-//line bitmap.go:93
+//line accumulate.go:94
 		abi.Panic(abi.Index, a, b)
 	case 35:
-//line bitmap.go:95
+//line cosine.go:42
 		abi.Panic(abi.Index, a, b)
 	case 36:
-//line bitmap.go:106
-		abi.PanicText("runtime error: asm.CompareScalar: the bitmap has %d bytes, and needs %d", a, b)
+//line cosine.go:90
+		abi.Panic(abi.Index, a, b)
 	case 37:
-//line bitmap.go:97
-		abi.Panic(abi.Index, a, b)
-	case 38:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
-	case 39:
-//line clamp.go:27
-		abi.Panic(abi.Index, a, b)
-	case 40:
-//line clamp.go:36
-		abi.Panic(abi.Index, a, b)
-	case 41:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Filter: slice lengths differ: %d and %d", a, b)
-	case 42:
-//line compare.go:125
-		abi.Panic(abi.Index, a, b)
-	case 43:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Convert: slice lengths differ: %d and %d", a, b)
-	case 44:
-//line convert.go:29
-		abi.Panic(abi.Index, a, b)
-	case 45:
-//line convert.go:31
-		abi.Panic(abi.Index, a, b)
-	case 46:
-//line convert.go:33
-		abi.Panic(abi.Index, a, b)
-	case 47:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Cosine: slice lengths differ: %d and %d", a, b)
-	case 48:
-//line cosine.go:76
-		abi.Panic(abi.Index, a, b)
-	case 49:
-//line cosine.go:77
-		abi.Panic(abi.Index, a, b)
-	case 50:
-//line accumulate.go:93
-		abi.Panic(abi.Index, a, b)
-	case 51:
-//line cosine.go:40
-		abi.Panic(abi.Index, a, b)
-	case 52:
-//line cosine.go:88
-		abi.Panic(abi.Index, a, b)
-	case 53:
-//line rough.go:74
-		abi.Panic(abi.Index, a, b)
-	case 54:
 //line rough.go:75
 		abi.Panic(abi.Index, a, b)
+	case 38:
+//line rough.go:76
+		abi.Panic(abi.Index, a, b)
+	case 39:
+//line rough.go:78
+		abi.Panic(abi.Index, a, b)
+	case 40:
+//line cosine.go:95
+		abi.Panic(abi.Index, a, b)
+	case 41:
+//line cosine.go:115
+		abi.Panic(abi.Index, a, b)
+	case 42:
+//line cosine.go:116
+		abi.Panic(abi.Index, a, b)
+	case 43:
+//line cosine.go:121
+		abi.Panic(abi.Index, a, b)
+	case 44:
+//line rough.go:30
+		abi.Panic(abi.Index, a, b)
+	case 45:
+//line rough.go:37
+		abi.Panic(abi.Index, a, b)
+	case 46:
+//line rough.go:50
+		abi.Panic(abi.Index, a, b)
+	case 47:
+//line extreme.go:86
+		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
+	case 48:
+//line extreme.go:87
+		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
+	case 49:
+//line extreme.go:64
+		abi.Panic(abi.Index, a, b)
+	case 50:
+//line extreme.go:52
+		abi.Panic(abi.Index, a, b)
+	case 51:
+//line rough.go:106
+		abi.Panic(abi.Index, a, b)
+	case 52:
+//line half.go:40
+		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
+	case 53:
+//line accumulate.go:80
+		abi.Panic(abi.Index, a, b)
+	case 54:
+//line half.go:46
+		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
 	case 55:
-//line rough.go:77
+//line accumulate.go:85
 		abi.Panic(abi.Index, a, b)
 	case 56:
-//line cosine.go:93
-		abi.Panic(abi.Index, a, b)
-	case 57:
-//line cosine.go:113
-		abi.Panic(abi.Index, a, b)
-	case 58:
-//line cosine.go:114
-		abi.Panic(abi.Index, a, b)
-	case 59:
-//line cosine.go:119
-		abi.Panic(abi.Index, a, b)
-	case 60:
-//line rough.go:29
-		abi.Panic(abi.Index, a, b)
-	case 61:
-//line rough.go:36
-		abi.Panic(abi.Index, a, b)
-	case 62:
-//line rough.go:49
-		abi.Panic(abi.Index, a, b)
-	case 63:
-//line extreme.go:85
-		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
-	case 64:
-//line extreme.go:86
-		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
-	case 65:
-//line extreme.go:63
-		abi.Panic(abi.Index, a, b)
-	case 66:
-//line extreme.go:51
-		abi.Panic(abi.Index, a, b)
-	case 67:
-//line rough.go:105
-		abi.Panic(abi.Index, a, b)
-	case 68:
-//line number.go:86
-		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
-	case 69:
-//line half.go:41
-		abi.Panic(abi.Index, a, b)
-	case 70:
-//line number.go:86
-		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
-	case 71:
-//line half.go:50
-		abi.Panic(abi.Index, a, b)
-	case 72:
-//line number.go:86
-		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
-	case 73:
-//line half.go:59
-		abi.Panic(abi.Index, a, b)
-	case 74:
-//line number.go:86
-		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
-	case 75:
-//line half.go:68
-		abi.Panic(abi.Index, a, b)
-	case 76:
-//line number.go:86
-		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
-	case 77:
-//line accumulate.go:79
-		abi.Panic(abi.Index, a, b)
-	case 78:
-//line number.go:86
-		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
-	case 79:
-//line accumulate.go:84
-		abi.Panic(abi.Index, a, b)
-	case 80:
-//line number.go:86
+//line indexed.go:16
 		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
-	case 81:
+	case 57:
 //line indexed.go:28
 		abi.Panic(abi.Index, a, b)
-	case 82:
+	case 58:
 //line indexed.go:29
 		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 83:
+	case 59:
 //line indexed.go:30
 		abi.Panic(abi.Index, a, b)
-	case 84:
+	case 60:
 //line indexed.go:34
 		abi.Panic(abi.Index, a, b)
-	case 85:
+	case 61:
 //line indexed.go:35
 		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 86:
+	case 62:
 //line indexed.go:36
 		abi.Panic(abi.Index, a, b)
-	case 87:
+	case 63:
 //line indexed.go:20
 		abi.Panic(abi.Index, a, b)
-	case 88:
+	case 64:
 //line indexed.go:21
 		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 89:
+	case 65:
 //line indexed.go:22
 		abi.Panic(abi.Index, a, b)
-	case 90:
-//line number.go:86
+	case 66:
+//line indexed.go:44
 		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
-	case 91:
+	case 67:
 //line indexed.go:47
 		abi.Panic(abi.Index, a, b)
-	case 92:
+	case 68:
 //line indexed.go:48
 		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
-	case 93:
+	case 69:
 //line indexed.go:49
 		abi.Panic(abi.Index, a, b)
-	case 94:
+	case 70:
 //line indexed.go:53
 		abi.Panic(abi.Index, a, b)
-	case 95:
+	case 71:
 //line indexed.go:54
 		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
-	case 96:
+	case 72:
 //line indexed.go:55
 		abi.Panic(abi.Index, a, b)
-	case 97:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
-	case 98:
-//line math.go:12
-		abi.Panic(abi.Index, a, b)
-	case 99:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
-	case 100:
-//line math.go:23
-		abi.Panic(abi.Index, a, b)
-	case 101:
-//line number.go:86
-		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
-	case 102:
-//line math.go:34
-		abi.Panic(abi.Index, a, b)
-	case 103:
-//line number.go:86
+	case 73:
+//line math.go:22
 		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
-	case 104:
-//line math.go:45
+	case 74:
+//line math.go:25
 		abi.Panic(abi.Index, a, b)
-	case 105:
+	case 75:
 //line matmul.go:70
 		abi.Panic(abi.SliceOrder, a, b)
-	case 106:
+	case 76:
 //line matmul.go:70
 		abi.Panic(abi.SliceCap, a, b)
-	case 107:
+	case 77:
 //line matmul.go:74
 		abi.Panic(abi.Index, a, b)
-	case 108:
+	case 78:
 //line matmul.go:76
 		abi.Panic(abi.Index, a, b)
-	case 109:
+	case 79:
 //line matmul.go:97
 		abi.Panic(abi.Nil, a, b)
-	case 110:
+	case 80:
 //line matmul.go:97
 		abi.Panic(abi.SliceOrder, a, b)
-	case 111:
+	case 81:
 //line matmul.go:120
 		abi.Panic(abi.SliceOrder, a, b)
-	case 112:
+	case 82:
 //line matmul.go:138
 		abi.Panic(abi.Index, a, b)
-	case 113:
+	case 83:
 //line matmul.go:121
 		abi.Panic(abi.SliceOrder, a, b)
-	case 114:
+	case 84:
 //line matmul.go:121
 		abi.Panic(abi.SliceCap, a, b)
-	case 115:
+	case 85:
 //line matmul.go:124
 		abi.Panic(abi.SliceOrder, a, b)
-	case 116:
+	case 86:
 //line matmul.go:124
 		abi.Panic(abi.SliceCap, a, b)
-	case 117:
+	case 87:
 //line matmul.go:125
 		abi.Panic(abi.SliceCap, a, b)
-	case 118:
+	case 88:
 //line matmul.go:125
 		abi.Panic(abi.SliceOrder, a, b)
-	case 119:
+	case 89:
 //line matmul.go:100
 		abi.Panic(abi.SliceOrder, a, b)
-	case 120:
+	case 90:
 //line matmul.go:105
 		abi.Panic(abi.SliceOrder, a, b)
-	case 121:
+	case 91:
 //line matmul.go:148
 		abi.Panic(abi.SliceOrder, a, b)
-	case 122:
+	case 92:
 //line matmul.go:148
 		abi.Panic(abi.SliceCap, a, b)
-	case 123:
+	case 93:
 //line matmul.go:148
 		abi.Panic(abi.Index, a, b)
-	case 124:
+	case 94:
 //line matmul.go:150
 		abi.Panic(abi.SliceOrder, a, b)
-	case 125:
+	case 95:
 //line matmul.go:155
 		abi.Panic(abi.Index, a, b)
-	case 126:
+	case 96:
 //line matmul.go:158
 		abi.Panic(abi.Index, a, b)
-	case 127:
+	case 97:
 //line matmul.go:163
 		abi.Panic(abi.SliceOrder, a, b)
-	case 128:
+	case 98:
 //line matmul.go:163
 		abi.Panic(abi.SliceCap, a, b)
-	case 129:
+	case 99:
 //line matmul.go:163
 		abi.Panic(abi.Index, a, b)
-	case 130:
+	case 100:
 //line matmul.go:131
 		abi.Panic(abi.SliceOrder, a, b)
-	case 131:
+	case 101:
 //line matmul.go:131
 		abi.Panic(abi.SliceCap, a, b)
-	case 132:
-//line accumulate.go:63
+	case 102:
+//line accumulate.go:64
 		abi.Panic(abi.Index, a, b)
-	case 133:
-//line number.go:86
+	case 103:
+//line sum.go:30
 		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
-	case 134:
-//line sum.go:36
+	case 104:
+//line sum.go:41
 		abi.Panic(abi.Index, a, b)
-	case 135:
-//line accumulate.go:68
+	case 105:
+//line accumulate.go:69
 		abi.Panic(abi.Index, a, b)
-	case 136:
-//line number.go:86
+	case 106:
+//line sum.go:50
 		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
-	case 137:
-//line number.go:86
+	case 107:
+//line sum.go:58
 		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
-	case 138:
-//line number.go:86
+	case 108:
+//line sum.go:66
 		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
-	case 139:
-//line accumulate.go:73
-		abi.Panic(abi.Index, a, b)
-	case 140:
+	case 109:
 //line accumulate.go:74
 		abi.Panic(abi.Index, a, b)
-	case 141:
-//line sum.go:73
+	case 110:
+//line accumulate.go:75
+		abi.Panic(abi.Index, a, b)
+	case 111:
+//line sum.go:78
 		abi.Panic(abi.SliceCap, a, b)
-	case 142:
-//line sum.go:77
+	case 112:
+//line sum.go:82
 		abi.Panic(abi.Index, a, b)
 	}
 }
@@ -3865,14 +2654,6 @@ func lanesPanic(site, a, b int) {
 // An error below means that the source has changed since it was compiled: run go generate.
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
-//line add has changed, so run go generate:1
-	var _ func([]int8, []int8, []int8) = add[int8]
-//line sub has changed, so run go generate:1
-	var _ func([]int8, []int8, []int8) = sub[int8]
-//line mul has changed, so run go generate:1
-	var _ func([]int16, []int16, []int16) = mul[int16]
-//line div has changed, so run go generate:1
-	var _ func([]float32, []float32, []float32) = div[float32]
 //line addScalar has changed, so run go generate:1
 	var _ func([]int8, []int8, int8) = addScalar[int8]
 //line mulScalar has changed, so run go generate:1
@@ -3881,10 +2662,6 @@ func _() {
 	var _ func([]float32, []float32, float32) = divScalar[float32]
 //line axpy has changed, so run go generate:1
 	var _ func(int32, []int32, []int32) = axpy[int32]
-//line abs has changed, so run go generate:1
-	var _ func([]float32, []float32) = abs[float32]
-//line sqrt has changed, so run go generate:1
-	var _ func([]float32, []float32) = sqrt[float32]
 //line prefixSum has changed, so run go generate:1
 	var _ func([]int32, []int32) = prefixSum[int32]
 //line compareEqual has changed, so run go generate:1
@@ -4138,102 +2915,87 @@ func _() {
 	var _ func([]int8, int8, int8) int = count[int8]
 //line filter has changed, so run go generate:1
 	var _ func([]int8, []int8, int8, int8, bool) int = filter[int8]
-//line convert has changed, so run go generate:1
-	var _ func([]float32, []int32) = convert[float32, int32]
-//line math.MaxUint64 has changed, so run go generate:1
-	const _ = math.MaxUint64
-	_ = map[bool]int{false: 0, math.MaxUint64 == 18446744073709551615: 0}
-	lanes34 := math.MaxUint64 * 0
-	var _ *int = &lanes34
 //line cosine has changed, so run go generate:1
 	var _ func([]float32, []float32) float32 = cosine[float32]
 //line narrowBytes has changed, so run go generate:1
 	const _ = narrowBytes
 	_ = map[bool]int{false: 0, narrowBytes == 32: 0}
-	lanes35 := narrowBytes * 0
-	var _ *int = &lanes35
+	lanes34 := narrowBytes * 0
+	var _ *int = &lanes34
 //line cosineBytes has changed, so run go generate:1
 	const _ = cosineBytes
 	_ = map[bool]int{false: 0, cosineBytes == 128: 0}
-	lanes36 := cosineBytes * 0
-	var _ *int = &lanes36
+	lanes35 := cosineBytes * 0
+	var _ *int = &lanes35
 //line math.MaxFloat32 has changed, so run go generate:1
 	const _ = math.MaxFloat32
 	_ = map[bool]int{false: 0, math.MaxFloat32 == 340282346638528859811704183484516925440.0: 0}
-	lanes37 := math.MaxFloat32 * 0
-	var _ *float64 = &lanes37
+	lanes36 := math.MaxFloat32 * 0
+	var _ *float64 = &lanes36
 //line math.MaxFloat64 has changed, so run go generate:1
 	const _ = math.MaxFloat64
 	_ = map[bool]int{false: 0, math.MaxFloat64 == 179769313486231570814527423731704356798070567525844996598917476803157260780028538760589558632766878171540458953514382464234321326889464182768467546703537516986049910576551282076245490090389328944075868508455133942304583236903222948165808559332123348274797826204144723168738177180919299881250404026184124858368.0: 0}
-	lanes38 := math.MaxFloat64 * 0
-	var _ *float64 = &lanes38
+	lanes37 := math.MaxFloat64 * 0
+	var _ *float64 = &lanes37
 //line findExtreme has changed, so run go generate:1
 	var _ func([]float32, bool) int = findExtreme[float32]
 //line AVX2 has changed, so run go generate:1
 	const _ = AVX2
 	_ = map[bool]int{false: 0, AVX2 == "avx2": 0}
-	lanes39 := AVX2
-	var _ *ISA = &lanes39
+	lanes38 := AVX2
+	var _ *ISA = &lanes38
 //line AVX512 has changed, so run go generate:1
 	const _ = AVX512
 	_ = map[bool]int{false: 0, AVX512 == "avx512": 0}
-	lanes40 := AVX512
-	var _ *ISA = &lanes40
+	lanes39 := AVX512
+	var _ *ISA = &lanes39
 //line wideBytes has changed, so run go generate:1
 	const _ = wideBytes
 	_ = map[bool]int{false: 0, wideBytes == 256: 0}
-	lanes41 := wideBytes * 0
-	var _ *int = &lanes41
+	lanes40 := wideBytes * 0
+	var _ *int = &lanes40
 //line PureGo has changed, so run go generate:1
 	const _ = PureGo
 	_ = map[bool]int{false: 0, PureGo == "purego": 0}
-	lanes42 := PureGo
-	var _ *ISA = &lanes42
+	lanes41 := PureGo
+	var _ *ISA = &lanes41
 //line ISA has changed, so run go generate:1
-	var lanes43 ISA
-	_ = (*string)(&lanes43)
+	var lanes42 ISA
+	_ = (*string)(&lanes42)
 //line index has changed, so run go generate:1
 	var _ func([]int8, int8) int = index[int8]
 //line extreme has changed, so run go generate:1
 	var _ func([]int8, bool, bool) int8 = extreme[int8]
-//line widenHalves has changed, so run go generate:1
-	var _ func([]float32, []uint16) = widenHalves
-//line widenBrains has changed, so run go generate:1
-	var _ func([]float32, []uint16) = widenBrains
-//line roundToHalves has changed, so run go generate:1
-	var _ func([]uint16, []float32) = roundToHalves
-//line roundToBrains has changed, so run go generate:1
-	var _ func([]uint16, []float32) = roundToBrains
 //line sumHalfProducts has changed, so run go generate:1
 	var _ func([]uint16, []uint16) float32 = sumHalfProducts
 //line float16Products has changed, so run go generate:1
 	const _ = float16Products
 	_ = map[bool]int{false: 0, float16Products == 3: 0}
-	lanes44 := float16Products * 0
-	var _ *term = &lanes44
+	lanes43 := float16Products * 0
+	var _ *term = &lanes43
 //line elements has changed, so run go generate:1
 	const _ = elements
 	_ = map[bool]int{false: 0, elements == 0: 0}
-	lanes45 := elements * 0
-	var _ *term = &lanes45
+	lanes44 := elements * 0
+	var _ *term = &lanes44
 //line products has changed, so run go generate:1
 	const _ = products
 	_ = map[bool]int{false: 0, products == 1: 0}
-	lanes46 := products * 0
-	var _ *term = &lanes46
+	lanes45 := products * 0
+	var _ *term = &lanes45
 //line squaredGaps has changed, so run go generate:1
 	const _ = squaredGaps
 	_ = map[bool]int{false: 0, squaredGaps == 2: 0}
-	lanes47 := squaredGaps * 0
-	var _ *term = &lanes47
+	lanes46 := squaredGaps * 0
+	var _ *term = &lanes46
 //line bfloat16Products has changed, so run go generate:1
 	const _ = bfloat16Products
 	_ = map[bool]int{false: 0, bfloat16Products == 4: 0}
-	lanes48 := bfloat16Products * 0
-	var _ *term = &lanes48
+	lanes47 := bfloat16Products * 0
+	var _ *term = &lanes47
 //line term has changed, so run go generate:1
-	var lanes49 term
-	_ = (*uint8)(&lanes49)
+	var lanes48 term
+	_ = (*uint8)(&lanes48)
 //line sumBrainProducts has changed, so run go generate:1
 	var _ func([]uint16, []uint16) float32 = sumBrainProducts
 //line gather has changed, so run go generate:1
@@ -4241,21 +3003,15 @@ func _() {
 //line longGather has changed, so run go generate:1
 	const _ = longGather
 	_ = map[bool]int{false: 0, longGather == 64: 0}
-	lanes50 := longGather * 0
-	var _ *int = &lanes50
+	lanes49 := longGather * 0
+	var _ *int = &lanes49
 //line stride has changed, so run go generate:1
 	const _ = stride
 	_ = map[bool]int{false: 0, stride == 4: 0}
-	lanes51 := stride * 0
-	var _ *int = &lanes51
+	lanes50 := stride * 0
+	var _ *int = &lanes50
 //line scatter has changed, so run go generate:1
 	var _ func([]int32, []int32, []int32) = scatter[int32, int32]
-//line exp has changed, so run go generate:1
-	var _ func([]float32, []float32) = exp[float32]
-//line log has changed, so run go generate:1
-	var _ func([]float32, []float32) = log[float32]
-//line tanh has changed, so run go generate:1
-	var _ func([]float32, []float32) = tanh[float32]
 //line sigmoid has changed, so run go generate:1
 	var _ func([]float32, []float32) = sigmoid[float32]
 //line smallMatMul has changed, so run go generate:1
@@ -4265,29 +3021,29 @@ func _() {
 //line blockDepth has changed, so run go generate:1
 	const _ = blockDepth
 	_ = map[bool]int{false: 0, blockDepth == 256: 0}
-	lanes52 := blockDepth * 0
-	var _ *int = &lanes52
+	lanes51 := blockDepth * 0
+	var _ *int = &lanes51
 //line blockRows has changed, so run go generate:1
 	const _ = blockRows
 	_ = map[bool]int{false: 0, blockRows == 258: 0}
-	lanes53 := blockRows * 0
-	var _ *int = &lanes53
+	lanes52 := blockRows * 0
+	var _ *int = &lanes52
 //line tileRows has changed, so run go generate:1
 	const _ = tileRows
 	_ = map[bool]int{false: 0, tileRows == 6: 0}
-	lanes54 := tileRows * 0
-	var _ *int = &lanes54
+	lanes53 := tileRows * 0
+	var _ *int = &lanes53
 //line maxTileCols has changed, so run go generate:1
 	const _ = maxTileCols
 	_ = map[bool]int{false: 0, maxTileCols == 32: 0}
-	lanes55 := maxTileCols * 0
-	var _ *int = &lanes55
+	lanes54 := maxTileCols * 0
+	var _ *int = &lanes54
 //line matMulScratch has changed, so run go generate:1
-	var lanes56 matMulScratch
-	_ = [1]int{}[unsafe.Offsetof(lanes56.panel)-0]
-	var _ *[8192]float32 = &lanes56.panel
-	_ = [1]int{}[unsafe.Offsetof(lanes56.edge)-32768]
-	var _ *[192]float32 = &lanes56.edge
+	var lanes55 matMulScratch
+	_ = [1]int{}[unsafe.Offsetof(lanes55.panel)-0]
+	var _ *[8192]float32 = &lanes55.panel
+	_ = [1]int{}[unsafe.Offsetof(lanes55.edge)-32768]
+	var _ *[192]float32 = &lanes55.edge
 //line sum has changed, so run go generate:1
 	var _ func([]int8) int8 = sum[int8]
 //line dot has changed, so run go generate:1

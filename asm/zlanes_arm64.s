@@ -5,2869 +5,13 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Add_int8_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l14
-	// arith.go:12: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $64, R0
-	MOVD $64, R4
-	CSEL LO, R0, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l15
-	CMP R4, R6
-	BLO l15
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e228400 // add v0.16b, v0.16b, v2.16b
-	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
-	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	ADD R6, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $11, R4
-	BLT yield1
-resume1:
-	// arith.go:12: for i := range dst {
-	ADD $64, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l13
-l3:
-	SUB R6, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	WORD $0x3ce66820 // ldr q0, [x1,x6]
-	WORD $0x3ce668a1 // ldr q1, [x5,x6]
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3ca66840 // str q0, [x2,x6]
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l4
-	CMP R0, R6
-	BLT l6
-	RET
-l5:
-	CMP R0, R6
-	BGE l13
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l7:
-	CMP R3, R6
-	BGE l9
-l8:
-	FMOVS (R1)(R6), F0
-	FMOVS (R5)(R6), F1
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R2)(R6)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l8
-l9:
-	CMP R0, R6
-	BLT l16
-	RET
-l10:
-	MOVD $0, R6
-	MOVD $200000, R4
-l11:
-	CMP R0, R6
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l12:
-	MOVBU (R1)(R6), R3
-	MOVBU (R5)(R6), R7
-	ADDW R7, R3, R3
-	MOVB R3, (R2)(R6)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l17
-l15:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l11
-l16:
-	SUB R2, R1, R8
-	ADD $3, R8, R8
-	SUB R2, R5, R9
-	ADD $3, R9, R9
-	CMP $7, R8
-	BLO l11
-	CMP $7, R9
-	BLO l11
-	B l18
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R7, R6
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_int16_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:12: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<1, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<1, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e628400 // add v0.8h, v0.8h, v2.8h
-	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
-	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:12: for i := range dst {
-	ADD $32, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<1, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<1, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R2, R8
-	FMOVQ F0, (R8)
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVHU (R1)(R6<<1), R3
-	MOVHU (R5)(R6<<1), R7
-	ADDW R7, R3, R3
-	MOVH R3, (R2)(R6<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:12: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:12: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVWU (R1)(R6<<2), R3
-	MOVWU (R5)(R6<<2), R7
-	ADDW R7, R3, R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:12: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:12: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVD (R1)(R6<<3), R3
-	MOVD (R5)(R6<<3), R7
-	ADD R7, R3, R3
-	MOVD R3, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:12: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:12: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVS (R1)(R6<<2), F0
-	FMOVS (R5)(R6<<2), F1
-	FADDS F1, F0, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:12: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:13: dst[i] = a[i] + b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:12: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVD (R1)(R6<<3), F0
-	FMOVD (R5)(R6<<3), F1
-	FADDD F1, F0, F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_int8_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l14
-	// arith.go:24: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $64, R0
-	MOVD $64, R4
-	CSEL LO, R0, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l15
-	CMP R4, R6
-	BLO l15
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e228400 // sub v0.16b, v0.16b, v2.16b
-	WORD $0x6e238421 // sub v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e248442 // sub v2.16b, v2.16b, v4.16b
-	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
-	ADD R6, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $11, R4
-	BLT yield1
-resume1:
-	// arith.go:24: for i := range dst {
-	ADD $64, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l13
-l3:
-	SUB R6, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	WORD $0x3ce66820 // ldr q0, [x1,x6]
-	WORD $0x3ce668a1 // ldr q1, [x5,x6]
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3ca66840 // str q0, [x2,x6]
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l4
-	CMP R0, R6
-	BLT l6
-	RET
-l5:
-	CMP R0, R6
-	BGE l13
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l7:
-	CMP R3, R6
-	BGE l9
-l8:
-	FMOVS (R1)(R6), F0
-	FMOVS (R5)(R6), F1
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R2)(R6)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l8
-l9:
-	CMP R0, R6
-	BLT l16
-	RET
-l10:
-	MOVD $0, R6
-	MOVD $200000, R4
-l11:
-	CMP R0, R6
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l12:
-	MOVBU (R1)(R6), R3
-	MOVBU (R5)(R6), R7
-	SUBW R7, R3, R3
-	MOVB R3, (R2)(R6)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l17
-l15:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l11
-l16:
-	SUB R2, R1, R8
-	ADD $3, R8, R8
-	SUB R2, R5, R9
-	ADD $3, R9, R9
-	CMP $7, R8
-	BLO l11
-	CMP $7, R9
-	BLO l11
-	B l18
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R7, R6
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_int16_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:24: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<1, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<1, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e628400 // sub v0.8h, v0.8h, v2.8h
-	WORD $0x6e638421 // sub v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e648442 // sub v2.8h, v2.8h, v4.8h
-	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:24: for i := range dst {
-	ADD $32, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<1, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<1, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R2, R8
-	FMOVQ F0, (R8)
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVHU (R1)(R6<<1), R3
-	MOVHU (R5)(R6<<1), R7
-	SUBW R7, R3, R3
-	MOVH R3, (R2)(R6<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:24: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:24: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVWU (R1)(R6<<2), R3
-	MOVWU (R5)(R6<<2), R7
-	SUBW R7, R3, R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:24: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
-	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
-	WORD $0x6ee58463 // sub v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:24: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVD (R1)(R6<<3), R3
-	MOVD (R5)(R6<<3), R7
-	SUB R7, R3, R3
-	MOVD R3, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:24: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:24: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVS (R1)(R6<<2), F0
-	FMOVS (R5)(R6<<2), F1
-	FSUBS F1, F0, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:24: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:25: dst[i] = a[i] - b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:24: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVD (R1)(R6<<3), F0
-	FMOVD (R5)(R6<<3), F1
-	FSUBD F1, F0, F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Mul_int16_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:36: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R6<<1, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<1, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
-	WORD $0x4e639c21 // mul v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
-	WORD $0x4e659c63 // mul v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:36: for i := range dst {
-	ADD $32, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<1, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<1, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R2, R8
-	FMOVQ F0, (R8)
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVHU (R1)(R6<<1), R3
-	MOVHU (R5)(R6<<1), R7
-	MULW R7, R3, R3
-	MOVH R3, (R2)(R6<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Mul_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:36: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:36: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVWU (R1)(R6<<2), R3
-	MOVWU (R5)(R6<<2), R7
-	MULW R7, R3, R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Mul_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:36: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:36: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVS (R1)(R6<<2), F0
-	FMOVS (R5)(R6<<2), F1
-	FMULS F1, F0, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Mul_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:36: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:37: dst[i] = a[i] * b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:36: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVD (R1)(R6<<3), F0
-	FMOVD (R5)(R6<<3), F1
-	FMULD F1, F0, F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Div_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:48: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
-	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
-	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:48: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVS (R1)(R6<<2), F0
-	FMOVS (R5)(R6<<2), F1
-	FDIVS F1, F0, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Div_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:48: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l12
-	CMP R4, R6
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:49: dst[i] = a[i] / b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
-	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:48: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVD (R1)(R6<<3), F0
-	FMOVD (R5)(R6<<3), F1
-	FDIVD F1, F0, F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
 TEXT ·lanes_AddScalar_int8_NEON(SB), $64-33
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	CMP $4, R0
 	BLO l10
 	MOVD p2+16(FP), R1
@@ -2884,7 +28,7 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), $64-33
 	BLO l2
 	SUB $63, R0, R3
 	MOVBU p4+32(FP), R4
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e010c80 // dup v0.16b, w4
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -2903,7 +47,7 @@ l1:
 	SUBS $8, R5
 	BLT yield1
 resume1:
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	ADD $64, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -2921,7 +65,7 @@ l3:
 	BLO l5
 	SUB $15, R0, R3
 	MOVBU p4+32(FP), R4
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e010c80 // dup v0.16b, w4
 l4:
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
@@ -2977,7 +121,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $8, R2
+	MOVD $0, R2
 	MOVD R0, R3
 	B l17
 l15:
@@ -3030,7 +174,7 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), $64-34
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	CMP $8, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -3048,7 +192,7 @@ TEXT ·lanes_AddScalar_int16_NEON(SB), $64-34
 	BLO l2
 	SUB $31, R0, R3
 	MOVHU p4+32(FP), R4
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e020c80 // dup v0.8h, w4
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -3067,7 +211,7 @@ l1:
 	SUBS $9, R5
 	BLT yield1
 resume1:
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	ADD $32, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -3082,7 +226,7 @@ l2:
 l3:
 	SUB $7, R0, R3
 	MOVHU p4+32(FP), R4
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e020c80 // dup v0.8h, w4
 	SUB $8, R0, R7
 l4:
@@ -3123,7 +267,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $8, R2
+	MOVD $0, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -3176,7 +320,7 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), $64-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -3194,7 +338,7 @@ TEXT ·lanes_AddScalar_int32_NEON(SB), $64-36
 	BLO l2
 	SUB $15, R0, R3
 	MOVWU p4+32(FP), R4
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e040c80 // dup v0.4s, w4
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -3213,7 +357,7 @@ l1:
 	SUBS $9, R5
 	BLT yield1
 resume1:
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -3228,7 +372,7 @@ l2:
 l3:
 	SUB $3, R0, R3
 	MOVWU p4+32(FP), R4
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e040c80 // dup v0.4s, w4
 	SUB $4, R0, R7
 l4:
@@ -3269,7 +413,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $8, R2
+	MOVD $0, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -3322,7 +466,7 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -3340,7 +484,7 @@ TEXT ·lanes_AddScalar_int64_NEON(SB), $64-40
 	BLO l2
 	SUB $7, R0, R3
 	MOVD p4+32(FP), R4
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e080c80 // dup v0.2d, x4
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -3359,7 +503,7 @@ l1:
 	SUBS $9, R5
 	BLT yield1
 resume1:
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -3374,7 +518,7 @@ l2:
 l3:
 	SUB $1, R0, R3
 	MOVD p4+32(FP), R4
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e080c80 // dup v0.2d, x4
 	SUB $2, R0, R7
 l4:
@@ -3415,7 +559,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $8, R2
+	MOVD $0, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -3468,7 +612,7 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), $64-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -3486,7 +630,7 @@ TEXT ·lanes_AddScalar_float32_NEON(SB), $64-36
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -3505,7 +649,7 @@ l1:
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -3520,7 +664,7 @@ l2:
 l3:
 	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	SUB $4, R0, R6
 l4:
@@ -3561,7 +705,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $8, R2
+	MOVD $0, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -3614,7 +758,7 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -3632,7 +776,7 @@ TEXT ·lanes_AddScalar_float64_NEON(SB), $64-40
 	BLO l2
 	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -3651,7 +795,7 @@ l1:
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// arith.go:59: for i := range dst {
+	// arith.go:27: for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -3666,7 +810,7 @@ l2:
 l3:
 	SUB $1, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:60: dst[i] = a[i] + s
+	// arith.go:28: dst[i] = a[i] + s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	SUB $2, R0, R6
 l4:
@@ -3707,7 +851,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $8, R2
+	MOVD $0, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -3760,7 +904,7 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), $64-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:78: for i := range dst {
+	// arith.go:46: for i := range dst {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -3778,7 +922,7 @@ TEXT ·lanes_MulScalar_int32_NEON(SB), $64-36
 	BLO l2
 	SUB $15, R0, R3
 	MOVWU p4+32(FP), R4
-	// arith.go:79: dst[i] = a[i] * s
+	// arith.go:47: dst[i] = a[i] * s
 	WORD $0x4e040c80 // dup v0.4s, w4
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -3797,7 +941,7 @@ l1:
 	SUBS $9, R5
 	BLT yield1
 resume1:
-	// arith.go:78: for i := range dst {
+	// arith.go:46: for i := range dst {
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -3812,7 +956,7 @@ l2:
 l3:
 	SUB $3, R0, R3
 	MOVWU p4+32(FP), R4
-	// arith.go:79: dst[i] = a[i] * s
+	// arith.go:47: dst[i] = a[i] * s
 	WORD $0x4e040c80 // dup v0.4s, w4
 	SUB $4, R0, R7
 l4:
@@ -3853,7 +997,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $10, R2
+	MOVD $2, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -3906,7 +1050,7 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), $64-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:78: for i := range dst {
+	// arith.go:46: for i := range dst {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -3924,7 +1068,7 @@ TEXT ·lanes_MulScalar_float32_NEON(SB), $64-36
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:79: dst[i] = a[i] * s
+	// arith.go:47: dst[i] = a[i] * s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -3943,7 +1087,7 @@ l1:
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// arith.go:78: for i := range dst {
+	// arith.go:46: for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -3958,7 +1102,7 @@ l2:
 l3:
 	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:79: dst[i] = a[i] * s
+	// arith.go:47: dst[i] = a[i] * s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	SUB $4, R0, R6
 l4:
@@ -3999,7 +1143,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $10, R2
+	MOVD $2, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -4052,7 +1196,7 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:78: for i := range dst {
+	// arith.go:46: for i := range dst {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -4070,7 +1214,7 @@ TEXT ·lanes_MulScalar_float64_NEON(SB), $64-40
 	BLO l2
 	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:79: dst[i] = a[i] * s
+	// arith.go:47: dst[i] = a[i] * s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -4089,7 +1233,7 @@ l1:
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// arith.go:78: for i := range dst {
+	// arith.go:46: for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -4104,7 +1248,7 @@ l2:
 l3:
 	SUB $1, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:79: dst[i] = a[i] * s
+	// arith.go:47: dst[i] = a[i] * s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	SUB $2, R0, R6
 l4:
@@ -4145,7 +1289,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $10, R2
+	MOVD $2, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -4198,7 +1342,7 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), $64-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:89: for i := range dst {
+	// arith.go:57: for i := range dst {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -4216,7 +1360,7 @@ TEXT ·lanes_DivScalar_float32_NEON(SB), $64-36
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:90: dst[i] = a[i] / s
+	// arith.go:58: dst[i] = a[i] / s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -4235,7 +1379,7 @@ l1:
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// arith.go:89: for i := range dst {
+	// arith.go:57: for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -4250,7 +1394,7 @@ l2:
 l3:
 	SUB $3, R0, R3
 	FMOVS p4+32(FP), F0
-	// arith.go:90: dst[i] = a[i] / s
+	// arith.go:58: dst[i] = a[i] / s
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	SUB $4, R0, R6
 l4:
@@ -4291,7 +1435,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $12, R2
+	MOVD $4, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -4344,7 +1488,7 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:89: for i := range dst {
+	// arith.go:57: for i := range dst {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -4362,7 +1506,7 @@ TEXT ·lanes_DivScalar_float64_NEON(SB), $64-40
 	BLO l2
 	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:90: dst[i] = a[i] / s
+	// arith.go:58: dst[i] = a[i] / s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -4381,7 +1525,7 @@ l1:
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// arith.go:89: for i := range dst {
+	// arith.go:57: for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -4396,7 +1540,7 @@ l2:
 l3:
 	SUB $1, R0, R3
 	FMOVD p4+32(FP), F0
-	// arith.go:90: dst[i] = a[i] / s
+	// arith.go:58: dst[i] = a[i] / s
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	SUB $2, R0, R6
 l4:
@@ -4437,7 +1581,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $12, R2
+	MOVD $4, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -4490,7 +1634,7 @@ TEXT ·lanes_Axpy_int32_NEON(SB), $64-40
 	MOVD p4+32(FP), R1
 	CMP R0, R1
 	BNE l10
-	// arith.go:100: for i := range x {
+	// arith.go:68: for i := range x {
 	CMP $4, R0
 	BLO l5
 	MOVD p1+8(FP), R1
@@ -4508,7 +1652,7 @@ TEXT ·lanes_Axpy_int32_NEON(SB), $64-40
 	BLO l2
 	SUB $15, R0, R3
 	MOVWU p0+0(FP), R4
-	// arith.go:101: y[i] += T(a * x[i])
+	// arith.go:69: y[i] += T(a * x[i])
 	WORD $0x4e040c80 // dup v0.4s, w4
 	MOVD $0, R6
 	MOVD $200000, R5
@@ -4529,7 +1673,7 @@ l1:
 	SUBS $15, R5
 	BLT yield1
 resume1:
-	// arith.go:100: for i := range x {
+	// arith.go:68: for i := range x {
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -4547,7 +1691,7 @@ l3:
 	BLO l6
 	SUB $3, R0, R3
 	MOVWU p0+0(FP), R4
-	// arith.go:101: y[i] += T(a * x[i])
+	// arith.go:69: y[i] += T(a * x[i])
 	WORD $0x4e040c80 // dup v0.4s, w4
 l4:
 	ADD R6<<2, R1, R7
@@ -4586,7 +1730,7 @@ resume2:
 l9:
 	RET
 l10:
-	MOVD $14, R2
+	MOVD $6, R2
 	MOVD R0, R3
 	B l12
 l11:
@@ -4630,7 +1774,7 @@ TEXT ·lanes_Axpy_float32_NEON(SB), $64-40
 	MOVD p4+32(FP), R1
 	CMP R0, R1
 	BNE l10
-	// arith.go:100: for i := range x {
+	// arith.go:68: for i := range x {
 	CMP $4, R0
 	BLO l5
 	MOVD p1+8(FP), R1
@@ -4648,7 +1792,7 @@ TEXT ·lanes_Axpy_float32_NEON(SB), $64-40
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p0+0(FP), F0
-	// arith.go:101: y[i] += T(a * x[i])
+	// arith.go:69: y[i] += T(a * x[i])
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -4673,7 +1817,7 @@ l1:
 	SUBS $15, R4
 	BLT yield1
 resume1:
-	// arith.go:100: for i := range x {
+	// arith.go:68: for i := range x {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -4691,7 +1835,7 @@ l3:
 	BLO l6
 	SUB $3, R0, R3
 	FMOVS p0+0(FP), F0
-	// arith.go:101: y[i] += T(a * x[i])
+	// arith.go:69: y[i] += T(a * x[i])
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 l4:
 	ADD R5<<2, R1, R6
@@ -4732,7 +1876,7 @@ resume2:
 l9:
 	RET
 l10:
-	MOVD $14, R2
+	MOVD $6, R2
 	MOVD R0, R3
 	B l12
 l11:
@@ -4776,7 +1920,7 @@ TEXT ·lanes_Axpy_float64_NEON(SB), $64-40
 	MOVD p4+32(FP), R1
 	CMP R0, R1
 	BNE l10
-	// arith.go:100: for i := range x {
+	// arith.go:68: for i := range x {
 	CMP $2, R0
 	BLO l5
 	MOVD p1+8(FP), R1
@@ -4794,7 +1938,7 @@ TEXT ·lanes_Axpy_float64_NEON(SB), $64-40
 	BLO l2
 	SUB $7, R0, R3
 	FMOVD p0+0(FP), F0
-	// arith.go:101: y[i] += T(a * x[i])
+	// arith.go:69: y[i] += T(a * x[i])
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD $0, R5
 	MOVD $200000, R4
@@ -4819,7 +1963,7 @@ l1:
 	SUBS $15, R4
 	BLT yield1
 resume1:
-	// arith.go:100: for i := range x {
+	// arith.go:68: for i := range x {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -4837,7 +1981,7 @@ l3:
 	BLO l6
 	SUB $1, R0, R3
 	FMOVD p0+0(FP), F0
-	// arith.go:101: y[i] += T(a * x[i])
+	// arith.go:69: y[i] += T(a * x[i])
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 l4:
 	ADD R5<<3, R1, R6
@@ -4878,7 +2022,7 @@ resume2:
 l9:
 	RET
 l10:
-	MOVD $14, R2
+	MOVD $6, R2
 	MOVD R0, R3
 	B l12
 l11:
@@ -4916,557 +2060,13 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Abs_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:111: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:112: dst[i] = vmath.Abs(x[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:111: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	FMOVS (R1)(R5<<2), F0
-	FABSS F0, F0
-	FMOVS F0, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $16, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Abs_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:111: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:112: dst[i] = vmath.Abs(x[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	ADD R5<<3, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:111: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	FMOVD (R1)(R5<<3), F0
-	FABSD F0, F0
-	FMOVD F0, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $16, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sqrt_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:122: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:123: dst[i] = vmath.Sqrt(x[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:122: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	FMOVS (R1)(R5<<2), F0
-	FSQRTS F0, F0
-	FMOVS F0, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $18, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sqrt_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:122: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:123: dst[i] = vmath.Sqrt(x[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	ADD R5<<3, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:122: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	FMOVD (R1)(R5<<3), F0
-	FSQRTD F0, F0
-	FMOVD F0, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $18, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
 TEXT ·lanes_prefixSumOfIntegers_int32_NEON(SB), $80-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l10
-	// arith.go:149: for i := range x {
+	// arith.go:101: for i := range x {
 	CMP $4, R0
 	BLO l5
 	MOVD p2+16(FP), R1
@@ -5491,7 +2091,7 @@ TEXT ·lanes_prefixSumOfIntegers_int32_NEON(SB), $80-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:150: total += x[i]
+	// arith.go:102: total += x[i]
 	ADD R6<<2, R1, R7
 	FLDPQ (R7), (F2, F3)
 	WORD $0x4e822804 // trn1 v4.4s, v0.4s, v2.4s
@@ -5509,16 +2109,16 @@ l1:
 	WORD $0x4e040ca3 // dup v3.4s, w5
 	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
 	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	// arith.go:151: dst[i] = total
+	// arith.go:103: dst[i] = total
 	ADD R6<<2, R2, R7
 	FSTPQ (F4, F3), (R7)
 	SUBS $23, R4
 	BLT yield1
 resume1:
-	// arith.go:150
+	// arith.go:102
 	WORD $0x0e1c3c47 // mov w7, v2.s[3]
 	ADDW R7, R5, R5
-	// arith.go:149: for i := range x {
+	// arith.go:101: for i := range x {
 	ADD $8, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -5585,7 +2185,7 @@ resume3:
 l9:
 	RET
 l10:
-	MOVD $20, R2
+	MOVD $8, R2
 	MOVD R0, R3
 	B l12
 l11:
@@ -5653,7 +2253,7 @@ TEXT ·lanes_prefixSumOfIntegers_int64_NEON(SB), $80-32
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l10
-	// arith.go:149: for i := range x {
+	// arith.go:101: for i := range x {
 	CMP $2, R0
 	BLO l5
 	MOVD p2+16(FP), R1
@@ -5676,7 +2276,7 @@ TEXT ·lanes_prefixSumOfIntegers_int64_NEON(SB), $80-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:150: total += x[i]
+	// arith.go:102: total += x[i]
 	ADD R6<<3, R1, R7
 	FMOVD (R7), F1
 	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
@@ -5691,16 +2291,16 @@ l1:
 	WORD $0x4e080ca2 // dup v2.2d, x5
 	WORD $0x4ee38443 // add v3.2d, v2.2d, v3.2d
 	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	// arith.go:151: dst[i] = total
+	// arith.go:103: dst[i] = total
 	ADD R6<<3, R2, R7
 	FSTPQ (F3, F2), (R7)
 	SUBS $19, R4
 	BLT yield1
 resume1:
-	// arith.go:150
+	// arith.go:102
 	WORD $0x4e183c27 // mov x7, v1.d[1]
 	ADD R7, R5, R5
-	// arith.go:149: for i := range x {
+	// arith.go:101: for i := range x {
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -5764,7 +2364,7 @@ resume3:
 l9:
 	RET
 l10:
-	MOVD $20, R2
+	MOVD $8, R2
 	MOVD R0, R3
 	B l12
 l11:
@@ -5827,20 +2427,20 @@ TEXT ·lanes_markEqual_int8_NEON(SB), $64-49
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R4
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R5
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R8
@@ -5851,20 +2451,20 @@ TEXT ·lanes_markEqual_int8_NEON(SB), $64-49
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// bitmap.go:91: return t.x[i] == t.y[i]
+	// bitmap.go:92: return t.x[i] == t.y[i]
 	ADD R7, R3, R10
 	FLDPQ (R10), (F1, F2)
 	ADD R7, R8, R10
 	FLDPQ (R10), (F3, F4)
 	WORD $0x6e218c61 // cmeq v1.16b, v3.16b, v1.16b
 	WORD $0x6e228c82 // cmeq v2.16b, v4.16b, v2.16b
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
-	BLO l11
+	BLO l12
 	SUB R10, R2, R11
 	CMP $3, R11
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
@@ -5881,22 +2481,22 @@ l1:
 	SUBS $18, R6
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R7, R7
 	CMP R5, R7
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R5
 	CMP R5, R3
 	BGE l5
@@ -5908,10 +2508,10 @@ l4:
 	FMOVD (R6)(R3), F1
 	FMOVD (R8)(R3), F2
 	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4e31b821 // addv b1, v1.16b
 	FMOVS F1, R10
@@ -5920,18 +2520,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R5, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R5
 	MOVD p2+16(FP), R6
 	MOVD p4+32(FP), R8
@@ -5941,75 +2541,75 @@ l7:
 	MOVBU (R8)(R3), R9
 	CMPW R9, R7
 	CSET EQ, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R9
-	LSLW R9, R5, R9
-	ORRW R9, R4, R9
-	CMPW $0, R7
-	CSEL NE, R9, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R5, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l11:
-	MOVD $27, R6
+	B l16
+l12:
+	MOVD $15, R6
 	MOVD R10, R7
 	MOVD R2, R10
-	B l15
-l12:
-	MOVD $28, R6
+	B l16
+l13:
+	MOVD $16, R6
 	MOVD $3, R7
 	MOVD R11, R10
-	B l15
-l13:
-	MOVD $29, R10
+	B l16
+l14:
+	MOVD $17, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
 	MOVD R7, R10
 	MOVD R3, R7
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-l15:
+l16:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
@@ -6037,20 +2637,20 @@ TEXT ·lanes_markEqual_int16_NEON(SB), $64-49
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R4
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R5
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R8
@@ -6061,7 +2661,7 @@ TEXT ·lanes_markEqual_int16_NEON(SB), $64-49
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// bitmap.go:91: return t.x[i] == t.y[i]
+	// bitmap.go:92: return t.x[i] == t.y[i]
 	ADD R7<<1, R3, R10
 	FLDPQ (R10), (F1, F2)
 	ADD R7<<1, R8, R11
@@ -6072,15 +2672,15 @@ l1:
 	FLDPQ 32(R11), (F5, F6)
 	WORD $0x6e638ca3 // cmeq v3.8h, v5.8h, v3.8h
 	WORD $0x6e648cc4 // cmeq v4.8h, v6.8h, v4.8h
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
-	BLO l11
+	BLO l12
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	WORD $0x4e041862 // uzp1 v2.16b, v3.16b, v4.16b
 	SUB R10, R2, R11
 	CMP $3, R11
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
@@ -6097,22 +2697,22 @@ l1:
 	SUBS $21, R6
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R7, R7
 	CMP R5, R7
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R5
 	CMP R5, R3
 	BGE l5
@@ -6127,10 +2727,10 @@ l4:
 	ADD R3<<1, R8, R7
 	FMOVQ (R7), F2
 	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4e71b821 // addv h1, v1.8h
 	FMOVS F1, R10
@@ -6139,18 +2739,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R5, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R5
 	MOVD p2+16(FP), R6
 	MOVD p4+32(FP), R8
@@ -6160,75 +2760,75 @@ l7:
 	MOVHU (R8)(R3<<1), R9
 	CMPW R9, R7
 	CSET EQ, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R9
-	LSLW R9, R5, R9
-	ORRW R9, R4, R9
-	CMPW $0, R7
-	CSEL NE, R9, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R5, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l11:
-	MOVD $27, R6
+	B l16
+l12:
+	MOVD $15, R6
 	MOVD R10, R7
 	MOVD R2, R10
-	B l15
-l12:
-	MOVD $28, R6
+	B l16
+l13:
+	MOVD $16, R6
 	MOVD $3, R7
 	MOVD R11, R10
-	B l15
-l13:
-	MOVD $29, R10
+	B l16
+l14:
+	MOVD $17, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
 	MOVD R7, R10
 	MOVD R3, R7
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-l15:
+l16:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
@@ -6256,20 +2856,20 @@ TEXT ·lanes_markEqual_int32_NEON(SB), $64-49
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R4
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R5
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R8
@@ -6280,7 +2880,7 @@ TEXT ·lanes_markEqual_int32_NEON(SB), $64-49
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// bitmap.go:91: return t.x[i] == t.y[i]
+	// bitmap.go:92: return t.x[i] == t.y[i]
 	ADD R7<<2, R3, R10
 	FLDPQ (R10), (F1, F2)
 	ADD R7<<2, R8, R11
@@ -6299,10 +2899,10 @@ l1:
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6ea78d27 // cmeq v7.4s, v9.4s, v7.4s
 	WORD $0x6ea88d48 // cmeq v8.4s, v10.4s, v8.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
-	BLO l11
+	BLO l12
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
@@ -6311,7 +2911,7 @@ l1:
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	SUB R10, R2, R11
 	CMP $3, R11
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
@@ -6328,22 +2928,22 @@ l1:
 	SUBS $25, R6
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R7, R7
 	CMP R5, R7
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R5
 	CMP R5, R3
 	BGE l5
@@ -6359,10 +2959,10 @@ l4:
 	FLDPQ (R7), (F3, F4)
 	WORD $0x6ea18c61 // cmeq v1.4s, v3.4s, v1.4s
 	WORD $0x6ea28c82 // cmeq v2.4s, v4.4s, v2.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R10
@@ -6375,18 +2975,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R5, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R5
 	MOVD p2+16(FP), R6
 	MOVD p4+32(FP), R8
@@ -6396,75 +2996,75 @@ l7:
 	MOVWU (R8)(R3<<2), R9
 	CMPW R9, R7
 	CSET EQ, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R9
-	LSLW R9, R5, R9
-	ORRW R9, R4, R9
-	CMPW $0, R7
-	CSEL NE, R9, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R5, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l11:
-	MOVD $27, R6
+	B l16
+l12:
+	MOVD $15, R6
 	MOVD R10, R7
 	MOVD R2, R10
-	B l15
-l12:
-	MOVD $28, R6
+	B l16
+l13:
+	MOVD $16, R6
 	MOVD $3, R7
 	MOVD R11, R10
-	B l15
-l13:
-	MOVD $29, R10
+	B l16
+l14:
+	MOVD $17, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
 	MOVD R7, R10
 	MOVD R3, R7
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-l15:
+l16:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
@@ -6492,20 +3092,20 @@ TEXT ·lanes_markEqual_int64_NEON(SB), $64-49
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R4
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $16, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $15, R0, R5
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R8
@@ -6516,7 +3116,7 @@ TEXT ·lanes_markEqual_int64_NEON(SB), $64-49
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// bitmap.go:91: return t.x[i] == t.y[i]
+	// bitmap.go:92: return t.x[i] == t.y[i]
 	ADD R7<<3, R3, R10
 	FLDPQ (R10), (F1, F2)
 	ADD R7<<3, R8, R11
@@ -6535,13 +3135,13 @@ l1:
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x6ee78d27 // cmeq v7.2d, v9.2d, v7.2d
 	WORD $0x6ee88d48 // cmeq v8.2d, v10.2d, v8.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R7, R10
 	CMP R10, R2
-	BLO l11
+	BLO l12
 	SUB R10, R2, R11
 	CMP $1, R11
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R11
@@ -6578,22 +3178,22 @@ l1:
 	SUBS $25, R6
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $15, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $15, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-16, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R5
 	CMP R5, R3
 	BGE l5
@@ -6613,10 +3213,10 @@ l4:
 	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6ee38ca3 // cmeq v3.2d, v5.2d, v3.2d
 	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R10
@@ -6637,18 +3237,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R5, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R5
 	MOVD p2+16(FP), R6
 	MOVD p4+32(FP), R8
@@ -6658,75 +3258,75 @@ l7:
 	MOVD (R8)(R3<<3), R9
 	CMP R9, R7
 	CSET EQ, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R9
-	LSLW R9, R5, R9
-	ORRW R9, R4, R9
-	CMPW $0, R7
-	CSEL NE, R9, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R5, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l11:
-	MOVD $32, R6
+	B l16
+l12:
+	MOVD $20, R6
 	MOVD R10, R7
 	MOVD R2, R10
-	B l15
-l12:
-	MOVD $33, R6
+	B l16
+l13:
+	MOVD $21, R6
 	MOVD $1, R7
 	MOVD R11, R10
-	B l15
-l13:
-	MOVD $29, R10
+	B l16
+l14:
+	MOVD $17, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
 	MOVD R7, R10
 	MOVD R3, R7
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-l15:
+l16:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
@@ -6754,20 +3354,20 @@ TEXT ·lanes_markEqual_float32_NEON(SB), $64-49
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R4
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R5
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R8
@@ -6778,7 +3378,7 @@ TEXT ·lanes_markEqual_float32_NEON(SB), $64-49
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// bitmap.go:91: return t.x[i] == t.y[i]
+	// bitmap.go:92: return t.x[i] == t.y[i]
 	ADD R7<<2, R3, R10
 	FLDPQ (R10), (F1, F2)
 	ADD R7<<2, R8, R11
@@ -6797,10 +3397,10 @@ l1:
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x4e27e527 // fcmeq v7.4s, v9.4s, v7.4s
 	WORD $0x4e28e548 // fcmeq v8.4s, v10.4s, v8.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
-	BLO l11
+	BLO l12
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
@@ -6809,7 +3409,7 @@ l1:
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	SUB R10, R2, R11
 	CMP $3, R11
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
@@ -6826,22 +3426,22 @@ l1:
 	SUBS $25, R6
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R7, R7
 	CMP R5, R7
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R5
 	CMP R5, R3
 	BGE l5
@@ -6857,10 +3457,10 @@ l4:
 	FLDPQ (R7), (F3, F4)
 	WORD $0x4e21e461 // fcmeq v1.4s, v3.4s, v1.4s
 	WORD $0x4e22e482 // fcmeq v2.4s, v4.4s, v2.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R10
@@ -6873,18 +3473,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R5, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R5
 	MOVD p2+16(FP), R6
 	MOVD p4+32(FP), R8
@@ -6894,75 +3494,75 @@ l7:
 	FMOVS (R8)(R3<<2), F1
 	FCMPS F1, F0
 	CSET EQ, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R9
-	LSLW R9, R5, R9
-	ORRW R9, R4, R9
-	CMPW $0, R7
-	CSEL NE, R9, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R5, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l11:
-	MOVD $27, R6
+	B l16
+l12:
+	MOVD $15, R6
 	MOVD R10, R7
 	MOVD R2, R10
-	B l15
-l12:
-	MOVD $28, R6
+	B l16
+l13:
+	MOVD $16, R6
 	MOVD $3, R7
 	MOVD R11, R10
-	B l15
-l13:
-	MOVD $29, R10
+	B l16
+l14:
+	MOVD $17, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
 	MOVD R7, R10
 	MOVD R3, R7
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-l15:
+l16:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
@@ -6990,20 +3590,20 @@ TEXT ·lanes_markEqual_float64_NEON(SB), $64-49
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R4
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $16, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $15, R0, R5
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R8
@@ -7014,7 +3614,7 @@ TEXT ·lanes_markEqual_float64_NEON(SB), $64-49
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// bitmap.go:91: return t.x[i] == t.y[i]
+	// bitmap.go:92: return t.x[i] == t.y[i]
 	ADD R7<<3, R3, R10
 	FLDPQ (R10), (F1, F2)
 	ADD R7<<3, R8, R11
@@ -7033,13 +3633,13 @@ l1:
 	FLDPQ 96(R11), (F9, F10)
 	WORD $0x4e67e527 // fcmeq v7.2d, v9.2d, v7.2d
 	WORD $0x4e68e548 // fcmeq v8.2d, v10.2d, v8.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R7, R10
 	CMP R10, R2
-	BLO l11
+	BLO l12
 	SUB R10, R2, R11
 	CMP $1, R11
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R11
@@ -7076,22 +3676,22 @@ l1:
 	SUBS $25, R6
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $15, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $15, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-16, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R5
 	CMP R5, R3
 	BGE l5
@@ -7111,10 +3711,10 @@ l4:
 	FLDPQ 32(R10), (F5, F6)
 	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
 	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R10
@@ -7135,18 +3735,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R5, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R5
 	MOVD p2+16(FP), R6
 	MOVD p4+32(FP), R8
@@ -7156,75 +3756,75 @@ l7:
 	FMOVD (R8)(R3<<3), F1
 	FCMPD F1, F0
 	CSET EQ, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R9
-	LSLW R9, R5, R9
-	ORRW R9, R4, R9
-	CMPW $0, R7
-	CSEL NE, R9, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R5, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l11:
-	MOVD $32, R6
+	B l16
+l12:
+	MOVD $20, R6
 	MOVD R10, R7
 	MOVD R2, R10
-	B l15
-l12:
-	MOVD $33, R6
+	B l16
+l13:
+	MOVD $21, R6
 	MOVD $1, R7
 	MOVD R11, R10
-	B l15
-l13:
-	MOVD $29, R10
+	B l16
+l14:
+	MOVD $17, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
 	MOVD R7, R10
 	MOVD R3, R7
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-l15:
+l16:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
@@ -7252,27 +3852,27 @@ TEXT ·lanes_markLess_int8_NEON(SB), $80-50
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p7+49(FP), R1
-	// order.go:8: if signed {
+	// order.go:10: if signed {
 	CMPW $0, R1
 	MOVD $128, R1
 	CSEL NE, ZR, R1, R4
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R6
-	// order.go:31: return T(int8(x) ^ int8(bits))
+	// order.go:33: return T(int8(x) ^ int8(bits))
 	WORD $0x4e010c80 // dup v0.16b, w4
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R9
@@ -7283,28 +3883,28 @@ TEXT ·lanes_markLess_int8_NEON(SB), $80-50
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:93: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
 	ADD R8, R3, R11
 	FLDPQ (R11), (F2, F3)
-	// order.go:31: return T(int8(x) ^ int8(bits))
+	// order.go:33: return T(int8(x) ^ int8(bits))
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	ADD R8, R9, R11
 	FLDPQ (R11), (F4, F5)
-	// order.go:31
+	// order.go:33
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	// order.go:61: return int8(x) < int8(y)
+	// order.go:63: return int8(x) < int8(y)
 	WORD $0x4e223482 // cmgt v2.16b, v4.16b, v2.16b
 	WORD $0x4e2334a3 // cmgt v3.16b, v5.16b, v3.16b
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l11
+	BLO l12
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l12
+	BLS l13
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
@@ -7321,22 +3921,22 @@ l1:
 	SUBS $22, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	WORD $0x4e010c80 // dup v0.16b, w4
 	CMP R6, R3
@@ -7351,10 +3951,10 @@ l4:
 	FMOVD (R9)(R3), F3
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e223462 // cmgt v2.16b, v3.16b, v2.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4e31b842 // addv b2, v2.16b
 	FMOVS F2, R11
@@ -7363,18 +3963,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R6
 	MOVD p2+16(FP), R7
 	MOVD p4+32(FP), R9
@@ -7388,75 +3988,75 @@ l7:
 	MOVB R8, R8
 	CMPW R10, R8
 	CSET LT, R8
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R5, R5
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l15
-l11:
-	MOVD $27, R7
+	B l16
+l12:
+	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l15
-l12:
-	MOVD $28, R7
+	B l16
+l13:
+	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l15
-l13:
-	MOVD $29, R11
+	B l16
+l14:
+	MOVD $17, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
 	MOVD R8, R11
 	MOVD R3, R8
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-l15:
+l16:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R5
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
@@ -7488,27 +4088,27 @@ TEXT ·lanes_markLess_int16_NEON(SB), $80-50
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p7+49(FP), R1
-	// order.go:8: if signed {
+	// order.go:10: if signed {
 	CMPW $0, R1
 	MOVD $32768, R1
 	CSEL NE, ZR, R1, R4
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R6
-	// order.go:33: return T(int16(x) ^ int16(bits))
+	// order.go:35: return T(int16(x) ^ int16(bits))
 	WORD $0x4e020c80 // dup v0.8h, w4
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R9
@@ -7519,42 +4119,42 @@ TEXT ·lanes_markLess_int16_NEON(SB), $80-50
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:93: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
 	ADD R8<<1, R3, R11
 	FLDPQ (R11), (F2, F3)
-	// order.go:33: return T(int16(x) ^ int16(bits))
+	// order.go:35: return T(int16(x) ^ int16(bits))
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 32(R11), (F4, F5)
-	// order.go:33
+	// order.go:35
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	ADD R8<<1, R9, R11
 	FLDPQ (R11), (F6, F7)
-	// order.go:33
+	// order.go:35
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 32(R11), (F8, F9)
-	// order.go:33
+	// order.go:35
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	// order.go:63: return int16(x) < int16(y)
+	// order.go:65: return int16(x) < int16(y)
 	WORD $0x4e6234c2 // cmgt v2.8h, v6.8h, v2.8h
 	WORD $0x4e6334e3 // cmgt v3.8h, v7.8h, v3.8h
 	WORD $0x4e643504 // cmgt v4.8h, v8.8h, v4.8h
 	WORD $0x4e653525 // cmgt v5.8h, v9.8h, v5.8h
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l11
+	BLO l12
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x4e051883 // uzp1 v3.16b, v4.16b, v5.16b
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l12
+	BLS l13
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
@@ -7571,22 +4171,22 @@ l1:
 	SUBS $27, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	WORD $0x4e020c80 // dup v0.8h, w4
 	CMP R6, R3
@@ -7604,10 +4204,10 @@ l4:
 	FMOVQ (R8), F3
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
 	WORD $0x4e623462 // cmgt v2.8h, v3.8h, v2.8h
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4e71b842 // addv h2, v2.8h
 	FMOVS F2, R11
@@ -7616,18 +4216,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R6
 	MOVD p2+16(FP), R7
 	MOVD p4+32(FP), R9
@@ -7641,75 +4241,75 @@ l7:
 	MOVH R8, R8
 	CMPW R10, R8
 	CSET LT, R8
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R5, R5
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l15
-l11:
-	MOVD $27, R7
+	B l16
+l12:
+	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l15
-l12:
-	MOVD $28, R7
+	B l16
+l13:
+	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l15
-l13:
-	MOVD $29, R11
+	B l16
+l14:
+	MOVD $17, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
 	MOVD R8, R11
 	MOVD R3, R8
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-l15:
+l16:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R5
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
@@ -7741,27 +4341,27 @@ TEXT ·lanes_markLess_int32_NEON(SB), $80-50
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p7+49(FP), R1
-	// order.go:8: if signed {
+	// order.go:10: if signed {
 	CMPW $0, R1
 	MOVD $2147483648, R1
 	CSEL NE, ZR, R1, R4
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R6
-	// order.go:35: return T(int32(x) ^ int32(bits))
+	// order.go:37: return T(int32(x) ^ int32(bits))
 	WORD $0x4e040c80 // dup v0.4s, w4
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R9
@@ -7772,49 +4372,49 @@ TEXT ·lanes_markLess_int32_NEON(SB), $80-50
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:93: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
 	ADD R8<<2, R3, R11
 	FLDPQ (R11), (F2, F3)
-	// order.go:35: return T(int32(x) ^ int32(bits))
+	// order.go:37: return T(int32(x) ^ int32(bits))
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 32(R11), (F4, F5)
-	// order.go:35
+	// order.go:37
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 64(R11), (F6, F7)
-	// order.go:35
+	// order.go:37
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 96(R11), (F8, F9)
-	// order.go:35
+	// order.go:37
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	ADD R8<<2, R9, R11
 	FLDPQ (R11), (F10, F11)
-	// order.go:35
+	// order.go:37
 	WORD $0x6e201d4a // eor v10.16b, v10.16b, v0.16b
 	WORD $0x6e201d6b // eor v11.16b, v11.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 32(R11), (F12, F13)
-	// order.go:35
+	// order.go:37
 	WORD $0x6e201d8c // eor v12.16b, v12.16b, v0.16b
 	WORD $0x6e201dad // eor v13.16b, v13.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 64(R11), (F14, F15)
-	// order.go:35
+	// order.go:37
 	WORD $0x6e201dce // eor v14.16b, v14.16b, v0.16b
 	WORD $0x6e201def // eor v15.16b, v15.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 96(R11), (F16, F17)
-	// order.go:35
+	// order.go:37
 	WORD $0x6e201e10 // eor v16.16b, v16.16b, v0.16b
 	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
-	// order.go:65: return int32(x) < int32(y)
+	// order.go:67: return int32(x) < int32(y)
 	WORD $0x4ea23542 // cmgt v2.4s, v10.4s, v2.4s
 	WORD $0x4ea33563 // cmgt v3.4s, v11.4s, v3.4s
 	WORD $0x4ea43584 // cmgt v4.4s, v12.4s, v4.4s
@@ -7823,10 +4423,10 @@ l1:
 	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
 	WORD $0x4ea83608 // cmgt v8.4s, v16.4s, v8.4s
 	WORD $0x4ea93629 // cmgt v9.4s, v17.4s, v9.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l11
+	BLO l12
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
@@ -7835,7 +4435,7 @@ l1:
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l12
+	BLS l13
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
@@ -7852,22 +4452,22 @@ l1:
 	SUBS $35, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	WORD $0x4e040c80 // dup v0.4s, w4
 	CMP R6, R3
@@ -7888,10 +4488,10 @@ l4:
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
 	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R11
@@ -7904,18 +4504,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R6
 	MOVD p2+16(FP), R7
 	MOVD p4+32(FP), R9
@@ -7927,75 +4527,75 @@ l7:
 	EORW R4, R10, R10
 	CMPW R10, R8
 	CSET LT, R8
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R5, R5
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l15
-l11:
-	MOVD $27, R7
+	B l16
+l12:
+	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l15
-l12:
-	MOVD $28, R7
+	B l16
+l13:
+	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l15
-l13:
-	MOVD $29, R11
+	B l16
+l14:
+	MOVD $17, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
 	MOVD R8, R11
 	MOVD R3, R8
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-l15:
+l16:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R5
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
@@ -8027,27 +4627,27 @@ TEXT ·lanes_markLess_int64_NEON(SB), $80-50
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p7+49(FP), R1
-	// order.go:8: if signed {
+	// order.go:10: if signed {
 	CMPW $0, R1
 	MOVD $-9223372036854775808, R1
 	CSEL NE, ZR, R1, R4
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $16, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $15, R0, R6
-	// order.go:37: return T(int64(x) ^ int64(bits))
+	// order.go:39: return T(int64(x) ^ int64(bits))
 	WORD $0x4e080c80 // dup v0.2d, x4
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R9
@@ -8058,49 +4658,49 @@ TEXT ·lanes_markLess_int64_NEON(SB), $80-50
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:93: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
 	ADD R8<<3, R3, R11
 	FLDPQ (R11), (F2, F3)
-	// order.go:37: return T(int64(x) ^ int64(bits))
+	// order.go:39: return T(int64(x) ^ int64(bits))
 	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
 	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 32(R11), (F4, F5)
-	// order.go:37
+	// order.go:39
 	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 64(R11), (F6, F7)
-	// order.go:37
+	// order.go:39
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 96(R11), (F8, F9)
-	// order.go:37
+	// order.go:39
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
 	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	ADD R8<<3, R9, R11
 	FLDPQ (R11), (F10, F11)
-	// order.go:37
+	// order.go:39
 	WORD $0x6e201d4a // eor v10.16b, v10.16b, v0.16b
 	WORD $0x6e201d6b // eor v11.16b, v11.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 32(R11), (F12, F13)
-	// order.go:37
+	// order.go:39
 	WORD $0x6e201d8c // eor v12.16b, v12.16b, v0.16b
 	WORD $0x6e201dad // eor v13.16b, v13.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 64(R11), (F14, F15)
-	// order.go:37
+	// order.go:39
 	WORD $0x6e201dce // eor v14.16b, v14.16b, v0.16b
 	WORD $0x6e201def // eor v15.16b, v15.16b, v0.16b
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 96(R11), (F16, F17)
-	// order.go:37
+	// order.go:39
 	WORD $0x6e201e10 // eor v16.16b, v16.16b, v0.16b
 	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
-	// order.go:67: return int64(x) < int64(y)
+	// order.go:69: return int64(x) < int64(y)
 	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
 	WORD $0x4ee33563 // cmgt v3.2d, v11.2d, v3.2d
 	WORD $0x4ee43584 // cmgt v4.2d, v12.2d, v4.2d
@@ -8109,13 +4709,13 @@ l1:
 	WORD $0x4ee735e7 // cmgt v7.2d, v15.2d, v7.2d
 	WORD $0x4ee83608 // cmgt v8.2d, v16.2d, v8.2d
 	WORD $0x4ee93629 // cmgt v9.2d, v17.2d, v9.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l11
+	BLO l12
 	SUB R11, R2, R12
 	CMP $1, R12
-	BLS l12
+	BLS l13
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R12
@@ -8152,22 +4752,22 @@ l1:
 	SUBS $35, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $16, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $15, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $15, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-16, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	WORD $0x4e080c80 // dup v0.2d, x4
 	CMP R6, R3
@@ -8196,10 +4796,10 @@ l4:
 	WORD $0x4ee334e3 // cmgt v3.2d, v7.2d, v3.2d
 	WORD $0x4ee43504 // cmgt v4.2d, v8.2d, v4.2d
 	WORD $0x4ee53525 // cmgt v5.2d, v9.2d, v5.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R11
@@ -8220,18 +4820,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R6
 	MOVD p2+16(FP), R7
 	MOVD p4+32(FP), R9
@@ -8243,75 +4843,75 @@ l7:
 	EOR R4, R10, R10
 	CMP R10, R8
 	CSET LT, R8
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R5, R5
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l15
-l11:
-	MOVD $32, R7
+	B l16
+l12:
+	MOVD $20, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l15
-l12:
-	MOVD $33, R7
+	B l16
+l13:
+	MOVD $21, R7
 	MOVD $1, R8
 	MOVD R12, R11
-	B l15
-l13:
-	MOVD $29, R11
+	B l16
+l14:
+	MOVD $17, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
 	MOVD R8, R11
 	MOVD R3, R8
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-l15:
+l16:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R5
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
@@ -8343,20 +4943,20 @@ TEXT ·lanes_markLess_float32_NEON(SB), $64-49
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R4
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R5
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R8
@@ -8367,36 +4967,36 @@ TEXT ·lanes_markLess_float32_NEON(SB), $64-49
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// bitmap.go:93: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
 	ADD R7<<2, R3, R10
 	FLDPQ (R10), (F1, F2)
 	ADD R7<<2, R8, R11
 	FLDPQ (R11), (F3, F4)
-	// order.go:59: return x < y
+	// order.go:61: return x < y
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 32(R10), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
-	// order.go:59
+	// order.go:61
 	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
 	WORD $0x6ea4e4c4 // fcmgt v4.4s, v6.4s, v4.4s
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 64(R10), (F5, F6)
 	FLDPQ 64(R11), (F7, F8)
-	// order.go:59
+	// order.go:61
 	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
 	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 96(R10), (F7, F8)
 	FLDPQ 96(R11), (F9, F10)
-	// order.go:59
+	// order.go:61
 	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
 	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R7, R10
 	CMP R10, R2
-	BLO l11
+	BLO l12
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
@@ -8405,7 +5005,7 @@ l1:
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	SUB R10, R2, R11
 	CMP $3, R11
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
@@ -8422,22 +5022,22 @@ l1:
 	SUBS $25, R6
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R7, R7
 	CMP R5, R7
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R5
 	CMP R5, R3
 	BGE l5
@@ -8453,10 +5053,10 @@ l4:
 	FLDPQ (R7), (F3, F4)
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R10
@@ -8469,18 +5069,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R5, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R5
 	MOVD p2+16(FP), R6
 	MOVD p4+32(FP), R8
@@ -8490,75 +5090,75 @@ l7:
 	FMOVS (R8)(R3<<2), F1
 	FCMPS F1, F0
 	CSET MI, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R9
-	LSLW R9, R5, R9
-	ORRW R9, R4, R9
-	CMPW $0, R7
-	CSEL NE, R9, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R5, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l11:
-	MOVD $27, R6
+	B l16
+l12:
+	MOVD $15, R6
 	MOVD R10, R7
 	MOVD R2, R10
-	B l15
-l12:
-	MOVD $28, R6
+	B l16
+l13:
+	MOVD $16, R6
 	MOVD $3, R7
 	MOVD R11, R10
-	B l15
-l13:
-	MOVD $29, R10
+	B l16
+l14:
+	MOVD $17, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
 	MOVD R7, R10
 	MOVD R3, R7
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-l15:
+l16:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
@@ -8586,20 +5186,20 @@ TEXT ·lanes_markLess_float64_NEON(SB), $64-49
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l11
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R4
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $16, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $15, R0, R5
 	MOVD p2+16(FP), R3
 	MOVD p4+32(FP), R8
@@ -8610,39 +5210,39 @@ TEXT ·lanes_markLess_float64_NEON(SB), $64-49
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// bitmap.go:93: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
 	ADD R7<<3, R3, R10
 	FLDPQ (R10), (F1, F2)
 	ADD R7<<3, R8, R11
 	FLDPQ (R11), (F3, F4)
-	// order.go:59: return x < y
+	// order.go:61: return x < y
 	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
 	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 32(R10), (F3, F4)
 	FLDPQ 32(R11), (F5, F6)
-	// order.go:59
+	// order.go:61
 	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
 	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 64(R10), (F5, F6)
 	FLDPQ 64(R11), (F7, F8)
-	// order.go:59
+	// order.go:61
 	WORD $0x6ee5e4e5 // fcmgt v5.2d, v7.2d, v5.2d
 	WORD $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
-	// bitmap.go:93
+	// bitmap.go:94
 	FLDPQ 96(R10), (F7, F8)
 	FLDPQ 96(R11), (F9, F10)
-	// order.go:59
+	// order.go:61
 	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
 	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R7, R10
 	CMP R10, R2
-	BLO l11
+	BLO l12
 	SUB R10, R2, R11
 	CMP $1, R11
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R11
@@ -8679,22 +5279,22 @@ l1:
 	SUBS $25, R6
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $16, R7, R7
 	CMP R5, R7
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $15, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $15, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-16, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R5
 	CMP R5, R3
 	BGE l5
@@ -8714,10 +5314,10 @@ l4:
 	FLDPQ 32(R10), (F5, F6)
 	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
 	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R7
 	CMP R7, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R10
@@ -8738,18 +5338,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R5, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	BGE l17
 	MOVD $1, R5
 	MOVD p2+16(FP), R6
 	MOVD p4+32(FP), R8
@@ -8759,75 +5359,75 @@ l7:
 	FMOVD (R8)(R3<<3), F1
 	FCMPD F1, F0
 	CSET MI, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R9
-	LSLW R9, R5, R9
-	ORRW R9, R4, R9
-	CMPW $0, R7
-	CSEL NE, R9, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R5, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-	B l15
-l11:
-	MOVD $32, R6
+	B l16
+l12:
+	MOVD $20, R6
 	MOVD R10, R7
 	MOVD R2, R10
-	B l15
-l12:
-	MOVD $33, R6
+	B l16
+l13:
+	MOVD $21, R6
 	MOVD $1, R7
 	MOVD R11, R10
-	B l15
-l13:
-	MOVD $29, R10
+	B l16
+l14:
+	MOVD $17, R10
 	MOVD R7, R3
 	MOVD R2, R7
 	MOVD R10, R6
 	MOVD R7, R10
 	MOVD R3, R7
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R6
 	MOVD R3, R7
 	MOVD R1, R10
-l15:
+l16:
 	MOVD R6, 8(RSP)
 	MOVD R7, 16(RSP)
 	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R9
 	MOVB R4, (R9)(R0)
 	RET
@@ -8855,17 +5455,17 @@ TEXT ·lanes_markAtMost_float32_NEON(SB), $48-48
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
-	// bitmap.go:112: if n >= wide {
+	BNE l11
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R4
 	MOVD p2+16(FP), R1
 	MOVD p4+32(FP), R3
@@ -8876,7 +5476,7 @@ TEXT ·lanes_markAtMost_float32_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// bitmap.go:95: return t.x[i] <= t.y[i]
+	// bitmap.go:96: return t.x[i] <= t.y[i]
 	ADD R6<<2, R1, R8
 	FLDPQ (R8), (F1, F2)
 	ADD R6<<2, R3, R9
@@ -8895,10 +5495,10 @@ l1:
 	FLDPQ 96(R9), (F9, F10)
 	WORD $0x6e27e527 // fcmge v7.4s, v9.4s, v7.4s
 	WORD $0x6e28e548 // fcmge v8.4s, v10.4s, v8.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R6, R8
 	CMP R8, R2
-	BLO l11
+	BLO l12
 	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
 	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
@@ -8907,7 +5507,7 @@ l1:
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	SUB R8, R2, R9
 	CMP $3, R9
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
 	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
@@ -8923,22 +5523,22 @@ l1:
 	SUBS $24, R5
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R6, R6
 	CMP R4, R6
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R1
 	CBNZ R1, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R1
-	CBZ R1, l8
+	CBZ R1, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R1
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R4
 	CMP R4, R1
 	BGE l5
@@ -8954,10 +5554,10 @@ l4:
 	FLDPQ (R6), (F3, F4)
 	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
 	WORD $0x6e22e482 // fcmge v2.4s, v4.4s, v2.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R1, R6
 	CMP R6, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R8
@@ -8969,18 +5569,18 @@ l4:
 	ADD $8, R1, R1
 	CMP R4, R1
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R1
 	CBNZ R1, l6
 	RET
 l5:
 	AND $7, R0, R1
-	CBZ R1, l8
+	CBZ R1, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
-	BGE l16
+	BGE l17
 	MOVD p2+16(FP), R4
 	MOVD p4+32(FP), R5
 	MOVD $1, R6
@@ -8988,71 +5588,72 @@ l6:
 l7:
 	FMOVS (R4)(R1<<2), F0
 	FMOVS (R5)(R1<<2), F1
-	// bitmap.go:143: last |= 1 << (i & 7)
+	// bitmap.go:144: last |= 1 << (i & 7)
+	FCMPS F1, F0
+	BHI l8
 	AND $7, R1, R7
 	LSLW R7, R6, R7
-	ORRW R7, R3, R7
-	FCMPS F1, F0
-	CSEL LS, R7, R3, R3
+	ORRW R7, R3, R3
+l8:
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R7
 	MOVB R3, (R7)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l15
-l11:
-	MOVD $27, R5
+	B l16
+l12:
+	MOVD $15, R5
 	MOVD R8, R6
 	MOVD R2, R8
-	B l15
-l12:
-	MOVD $28, R5
+	B l16
+l13:
+	MOVD $16, R5
 	MOVD $3, R6
 	MOVD R9, R8
-	B l15
-l13:
-	MOVD $29, R8
+	B l16
+l14:
+	MOVD $17, R8
 	MOVD R2, R1
 	MOVD R8, R5
 	MOVD R1, R8
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R5
 	MOVD R3, R6
 	MOVD R1, R8
-l15:
+l16:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R3
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R7
 	MOVB R3, (R7)(R0)
 	RET
@@ -9077,17 +5678,17 @@ TEXT ·lanes_markAtMost_float64_NEON(SB), $48-48
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l9
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	BNE l10
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
-	// bitmap.go:112: if n >= wide {
+	BNE l11
+	// bitmap.go:113: if n >= wide {
 	CMP $16, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $15, R0, R4
 	MOVD p2+16(FP), R1
 	MOVD p4+32(FP), R3
@@ -9098,7 +5699,7 @@ TEXT ·lanes_markAtMost_float64_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// bitmap.go:95: return t.x[i] <= t.y[i]
+	// bitmap.go:96: return t.x[i] <= t.y[i]
 	ADD R6<<3, R1, R8
 	FLDPQ (R8), (F1, F2)
 	ADD R6<<3, R3, R9
@@ -9117,13 +5718,13 @@ l1:
 	FLDPQ 96(R9), (F9, F10)
 	WORD $0x6e67e527 // fcmge v7.2d, v9.2d, v7.2d
 	WORD $0x6e68e548 // fcmge v8.2d, v10.2d, v8.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R6, R8
 	CMP R8, R2
-	BLO l11
+	BLO l12
 	SUB R8, R2, R9
 	CMP $1, R9
-	BLS l12
+	BLS l13
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R9
@@ -9159,22 +5760,22 @@ l1:
 	SUBS $23, R5
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $16, R6, R6
 	CMP R4, R6
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $15, R0, R1
 	CBNZ R1, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $15, R0, R1
-	CBZ R1, l8
+	CBZ R1, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-16, R0, R1
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R4
 	CMP R4, R1
 	BGE l5
@@ -9194,10 +5795,10 @@ l4:
 	FLDPQ 32(R8), (F5, F6)
 	WORD $0x6e63e4a3 // fcmge v3.2d, v5.2d, v3.2d
 	WORD $0x6e64e4c4 // fcmge v4.2d, v6.2d, v4.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R1, R6
 	CMP R6, R2
-	BLS l13
+	BLS l14
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	WORD $0x4eb1b821 // addv s1, v1.4s
 	FMOVS F1, R8
@@ -9217,18 +5818,18 @@ l4:
 	ADD $8, R1, R1
 	CMP R4, R1
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R1
 	CBNZ R1, l6
 	RET
 l5:
 	AND $7, R0, R1
-	CBZ R1, l8
+	CBZ R1, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
-	BGE l16
+	BGE l17
 	MOVD p2+16(FP), R4
 	MOVD p4+32(FP), R5
 	MOVD $1, R6
@@ -9236,71 +5837,72 @@ l6:
 l7:
 	FMOVD (R4)(R1<<3), F0
 	FMOVD (R5)(R1<<3), F1
-	// bitmap.go:143: last |= 1 << (i & 7)
+	// bitmap.go:144: last |= 1 << (i & 7)
+	FCMPD F1, F0
+	BHI l8
 	AND $7, R1, R7
 	LSLW R7, R6, R7
-	ORRW R7, R3, R7
-	FCMPD F1, F0
-	CSEL LS, R7, R3, R3
+	ORRW R7, R3, R3
+l8:
 	ADD $1, R1, R1
 	CMP R0, R1
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R7
 	MOVB R3, (R7)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $23, R2
+	RET
+l10:
+	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l15
-l10:
-	MOVD $24, R4
+	B l16
+l11:
+	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l15
-l11:
-	MOVD $32, R5
+	B l16
+l12:
+	MOVD $20, R5
 	MOVD R8, R6
 	MOVD R2, R8
-	B l15
-l12:
-	MOVD $33, R5
+	B l16
+l13:
+	MOVD $21, R5
 	MOVD $1, R6
 	MOVD R9, R8
-	B l15
-l13:
-	MOVD $29, R8
+	B l16
+l14:
+	MOVD $17, R8
 	MOVD R2, R1
 	MOVD R8, R5
 	MOVD R1, R8
-	B l15
-l14:
-	MOVD $31, R4
+	B l16
+l15:
+	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R5
 	MOVD R3, R6
 	MOVD R1, R8
-l15:
+l16:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
+l17:
 	MOVD $0, R3
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l15
 	MOVD p0+0(FP), R7
 	MOVB R3, (R7)(R0)
 	RET
@@ -9323,22 +5925,22 @@ yield1:
 TEXT ·lanes_markWithin_int8_NEON(SB), $96-35
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l9
+	BNE l10
 	MOVBU p6+34(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R6
 	MOVBU p4+32(FP), R3
-	// compare.go:97: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x4e010c60 // dup v0.16b, w3
 	MOVBU p5+33(FP), R4
 	SUBW R3, R4, R7
@@ -9351,21 +5953,21 @@ TEXT ·lanes_markWithin_int8_NEON(SB), $96-35
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:97: return within(t.x[i], t.lo, t.hi)
+	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
 	ADD R8, R9, R11
 	FLDPQ (R11), (F3, F4)
-	// compare.go:97: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l10
+	BLO l11
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l11
+	BLS l12
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
@@ -9382,22 +5984,22 @@ l1:
 	SUBS $18, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	MOVBU p4+32(FP), R4
 	WORD $0x4e010c80 // dup v0.16b, w4
@@ -9413,10 +6015,10 @@ l4:
 	FMOVD (R9)(R3), F3
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l12
+	BLS l13
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4e31b863 // addv b3, v3.16b
 	FMOVS F3, R11
@@ -9425,18 +6027,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l15
+	BGE l16
 	MOVD $1, R6
 	MOVD p2+16(FP), R9
 	MOVD $0, R5
@@ -9447,65 +6049,65 @@ l7:
 	MOVBU R8, R8
 	CMPW R10, R8
 	CSET LS, R8
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R5, R5
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $36, R3
+	RET
+l10:
+	MOVD $24, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
-	B l14
-l10:
-	MOVD $27, R7
+	B l15
+l11:
+	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l14
-l11:
-	MOVD $28, R7
+	B l15
+l12:
+	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l14
-l12:
-	MOVD $29, R3
+	B l15
+l13:
+	MOVD $17, R3
 	MOVD R2, R11
 	MOVD R3, R7
-	B l14
-l13:
-	MOVD $31, R3
+	B l15
+l14:
+	MOVD $19, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
-l14:
+l15:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
+l16:
 	MOVD $0, R5
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
@@ -9536,22 +6138,22 @@ yield1:
 TEXT ·lanes_markWithin_int16_NEON(SB), $96-37
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l9
+	BNE l10
 	MOVBU p6+36(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R6
 	MOVHU p4+32(FP), R3
-	// compare.go:99: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:100: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x4e020c60 // dup v0.8h, w3
 	MOVHU p5+34(FP), R4
 	SUBW R3, R4, R7
@@ -9564,30 +6166,30 @@ TEXT ·lanes_markWithin_int16_NEON(SB), $96-37
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:97: return within(t.x[i], t.lo, t.hi)
+	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
 	ADD R8<<1, R9, R11
 	FLDPQ (R11), (F3, F4)
-	// compare.go:99: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:100: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 32(R11), (F5, F6)
-	// compare.go:99
+	// compare.go:100
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
 	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l10
+	BLO l11
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l11
+	BLS l12
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
@@ -9604,22 +6206,22 @@ l1:
 	SUBS $21, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	MOVHU p4+32(FP), R4
 	WORD $0x4e020c80 // dup v0.8h, w4
@@ -9637,10 +6239,10 @@ l4:
 	FMOVQ (R8), F3
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l12
+	BLS l13
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4e71b863 // addv h3, v3.8h
 	FMOVS F3, R11
@@ -9649,18 +6251,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l15
+	BGE l16
 	MOVD $1, R6
 	MOVD p2+16(FP), R9
 	MOVD $0, R5
@@ -9671,65 +6273,65 @@ l7:
 	MOVHU R8, R8
 	CMPW R10, R8
 	CSET LS, R8
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R5, R5
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $36, R3
+	RET
+l10:
+	MOVD $24, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
-	B l14
-l10:
-	MOVD $27, R7
+	B l15
+l11:
+	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l14
-l11:
-	MOVD $28, R7
+	B l15
+l12:
+	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l14
-l12:
-	MOVD $29, R3
+	B l15
+l13:
+	MOVD $17, R3
 	MOVD R2, R11
 	MOVD R3, R7
-	B l14
-l13:
-	MOVD $31, R3
+	B l15
+l14:
+	MOVD $19, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
-l14:
+l15:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
+l16:
 	MOVD $0, R5
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
@@ -9760,22 +6362,22 @@ yield1:
 TEXT ·lanes_markWithin_int32_NEON(SB), $96-41
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l9
+	BNE l10
 	MOVBU p6+40(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R6
 	MOVWU p4+32(FP), R3
-	// compare.go:101: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x4e040c60 // dup v0.4s, w3
 	MOVWU p5+36(FP), R4
 	SUBW R3, R4, R7
@@ -9788,25 +6390,25 @@ TEXT ·lanes_markWithin_int32_NEON(SB), $96-41
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:97: return within(t.x[i], t.lo, t.hi)
+	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
 	ADD R8<<2, R9, R11
 	FLDPQ (R11), (F3, F4)
-	// compare.go:101: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 32(R11), (F5, F6)
-	// compare.go:101
+	// compare.go:102
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 64(R11), (F7, F8)
-	// compare.go:101
+	// compare.go:102
 	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
 	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 96(R11), (F9, F10)
-	// compare.go:101
+	// compare.go:102
 	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
 	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
@@ -9817,10 +6419,10 @@ l1:
 	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
 	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
 	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l10
+	BLO l11
 	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
 	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
@@ -9829,7 +6431,7 @@ l1:
 	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l11
+	BLS l12
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
 	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
@@ -9846,22 +6448,22 @@ l1:
 	SUBS $25, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	MOVWU p4+32(FP), R4
 	WORD $0x4e040c80 // dup v0.4s, w4
@@ -9881,10 +6483,10 @@ l4:
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
 	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l12
+	BLS l13
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R11
@@ -9897,18 +6499,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l15
+	BGE l16
 	MOVD $1, R6
 	MOVD p2+16(FP), R9
 	MOVD $0, R5
@@ -9917,65 +6519,65 @@ l7:
 	SUBW R4, R8, R8
 	CMPW R7, R8
 	CSET LS, R8
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R5, R5
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $36, R3
+	RET
+l10:
+	MOVD $24, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
-	B l14
-l10:
-	MOVD $27, R7
+	B l15
+l11:
+	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l14
-l11:
-	MOVD $28, R7
+	B l15
+l12:
+	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l14
-l12:
-	MOVD $29, R3
+	B l15
+l13:
+	MOVD $17, R3
 	MOVD R2, R11
 	MOVD R3, R7
-	B l14
-l13:
-	MOVD $31, R3
+	B l15
+l14:
+	MOVD $19, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
-l14:
+l15:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
+l16:
 	MOVD $0, R5
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
@@ -10006,22 +6608,22 @@ yield1:
 TEXT ·lanes_markWithin_int64_NEON(SB), $96-49
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l9
+	BNE l10
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $16, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $15, R0, R6
 	MOVD p4+32(FP), R3
-	// compare.go:103: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x4e080c60 // dup v0.2d, x3
 	MOVD p5+40(FP), R4
 	SUB R3, R4, R7
@@ -10034,25 +6636,25 @@ TEXT ·lanes_markWithin_int64_NEON(SB), $96-49
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:97: return within(t.x[i], t.lo, t.hi)
+	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
 	ADD R8<<3, R9, R11
 	FLDPQ (R11), (F3, F4)
-	// compare.go:103: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 32(R11), (F5, F6)
-	// compare.go:103
+	// compare.go:104
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 64(R11), (F7, F8)
-	// compare.go:103
+	// compare.go:104
 	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
 	WORD $0x6ee08508 // sub v8.2d, v8.2d, v0.2d
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 96(R11), (F9, F10)
-	// compare.go:103
+	// compare.go:104
 	WORD $0x6ee08529 // sub v9.2d, v9.2d, v0.2d
 	WORD $0x6ee0854a // sub v10.2d, v10.2d, v0.2d
 	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
@@ -10063,13 +6665,13 @@ l1:
 	WORD $0x6ee83c28 // cmhs v8.2d, v1.2d, v8.2d
 	WORD $0x6ee93c29 // cmhs v9.2d, v1.2d, v9.2d
 	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l10
+	BLO l11
 	SUB R11, R2, R12
 	CMP $1, R12
-	BLS l11
+	BLS l12
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R12
@@ -10106,22 +6708,22 @@ l1:
 	SUBS $25, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $16, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $15, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $15, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-16, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	MOVD p4+32(FP), R4
 	WORD $0x4e080c80 // dup v0.2d, x4
@@ -10146,10 +6748,10 @@ l4:
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l12
+	BLS l13
 	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	WORD $0x4eb1b863 // addv s3, v3.4s
 	FMOVS F3, R11
@@ -10170,18 +6772,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l15
+	BGE l16
 	MOVD $1, R6
 	MOVD p2+16(FP), R9
 	MOVD $0, R5
@@ -10190,65 +6792,65 @@ l7:
 	SUB R4, R8, R8
 	CMP R7, R8
 	CSET LS, R8
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R5, R5
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $36, R3
+	RET
+l10:
+	MOVD $24, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
-	B l14
-l10:
-	MOVD $32, R7
+	B l15
+l11:
+	MOVD $20, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l14
-l11:
-	MOVD $33, R7
+	B l15
+l12:
+	MOVD $21, R7
 	MOVD $1, R8
 	MOVD R12, R11
-	B l14
-l12:
-	MOVD $29, R3
+	B l15
+l13:
+	MOVD $17, R3
 	MOVD R2, R11
 	MOVD R3, R7
-	B l14
-l13:
-	MOVD $31, R3
+	B l15
+l14:
+	MOVD $19, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R11
-l14:
+l15:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
+l16:
 	MOVD $0, R5
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
@@ -10279,22 +6881,22 @@ yield1:
 TEXT ·lanes_markWithin_float32_NEON(SB), $96-41
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l9
+	BNE l10
 	MOVBU p6+40(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $32, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $31, R0, R6
 	FMOVS p4+32(FP), F0
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
@@ -10306,25 +6908,25 @@ TEXT ·lanes_markWithin_float32_NEON(SB), $96-41
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:97: return within(t.x[i], t.lo, t.hi)
+	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
 	ADD R8<<2, R3, R9
 	FLDPQ (R9), (F5, F6)
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 32(R9), (F9, F10)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 64(R9), (F13, F14)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
 	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 96(R9), (F17, F18)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e21e633 // fcmge v19.4s, v17.4s, v1.4s
 	WORD $0x6e21e654 // fcmge v20.4s, v18.4s, v1.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
@@ -10343,10 +6945,10 @@ l1:
 	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
 	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
 	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
-	// bitmap.go:121: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R9
 	CMP R9, R2
-	BLO l10
+	BLO l11
 	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
 	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
 	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
@@ -10355,7 +6957,7 @@ l1:
 	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
 	SUB R9, R2, R10
 	CMP $3, R10
-	BLS l11
+	BLS l12
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
 	WORD $0x4e0738a5 // zip1 v5.16b, v5.16b, v7.16b
@@ -10372,22 +6974,22 @@ l1:
 	SUBS $24, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $32, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $31, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	FMOVS p4+32(FP), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
@@ -10408,10 +7010,10 @@ l4:
 	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
 	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l12
+	BLS l13
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R9
@@ -10424,18 +7026,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l15
+	BGE l16
 	MOVD p2+16(FP), R5
 	MOVD $1, R6
 	MOVD $0, R4
@@ -10446,65 +7048,65 @@ l7:
 	FCMPS F2, F1
 	CSET LS, R8
 	ANDW R8, R7, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R4, R8
-	CMPW $0, R7
-	CSEL NE, R8, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R6, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R7
 	MOVB R4, (R7)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $36, R3
+	RET
+l10:
+	MOVD $24, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R9
-	B l14
-l10:
-	MOVD $27, R7
+	B l15
+l11:
+	MOVD $15, R7
 	MOVD R9, R8
 	MOVD R2, R9
-	B l14
-l11:
-	MOVD $28, R7
+	B l15
+l12:
+	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R10, R9
-	B l14
-l12:
-	MOVD $29, R3
+	B l15
+l13:
+	MOVD $17, R3
 	MOVD R2, R9
 	MOVD R3, R7
-	B l14
-l13:
-	MOVD $31, R3
+	B l15
+l14:
+	MOVD $19, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R9
-l14:
+l15:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R9, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
+l16:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R7
 	MOVB R4, (R7)(R0)
 	RET
@@ -10535,22 +7137,22 @@ yield1:
 TEXT ·lanes_markWithin_float64_NEON(SB), $96-49
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// bitmap.go:106: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l9
+	BNE l10
 	MOVBU p6+48(FP), R1
-	// bitmap.go:108: if invert {
+	// bitmap.go:109: if invert {
 	NEG R1, R5
-	// bitmap.go:112: if n >= wide {
+	// bitmap.go:113: if n >= wide {
 	CMP $16, R0
 	BLT l2
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	SUB $15, R0, R6
 	FMOVD p4+32(FP), F0
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
@@ -10562,25 +7164,25 @@ TEXT ·lanes_markWithin_float64_NEON(SB), $96-49
 	MOVD $200000, R7
 	PCALIGN $16
 l1:
-	// bitmap.go:97: return within(t.x[i], t.lo, t.hi)
+	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
 	ADD R8<<3, R3, R9
 	FLDPQ (R9), (F5, F6)
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 32(R9), (F9, F10)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e61e52b // fcmge v11.2d, v9.2d, v1.2d
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 64(R9), (F13, F14)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e61e5af // fcmge v15.2d, v13.2d, v1.2d
 	WORD $0x6e61e5d0 // fcmge v16.2d, v14.2d, v1.2d
-	// bitmap.go:97
+	// bitmap.go:98
 	FLDPQ 96(R9), (F17, F18)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e61e633 // fcmge v19.2d, v17.2d, v1.2d
 	WORD $0x6e61e654 // fcmge v20.2d, v18.2d, v1.2d
 	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
@@ -10599,13 +7201,13 @@ l1:
 	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
 	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
 	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
-	// bitmap.go:117: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
 	LSR $3, R8, R9
 	CMP R9, R2
-	BLO l10
+	BLO l11
 	SUB R9, R2, R10
 	CMP $1, R10
-	BLS l11
+	BLS l12
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R10
@@ -10642,22 +7244,22 @@ l1:
 	SUBS $22, R7
 	BLT yield1
 resume1:
-	// bitmap.go:113: for i := 0; i+wide <= n; i += wide {
+	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
 	ADD $16, R8, R8
 	CMP R6, R8
 	BLT l1
-	// bitmap.go:125: if n&(wide-1) != 0 {
+	// bitmap.go:126: if n&(wide-1) != 0 {
 	AND $15, R0, R3
 	CBNZ R3, l3
-	// bitmap.go:146: bitmap[n>>3] = last
+	// bitmap.go:147: bitmap[n>>3] = last
 	RET
 l2:
 	AND $15, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l3:
-	// bitmap.go:126: t.markRest(bitmap, n&^(wide-1), flip)
+	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-16, R0, R3
-	// bitmap.go:132: for i := first; i+8 <= n; i += 8 {
+	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
 	SUB $7, R0, R6
 	FMOVD p4+32(FP), F0
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
@@ -10685,10 +7287,10 @@ l4:
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// bitmap.go:135: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l12
+	BLS l13
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R9
@@ -10709,18 +7311,18 @@ l4:
 	ADD $8, R3, R3
 	CMP R6, R3
 	BLT l4
-	// bitmap.go:137: if n&7 == 0 {
+	// bitmap.go:138: if n&7 == 0 {
 	AND $7, R0, R3
 	CBNZ R3, l6
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l8
+	CBZ R3, l9
 l6:
-	// bitmap.go:141: for i := n &^ 7; i < n; i++ {
+	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l15
+	BGE l16
 	MOVD p2+16(FP), R5
 	MOVD $1, R6
 	MOVD $0, R4
@@ -10731,65 +7333,65 @@ l7:
 	FCMPD F2, F1
 	CSET LS, R8
 	ANDW R8, R7, R7
-	// bitmap.go:142: if t.holds(i) != invert {
+	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:143: last |= 1 << (i & 7)
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R4, R8
-	CMPW $0, R7
-	CSEL NE, R8, R4, R4
+	// bitmap.go:144: last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R3, R7
+	LSLW R7, R6, R7
+	ORRW R7, R4, R4
+l8:
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l7
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R7
 	MOVB R4, (R7)(R0)
 	RET
-l8:
-	RET
 l9:
-	MOVD $36, R3
+	RET
+l10:
+	MOVD $24, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R9
-	B l14
-l10:
-	MOVD $32, R7
+	B l15
+l11:
+	MOVD $20, R7
 	MOVD R9, R8
 	MOVD R2, R9
-	B l14
-l11:
-	MOVD $33, R7
+	B l15
+l12:
+	MOVD $21, R7
 	MOVD $1, R8
 	MOVD R10, R9
-	B l14
-l12:
-	MOVD $29, R3
+	B l15
+l13:
+	MOVD $17, R3
 	MOVD R2, R9
 	MOVD R3, R7
-	B l14
-l13:
-	MOVD $31, R3
+	B l15
+l14:
+	MOVD $19, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R9
-l14:
+l15:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R9, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l15:
+l16:
 	MOVD $0, R4
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l13
+	BLS l14
 	MOVD p0+0(FP), R7
 	MOVB R4, (R7)(R0)
 	RET
@@ -10823,7 +7425,7 @@ TEXT ·lanes_clampInRange_int8_NEON(SB), $80-34
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $4, R0
 	BLO l10
 	MOVD p2+16(FP), R1
@@ -10840,7 +7442,7 @@ TEXT ·lanes_clampInRange_int8_NEON(SB), $80-34
 	BLO l2
 	SUB $63, R0, R3
 	MOVBU p4+32(FP), R4
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e010c80 // dup v0.16b, w4
 	MOVBU p5+33(FP), R5
 	WORD $0x4e010ca1 // dup v1.16b, w5
@@ -10848,15 +7450,15 @@ TEXT ·lanes_clampInRange_int8_NEON(SB), $80-34
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R7, R1, R8
 	FLDPQ (R8), (F2, F3)
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
 	WORD $0x4e206463 // smax v3.16b, v3.16b, v0.16b
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:27
+	// clamp.go:30
 	WORD $0x4e206484 // smax v4.16b, v4.16b, v0.16b
 	WORD $0x4e2064a5 // smax v5.16b, v5.16b, v0.16b
 	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
@@ -10869,7 +7471,7 @@ l1:
 	SUBS $11, R6
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $64, R7, R7
 	CMP R3, R7
 	BLT l1
@@ -10956,7 +7558,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l17
 l15:
@@ -11013,7 +7615,7 @@ TEXT ·lanes_clampInRange_int16_NEON(SB), $80-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $8, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -11031,7 +7633,7 @@ TEXT ·lanes_clampInRange_int16_NEON(SB), $80-36
 	BLO l2
 	SUB $31, R0, R3
 	MOVHU p4+32(FP), R4
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e020c80 // dup v0.8h, w4
 	MOVHU p5+34(FP), R5
 	WORD $0x4e020ca1 // dup v1.8h, w5
@@ -11039,15 +7641,15 @@ TEXT ·lanes_clampInRange_int16_NEON(SB), $80-36
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R7<<1, R1, R8
 	FLDPQ (R8), (F2, F3)
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
 	WORD $0x4e606463 // smax v3.8h, v3.8h, v0.8h
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:27
+	// clamp.go:30
 	WORD $0x4e606484 // smax v4.8h, v4.8h, v0.8h
 	WORD $0x4e6064a5 // smax v5.8h, v5.8h, v0.8h
 	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
@@ -11060,7 +7662,7 @@ l1:
 	SUBS $12, R6
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $32, R7, R7
 	CMP R3, R7
 	BLT l1
@@ -11126,7 +7728,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -11183,7 +7785,7 @@ TEXT ·lanes_clampInRange_int32_NEON(SB), $80-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -11201,7 +7803,7 @@ TEXT ·lanes_clampInRange_int32_NEON(SB), $80-40
 	BLO l2
 	SUB $15, R0, R3
 	MOVWU p4+32(FP), R4
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e040c80 // dup v0.4s, w4
 	MOVWU p5+36(FP), R5
 	WORD $0x4e040ca1 // dup v1.4s, w5
@@ -11209,15 +7811,15 @@ TEXT ·lanes_clampInRange_int32_NEON(SB), $80-40
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R7<<2, R1, R8
 	FLDPQ (R8), (F2, F3)
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
 	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:27
+	// clamp.go:30
 	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
 	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
 	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
@@ -11230,7 +7832,7 @@ l1:
 	SUBS $12, R6
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $16, R7, R7
 	CMP R3, R7
 	BLT l1
@@ -11292,7 +7894,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -11349,7 +7951,7 @@ TEXT ·lanes_clampInRange_int64_NEON(SB), $80-48
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -11367,7 +7969,7 @@ TEXT ·lanes_clampInRange_int64_NEON(SB), $80-48
 	BLO l2
 	SUB $7, R0, R3
 	MOVD p4+32(FP), R4
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e080c80 // dup v0.2d, x4
 	MOVD p5+40(FP), R5
 	WORD $0x4e080ca1 // dup v1.2d, x5
@@ -11375,15 +7977,15 @@ TEXT ·lanes_clampInRange_int64_NEON(SB), $80-48
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R7<<3, R1, R8
 	FLDPQ (R8), (F2, F3)
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
 	WORD $0x4ee03465 // cmgt v5.2d, v3.2d, v0.2d
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R8), (F6, F7)
-	// clamp.go:27
+	// clamp.go:30
 	WORD $0x4ee034c8 // cmgt v8.2d, v6.2d, v0.2d
 	WORD $0x4ee034e9 // cmgt v9.2d, v7.2d, v0.2d
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
@@ -11404,7 +8006,7 @@ l1:
 	SUBS $12, R6
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $8, R7, R7
 	CMP R3, R7
 	BLT l1
@@ -11468,7 +8070,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -11525,7 +8127,7 @@ TEXT ·lanes_clampInRange_uint8_NEON(SB), $80-34
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $4, R0
 	BLO l10
 	MOVD p2+16(FP), R1
@@ -11542,7 +8144,7 @@ TEXT ·lanes_clampInRange_uint8_NEON(SB), $80-34
 	BLO l2
 	SUB $63, R0, R3
 	MOVBU p4+32(FP), R4
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e010c80 // dup v0.16b, w4
 	MOVBU p5+33(FP), R5
 	WORD $0x4e010ca1 // dup v1.16b, w5
@@ -11550,15 +8152,15 @@ TEXT ·lanes_clampInRange_uint8_NEON(SB), $80-34
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R7, R1, R8
 	FLDPQ (R8), (F2, F3)
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
 	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:27
+	// clamp.go:30
 	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
 	WORD $0x6e2064a5 // umax v5.16b, v5.16b, v0.16b
 	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
@@ -11571,7 +8173,7 @@ l1:
 	SUBS $11, R6
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $64, R7, R7
 	CMP R3, R7
 	BLT l1
@@ -11654,7 +8256,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l17
 l15:
@@ -11711,7 +8313,7 @@ TEXT ·lanes_clampInRange_uint16_NEON(SB), $80-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $8, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -11729,7 +8331,7 @@ TEXT ·lanes_clampInRange_uint16_NEON(SB), $80-36
 	BLO l2
 	SUB $31, R0, R3
 	MOVHU p4+32(FP), R4
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e020c80 // dup v0.8h, w4
 	MOVHU p5+34(FP), R5
 	WORD $0x4e020ca1 // dup v1.8h, w5
@@ -11737,15 +8339,15 @@ TEXT ·lanes_clampInRange_uint16_NEON(SB), $80-36
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R7<<1, R1, R8
 	FLDPQ (R8), (F2, F3)
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
 	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:27
+	// clamp.go:30
 	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
 	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
 	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
@@ -11758,7 +8360,7 @@ l1:
 	SUBS $12, R6
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $32, R7, R7
 	CMP R3, R7
 	BLT l1
@@ -11820,7 +8422,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -11877,7 +8479,7 @@ TEXT ·lanes_clampInRange_uint32_NEON(SB), $80-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -11895,7 +8497,7 @@ TEXT ·lanes_clampInRange_uint32_NEON(SB), $80-40
 	BLO l2
 	SUB $15, R0, R3
 	MOVWU p4+32(FP), R4
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e040c80 // dup v0.4s, w4
 	MOVWU p5+36(FP), R5
 	WORD $0x4e040ca1 // dup v1.4s, w5
@@ -11903,15 +8505,15 @@ TEXT ·lanes_clampInRange_uint32_NEON(SB), $80-40
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R7<<2, R1, R8
 	FLDPQ (R8), (F2, F3)
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
 	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:27
+	// clamp.go:30
 	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
 	WORD $0x6ea064a5 // umax v5.4s, v5.4s, v0.4s
 	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
@@ -11924,7 +8526,7 @@ l1:
 	SUBS $12, R6
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $16, R7, R7
 	CMP R3, R7
 	BLT l1
@@ -11986,7 +8588,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -12043,7 +8645,7 @@ TEXT ·lanes_clampInRange_uint64_NEON(SB), $80-48
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -12061,7 +8663,7 @@ TEXT ·lanes_clampInRange_uint64_NEON(SB), $80-48
 	BLO l2
 	SUB $7, R0, R3
 	MOVD p4+32(FP), R4
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x4e080c80 // dup v0.2d, x4
 	MOVD p5+40(FP), R5
 	WORD $0x4e080ca1 // dup v1.2d, x5
@@ -12069,15 +8671,15 @@ TEXT ·lanes_clampInRange_uint64_NEON(SB), $80-48
 	MOVD $200000, R6
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R7<<3, R1, R8
 	FLDPQ (R8), (F2, F3)
-	// clamp.go:27: dst[i] = min(max(v, lo), hi)
+	// clamp.go:30: dst[i] = min(max(v, lo), hi)
 	WORD $0x6ee03444 // cmhi v4.2d, v2.2d, v0.2d
 	WORD $0x6ee03465 // cmhi v5.2d, v3.2d, v0.2d
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R8), (F6, F7)
-	// clamp.go:27
+	// clamp.go:30
 	WORD $0x6ee034c8 // cmhi v8.2d, v6.2d, v0.2d
 	WORD $0x6ee034e9 // cmhi v9.2d, v7.2d, v0.2d
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
@@ -12098,7 +8700,7 @@ l1:
 	SUBS $12, R6
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $8, R7, R7
 	CMP R3, R7
 	BLT l1
@@ -12162,7 +8764,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -12219,7 +8821,7 @@ TEXT ·lanes_clampInRange_float32_NEON(SB), $80-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -12237,31 +8839,31 @@ TEXT ·lanes_clampInRange_float32_NEON(SB), $80-40
 	BLO l2
 	SUB $15, R0, R3
 	FMOVS p4+32(FP), F0
-	// clamp.go:30: if v < lo {
+	// clamp.go:33: if v < lo {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
-	// clamp.go:33: if v > hi {
+	// clamp.go:36: if v > hi {
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F4, F5)
-	// clamp.go:30: if v < lo {
+	// clamp.go:33: if v < lo {
 	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
 	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R6), (F8, F9)
-	// clamp.go:30
+	// clamp.go:33
 	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
 	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
 	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
 	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
 	WORD $0x6e691c2b // bsl v11.16b, v1.16b, v9.16b
-	// clamp.go:33: if v > hi {
+	// clamp.go:36: if v > hi {
 	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
 	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
 	WORD $0x6ea3e548 // fcmgt v8.4s, v10.4s, v3.4s
@@ -12270,14 +8872,14 @@ l1:
 	WORD $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
-	// clamp.go:36: dst[i] = v
+	// clamp.go:39: dst[i] = v
 	ADD R5<<2, R2, R6
 	FSTPQ (F4, F5), (R6)
 	FSTPQ (F8, F9), 32(R6)
 	SUBS $12, R4
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -12341,7 +8943,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -12398,7 +9000,7 @@ TEXT ·lanes_clampInRange_float64_NEON(SB), $80-48
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -12416,31 +9018,31 @@ TEXT ·lanes_clampInRange_float64_NEON(SB), $80-48
 	BLO l2
 	SUB $7, R0, R3
 	FMOVD p4+32(FP), F0
-	// clamp.go:30: if v < lo {
+	// clamp.go:33: if v < lo {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
-	// clamp.go:33: if v > hi {
+	// clamp.go:36: if v > hi {
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// clamp.go:25: for i, v := range x {
+	// clamp.go:28: for i, v := range x {
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F4, F5)
-	// clamp.go:30: if v < lo {
+	// clamp.go:33: if v < lo {
 	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
 	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
-	// clamp.go:25
+	// clamp.go:28
 	FLDPQ 32(R6), (F8, F9)
-	// clamp.go:30
+	// clamp.go:33
 	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
 	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
 	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
 	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
 	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
 	WORD $0x6e691c2b // bsl v11.16b, v1.16b, v9.16b
-	// clamp.go:33: if v > hi {
+	// clamp.go:36: if v > hi {
 	WORD $0x6ee3e4c4 // fcmgt v4.2d, v6.2d, v3.2d
 	WORD $0x6ee3e4e5 // fcmgt v5.2d, v7.2d, v3.2d
 	WORD $0x6ee3e548 // fcmgt v8.2d, v10.2d, v3.2d
@@ -12449,14 +9051,14 @@ l1:
 	WORD $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
 	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
 	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
-	// clamp.go:36: dst[i] = v
+	// clamp.go:39: dst[i] = v
 	ADD R5<<3, R2, R6
 	FSTPQ (F4, F5), (R6)
 	FSTPQ (F8, F9), 32(R6)
 	SUBS $12, R4
 	BLT yield1
 resume1:
-	// clamp.go:25
+	// clamp.go:28
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -12520,7 +9122,7 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $38, R2
+	MOVD $26, R2
 	MOVD R0, R3
 	B l14
 l12:
@@ -12575,10 +9177,10 @@ TEXT ·lanes_countIn_int8_NEON(SB), $96-32
 	NO_LOCAL_POINTERS
 	MOVBU p2+16(FP), R0
 	MOVBU p3+17(FP), R1
-	// compare.go:97: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	CMP $4, R2
 	BLO l7
 	CMP $64, R2
@@ -12594,19 +9196,19 @@ TEXT ·lanes_countIn_int8_NEON(SB), $96-32
 l1:
 	ADD R5, R6, R7
 	FLDPQ (R7), (F3, F4)
-	// compare.go:97: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
 	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	FLDPQ 32(R7), (F5, F6)
-	// compare.go:97
+	// compare.go:98
 	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
 	WORD $0x6e2084c6 // sub v6.16b, v6.16b, v0.16b
 	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
 	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
 	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
-	// compare.go:110
+	// compare.go:111
 	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
 	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
 	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
@@ -12701,7 +9303,7 @@ l10:
 	MOVBU R4, R4
 	CMPW R7, R4
 	CSET LS, R4
-	// compare.go:112: n++
+	// compare.go:113: n++
 	ADD R4, R3, R3
 	ADD $1, R5, R5
 	CMP R2, R5
@@ -12733,10 +9335,10 @@ TEXT ·lanes_countIn_int16_NEON(SB), $96-32
 	NO_LOCAL_POINTERS
 	MOVHU p2+16(FP), R0
 	MOVHU p3+18(FP), R1
-	// compare.go:99: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:100: return uint16(v-lo) <= uint16(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	CMP $8, R2
 	BLO l5
 	CMP $32, R2
@@ -12752,19 +9354,19 @@ TEXT ·lanes_countIn_int16_NEON(SB), $96-32
 l1:
 	ADD R5<<1, R6, R7
 	FLDPQ (R7), (F3, F4)
-	// compare.go:99: return uint16(v-lo) <= uint16(hi-lo)
+	// compare.go:100: return uint16(v-lo) <= uint16(hi-lo)
 	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
 	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	FLDPQ 32(R7), (F5, F6)
-	// compare.go:99
+	// compare.go:100
 	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
 	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
 	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
 	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
 	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
 	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// compare.go:110
+	// compare.go:111
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
 	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
@@ -12838,7 +9440,7 @@ l8:
 	MOVHU R4, R4
 	CMPW R7, R4
 	CSET LS, R4
-	// compare.go:112: n++
+	// compare.go:113: n++
 	ADD R4, R3, R3
 	ADD $1, R5, R5
 	CMP R2, R5
@@ -12870,10 +9472,10 @@ TEXT ·lanes_countIn_int32_NEON(SB), $96-32
 	NO_LOCAL_POINTERS
 	MOVWU p2+16(FP), R0
 	MOVWU p3+20(FP), R1
-	// compare.go:101: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
 	SUBW R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	CMP $4, R2
 	BLO l6
 	MOVD $8589934590, R3
@@ -12894,19 +9496,19 @@ TEXT ·lanes_countIn_int32_NEON(SB), $96-32
 l1:
 	ADD R6<<2, R7, R8
 	FLDPQ (R8), (F3, F4)
-	// compare.go:101: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
 	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// compare.go:101
+	// compare.go:102
 	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
 	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
 	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
 	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
 	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	// compare.go:110
+	// compare.go:111
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
 	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
@@ -12980,7 +9582,7 @@ l7:
 l8:
 	MOVD p0+0(FP), R7
 l9:
-	// compare.go:112: n++
+	// compare.go:113: n++
 	SUBS $7, R5
 	BLT yield2
 resume2:
@@ -13034,10 +9636,10 @@ TEXT ·lanes_countIn_int64_NEON(SB), $96-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p3+24(FP), R1
-	// compare.go:103: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
 	SUB R0, R1, R1
 	MOVD p1+8(FP), R2
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	CMP $2, R2
 	BLO l6
 	MOVD $8589934590, R3
@@ -13058,19 +9660,19 @@ TEXT ·lanes_countIn_int64_NEON(SB), $96-40
 l1:
 	ADD R6<<3, R7, R8
 	FLDPQ (R8), (F3, F4)
-	// compare.go:103: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
 	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	FLDPQ 32(R8), (F5, F6)
-	// compare.go:103
+	// compare.go:104
 	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
 	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
 	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
 	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	// compare.go:110
+	// compare.go:111
 	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
 	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
 	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
@@ -13144,7 +9746,7 @@ l7:
 l8:
 	MOVD p0+0(FP), R7
 l9:
-	// compare.go:112: n++
+	// compare.go:113: n++
 	SUBS $7, R5
 	BLT yield2
 resume2:
@@ -13197,7 +9799,7 @@ yield2:
 TEXT ·lanes_countIn_float32_NEON(SB), $96-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	MOVD $8589934590, R1
@@ -13209,7 +9811,7 @@ TEXT ·lanes_countIn_float32_NEON(SB), $96-32
 	BLO l2
 	SUB $15, R1, R2
 	FMOVS p2+16(FP), F0
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p3+20(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
@@ -13219,15 +9821,15 @@ TEXT ·lanes_countIn_float32_NEON(SB), $96-32
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// compare.go:110
+	// compare.go:111
 	FLDPQ 32(R6), (F9, F10)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
 	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
@@ -13238,7 +9840,7 @@ l1:
 	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
 	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// compare.go:110
+	// compare.go:111
 	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
 	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
 	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
@@ -13317,7 +9919,7 @@ l8:
 	FMOVS p2+16(FP), F0
 	FMOVS p3+20(FP), F2
 l9:
-	// compare.go:112: n++
+	// compare.go:113: n++
 	SUBS $8, R3
 	BLT yield2
 resume2:
@@ -13370,14 +9972,14 @@ yield2:
 TEXT ·lanes_countIn_float64_NEON(SB), $80-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	CMP $2, R0
 	BLO l5
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R1
 	FMOVD p2+16(FP), F0
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p3+24(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
@@ -13388,15 +9990,15 @@ TEXT ·lanes_countIn_float64_NEON(SB), $80-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// compare.go:110: for _, v := range x {
+	// compare.go:111: for _, v := range x {
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F6, F7)
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:110
+	// compare.go:111
 	FLDPQ 32(R5), (F10, F11)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
 	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
@@ -13407,7 +10009,7 @@ l1:
 	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
 	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
 	WORD $0x4e2b1da9 // and v9.16b, v13.16b, v11.16b
-	// compare.go:110
+	// compare.go:111
 	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
 	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
 	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
@@ -13490,7 +10092,7 @@ l8:
 	FCMPD F2, F1
 	CSET LS, R5
 	ANDW R5, R2, R2
-	// compare.go:112: n++
+	// compare.go:113: n++
 	ADD R2, R1, R1
 	ADD $1, R3, R3
 	CMP R0, R3
@@ -13526,9 +10128,9 @@ TEXT ·lanes_filterIn_int8_NEON(SB), $1232-48
 	BNE l30
 	MOVBU p4+32(FP), R1
 	MOVBU p5+33(FP), R2
-	// compare.go:97: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
 	SUBW R1, R2, R4
-	// compare.go:123: for _, v := range x {
+	// compare.go:124: for _, v := range x {
 	CMP $4, R0
 	BLO l24
 	ADD R0, R0, R2
@@ -13551,31 +10153,31 @@ l1:
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
 	MOVBU p6+34(FP), R6
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	NEG R6, R7
 	WORD $0x4e010ce2 // dup v2.16b, w7
 	MOVD $cfa07edc78e2e<>(SB), R11
 	MOVD $144(RSP), R12
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
+	MOVD $0, R8
 	MOVD $0, R10
 	MOVD $0, R9
-	MOVD $0, R8
 	MOVD $200000, R7
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R25, R10
+	MOVD R25, R8
 l3:
-	// compare.go:123: for _, v := range x {
-	ADD R8, R5, R13
+	// compare.go:124: for _, v := range x {
+	ADD R9, R5, R13
 	FLDPQ (R13), (F4, F5)
-	// compare.go:97: return uint8(v-lo) <= uint8(hi-lo)
+	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
 	WORD $0x6e208486 // sub v6.16b, v4.16b, v0.16b
 	WORD $0x6e2084a7 // sub v7.16b, v5.16b, v0.16b
 	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
 	WORD $0x6e273c27 // cmhs v7.16b, v1.16b, v7.16b
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
@@ -13614,19 +10216,17 @@ l3:
 	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R24
 	ADD R24, R21, R21
-	ADD R21, R10, R25
-	// compare.go:125: dst[n] = v
-	CMP R25, R10
-	CSEL HS, R10, R25, R26
-	CMP R26, R0
+	ADD R21, R8, R25
+	// compare.go:126: dst[n] = v
+	CMP R25, R0
 	BLO l5
 	FMOVD (R11)(R14<<3), F6
 	WORD $0x4e060086 // tbl v6.16b, {v4.16b}, v6.16b
-	FMOVD F6, (R12)(R9)
+	FMOVD F6, (R12)(R10)
 	WORD $0x4e180484 // dup v4.2d, v4.d[1]
 	FMOVD (R11)(R19<<3), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	ADD R15, R9, R14
+	ADD R15, R10, R14
 	FMOVD F4, (R12)(R14)
 	FMOVD (R11)(R22<<3), F4
 	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
@@ -13638,28 +10238,28 @@ l3:
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
 	ADD R23, R14, R13
 	FMOVD F4, (R12)(R13)
-	// compare.go:123
-	ADD R21, R9, R14
+	// compare.go:124
+	ADD R21, R10, R14
 	CMP $1024, R14
 	BGE l31
-	MOVD $0, R9
+	MOVD $0, R8
 l4:
-	SUBS $135, R7
+	SUBS $134, R7
 	BLT yield1
 resume1:
 	ADD R24, R13, R10
-	ADD R9, R10, R9
-	ADD $32, R8, R8
-	CMP R2, R8
+	ADD R8, R10, R10
+	ADD $32, R9, R9
+	CMP R2, R9
 	BLT l2
-	MOVD R25, R10
+	MOVD R25, R8
 l5:
-	CMP $16, R9
+	CMP $16, R10
 	BLT l7
-	SUB $16, R9, R2
-	SUB R9, R10, R13
+	SUB $16, R10, R2
+	SUB R10, R8, R13
 	ADD R13, R3, R13
-	CMP $0, R9
+	CMP $0, R10
 	BLE l10
 	MOVD $0, R14
 l6:
@@ -13668,55 +10268,55 @@ l6:
 	WORD $0x3cef6980 // ldr q0, [x12,x15]
 	WORD $0x3caf69a0 // str q0, [x13,x15]
 	ADD $16, R14, R14
-	CMP R9, R14
+	CMP R10, R14
 	BLT l6
-	CMP R0, R8
+	CMP R0, R9
 	BLT l11
-	MOVD R10, r0+40(FP)
+	MOVD R8, r0+40(FP)
 	RET
 l7:
-	SUB R9, R10, R2
+	SUB R10, R8, R2
 	ADD R2, R3, R2
-	CMP $0, R9
+	CMP $0, R10
 	BLE l10
 	MOVD $0, R13
 l8:
 	MOVBU (R12)(R13), R14
 	MOVB R14, (R2)(R13)
 	ADD $1, R13, R13
-	CMP R9, R13
+	CMP R10, R13
 	BLT l8
-	CMP R0, R8
+	CMP R0, R9
 	BLT l11
-	MOVD R10, r0+40(FP)
+	MOVD R8, r0+40(FP)
 	RET
 l9:
-	MOVD $0, R10
 	MOVD $0, R8
+	MOVD $0, R9
 	MOVD $200000, R7
 l10:
-	CMP R0, R8
+	CMP R0, R9
 	BGE l29
 l11:
-	SUB R8, R0, R2
+	SUB R9, R0, R2
 	CMP $16, R2
 	BLO l18
 	SUB $15, R0, R2
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
 	MOVBU p6+34(FP), R6
-	NEG R6, R9
-	WORD $0x4e010d22 // dup v2.16b, w9
-	MOVD $1200(RSP), R9
+	NEG R6, R10
+	WORD $0x4e010d42 // dup v2.16b, w10
+	MOVD $1200(RSP), R10
 	MOVD $cfa07edc78e2e<>(SB), R11
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
 	B l13
 	PCALIGN $16
 l12:
-	MOVD R13, R10
+	MOVD R13, R8
 l13:
-	WORD $0x3ce868a4 // ldr q4, [x5,x8]
+	WORD $0x3ce968a4 // ldr q4, [x5,x9]
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
@@ -13729,9 +10329,9 @@ l13:
 	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
 	WORD $0x0e31b8a5 // addv b5, v5.8b
 	FMOVS F5, R13
-	ADD R13, R10, R13
-	CMP R13, R10
-	CSEL HS, R10, R13, R14
+	ADD R13, R8, R13
+	CMP R13, R8
+	CSEL HS, R8, R13, R14
 	CMP R14, R0
 	BLO l18
 	AND $255, R12, R14
@@ -13747,7 +10347,7 @@ l13:
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
 	FMOVS F6, R14
-	FMOVD F4, (R9)(R14)
+	FMOVD F4, (R10)(R14)
 	FMOVD R12, F4
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
 	WORD $0x0e31b884 // addv b4, v4.8b
@@ -13755,25 +10355,25 @@ l13:
 	ADD R12, R14, R15
 	CMP $8, R15
 	BLT l14
-	FMOVD F5, (R3)(R10)
-	ADD R14, R10, R10
-	ADD R12, R10, R10
-	ADD R15, R9, R12
+	FMOVD F5, (R3)(R8)
+	ADD R14, R8, R8
+	ADD R12, R8, R8
+	ADD R15, R10, R12
 	FMOVD -8(R12), F4
-	ADD R10, R3, R10
-	FMOVD F4, -8(R10)
+	ADD R8, R3, R8
+	FMOVD F4, -8(R8)
 	B l17
 l14:
 	CMP $4, R15
 	BLT l15
 	FMOVS 1200(RSP), F4
-	FMOVS F4, (R3)(R10)
-	ADD R14, R10, R10
-	ADD R12, R10, R10
-	ADD R15, R9, R12
+	FMOVS F4, (R3)(R8)
+	ADD R14, R8, R8
+	ADD R12, R8, R8
+	ADD R15, R10, R12
 	FMOVS -4(R12), F4
-	ADD R10, R3, R10
-	FMOVS F4, -4(R10)
+	ADD R8, R3, R8
+	FMOVS F4, -4(R8)
 	B l17
 l15:
 	CMP $2, R15
@@ -13781,15 +10381,15 @@ l15:
 	MOVHU 1200(RSP), R19
 	FMOVS R19, F4
 	FMOVS F4, R19
-	MOVH R19, (R3)(R10)
-	ADD R14, R10, R10
-	ADD R12, R10, R10
-	ADD R15, R9, R12
+	MOVH R19, (R3)(R8)
+	ADD R14, R8, R8
+	ADD R12, R8, R8
+	ADD R15, R10, R12
 	MOVHU -2(R12), R12
 	FMOVS R12, F4
-	ADD R10, R3, R10
+	ADD R8, R3, R8
 	FMOVS F4, R12
-	MOVH R12, -2(R10)
+	MOVH R12, -2(R8)
 	B l17
 l16:
 	CMP $1, R15
@@ -13797,45 +10397,45 @@ l16:
 	MOVBU 1200(RSP), R19
 	FMOVS R19, F4
 	FMOVS F4, R19
-	MOVB R19, (R3)(R10)
-	ADD R14, R10, R10
-	ADD R12, R10, R10
-	ADD R15, R9, R12
+	MOVB R19, (R3)(R8)
+	ADD R14, R8, R8
+	ADD R12, R8, R8
+	ADD R15, R10, R12
 	MOVBU -1(R12), R12
 	FMOVS R12, F4
-	ADD R10, R3, R10
+	ADD R8, R3, R8
 	FMOVS F4, R12
-	MOVB R12, -1(R10)
+	MOVB R12, -1(R8)
 l17:
 	SUBS $12, R7
 	BLT yield2
 resume2:
-	ADD $16, R8, R8
-	CMP R2, R8
+	ADD $16, R9, R9
+	CMP R2, R9
 	BLT l12
-	MOVD R13, R10
+	MOVD R13, R8
 l18:
-	CMP R0, R8
+	CMP R0, R9
 	BGE l29
-	SUB R8, R0, R2
+	SUB R9, R0, R2
 	CMP $4, R2
 	BLO l25
 	SUB $3, R0, R2
 	WORD $0x4e010c20 // dup v0.16b, w1
 	WORD $0x4e010c81 // dup v1.16b, w4
 	MOVBU p6+34(FP), R6
-	NEG R6, R9
-	WORD $0x4e010d22 // dup v2.16b, w9
-	MOVD $4841987667533046032, R9
+	NEG R6, R10
+	WORD $0x4e010d42 // dup v2.16b, w10
+	MOVD $4841987667533046032, R10
 	MOVD $c7cba4aaf63c0<>(SB), R11
 	MOVD $1216(RSP), R12
 	FMOVD c24e28b455afc<>(SB), F3
 	B l20
 	PCALIGN $16
 l19:
-	MOVD R14, R10
+	MOVD R14, R8
 l20:
-	FMOVS (R5)(R8), F4
+	FMOVS (R5)(R9), F4
 	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
 	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
@@ -13843,11 +10443,11 @@ l20:
 	WORD $0x4e31b8a5 // addv b5, v5.16b
 	FMOVS F5, R13
 	LSL $2, R13, R14
-	LSR R14, R9, R14
+	LSR R14, R10, R14
 	AND $7, R14, R14
-	ADD R14, R10, R14
-	CMP R14, R10
-	CSEL HS, R10, R14, R15
+	ADD R14, R8, R14
+	CMP R14, R8
+	CSEL HS, R8, R14, R15
 	CMP R15, R0
 	BLO l25
 	AND $255, R13, R13
@@ -13860,11 +10460,11 @@ l20:
 	FMOVS F4, R13
 	CMP $4, R13
 	BLT l21
-	ADD R13, R10, R10
+	ADD R13, R8, R8
 	ADD R13, R12, R13
 	FMOVS -4(R13), F4
-	ADD R10, R3, R10
-	FMOVS F4, -4(R10)
+	ADD R8, R3, R8
+	FMOVS F4, -4(R8)
 	B l23
 l21:
 	CMP $2, R13
@@ -13872,14 +10472,14 @@ l21:
 	MOVHU 1216(RSP), R15
 	FMOVS R15, F4
 	FMOVS F4, R15
-	MOVH R15, (R3)(R10)
-	ADD R13, R10, R10
+	MOVH R15, (R3)(R8)
+	ADD R13, R8, R8
 	ADD R13, R12, R13
 	MOVHU -2(R13), R13
 	FMOVS R13, F4
-	ADD R10, R3, R10
+	ADD R8, R3, R8
 	FMOVS F4, R13
-	MOVH R13, -2(R10)
+	MOVH R13, -2(R8)
 	B l23
 l22:
 	CMP $1, R13
@@ -13887,211 +10487,211 @@ l22:
 	MOVBU 1216(RSP), R15
 	FMOVS R15, F4
 	FMOVS F4, R15
-	MOVB R15, (R3)(R10)
-	ADD R13, R10, R10
+	MOVB R15, (R3)(R8)
+	ADD R13, R8, R8
 	ADD R13, R12, R13
 	MOVBU -1(R13), R13
 	FMOVS R13, F4
-	ADD R10, R3, R10
+	ADD R8, R3, R8
 	FMOVS F4, R13
-	MOVB R13, -1(R10)
+	MOVB R13, -1(R8)
 l23:
 	SUBS $12, R7
 	BLT yield3
 resume3:
-	ADD $4, R8, R8
-	CMP R2, R8
+	ADD $4, R9, R9
+	CMP R2, R9
 	BLT l19
-	MOVD R14, R10
-	CMP R0, R8
+	MOVD R14, R8
+	CMP R0, R9
 	BLT l26
-	MOVD R10, r0+40(FP)
+	MOVD R8, r0+40(FP)
 	RET
 l24:
-	MOVD $0, R10
 	MOVD $0, R8
+	MOVD $0, R9
 	MOVD $200000, R7
 l25:
-	CMP R0, R8
+	CMP R0, R9
 	BGE l29
 l26:
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R5
 	MOVBU p6+34(FP), R6
 l27:
-	MOVBU (R5)(R8), R9
-	SUBW R1, R9, R2
+	MOVBU (R5)(R9), R10
+	SUBW R1, R10, R2
 	MOVBU R4, R11
 	MOVBU R2, R2
 	CMPW R11, R2
 	CSET LS, R2
 	EORW R6, R2, R11
 	CBZ R11, l28
-	CMP R10, R0
+	CMP R8, R0
 	BLS l33
-	MOVB R9, (R3)(R10)
+	MOVB R10, (R3)(R8)
 l28:
 	SUBS $12, R7
 	BLT yield4
 resume4:
-	ADD R11, R10, R10
-	ADD $1, R8, R8
-	CMP R0, R8
+	ADD R11, R8, R8
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT l27
 l29:
-	MOVD R10, r0+40(FP)
+	MOVD R8, r0+40(FP)
 	RET
 l30:
-	MOVD $41, R2
+	MOVD $29, R2
 	MOVD R0, R3
 	MOVD R3, R7
 	MOVD R1, R8
 	B l34
 l31:
-	SUB R9, R10, R9
+	SUB R10, R8, R8
 	FMOVQ 144(RSP), F4
-	ADD R9, R3, R9
-	FMOVQ F4, (R9)
+	ADD R8, R3, R8
+	FMOVQ F4, (R8)
 	FMOVQ 160(RSP), F4
-	FMOVQ F4, 16(R9)
+	FMOVQ F4, 16(R8)
 	FMOVQ 176(RSP), F4
-	FMOVQ F4, 32(R9)
+	FMOVQ F4, 32(R8)
 	FMOVQ 192(RSP), F4
-	FMOVQ F4, 48(R9)
+	FMOVQ F4, 48(R8)
 	FMOVQ 208(RSP), F4
-	FMOVQ F4, 64(R9)
+	FMOVQ F4, 64(R8)
 	FMOVQ 224(RSP), F4
-	FMOVQ F4, 80(R9)
+	FMOVQ F4, 80(R8)
 	FMOVQ 240(RSP), F4
-	FMOVQ F4, 96(R9)
+	FMOVQ F4, 96(R8)
 	FMOVQ 256(RSP), F4
-	FMOVQ F4, 112(R9)
+	FMOVQ F4, 112(R8)
 	FMOVQ 272(RSP), F4
-	FMOVQ F4, 128(R9)
+	FMOVQ F4, 128(R8)
 	FMOVQ 288(RSP), F4
-	FMOVQ F4, 144(R9)
+	FMOVQ F4, 144(R8)
 	FMOVQ 304(RSP), F4
-	FMOVQ F4, 160(R9)
+	FMOVQ F4, 160(R8)
 	FMOVQ 320(RSP), F4
-	FMOVQ F4, 176(R9)
+	FMOVQ F4, 176(R8)
 	FMOVQ 336(RSP), F4
-	FMOVQ F4, 192(R9)
+	FMOVQ F4, 192(R8)
 	FMOVQ 352(RSP), F4
-	FMOVQ F4, 208(R9)
+	FMOVQ F4, 208(R8)
 	FMOVQ 368(RSP), F4
-	FMOVQ F4, 224(R9)
+	FMOVQ F4, 224(R8)
 	FMOVQ 384(RSP), F4
-	FMOVQ F4, 240(R9)
+	FMOVQ F4, 240(R8)
 	FMOVQ 400(RSP), F4
-	FMOVQ F4, 256(R9)
+	FMOVQ F4, 256(R8)
 	FMOVQ 416(RSP), F4
-	FMOVQ F4, 272(R9)
+	FMOVQ F4, 272(R8)
 	FMOVQ 432(RSP), F4
-	FMOVQ F4, 288(R9)
+	FMOVQ F4, 288(R8)
 	FMOVQ 448(RSP), F4
-	FMOVQ F4, 304(R9)
+	FMOVQ F4, 304(R8)
 	FMOVQ 464(RSP), F4
-	FMOVQ F4, 320(R9)
+	FMOVQ F4, 320(R8)
 	FMOVQ 480(RSP), F4
-	FMOVQ F4, 336(R9)
+	FMOVQ F4, 336(R8)
 	FMOVQ 496(RSP), F4
-	FMOVQ F4, 352(R9)
+	FMOVQ F4, 352(R8)
 	FMOVQ 512(RSP), F4
-	FMOVQ F4, 368(R9)
+	FMOVQ F4, 368(R8)
 	FMOVQ 528(RSP), F4
-	FMOVQ F4, 384(R9)
+	FMOVQ F4, 384(R8)
 	FMOVQ 544(RSP), F4
-	FMOVQ F4, 400(R9)
+	FMOVQ F4, 400(R8)
 	FMOVQ 560(RSP), F4
-	FMOVQ F4, 416(R9)
+	FMOVQ F4, 416(R8)
 	FMOVQ 576(RSP), F4
-	FMOVQ F4, 432(R9)
+	FMOVQ F4, 432(R8)
 	FMOVQ 592(RSP), F4
-	FMOVQ F4, 448(R9)
+	FMOVQ F4, 448(R8)
 	FMOVQ 608(RSP), F4
-	FMOVQ F4, 464(R9)
+	FMOVQ F4, 464(R8)
 	FMOVQ 624(RSP), F4
-	FMOVQ F4, 480(R9)
+	FMOVQ F4, 480(R8)
 	FMOVQ 640(RSP), F4
-	FMOVQ F4, 496(R9)
+	FMOVQ F4, 496(R8)
 	FMOVQ 656(RSP), F4
-	FMOVQ F4, 512(R9)
+	FMOVQ F4, 512(R8)
 	FMOVQ 672(RSP), F4
-	FMOVQ F4, 528(R9)
+	FMOVQ F4, 528(R8)
 	FMOVQ 688(RSP), F4
-	FMOVQ F4, 544(R9)
+	FMOVQ F4, 544(R8)
 	FMOVQ 704(RSP), F4
-	FMOVQ F4, 560(R9)
+	FMOVQ F4, 560(R8)
 	FMOVQ 720(RSP), F4
-	FMOVQ F4, 576(R9)
+	FMOVQ F4, 576(R8)
 	FMOVQ 736(RSP), F4
-	FMOVQ F4, 592(R9)
+	FMOVQ F4, 592(R8)
 	FMOVQ 752(RSP), F4
-	FMOVQ F4, 608(R9)
+	FMOVQ F4, 608(R8)
 	FMOVQ 768(RSP), F4
-	FMOVQ F4, 624(R9)
+	FMOVQ F4, 624(R8)
 	FMOVQ 784(RSP), F4
-	FMOVQ F4, 640(R9)
+	FMOVQ F4, 640(R8)
 	FMOVQ 800(RSP), F4
-	FMOVQ F4, 656(R9)
+	FMOVQ F4, 656(R8)
 	FMOVQ 816(RSP), F4
-	FMOVQ F4, 672(R9)
+	FMOVQ F4, 672(R8)
 	FMOVQ 832(RSP), F4
-	FMOVQ F4, 688(R9)
+	FMOVQ F4, 688(R8)
 	FMOVQ 848(RSP), F4
-	FMOVQ F4, 704(R9)
+	FMOVQ F4, 704(R8)
 	FMOVQ 864(RSP), F4
-	FMOVQ F4, 720(R9)
+	FMOVQ F4, 720(R8)
 	FMOVQ 880(RSP), F4
-	FMOVQ F4, 736(R9)
+	FMOVQ F4, 736(R8)
 	FMOVQ 896(RSP), F4
-	FMOVQ F4, 752(R9)
+	FMOVQ F4, 752(R8)
 	FMOVQ 912(RSP), F4
-	FMOVQ F4, 768(R9)
+	FMOVQ F4, 768(R8)
 	FMOVQ 928(RSP), F4
-	FMOVQ F4, 784(R9)
+	FMOVQ F4, 784(R8)
 	FMOVQ 944(RSP), F4
-	FMOVQ F4, 800(R9)
+	FMOVQ F4, 800(R8)
 	FMOVQ 960(RSP), F4
-	FMOVQ F4, 816(R9)
+	FMOVQ F4, 816(R8)
 	FMOVQ 976(RSP), F4
-	FMOVQ F4, 832(R9)
+	FMOVQ F4, 832(R8)
 	FMOVQ 992(RSP), F4
-	FMOVQ F4, 848(R9)
+	FMOVQ F4, 848(R8)
 	FMOVQ 1008(RSP), F4
-	FMOVQ F4, 864(R9)
+	FMOVQ F4, 864(R8)
 	FMOVQ 1024(RSP), F4
-	FMOVQ F4, 880(R9)
+	FMOVQ F4, 880(R8)
 	FMOVQ 1040(RSP), F4
-	FMOVQ F4, 896(R9)
+	FMOVQ F4, 896(R8)
 	FMOVQ 1056(RSP), F4
-	FMOVQ F4, 912(R9)
+	FMOVQ F4, 912(R8)
 	FMOVQ 1072(RSP), F4
-	FMOVQ F4, 928(R9)
+	FMOVQ F4, 928(R8)
 	FMOVQ 1088(RSP), F4
-	FMOVQ F4, 944(R9)
+	FMOVQ F4, 944(R8)
 	FMOVQ 1104(RSP), F4
-	FMOVQ F4, 960(R9)
+	FMOVQ F4, 960(R8)
 	FMOVQ 1120(RSP), F4
-	FMOVQ F4, 976(R9)
+	FMOVQ F4, 976(R8)
 	FMOVQ 1136(RSP), F4
-	FMOVQ F4, 992(R9)
+	FMOVQ F4, 992(R8)
 	FMOVQ 1152(RSP), F4
-	FMOVQ F4, 1008(R9)
+	FMOVQ F4, 1008(R8)
 	FMOVQ 1168(RSP), F4
 	FMOVQ F4, 144(RSP)
 	FMOVQ 1184(RSP), F4
 	FMOVQ F4, 160(RSP)
-	MOVD $-1024, R9
+	MOVD $-1024, R8
 	B l4
 l32:
-	MOVD $0, R10
 	MOVD $0, R8
+	MOVD $0, R9
 	MOVD $200000, R7
 	B l25
 l33:
-	MOVD $42, R2
-	MOVD R10, R7
+	MOVD $30, R2
+	MOVD R8, R7
 	MOVD R0, R8
 l34:
 	MOVD R2, 8(RSP)
@@ -14135,7 +10735,7 @@ yield1:
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R8, 48(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R13, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -14148,8 +10748,8 @@ yield2:
 	MOVD 40(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVBU p6+34(FP), R6
-	MOVD 48(RSP), R8
-	MOVD $1200(RSP), R9
+	MOVD 48(RSP), R9
+	MOVD $1200(RSP), R10
 	MOVD $cfa07edc78e2e<>(SB), R11
 	MOVD 56(RSP), R13
 	FMOVQ 64(RSP), F0
@@ -14162,7 +10762,7 @@ yield2:
 yield3:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R8, 48(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R14, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -14175,8 +10775,8 @@ yield3:
 	MOVD 40(RSP), R4
 	MOVD p2+16(FP), R5
 	MOVBU p6+34(FP), R6
-	MOVD 48(RSP), R8
-	MOVD $4841987667533046032, R9
+	MOVD 48(RSP), R9
+	MOVD $4841987667533046032, R10
 	MOVD $c7cba4aaf63c0<>(SB), R11
 	MOVD $1216(RSP), R12
 	MOVD 56(RSP), R14
@@ -14189,7 +10789,7 @@ yield3:
 yield4:
 	MOVD R4, 32(RSP)
 	MOVD R8, 40(RSP)
-	MOVD R10, 48(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R11, 56(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
@@ -14199,7 +10799,7 @@ yield4:
 	MOVD p2+16(FP), R5
 	MOVBU p6+34(FP), R6
 	MOVD 40(RSP), R8
-	MOVD 48(RSP), R10
+	MOVD 48(RSP), R9
 	MOVD 56(RSP), R11
 	MOVD $200000, R7
 	B resume4
@@ -14212,12 +10812,12 @@ TEXT ·lanes_filterIn_int32_NEON(SB), $1248-56
 	BNE l23
 	MOVWU p4+32(FP), R1
 	MOVWU p5+36(FP), R2
-	// compare.go:101: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
 	SUBW R1, R2, R4
-	// compare.go:123: for _, v := range x {
+	// compare.go:124: for _, v := range x {
 	CMP $4, R0
 	BLO l17
-	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	// compare.go:120: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	LSL $2, R0, R2
 	ADD R0<<2, R2, R2
 	SUB $1, R2, R2
@@ -14239,39 +10839,39 @@ l1:
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c81 // dup v1.4s, w4
 	MOVBU p6+40(FP), R6
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	NEG R6, R7
 	WORD $0x4e040ce2 // dup v2.4s, w7
-	MOVD $c4f656cb568e3<>(SB), R10
-	MOVD $144(RSP), R11
-	MOVD $4841987667533046032, R12
+	MOVD $c4f656cb568e3<>(SB), R11
+	MOVD $144(RSP), R12
+	MOVD $4841987667533046032, R13
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $0, R9
 	MOVD $0, R8
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R7
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R25, R9
+	MOVD R26, R8
 l3:
-	// compare.go:123: for _, v := range x {
-	ADD R7<<2, R5, R13
-	FLDPQ (R13), (F4, F5)
-	// compare.go:101: return uint32(v-lo) <= uint32(hi-lo)
+	// compare.go:124: for _, v := range x {
+	ADD R9<<2, R5, R14
+	FLDPQ (R14), (F4, F5)
+	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
 	WORD $0x6ea08486 // sub v6.4s, v4.4s, v0.4s
 	WORD $0x6ea084a7 // sub v7.4s, v5.4s, v0.4s
-	// compare.go:123
-	FLDPQ 32(R13), (F8, F9)
-	// compare.go:101
+	// compare.go:124
+	FLDPQ 32(R14), (F8, F9)
+	// compare.go:102
 	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
 	WORD $0x6ea0852b // sub v11.4s, v9.4s, v0.4s
 	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
 	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
 	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
 	WORD $0x6eab3c2b // cmhs v11.4s, v1.4s, v11.4s
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
@@ -14283,242 +10883,240 @@ l3:
 	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
 	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
 	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R13
-	AND $15, R13, R14
-	LSL $2, R14, R15
-	LSR R15, R12, R15
-	AND $7, R15, R15
-	LSR $4, R13, R19
-	AND $15, R19, R19
-	LSL $2, R19, R20
-	LSR R20, R12, R20
-	AND $7, R20, R20
-	ADD R20, R15, R21
-	LSR $8, R13, R22
-	AND $15, R22, R22
-	LSL $2, R22, R23
-	LSR R23, R12, R23
-	AND $7, R23, R23
-	ADD R23, R21, R21
-	LSR $12, R13, R13
-	FMOVD R13, F6
+	FMOVS F6, R14
+	AND $15, R14, R15
+	LSL $2, R15, R19
+	LSR R19, R13, R19
+	AND $7, R19, R19
+	LSR $4, R14, R20
+	AND $15, R20, R20
+	LSL $2, R20, R21
+	LSR R21, R13, R21
+	AND $7, R21, R21
+	ADD R21, R19, R22
+	LSR $8, R14, R23
+	AND $15, R23, R23
+	LSL $2, R23, R24
+	LSR R24, R13, R24
+	AND $7, R24, R24
+	ADD R24, R22, R22
+	LSR $12, R14, R14
+	FMOVD R14, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R24
-	ADD R24, R21, R21
-	ADD R21, R9, R25
-	// compare.go:125: dst[n] = v
-	CMP R25, R9
-	CSEL HS, R9, R25, R26
+	FMOVS F6, R25
+	ADD R25, R22, R22
+	ADD R22, R8, R26
+	// compare.go:126: dst[n] = v
 	CMP R26, R0
 	BLO l5
-	ADD R14<<4, R10, R14
-	FMOVQ (R14), F6
+	ADD R15<<4, R11, R15
+	FMOVQ (R15), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	ADD R8<<2, R11, R14
-	FMOVQ F4, (R14)
-	ADD R19<<4, R10, R14
-	FMOVQ (R14), F4
-	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
-	ADD R15, R8, R14
-	ADD R14<<2, R11, R15
+	ADD R10<<2, R12, R15
 	FMOVQ F4, (R15)
-	ADD R22<<4, R10, R15
+	ADD R20<<4, R11, R15
 	FMOVQ (R15), F4
+	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
+	ADD R19, R10, R15
+	ADD R15<<2, R12, R19
+	FMOVQ F4, (R19)
+	ADD R23<<4, R11, R19
+	FMOVQ (R19), F4
 	WORD $0x4e040104 // tbl v4.16b, {v8.16b}, v4.16b
-	ADD R20, R14, R14
-	ADD R14<<2, R11, R15
-	FMOVQ F4, (R15)
-	AND $15, R13, R13
-	ADD R13<<4, R10, R13
-	FMOVQ (R13), F4
+	ADD R21, R15, R15
+	ADD R15<<2, R12, R19
+	FMOVQ F4, (R19)
+	AND $15, R14, R14
+	ADD R14<<4, R11, R14
+	FMOVQ (R14), F4
 	WORD $0x4e040124 // tbl v4.16b, {v9.16b}, v4.16b
-	ADD R23, R14, R13
-	ADD R13<<2, R11, R14
-	FMOVQ F4, (R14)
-	// compare.go:123
-	ADD R21, R8, R14
-	CMP $256, R14
+	ADD R24, R15, R14
+	ADD R14<<2, R12, R15
+	FMOVQ F4, (R15)
+	// compare.go:124
+	ADD R22, R10, R15
+	CMP $256, R15
 	BGE l24
 	MOVD $0, R8
 l4:
-	SUBS $142, R6
+	SUBS $141, R7
 	BLT yield1
 resume1:
-	ADD R24, R13, R9
-	ADD R8, R9, R8
-	ADD $16, R7, R7
-	CMP R2, R7
+	ADD R25, R14, R10
+	ADD R8, R10, R10
+	ADD $16, R9, R9
+	CMP R2, R9
 	BLT l2
-	MOVD R25, R9
+	MOVD R26, R8
 l5:
-	LSL $2, R8, R2
+	LSL $2, R10, R2
 	CMP $16, R2
 	BLT l7
-	SUB $16, R2, R13
-	LSL $2, R9, R14
-	SUB R8<<2, R14, R8
-	ADD R8, R3, R8
+	SUB $16, R2, R14
+	LSL $2, R8, R15
+	SUB R10<<2, R15, R10
+	ADD R10, R3, R10
+	CMP $0, R2
+	BLE l10
+	MOVD $0, R15
+l6:
+	CMP R14, R15
+	CSEL LT, R15, R14, R19
+	WORD $0x3cf36980 // ldr q0, [x12,x19]
+	WORD $0x3cb36940 // str q0, [x10,x19]
+	ADD $16, R15, R15
+	CMP R2, R15
+	BLT l6
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+48(FP)
+	RET
+l7:
+	LSL $2, R8, R14
+	SUB R10<<2, R14, R10
+	ADD R10, R3, R10
 	CMP $0, R2
 	BLE l10
 	MOVD $0, R14
-l6:
-	CMP R13, R14
-	CSEL LT, R14, R13, R15
-	WORD $0x3cef6960 // ldr q0, [x11,x15]
-	WORD $0x3caf6900 // str q0, [x8,x15]
-	ADD $16, R14, R14
-	CMP R2, R14
-	BLT l6
-	CMP R0, R7
-	BLT l11
-	MOVD R9, r0+48(FP)
-	RET
-l7:
-	LSL $2, R9, R13
-	SUB R8<<2, R13, R8
-	ADD R8, R3, R8
-	CMP $0, R2
-	BLE l10
-	MOVD $0, R13
 l8:
-	MOVWU (R11)(R13), R14
-	MOVW R14, (R8)(R13)
-	ADD $4, R13, R13
-	CMP R2, R13
+	MOVWU (R12)(R14), R15
+	MOVW R15, (R10)(R14)
+	ADD $4, R14, R14
+	CMP R2, R14
 	BLT l8
-	CMP R0, R7
+	CMP R0, R9
 	BLT l11
-	MOVD R9, r0+48(FP)
+	MOVD R8, r0+48(FP)
 	RET
 l9:
+	MOVD $0, R8
 	MOVD $0, R9
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $200000, R7
 l10:
-	CMP R0, R7
+	CMP R0, R9
 	BGE l22
 l11:
-	SUB R7, R0, R2
+	SUB R9, R0, R2
 	CMP $4, R2
 	BLO l18
 	SUB $3, R0, R2
 	WORD $0x4e040c20 // dup v0.4s, w1
 	WORD $0x4e040c81 // dup v1.4s, w4
-	MOVBU p6+40(FP), R8
-	NEG R8, R10
+	MOVBU p6+40(FP), R6
+	NEG R6, R10
 	WORD $0x4e040d42 // dup v2.4s, w10
-	MOVD $c4f656cb568e3<>(SB), R10
-	MOVD $1232(RSP), R11
-	MOVD $4841987667533046032, R12
+	MOVD $1232(RSP), R10
+	MOVD $c4f656cb568e3<>(SB), R11
+	MOVD $4841987667533046032, R13
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F3
 	B l13
 	PCALIGN $16
 l12:
-	MOVD R15, R9
+	MOVD R15, R8
 l13:
-	ADD R7<<2, R5, R13
-	FMOVQ (R13), F4
+	ADD R9<<2, R5, R12
+	FMOVQ (R12), F4
 	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
 	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R13
-	LSL $2, R13, R14
-	LSR R14, R12, R14
+	FMOVS F5, R12
+	LSL $2, R12, R14
+	LSR R14, R13, R14
 	AND $7, R14, R14
-	ADD R14, R9, R15
-	CMP R15, R9
-	CSEL HS, R9, R15, R19
+	ADD R14, R8, R15
+	CMP R15, R8
+	CSEL HS, R8, R15, R19
 	CMP R19, R0
 	BLO l18
-	ADD R13<<4, R10, R13
-	FMOVQ (R13), F5
+	ADD R12<<4, R11, R12
+	FMOVQ (R12), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
 	FMOVQ F4, 1232(RSP)
-	LSL $2, R14, R13
-	CMP $16, R13
+	LSL $2, R14, R12
+	CMP $16, R12
 	BLT l14
-	ADD R14<<2, R11, R9
-	FMOVQ -16(R9), F4
-	ADD R15<<2, R3, R9
-	FMOVQ F4, -16(R9)
+	ADD R14<<2, R10, R8
+	FMOVQ -16(R8), F4
+	ADD R15<<2, R3, R8
+	FMOVQ F4, -16(R8)
 	B l16
 l14:
-	CMP $8, R13
+	CMP $8, R12
 	BLT l15
 	FMOVD 1232(RSP), F4
-	ADD R9<<2, R3, R9
-	FMOVD F4, (R9)
-	ADD R14<<2, R11, R9
-	FMOVD -8(R9), F4
-	ADD R15<<2, R3, R9
-	FMOVD F4, -8(R9)
+	ADD R8<<2, R3, R8
+	FMOVD F4, (R8)
+	ADD R14<<2, R10, R8
+	FMOVD -8(R8), F4
+	ADD R15<<2, R3, R8
+	FMOVD F4, -8(R8)
 	B l16
 l15:
-	CMP $4, R13
+	CMP $4, R12
 	BLT l16
 	FMOVS 1232(RSP), F4
-	ADD R9<<2, R3, R9
-	FMOVS F4, (R9)
-	ADD R14<<2, R11, R9
-	FMOVS -4(R9), F4
-	ADD R15<<2, R3, R9
-	FMOVS F4, -4(R9)
+	ADD R8<<2, R3, R8
+	FMOVS F4, (R8)
+	ADD R14<<2, R10, R8
+	FMOVS -4(R8), F4
+	ADD R15<<2, R3, R8
+	FMOVS F4, -4(R8)
 l16:
-	SUBS $14, R6
+	SUBS $14, R7
 	BLT yield2
 resume2:
-	ADD $4, R7, R7
-	CMP R2, R7
+	ADD $4, R9, R9
+	CMP R2, R9
 	BLT l12
-	MOVD R15, R9
-	CMP R0, R7
+	MOVD R15, R8
+	CMP R0, R9
 	BLT l19
-	MOVD R9, r0+48(FP)
+	MOVD R8, r0+48(FP)
 	RET
 l17:
+	MOVD $0, R8
 	MOVD $0, R9
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $200000, R7
 l18:
-	CMP R0, R7
+	CMP R0, R9
 	BGE l22
 l19:
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R5
-	MOVBU p6+40(FP), R8
+	MOVBU p6+40(FP), R6
 l20:
-	MOVWU (R5)(R7<<2), R10
+	MOVWU (R5)(R9<<2), R10
 	SUBW R1, R10, R2
 	CMPW R4, R2
 	CSET LS, R2
-	EORW R8, R2, R11
+	EORW R6, R2, R11
 	CBZ R11, l21
-	CMP R9, R0
+	CMP R8, R0
 	BLS l26
-	MOVW R10, (R3)(R9<<2)
+	MOVW R10, (R3)(R8<<2)
 l21:
-	SUBS $14, R6
+	SUBS $14, R7
 	BLT yield3
 resume3:
-	ADD R11, R9, R9
-	ADD $1, R7, R7
-	CMP R0, R7
+	ADD R11, R8, R8
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT l20
 l22:
-	MOVD R9, r0+48(FP)
+	MOVD R8, r0+48(FP)
 	RET
 l23:
-	MOVD $41, R2
+	MOVD $29, R2
 	MOVD R0, R3
-	MOVD R3, R6
-	MOVD R1, R7
+	MOVD R3, R7
+	MOVD R1, R8
 	B l27
 l24:
-	SUB R8, R9, R8
+	SUB R10, R8, R8
 	FMOVQ 144(RSP), F4
 	ADD R8<<2, R3, R8
 	FMOVQ F4, (R8)
@@ -14659,28 +11257,28 @@ l24:
 	MOVD $-256, R8
 	B l4
 l25:
+	MOVD $0, R8
 	MOVD $0, R9
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B l18
 l26:
-	MOVD $42, R2
-	MOVD R9, R6
-	MOVD R0, R7
+	MOVD $30, R2
+	MOVD R8, R7
+	MOVD R0, R8
 l27:
 	MOVD R2, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R7, 24(RSP)
+	MOVD R7, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R13, 64(RSP)
-	MOVD R24, 72(RSP)
-	MOVD R25, 80(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R14, 64(RSP)
+	MOVD R25, 72(RSP)
+	MOVD R26, 80(RSP)
 	FMOVQ F0, 88(RSP)
 	FMOVQ F1, 104(RSP)
 	FMOVQ F2, 120(RSP)
@@ -14691,25 +11289,26 @@ yield1:
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
 	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R7
-	MOVD 56(RSP), R8
-	MOVD $c4f656cb568e3<>(SB), R10
-	MOVD $144(RSP), R11
-	MOVD $4841987667533046032, R12
-	MOVD 64(RSP), R13
-	MOVD 72(RSP), R24
-	MOVD 80(RSP), R25
+	MOVBU p6+40(FP), R6
+	MOVD 48(RSP), R8
+	MOVD 56(RSP), R9
+	MOVD $c4f656cb568e3<>(SB), R11
+	MOVD $144(RSP), R12
+	MOVD $4841987667533046032, R13
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R25
+	MOVD 80(RSP), R26
 	FMOVQ 88(RSP), F0
 	FMOVQ 104(RSP), F1
 	FMOVQ 120(RSP), F2
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R15, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -14721,22 +11320,22 @@ yield2:
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
 	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R7
-	MOVBU p6+40(FP), R8
-	MOVD $c4f656cb568e3<>(SB), R10
-	MOVD $1232(RSP), R11
-	MOVD $4841987667533046032, R12
+	MOVBU p6+40(FP), R6
+	MOVD 48(RSP), R9
+	MOVD $1232(RSP), R10
+	MOVD $c4f656cb568e3<>(SB), R11
+	MOVD $4841987667533046032, R13
 	MOVD 56(RSP), R15
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B resume2
 yield3:
 	MOVD R4, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R8, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R11, 56(RSP)
 	CALL ·lanesYield(SB)
@@ -14745,11 +11344,11 @@ yield3:
 	MOVD p0+0(FP), R3
 	MOVD 32(RSP), R4
 	MOVD p2+16(FP), R5
-	MOVD 40(RSP), R7
-	MOVBU p6+40(FP), R8
+	MOVBU p6+40(FP), R6
+	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
 	MOVD 56(RSP), R11
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B resume3
 
 TEXT ·lanes_filterIn_int64_NEON(SB), $1248-64
@@ -14760,12 +11359,12 @@ TEXT ·lanes_filterIn_int64_NEON(SB), $1248-64
 	BNE l22
 	MOVD p4+32(FP), R1
 	MOVD p5+40(FP), R2
-	// compare.go:103: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
 	SUB R1, R2, R4
-	// compare.go:123: for _, v := range x {
+	// compare.go:124: for _, v := range x {
 	CMP $2, R0
 	BLO l16
-	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	// compare.go:120: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	LSL $3, R0, R2
 	ADD R0<<3, R2, R2
 	SUB $1, R2, R2
@@ -14787,281 +11386,279 @@ l1:
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c81 // dup v1.2d, x4
 	MOVBU p6+48(FP), R6
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	NEG R6, R7
 	WORD $0x4e080ce2 // dup v2.2d, x7
-	MOVD $cfb2b7c1c6c49<>(SB), R10
-	MOVD $144(RSP), R11
-	MOVD $4841987667533046032, R12
+	MOVD $cfb2b7c1c6c49<>(SB), R11
+	MOVD $144(RSP), R12
+	MOVD $4841987667533046032, R13
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $0, R9
 	MOVD $0, R8
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R7
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R25, R9
+	MOVD R26, R8
 l3:
-	// compare.go:123: for _, v := range x {
-	ADD R7<<3, R5, R13
-	FLDPQ (R13), (F4, F5)
-	// compare.go:103: return uint64(v-lo) <= uint64(hi-lo)
+	// compare.go:124: for _, v := range x {
+	ADD R9<<3, R5, R14
+	FLDPQ (R14), (F4, F5)
+	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
 	WORD $0x6ee08486 // sub v6.2d, v4.2d, v0.2d
 	WORD $0x6ee084a7 // sub v7.2d, v5.2d, v0.2d
-	// compare.go:123
-	FLDPQ 32(R13), (F8, F9)
-	// compare.go:103
+	// compare.go:124
+	FLDPQ 32(R14), (F8, F9)
+	// compare.go:104
 	WORD $0x6ee0850a // sub v10.2d, v8.2d, v0.2d
 	WORD $0x6ee0852b // sub v11.2d, v9.2d, v0.2d
 	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
 	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
 	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
 	WORD $0x6eeb3c2b // cmhs v11.2d, v1.2d, v11.2d
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
 	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
 	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
 	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
 	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R13
+	FMOVS F6, R14
 	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R14
-	ORR R14<<2, R13, R13
+	FMOVS F6, R15
+	ORR R15<<2, R14, R14
 	WORD $0x4e231d46 // and v6.16b, v10.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R14
-	ORR R14<<4, R13, R13
+	FMOVS F6, R15
+	ORR R15<<4, R14, R14
 	WORD $0x4e231d66 // and v6.16b, v11.16b, v3.16b
 	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R14
-	ORR R14<<6, R13, R13
-	AND $3, R13, R14
-	LSL $2, R14, R15
-	LSR R15, R12, R15
-	AND $7, R15, R15
-	LSR $2, R13, R19
-	AND $3, R19, R19
-	LSL $2, R19, R20
-	LSR R20, R12, R20
-	AND $7, R20, R20
-	ADD R20, R15, R21
-	LSR $4, R13, R22
-	AND $3, R22, R22
-	LSL $2, R22, R23
-	LSR R23, R12, R23
-	AND $7, R23, R23
-	ADD R23, R21, R21
-	LSR $6, R13, R13
-	FMOVD R13, F6
+	FMOVS F6, R15
+	ORR R15<<6, R14, R14
+	AND $3, R14, R15
+	LSL $2, R15, R19
+	LSR R19, R13, R19
+	AND $7, R19, R19
+	LSR $2, R14, R20
+	AND $3, R20, R20
+	LSL $2, R20, R21
+	LSR R21, R13, R21
+	AND $7, R21, R21
+	ADD R21, R19, R22
+	LSR $4, R14, R23
+	AND $3, R23, R23
+	LSL $2, R23, R24
+	LSR R24, R13, R24
+	AND $7, R24, R24
+	ADD R24, R22, R22
+	LSR $6, R14, R14
+	FMOVD R14, F6
 	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
 	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R24
-	ADD R24, R21, R21
-	ADD R21, R9, R25
-	// compare.go:125: dst[n] = v
-	CMP R25, R9
-	CSEL HS, R9, R25, R26
+	FMOVS F6, R25
+	ADD R25, R22, R22
+	ADD R22, R8, R26
+	// compare.go:126: dst[n] = v
 	CMP R26, R0
 	BLO l5
-	ADD R14<<4, R10, R14
-	FMOVQ (R14), F6
+	ADD R15<<4, R11, R15
+	FMOVQ (R15), F6
 	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	ADD R8<<3, R11, R14
-	FMOVQ F4, (R14)
-	ADD R19<<4, R10, R14
-	FMOVQ (R14), F4
-	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
-	ADD R15, R8, R14
-	ADD R14<<3, R11, R15
+	ADD R10<<3, R12, R15
 	FMOVQ F4, (R15)
-	ADD R22<<4, R10, R15
+	ADD R20<<4, R11, R15
 	FMOVQ (R15), F4
+	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
+	ADD R19, R10, R15
+	ADD R15<<3, R12, R19
+	FMOVQ F4, (R19)
+	ADD R23<<4, R11, R19
+	FMOVQ (R19), F4
 	WORD $0x4e040104 // tbl v4.16b, {v8.16b}, v4.16b
-	ADD R20, R14, R14
-	ADD R14<<3, R11, R15
-	FMOVQ F4, (R15)
-	AND $3, R13, R13
-	ADD R13<<4, R10, R13
-	FMOVQ (R13), F4
+	ADD R21, R15, R15
+	ADD R15<<3, R12, R19
+	FMOVQ F4, (R19)
+	AND $3, R14, R14
+	ADD R14<<4, R11, R14
+	FMOVQ (R14), F4
 	WORD $0x4e040124 // tbl v4.16b, {v9.16b}, v4.16b
-	ADD R23, R14, R13
-	ADD R13<<3, R11, R14
-	FMOVQ F4, (R14)
-	// compare.go:123
-	ADD R21, R8, R14
-	CMP $128, R14
+	ADD R24, R15, R14
+	ADD R14<<3, R12, R15
+	FMOVQ F4, (R15)
+	// compare.go:124
+	ADD R22, R10, R15
+	CMP $128, R15
 	BGE l23
 	MOVD $0, R8
 l4:
-	SUBS $142, R6
+	SUBS $141, R7
 	BLT yield1
 resume1:
-	ADD R24, R13, R9
-	ADD R8, R9, R8
-	ADD $8, R7, R7
-	CMP R2, R7
+	ADD R25, R14, R10
+	ADD R8, R10, R10
+	ADD $8, R9, R9
+	CMP R2, R9
 	BLT l2
-	MOVD R25, R9
+	MOVD R26, R8
 l5:
-	LSL $3, R8, R2
+	LSL $3, R10, R2
 	CMP $16, R2
 	BLT l7
-	SUB $16, R2, R13
-	LSL $3, R9, R14
-	SUB R8<<3, R14, R8
-	ADD R8, R3, R8
+	SUB $16, R2, R14
+	LSL $3, R8, R15
+	SUB R10<<3, R15, R10
+	ADD R10, R3, R10
+	CMP $0, R2
+	BLE l10
+	MOVD $0, R15
+l6:
+	CMP R14, R15
+	CSEL LT, R15, R14, R19
+	WORD $0x3cf36980 // ldr q0, [x12,x19]
+	WORD $0x3cb36940 // str q0, [x10,x19]
+	ADD $16, R15, R15
+	CMP R2, R15
+	BLT l6
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+56(FP)
+	RET
+l7:
+	LSL $3, R8, R14
+	SUB R10<<3, R14, R10
+	ADD R10, R3, R10
 	CMP $0, R2
 	BLE l10
 	MOVD $0, R14
-l6:
-	CMP R13, R14
-	CSEL LT, R14, R13, R15
-	WORD $0x3cef6960 // ldr q0, [x11,x15]
-	WORD $0x3caf6900 // str q0, [x8,x15]
-	ADD $16, R14, R14
-	CMP R2, R14
-	BLT l6
-	CMP R0, R7
-	BLT l11
-	MOVD R9, r0+56(FP)
-	RET
-l7:
-	LSL $3, R9, R13
-	SUB R8<<3, R13, R8
-	ADD R8, R3, R8
-	CMP $0, R2
-	BLE l10
-	MOVD $0, R13
 l8:
-	MOVD (R11)(R13), R14
-	MOVD R14, (R8)(R13)
-	ADD $8, R13, R13
-	CMP R2, R13
+	MOVD (R12)(R14), R15
+	MOVD R15, (R10)(R14)
+	ADD $8, R14, R14
+	CMP R2, R14
 	BLT l8
-	CMP R0, R7
+	CMP R0, R9
 	BLT l11
-	MOVD R9, r0+56(FP)
+	MOVD R8, r0+56(FP)
 	RET
 l9:
+	MOVD $0, R8
 	MOVD $0, R9
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $200000, R7
 l10:
-	CMP R0, R7
+	CMP R0, R9
 	BGE l21
 l11:
-	SUB R7, R0, R2
+	SUB R9, R0, R2
 	CMP $2, R2
 	BLO l17
 	SUB $1, R0, R2
 	WORD $0x4e080c20 // dup v0.2d, x1
 	WORD $0x4e080c81 // dup v1.2d, x4
-	MOVBU p6+48(FP), R8
-	NEG R8, R10
+	MOVBU p6+48(FP), R6
+	NEG R6, R10
 	WORD $0x4e080d42 // dup v2.2d, x10
-	MOVD $cfb2b7c1c6c49<>(SB), R10
-	MOVD $1232(RSP), R11
-	MOVD $4841987667533046032, R12
+	MOVD $1232(RSP), R10
+	MOVD $cfb2b7c1c6c49<>(SB), R11
+	MOVD $4841987667533046032, R13
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
 	B l13
 	PCALIGN $16
 l12:
-	MOVD R15, R9
+	MOVD R15, R8
 l13:
-	ADD R7<<3, R5, R13
-	FMOVQ (R13), F4
+	ADD R9<<3, R5, R12
+	FMOVQ (R12), F4
 	WORD $0x6ee08485 // sub v5.2d, v4.2d, v0.2d
 	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
 	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
 	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R13
-	LSL $2, R13, R14
-	LSR R14, R12, R14
+	FMOVS F5, R12
+	LSL $2, R12, R14
+	LSR R14, R13, R14
 	AND $7, R14, R14
-	ADD R14, R9, R15
-	CMP R15, R9
-	CSEL HS, R9, R15, R19
+	ADD R14, R8, R15
+	CMP R15, R8
+	CSEL HS, R8, R15, R19
 	CMP R19, R0
 	BLO l17
-	ADD R13<<4, R10, R13
-	FMOVQ (R13), F5
+	ADD R12<<4, R11, R12
+	FMOVQ (R12), F5
 	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
 	FMOVQ F4, 1232(RSP)
-	LSL $3, R14, R13
-	CMP $16, R13
+	LSL $3, R14, R12
+	CMP $16, R12
 	BLT l14
-	ADD R14<<3, R11, R9
-	FMOVQ -16(R9), F4
-	ADD R15<<3, R3, R9
-	FMOVQ F4, -16(R9)
+	ADD R14<<3, R10, R8
+	FMOVQ -16(R8), F4
+	ADD R15<<3, R3, R8
+	FMOVQ F4, -16(R8)
 	B l15
 l14:
-	CMP $8, R13
+	CMP $8, R12
 	BLT l15
 	FMOVD 1232(RSP), F4
-	FMOVD F4, (R3)(R9<<3)
-	ADD R14<<3, R11, R9
-	FMOVD -8(R9), F4
-	ADD R15<<3, R3, R9
-	FMOVD F4, -8(R9)
+	FMOVD F4, (R3)(R8<<3)
+	ADD R14<<3, R10, R8
+	FMOVD -8(R8), F4
+	ADD R15<<3, R3, R8
+	FMOVD F4, -8(R8)
 l15:
-	SUBS $14, R6
+	SUBS $14, R7
 	BLT yield2
 resume2:
-	ADD $2, R7, R7
-	CMP R2, R7
+	ADD $2, R9, R9
+	CMP R2, R9
 	BLT l12
-	MOVD R15, R9
-	CMP R0, R7
+	MOVD R15, R8
+	CMP R0, R9
 	BLT l18
-	MOVD R9, r0+56(FP)
+	MOVD R8, r0+56(FP)
 	RET
 l16:
+	MOVD $0, R8
 	MOVD $0, R9
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $200000, R7
 l17:
-	CMP R0, R7
+	CMP R0, R9
 	BGE l21
 l18:
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R5
-	MOVBU p6+48(FP), R8
+	MOVBU p6+48(FP), R6
 l19:
-	MOVD (R5)(R7<<3), R10
+	MOVD (R5)(R9<<3), R10
 	SUB R1, R10, R2
 	CMP R4, R2
 	CSET LS, R2
-	EORW R8, R2, R11
+	EORW R6, R2, R11
 	CBZ R11, l20
-	CMP R9, R0
+	CMP R8, R0
 	BLS l25
-	MOVD R10, (R3)(R9<<3)
+	MOVD R10, (R3)(R8<<3)
 l20:
-	SUBS $14, R6
+	SUBS $14, R7
 	BLT yield3
 resume3:
-	ADD R11, R9, R9
-	ADD $1, R7, R7
-	CMP R0, R7
+	ADD R11, R8, R8
+	ADD $1, R9, R9
+	CMP R0, R9
 	BLT l19
 l21:
-	MOVD R9, r0+56(FP)
+	MOVD R8, r0+56(FP)
 	RET
 l22:
-	MOVD $41, R2
+	MOVD $29, R2
 	MOVD R0, R3
-	MOVD R3, R6
-	MOVD R1, R7
+	MOVD R3, R7
+	MOVD R1, R8
 	B l26
 l23:
-	SUB R8, R9, R8
+	SUB R10, R8, R8
 	FMOVQ 144(RSP), F4
 	ADD R8<<3, R3, R8
 	FMOVQ F4, (R8)
@@ -15202,28 +11799,28 @@ l23:
 	MOVD $-128, R8
 	B l4
 l24:
+	MOVD $0, R8
 	MOVD $0, R9
-	MOVD $0, R7
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B l17
 l25:
-	MOVD $42, R2
-	MOVD R9, R6
-	MOVD R0, R7
+	MOVD $30, R2
+	MOVD R8, R7
+	MOVD R0, R8
 l26:
 	MOVD R2, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R7, 24(RSP)
+	MOVD R7, 16(RSP)
+	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
 yield1:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R13, 64(RSP)
-	MOVD R24, 72(RSP)
-	MOVD R25, 80(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R14, 64(RSP)
+	MOVD R25, 72(RSP)
+	MOVD R26, 80(RSP)
 	FMOVQ F0, 88(RSP)
 	FMOVQ F1, 104(RSP)
 	FMOVQ F2, 120(RSP)
@@ -15234,25 +11831,26 @@ yield1:
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
 	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R7
-	MOVD 56(RSP), R8
-	MOVD $cfb2b7c1c6c49<>(SB), R10
-	MOVD $144(RSP), R11
-	MOVD $4841987667533046032, R12
-	MOVD 64(RSP), R13
-	MOVD 72(RSP), R24
-	MOVD 80(RSP), R25
+	MOVBU p6+48(FP), R6
+	MOVD 48(RSP), R8
+	MOVD 56(RSP), R9
+	MOVD $cfb2b7c1c6c49<>(SB), R11
+	MOVD $144(RSP), R12
+	MOVD $4841987667533046032, R13
+	MOVD 64(RSP), R14
+	MOVD 72(RSP), R25
+	MOVD 80(RSP), R26
 	FMOVQ 88(RSP), F0
 	FMOVQ 104(RSP), F1
 	FMOVQ 120(RSP), F2
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B resume1
 yield2:
 	MOVD R2, 32(RSP)
 	MOVD R4, 40(RSP)
-	MOVD R7, 48(RSP)
+	MOVD R9, 48(RSP)
 	MOVD R15, 56(RSP)
 	FMOVQ F0, 64(RSP)
 	FMOVQ F1, 80(RSP)
@@ -15264,22 +11862,22 @@ yield2:
 	MOVD p0+0(FP), R3
 	MOVD 40(RSP), R4
 	MOVD p2+16(FP), R5
-	MOVD 48(RSP), R7
-	MOVBU p6+48(FP), R8
-	MOVD $cfb2b7c1c6c49<>(SB), R10
-	MOVD $1232(RSP), R11
-	MOVD $4841987667533046032, R12
+	MOVBU p6+48(FP), R6
+	MOVD 48(RSP), R9
+	MOVD $1232(RSP), R10
+	MOVD $cfb2b7c1c6c49<>(SB), R11
+	MOVD $4841987667533046032, R13
 	MOVD 56(RSP), R15
 	FMOVQ 64(RSP), F0
 	FMOVQ 80(RSP), F1
 	FMOVQ 96(RSP), F2
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B resume2
 yield3:
 	MOVD R4, 32(RSP)
-	MOVD R7, 40(RSP)
+	MOVD R8, 40(RSP)
 	MOVD R9, 48(RSP)
 	MOVD R11, 56(RSP)
 	CALL ·lanesYield(SB)
@@ -15288,11 +11886,11 @@ yield3:
 	MOVD p0+0(FP), R3
 	MOVD 32(RSP), R4
 	MOVD p2+16(FP), R5
-	MOVD 40(RSP), R7
-	MOVBU p6+48(FP), R8
+	MOVBU p6+48(FP), R6
+	MOVD 40(RSP), R8
 	MOVD 48(RSP), R9
 	MOVD 56(RSP), R11
-	MOVD $200000, R6
+	MOVD $200000, R7
 	B resume3
 
 TEXT ·lanes_filterIn_float32_NEON(SB), $1232-56
@@ -15301,10 +11899,10 @@ TEXT ·lanes_filterIn_float32_NEON(SB), $1232-56
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l23
-	// compare.go:123: for _, v := range x {
+	// compare.go:124: for _, v := range x {
 	CMP $4, R0
 	BLO l17
-	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	// compare.go:120: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	LSL $2, R0, R1
 	ADD R0<<2, R1, R1
 	SUB $1, R1, R1
@@ -15324,12 +11922,12 @@ l1:
 	BLO l9
 	SUB $15, R0, R1
 	FMOVS p4+32(FP), F0
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVBU p6+40(FP), R4
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	NEG R4, R5
 	WORD $0x4e040ca4 // dup v4.4s, w5
 	MOVD $c4f656cb568e3<>(SB), R9
@@ -15337,24 +11935,24 @@ l1:
 	MOVD $4841987667533046032, R11
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
+	MOVD $0, R6
 	MOVD $0, R8
 	MOVD $0, R7
-	MOVD $0, R6
 	MOVD $200000, R5
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R24, R8
+	MOVD R24, R6
 l3:
-	// compare.go:123: for _, v := range x {
-	ADD R6<<2, R3, R12
+	// compare.go:124: for _, v := range x {
+	ADD R7<<2, R3, R12
 	FLDPQ (R12), (F6, F7)
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
 	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
-	// compare.go:123
+	// compare.go:124
 	FLDPQ 32(R12), (F10, F11)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
 	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
 	WORD $0x6e26e46e // fcmge v14.4s, v3.4s, v6.4s
@@ -15365,7 +11963,7 @@ l3:
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
@@ -15400,21 +11998,19 @@ l3:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVS F8, R23
 	ADD R23, R20, R20
-	ADD R20, R8, R24
-	// compare.go:125: dst[n] = v
-	CMP R24, R8
-	CSEL HS, R8, R24, R25
-	CMP R25, R0
+	ADD R20, R6, R24
+	// compare.go:126: dst[n] = v
+	CMP R24, R0
 	BLO l5
 	ADD R13<<4, R9, R13
 	FMOVQ (R13), F8
 	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	ADD R7<<2, R10, R13
+	ADD R8<<2, R10, R13
 	FMOVQ F6, (R13)
 	ADD R15<<4, R9, R13
 	FMOVQ (R13), F6
 	WORD $0x4e0600e6 // tbl v6.16b, {v7.16b}, v6.16b
-	ADD R14, R7, R13
+	ADD R14, R8, R13
 	ADD R13<<2, R10, R14
 	FMOVQ F6, (R14)
 	ADD R21<<4, R9, R14
@@ -15430,29 +12026,29 @@ l3:
 	ADD R22, R13, R12
 	ADD R12<<2, R10, R13
 	FMOVQ F6, (R13)
-	// compare.go:123
-	ADD R20, R7, R13
+	// compare.go:124
+	ADD R20, R8, R13
 	CMP $256, R13
 	BGE l24
-	MOVD $0, R7
+	MOVD $0, R6
 l4:
-	SUBS $141, R5
+	SUBS $140, R5
 	BLT yield1
 resume1:
 	ADD R23, R12, R8
-	ADD R7, R8, R7
-	ADD $16, R6, R6
-	CMP R1, R6
+	ADD R6, R8, R8
+	ADD $16, R7, R7
+	CMP R1, R7
 	BLT l2
-	MOVD R24, R8
+	MOVD R24, R6
 l5:
-	LSL $2, R7, R1
+	LSL $2, R8, R1
 	CMP $16, R1
 	BLT l7
 	SUB $16, R1, R12
-	LSL $2, R8, R13
-	SUB R7<<2, R13, R7
-	ADD R7, R2, R7
+	LSL $2, R6, R13
+	SUB R8<<2, R13, R8
+	ADD R8, R2, R8
 	CMP $0, R1
 	BLE l10
 	MOVD $0, R13
@@ -15460,40 +12056,40 @@ l6:
 	CMP R12, R13
 	CSEL LT, R13, R12, R14
 	WORD $0x3cee6941 // ldr q1, [x10,x14]
-	WORD $0x3cae68e1 // str q1, [x7,x14]
+	WORD $0x3cae6901 // str q1, [x8,x14]
 	ADD $16, R13, R13
 	CMP R1, R13
 	BLT l6
-	CMP R0, R6
+	CMP R0, R7
 	BLT l11
-	MOVD R8, r0+48(FP)
+	MOVD R6, r0+48(FP)
 	RET
 l7:
-	LSL $2, R8, R12
-	SUB R7<<2, R12, R7
-	ADD R7, R2, R7
+	LSL $2, R6, R12
+	SUB R8<<2, R12, R8
+	ADD R8, R2, R8
 	CMP $0, R1
 	BLE l10
 	MOVD $0, R12
 l8:
 	MOVWU (R10)(R12), R13
-	MOVW R13, (R7)(R12)
+	MOVW R13, (R8)(R12)
 	ADD $4, R12, R12
 	CMP R1, R12
 	BLT l8
-	CMP R0, R6
+	CMP R0, R7
 	BLT l11
-	MOVD R8, r0+48(FP)
+	MOVD R6, r0+48(FP)
 	RET
 l9:
-	MOVD $0, R8
 	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l10:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l22
 l11:
-	SUB R6, R0, R1
+	SUB R7, R0, R1
 	CMP $4, R1
 	BLO l18
 	SUB $3, R0, R1
@@ -15502,9 +12098,9 @@ l11:
 	FMOVS p5+36(FP), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	MOVBU p6+40(FP), R4
-	NEG R4, R7
-	WORD $0x4e040ce4 // dup v4.4s, w7
-	MOVD $1216(RSP), R7
+	NEG R4, R8
+	WORD $0x4e040d04 // dup v4.4s, w8
+	MOVD $1216(RSP), R8
 	MOVD $c4f656cb568e3<>(SB), R9
 	MOVD $4841987667533046032, R11
 	MOVD $c42183e5adfb1<>(SB), R16
@@ -15512,9 +12108,9 @@ l11:
 	B l13
 	PCALIGN $16
 l12:
-	MOVD R13, R8
+	MOVD R13, R6
 l13:
-	ADD R6<<2, R3, R10
+	ADD R7<<2, R3, R10
 	FMOVQ (R10), F6
 	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
 	WORD $0x6e26e468 // fcmge v8.4s, v3.4s, v6.4s
@@ -15526,9 +12122,9 @@ l13:
 	LSL $2, R10, R12
 	LSR R12, R11, R12
 	AND $7, R12, R12
-	ADD R12, R8, R13
-	CMP R13, R8
-	CSEL HS, R8, R13, R14
+	ADD R12, R6, R13
+	CMP R13, R6
+	CSEL HS, R6, R13, R14
 	CMP R14, R0
 	BLO l18
 	ADD R10<<4, R9, R10
@@ -15538,50 +12134,50 @@ l13:
 	LSL $2, R12, R10
 	CMP $16, R10
 	BLT l14
-	ADD R12<<2, R7, R8
-	FMOVQ -16(R8), F6
-	ADD R13<<2, R2, R8
-	FMOVQ F6, -16(R8)
+	ADD R12<<2, R8, R6
+	FMOVQ -16(R6), F6
+	ADD R13<<2, R2, R6
+	FMOVQ F6, -16(R6)
 	B l16
 l14:
 	CMP $8, R10
 	BLT l15
 	FMOVD 1216(RSP), F6
-	ADD R8<<2, R2, R8
-	FMOVD F6, (R8)
-	ADD R12<<2, R7, R8
-	FMOVD -8(R8), F6
-	ADD R13<<2, R2, R8
-	FMOVD F6, -8(R8)
+	ADD R6<<2, R2, R6
+	FMOVD F6, (R6)
+	ADD R12<<2, R8, R6
+	FMOVD -8(R6), F6
+	ADD R13<<2, R2, R6
+	FMOVD F6, -8(R6)
 	B l16
 l15:
 	CMP $4, R10
 	BLT l16
 	FMOVS 1216(RSP), F6
-	ADD R8<<2, R2, R8
-	FMOVS F6, (R8)
-	ADD R12<<2, R7, R8
-	FMOVS -4(R8), F6
-	ADD R13<<2, R2, R8
-	FMOVS F6, -4(R8)
+	ADD R6<<2, R2, R6
+	FMOVS F6, (R6)
+	ADD R12<<2, R8, R6
+	FMOVS -4(R6), F6
+	ADD R13<<2, R2, R6
+	FMOVS F6, -4(R6)
 l16:
 	SUBS $15, R5
 	BLT yield2
 resume2:
-	ADD $4, R6, R6
-	CMP R1, R6
+	ADD $4, R7, R7
+	CMP R1, R7
 	BLT l12
-	MOVD R13, R8
-	CMP R0, R6
+	MOVD R13, R6
+	CMP R0, R7
 	BLT l19
-	MOVD R8, r0+48(FP)
+	MOVD R6, r0+48(FP)
 	RET
 l17:
-	MOVD $0, R8
 	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l18:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l22
 l19:
 	MOVD p0+0(FP), R2
@@ -15590,165 +12186,165 @@ l19:
 	FMOVS p4+32(FP), F0
 	FMOVS p5+36(FP), F2
 l20:
-	FMOVS (R3)(R6<<2), F1
+	FMOVS (R3)(R7<<2), F1
 	FCMPS F1, F0
 	CSET LS, R1
 	FCMPS F2, F1
-	CSET LS, R7
-	ANDW R7, R1, R1
-	EORW R4, R1, R7
-	CBZ R7, l21
-	CMP R8, R0
+	CSET LS, R8
+	ANDW R8, R1, R1
+	EORW R4, R1, R8
+	CBZ R8, l21
+	CMP R6, R0
 	BLS l26
-	FMOVS F1, (R2)(R8<<2)
+	FMOVS F1, (R2)(R6<<2)
 l21:
 	SUBS $15, R5
 	BLT yield3
 resume3:
-	ADD R7, R8, R8
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD R8, R6, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l20
 l22:
-	MOVD R8, r0+48(FP)
+	MOVD R6, r0+48(FP)
 	RET
 l23:
-	MOVD $41, R2
+	MOVD $29, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	B l27
 l24:
-	SUB R7, R8, R7
+	SUB R8, R6, R6
 	FMOVQ 128(RSP), F6
-	ADD R7<<2, R2, R7
-	FMOVQ F6, (R7)
+	ADD R6<<2, R2, R6
+	FMOVQ F6, (R6)
 	FMOVQ 144(RSP), F6
-	FMOVQ F6, 16(R7)
+	FMOVQ F6, 16(R6)
 	FMOVQ 160(RSP), F6
-	FMOVQ F6, 32(R7)
+	FMOVQ F6, 32(R6)
 	FMOVQ 176(RSP), F6
-	FMOVQ F6, 48(R7)
+	FMOVQ F6, 48(R6)
 	FMOVQ 192(RSP), F6
-	FMOVQ F6, 64(R7)
+	FMOVQ F6, 64(R6)
 	FMOVQ 208(RSP), F6
-	FMOVQ F6, 80(R7)
+	FMOVQ F6, 80(R6)
 	FMOVQ 224(RSP), F6
-	FMOVQ F6, 96(R7)
+	FMOVQ F6, 96(R6)
 	FMOVQ 240(RSP), F6
-	FMOVQ F6, 112(R7)
+	FMOVQ F6, 112(R6)
 	FMOVQ 256(RSP), F6
-	FMOVQ F6, 128(R7)
+	FMOVQ F6, 128(R6)
 	FMOVQ 272(RSP), F6
-	FMOVQ F6, 144(R7)
+	FMOVQ F6, 144(R6)
 	FMOVQ 288(RSP), F6
-	FMOVQ F6, 160(R7)
+	FMOVQ F6, 160(R6)
 	FMOVQ 304(RSP), F6
-	FMOVQ F6, 176(R7)
+	FMOVQ F6, 176(R6)
 	FMOVQ 320(RSP), F6
-	FMOVQ F6, 192(R7)
+	FMOVQ F6, 192(R6)
 	FMOVQ 336(RSP), F6
-	FMOVQ F6, 208(R7)
+	FMOVQ F6, 208(R6)
 	FMOVQ 352(RSP), F6
-	FMOVQ F6, 224(R7)
+	FMOVQ F6, 224(R6)
 	FMOVQ 368(RSP), F6
-	FMOVQ F6, 240(R7)
+	FMOVQ F6, 240(R6)
 	FMOVQ 384(RSP), F6
-	FMOVQ F6, 256(R7)
+	FMOVQ F6, 256(R6)
 	FMOVQ 400(RSP), F6
-	FMOVQ F6, 272(R7)
+	FMOVQ F6, 272(R6)
 	FMOVQ 416(RSP), F6
-	FMOVQ F6, 288(R7)
+	FMOVQ F6, 288(R6)
 	FMOVQ 432(RSP), F6
-	FMOVQ F6, 304(R7)
+	FMOVQ F6, 304(R6)
 	FMOVQ 448(RSP), F6
-	FMOVQ F6, 320(R7)
+	FMOVQ F6, 320(R6)
 	FMOVQ 464(RSP), F6
-	FMOVQ F6, 336(R7)
+	FMOVQ F6, 336(R6)
 	FMOVQ 480(RSP), F6
-	FMOVQ F6, 352(R7)
+	FMOVQ F6, 352(R6)
 	FMOVQ 496(RSP), F6
-	FMOVQ F6, 368(R7)
+	FMOVQ F6, 368(R6)
 	FMOVQ 512(RSP), F6
-	FMOVQ F6, 384(R7)
+	FMOVQ F6, 384(R6)
 	FMOVQ 528(RSP), F6
-	FMOVQ F6, 400(R7)
+	FMOVQ F6, 400(R6)
 	FMOVQ 544(RSP), F6
-	FMOVQ F6, 416(R7)
+	FMOVQ F6, 416(R6)
 	FMOVQ 560(RSP), F6
-	FMOVQ F6, 432(R7)
+	FMOVQ F6, 432(R6)
 	FMOVQ 576(RSP), F6
-	FMOVQ F6, 448(R7)
+	FMOVQ F6, 448(R6)
 	FMOVQ 592(RSP), F6
-	FMOVQ F6, 464(R7)
+	FMOVQ F6, 464(R6)
 	FMOVQ 608(RSP), F6
-	FMOVQ F6, 480(R7)
+	FMOVQ F6, 480(R6)
 	FMOVQ 624(RSP), F6
-	FMOVQ F6, 496(R7)
+	FMOVQ F6, 496(R6)
 	FMOVQ 640(RSP), F6
-	FMOVQ F6, 512(R7)
+	FMOVQ F6, 512(R6)
 	FMOVQ 656(RSP), F6
-	FMOVQ F6, 528(R7)
+	FMOVQ F6, 528(R6)
 	FMOVQ 672(RSP), F6
-	FMOVQ F6, 544(R7)
+	FMOVQ F6, 544(R6)
 	FMOVQ 688(RSP), F6
-	FMOVQ F6, 560(R7)
+	FMOVQ F6, 560(R6)
 	FMOVQ 704(RSP), F6
-	FMOVQ F6, 576(R7)
+	FMOVQ F6, 576(R6)
 	FMOVQ 720(RSP), F6
-	FMOVQ F6, 592(R7)
+	FMOVQ F6, 592(R6)
 	FMOVQ 736(RSP), F6
-	FMOVQ F6, 608(R7)
+	FMOVQ F6, 608(R6)
 	FMOVQ 752(RSP), F6
-	FMOVQ F6, 624(R7)
+	FMOVQ F6, 624(R6)
 	FMOVQ 768(RSP), F6
-	FMOVQ F6, 640(R7)
+	FMOVQ F6, 640(R6)
 	FMOVQ 784(RSP), F6
-	FMOVQ F6, 656(R7)
+	FMOVQ F6, 656(R6)
 	FMOVQ 800(RSP), F6
-	FMOVQ F6, 672(R7)
+	FMOVQ F6, 672(R6)
 	FMOVQ 816(RSP), F6
-	FMOVQ F6, 688(R7)
+	FMOVQ F6, 688(R6)
 	FMOVQ 832(RSP), F6
-	FMOVQ F6, 704(R7)
+	FMOVQ F6, 704(R6)
 	FMOVQ 848(RSP), F6
-	FMOVQ F6, 720(R7)
+	FMOVQ F6, 720(R6)
 	FMOVQ 864(RSP), F6
-	FMOVQ F6, 736(R7)
+	FMOVQ F6, 736(R6)
 	FMOVQ 880(RSP), F6
-	FMOVQ F6, 752(R7)
+	FMOVQ F6, 752(R6)
 	FMOVQ 896(RSP), F6
-	FMOVQ F6, 768(R7)
+	FMOVQ F6, 768(R6)
 	FMOVQ 912(RSP), F6
-	FMOVQ F6, 784(R7)
+	FMOVQ F6, 784(R6)
 	FMOVQ 928(RSP), F6
-	FMOVQ F6, 800(R7)
+	FMOVQ F6, 800(R6)
 	FMOVQ 944(RSP), F6
-	FMOVQ F6, 816(R7)
+	FMOVQ F6, 816(R6)
 	FMOVQ 960(RSP), F6
-	FMOVQ F6, 832(R7)
+	FMOVQ F6, 832(R6)
 	FMOVQ 976(RSP), F6
-	FMOVQ F6, 848(R7)
+	FMOVQ F6, 848(R6)
 	FMOVQ 992(RSP), F6
-	FMOVQ F6, 864(R7)
+	FMOVQ F6, 864(R6)
 	FMOVQ 1008(RSP), F6
-	FMOVQ F6, 880(R7)
+	FMOVQ F6, 880(R6)
 	FMOVQ 1024(RSP), F6
-	FMOVQ F6, 896(R7)
+	FMOVQ F6, 896(R6)
 	FMOVQ 1040(RSP), F6
-	FMOVQ F6, 912(R7)
+	FMOVQ F6, 912(R6)
 	FMOVQ 1056(RSP), F6
-	FMOVQ F6, 928(R7)
+	FMOVQ F6, 928(R6)
 	FMOVQ 1072(RSP), F6
-	FMOVQ F6, 944(R7)
+	FMOVQ F6, 944(R6)
 	FMOVQ 1088(RSP), F6
-	FMOVQ F6, 960(R7)
+	FMOVQ F6, 960(R6)
 	FMOVQ 1104(RSP), F6
-	FMOVQ F6, 976(R7)
+	FMOVQ F6, 976(R6)
 	FMOVQ 1120(RSP), F6
-	FMOVQ F6, 992(R7)
+	FMOVQ F6, 992(R6)
 	FMOVQ 1136(RSP), F6
-	FMOVQ F6, 1008(R7)
+	FMOVQ F6, 1008(R6)
 	FMOVQ 1152(RSP), F6
 	FMOVQ F6, 128(RSP)
 	FMOVQ 1168(RSP), F6
@@ -15757,16 +12353,15 @@ l24:
 	FMOVQ F6, 160(RSP)
 	FMOVQ 1200(RSP), F6
 	FMOVQ F6, 176(RSP)
-	MOVD $-256, R7
+	MOVD $-256, R6
 	B l4
 l25:
-	MOVD $0, R8
 	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l18
 l26:
-	MOVD $42, R5
-	MOVD R8, R6
+	MOVD $30, R5
 	MOVD R0, R1
 l27:
 	MOVD R5, 8(RSP)
@@ -15809,7 +12404,7 @@ yield1:
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R7, 40(RSP)
 	MOVD R13, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
@@ -15820,8 +12415,8 @@ yield2:
 	MOVD p0+0(FP), R2
 	MOVD p2+16(FP), R3
 	MOVBU p6+40(FP), R4
-	MOVD 40(RSP), R6
-	MOVD $1216(RSP), R7
+	MOVD 40(RSP), R7
+	MOVD $1216(RSP), R8
 	MOVD $c4f656cb568e3<>(SB), R9
 	MOVD $4841987667533046032, R11
 	MOVD 48(RSP), R13
@@ -15857,10 +12452,10 @@ TEXT ·lanes_filterIn_float64_NEON(SB), $1232-64
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l22
-	// compare.go:123: for _, v := range x {
+	// compare.go:124: for _, v := range x {
 	CMP $2, R0
 	BLO l16
-	// compare.go:119: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	// compare.go:120: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
 	LSL $3, R0, R1
 	ADD R0<<3, R1, R1
 	SUB $1, R1, R1
@@ -15880,12 +12475,12 @@ l1:
 	BLO l9
 	SUB $7, R0, R1
 	FMOVD p4+32(FP), F0
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVBU p6+48(FP), R4
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	NEG R4, R5
 	WORD $0x4e080ca4 // dup v4.2d, x5
 	MOVD $cfb2b7c1c6c49<>(SB), R9
@@ -15893,24 +12488,24 @@ l1:
 	MOVD $4841987667533046032, R11
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F5
+	MOVD $0, R6
 	MOVD $0, R8
 	MOVD $0, R7
-	MOVD $0, R6
 	MOVD $200000, R5
 	B l3
 	PCALIGN $16
 l2:
-	MOVD R24, R8
+	MOVD R24, R6
 l3:
-	// compare.go:123: for _, v := range x {
-	ADD R6<<3, R3, R12
+	// compare.go:124: for _, v := range x {
+	ADD R7<<3, R3, R12
 	FLDPQ (R12), (F6, F7)
-	// compare.go:95: return lo <= v && v <= hi
+	// compare.go:96: return lo <= v && v <= hi
 	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
 	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:123
+	// compare.go:124
 	FLDPQ 32(R12), (F10, F11)
-	// compare.go:95
+	// compare.go:96
 	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
 	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
 	WORD $0x6e66e46e // fcmge v14.2d, v3.2d, v6.2d
@@ -15921,7 +12516,7 @@ l3:
 	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
 	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
 	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	// compare.go:124: if within(v, lo, hi) != outside {
+	// compare.go:125: if within(v, lo, hi) != outside {
 	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
 	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
 	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
@@ -15963,21 +12558,19 @@ l3:
 	WORD $0x0e31b908 // addv b8, v8.8b
 	FMOVS F8, R23
 	ADD R23, R20, R20
-	ADD R20, R8, R24
-	// compare.go:125: dst[n] = v
-	CMP R24, R8
-	CSEL HS, R8, R24, R25
-	CMP R25, R0
+	ADD R20, R6, R24
+	// compare.go:126: dst[n] = v
+	CMP R24, R0
 	BLO l5
 	ADD R13<<4, R9, R13
 	FMOVQ (R13), F8
 	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	ADD R7<<3, R10, R13
+	ADD R8<<3, R10, R13
 	FMOVQ F6, (R13)
 	ADD R15<<4, R9, R13
 	FMOVQ (R13), F6
 	WORD $0x4e0600e6 // tbl v6.16b, {v7.16b}, v6.16b
-	ADD R14, R7, R13
+	ADD R14, R8, R13
 	ADD R13<<3, R10, R14
 	FMOVQ F6, (R14)
 	ADD R21<<4, R9, R14
@@ -15993,29 +12586,29 @@ l3:
 	ADD R22, R13, R12
 	ADD R12<<3, R10, R13
 	FMOVQ F6, (R13)
-	// compare.go:123
-	ADD R20, R7, R13
+	// compare.go:124
+	ADD R20, R8, R13
 	CMP $128, R13
 	BGE l23
-	MOVD $0, R7
+	MOVD $0, R6
 l4:
-	SUBS $141, R5
+	SUBS $140, R5
 	BLT yield1
 resume1:
 	ADD R23, R12, R8
-	ADD R7, R8, R7
-	ADD $8, R6, R6
-	CMP R1, R6
+	ADD R6, R8, R8
+	ADD $8, R7, R7
+	CMP R1, R7
 	BLT l2
-	MOVD R24, R8
+	MOVD R24, R6
 l5:
-	LSL $3, R7, R1
+	LSL $3, R8, R1
 	CMP $16, R1
 	BLT l7
 	SUB $16, R1, R12
-	LSL $3, R8, R13
-	SUB R7<<3, R13, R7
-	ADD R7, R2, R7
+	LSL $3, R6, R13
+	SUB R8<<3, R13, R8
+	ADD R8, R2, R8
 	CMP $0, R1
 	BLE l10
 	MOVD $0, R13
@@ -16023,40 +12616,40 @@ l6:
 	CMP R12, R13
 	CSEL LT, R13, R12, R14
 	WORD $0x3cee6941 // ldr q1, [x10,x14]
-	WORD $0x3cae68e1 // str q1, [x7,x14]
+	WORD $0x3cae6901 // str q1, [x8,x14]
 	ADD $16, R13, R13
 	CMP R1, R13
 	BLT l6
-	CMP R0, R6
+	CMP R0, R7
 	BLT l11
-	MOVD R8, r0+56(FP)
+	MOVD R6, r0+56(FP)
 	RET
 l7:
-	LSL $3, R8, R12
-	SUB R7<<3, R12, R7
-	ADD R7, R2, R7
+	LSL $3, R6, R12
+	SUB R8<<3, R12, R8
+	ADD R8, R2, R8
 	CMP $0, R1
 	BLE l10
 	MOVD $0, R12
 l8:
 	MOVD (R10)(R12), R13
-	MOVD R13, (R7)(R12)
+	MOVD R13, (R8)(R12)
 	ADD $8, R12, R12
 	CMP R1, R12
 	BLT l8
-	CMP R0, R6
+	CMP R0, R7
 	BLT l11
-	MOVD R8, r0+56(FP)
+	MOVD R6, r0+56(FP)
 	RET
 l9:
-	MOVD $0, R8
 	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l10:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l21
 l11:
-	SUB R6, R0, R1
+	SUB R7, R0, R1
 	CMP $2, R1
 	BLO l17
 	SUB $1, R0, R1
@@ -16065,9 +12658,9 @@ l11:
 	FMOVD p5+40(FP), F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
 	MOVBU p6+48(FP), R4
-	NEG R4, R7
-	WORD $0x4e080ce4 // dup v4.2d, x7
-	MOVD $1216(RSP), R7
+	NEG R4, R8
+	WORD $0x4e080d04 // dup v4.2d, x8
+	MOVD $1216(RSP), R8
 	MOVD $cfb2b7c1c6c49<>(SB), R9
 	MOVD $4841987667533046032, R11
 	MOVD $c0c730b69905c<>(SB), R16
@@ -16075,9 +12668,9 @@ l11:
 	B l13
 	PCALIGN $16
 l12:
-	MOVD R13, R8
+	MOVD R13, R6
 l13:
-	ADD R6<<3, R3, R10
+	ADD R7<<3, R3, R10
 	FMOVQ (R10), F6
 	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
 	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
@@ -16089,9 +12682,9 @@ l13:
 	LSL $2, R10, R12
 	LSR R12, R11, R12
 	AND $7, R12, R12
-	ADD R12, R8, R13
-	CMP R13, R8
-	CSEL HS, R8, R13, R14
+	ADD R12, R6, R13
+	CMP R13, R6
+	CSEL HS, R6, R13, R14
 	CMP R14, R0
 	BLO l17
 	ADD R10<<4, R9, R10
@@ -16101,38 +12694,38 @@ l13:
 	LSL $3, R12, R10
 	CMP $16, R10
 	BLT l14
-	ADD R12<<3, R7, R8
-	FMOVQ -16(R8), F6
-	ADD R13<<3, R2, R8
-	FMOVQ F6, -16(R8)
+	ADD R12<<3, R8, R6
+	FMOVQ -16(R6), F6
+	ADD R13<<3, R2, R6
+	FMOVQ F6, -16(R6)
 	B l15
 l14:
 	CMP $8, R10
 	BLT l15
 	FMOVD 1216(RSP), F6
-	FMOVD F6, (R2)(R8<<3)
-	ADD R12<<3, R7, R8
-	FMOVD -8(R8), F6
-	ADD R13<<3, R2, R8
-	FMOVD F6, -8(R8)
+	FMOVD F6, (R2)(R6<<3)
+	ADD R12<<3, R8, R6
+	FMOVD -8(R6), F6
+	ADD R13<<3, R2, R6
+	FMOVD F6, -8(R6)
 l15:
 	SUBS $15, R5
 	BLT yield2
 resume2:
-	ADD $2, R6, R6
-	CMP R1, R6
+	ADD $2, R7, R7
+	CMP R1, R7
 	BLT l12
-	MOVD R13, R8
-	CMP R0, R6
+	MOVD R13, R6
+	CMP R0, R7
 	BLT l18
-	MOVD R8, r0+56(FP)
+	MOVD R6, r0+56(FP)
 	RET
 l16:
-	MOVD $0, R8
 	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 l17:
-	CMP R0, R6
+	CMP R0, R7
 	BGE l21
 l18:
 	MOVD p0+0(FP), R2
@@ -16141,165 +12734,165 @@ l18:
 	FMOVD p4+32(FP), F0
 	FMOVD p5+40(FP), F2
 l19:
-	FMOVD (R3)(R6<<3), F1
+	FMOVD (R3)(R7<<3), F1
 	FCMPD F1, F0
 	CSET LS, R1
 	FCMPD F2, F1
-	CSET LS, R7
-	ANDW R7, R1, R1
-	EORW R4, R1, R7
-	CBZ R7, l20
-	CMP R8, R0
+	CSET LS, R8
+	ANDW R8, R1, R1
+	EORW R4, R1, R8
+	CBZ R8, l20
+	CMP R6, R0
 	BLS l25
-	FMOVD F1, (R2)(R8<<3)
+	FMOVD F1, (R2)(R6<<3)
 l20:
 	SUBS $15, R5
 	BLT yield3
 resume3:
-	ADD R7, R8, R8
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD R8, R6, R6
+	ADD $1, R7, R7
+	CMP R0, R7
 	BLT l19
 l21:
-	MOVD R8, r0+56(FP)
+	MOVD R6, r0+56(FP)
 	RET
 l22:
-	MOVD $41, R2
+	MOVD $29, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	B l26
 l23:
-	SUB R7, R8, R7
+	SUB R8, R6, R6
 	FMOVQ 128(RSP), F6
-	ADD R7<<3, R2, R7
-	FMOVQ F6, (R7)
+	ADD R6<<3, R2, R6
+	FMOVQ F6, (R6)
 	FMOVQ 144(RSP), F6
-	FMOVQ F6, 16(R7)
+	FMOVQ F6, 16(R6)
 	FMOVQ 160(RSP), F6
-	FMOVQ F6, 32(R7)
+	FMOVQ F6, 32(R6)
 	FMOVQ 176(RSP), F6
-	FMOVQ F6, 48(R7)
+	FMOVQ F6, 48(R6)
 	FMOVQ 192(RSP), F6
-	FMOVQ F6, 64(R7)
+	FMOVQ F6, 64(R6)
 	FMOVQ 208(RSP), F6
-	FMOVQ F6, 80(R7)
+	FMOVQ F6, 80(R6)
 	FMOVQ 224(RSP), F6
-	FMOVQ F6, 96(R7)
+	FMOVQ F6, 96(R6)
 	FMOVQ 240(RSP), F6
-	FMOVQ F6, 112(R7)
+	FMOVQ F6, 112(R6)
 	FMOVQ 256(RSP), F6
-	FMOVQ F6, 128(R7)
+	FMOVQ F6, 128(R6)
 	FMOVQ 272(RSP), F6
-	FMOVQ F6, 144(R7)
+	FMOVQ F6, 144(R6)
 	FMOVQ 288(RSP), F6
-	FMOVQ F6, 160(R7)
+	FMOVQ F6, 160(R6)
 	FMOVQ 304(RSP), F6
-	FMOVQ F6, 176(R7)
+	FMOVQ F6, 176(R6)
 	FMOVQ 320(RSP), F6
-	FMOVQ F6, 192(R7)
+	FMOVQ F6, 192(R6)
 	FMOVQ 336(RSP), F6
-	FMOVQ F6, 208(R7)
+	FMOVQ F6, 208(R6)
 	FMOVQ 352(RSP), F6
-	FMOVQ F6, 224(R7)
+	FMOVQ F6, 224(R6)
 	FMOVQ 368(RSP), F6
-	FMOVQ F6, 240(R7)
+	FMOVQ F6, 240(R6)
 	FMOVQ 384(RSP), F6
-	FMOVQ F6, 256(R7)
+	FMOVQ F6, 256(R6)
 	FMOVQ 400(RSP), F6
-	FMOVQ F6, 272(R7)
+	FMOVQ F6, 272(R6)
 	FMOVQ 416(RSP), F6
-	FMOVQ F6, 288(R7)
+	FMOVQ F6, 288(R6)
 	FMOVQ 432(RSP), F6
-	FMOVQ F6, 304(R7)
+	FMOVQ F6, 304(R6)
 	FMOVQ 448(RSP), F6
-	FMOVQ F6, 320(R7)
+	FMOVQ F6, 320(R6)
 	FMOVQ 464(RSP), F6
-	FMOVQ F6, 336(R7)
+	FMOVQ F6, 336(R6)
 	FMOVQ 480(RSP), F6
-	FMOVQ F6, 352(R7)
+	FMOVQ F6, 352(R6)
 	FMOVQ 496(RSP), F6
-	FMOVQ F6, 368(R7)
+	FMOVQ F6, 368(R6)
 	FMOVQ 512(RSP), F6
-	FMOVQ F6, 384(R7)
+	FMOVQ F6, 384(R6)
 	FMOVQ 528(RSP), F6
-	FMOVQ F6, 400(R7)
+	FMOVQ F6, 400(R6)
 	FMOVQ 544(RSP), F6
-	FMOVQ F6, 416(R7)
+	FMOVQ F6, 416(R6)
 	FMOVQ 560(RSP), F6
-	FMOVQ F6, 432(R7)
+	FMOVQ F6, 432(R6)
 	FMOVQ 576(RSP), F6
-	FMOVQ F6, 448(R7)
+	FMOVQ F6, 448(R6)
 	FMOVQ 592(RSP), F6
-	FMOVQ F6, 464(R7)
+	FMOVQ F6, 464(R6)
 	FMOVQ 608(RSP), F6
-	FMOVQ F6, 480(R7)
+	FMOVQ F6, 480(R6)
 	FMOVQ 624(RSP), F6
-	FMOVQ F6, 496(R7)
+	FMOVQ F6, 496(R6)
 	FMOVQ 640(RSP), F6
-	FMOVQ F6, 512(R7)
+	FMOVQ F6, 512(R6)
 	FMOVQ 656(RSP), F6
-	FMOVQ F6, 528(R7)
+	FMOVQ F6, 528(R6)
 	FMOVQ 672(RSP), F6
-	FMOVQ F6, 544(R7)
+	FMOVQ F6, 544(R6)
 	FMOVQ 688(RSP), F6
-	FMOVQ F6, 560(R7)
+	FMOVQ F6, 560(R6)
 	FMOVQ 704(RSP), F6
-	FMOVQ F6, 576(R7)
+	FMOVQ F6, 576(R6)
 	FMOVQ 720(RSP), F6
-	FMOVQ F6, 592(R7)
+	FMOVQ F6, 592(R6)
 	FMOVQ 736(RSP), F6
-	FMOVQ F6, 608(R7)
+	FMOVQ F6, 608(R6)
 	FMOVQ 752(RSP), F6
-	FMOVQ F6, 624(R7)
+	FMOVQ F6, 624(R6)
 	FMOVQ 768(RSP), F6
-	FMOVQ F6, 640(R7)
+	FMOVQ F6, 640(R6)
 	FMOVQ 784(RSP), F6
-	FMOVQ F6, 656(R7)
+	FMOVQ F6, 656(R6)
 	FMOVQ 800(RSP), F6
-	FMOVQ F6, 672(R7)
+	FMOVQ F6, 672(R6)
 	FMOVQ 816(RSP), F6
-	FMOVQ F6, 688(R7)
+	FMOVQ F6, 688(R6)
 	FMOVQ 832(RSP), F6
-	FMOVQ F6, 704(R7)
+	FMOVQ F6, 704(R6)
 	FMOVQ 848(RSP), F6
-	FMOVQ F6, 720(R7)
+	FMOVQ F6, 720(R6)
 	FMOVQ 864(RSP), F6
-	FMOVQ F6, 736(R7)
+	FMOVQ F6, 736(R6)
 	FMOVQ 880(RSP), F6
-	FMOVQ F6, 752(R7)
+	FMOVQ F6, 752(R6)
 	FMOVQ 896(RSP), F6
-	FMOVQ F6, 768(R7)
+	FMOVQ F6, 768(R6)
 	FMOVQ 912(RSP), F6
-	FMOVQ F6, 784(R7)
+	FMOVQ F6, 784(R6)
 	FMOVQ 928(RSP), F6
-	FMOVQ F6, 800(R7)
+	FMOVQ F6, 800(R6)
 	FMOVQ 944(RSP), F6
-	FMOVQ F6, 816(R7)
+	FMOVQ F6, 816(R6)
 	FMOVQ 960(RSP), F6
-	FMOVQ F6, 832(R7)
+	FMOVQ F6, 832(R6)
 	FMOVQ 976(RSP), F6
-	FMOVQ F6, 848(R7)
+	FMOVQ F6, 848(R6)
 	FMOVQ 992(RSP), F6
-	FMOVQ F6, 864(R7)
+	FMOVQ F6, 864(R6)
 	FMOVQ 1008(RSP), F6
-	FMOVQ F6, 880(R7)
+	FMOVQ F6, 880(R6)
 	FMOVQ 1024(RSP), F6
-	FMOVQ F6, 896(R7)
+	FMOVQ F6, 896(R6)
 	FMOVQ 1040(RSP), F6
-	FMOVQ F6, 912(R7)
+	FMOVQ F6, 912(R6)
 	FMOVQ 1056(RSP), F6
-	FMOVQ F6, 928(R7)
+	FMOVQ F6, 928(R6)
 	FMOVQ 1072(RSP), F6
-	FMOVQ F6, 944(R7)
+	FMOVQ F6, 944(R6)
 	FMOVQ 1088(RSP), F6
-	FMOVQ F6, 960(R7)
+	FMOVQ F6, 960(R6)
 	FMOVQ 1104(RSP), F6
-	FMOVQ F6, 976(R7)
+	FMOVQ F6, 976(R6)
 	FMOVQ 1120(RSP), F6
-	FMOVQ F6, 992(R7)
+	FMOVQ F6, 992(R6)
 	FMOVQ 1136(RSP), F6
-	FMOVQ F6, 1008(R7)
+	FMOVQ F6, 1008(R6)
 	FMOVQ 1152(RSP), F6
 	FMOVQ F6, 128(RSP)
 	FMOVQ 1168(RSP), F6
@@ -16308,16 +12901,15 @@ l23:
 	FMOVQ F6, 160(RSP)
 	FMOVQ 1200(RSP), F6
 	FMOVQ F6, 176(RSP)
-	MOVD $-128, R7
+	MOVD $-128, R6
 	B l4
 l24:
-	MOVD $0, R8
 	MOVD $0, R6
+	MOVD $0, R7
 	MOVD $200000, R5
 	B l17
 l25:
-	MOVD $42, R5
-	MOVD R8, R6
+	MOVD $30, R5
 	MOVD R0, R1
 l26:
 	MOVD R5, 8(RSP)
@@ -16360,7 +12952,7 @@ yield1:
 	B resume1
 yield2:
 	MOVD R1, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R7, 40(RSP)
 	MOVD R13, 48(RSP)
 	FMOVQ F1, 56(RSP)
 	FMOVQ F3, 72(RSP)
@@ -16371,8 +12963,8 @@ yield2:
 	MOVD p0+0(FP), R2
 	MOVD p2+16(FP), R3
 	MOVBU p6+48(FP), R4
-	MOVD 40(RSP), R6
-	MOVD $1216(RSP), R7
+	MOVD 40(RSP), R7
+	MOVD $1216(RSP), R8
 	MOVD $cfb2b7c1c6c49<>(SB), R9
 	MOVD $4841987667533046032, R11
 	MOVD 48(RSP), R13
@@ -16402,3902 +12994,16 @@ yield3:
 	MOVD $200000, R5
 	B resume3
 
-TEXT ·lanes_Convert_float32_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	MOVWU (R1)(R5<<2), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_int64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $c4fa2b6a52c24<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F2
-	VMOVI $0, V3.B16
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F4, F5)
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	FLDPQ 32(R6), (F8, F9)
-	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	FLDPQ 64(R6), (F12, F13)
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
-	FLDPQ 96(R6), (F16, F17)
-	WORD $0x4e201e12 // and v18.16b, v16.16b, v0.16b
-	WORD $0x4e201e33 // and v19.16b, v17.16b, v0.16b
-	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
-	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
-	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
-	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
-	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
-	WORD $0x4ee08652 // add v18.2d, v18.2d, v0.2d
-	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
-	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-	WORD $0x4eab1d2b // orr v11.16b, v9.16b, v11.16b
-	WORD $0x4eae1d8e // orr v14.16b, v12.16b, v14.16b
-	WORD $0x4eaf1daf // orr v15.16b, v13.16b, v15.16b
-	WORD $0x4eb21e12 // orr v18.16b, v16.16b, v18.16b
-	WORD $0x4eb31e33 // orr v19.16b, v17.16b, v19.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
-	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
-	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
-	WORD $0x4ee28494 // add v20.2d, v4.2d, v2.2d
-	WORD $0x4ee284b5 // add v21.2d, v5.2d, v2.2d
-	WORD $0x4ee28516 // add v22.2d, v8.2d, v2.2d
-	WORD $0x4ee28537 // add v23.2d, v9.2d, v2.2d
-	WORD $0x4ee28598 // add v24.2d, v12.2d, v2.2d
-	WORD $0x4ee285b9 // add v25.2d, v13.2d, v2.2d
-	WORD $0x4ee2861a // add v26.2d, v16.2d, v2.2d
-	WORD $0x4ee2863b // add v27.2d, v17.2d, v2.2d
-	WORD $0x6f4b0694 // ushr v20.2d, v20.2d, #53
-	WORD $0x6f4b06b5 // ushr v21.2d, v21.2d, #53
-	WORD $0x6f4b06d6 // ushr v22.2d, v22.2d, #53
-	WORD $0x6f4b06f7 // ushr v23.2d, v23.2d, #53
-	WORD $0x6f4b0718 // ushr v24.2d, v24.2d, #53
-	WORD $0x6f4b0739 // ushr v25.2d, v25.2d, #53
-	WORD $0x6f4b075a // ushr v26.2d, v26.2d, #53
-	WORD $0x6f4b077b // ushr v27.2d, v27.2d, #53
-	WORD $0x6ef48c74 // cmeq v20.2d, v3.2d, v20.2d
-	WORD $0x6ef58c75 // cmeq v21.2d, v3.2d, v21.2d
-	WORD $0x6ef68c76 // cmeq v22.2d, v3.2d, v22.2d
-	WORD $0x6ef78c77 // cmeq v23.2d, v3.2d, v23.2d
-	WORD $0x6ef88c78 // cmeq v24.2d, v3.2d, v24.2d
-	WORD $0x6ef98c79 // cmeq v25.2d, v3.2d, v25.2d
-	WORD $0x6efa8c7a // cmeq v26.2d, v3.2d, v26.2d
-	WORD $0x6efb8c7b // cmeq v27.2d, v3.2d, v27.2d
-	WORD $0x6e661c94 // bsl v20.16b, v4.16b, v6.16b
-	WORD $0x6e671cb5 // bsl v21.16b, v5.16b, v7.16b
-	WORD $0x6e6a1d16 // bsl v22.16b, v8.16b, v10.16b
-	WORD $0x6e6b1d37 // bsl v23.16b, v9.16b, v11.16b
-	WORD $0x6e6e1d98 // bsl v24.16b, v12.16b, v14.16b
-	WORD $0x6e6f1db9 // bsl v25.16b, v13.16b, v15.16b
-	WORD $0x6e721e1a // bsl v26.16b, v16.16b, v18.16b
-	WORD $0x6e731e3b // bsl v27.16b, v17.16b, v19.16b
-	WORD $0x4e61da84 // scvtf v4.2d, v20.2d
-	WORD $0x4e61daa5 // scvtf v5.2d, v21.2d
-	WORD $0x4e61dac6 // scvtf v6.2d, v22.2d
-	WORD $0x4e61dae7 // scvtf v7.2d, v23.2d
-	WORD $0x4e61db08 // scvtf v8.2d, v24.2d
-	WORD $0x4e61db29 // scvtf v9.2d, v25.2d
-	WORD $0x4e61db4a // scvtf v10.2d, v26.2d
-	WORD $0x4e61db6b // scvtf v11.2d, v27.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
-	ADD R5<<2, R1, R6
-	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
-	WORD $0x4e6168e5 // fcvtn2 v5.4s, v7.2d
-	FSTPQ (F4, F5), (R6)
-	WORD $0x0e616904 // fcvtn v4.2s, v8.2d
-	WORD $0x4e616924 // fcvtn2 v4.4s, v9.2d
-	WORD $0x0e616945 // fcvtn v5.2s, v10.2d
-	WORD $0x4e616965 // fcvtn2 v5.4s, v11.2d
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-	MOVD $c4fa2b6a52c24<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F2
-	VMOVI $0, V3.B16
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F4, F5)
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
-	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
-	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4ee28488 // add v8.2d, v4.2d, v2.2d
-	WORD $0x4ee284a9 // add v9.2d, v5.2d, v2.2d
-	WORD $0x6f4b0508 // ushr v8.2d, v8.2d, #53
-	WORD $0x6f4b0529 // ushr v9.2d, v9.2d, #53
-	WORD $0x6ee88c68 // cmeq v8.2d, v3.2d, v8.2d
-	WORD $0x6ee98c69 // cmeq v9.2d, v3.2d, v9.2d
-	WORD $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	WORD $0x4e61d904 // scvtf v4.2d, v8.2d
-	WORD $0x4e61d925 // scvtf v5.2d, v9.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
-	ADD R5<<2, R1, R7
-	FMOVQ F4, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVD (R2)(R5<<3), R3
-	SCVTFS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c4fa2b6a52c24<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F2
-	VMOVI $0, V3.B16
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float64_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	ADD R5<<3, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVWU (R2)(R5<<2), R3
-	SCVTFWD R3, F0
-	FMOVD F0, (R1)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float64_int64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// convert.go:26: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	ADD R5<<3, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	MOVD (R1)(R5<<3), R3
-	SCVTFD R3, F0
-	FMOVD F0, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	// convert.go:31
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:42
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	// convert.go:31
-	ADD R5<<2, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	FMOVS (R1)(R5<<2), F0
-	FCVTZSSW F0, R3
-	MOVW R3, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:33: dst[i] = truncate[U](float64(src[i]))
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	// convert.go:33
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:42
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	// convert.go:33
-	FLDPQ 64(R6), (F4, F5)
-	// convert.go:42
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	// convert.go:33
-	FLDPQ 96(R6), (F6, F7)
-	// convert.go:42
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x0ea14800 // sqxtn v0.2s, v0.2d
-	WORD $0x4ea14820 // sqxtn2 v0.4s, v1.2d
-	WORD $0x0ea14841 // sqxtn v1.2s, v2.2d
-	WORD $0x4ea14861 // sqxtn2 v1.4s, v3.2d
-	WORD $0x0ea14882 // sqxtn v2.2s, v4.2d
-	WORD $0x4ea148a2 // sqxtn2 v2.4s, v5.2d
-	WORD $0x0ea148c3 // sqxtn v3.2s, v6.2d
-	WORD $0x4ea148e3 // sqxtn2 v3.4s, v7.2d
-	// convert.go:33
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x0ea14800 // sqxtn v0.2s, v0.2d
-	WORD $0x4ea14820 // sqxtn2 v0.4s, v1.2d
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVD (R2)(R5<<3), F0
-	FCVTZSDW F0, R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int64_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FMOVD (R6), F0
-	// convert.go:44: return U(min(max(saturate.Int64(x), int64(lo)), int64(hi)))
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	// convert.go:31
-	FMOVD 8(R6), F1
-	// convert.go:44
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	// convert.go:31
-	FMOVD 16(R6), F2
-	// convert.go:44
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	// convert.go:31
-	FMOVD 24(R6), F3
-	// convert.go:44
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	// convert.go:31
-	ADD R5<<3, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSS F0, R3
-	MOVD R3, (R1)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int64_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// convert.go:26: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:33: dst[i] = truncate[U](float64(src[i]))
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:44: return U(min(max(saturate.Int64(x), int64(lo)), int64(hi)))
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	// convert.go:33
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:44
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	// convert.go:33
-	ADD R5<<3, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	FMOVD (R1)(R5<<3), F0
-	FCVTZSD F0, R3
-	MOVD R3, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_int8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	WORD $0x3ce56840 // ldr q0, [x2,x5]
-	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F1), (R6)
-	FSTPQ (F3, F0), 32(R6)
-	SUBS $10, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVS (R2)(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVB (R2)(R5), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_int16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVH (R2)(R5<<1), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_uint8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	WORD $0x3ce56840 // ldr q0, [x2,x5]
-	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
-	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
-	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x2f10a403 // uxtl v3.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F1), (R6)
-	FSTPQ (F3, F0), 32(R6)
-	SUBS $10, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVS (R2)(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVBU (R2)(R5), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_uint16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVHU (R2)(R5<<1), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R5<<2, R1, R6
-	WORD $0x0e616841 // fcvtn v1.2s, v2.2d
-	WORD $0x4e616861 // fcvtn2 v1.4s, v3.2d
-	FSTPQ (F0, F1), (R6)
-	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
-	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
-	WORD $0x0e6168c1 // fcvtn v1.2s, v6.2d
-	WORD $0x4e6168e1 // fcvtn2 v1.4s, v7.2d
-	FSTPQ (F0, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVD (R2)(R5<<3), F0
-	FCVTDS F0, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int8_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l15
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l16
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	// convert.go:31
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:42
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	// convert.go:31
-	FLDPQ 64(R6), (F4, F5)
-	// convert.go:42
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	// convert.go:31
-	FLDPQ 96(R6), (F6, F7)
-	// convert.go:42
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	// convert.go:31
-	FLDPQ 128(R6), (F8, F9)
-	// convert.go:42
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	// convert.go:31
-	FLDPQ 160(R6), (F10, F11)
-	// convert.go:42
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	// convert.go:31
-	FLDPQ 192(R6), (F12, F13)
-	// convert.go:42
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	// convert.go:31
-	FLDPQ 224(R6), (F14, F15)
-	// convert.go:42
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD $0x0e614881 // sqxtn v1.4h, v4.4s
-	WORD $0x4e6148a1 // sqxtn2 v1.8h, v5.4s
-	WORD $0x0e6148c2 // sqxtn v2.4h, v6.4s
-	WORD $0x4e6148e2 // sqxtn2 v2.8h, v7.4s
-	WORD $0x0e214821 // sqxtn v1.8b, v1.8h
-	WORD $0x4e214841 // sqxtn2 v1.16b, v2.8h
-	WORD $0x0e614902 // sqxtn v2.4h, v8.4s
-	WORD $0x4e614922 // sqxtn2 v2.8h, v9.4s
-	WORD $0x0e614943 // sqxtn v3.4h, v10.4s
-	WORD $0x4e614963 // sqxtn2 v3.8h, v11.4s
-	WORD $0x0e214842 // sqxtn v2.8b, v2.8h
-	WORD $0x4e214862 // sqxtn2 v2.16b, v3.8h
-	WORD $0x0e614983 // sqxtn v3.4h, v12.4s
-	WORD $0x4e6149a3 // sqxtn2 v3.8h, v13.4s
-	WORD $0x0e6149c4 // sqxtn v4.4h, v14.4s
-	WORD $0x4e6149e4 // sqxtn2 v4.8h, v15.4s
-	WORD $0x0e214863 // sqxtn v3.8b, v3.8h
-	WORD $0x4e214883 // sqxtn2 v3.16b, v4.8h
-	// convert.go:31
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $24, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l14
-l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD $0x3ca56820 // str q0, [x1,x5]
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
-	RET
-l5:
-	CMP R0, R5
-	BGE l14
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l7:
-	CMP R3, R5
-	BGE l9
-l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l18
-	CMP R0, R5
-	BLT l12
-	RET
-l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-l11:
-	CMP R0, R5
-	BGE l14
-l12:
-	MOVD $4294967168, R1
-	MOVD p2+16(FP), R2
-	MOVD $127, R3
-	MOVD p0+0(FP), R6
-l13:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R7
-	CMNW $128, R7
-	CSEL GE, R7, R1, R7
-	CMPW $127, R7
-	CSEL LT, R7, R3, R7
-	MOVB R7, (R6)(R5)
-	SUBS $8, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l13
-l14:
-	RET
-l15:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l17
-l16:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l11
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R6, R5
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $4294967168, R1
-	MOVD p2+16(FP), R2
-	MOVD $127, R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int16_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	// convert.go:31
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:42
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	// convert.go:31
-	FLDPQ 64(R6), (F4, F5)
-	// convert.go:42
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	// convert.go:31
-	FLDPQ 96(R6), (F6, F7)
-	// convert.go:42
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
-	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
-	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
-	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
-	// convert.go:31
-	ADD R5<<1, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $17, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $4294934528, R3
-	MOVD p0+0(FP), R6
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R7
-	CMNW $32768, R7
-	CSEL GE, R7, R3, R7
-	CMPW R1, R7
-	CSEL LT, R7, R1, R7
-	MOVH R7, (R6)(R5<<1)
-	SUBS $9, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $4294934528, R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_uint8_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l15
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l16
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:31: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:42: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	// convert.go:31
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:42
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	// convert.go:31
-	FLDPQ 64(R6), (F4, F5)
-	// convert.go:42
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	// convert.go:31
-	FLDPQ 96(R6), (F6, F7)
-	// convert.go:42
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	// convert.go:31
-	FLDPQ 128(R6), (F8, F9)
-	// convert.go:42
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	// convert.go:31
-	FLDPQ 160(R6), (F10, F11)
-	// convert.go:42
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	// convert.go:31
-	FLDPQ 192(R6), (F12, F13)
-	// convert.go:42
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	// convert.go:31
-	FLDPQ 224(R6), (F14, F15)
-	// convert.go:42
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
-	WORD $0x6e212820 // sqxtun2 v0.16b, v1.8h
-	WORD $0x0e614881 // sqxtn v1.4h, v4.4s
-	WORD $0x4e6148a1 // sqxtn2 v1.8h, v5.4s
-	WORD $0x0e6148c2 // sqxtn v2.4h, v6.4s
-	WORD $0x4e6148e2 // sqxtn2 v2.8h, v7.4s
-	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
-	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
-	WORD $0x0e614902 // sqxtn v2.4h, v8.4s
-	WORD $0x4e614922 // sqxtn2 v2.8h, v9.4s
-	WORD $0x0e614943 // sqxtn v3.4h, v10.4s
-	WORD $0x4e614963 // sqxtn2 v3.8h, v11.4s
-	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
-	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
-	WORD $0x0e614983 // sqxtn v3.4h, v12.4s
-	WORD $0x4e6149a3 // sqxtn2 v3.8h, v13.4s
-	WORD $0x0e6149c4 // sqxtn v4.4h, v14.4s
-	WORD $0x4e6149e4 // sqxtn2 v4.8h, v15.4s
-	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
-	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
-	// convert.go:31
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $24, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l14
-l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
-	WORD $0x6e212820 // sqxtun2 v0.16b, v1.8h
-	WORD $0x3ca56820 // str q0, [x1,x5]
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
-	RET
-l5:
-	CMP R0, R5
-	BGE l14
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l7:
-	CMP R3, R5
-	BGE l9
-l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l18
-	CMP R0, R5
-	BLT l12
-	RET
-l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-l11:
-	CMP R0, R5
-	BGE l14
-l12:
-	MOVD $255, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-l13:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R6
-	CMPW $0, R6
-	CSEL GE, R6, ZR, R6
-	CMPW $255, R6
-	CSEL LT, R6, R1, R6
-	MOVB R6, (R3)(R5)
-	SUBS $8, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l13
-l14:
-	RET
-l15:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l17
-l16:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l11
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R6, R5
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $255, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float64_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FMOVD (R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVD 8(R6), F1
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	FMOVD 16(R6), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 24(R6), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	ADD R5<<3, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FCVTSD F0, F0
-	FMOVD F0, (R1)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_int8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	WORD $0x3ce56840 // ldr q0, [x2,x5]
-	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F1), (R6)
-	FSTPQ (F3, F0), 32(R6)
-	SUBS $7, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVS (R2)(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVB (R2)(R5), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_int16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVH (R2)(R5<<1), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_int64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVD (R2)(R5<<3), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_uint8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	WORD $0x3ce56840 // ldr q0, [x2,x5]
-	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
-	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
-	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x2f10a403 // uxtl v3.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F1), (R6)
-	FSTPQ (F3, F0), 32(R6)
-	SUBS $7, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVS (R2)(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVBU (R2)(R5), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_uint16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVHU (R2)(R5<<1), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int8_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l15
-	// convert.go:26: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l16
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	FLDPQ 128(R6), (F8, F9)
-	FLDPQ 160(R6), (F10, F11)
-	FLDPQ 192(R6), (F12, F13)
-	FLDPQ 224(R6), (F14, F15)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD $0x4e451881 // uzp1 v1.8h, v4.8h, v5.8h
-	WORD $0x4e4718c2 // uzp1 v2.8h, v6.8h, v7.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e491902 // uzp1 v2.8h, v8.8h, v9.8h
-	WORD $0x4e4b1943 // uzp1 v3.8h, v10.8h, v11.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e4d1983 // uzp1 v3.8h, v12.8h, v13.8h
-	WORD $0x4e4f19c4 // uzp1 v4.8h, v14.8h, v15.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $15, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l14
-l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD $0x3ca56820 // str q0, [x1,x5]
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
-	RET
-l5:
-	CMP R0, R5
-	BGE l14
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l7:
-	CMP R3, R5
-	BGE l9
-l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
-	WORD $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l18
-	CMP R0, R5
-	BLT l12
-	RET
-l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-l11:
-	CMP R0, R5
-	BGE l14
-l12:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l13:
-	MOVWU (R2)(R5<<2), R3
-	MOVB R3, (R1)(R5)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l13
-l14:
-	RET
-l15:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l17
-l16:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l11
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R6, R5
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int16_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
-	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	ADD R5<<1, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVWU (R2)(R5<<2), R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int64_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	ADD R5<<3, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVW (R2)(R5<<2), R3
-	MOVD R3, (R1)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int16_int8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:26: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<1, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:29: dst[i] = U(src[i])
-	ADD R5, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
-	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	ADD R5<<1, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $8, R4
-	BLT yield1
-resume1:
-	// convert.go:26: for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVD (R2)(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVB (R2)(R5), R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $43, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
 TEXT ·lanes_Cosine_float32_NEON(SB), $432-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l25
-	// cosine.go:20: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	// cosine.go:22: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
 	CMP $64, R0
 	BLT l3
-	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// cosine.go:24: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -20329,18 +13035,18 @@ TEXT ·lanes_Cosine_float32_NEON(SB), $432-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// cosine.go:76: x, y := a[i+j], b[i+j]
+	// cosine.go:78: x, y := a[i+j], b[i+j]
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F24, F25)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F26, F27)
-	// cosine.go:77: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	// cosine.go:79: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	WORD $0x4e3acf17 // fmla v23.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf36 // fmla v22.4s, v25.4s, v27.4s
-	// cosine.go:76
+	// cosine.go:78
 	FLDPQ 32(R6), (F28, F29)
 	FLDPQ 32(R7), (F30, F31)
-	// cosine.go:77
+	// cosine.go:79
 	WORD $0x4e3ecf95 // fmla v21.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfb4 // fmla v20.4s, v29.4s, v31.4s
 	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
@@ -20351,16 +13057,16 @@ l1:
 	WORD $0x4e3bcf6e // fmla v14.4s, v27.4s, v27.4s
 	WORD $0x4e3ecfcd // fmla v13.4s, v30.4s, v30.4s
 	WORD $0x4e3fcfec // fmla v12.4s, v31.4s, v31.4s
-	// cosine.go:76
+	// cosine.go:78
 	FLDPQ 64(R6), (F24, F25)
 	FLDPQ 64(R7), (F26, F27)
-	// cosine.go:77
+	// cosine.go:79
 	WORD $0x4e3acf0b // fmla v11.4s, v24.4s, v26.4s
 	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
-	// cosine.go:76
+	// cosine.go:78
 	FLDPQ 96(R6), (F28, F29)
 	FLDPQ 96(R7), (F30, F31)
-	// cosine.go:77
+	// cosine.go:79
 	WORD $0x4e3ecf89 // fmla v9.4s, v28.4s, v30.4s
 	WORD $0x4e3fcfa8 // fmla v8.4s, v29.4s, v31.4s
 	WORD $0x4e38cf07 // fmla v7.4s, v24.4s, v24.4s
@@ -20374,11 +13080,11 @@ l1:
 	SUBS $33, R2
 	BLT yield1
 resume1:
-	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// cosine.go:24: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
 	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
 	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
@@ -20397,7 +13103,7 @@ resume1:
 	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	// cosine.go:30: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// cosine.go:32: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $7, R0, R3
 	CMP R3, R1
@@ -20418,7 +13124,7 @@ l2:
 	BLT l2
 	B l6
 l3:
-	// cosine.go:34: for i := 0; i+narrow <= len(a); i += narrow {
+	// cosine.go:36: for i := 0; i+narrow <= len(a); i += narrow {
 	SUB $7, R0, R1
 	CMP $0, R1
 	BLE l26
@@ -20463,7 +13169,7 @@ l6:
 	FADDS F2, F3, F2
 	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
 	FADDS F3, F0, F0
-	// cosine.go:39: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// cosine.go:41: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -20471,7 +13177,7 @@ l6:
 	MOVD p2+16(FP), R5
 	MOVD R1, R3
 l7:
-	// cosine.go:40: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	// cosine.go:42: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	FMOVS (R4)(R3<<2), F3
 	FMOVS (R5)(R3<<2), F4
 	FMADDS F4, F1, F3, F1
@@ -20481,26 +13187,26 @@ l7:
 	CMP R0, R3
 	BLT l7
 l8:
-	// cosine.go:43: if first < second {
+	// cosine.go:45: if first < second {
 	FCMPS F0, F2
 	FCSELS MI, F2, F0, F3
-	// cosine.go:42: product, lesser := T(first*second), second
+	// cosine.go:44: product, lesser := T(first*second), second
 	FMULS F0, F2, F4
 	FMOVD c20d2156bf234<>(SB), F5
-	// cosine.go:46: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	// cosine.go:48: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
 	FCMPS F3, F5
 	BHI l9
 	FMOVD cb2580fda3232<>(SB), F5
 	FCMPS F5, F4
 	BHI l9
-	// cosine.go:47: return both / vmath.Sqrt(product)
+	// cosine.go:49: return both / vmath.Sqrt(product)
 	FSQRTS F4, F0
 	FDIVS F0, F1, F0
 	FMOVS F0, r0+32(FP)
-	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	RET
 l9:
-	// cosine.go:52: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	// cosine.go:54: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
 	FABSS F1, F5
 	FMOVD c209505c08e0d<>(SB), F6
 	FCMPS F3, F6
@@ -20512,23 +13218,23 @@ l9:
 	BHI l13
 l10:
 	FMOVD c0ce6440066e3<>(SB), F3
-	// cosine.go:53: if isPositiveNormal(product) {
+	// cosine.go:55: if isPositiveNormal(product) {
 	FCMPS F4, F3
 	BHI l11
 	FMOVD cb2580fda3232<>(SB), F3
 	FCMPS F3, F4
 	BHI l11
-	// cosine.go:54: return both / vmath.Sqrt(product)
+	// cosine.go:56: return both / vmath.Sqrt(product)
 	FSQRTS F4, F0
 	FDIVS F0, F1, F0
 	FMOVS F0, r0+32(FP)
 	RET
 l11:
-	// cosine.go:56: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	// cosine.go:58: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
 	FSQRTS F2, F3
 	FSQRTS F0, F4
 	FMULS F4, F3, F3
-	// number.go:61: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	// number.go:36: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
 	FABSS F3, F4
 	FMOVD cb2580fda3232<>(SB), F6
 	FCMPS F6, F4
@@ -20537,7 +13243,7 @@ l11:
 	CSET LS, R4
 	ANDW R4, R3, R3
 	CBZ R3, l12
-	// cosine.go:57: return both / lengths
+	// cosine.go:59: return both / lengths
 	FDIVS F3, F1, F1
 	CBZ R3, l13
 	VMOV V1.B16, V0.B16
@@ -20546,7 +13252,7 @@ l11:
 l12:
 	CBNZ R3, l27
 l13:
-	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	// cosine.go:87: for i := 0; i+narrow <= len(a); i += narrow {
 	SUB $7, R0, R3
 	CMP $0, R3
 	BLE l28
@@ -20559,20 +13265,20 @@ l13:
 	MOVD $0, R4
 	PCALIGN $16
 l14:
-	// cosine.go:88: bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
+	// cosine.go:90: bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
 	ADD R4<<2, R5, R7
 	FLDPQ (R7), (F6, F7)
-	// cosine.go:99: if size := vmath.Abs(x); size > best {
+	// cosine.go:101: if size := vmath.Abs(x); size > best {
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
 	WORD $0x6ea5e4c8 // fcmgt v8.4s, v6.4s, v5.4s
 	WORD $0x6ea4e4e9 // fcmgt v9.4s, v7.4s, v4.4s
 	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
 	WORD $0x6ea91ce4 // bit v4.16b, v7.16b, v9.16b
-	// cosine.go:88
+	// cosine.go:90
 	ADD R4<<2, R6, R7
 	FLDPQ (R7), (F6, F7)
-	// cosine.go:99
+	// cosine.go:101
 	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
 	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
 	WORD $0x6ea3e4c8 // fcmgt v8.4s, v6.4s, v3.4s
@@ -20582,12 +13288,12 @@ l14:
 	SUBS $14, R2
 	BLT yield2
 resume2:
-	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	// cosine.go:87: for i := 0; i+narrow <= len(a); i += narrow {
 	ADD $8, R4, R4
 	CMP R3, R4
 	BLT l14
 l15:
-	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:75: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x4e1804c4 // dup v4.2d, v6.d[1]
@@ -20604,11 +13310,11 @@ l15:
 	WORD $0x4e0c0464 // dup v4.4s, v3.s[1]
 	FCMPS F3, F4
 	FCSELS MI, F3, F4, F3
-	// cosine.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// cosine.go:94: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	CMP R0, R1
 	BGE l17
 l16:
-	// cosine.go:93: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	// cosine.go:95: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
 	FMOVS (R5)(R1<<2), F4
 	FABSS F4, F4
 	FCMPS F4, F1
@@ -20621,14 +13327,14 @@ l16:
 	CMP R0, R1
 	BLT l16
 	VMOVI $0, V4.B16
-	// cosine.go:61: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	// cosine.go:63: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
 	FCMPS F4, F2
 	BNE l18
 	FCMPS F4, F1
 	BNE l18
 	VMOV V4.B16, V0.B16
 	FMOVS F0, r0+32(FP)
-	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	RET
 l17:
 	VMOVI $0, V4.B16
@@ -20646,11 +13352,11 @@ l19:
 	FMOVS F0, r0+32(FP)
 	RET
 l20:
-	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	// cosine.go:112: for i := 0; i+len(ab) <= len(a); i += len(ab) {
 	SUB $3, R0, R1
-	// cosine.go:108: scaleA, scaleB := inversePower(float64(largestA)), inversePower(float64(largestB))
+	// cosine.go:110: scaleA, scaleB := inversePower(float64(largestA)), inversePower(float64(largestB))
 	FCVTSD F1, F0
-	// cosine.go:129: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	// cosine.go:131: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
 	FMOVD F0, R3
 	AND $9218868437227405312, R3, R3
 	MOVD $4503599627370496, R4
@@ -20659,7 +13365,7 @@ l20:
 	MOVD $9218868437227405312, R7
 	SUB R3, R7, R3
 	FMOVD R3, F0
-	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	// cosine.go:115: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FCVTSD F3, F2
 	FMOVD F2, R3
@@ -20694,7 +13400,7 @@ l21:
 	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
 	WORD $0x6e63ddad // fmul v13.2d, v13.2d, v3.2d
 	WORD $0x6e63ddce // fmul v14.2d, v14.2d, v3.2d
-	// cosine.go:114: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	// cosine.go:116: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
 	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
 	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
 	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
@@ -20704,12 +13410,12 @@ l21:
 	SUBS $18, R2
 	BLT yield3
 resume3:
-	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	// cosine.go:112: for i := 0; i+len(ab) <= len(a); i += len(ab) {
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT l21
 l22:
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
 	WORD $0x4e67d503 // fadd v3.2d, v8.2d, v7.2d
 	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
@@ -20719,19 +13425,19 @@ l22:
 	FADDD F5, F3, F3
 	WORD $0x4e180485 // dup v5.2d, v4.d[1]
 	FADDD F5, F4, F4
-	// cosine.go:118: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	// cosine.go:120: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l24
 l23:
-	// cosine.go:119: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	// cosine.go:121: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
 	FMOVS (R5)(R1<<2), F5
 	FCVTSD F5, F5
 	FMULD F0, F5, F5
 	FMOVS (R6)(R1<<2), F6
 	FCVTSD F6, F6
 	FMULD F2, F6, F6
-	// cosine.go:120: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	// cosine.go:122: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
 	FMADDD F6, F1, F5, F1
 	FMADDD F5, F3, F5, F3
 	FMADDD F6, F4, F6, F4
@@ -20739,7 +13445,7 @@ l23:
 	CMP R0, R1
 	BLT l23
 l24:
-	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	FMULD F4, F3, F0
 	FSQRTD F0, F0
 	FDIVD F0, F1, F0
@@ -20747,7 +13453,7 @@ l24:
 	FMOVS F0, r0+32(FP)
 	RET
 l25:
-	MOVD $47, R2
+	MOVD $31, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -20905,10 +13611,10 @@ TEXT ·lanes_Cosine_float64_NEON(SB), $432-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l25
-	// cosine.go:20: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	// cosine.go:22: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
 	CMP $32, R0
 	BLT l3
-	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// cosine.go:24: for i := 0; i+wide <= len(a); i += wide {
 	SUB $15, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -20940,18 +13646,18 @@ TEXT ·lanes_Cosine_float64_NEON(SB), $432-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// cosine.go:76: x, y := a[i+j], b[i+j]
+	// cosine.go:78: x, y := a[i+j], b[i+j]
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F24, F25)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F26, F27)
-	// cosine.go:77: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	// cosine.go:79: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
 	WORD $0x4e7acf17 // fmla v23.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf36 // fmla v22.2d, v25.2d, v27.2d
-	// cosine.go:76
+	// cosine.go:78
 	FLDPQ 32(R6), (F28, F29)
 	FLDPQ 32(R7), (F30, F31)
-	// cosine.go:77
+	// cosine.go:79
 	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfb4 // fmla v20.2d, v29.2d, v31.2d
 	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
@@ -20962,16 +13668,16 @@ l1:
 	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
 	WORD $0x4e7ecfcd // fmla v13.2d, v30.2d, v30.2d
 	WORD $0x4e7fcfec // fmla v12.2d, v31.2d, v31.2d
-	// cosine.go:76
+	// cosine.go:78
 	FLDPQ 64(R6), (F24, F25)
 	FLDPQ 64(R7), (F26, F27)
-	// cosine.go:77
+	// cosine.go:79
 	WORD $0x4e7acf0b // fmla v11.2d, v24.2d, v26.2d
 	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
-	// cosine.go:76
+	// cosine.go:78
 	FLDPQ 96(R6), (F28, F29)
 	FLDPQ 96(R7), (F30, F31)
-	// cosine.go:77
+	// cosine.go:79
 	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
 	WORD $0x4e7fcfa8 // fmla v8.2d, v29.2d, v31.2d
 	WORD $0x4e78cf07 // fmla v7.2d, v24.2d, v24.2d
@@ -20985,11 +13691,11 @@ l1:
 	SUBS $33, R2
 	BLT yield1
 resume1:
-	// cosine.go:22: for i := 0; i+wide <= len(a); i += wide {
+	// cosine.go:24: for i := 0; i+wide <= len(a); i += wide {
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
 	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
 	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
@@ -21008,7 +13714,7 @@ resume1:
 	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
 	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	// cosine.go:30: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// cosine.go:32: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-16, R0, R1
 	SUB $3, R0, R3
 	CMP R3, R1
@@ -21029,7 +13735,7 @@ l2:
 	BLT l2
 	B l6
 l3:
-	// cosine.go:34: for i := 0; i+narrow <= len(a); i += narrow {
+	// cosine.go:36: for i := 0; i+narrow <= len(a); i += narrow {
 	SUB $3, R0, R1
 	CMP $0, R1
 	BLE l26
@@ -21068,7 +13774,7 @@ l6:
 	FADDD F2, F3, F2
 	WORD $0x4e180403 // dup v3.2d, v0.d[1]
 	FADDD F3, F0, F0
-	// cosine.go:39: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// cosine.go:41: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -21076,7 +13782,7 @@ l6:
 	MOVD p2+16(FP), R5
 	MOVD R1, R3
 l7:
-	// cosine.go:40: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	// cosine.go:42: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	FMOVD (R4)(R3<<3), F3
 	FMOVD (R5)(R3<<3), F4
 	FMADDD F4, F1, F3, F1
@@ -21086,26 +13792,26 @@ l7:
 	CMP R0, R3
 	BLT l7
 l8:
-	// cosine.go:43: if first < second {
+	// cosine.go:45: if first < second {
 	FCMPD F0, F2
 	FCSELD MI, F2, F0, F3
-	// cosine.go:42: product, lesser := T(first*second), second
+	// cosine.go:44: product, lesser := T(first*second), second
 	FMULD F0, F2, F4
 	FMOVD c4404fefd6d1e<>(SB), F5
-	// cosine.go:46: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	// cosine.go:48: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
 	FCMPD F3, F5
 	BHI l9
 	FMOVD cc23624400a31<>(SB), F5
 	FCMPD F5, F4
 	BHI l9
-	// cosine.go:47: return both / vmath.Sqrt(product)
+	// cosine.go:49: return both / vmath.Sqrt(product)
 	FSQRTD F4, F0
 	FDIVD F0, F1, F0
 	FMOVD F0, r0+32(FP)
-	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	RET
 l9:
-	// cosine.go:52: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	// cosine.go:54: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
 	FABSD F1, F5
 	FMOVD cf253011a5bfe<>(SB), F6
 	FCMPD F3, F6
@@ -21117,23 +13823,23 @@ l9:
 	BHI l13
 l10:
 	FMOVD ca33d1b6ad53c<>(SB), F3
-	// cosine.go:53: if isPositiveNormal(product) {
+	// cosine.go:55: if isPositiveNormal(product) {
 	FCMPD F4, F3
 	BHI l11
 	FMOVD cc23624400a31<>(SB), F3
 	FCMPD F3, F4
 	BHI l11
-	// cosine.go:54: return both / vmath.Sqrt(product)
+	// cosine.go:56: return both / vmath.Sqrt(product)
 	FSQRTD F4, F0
 	FDIVD F0, F1, F0
 	FMOVD F0, r0+32(FP)
 	RET
 l11:
-	// cosine.go:56: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	// cosine.go:58: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
 	FSQRTD F2, F3
 	FSQRTD F0, F4
 	FMULD F4, F3, F3
-	// number.go:61: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	// number.go:36: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
 	FABSD F3, F4
 	FMOVD cc23624400a31<>(SB), F6
 	FCMPD F6, F4
@@ -21142,7 +13848,7 @@ l11:
 	CSET LS, R4
 	ANDW R4, R3, R3
 	CBZ R3, l12
-	// cosine.go:57: return both / lengths
+	// cosine.go:59: return both / lengths
 	FDIVD F3, F1, F1
 	CBZ R3, l13
 	VMOV V1.B16, V0.B16
@@ -21151,7 +13857,7 @@ l11:
 l12:
 	CBNZ R3, l27
 l13:
-	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	// cosine.go:87: for i := 0; i+narrow <= len(a); i += narrow {
 	SUB $3, R0, R3
 	CMP $0, R3
 	BLE l28
@@ -21164,20 +13870,20 @@ l13:
 	MOVD $0, R4
 	PCALIGN $16
 l14:
-	// cosine.go:88: bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
+	// cosine.go:90: bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
 	ADD R4<<3, R5, R7
 	FLDPQ (R7), (F6, F7)
-	// cosine.go:99: if size := vmath.Abs(x); size > best {
+	// cosine.go:101: if size := vmath.Abs(x); size > best {
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
 	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
 	WORD $0x6ee5e4c8 // fcmgt v8.2d, v6.2d, v5.2d
 	WORD $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
 	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
 	WORD $0x6ea91ce4 // bit v4.16b, v7.16b, v9.16b
-	// cosine.go:88
+	// cosine.go:90
 	ADD R4<<3, R6, R7
 	FLDPQ (R7), (F6, F7)
-	// cosine.go:99
+	// cosine.go:101
 	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
 	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
 	WORD $0x6ee3e4c8 // fcmgt v8.2d, v6.2d, v3.2d
@@ -21187,12 +13893,12 @@ l14:
 	SUBS $14, R2
 	BLT yield2
 resume2:
-	// cosine.go:85: for i := 0; i+narrow <= len(a); i += narrow {
+	// cosine.go:87: for i := 0; i+narrow <= len(a); i += narrow {
 	ADD $4, R4, R4
 	CMP R3, R4
 	BLT l14
 l15:
-	// rough.go:74: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	// rough.go:75: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x6ee1e464 // fcmgt v4.2d, v3.2d, v1.2d
@@ -21203,12 +13909,12 @@ l15:
 	WORD $0x4e180483 // dup v3.2d, v4.d[1]
 	FCMPD F4, F3
 	FCSELD MI, F4, F3, F3
-	// cosine.go:92: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// cosine.go:94: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	CMP R0, R1
 	BGE l17
 	MOVD R1, R4
 l16:
-	// cosine.go:93: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	// cosine.go:95: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
 	FMOVD (R5)(R4<<3), F4
 	FABSD F4, F4
 	FCMPD F4, F1
@@ -21221,14 +13927,14 @@ l16:
 	CMP R0, R4
 	BLT l16
 	VMOVI $0, V4.B16
-	// cosine.go:61: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	// cosine.go:63: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
 	FCMPD F4, F2
 	BNE l18
 	FCMPD F4, F1
 	BNE l18
 	VMOV V4.B16, V0.B16
 	FMOVD F0, r0+32(FP)
-	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	RET
 l17:
 	VMOVI $0, V4.B16
@@ -21246,7 +13952,7 @@ l19:
 	FMOVD F0, r0+32(FP)
 	RET
 l20:
-	// cosine.go:129: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	// cosine.go:131: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
 	FMOVD F1, R4
 	AND $9218868437227405312, R4, R4
 	MOVD $4503599627370496, R7
@@ -21255,7 +13961,7 @@ l20:
 	MOVD $9218868437227405312, R8
 	SUB R4, R8, R4
 	FMOVD R4, F0
-	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	// cosine.go:115: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	FMOVD F3, R4
 	AND $9218868437227405312, R4, R4
@@ -21264,7 +13970,7 @@ l20:
 	SUB R4, R8, R4
 	FMOVD R4, F2
 	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	// cosine.go:112: for i := 0; i+len(ab) <= len(a); i += len(ab) {
 	CMP $0, R3
 	BLE l29
 	VMOV V4.B16, V10.B16
@@ -21276,7 +13982,7 @@ l20:
 	MOVD $0, R4
 	PCALIGN $16
 l21:
-	// cosine.go:113: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	// cosine.go:115: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
 	ADD R4<<3, R5, R7
 	FLDPQ (R7), (F11, F12)
 	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
@@ -21285,7 +13991,7 @@ l21:
 	FLDPQ (R7), (F13, F14)
 	WORD $0x6e63ddad // fmul v13.2d, v13.2d, v3.2d
 	WORD $0x6e63ddce // fmul v14.2d, v14.2d, v3.2d
-	// cosine.go:114: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	// cosine.go:116: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
 	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
 	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
 	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
@@ -21295,12 +14001,12 @@ l21:
 	SUBS $16, R2
 	BLT yield3
 resume3:
-	// cosine.go:110: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	// cosine.go:112: for i := 0; i+len(ab) <= len(a); i += len(ab) {
 	ADD $4, R4, R4
 	CMP R3, R4
 	BLT l21
 l22:
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
 	WORD $0x4e67d503 // fadd v3.2d, v8.2d, v7.2d
 	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
@@ -21310,16 +14016,16 @@ l22:
 	FADDD F5, F3, F3
 	WORD $0x4e180485 // dup v5.2d, v4.d[1]
 	FADDD F5, F4, F4
-	// cosine.go:118: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	// cosine.go:120: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
 	CMP R0, R1
 	BGE l24
 l23:
-	// cosine.go:119: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	// cosine.go:121: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
 	FMOVD (R5)(R1<<3), F5
 	FMULD F0, F5, F5
 	FMOVD (R6)(R1<<3), F6
 	FMULD F2, F6, F6
-	// cosine.go:120: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	// cosine.go:122: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
 	FMADDD F6, F1, F5, F1
 	FMADDD F5, F3, F5, F3
 	FMADDD F6, F4, F6, F4
@@ -21327,14 +14033,14 @@ l23:
 	CMP R0, R1
 	BLT l23
 l24:
-	// cosine.go:122: return T(both / math.Sqrt(first*second))
+	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	FMULD F4, F3, F0
 	FSQRTD F0, F0
 	FDIVD F0, F1, F0
 	FMOVD F0, r0+32(FP)
 	RET
 l25:
-	MOVD $47, R2
+	MOVD $31, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -21491,27 +14197,27 @@ yield3:
 TEXT ·lanes_locateFloat_float32_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:84: if len(x) == 0 {
+	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	CBZ R1, l27
-	MOVD $64, R2
+	CBZ R1, l39
+	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l30
+	B l42
 l1:
 	MOVBU p2+16(FP), R1
-	// order.go:17: case !wanted:
+	// order.go:19: case !wanted:
 	CMPW $0, R1
 	MOVD $2147483648, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R2
-	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD p0+0(FP), R5
 	MOVD $cc9f0c78bc4c8<>(SB), R16
@@ -21526,16 +14232,16 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:44: return min(x, y)
+	// order.go:46: return min(x, y)
 	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
 	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
 	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
@@ -21543,7 +14249,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:102
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -21591,46 +14297,34 @@ l7:
 	MOVD p0+0(FP), R5
 l8:
 	FMOVS (R5)(R4<<2), F1
-	// number.go:68: return uint64(math.Float32bits(float32(x)))
+	// number.go:43: return uint64(math.Float32bits(float32(x)))
 	FMOVS F1, R2
 	EOR R1, R2, R2
-	// number.go:75: return T(math.Float32frombits(uint32(bits)))
+	// number.go:50: return T(math.Float32frombits(uint32(bits)))
 	FMOVS R2, F1
 	FMINS F1, F0, F0
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l8
-	FMOVS F0, R2
-	EOR R1, R2, R1
-	FMOVS R1, F0
-	// extreme.go:48: if isNumber {
-	FCMPS F0, F0
-	BEQ l10
-	// extreme.go:51: for at < len(x) && x[at] == x[at] {
-	CMP $0, R0
-	BGT l24
-	MOVD $0, R1
-	MOVD R1, r0+24(FP)
-	RET
 l9:
 	FMOVS F0, R2
 	EOR R1, R2, R1
 	FMOVS R1, F0
+	// extreme.go:49: if isNumber {
 	FCMPS F0, F0
-	BNE l23
-l10:
-	// extreme.go:62: for i := range x {
+	BNE l22
+	// extreme.go:63: for i := range x {
 	CMP $4, R0
-	BLO l19
+	BLO l18
 	CMP $16, R0
-	BLO l14
+	BLO l13
 	SUB $15, R0, R1
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R5
 	MOVD $0, R2
 	PCALIGN $16
-l11:
+l10:
 	ADD R2<<2, R5, R4
 	FLDPQ (R4), (F2, F3)
 	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
@@ -21643,58 +14337,70 @@ l11:
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
 	FMOVD F6, R4
-	CBNZ R4, l12
+	CBNZ R4, l11
 	SUBS $8, R3
 	BLT yield2
 resume2:
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	ADD $16, R2, R2
 	CMP R1, R2
-	BLT l11
-	B l13
-l12:
+	BLT l10
+	B l12
+l11:
 	CMP R1, R2
-	BLT l28
-l13:
+	BLT l40
+l12:
 	MOVD $0, R1
 	MOVD $0, R4
 	CMP R0, R2
-	BLT l16
+	BLT l15
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
-	// extreme.go:51: for at < len(x) && x[at] == x[at] {
+	// extreme.go:52: for at < len(x) && x[at] == x[at] {
 	RET
-l14:
+l13:
 	MOVD $0, R1
 	MOVD $0, R4
 	MOVD $0, R2
-l15:
+l14:
 	CMP R0, R2
-	BGE l31
-l16:
+	BGE l43
+l15:
 	SUB R2, R0, R5
 	CMP $4, R5
-	BLO l20
+	BLO l19
 	SUB $3, R0, R5
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R6
-l17:
+l16:
 	ADD R2<<2, R6, R7
 	FMOVQ (R7), F2
 	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
 	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
 	FMOVD F3, R7
-	CBNZ R7, l18
+	CBNZ R7, l17
 	ADD $4, R2, R2
 	CMP R5, R2
-	BLT l17
+	BLT l16
 	CMP R0, R2
-	BLT l21
+	BLT l20
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l17:
+	CMP R5, R2
+	BLT l41
+	CMP R0, R2
+	BLT l20
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	CMPW $0, R4
@@ -21703,36 +14409,24 @@ l17:
 	MOVD R1, r0+24(FP)
 	RET
 l18:
-	CMP R5, R2
-	BLT l29
-	CMP R0, R2
-	BLT l21
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l19:
 	MOVD $0, R1
 	MOVD $0, R4
 	MOVD $0, R2
-l20:
+l19:
 	CMP R0, R2
-	BGE l31
-l21:
+	BGE l43
+l20:
 	MOVD p0+0(FP), R6
-l22:
+l21:
 	FMOVS (R6)(R2<<2), F1
 	FCMPS F0, F1
-	BEQ l32
+	BEQ l44
 	SUBS $5, R3
 	BLT yield3
 resume3:
 	ADD $1, R2, R2
 	CMP R0, R2
-	BLT l22
+	BLT l21
 	MOVD $0, R2
 	MOVD $0, R4
 	CMPW $0, R4
@@ -21740,33 +14434,139 @@ resume3:
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
 	RET
-l23:
-	CMP $0, R0
-	BLE l33
-l24:
+l22:
+	CMP $12, R0
+	MOVD $4, R1
+	CSEL HS, R1, R0, R2
+	CMP $0, R2
+	BLE l45
 	MOVD p0+0(FP), R6
-	MOVD $0, R1
-	PCALIGN $16
-l25:
-	// extreme.go:51: for at < len(x) && x[at] == x[at] {
-	FMOVS (R6)(R1<<2), F0
+	MOVD $0, R4
+l23:
+	FMOVS (R6)(R4<<2), F0
 	FCMPS F0, F0
-	BNE l26
-	SUBS $5, R3
+	BNE l24
+	ADD $1, R4, R4
+	CMP R2, R4
+	BLT l23
+	CMP $12, R0
+	BHS l25
+	MOVD R4, R1
+	MOVD R1, r0+24(FP)
+	RET
+l24:
+	CMP $12, R0
+	BLO l37
+l25:
+	CMP $4, R4
+	BNE l37
+	CMP $4, R0
+	CSEL GE, R0, R1, R2
+	SUB $4, R2, R4
+	CMP $8, R4
+	BLO l34
+	CMP $16, R4
+	BLO l27
+	SUB $15, R2, R5
+	MOVD p0+0(FP), R6
+	MOVD R1, R4
+	PCALIGN $16
+l26:
+	// extreme.go:52: for at < len(x) && x[at] == x[at] {
+	ADD R4<<2, R6, R7
+	FLDPQ (R7), (F0, F1)
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FLDPQ 32(R7), (F2, F3)
+	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	FMOVD F0, R7
+	CBNZ R7, l28
+	SUBS $8, R3
 	BLT yield4
 resume4:
-	ADD $1, R1, R1
+	ADD $16, R4, R4
+	CMP R5, R4
+	BLT l26
+	CMP R2, R4
+	BLT l29
+	MOVD R4, R1
 	CMP R0, R1
-	BLT l25
-l26:
+	BLT l35
 	MOVD R1, r0+24(FP)
 	RET
 l27:
-	MOVD $63, R2
+	MOVD R1, R4
+l28:
+	CMP R2, R4
+	BGE l33
+l29:
+	SUB R4, R2, R5
+	CMP $4, R5
+	BLO l32
+	SUB $3, R2, R2
+	MOVD p0+0(FP), R6
+l30:
+	ADD R4<<2, R6, R5
+	FMOVQ (R5), F0
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	FMOVD F0, R5
+	CBNZ R5, l31
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT l30
+l31:
+	MOVD R4, R1
+	CMP R0, R1
+	BLT l35
+	MOVD R1, r0+24(FP)
+	RET
+l32:
+	MOVD R4, R1
+	CMP R0, R1
+	BLT l35
+	MOVD R1, r0+24(FP)
+	RET
+l33:
+	MOVD R4, R1
+l34:
+	CMP R0, R1
+	BGE l38
+l35:
+	MOVD p0+0(FP), R6
+l36:
+	FMOVS (R6)(R1<<2), F0
+	FCMPS F0, F0
+	BNE l38
+	SUBS $5, R3
+	BLT yield5
+resume5:
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l36
+	MOVD R1, r0+24(FP)
+	RET
+l37:
+	MOVD R4, R1
+l38:
+	MOVD R1, r0+24(FP)
+	RET
+l39:
+	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l30
-l28:
+	B l42
+l40:
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
@@ -21782,8 +14582,8 @@ l28:
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
-	B l15
-l29:
+	B l14
+l41:
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
@@ -21794,31 +14594,34 @@ l29:
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
-	B l20
-l30:
+	B l19
+l42:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l31:
+l43:
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
 	RET
-l32:
+l44:
 	MOVD $1, R4
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
 	RET
-l33:
-	MOVD $0, R1
+l45:
+	MOVD $0, R4
+	CMP $12, R0
+	BHS l25
+	MOVD R4, R1
 	MOVD R1, r0+24(FP)
 	RET
 yield1:
@@ -21876,38 +14679,51 @@ yield3:
 	MOVD $200000, R3
 	B resume3
 yield4:
+	MOVD R2, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD $4, R1
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD p0+0(FP), R6
+	MOVD $200000, R3
+	B resume4
+yield5:
 	MOVD R1, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p0+0(FP), R6
 	MOVD $200000, R3
-	B resume4
+	B resume5
 
 TEXT ·lanes_locateFloat_float64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:84: if len(x) == 0 {
+	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	CBZ R1, l27
-	MOVD $64, R2
+	CBZ R1, l38
+	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l30
+	B l41
 l1:
 	MOVBU p2+16(FP), R1
-	// order.go:17: case !wanted:
+	// order.go:19: case !wanted:
 	CMPW $0, R1
 	MOVD $-9223372036854775808, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	CMP $2, R0
 	BLO l6
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R2
-	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD p0+0(FP), R5
 	MOVD $ce28b77045029<>(SB), R16
@@ -21922,16 +14738,16 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:44: return min(x, y)
+	// order.go:46: return min(x, y)
 	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
 	WORD $0x4ee6f463 // fmin v3.2d, v3.2d, v6.2d
 	WORD $0x4ee7f442 // fmin v2.2d, v2.2d, v7.2d
@@ -21939,7 +14755,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:102
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -21989,46 +14805,34 @@ l7:
 	MOVD p0+0(FP), R5
 l8:
 	FMOVD (R5)(R4<<3), F1
-	// number.go:70: return math.Float64bits(float64(x))
+	// number.go:45: return math.Float64bits(float64(x))
 	FMOVD F1, R2
 	EOR R1, R2, R2
-	// number.go:77: return T(math.Float64frombits(bits))
+	// number.go:52: return T(math.Float64frombits(bits))
 	FMOVD R2, F1
 	FMIND F1, F0, F0
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l8
-	FMOVD F0, R2
-	EOR R1, R2, R1
-	FMOVD R1, F0
-	// extreme.go:48: if isNumber {
-	FCMPD F0, F0
-	BEQ l10
-	// extreme.go:51: for at < len(x) && x[at] == x[at] {
-	CMP $0, R0
-	BGT l24
-	MOVD $0, R1
-	MOVD R1, r0+24(FP)
-	RET
 l9:
 	FMOVD F0, R2
 	EOR R1, R2, R1
 	FMOVD R1, F0
+	// extreme.go:49: if isNumber {
 	FCMPD F0, F0
-	BNE l23
-l10:
-	// extreme.go:62: for i := range x {
+	BNE l22
+	// extreme.go:63: for i := range x {
 	CMP $2, R0
-	BLO l19
+	BLO l18
 	CMP $8, R0
-	BLO l14
+	BLO l13
 	SUB $7, R0, R1
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R5
 	MOVD $0, R2
 	PCALIGN $16
-l11:
+l10:
 	ADD R2<<3, R5, R4
 	FLDPQ (R4), (F2, F3)
 	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
@@ -22041,58 +14845,70 @@ l11:
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
 	FMOVD F6, R4
-	CBNZ R4, l12
+	CBNZ R4, l11
 	SUBS $8, R3
 	BLT yield2
 resume2:
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	ADD $8, R2, R2
 	CMP R1, R2
-	BLT l11
-	B l13
-l12:
+	BLT l10
+	B l12
+l11:
 	CMP R1, R2
-	BLT l28
-l13:
+	BLT l39
+l12:
 	MOVD $0, R1
 	MOVD $0, R4
 	CMP R0, R2
-	BLT l16
+	BLT l15
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
-	// extreme.go:51: for at < len(x) && x[at] == x[at] {
+	// extreme.go:52: for at < len(x) && x[at] == x[at] {
 	RET
-l14:
+l13:
 	MOVD $0, R1
 	MOVD $0, R4
 	MOVD $0, R2
-l15:
+l14:
 	CMP R0, R2
-	BGE l31
-l16:
+	BGE l42
+l15:
 	SUB R2, R0, R5
 	CMP $2, R5
-	BLO l20
+	BLO l19
 	SUB $1, R0, R5
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R6
-l17:
+l16:
 	ADD R2<<3, R6, R7
 	FMOVQ (R7), F2
 	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
 	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
 	FMOVD F3, R7
-	CBNZ R7, l18
+	CBNZ R7, l17
 	ADD $2, R2, R2
 	CMP R5, R2
-	BLT l17
+	BLT l16
 	CMP R0, R2
-	BLT l21
+	BLT l20
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l17:
+	CMP R5, R2
+	BLT l40
+	CMP R0, R2
+	BLT l20
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	CMPW $0, R4
@@ -22101,36 +14917,24 @@ l17:
 	MOVD R1, r0+24(FP)
 	RET
 l18:
-	CMP R5, R2
-	BLT l29
-	CMP R0, R2
-	BLT l21
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l19:
 	MOVD $0, R1
 	MOVD $0, R4
 	MOVD $0, R2
-l20:
+l19:
 	CMP R0, R2
-	BGE l31
-l21:
+	BGE l42
+l20:
 	MOVD p0+0(FP), R6
-l22:
+l21:
 	FMOVD (R6)(R2<<3), F1
 	FCMPD F0, F1
-	BEQ l32
+	BEQ l43
 	SUBS $5, R3
 	BLT yield3
 resume3:
 	ADD $1, R2, R2
 	CMP R0, R2
-	BLT l22
+	BLT l21
 	MOVD $0, R2
 	MOVD $0, R4
 	CMPW $0, R4
@@ -22138,33 +14942,134 @@ resume3:
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
 	RET
-l23:
-	CMP $0, R0
-	BLE l33
-l24:
+l22:
+	CMP $12, R0
+	MOVD $4, R1
+	CSEL HS, R1, R0, R2
+	CMP $0, R2
+	BLE l44
 	MOVD p0+0(FP), R6
-	MOVD $0, R1
-	PCALIGN $16
-l25:
-	// extreme.go:51: for at < len(x) && x[at] == x[at] {
-	FMOVD (R6)(R1<<3), F0
+	MOVD $0, R4
+l23:
+	FMOVD (R6)(R4<<3), F0
 	FCMPD F0, F0
-	BNE l26
-	SUBS $5, R3
+	BNE l24
+	ADD $1, R4, R4
+	CMP R2, R4
+	BLT l23
+	CMP $12, R0
+	BHS l25
+	MOVD R4, R1
+	MOVD R1, r0+24(FP)
+	RET
+l24:
+	CMP $12, R0
+	BLO l36
+l25:
+	CMP $4, R4
+	BNE l36
+	CMP $4, R0
+	CSEL GE, R0, R1, R2
+	SUB $4, R2, R4
+	CMP $8, R4
+	BLO l33
+	SUB $7, R2, R5
+	MOVD p0+0(FP), R6
+	MOVD R1, R4
+	PCALIGN $16
+l26:
+	// extreme.go:52: for at < len(x) && x[at] == x[at] {
+	ADD R4<<3, R6, R7
+	FLDPQ (R7), (F0, F1)
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	FLDPQ 32(R7), (F2, F3)
+	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
+	WORD $0x6e205863 // mvn v3.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	FMOVD F0, R7
+	CBNZ R7, l27
+	SUBS $8, R3
 	BLT yield4
 resume4:
-	ADD $1, R1, R1
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l26
+	CMP R2, R4
+	BLT l28
+	MOVD R4, R1
 	CMP R0, R1
-	BLT l25
-l26:
+	BLT l34
 	MOVD R1, r0+24(FP)
 	RET
 l27:
-	MOVD $63, R2
+	CMP R2, R4
+	BGE l32
+l28:
+	SUB R4, R2, R5
+	CMP $2, R5
+	BLO l31
+	SUB $1, R2, R2
+l29:
+	ADD R4<<3, R6, R5
+	FMOVQ (R5), F0
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
+	FMOVD F0, R5
+	CBNZ R5, l30
+	ADD $2, R4, R4
+	CMP R2, R4
+	BLT l29
+l30:
+	MOVD R4, R1
+	CMP R0, R1
+	BLT l34
+	MOVD R1, r0+24(FP)
+	RET
+l31:
+	MOVD R4, R1
+	CMP R0, R1
+	BLT l34
+	MOVD R1, r0+24(FP)
+	RET
+l32:
+	MOVD R4, R1
+l33:
+	CMP R0, R1
+	BGE l37
+l34:
+	MOVD p0+0(FP), R6
+l35:
+	FMOVD (R6)(R1<<3), F0
+	FCMPD F0, F0
+	BNE l37
+	SUBS $5, R3
+	BLT yield5
+resume5:
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l35
+	MOVD R1, r0+24(FP)
+	RET
+l36:
+	MOVD R4, R1
+l37:
+	MOVD R1, r0+24(FP)
+	RET
+l38:
+	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l30
-l28:
+	B l41
+l39:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
@@ -22187,8 +15092,8 @@ l28:
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
-	B l15
-l29:
+	B l14
+l40:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
@@ -22199,31 +15104,34 @@ l29:
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
-	B l20
-l30:
+	B l19
+l41:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l31:
+l42:
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
 	RET
-l32:
+l43:
 	MOVD $1, R4
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
 	RET
-l33:
-	MOVD $0, R1
+l44:
+	MOVD $0, R4
+	CMP $12, R0
+	BHS l25
+	MOVD R4, R1
 	MOVD R1, r0+24(FP)
 	RET
 yield1:
@@ -22281,25 +15189,38 @@ yield3:
 	MOVD $200000, R3
 	B resume3
 yield4:
+	MOVD R2, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD $4, R1
+	MOVD 32(RSP), R2
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R5
+	MOVD p0+0(FP), R6
+	MOVD $200000, R3
+	B resume4
+yield5:
 	MOVD R1, 32(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
 	MOVD p0+0(FP), R6
 	MOVD $200000, R3
-	B resume4
+	B resume5
 
 TEXT ·lanes_Index_int8_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	CMP $4, R0
 	BLO l12
 	CMP $64, R0
 	BLO l3
 	SUB $63, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -22322,7 +15243,7 @@ l1:
 	SUBS $9, R3
 	BLT yield1
 resume1:
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	ADD $64, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -22363,7 +15284,7 @@ l5:
 	BLO l8
 	SUB $15, R0, R5
 	MOVBU p2+16(FP), R6
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e010cc0 // dup v0.16b, w6
 	MOVD p0+0(FP), R7
 l6:
@@ -22557,14 +15478,14 @@ yield2:
 TEXT ·lanes_Index_int16_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	CMP $8, R0
 	BLO l8
 	CMP $32, R0
 	BLO l3
 	SUB $31, R0, R1
 	MOVHU p2+16(FP), R2
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -22587,7 +15508,7 @@ l1:
 	SUBS $9, R3
 	BLT yield1
 resume1:
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	ADD $32, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -22628,7 +15549,7 @@ l5:
 	BLO l9
 	SUB $7, R0, R5
 	MOVHU p2+16(FP), R6
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e020cc0 // dup v0.8h, w6
 	MOVD p0+0(FP), R7
 l6:
@@ -22770,14 +15691,14 @@ yield2:
 TEXT ·lanes_Index_int32_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R1
 	MOVWU p2+16(FP), R2
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -22800,7 +15721,7 @@ l1:
 	SUBS $8, R3
 	BLT yield1
 resume1:
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -22841,7 +15762,7 @@ l5:
 	BLO l9
 	SUB $3, R0, R5
 	MOVWU p2+16(FP), R6
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e040cc0 // dup v0.4s, w6
 	MOVD p0+0(FP), R7
 l6:
@@ -22978,14 +15899,14 @@ yield2:
 TEXT ·lanes_Index_int64_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	CMP $2, R0
 	BLO l8
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R1
 	MOVD p2+16(FP), R2
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -23008,7 +15929,7 @@ l1:
 	SUBS $8, R3
 	BLT yield1
 resume1:
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -23049,7 +15970,7 @@ l5:
 	BLO l9
 	SUB $1, R0, R5
 	MOVD p2+16(FP), R6
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	MOVD p0+0(FP), R7
 l6:
@@ -23193,14 +16114,14 @@ yield2:
 TEXT ·lanes_Index_float32_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R1
 	FMOVS p2+16(FP), F0
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
@@ -23223,7 +16144,7 @@ l1:
 	SUBS $8, R2
 	BLT yield1
 resume1:
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -23264,7 +16185,7 @@ l5:
 	BLO l9
 	SUB $3, R0, R5
 	FMOVS p2+16(FP), F0
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R6
 l6:
@@ -23401,14 +16322,14 @@ yield2:
 TEXT ·lanes_Index_float64_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	CMP $2, R0
 	BLO l8
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R1
 	FMOVD p2+16(FP), F0
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
@@ -23431,7 +16352,7 @@ l1:
 	SUBS $8, R2
 	BLT yield1
 resume1:
-	// extreme.go:62: for i := range x {
+	// extreme.go:63: for i := range x {
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -23472,7 +16393,7 @@ l5:
 	BLO l9
 	SUB $1, R0, R5
 	FMOVD p2+16(FP), F0
-	// extreme.go:63: if x[i] == v {
+	// extreme.go:64: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R6
 l6:
@@ -23616,32 +16537,32 @@ yield2:
 TEXT ·lanes_extremeOf_int8_NEON(SB), $144-25
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:84: if len(x) == 0 {
+	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l13
-	MOVD $64, R2
+	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l14
 l1:
 	MOVBU p3+17(FP), R1
-	// order.go:8: if signed {
+	// order.go:10: if signed {
 	CMPW $0, R1
 	MOVD $128, R1
 	CSEL NE, ZR, R1, R1
 	MOVBU p2+16(FP), R2
-	// order.go:17: case !wanted:
+	// order.go:19: case !wanted:
 	NEG R2, R2
-	// extreme.go:99: flip ^= mirror[T](greatest)
+	// extreme.go:100: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $64, R0
 	BLO l3
 	SUB $63, R0, R2
-	// order.go:31: return T(int8(x) ^ int8(bits))
+	// order.go:33: return T(int8(x) ^ int8(bits))
 	WORD $0x4e010c20 // dup v0.16b, w1
 	MOVD p0+0(FP), R5
 	VMOVI $127, V4.B16
@@ -23652,18 +16573,18 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	ADD R4, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// order.go:31: return T(int8(x) ^ int8(bits))
+	// order.go:33: return T(int8(x) ^ int8(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:101
+	// extreme.go:102
 	FLDPQ 32(R6), (F7, F8)
-	// order.go:31
+	// order.go:33
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:46: return T(min(int8(x), int8(y)))
+	// order.go:48: return T(min(int8(x), int8(y)))
 	WORD $0x4e256c84 // smin v4.16b, v4.16b, v5.16b
 	WORD $0x4e266c63 // smin v3.16b, v3.16b, v6.16b
 	WORD $0x4e276c42 // smin v2.16b, v2.16b, v7.16b
@@ -23671,7 +16592,7 @@ l2:
 	SUBS $10, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:102
 	ADD $64, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -23765,7 +16686,7 @@ l12:
 	MOVB R0, r0+24(FP)
 	RET
 l13:
-	MOVD $63, R2
+	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l14:
@@ -23800,32 +16721,32 @@ yield1:
 TEXT ·lanes_extremeOf_int16_NEON(SB), $144-26
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:84: if len(x) == 0 {
+	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $64, R2
+	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
 l1:
 	MOVBU p3+17(FP), R1
-	// order.go:8: if signed {
+	// order.go:10: if signed {
 	CMPW $0, R1
 	MOVD $32768, R1
 	CSEL NE, ZR, R1, R1
 	MOVBU p2+16(FP), R2
-	// order.go:17: case !wanted:
+	// order.go:19: case !wanted:
 	NEG R2, R2
-	// extreme.go:99: flip ^= mirror[T](greatest)
+	// extreme.go:100: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	CMP $8, R0
 	BLO l6
 	CMP $32, R0
 	BLO l3
 	SUB $31, R0, R2
-	// order.go:33: return T(int16(x) ^ int16(bits))
+	// order.go:35: return T(int16(x) ^ int16(bits))
 	WORD $0x4e020c20 // dup v0.8h, w1
 	MOVD p0+0(FP), R5
 	MOVD $c5d8ad97f111c<>(SB), R16
@@ -23840,18 +16761,18 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	ADD R4<<1, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// order.go:33: return T(int16(x) ^ int16(bits))
+	// order.go:35: return T(int16(x) ^ int16(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:101
+	// extreme.go:102
 	FLDPQ 32(R6), (F7, F8)
-	// order.go:33
+	// order.go:35
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:48: return T(min(int16(x), int16(y)))
+	// order.go:50: return T(min(int16(x), int16(y)))
 	WORD $0x4e656c84 // smin v4.8h, v4.8h, v5.8h
 	WORD $0x4e666c63 // smin v3.8h, v3.8h, v6.8h
 	WORD $0x4e676c42 // smin v2.8h, v2.8h, v7.8h
@@ -23859,7 +16780,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:102
 	ADD $32, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -23929,7 +16850,7 @@ l10:
 	MOVH R0, r0+24(FP)
 	RET
 l11:
-	MOVD $63, R2
+	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -23964,32 +16885,32 @@ yield1:
 TEXT ·lanes_extremeOf_int32_NEON(SB), $144-28
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:84: if len(x) == 0 {
+	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $64, R2
+	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
 l1:
 	MOVBU p3+17(FP), R1
-	// order.go:8: if signed {
+	// order.go:10: if signed {
 	CMPW $0, R1
 	MOVD $2147483648, R1
 	CSEL NE, ZR, R1, R1
 	MOVBU p2+16(FP), R2
-	// order.go:17: case !wanted:
+	// order.go:19: case !wanted:
 	NEG R2, R2
-	// extreme.go:99: flip ^= mirror[T](greatest)
+	// extreme.go:100: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R2
-	// order.go:35: return T(int32(x) ^ int32(bits))
+	// order.go:37: return T(int32(x) ^ int32(bits))
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD p0+0(FP), R5
 	MOVD $cc66856d3622e<>(SB), R16
@@ -24004,18 +16925,18 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// order.go:35: return T(int32(x) ^ int32(bits))
+	// order.go:37: return T(int32(x) ^ int32(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:101
+	// extreme.go:102
 	FLDPQ 32(R6), (F7, F8)
-	// order.go:35
+	// order.go:37
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:50: return T(min(int32(x), int32(y)))
+	// order.go:52: return T(min(int32(x), int32(y)))
 	WORD $0x4ea56c84 // smin v4.4s, v4.4s, v5.4s
 	WORD $0x4ea66c63 // smin v3.4s, v3.4s, v6.4s
 	WORD $0x4ea76c42 // smin v2.4s, v2.4s, v7.4s
@@ -24023,7 +16944,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:102
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -24089,7 +17010,7 @@ l10:
 	MOVW R0, r0+24(FP)
 	RET
 l11:
-	MOVD $63, R2
+	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -24124,32 +17045,32 @@ yield1:
 TEXT ·lanes_extremeOf_int64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:84: if len(x) == 0 {
+	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $64, R2
+	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
 l1:
 	MOVBU p3+17(FP), R1
-	// order.go:8: if signed {
+	// order.go:10: if signed {
 	CMPW $0, R1
 	MOVD $-9223372036854775808, R1
 	CSEL NE, ZR, R1, R1
 	MOVBU p2+16(FP), R2
-	// order.go:17: case !wanted:
+	// order.go:19: case !wanted:
 	NEG R2, R2
-	// extreme.go:99: flip ^= mirror[T](greatest)
+	// extreme.go:100: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	CMP $2, R0
 	BLO l6
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R2
-	// order.go:37: return T(int64(x) ^ int64(bits))
+	// order.go:39: return T(int64(x) ^ int64(bits))
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD p0+0(FP), R5
 	MOVD $c6db4845ea383<>(SB), R16
@@ -24164,18 +17085,18 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
-	// order.go:37: return T(int64(x) ^ int64(bits))
+	// order.go:39: return T(int64(x) ^ int64(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:101
+	// extreme.go:102
 	FLDPQ 32(R6), (F7, F8)
-	// order.go:37
+	// order.go:39
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:52: return T(min(int64(x), int64(y)))
+	// order.go:54: return T(min(int64(x), int64(y)))
 	WORD $0x4ee434a9 // cmgt v9.2d, v5.2d, v4.2d
 	WORD $0x4ee334ca // cmgt v10.2d, v6.2d, v3.2d
 	WORD $0x4ee234eb // cmgt v11.2d, v7.2d, v2.2d
@@ -24187,7 +17108,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:102
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -24261,7 +17182,7 @@ l10:
 	MOVD R0, r0+24(FP)
 	RET
 l11:
-	MOVD $63, R2
+	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -24296,27 +17217,27 @@ yield1:
 TEXT ·lanes_extremeOf_float32_NEON(SB), $144-28
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:84: if len(x) == 0 {
+	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $64, R2
+	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
 l1:
 	MOVBU p2+16(FP), R1
-	// order.go:17: case !wanted:
+	// order.go:19: case !wanted:
 	CMPW $0, R1
 	MOVD $2147483648, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R2
-	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x4e040c20 // dup v0.4s, w1
 	MOVD p0+0(FP), R5
 	MOVD $cc9f0c78bc4c8<>(SB), R16
@@ -24331,16 +17252,16 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:44: return min(x, y)
+	// order.go:46: return min(x, y)
 	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
 	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
 	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
@@ -24348,7 +17269,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:102
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -24361,10 +17282,10 @@ resume1:
 	FCSELS MI, F1, F0, F0
 	CMP R0, R4
 	BLT l4
-	// number.go:68: return uint64(math.Float32bits(float32(x)))
+	// number.go:43: return uint64(math.Float32bits(float32(x)))
 	FMOVS F0, R0
 	EOR R1, R0, R0
-	// number.go:75: return T(math.Float32frombits(uint32(bits)))
+	// number.go:50: return T(math.Float32frombits(uint32(bits)))
 	FMOVS R0, F0
 	FMOVS F0, r0+24(FP)
 	RET
@@ -24423,7 +17344,7 @@ l10:
 	FMOVS F0, r0+24(FP)
 	RET
 l11:
-	MOVD $63, R2
+	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -24458,27 +17379,27 @@ yield1:
 TEXT ·lanes_extremeOf_float64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:84: if len(x) == 0 {
+	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
-	MOVD $64, R2
+	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l12
 l1:
 	MOVBU p2+16(FP), R1
-	// order.go:17: case !wanted:
+	// order.go:19: case !wanted:
 	CMPW $0, R1
 	MOVD $-9223372036854775808, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	CMP $2, R0
 	BLO l6
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R2
-	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x4e080c20 // dup v0.2d, x1
 	MOVD p0+0(FP), R5
 	MOVD $ce28b77045029<>(SB), R16
@@ -24493,16 +17414,16 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:101: for _, v := range x {
+	// extreme.go:102: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	// order.go:27: return fromBits[T](bitsOf(x) ^ bits)
+	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
 	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:44: return min(x, y)
+	// order.go:46: return min(x, y)
 	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
 	WORD $0x4ee6f463 // fmin v3.2d, v3.2d, v6.2d
 	WORD $0x4ee7f442 // fmin v2.2d, v2.2d, v7.2d
@@ -24510,7 +17431,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:101
+	// extreme.go:102
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -24524,10 +17445,10 @@ resume1:
 	FCSELD MI, F1, F0, F0
 	CMP R0, R4
 	BLT l4
-	// number.go:70: return math.Float64bits(float64(x))
+	// number.go:45: return math.Float64bits(float64(x))
 	FMOVD F0, R0
 	EOR R1, R0, R0
-	// number.go:77: return T(math.Float64frombits(bits))
+	// number.go:52: return T(math.Float64frombits(bits))
 	FMOVD R0, F0
 	FMOVD F0, r0+24(FP)
 	RET
@@ -24587,7 +17508,7 @@ l10:
 	FMOVD F0, r0+24(FP)
 	RET
 l11:
-	MOVD $63, R2
+	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
 l12:
@@ -24619,661 +17540,16 @@ yield1:
 	MOVD $200000, R3
 	B resume1
 
-TEXT ·lanes_fromHalves_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// half.go:40: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// half.go:41: dst[i] = smallfloat.Float16ToFloat32(src[i])
-	ADD R5<<1, R2, R6
-	FMOVD (R6), F0
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 8(R6), F1
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVD 16(R6), F2
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVD 24(R6), F3
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// half.go:40: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVHU (R2)(R5<<1), R3
-	FMOVS R3, F0
-	FCVTHS F0, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $68, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_fromBrains_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// half.go:49: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// half.go:50: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $15, R4
-	BLT yield1
-resume1:
-	// half.go:49: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVHU (R2)(R5<<1), R3
-	LSLW $16, R3, R3
-	FMOVS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $8, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $70, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_toHalves_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// half.go:58: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// half.go:59: dst[i] = smallfloat.Float16FromFloat32(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R5<<1, R1, R6
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x4e216861 // fcvtn2 v1.8h, v3.4s
-	FSTPQ (F0, F1), (R6)
-	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
-	WORD $0x4e2168a0 // fcvtn2 v0.8h, v5.4s
-	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
-	WORD $0x4e2168e1 // fcvtn2 v1.8h, v7.4s
-	FSTPQ (F0, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// half.go:58: for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FCVTSH F0, F0
-	FMOVS F0, R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $72, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_toBrains_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// half.go:67: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $ce70dd5de46cc<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// half.go:68: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	WORD $0x4ea084a9 // add v9.4s, v5.4s, v0.4s
-	WORD $0x4ea084ca // add v10.4s, v6.4s, v0.4s
-	WORD $0x4ea084eb // add v11.4s, v7.4s, v0.4s
-	WORD $0x4ea0850c // add v12.4s, v8.4s, v0.4s
-	WORD $0x6f3004ad // ushr v13.4s, v5.4s, #16
-	WORD $0x6f3004ce // ushr v14.4s, v6.4s, #16
-	WORD $0x6f3004ef // ushr v15.4s, v7.4s, #16
-	WORD $0x6f300510 // ushr v16.4s, v8.4s, #16
-	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
-	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
-	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
-	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
-	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
-	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
-	WORD $0x4e221cad // and v13.16b, v5.16b, v2.16b
-	WORD $0x4e221cce // and v14.16b, v6.16b, v2.16b
-	WORD $0x4e221cef // and v15.16b, v7.16b, v2.16b
-	WORD $0x4e221d10 // and v16.16b, v8.16b, v2.16b
-	WORD $0x4ea335ad // cmgt v13.4s, v13.4s, v3.4s
-	WORD $0x4ea335ce // cmgt v14.4s, v14.4s, v3.4s
-	WORD $0x4ea335ef // cmgt v15.4s, v15.4s, v3.4s
-	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
-	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
-	WORD $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD $0x4e4e19a5 // uzp1 v5.8h, v13.8h, v14.8h
-	WORD $0x4e5019e6 // uzp1 v6.8h, v15.8h, v16.8h
-	ADD R5<<1, R1, R6
-	FSTPQ (F5, F6), (R6)
-	SUBS $40, R4
-	BLT yield1
-resume1:
-	// half.go:67: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-	MOVD $ce70dd5de46cc<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>(SB), R16
-	FMOVQ (R16), F4
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F5, F6)
-	WORD $0x4ea084a7 // add v7.4s, v5.4s, v0.4s
-	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x4e221ca9 // and v9.16b, v5.16b, v2.16b
-	WORD $0x4e221cca // and v10.16b, v6.16b, v2.16b
-	WORD $0x4ea33529 // cmgt v9.4s, v9.4s, v3.4s
-	WORD $0x4ea3354a // cmgt v10.4s, v10.4s, v3.4s
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
-	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
-	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	ADD R5<<1, R1, R7
-	FMOVQ F5, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $2139095040, R3
-	MOVD p0+0(FP), R6
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FMOVS F0, R7
-	ANDW $2147483647, R7, R8
-	ORRW $4194304, R7, R9
-	LSRW $16, R9, R9
-	ADDW R1, R7, R10
-	LSRW $16, R7, R7
-	ANDW $1, R7, R7
-	ADDW R7, R10, R7
-	LSRW $16, R7, R7
-	CMPW R3, R8
-	CSEL HI, R9, R7, R7
-	MOVH R7, (R6)(R5<<1)
-	SUBS $17, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $74, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $ce70dd5de46cc<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $2139095040, R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
-	B resume2
-
 TEXT ·lanes_dotHalves_NEON(SB), $304-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:39: if len(a) >= wide {
+	// accumulate.go:40: if len(a) >= wide {
 	CMP $64, R0
 	BLT l2
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -25297,7 +17573,7 @@ TEXT ·lanes_dotHalves_NEON(SB), $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:79: sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(ui
+	// accumulate.go:80: sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(ui
 	SUBS $39, R2
 	BLT yield1
 resume1:
@@ -25383,11 +17659,11 @@ resume1:
 	FMOVD 120(R7), F17
 	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
 	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -25407,7 +17683,7 @@ l2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l3:
-	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -25435,7 +17711,7 @@ l4:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BLT l6
@@ -25468,7 +17744,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $76, R2
+	MOVD $52, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -25525,10 +17801,10 @@ TEXT ·lanes_dotBrains_NEON(SB), $304-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:39: if len(a) >= wide {
+	// accumulate.go:40: if len(a) >= wide {
 	CMP $64, R0
 	BLT l2
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -25552,7 +17828,7 @@ TEXT ·lanes_dotBrains_NEON(SB), $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:84: sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(
+	// accumulate.go:85: sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(
 	SUBS $75, R2
 	BLT yield1
 resume1:
@@ -25654,11 +17930,11 @@ resume1:
 	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
 	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
 	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -25678,7 +17954,7 @@ l2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l3:
-	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -25708,7 +17984,7 @@ l4:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BLT l6
@@ -25741,7 +18017,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $78, R2
+	MOVD $54, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -25792,384 +18068,591 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
-TEXT ·lanes_Gather_int32_int32_NEON(SB), $48-48
+TEXT ·lanes_Gather_int32_int32_NEON(SB), $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l3
+	BNE l8
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
+	LSR $2, R0, R1
+	LSL $2, R1, R4
+	CMP $17, R4
+	BLO l3
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	SUB R2, R3, R5
+	MOVD p3+24(FP), R6
+	ADD R6<<2, R5, R5
+	SUB $1, R5, R5
+	LSL $4, R1, R1
+	ADD R6<<2, R1, R1
+	SUB $1, R1, R1
+	MOVD p4+32(FP), R7
+	SUB R7, R2, R8
+	SUB $1, R8, R8
+	CMP R1, R5
+	BLO l9
+	CMP $15, R8
+	BLO l9
+	CMP $4, R4
+	BLO l2
+	SUB $3, R4, R1
+	MOVD $0, R8
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:28: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
 	// indexed.go:30: dst[i+j] = src[at]
-	MOVWU (R2)(R9<<2), R9
-	ADD R6<<2, R7, R10
-	MOVW R9, (R10)
-	// indexed.go:29
-	MOVW 4(R8), R9
-	CMP R9, R1
+	ADD R8<<2, R7, R9
+	MOVD (R9), R10
+	MOVW R10, R11
+	CMP R11, R6
 	BLS l4
-	// indexed.go:30
-	MOVWU (R2)(R9<<2), R9
-	MOVW R9, 4(R10)
-	// indexed.go:29
-	MOVW 8(R8), R9
-	CMP R9, R1
+	ASR $32, R10, R10
+	CMP R10, R6
 	BLS l4
-	// indexed.go:30
-	MOVWU (R2)(R9<<2), R9
-	MOVW R9, 8(R10)
-	// indexed.go:29
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l5
-	// indexed.go:30
-	MOVWU (R2)(R8<<2), R8
-	MOVW R8, 12(R10)
-	SUBS $36, R5
+	FMOVS (R3)(R11<<2), F0
+	FMOVS (R3)(R10<<2), F1
+	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	MOVD 8(R9), R9
+	MOVW R9, R10
+	CMP R10, R6
+	BLS l4
+	FMOVS (R3)(R10<<2), F1
+	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	ASR $32, R9, R9
+	CMP R9, R6
+	BLS l4
+	FMOVS (R3)(R9<<2), F1
+	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
+	ADD R8<<2, R2, R9
+	FMOVQ F0, (R9)
+	SUBS $32, R5
 	BLT yield1
 resume1:
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R8, R8
+	CMP R1, R8
 	BLT l1
+	CMP R4, R8
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
 	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l2:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l6
-	// indexed.go:36: dst[i] = src[at]
-	MOVWU (R2)(R5<<2), R5
-	MOVW R5, (R7)(R4<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
+	MOVD $0, R8
+	MOVD $200000, R5
+	CMP R4, R8
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l3:
-	MOVD $80, R2
+	MOVD $0, R8
+	MOVD $200000, R5
+l4:
+	CMP R4, R8
+	BGE l13
+l5:
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+l6:
+	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R7)(R8<<2), R9
+	CMP R9, R6
+	BLS l10
+	MOVWU (R3)(R9<<2), R1
+	MOVW R1, (R2)(R8<<2)
+	SUBS $9, R5
+	BLT yield2
+resume2:
+	ADD $1, R8, R8
+	CMP R4, R8
+	BLT l6
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l7:
+	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R7)(R1<<2), R4
+	CMP R4, R6
+	BLS l11
+	// indexed.go:36: dst[i] = src[at]
+	MOVWU (R3)(R4<<2), R4
+	MOVW R4, (R2)(R1<<2)
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l8:
+	MOVD $56, R2
 	MOVD R0, R3
 	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $82, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $82, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $85, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
+	MOVD R3, R8
+	B l12
+l9:
+	MOVD $0, R8
+	MOVD $200000, R5
+	B l4
+l10:
+	MOVD $58, R5
+	MOVD R9, R8
+	MOVD R6, R1
+	B l12
+l11:
+	MOVD $61, R5
+	MOVD R6, R1
+	MOVD R4, R8
+l12:
 	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
+	MOVD R8, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l8:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+l13:
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R8, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
+	MOVD 32(RSP), R1
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 40(RSP), R4
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD 48(RSP), R8
 	MOVD $200000, R5
 	B resume1
+yield2:
+	MOVD R4, 32(RSP)
+	MOVD R8, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 32(RSP), R4
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD 40(RSP), R8
+	MOVD $200000, R5
+	B resume2
 
-TEXT ·lanes_Gather_int32_int64_NEON(SB), $48-48
+TEXT ·lanes_Gather_int32_int64_NEON(SB), $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l3
+	BNE l8
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+	LSR $2, R0, R1
+	LSL $2, R1, R4
+	CMP $17, R4
+	BLO l3
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
+	SUB R2, R3, R5
+	ADD R1<<5, R5, R5
+	SUB $1, R5, R5
+	MOVD $48, R6
+	MUL R6, R1, R6
+	SUB $1, R6, R6
+	MOVD p2+16(FP), R7
+	SUB R2, R7, R8
+	MOVD p3+24(FP), R9
+	ADD R9<<2, R8, R8
+	SUB $1, R8, R8
+	LSL $4, R1, R1
+	ADD R9<<2, R1, R1
+	SUB $1, R1, R1
+	CMP R6, R5
+	BLO l9
+	CMP R1, R8
+	BLO l9
+	CMP $4, R4
+	BLO l2
+	SUB $3, R4, R1
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:28: at := index[i+j]
+	// indexed.go:30: dst[i+j] = src[at]
 	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R9, R1
+	MOVD (R8), R10
+	CMP R10, R9
 	BLS l4
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVWU (R2)(R9<<2), R9
-	ADD R6<<2, R7, R10
-	MOVW R9, (R10)
-	// indexed.go:28
-	MOVD 8(R8), R9
-	// indexed.go:29
-	CMP R9, R1
+	MOVD 8(R8), R11
+	CMP R11, R9
 	BLS l4
-	// indexed.go:30
-	MOVWU (R2)(R9<<2), R9
-	MOVW R9, 4(R10)
-	// indexed.go:28
-	MOVD 16(R8), R9
-	// indexed.go:29
-	CMP R9, R1
+	FMOVS (R7)(R10<<2), F0
+	FMOVS (R7)(R11<<2), F1
+	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	MOVD 16(R8), R10
+	CMP R10, R9
 	BLS l4
-	// indexed.go:30
-	MOVWU (R2)(R9<<2), R9
-	MOVW R9, 8(R10)
-	// indexed.go:28
+	FMOVS (R7)(R10<<2), F1
+	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
 	MOVD 24(R8), R8
-	// indexed.go:29
-	CMP R8, R1
-	BLS l5
-	// indexed.go:30
-	MOVWU (R2)(R8<<2), R8
-	MOVW R8, 12(R10)
-	SUBS $36, R5
+	CMP R8, R9
+	BLS l4
+	FMOVS (R7)(R8<<2), F1
+	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
+	ADD R6<<2, R2, R8
+	FMOVQ F0, (R8)
+	SUBS $31, R5
 	BLT yield1
 resume1:
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
-	CMP R4, R6
+	CMP R1, R6
 	BLT l1
+	CMP R4, R6
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
 	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l2:
-	// indexed.go:34: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R1
-	BLS l6
-	// indexed.go:36: dst[i] = src[at]
-	MOVWU (R2)(R5<<2), R5
-	MOVW R5, (R7)(R4<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R4, R6
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l3:
-	MOVD $80, R2
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	CMP R4, R6
+	BGE l13
+l5:
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+l6:
+	// indexed.go:28: at := index[i+j]
+	MOVD (R3)(R6<<3), R8
+	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R8, R9
+	BLS l10
+	MOVWU (R7)(R8<<2), R1
+	MOVW R1, (R2)(R6<<2)
+	SUBS $9, R5
+	BLT yield2
+resume2:
+	ADD $1, R6, R6
+	CMP R4, R6
+	BLT l6
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l7:
+	// indexed.go:34: at := index[i]
+	MOVD (R3)(R1<<3), R4
+	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R4, R9
+	BLS l11
+	// indexed.go:36: dst[i] = src[at]
+	MOVWU (R7)(R4<<2), R4
+	MOVW R4, (R2)(R1<<2)
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l8:
+	MOVD $56, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $82, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $82, R5
+	B l12
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
+l10:
+	MOVD $58, R5
 	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $85, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
+	MOVD R9, R1
+	B l12
+l11:
+	MOVD $61, R5
+	MOVD R9, R1
+	MOVD R4, R6
+l12:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l8:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+l13:
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	MOVD $200000, R5
+	B resume1
+yield2:
 	MOVD R4, 32(RSP)
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
 	MOVD $200000, R5
-	B resume1
+	B resume2
 
-TEXT ·lanes_Gather_int64_int32_NEON(SB), $48-48
+TEXT ·lanes_Gather_int64_int32_NEON(SB), $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l3
+	BNE l8
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+	LSR $2, R0, R1
+	LSL $2, R1, R4
+	CMP $17, R4
+	BLO l3
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
+	SUB R2, R3, R5
+	ADD R1<<4, R5, R5
+	SUB $1, R5, R5
+	MOVD $48, R6
+	MUL R6, R1, R6
+	SUB $1, R6, R6
+	MOVD p2+16(FP), R7
+	SUB R2, R7, R8
+	MOVD p3+24(FP), R9
+	ADD R9<<3, R8, R8
+	SUB $1, R8, R8
+	LSL $5, R1, R1
+	ADD R9<<3, R1, R1
+	SUB $1, R1, R1
+	CMP R6, R5
+	BLO l9
+	CMP R1, R8
+	BLO l9
+	CMP $4, R4
+	BLO l2
+	SUB $3, R4, R1
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:28: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
 	// indexed.go:30: dst[i+j] = src[at]
-	MOVD (R2)(R9<<3), R9
-	ADD R6<<3, R7, R10
-	MOVD R9, (R10)
-	// indexed.go:29
-	MOVW 4(R8), R9
-	CMP R9, R1
+	ADD R6<<2, R3, R8
+	MOVD (R8), R10
+	MOVW R10, R11
+	CMP R11, R9
 	BLS l4
-	// indexed.go:30
-	MOVD (R2)(R9<<3), R9
-	MOVD R9, 8(R10)
-	// indexed.go:29
-	MOVW 8(R8), R9
-	CMP R9, R1
+	ASR $32, R10, R10
+	CMP R10, R9
 	BLS l4
-	// indexed.go:30
-	MOVD (R2)(R9<<3), R9
-	MOVD R9, 16(R10)
-	// indexed.go:29
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l5
-	// indexed.go:30
-	MOVD (R2)(R8<<3), R8
-	MOVD R8, 24(R10)
-	SUBS $40, R5
+	FMOVD (R7)(R11<<3), F0
+	FMOVD (R7)(R10<<3), F1
+	WORD $0x6e180420 // mov v0.d[1], v1.d[0]
+	MOVD 8(R8), R8
+	MOVW R8, R10
+	CMP R10, R9
+	BLS l4
+	ASR $32, R8, R8
+	CMP R8, R9
+	BLS l4
+	FMOVD (R7)(R10<<3), F1
+	FMOVD (R7)(R8<<3), F2
+	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
+	ADD R6<<3, R2, R8
+	FSTPQ (F0, F1), (R8)
+	SUBS $35, R5
 	BLT yield1
 resume1:
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
-	CMP R4, R6
+	CMP R1, R6
 	BLT l1
+	CMP R4, R6
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
 	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l2:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l6
-	// indexed.go:36: dst[i] = src[at]
-	MOVD (R2)(R5<<3), R5
-	MOVD R5, (R7)(R4<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R4, R6
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l3:
-	MOVD $80, R2
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	CMP R4, R6
+	BGE l13
+l5:
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+l6:
+	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R6<<2), R8
+	CMP R8, R9
+	BLS l10
+	MOVD (R7)(R8<<3), R1
+	MOVD R1, (R2)(R6<<3)
+	SUBS $10, R5
+	BLT yield2
+resume2:
+	ADD $1, R6, R6
+	CMP R4, R6
+	BLT l6
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l7:
+	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R1<<2), R4
+	CMP R4, R9
+	BLS l11
+	// indexed.go:36: dst[i] = src[at]
+	MOVD (R7)(R4<<3), R4
+	MOVD R4, (R2)(R1<<3)
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l8:
+	MOVD $56, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $82, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $82, R5
+	B l12
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
+l10:
+	MOVD $58, R5
 	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $85, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
+	MOVD R9, R1
+	B l12
+l11:
+	MOVD $61, R5
+	MOVD R9, R1
+	MOVD R4, R6
+l12:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l8:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+l13:
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	MOVD $200000, R5
+	B resume1
+yield2:
 	MOVD R4, 32(RSP)
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
 	MOVD $200000, R5
-	B resume1
+	B resume2
 
 TEXT ·lanes_Gather_int64_int64_NEON(SB), $48-48
 	NO_LOCAL_POINTERS
@@ -26178,56 +18661,31 @@ TEXT ·lanes_Gather_int64_int64_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R1
+	LSL $2, R1, R4
 	CMP $0, R4
-	BLE l8
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
+	BLE l7
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R7
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:28: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
+	MOVD (R1)(R6<<3), R8
 	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R9, R1
+	CMP R8, R2
 	BLS l4
 	// indexed.go:30: dst[i+j] = src[at]
-	MOVD (R2)(R9<<3), R9
-	ADD R6<<3, R7, R10
-	MOVD R9, (R10)
-	// indexed.go:28
-	MOVD 8(R8), R9
-	// indexed.go:29
-	CMP R9, R1
-	BLS l4
-	// indexed.go:30
-	MOVD (R2)(R9<<3), R9
-	MOVD R9, 8(R10)
-	// indexed.go:28
-	MOVD 16(R8), R9
-	// indexed.go:29
-	CMP R9, R1
-	BLS l4
-	// indexed.go:30
-	MOVD (R2)(R9<<3), R9
-	MOVD R9, 16(R10)
-	// indexed.go:28
-	MOVD 24(R8), R8
-	// indexed.go:29
-	CMP R8, R1
-	BLS l5
-	// indexed.go:30
-	MOVD (R2)(R8<<3), R8
-	MOVD R8, 24(R10)
-	SUBS $32, R5
+	MOVD (R3)(R8<<3), R8
+	MOVD R8, (R7)(R6<<3)
+	SUBS $8, R5
 	BLT yield1
 resume1:
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
@@ -26237,50 +18695,45 @@ resume1:
 	RET
 l2:
 	// indexed.go:34: at := index[i]
-	MOVD (R3)(R4<<3), R5
+	MOVD (R1)(R4<<3), R5
 	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R1
-	BLS l6
+	CMP R5, R2
+	BLS l5
 	// indexed.go:36: dst[i] = src[at]
-	MOVD (R2)(R5<<3), R5
+	MOVD (R3)(R5<<3), R5
 	MOVD R5, (R7)(R4<<3)
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l3:
-	MOVD $80, R2
+	MOVD $56, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l7
+	B l6
 l4:
-	MOVD $82, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $82, R5
+	MOVD $58, R5
 	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $85, R4
-	MOVD R1, R6
+	MOVD R2, R8
+	B l6
+l5:
+	MOVD $61, R4
+	MOVD R2, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l7:
+l6:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l8:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
+l7:
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R7
 	AND $-4, R0, R4
 	CMP R0, R4
@@ -26291,408 +18744,600 @@ yield1:
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD p2+16(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
 	MOVD p0+0(FP), R7
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_Gather_float32_int32_NEON(SB), $48-48
+TEXT ·lanes_Gather_float32_int32_NEON(SB), $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l3
+	BNE l8
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l9
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
+	LSR $2, R0, R1
+	LSL $2, R1, R4
+	CMP $17, R4
+	BLO l3
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	SUB R2, R3, R5
+	MOVD p3+24(FP), R6
+	ADD R6<<2, R5, R5
+	SUB $1, R5, R5
+	LSL $4, R1, R1
+	ADD R6<<2, R1, R1
+	SUB $1, R1, R1
+	MOVD p4+32(FP), R7
+	SUB R7, R2, R8
+	SUB $1, R8, R8
+	CMP R1, R5
+	BLO l9
+	CMP $15, R8
+	BLO l9
+	CMP $4, R4
+	BLO l2
+	SUB $3, R4, R1
+	MOVD $0, R8
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:28: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
 	// indexed.go:30: dst[i+j] = src[at]
-	FMOVS (R2)(R9<<2), F0
-	ADD R6<<2, R7, R9
-	FMOVS F0, (R9)
-	// indexed.go:29
-	MOVW 4(R8), R10
-	CMP R10, R1
-	BLS l5
-	// indexed.go:30
-	FMOVS (R2)(R10<<2), F0
-	FMOVS F0, 4(R9)
-	// indexed.go:29
-	MOVW 8(R8), R10
-	CMP R10, R1
-	BLS l5
-	// indexed.go:30
-	FMOVS (R2)(R10<<2), F0
-	FMOVS F0, 8(R9)
-	// indexed.go:29
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l6
-	// indexed.go:30
-	FMOVS (R2)(R8<<2), F0
-	FMOVS F0, 12(R9)
-	SUBS $36, R5
+	ADD R8<<2, R7, R9
+	MOVD (R9), R10
+	MOVW R10, R11
+	CMP R11, R6
+	BLS l4
+	ASR $32, R10, R10
+	CMP R10, R6
+	BLS l4
+	FMOVS (R3)(R11<<2), F0
+	FMOVS (R3)(R10<<2), F1
+	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
+	MOVD 8(R9), R9
+	MOVW R9, R10
+	CMP R10, R6
+	BLS l4
+	FMOVS (R3)(R10<<2), F1
+	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
+	ASR $32, R9, R9
+	CMP R9, R6
+	BLS l4
+	FMOVS (R3)(R9<<2), F1
+	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
+	ADD R8<<2, R2, R9
+	FMOVQ F0, (R9)
+	SUBS $32, R5
 	BLT yield1
 resume1:
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
+	ADD $4, R8, R8
+	CMP R1, R8
 	BLT l1
+	CMP R4, R8
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
 	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l2:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l7
-	// indexed.go:36: dst[i] = src[at]
-	FMOVS (R2)(R5<<2), F0
-	FMOVS F0, (R7)(R4<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
+	MOVD $0, R8
+	MOVD $200000, R5
+	CMP R4, R8
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l3:
-	MOVD $80, R2
+	MOVD $0, R8
+	MOVD $200000, R5
+l4:
+	CMP R4, R8
+	BGE l13
+l5:
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+l6:
+	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R7)(R8<<2), R9
+	CMP R9, R6
+	BLS l10
+	FMOVS (R3)(R9<<2), F0
+	FMOVS F0, (R2)(R8<<2)
+	SUBS $9, R5
+	BLT yield2
+resume2:
+	ADD $1, R8, R8
+	CMP R4, R8
+	BLT l6
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l7:
+	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R7)(R1<<2), R4
+	CMP R4, R6
+	BLS l11
+	// indexed.go:36: dst[i] = src[at]
+	FMOVS (R3)(R4<<2), F0
+	FMOVS F0, (R2)(R1<<2)
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l8:
+	MOVD $56, R2
 	MOVD R0, R3
 	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l8
-l4:
-	MOVD $82, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l8
-l5:
-	MOVD $82, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l8
-l6:
-	MOVD $82, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l8
-l7:
-	MOVD $85, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l8:
+	MOVD R3, R8
+	B l12
+l9:
+	MOVD $0, R8
+	MOVD $200000, R5
+	B l4
+l10:
+	MOVD $58, R5
+	MOVD R9, R8
+	MOVD R6, R1
+	B l12
+l11:
+	MOVD $61, R5
+	MOVD R6, R1
+	MOVD R4, R8
+l12:
 	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
+	MOVD R8, 16(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l9:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+l13:
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R8, 48(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
+	MOVD 32(RSP), R1
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 40(RSP), R4
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD 48(RSP), R8
 	MOVD $200000, R5
 	B resume1
+yield2:
+	MOVD R4, 32(RSP)
+	MOVD R8, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD 32(RSP), R4
+	MOVD p3+24(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD 40(RSP), R8
+	MOVD $200000, R5
+	B resume2
 
-TEXT ·lanes_Gather_float32_int64_NEON(SB), $48-48
+TEXT ·lanes_Gather_float32_int64_NEON(SB), $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l3
+	BNE l8
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l9
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+	LSR $2, R0, R1
+	LSL $2, R1, R4
+	CMP $17, R4
+	BLO l3
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
+	SUB R2, R3, R5
+	ADD R1<<5, R5, R5
+	SUB $1, R5, R5
+	MOVD $48, R6
+	MUL R6, R1, R6
+	SUB $1, R6, R6
+	MOVD p2+16(FP), R7
+	SUB R2, R7, R8
+	MOVD p3+24(FP), R9
+	ADD R9<<2, R8, R8
+	SUB $1, R8, R8
+	LSL $4, R1, R1
+	ADD R9<<2, R1, R1
+	SUB $1, R1, R1
+	CMP R6, R5
+	BLO l9
+	CMP R1, R8
+	BLO l9
+	CMP $4, R4
+	BLO l2
+	SUB $3, R4, R1
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:28: at := index[i+j]
+	// indexed.go:30: dst[i+j] = src[at]
 	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R9, R1
+	MOVD (R8), R10
+	CMP R10, R9
 	BLS l4
-	// indexed.go:30: dst[i+j] = src[at]
-	FMOVS (R2)(R9<<2), F0
-	ADD R6<<2, R7, R9
-	FMOVS F0, (R9)
-	// indexed.go:28
-	MOVD 8(R8), R10
-	// indexed.go:29
-	CMP R10, R1
-	BLS l5
-	// indexed.go:30
-	FMOVS (R2)(R10<<2), F0
-	FMOVS F0, 4(R9)
-	// indexed.go:28
+	MOVD 8(R8), R11
+	CMP R11, R9
+	BLS l4
+	FMOVS (R7)(R10<<2), F0
+	FMOVS (R7)(R11<<2), F1
+	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
 	MOVD 16(R8), R10
-	// indexed.go:29
-	CMP R10, R1
-	BLS l5
-	// indexed.go:30
-	FMOVS (R2)(R10<<2), F0
-	FMOVS F0, 8(R9)
-	// indexed.go:28
+	CMP R10, R9
+	BLS l4
+	FMOVS (R7)(R10<<2), F1
+	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
 	MOVD 24(R8), R8
-	// indexed.go:29
-	CMP R8, R1
-	BLS l6
-	// indexed.go:30
-	FMOVS (R2)(R8<<2), F0
-	FMOVS F0, 12(R9)
-	SUBS $36, R5
+	CMP R8, R9
+	BLS l4
+	FMOVS (R7)(R8<<2), F1
+	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
+	ADD R6<<2, R2, R8
+	FMOVQ F0, (R8)
+	SUBS $31, R5
 	BLT yield1
 resume1:
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
-	CMP R4, R6
+	CMP R1, R6
 	BLT l1
+	CMP R4, R6
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
 	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l2:
-	// indexed.go:34: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R1
-	BLS l7
-	// indexed.go:36: dst[i] = src[at]
-	FMOVS (R2)(R5<<2), F0
-	FMOVS F0, (R7)(R4<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R4, R6
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l3:
-	MOVD $80, R2
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	CMP R4, R6
+	BGE l13
+l5:
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+l6:
+	// indexed.go:28: at := index[i+j]
+	MOVD (R3)(R6<<3), R8
+	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R8, R9
+	BLS l10
+	FMOVS (R7)(R8<<2), F0
+	FMOVS F0, (R2)(R6<<2)
+	SUBS $9, R5
+	BLT yield2
+resume2:
+	ADD $1, R6, R6
+	CMP R4, R6
+	BLT l6
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l7:
+	// indexed.go:34: at := index[i]
+	MOVD (R3)(R1<<3), R4
+	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R4, R9
+	BLS l11
+	// indexed.go:36: dst[i] = src[at]
+	FMOVS (R7)(R4<<2), F0
+	FMOVS F0, (R2)(R1<<2)
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l8:
+	MOVD $56, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
-	MOVD R1, R8
-	B l8
-l4:
-	MOVD $82, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l8
-l5:
-	MOVD $82, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l8
-l6:
-	MOVD $82, R5
+	B l12
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
+l10:
+	MOVD $58, R5
 	MOVD R8, R6
-	MOVD R1, R8
-	B l8
-l7:
-	MOVD $85, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l8:
+	MOVD R9, R1
+	B l12
+l11:
+	MOVD $61, R5
+	MOVD R9, R1
+	MOVD R4, R6
+l12:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l9:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+l13:
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	MOVD $200000, R5
+	B resume1
+yield2:
 	MOVD R4, 32(RSP)
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
 	MOVD $200000, R5
-	B resume1
+	B resume2
 
-TEXT ·lanes_Gather_float64_int32_NEON(SB), $48-48
+TEXT ·lanes_Gather_float64_int32_NEON(SB), $64-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l3
+	BNE l8
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l9
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+	LSR $2, R0, R1
+	LSL $2, R1, R4
+	CMP $17, R4
+	BLO l3
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
+	SUB R2, R3, R5
+	ADD R1<<4, R5, R5
+	SUB $1, R5, R5
+	MOVD $48, R6
+	MUL R6, R1, R6
+	SUB $1, R6, R6
+	MOVD p2+16(FP), R7
+	SUB R2, R7, R8
+	MOVD p3+24(FP), R9
+	ADD R9<<3, R8, R8
+	SUB $1, R8, R8
+	LSL $5, R1, R1
+	ADD R9<<3, R1, R1
+	SUB $1, R1, R1
+	CMP R6, R5
+	BLO l9
+	CMP R1, R8
+	BLO l9
+	CMP $4, R4
+	BLO l2
+	SUB $3, R4, R1
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:28: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
 	// indexed.go:30: dst[i+j] = src[at]
-	FMOVD (R2)(R9<<3), F0
-	ADD R6<<3, R7, R9
-	FMOVD F0, (R9)
-	// indexed.go:29
-	MOVW 4(R8), R10
-	CMP R10, R1
-	BLS l5
-	// indexed.go:30
-	FMOVD (R2)(R10<<3), F0
-	FMOVD F0, 8(R9)
-	// indexed.go:29
-	MOVW 8(R8), R10
-	CMP R10, R1
-	BLS l5
-	// indexed.go:30
-	FMOVD (R2)(R10<<3), F0
-	FMOVD F0, 16(R9)
-	// indexed.go:29
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l6
-	// indexed.go:30
-	FMOVD (R2)(R8<<3), F0
-	FMOVD F0, 24(R9)
-	SUBS $40, R5
+	ADD R6<<2, R3, R8
+	MOVD (R8), R10
+	MOVW R10, R11
+	CMP R11, R9
+	BLS l4
+	ASR $32, R10, R10
+	CMP R10, R9
+	BLS l4
+	FMOVD (R7)(R11<<3), F0
+	FMOVD (R7)(R10<<3), F1
+	WORD $0x6e180420 // mov v0.d[1], v1.d[0]
+	MOVD 8(R8), R8
+	MOVW R8, R10
+	CMP R10, R9
+	BLS l4
+	ASR $32, R8, R8
+	CMP R8, R9
+	BLS l4
+	FMOVD (R7)(R10<<3), F1
+	FMOVD (R7)(R8<<3), F2
+	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
+	ADD R6<<3, R2, R8
+	FSTPQ (F0, F1), (R8)
+	SUBS $35, R5
 	BLT yield1
 resume1:
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
 	ADD $4, R6, R6
-	CMP R4, R6
+	CMP R1, R6
 	BLT l1
+	CMP R4, R6
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
 	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l2:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l7
-	// indexed.go:36: dst[i] = src[at]
-	FMOVD (R2)(R5<<3), F0
-	FMOVD F0, (R7)(R4<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R4, R6
+	BLT l5
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 l3:
-	MOVD $80, R2
+	MOVD $0, R6
+	MOVD $200000, R5
+l4:
+	CMP R4, R6
+	BGE l13
+l5:
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+l6:
+	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R6<<2), R8
+	CMP R8, R9
+	BLS l10
+	FMOVD (R7)(R8<<3), F0
+	FMOVD F0, (R2)(R6<<3)
+	SUBS $10, R5
+	BLT yield2
+resume2:
+	ADD $1, R6, R6
+	CMP R4, R6
+	BLT l6
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l7:
+	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R1<<2), R4
+	CMP R4, R9
+	BLS l11
+	// indexed.go:36: dst[i] = src[at]
+	FMOVD (R7)(R4<<3), F0
+	FMOVD F0, (R2)(R1<<3)
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+	RET
+l8:
+	MOVD $56, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
-	MOVD R1, R8
-	B l8
-l4:
-	MOVD $82, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l8
-l5:
-	MOVD $82, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l8
-l6:
-	MOVD $82, R5
+	B l12
+l9:
+	MOVD $0, R6
+	MOVD $200000, R5
+	B l4
+l10:
+	MOVD $58, R5
 	MOVD R8, R6
-	MOVD R1, R8
-	B l8
-l7:
-	MOVD $85, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l8:
+	MOVD R9, R1
+	B l12
+l11:
+	MOVD $61, R5
+	MOVD R9, R1
+	MOVD R4, R6
+l12:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
+	MOVD R1, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l9:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+l13:
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l7
 	RET
 yield1:
+	MOVD R1, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R6, 48(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD 32(RSP), R1
+	MOVD p0+0(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 40(RSP), R4
+	MOVD 48(RSP), R6
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
+	MOVD $200000, R5
+	B resume1
+yield2:
 	MOVD R4, 32(RSP)
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R2
 	MOVD p4+32(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
+	MOVD p2+16(FP), R7
+	MOVD p3+24(FP), R9
 	MOVD $200000, R5
-	B resume1
+	B resume2
 
 TEXT ·lanes_Gather_float64_int64_NEON(SB), $48-48
 	NO_LOCAL_POINTERS
@@ -26701,56 +19346,31 @@ TEXT ·lanes_Gather_float64_int64_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R1
+	LSL $2, R1, R4
 	CMP $0, R4
-	BLE l9
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
+	BLE l7
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R7
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
 	// indexed.go:28: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
+	MOVD (R1)(R6<<3), R8
 	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R9, R1
+	CMP R8, R2
 	BLS l4
 	// indexed.go:30: dst[i+j] = src[at]
-	FMOVD (R2)(R9<<3), F0
-	ADD R6<<3, R7, R9
-	FMOVD F0, (R9)
-	// indexed.go:28
-	MOVD 8(R8), R10
-	// indexed.go:29
-	CMP R10, R1
-	BLS l5
-	// indexed.go:30
-	FMOVD (R2)(R10<<3), F0
-	FMOVD F0, 8(R9)
-	// indexed.go:28
-	MOVD 16(R8), R10
-	// indexed.go:29
-	CMP R10, R1
-	BLS l5
-	// indexed.go:30
-	FMOVD (R2)(R10<<3), F0
-	FMOVD F0, 16(R9)
-	// indexed.go:28
-	MOVD 24(R8), R8
-	// indexed.go:29
-	CMP R8, R1
-	BLS l6
-	// indexed.go:30
-	FMOVD (R2)(R8<<3), F0
-	FMOVD F0, 24(R9)
-	SUBS $32, R5
+	FMOVD (R3)(R8<<3), F0
+	FMOVD F0, (R7)(R6<<3)
+	SUBS $8, R5
 	BLT yield1
 resume1:
 	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
@@ -26760,55 +19380,45 @@ resume1:
 	RET
 l2:
 	// indexed.go:34: at := index[i]
-	MOVD (R3)(R4<<3), R5
+	MOVD (R1)(R4<<3), R5
 	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R1
-	BLS l7
+	CMP R5, R2
+	BLS l5
 	// indexed.go:36: dst[i] = src[at]
-	FMOVD (R2)(R5<<3), F0
+	FMOVD (R3)(R5<<3), F0
 	FMOVD F0, (R7)(R4<<3)
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l3:
-	MOVD $80, R2
+	MOVD $56, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l8
+	B l6
 l4:
-	MOVD $82, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l8
-l5:
-	MOVD $82, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l8
-l6:
-	MOVD $82, R5
+	MOVD $58, R5
 	MOVD R8, R6
-	MOVD R1, R8
-	B l8
-l7:
-	MOVD $85, R4
-	MOVD R1, R6
+	MOVD R2, R8
+	B l6
+l5:
+	MOVD $61, R4
+	MOVD R2, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l8:
+l6:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l9:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
+l7:
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD p2+16(FP), R3
 	MOVD p0+0(FP), R7
 	AND $-4, R0, R4
 	CMP R0, R4
@@ -26819,9 +19429,9 @@ yield1:
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD p2+16(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
 	MOVD p0+0(FP), R7
@@ -26835,7 +19445,7 @@ TEXT ·lanes_Scatter_int32_int32_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -26847,13 +19457,13 @@ TEXT ·lanes_Scatter_int32_int32_NEON(SB), $48-48
 	PCALIGN $16
 l1:
 	// indexed.go:47: at := index[i+j]
-	ADD R6<<2, R3, R8
+	ADD R6<<4, R3, R8
 	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l4
 	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<2, R7, R10
+	ADD R6<<4, R7, R10
 	MOVWU (R10), R11
 	MOVW R11, (R2)(R9<<2)
 	// indexed.go:48
@@ -26877,11 +19487,11 @@ l1:
 	// indexed.go:49
 	MOVWU 12(R10), R9
 	MOVW R9, (R2)(R8<<2)
-	SUBS $36, R5
+	SUBS $37, R5
 	BLT yield1
 resume1:
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
@@ -26902,24 +19512,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $90, R2
+	MOVD $66, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $95, R4
+	MOVD $71, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -26960,7 +19570,7 @@ TEXT ·lanes_Scatter_int32_int64_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -26972,13 +19582,14 @@ TEXT ·lanes_Scatter_int32_int64_NEON(SB), $48-48
 	PCALIGN $16
 l1:
 	// indexed.go:47: at := index[i+j]
-	ADD R6<<3, R3, R8
+	LSL $1, R6, R8
+	ADD R8<<4, R3, R8
 	MOVD (R8), R9
 	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R9, R1
 	BLS l4
 	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<2, R7, R10
+	ADD R6<<4, R7, R10
 	MOVWU (R10), R11
 	MOVW R11, (R2)(R9<<2)
 	// indexed.go:47
@@ -27005,11 +19616,11 @@ l1:
 	// indexed.go:49
 	MOVWU 12(R10), R9
 	MOVW R9, (R2)(R8<<2)
-	SUBS $36, R5
+	SUBS $37, R5
 	BLT yield1
 resume1:
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
@@ -27031,24 +19642,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $90, R2
+	MOVD $66, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $95, R4
+	MOVD $71, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -27089,7 +19700,7 @@ TEXT ·lanes_Scatter_int64_int32_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -27101,13 +19712,14 @@ TEXT ·lanes_Scatter_int64_int32_NEON(SB), $48-48
 	PCALIGN $16
 l1:
 	// indexed.go:47: at := index[i+j]
-	ADD R6<<2, R3, R8
+	ADD R6<<4, R3, R8
 	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l4
 	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<3, R7, R10
+	LSL $1, R6, R10
+	ADD R10<<4, R7, R10
 	MOVD (R10), R11
 	MOVD R11, (R2)(R9<<3)
 	// indexed.go:48
@@ -27131,11 +19743,11 @@ l1:
 	// indexed.go:49
 	MOVD 24(R10), R9
 	MOVD R9, (R2)(R8<<3)
-	SUBS $40, R5
+	SUBS $41, R5
 	BLT yield1
 resume1:
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
@@ -27156,24 +19768,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $90, R2
+	MOVD $66, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $95, R4
+	MOVD $71, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -27214,7 +19826,7 @@ TEXT ·lanes_Scatter_int64_int64_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -27226,44 +19838,45 @@ TEXT ·lanes_Scatter_int64_int64_NEON(SB), $48-48
 	PCALIGN $16
 l1:
 	// indexed.go:47: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
+	LSL $1, R6, R8
+	ADD R8<<4, R3, R9
+	MOVD (R9), R10
 	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R9, R1
+	CMP R10, R1
 	BLS l4
 	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<3, R7, R10
-	MOVD (R10), R11
-	MOVD R11, (R2)(R9<<3)
+	ADD R8<<4, R7, R8
+	MOVD (R8), R11
+	MOVD R11, (R2)(R10<<3)
 	// indexed.go:47
-	MOVD 8(R8), R9
+	MOVD 8(R9), R10
 	// indexed.go:48
-	CMP R9, R1
+	CMP R10, R1
 	BLS l4
 	// indexed.go:49
-	MOVD 8(R10), R11
-	MOVD R11, (R2)(R9<<3)
+	MOVD 8(R8), R11
+	MOVD R11, (R2)(R10<<3)
 	// indexed.go:47
-	MOVD 16(R8), R9
+	MOVD 16(R9), R10
 	// indexed.go:48
-	CMP R9, R1
+	CMP R10, R1
 	BLS l4
 	// indexed.go:49
-	MOVD 16(R10), R11
-	MOVD R11, (R2)(R9<<3)
+	MOVD 16(R8), R11
+	MOVD R11, (R2)(R10<<3)
 	// indexed.go:47
-	MOVD 24(R8), R8
+	MOVD 24(R9), R9
 	// indexed.go:48
-	CMP R8, R1
+	CMP R9, R1
 	BLS l5
 	// indexed.go:49
-	MOVD 24(R10), R9
-	MOVD R9, (R2)(R8<<3)
-	SUBS $32, R5
+	MOVD 24(R8), R8
+	MOVD R8, (R2)(R9<<3)
+	SUBS $33, R5
 	BLT yield1
 resume1:
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
@@ -27285,24 +19898,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $90, R2
+	MOVD $66, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $92, R5
-	MOVD R9, R6
+	MOVD $68, R5
+	MOVD R10, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $92, R5
-	MOVD R8, R6
+	MOVD $68, R5
+	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $95, R4
+	MOVD $71, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -27343,7 +19956,7 @@ TEXT ·lanes_Scatter_float32_int32_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -27355,13 +19968,13 @@ TEXT ·lanes_Scatter_float32_int32_NEON(SB), $48-48
 	PCALIGN $16
 l1:
 	// indexed.go:47: at := index[i+j]
-	ADD R6<<2, R3, R8
+	ADD R6<<4, R3, R8
 	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l4
 	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<2, R7, R10
+	ADD R6<<4, R7, R10
 	FMOVS (R10), F0
 	FMOVS F0, (R2)(R9<<2)
 	// indexed.go:48
@@ -27385,11 +19998,11 @@ l1:
 	// indexed.go:49
 	FMOVS 12(R10), F0
 	FMOVS F0, (R2)(R8<<2)
-	SUBS $36, R5
+	SUBS $37, R5
 	BLT yield1
 resume1:
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
@@ -27410,24 +20023,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $90, R2
+	MOVD $66, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $95, R4
+	MOVD $71, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -27468,7 +20081,7 @@ TEXT ·lanes_Scatter_float32_int64_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -27480,13 +20093,14 @@ TEXT ·lanes_Scatter_float32_int64_NEON(SB), $48-48
 	PCALIGN $16
 l1:
 	// indexed.go:47: at := index[i+j]
-	ADD R6<<3, R3, R8
+	LSL $1, R6, R8
+	ADD R8<<4, R3, R8
 	MOVD (R8), R9
 	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R9, R1
 	BLS l4
 	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<2, R7, R10
+	ADD R6<<4, R7, R10
 	FMOVS (R10), F0
 	FMOVS F0, (R2)(R9<<2)
 	// indexed.go:47
@@ -27513,11 +20127,11 @@ l1:
 	// indexed.go:49
 	FMOVS 12(R10), F0
 	FMOVS F0, (R2)(R8<<2)
-	SUBS $36, R5
+	SUBS $37, R5
 	BLT yield1
 resume1:
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
@@ -27539,24 +20153,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $90, R2
+	MOVD $66, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $95, R4
+	MOVD $71, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -27597,7 +20211,7 @@ TEXT ·lanes_Scatter_float64_int32_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -27609,13 +20223,14 @@ TEXT ·lanes_Scatter_float64_int32_NEON(SB), $48-48
 	PCALIGN $16
 l1:
 	// indexed.go:47: at := index[i+j]
-	ADD R6<<2, R3, R8
+	ADD R6<<4, R3, R8
 	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l4
 	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<3, R7, R10
+	LSL $1, R6, R10
+	ADD R10<<4, R7, R10
 	FMOVD (R10), F0
 	FMOVD F0, (R2)(R9<<3)
 	// indexed.go:48
@@ -27639,11 +20254,11 @@ l1:
 	// indexed.go:49
 	FMOVD 24(R10), F0
 	FMOVD F0, (R2)(R8<<3)
-	SUBS $40, R5
+	SUBS $41, R5
 	BLT yield1
 resume1:
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
@@ -27664,24 +20279,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $90, R2
+	MOVD $66, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $92, R5
+	MOVD $68, R5
 	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $95, R4
+	MOVD $71, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -27722,7 +20337,7 @@ TEXT ·lanes_Scatter_float64_int64_NEON(SB), $48-48
 	CMP R0, R1
 	BNE l3
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
+	LSR $2, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -27734,44 +20349,45 @@ TEXT ·lanes_Scatter_float64_int64_NEON(SB), $48-48
 	PCALIGN $16
 l1:
 	// indexed.go:47: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
+	LSL $1, R6, R8
+	ADD R8<<4, R3, R9
+	MOVD (R9), R10
 	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R9, R1
+	CMP R10, R1
 	BLS l4
 	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<3, R7, R10
-	FMOVD (R10), F0
-	FMOVD F0, (R2)(R9<<3)
+	ADD R8<<4, R7, R8
+	FMOVD (R8), F0
+	FMOVD F0, (R2)(R10<<3)
 	// indexed.go:47
-	MOVD 8(R8), R9
+	MOVD 8(R9), R10
 	// indexed.go:48
-	CMP R9, R1
+	CMP R10, R1
 	BLS l4
 	// indexed.go:49
-	FMOVD 8(R10), F0
-	FMOVD F0, (R2)(R9<<3)
+	FMOVD 8(R8), F0
+	FMOVD F0, (R2)(R10<<3)
 	// indexed.go:47
-	MOVD 16(R8), R9
+	MOVD 16(R9), R10
 	// indexed.go:48
-	CMP R9, R1
+	CMP R10, R1
 	BLS l4
 	// indexed.go:49
-	FMOVD 16(R10), F0
-	FMOVD F0, (R2)(R9<<3)
+	FMOVD 16(R8), F0
+	FMOVD F0, (R2)(R10<<3)
 	// indexed.go:47
-	MOVD 24(R8), R8
+	MOVD 24(R9), R9
 	// indexed.go:48
-	CMP R8, R1
+	CMP R9, R1
 	BLS l5
 	// indexed.go:49
-	FMOVD 24(R10), F0
-	FMOVD F0, (R2)(R8<<3)
-	SUBS $32, R5
+	FMOVD 24(R8), F0
+	FMOVD F0, (R2)(R9<<3)
+	SUBS $33, R5
 	BLT yield1
 resume1:
 	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
+	ADD $1, R6, R6
 	CMP R4, R6
 	BLT l1
 	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
@@ -27793,24 +20409,24 @@ l2:
 	BLT l2
 	RET
 l3:
-	MOVD $90, R2
+	MOVD $66, R2
 	MOVD R0, R3
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
 	B l7
 l4:
-	MOVD $92, R5
-	MOVD R9, R6
+	MOVD $68, R5
+	MOVD R10, R6
 	MOVD R1, R8
 	B l7
 l5:
-	MOVD $92, R5
-	MOVD R8, R6
+	MOVD $68, R5
+	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l6:
-	MOVD $95, R4
+	MOVD $71, R4
 	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
@@ -27844,3065 +20460,13 @@ yield1:
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_Exp_float32_NEON(SB), $128-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	// math.go:11: for i := range dst {
-	CMP $4, R0
-	BLO l9
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l15
-	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R3
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F6, F7)
-	VMOV V0.B16, V8.B16
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	VMOV V0.B16, V9.B16
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	FLDPQ 32(R6), (F10, F11)
-	VMOV V0.B16, V12.B16
-	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
-	VMOV V0.B16, V13.B16
-	WORD $0x4e22cd6d // fmla v13.4s, v11.4s, v2.4s
-	WORD $0x4ea0d50e // fsub v14.4s, v8.4s, v0.4s
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x4ea135f0 // cmgt v16.4s, v15.4s, v1.4s
-	WORD $0x4ea0d531 // fsub v17.4s, v9.4s, v0.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
-	WORD $0x4ea13654 // cmgt v20.4s, v18.4s, v1.4s
-	WORD $0x4ea0d595 // fsub v21.4s, v12.4s, v0.4s
-	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
-	WORD $0x4eb66673 // smax v19.4s, v19.4s, v22.4s
-	WORD $0x4ea136d7 // cmgt v23.4s, v22.4s, v1.4s
-	WORD $0x4ea0d5b8 // fsub v24.4s, v13.4s, v0.4s
-	WORD $0x4ea0fb19 // fabs v25.4s, v24.4s
-	WORD $0x4eb96673 // smax v19.4s, v19.4s, v25.4s
-	WORD $0x4ea13673 // cmgt v19.4s, v19.4s, v1.4s
-	WORD $0x4ea1373a // cmgt v26.4s, v25.4s, v1.4s
-	WORD $0x4e23cdc6 // fmla v6.4s, v14.4s, v3.4s
-	WORD $0x4e23ce27 // fmla v7.4s, v17.4s, v3.4s
-	WORD $0x4e23ceaa // fmla v10.4s, v21.4s, v3.4s
-	WORD $0x4e23cf0b // fmla v11.4s, v24.4s, v3.4s
-	WORD $0x4e24cdc6 // fmla v6.4s, v14.4s, v4.4s
-	WORD $0x4e24ce27 // fmla v7.4s, v17.4s, v4.4s
-	WORD $0x4e24ceaa // fmla v10.4s, v21.4s, v4.4s
-	WORD $0x4e24cf0b // fmla v11.4s, v24.4s, v4.4s
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F27
-	VMOV V27.B16, V28.B16
-	WORD $0x4e25ccdc // fmla v28.4s, v6.4s, v5.4s
-	VMOV V27.B16, V29.B16
-	WORD $0x4e25ccfd // fmla v29.4s, v7.4s, v5.4s
-	VMOV V27.B16, V30.B16
-	WORD $0x4e25cd5e // fmla v30.4s, v10.4s, v5.4s
-	VMOV V27.B16, V31.B16
-	WORD $0x4e25cd7f // fmla v31.4s, v11.4s, v5.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e26cf9b // fmla v27.4s, v28.4s, v6.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e2acfdd // fmla v29.4s, v30.4s, v10.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4e2bcffe // fmla v30.4s, v31.4s, v11.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e26cf7f // fmla v31.4s, v27.4s, v6.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e27cf9b // fmla v27.4s, v28.4s, v7.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e2acfbc // fmla v28.4s, v29.4s, v10.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e2bcfdd // fmla v29.4s, v30.4s, v11.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4e26cffe // fmla v30.4s, v31.4s, v6.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e27cf7f // fmla v31.4s, v27.4s, v7.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e2acf9b // fmla v27.4s, v28.4s, v10.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e2bcfbc // fmla v28.4s, v29.4s, v11.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e26cfdd // fmla v29.4s, v30.4s, v6.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e2acf7f // fmla v31.4s, v27.4s, v10.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e2bcf9b // fmla v27.4s, v28.4s, v11.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e26cfbc // fmla v28.4s, v29.4s, v6.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F6
-	VMOV V6.B16, V29.B16
-	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
-	VMOV V6.B16, V7.B16
-	WORD $0x4e2acfe7 // fmla v7.4s, v31.4s, v10.4s
-	VMOV V6.B16, V10.B16
-	WORD $0x4e2bcf6a // fmla v10.4s, v27.4s, v11.4s
-	WORD $0x4f375506 // shl v6.4s, v8.4s, #23
-	WORD $0x4f37552b // shl v11.4s, v9.4s, #23
-	WORD $0x4f37559b // shl v27.4s, v12.4s, #23
-	WORD $0x4f3755be // shl v30.4s, v13.4s, #23
-	WORD $0x4ea68786 // add v6.4s, v28.4s, v6.4s
-	WORD $0x4eab87ab // add v11.4s, v29.4s, v11.4s
-	WORD $0x4ebb84fb // add v27.4s, v7.4s, v27.4s
-	WORD $0x4ebe855e // add v30.4s, v10.4s, v30.4s
-	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
-	FMOVD F19, R6
-	CBNZ R6, l16
-l2:
-	ADD R5<<2, R2, R6
-	FSTPQ (F6, F11), (R6)
-	FSTPQ (F27, F30), 32(R6)
-	SUBS $107, R4
-	BLT yield1
-resume1:
-	// math.go:11: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l4
-	RET
-l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
-l4:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F10
-l5:
-	CMP R3, R5
-	BGE l8
-l6:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F11
-	VMOV V0.B16, V12.B16
-	WORD $0x4e22cd6c // fmla v12.4s, v11.4s, v2.4s
-	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x4ea135cf // cmgt v15.4s, v14.4s, v1.4s
-	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
-	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
-	VMOV V7.B16, V16.B16
-	WORD $0x4e25cd70 // fmla v16.4s, v11.4s, v5.4s
-	VMOV V8.B16, V17.B16
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	VMOV V9.B16, V16.B16
-	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
-	VMOV V10.B16, V17.B16
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	VMOV V6.B16, V16.B16
-	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
-	VMOV V6.B16, V17.B16
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	WORD $0x4f37558b // shl v11.4s, v12.4s, #23
-	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
-	WORD $0x6eafa5f0 // umaxp v16.4s, v15.4s, v15.4s
-	FMOVD F16, R7
-	CBNZ R7, l17
-l7:
-	ADD R5<<2, R2, R7
-	FMOVQ F11, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l6
-l8:
-	CMP R0, R5
-	BLT l18
-	RET
-l9:
-	MOVD $0, R5
-	MOVD $200000, R4
-l10:
-	CMP R0, R5
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD $1123680256, R2
-	MOVD p0+0(FP), R3
-	FMOVD c1bb6d13b6525<>(SB), F0
-	FMOVD cccaf6f183579<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
-l11:
-	FMOVS (R1)(R5<<2), F10
-	FMADDS F2, F0, F10, F11
-	FSUBS F0, F11, F12
-	FABSS F12, F13
-	FMOVS F13, R6
-	FMADDS F3, F10, F12, F10
-	FMADDS F4, F10, F12, F10
-	FMADDS F5, F6, F10, F13
-	FMADDS F10, F7, F13, F13
-	FMADDS F10, F8, F13, F13
-	FMADDS F10, F9, F13, F13
-	FMADDS F10, F1, F13, F13
-	FMADDS F10, F1, F13, F10
-	FMOVS F10, R7
-	CMPW R2, R6
-	BGT l19
-	FMOVS F11, R6
-	ADDW R6<<23, R7, R6
-	FMOVS R6, F11
-l12:
-	FMOVS F11, (R3)(R5<<2)
-	SUBS $37, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l13:
-	RET
-l14:
-	MOVD $97, R2
-	MOVD R0, R3
-	B l20
-l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x6e33dddf // fmul v31.4s, v14.4s, v19.4s
-	WORD $0x6e33de25 // fmul v5.4s, v17.4s, v19.4s
-	WORD $0x6e33dea4 // fmul v4.4s, v21.4s, v19.4s
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	VMOVI $0, V3.B16
-	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
-	WORD $0x6eb1e471 // fcmgt v17.4s, v3.4s, v17.4s
-	WORD $0x6eb5e475 // fcmgt v21.4s, v3.4s, v21.4s
-	WORD $0x6eb8e478 // fcmgt v24.4s, v3.4s, v24.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x6eae1c61 // bit v1.16b, v3.16b, v14.16b
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x6eb11c60 // bit v0.16b, v3.16b, v17.16b
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x6eb51c62 // bit v2.16b, v3.16b, v21.16b
-	FMOVQ F26, 48(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x6eb81c7a // bit v26.16b, v3.16b, v24.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F3
-	FMOVQ F30, 96(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x6eae1c7e // bit v30.16b, v3.16b, v14.16b
-	FMOVQ F23, 32(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x6eb11c77 // bit v23.16b, v3.16b, v17.16b
-	FMOVQ F27, 80(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6eb51c7b // bit v27.16b, v3.16b, v21.16b
-	FMOVQ F11, 64(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x6eb81c6b // bit v11.16b, v3.16b, v24.16b
-	WORD $0x4e6e1fee // bic v14.16b, v31.16b, v14.16b
-	WORD $0x4e711cb1 // bic v17.16b, v5.16b, v17.16b
-	WORD $0x4e751c95 // bic v21.16b, v4.16b, v21.16b
-	WORD $0x4e781e73 // bic v19.16b, v19.16b, v24.16b
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4ea88788 // add v8.4s, v28.4s, v8.4s
-	WORD $0x4ea987a9 // add v9.4s, v29.4s, v9.4s
-	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	WORD $0x4eac364f // cmgt v15.4s, v18.4s, v12.4s
-	WORD $0x4eac36d2 // cmgt v18.4s, v22.4s, v12.4s
-	WORD $0x4eac3736 // cmgt v22.4s, v25.4s, v12.4s
-	WORD $0x6e681dcd // bsl v13.16b, v14.16b, v8.16b
-	WORD $0x6e691e2f // bsl v15.16b, v17.16b, v9.16b
-	WORD $0x6e671eb2 // bsl v18.16b, v21.16b, v7.16b
-	WORD $0x6e6a1e76 // bsl v22.16b, v19.16b, v10.16b
-	WORD $0x6eb01da6 // bit v6.16b, v13.16b, v16.16b
-	FMOVQ 64(RSP), F11
-	WORD $0x6eb41deb // bit v11.16b, v15.16b, v20.16b
-	FMOVQ 80(RSP), F27
-	FMOVQ 32(RSP), F7
-	WORD $0x6e7b1e47 // bsl v7.16b, v18.16b, v27.16b
-	FMOVQ 96(RSP), F30
-	FMOVQ 48(RSP), F8
-	WORD $0x6e7e1ec8 // bsl v8.16b, v22.16b, v30.16b
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F5
-	VMOV V7.B16, V27.B16
-	VMOV V8.B16, V30.B16
-	B l2
-l17:
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	VMOVI $0, V19.B16
-	WORD $0x6eade66d // fcmgt v13.4s, v19.4s, v13.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F20
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F21
-	WORD $0x6ead1e95 // bit v21.16b, v20.16b, v13.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F22
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x6ead1ed7 // bit v23.16b, v22.16b, v13.16b
-	WORD $0x4e6d1e4d // bic v13.16b, v18.16b, v13.16b
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x4eb135ce // cmgt v14.4s, v14.4s, v17.4s
-	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
-	WORD $0x6eaf1dcb // bit v11.16b, v14.16b, v15.16b
-	B l7
-l18:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l10
-	B l21
-l19:
-	FMOVD cbe5d1ebab6ac<>(SB), F10
-	FMULS F10, F12, F13
-	VMOVI $0, V14.B16
-	FCMPS F14, F12
-	FCSELS MI, F14, F13, F13
-	FCMPS F14, F12
-	FMOVD c3643671cc418<>(SB), F15
-	FMOVD c819fd389237e<>(SB), F16
-	FCSELS MI, F15, F16, F17
-	FSUBS F17, F11, F11
-	FMOVS F11, R8
-	ADDW R8<<23, R7, R7
-	FMOVS R7, F11
-	FCMPS F14, F12
-	FMOVD c209505c08e0d<>(SB), F12
-	FMOVD c0c9fa71386c9<>(SB), F17
-	FCSELS MI, F12, F17, F18
-	FMULS F18, F11, F11
-	MOVD $1128792064, R7
-	CMPW R7, R6
-	FCSELS GT, F13, F11, F11
-	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
-	MOVD R6, R5
-	B l5
-yield1:
-	MOVD R3, 112(RSP)
-	MOVD R5, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 112(RSP), R3
-	MOVD 120(RSP), R5
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 112(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD $1123680256, R2
-	MOVD p0+0(FP), R3
-	MOVD 112(RSP), R5
-	FMOVD c1bb6d13b6525<>(SB), F0
-	FMOVD cccaf6f183579<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Exp_float64_NEON(SB), $160-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	// math.go:11: for i := range dst {
-	CMP $2, R0
-	BLO l9
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l15
-	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// math.go:12: dst[i] = vmath.Exp(x[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	MOVD $c3ff6f76d5cba<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>(SB), R16
-	FMOVQ (R16), F3
-	VMOV V2.B16, V4.B16
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	FLDPQ 32(R6), (F6, F7)
-	VMOV V2.B16, V8.B16
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	VMOV V2.B16, V9.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
-	WORD $0x4ee0f86a // fabs v10.2d, v3.2d
-	MOVD $c43ce51a6a8d9<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eeb354c // cmgt v12.2d, v10.2d, v11.2d
-	WORD $0x4ee2d4ad // fsub v13.2d, v5.2d, v2.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x4eeb35cf // cmgt v15.2d, v14.2d, v11.2d
-	WORD $0x4eaf1d90 // orr v16.16b, v12.16b, v15.16b
-	WORD $0x4ee2d511 // fsub v17.2d, v8.2d, v2.2d
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x4eeb3653 // cmgt v19.2d, v18.2d, v11.2d
-	WORD $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
-	WORD $0x4ee0f854 // fabs v20.2d, v2.2d
-	WORD $0x4eeb368b // cmgt v11.2d, v20.2d, v11.2d
-	WORD $0x4eab1e75 // orr v21.16b, v19.16b, v11.16b
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	MOVD $c693a74bb8bcc<>(SB), R16
-	FMOVQ (R16), F21
-	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
-	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
-	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
-	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
-	MOVD $c595e1150d565<>(SB), R16
-	FMOVQ (R16), F21
-	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
-	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
-	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
-	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
-	MOVD $c4cd30f34ea16<>(SB), R16
-	FMOVQ (R16), F21
-	MOVD $cbb28369dec29<>(SB), R16
-	FMOVQ (R16), F22
-	VMOV V21.B16, V23.B16
-	WORD $0x4e76cc17 // fmla v23.2d, v0.2d, v22.2d
-	VMOV V21.B16, V24.B16
-	WORD $0x4e76cc38 // fmla v24.2d, v1.2d, v22.2d
-	VMOV V21.B16, V25.B16
-	WORD $0x4e76ccd9 // fmla v25.2d, v6.2d, v22.2d
-	VMOV V21.B16, V26.B16
-	WORD $0x4e76ccfa // fmla v26.2d, v7.2d, v22.2d
-	WORD $0x6e60dc15 // fmul v21.2d, v0.2d, v0.2d
-	WORD $0x6e61dc36 // fmul v22.2d, v1.2d, v1.2d
-	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
-	WORD $0x6e67dcfc // fmul v28.2d, v7.2d, v7.2d
-	MOVD $cebb0686d76e6<>(SB), R16
-	FMOVQ (R16), F29
-	MOVD $c537b588543bf<>(SB), R16
-	FMOVQ (R16), F30
-	VMOV V29.B16, V31.B16
-	WORD $0x4e7ecc1f // fmla v31.2d, v0.2d, v30.2d
-	FMOVQ F2, 80(RSP)
-	VMOV V29.B16, V2.B16
-	WORD $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ F3, 32(RSP)
-	VMOV V29.B16, V3.B16
-	WORD $0x4e7eccc3 // fmla v3.2d, v6.2d, v30.2d
-	FMOVQ F10, 48(RSP)
-	VMOV V29.B16, V10.B16
-	WORD $0x4e7eccea // fmla v10.2d, v7.2d, v30.2d
-	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
-	WORD $0x4e76cf02 // fmla v2.2d, v24.2d, v22.2d
-	WORD $0x4e7bcf23 // fmla v3.2d, v25.2d, v27.2d
-	WORD $0x4e7ccf4a // fmla v10.2d, v26.2d, v28.2d
-	MOVD $c7e0dbec921d7<>(SB), R16
-	FMOVQ (R16), F23
-	MOVD $c8284117a4d19<>(SB), R16
-	FMOVQ (R16), F24
-	VMOV V23.B16, V25.B16
-	WORD $0x4e78cc19 // fmla v25.2d, v0.2d, v24.2d
-	VMOV V23.B16, V26.B16
-	WORD $0x4e78cc3a // fmla v26.2d, v1.2d, v24.2d
-	VMOV V23.B16, V29.B16
-	WORD $0x4e78ccdd // fmla v29.2d, v6.2d, v24.2d
-	VMOV V23.B16, V30.B16
-	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
-	WORD $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
-	WORD $0x4e76cc5a // fmla v26.2d, v2.2d, v22.2d
-	WORD $0x4e7bcc7d // fmla v29.2d, v3.2d, v27.2d
-	WORD $0x4e7ccd5e // fmla v30.2d, v10.2d, v28.2d
-	MOVD $c34349ceb9e84<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c465f0980b3d6<>(SB), R16
-	FMOVQ (R16), F3
-	VMOV V2.B16, V10.B16
-	WORD $0x4e63cc0a // fmla v10.2d, v0.2d, v3.2d
-	VMOV V2.B16, V23.B16
-	WORD $0x4e63cc37 // fmla v23.2d, v1.2d, v3.2d
-	VMOV V2.B16, V24.B16
-	WORD $0x4e63ccd8 // fmla v24.2d, v6.2d, v3.2d
-	VMOV V2.B16, V31.B16
-	WORD $0x4e63ccff // fmla v31.2d, v7.2d, v3.2d
-	WORD $0x4e75cf2a // fmla v10.2d, v25.2d, v21.2d
-	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
-	WORD $0x4e7bcfb8 // fmla v24.2d, v29.2d, v27.2d
-	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
-	MOVD $cf1ef120f6a08<>(SB), R16
-	FMOVQ (R16), F2
-	VMOV V2.B16, V3.B16
-	WORD $0x4e60cd43 // fmla v3.2d, v10.2d, v0.2d
-	VMOV V2.B16, V10.B16
-	WORD $0x4e61ceea // fmla v10.2d, v23.2d, v1.2d
-	VMOV V2.B16, V21.B16
-	WORD $0x4e66cf15 // fmla v21.2d, v24.2d, v6.2d
-	VMOV V2.B16, V22.B16
-	WORD $0x4e67cff6 // fmla v22.2d, v31.2d, v7.2d
-	MOVD $c5d5664ce48b4<>(SB), R16
-	FMOVQ (R16), F2
-	VMOV V2.B16, V23.B16
-	WORD $0x4e60cc77 // fmla v23.2d, v3.2d, v0.2d
-	VMOV V2.B16, V3.B16
-	WORD $0x4e61cd43 // fmla v3.2d, v10.2d, v1.2d
-	VMOV V2.B16, V10.B16
-	WORD $0x4e66ceaa // fmla v10.2d, v21.2d, v6.2d
-	VMOV V2.B16, V21.B16
-	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F2
-	VMOV V2.B16, V22.B16
-	WORD $0x4e60cef6 // fmla v22.2d, v23.2d, v0.2d
-	VMOV V2.B16, V23.B16
-	WORD $0x4e61cc77 // fmla v23.2d, v3.2d, v1.2d
-	VMOV V2.B16, V3.B16
-	WORD $0x4e66cd43 // fmla v3.2d, v10.2d, v6.2d
-	VMOV V2.B16, V10.B16
-	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
-	VMOV V2.B16, V21.B16
-	WORD $0x4e60ced5 // fmla v21.2d, v22.2d, v0.2d
-	VMOV V2.B16, V0.B16
-	WORD $0x4e61cee0 // fmla v0.2d, v23.2d, v1.2d
-	VMOV V2.B16, V1.B16
-	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
-	VMOV V2.B16, V3.B16
-	WORD $0x4e67cd43 // fmla v3.2d, v10.2d, v7.2d
-	WORD $0x4f745482 // shl v2.2d, v4.2d, #52
-	WORD $0x4f7454a6 // shl v6.2d, v5.2d, #52
-	WORD $0x4f745507 // shl v7.2d, v8.2d, #52
-	WORD $0x4f74552a // shl v10.2d, v9.2d, #52
-	WORD $0x4ee286a2 // add v2.2d, v21.2d, v2.2d
-	WORD $0x4ee68406 // add v6.2d, v0.2d, v6.2d
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x4eea846a // add v10.2d, v3.2d, v10.2d
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	FMOVD F16, R6
-	CBNZ R6, l16
-l2:
-	ADD R5<<3, R2, R6
-	FSTPQ (F2, F6), (R6)
-	FSTPQ (F7, F10), 32(R6)
-	SUBS $117, R4
-	BLT yield1
-resume1:
-	// math.go:11: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l4
-	RET
-l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
-l4:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-	MOVD $c3ff6f76d5cba<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c32add2f61b6f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c43ce51a6a8d9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c693a74bb8bcc<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c595e1150d565<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cbb28369dec29<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c537b588543bf<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c8284117a4d19<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c465f0980b3d6<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c4cd30f34ea16<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $cebb0686d76e6<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c7e0dbec921d7<>(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c34349ceb9e84<>(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cf1ef120f6a08<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c5d5664ce48b4<>(SB), R16
-	FMOVQ (R16), F15
-l5:
-	CMP R3, R5
-	BGE l8
-l6:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F16
-	VMOV V0.B16, V17.B16
-	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
-	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x4ee23674 // cmgt v20.2d, v19.2d, v2.2d
-	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
-	WORD $0x4e64ce50 // fmla v16.2d, v18.2d, v4.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e65ce15 // fmla v21.2d, v16.2d, v5.2d
-	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e67ce15 // fmla v21.2d, v16.2d, v7.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	VMOV V13.B16, V23.B16
-	WORD $0x4e68ce17 // fmla v23.2d, v16.2d, v8.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e70cef5 // fmla v21.2d, v23.2d, v16.2d
-	VMOV V15.B16, V22.B16
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
-	VMOV V9.B16, V22.B16
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	WORD $0x4f745630 // shl v16.2d, v17.2d, #52
-	WORD $0x4ef086d0 // add v16.2d, v22.2d, v16.2d
-	WORD $0x6eb4a695 // umaxp v21.4s, v20.4s, v20.4s
-	FMOVD F21, R7
-	CBNZ R7, l17
-l7:
-	ADD R5<<3, R2, R7
-	FMOVQ F16, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l6
-l8:
-	CMP R0, R5
-	BLT l18
-	RET
-l9:
-	MOVD $0, R5
-	MOVD $200000, R4
-l10:
-	CMP R0, R5
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD $4652192026794655744, R2
-	MOVD p0+0(FP), R3
-	FMOVD cb71c272dd5b6<>(SB), F0
-	FMOVD c3239b05c38b8<>(SB), F1
-	FMOVD ca6355ab422c2<>(SB), F2
-	FMOVD c5032a9df6ff0<>(SB), F3
-	FMOVD c90f242fc9f6b<>(SB), F4
-	FMOVD c01dae0543849<>(SB), F5
-	FMOVD c571050939241<>(SB), F6
-	FMOVD ccb3cae56ae83<>(SB), F7
-	FMOVD c28ce442a9ce1<>(SB), F8
-	FMOVD c59b24937dffa<>(SB), F9
-	FMOVD c3366dd643ded<>(SB), F10
-	FMOVD c11fae1ff7d78<>(SB), F11
-	FMOVD c37bac6643f48<>(SB), F12
-	FMOVD c043e64468c36<>(SB), F13
-	FMOVD cbe1d11d67aec<>(SB), F14
-l11:
-	FMOVD (R1)(R5<<3), F15
-	FMADDD F2, F0, F15, F16
-	FSUBD F0, F16, F17
-	FABSD F17, F18
-	FMOVD F18, R6
-	FMADDD F3, F15, F17, F15
-	FMADDD F4, F15, F17, F15
-	FMADDD F5, F6, F15, F18
-	FMULD F15, F15, F19
-	FMADDD F7, F8, F15, F20
-	FMADDD F19, F20, F18, F18
-	FMADDD F9, F10, F15, F20
-	FMADDD F19, F20, F18, F18
-	FMADDD F11, F12, F15, F20
-	FMADDD F19, F20, F18, F18
-	FMADDD F15, F13, F18, F18
-	FMADDD F15, F14, F18, F18
-	FMADDD F15, F1, F18, F18
-	FMADDD F15, F1, F18, F15
-	FMOVD F15, R7
-	CMP R2, R6
-	BGT l19
-	FMOVD F16, R6
-	ADD R6<<52, R7, R6
-	FMOVD R6, F16
-l12:
-	FMOVD F16, (R3)(R5<<3)
-	SUBS $43, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l13:
-	RET
-l14:
-	MOVD $97, R2
-	MOVD R0, R3
-	B l20
-l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
-	FMOVQ 32(RSP), F16
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F22
-	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
-	WORD $0x6e76ddb8 // fmul v24.2d, v13.2d, v22.2d
-	WORD $0x6e76de39 // fmul v25.2d, v17.2d, v22.2d
-	FMOVQ 80(RSP), F26
-	WORD $0x6e76df5b // fmul v27.2d, v26.2d, v22.2d
-	VMOVI $0, V28.B16
-	WORD $0x6ef0e790 // fcmgt v16.2d, v28.2d, v16.2d
-	WORD $0x6eede78d // fcmgt v13.2d, v28.2d, v13.2d
-	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
-	WORD $0x6efae79a // fcmgt v26.2d, v28.2d, v26.2d
-	MOVD $c72e521b0294a<>(SB), R16
-	FMOVQ (R16), F29
-	MOVD $cc72288545dae<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x6eb01fbe // bit v30.16b, v29.16b, v16.16b
-	MOVD $cc72288545dae<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x6ead1fbf // bit v31.16b, v29.16b, v13.16b
-	MOVD $cc72288545dae<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6eb11fbc // bit v28.16b, v29.16b, v17.16b
-	MOVD $cc72288545dae<>(SB), R16
-	FMOVQ (R16), F22
-	WORD $0x6eba1fb6 // bit v22.16b, v29.16b, v26.16b
-	MOVD $c273832ff08e8<>(SB), R16
-	FMOVQ (R16), F29
-	FMOVQ F10, 128(RSP)
-	MOVD $c8c559ef1298d<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x6eb01faa // bit v10.16b, v29.16b, v16.16b
-	FMOVQ F11, 96(RSP)
-	MOVD $c8c559ef1298d<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x6ead1fab // bit v11.16b, v29.16b, v13.16b
-	FMOVQ F7, 112(RSP)
-	MOVD $c8c559ef1298d<>(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x6eb11fa7 // bit v7.16b, v29.16b, v17.16b
-	FMOVQ F19, 64(RSP)
-	MOVD $c8c559ef1298d<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x6eba1fb3 // bit v19.16b, v29.16b, v26.16b
-	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
-	WORD $0x4e6d1f0d // bic v13.16b, v24.16b, v13.16b
-	WORD $0x4e711f31 // bic v17.16b, v25.16b, v17.16b
-	WORD $0x4e7a1f77 // bic v23.16b, v27.16b, v26.16b
-	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
-	WORD $0x4effd4a5 // fsub v5.2d, v5.2d, v31.2d
-	WORD $0x4efcd508 // fsub v8.2d, v8.2d, v28.2d
-	WORD $0x4ef6d529 // fsub v9.2d, v9.2d, v22.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4ee486a4 // add v4.2d, v21.2d, v4.2d
-	WORD $0x4ee58400 // add v0.2d, v0.2d, v5.2d
-	WORD $0x4ee88421 // add v1.2d, v1.2d, v8.2d
-	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
-	FMOVQ 48(RSP), F5
-	MOVD $c2e13c4964cc7<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4ee834a5 // cmgt v5.2d, v5.2d, v8.2d
-	WORD $0x4ee835c9 // cmgt v9.2d, v14.2d, v8.2d
-	WORD $0x4ee8364b // cmgt v11.2d, v18.2d, v8.2d
-	WORD $0x4ee8368e // cmgt v14.2d, v20.2d, v8.2d
-	WORD $0x6e641e05 // bsl v5.16b, v16.16b, v4.16b
-	WORD $0x6e601da9 // bsl v9.16b, v13.16b, v0.16b
-	WORD $0x6e611e2b // bsl v11.16b, v17.16b, v1.16b
-	WORD $0x6e631eee // bsl v14.16b, v23.16b, v3.16b
-	WORD $0x6eac1ca2 // bit v2.16b, v5.16b, v12.16b
-	WORD $0x6eaf1d26 // bit v6.16b, v9.16b, v15.16b
-	FMOVQ 112(RSP), F7
-	FMOVQ 64(RSP), F0
-	WORD $0x6e671d60 // bsl v0.16b, v11.16b, v7.16b
-	FMOVQ 128(RSP), F10
-	FMOVQ 96(RSP), F1
-	WORD $0x6e6a1dc1 // bsl v1.16b, v14.16b, v10.16b
-	VMOV V0.B16, V7.B16
-	VMOV V1.B16, V10.B16
-	B l2
-l17:
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F21
-	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
-	VMOVI $0, V24.B16
-	WORD $0x6ef2e712 // fcmgt v18.2d, v24.2d, v18.2d
-	MOVD $c72e521b0294a<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $cc72288545dae<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
-	MOVD $c273832ff08e8<>(SB), R16
-	FMOVQ (R16), F27
-	MOVD $c8c559ef1298d<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6eb21f7c // bit v28.16b, v27.16b, v18.16b
-	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
-	WORD $0x4efad631 // fsub v17.2d, v17.2d, v26.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
-	WORD $0x6e7cde31 // fmul v17.2d, v17.2d, v28.2d
-	MOVD $c2e13c4964cc7<>(SB), R16
-	FMOVQ (R16), F22
-	WORD $0x4ef63673 // cmgt v19.2d, v19.2d, v22.2d
-	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
-	WORD $0x6eb41e70 // bit v16.16b, v19.16b, v20.16b
-	B l7
-l18:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l10
-	B l21
-l19:
-	FMOVD cb485bc563149<>(SB), F15
-	FMULD F15, F17, F18
-	VMOVI $0, V19.B16
-	FCMPD F19, F17
-	FCSELD MI, F19, F18, F18
-	FCMPD F19, F17
-	FMOVD c659ad15f5555<>(SB), F20
-	FMOVD c3f2f2a9dc013<>(SB), F21
-	FCSELD MI, F20, F21, F22
-	FSUBD F22, F16, F16
-	FMOVD F16, R8
-	ADD R8<<52, R7, R7
-	FMOVD R7, F16
-	FCMPD F19, F17
-	FMOVD cc0879c14099b<>(SB), F17
-	FMOVD cca42ffa257ea<>(SB), F22
-	FCSELD MI, F17, F22, F23
-	FMULD F23, F16, F16
-	MOVD $4652552666608566272, R7
-	CMP R7, R6
-	FCSELD GT, F18, F16, F16
-	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
-	MOVD R6, R5
-	B l5
-yield1:
-	MOVD R3, 144(RSP)
-	MOVD R5, 152(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 144(RSP), R3
-	MOVD 152(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 144(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD $4652192026794655744, R2
-	MOVD p0+0(FP), R3
-	MOVD 144(RSP), R5
-	FMOVD cb71c272dd5b6<>(SB), F0
-	FMOVD c3239b05c38b8<>(SB), F1
-	FMOVD ca6355ab422c2<>(SB), F2
-	FMOVD c5032a9df6ff0<>(SB), F3
-	FMOVD c90f242fc9f6b<>(SB), F4
-	FMOVD c01dae0543849<>(SB), F5
-	FMOVD c571050939241<>(SB), F6
-	FMOVD ccb3cae56ae83<>(SB), F7
-	FMOVD c28ce442a9ce1<>(SB), F8
-	FMOVD c59b24937dffa<>(SB), F9
-	FMOVD c3366dd643ded<>(SB), F10
-	FMOVD c11fae1ff7d78<>(SB), F11
-	FMOVD c37bac6643f48<>(SB), F12
-	FMOVD c043e64468c36<>(SB), F13
-	FMOVD cbe1d11d67aec<>(SB), F14
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Log_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	// math.go:22: for i := range dst {
-	CMP $4, R0
-	BLO l9
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l15
-	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R3
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cb05aab309e3e<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c0b1f9e424026<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F12, F13)
-	WORD $0x4ea1858e // add v14.4s, v12.4s, v1.4s
-	WORD $0x4eae340f // cmgt v15.4s, v0.4s, v14.4s
-	WORD $0x4ea185b0 // add v16.4s, v13.4s, v1.4s
-	WORD $0x4eb06dce // smin v14.4s, v14.4s, v16.4s
-	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
-	FLDPQ 32(R6), (F17, F18)
-	WORD $0x4ea18633 // add v19.4s, v17.4s, v1.4s
-	WORD $0x4eb36dce // smin v14.4s, v14.4s, v19.4s
-	WORD $0x4eb33413 // cmgt v19.4s, v0.4s, v19.4s
-	WORD $0x4ea18654 // add v20.4s, v18.4s, v1.4s
-	WORD $0x4eb46dce // smin v14.4s, v14.4s, v20.4s
-	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
-	WORD $0x4eb43414 // cmgt v20.4s, v0.4s, v20.4s
-	WORD $0x4ea28595 // add v21.4s, v12.4s, v2.4s
-	WORD $0x4ea285b6 // add v22.4s, v13.4s, v2.4s
-	WORD $0x4ea28637 // add v23.4s, v17.4s, v2.4s
-	WORD $0x4ea28658 // add v24.4s, v18.4s, v2.4s
-	WORD $0x4e231eb9 // and v25.16b, v21.16b, v3.16b
-	WORD $0x4e231eda // and v26.16b, v22.16b, v3.16b
-	WORD $0x4e231efb // and v27.16b, v23.16b, v3.16b
-	WORD $0x4e231f1c // and v28.16b, v24.16b, v3.16b
-	WORD $0x4ea48739 // add v25.4s, v25.4s, v4.4s
-	WORD $0x4ea4875a // add v26.4s, v26.4s, v4.4s
-	WORD $0x4ea4877b // add v27.4s, v27.4s, v4.4s
-	WORD $0x4ea4879c // add v28.4s, v28.4s, v4.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, #23
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, #23
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, #23
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
-	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
-	FMOVD F14, R6
-	CBNZ R6, l16
-l2:
-	VMOV V10.B16, V12.B16
-	WORD $0x4e26cf2c // fmla v12.4s, v25.4s, v6.4s
-	VMOV V10.B16, V13.B16
-	WORD $0x4e26cf4d // fmla v13.4s, v26.4s, v6.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x4e26cf6e // fmla v14.4s, v27.4s, v6.4s
-	VMOV V10.B16, V15.B16
-	WORD $0x4e26cf8f // fmla v15.4s, v28.4s, v6.4s
-	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
-	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf72 // fmul v18.4s, v27.4s, v27.4s
-	WORD $0x6e3cdf93 // fmul v19.4s, v28.4s, v28.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e27cf34 // fmla v20.4s, v25.4s, v7.4s
-	VMOV V11.B16, V29.B16
-	WORD $0x4e27cf5d // fmla v29.4s, v26.4s, v7.4s
-	VMOV V11.B16, V30.B16
-	WORD $0x4e27cf7e // fmla v30.4s, v27.4s, v7.4s
-	VMOV V11.B16, V31.B16
-	WORD $0x4e27cf9f // fmla v31.4s, v28.4s, v7.4s
-	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
-	WORD $0x4e31cdbd // fmla v29.4s, v13.4s, v17.4s
-	WORD $0x4e32cdde // fmla v30.4s, v14.4s, v18.4s
-	WORD $0x4e33cdff // fmla v31.4s, v15.4s, v19.4s
-	MOVD $cb22049aad01b<>(SB), R16
-	FMOVQ (R16), F12
-	VMOV V12.B16, V13.B16
-	WORD $0x4e28cf2d // fmla v13.4s, v25.4s, v8.4s
-	VMOV V12.B16, V14.B16
-	WORD $0x4e28cf4e // fmla v14.4s, v26.4s, v8.4s
-	VMOV V12.B16, V15.B16
-	WORD $0x4e28cf6f // fmla v15.4s, v27.4s, v8.4s
-	WORD $0x4e28cf8c // fmla v12.4s, v28.4s, v8.4s
-	WORD $0x4e30ce8d // fmla v13.4s, v20.4s, v16.4s
-	WORD $0x4e31cfae // fmla v14.4s, v29.4s, v17.4s
-	WORD $0x4e32cfcf // fmla v15.4s, v30.4s, v18.4s
-	WORD $0x4e33cfec // fmla v12.4s, v31.4s, v19.4s
-	MOVD $c1587ca932707<>(SB), R16
-	FMOVQ (R16), F20
-	VMOV V20.B16, V29.B16
-	WORD $0x4e39cdbd // fmla v29.4s, v13.4s, v25.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x4e3acdcd // fmla v13.4s, v14.4s, v26.4s
-	VMOV V20.B16, V14.B16
-	WORD $0x4e3bcdee // fmla v14.4s, v15.4s, v27.4s
-	VMOV V20.B16, V15.B16
-	WORD $0x4e3ccd8f // fmla v15.4s, v12.4s, v28.4s
-	MOVD $cdcd77d70ef4c<>(SB), R16
-	FMOVQ (R16), F12
-	VMOV V12.B16, V20.B16
-	WORD $0x4e39cfb4 // fmla v20.4s, v29.4s, v25.4s
-	VMOV V12.B16, V29.B16
-	WORD $0x4e3acdbd // fmla v29.4s, v13.4s, v26.4s
-	VMOV V12.B16, V13.B16
-	WORD $0x4e3bcdcd // fmla v13.4s, v14.4s, v27.4s
-	VMOV V12.B16, V14.B16
-	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
-	MOVD $c253e1accb8c1<>(SB), R16
-	FMOVQ (R16), F12
-	VMOV V12.B16, V15.B16
-	WORD $0x4e39ce8f // fmla v15.4s, v20.4s, v25.4s
-	VMOV V12.B16, V20.B16
-	WORD $0x4e3acfb4 // fmla v20.4s, v29.4s, v26.4s
-	VMOV V12.B16, V29.B16
-	WORD $0x4e3bcdbd // fmla v29.4s, v13.4s, v27.4s
-	VMOV V12.B16, V13.B16
-	WORD $0x4e3ccdcd // fmla v13.4s, v14.4s, v28.4s
-	WORD $0x4e2fce19 // fmla v25.4s, v16.4s, v15.4s
-	WORD $0x4e34ce3a // fmla v26.4s, v17.4s, v20.4s
-	WORD $0x4e3dce5b // fmla v27.4s, v18.4s, v29.4s
-	WORD $0x4e2dce7c // fmla v28.4s, v19.4s, v13.4s
-	WORD $0x4e29ceb9 // fmla v25.4s, v21.4s, v9.4s
-	WORD $0x4e29ceda // fmla v26.4s, v22.4s, v9.4s
-	WORD $0x4e29cefb // fmla v27.4s, v23.4s, v9.4s
-	WORD $0x4e29cf1c // fmla v28.4s, v24.4s, v9.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F25, F26), (R6)
-	FSTPQ (F27, F28), 32(R6)
-	SUBS $126, R4
-	BLT yield1
-resume1:
-	// math.go:22: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l4
-	RET
-l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
-l4:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cb05aab309e3e<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c0b1f9e424026<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cb22049aad01b<>(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c1587ca932707<>(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cdcd77d70ef4c<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c253e1accb8c1<>(SB), R16
-	FMOVQ (R16), F15
-l5:
-	CMP R3, R5
-	BGE l8
-l6:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F16
-	WORD $0x4ea18611 // add v17.4s, v16.4s, v1.4s
-	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
-	WORD $0x4ea28612 // add v18.4s, v16.4s, v2.4s
-	WORD $0x4e231e53 // and v19.16b, v18.16b, v3.16b
-	WORD $0x4ea48673 // add v19.4s, v19.4s, v4.4s
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
-	WORD $0x6eb1a634 // umaxp v20.4s, v17.4s, v17.4s
-	FMOVD F20, R7
-	CBNZ R7, l17
-l7:
-	VMOV V10.B16, V16.B16
-	WORD $0x4e26ce70 // fmla v16.4s, v19.4s, v6.4s
-	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
-	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
-	VMOV V12.B16, V16.B16
-	WORD $0x4e28ce70 // fmla v16.4s, v19.4s, v8.4s
-	WORD $0x4e31ce90 // fmla v16.4s, v20.4s, v17.4s
-	VMOV V13.B16, V20.B16
-	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
-	VMOV V14.B16, V16.B16
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
-	VMOV V15.B16, V20.B16
-	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
-	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
-	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F19, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l6
-l8:
-	CMP R0, R5
-	BLT l18
-	RET
-l9:
-	MOVD $0, R5
-	MOVD $200000, R4
-l10:
-	CMP R0, R5
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD $16777216, R2
-	MOVD $3234528013, R3
-	MOVD $1060439283, R6
-	MOVD p0+0(FP), R7
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c3097274c0df2<>(SB), F1
-	FMOVD c03b6b3ecb6b8<>(SB), F2
-	FMOVD cca51b971e8c4<>(SB), F3
-	FMOVD c81aee0a88e81<>(SB), F4
-	FMOVD c00cef3048076<>(SB), F5
-	FMOVD caede4fb566a8<>(SB), F6
-	FMOVD c36522c7bc4e4<>(SB), F7
-	FMOVD c0fdb108595a8<>(SB), F8
-	FMOVD c871962859990<>(SB), F9
-	FMOVD cca0b26198c10<>(SB), F10
-l11:
-	FMOVS (R1)(R5<<2), F11
-	FMOVS F11, R8
-	ADDW $8388608, R8, R9
-	CMPW R2, R9
-	BLT l19
-	ADDW R3, R8, R8
-	ASRW $23, R8, R9
-	SCVTFWS R9, F13
-	ANDW $8388607, R8, R8
-	ADDW R6, R8, R8
-	FMOVS R8, F11
-	FSUBS F0, F11, F17
-l12:
-	FMULS F17, F17, F11
-	FMADDS F1, F2, F17, F12
-	FMADDS F3, F4, F17, F14
-	FMADDS F11, F14, F12, F12
-	FMADDS F5, F6, F17, F14
-	FMADDS F11, F14, F12, F12
-	FMADDS F17, F7, F12, F12
-	FMADDS F17, F8, F12, F12
-	FMADDS F17, F9, F12, F12
-	FMADDS F12, F17, F11, F11
-	FMADDS F10, F11, F13, F11
-	FMOVS F11, (R7)(R5<<2)
-	SUBS $43, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l13:
-	RET
-l14:
-	MOVD $99, R2
-	MOVD R0, R3
-	B l20
-l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
-	MOVD $c72de0f7530ea<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x6e2edd9d // fmul v29.4s, v12.4s, v14.4s
-	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
-	WORD $0x6e2ede3f // fmul v31.4s, v17.4s, v14.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x4ea287bd // add v29.4s, v29.4s, v2.4s
-	WORD $0x4ea287de // add v30.4s, v30.4s, v2.4s
-	WORD $0x4ea287ff // add v31.4s, v31.4s, v2.4s
-	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
-	WORD $0x4e231fa2 // and v2.16b, v29.16b, v3.16b
-	WORD $0x4e231fc0 // and v0.16b, v30.16b, v3.16b
-	WORD $0x4e231fe1 // and v1.16b, v31.16b, v3.16b
-	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4f2907bd // sshr v29.4s, v29.4s, #23
-	WORD $0x4f2907de // sshr v30.4s, v30.4s, #23
-	WORD $0x4f2907ff // sshr v31.4s, v31.4s, #23
-	WORD $0x4f2905ce // sshr v14.4s, v14.4s, #23
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	MOVD $c01d1cb62ced2<>(SB), R16
-	FMOVQ (R16), F4
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6eace4a4 // fcmgt v4.4s, v5.4s, v12.4s
-	WORD $0x6eade4a9 // fcmgt v9.4s, v5.4s, v13.4s
-	WORD $0x6eb1e4a8 // fcmgt v8.4s, v5.4s, v17.4s
-	WORD $0x6eb2e4a5 // fcmgt v5.4s, v5.4s, v18.4s
-	WORD $0x6e6c1fa4 // bsl v4.16b, v29.16b, v12.16b
-	WORD $0x6e6d1fc9 // bsl v9.16b, v30.16b, v13.16b
-	WORD $0x6e711fe8 // bsl v8.16b, v31.16b, v17.16b
-	WORD $0x6e721dc5 // bsl v5.16b, v14.16b, v18.16b
-	VMOVI $0, V14.B16
-	WORD $0x4e2ce5dd // fcmeq v29.4s, v14.4s, v12.4s
-	WORD $0x4e2de5de // fcmeq v30.4s, v14.4s, v13.4s
-	WORD $0x4e31e5df // fcmeq v31.4s, v14.4s, v17.4s
-	WORD $0x4e32e5c7 // fcmeq v7.4s, v14.4s, v18.4s
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
-	WORD $0x6e691d7e // bsl v30.16b, v11.16b, v9.16b
-	WORD $0x6e681d7f // bsl v31.16b, v11.16b, v8.16b
-	WORD $0x6e651d67 // bsl v7.16b, v11.16b, v5.16b
-	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
-	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
-	WORD $0x6eb1e5d1 // fcmgt v17.4s, v14.4s, v17.4s
-	WORD $0x6eb2e5d2 // fcmgt v18.4s, v14.4s, v18.4s
-	MOVD $cef99cfd192ee<>(SB), R16
-	FMOVQ (R16), F4
-	WORD $0x6e7d1c8c // bsl v12.16b, v4.16b, v29.16b
-	WORD $0x6e7e1c8d // bsl v13.16b, v4.16b, v30.16b
-	WORD $0x6e7f1c91 // bsl v17.16b, v4.16b, v31.16b
-	WORD $0x6e671c92 // bsl v18.16b, v4.16b, v7.16b
-	WORD $0x6eaf1d95 // bit v21.16b, v12.16b, v15.16b
-	WORD $0x6eb01db6 // bit v22.16b, v13.16b, v16.16b
-	WORD $0x6eb31e37 // bit v23.16b, v17.16b, v19.16b
-	WORD $0x6eb41e58 // bit v24.16b, v18.16b, v20.16b
-	WORD $0x6eaf1c59 // bit v25.16b, v2.16b, v15.16b
-	WORD $0x6eb01c1a // bit v26.16b, v0.16b, v16.16b
-	WORD $0x6eb31c3b // bit v27.16b, v1.16b, v19.16b
-	WORD $0x6eb41c7c // bit v28.16b, v3.16b, v20.16b
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c0b1f9e424026<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F11
-	B l2
-l17:
-	MOVD $c72de0f7530ea<>(SB), R16
-	FMOVQ (R16), F20
-	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
-	WORD $0x4ea286b5 // add v21.4s, v21.4s, v2.4s
-	WORD $0x4e231eb6 // and v22.16b, v21.16b, v3.16b
-	WORD $0x4ea486d6 // add v22.4s, v22.4s, v4.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	MOVD $c01d1cb62ced2<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6eb0e4b8 // fcmgt v24.4s, v5.4s, v16.4s
-	WORD $0x6e701eb8 // bsl v24.16b, v21.16b, v16.16b
-	VMOVI $0, V21.B16
-	WORD $0x4e30e6b9 // fcmeq v25.4s, v21.4s, v16.4s
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
-	WORD $0x6eb0e6b0 // fcmgt v16.4s, v21.4s, v16.4s
-	MOVD $cef99cfd192ee<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
-	WORD $0x6eb11e12 // bit v18.16b, v16.16b, v17.16b
-	WORD $0x6eb11ed3 // bit v19.16b, v22.16b, v17.16b
-	B l7
-l18:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l10
-	B l21
-l19:
-	FMOVD c8aa44c9eaaae<>(SB), F12
-	FMULS F12, F11, F13
-	FMOVS F13, R8
-	ADDW R3, R8, R8
-	ASRW $23, R8, R9
-	SCVTFWS R9, F13
-	FMOVD c99b7d5d4bdb4<>(SB), F14
-	FSUBS F14, F13, F13
-	FCMPS F0, F11
-	FCSELS MI, F13, F11, F13
-	VMOVI $0, V15.B16
-	FCMPS F15, F11
-	FMOVD c19be2be7abcc<>(SB), F16
-	FCSELS EQ, F16, F13, F13
-	FCMPS F15, F11
-	FMOVD c2ffb157a90d8<>(SB), F11
-	FCSELS MI, F11, F13, F13
-	ANDW $8388607, R8, R8
-	ADDW R6, R8, R8
-	FMOVS R8, F17
-	FSUBS F0, F17, F17
-	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
-	MOVD R6, R5
-	B l5
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cb05aab309e3e<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c0b1f9e424026<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD $16777216, R2
-	MOVD $3234528013, R3
-	MOVD 32(RSP), R5
-	MOVD $1060439283, R6
-	MOVD p0+0(FP), R7
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c3097274c0df2<>(SB), F1
-	FMOVD c03b6b3ecb6b8<>(SB), F2
-	FMOVD cca51b971e8c4<>(SB), F3
-	FMOVD c81aee0a88e81<>(SB), F4
-	FMOVD c00cef3048076<>(SB), F5
-	FMOVD caede4fb566a8<>(SB), F6
-	FMOVD c36522c7bc4e4<>(SB), F7
-	FMOVD c0fdb108595a8<>(SB), F8
-	FMOVD c871962859990<>(SB), F9
-	FMOVD cca0b26198c10<>(SB), F10
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Log_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	// math.go:22: for i := range dst {
-	CMP $2, R0
-	BLO l9
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l15
-	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R3
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c04da841dba41<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c89bd8db1b7c9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// math.go:23: dst[i] = vmath.Log(x[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F7, F8)
-	WORD $0x4ee084e9 // add v9.2d, v7.2d, v0.2d
-	WORD $0x4ee93429 // cmgt v9.2d, v1.2d, v9.2d
-	WORD $0x4ee0850a // add v10.2d, v8.2d, v0.2d
-	WORD $0x4eea342a // cmgt v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d2b // orr v11.16b, v9.16b, v10.16b
-	FLDPQ 32(R6), (F12, F13)
-	WORD $0x4ee0858e // add v14.2d, v12.2d, v0.2d
-	WORD $0x4eee342e // cmgt v14.2d, v1.2d, v14.2d
-	WORD $0x4ee085af // add v15.2d, v13.2d, v0.2d
-	WORD $0x4eef342f // cmgt v15.2d, v1.2d, v15.2d
-	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x4ee284f0 // add v16.2d, v7.2d, v2.2d
-	WORD $0x4ee28511 // add v17.2d, v8.2d, v2.2d
-	WORD $0x4ee28592 // add v18.2d, v12.2d, v2.2d
-	WORD $0x4ee285b3 // add v19.2d, v13.2d, v2.2d
-	WORD $0x6f4c0614 // ushr v20.2d, v16.2d, #52
-	WORD $0x6f4c0635 // ushr v21.2d, v17.2d, #52
-	WORD $0x6f4c0656 // ushr v22.2d, v18.2d, #52
-	WORD $0x6f4c0677 // ushr v23.2d, v19.2d, #52
-	WORD $0x4ea31e94 // orr v20.16b, v20.16b, v3.16b
-	WORD $0x4ea31eb5 // orr v21.16b, v21.16b, v3.16b
-	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
-	WORD $0x4ea31ef7 // orr v23.16b, v23.16b, v3.16b
-	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-	WORD $0x4ee58610 // add v16.2d, v16.2d, v5.2d
-	WORD $0x4ee58631 // add v17.2d, v17.2d, v5.2d
-	WORD $0x4ee58652 // add v18.2d, v18.2d, v5.2d
-	WORD $0x4ee58673 // add v19.2d, v19.2d, v5.2d
-	WORD $0x4ee6d694 // fsub v20.2d, v20.2d, v6.2d
-	WORD $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
-	WORD $0x4ee6d6d6 // fsub v22.2d, v22.2d, v6.2d
-	WORD $0x4ee6d6f7 // fsub v23.2d, v23.2d, v6.2d
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R6
-	CBNZ R6, l16
-l2:
-	MOVD $cf266388db081<>(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4e67d608 // fadd v8.2d, v16.2d, v7.2d
-	WORD $0x4e67d629 // fadd v9.2d, v17.2d, v7.2d
-	WORD $0x4e67d64a // fadd v10.2d, v18.2d, v7.2d
-	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
-	WORD $0x6e68fe08 // fdiv v8.2d, v16.2d, v8.2d
-	WORD $0x6e69fe29 // fdiv v9.2d, v17.2d, v9.2d
-	WORD $0x6e6afe4a // fdiv v10.2d, v18.2d, v10.2d
-	WORD $0x6e67fe67 // fdiv v7.2d, v19.2d, v7.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e67dcee // fmul v14.2d, v7.2d, v7.2d
-	MOVD $c606e5166986d<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x6e6fde18 // fmul v24.2d, v16.2d, v15.2d
-	WORD $0x6e6fde39 // fmul v25.2d, v17.2d, v15.2d
-	WORD $0x6e6fde5a // fmul v26.2d, v18.2d, v15.2d
-	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
-	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
-	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	MOVD $c2501e4aa1828<>(SB), R16
-	FMOVQ (R16), F27
-	MOVD $cb48134004f8e<>(SB), R16
-	FMOVQ (R16), F28
-	VMOV V27.B16, V29.B16
-	WORD $0x4e7ccd7d // fmla v29.2d, v11.2d, v28.2d
-	VMOV V27.B16, V30.B16
-	WORD $0x4e7ccd9e // fmla v30.2d, v12.2d, v28.2d
-	VMOV V27.B16, V31.B16
-	WORD $0x4e7ccdbf // fmla v31.2d, v13.2d, v28.2d
-	WORD $0x4e7ccddb // fmla v27.2d, v14.2d, v28.2d
-	MOVD $cec34c8b75888<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e6bcfbc // fmla v28.2d, v29.2d, v11.2d
-	MOVD $cec34c8b75888<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e6ccfdd // fmla v29.2d, v30.2d, v12.2d
-	MOVD $cec34c8b75888<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4e6dcffe // fmla v30.2d, v31.2d, v13.2d
-	MOVD $cec34c8b75888<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e6ecf7f // fmla v31.2d, v27.2d, v14.2d
-	MOVD $c4e37f497644a<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e6bcf9b // fmla v27.2d, v28.2d, v11.2d
-	MOVD $c4e37f497644a<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e6ccfbc // fmla v28.2d, v29.2d, v12.2d
-	MOVD $c4e37f497644a<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e6dcfdd // fmla v29.2d, v30.2d, v13.2d
-	MOVD $c4e37f497644a<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4e6ecffe // fmla v30.2d, v31.2d, v14.2d
-	MOVD $cb5cb8660244e<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e6bcf7f // fmla v31.2d, v27.2d, v11.2d
-	MOVD $cb5cb8660244e<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
-	MOVD $cb5cb8660244e<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
-	MOVD $cb5cb8660244e<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e6ecfdd // fmla v29.2d, v30.2d, v14.2d
-	MOVD $cadefc1454429<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4e6bcffe // fmla v30.2d, v31.2d, v11.2d
-	MOVD $cadefc1454429<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e6ccf7f // fmla v31.2d, v27.2d, v12.2d
-	MOVD $cadefc1454429<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
-	MOVD $cadefc1454429<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
-	MOVD $c3702bfc8d9d3<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e6bcfdd // fmla v29.2d, v30.2d, v11.2d
-	MOVD $c3702bfc8d9d3<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4e6ccffe // fmla v30.2d, v31.2d, v12.2d
-	MOVD $c3702bfc8d9d3<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e6dcf7f // fmla v31.2d, v27.2d, v13.2d
-	MOVD $c3702bfc8d9d3<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
-	VMOV V24.B16, V28.B16
-	WORD $0x4e7dcd7c // fmla v28.2d, v11.2d, v29.2d
-	VMOV V25.B16, V11.B16
-	WORD $0x4e7ecd8b // fmla v11.2d, v12.2d, v30.2d
-	VMOV V26.B16, V12.B16
-	WORD $0x4e7fcdac // fmla v12.2d, v13.2d, v31.2d
-	VMOV V15.B16, V13.B16
-	WORD $0x4e7bcdcd // fmla v13.2d, v14.2d, v27.2d
-	WORD $0x6ee0fb0e // fneg v14.2d, v24.2d
-	WORD $0x6ee0fb38 // fneg v24.2d, v25.2d
-	WORD $0x6ee0fb59 // fneg v25.2d, v26.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e7ccd0e // fmla v14.2d, v8.2d, v28.2d
-	WORD $0x4e6bcd38 // fmla v24.2d, v9.2d, v11.2d
-	WORD $0x4e6ccd59 // fmla v25.2d, v10.2d, v12.2d
-	WORD $0x4e6dccef // fmla v15.2d, v7.2d, v13.2d
-	MOVD $c3ee480ac9534<>(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4e67ce8e // fmla v14.2d, v20.2d, v7.2d
-	WORD $0x4e67ceb8 // fmla v24.2d, v21.2d, v7.2d
-	WORD $0x4e67ced9 // fmla v25.2d, v22.2d, v7.2d
-	WORD $0x4e67ceef // fmla v15.2d, v23.2d, v7.2d
-	WORD $0x4e6ed607 // fadd v7.2d, v16.2d, v14.2d
-	WORD $0x4e78d628 // fadd v8.2d, v17.2d, v24.2d
-	WORD $0x4e79d649 // fadd v9.2d, v18.2d, v25.2d
-	WORD $0x4e6fd66a // fadd v10.2d, v19.2d, v15.2d
-	MOVD $cce347467a4a1<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e6bce87 // fmla v7.2d, v20.2d, v11.2d
-	WORD $0x4e6bcea8 // fmla v8.2d, v21.2d, v11.2d
-	WORD $0x4e6bcec9 // fmla v9.2d, v22.2d, v11.2d
-	WORD $0x4e6bceea // fmla v10.2d, v23.2d, v11.2d
-	ADD R5<<3, R2, R6
-	FSTPQ (F7, F8), (R6)
-	FSTPQ (F9, F10), 32(R6)
-	SUBS $148, R4
-	BLT yield1
-resume1:
-	// math.go:22: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l4
-	RET
-l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
-l4:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c04da841dba41<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c89bd8db1b7c9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cf266388db081<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c606e5166986d<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cb48134004f8e<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c3ee480ac9534<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cce347467a4a1<>(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c2501e4aa1828<>(SB), R16
-	FMOVQ (R16), F13
-	MOVD $cec34c8b75888<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c4e37f497644a<>(SB), R16
-	FMOVQ (R16), F15
-	MOVD $cb5cb8660244e<>(SB), R16
-	FMOVQ (R16), F16
-	MOVD $cadefc1454429<>(SB), R16
-	FMOVQ (R16), F17
-	MOVD $c3702bfc8d9d3<>(SB), R16
-	FMOVQ (R16), F18
-l5:
-	CMP R3, R5
-	BGE l8
-l6:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F19
-	WORD $0x4ee08674 // add v20.2d, v19.2d, v0.2d
-	WORD $0x4ef43434 // cmgt v20.2d, v1.2d, v20.2d
-	WORD $0x4ee28675 // add v21.2d, v19.2d, v2.2d
-	WORD $0x6f4c06b6 // ushr v22.2d, v21.2d, #52
-	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
-	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD $0x4ee586b5 // add v21.2d, v21.2d, v5.2d
-	WORD $0x4ee6d6d6 // fsub v22.2d, v22.2d, v6.2d
-	WORD $0x4ee7d6b5 // fsub v21.2d, v21.2d, v7.2d
-	WORD $0x6eb4a697 // umaxp v23.4s, v20.4s, v20.4s
-	FMOVD F23, R7
-	CBNZ R7, l17
-l7:
-	WORD $0x4e68d6b3 // fadd v19.2d, v21.2d, v8.2d
-	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
-	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
-	WORD $0x6e69deb7 // fmul v23.2d, v21.2d, v9.2d
-	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
-	VMOV V13.B16, V24.B16
-	WORD $0x4e6ace98 // fmla v24.2d, v20.2d, v10.2d
-	VMOV V14.B16, V25.B16
-	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
-	VMOV V15.B16, V24.B16
-	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
-	VMOV V16.B16, V25.B16
-	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
-	VMOV V17.B16, V24.B16
-	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
-	VMOV V18.B16, V25.B16
-	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
-	VMOV V23.B16, V24.B16
-	WORD $0x4e79ce98 // fmla v24.2d, v20.2d, v25.2d
-	WORD $0x6ee0faf4 // fneg v20.2d, v23.2d
-	WORD $0x4e78ce74 // fmla v20.2d, v19.2d, v24.2d
-	WORD $0x4e6bced4 // fmla v20.2d, v22.2d, v11.2d
-	WORD $0x4e74d6b3 // fadd v19.2d, v21.2d, v20.2d
-	WORD $0x4e6cced3 // fmla v19.2d, v22.2d, v12.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F19, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l6
-l8:
-	CMP R0, R5
-	BLT l18
-	RET
-l9:
-	MOVD $0, R5
-	MOVD $200000, R4
-l10:
-	CMP R0, R5
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD $4503599627370496, R2
-	MOVD $9007199254740992, R3
-	MOVD $2638147582215219, R6
-	MOVD $4841369599423283200, R7
-	MOVD $4604544271217802189, R8
-	MOVD p0+0(FP), R9
-	FMOVD c1e567b0173e7<>(SB), F0
-	FMOVD c3239b05c38b8<>(SB), F1
-	FMOVD cd48b908d1d6c<>(SB), F2
-	FMOVD c81cc4695ecc7<>(SB), F3
-	FMOVD c71d3b833a172<>(SB), F4
-	FMOVD caf557b03896b<>(SB), F5
-	FMOVD cc0e859d3ceb3<>(SB), F6
-	FMOVD cf7aa34df761c<>(SB), F7
-	FMOVD ce74667ab1ddc<>(SB), F8
-	FMOVD cbfcbc4a946f2<>(SB), F9
-	FMOVD c898cbf30b93f<>(SB), F10
-	FMOVD c5b7e120b4a41<>(SB), F11
-	FMOVD c6a5043dc829e<>(SB), F12
-l11:
-	FMOVD (R1)(R5<<3), F13
-	FMOVD F13, R10
-	ADD R2, R10, R11
-	CMP R3, R11
-	BLT l19
-	ADD R6, R10, R10
-	LSR $52, R10, R11
-	ORR R7, R11, R11
-	FMOVD R11, F13
-	FSUBD F0, F13, F15
-	AND $4503599627370495, R10, R10
-	ADD R8, R10, R10
-	FMOVD R10, F13
-	FSUBD F1, F13, F19
-l12:
-	FADDD F2, F19, F13
-	FDIVD F13, F19, F13
-	FMULD F13, F13, F14
-	FMADDD F3, F4, F14, F16
-	FMADDD F14, F5, F16, F16
-	FMADDD F14, F6, F16, F16
-	FMADDD F14, F7, F16, F16
-	FMADDD F14, F8, F16, F16
-	FMADDD F14, F9, F16, F16
-	FMULD F10, F19, F17
-	FMULD F19, F17, F17
-	FMADDD F16, F17, F14, F14
-	FNMSUBD F14, F17, F13, F13
-	FMADDD F11, F13, F15, F13
-	FADDD F13, F19, F13
-	FMADDD F12, F13, F15, F13
-	FMOVD F13, (R9)(R5<<3)
-	SUBS $53, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l13:
-	RET
-l14:
-	MOVD $99, R2
-	MOVD R0, R3
-	B l20
-l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
-	MOVD $c42ee390cacd9<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x6e6bdcf8 // fmul v24.2d, v7.2d, v11.2d
-	WORD $0x6e6bdd19 // fmul v25.2d, v8.2d, v11.2d
-	WORD $0x6e6bdd9a // fmul v26.2d, v12.2d, v11.2d
-	WORD $0x6e6bddbb // fmul v27.2d, v13.2d, v11.2d
-	WORD $0x4ee28718 // add v24.2d, v24.2d, v2.2d
-	WORD $0x4ee28739 // add v25.2d, v25.2d, v2.2d
-	WORD $0x4ee2875a // add v26.2d, v26.2d, v2.2d
-	WORD $0x4ee2877b // add v27.2d, v27.2d, v2.2d
-	WORD $0x6f4c071c // ushr v28.2d, v24.2d, #52
-	WORD $0x6f4c073d // ushr v29.2d, v25.2d, #52
-	WORD $0x6f4c075e // ushr v30.2d, v26.2d, #52
-	WORD $0x6f4c077f // ushr v31.2d, v27.2d, #52
-	WORD $0x4ea31f9c // orr v28.16b, v28.16b, v3.16b
-	WORD $0x4ea31fbd // orr v29.16b, v29.16b, v3.16b
-	WORD $0x4ea31fde // orr v30.16b, v30.16b, v3.16b
-	WORD $0x4ea31fff // orr v31.16b, v31.16b, v3.16b
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
-	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
-	WORD $0x4e241f7b // and v27.16b, v27.16b, v4.16b
-	WORD $0x4ee58718 // add v24.2d, v24.2d, v5.2d
-	WORD $0x4ee58739 // add v25.2d, v25.2d, v5.2d
-	WORD $0x4ee5875a // add v26.2d, v26.2d, v5.2d
-	WORD $0x4ee5877b // add v27.2d, v27.2d, v5.2d
-	WORD $0x4ee6d79c // fsub v28.2d, v28.2d, v6.2d
-	WORD $0x4ee6d7bd // fsub v29.2d, v29.2d, v6.2d
-	WORD $0x4ee6d7de // fsub v30.2d, v30.2d, v6.2d
-	WORD $0x4ee6d7ff // fsub v31.2d, v31.2d, v6.2d
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4eebd718 // fsub v24.2d, v24.2d, v11.2d
-	WORD $0x4eebd739 // fsub v25.2d, v25.2d, v11.2d
-	WORD $0x4eebd75a // fsub v26.2d, v26.2d, v11.2d
-	WORD $0x4eebd77b // fsub v27.2d, v27.2d, v11.2d
-	MOVD $cb48a9bfa001b<>(SB), R16
-	FMOVQ (R16), F6
-	WORD $0x4ee6d79c // fsub v28.2d, v28.2d, v6.2d
-	WORD $0x4ee6d7bd // fsub v29.2d, v29.2d, v6.2d
-	WORD $0x4ee6d7de // fsub v30.2d, v30.2d, v6.2d
-	WORD $0x4ee6d7ff // fsub v31.2d, v31.2d, v6.2d
-	WORD $0x6ee7e566 // fcmgt v6.2d, v11.2d, v7.2d
-	WORD $0x6ee8e565 // fcmgt v5.2d, v11.2d, v8.2d
-	WORD $0x6eece564 // fcmgt v4.2d, v11.2d, v12.2d
-	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
-	WORD $0x6e671f86 // bsl v6.16b, v28.16b, v7.16b
-	WORD $0x6e681fa5 // bsl v5.16b, v29.16b, v8.16b
-	WORD $0x6e6c1fc4 // bsl v4.16b, v30.16b, v12.16b
-	WORD $0x6e6d1feb // bsl v11.16b, v31.16b, v13.16b
-	VMOVI $0, V28.B16
-	WORD $0x4e67e79d // fcmeq v29.2d, v28.2d, v7.2d
-	WORD $0x4e68e79e // fcmeq v30.2d, v28.2d, v8.2d
-	WORD $0x4e6ce79f // fcmeq v31.2d, v28.2d, v12.2d
-	WORD $0x4e6de783 // fcmeq v3.2d, v28.2d, v13.2d
-	MOVD $c735c9c1d84a5<>(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x6e661c5d // bsl v29.16b, v2.16b, v6.16b
-	WORD $0x6e651c5e // bsl v30.16b, v2.16b, v5.16b
-	WORD $0x6e641c5f // bsl v31.16b, v2.16b, v4.16b
-	WORD $0x6e6b1c43 // bsl v3.16b, v2.16b, v11.16b
-	WORD $0x6ee7e787 // fcmgt v7.2d, v28.2d, v7.2d
-	WORD $0x6ee8e788 // fcmgt v8.2d, v28.2d, v8.2d
-	WORD $0x6eece78b // fcmgt v11.2d, v28.2d, v12.2d
-	WORD $0x6eede78c // fcmgt v12.2d, v28.2d, v13.2d
-	MOVD $c25f0774e5410<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x6e7d1da7 // bsl v7.16b, v13.16b, v29.16b
-	WORD $0x6e7e1da8 // bsl v8.16b, v13.16b, v30.16b
-	WORD $0x6e7f1dab // bsl v11.16b, v13.16b, v31.16b
-	WORD $0x6e631dac // bsl v12.16b, v13.16b, v3.16b
-	WORD $0x6ea91cf4 // bit v20.16b, v7.16b, v9.16b
-	WORD $0x6eaa1d15 // bit v21.16b, v8.16b, v10.16b
-	WORD $0x6eae1d76 // bit v22.16b, v11.16b, v14.16b
-	WORD $0x6eaf1d97 // bit v23.16b, v12.16b, v15.16b
-	WORD $0x6ea91f10 // bit v16.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f31 // bit v17.16b, v25.16b, v10.16b
-	WORD $0x6eae1f52 // bit v18.16b, v26.16b, v14.16b
-	WORD $0x6eaf1f73 // bit v19.16b, v27.16b, v15.16b
-	MOVD $c89bd8db1b7c9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>(SB), R16
-	FMOVQ (R16), F6
-	B l2
-l17:
-	MOVD $c42ee390cacd9<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x6e77de78 // fmul v24.2d, v19.2d, v23.2d
-	WORD $0x4ee28718 // add v24.2d, v24.2d, v2.2d
-	WORD $0x6f4c0719 // ushr v25.2d, v24.2d, #52
-	WORD $0x4ea31f39 // orr v25.16b, v25.16b, v3.16b
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x4ee58718 // add v24.2d, v24.2d, v5.2d
-	WORD $0x4ee6d739 // fsub v25.2d, v25.2d, v6.2d
-	WORD $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
-	MOVD $cb48a9bfa001b<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
-	WORD $0x6ef3e4fb // fcmgt v27.2d, v7.2d, v19.2d
-	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
-	VMOVI $0, V25.B16
-	WORD $0x4e73e73c // fcmeq v28.2d, v25.2d, v19.2d
-	MOVD $c735c9c1d84a5<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x6ef3e733 // fcmgt v19.2d, v25.2d, v19.2d
-	MOVD $c25f0774e5410<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6e7c1f73 // bsl v19.16b, v27.16b, v28.16b
-	WORD $0x6eb41e76 // bit v22.16b, v19.16b, v20.16b
-	WORD $0x6eb41f15 // bit v21.16b, v24.16b, v20.16b
-	B l7
-l18:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l10
-	B l21
-l19:
-	FMOVD ce02743ed3106<>(SB), F14
-	FMULD F14, F13, F15
-	FMOVD F15, R10
-	ADD R6, R10, R10
-	LSR $52, R10, R11
-	ORR R7, R11, R11
-	FMOVD R11, F15
-	FSUBD F0, F15, F15
-	FMOVD cbeceaed6c039<>(SB), F16
-	FSUBD F16, F15, F15
-	FCMPD F1, F13
-	FCSELD MI, F15, F13, F15
-	VMOVI $0, V17.B16
-	FCMPD F17, F13
-	FMOVD cc23edcb2c598<>(SB), F18
-	FCSELD EQ, F18, F15, F15
-	FCMPD F17, F13
-	FMOVD cab8262118cf6<>(SB), F13
-	FCSELD MI, F13, F15, F15
-	AND $4503599627370495, R10, R10
-	ADD R8, R10, R10
-	FMOVD R10, F19
-	FSUBD F1, F19, F19
-	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
-	MOVD R6, R5
-	B l5
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c04da841dba41<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c89bd8db1b7c9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD $4503599627370496, R2
-	MOVD $9007199254740992, R3
-	MOVD 32(RSP), R5
-	MOVD $2638147582215219, R6
-	MOVD $4841369599423283200, R7
-	MOVD $4604544271217802189, R8
-	MOVD p0+0(FP), R9
-	FMOVD c1e567b0173e7<>(SB), F0
-	FMOVD c3239b05c38b8<>(SB), F1
-	FMOVD cd48b908d1d6c<>(SB), F2
-	FMOVD c81cc4695ecc7<>(SB), F3
-	FMOVD c71d3b833a172<>(SB), F4
-	FMOVD caf557b03896b<>(SB), F5
-	FMOVD cc0e859d3ceb3<>(SB), F6
-	FMOVD cf7aa34df761c<>(SB), F7
-	FMOVD ce74667ab1ddc<>(SB), F8
-	FMOVD cbfcbc4a946f2<>(SB), F9
-	FMOVD c898cbf30b93f<>(SB), F10
-	FMOVD c5b7e120b4a41<>(SB), F11
-	FMOVD c6a5043dc829e<>(SB), F12
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Tanh_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// math.go:33: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c529ed9e45787<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $ce14f96fec31d<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c60bae6848fba<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cc97c0acc48e5<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $caf1050bd78e1<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F12, F13)
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	FLDPQ 32(R6), (F16, F17)
-	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
-	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
-	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
-	WORD $0x4ea2f5ef // fmin v15.4s, v15.4s, v2.4s
-	WORD $0x4ea2f652 // fmin v18.4s, v18.4s, v2.4s
-	WORD $0x4ea2f673 // fmin v19.4s, v19.4s, v2.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
-	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
-	VMOV V1.B16, V20.B16
-	WORD $0x4e23cdd4 // fmla v20.4s, v14.4s, v3.4s
-	VMOV V1.B16, V21.B16
-	WORD $0x4e23cdf5 // fmla v21.4s, v15.4s, v3.4s
-	VMOV V1.B16, V22.B16
-	WORD $0x4e23ce56 // fmla v22.4s, v18.4s, v3.4s
-	VMOV V1.B16, V23.B16
-	WORD $0x4e23ce77 // fmla v23.4s, v19.4s, v3.4s
-	WORD $0x4ea1d698 // fsub v24.4s, v20.4s, v1.4s
-	WORD $0x4ea1d6b9 // fsub v25.4s, v21.4s, v1.4s
-	WORD $0x4ea1d6da // fsub v26.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6fb // fsub v27.4s, v23.4s, v1.4s
-	WORD $0x4e24cf0e // fmla v14.4s, v24.4s, v4.4s
-	WORD $0x4e24cf2f // fmla v15.4s, v25.4s, v4.4s
-	WORD $0x4e24cf52 // fmla v18.4s, v26.4s, v4.4s
-	WORD $0x4e24cf73 // fmla v19.4s, v27.4s, v4.4s
-	WORD $0x4e25cf0e // fmla v14.4s, v24.4s, v5.4s
-	WORD $0x4e25cf2f // fmla v15.4s, v25.4s, v5.4s
-	WORD $0x4e25cf52 // fmla v18.4s, v26.4s, v5.4s
-	WORD $0x4e25cf73 // fmla v19.4s, v27.4s, v5.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	WORD $0x4ea086b5 // add v21.4s, v21.4s, v0.4s
-	WORD $0x4ea086d6 // add v22.4s, v22.4s, v0.4s
-	WORD $0x4ea086f7 // add v23.4s, v23.4s, v0.4s
-	VMOV V9.B16, V24.B16
-	WORD $0x4e26cdd8 // fmla v24.4s, v14.4s, v6.4s
-	VMOV V9.B16, V25.B16
-	WORD $0x4e26cdf9 // fmla v25.4s, v15.4s, v6.4s
-	VMOV V9.B16, V26.B16
-	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e26ce7b // fmla v27.4s, v19.4s, v6.4s
-	VMOV V10.B16, V28.B16
-	WORD $0x4e2ecf1c // fmla v28.4s, v24.4s, v14.4s
-	VMOV V10.B16, V24.B16
-	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
-	VMOV V10.B16, V25.B16
-	WORD $0x4e32cf59 // fmla v25.4s, v26.4s, v18.4s
-	VMOV V10.B16, V26.B16
-	WORD $0x4e33cf7a // fmla v26.4s, v27.4s, v19.4s
-	VMOV V11.B16, V27.B16
-	WORD $0x4e2ecf9b // fmla v27.4s, v28.4s, v14.4s
-	VMOV V11.B16, V28.B16
-	WORD $0x4e2fcf1c // fmla v28.4s, v24.4s, v15.4s
-	VMOV V11.B16, V24.B16
-	WORD $0x4e32cf38 // fmla v24.4s, v25.4s, v18.4s
-	VMOV V11.B16, V25.B16
-	WORD $0x4e33cf59 // fmla v25.4s, v26.4s, v19.4s
-	MOVD $cf27847fbc603<>(SB), R16
-	FMOVQ (R16), F26
-	VMOV V26.B16, V29.B16
-	WORD $0x4e2ecf7d // fmla v29.4s, v27.4s, v14.4s
-	VMOV V26.B16, V27.B16
-	WORD $0x4e2fcf9b // fmla v27.4s, v28.4s, v15.4s
-	VMOV V26.B16, V28.B16
-	WORD $0x4e32cf1c // fmla v28.4s, v24.4s, v18.4s
-	VMOV V26.B16, V24.B16
-	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
-	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
-	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
-	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
-	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
-	WORD $0x4e3dcf2e // fmla v14.4s, v25.4s, v29.4s
-	WORD $0x4e3bcf4f // fmla v15.4s, v26.4s, v27.4s
-	WORD $0x4e3ccfd2 // fmla v18.4s, v30.4s, v28.4s
-	WORD $0x4e38cff3 // fmla v19.4s, v31.4s, v24.4s
-	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
-	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
-	WORD $0x4ea0d6fb // fsub v27.4s, v23.4s, v0.4s
-	WORD $0x4e34cdd8 // fmla v24.4s, v14.4s, v20.4s
-	WORD $0x4e35cdf9 // fmla v25.4s, v15.4s, v21.4s
-	WORD $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
-	WORD $0x4e27d70e // fadd v14.4s, v24.4s, v7.4s
-	WORD $0x4e27d72f // fadd v15.4s, v25.4s, v7.4s
-	WORD $0x4e27d752 // fadd v18.4s, v26.4s, v7.4s
-	WORD $0x4e27d773 // fadd v19.4s, v27.4s, v7.4s
-	WORD $0x6e2eff0e // fdiv v14.4s, v24.4s, v14.4s
-	WORD $0x6e2fff2f // fdiv v15.4s, v25.4s, v15.4s
-	WORD $0x6e32ff52 // fdiv v18.4s, v26.4s, v18.4s
-	WORD $0x6e33ff73 // fdiv v19.4s, v27.4s, v19.4s
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
-	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
-	WORD $0x6e2d1ded // eor v13.16b, v15.16b, v13.16b
-	WORD $0x6e301e4e // eor v14.16b, v18.16b, v16.16b
-	WORD $0x6e311e6f // eor v15.16b, v19.16b, v17.16b
-	ADD R5<<2, R2, R6
-	FSTPQ (F12, F13), (R6)
-	FSTPQ (F14, F15), 32(R6)
-	SUBS $84, R4
-	BLT yield1
-resume1:
-	// math.go:33: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c529ed9e45787<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $ce14f96fec31d<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c60bae6848fba<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cc97c0acc48e5<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $caf1050bd78e1<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $cf27847fbc603<>(SB), R16
-	FMOVQ (R16), F12
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F13
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	VMOV V1.B16, V15.B16
-	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
-	WORD $0x4ea1d5f0 // fsub v16.4s, v15.4s, v1.4s
-	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4ea085ef // add v15.4s, v15.4s, v0.4s
-	VMOV V9.B16, V16.B16
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
-	VMOV V10.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	VMOV V11.B16, V16.B16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	VMOV V12.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	WORD $0x4ea0d5f0 // fsub v16.4s, v15.4s, v0.4s
-	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
-	WORD $0x4e27d60e // fadd v14.4s, v16.4s, v7.4s
-	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
-	ADD R5<<2, R2, R7
-	FMOVQ F13, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD $1065353216, R2
-	MOVD p0+0(FP), R3
-	FMOVD cb9ea4650a4b6<>(SB), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c271d8eef2f93<>(SB), F5
-	FMOVD ca0f9d5715a82<>(SB), F6
-	FMOVD c6dab9e3ac0c8<>(SB), F7
-	FMOVD cc8fe6ea328bc<>(SB), F8
-	FMOVD c1cc1bbf37672<>(SB), F9
-	FMOVD cccaf6f183579<>(SB), F10
-	FMOVD c0b329ed09ccb<>(SB), F11
-l9:
-	FMOVS (R1)(R5<<2), F12
-	FABSS F12, F13
-	FCMPS F13, F0
-	FCSELS MI, F0, F13, F13
-	FADDS F13, F13, F13
-	FMADDS F2, F1, F13, F14
-	FSUBS F1, F14, F15
-	FMADDS F3, F13, F15, F13
-	FMADDS F4, F13, F15, F13
-	FMULS F13, F13, F15
-	FMADDS F5, F6, F13, F16
-	FMADDS F13, F7, F16, F16
-	FMADDS F13, F8, F16, F16
-	FMADDS F13, F9, F16, F16
-	FMADDS F16, F13, F15, F13
-	FMOVS F14, R6
-	LSLW $23, R6, R6
-	ADDW R2, R6, R6
-	FMOVS R6, F14
-	FSUBS F10, F14, F15
-	FMADDS F14, F15, F13, F13
-	FADDS F11, F13, F14
-	FDIVS F14, F13, F13
-	FMOVS F13, R6
-	FMOVS F12, R7
-	ANDW $2147483648, R7, R7
-	EORW R7, R6, R6
-	FMOVS R6, F12
-	FMOVS F12, (R3)(R5<<2)
-	SUBS $30, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $101, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c529ed9e45787<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $ce14f96fec31d<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c60bae6848fba<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cc97c0acc48e5<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $caf1050bd78e1<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD $1065353216, R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
-	FMOVD cb9ea4650a4b6<>(SB), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c271d8eef2f93<>(SB), F5
-	FMOVD ca0f9d5715a82<>(SB), F6
-	FMOVD c6dab9e3ac0c8<>(SB), F7
-	FMOVD cc8fe6ea328bc<>(SB), F8
-	FMOVD c1cc1bbf37672<>(SB), F9
-	FMOVD cccaf6f183579<>(SB), F10
-	FMOVD c0b329ed09ccb<>(SB), F11
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Tanh_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// math.go:33: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c32ffabd0ee48<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cf3c58d2c382b<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// math.go:34: dst[i] = vmath.Tanh(x[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F7, F8)
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
-	FLDPQ 32(R6), (F11, F12)
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	WORD $0x4ee2f529 // fmin v9.2d, v9.2d, v2.2d
-	WORD $0x4ee2f54a // fmin v10.2d, v10.2d, v2.2d
-	WORD $0x4ee2f5ad // fmin v13.2d, v13.2d, v2.2d
-	WORD $0x4ee2f5ce // fmin v14.2d, v14.2d, v2.2d
-	WORD $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD $0x4e6ad54a // fadd v10.2d, v10.2d, v10.2d
-	WORD $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
-	WORD $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
-	VMOV V1.B16, V15.B16
-	WORD $0x4e63cd2f // fmla v15.2d, v9.2d, v3.2d
-	VMOV V1.B16, V16.B16
-	WORD $0x4e63cd50 // fmla v16.2d, v10.2d, v3.2d
-	VMOV V1.B16, V17.B16
-	WORD $0x4e63cdb1 // fmla v17.2d, v13.2d, v3.2d
-	VMOV V1.B16, V18.B16
-	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
-	WORD $0x4ee1d5f3 // fsub v19.2d, v15.2d, v1.2d
-	WORD $0x4ee1d614 // fsub v20.2d, v16.2d, v1.2d
-	WORD $0x4ee1d635 // fsub v21.2d, v17.2d, v1.2d
-	WORD $0x4ee1d656 // fsub v22.2d, v18.2d, v1.2d
-	WORD $0x4e64ce69 // fmla v9.2d, v19.2d, v4.2d
-	WORD $0x4e64ce8a // fmla v10.2d, v20.2d, v4.2d
-	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
-	WORD $0x4e64cece // fmla v14.2d, v22.2d, v4.2d
-	WORD $0x4e65ce69 // fmla v9.2d, v19.2d, v5.2d
-	WORD $0x4e65ce8a // fmla v10.2d, v20.2d, v5.2d
-	WORD $0x4e65cead // fmla v13.2d, v21.2d, v5.2d
-	WORD $0x4e65cece // fmla v14.2d, v22.2d, v5.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
-	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
-	WORD $0x4ee08631 // add v17.2d, v17.2d, v0.2d
-	WORD $0x4ee08652 // add v18.2d, v18.2d, v0.2d
-	MOVD $c5ac41f30e531<>(SB), R16
-	FMOVQ (R16), F19
-	VMOV V19.B16, V20.B16
-	WORD $0x4e66cd34 // fmla v20.2d, v9.2d, v6.2d
-	VMOV V19.B16, V21.B16
-	WORD $0x4e66cd55 // fmla v21.2d, v10.2d, v6.2d
-	VMOV V19.B16, V22.B16
-	WORD $0x4e66cdb6 // fmla v22.2d, v13.2d, v6.2d
-	VMOV V19.B16, V23.B16
-	WORD $0x4e66cdd7 // fmla v23.2d, v14.2d, v6.2d
-	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
-	WORD $0x6e6add58 // fmul v24.2d, v10.2d, v10.2d
-	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
-	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
-	MOVD $ce2d2fb65caa5<>(SB), R16
-	FMOVQ (R16), F27
-	MOVD $c06c76843eef3<>(SB), R16
-	FMOVQ (R16), F28
-	VMOV V27.B16, V29.B16
-	WORD $0x4e7ccd3d // fmla v29.2d, v9.2d, v28.2d
-	VMOV V27.B16, V30.B16
-	WORD $0x4e7ccd5e // fmla v30.2d, v10.2d, v28.2d
-	VMOV V27.B16, V31.B16
-	WORD $0x4e7ccdbf // fmla v31.2d, v13.2d, v28.2d
-	WORD $0x4e7ccddb // fmla v27.2d, v14.2d, v28.2d
-	WORD $0x4e73ce9d // fmla v29.2d, v20.2d, v19.2d
-	WORD $0x4e78cebe // fmla v30.2d, v21.2d, v24.2d
-	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
-	WORD $0x4e7acefb // fmla v27.2d, v23.2d, v26.2d
-	MOVD $c513d25c9c9b3<>(SB), R16
-	FMOVQ (R16), F20
-	MOVD $ce2ec6b11ffd2<>(SB), R16
-	FMOVQ (R16), F21
-	VMOV V20.B16, V22.B16
-	WORD $0x4e75cd36 // fmla v22.2d, v9.2d, v21.2d
-	VMOV V20.B16, V23.B16
-	WORD $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
-	VMOV V20.B16, V28.B16
-	WORD $0x4e75cdbc // fmla v28.2d, v13.2d, v21.2d
-	WORD $0x4e75cdd4 // fmla v20.2d, v14.2d, v21.2d
-	WORD $0x4e73cfb6 // fmla v22.2d, v29.2d, v19.2d
-	WORD $0x4e78cfd7 // fmla v23.2d, v30.2d, v24.2d
-	WORD $0x4e79cffc // fmla v28.2d, v31.2d, v25.2d
-	WORD $0x4e7acf74 // fmla v20.2d, v27.2d, v26.2d
-	MOVD $c7b8bfc4ad479<>(SB), R16
-	FMOVQ (R16), F21
-	MOVD $ca721e6e0b562<>(SB), R16
-	FMOVQ (R16), F27
-	VMOV V21.B16, V29.B16
-	WORD $0x4e7bcd3d // fmla v29.2d, v9.2d, v27.2d
-	VMOV V21.B16, V30.B16
-	WORD $0x4e7bcd5e // fmla v30.2d, v10.2d, v27.2d
-	VMOV V21.B16, V31.B16
-	WORD $0x4e7bcdbf // fmla v31.2d, v13.2d, v27.2d
-	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
-	WORD $0x4e73cedd // fmla v29.2d, v22.2d, v19.2d
-	WORD $0x4e78cefe // fmla v30.2d, v23.2d, v24.2d
-	WORD $0x4e79cf9f // fmla v31.2d, v28.2d, v25.2d
-	WORD $0x4e7ace95 // fmla v21.2d, v20.2d, v26.2d
-	MOVD $c5088316dbb44<>(SB), R16
-	FMOVQ (R16), F20
-	VMOV V20.B16, V22.B16
-	WORD $0x4e69cfb6 // fmla v22.2d, v29.2d, v9.2d
-	VMOV V20.B16, V23.B16
-	WORD $0x4e6acfd7 // fmla v23.2d, v30.2d, v10.2d
-	VMOV V20.B16, V27.B16
-	WORD $0x4e6dcffb // fmla v27.2d, v31.2d, v13.2d
-	VMOV V20.B16, V28.B16
-	WORD $0x4e6ecebc // fmla v28.2d, v21.2d, v14.2d
-	MOVD $c19ed4953b4ce<>(SB), R16
-	FMOVQ (R16), F20
-	VMOV V20.B16, V21.B16
-	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
-	VMOV V20.B16, V22.B16
-	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
-	VMOV V20.B16, V23.B16
-	WORD $0x4e6dcf77 // fmla v23.2d, v27.2d, v13.2d
-	VMOV V20.B16, V27.B16
-	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
-	WORD $0x4e75ce69 // fmla v9.2d, v19.2d, v21.2d
-	WORD $0x4e76cf0a // fmla v10.2d, v24.2d, v22.2d
-	WORD $0x4e77cf2d // fmla v13.2d, v25.2d, v23.2d
-	WORD $0x4e7bcf4e // fmla v14.2d, v26.2d, v27.2d
-	WORD $0x4ee0d5f3 // fsub v19.2d, v15.2d, v0.2d
-	WORD $0x4ee0d614 // fsub v20.2d, v16.2d, v0.2d
-	WORD $0x4ee0d635 // fsub v21.2d, v17.2d, v0.2d
-	WORD $0x4ee0d656 // fsub v22.2d, v18.2d, v0.2d
-	WORD $0x4e6fcd33 // fmla v19.2d, v9.2d, v15.2d
-	WORD $0x4e70cd54 // fmla v20.2d, v10.2d, v16.2d
-	WORD $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
-	WORD $0x4e72cdd6 // fmla v22.2d, v14.2d, v18.2d
-	MOVD $cf266388db081<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4e69d66a // fadd v10.2d, v19.2d, v9.2d
-	WORD $0x4e69d68d // fadd v13.2d, v20.2d, v9.2d
-	WORD $0x4e69d6ae // fadd v14.2d, v21.2d, v9.2d
-	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
-	WORD $0x6e6afe6a // fdiv v10.2d, v19.2d, v10.2d
-	WORD $0x6e6dfe8d // fdiv v13.2d, v20.2d, v13.2d
-	WORD $0x6e6efeae // fdiv v14.2d, v21.2d, v14.2d
-	WORD $0x6e69fec9 // fdiv v9.2d, v22.2d, v9.2d
-	MOVD $c8a5f16f43d7b<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
-	WORD $0x6e281da8 // eor v8.16b, v13.16b, v8.16b
-	WORD $0x6e2b1dca // eor v10.16b, v14.16b, v11.16b
-	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
-	ADD R5<<3, R2, R6
-	FSTPQ (F7, F8), (R6)
-	FSTPQ (F10, F9), 32(R6)
-	SUBS $99, R4
-	BLT yield1
-resume1:
-	// math.go:33: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c32ffabd0ee48<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cf3c58d2c382b<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c06c76843eef3<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $ce2ec6b11ffd2<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca721e6e0b562<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cf266388db081<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c8a5f16f43d7b<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c5ac41f30e531<>(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ce2d2fb65caa5<>(SB), R16
-	FMOVQ (R16), F13
-	MOVD $c513d25c9c9b3<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $c7b8bfc4ad479<>(SB), R16
-	FMOVQ (R16), F15
-	MOVD $c5088316dbb44<>(SB), R16
-	FMOVQ (R16), F16
-	MOVD $c19ed4953b4ce<>(SB), R16
-	FMOVQ (R16), F17
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F18
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x4ee2f673 // fmin v19.2d, v19.2d, v2.2d
-	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
-	VMOV V1.B16, V20.B16
-	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
-	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
-	WORD $0x4e64ceb3 // fmla v19.2d, v21.2d, v4.2d
-	WORD $0x4e65ceb3 // fmla v19.2d, v21.2d, v5.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x4ee08694 // add v20.2d, v20.2d, v0.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e66ce75 // fmla v21.2d, v19.2d, v6.2d
-	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
-	VMOV V13.B16, V23.B16
-	WORD $0x4e67ce77 // fmla v23.2d, v19.2d, v7.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e68ce75 // fmla v21.2d, v19.2d, v8.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
-	VMOV V15.B16, V23.B16
-	WORD $0x4e69ce77 // fmla v23.2d, v19.2d, v9.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	VMOV V16.B16, V21.B16
-	WORD $0x4e73cef5 // fmla v21.2d, v23.2d, v19.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x4e73ceb7 // fmla v23.2d, v21.2d, v19.2d
-	WORD $0x4e77ced3 // fmla v19.2d, v22.2d, v23.2d
-	WORD $0x4ee0d695 // fsub v21.2d, v20.2d, v0.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	WORD $0x4e6ad6b3 // fadd v19.2d, v21.2d, v10.2d
-	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
-	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
-	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
-	ADD R5<<3, R2, R7
-	FMOVQ F18, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD $4607182418800017408, R2
-	MOVD p0+0(FP), R3
-	FMOVD c6439ba4cf74a<>(SB), F0
-	FMOVD cb71c272dd5b6<>(SB), F1
-	FMOVD ca6355ab422c2<>(SB), F2
-	FMOVD c5032a9df6ff0<>(SB), F3
-	FMOVD c90f242fc9f6b<>(SB), F4
-	FMOVD c1fb4a9cd4462<>(SB), F5
-	FMOVD c4afd5f514b01<>(SB), F6
-	FMOVD c652233ac6a37<>(SB), F7
-	FMOVD c73d28394633d<>(SB), F8
-	FMOVD c94d907a01f4e<>(SB), F9
-	FMOVD cb5a2de2f3133<>(SB), F10
-	FMOVD c8960fd780712<>(SB), F11
-	FMOVD c626a3363a178<>(SB), F12
-	FMOVD ce740981ba70b<>(SB), F13
-	FMOVD c19754445a083<>(SB), F14
-	FMOVD c3239b05c38b8<>(SB), F15
-	FMOVD cd48b908d1d6c<>(SB), F16
-l9:
-	FMOVD (R1)(R5<<3), F17
-	FABSD F17, F18
-	FCMPD F18, F0
-	FCSELD MI, F0, F18, F18
-	FADDD F18, F18, F18
-	FMADDD F2, F1, F18, F19
-	FSUBD F1, F19, F20
-	FMADDD F3, F18, F20, F18
-	FMADDD F4, F18, F20, F18
-	FMULD F18, F18, F20
-	FMADDD F5, F6, F18, F21
-	FMADDD F7, F8, F18, F22
-	FMADDD F20, F22, F21, F21
-	FMADDD F9, F10, F18, F22
-	FMADDD F20, F22, F21, F21
-	FMADDD F11, F12, F18, F22
-	FMADDD F20, F22, F21, F21
-	FMADDD F18, F13, F21, F21
-	FMADDD F18, F14, F21, F21
-	FMADDD F21, F18, F20, F18
-	FMOVD F19, R6
-	LSL $52, R6, R6
-	ADD R2, R6, R6
-	FMOVD R6, F19
-	FSUBD F15, F19, F20
-	FMADDD F19, F20, F18, F18
-	FADDD F16, F18, F19
-	FDIVD F19, F18, F18
-	FMOVD F18, R6
-	FMOVD F17, R7
-	AND $-9223372036854775808, R7, R7
-	EOR R7, R6, R6
-	FMOVD R6, F17
-	FMOVD F17, (R3)(R5<<3)
-	SUBS $35, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $101, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c32ffabd0ee48<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cf3c58d2c382b<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD $4607182418800017408, R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
-	FMOVD c6439ba4cf74a<>(SB), F0
-	FMOVD cb71c272dd5b6<>(SB), F1
-	FMOVD ca6355ab422c2<>(SB), F2
-	FMOVD c5032a9df6ff0<>(SB), F3
-	FMOVD c90f242fc9f6b<>(SB), F4
-	FMOVD c1fb4a9cd4462<>(SB), F5
-	FMOVD c4afd5f514b01<>(SB), F6
-	FMOVD c652233ac6a37<>(SB), F7
-	FMOVD c73d28394633d<>(SB), F8
-	FMOVD c94d907a01f4e<>(SB), F9
-	FMOVD cb5a2de2f3133<>(SB), F10
-	FMOVD c8960fd780712<>(SB), F11
-	FMOVD c626a3363a178<>(SB), F12
-	FMOVD ce740981ba70b<>(SB), F13
-	FMOVD c19754445a083<>(SB), F14
-	FMOVD c3239b05c38b8<>(SB), F15
-	FMOVD cd48b908d1d6c<>(SB), F16
-	MOVD $200000, R4
-	B resume2
-
 TEXT ·lanes_Sigmoid_float32_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// math.go:44: for i := range dst {
+	// math.go:24: for i := range dst {
 	CMP $4, R0
 	BLO l9
 	MOVD p2+16(FP), R1
@@ -30935,7 +20499,7 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), $144-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
+	// math.go:25: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F6, F7)
 	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
@@ -31060,7 +20624,7 @@ l2:
 	SUBS $116, R4
 	BLT yield1
 resume1:
-	// math.go:44: for i := range dst {
+	// math.go:24: for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -31192,7 +20756,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $103, R2
+	MOVD $73, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -31414,7 +20978,7 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), $160-32
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// math.go:44: for i := range dst {
+	// math.go:24: for i := range dst {
 	CMP $2, R0
 	BLO l9
 	MOVD p2+16(FP), R1
@@ -31435,7 +20999,7 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), $160-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// math.go:45: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
+	// math.go:25: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F0, F1)
 	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
@@ -31617,7 +21181,7 @@ l2:
 	SUBS $126, R4
 	BLT yield1
 resume1:
-	// math.go:44: for i := range dst {
+	// math.go:24: for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -31778,7 +21342,7 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $103, R2
+	MOVD $73, R2
 	MOVD R0, R3
 	B l20
 l15:
@@ -31975,493 +21539,804 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_multiplyDirectly_NEON(SB), $112-88
+TEXT ·lanes_multiplyDirectly_NEON(SB), $304-88
 	NO_LOCAL_POINTERS
 	MOVD p9+72(FP), R0
 	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	SUB $1, R0, R1
+	MOVD p10+80(FP), R2
+	SUB $1, R2, R3
+	MUL R0, R3, R4
 	CMP $0, R0
-	CNEG LT, R0, R1
-	MOVD $0, R2
-	UMULH R2, R1, R3
-	SUB $1, R0, R4
-	MOVD p10+80(FP), R5
-	SUB $1, R5, R6
-	MUL R0, R6, R7
-	UMULH R6, R1, R8
-	CMP $0, R8
-	CSET EQ, R8
-	MUL R6, R1, R1
-	MOVD p7+56(FP), R6
-	CMP R6, R1
-	CSET LS, R1
-	ANDW R1, R8, R1
-	ADD R4, R7, R8
+	CNEG LT, R0, R5
+	UMULH R3, R5, R6
 	CMP $0, R6
+	CSET EQ, R6
+	MUL R3, R5, R5
+	MOVD p7+56(FP), R7
+	CMP R7, R5
+	CSET LS, R5
+	ANDW R5, R6, R5
+	ADD R1, R4, R6
+	CMP $0, R7
 	BLS l1
-	CBZ R3, l2
+	CMP R7, R1
+	BHS l1
+	CMP R7, R4
+	BHS l1
+	CBZ R5, l1
+	CMP R7, R6
+	BHS l1
+	CBNZ R5, l2
 l1:
-	CMP $0, R5
+	CMP $0, R2
 	BLE l2
 	CMP $0, R0
 	BLE l2
-	MOVD p8+64(FP), R9
-	CMP $0, R9
-	BGT l16
-l2:
-	CMP R6, R4
-	BHS l3
-	CBZ R3, l4
-l3:
-	CMP $0, R5
-	BLE l4
-	CMP $0, R0
-	BLE l4
-	MOVD p8+64(FP), R3
-	CMP $0, R3
-	BGT l33
-l4:
-	CMP R6, R7
-	BHS l5
-	CBNZ R1, l6
-l5:
-	CMP $0, R5
-	BLE l6
-	CMP $0, R0
-	BLE l6
-	MOVD p8+64(FP), R3
-	CMP $0, R3
-	BGT l34
-l6:
-	CMP R6, R8
-	BHS l7
-	CBNZ R1, l8
-l7:
-	CMP $0, R5
-	BLE l8
-	CMP $0, R0
-	BLE l8
 	MOVD p8+64(FP), R1
 	CMP $0, R1
-	BGT l35
-l8:
-	MOVD p8+64(FP), R9
-	// matmul.go:69: for i := range m {
-	CMP $0, R9
-	BLE l14
-	MOVD p6+48(FP), R1
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
-	MOVD p0+0(FP), R13
-	VMOVI $0, V0.B16
-	MOVD R2, R6
-	MOVD $200000, R4
-l9:
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	MUL R5, R6, R15
-	CMP R15, R7
-	BLO l23
-	SUB R15, R8, R14
-	CMP R5, R14
-	BLO l24
-	MUL R0, R6, R19
-	CMP R19, R10
-	BLO l25
-	SUB R19, R11, R14
-	CMP R0, R14
-	BLO l26
-	// matmul.go:73: for p, x := range row {
-	ADD R15<<2, R12, R3
-	// matmul.go:76: out[j] = sum
-	ADD R19<<2, R13, R14
+	BGT l23
+l2:
 	// matmul.go:71: for j := range out {
 	CMP $0, R0
-	BLE l13
-	MOVD R2, R15
-l10:
-	ADD R15<<2, R1, R19
-	CMP $0, R5
+	CSEL GE, R0, ZR, R1
+	CMP $4, R1
+	CSET HS, R5
+	MOVD p6+48(FP), R4
+	MOVD p0+0(FP), R12
+	SUB R4, R12, R6
+	// matmul.go:76: out[j] = sum
+	LSL $2, R0, R7
+	CMP $0, R7
+	CNEG LT, R7, R8
+	CMP $1, R8
+	MOVD $1, R9
+	CSEL HS, R8, R9, R8
+	CMP $0, R3
+	CSEL GE, R3, ZR, R3
+	LSL $2, R3, R9
+	CMP $0, R9
+	CSEL GE, R9, ZR, R10
+	MOVD p3+24(FP), R11
+	SUB R12, R11, R13
+	ADD R13, R10, R14
+	ADD R1<<2, R10, R10
+	CMP $0, R9
+	CSEL LT, R9, ZR, R9
+	SUB R9, R10, R9
+	ADD $3, R9, R9
+	MUL R7, R3, R3
+	CMP $0, R3
+	CSEL GE, R3, ZR, R7
+	ADD R1<<2, R7, R10
+	SUB R12, R4, R13
+	ADD R13, R10, R10
+	ADD R1<<3, R7, R13
+	CMP $0, R3
+	CSEL LT, R3, ZR, R15
+	SUB R15, R13, R3
+	SUB $1, R3, R19
+	ADD $4, R7, R7
+	CMP $8, R1
+	MOVD $8, R3
+	CSEL LO, R1, R3, R3
+	LSL $2, R3, R3
+	CMP R8, R3
+	CSET LE, R20
+	CMP $8, R1
+	CSET HS, R21
+	SUB $7, R1, R22
+	SUB $3, R1, R23
+	SUB $4, R1, R24
+	MOVD p8+64(FP), R3
+	// matmul.go:69: for i := range m {
+	CMP $0, R3
+	BLE l22
+	MOVD R1, 32(RSP)
+	MOVD R7, 88(RSP)
+	MOVD R8, 40(RSP)
+	MOVD R9, 56(RSP)
+	MOVD R10, 64(RSP)
+	MOVD R14, 48(RSP)
+	MOVD R15, 72(RSP)
+	MOVD R19, 80(RSP)
+	MOVD R20, 96(RSP)
+	MOVD R21, 104(RSP)
+	MOVD R24, 112(RSP)
+	MOVD p4+32(FP), R3
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	VMOVI $0, V0.B16
+	MOVD $0, R7
+	MOVD $200000, R1
+	B l4
+l3:
+	MOVD p4+32(FP), R3
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD R13, R12
+l4:
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	MUL R2, R7, R14
+	CMP R14, R3
+	BLO l27
+	SUB R14, R8, R13
+	CMP R2, R13
+	BLO l28
+	MUL R0, R7, R15
+	CMP R15, R9
+	BLO l29
+	SUB R15, R10, R13
+	CMP R0, R13
+	BLO l30
+	LSL $2, R15, R13
+	CBZ R5, l16
+	ADD R15<<2, R6, R19
+	CMP $0, R19
+	CNEG LT, R19, R20
+	MOVD 40(RSP), R21
+	UDIV R21, R20, R24
+	MSUB R21, R20, R24, R20
+	MOVD 48(RSP), R24
+	ADD R14<<2, R24, R25
+	SUB R15<<2, R25, R25
+	ADD $3, R25, R25
+	MOVD 64(RSP), R26
+	SUB R15<<2, R26, R26
+	SUB $1, R26, R26
+	MOVD 80(RSP), R24
+	CMP R26, R24
+	CSET LS, R21
+	ADD $4, R13, R13
+	ADD R13, R6, R13
+	MOVD 88(RSP), R10
+	CMP R13, R10
+	CSEL GE, R10, R13, R13
+	MOVD 72(RSP), R10
+	CMP R19, R10
+	CSEL LT, R10, R19, R19
+	SUB R19, R13, R13
+	MOVD 56(RSP), R19
+	CMP R19, R25
+	BLO l31
+	CMP R26, R24
+	BLS l5
+	CMP $4, R13
+	BLE l5
+	MOVD 96(RSP), R13
+	CBZ R13, l31
+	CBNZ R20, l31
+l5:
+	MOVD 104(RSP), R13
+	CBZ R13, l9
+	// matmul.go:73: for p, x := range row {
+	ADD R14<<2, R11, R20
+	ADD R15<<2, R12, R25
+	MOVD $0, R26
+l6:
+	ADD R26<<2, R4, R3
+	CMP $0, R2
 	BLE l38
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
-	MOVD R2, R20
+	MOVD $0, R8
 	PCALIGN $16
-l11:
+l7:
+	FMOVS (R20)(R8<<2), F3
 	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	SUBS $9, R4
+	MUL R0, R8, R9
+	ADD R9<<2, R3, R9
+	FLDPQ (R9), (F4, F5)
+	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
+	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
+	SUBS $13, R1
 	BLT yield1
 resume1:
 	// matmul.go:73: for p, x := range row {
-	FMOVS (R3)(R20<<2), F2
-	// matmul.go:74
-	MUL R0, R20, R21
-	FMOVS (R19)(R21<<2), F3
-	FMADDS F3, F1, F2, F1
-	// matmul.go:73
-	ADD $1, R20, R20
-	CMP R5, R20
-	BLT l11
-l12:
+	ADD $1, R8, R8
+	CMP R2, R8
+	BLT l7
+l8:
 	// matmul.go:76: out[j] = sum
-	FMOVS F1, (R14)(R15<<2)
-	SUBS $5, R4
+	ADD R26<<2, R25, R3
+	FSTPQ (F2, F1), (R3)
+	SUBS $5, R1
 	BLT yield2
 resume2:
 	// matmul.go:71: for j := range out {
-	ADD $1, R15, R15
-	CMP R0, R15
-	BLT l10
+	ADD $8, R26, R26
+	CMP R22, R26
+	BLT l6
+	B l10
+l9:
+	MOVD $0, R26
+l10:
+	MOVD 32(RSP), R20
+	CMP R20, R26
+	BGE l17
+	ADD R14<<2, R11, R25
+	ADD R15<<2, R12, R3
+	MOVD 112(RSP), R11
+l11:
+	CMP R23, R26
+	BGE l15
+l12:
+	ADD R26<<2, R4, R12
+	CMP $0, R2
+	BLE l39
+	VMOV V0.B16, V1.B16
+	MOVD $0, R8
+	PCALIGN $16
 l13:
-	SUBS $20, R4
+	FMOVS (R25)(R8<<2), F2
+	MUL R0, R8, R9
+	ADD R9<<2, R12, R9
+	FMOVQ (R9), F3
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	SUBS $10, R1
 	BLT yield3
 resume3:
-	// matmul.go:69: for i := range m {
-	ADD $1, R6, R6
-	CMP R9, R6
-	BLT l9
+	ADD $1, R8, R8
+	CMP R2, R8
+	BLT l13
 l14:
-	RET
+	ADD R26<<2, R3, R12
+	FMOVQ F1, (R12)
+	ADD $4, R26, R26
+	CMP R23, R26
+	BLT l12
 l15:
-	CMP $0, R9
-	BLE l37
+	CMP R20, R26
+	BGE l17
+	CBNZ R21, l40
+	B l17
 l16:
-	MOVD p6+48(FP), R4
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
-	MOVD p0+0(FP), R13
-	VMOVI $0, V0.B16
-	MOVD R2, R3
-	MOVD $200000, R1
+	MOVD $0, R26
 l17:
-	MUL R5, R3, R14
-	CMP R14, R7
-	BLO l28
-	SUB R14, R8, R15
-	CMP R5, R15
-	BLO l29
-	MUL R0, R3, R15
-	CMP R15, R10
-	BLO l30
-	SUB R15, R11, R19
-	CMP R0, R19
-	BLO l31
-	ADD R14<<2, R12, R19
-	ADD R15<<2, R13, R15
-	CMP $0, R0
-	BLE l21
-	MOVD R2, R20
+	MOVD p3+24(FP), R11
+	ADD R14<<2, R11, R12
+	MOVD p0+0(FP), R13
+	ADD R15<<2, R13, R14
+	CMP R0, R26
+	BGE l21
 l18:
-	ADD R20<<2, R4, R21
-	CMP $0, R5
-	BLE l36
+	ADD R26<<2, R4, R15
+	CMP $0, R2
+	BLE l41
 	VMOV V0.B16, V1.B16
-	MOVD R2, R22
+	MOVD $0, R19
+	PCALIGN $16
 l19:
-	MUL R0, R22, R23
-	ADD R20, R23, R14
-	CMP R14, R6
-	BLS l32
-	SUBS $11, R1
+	SUBS $9, R1
 	BLT yield4
 resume4:
-	FMOVS (R19)(R22<<2), F2
-	FMOVS (R21)(R23<<2), F3
+	FMOVS (R12)(R19<<2), F2
+	MUL R0, R19, R20
+	FMOVS (R15)(R20<<2), F3
 	FMADDS F3, F1, F2, F1
-	ADD $1, R22, R22
-	CMP R5, R22
+	ADD $1, R19, R19
+	CMP R2, R19
 	BLT l19
 l20:
-	FMOVS F1, (R15)(R20<<2)
+	FMOVS F1, (R14)(R26<<2)
 	SUBS $5, R1
 	BLT yield5
 resume5:
-	ADD $1, R20, R20
-	CMP R0, R20
+	ADD $1, R26, R26
+	CMP R0, R26
 	BLT l18
 l21:
-	SUBS $20, R1
+	SUBS $99, R1
 	BLT yield6
 resume6:
-	ADD $1, R3, R3
-	CMP R9, R3
-	BLT l17
+	// matmul.go:69: for i := range m {
+	ADD $1, R7, R7
+	MOVD p8+64(FP), R12
+	CMP R12, R7
+	BLT l3
 l22:
-	MOVD $107, R1
-	MOVD $0, R3
-	MOVD $0, R14
-	MOVD R1, R4
-	B l27
+	RET
 l23:
-	MOVD $105, R4
-	MOVD R15, R3
-	MOVD R7, R14
-	B l27
+	MOVD p6+48(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	VMOVI $0, V0.B16
+	MOVD $0, R4
+	MOVD $200000, R3
 l24:
-	MOVD $106, R4
-	MOVD R5, R3
-	B l27
+	MUL R2, R4, R13
+	CMP R13, R6
+	BLO l33
+	SUB R13, R8, R14
+	CMP R2, R14
+	BLO l34
+	MUL R0, R4, R14
+	CMP R14, R9
+	BLO l35
+	SUB R14, R10, R15
+	CMP R0, R15
+	BLO l36
+	ADD R13<<2, R11, R15
+	ADD R14<<2, R12, R14
+	MOVD $0, R19
 l25:
-	MOVD $105, R4
-	MOVD R19, R3
-	MOVD R10, R14
-	B l27
+	ADD R19<<2, R5, R20
+	VMOV V0.B16, V1.B16
+	MOVD $0, R21
 l26:
-	MOVD $106, R4
-	MOVD R0, R3
+	MUL R0, R21, R22
+	ADD R19, R22, R13
+	CMP R13, R7
+	BLS l37
+	SUBS $11, R3
+	BLT yield7
+resume7:
+	FMOVS (R15)(R21<<2), F2
+	FMOVS (R20)(R22<<2), F3
+	FMADDS F3, F1, F2, F1
+	ADD $1, R21, R21
+	CMP R2, R21
+	BLT l26
+	FMOVS F1, (R14)(R19<<2)
+	SUBS $5, R3
+	BLT yield8
+resume8:
+	ADD $1, R19, R19
+	CMP R0, R19
+	BLT l25
+	SUBS $20, R3
+	BLT yield9
+resume9:
+	ADD $1, R4, R4
+	CMP R1, R4
+	BLT l24
+	MOVD $77, R3
+	MOVD $0, R4
+	MOVD $0, R13
+	MOVD R3, R1
+	MOVD R4, R7
+	B l32
 l27:
-	MOVD R4, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R14, 24(RSP)
+	MOVD $75, R1
+	MOVD R14, R7
+	MOVD R3, R13
+	B l32
+l28:
+	MOVD $76, R1
+	MOVD R2, R7
+	B l32
+l29:
+	MOVD $75, R1
+	MOVD R15, R7
+	MOVD R9, R13
+	B l32
+l30:
+	MOVD $76, R1
+	MOVD R0, R7
+	B l32
+l31:
+	MOVD $0, R26
+	B l17
+l32:
+	MOVD R1, 8(RSP)
+	MOVD R7, 16(RSP)
+	MOVD R13, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l28:
-	MOVD $105, R1
-	MOVD R14, R3
-	MOVD R7, R14
-	MOVD R1, R4
-	B l27
-l29:
-	MOVD $106, R1
-	MOVD R5, R3
-	MOVD R15, R14
-	MOVD R1, R4
-	B l27
-l30:
-	MOVD $105, R1
-	MOVD R15, R3
-	MOVD R10, R14
-	MOVD R1, R4
-	B l27
-l31:
-	MOVD $106, R1
-	MOVD R0, R3
-	MOVD R19, R14
-	MOVD R1, R4
-	B l27
-l32:
-	MOVD $107, R1
-	MOVD R14, R3
-	MOVD R6, R14
-	MOVD R1, R4
-	B l27
 l33:
-	MOVD R3, R9
-	B l15
+	MOVD $75, R3
+	MOVD R13, R4
+	MOVD R6, R13
+	MOVD R3, R1
+	MOVD R4, R7
+	B l32
 l34:
-	MOVD R3, R9
-	B l15
+	MOVD $76, R3
+	MOVD R2, R4
+	MOVD R14, R13
+	MOVD R3, R1
+	MOVD R4, R7
+	B l32
 l35:
-	MOVD R1, R9
-	B l15
+	MOVD $75, R3
+	MOVD R14, R4
+	MOVD R9, R13
+	MOVD R3, R1
+	MOVD R4, R7
+	B l32
 l36:
+	MOVD $76, R3
+	MOVD R0, R4
+	MOVD R15, R13
+	MOVD R3, R1
+	MOVD R4, R7
+	B l32
+l37:
+	MOVD $77, R3
+	MOVD R13, R4
+	MOVD R7, R13
+	MOVD R3, R1
+	MOVD R4, R7
+	B l32
+l38:
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	B l8
+l39:
+	VMOV V0.B16, V1.B16
+	B l14
+l40:
+	MOVD R11, R26
+	B l11
+l41:
 	VMOV V0.B16, V1.B16
 	B l20
-l37:
-	MOVD p6+48(FP), R4
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
-	MOVD p0+0(FP), R13
-	VMOVI $0, V0.B16
-	B l22
-l38:
-	VMOV V0.B16, V1.B16
-	B l12
 yield1:
-	MOVD R6, 32(RSP)
-	MOVD R15, 40(RSP)
-	MOVD R20, 48(RSP)
-	FMOVQ F1, 56(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R6, 136(RSP)
+	MOVD R7, 144(RSP)
+	MOVD R8, 152(RSP)
+	MOVD R10, 160(RSP)
+	MOVD R13, 168(RSP)
+	MOVD R14, 176(RSP)
+	MOVD R15, 184(RSP)
+	MOVD R19, 192(RSP)
+	MOVD R21, 200(RSP)
+	MOVD R22, 208(RSP)
+	MOVD R23, 216(RSP)
+	MOVD R24, 224(RSP)
+	MOVD R26, 232(RSP)
+	FMOVQ F1, 240(RSP)
+	FMOVQ F2, 256(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R3
-	MOVD R3, 72(RSP)
+	SUB R17, R20
+	MOVD R20, 272(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 80(RSP)
+	SUB R17, R25
+	MOVD R25, 280(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R19
-	MOVD R19, 88(RSP)
+	SUB R17, R3
+	MOVD R3, 288(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p9+72(FP), R0
-	MOVD p6+48(FP), R1
-	MOVD $0, R2
-	MOVD p10+80(FP), R5
-	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p8+64(FP), R9
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
-	MOVD p0+0(FP), R13
-	MOVD 40(RSP), R15
-	MOVD 48(RSP), R20
+	MOVD p10+80(FP), R2
+	MOVD p6+48(FP), R4
+	MOVD 128(RSP), R5
+	MOVD 136(RSP), R6
+	MOVD 144(RSP), R7
+	MOVD 152(RSP), R8
+	MOVD 160(RSP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 168(RSP), R13
+	MOVD 176(RSP), R14
+	MOVD 184(RSP), R15
+	MOVD 192(RSP), R19
+	MOVD 200(RSP), R21
+	MOVD 208(RSP), R22
+	MOVD 216(RSP), R23
+	MOVD 224(RSP), R24
+	MOVD 232(RSP), R26
 	VMOVI $0, V0.B16
-	FMOVQ 56(RSP), F1
-	MOVD 72(RSP), R3
+	FMOVQ 240(RSP), F1
+	FMOVQ 256(RSP), F2
+	MOVD 272(RSP), R20
 	MOVD p3+24(FP), R17
-	ADD R17, R3
-	MOVD 80(RSP), R14
+	ADD R17, R20
+	MOVD 280(RSP), R25
 	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD 88(RSP), R19
+	ADD R17, R25
+	MOVD 288(RSP), R3
 	MOVD p6+48(FP), R17
-	ADD R17, R19
-	MOVD $200000, R4
+	ADD R17, R3
+	MOVD $200000, R1
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
-	MOVD R15, 40(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R6, 136(RSP)
+	MOVD R7, 144(RSP)
+	MOVD R10, 152(RSP)
+	MOVD R13, 160(RSP)
+	MOVD R14, 168(RSP)
+	MOVD R15, 176(RSP)
+	MOVD R19, 184(RSP)
+	MOVD R21, 192(RSP)
+	MOVD R22, 200(RSP)
+	MOVD R23, 208(RSP)
+	MOVD R24, 216(RSP)
+	MOVD R26, 224(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R3
-	MOVD R3, 48(RSP)
+	SUB R17, R20
+	MOVD R20, 232(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 56(RSP)
+	SUB R17, R25
+	MOVD R25, 240(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p9+72(FP), R0
-	MOVD p6+48(FP), R1
-	MOVD $0, R2
-	MOVD p10+80(FP), R5
-	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p8+64(FP), R9
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
-	MOVD p0+0(FP), R13
-	MOVD 40(RSP), R15
+	MOVD p10+80(FP), R2
+	MOVD p6+48(FP), R4
+	MOVD 128(RSP), R5
+	MOVD 136(RSP), R6
+	MOVD 144(RSP), R7
+	MOVD 152(RSP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 160(RSP), R13
+	MOVD 168(RSP), R14
+	MOVD 176(RSP), R15
+	MOVD 184(RSP), R19
+	MOVD 192(RSP), R21
+	MOVD 200(RSP), R22
+	MOVD 208(RSP), R23
+	MOVD 216(RSP), R24
+	MOVD 224(RSP), R26
 	VMOVI $0, V0.B16
-	MOVD 48(RSP), R3
+	MOVD 232(RSP), R20
 	MOVD p3+24(FP), R17
-	ADD R17, R3
-	MOVD 56(RSP), R14
+	ADD R17, R20
+	MOVD 240(RSP), R25
 	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD $200000, R4
+	ADD R17, R25
+	MOVD $200000, R1
 	B resume2
 yield3:
-	MOVD R6, 32(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R6, 136(RSP)
+	MOVD R7, 144(RSP)
+	MOVD R8, 152(RSP)
+	MOVD R10, 160(RSP)
+	MOVD R11, 168(RSP)
+	MOVD R13, 176(RSP)
+	MOVD R14, 184(RSP)
+	MOVD R15, 192(RSP)
+	MOVD R19, 200(RSP)
+	MOVD R20, 208(RSP)
+	MOVD R21, 216(RSP)
+	MOVD R22, 224(RSP)
+	MOVD R23, 232(RSP)
+	MOVD R24, 240(RSP)
+	MOVD R26, 248(RSP)
+	FMOVQ F1, 256(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R25
+	MOVD R25, 272(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R3
+	MOVD R3, 280(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R12
+	MOVD R12, 288(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p9+72(FP), R0
-	MOVD p6+48(FP), R1
-	MOVD $0, R2
-	MOVD p10+80(FP), R5
-	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p8+64(FP), R9
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
-	MOVD p0+0(FP), R13
+	MOVD p10+80(FP), R2
+	MOVD p6+48(FP), R4
+	MOVD 128(RSP), R5
+	MOVD 136(RSP), R6
+	MOVD 144(RSP), R7
+	MOVD 152(RSP), R8
+	MOVD 160(RSP), R10
+	MOVD 168(RSP), R11
+	MOVD 176(RSP), R13
+	MOVD 184(RSP), R14
+	MOVD 192(RSP), R15
+	MOVD 200(RSP), R19
+	MOVD 208(RSP), R20
+	MOVD 216(RSP), R21
+	MOVD 224(RSP), R22
+	MOVD 232(RSP), R23
+	MOVD 240(RSP), R24
+	MOVD 248(RSP), R26
 	VMOVI $0, V0.B16
-	MOVD $200000, R4
+	FMOVQ 256(RSP), F1
+	MOVD 272(RSP), R25
+	MOVD p3+24(FP), R17
+	ADD R17, R25
+	MOVD 280(RSP), R3
+	MOVD p0+0(FP), R17
+	ADD R17, R3
+	MOVD 288(RSP), R12
+	MOVD p6+48(FP), R17
+	ADD R17, R12
+	MOVD $200000, R1
 	B resume3
 yield4:
-	MOVD R3, 32(RSP)
-	MOVD R20, 40(RSP)
-	MOVD R22, 48(RSP)
-	MOVD R23, 56(RSP)
-	FMOVQ F1, 64(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R6, 136(RSP)
+	MOVD R7, 144(RSP)
+	MOVD R19, 152(RSP)
+	MOVD R22, 160(RSP)
+	MOVD R23, 168(RSP)
+	MOVD R26, 176(RSP)
+	FMOVQ F1, 184(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R19
-	MOVD R19, 80(RSP)
+	SUB R17, R12
+	MOVD R12, 200(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 88(RSP)
+	SUB R17, R14
+	MOVD R14, 208(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R21
-	MOVD R21, 96(RSP)
+	SUB R17, R15
+	MOVD R15, 216(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p9+72(FP), R0
-	MOVD $0, R2
-	MOVD 32(RSP), R3
+	MOVD p10+80(FP), R2
 	MOVD p6+48(FP), R4
-	MOVD p10+80(FP), R5
-	MOVD p7+56(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p8+64(FP), R9
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
+	MOVD 128(RSP), R5
+	MOVD 136(RSP), R6
+	MOVD 144(RSP), R7
+	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R13
-	MOVD 40(RSP), R20
-	MOVD 48(RSP), R22
-	MOVD 56(RSP), R23
+	MOVD 152(RSP), R19
+	MOVD 160(RSP), R22
+	MOVD 168(RSP), R23
+	MOVD 176(RSP), R26
 	VMOVI $0, V0.B16
-	FMOVQ 64(RSP), F1
-	MOVD 80(RSP), R19
+	FMOVQ 184(RSP), F1
+	MOVD 200(RSP), R12
 	MOVD p3+24(FP), R17
-	ADD R17, R19
-	MOVD 88(RSP), R15
+	ADD R17, R12
+	MOVD 208(RSP), R14
 	MOVD p0+0(FP), R17
-	ADD R17, R15
-	MOVD 96(RSP), R21
+	ADD R17, R14
+	MOVD 216(RSP), R15
 	MOVD p6+48(FP), R17
-	ADD R17, R21
+	ADD R17, R15
 	MOVD $200000, R1
 	B resume4
 yield5:
-	MOVD R3, 32(RSP)
-	MOVD R20, 40(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R6, 136(RSP)
+	MOVD R7, 144(RSP)
+	MOVD R22, 152(RSP)
+	MOVD R23, 160(RSP)
+	MOVD R26, 168(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R19
-	MOVD R19, 48(RSP)
+	SUB R17, R12
+	MOVD R12, 176(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 56(RSP)
+	SUB R17, R14
+	MOVD R14, 184(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p9+72(FP), R0
-	MOVD $0, R2
-	MOVD 32(RSP), R3
+	MOVD p10+80(FP), R2
 	MOVD p6+48(FP), R4
-	MOVD p10+80(FP), R5
-	MOVD p7+56(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p8+64(FP), R9
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
+	MOVD 128(RSP), R5
+	MOVD 136(RSP), R6
+	MOVD 144(RSP), R7
+	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R13
-	MOVD 40(RSP), R20
+	MOVD 152(RSP), R22
+	MOVD 160(RSP), R23
+	MOVD 168(RSP), R26
 	VMOVI $0, V0.B16
-	MOVD 48(RSP), R19
+	MOVD 176(RSP), R12
 	MOVD p3+24(FP), R17
-	ADD R17, R19
-	MOVD 56(RSP), R15
+	ADD R17, R12
+	MOVD 184(RSP), R14
 	MOVD p0+0(FP), R17
-	ADD R17, R15
+	ADD R17, R14
 	MOVD $200000, R1
 	B resume5
 yield6:
-	MOVD R3, 32(RSP)
+	MOVD R5, 128(RSP)
+	MOVD R6, 136(RSP)
+	MOVD R7, 144(RSP)
+	MOVD R22, 152(RSP)
+	MOVD R23, 160(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p9+72(FP), R0
-	MOVD $0, R2
-	MOVD 32(RSP), R3
+	MOVD p10+80(FP), R2
 	MOVD p6+48(FP), R4
-	MOVD p10+80(FP), R5
-	MOVD p7+56(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p8+64(FP), R9
-	MOVD p1+8(FP), R10
-	MOVD p2+16(FP), R11
-	MOVD p3+24(FP), R12
+	MOVD 128(RSP), R5
+	MOVD 136(RSP), R6
+	MOVD 144(RSP), R7
+	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R13
+	MOVD 152(RSP), R22
+	MOVD 160(RSP), R23
 	VMOVI $0, V0.B16
 	MOVD $200000, R1
 	B resume6
+yield7:
+	MOVD R4, 128(RSP)
+	MOVD R19, 136(RSP)
+	MOVD R21, 144(RSP)
+	MOVD R22, 152(RSP)
+	FMOVQ F1, 160(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R15
+	MOVD R15, 176(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	MOVD R14, 184(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R20
+	MOVD R20, 192(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD 128(RSP), R4
+	MOVD p6+48(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p7+56(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 136(RSP), R19
+	MOVD 144(RSP), R21
+	MOVD 152(RSP), R22
+	VMOVI $0, V0.B16
+	FMOVQ 160(RSP), F1
+	MOVD 176(RSP), R15
+	MOVD p3+24(FP), R17
+	ADD R17, R15
+	MOVD 184(RSP), R14
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD 192(RSP), R20
+	MOVD p6+48(FP), R17
+	ADD R17, R20
+	MOVD $200000, R3
+	B resume7
+yield8:
+	MOVD R4, 128(RSP)
+	MOVD R19, 136(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R15
+	MOVD R15, 144(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	MOVD R14, 152(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD 128(RSP), R4
+	MOVD p6+48(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p7+56(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 136(RSP), R19
+	VMOVI $0, V0.B16
+	MOVD 144(RSP), R15
+	MOVD p3+24(FP), R17
+	ADD R17, R15
+	MOVD 152(RSP), R14
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD $200000, R3
+	B resume8
+yield9:
+	MOVD R4, 128(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD 128(RSP), R4
+	MOVD p6+48(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p7+56(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	VMOVI $0, V0.B16
+	MOVD $200000, R3
+	B resume9
 
 TEXT ·lanes_multiplyBlocks_NEON(SB), $6768-120
 	NO_LOCAL_POINTERS
@@ -32489,7 +22364,7 @@ TEXT ·lanes_multiplyBlocks_NEON(SB), $6768-120
 	CMP $0, R4
 	BLE l1
 	CMP $0, R6
-	BGT l73
+	BGT l75
 l1:
 	SUB $1, R2, R8
 	LSR $4, R8, R8
@@ -32501,7 +22376,7 @@ l1:
 	SUB R11, R0, R12
 	SUB R0, R11, R13
 	CMP $0, R6
-	BLE l72
+	BLE l74
 	MOVD R1, 32(RSP)
 	MOVD R2, 40(RSP)
 	MOVD R4, 48(RSP)
@@ -32539,22 +22414,16 @@ l3:
 	MOVD R9, 128(RSP)
 	MOVD p7+56(FP), R2
 	CMP R2, R5
-	BLS l4
-	MOVD 40(RSP), R10
-	CMP $0, R10
-	BLE l4
-	MOVD 48(RSP), R11
-	CMP $0, R11
-	BGT l75
-l4:
+	BHI l4
 	CMP R2, R1
 	BLS l5
+l4:
 	MOVD 40(RSP), R10
 	CMP $0, R10
 	BLE l5
 	MOVD 48(RSP), R11
 	CMP $0, R11
-	BGT l75
+	BGT l77
 l5:
 	// matmul.go:138: dst[j] = src[j]
 	LSL $2, R5, R10
@@ -32564,7 +22433,7 @@ l5:
 	LSL $2, R0, R12
 	MOVD 48(RSP), R14
 	CMP $0, R14
-	BLE l266
+	BLE l262
 	MOVD R10, 136(RSP)
 	MOVD R11, 144(RSP)
 	MOVD R12, 152(RSP)
@@ -32583,7 +22452,7 @@ l7:
 	CSEL LT, R1, R4, R3
 	MOVD 40(RSP), R5
 	CMP $0, R5
-	BLE l265
+	BLE l261
 	MOVD R3, 168(RSP)
 	MOVD $0, R0
 	MOVD R0, 176(RSP)
@@ -32630,7 +22499,7 @@ l9:
 	MOVD 120(RSP), R1
 	// matmul.go:117: for r := range rows {
 	CMP $0, R1
-	BLE l259
+	BLE l255
 	MOVD p12+96(FP), R4
 	MOVD 72(RSP), R5
 	MOVD $8192, R20
@@ -32775,8 +22644,9 @@ l25:
 	MOVD R14, 208(RSP)
 	MOVD R19, 216(RSP)
 	MOVD R25, 248(RSP)
+	MOVD R13, 104(RSP)
 	MOVD 160(RSP), R0
-	B l69
+	B l71
 l26:
 	MOVD p10+80(FP), R2
 	// matmul.go:100: out, stride := c[i*n+j:], n
@@ -32784,29 +22654,32 @@ l26:
 	MOVD R5, 296(RSP)
 	MOVD 176(RSP), R6
 	ADD R6, R5, R7
-	MOVD R7, 304(RSP)
 	MOVD p1+8(FP), R1
 	CMP R7, R1
-	BLO l210
+	BLO l208
 	MOVD p9+72(FP), R4
 	// matmul.go:99: rows := min(tileRows, m-i)
 	SUB R0, R4, R8
 	CMP $6, R8
 	MOVD $6, R9
 	CSEL LT, R8, R9, R8
+	MOVD R8, 304(RSP)
 	SUB R7, R1, R10
 	MOVD R10, 312(RSP)
-	MOVD 184(RSP), R11
-	CMP $16, R11
-	BGE l41
-	MOVD 192(RSP), R12
-	ADD R5<<2, R12, R14
+	MOVD p2+16(FP), R11
+	SUB R7, R11, R12
+	MOVD R12, 320(RSP)
+	MOVD 184(RSP), R14
+	CMP $16, R14
+	BGE l42
+	MOVD 192(RSP), R7
+	ADD R5<<2, R7, R15
 	MOVD p0+0(FP), R19
-	ADD R14, R19, R15
-	MOVD 264(RSP), R20
-	SUB R5<<2, R20, R21
+	ADD R15, R19, R20
+	MOVD 264(RSP), R21
+	SUB R5<<2, R21, R22
 	CMP $0, R8
-	BLE l261
+	BLE l257
 	MOVD $192, R1
 	MOVD 216(RSP), R5
 	MOVD 208(RSP), R6
@@ -32815,23 +22688,24 @@ l26:
 	MOVD 200(RSP), R12
 	MOVD 248(RSP), R25
 	MOVD $0, R3
+	MOVD 104(RSP), R13
 	B l28
 l27:
 	MOVD $192, R1
 	MOVD p10+80(FP), R2
 l28:
-	CMP $16, R11
+	CMP $16, R14
 	BNE l29
-	MUL R2, R3, R20
-	CMP R20, R10
+	MUL R2, R3, R11
+	CMP R11, R10
 	BLO l142
-	SUB R20, R10, R22
-	CMP $15, R22
+	SUB R11, R10, R21
+	CMP $15, R21
 	BLS l143
 	LSL $2, R3, R4
-	ADD R20<<2, R15, R20
-	FLDPQ (R20), (F1, F2)
-	FLDPQ 32(R20), (F3, F4)
+	ADD R11<<2, R20, R11
+	FLDPQ (R11), (F1, F2)
+	FLDPQ 32(R11), (F3, F4)
 	ADD R4<<4, R7, R4
 	FMOVQ F1, 32768(R4)
 	FMOVQ F2, 32784(R4)
@@ -32846,34 +22720,34 @@ l29:
 	FMOVQ F0, 32800(R4)
 	FMOVQ F0, 32816(R4)
 	SUB R3<<4, R1, R4
-	CMP R11, R4
+	CMP R14, R4
 	BLO l146
-	MUL R2, R3, R20
-	CMP R20, R10
+	MUL R2, R3, R11
+	CMP R11, R10
 	BLO l147
-	SUB R20, R10, R22
+	SUB R11, R10, R21
 	LSL $6, R3, R23
-	CMP R22, R12
+	CMP R21, R12
 	BLO l30
-	CMP $0, R11
+	CMP $0, R14
 	BGT l148
 l30:
 	CBZ R5, l37
-	ADD R23, R21, R4
-	SUB R20<<2, R4, R4
+	ADD R23, R22, R4
+	SUB R11<<2, R4, R4
 	ADD R4, R9, R4
-	MOVD R4, 320(RSP)
-	MOVD $32767, R22
-	ADD R22, R4, R24
+	MOVD R4, 328(RSP)
+	MOVD $32767, R21
+	ADD R21, R4, R24
 	MOVD 224(RSP), R26
 	CMP R26, R24
 	BLO l151
 	MOVD 232(RSP), R24
 	CBZ R24, l32
-	ADD R20<<2, R14, R0
+	ADD R11<<2, R15, R0
 	ADD R0, R19, R0
 	ADD R23, R7, R4
-	MOVD 240(RSP), R22
+	MOVD 240(RSP), R21
 	MOVD $0, R1
 l31:
 	FLDPQ (R0), (F1, F2)
@@ -32883,7 +22757,7 @@ l31:
 	FMOVQ F3, 32800(R4)
 	FMOVQ F4, 32816(R4)
 	ADD $16, R1, R1
-	CMP R22, R1
+	CMP R21, R1
 	BLT l31
 	B l33
 l32:
@@ -32891,9 +22765,9 @@ l32:
 l33:
 	CMP R6, R1
 	BGE l38
-	ADD R20<<2, R14, R4
+	ADD R11<<2, R15, R4
 	ADD R4, R19, R4
-	ADD R23, R7, R22
+	ADD R23, R7, R21
 	MOVD 256(RSP), R2
 l34:
 	CMP R25, R1
@@ -32901,7 +22775,7 @@ l34:
 l35:
 	ADD R1<<2, R4, R0
 	FMOVQ (R0), F1
-	ADD R1<<2, R22, R0
+	ADD R1<<2, R21, R0
 	FMOVQ F1, 32768(R0)
 	ADD $4, R1, R1
 	CMP R25, R1
@@ -32913,20 +22787,20 @@ l36:
 l37:
 	MOVD $0, R1
 l38:
-	ADD R20<<2, R14, R2
+	ADD R11<<2, R15, R2
 	ADD R2, R19, R2
 	ADD R23, R7, R4
-	CMP R11, R1
+	CMP R14, R1
 	BGE l40
 l39:
 	FMOVS (R2)(R1<<2), F1
-	ADD R1<<2, R4, R20
-	FMOVS F1, 32768(R20)
+	ADD R1<<2, R4, R11
+	FMOVS F1, 32768(R11)
 	SUBS $6, R13
 	BLT yield3
 resume3:
 	ADD $1, R1, R1
-	CMP R11, R1
+	CMP R14, R1
 	BLT l39
 l40:
 	SUBS $395, R13
@@ -32936,231 +22810,233 @@ resume4:
 	CMP R8, R3
 	BLT l27
 l41:
-	MOVD p11+88(FP), R9
-	MOVD 288(RSP), R0
-	MUL R9, R0, R3
-	MOVD 96(RSP), R14
-	ADD R14, R3, R5
-	MOVD p4+32(FP), R19
-	CMP R5, R19
-	BLO l153
-	SUB R5, R19, R6
-	// matmul.go:148: left[r] = a[min(r, rows-1)*aStride:][:depth]
-	SUB $1, R8, R7
-	CMP $0, R7
-	CSEL LT, R7, ZR, R12
-	MUL R9, R12, R15
-	CMP R15, R6
-	BLO l154
-	MOVD p5+40(FP), R1
-	SUB R5, R1, R5
-	SUB R15, R5, R4
-	MOVD 120(RSP), R20
-	CMP R20, R4
-	BLO l155
-	CMP $16, R11
-	MOVD $192, R2
-	CSEL LT, R2, R10, R21
-	MOVD 304(RSP), R22
-	LSL $2, R22, R4
-	CMP $16, R11
-	MOVD $32768, R23
-	CSEL LT, R23, R4, R24
-	MOVD 128(RSP), R4
-	// matmul.go:149: if resume {
-	CBZ R4, l42
-	MOVD 272(RSP), R25
-	// matmul.go:150: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
-	MUL R25, R12, R26
-	CMP R26, R21
-	BLO l156
-	SUB R26, R21, R23
-	ADD R26<<2, R24, R26
-	CMP $15, R23
-	BLS l157
-	MOVD 280(RSP), R23
-	ADD R26, R23, R26
-	FLDPQ (R26), (F1, F2)
-	FLDPQ 32(R26), (F3, F4)
+	MOVD $32768, R7
+	MOVD $192, R3
+	MOVD $192, R5
 	B l43
 l42:
+	LSL $2, R7, R7
+	MOVD R10, R3
+	MOVD R12, R5
+	MOVD 104(RSP), R13
+l43:
+	MOVD p11+88(FP), R9
+	MOVD 288(RSP), R0
+	MUL R9, R0, R6
+	MOVD 96(RSP), R11
+	ADD R11, R6, R12
+	MOVD p4+32(FP), R19
+	CMP R12, R19
+	BLO l153
+	SUB R12, R19, R15
+	// matmul.go:148: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	SUB $1, R8, R20
+	CMP $0, R20
+	CSEL LT, R20, ZR, R21
+	MUL R9, R21, R22
+	CMP R22, R15
+	BLO l154
+	MOVD p5+40(FP), R1
+	SUB R12, R1, R12
+	SUB R22, R12, R4
+	MOVD 120(RSP), R23
+	CMP R23, R4
+	BLO l155
+	MOVD 128(RSP), R4
+	// matmul.go:149: if resume {
+	CBZ R4, l44
+	MOVD 272(RSP), R24
+	// matmul.go:150: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	MUL R24, R21, R25
+	CMP R25, R3
+	BLO l156
+	SUB R25, R3, R26
+	ADD R25<<2, R7, R25
+	CMP $15, R26
+	BLS l157
+	MOVD 280(RSP), R26
+	ADD R25, R26, R2
+	FLDPQ (R2), (F1, F2)
+	FLDPQ 32(R2), (F3, F4)
+	B l45
+l44:
 	VMOV V0.B16, V1.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V4.B16
-l43:
-	CMP $1, R7
-	MOVD $1, R23
-	CSEL LT, R7, R23, R25
-	MUL R9, R25, R26
-	CMP R26, R6
+l45:
+	CMP $1, R20
+	MOVD $1, R2
+	CSEL LT, R20, R2, R24
+	MUL R9, R24, R25
+	CMP R25, R15
 	BLO l160
-	SUB R26, R5, R23
-	CMP R20, R23
+	SUB R25, R12, R26
+	CMP R23, R26
 	BLO l161
-	CBZ R4, l44
-	MOVD 272(RSP), R23
-	MUL R23, R25, R1
-	CMP R1, R21
+	CBZ R4, l46
+	MOVD 272(RSP), R26
+	MUL R26, R24, R2
+	CMP R2, R3
 	BLO l162
-	SUB R1, R21, R19
-	ADD R1<<2, R24, R1
-	CMP $15, R19
+	SUB R2, R3, R1
+	ADD R2<<2, R7, R2
+	CMP $15, R1
 	BLS l163
-	MOVD 280(RSP), R19
-	ADD R1, R19, R1
-	FLDPQ (R1), (F5, F6)
-	FLDPQ 32(R1), (F7, F8)
-	B l45
-l44:
+	MOVD 280(RSP), R1
+	ADD R2, R1, R2
+	FLDPQ (R2), (F5, F6)
+	FLDPQ 32(R2), (F7, F8)
+	B l47
+l46:
 	VMOV V0.B16, V5.B16
 	VMOV V0.B16, V6.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V8.B16
-l45:
-	CMP $2, R7
+l47:
+	CMP $2, R20
 	MOVD $2, R1
-	CSEL LT, R7, R1, R19
-	MUL R9, R19, R23
-	CMP R23, R6
+	CSEL LT, R20, R1, R26
+	MUL R9, R26, R2
+	CMP R2, R15
+	BLO l166
+	SUB R2, R12, R1
+	CMP R23, R1
 	BLO l167
-	SUB R23, R5, R1
-	CMP R20, R1
-	BLO l168
-	CBZ R4, l46
+	CBZ R4, l48
 	MOVD 272(RSP), R1
-	MUL R1, R19, R14
-	CMP R14, R21
-	BLO l169
-	SUB R14, R21, R0
-	ADD R14<<2, R24, R14
-	CMP $15, R0
-	BLS l170
-	MOVD 280(RSP), R0
-	ADD R14, R0, R14
-	FLDPQ (R14), (F9, F10)
-	FLDPQ 32(R14), (F11, F12)
-	B l47
-l46:
+	MUL R1, R26, R19
+	CMP R19, R3
+	BLO l168
+	SUB R19, R3, R11
+	ADD R19<<2, R7, R19
+	CMP $15, R11
+	BLS l169
+	MOVD 280(RSP), R11
+	ADD R19, R11, R19
+	FLDPQ (R19), (F9, F10)
+	FLDPQ 32(R19), (F11, F12)
+	B l49
+l48:
 	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V10.B16
 	VMOV V0.B16, V11.B16
 	VMOV V0.B16, V12.B16
-l47:
-	CMP $3, R7
+l49:
+	CMP $3, R20
 	MOVD $3, R1
-	CSEL LT, R7, R1, R14
-	MUL R9, R14, R0
-	CMP R0, R6
+	CSEL LT, R20, R1, R11
+	MUL R9, R11, R19
+	CMP R19, R15
 	BLO l173
-	SUB R0, R5, R1
-	CMP R20, R1
-	BLO l168
-	CBZ R4, l48
+	SUB R19, R12, R1
+	CMP R23, R1
+	BLO l167
+	CBZ R4, l50
 	MOVD 272(RSP), R1
-	MUL R1, R14, R2
-	CMP R2, R21
+	MUL R1, R11, R0
+	CMP R0, R3
 	BLO l174
-	SUB R2, R21, R11
-	ADD R2<<2, R24, R2
-	CMP $15, R11
+	SUB R0, R3, R14
+	ADD R0<<2, R7, R0
+	CMP $15, R14
 	BLS l175
-	MOVD 280(RSP), R11
-	ADD R2, R11, R2
-	FLDPQ (R2), (F13, F14)
-	FLDPQ 32(R2), (F15, F16)
-	B l49
-l48:
+	MOVD 280(RSP), R14
+	ADD R0, R14, R0
+	FLDPQ (R0), (F13, F14)
+	FLDPQ 32(R0), (F15, F16)
+	B l51
+l50:
 	VMOV V0.B16, V13.B16
 	VMOV V0.B16, V14.B16
 	VMOV V0.B16, V15.B16
 	VMOV V0.B16, V16.B16
-l49:
-	CMP $4, R7
+l51:
+	CMP $4, R20
 	MOVD $4, R1
-	CSEL LT, R7, R1, R11
-	MUL R9, R11, R2
-	CMP R2, R6
-	BLO l179
-	SUB R2, R5, R1
-	CMP R20, R1
-	BLO l180
-	CBZ R4, l50
+	CSEL LT, R20, R1, R14
+	MUL R9, R14, R0
+	CMP R0, R15
+	BLO l178
+	SUB R0, R12, R1
+	CMP R23, R1
+	BLO l167
+	CBZ R4, l52
 	MOVD 272(RSP), R1
-	MUL R1, R11, R22
-	CMP R22, R21
-	BLO l181
-	SUB R22, R21, R10
-	ADD R22<<2, R24, R22
-	CMP $15, R10
-	BLS l182
-	MOVD 280(RSP), R10
-	ADD R22, R10, R22
-	FLDPQ (R22), (F17, F18)
-	FLDPQ 32(R22), (F19, F20)
-	B l51
-l50:
+	MUL R1, R14, R10
+	CMP R10, R3
+	BLO l179
+	SUB R10, R3, R8
+	ADD R10<<2, R7, R10
+	CMP $15, R8
+	BLS l180
+	MOVD 280(RSP), R8
+	ADD R10, R8, R10
+	FLDPQ (R10), (F17, F18)
+	FLDPQ 32(R10), (F19, F20)
+	B l53
+l52:
 	VMOV V0.B16, V17.B16
 	VMOV V0.B16, V18.B16
 	VMOV V0.B16, V19.B16
 	VMOV V0.B16, V20.B16
-l51:
-	CMP $5, R7
+l53:
+	CMP $5, R20
 	MOVD $5, R1
-	CSEL LT, R7, R1, R7
-	MUL R9, R7, R10
-	CMP R10, R6
+	CSEL LT, R20, R1, R8
+	MUL R9, R8, R10
+	CMP R10, R15
+	BLO l183
+	SUB R10, R12, R12
+	CMP R23, R12
+	BLO l184
+	CBZ R4, l54
+	MOVD 272(RSP), R12
+	MUL R12, R8, R15
+	CMP R15, R3
 	BLO l185
-	SUB R10, R5, R5
-	CMP R20, R5
-	BLO l186
-	CBZ R4, l52
-	MOVD 272(RSP), R5
-	MUL R5, R7, R6
-	CMP R6, R21
-	BLO l187
-	SUB R6, R21, R22
-	ADD R6<<2, R24, R6
-	CMP $15, R22
-	BLS l188
-	MOVD 280(RSP), R22
-	ADD R6, R22, R6
-	FLDPQ (R6), (F21, F22)
-	FLDPQ 32(R6), (F23, F24)
-	B l53
-l52:
+	SUB R15, R3, R20
+	ADD R15<<2, R7, R15
+	CMP $15, R20
+	BLS l186
+	MOVD 280(RSP), R20
+	ADD R15, R20, R15
+	FLDPQ (R15), (F21, F22)
+	FLDPQ 32(R15), (F23, F24)
+	B l55
+l54:
 	VMOV V0.B16, V21.B16
 	VMOV V0.B16, V22.B16
 	VMOV V0.B16, V23.B16
 	VMOV V0.B16, V24.B16
-l53:
-	MOVD 152(RSP), R5
-	ADD R3<<2, R5, R3
-	ADD R15<<2, R3, R6
-	MOVD p3+24(FP), R15
-	ADD R6, R15, R6
-	ADD R26<<2, R3, R22
-	ADD R22, R15, R22
-	ADD R23<<2, R3, R23
-	ADD R23, R15, R23
-	ADD R0<<2, R3, R26
-	ADD R26, R15, R26
-	ADD R2<<2, R3, R2
-	ADD R2, R15, R2
-	ADD R10<<2, R3, R3
-	ADD R3, R15, R3
+l55:
+	MOVD 152(RSP), R12
+	ADD R6<<2, R12, R6
+	ADD R22<<2, R6, R15
+	MOVD p3+24(FP), R20
+	ADD R15, R20, R15
+	ADD R25<<2, R6, R22
+	ADD R22, R20, R22
+	ADD R2<<2, R6, R2
+	ADD R2, R20, R2
+	ADD R19<<2, R6, R19
+	ADD R19, R20, R19
+	ADD R0<<2, R6, R25
+	ADD R25, R20, R25
+	ADD R10<<2, R6, R6
+	ADD R6, R20, R6
 	// matmul.go:153: for p := range depth {
-	CMP $0, R20
-	BLE l262
-	MOVD p12+96(FP), R15
+	CMP $0, R23
+	BLE l258
+	MOVD p12+96(FP), R20
 	MOVD $0, R10
 	PCALIGN $16
-l54:
+l56:
 	// matmul.go:155: x := left[r][p]
 	LSL $2, R10, R0
-	FMOVS (R6)(R10<<2), F25
+	FMOVS (R15)(R10<<2), F25
 	// matmul.go:158: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
-	ADD R0<<4, R15, R0
+	ADD R0<<4, R20, R0
 	FLDPQ (R0), (F26, F27)
 	WORD $0x4f991341 // fmla v1.4s, v26.4s, v25.s[0]
 	WORD $0x4f991362 // fmla v2.4s, v27.4s, v25.s[0]
@@ -33175,28 +23051,28 @@ l54:
 	WORD $0x4f991387 // fmla v7.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a8 // fmla v8.4s, v29.4s, v25.s[0]
 	// matmul.go:155
-	FMOVS (R23)(R10<<2), F25
+	FMOVS (R2)(R10<<2), F25
 	// matmul.go:158
 	WORD $0x4f991349 // fmla v9.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136a // fmla v10.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138b // fmla v11.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913ac // fmla v12.4s, v29.4s, v25.s[0]
 	// matmul.go:155
-	FMOVS (R26)(R10<<2), F25
+	FMOVS (R19)(R10<<2), F25
 	// matmul.go:158
 	WORD $0x4f99134d // fmla v13.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136e // fmla v14.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138f // fmla v15.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b0 // fmla v16.4s, v29.4s, v25.s[0]
 	// matmul.go:155
-	FMOVS (R2)(R10<<2), F25
+	FMOVS (R25)(R10<<2), F25
 	// matmul.go:158
 	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
 	WORD $0x4f991372 // fmla v18.4s, v27.4s, v25.s[0]
 	WORD $0x4f991393 // fmla v19.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b4 // fmla v20.4s, v29.4s, v25.s[0]
 	// matmul.go:155
-	FMOVS (R3)(R10<<2), F25
+	FMOVS (R6)(R10<<2), F25
 	// matmul.go:158
 	WORD $0x4f991355 // fmla v21.4s, v26.4s, v25.s[0]
 	WORD $0x4f991376 // fmla v22.4s, v27.4s, v25.s[0]
@@ -33207,204 +23083,200 @@ l54:
 resume5:
 	// matmul.go:153: for p := range depth {
 	ADD $1, R10, R10
-	CMP R20, R10
-	BLT l54
-l55:
-	MOVD 272(RSP), R3
+	CMP R23, R10
+	BLT l56
+l57:
+	MOVD 272(RSP), R6
 	// matmul.go:163: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
-	MUL R3, R12, R6
-	CMP R6, R21
-	BLO l191
-	MOVD 304(RSP), R2
-	MOVD p2+16(FP), R10
-	// matmul.go:100: out, stride := c[i*n+j:], n
-	SUB R2, R10, R12
-	MOVD 184(RSP), R22
-	// matmul.go:101: if cols < width {
-	CMP $16, R22
-	MOVD $192, R2
-	CSEL LT, R2, R12, R23
-	SUB R6, R23, R26
-	CMP $16, R26
-	BLO l192
-	ADD R6<<2, R24, R6
-	MOVD 280(RSP), R26
+	MUL R6, R21, R10
+	CMP R10, R3
+	BLO l189
+	SUB R10, R5, R15
+	CMP $16, R15
+	BLO l190
+	ADD R10<<2, R7, R2
+	MOVD 280(RSP), R10
 	// matmul.go:138: dst[j] = src[j]
-	ADD R6, R26, R6
-	FSTPQ (F1, F2), (R6)
-	FSTPQ (F3, F4), 32(R6)
-	MUL R3, R25, R6
-	CMP R6, R21
-	BLO l193
-	SUB R6, R23, R25
-	CMP $16, R25
-	BLO l194
-	ADD R6<<2, R24, R6
-	ADD R6, R26, R6
-	FSTPQ (F5, F6), (R6)
-	FSTPQ (F7, F8), 32(R6)
-	MUL R3, R19, R6
-	CMP R6, R21
-	BLO l193
-	SUB R6, R23, R19
+	ADD R2, R10, R2
+	FSTPQ (F1, F2), (R2)
+	FSTPQ (F3, F4), 32(R2)
+	MUL R6, R24, R15
+	CMP R15, R3
+	BLO l191
+	SUB R15, R5, R19
 	CMP $16, R19
-	BLO l195
-	ADD R6<<2, R24, R6
-	ADD R6, R26, R6
-	FSTPQ (F9, F10), (R6)
-	FSTPQ (F11, F12), 32(R6)
-	MUL R3, R14, R6
-	CMP R6, R21
+	BLO l192
+	ADD R15<<2, R7, R2
+	ADD R2, R10, R2
+	FSTPQ (F5, F6), (R2)
+	FSTPQ (F7, F8), 32(R2)
+	MUL R6, R26, R15
+	CMP R15, R3
+	BLO l191
+	SUB R15, R5, R19
+	CMP $16, R19
+	BLO l192
+	ADD R15<<2, R7, R2
+	ADD R2, R10, R2
+	FSTPQ (F9, F10), (R2)
+	FSTPQ (F11, F12), 32(R2)
+	MUL R6, R11, R11
+	CMP R11, R3
 	BLO l193
-	SUB R6, R23, R14
+	SUB R11, R5, R15
+	CMP $16, R15
+	BLO l190
+	ADD R11<<2, R7, R2
+	ADD R2, R10, R2
+	FSTPQ (F13, F14), (R2)
+	FSTPQ (F15, F16), 32(R2)
+	MUL R6, R14, R11
+	CMP R11, R3
+	BLO l193
+	SUB R11, R5, R14
 	CMP $16, R14
+	BLO l194
+	ADD R11<<2, R7, R2
+	ADD R2, R10, R2
+	FSTPQ (F17, F18), (R2)
+	FSTPQ (F19, F20), 32(R2)
+	MUL R6, R8, R8
+	CMP R8, R3
+	BLO l195
+	SUB R8, R5, R3
+	CMP $16, R3
 	BLO l196
-	ADD R6<<2, R24, R6
-	ADD R6, R26, R6
-	FSTPQ (F13, F14), (R6)
-	FSTPQ (F15, F16), 32(R6)
-	MUL R3, R11, R6
-	CMP R6, R21
-	BLO l193
-	SUB R6, R23, R11
-	CMP $16, R11
-	BLO l197
-	ADD R6<<2, R24, R6
-	ADD R6, R26, R6
-	FSTPQ (F17, F18), (R6)
-	FSTPQ (F19, F20), 32(R6)
-	MUL R3, R7, R6
-	CMP R6, R21
-	BLO l193
-	SUB R6, R23, R7
-	CMP $16, R7
-	BLO l198
-	ADD R6<<2, R24, R6
-	ADD R6, R26, R6
-	FSTPQ (F21, F22), (R6)
-	FSTPQ (F23, F24), 32(R6)
+	ADD R8<<2, R7, R2
+	ADD R2, R10, R2
+	FSTPQ (F21, F22), (R2)
+	FSTPQ (F23, F24), 32(R2)
+	MOVD 184(RSP), R14
 	// matmul.go:106: if cols < width {
-	CMP $16, R22
-	BGE l68
-	MOVD 296(RSP), R6
-	MOVD 264(RSP), R7
+	CMP $16, R14
+	BGE l70
+	MOVD 296(RSP), R2
+	MOVD 264(RSP), R3
 	// matmul.go:137: for j := range dst {
-	SUB R6<<2, R7, R11
-	MOVD 192(RSP), R14
-	ADD R6<<2, R14, R6
+	SUB R2<<2, R3, R5
+	MOVD 192(RSP), R7
+	ADD R2<<2, R7, R8
+	MOVD 304(RSP), R11
 	// matmul.go:130: for r := range rows {
-	CMP $0, R8
-	BLE l264
+	CMP $0, R11
+	BLE l260
 	MOVD $-32769, R1
 	MOVD p10+80(FP), R2
-	MOVD 216(RSP), R5
-	MOVD 208(RSP), R7
-	MOVD 88(RSP), R9
+	MOVD 320(RSP), R6
+	MOVD 216(RSP), R7
+	MOVD 208(RSP), R9
 	MOVD 312(RSP), R10
+	MOVD 88(RSP), R12
 	MOVD p0+0(FP), R19
 	MOVD 248(RSP), R25
 	MOVD 224(RSP), R26
 	MOVD $0, R3
-	B l57
-l56:
+	B l59
+l58:
 	MOVD $-32769, R1
 	MOVD p10+80(FP), R2
-l57:
+l59:
 	// matmul.go:131: moveRow(dst[r*stride:][:cols], src[r*width:])
-	MUL R2, R3, R14
-	CMP R14, R10
-	BLO l199
-	SUB R14, R12, R4
-	CMP R22, R4
-	BLO l200
+	MUL R2, R3, R15
+	CMP R15, R10
+	BLO l197
+	SUB R15, R6, R4
+	CMP R14, R4
+	BLO l198
 	LSL $6, R3, R4
-	CBZ R5, l64
-	ADD R4, R11, R20
-	SUB R14<<2, R20, R20
-	SUB R20, R9, R21
-	ADD R1, R21, R21
-	CMP R26, R21
-	BLO l201
+	CBZ R7, l66
+	ADD R4, R5, R21
+	SUB R15<<2, R21, R21
+	SUB R21, R12, R22
+	ADD R1, R22, R22
+	CMP R26, R22
+	BLO l199
 	MOVD 232(RSP), R24
-	CBZ R24, l59
-	ADD R4, R15, R21
-	ADD R14<<2, R6, R23
+	CBZ R24, l61
+	ADD R4, R20, R22
+	ADD R15<<2, R8, R23
 	ADD R23, R19, R23
 	MOVD 240(RSP), R1
 	MOVD $0, R0
-l58:
-	FMOVQ 32768(R21), F1
-	FMOVQ 32784(R21), F2
-	FMOVQ 32800(R21), F3
-	FMOVQ 32816(R21), F4
+l60:
+	FMOVQ 32768(R22), F1
+	FMOVQ 32784(R22), F2
+	FMOVQ 32800(R22), F3
+	FMOVQ 32816(R22), F4
 	FSTPQ (F1, F2), (R23)
 	FSTPQ (F3, F4), 32(R23)
 	ADD $16, R0, R0
 	CMP R1, R0
-	BLT l58
-	B l60
-l59:
+	BLT l60
+	B l62
+l61:
 	MOVD $0, R0
-l60:
-	CMP R7, R0
-	BGE l65
-	ADD R4, R15, R21
-	ADD R14<<2, R6, R23
+l62:
+	CMP R9, R0
+	BGE l67
+	ADD R4, R20, R22
+	ADD R15<<2, R8, R23
 	ADD R23, R19, R23
 	MOVD 256(RSP), R2
-l61:
+l63:
 	CMP R25, R0
-	BGE l63
-l62:
-	ADD R0<<2, R21, R1
+	BGE l65
+l64:
+	ADD R0<<2, R22, R1
 	FMOVQ 32768(R1), F1
 	ADD R0<<2, R23, R1
 	FMOVQ F1, (R1)
 	ADD $4, R0, R0
 	CMP R25, R0
-	BLT l62
-l63:
-	CMP R7, R0
-	BLT l202
-	B l65
-l64:
-	MOVD $0, R0
+	BLT l64
 l65:
-	ADD R4, R15, R2
-	ADD R14<<2, R6, R4
-	ADD R4, R19, R4
-	CMP R22, R0
-	BGE l67
+	CMP R9, R0
+	BLT l200
+	B l67
 l66:
-	ADD R0<<2, R2, R14
-	FMOVS 32768(R14), F1
+	MOVD $0, R0
+l67:
+	ADD R4, R20, R2
+	ADD R15<<2, R8, R4
+	ADD R4, R19, R4
+	CMP R14, R0
+	BGE l69
+l68:
+	ADD R0<<2, R2, R15
+	FMOVS 32768(R15), F1
 	FMOVS F1, (R4)(R0<<2)
 	SUBS $6, R13
 	BLT yield6
 resume6:
 	ADD $1, R0, R0
-	CMP R22, R0
-	BLT l66
-l67:
+	CMP R14, R0
+	BLT l68
+l69:
 	SUBS $104, R13
 	BLT yield7
 resume7:
 	ADD $1, R3, R3
-	CMP R8, R3
-	BLT l56
-l68:
+	CMP R11, R3
+	BLT l58
+l70:
 	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
-	SUBS $11847, R13
+	SUBS $11844, R13
 	BLT yield8
 resume8:
 	MOVD 288(RSP), R0
 	ADD $6, R0, R0
-l69:
+	MOVD R13, 104(RSP)
+l71:
 	MOVD R0, 288(RSP)
 	MOVD 168(RSP), R3
 	CMP R0, R3
 	BGT l26
-	SUBS $11874, R13
+	MOVD 104(RSP), R13
+	SUBS $11871, R13
 	BLT yield9
 resume9:
 	MOVD 176(RSP), R0
@@ -33413,7 +23285,7 @@ resume9:
 	MOVD 40(RSP), R1
 	CMP R1, R0
 	BLT l8
-l70:
+l72:
 	SUBS $4, R13
 	BLT yield10
 resume10:
@@ -33423,8 +23295,8 @@ resume10:
 	MOVD 48(RSP), R2
 	CMP R2, R0
 	BLT l6
-l71:
-	SUBS $23, R13
+l73:
+	SUBS $21, R13
 	BLT yield11
 resume11:
 	MOVD 96(RSP), R14
@@ -33433,54 +23305,49 @@ resume11:
 	MOVD 56(RSP), R0
 	CMP R0, R14
 	BLT l2
-l72:
-	RET
-l73:
 l74:
-	MOVD $109, R1
+	RET
+l75:
+l76:
+	MOVD $79, R1
 	MOVD $0, R2
 	MOVD $0, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l75:
+	B l201
+l77:
 	LSL $2, R5, R6
 	LSL $2, R0, R12
-	CMP $0, R11
-	BLE l131
 	MOVD R6, 136(RSP)
 	MOVD R12, 144(RSP)
 	MOVD $0, R0
 	MOVD R0, 152(RSP)
-	B l77
-l76:
+	B l79
+l78:
 	MOVD R1, 152(RSP)
 	MOVD R13, 104(RSP)
-l77:
+l79:
 	MOVD 152(RSP), R0
 	ADD $258, R0, R1
 	MOVD p9+72(FP), R5
 	CMP R5, R1
 	CSEL LT, R1, R5, R3
-	MOVD 40(RSP), R6
-	CMP $0, R6
-	BLE l257
 	MOVD R3, 160(RSP)
 	MOVD $0, R0
 	MOVD R0, 168(RSP)
-	B l79
-l78:
+	B l81
+l80:
 	MOVD R6, 168(RSP)
 	MOVD R13, 104(RSP)
-l79:
+l81:
 	MOVD 32(RSP), R0
-	CBZ R0, l74
+	CBZ R0, l76
 	MOVD 168(RSP), R3
 	MOVD 112(RSP), R5
 	ADD R3, R5, R6
 	MOVD p7+56(FP), R1
 	CMP R6, R1
-	BLO l204
+	BLO l202
 	MOVD p10+80(FP), R2
 	SUB R3, R2, R4
 	CMP $16, R4
@@ -33492,14 +23359,14 @@ l79:
 	ADD R3<<2, R10, R11
 	MOVD 120(RSP), R12
 	CMP $0, R12
-	BLE l253
+	BLE l250
 	MOVD $880(RSP), R4
 	MOVD p6+48(FP), R15
 	MOVD p12+96(FP), R19
 	MOVD $8192, R20
 	MOVD $0, R14
 	MOVD 104(RSP), R13
-l80:
+l82:
 	FMOVS F0, 880(RSP)
 	FMOVS F0, 884(RSP)
 	FMOVS F0, 888(RSP)
@@ -33533,32 +23400,22 @@ l80:
 	FMOVS F0, 1000(RSP)
 	FMOVS F0, 1004(RSP)
 	CMP $16, R8
-	BNE l83
+	BNE l85
 	MUL R2, R14, R21
 	CMP R21, R6
-	BLO l205
+	BLO l203
 	SUB R21, R6, R22
 	ADD R21<<2, R11, R21
 	ADD R21, R15, R21
 	MOVD $0, R23
-l81:
+l83:
 	CMP R23, R22
-	BLS l206
+	BLS l204
 	FMOVS (R21)(R23<<2), F1
 	FMOVS F1, (R4)(R23<<2)
 	ADD $1, R23, R23
 	CMP $16, R23
-	BLT l81
-	ADD R14<<6, R19, R21
-	MOVD $0, R22
-l82:
-	FMOVS (R4)(R22<<2), F1
-	FMOVS F1, (R21)(R22<<2)
-	ADD $1, R22, R22
-	CMP $16, R22
-	BLT l82
-	B l86
-l83:
+	BLT l83
 	ADD R14<<6, R19, R21
 	MOVD $0, R22
 l84:
@@ -33567,21 +23424,31 @@ l84:
 	ADD $1, R22, R22
 	CMP $16, R22
 	BLT l84
+	B l88
+l85:
+	ADD R14<<6, R19, R21
+	MOVD $0, R22
+l86:
+	FMOVS (R4)(R22<<2), F1
+	FMOVS F1, (R21)(R22<<2)
+	ADD $1, R22, R22
+	CMP $16, R22
+	BLT l86
 	SUB R14<<4, R20, R22
 	CMP R8, R22
-	BLO l207
+	BLO l205
 	MUL R2, R14, R22
 	CMP R22, R6
-	BLO l208
+	BLO l206
 	SUB R22, R6, R23
 	ADD R22<<2, R11, R22
 	ADD R22, R15, R22
 	CMP $0, R8
-	BLE l86
+	BLE l88
 	MOVD $0, R24
-l85:
+l87:
 	CMP R24, R23
-	BLS l209
+	BLS l207
 	FMOVS (R22)(R24<<2), F1
 	FMOVS F1, (R21)(R24<<2)
 	SUBS $8, R13
@@ -33589,15 +23456,15 @@ l85:
 resume12:
 	ADD $1, R24, R24
 	CMP R8, R24
-	BLT l85
-l86:
+	BLT l87
+l88:
 	SUBS $243, R13
 	BLT yield13
 resume13:
 	ADD $1, R14, R14
 	CMP R12, R14
-	BLT l80
-l87:
+	BLT l82
+l89:
 	CMP $16, R8
 	CSEL LT, R7, R2, R6
 	CMP $16, R8
@@ -33611,8 +23478,8 @@ l87:
 	MOVD R13, 104(RSP)
 	MOVD 152(RSP), R0
 	MOVD R0, 208(RSP)
-	B l129
-l88:
+	B l131
+l90:
 	MOVD p10+80(FP), R2
 	MUL R2, R0, R5
 	MOVD R5, 216(RSP)
@@ -33620,7 +23487,7 @@ l88:
 	ADD R6, R5, R7
 	MOVD p1+8(FP), R1
 	CMP R7, R1
-	BLO l210
+	BLO l208
 	MOVD p9+72(FP), R4
 	SUB R0, R4, R8
 	CMP $6, R8
@@ -33631,18 +23498,18 @@ l88:
 	MOVD R10, 232(RSP)
 	MOVD 176(RSP), R11
 	CMP $16, R11
-	BGE l96
+	BGE l98
 	MOVD 184(RSP), R12
 	ADD R5<<2, R12, R14
 	CMP $0, R8
-	BLE l254
+	BLE l251
 	MOVD $1008(RSP), R15
 	MOVD p0+0(FP), R19
 	MOVD p12+96(FP), R20
 	MOVD $192, R21
 	MOVD $0, R9
 	MOVD 104(RSP), R13
-l89:
+l91:
 	FMOVS F0, 1008(RSP)
 	FMOVS F0, 1012(RSP)
 	FMOVS F0, 1016(RSP)
@@ -33676,33 +23543,22 @@ l89:
 	FMOVS F0, 1128(RSP)
 	FMOVS F0, 1132(RSP)
 	CMP $16, R11
-	BNE l92
+	BNE l94
 	MUL R2, R9, R22
 	CMP R22, R10
-	BLO l211
+	BLO l209
 	SUB R22, R10, R23
 	ADD R22<<2, R14, R22
 	ADD R22, R19, R22
 	MOVD $0, R24
-l90:
+l92:
 	CMP R24, R23
-	BLS l212
+	BLS l210
 	FMOVS (R22)(R24<<2), F1
 	FMOVS F1, (R15)(R24<<2)
 	ADD $1, R24, R24
 	CMP $16, R24
-	BLT l90
-	ADD R9<<6, R20, R22
-	MOVD $0, R23
-l91:
-	FMOVS (R15)(R23<<2), F1
-	ADD R23<<2, R22, R24
-	FMOVS F1, 32768(R24)
-	ADD $1, R23, R23
-	CMP $16, R23
-	BLT l91
-	B l95
-l92:
+	BLT l92
 	ADD R9<<6, R20, R22
 	MOVD $0, R23
 l93:
@@ -33712,21 +23568,32 @@ l93:
 	ADD $1, R23, R23
 	CMP $16, R23
 	BLT l93
+	B l97
+l94:
+	ADD R9<<6, R20, R22
+	MOVD $0, R23
+l95:
+	FMOVS (R15)(R23<<2), F1
+	ADD R23<<2, R22, R24
+	FMOVS F1, 32768(R24)
+	ADD $1, R23, R23
+	CMP $16, R23
+	BLT l95
 	SUB R9<<4, R21, R23
 	CMP R11, R23
-	BLO l213
+	BLO l211
 	MUL R2, R9, R23
 	CMP R23, R10
-	BLO l214
+	BLO l212
 	SUB R23, R10, R24
 	ADD R23<<2, R14, R23
 	ADD R23, R19, R23
 	CMP $0, R11
-	BLE l95
+	BLE l97
 	MOVD $0, R25
-l94:
+l96:
 	CMP R25, R24
-	BLS l215
+	BLS l213
 	FMOVS (R23)(R25<<2), F1
 	ADD R25<<2, R22, R26
 	FMOVS F1, 32768(R26)
@@ -33735,47 +23602,47 @@ l94:
 resume14:
 	ADD $1, R25, R25
 	CMP R11, R25
-	BLT l94
-l95:
+	BLT l96
+l97:
 	SUBS $244, R13
 	BLT yield15
 resume15:
 	ADD $1, R9, R9
 	CMP R8, R9
-	BLT l89
-	B l97
-l96:
+	BLT l91
+	B l99
+l98:
 	MOVD 104(RSP), R13
-l97:
+l99:
 	MOVD p11+88(FP), R9
 	MUL R9, R0, R12
 	MOVD 96(RSP), R14
 	ADD R14, R12, R15
 	MOVD p4+32(FP), R19
 	CMP R15, R19
-	BLO l216
+	BLO l214
 	MOVD $1136(RSP), R21
 	MOVD $0, R20
-l98:
+l100:
 	ADD R20<<2, R21, R22
 	FSTPQ (F0, F0), (R22)
 	FSTPQ (F0, F0), 32(R22)
 	ADD $16, R20, R20
 	CMP $177, R20
-	BLT l98
+	BLT l100
 	SUB R15, R19, R20
 	SUB $1, R8, R22
 	CMP $0, R22
 	CSEL LT, R22, ZR, R23
 	MUL R9, R23, R24
 	CMP R24, R20
-	BLO l217
+	BLO l215
 	MOVD p5+40(FP), R25
 	SUB R15, R25, R15
 	SUB R24, R15, R26
 	MOVD 120(RSP), R25
 	CMP R25, R26
-	BLO l218
+	BLO l216
 	CMP $16, R11
 	MOVD $192, R26
 	CSEL LT, R26, R10, R19
@@ -33784,54 +23651,54 @@ l98:
 	MOVD $32768, R4
 	CSEL LT, R4, R14, R14
 	MOVD 128(RSP), R4
-	CBZ R4, l100
+	CBZ R4, l102
 	MOVD 192(RSP), R1
 	MUL R1, R23, R6
 	CMP R6, R19
-	BLO l219
+	BLO l217
 	SUB R6, R19, R3
 	ADD R6<<2, R14, R6
 	MOVD 200(RSP), R0
 	ADD R6, R0, R6
 	MOVD $0, R2
-l99:
+l101:
 	CMP R2, R3
-	BLS l220
+	BLS l218
 	FMOVS (R6)(R2<<2), F1
 	FMOVS F1, (R21)(R2<<2)
 	ADD $1, R2, R2
 	CMP $16, R2
-	BLT l99
-l100:
+	BLT l101
+l102:
 	CMP $1, R22
 	MOVD $1, R0
 	CSEL LT, R22, R0, R3
 	MUL R9, R3, R6
 	CMP R6, R20
-	BLO l221
+	BLO l219
 	SUB R6, R15, R1
 	CMP R25, R1
-	BLO l222
-	CBZ R4, l102
+	BLO l220
+	CBZ R4, l104
 	MOVD 192(RSP), R1
 	MUL R1, R3, R2
 	CMP R2, R19
-	BLO l223
+	BLO l221
 	SUB R2, R19, R0
 	ADD R2<<2, R14, R2
 	MOVD 200(RSP), R26
 	ADD R2, R26, R2
 	MOVD $0, R9
-l101:
+l103:
 	CMP R9, R0
-	BLS l224
+	BLS l222
 	FMOVS (R2)(R9<<2), F1
 	ADD R9<<2, R21, R10
 	FMOVS F1, 128(R10)
 	ADD $1, R9, R9
 	CMP $16, R9
-	BLT l101
-l102:
+	BLT l103
+l104:
 	CMP $2, R22
 	MOVD $2, R0
 	CSEL LT, R22, R0, R9
@@ -33839,30 +23706,30 @@ l102:
 	MOVD p11+88(FP), R1
 	MUL R1, R9, R10
 	CMP R10, R20
-	BLO l225
+	BLO l223
 	SUB R10, R15, R26
 	CMP R25, R26
-	BLO l226
-	CBZ R4, l104
+	BLO l224
+	CBZ R4, l106
 	MOVD 192(RSP), R26
 	MUL R26, R9, R2
 	CMP R2, R19
-	BLO l227
+	BLO l225
 	SUB R2, R19, R0
 	ADD R2<<2, R14, R2
 	MOVD 200(RSP), R11
 	ADD R2, R11, R2
 	MOVD $0, R8
-l103:
+l105:
 	CMP R8, R0
-	BLS l228
+	BLS l226
 	FMOVS (R2)(R8<<2), F1
 	ADD R8<<2, R21, R1
 	FMOVS F1, 256(R1)
 	ADD $1, R8, R8
 	CMP $16, R8
-	BLT l103
-l104:
+	BLT l105
+l106:
 	CMP $3, R22
 	MOVD $3, R0
 	CSEL LT, R22, R0, R8
@@ -33870,30 +23737,30 @@ l104:
 	MOVD p11+88(FP), R1
 	MUL R1, R8, R11
 	CMP R11, R20
-	BLO l229
+	BLO l227
 	SUB R11, R15, R26
 	CMP R25, R26
-	BLO l226
-	CBZ R4, l106
+	BLO l224
+	CBZ R4, l108
 	MOVD 192(RSP), R26
 	MUL R26, R8, R2
 	CMP R2, R19
-	BLO l227
+	BLO l225
 	SUB R2, R19, R0
 	ADD R2<<2, R14, R2
 	MOVD 200(RSP), R5
 	ADD R2, R5, R2
 	MOVD $0, R8
-l105:
+l107:
 	CMP R8, R0
-	BLS l228
+	BLS l226
 	FMOVS (R2)(R8<<2), F1
 	ADD R8<<2, R21, R1
 	FMOVS F1, 384(R1)
 	ADD $1, R8, R8
 	CMP $16, R8
-	BLT l105
-l106:
+	BLT l107
+l108:
 	CMP $4, R22
 	MOVD $4, R0
 	CSEL LT, R22, R0, R5
@@ -33901,60 +23768,60 @@ l106:
 	MOVD p11+88(FP), R1
 	MUL R1, R5, R8
 	CMP R8, R20
-	BLO l230
+	BLO l228
 	SUB R8, R15, R26
 	CMP R25, R26
-	BLO l226
-	CBZ R4, l108
+	BLO l224
+	CBZ R4, l110
 	MOVD 192(RSP), R26
 	MUL R26, R5, R2
 	CMP R2, R19
-	BLO l227
+	BLO l225
 	SUB R2, R19, R0
 	ADD R2<<2, R14, R2
 	MOVD 200(RSP), R5
 	ADD R2, R5, R2
 	MOVD $0, R9
-l107:
+l109:
 	CMP R9, R0
-	BLS l224
+	BLS l222
 	FMOVS (R2)(R9<<2), F1
 	ADD R9<<2, R21, R1
 	FMOVS F1, 512(R1)
 	ADD $1, R9, R9
 	CMP $16, R9
-	BLT l107
-l108:
+	BLT l109
+l110:
 	CMP $5, R22
 	MOVD $5, R0
 	CSEL LT, R22, R0, R5
 	MOVD p11+88(FP), R9
 	MUL R9, R5, R22
 	CMP R22, R20
-	BLO l231
+	BLO l229
 	SUB R22, R15, R15
 	CMP R25, R15
-	BLO l232
-	CBZ R4, l110
+	BLO l230
+	CBZ R4, l112
 	MOVD 192(RSP), R26
 	MUL R26, R5, R15
 	CMP R15, R19
-	BLO l233
+	BLO l231
 	SUB R15, R19, R20
 	ADD R15<<2, R14, R1
 	MOVD 200(RSP), R15
 	ADD R1, R15, R1
 	MOVD $0, R0
-l109:
+l111:
 	CMP R0, R20
-	BLS l234
+	BLS l232
 	FMOVS (R1)(R0<<2), F1
 	ADD R0<<2, R21, R2
 	FMOVS F1, 640(R2)
 	ADD $1, R0, R0
 	CMP $16, R0
-	BLT l109
-l110:
+	BLT l111
+l112:
 	MOVD 144(RSP), R0
 	ADD R12<<2, R0, R1
 	ADD R24<<2, R1, R2
@@ -33971,26 +23838,26 @@ l110:
 	ADD R22<<2, R1, R1
 	ADD R1, R12, R20
 	CMP $0, R25
-	BLE l255
+	BLE l252
 	MOVD p12+96(FP), R1
 	MOVD $0, R22
-l111:
+l113:
 	CMP R22, R25
-	BLS l235
+	BLS l233
 	ADD R22<<6, R1, R2
 	FMOVS (R15)(R22<<2), F1
 	MOVD $0, R24
-l112:
+l114:
 	FMOVS (R2)(R24<<2), F2
 	FMOVS (R21)(R24<<2), F3
 	FMADDS F2, F3, F1, F2
 	FMOVS F2, (R21)(R24<<2)
 	ADD $1, R24, R24
 	CMP $16, R24
-	BLT l112
+	BLT l114
 	FMOVS (R6)(R22<<2), F1
 	MOVD $0, R24
-l113:
+l115:
 	FMOVS (R2)(R24<<2), F2
 	ADD R24<<2, R21, R26
 	FMOVS 128(R26), F3
@@ -33998,10 +23865,10 @@ l113:
 	FMOVS F2, 128(R26)
 	ADD $1, R24, R24
 	CMP $16, R24
-	BLT l113
+	BLT l115
 	FMOVS (R10)(R22<<2), F1
 	MOVD $0, R24
-l114:
+l116:
 	FMOVS (R2)(R24<<2), F2
 	ADD R24<<2, R21, R26
 	FMOVS 256(R26), F3
@@ -34009,10 +23876,10 @@ l114:
 	FMOVS F2, 256(R26)
 	ADD $1, R24, R24
 	CMP $16, R24
-	BLT l114
+	BLT l116
 	FMOVS (R11)(R22<<2), F1
 	MOVD $0, R24
-l115:
+l117:
 	FMOVS (R2)(R24<<2), F2
 	ADD R24<<2, R21, R26
 	FMOVS 384(R26), F3
@@ -34020,10 +23887,10 @@ l115:
 	FMOVS F2, 384(R26)
 	ADD $1, R24, R24
 	CMP $16, R24
-	BLT l115
+	BLT l117
 	FMOVS (R8)(R22<<2), F1
 	MOVD $0, R24
-l116:
+l118:
 	FMOVS (R2)(R24<<2), F2
 	ADD R24<<2, R21, R26
 	FMOVS 512(R26), F3
@@ -34031,10 +23898,10 @@ l116:
 	FMOVS F2, 512(R26)
 	ADD $1, R24, R24
 	CMP $16, R24
-	BLT l116
+	BLT l118
 	FMOVS (R20)(R22<<2), F1
 	MOVD $0, R24
-l117:
+l119:
 	FMOVS (R2)(R24<<2), F2
 	ADD R24<<2, R21, R26
 	FMOVS 640(R26), F3
@@ -34042,18 +23909,18 @@ l117:
 	FMOVS F2, 640(R26)
 	ADD $1, R24, R24
 	CMP $16, R24
-	BLT l117
+	BLT l119
 	SUBS $871, R13
 	BLT yield16
 resume16:
 	ADD $1, R22, R22
 	CMP R25, R22
-	BLT l111
-l118:
+	BLT l113
+l120:
 	MOVD 192(RSP), R26
 	MUL R26, R23, R6
 	CMP R6, R19
-	BLO l236
+	BLO l234
 	MOVD p2+16(FP), R2
 	SUB R7, R2, R7
 	MOVD 176(RSP), R11
@@ -34062,126 +23929,126 @@ l118:
 	CSEL LT, R8, R7, R10
 	SUB R6, R10, R15
 	CMP $16, R15
-	BLO l237
+	BLO l235
 	ADD R6<<2, R14, R6
 	MOVD 200(RSP), R15
 	ADD R6, R15, R6
 	MOVD $0, R20
-l119:
+l121:
 	FMOVS (R21)(R20<<2), F1
 	FMOVS F1, (R6)(R20<<2)
 	ADD $1, R20, R20
 	CMP $16, R20
-	BLT l119
-	MUL R26, R3, R3
-	CMP R3, R19
-	BLO l238
-	SUB R3, R10, R6
-	CMP $16, R6
-	BLO l239
-	ADD R3<<2, R14, R3
-	ADD R3, R15, R3
-	MOVD $0, R6
-l120:
-	ADD R6<<2, R21, R20
-	FMOVS 128(R20), F1
-	FMOVS F1, (R3)(R6<<2)
-	ADD $1, R6, R6
-	CMP $16, R6
-	BLT l120
-	MOVD 240(RSP), R3
-	MUL R26, R3, R3
-	CMP R3, R19
-	BLO l238
-	SUB R3, R10, R6
-	CMP $16, R6
-	BLO l239
-	ADD R3<<2, R14, R3
-	ADD R3, R15, R3
-	MOVD $0, R6
-l121:
-	ADD R6<<2, R21, R20
-	FMOVS 256(R20), F1
-	FMOVS F1, (R3)(R6<<2)
-	ADD $1, R6, R6
-	CMP $16, R6
 	BLT l121
-	MOVD 248(RSP), R3
 	MUL R26, R3, R3
 	CMP R3, R19
-	BLO l238
+	BLO l236
 	SUB R3, R10, R6
 	CMP $16, R6
-	BLO l239
+	BLO l237
 	ADD R3<<2, R14, R3
 	ADD R3, R15, R3
 	MOVD $0, R6
 l122:
 	ADD R6<<2, R21, R20
-	FMOVS 384(R20), F1
+	FMOVS 128(R20), F1
 	FMOVS F1, (R3)(R6<<2)
 	ADD $1, R6, R6
 	CMP $16, R6
 	BLT l122
-	MOVD 256(RSP), R3
+	MOVD 240(RSP), R3
 	MUL R26, R3, R3
 	CMP R3, R19
-	BLO l238
+	BLO l236
 	SUB R3, R10, R6
 	CMP $16, R6
-	BLO l239
+	BLO l237
 	ADD R3<<2, R14, R3
 	ADD R3, R15, R3
 	MOVD $0, R6
 l123:
 	ADD R6<<2, R21, R20
-	FMOVS 512(R20), F1
+	FMOVS 256(R20), F1
 	FMOVS F1, (R3)(R6<<2)
 	ADD $1, R6, R6
 	CMP $16, R6
 	BLT l123
+	MOVD 248(RSP), R3
+	MUL R26, R3, R3
+	CMP R3, R19
+	BLO l236
+	SUB R3, R10, R6
+	CMP $16, R6
+	BLO l237
+	ADD R3<<2, R14, R3
+	ADD R3, R15, R3
+	MOVD $0, R6
+l124:
+	ADD R6<<2, R21, R20
+	FMOVS 384(R20), F1
+	FMOVS F1, (R3)(R6<<2)
+	ADD $1, R6, R6
+	CMP $16, R6
+	BLT l124
+	MOVD 256(RSP), R3
+	MUL R26, R3, R3
+	CMP R3, R19
+	BLO l236
+	SUB R3, R10, R6
+	CMP $16, R6
+	BLO l237
+	ADD R3<<2, R14, R3
+	ADD R3, R15, R3
+	MOVD $0, R6
+l125:
+	ADD R6<<2, R21, R20
+	FMOVS 512(R20), F1
+	FMOVS F1, (R3)(R6<<2)
+	ADD $1, R6, R6
+	CMP $16, R6
+	BLT l125
 	MUL R26, R5, R3
 	CMP R3, R19
-	BLO l238
+	BLO l236
 	SUB R3, R10, R5
 	CMP $16, R5
-	BLO l240
+	BLO l238
 	ADD R3<<2, R14, R3
 	ADD R3, R15, R3
 	MOVD $0, R5
-l124:
+l126:
 	ADD R5<<2, R21, R6
 	FMOVS 640(R6), F1
 	FMOVS F1, (R3)(R5<<2)
 	ADD $1, R5, R5
 	CMP $16, R5
-	BLT l124
+	BLT l126
 	CMP $16, R11
-	BGE l128
+	BGE l130
 	MOVD 216(RSP), R5
 	MOVD 184(RSP), R3
 	ADD R5<<2, R3, R5
 	MOVD 224(RSP), R6
 	CMP $0, R6
-	BLE l256
+	BLE l253
 	MOVD p10+80(FP), R2
 	MOVD 232(RSP), R14
 	MOVD p0+0(FP), R19
 	MOVD $0, R10
-l125:
+l127:
 	MUL R2, R10, R20
 	CMP R20, R14
-	BLO l241
+	BLO l239
 	SUB R20, R7, R22
 	CMP R11, R22
-	BLO l242
+	BLO l240
 	ADD R10<<6, R1, R22
 	ADD R20<<2, R5, R20
 	ADD R20, R19, R20
 	CMP $0, R11
-	BLE l127
+	BLE l129
 	MOVD $0, R23
-l126:
+l128:
 	ADD R23<<2, R22, R24
 	FMOVS 32768(R24), F1
 	FMOVS F1, (R20)(R23<<2)
@@ -34190,15 +24057,15 @@ l126:
 resume17:
 	ADD $1, R23, R23
 	CMP R11, R23
-	BLT l126
-l127:
+	BLT l128
+l129:
 	SUBS $15, R13
 	BLT yield18
 resume18:
 	ADD $1, R10, R10
 	CMP R6, R10
-	BLT l125
-l128:
+	BLT l127
+l130:
 	SUBS $1599, R13
 	BLT yield19
 resume19:
@@ -34206,11 +24073,11 @@ resume19:
 	ADD $6, R2, R2
 	MOVD R2, 208(RSP)
 	MOVD R13, 104(RSP)
-l129:
+l131:
 	MOVD 208(RSP), R0
 	MOVD 160(RSP), R3
 	CMP R0, R3
-	BGT l88
+	BGT l90
 	MOVD 104(RSP), R13
 	SUBS $1615, R13
 	BLT yield20
@@ -34219,8 +24086,7 @@ resume20:
 	ADD $16, R6, R6
 	MOVD 40(RSP), R0
 	CMP R0, R6
-	BLT l78
-l130:
+	BLT l80
 	SUBS $4, R13
 	BLT yield21
 resume21:
@@ -34228,22 +24094,21 @@ resume21:
 	ADD $258, R1, R1
 	MOVD 48(RSP), R3
 	CMP R3, R1
-	BLT l76
-l131:
-	MOVD $110, R1
+	BLT l78
+	MOVD $80, R1
 	MOVD $0, R2
 	MOVD $0, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
+	B l201
 l132:
-	MOVD $111, R1
+	MOVD $81, R1
 	MOVD R7, R0
 	MOVD R6, R7
 	MOVD R0, R3
 	MOVD R1, R0
 	MOVD R7, R4
-	B l203
+	B l201
 l133:
 	MOVD $1904(RSP), R9
 	MOVD $0, R0
@@ -34261,34 +24126,34 @@ l134:
 	MOVD $0, R7
 l135:
 	CMP R7, R8
-	BLS l243
+	BLS l241
 	FMOVS (R0)(R7<<2), F1
 	FMOVS F1, (R9)(R7<<2)
 	ADD $1, R7, R7
 	CMP $16, R7
 	BLT l135
-	MOVD $112, R1
+	MOVD $82, R1
 	MOVD $0, R0
 	MOVD $0, R7
 	MOVD R0, R3
 	MOVD R1, R0
 	MOVD R7, R4
-	B l203
+	B l201
 l136:
-	MOVD $117, R1
+	MOVD $87, R1
 	MOVD R3, R0
 	MOVD R0, R3
 	MOVD R1, R0
 	MOVD R7, R4
-	B l203
+	B l201
 l137:
-	MOVD $118, R1
+	MOVD $88, R1
 	MOVD R7, R0
 	MOVD R6, R7
 	MOVD R0, R3
 	MOVD R1, R0
 	MOVD R7, R4
-	B l203
+	B l201
 l138:
 	ADD R7<<2, R10, R0
 	ADD R0, R15, R0
@@ -34296,7 +24161,7 @@ l138:
 	MOVD $0, R9
 l139:
 	CMP R9, R8
-	BLS l244
+	BLS l242
 	FMOVS (R0)(R9<<2), F1
 	FMOVS F1, (R7)(R9<<2)
 	SUBS $8, R13
@@ -34305,13 +24170,13 @@ resume22:
 	ADD $1, R9, R9
 	CMP R3, R9
 	BLT l139
-	MOVD $112, R1
+	MOVD $82, R1
 	MOVD $0, R0
 	MOVD $0, R3
 	MOVD R3, R4
 	MOVD R0, R3
 	MOVD R1, R0
-	B l203
+	B l201
 l140:
 	MOVD $0, R2
 	B l21
@@ -34319,12 +24184,12 @@ l141:
 	ADD $15, R8, R4
 	CMP $31, R4
 	BLO l21
-	B l258
+	B l254
 l142:
-	MOVD $111, R0
-	MOVD R20, R3
+	MOVD $81, R0
+	MOVD R11, R3
 	MOVD R10, R4
-	B l203
+	B l201
 l143:
 	MOVD $2032(RSP), R3
 	MOVD $0, R0
@@ -34337,94 +24202,95 @@ l144:
 	FMOVQ F0, 2048(RSP)
 	FMOVQ F0, 2064(RSP)
 	FMOVQ F0, 2080(RSP)
-	ADD R20<<2, R14, R0
+	ADD R11<<2, R15, R0
 	ADD R0, R19, R0
-	MOVD $0, R13
+	MOVD $0, R11
 l145:
-	CMP R13, R22
-	BLS l245
-	FMOVS (R0)(R13<<2), F1
-	FMOVS F1, (R3)(R13<<2)
-	ADD $1, R13, R13
-	CMP $16, R13
+	CMP R11, R21
+	BLS l243
+	FMOVS (R0)(R11<<2), F1
+	FMOVS F1, (R3)(R11<<2)
+	ADD $1, R11, R11
+	CMP $16, R11
 	BLT l145
-	MOVD $112, R0
-	MOVD $0, R13
+	MOVD $82, R0
+	MOVD $0, R11
 	MOVD $0, R4
-	MOVD R13, R3
-	B l203
-l146:
-	MOVD $117, R0
 	MOVD R11, R3
-	B l203
+	B l201
+l146:
+	MOVD $87, R0
+	MOVD R14, R3
+	B l201
 l147:
-	MOVD $118, R0
-	MOVD R20, R3
+	MOVD $88, R0
+	MOVD R11, R3
 	MOVD R10, R4
-	B l203
+	B l201
 l148:
-	ADD R20<<2, R14, R0
+	ADD R11<<2, R15, R0
 	ADD R0, R19, R0
 	ADD R23, R7, R3
-	MOVD $0, R14
+	MOVD $0, R11
 l149:
-	CMP R14, R22
-	BLS l246
-	FMOVS (R0)(R14<<2), F1
-	ADD R14<<2, R3, R4
+	CMP R11, R21
+	BLS l243
+	FMOVS (R0)(R11<<2), F1
+	ADD R11<<2, R3, R4
 	FMOVS F1, 32768(R4)
 	SUBS $8, R13
 	BLT yield23
 resume23:
-	ADD $1, R14, R14
-	CMP R11, R14
+	ADD $1, R11, R11
+	CMP R14, R11
 	BLT l149
 l150:
-	MOVD $112, R0
+	MOVD $82, R0
 	MOVD $0, R3
 	MOVD $0, R4
-	B l203
+	B l201
 l151:
 	MOVD $0, R1
 	B l38
 l152:
 	MOVD $32783, R0
-	MOVD 320(RSP), R24
+	MOVD 328(RSP), R24
 	ADD R0, R24, R26
 	CMP $31, R26
-	BHS l260
+	BHS l256
 	MOVD 232(RSP), R24
 	MOVD 224(RSP), R26
 	B l38
 l153:
-	MOVD $120, R1
-	MOVD R5, R2
+	MOVD $90, R1
+	MOVD R12, R2
 	MOVD R19, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
+	B l201
 l154:
-	MOVD $121, R1
-	MOVD R15, R2
-	MOVD R6, R4
+	MOVD $91, R1
+	MOVD R22, R2
+	MOVD R15, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
+	B l201
 l155:
-	MOVD $122, R0
-	MOVD R20, R2
+	MOVD $92, R0
+	MOVD R23, R2
 	MOVD R2, R3
-	B l203
+	B l201
 l156:
-	MOVD $124, R0
-	MOVD R26, R3
-	MOVD R21, R4
-	B l203
+	MOVD $94, R0
+	MOVD R25, R2
+	MOVD R3, R4
+	MOVD R2, R3
+	B l201
 l157:
-	MOVD $2160(RSP), R3
+	MOVD $2160(RSP), R2
 	MOVD $0, R0
 l158:
-	MOVB ZR, (R3)(R0)
+	MOVB ZR, (R2)(R0)
 	ADD $1, R0, R0
 	CMP $768, R0
 	BLT l158
@@ -34452,37 +24318,33 @@ l158:
 	FMOVQ F0, 2816(RSP)
 	FMOVQ F0, 2832(RSP)
 	FMOVQ F0, 2848(RSP)
-	MOVD 280(RSP), R5
-	ADD R26, R5, R0
-	MOVD $0, R5
+	MOVD 280(RSP), R6
+	ADD R25, R6, R0
+	MOVD $0, R3
 l159:
-	CMP R5, R23
-	BLS l247
-	FMOVS (R0)(R5<<2), F1
-	FMOVS F1, (R3)(R5<<2)
-	ADD $1, R5, R5
-	CMP $16, R5
+	CMP R3, R26
+	BLS l244
+	FMOVS (R0)(R3<<2), F1
+	FMOVS F1, (R2)(R3<<2)
+	ADD $1, R3, R3
+	CMP $16, R3
 	BLT l159
-	MOVD $112, R0
-	MOVD $0, R5
-	MOVD $0, R4
-	MOVD R5, R3
-	B l203
+	B l150
 l160:
-	MOVD $121, R0
-	MOVD R26, R3
-	MOVD R6, R4
-	B l203
+	MOVD $91, R0
+	MOVD R25, R3
+	MOVD R15, R4
+	B l201
 l161:
-	MOVD $122, R0
-	MOVD R20, R3
-	MOVD R23, R4
-	B l203
+	MOVD $92, R0
+	MOVD R23, R3
+	MOVD R26, R4
+	B l201
 l162:
-	MOVD $124, R0
-	MOVD R1, R3
-	MOVD R21, R4
-	B l203
+	MOVD $94, R0
+	MOVD R3, R4
+	MOVD R2, R3
+	B l201
 l163:
 	MOVD $2928(RSP), R3
 	MOVD $0, R0
@@ -34515,50 +24377,50 @@ l164:
 	FMOVQ F0, 3584(RSP)
 	FMOVQ F0, 3600(RSP)
 	FMOVQ F0, 3616(RSP)
-	MOVD 280(RSP), R5
-	ADD R1, R5, R0
+	MOVD 280(RSP), R6
+	ADD R2, R6, R0
 	MOVD $0, R5
 l165:
-	CMP R5, R19
-	BLS l248
+	CMP R5, R1
+	BLS l245
 	FMOVS (R0)(R5<<2), F1
-	ADD R5<<2, R3, R1
-	FMOVS F1, 128(R1)
+	ADD R5<<2, R3, R2
+	FMOVS F1, 128(R2)
 	ADD $1, R5, R5
 	CMP $16, R5
 	BLT l165
-l166:
-	MOVD $112, R1
-	MOVD $0, R0
+	MOVD $82, R1
+	MOVD $0, R2
 	MOVD $0, R4
-	MOVD R0, R3
 	MOVD R1, R0
-	B l203
+	MOVD R2, R3
+	B l201
+l166:
+	MOVD $91, R0
+	MOVD R15, R4
+	MOVD R2, R3
+	B l201
 l167:
-	MOVD $121, R0
-	MOVD R23, R3
-	MOVD R6, R4
-	B l203
-l168:
-	MOVD $122, R0
-	MOVD R20, R3
+	MOVD $92, R0
+	MOVD R23, R2
 	MOVD R1, R4
-	B l203
-l169:
-	MOVD $124, R1
-	MOVD R14, R0
-	MOVD R21, R4
-	MOVD R0, R3
+	MOVD R2, R3
+	B l201
+l168:
+	MOVD $94, R1
+	MOVD R19, R2
+	MOVD R3, R4
 	MOVD R1, R0
-	B l203
+	MOVD R2, R3
+	B l201
+l169:
+	MOVD $3696(RSP), R1
+	MOVD $0, R0
 l170:
-	MOVD $3696(RSP), R3
-	MOVD $0, R1
-l171:
-	MOVB ZR, (R3)(R1)
-	ADD $1, R1, R1
-	CMP $768, R1
-	BLT l171
+	MOVB ZR, (R1)(R0)
+	ADD $1, R0, R0
+	CMP $768, R0
+	BLT l170
 	FMOVQ F1, 3696(RSP)
 	FMOVQ F2, 3712(RSP)
 	FMOVQ F3, 3728(RSP)
@@ -34583,39 +24445,44 @@ l171:
 	FMOVQ F0, 4352(RSP)
 	FMOVQ F0, 4368(RSP)
 	FMOVQ F0, 4384(RSP)
-	MOVD 280(RSP), R5
-	ADD R14, R5, R5
-	MOVD $0, R6
+	MOVD 280(RSP), R6
+	ADD R19, R6, R0
+	MOVD $0, R3
+l171:
+	CMP R3, R11
+	BLS l246
+	FMOVS (R0)(R3<<2), F1
+	ADD R3<<2, R1, R2
+	FMOVS F1, 256(R2)
+	ADD $1, R3, R3
+	CMP $16, R3
+	BLT l171
 l172:
-	CMP R6, R0
-	BLS l249
-	FMOVS (R5)(R6<<2), F1
-	ADD R6<<2, R3, R1
-	FMOVS F1, 256(R1)
-	ADD $1, R6, R6
-	CMP $16, R6
-	BLT l172
-	B l166
+	MOVD $82, R0
+	MOVD $0, R2
+	MOVD $0, R4
+	MOVD R2, R3
+	B l201
 l173:
-	MOVD $121, R3
-	MOVD R6, R4
-	MOVD R3, R1
-	MOVD R0, R3
-	MOVD R1, R0
-	B l203
+	MOVD $91, R0
+	MOVD R19, R2
+	MOVD R15, R4
+	MOVD R2, R3
+	B l201
 l174:
-	MOVD $124, R1
-	MOVD R21, R4
+	MOVD $94, R1
+	MOVD R0, R2
+	MOVD R3, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
+	B l201
 l175:
-	MOVD $4464(RSP), R1
-	MOVD $0, R0
+	MOVD $4464(RSP), R2
+	MOVD $0, R1
 l176:
-	MOVB ZR, (R1)(R0)
-	ADD $1, R0, R0
-	CMP $768, R0
+	MOVB ZR, (R2)(R1)
+	ADD $1, R1, R1
+	CMP $768, R1
 	BLT l176
 	FMOVQ F1, 4464(RSP)
 	FMOVQ F2, 4480(RSP)
@@ -34641,50 +24508,46 @@ l176:
 	FMOVQ F0, 5120(RSP)
 	FMOVQ F0, 5136(RSP)
 	FMOVQ F0, 5152(RSP)
-	MOVD 280(RSP), R3
-	ADD R2, R3, R0
+	MOVD 280(RSP), R6
+	ADD R0, R6, R0
 	MOVD $0, R3
 l177:
-	CMP R3, R11
-	BLS l250
+	CMP R3, R14
+	BLS l247
 	FMOVS (R0)(R3<<2), F1
-	ADD R3<<2, R1, R2
-	FMOVS F1, 384(R2)
+	ADD R3<<2, R2, R1
+	FMOVS F1, 384(R1)
 	ADD $1, R3, R3
 	CMP $16, R3
 	BLT l177
-l178:
-	MOVD $112, R0
-	MOVD $0, R2
+	MOVD $82, R1
+	MOVD $0, R0
 	MOVD $0, R4
+	MOVD R0, R3
+	MOVD R1, R0
+	B l201
+l178:
+	MOVD $91, R3
+	MOVD R0, R2
+	MOVD R15, R4
+	MOVD R3, R0
 	MOVD R2, R3
-	B l203
+	B l201
 l179:
-	MOVD $121, R0
-	MOVD R6, R4
-	MOVD R2, R3
-	B l203
-l180:
-	MOVD $122, R0
-	MOVD R20, R2
-	MOVD R1, R4
-	MOVD R2, R3
-	B l203
-l181:
-	MOVD $124, R1
-	MOVD R22, R2
-	MOVD R21, R4
+	MOVD $94, R1
+	MOVD R10, R2
+	MOVD R3, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l182:
+	B l201
+l180:
 	MOVD $5232(RSP), R1
 	MOVD $0, R0
-l183:
+l181:
 	MOVB ZR, (R1)(R0)
 	ADD $1, R0, R0
 	CMP $768, R0
-	BLT l183
+	BLT l181
 	FMOVQ F1, 5232(RSP)
 	FMOVQ F2, 5248(RSP)
 	FMOVQ F3, 5264(RSP)
@@ -34709,45 +24572,45 @@ l183:
 	FMOVQ F0, 5888(RSP)
 	FMOVQ F0, 5904(RSP)
 	FMOVQ F0, 5920(RSP)
-	MOVD 280(RSP), R3
-	ADD R22, R3, R0
+	MOVD 280(RSP), R6
+	ADD R10, R6, R0
 	MOVD $0, R3
-l184:
-	CMP R3, R10
-	BLS l251
+l182:
+	CMP R3, R8
+	BLS l248
 	FMOVS (R0)(R3<<2), F1
 	ADD R3<<2, R1, R2
 	FMOVS F1, 512(R2)
 	ADD $1, R3, R3
 	CMP $16, R3
-	BLT l184
-	B l178
-l185:
-	MOVD $121, R0
+	BLT l182
+	B l172
+l183:
+	MOVD $91, R0
 	MOVD R10, R2
-	MOVD R6, R4
+	MOVD R15, R4
 	MOVD R2, R3
-	B l203
+	B l201
+l184:
+	MOVD $92, R0
+	MOVD R23, R2
+	MOVD R12, R4
+	MOVD R2, R3
+	B l201
+l185:
+	MOVD $94, R0
+	MOVD R15, R2
+	MOVD R3, R4
+	MOVD R2, R3
+	B l201
 l186:
-	MOVD $122, R0
-	MOVD R20, R2
-	MOVD R5, R4
-	MOVD R2, R3
-	B l203
-l187:
-	MOVD $124, R0
-	MOVD R6, R2
-	MOVD R21, R4
-	MOVD R2, R3
-	B l203
-l188:
 	MOVD $6000(RSP), R2
 	MOVD $0, R0
-l189:
+l187:
 	MOVB ZR, (R2)(R0)
 	ADD $1, R0, R0
 	CMP $768, R0
-	BLT l189
+	BLT l187
 	FMOVQ F1, 6000(RSP)
 	FMOVQ F2, 6016(RSP)
 	FMOVQ F3, 6032(RSP)
@@ -34772,474 +24635,471 @@ l189:
 	FMOVQ F0, 6656(RSP)
 	FMOVQ F0, 6672(RSP)
 	FMOVQ F0, 6688(RSP)
-	MOVD 280(RSP), R3
-	ADD R6, R3, R0
+	MOVD 280(RSP), R6
+	ADD R15, R6, R0
 	MOVD $0, R3
-l190:
-	CMP R3, R22
-	BLS l252
+l188:
+	CMP R3, R20
+	BLS l249
 	FMOVS (R0)(R3<<2), F1
 	ADD R3<<2, R2, R4
 	FMOVS F1, 640(R4)
 	ADD $1, R3, R3
 	CMP $16, R3
-	BLT l190
+	BLT l188
 	B l150
-l191:
-	MOVD $127, R0
-	MOVD R6, R2
-	MOVD R21, R4
+l189:
+	MOVD $97, R0
+	MOVD R10, R2
+	MOVD R3, R4
 	MOVD R2, R3
-	B l203
+	B l201
+l190:
+	MOVD $98, R0
+	MOVD $16, R2
+	MOVD R15, R4
+	MOVD R2, R3
+	B l201
+l191:
+	MOVD $97, R0
+	MOVD R15, R2
+	MOVD R3, R4
+	MOVD R2, R3
+	B l201
 l192:
-	MOVD $128, R0
-	MOVD $16, R3
-	MOVD R26, R4
-	B l203
-l193:
-	MOVD $127, R0
-	MOVD R6, R3
-	MOVD R21, R4
-	B l203
-l194:
-	MOVD $128, R0
-	MOVD $16, R3
-	MOVD R25, R4
-	B l203
-l195:
-	MOVD $128, R0
-	MOVD $16, R3
+	MOVD $98, R0
+	MOVD $16, R2
 	MOVD R19, R4
-	B l203
-l196:
-	MOVD $128, R0
-	MOVD $16, R3
+	MOVD R2, R3
+	B l201
+l193:
+	MOVD $97, R0
+	MOVD R11, R2
+	MOVD R3, R4
+	MOVD R2, R3
+	B l201
+l194:
+	MOVD $98, R0
+	MOVD $16, R2
 	MOVD R14, R4
-	B l203
+	MOVD R2, R3
+	B l201
+l195:
+	MOVD $97, R0
+	MOVD R8, R2
+	MOVD R3, R4
+	MOVD R2, R3
+	B l201
+l196:
+	MOVD $98, R0
+	MOVD $16, R2
+	MOVD R3, R4
+	MOVD R2, R3
+	B l201
 l197:
-	MOVD $128, R0
-	MOVD $16, R3
-	MOVD R11, R4
-	B l203
-l198:
-	MOVD $128, R0
-	MOVD $16, R3
-	MOVD R7, R4
-	B l203
-l199:
-	MOVD $130, R0
-	MOVD R14, R3
+	MOVD $100, R0
+	MOVD R15, R3
 	MOVD R10, R4
-	B l203
-l200:
-	MOVD $131, R0
-	MOVD R22, R3
-	B l203
-l201:
+	B l201
+l198:
+	MOVD $101, R0
+	MOVD R14, R3
+	B l201
+l199:
 	MOVD $0, R0
-	B l65
-l202:
+	B l67
+l200:
 	MOVD 80(RSP), R1
-	ADD R20, R1, R24
+	ADD R21, R1, R24
 	MOVD $32783, R26
 	ADD R26, R24, R24
 	CMP $31, R24
-	BHS l263
+	BHS l259
 	MOVD 232(RSP), R24
 	MOVD 224(RSP), R26
-	B l65
-l203:
+	B l67
+l201:
 	MOVD R0, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l204:
-	MOVD $110, R0
+l202:
+	MOVD $80, R0
 	MOVD R6, R2
 	MOVD R1, R4
 	MOVD R2, R3
-	B l203
-l205:
-	MOVD $111, R13
+	B l201
+l203:
+	MOVD $81, R13
 	MOVD R21, R14
 	MOVD R6, R21
 	MOVD R13, R0
 	MOVD R14, R3
 	MOVD R21, R4
-	B l203
-l206:
-	MOVD $112, R24
+	B l201
+l204:
+	MOVD $82, R24
 	MOVD R22, R25
 	MOVD R24, R0
 	MOVD R23, R3
 	MOVD R25, R4
-	B l203
-l207:
-	MOVD $117, R0
+	B l201
+l205:
+	MOVD $87, R0
 	MOVD R8, R3
 	MOVD R22, R5
 	MOVD R5, R4
-	B l203
-l208:
-	MOVD $118, R0
+	B l201
+l206:
+	MOVD $88, R0
 	MOVD R22, R3
 	MOVD R6, R5
 	MOVD R5, R4
-	B l203
-l209:
-	MOVD $112, R13
+	B l201
+l207:
+	MOVD $82, R13
 	MOVD R23, R25
 	MOVD R13, R0
 	MOVD R24, R3
 	MOVD R25, R4
-	B l203
-l210:
-	MOVD $119, R0
+	B l201
+l208:
+	MOVD $89, R0
 	MOVD R7, R3
 	MOVD R1, R4
-	B l203
-l211:
-	MOVD $111, R9
+	B l201
+l209:
+	MOVD $81, R9
 	MOVD R22, R13
 	MOVD R10, R22
 	MOVD R9, R0
 	MOVD R13, R3
 	MOVD R22, R4
-	B l203
-l212:
-	MOVD $112, R25
+	B l201
+l210:
+	MOVD $82, R25
 	MOVD R23, R26
 	MOVD R25, R0
 	MOVD R24, R3
 	MOVD R26, R4
-	B l203
-l213:
-	MOVD $117, R0
+	B l201
+l211:
+	MOVD $87, R0
 	MOVD R11, R3
 	MOVD R23, R5
 	MOVD R5, R4
-	B l203
-l214:
-	MOVD $118, R0
+	B l201
+l212:
+	MOVD $88, R0
 	MOVD R23, R3
 	MOVD R10, R5
 	MOVD R5, R4
-	B l203
-l215:
-	MOVD $112, R13
+	B l201
+l213:
+	MOVD $82, R13
 	MOVD R24, R26
 	MOVD R13, R0
 	MOVD R25, R3
 	MOVD R26, R4
-	B l203
-l216:
-	MOVD $120, R0
+	B l201
+l214:
+	MOVD $90, R0
 	MOVD R15, R3
 	MOVD R19, R5
 	MOVD R5, R4
-	B l203
-l217:
-	MOVD $121, R0
+	B l201
+l215:
+	MOVD $91, R0
 	MOVD R24, R3
 	MOVD R20, R5
 	MOVD R5, R4
-	B l203
-l218:
-	MOVD $122, R0
+	B l201
+l216:
+	MOVD $92, R0
 	MOVD R25, R3
 	MOVD R26, R5
 	MOVD R5, R4
-	B l203
-l219:
-	MOVD $124, R1
+	B l201
+l217:
+	MOVD $94, R1
 	MOVD R6, R0
 	MOVD R19, R4
 	MOVD R0, R3
 	MOVD R1, R0
-	B l203
-l220:
-	MOVD $112, R1
+	B l201
+l218:
+	MOVD $82, R1
 	MOVD R3, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l221:
-	MOVD $121, R1
+	B l201
+l219:
+	MOVD $91, R1
 	MOVD R6, R2
 	MOVD R20, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l222:
-	MOVD $122, R3
+	B l201
+l220:
+	MOVD $92, R3
 	MOVD R25, R2
 	MOVD R1, R4
 	MOVD R3, R0
 	MOVD R2, R3
-	B l203
-l223:
-	MOVD $124, R1
+	B l201
+l221:
+	MOVD $94, R1
 	MOVD R19, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l224:
-	MOVD $112, R1
+	B l201
+l222:
+	MOVD $82, R1
 	MOVD R9, R2
 	MOVD R0, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l225:
-	MOVD $121, R3
+	B l201
+l223:
+	MOVD $91, R3
 	MOVD R10, R2
 	MOVD R20, R4
 	MOVD R3, R0
 	MOVD R2, R3
-	B l203
-l226:
-	MOVD $122, R3
+	B l201
+l224:
+	MOVD $92, R3
 	MOVD R25, R2
 	MOVD R26, R4
 	MOVD R3, R0
 	MOVD R2, R3
-	B l203
-l227:
-	MOVD $124, R3
+	B l201
+l225:
+	MOVD $94, R3
 	MOVD R19, R4
 	MOVD R3, R0
 	MOVD R2, R3
-	B l203
-l228:
-	MOVD $112, R1
+	B l201
+l226:
+	MOVD $82, R1
 	MOVD R8, R2
 	MOVD R0, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l229:
-	MOVD $121, R3
+	B l201
+l227:
+	MOVD $91, R3
 	MOVD R11, R2
 	MOVD R20, R4
 	MOVD R3, R0
 	MOVD R2, R3
-	B l203
-l230:
-	MOVD $121, R3
+	B l201
+l228:
+	MOVD $91, R3
 	MOVD R8, R2
 	MOVD R20, R4
 	MOVD R3, R0
 	MOVD R2, R3
-	B l203
-l231:
-	MOVD $121, R1
+	B l201
+l229:
+	MOVD $91, R1
 	MOVD R22, R2
 	MOVD R20, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l232:
-	MOVD $122, R1
+	B l201
+l230:
+	MOVD $92, R1
 	MOVD R25, R2
 	MOVD R15, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l233:
-	MOVD $124, R1
+	B l201
+l231:
+	MOVD $94, R1
 	MOVD R15, R2
 	MOVD R19, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l234:
-	MOVD $112, R1
+	B l201
+l232:
+	MOVD $82, R1
 	MOVD R0, R2
 	MOVD R20, R4
 	MOVD R1, R0
 	MOVD R2, R3
-	B l203
-l235:
-	MOVD $125, R13
+	B l201
+l233:
+	MOVD $95, R13
 	MOVD R22, R2
 	MOVD R25, R4
 	MOVD R13, R0
 	MOVD R2, R3
-	B l203
-l236:
-	MOVD $127, R0
+	B l201
+l234:
+	MOVD $97, R0
 	MOVD R6, R2
 	MOVD R19, R4
 	MOVD R2, R3
-	B l203
-l237:
-	MOVD $128, R0
+	B l201
+l235:
+	MOVD $98, R0
 	MOVD $16, R3
 	MOVD R15, R4
-	B l203
-l238:
-	MOVD $127, R0
+	B l201
+l236:
+	MOVD $97, R0
 	MOVD R19, R4
-	B l203
-l239:
-	MOVD $128, R0
+	B l201
+l237:
+	MOVD $98, R0
 	MOVD $16, R3
 	MOVD R6, R4
-	B l203
-l240:
-	MOVD $128, R0
+	B l201
+l238:
+	MOVD $98, R0
 	MOVD $16, R3
 	MOVD R5, R4
-	B l203
-l241:
-	MOVD $130, R10
+	B l201
+l239:
+	MOVD $100, R10
 	MOVD R20, R13
 	MOVD R14, R4
 	MOVD R10, R0
 	MOVD R13, R3
-	B l203
-l242:
-	MOVD $131, R10
+	B l201
+l240:
+	MOVD $101, R10
 	MOVD R11, R13
 	MOVD R22, R4
 	MOVD R10, R0
 	MOVD R13, R3
-	B l203
-l243:
-	MOVD $112, R1
+	B l201
+l241:
+	MOVD $82, R1
 	MOVD R8, R10
 	MOVD R1, R0
 	MOVD R7, R3
 	MOVD R10, R4
-	B l203
-l244:
-	MOVD $112, R1
+	B l201
+l242:
+	MOVD $82, R1
 	MOVD R8, R10
 	MOVD R1, R0
 	MOVD R9, R3
 	MOVD R10, R4
-	B l203
-l245:
-	MOVD $112, R14
-	MOVD R22, R4
-	MOVD R14, R0
-	MOVD R13, R3
-	B l203
-l246:
-	MOVD $112, R13
-	MOVD R22, R4
+	B l201
+l243:
+	MOVD $82, R13
+	MOVD R21, R4
 	MOVD R13, R0
-	MOVD R14, R3
-	B l203
-l247:
-	MOVD $112, R6
-	MOVD R23, R4
+	MOVD R11, R3
+	B l201
+l244:
+	MOVD $82, R5
+	MOVD R26, R4
+	MOVD R5, R0
+	B l201
+l245:
+	MOVD $82, R6
+	MOVD R5, R2
+	MOVD R1, R4
 	MOVD R6, R0
-	MOVD R5, R3
-	B l203
-l248:
-	MOVD $112, R1
-	MOVD R19, R4
-	MOVD R1, R0
-	MOVD R5, R3
-	B l203
-l249:
-	MOVD $112, R1
-	MOVD R0, R4
-	MOVD R1, R0
-	MOVD R6, R3
-	B l203
-l250:
-	MOVD $112, R5
+	MOVD R2, R3
+	B l201
+l246:
+	MOVD $82, R5
 	MOVD R3, R2
 	MOVD R11, R4
 	MOVD R5, R0
 	MOVD R2, R3
-	B l203
-l251:
-	MOVD $112, R5
+	B l201
+l247:
+	MOVD $82, R1
+	MOVD R14, R4
+	MOVD R1, R0
+	B l201
+l248:
+	MOVD $82, R5
 	MOVD R3, R2
-	MOVD R10, R4
+	MOVD R8, R4
 	MOVD R5, R0
 	MOVD R2, R3
-	B l203
-l252:
-	MOVD $112, R5
-	MOVD R22, R4
+	B l201
+l249:
+	MOVD $82, R5
+	MOVD R20, R4
 	MOVD R5, R0
-	B l203
-l253:
+	B l201
+l250:
 	MOVD $880(RSP), R4
 	MOVD p6+48(FP), R15
 	MOVD p12+96(FP), R19
 	MOVD $8192, R20
 	MOVD 104(RSP), R13
-	B l87
-l254:
+	B l89
+l251:
 	MOVD $1008(RSP), R15
 	MOVD p0+0(FP), R19
 	MOVD p12+96(FP), R20
 	MOVD $192, R21
 	MOVD 104(RSP), R13
-	B l97
-l255:
+	B l99
+l252:
 	MOVD p12+96(FP), R1
-	B l118
-l256:
+	B l120
+l253:
 	MOVD p10+80(FP), R2
 	MOVD p0+0(FP), R19
-	B l128
-l257:
-	MOVD R6, R0
-	MOVD 104(RSP), R13
 	B l130
-l258:
+l254:
 	MOVD R26, R2
 	B l17
-l259:
+l255:
 	MOVD p12+96(FP), R4
 	MOVD 72(RSP), R5
 	MOVD 104(RSP), R13
 	B l25
-l260:
+l256:
 	MOVD 232(RSP), R24
 	MOVD 224(RSP), R26
 	MOVD R2, R1
 	B l34
-l261:
+l257:
 	MOVD 216(RSP), R5
 	MOVD 208(RSP), R6
 	MOVD p12+96(FP), R7
 	MOVD 80(RSP), R9
 	MOVD 200(RSP), R12
 	MOVD 248(RSP), R25
+	MOVD 104(RSP), R13
 	B l41
-l262:
-	MOVD p12+96(FP), R15
-	B l55
-l263:
+l258:
+	MOVD p12+96(FP), R20
+	B l57
+l259:
 	MOVD 232(RSP), R24
 	MOVD 224(RSP), R26
 	MOVD R2, R0
-	B l61
-l264:
-	MOVD 216(RSP), R5
-	MOVD 208(RSP), R7
-	MOVD 88(RSP), R9
+	B l63
+l260:
+	MOVD 216(RSP), R7
+	MOVD 208(RSP), R9
+	MOVD 88(RSP), R12
 	MOVD p0+0(FP), R19
 	MOVD 248(RSP), R25
 	MOVD 224(RSP), R26
-	B l68
-l265:
+	B l70
+l261:
 	MOVD R5, R1
 	MOVD 104(RSP), R13
-	B l70
-l266:
+	B l72
+l262:
 	MOVD 40(RSP), R1
 	MOVD R14, R2
 	MOVD 104(RSP), R13
-	B l71
+	B l73
 yield1:
 	MOVD R0, 336(RSP)
 	MOVD R1, 344(RSP)
@@ -35332,14 +25192,14 @@ yield3:
 	MOVD R8, 368(RSP)
 	MOVD R9, 376(RSP)
 	MOVD R10, 384(RSP)
-	MOVD R11, 392(RSP)
-	MOVD R12, 400(RSP)
-	MOVD R14, 408(RSP)
-	MOVD R21, 416(RSP)
+	MOVD R12, 392(RSP)
+	MOVD R14, 400(RSP)
+	MOVD R15, 408(RSP)
+	MOVD R22, 416(RSP)
 	MOVD R25, 424(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 432(RSP)
+	SUB R17, R20
+	MOVD R20, 432(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R2
 	MOVD R2, 440(RSP)
@@ -35363,16 +25223,16 @@ yield3:
 	MOVD 368(RSP), R8
 	MOVD 376(RSP), R9
 	MOVD 384(RSP), R10
-	MOVD 392(RSP), R11
-	MOVD 400(RSP), R12
-	MOVD 408(RSP), R14
+	MOVD 392(RSP), R12
+	MOVD 400(RSP), R14
+	MOVD 408(RSP), R15
 	MOVD p0+0(FP), R19
-	MOVD 416(RSP), R21
+	MOVD 416(RSP), R22
 	MOVD 424(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 432(RSP), R15
+	MOVD 432(RSP), R20
 	MOVD p0+0(FP), R17
-	ADD R17, R15
+	ADD R17, R20
 	MOVD 440(RSP), R2
 	MOVD p0+0(FP), R17
 	ADD R17, R2
@@ -35388,14 +25248,14 @@ yield4:
 	MOVD R8, 360(RSP)
 	MOVD R9, 368(RSP)
 	MOVD R10, 376(RSP)
-	MOVD R11, 384(RSP)
-	MOVD R12, 392(RSP)
-	MOVD R14, 400(RSP)
-	MOVD R21, 408(RSP)
+	MOVD R12, 384(RSP)
+	MOVD R14, 392(RSP)
+	MOVD R15, 400(RSP)
+	MOVD R22, 408(RSP)
 	MOVD R25, 416(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 424(RSP)
+	SUB R17, R20
+	MOVD R20, 424(RSP)
 	MOVD p14+112(FP), R17
 	MOVD 280(RSP), R16
 	SUB R17, R16
@@ -35412,32 +25272,32 @@ yield4:
 	MOVD 360(RSP), R8
 	MOVD 368(RSP), R9
 	MOVD 376(RSP), R10
-	MOVD 384(RSP), R11
-	MOVD 392(RSP), R12
-	MOVD 400(RSP), R14
+	MOVD 384(RSP), R12
+	MOVD 392(RSP), R14
+	MOVD 400(RSP), R15
 	MOVD p0+0(FP), R19
-	MOVD 408(RSP), R21
+	MOVD 408(RSP), R22
 	MOVD 416(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 424(RSP), R15
+	MOVD 424(RSP), R20
 	MOVD p0+0(FP), R17
-	ADD R17, R15
+	ADD R17, R20
 	MOVD $200000, R13
 	B resume4
 yield5:
-	MOVD R4, 336(RSP)
-	MOVD R5, 344(RSP)
-	MOVD R7, 352(RSP)
-	MOVD R8, 360(RSP)
-	MOVD R10, 368(RSP)
-	MOVD R11, 376(RSP)
-	MOVD R12, 384(RSP)
-	MOVD R14, 392(RSP)
-	MOVD R19, 400(RSP)
-	MOVD R20, 408(RSP)
-	MOVD R21, 416(RSP)
+	MOVD R3, 336(RSP)
+	MOVD R4, 344(RSP)
+	MOVD R5, 352(RSP)
+	MOVD R7, 360(RSP)
+	MOVD R8, 368(RSP)
+	MOVD R10, 376(RSP)
+	MOVD R11, 384(RSP)
+	MOVD R12, 392(RSP)
+	MOVD R14, 400(RSP)
+	MOVD R21, 408(RSP)
+	MOVD R23, 416(RSP)
 	MOVD R24, 424(RSP)
-	MOVD R25, 432(RSP)
+	MOVD R26, 432(RSP)
 	FMOVQ F1, 440(RSP)
 	FMOVQ F2, 456(RSP)
 	FMOVQ F3, 472(RSP)
@@ -35463,23 +25323,23 @@ yield5:
 	FMOVQ F23, 792(RSP)
 	FMOVQ F24, 808(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R6
-	MOVD R6, 824(RSP)
+	SUB R17, R15
+	MOVD R15, 824(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R22
 	MOVD R22, 832(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R23
-	MOVD R23, 840(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R26
-	MOVD R26, 848(RSP)
-	MOVD p3+24(FP), R17
 	SUB R17, R2
-	MOVD R2, 856(RSP)
+	MOVD R2, 840(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R3
-	MOVD R3, 864(RSP)
+	SUB R17, R19
+	MOVD R19, 848(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R25
+	MOVD R25, 856(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R6
+	MOVD R6, 864(RSP)
 	MOVD p14+112(FP), R17
 	MOVD 280(RSP), R16
 	SUB R17, R16
@@ -35490,21 +25350,21 @@ yield5:
 	ADD R17, R16
 	MOVD R16, 280(RSP)
 	MOVD $5, R1
-	MOVD 336(RSP), R4
-	MOVD 344(RSP), R5
-	MOVD 352(RSP), R7
-	MOVD 360(RSP), R8
+	MOVD 336(RSP), R3
+	MOVD 344(RSP), R4
+	MOVD 352(RSP), R5
+	MOVD 360(RSP), R7
+	MOVD 368(RSP), R8
 	MOVD p11+88(FP), R9
-	MOVD 368(RSP), R10
-	MOVD 376(RSP), R11
-	MOVD 384(RSP), R12
-	MOVD 392(RSP), R14
-	MOVD p12+96(FP), R15
-	MOVD 400(RSP), R19
-	MOVD 408(RSP), R20
-	MOVD 416(RSP), R21
+	MOVD 376(RSP), R10
+	MOVD 384(RSP), R11
+	MOVD 392(RSP), R12
+	MOVD 400(RSP), R14
+	MOVD p12+96(FP), R20
+	MOVD 408(RSP), R21
+	MOVD 416(RSP), R23
 	MOVD 424(RSP), R24
-	MOVD 432(RSP), R25
+	MOVD 432(RSP), R26
 	VMOVI $0, V0.B16
 	FMOVQ 440(RSP), F1
 	FMOVQ 456(RSP), F2
@@ -35530,24 +25390,24 @@ yield5:
 	FMOVQ 776(RSP), F22
 	FMOVQ 792(RSP), F23
 	FMOVQ 808(RSP), F24
-	MOVD 824(RSP), R6
+	MOVD 824(RSP), R15
 	MOVD p3+24(FP), R17
-	ADD R17, R6
+	ADD R17, R15
 	MOVD 832(RSP), R22
 	MOVD p3+24(FP), R17
 	ADD R17, R22
-	MOVD 840(RSP), R23
-	MOVD p3+24(FP), R17
-	ADD R17, R23
-	MOVD 848(RSP), R26
-	MOVD p3+24(FP), R17
-	ADD R17, R26
-	MOVD 856(RSP), R2
+	MOVD 840(RSP), R2
 	MOVD p3+24(FP), R17
 	ADD R17, R2
-	MOVD 864(RSP), R3
+	MOVD 848(RSP), R19
 	MOVD p3+24(FP), R17
-	ADD R17, R3
+	ADD R17, R19
+	MOVD 856(RSP), R25
+	MOVD p3+24(FP), R17
+	ADD R17, R25
+	MOVD 864(RSP), R6
+	MOVD p3+24(FP), R17
+	ADD R17, R6
 	MOVD $200000, R13
 	B resume5
 yield6:
@@ -35561,7 +25421,7 @@ yield6:
 	MOVD R10, 392(RSP)
 	MOVD R11, 400(RSP)
 	MOVD R12, 408(RSP)
-	MOVD R22, 416(RSP)
+	MOVD R14, 416(RSP)
 	MOVD R25, 424(RSP)
 	MOVD R26, 432(RSP)
 	MOVD p12+96(FP), R17
@@ -35589,9 +25449,9 @@ yield6:
 	MOVD 392(RSP), R10
 	MOVD 400(RSP), R11
 	MOVD 408(RSP), R12
-	MOVD p12+96(FP), R15
+	MOVD 416(RSP), R14
 	MOVD p0+0(FP), R19
-	MOVD 416(RSP), R22
+	MOVD p12+96(FP), R20
 	MOVD 424(RSP), R25
 	MOVD 432(RSP), R26
 	VMOVI $0, V0.B16
@@ -35613,7 +25473,7 @@ yield7:
 	MOVD R10, 384(RSP)
 	MOVD R11, 392(RSP)
 	MOVD R12, 400(RSP)
-	MOVD R22, 408(RSP)
+	MOVD R14, 408(RSP)
 	MOVD R25, 416(RSP)
 	MOVD R26, 424(RSP)
 	MOVD p14+112(FP), R17
@@ -35634,16 +25494,16 @@ yield7:
 	MOVD 384(RSP), R10
 	MOVD 392(RSP), R11
 	MOVD 400(RSP), R12
-	MOVD p12+96(FP), R15
+	MOVD 408(RSP), R14
 	MOVD p0+0(FP), R19
-	MOVD 408(RSP), R22
+	MOVD p12+96(FP), R20
 	MOVD 416(RSP), R25
 	MOVD 424(RSP), R26
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume7
 yield8:
-	MOVD R22, 336(RSP)
+	MOVD R14, 336(RSP)
 	MOVD p14+112(FP), R17
 	MOVD 280(RSP), R16
 	SUB R17, R16
@@ -35653,8 +25513,8 @@ yield8:
 	MOVD 280(RSP), R16
 	ADD R17, R16
 	MOVD R16, 280(RSP)
-	MOVD p12+96(FP), R15
-	MOVD 336(RSP), R22
+	MOVD 336(RSP), R14
+	MOVD p12+96(FP), R20
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume8
@@ -36110,7 +25970,7 @@ yield22:
 yield23:
 	MOVD R11, 336(RSP)
 	MOVD R14, 344(RSP)
-	MOVD R22, 352(RSP)
+	MOVD R21, 352(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R0
 	MOVD R0, 360(RSP)
@@ -36124,7 +25984,7 @@ yield23:
 	MOVD 336(RSP), R11
 	MOVD 344(RSP), R14
 	MOVD p0+0(FP), R19
-	MOVD 352(RSP), R22
+	MOVD 352(RSP), R21
 	VMOVI $0, V0.B16
 	MOVD 360(RSP), R0
 	MOVD p0+0(FP), R17
@@ -36138,7 +25998,7 @@ yield23:
 TEXT ·lanes_Sum_int8_NEON(SB), $48-17
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:14: for _, v := range x {
+	// sum.go:19: for _, v := range x {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -36225,9 +26085,9 @@ l9:
 	MOVD p0+0(FP), R4
 l10:
 	MOVBU (R4)(R3), R2
-	// sum.go:15: total += v
+	// sum.go:20: total += v
 	ADDW R2, R1, R1
-	// sum.go:14: for _, v := range x {
+	// sum.go:19: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l10
@@ -36250,7 +26110,7 @@ yield1:
 TEXT ·lanes_Sum_int16_NEON(SB), $48-18
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:14: for _, v := range x {
+	// sum.go:19: for _, v := range x {
 	CMP $8, R0
 	BLO l5
 	CMP $32, R0
@@ -36317,9 +26177,9 @@ l7:
 	MOVD p0+0(FP), R4
 l8:
 	MOVHU (R4)(R3<<1), R2
-	// sum.go:15: total += v
+	// sum.go:20: total += v
 	ADDW R2, R1, R1
-	// sum.go:14: for _, v := range x {
+	// sum.go:19: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -36342,7 +26202,7 @@ yield1:
 TEXT ·lanes_Sum_int32_NEON(SB), $48-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:14: for _, v := range x {
+	// sum.go:19: for _, v := range x {
 	CMP $4, R0
 	BLO l5
 	CMP $16, R0
@@ -36409,9 +26269,9 @@ l7:
 	MOVD p0+0(FP), R4
 l8:
 	MOVWU (R4)(R3<<2), R2
-	// sum.go:15: total += v
+	// sum.go:20: total += v
 	ADDW R2, R1, R1
-	// sum.go:14: for _, v := range x {
+	// sum.go:19: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -36434,7 +26294,7 @@ yield1:
 TEXT ·lanes_Sum_int64_NEON(SB), $48-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// sum.go:14: for _, v := range x {
+	// sum.go:19: for _, v := range x {
 	CMP $2, R0
 	BLO l5
 	CMP $8, R0
@@ -36503,9 +26363,9 @@ l7:
 	MOVD p0+0(FP), R4
 l8:
 	MOVD (R4)(R3<<3), R2
-	// sum.go:15: total += v
+	// sum.go:20: total += v
 	ADD R2, R1, R1
-	// sum.go:14: for _, v := range x {
+	// sum.go:19: for _, v := range x {
 	ADD $1, R3, R3
 	CMP R0, R3
 	BLT l8
@@ -36528,10 +26388,10 @@ yield1:
 TEXT ·lanes_Sum_float32_NEON(SB), $288-20
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:39: if len(a) >= wide {
+	// accumulate.go:40: if len(a) >= wide {
 	CMP $64, R0
 	BLT l2
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	VMOVI $0, V15.B16
@@ -36554,7 +26414,7 @@ TEXT ·lanes_Sum_float32_NEON(SB), $288-20
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:63: sums[j] += T(a[i+j])
+	// accumulate.go:64: sums[j] += T(a[i+j])
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
@@ -36583,11 +26443,11 @@ l1:
 	SUBS $51, R2
 	BLT yield1
 resume1:
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -36607,7 +26467,7 @@ l2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l3:
-	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -36626,7 +26486,7 @@ l4:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BLT l6
@@ -36698,10 +26558,10 @@ yield1:
 TEXT ·lanes_Sum_float64_NEON(SB), $288-24
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// accumulate.go:39: if len(a) >= wide {
+	// accumulate.go:40: if len(a) >= wide {
 	CMP $32, R0
 	BLT l2
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	MOVD p0+0(FP), R4
 	VMOVI $0, V15.B16
@@ -36724,7 +26584,7 @@ TEXT ·lanes_Sum_float64_NEON(SB), $288-24
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:63: sums[j] += T(a[i+j])
+	// accumulate.go:64: sums[j] += T(a[i+j])
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F16, F17)
 	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
@@ -36753,11 +26613,11 @@ l1:
 	SUBS $51, R2
 	BLT yield1
 resume1:
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -36777,7 +26637,7 @@ l2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l3:
-	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -36794,7 +26654,7 @@ l4:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BLT l6
@@ -36867,7 +26727,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), $64-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l10
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	CMP $4, R0
 	BLO l5
 	CMP $16, R0
@@ -36880,7 +26740,7 @@ TEXT ·lanes_Dot_int32_NEON(SB), $64-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:36: total += S(a[i]) * S(b[i])
+	// sum.go:41: total += S(a[i]) * S(b[i])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3<<2, R5, R7
@@ -36889,7 +26749,7 @@ l1:
 	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R7), (F5, F6)
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	WORD $0x4ea59461 // mla v1.4s, v3.4s, v5.4s
 	WORD $0x4ea69482 // mla v2.4s, v4.4s, v6.4s
 	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
@@ -36955,7 +26815,7 @@ l9:
 	MOVW R1, r0+32(FP)
 	RET
 l10:
-	MOVD $133, R2
+	MOVD $103, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -36982,10 +26842,10 @@ TEXT ·lanes_Dot_float32_NEON(SB), $304-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:39: if len(a) >= wide {
+	// accumulate.go:40: if len(a) >= wide {
 	CMP $64, R0
 	BLT l2
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -37009,7 +26869,7 @@ TEXT ·lanes_Dot_float32_NEON(SB), $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:68: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
+	// accumulate.go:69: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
@@ -37047,11 +26907,11 @@ l1:
 	SUBS $63, R2
 	BLT yield1
 resume1:
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -37071,7 +26931,7 @@ l2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l3:
-	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -37093,7 +26953,7 @@ l4:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BLT l6
@@ -37122,7 +26982,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $133, R2
+	MOVD $103, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -37179,10 +27039,10 @@ TEXT ·lanes_Dot_float64_NEON(SB), $304-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:39: if len(a) >= wide {
+	// accumulate.go:40: if len(a) >= wide {
 	CMP $32, R0
 	BLT l2
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -37206,7 +27066,7 @@ TEXT ·lanes_Dot_float64_NEON(SB), $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:68: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
+	// accumulate.go:69: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
@@ -37244,11 +27104,11 @@ l1:
 	SUBS $63, R2
 	BLT yield1
 resume1:
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -37268,7 +27128,7 @@ l2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l3:
-	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -37288,7 +27148,7 @@ l4:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BLT l6
@@ -37315,7 +27175,7 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD $133, R2
+	MOVD $103, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -37372,7 +27232,7 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l12
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -37385,14 +27245,14 @@ TEXT ·lanes_DotInt8_int8_NEON(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:36: total += S(a[i]) * S(b[i])
+	// sum.go:41: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	FLDPQ 32(R6), (F3, F4)
 	ADD R3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	WORD $0x0e25c029 // smull v9.8h, v1.8b, v5.8b
 	WORD $0x4e602929 // saddlp v9.4s, v9.8h
 	WORD $0x4e25c021 // smull2 v1.8h, v1.16b, v5.16b
@@ -37505,7 +27365,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $136, R2
+	MOVD $106, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -37532,7 +27392,7 @@ TEXT ·lanes_DotInt8_int8_NEON_ByteDots(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l12
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -37546,20 +27406,20 @@ TEXT ·lanes_DotInt8_int8_NEON_ByteDots(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:36: total += S(a[i]) * S(b[i])
+	// sum.go:41: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F2, F3)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F4, F5)
 	VMOV V1.B16, V6.B16
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	WORD $0x4e849446 // sdot v6.4s, v2.16b, v4.16b
 	VMOV V1.B16, V2.B16
 	WORD $0x4e859462 // sdot v2.4s, v3.16b, v5.16b
-	// sum.go:36
+	// sum.go:41
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R7), (F5, F7)
-	// sum.go:35
+	// sum.go:40
 	WORD $0x4e859466 // sdot v6.4s, v3.16b, v5.16b
 	WORD $0x4e879482 // sdot v2.4s, v4.16b, v7.16b
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
@@ -37657,7 +27517,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $136, R2
+	MOVD $106, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -37685,7 +27545,7 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l12
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -37698,14 +27558,14 @@ TEXT ·lanes_DotUint8_uint8_NEON(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:36: total += S(a[i]) * S(b[i])
+	// sum.go:41: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	FLDPQ 32(R6), (F3, F4)
 	ADD R3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	WORD $0x2e25c029 // umull v9.8h, v1.8b, v5.8b
 	WORD $0x6e602929 // uaddlp v9.4s, v9.8h
 	WORD $0x6e25c021 // umull2 v1.8h, v1.16b, v5.16b
@@ -37818,7 +27678,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $137, R2
+	MOVD $107, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -37845,7 +27705,7 @@ TEXT ·lanes_DotUint8_uint8_NEON_ByteDots(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l12
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -37859,20 +27719,20 @@ TEXT ·lanes_DotUint8_uint8_NEON_ByteDots(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:36: total += S(a[i]) * S(b[i])
+	// sum.go:41: total += S(a[i]) * S(b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F2, F3)
 	ADD R3, R5, R7
 	FLDPQ (R7), (F4, F5)
 	VMOV V1.B16, V6.B16
-	// sum.go:35: for i := range a {
+	// sum.go:40: for i := range a {
 	WORD $0x6e849446 // udot v6.4s, v2.16b, v4.16b
 	VMOV V1.B16, V2.B16
 	WORD $0x6e859462 // udot v2.4s, v3.16b, v5.16b
-	// sum.go:36
+	// sum.go:41
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 32(R7), (F5, F7)
-	// sum.go:35
+	// sum.go:40
 	WORD $0x6e859466 // udot v6.4s, v3.16b, v5.16b
 	WORD $0x6e879482 // udot v2.4s, v4.16b, v7.16b
 	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
@@ -37970,7 +27830,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $137, R2
+	MOVD $107, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -37998,10 +27858,10 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), $304-36
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:39: if len(a) >= wide {
+	// accumulate.go:40: if len(a) >= wide {
 	CMP $64, R0
 	BLT l2
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	SUB $63, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -38025,7 +27885,7 @@ TEXT ·lanes_SquaredDistance_float32_NEON(SB), $304-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:73: gap := T(a[i+j] - b[i+j])
+	// accumulate.go:74: gap := T(a[i+j] - b[i+j])
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<2, R5, R7
@@ -38036,12 +27896,12 @@ l1:
 	FLDPQ 32(R7), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:74: sums[j] = vmath.FMA(gap, gap, sums[j])
+	// accumulate.go:75: sums[j] = vmath.FMA(gap, gap, sums[j])
 	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
 	WORD $0x4e31ce2e // fmla v14.4s, v17.4s, v17.4s
 	WORD $0x4e32ce4d // fmla v13.4s, v18.4s, v18.4s
 	WORD $0x4e33ce6c // fmla v12.4s, v19.4s, v19.4s
-	// accumulate.go:73
+	// accumulate.go:74
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
@@ -38050,12 +27910,12 @@ l1:
 	FLDPQ 96(R7), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:74
+	// accumulate.go:75
 	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
 	WORD $0x4e31ce2a // fmla v10.4s, v17.4s, v17.4s
 	WORD $0x4e32ce49 // fmla v9.4s, v18.4s, v18.4s
 	WORD $0x4e33ce68 // fmla v8.4s, v19.4s, v19.4s
-	// accumulate.go:73
+	// accumulate.go:74
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
@@ -38064,12 +27924,12 @@ l1:
 	FLDPQ 160(R7), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:74
+	// accumulate.go:75
 	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
 	WORD $0x4e31ce26 // fmla v6.4s, v17.4s, v17.4s
 	WORD $0x4e32ce45 // fmla v5.4s, v18.4s, v18.4s
 	WORD $0x4e33ce64 // fmla v4.4s, v19.4s, v19.4s
-	// accumulate.go:73
+	// accumulate.go:74
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
@@ -38078,7 +27938,7 @@ l1:
 	FLDPQ 224(R7), (F20, F21)
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:74
+	// accumulate.go:75
 	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
 	WORD $0x4e31ce22 // fmla v2.4s, v17.4s, v17.4s
 	WORD $0x4e32ce41 // fmla v1.4s, v18.4s, v18.4s
@@ -38086,11 +27946,11 @@ l1:
 	SUBS $75, R2
 	BLT yield1
 resume1:
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	ADD $64, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
 	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
@@ -38110,7 +27970,7 @@ l2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l3:
-	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-64, R0, R1
 	SUB $7, R0, R2
 	CMP R2, R1
@@ -38134,7 +27994,7 @@ l4:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
-	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BLT l6
@@ -38164,7 +28024,7 @@ l8:
 	FMOVS F0, r0+32(FP)
 	RET
 l9:
-	MOVD $138, R2
+	MOVD $108, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -38221,10 +28081,10 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), $304-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l9
-	// accumulate.go:39: if len(a) >= wide {
+	// accumulate.go:40: if len(a) >= wide {
 	CMP $32, R0
 	BLT l2
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -38248,7 +28108,7 @@ TEXT ·lanes_SquaredDistance_float64_NEON(SB), $304-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// accumulate.go:73: gap := T(a[i+j] - b[i+j])
+	// accumulate.go:74: gap := T(a[i+j] - b[i+j])
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F16, F17)
 	ADD R3<<3, R5, R7
@@ -38259,12 +28119,12 @@ l1:
 	FLDPQ 32(R7), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:74: sums[j] = vmath.FMA(gap, gap, sums[j])
+	// accumulate.go:75: sums[j] = vmath.FMA(gap, gap, sums[j])
 	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
 	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
 	WORD $0x4e72ce4d // fmla v13.2d, v18.2d, v18.2d
 	WORD $0x4e73ce6c // fmla v12.2d, v19.2d, v19.2d
-	// accumulate.go:73
+	// accumulate.go:74
 	FLDPQ 64(R6), (F16, F17)
 	FLDPQ 64(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
@@ -38273,12 +28133,12 @@ l1:
 	FLDPQ 96(R7), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:74
+	// accumulate.go:75
 	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
 	WORD $0x4e71ce2a // fmla v10.2d, v17.2d, v17.2d
 	WORD $0x4e72ce49 // fmla v9.2d, v18.2d, v18.2d
 	WORD $0x4e73ce68 // fmla v8.2d, v19.2d, v19.2d
-	// accumulate.go:73
+	// accumulate.go:74
 	FLDPQ 128(R6), (F16, F17)
 	FLDPQ 128(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
@@ -38287,12 +28147,12 @@ l1:
 	FLDPQ 160(R7), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:74
+	// accumulate.go:75
 	WORD $0x4e70ce07 // fmla v7.2d, v16.2d, v16.2d
 	WORD $0x4e71ce26 // fmla v6.2d, v17.2d, v17.2d
 	WORD $0x4e72ce45 // fmla v5.2d, v18.2d, v18.2d
 	WORD $0x4e73ce64 // fmla v4.2d, v19.2d, v19.2d
-	// accumulate.go:73
+	// accumulate.go:74
 	FLDPQ 192(R6), (F16, F17)
 	FLDPQ 192(R7), (F18, F19)
 	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
@@ -38301,7 +28161,7 @@ l1:
 	FLDPQ 224(R7), (F20, F21)
 	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
 	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:74
+	// accumulate.go:75
 	WORD $0x4e70ce03 // fmla v3.2d, v16.2d, v16.2d
 	WORD $0x4e71ce22 // fmla v2.2d, v17.2d, v17.2d
 	WORD $0x4e72ce41 // fmla v1.2d, v18.2d, v18.2d
@@ -38309,11 +28169,11 @@ l1:
 	SUBS $75, R2
 	BLT yield1
 resume1:
-	// accumulate.go:41: for i := 0; i+wide <= len(a); i += wide {
+	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:93: to[j] = from[j] + from[len(to)+j]
+	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
 	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
@@ -38333,7 +28193,7 @@ l2:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
 l3:
-	// accumulate.go:47: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $3, R0, R2
 	CMP R2, R1
@@ -38355,7 +28215,7 @@ l4:
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
-	// accumulate.go:51: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BLT l6
@@ -38383,7 +28243,7 @@ l8:
 	FMOVD F0, r0+32(FP)
 	RET
 l9:
-	MOVD $138, R2
+	MOVD $108, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -38440,7 +28300,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), $64-40
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BLO l12
-	// sum.go:76: for i := range a {
+	// sum.go:81: for i := range a {
 	CMP $4, R0
 	BLO l7
 	CMP $64, R0
@@ -38453,7 +28313,7 @@ TEXT ·lanes_hammingBytes_NEON(SB), $64-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// sum.go:77: n += bits.OnesCount8(a[i] ^ b[i])
+	// sum.go:82: n += bits.OnesCount8(a[i] ^ b[i])
 	ADD R3, R4, R6
 	FLDPQ (R6), (F1, F2)
 	ADD R3, R5, R7
@@ -38468,7 +28328,7 @@ l1:
 	WORD $0x4e205842 // cnt v2.16b, v2.16b
 	WORD $0x4e205863 // cnt v3.16b, v3.16b
 	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	// sum.go:76: for i := range a {
+	// sum.go:81: for i := range a {
 	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
 	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
 	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
@@ -38570,7 +28430,7 @@ l11:
 	MOVD R1, r0+32(FP)
 	RET
 l12:
-	MOVD $141, R2
+	MOVD $111, R2
 	MOVD R0, R3
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -38612,78 +28472,41 @@ yield1:
 	DATA name<>+56(SB)/8, $h; \
 	GLOBL name<>(SB), RODATA|NOPTR, $64
 
-WORDS2(c00cef3048076, 0xbe2a121c, 0x0)
-REPEAT2(c01d1cb62ced2, 0x4270000042700000)
 WORDS2(c01dae0543849, 0x3e5ad880731e115a, 0x0)
-WORDS2(c03b6b3ecb6b8, 0x3e043fc4, 0x0)
 WORDS2(c043e64468c36, 0x3fc555555555550f, 0x0)
-REPEAT2(c04da841dba41, 0x20000000000000)
-REPEAT2(c06c76843eef3, 0x3ec71dde7ce2cb69)
-REPEAT2(c06e608ed0c48, 0x40000000400000)
-REPEAT2(c0b1f9e424026, 0xbe07a4edbe07a4ed)
-WORDS2(c0b329ed09ccb, 0x40000000, 0x0)
 WORDS2(c0c730b69905c, 0x1, 0x2)
 WORDS2(c0c9fa71386c9, 0x71800000, 0x0)
 WORDS2(c0ce6440066e3, 0x800000, 0x0)
-WORDS2(c0fdb108595a8, 0x3eaaaaa8, 0x0)
 WORDS2(c101f7db342d6, 0x8040201008040201, 0x0)
 WORDS2(c11fae1ff7d78, 0x3f81111111124ce1, 0x0)
-REPEAT2(c1587ca932707, 0xbe80021cbe80021c)
 REPEAT2(c16b3b909ec44, 0x4b4000004b400000)
 REPEAT2(c16e5acc3b6db, 0x3fb8aa3b3fb8aa3b)
-WORDS2(c19754445a083, 0x3fe0000000000005, 0x0)
-WORDS2(c19be2be7abcc, 0xff800000, 0x0)
-REPEAT2(c19ed4953b4ce, 0x3fe0000000000005)
-REPEAT2(c1a198ab2b4dd, 0x7fffff007fffff)
-REPEAT2(c1a450973ad52, 0x100000001000000)
-REPEAT2(c1b897dddd4c1, 0x100000001)
 WORDS2(c1bb6d13b6525, 0x4b400000, 0x0)
-WORDS2(c1cc1bbf37672, 0x3effffff, 0x0)
-WORDS2(c1e567b0173e7, 0x43300000000003ff, 0x0)
-REPEAT2(c1f6b3a41c491, 0x4330000000000000)
-WORDS2(c1fb4a9cd4462, 0x3e5af7b69fd14a8f, 0x0)
 WORDS2(c209505c08e0d, 0xd800000, 0x0)
 WORDS2(c20d2156bf234, 0x33800000, 0x0)
 WORDS2(c21e17d4c7a01, 0x3efffffe, 0x0)
 WORDS2(c226b77001033, 0xffffffffffffffff, 0x706050407060504)
 WORDS2(c24e28b455afc, 0x8040201, 0x0)
-REPEAT2(c2501e4aa1828, 0x3fc39a05da79a6ab)
-REPEAT2(c253e1accb8c1, 0xbefffffcbefffffc)
-REPEAT2(c25f0774e5410, 0x7ff8000000000001)
-WORDS2(c271d8eef2f93, 0x3ab5efc0, 0x0)
 REPEAT2(c273832ff08e8, 0x39b0000000000000)
-REPEAT2(c28917da07774, 0x80000000800000)
 WORDS2(c28ce442a9ce1, 0x3efa0199a771a1a6, 0x0)
 WORDS2(c294b0774dfef, 0x27800000, 0x0)
 WORDS2(c2cd5fe0a917e, 0x3cf0000000000000, 0x0)
 REPEAT2(c2e13c4964cc7, 0x4091300000000000)
-WORDS2(c2ffb157a90d8, 0x7fc00000, 0x0)
-WORDS2(c3097274c0df2, 0xbd9c3564, 0x0)
-REPEAT2(c3225d3d42a2e, 0xfffffffffffff800)
 WORDS2(c3239b05c38b8, 0x3ff0000000000000, 0x0)
 REPEAT2(c32add2f61b6f, 0x3ff71547652b82fe)
-REPEAT2(c32ffabd0ee48, 0x4034000000000000)
-REPEAT2(c332bcbbe6cd0, 0x3f3504f33f3504f3)
 WORDS2(c3366dd643ded, 0x3f56c16c1840c8ee, 0x0)
 REPEAT2(c34349ceb9e84, 0x3fa555555555085d)
 WORDS2(c3643671cc418, 0xc2c80000, 0x0)
-WORDS2(c36522c7bc4e4, 0xbe80021c, 0x0)
-REPEAT2(c3702bfc8d9d3, 0x3fe5555555555593)
 WORDS2(c37bac6643f48, 0x3fa555555555085d, 0x0)
-REPEAT2(c3db900f4e3ae, 0x10000000000000)
-REPEAT2(c3ee480ac9534, 0x3c7abc9e3b39803f)
 WORDS2(c3f2f2a9dc013, 0x4059000000000000, 0x0)
 REPEAT2(c3ff6f76d5cba, 0x4338000000000000)
 WORDS2(c42183e5adfb1, 0x200000001, 0x800000004)
-REPEAT2(c42ee390cacd9, 0x43b0000000000000)
 REPEAT2(c43ce51a6a8d9, 0x408fe80000000000)
 WORDS2(c4404fefd6d1e, 0x3e70000000000000, 0x0)
 REPEAT2(c465f0980b3d6, 0x3f81111111124ce1)
 REPEAT2(c4890e4ea5bf6, 0x4348000043480000)
-WORDS2(c4afd5f514b01, 0x3e928a33f78d5c15, 0x0)
 WORDS2(c4c0ed3ab5045, 0x8000400020001, 0x80004000200010)
 REPEAT2(c4cd30f34ea16, 0x3e928ad0d2f78245)
-REPEAT2(c4e37f497644a, 0x3fcc71c51d0ccc6e)
 DATA c4f656cb568e3<>+0(SB)/8, $0x0
 DATA c4f656cb568e3<>+16(SB)/8, $0x3020100
 DATA c4f656cb568e3<>+32(SB)/8, $0x7060504
@@ -38706,143 +28529,66 @@ DATA c4f656cb568e3<>+232(SB)/8, $0xf0e0d0c
 DATA c4f656cb568e3<>+240(SB)/8, $0x706050403020100
 DATA c4f656cb568e3<>+248(SB)/8, $0xf0e0d0c0b0a0908
 GLOBL c4f656cb568e3<>(SB), RODATA|NOPTR, $256
-REPEAT2(c4fa2b6a52c24, 0x7ff)
 WORDS2(c5032a9df6ff0, 0xbfe62e42fefa39ef, 0x0)
-REPEAT2(c5088316dbb44, 0x3fc555555555555a)
 WORDS2(c5131f87fa6f7, 0x3ab5448d, 0x0)
-REPEAT2(c513d25c9c9b3, 0x3f56c16c17f52320)
-REPEAT2(c529ed9e45787, 0x41a0000041a00000)
 REPEAT2(c537b588543bf, 0x3ec71df1a44140db)
 WORDS2(c571050939241, 0x3e928ad0d2f78245, 0x0)
 REPEAT2(c595e1150d565, 0xbc7abc9e3b39803f)
 WORDS2(c59b24937dffa, 0x3f2a01a013354c57, 0x0)
-REPEAT2(c5ac41f30e531, 0x3e928a33f78d5c15)
-WORDS2(c5b7e120b4a41, 0x3c7abc9e3b39803f, 0x0)
 REPEAT2(c5c0cae719841, 0x42fa000042fa0000)
 REPEAT2(c5d5664ce48b4, 0x3fe000000000000a)
 REPEAT2(c5d8ad97f111c, 0x7fff7fff7fff7fff)
 REPEAT2(c5f07eef034c5, 0x3ff0000000000000)
-REPEAT2(c606e5166986d, 0x3fe0000000000000)
-REPEAT2(c60bae6848fba, 0x3c0911f43c0911f4)
-REPEAT2(c61528b82bf2f, 0xff800000ff800000)
-WORDS2(c626a3363a178, 0x3fa55555555520c3, 0x0)
-WORDS2(c6439ba4cf74a, 0x4034000000000000, 0x0)
-WORDS2(c652233ac6a37, 0x3ec71dde7ce2cb69, 0x0)
 WORDS2(c659ad15f5555, 0xc059000000000000, 0x0)
 REPEAT2(c68a8b04a00bc, 0xc2c80000c2c80000)
 REPEAT2(c693a74bb8bcc, 0xbfe62e42fefa39ef)
-WORDS2(c6a5043dc829e, 0x3fe62e42fefa39ef, 0x0)
-WORDS2(c6dab9e3ac0c8, 0x3d2aab5a, 0x0)
 REPEAT2(c6db4845ea383, 0x7fffffffffffffff)
-WORDS2(c71d3b833a172, 0x3fc39a05da79a6ab, 0x0)
-REPEAT2(c72de0f7530ea, 0x5d8000005d800000)
 REPEAT2(c72e521b0294a, 0xc059000000000000)
-REPEAT2(c735c9c1d84a5, 0xfff0000000000000)
-WORDS2(c73d28394633d, 0x3efa019a6101d6f5, 0x0)
 REPEAT2(c752616cfdd01, 0x3c091c453c091c45)
 WORDS2(c77b2fa57b159, 0x3fb8aa3b, 0x0)
 WORDS2(c77c08340a385, 0x3d2aac3f, 0x0)
-REPEAT2(c79ce778d1a84, 0x3e043fc43e043fc4)
-REPEAT2(c7b8bfc4ad479, 0x3fa55555555520c3)
 WORDS8(c7cba4aaf63c0, 0x0, 0x10000000001, 0x20000000002, 0x2010000000201, 0x30000000003, 0x3010000000301, 0x3020000000302, 0x302010000030201)
 REPEAT2(c7e0dbec921d7, 0x3f56c16c1840c8ee)
 WORDS2(c819fd389237e, 0x42c80000, 0x0)
-WORDS2(c81aee0a88e81, 0x3e11355c, 0x0)
-WORDS2(c81cc4695ecc7, 0x3fc2f1407b7ea055, 0x0)
 REPEAT2(c8284117a4d19, 0x3f2a01a013354c57)
-WORDS2(c871962859990, 0xbefffffc, 0x0)
 REPEAT2(c8733967d3299, 0x3d2aac3f3d2aac3f)
-WORDS2(c8960fd780712, 0x3f8111111110ea59, 0x0)
-WORDS2(c898cbf30b93f, 0x3fe0000000000000, 0x0)
-REPEAT2(c89bd8db1b7c9, 0x95f619980c433)
-REPEAT2(c8a5f16f43d7b, 0x8000000000000000)
-WORDS2(c8aa44c9eaaae, 0x5d800000, 0x0)
 REPEAT2(c8c559ef1298d, 0x4630000000000000)
 WORDS2(c90f242fc9f6b, 0xbc7abc9e3b39803f, 0x0)
-REPEAT2(c92b727a9ad30, 0x43300000000003ff)
-WORDS2(c94d907a01f4e, 0x3f2a01a01b6074c9, 0x0)
-WORDS2(c99b7d5d4bdb4, 0x42700000, 0x0)
 WORDS2(c9f5e5a03e807, 0x3c091c45, 0x0)
-REPEAT2(ca00ed839445c, 0x3f3172183f317218)
 REPEAT2(ca0167f7daad3, 0x3e2aaa4a3e2aaa4a)
-WORDS2(ca0f9d5715a82, 0x3c0911f4, 0x0)
 WORDS2(ca33d1b6ad53c, 0x10000000000000, 0x0)
 WORDS2(ca6355ab422c2, 0x3ff71547652b82fe, 0x0)
 REPEAT2(ca6d7bcd28f9d, 0x3efffffe3efffffe)
-REPEAT2(ca721e6e0b562, 0x3f8111111110ea59)
-REPEAT2(ca79009788da6, 0x3fe6a09e667f3bcd)
-WORDS2(cab8262118cf6, 0x7ff8000000000001, 0x0)
-REPEAT2(cadefc1454429, 0x3fd999999997f9bc)
 REPEAT2(cae645fcf9c1b, 0x7180000071800000)
-WORDS2(caede4fb566a8, 0x3e4cd216, 0x0)
-REPEAT2(caf1050bd78e1, 0x3e2aaa5b3e2aaa5b)
-WORDS2(caf557b03896b, 0x3fc74664b807a77b, 0x0)
-REPEAT2(cb05aab309e3e, 0xbd9c3564bd9c3564)
-REPEAT2(cb22049aad01b, 0x3e4cd2163e4cd216)
 WORDS2(cb2580fda3232, 0x7f7fffff, 0x0)
-REPEAT2(cb48134004f8e, 0x3fc2f1407b7ea055)
 WORDS2(cb485bc563149, 0x7ff0000000000000, 0x0)
-REPEAT2(cb48a9bfa001b, 0x404e000000000000)
-WORDS2(cb5a2de2f3133, 0x3f56c16c17f52320, 0x0)
-REPEAT2(cb5cb8660244e, 0x3fd2492494230679)
 REPEAT2(cb6ec4215343f, 0x3ab5448d3ab5448d)
 WORDS2(cb71c272dd5b6, 0x4338000000000000, 0x0)
-WORDS2(cb9ea4650a4b6, 0x41a00000, 0x0)
-REPEAT2(cba41ae278613, 0xbe2a121cbe2a121c)
 REPEAT2(cbb28369dec29, 0x3e5ad880731e115a)
 REPEAT2(cbd2b02981db6, 0xd8000000d800000)
 WORDS2(cbe1d11d67aec, 0x3fe000000000000a, 0x0)
 WORDS2(cbe5d1ebab6ac, 0x7f800000, 0x0)
-WORDS2(cbeceaed6c039, 0x404e000000000000, 0x0)
-WORDS2(cbfcbc4a946f2, 0x3fe5555555555593, 0x0)
 WORDS2(cc0879c14099b, 0x39b0000000000000, 0x0)
-WORDS2(cc0e859d3ceb3, 0x3fcc71c51d0ccc6e, 0x0)
 WORDS2(cc23624400a31, 0x7fefffffffffffff, 0x0)
-WORDS2(cc23edcb2c598, 0xfff0000000000000, 0x0)
-REPEAT2(cc3a6b1f08b0b, 0x4000000040000000)
 REPEAT2(cc66856d3622e, 0x7fffffff7fffffff)
 REPEAT2(cc692107ef96f, 0x8040201008040201)
 REPEAT2(cc72288545dae, 0x4059000000000000)
-WORDS2(cc8fe6ea328bc, 0x3e2aaa5b, 0x0)
-REPEAT2(cc97c0acc48e5, 0x3d2aab5a3d2aab5a)
 REPEAT2(cc9f0c78bc4c8, 0x7f8000007f800000)
-WORDS2(cca0b26198c10, 0x3f317218, 0x0)
 WORDS2(cca42ffa257ea, 0x4630000000000000, 0x0)
-WORDS2(cca51b971e8c4, 0xbe07a4ed, 0x0)
 WORDS2(ccb3cae56ae83, 0x3ec71df1a44140db, 0x0)
 WORDS2(cccaf6f183579, 0x3f800000, 0x0)
-REPEAT2(ccdaffc86216d, 0x3e11355c3e11355c)
 REPEAT2(cce01496f8a4a, 0x42c8000042c80000)
-REPEAT2(cce347467a4a1, 0x3fe62e42fefa39ef)
-WORDS2(cd48b908d1d6c, 0x4000000000000000, 0x0)
 REPEAT2(cd542aacbf52f, 0x3102e3083102e308)
-REPEAT2(cd5ca1a172707, 0xfffffffffffff)
 WORDS2(cdc4fbd641fe1, 0x3102e308, 0x0)
-REPEAT2(cdcd77d70ef4c, 0x3eaaaaa83eaaaaa8)
-REPEAT2(cddecd9cbe984, 0xc0cafb0dc0cafb0d)
 WORDS2(cdeb69fdcfa20, 0xbf317218, 0x0)
-REPEAT2(cdf141773470b, 0x8000000080000000)
-WORDS2(ce02743ed3106, 0x43b0000000000000, 0x0)
-REPEAT2(ce14f96fec31d, 0x3ab5efc03ab5efc0)
 REPEAT2(ce24e0de3b72a, 0xbf317218bf317218)
 REPEAT2(ce28b77045029, 0x7ff0000000000000)
-REPEAT2(ce2d2fb65caa5, 0x3efa019a6101d6f5)
-REPEAT2(ce2ec6b11ffd2, 0x3f2a01a01b6074c9)
 WORDS2(ce39e4e98f70f, 0x7f7f7f7f, 0x0)
-REPEAT2(ce70dd5de46cc, 0x7fff00007fff)
-WORDS2(ce740981ba70b, 0x3fc555555555555a, 0x0)
-WORDS2(ce74667ab1ddc, 0x3fd999999997f9bc, 0x0)
 WORDS2(ce89c6f5d4a84, 0x3e2aaa4a, 0x0)
 REPEAT2(cebb0686d76e6, 0x3efa0199a771a1a6)
-REPEAT2(cec34c8b75888, 0x3fc74664b807a77b)
-REPEAT2(cef99cfd192ee, 0x7fc000007fc00000)
 REPEAT2(cf1ef120f6a08, 0x3fc555555555550f)
 WORDS2(cf253011a5bfe, 0x1b0000000000000, 0x0)
-REPEAT2(cf266388db081, 0x4000000000000000)
-REPEAT2(cf27847fbc603, 0x3effffff3effffff)
-REPEAT2(cf3c58d2c382b, 0x3e5af7b69fd14a8f)
 REPEAT2(cf6bb1294da2f, 0x3f8000003f800000)
-WORDS2(cf7aa34df761c, 0x3fd2492494230679, 0x0)
 DATA cfa07edc78e2e<>+0(SB)/8, $0x0
 DATA cfa07edc78e2e<>+16(SB)/8, $0x1
 DATA cfa07edc78e2e<>+24(SB)/8, $0x100

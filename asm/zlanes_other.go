@@ -10,26 +10,6 @@ import (
 
 const _ = abi.Version1
 
-// Add sets dst[i] = a[i] + b[i].
-func Add[T Number](dst, a, b []T) {
-	add[T](dst, a, b)
-}
-
-// Sub sets dst[i] = a[i] - b[i].
-func Sub[T Number](dst, a, b []T) {
-	sub[T](dst, a, b)
-}
-
-// Mul sets dst[i] = a[i] * b[i].
-func Mul[T Number](dst, a, b []T) {
-	mul[T](dst, a, b)
-}
-
-// Div sets dst[i] = a[i] / b[i]. Integers are divided one at a time, and a zero divisor panics.
-func Div[T Number](dst, a, b []T) {
-	div[T](dst, a, b)
-}
-
 // AddScalar sets dst[i] = a[i] + s.
 func AddScalar[T Number](dst, a []T, s T) {
 	addScalar[T](dst, a, s)
@@ -48,16 +28,6 @@ func DivScalar[T Number](dst, a []T, s T) {
 // Axpy sets y[i] += a * x[i]. The product is rounded before it is added.
 func Axpy[T Number](a T, x, y []T) {
 	axpy[T](a, x, y)
-}
-
-// Abs sets dst[i] to x[i] with its sign bit cleared.
-func Abs[T Float](dst, x []T) {
-	abs[T](dst, x)
-}
-
-// Sqrt sets dst[i] to the square root of x[i], correctly rounded.
-func Sqrt[T Float](dst, x []T) {
-	sqrt[T](dst, x)
 }
 
 // prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
@@ -100,15 +70,6 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 	return filter[T](dst, x, lo, hi, outside)
 }
 
-// Convert sets dst[i] to src[i] as a U, by the rules of simd.Convert: integers wrap, a result that is a
-// float is rounded to nearest, and a float becomes an integer by truncating and clamping, with NaN as 0.
-//
-// Compiled code converts int32 to and from every type but uint32, the floats to and from each other and int64,
-// float32 to and from int16 and the 8-bit types, and int8 to int16. Most other pairs run as plain Go.
-func Convert[U Number, T Number](dst []U, src []T) {
-	convert[U, T](dst, src)
-}
-
 // Cosine returns the cosine of the angle between a and b: their dot product over the product of
 // their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
 //
@@ -133,26 +94,6 @@ func extremeOf[T Number](x []T, greatest, signed bool) (result T) {
 	return extreme[T](x, greatest, signed)
 }
 
-// fromHalves is widenHalves, compiled to vector instructions where the CPU has them.
-func fromHalves(dst []float32, src []uint16) {
-	widenHalves(dst, src)
-}
-
-// fromBrains is widenBrains, compiled to vector instructions where the CPU has them.
-func fromBrains(dst []float32, src []uint16) {
-	widenBrains(dst, src)
-}
-
-// toHalves is roundToHalves, compiled to vector instructions where the CPU has them.
-func toHalves(dst []uint16, src []float32) {
-	roundToHalves(dst, src)
-}
-
-// toBrains is roundToBrains, compiled to vector instructions where the CPU has them.
-func toBrains(dst []uint16, src []float32) {
-	roundToBrains(dst, src)
-}
-
 // dotHalves is sumHalfProducts, compiled to vector instructions where the CPU has them.
 func dotHalves(a, b []uint16) (result float32) {
 	return sumHalfProducts(a, b)
@@ -171,21 +112,6 @@ func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 // Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
 func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
 	scatter[T, I](dst, src, index_)
-}
-
-// Exp sets dst[i] = [vmath.Exp](x[i]), within 1 ULP of e^x[i].
-func Exp[T Float](dst, x []T) {
-	exp[T](dst, x)
-}
-
-// Log sets dst[i] = [vmath.Log](x[i]), within 1 ULP of the natural logarithm.
-func Log[T Float](dst, x []T) {
-	log[T](dst, x)
-}
-
-// Tanh sets dst[i] = [vmath.Tanh](x[i]), within 3 ULP of the hyperbolic tangent.
-func Tanh[T Float](dst, x []T) {
-	tanh[T](dst, x)
 }
 
 // Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).

@@ -5,7 +5,7 @@
 // Every operation here is ordinary Go, so a kernel runs, debugs and race-checks as it stands.
 // Run that way, each operation copies its vectors and loops over their lanes, which is slower
 // than a plain Go loop, even though wide arithmetic, conversions, Sqrt, Exp, Log and Tanh go
-// through package asm. The speed comes from marking the function with //lanes:compile: its
+// through the kernels of package asm. The speed comes from marking the function with //lanes:compile: its
 // generated twin keeps the vectors in registers, and gives the same results. For one fast
 // call over whole slices, use package asm itself.
 //

@@ -1,7 +1,7 @@
 package simd
 
 import (
-	"github.com/lanes/lanes/asm"
+	"github.com/lanes/lanes/internal/bulk"
 	"github.com/lanes/lanes/simd/internal/loop"
 	"github.com/lanes/lanes/simd/vmath"
 )
@@ -32,13 +32,13 @@ func RoundToEven[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
 
 // Sqrt returns the correctly rounded square root of each lane.
 func Sqrt[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
-	asm.Sqrt(view[T](&v), view[T](&v))
+	bulk.Sqrt(view[T](&v), view[T](&v))
 	return v
 }
 
 // Exp returns e to the power of each lane, as [vmath.Exp] computes it.
 func Exp[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
-	asm.Exp(view[T](&v), view[T](&v))
+	bulk.Exp(view[T](&v), view[T](&v))
 	return v
 }
 
@@ -50,7 +50,7 @@ func Exp2[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
 
 // Log returns the natural logarithm of each lane, as [vmath.Log] computes it.
 func Log[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
-	asm.Log(view[T](&v), view[T](&v))
+	bulk.Log(view[T](&v), view[T](&v))
 	return v
 }
 
@@ -86,7 +86,7 @@ func Atan[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
 
 // Tanh returns the hyperbolic tangent of each lane, as [vmath.Tanh] computes it.
 func Tanh[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
-	asm.Tanh(view[T](&v), view[T](&v))
+	bulk.Tanh(view[T](&v), view[T](&v))
 	return v
 }
 

@@ -66,3 +66,6 @@ func Check(ok bool, op, cause string, a, b int) {
 func failed(op, cause string, a, b int) *Error {
 	return Newf(op, cause, []any{a, b}[:strings.Count(cause, "%d")]...)
 }
+
+// SameLength is Check that the lengths of two slices agree.
+func SameLength(op string, a, b int) { Check(a == b, op, "slice lengths differ: %d and %d", a, b) }

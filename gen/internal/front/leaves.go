@@ -8,7 +8,7 @@ const (
 	saturatePath   = modulePath + "/internal/saturate"
 )
 
-// leafIntrinsics holds, by full name, the internal functions that package asm uses in place of simd, which imports it.
+// leafIntrinsics holds, by full name, the internal functions that packages asm and bulk use in place of simd, which imports bulk.
 var leafIntrinsics = map[string]intrinsic{
 	smallFloatPath + ".Float16ToFloat32": func(l *lowerer, c *call) []*ir.Value {
 		return values(l.Convert(ir.F16ToF32, ir.F32, c.arg(0)))

@@ -3,7 +3,7 @@ package loop
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/asm"
+	"github.com/lanes/lanes/internal/bulk"
 	"github.com/lanes/lanes/simd/vmath"
 )
 
@@ -96,7 +96,7 @@ func applyFloat[T Float](op Op, v []T, b, c unsafe.Pointer) {
 	switch op {
 	case Abs:
 		if len(v) >= manyCheapLanes {
-			asm.Abs(v, v)
+			bulk.Abs(v, v)
 			return
 		}
 		for i, x := range v {

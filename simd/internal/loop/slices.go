@@ -1,10 +1,10 @@
 package loop
 
-import "github.com/lanes/lanes/asm"
+import "github.com/lanes/lanes/internal/bulk"
 
-// This file hands lanes to package asm where that repays the call.
+// This file hands lanes to package bulk where that repays the call.
 
-// The lane counts from which asm is faster than a Go loop.
+// The lane counts from which bulk is faster than a Go loop.
 const (
 	manyCheapLanes     = 32 // one instruction for each lane
 	manyConvertedLanes = 8
@@ -14,13 +14,13 @@ const (
 func arithmeticInBulk[T Number](op Op, v, w []T) bool {
 	switch op {
 	case Add:
-		asm.Add(v, v, w)
+		bulk.Add(v, v, w)
 	case Sub:
-		asm.Sub(v, v, w)
+		bulk.Sub(v, v, w)
 	case Mul:
-		asm.Mul(v, v, w)
+		bulk.Mul(v, v, w)
 	case Div:
-		asm.Div(v, v, w)
+		bulk.Div(v, v, w)
 	default:
 		return false
 	}
@@ -53,17 +53,17 @@ func convertInBulk(dst, src Span, saturate bool) bool {
 func convertFrom[T int32 | float32](dst Span, src []T) bool {
 	switch dst.Kind {
 	case Int8:
-		asm.Convert(lanes[int8](dst), src)
+		bulk.Convert(lanes[int8](dst), src)
 	case Int16:
-		asm.Convert(lanes[int16](dst), src)
+		bulk.Convert(lanes[int16](dst), src)
 	case Int32:
-		asm.Convert(lanes[int32](dst), src)
+		bulk.Convert(lanes[int32](dst), src)
 	case Uint8:
-		asm.Convert(lanes[uint8](dst), src)
+		bulk.Convert(lanes[uint8](dst), src)
 	case Uint16:
-		asm.Convert(lanes[uint16](dst), src)
+		bulk.Convert(lanes[uint16](dst), src)
 	case Float64:
-		asm.Convert(lanes[float64](dst), src)
+		bulk.Convert(lanes[float64](dst), src)
 	default:
 		return false
 	}
@@ -73,17 +73,17 @@ func convertFrom[T int32 | float32](dst Span, src []T) bool {
 func convertTo[T int32 | float32](dst []T, src Span) bool {
 	switch src.Kind {
 	case Int8:
-		asm.Convert(dst, lanes[int8](src))
+		bulk.Convert(dst, lanes[int8](src))
 	case Int16:
-		asm.Convert(dst, lanes[int16](src))
+		bulk.Convert(dst, lanes[int16](src))
 	case Int32:
-		asm.Convert(dst, lanes[int32](src))
+		bulk.Convert(dst, lanes[int32](src))
 	case Uint8:
-		asm.Convert(dst, lanes[uint8](src))
+		bulk.Convert(dst, lanes[uint8](src))
 	case Uint16:
-		asm.Convert(dst, lanes[uint16](src))
+		bulk.Convert(dst, lanes[uint16](src))
 	case Float64:
-		asm.Convert(dst, lanes[float64](src))
+		bulk.Convert(dst, lanes[float64](src))
 	default:
 		return false
 	}

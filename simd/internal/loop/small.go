@@ -3,7 +3,7 @@ package loop
 import (
 	"unsafe"
 
-	"github.com/lanes/lanes/asm"
+	"github.com/lanes/lanes/internal/bulk"
 	"github.com/lanes/lanes/internal/smallfloat"
 )
 
@@ -26,11 +26,11 @@ func decode(dst []float32, src Span) {
 	case src.Kind == TFloat32:
 		mapInto(dst, lanes[uint32](src), smallfloat.TFloat32ToFloat32)
 	case src.Kind == Float16 && many:
-		asm.FromFloat16(dst, lanes[uint16](src))
+		bulk.FromFloat16(dst, lanes[uint16](src))
 	case src.Kind == Float16:
 		mapInto(dst, lanes[uint16](src), smallfloat.Float16ToFloat32)
 	case many:
-		asm.FromBFloat16(dst, lanes[uint16](src))
+		bulk.FromBFloat16(dst, lanes[uint16](src))
 	default:
 		mapInto(dst, lanes[uint16](src), smallfloat.BFloat16ToFloat32)
 	}
@@ -41,11 +41,11 @@ func encode(dst Span, src []float32) {
 	case dst.Kind == TFloat32:
 		mapInto(lanes[uint32](dst), src, smallfloat.TFloat32FromFloat32)
 	case dst.Kind == Float16 && many:
-		asm.ToFloat16(lanes[uint16](dst), src)
+		bulk.ToFloat16(lanes[uint16](dst), src)
 	case dst.Kind == Float16:
 		mapInto(lanes[uint16](dst), src, smallfloat.Float16FromFloat32)
 	case many:
-		asm.ToBFloat16(lanes[uint16](dst), src)
+		bulk.ToBFloat16(lanes[uint16](dst), src)
 	default:
 		mapInto(lanes[uint16](dst), src, smallfloat.BFloat16FromFloat32)
 	}
