@@ -23,6 +23,7 @@ func gather[T Number, I Integer](dst, src []T, index []I) {
 		}
 		return
 	}
+	//lanes:simd 1
 	for i := 0; i+stride <= len(dst); i += stride {
 		for j := range stride {
 			at := index[i+j]
@@ -30,6 +31,7 @@ func gather[T Number, I Integer](dst, src []T, index []I) {
 			dst[i+j] = src[at]
 		}
 	}
+	//lanes:simd 1
 	for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 		at := index[i]
 		fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -42,6 +44,7 @@ func gather[T Number, I Integer](dst, src []T, index []I) {
 //lanes:compile Scatter T=int32,int64,uint32,uint64,float32,float64 I=int32,int64
 func scatter[T Number, I Integer](dst, src []T, index []I) {
 	fault.SameLength("asm.Scatter", len(src), len(index))
+	//lanes:simd 1
 	for i := 0; i+stride <= len(src); i += stride {
 		for j := range stride {
 			at := index[i+j]
@@ -49,6 +52,7 @@ func scatter[T Number, I Integer](dst, src []T, index []I) {
 			dst[at] = src[i+j]
 		}
 	}
+	//lanes:simd 1
 	for i := len(src) &^ (stride - 1); i < len(src); i++ {
 		at := index[i]
 		fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))

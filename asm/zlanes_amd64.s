@@ -25901,6 +25901,7 @@ l6:
 	VADDPS X1, X4, X1
 	VPSRLDQ $8, X1, X3
 	VADDPS X3, X1, X1
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X1, X3
 	VEXTRACTI128 $1, Y2, X4
 	VADDPS X4, X2, X2
@@ -26043,6 +26044,7 @@ l14:
 	VMAXPS X4, X3, X3
 	VPSRLDQ $8, X3, X4
 	VMAXPS X4, X3, X3
+	// rough.go:74: for j := range to {
 	VPSRLQ $32, X3, X4
 	VEXTRACTI128 $1, Y1, X5
 	VMAXPS X5, X1, X1
@@ -26172,6 +26174,7 @@ l21:
 	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	VEXTRACTI128 $1, Y6, X2
 	VADDPD X2, X6, X2
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X2, X3
 	VEXTRACTI128 $1, Y5, X6
 	VADDPD X6, X5, X5
@@ -26476,6 +26479,7 @@ l6:
 	VADDPS X3, X2, X2
 	VPSRLDQ $8, X2, X3
 	VADDPS X3, X2, X2
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X2, X3
 	VEXTRACTI32X4 $1, Y1, X4
 	VADDPS X4, X1, X1
@@ -26618,6 +26622,7 @@ l14:
 	VMAXPS X4, X3, X3
 	VPSRLDQ $8, X3, X4
 	VMAXPS X4, X3, X3
+	// rough.go:74: for j := range to {
 	VPSRLQ $32, X3, X4
 	VEXTRACTI32X4 $1, Y2, X5
 	VMAXPS X5, X2, X2
@@ -26747,6 +26752,7 @@ l21:
 	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	VEXTRACTI32X4 $1, Y6, X1
 	VADDPD X1, X6, X1
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X1, X3
 	VEXTRACTI32X4 $1, Y5, X6
 	VADDPD X6, X5, X5
@@ -27057,6 +27063,7 @@ l5:
 l6:
 	VEXTRACTI128 $1, Y4, X1
 	VADDPD X1, X4, X1
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X1, X3
 	VEXTRACTI128 $1, Y2, X4
 	VADDPD X4, X2, X2
@@ -27193,6 +27200,7 @@ l14:
 	// rough.go:75: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	VEXTRACTI128 $1, Y3, X4
 	VMAXPD X4, X3, X3
+	// rough.go:74: for j := range to {
 	VPSRLDQ $8, X3, X4
 	VEXTRACTI128 $1, Y1, X5
 	VMAXPD X5, X1, X1
@@ -27316,6 +27324,7 @@ l21:
 	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	VEXTRACTI128 $1, Y6, X2
 	VADDPD X2, X6, X2
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X2, X3
 	VEXTRACTI128 $1, Y5, X6
 	VADDPD X6, X5, X5
@@ -27629,6 +27638,7 @@ l5:
 l6:
 	VEXTRACTI32X4 $1, Y2, X3
 	VADDPD X3, X2, X2
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X2, X3
 	VEXTRACTI32X4 $1, Y1, X4
 	VADDPD X4, X1, X1
@@ -27765,6 +27775,7 @@ l14:
 	// rough.go:75: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
 	VEXTRACTI32X4 $1, Y3, X4
 	VMAXPD X4, X3, X3
+	// rough.go:74: for j := range to {
 	VPSRLDQ $8, X3, X4
 	VEXTRACTI32X4 $1, Y2, X5
 	VMAXPD X5, X2, X2
@@ -27888,6 +27899,7 @@ l21:
 	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
 	VEXTRACTI32X4 $1, Y6, X1
 	VADDPD X1, X6, X1
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X1, X3
 	VEXTRACTI32X4 $1, Y5, X6
 	VADDPD X6, X5, X5
@@ -28209,6 +28221,7 @@ l7:
 	VMAXPS X2, X0, X0
 	VPSRLDQ $8, X0, X2
 	VMAXPS X2, X0, X0
+	// rough.go:74: for j := range to {
 	VPSRLQ $32, X0, X2
 	// rough.go:58: suspect = suspect || sum != sum
 	VCMPPS $4, Y1, Y1, Y1
@@ -29247,6 +29260,7 @@ l7:
 	VMAXPS X2, X0, X0
 	VPSRLDQ $8, X0, X2
 	VMAXPS X2, X0, X0
+	// rough.go:74: for j := range to {
 	VPSRLQ $32, X0, X2
 	// rough.go:58: suspect = suspect || sum != sum
 	VCMPPS $4, Y1, Y1, K1
@@ -30201,6 +30215,7 @@ l6:
 l7:
 	VEXTRACTI128 $1, Y0, X2
 	VMAXPD X2, X0, X0
+	// rough.go:74: for j := range to {
 	VPSRLDQ $8, X0, X2
 	// rough.go:58: suspect = suspect || sum != sum
 	VCMPPD $4, Y1, Y1, Y1
@@ -31231,6 +31246,7 @@ l6:
 l7:
 	VEXTRACTI32X4 $1, Y0, X2
 	VMAXPD X2, X0, X0
+	// rough.go:74: for j := range to {
 	VPSRLDQ $8, X0, X2
 	// rough.go:58: suspect = suspect || sum != sum
 	VCMPPD $4, Y1, Y1, K1
@@ -36239,6 +36255,7 @@ l7:
 	VMAXPS X2, X0, X0
 	VPSRLDQ $8, X0, X2
 	VMAXPS X2, X0, X0
+	// rough.go:74: for j := range to {
 	VPSRLQ $32, X0, X2
 	// rough.go:58: suspect = suspect || sum != sum
 	VCMPPS $4, Y1, Y1, Y1
@@ -37060,6 +37077,7 @@ l7:
 	VMAXPS X2, X0, X0
 	VPSRLDQ $8, X0, X2
 	VMAXPS X2, X0, X0
+	// rough.go:74: for j := range to {
 	VPSRLQ $32, X0, X2
 	// rough.go:58: suspect = suspect || sum != sum
 	VCMPPS $4, Y1, Y1, K1
@@ -37743,6 +37761,7 @@ l6:
 l7:
 	VEXTRACTI128 $1, Y0, X2
 	VMAXPD X2, X0, X0
+	// rough.go:74: for j := range to {
 	VPSRLDQ $8, X0, X2
 	// rough.go:58: suspect = suspect || sum != sum
 	VCMPPD $4, Y1, Y1, Y1
@@ -38544,6 +38563,7 @@ l6:
 l7:
 	VEXTRACTI32X4 $1, Y0, X2
 	VMAXPD X2, X0, X0
+	// rough.go:74: for j := range to {
 	VPSRLDQ $8, X0, X2
 	// rough.go:58: suspect = suspect || sum != sum
 	VCMPPD $4, Y1, Y1, K1
@@ -39175,6 +39195,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
@@ -39337,6 +39358,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
@@ -39525,6 +39547,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
@@ -39695,6 +39718,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
@@ -39763,256 +39787,199 @@ TEXT ·lanes_Gather_int32_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l8
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R9
-	SHLQ $2, R9
-	CMPQ R9, $16
-	JCS l3
-	MOVQ p3+24(FP), DI
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), R8
-	SHLQ $4, SI
-	LEAQ -1(DI)(SI*1), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	ADDQ $-1, DI
-	CMPQ R8, SI
-	JCS l9
-	CMPQ DI, $31
-	JCS l9
-	CMPQ R9, $8
-	JCS l2
-	LEAQ -7(R9), SI
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	JNE l5
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l9
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	XORL R11, R11
+	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VMOVSS (R10)(R15*4), X1
-	VPBLENDD $254, Y0, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R10)(R14*4), Y2
-	VPBLENDD $2, Y2, Y1, Y1
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTD (R10)(R15*4), Y2
-	VPBLENDD $4, Y2, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R10)(R14*4), Y2
-	VPBLENDD $8, Y2, Y1, Y1
-	MOVQ 16(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTD (R10)(R15*4), Y2
-	VPBLENDD $16, Y2, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R10)(R14*4), Y2
-	VPBLENDD $32, Y2, Y1, Y1
-	MOVQ 24(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTD (R10)(R15*4), Y2
-	VPBLENDD $64, Y2, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R10)(R14*4), Y2
-	VPBLENDD $128, Y2, Y1, Y1
-	VMOVUPS Y1, (R13)(R8*4)
-	SUBQ $70, DI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVL (DI)(R13*4), R13
+	MOVL R13, (R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 4(R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 8(R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 12(R8)(R11*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $8, R8
-	CMPQ R8, SI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R11
+	CMPQ R11, R9
+	JGE l2
+	// indexed.go:30
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, (R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 4(R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 8(R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 12(R8)(R11*4)
+	// indexed.go:27
+	ADDQ $4, R11
+	CMPQ R11, R9
 	JLT l1
-	JMP l4
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
+	RET
 l2:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l4
 l3:
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	// indexed.go:38: dst[i] = src[at]
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l3
 l4:
-	CMPQ R8, R9
-	JGE l13
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
+	RET
 l5:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(R8*4), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVL (R10)(R14*4), SI
-	MOVL SI, (R13)(R8*4)
-	SUBQ $9, DI
-	JLT yield2
-resume2:
-	ADDQ $1, R8
-	CMPQ R8, R9
-	JLT l5
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
-	RET
-l6:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	// indexed.go:36: dst[i] = src[at]
-	MOVL (R10)(R9*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	MOVL (R10)(R9*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	MOVL (R10)(R9*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-l7:
-	VZEROUPPER
-	RET
-l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l12
-l9:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
-l10:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l12
-l11:
-	MOVL $61, SI
-	MOVQ R9, DI
-	MOVQ R12, R8
-l12:
+	MOVQ SI, R10
+	MOVQ DI, R11
+	MOVQ R8, R13
+	JMP l8
+l6:
+	MOVL $58, R10
+	MOVQ R13, R11
+	MOVQ R12, R13
+	JMP l8
+l7:
+	MOVL $61, R9
+	MOVQ R12, R11
+	MOVQ R11, R13
+	MOVQ R10, R11
+	MOVQ R9, R10
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R10, (SP)
+	MOVQ R11, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l13:
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	ADJSP $-48
+l9:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R9, 40(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R9, 24(SP)
+	MOVQ R11, 32(SP)
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ 40(SP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R11
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, DI
+	MOVL $200000, R10
 	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R9, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ 32(SP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
 
 TEXT ·lanes_Gather_int32_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l16
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R9
+	JNE l12
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
-	MOVQ p2+16(FP), SI
-	SUBQ p0+0(FP), SI
-	LEAQ -1(R9)(SI*1), SI
-	LEAQ -1(R9)(BX*4), DI
+	MOVQ p3+24(FP), SI
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $2, SI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
+	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -40021,10 +39988,10 @@ TEXT ·lanes_Gather_int32_int32_AVX512(SB), NOFRAME, $0-48
 	CMOVQCS BX, R9
 	SHLQ $2, R9
 	ADDQ $-1, R9
-	CMPQ SI, DI
-	JCS l17
+	CMPQ DI, SI
+	JCS l13
 	CMPQ R8, R9
-	JCS l17
+	JCS l13
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p2+16(FP), R9
@@ -40128,7 +40095,7 @@ resume1:
 	JCS l3
 	CMPQ R8, BX
 	JLT l6
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -40149,18 +40116,18 @@ l4:
 	SARQ $32, R13
 	CMPQ R11, R13
 	JLS l5
-	VMOVD (R9)(R14*4), X1
-	VPINSRD $1, (R9)(R13*4), X1, X1
+	VMOVD (R9)(R14*4), X0
+	VPINSRD $1, (R9)(R13*4), X0, X0
 	MOVQ 8(R10)(R8*4), R13
 	MOVLQSX R13, R14
 	CMPQ R11, R14
 	JLS l5
-	VPINSRD $2, (R9)(R14*4), X1, X1
+	VPINSRD $2, (R9)(R14*4), X0, X0
 	SARQ $32, R13
 	CMPQ R11, R13
 	JLS l5
-	VPINSRD $3, (R9)(R13*4), X1, X1
-	VMOVUPS X1, (R12)(R8*4)
+	VPINSRD $3, (R9)(R13*4), X0, X0
+	VMOVUPS X0, (R12)(R8*4)
 	ADDQ $4, R8
 	CMPQ R8, SI
 	JLT l4
@@ -40170,12 +40137,12 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l15
+	JGE l11
 l6:
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R10)(R8*4), R13
 	CMPQ R11, R13
-	JLS l18
+	JLS l14
 	MOVL (R9)(R13*4), SI
 	MOVL SI, (R12)(R8*4)
 	SUBQ $9, DI
@@ -40187,271 +40154,178 @@ resume2:
 	VZEROUPPER
 	RET
 l7:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $16
-	JCS l11
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l18
+	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
-	SUBQ p0+0(FP), DI
-	LEAQ -1(R9)(DI*1), DI
-	SHLQ $4, SI
-	LEAQ -1(R9)(SI*1), SI
-	MOVQ p0+0(FP), R8
-	SUBQ p4+32(FP), R8
-	ADDQ $-1, R8
-	CMPQ DI, SI
-	JCS l19
-	CMPQ R8, $63
-	JCS l19
-	LEAQ -15(R10), SI
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l8:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VMOVD (R9)(R15*4), X1
-	VPINSRD $1, (R9)(R14*4), X1, X1
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	VPINSRD $2, (R9)(R15*4), X1, X1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VPINSRD $3, (R9)(R14*4), X1, X1
-	VINSERTI32X4 $0, X1, Z0, Z1
-	MOVQ 16(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VMOVD (R9)(R15*4), X2
-	VPINSRD $1, (R9)(R14*4), X2, X2
-	MOVQ 24(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	VPINSRD $2, (R9)(R15*4), X2, X2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VPINSRD $3, (R9)(R14*4), X2, X2
-	VINSERTI32X4 $1, X2, Z1, Z1
-	MOVQ 32(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VMOVD (R9)(R15*4), X2
-	VPINSRD $1, (R9)(R14*4), X2, X2
-	MOVQ 40(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	VPINSRD $2, (R9)(R15*4), X2, X2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VPINSRD $3, (R9)(R14*4), X2, X2
-	VINSERTI32X4 $2, X2, Z1, Z1
-	MOVQ 48(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VMOVD (R9)(R15*4), X2
-	VPINSRD $1, (R9)(R14*4), X2, X2
-	MOVQ 56(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	VPINSRD $2, (R9)(R15*4), X2, X2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VPINSRD $3, (R9)(R14*4), X2, X2
-	VINSERTI32X4 $3, X2, Z1, Z1
-	VMOVUPS Z1, (R13)(R8*4)
-	SUBQ $154, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $16, R8
-	CMPQ R8, SI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVL (DI)(R13*4), R8
+	MOVL R8, (R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 4(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 8(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 12(R12)(R10*4)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l9
+	// indexed.go:30
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, (R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 4(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 8(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 12(R12)(R10*4)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l8
-l9:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	LEAQ -1(SI), R14
-	CMPQ R14, $15
-	JCC l12
-	CMPQ SI, $4
-	JCS l12
-	LEAQ -3(R10), SI
-l10:
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l12
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l12
-	VMOVD (R9)(R15*4), X0
-	VPINSRD $1, (R9)(R14*4), X0, X0
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l12
-	VPINSRD $2, (R9)(R15*4), X0, X0
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l12
-	VPINSRD $3, (R9)(R14*4), X0, X0
-	VMOVUPS X0, (R13)(R8*4)
-	ADDQ $4, R8
-	CMPQ R8, SI
+	MOVQ BX, R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R8
+	CMPQ R8, BX
 	JLT l10
-	JMP l12
-l11:
-	XORL R8, R8
-	MOVL $200000, DI
-l12:
-	CMPQ R8, R10
-	JGE l23
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l13:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(R8*4), R14
-	CMPQ R12, R14
-	JLS l20
-	MOVL (R9)(R14*4), SI
-	MOVL SI, (R13)(R8*4)
-	SUBQ $9, DI
-	JLT yield4
-resume4:
+	VZEROUPPER
+	RET
+l9:
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JGE l11
+l10:
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	// indexed.go:38: dst[i] = src[at]
+	MOVL (DI)(R9*4), R9
+	MOVL R9, (R12)(R8*4)
 	ADDQ $1, R8
-	CMPQ R8, R10
-	JLT l13
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l14
+	CMPQ R8, BX
+	JGE l11
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	MOVL (DI)(R9*4), R9
+	MOVL R9, (R12)(R8*4)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l11
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	MOVL (DI)(R9*4), R9
+	MOVL R9, (R12)(R8*4)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l10
+l11:
 	VZEROUPPER
 	RET
-l14:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l21
-	// indexed.go:36: dst[i] = src[at]
-	MOVL (R9)(R10*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l15
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l21
-	MOVL (R9)(R10*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l15
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l21
-	MOVL (R9)(R10*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l14
-l15:
-	VZEROUPPER
-	RET
-l16:
+l12:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l22
-l17:
+	JMP l17
+l13:
 	MOVQ p2+16(FP), R9
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l18:
+l14:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l22
-l19:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l12
-l20:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l22
-l21:
-	MOVL $61, SI
-	MOVQ R10, DI
-	MOVQ R12, R8
-l22:
+	JMP l17
+l15:
+	MOVL $58, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R13, DI
+	JMP l17
+l16:
+	MOVL $61, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R9, DI
+l17:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l23:
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l14
+	ADJSP $-48
+l18:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VZEROUPPER
@@ -40464,14 +40338,14 @@ yield1:
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -40481,68 +40355,26 @@ yield2:
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume4
 
 TEXT ·lanes_Gather_int32_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l21
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R9
+	JNE l14
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l9
-	MOVQ p2+16(FP), SI
-	SUBQ p0+0(FP), SI
-	LEAQ -1(R9)(SI*1), SI
-	LEAQ -1(R9)(BX*4), DI
+	MOVQ p3+24(FP), SI
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $2, SI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
+	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -40551,719 +40383,540 @@ TEXT ·lanes_Gather_int32_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	CMOVQCS BX, R9
 	SHLQ $2, R9
 	ADDQ $-1, R9
-	CMPQ SI, DI
-	JCS l22
+	CMPQ DI, SI
+	JCS l15
 	CMPQ R8, R9
-	JCS l22
+	JCS l15
 	// indexed.go:19: for i := range dst {
 	LEAQ -63(BX), SI
 	MOVL $-2147483648, DI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ p3+24(FP), DI
 	MOVQ p3+24(FP), R8
-	MOVQ DI, R9
-	CMOVQCS R8, R9
-	VPBROADCASTD R9, Z0
-	MOVQ p4+32(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
+	CMOVQCS R8, DI
+	VPBROADCASTD DI, Z0
+	MOVQ p4+32(FP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
 	VXORPS X1, X1, X1
 	KMOVQ cc9473276fe80<>(SB), K1
-	XORL R10, R10
-	MOVL $200000, R9
+	XORL R9, R9
+	MOVL $200000, DI
 	PCALIGN $32
 l1:
 	// indexed.go:20: at := index[i]
-	VMOVUPS 64(R11)(R10*4), Z2
-	VMOVUPS (R11)(R10*4), Z3
+	VMOVUPS 64(R10)(R9*4), Z2
+	VMOVUPS (R10)(R9*4), Z3
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	VPMAXUD Z2, Z3, Z4
 	// indexed.go:20
-	VMOVUPS 128(R11)(R10*4), Z5
+	VMOVUPS 128(R10)(R9*4), Z5
 	// indexed.go:21
 	VPMAXUD Z5, Z4, Z4
 	// indexed.go:20
-	VMOVUPS 192(R11)(R10*4), Z6
+	VMOVUPS 192(R10)(R9*4), Z6
 	// indexed.go:21
 	VPMAXUD Z6, Z4, Z4
 	VPCMPUD $2, Z4, Z0, K2
-	KMOVW K2, R14
-	TESTQ R14, R14
+	KMOVW K2, R13
+	TESTQ R13, R13
 	JNE l2
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z4
 	// indexed.go:22: dst[i] = src[at]
-	VPGATHERDD (R12)(Z3*4), K2, Z4
+	VPGATHERDD (R11)(Z3*4), K2, Z4
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERDD (R12)(Z2*4), K2, Z3
+	VPGATHERDD (R11)(Z2*4), K2, Z3
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z2
-	VPGATHERDD (R12)(Z5*4), K2, Z2
+	VPGATHERDD (R11)(Z5*4), K2, Z2
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z5
-	VPGATHERDD (R12)(Z6*4), K2, Z5
-	VMOVUPS Z4, (R13)(R10*4)
-	VMOVUPS Z3, 64(R13)(R10*4)
-	VMOVUPS Z2, 128(R13)(R10*4)
-	VMOVUPS Z5, 192(R13)(R10*4)
-	SUBQ $45, R9
+	VPGATHERDD (R11)(Z6*4), K2, Z5
+	VMOVUPS Z4, (R12)(R9*4)
+	VMOVUPS Z3, 64(R12)(R9*4)
+	VMOVUPS Z2, 128(R12)(R9*4)
+	VMOVUPS Z5, 192(R12)(R9*4)
+	SUBQ $45, DI
 	JLT yield1
 resume1:
 	// indexed.go:19: for i := range dst {
-	ADDQ $64, R10
-	CMPQ R10, SI
+	ADDQ $64, R9
+	CMPQ R9, SI
 	JLT l1
 	MOVQ BX, SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	ADDQ $-1, SI
 	CMPQ SI, $63
 	JCS l3
-	MOVQ R10, R14
-	CMPQ R14, BX
+	MOVQ R9, SI
+	CMPQ SI, BX
 	JLT l8
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
 	MOVQ BX, SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	ADDQ $-1, SI
 	CMPQ SI, $63
 	JCC l6
 l3:
 	MOVQ $-1, SI
 l4:
-	MOVQ BX, R14
-	SUBQ R10, R14
-	BZHIQ R14, SI, R14
-	KMOVQ R14, K2
-	VMOVDQU32.Z (R11)(R10*4), K2, Z2
-	VPCMPUD $1, Z0, Z2, K3
-	KANDNW K2, K3, K3
-	KMOVW K3, R14
-	TESTQ R14, R14
+	MOVQ BX, R13
+	SUBQ R9, R13
+	BZHIQ R13, SI, R13
+	KMOVQ R13, K1
+	VMOVDQU32.Z (R10)(R9*4), K1, Z2
+	VPCMPUD $1, Z0, Z2, K2
+	KANDNW K1, K2, K2
+	KMOVW K2, R13
+	TESTQ R13, R13
 	JNE l5
-	KMOVQ K2, K3
+	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERDD (R12)(Z2*4), K3, Z3
-	VMOVDQU32 Z3, K2, (R13)(R10*4)
-	ADDQ $16, R10
-	CMPQ R10, BX
+	VPGATHERDD (R11)(Z2*4), K2, Z3
+	VMOVDQU32 Z3, K1, (R12)(R9*4)
+	ADDQ $16, R9
+	CMPQ R9, BX
 	JLT l4
 l5:
-	CMPQ R10, BX
-	MOVQ BX, R14
-	CMOVQLT R10, R14
-	CMPQ R14, BX
+	CMPQ R9, BX
+	MOVQ BX, SI
+	CMOVQLT R9, SI
+	CMPQ SI, BX
 	JLT l8
 	VZEROUPPER
 	RET
 l6:
-	MOVQ R10, R14
+	MOVQ R9, SI
 l7:
-	CMPQ R14, BX
-	JGE l20
+	CMPQ SI, BX
+	JGE l13
 l8:
-	MOVLQSX (R11)(R14*4), R10
-	CMPQ R8, R10
-	JLS l23
-	MOVL (R12)(R10*4), SI
-	MOVL SI, (R13)(R14*4)
-	SUBQ $9, R9
+	MOVLQSX (R10)(SI*4), R9
+	CMPQ R8, R9
+	JLS l16
+	MOVL (R11)(R9*4), R9
+	MOVL R9, (R12)(SI*4)
+	SUBQ $9, DI
 	JLT yield2
 resume2:
-	ADDQ $1, R14
-	CMPQ R14, BX
+	ADDQ $1, SI
+	CMPQ SI, BX
 	JLT l8
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $67
-	JCS l16
-	MOVQ p2+16(FP), DI
-	SUBQ p0+0(FP), DI
-	LEAQ -1(R9)(DI*1), DI
-	SHLQ $4, SI
-	LEAQ -1(R9)(SI*1), SI
-	MOVQ p0+0(FP), R8
-	SUBQ p4+32(FP), R8
-	ADDQ $-1, R8
-	CMPQ DI, SI
-	JCS l24
-	CMPQ R8, $255
-	JCS l24
-	CMPQ R10, $64
-	JCS l11
-	LEAQ -63(R10), SI
-	MOVL $-2147483648, DI
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ p3+24(FP), DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l20
+	MOVQ p4+32(FP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ DI, R9
-	CMOVQCS R8, R9
-	VPBROADCASTD R9, Z0
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	VXORPS X1, X1, X1
-	KMOVQ cc9473276fe80<>(SB), K1
-	XORL R11, R11
-	MOVL $200000, R9
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l10:
-	// indexed.go:28: at := index[i+j]
-	VMOVUPS 64(R12)(R11*4), Z2
-	VMOVUPS (R12)(R11*4), Z3
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPMAXUD Z2, Z3, Z4
-	// indexed.go:28
-	VMOVUPS 128(R12)(R11*4), Z5
-	// indexed.go:29
-	VPMAXUD Z5, Z4, Z4
-	// indexed.go:28
-	VMOVUPS 192(R12)(R11*4), Z6
-	// indexed.go:29
-	VPMAXUD Z6, Z4, Z4
-	VPCMPUD $2, Z4, Z0, K2
-	KMOVW K2, R15
-	TESTQ R15, R15
-	JNE l12
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z4
-	// indexed.go:30: dst[i+j] = src[at]
-	VPGATHERDD (R13)(Z3*4), K2, Z4
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERDD (R13)(Z2*4), K2, Z3
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z2
-	VPGATHERDD (R13)(Z5*4), K2, Z2
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z5
-	VPGATHERDD (R13)(Z6*4), K2, Z5
-	VMOVUPS Z4, (R14)(R11*4)
-	VMOVUPS Z3, 64(R14)(R11*4)
-	VMOVUPS Z2, 128(R14)(R11*4)
-	VMOVUPS Z5, 192(R14)(R11*4)
-	SUBQ $45, R9
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $64, R11
-	CMPQ R11, SI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVL (R11)(R13*4), DI
+	MOVL DI, (R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVL (R11)(R13*4), DI
+	MOVL DI, 4(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVL (R11)(R13*4), DI
+	MOVL DI, 8(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVL (R11)(R13*4), DI
+	MOVL DI, 12(R12)(R10*4)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l11
+	// indexed.go:30
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVL (R11)(R13*4), DI
+	MOVL DI, (R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVL (R11)(R13*4), DI
+	MOVL DI, 4(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVL (R11)(R13*4), DI
+	MOVL DI, 8(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVL (R11)(R13*4), DI
+	MOVL DI, 12(R12)(R10*4)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l10
-	JMP l12
+	MOVQ BX, DI
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JLT l12
+	VZEROUPPER
+	RET
 l11:
-	XORL R11, R11
-	MOVL $200000, R9
+	MOVQ BX, DI
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JGE l13
 l12:
-	MOVQ R10, SI
-	SUBQ R11, SI
-	ADDQ $-1, SI
-	CMPQ SI, $63
-	JCC l15
-	MOVL $-2147483648, DI
-	CMPQ p3+24(FP), DI
-	MOVQ p3+24(FP), R8
-	CMOVQCS R8, DI
-	VPBROADCASTD DI, Z0
-	MOVQ $-1, SI
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	VXORPS X1, X1, X1
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	// indexed.go:38: dst[i] = src[at]
+	MOVL (R11)(R9*4), R9
+	MOVL R9, (R12)(DI*4)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JGE l13
+	MOVLQSX (SI)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	MOVL (R11)(R9*4), R9
+	MOVL R9, (R12)(DI*4)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JGE l13
+	MOVLQSX (SI)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	MOVL (R11)(R9*4), R9
+	MOVL R9, (R12)(DI*4)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l12
 l13:
-	MOVQ R10, DI
-	SUBQ R11, DI
-	BZHIQ DI, SI, DI
-	KMOVQ DI, K1
-	VMOVDQU32.Z (R12)(R11*4), K1, Z2
-	VPCMPUD $1, Z0, Z2, K2
-	KANDNW K1, K2, K2
-	KMOVW K2, DI
-	TESTQ DI, DI
-	JNE l14
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERDD (R13)(Z2*4), K2, Z3
-	VMOVDQU32 Z3, K1, (R14)(R11*4)
-	ADDQ $16, R11
-	CMPQ R11, R10
-	JLT l13
+	VZEROUPPER
+	RET
 l14:
-	CMPQ R11, R10
-	MOVQ R10, SI
-	CMOVQLT R11, SI
-	JMP l17
-l15:
-	MOVQ R11, SI
-	JMP l17
-l16:
-	XORL SI, SI
-	MOVL $200000, R9
-l17:
-	CMPQ SI, R10
-	JGE l28
-	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-l18:
-	MOVLQSX (R12)(SI*4), R11
-	CMPQ R8, R11
-	JLS l25
-	MOVL (R13)(R11*4), DI
-	MOVL DI, (R14)(SI*4)
-	SUBQ $9, R9
-	JLT yield4
-resume4:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l18
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l19
-	VZEROUPPER
-	RET
-l19:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R12)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	// indexed.go:36: dst[i] = src[at]
-	MOVL (R13)(R9*4), DI
-	MOVL DI, (R14)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l20
-	MOVLQSX (R12)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	MOVL (R13)(R9*4), DI
-	MOVL DI, (R14)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l20
-	MOVLQSX (R12)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	MOVL (R13)(R9*4), DI
-	MOVL DI, (R14)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l19
-l20:
-	VZEROUPPER
-	RET
-l21:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	MOVQ DI, R9
-	MOVQ R8, R10
-	JMP l27
-l22:
-	MOVL $-2147483648, DI
-	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X1, X1, X1
-	KMOVQ cc9473276fe80<>(SB), K1
-	XORL R14, R14
-	MOVL $200000, R9
-	JMP l7
-l23:
-	MOVL $64, SI
-	MOVQ R10, R9
-	MOVQ R8, R10
-	JMP l27
-l24:
-	XORL SI, SI
-	MOVL $200000, R9
-	JMP l17
-l25:
-	MOVL $58, SI
-	MOVQ R11, DI
 	MOVQ R8, R9
-	MOVQ R9, R10
-	MOVQ DI, R9
-	JMP l27
-l26:
-	MOVL $61, SI
+	JMP l19
+l15:
+	MOVQ p3+24(FP), R8
+	MOVQ p4+32(FP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL SI, SI
+	MOVL $200000, DI
+	JMP l7
+l16:
+	MOVL $64, SI
 	MOVQ R9, DI
 	MOVQ R8, R9
-	MOVQ R9, R10
-	MOVQ DI, R9
-l27:
+	JMP l19
+l17:
+	MOVL $58, R10
+	MOVQ R13, DI
+	MOVQ R8, R13
+	MOVQ R10, SI
+	MOVQ R13, R9
+	JMP l19
+l18:
+	MOVL $61, R10
+	MOVQ R9, DI
+	MOVQ R8, R9
+	MOVQ R10, SI
+l19:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, (SP)
-	MOVQ R9, 8(SP)
-	MOVQ R10, 16(SP)
+	MOVQ DI, 8(SP)
+	MOVQ R9, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-120
-l28:
+	ADJSP $-112
+l20:
+	MOVQ p4+32(FP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l19
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, DI
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JLT l12
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
+	MOVQ R9, 32(SP)
 	VMOVUPS Z0, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
 	MOVQ 24(SP), SI
-	MOVL $-2147483648, DI
 	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
+	MOVQ 32(SP), R9
+	MOVQ p4+32(FP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
 	VMOVUPS 40(SP), Z0
 	VXORPS X1, X1, X1
 	KMOVQ cc9473276fe80<>(SB), K1
-	ADJSP $-112
+	ADJSP $-104
 	POPQ BP
-	MOVL $200000, R9
+	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R14, 24(SP)
+	ADJSP $104
+	MOVQ SI, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVL $-2147483648, DI
+	MOVQ 24(SP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ 24(SP), R14
-	VXORPS X1, X1, X1
-	KMOVQ cc9473276fe80<>(SB), K1
-	ADJSP $-112
+	MOVQ p4+32(FP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
+	ADJSP $-104
 	POPQ BP
-	MOVL $200000, R9
+	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
-	MOVQ R11, 40(SP)
-	VMOVUPS Z0, 48(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVL $-2147483648, DI
-	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ 40(SP), R11
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	VMOVUPS 48(SP), Z0
-	VXORPS X1, X1, X1
-	KMOVQ cc9473276fe80<>(SB), K1
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, R9
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, R9
-	JMP resume4
 
 TEXT ·lanes_Gather_int32_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l8
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R9
-	SHLQ $2, R9
-	CMPQ R9, $24
-	JCS l3
-	MOVQ SI, DI
-	SHLQ $5, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p3+24(FP), R10
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R10
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R10)(R11*1), R11
-	SHLQ $4, SI
-	LEAQ -1(R10)(SI*1), SI
-	CMPQ DI, R8
-	JCS l9
-	CMPQ R11, SI
-	JCS l9
-	CMPQ R9, $8
-	JCS l2
-	LEAQ -7(R9), SI
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	JNE l5
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l9
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	XORL R11, R11
+	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VMOVSS (R11)(R14*4), X1
-	VPBLENDD $254, Y0, Y1, Y1
-	MOVQ 8(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $2, Y2, Y1, Y1
-	MOVQ 16(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $4, Y2, Y1, Y1
-	MOVQ 24(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $8, Y2, Y1, Y1
-	MOVQ 32(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $16, Y2, Y1, Y1
-	MOVQ 40(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $32, Y2, Y1, Y1
-	MOVQ 48(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $64, Y2, Y1, Y1
-	MOVQ 56(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $128, Y2, Y1, Y1
-	VMOVUPS Y1, (R13)(R8*4)
-	SUBQ $67, DI
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVL (DI)(R13*4), R13
+	MOVL R13, (R8)(R11*4)
+	// indexed.go:29
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 4(R8)(R11*4)
+	// indexed.go:29
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 8(R8)(R11*4)
+	// indexed.go:29
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 12(R8)(R11*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $8, R8
-	CMPQ R8, SI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R11
+	CMPQ R11, R9
+	JGE l2
+	// indexed.go:29
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, (R8)(R11*4)
+	// indexed.go:29
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 4(R8)(R11*4)
+	// indexed.go:29
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 8(R8)(R11*4)
+	// indexed.go:29
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVL (DI)(R13*4), R13
+	MOVL R13, 12(R8)(R11*4)
+	// indexed.go:27
+	ADDQ $4, R11
+	CMPQ R11, R9
 	JLT l1
-	JMP l4
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
+	RET
 l2:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l4
 l3:
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R9*8), R10
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R12, R10
+	JLS l7
+	// indexed.go:38: dst[i] = src[at]
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVQ (SI)(R9*8), R10
+	CMPQ R12, R10
+	JLS l7
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVQ (SI)(R9*8), R10
+	CMPQ R12, R10
+	JLS l7
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l3
 l4:
-	CMPQ R8, R9
-	JGE l13
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
+	RET
 l5:
-	// indexed.go:28: at := index[i+j]
-	MOVQ (R10)(R8*8), R14
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R14
-	JLS l10
-	MOVL (R11)(R14*4), SI
-	MOVL SI, (R13)(R8*4)
-	SUBQ $9, DI
-	JLT yield2
-resume2:
-	ADDQ $1, R8
-	CMPQ R8, R9
-	JLT l5
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
-	RET
-l6:
-	// indexed.go:34: at := index[i]
-	MOVQ (R10)(SI*8), R9
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R9
-	JLS l11
-	// indexed.go:36: dst[i] = src[at]
-	MOVL (R11)(R9*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ (R10)(SI*8), R9
-	CMPQ R12, R9
-	JLS l11
-	MOVL (R11)(R9*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ (R10)(SI*8), R9
-	CMPQ R12, R9
-	JLS l11
-	MOVL (R11)(R9*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-l7:
-	VZEROUPPER
-	RET
-l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l12
-l9:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
-l10:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l12
-l11:
-	MOVL $61, SI
-	MOVQ R9, DI
-	MOVQ R12, R8
-l12:
+	MOVQ SI, R10
+	MOVQ DI, R11
+	MOVQ R8, R13
+	JMP l8
+l6:
+	MOVL $58, R10
+	MOVQ R13, R11
+	MOVQ R12, R13
+	JMP l8
+l7:
+	MOVL $61, R9
+	MOVQ R12, R11
+	MOVQ R11, R13
+	MOVQ R10, R11
+	MOVQ R9, R10
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R10, (SP)
+	MOVQ R11, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l13:
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	ADJSP $-48
+l9:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R9, 40(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R9, 24(SP)
+	MOVQ R11, 32(SP)
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ 40(SP), R9
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R11
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, DI
+	MOVL $200000, R10
 	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R9, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ 32(SP), R9
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
 
 TEXT ·lanes_Gather_int32_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l17
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R9
+	JNE l12
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
@@ -41272,14 +40925,17 @@ TEXT ·lanes_Gather_int32_int64_AVX512(SB), NOFRAME, $0-48
 	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(R9)(R8*1), R8
-	LEAQ -1(R9)(BX*4), R9
+	MOVQ p3+24(FP), R8
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $2, R8
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
+	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
-	JCS l18
-	CMPQ R8, R9
-	JCS l18
+	JCS l13
+	CMPQ R9, R8
+	JCS l13
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p4+32(FP), R9
@@ -41375,7 +41031,7 @@ resume1:
 	JCS l3
 	CMPQ R8, BX
 	JLT l6
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -41395,17 +41051,17 @@ l4:
 	MOVQ 8(R9)(R8*8), R14
 	CMPQ R11, R14
 	JLS l5
-	VMOVD (R10)(R13*4), X1
-	VPINSRD $1, (R10)(R14*4), X1, X1
+	VMOVD (R10)(R13*4), X0
+	VPINSRD $1, (R10)(R14*4), X0, X0
 	MOVQ 16(R9)(R8*8), R13
 	CMPQ R11, R13
 	JLS l5
-	VPINSRD $2, (R10)(R13*4), X1, X1
+	VPINSRD $2, (R10)(R13*4), X0, X0
 	MOVQ 24(R9)(R8*8), R13
 	CMPQ R11, R13
 	JLS l5
-	VPINSRD $3, (R10)(R13*4), X1, X1
-	VMOVUPS X1, (R12)(R8*4)
+	VPINSRD $3, (R10)(R13*4), X0, X0
+	VMOVUPS X0, (R12)(R8*4)
 	ADDQ $4, R8
 	CMPQ R8, SI
 	JLT l4
@@ -41415,13 +41071,13 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l16
+	JGE l11
 l6:
 	// indexed.go:20: at := index[i]
 	MOVQ (R9)(R8*8), R13
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l19
+	JLS l14
 	MOVL (R10)(R13*4), SI
 	MOVL SI, (R12)(R8*4)
 	SUBQ $9, DI
@@ -41433,277 +41089,187 @@ resume2:
 	VZEROUPPER
 	RET
 l7:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $24
-	JCS l12
-	MOVQ SI, DI
-	SHLQ $5, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R9)(R11*1), R11
-	SHLQ $4, SI
-	LEAQ -1(R9)(SI*1), SI
-	CMPQ DI, R8
-	JCS l20
-	CMPQ R11, SI
-	JCS l20
-	CMPQ R10, $16
-	JCS l9
-	LEAQ -15(R10), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l18
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l8:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ 8(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l10
-	VMOVD (R11)(R14*4), X1
-	VPINSRD $1, (R11)(R15*4), X1, X1
-	MOVQ 16(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $2, (R11)(R14*4), X1, X1
-	MOVQ 24(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $3, (R11)(R14*4), X1, X1
-	VINSERTI32X4 $0, X1, Z0, Z1
-	MOVQ 32(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ 40(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l10
-	VMOVD (R11)(R14*4), X2
-	VPINSRD $1, (R11)(R15*4), X2, X2
-	MOVQ 48(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $2, (R11)(R14*4), X2, X2
-	MOVQ 56(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $3, (R11)(R14*4), X2, X2
-	VINSERTI32X4 $1, X2, Z1, Z1
-	MOVQ 64(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ 72(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l10
-	VMOVD (R11)(R14*4), X2
-	VPINSRD $1, (R11)(R15*4), X2, X2
-	MOVQ 80(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $2, (R11)(R14*4), X2, X2
-	MOVQ 88(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $3, (R11)(R14*4), X2, X2
-	VINSERTI32X4 $2, X2, Z1, Z1
-	MOVQ 96(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ 104(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l10
-	VMOVD (R11)(R14*4), X2
-	VPINSRD $1, (R11)(R15*4), X2, X2
-	MOVQ 112(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $2, (R11)(R14*4), X2, X2
-	MOVQ 120(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $3, (R11)(R14*4), X2, X2
-	VINSERTI32X4 $3, X2, Z1, Z1
-	VMOVUPS Z1, (R13)(R8*4)
-	SUBQ $147, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $16, R8
-	CMPQ R8, SI
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R10*8), R13
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVL (DI)(R13*4), R8
+	MOVL R8, (R12)(R10*4)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 4(R12)(R10*4)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 8(R12)(R10*4)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 12(R12)(R10*4)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l9
+	// indexed.go:29
+	MOVQ (SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, (R12)(R10*4)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 4(R12)(R10*4)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 8(R12)(R10*4)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVL (DI)(R13*4), R8
+	MOVL R8, 12(R12)(R10*4)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l8
-	JMP l10
+	MOVQ BX, R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
+	VZEROUPPER
+	RET
 l9:
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JGE l11
 l10:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	LEAQ -1(SI), R9
-	CMPQ R9, $15
-	JCC l13
-	CMPQ SI, $4
-	JCS l13
-	LEAQ -3(R10), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l11:
-	MOVQ (R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l13
-	MOVQ 8(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l13
-	VMOVD (R11)(R14*4), X0
-	VPINSRD $1, (R11)(R15*4), X0, X0
-	MOVQ 16(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l13
-	VPINSRD $2, (R11)(R14*4), X0, X0
-	MOVQ 24(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l13
-	VPINSRD $3, (R11)(R14*4), X0, X0
-	VMOVUPS X0, (R13)(R8*4)
-	ADDQ $4, R8
-	CMPQ R8, SI
-	JLT l11
-	JMP l13
-l12:
-	XORL R8, R8
-	MOVL $200000, DI
-l13:
-	CMPQ R8, R10
-	JGE l24
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l14:
-	// indexed.go:28: at := index[i+j]
-	MOVQ (R9)(R8*8), R14
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R14
-	JLS l21
-	MOVL (R11)(R14*4), SI
-	MOVL SI, (R13)(R8*4)
-	SUBQ $9, DI
-	JLT yield4
-resume4:
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R8*8), R9
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R11, R9
+	JLS l16
+	// indexed.go:38: dst[i] = src[at]
+	MOVL (DI)(R9*4), R9
+	MOVL R9, (R12)(R8*4)
 	ADDQ $1, R8
-	CMPQ R8, R10
-	JLT l14
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l15
+	CMPQ R8, BX
+	JGE l11
+	MOVQ (SI)(R8*8), R9
+	CMPQ R11, R9
+	JLS l16
+	MOVL (DI)(R9*4), R9
+	MOVL R9, (R12)(R8*4)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l11
+	MOVQ (SI)(R8*8), R9
+	CMPQ R11, R9
+	JLS l16
+	MOVL (DI)(R9*4), R9
+	MOVL R9, (R12)(R8*4)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l10
+l11:
 	VZEROUPPER
 	RET
-l15:
-	// indexed.go:34: at := index[i]
-	MOVQ (R9)(SI*8), R10
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R10
-	JLS l22
-	// indexed.go:36: dst[i] = src[at]
-	MOVL (R11)(R10*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l16
-	MOVQ (R9)(SI*8), R10
-	CMPQ R12, R10
-	JLS l22
-	MOVL (R11)(R10*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l16
-	MOVQ (R9)(SI*8), R10
-	CMPQ R12, R10
-	JLS l22
-	MOVL (R11)(R10*4), DI
-	MOVL DI, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l15
-l16:
-	VZEROUPPER
-	RET
-l17:
+l12:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l23
-l18:
+	JMP l17
+l13:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l19:
+l14:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l23
-l20:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l13
-l21:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l23
-l22:
-	MOVL $61, SI
-	MOVQ R10, DI
-	MOVQ R12, R8
-l23:
+	JMP l17
+l15:
+	MOVL $58, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R13, DI
+	JMP l17
+l16:
+	MOVL $61, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R9, DI
+l17:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l24:
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l15
+	ADJSP $-48
+l18:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VZEROUPPER
@@ -41716,14 +41282,14 @@ yield1:
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -41733,61 +41299,16 @@ yield2:
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume4
 
-TEXT ·lanes_Gather_int32_int64_AVX512_FastGathers(SB), $120-48
+TEXT ·lanes_Gather_int32_int64_AVX512_FastGathers(SB), $112-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l22
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R9
+	JNE l15
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l10
@@ -41796,14 +41317,17 @@ TEXT ·lanes_Gather_int32_int64_AVX512_FastGathers(SB), $120-48
 	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(R9)(R8*1), R8
-	LEAQ -1(R9)(BX*4), R9
+	MOVQ p3+24(FP), R8
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $2, R8
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
+	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
-	JCS l23
-	CMPQ R8, R9
-	JCS l23
+	JCS l16
+	CMPQ R9, R8
+	JCS l16
 	// indexed.go:19: for i := range dst {
 	LEAQ -63(BX), SI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -41905,11 +41429,11 @@ resume1:
 	ADDQ $-1, SI
 	CMPQ SI, $63
 	JCS l3
-	MOVQ R8, R12
-	CMPQ R12, BX
+	MOVQ R8, SI
+	CMPQ SI, BX
 	JLT l8
-	MOVQ p3+24(FP), SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	MOVQ p3+24(FP), R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -41952,325 +41476,211 @@ l4:
 	JLT l4
 l5:
 	CMPQ R8, BX
-	MOVQ BX, R12
-	CMOVQLT R8, R12
-	CMPQ R12, BX
+	MOVQ BX, SI
+	CMOVQLT R8, SI
+	CMPQ SI, BX
 	JLT l8
-	MOVQ p3+24(FP), SI
+	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
 l6:
-	MOVQ R8, R12
+	MOVQ R8, SI
 l7:
-	CMPQ R12, BX
-	JGE l29
+	CMPQ SI, BX
+	JGE l21
 l8:
-	MOVQ p3+24(FP), SI
+	MOVQ p3+24(FP), R8
 l9:
-	MOVQ (R9)(R12*8), R13
-	CMPQ SI, R13
-	JLS l24
-	MOVL (R10)(R13*4), R8
-	MOVL R8, (R11)(R12*4)
+	MOVQ (R9)(SI*8), R12
+	CMPQ R8, R12
+	JLS l17
+	MOVL (R10)(R12*4), R12
+	MOVL R12, (R11)(SI*4)
 	SUBQ $9, DI
 	JLT yield2
 resume2:
-	ADDQ $1, R12
-	CMPQ R12, BX
+	ADDQ $1, SI
+	CMPQ SI, BX
 	JLT l9
 	VZEROUPPER
 	RET
 l10:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $52
-	JCS l17
-	MOVQ SI, DI
-	SHLQ $5, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R9)(R11*1), R11
-	SHLQ $4, SI
-	LEAQ -1(R9)(SI*1), SI
-	CMPQ DI, R8
-	JCS l25
-	CMPQ R11, SI
-	JCS l25
-	CMPQ R10, $64
-	JCS l12
-	LEAQ -63(R10), SI
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPBROADCASTQ p3+24(FP), Z0
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VXORPS X1, X1, X1
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l22
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R8
+	MOVQ p0+0(FP), R11
+	XORL R10, R10
 	PCALIGN $32
 l11:
-	// indexed.go:28: at := index[i+j]
-	VMOVUPS (R9)(R8*8), Z2
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPCMPUQ $2, Z2, Z0, K1
-	// indexed.go:28
-	VMOVUPS 64(R9)(R8*8), Z3
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R10*8), R12
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVL (DI)(R12*4), R12
+	MOVL R12, (R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z3, Z0, K2
-	// indexed.go:28
-	VMOVUPS 128(R9)(R8*8), Z4
+	MOVQ 8(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVL (DI)(R12*4), R12
+	MOVL R12, 4(R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z4, Z0, K3
-	// indexed.go:28
-	VMOVUPS 192(R9)(R8*8), Z5
+	MOVQ 16(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVL (DI)(R12*4), R12
+	MOVL R12, 8(R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z5, Z0, K4
-	// indexed.go:28
-	VMOVUPS 256(R9)(R8*8), Z6
+	MOVQ 24(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVL (DI)(R12*4), R12
+	MOVL R12, 12(R11)(R10*4)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l12
 	// indexed.go:29
-	VPCMPUQ $2, Z6, Z0, K5
-	// indexed.go:28
-	VMOVUPS 320(R9)(R8*8), Z7
+	MOVQ (SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVL (DI)(R12*4), R12
+	MOVL R12, (R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z7, Z0, K6
-	// indexed.go:28
-	VMOVUPS 384(R9)(R8*8), Z8
+	MOVQ 8(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVL (DI)(R12*4), R12
+	MOVL R12, 4(R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z8, Z0, K7
-	// indexed.go:28
-	VMOVUPS 448(R9)(R8*8), Z9
-	KMOVQ K7, 24(SP)
+	MOVQ 16(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVL (DI)(R12*4), R12
+	MOVL R12, 8(R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z9, Z0, K7
-	KORB K1, K2, K1
-	KORB K3, K4, K2
-	KORB K5, K6, K3
-	KMOVQ 24(SP), K4
-	KORB K4, K7, K4
-	KORB K1, K2, K1
-	KORB K3, K4, K2
-	KORB K1, K2, K1
-	KMOVB K1, R13
-	TESTQ R13, R13
-	JNE l13
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y10
-	// indexed.go:30: dst[i+j] = src[at]
-	VPGATHERQD (R11)(Z2*4), K1, Y10
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y2
-	VPGATHERQD (R11)(Z3*4), K1, Y2
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y3
-	VPGATHERQD (R11)(Z4*4), K1, Y3
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y4
-	VPGATHERQD (R11)(Z5*4), K1, Y4
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y5
-	VPGATHERQD (R11)(Z6*4), K1, Y5
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y6
-	VPGATHERQD (R11)(Z7*4), K1, Y6
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y7
-	VPGATHERQD (R11)(Z8*4), K1, Y7
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y8
-	VPGATHERQD (R11)(Z9*4), K1, Y8
-	VINSERTI64X4 $1, Y2, Z10, Z2
-	VMOVUPS Z2, (R12)(R8*4)
-	VINSERTI64X4 $1, Y4, Z3, Z2
-	VMOVUPS Z2, 64(R12)(R8*4)
-	VINSERTI64X4 $1, Y6, Z5, Z2
-	VMOVUPS Z2, 128(R12)(R8*4)
-	VINSERTI64X4 $1, Y8, Z7, Z2
-	VMOVUPS Z2, 192(R12)(R8*4)
-	SUBQ $35, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $64, R8
-	CMPQ R8, SI
+	MOVQ 24(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVL (DI)(R12*4), R12
+	MOVL R12, 12(R11)(R10*4)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l11
-	JMP l13
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l13
+	VZEROUPPER
+	RET
 l12:
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l14
 l13:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	ADDQ $-1, SI
-	CMPQ SI, $63
-	JCC l16
-	VPBROADCASTQ p3+24(FP), Z0
-	MOVQ $-1, SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VXORPS X1, X1, X1
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R9*8), R10
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R8, R10
+	JLS l19
+	// indexed.go:38: dst[i] = src[at]
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R11)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l14
+	MOVQ (SI)(R9*8), R10
+	CMPQ R8, R10
+	JLS l19
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R11)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l14
+	MOVQ (SI)(R9*8), R10
+	CMPQ R8, R10
+	JLS l19
+	MOVL (DI)(R10*4), R10
+	MOVL R10, (R11)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l13
 l14:
-	MOVQ R10, R13
-	SUBQ R8, R13
-	BZHIQ R13, SI, R13
-	KMOVQ R13, K1
-	VMOVDQU64.Z (R9)(R8*8), K1, Z2
-	MOVQ R13, R14
-	SHRQ $8, R14
-	KMOVQ R14, K2
-	VMOVDQU64.Z 64(R9)(R8*8), K2, Z3
-	VPCMPUQ $1, Z0, Z2, K3
-	VPCMPUQ $1, Z0, Z3, K4
-	KANDNB K1, K3, K1
-	KANDNB K2, K4, K2
-	KORB K1, K2, K1
-	KMOVB K1, R14
-	TESTQ R14, R14
-	JNE l15
-	KMOVQ R13, K1
-	KMOVQ K1, K2
-	VMOVAPS Y1, Y4
-	VPGATHERQD (R11)(Z2*4), K2, Y4
-	KSHIFTRW $8, K1, K2
-	VMOVAPS Y1, Y2
-	VPGATHERQD (R11)(Z3*4), K2, Y2
-	VINSERTI64X4 $1, Y2, Z4, Z2
-	VMOVDQU32 Z2, K1, (R12)(R8*4)
-	ADDQ $16, R8
-	CMPQ R8, R10
-	JLT l14
+	VZEROUPPER
+	RET
 l15:
-	CMPQ R8, R10
-	MOVQ R10, SI
-	CMOVQLT R8, SI
-	JMP l18
-l16:
-	MOVQ R8, SI
-	JMP l18
-l17:
-	XORL SI, SI
-	MOVL $200000, DI
-l18:
-	CMPQ SI, R10
-	JGE l30
-	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-l19:
-	MOVQ (R9)(SI*8), R13
-	CMPQ R8, R13
-	JLS l26
-	MOVL (R11)(R13*4), R13
-	MOVL R13, (R12)(SI*4)
-	SUBQ $9, DI
-	JLT yield4
-resume4:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l19
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l20
-	VZEROUPPER
-	RET
-l20:
-	// indexed.go:34: at := index[i]
-	MOVQ (R9)(SI*8), R10
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R8, R10
-	JLS l27
-	// indexed.go:36: dst[i] = src[at]
-	MOVL (R11)(R10*4), DI
-	MOVL DI, (R12)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l21
-	MOVQ (R9)(SI*8), R10
-	CMPQ R8, R10
-	JLS l27
-	MOVL (R11)(R10*4), DI
-	MOVL DI, (R12)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l21
-	MOVQ (R9)(SI*8), R10
-	CMPQ R8, R10
-	JLS l27
-	MOVL (R11)(R10*4), DI
-	MOVL DI, (R12)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l20
-l21:
-	VZEROUPPER
-	RET
-l22:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	MOVQ SI, R12
-	JMP l28
-l23:
+	MOVQ R8, R12
+	JMP l20
+l16:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	VXORPS X1, X1, X1
-	XORL R12, R12
-	MOVL $200000, DI
-	JMP l7
-l24:
-	MOVL $64, R12
-	MOVQ R13, DI
-	MOVQ SI, R8
-	JMP l28
-l25:
 	XORL SI, SI
 	MOVL $200000, DI
-	JMP l18
-l26:
-	MOVL $58, SI
-	MOVQ R13, DI
+	JMP l7
+l17:
+	MOVL $64, SI
+	MOVQ R12, DI
+	MOVQ R8, R12
+	JMP l20
+l18:
+	MOVL $58, R10
 	MOVQ R8, R13
-	MOVQ SI, R12
-	MOVQ R13, R8
-	JMP l28
-l27:
-	MOVL $61, SI
+	MOVQ R10, SI
+	MOVQ R12, DI
+	MOVQ R13, R12
+	JMP l20
+l19:
+	MOVL $61, R9
+	MOVQ R8, R12
+	MOVQ R9, SI
 	MOVQ R10, DI
-	MOVQ R8, R10
-	MOVQ SI, R12
-	MOVQ R10, R8
-l28:
-	MOVQ R12, (SP)
+l20:
+	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
+	MOVQ R12, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l29:
-	MOVQ p3+24(FP), SI
+l21:
+	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
-l30:
+l22:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l20
+	MOVQ p0+0(FP), R11
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l13
 	VZEROUPPER
 	RET
 yield1:
@@ -42290,303 +41700,205 @@ yield1:
 	MOVL $200000, DI
 	JMP resume1
 yield2:
-	MOVQ R12, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ p3+24(FP), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p0+0(FP), R11
-	MOVQ 32(SP), R12
-	VXORPS X1, X1, X1
-	MOVL $200000, DI
-	JMP resume2
-yield3:
 	MOVQ SI, 32(SP)
-	MOVQ R8, 40(SP)
-	MOVQ R10, 48(SP)
-	VMOVUPS Z0, 56(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 32(SP), SI
-	MOVQ 40(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 48(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VMOVUPS 56(SP), Z0
-	VXORPS X1, X1, X1
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	MOVQ SI, 32(SP)
-	MOVQ R10, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
 	MOVQ 32(SP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p4+32(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
 	MOVL $200000, DI
-	JMP resume4
+	JMP resume2
 
 TEXT ·lanes_Gather_int64_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l8
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R9
-	SHLQ $2, R9
-	CMPQ R9, $24
-	JCS l3
-	MOVQ SI, DI
-	SHLQ $4, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p3+24(FP), R10
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R10
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R10)(R11*1), R11
-	SHLQ $5, SI
-	LEAQ -1(R10)(SI*1), SI
-	CMPQ DI, R8
-	JCS l9
-	CMPQ R11, SI
-	JCS l9
-	CMPQ R9, $8
-	JCS l2
-	LEAQ -7(R9), SI
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	JNE l5
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l9
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	XORL R11, R11
+	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VMOVSD (R10)(R15*8), X1
-	VPBLENDD $252, Y0, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R10)(R14*8), Y2
-	VPBLENDD $12, Y2, Y1, Y1
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTQ (R10)(R15*8), Y2
-	VPBLENDD $48, Y2, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R10)(R14*8), Y2
-	VPBLENDD $192, Y2, Y1, Y1
-	MOVQ 16(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VMOVSD (R10)(R15*8), X2
-	VPBLENDD $252, Y0, Y2, Y2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R10)(R14*8), Y3
-	VPBLENDD $12, Y3, Y2, Y2
-	MOVQ 24(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTQ (R10)(R15*8), Y3
-	VPBLENDD $48, Y3, Y2, Y2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R10)(R14*8), Y3
-	VPBLENDD $192, Y3, Y2, Y2
-	VMOVUPS Y1, (R13)(R8*8)
-	VMOVUPS Y2, 32(R13)(R8*8)
-	SUBQ $74, DI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, (R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 8(R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 16(R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 24(R8)(R11*8)
+	SUBQ $80, R10
 	JLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $8, R8
-	CMPQ R8, SI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R11
+	CMPQ R11, R9
+	JGE l2
+	// indexed.go:30
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, (R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 8(R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 16(R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 24(R8)(R11*8)
+	// indexed.go:27
+	ADDQ $4, R11
+	CMPQ R11, R9
 	JLT l1
-	JMP l4
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
+	RET
 l2:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l4
 l3:
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	// indexed.go:38: dst[i] = src[at]
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l3
 l4:
-	CMPQ R8, R9
-	JGE l13
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
+	RET
 l5:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(R8*4), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ (R10)(R14*8), SI
-	MOVQ SI, (R13)(R8*8)
-	SUBQ $10, DI
-	JLT yield2
-resume2:
-	ADDQ $1, R8
-	CMPQ R8, R9
-	JLT l5
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
-	RET
-l6:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	// indexed.go:36: dst[i] = src[at]
-	MOVQ (R10)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	MOVQ (R10)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	MOVQ (R10)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-l7:
-	VZEROUPPER
-	RET
-l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l12
-l9:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
-l10:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l12
-l11:
-	MOVL $61, SI
-	MOVQ R9, DI
-	MOVQ R12, R8
-l12:
+	MOVQ SI, R10
+	MOVQ DI, R11
+	MOVQ R8, R13
+	JMP l8
+l6:
+	MOVL $58, R10
+	MOVQ R13, R11
+	MOVQ R12, R13
+	JMP l8
+l7:
+	MOVL $61, R9
+	MOVQ R12, R11
+	MOVQ R11, R13
+	MOVQ R10, R11
+	MOVQ R9, R10
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R10, (SP)
+	MOVQ R11, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l13:
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	ADJSP $-48
+l9:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R9, 40(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R9, 24(SP)
+	MOVQ R11, 32(SP)
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ 40(SP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R11
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, DI
+	MOVL $200000, R10
 	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R9, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ 32(SP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
 
 TEXT ·lanes_Gather_int64_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l17
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R9
+	JNE l12
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
@@ -42595,14 +41907,17 @@ TEXT ·lanes_Gather_int64_int32_AVX512(SB), NOFRAME, $0-48
 	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(R9)(R8*1), R8
-	LEAQ -1(R9)(BX*8), R9
+	MOVQ p3+24(FP), R8
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $3, R8
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
+	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
-	JCS l18
-	CMPQ R8, R9
-	JCS l18
+	JCS l13
+	CMPQ R9, R8
+	JCS l13
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p2+16(FP), R9
@@ -42711,7 +42026,7 @@ resume1:
 	JCS l3
 	CMPQ R8, BX
 	JLT l6
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -42732,8 +42047,8 @@ l4:
 	SARQ $32, R13
 	CMPQ R11, R13
 	JLS l5
-	VMOVQ (R9)(R14*8), X1
-	VPINSRQ $1, (R9)(R13*8), X1, X1
+	VMOVQ (R9)(R14*8), X0
+	VPINSRQ $1, (R9)(R13*8), X0, X0
 	MOVQ 8(R10)(R8*4), R13
 	MOVLQSX R13, R14
 	CMPQ R11, R14
@@ -42741,10 +42056,10 @@ l4:
 	SARQ $32, R13
 	CMPQ R11, R13
 	JLS l5
-	VMOVQ (R9)(R14*8), X2
-	VPINSRQ $1, (R9)(R13*8), X2, X2
-	VINSERTI32X4 $1, X2, Y1, Y1
-	VMOVUPS Y1, (R12)(R8*8)
+	VMOVQ (R9)(R14*8), X1
+	VPINSRQ $1, (R9)(R13*8), X1, X1
+	VINSERTI32X4 $1, X1, Y0, Y0
+	VMOVUPS Y0, (R12)(R8*8)
 	ADDQ $4, R8
 	CMPQ R8, SI
 	JLT l4
@@ -42754,12 +42069,12 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l16
+	JGE l11
 l6:
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R10)(R8*4), R13
 	CMPQ R11, R13
-	JLS l19
+	JLS l14
 	MOVQ (R9)(R13*8), SI
 	MOVQ SI, (R12)(R8*8)
 	SUBQ $10, DI
@@ -42771,291 +42086,178 @@ resume2:
 	VZEROUPPER
 	RET
 l7:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $24
-	JCS l12
-	MOVQ SI, DI
-	SHLQ $4, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R9)(R11*1), R11
-	SHLQ $5, SI
-	LEAQ -1(R9)(SI*1), SI
-	CMPQ DI, R8
-	JCS l20
-	CMPQ R11, SI
-	JCS l20
-	CMPQ R10, $16
-	JCS l9
-	LEAQ -15(R10), SI
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l18
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l8:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X1
-	VPINSRQ $1, (R9)(R14*8), X1, X1
-	VINSERTI32X4 $0, X1, Z0, Z1
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X2
-	VPINSRQ $1, (R9)(R14*8), X2, X2
-	VINSERTI32X4 $1, X2, Z1, Z1
-	MOVQ 16(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X2
-	VPINSRQ $1, (R9)(R14*8), X2, X2
-	VINSERTI32X4 $2, X2, Z1, Z1
-	MOVQ 24(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X2
-	VPINSRQ $1, (R9)(R14*8), X2, X2
-	VINSERTI32X4 $3, X2, Z1, Z1
-	MOVQ 32(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X2
-	VPINSRQ $1, (R9)(R14*8), X2, X2
-	VINSERTI32X4 $0, X2, Z0, Z2
-	MOVQ 40(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X3
-	VPINSRQ $1, (R9)(R14*8), X3, X3
-	VINSERTI32X4 $1, X3, Z2, Z2
-	MOVQ 48(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X3
-	VPINSRQ $1, (R9)(R14*8), X3, X3
-	VINSERTI32X4 $2, X3, Z2, Z2
-	MOVQ 56(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X3
-	VPINSRQ $1, (R9)(R14*8), X3, X3
-	VINSERTI32X4 $3, X3, Z2, Z2
-	VMOVUPS Z1, (R13)(R8*8)
-	VMOVUPS Z2, 64(R13)(R8*8)
-	SUBQ $160, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $16, R8
-	CMPQ R8, SI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, (R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 8(R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 16(R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 24(R12)(R10*8)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l9
+	// indexed.go:30
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, (R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 8(R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 16(R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 24(R12)(R10*8)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l8
-	JMP l10
+	MOVQ BX, R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
+	VZEROUPPER
+	RET
 l9:
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JGE l11
 l10:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	LEAQ -1(SI), R9
-	CMPQ R9, $15
-	JCC l13
-	CMPQ SI, $4
-	JCS l13
-	LEAQ -3(R10), SI
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l11:
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l13
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l13
-	VMOVQ (R9)(R15*8), X0
-	VPINSRQ $1, (R9)(R14*8), X0, X0
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l13
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l13
-	VMOVQ (R9)(R15*8), X1
-	VPINSRQ $1, (R9)(R14*8), X1, X1
-	VINSERTI32X4 $1, X1, Y0, Y0
-	VMOVUPS Y0, (R13)(R8*8)
-	ADDQ $4, R8
-	CMPQ R8, SI
-	JLT l11
-	JMP l13
-l12:
-	XORL R8, R8
-	MOVL $200000, DI
-l13:
-	CMPQ R8, R10
-	JGE l24
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l14:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(R8*4), R14
-	CMPQ R12, R14
-	JLS l21
-	MOVQ (R9)(R14*8), SI
-	MOVQ SI, (R13)(R8*8)
-	SUBQ $10, DI
-	JLT yield4
-resume4:
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	// indexed.go:38: dst[i] = src[at]
+	MOVQ (DI)(R9*8), R9
+	MOVQ R9, (R12)(R8*8)
 	ADDQ $1, R8
-	CMPQ R8, R10
-	JLT l14
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l15
+	CMPQ R8, BX
+	JGE l11
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	MOVQ (DI)(R9*8), R9
+	MOVQ R9, (R12)(R8*8)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l11
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	MOVQ (DI)(R9*8), R9
+	MOVQ R9, (R12)(R8*8)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l10
+l11:
 	VZEROUPPER
 	RET
-l15:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l22
-	// indexed.go:36: dst[i] = src[at]
-	MOVQ (R9)(R10*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l16
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l22
-	MOVQ (R9)(R10*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l16
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l22
-	MOVQ (R9)(R10*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l15
-l16:
-	VZEROUPPER
-	RET
-l17:
+l12:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l23
-l18:
+	JMP l17
+l13:
 	MOVQ p2+16(FP), R9
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l19:
+l14:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l23
-l20:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l13
-l21:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l23
-l22:
-	MOVL $61, SI
-	MOVQ R10, DI
-	MOVQ R12, R8
-l23:
+	JMP l17
+l15:
+	MOVL $58, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R13, DI
+	JMP l17
+l16:
+	MOVL $61, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R9, DI
+l17:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l24:
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l15
+	ADJSP $-48
+l18:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VZEROUPPER
@@ -43068,14 +42270,14 @@ yield1:
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -43085,61 +42287,16 @@ yield2:
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume4
 
 TEXT ·lanes_Gather_int64_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l21
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R9
+	JNE l14
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l9
@@ -43148,721 +42305,566 @@ TEXT ·lanes_Gather_int64_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(R9)(R8*1), R8
-	LEAQ -1(R9)(BX*8), R9
+	MOVQ p3+24(FP), R8
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $3, R8
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
+	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
-	JCS l22
-	CMPQ R8, R9
-	JCS l22
+	JCS l15
+	CMPQ R9, R8
+	JCS l15
 	// indexed.go:19: for i := range dst {
 	LEAQ -31(BX), SI
 	MOVL $-2147483648, DI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ p3+24(FP), DI
 	MOVQ p3+24(FP), R8
-	MOVQ DI, R9
-	CMOVQCS R8, R9
-	VPBROADCASTD R9, Z0
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ p4+32(FP), R13
+	CMOVQCS R8, DI
+	VPBROADCASTD DI, Z0
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
 	VXORPS X1, X1, X1
 	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R10, R10
-	MOVL $200000, R9
+	XORL R9, R9
+	MOVL $200000, DI
 	PCALIGN $32
 l1:
 	// indexed.go:20: at := index[i]
-	VMOVUPS 64(R13)(R10*4), Z2
-	VMOVUPS (R13)(R10*4), Z3
+	VMOVUPS 64(R12)(R9*4), Z2
+	VMOVUPS (R12)(R9*4), Z3
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	VPMAXUD Z2, Z3, Z4
 	VPCMPUD $2, Z4, Z0, K2
-	KMOVW K2, R14
-	TESTQ R14, R14
+	KMOVW K2, R13
+	TESTQ R13, R13
 	JNE l2
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z4
 	// indexed.go:22: dst[i] = src[at]
-	VPGATHERDQ (R11)(Y3*8), K2, Z4
+	VPGATHERDQ (R10)(Y3*8), K2, Z4
 	VEXTRACTI64X4 $1, Z3, Y3
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z5
-	VPGATHERDQ (R11)(Y3*8), K2, Z5
+	VPGATHERDQ (R10)(Y3*8), K2, Z5
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERDQ (R11)(Y2*8), K2, Z3
+	VPGATHERDQ (R10)(Y2*8), K2, Z3
 	VEXTRACTI64X4 $1, Z2, Y2
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z6
-	VPGATHERDQ (R11)(Y2*8), K2, Z6
-	VMOVUPS Z4, (R12)(R10*8)
-	VMOVUPS Z5, 64(R12)(R10*8)
-	VMOVUPS Z3, 128(R12)(R10*8)
-	VMOVUPS Z6, 192(R12)(R10*8)
-	SUBQ $30, R9
+	VPGATHERDQ (R10)(Y2*8), K2, Z6
+	VMOVUPS Z4, (R11)(R9*8)
+	VMOVUPS Z5, 64(R11)(R9*8)
+	VMOVUPS Z3, 128(R11)(R9*8)
+	VMOVUPS Z6, 192(R11)(R9*8)
+	SUBQ $30, DI
 	JLT yield1
 resume1:
 	// indexed.go:19: for i := range dst {
-	ADDQ $32, R10
-	CMPQ R10, SI
+	ADDQ $32, R9
+	CMPQ R9, SI
 	JLT l1
 	MOVQ BX, SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	ADDQ $-1, SI
 	CMPQ SI, $31
 	JCS l3
-	MOVQ R10, R14
-	CMPQ R14, BX
+	MOVQ R9, SI
+	CMPQ SI, BX
 	JLT l8
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
 	MOVQ BX, SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	ADDQ $-1, SI
 	CMPQ SI, $31
 	JCC l6
 l3:
 	MOVQ $-1, SI
 l4:
-	MOVQ BX, R14
-	SUBQ R10, R14
-	BZHIQ R14, SI, R14
-	KMOVQ R14, K2
-	VMOVDQU32.Z (R13)(R10*4), K2, Z2
-	VPCMPUD $1, Z0, Z2, K3
-	KANDNW K2, K3, K2
-	KMOVW K2, R15
-	TESTQ R15, R15
+	MOVQ BX, R13
+	SUBQ R9, R13
+	BZHIQ R13, SI, R13
+	KMOVQ R13, K1
+	VMOVDQU32.Z (R12)(R9*4), K1, Z2
+	VPCMPUD $1, Z0, Z2, K2
+	KANDNW K1, K2, K1
+	KMOVW K1, R14
+	TESTQ R14, R14
 	JNE l5
-	KMOVQ R14, K2
-	KMOVQ K2, K3
+	KMOVQ R13, K1
+	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERDQ (R11)(Y2*8), K3, Z3
+	VPGATHERDQ (R10)(Y2*8), K2, Z3
 	VEXTRACTI64X4 $1, Z2, Y2
-	SHRQ $8, R14
-	KMOVQ R14, K3
-	KMOVQ K3, K4
+	SHRQ $8, R13
+	KMOVQ R13, K2
+	KMOVQ K2, K3
 	VMOVAPS Z1, Z4
-	VPGATHERDQ (R11)(Y2*8), K4, Z4
-	VMOVDQU64 Z3, K2, (R12)(R10*8)
-	VMOVDQU64 Z4, K3, 64(R12)(R10*8)
-	ADDQ $16, R10
-	CMPQ R10, BX
+	VPGATHERDQ (R10)(Y2*8), K3, Z4
+	VMOVDQU64 Z3, K1, (R11)(R9*8)
+	VMOVDQU64 Z4, K2, 64(R11)(R9*8)
+	ADDQ $16, R9
+	CMPQ R9, BX
 	JLT l4
 l5:
-	CMPQ R10, BX
-	MOVQ BX, R14
-	CMOVQLT R10, R14
-	CMPQ R14, BX
+	CMPQ R9, BX
+	MOVQ BX, SI
+	CMOVQLT R9, SI
+	CMPQ SI, BX
 	JLT l8
 	VZEROUPPER
 	RET
 l6:
-	MOVQ R10, R14
+	MOVQ R9, SI
 l7:
-	CMPQ R14, BX
-	JGE l20
+	CMPQ SI, BX
+	JGE l13
 l8:
-	MOVLQSX (R13)(R14*4), R10
-	CMPQ R8, R10
-	JLS l23
-	MOVQ (R11)(R10*8), SI
-	MOVQ SI, (R12)(R14*8)
-	SUBQ $10, R9
+	MOVLQSX (R12)(SI*4), R9
+	CMPQ R8, R9
+	JLS l16
+	MOVQ (R10)(R9*8), R9
+	MOVQ R9, (R11)(SI*8)
+	SUBQ $10, DI
 	JLT yield2
 resume2:
-	ADDQ $1, R14
-	CMPQ R14, BX
+	ADDQ $1, SI
+	CMPQ SI, BX
 	JLT l8
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $82
-	JCS l16
-	MOVQ SI, DI
-	SHLQ $4, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R9)(R11*1), R11
-	SHLQ $5, SI
-	LEAQ -1(R9)(SI*1), SI
-	CMPQ DI, R8
-	JCS l24
-	CMPQ R11, SI
-	JCS l24
-	CMPQ R10, $32
-	JCS l11
-	LEAQ -31(R10), SI
-	MOVL $-2147483648, DI
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ p3+24(FP), DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l20
+	MOVQ p2+16(FP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ DI, R9
-	CMOVQCS R8, R9
-	VPBROADCASTD R9, Z0
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R11, R11
-	MOVL $200000, R9
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l10:
-	// indexed.go:28: at := index[i+j]
-	VMOVUPS 64(R14)(R11*4), Z2
-	VMOVUPS (R14)(R11*4), Z3
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPMAXUD Z2, Z3, Z4
-	VPCMPUD $2, Z4, Z0, K2
-	KMOVW K2, R15
-	TESTQ R15, R15
-	JNE l12
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z4
-	// indexed.go:30: dst[i+j] = src[at]
-	VPGATHERDQ (R12)(Y3*8), K2, Z4
-	VEXTRACTI64X4 $1, Z3, Y3
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z5
-	VPGATHERDQ (R12)(Y3*8), K2, Z5
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERDQ (R12)(Y2*8), K2, Z3
-	VEXTRACTI64X4 $1, Z2, Y2
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z6
-	VPGATHERDQ (R12)(Y2*8), K2, Z6
-	VMOVUPS Z4, (R13)(R11*8)
-	VMOVUPS Z5, 64(R13)(R11*8)
-	VMOVUPS Z3, 128(R13)(R11*8)
-	VMOVUPS Z6, 192(R13)(R11*8)
-	SUBQ $30, R9
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $32, R11
-	CMPQ R11, SI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVQ (SI)(R13*8), DI
+	MOVQ DI, (R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 4(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVQ (SI)(R13*8), DI
+	MOVQ DI, 8(R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 8(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVQ (SI)(R13*8), DI
+	MOVQ DI, 16(R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 12(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVQ (SI)(R13*8), DI
+	MOVQ DI, 24(R11)(R10*8)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l11
+	// indexed.go:30
+	MOVLQSX (R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVQ (SI)(R13*8), DI
+	MOVQ DI, (R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 4(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVQ (SI)(R13*8), DI
+	MOVQ DI, 8(R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 8(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVQ (SI)(R13*8), DI
+	MOVQ DI, 16(R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 12(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	MOVQ (SI)(R13*8), DI
+	MOVQ DI, 24(R11)(R10*8)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l10
-	JMP l12
+	MOVQ BX, DI
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JLT l12
+	VZEROUPPER
+	RET
 l11:
-	XORL R11, R11
-	MOVL $200000, R9
+	MOVQ BX, DI
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JGE l13
 l12:
-	MOVQ R10, SI
-	SUBQ R11, SI
-	ADDQ $-1, SI
-	CMPQ SI, $31
-	JCC l15
-	MOVL $-2147483648, DI
-	CMPQ p3+24(FP), DI
-	MOVQ p3+24(FP), R8
-	CMOVQCS R8, DI
-	VPBROADCASTD DI, Z0
-	MOVQ $-1, SI
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	VXORPS X1, X1, X1
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (R12)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	// indexed.go:38: dst[i] = src[at]
+	MOVQ (SI)(R9*8), R9
+	MOVQ R9, (R11)(DI*8)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JGE l13
+	MOVLQSX (R12)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	MOVQ (SI)(R9*8), R9
+	MOVQ R9, (R11)(DI*8)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JGE l13
+	MOVLQSX (R12)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	MOVQ (SI)(R9*8), R9
+	MOVQ R9, (R11)(DI*8)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l12
 l13:
-	MOVQ R10, DI
-	SUBQ R11, DI
-	BZHIQ DI, SI, DI
-	KMOVQ DI, K1
-	VMOVDQU32.Z (R14)(R11*4), K1, Z2
-	VPCMPUD $1, Z0, Z2, K2
-	KANDNW K1, K2, K1
-	KMOVW K1, R15
-	TESTQ R15, R15
-	JNE l14
-	KMOVQ DI, K1
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERDQ (R12)(Y2*8), K2, Z3
-	VEXTRACTI64X4 $1, Z2, Y2
-	SHRQ $8, DI
-	KMOVQ DI, K2
-	KMOVQ K2, K3
-	VMOVAPS Z1, Z4
-	VPGATHERDQ (R12)(Y2*8), K3, Z4
-	VMOVDQU64 Z3, K1, (R13)(R11*8)
-	VMOVDQU64 Z4, K2, 64(R13)(R11*8)
-	ADDQ $16, R11
-	CMPQ R11, R10
-	JLT l13
+	VZEROUPPER
+	RET
 l14:
-	CMPQ R11, R10
-	MOVQ R10, SI
-	CMOVQLT R11, SI
-	JMP l17
-l15:
-	MOVQ R11, SI
-	JMP l17
-l16:
-	XORL SI, SI
-	MOVL $200000, R9
-l17:
-	CMPQ SI, R10
-	JGE l28
-	MOVQ p3+24(FP), R8
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-l18:
-	MOVLQSX (R14)(SI*4), R11
-	CMPQ R8, R11
-	JLS l25
-	MOVQ (R12)(R11*8), DI
-	MOVQ DI, (R13)(SI*8)
-	SUBQ $10, R9
-	JLT yield4
-resume4:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l18
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l19
-	VZEROUPPER
-	RET
-l19:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R14)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	// indexed.go:36: dst[i] = src[at]
-	MOVQ (R12)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l20
-	MOVLQSX (R14)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	MOVQ (R12)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l20
-	MOVLQSX (R14)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	MOVQ (R12)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l19
-l20:
-	VZEROUPPER
-	RET
-l21:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	MOVQ DI, R9
-	MOVQ R8, R10
-	JMP l27
-l22:
-	MOVL $-2147483648, DI
-	MOVQ p3+24(FP), R8
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ p4+32(FP), R13
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R14, R14
-	MOVL $200000, R9
-	JMP l7
-l23:
-	MOVL $64, SI
-	MOVQ R10, R9
-	MOVQ R8, R10
-	JMP l27
-l24:
-	XORL SI, SI
-	MOVL $200000, R9
-	JMP l17
-l25:
-	MOVL $58, SI
-	MOVQ R11, DI
 	MOVQ R8, R9
-	MOVQ R9, R10
-	MOVQ DI, R9
-	JMP l27
-l26:
-	MOVL $61, SI
+	JMP l19
+l15:
+	MOVQ p3+24(FP), R8
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
+	XORL SI, SI
+	MOVL $200000, DI
+	JMP l7
+l16:
+	MOVL $64, SI
 	MOVQ R9, DI
 	MOVQ R8, R9
-	MOVQ R9, R10
-	MOVQ DI, R9
-l27:
+	JMP l19
+l17:
+	MOVL $58, R10
+	MOVQ R13, DI
+	MOVQ R8, R13
+	MOVQ R10, SI
+	MOVQ R13, R9
+	JMP l19
+l18:
+	MOVL $61, R10
+	MOVQ R9, DI
+	MOVQ R8, R9
+	MOVQ R10, SI
+l19:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, (SP)
-	MOVQ R9, 8(SP)
-	MOVQ R10, 16(SP)
+	MOVQ DI, 8(SP)
+	MOVQ R9, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-120
-l28:
+	ADJSP $-112
+l20:
+	MOVQ p2+16(FP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l19
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
+	MOVQ BX, DI
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JLT l12
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
+	MOVQ R9, 32(SP)
 	VMOVUPS Z0, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
 	MOVQ 24(SP), SI
-	MOVL $-2147483648, DI
 	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ p4+32(FP), R13
+	MOVQ 32(SP), R9
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
 	VMOVUPS 40(SP), Z0
 	VXORPS X1, X1, X1
 	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
+	ADJSP $-104
 	POPQ BP
-	MOVL $200000, R9
+	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R14, 24(SP)
+	ADJSP $104
+	MOVQ SI, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVL $-2147483648, DI
+	MOVQ 24(SP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ p4+32(FP), R13
-	MOVQ 24(SP), R14
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
+	ADJSP $-104
 	POPQ BP
-	MOVL $200000, R9
+	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
-	MOVQ R11, 40(SP)
-	VMOVUPS Z0, 48(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVL $-2147483648, DI
-	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ 40(SP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	VMOVUPS 48(SP), Z0
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, R9
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, R9
-	JMP resume4
 
 TEXT ·lanes_Gather_int64_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l8
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R9
-	SHLQ $2, R9
-	CMPQ R9, $17
-	JCS l3
-	MOVQ p3+24(FP), DI
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), R8
-	SHLQ $5, SI
-	LEAQ -1(DI)(SI*1), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	ADDQ $-1, DI
-	CMPQ R8, SI
-	JCS l9
-	CMPQ DI, $31
-	JCS l9
-	CMPQ R9, $4
-	JCS l2
-	LEAQ -3(R9), SI
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	JNE l5
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l9
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	XORL R11, R11
+	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VMOVSD (R11)(R14*8), X1
-	VPBLENDD $252, Y0, Y1, Y1
-	MOVQ 8(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R11)(R14*8), Y2
-	VPBLENDD $12, Y2, Y1, Y1
-	MOVQ 16(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R11)(R14*8), Y2
-	VPBLENDD $48, Y2, Y1, Y1
-	MOVQ 24(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R11)(R14*8), Y2
-	VPBLENDD $192, Y2, Y1, Y1
-	VMOVUPS Y1, (R13)(R8*8)
-	SUBQ $34, DI
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, (R8)(R11*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 8(R8)(R11*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 16(R8)(R11*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 24(R8)(R11*8)
+	SUBQ $64, R10
 	JLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R8
-	CMPQ R8, SI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R11
+	CMPQ R11, R9
+	JGE l2
+	// indexed.go:29
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, (R8)(R11*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 8(R8)(R11*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 16(R8)(R11*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R13
+	MOVQ R13, 24(R8)(R11*8)
+	// indexed.go:27
+	ADDQ $4, R11
+	CMPQ R11, R9
 	JLT l1
-	JMP l4
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
+	RET
 l2:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l4
 l3:
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R9*8), R10
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R12, R10
+	JLS l7
+	// indexed.go:38: dst[i] = src[at]
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVQ (SI)(R9*8), R10
+	CMPQ R12, R10
+	JLS l7
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVQ (SI)(R9*8), R10
+	CMPQ R12, R10
+	JLS l7
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l3
 l4:
-	CMPQ R8, R9
-	JGE l13
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
+	RET
 l5:
-	// indexed.go:28: at := index[i+j]
-	MOVQ (R10)(R8*8), R14
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R14
-	JLS l10
-	MOVQ (R11)(R14*8), SI
-	MOVQ SI, (R13)(R8*8)
-	SUBQ $8, DI
-	JLT yield2
-resume2:
-	ADDQ $1, R8
-	CMPQ R8, R9
-	JLT l5
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
-	RET
-l6:
-	// indexed.go:34: at := index[i]
-	MOVQ (R10)(SI*8), R9
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R9
-	JLS l11
-	// indexed.go:36: dst[i] = src[at]
-	MOVQ (R11)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ (R10)(SI*8), R9
-	CMPQ R12, R9
-	JLS l11
-	MOVQ (R11)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ (R10)(SI*8), R9
-	CMPQ R12, R9
-	JLS l11
-	MOVQ (R11)(R9*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-l7:
-	VZEROUPPER
-	RET
-l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l12
-l9:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
-l10:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l12
-l11:
-	MOVL $61, SI
-	MOVQ R9, DI
-	MOVQ R12, R8
-l12:
+	MOVQ SI, R10
+	MOVQ DI, R11
+	MOVQ R8, R13
+	JMP l8
+l6:
+	MOVL $58, R10
+	MOVQ R13, R11
+	MOVQ R12, R13
+	JMP l8
+l7:
+	MOVL $61, R9
+	MOVQ R12, R11
+	MOVQ R11, R13
+	MOVQ R10, R11
+	MOVQ R9, R10
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R10, (SP)
+	MOVQ R11, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l13:
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	ADJSP $-48
+l9:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R9, 40(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R9, 24(SP)
+	MOVQ R11, 32(SP)
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ 40(SP), R9
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R11
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, DI
+	MOVL $200000, R10
 	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R9, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ 32(SP), R9
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
 
 TEXT ·lanes_Gather_int64_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l12
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R9
+	JNE l9
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l4
-	MOVQ p2+16(FP), SI
-	SUBQ p0+0(FP), SI
-	LEAQ -1(R9)(SI*1), SI
-	LEAQ -1(R9)(BX*8), DI
+	MOVQ p3+24(FP), SI
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $3, SI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
+	LEAQ -1(SI)(BX*8), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
-	CMPQ SI, DI
-	JCS l13
+	CMPQ DI, SI
+	JCS l10
 	CMPQ R8, $63
-	JCS l13
+	JCS l10
 	// indexed.go:19: for i := range dst {
 	LEAQ -7(BX), SI
 	MOVQ p4+32(FP), R9
@@ -43921,18 +42923,18 @@ resume1:
 	JLT l1
 	CMPQ R8, BX
 	JLT l3
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
 	CMPQ R8, BX
-	JGE l11
+	JGE l8
 l3:
 	// indexed.go:20: at := index[i]
 	MOVQ (R9)(R8*8), R13
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l14
+	JLS l11
 	MOVQ (R10)(R13*8), SI
 	MOVQ SI, (R12)(R8*8)
 	SUBQ $8, DI
@@ -43944,207 +42946,187 @@ resume2:
 	VZEROUPPER
 	RET
 l4:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $16
-	JCS l7
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l15
+	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
-	SUBQ p0+0(FP), DI
-	LEAQ -1(R9)(DI*1), DI
-	SHLQ $5, SI
-	LEAQ -1(R9)(SI*1), SI
-	MOVQ p0+0(FP), R8
-	SUBQ p4+32(FP), R8
-	ADDQ $-1, R8
-	CMPQ DI, SI
-	JCS l15
-	CMPQ R8, $63
-	JCS l15
-	CMPQ R10, $8
-	JCS l6
-	LEAQ -7(R10), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l5:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l8
-	MOVQ 8(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l8
-	VMOVQ (R11)(R14*8), X1
-	VPINSRQ $1, (R11)(R15*8), X1, X1
-	VINSERTI32X4 $0, X1, Z0, Z1
-	MOVQ 16(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l8
-	MOVQ 24(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l8
-	VMOVQ (R11)(R14*8), X2
-	VPINSRQ $1, (R11)(R15*8), X2, X2
-	VINSERTI32X4 $1, X2, Z1, Z1
-	MOVQ 32(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l8
-	MOVQ 40(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l8
-	VMOVQ (R11)(R14*8), X2
-	VPINSRQ $1, (R11)(R15*8), X2, X2
-	VINSERTI32X4 $2, X2, Z1, Z1
-	MOVQ 48(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l8
-	MOVQ 56(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l8
-	VMOVQ (R11)(R14*8), X2
-	VPINSRQ $1, (R11)(R15*8), X2, X2
-	VINSERTI32X4 $3, X2, Z1, Z1
-	VMOVUPS Z1, (R13)(R8*8)
-	SUBQ $74, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $8, R8
-	CMPQ R8, SI
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R10*8), R13
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, (R12)(R10*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 8(R12)(R10*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 16(R12)(R10*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 24(R12)(R10*8)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l6
+	// indexed.go:29
+	MOVQ (SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, (R12)(R10*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 8(R12)(R10*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 16(R12)(R10*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	MOVQ (DI)(R13*8), R8
+	MOVQ R8, 24(R12)(R10*8)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l5
-	JMP l8
+	MOVQ BX, R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l7
+	VZEROUPPER
+	RET
 l6:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l8
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JGE l8
 l7:
-	XORL R8, R8
-	MOVL $200000, DI
-l8:
-	CMPQ R8, R10
-	JGE l19
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l9:
-	// indexed.go:28: at := index[i+j]
-	MOVQ (R9)(R8*8), R14
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R14
-	JLS l16
-	MOVQ (R11)(R14*8), SI
-	MOVQ SI, (R13)(R8*8)
-	SUBQ $8, DI
-	JLT yield4
-resume4:
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R8*8), R9
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R11, R9
+	JLS l13
+	// indexed.go:38: dst[i] = src[at]
+	MOVQ (DI)(R9*8), R9
+	MOVQ R9, (R12)(R8*8)
 	ADDQ $1, R8
-	CMPQ R8, R10
-	JLT l9
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l10
+	CMPQ R8, BX
+	JGE l8
+	MOVQ (SI)(R8*8), R9
+	CMPQ R11, R9
+	JLS l13
+	MOVQ (DI)(R9*8), R9
+	MOVQ R9, (R12)(R8*8)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	MOVQ (SI)(R8*8), R9
+	CMPQ R11, R9
+	JLS l13
+	MOVQ (DI)(R9*8), R9
+	MOVQ R9, (R12)(R8*8)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l7
+l8:
 	VZEROUPPER
 	RET
-l10:
-	// indexed.go:34: at := index[i]
-	MOVQ (R9)(SI*8), R10
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R10
-	JLS l17
-	// indexed.go:36: dst[i] = src[at]
-	MOVQ (R11)(R10*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l11
-	MOVQ (R9)(SI*8), R10
-	CMPQ R12, R10
-	JLS l17
-	MOVQ (R11)(R10*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l11
-	MOVQ (R9)(SI*8), R10
-	CMPQ R12, R10
-	JLS l17
-	MOVQ (R11)(R10*8), DI
-	MOVQ DI, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l10
-l11:
-	VZEROUPPER
-	RET
-l12:
+l9:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l18
-l13:
+	JMP l14
+l10:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l2
-l14:
+l11:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l18
-l15:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l8
-l16:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l18
-l17:
-	MOVL $61, SI
-	MOVQ R10, DI
-	MOVQ R12, R8
-l18:
+	JMP l14
+l12:
+	MOVL $58, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R13, DI
+	JMP l14
+l13:
+	MOVL $61, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R9, DI
+l14:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l19:
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l10
+	ADJSP $-48
+l15:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l7
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VZEROUPPER
@@ -44157,14 +43139,14 @@ yield1:
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -44174,68 +43156,26 @@ yield2:
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume4
 
 TEXT ·lanes_Gather_int64_int64_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l22
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R9
+	JNE l15
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l10
-	MOVQ p2+16(FP), SI
-	SUBQ p0+0(FP), SI
-	LEAQ -1(R9)(SI*1), SI
-	LEAQ -1(R9)(BX*8), DI
+	MOVQ p3+24(FP), SI
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $3, SI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
+	LEAQ -1(SI)(BX*8), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -44244,10 +43184,10 @@ TEXT ·lanes_Gather_int64_int64_AVX512_FastGathers(SB), NOFRAME, $0-48
 	CMOVQCS BX, R9
 	SHLQ $3, R9
 	ADDQ $-1, R9
-	CMPQ SI, DI
-	JCS l23
+	CMPQ DI, SI
+	JCS l16
 	CMPQ R8, R9
-	JCS l23
+	JCS l16
 	// indexed.go:19: for i := range dst {
 	LEAQ -31(BX), SI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -44312,11 +43252,11 @@ resume1:
 	ADDQ $-1, SI
 	CMPQ SI, $31
 	JCS l3
-	MOVQ R8, R12
-	CMPQ R12, BX
+	MOVQ R8, SI
+	CMPQ SI, BX
 	JLT l8
-	MOVQ p3+24(FP), SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	MOVQ p3+24(FP), R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -44331,299 +43271,237 @@ l4:
 	MOVQ BX, R12
 	SUBQ R8, R12
 	BZHIQ R12, SI, R12
-	KMOVQ R12, K2
-	VMOVDQU64.Z (R9)(R8*8), K2, Z2
-	VPCMPUQ $1, Z0, Z2, K3
-	KANDNB K2, K3, K3
-	KMOVB K3, R12
+	KMOVQ R12, K1
+	VMOVDQU64.Z (R9)(R8*8), K1, Z2
+	VPCMPUQ $1, Z0, Z2, K2
+	KANDNB K1, K2, K2
+	KMOVB K2, R12
 	TESTQ R12, R12
 	JNE l5
-	KMOVQ K2, K3
+	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERQQ (R10)(Z2*8), K3, Z3
-	VMOVDQU64 Z3, K2, (R11)(R8*8)
+	VPGATHERQQ (R10)(Z2*8), K2, Z3
+	VMOVDQU64 Z3, K1, (R11)(R8*8)
 	ADDQ $8, R8
 	CMPQ R8, BX
 	JLT l4
 l5:
 	CMPQ R8, BX
-	MOVQ BX, R12
-	CMOVQLT R8, R12
-	CMPQ R12, BX
+	MOVQ BX, SI
+	CMOVQLT R8, SI
+	CMPQ SI, BX
 	JLT l8
-	MOVQ p3+24(FP), SI
+	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
 l6:
-	MOVQ R8, R12
+	MOVQ R8, SI
 l7:
-	CMPQ R12, BX
-	JGE l29
+	CMPQ SI, BX
+	JGE l21
 l8:
-	MOVQ p3+24(FP), SI
+	MOVQ p3+24(FP), R8
 l9:
-	MOVQ (R9)(R12*8), R13
-	CMPQ SI, R13
-	JLS l24
-	MOVQ (R10)(R13*8), R8
-	MOVQ R8, (R11)(R12*8)
+	MOVQ (R9)(SI*8), R12
+	CMPQ R8, R12
+	JLS l17
+	MOVQ (R10)(R12*8), R12
+	MOVQ R12, (R11)(SI*8)
 	SUBQ $8, DI
 	JLT yield2
 resume2:
-	ADDQ $1, R12
-	CMPQ R12, BX
+	ADDQ $1, SI
+	CMPQ SI, BX
 	JLT l9
 	VZEROUPPER
 	RET
 l10:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $34
-	JCS l17
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l22
+	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
-	SUBQ p0+0(FP), DI
-	LEAQ -1(R9)(DI*1), DI
-	SHLQ $5, SI
-	LEAQ -1(R9)(SI*1), SI
-	MOVQ p0+0(FP), R8
-	SUBQ p4+32(FP), R8
-	ADDQ $-1, R8
-	CMPQ DI, SI
-	JCS l25
-	CMPQ R8, $255
-	JCS l25
-	CMPQ R10, $32
-	JCS l12
-	LEAQ -31(R10), SI
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPBROADCASTQ p3+24(FP), Z0
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ p3+24(FP), R8
+	MOVQ p0+0(FP), R11
+	XORL R10, R10
 	PCALIGN $32
 l11:
-	// indexed.go:28: at := index[i+j]
-	VMOVUPS (R9)(R8*8), Z2
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPCMPUQ $2, Z2, Z0, K2
-	// indexed.go:28
-	VMOVUPS 64(R9)(R8*8), Z3
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R10*8), R12
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVQ (DI)(R12*8), R12
+	MOVQ R12, (R11)(R10*8)
 	// indexed.go:29
-	VPCMPUQ $2, Z3, Z0, K3
-	// indexed.go:28
-	VMOVUPS 128(R9)(R8*8), Z4
+	MOVQ 8(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVQ (DI)(R12*8), R12
+	MOVQ R12, 8(R11)(R10*8)
 	// indexed.go:29
-	VPCMPUQ $2, Z4, Z0, K4
-	// indexed.go:28
-	VMOVUPS 192(R9)(R8*8), Z5
+	MOVQ 16(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVQ (DI)(R12*8), R12
+	MOVQ R12, 16(R11)(R10*8)
 	// indexed.go:29
-	VPCMPUQ $2, Z5, Z0, K5
-	KORB K2, K3, K2
-	KORB K4, K5, K3
-	KORB K2, K3, K2
-	KMOVB K2, R13
-	TESTQ R13, R13
-	JNE l13
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z6
-	// indexed.go:30: dst[i+j] = src[at]
-	VPGATHERQQ (R11)(Z2*8), K2, Z6
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z2
-	VPGATHERQQ (R11)(Z3*8), K2, Z2
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERQQ (R11)(Z4*8), K2, Z3
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z4
-	VPGATHERQQ (R11)(Z5*8), K2, Z4
-	VMOVUPS Z6, (R12)(R8*8)
-	VMOVUPS Z2, 64(R12)(R8*8)
-	VMOVUPS Z3, 128(R12)(R8*8)
-	VMOVUPS Z4, 192(R12)(R8*8)
-	SUBQ $25, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $32, R8
-	CMPQ R8, SI
+	MOVQ 24(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVQ (DI)(R12*8), R12
+	MOVQ R12, 24(R11)(R10*8)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l12
+	// indexed.go:29
+	MOVQ (SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVQ (DI)(R12*8), R12
+	MOVQ R12, (R11)(R10*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVQ (DI)(R12*8), R12
+	MOVQ R12, 8(R11)(R10*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVQ (DI)(R12*8), R12
+	MOVQ R12, 16(R11)(R10*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	MOVQ (DI)(R12*8), R12
+	MOVQ R12, 24(R11)(R10*8)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l11
-	JMP l13
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l13
+	VZEROUPPER
+	RET
 l12:
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l14
 l13:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	ADDQ $-1, SI
-	CMPQ SI, $31
-	JCC l16
-	VPBROADCASTQ p3+24(FP), Z0
-	MOVQ $-1, SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VXORPS X1, X1, X1
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R9*8), R10
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R8, R10
+	JLS l19
+	// indexed.go:38: dst[i] = src[at]
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R11)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l14
+	MOVQ (SI)(R9*8), R10
+	CMPQ R8, R10
+	JLS l19
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R11)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l14
+	MOVQ (SI)(R9*8), R10
+	CMPQ R8, R10
+	JLS l19
+	MOVQ (DI)(R10*8), R10
+	MOVQ R10, (R11)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l13
 l14:
-	MOVQ R10, R13
-	SUBQ R8, R13
-	BZHIQ R13, SI, R13
-	KMOVQ R13, K1
-	VMOVDQU64.Z (R9)(R8*8), K1, Z2
-	VPCMPUQ $1, Z0, Z2, K2
-	KANDNB K1, K2, K2
-	KMOVB K2, R13
-	TESTQ R13, R13
-	JNE l15
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERQQ (R11)(Z2*8), K2, Z3
-	VMOVDQU64 Z3, K1, (R12)(R8*8)
-	ADDQ $8, R8
-	CMPQ R8, R10
-	JLT l14
+	VZEROUPPER
+	RET
 l15:
-	CMPQ R8, R10
-	MOVQ R10, SI
-	CMOVQLT R8, SI
-	JMP l18
-l16:
-	MOVQ R8, SI
-	JMP l18
-l17:
-	XORL SI, SI
-	MOVL $200000, DI
-l18:
-	CMPQ SI, R10
-	JGE l30
-	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-l19:
-	MOVQ (R9)(SI*8), R13
-	CMPQ R8, R13
-	JLS l26
-	MOVQ (R11)(R13*8), R13
-	MOVQ R13, (R12)(SI*8)
-	SUBQ $8, DI
-	JLT yield4
-resume4:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l19
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l20
-	VZEROUPPER
-	RET
-l20:
-	// indexed.go:34: at := index[i]
-	MOVQ (R9)(SI*8), R10
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R8, R10
-	JLS l27
-	// indexed.go:36: dst[i] = src[at]
-	MOVQ (R11)(R10*8), DI
-	MOVQ DI, (R12)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l21
-	MOVQ (R9)(SI*8), R10
-	CMPQ R8, R10
-	JLS l27
-	MOVQ (R11)(R10*8), DI
-	MOVQ DI, (R12)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l21
-	MOVQ (R9)(SI*8), R10
-	CMPQ R8, R10
-	JLS l27
-	MOVQ (R11)(R10*8), DI
-	MOVQ DI, (R12)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l20
-l21:
-	VZEROUPPER
-	RET
-l22:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	MOVQ SI, R12
-	JMP l28
-l23:
+	MOVQ R8, R12
+	JMP l20
+l16:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R12, R12
-	MOVL $200000, DI
-	JMP l7
-l24:
-	MOVL $64, R12
-	MOVQ R13, DI
-	MOVQ SI, R8
-	JMP l28
-l25:
 	XORL SI, SI
 	MOVL $200000, DI
-	JMP l18
-l26:
-	MOVL $58, SI
-	MOVQ R13, DI
+	JMP l7
+l17:
+	MOVL $64, SI
+	MOVQ R12, DI
+	MOVQ R8, R12
+	JMP l20
+l18:
+	MOVL $58, R10
 	MOVQ R8, R13
-	MOVQ SI, R12
-	MOVQ R13, R8
-	JMP l28
-l27:
-	MOVL $61, SI
+	MOVQ R10, SI
+	MOVQ R12, DI
+	MOVQ R13, R12
+	JMP l20
+l19:
+	MOVL $61, R9
+	MOVQ R8, R12
+	MOVQ R9, SI
 	MOVQ R10, DI
-	MOVQ R8, R10
-	MOVQ SI, R12
-	MOVQ R10, R8
-l28:
+l20:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R12, (SP)
+	ADJSP $104
+	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
+	MOVQ R12, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-120
-l29:
-	MOVQ p3+24(FP), SI
+	ADJSP $-112
+l21:
+	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
-l30:
+l22:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l20
+	MOVQ p0+0(FP), R11
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l13
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VMOVUPS Z0, 40(SP)
@@ -44638,327 +43516,225 @@ yield1:
 	VMOVUPS 40(SP), Z0
 	VXORPS X1, X1, X1
 	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
+	ADJSP $-104
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R12, 24(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ p3+24(FP), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p0+0(FP), R11
-	MOVQ 24(SP), R12
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VMOVUPS Z0, 48(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VMOVUPS 48(SP), Z0
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
 	MOVQ 24(SP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p4+32(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	ADJSP $-112
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	ADJSP $-104
 	POPQ BP
 	MOVL $200000, DI
-	JMP resume4
+	JMP resume2
 
 TEXT ·lanes_Gather_float32_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l8
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R9
-	SHLQ $2, R9
-	CMPQ R9, $16
-	JCS l3
-	MOVQ p3+24(FP), DI
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), R8
-	SHLQ $4, SI
-	LEAQ -1(DI)(SI*1), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	ADDQ $-1, DI
-	CMPQ R8, SI
-	JCS l9
-	CMPQ DI, $31
-	JCS l9
-	CMPQ R9, $8
-	JCS l2
-	LEAQ -7(R9), SI
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	JNE l5
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l9
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	XORL R11, R11
+	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VMOVSS (R10)(R15*4), X1
-	VPBLENDD $254, Y0, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R10)(R14*4), Y2
-	VPBLENDD $2, Y2, Y1, Y1
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTD (R10)(R15*4), Y2
-	VPBLENDD $4, Y2, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R10)(R14*4), Y2
-	VPBLENDD $8, Y2, Y1, Y1
-	MOVQ 16(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTD (R10)(R15*4), Y2
-	VPBLENDD $16, Y2, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R10)(R14*4), Y2
-	VPBLENDD $32, Y2, Y1, Y1
-	MOVQ 24(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTD (R10)(R15*4), Y2
-	VPBLENDD $64, Y2, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R10)(R14*4), Y2
-	VPBLENDD $128, Y2, Y1, Y1
-	VMOVUPS Y1, (R13)(R8*4)
-	SUBQ $70, DI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, (R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 4(R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 8(R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 12(R8)(R11*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $8, R8
-	CMPQ R8, SI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R11
+	CMPQ R11, R9
+	JGE l2
+	// indexed.go:30
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, (R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 4(R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 8(R8)(R11*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 12(R8)(R11*4)
+	// indexed.go:27
+	ADDQ $4, R11
+	CMPQ R11, R9
 	JLT l1
-	JMP l4
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
+	RET
 l2:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l4
 l3:
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l3
 l4:
-	CMPQ R8, R9
-	JGE l13
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
+	RET
 l5:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(R8*4), R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVSS (R10)(R14*4), X0
-	VMOVSS X0, (R13)(R8*4)
-	SUBQ $9, DI
-	JLT yield2
-resume2:
-	ADDQ $1, R8
-	CMPQ R8, R9
-	JLT l5
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
-	RET
-l6:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSS (R10)(R9*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	VMOVSS (R10)(R9*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	VMOVSS (R10)(R9*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-l7:
-	VZEROUPPER
-	RET
-l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l12
-l9:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
-l10:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l12
-l11:
-	MOVL $61, SI
-	MOVQ R9, DI
-	MOVQ R12, R8
-l12:
+	MOVQ SI, R10
+	MOVQ DI, R11
+	MOVQ R8, R13
+	JMP l8
+l6:
+	MOVL $58, R10
+	MOVQ R13, R11
+	MOVQ R12, R13
+	JMP l8
+l7:
+	MOVL $61, R9
+	MOVQ R12, R11
+	MOVQ R11, R13
+	MOVQ R10, R11
+	MOVQ R9, R10
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R10, (SP)
+	MOVQ R11, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l13:
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	ADJSP $-48
+l9:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R9, 40(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R9, 24(SP)
+	MOVQ R11, 32(SP)
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ 40(SP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R11
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, DI
+	MOVL $200000, R10
 	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R9, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ 32(SP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
 
 TEXT ·lanes_Gather_float32_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l16
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R9
+	JNE l12
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
-	MOVQ p2+16(FP), SI
-	SUBQ p0+0(FP), SI
-	LEAQ -1(R9)(SI*1), SI
-	LEAQ -1(R9)(BX*4), DI
+	MOVQ p3+24(FP), SI
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $2, SI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
+	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -44967,10 +43743,10 @@ TEXT ·lanes_Gather_float32_int32_AVX512(SB), NOFRAME, $0-48
 	CMOVQCS BX, R9
 	SHLQ $2, R9
 	ADDQ $-1, R9
-	CMPQ SI, DI
-	JCS l17
+	CMPQ DI, SI
+	JCS l13
 	CMPQ R8, R9
-	JCS l17
+	JCS l13
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p2+16(FP), R9
@@ -45074,7 +43850,7 @@ resume1:
 	JCS l3
 	CMPQ R8, BX
 	JLT l6
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -45095,18 +43871,18 @@ l4:
 	SARQ $32, R13
 	CMPQ R11, R13
 	JLS l5
-	VMOVD (R9)(R14*4), X1
-	VPINSRD $1, (R9)(R13*4), X1, X1
+	VMOVD (R9)(R14*4), X0
+	VPINSRD $1, (R9)(R13*4), X0, X0
 	MOVQ 8(R10)(R8*4), R13
 	MOVLQSX R13, R14
 	CMPQ R11, R14
 	JLS l5
-	VPINSRD $2, (R9)(R14*4), X1, X1
+	VPINSRD $2, (R9)(R14*4), X0, X0
 	SARQ $32, R13
 	CMPQ R11, R13
 	JLS l5
-	VPINSRD $3, (R9)(R13*4), X1, X1
-	VMOVUPS X1, (R12)(R8*4)
+	VPINSRD $3, (R9)(R13*4), X0, X0
+	VMOVUPS X0, (R12)(R8*4)
 	ADDQ $4, R8
 	CMPQ R8, SI
 	JLT l4
@@ -45116,14 +43892,14 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l15
+	JGE l11
 l6:
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R10)(R8*4), R13
 	CMPQ R11, R13
-	JLS l18
-	VMOVSS (R9)(R13*4), X1
-	VMOVSS X1, (R12)(R8*4)
+	JLS l14
+	VMOVSS (R9)(R13*4), X0
+	VMOVSS X0, (R12)(R8*4)
 	SUBQ $9, DI
 	JLT yield2
 resume2:
@@ -45133,271 +43909,178 @@ resume2:
 	VZEROUPPER
 	RET
 l7:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $16
-	JCS l11
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l18
+	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
-	SUBQ p0+0(FP), DI
-	LEAQ -1(R9)(DI*1), DI
-	SHLQ $4, SI
-	LEAQ -1(R9)(SI*1), SI
-	MOVQ p0+0(FP), R8
-	SUBQ p4+32(FP), R8
-	ADDQ $-1, R8
-	CMPQ DI, SI
-	JCS l19
-	CMPQ R8, $63
-	JCS l19
-	LEAQ -15(R10), SI
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l8:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VMOVD (R9)(R15*4), X1
-	VPINSRD $1, (R9)(R14*4), X1, X1
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	VPINSRD $2, (R9)(R15*4), X1, X1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VPINSRD $3, (R9)(R14*4), X1, X1
-	VINSERTI32X4 $0, X1, Z0, Z1
-	MOVQ 16(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VMOVD (R9)(R15*4), X2
-	VPINSRD $1, (R9)(R14*4), X2, X2
-	MOVQ 24(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	VPINSRD $2, (R9)(R15*4), X2, X2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VPINSRD $3, (R9)(R14*4), X2, X2
-	VINSERTI32X4 $1, X2, Z1, Z1
-	MOVQ 32(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VMOVD (R9)(R15*4), X2
-	VPINSRD $1, (R9)(R14*4), X2, X2
-	MOVQ 40(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	VPINSRD $2, (R9)(R15*4), X2, X2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VPINSRD $3, (R9)(R14*4), X2, X2
-	VINSERTI32X4 $2, X2, Z1, Z1
-	MOVQ 48(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VMOVD (R9)(R15*4), X2
-	VPINSRD $1, (R9)(R14*4), X2, X2
-	MOVQ 56(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l9
-	VPINSRD $2, (R9)(R15*4), X2, X2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l9
-	VPINSRD $3, (R9)(R14*4), X2, X2
-	VINSERTI32X4 $3, X2, Z1, Z1
-	VMOVUPS Z1, (R13)(R8*4)
-	SUBQ $154, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $16, R8
-	CMPQ R8, SI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, (R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 4(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 8(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 12(R12)(R10*4)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l9
+	// indexed.go:30
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, (R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 4(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 8(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 12(R12)(R10*4)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l8
-l9:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	LEAQ -1(SI), R14
-	CMPQ R14, $15
-	JCC l12
-	CMPQ SI, $4
-	JCS l12
-	LEAQ -3(R10), SI
-l10:
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l12
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l12
-	VMOVD (R9)(R15*4), X0
-	VPINSRD $1, (R9)(R14*4), X0, X0
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l12
-	VPINSRD $2, (R9)(R15*4), X0, X0
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l12
-	VPINSRD $3, (R9)(R14*4), X0, X0
-	VMOVUPS X0, (R13)(R8*4)
-	ADDQ $4, R8
-	CMPQ R8, SI
+	MOVQ BX, R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R8
+	CMPQ R8, BX
 	JLT l10
-	JMP l12
-l11:
-	XORL R8, R8
-	MOVL $200000, DI
-l12:
-	CMPQ R8, R10
-	JGE l23
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l13:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(R8*4), R14
-	CMPQ R12, R14
-	JLS l20
-	VMOVSS (R9)(R14*4), X0
-	VMOVSS X0, (R13)(R8*4)
-	SUBQ $9, DI
-	JLT yield4
-resume4:
+	VZEROUPPER
+	RET
+l9:
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JGE l11
+l10:
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSS (DI)(R9*4), X0
+	VMOVSS X0, (R12)(R8*4)
 	ADDQ $1, R8
-	CMPQ R8, R10
-	JLT l13
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l14
+	CMPQ R8, BX
+	JGE l11
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	VMOVSS (DI)(R9*4), X0
+	VMOVSS X0, (R12)(R8*4)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l11
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	VMOVSS (DI)(R9*4), X0
+	VMOVSS X0, (R12)(R8*4)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l10
+l11:
 	VZEROUPPER
 	RET
-l14:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l21
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSS (R9)(R10*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l15
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l21
-	VMOVSS (R9)(R10*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l15
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l21
-	VMOVSS (R9)(R10*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l14
-l15:
-	VZEROUPPER
-	RET
-l16:
+l12:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l22
-l17:
+	JMP l17
+l13:
 	MOVQ p2+16(FP), R9
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l18:
+l14:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l22
-l19:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l12
-l20:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l22
-l21:
-	MOVL $61, SI
-	MOVQ R10, DI
-	MOVQ R12, R8
-l22:
+	JMP l17
+l15:
+	MOVL $58, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R13, DI
+	JMP l17
+l16:
+	MOVL $61, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R9, DI
+l17:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l23:
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l14
+	ADJSP $-48
+l18:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VZEROUPPER
@@ -45410,14 +44093,14 @@ yield1:
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -45427,68 +44110,26 @@ yield2:
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume4
 
 TEXT ·lanes_Gather_float32_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l21
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R9
+	JNE l14
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l9
-	MOVQ p2+16(FP), SI
-	SUBQ p0+0(FP), SI
-	LEAQ -1(R9)(SI*1), SI
-	LEAQ -1(R9)(BX*4), DI
+	MOVQ p3+24(FP), SI
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $2, SI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
+	LEAQ -1(SI)(BX*4), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -45497,719 +44138,540 @@ TEXT ·lanes_Gather_float32_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	CMOVQCS BX, R9
 	SHLQ $2, R9
 	ADDQ $-1, R9
-	CMPQ SI, DI
-	JCS l22
+	CMPQ DI, SI
+	JCS l15
 	CMPQ R8, R9
-	JCS l22
+	JCS l15
 	// indexed.go:19: for i := range dst {
 	LEAQ -63(BX), SI
 	MOVL $-2147483648, DI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ p3+24(FP), DI
 	MOVQ p3+24(FP), R8
-	MOVQ DI, R9
-	CMOVQCS R8, R9
-	VPBROADCASTD R9, Z0
-	MOVQ p4+32(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
+	CMOVQCS R8, DI
+	VPBROADCASTD DI, Z0
+	MOVQ p4+32(FP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
 	VXORPS X1, X1, X1
 	KMOVQ cc9473276fe80<>(SB), K1
-	XORL R10, R10
-	MOVL $200000, R9
+	XORL R9, R9
+	MOVL $200000, DI
 	PCALIGN $32
 l1:
 	// indexed.go:20: at := index[i]
-	VMOVUPS 64(R11)(R10*4), Z2
-	VMOVUPS (R11)(R10*4), Z3
+	VMOVUPS 64(R10)(R9*4), Z2
+	VMOVUPS (R10)(R9*4), Z3
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	VPMAXUD Z2, Z3, Z4
 	// indexed.go:20
-	VMOVUPS 128(R11)(R10*4), Z5
+	VMOVUPS 128(R10)(R9*4), Z5
 	// indexed.go:21
 	VPMAXUD Z5, Z4, Z4
 	// indexed.go:20
-	VMOVUPS 192(R11)(R10*4), Z6
+	VMOVUPS 192(R10)(R9*4), Z6
 	// indexed.go:21
 	VPMAXUD Z6, Z4, Z4
 	VPCMPUD $2, Z4, Z0, K2
-	KMOVW K2, R14
-	TESTQ R14, R14
+	KMOVW K2, R13
+	TESTQ R13, R13
 	JNE l2
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z4
 	// indexed.go:22: dst[i] = src[at]
-	VPGATHERDD (R12)(Z3*4), K2, Z4
+	VPGATHERDD (R11)(Z3*4), K2, Z4
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERDD (R12)(Z2*4), K2, Z3
+	VPGATHERDD (R11)(Z2*4), K2, Z3
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z2
-	VPGATHERDD (R12)(Z5*4), K2, Z2
+	VPGATHERDD (R11)(Z5*4), K2, Z2
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z5
-	VPGATHERDD (R12)(Z6*4), K2, Z5
-	VMOVUPS Z4, (R13)(R10*4)
-	VMOVUPS Z3, 64(R13)(R10*4)
-	VMOVUPS Z2, 128(R13)(R10*4)
-	VMOVUPS Z5, 192(R13)(R10*4)
-	SUBQ $45, R9
+	VPGATHERDD (R11)(Z6*4), K2, Z5
+	VMOVUPS Z4, (R12)(R9*4)
+	VMOVUPS Z3, 64(R12)(R9*4)
+	VMOVUPS Z2, 128(R12)(R9*4)
+	VMOVUPS Z5, 192(R12)(R9*4)
+	SUBQ $45, DI
 	JLT yield1
 resume1:
 	// indexed.go:19: for i := range dst {
-	ADDQ $64, R10
-	CMPQ R10, SI
+	ADDQ $64, R9
+	CMPQ R9, SI
 	JLT l1
 	MOVQ BX, SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	ADDQ $-1, SI
 	CMPQ SI, $63
 	JCS l3
-	MOVQ R10, R14
-	CMPQ R14, BX
+	MOVQ R9, SI
+	CMPQ SI, BX
 	JLT l8
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
 	MOVQ BX, SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	ADDQ $-1, SI
 	CMPQ SI, $63
 	JCC l6
 l3:
 	MOVQ $-1, SI
 l4:
-	MOVQ BX, R14
-	SUBQ R10, R14
-	BZHIQ R14, SI, R14
-	KMOVQ R14, K2
-	VMOVDQU32.Z (R11)(R10*4), K2, Z2
-	VPCMPUD $1, Z0, Z2, K3
-	KANDNW K2, K3, K3
-	KMOVW K3, R14
-	TESTQ R14, R14
+	MOVQ BX, R13
+	SUBQ R9, R13
+	BZHIQ R13, SI, R13
+	KMOVQ R13, K1
+	VMOVDQU32.Z (R10)(R9*4), K1, Z2
+	VPCMPUD $1, Z0, Z2, K2
+	KANDNW K1, K2, K2
+	KMOVW K2, R13
+	TESTQ R13, R13
 	JNE l5
-	KMOVQ K2, K3
+	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERDD (R12)(Z2*4), K3, Z3
-	VMOVDQU32 Z3, K2, (R13)(R10*4)
-	ADDQ $16, R10
-	CMPQ R10, BX
+	VPGATHERDD (R11)(Z2*4), K2, Z3
+	VMOVDQU32 Z3, K1, (R12)(R9*4)
+	ADDQ $16, R9
+	CMPQ R9, BX
 	JLT l4
 l5:
-	CMPQ R10, BX
-	MOVQ BX, R14
-	CMOVQLT R10, R14
-	CMPQ R14, BX
+	CMPQ R9, BX
+	MOVQ BX, SI
+	CMOVQLT R9, SI
+	CMPQ SI, BX
 	JLT l8
 	VZEROUPPER
 	RET
 l6:
-	MOVQ R10, R14
+	MOVQ R9, SI
 l7:
-	CMPQ R14, BX
-	JGE l20
+	CMPQ SI, BX
+	JGE l13
 l8:
-	MOVLQSX (R11)(R14*4), R10
-	CMPQ R8, R10
-	JLS l23
-	VMOVSS (R12)(R10*4), X0
-	VMOVSS X0, (R13)(R14*4)
-	SUBQ $9, R9
+	MOVLQSX (R10)(SI*4), R9
+	CMPQ R8, R9
+	JLS l16
+	VMOVSS (R11)(R9*4), X0
+	VMOVSS X0, (R12)(SI*4)
+	SUBQ $9, DI
 	JLT yield2
 resume2:
-	ADDQ $1, R14
-	CMPQ R14, BX
+	ADDQ $1, SI
+	CMPQ SI, BX
 	JLT l8
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $67
-	JCS l16
-	MOVQ p2+16(FP), DI
-	SUBQ p0+0(FP), DI
-	LEAQ -1(R9)(DI*1), DI
-	SHLQ $4, SI
-	LEAQ -1(R9)(SI*1), SI
-	MOVQ p0+0(FP), R8
-	SUBQ p4+32(FP), R8
-	ADDQ $-1, R8
-	CMPQ DI, SI
-	JCS l24
-	CMPQ R8, $255
-	JCS l24
-	CMPQ R10, $64
-	JCS l11
-	LEAQ -63(R10), SI
-	MOVL $-2147483648, DI
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ p3+24(FP), DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l20
+	MOVQ p4+32(FP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ DI, R9
-	CMOVQCS R8, R9
-	VPBROADCASTD R9, Z0
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	VXORPS X1, X1, X1
-	KMOVQ cc9473276fe80<>(SB), K1
-	XORL R11, R11
-	MOVL $200000, R9
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l10:
-	// indexed.go:28: at := index[i+j]
-	VMOVUPS 64(R12)(R11*4), Z2
-	VMOVUPS (R12)(R11*4), Z3
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPMAXUD Z2, Z3, Z4
-	// indexed.go:28
-	VMOVUPS 128(R12)(R11*4), Z5
-	// indexed.go:29
-	VPMAXUD Z5, Z4, Z4
-	// indexed.go:28
-	VMOVUPS 192(R12)(R11*4), Z6
-	// indexed.go:29
-	VPMAXUD Z6, Z4, Z4
-	VPCMPUD $2, Z4, Z0, K2
-	KMOVW K2, R15
-	TESTQ R15, R15
-	JNE l12
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z4
-	// indexed.go:30: dst[i+j] = src[at]
-	VPGATHERDD (R13)(Z3*4), K2, Z4
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERDD (R13)(Z2*4), K2, Z3
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z2
-	VPGATHERDD (R13)(Z5*4), K2, Z2
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z5
-	VPGATHERDD (R13)(Z6*4), K2, Z5
-	VMOVUPS Z4, (R14)(R11*4)
-	VMOVUPS Z3, 64(R14)(R11*4)
-	VMOVUPS Z2, 128(R14)(R11*4)
-	VMOVUPS Z5, 192(R14)(R11*4)
-	SUBQ $45, R9
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $64, R11
-	CMPQ R11, SI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSS (R11)(R13*4), X0
+	VMOVSS X0, (R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSS (R11)(R13*4), X0
+	VMOVSS X0, 4(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSS (R11)(R13*4), X0
+	VMOVSS X0, 8(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSS (R11)(R13*4), X0
+	VMOVSS X0, 12(R12)(R10*4)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l11
+	// indexed.go:30
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSS (R11)(R13*4), X0
+	VMOVSS X0, (R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSS (R11)(R13*4), X0
+	VMOVSS X0, 4(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSS (R11)(R13*4), X0
+	VMOVSS X0, 8(R12)(R10*4)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSS (R11)(R13*4), X0
+	VMOVSS X0, 12(R12)(R10*4)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l10
-	JMP l12
+	MOVQ BX, DI
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JLT l12
+	VZEROUPPER
+	RET
 l11:
-	XORL R11, R11
-	MOVL $200000, R9
+	MOVQ BX, DI
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JGE l13
 l12:
-	MOVQ R10, SI
-	SUBQ R11, SI
-	ADDQ $-1, SI
-	CMPQ SI, $63
-	JCC l15
-	MOVL $-2147483648, DI
-	CMPQ p3+24(FP), DI
-	MOVQ p3+24(FP), R8
-	CMOVQCS R8, DI
-	VPBROADCASTD DI, Z0
-	MOVQ $-1, SI
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	VXORPS X1, X1, X1
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSS (R11)(R9*4), X0
+	VMOVSS X0, (R12)(DI*4)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JGE l13
+	MOVLQSX (SI)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	VMOVSS (R11)(R9*4), X0
+	VMOVSS X0, (R12)(DI*4)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JGE l13
+	MOVLQSX (SI)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	VMOVSS (R11)(R9*4), X0
+	VMOVSS X0, (R12)(DI*4)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l12
 l13:
-	MOVQ R10, DI
-	SUBQ R11, DI
-	BZHIQ DI, SI, DI
-	KMOVQ DI, K1
-	VMOVDQU32.Z (R12)(R11*4), K1, Z2
-	VPCMPUD $1, Z0, Z2, K2
-	KANDNW K1, K2, K2
-	KMOVW K2, DI
-	TESTQ DI, DI
-	JNE l14
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERDD (R13)(Z2*4), K2, Z3
-	VMOVDQU32 Z3, K1, (R14)(R11*4)
-	ADDQ $16, R11
-	CMPQ R11, R10
-	JLT l13
+	VZEROUPPER
+	RET
 l14:
-	CMPQ R11, R10
-	MOVQ R10, SI
-	CMOVQLT R11, SI
-	JMP l17
-l15:
-	MOVQ R11, SI
-	JMP l17
-l16:
-	XORL SI, SI
-	MOVL $200000, R9
-l17:
-	CMPQ SI, R10
-	JGE l28
-	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-l18:
-	MOVLQSX (R12)(SI*4), R11
-	CMPQ R8, R11
-	JLS l25
-	VMOVSS (R13)(R11*4), X0
-	VMOVSS X0, (R14)(SI*4)
-	SUBQ $9, R9
-	JLT yield4
-resume4:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l18
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l19
-	VZEROUPPER
-	RET
-l19:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R12)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSS (R13)(R9*4), X0
-	VMOVSS X0, (R14)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l20
-	MOVLQSX (R12)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	VMOVSS (R13)(R9*4), X0
-	VMOVSS X0, (R14)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l20
-	MOVLQSX (R12)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	VMOVSS (R13)(R9*4), X0
-	VMOVSS X0, (R14)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l19
-l20:
-	VZEROUPPER
-	RET
-l21:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	MOVQ DI, R9
-	MOVQ R8, R10
-	JMP l27
-l22:
-	MOVL $-2147483648, DI
-	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X1, X1, X1
-	KMOVQ cc9473276fe80<>(SB), K1
-	XORL R14, R14
-	MOVL $200000, R9
-	JMP l7
-l23:
-	MOVL $64, SI
-	MOVQ R10, R9
-	MOVQ R8, R10
-	JMP l27
-l24:
-	XORL SI, SI
-	MOVL $200000, R9
-	JMP l17
-l25:
-	MOVL $58, SI
-	MOVQ R11, DI
 	MOVQ R8, R9
-	MOVQ R9, R10
-	MOVQ DI, R9
-	JMP l27
-l26:
-	MOVL $61, SI
+	JMP l19
+l15:
+	MOVQ p3+24(FP), R8
+	MOVQ p4+32(FP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL SI, SI
+	MOVL $200000, DI
+	JMP l7
+l16:
+	MOVL $64, SI
 	MOVQ R9, DI
 	MOVQ R8, R9
-	MOVQ R9, R10
-	MOVQ DI, R9
-l27:
+	JMP l19
+l17:
+	MOVL $58, R10
+	MOVQ R13, DI
+	MOVQ R8, R13
+	MOVQ R10, SI
+	MOVQ R13, R9
+	JMP l19
+l18:
+	MOVL $61, R10
+	MOVQ R9, DI
+	MOVQ R8, R9
+	MOVQ R10, SI
+l19:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, (SP)
-	MOVQ R9, 8(SP)
-	MOVQ R10, 16(SP)
+	MOVQ DI, 8(SP)
+	MOVQ R9, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-120
-l28:
+	ADJSP $-112
+l20:
+	MOVQ p4+32(FP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l19
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, DI
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JLT l12
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
+	MOVQ R9, 32(SP)
 	VMOVUPS Z0, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
 	MOVQ 24(SP), SI
-	MOVL $-2147483648, DI
 	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
+	MOVQ 32(SP), R9
+	MOVQ p4+32(FP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
 	VMOVUPS 40(SP), Z0
 	VXORPS X1, X1, X1
 	KMOVQ cc9473276fe80<>(SB), K1
-	ADJSP $-112
+	ADJSP $-104
 	POPQ BP
-	MOVL $200000, R9
+	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R14, 24(SP)
+	ADJSP $104
+	MOVQ SI, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVL $-2147483648, DI
+	MOVQ 24(SP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ 24(SP), R14
-	VXORPS X1, X1, X1
-	KMOVQ cc9473276fe80<>(SB), K1
-	ADJSP $-112
+	MOVQ p4+32(FP), R10
+	MOVQ p2+16(FP), R11
+	MOVQ p0+0(FP), R12
+	ADJSP $-104
 	POPQ BP
-	MOVL $200000, R9
+	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
-	MOVQ R11, 40(SP)
-	VMOVUPS Z0, 48(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVL $-2147483648, DI
-	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ 40(SP), R11
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	VMOVUPS 48(SP), Z0
-	VXORPS X1, X1, X1
-	KMOVQ cc9473276fe80<>(SB), K1
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, R9
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ p4+32(FP), R12
-	MOVQ p2+16(FP), R13
-	MOVQ p0+0(FP), R14
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, R9
-	JMP resume4
 
 TEXT ·lanes_Gather_float32_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l8
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R9
-	SHLQ $2, R9
-	CMPQ R9, $24
-	JCS l3
-	MOVQ SI, DI
-	SHLQ $5, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p3+24(FP), R10
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R10
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R10)(R11*1), R11
-	SHLQ $4, SI
-	LEAQ -1(R10)(SI*1), SI
-	CMPQ DI, R8
-	JCS l9
-	CMPQ R11, SI
-	JCS l9
-	CMPQ R9, $8
-	JCS l2
-	LEAQ -7(R9), SI
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	JNE l5
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l9
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	XORL R11, R11
+	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VMOVSS (R11)(R14*4), X1
-	VPBLENDD $254, Y0, Y1, Y1
-	MOVQ 8(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $2, Y2, Y1, Y1
-	MOVQ 16(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $4, Y2, Y1, Y1
-	MOVQ 24(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $8, Y2, Y1, Y1
-	MOVQ 32(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $16, Y2, Y1, Y1
-	MOVQ 40(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $32, Y2, Y1, Y1
-	MOVQ 48(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $64, Y2, Y1, Y1
-	MOVQ 56(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTD (R11)(R14*4), Y2
-	VPBLENDD $128, Y2, Y1, Y1
-	VMOVUPS Y1, (R13)(R8*4)
-	SUBQ $67, DI
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, (R8)(R11*4)
+	// indexed.go:29
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 4(R8)(R11*4)
+	// indexed.go:29
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 8(R8)(R11*4)
+	// indexed.go:29
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 12(R8)(R11*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $8, R8
-	CMPQ R8, SI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R11
+	CMPQ R11, R9
+	JGE l2
+	// indexed.go:29
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, (R8)(R11*4)
+	// indexed.go:29
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 4(R8)(R11*4)
+	// indexed.go:29
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 8(R8)(R11*4)
+	// indexed.go:29
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 12(R8)(R11*4)
+	// indexed.go:27
+	ADDQ $4, R11
+	CMPQ R11, R9
 	JLT l1
-	JMP l4
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
+	RET
 l2:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l4
 l3:
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R9*8), R10
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R12, R10
+	JLS l7
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVQ (SI)(R9*8), R10
+	CMPQ R12, R10
+	JLS l7
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVQ (SI)(R9*8), R10
+	CMPQ R12, R10
+	JLS l7
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l3
 l4:
-	CMPQ R8, R9
-	JGE l13
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
+	RET
 l5:
-	// indexed.go:28: at := index[i+j]
-	MOVQ (R10)(R8*8), R14
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R14
-	JLS l10
-	VMOVSS (R11)(R14*4), X0
-	VMOVSS X0, (R13)(R8*4)
-	SUBQ $9, DI
-	JLT yield2
-resume2:
-	ADDQ $1, R8
-	CMPQ R8, R9
-	JLT l5
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
-	RET
-l6:
-	// indexed.go:34: at := index[i]
-	MOVQ (R10)(SI*8), R9
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R9
-	JLS l11
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSS (R11)(R9*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ (R10)(SI*8), R9
-	CMPQ R12, R9
-	JLS l11
-	VMOVSS (R11)(R9*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ (R10)(SI*8), R9
-	CMPQ R12, R9
-	JLS l11
-	VMOVSS (R11)(R9*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-l7:
-	VZEROUPPER
-	RET
-l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l12
-l9:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
-l10:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l12
-l11:
-	MOVL $61, SI
-	MOVQ R9, DI
-	MOVQ R12, R8
-l12:
+	MOVQ SI, R10
+	MOVQ DI, R11
+	MOVQ R8, R13
+	JMP l8
+l6:
+	MOVL $58, R10
+	MOVQ R13, R11
+	MOVQ R12, R13
+	JMP l8
+l7:
+	MOVL $61, R9
+	MOVQ R12, R11
+	MOVQ R11, R13
+	MOVQ R10, R11
+	MOVQ R9, R10
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R10, (SP)
+	MOVQ R11, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l13:
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	ADJSP $-48
+l9:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R9, 40(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R9, 24(SP)
+	MOVQ R11, 32(SP)
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ 40(SP), R9
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R11
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, DI
+	MOVL $200000, R10
 	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R9, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ 32(SP), R9
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
 
 TEXT ·lanes_Gather_float32_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l17
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R9
+	JNE l12
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
@@ -46218,14 +44680,17 @@ TEXT ·lanes_Gather_float32_int64_AVX512(SB), NOFRAME, $0-48
 	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(R9)(R8*1), R8
-	LEAQ -1(R9)(BX*4), R9
+	MOVQ p3+24(FP), R8
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $2, R8
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
+	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
-	JCS l18
-	CMPQ R8, R9
-	JCS l18
+	JCS l13
+	CMPQ R9, R8
+	JCS l13
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p4+32(FP), R9
@@ -46321,7 +44786,7 @@ resume1:
 	JCS l3
 	CMPQ R8, BX
 	JLT l6
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -46341,17 +44806,17 @@ l4:
 	MOVQ 8(R9)(R8*8), R14
 	CMPQ R11, R14
 	JLS l5
-	VMOVD (R10)(R13*4), X1
-	VPINSRD $1, (R10)(R14*4), X1, X1
+	VMOVD (R10)(R13*4), X0
+	VPINSRD $1, (R10)(R14*4), X0, X0
 	MOVQ 16(R9)(R8*8), R13
 	CMPQ R11, R13
 	JLS l5
-	VPINSRD $2, (R10)(R13*4), X1, X1
+	VPINSRD $2, (R10)(R13*4), X0, X0
 	MOVQ 24(R9)(R8*8), R13
 	CMPQ R11, R13
 	JLS l5
-	VPINSRD $3, (R10)(R13*4), X1, X1
-	VMOVUPS X1, (R12)(R8*4)
+	VPINSRD $3, (R10)(R13*4), X0, X0
+	VMOVUPS X0, (R12)(R8*4)
 	ADDQ $4, R8
 	CMPQ R8, SI
 	JLT l4
@@ -46361,15 +44826,15 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l16
+	JGE l11
 l6:
 	// indexed.go:20: at := index[i]
 	MOVQ (R9)(R8*8), R13
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l19
-	VMOVSS (R10)(R13*4), X1
-	VMOVSS X1, (R12)(R8*4)
+	JLS l14
+	VMOVSS (R10)(R13*4), X0
+	VMOVSS X0, (R12)(R8*4)
 	SUBQ $9, DI
 	JLT yield2
 resume2:
@@ -46379,277 +44844,187 @@ resume2:
 	VZEROUPPER
 	RET
 l7:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $24
-	JCS l12
-	MOVQ SI, DI
-	SHLQ $5, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R9)(R11*1), R11
-	SHLQ $4, SI
-	LEAQ -1(R9)(SI*1), SI
-	CMPQ DI, R8
-	JCS l20
-	CMPQ R11, SI
-	JCS l20
-	CMPQ R10, $16
-	JCS l9
-	LEAQ -15(R10), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l18
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l8:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ 8(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l10
-	VMOVD (R11)(R14*4), X1
-	VPINSRD $1, (R11)(R15*4), X1, X1
-	MOVQ 16(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $2, (R11)(R14*4), X1, X1
-	MOVQ 24(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $3, (R11)(R14*4), X1, X1
-	VINSERTI32X4 $0, X1, Z0, Z1
-	MOVQ 32(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ 40(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l10
-	VMOVD (R11)(R14*4), X2
-	VPINSRD $1, (R11)(R15*4), X2, X2
-	MOVQ 48(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $2, (R11)(R14*4), X2, X2
-	MOVQ 56(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $3, (R11)(R14*4), X2, X2
-	VINSERTI32X4 $1, X2, Z1, Z1
-	MOVQ 64(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ 72(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l10
-	VMOVD (R11)(R14*4), X2
-	VPINSRD $1, (R11)(R15*4), X2, X2
-	MOVQ 80(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $2, (R11)(R14*4), X2, X2
-	MOVQ 88(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $3, (R11)(R14*4), X2, X2
-	VINSERTI32X4 $2, X2, Z1, Z1
-	MOVQ 96(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	MOVQ 104(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l10
-	VMOVD (R11)(R14*4), X2
-	VPINSRD $1, (R11)(R15*4), X2, X2
-	MOVQ 112(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $2, (R11)(R14*4), X2, X2
-	MOVQ 120(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l10
-	VPINSRD $3, (R11)(R14*4), X2, X2
-	VINSERTI32X4 $3, X2, Z1, Z1
-	VMOVUPS Z1, (R13)(R8*4)
-	SUBQ $147, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $16, R8
-	CMPQ R8, SI
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R10*8), R13
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, (R12)(R10*4)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 4(R12)(R10*4)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 8(R12)(R10*4)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 12(R12)(R10*4)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l9
+	// indexed.go:29
+	MOVQ (SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, (R12)(R10*4)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 4(R12)(R10*4)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 8(R12)(R10*4)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSS (DI)(R13*4), X0
+	VMOVSS X0, 12(R12)(R10*4)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l8
-	JMP l10
+	MOVQ BX, R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
+	VZEROUPPER
+	RET
 l9:
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JGE l11
 l10:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	LEAQ -1(SI), R9
-	CMPQ R9, $15
-	JCC l13
-	CMPQ SI, $4
-	JCS l13
-	LEAQ -3(R10), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l11:
-	MOVQ (R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l13
-	MOVQ 8(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l13
-	VMOVD (R11)(R14*4), X0
-	VPINSRD $1, (R11)(R15*4), X0, X0
-	MOVQ 16(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l13
-	VPINSRD $2, (R11)(R14*4), X0, X0
-	MOVQ 24(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l13
-	VPINSRD $3, (R11)(R14*4), X0, X0
-	VMOVUPS X0, (R13)(R8*4)
-	ADDQ $4, R8
-	CMPQ R8, SI
-	JLT l11
-	JMP l13
-l12:
-	XORL R8, R8
-	MOVL $200000, DI
-l13:
-	CMPQ R8, R10
-	JGE l24
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l14:
-	// indexed.go:28: at := index[i+j]
-	MOVQ (R9)(R8*8), R14
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R14
-	JLS l21
-	VMOVSS (R11)(R14*4), X0
-	VMOVSS X0, (R13)(R8*4)
-	SUBQ $9, DI
-	JLT yield4
-resume4:
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R8*8), R9
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R11, R9
+	JLS l16
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSS (DI)(R9*4), X0
+	VMOVSS X0, (R12)(R8*4)
 	ADDQ $1, R8
-	CMPQ R8, R10
-	JLT l14
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l15
+	CMPQ R8, BX
+	JGE l11
+	MOVQ (SI)(R8*8), R9
+	CMPQ R11, R9
+	JLS l16
+	VMOVSS (DI)(R9*4), X0
+	VMOVSS X0, (R12)(R8*4)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l11
+	MOVQ (SI)(R8*8), R9
+	CMPQ R11, R9
+	JLS l16
+	VMOVSS (DI)(R9*4), X0
+	VMOVSS X0, (R12)(R8*4)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l10
+l11:
 	VZEROUPPER
 	RET
-l15:
-	// indexed.go:34: at := index[i]
-	MOVQ (R9)(SI*8), R10
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R10
-	JLS l22
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSS (R11)(R10*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l16
-	MOVQ (R9)(SI*8), R10
-	CMPQ R12, R10
-	JLS l22
-	VMOVSS (R11)(R10*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l16
-	MOVQ (R9)(SI*8), R10
-	CMPQ R12, R10
-	JLS l22
-	VMOVSS (R11)(R10*4), X0
-	VMOVSS X0, (R13)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l15
-l16:
-	VZEROUPPER
-	RET
-l17:
+l12:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l23
-l18:
+	JMP l17
+l13:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l19:
+l14:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l23
-l20:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l13
-l21:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l23
-l22:
-	MOVL $61, SI
-	MOVQ R10, DI
-	MOVQ R12, R8
-l23:
+	JMP l17
+l15:
+	MOVL $58, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R13, DI
+	JMP l17
+l16:
+	MOVL $61, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R9, DI
+l17:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l24:
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l15
+	ADJSP $-48
+l18:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VZEROUPPER
@@ -46662,14 +45037,14 @@ yield1:
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -46679,61 +45054,16 @@ yield2:
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume4
 
-TEXT ·lanes_Gather_float32_int64_AVX512_FastGathers(SB), $120-48
+TEXT ·lanes_Gather_float32_int64_AVX512_FastGathers(SB), $112-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l22
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $2, R9
+	JNE l15
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l10
@@ -46742,14 +45072,17 @@ TEXT ·lanes_Gather_float32_int64_AVX512_FastGathers(SB), $120-48
 	LEAQ -1(SI)(BX*8), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(R9)(R8*1), R8
-	LEAQ -1(R9)(BX*4), R9
+	MOVQ p3+24(FP), R8
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $2, R8
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
+	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
-	JCS l23
-	CMPQ R8, R9
-	JCS l23
+	JCS l16
+	CMPQ R9, R8
+	JCS l16
 	// indexed.go:19: for i := range dst {
 	LEAQ -63(BX), SI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -46851,11 +45184,11 @@ resume1:
 	ADDQ $-1, SI
 	CMPQ SI, $63
 	JCS l3
-	MOVQ R8, R12
-	CMPQ R12, BX
+	MOVQ R8, SI
+	CMPQ SI, BX
 	JLT l8
-	MOVQ p3+24(FP), SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	MOVQ p3+24(FP), R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -46898,325 +45231,211 @@ l4:
 	JLT l4
 l5:
 	CMPQ R8, BX
-	MOVQ BX, R12
-	CMOVQLT R8, R12
-	CMPQ R12, BX
+	MOVQ BX, SI
+	CMOVQLT R8, SI
+	CMPQ SI, BX
 	JLT l8
-	MOVQ p3+24(FP), SI
+	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
 l6:
-	MOVQ R8, R12
+	MOVQ R8, SI
 l7:
-	CMPQ R12, BX
-	JGE l29
+	CMPQ SI, BX
+	JGE l21
 l8:
-	MOVQ p3+24(FP), SI
+	MOVQ p3+24(FP), R8
 l9:
-	MOVQ (R9)(R12*8), R13
-	CMPQ SI, R13
-	JLS l24
-	VMOVSS (R10)(R13*4), X0
-	VMOVSS X0, (R11)(R12*4)
+	MOVQ (R9)(SI*8), R12
+	CMPQ R8, R12
+	JLS l17
+	VMOVSS (R10)(R12*4), X0
+	VMOVSS X0, (R11)(SI*4)
 	SUBQ $9, DI
 	JLT yield2
 resume2:
-	ADDQ $1, R12
-	CMPQ R12, BX
+	ADDQ $1, SI
+	CMPQ SI, BX
 	JLT l9
 	VZEROUPPER
 	RET
 l10:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $52
-	JCS l17
-	MOVQ SI, DI
-	SHLQ $5, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R9)(R11*1), R11
-	SHLQ $4, SI
-	LEAQ -1(R9)(SI*1), SI
-	CMPQ DI, R8
-	JCS l25
-	CMPQ R11, SI
-	JCS l25
-	CMPQ R10, $64
-	JCS l12
-	LEAQ -63(R10), SI
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPBROADCASTQ p3+24(FP), Z0
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VXORPS X1, X1, X1
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l22
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R8
+	MOVQ p0+0(FP), R11
+	XORL R10, R10
 	PCALIGN $32
 l11:
-	// indexed.go:28: at := index[i+j]
-	VMOVUPS (R9)(R8*8), Z2
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPCMPUQ $2, Z2, Z0, K1
-	// indexed.go:28
-	VMOVUPS 64(R9)(R8*8), Z3
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R10*8), R12
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSS (DI)(R12*4), X0
+	VMOVSS X0, (R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z3, Z0, K2
-	// indexed.go:28
-	VMOVUPS 128(R9)(R8*8), Z4
+	MOVQ 8(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSS (DI)(R12*4), X0
+	VMOVSS X0, 4(R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z4, Z0, K3
-	// indexed.go:28
-	VMOVUPS 192(R9)(R8*8), Z5
+	MOVQ 16(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSS (DI)(R12*4), X0
+	VMOVSS X0, 8(R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z5, Z0, K4
-	// indexed.go:28
-	VMOVUPS 256(R9)(R8*8), Z6
+	MOVQ 24(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSS (DI)(R12*4), X0
+	VMOVSS X0, 12(R11)(R10*4)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l12
 	// indexed.go:29
-	VPCMPUQ $2, Z6, Z0, K5
-	// indexed.go:28
-	VMOVUPS 320(R9)(R8*8), Z7
+	MOVQ (SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSS (DI)(R12*4), X0
+	VMOVSS X0, (R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z7, Z0, K6
-	// indexed.go:28
-	VMOVUPS 384(R9)(R8*8), Z8
+	MOVQ 8(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSS (DI)(R12*4), X0
+	VMOVSS X0, 4(R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z8, Z0, K7
-	// indexed.go:28
-	VMOVUPS 448(R9)(R8*8), Z9
-	KMOVQ K7, 24(SP)
+	MOVQ 16(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSS (DI)(R12*4), X0
+	VMOVSS X0, 8(R11)(R10*4)
 	// indexed.go:29
-	VPCMPUQ $2, Z9, Z0, K7
-	KORB K1, K2, K1
-	KORB K3, K4, K2
-	KORB K5, K6, K3
-	KMOVQ 24(SP), K4
-	KORB K4, K7, K4
-	KORB K1, K2, K1
-	KORB K3, K4, K2
-	KORB K1, K2, K1
-	KMOVB K1, R13
-	TESTQ R13, R13
-	JNE l13
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y10
-	// indexed.go:30: dst[i+j] = src[at]
-	VPGATHERQD (R11)(Z2*4), K1, Y10
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y2
-	VPGATHERQD (R11)(Z3*4), K1, Y2
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y3
-	VPGATHERQD (R11)(Z4*4), K1, Y3
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y4
-	VPGATHERQD (R11)(Z5*4), K1, Y4
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y5
-	VPGATHERQD (R11)(Z6*4), K1, Y5
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y6
-	VPGATHERQD (R11)(Z7*4), K1, Y6
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y7
-	VPGATHERQD (R11)(Z8*4), K1, Y7
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	VMOVAPS Y1, Y8
-	VPGATHERQD (R11)(Z9*4), K1, Y8
-	VINSERTI64X4 $1, Y2, Z10, Z2
-	VMOVUPS Z2, (R12)(R8*4)
-	VINSERTI64X4 $1, Y4, Z3, Z2
-	VMOVUPS Z2, 64(R12)(R8*4)
-	VINSERTI64X4 $1, Y6, Z5, Z2
-	VMOVUPS Z2, 128(R12)(R8*4)
-	VINSERTI64X4 $1, Y8, Z7, Z2
-	VMOVUPS Z2, 192(R12)(R8*4)
-	SUBQ $35, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $64, R8
-	CMPQ R8, SI
+	MOVQ 24(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSS (DI)(R12*4), X0
+	VMOVSS X0, 12(R11)(R10*4)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l11
-	JMP l13
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l13
+	VZEROUPPER
+	RET
 l12:
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l14
 l13:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	ADDQ $-1, SI
-	CMPQ SI, $63
-	JCC l16
-	VPBROADCASTQ p3+24(FP), Z0
-	MOVQ $-1, SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VXORPS X1, X1, X1
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R9*8), R10
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R8, R10
+	JLS l19
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R11)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l14
+	MOVQ (SI)(R9*8), R10
+	CMPQ R8, R10
+	JLS l19
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R11)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l14
+	MOVQ (SI)(R9*8), R10
+	CMPQ R8, R10
+	JLS l19
+	VMOVSS (DI)(R10*4), X0
+	VMOVSS X0, (R11)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l13
 l14:
-	MOVQ R10, R13
-	SUBQ R8, R13
-	BZHIQ R13, SI, R13
-	KMOVQ R13, K1
-	VMOVDQU64.Z (R9)(R8*8), K1, Z2
-	MOVQ R13, R14
-	SHRQ $8, R14
-	KMOVQ R14, K2
-	VMOVDQU64.Z 64(R9)(R8*8), K2, Z3
-	VPCMPUQ $1, Z0, Z2, K3
-	VPCMPUQ $1, Z0, Z3, K4
-	KANDNB K1, K3, K1
-	KANDNB K2, K4, K2
-	KORB K1, K2, K1
-	KMOVB K1, R14
-	TESTQ R14, R14
-	JNE l15
-	KMOVQ R13, K1
-	KMOVQ K1, K2
-	VMOVAPS Y1, Y4
-	VPGATHERQD (R11)(Z2*4), K2, Y4
-	KSHIFTRW $8, K1, K2
-	VMOVAPS Y1, Y2
-	VPGATHERQD (R11)(Z3*4), K2, Y2
-	VINSERTI64X4 $1, Y2, Z4, Z2
-	VMOVDQU32 Z2, K1, (R12)(R8*4)
-	ADDQ $16, R8
-	CMPQ R8, R10
-	JLT l14
+	VZEROUPPER
+	RET
 l15:
-	CMPQ R8, R10
-	MOVQ R10, SI
-	CMOVQLT R8, SI
-	JMP l18
-l16:
-	MOVQ R8, SI
-	JMP l18
-l17:
-	XORL SI, SI
-	MOVL $200000, DI
-l18:
-	CMPQ SI, R10
-	JGE l30
-	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-l19:
-	MOVQ (R9)(SI*8), R13
-	CMPQ R8, R13
-	JLS l26
-	VMOVSS (R11)(R13*4), X0
-	VMOVSS X0, (R12)(SI*4)
-	SUBQ $9, DI
-	JLT yield4
-resume4:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l19
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l20
-	VZEROUPPER
-	RET
-l20:
-	// indexed.go:34: at := index[i]
-	MOVQ (R9)(SI*8), R10
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R8, R10
-	JLS l27
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSS (R11)(R10*4), X0
-	VMOVSS X0, (R12)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l21
-	MOVQ (R9)(SI*8), R10
-	CMPQ R8, R10
-	JLS l27
-	VMOVSS (R11)(R10*4), X0
-	VMOVSS X0, (R12)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l21
-	MOVQ (R9)(SI*8), R10
-	CMPQ R8, R10
-	JLS l27
-	VMOVSS (R11)(R10*4), X0
-	VMOVSS X0, (R12)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l20
-l21:
-	VZEROUPPER
-	RET
-l22:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	MOVQ SI, R12
-	JMP l28
-l23:
+	MOVQ R8, R12
+	JMP l20
+l16:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	VXORPS X1, X1, X1
-	XORL R12, R12
-	MOVL $200000, DI
-	JMP l7
-l24:
-	MOVL $64, R12
-	MOVQ R13, DI
-	MOVQ SI, R8
-	JMP l28
-l25:
 	XORL SI, SI
 	MOVL $200000, DI
-	JMP l18
-l26:
-	MOVL $58, SI
-	MOVQ R13, DI
+	JMP l7
+l17:
+	MOVL $64, SI
+	MOVQ R12, DI
+	MOVQ R8, R12
+	JMP l20
+l18:
+	MOVL $58, R10
 	MOVQ R8, R13
-	MOVQ SI, R12
-	MOVQ R13, R8
-	JMP l28
-l27:
-	MOVL $61, SI
+	MOVQ R10, SI
+	MOVQ R12, DI
+	MOVQ R13, R12
+	JMP l20
+l19:
+	MOVL $61, R9
+	MOVQ R8, R12
+	MOVQ R9, SI
 	MOVQ R10, DI
-	MOVQ R8, R10
-	MOVQ SI, R12
-	MOVQ R10, R8
-l28:
-	MOVQ R12, (SP)
+l20:
+	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
+	MOVQ R12, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l29:
-	MOVQ p3+24(FP), SI
+l21:
+	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
-l30:
+l22:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l20
+	MOVQ p0+0(FP), R11
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l13
 	VZEROUPPER
 	RET
 yield1:
@@ -47236,303 +45455,205 @@ yield1:
 	MOVL $200000, DI
 	JMP resume1
 yield2:
-	MOVQ R12, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ p3+24(FP), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p0+0(FP), R11
-	MOVQ 32(SP), R12
-	VXORPS X1, X1, X1
-	MOVL $200000, DI
-	JMP resume2
-yield3:
 	MOVQ SI, 32(SP)
-	MOVQ R8, 40(SP)
-	MOVQ R10, 48(SP)
-	VMOVUPS Z0, 56(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 32(SP), SI
-	MOVQ 40(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 48(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VMOVUPS 56(SP), Z0
-	VXORPS X1, X1, X1
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	MOVQ SI, 32(SP)
-	MOVQ R10, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
 	MOVQ 32(SP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p4+32(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
 	MOVL $200000, DI
-	JMP resume4
+	JMP resume2
 
 TEXT ·lanes_Gather_float64_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l8
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R9
-	SHLQ $2, R9
-	CMPQ R9, $24
-	JCS l3
-	MOVQ SI, DI
-	SHLQ $4, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p3+24(FP), R10
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R10
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R10)(R11*1), R11
-	SHLQ $5, SI
-	LEAQ -1(R10)(SI*1), SI
-	CMPQ DI, R8
-	JCS l9
-	CMPQ R11, SI
-	JCS l9
-	CMPQ R9, $8
-	JCS l2
-	LEAQ -7(R9), SI
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	JNE l5
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l9
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	XORL R11, R11
+	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VMOVSD (R10)(R15*8), X1
-	VPBLENDD $252, Y0, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R10)(R14*8), Y2
-	VPBLENDD $12, Y2, Y1, Y1
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTQ (R10)(R15*8), Y2
-	VPBLENDD $48, Y2, Y1, Y1
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R10)(R14*8), Y2
-	VPBLENDD $192, Y2, Y1, Y1
-	MOVQ 16(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VMOVSD (R10)(R15*8), X2
-	VPBLENDD $252, Y0, Y2, Y2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R10)(R14*8), Y3
-	VPBLENDD $12, Y3, Y2, Y2
-	MOVQ 24(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l4
-	VPBROADCASTQ (R10)(R15*8), Y3
-	VPBLENDD $48, Y3, Y2, Y2
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R10)(R14*8), Y3
-	VPBLENDD $192, Y3, Y2, Y2
-	VMOVUPS Y1, (R13)(R8*8)
-	VMOVUPS Y2, 32(R13)(R8*8)
-	SUBQ $74, DI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, (R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 8(R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 16(R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 24(R8)(R11*8)
+	SUBQ $80, R10
 	JLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $8, R8
-	CMPQ R8, SI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R11
+	CMPQ R11, R9
+	JGE l2
+	// indexed.go:30
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, (R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 8(R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 16(R8)(R11*8)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 24(R8)(R11*8)
+	// indexed.go:27
+	ADDQ $4, R11
+	CMPQ R11, R9
 	JLT l1
-	JMP l4
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
+	RET
 l2:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l4
 l3:
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVLQSX (SI)(R9*4), R10
+	CMPQ R12, R10
+	JLS l7
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l3
 l4:
-	CMPQ R8, R9
-	JGE l13
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
+	RET
 l5:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(R8*4), R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVSD (R10)(R14*8), X0
-	VMOVSD X0, (R13)(R8*8)
-	SUBQ $10, DI
-	JLT yield2
-resume2:
-	ADDQ $1, R8
-	CMPQ R8, R9
-	JLT l5
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
-	RET
-l6:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSD (R10)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	VMOVSD (R10)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVLQSX (R11)(SI*4), R9
-	CMPQ R12, R9
-	JLS l11
-	VMOVSD (R10)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-l7:
-	VZEROUPPER
-	RET
-l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l12
-l9:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
-l10:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l12
-l11:
-	MOVL $61, SI
-	MOVQ R9, DI
-	MOVQ R12, R8
-l12:
+	MOVQ SI, R10
+	MOVQ DI, R11
+	MOVQ R8, R13
+	JMP l8
+l6:
+	MOVL $58, R10
+	MOVQ R13, R11
+	MOVQ R12, R13
+	JMP l8
+l7:
+	MOVL $61, R9
+	MOVQ R12, R11
+	MOVQ R11, R13
+	MOVQ R10, R11
+	MOVQ R9, R10
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R10, (SP)
+	MOVQ R11, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l13:
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	ADJSP $-48
+l9:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R9, 40(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R9, 24(SP)
+	MOVQ R11, 32(SP)
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ 40(SP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R11
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, DI
+	MOVL $200000, R10
 	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R9, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ 32(SP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
 
 TEXT ·lanes_Gather_float64_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l17
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R9
+	JNE l12
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
@@ -47541,14 +45662,17 @@ TEXT ·lanes_Gather_float64_int32_AVX512(SB), NOFRAME, $0-48
 	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(R9)(R8*1), R8
-	LEAQ -1(R9)(BX*8), R9
+	MOVQ p3+24(FP), R8
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $3, R8
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
+	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
-	JCS l18
-	CMPQ R8, R9
-	JCS l18
+	JCS l13
+	CMPQ R9, R8
+	JCS l13
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p2+16(FP), R9
@@ -47657,7 +45781,7 @@ resume1:
 	JCS l3
 	CMPQ R8, BX
 	JLT l6
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -47678,8 +45802,8 @@ l4:
 	SARQ $32, R13
 	CMPQ R11, R13
 	JLS l5
-	VMOVQ (R9)(R14*8), X1
-	VPINSRQ $1, (R9)(R13*8), X1, X1
+	VMOVQ (R9)(R14*8), X0
+	VPINSRQ $1, (R9)(R13*8), X0, X0
 	MOVQ 8(R10)(R8*4), R13
 	MOVLQSX R13, R14
 	CMPQ R11, R14
@@ -47687,10 +45811,10 @@ l4:
 	SARQ $32, R13
 	CMPQ R11, R13
 	JLS l5
-	VMOVQ (R9)(R14*8), X2
-	VPINSRQ $1, (R9)(R13*8), X2, X2
-	VINSERTI32X4 $1, X2, Y1, Y1
-	VMOVUPS Y1, (R12)(R8*8)
+	VMOVQ (R9)(R14*8), X1
+	VPINSRQ $1, (R9)(R13*8), X1, X1
+	VINSERTI32X4 $1, X1, Y0, Y0
+	VMOVUPS Y0, (R12)(R8*8)
 	ADDQ $4, R8
 	CMPQ R8, SI
 	JLT l4
@@ -47700,14 +45824,14 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l16
+	JGE l11
 l6:
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R10)(R8*4), R13
 	CMPQ R11, R13
-	JLS l19
-	VMOVSD (R9)(R13*8), X1
-	VMOVSD X1, (R12)(R8*8)
+	JLS l14
+	VMOVSD (R9)(R13*8), X0
+	VMOVSD X0, (R12)(R8*8)
 	SUBQ $10, DI
 	JLT yield2
 resume2:
@@ -47717,291 +45841,178 @@ resume2:
 	VZEROUPPER
 	RET
 l7:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $24
-	JCS l12
-	MOVQ SI, DI
-	SHLQ $4, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R9)(R11*1), R11
-	SHLQ $5, SI
-	LEAQ -1(R9)(SI*1), SI
-	CMPQ DI, R8
-	JCS l20
-	CMPQ R11, SI
-	JCS l20
-	CMPQ R10, $16
-	JCS l9
-	LEAQ -15(R10), SI
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l18
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l8:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X1
-	VPINSRQ $1, (R9)(R14*8), X1, X1
-	VINSERTI32X4 $0, X1, Z0, Z1
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X2
-	VPINSRQ $1, (R9)(R14*8), X2, X2
-	VINSERTI32X4 $1, X2, Z1, Z1
-	MOVQ 16(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X2
-	VPINSRQ $1, (R9)(R14*8), X2, X2
-	VINSERTI32X4 $2, X2, Z1, Z1
-	MOVQ 24(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X2
-	VPINSRQ $1, (R9)(R14*8), X2, X2
-	VINSERTI32X4 $3, X2, Z1, Z1
-	MOVQ 32(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X2
-	VPINSRQ $1, (R9)(R14*8), X2, X2
-	VINSERTI32X4 $0, X2, Z0, Z2
-	MOVQ 40(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X3
-	VPINSRQ $1, (R9)(R14*8), X3, X3
-	VINSERTI32X4 $1, X3, Z2, Z2
-	MOVQ 48(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X3
-	VPINSRQ $1, (R9)(R14*8), X3, X3
-	VINSERTI32X4 $2, X3, Z2, Z2
-	MOVQ 56(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l10
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l10
-	VMOVQ (R9)(R15*8), X3
-	VPINSRQ $1, (R9)(R14*8), X3, X3
-	VINSERTI32X4 $3, X3, Z2, Z2
-	VMOVUPS Z1, (R13)(R8*8)
-	VMOVUPS Z2, 64(R13)(R8*8)
-	SUBQ $160, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $16, R8
-	CMPQ R8, SI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, (R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 8(R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 16(R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 24(R12)(R10*8)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l9
+	// indexed.go:30
+	MOVLQSX (SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, (R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 4(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 8(R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 8(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 16(R12)(R10*8)
+	// indexed.go:30
+	MOVLQSX 12(SI)(R10*4), R13
+	CMPQ R11, R13
+	JLS l15
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 24(R12)(R10*8)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l8
-	JMP l10
+	MOVQ BX, R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
+	VZEROUPPER
+	RET
 l9:
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JGE l11
 l10:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	LEAQ -1(SI), R9
-	CMPQ R9, $15
-	JCC l13
-	CMPQ SI, $4
-	JCS l13
-	LEAQ -3(R10), SI
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l11:
-	MOVQ (R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l13
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l13
-	VMOVQ (R9)(R15*8), X0
-	VPINSRQ $1, (R9)(R14*8), X0, X0
-	MOVQ 8(R11)(R8*4), R14
-	MOVLQSX R14, R15
-	CMPQ R12, R15
-	JLS l13
-	SARQ $32, R14
-	CMPQ R12, R14
-	JLS l13
-	VMOVQ (R9)(R15*8), X1
-	VPINSRQ $1, (R9)(R14*8), X1, X1
-	VINSERTI32X4 $1, X1, Y0, Y0
-	VMOVUPS Y0, (R13)(R8*8)
-	ADDQ $4, R8
-	CMPQ R8, SI
-	JLT l11
-	JMP l13
-l12:
-	XORL R8, R8
-	MOVL $200000, DI
-l13:
-	CMPQ R8, R10
-	JGE l24
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l14:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(R8*4), R14
-	CMPQ R12, R14
-	JLS l21
-	VMOVSD (R9)(R14*8), X0
-	VMOVSD X0, (R13)(R8*8)
-	SUBQ $10, DI
-	JLT yield4
-resume4:
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSD (DI)(R9*8), X0
+	VMOVSD X0, (R12)(R8*8)
 	ADDQ $1, R8
-	CMPQ R8, R10
-	JLT l14
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l15
+	CMPQ R8, BX
+	JGE l11
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	VMOVSD (DI)(R9*8), X0
+	VMOVSD X0, (R12)(R8*8)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l11
+	MOVLQSX (SI)(R8*4), R9
+	CMPQ R11, R9
+	JLS l16
+	VMOVSD (DI)(R9*8), X0
+	VMOVSD X0, (R12)(R8*8)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l10
+l11:
 	VZEROUPPER
 	RET
-l15:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l22
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSD (R9)(R10*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l16
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l22
-	VMOVSD (R9)(R10*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l16
-	MOVLQSX (R11)(SI*4), R10
-	CMPQ R12, R10
-	JLS l22
-	VMOVSD (R9)(R10*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l15
-l16:
-	VZEROUPPER
-	RET
-l17:
+l12:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l23
-l18:
+	JMP l17
+l13:
 	MOVQ p2+16(FP), R9
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l19:
+l14:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l23
-l20:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l13
-l21:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l23
-l22:
-	MOVL $61, SI
-	MOVQ R10, DI
-	MOVQ R12, R8
-l23:
+	JMP l17
+l15:
+	MOVL $58, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R13, DI
+	JMP l17
+l16:
+	MOVL $61, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R9, DI
+l17:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l24:
-	MOVQ p2+16(FP), R9
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l15
+	ADJSP $-48
+l18:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l10
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VZEROUPPER
@@ -48014,14 +46025,14 @@ yield1:
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -48031,61 +46042,16 @@ yield2:
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p4+32(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume4
 
 TEXT ·lanes_Gather_float64_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l21
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R9
+	JNE l14
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l9
@@ -48094,721 +46060,566 @@ TEXT ·lanes_Gather_float64_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	LEAQ -1(SI)(BX*4), SI
 	IMUL3Q $12, BX, DI
 	ADDQ $-1, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(R9)(R8*1), R8
-	LEAQ -1(R9)(BX*8), R9
+	MOVQ p3+24(FP), R8
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $3, R8
+	MOVQ p2+16(FP), R9
+	SUBQ p0+0(FP), R9
+	LEAQ -1(R8)(R9*1), R9
+	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
-	JCS l22
-	CMPQ R8, R9
-	JCS l22
+	JCS l15
+	CMPQ R9, R8
+	JCS l15
 	// indexed.go:19: for i := range dst {
 	LEAQ -31(BX), SI
 	MOVL $-2147483648, DI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ p3+24(FP), DI
 	MOVQ p3+24(FP), R8
-	MOVQ DI, R9
-	CMOVQCS R8, R9
-	VPBROADCASTD R9, Z0
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ p4+32(FP), R13
+	CMOVQCS R8, DI
+	VPBROADCASTD DI, Z0
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
 	VXORPS X1, X1, X1
 	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R10, R10
-	MOVL $200000, R9
+	XORL R9, R9
+	MOVL $200000, DI
 	PCALIGN $32
 l1:
 	// indexed.go:20: at := index[i]
-	VMOVUPS 64(R13)(R10*4), Z2
-	VMOVUPS (R13)(R10*4), Z3
+	VMOVUPS 64(R12)(R9*4), Z2
+	VMOVUPS (R12)(R9*4), Z3
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	VPMAXUD Z2, Z3, Z4
 	VPCMPUD $2, Z4, Z0, K2
-	KMOVW K2, R14
-	TESTQ R14, R14
+	KMOVW K2, R13
+	TESTQ R13, R13
 	JNE l2
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z4
 	// indexed.go:22: dst[i] = src[at]
-	VPGATHERDQ (R11)(Y3*8), K2, Z4
+	VPGATHERDQ (R10)(Y3*8), K2, Z4
 	VEXTRACTI64X4 $1, Z3, Y3
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z5
-	VPGATHERDQ (R11)(Y3*8), K2, Z5
+	VPGATHERDQ (R10)(Y3*8), K2, Z5
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERDQ (R11)(Y2*8), K2, Z3
+	VPGATHERDQ (R10)(Y2*8), K2, Z3
 	VEXTRACTI64X4 $1, Z2, Y2
 	KMOVQ K1, K2
 	VMOVAPS Z1, Z6
-	VPGATHERDQ (R11)(Y2*8), K2, Z6
-	VMOVUPS Z4, (R12)(R10*8)
-	VMOVUPS Z5, 64(R12)(R10*8)
-	VMOVUPS Z3, 128(R12)(R10*8)
-	VMOVUPS Z6, 192(R12)(R10*8)
-	SUBQ $30, R9
+	VPGATHERDQ (R10)(Y2*8), K2, Z6
+	VMOVUPS Z4, (R11)(R9*8)
+	VMOVUPS Z5, 64(R11)(R9*8)
+	VMOVUPS Z3, 128(R11)(R9*8)
+	VMOVUPS Z6, 192(R11)(R9*8)
+	SUBQ $30, DI
 	JLT yield1
 resume1:
 	// indexed.go:19: for i := range dst {
-	ADDQ $32, R10
-	CMPQ R10, SI
+	ADDQ $32, R9
+	CMPQ R9, SI
 	JLT l1
 	MOVQ BX, SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	ADDQ $-1, SI
 	CMPQ SI, $31
 	JCS l3
-	MOVQ R10, R14
-	CMPQ R14, BX
+	MOVQ R9, SI
+	CMPQ SI, BX
 	JLT l8
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
 	MOVQ BX, SI
-	SUBQ R10, SI
+	SUBQ R9, SI
 	ADDQ $-1, SI
 	CMPQ SI, $31
 	JCC l6
 l3:
 	MOVQ $-1, SI
 l4:
-	MOVQ BX, R14
-	SUBQ R10, R14
-	BZHIQ R14, SI, R14
-	KMOVQ R14, K2
-	VMOVDQU32.Z (R13)(R10*4), K2, Z2
-	VPCMPUD $1, Z0, Z2, K3
-	KANDNW K2, K3, K2
-	KMOVW K2, R15
-	TESTQ R15, R15
+	MOVQ BX, R13
+	SUBQ R9, R13
+	BZHIQ R13, SI, R13
+	KMOVQ R13, K1
+	VMOVDQU32.Z (R12)(R9*4), K1, Z2
+	VPCMPUD $1, Z0, Z2, K2
+	KANDNW K1, K2, K1
+	KMOVW K1, R14
+	TESTQ R14, R14
 	JNE l5
-	KMOVQ R14, K2
-	KMOVQ K2, K3
+	KMOVQ R13, K1
+	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERDQ (R11)(Y2*8), K3, Z3
+	VPGATHERDQ (R10)(Y2*8), K2, Z3
 	VEXTRACTI64X4 $1, Z2, Y2
-	SHRQ $8, R14
-	KMOVQ R14, K3
-	KMOVQ K3, K4
+	SHRQ $8, R13
+	KMOVQ R13, K2
+	KMOVQ K2, K3
 	VMOVAPS Z1, Z4
-	VPGATHERDQ (R11)(Y2*8), K4, Z4
-	VMOVDQU64 Z3, K2, (R12)(R10*8)
-	VMOVDQU64 Z4, K3, 64(R12)(R10*8)
-	ADDQ $16, R10
-	CMPQ R10, BX
+	VPGATHERDQ (R10)(Y2*8), K3, Z4
+	VMOVDQU64 Z3, K1, (R11)(R9*8)
+	VMOVDQU64 Z4, K2, 64(R11)(R9*8)
+	ADDQ $16, R9
+	CMPQ R9, BX
 	JLT l4
 l5:
-	CMPQ R10, BX
-	MOVQ BX, R14
-	CMOVQLT R10, R14
-	CMPQ R14, BX
+	CMPQ R9, BX
+	MOVQ BX, SI
+	CMOVQLT R9, SI
+	CMPQ SI, BX
 	JLT l8
 	VZEROUPPER
 	RET
 l6:
-	MOVQ R10, R14
+	MOVQ R9, SI
 l7:
-	CMPQ R14, BX
-	JGE l20
+	CMPQ SI, BX
+	JGE l13
 l8:
-	MOVLQSX (R13)(R14*4), R10
-	CMPQ R8, R10
-	JLS l23
-	VMOVSD (R11)(R10*8), X0
-	VMOVSD X0, (R12)(R14*8)
-	SUBQ $10, R9
+	MOVLQSX (R12)(SI*4), R9
+	CMPQ R8, R9
+	JLS l16
+	VMOVSD (R10)(R9*8), X0
+	VMOVSD X0, (R11)(SI*8)
+	SUBQ $10, DI
 	JLT yield2
 resume2:
-	ADDQ $1, R14
-	CMPQ R14, BX
+	ADDQ $1, SI
+	CMPQ SI, BX
 	JLT l8
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $82
-	JCS l16
-	MOVQ SI, DI
-	SHLQ $4, DI
-	MOVQ p4+32(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), DI
-	IMUL3Q $48, SI, R8
-	ADDQ $-1, R8
-	MOVQ p2+16(FP), R11
-	SUBQ p0+0(FP), R11
-	LEAQ -1(R9)(R11*1), R11
-	SHLQ $5, SI
-	LEAQ -1(R9)(SI*1), SI
-	CMPQ DI, R8
-	JCS l24
-	CMPQ R11, SI
-	JCS l24
-	CMPQ R10, $32
-	JCS l11
-	LEAQ -31(R10), SI
-	MOVL $-2147483648, DI
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ p3+24(FP), DI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l20
+	MOVQ p2+16(FP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ DI, R9
-	CMOVQCS R8, R9
-	VPBROADCASTD R9, Z0
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R11, R11
-	MOVL $200000, R9
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l10:
-	// indexed.go:28: at := index[i+j]
-	VMOVUPS 64(R14)(R11*4), Z2
-	VMOVUPS (R14)(R11*4), Z3
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPMAXUD Z2, Z3, Z4
-	VPCMPUD $2, Z4, Z0, K2
-	KMOVW K2, R15
-	TESTQ R15, R15
-	JNE l12
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z4
-	// indexed.go:30: dst[i+j] = src[at]
-	VPGATHERDQ (R12)(Y3*8), K2, Z4
-	VEXTRACTI64X4 $1, Z3, Y3
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z5
-	VPGATHERDQ (R12)(Y3*8), K2, Z5
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERDQ (R12)(Y2*8), K2, Z3
-	VEXTRACTI64X4 $1, Z2, Y2
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z6
-	VPGATHERDQ (R12)(Y2*8), K2, Z6
-	VMOVUPS Z4, (R13)(R11*8)
-	VMOVUPS Z5, 64(R13)(R11*8)
-	VMOVUPS Z3, 128(R13)(R11*8)
-	VMOVUPS Z6, 192(R13)(R11*8)
-	SUBQ $30, R9
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $32, R11
-	CMPQ R11, SI
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSD (SI)(R13*8), X0
+	VMOVSD X0, (R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 4(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSD (SI)(R13*8), X0
+	VMOVSD X0, 8(R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 8(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSD (SI)(R13*8), X0
+	VMOVSD X0, 16(R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 12(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSD (SI)(R13*8), X0
+	VMOVSD X0, 24(R11)(R10*8)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l11
+	// indexed.go:30
+	MOVLQSX (R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSD (SI)(R13*8), X0
+	VMOVSD X0, (R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 4(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSD (SI)(R13*8), X0
+	VMOVSD X0, 8(R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 8(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSD (SI)(R13*8), X0
+	VMOVSD X0, 16(R11)(R10*8)
+	// indexed.go:30
+	MOVLQSX 12(R12)(R10*4), R13
+	CMPQ R8, R13
+	JLS l17
+	// indexed.go:31
+	VMOVSD (SI)(R13*8), X0
+	VMOVSD X0, 24(R11)(R10*8)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l10
-	JMP l12
+	MOVQ BX, DI
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JLT l12
+	VZEROUPPER
+	RET
 l11:
-	XORL R11, R11
-	MOVL $200000, R9
+	MOVQ BX, DI
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JGE l13
 l12:
-	MOVQ R10, SI
-	SUBQ R11, SI
-	ADDQ $-1, SI
-	CMPQ SI, $31
-	JCC l15
-	MOVL $-2147483648, DI
-	CMPQ p3+24(FP), DI
-	MOVQ p3+24(FP), R8
-	CMOVQCS R8, DI
-	VPBROADCASTD DI, Z0
-	MOVQ $-1, SI
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	VXORPS X1, X1, X1
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVLQSX (R12)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSD (SI)(R9*8), X0
+	VMOVSD X0, (R11)(DI*8)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JGE l13
+	MOVLQSX (R12)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	VMOVSD (SI)(R9*8), X0
+	VMOVSD X0, (R11)(DI*8)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JGE l13
+	MOVLQSX (R12)(DI*4), R9
+	CMPQ R8, R9
+	JLS l18
+	VMOVSD (SI)(R9*8), X0
+	VMOVSD X0, (R11)(DI*8)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l12
 l13:
-	MOVQ R10, DI
-	SUBQ R11, DI
-	BZHIQ DI, SI, DI
-	KMOVQ DI, K1
-	VMOVDQU32.Z (R14)(R11*4), K1, Z2
-	VPCMPUD $1, Z0, Z2, K2
-	KANDNW K1, K2, K1
-	KMOVW K1, R15
-	TESTQ R15, R15
-	JNE l14
-	KMOVQ DI, K1
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERDQ (R12)(Y2*8), K2, Z3
-	VEXTRACTI64X4 $1, Z2, Y2
-	SHRQ $8, DI
-	KMOVQ DI, K2
-	KMOVQ K2, K3
-	VMOVAPS Z1, Z4
-	VPGATHERDQ (R12)(Y2*8), K3, Z4
-	VMOVDQU64 Z3, K1, (R13)(R11*8)
-	VMOVDQU64 Z4, K2, 64(R13)(R11*8)
-	ADDQ $16, R11
-	CMPQ R11, R10
-	JLT l13
+	VZEROUPPER
+	RET
 l14:
-	CMPQ R11, R10
-	MOVQ R10, SI
-	CMOVQLT R11, SI
-	JMP l17
-l15:
-	MOVQ R11, SI
-	JMP l17
-l16:
-	XORL SI, SI
-	MOVL $200000, R9
-l17:
-	CMPQ SI, R10
-	JGE l28
-	MOVQ p3+24(FP), R8
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-l18:
-	MOVLQSX (R14)(SI*4), R11
-	CMPQ R8, R11
-	JLS l25
-	VMOVSD (R12)(R11*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	SUBQ $10, R9
-	JLT yield4
-resume4:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l18
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l19
-	VZEROUPPER
-	RET
-l19:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVLQSX (R14)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSD (R12)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l20
-	MOVLQSX (R14)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	VMOVSD (R12)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l20
-	MOVLQSX (R14)(SI*4), R9
-	CMPQ R8, R9
-	JLS l26
-	VMOVSD (R12)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l19
-l20:
-	VZEROUPPER
-	RET
-l21:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	MOVQ DI, R9
-	MOVQ R8, R10
-	JMP l27
-l22:
-	MOVL $-2147483648, DI
-	MOVQ p3+24(FP), R8
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ p4+32(FP), R13
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R14, R14
-	MOVL $200000, R9
-	JMP l7
-l23:
-	MOVL $64, SI
-	MOVQ R10, R9
-	MOVQ R8, R10
-	JMP l27
-l24:
-	XORL SI, SI
-	MOVL $200000, R9
-	JMP l17
-l25:
-	MOVL $58, SI
-	MOVQ R11, DI
 	MOVQ R8, R9
-	MOVQ R9, R10
-	MOVQ DI, R9
-	JMP l27
-l26:
-	MOVL $61, SI
+	JMP l19
+l15:
+	MOVQ p3+24(FP), R8
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
+	XORL SI, SI
+	MOVL $200000, DI
+	JMP l7
+l16:
+	MOVL $64, SI
 	MOVQ R9, DI
 	MOVQ R8, R9
-	MOVQ R9, R10
-	MOVQ DI, R9
-l27:
+	JMP l19
+l17:
+	MOVL $58, R10
+	MOVQ R13, DI
+	MOVQ R8, R13
+	MOVQ R10, SI
+	MOVQ R13, R9
+	JMP l19
+l18:
+	MOVL $61, R10
+	MOVQ R9, DI
+	MOVQ R8, R9
+	MOVQ R10, SI
+l19:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, (SP)
-	MOVQ R9, 8(SP)
-	MOVQ R10, 16(SP)
+	MOVQ DI, 8(SP)
+	MOVQ R9, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-120
-l28:
+	ADJSP $-112
+l20:
+	MOVQ p2+16(FP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l19
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
+	MOVQ BX, DI
+	ANDQ $-4, DI
+	CMPQ DI, BX
+	JLT l12
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
+	MOVQ R9, 32(SP)
 	VMOVUPS Z0, 40(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
 	MOVQ 24(SP), SI
-	MOVL $-2147483648, DI
 	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ p4+32(FP), R13
+	MOVQ 32(SP), R9
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
 	VMOVUPS 40(SP), Z0
 	VXORPS X1, X1, X1
 	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
+	ADJSP $-104
 	POPQ BP
-	MOVL $200000, R9
+	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R14, 24(SP)
+	ADJSP $104
+	MOVQ SI, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVL $-2147483648, DI
+	MOVQ 24(SP), SI
 	MOVQ p3+24(FP), R8
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ p4+32(FP), R13
-	MOVQ 24(SP), R14
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	MOVQ p4+32(FP), R12
+	ADJSP $-104
 	POPQ BP
-	MOVL $200000, R9
+	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
-	MOVQ R11, 40(SP)
-	VMOVUPS Z0, 48(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVL $-2147483648, DI
-	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ 40(SP), R11
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	VMOVUPS 48(SP), Z0
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, R9
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ p3+24(FP), R8
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ p4+32(FP), R14
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, R9
-	JMP resume4
 
 TEXT ·lanes_Gather_float64_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l8
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R9
-	SHLQ $2, R9
-	CMPQ R9, $17
-	JCS l3
-	MOVQ p3+24(FP), DI
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, DI
-	MOVQ p2+16(FP), R8
-	SUBQ p0+0(FP), R8
-	LEAQ -1(DI)(R8*1), R8
-	SHLQ $5, SI
-	LEAQ -1(DI)(SI*1), SI
-	MOVQ p0+0(FP), DI
-	SUBQ p4+32(FP), DI
-	ADDQ $-1, DI
-	CMPQ R8, SI
-	JCS l9
-	CMPQ DI, $31
-	JCS l9
-	CMPQ R9, $4
-	JCS l2
-	LEAQ -3(R9), SI
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	JNE l5
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l9
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	XORL R11, R11
+	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VMOVSD (R11)(R14*8), X1
-	VPBLENDD $252, Y0, Y1, Y1
-	MOVQ 8(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R11)(R14*8), Y2
-	VPBLENDD $12, Y2, Y1, Y1
-	MOVQ 16(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R11)(R14*8), Y2
-	VPBLENDD $48, Y2, Y1, Y1
-	MOVQ 24(R10)(R8*8), R14
-	CMPQ R12, R14
-	JLS l4
-	VPBROADCASTQ (R11)(R14*8), Y2
-	VPBLENDD $192, Y2, Y1, Y1
-	VMOVUPS Y1, (R13)(R8*8)
-	SUBQ $34, DI
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, (R8)(R11*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 8(R8)(R11*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 16(R8)(R11*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 24(R8)(R11*8)
+	SUBQ $64, R10
 	JLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R8
-	CMPQ R8, SI
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R11
+	CMPQ R11, R9
+	JGE l2
+	// indexed.go:29
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, (R8)(R11*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 8(R8)(R11*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 16(R8)(R11*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:30
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 24(R8)(R11*8)
+	// indexed.go:27
+	ADDQ $4, R11
+	CMPQ R11, R9
 	JLT l1
-	JMP l4
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
+	RET
 l2:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l4
 l3:
-	XORL R8, R8
-	MOVL $200000, DI
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R9*8), R10
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R12, R10
+	JLS l7
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVQ (SI)(R9*8), R10
+	CMPQ R12, R10
+	JLS l7
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l4
+	MOVQ (SI)(R9*8), R10
+	CMPQ R12, R10
+	JLS l7
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R8)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l3
 l4:
-	CMPQ R8, R9
-	JGE l13
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
+	RET
 l5:
-	// indexed.go:28: at := index[i+j]
-	MOVQ (R10)(R8*8), R14
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R14
-	JLS l10
-	VMOVSD (R11)(R14*8), X0
-	VMOVSD X0, (R13)(R8*8)
-	SUBQ $8, DI
-	JLT yield2
-resume2:
-	ADDQ $1, R8
-	CMPQ R8, R9
-	JLT l5
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
-	RET
-l6:
-	// indexed.go:34: at := index[i]
-	MOVQ (R10)(SI*8), R9
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R9
-	JLS l11
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSD (R11)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ (R10)(SI*8), R9
-	CMPQ R12, R9
-	JLS l11
-	VMOVSD (R11)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l7
-	MOVQ (R10)(SI*8), R9
-	CMPQ R12, R9
-	JLS l11
-	VMOVSD (R11)(R9*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l6
-l7:
-	VZEROUPPER
-	RET
-l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l12
-l9:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l4
-l10:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l12
-l11:
-	MOVL $61, SI
-	MOVQ R9, DI
-	MOVQ R12, R8
-l12:
+	MOVQ SI, R10
+	MOVQ DI, R11
+	MOVQ R8, R13
+	JMP l8
+l6:
+	MOVL $58, R10
+	MOVQ R13, R11
+	MOVQ R12, R13
+	JMP l8
+l7:
+	MOVL $61, R9
+	MOVQ R12, R11
+	MOVQ R11, R13
+	MOVQ R10, R11
+	MOVQ R9, R10
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R10, (SP)
+	MOVQ R11, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l13:
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	ADJSP $-48
+l9:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l6
-	VZEROUPPER
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l3
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R9, 40(SP)
-	VZEROUPPER
+	ADJSP $40
+	MOVQ R9, 24(SP)
+	MOVQ R11, 32(SP)
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ 40(SP), R9
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p0+0(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R11
 	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, DI
+	MOVL $200000, R10
 	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R9, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ 32(SP), R9
-	MOVQ p4+32(FP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
 
 TEXT ·lanes_Gather_float64_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l12
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R9
+	JNE l9
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l4
-	MOVQ p2+16(FP), SI
-	SUBQ p0+0(FP), SI
-	LEAQ -1(R9)(SI*1), SI
-	LEAQ -1(R9)(BX*8), DI
+	MOVQ p3+24(FP), SI
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $3, SI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
+	LEAQ -1(SI)(BX*8), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
-	CMPQ SI, DI
-	JCS l13
+	CMPQ DI, SI
+	JCS l10
 	CMPQ R8, $63
-	JCS l13
+	JCS l10
 	// indexed.go:19: for i := range dst {
 	LEAQ -7(BX), SI
 	MOVQ p4+32(FP), R9
@@ -48867,20 +46678,20 @@ resume1:
 	JLT l1
 	CMPQ R8, BX
 	JLT l3
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
 	CMPQ R8, BX
-	JGE l11
+	JGE l8
 l3:
 	// indexed.go:20: at := index[i]
 	MOVQ (R9)(R8*8), R13
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l14
-	VMOVSD (R10)(R13*8), X1
-	VMOVSD X1, (R12)(R8*8)
+	JLS l11
+	VMOVSD (R10)(R13*8), X0
+	VMOVSD X0, (R12)(R8*8)
 	SUBQ $8, DI
 	JLT yield2
 resume2:
@@ -48890,207 +46701,187 @@ resume2:
 	VZEROUPPER
 	RET
 l4:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $16
-	JCS l7
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l15
+	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
-	SUBQ p0+0(FP), DI
-	LEAQ -1(R9)(DI*1), DI
-	SHLQ $5, SI
-	LEAQ -1(R9)(SI*1), SI
-	MOVQ p0+0(FP), R8
-	SUBQ p4+32(FP), R8
-	ADDQ $-1, R8
-	CMPQ DI, SI
-	JCS l15
-	CMPQ R8, $63
-	JCS l15
-	CMPQ R10, $8
-	JCS l6
-	LEAQ -7(R10), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	XORL R10, R10
 	PCALIGN $32
 l5:
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVQ (R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l8
-	MOVQ 8(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l8
-	VMOVQ (R11)(R14*8), X1
-	VPINSRQ $1, (R11)(R15*8), X1, X1
-	VINSERTI32X4 $0, X1, Z0, Z1
-	MOVQ 16(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l8
-	MOVQ 24(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l8
-	VMOVQ (R11)(R14*8), X2
-	VPINSRQ $1, (R11)(R15*8), X2, X2
-	VINSERTI32X4 $1, X2, Z1, Z1
-	MOVQ 32(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l8
-	MOVQ 40(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l8
-	VMOVQ (R11)(R14*8), X2
-	VPINSRQ $1, (R11)(R15*8), X2, X2
-	VINSERTI32X4 $2, X2, Z1, Z1
-	MOVQ 48(R9)(R8*8), R14
-	CMPQ R12, R14
-	JLS l8
-	MOVQ 56(R9)(R8*8), R15
-	CMPQ R12, R15
-	JLS l8
-	VMOVQ (R11)(R14*8), X2
-	VPINSRQ $1, (R11)(R15*8), X2, X2
-	VINSERTI32X4 $3, X2, Z1, Z1
-	VMOVUPS Z1, (R13)(R8*8)
-	SUBQ $74, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $8, R8
-	CMPQ R8, SI
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R10*8), R13
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, (R12)(R10*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 8(R12)(R10*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 16(R12)(R10*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 24(R12)(R10*8)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l6
+	// indexed.go:29
+	MOVQ (SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, (R12)(R10*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 8(R12)(R10*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 16(R12)(R10*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R13
+	// indexed.go:30
+	CMPQ R11, R13
+	JLS l12
+	// indexed.go:31
+	VMOVSD (DI)(R13*8), X0
+	VMOVSD X0, 24(R12)(R10*8)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l5
-	JMP l8
+	MOVQ BX, R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l7
+	VZEROUPPER
+	RET
 l6:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l8
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JGE l8
 l7:
-	XORL R8, R8
-	MOVL $200000, DI
-l8:
-	CMPQ R8, R10
-	JGE l19
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-l9:
-	// indexed.go:28: at := index[i+j]
-	MOVQ (R9)(R8*8), R14
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R14
-	JLS l16
-	VMOVSD (R11)(R14*8), X0
-	VMOVSD X0, (R13)(R8*8)
-	SUBQ $8, DI
-	JLT yield4
-resume4:
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R8*8), R9
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R11, R9
+	JLS l13
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSD (DI)(R9*8), X0
+	VMOVSD X0, (R12)(R8*8)
 	ADDQ $1, R8
-	CMPQ R8, R10
-	JLT l9
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l10
+	CMPQ R8, BX
+	JGE l8
+	MOVQ (SI)(R8*8), R9
+	CMPQ R11, R9
+	JLS l13
+	VMOVSD (DI)(R9*8), X0
+	VMOVSD X0, (R12)(R8*8)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JGE l8
+	MOVQ (SI)(R8*8), R9
+	CMPQ R11, R9
+	JLS l13
+	VMOVSD (DI)(R9*8), X0
+	VMOVSD X0, (R12)(R8*8)
+	ADDQ $1, R8
+	CMPQ R8, BX
+	JLT l7
+l8:
 	VZEROUPPER
 	RET
-l10:
-	// indexed.go:34: at := index[i]
-	MOVQ (R9)(SI*8), R10
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R12, R10
-	JLS l17
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSD (R11)(R10*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l11
-	MOVQ (R9)(SI*8), R10
-	CMPQ R12, R10
-	JLS l17
-	VMOVSD (R11)(R10*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l11
-	MOVQ (R9)(SI*8), R10
-	CMPQ R12, R10
-	JLS l17
-	VMOVSD (R11)(R10*8), X0
-	VMOVSD X0, (R13)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l10
-l11:
-	VZEROUPPER
-	RET
-l12:
+l9:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l18
-l13:
+	JMP l14
+l10:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l2
-l14:
+l11:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l18
-l15:
-	XORL R8, R8
-	MOVL $200000, DI
-	JMP l8
-l16:
-	MOVL $58, SI
-	MOVQ R14, DI
-	MOVQ R12, R8
-	JMP l18
-l17:
-	MOVL $61, SI
-	MOVQ R10, DI
-	MOVQ R12, R8
-l18:
+	JMP l14
+l12:
+	MOVL $58, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R13, DI
+	JMP l14
+l13:
+	MOVL $61, R10
+	MOVQ R11, R8
+	MOVQ R10, SI
+	MOVQ R9, DI
+l14:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R8, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-56
-l19:
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l10
+	ADJSP $-48
+l15:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
+	MOVQ p3+24(FP), R11
+	MOVQ p0+0(FP), R12
+	MOVQ BX, R8
+	ANDQ $-4, R8
+	CMPQ R8, BX
+	JLT l7
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VZEROUPPER
@@ -49103,14 +46894,14 @@ yield1:
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
 	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $48
+	ADJSP $40
 	MOVQ R8, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
@@ -49120,68 +46911,26 @@ yield2:
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
 	MOVQ p0+0(FP), R12
-	VXORPS X0, X0, X0
-	ADJSP $-48
+	ADJSP $-40
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	VXORPS X0, X0, X0
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $48
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p3+24(FP), R12
-	MOVQ p0+0(FP), R13
-	ADJSP $-48
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume4
 
 TEXT ·lanes_Gather_float64_int64_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l22
-	MOVQ p3+24(FP), R9
-	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
-	SHLQ $3, R9
+	JNE l15
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l10
-	MOVQ p2+16(FP), SI
-	SUBQ p0+0(FP), SI
-	LEAQ -1(R9)(SI*1), SI
-	LEAQ -1(R9)(BX*8), DI
+	MOVQ p3+24(FP), SI
+	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
+	SHLQ $3, SI
+	MOVQ p2+16(FP), DI
+	SUBQ p0+0(FP), DI
+	LEAQ -1(SI)(DI*1), DI
+	LEAQ -1(SI)(BX*8), SI
 	MOVQ p0+0(FP), R8
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
@@ -49190,10 +46939,10 @@ TEXT ·lanes_Gather_float64_int64_AVX512_FastGathers(SB), NOFRAME, $0-48
 	CMOVQCS BX, R9
 	SHLQ $3, R9
 	ADDQ $-1, R9
-	CMPQ SI, DI
-	JCS l23
+	CMPQ DI, SI
+	JCS l16
 	CMPQ R8, R9
-	JCS l23
+	JCS l16
 	// indexed.go:19: for i := range dst {
 	LEAQ -31(BX), SI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -49258,11 +47007,11 @@ resume1:
 	ADDQ $-1, SI
 	CMPQ SI, $31
 	JCS l3
-	MOVQ R8, R12
-	CMPQ R12, BX
+	MOVQ R8, SI
+	CMPQ SI, BX
 	JLT l8
-	MOVQ p3+24(FP), SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	MOVQ p3+24(FP), R8
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	VZEROUPPER
 	RET
 l2:
@@ -49277,299 +47026,237 @@ l4:
 	MOVQ BX, R12
 	SUBQ R8, R12
 	BZHIQ R12, SI, R12
-	KMOVQ R12, K2
-	VMOVDQU64.Z (R9)(R8*8), K2, Z2
-	VPCMPUQ $1, Z0, Z2, K3
-	KANDNB K2, K3, K3
-	KMOVB K3, R12
+	KMOVQ R12, K1
+	VMOVDQU64.Z (R9)(R8*8), K1, Z2
+	VPCMPUQ $1, Z0, Z2, K2
+	KANDNB K1, K2, K2
+	KMOVB K2, R12
 	TESTQ R12, R12
 	JNE l5
-	KMOVQ K2, K3
+	KMOVQ K1, K2
 	VMOVAPS Z1, Z3
-	VPGATHERQQ (R10)(Z2*8), K3, Z3
-	VMOVDQU64 Z3, K2, (R11)(R8*8)
+	VPGATHERQQ (R10)(Z2*8), K2, Z3
+	VMOVDQU64 Z3, K1, (R11)(R8*8)
 	ADDQ $8, R8
 	CMPQ R8, BX
 	JLT l4
 l5:
 	CMPQ R8, BX
-	MOVQ BX, R12
-	CMOVQLT R8, R12
-	CMPQ R12, BX
+	MOVQ BX, SI
+	CMOVQLT R8, SI
+	CMPQ SI, BX
 	JLT l8
-	MOVQ p3+24(FP), SI
+	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
 l6:
-	MOVQ R8, R12
+	MOVQ R8, SI
 l7:
-	CMPQ R12, BX
-	JGE l29
+	CMPQ SI, BX
+	JGE l21
 l8:
-	MOVQ p3+24(FP), SI
+	MOVQ p3+24(FP), R8
 l9:
-	MOVQ (R9)(R12*8), R13
-	CMPQ SI, R13
-	JLS l24
-	VMOVSD (R10)(R13*8), X0
-	VMOVSD X0, (R11)(R12*8)
+	MOVQ (R9)(SI*8), R12
+	CMPQ R8, R12
+	JLS l17
+	VMOVSD (R10)(R12*8), X0
+	VMOVSD X0, (R11)(SI*8)
 	SUBQ $8, DI
 	JLT yield2
 resume2:
-	ADDQ $1, R12
-	CMPQ R12, BX
+	ADDQ $1, SI
+	CMPQ SI, BX
 	JLT l9
 	VZEROUPPER
 	RET
 l10:
-	MOVQ BX, SI
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	SHRQ $2, SI
-	MOVQ SI, R10
-	SHLQ $2, R10
-	CMPQ R10, $34
-	JCS l17
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	LEAQ -3(BX), R9
+	TESTQ R9, R9
+	JLE l22
+	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
-	SUBQ p0+0(FP), DI
-	LEAQ -1(R9)(DI*1), DI
-	SHLQ $5, SI
-	LEAQ -1(R9)(SI*1), SI
-	MOVQ p0+0(FP), R8
-	SUBQ p4+32(FP), R8
-	ADDQ $-1, R8
-	CMPQ DI, SI
-	JCS l25
-	CMPQ R8, $255
-	JCS l25
-	CMPQ R10, $32
-	JCS l12
-	LEAQ -31(R10), SI
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPBROADCASTQ p3+24(FP), Z0
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ p3+24(FP), R8
+	MOVQ p0+0(FP), R11
+	XORL R10, R10
 	PCALIGN $32
 l11:
-	// indexed.go:28: at := index[i+j]
-	VMOVUPS (R9)(R8*8), Z2
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	VPCMPUQ $2, Z2, Z0, K2
-	// indexed.go:28
-	VMOVUPS 64(R9)(R8*8), Z3
+	// indexed.go:29: at := index[i+j]
+	MOVQ (SI)(R10*8), R12
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31: dst[i+j] = src[at]
+	VMOVSD (DI)(R12*8), X0
+	VMOVSD X0, (R11)(R10*8)
 	// indexed.go:29
-	VPCMPUQ $2, Z3, Z0, K3
-	// indexed.go:28
-	VMOVUPS 128(R9)(R8*8), Z4
+	MOVQ 8(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSD (DI)(R12*8), X0
+	VMOVSD X0, 8(R11)(R10*8)
 	// indexed.go:29
-	VPCMPUQ $2, Z4, Z0, K4
-	// indexed.go:28
-	VMOVUPS 192(R9)(R8*8), Z5
+	MOVQ 16(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSD (DI)(R12*8), X0
+	VMOVSD X0, 16(R11)(R10*8)
 	// indexed.go:29
-	VPCMPUQ $2, Z5, Z0, K5
-	KORB K2, K3, K2
-	KORB K4, K5, K3
-	KORB K2, K3, K2
-	KMOVB K2, R13
-	TESTQ R13, R13
-	JNE l13
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z6
-	// indexed.go:30: dst[i+j] = src[at]
-	VPGATHERQQ (R11)(Z2*8), K2, Z6
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z2
-	VPGATHERQQ (R11)(Z3*8), K2, Z2
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERQQ (R11)(Z4*8), K2, Z3
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z4
-	VPGATHERQQ (R11)(Z5*8), K2, Z4
-	VMOVUPS Z6, (R12)(R8*8)
-	VMOVUPS Z2, 64(R12)(R8*8)
-	VMOVUPS Z3, 128(R12)(R8*8)
-	VMOVUPS Z4, 192(R12)(R8*8)
-	SUBQ $25, DI
-	JLT yield3
-resume3:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $32, R8
-	CMPQ R8, SI
+	MOVQ 24(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSD (DI)(R12*8), X0
+	VMOVSD X0, 24(R11)(R10*8)
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADDQ $4, R10
+	CMPQ R10, R9
+	JGE l12
+	// indexed.go:29
+	MOVQ (SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSD (DI)(R12*8), X0
+	VMOVSD X0, (R11)(R10*8)
+	// indexed.go:29
+	MOVQ 8(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSD (DI)(R12*8), X0
+	VMOVSD X0, 8(R11)(R10*8)
+	// indexed.go:29
+	MOVQ 16(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSD (DI)(R12*8), X0
+	VMOVSD X0, 16(R11)(R10*8)
+	// indexed.go:29
+	MOVQ 24(SI)(R10*8), R12
+	// indexed.go:30
+	CMPQ R8, R12
+	JLS l18
+	// indexed.go:31
+	VMOVSD (DI)(R12*8), X0
+	VMOVSD X0, 24(R11)(R10*8)
+	// indexed.go:27
+	ADDQ $4, R10
+	CMPQ R10, R9
 	JLT l11
-	JMP l13
+	MOVQ BX, R9
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l13
+	VZEROUPPER
+	RET
 l12:
-	XORL R8, R8
-	MOVL $200000, DI
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JGE l14
 l13:
-	MOVQ R10, SI
-	SUBQ R8, SI
-	ADDQ $-1, SI
-	CMPQ SI, $31
-	JCC l16
-	VPBROADCASTQ p3+24(FP), Z0
-	MOVQ $-1, SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VXORPS X1, X1, X1
+	// indexed.go:36: at := index[i]
+	MOVQ (SI)(R9*8), R10
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMPQ R8, R10
+	JLS l19
+	// indexed.go:38: dst[i] = src[at]
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R11)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l14
+	MOVQ (SI)(R9*8), R10
+	CMPQ R8, R10
+	JLS l19
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R11)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JGE l14
+	MOVQ (SI)(R9*8), R10
+	CMPQ R8, R10
+	JLS l19
+	VMOVSD (DI)(R10*8), X0
+	VMOVSD X0, (R11)(R9*8)
+	ADDQ $1, R9
+	CMPQ R9, BX
+	JLT l13
 l14:
-	MOVQ R10, R13
-	SUBQ R8, R13
-	BZHIQ R13, SI, R13
-	KMOVQ R13, K1
-	VMOVDQU64.Z (R9)(R8*8), K1, Z2
-	VPCMPUQ $1, Z0, Z2, K2
-	KANDNB K1, K2, K2
-	KMOVB K2, R13
-	TESTQ R13, R13
-	JNE l15
-	KMOVQ K1, K2
-	VMOVAPS Z1, Z3
-	VPGATHERQQ (R11)(Z2*8), K2, Z3
-	VMOVDQU64 Z3, K1, (R12)(R8*8)
-	ADDQ $8, R8
-	CMPQ R8, R10
-	JLT l14
+	VZEROUPPER
+	RET
 l15:
-	CMPQ R8, R10
-	MOVQ R10, SI
-	CMOVQLT R8, SI
-	JMP l18
-l16:
-	MOVQ R8, SI
-	JMP l18
-l17:
-	XORL SI, SI
-	MOVL $200000, DI
-l18:
-	CMPQ SI, R10
-	JGE l30
-	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-l19:
-	MOVQ (R9)(SI*8), R13
-	CMPQ R8, R13
-	JLS l26
-	VMOVSD (R11)(R13*8), X0
-	VMOVSD X0, (R12)(SI*8)
-	SUBQ $8, DI
-	JLT yield4
-resume4:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l19
-	MOVQ BX, SI
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l20
-	VZEROUPPER
-	RET
-l20:
-	// indexed.go:34: at := index[i]
-	MOVQ (R9)(SI*8), R10
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMPQ R8, R10
-	JLS l27
-	// indexed.go:36: dst[i] = src[at]
-	VMOVSD (R11)(R10*8), X0
-	VMOVSD X0, (R12)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l21
-	MOVQ (R9)(SI*8), R10
-	CMPQ R8, R10
-	JLS l27
-	VMOVSD (R11)(R10*8), X0
-	VMOVSD X0, (R12)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JGE l21
-	MOVQ (R9)(SI*8), R10
-	CMPQ R8, R10
-	JLS l27
-	VMOVSD (R11)(R10*8), X0
-	VMOVSD X0, (R12)(SI*8)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l20
-l21:
-	VZEROUPPER
-	RET
-l22:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	MOVQ SI, R12
-	JMP l28
-l23:
+	MOVQ R8, R12
+	JMP l20
+l16:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	XORL R12, R12
-	MOVL $200000, DI
-	JMP l7
-l24:
-	MOVL $64, R12
-	MOVQ R13, DI
-	MOVQ SI, R8
-	JMP l28
-l25:
 	XORL SI, SI
 	MOVL $200000, DI
-	JMP l18
-l26:
-	MOVL $58, SI
-	MOVQ R13, DI
+	JMP l7
+l17:
+	MOVL $64, SI
+	MOVQ R12, DI
+	MOVQ R8, R12
+	JMP l20
+l18:
+	MOVL $58, R10
 	MOVQ R8, R13
-	MOVQ SI, R12
-	MOVQ R13, R8
-	JMP l28
-l27:
-	MOVL $61, SI
+	MOVQ R10, SI
+	MOVQ R12, DI
+	MOVQ R13, R12
+	JMP l20
+l19:
+	MOVL $61, R9
+	MOVQ R8, R12
+	MOVQ R9, SI
 	MOVQ R10, DI
-	MOVQ R8, R10
-	MOVQ SI, R12
-	MOVQ R10, R8
-l28:
+l20:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R12, (SP)
+	ADJSP $104
+	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
+	MOVQ R12, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-120
-l29:
-	MOVQ p3+24(FP), SI
+	ADJSP $-112
+l21:
+	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
-l30:
+l22:
+	MOVQ p4+32(FP), SI
+	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	MOVQ BX, SI
-	ANDQ $-4, SI
-	CMPQ SI, BX
-	JLT l20
+	MOVQ p0+0(FP), R11
+	MOVQ BX, R9
+	ANDQ $-4, R9
+	CMPQ R9, BX
+	JLT l13
 	VZEROUPPER
 	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, 24(SP)
 	MOVQ R8, 32(SP)
 	VMOVUPS Z0, 40(SP)
@@ -49584,81 +47271,35 @@ yield1:
 	VMOVUPS 40(SP), Z0
 	VXORPS X1, X1, X1
 	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
+	ADJSP $-104
 	POPQ BP
 	MOVL $200000, DI
 	JMP resume1
 yield2:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R12, 24(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ p3+24(FP), SI
-	MOVQ p4+32(FP), R9
-	MOVQ p2+16(FP), R10
-	MOVQ p0+0(FP), R11
-	MOVQ 24(SP), R12
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume2
-yield3:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
+	ADJSP $104
 	MOVQ SI, 24(SP)
-	MOVQ R8, 32(SP)
-	MOVQ R10, 40(SP)
-	VMOVUPS Z0, 48(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p1+8(FP), BX
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), R8
-	MOVQ p4+32(FP), R9
-	MOVQ 40(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	VMOVUPS 48(SP), Z0
-	VXORPS X1, X1, X1
-	KMOVQ c9bf60ada1ebd<>(SB), K1
-	ADJSP $-112
-	POPQ BP
-	MOVL $200000, DI
-	JMP resume3
-yield4:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ SI, 24(SP)
-	MOVQ R10, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p1+8(FP), BX
 	MOVQ 24(SP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p4+32(FP), R9
-	MOVQ 32(SP), R10
-	MOVQ p2+16(FP), R11
-	MOVQ p0+0(FP), R12
-	ADJSP $-112
+	MOVQ p2+16(FP), R10
+	MOVQ p0+0(FP), R11
+	ADJSP $-104
 	POPQ BP
 	MOVL $200000, DI
-	JMP resume4
+	JMP resume2
 
 TEXT ·lanes_Scatter_int32_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
 	JLE l9
 	MOVQ p4+32(FP), SI
@@ -49669,81 +47310,75 @@ TEXT ·lanes_Scatter_int32_int32_AVX2(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	// indexed.go:47: at := index[i+j]
-	SHLQ $1, R13
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49: dst[at] = src[i+j]
-	MOVL (DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52: dst[at] = src[i+j]
+	MOVL (DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 4(DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL 4(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 8(DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL 8(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 12(DI)(R13*8), R13
-	MOVL R13, (R8)(R14*4)
-	SUBQ $74, R10
+	// indexed.go:52
+	MOVL 12(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	// indexed.go:47
-	SHLQ $1, R13
-	// indexed.go:48
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:51
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL (DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL (DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 4(DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL 4(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 8(DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL 8(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 12(DI)(R13*8), R13
-	MOVL R13, (R8)(R14*4)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:52
+	MOVL 12(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -49754,11 +47389,11 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
 	JLS l7
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
@@ -49792,7 +47427,7 @@ l5:
 	JMP l8
 l6:
 	MOVL $68, R10
-	MOVQ R14, R11
+	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l8
 l7:
@@ -49845,9 +47480,8 @@ TEXT ·lanes_Scatter_int32_int32_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
 	JLE l9
 	MOVQ p4+32(FP), SI
@@ -49858,81 +47492,75 @@ TEXT ·lanes_Scatter_int32_int32_AVX512(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	// indexed.go:47: at := index[i+j]
-	SHLQ $1, R13
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49: dst[at] = src[i+j]
-	MOVL (DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52: dst[at] = src[i+j]
+	MOVL (DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 4(DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL 4(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 8(DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL 8(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 12(DI)(R13*8), R13
-	MOVL R13, (R8)(R14*4)
-	SUBQ $74, R10
+	// indexed.go:52
+	MOVL 12(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	// indexed.go:47
-	SHLQ $1, R13
-	// indexed.go:48
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:51
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL (DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL (DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 4(DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL 4(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 8(DI)(R13*8), R15
-	MOVL R15, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVL 8(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVL 12(DI)(R13*8), R13
-	MOVL R13, (R8)(R14*4)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:52
+	MOVL 12(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -49943,11 +47571,11 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
 	JLS l7
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
@@ -49981,7 +47609,7 @@ l5:
 	JMP l8
 l6:
 	MOVL $68, R10
-	MOVQ R14, R11
+	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l8
 l7:
@@ -50034,11 +47662,10 @@ TEXT ·lanes_Scatter_int32_int64_AVX2(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l10
+	JLE l9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50047,91 +47674,83 @@ TEXT ·lanes_Scatter_int32_int64_AVX2(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47: at := index[i+j]
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:49: dst[at] = src[i+j]
-	SHLQ $1, R15
-	MOVL (DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVL 4(DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVL 8(DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R13
-	// indexed.go:48
+	// indexed.go:50: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	MOVL 12(DI)(R15*8), R14
+	JLS l6
+	// indexed.go:52: dst[at] = src[i+j]
+	MOVL (DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
-	SUBQ $74, R10
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 4(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 8(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 12(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:49
-	SHLQ $1, R15
-	MOVL (DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVL 4(DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVL 8(DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R13
-	// indexed.go:48
+	// indexed.go:50
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	MOVL 12(DI)(R15*8), R14
+	JLS l6
+	// indexed.go:52
+	MOVL (DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 4(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 8(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 12(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -50142,12 +47761,12 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l8
-	// indexed.go:55: dst[at] = src[i]
+	JLS l7
+	// indexed.go:59: dst[at] = src[i]
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
@@ -50155,7 +47774,7 @@ l3:
 	JGE l4
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
@@ -50163,7 +47782,7 @@ l3:
 	JGE l4
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
@@ -50178,24 +47797,19 @@ l5:
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l9
+	JMP l8
 l6:
-	MOVL $68, R10
-	MOVQ R14, R11
-	MOVQ R12, R13
-	JMP l9
-l7:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l9
-l8:
+	JMP l8
+l7:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l9:
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -50205,7 +47819,7 @@ l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l10:
+l9:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50239,11 +47853,10 @@ TEXT ·lanes_Scatter_int32_int64_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l10
+	JLE l9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50252,91 +47865,83 @@ TEXT ·lanes_Scatter_int32_int64_AVX512(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47: at := index[i+j]
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:49: dst[at] = src[i+j]
-	SHLQ $1, R15
-	MOVL (DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVL 4(DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVL 8(DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R13
-	// indexed.go:48
+	// indexed.go:50: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	MOVL 12(DI)(R15*8), R14
+	JLS l6
+	// indexed.go:52: dst[at] = src[i+j]
+	MOVL (DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
-	SUBQ $74, R10
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 4(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 8(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 12(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:49
-	SHLQ $1, R15
-	MOVL (DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVL 4(DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVL 8(DI)(R15*8), CX
-	MOVL CX, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R13
-	// indexed.go:48
+	// indexed.go:50
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	MOVL 12(DI)(R15*8), R14
+	JLS l6
+	// indexed.go:52
+	MOVL (DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 4(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 8(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVL 12(DI)(R11*4), R14
+	MOVL R14, (R8)(R13*4)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -50347,12 +47952,12 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l8
-	// indexed.go:55: dst[at] = src[i]
+	JLS l7
+	// indexed.go:59: dst[at] = src[i]
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
@@ -50360,7 +47965,7 @@ l3:
 	JGE l4
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
@@ -50368,7 +47973,7 @@ l3:
 	JGE l4
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
@@ -50383,24 +47988,19 @@ l5:
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l9
+	JMP l8
 l6:
-	MOVL $68, R10
-	MOVQ R14, R11
-	MOVQ R12, R13
-	JMP l9
-l7:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l9
-l8:
+	JMP l8
+l7:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l9:
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -50410,7 +48010,7 @@ l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l10:
+l9:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50444,11 +48044,10 @@ TEXT ·lanes_Scatter_int64_int32_AVX2(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l10
+	JLE l9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50457,87 +48056,75 @@ TEXT ·lanes_Scatter_int64_int32_AVX2(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	// indexed.go:47: at := index[i+j]
-	SHLQ $1, R13
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHLQ $2, R15
-	// indexed.go:49: dst[at] = src[i+j]
-	MOVQ (DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVQ 8(DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVQ 16(DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	MOVQ 24(DI)(R15*8), R14
+	JLS l6
+	// indexed.go:52: dst[at] = src[i+j]
+	MOVQ (DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
-	SUBQ $82, R10
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 8(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 16(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 24(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	SUBQ $80, R10
 	JLT yield1
 resume1:
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	// indexed.go:47
-	SHLQ $1, R13
-	// indexed.go:48
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:45
-	SHLQ $2, R15
-	// indexed.go:49
-	MOVQ (DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVQ 8(DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVQ 16(DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R13
+	// indexed.go:51
+	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	MOVQ 24(DI)(R15*8), R14
+	JLS l6
+	// indexed.go:52
+	MOVQ (DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 8(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 16(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 24(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -50548,11 +48135,11 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
-	// indexed.go:55: dst[at] = src[i]
+	JLS l7
+	// indexed.go:59: dst[at] = src[i]
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
@@ -50560,7 +48147,7 @@ l3:
 	JGE l4
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
@@ -50568,7 +48155,7 @@ l3:
 	JGE l4
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
@@ -50583,24 +48170,19 @@ l5:
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l9
+	JMP l8
 l6:
-	MOVL $68, R10
-	MOVQ R14, R11
-	MOVQ R12, R13
-	JMP l9
-l7:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l9
-l8:
+	JMP l8
+l7:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l9:
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -50610,7 +48192,7 @@ l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l10:
+l9:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50644,11 +48226,10 @@ TEXT ·lanes_Scatter_int64_int32_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l10
+	JLE l9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50657,87 +48238,75 @@ TEXT ·lanes_Scatter_int64_int32_AVX512(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	// indexed.go:47: at := index[i+j]
-	SHLQ $1, R13
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHLQ $2, R15
-	// indexed.go:49: dst[at] = src[i+j]
-	MOVQ (DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVQ 8(DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVQ 16(DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	MOVQ 24(DI)(R15*8), R14
+	JLS l6
+	// indexed.go:52: dst[at] = src[i+j]
+	MOVQ (DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
-	SUBQ $82, R10
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 8(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 16(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 24(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	SUBQ $80, R10
 	JLT yield1
 resume1:
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	// indexed.go:47
-	SHLQ $1, R13
-	// indexed.go:48
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:45
-	SHLQ $2, R15
-	// indexed.go:49
-	MOVQ (DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVQ 8(DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	MOVQ 16(DI)(R15*8), CX
-	MOVQ CX, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R13
+	// indexed.go:51
+	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	MOVQ 24(DI)(R15*8), R14
+	JLS l6
+	// indexed.go:52
+	MOVQ (DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 8(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 16(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	MOVQ 24(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -50748,11 +48317,11 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
-	// indexed.go:55: dst[at] = src[i]
+	JLS l7
+	// indexed.go:59: dst[at] = src[i]
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
@@ -50760,7 +48329,7 @@ l3:
 	JGE l4
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
@@ -50768,7 +48337,7 @@ l3:
 	JGE l4
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
@@ -50783,24 +48352,19 @@ l5:
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l9
+	JMP l8
 l6:
-	MOVL $68, R10
-	MOVQ R14, R11
-	MOVQ R12, R13
-	JMP l9
-l7:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l9
-l8:
+	JMP l8
+l7:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l9:
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -50810,7 +48374,7 @@ l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l10:
+l9:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50844,9 +48408,8 @@ TEXT ·lanes_Scatter_int64_int64_AVX2(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
 	JLE l9
 	MOVQ p4+32(FP), SI
@@ -50857,87 +48420,83 @@ TEXT ·lanes_Scatter_int64_int64_AVX2(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47: at := index[i+j]
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMPQ R12, R14
+	// indexed.go:50: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49: dst[at] = src[i+j]
-	MOVQ (DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52: dst[at] = src[i+j]
+	MOVQ (DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 8(DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ 8(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 16(DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ 16(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 24(DI)(R13*8), R13
-	MOVQ R13, (R8)(R14*8)
-	SUBQ $66, R10
+	// indexed.go:52
+	MOVQ 24(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	SUBQ $64, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:50
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ (DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ (DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 8(DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ 8(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 16(DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ 16(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 24(DI)(R13*8), R13
-	MOVQ R13, (R8)(R14*8)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:52
+	MOVQ 24(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -50948,12 +48507,12 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
 	JLS l7
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
@@ -50987,7 +48546,7 @@ l5:
 	JMP l8
 l6:
 	MOVL $68, R10
-	MOVQ R14, R11
+	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l8
 l7:
@@ -51040,9 +48599,8 @@ TEXT ·lanes_Scatter_int64_int64_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
 	JLE l9
 	MOVQ p4+32(FP), SI
@@ -51053,87 +48611,83 @@ TEXT ·lanes_Scatter_int64_int64_AVX512(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47: at := index[i+j]
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMPQ R12, R14
+	// indexed.go:50: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49: dst[at] = src[i+j]
-	MOVQ (DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52: dst[at] = src[i+j]
+	MOVQ (DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 8(DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ 8(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 16(DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ 16(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 24(DI)(R13*8), R13
-	MOVQ R13, (R8)(R14*8)
-	SUBQ $66, R10
+	// indexed.go:52
+	MOVQ 24(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	SUBQ $64, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:50
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ (DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ (DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 8(DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ 8(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 16(DI)(R13*8), R15
-	MOVQ R15, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	MOVQ 16(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	MOVQ 24(DI)(R13*8), R13
-	MOVQ R13, (R8)(R14*8)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:52
+	MOVQ 24(DI)(R11*8), R14
+	MOVQ R14, (R8)(R13*8)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -51144,12 +48698,12 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
 	JLS l7
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
@@ -51183,7 +48737,7 @@ l5:
 	JMP l8
 l6:
 	MOVL $68, R10
-	MOVQ R14, R11
+	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l8
 l7:
@@ -51236,9 +48790,8 @@ TEXT ·lanes_Scatter_float32_int32_AVX2(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
 	JLE l9
 	MOVQ p4+32(FP), SI
@@ -51249,81 +48802,75 @@ TEXT ·lanes_Scatter_float32_int32_AVX2(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	// indexed.go:47: at := index[i+j]
-	SHLQ $1, R13
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49: dst[at] = src[i+j]
-	VMOVSS (DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52: dst[at] = src[i+j]
+	VMOVSS (DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 4(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS 4(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 8(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS 8(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 12(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	SUBQ $74, R10
+	// indexed.go:52
+	VMOVSS 12(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	// indexed.go:47
-	SHLQ $1, R13
-	// indexed.go:48
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:51
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS (DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS (DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 4(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS 4(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 8(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS 8(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 12(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:52
+	VMOVSS 12(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -51334,11 +48881,11 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
 	JLS l7
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
@@ -51372,7 +48919,7 @@ l5:
 	JMP l8
 l6:
 	MOVL $68, R10
-	MOVQ R14, R11
+	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l8
 l7:
@@ -51425,9 +48972,8 @@ TEXT ·lanes_Scatter_float32_int32_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
 	JLE l9
 	MOVQ p4+32(FP), SI
@@ -51438,81 +48984,75 @@ TEXT ·lanes_Scatter_float32_int32_AVX512(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	// indexed.go:47: at := index[i+j]
-	SHLQ $1, R13
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49: dst[at] = src[i+j]
-	VMOVSS (DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52: dst[at] = src[i+j]
+	VMOVSS (DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 4(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS 4(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 8(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS 8(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 12(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	SUBQ $74, R10
+	// indexed.go:52
+	VMOVSS 12(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	// indexed.go:47
-	SHLQ $1, R13
-	// indexed.go:48
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:51
+	MOVLQSX (SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS (DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS (DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 4(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS 4(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 8(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R14
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSS 8(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSS 12(DI)(R13*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:52
+	VMOVSS 12(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -51523,11 +49063,11 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
 	JLS l7
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
@@ -51561,7 +49101,7 @@ l5:
 	JMP l8
 l6:
 	MOVL $68, R10
-	MOVQ R14, R11
+	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l8
 l7:
@@ -51614,11 +49154,10 @@ TEXT ·lanes_Scatter_float32_int64_AVX2(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l10
+	JLE l9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -51627,91 +49166,83 @@ TEXT ·lanes_Scatter_float32_int64_AVX2(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47: at := index[i+j]
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:49: dst[at] = src[i+j]
-	SHLQ $1, R15
-	VMOVSS (DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSS 4(DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSS 8(DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R13
-	// indexed.go:48
+	// indexed.go:50: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	VMOVSS 12(DI)(R15*8), X0
+	JLS l6
+	// indexed.go:52: dst[at] = src[i+j]
+	VMOVSS (DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
-	SUBQ $74, R10
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 4(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 8(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 12(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:49
-	SHLQ $1, R15
-	VMOVSS (DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSS 4(DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSS 8(DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R13
-	// indexed.go:48
+	// indexed.go:50
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	VMOVSS 12(DI)(R15*8), X0
+	JLS l6
+	// indexed.go:52
+	VMOVSS (DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 4(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 8(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 12(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -51722,12 +49253,12 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l8
-	// indexed.go:55: dst[at] = src[i]
+	JLS l7
+	// indexed.go:59: dst[at] = src[i]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
@@ -51735,7 +49266,7 @@ l3:
 	JGE l4
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
@@ -51743,7 +49274,7 @@ l3:
 	JGE l4
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
@@ -51758,24 +49289,19 @@ l5:
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l9
+	JMP l8
 l6:
-	MOVL $68, R10
-	MOVQ R14, R11
-	MOVQ R12, R13
-	JMP l9
-l7:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l9
-l8:
+	JMP l8
+l7:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l9:
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -51785,7 +49311,7 @@ l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l10:
+l9:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -51819,11 +49345,10 @@ TEXT ·lanes_Scatter_float32_int64_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l10
+	JLE l9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -51832,91 +49357,83 @@ TEXT ·lanes_Scatter_float32_int64_AVX512(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47: at := index[i+j]
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:49: dst[at] = src[i+j]
-	SHLQ $1, R15
-	VMOVSS (DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSS 4(DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSS 8(DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R13
-	// indexed.go:48
+	// indexed.go:50: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	VMOVSS 12(DI)(R15*8), X0
+	JLS l6
+	// indexed.go:52: dst[at] = src[i+j]
+	VMOVSS (DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
-	SUBQ $74, R10
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 4(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 8(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 12(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	SUBQ $72, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:49
-	SHLQ $1, R15
-	VMOVSS (DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSS 4(DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSS 8(DI)(R15*8), X0
-	VMOVSS X0, (R8)(R14*4)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R13
-	// indexed.go:48
+	// indexed.go:50
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	VMOVSS 12(DI)(R15*8), X0
+	JLS l6
+	// indexed.go:52
+	VMOVSS (DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 4(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 8(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSS 12(DI)(R11*4), X0
+	VMOVSS X0, (R8)(R13*4)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -51927,12 +49444,12 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l8
-	// indexed.go:55: dst[at] = src[i]
+	JLS l7
+	// indexed.go:59: dst[at] = src[i]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
@@ -51940,7 +49457,7 @@ l3:
 	JGE l4
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
@@ -51948,7 +49465,7 @@ l3:
 	JGE l4
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
@@ -51963,24 +49480,19 @@ l5:
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l9
+	JMP l8
 l6:
-	MOVL $68, R10
-	MOVQ R14, R11
-	MOVQ R12, R13
-	JMP l9
-l7:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l9
-l8:
+	JMP l8
+l7:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l9:
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -51990,7 +49502,7 @@ l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l10:
+l9:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -52024,11 +49536,10 @@ TEXT ·lanes_Scatter_float64_int32_AVX2(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l10
+	JLE l9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -52037,87 +49548,75 @@ TEXT ·lanes_Scatter_float64_int32_AVX2(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	// indexed.go:47: at := index[i+j]
-	SHLQ $1, R13
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHLQ $2, R15
-	// indexed.go:49: dst[at] = src[i+j]
-	VMOVSD (DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSD 8(DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSD 16(DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	VMOVSD 24(DI)(R15*8), X0
+	JLS l6
+	// indexed.go:52: dst[at] = src[i+j]
+	VMOVSD (DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
-	SUBQ $82, R10
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 8(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 16(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 24(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	SUBQ $80, R10
 	JLT yield1
 resume1:
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	// indexed.go:47
-	SHLQ $1, R13
-	// indexed.go:48
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:45
-	SHLQ $2, R15
-	// indexed.go:49
-	VMOVSD (DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSD 8(DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSD 16(DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R13
+	// indexed.go:51
+	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	VMOVSD 24(DI)(R15*8), X0
+	JLS l6
+	// indexed.go:52
+	VMOVSD (DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 8(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 16(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 24(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -52128,11 +49627,11 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
-	// indexed.go:55: dst[at] = src[i]
+	JLS l7
+	// indexed.go:59: dst[at] = src[i]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
@@ -52140,7 +49639,7 @@ l3:
 	JGE l4
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
@@ -52148,7 +49647,7 @@ l3:
 	JGE l4
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
@@ -52163,24 +49662,19 @@ l5:
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l9
+	JMP l8
 l6:
-	MOVL $68, R10
-	MOVQ R14, R11
-	MOVQ R12, R13
-	JMP l9
-l7:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l9
-l8:
+	JMP l8
+l7:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l9:
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -52190,7 +49684,7 @@ l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l10:
+l9:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -52224,11 +49718,10 @@ TEXT ·lanes_Scatter_float64_int32_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l10
+	JLE l9
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -52237,87 +49730,75 @@ TEXT ·lanes_Scatter_float64_int32_AVX512(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	// indexed.go:47: at := index[i+j]
-	SHLQ $1, R13
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHLQ $2, R15
-	// indexed.go:49: dst[at] = src[i+j]
-	VMOVSD (DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSD 8(DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSD 16(DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	VMOVSD 24(DI)(R15*8), X0
+	JLS l6
+	// indexed.go:52: dst[at] = src[i+j]
+	VMOVSD (DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
-	SUBQ $82, R10
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 8(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 16(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 24(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	SUBQ $80, R10
 	JLT yield1
 resume1:
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	// indexed.go:47
-	SHLQ $1, R13
-	// indexed.go:48
-	MOVLQSX (SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	MOVQ R11, R15
-	// indexed.go:45
-	SHLQ $2, R15
-	// indexed.go:49
-	VMOVSD (DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 4(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSD 8(DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 8(SI)(R13*8), R14
-	CMPQ R12, R14
-	JLS l6
-	// indexed.go:49
-	VMOVSD 16(DI)(R15*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:48
-	MOVLQSX 12(SI)(R13*8), R13
+	// indexed.go:51
+	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l7
-	// indexed.go:49
-	VMOVSD 24(DI)(R15*8), X0
+	JLS l6
+	// indexed.go:52
+	VMOVSD (DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:51
+	MOVLQSX 4(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 8(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 8(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 16(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:51
+	MOVLQSX 12(SI)(R11*4), R13
+	CMPQ R12, R13
+	JLS l6
+	// indexed.go:52
+	VMOVSD 24(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -52328,11 +49809,11 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
-	// indexed.go:55: dst[at] = src[i]
+	JLS l7
+	// indexed.go:59: dst[at] = src[i]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
@@ -52340,7 +49821,7 @@ l3:
 	JGE l4
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
@@ -52348,7 +49829,7 @@ l3:
 	JGE l4
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l8
+	JLS l7
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
@@ -52363,24 +49844,19 @@ l5:
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l9
+	JMP l8
 l6:
-	MOVL $68, R10
-	MOVQ R14, R11
-	MOVQ R12, R13
-	JMP l9
-l7:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l9
-l8:
+	JMP l8
+l7:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l9:
+l8:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -52390,7 +49866,7 @@ l9:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l10:
+l9:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -52424,9 +49900,8 @@ TEXT ·lanes_Scatter_float64_int64_AVX2(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
 	JLE l9
 	MOVQ p4+32(FP), SI
@@ -52437,87 +49912,83 @@ TEXT ·lanes_Scatter_float64_int64_AVX2(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47: at := index[i+j]
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMPQ R12, R14
+	// indexed.go:50: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49: dst[at] = src[i+j]
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52: dst[at] = src[i+j]
+	VMOVSD (DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 8(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD 8(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 16(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD 16(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 24(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	SUBQ $66, R10
+	// indexed.go:52
+	VMOVSD 24(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	SUBQ $64, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:50
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD (DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 8(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD 8(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 16(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD 16(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 24(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:52
+	VMOVSD 24(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -52528,12 +49999,12 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
 	JLS l7
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
@@ -52567,7 +50038,7 @@ l5:
 	JMP l8
 l6:
 	MOVL $68, R10
-	MOVQ R14, R11
+	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l8
 l7:
@@ -52620,9 +50091,8 @@ TEXT ·lanes_Scatter_float64_int64_AVX512(SB), NOFRAME, $0-48
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
 	JNE l5
-	MOVQ BX, R9
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	SHRQ $2, R9
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	LEAQ -3(BX), R9
 	TESTQ R9, R9
 	JLE l9
 	MOVQ p4+32(FP), SI
@@ -52633,87 +50103,83 @@ TEXT ·lanes_Scatter_float64_int64_AVX512(SB), NOFRAME, $0-48
 	MOVL $200000, R10
 	PCALIGN $32
 l1:
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47: at := index[i+j]
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMPQ R12, R14
+	// indexed.go:50: at := index[i+j]
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49: dst[at] = src[i+j]
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52: dst[at] = src[i+j]
+	VMOVSD (DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 8(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD 8(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 16(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD 16(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 24(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	SUBQ $66, R10
+	// indexed.go:52
+	VMOVSD 24(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	SUBQ $64, R10
 	JLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $1, R11
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JGE l2
-	MOVQ R11, R13
-	SHLQ $2, R13
-	// indexed.go:47
-	MOVQ (SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:50
+	MOVQ (SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 8(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD (DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 8(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 8(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 16(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD 8(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 16(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 16(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:47
-	MOVQ 24(SI)(R13*8), R14
-	// indexed.go:48
-	CMPQ R12, R14
+	// indexed.go:52
+	VMOVSD 16(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:50
+	MOVQ 24(SI)(R11*8), R13
+	// indexed.go:51
+	CMPQ R12, R13
 	JLS l6
-	// indexed.go:49
-	VMOVSD 24(DI)(R13*8), X0
-	VMOVSD X0, (R8)(R14*8)
-	// indexed.go:45
-	ADDQ $1, R11
+	// indexed.go:52
+	VMOVSD 24(DI)(R11*8), X0
+	VMOVSD X0, (R8)(R13*8)
+	// indexed.go:48
+	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
 	MOVQ BX, R9
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
 	JLT l3
@@ -52724,12 +50190,12 @@ l2:
 	CMPQ R9, BX
 	JGE l4
 l3:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
 	JLS l7
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
@@ -52763,7 +50229,7 @@ l5:
 	JMP l8
 l6:
 	MOVL $68, R10
-	MOVQ R14, R11
+	MOVQ R13, R11
 	MOVQ R12, R13
 	JMP l8
 l7:
@@ -54694,1559 +52160,4504 @@ yield2:
 	MOVL $200000, SI
 	JMP resume2
 
-TEXT ·lanes_multiplyDirectly_AVX2(SB), $328-88
+TEXT ·lanes_multiplyDirectly_AVX2(SB), $816-88
 	NO_LOCAL_POINTERS
-	MOVQ p9+72(FP), BX
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	ADDQ $-1, BX
-	MOVQ p10+80(FP), SI
-	ADDQ $-1, SI
-	MOVQ SI, DI
-	IMULQ p9+72(FP), DI
-	MOVQ p9+72(FP), R8
-	NEGQ R8
-	MOVQ p9+72(FP), R9
-	CMOVQMI R9, R8
-	MOVQ SI, DX
-	MULXQ R8, R8, R10
-	TESTQ R10, R10
-	MOVL $0, R10
-	SETEQ R10
-	CMPQ R8, p7+56(FP)
-	MOVL $0, R8
-	SETLS R8
-	ANDL R8, R10
-	LEAQ (DI)(BX*1), R8
-	MOVQ p7+56(FP), R11
-	TESTQ R11, R11
-	JLS l1
-	CMPQ BX, R11
-	JCC l1
-	CMPQ DI, R11
-	JCC l1
-	TESTL R10, R10
-	JEQ l1
-	CMPQ R8, R11
-	JCC l1
-	TESTL R10, R10
-	JNE l2
-l1:
-	MOVQ p10+80(FP), BX
-	TESTQ BX, BX
-	JLE l2
-	TESTQ R9, R9
-	JLE l2
-	MOVQ p8+64(FP), DI
-	TESTQ DI, DI
-	JGT l26
-l2:
-	XORL BX, BX
-	// matmul.go:71: for j := range out {
-	CMPQ R9, BX
-	MOVQ BX, R8
-	CMOVQGT R9, R8
-	CMPQ R8, $8
-	MOVQ BX, R10
-	SETCC R10
-	MOVQ p0+0(FP), R11
-	SUBQ p6+48(FP), R11
-	MOVQ R9, DI
-	// matmul.go:76: out[j] = sum
-	SHLQ $2, DI
-	MOVQ DI, R12
-	NEGQ R12
-	CMOVQMI DI, R12
-	MOVL $1, R13
-	CMPQ R12, R13
-	MOVQ R13, R14
-	CMOVQHI R12, R14
-	CMPQ SI, BX
-	MOVQ BX, R12
-	CMOVQGT SI, R12
-	MOVQ R12, SI
-	SHLQ $2, SI
-	CMPQ SI, BX
-	MOVQ BX, R15
-	CMOVQGT SI, R15
-	MOVQ p3+24(FP), CX
-	SUBQ p0+0(FP), CX
-	ADDQ R15, CX
-	MOVQ R8, DX
-	SHLQ $2, DX
-	ADDQ DX, R15
-	CMPQ SI, BX
-	MOVQ BX, AX
-	CMOVQLT SI, AX
-	SUBQ AX, R15
-	ADDQ $3, R15
-	IMULQ R12, DI
-	CMPQ DI, BX
-	MOVQ BX, SI
-	CMOVQGT DI, SI
-	ADDQ SI, DX
-	MOVQ p6+48(FP), R12
-	SUBQ p0+0(FP), R12
-	ADDQ R12, DX
-	LEAQ (SI)(R8*8), R12
-	CMPQ DI, BX
-	MOVQ BX, AX
-	CMOVQLT DI, AX
-	SUBQ AX, R12
-	ADDQ $-1, R12
-	ADDQ $4, SI
-	MOVL $16, DI
-	CMPQ R8, DI
-	CMOVQCS R8, DI
-	SHLQ $2, DI
-	CMPQ DI, R14
-	MOVQ BX, DI
-	SETLE DI
-	CMPQ R8, $16
-	MOVQ BX, R13
-	SETCC R13
-	CMPQ R8, $96
-	MOVQ R13, 112(SP)
-	MOVQ BX, R13
-	SETCC R13
-	MOVQ R13, 120(SP)
-	MOVQ p0+0(FP), R13
-	MOVQ R13, 128(SP)
-	LEAQ -15(R8), R13
-	MOVQ R13, 136(SP)
-	LEAQ -7(R8), R13
-	MOVQ R13, 144(SP)
-	LEAQ -8(R8), R13
-	MOVQ R13, 152(SP)
-	MOVQ p8+64(FP), R13
 	// matmul.go:69: for i := range m {
-	TESTQ R13, R13
-	JLE l25
-	MOVQ AX, 96(SP)
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ SI, 80(SP)
-	MOVQ DI, 104(SP)
-	MOVQ R8, 24(SP)
-	MOVQ R10, 32(SP)
-	MOVQ R11, 40(SP)
-	MOVQ R12, 88(SP)
-	MOVQ R14, 48(SP)
-	MOVQ R15, 56(SP)
-	MOVQ p10+80(FP), SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVL $200000, R8
-l3:
-	MOVQ BX, R9
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	IMULQ SI, R9
-	CMPQ p4+32(FP), R9
-	JCS l30
-	MOVQ p5+40(FP), R10
-	SUBQ R9, R10
-	CMPQ R10, SI
-	JCS l31
-	MOVQ BX, R10
-	IMULQ p9+72(FP), R10
-	CMPQ p1+8(FP), R10
-	JCS l32
-	MOVQ p2+16(FP), R11
-	SUBQ R10, R11
-	CMPQ R11, p9+72(FP)
-	JCS l33
-	SHLQ $2, R10
-	SHLQ $2, R9
-	MOVQ 32(SP), DI
-	TESTL DI, DI
-	JEQ l19
-	MOVQ 40(SP), R11
-	ADDQ R10, R11
-	MOVQ R11, R12
-	NEGQ R12
-	CMOVQMI R11, R12
-	MOVQ R12, AX
-	XORL DX, DX
-	DIVQ 48(SP)
-	MOVQ 64(SP), R12
-	ADDQ R9, R12
-	SUBQ R10, R12
-	ADDQ $3, R12
-	MOVQ 72(SP), R13
-	SUBQ R10, R13
-	ADDQ $-1, R13
-	CMPQ 88(SP), R13
-	MOVL $0, R14
-	SETLS R14
-	MOVQ R14, 184(SP)
-	LEAQ 4(R10), R15
-	ADDQ 40(SP), R15
-	CMPQ 80(SP), R15
-	CMOVQGT 80(SP), R15
-	CMPQ 96(SP), R11
-	CMOVQLT 96(SP), R11
-	SUBQ R11, R15
-	CMPQ R12, 56(SP)
-	JCS l34
-	CMPQ 88(SP), R13
-	JLS l4
-	CMPQ R15, $4
-	JLE l4
-	MOVQ 104(SP), R11
-	TESTL R11, R11
-	JEQ l34
-	TESTQ DX, DX
-	JNE l34
-l4:
-	MOVQ 112(SP), R11
-	TESTL R11, R11
-	JEQ l10
-	MOVQ 120(SP), R12
-	ANDL R14, R12
-	MOVQ 128(SP), R13
-	ADDQ R10, R13
-	ANDQ $31, R13
-	SHRQ $2, R13
-	TESTL R12, R12
-	MOVL $0, R12
-	CMOVQNE R13, R12
-	TESTQ R12, R12
-	MOVL $1, R13
-	CMOVQEQ 136(SP), R13
-	MOVQ p3+24(FP), R15
-	// matmul.go:73: for p, x := range row {
-	ADDQ R9, R15
-	MOVQ p0+0(FP), CX
-	ADDQ R10, CX
-	MOVQ BX, 160(SP)
-	MOVQ R10, 176(SP)
+	CMPQ p10+80(FP), $6
+	MOVL $0, BX
+	SETGE BL
+	CMPQ p9+72(FP), $134217728
+	MOVL $0, SI
+	SETCS SI
+	MOVQ p10+80(FP), DI
+	ADDQ $134217728, DI
+	CMPQ DI, $268435456
+	MOVL $0, DI
+	SETCS DI
+	ANDL DI, SI
+	MOVQ p9+72(FP), DI
+	ADDQ $-1, DI
+	MOVQ p10+80(FP), R8
+	ADDQ $-1, R8
+	MOVQ DI, R9
+	ORQ R8, R9
 	MOVQ p9+72(FP), R10
-	MOVQ p6+48(FP), R11
-	MOVQ 136(SP), R14
-	XORL DI, DI
-	JMP l6
-l5:
-	SUBQ R12, DI
-	JMP l42
-l6:
-l7:
-	MOVQ DI, DX
-	SHLQ $2, DX
-	ADDQ R11, DX
-	TESTQ SI, SI
-	JLE l41
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y2
-	XORL AX, AX
-	PCALIGN $32
-l8:
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	VPBROADCASTD (R15)(AX*4), Y4
-	MOVQ AX, BX
-	IMULQ R10, BX
-	VFMADD231PS (DX)(BX*4), Y4, Y3
-	VFMADD231PS 32(DX)(BX*4), Y4, Y2
-	SUBQ $16, R8
-	JLT yield1
-resume1:
-	// matmul.go:73: for p, x := range row {
-	ADDQ $1, AX
-	CMPQ AX, SI
-	JLT l8
-l9:
-	// matmul.go:76: out[j] = sum
-	VMOVUPS Y3, (CX)(DI*4)
-	VMOVUPS Y2, 32(CX)(DI*4)
-	SUBQ $5, R8
-	JLT yield2
-resume2:
-	// matmul.go:71: for j := range out {
-	ADDQ $16, DI
-	CMPQ DI, R13
-	JLT l7
-	CMPQ R13, R14
-	JNE l5
-	JMP l11
-l10:
-	MOVQ BX, 160(SP)
-	MOVQ R10, 176(SP)
-	XORL DI, DI
-l11:
-	CMPQ DI, 24(SP)
-	JGE l18
-	MOVQ p3+24(FP), R10
-	ADDQ R9, R10
-	MOVQ p0+0(FP), R11
-	ADDQ 176(SP), R11
-	MOVQ R9, 168(SP)
-	MOVQ 152(SP), CX
-	MOVQ p9+72(FP), R9
-	MOVQ 144(SP), R12
-	MOVQ 184(SP), R13
-	MOVQ p6+48(FP), R14
-	MOVQ 24(SP), R15
-l12:
-	CMPQ DI, R12
-	JGE l16
-l13:
-	MOVQ DI, DX
-	SHLQ $2, DX
-	ADDQ R14, DX
-	TESTQ SI, SI
-	JLE l43
-	VMOVAPS Y0, Y2
-	XORL AX, AX
-	PCALIGN $32
-l14:
-	VPBROADCASTD (R10)(AX*4), Y3
-	MOVQ AX, BX
-	IMULQ R9, BX
-	VFMADD231PS (DX)(BX*4), Y3, Y2
-	SUBQ $13, R8
-	JLT yield3
-resume3:
-	ADDQ $1, AX
-	CMPQ AX, SI
-	JLT l14
-l15:
-	VMOVUPS Y2, (R11)(DI*4)
-	ADDQ $8, DI
-	CMPQ DI, R12
-	JLT l13
-l16:
-	CMPQ DI, R15
-	JGE l17
-	TESTL R13, R13
-	JNE l44
-l17:
-	MOVQ 160(SP), BX
-	MOVQ 168(SP), R9
-	MOVQ 176(SP), R10
-	JMP l20
-l18:
-	MOVQ 160(SP), BX
-	MOVQ 176(SP), R10
-	JMP l20
-l19:
-	XORL DI, DI
-l20:
-	ADDQ p3+24(FP), R9
-	ADDQ p0+0(FP), R10
-	CMPQ DI, p9+72(FP)
-	JGE l46
+	IMULQ p10+80(FP), R10
+	MOVQ p7+56(FP), R11
+	SUBQ R10, R11
+	ORQ R11, R9
+	TESTQ R9, R9
+	MOVL $0, R9
+	SETGE R9
 	MOVQ p9+72(FP), R11
-	MOVQ p6+48(FP), R14
-l21:
-	MOVQ DI, R12
-	SHLQ $2, R12
-	ADDQ R14, R12
-	TESTQ SI, SI
-	JLE l45
-	VMOVAPS X1, X2
-	XORL R13, R13
-	PCALIGN $32
-l22:
-	SUBQ $36, R8
-	JLT yield4
-resume4:
-	VMOVSS (R9)(R13*4), X3
-	MOVQ R13, R15
-	IMULQ R11, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R13
-	CMPQ R13, SI
-	JGE l23
-	VMOVSS (R9)(R13*4), X3
-	MOVQ R13, R15
-	IMULQ R11, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R13
-	CMPQ R13, SI
-	JGE l23
-	VMOVSS (R9)(R13*4), X3
-	MOVQ R13, R15
-	IMULQ R11, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R13
-	CMPQ R13, SI
-	JGE l23
-	VMOVSS (R9)(R13*4), X3
-	MOVQ R13, R15
-	IMULQ R11, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R13
-	CMPQ R13, SI
-	JLT l22
-l23:
-	VMOVSS X2, (R10)(DI*4)
-	SUBQ $5, R8
-	JLT yield5
-resume5:
-	ADDQ $1, DI
-	CMPQ DI, R11
-	JLT l21
-l24:
-	SUBQ $111, R8
-	JLT yield6
-resume6:
-	// matmul.go:69: for i := range m {
-	ADDQ $1, BX
-	CMPQ BX, p8+64(FP)
-	JLT l3
-l25:
-	VZEROUPPER
-	RET
-l26:
-	MOVQ p6+48(FP), R8
-	MOVQ p3+24(FP), R10
-	VXORPS X0, X0, X0
-	XORL DI, DI
-	MOVL $200000, SI
-l27:
-	MOVQ DI, R12
-	IMULQ BX, R12
-	CMPQ p4+32(FP), R12
-	JCS l36
-	MOVQ p5+40(FP), R13
-	SUBQ R12, R13
-	CMPQ R13, BX
-	JCS l37
-	MOVQ DI, R14
-	IMULQ R9, R14
-	CMPQ p1+8(FP), R14
-	JCS l38
-	MOVQ p2+16(FP), R13
-	SUBQ R14, R13
-	CMPQ R13, R9
-	JCS l39
-	LEAQ (R10)(R12*4), R12
-	MOVQ p0+0(FP), R13
-	LEAQ (R13)(R14*4), R14
-	XORL R15, R15
-l28:
-	MOVQ R15, R13
+	// matmul.go:76: out[j] = sum
+	SHLQ $2, R11
+	MOVQ p0+0(FP), R12
+	SUBQ p3+24(FP), R12
+	MOVQ p10+80(FP), R13
+	// matmul.go:73: for p, x := range row {
 	SHLQ $2, R13
-	ADDQ R8, R13
-	VMOVAPS X0, X1
-	XORL CX, CX
-l29:
-	MOVQ CX, DX
-	IMULQ R9, DX
-	LEAQ (DX)(R15*1), AX
-	CMPQ R11, AX
-	JLS l40
-	SUBQ $11, SI
-	JLT yield7
-resume7:
-	VMOVSS (R12)(CX*4), X2
-	VFMADD231SS (R13)(DX*4), X2, X1
-	ADDQ $1, CX
-	CMPQ CX, BX
-	JLT l29
-	VMOVSS X1, (R14)(R15*4)
-	SUBQ $5, SI
-	JLT yield8
-resume8:
-	ADDQ $1, R15
-	CMPQ R15, R9
-	JLT l28
-	SUBQ $20, SI
-	JLT yield9
-resume9:
-	ADDQ $1, DI
-	CMPQ DI, p8+64(FP)
-	JLT l27
-	MOVL $77, SI
-	XORL DI, DI
-	XORL R13, R13
-	MOVQ SI, BX
-	JMP l35
-l30:
-	MOVL $75, BX
-	MOVQ R9, DI
-	MOVQ p4+32(FP), R8
-	MOVQ R8, R13
-	JMP l35
-l31:
-	MOVL $76, BX
-	MOVQ SI, DI
-	MOVQ R10, R13
-	JMP l35
-l32:
-	MOVL $75, BX
-	MOVQ R10, DI
-	MOVQ p1+8(FP), R8
-	MOVQ R8, R13
-	JMP l35
-l33:
-	MOVL $76, BX
-	MOVQ p9+72(FP), R9
-	MOVQ R9, DI
-	MOVQ R11, R13
-	JMP l35
-l34:
-	XORL DI, DI
-	JMP l20
-l35:
-	MOVQ BX, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R13, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-l36:
-	MOVL $75, SI
-	MOVQ R12, DI
-	MOVQ p4+32(FP), R12
-	MOVQ R12, R13
-	MOVQ SI, BX
-	JMP l35
-l37:
-	MOVL $76, SI
-	MOVQ BX, DI
-	MOVQ SI, BX
-	JMP l35
-l38:
-	MOVL $75, SI
-	MOVQ R14, DI
-	MOVQ p1+8(FP), R12
-	MOVQ R12, R13
-	MOVQ SI, BX
-	JMP l35
-l39:
-	MOVL $76, SI
-	MOVQ R9, DI
-	MOVQ SI, BX
-	JMP l35
-l40:
-	MOVL $77, SI
-	MOVQ AX, DI
-	MOVQ R11, R13
-	MOVQ SI, BX
-	JMP l35
-l41:
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y2
-	JMP l9
-l42:
-	MOVQ R14, R13
-	JMP l6
-l43:
-	VMOVAPS Y0, Y2
-	JMP l15
-l44:
-	MOVQ CX, DI
-	JMP l12
-l45:
-	VMOVAPS X1, X2
-	JMP l23
-l46:
-	MOVQ p9+72(FP), R11
-	MOVQ p6+48(FP), R14
-	JMP l24
-yield1:
-	MOVQ AX, 192(SP)
-	MOVQ DI, 200(SP)
-	MOVQ R9, 208(SP)
-	MOVQ R12, 216(SP)
-	MOVQ R13, 224(SP)
-	MOVQ R14, 232(SP)
-	VMOVUPS Y2, 240(SP)
-	VMOVUPS Y3, 272(SP)
-	SUBQ p3+24(FP), R15
-	MOVQ R15, 304(SP)
-	SUBQ p0+0(FP), CX
-	MOVQ CX, 312(SP)
-	SUBQ p6+48(FP), DX
-	MOVQ DX, 320(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 192(SP), AX
-	MOVQ p10+80(FP), SI
-	MOVQ 200(SP), DI
-	MOVQ 208(SP), R9
-	MOVQ p9+72(FP), R10
-	MOVQ p6+48(FP), R11
-	MOVQ 216(SP), R12
-	MOVQ 224(SP), R13
-	MOVQ 232(SP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 240(SP), Y2
-	VMOVUPS 272(SP), Y3
-	MOVQ 304(SP), R15
-	ADDQ p3+24(FP), R15
-	MOVQ 312(SP), CX
-	ADDQ p0+0(FP), CX
-	MOVQ 320(SP), DX
-	ADDQ p6+48(FP), DX
-	MOVL $200000, R8
-	JMP resume1
-yield2:
-	MOVQ DI, 192(SP)
-	MOVQ R9, 200(SP)
-	MOVQ R12, 208(SP)
-	MOVQ R13, 216(SP)
-	MOVQ R14, 224(SP)
-	SUBQ p3+24(FP), R15
-	MOVQ R15, 232(SP)
-	SUBQ p0+0(FP), CX
-	MOVQ CX, 240(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p10+80(FP), SI
-	MOVQ 192(SP), DI
-	MOVQ 200(SP), R9
-	MOVQ p9+72(FP), R10
-	MOVQ p6+48(FP), R11
-	MOVQ 208(SP), R12
-	MOVQ 216(SP), R13
-	MOVQ 224(SP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 232(SP), R15
-	ADDQ p3+24(FP), R15
-	MOVQ 240(SP), CX
-	ADDQ p0+0(FP), CX
-	MOVL $200000, R8
-	JMP resume2
-yield3:
-	MOVQ AX, 192(SP)
-	MOVQ CX, 200(SP)
-	MOVQ DI, 208(SP)
-	MOVQ R12, 216(SP)
-	MOVQ R13, 224(SP)
-	MOVQ R15, 232(SP)
-	VMOVUPS Y2, 240(SP)
-	SUBQ p3+24(FP), R10
-	MOVQ R10, 272(SP)
-	SUBQ p0+0(FP), R11
-	MOVQ R11, 280(SP)
-	SUBQ p6+48(FP), DX
-	MOVQ DX, 288(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 192(SP), AX
-	MOVQ 200(SP), CX
-	MOVQ p10+80(FP), SI
-	MOVQ 208(SP), DI
-	MOVQ p9+72(FP), R9
-	MOVQ 216(SP), R12
-	MOVQ 224(SP), R13
-	MOVQ p6+48(FP), R14
-	MOVQ 232(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 240(SP), Y2
-	MOVQ 272(SP), R10
-	ADDQ p3+24(FP), R10
-	MOVQ 280(SP), R11
-	ADDQ p0+0(FP), R11
-	MOVQ 288(SP), DX
-	ADDQ p6+48(FP), DX
-	MOVL $200000, R8
-	JMP resume3
-yield4:
-	MOVQ BX, 192(SP)
-	MOVQ DI, 200(SP)
-	MOVQ R13, 208(SP)
-	VMOVUPS X2, 216(SP)
-	MOVQ R9, 168(SP)
-	MOVQ R10, 176(SP)
-	SUBQ p6+48(FP), R12
-	MOVQ R12, 232(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 168(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 176(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 168(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 176(SP)
-	MOVQ 192(SP), BX
-	MOVQ p10+80(FP), SI
-	MOVQ 200(SP), DI
-	MOVQ p9+72(FP), R11
-	MOVQ 208(SP), R13
-	MOVQ p6+48(FP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 216(SP), X2
-	MOVQ 168(SP), R9
-	MOVQ 176(SP), R10
-	MOVQ 232(SP), R12
-	ADDQ p6+48(FP), R12
-	MOVL $200000, R8
-	JMP resume4
-yield5:
-	MOVQ BX, 192(SP)
-	MOVQ DI, 200(SP)
-	MOVQ R9, 168(SP)
-	MOVQ R10, 176(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 168(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 176(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 168(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 176(SP)
-	MOVQ 192(SP), BX
-	MOVQ p10+80(FP), SI
-	MOVQ 200(SP), DI
-	MOVQ p9+72(FP), R11
-	MOVQ p6+48(FP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 168(SP), R9
-	MOVQ 176(SP), R10
-	MOVL $200000, R8
-	JMP resume5
-yield6:
-	MOVQ BX, 192(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 192(SP), BX
-	MOVQ p10+80(FP), SI
-	MOVQ p9+72(FP), R11
-	MOVQ p6+48(FP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVL $200000, R8
-	JMP resume6
-yield7:
-	MOVQ CX, 192(SP)
-	MOVQ DX, 200(SP)
-	MOVQ DI, 208(SP)
-	MOVQ R15, 216(SP)
-	VMOVUPS X1, 224(SP)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 240(SP)
-	SUBQ p0+0(FP), R14
-	MOVQ R14, 248(SP)
-	SUBQ p6+48(FP), R13
-	MOVQ R13, 256(SP)
-	CALL ·lanesYield(SB)
-	MOVQ 192(SP), CX
-	MOVQ 200(SP), DX
-	MOVQ p10+80(FP), BX
-	MOVQ 208(SP), DI
-	MOVQ p6+48(FP), R8
-	MOVQ p9+72(FP), R9
-	MOVQ p3+24(FP), R10
-	MOVQ p7+56(FP), R11
-	MOVQ 216(SP), R15
-	VXORPS X0, X0, X0
-	VMOVUPS 224(SP), X1
-	MOVQ 240(SP), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 248(SP), R14
-	ADDQ p0+0(FP), R14
-	MOVQ 256(SP), R13
-	ADDQ p6+48(FP), R13
-	MOVL $200000, SI
-	JMP resume7
-yield8:
-	MOVQ DI, 192(SP)
-	MOVQ R15, 200(SP)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 208(SP)
-	SUBQ p0+0(FP), R14
-	MOVQ R14, 216(SP)
-	CALL ·lanesYield(SB)
-	MOVQ p10+80(FP), BX
-	MOVQ 192(SP), DI
-	MOVQ p6+48(FP), R8
-	MOVQ p9+72(FP), R9
-	MOVQ p3+24(FP), R10
-	MOVQ p7+56(FP), R11
-	MOVQ 200(SP), R15
-	VXORPS X0, X0, X0
-	MOVQ 208(SP), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 216(SP), R14
-	ADDQ p0+0(FP), R14
-	MOVL $200000, SI
-	JMP resume8
-yield9:
-	MOVQ DI, 192(SP)
-	CALL ·lanesYield(SB)
-	MOVQ p10+80(FP), BX
-	MOVQ 192(SP), DI
-	MOVQ p6+48(FP), R8
-	MOVQ p9+72(FP), R9
-	MOVQ p3+24(FP), R10
-	MOVQ p7+56(FP), R11
-	VXORPS X0, X0, X0
-	MOVL $200000, SI
-	JMP resume9
-
-TEXT ·lanes_multiplyDirectly_AVX512(SB), $360-88
-	NO_LOCAL_POINTERS
-	MOVQ p9+72(FP), BX
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	ADDQ $-1, BX
-	MOVQ p10+80(FP), SI
-	ADDQ $-1, SI
-	MOVQ SI, DI
-	IMULQ p9+72(FP), DI
-	MOVQ p9+72(FP), R8
-	NEGQ R8
-	MOVQ p9+72(FP), R9
-	CMOVQMI R9, R8
-	MOVQ SI, DX
-	MULXQ R8, R8, R10
-	TESTQ R10, R10
-	MOVL $0, R10
-	SETEQ R10
-	CMPQ R8, p7+56(FP)
-	MOVL $0, R8
-	SETLS R8
-	ANDL R8, R10
-	LEAQ (DI)(BX*1), R8
-	MOVQ p7+56(FP), R11
-	TESTQ R11, R11
-	JLS l1
-	CMPQ BX, R11
-	JCC l1
-	CMPQ DI, R11
-	JCC l1
-	TESTL R10, R10
-	JEQ l1
-	CMPQ R8, R11
-	JCC l1
-	TESTL R10, R10
-	JNE l2
-l1:
-	MOVQ p10+80(FP), BX
-	TESTQ BX, BX
-	JLE l2
-	TESTQ R9, R9
-	JLE l2
-	MOVQ p8+64(FP), DI
-	TESTQ DI, DI
-	JGT l23
-l2:
-	XORL BX, BX
-	// matmul.go:71: for j := range out {
-	CMPQ R9, BX
-	MOVQ BX, R8
-	CMOVQGT R9, R8
-	CMPQ R8, $2
-	MOVQ BX, R10
-	SETCC R10
-	MOVQ p0+0(FP), R11
-	SUBQ p6+48(FP), R11
-	MOVQ R9, DI
-	// matmul.go:76: out[j] = sum
-	SHLQ $2, DI
-	MOVQ DI, R12
-	NEGQ R12
-	CMOVQMI DI, R12
-	MOVL $1, R13
-	CMPQ R12, R13
-	MOVQ R13, R14
-	CMOVQHI R12, R14
-	CMPQ SI, BX
-	MOVQ BX, R12
-	CMOVQGT SI, R12
-	MOVQ R12, SI
-	SHLQ $2, SI
-	CMPQ SI, BX
-	MOVQ BX, R15
-	CMOVQGT SI, R15
-	MOVQ p3+24(FP), CX
-	SUBQ p0+0(FP), CX
-	ADDQ R15, CX
-	MOVQ R8, DX
-	SHLQ $2, DX
-	ADDQ DX, R15
-	CMPQ SI, BX
-	MOVQ BX, AX
-	CMOVQLT SI, AX
-	SUBQ AX, R15
-	ADDQ $3, R15
-	IMULQ R12, DI
-	CMPQ DI, BX
-	MOVQ BX, SI
-	CMOVQGT DI, SI
-	ADDQ SI, DX
-	MOVQ p6+48(FP), R12
-	SUBQ p0+0(FP), R12
-	ADDQ R12, DX
-	LEAQ (SI)(R8*8), R12
-	CMPQ DI, BX
-	MOVQ BX, AX
-	CMOVQLT DI, AX
-	SUBQ AX, R12
-	ADDQ $-1, R12
-	ADDQ $4, SI
-	MOVL $32, DI
-	CMPQ R8, DI
-	CMOVQCS R8, DI
-	SHLQ $2, DI
-	CMPQ DI, R14
-	MOVQ BX, DI
-	SETLE DI
-	CMPQ R8, $32
-	MOVQ BX, R13
-	SETCC R13
-	CMPQ R8, $192
-	MOVQ R13, 112(SP)
-	MOVQ BX, R13
-	SETCC R13
-	MOVQ R13, 120(SP)
-	MOVQ p0+0(FP), R13
-	MOVQ R8, 24(SP)
-	LEAQ -31(R8), R8
-	MOVQ R8, 136(SP)
-	MOVQ p8+64(FP), R8
-	// matmul.go:69: for i := range m {
-	TESTQ R8, R8
-	JLE l22
+	LEAQ -1(R11)(R13*1), R14
+	MOVQ p0+0(FP), R15
+	SUBQ p6+48(FP), R15
+	LEAQ -1(R11)(R10*4), R10
+	MOVQ R11, CX
+	SUBQ R13, CX
+	MOVQ p10+80(FP), DX
+	SHLQ $3, DX
+	MOVQ R11, AX
+	SUBQ DX, AX
 	MOVQ AX, 96(SP)
-	MOVQ CX, 64(SP)
-	MOVQ DX, 72(SP)
-	MOVQ SI, 80(SP)
-	MOVQ DI, 104(SP)
-	MOVQ R10, 32(SP)
-	MOVQ R11, 40(SP)
-	MOVQ R12, 88(SP)
-	MOVQ R13, 128(SP)
-	MOVQ R14, 48(SP)
-	MOVQ R15, 56(SP)
-	MOVQ p10+80(FP), SI
+	MOVQ p10+80(FP), AX
+	MOVQ CX, 88(SP)
+	IMUL3Q $12, AX, CX
+	MOVQ R10, 80(SP)
+	MOVQ R11, R10
+	SUBQ CX, R10
+	MOVQ R10, 104(SP)
+	MOVQ p9+72(FP), R10
+	SHLQ $3, R10
+	MOVQ R15, 72(SP)
+	LEAQ -1(R10), R15
+	MOVQ R14, 64(SP)
+	MOVQ p9+72(FP), R14
+	MOVQ R12, 56(SP)
+	IMUL3Q $-4, R14, R12
+	ADDQ $-1, R12
+	CMPQ R15, R12
+	MOVL $0, R12
+	SETLS R12
+	MOVQ R12, 120(SP)
+	IMUL3Q $-8, R14, R12
+	ADDQ $-1, R12
+	CMPQ R15, R12
+	MOVL $0, R12
+	SETLS R12
+	MOVQ R10, R15
+	SUBQ R13, R15
+	MOVQ R15, 136(SP)
+	MOVQ R10, R15
+	SUBQ DX, R15
+	MOVQ R15, 144(SP)
+	MOVQ R10, R15
+	SUBQ CX, R15
+	MOVQ R15, 152(SP)
+	IMUL3Q $12, R14, R15
+	MOVQ R10, 112(SP)
+	MOVQ R15, R10
+	SUBQ R13, R10
+	MOVQ R10, 168(SP)
+	MOVQ R15, R10
+	SUBQ DX, R10
+	MOVQ R10, 176(SP)
+	MOVQ R15, R10
+	SUBQ CX, R10
+	MOVQ R10, 184(SP)
+	MOVQ R14, R10
+	SHLQ $4, R10
+	MOVQ R15, 160(SP)
+	MOVQ R10, R15
+	SUBQ R13, R15
+	MOVQ R10, R13
+	SUBQ DX, R13
+	MOVQ R10, DX
+	SUBQ CX, DX
+	XORL CX, CX
+	// matmul.go:71: for j := range out {
+	CMPQ R14, CX
+	MOVQ DX, 216(SP)
+	MOVQ CX, DX
+	CMOVQGT R14, DX
+	CMPQ DX, $8
+	MOVQ R13, 208(SP)
+	MOVQ CX, R13
+	SETCC R13
+	CMPQ DX, $16
+	MOVQ R13, 232(SP)
+	MOVQ CX, R13
+	SETCC R13
+	MOVQ R13, 240(SP)
+	MOVQ p0+0(FP), R13
+	MOVQ R15, 200(SP)
+	MOVQ R13, R15
+	CMPQ DX, $96
+	MOVQ R15, 248(SP)
+	MOVQ CX, R15
+	SETCC R15
+	MOVQ R15, 256(SP)
+	LEAQ -15(DX), R15
+	MOVQ R15, 264(SP)
+	LEAQ -7(DX), R15
+	MOVQ R15, 272(SP)
+	LEAQ -8(DX), R15
+	MOVQ R15, 280(SP)
+	MOVQ p7+56(FP), R15
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	TESTQ R15, R15
+	MOVQ R10, 192(SP)
+	MOVQ CX, R10
+	SETHI R10
+	CMPQ DI, R15
+	MOVQ R12, 128(SP)
+	MOVQ CX, R12
+	SETCS R12
+	ANDL R12, R10
+	MOVQ R8, R12
+	IMULQ R14, R12
+	CMPQ R12, R15
+	MOVQ R9, 40(SP)
+	MOVQ CX, R9
+	SETCS R9
+	MOVQ SI, 32(SP)
+	MOVQ R14, SI
+	NEGQ SI
+	CMOVQMI R14, SI
+	MOVQ DX, 224(SP)
+	MOVQ R8, DX
+	MULXQ SI, SI, DX
+	TESTQ DX, DX
+	MOVQ CX, DX
+	SETEQ DL
+	CMPQ SI, R15
+	MOVQ CX, SI
+	SETLS SI
+	ANDL SI, DX
+	ANDL DX, R9
+	ANDL R9, R10
+	ADDQ DI, R12
+	CMPQ R12, R15
+	MOVQ CX, SI
+	SETCS SI
+	ANDL DX, SI
+	ANDL SI, R10
+	TESTQ AX, AX
+	MOVQ CX, SI
+	SETLE SI
+	ORL SI, R10
+	TESTQ R14, R14
+	MOVQ CX, SI
+	SETLE SI
+	ORL SI, R10
+	MOVQ R11, SI
+	NEGQ SI
+	CMOVQMI R11, SI
+	MOVL $1, DI
+	CMPQ SI, DI
+	MOVQ DI, R9
+	CMOVQHI SI, R9
+	CMPQ R8, CX
+	MOVQ CX, SI
+	CMOVQGT R8, SI
+	MOVQ SI, R8
+	SHLQ $2, R8
+	CMPQ R8, CX
+	MOVQ CX, R12
+	CMOVQGT R8, R12
+	MOVQ p3+24(FP), DX
+	SUBQ R13, DX
+	ADDQ R12, DX
+	MOVQ 224(SP), R15
+	SHLQ $2, R15
+	ADDQ R15, R12
+	CMPQ R8, CX
+	MOVQ DX, 312(SP)
+	MOVQ CX, DX
+	CMOVQLT R8, DX
+	SUBQ DX, R12
+	ADDQ $3, R12
+	IMULQ R11, SI
+	CMPQ SI, CX
+	MOVQ CX, R8
+	CMOVQGT SI, R8
+	ADDQ R8, R15
+	MOVQ p6+48(FP), DX
+	SUBQ R13, DX
+	ADDQ DX, R15
+	MOVQ 224(SP), DX
+	MOVQ R12, 304(SP)
+	LEAQ (R8)(DX*8), R12
+	CMPQ SI, CX
+	MOVQ R15, 320(SP)
+	MOVQ CX, R15
+	CMOVQLT SI, R15
+	SUBQ R15, R12
+	ADDQ $-1, R12
+	ADDQ $4, R8
+	MOVL $16, SI
+	CMPQ DX, SI
+	CMOVQCS DX, SI
+	SHLQ $2, SI
+	CMPQ SI, R9
+	MOVQ CX, SI
+	SETLE SI
+	MOVQ BX, 24(SP)
+	MOVQ SI, 352(SP)
+	MOVQ R8, 328(SP)
+	MOVQ R9, 296(SP)
+	MOVQ R10, 288(SP)
+	MOVQ R11, 48(SP)
+	MOVQ R12, 336(SP)
+	MOVQ R15, 344(SP)
+	MOVQ CX, 368(SP)
+	MOVL $200000, BX
+	MOVQ BX, 360(SP)
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVL $200000, R8
-l3:
-	MOVQ BX, R10
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	IMULQ SI, R10
-	CMPQ p4+32(FP), R10
-	JCS l27
+	JMP l68
+l1:
+	MOVQ p8+64(FP), SI
+	SUBQ BX, SI
+	MOVL $4, DI
+	CMPQ SI, DI
+	MOVQ DI, R8
+	CMOVQCS SI, R8
+	CMPQ R8, $4
+	JNE l24
+	MOVQ 24(SP), SI
+	TESTL SI, SI
+	JEQ l3
+	MOVQ BX, R9
+	IMULQ p10+80(FP), R9
+	CMPQ R9, p4+32(FP)
+	MOVL $0, R10
+	SETLS R10
 	MOVQ p5+40(FP), R11
-	SUBQ R10, R11
-	CMPQ R11, SI
-	JCS l28
+	SUBQ R9, R11
+	CMPQ p10+80(FP), R11
+	MOVL $0, R11
+	SETLS R11
+	ANDL R11, R10
 	MOVQ BX, R11
-	IMULQ R9, R11
-	CMPQ p1+8(FP), R11
-	JCS l29
+	IMULQ p9+72(FP), R11
+	CMPQ R11, p1+8(FP)
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
 	MOVQ p2+16(FP), R12
 	SUBQ R11, R12
-	CMPQ R12, R9
-	JCS l30
-	SHLQ $2, R11
-	SHLQ $2, R10
-	MOVQ 32(SP), DI
-	TESTL DI, DI
-	JEQ l16
-	MOVQ 40(SP), R12
-	ADDQ R11, R12
+	CMPQ p9+72(FP), R12
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	LEAQ 1(BX), R12
 	MOVQ R12, R13
-	NEGQ R13
-	CMOVQMI R12, R13
-	MOVQ R13, AX
-	XORL DX, DX
-	DIVQ 48(SP)
-	MOVQ 64(SP), R13
-	ADDQ R10, R13
-	SUBQ R11, R13
-	ADDQ $3, R13
-	MOVQ 72(SP), R14
-	SUBQ R11, R14
-	ADDQ $-1, R14
-	CMPQ 88(SP), R14
-	MOVL $0, R15
-	SETLS R15
-	LEAQ 4(R11), CX
-	ADDQ 40(SP), CX
-	CMPQ 80(SP), CX
-	CMOVQGT 80(SP), CX
-	CMPQ 96(SP), R12
-	CMOVQLT 96(SP), R12
-	SUBQ R12, CX
-	CMPQ R13, 56(SP)
-	JCS l31
-	CMPQ 88(SP), R14
-	JLS l4
-	CMPQ CX, $4
-	JLE l4
-	MOVQ 104(SP), R12
-	TESTL R12, R12
-	JEQ l31
-	TESTQ DX, DX
-	JNE l31
-l4:
-	MOVQ 112(SP), R12
-	TESTL R12, R12
-	JEQ l10
-	ANDL 120(SP), R15
-	MOVQ 128(SP), R13
-	ADDQ R11, R13
-	ANDQ $63, R13
-	SHRQ $2, R13
-	TESTL R15, R15
+	IMULQ p10+80(FP), R13
+	CMPQ R13, p4+32(FP)
 	MOVL $0, R14
-	CMOVQNE R13, R14
-	TESTQ R14, R14
-	MOVL $1, R13
-	CMOVQEQ 136(SP), R13
-	MOVQ p3+24(FP), R15
-	// matmul.go:73: for p, x := range row {
-	ADDQ R10, R15
-	MOVQ p0+0(FP), CX
-	ADDQ R11, CX
-	MOVQ BX, 144(SP)
-	MOVQ R11, 152(SP)
-	MOVQ p6+48(FP), R11
-	MOVQ 136(SP), R12
-	XORL DI, DI
-	JMP l6
-l5:
-	SUBQ R14, DI
-	JMP l39
-l6:
-l7:
-	MOVQ DI, DX
-	SHLQ $2, DX
+	SETLS R14
+	ANDL R14, R10
+	MOVQ p5+40(FP), R14
+	SUBQ R13, R14
+	CMPQ p10+80(FP), R14
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	IMULQ p9+72(FP), R12
+	CMPQ R12, p1+8(FP)
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	MOVQ p2+16(FP), R13
+	SUBQ R12, R13
+	CMPQ p9+72(FP), R13
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	LEAQ 2(BX), R12
+	MOVQ R12, R13
+	IMULQ p10+80(FP), R13
+	CMPQ R13, p4+32(FP)
+	MOVL $0, R14
+	SETLS R14
+	ANDL R14, R10
+	MOVQ p5+40(FP), R14
+	SUBQ R13, R14
+	CMPQ p10+80(FP), R14
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	IMULQ p9+72(FP), R12
+	CMPQ R12, p1+8(FP)
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	MOVQ p2+16(FP), R13
+	SUBQ R12, R13
+	CMPQ p9+72(FP), R13
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	LEAQ 3(BX), R12
+	MOVQ R12, R13
+	IMULQ p10+80(FP), R13
+	CMPQ R13, p4+32(FP)
+	MOVL $0, R14
+	SETLS R14
+	ANDL R14, R10
+	MOVQ p5+40(FP), R14
+	SUBQ R13, R14
+	CMPQ p10+80(FP), R14
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	IMULQ p9+72(FP), R12
+	CMPQ R12, p1+8(FP)
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	MOVQ p2+16(FP), R13
+	SUBQ R12, R13
+	CMPQ p9+72(FP), R13
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	TESTL R10, R10
+	JEQ l2
+	LEAQ 134217728(BX), R12
+	CMPQ R12, $268435456
+	MOVL $0, R13
+	SETCS R13
+	ANDL 32(SP), R13
+	ANDL 40(SP), R13
+	SHLQ $2, R11
+	MOVQ 48(SP), R14
+	ADDQ R11, R14
+	SHLQ $2, R9
+	MOVQ R14, R15
+	SUBQ R9, R15
+	ADDQ $-1, R15
+	ADDQ 56(SP), R15
+	CMPQ 64(SP), R15
+	MOVL $0, CX
+	SETLS CL
+	ANDL R10, CX
+	ADDQ $-1, R14
+	ADDQ 72(SP), R14
+	CMPQ 80(SP), R14
+	MOVL $0, DX
+	SETLS DL
+	ANDL DX, CX
+	MOVQ 88(SP), DX
 	ADDQ R11, DX
-	TESTQ SI, SI
-	JLE l38
+	SUBQ R9, DX
+	ADDQ $-1, DX
+	ADDQ 56(SP), DX
+	CMPQ 64(SP), DX
+	MOVL $0, AX
+	SETLS AL
+	ANDL AX, CX
+	MOVQ 96(SP), AX
+	ADDQ R11, AX
+	SUBQ R9, AX
+	ADDQ $-1, AX
+	ADDQ 56(SP), AX
+	CMPQ 64(SP), AX
+	MOVL $0, DI
+	SETLS DI
+	ANDL DI, CX
+	MOVQ 104(SP), DI
+	ADDQ R11, DI
+	SUBQ R9, DI
+	ADDQ $-1, DI
+	ADDQ 56(SP), DI
+	CMPQ 64(SP), DI
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	ANDL 120(SP), CX
+	ANDL 128(SP), CX
+	MOVQ 112(SP), SI
+	ADDQ R11, SI
+	MOVQ R8, 376(SP)
+	MOVQ SI, R8
+	SUBQ R9, R8
+	ADDQ $-1, R8
+	ADDQ 56(SP), R8
+	CMPQ 64(SP), R8
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ADDQ $-1, SI
+	ADDQ 72(SP), SI
+	CMPQ 80(SP), SI
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 136(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 400(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 144(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 408(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 152(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 416(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ANDL 120(SP), CX
+	MOVQ 160(SP), BX
+	ADDQ R11, BX
+	MOVQ SI, 392(SP)
+	MOVQ BX, SI
+	SUBQ R9, SI
+	ADDQ $-1, SI
+	ADDQ 56(SP), SI
+	CMPQ 64(SP), SI
+	MOVQ SI, 432(SP)
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	ADDQ $-1, BX
+	ADDQ 72(SP), BX
+	CMPQ 80(SP), BX
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	MOVQ 168(SP), SI
+	ADDQ R11, SI
+	SUBQ R9, SI
+	ADDQ $-1, SI
+	ADDQ 56(SP), SI
+	CMPQ 64(SP), SI
+	MOVQ SI, 440(SP)
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	MOVQ 176(SP), SI
+	ADDQ R11, SI
+	SUBQ R9, SI
+	ADDQ $-1, SI
+	ADDQ 56(SP), SI
+	CMPQ 64(SP), SI
+	MOVQ SI, 448(SP)
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	MOVQ 184(SP), SI
+	ADDQ R11, SI
+	SUBQ R9, SI
+	ADDQ $-1, SI
+	ADDQ 56(SP), SI
+	CMPQ 64(SP), SI
+	MOVQ SI, 456(SP)
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	MOVQ 192(SP), SI
+	ADDQ R11, SI
+	MOVQ BX, 424(SP)
+	MOVQ SI, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 464(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ADDQ $-1, SI
+	ADDQ 72(SP), SI
+	CMPQ 80(SP), SI
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 200(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 472(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 208(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 480(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ADDQ 216(SP), R11
+	SUBQ R9, R11
+	ADDQ $-1, R11
+	ADDQ 56(SP), R11
+	CMPQ 64(SP), R11
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ANDL CX, R13
+	MOVQ R13, 384(SP)
+	MOVQ 32(SP), BX
+	TESTL BX, BX
+	JEQ l84
+	CMPQ R12, $268435456
+	JCC l85
+	MOVQ 40(SP), R9
+	TESTL R9, R9
+	JEQ l86
+	TESTL R10, R10
+	JEQ l87
+	CMPQ 64(SP), R15
+	JHI l88
+	CMPQ 80(SP), R14
+	JHI l89
+	CMPQ 64(SP), DX
+	JHI l90
+	CMPQ 64(SP), AX
+	JHI l91
+	CMPQ 64(SP), DI
+	JHI l92
+	MOVQ 120(SP), DI
+	TESTL DI, DI
+	JEQ l93
+	MOVQ 128(SP), R10
+	TESTL R10, R10
+	JEQ l94
+	CMPQ 64(SP), R8
+	JHI l95
+	MOVQ 392(SP), R8
+	CMPQ 80(SP), R8
+	JHI l96
+	MOVQ 400(SP), R8
+	CMPQ 64(SP), R8
+	JHI l97
+	MOVQ 408(SP), R8
+	CMPQ 64(SP), R8
+	JHI l98
+	MOVQ 416(SP), R8
+	CMPQ 64(SP), R8
+	JHI l99
+	TESTL DI, DI
+	JEQ l100
+	MOVQ 432(SP), R8
+	CMPQ 64(SP), R8
+	JHI l101
+	MOVQ 424(SP), R8
+	CMPQ 80(SP), R8
+	JHI l102
+	MOVQ 440(SP), R8
+	CMPQ 64(SP), R8
+	JHI l103
+	MOVQ 448(SP), R8
+	CMPQ 64(SP), R8
+	JHI l104
+	MOVQ 456(SP), R8
+	CMPQ 64(SP), R8
+	JHI l105
+	MOVQ 464(SP), R8
+	CMPQ 64(SP), R8
+	JHI l106
+	CMPQ 80(SP), SI
+	JHI l107
+	MOVQ 472(SP), SI
+	CMPQ 64(SP), SI
+	JHI l108
+	MOVQ 480(SP), SI
+	CMPQ 64(SP), SI
+	JHI l109
+	CMPQ 64(SP), R11
+	JLS l4
+	MOVQ 376(SP), R8
+	JMP l23
+l2:
+	XORL R13, R13
+	JMP l23
+l3:
+	XORL R13, R13
+	JMP l23
+l4:
+	MOVQ 368(SP), SI
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	IMULQ p9+72(FP), SI
+	SHLQ $2, SI
+	MOVQ 368(SP), R8
+	IMULQ p10+80(FP), R8
+	SHLQ $2, R8
+	MOVQ 368(SP), R11
+	// matmul.go:68: func smallMatMul(c, a, b []float32, m, n, k int) {
+	ADDQ $1, R11
+	MOVQ R11, R12
+	IMULQ p10+80(FP), R12
+	SHLQ $2, R12
+	MOVQ 368(SP), R14
+	ADDQ $2, R14
+	MOVQ R14, R15
+	IMULQ p10+80(FP), R15
+	SHLQ $2, R15
+	MOVQ 368(SP), CX
+	ADDQ $3, CX
+	MOVQ CX, DX
+	IMULQ p10+80(FP), DX
+	SHLQ $2, DX
+	IMULQ p9+72(FP), R11
+	SHLQ $2, R11
+	IMULQ p9+72(FP), R14
+	SHLQ $2, R14
+	IMULQ p9+72(FP), CX
+	SHLQ $2, CX
+	MOVQ 232(SP), AX
+	TESTL AX, AX
+	JEQ l17
+	MOVQ 240(SP), R10
+	TESTL R10, R10
+	JEQ l9
+	MOVQ 248(SP), DI
+	ADDQ SI, DI
+	ANDQ $31, DI
+	SHRQ $2, DI
+	MOVQ 256(SP), R10
+	TESTL R10, R10
+	MOVL $0, R10
+	CMOVQNE DI, R10
+	TESTQ R10, R10
+	MOVL $1, DI
+	CMOVQEQ 264(SP), DI
+	MOVQ p3+24(FP), AX
+	ADDQ R8, AX
+	MOVQ p3+24(FP), R9
+	ADDQ R12, R9
+	MOVQ p3+24(FP), BX
+	ADDQ R15, BX
+	MOVQ p3+24(FP), R13
+	ADDQ DX, R13
+	MOVQ DX, 448(SP)
+	MOVQ p0+0(FP), DX
+	ADDQ SI, DX
+	MOVQ SI, 392(SP)
+	MOVQ p0+0(FP), SI
+	ADDQ R11, SI
+	MOVQ R11, 408(SP)
+	MOVQ p0+0(FP), R11
+	ADDQ R14, R11
+	MOVQ R14, 424(SP)
+	MOVQ p0+0(FP), R14
+	ADDQ CX, R14
+	MOVQ CX, 440(SP)
+	MOVQ R8, 400(SP)
+	MOVQ R10, 456(SP)
+	MOVQ R11, 472(SP)
+	MOVQ R12, 416(SP)
+	MOVQ R14, 480(SP)
+	MOVQ R15, 432(SP)
+	MOVQ p10+80(FP), R11
+	MOVQ p9+72(FP), R12
+	XORL R8, R8
+	MOVQ 360(SP), R10
+l5:
+	MOVQ DI, 464(SP)
+	MOVQ 472(SP), R14
+l6:
+	MOVQ R8, R15
+	SHLQ $2, R15
+	ADDQ p6+48(FP), R15
+	TESTQ R11, R11
+	JLE l79
+	VMOVAPS Y0, Y9
+	VMOVAPS Y0, Y8
+	VMOVAPS Y0, Y7
+	VMOVAPS Y0, Y6
+	VMOVAPS Y0, Y5
+	VMOVAPS Y0, Y4
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y2
+	XORL CX, CX
+	PCALIGN $32
+l7:
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	VPBROADCASTD (AX)(CX*4), Y10
+	MOVQ CX, DI
+	IMULQ R12, DI
+	VMOVUPS (R15)(DI*4), Y11
+	VFMADD231PS Y10, Y11, Y9
+	VMOVUPS 32(R15)(DI*4), Y12
+	VFMADD231PS Y10, Y12, Y8
+	VPBROADCASTD (R9)(CX*4), Y10
+	VFMADD231PS Y10, Y11, Y7
+	VFMADD231PS Y10, Y12, Y6
+	VPBROADCASTD (BX)(CX*4), Y10
+	VFMADD231PS Y10, Y11, Y5
+	VFMADD231PS Y10, Y12, Y4
+	VPBROADCASTD (R13)(CX*4), Y10
+	VFMADD231PS Y10, Y11, Y3
+	VFMADD231PS Y10, Y12, Y2
+	SUBQ $40, R10
+	JLT yield1
+resume1:
+	// matmul.go:73: for p, x := range row {
+	ADDQ $1, CX
+	CMPQ CX, R11
+	JLT l7
+l8:
+	// matmul.go:76: out[j] = sum
+	VMOVUPS Y9, (DX)(R8*4)
+	VMOVUPS Y8, 32(DX)(R8*4)
+	VMOVUPS Y7, (SI)(R8*4)
+	VMOVUPS Y6, 32(SI)(R8*4)
+	VMOVUPS Y5, (R14)(R8*4)
+	VMOVUPS Y4, 32(R14)(R8*4)
+	MOVQ 480(SP), R15
+	VMOVUPS Y3, (R15)(R8*4)
+	VMOVUPS Y2, 32(R15)(R8*4)
+	SUBQ $11, R10
+	JLT yield2
+resume2:
+	// matmul.go:71: for j := range out {
+	ADDQ $16, R8
+	CMPQ R8, 464(SP)
+	JLT l6
+	MOVQ 264(SP), DI
+	CMPQ 464(SP), DI
+	JEQ l10
+	JMP l80
+l9:
+	MOVQ CX, 440(SP)
+	MOVQ DX, 448(SP)
+	MOVQ SI, 392(SP)
+	MOVQ R8, 400(SP)
+	MOVQ R11, 408(SP)
+	MOVQ R12, 416(SP)
+	MOVQ R14, 424(SP)
+	MOVQ R15, 432(SP)
+	XORL R8, R8
+	MOVQ 360(SP), R10
+l10:
+	CMPQ R8, 224(SP)
+	JGE l16
+	MOVQ p3+24(FP), BX
+	ADDQ 400(SP), BX
+	MOVQ p3+24(FP), SI
+	ADDQ 416(SP), SI
+	MOVQ p3+24(FP), DI
+	ADDQ 432(SP), DI
+	MOVQ p3+24(FP), R9
+	ADDQ 448(SP), R9
+	MOVQ p0+0(FP), R11
+	ADDQ 392(SP), R11
+	MOVQ p0+0(FP), R12
+	ADDQ 408(SP), R12
+	MOVQ p0+0(FP), R14
+	ADDQ 424(SP), R14
+	MOVQ p0+0(FP), R15
+	ADDQ 440(SP), R15
+	MOVQ R15, 456(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ p10+80(FP), R15
+l11:
+	CMPQ R8, 272(SP)
+	JGE l15
+l12:
+	MOVQ R8, DX
+	SHLQ $2, DX
+	ADDQ p6+48(FP), DX
+	TESTQ R15, R15
+	JLE l81
+	VMOVAPS Y0, Y5
+	VMOVAPS Y0, Y4
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y2
+	XORL AX, AX
+	PCALIGN $32
+l13:
+	VPBROADCASTD (BX)(AX*4), Y6
+	MOVQ AX, R13
+	IMULQ CX, R13
+	VMOVUPS (DX)(R13*4), Y7
+	VFMADD231PS Y6, Y7, Y5
+	VPBROADCASTD (SI)(AX*4), Y6
+	VFMADD231PS Y6, Y7, Y4
+	VPBROADCASTD (DI)(AX*4), Y6
+	VFMADD231PS Y6, Y7, Y3
+	VPBROADCASTD (R9)(AX*4), Y6
+	VFMADD231PS Y6, Y7, Y2
+	SUBQ $31, R10
+	JLT yield3
+resume3:
+	ADDQ $1, AX
+	CMPQ AX, R15
+	JLT l13
+l14:
+	VMOVUPS Y5, (R11)(R8*4)
+	VMOVUPS Y4, (R12)(R8*4)
+	VMOVUPS Y3, (R14)(R8*4)
+	MOVQ 456(SP), DX
+	VMOVUPS Y2, (DX)(R8*4)
+	ADDQ $8, R8
+	CMPQ R8, 272(SP)
+	JLT l12
+l15:
+	CMPQ 224(SP), R8
+	JGT l82
+	MOVQ 440(SP), CX
+	MOVQ 448(SP), DX
+	MOVQ 392(SP), SI
+	MOVQ 408(SP), R11
+	MOVQ 416(SP), R12
+	MOVQ 384(SP), R13
+	MOVQ 424(SP), R14
+	MOVQ 432(SP), R15
+	MOVQ R8, BX
+	MOVQ 400(SP), R8
+	JMP l18
+l16:
+	MOVQ 440(SP), CX
+	MOVQ 448(SP), DX
+	MOVQ 392(SP), SI
+	MOVQ 408(SP), R11
+	MOVQ 416(SP), R12
+	MOVQ 384(SP), R13
+	MOVQ 424(SP), R14
+	MOVQ 432(SP), R15
+	MOVQ R8, BX
+	MOVQ 400(SP), R8
+	JMP l18
+l17:
+	XORL BX, BX
+	MOVQ 360(SP), R10
+l18:
+	ADDQ p3+24(FP), R8
+	ADDQ p3+24(FP), R12
+	ADDQ p3+24(FP), R15
+	ADDQ p3+24(FP), DX
+	ADDQ p0+0(FP), SI
+	ADDQ p0+0(FP), R11
+	ADDQ p0+0(FP), R14
+	ADDQ p0+0(FP), CX
+	CMPQ BX, p9+72(FP)
+	JGE l22
+	MOVQ CX, 440(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ p10+80(FP), DI
+l19:
+	MOVQ BX, R9
+	SHLQ $2, R9
+	ADDQ p6+48(FP), R9
+	TESTQ DI, DI
+	JLE l83
+	VMOVAPS X1, X5
+	VMOVAPS X1, X4
+	VMOVAPS X1, X3
+	VMOVAPS X1, X2
+	XORL AX, AX
+	PCALIGN $32
+l20:
+	SUBQ $72, R10
+	JLT yield4
+resume4:
+	MOVQ AX, R13
+	IMULQ CX, R13
+	VMOVSS (R9)(R13*4), X6
+	VFMADD231SS (R8)(AX*4), X6, X5
+	VFMADD231SS (R12)(AX*4), X6, X4
+	VFMADD231SS (R15)(AX*4), X6, X3
+	VFMADD231SS (DX)(AX*4), X6, X2
+	ADDQ $1, AX
+	CMPQ AX, DI
+	JGE l21
+	MOVQ AX, R13
+	IMULQ CX, R13
+	VMOVSS (R9)(R13*4), X6
+	VFMADD231SS (R8)(AX*4), X6, X5
+	VFMADD231SS (R12)(AX*4), X6, X4
+	VFMADD231SS (R15)(AX*4), X6, X3
+	VFMADD231SS (DX)(AX*4), X6, X2
+	ADDQ $1, AX
+	CMPQ AX, DI
+	JGE l21
+	MOVQ AX, R13
+	IMULQ CX, R13
+	VMOVSS (R9)(R13*4), X6
+	VFMADD231SS (R8)(AX*4), X6, X5
+	VFMADD231SS (R12)(AX*4), X6, X4
+	VFMADD231SS (R15)(AX*4), X6, X3
+	VFMADD231SS (DX)(AX*4), X6, X2
+	ADDQ $1, AX
+	CMPQ AX, DI
+	JGE l21
+	MOVQ AX, R13
+	IMULQ CX, R13
+	VMOVSS (R9)(R13*4), X6
+	VFMADD231SS (R8)(AX*4), X6, X5
+	VFMADD231SS (R12)(AX*4), X6, X4
+	VFMADD231SS (R15)(AX*4), X6, X3
+	VFMADD231SS (DX)(AX*4), X6, X2
+	ADDQ $1, AX
+	CMPQ AX, DI
+	JLT l20
+l21:
+	VMOVSS X5, (SI)(BX*4)
+	VMOVSS X4, (R11)(BX*4)
+	VMOVSS X3, (R14)(BX*4)
+	MOVQ 440(SP), R9
+	VMOVSS X2, (R9)(BX*4)
+	ADDQ $1, BX
+	CMPQ BX, CX
+	JLT l19
+	MOVQ 384(SP), R13
+l22:
+	MOVQ 376(SP), R8
+	JMP l25
+l23:
+	MOVQ 360(SP), R10
+	JMP l25
+l24:
+	XORL R13, R13
+	MOVQ 360(SP), R10
+l25:
+	// matmul.go:69: for i := range m {
+	ADDQ 368(SP), R8
+	TESTL R13, R13
+	JNE l67
+	CMPQ 368(SP), R8
+	JGE l67
+	MOVQ R8, 376(SP)
+	MOVQ p10+80(FP), DI
+	MOVQ 368(SP), BX
+l26:
+	MOVQ BX, SI
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	IMULQ DI, SI
+	CMPQ p4+32(FP), SI
+	JCS l69
+	MOVQ p5+40(FP), R8
+	SUBQ SI, R8
+	CMPQ R8, DI
+	JCS l70
+	MOVQ BX, R8
+	IMULQ p9+72(FP), R8
+	CMPQ p1+8(FP), R8
+	JCS l71
+	MOVQ p2+16(FP), R9
+	SUBQ R8, R9
+	CMPQ R9, p9+72(FP)
+	JCS l72
+	SHLQ $2, R8
+	SHLQ $2, SI
+	MOVQ 24(SP), R11
+	TESTL R11, R11
+	JEQ l45
+	LEAQ 134217728(BX), R9
+	MOVQ R8, R12
+	ADDQ 48(SP), R12
+	MOVQ R12, R13
+	SUBQ SI, R13
+	ADDQ $-1, R13
+	ADDQ 56(SP), R13
+	ADDQ $-1, R12
+	ADDQ 72(SP), R12
+	MOVQ 32(SP), R14
+	TESTL R14, R14
+	JEQ l45
+	CMPQ R9, $268435456
+	JCC l45
+	MOVQ 40(SP), R15
+	TESTL R15, R15
+	JEQ l45
+	CMPQ 64(SP), R13
+	JHI l45
+	CMPQ 80(SP), R12
+	JHI l45
+	MOVQ 232(SP), R12
+	TESTL R12, R12
+	JEQ l40
+	MOVQ 240(SP), R13
+	TESTL R13, R13
+	JEQ l32
+	MOVQ 248(SP), R9
+	ADDQ R8, R9
+	ANDQ $31, R9
+	SHRQ $2, R9
+	MOVQ 256(SP), CX
+	TESTL CX, CX
+	MOVL $0, DX
+	CMOVQNE R9, DX
+	TESTQ DX, DX
+	MOVL $1, R9
+	CMOVQEQ 264(SP), R9
+	MOVQ p3+24(FP), AX
+	ADDQ SI, AX
+	MOVQ p0+0(FP), R15
+	ADDQ R8, R15
+	MOVQ BX, 368(SP)
+	MOVQ R8, 392(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ p6+48(FP), R11
+	MOVQ 264(SP), R12
+	XORL R8, R8
+	JMP l28
+l27:
+	SUBQ DX, R8
+	JMP l111
+l28:
+l29:
+	MOVQ R8, R13
+	SHLQ $2, R13
+	ADDQ R11, R13
+	TESTQ DI, DI
+	JLE l110
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y2
+	XORL R14, R14
+	PCALIGN $32
+l30:
+	VPBROADCASTD (AX)(R14*4), Y4
+	MOVQ R14, BX
+	IMULQ CX, BX
+	VFMADD231PS (R13)(BX*4), Y4, Y3
+	VFMADD231PS 32(R13)(BX*4), Y4, Y2
+	SUBQ $16, R10
+	JLT yield5
+resume5:
+	ADDQ $1, R14
+	CMPQ R14, DI
+	JLT l30
+l31:
+	VMOVUPS Y3, (R15)(R8*4)
+	VMOVUPS Y2, 32(R15)(R8*4)
+	SUBQ $5, R10
+	JLT yield6
+resume6:
+	ADDQ $16, R8
+	CMPQ R8, R9
+	JLT l29
+	CMPQ R9, R12
+	JNE l27
+	JMP l33
+l32:
+	MOVQ BX, 368(SP)
+	MOVQ R8, 392(SP)
+	XORL R8, R8
+l33:
+	CMPQ R8, 224(SP)
+	JGE l39
+	MOVQ p3+24(FP), R9
+	ADDQ SI, R9
+	MOVQ p0+0(FP), R11
+	ADDQ 392(SP), R11
+	MOVQ p9+72(FP), CX
+	MOVQ 272(SP), R12
+	MOVQ p6+48(FP), R13
+	MOVQ 224(SP), R14
+	MOVQ 280(SP), R15
+l34:
+	CMPQ R8, R12
+	JGE l38
+l35:
+	MOVQ R8, DX
+	SHLQ $2, DX
+	ADDQ R13, DX
+	TESTQ DI, DI
+	JLE l112
+	VMOVAPS Y0, Y2
+	XORL AX, AX
+	PCALIGN $32
+l36:
+	VPBROADCASTD (R9)(AX*4), Y3
+	MOVQ AX, BX
+	IMULQ CX, BX
+	VFMADD231PS (DX)(BX*4), Y3, Y2
+	SUBQ $13, R10
+	JLT yield7
+resume7:
+	ADDQ $1, AX
+	CMPQ AX, DI
+	JLT l36
+l37:
+	VMOVUPS Y2, (R11)(R8*4)
+	ADDQ $8, R8
+	CMPQ R8, R12
+	JLT l35
+l38:
+	CMPQ R14, R8
+	JGT l113
+	MOVQ 368(SP), BX
+	MOVQ R8, R9
+	MOVQ 392(SP), R8
+	JMP l41
+l39:
+	MOVQ 368(SP), BX
+	MOVQ R8, R9
+	MOVQ 392(SP), R8
+	JMP l41
+l40:
+	XORL R9, R9
+l41:
+	ADDQ p3+24(FP), SI
+	ADDQ p0+0(FP), R8
+	CMPQ R9, p9+72(FP)
+	JGE l66
+	MOVQ p9+72(FP), CX
+	MOVQ p6+48(FP), R13
+l42:
+	MOVQ R9, R11
+	SHLQ $2, R11
+	ADDQ R13, R11
+	TESTQ DI, DI
+	JLE l114
+	VMOVAPS X1, X2
+	XORL R12, R12
+	PCALIGN $32
+l43:
+	SUBQ $36, R10
+	JLT yield8
+resume8:
+	VMOVSS (SI)(R12*4), X3
+	MOVQ R12, R14
+	IMULQ CX, R14
+	VFMADD231SS (R11)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JGE l44
+	VMOVSS (SI)(R12*4), X3
+	MOVQ R12, R14
+	IMULQ CX, R14
+	VFMADD231SS (R11)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JGE l44
+	VMOVSS (SI)(R12*4), X3
+	MOVQ R12, R14
+	IMULQ CX, R14
+	VFMADD231SS (R11)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JGE l44
+	VMOVSS (SI)(R12*4), X3
+	MOVQ R12, R14
+	IMULQ CX, R14
+	VFMADD231SS (R11)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JLT l43
+l44:
+	VMOVSS X2, (R8)(R9*4)
+	ADDQ $1, R9
+	CMPQ R9, CX
+	JLT l42
+	JMP l66
+l45:
+	MOVQ 288(SP), R12
+	TESTL R12, R12
+	JEQ l73
+	MOVQ 232(SP), R9
+	TESTL R9, R9
+	JEQ l61
+	MOVQ 72(SP), R13
+	ADDQ R8, R13
+	MOVQ R13, R14
+	NEGQ R14
+	CMOVQMI R13, R14
+	MOVQ R14, AX
+	XORL DX, DX
+	DIVQ 296(SP)
+	MOVQ 312(SP), R14
+	ADDQ SI, R14
+	SUBQ R8, R14
+	ADDQ $3, R14
+	MOVQ 320(SP), R15
+	SUBQ R8, R15
+	ADDQ $-1, R15
+	CMPQ 336(SP), R15
+	MOVL $0, CX
+	SETLS CL
+	MOVQ CX, 400(SP)
+	LEAQ 4(R8), AX
+	ADDQ 72(SP), AX
+	CMPQ 328(SP), AX
+	CMOVQGT 328(SP), AX
+	CMPQ 344(SP), R13
+	CMOVQLT 344(SP), R13
+	SUBQ R13, AX
+	CMPQ R14, 304(SP)
+	JCS l76
+	CMPQ 336(SP), R15
+	JLS l46
+	CMPQ AX, $4
+	JLE l46
+	MOVQ 352(SP), R13
+	TESTL R13, R13
+	JEQ l76
+	TESTQ DX, DX
+	JNE l76
+l46:
+	MOVQ 240(SP), R13
+	TESTL R13, R13
+	JEQ l52
+	MOVQ 256(SP), R14
+	ANDL CX, R14
+	MOVQ 248(SP), R15
+	ADDQ R8, R15
+	ANDQ $31, R15
+	SHRQ $2, R15
+	TESTL R14, R14
+	MOVL $0, R14
+	CMOVQNE R15, R14
+	TESTQ R14, R14
+	MOVL $1, R15
+	CMOVQEQ 264(SP), R15
+	MOVQ p3+24(FP), DX
+	ADDQ SI, DX
+	MOVQ p0+0(FP), AX
+	ADDQ R8, AX
+	MOVQ BX, 368(SP)
+	MOVQ R8, 392(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ 264(SP), R12
+	MOVQ p6+48(FP), R13
+	XORL BX, BX
+	JMP l48
+l47:
+	SUBQ R14, BX
+	JMP l116
+l48:
+l49:
+	MOVQ BX, R8
+	SHLQ $2, R8
+	ADDQ R13, R8
+	TESTQ DI, DI
+	JLE l115
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y2
+	XORL R9, R9
+	PCALIGN $32
+l50:
+	VPBROADCASTD (DX)(R9*4), Y4
+	MOVQ R9, R11
+	IMULQ CX, R11
+	VFMADD231PS (R8)(R11*4), Y4, Y3
+	VFMADD231PS 32(R8)(R11*4), Y4, Y2
+	SUBQ $16, R10
+	JLT yield9
+resume9:
+	ADDQ $1, R9
+	CMPQ R9, DI
+	JLT l50
+l51:
+	VMOVUPS Y3, (AX)(BX*4)
+	VMOVUPS Y2, 32(AX)(BX*4)
+	SUBQ $5, R10
+	JLT yield10
+resume10:
+	ADDQ $16, BX
+	CMPQ BX, R15
+	JLT l49
+	CMPQ R15, R12
+	JNE l47
+	JMP l53
+l52:
+	MOVQ BX, 368(SP)
+	MOVQ R8, 392(SP)
+	XORL BX, BX
+l53:
+	CMPQ BX, 224(SP)
+	JGE l60
+	MOVQ p3+24(FP), R8
+	ADDQ SI, R8
+	MOVQ p0+0(FP), R9
+	ADDQ 392(SP), R9
+	MOVQ SI, 384(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ 400(SP), SI
+	MOVQ 272(SP), R12
+	MOVQ p6+48(FP), R13
+	MOVQ 224(SP), R14
+	MOVQ 280(SP), R15
+l54:
+	CMPQ BX, R12
+	JGE l58
+l55:
+	MOVQ BX, R11
+	SHLQ $2, R11
+	ADDQ R13, R11
+	TESTQ DI, DI
+	JLE l117
+	VMOVAPS Y0, Y2
+	XORL DX, DX
+	PCALIGN $32
+l56:
+	VPBROADCASTD (R8)(DX*4), Y3
+	MOVQ DX, AX
+	IMULQ CX, AX
+	VFMADD231PS (R11)(AX*4), Y3, Y2
+	SUBQ $13, R10
+	JLT yield11
+resume11:
+	ADDQ $1, DX
+	CMPQ DX, DI
+	JLT l56
+l57:
+	VMOVUPS Y2, (R9)(BX*4)
+	ADDQ $8, BX
+	CMPQ BX, R12
+	JLT l55
+l58:
+	CMPQ BX, R14
+	JGE l59
+	TESTL SI, SI
+	JNE l118
+l59:
+	MOVQ 384(SP), SI
+	MOVQ 392(SP), R8
+	MOVQ BX, R9
+	MOVQ 368(SP), BX
+	JMP l62
+l60:
+	MOVQ 392(SP), R8
+	MOVQ BX, R9
+	MOVQ 368(SP), BX
+	JMP l62
+l61:
+	XORL R9, R9
+l62:
+	ADDQ p3+24(FP), SI
+	ADDQ p0+0(FP), R8
+	CMPQ R9, p9+72(FP)
+	JGE l120
+	MOVQ p9+72(FP), CX
+	MOVQ p6+48(FP), R13
+l63:
+	MOVQ R9, R11
+	SHLQ $2, R11
+	ADDQ R13, R11
+	TESTQ DI, DI
+	JLE l119
+	VMOVAPS X1, X2
+	XORL R12, R12
+	PCALIGN $32
+l64:
+	SUBQ $36, R10
+	JLT yield12
+resume12:
+	VMOVSS (SI)(R12*4), X3
+	MOVQ R12, R14
+	IMULQ CX, R14
+	VFMADD231SS (R11)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JGE l65
+	VMOVSS (SI)(R12*4), X3
+	MOVQ R12, R14
+	IMULQ CX, R14
+	VFMADD231SS (R11)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JGE l65
+	VMOVSS (SI)(R12*4), X3
+	MOVQ R12, R14
+	IMULQ CX, R14
+	VFMADD231SS (R11)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JGE l65
+	VMOVSS (SI)(R12*4), X3
+	MOVQ R12, R14
+	IMULQ CX, R14
+	VFMADD231SS (R11)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JLT l64
+l65:
+	VMOVSS X2, (R8)(R9*4)
+	SUBQ $5, R10
+	JLT yield13
+resume13:
+	ADDQ $1, R9
+	CMPQ R9, CX
+	JLT l63
+l66:
+	ADDQ $1, BX
+	CMPQ BX, 376(SP)
+	JLT l26
+	MOVQ 376(SP), R8
+l67:
+	SUBQ $1049, R10
+	JLT yield14
+resume14:
+	MOVQ R10, 360(SP)
+	MOVQ R8, 368(SP)
+l68:
+	MOVQ 368(SP), BX
+	CMPQ p8+64(FP), BX
+	JGT l1
+	VZEROUPPER
+	RET
+l69:
+	MOVL $75, BX
+	MOVQ p4+32(FP), R8
+	MOVQ R8, R9
+	JMP l77
+l70:
+	MOVL $76, BX
+	MOVQ DI, SI
+	MOVQ R8, R9
+	JMP l77
+l71:
+	MOVL $75, BX
+	MOVQ R8, SI
+	MOVQ p1+8(FP), R8
+	MOVQ R8, R9
+	JMP l77
+l72:
+	MOVL $76, BX
+	MOVQ p9+72(FP), CX
+	MOVQ CX, SI
+	JMP l77
+l73:
+	ADDQ p3+24(FP), SI
+	ADDQ p0+0(FP), R8
+	MOVQ p9+72(FP), CX
+	MOVQ p7+56(FP), BX
+	MOVQ p6+48(FP), R13
+	XORL R11, R11
+l74:
+	MOVQ R11, R9
+	SHLQ $2, R9
+	ADDQ R13, R9
+	VMOVAPS X1, X2
+	XORL R12, R12
+l75:
+	MOVQ R12, R14
+	IMULQ CX, R14
+	LEAQ (R14)(R11*1), R15
+	CMPQ BX, R15
+	JLS l78
+	SUBQ $11, R10
+	JLT yield15
+resume15:
+	VMOVSS (SI)(R12*4), X3
+	VFMADD231SS (R9)(R14*4), X3, X2
+	ADDQ $1, R12
+	CMPQ R12, DI
+	JLT l75
+	VMOVSS X2, (R8)(R11*4)
+	SUBQ $5, R10
+	JLT yield16
+resume16:
+	ADDQ $1, R11
+	CMPQ R11, CX
+	JLT l74
+	MOVL $77, R8
+	XORL SI, SI
+	XORL R9, R9
+	MOVQ R8, BX
+	JMP l77
+l76:
+	XORL R9, R9
+	JMP l62
+l77:
+	MOVQ BX, (SP)
+	MOVQ SI, 8(SP)
+	MOVQ R9, 16(SP)
+	VZEROUPPER
+	CALL ·lanesPanic(SB)
+	UNDEF
+l78:
+	MOVL $77, R10
+	MOVQ R15, SI
+	MOVQ BX, R9
+	MOVQ R10, BX
+	JMP l77
+l79:
+	VMOVAPS Y0, Y9
+	VMOVAPS Y0, Y8
+	VMOVAPS Y0, Y7
+	VMOVAPS Y0, Y6
+	VMOVAPS Y0, Y5
+	VMOVAPS Y0, Y4
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y2
+	JMP l8
+l80:
+	SUBQ 456(SP), R8
+	JMP l5
+l81:
+	VMOVAPS Y0, Y5
+	VMOVAPS Y0, Y4
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y2
+	JMP l14
+l82:
+	MOVQ 280(SP), R8
+	JMP l11
+l83:
+	VMOVAPS X1, X5
+	VMOVAPS X1, X4
+	VMOVAPS X1, X3
+	VMOVAPS X1, X2
+	JMP l21
+l84:
+	MOVQ 376(SP), R8
+	JMP l23
+l85:
+	MOVQ 376(SP), R8
+	JMP l23
+l86:
+	MOVQ 376(SP), R8
+	JMP l23
+l87:
+	MOVQ 376(SP), R8
+	JMP l23
+l88:
+	MOVQ 376(SP), R8
+	JMP l23
+l89:
+	MOVQ 376(SP), R8
+	JMP l23
+l90:
+	MOVQ 376(SP), R8
+	JMP l23
+l91:
+	MOVQ 376(SP), R8
+	JMP l23
+l92:
+	MOVQ 376(SP), R8
+	JMP l23
+l93:
+	MOVQ 376(SP), R8
+	JMP l23
+l94:
+	MOVQ 376(SP), R8
+	JMP l23
+l95:
+	MOVQ 376(SP), R8
+	JMP l23
+l96:
+	MOVQ 376(SP), R8
+	JMP l23
+l97:
+	MOVQ 376(SP), R8
+	JMP l23
+l98:
+	MOVQ 376(SP), R8
+	JMP l23
+l99:
+	MOVQ 376(SP), R8
+	JMP l23
+l100:
+	MOVQ 376(SP), R8
+	JMP l23
+l101:
+	MOVQ 376(SP), R8
+	JMP l23
+l102:
+	MOVQ 376(SP), R8
+	JMP l23
+l103:
+	MOVQ 376(SP), R8
+	JMP l23
+l104:
+	MOVQ 376(SP), R8
+	JMP l23
+l105:
+	MOVQ 376(SP), R8
+	JMP l23
+l106:
+	MOVQ 376(SP), R8
+	JMP l23
+l107:
+	MOVQ 376(SP), R8
+	JMP l23
+l108:
+	MOVQ 376(SP), R8
+	JMP l23
+l109:
+	MOVQ 376(SP), R8
+	JMP l23
+l110:
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y2
+	JMP l31
+l111:
+	MOVQ R12, R9
+	JMP l28
+l112:
+	VMOVAPS Y0, Y2
+	JMP l37
+l113:
+	MOVQ R15, R8
+	JMP l34
+l114:
+	VMOVAPS X1, X2
+	JMP l44
+l115:
+	VMOVAPS Y0, Y3
+	VMOVAPS Y0, Y2
+	JMP l51
+l116:
+	MOVQ R12, R15
+	JMP l48
+l117:
+	VMOVAPS Y0, Y2
+	JMP l57
+l118:
+	MOVQ R15, BX
+	JMP l54
+l119:
+	VMOVAPS X1, X2
+	JMP l65
+l120:
+	MOVQ p9+72(FP), CX
+	MOVQ p6+48(FP), R13
+	JMP l66
+yield1:
+	MOVQ CX, 488(SP)
+	MOVQ R8, 496(SP)
+	VMOVUPS Y2, 504(SP)
+	VMOVUPS Y3, 536(SP)
+	VMOVUPS Y4, 568(SP)
+	VMOVUPS Y5, 600(SP)
+	VMOVUPS Y6, 632(SP)
+	VMOVUPS Y7, 664(SP)
+	VMOVUPS Y8, 696(SP)
+	VMOVUPS Y9, 728(SP)
+	SUBQ p3+24(FP), AX
+	MOVQ AX, 760(SP)
+	SUBQ p3+24(FP), R9
+	MOVQ R9, 768(SP)
+	SUBQ p3+24(FP), BX
+	MOVQ BX, 776(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 784(SP)
+	SUBQ p0+0(FP), DX
+	MOVQ DX, 792(SP)
+	SUBQ p0+0(FP), SI
+	MOVQ SI, 800(SP)
+	MOVQ R14, 472(SP)
+	SUBQ p6+48(FP), R15
+	MOVQ R15, 808(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 472(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 480(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 472(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 480(SP)
+	MOVQ 488(SP), CX
+	MOVQ 496(SP), R8
+	MOVQ p10+80(FP), R11
+	MOVQ p9+72(FP), R12
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 504(SP), Y2
+	VMOVUPS 536(SP), Y3
+	VMOVUPS 568(SP), Y4
+	VMOVUPS 600(SP), Y5
+	VMOVUPS 632(SP), Y6
+	VMOVUPS 664(SP), Y7
+	VMOVUPS 696(SP), Y8
+	VMOVUPS 728(SP), Y9
+	MOVQ 760(SP), AX
+	ADDQ p3+24(FP), AX
+	MOVQ 768(SP), R9
+	ADDQ p3+24(FP), R9
+	MOVQ 776(SP), BX
+	ADDQ p3+24(FP), BX
+	MOVQ 784(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVQ 792(SP), DX
+	ADDQ p0+0(FP), DX
+	MOVQ 800(SP), SI
+	ADDQ p0+0(FP), SI
+	MOVQ 472(SP), R14
+	MOVQ 808(SP), R15
+	ADDQ p6+48(FP), R15
+	MOVL $200000, R10
+	JMP resume1
+yield2:
+	MOVQ R8, 488(SP)
+	SUBQ p3+24(FP), AX
+	MOVQ AX, 496(SP)
+	SUBQ p3+24(FP), R9
+	MOVQ R9, 504(SP)
+	SUBQ p3+24(FP), BX
+	MOVQ BX, 512(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 520(SP)
+	SUBQ p0+0(FP), DX
+	MOVQ DX, 528(SP)
+	SUBQ p0+0(FP), SI
+	MOVQ SI, 536(SP)
+	MOVQ R14, 472(SP)
+	MOVQ R15, 480(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 472(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 480(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 472(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 480(SP)
+	MOVQ 488(SP), R8
+	MOVQ p10+80(FP), R11
+	MOVQ p9+72(FP), R12
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ 496(SP), AX
+	ADDQ p3+24(FP), AX
+	MOVQ 504(SP), R9
+	ADDQ p3+24(FP), R9
+	MOVQ 512(SP), BX
+	ADDQ p3+24(FP), BX
+	MOVQ 520(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVQ 528(SP), DX
+	ADDQ p0+0(FP), DX
+	MOVQ 536(SP), SI
+	ADDQ p0+0(FP), SI
+	MOVQ 472(SP), R14
+	MOVQ 480(SP), R15
+	MOVL $200000, R10
+	JMP resume2
+yield3:
+	MOVQ AX, 488(SP)
+	MOVQ R8, 496(SP)
+	VMOVUPS Y2, 504(SP)
+	VMOVUPS Y3, 536(SP)
+	VMOVUPS Y4, 568(SP)
+	VMOVUPS Y5, 600(SP)
+	SUBQ p3+24(FP), BX
+	MOVQ BX, 632(SP)
+	SUBQ p3+24(FP), SI
+	MOVQ SI, 640(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 648(SP)
+	SUBQ p3+24(FP), R9
+	MOVQ R9, 656(SP)
+	SUBQ p0+0(FP), R11
+	MOVQ R11, 664(SP)
+	SUBQ p0+0(FP), R12
+	MOVQ R12, 672(SP)
+	SUBQ p0+0(FP), R14
+	MOVQ R14, 680(SP)
+	SUBQ p6+48(FP), DX
+	MOVQ DX, 688(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 456(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 456(SP)
+	MOVQ 488(SP), AX
+	MOVQ p9+72(FP), CX
+	MOVQ 496(SP), R8
+	MOVQ p10+80(FP), R15
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 504(SP), Y2
+	VMOVUPS 536(SP), Y3
+	VMOVUPS 568(SP), Y4
+	VMOVUPS 600(SP), Y5
+	MOVQ 632(SP), BX
+	ADDQ p3+24(FP), BX
+	MOVQ 640(SP), SI
+	ADDQ p3+24(FP), SI
+	MOVQ 648(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 656(SP), R9
+	ADDQ p3+24(FP), R9
+	MOVQ 664(SP), R11
+	ADDQ p0+0(FP), R11
+	MOVQ 672(SP), R12
+	ADDQ p0+0(FP), R12
+	MOVQ 680(SP), R14
+	ADDQ p0+0(FP), R14
+	MOVQ 688(SP), DX
+	ADDQ p6+48(FP), DX
+	MOVL $200000, R10
+	JMP resume3
+yield4:
+	MOVQ AX, 488(SP)
+	MOVQ BX, 496(SP)
+	VMOVUPS X2, 504(SP)
+	VMOVUPS X3, 520(SP)
+	VMOVUPS X4, 536(SP)
+	VMOVUPS X5, 552(SP)
+	MOVQ R8, 400(SP)
+	MOVQ R12, 416(SP)
+	MOVQ R15, 432(SP)
+	MOVQ DX, 448(SP)
+	MOVQ SI, 392(SP)
+	MOVQ R11, 408(SP)
+	MOVQ R14, 424(SP)
+	SUBQ p6+48(FP), R9
+	MOVQ R9, 568(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 400(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 416(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 432(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 448(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 392(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 408(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 424(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 440(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 400(SP)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 416(SP)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 432(SP)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 448(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 392(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 408(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 424(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 440(SP)
+	MOVQ 488(SP), AX
+	MOVQ p9+72(FP), CX
+	MOVQ 496(SP), BX
+	MOVQ p10+80(FP), DI
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 504(SP), X2
+	VMOVUPS 520(SP), X3
+	VMOVUPS 536(SP), X4
+	VMOVUPS 552(SP), X5
+	MOVQ 400(SP), R8
+	MOVQ 416(SP), R12
+	MOVQ 432(SP), R15
+	MOVQ 448(SP), DX
+	MOVQ 392(SP), SI
+	MOVQ 408(SP), R11
+	MOVQ 424(SP), R14
+	MOVQ 568(SP), R9
+	ADDQ p6+48(FP), R9
+	MOVL $200000, R10
+	JMP resume4
+yield5:
+	MOVQ DX, 488(SP)
+	MOVQ SI, 496(SP)
+	MOVQ R8, 504(SP)
+	MOVQ R9, 512(SP)
+	MOVQ R12, 520(SP)
+	MOVQ R14, 528(SP)
+	VMOVUPS Y2, 536(SP)
+	VMOVUPS Y3, 568(SP)
+	SUBQ p3+24(FP), AX
+	MOVQ AX, 600(SP)
+	SUBQ p0+0(FP), R15
+	MOVQ R15, 608(SP)
+	SUBQ p6+48(FP), R13
+	MOVQ R13, 616(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p9+72(FP), CX
+	MOVQ 488(SP), DX
+	MOVQ 496(SP), SI
+	MOVQ p10+80(FP), DI
+	MOVQ 504(SP), R8
+	MOVQ 512(SP), R9
+	MOVQ p6+48(FP), R11
+	MOVQ 520(SP), R12
+	MOVQ 528(SP), R14
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 536(SP), Y2
+	VMOVUPS 568(SP), Y3
+	MOVQ 600(SP), AX
+	ADDQ p3+24(FP), AX
+	MOVQ 608(SP), R15
+	ADDQ p0+0(FP), R15
+	MOVQ 616(SP), R13
+	ADDQ p6+48(FP), R13
+	MOVL $200000, R10
+	JMP resume5
+yield6:
+	MOVQ DX, 488(SP)
+	MOVQ SI, 496(SP)
+	MOVQ R8, 504(SP)
+	MOVQ R9, 512(SP)
+	MOVQ R12, 520(SP)
+	SUBQ p3+24(FP), AX
+	MOVQ AX, 528(SP)
+	SUBQ p0+0(FP), R15
+	MOVQ R15, 536(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p9+72(FP), CX
+	MOVQ 488(SP), DX
+	MOVQ 496(SP), SI
+	MOVQ p10+80(FP), DI
+	MOVQ 504(SP), R8
+	MOVQ 512(SP), R9
+	MOVQ p6+48(FP), R11
+	MOVQ 520(SP), R12
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ 528(SP), AX
+	ADDQ p3+24(FP), AX
+	MOVQ 536(SP), R15
+	ADDQ p0+0(FP), R15
+	MOVL $200000, R10
+	JMP resume6
+yield7:
+	MOVQ AX, 488(SP)
+	MOVQ SI, 496(SP)
+	MOVQ R8, 504(SP)
+	MOVQ R12, 512(SP)
+	MOVQ R14, 520(SP)
+	MOVQ R15, 528(SP)
+	VMOVUPS Y2, 536(SP)
+	SUBQ p3+24(FP), R9
+	MOVQ R9, 568(SP)
+	SUBQ p0+0(FP), R11
+	MOVQ R11, 576(SP)
+	SUBQ p6+48(FP), DX
+	MOVQ DX, 584(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 488(SP), AX
+	MOVQ p9+72(FP), CX
+	MOVQ 496(SP), SI
+	MOVQ p10+80(FP), DI
+	MOVQ 504(SP), R8
+	MOVQ 512(SP), R12
+	MOVQ p6+48(FP), R13
+	MOVQ 520(SP), R14
+	MOVQ 528(SP), R15
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 536(SP), Y2
+	MOVQ 568(SP), R9
+	ADDQ p3+24(FP), R9
+	MOVQ 576(SP), R11
+	ADDQ p0+0(FP), R11
+	MOVQ 584(SP), DX
+	ADDQ p6+48(FP), DX
+	MOVL $200000, R10
+	JMP resume7
+yield8:
+	MOVQ BX, 488(SP)
+	MOVQ R9, 496(SP)
+	MOVQ R12, 504(SP)
+	VMOVUPS X2, 512(SP)
+	MOVQ SI, 384(SP)
+	MOVQ R8, 392(SP)
+	SUBQ p6+48(FP), R11
+	MOVQ R11, 528(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 392(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 392(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ 488(SP), BX
+	MOVQ p10+80(FP), DI
+	MOVQ 496(SP), R9
+	MOVQ 504(SP), R12
+	MOVQ p6+48(FP), R13
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 512(SP), X2
+	MOVQ 384(SP), SI
+	MOVQ 392(SP), R8
+	MOVQ 528(SP), R11
+	ADDQ p6+48(FP), R11
+	MOVL $200000, R10
+	JMP resume8
+yield9:
+	MOVQ BX, 488(SP)
+	MOVQ SI, 496(SP)
+	MOVQ R9, 504(SP)
+	MOVQ R12, 512(SP)
+	MOVQ R14, 520(SP)
+	MOVQ R15, 528(SP)
+	VMOVUPS Y2, 536(SP)
+	VMOVUPS Y3, 568(SP)
+	SUBQ p3+24(FP), DX
+	MOVQ DX, 600(SP)
+	SUBQ p0+0(FP), AX
+	MOVQ AX, 608(SP)
+	SUBQ p6+48(FP), R8
+	MOVQ R8, 616(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p9+72(FP), CX
+	MOVQ 488(SP), BX
+	MOVQ 496(SP), SI
+	MOVQ p10+80(FP), DI
+	MOVQ 504(SP), R9
+	MOVQ 512(SP), R12
+	MOVQ p6+48(FP), R13
+	MOVQ 520(SP), R14
+	MOVQ 528(SP), R15
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 536(SP), Y2
+	VMOVUPS 568(SP), Y3
+	MOVQ 600(SP), DX
+	ADDQ p3+24(FP), DX
+	MOVQ 608(SP), AX
+	ADDQ p0+0(FP), AX
+	MOVQ 616(SP), R8
+	ADDQ p6+48(FP), R8
+	MOVL $200000, R10
+	JMP resume9
+yield10:
+	MOVQ BX, 488(SP)
+	MOVQ SI, 496(SP)
+	MOVQ R12, 504(SP)
+	MOVQ R14, 512(SP)
+	MOVQ R15, 520(SP)
+	SUBQ p3+24(FP), DX
+	MOVQ DX, 528(SP)
+	SUBQ p0+0(FP), AX
+	MOVQ AX, 536(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p9+72(FP), CX
+	MOVQ 488(SP), BX
+	MOVQ 496(SP), SI
+	MOVQ p10+80(FP), DI
+	MOVQ 504(SP), R12
+	MOVQ p6+48(FP), R13
+	MOVQ 512(SP), R14
+	MOVQ 520(SP), R15
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ 528(SP), DX
+	ADDQ p3+24(FP), DX
+	MOVQ 536(SP), AX
+	ADDQ p0+0(FP), AX
+	MOVL $200000, R10
+	JMP resume10
+yield11:
+	MOVQ DX, 488(SP)
+	MOVQ BX, 496(SP)
+	MOVQ SI, 504(SP)
+	MOVQ R12, 512(SP)
+	MOVQ R14, 520(SP)
+	MOVQ R15, 528(SP)
+	VMOVUPS Y2, 536(SP)
+	SUBQ p3+24(FP), R8
+	MOVQ R8, 568(SP)
+	SUBQ p0+0(FP), R9
+	MOVQ R9, 576(SP)
+	SUBQ p6+48(FP), R11
+	MOVQ R11, 584(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p9+72(FP), CX
+	MOVQ 488(SP), DX
+	MOVQ 496(SP), BX
+	MOVQ 504(SP), SI
+	MOVQ p10+80(FP), DI
+	MOVQ 512(SP), R12
+	MOVQ p6+48(FP), R13
+	MOVQ 520(SP), R14
+	MOVQ 528(SP), R15
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 536(SP), Y2
+	MOVQ 568(SP), R8
+	ADDQ p3+24(FP), R8
+	MOVQ 576(SP), R9
+	ADDQ p0+0(FP), R9
+	MOVQ 584(SP), R11
+	ADDQ p6+48(FP), R11
+	MOVL $200000, R10
+	JMP resume11
+yield12:
+	MOVQ BX, 488(SP)
+	MOVQ R9, 496(SP)
+	MOVQ R12, 504(SP)
+	VMOVUPS X2, 512(SP)
+	MOVQ SI, 384(SP)
+	MOVQ R8, 392(SP)
+	SUBQ p6+48(FP), R11
+	MOVQ R11, 528(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 392(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 392(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ 488(SP), BX
+	MOVQ p10+80(FP), DI
+	MOVQ 496(SP), R9
+	MOVQ 504(SP), R12
+	MOVQ p6+48(FP), R13
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 512(SP), X2
+	MOVQ 384(SP), SI
+	MOVQ 392(SP), R8
+	MOVQ 528(SP), R11
+	ADDQ p6+48(FP), R11
+	MOVL $200000, R10
+	JMP resume12
+yield13:
+	MOVQ BX, 488(SP)
+	MOVQ R9, 496(SP)
+	MOVQ SI, 384(SP)
+	MOVQ R8, 392(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 392(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 392(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ 488(SP), BX
+	MOVQ p10+80(FP), DI
+	MOVQ 496(SP), R9
+	MOVQ p6+48(FP), R13
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ 384(SP), SI
+	MOVQ 392(SP), R8
+	MOVL $200000, R10
+	JMP resume13
+yield14:
+	MOVQ R8, 488(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 488(SP), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVL $200000, R10
+	JMP resume14
+yield15:
+	MOVQ R11, 488(SP)
+	MOVQ R12, 496(SP)
+	MOVQ R14, 504(SP)
+	VMOVUPS X2, 512(SP)
+	MOVQ SI, 384(SP)
+	MOVQ R8, 392(SP)
+	SUBQ p6+48(FP), R9
+	MOVQ R9, 528(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 392(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 392(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ p7+56(FP), BX
+	MOVQ p10+80(FP), DI
+	MOVQ 488(SP), R11
+	MOVQ 496(SP), R12
+	MOVQ p6+48(FP), R13
+	MOVQ 504(SP), R14
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 512(SP), X2
+	MOVQ 384(SP), SI
+	MOVQ 392(SP), R8
+	MOVQ 528(SP), R9
+	ADDQ p6+48(FP), R9
+	MOVL $200000, R10
+	JMP resume15
+yield16:
+	MOVQ R11, 488(SP)
+	MOVQ SI, 384(SP)
+	MOVQ R8, 392(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 392(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 392(SP)
+	MOVQ p9+72(FP), CX
+	MOVQ p7+56(FP), BX
+	MOVQ p10+80(FP), DI
+	MOVQ 488(SP), R11
+	MOVQ p6+48(FP), R13
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ 384(SP), SI
+	MOVQ 392(SP), R8
+	MOVL $200000, R10
+	JMP resume16
+
+TEXT ·lanes_multiplyDirectly_AVX512(SB), $1064-88
+	NO_LOCAL_POINTERS
+	// matmul.go:69: for i := range m {
+	CMPQ p10+80(FP), $6
+	MOVL $0, BX
+	SETGE BL
+	CMPQ p9+72(FP), $134217728
+	MOVL $0, SI
+	SETCS SI
+	MOVQ p10+80(FP), DI
+	ADDQ $134217728, DI
+	CMPQ DI, $268435456
+	MOVL $0, DI
+	SETCS DI
+	ANDL DI, SI
+	MOVQ p9+72(FP), DI
+	ADDQ $-1, DI
+	MOVQ p10+80(FP), R8
+	ADDQ $-1, R8
+	MOVQ DI, R9
+	ORQ R8, R9
+	MOVQ p9+72(FP), R10
+	IMULQ p10+80(FP), R10
+	MOVQ p7+56(FP), R11
+	SUBQ R10, R11
+	ORQ R11, R9
+	TESTQ R9, R9
+	MOVL $0, R9
+	SETGE R9
+	MOVQ p9+72(FP), R11
+	// matmul.go:76: out[j] = sum
+	SHLQ $2, R11
+	MOVQ p0+0(FP), R12
+	SUBQ p3+24(FP), R12
+	MOVQ p10+80(FP), R13
+	// matmul.go:73: for p, x := range row {
+	SHLQ $2, R13
+	LEAQ -1(R11)(R13*1), R14
+	MOVQ p0+0(FP), R15
+	SUBQ p6+48(FP), R15
+	LEAQ -1(R11)(R10*4), R10
+	MOVQ R11, CX
+	SUBQ R13, CX
+	MOVQ p10+80(FP), DX
+	SHLQ $3, DX
+	MOVQ R11, AX
+	SUBQ DX, AX
+	MOVQ AX, 96(SP)
+	MOVQ p10+80(FP), AX
+	MOVQ CX, 88(SP)
+	IMUL3Q $12, AX, CX
+	MOVQ R10, 80(SP)
+	MOVQ R11, R10
+	SUBQ CX, R10
+	MOVQ R10, 104(SP)
+	MOVQ p9+72(FP), R10
+	SHLQ $3, R10
+	MOVQ R15, 72(SP)
+	LEAQ -1(R10), R15
+	MOVQ R14, 64(SP)
+	MOVQ p9+72(FP), R14
+	MOVQ R12, 56(SP)
+	IMUL3Q $-4, R14, R12
+	ADDQ $-1, R12
+	CMPQ R15, R12
+	MOVL $0, R12
+	SETLS R12
+	MOVQ R12, 120(SP)
+	IMUL3Q $-8, R14, R12
+	ADDQ $-1, R12
+	CMPQ R15, R12
+	MOVL $0, R12
+	SETLS R12
+	MOVQ R10, R15
+	SUBQ R13, R15
+	MOVQ R15, 136(SP)
+	MOVQ R10, R15
+	SUBQ DX, R15
+	MOVQ R15, 144(SP)
+	MOVQ R10, R15
+	SUBQ CX, R15
+	MOVQ R15, 152(SP)
+	IMUL3Q $12, R14, R15
+	MOVQ R10, 112(SP)
+	MOVQ R15, R10
+	SUBQ R13, R10
+	MOVQ R10, 168(SP)
+	MOVQ R15, R10
+	SUBQ DX, R10
+	MOVQ R10, 176(SP)
+	MOVQ R15, R10
+	SUBQ CX, R10
+	MOVQ R10, 184(SP)
+	MOVQ R14, R10
+	SHLQ $4, R10
+	MOVQ R15, 160(SP)
+	MOVQ R10, R15
+	SUBQ R13, R15
+	MOVQ R10, R13
+	SUBQ DX, R13
+	MOVQ R10, DX
+	SUBQ CX, DX
+	XORL CX, CX
+	// matmul.go:71: for j := range out {
+	CMPQ R14, CX
+	MOVQ DX, 216(SP)
+	MOVQ CX, DX
+	CMOVQGT R14, DX
+	CMPQ DX, $2
+	MOVQ R13, 208(SP)
+	MOVQ CX, R13
+	SETCC R13
+	CMPQ DX, $32
+	MOVQ R13, 232(SP)
+	MOVQ CX, R13
+	SETCC R13
+	MOVQ R13, 240(SP)
+	MOVQ p0+0(FP), R13
+	MOVQ R15, 200(SP)
+	MOVQ R13, R15
+	CMPQ DX, $192
+	MOVQ R15, 248(SP)
+	MOVQ CX, R15
+	SETCC R15
+	MOVQ R15, 256(SP)
+	LEAQ -31(DX), R15
+	CMPQ DX, $2
+	MOVQ R15, 264(SP)
+	MOVQ CX, R15
+	CMOVQCC DX, R15
+	MOVQ R15, 272(SP)
+	MOVQ p7+56(FP), R15
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	TESTQ R15, R15
+	MOVQ R10, 192(SP)
+	MOVQ CX, R10
+	SETHI R10
+	CMPQ DI, R15
+	MOVQ R12, 128(SP)
+	MOVQ CX, R12
+	SETCS R12
+	ANDL R12, R10
+	MOVQ R8, R12
+	IMULQ R14, R12
+	CMPQ R12, R15
+	MOVQ R9, 40(SP)
+	MOVQ CX, R9
+	SETCS R9
+	MOVQ SI, 32(SP)
+	MOVQ R14, SI
+	NEGQ SI
+	CMOVQMI R14, SI
+	MOVQ DX, 224(SP)
+	MOVQ R8, DX
+	MULXQ SI, SI, DX
+	TESTQ DX, DX
+	MOVQ CX, DX
+	SETEQ DL
+	CMPQ SI, R15
+	MOVQ CX, SI
+	SETLS SI
+	ANDL SI, DX
+	ANDL DX, R9
+	ANDL R9, R10
+	ADDQ DI, R12
+	CMPQ R12, R15
+	MOVQ CX, SI
+	SETCS SI
+	ANDL DX, SI
+	ANDL SI, R10
+	TESTQ AX, AX
+	MOVQ CX, SI
+	SETLE SI
+	ORL SI, R10
+	TESTQ R14, R14
+	MOVQ CX, SI
+	SETLE SI
+	ORL SI, R10
+	MOVQ R11, SI
+	NEGQ SI
+	CMOVQMI R11, SI
+	MOVL $1, DI
+	CMPQ SI, DI
+	MOVQ DI, R9
+	CMOVQHI SI, R9
+	CMPQ R8, CX
+	MOVQ CX, SI
+	CMOVQGT R8, SI
+	MOVQ SI, R8
+	SHLQ $2, R8
+	CMPQ R8, CX
+	MOVQ CX, R12
+	CMOVQGT R8, R12
+	MOVQ p3+24(FP), DX
+	SUBQ R13, DX
+	ADDQ R12, DX
+	MOVQ 224(SP), R15
+	SHLQ $2, R15
+	ADDQ R15, R12
+	CMPQ R8, CX
+	MOVQ DX, 304(SP)
+	MOVQ CX, DX
+	CMOVQLT R8, DX
+	SUBQ DX, R12
+	ADDQ $3, R12
+	IMULQ R11, SI
+	CMPQ SI, CX
+	MOVQ CX, R8
+	CMOVQGT SI, R8
+	ADDQ R8, R15
+	MOVQ p6+48(FP), DX
+	SUBQ R13, DX
+	ADDQ DX, R15
+	MOVQ 224(SP), DX
+	MOVQ R12, 296(SP)
+	LEAQ (R8)(DX*8), R12
+	CMPQ SI, CX
+	MOVQ R15, 312(SP)
+	MOVQ CX, R15
+	CMOVQLT SI, R15
+	SUBQ R15, R12
+	ADDQ $-1, R12
+	ADDQ $4, R8
+	MOVL $32, SI
+	CMPQ DX, SI
+	CMOVQCS DX, SI
+	SHLQ $2, SI
+	CMPQ SI, R9
+	MOVQ CX, SI
+	SETLE SI
+	MOVQ BX, 24(SP)
+	MOVQ SI, 344(SP)
+	MOVQ R8, 320(SP)
+	MOVQ R9, 288(SP)
+	MOVQ R10, 280(SP)
+	MOVQ R11, 48(SP)
+	MOVQ R12, 328(SP)
+	MOVQ R15, 336(SP)
+	MOVQ CX, 360(SP)
+	MOVL $200000, BX
+	MOVQ BX, 352(SP)
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	JMP l60
+l1:
+	MOVQ p8+64(FP), SI
+	SUBQ BX, SI
+	MOVL $4, DI
+	CMPQ SI, DI
+	MOVQ DI, R8
+	CMOVQCS SI, R8
+	CMPQ R8, $4
+	JNE l22
+	MOVQ 24(SP), SI
+	TESTL SI, SI
+	JEQ l3
+	MOVQ BX, R9
+	IMULQ p10+80(FP), R9
+	CMPQ R9, p4+32(FP)
+	MOVL $0, R10
+	SETLS R10
+	MOVQ p5+40(FP), R11
+	SUBQ R9, R11
+	CMPQ p10+80(FP), R11
+	MOVL $0, R11
+	SETLS R11
+	ANDL R11, R10
+	MOVQ BX, R11
+	IMULQ p9+72(FP), R11
+	CMPQ R11, p1+8(FP)
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	MOVQ p2+16(FP), R12
+	SUBQ R11, R12
+	CMPQ p9+72(FP), R12
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	LEAQ 1(BX), R12
+	MOVQ R12, R13
+	IMULQ p10+80(FP), R13
+	CMPQ R13, p4+32(FP)
+	MOVL $0, R14
+	SETLS R14
+	ANDL R14, R10
+	MOVQ p5+40(FP), R14
+	SUBQ R13, R14
+	CMPQ p10+80(FP), R14
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	IMULQ p9+72(FP), R12
+	CMPQ R12, p1+8(FP)
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	MOVQ p2+16(FP), R13
+	SUBQ R12, R13
+	CMPQ p9+72(FP), R13
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	LEAQ 2(BX), R12
+	MOVQ R12, R13
+	IMULQ p10+80(FP), R13
+	CMPQ R13, p4+32(FP)
+	MOVL $0, R14
+	SETLS R14
+	ANDL R14, R10
+	MOVQ p5+40(FP), R14
+	SUBQ R13, R14
+	CMPQ p10+80(FP), R14
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	IMULQ p9+72(FP), R12
+	CMPQ R12, p1+8(FP)
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	MOVQ p2+16(FP), R13
+	SUBQ R12, R13
+	CMPQ p9+72(FP), R13
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	LEAQ 3(BX), R12
+	MOVQ R12, R13
+	IMULQ p10+80(FP), R13
+	CMPQ R13, p4+32(FP)
+	MOVL $0, R14
+	SETLS R14
+	ANDL R14, R10
+	MOVQ p5+40(FP), R14
+	SUBQ R13, R14
+	CMPQ p10+80(FP), R14
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	IMULQ p9+72(FP), R12
+	CMPQ R12, p1+8(FP)
+	MOVL $0, R13
+	SETLS R13
+	ANDL R13, R10
+	MOVQ p2+16(FP), R13
+	SUBQ R12, R13
+	CMPQ p9+72(FP), R13
+	MOVL $0, R12
+	SETLS R12
+	ANDL R12, R10
+	TESTL R10, R10
+	JEQ l2
+	LEAQ 134217728(BX), R12
+	CMPQ R12, $268435456
+	MOVL $0, R13
+	SETCS R13
+	ANDL 32(SP), R13
+	ANDL 40(SP), R13
+	SHLQ $2, R11
+	MOVQ 48(SP), R14
+	ADDQ R11, R14
+	SHLQ $2, R9
+	MOVQ R14, R15
+	SUBQ R9, R15
+	ADDQ $-1, R15
+	ADDQ 56(SP), R15
+	CMPQ 64(SP), R15
+	MOVL $0, CX
+	SETLS CL
+	ANDL R10, CX
+	ADDQ $-1, R14
+	ADDQ 72(SP), R14
+	CMPQ 80(SP), R14
+	MOVL $0, DX
+	SETLS DL
+	ANDL DX, CX
+	MOVQ 88(SP), DX
+	ADDQ R11, DX
+	SUBQ R9, DX
+	ADDQ $-1, DX
+	ADDQ 56(SP), DX
+	CMPQ 64(SP), DX
+	MOVL $0, AX
+	SETLS AL
+	ANDL AX, CX
+	MOVQ 96(SP), AX
+	ADDQ R11, AX
+	SUBQ R9, AX
+	ADDQ $-1, AX
+	ADDQ 56(SP), AX
+	CMPQ 64(SP), AX
+	MOVL $0, DI
+	SETLS DI
+	ANDL DI, CX
+	MOVQ 104(SP), DI
+	ADDQ R11, DI
+	SUBQ R9, DI
+	ADDQ $-1, DI
+	ADDQ 56(SP), DI
+	CMPQ 64(SP), DI
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	ANDL 120(SP), CX
+	ANDL 128(SP), CX
+	MOVQ 112(SP), SI
+	ADDQ R11, SI
+	MOVQ R8, 368(SP)
+	MOVQ SI, R8
+	SUBQ R9, R8
+	ADDQ $-1, R8
+	ADDQ 56(SP), R8
+	CMPQ 64(SP), R8
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ADDQ $-1, SI
+	ADDQ 72(SP), SI
+	CMPQ 80(SP), SI
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 136(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 392(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 144(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 400(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 152(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 408(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ANDL 120(SP), CX
+	MOVQ 160(SP), BX
+	ADDQ R11, BX
+	MOVQ SI, 384(SP)
+	MOVQ BX, SI
+	SUBQ R9, SI
+	ADDQ $-1, SI
+	ADDQ 56(SP), SI
+	CMPQ 64(SP), SI
+	MOVQ SI, 424(SP)
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	ADDQ $-1, BX
+	ADDQ 72(SP), BX
+	CMPQ 80(SP), BX
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	MOVQ 168(SP), SI
+	ADDQ R11, SI
+	SUBQ R9, SI
+	ADDQ $-1, SI
+	ADDQ 56(SP), SI
+	CMPQ 64(SP), SI
+	MOVQ SI, 432(SP)
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	MOVQ 176(SP), SI
+	ADDQ R11, SI
+	SUBQ R9, SI
+	ADDQ $-1, SI
+	ADDQ 56(SP), SI
+	CMPQ 64(SP), SI
+	MOVQ SI, 440(SP)
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	MOVQ 184(SP), SI
+	ADDQ R11, SI
+	SUBQ R9, SI
+	ADDQ $-1, SI
+	ADDQ 56(SP), SI
+	CMPQ 64(SP), SI
+	MOVQ SI, 448(SP)
+	MOVL $0, SI
+	SETLS SI
+	ANDL SI, CX
+	MOVQ 192(SP), SI
+	ADDQ R11, SI
+	MOVQ BX, 416(SP)
+	MOVQ SI, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 456(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ADDQ $-1, SI
+	ADDQ 72(SP), SI
+	CMPQ 80(SP), SI
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 200(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 464(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	MOVQ 208(SP), BX
+	ADDQ R11, BX
+	SUBQ R9, BX
+	ADDQ $-1, BX
+	ADDQ 56(SP), BX
+	CMPQ 64(SP), BX
+	MOVQ BX, 472(SP)
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ADDQ 216(SP), R11
+	SUBQ R9, R11
+	ADDQ $-1, R11
+	ADDQ 56(SP), R11
+	CMPQ 64(SP), R11
+	MOVL $0, BX
+	SETLS BL
+	ANDL BX, CX
+	ANDL CX, R13
+	MOVQ R13, 376(SP)
+	MOVQ 32(SP), BX
+	TESTL BX, BX
+	JEQ l75
+	CMPQ R12, $268435456
+	JCC l76
+	MOVQ 40(SP), R9
+	TESTL R9, R9
+	JEQ l77
+	TESTL R10, R10
+	JEQ l78
+	CMPQ 64(SP), R15
+	JHI l79
+	CMPQ 80(SP), R14
+	JHI l80
+	CMPQ 64(SP), DX
+	JHI l81
+	CMPQ 64(SP), AX
+	JHI l82
+	CMPQ 64(SP), DI
+	JHI l83
+	MOVQ 120(SP), DI
+	TESTL DI, DI
+	JEQ l84
+	MOVQ 128(SP), R10
+	TESTL R10, R10
+	JEQ l85
+	CMPQ 64(SP), R8
+	JHI l86
+	MOVQ 384(SP), R8
+	CMPQ 80(SP), R8
+	JHI l87
+	MOVQ 392(SP), R8
+	CMPQ 64(SP), R8
+	JHI l88
+	MOVQ 400(SP), R8
+	CMPQ 64(SP), R8
+	JHI l89
+	MOVQ 408(SP), R8
+	CMPQ 64(SP), R8
+	JHI l90
+	TESTL DI, DI
+	JEQ l91
+	MOVQ 424(SP), R8
+	CMPQ 64(SP), R8
+	JHI l92
+	MOVQ 416(SP), R8
+	CMPQ 80(SP), R8
+	JHI l93
+	MOVQ 432(SP), R8
+	CMPQ 64(SP), R8
+	JHI l94
+	MOVQ 440(SP), R8
+	CMPQ 64(SP), R8
+	JHI l95
+	MOVQ 448(SP), R8
+	CMPQ 64(SP), R8
+	JHI l96
+	MOVQ 456(SP), R8
+	CMPQ 64(SP), R8
+	JHI l97
+	CMPQ 80(SP), SI
+	JHI l98
+	MOVQ 464(SP), SI
+	CMPQ 64(SP), SI
+	JHI l99
+	MOVQ 472(SP), SI
+	CMPQ 64(SP), SI
+	JHI l100
+	CMPQ 64(SP), R11
+	JLS l4
+	MOVQ 368(SP), R8
+	JMP l21
+l2:
+	XORL R13, R13
+	JMP l21
+l3:
+	XORL R13, R13
+	JMP l21
+l4:
+	MOVQ 360(SP), SI
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	IMULQ p9+72(FP), SI
+	SHLQ $2, SI
+	MOVQ 360(SP), R8
+	IMULQ p10+80(FP), R8
+	SHLQ $2, R8
+	MOVQ 360(SP), R11
+	// matmul.go:68: func smallMatMul(c, a, b []float32, m, n, k int) {
+	ADDQ $1, R11
+	MOVQ R11, R12
+	IMULQ p10+80(FP), R12
+	SHLQ $2, R12
+	MOVQ 360(SP), R14
+	ADDQ $2, R14
+	MOVQ R14, R15
+	IMULQ p10+80(FP), R15
+	SHLQ $2, R15
+	MOVQ 360(SP), CX
+	ADDQ $3, CX
+	MOVQ CX, DX
+	IMULQ p10+80(FP), DX
+	SHLQ $2, DX
+	IMULQ p9+72(FP), R11
+	SHLQ $2, R11
+	IMULQ p9+72(FP), R14
+	SHLQ $2, R14
+	IMULQ p9+72(FP), CX
+	SHLQ $2, CX
+	MOVQ 232(SP), AX
+	TESTL AX, AX
+	JEQ l15
+	MOVQ 240(SP), R10
+	TESTL R10, R10
+	JEQ l9
+	MOVQ 248(SP), DI
+	ADDQ SI, DI
+	ANDQ $63, DI
+	SHRQ $2, DI
+	MOVQ 256(SP), R10
+	TESTL R10, R10
+	MOVL $0, R10
+	CMOVQNE DI, R10
+	TESTQ R10, R10
+	MOVL $1, DI
+	CMOVQEQ 264(SP), DI
+	MOVQ p3+24(FP), AX
+	ADDQ R8, AX
+	MOVQ p3+24(FP), R9
+	ADDQ R12, R9
+	MOVQ p3+24(FP), BX
+	ADDQ R15, BX
+	MOVQ p3+24(FP), R13
+	ADDQ DX, R13
+	MOVQ DX, 440(SP)
+	MOVQ p0+0(FP), DX
+	ADDQ SI, DX
+	MOVQ SI, 384(SP)
+	MOVQ p0+0(FP), SI
+	ADDQ R11, SI
+	MOVQ R11, 400(SP)
+	MOVQ p0+0(FP), R11
+	ADDQ R14, R11
+	MOVQ R14, 416(SP)
+	MOVQ p0+0(FP), R14
+	ADDQ CX, R14
+	MOVQ CX, 432(SP)
+	MOVQ R8, 392(SP)
+	MOVQ R10, 448(SP)
+	MOVQ R11, 464(SP)
+	MOVQ R12, 408(SP)
+	MOVQ R14, 472(SP)
+	MOVQ R15, 424(SP)
+	MOVQ p10+80(FP), R11
+	MOVQ p9+72(FP), R12
+	XORL R8, R8
+	MOVQ 352(SP), R10
+l5:
+	MOVQ DI, 456(SP)
+	MOVQ 464(SP), R14
+l6:
+	MOVQ R8, R15
+	SHLQ $2, R15
+	ADDQ p6+48(FP), R15
+	TESTQ R11, R11
+	JLE l71
+	VMOVAPS Z0, Z9
+	VMOVAPS Z0, Z8
+	VMOVAPS Z0, Z7
+	VMOVAPS Z0, Z6
+	VMOVAPS Z0, Z5
+	VMOVAPS Z0, Z4
+	VMOVAPS Z0, Z3
+	VMOVAPS Z0, Z2
+	XORL CX, CX
+	PCALIGN $32
+l7:
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	VPBROADCASTD (AX)(CX*4), Z10
+	MOVQ CX, DI
+	IMULQ R12, DI
+	VMOVUPS (R15)(DI*4), Z11
+	VFMADD231PS Z10, Z11, Z9
+	VMOVUPS 64(R15)(DI*4), Z12
+	VFMADD231PS Z10, Z12, Z8
+	VPBROADCASTD (R9)(CX*4), Z10
+	VFMADD231PS Z10, Z11, Z7
+	VFMADD231PS Z10, Z12, Z6
+	VPBROADCASTD (BX)(CX*4), Z10
+	VFMADD231PS Z10, Z11, Z5
+	VFMADD231PS Z10, Z12, Z4
+	VPBROADCASTD (R13)(CX*4), Z10
+	VFMADD231PS Z10, Z11, Z3
+	VFMADD231PS Z10, Z12, Z2
+	SUBQ $58, R10
+	JLT yield1
+resume1:
+	// matmul.go:73: for p, x := range row {
+	ADDQ $1, CX
+	CMPQ CX, R11
+	JLT l7
+l8:
+	// matmul.go:76: out[j] = sum
+	VMOVUPS Z9, (DX)(R8*4)
+	VMOVUPS Z8, 64(DX)(R8*4)
+	VMOVUPS Z7, (SI)(R8*4)
+	VMOVUPS Z6, 64(SI)(R8*4)
+	VMOVUPS Z5, (R14)(R8*4)
+	VMOVUPS Z4, 64(R14)(R8*4)
+	MOVQ 472(SP), R15
+	VMOVUPS Z3, (R15)(R8*4)
+	VMOVUPS Z2, 64(R15)(R8*4)
+	SUBQ $11, R10
+	JLT yield2
+resume2:
+	// matmul.go:71: for j := range out {
+	ADDQ $32, R8
+	CMPQ R8, 456(SP)
+	JLT l6
+	MOVQ 264(SP), DI
+	CMPQ 456(SP), DI
+	JEQ l10
+	JMP l72
+l9:
+	MOVQ CX, 432(SP)
+	MOVQ DX, 440(SP)
+	MOVQ SI, 384(SP)
+	MOVQ R8, 392(SP)
+	MOVQ R11, 400(SP)
+	MOVQ R12, 408(SP)
+	MOVQ R14, 416(SP)
+	MOVQ R15, 424(SP)
+	XORL R8, R8
+	MOVQ 352(SP), R10
+l10:
+	CMPQ R8, 224(SP)
+	JGE l14
+	MOVQ p3+24(FP), BX
+	ADDQ 392(SP), BX
+	MOVQ p3+24(FP), SI
+	ADDQ 408(SP), SI
+	MOVQ p3+24(FP), DI
+	ADDQ 424(SP), DI
+	MOVQ p3+24(FP), R9
+	ADDQ 440(SP), R9
+	MOVQ p0+0(FP), R11
+	ADDQ 384(SP), R11
+	MOVQ p0+0(FP), R12
+	ADDQ 400(SP), R12
+	MOVQ p0+0(FP), R14
+	ADDQ 416(SP), R14
+	MOVQ p0+0(FP), R15
+	ADDQ 432(SP), R15
+	MOVQ R12, 448(SP)
+	MOVQ R14, 456(SP)
+	MOVQ R15, 464(SP)
+	MOVQ $-1, CX
+	MOVQ p10+80(FP), R12
+	MOVQ p9+72(FP), R14
+	MOVQ 224(SP), R15
+l11:
+	MOVQ R8, DX
+	SHLQ $2, DX
+	ADDQ p6+48(FP), DX
+	MOVQ R15, AX
+	SUBQ R8, AX
+	BZHIQ AX, CX, AX
+	KMOVQ AX, K1
+	TESTQ R12, R12
+	JLE l73
+	VMOVAPS Z0, Z5
+	VMOVAPS Z0, Z4
 	VMOVAPS Z0, Z3
 	VMOVAPS Z0, Z2
 	XORL AX, AX
 	PCALIGN $32
-l8:
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	VPBROADCASTD (R15)(AX*4), Z4
-	MOVQ AX, BX
-	IMULQ R9, BX
-	VFMADD231PS (DX)(BX*4), Z4, Z3
-	VFMADD231PS 64(DX)(BX*4), Z4, Z2
-	SUBQ $22, R8
-	JLT yield1
-resume1:
-	// matmul.go:73: for p, x := range row {
-	ADDQ $1, AX
-	CMPQ AX, SI
-	JLT l8
-l9:
-	// matmul.go:76: out[j] = sum
-	VMOVUPS Z3, (CX)(DI*4)
-	VMOVUPS Z2, 64(CX)(DI*4)
-	SUBQ $5, R8
-	JLT yield2
-resume2:
-	// matmul.go:71: for j := range out {
-	ADDQ $32, DI
-	CMPQ DI, R13
-	JLT l7
-	CMPQ R13, R12
-	JNE l5
-	JMP l11
-l10:
-	MOVQ BX, 144(SP)
-	MOVQ R11, 152(SP)
-	XORL DI, DI
-l11:
-	CMPQ DI, 24(SP)
-	JGE l15
-	MOVQ p3+24(FP), R11
-	ADDQ R10, R11
-	MOVQ p0+0(FP), R12
-	ADDQ 152(SP), R12
-	MOVQ 24(SP), R13
-	MOVQ $-1, R14
-	MOVQ p6+48(FP), R15
 l12:
+	MOVQ AX, R13
+	IMULQ R14, R13
+	VMOVDQU32.Z (DX)(R13*4), K1, Z6
+	VFMADD231PS.BCST (BX)(AX*4), Z6, Z5
+	VFMADD231PS.BCST (SI)(AX*4), Z6, Z4
+	VFMADD231PS.BCST (DI)(AX*4), Z6, Z3
+	VFMADD231PS.BCST (R9)(AX*4), Z6, Z2
+	SUBQ $40, R10
+	JLT yield3
+resume3:
+	ADDQ $1, AX
+	CMPQ AX, R12
+	JLT l12
+l13:
+	VMOVDQU32 Z5, K1, (R11)(R8*4)
+	MOVQ 448(SP), DX
+	VMOVDQU32 Z4, K1, (DX)(R8*4)
+	MOVQ 456(SP), AX
+	VMOVDQU32 Z3, K1, (AX)(R8*4)
+	MOVQ 464(SP), R13
+	VMOVDQU32 Z2, K1, (R13)(R8*4)
+	ADDQ $16, R8
+	CMPQ R8, R15
+	JLT l11
+	MOVQ 432(SP), CX
+	MOVQ 440(SP), DX
+	MOVQ 384(SP), SI
+	MOVQ 392(SP), R8
+	MOVQ 400(SP), R11
+	MOVQ 408(SP), R12
+	MOVQ 376(SP), R13
+	MOVQ 416(SP), R14
+	MOVQ 424(SP), R15
+	JMP l16
+l14:
+	MOVQ 432(SP), CX
+	MOVQ 440(SP), DX
+	MOVQ 384(SP), SI
+	MOVQ 392(SP), R8
+	MOVQ 400(SP), R11
+	MOVQ 408(SP), R12
+	MOVQ 376(SP), R13
+	MOVQ 416(SP), R14
+	MOVQ 424(SP), R15
+	JMP l16
+l15:
+	MOVQ 352(SP), R10
+l16:
+	ADDQ p3+24(FP), R8
+	ADDQ p3+24(FP), R12
+	ADDQ p3+24(FP), R15
+	ADDQ p3+24(FP), DX
+	ADDQ p0+0(FP), SI
+	ADDQ p0+0(FP), R11
+	ADDQ p0+0(FP), R14
+	ADDQ p0+0(FP), CX
+	MOVQ p9+72(FP), BX
+	CMPQ 272(SP), BX
+	JGE l20
+	MOVQ CX, 432(SP)
+	MOVQ p10+80(FP), R9
+	MOVQ 272(SP), DI
+l17:
 	MOVQ DI, CX
 	SHLQ $2, CX
-	ADDQ R15, CX
-	MOVQ R13, DX
-	SUBQ DI, DX
-	BZHIQ DX, R14, DX
-	KMOVQ DX, K1
-	TESTQ SI, SI
-	JLE l40
+	ADDQ p6+48(FP), CX
+	TESTQ R9, R9
+	JLE l74
+	VMOVAPS X1, X5
+	VMOVAPS X1, X4
+	VMOVAPS X1, X3
+	VMOVAPS X1, X2
+	XORL AX, AX
+	PCALIGN $32
+l18:
+	SUBQ $72, R10
+	JLT yield4
+resume4:
+	MOVQ AX, R13
+	IMULQ BX, R13
+	VMOVSS (CX)(R13*4), X6
+	VFMADD231SS (R8)(AX*4), X6, X5
+	VFMADD231SS (R12)(AX*4), X6, X4
+	VFMADD231SS (R15)(AX*4), X6, X3
+	VFMADD231SS (DX)(AX*4), X6, X2
+	ADDQ $1, AX
+	CMPQ AX, R9
+	JGE l19
+	MOVQ AX, R13
+	IMULQ BX, R13
+	VMOVSS (CX)(R13*4), X6
+	VFMADD231SS (R8)(AX*4), X6, X5
+	VFMADD231SS (R12)(AX*4), X6, X4
+	VFMADD231SS (R15)(AX*4), X6, X3
+	VFMADD231SS (DX)(AX*4), X6, X2
+	ADDQ $1, AX
+	CMPQ AX, R9
+	JGE l19
+	MOVQ AX, R13
+	IMULQ BX, R13
+	VMOVSS (CX)(R13*4), X6
+	VFMADD231SS (R8)(AX*4), X6, X5
+	VFMADD231SS (R12)(AX*4), X6, X4
+	VFMADD231SS (R15)(AX*4), X6, X3
+	VFMADD231SS (DX)(AX*4), X6, X2
+	ADDQ $1, AX
+	CMPQ AX, R9
+	JGE l19
+	MOVQ AX, R13
+	IMULQ BX, R13
+	VMOVSS (CX)(R13*4), X6
+	VFMADD231SS (R8)(AX*4), X6, X5
+	VFMADD231SS (R12)(AX*4), X6, X4
+	VFMADD231SS (R15)(AX*4), X6, X3
+	VFMADD231SS (DX)(AX*4), X6, X2
+	ADDQ $1, AX
+	CMPQ AX, R9
+	JLT l18
+l19:
+	VMOVSS X5, (SI)(DI*4)
+	VMOVSS X4, (R11)(DI*4)
+	VMOVSS X3, (R14)(DI*4)
+	MOVQ 432(SP), CX
+	VMOVSS X2, (CX)(DI*4)
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l17
+	MOVQ 376(SP), R13
+l20:
+	MOVQ 368(SP), R8
+	JMP l23
+l21:
+	MOVQ 352(SP), R10
+	JMP l23
+l22:
+	XORL R13, R13
+	MOVQ 352(SP), R10
+l23:
+	// matmul.go:69: for i := range m {
+	ADDQ 360(SP), R8
+	TESTL R13, R13
+	JNE l59
+	CMPQ 360(SP), R8
+	JGE l59
+	MOVQ R8, 368(SP)
+	MOVQ p9+72(FP), SI
+	MOVQ p10+80(FP), R9
+	MOVQ 360(SP), BX
+l24:
+	MOVQ BX, DI
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	IMULQ R9, DI
+	CMPQ p4+32(FP), DI
+	JCS l61
+	MOVQ p5+40(FP), R8
+	SUBQ DI, R8
+	CMPQ R8, R9
+	JCS l62
+	MOVQ BX, R8
+	IMULQ SI, R8
+	CMPQ p1+8(FP), R8
+	JCS l63
+	MOVQ p2+16(FP), R11
+	SUBQ R8, R11
+	CMPQ R11, SI
+	JCS l64
+	SHLQ $2, R8
+	SHLQ $2, DI
+	MOVQ 24(SP), R11
+	TESTL R11, R11
+	JEQ l40
+	LEAQ 134217728(BX), R12
+	MOVQ R8, R13
+	ADDQ 48(SP), R13
+	MOVQ R13, R14
+	SUBQ DI, R14
+	ADDQ $-1, R14
+	ADDQ 56(SP), R14
+	ADDQ $-1, R13
+	ADDQ 72(SP), R13
+	MOVQ 32(SP), R15
+	TESTL R15, R15
+	JEQ l40
+	CMPQ R12, $268435456
+	JCC l40
+	MOVQ 40(SP), R12
+	TESTL R12, R12
+	JEQ l40
+	CMPQ 64(SP), R14
+	JHI l40
+	CMPQ 80(SP), R13
+	JHI l40
+	MOVQ 232(SP), R13
+	TESTL R13, R13
+	JEQ l36
+	MOVQ 240(SP), R14
+	TESTL R14, R14
+	JEQ l30
+	MOVQ 248(SP), CX
+	ADDQ R8, CX
+	ANDQ $63, CX
+	SHRQ $2, CX
+	MOVQ 256(SP), DX
+	TESTL DX, DX
+	MOVL $0, AX
+	CMOVQNE CX, AX
+	TESTQ AX, AX
+	MOVL $1, CX
+	CMOVQEQ 264(SP), CX
+	MOVQ p3+24(FP), R12
+	ADDQ DI, R12
+	MOVQ p0+0(FP), R15
+	ADDQ R8, R15
+	MOVQ BX, 360(SP)
+	MOVQ R8, 376(SP)
+	MOVQ p6+48(FP), R11
+	MOVQ 264(SP), R13
+	XORL R8, R8
+	JMP l26
+l25:
+	SUBQ AX, R8
+	JMP l102
+l26:
+l27:
+	MOVQ R8, R14
+	SHLQ $2, R14
+	ADDQ R11, R14
+	TESTQ R9, R9
+	JLE l101
+	VMOVAPS Z0, Z3
 	VMOVAPS Z0, Z2
 	XORL DX, DX
 	PCALIGN $32
-l13:
-	MOVQ DX, AX
-	IMULQ R9, AX
-	VMOVDQU32.Z (CX)(AX*4), K1, Z3
-	VFMADD231PS.BCST (R11)(DX*4), Z3, Z2
-	SUBQ $16, R8
-	JLT yield3
-resume3:
-	ADDQ $1, DX
-	CMPQ DX, SI
-	JLT l13
-l14:
-	VMOVDQU32 Z2, K1, (R12)(DI*4)
-	ADDQ $16, DI
-	CMPQ DI, R13
-	JLT l12
-	MOVQ 144(SP), BX
-	MOVQ 152(SP), R11
-	MOVQ R13, DI
-	JMP l17
-l15:
-	MOVQ 144(SP), BX
-	MOVQ 152(SP), R11
-	MOVQ 24(SP), DI
-	JMP l17
-l16:
-	XORL DI, DI
-l17:
-	ADDQ p3+24(FP), R10
-	ADDQ p0+0(FP), R11
-	CMPQ DI, R9
-	JGE l42
-	MOVQ p6+48(FP), R15
-l18:
-	MOVQ DI, R12
-	SHLQ $2, R12
-	ADDQ R15, R12
-	TESTQ SI, SI
-	JLE l41
-	VMOVAPS X1, X2
-	XORL R13, R13
-	PCALIGN $32
-l19:
-	SUBQ $36, R8
-	JLT yield4
-resume4:
-	VMOVSS (R10)(R13*4), X3
-	MOVQ R13, R14
-	IMULQ R9, R14
-	VFMADD231SS (R12)(R14*4), X3, X2
-	ADDQ $1, R13
-	CMPQ R13, SI
-	JGE l20
-	VMOVSS (R10)(R13*4), X3
-	MOVQ R13, R14
-	IMULQ R9, R14
-	VFMADD231SS (R12)(R14*4), X3, X2
-	ADDQ $1, R13
-	CMPQ R13, SI
-	JGE l20
-	VMOVSS (R10)(R13*4), X3
-	MOVQ R13, R14
-	IMULQ R9, R14
-	VFMADD231SS (R12)(R14*4), X3, X2
-	ADDQ $1, R13
-	CMPQ R13, SI
-	JGE l20
-	VMOVSS (R10)(R13*4), X3
-	MOVQ R13, R14
-	IMULQ R9, R14
-	VFMADD231SS (R12)(R14*4), X3, X2
-	ADDQ $1, R13
-	CMPQ R13, SI
-	JLT l19
-l20:
-	VMOVSS X2, (R11)(DI*4)
-	SUBQ $5, R8
+l28:
+	VPBROADCASTD (R12)(DX*4), Z4
+	MOVQ DX, BX
+	IMULQ SI, BX
+	VFMADD231PS (R14)(BX*4), Z4, Z3
+	VFMADD231PS 64(R14)(BX*4), Z4, Z2
+	SUBQ $22, R10
 	JLT yield5
 resume5:
-	ADDQ $1, DI
-	CMPQ DI, R9
-	JLT l18
-l21:
-	SUBQ $145, R8
+	ADDQ $1, DX
+	CMPQ DX, R9
+	JLT l28
+l29:
+	VMOVUPS Z3, (R15)(R8*4)
+	VMOVUPS Z2, 64(R15)(R8*4)
+	SUBQ $5, R10
 	JLT yield6
 resume6:
-	// matmul.go:69: for i := range m {
-	ADDQ $1, BX
-	CMPQ BX, p8+64(FP)
-	JLT l3
-l22:
-	VZEROUPPER
-	RET
-l23:
-	MOVQ p6+48(FP), R8
-	MOVQ p3+24(FP), R10
-	VXORPS X0, X0, X0
-	XORL DI, DI
-	MOVL $200000, SI
-l24:
-	MOVQ DI, R12
-	IMULQ BX, R12
-	CMPQ p4+32(FP), R12
-	JCS l33
-	MOVQ p5+40(FP), R13
-	SUBQ R12, R13
-	CMPQ R13, BX
-	JCS l34
-	MOVQ DI, R14
-	IMULQ R9, R14
-	CMPQ p1+8(FP), R14
-	JCS l35
-	MOVQ p2+16(FP), R13
-	SUBQ R14, R13
-	CMPQ R13, R9
-	JCS l36
-	LEAQ (R10)(R12*4), R12
-	MOVQ p0+0(FP), R13
-	LEAQ (R13)(R14*4), R14
-	XORL R15, R15
-l25:
-	MOVQ R15, R13
-	SHLQ $2, R13
-	ADDQ R8, R13
-	VMOVAPS X0, X1
-	XORL CX, CX
-l26:
-	MOVQ CX, DX
-	IMULQ R9, DX
-	LEAQ (DX)(R15*1), AX
-	CMPQ R11, AX
-	JLS l37
-	SUBQ $11, SI
+	ADDQ $32, R8
+	CMPQ R8, CX
+	JLT l27
+	CMPQ CX, R13
+	JNE l25
+	JMP l31
+l30:
+	MOVQ BX, 360(SP)
+	MOVQ R8, 376(SP)
+	XORL R8, R8
+l31:
+	CMPQ R8, 224(SP)
+	JGE l35
+	MOVQ p3+24(FP), R11
+	ADDQ DI, R11
+	MOVQ p0+0(FP), R12
+	ADDQ 376(SP), R12
+	MOVQ $-1, CX
+	MOVQ p6+48(FP), R13
+	MOVQ 224(SP), R15
+l32:
+	MOVQ R8, R14
+	SHLQ $2, R14
+	ADDQ R13, R14
+	MOVQ R15, DX
+	SUBQ R8, DX
+	BZHIQ DX, CX, DX
+	KMOVQ DX, K1
+	TESTQ R9, R9
+	JLE l103
+	VMOVAPS Z0, Z2
+	XORL DX, DX
+	PCALIGN $32
+l33:
+	MOVQ DX, AX
+	IMULQ SI, AX
+	VMOVDQU32.Z (R14)(AX*4), K1, Z3
+	VFMADD231PS.BCST (R11)(DX*4), Z3, Z2
+	SUBQ $16, R10
 	JLT yield7
 resume7:
-	VMOVSS (R12)(CX*4), X2
-	VFMADD231SS (R13)(DX*4), X2, X1
-	ADDQ $1, CX
-	CMPQ CX, BX
-	JLT l26
-	VMOVSS X1, (R14)(R15*4)
-	SUBQ $5, SI
+	ADDQ $1, DX
+	CMPQ DX, R9
+	JLT l33
+l34:
+	VMOVDQU32 Z2, K1, (R12)(R8*4)
+	ADDQ $16, R8
+	CMPQ R8, R15
+	JLT l32
+	MOVQ 360(SP), BX
+	MOVQ 376(SP), R8
+	JMP l36
+l35:
+	MOVQ 360(SP), BX
+	MOVQ 376(SP), R8
+l36:
+	ADDQ p3+24(FP), DI
+	ADDQ p0+0(FP), R8
+	CMPQ 272(SP), SI
+	JGE l58
+	MOVQ p6+48(FP), R13
+	MOVQ 272(SP), R11
+l37:
+	MOVQ R11, R12
+	SHLQ $2, R12
+	ADDQ R13, R12
+	TESTQ R9, R9
+	JLE l104
+	VMOVAPS X1, X2
+	XORL R14, R14
+	PCALIGN $32
+l38:
+	SUBQ $36, R10
 	JLT yield8
 resume8:
-	ADDQ $1, R15
-	CMPQ R15, R9
-	JLT l25
-	SUBQ $20, SI
+	VMOVSS (DI)(R14*4), X3
+	MOVQ R14, R15
+	IMULQ SI, R15
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JGE l39
+	VMOVSS (DI)(R14*4), X3
+	MOVQ R14, R15
+	IMULQ SI, R15
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JGE l39
+	VMOVSS (DI)(R14*4), X3
+	MOVQ R14, R15
+	IMULQ SI, R15
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JGE l39
+	VMOVSS (DI)(R14*4), X3
+	MOVQ R14, R15
+	IMULQ SI, R15
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JLT l38
+l39:
+	VMOVSS X2, (R8)(R11*4)
+	ADDQ $1, R11
+	CMPQ R11, SI
+	JLT l37
+	JMP l58
+l40:
+	MOVQ 280(SP), R12
+	TESTL R12, R12
+	JEQ l65
+	MOVQ 232(SP), R13
+	TESTL R13, R13
+	JEQ l53
+	MOVQ 72(SP), R14
+	ADDQ R8, R14
+	MOVQ R14, R15
+	NEGQ R15
+	CMOVQMI R14, R15
+	MOVQ R15, AX
+	XORL DX, DX
+	DIVQ 288(SP)
+	MOVQ 304(SP), R15
+	ADDQ DI, R15
+	SUBQ R8, R15
+	ADDQ $3, R15
+	MOVQ 312(SP), CX
+	SUBQ R8, CX
+	ADDQ $-1, CX
+	CMPQ 328(SP), CX
+	MOVL $0, AX
+	SETLS AL
+	LEAQ 4(R8), R12
+	ADDQ 72(SP), R12
+	CMPQ 320(SP), R12
+	CMOVQGT 320(SP), R12
+	CMPQ 336(SP), R14
+	CMOVQLT 336(SP), R14
+	SUBQ R14, R12
+	CMPQ R15, 296(SP)
+	JCS l68
+	CMPQ 328(SP), CX
+	JLS l41
+	CMPQ R12, $4
+	JLE l41
+	MOVQ 344(SP), R12
+	TESTL R12, R12
+	JEQ l68
+	TESTQ DX, DX
+	JNE l68
+l41:
+	MOVQ 240(SP), R12
+	TESTL R12, R12
+	JEQ l47
+	ANDL 256(SP), AX
+	MOVQ 248(SP), R14
+	ADDQ R8, R14
+	ANDQ $63, R14
+	SHRQ $2, R14
+	TESTL AX, AX
+	MOVL $0, R15
+	CMOVQNE R14, R15
+	TESTQ R15, R15
+	MOVL $1, R14
+	CMOVQEQ 264(SP), R14
+	MOVQ p3+24(FP), CX
+	ADDQ DI, CX
+	MOVQ p0+0(FP), DX
+	ADDQ R8, DX
+	MOVQ BX, 360(SP)
+	MOVQ R8, 376(SP)
+	MOVQ 264(SP), R8
+	MOVQ p6+48(FP), R13
+	XORL BX, BX
+	JMP l43
+l42:
+	SUBQ R15, BX
+	JMP l106
+l43:
+l44:
+	MOVQ BX, R11
+	SHLQ $2, R11
+	ADDQ R13, R11
+	TESTQ R9, R9
+	JLE l105
+	VMOVAPS Z0, Z3
+	VMOVAPS Z0, Z2
+	XORL R12, R12
+	PCALIGN $32
+l45:
+	VPBROADCASTD (CX)(R12*4), Z4
+	MOVQ R12, AX
+	IMULQ SI, AX
+	VFMADD231PS (R11)(AX*4), Z4, Z3
+	VFMADD231PS 64(R11)(AX*4), Z4, Z2
+	SUBQ $22, R10
 	JLT yield9
 resume9:
-	ADDQ $1, DI
-	CMPQ DI, p8+64(FP)
+	ADDQ $1, R12
+	CMPQ R12, R9
+	JLT l45
+l46:
+	VMOVUPS Z3, (DX)(BX*4)
+	VMOVUPS Z2, 64(DX)(BX*4)
+	SUBQ $5, R10
+	JLT yield10
+resume10:
+	ADDQ $32, BX
+	CMPQ BX, R14
+	JLT l44
+	CMPQ R14, R8
+	JNE l42
+	JMP l48
+l47:
+	MOVQ BX, 360(SP)
+	MOVQ R8, 376(SP)
+	XORL BX, BX
+l48:
+	CMPQ BX, 224(SP)
+	JGE l52
+	MOVQ p3+24(FP), R8
+	ADDQ DI, R8
+	MOVQ p0+0(FP), R11
+	ADDQ 376(SP), R11
+	MOVQ $-1, CX
+	MOVQ p6+48(FP), R13
+	MOVQ 224(SP), R15
+l49:
+	MOVQ BX, R12
+	SHLQ $2, R12
+	ADDQ R13, R12
+	MOVQ R15, R14
+	SUBQ BX, R14
+	BZHIQ R14, CX, R14
+	KMOVQ R14, K1
+	TESTQ R9, R9
+	JLE l107
+	VMOVAPS Z0, Z2
+	XORL R14, R14
+	PCALIGN $32
+l50:
+	MOVQ R14, DX
+	IMULQ SI, DX
+	VMOVDQU32.Z (R12)(DX*4), K1, Z3
+	VFMADD231PS.BCST (R8)(R14*4), Z3, Z2
+	SUBQ $16, R10
+	JLT yield11
+resume11:
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JLT l50
+l51:
+	VMOVDQU32 Z2, K1, (R11)(BX*4)
+	ADDQ $16, BX
+	CMPQ BX, R15
+	JLT l49
+	MOVQ 360(SP), BX
+	MOVQ 376(SP), R8
+	MOVQ R15, R11
+	JMP l54
+l52:
+	MOVQ 360(SP), BX
+	MOVQ 376(SP), R8
+	MOVQ 224(SP), R11
+	JMP l54
+l53:
+	XORL R11, R11
+l54:
+	ADDQ p3+24(FP), DI
+	ADDQ p0+0(FP), R8
+	CMPQ R11, SI
+	JGE l109
+	MOVQ p6+48(FP), R13
+l55:
+	MOVQ R11, R12
+	SHLQ $2, R12
+	ADDQ R13, R12
+	TESTQ R9, R9
+	JLE l108
+	VMOVAPS X1, X2
+	XORL R14, R14
+	PCALIGN $32
+l56:
+	SUBQ $36, R10
+	JLT yield12
+resume12:
+	VMOVSS (DI)(R14*4), X3
+	MOVQ R14, R15
+	IMULQ SI, R15
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JGE l57
+	VMOVSS (DI)(R14*4), X3
+	MOVQ R14, R15
+	IMULQ SI, R15
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JGE l57
+	VMOVSS (DI)(R14*4), X3
+	MOVQ R14, R15
+	IMULQ SI, R15
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JGE l57
+	VMOVSS (DI)(R14*4), X3
+	MOVQ R14, R15
+	IMULQ SI, R15
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JLT l56
+l57:
+	VMOVSS X2, (R8)(R11*4)
+	SUBQ $5, R10
+	JLT yield13
+resume13:
+	ADDQ $1, R11
+	CMPQ R11, SI
+	JLT l55
+l58:
+	ADDQ $1, BX
+	CMPQ BX, 368(SP)
 	JLT l24
-	MOVL $77, SI
-	XORL DI, DI
-	XORL R13, R13
-	MOVQ SI, BX
-	JMP l32
-l27:
+	MOVQ 368(SP), R8
+l59:
+	SUBQ $1229, R10
+	JLT yield14
+resume14:
+	MOVQ R10, 352(SP)
+	MOVQ R8, 360(SP)
+l60:
+	MOVQ 360(SP), BX
+	CMPQ p8+64(FP), BX
+	JGT l1
+	VZEROUPPER
+	RET
+l61:
 	MOVL $75, BX
-	MOVQ R10, DI
 	MOVQ p4+32(FP), R8
-	MOVQ R8, R13
-	JMP l32
-l28:
-	MOVL $76, BX
-	MOVQ SI, DI
-	MOVQ R11, R13
-	JMP l32
-l29:
-	MOVL $75, BX
-	MOVQ R11, DI
-	MOVQ p1+8(FP), R8
-	MOVQ R8, R13
-	JMP l32
-l30:
+	MOVQ R8, R10
+	JMP l69
+l62:
 	MOVL $76, BX
 	MOVQ R9, DI
-	MOVQ R12, R13
-	JMP l32
-l31:
+	MOVQ R8, R10
+	JMP l69
+l63:
+	MOVL $75, BX
+	MOVQ R8, DI
+	MOVQ p1+8(FP), R8
+	MOVQ R8, R10
+	JMP l69
+l64:
+	MOVL $76, BX
+	MOVQ SI, DI
+	MOVQ R11, R10
+	JMP l69
+l65:
+	ADDQ p3+24(FP), DI
+	ADDQ p0+0(FP), R8
+	MOVQ p7+56(FP), BX
+	MOVQ p6+48(FP), R13
+	XORL R11, R11
+l66:
+	MOVQ R11, R12
+	SHLQ $2, R12
+	ADDQ R13, R12
+	VMOVAPS X1, X2
+	XORL R14, R14
+l67:
+	MOVQ R14, R15
+	IMULQ SI, R15
+	LEAQ (R15)(R11*1), CX
+	CMPQ BX, CX
+	JLS l70
+	SUBQ $11, R10
+	JLT yield15
+resume15:
+	VMOVSS (DI)(R14*4), X3
+	VFMADD231SS (R12)(R15*4), X3, X2
+	ADDQ $1, R14
+	CMPQ R14, R9
+	JLT l67
+	VMOVSS X2, (R8)(R11*4)
+	SUBQ $5, R10
+	JLT yield16
+resume16:
+	ADDQ $1, R11
+	CMPQ R11, SI
+	JLT l66
+	MOVL $77, R8
 	XORL DI, DI
-	JMP l17
-l32:
+	XORL R10, R10
+	MOVQ R8, BX
+	JMP l69
+l68:
+	XORL R11, R11
+	JMP l54
+l69:
 	MOVQ BX, (SP)
 	MOVQ DI, 8(SP)
-	MOVQ R13, 16(SP)
+	MOVQ R10, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l33:
-	MOVL $75, SI
-	MOVQ R12, DI
-	MOVQ p4+32(FP), R12
-	MOVQ R12, R13
-	MOVQ SI, BX
-	JMP l32
-l34:
-	MOVL $76, SI
-	MOVQ BX, DI
-	MOVQ SI, BX
-	JMP l32
-l35:
-	MOVL $75, SI
-	MOVQ R14, DI
-	MOVQ p1+8(FP), R12
-	MOVQ R12, R13
-	MOVQ SI, BX
-	JMP l32
-l36:
-	MOVL $76, SI
-	MOVQ R9, DI
-	MOVQ SI, BX
-	JMP l32
-l37:
-	MOVL $77, SI
-	MOVQ AX, DI
-	MOVQ R11, R13
-	MOVQ SI, BX
-	JMP l32
-l38:
+l70:
+	MOVL $77, R14
+	MOVQ CX, DI
+	MOVQ BX, R10
+	MOVQ R14, BX
+	JMP l69
+l71:
+	VMOVAPS Z0, Z9
+	VMOVAPS Z0, Z8
+	VMOVAPS Z0, Z7
+	VMOVAPS Z0, Z6
+	VMOVAPS Z0, Z5
+	VMOVAPS Z0, Z4
 	VMOVAPS Z0, Z3
 	VMOVAPS Z0, Z2
-	JMP l9
-l39:
-	MOVQ R12, R13
-	JMP l6
-l40:
+	JMP l8
+l72:
+	SUBQ 448(SP), R8
+	JMP l5
+l73:
+	VMOVAPS Z0, Z5
+	VMOVAPS Z0, Z4
+	VMOVAPS Z0, Z3
 	VMOVAPS Z0, Z2
-	JMP l14
-l41:
+	JMP l13
+l74:
+	VMOVAPS X1, X5
+	VMOVAPS X1, X4
+	VMOVAPS X1, X3
 	VMOVAPS X1, X2
-	JMP l20
-l42:
-	MOVQ p6+48(FP), R15
+	JMP l19
+l75:
+	MOVQ 368(SP), R8
 	JMP l21
+l76:
+	MOVQ 368(SP), R8
+	JMP l21
+l77:
+	MOVQ 368(SP), R8
+	JMP l21
+l78:
+	MOVQ 368(SP), R8
+	JMP l21
+l79:
+	MOVQ 368(SP), R8
+	JMP l21
+l80:
+	MOVQ 368(SP), R8
+	JMP l21
+l81:
+	MOVQ 368(SP), R8
+	JMP l21
+l82:
+	MOVQ 368(SP), R8
+	JMP l21
+l83:
+	MOVQ 368(SP), R8
+	JMP l21
+l84:
+	MOVQ 368(SP), R8
+	JMP l21
+l85:
+	MOVQ 368(SP), R8
+	JMP l21
+l86:
+	MOVQ 368(SP), R8
+	JMP l21
+l87:
+	MOVQ 368(SP), R8
+	JMP l21
+l88:
+	MOVQ 368(SP), R8
+	JMP l21
+l89:
+	MOVQ 368(SP), R8
+	JMP l21
+l90:
+	MOVQ 368(SP), R8
+	JMP l21
+l91:
+	MOVQ 368(SP), R8
+	JMP l21
+l92:
+	MOVQ 368(SP), R8
+	JMP l21
+l93:
+	MOVQ 368(SP), R8
+	JMP l21
+l94:
+	MOVQ 368(SP), R8
+	JMP l21
+l95:
+	MOVQ 368(SP), R8
+	JMP l21
+l96:
+	MOVQ 368(SP), R8
+	JMP l21
+l97:
+	MOVQ 368(SP), R8
+	JMP l21
+l98:
+	MOVQ 368(SP), R8
+	JMP l21
+l99:
+	MOVQ 368(SP), R8
+	JMP l21
+l100:
+	MOVQ 368(SP), R8
+	JMP l21
+l101:
+	VMOVAPS Z0, Z3
+	VMOVAPS Z0, Z2
+	JMP l29
+l102:
+	MOVQ R13, CX
+	JMP l26
+l103:
+	VMOVAPS Z0, Z2
+	JMP l34
+l104:
+	VMOVAPS X1, X2
+	JMP l39
+l105:
+	VMOVAPS Z0, Z3
+	VMOVAPS Z0, Z2
+	JMP l46
+l106:
+	MOVQ R8, R14
+	JMP l43
+l107:
+	VMOVAPS Z0, Z2
+	JMP l51
+l108:
+	VMOVAPS X1, X2
+	JMP l57
+l109:
+	MOVQ p6+48(FP), R13
+	JMP l58
 yield1:
-	MOVQ AX, 160(SP)
-	MOVQ DI, 168(SP)
-	MOVQ R10, 176(SP)
-	MOVQ R12, 184(SP)
-	MOVQ R13, 192(SP)
-	MOVQ R14, 200(SP)
-	VMOVUPS Z2, 208(SP)
-	VMOVUPS Z3, 272(SP)
-	SUBQ p3+24(FP), R15
-	MOVQ R15, 336(SP)
-	SUBQ p0+0(FP), CX
-	MOVQ CX, 344(SP)
-	SUBQ p6+48(FP), DX
-	MOVQ DX, 352(SP)
+	MOVQ CX, 480(SP)
+	MOVQ R8, 488(SP)
+	VMOVUPS Z2, 496(SP)
+	VMOVUPS Z3, 560(SP)
+	VMOVUPS Z4, 624(SP)
+	VMOVUPS Z5, 688(SP)
+	VMOVUPS Z6, 752(SP)
+	VMOVUPS Z7, 816(SP)
+	VMOVUPS Z8, 880(SP)
+	VMOVUPS Z9, 944(SP)
+	SUBQ p3+24(FP), AX
+	MOVQ AX, 1008(SP)
+	SUBQ p3+24(FP), R9
+	MOVQ R9, 1016(SP)
+	SUBQ p3+24(FP), BX
+	MOVQ BX, 1024(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 1032(SP)
+	SUBQ p0+0(FP), DX
+	MOVQ DX, 1040(SP)
+	SUBQ p0+0(FP), SI
+	MOVQ SI, 1048(SP)
+	MOVQ R14, 464(SP)
+	SUBQ p6+48(FP), R15
+	MOVQ R15, 1056(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 464(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 472(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 160(SP), AX
-	MOVQ p10+80(FP), SI
-	MOVQ 168(SP), DI
-	MOVQ p9+72(FP), R9
-	MOVQ 176(SP), R10
-	MOVQ p6+48(FP), R11
-	MOVQ 184(SP), R12
-	MOVQ 192(SP), R13
-	MOVQ 200(SP), R14
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 464(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 472(SP)
+	MOVQ 480(SP), CX
+	MOVQ 488(SP), R8
+	MOVQ p10+80(FP), R11
+	MOVQ p9+72(FP), R12
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VMOVUPS 208(SP), Z2
-	VMOVUPS 272(SP), Z3
-	MOVQ 336(SP), R15
-	ADDQ p3+24(FP), R15
-	MOVQ 344(SP), CX
-	ADDQ p0+0(FP), CX
-	MOVQ 352(SP), DX
-	ADDQ p6+48(FP), DX
-	MOVL $200000, R8
+	VMOVUPS 496(SP), Z2
+	VMOVUPS 560(SP), Z3
+	VMOVUPS 624(SP), Z4
+	VMOVUPS 688(SP), Z5
+	VMOVUPS 752(SP), Z6
+	VMOVUPS 816(SP), Z7
+	VMOVUPS 880(SP), Z8
+	VMOVUPS 944(SP), Z9
+	MOVQ 1008(SP), AX
+	ADDQ p3+24(FP), AX
+	MOVQ 1016(SP), R9
+	ADDQ p3+24(FP), R9
+	MOVQ 1024(SP), BX
+	ADDQ p3+24(FP), BX
+	MOVQ 1032(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVQ 1040(SP), DX
+	ADDQ p0+0(FP), DX
+	MOVQ 1048(SP), SI
+	ADDQ p0+0(FP), SI
+	MOVQ 464(SP), R14
+	MOVQ 1056(SP), R15
+	ADDQ p6+48(FP), R15
+	MOVL $200000, R10
 	JMP resume1
 yield2:
-	MOVQ DI, 160(SP)
-	MOVQ R10, 168(SP)
-	MOVQ R12, 176(SP)
-	MOVQ R13, 184(SP)
-	MOVQ R14, 192(SP)
-	SUBQ p3+24(FP), R15
-	MOVQ R15, 200(SP)
-	SUBQ p0+0(FP), CX
-	MOVQ CX, 208(SP)
+	MOVQ R8, 480(SP)
+	SUBQ p3+24(FP), AX
+	MOVQ AX, 488(SP)
+	SUBQ p3+24(FP), R9
+	MOVQ R9, 496(SP)
+	SUBQ p3+24(FP), BX
+	MOVQ BX, 504(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 512(SP)
+	SUBQ p0+0(FP), DX
+	MOVQ DX, 520(SP)
+	SUBQ p0+0(FP), SI
+	MOVQ SI, 528(SP)
+	MOVQ R14, 464(SP)
+	MOVQ R15, 472(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 464(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 472(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p10+80(FP), SI
-	MOVQ 160(SP), DI
-	MOVQ p9+72(FP), R9
-	MOVQ 168(SP), R10
-	MOVQ p6+48(FP), R11
-	MOVQ 176(SP), R12
-	MOVQ 184(SP), R13
-	MOVQ 192(SP), R14
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 464(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 472(SP)
+	MOVQ 480(SP), R8
+	MOVQ p10+80(FP), R11
+	MOVQ p9+72(FP), R12
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ 200(SP), R15
-	ADDQ p3+24(FP), R15
-	MOVQ 208(SP), CX
-	ADDQ p0+0(FP), CX
-	MOVL $200000, R8
+	MOVQ 488(SP), AX
+	ADDQ p3+24(FP), AX
+	MOVQ 496(SP), R9
+	ADDQ p3+24(FP), R9
+	MOVQ 504(SP), BX
+	ADDQ p3+24(FP), BX
+	MOVQ 512(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVQ 520(SP), DX
+	ADDQ p0+0(FP), DX
+	MOVQ 528(SP), SI
+	ADDQ p0+0(FP), SI
+	MOVQ 464(SP), R14
+	MOVQ 472(SP), R15
+	MOVL $200000, R10
 	JMP resume2
 yield3:
-	MOVQ DX, 160(SP)
-	MOVQ DI, 168(SP)
-	MOVQ R10, 176(SP)
-	MOVQ R13, 184(SP)
-	VMOVUPS Z2, 192(SP)
-	KMOVQ K1, 256(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 264(SP)
-	SUBQ p0+0(FP), R12
-	MOVQ R12, 272(SP)
-	SUBQ p6+48(FP), CX
-	MOVQ CX, 280(SP)
+	MOVQ AX, 480(SP)
+	MOVQ R8, 488(SP)
+	MOVQ R15, 496(SP)
+	VMOVUPS Z2, 504(SP)
+	VMOVUPS Z3, 568(SP)
+	VMOVUPS Z4, 632(SP)
+	VMOVUPS Z5, 696(SP)
+	KMOVQ K1, 760(SP)
+	SUBQ p3+24(FP), BX
+	MOVQ BX, 768(SP)
+	SUBQ p3+24(FP), SI
+	MOVQ SI, 776(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 784(SP)
+	SUBQ p3+24(FP), R9
+	MOVQ R9, 792(SP)
+	SUBQ p0+0(FP), R11
+	MOVQ R11, 800(SP)
+	SUBQ p6+48(FP), DX
+	MOVQ DX, 808(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 448(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 456(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 464(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 160(SP), DX
-	MOVQ p10+80(FP), SI
-	MOVQ 168(SP), DI
-	MOVQ p9+72(FP), R9
-	MOVQ 176(SP), R10
-	MOVQ 184(SP), R13
-	MOVQ $-1, R14
-	MOVQ p6+48(FP), R15
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 448(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 456(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 464(SP)
+	MOVQ 480(SP), AX
+	MOVQ $-1, CX
+	MOVQ 488(SP), R8
+	MOVQ p10+80(FP), R12
+	MOVQ p9+72(FP), R14
+	MOVQ 496(SP), R15
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VMOVUPS 192(SP), Z2
-	KMOVQ 256(SP), K1
-	MOVQ 264(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 272(SP), R12
-	ADDQ p0+0(FP), R12
-	MOVQ 280(SP), CX
-	ADDQ p6+48(FP), CX
-	MOVL $200000, R8
+	VMOVUPS 504(SP), Z2
+	VMOVUPS 568(SP), Z3
+	VMOVUPS 632(SP), Z4
+	VMOVUPS 696(SP), Z5
+	KMOVQ 760(SP), K1
+	MOVQ 768(SP), BX
+	ADDQ p3+24(FP), BX
+	MOVQ 776(SP), SI
+	ADDQ p3+24(FP), SI
+	MOVQ 784(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 792(SP), R9
+	ADDQ p3+24(FP), R9
+	MOVQ 800(SP), R11
+	ADDQ p0+0(FP), R11
+	MOVQ 808(SP), DX
+	ADDQ p6+48(FP), DX
+	MOVL $200000, R10
 	JMP resume3
 yield4:
-	MOVQ BX, 160(SP)
-	MOVQ DI, 168(SP)
-	MOVQ R13, 176(SP)
-	VMOVUPS X2, 184(SP)
-	SUBQ p3+24(FP), R10
-	MOVQ R10, 200(SP)
-	MOVQ R11, 152(SP)
-	SUBQ p6+48(FP), R12
-	MOVQ R12, 208(SP)
+	MOVQ AX, 480(SP)
+	MOVQ DI, 488(SP)
+	VMOVUPS X2, 496(SP)
+	VMOVUPS X3, 512(SP)
+	VMOVUPS X4, 528(SP)
+	VMOVUPS X5, 544(SP)
+	MOVQ R8, 392(SP)
+	MOVQ R12, 408(SP)
+	MOVQ R15, 424(SP)
+	MOVQ DX, 440(SP)
+	MOVQ SI, 384(SP)
+	MOVQ R11, 400(SP)
+	MOVQ R14, 416(SP)
+	SUBQ p6+48(FP), CX
+	MOVQ CX, 560(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 392(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 408(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 424(SP)
+	MOVQ p3+24(FP), AX
+	SUBQ AX, 440(SP)
 	MOVQ p0+0(FP), AX
-	SUBQ AX, 152(SP)
+	SUBQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 400(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 416(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 432(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 392(SP)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 408(SP)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 424(SP)
+	MOVQ p3+24(FP), AX
+	ADDQ AX, 440(SP)
 	MOVQ p0+0(FP), AX
-	ADDQ AX, 152(SP)
-	MOVQ 160(SP), BX
-	MOVQ p10+80(FP), SI
-	MOVQ 168(SP), DI
-	MOVQ p9+72(FP), R9
-	MOVQ 176(SP), R13
-	MOVQ p6+48(FP), R15
+	ADDQ AX, 384(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 400(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 416(SP)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 432(SP)
+	MOVQ 480(SP), AX
+	MOVQ p9+72(FP), BX
+	MOVQ 488(SP), DI
+	MOVQ p10+80(FP), R9
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	VMOVUPS 184(SP), X2
-	MOVQ 200(SP), R10
-	ADDQ p3+24(FP), R10
-	MOVQ 152(SP), R11
-	MOVQ 208(SP), R12
-	ADDQ p6+48(FP), R12
-	MOVL $200000, R8
+	VMOVUPS 496(SP), X2
+	VMOVUPS 512(SP), X3
+	VMOVUPS 528(SP), X4
+	VMOVUPS 544(SP), X5
+	MOVQ 392(SP), R8
+	MOVQ 408(SP), R12
+	MOVQ 424(SP), R15
+	MOVQ 440(SP), DX
+	MOVQ 384(SP), SI
+	MOVQ 400(SP), R11
+	MOVQ 416(SP), R14
+	MOVQ 560(SP), CX
+	ADDQ p6+48(FP), CX
+	MOVL $200000, R10
 	JMP resume4
 yield5:
-	MOVQ BX, 160(SP)
-	MOVQ DI, 168(SP)
-	SUBQ p3+24(FP), R10
-	MOVQ R10, 176(SP)
-	MOVQ R11, 152(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 152(SP)
+	MOVQ AX, 480(SP)
+	MOVQ CX, 488(SP)
+	MOVQ DX, 496(SP)
+	MOVQ DI, 504(SP)
+	MOVQ R8, 512(SP)
+	MOVQ R13, 520(SP)
+	VMOVUPS Z2, 528(SP)
+	VMOVUPS Z3, 592(SP)
+	SUBQ p3+24(FP), R12
+	MOVQ R12, 656(SP)
+	SUBQ p0+0(FP), R15
+	MOVQ R15, 664(SP)
+	SUBQ p6+48(FP), R14
+	MOVQ R14, 672(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 152(SP)
-	MOVQ 160(SP), BX
-	MOVQ p10+80(FP), SI
-	MOVQ 168(SP), DI
-	MOVQ p9+72(FP), R9
-	MOVQ p6+48(FP), R15
+	MOVQ 480(SP), AX
+	MOVQ 488(SP), CX
+	MOVQ 496(SP), DX
+	MOVQ p9+72(FP), SI
+	MOVQ 504(SP), DI
+	MOVQ 512(SP), R8
+	MOVQ p10+80(FP), R9
+	MOVQ p6+48(FP), R11
+	MOVQ 520(SP), R13
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVQ 176(SP), R10
-	ADDQ p3+24(FP), R10
-	MOVQ 152(SP), R11
-	MOVL $200000, R8
+	VMOVUPS 528(SP), Z2
+	VMOVUPS 592(SP), Z3
+	MOVQ 656(SP), R12
+	ADDQ p3+24(FP), R12
+	MOVQ 664(SP), R15
+	ADDQ p0+0(FP), R15
+	MOVQ 672(SP), R14
+	ADDQ p6+48(FP), R14
+	MOVL $200000, R10
 	JMP resume5
 yield6:
-	MOVQ BX, 160(SP)
+	MOVQ AX, 480(SP)
+	MOVQ CX, 488(SP)
+	MOVQ DI, 496(SP)
+	MOVQ R8, 504(SP)
+	MOVQ R13, 512(SP)
+	SUBQ p3+24(FP), R12
+	MOVQ R12, 520(SP)
+	SUBQ p0+0(FP), R15
+	MOVQ R15, 528(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 160(SP), BX
-	MOVQ p10+80(FP), SI
-	MOVQ p9+72(FP), R9
-	MOVQ p6+48(FP), R15
+	MOVQ 480(SP), AX
+	MOVQ 488(SP), CX
+	MOVQ p9+72(FP), SI
+	MOVQ 496(SP), DI
+	MOVQ 504(SP), R8
+	MOVQ p10+80(FP), R9
+	MOVQ p6+48(FP), R11
+	MOVQ 512(SP), R13
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	MOVL $200000, R8
+	MOVQ 520(SP), R12
+	ADDQ p3+24(FP), R12
+	MOVQ 528(SP), R15
+	ADDQ p0+0(FP), R15
+	MOVL $200000, R10
 	JMP resume6
 yield7:
-	MOVQ CX, 160(SP)
-	MOVQ DX, 168(SP)
-	MOVQ DI, 176(SP)
-	MOVQ R15, 184(SP)
-	VMOVUPS X1, 192(SP)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 208(SP)
-	SUBQ p0+0(FP), R14
-	MOVQ R14, 216(SP)
-	SUBQ p6+48(FP), R13
-	MOVQ R13, 224(SP)
+	MOVQ DX, 480(SP)
+	MOVQ DI, 488(SP)
+	MOVQ R8, 496(SP)
+	MOVQ R15, 504(SP)
+	VMOVUPS Z2, 512(SP)
+	KMOVQ K1, 576(SP)
+	SUBQ p3+24(FP), R11
+	MOVQ R11, 584(SP)
+	SUBQ p0+0(FP), R12
+	MOVQ R12, 592(SP)
+	SUBQ p6+48(FP), R14
+	MOVQ R14, 600(SP)
+	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 160(SP), CX
-	MOVQ 168(SP), DX
-	MOVQ p10+80(FP), BX
-	MOVQ 176(SP), DI
-	MOVQ p6+48(FP), R8
-	MOVQ p9+72(FP), R9
-	MOVQ p3+24(FP), R10
-	MOVQ p7+56(FP), R11
-	MOVQ 184(SP), R15
+	MOVQ $-1, CX
+	MOVQ 480(SP), DX
+	MOVQ p9+72(FP), SI
+	MOVQ 488(SP), DI
+	MOVQ 496(SP), R8
+	MOVQ p10+80(FP), R9
+	MOVQ p6+48(FP), R13
+	MOVQ 504(SP), R15
 	VXORPS X0, X0, X0
-	VMOVUPS 192(SP), X1
-	MOVQ 208(SP), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 216(SP), R14
-	ADDQ p0+0(FP), R14
-	MOVQ 224(SP), R13
-	ADDQ p6+48(FP), R13
-	MOVL $200000, SI
+	VXORPS X1, X1, X1
+	VMOVUPS 512(SP), Z2
+	KMOVQ 576(SP), K1
+	MOVQ 584(SP), R11
+	ADDQ p3+24(FP), R11
+	MOVQ 592(SP), R12
+	ADDQ p0+0(FP), R12
+	MOVQ 600(SP), R14
+	ADDQ p6+48(FP), R14
+	MOVL $200000, R10
 	JMP resume7
 yield8:
-	MOVQ DI, 160(SP)
-	MOVQ R15, 168(SP)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 176(SP)
-	SUBQ p0+0(FP), R14
-	MOVQ R14, 184(SP)
+	MOVQ BX, 480(SP)
+	MOVQ R11, 488(SP)
+	MOVQ R14, 496(SP)
+	VMOVUPS X2, 504(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 520(SP)
+	MOVQ R8, 376(SP)
+	SUBQ p6+48(FP), R12
+	MOVQ R12, 528(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 376(SP)
+	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p10+80(FP), BX
-	MOVQ 160(SP), DI
-	MOVQ p6+48(FP), R8
-	MOVQ p9+72(FP), R9
-	MOVQ p3+24(FP), R10
-	MOVQ p7+56(FP), R11
-	MOVQ 168(SP), R15
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 376(SP)
+	MOVQ 480(SP), BX
+	MOVQ p9+72(FP), SI
+	MOVQ p10+80(FP), R9
+	MOVQ 488(SP), R11
+	MOVQ p6+48(FP), R13
+	MOVQ 496(SP), R14
 	VXORPS X0, X0, X0
-	MOVQ 176(SP), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 184(SP), R14
-	ADDQ p0+0(FP), R14
-	MOVL $200000, SI
+	VXORPS X1, X1, X1
+	VMOVUPS 504(SP), X2
+	MOVQ 520(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 376(SP), R8
+	MOVQ 528(SP), R12
+	ADDQ p6+48(FP), R12
+	MOVL $200000, R10
 	JMP resume8
 yield9:
-	MOVQ DI, 160(SP)
+	MOVQ BX, 480(SP)
+	MOVQ DI, 488(SP)
+	MOVQ R8, 496(SP)
+	MOVQ R12, 504(SP)
+	MOVQ R14, 512(SP)
+	MOVQ R15, 520(SP)
+	VMOVUPS Z2, 528(SP)
+	VMOVUPS Z3, 592(SP)
+	SUBQ p3+24(FP), CX
+	MOVQ CX, 656(SP)
+	SUBQ p0+0(FP), DX
+	MOVQ DX, 664(SP)
+	SUBQ p6+48(FP), R11
+	MOVQ R11, 672(SP)
+	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p10+80(FP), BX
-	MOVQ 160(SP), DI
-	MOVQ p6+48(FP), R8
-	MOVQ p9+72(FP), R9
-	MOVQ p3+24(FP), R10
-	MOVQ p7+56(FP), R11
+	MOVQ 480(SP), BX
+	MOVQ p9+72(FP), SI
+	MOVQ 488(SP), DI
+	MOVQ 496(SP), R8
+	MOVQ p10+80(FP), R9
+	MOVQ 504(SP), R12
+	MOVQ p6+48(FP), R13
+	MOVQ 512(SP), R14
+	MOVQ 520(SP), R15
 	VXORPS X0, X0, X0
-	MOVL $200000, SI
+	VXORPS X1, X1, X1
+	VMOVUPS 528(SP), Z2
+	VMOVUPS 592(SP), Z3
+	MOVQ 656(SP), CX
+	ADDQ p3+24(FP), CX
+	MOVQ 664(SP), DX
+	ADDQ p0+0(FP), DX
+	MOVQ 672(SP), R11
+	ADDQ p6+48(FP), R11
+	MOVL $200000, R10
 	JMP resume9
+yield10:
+	MOVQ BX, 480(SP)
+	MOVQ DI, 488(SP)
+	MOVQ R8, 496(SP)
+	MOVQ R14, 504(SP)
+	MOVQ R15, 512(SP)
+	SUBQ p3+24(FP), CX
+	MOVQ CX, 520(SP)
+	SUBQ p0+0(FP), DX
+	MOVQ DX, 528(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 480(SP), BX
+	MOVQ p9+72(FP), SI
+	MOVQ 488(SP), DI
+	MOVQ 496(SP), R8
+	MOVQ p10+80(FP), R9
+	MOVQ p6+48(FP), R13
+	MOVQ 504(SP), R14
+	MOVQ 512(SP), R15
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ 520(SP), CX
+	ADDQ p3+24(FP), CX
+	MOVQ 528(SP), DX
+	ADDQ p0+0(FP), DX
+	MOVL $200000, R10
+	JMP resume10
+yield11:
+	MOVQ BX, 480(SP)
+	MOVQ DI, 488(SP)
+	MOVQ R14, 496(SP)
+	MOVQ R15, 504(SP)
+	VMOVUPS Z2, 512(SP)
+	KMOVQ K1, 576(SP)
+	SUBQ p3+24(FP), R8
+	MOVQ R8, 584(SP)
+	SUBQ p0+0(FP), R11
+	MOVQ R11, 592(SP)
+	SUBQ p6+48(FP), R12
+	MOVQ R12, 600(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ $-1, CX
+	MOVQ 480(SP), BX
+	MOVQ p9+72(FP), SI
+	MOVQ 488(SP), DI
+	MOVQ p10+80(FP), R9
+	MOVQ p6+48(FP), R13
+	MOVQ 496(SP), R14
+	MOVQ 504(SP), R15
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 512(SP), Z2
+	KMOVQ 576(SP), K1
+	MOVQ 584(SP), R8
+	ADDQ p3+24(FP), R8
+	MOVQ 592(SP), R11
+	ADDQ p0+0(FP), R11
+	MOVQ 600(SP), R12
+	ADDQ p6+48(FP), R12
+	MOVL $200000, R10
+	JMP resume11
+yield12:
+	MOVQ BX, 480(SP)
+	MOVQ R11, 488(SP)
+	MOVQ R14, 496(SP)
+	VMOVUPS X2, 504(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 520(SP)
+	MOVQ R8, 376(SP)
+	SUBQ p6+48(FP), R12
+	MOVQ R12, 528(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 376(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 376(SP)
+	MOVQ 480(SP), BX
+	MOVQ p9+72(FP), SI
+	MOVQ p10+80(FP), R9
+	MOVQ 488(SP), R11
+	MOVQ p6+48(FP), R13
+	MOVQ 496(SP), R14
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 504(SP), X2
+	MOVQ 520(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 376(SP), R8
+	MOVQ 528(SP), R12
+	ADDQ p6+48(FP), R12
+	MOVL $200000, R10
+	JMP resume12
+yield13:
+	MOVQ BX, 480(SP)
+	MOVQ R11, 488(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 496(SP)
+	MOVQ R8, 376(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 376(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 376(SP)
+	MOVQ 480(SP), BX
+	MOVQ p9+72(FP), SI
+	MOVQ p10+80(FP), R9
+	MOVQ 488(SP), R11
+	MOVQ p6+48(FP), R13
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ 496(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 376(SP), R8
+	MOVL $200000, R10
+	JMP resume13
+yield14:
+	MOVQ R8, 480(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 480(SP), R8
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVL $200000, R10
+	JMP resume14
+yield15:
+	MOVQ R11, 480(SP)
+	MOVQ R14, 488(SP)
+	MOVQ R15, 496(SP)
+	VMOVUPS X2, 504(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 520(SP)
+	MOVQ R8, 376(SP)
+	SUBQ p6+48(FP), R12
+	MOVQ R12, 528(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 376(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 376(SP)
+	MOVQ p7+56(FP), BX
+	MOVQ p9+72(FP), SI
+	MOVQ p10+80(FP), R9
+	MOVQ 480(SP), R11
+	MOVQ p6+48(FP), R13
+	MOVQ 488(SP), R14
+	MOVQ 496(SP), R15
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VMOVUPS 504(SP), X2
+	MOVQ 520(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 376(SP), R8
+	MOVQ 528(SP), R12
+	ADDQ p6+48(FP), R12
+	MOVL $200000, R10
+	JMP resume15
+yield16:
+	MOVQ R11, 480(SP)
+	SUBQ p3+24(FP), DI
+	MOVQ DI, 488(SP)
+	MOVQ R8, 376(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 376(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 376(SP)
+	MOVQ p7+56(FP), BX
+	MOVQ p9+72(FP), SI
+	MOVQ p10+80(FP), R9
+	MOVQ 480(SP), R11
+	MOVQ p6+48(FP), R13
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	MOVQ 488(SP), DI
+	ADDQ p3+24(FP), DI
+	MOVQ 376(SP), R8
+	MOVL $200000, R10
+	JMP resume16
 
 TEXT ·lanes_multiplyBlocks_AVX2(SB), $6720-120
 	NO_LOCAL_POINTERS
@@ -63761,6 +64172,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ p1+8(FP), BX
@@ -63894,6 +64306,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ p1+8(FP), BX
@@ -64027,6 +64440,7 @@ l4:
 l5:
 	VEXTRACTI128 $1, Y0, X1
 	VADDPD X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ p1+8(FP), BX
@@ -64158,6 +64572,7 @@ l4:
 l5:
 	VEXTRACTI32X4 $1, Y0, X1
 	VADDPD X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ p1+8(FP), BX
@@ -64603,6 +65018,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
@@ -64766,6 +65182,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
@@ -64933,6 +65350,7 @@ l4:
 l5:
 	VEXTRACTI128 $1, Y0, X1
 	VADDPD X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
@@ -65094,6 +65512,7 @@ l4:
 l5:
 	VEXTRACTI32X4 $1, Y0, X1
 	VADDPD X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
@@ -66411,6 +66830,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
@@ -66587,6 +67007,7 @@ l5:
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
 	VADDPS X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLQ $32, X0, X1
 	VADDSS X1, X0, X0
 	MOVQ BX, SI
@@ -66786,6 +67207,7 @@ l4:
 l5:
 	VEXTRACTI128 $1, Y0, X1
 	VADDPD X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI
@@ -66960,6 +67382,7 @@ l4:
 l5:
 	VEXTRACTI32X4 $1, Y0, X1
 	VADDPD X1, X0, X0
+	// accumulate.go:93: for j := range to {
 	VPSRLDQ $8, X0, X1
 	VADDSD X1, X0, X0
 	MOVQ BX, SI

@@ -1853,22 +1853,22 @@ func lanesPanic(site, a, b int) {
 //line indexed.go:16
 		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
 	case 57:
-//line indexed.go:28
+//line indexed.go:29
 		abi.Panic(abi.Index, a, b)
 	case 58:
-//line indexed.go:29
+//line indexed.go:30
 		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
 	case 59:
-//line indexed.go:30
+//line indexed.go:31
 		abi.Panic(abi.Index, a, b)
 	case 60:
-//line indexed.go:34
+//line indexed.go:36
 		abi.Panic(abi.Index, a, b)
 	case 61:
-//line indexed.go:35
+//line indexed.go:37
 		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
 	case 62:
-//line indexed.go:36
+//line indexed.go:38
 		abi.Panic(abi.Index, a, b)
 	case 63:
 //line indexed.go:20
@@ -1880,25 +1880,25 @@ func lanesPanic(site, a, b int) {
 //line indexed.go:22
 		abi.Panic(abi.Index, a, b)
 	case 66:
-//line indexed.go:44
+//line indexed.go:46
 		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
 	case 67:
-//line indexed.go:47
+//line indexed.go:50
 		abi.Panic(abi.Index, a, b)
 	case 68:
-//line indexed.go:48
+//line indexed.go:51
 		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
 	case 69:
-//line indexed.go:49
+//line indexed.go:52
 		abi.Panic(abi.Index, a, b)
 	case 70:
-//line indexed.go:53
+//line indexed.go:57
 		abi.Panic(abi.Index, a, b)
 	case 71:
-//line indexed.go:54
+//line indexed.go:58
 		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
 	case 72:
-//line indexed.go:55
+//line indexed.go:59
 		abi.Panic(abi.Index, a, b)
 	case 73:
 //line math.go:22

@@ -13163,6 +13163,7 @@ l6:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e0c0441 // dup v1.4s, v2.s[1]
 	FADDS F1, F2, F1
 	WORD $0x4e0c0462 // dup v2.4s, v3.s[1]
@@ -13304,6 +13305,7 @@ l15:
 	WORD $0x4e180481 // dup v1.2d, v4.d[1]
 	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
 	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
+	// rough.go:74: for j := range to {
 	WORD $0x4e0c04a1 // dup v1.4s, v5.s[1]
 	FCMPS F5, F1
 	FCSELS MI, F5, F1, F1
@@ -13419,6 +13421,7 @@ l22:
 	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
 	WORD $0x4e67d503 // fadd v3.2d, v8.2d, v7.2d
 	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e180425 // dup v5.2d, v1.d[1]
 	FADDD F5, F1, F1
 	WORD $0x4e180465 // dup v5.2d, v3.d[1]
@@ -13768,6 +13771,7 @@ l6:
 	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
 	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e180441 // dup v1.2d, v2.d[1]
 	FADDD F1, F2, F1
 	WORD $0x4e180462 // dup v2.2d, v3.d[1]
@@ -13903,6 +13907,7 @@ l15:
 	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
 	WORD $0x6ee1e464 // fcmgt v4.2d, v3.2d, v1.2d
 	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	// rough.go:74: for j := range to {
 	WORD $0x4e1804c1 // dup v1.2d, v6.d[1]
 	FCMPD F6, F1
 	FCSELD MI, F6, F1, F1
@@ -14010,6 +14015,7 @@ l22:
 	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
 	WORD $0x4e67d503 // fadd v3.2d, v8.2d, v7.2d
 	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e180425 // dup v5.2d, v1.d[1]
 	FADDD F5, F1, F1
 	WORD $0x4e180465 // dup v5.2d, v3.d[1]
@@ -17709,6 +17715,7 @@ l4:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
 	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
@@ -17982,6 +17989,7 @@ l4:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
 	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
@@ -18068,639 +18076,328 @@ yield1:
 	MOVD $200000, R2
 	B resume1
 
-TEXT ·lanes_Gather_int32_int32_NEON(SB), $64-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l8
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	LSR $2, R0, R1
-	LSL $2, R1, R4
-	CMP $17, R4
-	BLO l3
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	SUB R2, R3, R5
-	MOVD p3+24(FP), R6
-	ADD R6<<2, R5, R5
-	SUB $1, R5, R5
-	LSL $4, R1, R1
-	ADD R6<<2, R1, R1
-	SUB $1, R1, R1
-	MOVD p4+32(FP), R7
-	SUB R7, R2, R8
-	SUB $1, R8, R8
-	CMP R1, R5
-	BLO l9
-	CMP $15, R8
-	BLO l9
-	CMP $4, R4
-	BLO l2
-	SUB $3, R4, R1
-	MOVD $0, R8
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	ADD R8<<2, R7, R9
-	MOVD (R9), R10
-	MOVW R10, R11
-	CMP R11, R6
-	BLS l4
-	ASR $32, R10, R10
-	CMP R10, R6
-	BLS l4
-	FMOVS (R3)(R11<<2), F0
-	FMOVS (R3)(R10<<2), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	MOVD 8(R9), R9
-	MOVW R9, R10
-	CMP R10, R6
-	BLS l4
-	FMOVS (R3)(R10<<2), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	ASR $32, R9, R9
-	CMP R9, R6
-	BLS l4
-	FMOVS (R3)(R9<<2), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R8<<2, R2, R9
-	FMOVQ F0, (R9)
-	SUBS $32, R5
-	BLT yield1
-resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R8, R8
-	CMP R1, R8
-	BLT l1
-	CMP R4, R8
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l2:
-	MOVD $0, R8
-	MOVD $200000, R5
-	CMP R4, R8
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l3:
-	MOVD $0, R8
-	MOVD $200000, R5
-l4:
-	CMP R4, R8
-	BGE l13
-l5:
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-l6:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R7)(R8<<2), R9
-	CMP R9, R6
-	BLS l10
-	MOVWU (R3)(R9<<2), R1
-	MOVW R1, (R2)(R8<<2)
-	SUBS $9, R5
-	BLT yield2
-resume2:
-	ADD $1, R8, R8
-	CMP R4, R8
-	BLT l6
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l7:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R7)(R1<<2), R4
-	CMP R4, R6
-	BLS l11
-	// indexed.go:36: dst[i] = src[at]
-	MOVWU (R3)(R4<<2), R4
-	MOVW R4, (R2)(R1<<2)
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l8:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R8
-	B l12
-l9:
-	MOVD $0, R8
-	MOVD $200000, R5
-	B l4
-l10:
-	MOVD $58, R5
-	MOVD R9, R8
-	MOVD R6, R1
-	B l12
-l11:
-	MOVD $61, R5
-	MOVD R6, R1
-	MOVD R4, R8
-l12:
-	MOVD R5, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R8, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 40(RSP), R4
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD 48(RSP), R8
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R8, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD 40(RSP), R8
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_Gather_int32_int64_NEON(SB), $64-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l8
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	LSR $2, R0, R1
-	LSL $2, R1, R4
-	CMP $17, R4
-	BLO l3
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	SUB R2, R3, R5
-	ADD R1<<5, R5, R5
-	SUB $1, R5, R5
-	MOVD $48, R6
-	MUL R6, R1, R6
-	SUB $1, R6, R6
-	MOVD p2+16(FP), R7
-	SUB R2, R7, R8
-	MOVD p3+24(FP), R9
-	ADD R9<<2, R8, R8
-	SUB $1, R8, R8
-	LSL $4, R1, R1
-	ADD R9<<2, R1, R1
-	SUB $1, R1, R1
-	CMP R6, R5
-	BLO l9
-	CMP R1, R8
-	BLO l9
-	CMP $4, R4
-	BLO l2
-	SUB $3, R4, R1
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R10
-	CMP R10, R9
-	BLS l4
-	MOVD 8(R8), R11
-	CMP R11, R9
-	BLS l4
-	FMOVS (R7)(R10<<2), F0
-	FMOVS (R7)(R11<<2), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	MOVD 16(R8), R10
-	CMP R10, R9
-	BLS l4
-	FMOVS (R7)(R10<<2), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	MOVD 24(R8), R8
-	CMP R8, R9
-	BLS l4
-	FMOVS (R7)(R8<<2), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	SUBS $31, R5
-	BLT yield1
-resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT l1
-	CMP R4, R6
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R4, R6
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	CMP R4, R6
-	BGE l13
-l5:
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-l6:
-	// indexed.go:28: at := index[i+j]
-	MOVD (R3)(R6<<3), R8
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R8, R9
-	BLS l10
-	MOVWU (R7)(R8<<2), R1
-	MOVW R1, (R2)(R6<<2)
-	SUBS $9, R5
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R4, R6
-	BLT l6
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l7:
-	// indexed.go:34: at := index[i]
-	MOVD (R3)(R1<<3), R4
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R4, R9
-	BLS l11
-	// indexed.go:36: dst[i] = src[at]
-	MOVWU (R7)(R4<<2), R4
-	MOVW R4, (R2)(R1<<2)
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l8:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	B l12
-l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
-l10:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R9, R1
-	B l12
-l11:
-	MOVD $61, R5
-	MOVD R9, R1
-	MOVD R4, R6
-l12:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_Gather_int64_int32_NEON(SB), $64-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l8
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	LSR $2, R0, R1
-	LSL $2, R1, R4
-	CMP $17, R4
-	BLO l3
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	SUB R2, R3, R5
-	ADD R1<<4, R5, R5
-	SUB $1, R5, R5
-	MOVD $48, R6
-	MUL R6, R1, R6
-	SUB $1, R6, R6
-	MOVD p2+16(FP), R7
-	SUB R2, R7, R8
-	MOVD p3+24(FP), R9
-	ADD R9<<3, R8, R8
-	SUB $1, R8, R8
-	LSL $5, R1, R1
-	ADD R9<<3, R1, R1
-	SUB $1, R1, R1
-	CMP R6, R5
-	BLO l9
-	CMP R1, R8
-	BLO l9
-	CMP $4, R4
-	BLO l2
-	SUB $3, R4, R1
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	ADD R6<<2, R3, R8
-	MOVD (R8), R10
-	MOVW R10, R11
-	CMP R11, R9
-	BLS l4
-	ASR $32, R10, R10
-	CMP R10, R9
-	BLS l4
-	FMOVD (R7)(R11<<3), F0
-	FMOVD (R7)(R10<<3), F1
-	WORD $0x6e180420 // mov v0.d[1], v1.d[0]
-	MOVD 8(R8), R8
-	MOVW R8, R10
-	CMP R10, R9
-	BLS l4
-	ASR $32, R8, R8
-	CMP R8, R9
-	BLS l4
-	FMOVD (R7)(R10<<3), F1
-	FMOVD (R7)(R8<<3), F2
-	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
-	ADD R6<<3, R2, R8
-	FSTPQ (F0, F1), (R8)
-	SUBS $35, R5
-	BLT yield1
-resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT l1
-	CMP R4, R6
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R4, R6
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	CMP R4, R6
-	BGE l13
-l5:
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-l6:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R6<<2), R8
-	CMP R8, R9
-	BLS l10
-	MOVD (R7)(R8<<3), R1
-	MOVD R1, (R2)(R6<<3)
-	SUBS $10, R5
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R4, R6
-	BLT l6
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l7:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R1<<2), R4
-	CMP R4, R9
-	BLS l11
-	// indexed.go:36: dst[i] = src[at]
-	MOVD (R7)(R4<<3), R4
-	MOVD R4, (R2)(R1<<3)
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l8:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	B l12
-l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
-l10:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R9, R1
-	B l12
-l11:
-	MOVD $61, R5
-	MOVD R9, R1
-	MOVD R4, R6
-l12:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_Gather_int64_int64_NEON(SB), $48-48
+TEXT ·lanes_Gather_int32_int32_NEON(SB), $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	LSR $2, R0, R1
-	LSL $2, R1, R4
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l7
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p2+16(FP), R3
+	BLE l8
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:28: at := index[i+j]
-	MOVD (R1)(R6<<3), R8
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R8, R2
+	// indexed.go:29: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R8), R9
+	CMP R9, R1
 	BLS l4
-	// indexed.go:30: dst[i+j] = src[at]
-	MOVD (R3)(R8<<3), R8
-	MOVD R8, (R7)(R6<<3)
-	SUBS $8, R5
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVWU (R2)(R9<<2), R9
+	ADD R6<<2, R7, R10
+	MOVW R9, (R10)
+	// indexed.go:30
+	MOVW 4(R8), R9
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31
+	MOVWU (R2)(R9<<2), R9
+	MOVW R9, 4(R10)
+	// indexed.go:30
+	MOVW 8(R8), R9
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31
+	MOVWU (R2)(R9<<2), R9
+	MOVW R9, 8(R10)
+	// indexed.go:30
+	MOVW 12(R8), R8
+	CMP R8, R1
+	BLS l5
+	// indexed.go:31
+	MOVWU (R2)(R8<<2), R8
+	MOVW R8, 12(R10)
+	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:34: at := index[i]
-	MOVD (R1)(R4<<3), R5
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R2
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l6
+	// indexed.go:38: dst[i] = src[at]
+	MOVWU (R2)(R5<<2), R5
+	MOVW R5, (R7)(R4<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l3:
+	MOVD $56, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l7
+l4:
+	MOVD $58, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l7
+l5:
+	MOVD $58, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l7
+l6:
+	MOVD $61, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l7:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l8:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Gather_int32_int64_NEON(SB), $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l3
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l8
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:29: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVWU (R2)(R9<<2), R9
+	ADD R6<<2, R7, R10
+	MOVW R9, (R10)
+	// indexed.go:29
+	MOVD 8(R8), R9
+	// indexed.go:30
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31
+	MOVWU (R2)(R9<<2), R9
+	MOVW R9, 4(R10)
+	// indexed.go:29
+	MOVD 16(R8), R9
+	// indexed.go:30
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31
+	MOVWU (R2)(R9<<2), R9
+	MOVW R9, 8(R10)
+	// indexed.go:29
+	MOVD 24(R8), R8
+	// indexed.go:30
+	CMP R8, R1
 	BLS l5
-	// indexed.go:36: dst[i] = src[at]
-	MOVD (R3)(R5<<3), R5
+	// indexed.go:31
+	MOVWU (R2)(R8<<2), R8
+	MOVW R8, 12(R10)
+	SUBS $36, R5
+	BLT yield1
+resume1:
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l2:
+	// indexed.go:36: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R5, R1
+	BLS l6
+	// indexed.go:38: dst[i] = src[at]
+	MOVWU (R2)(R5<<2), R5
+	MOVW R5, (R7)(R4<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l3:
+	MOVD $56, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l7
+l4:
+	MOVD $58, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l7
+l5:
+	MOVD $58, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l7
+l6:
+	MOVD $61, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l7:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l8:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Gather_int64_int32_NEON(SB), $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l3
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l8
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:29: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R8), R9
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVD (R2)(R9<<3), R9
+	ADD R6<<3, R7, R10
+	MOVD R9, (R10)
+	// indexed.go:30
+	MOVW 4(R8), R9
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31
+	MOVD (R2)(R9<<3), R9
+	MOVD R9, 8(R10)
+	// indexed.go:30
+	MOVW 8(R8), R9
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31
+	MOVD (R2)(R9<<3), R9
+	MOVD R9, 16(R10)
+	// indexed.go:30
+	MOVW 12(R8), R8
+	CMP R8, R1
+	BLS l5
+	// indexed.go:31
+	MOVD (R2)(R8<<3), R8
+	MOVD R8, 24(R10)
+	SUBS $40, R5
+	BLT yield1
+resume1:
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l2:
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l6
+	// indexed.go:38: dst[i] = src[at]
+	MOVD (R2)(R5<<3), R5
 	MOVD R5, (R7)(R4<<3)
 	ADD $1, R4, R4
 	CMP R0, R4
@@ -18712,28 +18409,33 @@ l3:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l6
+	B l7
 l4:
 	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R2, R8
-	B l6
+	MOVD R9, R6
+	MOVD R1, R8
+	B l7
 l5:
+	MOVD $58, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l7
+l6:
 	MOVD $61, R4
-	MOVD R2, R6
+	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l6:
+l7:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l7:
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p2+16(FP), R3
+l8:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
 	AND $-4, R0, R4
 	CMP R0, R4
@@ -18744,648 +18446,476 @@ yield1:
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
 	MOVD p0+0(FP), R7
 	MOVD $200000, R5
 	B resume1
 
-TEXT ·lanes_Gather_float32_int32_NEON(SB), $64-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l8
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	LSR $2, R0, R1
-	LSL $2, R1, R4
-	CMP $17, R4
-	BLO l3
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	SUB R2, R3, R5
-	MOVD p3+24(FP), R6
-	ADD R6<<2, R5, R5
-	SUB $1, R5, R5
-	LSL $4, R1, R1
-	ADD R6<<2, R1, R1
-	SUB $1, R1, R1
-	MOVD p4+32(FP), R7
-	SUB R7, R2, R8
-	SUB $1, R8, R8
-	CMP R1, R5
-	BLO l9
-	CMP $15, R8
-	BLO l9
-	CMP $4, R4
-	BLO l2
-	SUB $3, R4, R1
-	MOVD $0, R8
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	ADD R8<<2, R7, R9
-	MOVD (R9), R10
-	MOVW R10, R11
-	CMP R11, R6
-	BLS l4
-	ASR $32, R10, R10
-	CMP R10, R6
-	BLS l4
-	FMOVS (R3)(R11<<2), F0
-	FMOVS (R3)(R10<<2), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	MOVD 8(R9), R9
-	MOVW R9, R10
-	CMP R10, R6
-	BLS l4
-	FMOVS (R3)(R10<<2), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	ASR $32, R9, R9
-	CMP R9, R6
-	BLS l4
-	FMOVS (R3)(R9<<2), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R8<<2, R2, R9
-	FMOVQ F0, (R9)
-	SUBS $32, R5
-	BLT yield1
-resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R8, R8
-	CMP R1, R8
-	BLT l1
-	CMP R4, R8
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l2:
-	MOVD $0, R8
-	MOVD $200000, R5
-	CMP R4, R8
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l3:
-	MOVD $0, R8
-	MOVD $200000, R5
-l4:
-	CMP R4, R8
-	BGE l13
-l5:
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-l6:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R7)(R8<<2), R9
-	CMP R9, R6
-	BLS l10
-	FMOVS (R3)(R9<<2), F0
-	FMOVS F0, (R2)(R8<<2)
-	SUBS $9, R5
-	BLT yield2
-resume2:
-	ADD $1, R8, R8
-	CMP R4, R8
-	BLT l6
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l7:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R7)(R1<<2), R4
-	CMP R4, R6
-	BLS l11
-	// indexed.go:36: dst[i] = src[at]
-	FMOVS (R3)(R4<<2), F0
-	FMOVS F0, (R2)(R1<<2)
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l8:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R8
-	B l12
-l9:
-	MOVD $0, R8
-	MOVD $200000, R5
-	B l4
-l10:
-	MOVD $58, R5
-	MOVD R9, R8
-	MOVD R6, R1
-	B l12
-l11:
-	MOVD $61, R5
-	MOVD R6, R1
-	MOVD R4, R8
-l12:
-	MOVD R5, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R8, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 40(RSP), R4
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD 48(RSP), R8
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R8, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD p3+24(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD 40(RSP), R8
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_Gather_float32_int64_NEON(SB), $64-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l8
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	LSR $2, R0, R1
-	LSL $2, R1, R4
-	CMP $17, R4
-	BLO l3
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	SUB R2, R3, R5
-	ADD R1<<5, R5, R5
-	SUB $1, R5, R5
-	MOVD $48, R6
-	MUL R6, R1, R6
-	SUB $1, R6, R6
-	MOVD p2+16(FP), R7
-	SUB R2, R7, R8
-	MOVD p3+24(FP), R9
-	ADD R9<<2, R8, R8
-	SUB $1, R8, R8
-	LSL $4, R1, R1
-	ADD R9<<2, R1, R1
-	SUB $1, R1, R1
-	CMP R6, R5
-	BLO l9
-	CMP R1, R8
-	BLO l9
-	CMP $4, R4
-	BLO l2
-	SUB $3, R4, R1
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R10
-	CMP R10, R9
-	BLS l4
-	MOVD 8(R8), R11
-	CMP R11, R9
-	BLS l4
-	FMOVS (R7)(R10<<2), F0
-	FMOVS (R7)(R11<<2), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	MOVD 16(R8), R10
-	CMP R10, R9
-	BLS l4
-	FMOVS (R7)(R10<<2), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	MOVD 24(R8), R8
-	CMP R8, R9
-	BLS l4
-	FMOVS (R7)(R8<<2), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	SUBS $31, R5
-	BLT yield1
-resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT l1
-	CMP R4, R6
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R4, R6
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	CMP R4, R6
-	BGE l13
-l5:
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-l6:
-	// indexed.go:28: at := index[i+j]
-	MOVD (R3)(R6<<3), R8
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R8, R9
-	BLS l10
-	FMOVS (R7)(R8<<2), F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $9, R5
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R4, R6
-	BLT l6
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l7:
-	// indexed.go:34: at := index[i]
-	MOVD (R3)(R1<<3), R4
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R4, R9
-	BLS l11
-	// indexed.go:36: dst[i] = src[at]
-	FMOVS (R7)(R4<<2), F0
-	FMOVS F0, (R2)(R1<<2)
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l8:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	B l12
-l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
-l10:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R9, R1
-	B l12
-l11:
-	MOVD $61, R5
-	MOVD R9, R1
-	MOVD R4, R6
-l12:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_Gather_float64_int32_NEON(SB), $64-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l8
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	LSR $2, R0, R1
-	LSL $2, R1, R4
-	CMP $17, R4
-	BLO l3
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	SUB R2, R3, R5
-	ADD R1<<4, R5, R5
-	SUB $1, R5, R5
-	MOVD $48, R6
-	MUL R6, R1, R6
-	SUB $1, R6, R6
-	MOVD p2+16(FP), R7
-	SUB R2, R7, R8
-	MOVD p3+24(FP), R9
-	ADD R9<<3, R8, R8
-	SUB $1, R8, R8
-	LSL $5, R1, R1
-	ADD R9<<3, R1, R1
-	SUB $1, R1, R1
-	CMP R6, R5
-	BLO l9
-	CMP R1, R8
-	BLO l9
-	CMP $4, R4
-	BLO l2
-	SUB $3, R4, R1
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:30: dst[i+j] = src[at]
-	ADD R6<<2, R3, R8
-	MOVD (R8), R10
-	MOVW R10, R11
-	CMP R11, R9
-	BLS l4
-	ASR $32, R10, R10
-	CMP R10, R9
-	BLS l4
-	FMOVD (R7)(R11<<3), F0
-	FMOVD (R7)(R10<<3), F1
-	WORD $0x6e180420 // mov v0.d[1], v1.d[0]
-	MOVD 8(R8), R8
-	MOVW R8, R10
-	CMP R10, R9
-	BLS l4
-	ASR $32, R8, R8
-	CMP R8, R9
-	BLS l4
-	FMOVD (R7)(R10<<3), F1
-	FMOVD (R7)(R8<<3), F2
-	WORD $0x6e180441 // mov v1.d[1], v2.d[0]
-	ADD R6<<3, R2, R8
-	FSTPQ (F0, F1), (R8)
-	SUBS $35, R5
-	BLT yield1
-resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R1, R6
-	BLT l1
-	CMP R4, R6
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R4, R6
-	BLT l5
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l3:
-	MOVD $0, R6
-	MOVD $200000, R5
-l4:
-	CMP R4, R6
-	BGE l13
-l5:
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-l6:
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R6<<2), R8
-	CMP R8, R9
-	BLS l10
-	FMOVD (R7)(R8<<3), F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $10, R5
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R4, R6
-	BLT l6
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l7:
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R1<<2), R4
-	CMP R4, R9
-	BLS l11
-	// indexed.go:36: dst[i] = src[at]
-	FMOVD (R7)(R4<<3), F0
-	FMOVD F0, (R2)(R1<<3)
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-	RET
-l8:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	B l12
-l9:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l4
-l10:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R9, R1
-	B l12
-l11:
-	MOVD $61, R5
-	MOVD R9, R1
-	MOVD R4, R6
-l12:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l7
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R6, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD p3+24(FP), R9
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_Gather_float64_int64_NEON(SB), $48-48
+TEXT ·lanes_Gather_int64_int64_NEON(SB), $48-48
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	LSR $2, R0, R1
-	LSL $2, R1, R4
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
-	BLE l7
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p2+16(FP), R3
+	BLE l8
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:28: at := index[i+j]
-	MOVD (R1)(R6<<3), R8
-	// indexed.go:29: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R8, R2
+	// indexed.go:29: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R9, R1
 	BLS l4
-	// indexed.go:30: dst[i+j] = src[at]
-	FMOVD (R3)(R8<<3), F0
-	FMOVD F0, (R7)(R6<<3)
-	SUBS $8, R5
+	// indexed.go:31: dst[i+j] = src[at]
+	MOVD (R2)(R9<<3), R9
+	ADD R6<<3, R7, R10
+	MOVD R9, (R10)
+	// indexed.go:29
+	MOVD 8(R8), R9
+	// indexed.go:30
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31
+	MOVD (R2)(R9<<3), R9
+	MOVD R9, 8(R10)
+	// indexed.go:29
+	MOVD 16(R8), R9
+	// indexed.go:30
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31
+	MOVD (R2)(R9<<3), R9
+	MOVD R9, 16(R10)
+	// indexed.go:29
+	MOVD 24(R8), R8
+	// indexed.go:30
+	CMP R8, R1
+	BLS l5
+	// indexed.go:31
+	MOVD (R2)(R8<<3), R8
+	MOVD R8, 24(R10)
+	SUBS $32, R5
 	BLT yield1
 resume1:
-	// indexed.go:26: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:33: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:34: at := index[i]
-	MOVD (R1)(R4<<3), R5
-	// indexed.go:35: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R2
+	// indexed.go:36: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R5, R1
+	BLS l6
+	// indexed.go:38: dst[i] = src[at]
+	MOVD (R2)(R5<<3), R5
+	MOVD R5, (R7)(R4<<3)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l3:
+	MOVD $56, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l7
+l4:
+	MOVD $58, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l7
+l5:
+	MOVD $58, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l7
+l6:
+	MOVD $61, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l7:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l8:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Gather_float32_int32_NEON(SB), $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l3
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l9
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:29: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R8), R9
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31: dst[i+j] = src[at]
+	FMOVS (R2)(R9<<2), F0
+	ADD R6<<2, R7, R9
+	FMOVS F0, (R9)
+	// indexed.go:30
+	MOVW 4(R8), R10
+	CMP R10, R1
 	BLS l5
-	// indexed.go:36: dst[i] = src[at]
-	FMOVD (R3)(R5<<3), F0
+	// indexed.go:31
+	FMOVS (R2)(R10<<2), F0
+	FMOVS F0, 4(R9)
+	// indexed.go:30
+	MOVW 8(R8), R10
+	CMP R10, R1
+	BLS l5
+	// indexed.go:31
+	FMOVS (R2)(R10<<2), F0
+	FMOVS F0, 8(R9)
+	// indexed.go:30
+	MOVW 12(R8), R8
+	CMP R8, R1
+	BLS l6
+	// indexed.go:31
+	FMOVS (R2)(R8<<2), F0
+	FMOVS F0, 12(R9)
+	SUBS $36, R5
+	BLT yield1
+resume1:
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l2:
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l7
+	// indexed.go:38: dst[i] = src[at]
+	FMOVS (R2)(R5<<2), F0
+	FMOVS F0, (R7)(R4<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l3:
+	MOVD $56, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l8
+l4:
+	MOVD $58, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l8
+l5:
+	MOVD $58, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l8
+l6:
+	MOVD $58, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l8
+l7:
+	MOVD $61, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l8:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l9:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Gather_float32_int64_NEON(SB), $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l3
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l9
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:29: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31: dst[i+j] = src[at]
+	FMOVS (R2)(R9<<2), F0
+	ADD R6<<2, R7, R9
+	FMOVS F0, (R9)
+	// indexed.go:29
+	MOVD 8(R8), R10
+	// indexed.go:30
+	CMP R10, R1
+	BLS l5
+	// indexed.go:31
+	FMOVS (R2)(R10<<2), F0
+	FMOVS F0, 4(R9)
+	// indexed.go:29
+	MOVD 16(R8), R10
+	// indexed.go:30
+	CMP R10, R1
+	BLS l5
+	// indexed.go:31
+	FMOVS (R2)(R10<<2), F0
+	FMOVS F0, 8(R9)
+	// indexed.go:29
+	MOVD 24(R8), R8
+	// indexed.go:30
+	CMP R8, R1
+	BLS l6
+	// indexed.go:31
+	FMOVS (R2)(R8<<2), F0
+	FMOVS F0, 12(R9)
+	SUBS $36, R5
+	BLT yield1
+resume1:
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l2:
+	// indexed.go:36: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R5, R1
+	BLS l7
+	// indexed.go:38: dst[i] = src[at]
+	FMOVS (R2)(R5<<2), F0
+	FMOVS F0, (R7)(R4<<2)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l3:
+	MOVD $56, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l8
+l4:
+	MOVD $58, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l8
+l5:
+	MOVD $58, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l8
+l6:
+	MOVD $58, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l8
+l7:
+	MOVD $61, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l8:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l9:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Gather_float64_int32_NEON(SB), $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l3
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l9
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:29: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R8), R9
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31: dst[i+j] = src[at]
+	FMOVD (R2)(R9<<3), F0
+	ADD R6<<3, R7, R9
+	FMOVD F0, (R9)
+	// indexed.go:30
+	MOVW 4(R8), R10
+	CMP R10, R1
+	BLS l5
+	// indexed.go:31
+	FMOVD (R2)(R10<<3), F0
+	FMOVD F0, 8(R9)
+	// indexed.go:30
+	MOVW 8(R8), R10
+	CMP R10, R1
+	BLS l5
+	// indexed.go:31
+	FMOVD (R2)(R10<<3), F0
+	FMOVD F0, 16(R9)
+	// indexed.go:30
+	MOVW 12(R8), R8
+	CMP R8, R1
+	BLS l6
+	// indexed.go:31
+	FMOVD (R2)(R8<<3), F0
+	FMOVD F0, 24(R9)
+	SUBS $40, R5
+	BLT yield1
+resume1:
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l2:
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	MOVW (R3)(R4<<2), R5
+	CMP R5, R1
+	BLS l7
+	// indexed.go:38: dst[i] = src[at]
+	FMOVD (R2)(R5<<3), F0
 	FMOVD F0, (R7)(R4<<3)
 	ADD $1, R4, R4
 	CMP R0, R4
@@ -19397,28 +18927,38 @@ l3:
 	MOVD R2, R5
 	MOVD R3, R6
 	MOVD R1, R8
-	B l6
+	B l8
 l4:
 	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R2, R8
-	B l6
+	MOVD R9, R6
+	MOVD R1, R8
+	B l8
 l5:
+	MOVD $58, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l8
+l6:
+	MOVD $58, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l8
+l7:
 	MOVD $61, R4
-	MOVD R2, R6
+	MOVD R1, R6
 	MOVD R6, R8
 	MOVD R5, R6
 	MOVD R4, R5
-l6:
+l8:
 	MOVD R5, 8(RSP)
 	MOVD R6, 16(RSP)
 	MOVD R8, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l7:
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p2+16(FP), R3
+l9:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD p0+0(FP), R7
 	AND $-4, R0, R4
 	CMP R0, R4
@@ -19429,9 +18969,143 @@ yield1:
 	MOVD R6, 40(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p2+16(FP), R3
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD 32(RSP), R4
+	MOVD 40(RSP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_Gather_float64_int64_NEON(SB), $48-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l3
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	SUB $3, R0, R4
+	CMP $0, R4
+	BLE l9
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// indexed.go:29: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R9, R1
+	BLS l4
+	// indexed.go:31: dst[i+j] = src[at]
+	FMOVD (R2)(R9<<3), F0
+	ADD R6<<3, R7, R9
+	FMOVD F0, (R9)
+	// indexed.go:29
+	MOVD 8(R8), R10
+	// indexed.go:30
+	CMP R10, R1
+	BLS l5
+	// indexed.go:31
+	FMOVD (R2)(R10<<3), F0
+	FMOVD F0, 8(R9)
+	// indexed.go:29
+	MOVD 16(R8), R10
+	// indexed.go:30
+	CMP R10, R1
+	BLS l5
+	// indexed.go:31
+	FMOVD (R2)(R10<<3), F0
+	FMOVD F0, 16(R9)
+	// indexed.go:29
+	MOVD 24(R8), R8
+	// indexed.go:30
+	CMP R8, R1
+	BLS l6
+	// indexed.go:31
+	FMOVD (R2)(R8<<3), F0
+	FMOVD F0, 24(R9)
+	SUBS $32, R5
+	BLT yield1
+resume1:
+	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R6, R6
+	CMP R4, R6
+	BLT l1
+	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l2:
+	// indexed.go:36: at := index[i]
+	MOVD (R3)(R4<<3), R5
+	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
+	CMP R5, R1
+	BLS l7
+	// indexed.go:38: dst[i] = src[at]
+	FMOVD (R2)(R5<<3), F0
+	FMOVD F0, (R7)(R4<<3)
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l2
+	RET
+l3:
+	MOVD $56, R2
+	MOVD R0, R3
+	MOVD R2, R5
+	MOVD R3, R6
+	MOVD R1, R8
+	B l8
+l4:
+	MOVD $58, R5
+	MOVD R9, R6
+	MOVD R1, R8
+	B l8
+l5:
+	MOVD $58, R5
+	MOVD R10, R6
+	MOVD R1, R8
+	B l8
+l6:
+	MOVD $58, R5
+	MOVD R8, R6
+	MOVD R1, R8
+	B l8
+l7:
+	MOVD $61, R4
+	MOVD R1, R6
+	MOVD R6, R8
+	MOVD R5, R6
+	MOVD R4, R5
+l8:
+	MOVD R5, 8(RSP)
+	MOVD R6, 16(RSP)
+	MOVD R8, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l9:
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
+	MOVD p0+0(FP), R7
+	AND $-4, R0, R4
+	CMP R0, R4
+	BLT l2
+	RET
+yield1:
+	MOVD R4, 32(RSP)
+	MOVD R6, 40(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD p4+32(FP), R3
 	MOVD 32(RSP), R4
 	MOVD 40(RSP), R6
 	MOVD p0+0(FP), R7
@@ -19444,8 +19118,8 @@ TEXT ·lanes_Scatter_int32_int32_NEON(SB), $48-48
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	LSR $2, R0, R4
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -19456,55 +19130,55 @@ TEXT ·lanes_Scatter_int32_int32_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:47: at := index[i+j]
-	ADD R6<<4, R3, R8
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:50: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<4, R7, R10
+	// indexed.go:52: dst[at] = src[i+j]
+	ADD R6<<2, R7, R10
 	MOVWU (R10), R11
 	MOVW R11, (R2)(R9<<2)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 4(R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	MOVWU 4(R10), R11
 	MOVW R11, (R2)(R9<<2)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 8(R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	MOVWU 8(R10), R11
 	MOVW R11, (R2)(R9<<2)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l5
-	// indexed.go:49
+	// indexed.go:52
 	MOVWU 12(R10), R9
 	MOVW R9, (R2)(R8<<2)
-	SUBS $37, R5
+	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l6
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	MOVWU (R7)(R4<<2), R6
 	MOVW R6, (R2)(R5<<2)
 	ADD $1, R4, R4
@@ -19569,8 +19243,8 @@ TEXT ·lanes_Scatter_int32_int64_NEON(SB), $48-48
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	LSR $2, R0, R4
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -19581,60 +19255,59 @@ TEXT ·lanes_Scatter_int32_int64_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:47: at := index[i+j]
-	LSL $1, R6, R8
-	ADD R8<<4, R3, R8
+	// indexed.go:50: at := index[i+j]
+	ADD R6<<3, R3, R8
 	MOVD (R8), R9
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<4, R7, R10
+	// indexed.go:52: dst[at] = src[i+j]
+	ADD R6<<2, R7, R10
 	MOVWU (R10), R11
 	MOVW R11, (R2)(R9<<2)
-	// indexed.go:47
+	// indexed.go:50
 	MOVD 8(R8), R9
-	// indexed.go:48
+	// indexed.go:51
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	MOVWU 4(R10), R11
 	MOVW R11, (R2)(R9<<2)
-	// indexed.go:47
+	// indexed.go:50
 	MOVD 16(R8), R9
-	// indexed.go:48
+	// indexed.go:51
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	MOVWU 8(R10), R11
 	MOVW R11, (R2)(R9<<2)
-	// indexed.go:47
+	// indexed.go:50
 	MOVD 24(R8), R8
-	// indexed.go:48
+	// indexed.go:51
 	CMP R8, R1
 	BLS l5
-	// indexed.go:49
+	// indexed.go:52
 	MOVWU 12(R10), R9
 	MOVW R9, (R2)(R8<<2)
-	SUBS $37, R5
+	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVD (R3)(R4<<3), R5
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
 	BLS l6
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	MOVWU (R7)(R4<<2), R6
 	MOVW R6, (R2)(R5<<2)
 	ADD $1, R4, R4
@@ -19699,8 +19372,8 @@ TEXT ·lanes_Scatter_int64_int32_NEON(SB), $48-48
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	LSR $2, R0, R4
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -19711,56 +19384,55 @@ TEXT ·lanes_Scatter_int64_int32_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:47: at := index[i+j]
-	ADD R6<<4, R3, R8
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:50: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49: dst[at] = src[i+j]
-	LSL $1, R6, R10
-	ADD R10<<4, R7, R10
+	// indexed.go:52: dst[at] = src[i+j]
+	ADD R6<<3, R7, R10
 	MOVD (R10), R11
 	MOVD R11, (R2)(R9<<3)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 4(R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	MOVD 8(R10), R11
 	MOVD R11, (R2)(R9<<3)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 8(R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	MOVD 16(R10), R11
 	MOVD R11, (R2)(R9<<3)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l5
-	// indexed.go:49
+	// indexed.go:52
 	MOVD 24(R10), R9
 	MOVD R9, (R2)(R8<<3)
-	SUBS $41, R5
+	SUBS $40, R5
 	BLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l6
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	MOVD (R7)(R4<<3), R6
 	MOVD R6, (R2)(R5<<3)
 	ADD $1, R4, R4
@@ -19825,8 +19497,8 @@ TEXT ·lanes_Scatter_int64_int64_NEON(SB), $48-48
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	LSR $2, R0, R4
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -19837,60 +19509,59 @@ TEXT ·lanes_Scatter_int64_int64_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:47: at := index[i+j]
-	LSL $1, R6, R8
-	ADD R8<<4, R3, R9
-	MOVD (R9), R10
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R10, R1
-	BLS l4
-	// indexed.go:49: dst[at] = src[i+j]
-	ADD R8<<4, R7, R8
-	MOVD (R8), R11
-	MOVD R11, (R2)(R10<<3)
-	// indexed.go:47
-	MOVD 8(R9), R10
-	// indexed.go:48
-	CMP R10, R1
-	BLS l4
-	// indexed.go:49
-	MOVD 8(R8), R11
-	MOVD R11, (R2)(R10<<3)
-	// indexed.go:47
-	MOVD 16(R9), R10
-	// indexed.go:48
-	CMP R10, R1
-	BLS l4
-	// indexed.go:49
-	MOVD 16(R8), R11
-	MOVD R11, (R2)(R10<<3)
-	// indexed.go:47
-	MOVD 24(R9), R9
-	// indexed.go:48
+	// indexed.go:50: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R9, R1
-	BLS l5
-	// indexed.go:49
+	BLS l4
+	// indexed.go:52: dst[at] = src[i+j]
+	ADD R6<<3, R7, R10
+	MOVD (R10), R11
+	MOVD R11, (R2)(R9<<3)
+	// indexed.go:50
+	MOVD 8(R8), R9
+	// indexed.go:51
+	CMP R9, R1
+	BLS l4
+	// indexed.go:52
+	MOVD 8(R10), R11
+	MOVD R11, (R2)(R9<<3)
+	// indexed.go:50
+	MOVD 16(R8), R9
+	// indexed.go:51
+	CMP R9, R1
+	BLS l4
+	// indexed.go:52
+	MOVD 16(R10), R11
+	MOVD R11, (R2)(R9<<3)
+	// indexed.go:50
 	MOVD 24(R8), R8
-	MOVD R8, (R2)(R9<<3)
-	SUBS $33, R5
+	// indexed.go:51
+	CMP R8, R1
+	BLS l5
+	// indexed.go:52
+	MOVD 24(R10), R9
+	MOVD R9, (R2)(R8<<3)
+	SUBS $32, R5
 	BLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVD (R3)(R4<<3), R5
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
 	BLS l6
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	MOVD (R7)(R4<<3), R6
 	MOVD R6, (R2)(R5<<3)
 	ADD $1, R4, R4
@@ -19906,12 +19577,12 @@ l3:
 	B l7
 l4:
 	MOVD $68, R5
-	MOVD R10, R6
+	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
 	MOVD $68, R5
-	MOVD R9, R6
+	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
@@ -19955,8 +19626,8 @@ TEXT ·lanes_Scatter_float32_int32_NEON(SB), $48-48
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	LSR $2, R0, R4
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -19967,55 +19638,55 @@ TEXT ·lanes_Scatter_float32_int32_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:47: at := index[i+j]
-	ADD R6<<4, R3, R8
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:50: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<4, R7, R10
+	// indexed.go:52: dst[at] = src[i+j]
+	ADD R6<<2, R7, R10
 	FMOVS (R10), F0
 	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 4(R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	FMOVS 4(R10), F0
 	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 8(R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	FMOVS 8(R10), F0
 	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l5
-	// indexed.go:49
+	// indexed.go:52
 	FMOVS 12(R10), F0
 	FMOVS F0, (R2)(R8<<2)
-	SUBS $37, R5
+	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l6
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	FMOVS (R7)(R4<<2), F0
 	FMOVS F0, (R2)(R5<<2)
 	ADD $1, R4, R4
@@ -20080,8 +19751,8 @@ TEXT ·lanes_Scatter_float32_int64_NEON(SB), $48-48
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	LSR $2, R0, R4
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -20092,60 +19763,59 @@ TEXT ·lanes_Scatter_float32_int64_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:47: at := index[i+j]
-	LSL $1, R6, R8
-	ADD R8<<4, R3, R8
+	// indexed.go:50: at := index[i+j]
+	ADD R6<<3, R3, R8
 	MOVD (R8), R9
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49: dst[at] = src[i+j]
-	ADD R6<<4, R7, R10
+	// indexed.go:52: dst[at] = src[i+j]
+	ADD R6<<2, R7, R10
 	FMOVS (R10), F0
 	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:47
+	// indexed.go:50
 	MOVD 8(R8), R9
-	// indexed.go:48
+	// indexed.go:51
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	FMOVS 4(R10), F0
 	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:47
+	// indexed.go:50
 	MOVD 16(R8), R9
-	// indexed.go:48
+	// indexed.go:51
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	FMOVS 8(R10), F0
 	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:47
+	// indexed.go:50
 	MOVD 24(R8), R8
-	// indexed.go:48
+	// indexed.go:51
 	CMP R8, R1
 	BLS l5
-	// indexed.go:49
+	// indexed.go:52
 	FMOVS 12(R10), F0
 	FMOVS F0, (R2)(R8<<2)
-	SUBS $37, R5
+	SUBS $36, R5
 	BLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVD (R3)(R4<<3), R5
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
 	BLS l6
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	FMOVS (R7)(R4<<2), F0
 	FMOVS F0, (R2)(R5<<2)
 	ADD $1, R4, R4
@@ -20210,8 +19880,8 @@ TEXT ·lanes_Scatter_float64_int32_NEON(SB), $48-48
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	LSR $2, R0, R4
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -20222,56 +19892,55 @@ TEXT ·lanes_Scatter_float64_int32_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:47: at := index[i+j]
-	ADD R6<<4, R3, R8
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:50: at := index[i+j]
+	ADD R6<<2, R3, R8
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49: dst[at] = src[i+j]
-	LSL $1, R6, R10
-	ADD R10<<4, R7, R10
+	// indexed.go:52: dst[at] = src[i+j]
+	ADD R6<<3, R7, R10
 	FMOVD (R10), F0
 	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 4(R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	FMOVD 8(R10), F0
 	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 8(R8), R9
 	CMP R9, R1
 	BLS l4
-	// indexed.go:49
+	// indexed.go:52
 	FMOVD 16(R10), F0
 	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:48
+	// indexed.go:51
 	MOVW 12(R8), R8
 	CMP R8, R1
 	BLS l5
-	// indexed.go:49
+	// indexed.go:52
 	FMOVD 24(R10), F0
 	FMOVD F0, (R2)(R8<<3)
-	SUBS $41, R5
+	SUBS $40, R5
 	BLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVW (R3)(R4<<2), R5
 	CMP R5, R1
 	BLS l6
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	FMOVD (R7)(R4<<3), F0
 	FMOVD F0, (R2)(R5<<3)
 	ADD $1, R4, R4
@@ -20336,8 +20005,8 @@ TEXT ·lanes_Scatter_float64_int64_NEON(SB), $48-48
 	MOVD p5+40(FP), R1
 	CMP R0, R1
 	BNE l3
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	LSR $2, R0, R4
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	SUB $3, R0, R4
 	CMP $0, R4
 	BLE l8
 	MOVD p1+8(FP), R1
@@ -20348,60 +20017,59 @@ TEXT ·lanes_Scatter_float64_int64_NEON(SB), $48-48
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
-	// indexed.go:47: at := index[i+j]
-	LSL $1, R6, R8
-	ADD R8<<4, R3, R9
-	MOVD (R9), R10
-	// indexed.go:48: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R10, R1
-	BLS l4
-	// indexed.go:49: dst[at] = src[i+j]
-	ADD R8<<4, R7, R8
-	FMOVD (R8), F0
-	FMOVD F0, (R2)(R10<<3)
-	// indexed.go:47
-	MOVD 8(R9), R10
-	// indexed.go:48
-	CMP R10, R1
-	BLS l4
-	// indexed.go:49
-	FMOVD 8(R8), F0
-	FMOVD F0, (R2)(R10<<3)
-	// indexed.go:47
-	MOVD 16(R9), R10
-	// indexed.go:48
-	CMP R10, R1
-	BLS l4
-	// indexed.go:49
-	FMOVD 16(R8), F0
-	FMOVD F0, (R2)(R10<<3)
-	// indexed.go:47
-	MOVD 24(R9), R9
-	// indexed.go:48
+	// indexed.go:50: at := index[i+j]
+	ADD R6<<3, R3, R8
+	MOVD (R8), R9
+	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R9, R1
-	BLS l5
-	// indexed.go:49
-	FMOVD 24(R8), F0
+	BLS l4
+	// indexed.go:52: dst[at] = src[i+j]
+	ADD R6<<3, R7, R10
+	FMOVD (R10), F0
 	FMOVD F0, (R2)(R9<<3)
-	SUBS $33, R5
+	// indexed.go:50
+	MOVD 8(R8), R9
+	// indexed.go:51
+	CMP R9, R1
+	BLS l4
+	// indexed.go:52
+	FMOVD 8(R10), F0
+	FMOVD F0, (R2)(R9<<3)
+	// indexed.go:50
+	MOVD 16(R8), R9
+	// indexed.go:51
+	CMP R9, R1
+	BLS l4
+	// indexed.go:52
+	FMOVD 16(R10), F0
+	FMOVD F0, (R2)(R9<<3)
+	// indexed.go:50
+	MOVD 24(R8), R8
+	// indexed.go:51
+	CMP R8, R1
+	BLS l5
+	// indexed.go:52
+	FMOVD 24(R10), F0
+	FMOVD F0, (R2)(R8<<3)
+	SUBS $32, R5
 	BLT yield1
 resume1:
-	// indexed.go:45: for i := 0; i+stride <= len(src); i += stride {
-	ADD $1, R6, R6
+	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R6, R6
 	CMP R4, R6
 	BLT l1
-	// indexed.go:52: for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	AND $-4, R0, R4
 	CMP R0, R4
 	BLT l2
 	RET
 l2:
-	// indexed.go:53: at := index[i]
+	// indexed.go:57: at := index[i]
 	MOVD (R3)(R4<<3), R5
-	// indexed.go:54: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
+	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMP R5, R1
 	BLS l6
-	// indexed.go:55: dst[at] = src[i]
+	// indexed.go:59: dst[at] = src[i]
 	FMOVD (R7)(R4<<3), F0
 	FMOVD F0, (R2)(R5<<3)
 	ADD $1, R4, R4
@@ -20417,12 +20085,12 @@ l3:
 	B l7
 l4:
 	MOVD $68, R5
-	MOVD R10, R6
+	MOVD R9, R6
 	MOVD R1, R8
 	B l7
 l5:
 	MOVD $68, R5
-	MOVD R9, R6
+	MOVD R8, R6
 	MOVD R1, R8
 	B l7
 l6:
@@ -21539,804 +21207,2172 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_multiplyDirectly_NEON(SB), $304-88
+TEXT ·lanes_multiplyDirectly_NEON(SB), $720-88
 	NO_LOCAL_POINTERS
-	MOVD p9+72(FP), R0
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	SUB $1, R0, R1
-	MOVD p10+80(FP), R2
-	SUB $1, R2, R3
-	MUL R0, R3, R4
-	CMP $0, R0
-	CNEG LT, R0, R5
-	UMULH R3, R5, R6
-	CMP $0, R6
-	CSET EQ, R6
-	MUL R3, R5, R5
-	MOVD p7+56(FP), R7
-	CMP R7, R5
-	CSET LS, R5
-	ANDW R5, R6, R5
-	ADD R1, R4, R6
-	CMP $0, R7
-	BLS l1
-	CMP R7, R1
-	BHS l1
-	CMP R7, R4
-	BHS l1
-	CBZ R5, l1
-	CMP R7, R6
-	BHS l1
-	CBNZ R5, l2
-l1:
-	CMP $0, R2
-	BLE l2
-	CMP $0, R0
-	BLE l2
-	MOVD p8+64(FP), R1
-	CMP $0, R1
-	BGT l23
-l2:
-	// matmul.go:71: for j := range out {
-	CMP $0, R0
-	CSEL GE, R0, ZR, R1
-	CMP $4, R1
-	CSET HS, R5
-	MOVD p6+48(FP), R4
-	MOVD p0+0(FP), R12
-	SUB R4, R12, R6
-	// matmul.go:76: out[j] = sum
-	LSL $2, R0, R7
-	CMP $0, R7
-	CNEG LT, R7, R8
-	CMP $1, R8
-	MOVD $1, R9
-	CSEL HS, R8, R9, R8
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
-	LSL $2, R3, R9
-	CMP $0, R9
-	CSEL GE, R9, ZR, R10
-	MOVD p3+24(FP), R11
-	SUB R12, R11, R13
-	ADD R13, R10, R14
-	ADD R1<<2, R10, R10
-	CMP $0, R9
-	CSEL LT, R9, ZR, R9
-	SUB R9, R10, R9
-	ADD $3, R9, R9
-	MUL R7, R3, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R7
-	ADD R1<<2, R7, R10
-	SUB R12, R4, R13
-	ADD R13, R10, R10
-	ADD R1<<3, R7, R13
-	CMP $0, R3
-	CSEL LT, R3, ZR, R15
-	SUB R15, R13, R3
-	SUB $1, R3, R19
-	ADD $4, R7, R7
-	CMP $8, R1
-	MOVD $8, R3
-	CSEL LO, R1, R3, R3
-	LSL $2, R3, R3
-	CMP R8, R3
-	CSET LE, R20
-	CMP $8, R1
-	CSET HS, R21
-	SUB $7, R1, R22
-	SUB $3, R1, R23
-	SUB $4, R1, R24
-	MOVD p8+64(FP), R3
+	MOVD p10+80(FP), R0
 	// matmul.go:69: for i := range m {
-	CMP $0, R3
-	BLE l22
-	MOVD R1, 32(RSP)
-	MOVD R7, 88(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R10, 64(RSP)
-	MOVD R14, 48(RSP)
-	MOVD R15, 72(RSP)
-	MOVD R19, 80(RSP)
-	MOVD R20, 96(RSP)
-	MOVD R21, 104(RSP)
-	MOVD R24, 112(RSP)
-	MOVD p4+32(FP), R3
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	VMOVI $0, V0.B16
-	MOVD $0, R7
-	MOVD $200000, R1
-	B l4
-l3:
-	MOVD p4+32(FP), R3
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD R13, R12
-l4:
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	MUL R2, R7, R14
-	CMP R14, R3
-	BLO l27
-	SUB R14, R8, R13
-	CMP R2, R13
-	BLO l28
-	MUL R0, R7, R15
-	CMP R15, R9
-	BLO l29
-	SUB R15, R10, R13
-	CMP R0, R13
-	BLO l30
-	LSL $2, R15, R13
-	CBZ R5, l16
-	ADD R15<<2, R6, R19
-	CMP $0, R19
-	CNEG LT, R19, R20
-	MOVD 40(RSP), R21
-	UDIV R21, R20, R24
-	MSUB R21, R20, R24, R20
-	MOVD 48(RSP), R24
-	ADD R14<<2, R24, R25
-	SUB R15<<2, R25, R25
-	ADD $3, R25, R25
-	MOVD 64(RSP), R26
-	SUB R15<<2, R26, R26
-	SUB $1, R26, R26
-	MOVD 80(RSP), R24
-	CMP R26, R24
-	CSET LS, R21
-	ADD $4, R13, R13
-	ADD R13, R6, R13
-	MOVD 88(RSP), R10
-	CMP R13, R10
-	CSEL GE, R10, R13, R13
-	MOVD 72(RSP), R10
-	CMP R19, R10
-	CSEL LT, R10, R19, R19
-	SUB R19, R13, R13
-	MOVD 56(RSP), R19
-	CMP R19, R25
-	BLO l31
-	CMP R26, R24
-	BLS l5
-	CMP $4, R13
-	BLE l5
-	MOVD 96(RSP), R13
-	CBZ R13, l31
-	CBNZ R20, l31
-l5:
-	MOVD 104(RSP), R13
-	CBZ R13, l9
+	CMP $6, R0
+	CSET GE, R1
+	MOVD $134217728, R2
+	MOVD p9+72(FP), R3
+	CMP R2, R3
+	CSET LO, R4
+	ADD R2, R0, R5
+	MOVD $268435456, R6
+	CMP R6, R5
+	CSET LO, R5
+	ANDW R5, R4, R4
+	SUB $1, R3, R5
+	SUB $1, R0, R7
+	ORR R7, R5, R8
+	MUL R0, R3, R9
+	MOVD p7+56(FP), R10
+	SUB R9, R10, R11
+	ORR R11, R8, R8
+	CMP $0, R8
+	CSET GE, R8
+	// matmul.go:76: out[j] = sum
+	LSL $2, R3, R11
+	MOVD p3+24(FP), R12
+	MOVD p0+0(FP), R13
+	SUB R12, R13, R14
 	// matmul.go:73: for p, x := range row {
-	ADD R14<<2, R11, R20
-	ADD R15<<2, R12, R25
-	MOVD $0, R26
-l6:
-	ADD R26<<2, R4, R3
-	CMP $0, R2
-	BLE l38
+	LSL $2, R0, R15
+	ADD R3<<2, R15, R15
+	SUB $1, R15, R15
+	MOVD p6+48(FP), R19
+	SUB R19, R13, R20
+	LSL $2, R9, R9
+	ADD R3<<2, R9, R9
+	SUB $1, R9, R9
+	SUB R0<<2, R11, R21
+	SUB R0<<3, R11, R22
+	MOVD $12, R23
+	MUL R23, R0, R24
+	SUB R24, R11, R25
+	LSL $3, R3, R26
+	SUB $1, R26, R6
+	MOVD $-4, R2
+	MUL R2, R3, R2
+	SUB $1, R2, R2
+	CMP R2, R6
+	CSET LS, R2
+	MOVD R2, 128(RSP)
+	MOVD $-8, R2
+	MUL R2, R3, R2
+	SUB $1, R2, R2
+	CMP R2, R6
+	CSET LS, R2
+	SUB R0<<2, R26, R6
+	MOVD R6, 144(RSP)
+	SUB R0<<3, R26, R6
+	MOVD R6, 152(RSP)
+	SUB R24, R26, R6
+	MUL R23, R3, R23
+	MOVD R6, 160(RSP)
+	SUB R0<<2, R23, R6
+	MOVD R6, 176(RSP)
+	SUB R0<<3, R23, R6
+	MOVD R6, 184(RSP)
+	SUB R24, R23, R6
+	MOVD R6, 192(RSP)
+	LSL $4, R3, R6
+	MOVD R23, 168(RSP)
+	SUB R0<<2, R6, R23
+	MOVD R23, 208(RSP)
+	SUB R0<<3, R6, R23
+	SUB R24, R6, R24
+	// matmul.go:71: for j := range out {
+	CMP $0, R3
+	MOVD R24, 224(RSP)
+	CSEL GE, R3, ZR, R24
+	CMP $4, R24
+	MOVD R23, 216(RSP)
+	CSET HS, R23
+	CMP $8, R24
+	MOVD R23, 240(RSP)
+	CSET HS, R23
+	MOVD R23, 248(RSP)
+	SUB $7, R24, R23
+	MOVD R23, 256(RSP)
+	SUB $3, R24, R23
+	MOVD R23, 264(RSP)
+	SUB $4, R24, R23
+	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
+	CMP $0, R10
+	MOVD R23, 272(RSP)
+	CSET HI, R23
+	CMP R10, R5
+	MOVD R6, 200(RSP)
+	CSET LO, R6
+	ANDW R6, R23, R6
+	MUL R3, R7, R23
+	CMP R10, R23
+	MOVD R26, 120(RSP)
+	CSET LO, R26
+	CMP $0, R3
+	MOVD R2, 136(RSP)
+	CNEG LT, R3, R2
+	MOVD R25, 112(RSP)
+	UMULH R7, R2, R25
+	CMP $0, R25
+	CSET EQ, R25
+	MUL R7, R2, R2
+	CMP R10, R2
+	CSET LS, R2
+	ANDW R2, R25, R2
+	ANDW R2, R26, R25
+	ANDW R25, R6, R6
+	ADD R5, R23, R5
+	CMP R10, R5
+	CSET LO, R5
+	ANDW R2, R5, R2
+	ANDW R2, R6, R2
+	CMP $0, R0
+	CSET LE, R5
+	ORRW R5, R2, R2
+	CMP $0, R3
+	CSET LE, R5
+	ORRW R5, R2, R2
+	CMP $0, R11
+	CNEG LT, R11, R5
+	CMP $1, R5
+	MOVD $1, R6
+	CSEL HS, R5, R6, R5
+	CMP $0, R7
+	CSEL GE, R7, ZR, R6
+	LSL $2, R6, R7
+	CMP $0, R7
+	CSEL GE, R7, ZR, R23
+	SUB R13, R12, R25
+	ADD R25, R23, R25
+	ADD R24<<2, R23, R23
+	CMP $0, R7
+	CSEL LT, R7, ZR, R7
+	SUB R7, R23, R7
+	ADD $3, R7, R7
+	MUL R11, R6, R6
+	CMP $0, R6
+	CSEL GE, R6, ZR, R23
+	ADD R24<<2, R23, R26
+	SUB R13, R19, R10
+	ADD R10, R26, R10
+	ADD R24<<3, R23, R26
+	CMP $0, R6
+	CSEL LT, R6, ZR, R6
+	SUB R6, R26, R26
+	SUB $1, R26, R26
+	ADD $4, R23, R23
+	CMP $8, R24
+	MOVD R7, 304(RSP)
+	MOVD $8, R7
+	CSEL LO, R24, R7, R7
+	LSL $2, R7, R7
+	CMP R5, R7
+	CSET LE, R7
+	MOVD R1, 32(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R5, 288(RSP)
+	MOVD R6, 320(RSP)
+	MOVD R7, 344(RSP)
+	MOVD R8, 48(RSP)
+	MOVD R9, 88(RSP)
+	MOVD R10, 312(RSP)
+	MOVD R11, 56(RSP)
+	MOVD R14, 64(RSP)
+	MOVD R15, 72(RSP)
+	MOVD R20, 80(RSP)
+	MOVD R21, 96(RSP)
+	MOVD R22, 104(RSP)
+	MOVD R23, 336(RSP)
+	MOVD R24, 232(RSP)
+	MOVD R25, 296(RSP)
+	MOVD R26, 328(RSP)
+	MOVD $0, R0
+	MOVD R0, 360(RSP)
+	MOVD $200000, R0
+	MOVD R0, 352(RSP)
+	VMOVI $0, V0.B16
+	B l60
+l1:
+	SUB R0, R1, R2
+	CMP $4, R2
+	MOVD $4, R3
+	CSEL LO, R2, R3, R2
+	CMP $4, R2
+	BNE l23
+	MOVD 32(RSP), R4
+	CBZ R4, l3
+	MOVD p10+80(FP), R5
+	MUL R5, R0, R6
+	MOVD p4+32(FP), R7
+	CMP R7, R6
+	CSET LS, R8
+	MOVD p5+40(FP), R9
+	SUB R6, R9, R10
+	CMP R10, R5
+	CSET LS, R10
+	ANDW R10, R8, R8
+	MOVD p9+72(FP), R10
+	MUL R10, R0, R11
+	MOVD p1+8(FP), R12
+	CMP R12, R11
+	CSET LS, R13
+	ANDW R13, R8, R8
+	MOVD p2+16(FP), R13
+	SUB R11, R13, R14
+	CMP R14, R10
+	CSET LS, R14
+	ANDW R14, R8, R8
+	ADD $1, R0, R14
+	MUL R5, R14, R15
+	CMP R7, R15
+	CSET LS, R19
+	ANDW R19, R8, R8
+	SUB R15, R9, R15
+	CMP R15, R5
+	CSET LS, R15
+	ANDW R15, R8, R8
+	MUL R10, R14, R14
+	CMP R12, R14
+	CSET LS, R15
+	ANDW R15, R8, R8
+	SUB R14, R13, R14
+	CMP R14, R10
+	CSET LS, R14
+	ANDW R14, R8, R8
+	ADD $2, R0, R14
+	MUL R5, R14, R15
+	CMP R7, R15
+	CSET LS, R19
+	ANDW R19, R8, R8
+	SUB R15, R9, R15
+	CMP R15, R5
+	CSET LS, R15
+	ANDW R15, R8, R8
+	MUL R10, R14, R14
+	CMP R12, R14
+	CSET LS, R15
+	ANDW R15, R8, R8
+	SUB R14, R13, R14
+	CMP R14, R10
+	CSET LS, R14
+	ANDW R14, R8, R8
+	ADD $3, R0, R14
+	MUL R5, R14, R15
+	CMP R7, R15
+	CSET LS, R19
+	ANDW R19, R8, R8
+	SUB R15, R9, R15
+	CMP R15, R5
+	CSET LS, R15
+	ANDW R15, R8, R8
+	MUL R10, R14, R14
+	CMP R12, R14
+	CSET LS, R15
+	ANDW R15, R8, R8
+	SUB R14, R13, R14
+	CMP R14, R10
+	CSET LS, R14
+	ANDW R14, R8, R8
+	CBZ R8, l2
+	MOVD $134217728, R14
+	ADD R14, R0, R15
+	MOVD $268435456, R19
+	CMP R19, R15
+	CSET LO, R20
+	MOVD 40(RSP), R21
+	ANDW R20, R21, R20
+	MOVD 48(RSP), R22
+	ANDW R22, R20, R20
+	MOVD 56(RSP), R23
+	ADD R11<<2, R23, R24
+	SUB R6<<2, R24, R25
+	SUB $1, R25, R25
+	MOVD 64(RSP), R26
+	ADD R25, R26, R25
+	MOVD 72(RSP), R3
+	CMP R25, R3
+	CSET LS, R1
+	ANDW R1, R8, R1
+	SUB $1, R24, R24
+	MOVD 80(RSP), R23
+	ADD R24, R23, R24
+	MOVD 88(RSP), R14
+	CMP R24, R14
+	CSET LS, R4
+	ANDW R4, R1, R1
+	MOVD 96(RSP), R4
+	ADD R11<<2, R4, R4
+	SUB R6<<2, R4, R4
+	SUB $1, R4, R4
+	ADD R4, R26, R4
+	CMP R4, R3
+	CSET LS, R13
+	ANDW R13, R1, R1
+	MOVD 104(RSP), R13
+	ADD R11<<2, R13, R13
+	SUB R6<<2, R13, R13
+	SUB $1, R13, R13
+	ADD R13, R26, R13
+	CMP R13, R3
+	CSET LS, R12
+	ANDW R12, R1, R1
+	MOVD 112(RSP), R12
+	ADD R11<<2, R12, R12
+	SUB R6<<2, R12, R12
+	SUB $1, R12, R12
+	ADD R12, R26, R12
+	CMP R12, R3
+	CSET LS, R9
+	ANDW R9, R1, R1
+	MOVD 128(RSP), R9
+	ANDW R9, R1, R1
+	MOVD 136(RSP), R7
+	ANDW R7, R1, R1
+	MOVD R2, 368(RSP)
+	MOVD 120(RSP), R2
+	ADD R11<<2, R2, R2
+	SUB R6<<2, R2, R10
+	SUB $1, R10, R10
+	ADD R10, R26, R10
+	CMP R10, R3
+	CSET LS, R0
+	ANDW R0, R1, R0
+	SUB $1, R2, R1
+	ADD R1, R23, R1
+	CMP R1, R14
+	CSET LS, R2
+	ANDW R2, R0, R0
+	MOVD 144(RSP), R2
+	ADD R11<<2, R2, R2
+	SUB R6<<2, R2, R2
+	SUB $1, R2, R2
+	ADD R2, R26, R2
+	CMP R2, R3
+	CSET LS, R5
+	ANDW R5, R0, R0
+	MOVD 152(RSP), R5
+	ADD R11<<2, R5, R5
+	SUB R6<<2, R5, R5
+	SUB $1, R5, R5
+	ADD R5, R26, R5
+	CMP R5, R3
+	CSET LS, R7
+	ANDW R7, R0, R0
+	MOVD 160(RSP), R7
+	ADD R11<<2, R7, R7
+	SUB R6<<2, R7, R7
+	SUB $1, R7, R7
+	ADD R7, R26, R7
+	CMP R7, R3
+	CSET LS, R22
+	ANDW R22, R0, R0
+	ANDW R9, R0, R0
+	MOVD 168(RSP), R22
+	ADD R11<<2, R22, R22
+	SUB R6<<2, R22, R9
+	SUB $1, R9, R9
+	ADD R9, R26, R9
+	CMP R9, R3
+	CSET LS, R19
+	ANDW R19, R0, R0
+	SUB $1, R22, R19
+	ADD R19, R23, R19
+	CMP R19, R14
+	CSET LS, R22
+	ANDW R22, R0, R0
+	MOVD 176(RSP), R22
+	ADD R11<<2, R22, R22
+	SUB R6<<2, R22, R22
+	SUB $1, R22, R22
+	ADD R22, R26, R22
+	CMP R22, R3
+	MOVD R22, 384(RSP)
+	CSET LS, R22
+	ANDW R22, R0, R0
+	MOVD 184(RSP), R22
+	ADD R11<<2, R22, R22
+	SUB R6<<2, R22, R22
+	SUB $1, R22, R22
+	ADD R22, R26, R22
+	CMP R22, R3
+	MOVD R22, 392(RSP)
+	CSET LS, R22
+	ANDW R22, R0, R0
+	MOVD 192(RSP), R22
+	ADD R11<<2, R22, R22
+	SUB R6<<2, R22, R22
+	SUB $1, R22, R22
+	ADD R22, R26, R22
+	CMP R22, R3
+	MOVD R22, 400(RSP)
+	CSET LS, R22
+	ANDW R22, R0, R0
+	MOVD 200(RSP), R22
+	ADD R11<<2, R22, R22
+	MOVD R19, 376(RSP)
+	SUB R6<<2, R22, R19
+	SUB $1, R19, R19
+	ADD R19, R26, R19
+	CMP R19, R3
+	MOVD R19, 408(RSP)
+	CSET LS, R19
+	ANDW R19, R0, R0
+	SUB $1, R22, R19
+	ADD R19, R23, R19
+	CMP R19, R14
+	CSET LS, R22
+	ANDW R22, R0, R0
+	MOVD 208(RSP), R22
+	ADD R11<<2, R22, R22
+	SUB R6<<2, R22, R22
+	SUB $1, R22, R22
+	ADD R22, R26, R22
+	CMP R22, R3
+	CSET LS, R23
+	ANDW R23, R0, R0
+	MOVD 216(RSP), R23
+	ADD R11<<2, R23, R23
+	SUB R6<<2, R23, R23
+	SUB $1, R23, R23
+	ADD R23, R26, R23
+	CMP R23, R3
+	MOVD R23, 416(RSP)
+	CSET LS, R23
+	ANDW R23, R0, R0
+	MOVD 224(RSP), R23
+	ADD R11<<2, R23, R11
+	SUB R6<<2, R11, R6
+	SUB $1, R6, R6
+	ADD R6, R26, R6
+	CMP R6, R3
+	CSET LS, R11
+	ANDW R11, R0, R0
+	ANDW R0, R20, R0
+	MOVD R0, 424(RSP)
+	CBZ R21, l75
+	MOVD $268435456, R11
+	CMP R11, R15
+	BHS l76
+	MOVD 48(RSP), R15
+	CBZ R15, l77
+	CBZ R8, l78
+	CMP R25, R3
+	BHI l79
+	CMP R24, R14
+	BHI l80
+	CMP R4, R3
+	BHI l81
+	CMP R13, R3
+	BHI l82
+	CMP R12, R3
+	BHI l83
+	MOVD 128(RSP), R4
+	CBZ R4, l84
+	MOVD 136(RSP), R8
+	CBZ R8, l85
+	CMP R10, R3
+	BHI l86
+	CMP R1, R14
+	BHI l87
+	CMP R2, R3
+	BHI l88
+	CMP R5, R3
+	BHI l89
+	CMP R7, R3
+	BHI l90
+	CBZ R4, l91
+	CMP R9, R3
+	BHI l92
+	MOVD 376(RSP), R1
+	CMP R1, R14
+	BHI l93
+	MOVD 384(RSP), R1
+	CMP R1, R3
+	BHI l94
+	MOVD 392(RSP), R1
+	CMP R1, R3
+	BHI l95
+	MOVD 400(RSP), R1
+	CMP R1, R3
+	BHI l96
+	MOVD 408(RSP), R1
+	CMP R1, R3
+	BHI l97
+	CMP R19, R14
+	BHI l98
+	CMP R22, R3
+	BHI l99
+	MOVD 416(RSP), R1
+	CMP R1, R3
+	BHI l100
+	CMP R6, R3
+	BLS l4
+	MOVD 368(RSP), R2
+	B l22
+l2:
+	MOVD $0, R0
+	B l22
+l3:
+	MOVD $0, R0
+	B l22
+l4:
+	MOVD p10+80(FP), R1
+	MOVD 360(RSP), R2
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	MUL R1, R2, R5
+	// matmul.go:68: func smallMatMul(c, a, b []float32, m, n, k int) {
+	ADD $1, R2, R6
+	MUL R1, R6, R7
+	ADD $2, R2, R9
+	MUL R1, R9, R10
+	ADD $3, R2, R12
+	MUL R1, R12, R13
+	MOVD p9+72(FP), R19
+	MUL R19, R2, R20
+	MUL R19, R6, R6
+	MUL R19, R9, R9
+	MUL R19, R12, R12
+	MOVD 240(RSP), R22
+	CBZ R22, l16
+	MOVD 248(RSP), R24
+	CBZ R24, l8
+	MOVD p3+24(FP), R25
+	ADD R5<<2, R25, R23
+	ADD R7<<2, R25, R8
+	ADD R10<<2, R25, R4
+	ADD R13<<2, R25, R24
+	MOVD p0+0(FP), R22
+	ADD R20<<2, R22, R14
+	ADD R6<<2, R22, R3
+	ADD R9<<2, R22, R15
+	ADD R12<<2, R22, R11
+	MOVD R12, 392(RSP)
+	MOVD p6+48(FP), R21
+	MOVD 256(RSP), R22
+	MOVD $0, R12
+	MOVD 352(RSP), R2
+l5:
+	ADD R12<<2, R21, R25
+	CMP $0, R1
+	BLE l71
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
-	MOVD $0, R8
+	MOVD $0, R26
 	PCALIGN $16
-l7:
-	FMOVS (R20)(R8<<2), F3
+l6:
+	// matmul.go:73: for p, x := range row {
+	FMOVS (R23)(R26<<2), F9
 	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	MUL R0, R8, R9
-	ADD R9<<2, R3, R9
-	FLDPQ (R9), (F4, F5)
-	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
-	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
-	SUBS $13, R1
+	MUL R19, R26, R0
+	ADD R0<<2, R25, R0
+	FLDPQ (R0), (F10, F11)
+	WORD $0x4f891148 // fmla v8.4s, v10.4s, v9.s[0]
+	WORD $0x4f891167 // fmla v7.4s, v11.4s, v9.s[0]
+	// matmul.go:73
+	FMOVS (R8)(R26<<2), F9
+	// matmul.go:74
+	WORD $0x4f891146 // fmla v6.4s, v10.4s, v9.s[0]
+	WORD $0x4f891165 // fmla v5.4s, v11.4s, v9.s[0]
+	// matmul.go:73
+	FMOVS (R4)(R26<<2), F9
+	// matmul.go:74
+	WORD $0x4f891144 // fmla v4.4s, v10.4s, v9.s[0]
+	WORD $0x4f891163 // fmla v3.4s, v11.4s, v9.s[0]
+	// matmul.go:73
+	FMOVS (R24)(R26<<2), F9
+	// matmul.go:74
+	WORD $0x4f891142 // fmla v2.4s, v10.4s, v9.s[0]
+	WORD $0x4f891161 // fmla v1.4s, v11.4s, v9.s[0]
+	SUBS $31, R2
 	BLT yield1
 resume1:
-	// matmul.go:73: for p, x := range row {
-	ADD $1, R8, R8
-	CMP R2, R8
-	BLT l7
-l8:
+	// matmul.go:73
+	ADD $1, R26, R26
+	CMP R1, R26
+	BLT l6
+l7:
 	// matmul.go:76: out[j] = sum
-	ADD R26<<2, R25, R3
-	FSTPQ (F2, F1), (R3)
-	SUBS $5, R1
+	ADD R12<<2, R14, R25
+	FSTPQ (F8, F7), (R25)
+	ADD R12<<2, R3, R25
+	FSTPQ (F6, F5), (R25)
+	ADD R12<<2, R15, R25
+	FSTPQ (F4, F3), (R25)
+	ADD R12<<2, R11, R25
+	FSTPQ (F2, F1), (R25)
+	SUBS $11, R2
 	BLT yield2
 resume2:
 	// matmul.go:71: for j := range out {
-	ADD $8, R26, R26
-	CMP R22, R26
-	BLT l6
-	B l10
+	ADD $8, R12, R12
+	CMP R22, R12
+	BLT l5
+	B l9
+l8:
+	MOVD R12, 392(RSP)
+	MOVD $0, R12
+	MOVD 352(RSP), R2
 l9:
-	MOVD $0, R26
-l10:
-	MOVD 32(RSP), R20
-	CMP R20, R26
-	BGE l17
-	ADD R14<<2, R11, R25
-	ADD R15<<2, R12, R3
-	MOVD 112(RSP), R11
-l11:
-	CMP R23, R26
+	MOVD 232(RSP), R3
+	CMP R3, R12
 	BGE l15
-l12:
-	ADD R26<<2, R4, R12
-	CMP $0, R2
-	BLE l39
-	VMOV V0.B16, V1.B16
-	MOVD $0, R8
-	PCALIGN $16
-l13:
-	FMOVS (R25)(R8<<2), F2
-	MUL R0, R8, R9
-	ADD R9<<2, R12, R9
-	FMOVQ (R9), F3
-	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
-	SUBS $10, R1
-	BLT yield3
-resume3:
-	ADD $1, R8, R8
-	CMP R2, R8
-	BLT l13
-l14:
-	ADD R26<<2, R3, R12
-	FMOVQ F1, (R12)
-	ADD $4, R26, R26
-	CMP R23, R26
-	BLT l12
-l15:
-	CMP R20, R26
-	BGE l17
-	CBNZ R21, l40
-	B l17
-l16:
-	MOVD $0, R26
-l17:
-	MOVD p3+24(FP), R11
-	ADD R14<<2, R11, R12
-	MOVD p0+0(FP), R13
-	ADD R15<<2, R13, R14
-	CMP R0, R26
-	BGE l21
-l18:
-	ADD R26<<2, R4, R15
-	CMP $0, R2
-	BLE l41
-	VMOV V0.B16, V1.B16
-	MOVD $0, R19
-	PCALIGN $16
-l19:
-	SUBS $9, R1
-	BLT yield4
-resume4:
-	FMOVS (R12)(R19<<2), F2
-	MUL R0, R19, R20
-	FMOVS (R15)(R20<<2), F3
-	FMADDS F3, F1, F2, F1
-	ADD $1, R19, R19
-	CMP R2, R19
-	BLT l19
-l20:
-	FMOVS F1, (R14)(R26<<2)
-	SUBS $5, R1
-	BLT yield5
-resume5:
-	ADD $1, R26, R26
-	CMP R0, R26
-	BLT l18
-l21:
-	SUBS $99, R1
-	BLT yield6
-resume6:
-	// matmul.go:69: for i := range m {
-	ADD $1, R7, R7
-	MOVD p8+64(FP), R12
-	CMP R12, R7
-	BLT l3
-l22:
-	RET
-l23:
-	MOVD p6+48(FP), R5
-	MOVD p4+32(FP), R6
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	VMOVI $0, V0.B16
-	MOVD $0, R4
-	MOVD $200000, R3
-l24:
-	MUL R2, R4, R13
-	CMP R13, R6
-	BLO l33
-	SUB R13, R8, R14
-	CMP R2, R14
-	BLO l34
-	MUL R0, R4, R14
-	CMP R14, R9
-	BLO l35
-	SUB R14, R10, R15
-	CMP R0, R15
-	BLO l36
-	ADD R13<<2, R11, R15
-	ADD R14<<2, R12, R14
-	MOVD $0, R19
-l25:
-	ADD R19<<2, R5, R20
-	VMOV V0.B16, V1.B16
-	MOVD $0, R21
-l26:
-	MUL R0, R21, R22
-	ADD R19, R22, R13
-	CMP R13, R7
-	BLS l37
-	SUBS $11, R3
-	BLT yield7
-resume7:
-	FMOVS (R15)(R21<<2), F2
-	FMOVS (R20)(R22<<2), F3
-	FMADDS F3, F1, F2, F1
-	ADD $1, R21, R21
-	CMP R2, R21
-	BLT l26
-	FMOVS F1, (R14)(R19<<2)
-	SUBS $5, R3
-	BLT yield8
-resume8:
-	ADD $1, R19, R19
-	CMP R0, R19
-	BLT l25
-	SUBS $20, R3
-	BLT yield9
-resume9:
-	ADD $1, R4, R4
-	CMP R1, R4
-	BLT l24
-	MOVD $77, R3
-	MOVD $0, R4
-	MOVD $0, R13
-	MOVD R3, R1
-	MOVD R4, R7
-	B l32
-l27:
-	MOVD $75, R1
-	MOVD R14, R7
-	MOVD R3, R13
-	B l32
-l28:
-	MOVD $76, R1
-	MOVD R2, R7
-	B l32
-l29:
-	MOVD $75, R1
-	MOVD R15, R7
-	MOVD R9, R13
-	B l32
-l30:
-	MOVD $76, R1
-	MOVD R0, R7
-	B l32
-l31:
-	MOVD $0, R26
-	B l17
-l32:
-	MOVD R1, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R13, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l33:
-	MOVD $75, R3
-	MOVD R13, R4
-	MOVD R6, R13
-	MOVD R3, R1
-	MOVD R4, R7
-	B l32
-l34:
-	MOVD $76, R3
-	MOVD R2, R4
-	MOVD R14, R13
-	MOVD R3, R1
-	MOVD R4, R7
-	B l32
-l35:
-	MOVD $75, R3
-	MOVD R14, R4
-	MOVD R9, R13
-	MOVD R3, R1
-	MOVD R4, R7
-	B l32
-l36:
-	MOVD $76, R3
-	MOVD R0, R4
-	MOVD R15, R13
-	MOVD R3, R1
-	MOVD R4, R7
-	B l32
-l37:
-	MOVD $77, R3
-	MOVD R13, R4
-	MOVD R7, R13
-	MOVD R3, R1
-	MOVD R4, R7
-	B l32
-l38:
+	MOVD p3+24(FP), R4
+	ADD R5<<2, R4, R8
+	ADD R7<<2, R4, R11
+	ADD R10<<2, R4, R14
+	ADD R13<<2, R4, R15
+	MOVD p0+0(FP), R21
+	ADD R20<<2, R21, R22
+	ADD R6<<2, R21, R23
+	ADD R9<<2, R21, R24
+	MOVD 392(RSP), R25
+	ADD R25<<2, R21, R26
+	MOVD R6, 376(RSP)
+	MOVD R9, 384(RSP)
+	MOVD 264(RSP), R4
+	MOVD 272(RSP), R6
+	MOVD p6+48(FP), R21
+l10:
+	CMP R4, R12
+	BGE l14
+l11:
+	ADD R12<<2, R21, R9
+	CMP $0, R1
+	BLE l72
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
-	B l8
-l39:
+	MOVD $0, R25
+	PCALIGN $16
+l12:
+	FMOVS (R8)(R25<<2), F5
+	MUL R19, R25, R0
+	ADD R0<<2, R9, R0
+	FMOVQ (R0), F6
+	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
+	FMOVS (R11)(R25<<2), F5
+	WORD $0x4f8510c3 // fmla v3.4s, v6.4s, v5.s[0]
+	FMOVS (R14)(R25<<2), F5
+	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
+	FMOVS (R15)(R25<<2), F5
+	WORD $0x4f8510c1 // fmla v1.4s, v6.4s, v5.s[0]
+	SUBS $22, R2
+	BLT yield3
+resume3:
+	ADD $1, R25, R25
+	CMP R1, R25
+	BLT l12
+l13:
+	ADD R12<<2, R22, R9
+	FMOVQ F4, (R9)
+	ADD R12<<2, R23, R9
+	FMOVQ F3, (R9)
+	ADD R12<<2, R24, R9
+	FMOVQ F2, (R9)
+	ADD R12<<2, R26, R9
+	FMOVQ F1, (R9)
+	ADD $4, R12, R12
+	CMP R4, R12
+	BLT l11
+l14:
+	CMP R12, R3
+	BGT l73
+	MOVD 424(RSP), R0
+	MOVD 376(RSP), R6
+	MOVD 384(RSP), R9
+	MOVD R12, R3
+	MOVD 392(RSP), R12
+	B l17
+l15:
+	MOVD 424(RSP), R0
+	MOVD R12, R3
+	MOVD 392(RSP), R12
+	B l17
+l16:
+	MOVD $0, R3
+	MOVD 352(RSP), R2
+l17:
+	MOVD p3+24(FP), R4
+	ADD R5<<2, R4, R5
+	ADD R7<<2, R4, R7
+	ADD R10<<2, R4, R8
+	ADD R13<<2, R4, R10
+	MOVD p0+0(FP), R11
+	ADD R20<<2, R11, R13
+	ADD R6<<2, R11, R6
+	ADD R9<<2, R11, R9
+	ADD R12<<2, R11, R12
+	CMP R19, R3
+	BGE l21
+	MOVD p6+48(FP), R21
+l18:
+	ADD R3<<2, R21, R14
+	CMP $0, R1
+	BLE l74
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
-	B l14
+	MOVD $0, R15
+	PCALIGN $16
+l19:
+	SUBS $18, R2
+	BLT yield4
+resume4:
+	FMOVS (R5)(R15<<2), F5
+	MUL R19, R15, R20
+	FMOVS (R14)(R20<<2), F6
+	FMADDS F6, F4, F5, F4
+	FMOVS (R7)(R15<<2), F5
+	FMADDS F6, F3, F5, F3
+	FMOVS (R8)(R15<<2), F5
+	FMADDS F6, F2, F5, F2
+	FMOVS (R10)(R15<<2), F5
+	FMADDS F6, F1, F5, F1
+	ADD $1, R15, R15
+	CMP R1, R15
+	BLT l19
+l20:
+	FMOVS F4, (R13)(R3<<2)
+	FMOVS F3, (R6)(R3<<2)
+	FMOVS F2, (R9)(R3<<2)
+	FMOVS F1, (R12)(R3<<2)
+	ADD $1, R3, R3
+	CMP R19, R3
+	BLT l18
+l21:
+	MOVD R2, R1
+	MOVD 368(RSP), R2
+	B l24
+l22:
+	MOVD 352(RSP), R1
+	B l24
+l23:
+	MOVD $0, R0
+	MOVD 352(RSP), R1
+l24:
+	MOVD 360(RSP), R3
+	// matmul.go:69: for i := range m {
+	ADD R2, R3, R4
+	CBNZ R0, l59
+	CMP R4, R3
+	BGE l59
+	MOVD R4, 376(RSP)
+	MOVD p10+80(FP), R0
+	MOVD p3+24(FP), R4
+	MOVD 264(RSP), R5
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD p1+8(FP), R8
+	MOVD p2+16(FP), R9
+	MOVD 32(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD 80(RSP), R12
+	MOVD p9+72(FP), R19
+	MOVD p6+48(FP), R21
+	MOVD 256(RSP), R22
+l25:
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	MUL R0, R3, R13
+	CMP R13, R6
+	BLO l61
+	SUB R13, R7, R14
+	CMP R0, R14
+	BLO l62
+	MUL R19, R3, R14
+	CMP R14, R8
+	BLO l63
+	SUB R14, R9, R15
+	CMP R19, R15
+	BLO l64
+	LSL $2, R14, R15
+	CBZ R10, l41
+	MOVD $134217728, R20
+	ADD R20, R3, R23
+	MOVD 56(RSP), R24
+	ADD R14<<2, R24, R25
+	SUB R13<<2, R25, R26
+	SUB $1, R26, R26
+	MOVD 64(RSP), R2
+	ADD R26, R2, R26
+	SUB $1, R25, R25
+	ADD R25, R12, R25
+	MOVD 40(RSP), R2
+	CBZ R2, l41
+	MOVD $268435456, R2
+	CMP R2, R23
+	BHS l41
+	MOVD 48(RSP), R23
+	CBZ R23, l41
+	MOVD 72(RSP), R23
+	CMP R26, R23
+	BHI l41
+	MOVD 88(RSP), R26
+	CMP R25, R26
+	BHI l41
+	MOVD 240(RSP), R15
+	CBZ R15, l36
+	MOVD 248(RSP), R25
+	CBZ R25, l29
+	ADD R13<<2, R4, R26
+	ADD R14<<2, R11, R23
+	MOVD $0, R20
+l26:
+	ADD R20<<2, R21, R8
+	CMP $0, R0
+	BLE l101
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	MOVD $0, R9
+	PCALIGN $16
+l27:
+	FMOVS (R26)(R9<<2), F3
+	MUL R19, R9, R2
+	ADD R2<<2, R8, R2
+	FLDPQ (R2), (F4, F5)
+	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
+	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
+	SUBS $13, R1
+	BLT yield5
+resume5:
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l27
+l28:
+	ADD R20<<2, R23, R8
+	FSTPQ (F2, F1), (R8)
+	SUBS $5, R1
+	BLT yield6
+resume6:
+	ADD $8, R20, R20
+	CMP R22, R20
+	BLT l26
+	B l30
+l29:
+	MOVD $0, R20
+l30:
+	MOVD 232(RSP), R23
+	CMP R23, R20
+	BGE l37
+	ADD R13<<2, R4, R26
+	ADD R14<<2, R11, R8
+	MOVD 272(RSP), R6
+l31:
+	CMP R5, R20
+	BGE l35
+l32:
+	ADD R20<<2, R21, R7
+	CMP $0, R0
+	BLE l102
+	VMOV V0.B16, V1.B16
+	MOVD $0, R9
+	PCALIGN $16
+l33:
+	FMOVS (R26)(R9<<2), F2
+	MUL R19, R9, R2
+	ADD R2<<2, R7, R2
+	FMOVQ (R2), F3
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	SUBS $10, R1
+	BLT yield7
+resume7:
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l33
+l34:
+	ADD R20<<2, R8, R7
+	FMOVQ F1, (R7)
+	ADD $4, R20, R20
+	CMP R5, R20
+	BLT l32
+l35:
+	CMP R20, R23
+	BLE l37
+	B l103
+l36:
+	MOVD $0, R20
+l37:
+	ADD R13<<2, R4, R6
+	ADD R14<<2, R11, R7
+	CMP R19, R20
+	BGE l58
+l38:
+	ADD R20<<2, R21, R13
+	CMP $0, R0
+	BLE l104
+	VMOV V0.B16, V1.B16
+	MOVD $0, R14
+	PCALIGN $16
+l39:
+	SUBS $9, R1
+	BLT yield8
+resume8:
+	FMOVS (R6)(R14<<2), F2
+	MUL R19, R14, R23
+	FMOVS (R13)(R23<<2), F3
+	FMADDS F3, F1, F2, F1
+	ADD $1, R14, R14
+	CMP R0, R14
+	BLT l39
 l40:
-	MOVD R11, R26
-	B l11
+	FMOVS F1, (R7)(R20<<2)
+	ADD $1, R20, R20
+	CMP R19, R20
+	BLT l38
+	B l58
 l41:
+	MOVD 280(RSP), R20
+	CBZ R20, l65
+	MOVD 240(RSP), R23
+	CBZ R23, l53
+	ADD R14<<2, R12, R24
+	CMP $0, R24
+	CNEG LT, R24, R25
+	MOVD 288(RSP), R26
+	UDIV R26, R25, R2
+	MSUB R26, R25, R2, R25
+	MOVD 296(RSP), R2
+	ADD R13<<2, R2, R2
+	SUB R14<<2, R2, R2
+	ADD $3, R2, R2
+	MOVD 312(RSP), R26
+	SUB R14<<2, R26, R26
+	SUB $1, R26, R26
+	MOVD 328(RSP), R20
+	CMP R26, R20
+	CSET LS, R23
+	ADD $4, R15, R15
+	ADD R15, R12, R15
+	MOVD 336(RSP), R12
+	CMP R15, R12
+	CSEL GE, R12, R15, R15
+	MOVD 320(RSP), R12
+	CMP R24, R12
+	CSEL LT, R12, R24, R24
+	SUB R24, R15, R15
+	MOVD 304(RSP), R24
+	CMP R24, R2
+	BLO l68
+	CMP R26, R20
+	BLS l42
+	CMP $4, R15
+	BLE l42
+	MOVD 344(RSP), R15
+	CBZ R15, l68
+	CBNZ R25, l68
+l42:
+	MOVD 248(RSP), R25
+	CBZ R25, l46
+	ADD R13<<2, R4, R15
+	ADD R14<<2, R11, R26
+	MOVD $0, R7
+l43:
+	ADD R7<<2, R21, R8
+	CMP $0, R0
+	BLE l105
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	MOVD $0, R9
+	PCALIGN $16
+l44:
+	FMOVS (R15)(R9<<2), F3
+	MUL R19, R9, R2
+	ADD R2<<2, R8, R2
+	FLDPQ (R2), (F4, F5)
+	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
+	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
+	SUBS $13, R1
+	BLT yield9
+resume9:
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l44
+l45:
+	ADD R7<<2, R26, R8
+	FSTPQ (F2, F1), (R8)
+	SUBS $5, R1
+	BLT yield10
+resume10:
+	ADD $8, R7, R7
+	CMP R22, R7
+	BLT l43
+	B l47
+l46:
+	MOVD $0, R7
+l47:
+	MOVD 232(RSP), R8
+	CMP R8, R7
+	BGE l54
+	ADD R13<<2, R4, R9
+	ADD R14<<2, R11, R15
+	MOVD 272(RSP), R6
+l48:
+	CMP R5, R7
+	BGE l52
+l49:
+	ADD R7<<2, R21, R11
+	CMP $0, R0
+	BLE l106
+	VMOV V0.B16, V1.B16
+	MOVD $0, R26
+	PCALIGN $16
+l50:
+	FMOVS (R9)(R26<<2), F2
+	MUL R19, R26, R2
+	ADD R2<<2, R11, R2
+	FMOVQ (R2), F3
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	SUBS $10, R1
+	BLT yield11
+resume11:
+	ADD $1, R26, R26
+	CMP R0, R26
+	BLT l50
+l51:
+	ADD R7<<2, R15, R11
+	FMOVQ F1, (R11)
+	ADD $4, R7, R7
+	CMP R5, R7
+	BLT l49
+l52:
+	CMP R8, R7
+	BGE l54
+	CBNZ R23, l107
+	B l54
+l53:
+	MOVD $0, R7
+l54:
+	ADD R13<<2, R4, R6
+	MOVD p0+0(FP), R11
+	ADD R14<<2, R11, R8
+	CMP R19, R7
+	BGE l58
+l55:
+	ADD R7<<2, R21, R9
+	CMP $0, R0
+	BLE l108
+	VMOV V0.B16, V1.B16
+	MOVD $0, R12
+	PCALIGN $16
+l56:
+	SUBS $9, R1
+	BLT yield12
+resume12:
+	FMOVS (R6)(R12<<2), F2
+	MUL R19, R12, R13
+	FMOVS (R9)(R13<<2), F3
+	FMADDS F3, F1, F2, F1
+	ADD $1, R12, R12
+	CMP R0, R12
+	BLT l56
+l57:
+	FMOVS F1, (R8)(R7<<2)
+	SUBS $5, R1
+	BLT yield13
+resume13:
+	ADD $1, R7, R7
+	CMP R19, R7
+	BLT l55
+l58:
+	ADD $1, R3, R3
+	MOVD 376(RSP), R6
+	CMP R6, R3
+	BLT l109
+	MOVD R6, R4
+l59:
+	SUBS $989, R1
+	BLT yield14
+resume14:
+	MOVD R1, 352(RSP)
+	MOVD R4, 360(RSP)
+l60:
+	MOVD 360(RSP), R0
+	MOVD p8+64(FP), R1
+	CMP R0, R1
+	BGT l1
+	RET
+l61:
+	MOVD $75, R1
+	MOVD R13, R2
+	MOVD R6, R3
+	B l69
+l62:
+	MOVD $76, R1
+	MOVD R0, R2
+	MOVD R14, R3
+	B l69
+l63:
+	MOVD $75, R1
+	MOVD R14, R2
+	MOVD R8, R3
+	B l69
+l64:
+	MOVD $76, R1
+	MOVD R19, R2
+	MOVD R15, R3
+	B l69
+l65:
+	ADD R13<<2, R4, R5
+	ADD R14<<2, R11, R10
+	MOVD p7+56(FP), R3
+	MOVD $0, R12
+l66:
+	ADD R12<<2, R21, R13
+	VMOV V0.B16, V1.B16
+	MOVD $0, R14
+l67:
+	MUL R19, R14, R15
+	ADD R12, R15, R20
+	CMP R20, R3
+	BLS l70
+	SUBS $11, R1
+	BLT yield15
+resume15:
+	FMOVS (R5)(R14<<2), F2
+	FMOVS (R13)(R15<<2), F3
+	FMADDS F3, F1, F2, F1
+	ADD $1, R14, R14
+	CMP R0, R14
+	BLT l67
+	FMOVS F1, (R10)(R12<<2)
+	SUBS $5, R1
+	BLT yield16
+resume16:
+	ADD $1, R12, R12
+	CMP R19, R12
+	BLT l66
+	MOVD $77, R1
+	MOVD $0, R2
+	MOVD $0, R5
+	MOVD R5, R3
+	B l69
+l68:
+	MOVD $0, R7
+	B l54
+l69:
+	MOVD R1, 8(RSP)
+	MOVD R2, 16(RSP)
+	MOVD R3, 24(RSP)
+	CALL ·lanesPanic(SB)
+	UNDEF
+l70:
+	MOVD $77, R1
+	MOVD R20, R2
+	MOVD R3, R14
+	MOVD R14, R3
+	B l69
+l71:
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	B l7
+l72:
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	B l13
+l73:
+	MOVD R6, R12
+	B l10
+l74:
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
 	B l20
+l75:
+	MOVD 368(RSP), R2
+	B l22
+l76:
+	MOVD 368(RSP), R2
+	B l22
+l77:
+	MOVD 368(RSP), R2
+	B l22
+l78:
+	MOVD 368(RSP), R2
+	B l22
+l79:
+	MOVD 368(RSP), R2
+	B l22
+l80:
+	MOVD 368(RSP), R2
+	B l22
+l81:
+	MOVD 368(RSP), R2
+	B l22
+l82:
+	MOVD 368(RSP), R2
+	B l22
+l83:
+	MOVD 368(RSP), R2
+	B l22
+l84:
+	MOVD 368(RSP), R2
+	B l22
+l85:
+	MOVD 368(RSP), R2
+	B l22
+l86:
+	MOVD 368(RSP), R2
+	B l22
+l87:
+	MOVD 368(RSP), R2
+	B l22
+l88:
+	MOVD 368(RSP), R2
+	B l22
+l89:
+	MOVD 368(RSP), R2
+	B l22
+l90:
+	MOVD 368(RSP), R2
+	B l22
+l91:
+	MOVD 368(RSP), R2
+	B l22
+l92:
+	MOVD 368(RSP), R2
+	B l22
+l93:
+	MOVD 368(RSP), R2
+	B l22
+l94:
+	MOVD 368(RSP), R2
+	B l22
+l95:
+	MOVD 368(RSP), R2
+	B l22
+l96:
+	MOVD 368(RSP), R2
+	B l22
+l97:
+	MOVD 368(RSP), R2
+	B l22
+l98:
+	MOVD 368(RSP), R2
+	B l22
+l99:
+	MOVD 368(RSP), R2
+	B l22
+l100:
+	MOVD 368(RSP), R2
+	B l22
+l101:
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	B l28
+l102:
+	VMOV V0.B16, V1.B16
+	B l34
+l103:
+	MOVD R6, R20
+	B l31
+l104:
+	VMOV V0.B16, V1.B16
+	B l40
+l105:
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	B l45
+l106:
+	VMOV V0.B16, V1.B16
+	B l51
+l107:
+	MOVD R6, R7
+	B l48
+l108:
+	VMOV V0.B16, V1.B16
+	B l57
+l109:
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD p1+8(FP), R8
+	MOVD p2+16(FP), R9
+	MOVD 80(RSP), R12
+	B l25
 yield1:
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R8, 152(RSP)
-	MOVD R10, 160(RSP)
-	MOVD R13, 168(RSP)
-	MOVD R14, 176(RSP)
-	MOVD R15, 184(RSP)
-	MOVD R19, 192(RSP)
-	MOVD R21, 200(RSP)
-	MOVD R22, 208(RSP)
-	MOVD R23, 216(RSP)
-	MOVD R24, 224(RSP)
-	MOVD R26, 232(RSP)
-	FMOVQ F1, 240(RSP)
-	FMOVQ F2, 256(RSP)
+	MOVD R5, 432(RSP)
+	MOVD R6, 440(RSP)
+	MOVD R7, 448(RSP)
+	MOVD R9, 456(RSP)
+	MOVD R10, 464(RSP)
+	MOVD R12, 472(RSP)
+	MOVD R13, 480(RSP)
+	MOVD R20, 488(RSP)
+	MOVD R22, 496(RSP)
+	MOVD R26, 504(RSP)
+	FMOVQ F1, 512(RSP)
+	FMOVQ F2, 528(RSP)
+	FMOVQ F3, 544(RSP)
+	FMOVQ F4, 560(RSP)
+	FMOVQ F5, 576(RSP)
+	FMOVQ F6, 592(RSP)
+	FMOVQ F7, 608(RSP)
+	FMOVQ F8, 624(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R20
-	MOVD R20, 272(RSP)
+	SUB R17, R23
+	MOVD R23, 640(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R8
+	MOVD R8, 648(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R4
+	MOVD R4, 656(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R24
+	MOVD R24, 664(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R25
-	MOVD R25, 280(RSP)
-	MOVD p6+48(FP), R17
+	SUB R17, R14
+	MOVD R14, 672(RSP)
+	MOVD p0+0(FP), R17
 	SUB R17, R3
-	MOVD R3, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p10+80(FP), R2
-	MOVD p6+48(FP), R4
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD 144(RSP), R7
-	MOVD 152(RSP), R8
-	MOVD 160(RSP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 168(RSP), R13
-	MOVD 176(RSP), R14
-	MOVD 184(RSP), R15
-	MOVD 192(RSP), R19
-	MOVD 200(RSP), R21
-	MOVD 208(RSP), R22
-	MOVD 216(RSP), R23
-	MOVD 224(RSP), R24
-	MOVD 232(RSP), R26
-	VMOVI $0, V0.B16
-	FMOVQ 240(RSP), F1
-	FMOVQ 256(RSP), F2
-	MOVD 272(RSP), R20
-	MOVD p3+24(FP), R17
-	ADD R17, R20
-	MOVD 280(RSP), R25
+	MOVD R3, 680(RSP)
 	MOVD p0+0(FP), R17
-	ADD R17, R25
-	MOVD 288(RSP), R3
+	SUB R17, R15
+	MOVD R15, 688(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R11
+	MOVD R11, 696(RSP)
 	MOVD p6+48(FP), R17
+	SUB R17, R25
+	MOVD R25, 704(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p10+80(FP), R1
+	MOVD 432(RSP), R5
+	MOVD 440(RSP), R6
+	MOVD 448(RSP), R7
+	MOVD 456(RSP), R9
+	MOVD 464(RSP), R10
+	MOVD 472(RSP), R12
+	MOVD 480(RSP), R13
+	MOVD p9+72(FP), R19
+	MOVD 488(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 496(RSP), R22
+	MOVD 504(RSP), R26
+	VMOVI $0, V0.B16
+	FMOVQ 512(RSP), F1
+	FMOVQ 528(RSP), F2
+	FMOVQ 544(RSP), F3
+	FMOVQ 560(RSP), F4
+	FMOVQ 576(RSP), F5
+	FMOVQ 592(RSP), F6
+	FMOVQ 608(RSP), F7
+	FMOVQ 624(RSP), F8
+	MOVD 640(RSP), R23
+	MOVD p3+24(FP), R17
+	ADD R17, R23
+	MOVD 648(RSP), R8
+	MOVD p3+24(FP), R17
+	ADD R17, R8
+	MOVD 656(RSP), R4
+	MOVD p3+24(FP), R17
+	ADD R17, R4
+	MOVD 664(RSP), R24
+	MOVD p3+24(FP), R17
+	ADD R17, R24
+	MOVD 672(RSP), R14
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD 680(RSP), R3
+	MOVD p0+0(FP), R17
 	ADD R17, R3
-	MOVD $200000, R1
+	MOVD 688(RSP), R15
+	MOVD p0+0(FP), R17
+	ADD R17, R15
+	MOVD 696(RSP), R11
+	MOVD p0+0(FP), R17
+	ADD R17, R11
+	MOVD 704(RSP), R25
+	MOVD p6+48(FP), R17
+	ADD R17, R25
+	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R10, 152(RSP)
-	MOVD R13, 160(RSP)
-	MOVD R14, 168(RSP)
-	MOVD R15, 176(RSP)
-	MOVD R19, 184(RSP)
-	MOVD R21, 192(RSP)
-	MOVD R22, 200(RSP)
-	MOVD R23, 208(RSP)
-	MOVD R24, 216(RSP)
-	MOVD R26, 224(RSP)
+	MOVD R5, 432(RSP)
+	MOVD R6, 440(RSP)
+	MOVD R7, 448(RSP)
+	MOVD R9, 456(RSP)
+	MOVD R10, 464(RSP)
+	MOVD R12, 472(RSP)
+	MOVD R13, 480(RSP)
+	MOVD R20, 488(RSP)
+	MOVD R22, 496(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R20
-	MOVD R20, 232(RSP)
+	SUB R17, R23
+	MOVD R23, 504(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R8
+	MOVD R8, 512(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R4
+	MOVD R4, 520(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R24
+	MOVD R24, 528(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R25
-	MOVD R25, 240(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p10+80(FP), R2
-	MOVD p6+48(FP), R4
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD 144(RSP), R7
-	MOVD 152(RSP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 160(RSP), R13
-	MOVD 168(RSP), R14
-	MOVD 176(RSP), R15
-	MOVD 184(RSP), R19
-	MOVD 192(RSP), R21
-	MOVD 200(RSP), R22
-	MOVD 208(RSP), R23
-	MOVD 216(RSP), R24
-	MOVD 224(RSP), R26
-	VMOVI $0, V0.B16
-	MOVD 232(RSP), R20
-	MOVD p3+24(FP), R17
-	ADD R17, R20
-	MOVD 240(RSP), R25
-	MOVD p0+0(FP), R17
-	ADD R17, R25
-	MOVD $200000, R1
-	B resume2
-yield3:
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R8, 152(RSP)
-	MOVD R10, 160(RSP)
-	MOVD R11, 168(RSP)
-	MOVD R13, 176(RSP)
-	MOVD R14, 184(RSP)
-	MOVD R15, 192(RSP)
-	MOVD R19, 200(RSP)
-	MOVD R20, 208(RSP)
-	MOVD R21, 216(RSP)
-	MOVD R22, 224(RSP)
-	MOVD R23, 232(RSP)
-	MOVD R24, 240(RSP)
-	MOVD R26, 248(RSP)
-	FMOVQ F1, 256(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R25
-	MOVD R25, 272(RSP)
+	SUB R17, R14
+	MOVD R14, 536(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R3
-	MOVD R3, 280(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R12
-	MOVD R12, 288(RSP)
+	MOVD R3, 544(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R15
+	MOVD R15, 552(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R11
+	MOVD R11, 560(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p10+80(FP), R2
-	MOVD p6+48(FP), R4
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD 144(RSP), R7
-	MOVD 152(RSP), R8
-	MOVD 160(RSP), R10
-	MOVD 168(RSP), R11
-	MOVD 176(RSP), R13
-	MOVD 184(RSP), R14
-	MOVD 192(RSP), R15
-	MOVD 200(RSP), R19
-	MOVD 208(RSP), R20
-	MOVD 216(RSP), R21
-	MOVD 224(RSP), R22
-	MOVD 232(RSP), R23
-	MOVD 240(RSP), R24
-	MOVD 248(RSP), R26
+	MOVD p10+80(FP), R1
+	MOVD 432(RSP), R5
+	MOVD 440(RSP), R6
+	MOVD 448(RSP), R7
+	MOVD 456(RSP), R9
+	MOVD 464(RSP), R10
+	MOVD 472(RSP), R12
+	MOVD 480(RSP), R13
+	MOVD p9+72(FP), R19
+	MOVD 488(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 496(RSP), R22
 	VMOVI $0, V0.B16
-	FMOVQ 256(RSP), F1
-	MOVD 272(RSP), R25
+	MOVD 504(RSP), R23
 	MOVD p3+24(FP), R17
-	ADD R17, R25
-	MOVD 280(RSP), R3
+	ADD R17, R23
+	MOVD 512(RSP), R8
+	MOVD p3+24(FP), R17
+	ADD R17, R8
+	MOVD 520(RSP), R4
+	MOVD p3+24(FP), R17
+	ADD R17, R4
+	MOVD 528(RSP), R24
+	MOVD p3+24(FP), R17
+	ADD R17, R24
+	MOVD 536(RSP), R14
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD 544(RSP), R3
 	MOVD p0+0(FP), R17
 	ADD R17, R3
-	MOVD 288(RSP), R12
+	MOVD 552(RSP), R15
+	MOVD p0+0(FP), R17
+	ADD R17, R15
+	MOVD 560(RSP), R11
+	MOVD p0+0(FP), R17
+	ADD R17, R11
+	MOVD $200000, R2
+	B resume2
+yield3:
+	MOVD R3, 432(RSP)
+	MOVD R4, 440(RSP)
+	MOVD R5, 448(RSP)
+	MOVD R6, 456(RSP)
+	MOVD R7, 464(RSP)
+	MOVD R10, 472(RSP)
+	MOVD R12, 480(RSP)
+	MOVD R13, 488(RSP)
+	MOVD R20, 496(RSP)
+	MOVD R25, 504(RSP)
+	FMOVQ F1, 512(RSP)
+	FMOVQ F2, 528(RSP)
+	FMOVQ F3, 544(RSP)
+	FMOVQ F4, 560(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R8
+	MOVD R8, 576(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R11
+	MOVD R11, 584(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R14
+	MOVD R14, 592(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R15
+	MOVD R15, 600(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R22
+	MOVD R22, 608(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R23
+	MOVD R23, 616(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R24
+	MOVD R24, 624(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R26
+	MOVD R26, 632(RSP)
 	MOVD p6+48(FP), R17
-	ADD R17, R12
-	MOVD $200000, R1
+	SUB R17, R9
+	MOVD R9, 640(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p10+80(FP), R1
+	MOVD 432(RSP), R3
+	MOVD 440(RSP), R4
+	MOVD 448(RSP), R5
+	MOVD 456(RSP), R6
+	MOVD 464(RSP), R7
+	MOVD 472(RSP), R10
+	MOVD 480(RSP), R12
+	MOVD 488(RSP), R13
+	MOVD p9+72(FP), R19
+	MOVD 496(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 504(RSP), R25
+	VMOVI $0, V0.B16
+	FMOVQ 512(RSP), F1
+	FMOVQ 528(RSP), F2
+	FMOVQ 544(RSP), F3
+	FMOVQ 560(RSP), F4
+	MOVD 576(RSP), R8
+	MOVD p3+24(FP), R17
+	ADD R17, R8
+	MOVD 584(RSP), R11
+	MOVD p3+24(FP), R17
+	ADD R17, R11
+	MOVD 592(RSP), R14
+	MOVD p3+24(FP), R17
+	ADD R17, R14
+	MOVD 600(RSP), R15
+	MOVD p3+24(FP), R17
+	ADD R17, R15
+	MOVD 608(RSP), R22
+	MOVD p0+0(FP), R17
+	ADD R17, R22
+	MOVD 616(RSP), R23
+	MOVD p0+0(FP), R17
+	ADD R17, R23
+	MOVD 624(RSP), R24
+	MOVD p0+0(FP), R17
+	ADD R17, R24
+	MOVD 632(RSP), R26
+	MOVD p0+0(FP), R17
+	ADD R17, R26
+	MOVD 640(RSP), R9
+	MOVD p6+48(FP), R17
+	ADD R17, R9
+	MOVD $200000, R2
 	B resume3
 yield4:
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R19, 152(RSP)
-	MOVD R22, 160(RSP)
-	MOVD R23, 168(RSP)
-	MOVD R26, 176(RSP)
-	FMOVQ F1, 184(RSP)
+	MOVD R0, 432(RSP)
+	MOVD R3, 440(RSP)
+	MOVD R15, 448(RSP)
+	FMOVQ F1, 456(RSP)
+	FMOVQ F2, 472(RSP)
+	FMOVQ F3, 488(RSP)
+	FMOVQ F4, 504(RSP)
 	MOVD p3+24(FP), R17
+	SUB R17, R5
+	MOVD R5, 520(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R7
+	MOVD R7, 528(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R8
+	MOVD R8, 536(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R10
+	MOVD R10, 544(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R13
+	MOVD R13, 552(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R6
+	MOVD R6, 560(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R9
+	MOVD R9, 568(RSP)
+	MOVD p0+0(FP), R17
 	SUB R17, R12
-	MOVD R12, 200(RSP)
-	MOVD p0+0(FP), R17
+	MOVD R12, 576(RSP)
+	MOVD p6+48(FP), R17
 	SUB R17, R14
-	MOVD R14, 208(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R15
-	MOVD R15, 216(RSP)
+	MOVD R14, 584(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p10+80(FP), R2
-	MOVD p6+48(FP), R4
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD 144(RSP), R7
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R13
-	MOVD 152(RSP), R19
-	MOVD 160(RSP), R22
-	MOVD 168(RSP), R23
-	MOVD 176(RSP), R26
+	MOVD 432(RSP), R0
+	MOVD p10+80(FP), R1
+	MOVD 440(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD p0+0(FP), R11
+	MOVD 448(RSP), R15
+	MOVD p9+72(FP), R19
+	MOVD p6+48(FP), R21
 	VMOVI $0, V0.B16
-	FMOVQ 184(RSP), F1
-	MOVD 200(RSP), R12
+	FMOVQ 456(RSP), F1
+	FMOVQ 472(RSP), F2
+	FMOVQ 488(RSP), F3
+	FMOVQ 504(RSP), F4
+	MOVD 520(RSP), R5
 	MOVD p3+24(FP), R17
-	ADD R17, R12
-	MOVD 208(RSP), R14
+	ADD R17, R5
+	MOVD 528(RSP), R7
+	MOVD p3+24(FP), R17
+	ADD R17, R7
+	MOVD 536(RSP), R8
+	MOVD p3+24(FP), R17
+	ADD R17, R8
+	MOVD 544(RSP), R10
+	MOVD p3+24(FP), R17
+	ADD R17, R10
+	MOVD 552(RSP), R13
 	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD 216(RSP), R15
+	ADD R17, R13
+	MOVD 560(RSP), R6
+	MOVD p0+0(FP), R17
+	ADD R17, R6
+	MOVD 568(RSP), R9
+	MOVD p0+0(FP), R17
+	ADD R17, R9
+	MOVD 576(RSP), R12
+	MOVD p0+0(FP), R17
+	ADD R17, R12
+	MOVD 584(RSP), R14
 	MOVD p6+48(FP), R17
-	ADD R17, R15
-	MOVD $200000, R1
+	ADD R17, R14
+	MOVD $200000, R2
 	B resume4
 yield5:
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R22, 152(RSP)
-	MOVD R23, 160(RSP)
-	MOVD R26, 168(RSP)
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R9, 448(RSP)
+	MOVD R10, 456(RSP)
+	MOVD R12, 464(RSP)
+	MOVD R13, 472(RSP)
+	MOVD R14, 480(RSP)
+	MOVD R15, 488(RSP)
+	MOVD R20, 496(RSP)
+	MOVD R22, 504(RSP)
+	MOVD R24, 512(RSP)
+	MOVD R25, 520(RSP)
+	FMOVQ F1, 528(RSP)
+	FMOVQ F2, 544(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R12
-	MOVD R12, 176(RSP)
+	SUB R17, R26
+	MOVD R26, 560(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 184(RSP)
+	SUB R17, R23
+	MOVD R23, 568(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R8
+	MOVD R8, 576(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p10+80(FP), R2
-	MOVD p6+48(FP), R4
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD 144(RSP), R7
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R13
-	MOVD 152(RSP), R22
-	MOVD 160(RSP), R23
-	MOVD 168(RSP), R26
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD 448(RSP), R9
+	MOVD 456(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD 464(RSP), R12
+	MOVD 472(RSP), R13
+	MOVD 480(RSP), R14
+	MOVD 488(RSP), R15
+	MOVD p9+72(FP), R19
+	MOVD 496(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 504(RSP), R22
+	MOVD 512(RSP), R24
+	MOVD 520(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 176(RSP), R12
+	FMOVQ 528(RSP), F1
+	FMOVQ 544(RSP), F2
+	MOVD 560(RSP), R26
 	MOVD p3+24(FP), R17
-	ADD R17, R12
-	MOVD 184(RSP), R14
+	ADD R17, R26
+	MOVD 568(RSP), R23
 	MOVD p0+0(FP), R17
-	ADD R17, R14
+	ADD R17, R23
+	MOVD 576(RSP), R8
+	MOVD p6+48(FP), R17
+	ADD R17, R8
 	MOVD $200000, R1
 	B resume5
 yield6:
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R7, 144(RSP)
-	MOVD R22, 152(RSP)
-	MOVD R23, 160(RSP)
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R10, 448(RSP)
+	MOVD R12, 456(RSP)
+	MOVD R13, 464(RSP)
+	MOVD R14, 472(RSP)
+	MOVD R15, 480(RSP)
+	MOVD R20, 488(RSP)
+	MOVD R22, 496(RSP)
+	MOVD R24, 504(RSP)
+	MOVD R25, 512(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R26
+	MOVD R26, 520(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R23
+	MOVD R23, 528(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p10+80(FP), R2
-	MOVD p6+48(FP), R4
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD 144(RSP), R7
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R13
-	MOVD 152(RSP), R22
-	MOVD 160(RSP), R23
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD 448(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD 456(RSP), R12
+	MOVD 464(RSP), R13
+	MOVD 472(RSP), R14
+	MOVD 480(RSP), R15
+	MOVD p9+72(FP), R19
+	MOVD 488(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 496(RSP), R22
+	MOVD 504(RSP), R24
+	MOVD 512(RSP), R25
 	VMOVI $0, V0.B16
+	MOVD 520(RSP), R26
+	MOVD p3+24(FP), R17
+	ADD R17, R26
+	MOVD 528(RSP), R23
+	MOVD p0+0(FP), R17
+	ADD R17, R23
 	MOVD $200000, R1
 	B resume6
 yield7:
-	MOVD R4, 128(RSP)
-	MOVD R19, 136(RSP)
-	MOVD R21, 144(RSP)
-	MOVD R22, 152(RSP)
-	FMOVQ F1, 160(RSP)
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R6, 448(RSP)
+	MOVD R9, 456(RSP)
+	MOVD R10, 464(RSP)
+	MOVD R12, 472(RSP)
+	MOVD R13, 480(RSP)
+	MOVD R14, 488(RSP)
+	MOVD R15, 496(RSP)
+	MOVD R20, 504(RSP)
+	MOVD R22, 512(RSP)
+	MOVD R23, 520(RSP)
+	MOVD R24, 528(RSP)
+	MOVD R25, 536(RSP)
+	FMOVQ F1, 544(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 176(RSP)
+	SUB R17, R26
+	MOVD R26, 560(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 184(RSP)
+	SUB R17, R8
+	MOVD R8, 568(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R20
-	MOVD R20, 192(RSP)
+	SUB R17, R7
+	MOVD R7, 576(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 128(RSP), R4
-	MOVD p6+48(FP), R5
-	MOVD p4+32(FP), R6
-	MOVD p7+56(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 136(RSP), R19
-	MOVD 144(RSP), R21
-	MOVD 152(RSP), R22
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
+	MOVD 448(RSP), R6
+	MOVD 456(RSP), R9
+	MOVD 464(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD 472(RSP), R12
+	MOVD 480(RSP), R13
+	MOVD 488(RSP), R14
+	MOVD 496(RSP), R15
+	MOVD p9+72(FP), R19
+	MOVD 504(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 512(RSP), R22
+	MOVD 520(RSP), R23
+	MOVD 528(RSP), R24
+	MOVD 536(RSP), R25
 	VMOVI $0, V0.B16
-	FMOVQ 160(RSP), F1
-	MOVD 176(RSP), R15
+	FMOVQ 544(RSP), F1
+	MOVD 560(RSP), R26
 	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 184(RSP), R14
+	ADD R17, R26
+	MOVD 568(RSP), R8
 	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD 192(RSP), R20
+	ADD R17, R8
+	MOVD 576(RSP), R7
 	MOVD p6+48(FP), R17
-	ADD R17, R20
-	MOVD $200000, R3
+	ADD R17, R7
+	MOVD $200000, R1
 	B resume7
 yield8:
-	MOVD R4, 128(RSP)
-	MOVD R19, 136(RSP)
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R10, 448(RSP)
+	MOVD R12, 456(RSP)
+	MOVD R14, 464(RSP)
+	MOVD R15, 472(RSP)
+	MOVD R20, 480(RSP)
+	MOVD R22, 488(RSP)
+	MOVD R24, 496(RSP)
+	FMOVQ F1, 504(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 144(RSP)
+	SUB R17, R6
+	MOVD R6, 520(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 152(RSP)
+	SUB R17, R7
+	MOVD R7, 528(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R13
+	MOVD R13, 536(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 128(RSP), R4
-	MOVD p6+48(FP), R5
-	MOVD p4+32(FP), R6
-	MOVD p7+56(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 136(RSP), R19
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
+	MOVD 448(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD 456(RSP), R12
+	MOVD 464(RSP), R14
+	MOVD 472(RSP), R15
+	MOVD p9+72(FP), R19
+	MOVD 480(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 488(RSP), R22
+	MOVD 496(RSP), R24
 	VMOVI $0, V0.B16
-	MOVD 144(RSP), R15
+	FMOVQ 504(RSP), F1
+	MOVD 520(RSP), R6
 	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 152(RSP), R14
+	ADD R17, R6
+	MOVD 528(RSP), R7
 	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD $200000, R3
+	ADD R17, R7
+	MOVD 536(RSP), R13
+	MOVD p6+48(FP), R17
+	ADD R17, R13
+	MOVD $200000, R1
 	B resume8
 yield9:
-	MOVD R4, 128(RSP)
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R7, 448(RSP)
+	MOVD R9, 456(RSP)
+	MOVD R10, 464(RSP)
+	MOVD R12, 472(RSP)
+	MOVD R13, 480(RSP)
+	MOVD R14, 488(RSP)
+	MOVD R20, 496(RSP)
+	MOVD R22, 504(RSP)
+	MOVD R23, 512(RSP)
+	MOVD R24, 520(RSP)
+	MOVD R25, 528(RSP)
+	FMOVQ F1, 536(RSP)
+	FMOVQ F2, 552(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R15
+	MOVD R15, 568(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R26
+	MOVD R26, 576(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R8
+	MOVD R8, 584(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 128(RSP), R4
-	MOVD p6+48(FP), R5
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
 	MOVD p4+32(FP), R6
-	MOVD p7+56(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
+	MOVD 448(RSP), R7
+	MOVD 456(RSP), R9
+	MOVD 464(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD 472(RSP), R12
+	MOVD 480(RSP), R13
+	MOVD 488(RSP), R14
+	MOVD p9+72(FP), R19
+	MOVD 496(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 504(RSP), R22
+	MOVD 512(RSP), R23
+	MOVD 520(RSP), R24
+	MOVD 528(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD $200000, R3
+	FMOVQ 536(RSP), F1
+	FMOVQ 552(RSP), F2
+	MOVD 568(RSP), R15
+	MOVD p3+24(FP), R17
+	ADD R17, R15
+	MOVD 576(RSP), R26
+	MOVD p0+0(FP), R17
+	ADD R17, R26
+	MOVD 584(RSP), R8
+	MOVD p6+48(FP), R17
+	ADD R17, R8
+	MOVD $200000, R1
 	B resume9
+yield10:
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R7, 448(RSP)
+	MOVD R10, 456(RSP)
+	MOVD R12, 464(RSP)
+	MOVD R13, 472(RSP)
+	MOVD R14, 480(RSP)
+	MOVD R20, 488(RSP)
+	MOVD R22, 496(RSP)
+	MOVD R23, 504(RSP)
+	MOVD R24, 512(RSP)
+	MOVD R25, 520(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R15
+	MOVD R15, 528(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R26
+	MOVD R26, 536(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
+	MOVD p4+32(FP), R6
+	MOVD 448(RSP), R7
+	MOVD 456(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD 464(RSP), R12
+	MOVD 472(RSP), R13
+	MOVD 480(RSP), R14
+	MOVD p9+72(FP), R19
+	MOVD 488(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 496(RSP), R22
+	MOVD 504(RSP), R23
+	MOVD 512(RSP), R24
+	MOVD 520(RSP), R25
+	VMOVI $0, V0.B16
+	MOVD 528(RSP), R15
+	MOVD p3+24(FP), R17
+	ADD R17, R15
+	MOVD 536(RSP), R26
+	MOVD p0+0(FP), R17
+	ADD R17, R26
+	MOVD $200000, R1
+	B resume10
+yield11:
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R6, 448(RSP)
+	MOVD R7, 456(RSP)
+	MOVD R8, 464(RSP)
+	MOVD R10, 472(RSP)
+	MOVD R12, 480(RSP)
+	MOVD R13, 488(RSP)
+	MOVD R14, 496(RSP)
+	MOVD R20, 504(RSP)
+	MOVD R22, 512(RSP)
+	MOVD R23, 520(RSP)
+	MOVD R24, 528(RSP)
+	MOVD R25, 536(RSP)
+	MOVD R26, 544(RSP)
+	FMOVQ F1, 552(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R9
+	MOVD R9, 568(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R15
+	MOVD R15, 576(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R11
+	MOVD R11, 584(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
+	MOVD 448(RSP), R6
+	MOVD 456(RSP), R7
+	MOVD 464(RSP), R8
+	MOVD 472(RSP), R10
+	MOVD 480(RSP), R12
+	MOVD 488(RSP), R13
+	MOVD 496(RSP), R14
+	MOVD p9+72(FP), R19
+	MOVD 504(RSP), R20
+	MOVD p6+48(FP), R21
+	MOVD 512(RSP), R22
+	MOVD 520(RSP), R23
+	MOVD 528(RSP), R24
+	MOVD 536(RSP), R25
+	MOVD 544(RSP), R26
+	VMOVI $0, V0.B16
+	FMOVQ 552(RSP), F1
+	MOVD 568(RSP), R9
+	MOVD p3+24(FP), R17
+	ADD R17, R9
+	MOVD 576(RSP), R15
+	MOVD p0+0(FP), R17
+	ADD R17, R15
+	MOVD 584(RSP), R11
+	MOVD p6+48(FP), R17
+	ADD R17, R11
+	MOVD $200000, R1
+	B resume11
+yield12:
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R7, 448(RSP)
+	MOVD R10, 456(RSP)
+	MOVD R12, 464(RSP)
+	MOVD R22, 472(RSP)
+	FMOVQ F1, 480(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R6
+	MOVD R6, 496(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R8
+	MOVD R8, 504(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R9
+	MOVD R9, 512(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
+	MOVD 448(RSP), R7
+	MOVD 456(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD 464(RSP), R12
+	MOVD p9+72(FP), R19
+	MOVD p6+48(FP), R21
+	MOVD 472(RSP), R22
+	VMOVI $0, V0.B16
+	FMOVQ 480(RSP), F1
+	MOVD 496(RSP), R6
+	MOVD p3+24(FP), R17
+	ADD R17, R6
+	MOVD 504(RSP), R8
+	MOVD p0+0(FP), R17
+	ADD R17, R8
+	MOVD 512(RSP), R9
+	MOVD p6+48(FP), R17
+	ADD R17, R9
+	MOVD $200000, R1
+	B resume12
+yield13:
+	MOVD R3, 432(RSP)
+	MOVD R5, 440(RSP)
+	MOVD R7, 448(RSP)
+	MOVD R10, 456(RSP)
+	MOVD R22, 464(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R6
+	MOVD R6, 472(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R8
+	MOVD R8, 480(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p10+80(FP), R0
+	MOVD 432(RSP), R3
+	MOVD p3+24(FP), R4
+	MOVD 440(RSP), R5
+	MOVD 448(RSP), R7
+	MOVD 456(RSP), R10
+	MOVD p0+0(FP), R11
+	MOVD p9+72(FP), R19
+	MOVD p6+48(FP), R21
+	MOVD 464(RSP), R22
+	VMOVI $0, V0.B16
+	MOVD 472(RSP), R6
+	MOVD p3+24(FP), R17
+	ADD R17, R6
+	MOVD 480(RSP), R8
+	MOVD p0+0(FP), R17
+	ADD R17, R8
+	MOVD $200000, R1
+	B resume13
+yield14:
+	MOVD R4, 432(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 432(RSP), R4
+	VMOVI $0, V0.B16
+	MOVD $200000, R1
+	B resume14
+yield15:
+	MOVD R12, 432(RSP)
+	MOVD R14, 440(RSP)
+	MOVD R15, 448(RSP)
+	FMOVQ F1, 456(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R5
+	MOVD R5, 472(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R10
+	MOVD R10, 480(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R13
+	MOVD R13, 488(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p10+80(FP), R0
+	MOVD p7+56(FP), R3
+	MOVD p3+24(FP), R4
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD p1+8(FP), R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R11
+	MOVD 432(RSP), R12
+	MOVD 440(RSP), R14
+	MOVD 448(RSP), R15
+	MOVD p9+72(FP), R19
+	MOVD p6+48(FP), R21
+	VMOVI $0, V0.B16
+	FMOVQ 456(RSP), F1
+	MOVD 472(RSP), R5
+	MOVD p3+24(FP), R17
+	ADD R17, R5
+	MOVD 480(RSP), R10
+	MOVD p0+0(FP), R17
+	ADD R17, R10
+	MOVD 488(RSP), R13
+	MOVD p6+48(FP), R17
+	ADD R17, R13
+	MOVD $200000, R1
+	B resume15
+yield16:
+	MOVD R12, 432(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R5
+	MOVD R5, 440(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R10
+	MOVD R10, 448(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p10+80(FP), R0
+	MOVD p7+56(FP), R3
+	MOVD p3+24(FP), R4
+	MOVD p4+32(FP), R6
+	MOVD p5+40(FP), R7
+	MOVD p1+8(FP), R8
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R11
+	MOVD 432(RSP), R12
+	MOVD p9+72(FP), R19
+	MOVD p6+48(FP), R21
+	VMOVI $0, V0.B16
+	MOVD 440(RSP), R5
+	MOVD p3+24(FP), R17
+	ADD R17, R5
+	MOVD 448(RSP), R10
+	MOVD p0+0(FP), R17
+	ADD R17, R10
+	MOVD $200000, R1
+	B resume16
 
 TEXT ·lanes_multiplyBlocks_NEON(SB), $6768-120
 	NO_LOCAL_POINTERS
@@ -26484,6 +27520,7 @@ l4:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
 	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
@@ -26652,6 +27689,7 @@ l4:
 	CMP R2, R1
 	BLT l4
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
 	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
@@ -26951,6 +27989,7 @@ l4:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
 	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
@@ -27146,6 +28185,7 @@ l4:
 	CMP R2, R1
 	BLT l4
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
 	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
@@ -27992,6 +29032,7 @@ l4:
 	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
 	FADDS F1, F0, F0
 	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
@@ -28213,6 +29254,7 @@ l4:
 	CMP R2, R1
 	BLT l4
 	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
+	// accumulate.go:93: for j := range to {
 	WORD $0x4e180401 // dup v1.2d, v0.d[1]
 	FADDD F1, F0, F0
 	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
