@@ -101,6 +101,9 @@ func (a *Analysis) classify(k Slot) Recurrence {
 	if c := a.asAlternating(k); c != nil {
 		return c
 	}
+	if c := a.asInduction(k); c != nil {
+		return c
+	}
 	if c := a.asScan(k); c != nil {
 		return c
 	}

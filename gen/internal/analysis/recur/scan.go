@@ -12,10 +12,11 @@ import (
 // or simply the previous iteration's value, a first-order recurrence.
 type Scan struct {
 	Slot
-	Op     ir.Op                 // that combines it with term; Invalid if term replaces it
-	Term   affine.Linear         // of a float or an op other than Add, one value or a constant
-	Gates  []predicate.Condition // all that must hold for term to count; only with an op other than Add
-	Linear *Linear               // in place of Term and Gates
+	Op      ir.Op                 // that combines it with term; Invalid if term replaces it
+	Term    affine.Linear         // with an op other than Add, one value or a constant
+	Addends []Addend              // in place of Term, if Op is FAdd
+	Gates   []predicate.Condition // all that must hold for term to count; only with an op other than Add
+	Linear  *Linear               // in place of Term and Gates
 }
 
 func (a *Analysis) asScan(k Slot) Recurrence {
@@ -33,6 +34,8 @@ func (a *Analysis) asScan(k Slot) Recurrence {
 		l.Term = only(a.Next(k))
 	case gains:
 		l.Op, l.Term, l.Gates = ir.Add, gain, nil
+	case a.addends(k, next) != nil:
+		l.Op, l.Addends = ir.FAdd, a.addends(k, next)
 	case i < 0 || next.Op == ir.Add:
 		return nil
 	case next.Op == ir.Not || next.Op == ir.Neg:
@@ -53,7 +56,7 @@ func (s *Scan) Inputs() []*ir.Value {
 	if s.Linear != nil {
 		return s.Linear.Operands
 	}
-	var inputs []*ir.Value
+	inputs := factorsOf(s.Addends)
 	for _, t := range s.Term.Terms {
 		inputs = append(inputs, t.Value)
 	}

@@ -19,9 +19,9 @@ var scalarCosts = [target.NumClasses]target.Cost{
 }
 
 var avx2Costs = &target.Costs{
-	IssueWidth: 5, MaskedAccessBytes: 4, Scalar: scalarCosts,
+	ScalarIssue: 4, VectorIssue: 6, MaskedAccessBytes: 4, Scalar: scalarCosts,
 	Vector: [target.NumClasses]target.Cost{
-		target.Simple:      {Unit: target.VectorUnit, Busy: 0.33, Latency: 1},
+		target.Simple:      {Unit: target.VectorUnit, Busy: 0.28, Latency: 1},
 		target.Multiply:    {Unit: target.VectorUnit, Busy: 0.6, Latency: 4},
 		target.Float:       {Unit: target.VectorUnit, Busy: 0.4, Latency: 4},
 		target.FloatDivide: {Unit: target.DivideUnit, Busy: 5.5, Latency: 12},
@@ -44,7 +44,7 @@ var avx2Costs = &target.Costs{
 }
 
 var avx512Costs = &target.Costs{
-	IssueWidth: 5, MaskedAccessBytes: 1, Scalar: scalarCosts,
+	ScalarIssue: 4, VectorIssue: 6, MaskedAccessBytes: 1, Scalar: scalarCosts,
 	Vector: [target.NumClasses]target.Cost{
 		target.Simple:      {Unit: target.VectorUnit, Busy: 0.5, Latency: 1},
 		target.Multiply:    {Unit: target.VectorUnit, Busy: 1, Latency: 4},

@@ -9,8 +9,10 @@ import (
 // Costs is the timing of a typical core of a target, with its data in the first-level cache.
 // It is rough on purpose: one table has to serve every maker's cores.
 type Costs struct {
-	IssueWidth     float64 // instructions in a cycle
-	Scalar, Vector [NumClasses]Cost
+	// The operations that start in a cycle. That is fewer instructions of vector code, whose loads fold into arithmetic,
+	// and more of scalar code, with its moves and polls.
+	ScalarIssue, VectorIssue float64
+	Scalar, Vector           [NumClasses]Cost
 	// Sequences holds the instructions for one register, by lanes of 1, 2, 4 and 8 bytes, of each
 	// operation that takes more than one. A division is by a variable.
 	Sequences map[ir.Op][4]int

@@ -18,6 +18,9 @@ func (l *vectorLoop) carry(b *bill) (latency float64) {
 		case *recur.Sum, *recur.AnyOf, *plan.CountInLanes, *recur.Alternating:
 		case *recur.Reduction:
 			inLanes[int(r.Slot)] = true
+		case *recur.Induction:
+			inLanes[int(r.Slot)] = true
+			b.vector(target.Float, n)
 		case *plan.ArgExtremePerLane:
 			inLanes[int(r.Key())] = true
 			b.vector(target.Simple, n+1) // the stamps
@@ -66,6 +69,7 @@ func (l *vectorLoop) times(b *bill, op ir.Op, k recur.Slot, registers float64) {
 }
 
 // finish returns the cycles that it takes to get the scalar values out of the lanes, after a vector loop.
+// Much of their latency overlaps with what follows.
 func (l *vectorLoop) finish() (cycles float64) {
 	for _, r := range l.plan.Carried {
 		size := max(l.plan.Param(r.Key()).Type.Size(), 1)
@@ -73,13 +77,13 @@ func (l *vectorLoop) finish() (cycles float64) {
 		switch r.(type) {
 		case *recur.Unchanged, *recur.Seldom, *recur.Alternating, *recur.Scan, *plan.CountByPopcount:
 		case *plan.ArgExtremePerLane, *plan.ArgExtremeScalar: // the best key, the first lane that has it, and its values by way of the frame
-			cycles += 6*steps + 20
+			cycles += 3*steps + 10
 		case *plan.Horner: // the powers of its factor, and then a multiplication for each halving
 			cycles += 10 * math.Log2(float64(l.lanes))
 		case *plan.CompressBuffer:
-			cycles += 20
+			cycles += 12
 		default:
-			cycles += 1.5*steps + 2
+			cycles += steps + 1
 		}
 	}
 	return cycles

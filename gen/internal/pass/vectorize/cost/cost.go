@@ -18,7 +18,7 @@ type Estimate struct {
 	Cycles float64 // of a typical run of the loop under the plan
 	// Gain is the speed of the plan over that of scalar code, in a long run if the loop may make one.
 	Gain float64
-	// WorstGain is the least gain on data that suits scalar code: branches that go one way, and inner loops that end at once.
+	// WorstGain is the least gain on data that suits scalar code: branches that go one way, and inner loops that end at once or far apart.
 	WorstGain float64
 	// BreakEven is the fewest iterations from which the plan is never slower.
 	BreakEven int
@@ -39,11 +39,12 @@ func (e Estimate) Pays() bool { return e.Gain >= leastGain && e.WorstGain >= lea
 type scenario struct {
 	taken         float64 // the share of iterations that take the larger arm of a branch
 	counted, open float64 // the iterations of an inner loop whose bounds are unknown, and of one that exits
+	spread        float64 // how much longer the slowest lane stays in an inner loop, for each doubling of the lanes
 }
 
 var (
-	typical = scenario{taken: 0.5, counted: 128, open: 32}
-	adverse = []scenario{{0, 4, 2}, {1.0 / 16, 128, 32}, {1, 128, 32}}
+	typical = scenario{taken: 0.5, counted: 128, open: 16, spread: 0.15}
+	adverse = []scenario{{0, 4, 2, 0.15}, {1.0 / 16, 128, 32, 0.6}, {1, 128, 32, 0.15}}
 )
 
 // longRun is the iterations at which a loop of unknown length is judged. Its break-even point takes care of short runs.

@@ -103,7 +103,7 @@ func (l *vectorLoop) compress(b *bill, a *plan.Access, registers float64) {
 // indexed prices a gather or a scatter. Even where there is an instruction, each lane is an access of its own.
 func (l *vectorLoop) indexed(b *bill, a *plan.Access, masked bool) {
 	lanes := float64(l.lanes)
-	b.scalar(memoryClass(a), lanes)
+	b.vector(memoryClass(a), lanes)
 	b.vector(target.Simple, l.registersOf(ir.I32.Size())*float64(len(a.VaryingPart.Terms)))
 	moves := 1.0 // of the element
 	if !a.IsAffine() {
@@ -112,8 +112,8 @@ func (l *vectorLoop) indexed(b *bill, a *plan.Access, masked bool) {
 	switch {
 	case a.Op == ir.Load && a.Size >= 4 && l.plan.Target.Extras.Has(target.FastGathers):
 		moves = 0.75
-	case a.Op == ir.Load:
-		moves -= 0.4 // a load that fills a register, and a blend, need no shuffle unit
+	case a.Op == ir.Load: // some go by loads and blends, which need no shuffle unit
+		moves *= 0.55
 	case l.plan.Target.MaskedTails && a.Size >= 4:
 		moves = 3 // what AMD's cores take for the instruction
 	}

@@ -86,15 +86,12 @@ func (l *vectorLoop) branch(b *bill, v *ir.Value, masked bool) {
 	}
 }
 
-// divergence is how much longer than the average lane the slowest one is taken to stay in an inner loop.
-const divergence = 1.6
-
 // innerLoop returns the cycles of a whole inner loop.
 func (l *vectorLoop) innerLoop(v *ir.Value, masked bool) float64 {
 	body, diverges := v.Body(), l.plan.Diverges(v)
 	b, iterations := l.region(body, masked || diverges), l.iterations(v)
 	if diverges {
-		iterations *= divergence
+		iterations *= 1 + l.spread*math.Log2(float64(l.lanes))
 		for _, result := range v.Defs() {
 			b.vector(target.Simple, l.registers(result)) // a lane that has left keeps it
 		}

@@ -25,6 +25,7 @@ type emitter struct {
 
 	seeks      ir.Type   // of matchLanes, if the loop is a search
 	matchLanes *ir.Value // of its trip
+	probes     bool      // that trip is the only one, and in no loop
 }
 
 func (b *loopBuilder) newEmitter(lanes int) *emitter {

@@ -32,7 +32,7 @@ func (b *loopBuilder) vectorLoops(state []*ir.Value) []*ir.Value {
 			steps = append(steps, v)
 		}
 	})
-	if b.plan.Loop.Mode == ir.Marked && b.plan.LeastTrips() == 1 && !slices.ContainsFunc(steps, func(v *ir.Value) bool { return !v.IsPure() }) {
+	if b.plan.Loop.Mode == ir.Marked && b.plan.LeastTrips() == 1 && b.plan.Probe == 0 && !slices.ContainsFunc(steps, func(v *ir.Value) bool { return !v.IsPure() }) {
 		return g.run(steps, all) // each stage tests that it has a trip
 	}
 	return g.ifWorthwhile(func() []*ir.Value { return g.run(steps, all) })
@@ -82,7 +82,8 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 func (g *guard) unlessOverlapping() []*ir.Value {
 	overlaps := g.overlaps()
 	takesAll := g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.plan.Loop.End())), g.start)
-	g.guardAdmitsAll, g.noScalarRemainder = takesAll && overlaps.Is(0), takesAll && g.plan.MasksTail() && g.plan.LeastTrips() == 1 && g.plan.Checking != plan.ChecksInOrder
+	g.guardAdmitsAll = takesAll && overlaps.Is(0)
+	g.noScalarRemainder = takesAll && g.plan.MasksTail() && g.plan.LeastTrips() == 1 && g.plan.Checking != plan.ChecksInOrder && !g.plan.RepeatsMatch()
 	if !g.noScalarRemainder || overlaps.Op == ir.Const {
 		g.noScalarRemainder = g.noScalarRemainder && g.guardAdmitsAll
 		return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)

@@ -52,7 +52,13 @@ func (b *loopBuilder) afterPrologue(state []*ir.Value) []*ir.Value {
 	head := b.scalarLoop(b.plan.Loop, start, b.Do(ir.Select, long, reached, end), state[:last])
 	head.Mode = ir.Short
 	goesOn := b.Do(ir.And, long, b.Do(ir.Eq, head.Final, reached))
-	return b.If(goesOn, func() []*ir.Value { return b.rest(append(slices.Clone(head.Results), reached)) }, head.Defs)
+	next := append(slices.Clone(head.Results), reached)
+	for _, u := range b.unchanged {
+		if b.plan.IsUnchanged(u.Slot) {
+			next[u.Slot] = state[u.Slot] // which may be a constant
+		}
+	}
+	return b.If(goesOn, func() []*ir.Value { return b.rest(next) }, head.Defs)
 }
 
 // rest adds the guard, the vector loops and the scalar loop. It takes and returns the carried values and the counter.

@@ -38,6 +38,8 @@ func (b *loopBuilder) newRecurrence(r recur.Recurrence) recurrence {
 		return &countInLanes{countByPopcount{sum{r.Sum}, r.Condition}}
 	case *recur.Reduction:
 		return &reduction{r}
+	case *recur.Induction:
+		return &induction{r}
 	case *recur.AnyOf:
 		return &anyOf{reduction{&recur.Reduction{Slot: r.Slot}}, r.SetTo}
 	case *plan.ArgExtremePerLane:

@@ -37,7 +37,10 @@ func (s *scan) resolve(e *emitter) bool {
 		return true
 	}
 	param, before := e.plan.Param(s.Slot), e.Splat(s.before, e.lanes)
-	terms := e.linear(s.Term, param.Type.Kind)
+	terms := e.total(s.Addends, e.vector)
+	if terms == nil {
+		terms = e.linear(s.Term, param.Type.Kind)
+	}
 	if s.Op == ir.Invalid {
 		e.vectors[param], s.after = e.shiftedUp(terms, 1, before), e.Extract(terms, e.lanes-1)
 		return true

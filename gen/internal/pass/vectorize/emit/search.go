@@ -7,7 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
-// searchStage is stage for a loop with a searchExit. A lane that takes it gives the results, and leaves no iteration to run.
+// searchStage is stage for a loop with a searchExit.
 func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *ir.Value) []*ir.Value {
 	lanes, start := g.plan.Widths[index], state[len(state)-1]
 	masked := index == len(g.plan.Widths)-1 && g.plan.MasksTail()
@@ -46,35 +46,37 @@ func (e *emitter) enterSearch() {
 
 // matched returns the state after a search whose vector iteration at counter has found matchLanes.
 func (e *emitter) matched(exit, counter, matchLanes *ir.Value) []*ir.Value {
-	e.Set(e.plan.Body.Index, e.Do(ir.Add, counter, e.firstSet(e.found(matchLanes))))
+	match := e.Do(ir.Add, counter, e.firstSet(e.found(matchLanes)))
+	if e.plan.RepeatsMatch() {
+		return append(slices.Clone(e.guard.state[:len(e.guard.state)-1]), match)
+	}
+	e.Set(e.plan.Body.Index, match)
 	return append(e.GetAll(exit.Carried()), e.Get(e.plan.Loop.End()))
 }
 
-// afterProbe is the stages of a search that first looks at one register, if the widest loop would be next.
+// afterProbe is the stages of a search that first makes one narrow vector iteration. Without a mask, the guard has admitted that many.
 func (g *guard) afterProbe(end *ir.Value) []*ir.Value {
-	last, lanes := len(g.state)-1, int64(g.plan.Probe)
-	state := g.If(g.Do(ir.LeU, g.Int(int64(g.plan.Widths[0])), g.trips), func() []*ir.Value {
-		e := g.newEmitter(g.plan.Probe)
-		e.guard, e.seeks = g, ir.Bool.Vector(e.lanes)
-		once := g.For(g.Int(0), g.Int(1), 1, []*ir.Value{g.Const(e.seeks, 0)}, func(_ *ir.Value, carried []*ir.Value) []*ir.Value {
-			g.Set(g.plan.Body.Index, g.start)
-			e.enterSearch()
-			e.dryRun(carried)
-			return []*ir.Value{e.matchLanes}
-		})
-		once.Mode, once.Entered = ir.Short, true
-		return g.If(g.DoInt(ir.Eq, once.Final, 0), func() []*ir.Value {
-			return e.matched(g.plan.SearchExit(), g.start, once.Results[0])
-		}, func() []*ir.Value { return append(slices.Clone(g.state[:last]), g.DoInt(ir.Add, g.start, lanes)) })
-	}, func() []*ir.Value { return g.state })
-	return g.If(g.Do(ir.LtS, state[last], end), func() []*ir.Value { return g.stagesFrom(0, state, end) }, func() []*ir.Value { return state })
+	e, probed := g.newEmitter(g.plan.Probe), g.Int(int64(g.plan.Probe))
+	e.guard, e.seeks, e.probes = g, ir.Bool.Vector(e.lanes), true
+	if g.plan.MasksTail() {
+		probed = g.Do(ir.MinU, probed, g.trips)
+		e.tail = e.firstLanes(probed)
+	}
+	g.Set(g.plan.Body.Index, g.start)
+	e.enterSearch()
+	e.dryRun(nil)
+	return g.If(g.Any(e.matchLanes), func() []*ir.Value { return e.matched(g.plan.SearchExit(), g.start, e.matchLanes) }, func() []*ir.Value {
+		return g.stagesFrom(0, append(slices.Clone(g.state[:len(g.state)-1]), g.Do(ir.Add, g.start, probed)), end)
+	})
 }
 
 // seek leaves a search's loop if cond holds in any lane.
 func (e *emitter) seek(cond *ir.Value) {
 	if e.seeks.Kind == ir.Bool {
 		e.matchLanes = e.contribution(e.vector(cond), e.Const(e.seeks, 0))
-		e.Exit(e.Any(e.matchLanes), e.matchLanes)
+		if !e.probes {
+			e.Exit(e.Any(e.matchLanes), e.matchLanes)
+		}
 		return
 	}
 	least, possible := e.difference(cond.Args[0], cond.Args[1])

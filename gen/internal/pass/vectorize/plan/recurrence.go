@@ -28,6 +28,8 @@ func (p *Plan) formOf(r recur.Recurrence) recur.Recurrence {
 		return p.orCount(r)
 	case *recur.Reduction:
 		p.needFast(r.Op, r.Slot)
+	case *recur.Induction:
+		p.needFast(ir.FAdd, r.Slot)
 	case *recur.ArgExtreme:
 		return p.argExtremeForm(r)
 	case *recur.Seldom:

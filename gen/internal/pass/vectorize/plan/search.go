@@ -7,8 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// SearchExit returns the loop's one exit, if an iteration does nothing else and the results follow from
-// which one takes it. Otherwise it returns nil.
+// SearchExit returns the loop's one exit, if an iteration does nothing else. Otherwise it returns nil.
 func (p *Plan) SearchExit() *ir.Value {
 	var effects []*ir.Value
 	p.Body.Walk(func(v *ir.Value) {
@@ -17,12 +16,19 @@ func (p *Plan) SearchExit() *ir.Value {
 		}
 	})
 	changes := func(s *recur.Unchanged) bool { return !p.IsUnchanged(s.Slot) }
-	isComputed := func(v *ir.Value) bool { return p.Body.Contains(v) && v != p.Body.Index }
-	if len(effects) != 1 || effects[0].Op != ir.Exit || slices.ContainsFunc(effects[0].Carried(), isComputed) ||
-		len(p.unchanged) != len(p.Carried) || slices.ContainsFunc(p.unchanged, changes) || p.NeedsScalarEpilogue || p.uses[p.Loop.Final.ID] > 0 {
+	if len(effects) != 1 || effects[0].Op != ir.Exit ||
+		len(p.unchanged) != len(p.Carried) || slices.ContainsFunc(p.unchanged, changes) || p.NeedsScalarEpilogue {
 		return nil
 	}
 	return effects[0]
+}
+
+// RepeatsMatch reports whether a search leaves the iteration that matches to the scalar loop, since its results
+// take more than the counter. Any other gives the results itself, and leaves no iteration to run.
+func (p *Plan) RepeatsMatch() bool {
+	isComputed := func(v *ir.Value) bool { return p.Body.Contains(v) && v != p.Body.Index }
+	exit := p.SearchExit()
+	return exit != nil && (slices.ContainsFunc(exit.Carried(), isComputed) || p.uses[p.Loop.Final.ID] > 0)
 }
 
 // A search carries the lanes that match out of its loop: as a mask, or as integers that are 0 in those lanes.

@@ -52,14 +52,15 @@ func floorPowerOfTwo(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
 func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 
 // StartFrom keeps a run of fewer than breakEven iterations scalar. A loop that may exit can be that short whatever its bounds,
-// so it begins with something cheap: a search with one register, and any other with so many scalar iterations.
+// so it begins with something cheap: a search with its narrowest vector iteration, and any other with so many scalar iterations.
 func (p *Plan) StartFrom(breakEven, prologue int) {
 	const maxPrologue = 8
 	p.breakEven = breakEven
 	switch {
-	case p.SearchExit() != nil && len(p.Widths) > 1 && p.Widths[1] < p.Widths[0]:
-		p.Probe = p.Widths[1]
-	case p.SearchExit() == nil && p.mayExit() && !p.IsShort():
+	case p.IsShort():
+	case p.SearchExit() != nil:
+		p.Probe = p.Widths[len(p.Widths)-1]
+	case p.mayExit():
 		p.Prologue = min(prologue, maxPrologue)
 	}
 }

@@ -181,6 +181,8 @@ func (p *Plan) interleave(one int) (main, next int) {
 		main = 4 * one
 	case !hasLoop && p.isLongChain() && p.workAt(p.Body, 4*one) <= chainedWork && !p.hasCombiningScan():
 		main, p.Chained = 4*one, true
+	case p.tileMultiple(one) > 0:
+		return p.tileMultiple(one) * one, one
 	case p.workAt(p.Body, 2*one) <= twofoldWork:
 		main = p.divergentMultiple(one) * one
 	}
@@ -344,4 +346,32 @@ func (p *Plan) divergentMultiple(one int) int {
 		return 3
 	}
 	return 2
+}
+
+// tileMultiple returns how many registers of each value a vector iteration takes, if its time goes to light inner loops
+// that all lanes run in step, and otherwise 0. Each accumulator of such a loop is a chain, and each uniform load serves
+// all the registers, so more is better while m*accumulators + m loaded registers + 1 uniform one fit.
+func (p *Plan) tileMultiple(one int) int {
+	accumulators, work, inStep := 0, 0, true
+	p.eachUsual(p.Body, func(v *ir.Value) {
+		if !v.IsLoop() {
+			return
+		}
+		registers := 0
+		for _, param := range v.Body().Params {
+			if p.Varies(param) {
+				registers += 1 + (one*p.laneBytes(param)-1)/p.Target.VectorBytes
+			}
+		}
+		accumulators, work, inStep = max(accumulators, registers), max(work, p.workAt(v.Body(), one)), inStep && !p.Diverges(v)
+	})
+	if work == 0 || !inStep || !p.isLoop() || len(p.Carried) > 0 || p.HasDryRun() || p.laneMoves() > 0 {
+		return 0
+	}
+	for m := 4; m > 2; m-- {
+		if m*(accumulators+1)+1 <= p.Target.VectorRegisters && m*work <= twofoldWork && m*one <= p.maxLanes {
+			return m
+		}
+	}
+	return 0
 }
