@@ -36,7 +36,7 @@ var avx2Costs = &target.Costs{
 		ir.DivS: {33, 15, 11, 74}, ir.DivU: {33, 15, 21, 48}, ir.RemS: {42, 18, 14, 81}, ir.RemU: {42, 18, 24, 55},
 		ir.Shl: {19, 8, 1, 1}, ir.ShrS: {23, 10, 1, 5}, ir.ShrU: {18, 8, 1, 1}, ir.RotL: {39, 20, 7, 7},
 		ir.MinS: {3: 3}, ir.MaxS: {3: 3}, ir.MinU: {3: 5}, ir.MaxU: {3: 5}, ir.Abs: {3: 4},
-		ir.Ne: {2, 2, 2, 2}, ir.LeS: {2, 2, 2, 2}, ir.LtU: {3, 3, 3, 3}, ir.LeU: {2, 2, 2, 4},
+		ir.Select: {2, 2, 2, 2}, ir.Ne: {2, 2, 2, 2}, ir.LeS: {2, 2, 2, 2}, ir.LtU: {3, 3, 3, 3}, ir.LeU: {2, 2, 2, 4},
 		ir.PopCount: {6, 7, 8, 7}, ir.Clz: {8, 13, 8, 12}, ir.Ctz: {8, 9, 10, 9}, ir.BitReverse: {6, 7, 7, 7},
 		ir.FMin: {2: 4, 4}, ir.FMax: {2: 6, 6}, ir.FMinInf: {2: 9, 9}, ir.FMaxInf: {2: 11, 11},
 		ir.SToF: {3: 7}, ir.UToF: {2: 6, 7}, ir.FToS: {3: 23}, ir.FToU: {3: 15}, ir.FToSSat: {2: 7, 25},

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
@@ -71,17 +72,16 @@ func Scalar(f *plan.Function, loop *ir.Value, inner func(*ir.Value) float64) flo
 func Of(p *plan.Plan) Estimate {
 	m := newModel(p.Function, typical)
 	c, judged := m.compare(p), m.likelyIterations(p.Loop, longRun)
-	e := Estimate{Cycles: c.vector(m.iterations(p.Loop)), Gain: c.gain(judged), BreakEven: 1}
-	for n := min(4*p.Widths[0], int(judged)); n > 0; n-- {
-		if c.gain(float64(n)) < 1 {
-			e.BreakEven = n + 1
-			break
-		}
-	}
+	e := Estimate{Cycles: c.vector(m.iterations(p.Loop)), Gain: c.gain(judged), BreakEven: c.breakEven(judged)}
 	e.Prologue, e.WorstGain = int((c.guard+c.stages[0].iteration)/c.scalar), e.Gain
-	if p.Body.Has(func(v *ir.Value) bool { return v.Regions != nil }) {
-		for _, s := range adverse {
-			e.WorstGain = min(e.WorstGain, newModel(p.Function, s).compare(p).gain(judged))
+	if !p.Body.Has(func(v *ir.Value) bool { return v.Regions != nil }) {
+		return e
+	}
+	for _, s := range adverse {
+		c := newModel(p.Function, s).compare(p)
+		e.WorstGain = min(e.WorstGain, c.gain(judged))
+		if s.spread > typical.spread && p.Body.Has((*ir.Value).IsLoop) && c.gain(judged) >= leastGain {
+			e.BreakEven = max(e.BreakEven, c.breakEven(judged))
 		}
 	}
 	return e
@@ -100,6 +100,9 @@ func (m *model) likelyIterations(loop *ir.Value, guess float64) float64 {
 	if loop.Op != ir.For {
 		return guess
 	}
+	if isTriedEverywhere(loop) {
+		guess = 2
+	}
 	most, exact := m.function.Iterations(loop)
 	if exact && len(loop.Exits()) == 0 {
 		return float64(most)
@@ -108,6 +111,19 @@ func (m *model) likelyIterations(loop *ir.Value, guess float64) float64 {
 		return min(float64(most), guess)
 	}
 	return min(math.Ceil(float64(most)/2), guess)
+}
+
+// isTriedEverywhere reports whether a For with an exit looks at x[i+j], where i counts the loop around it, as the comparison
+// in a search for a substring does. Most of its runs end at once, or the nest would take quadratic time.
+func isTriedEverywhere(loop *ir.Value) bool {
+	outer := loop.Region.Loop()
+	return outer != nil && outer.Index != nil && len(loop.Exits()) > 0 && slices.ContainsFunc(loop.Body().Ops, func(v *ir.Value) bool {
+		if v.Op != ir.Load {
+			return false
+		}
+		counters, _ := affine.Decompose(v.Args[1]).Split(func(x *ir.Value) bool { return x == outer.Index || x == loop.Body().Index })
+		return len(counters.Terms) == 2 && counters.Terms[0].Scale == counters.Terms[1].Scale
+	})
 }
 
 // shares returns how often each arm of a branch runs.
@@ -153,6 +169,17 @@ func (m *model) compare(p *plan.Plan) *comparison {
 
 func (c *comparison) gain(n float64) float64 {
 	return loopCycles(n, c.scalar, c.scalarLatency) / c.vector(n)
+}
+
+// breakEven returns the least length from which no run of up to so many iterations loses noticeably.
+func (c *comparison) breakEven(most float64) int {
+	const unnoticed = 2 // cycles
+	for n := min(4*c.stages[0].lanes, most); n > 0; n-- {
+		if c.vector(n) > loopCycles(n, c.scalar, c.scalarLatency)+unnoticed {
+			return int(n) + 1
+		}
+	}
+	return 1
 }
 
 // vector returns the cycles of n iterations under the plan.

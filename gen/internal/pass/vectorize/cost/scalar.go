@@ -1,6 +1,8 @@
 package cost
 
 import (
+	"math/bits"
+
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -98,7 +100,7 @@ func isFree(v *ir.Value) bool {
 // classOf is target.ClassOf after strength reduction.
 func classOf(v *ir.Value) target.Class {
 	switch {
-	case (v.Op == ir.Mul || v.Op.IsDivision()) && isPowerOfTwo(v.Args[1]):
+	case v.Op.IsDivision() && isPowerOfTwo(v.Args[1]), v.Op == ir.Mul && isShiftAndAdd(v.Args[1]):
 		return target.Simple
 	case v.Op.IsDivision() && v.Args[1].Op == ir.Const:
 		return target.Multiply
@@ -109,6 +111,12 @@ func classOf(v *ir.Value) target.Class {
 func isPowerOfTwo(v *ir.Value) bool {
 	x, constant := v.Int()
 	return constant && x > 0 && x&(x-1) == 0
+}
+
+// isShiftAndAdd reports whether a factor is a constant with at most two bits.
+func isShiftAndAdd(v *ir.Value) bool {
+	x, constant := v.Bits()
+	return constant && bits.OnesCount64(x) <= 2
 }
 
 // multiplicationsOf returns those that a division by a constant becomes. A remainder multiplies the quotient back.

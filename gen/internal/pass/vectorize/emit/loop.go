@@ -72,9 +72,11 @@ func (b *loopBuilder) rest(state []*ir.Value) []*ir.Value {
 	}
 	last := len(state) - 1
 	tail := b.scalarLoop(b.plan.Loop, state[last], b.Get(b.plan.Loop.End()), state[:last])
-	tail.Mode = ir.Tail
-	if b.guardAdmitsAll && !b.plan.MayGiveUp() {
+	switch {
+	case b.guardAdmitsAll && !b.plan.MayGiveUp():
 		tail.Mode = ir.Short
+	case !b.plan.Loop.Auto: // unasked, it must be as fast as any scalar loop wherever the guard refuses
+		tail.Mode = ir.Tail
 	}
 	return tail.Defs()
 }

@@ -54,7 +54,7 @@ func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 // StartFrom keeps a run of fewer than breakEven iterations scalar. A loop that may exit can be that short whatever its bounds,
 // so it begins with something cheap: a search with its narrowest vector iteration, and any other with so many scalar iterations.
 func (p *Plan) StartFrom(breakEven, prologue int) {
-	const maxPrologue = 8
+	const maxPrologue = 4
 	p.breakEven = breakEven
 	switch {
 	case p.IsShort():
