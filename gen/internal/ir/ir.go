@@ -110,6 +110,7 @@ type Value struct {
 	// AskedLanes is the N of a loop's //lanes:simd N, or 0. With 1 the loop is Plain.
 	AskedLanes int
 	// Auto says that the compiler made a Marked loop so. It is never refused, keeps its panics exact, and may stay scalar.
+	// Of a Plain loop it says that the compiler has thought of that, and decided against it.
 	Auto bool
 	// Parallel says that no iteration touches a byte that another writes.
 	Parallel   bool

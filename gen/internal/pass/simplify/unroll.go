@@ -3,6 +3,8 @@ package simplify
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -10,6 +12,7 @@ import (
 const (
 	smallTrips  = 16
 	smallSize   = 320
+	vectorTrips = 8 // so many fill a register, and are too many to be the fields of an element
 	neededTrips = 256
 	neededSize  = 16384 // with the loops inside it unrolled too
 	funcSize    = 1 << 17
@@ -30,7 +33,7 @@ func (p *pass) unroll(old *ir.Value) bool {
 		return false
 	}
 	trips := int((last - first + old.Aux - 1) / old.Aux)
-	if size := trips * p.unrolledSize(body); !worthUnrolling(old, trips, size) || trips > 1 && p.Func.NumValues()+size > funcSize {
+	if size := trips * p.unrolledSize(body); !p.worthUnrolling(old, trips, size) || trips > 1 && p.Func.NumValues()+size > funcSize {
 		return false
 	}
 	for ; first < last; first += old.Aux {
@@ -50,7 +53,7 @@ func (p *pass) unrolledSize(r *ir.Region) int {
 		for _, inner := range v.Regions {
 			size := p.unrolledSize(inner)
 			if v.Op == ir.For && ofCounters(v.Start(), boundDepth) && ofCounters(v.End(), boundDepth) {
-				if trips := p.ranges.Trips(v); trips <= neededTrips && worthUnrolling(v, int(trips), int(trips)*size) {
+				if trips := p.ranges.Trips(v); trips <= neededTrips && p.worthUnrolling(v, int(trips), int(trips)*size) {
 					size *= int(trips)
 				}
 			}
@@ -73,7 +76,7 @@ func ofCounters(v *ir.Value, depth int) bool {
 }
 
 // worthUnrolling reports whether a loop should become size operations.
-func worthUnrolling(loop *ir.Value, trips, size int) bool {
+func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 	body := loop.Body()
 	switch {
 	case loop.Mode == ir.Marked || loop.Mode == ir.Items || len(loop.Exits()) > 0:
@@ -88,8 +91,28 @@ func worthUnrolling(loop *ir.Value, trips, size int) bool {
 		return true
 	case loop.Mode == ir.Bulk, loop.Mode == ir.Rows && size > smallSize/4 && !body.Has((*ir.Value).IsLoop):
 		return trips <= 4
+	case trips >= vectorTrips && p.Func.Kernel == nil && awaitsVectoriser(loop):
+		return false
 	}
 	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)
+}
+
+// awaitsVectoriser reports whether a loop only walks along slices, and the vectoriser has yet to see it.
+// If that leaves it scalar, it is unrolled then.
+func awaitsVectoriser(loop *ir.Value) bool {
+	body, walks := loop.Body(), false
+	if loop.Auto || loop.Aux != 1 || loop.AskedLanes > 0 || !loop.IsFree() {
+		return false
+	}
+	return !body.Has(func(v *ir.Value) bool {
+		if !v.Op.Reads() && !v.Op.Writes() {
+			return v.Type.IsVector()
+		}
+		slope, linear := affine.Slope(v.Args[1], body)
+		walks = walks || slope != 0
+		along := max(slope, -slope) == int64(v.Accessed().Size()) && alias.IsGlobal(v.Args[0]) && v.Type.Kind != ir.Ptr
+		return !linear || slope != 0 && !along || v.Accessed().IsVector()
+	}) && walks
 }
 
 // isLargeArray reports whether v is a variable that is too large to have once for each trip.

@@ -30,7 +30,7 @@ func Choose(f *ir.Func, t *target.Target, reports *[]Report) *ir.Func {
 		copier.Copy(old)
 		if mode, changed := modes[old]; changed {
 			loop := copier.Get(old.Final).Owner
-			loop.Mode, loop.Auto = mode, mode == ir.Marked
+			loop.Mode, loop.Auto = mode, true
 		}
 	}
 	return simplify.Run(copier.Run(f))
@@ -162,11 +162,23 @@ func (c *chooser) judgeCandidate(loop *ir.Value, v *verdict) {
 		v.gain = min(estimate.Gain, estimate.WorstGain)
 		reject(plan.NoGain)
 		v.notes = append(v.notes, p.Notes...)
-	case !shaped && depthOf(loop) > 1 && estimate.Cycles >= v.cycles:
+	case !shaped && depthOf(loop) > 1 && estimate.Cycles*c.margin(p) >= v.cycles:
 		reject(plan.OuterLoop)
 	default:
 		v.spreads, v.cycles = true, min(v.cycles, estimate.Cycles)
 	}
+}
+
+// margin returns the factor by which an outer loop must beat the loops inside it. Their lanes are filled
+// even if it is short, and never wait for one another.
+func (c *chooser) margin(p *plan.Plan) float64 {
+	switch {
+	case !p.Body.Has(c.takesLanes):
+		return 1
+	case p.Body.Has(func(v *ir.Value) bool { return v.IsLoop() && p.Diverges(v) }):
+		return 2
+	}
+	return 1.25
 }
 
 // obstacles returns why a plan has no vector loops. It advises fast only if the loop would then be vectorised.

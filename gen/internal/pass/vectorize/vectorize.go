@@ -89,6 +89,9 @@ func (v *vectorizer) vectorizeLoop(old *ir.Value) Report {
 		return leaveScalar(because(plan.TooLarge))
 	}
 	estimate := cost.Of(p)
+	if old.Auto && estimate.Gain < 1 { // it has been simplified since it was chosen
+		return leaveScalar(because(plan.NoGain))
+	}
 	if old.Auto {
 		p.StartFrom(estimate.BreakEven, estimate.Prologue)
 	}

@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
@@ -23,7 +22,7 @@ type Estimate struct {
 	WorstGain float64
 	// BreakEven is the fewest iterations from which the plan is never slower.
 	BreakEven int
-	// Prologue is how many scalar iterations take as long as starting and leaving the vector loops.
+	// Prologue is how many iterations of a loop that may exit had better run as scalar code first.
 	Prologue int
 }
 
@@ -73,7 +72,7 @@ func Of(p *plan.Plan) Estimate {
 	m := newModel(p.Function, typical)
 	c, judged := m.compare(p), m.likelyIterations(p.Loop, longRun)
 	e := Estimate{Cycles: c.vector(m.iterations(p.Loop)), Gain: c.gain(judged), BreakEven: c.breakEven(judged)}
-	e.Prologue, e.WorstGain = int((c.guard+c.stages[0].iteration)/c.scalar), e.Gain
+	e.Prologue, e.WorstGain = c.prologue(), e.Gain
 	if !p.Body.Has(func(v *ir.Value) bool { return v.Regions != nil }) {
 		return e
 	}
@@ -107,23 +106,10 @@ func (m *model) likelyIterations(loop *ir.Value, guess float64) float64 {
 	if exact && len(loop.Exits()) == 0 {
 		return float64(most)
 	}
-	if exact {
+	if exact || loop.End().Op == ir.MinS { // all blocks but the last are full
 		return min(float64(most), guess)
 	}
 	return min(math.Ceil(float64(most)/2), guess)
-}
-
-// isTriedEverywhere reports whether a For with an exit looks at x[i+j], where i counts the loop around it, as the comparison
-// in a search for a substring does. Most of its runs end at once, or the nest would take quadratic time.
-func isTriedEverywhere(loop *ir.Value) bool {
-	outer := loop.Region.Loop()
-	return outer != nil && outer.Index != nil && len(loop.Exits()) > 0 && slices.ContainsFunc(loop.Body().Ops, func(v *ir.Value) bool {
-		if v.Op != ir.Load {
-			return false
-		}
-		counters, _ := affine.Decompose(v.Args[1]).Split(func(x *ir.Value) bool { return x == outer.Index || x == loop.Body().Index })
-		return len(counters.Terms) == 2 && counters.Terms[0].Scale == counters.Terms[1].Scale
-	})
 }
 
 // shares returns how often each arm of a branch runs.
@@ -169,6 +155,22 @@ func (m *model) compare(p *plan.Plan) *comparison {
 
 func (c *comparison) gain(n float64) float64 {
 	return loopCycles(n, c.scalar, c.scalarLatency) / c.vector(n)
+}
+
+// prologue spends on scalar iterations what starting the vector loops would waste if one of them exited, so that no run
+// takes much over twice the best time. A search starts cheaply by itself.
+func (c *comparison) prologue() int {
+	const usual, most = 4, 16
+	iterations := int((c.guard + c.stages[0].iteration) / c.scalar)
+	switch {
+	case resumes(c.plan.Loop):
+		return most
+	case loadsFreshScalars(c.plan):
+		return min(iterations, most)
+	case c.plan.SearchExit() != nil:
+		return 0
+	}
+	return min(iterations, usual)
 }
 
 // breakEven returns the least length from which no run of up to so many iterations loses noticeably.

@@ -3,7 +3,6 @@ package cost
 import (
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
@@ -66,9 +65,9 @@ func (l *vectorLoop) whole(b *bill, a *plan.Access, registers float64, masked bo
 		b.vector(target.Transfer, registers)
 		b.vector(memoryClass(a), registers)
 		b.scalar(target.Branch, 2*registers)
-		if partly := 4 * l.taken * (1 - l.taken); partly > 0 {
-			b.scalar(target.Simple, perLane*float64(l.lanes)*l.taken)
-			b.scalar(memoryClass(a), float64(l.lanes)*l.taken)
+		if partly := 4 * l.active * (1 - l.active); partly > 0 {
+			b.scalar(target.Simple, perLane*float64(l.lanes)*l.active)
+			b.scalar(memoryClass(a), float64(l.lanes)*l.active)
 			b.apart += partly * mispredicted * registers
 		}
 	case a.Op == ir.Store:
@@ -184,22 +183,4 @@ func (l *vectorLoop) pathCycles(from, to *ir.Value) float64 {
 	ready := map[*ir.Value]float64{from: 0}
 	advance(l.plan.Body, l, ready)
 	return ready[to]
-}
-
-// loadsFreshScalars reports whether the loop around p's stores single elements close to what p's loop loads next, as a
-// recursive filter does. Each run of the vector loop then starts with a stall.
-func loadsFreshScalars(p *plan.Plan) bool {
-	outer := p.Loop.Region.Loop()
-	if outer == nil || outer.Index == nil {
-		return false
-	}
-	return slices.ContainsFunc(outer.Ops, func(store *ir.Value) bool {
-		if store.Op != ir.Store {
-			return false
-		}
-		slope, linear := affine.Slope(store.Args[1], outer)
-		return linear && slope != 0 && slices.ContainsFunc(p.Accesses, func(a *plan.Access) bool {
-			return a.Op == ir.Load && p.Varies(a.Value) && a.Ptr().Root() == store.Args[0].Root()
-		})
-	})
 }

@@ -14,10 +14,11 @@ type vectorLoop struct {
 	plan   *plan.Plan
 	lanes  int
 	demand demand
+	active float64 // the share of lanes that a mask lets through
 }
 
 func (m *model) newVectorLoop(p *plan.Plan, lanes int) *vectorLoop {
-	return &vectorLoop{m, p, lanes, demandOf(p.Loop, func(v *ir.Value) bool { return p.Hoisted[v] })}
+	return &vectorLoop{m, p, lanes, demandOf(p.Loop, func(v *ir.Value) bool { return p.Hoisted[v] }), m.taken}
 }
 
 // iteration returns the cycles of one vector iteration.
@@ -89,11 +90,18 @@ func (l *vectorLoop) branch(b *bill, v *ir.Value, masked bool) {
 // innerLoop returns the cycles of a whole inner loop.
 func (l *vectorLoop) innerLoop(v *ir.Value, masked bool) float64 {
 	body, diverges := v.Body(), l.plan.Diverges(v)
+	outer := l.active
+	if diverges { // its masks are full at first, and soon nearly empty
+		l.active = 1 / float64(l.lanes)
+	}
 	b, iterations := l.region(body, masked || diverges), l.iterations(v)
+	l.active = outer
 	if diverges {
 		iterations *= 1 + l.spread*math.Log2(float64(l.lanes))
 		for _, result := range v.Defs() {
-			b.vector(target.Simple, l.registers(result)) // a lane that has left keeps it
+			if l.demand[result] > 0 {
+				b.vector(target.Simple, l.registers(result)) // a lane that has left keeps it
+			}
 		}
 		b.vector(target.Transfer, 1)
 	}

@@ -52,15 +52,14 @@ func floorPowerOfTwo(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
 func ceilPowerOfTwo(n int) int { return 1 << bits.Len(uint(max(n, 1)-1)) }
 
 // StartFrom keeps a run of fewer than breakEven iterations scalar. A loop that may exit can be that short whatever its bounds,
-// so it begins with something cheap: a search with its narrowest vector iteration, and any other with so many scalar iterations.
+// so it begins with something cheap: so many scalar iterations, and a search then with its narrowest vector iteration.
 func (p *Plan) StartFrom(breakEven, prologue int) {
-	const maxPrologue = 4
 	p.breakEven = breakEven
-	switch {
-	case p.IsShort():
-	case p.SearchExit() != nil:
+	if !p.mayExit() || p.IsShort() {
+		return
+	}
+	p.Prologue = prologue
+	if p.SearchExit() != nil {
 		p.Probe = p.Widths[len(p.Widths)-1]
-	case p.mayExit():
-		p.Prologue = min(prologue, maxPrologue)
 	}
 }
