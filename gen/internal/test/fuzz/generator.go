@@ -72,6 +72,7 @@ func newGenerator(seed uint64) *generator {
 	if seed%period == 0 {
 		k.lanes = 2 << (seed / period % powers)
 	}
+	k.unmarked = seed%period == 3
 	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), kernel: k, scalars: map[typ]*named{}, start: block()}
 }
 

@@ -87,7 +87,8 @@ type Kernel struct {
 	Kind Kind
 	// AnyPanic has machine code pass if it panics where the source does, whatever the value and the memory.
 	AnyPanic bool
-	lanes    int // that its marks ask for, or 0
+	unmarked bool // its marks are left out
+	lanes    int  // that its marks ask for, or 0
 
 	isItem          bool
 	mayBeRefused    bool // for a dependence between iterations
@@ -190,6 +191,9 @@ func (k *Kernel) source(suffix string) (file, test string) {
 		}
 	}
 	file += "\n" + strings.ReplaceAll(decls, own, suffix)
+	if k.unmarked {
+		file = strings.ReplaceAll(file, mark, "")
+	}
 	if k.lanes > 0 {
 		file = strings.ReplaceAll(file, mark, fmt.Sprintln(strings.TrimSpace(mark), k.lanes))
 	}

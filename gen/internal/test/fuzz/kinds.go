@@ -7,7 +7,7 @@ type Kind string
 var rotation = []Kind{
 	"loop", "guard", "item", "edge", "view", "loop", "guard", "extreme", "fast", "vector",
 	"loop", "habit", "guard", "search", "view", "guard", "limit", "item", "conversion", "sentinel",
-	"sum", "guard", "vector", "fast", "view", "spelling",
+	"sum", "guard", "vector", "fast", "view", "spelling", "choice",
 }
 
 // tangleKind is that of every kernel from Tangle.
@@ -18,7 +18,8 @@ var makers = map[Kind]func(*generator) *node{
 	"edge": (*generator).edgeKernel, "view": (*generator).viewKernel, "extreme": (*generator).extremeKernel,
 	"fast": (*generator).fastKernel, "vector": (*generator).vectorKernel, "habit": (*generator).habitKernel,
 	"search": (*generator).searchKernel, "conversion": (*generator).conversionKernel, "sentinel": (*generator).sentinelKernel,
-	"sum": (*generator).sumKernel, "limit": (*generator).limitKernel, "spelling": (*generator).spellingKernel,
+	"choice": (*generator).choiceKernel,
+	"sum":    (*generator).sumKernel, "limit": (*generator).limitKernel, "spelling": (*generator).spellingKernel,
 }
 
 // KindOf returns the kind of kernel that Generate gives for a seed.
