@@ -72,7 +72,7 @@ func (s *distribution) pays(n *deps.Nest, reach deps.Reach, costs *target.Costs)
 	var work [trailing + 1]float64
 	for node, v := range s.body.Ops {
 		v.Has(func(op *ir.Value) bool {
-			work[s.parts[node]] += max(costOf(op).Busy, 1/costs.IssueWidth)
+			work[s.parts[node]] += max(costOf(op).Busy, 1/costs.ScalarIssue)
 			return false
 		})
 		if s.parts[node] == serial && reach[node][node] {
