@@ -10,6 +10,9 @@ import (
 
 // groupViews returns the views that share each block. Nil ones get none.
 func (in *inputs) groupViews() [][]*view {
+	if in.trial.placement == packed {
+		return in.packViews()
+	}
 	// Views of one type are likelier to meet in the trials that mix no types.
 	mixed := in.IntN(2) == 0
 	var groups [][]*view
@@ -38,6 +41,27 @@ func (in *inputs) groupViews() [][]*view {
 			moved.offset += l.align * in.IntN(3)
 		}
 		groups[i] = append(groups[i], v)
+	}
+	return groups
+}
+
+// packViews lays the views of each type end to end. In some trials one of them then slides onto another.
+func (in *inputs) packViews() (groups [][]*view) {
+	for _, v := range in.views {
+		i := slices.IndexFunc(groups, func(group []*view) bool { return v.mayShare(group[0], false) })
+		switch {
+		case v.isNil:
+		case i < 0:
+			groups = append(groups, []*view{v})
+		default:
+			last := groups[i][len(groups[i])-1]
+			v.offset, groups[i] = last.offset+last.size(), append(groups[i], v)
+		}
+	}
+	for _, group := range groups {
+		if moved, onto := group[in.IntN(len(group))], group[in.IntN(len(group))]; in.IntN(3) == 0 {
+			moved.offset = onto.offset + int(onto.elem.Size())*[]int{0, 1, in.IntN(onto.length + 1)}[in.IntN(3)]
+		}
 	}
 	return groups
 }

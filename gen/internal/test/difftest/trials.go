@@ -14,6 +14,7 @@ const (
 	atStart                     // against the one before
 	inside                      // at some alignment, between bytes that must not change
 	overlapped                  // slices and pointers share memory
+	packed                      // they lie end to end, as the rows of a matrix do, but maybe for one
 	unmapped                    // in a guard page, so that the first access shows which code made it
 )
 
@@ -39,7 +40,7 @@ type trial struct {
 
 func (t trial) String() string {
 	text := fmt.Sprintf("n=%d, slices %s%s", t.n,
-		[...]string{"before a guard page", "after a guard page", "unaligned", "overlapping", "unmapped"}[t.placement],
+		[...]string{"before a guard page", "after a guard page", "unaligned", "overlapping", "packed", "unmapped"}[t.placement],
 		[...]string{"", ", one too short", ", one index out of range", ", some nil"}[t.flaw])
 	if t.items != nil {
 		text += fmt.Sprintf(", Over%v.Tile%v", t.items, t.tile)
@@ -47,7 +48,10 @@ func (t trial) String() string {
 	return text
 }
 
-const everySizeTo = 130
+const (
+	everySizeTo  = 130
+	packedSizeTo = 40
+)
 
 // The last large size overflows a count in 16-bit lanes.
 var largeSizes = []int{255, 256, 257, 300, 511, 1000, 1024, 4099, 70001}
@@ -61,6 +65,9 @@ func (c *config) plainTrials() []trial {
 			trial{n: n, placement: atStart + placement(n%2)},
 			trial{n: n, placement: overlapped},
 			trial{n: n, placement: placement(n % 3), flaw: shortSlice + flaw(n%4/3)})
+		if n <= packedSizeTo {
+			trials = append(trials, trial{n: n, placement: packed})
+		}
 		if n < 4 || n%4 == 0 {
 			trials = append(trials, trial{n: n, flaw: missing}, trial{n: n / 8, flaw: missing}, trial{n: n, placement: overlapped})
 		}

@@ -90,6 +90,8 @@ func Generate(seed uint64) *Kernel {
 	g.kernel.body = block(g.start, makers[g.kernel.Kind](g))
 	g.kernel.resliced = g.has(reslices) && !g.kernel.isItem
 	switch {
+	case g.kernel.maxSize > 0:
+		g.kernel.options = append(g.kernel.options, fmt.Sprintf("UpTo(%d)", g.kernel.maxSize))
 	case g.lanes > 0 || g.kernel.small:
 		g.kernel.options = append(g.kernel.options, "UpTo(300)")
 	case g.chance(8):

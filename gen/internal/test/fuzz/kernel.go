@@ -96,6 +96,7 @@ type Kernel struct {
 	resliced        bool // it starts by cutting its slices to their lengths, so that its loops need no checks
 	fast            bool
 	small           bool  // n must stay at 300 or less
+	maxSize         int   // of n, if that is less still
 	tile            []int // nil without groups
 	params, results []*named
 	decls           []*named // each uses only earlier ones

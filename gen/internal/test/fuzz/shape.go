@@ -19,6 +19,7 @@ const (
 	orNil
 	punned
 	headers
+	even  // of a row: all have its length
 	small // its numbers are from 0 to maxSmall
 )
 
@@ -47,7 +48,10 @@ func (s shape) String() string {
 		arg += fmt.Sprintf(".Below(%d, %d)", s.per, s.extra)
 	}
 	if s.row != nil {
-		arg += fmt.Sprintf(".Rows(%d, %d).Ragged()", s.row.per, s.row.extra)
+		arg += fmt.Sprintf(".Rows(%d, %d)", s.row.per, s.row.extra)
+	}
+	if s.row != nil && !s.row.is(even) {
+		arg += ".Ragged()"
 	}
 	for _, method := range traitMethods {
 		if s.is(method.trait) {
