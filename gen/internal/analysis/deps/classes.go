@@ -54,13 +54,18 @@ func (n *Nest) likelyMeet(a, b *Access) bool {
 	})
 	x, hasX := n.Extent(a, &Needs{})
 	y, hasY := n.Extent(b, &Needs{})
-	return inStep || !hasX || !hasY || looksPositive(x.Hi.Minus(y.Lo)) && looksPositive(y.Hi.Minus(x.Lo))
+	slack := nearby * a.Size
+	return inStep || !hasX || !hasY || looksPositive(x.Hi.Minus(y.Lo), slack) && looksPositive(y.Hi.Minus(x.Lo), slack)
 }
 
-// looksPositive reports whether p is above 0 once its factors are large.
-func looksPositive(p affine.Polynomial) bool {
-	if c, known := p.Int(); known {
-		return c > 0
+// looksPositive reports whether p is above 0 once its factors are large. A constant beyond slack counts as large too,
+// since it is the pitch of an array, which the factors then stay below.
+func looksPositive(p affine.Polynomial, slack int64) bool {
+	degree := 0
+	for _, m := range p {
+		degree = max(degree, len(m.Factors))
 	}
-	return ir.All(p, func(m affine.Monomial) bool { return m.Scale > 0 || len(m.Factors) == 0 })
+	return len(p) > 0 && ir.All(p, func(m affine.Monomial) bool {
+		return m.Scale > 0 || len(m.Factors) < degree && (len(m.Factors) > 0 || m.Scale >= -slack)
+	})
 }

@@ -75,9 +75,13 @@ func (s *distribution) pays(n *deps.Nest, reach deps.Reach, costs *target.Costs)
 			work[s.parts[node]] += max(costOf(op).Busy, 1/costs.ScalarIssue)
 			return false
 		})
-		if s.parts[node] == serial && reach[node][node] {
-			chain += costOf(v).Latency
+		var cycle float64
+		for other, op := range s.body.Ops {
+			if s.parts[node] == serial && reach[node][other] && reach[other][node] {
+				cycle += costOf(op).Latency
+			}
 		}
+		chain = max(chain, cycle)
 	}
 	moved, stuck := work[leading]+work[trailing], work[serial]+float64(len(s.buffers))*costs.Scalar[target.Load].Busy
 	for _, a := range n.In(s.body) {

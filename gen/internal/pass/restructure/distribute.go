@@ -38,7 +38,7 @@ type distribution struct {
 }
 
 func distribute(d *draft, n *deps.Nest, loop *ir.Value) rewrite {
-	if !runsToItsEnd(loop) || isUserMarked(loop) {
+	if !runsToItsEnd(loop) || loop.Mode != ir.Marked || !loop.Auto {
 		return nil
 	}
 	g := n.GraphOf(loop)

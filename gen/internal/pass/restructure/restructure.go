@@ -204,13 +204,12 @@ func improveLoop(d *draft) bool {
 	if loop := n.Loops[0]; isUserMarked(loop) && !isBlocked(n.GraphOf(loop)) {
 		return false
 	}
-	return improveInnermost(d)
+	return d.improveInnermost(promote, common, reorder, distribute)
 }
 
 // improveInnermost transforms each innermost loop, and reports whether one has changed.
-func improveInnermost(d *draft) bool {
-	changed := false
-	for _, t := range []transformation{promote, common, reorder, distribute} {
+func (d *draft) improveInnermost(all ...transformation) (changed bool) {
+	for _, t := range all {
 		if d.apply(1, t) {
 			d.Func, changed = simplify.Run(d.Func), true
 		}
@@ -221,7 +220,8 @@ func improveInnermost(d *draft) bool {
 // improveNest transforms a draft of nests two deep, and reports whether that has changed more than their inner loops.
 func improveNest(d *draft) bool {
 	interchanged := d.apply(2, interchange)
-	changed := improveInnermost(d)
-	marked := d.markOuterLoops(changed)
-	return d.apply(2, tile) || marked || interchanged
+	marked := d.markOuterLoops(d.improveInnermost(promote, common, reorder))
+	tiled := d.apply(2, tile)
+	d.improveInnermost(distribute)
+	return interchanged || marked || tiled
 }
