@@ -53,6 +53,9 @@ func vectorRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		}
 	}
 	if v.Op.Lanewise() && v.Type.IsVector() {
+		if simpler := bitTestRules(b, v); simpler != nil {
+			return simpler
+		}
 		return onScalars(b, v)
 	}
 	return nil

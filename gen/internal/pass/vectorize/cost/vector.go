@@ -25,6 +25,9 @@ func (m *model) newVectorLoop(p *plan.Plan, lanes int) *vectorLoop {
 func (l *vectorLoop) iteration() float64 {
 	b := l.region(l.plan.Body, false)
 	latency := l.carry(&b)
+	if l.plan.Updates != nil {
+		l.update(&b, l.plan.Updates)
+	}
 	l.repeatLoads(&b)
 	l.spill(&b, l.plan.Body)
 	b.scalar(target.Simple, 1)
@@ -37,7 +40,7 @@ func (l *vectorLoop) region(r *ir.Region, masked bool) bill {
 	b := l.newBill()
 	for _, v := range r.Ops {
 		switch a := l.plan.AccessOf[v]; {
-		case l.plan.Invariant[v]:
+		case l.plan.Invariant[v], l.plan.IsUpdate(v), l.plan.Periodic[v] != nil, l.repeats(v, repeatDepth):
 		case v.IsLoop():
 			b.apart += l.innerLoop(v, masked)
 		case v.Op == ir.If:

@@ -44,7 +44,7 @@ func (e *emitter) isUnknown(v *ir.Value) bool { return e.plan.Depends[v]&e.unkno
 func (e *emitter) vector(old *ir.Value) *ir.Value {
 	s := e.plan.Shapes[old]
 	switch {
-	case e.isUnknown(old):
+	case e.isUnknown(old) || e.plan.IsUpdate(old):
 		return e.Const(e.wide(old.Type), 0)
 	case s.Varying:
 		return e.vectors[old]
@@ -67,7 +67,7 @@ func (e *emitter) as(partner, old *ir.Value) *ir.Value {
 	if e.plan.Varies(partner) {
 		return e.vector(old)
 	}
-	if e.isUnknown(old) {
+	if e.isUnknown(old) || e.plan.IsUpdate(old) {
 		return e.Const(old.Type, 0)
 	}
 	return e.Get(old)
@@ -161,6 +161,9 @@ func (e *emitter) widen(v *ir.Value) {
 	case e.isRestored(v):
 		e.check(v)
 	case e.plan.Invariant[v] && e.plan.Loop != nil || e.plan.Hoisted[v], v.Op == ir.Precheck && e.restoresChecks():
+	case e.plan.IsUpdate(v):
+	case e.plan.Periodic[v] != nil:
+		e.periodic(e.plan.Periodic[v])
 	case v.Op == ir.If:
 		e.branch(v)
 	case v.IsLoop():

@@ -144,6 +144,8 @@ func (g *guard) tripsWhile(ok *ir.Value) *ir.Value {
 	switch {
 	case g.plan.Uniform(ok):
 		return g.foreverIf(g.first.Value(ok))
+	case ok.Op == ir.LtU && g.plan.Varies(ok.Args[0]):
+		return g.tripsInPattern(ok)
 	case ok.Op == ir.And:
 		return g.Do(ir.MinU, g.tripsWhile(ok.Args[0]), g.tripsWhile(ok.Args[1]))
 	case ok.Op == ir.Or:

@@ -35,8 +35,8 @@ func Loop(c *ir.Copier, p *plan.Plan, scalarLoop ScalarCopy) bool {
 	b.addRecurrences()
 	c.Func.LoosePanics = c.Func.LoosePanics || p.Checking == plan.ChecksPanic
 	state := append(c.GetAll(old.Carried()), c.Get(old.Start()))
-	if p.Prologue > 0 {
-		c.SetAll(old.Defs(), b.afterPrologue(state))
+	if first := b.aligning(c.Get(old.Start()), c.Int(int64(p.Prologue))); !first.Is(0) {
+		c.SetAll(old.Defs(), b.afterPrologue(state, first))
 	} else {
 		c.SetAll(old.Defs(), b.rest(state))
 	}
@@ -44,11 +44,11 @@ func Loop(c *ir.Copier, p *plan.Plan, scalarLoop ScalarCopy) bool {
 }
 
 // afterPrologue runs the first iterations one by one, or all of them if they are few, and then the rest unless one has exited.
-func (b *loopBuilder) afterPrologue(state []*ir.Value) []*ir.Value {
-	last, first := len(state)-1, int64(b.plan.Prologue)
+func (b *loopBuilder) afterPrologue(state []*ir.Value, first *ir.Value) []*ir.Value {
+	last := len(state) - 1
 	start, end := state[last], b.Get(b.plan.Loop.End())
-	long := b.Do(ir.LeU, b.Int(first+int64(b.plan.LeastTrips())), b.Do(ir.Sub, b.Do(ir.MaxS, start, end), start))
-	reached := b.DoInt(ir.Add, start, first)
+	long := b.Do(ir.LeU, b.DoInt(ir.Add, first, int64(b.plan.LeastTrips())), b.Do(ir.Sub, b.Do(ir.MaxS, start, end), start))
+	reached := b.Do(ir.Add, start, first)
 	head := b.scalarLoop(b.plan.Loop, start, b.Do(ir.Select, long, reached, end), state[:last])
 	head.Mode = ir.Short
 	goesOn := b.Do(ir.And, long, b.Do(ir.Eq, head.Final, reached))

@@ -123,6 +123,8 @@ func (e *emitter) load(a *plan.Access, t ir.Type) *ir.Value {
 		return e.loadField(a, at, t, mask)
 	case plan.Butterflied:
 		return e.loadButterfly(a, t)
+	case plan.Windowed:
+		return e.loadWindow(a, t)
 	case plan.InTable:
 		return e.lookUp(a, t)
 	case plan.Indirect:
@@ -197,6 +199,8 @@ func (e *emitter) store(a *plan.Access) {
 	switch at := e.address(a); form {
 	case plan.Butterflied:
 		e.storeButterfly(a)
+	case plan.Windowed:
+		e.storeWindow(a)
 	case plan.OneAddress:
 		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.lastActive(a.Args[2]))
 	case plan.Contiguous:

@@ -72,11 +72,12 @@ func (b *loopBuilder) inTurns(state []*ir.Value) []*ir.Value {
 		inVain := b.DoInt(ir.LtU, b.Do(ir.Sub, start, carried[last]), leastGain)
 		run = b.Do(ir.Select, inVain, b.DoInt(ir.MinU, b.DoInt(ir.Mul, run, backOff), ir.MaxLength), least)
 		left := b.Do(ir.Sub, b.Do(ir.MaxS, start, end), start)
-		stop := b.Do(ir.Add, start, b.Do(ir.MinU, run, left))
+		taken := b.aligning(start, run)
+		stop := b.Do(ir.Add, start, b.Do(ir.MinU, taken, left))
 
 		scalar := b.scalarLoop(old, start, stop, reached[:last])
 		next := append(slices.Clone(scalar.Defs()), run)
-		b.Exit(b.Do(ir.Or, b.Do(ir.LeU, left, run), b.Do(ir.Ne, scalar.Final, stop)), next...) // it has ended, or taken an exit
+		b.Exit(b.Do(ir.Or, b.Do(ir.LeU, left, taken), b.Do(ir.Ne, scalar.Final, stop)), next...) // it has ended, or taken an exit
 		return next
 	})
 	return turns.Results[:last+1]

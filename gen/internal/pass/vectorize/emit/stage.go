@@ -127,6 +127,9 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 	for k, c := range e.carried {
 		c.enter(e, own[k])
 	}
+	if e.plan.Updates != nil {
+		e.exportUpdateInputs()
+	}
 	for waiting := slices.Clone(e.scans); len(waiting) > 0; {
 		e.unknown = 0
 		for _, l := range waiting {
@@ -152,6 +155,9 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 	e.region(e.plan.Body)
 	e.trial = nil
 	e.Pos = e.plan.Loop.Pos
+	if e.plan.Updates != nil {
+		e.update()
+	}
 	e.prefetchNextRow()
 	var next []*ir.Value
 	for k, c := range e.carried {

@@ -20,9 +20,10 @@ type Access struct {
 	Fields      []*Access // the stores, this among them, to fields of one element, by address; done at the last of them
 	Indirect    *Indirection
 	Butterfly   *Butterfly
-	FieldOffset int64 // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
-	Table       int64 // bytes of a table that is small enough to be looked up in registers, or 0
-	Column      int64 // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
+	Window      *Pattern // of its offset, if it is Windowed
+	FieldOffset int64    // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
+	Table       int64    // bytes of a table that is small enough to be looked up in registers, or 0
+	Column      int64    // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
 }
 
 // maxFields is the most values in an element that are loaded whole and shuffled apart.
@@ -67,7 +68,7 @@ func (p *Plan) planAccesses() {
 		case p.IsPrivate(a.Ptr()):
 			a.Column = p.columnOf(a)
 		case p.Varies(a.Ptr()) || a.Op == ir.Atomic:
-		case p.findButterfly(a):
+		case p.IsUpdate(a.Value), p.findButterfly(a), p.findWindow(a):
 		case a.Op == ir.Store && (a.IsInterleaved() || !a.IsAffine() && p.CompressIndexOfFields(p.Neighbours(a)) != nil):
 			p.groupFields(a)
 		case a.IsInterleaved() && p.Speculative[a.Value]:
@@ -95,7 +96,7 @@ func (p *Plan) columnOf(a *Access) int64 {
 func (p *Plan) Neighbours(a *Access) []*Access {
 	var near []*Access
 	for _, b := range p.Accesses {
-		if _, ok := b.Distance(a.Access); ok && b.Op == a.Op && b.Region == a.Region && b.Size == a.Size {
+		if _, ok := b.Distance(a.Access); ok && b.Op == a.Op && b.Region == a.Region && b.Size == a.Size && p.IsUpdate(b.Value) == p.IsUpdate(a.Value) {
 			near = append(near, b)
 		}
 	}

@@ -63,7 +63,7 @@ func (p *Plan) CompressIndexOf(check, ok *ir.Value) *recur.Scan {
 
 // CompressIndexStoredAt returns the compress index that a stores consecutive elements at, or nil.
 func (p *Plan) CompressIndexStoredAt(a *Access) *recur.Scan {
-	if c, scale := p.compressIndexIn(a.Region, a.Offset); scale == a.Size && !p.IsPrivate(a.Ptr()) {
+	if c, scale := p.compressIndexIn(a.Region, a.Offset); scale == a.Size && !p.IsPrivate(a.Ptr()) && !p.IsUpdate(a.Value) {
 		return c
 	}
 	return nil

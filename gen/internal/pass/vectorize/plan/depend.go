@@ -81,7 +81,7 @@ func (p *Plan) MayConflict(a, b *Access) bool {
 // SameStride reports whether two accesses keep one distance, which the guard can compute.
 func (p *Plan) SameStride(a, b *Access) bool {
 	assumedUnchanged := func(x *Access) bool {
-		return x.IsAffine() && x.IsContiguous() && p.isInvariant(x.Ptr().Root()) && p.isOfCounter(x.Args[1])
+		return x.IsAffine() && x.IsContiguous() && p.isInvariant(x.Ptr().Root()) && p.IsOfCounter(x.Args[1])
 	}
 	return assumedUnchanged(a) && assumedUnchanged(b) && a.Stride == b.Stride && a.Stride != 0 && StrideCannotOverflow(a.Stride)
 }
@@ -98,7 +98,7 @@ func (p *Plan) repeat(a, b *Access) bool {
 
 // Reordered reports whether the vector code changes the order of the two within one iteration.
 func (p *Plan) Reordered(a, b *Access) bool {
-	return a.DoneAt().ID > b.DoneAt().ID || p.loadPassesStore(b, a) || p.repeat(a, b) && p.loadPassesStore(a, b)
+	return a.DoneAt().ID > b.DoneAt().ID || p.IsUpdate(a.Value) || p.loadPassesStore(b, a) || p.repeat(a, b) && p.loadPassesStore(a, b)
 }
 
 // loadPassesStore reports whether a load may be made without a store that should have come before it.
@@ -127,7 +127,7 @@ func (p *Plan) depend(a, b *Access) {
 	lags := p.distanceRangesOf(a, b)
 	distance, known := b.Distance(a.Access)
 	switch {
-	case lags == nil, a == b && !p.repeat(a, b):
+	case lags == nil, p.IsUpdate(a.Value) && p.IsUpdate(b.Value), a == b && !p.repeat(a, b):
 	case areOtherFields(a, b):
 		p.needOneRoot(a)
 		p.needWholeElements(a)
@@ -240,14 +240,10 @@ func (p *Plan) refuseDependence(a, b *Access) {
 	if !a.Op.Writes() {
 		a, b = b, a
 	}
-	advice := "write to another slice, carry a sum or extreme in a local variable"
-	if a != b && a.Args[1] == b.Args[1] && p.isInvariant(a.Ptr().Root()) && p.AffineAccessOf(a) == nil {
-		advice = "for a histogram use esimd.AtomicAdd in a work-item kernel"
-	}
 	err := &ir.Error{
 		Pos: a.Pos, Other: b.Pos, OtherMessage: "another iteration may read it here",
 		Message: "iterations of a marked loop depend on each other through the element of " + ir.Subject + " that this line writes; " +
-			advice + ", or leave this loop unmarked",
+			"write to another slice, carry a sum or extreme in a local variable, or leave this loop unmarked",
 	}
 	if b.Op.Writes() {
 		err.OtherMessage = "another iteration may write it here"

@@ -11,7 +11,7 @@ func (p *Plan) ReadsBack(load, store *ir.Value) bool {
 		return false
 	}
 	d, known := alias.AccessOf(load).Distance(alias.AccessOf(store))
-	return known && d == 0 && p.isOfCounter(load.Args[1]) && (store.ID < load.ID || load.Region.Loop() != p.Body)
+	return known && d == 0 && p.IsOfCounter(load.Args[1]) && (store.ID < load.ID || load.Region.Loop() != p.Body)
 }
 
 // StoresSeenBy returns the stores that a load reads back in the same iteration.

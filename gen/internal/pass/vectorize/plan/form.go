@@ -12,6 +12,8 @@ const (
 	Fields                  // whole elements, shuffled apart or together
 	OneAddress              // a scalar that all lanes load, or that the last one stores
 	Butterflied             // one vector and a permutation; see Butterfly
+	Windowed                // a short run of elements and a constant shuffle; see Periodic
+	Updated                 // after the vector code; see Updates
 	InTable                 // shuffles of a table that is held in registers
 	Compressed              // a store at a compress index
 	Indexed                 // a gather or a scatter
@@ -21,7 +23,7 @@ const (
 
 var formNames = [...]string{
 	Contiguous: "contiguous", Reversed: "reversed", Fields: "fields", OneAddress: "one address", Butterflied: "butterfly",
-	InTable: "table", Compressed: "compressed", Indexed: "indexed", Indirect: "indirect", EachLane: "each lane",
+	Windowed: "window", Updated: "update", InTable: "table", Compressed: "compressed", Indexed: "indexed", Indirect: "indirect", EachLane: "each lane",
 }
 
 func (f Form) String() string { return formNames[f] }
@@ -29,6 +31,8 @@ func (f Form) String() string { return formNames[f] }
 // FormOf returns the form of a where a branch or an inner loop has masked some lanes off, or where none has.
 func (p *Plan) FormOf(a *Access, masked bool) Form {
 	switch {
+	case p.IsUpdate(a.Value):
+		return Updated
 	case a.Op == ir.Atomic || p.Varies(a.Ptr()) || a.Type.Kind == ir.Ptr && p.Varies(a.Value):
 		return EachLane
 	case a.Op == ir.Load && !p.Varies(a.Value):
@@ -43,6 +47,8 @@ func (p *Plan) FormOf(a *Access, masked bool) Form {
 		return Fields
 	case a.Butterfly != nil:
 		return Butterflied
+	case a.Window != nil && (a.Op == ir.Store || !masked || p.Speculative[a.Value]):
+		return Windowed
 	case a.Table > 0:
 		return InTable
 	case a.Indirect != nil:

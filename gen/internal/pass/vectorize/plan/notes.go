@@ -28,6 +28,7 @@ const (
 	ArrayCheckInLoop
 	TestsOverlap
 	LaneByLane
+	ByKey
 	LargeArrays
 	FewerLanes
 	NearDependence
@@ -74,6 +75,7 @@ var noteTexts = [...]struct{ name, what, advice string }{
 	ArrayCheckInLoop: {"check", "check left in the loop", "index the array by a value that cannot exceed it, such as a byte or x&(N-1)"},
 	TestsOverlap:     {"overlap-test", "overlap is tested at run time, and overlapping slices run one iteration at a time", ""},
 	LaneByLane:       {"lane-by-lane", "done one lane at a time, as an atomic or an access to each lane's own slice is", ""},
+	ByKey:            {"by-key", "updated one lane at a time, since lanes may have the same index", ""},
 	LargeArrays:      {"large-arrays", "each lane has its own copy of the loop's arrays, whose size limits the lanes", "declare smaller arrays in the loop"},
 	FewerLanes:       {"fewer-lanes", "fewer lanes than its mark asks for, since its length, its arrays, its pointers or the distance between two accesses allow no more", ""},
 	NearDependence:   {"near-dependence", "a nearby iteration touches the element of " + ir.Subject + " that this line writes, which limits the lanes", ""},

@@ -26,7 +26,9 @@ func (p *Plan) MayFail(v *ir.Value) bool {
 	return (v.Op == ir.Check || v.Op == ir.Precheck) && !p.Hoisted[v]
 }
 
-func (p *Plan) isVisibleStore(v *ir.Value) bool { return v.Op.Writes() && !p.IsPrivate(v.Args[0]) }
+func (p *Plan) isVisibleStore(v *ir.Value) bool {
+	return v.Op.Writes() && !p.IsPrivate(v.Args[0]) && !p.IsUpdate(v)
+}
 
 func (p *Plan) findChecking() Checking {
 	if !p.Body.Has(p.MayFail) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/analysis/recur"
 	"github.com/lanes/lanes/gen/internal/backend/target"
@@ -30,6 +31,11 @@ type Plan struct {
 	ofCounter Set // a pure function of the counter and invariants
 	Assumed   []Assumption
 
+	Anchor     affine.Linear // of the Periodic values
+	Periodic   map[*ir.Value]*Periodic
+	Alignment  int64 // what the Anchor is a multiple of where the vector loops start, or 0
+	leastLanes int
+
 	Hoisted     Set // checks that the guard answers for
 	admitted    Set // points at the top of the body up to which it answers for all
 	Speculative Set // loads that cannot fault in any lane, active or not
@@ -49,6 +55,7 @@ type Plan struct {
 
 	Accesses            []*Access
 	AccessOf            map[*ir.Value]*Access
+	Updates             *Updates // nil if it has none
 	Tests               []OverlapTest
 	LateTests           map[*Access][]*Access // loads that are tested against stores on every trip
 	Widths              []int                 // of the vector loops
@@ -92,6 +99,7 @@ func (f *Function) newPlan(owner *ir.Value) *Plan {
 		Function: f, Body: owner.Body(), maxLanes: ir.MaxLoopLanes, obstacle: Unsupported,
 		Shapes: map[*ir.Value]Shape{}, Invariant: Set{}, ofCounter: Set{}, Hoisted: Set{}, Speculative: Set{},
 		admitted: Set{}, Budgeted: Set{}, BudgetedDry: Set{}, tested: map[*ir.Value]uint64{}, testedUpTo: map[*ir.Value]uint64{},
+		Periodic: map[*ir.Value]*Periodic{},
 		AccessOf: map[*ir.Value]*Access{}, LateTests: map[*Access][]*Access{},
 	}
 	p.Analysis = recur.New(f.source, owner, p.Hoisted)
@@ -144,15 +152,18 @@ func (p *Plan) analyse(loop *ir.Value) (err error) {
 			p.stores = append(p.stores, v)
 		}
 	})
+	p.findAnchor()
 	p.findShapes()
 	p.refuseUnspreadable()
 	p.findAccesses()
+	p.findUpdates()
 	p.Checking = p.findChecking()
 	p.classifyCarried()
 	p.planAccesses()
 	p.findDependences()
 	p.findBudgets()
 	p.chooseWidths()
+	p.fitPeriods()
 	p.findBuffers()
 	p.noteSlowOperations()
 	return nil

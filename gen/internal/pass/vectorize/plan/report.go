@@ -39,7 +39,11 @@ func (p *Plan) noteAccess(a *Access) {
 		default:
 			p.note(a.Value, Scatter)
 		}
-	case Reversed, Fields, Butterflied:
+	case Updated:
+		if p.Updates.Fold == nil && a.Op == ir.Store {
+			p.note(a.Value, ByKey)
+		}
+	case Reversed, Fields, Butterflied, Windowed:
 		p.note(a.Value, Interleaved)
 		fallthrough
 	case Contiguous:

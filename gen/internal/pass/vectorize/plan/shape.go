@@ -40,7 +40,8 @@ func (p *Plan) Varies(v *ir.Value) bool { return p.Shapes[v].Varying }
 
 func (p *Plan) isInvariant(v *ir.Value) bool { return p.Invariant[v] || !p.Body.Contains(v) }
 
-func (p *Plan) isOfCounter(v *ir.Value) bool { return p.ofCounter[v] || p.isInvariant(v) }
+// IsOfCounter reports whether v is a pure function of the counter and of invariants.
+func (p *Plan) IsOfCounter(v *ir.Value) bool { return p.ofCounter[v] || p.isInvariant(v) }
 
 // findShapes also finds what the guard can take over: invariants, and checks that are linear in the counter.
 func (p *Plan) findShapes() {
@@ -68,16 +69,17 @@ func (p *Plan) shapeRegion(r *ir.Region, open bool) {
 			p.Hoisted[v] = true
 		case v.Op.IsCheck():
 			ok := v.Args[0]
-			p.Hoisted[v] = open && ok.Op != ir.Const && p.IsLinearTest(ok, p.isOfCounter)
+			p.Hoisted[v] = open && ok.Op != ir.Const && (p.IsLinearTest(ok, p.IsOfCounter) || p.isPatternTest(ok))
 			open = open && (p.Hoisted[v] || !p.testsCounterOrUniform(ok))
 		case v.Op == ir.Exit:
 			open = open && (r == p.Body && p.limitsCounter(v) || !p.testsCounterOrUniform(v.Cond()))
 		default:
 			movable := v.IsPure() || open && (v.Op == ir.Load && !p.keepsLoads && !p.IsPrivate(v.Args[0]) || v.Op.IsDivision()) && p.isSafeInGuard(v)
 			p.Invariant[v] = movable && ir.All(v.Args, p.isInvariant)
-			p.ofCounter[v] = v.IsPure() && ir.All(v.Args, p.isOfCounter)
+			p.ofCounter[v] = v.IsPure() && ir.All(v.Args, p.IsOfCounter)
 			p.Speculative[v] = open && v.Op == ir.Load && !p.spanVaries(v.Args[0]) && p.IsSpeculable(v)
 			p.Shapes[v] = p.shapeOf(v, open)
+			p.notePeriodic(v, open)
 		}
 		admitted = admitted && !v.Has(p.MayFail) && (v.Op != ir.Exit || p.Hoisted[v])
 		p.admitted[v] = admitted
@@ -87,7 +89,7 @@ func (p *Plan) shapeRegion(r *ir.Region, open bool) {
 // limitsCounter reports whether the guard can end the vector loops before an exit is taken, and notes that it must.
 func (p *Plan) limitsCounter(exit *ir.Value) bool {
 	cond := exit.Cond()
-	p.Hoisted[exit] = p.isInvariant(cond) || predicate.IsOrdering(cond.Op) && p.isLinearOrdering(cond, p.isOfCounter)
+	p.Hoisted[exit] = p.isInvariant(cond) || predicate.IsOrdering(cond.Op) && p.isLinearOrdering(cond, p.IsOfCounter)
 	return p.Hoisted[exit]
 }
 
@@ -245,7 +247,7 @@ func (p *Plan) extendsLinearly(v *ir.Value, open bool) bool {
 	if r.Hi-r.Lo+max(stride, -stride) <= all.Hi-all.Lo && (v.Op == ir.SExt || r.Lo >= 0) && p.firstLaneIsInRange(x) {
 		return true
 	}
-	if !open || x.Type.Kind != ir.I32 || !p.isOfCounter(x) || !StrideCannotOverflow(stride) {
+	if !open || x.Type.Kind != ir.I32 || !p.IsOfCounter(x) || !StrideCannotOverflow(stride) {
 		return false
 	}
 	if v.Op == ir.ZExt {

@@ -59,7 +59,7 @@ func (p *Plan) StartFrom(breakEven, prologue int) {
 		return
 	}
 	p.Prologue = prologue
-	if p.SearchExit() != nil {
+	if p.SearchExit() != nil && p.Alignment <= int64(p.Widths[len(p.Widths)-1]) {
 		p.Probe = p.Widths[len(p.Widths)-1]
 	}
 }

@@ -81,3 +81,19 @@ func (p *Plan) wanted() (wanted []*ir.Value) {
 	}
 	return wanted
 }
+
+// InOrder returns v and the operations of the body that it is computed from, operands first. They must all be pure.
+func (p *Plan) InOrder(v *ir.Value) (ops []*ir.Value) {
+	slice := p.closure(func(op *ir.Value) []*ir.Value {
+		if p.Invariant[op] {
+			return nil
+		}
+		return op.Args
+	}, v)
+	p.Body.Walk(func(op *ir.Value) {
+		if slice[op] {
+			ops = append(ops, op)
+		}
+	})
+	return ops
+}

@@ -36,7 +36,8 @@ func (p *Plan) mayExit() bool {
 
 // MasksTail reports whether the last vector loop takes fewer iterations than it has lanes, under a mask.
 func (p *Plan) MasksTail() bool {
-	return p.Target.MaskedTails && !p.SingleIteration && !p.hasHorner() && (!p.HasDryRun() || p.SearchExit() != nil) &&
+	return p.Target.MaskedTails && !p.SingleIteration && !p.hasHorner() && len(p.Periodic) == 0 && p.Updates == nil &&
+		(!p.HasDryRun() || p.SearchExit() != nil) &&
 		!p.NeedsScalarEpilogue && len(p.buffers) == 0 && !slices.ContainsFunc(p.Accesses, p.isGatheredByLanes)
 }
 

@@ -48,6 +48,9 @@ func (p *Plan) isVectorWork(v *ir.Value) bool {
 			}
 		}
 	}
+	if p.IsUpdate(v) || p.Periodic[v] != nil {
+		return false
+	}
 	if v.Op.IsCompare() && !p.testsCounterOrUniform(v) || v.Op.Writes() {
 		return true
 	}
@@ -78,7 +81,7 @@ func (p *Plan) workAt(r *ir.Region, lanes int) (work int) {
 			return
 		}
 		weight := 1
-		if a := p.AccessOf[v]; a != nil && a.Table == 0 && (!a.IsAffine() || a.Stride > maxFields*a.Size) {
+		if a := p.AccessOf[v]; a != nil && a.Table == 0 && a.Window == nil && (!a.IsAffine() || a.Stride > maxFields*a.Size) {
 			weight = gatherWork
 		} else if a != nil && a.IsInterleaved() {
 			weight = int(a.Stride / a.Size)
@@ -269,7 +272,7 @@ func (p *Plan) laneMoves() (n int) {
 func (p *Plan) isScattered(a *Access) bool {
 	switch {
 	case !a.IsAffine():
-		return a.Table == 0 && p.CompressIndexStoredAt(a) == nil && p.CompressIndexOfFields(a.Fields) == nil
+		return a.Table == 0 && a.Window == nil && !p.IsUpdate(a.Value) && p.CompressIndexStoredAt(a) == nil && p.CompressIndexOfFields(a.Fields) == nil
 	case a.IsInterleaved():
 		return a.Op == ir.Store && !p.Target.MaskedTails && int64(len(a.Fields))*a.Size < a.Stride
 	}

@@ -30,7 +30,7 @@ func (p *Plan) keepsWithin(v *ir.Value, bits int, assume func(*ir.Value, ranges.
 		return true
 	case bits < leastBits || p.Varies(v) || v.Op == ir.Const:
 		return false
-	case p.isOfCounter(v):
+	case p.IsOfCounter(v):
 		assume(v, in)
 		return true
 	case v == v.Region.Index:
