@@ -68,27 +68,31 @@ func (s *distribution) pays(n *deps.Nest, reach deps.Reach, costs *target.Costs)
 		}
 		return costs.Scalar[target.ClassOf(v.Op)]
 	}
-	var chain float64
-	var work [trailing + 1]float64
+	var chain, stuck, moved float64 // cycles of an iteration
 	for node, v := range s.body.Ops {
+		var work, cycle float64
 		v.Has(func(op *ir.Value) bool {
-			work[s.parts[node]] += max(costOf(op).Busy, 1/costs.ScalarIssue)
+			work += max(costOf(op).Busy, 1/costs.ScalarIssue)
 			return false
 		})
-		var cycle float64
 		for other, op := range s.body.Ops {
-			if s.parts[node] == serial && reach[node][other] && reach[other][node] {
+			if reach[node][other] && reach[other][node] {
 				cycle += costOf(op).Latency
 			}
 		}
-		chain = max(chain, cycle)
-	}
-	moved, stuck := work[leading]+work[trailing], work[serial]+float64(len(s.buffers))*costs.Scalar[target.Load].Busy
-	for _, a := range n.In(s.body) {
-		if !isNear(n, a, s.Loop) { // a gather or a scatter gains nothing
-			stuck += costs.Vector[target.Transfer].Busy
+		switch {
+		case s.parts[node] == serial:
+			chain, stuck = max(chain, cycle), stuck+work
+		case s.parts[node] != shared || !v.Type.Kind.IsInt() && v.Type.Kind != ir.Ptr: // addresses cost little either way
+			moved += work
 		}
 	}
-	whole, parts := max(chain, work[shared]+work[serial]+moved), max(chain, stuck)+(work[shared]+moved)/vectorGain
-	return whole > leastGain*parts
+	vector := moved / vectorGain
+	for _, a := range n.In(s.body) {
+		if !isNear(n, a, s.Loop) { // a gather or a scatter
+			vector += costs.Scalar[target.Load].Busy + costs.Vector[target.Transfer].Busy
+		}
+	}
+	reloads := float64(len(s.buffers)) * costs.Scalar[target.Load].Busy
+	return max(chain, stuck+moved) > leastGain*(max(chain, stuck+reloads)+vector)
 }
