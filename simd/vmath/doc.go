@@ -12,7 +12,7 @@
 //	Bound    Functions
 //	exact    Abs, Floor, Ceil, Trunc, RoundToEven
 //	0.5      Sqrt, FMA
-//	1        Exp, Exp2, Log, Pow, Sin, Cos
+//	1        Exp, Exp2, Log, Pow, Sin, Cos, Sincos
 //	1.5      Log2, Tan, Erf
 //	2        Atan, Atan2
 //	3        Tanh

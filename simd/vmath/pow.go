@@ -6,31 +6,34 @@ import (
 )
 
 // Pow returns x^y, within 1 ULP. A result that T can hold is exact.
-func Pow[T Float](x, y T) T {
+func Pow[T Float](x, y T) T { return pow[T](x, y) }
+
+// pow is Pow for any mix of types. The compiler uses it for float32(math.Pow(x, y)), where rounding an operand would cost many ULP.
+func pow[Z, X, Y Float](x X, y Y) Z {
 	n, f := splitLog(Abs(x))
-	var z T
-	if unsafe.Sizeof(x) == 4 {
-		z = T(pow32(float64(n), float64(f), float64(y)))
+	var z Z
+	if unsafe.Sizeof(z) == 4 {
+		z = Z(pow32(float64(n), float64(f), float64(y)))
 	} else {
-		z = T(pow64(float64(n), float64(f), float64(y)))
+		z = Z(pow64(float64(n), float64(f), float64(y)))
 	}
-	if irregular(x) || exceeds(y, pick[T](math.MaxFloat32, math.MaxFloat64)) {
+	if irregular(x) || exceeds(y, pick[Y](math.MaxFloat32, math.MaxFloat64)) {
 		z = powSpecial(x, y, z)
 	}
 	return z
 }
 
 // powSpecial returns x^y given z, which is exp(y log|x|) and so NaN where that is exp(0 * Inf).
-func powSpecial[T Float](x, y, z T) T {
+func powSpecial[Z, X, Y Float](x X, y Y, z Z) Z {
 	if y == 0 || Abs(x) == 1 {
 		z = 1
 	}
 	if Floor(y) == y {
 		if half := y * 0.5; Floor(half) != half {
-			z = flipSign(z, x)
+			z = flipSign(z, Z(x))
 		}
-	} else if x < 0 && x > T(math.Inf(-1)) {
-		z = T(math.NaN())
+	} else if x < 0 && x > X(math.Inf(-1)) {
+		z = Z(math.NaN())
 	}
 	return z
 }

@@ -22,6 +22,12 @@ func Cos[T Float](x T) T {
 	return sinOfReduced(quadrant+1, r, excess)
 }
 
+// Sincos returns Sin(x) and Cos(x), in little more time than one of them.
+func Sincos[T Float](x T) (sin, cos T) {
+	quadrant, r, excess := reduceByHalfPi(x)
+	return sinOfReduced(quadrant, r, excess), sinOfReduced(quadrant+1, r, excess)
+}
+
 // Tan returns the tangent of x radians, within 1.5 ULP for every x.
 func Tan[T Float](x T) T {
 	quadrant, r, excess := reduceByHalfPi(x)
@@ -54,7 +60,7 @@ func reduceByHalfPi[T Float](x T) (quadrant, r, excess T) {
 	quadrant = FMA(x, pick[T](2/math.Pi, 2/math.Pi), rounder[T]())
 	n := quadrant - rounder[T]()
 	exact := FMA(n, -hi, x)
-	r = exact - T(n*mid)
+	r = exact - FMA(n, mid, 0) // a plain product would be fused under fast, and r-exact would then be inexact
 	excess = FMA(n, lo, FMA(n, mid, r-exact))
 	if exceeds(x, pick[T](0x1p16, 0x1p36)) {
 		turns, angle, angleLo := reduceHuge(float64(Abs(x)))
@@ -76,7 +82,8 @@ func reduceHuge(x float64) (n int32, hi, lo float64) {
 	// The long multiplication runs from the last digit up, and keeps the top 128 bits of the fraction.
 	var carry, top, bottom uint64
 	for i := range uint32(digits) {
-		carry = carry>>8 + mantissa*uint64(twoOverPi[firstBit/8+(digits-1)-i])
+		at := min(firstBit/8+(digits-1)-i, uint32(len(twoOverPi)-1)) // never more, but this leaves compiled code without a check
+		carry = carry>>8 + mantissa*uint64(twoOverPi[at])
 		top, bottom = top>>8|carry<<56, bottom>>8|top<<56
 	}
 	shift := firstBit % 8

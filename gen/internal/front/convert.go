@@ -49,6 +49,8 @@ func (l *lowerer) convertNumber(to, from types.Type, x *ir.Value) *ir.Value {
 	switch {
 	case kind.IsInt() && source.IsInt():
 		return l.Resize(extend, kind, x)
+	case kind == ir.F32 && l.singles[x] != nil:
+		return l.singles[x]
 	case kind.IsFloat() && source.IsFloat():
 		return l.Convert(ir.FToF, kind, x)
 	case kind.IsFloat() && source < ir.I32:

@@ -42,6 +42,7 @@ type lowerer struct {
 	locals  map[*ir.Value]*local      // by Alloca
 	origins map[*ir.Value][]*ir.Value // what localOrigins has found
 	globals map[*types.Var]*ir.Value
+	singles map[*ir.Value]*ir.Value // for a result of math under fast, the same computed in float32
 	watches []*watch
 	kernel  kernelState
 
@@ -82,6 +83,7 @@ func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 		cellsOf: map[slot][]int{}, locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},
 		checked: map[*ir.Value]ir.Guards{}, derived: map[reference]derivation{}, least: map[*ir.Value]least{},
 		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]*ir.Region{}, widened: map[extension]*ir.Value{},
+		singles: map[*ir.Value]*ir.Value{},
 	}
 }
 

@@ -94,28 +94,38 @@ func powerOfTen(l *lowerer, c *call) []*ir.Value {
 	return values(l.Load(ir.F64.Scalar(), l.span(l.Data(table), l.Int(0), l.Int(int64(len(table)))), l.scale(index, 8)))
 }
 
-// vmathCall returns the call of vmath's function of that name on arguments of type t, or nil if there is none.
-func (l *lowerer) vmathCall(name string, t types.Type, pos *call, args []*ir.Value) *call {
+// vmathCall returns the call of vmath's function of that name, or nil if there is none.
+func (l *lowerer) vmathCall(name string, pos *call, args []*ir.Value, typeArgs ...types.Type) *call {
 	fn, ok := l.src.Lookup(vmathPath, name).(*types.Func)
-	if !ok || fn.Signature().Params().Len() != len(args) || fn.Signature().Results().Len() != 1 {
+	if !ok || fn.Signature().Params().Len() != len(args) {
 		return nil
 	}
-	c := &call{fn: fn, typeArgs: []types.Type{t}, result: t, pos: pos.pos}
+	c := &call{fn: fn, typeArgs: typeArgs, result: typeArgs[0], pos: pos.pos}
+	if results := fn.Signature().Results(); results.Len() == 2 {
+		result := types.NewVar(pos.pos, nil, "", typeArgs[0])
+		c.result = types.NewTuple(result, result)
+	}
 	for _, arg := range args {
-		c.args = append(c.args, scalar(t, arg))
+		c.args = append(c.args, scalar(floatType(arg), arg))
 	}
 	return c
 }
 
-// inexactMath lowers a function of math whose last bits differ between platforms.
-func inexactMath(l *lowerer, c *call) []*ir.Value {
-	var args []*ir.Value
+func floatType(x *ir.Value) types.Type {
+	return types.Typ[choose(x.Type.Kind == ir.F32, types.Float32, types.Float64)]
+}
+
+func scalarArgs(c *call) (args []*ir.Value) {
 	for i := range c.args {
 		args = append(args, c.arg(i))
 	}
+	return args
+}
+
+// inexactMath lowers a function of math whose last bits differ between platforms.
+func inexactMath(l *lowerer, c *call) []*ir.Value {
 	name := c.fn.Name()
-	inVmath := func(name string) *call { return l.vmathCall(name, types.Typ[types.Float64], c, args) }
-	ours := inVmath(name)
+	ours := l.vmathCall(name, c, scalarArgs(c), types.Typ[types.Float64])
 	switch {
 	case slices.Contains(absentMath, name):
 		l.refuse("math.%s does not compile: call it outside the compiled function", name)
@@ -124,9 +134,14 @@ func inexactMath(l *lowerer, c *call) []*ir.Value {
 	case !l.request.Fast:
 		l.refuse("math.%s gives different bits on different platforms: build it from the functions of vmath, or add fast to the directive", name)
 	case ours != nil:
-		c = ours
-	case name == "Sincos":
-		return values(l.inline(inVmath("Sin")).one(), l.inline(inVmath("Cos")).one())
+		// The results may be narrowed later. Whichever form is not used is pruned.
+		results := l.inline(ours).leaves
+		if narrow := l.singleCall(c); narrow != nil {
+			for i, single := range l.inline(narrow).leaves {
+				l.singles[results[i]] = single
+			}
+		}
+		return results
 	case name == "Hypot": // which is assembly on amd64
 		if portable, ok := l.src.Lookup("math", "hypot").(*types.Func); ok {
 			c.fn = portable
@@ -155,16 +170,28 @@ func (l *lowerer) narrowedMath(conversion *ast.CallExpr) (value, bool) {
 	}
 	t, c := l.typeOf(conversion), l.resolve(inner)
 	l.at(c.pos)
-	var singles []*ir.Value
-	for i := range c.args {
-		if single := l.asSingle(c.arg(i)); single != nil {
-			singles = append(singles, single)
-		}
-	}
-	if ours := l.vmathCall(c.fn.Name(), types.Typ[types.Float32], c, singles); ours != nil {
-		return scalar(t, l.inline(ours).one()), true
+	if narrow := l.singleCall(c); narrow != nil {
+		return scalar(t, l.inline(narrow).one()), true
 	}
 	return scalar(t, l.Convert(ir.FToF, ir.F32, l.invoke(c).one())), true
+}
+
+// singleCall returns the call of vmath that gives the results of a call of math as float32s, or nil.
+func (l *lowerer) singleCall(c *call) *call {
+	single, args := types.Typ[types.Float32], scalarArgs(c)
+	isPow := c.fn.Name() == "Pow"
+	for i, arg := range args {
+		// Pow magnifies the error of a constant that is rounded.
+		if narrow := l.asSingle(arg); narrow != nil && (!isPow || arg.Op != ir.Const || l.Convert(ir.FToF, ir.F64, narrow) == arg) {
+			args[i] = narrow
+		} else if !isPow {
+			return nil
+		}
+	}
+	if isPow {
+		return l.vmathCall("pow", c, args, single, floatType(args[0]), floatType(args[1]))
+	}
+	return l.vmathCall(c.fn.Name(), c, args, single)
 }
 
 // asSingle returns the F32 that the F64 x was widened from, or nil.

@@ -38,7 +38,7 @@ func mapped(l *lowerer, c *call) []*ir.Value {
 			vectors = append(vectors, c.arg(i))
 			l.Param(l.Current(), c.arg(i).Type.Kind.Scalar())
 		}
-		results := l.inline(l.vmathCall(c.fn.Name(), c.lane(0), c, l.Current().Params)).leaves
+		results := l.inline(l.vmathCall(c.fn.Name(), c, l.Current().Params, c.lane(0))).leaves
 		l.Current().Out = results
 	})
 	return values(l.MapOf(vectors, body.region))
