@@ -249,30 +249,28 @@ static inline float hit(Floats triangle, Vec3 dir, float limit) {
 }
 
 export void peer_packet(uniform float depth[], const uniform Node nodes[], const uniform float triangles[], uniform int n) {
-    for (uniform int y = 0; y < n; y++) {
-        foreach (x = 0 ... n) {
-            Vec3 dir = view(x, y, n);
-            Vec3 inv = inverse(dir);
-            float distance = FAR;
-            uniform int stack[32], at = 0, top = 0;
-            while (true) {
-                const uniform Node *uniform node = nodes + at;
-                float enter, leave;
-                clip(vec(node->lo) * inv, vec(node->hi) * inv, enter, leave);
-                if (any(enter <= min(leave, distance))) {
-                    if (node->count == 0) {
-                        stack[top++] = node->first;
-                        at++;
-                        continue;
-                    }
-                    for (uniform int k = 0; k < node->count; k++)
-                        distance = hit(triangles + 9 * (node->first + k), dir, distance);
+    foreach_tiled (y = 0 ... n, x = 0 ... n) {
+        Vec3 dir = view(x, y, n);
+        Vec3 inv = inverse(dir);
+        float distance = FAR;
+        uniform int stack[32], at = 0, top = 0;
+        while (true) {
+            const uniform Node *uniform node = nodes + at;
+            float enter, leave;
+            clip(vec(node->lo) * inv, vec(node->hi) * inv, enter, leave);
+            if (any(enter <= min(leave, distance))) {
+                if (node->count == 0) {
+                    stack[top++] = node->first;
+                    at++;
+                    continue;
                 }
-                if (top == 0)
-                    break;
-                at = stack[--top];
+                for (uniform int k = 0; k < node->count; k++)
+                    distance = hit(triangles + 9 * (node->first + k), dir, distance);
             }
-            depth[y * n + x] = distance;
+            if (top == 0)
+                break;
+            at = stack[--top];
         }
+        depth[y * n + x] = distance;
     }
 }

@@ -33,7 +33,7 @@ func init() {
 		},
 		"peer_packet": func(a []any) func() {
 			depth, nodes, triangles, n := a[0].([]float32), a[1].([]workloads.Node), a[2].([]workloads.Triangle), a[3].(int)
-			q, r := esimd.NewQueue(esimd.Workers(1)), esimd.Over(n, n).Tile(32, 8)
+			q, r := esimd.NewQueue(esimd.Workers(1)), esimd.Over(n, n).Tile(8, 8)
 			return func() {
 				if err := packet(context.Background(), q, r, depth, nodes, triangles, n); err != nil {
 					panic(err)

@@ -51,7 +51,8 @@ func (s *splitter) vote(old *ir.Value) {
 	op, operand := old.GroupOp().Op, old.Args[0]
 	s.unmet[operand.ID]--
 	s.flushWith(nil, func(ops []*ir.Value, moves []move) {
-		s.bindUniform([]*ir.Value{old}, s.forLanes([]*ir.Value{s.Bool(op == ir.And)}, func(carried []*ir.Value) []*ir.Value {
+		inits := []*ir.Value{s.Bool(op == ir.And)}
+		s.bindUniform([]*ir.Value{old}, s.forLanes(s.needsIDs(ops, moves, operand), inits, func(carried []*ir.Value) []*ir.Value {
 			s.segment(ops, moves, operand)
 			return []*ir.Value{s.Do(op, carried[0], s.Get(operand))}
 		}))

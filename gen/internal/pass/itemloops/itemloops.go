@@ -7,6 +7,7 @@
 package itemloops
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/alias"
@@ -52,7 +53,7 @@ func overItems(f *ir.Func, mode ir.LoopMode) *ir.Func {
 	s := &splitter{
 		Copier: simplify.NewCopier(f), old: f, varying: findVarying(f), unmet: f.Uses(), mode: mode, hasSync: f.Body.Has(isSync),
 		outer: map[*ir.Value]bool{}, recompute: map[*ir.Value]int{},
-		slots: map[*ir.Value]int64{}, successor: map[*ir.Value]*ir.Value{}, offered: map[*ir.Value]int64{},
+		slots: map[*ir.Value]int64{}, successor: map[*ir.Value]*ir.Value{}, offered: map[*ir.Value]int64{}, tenant: map[int64]*ir.Value{},
 	}
 	if kernel := s.Func.Kernel; kernel.Arenas != ir.NoArena && (s.mode == ir.Items || s.hasSync) {
 		kernel.Arenas = ir.ArenaPerItem
@@ -81,6 +82,7 @@ type splitter struct {
 
 	successor map[*ir.Value]*ir.Value // a loop's parameter, by the value that it takes next
 	offered   map[*ir.Value]int64     // the array of a shuffle's operands
+	tenant    map[int64]*ir.Value     // the result of a branch that has taken over an array
 	ownSlots  int64                   // the arrays from here on have an element for each item that s runs, and the others for each of the box
 
 	pending []*ir.Value // the current segment
@@ -231,8 +233,13 @@ func (s *splitter) finish(r *ir.Region, partners []*ir.Value) []*ir.Value {
 
 func (s *splitter) branch(old *ir.Value) {
 	s.flush(nil)
+	tenants := s.coalesce(old)
 	arm := func(r *ir.Region) func() []*ir.Value {
 		return func() []*ir.Value {
+			if r == old.Regions[0] { // the other arm's uses do not come after this one
+				s.countUses(old.Regions[1], -1)
+				defer s.countUses(old.Regions[1], 1)
+			}
 			defer func(mode ir.LoopMode) { s.mode = mode }(s.mode)
 			if r.Role == ir.Cold && !r.Has(isSync) {
 				s.mode = ir.Plain
@@ -241,6 +248,7 @@ func (s *splitter) branch(old *ir.Value) {
 		}
 	}
 	s.bindUniform(old.Results, s.If(s.Get(old.Cond()), arm(old.Regions[0]), arm(old.Regions[1])))
+	maps.Copy(s.tenant, tenants)
 }
 
 func (s *splitter) loop(old *ir.Value) {

@@ -89,12 +89,61 @@ func (s *splitter) slotOf(v *ir.Value) int64 {
 		s.slots[v] = s.newSlot(v.Aux)
 	case v.Type.Kind == ir.Ptr:
 		panic(ir.Errorf(v.Pos, "a slice or pointer that each item chooses cannot cross a barrier; keep its index and choose it again afterwards"))
-	case param != nil && param.Region == v.Region && s.unmet[param.ID] == 0 && v.Op != ir.Param && !v.Definer().Has(s.endsSegment):
+	case param != nil && param.Region == v.Region && s.isFree(param) && v.Op != ir.Param && !v.Definer().Has(s.endsSegment):
 		s.slots[v] = s.slots[param]
 	default:
 		s.slots[v] = s.newSlot(int64(v.Type.Size()))
 	}
 	return s.slots[v]
+}
+
+// isFree reports whether nothing is left to read v's array.
+func (s *splitter) isFree(v *ir.Value) bool {
+	tenant := s.tenant[s.slots[v]]
+	return s.unmet[v.ID] == 0 && (tenant == nil || s.unmet[tenant.ID] == 0)
+}
+
+// coalesce gives each result of a branch the array of a value that an arm passes on, if that is needed no more
+// after the branch. Such an arm then copies nothing. An arm writes its results last, so it may read the value until then.
+// It returns the new tenants, which move in once the branch is over.
+func (s *splitter) coalesce(branch *ir.Value) map[int64]*ir.Value {
+	tenants := map[int64]*ir.Value{}
+	for _, r := range branch.Regions {
+		s.countUses(r, -1)
+		defer s.countUses(r, 1)
+	}
+	for _, result := range branch.Results {
+		for _, v := range passedOn(result) {
+			slot, kept := s.slots[v]
+			if kept && slot >= s.ownSlots && s.varying[result] && s.varying[v] && v.Region.Loop() == branch.Region.Loop() &&
+				v.Region.Depth <= branch.Region.Depth && s.isFree(v) && tenants[slot] == nil {
+				s.slots[result], tenants[slot] = slot, result
+				break
+			}
+		}
+	}
+	return tenants
+}
+
+// passedOn returns the values that the result of a branch may be, also through the branches in its arms.
+func passedOn(result *ir.Value) (values []*ir.Value) {
+	for _, v := range ir.Choices(result) {
+		values = append(values, v)
+		if v.Op == ir.Result && v.Region.Owner == result.Owner {
+			values = append(values, passedOn(v)...)
+		}
+	}
+	return values
+}
+
+func (s *splitter) countUses(r *ir.Region, by int) {
+	count := func(used *ir.Value) { s.unmet[used.ID] += by }
+	for _, v := range r.Ops {
+		v.EachUse(count)
+	}
+	for _, out := range r.Out {
+		count(out)
+	}
 }
 
 func (s *splitter) element(slot int64, index *ir.Value, size int64) *ir.Value {

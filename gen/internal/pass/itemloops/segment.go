@@ -48,9 +48,16 @@ func (s *splitter) standsAlone(v *ir.Value) bool {
 // flush emits the pending segment, followed for each item by moves.
 func (s *splitter) flush(moves []move) {
 	s.flushWith(moves, func(ops []*ir.Value, moves []move) {
-		if slices.ContainsFunc(ops, func(v *ir.Value) bool { return v.Has(isSubGroupSync) }) && s.sub == nil {
+		switch {
+		case len(ops)+len(moves) == 0:
+		case s.sub != nil:
+			s.forLanes(s.needsIDs(ops, moves), nil, func([]*ir.Value) []*ir.Value {
+				s.segment(ops, moves)
+				return nil
+			})
+		case slices.ContainsFunc(ops, func(v *ir.Value) bool { return v.Has(isSubGroupSync) }):
 			s.forSubGroups(ops, moves)
-		} else if len(ops)+len(moves) > 0 {
+		default:
 			s.forItems(func() { s.segment(ops, moves) })
 		}
 	})
@@ -132,13 +139,6 @@ func (s *splitter) indexIn(slot int64) *ir.Value {
 }
 
 func (s *splitter) forItems(body func()) {
-	if s.sub != nil {
-		s.forLanes(nil, func([]*ir.Value) []*ir.Value {
-			body()
-			return nil
-		})
-		return
-	}
 	s.item = &item{linear: s.Int(0), ready: map[*ir.Value]bool{}}
 	var nest func(dim int)
 	nest = func(dim int) {
