@@ -37,16 +37,19 @@ func (s divideSplitter) roots(xs registers) (results registers, sure *ir.Value) 
 // quotientsBy corrects x * (1/y) by its remainder. That rounds correctly unless something underflows or overflows
 // (Brisebarre, Muller and Raina, "Accelerating correctly rounded floating-point division when the divisor is known
 // in advance", 2004), and an overflow leaves a NaN. A zero keeps its sign if y is positive. For any other y, no lane is sure.
-func (s divideSplitter) quotientsBy(xs registers, y *ir.Value) (results registers, sure *ir.Value) {
-	reach := either(y.Type.Kind == ir.F32, 32, 320)
-	power := func(exponent int) *ir.Value { return s.Float(y.Type, math.Ldexp(1, exponent)) }
-	moderate := s.Do(ir.And, s.Do(ir.FLe, power(-reach), y), s.Do(ir.FLe, y, power(reach)))
-	divisor, inverse := s.Splat(y, s.lanes), s.Splat(s.Do(ir.FDiv, power(0), y), s.lanes)
-	results = each(xs, func(x *ir.Value) *ir.Value {
+func (s divideSplitter) quotientsBy(xs, ys registers) (results registers, sure *ir.Value) {
+	t := xs[0].Type
+	reach := either(t.Kind == ir.F32, 32, 320)
+	power := func(exponent int) *ir.Value { return s.Float(t, math.Ldexp(1, exponent)) }
+	moderate := s.fold(ir.And, each(ys, func(y *ir.Value) *ir.Value {
+		return s.Do(ir.And, s.Do(ir.FLe, power(-reach), y), s.Do(ir.FLe, y, power(reach)))
+	}))
+	for i, x := range xs {
+		inverse := s.Do(ir.FDiv, power(0), ys[i])
 		rough := s.Do(ir.FMul, x, inverse)
-		return s.shortfall(rough, s.Do(ir.FMA, rough, divisor, s.Do(ir.FNeg, x)), inverse)
-	})
-	high, total := s.highExponent(y.Type.Kind), s.fold(ir.FAdd, results)
+		results = append(results, s.shortfall(rough, s.Do(ir.FMA, rough, ys[i], s.Do(ir.FNeg, x)), inverse))
+	}
+	high, total := s.highExponent(t.Kind), s.fold(ir.FAdd, results)
 	sure = s.noneTiny(xs, s.Do(ir.Select, moderate, high, s.Const(high.Type, 0)))
 	return results, s.Do(ir.And, sure, s.Do(ir.FEq, total, total))
 }
@@ -79,13 +82,13 @@ func (s divideSplitter) quotients(xs, ys registers) (results registers, sure *ir
 
 // highExponent returns the two highest bits of a float's exponent. With either, its remainder cannot underflow.
 func (s divideSplitter) highExponent(k ir.Kind) *ir.Value {
-	return s.Const(ir.IntKind(k.Bits()).Scalar(), 3<<(k.Bits()-3))
+	return s.Const(ir.IntKind(k.Bits()).Vector(s.lanes), 3<<(k.Bits()-3))
 }
 
 // noneTiny returns the lanes in which the float before each x has one of the high bits. Before a zero comes a NaN.
 func (s divideSplitter) noneTiny(xs registers, high *ir.Value) *ir.Value {
 	keys := each(xs, func(x *ir.Value) *ir.Value {
-		return s.Do(ir.And, s.DoInt(ir.Add, s.bits(x), -1), s.Splat(high, s.lanes))
+		return s.Do(ir.And, s.DoInt(ir.Add, s.bits(x), -1), high)
 	})
 	hasAny := func(key *ir.Value) *ir.Value { return s.DoInt(ir.Ne, key, 0) }
 	if s.evex {

@@ -42,13 +42,13 @@ func (l *level) detouredRegisters(v *ir.Value) int {
 	if v.Op != ir.FDiv && v.Op != ir.FSqrt || v.Type.Size() != sharedRegisters*l.vectorBytes || v.Region.Role != ir.Repeat {
 		return 0
 	}
-	work, narrow := otherWork(v), v.Type.Kind == ir.F32
+	work, narrow := l.otherWork(v), v.Type.Kind == ir.F32
 	switch {
 	case work > maxOtherWork:
 		return 0
 	case v.Op == ir.FSqrt:
 		return either(l.evex || narrow, 2, 0)
-	case hasSteadyDivisor(v):
+	case l.hasSteadyDivisor(v):
 		return either(l.evex && !narrow && work == 0, 4, 3)
 	case l.evex:
 		return either(narrow && work > 0, 1, 2)
@@ -56,22 +56,23 @@ func (l *level) detouredRegisters(v *ir.Value) int {
 	return either(narrow, 1, 0)
 }
 
-func hasSteadyDivisor(v *ir.Value) bool {
+// hasSteadyDivisor reports whether v divides by an invariant. Only AVX-512 has the registers for one that differs by lane.
+func (l *level) hasSteadyDivisor(v *ir.Value) bool {
 	if v.Op != ir.FDiv {
 		return false
 	}
 	_, fixed := v.Args[1].Bits()
-	return fixed || v.Args[1].Op == ir.Splat && !v.Region.Contains(v.Args[1])
+	return fixed || (l.evex || v.Args[1].Op == ir.Splat) && !v.Region.Contains(v.Args[1])
 }
 
 // otherWork counts the vector operations beside v. It is over maxOtherWork wherever a detour would not pay.
-func otherWork(v *ir.Value) (work int) {
+func (l *level) otherWork(v *ir.Value) (work int) {
 	v.Region.Walk(func(other *ir.Value) {
 		switch {
 		case other == v:
 		case other.Op == ir.FDiv || other.Op == ir.FSqrt || other.IsLoop():
 			work += maxOtherWork + 1
-		case !hasSteadyDivisor(v) && other.Type.IsVector() && other.Type.Kind == ir.Bool:
+		case !l.hasSteadyDivisor(v) && other.Type.IsVector() && other.Type.Kind == ir.Bool:
 			work += maxOtherWork + 1 // lanes that a condition leaves out may be negative or 0, and the choice of way unpredictable
 		case other.Type.IsVector() && other.Op != ir.Load:
 			work++
@@ -111,8 +112,8 @@ func (s divideSplitter) share(old *ir.Value, args []*ir.Value, detoured int) *ir
 	switch {
 	case old.Op == ir.FSqrt:
 		results, sure = s.roots(first(args[0]))
-	case hasSteadyDivisor(old):
-		results, sure = s.quotientsBy(first(args[0]), s.Extract(args[1], 0))
+	case s.hasSteadyDivisor(old):
+		results, sure = s.quotientsBy(first(args[0]), first(args[1]))
 	default:
 		results, sure = s.quotients(first(args[0]), first(args[1]))
 	}

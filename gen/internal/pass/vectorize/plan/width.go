@@ -188,6 +188,8 @@ func (p *Plan) interleave(one int) (main, next int) {
 		return p.tileMultiple(one) * one, one
 	case p.workAt(p.Body, 2*one) <= twofoldWork:
 		main = p.divergentMultiple(one) * one
+	case p.longBodyMultiple(one) > 1:
+		return p.longBodyMultiple(one) * one, one
 	}
 	for main > one && main%(2*one) == 0 && (p.accumulators(main) > p.Target.VectorRegisters/2 || main*p.laneMoves() > movedLanes) {
 		main /= 2
@@ -314,7 +316,8 @@ func (p *Plan) isLongChain() bool {
 				depths[v] = max(depths[v], depths[source])
 			}
 		}
-		if p.Varies(v) && (v.Op == ir.Mul || v.Op == ir.FMul || v.Op == ir.FMA || v.Op == ir.FDiv || v.Op == ir.FSqrt) {
+		if p.Varies(v) && (v.Op == ir.Mul || v.Op == ir.FMul || v.Op == ir.FMA || v.Op == ir.FDiv || v.Op == ir.FSqrt) ||
+			v.Op == ir.Load && p.AccessOf[v] != nil && p.isScattered(p.AccessOf[v]) {
 			depths[v]++
 		}
 		deepest = max(deepest, depths[v])
