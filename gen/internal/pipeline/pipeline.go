@@ -12,11 +12,13 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/countloops"
 	"github.com/lanes/lanes/gen/internal/pass/deadstore"
 	"github.com/lanes/lanes/gen/internal/pass/formbranches"
+	"github.com/lanes/lanes/gen/internal/pass/hoistbranches"
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/itemloops"
 	"github.com/lanes/lanes/gen/internal/pass/lowerchecks"
 	"github.com/lanes/lanes/gen/internal/pass/mergestores"
 	"github.com/lanes/lanes/gen/internal/pass/narrow"
+	"github.com/lanes/lanes/gen/internal/pass/pairloads"
 	"github.com/lanes/lanes/gen/internal/pass/peel"
 	"github.com/lanes/lanes/gen/internal/pass/preempt"
 	"github.com/lanes/lanes/gen/internal/pass/prefetch"
@@ -49,7 +51,8 @@ func Shared() []pass.Pass {
 		pass.New("countloops", countloops.Run),          // simplify has dropped the checks that the loops' conditions settle
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),
-		pass.New("automark", automark.Run), // simplify has unrolled the short loops
+		pass.New("hoistbranches", hoistbranches.Run), // simplify has turned the cheap ones into selects
+		pass.New("automark", automark.Run),           // simplify has unrolled the short loops
 		pass.New("unitstride", unitstride.Run),
 		pass.New("reroll", reroll.Run),
 		pass.New("restructure", func(f *ir.Func) *ir.Func { return restructure.Run(f, amd64.AVX2().Costs) }),
@@ -58,6 +61,7 @@ func Shared() []pass.Pass {
 		pass.New("deadstore", deadstore.Run),
 		pass.New("split", split.Run),
 		pass.New("hoistchecks", hoistchecks.Run), // split has taken checks out of branches, so every iteration reaches them
+		pass.New("pairloads", pairloads.Run),     // the passes above follow each element by itself
 	}
 }
 

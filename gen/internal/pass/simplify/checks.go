@@ -37,6 +37,8 @@ func (p *pass) exit(old *ir.Value) {
 		for k, v := range values {
 			if v.Op == ir.Select {
 				values[k] = p.settled(v, 0)
+			} else if v == cond { // so that it need not be kept in a register
+				values[k] = p.Bool(true)
 			}
 		}
 	})

@@ -27,6 +27,10 @@ func floatRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		if isConst && c == 0 && math.Signbit(c) {
 			return x
 		}
+	case ir.FSub:
+		if isConst && c == 0 && !math.Signbit(c) { // x - 0 = x, also for -0
+			return x
+		}
 	case ir.FMul:
 		if isConst && c == 1 {
 			return x
