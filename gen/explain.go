@@ -117,12 +117,17 @@ func (u *unit) explainLoops(f *twin.Function, v *twin.Variant) []explainedLoop {
 
 func (u *unit) explainNotes(r vectorize.Report, loop token.Pos) []explainedNote {
 	notes := []explainedNote{}
+	// Several copies of a loop may have fared differently.
+	hasLanes := r.Lanes > 1 || slices.ContainsFunc(r.Notes, func(n plan.Note) bool { return n.Kind == plan.WithinLanes || n.Kind == plan.LanesInside })
 	for _, n := range r.Notes {
-		text := u.withSubject(n.Kind.String(), n.Pos, loop)
-		if r.Lanes > 1 && n.Kind.IsObstacle() {
-			text = "a part of it is " + text
+		if hasLanes && (n.Kind == plan.FirstIterations || n.Kind == plan.OuterLoop) {
+			continue
 		}
-		note := explainedNote{u.placeOf(cmp.Or(n.Pos, loop)), n.Kind.Name(), text, n.Kind.Advice(), n.Kind.IsObstacle()}
+		text := u.withSubject(n.Kind.String(), n.Pos, loop)
+		if hasLanes && n.Kind.IsObstacle() {
+			text = "a part or a copy of it is " + text
+		}
+		note := explainedNote{u.placeOf(cmp.Or(n.Pos, loop)), n.Kind.Name(), text, n.Kind.Advice(), n.Kind.IsObstacle() && !hasLanes}
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}

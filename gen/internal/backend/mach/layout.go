@@ -3,14 +3,16 @@ package mach
 import (
 	"cmp"
 	"go/token"
+	"maps"
 	"slices"
 	"sort"
 )
 
 // Spills counts the instructions that touch a spill slot on the usual path of each loop, those of its inner loops apart.
-// Of the loops at one position, which are the forms of one loop of the source, it takes the one with the most.
+// Of the loops at one position, which are the forms of one loop of the source, it takes the one with the most,
+// but passes over the remainders and the scalar copy of a vector loop.
 func (f *Func) Spills() map[token.Pos]int {
-	own, spills := map[*Loop]int{}, map[token.Pos]int{}
+	own, spills, lesser := map[*Loop]int{}, map[token.Pos]int{}, map[token.Pos]int{}
 	for _, block := range f.Blocks {
 		loop := block.Loop
 		if loop == nil || block.Cold > 0 {
@@ -21,9 +23,14 @@ func (f *Func) Spills() map[token.Pos]int {
 				own[loop]++
 			}
 		}
-		spills[loop.Pos] = max(spills[loop.Pos], own[loop])
+		if loop.Short || loop.Tail || loop.Scalar {
+			lesser[loop.Pos] = max(lesser[loop.Pos], own[loop])
+		} else {
+			spills[loop.Pos] = max(spills[loop.Pos], own[loop])
+		}
 	}
-	return spills
+	maps.Copy(lesser, spills)
+	return lesser
 }
 
 // Layout returns the blocks in the order to print them, once registers are allocated.

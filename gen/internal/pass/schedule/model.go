@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -16,20 +17,21 @@ const (
 	carriedSpillCycles = 4.0
 )
 
-func latency(v *ir.Value) float64 {
+// latency reads the class of an instruction from its name.
+func latency(v *ir.Value, costs *target.Costs) float64 {
 	switch {
 	case v.Op != ir.Native:
 		return 0
 	case strings.Contains(v.Name, "DIV") || strings.Contains(v.Name, "SQRT"):
-		return 12
+		return costs.Vector[target.FloatDivide].Latency
 	case v.Type.Kind.IsFloat() || strings.Contains(v.Name, "MUL"):
-		return 4
+		return costs.Vector[target.Float].Latency
 	}
-	return 1
+	return costs.Vector[target.Simple].Latency
 }
 
 // cycles estimates the time that a run of r takes in the order of list, when runs follow one another.
-func cycles(r *ir.Region, list []*ir.Value, needs map[*ir.Value][]*ir.Value, registers int) float64 {
+func cycles(r *ir.Region, list []*ir.Value, needs map[*ir.Value][]*ir.Value, t *target.Target) float64 {
 	const runs = 3
 	ready := map[*ir.Value]float64{}
 	var waiting []float64 // when each operation in the window starts, in rising order
@@ -40,7 +42,7 @@ func cycles(r *ir.Region, list []*ir.Value, needs map[*ir.Value][]*ir.Value, reg
 			for _, need := range needs[v] {
 				start = max(start, ready[need])
 			}
-			ready[v] = start + latency(v)
+			ready[v] = start + latency(v, t.Costs)
 			if v.Op != ir.Native {
 				continue
 			}
@@ -58,7 +60,7 @@ func cycles(r *ir.Region, list []*ir.Value, needs map[*ir.Value][]*ir.Value, reg
 	if slices.ContainsFunc(r.Params, func(p *ir.Value) bool { return p.Type.IsVector() }) {
 		cost = carriedSpillCycles
 	}
-	return (now-afterFirst)/(runs-1) + cost*float64(max(0, pressure(r, list, needs)-registers))
+	return (now-afterFirst)/(runs-1) + cost*float64(max(0, pressure(r, list, needs)-t.VectorRegisters))
 }
 
 // pressure returns the most vectors of r's own that are live at once in list.

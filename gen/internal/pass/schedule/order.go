@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/alias"
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
 // order picks between two orders for r. The written one works on all the registers of a wide value
 // in turn, which hides latency; the lazy one finishes one register's work first, which needs fewer.
-func order(r *ir.Region, registers int) {
+func order(r *ir.Region, t *target.Target) {
 	needs := map[*ir.Value][]*ir.Value{}
 	for _, v := range r.Ops {
 		v.EachUse(func(used *ir.Value) {
@@ -22,9 +23,9 @@ func order(r *ir.Region, registers int) {
 	written := arrange(r, needs, eager, func(v *ir.Value) bool {
 		return !v.Type.IsVector() && !takesCarry(v) || v.Type.IsVector() && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return arg.Type.IsVector() && arg.Op != ir.Const })
 	})
-	if crowd := pressure(r, written, needs); crowd > registers/2 {
+	if crowd := pressure(r, written, needs); crowd > t.VectorRegisters/2 {
 		lazy := arrange(r, needs, eager, func(*ir.Value) bool { return true })
-		if pressure(r, lazy, needs) < crowd && cycles(r, lazy, needs, registers) < worthRegisters*cycles(r, written, needs, registers) {
+		if pressure(r, lazy, needs) < crowd && cycles(r, lazy, needs, t) < worthRegisters*cycles(r, written, needs, t) {
 			written = lazy
 		}
 	}

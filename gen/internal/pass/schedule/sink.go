@@ -5,16 +5,17 @@ package schedule
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
 // Run moves pure operations into the branches that use them, and orders each region
-// so that its vectors fit in so many registers if they can.
-func Run(f *ir.Func, registers int) *ir.Func {
+// so that its vectors fit in t's registers if they can.
+func Run(f *ir.Func, t *target.Target) *ir.Func {
 	recomputeInColdBranches(f)
 	s := sinker{usedIn: make([]*ir.Region, f.NumValues()), arrived: map[*ir.Region][]*ir.Value{}}
 	s.sink(f.Body)
-	s.settle(f.Body, registers)
+	s.settle(f.Body, t)
 	return f
 }
 
@@ -71,14 +72,14 @@ func deepestHome(r, used *ir.Region) *ir.Region {
 	return home
 }
 
-func (s sinker) settle(r *ir.Region, registers int) {
+func (s sinker) settle(r *ir.Region, t *target.Target) {
 	slices.Reverse(s.arrived[r])
 	r.Ops = append(s.arrived[r], r.Ops...)
 	for _, v := range r.Ops {
 		for _, inner := range v.Regions {
-			s.settle(inner, registers)
+			s.settle(inner, t)
 		}
 	}
 	// An inner region shows all that it uses only once it has settled.
-	order(r, registers)
+	order(r, t)
 }

@@ -42,7 +42,9 @@ func (l *vectorLoop) access(b *bill, a *plan.Access, masked bool) {
 		b.vector(target.Transfer, 2*lanes)
 	default: // one vector and a shuffle
 		l.whole(b, a, n, masked)
-		b.vector(target.Shuffle, n)
+		if !l.plan.Descends {
+			b.vector(target.Shuffle, n)
+		}
 	}
 }
 

@@ -210,6 +210,10 @@ func (e *emitter) lanewise(v *ir.Value) {
 	for i, arg := range v.Args {
 		args[i] = e.vector(arg)
 	}
+	if reversed := e.inMemoryOrder(v, args); reversed != nil {
+		e.vectors[v] = reversed
+		return
+	}
 	e.vectors[v] = e.Like(v, e.wide(v.Type), args...)
 }
 

@@ -89,3 +89,12 @@ func (p *Plan) isMasked(v *ir.Value) bool {
 	}
 	return false
 }
+
+func (p *Plan) descends() bool {
+	stores := false
+	return ir.All(p.Accesses, func(a *Access) bool {
+		form := p.FormOf(a, false)
+		stores = stores || form == Reversed && a.Op == ir.Store
+		return form == Reversed || form == OneAddress
+	}) && stores
+}

@@ -61,6 +61,7 @@ type Plan struct {
 	Widths              []int                 // of the vector loops
 	maxLanes            int
 	NeedsScalarEpilogue bool // a load reads on into the next iteration's element
+	Descends            bool // all its vectors run down through memory, and it stores some
 	Chained             bool // the body is a long chain of multiplications
 	SingleIteration     bool // one trip takes all the iterations
 	breakEven           int  // fewer iterations stay scalar
@@ -165,6 +166,7 @@ func (p *Plan) analyse(loop *ir.Value) (err error) {
 	p.chooseWidths()
 	p.fitPeriods()
 	p.findBuffers()
+	p.Descends = p.descends()
 	p.noteSlowOperations()
 	return nil
 }

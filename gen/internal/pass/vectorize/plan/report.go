@@ -44,7 +44,9 @@ func (p *Plan) noteAccess(a *Access) {
 			p.note(a.Value, ByKey)
 		}
 	case Reversed, Fields, Butterflied, Windowed:
-		p.note(a.Value, Interleaved)
+		if !p.Descends {
+			p.note(a.Value, Interleaved)
+		}
 		fallthrough
 	case Contiguous:
 		if masked && p.isVisibleStore(a.Value) && !p.Target.MaskedTails {

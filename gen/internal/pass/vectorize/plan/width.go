@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/recur"
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -68,29 +70,29 @@ func (p *Plan) eachUsual(r *ir.Region, visit func(*ir.Value)) {
 	}
 }
 
-// Weights of operations that take several instructions, or many cycles, for each register.
-const (
-	gatherWork = 8
-	divideWork = 6
-)
-
-// workAt estimates the instructions that r takes at so many lanes.
+// workAt estimates the vector work of r at so many lanes, in simple instructions.
 func (p *Plan) workAt(r *ir.Region, lanes int) (work int) {
 	p.eachUsual(r, func(v *ir.Value) {
-		if !p.isVectorWork(v) {
-			return
+		if p.isVectorWork(v) {
+			work += p.weight(v) * (1 + (lanes*p.laneBytes(v)-1)/p.Target.VectorBytes)
 		}
-		weight := 1
-		if a := p.AccessOf[v]; a != nil && a.Table == 0 && a.Window == nil && (!a.IsAffine() || a.Stride > maxFields*a.Size) {
-			weight = gatherWork
-		} else if a != nil && a.IsInterleaved() {
-			weight = int(a.Stride / a.Size)
-		} else if v.Op == ir.FDiv || v.Op == ir.FSqrt || v.Op.IsDivision() && !v.IsPure() {
-			weight = divideWork
-		}
-		work += weight * (1 + (lanes*p.laneBytes(v)-1)/p.Target.VectorBytes)
 	})
 	return work
+}
+
+// weight returns the work of v for each register. What keeps a unit busy for long counts as one instruction for each cycle.
+func (p *Plan) weight(v *ir.Value) int {
+	const usualLanes = 8 // of 4 bytes; in a wider register simple instructions are slower too
+	costs := p.Target.Costs.Vector
+	switch a := p.AccessOf[v]; {
+	case a != nil && a.Table == 0 && a.Window == nil && (!a.IsAffine() || a.Stride > maxFields*a.Size):
+		return int(math.Ceil(usualLanes * costs[target.Transfer].Busy))
+	case a != nil && a.IsInterleaved():
+		return int(a.Stride / a.Size)
+	case target.ClassOf(v.Op) == target.FloatDivide || v.Op.IsDivision() && !v.IsPure():
+		return int(math.Ceil(costs[target.FloatDivide].Busy / float64(max(p.Target.VectorBytes/(4*usualLanes), 1))))
+	}
+	return 1
 }
 
 // skipCost is the least work that is worth a test for no active lane, which may be mispredicted.
