@@ -58,3 +58,32 @@ func TestTripsInPlaceHeedTheBranchAround(t *testing.T) {
 		require.Equal(t, [2]int64{c.then, c.other}, [2]int64{intervals.TripsInPlace(loops[0]), intervals.TripsInPlace(loops[1])}, "%+v", c)
 	}
 }
+
+// A loop that is taken for a remainder may get a single masked iteration, so the bound must hold.
+func TestTripsInPlaceBoundARemainder(t *testing.T) {
+	f := ir.NewFunc("trips", 0)
+	b := ir.NewBuilder(f)
+	loop := func(start, end *ir.Value, step int64) *ir.Value {
+		return b.For(start, end, step, nil, func(*ir.Value, []*ir.Value) []*ir.Value { return nil })
+	}
+	wild := b.Param(f.Body, ir.I64.Scalar())
+	n := b.Convert(ir.ZExt, ir.I64, b.Param(f.Body, ir.I32.Scalar()))
+	wholes := func(n *ir.Value, d int64) *ir.Value { return b.DoInt(ir.Mul, b.DoInt(ir.DivS, n, d), d) }
+	short := map[*ir.Value]int64{
+		loop(loop(b.Int(0), b.DoInt(ir.Sub, n, 7), 8).Final, n, 1):              7,
+		loop(wholes(n, 12), n, 1):                                               11,
+		loop(n, b.Do(ir.MinS, b.DoInt(ir.Add, n, 5), b.DoInt(ir.Mul, n, 2)), 2): 3,
+	}
+	long := []*ir.Value{
+		loop(loop(b.Int(0), b.DoInt(ir.DivS, n, 2), 8).Final, n, 1),
+		loop(loop(b.Int(0), b.DoInt(ir.Sub, wild, 7), 8).Final, b.DoInt(ir.Add, wild, 1), 1), // the end may wrap
+		loop(b.DoInt(ir.Mul, b.DoInt(ir.DivS, n, 8), 4), n, 1),
+	}
+	intervals := ranges.Analyze(f)
+	for v, want := range short {
+		require.Equal(t, want, intervals.TripsInPlace(v), v.Describe())
+	}
+	for _, v := range long {
+		require.Greater(t, intervals.TripsInPlace(v), int64(1<<30), v.Describe())
+	}
+}
