@@ -23,6 +23,20 @@ func elementsIn(n *deps.Nest, r *ir.Region) []*deps.Access {
 	return slices.DeleteFunc(n.In(r), func(a *deps.Access) bool { return n.SourceOf(a.Value).Known })
 }
 
+// misses weighs the accesses that loop takes to another line of the cache each time. A store's line has to go back too.
+func misses(n *deps.Nest, accesses []*deps.Access, loop *ir.Value) (weight int) {
+	for _, a := range accesses {
+		switch {
+		case isNear(n, a, loop):
+		case a.Op.Writes():
+			weight += 2
+		default:
+			weight++
+		}
+	}
+	return weight
+}
+
 // pair is two loops that could be swapped.
 type pair struct {
 	outer, inner *ir.Value
@@ -50,16 +64,6 @@ func pairOf(n *deps.Nest, outer, inner *ir.Value) *pair {
 // pays reports whether the pair is better swapped.
 func (p *pair) pays(n *deps.Nest) bool {
 	accesses := elementsIn(n, p.inner.Body())
-	misses := func(loop *ir.Value) (count int) {
-		for _, a := range accesses {
-			if !isNear(n, a, loop) && a.Op.Writes() {
-				count += 2
-			} else if !isNear(n, a, loop) {
-				count++
-			}
-		}
-		return count
-	}
 	// A loop accumulates if it keeps every store in place. Inside, those are registers, and the other loop fills the lanes.
 	accumulates := func(loop *ir.Value) bool {
 		return ir.All(accesses, func(a *deps.Access) bool {
@@ -69,27 +73,21 @@ func (p *pair) pays(n *deps.Nest) bool {
 	}
 	if !p.startFollows && !p.endFollows {
 		switch inner, outer := accumulates(p.inner), accumulates(p.outer); {
-		case inner && misses(p.outer) == 0:
+		case inner && misses(n, accesses, p.outer) == 0:
 			return false
-		case outer && !inner && misses(p.inner) == 0:
+		case outer && !inner && misses(n, accesses, p.inner) == 0:
 			return true
 		}
 	}
-	return misses(p.outer) < misses(p.inner)
+	return misses(n, accesses, p.outer) < misses(n, accesses, p.inner)
 }
 
 // isLegal reports whether no dependence goes forward in one loop and backward in the other.
 func (p *pair) isLegal(n *deps.Nest) bool {
-	accesses := n.In(p.inner.Body())
-	for i, a := range accesses {
-		for _, b := range accesses[i:] {
-			d, depends := n.Dependence(a, b)
-			if outer, inner := d.In(p.outer), d.In(p.inner); depends && (outer.Lo < 0 && inner.Hi > 0 || outer.Hi > 0 && inner.Lo < 0) {
-				return false
-			}
-		}
-	}
-	return true
+	return allDependences(n, n.In(p.inner.Body()), func(d deps.Dependence) bool {
+		outer, inner := d.In(p.outer), d.In(p.inner)
+		return (outer.Lo >= 0 || inner.Hi <= 0) && (outer.Hi <= 0 || inner.Lo >= 0)
+	})
 }
 
 // segment is a run of the outer body that becomes a loop of its own.

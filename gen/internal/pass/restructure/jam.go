@@ -27,25 +27,28 @@ func (r *restructurer) jam(loop *ir.Value) bool {
 		c.VisitAll(loop.Body().Ops)
 		return nil
 	})
-	if !sharesLoads(row, loop.Body().Index, depthOf(loop) == 2) {
+	if !sharesLoads(row, loop.Body().Index) {
 		return false
 	}
 	j := newJammer(row, loop.Body().Index)
 	if !j.region(row.Body) {
 		return false
 	}
-	v := versioning.New(j.Func, leastIterations)
+	v := versioning.New(j.Func)
 	if v == nil || v.Checked || !j.keepsOrder(v.Nest) {
 		return false
 	}
 	d := &draft{Func: v.Clean(), costs: r.costs}
 	improveNest(d)
 	d.Func = simplify.Run(d.Func)
-	if !d.Body.Has(accumulatesRows) {
+	least := int64(leastIterations)
+	if depthOf(loop) == 2 {
+		least = leastOfRows
+	}
+	if !d.Body.Has(accumulatesRows) || !d.require(v, least) {
 		return false
 	}
 	v.Require(v.Nest.Needs)
-	v.Require(d.needs)
 	r.addBlocks(loop, v, d)
 	return true
 }
@@ -59,9 +62,11 @@ func (r *restructurer) addBlocks(loop *ir.Value, v *versioning.Version, d *draft
 	r.Loop([]*ir.Value{start}, func(carried []*ir.Value) []*ir.Value {
 		from := carried[0]
 		r.Exit(r.Do(ir.LeS, end, from), from)
-		rows := r.DoInt(ir.MinU, r.Do(ir.Sub, end, from), jammedRows)
-		done := r.If(r.DoInt(ir.Eq, rows, jammedRows), func() []*ir.Value {
-			r.Set(loop.Body().Index, from)
+		r.Set(loop.Body().Index, from)
+		// Rows that are too short are all left to the source's loop at once.
+		left, long := r.Do(ir.Sub, end, from), v.LongEnough(r.Copier)
+		rows := r.Do(ir.Select, long, r.DoInt(ir.MinU, left, jammedRows), left)
+		done := r.If(r.Do(ir.And, long, r.DoInt(ir.Eq, rows, jammedRows)), func() []*ir.Value {
 			r.Hand(loop.Body().Entry, r.Here())
 			passed, fast := r.adopt(v, d)
 			r.IfOf(passed, fast, r.Build(ir.Branch, nil))
@@ -79,7 +84,7 @@ func (r *restructurer) addBlocks(loop *ir.Value, v *versioning.Version, d *draft
 
 // sharesLoads reports whether a small innermost loop of a row walks through memory that all rows have in common.
 // If the rows could fill the lanes themselves, as those of a filter can, that is better still.
-func sharesLoads(row *ir.Func, counter *ir.Value, mayFillLanes bool) bool {
+func sharesLoads(row *ir.Func, counter *ir.Value) bool {
 	n, ofRow := deps.Analyze(row.Body), map[*ir.Value]bool{counter: true}
 	row.Body.Walk(func(v *ir.Value) {
 		ofRow[v] = slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return ofRow[arg] })
@@ -89,7 +94,7 @@ func sharesLoads(row *ir.Func, counter *ir.Value, mayFillLanes bool) bool {
 		bytes, known := step.Int()
 		return ofRow[a.Root()] || !known || max(bytes, -bytes) > 4*a.Size
 	}
-	if mayFillLanes && !slices.ContainsFunc(elementsIn(n, row.Body), isApart) {
+	if !slices.ContainsFunc(elementsIn(n, row.Body), isApart) {
 		return false
 	}
 	return slices.ContainsFunc(n.Loops, func(loop *ir.Value) bool {

@@ -81,6 +81,18 @@ func runsToItsEnd(loop *ir.Value) bool {
 	return !loop.Body().Has(func(v *ir.Value) bool { return v.Op == ir.Exit || v.Op.IsCheck() })
 }
 
+// allDependences reports whether holds is true of each dependence among accesses.
+func allDependences(n *deps.Nest, accesses []*deps.Access, holds func(deps.Dependence) bool) bool {
+	for i, a := range accesses {
+		for _, b := range accesses[i:] {
+			if d, depends := n.Dependence(a, b); depends && !holds(d) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func writes(v *ir.Value) bool { return v.Op.Writes() }
 
 // offer makes a loop one that the vectoriser may take, or leaves it scalar.

@@ -14,7 +14,7 @@ import (
 //
 // The sums then stay in registers and keep their order. It reports whether such a nest needs its draft: if its
 // inner loops have changed or do not walk along memory. For any other the vectoriser's own tests will do.
-func (d *draft) markOuterLoops(changed bool) (needed bool) {
+func (d *draft) markOuterLoops(depth int, changed bool) (needed bool) {
 	n := deps.Analyze(d.Body)
 	for _, outer := range n.Loops {
 		inner := slices.DeleteFunc(slices.Clone(n.Loops), func(v *ir.Value) bool { return !outer.Body().Contains(v) })
@@ -24,7 +24,7 @@ func (d *draft) markOuterLoops(changed bool) (needed bool) {
 			return isRectangular && walksAlong(n, v.Body(), outer) && (!v.Has(writes) || !walksAlong(n, v.Body(), v))
 		}
 		n.Needs = deps.Needs{}
-		if len(inner) == 0 || len(outer.Results) > 0 || !runsToItsEnd(outer) || !ir.All(inner, suits) || !isParallel(n, outer) {
+		if depthOf(outer) != depth || len(outer.Results) > 0 || !runsToItsEnd(outer) || !ir.All(inner, suits) || !isParallel(n, outer) {
 			continue
 		}
 		d.needs.Add(n.Needs)
@@ -39,15 +39,7 @@ func (d *draft) markOuterLoops(changed bool) (needed bool) {
 
 // isParallel reports whether all accesses that meet do so in one iteration of loop.
 func isParallel(n *deps.Nest, loop *ir.Value) bool {
-	accesses := n.In(loop.Body())
-	for i, a := range accesses {
-		for _, b := range accesses[i:] {
-			if d, depends := n.Dependence(a, b); depends && d.In(loop) != (deps.Distance{}) {
-				return false
-			}
-		}
-	}
-	return true
+	return allDependences(n, n.In(loop.Body()), func(d deps.Dependence) bool { return d.In(loop) == deps.Distance{} })
 }
 
 // walksAlong reports whether the accesses in r would need no gather or scatter in the lanes of loop.

@@ -9,7 +9,6 @@
 package restructure
 
 import (
-	"github.com/lanes/lanes/gen/internal/analysis/deps"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/restructure/versioning"
@@ -20,8 +19,6 @@ const (
 	maxNestSize = 400 // operations
 	// Each draft takes time in proportion to the whole function, whose values it may use.
 	maxEffort = 1 << 20
-	// leastIterations is the length of a loop from which the tests pay.
-	leastIterations = 6
 )
 
 // Run returns f with its nests restructured. It expects the marks of automark, and judges by the costs of a typical core.
@@ -29,8 +26,17 @@ func Run(f *ir.Func, costs *target.Costs) *ir.Func {
 	if f.Kernel != nil || !f.Body.Has(ir.For.Is) {
 		return f
 	}
+	return eachNest(eachNest(f, costs, (*restructurer).permute), costs, (*restructurer).restructure)
+}
+
+// eachNest offers each loop, the outermost first, to replace, which reports whether it has added something in its place.
+func eachNest(f *ir.Func, costs *target.Costs, replace func(*restructurer, *ir.Value) bool) *ir.Func {
 	r := &restructurer{Copier: simplify.NewCopier(f), old: f, costs: costs}
-	r.Visit = r.visit
+	r.Visit = func(old *ir.Value) {
+		if !r.isCandidate(old) || !replace(r, old) {
+			r.Copy(old)
+		}
+	}
 	if restructured := r.Run(f); r.changed {
 		return simplify.Run(restructured)
 	}
@@ -45,12 +51,6 @@ type restructurer struct {
 	changed bool
 }
 
-func (r *restructurer) visit(old *ir.Value) {
-	if !r.isCandidate(old) || !r.restructure(old) {
-		r.Copy(old)
-	}
-}
-
 func (r *restructurer) isCandidate(v *ir.Value) bool {
 	if v.Op != ir.For || v.Aux != 1 || v.Mode != ir.Plain && v.Mode != ir.Marked || v.AskedLanes == 1 || !v.IsFree() {
 		return false
@@ -59,7 +59,10 @@ func (r *restructurer) isCandidate(v *ir.Value) bool {
 	return r.effort < maxEffort && v.Body().Size() <= maxNestSize
 }
 
-// restructure reports whether it has added something in the place of loop.
+func (r *restructurer) permute(loop *ir.Value) bool {
+	return depthOf(loop) == 3 && !loop.Has(isUserMarked) && r.version(loop, permuteNest)
+}
+
 func (r *restructurer) restructure(loop *ir.Value) bool {
 	switch depth := depthOf(loop); {
 	case depth == 1:
@@ -69,7 +72,7 @@ func (r *restructurer) restructure(loop *ir.Value) bool {
 	case depth == 2:
 		return r.version(loop, improveNest) || r.jam(loop)
 	case depth == 3:
-		return r.jam(loop)
+		return r.jam(loop) || r.version(loop, improveDeepNest)
 	}
 	return false
 }
@@ -99,21 +102,17 @@ func (r *restructurer) idealize(in *ir.Region, loop *ir.Value, add func(c *ir.Co
 
 // versionOf returns the version of loop without so many of its first iterations, or nil.
 func (r *restructurer) versionOf(loop *ir.Value, peeled int64) *versioning.Version {
-	least := int64(leastIterations)
-	if isUserMarked(loop) {
-		least = 1
-	}
 	return versioning.New(r.idealize(loop.Region, loop, func(c *ir.Copier) []*ir.Value {
 		c.Pos = loop.Pos
 		return c.CopyFor(loop, afterFirst(c, loop, peeled), loop.End(), loop.Carried()).Defs()
-	}), least)
+	}))
 }
 
 // version replaces loop if improve changes its draft.
 func (r *restructurer) version(loop *ir.Value, improve func(*draft) bool) bool {
 	var peeled int64
 	v := r.versionOf(loop, peeled)
-	if v != nil && depthOf(loop) > 1 && len(loop.Results) == 0 && len(loop.Exits()) == 0 && meetsAtFirst(v.Nest) {
+	if v != nil && depthOf(loop) == 2 && len(loop.Results) == 0 && len(loop.Exits()) == 0 && meetsAtFirst(v.Nest) {
 		peeled = 1
 		v = r.versionOf(loop, peeled)
 	}
@@ -121,10 +120,9 @@ func (r *restructurer) version(loop *ir.Value, improve func(*draft) bool) bool {
 		return false
 	}
 	d := &draft{Func: v.Clean(), costs: r.costs}
-	if !improve(d) {
+	if !improve(d) || !d.require(v, leastLength(loop, v, d)) {
 		return false
 	}
-	v.Require(d.needs)
 	start := afterFirst(r.Copier, loop, peeled)
 	if peeled > 0 {
 		first := r.CopyFor(loop, r.Get(loop.Start()), r.Do(ir.MinS, start, r.Get(loop.End())), nil)
@@ -151,77 +149,9 @@ func (r *restructurer) version(loop *ir.Value, improve func(*draft) bool) bool {
 func (r *restructurer) adopt(v *versioning.Version, d *draft) (passed *ir.Value, fast *ir.Region) {
 	passed = v.Test(r.Copier)
 	r.Adopt(d.Func)
+	visit := r.Visit
 	r.Visit = r.Copy
 	fast = r.CopyArm(d.Body)
-	r.Visit, r.changed = r.visit, true
+	r.Visit, r.changed = visit, true
 	return passed, fast
-}
-
-// draft is a clean nest on its way through the transformations.
-type draft struct {
-	*ir.Func
-	costs *target.Costs
-	needs deps.Needs // what they have relied on
-}
-
-// rewrite adds what takes the place of one loop.
-type rewrite func(c *ir.Copier)
-
-// transformation returns the rewrite of a loop, or nil if it does not apply.
-type transformation func(d *draft, n *deps.Nest, loop *ir.Value) rewrite
-
-// apply rewrites the loops of a depth, and reports whether there was one.
-func (d *draft) apply(depth int, t transformation) bool {
-	n, rewrites := deps.Analyze(d.Body), map[*ir.Value]rewrite{}
-	for _, loop := range n.Loops {
-		if depthOf(loop) != depth {
-			continue
-		}
-		n.Needs = deps.Needs{}
-		if r := t(d, n, loop); r != nil {
-			rewrites[loop] = r
-			d.needs.Add(n.Needs)
-		}
-	}
-	if len(rewrites) == 0 {
-		return false
-	}
-	c := simplify.NewCopier(d.Func)
-	c.Visit = func(old *ir.Value) {
-		if r := rewrites[old]; r != nil {
-			r(c)
-		} else {
-			c.Copy(old)
-		}
-	}
-	d.Func = ir.Prune(c.Run(d.Func))
-	return true
-}
-
-// improveLoop transforms the one loop of a draft. A mark is enough for the vectoriser, unless a dependence is in its way.
-func improveLoop(d *draft) bool {
-	n := deps.Analyze(d.Body)
-	if loop := n.Loops[0]; isUserMarked(loop) && !isBlocked(n.GraphOf(loop)) {
-		return false
-	}
-	return d.improveInnermost(promote, common, reorder, distribute)
-}
-
-// improveInnermost transforms each innermost loop, and reports whether one has changed.
-func (d *draft) improveInnermost(all ...transformation) (changed bool) {
-	for _, t := range all {
-		if d.apply(1, t) {
-			d.Func, changed = simplify.Run(d.Func), true
-		}
-	}
-	return changed
-}
-
-// improveNest transforms a draft of nests two deep, and reports whether that has changed more than their inner loops.
-func improveNest(d *draft) bool {
-	interchanged := d.apply(2, interchange)
-	marked := d.markOuterLoops(d.improveInnermost(promote, common, reorder))
-	tiled := d.apply(2, tile)
-	d.improveInnermost(distribute)
-	return interchanged || marked || tiled
 }

@@ -63,10 +63,10 @@ func reaches(f *ir.Func, args []interp.Value, done ir.Transforms) bool {
 	return ok && raised.Site == site
 }
 
-// arguments returns arguments that lie apart: 8 for a number, and slices and rows that are long enough for that.
+// arguments returns arguments that lie apart: 24 for a number, and slices and rows that are long enough for that.
 func arguments(fn *types.Func) (args []interp.Value) {
-	const n, bytes = 8, 1 << 15
-	size := interp.Int(n * n)
+	const n, length, bytes = 24, 600, 1 << 22
+	size := interp.Int(length)
 	for param := range fn.Signature().Params().Variables() {
 		memory := make([]byte, bytes)
 		switch t := param.Type().Underlying().(type) {
@@ -77,11 +77,11 @@ func arguments(fn *types.Func) (args []interp.Value) {
 				args = append(args, interp.Slice(memory), size, size)
 				continue
 			}
-			headers := make([][3]int64, n*n)
+			headers := make([][3]int64, length)
 			table := interp.Slice(headers)
 			for i := range headers {
-				headers[i] = [3]int64{1: n * n, 2: n * n}
-				table.Object.SetPointer(int64(24*i), interp.Slice(memory[i*bytes/(n*n):][:bytes/(n*n)]))
+				headers[i] = [3]int64{1: length, 2: length}
+				table.Object.SetPointer(int64(24*i), interp.Slice(memory[i*bytes/length:][:bytes/length]))
 			}
 			args = append(args, table, size, size)
 		default:

@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
@@ -140,7 +141,7 @@ func sumRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		case x.Is(0):
 			return b.Do(ir.Neg, y)
 		case scalar:
-			return cancelled(b, v)
+			return cmp.Or(cancelled(b, v), rowLength(b, v))
 		}
 	case ir.Mul:
 		switch {
@@ -180,6 +181,19 @@ func cancelled(b *ir.Builder, v *ir.Value) *ir.Value {
 		return nil
 	}
 	return sum.Build(b, v.Type, affine.Itself)
+}
+
+// rowLength rebuilds a difference in which products cancel: (i+1)*n - i*n = n.
+func rowLength(b *ir.Builder, v *ir.Value) *ir.Value {
+	isProduct := func(t affine.Term) bool { return t.Value.Op == ir.Mul }
+	if v.Type.Kind != ir.I64 || !slices.ContainsFunc(affine.Decompose(v).Terms, isProduct) {
+		return nil
+	}
+	difference := affine.Expand(v)
+	if len(difference) > 1 || len(difference) == 1 && len(difference[0].Factors) > 1 || difference.Has(ir.Mul.Is) {
+		return nil
+	}
+	return difference.Build(b, affine.Itself)
 }
 
 func compareRules(b *ir.Builder, v *ir.Value) *ir.Value {

@@ -21,8 +21,7 @@ type extent struct {
 	written bool
 }
 
-// table is the rows that a class writes, as a loop picks them. They must lie one after another in memory.
-// That keeps them apart from each other, and all between the first and the last.
+// table is the rows that a class writes, as a loop picks them.
 type table struct {
 	header  *deps.Access    // of any one access
 	step    int64           // bytes from one header to the next

@@ -3,12 +3,14 @@ package versioning
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/analysis/deps"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
 // Idealizer copies code as it would be if nothing unusual happened, with a Check for each thing that it takes for granted:
-// the front end's tests for overlap pass, each header that it loads under a test is there, and no header changes.
+// the front end's tests for overlap pass, each header that it loads under a test is there, no header changes,
+// and the rows of a table are equally long.
 // Such code must not run. It is the input of New, which tests all that in front of it.
 type Idealizer struct {
 	headers, checked map[*ir.Value]bool
@@ -46,6 +48,8 @@ func (z *Idealizer) Visit(c *ir.Copier, old *ir.Value) {
 	case z.isGuardedLoad(old):
 		Assume(c, c.Get(old.Cond()))
 		c.SetAll(old.Results, c.Inline(old.Regions[0]))
+	case old.Op == ir.For && c.Current().Role == ir.Repeat && endsWithRow(old):
+		c.SetLoop(old, c.CopyFor(old, c.Get(old.Start()), firstLength(c, old), c.GetAll(old.Carried())))
 	case z.headers[old]:
 		at := address{c.Get(old.Args[0]).Root(), c.Get(old.Args[1]), old.Type.Kind}
 		if earlier := z.loaded[at]; earlier == nil || !earlier.Region.IsOpen() {
@@ -82,11 +86,38 @@ func loadEarly(c *ir.Copier, old *ir.Value) *ir.Value {
 	for _, ok := range checks {
 		Assume(c, ok)
 	}
-	// The entry of a loop may have been all that kept it inside its table.
-	Assume(c, c.Do(ir.LtU, c.Do(ir.Sub, args[1], table.Args[1]), c.Do(ir.Sub, table.Args[2], table.Args[1])))
+	assumeWithin(c, table, args[1]) // the entry of a loop may have been all that kept it there
 	load := c.Guarded(c.Here(), func() *ir.Value { return c.Like(old, old.Type, args...) })
 	c.Reopen(here)
 	return load
+}
+
+// assumeWithin takes a word of a header to start inside its table. Both are aligned to words, so it ends there too.
+func assumeWithin(c *ir.Copier, span, offset *ir.Value) {
+	Assume(c, c.Do(ir.LtU, c.Do(ir.Sub, offset, span.Args[1]), c.Do(ir.Sub, span.Args[2], span.Args[1])))
+}
+
+// endsWithRow reports whether a loop runs to the length of the row that the loop around it picks, as in range m[i].
+func endsWithRow(loop *ir.Value) bool {
+	around, end := loop.Region.Loop(), loop.End()
+	if around == nil || around.Index == nil || end.Op != ir.Length || end.Args[0].Op != ir.Load {
+		return false
+	}
+	table, offset := end.Args[0].Args[0], end.Args[0].Args[1]
+	slope, isLinear := affine.Slope(offset, around)
+	return isLinear && slope != 0 && table.Op == ir.Span && !around.Contains(table)
+}
+
+// firstLength returns the length of the first row of a loop that endsWithRow, and takes this row to be as long.
+func firstLength(c *ir.Copier, loop *ir.Value) *ir.Value {
+	around, header, here := loop.Region.Loop(), loop.End().Args[0], c.Current()
+	c.Reopen(here.Parent)
+	table, offset := c.Get(header.Args[0]), affine.At(c, around, c.Get(around.Owner.Start())).Value(header.Args[1])
+	assumeWithin(c, table, offset)
+	length := c.Do(ir.Length, c.Guarded(c.Here(), func() *ir.Value { return c.Load(header.Type, table, offset) }))
+	c.Reopen(here)
+	Assume(c, c.Do(ir.Eq, c.Get(loop.End()), length))
+	return length
 }
 
 // IsOverlapTest reports whether v is a branch to the cautious copy of a loop.

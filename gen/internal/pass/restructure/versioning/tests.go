@@ -1,6 +1,7 @@
 package versioning
 
 import (
+	"go/token"
 	"maps"
 	"slices"
 
@@ -14,7 +15,6 @@ type tester struct {
 	*Version
 	*ir.Copier
 	fixed affine.Substitute
-	hulls map[int]hull // by class
 }
 
 // step is some tests. It returns whether they pass.
@@ -23,20 +23,21 @@ type step func() *ir.Value
 // Test adds the tests to the function that c builds, in the place of the draft, and returns whether they pass.
 func (v *Version) Test(c *ir.Copier) *ir.Value {
 	c.Adopt(v.ideal)
-	t := &tester{Version: v, Copier: c, hulls: map[int]hull{}}
+	t := &tester{Version: v, Copier: c}
 	t.fixed = affine.Substitute{Copier: c, Body: v.ideal.Body, With: map[*ir.Value]*ir.Value{}}
-	steps := slices.Concat([]step{t.longEnough}, t.fixedChecks(), []step{t.bounds})
-	for _, class := range slices.Sorted(maps.Keys(v.tables)) {
-		steps = append(steps, t.inOrder(class)...)
-	}
+	steps := slices.Concat([]step{func() *ir.Value { return v.LongEnough(c) }}, t.fixedChecks(), []step{t.bounds})
 	for _, loop := range v.Nest.Loops {
 		if v.picksRows(loop) {
-			steps = append(steps, func() *ir.Value { return t.rows(loop) })
+			steps = append(steps, func() *ir.Value { return t.forEachRow(loop, ir.Inspector, func() *ir.Value { return t.ofLoop(loop) }) })
 		}
 	}
-	guards := c.Guards
-	c.Guards = nil
-	defer func() { c.Guards = guards }()
+	for _, class := range slices.Sorted(maps.Keys(v.tables)) {
+		steps = append(steps, func() *ir.Value { return t.rowsApart(class) })
+	}
+	// The tests stand for no line of the source, and each load in them follows all that makes it safe.
+	pos, guards := c.Pos, c.Guards
+	c.Pos, c.Guards = token.NoPos, nil
+	defer func() { c.Pos, c.Guards = pos, guards }()
 	return t.all(steps)
 }
 
@@ -48,13 +49,11 @@ func (t *tester) all(steps []step) *ir.Value {
 	return t.If(passed, func() []*ir.Value { return []*ir.Value{t.all(steps[1:])} }, func() []*ir.Value { return []*ir.Value{t.Bool(false)} })[0]
 }
 
-// longEnough spares a short loop the other tests.
-func (t *tester) longEnough() *ir.Value {
-	ok := t.Bool(true)
-	for _, loop := range t.Nest.Loops {
-		if !slices.ContainsFunc(loop.Args[len(loop.Results):], t.Nest.Region.Contains) && !loop.Body().Has((*ir.Value).IsLoop) {
-			ok = t.Do(ir.And, ok, t.Do(ir.LeS, t.Int(t.least), t.Do(ir.Sub, t.Get(loop.End()), t.Get(loop.Start()))))
-		}
+// LongEnough returns whether the loops are long enough for the other tests to pay, as far as is known outside the draft.
+func (v *Version) LongEnough(c *ir.Copier) *ir.Value {
+	ok := c.Bool(true)
+	for _, slack := range v.slacks {
+		ok = c.Do(ir.And, ok, c.Do(ir.LeS, c.Int(0), slack.Build(c.Builder, c.Get)))
 	}
 	return ok
 }
@@ -110,28 +109,25 @@ func (t *tester) bounds() *ir.Value {
 	for _, p := range t.needs.Naturals {
 		signs = t.Do(ir.Or, signs, t.value(p))
 	}
-	return t.Do(ir.And, t.Do(ir.And, ok, t.Do(ir.LeS, t.Int(0), signs)), t.ofLoop(nil, t.fixed))
+	return t.Do(ir.And, t.Do(ir.And, ok, t.Do(ir.LeS, t.Int(0), signs)), t.ofLoop(nil))
 }
 
 // ofLoop makes the tests for one of a loop's rows, or with a nil loop those of fixed values.
-func (t *tester) ofLoop(loop *ir.Value, at affine.Substitute) *ir.Value {
+func (t *tester) ofLoop(loop *ir.Value) *ir.Value {
 	ok := t.Bool(true)
 	for _, cond := range t.conds {
 		if t.Nest.SourceOf(cond).Loop == loop {
-			ok = t.Do(ir.And, ok, at.Value(cond))
+			ok = t.Do(ir.And, ok, t.fixed.Value(cond))
 		}
 	}
 	for _, test := range t.lengths {
 		if t.Nest.SourceOf(test.length).Loop == loop {
-			ok = t.Do(ir.And, ok, t.Do(ir.LeS, t.value(test.least), at.Value(test.length)))
+			ok = t.Do(ir.And, ok, t.Do(ir.LeS, t.value(test.least), t.fixed.Value(test.length)))
 		}
 	}
 	for _, pair := range t.pairs {
-		switch x, y := pair[0], pair[1]; {
-		case x.loop != nil && y.loop != nil && y.loop == loop:
-			ok = t.Do(ir.And, ok, t.outside(t.hulls[x.class], y, at))
-		case x.loop == loop && y.loop == nil, x.loop == nil && y.loop == loop:
-			ok = t.Do(ir.And, ok, t.apart(x, y, at))
+		if x, y := pair[0], pair[1]; x.loop == loop && y.loop == nil || x.loop == nil && y.loop == loop {
+			ok = t.Do(ir.And, ok, t.apart(x, y))
 		}
 	}
 	return ok
@@ -146,34 +142,36 @@ func (t *tester) between(from, to *ir.Value) *ir.Value {
 
 // apart returns whether two extents share no byte. With d the distance from the start of y to the last byte of x,
 // they share one just if 0 <= d < len(x) + len(y) - 1.
-func (t *tester) apart(x, y *extent, at affine.Substitute) *ir.Value {
+func (t *tester) apart(x, y *extent) *ir.Value {
 	last := x.Hi.Minus(y.Lo).Shifted(-1)
-	d := t.Do(ir.Add, t.between(at.Value(y.root), at.Value(x.root)), t.value(last))
+	d := t.Do(ir.Add, t.between(t.fixed.Value(y.root), t.fixed.Value(x.root)), t.value(last))
 	return t.Do(ir.LeU, t.value(last.Plus(y.Hi).Minus(x.Lo)), d)
 }
 
-// rows is an inspector: it makes a loop's tests for each value that its counter may take.
-func (t *tester) rows(loop *ir.Value) *ir.Value {
-	counter := loop.Body().Index
-	in, _ := t.Nest.Bounds(affine.Atom(counter), &deps.Needs{})
-	return t.forAll(t.value(in.Lo), t.value(in.Hi.Shifted(1)), 1, func(i *ir.Value) *ir.Value {
-		at := t.fixed
-		at.With = maps.Clone(at.With)
-		at.With[counter] = i
-		// No fixed value that is first computed in here may be used after the loop.
-		outer := t.fixed
-		t.fixed = at
-		defer func() { t.fixed = outer }()
-		return t.ofLoop(loop, at)
-	})
+// countersOf returns the first value that a loop's counter may take, and the first beyond.
+func (t *tester) countersOf(loop *ir.Value) (start, end *ir.Value) {
+	in, _ := t.Nest.Bounds(affine.Atom(loop.Body().Index), &deps.Needs{})
+	return t.value(in.Lo), t.value(in.Hi.Shifted(1))
 }
 
-// forAll returns whether holds is true of each counter.
-func (t *tester) forAll(start, end *ir.Value, step int64, holds func(i *ir.Value) *ir.Value) *ir.Value {
+// forEachRow is an inspector: it returns whether tests pass for each value that a loop's counter may take.
+func (t *tester) forEachRow(loop *ir.Value, mode ir.LoopMode, tests step) *ir.Value {
+	start, end := t.countersOf(loop)
+	outer := t.fixed.With
+	defer func() { t.fixed.With = outer }() // what is first computed in the loop is not to be had after it
+	return t.forAll(start, end, 1, mode, func(i *ir.Value) *ir.Value {
+		t.fixed.With = maps.Clone(outer)
+		t.fixed.With[loop.Body().Index] = i
+		return tests()
+	}).Results[0]
+}
+
+// forAll adds a loop that stops at the first counter of which holds is false. Its result is true if there is none.
+func (t *tester) forAll(start, end *ir.Value, step int64, mode ir.LoopMode, holds func(i *ir.Value) *ir.Value) *ir.Value {
 	loop := t.For(start, end, step, []*ir.Value{t.Bool(true)}, func(i *ir.Value, passed []*ir.Value) []*ir.Value {
 		t.Exit(t.Do(ir.Not, holds(i)), t.Bool(false))
 		return passed
 	})
-	loop.Mode = ir.Inspector
-	return loop.Results[0]
+	loop.Mode = mode
+	return loop
 }

@@ -3,6 +3,7 @@
 package versioning
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
@@ -22,7 +23,7 @@ type Version struct {
 
 	ideal   *ir.Func
 	needs   deps.Needs
-	least   int64 // iterations of the innermost loops whose bounds are fixed
+	slacks  []affine.Polynomial // by how much loops are longer than they must be
 	tested  map[*ir.Value]bool
 	conds   []*ir.Value // of checks; each is fixed, or follows from one loop's rows
 	lengths []lengthTest
@@ -36,11 +37,11 @@ type lengthTest struct {
 	least  affine.Polynomial
 }
 
-// New returns the version of an idealised draft whose innermost loops make at least so many iterations, or nil.
-func New(ideal *ir.Func, least int64) *Version {
+// New returns the version of an idealised draft, or nil.
+func New(ideal *ir.Func) *Version {
 	n := deps.Analyze(ideal.Body)
 	n.Separate()
-	v := &Version{Nest: n, ideal: ideal, least: least, tested: map[*ir.Value]bool{}, tables: map[int]*table{}}
+	v := &Version{Nest: n, ideal: ideal, tested: map[*ir.Value]bool{}, tables: map[int]*table{}}
 	if !ir.All(n.Loops, v.testLoop) || ideal.Body.Has(v.isUntestable) || !v.testExtents() || v.needs.IsImpossible() {
 		return nil
 	}
@@ -52,6 +53,27 @@ func (v *Version) Require(needs deps.Needs) {
 	v.needs.Add(needs)
 	v.Doubtful = v.Doubtful || len(needs.Naturals) > 0
 }
+
+// RequireLength adds the test that the loops at a position make at least so many iterations, if their bounds are fixed.
+// It reports whether they can.
+func (v *Version) RequireLength(pos token.Pos, least int64) bool {
+	for _, loop := range v.Nest.Loops {
+		slack := affine.Expand(loop.End()).Minus(affine.Expand(loop.Start())).Shifted(-least)
+		switch known, isKnown := slack.Int(); {
+		case loop.Pos != pos || !v.isRectangular(loop):
+		case isKnown && known < 0:
+			return false
+		case slack.Has(v.Nest.Region.Contains):
+			v.needs.Require(slack)
+		default:
+			v.slacks = append(v.slacks, slack)
+		}
+	}
+	return true
+}
+
+// ComparesRows reports whether the tests look rows up among each other, which takes longer than all the rest.
+func (v *Version) ComparesRows() bool { return len(v.tables) > 0 }
 
 func (v *Version) testLoop(loop *ir.Value) bool {
 	start, end := affine.Expand(loop.Start()), affine.Expand(loop.End())
