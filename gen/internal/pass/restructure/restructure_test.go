@@ -63,9 +63,9 @@ func reaches(f *ir.Func, args []interp.Value, done ir.Transforms) bool {
 	return ok && raised.Site == site
 }
 
-// arguments returns arguments that lie apart: 24 for a number, and slices and rows that are long enough for that.
+// arguments returns arguments that lie apart: 32 for a number, and slices and rows that are long enough for that.
 func arguments(fn *types.Func) (args []interp.Value) {
-	const n, length, bytes = 24, 600, 1 << 22
+	const n, length, bytes = 32, 1100, 1100 * 8192
 	size := interp.Int(length)
 	for param := range fn.Signature().Params().Variables() {
 		memory := make([]byte, bytes)
