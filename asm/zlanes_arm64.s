@@ -3852,13 +3852,13 @@ TEXT ·lanes_markLess_int8_NEON(SB), $80-50
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l11
+	BNE l14
 	MOVBU p7+49(FP), R1
 	// order.go:10: if signed {
 	CMPW $0, R1
@@ -3901,10 +3901,10 @@ l1:
 	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l12
+	BLO l15
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l13
+	BLS l16
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
@@ -3932,7 +3932,7 @@ resume1:
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l9
+	CBZ R3, l12
 l3:
 	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
@@ -3954,7 +3954,7 @@ l4:
 	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l14
+	BLS l17
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4e31b842 // addv b2, v2.16b
 	FMOVS F2, R11
@@ -3969,17 +3969,65 @@ l4:
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l9
+	CBZ R3, l12
 l6:
 	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l17
+	CSEL GE, R3, R0, R5
+	SUB R3, R5, R6
+	CMP $4, R6
+	BLO l8
+	SUB $3, R5, R5
+	WORD $0x4e010c80 // dup v0.16b, w4
+	// bitmap.go:143: if t.holds(i) != invert {
+	NEG R1, R6
+	WORD $0x4e010cc1 // dup v1.16b, w6
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R9
+	FMOVD cc6bd84b356a1<>(SB), F3
+	FMOVD c3d01c985d116<>(SB), F4
+	FMOVD c3b0e4842b28d<>(SB), F5
+	VMOVI $0, V2.B16
+l7:
+	FMOVS (R7)(R3), F6
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	FMOVS (R9)(R3), F7
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x4e2634e6 // cmgt v6.16b, v7.16b, v6.16b
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	// bitmap.go:144: last |= 1 << (i & 7)
+	WORD $0x4e010c67 // dup v7.16b, w3
+	WORD $0x4e2384e7 // add v7.16b, v7.16b, v3.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x6e2744a7 // ushl v7.16b, v5.16b, v7.16b
+	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
+	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
+	ADD $4, R3, R3
+	CMP R5, R3
+	BLT l7
+	WORD $0x4e060440 // dup v0.8h, v2.h[1]
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4e030401 // dup v1.16b, v0.b[1]
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R0, R3
+	BLT l9
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+l8:
+	MOVD $0, R5
+	CMP R0, R3
+	BGE l11
+l9:
 	MOVD $1, R6
 	MOVD p2+16(FP), R7
 	MOVD p4+32(FP), R9
-	MOVD $0, R5
-l7:
+l10:
 	MOVBU (R7)(R3), R8
 	EORW R4, R8, R8
 	MOVBU (R9)(R3), R10
@@ -3988,78 +4036,74 @@ l7:
 	MOVB R8, R8
 	CMPW R10, R8
 	CSET LT, R8
-	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R8, l8
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R5, R5
-l8:
+	AND $7, R3, R10
+	LSLW R10, R6, R10
+	ORRW R10, R5, R10
+	CMPW $0, R8
+	CSEL NE, R10, R5, R5
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l7
+	BLT l10
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l15
+	BLS l18
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l9:
+l11:
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+l12:
 	RET
-l10:
+l13:
 	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l16
-l11:
+	B l19
+l14:
 	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l16
-l12:
+	B l19
+l15:
 	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l16
-l13:
+	B l19
+l16:
 	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l16
-l14:
+	B l19
+l17:
 	MOVD $17, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
 	MOVD R8, R11
 	MOVD R3, R8
-	B l16
-l15:
+	B l19
+l18:
 	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-l16:
+l19:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R5
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
 yield1:
 	MOVD R4, 32(RSP)
 	MOVD R5, 40(RSP)
@@ -4088,13 +4132,13 @@ TEXT ·lanes_markLess_int16_NEON(SB), $80-50
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l11
+	BNE l14
 	MOVBU p7+49(FP), R1
 	// order.go:10: if signed {
 	CMPW $0, R1
@@ -4149,12 +4193,12 @@ l1:
 	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l12
+	BLO l15
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
 	WORD $0x4e051883 // uzp1 v3.16b, v4.16b, v5.16b
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l13
+	BLS l16
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
@@ -4182,7 +4226,7 @@ resume1:
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l9
+	CBZ R3, l12
 l3:
 	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
@@ -4207,7 +4251,7 @@ l4:
 	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l14
+	BLS l17
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4e71b842 // addv h2, v2.8h
 	FMOVS F2, R11
@@ -4222,17 +4266,68 @@ l4:
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l9
+	CBZ R3, l12
 l6:
 	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l17
+	CSEL GE, R3, R0, R5
+	SUB R3, R5, R6
+	CMP $4, R6
+	BLO l8
+	SUB $3, R5, R5
+	WORD $0x4e020c80 // dup v0.8h, w4
+	// bitmap.go:143: if t.holds(i) != invert {
+	NEG R1, R6
+	WORD $0x4e020cc1 // dup v1.8h, w6
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R9
+	FMOVD cc6bd84b356a1<>(SB), F3
+	FMOVD c3d01c985d116<>(SB), F4
+	FMOVD c3b0e4842b28d<>(SB), F5
+	VMOVI $0, V2.B16
+l7:
+	ADD R3<<1, R7, R6
+	FMOVD (R6), F6
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	ADD R3<<1, R9, R6
+	FMOVD (R6), F7
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x4e6634e6 // cmgt v6.8h, v7.8h, v6.8h
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	// bitmap.go:144: last |= 1 << (i & 7)
+	WORD $0x4e010c67 // dup v7.16b, w3
+	WORD $0x4e2384e7 // add v7.16b, v7.16b, v3.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x6e2744a7 // ushl v7.16b, v5.16b, v7.16b
+	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
+	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
+	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
+	ADD $4, R3, R3
+	CMP R5, R3
+	BLT l7
+	WORD $0x4e060440 // dup v0.8h, v2.h[1]
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4e030401 // dup v1.16b, v0.b[1]
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R0, R3
+	BLT l9
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+l8:
+	MOVD $0, R5
+	CMP R0, R3
+	BGE l11
+l9:
 	MOVD $1, R6
 	MOVD p2+16(FP), R7
 	MOVD p4+32(FP), R9
-	MOVD $0, R5
-l7:
+l10:
 	MOVHU (R7)(R3<<1), R8
 	EORW R4, R8, R8
 	MOVHU (R9)(R3<<1), R10
@@ -4241,78 +4336,74 @@ l7:
 	MOVH R8, R8
 	CMPW R10, R8
 	CSET LT, R8
-	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R8, l8
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R5, R5
-l8:
+	AND $7, R3, R10
+	LSLW R10, R6, R10
+	ORRW R10, R5, R10
+	CMPW $0, R8
+	CSEL NE, R10, R5, R5
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l7
+	BLT l10
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l15
+	BLS l18
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l9:
+l11:
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+l12:
 	RET
-l10:
+l13:
 	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l16
-l11:
+	B l19
+l14:
 	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l16
-l12:
+	B l19
+l15:
 	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l16
-l13:
+	B l19
+l16:
 	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l16
-l14:
+	B l19
+l17:
 	MOVD $17, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
 	MOVD R8, R11
 	MOVD R3, R8
-	B l16
-l15:
+	B l19
+l18:
 	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-l16:
+l19:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R5
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
 yield1:
 	MOVD R4, 32(RSP)
 	MOVD R5, 40(RSP)
@@ -4341,13 +4432,13 @@ TEXT ·lanes_markLess_int32_NEON(SB), $80-50
 	MOVD p3+24(FP), R0
 	MOVD p5+40(FP), R1
 	CMP R0, R1
-	BNE l10
+	BNE l13
 	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
 	ADD $7, R0, R1
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l11
+	BNE l14
 	MOVBU p7+49(FP), R1
 	// order.go:10: if signed {
 	CMPW $0, R1
@@ -4426,7 +4517,7 @@ l1:
 	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R11
 	CMP R11, R2
-	BLO l12
+	BLO l15
 	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
 	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
 	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
@@ -4435,7 +4526,7 @@ l1:
 	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
 	SUB R11, R2, R12
 	CMP $3, R12
-	BLS l13
+	BLS l16
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
 	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
@@ -4463,7 +4554,7 @@ resume1:
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l9
+	CBZ R3, l12
 l3:
 	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
@@ -4491,7 +4582,7 @@ l4:
 	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l14
+	BLS l17
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
 	WORD $0x4eb1b842 // addv s2, v2.4s
 	FMOVS F2, R11
@@ -4510,95 +4601,141 @@ l4:
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l9
+	CBZ R3, l12
 l6:
 	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l17
+	CSEL GE, R3, R0, R6
+	SUB R3, R6, R7
+	CMP $4, R7
+	BLO l8
+	SUB $3, R6, R6
+	// bitmap.go:143: if t.holds(i) != invert {
+	WORD $0x4e040ca1 // dup v1.4s, w5
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R9
+	FMOVD cc6bd84b356a1<>(SB), F3
+	FMOVD c3d01c985d116<>(SB), F4
+	FMOVD c3b0e4842b28d<>(SB), F5
+	VMOVI $0, V2.B16
+l7:
+	ADD R3<<2, R7, R5
+	FMOVQ (R5), F6
+	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
+	ADD R3<<2, R9, R5
+	FMOVQ (R5), F7
+	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
+	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
+	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
+	// bitmap.go:144: last |= 1 << (i & 7)
+	WORD $0x4e010c67 // dup v7.16b, w3
+	WORD $0x4e2384e7 // add v7.16b, v7.16b, v3.16b
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x6e2744a7 // ushl v7.16b, v5.16b, v7.16b
+	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
+	WORD $0x4e4618c6 // uzp1 v6.8h, v6.8h, v6.8h
+	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
+	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
+	ADD $4, R3, R3
+	CMP R6, R3
+	BLT l7
+	WORD $0x4e060440 // dup v0.8h, v2.h[1]
+	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
+	WORD $0x4e030401 // dup v1.16b, v0.b[1]
+	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
+	WORD $0x0e013c05 // umov w5, v0.b[0]
+	CMP R0, R3
+	BLT l9
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+l8:
+	MOVD $0, R5
+	CMP R0, R3
+	BGE l11
+l9:
 	MOVD $1, R6
 	MOVD p2+16(FP), R7
 	MOVD p4+32(FP), R9
-	MOVD $0, R5
-l7:
+l10:
 	MOVWU (R7)(R3<<2), R8
 	EORW R4, R8, R8
 	MOVWU (R9)(R3<<2), R10
 	EORW R4, R10, R10
 	CMPW R10, R8
 	CSET LT, R8
-	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R8, R8
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R8, l8
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R5, R5
-l8:
+	AND $7, R3, R10
+	LSLW R10, R6, R10
+	ORRW R10, R5, R10
+	CMPW $0, R8
+	CSEL NE, R10, R5, R5
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l7
+	BLT l10
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l15
+	BLS l18
 	MOVD p0+0(FP), R10
 	MOVB R5, (R10)(R0)
 	RET
-l9:
+l11:
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+l12:
 	RET
-l10:
+l13:
 	MOVD $11, R2
 	MOVD R0, R3
 	MOVD R2, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l16
-l11:
+	B l19
+l14:
 	MOVD $12, R4
 	MOVD R2, R3
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-	B l16
-l12:
+	B l19
+l15:
 	MOVD $15, R7
 	MOVD R11, R8
 	MOVD R2, R11
-	B l16
-l13:
+	B l19
+l16:
 	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R12, R11
-	B l16
-l14:
+	B l19
+l17:
 	MOVD $17, R11
 	MOVD R8, R3
 	MOVD R2, R8
 	MOVD R11, R7
 	MOVD R8, R11
 	MOVD R3, R8
-	B l16
-l15:
+	B l19
+l18:
 	MOVD $19, R4
 	MOVD R0, R3
 	MOVD R2, R1
 	MOVD R4, R7
 	MOVD R3, R8
 	MOVD R1, R11
-l16:
+l19:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R11, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l17:
-	MOVD $0, R5
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
 yield1:
 	MOVD R4, 32(RSP)
 	MOVD R5, 40(RSP)
@@ -6886,7 +7023,7 @@ TEXT ·lanes_markWithin_float32_NEON(SB), $96-41
 	LSR $3, R1, R1
 	MOVD p1+8(FP), R2
 	CMP R2, R1
-	BNE l10
+	BNE l13
 	MOVBU p6+40(FP), R1
 	// bitmap.go:109: if invert {
 	NEG R1, R5
@@ -6948,7 +7085,7 @@ l1:
 	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
 	LSR $3, R8, R9
 	CMP R9, R2
-	BLO l11
+	BLO l14
 	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
 	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
 	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
@@ -6957,7 +7094,7 @@ l1:
 	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
 	SUB R9, R2, R10
 	CMP $3, R10
-	BLS l12
+	BLS l15
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
 	WORD $0x4e0738a5 // zip1 v5.16b, v5.16b, v7.16b
@@ -6985,7 +7122,7 @@ resume1:
 	RET
 l2:
 	AND $31, R0, R3
-	CBZ R3, l9
+	CBZ R3, l12
 l3:
 	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
 	AND $-32, R0, R3
@@ -7013,7 +7150,7 @@ l4:
 	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
 	LSR $3, R3, R8
 	CMP R8, R2
-	BLS l13
+	BLS l16
 	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
 	WORD $0x4eb1b8a5 // addv s5, v5.4s
 	FMOVS F5, R9
@@ -7032,84 +7169,127 @@ l4:
 	RET
 l5:
 	AND $7, R0, R3
-	CBZ R3, l9
+	CBZ R3, l12
 l6:
 	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
 	AND $-8, R0, R3
 	CMP R0, R3
-	BGE l16
+	CSEL GE, R3, R0, R4
+	SUB R3, R4, R6
+	CMP $4, R6
+	BLO l8
+	SUB $3, R4, R4
+	// bitmap.go:143: if t.holds(i) != invert {
+	WORD $0x4e040ca4 // dup v4.4s, w5
+	MOVD p2+16(FP), R5
+	FMOVD cc6bd84b356a1<>(SB), F6
+	FMOVD c3d01c985d116<>(SB), F7
+	FMOVD c3b0e4842b28d<>(SB), F8
+	VMOVI $0, V5.B16
+l7:
+	ADD R3<<2, R5, R6
+	FMOVQ (R6), F9
+	WORD $0x6e21e52a // fcmge v10.4s, v9.4s, v1.4s
+	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
+	// bitmap.go:144: last |= 1 << (i & 7)
+	WORD $0x4e010c6a // dup v10.16b, w3
+	WORD $0x4e26854a // add v10.16b, v10.16b, v6.16b
+	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
+	WORD $0x6e2a450a // ushl v10.16b, v8.16b, v10.16b
+	WORD $0x4eaa1caa // orr v10.16b, v5.16b, v10.16b
+	WORD $0x4e491929 // uzp1 v9.8h, v9.8h, v9.8h
+	WORD $0x4e091929 // uzp1 v9.16b, v9.16b, v9.16b
+	WORD $0x6ea91d45 // bit v5.16b, v10.16b, v9.16b
+	ADD $4, R3, R3
+	CMP R4, R3
+	BLT l7
+	WORD $0x4e0604a1 // dup v1.8h, v5.h[1]
+	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
+	WORD $0x4e030423 // dup v3.16b, v1.b[1]
+	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
+	WORD $0x0e013c24 // umov w4, v1.b[0]
+	CMP R0, R3
+	BLT l9
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l17
+	MOVD p0+0(FP), R7
+	MOVB R4, (R7)(R0)
+	RET
+l8:
+	MOVD $0, R4
+	CMP R0, R3
+	BGE l11
+l9:
 	MOVD p2+16(FP), R5
 	MOVD $1, R6
-	MOVD $0, R4
-l7:
+l10:
 	FMOVS (R5)(R3<<2), F1
 	FCMPS F1, F0
 	CSET LS, R7
 	FCMPS F2, F1
 	CSET LS, R8
 	ANDW R8, R7, R7
-	// bitmap.go:143: if t.holds(i) != invert {
 	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R6, R7
-	ORRW R7, R4, R4
-l8:
+	AND $7, R3, R8
+	LSLW R8, R6, R8
+	ORRW R8, R4, R8
+	CMPW $0, R7
+	CSEL NE, R8, R4, R4
 	ADD $1, R3, R3
 	CMP R0, R3
-	BLT l7
+	BLT l10
 	LSR $3, R0, R0
 	CMP R0, R2
-	BLS l14
+	BLS l17
 	MOVD p0+0(FP), R7
 	MOVB R4, (R7)(R0)
 	RET
-l9:
+l11:
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l17
+	MOVD p0+0(FP), R7
+	MOVB R4, (R7)(R0)
+l12:
 	RET
-l10:
+l13:
 	MOVD $24, R3
 	MOVD R2, R4
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R9
-	B l15
-l11:
+	B l18
+l14:
 	MOVD $15, R7
 	MOVD R9, R8
 	MOVD R2, R9
-	B l15
-l12:
+	B l18
+l15:
 	MOVD $16, R7
 	MOVD $3, R8
 	MOVD R10, R9
-	B l15
-l13:
+	B l18
+l16:
 	MOVD $17, R3
 	MOVD R2, R9
 	MOVD R3, R7
-	B l15
-l14:
+	B l18
+l17:
 	MOVD $19, R3
 	MOVD R0, R4
 	MOVD R2, R1
 	MOVD R3, R7
 	MOVD R4, R8
 	MOVD R1, R9
-l15:
+l18:
 	MOVD R7, 8(RSP)
 	MOVD R8, 16(RSP)
 	MOVD R9, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l16:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R7
-	MOVB R4, (R7)(R0)
-	RET
 yield1:
 	MOVD R5, 32(RSP)
 	MOVD R6, 40(RSP)
@@ -14206,11 +14386,11 @@ TEXT ·lanes_locateFloat_float32_NEON(SB), $144-32
 	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	CBZ R1, l39
+	CBZ R1, l36
 	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l42
+	B l41
 l1:
 	MOVBU p2+16(FP), R1
 	// order.go:19: case !wanted:
@@ -14354,7 +14534,7 @@ resume2:
 	B l12
 l11:
 	CMP R1, R2
-	BLT l40
+	BLT l37
 l12:
 	MOVD $0, R1
 	MOVD $0, R4
@@ -14374,7 +14554,7 @@ l13:
 	MOVD $0, R2
 l14:
 	CMP R0, R2
-	BGE l43
+	BGE l42
 l15:
 	SUB R2, R0, R5
 	CMP $4, R5
@@ -14404,7 +14584,7 @@ l16:
 	RET
 l17:
 	CMP R5, R2
-	BLT l41
+	BLT l38
 	CMP R0, R2
 	BLT l20
 	MOVD p0+0(FP), R6
@@ -14420,13 +14600,13 @@ l18:
 	MOVD $0, R2
 l19:
 	CMP R0, R2
-	BGE l43
+	BGE l42
 l20:
 	MOVD p0+0(FP), R6
 l21:
 	FMOVS (R6)(R2<<2), F1
 	FCMPS F0, F1
-	BEQ l44
+	BEQ l43
 	SUBS $5, R3
 	BLT yield3
 resume3:
@@ -14441,146 +14621,136 @@ resume3:
 	MOVD R1, r0+24(FP)
 	RET
 l22:
-	CMP $12, R0
-	MOVD $4, R1
-	CSEL HS, R1, R0, R2
-	CMP $0, R2
-	BLE l45
+	CMP $4, R0
+	BLO l31
 	MOVD p0+0(FP), R6
-	MOVD $0, R4
-l23:
-	FMOVS (R6)(R4<<2), F0
-	FCMPS F0, F0
-	BNE l24
-	ADD $1, R4, R4
-	CMP R2, R4
-	BLT l23
-	CMP $12, R0
-	BHS l25
-	MOVD R4, R1
+	FMOVQ (R6), F0
+	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R1
+	CBZ R1, l23
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVS F0, R1
+	RBIT R1, R1
+	CLZ R1, R1
+	CMP R0, R1
+	BLT l33
 	MOVD R1, r0+24(FP)
 	RET
-l24:
-	CMP $12, R0
-	BLO l37
-l25:
-	CMP $4, R4
-	BNE l37
-	CMP $4, R0
-	CSEL GE, R0, R1, R2
-	SUB $4, R2, R4
-	CMP $8, R4
-	BLO l34
-	CMP $16, R4
-	BLO l27
-	SUB $15, R2, R5
-	MOVD p0+0(FP), R6
-	MOVD R1, R4
+l23:
+	SUB $4, R0, R1
+	CMP $16, R1
+	BLO l26
+	SUB $15, R0, R2
+	MOVD $4, R1
 	PCALIGN $16
-l26:
+l24:
 	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	ADD R4<<2, R6, R7
-	FLDPQ (R7), (F0, F1)
+	ADD R1<<2, R6, R4
+	FLDPQ (R4), (F0, F1)
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R4), (F2, F3)
 	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R7
-	CBNZ R7, l28
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	WORD $0x4ea31c45 // orr v5.16b, v2.16b, v3.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	FMOVD F4, R4
+	CBNZ R4, l25
 	SUBS $8, R3
 	BLT yield4
 resume4:
-	ADD $16, R4, R4
-	CMP R5, R4
-	BLT l26
-	CMP R2, R4
-	BLT l29
-	MOVD R4, R1
+	ADD $16, R1, R1
+	CMP R2, R1
+	BLT l24
 	CMP R0, R1
-	BLT l35
+	BLT l28
 	MOVD R1, r0+24(FP)
 	RET
+l25:
+	CMP R2, R1
+	BLT l39
+	CMP R0, R1
+	BLT l28
+	MOVD R1, r0+24(FP)
+	RET
+l26:
+	MOVD $4, R1
 l27:
-	MOVD R1, R4
+	CMP R0, R1
+	BGE l35
 l28:
-	CMP R2, R4
-	BGE l33
-l29:
-	SUB R4, R2, R5
-	CMP $4, R5
+	SUB R1, R0, R2
+	CMP $4, R2
 	BLO l32
-	SUB $3, R2, R2
-	MOVD p0+0(FP), R6
-l30:
-	ADD R4<<2, R6, R5
-	FMOVQ (R5), F0
+	SUB $3, R0, R2
+l29:
+	ADD R1<<2, R6, R4
+	FMOVQ (R4), F0
 	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R5
-	CBNZ R5, l31
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT l30
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R4
+	CBNZ R4, l30
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l29
+	CMP R0, R1
+	BLT l33
+	MOVD R1, r0+24(FP)
+	RET
+l30:
+	CMP R2, R1
+	BLT l40
+	CMP R0, R1
+	BLT l33
+	MOVD R1, r0+24(FP)
+	RET
 l31:
-	MOVD R4, R1
-	CMP R0, R1
-	BLT l35
-	MOVD R1, r0+24(FP)
-	RET
+	MOVD $0, R1
 l32:
-	MOVD R4, R1
 	CMP R0, R1
-	BLT l35
-	MOVD R1, r0+24(FP)
-	RET
+	BGE l35
 l33:
-	MOVD R4, R1
-l34:
-	CMP R0, R1
-	BGE l38
-l35:
 	MOVD p0+0(FP), R6
-l36:
+	PCALIGN $16
+l34:
 	FMOVS (R6)(R1<<2), F0
 	FCMPS F0, F0
-	BNE l38
+	BNE l35
 	SUBS $5, R3
 	BLT yield5
 resume5:
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l36
+	BLT l34
+l35:
 	MOVD R1, r0+24(FP)
 	RET
-l37:
-	MOVD R4, R1
-l38:
-	MOVD R1, r0+24(FP)
-	RET
-l39:
+l36:
 	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l42
-l40:
+	B l41
+l37:
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
+	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
+	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
 	WORD $0x4e71b821 // addv h1, v1.8h
 	FMOVS F1, R1
 	RBIT R1, R1
@@ -14589,25 +14759,50 @@ l40:
 	MOVD $1, R4
 	MOVD R0, R2
 	B l14
-l41:
+l38:
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R1
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R1
 	RBIT R1, R1
 	CLZ R1, R1
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
 	B l19
-l42:
+l39:
+	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
+	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
+	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4e013800 // zip1 v0.16b, v0.16b, v1.16b
+	WORD $0x4e71b800 // addv h0, v0.8h
+	FMOVS F0, R2
+	RBIT R2, R2
+	CLZ R2, R2
+	ADD R2, R1, R1
+	B l27
+l40:
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVS F0, R2
+	RBIT R2, R2
+	CLZ R2, R2
+	ADD R2, R1, R1
+	B l32
+l41:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l43:
+l42:
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	// extreme.go:63: for i := range x {
@@ -14615,19 +14810,13 @@ l43:
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
+	// extreme.go:52: for at < len(x) && x[at] == x[at] {
 	RET
-l44:
+l43:
 	MOVD $1, R4
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l45:
-	MOVD $0, R4
-	CMP $12, R0
-	BHS l25
-	MOVD R4, R1
 	MOVD R1, r0+24(FP)
 	RET
 yield1:
@@ -14685,16 +14874,21 @@ yield3:
 	MOVD $200000, R3
 	B resume3
 yield4:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 80(RSP)
+	FMOVQ F3, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $4, R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
 	MOVD p0+0(FP), R6
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	FMOVQ 80(RSP), F2
+	FMOVQ 96(RSP), F3
 	MOVD $200000, R3
 	B resume4
 yield5:
@@ -14712,7 +14906,7 @@ TEXT ·lanes_locateFloat_float64_NEON(SB), $144-32
 	// extreme.go:85: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	CBZ R1, l38
+	CBZ R1, l36
 	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
@@ -14862,7 +15056,7 @@ resume2:
 	B l12
 l11:
 	CMP R1, R2
-	BLT l39
+	BLT l37
 l12:
 	MOVD $0, R1
 	MOVD $0, R4
@@ -14912,7 +15106,7 @@ l16:
 	RET
 l17:
 	CMP R5, R2
-	BLT l40
+	BLT l38
 	CMP R0, R2
 	BLT l20
 	MOVD p0+0(FP), R6
@@ -14949,133 +15143,128 @@ resume3:
 	MOVD R1, r0+24(FP)
 	RET
 l22:
-	CMP $12, R0
-	MOVD $4, R1
-	CSEL HS, R1, R0, R2
-	CMP $0, R2
-	BLE l44
+	CMP $2, R0
+	BLO l31
 	MOVD p0+0(FP), R6
-	MOVD $0, R4
-l23:
-	FMOVD (R6)(R4<<3), F0
-	FCMPD F0, F0
-	BNE l24
-	ADD $1, R4, R4
-	CMP R2, R4
-	BLT l23
-	CMP $12, R0
-	BHS l25
-	MOVD R4, R1
+	FMOVQ (R6), F0
+	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
+	WORD $0x6e205800 // mvn v0.16b, v0.16b
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R1
+	CBZ R1, l23
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVS F0, R1
+	RBIT R1, R1
+	CLZ R1, R1
+	CMP R0, R1
+	BLT l33
 	MOVD R1, r0+24(FP)
 	RET
-l24:
-	CMP $12, R0
-	BLO l36
-l25:
-	CMP $4, R4
-	BNE l36
-	CMP $4, R0
-	CSEL GE, R0, R1, R2
-	SUB $4, R2, R4
-	CMP $8, R4
-	BLO l33
-	SUB $7, R2, R5
-	MOVD p0+0(FP), R6
-	MOVD R1, R4
+l23:
+	SUB $2, R0, R1
+	CMP $8, R1
+	BLO l26
+	SUB $7, R0, R2
+	MOVD $2, R1
 	PCALIGN $16
-l26:
+l24:
 	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	ADD R4<<3, R6, R7
-	FLDPQ (R7), (F0, F1)
+	ADD R1<<3, R6, R4
+	FLDPQ (R4), (F0, F1)
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
 	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
 	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R4), (F2, F3)
 	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
 	WORD $0x6e205842 // mvn v2.16b, v2.16b
 	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
 	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R7
-	CBNZ R7, l27
+	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
+	WORD $0x4ea31c45 // orr v5.16b, v2.16b, v3.16b
+	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
+	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	FMOVD F4, R4
+	CBNZ R4, l25
 	SUBS $8, R3
 	BLT yield4
 resume4:
-	ADD $8, R4, R4
-	CMP R5, R4
-	BLT l26
-	CMP R2, R4
-	BLT l28
-	MOVD R4, R1
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT l24
 	CMP R0, R1
-	BLT l34
+	BLT l28
 	MOVD R1, r0+24(FP)
 	RET
+l25:
+	CMP R2, R1
+	BLT l39
+	CMP R0, R1
+	BLT l28
+	MOVD R1, r0+24(FP)
+	RET
+l26:
+	MOVD $2, R1
 l27:
-	CMP R2, R4
-	BGE l32
+	CMP R0, R1
+	BGE l35
 l28:
-	SUB R4, R2, R5
-	CMP $2, R5
-	BLO l31
-	SUB $1, R2, R2
+	SUB R1, R0, R2
+	CMP $2, R2
+	BLO l32
+	SUB $1, R0, R2
 l29:
-	ADD R4<<3, R6, R5
-	FMOVQ (R5), F0
+	ADD R1<<3, R6, R4
+	FMOVQ (R4), F0
 	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
 	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a400 // umaxp v0.4s, v0.4s, v0.4s
-	FMOVD F0, R5
-	CBNZ R5, l30
-	ADD $2, R4, R4
-	CMP R2, R4
+	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
+	FMOVD F1, R4
+	CBNZ R4, l30
+	ADD $2, R1, R1
+	CMP R2, R1
 	BLT l29
-l30:
-	MOVD R4, R1
 	CMP R0, R1
-	BLT l34
+	BLT l33
+	MOVD R1, r0+24(FP)
+	RET
+l30:
+	CMP R2, R1
+	BLT l40
+	CMP R0, R1
+	BLT l33
 	MOVD R1, r0+24(FP)
 	RET
 l31:
-	MOVD R4, R1
-	CMP R0, R1
-	BLT l34
-	MOVD R1, r0+24(FP)
-	RET
+	MOVD $0, R1
 l32:
-	MOVD R4, R1
-l33:
 	CMP R0, R1
-	BGE l37
-l34:
+	BGE l35
+l33:
 	MOVD p0+0(FP), R6
-l35:
+	PCALIGN $16
+l34:
 	FMOVD (R6)(R1<<3), F0
 	FCMPD F0, F0
-	BNE l37
+	BNE l35
 	SUBS $5, R3
 	BLT yield5
 resume5:
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l35
+	BLT l34
+l35:
 	MOVD R1, r0+24(FP)
 	RET
 l36:
-	MOVD R4, R1
-l37:
-	MOVD R1, r0+24(FP)
-	RET
-l38:
 	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
 	B l41
-l39:
+l37:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
@@ -15099,18 +15288,50 @@ l39:
 	MOVD $1, R4
 	MOVD R0, R2
 	B l14
-l40:
+l38:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R1
+	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
+	WORD $0x4eb1b842 // addv s2, v2.4s
+	FMOVS F2, R1
 	RBIT R1, R1
 	CLZ R1, R1
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
 	B l19
+l39:
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F4
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVS F0, R2
+	WORD $0x4e241c20 // and v0.16b, v1.16b, v4.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVS F0, R4
+	ORR R4<<2, R2, R2
+	WORD $0x4e241c40 // and v0.16b, v2.16b, v4.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVS F0, R4
+	ORR R4<<4, R2, R2
+	WORD $0x4e241c60 // and v0.16b, v3.16b, v4.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVS F0, R4
+	ORR R4<<6, R2, R2
+	RBIT R2, R2
+	CLZ R2, R2
+	ADD R2, R1, R1
+	B l27
+l40:
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4eb1b800 // addv s0, v0.4s
+	FMOVS F0, R2
+	RBIT R2, R2
+	CLZ R2, R2
+	ADD R2, R1, R1
+	B l32
 l41:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
@@ -15125,19 +15346,13 @@ l42:
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
+	// extreme.go:52: for at < len(x) && x[at] == x[at] {
 	RET
 l43:
 	MOVD $1, R4
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l44:
-	MOVD $0, R4
-	CMP $12, R0
-	BHS l25
-	MOVD R4, R1
 	MOVD R1, r0+24(FP)
 	RET
 yield1:
@@ -15195,16 +15410,21 @@ yield3:
 	MOVD $200000, R3
 	B resume3
 yield4:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
+	MOVD R1, 32(RSP)
+	MOVD R2, 40(RSP)
+	FMOVQ F0, 48(RSP)
+	FMOVQ F1, 64(RSP)
+	FMOVQ F2, 80(RSP)
+	FMOVQ F3, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
-	MOVD $4, R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
+	MOVD 32(RSP), R1
+	MOVD 40(RSP), R2
 	MOVD p0+0(FP), R6
+	FMOVQ 48(RSP), F0
+	FMOVQ 64(RSP), F1
+	FMOVQ 80(RSP), F2
+	FMOVQ 96(RSP), F3
 	MOVD $200000, R3
 	B resume4
 yield5:
@@ -21207,93 +21427,94 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_multiplyDirectly_NEON(SB), $720-88
+TEXT ·lanes_multiplyDirectly_NEON(SB), $896-88
 	NO_LOCAL_POINTERS
-	MOVD p10+80(FP), R0
+	MOVD p9+72(FP), R0
 	// matmul.go:69: for i := range m {
-	CMP $6, R0
+	SUB $6, R0, R1
+	CMP $0, R1
 	CSET GE, R1
 	MOVD $134217728, R2
-	MOVD p9+72(FP), R3
-	CMP R2, R3
-	CSET LO, R4
-	ADD R2, R0, R5
+	CMP R2, R0
+	CSET LO, R3
+	MOVD p10+80(FP), R4
+	ADD R2, R4, R5
 	MOVD $268435456, R6
 	CMP R6, R5
 	CSET LO, R5
-	ANDW R5, R4, R4
-	SUB $1, R3, R5
-	SUB $1, R0, R7
+	ANDW R5, R3, R3
+	SUB $1, R0, R5
+	SUB $1, R4, R7
 	ORR R7, R5, R8
-	MUL R0, R3, R9
+	MUL R4, R0, R9
 	MOVD p7+56(FP), R10
 	SUB R9, R10, R11
 	ORR R11, R8, R8
 	CMP $0, R8
 	CSET GE, R8
 	// matmul.go:76: out[j] = sum
-	LSL $2, R3, R11
+	LSL $2, R0, R11
 	MOVD p3+24(FP), R12
 	MOVD p0+0(FP), R13
 	SUB R12, R13, R14
 	// matmul.go:73: for p, x := range row {
-	LSL $2, R0, R15
-	ADD R3<<2, R15, R15
+	LSL $2, R4, R15
+	ADD R0<<2, R15, R15
 	SUB $1, R15, R15
 	MOVD p6+48(FP), R19
 	SUB R19, R13, R20
 	LSL $2, R9, R9
-	ADD R3<<2, R9, R9
+	ADD R0<<2, R9, R9
 	SUB $1, R9, R9
-	SUB R0<<2, R11, R21
-	SUB R0<<3, R11, R22
+	SUB R4<<2, R11, R21
+	SUB R4<<3, R11, R22
 	MOVD $12, R23
-	MUL R23, R0, R24
+	MUL R23, R4, R24
 	SUB R24, R11, R25
-	LSL $3, R3, R26
+	LSL $3, R0, R26
 	SUB $1, R26, R6
 	MOVD $-4, R2
-	MUL R2, R3, R2
+	MUL R2, R0, R2
 	SUB $1, R2, R2
 	CMP R2, R6
 	CSET LS, R2
 	MOVD R2, 128(RSP)
 	MOVD $-8, R2
-	MUL R2, R3, R2
+	MUL R2, R0, R2
 	SUB $1, R2, R2
 	CMP R2, R6
 	CSET LS, R2
-	SUB R0<<2, R26, R6
+	SUB R4<<2, R26, R6
 	MOVD R6, 144(RSP)
-	SUB R0<<3, R26, R6
+	SUB R4<<3, R26, R6
 	MOVD R6, 152(RSP)
 	SUB R24, R26, R6
-	MUL R23, R3, R23
+	MUL R23, R0, R23
 	MOVD R6, 160(RSP)
-	SUB R0<<2, R23, R6
+	SUB R4<<2, R23, R6
 	MOVD R6, 176(RSP)
-	SUB R0<<3, R23, R6
+	SUB R4<<3, R23, R6
 	MOVD R6, 184(RSP)
 	SUB R24, R23, R6
 	MOVD R6, 192(RSP)
-	LSL $4, R3, R6
+	LSL $4, R0, R6
 	MOVD R23, 168(RSP)
-	SUB R0<<2, R6, R23
+	SUB R4<<2, R6, R23
 	MOVD R23, 208(RSP)
-	SUB R0<<3, R6, R23
+	SUB R4<<3, R6, R23
 	SUB R24, R6, R24
 	// matmul.go:71: for j := range out {
-	CMP $0, R3
+	CMP $0, R0
 	MOVD R24, 224(RSP)
-	CSEL GE, R3, ZR, R24
+	CSEL GE, R0, ZR, R24
 	CMP $4, R24
 	MOVD R23, 216(RSP)
 	CSET HS, R23
-	CMP $8, R24
+	CMP $16, R24
 	MOVD R23, 240(RSP)
 	CSET HS, R23
 	MOVD R23, 248(RSP)
-	SUB $7, R24, R23
+	SUB $15, R24, R23
 	MOVD R23, 256(RSP)
 	SUB $3, R24, R23
 	MOVD R23, 264(RSP)
@@ -21306,13 +21527,13 @@ TEXT ·lanes_multiplyDirectly_NEON(SB), $720-88
 	MOVD R6, 200(RSP)
 	CSET LO, R6
 	ANDW R6, R23, R6
-	MUL R3, R7, R23
+	MUL R0, R7, R23
 	CMP R10, R23
 	MOVD R26, 120(RSP)
 	CSET LO, R26
-	CMP $0, R3
+	CMP $0, R0
 	MOVD R2, 136(RSP)
-	CNEG LT, R3, R2
+	CNEG LT, R0, R2
 	MOVD R25, 112(RSP)
 	UMULH R7, R2, R25
 	CMP $0, R25
@@ -21328,10 +21549,10 @@ TEXT ·lanes_multiplyDirectly_NEON(SB), $720-88
 	CSET LO, R5
 	ANDW R2, R5, R2
 	ANDW R2, R6, R2
-	CMP $0, R0
+	CMP $0, R4
 	CSET LE, R5
 	ORRW R5, R2, R2
-	CMP $0, R3
+	CMP $0, R0
 	CSET LE, R5
 	ORRW R5, R2, R2
 	CMP $0, R11
@@ -21363,16 +21584,16 @@ TEXT ·lanes_multiplyDirectly_NEON(SB), $720-88
 	SUB R6, R26, R26
 	SUB $1, R26, R26
 	ADD $4, R23, R23
-	CMP $8, R24
+	CMP $16, R24
 	MOVD R7, 304(RSP)
-	MOVD $8, R7
+	MOVD $16, R7
 	CSEL LO, R24, R7, R7
 	LSL $2, R7, R7
 	CMP R5, R7
 	CSET LE, R7
 	MOVD R1, 32(RSP)
 	MOVD R2, 280(RSP)
-	MOVD R4, 40(RSP)
+	MOVD R3, 40(RSP)
 	MOVD R5, 288(RSP)
 	MOVD R6, 320(RSP)
 	MOVD R7, 344(RSP)
@@ -21390,28 +21611,30 @@ TEXT ·lanes_multiplyDirectly_NEON(SB), $720-88
 	MOVD R25, 296(RSP)
 	MOVD R26, 328(RSP)
 	MOVD $0, R0
-	MOVD R0, 360(RSP)
-	MOVD $200000, R0
 	MOVD R0, 352(RSP)
+	MOVD $200000, R0
+	MOVD R0, 360(RSP)
 	VMOVI $0, V0.B16
-	B l60
+	B l61
 l1:
 	SUB R0, R1, R2
 	CMP $4, R2
 	MOVD $4, R3
-	CSEL LO, R2, R3, R2
+	CSEL LO, R2, R3, R4
+	MOVD 32(RSP), R5
+	CMPW $0, R5
+	CSEL NE, R4, R2, R2
+	CBZ R5, l22
 	CMP $4, R2
-	BNE l23
-	MOVD 32(RSP), R4
-	CBZ R4, l3
-	MOVD p10+80(FP), R5
-	MUL R5, R0, R6
+	BNE l22
+	MOVD p10+80(FP), R4
+	MUL R4, R0, R6
 	MOVD p4+32(FP), R7
 	CMP R7, R6
 	CSET LS, R8
 	MOVD p5+40(FP), R9
 	SUB R6, R9, R10
-	CMP R10, R5
+	CMP R10, R4
 	CSET LS, R10
 	ANDW R10, R8, R8
 	MOVD p9+72(FP), R10
@@ -21426,338 +21649,339 @@ l1:
 	CSET LS, R14
 	ANDW R14, R8, R8
 	ADD $1, R0, R14
-	MUL R5, R14, R15
+	MUL R4, R14, R15
 	CMP R7, R15
 	CSET LS, R19
 	ANDW R19, R8, R8
-	SUB R15, R9, R15
-	CMP R15, R5
-	CSET LS, R15
-	ANDW R15, R8, R8
-	MUL R10, R14, R14
-	CMP R12, R14
-	CSET LS, R15
-	ANDW R15, R8, R8
-	SUB R14, R13, R14
-	CMP R14, R10
-	CSET LS, R14
-	ANDW R14, R8, R8
-	ADD $2, R0, R14
-	MUL R5, R14, R15
-	CMP R7, R15
+	SUB R15, R9, R19
+	CMP R19, R4
 	CSET LS, R19
 	ANDW R19, R8, R8
-	SUB R15, R9, R15
-	CMP R15, R5
-	CSET LS, R15
-	ANDW R15, R8, R8
 	MUL R10, R14, R14
 	CMP R12, R14
-	CSET LS, R15
-	ANDW R15, R8, R8
-	SUB R14, R13, R14
-	CMP R14, R10
-	CSET LS, R14
-	ANDW R14, R8, R8
-	ADD $3, R0, R14
-	MUL R5, R14, R15
-	CMP R7, R15
 	CSET LS, R19
 	ANDW R19, R8, R8
-	SUB R15, R9, R15
-	CMP R15, R5
-	CSET LS, R15
-	ANDW R15, R8, R8
-	MUL R10, R14, R14
-	CMP R12, R14
-	CSET LS, R15
-	ANDW R15, R8, R8
-	SUB R14, R13, R14
-	CMP R14, R10
-	CSET LS, R14
-	ANDW R14, R8, R8
+	SUB R14, R13, R19
+	CMP R19, R10
+	CSET LS, R19
+	ANDW R19, R8, R8
+	ADD $2, R0, R19
+	MUL R4, R19, R20
+	CMP R7, R20
+	CSET LS, R21
+	ANDW R21, R8, R8
+	SUB R20, R9, R21
+	CMP R21, R4
+	CSET LS, R21
+	ANDW R21, R8, R8
+	MUL R10, R19, R19
+	CMP R12, R19
+	CSET LS, R21
+	ANDW R21, R8, R8
+	SUB R19, R13, R21
+	CMP R21, R10
+	CSET LS, R21
+	ANDW R21, R8, R8
+	ADD $3, R0, R21
+	MUL R4, R21, R22
+	CMP R7, R22
+	CSET LS, R23
+	ANDW R23, R8, R8
+	SUB R22, R9, R23
+	CMP R23, R4
+	CSET LS, R23
+	ANDW R23, R8, R8
+	MUL R10, R21, R21
+	CMP R12, R21
+	CSET LS, R23
+	ANDW R23, R8, R8
+	SUB R21, R13, R23
+	CMP R23, R10
+	CSET LS, R23
+	ANDW R23, R8, R8
 	CBZ R8, l2
-	MOVD $134217728, R14
-	ADD R14, R0, R15
-	MOVD $268435456, R19
-	CMP R19, R15
-	CSET LO, R20
-	MOVD 40(RSP), R21
-	ANDW R20, R21, R20
-	MOVD 48(RSP), R22
-	ANDW R22, R20, R20
+	MOVD $134217728, R23
+	ADD R23, R0, R24
+	MOVD $268435456, R25
+	CMP R25, R24
+	CSET LO, R26
+	MOVD 40(RSP), R3
+	ANDW R26, R3, R26
+	MOVD 48(RSP), R1
+	ANDW R1, R26, R26
 	MOVD 56(RSP), R23
-	ADD R11<<2, R23, R24
-	SUB R6<<2, R24, R25
-	SUB $1, R25, R25
-	MOVD 64(RSP), R26
-	ADD R25, R26, R25
-	MOVD 72(RSP), R3
-	CMP R25, R3
-	CSET LS, R1
-	ANDW R1, R8, R1
-	SUB $1, R24, R24
-	MOVD 80(RSP), R23
-	ADD R24, R23, R24
-	MOVD 88(RSP), R14
-	CMP R24, R14
+	ADD R11<<2, R23, R23
+	SUB R6<<2, R23, R5
+	SUB $1, R5, R5
+	MOVD 64(RSP), R13
+	ADD R5, R13, R5
+	MOVD 72(RSP), R12
+	CMP R5, R12
+	CSET LS, R9
+	ANDW R9, R8, R9
+	SUB $1, R23, R23
+	MOVD 80(RSP), R7
+	ADD R23, R7, R23
+	MOVD 88(RSP), R0
+	CMP R23, R0
+	MOVD R2, 368(RSP)
+	CSET LS, R2
+	ANDW R2, R9, R2
+	MOVD 96(RSP), R9
+	ADD R11<<2, R9, R9
+	SUB R6<<2, R9, R9
+	SUB $1, R9, R9
+	ADD R9, R13, R9
+	CMP R9, R12
+	CSET LS, R10
+	ANDW R10, R2, R2
+	MOVD 104(RSP), R10
+	ADD R11<<2, R10, R10
+	SUB R6<<2, R10, R10
+	SUB $1, R10, R10
+	ADD R10, R13, R10
+	CMP R10, R12
 	CSET LS, R4
-	ANDW R4, R1, R1
-	MOVD 96(RSP), R4
+	ANDW R4, R2, R2
+	MOVD 112(RSP), R4
 	ADD R11<<2, R4, R4
 	SUB R6<<2, R4, R4
 	SUB $1, R4, R4
-	ADD R4, R26, R4
-	CMP R4, R3
-	CSET LS, R13
-	ANDW R13, R1, R1
-	MOVD 104(RSP), R13
-	ADD R11<<2, R13, R13
-	SUB R6<<2, R13, R13
-	SUB $1, R13, R13
-	ADD R13, R26, R13
-	CMP R13, R3
-	CSET LS, R12
-	ANDW R12, R1, R1
-	MOVD 112(RSP), R12
-	ADD R11<<2, R12, R12
-	SUB R6<<2, R12, R12
-	SUB $1, R12, R12
-	ADD R12, R26, R12
-	CMP R12, R3
-	CSET LS, R9
-	ANDW R9, R1, R1
-	MOVD 128(RSP), R9
-	ANDW R9, R1, R1
-	MOVD 136(RSP), R7
-	ANDW R7, R1, R1
-	MOVD R2, 368(RSP)
-	MOVD 120(RSP), R2
-	ADD R11<<2, R2, R2
-	SUB R6<<2, R2, R10
-	SUB $1, R10, R10
-	ADD R10, R26, R10
-	CMP R10, R3
-	CSET LS, R0
-	ANDW R0, R1, R0
-	SUB $1, R2, R1
-	ADD R1, R23, R1
-	CMP R1, R14
-	CSET LS, R2
-	ANDW R2, R0, R0
-	MOVD 144(RSP), R2
-	ADD R11<<2, R2, R2
-	SUB R6<<2, R2, R2
-	SUB $1, R2, R2
-	ADD R2, R26, R2
-	CMP R2, R3
-	CSET LS, R5
-	ANDW R5, R0, R0
-	MOVD 152(RSP), R5
-	ADD R11<<2, R5, R5
-	SUB R6<<2, R5, R5
-	SUB $1, R5, R5
-	ADD R5, R26, R5
-	CMP R5, R3
-	CSET LS, R7
-	ANDW R7, R0, R0
-	MOVD 160(RSP), R7
-	ADD R11<<2, R7, R7
-	SUB R6<<2, R7, R7
-	SUB $1, R7, R7
-	ADD R7, R26, R7
-	CMP R7, R3
+	ADD R4, R13, R4
+	CMP R4, R12
+	CSET LS, R1
+	ANDW R1, R2, R1
+	MOVD 128(RSP), R2
+	ANDW R2, R1, R1
+	MOVD 136(RSP), R25
+	ANDW R25, R1, R1
+	MOVD 120(RSP), R25
+	ADD R11<<2, R25, R25
+	SUB R6<<2, R25, R3
+	SUB $1, R3, R3
+	ADD R3, R13, R3
+	CMP R3, R12
+	MOVD R21, 416(RSP)
+	CSET LS, R21
+	ANDW R21, R1, R1
+	SUB $1, R25, R21
+	ADD R21, R7, R21
+	CMP R21, R0
+	CSET LS, R25
+	ANDW R25, R1, R1
+	MOVD 144(RSP), R25
+	ADD R11<<2, R25, R25
+	SUB R6<<2, R25, R25
+	SUB $1, R25, R25
+	ADD R25, R13, R25
+	CMP R25, R12
+	MOVD R19, 400(RSP)
+	CSET LS, R19
+	ANDW R19, R1, R1
+	MOVD 152(RSP), R19
+	ADD R11<<2, R19, R19
+	SUB R6<<2, R19, R19
+	SUB $1, R19, R19
+	ADD R19, R13, R19
+	CMP R19, R12
+	MOVD R14, 384(RSP)
+	CSET LS, R14
+	ANDW R14, R1, R1
+	MOVD 160(RSP), R14
+	ADD R11<<2, R14, R14
+	SUB R6<<2, R14, R14
+	SUB $1, R14, R14
+	ADD R14, R13, R14
+	CMP R14, R12
+	MOVD R22, 408(RSP)
 	CSET LS, R22
-	ANDW R22, R0, R0
-	ANDW R9, R0, R0
+	ANDW R22, R1, R1
+	ANDW R2, R1, R1
 	MOVD 168(RSP), R22
 	ADD R11<<2, R22, R22
-	SUB R6<<2, R22, R9
-	SUB $1, R9, R9
-	ADD R9, R26, R9
-	CMP R9, R3
-	CSET LS, R19
-	ANDW R19, R0, R0
-	SUB $1, R22, R19
-	ADD R19, R23, R19
-	CMP R19, R14
+	SUB R6<<2, R22, R2
+	SUB $1, R2, R2
+	ADD R2, R13, R2
+	CMP R2, R12
+	MOVD R20, 392(RSP)
+	CSET LS, R20
+	ANDW R20, R1, R1
+	SUB $1, R22, R20
+	ADD R20, R7, R20
+	CMP R20, R0
 	CSET LS, R22
-	ANDW R22, R0, R0
+	ANDW R22, R1, R1
 	MOVD 176(RSP), R22
 	ADD R11<<2, R22, R22
 	SUB R6<<2, R22, R22
 	SUB $1, R22, R22
-	ADD R22, R26, R22
-	CMP R22, R3
-	MOVD R22, 384(RSP)
-	CSET LS, R22
-	ANDW R22, R0, R0
-	MOVD 184(RSP), R22
-	ADD R11<<2, R22, R22
-	SUB R6<<2, R22, R22
+	ADD R22, R13, R22
+	CMP R22, R12
+	MOVD R15, 376(RSP)
+	CSET LS, R15
+	ANDW R15, R1, R1
+	MOVD 184(RSP), R15
+	ADD R11<<2, R15, R15
+	SUB R6<<2, R15, R15
+	SUB $1, R15, R15
+	ADD R15, R13, R15
+	CMP R15, R12
+	MOVD R15, 432(RSP)
+	CSET LS, R15
+	ANDW R15, R1, R1
+	MOVD 192(RSP), R15
+	ADD R11<<2, R15, R15
+	SUB R6<<2, R15, R15
+	SUB $1, R15, R15
+	ADD R15, R13, R15
+	CMP R15, R12
+	MOVD R15, 440(RSP)
+	CSET LS, R15
+	ANDW R15, R1, R1
+	MOVD 200(RSP), R15
+	ADD R11<<2, R15, R15
+	MOVD R22, 424(RSP)
+	SUB R6<<2, R15, R22
 	SUB $1, R22, R22
-	ADD R22, R26, R22
-	CMP R22, R3
-	MOVD R22, 392(RSP)
+	ADD R22, R13, R22
+	CMP R22, R12
+	MOVD R22, 448(RSP)
 	CSET LS, R22
-	ANDW R22, R0, R0
-	MOVD 192(RSP), R22
-	ADD R11<<2, R22, R22
-	SUB R6<<2, R22, R22
-	SUB $1, R22, R22
-	ADD R22, R26, R22
-	CMP R22, R3
-	MOVD R22, 400(RSP)
+	ANDW R22, R1, R1
+	SUB $1, R15, R15
+	ADD R15, R7, R15
+	CMP R15, R0
 	CSET LS, R22
-	ANDW R22, R0, R0
-	MOVD 200(RSP), R22
-	ADD R11<<2, R22, R22
-	MOVD R19, 376(RSP)
-	SUB R6<<2, R22, R19
-	SUB $1, R19, R19
-	ADD R19, R26, R19
-	CMP R19, R3
-	MOVD R19, 408(RSP)
-	CSET LS, R19
-	ANDW R19, R0, R0
-	SUB $1, R22, R19
-	ADD R19, R23, R19
-	CMP R19, R14
-	CSET LS, R22
-	ANDW R22, R0, R0
+	ANDW R22, R1, R1
 	MOVD 208(RSP), R22
 	ADD R11<<2, R22, R22
 	SUB R6<<2, R22, R22
 	SUB $1, R22, R22
-	ADD R22, R26, R22
-	CMP R22, R3
-	CSET LS, R23
-	ANDW R23, R0, R0
-	MOVD 216(RSP), R23
-	ADD R11<<2, R23, R23
-	SUB R6<<2, R23, R23
-	SUB $1, R23, R23
-	ADD R23, R26, R23
-	CMP R23, R3
-	MOVD R23, 416(RSP)
-	CSET LS, R23
-	ANDW R23, R0, R0
-	MOVD 224(RSP), R23
-	ADD R11<<2, R23, R11
-	SUB R6<<2, R11, R6
-	SUB $1, R6, R6
-	ADD R6, R26, R6
-	CMP R6, R3
-	CSET LS, R11
-	ANDW R11, R0, R0
-	ANDW R0, R20, R0
-	MOVD R0, 424(RSP)
-	CBZ R21, l75
-	MOVD $268435456, R11
-	CMP R11, R15
-	BHS l76
-	MOVD 48(RSP), R15
-	CBZ R15, l77
-	CBZ R8, l78
-	CMP R25, R3
-	BHI l79
-	CMP R24, R14
-	BHI l80
-	CMP R4, R3
-	BHI l81
-	CMP R13, R3
-	BHI l82
-	CMP R12, R3
-	BHI l83
+	ADD R22, R13, R22
+	CMP R22, R12
+	CSET LS, R7
+	ANDW R7, R1, R1
+	MOVD 216(RSP), R7
+	ADD R11<<2, R7, R7
+	SUB R6<<2, R7, R7
+	SUB $1, R7, R7
+	ADD R7, R13, R7
+	CMP R7, R12
+	MOVD R7, 456(RSP)
+	CSET LS, R7
+	ANDW R7, R1, R1
+	MOVD 224(RSP), R7
+	ADD R11<<2, R7, R7
+	SUB R6<<2, R7, R7
+	SUB $1, R7, R7
+	ADD R7, R13, R7
+	CMP R7, R12
+	CSET LS, R13
+	ANDW R13, R1, R1
+	ANDW R1, R26, R1
+	MOVD 40(RSP), R13
+	CBZ R13, l21
+	MOVD $268435456, R26
+	CMP R26, R24
+	BHS l21
+	MOVD 48(RSP), R24
+	CBZ R24, l21
+	CBZ R8, l21
+	CMP R5, R12
+	BHI l21
+	CMP R23, R0
+	BHI l21
+	CMP R9, R12
+	BHI l21
+	CMP R10, R12
+	BHI l21
+	CMP R4, R12
+	BHI l21
 	MOVD 128(RSP), R4
-	CBZ R4, l84
-	MOVD 136(RSP), R8
-	CBZ R8, l85
-	CMP R10, R3
-	BHI l86
-	CMP R1, R14
-	BHI l87
-	CMP R2, R3
-	BHI l88
-	CMP R5, R3
-	BHI l89
-	CMP R7, R3
-	BHI l90
-	CBZ R4, l91
-	CMP R9, R3
-	BHI l92
-	MOVD 376(RSP), R1
-	CMP R1, R14
-	BHI l93
-	MOVD 384(RSP), R1
-	CMP R1, R3
-	BHI l94
-	MOVD 392(RSP), R1
-	CMP R1, R3
-	BHI l95
-	MOVD 400(RSP), R1
-	CMP R1, R3
-	BHI l96
-	MOVD 408(RSP), R1
-	CMP R1, R3
-	BHI l97
-	CMP R19, R14
-	BHI l98
-	CMP R22, R3
-	BHI l99
-	MOVD 416(RSP), R1
-	CMP R1, R3
-	BHI l100
-	CMP R6, R3
-	BLS l4
-	MOVD 368(RSP), R2
-	B l22
+	CBZ R4, l21
+	MOVD 136(RSP), R5
+	CBZ R5, l21
+	CMP R3, R12
+	BHI l21
+	CMP R21, R0
+	BHI l21
+	CMP R25, R12
+	BHI l21
+	CMP R19, R12
+	BHI l21
+	CMP R14, R12
+	BHI l21
+	CBZ R4, l21
+	CMP R2, R12
+	BHI l21
+	CMP R20, R0
+	BHI l21
+	MOVD 424(RSP), R2
+	CMP R2, R12
+	BHI l21
+	MOVD 432(RSP), R2
+	CMP R2, R12
+	BHI l21
+	MOVD 440(RSP), R2
+	CMP R2, R12
+	BHI l21
+	MOVD 448(RSP), R2
+	CMP R2, R12
+	BHI l21
+	CMP R15, R0
+	BHI l21
+	CMP R22, R12
+	BHI l21
+	MOVD 456(RSP), R2
+	CMP R2, R12
+	BHI l21
+	CMP R7, R12
+	BLS l3
+	B l21
 l2:
-	MOVD $0, R0
-	B l22
+	MOVD R2, 368(RSP)
+	MOVD $0, R1
+	B l21
 l3:
-	MOVD $0, R0
-	B l22
+	MOVD 240(RSP), R2
+	CBZ R2, l15
+	MOVD 248(RSP), R3
+	CBZ R3, l7
+	MOVD p3+24(FP), R7
+	ADD R6<<2, R7, R8
+	MOVD 376(RSP), R9
+	ADD R9<<2, R7, R10
+	MOVD 392(RSP), R14
+	ADD R14<<2, R7, R15
+	MOVD 408(RSP), R19
+	ADD R19<<2, R7, R20
+	MOVD p0+0(FP), R21
+	ADD R11<<2, R21, R22
+	MOVD 384(RSP), R23
+	ADD R23<<2, R21, R25
+	MOVD 400(RSP), R5
+	ADD R5<<2, R21, R4
+	MOVD 416(RSP), R3
+	ADD R3<<2, R21, R2
+	MOVD R1, 464(RSP)
+	MOVD p10+80(FP), R7
+	MOVD p9+72(FP), R12
+	MOVD p6+48(FP), R13
+	MOVD 256(RSP), R21
+	MOVD $0, R3
+	MOVD 360(RSP), R0
 l4:
-	MOVD p10+80(FP), R1
-	MOVD 360(RSP), R2
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	MUL R1, R2, R5
-	// matmul.go:68: func smallMatMul(c, a, b []float32, m, n, k int) {
-	ADD $1, R2, R6
-	MUL R1, R6, R7
-	ADD $2, R2, R9
-	MUL R1, R9, R10
-	ADD $3, R2, R12
-	MUL R1, R12, R13
-	MOVD p9+72(FP), R19
-	MUL R19, R2, R20
-	MUL R19, R6, R6
-	MUL R19, R9, R9
-	MUL R19, R12, R12
-	MOVD 240(RSP), R22
-	CBZ R22, l16
-	MOVD 248(RSP), R24
-	CBZ R24, l8
-	MOVD p3+24(FP), R25
-	ADD R5<<2, R25, R23
-	ADD R7<<2, R25, R8
-	ADD R10<<2, R25, R4
-	ADD R13<<2, R25, R24
-	MOVD p0+0(FP), R22
-	ADD R20<<2, R22, R14
-	ADD R6<<2, R22, R3
-	ADD R9<<2, R22, R15
-	ADD R12<<2, R22, R11
-	MOVD R12, 392(RSP)
-	MOVD p6+48(FP), R21
-	MOVD 256(RSP), R22
-	MOVD $0, R12
-	MOVD 352(RSP), R2
-l5:
-	ADD R12<<2, R21, R25
-	CMP $0, R1
-	BLE l71
+	ADD R3<<2, R13, R24
+	CMP $0, R7
+	BLE l72
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V6.B16
@@ -21768,610 +21992,661 @@ l5:
 	VMOV V0.B16, V1.B16
 	MOVD $0, R26
 	PCALIGN $16
-l6:
+l5:
 	// matmul.go:73: for p, x := range row {
-	FMOVS (R23)(R26<<2), F9
+	FMOVS (R8)(R26<<2), F17
 	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	MUL R19, R26, R0
-	ADD R0<<2, R25, R0
-	FLDPQ (R0), (F10, F11)
-	WORD $0x4f891148 // fmla v8.4s, v10.4s, v9.s[0]
-	WORD $0x4f891167 // fmla v7.4s, v11.4s, v9.s[0]
+	MUL R12, R26, R1
+	ADD R1<<2, R24, R1
+	FLDPQ (R1), (F18, F19)
+	WORD $0x4f911250 // fmla v16.4s, v18.4s, v17.s[0]
+	WORD $0x4f91126f // fmla v15.4s, v19.4s, v17.s[0]
+	FLDPQ 32(R1), (F20, F21)
+	WORD $0x4f91128e // fmla v14.4s, v20.4s, v17.s[0]
+	WORD $0x4f9112ad // fmla v13.4s, v21.4s, v17.s[0]
 	// matmul.go:73
-	FMOVS (R8)(R26<<2), F9
+	FMOVS (R10)(R26<<2), F17
 	// matmul.go:74
-	WORD $0x4f891146 // fmla v6.4s, v10.4s, v9.s[0]
-	WORD $0x4f891165 // fmla v5.4s, v11.4s, v9.s[0]
+	WORD $0x4f91124c // fmla v12.4s, v18.4s, v17.s[0]
+	WORD $0x4f91126b // fmla v11.4s, v19.4s, v17.s[0]
+	WORD $0x4f91128a // fmla v10.4s, v20.4s, v17.s[0]
+	WORD $0x4f9112a9 // fmla v9.4s, v21.4s, v17.s[0]
 	// matmul.go:73
-	FMOVS (R4)(R26<<2), F9
+	FMOVS (R15)(R26<<2), F17
 	// matmul.go:74
-	WORD $0x4f891144 // fmla v4.4s, v10.4s, v9.s[0]
-	WORD $0x4f891163 // fmla v3.4s, v11.4s, v9.s[0]
+	WORD $0x4f911248 // fmla v8.4s, v18.4s, v17.s[0]
+	WORD $0x4f911267 // fmla v7.4s, v19.4s, v17.s[0]
+	WORD $0x4f911286 // fmla v6.4s, v20.4s, v17.s[0]
+	WORD $0x4f9112a5 // fmla v5.4s, v21.4s, v17.s[0]
 	// matmul.go:73
-	FMOVS (R24)(R26<<2), F9
+	FMOVS (R20)(R26<<2), F17
 	// matmul.go:74
-	WORD $0x4f891142 // fmla v2.4s, v10.4s, v9.s[0]
-	WORD $0x4f891161 // fmla v1.4s, v11.4s, v9.s[0]
-	SUBS $31, R2
+	WORD $0x4f911244 // fmla v4.4s, v18.4s, v17.s[0]
+	WORD $0x4f911263 // fmla v3.4s, v19.4s, v17.s[0]
+	WORD $0x4f911282 // fmla v2.4s, v20.4s, v17.s[0]
+	WORD $0x4f9112a1 // fmla v1.4s, v21.4s, v17.s[0]
+	SUBS $40, R0
 	BLT yield1
 resume1:
 	// matmul.go:73
 	ADD $1, R26, R26
-	CMP R1, R26
-	BLT l6
-l7:
+	CMP R7, R26
+	BLT l5
+l6:
 	// matmul.go:76: out[j] = sum
-	ADD R12<<2, R14, R25
-	FSTPQ (F8, F7), (R25)
-	ADD R12<<2, R3, R25
-	FSTPQ (F6, F5), (R25)
-	ADD R12<<2, R15, R25
-	FSTPQ (F4, F3), (R25)
-	ADD R12<<2, R11, R25
-	FSTPQ (F2, F1), (R25)
-	SUBS $11, R2
+	ADD R3<<2, R22, R24
+	FSTPQ (F16, F15), (R24)
+	FSTPQ (F14, F13), 32(R24)
+	ADD R3<<2, R25, R24
+	FSTPQ (F12, F11), (R24)
+	FSTPQ (F10, F9), 32(R24)
+	ADD R3<<2, R4, R24
+	FSTPQ (F8, F7), (R24)
+	FSTPQ (F6, F5), 32(R24)
+	ADD R3<<2, R2, R24
+	FSTPQ (F4, F3), (R24)
+	FSTPQ (F2, F1), 32(R24)
+	SUBS $11, R0
 	BLT yield2
 resume2:
 	// matmul.go:71: for j := range out {
-	ADD $8, R12, R12
-	CMP R22, R12
-	BLT l5
-	B l9
-l8:
-	MOVD R12, 392(RSP)
-	MOVD $0, R12
-	MOVD 352(RSP), R2
-l9:
-	MOVD 232(RSP), R3
-	CMP R3, R12
-	BGE l15
-	MOVD p3+24(FP), R4
-	ADD R5<<2, R4, R8
-	ADD R7<<2, R4, R11
-	ADD R10<<2, R4, R14
-	ADD R13<<2, R4, R15
-	MOVD p0+0(FP), R21
-	ADD R20<<2, R21, R22
-	ADD R6<<2, R21, R23
-	ADD R9<<2, R21, R24
-	MOVD 392(RSP), R25
-	ADD R25<<2, R21, R26
-	MOVD R6, 376(RSP)
-	MOVD R9, 384(RSP)
-	MOVD 264(RSP), R4
-	MOVD 272(RSP), R6
-	MOVD p6+48(FP), R21
-l10:
-	CMP R4, R12
-	BGE l14
-l11:
-	ADD R12<<2, R21, R9
-	CMP $0, R1
-	BLE l72
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	MOVD $0, R25
-	PCALIGN $16
-l12:
-	FMOVS (R8)(R25<<2), F5
-	MUL R19, R25, R0
-	ADD R0<<2, R9, R0
-	FMOVQ (R0), F6
-	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
-	FMOVS (R11)(R25<<2), F5
-	WORD $0x4f8510c3 // fmla v3.4s, v6.4s, v5.s[0]
-	FMOVS (R14)(R25<<2), F5
-	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
-	FMOVS (R15)(R25<<2), F5
-	WORD $0x4f8510c1 // fmla v1.4s, v6.4s, v5.s[0]
-	SUBS $22, R2
-	BLT yield3
-resume3:
-	ADD $1, R25, R25
-	CMP R1, R25
-	BLT l12
-l13:
-	ADD R12<<2, R22, R9
-	FMOVQ F4, (R9)
-	ADD R12<<2, R23, R9
-	FMOVQ F3, (R9)
-	ADD R12<<2, R24, R9
-	FMOVQ F2, (R9)
-	ADD R12<<2, R26, R9
-	FMOVQ F1, (R9)
-	ADD $4, R12, R12
-	CMP R4, R12
-	BLT l11
-l14:
-	CMP R12, R3
-	BGT l73
-	MOVD 424(RSP), R0
-	MOVD 376(RSP), R6
-	MOVD 384(RSP), R9
-	MOVD R12, R3
-	MOVD 392(RSP), R12
-	B l17
-l15:
-	MOVD 424(RSP), R0
-	MOVD R12, R3
-	MOVD 392(RSP), R12
-	B l17
-l16:
+	ADD $16, R3, R3
+	CMP R21, R3
+	BLT l4
+	B l8
+l7:
+	MOVD R1, 464(RSP)
 	MOVD $0, R3
-	MOVD 352(RSP), R2
-l17:
+	MOVD 360(RSP), R0
+l8:
+	MOVD 232(RSP), R2
+	CMP R2, R3
+	BGE l14
 	MOVD p3+24(FP), R4
-	ADD R5<<2, R4, R5
-	ADD R7<<2, R4, R7
-	ADD R10<<2, R4, R8
-	ADD R13<<2, R4, R10
-	MOVD p0+0(FP), R11
-	ADD R20<<2, R11, R13
-	ADD R6<<2, R11, R6
-	ADD R9<<2, R11, R9
-	ADD R12<<2, R11, R12
-	CMP R19, R3
-	BGE l21
-	MOVD p6+48(FP), R21
-l18:
-	ADD R3<<2, R21, R14
-	CMP $0, R1
-	BLE l74
+	ADD R6<<2, R4, R5
+	MOVD 376(RSP), R9
+	ADD R9<<2, R4, R7
+	MOVD 392(RSP), R14
+	ADD R14<<2, R4, R8
+	MOVD 408(RSP), R19
+	ADD R19<<2, R4, R10
+	MOVD p0+0(FP), R12
+	ADD R11<<2, R12, R13
+	MOVD 384(RSP), R23
+	ADD R23<<2, R12, R15
+	MOVD 400(RSP), R20
+	ADD R20<<2, R12, R21
+	MOVD 416(RSP), R22
+	ADD R22<<2, R12, R24
+	MOVD p10+80(FP), R4
+	MOVD p9+72(FP), R12
+	MOVD 264(RSP), R20
+	MOVD p6+48(FP), R22
+	MOVD 272(RSP), R23
+l9:
+	CMP R20, R3
+	BGE l13
+l10:
+	ADD R3<<2, R22, R25
+	CMP $0, R4
+	BLE l73
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	MOVD $0, R15
-	PCALIGN $16
-l19:
-	SUBS $18, R2
-	BLT yield4
-resume4:
-	FMOVS (R5)(R15<<2), F5
-	MUL R19, R15, R20
-	FMOVS (R14)(R20<<2), F6
-	FMADDS F6, F4, F5, F4
-	FMOVS (R7)(R15<<2), F5
-	FMADDS F6, F3, F5, F3
-	FMOVS (R8)(R15<<2), F5
-	FMADDS F6, F2, F5, F2
-	FMOVS (R10)(R15<<2), F5
-	FMADDS F6, F1, F5, F1
-	ADD $1, R15, R15
-	CMP R1, R15
-	BLT l19
-l20:
-	FMOVS F4, (R13)(R3<<2)
-	FMOVS F3, (R6)(R3<<2)
-	FMOVS F2, (R9)(R3<<2)
-	FMOVS F1, (R12)(R3<<2)
-	ADD $1, R3, R3
-	CMP R19, R3
-	BLT l18
-l21:
-	MOVD R2, R1
-	MOVD 368(RSP), R2
-	B l24
-l22:
-	MOVD 352(RSP), R1
-	B l24
-l23:
-	MOVD $0, R0
-	MOVD 352(RSP), R1
-l24:
-	MOVD 360(RSP), R3
-	// matmul.go:69: for i := range m {
-	ADD R2, R3, R4
-	CBNZ R0, l59
-	CMP R4, R3
-	BGE l59
-	MOVD R4, 376(RSP)
-	MOVD p10+80(FP), R0
-	MOVD p3+24(FP), R4
-	MOVD 264(RSP), R5
-	MOVD p4+32(FP), R6
-	MOVD p5+40(FP), R7
-	MOVD p1+8(FP), R8
-	MOVD p2+16(FP), R9
-	MOVD 32(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD 80(RSP), R12
-	MOVD p9+72(FP), R19
-	MOVD p6+48(FP), R21
-	MOVD 256(RSP), R22
-l25:
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	MUL R0, R3, R13
-	CMP R13, R6
-	BLO l61
-	SUB R13, R7, R14
-	CMP R0, R14
-	BLO l62
-	MUL R19, R3, R14
-	CMP R14, R8
-	BLO l63
-	SUB R14, R9, R15
-	CMP R19, R15
-	BLO l64
-	LSL $2, R14, R15
-	CBZ R10, l41
-	MOVD $134217728, R20
-	ADD R20, R3, R23
-	MOVD 56(RSP), R24
-	ADD R14<<2, R24, R25
-	SUB R13<<2, R25, R26
-	SUB $1, R26, R26
-	MOVD 64(RSP), R2
-	ADD R26, R2, R26
-	SUB $1, R25, R25
-	ADD R25, R12, R25
-	MOVD 40(RSP), R2
-	CBZ R2, l41
-	MOVD $268435456, R2
-	CMP R2, R23
-	BHS l41
-	MOVD 48(RSP), R23
-	CBZ R23, l41
-	MOVD 72(RSP), R23
-	CMP R26, R23
-	BHI l41
-	MOVD 88(RSP), R26
-	CMP R25, R26
-	BHI l41
-	MOVD 240(RSP), R15
-	CBZ R15, l36
-	MOVD 248(RSP), R25
-	CBZ R25, l29
-	ADD R13<<2, R4, R26
-	ADD R14<<2, R11, R23
-	MOVD $0, R20
-l26:
-	ADD R20<<2, R21, R8
-	CMP $0, R0
-	BLE l101
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	MOVD $0, R9
-	PCALIGN $16
-l27:
-	FMOVS (R26)(R9<<2), F3
-	MUL R19, R9, R2
-	ADD R2<<2, R8, R2
-	FLDPQ (R2), (F4, F5)
-	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
-	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
-	SUBS $13, R1
-	BLT yield5
-resume5:
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l27
-l28:
-	ADD R20<<2, R23, R8
-	FSTPQ (F2, F1), (R8)
-	SUBS $5, R1
-	BLT yield6
-resume6:
-	ADD $8, R20, R20
-	CMP R22, R20
-	BLT l26
-	B l30
-l29:
-	MOVD $0, R20
-l30:
-	MOVD 232(RSP), R23
-	CMP R23, R20
-	BGE l37
-	ADD R13<<2, R4, R26
-	ADD R14<<2, R11, R8
-	MOVD 272(RSP), R6
-l31:
-	CMP R5, R20
-	BGE l35
-l32:
-	ADD R20<<2, R21, R7
-	CMP $0, R0
-	BLE l102
-	VMOV V0.B16, V1.B16
-	MOVD $0, R9
-	PCALIGN $16
-l33:
-	FMOVS (R26)(R9<<2), F2
-	MUL R19, R9, R2
-	ADD R2<<2, R7, R2
-	FMOVQ (R2), F3
-	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
-	SUBS $10, R1
-	BLT yield7
-resume7:
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l33
-l34:
-	ADD R20<<2, R8, R7
-	FMOVQ F1, (R7)
-	ADD $4, R20, R20
-	CMP R5, R20
-	BLT l32
-l35:
-	CMP R20, R23
-	BLE l37
-	B l103
-l36:
-	MOVD $0, R20
-l37:
-	ADD R13<<2, R4, R6
-	ADD R14<<2, R11, R7
-	CMP R19, R20
-	BGE l58
-l38:
-	ADD R20<<2, R21, R13
-	CMP $0, R0
-	BLE l104
-	VMOV V0.B16, V1.B16
-	MOVD $0, R14
-	PCALIGN $16
-l39:
-	SUBS $9, R1
-	BLT yield8
-resume8:
-	FMOVS (R6)(R14<<2), F2
-	MUL R19, R14, R23
-	FMOVS (R13)(R23<<2), F3
-	FMADDS F3, F1, F2, F1
-	ADD $1, R14, R14
-	CMP R0, R14
-	BLT l39
-l40:
-	FMOVS F1, (R7)(R20<<2)
-	ADD $1, R20, R20
-	CMP R19, R20
-	BLT l38
-	B l58
-l41:
-	MOVD 280(RSP), R20
-	CBZ R20, l65
-	MOVD 240(RSP), R23
-	CBZ R23, l53
-	ADD R14<<2, R12, R24
-	CMP $0, R24
-	CNEG LT, R24, R25
-	MOVD 288(RSP), R26
-	UDIV R26, R25, R2
-	MSUB R26, R25, R2, R25
-	MOVD 296(RSP), R2
-	ADD R13<<2, R2, R2
-	SUB R14<<2, R2, R2
-	ADD $3, R2, R2
-	MOVD 312(RSP), R26
-	SUB R14<<2, R26, R26
-	SUB $1, R26, R26
-	MOVD 328(RSP), R20
-	CMP R26, R20
-	CSET LS, R23
-	ADD $4, R15, R15
-	ADD R15, R12, R15
-	MOVD 336(RSP), R12
-	CMP R15, R12
-	CSEL GE, R12, R15, R15
-	MOVD 320(RSP), R12
-	CMP R24, R12
-	CSEL LT, R12, R24, R24
-	SUB R24, R15, R15
-	MOVD 304(RSP), R24
-	CMP R24, R2
-	BLO l68
-	CMP R26, R20
-	BLS l42
-	CMP $4, R15
-	BLE l42
-	MOVD 344(RSP), R15
-	CBZ R15, l68
-	CBNZ R25, l68
-l42:
-	MOVD 248(RSP), R25
-	CBZ R25, l46
-	ADD R13<<2, R4, R15
-	ADD R14<<2, R11, R26
-	MOVD $0, R7
-l43:
-	ADD R7<<2, R21, R8
-	CMP $0, R0
-	BLE l105
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	MOVD $0, R9
-	PCALIGN $16
-l44:
-	FMOVS (R15)(R9<<2), F3
-	MUL R19, R9, R2
-	ADD R2<<2, R8, R2
-	FLDPQ (R2), (F4, F5)
-	WORD $0x4f831082 // fmla v2.4s, v4.4s, v3.s[0]
-	WORD $0x4f8310a1 // fmla v1.4s, v5.4s, v3.s[0]
-	SUBS $13, R1
-	BLT yield9
-resume9:
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l44
-l45:
-	ADD R7<<2, R26, R8
-	FSTPQ (F2, F1), (R8)
-	SUBS $5, R1
-	BLT yield10
-resume10:
-	ADD $8, R7, R7
-	CMP R22, R7
-	BLT l43
-	B l47
-l46:
-	MOVD $0, R7
-l47:
-	MOVD 232(RSP), R8
-	CMP R8, R7
-	BGE l54
-	ADD R13<<2, R4, R9
-	ADD R14<<2, R11, R15
-	MOVD 272(RSP), R6
-l48:
-	CMP R5, R7
-	BGE l52
-l49:
-	ADD R7<<2, R21, R11
-	CMP $0, R0
-	BLE l106
 	VMOV V0.B16, V1.B16
 	MOVD $0, R26
 	PCALIGN $16
-l50:
-	FMOVS (R9)(R26<<2), F2
-	MUL R19, R26, R2
-	ADD R2<<2, R11, R2
-	FMOVQ (R2), F3
+l11:
+	FMOVS (R5)(R26<<2), F5
+	MUL R12, R26, R1
+	ADD R1<<2, R25, R1
+	FMOVQ (R1), F6
+	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
+	FMOVS (R7)(R26<<2), F5
+	WORD $0x4f8510c3 // fmla v3.4s, v6.4s, v5.s[0]
+	FMOVS (R8)(R26<<2), F5
+	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
+	FMOVS (R10)(R26<<2), F5
+	WORD $0x4f8510c1 // fmla v1.4s, v6.4s, v5.s[0]
+	SUBS $22, R0
+	BLT yield3
+resume3:
+	ADD $1, R26, R26
+	CMP R4, R26
+	BLT l11
+l12:
+	ADD R3<<2, R13, R25
+	FMOVQ F4, (R25)
+	ADD R3<<2, R15, R25
+	FMOVQ F3, (R25)
+	ADD R3<<2, R21, R25
+	FMOVQ F2, (R25)
+	ADD R3<<2, R24, R25
+	FMOVQ F1, (R25)
+	ADD $4, R3, R3
+	CMP R20, R3
+	BLT l10
+l13:
+	CMP R3, R2
+	BGT l74
+	MOVD 464(RSP), R1
+	B l16
+l14:
+	MOVD 464(RSP), R1
+	B l16
+l15:
+	MOVD $0, R3
+	MOVD 360(RSP), R0
+l16:
+	MOVD p3+24(FP), R2
+	ADD R6<<2, R2, R4
+	MOVD 376(RSP), R9
+	ADD R9<<2, R2, R5
+	MOVD 392(RSP), R14
+	ADD R14<<2, R2, R6
+	MOVD 408(RSP), R19
+	ADD R19<<2, R2, R7
+	MOVD p0+0(FP), R8
+	ADD R11<<2, R8, R9
+	MOVD 384(RSP), R23
+	ADD R23<<2, R8, R10
+	MOVD 400(RSP), R11
+	ADD R11<<2, R8, R11
+	MOVD 416(RSP), R12
+	ADD R12<<2, R8, R12
+	MOVD p9+72(FP), R13
+	CMP R13, R3
+	BGE l20
+	MOVD p10+80(FP), R14
+	MOVD p6+48(FP), R22
+l17:
+	ADD R3<<2, R22, R15
+	CMP $0, R14
+	BLE l75
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	MOVD $0, R19
+	PCALIGN $16
+l18:
+	SUBS $18, R0
+	BLT yield4
+resume4:
+	FMOVS (R4)(R19<<2), F5
+	MUL R13, R19, R20
+	FMOVS (R15)(R20<<2), F6
+	FMADDS F6, F4, F5, F4
+	FMOVS (R5)(R19<<2), F5
+	FMADDS F6, F3, F5, F3
+	FMOVS (R6)(R19<<2), F5
+	FMADDS F6, F2, F5, F2
+	FMOVS (R7)(R19<<2), F5
+	FMADDS F6, F1, F5, F1
+	ADD $1, R19, R19
+	CMP R14, R19
+	BLT l18
+l19:
+	FMOVS F4, (R9)(R3<<2)
+	FMOVS F3, (R10)(R3<<2)
+	FMOVS F2, (R11)(R3<<2)
+	FMOVS F1, (R12)(R3<<2)
+	ADD $1, R3, R3
+	CMP R13, R3
+	BLT l17
+l20:
+	MOVD 368(RSP), R2
+	B l23
+l21:
+	MOVD 368(RSP), R2
+	MOVD 360(RSP), R0
+	B l23
+l22:
+	MOVD $0, R1
+	MOVD 360(RSP), R0
+l23:
+	MOVD 352(RSP), R3
+	// matmul.go:69: for i := range m {
+	ADD R2, R3, R2
+	CBNZ R1, l60
+	CMP R2, R3
+	BGE l84
+	MOVD R2, 376(RSP)
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD p5+40(FP), R4
+	MOVD p1+8(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD 32(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 80(RSP), R9
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 264(RSP), R20
+	MOVD 256(RSP), R21
+	MOVD p6+48(FP), R22
+	B l25
+l24:
+	MOVD p4+32(FP), R1
+	MOVD p5+40(FP), R4
+	MOVD p1+8(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD 80(RSP), R9
+l25:
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	MUL R14, R3, R10
+	CMP R10, R1
+	BLO l62
+	SUB R10, R4, R11
+	CMP R14, R11
+	BLO l63
+	MUL R13, R3, R11
+	CMP R11, R5
+	BLO l64
+	SUB R11, R6, R12
+	CMP R13, R12
+	BLO l65
+	LSL $2, R11, R12
+	CBZ R7, l41
+	MOVD $134217728, R15
+	ADD R15, R3, R19
+	MOVD 56(RSP), R23
+	ADD R11<<2, R23, R24
+	SUB R10<<2, R24, R25
+	SUB $1, R25, R25
+	MOVD 64(RSP), R26
+	ADD R25, R26, R25
+	SUB $1, R24, R24
+	ADD R24, R9, R24
+	MOVD 40(RSP), R26
+	CBZ R26, l41
+	MOVD $268435456, R26
+	CMP R26, R19
+	BHS l41
+	MOVD 48(RSP), R19
+	CBZ R19, l41
+	MOVD 72(RSP), R19
+	CMP R25, R19
+	BHI l41
+	MOVD 88(RSP), R25
+	CMP R24, R25
+	BHI l41
+	MOVD 240(RSP), R12
+	CBZ R12, l36
+	MOVD 248(RSP), R24
+	CBZ R24, l29
+	ADD R10<<2, R2, R25
+	ADD R11<<2, R8, R19
+	MOVD $0, R15
+l26:
+	ADD R15<<2, R22, R26
+	CMP $0, R14
+	BLE l76
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	MOVD $0, R5
+	PCALIGN $16
+l27:
+	FMOVS (R25)(R5<<2), F5
+	MUL R13, R5, R6
+	ADD R6<<2, R26, R6
+	FLDPQ (R6), (F6, F7)
+	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
+	WORD $0x4f8510e3 // fmla v3.4s, v7.4s, v5.s[0]
+	FLDPQ 32(R6), (F6, F7)
+	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
+	WORD $0x4f8510e1 // fmla v1.4s, v7.4s, v5.s[0]
+	SUBS $16, R0
+	BLT yield5
+resume5:
+	ADD $1, R5, R5
+	CMP R14, R5
+	BLT l27
+l28:
+	ADD R15<<2, R19, R26
+	FSTPQ (F4, F3), (R26)
+	FSTPQ (F2, F1), 32(R26)
+	SUBS $5, R0
+	BLT yield6
+resume6:
+	ADD $16, R15, R15
+	CMP R21, R15
+	BLT l26
+	B l30
+l29:
+	MOVD $0, R15
+l30:
+	MOVD 232(RSP), R19
+	CMP R19, R15
+	BGE l37
+	ADD R10<<2, R2, R25
+	ADD R11<<2, R8, R26
+	MOVD 272(RSP), R1
+l31:
+	CMP R20, R15
+	BGE l35
+l32:
+	ADD R15<<2, R22, R4
+	CMP $0, R14
+	BLE l77
+	VMOV V0.B16, V1.B16
+	MOVD $0, R5
+	PCALIGN $16
+l33:
+	FMOVS (R25)(R5<<2), F2
+	MUL R13, R5, R6
+	ADD R6<<2, R4, R6
+	FMOVQ (R6), F3
 	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
-	SUBS $10, R1
+	SUBS $10, R0
+	BLT yield7
+resume7:
+	ADD $1, R5, R5
+	CMP R14, R5
+	BLT l33
+l34:
+	ADD R15<<2, R26, R4
+	FMOVQ F1, (R4)
+	ADD $4, R15, R15
+	CMP R20, R15
+	BLT l32
+l35:
+	CMP R15, R19
+	BLE l37
+	B l78
+l36:
+	MOVD $0, R15
+l37:
+	ADD R10<<2, R2, R1
+	ADD R11<<2, R8, R4
+	CMP R13, R15
+	BGE l58
+l38:
+	ADD R15<<2, R22, R10
+	CMP $0, R14
+	BLE l79
+	VMOV V0.B16, V1.B16
+	MOVD $0, R11
+	PCALIGN $16
+l39:
+	SUBS $9, R0
+	BLT yield8
+resume8:
+	FMOVS (R1)(R11<<2), F2
+	MUL R13, R11, R19
+	FMOVS (R10)(R19<<2), F3
+	FMADDS F3, F1, F2, F1
+	ADD $1, R11, R11
+	CMP R14, R11
+	BLT l39
+l40:
+	FMOVS F1, (R4)(R15<<2)
+	ADD $1, R15, R15
+	CMP R13, R15
+	BLT l38
+	B l58
+l41:
+	MOVD 280(RSP), R15
+	CBZ R15, l66
+	MOVD 240(RSP), R19
+	CBZ R19, l53
+	ADD R11<<2, R9, R23
+	CMP $0, R23
+	CNEG LT, R23, R24
+	MOVD 288(RSP), R25
+	UDIV R25, R24, R26
+	MSUB R25, R24, R26, R24
+	MOVD 296(RSP), R26
+	ADD R10<<2, R26, R26
+	SUB R11<<2, R26, R26
+	ADD $3, R26, R26
+	MOVD 312(RSP), R25
+	SUB R11<<2, R25, R25
+	SUB $1, R25, R25
+	MOVD 328(RSP), R15
+	CMP R25, R15
+	CSET LS, R19
+	ADD $4, R12, R12
+	ADD R12, R9, R12
+	MOVD 336(RSP), R9
+	CMP R12, R9
+	CSEL GE, R9, R12, R12
+	MOVD 320(RSP), R9
+	CMP R23, R9
+	CSEL LT, R9, R23, R23
+	SUB R23, R12, R12
+	MOVD 304(RSP), R23
+	CMP R23, R26
+	BLO l69
+	CMP R25, R15
+	BLS l42
+	CMP $4, R12
+	BLE l42
+	MOVD 344(RSP), R12
+	CBZ R12, l69
+	CBNZ R24, l69
+l42:
+	MOVD 248(RSP), R24
+	CBZ R24, l46
+	ADD R10<<2, R2, R12
+	ADD R11<<2, R8, R25
+	MOVD $0, R4
+l43:
+	ADD R4<<2, R22, R5
+	CMP $0, R14
+	BLE l80
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	MOVD $0, R6
+	PCALIGN $16
+l44:
+	FMOVS (R12)(R6<<2), F5
+	MUL R13, R6, R26
+	ADD R26<<2, R5, R26
+	FLDPQ (R26), (F6, F7)
+	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
+	WORD $0x4f8510e3 // fmla v3.4s, v7.4s, v5.s[0]
+	FLDPQ 32(R26), (F6, F7)
+	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
+	WORD $0x4f8510e1 // fmla v1.4s, v7.4s, v5.s[0]
+	SUBS $16, R0
+	BLT yield9
+resume9:
+	ADD $1, R6, R6
+	CMP R14, R6
+	BLT l44
+l45:
+	ADD R4<<2, R25, R5
+	FSTPQ (F4, F3), (R5)
+	FSTPQ (F2, F1), 32(R5)
+	SUBS $5, R0
+	BLT yield10
+resume10:
+	ADD $16, R4, R4
+	CMP R21, R4
+	BLT l43
+	B l47
+l46:
+	MOVD $0, R4
+l47:
+	MOVD 232(RSP), R5
+	CMP R5, R4
+	BGE l54
+	ADD R10<<2, R2, R6
+	ADD R11<<2, R8, R12
+	MOVD 272(RSP), R1
+l48:
+	CMP R20, R4
+	BGE l52
+l49:
+	ADD R4<<2, R22, R8
+	CMP $0, R14
+	BLE l81
+	VMOV V0.B16, V1.B16
+	MOVD $0, R25
+	PCALIGN $16
+l50:
+	FMOVS (R6)(R25<<2), F2
+	MUL R13, R25, R26
+	ADD R26<<2, R8, R26
+	FMOVQ (R26), F3
+	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
+	SUBS $10, R0
 	BLT yield11
 resume11:
-	ADD $1, R26, R26
-	CMP R0, R26
+	ADD $1, R25, R25
+	CMP R14, R25
 	BLT l50
 l51:
-	ADD R7<<2, R15, R11
-	FMOVQ F1, (R11)
-	ADD $4, R7, R7
-	CMP R5, R7
+	ADD R4<<2, R12, R8
+	FMOVQ F1, (R8)
+	ADD $4, R4, R4
+	CMP R20, R4
 	BLT l49
 l52:
-	CMP R8, R7
+	CMP R5, R4
 	BGE l54
-	CBNZ R23, l107
+	CBNZ R19, l82
 	B l54
 l53:
-	MOVD $0, R7
+	MOVD $0, R4
 l54:
-	ADD R13<<2, R4, R6
-	MOVD p0+0(FP), R11
-	ADD R14<<2, R11, R8
-	CMP R19, R7
+	ADD R10<<2, R2, R1
+	MOVD p0+0(FP), R8
+	ADD R11<<2, R8, R5
+	CMP R13, R4
 	BGE l58
 l55:
-	ADD R7<<2, R21, R9
-	CMP $0, R0
-	BLE l108
+	ADD R4<<2, R22, R6
+	CMP $0, R14
+	BLE l83
 	VMOV V0.B16, V1.B16
-	MOVD $0, R12
+	MOVD $0, R9
 	PCALIGN $16
 l56:
-	SUBS $9, R1
+	SUBS $9, R0
 	BLT yield12
 resume12:
-	FMOVS (R6)(R12<<2), F2
-	MUL R19, R12, R13
-	FMOVS (R9)(R13<<2), F3
+	FMOVS (R1)(R9<<2), F2
+	MUL R13, R9, R10
+	FMOVS (R6)(R10<<2), F3
 	FMADDS F3, F1, F2, F1
-	ADD $1, R12, R12
-	CMP R0, R12
+	ADD $1, R9, R9
+	CMP R14, R9
 	BLT l56
 l57:
-	FMOVS F1, (R8)(R7<<2)
-	SUBS $5, R1
+	FMOVS F1, (R5)(R4<<2)
+	SUBS $5, R0
 	BLT yield13
 resume13:
-	ADD $1, R7, R7
-	CMP R19, R7
+	ADD $1, R4, R4
+	CMP R13, R4
 	BLT l55
 l58:
-	ADD $1, R3, R3
-	MOVD 376(RSP), R6
-	CMP R6, R3
-	BLT l109
-	MOVD R6, R4
-l59:
-	SUBS $989, R1
+	SUBS $140, R0
 	BLT yield14
 resume14:
-	MOVD R1, 352(RSP)
-	MOVD R4, 360(RSP)
+	ADD $1, R3, R3
+	MOVD 376(RSP), R1
+	CMP R1, R3
+	BLT l24
+l59:
+	MOVD R1, R2
 l60:
-	MOVD 360(RSP), R0
+	SUBS $418, R0
+	BLT yield15
+resume15:
+	MOVD R0, 360(RSP)
+	MOVD R2, 352(RSP)
+l61:
+	MOVD 352(RSP), R0
 	MOVD p8+64(FP), R1
 	CMP R0, R1
 	BGT l1
 	RET
-l61:
-	MOVD $75, R1
-	MOVD R13, R2
-	MOVD R6, R3
-	B l69
 l62:
-	MOVD $76, R1
-	MOVD R0, R2
-	MOVD R14, R3
-	B l69
+	MOVD $75, R0
+	MOVD R10, R3
+	MOVD R1, R10
+	B l70
 l63:
-	MOVD $75, R1
-	MOVD R14, R2
-	MOVD R8, R3
-	B l69
+	MOVD $76, R0
+	MOVD R14, R3
+	MOVD R11, R10
+	B l70
 l64:
-	MOVD $76, R1
-	MOVD R19, R2
-	MOVD R15, R3
-	B l69
+	MOVD $75, R0
+	MOVD R11, R3
+	MOVD R5, R10
+	B l70
 l65:
-	ADD R13<<2, R4, R5
-	ADD R14<<2, R11, R10
-	MOVD p7+56(FP), R3
-	MOVD $0, R12
+	MOVD $76, R0
+	MOVD R13, R3
+	MOVD R12, R10
+	B l70
 l66:
-	ADD R12<<2, R21, R13
-	VMOV V0.B16, V1.B16
-	MOVD $0, R14
+	ADD R10<<2, R2, R7
+	ADD R11<<2, R8, R9
+	MOVD p7+56(FP), R3
+	MOVD $0, R11
 l67:
-	MUL R19, R14, R15
-	ADD R12, R15, R20
-	CMP R20, R3
-	BLS l70
-	SUBS $11, R1
-	BLT yield15
-resume15:
-	FMOVS (R5)(R14<<2), F2
-	FMOVS (R13)(R15<<2), F3
-	FMADDS F3, F1, F2, F1
-	ADD $1, R14, R14
-	CMP R0, R14
-	BLT l67
-	FMOVS F1, (R10)(R12<<2)
-	SUBS $5, R1
+	ADD R11<<2, R22, R12
+	VMOV V0.B16, V1.B16
+	MOVD $0, R15
+l68:
+	MUL R13, R15, R19
+	ADD R11, R19, R10
+	CMP R10, R3
+	BLS l71
+	SUBS $11, R0
 	BLT yield16
 resume16:
-	ADD $1, R12, R12
-	CMP R19, R12
-	BLT l66
-	MOVD $77, R1
-	MOVD $0, R2
-	MOVD $0, R5
-	MOVD R5, R3
-	B l69
-l68:
+	FMOVS (R7)(R15<<2), F2
+	FMOVS (R12)(R19<<2), F3
+	FMADDS F3, F1, F2, F1
+	ADD $1, R15, R15
+	CMP R14, R15
+	BLT l68
+	FMOVS F1, (R9)(R11<<2)
+	SUBS $5, R0
+	BLT yield17
+resume17:
+	ADD $1, R11, R11
+	CMP R13, R11
+	BLT l67
+	MOVD $77, R0
 	MOVD $0, R7
-	B l54
+	MOVD $0, R10
+	MOVD R7, R3
+	B l70
 l69:
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R3, 24(RSP)
+	MOVD $0, R4
+	B l54
+l70:
+	MOVD R0, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R10, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l70:
-	MOVD $77, R1
-	MOVD R20, R2
-	MOVD R3, R14
-	MOVD R14, R3
-	B l69
 l71:
+	MOVD $77, R0
+	MOVD R10, R15
+	MOVD R3, R10
+	MOVD R15, R3
+	B l70
+l72:
+	VMOV V0.B16, V16.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V12.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V9.B16
 	VMOV V0.B16, V8.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V6.B16
@@ -22380,999 +22655,972 @@ l71:
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
-	B l7
-l72:
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	B l13
+	B l6
 l73:
-	MOVD R6, R12
-	B l10
-l74:
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
-	B l20
+	B l12
+l74:
+	MOVD R23, R3
+	B l9
 l75:
-	MOVD 368(RSP), R2
-	B l22
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V1.B16
+	B l19
 l76:
-	MOVD 368(RSP), R2
-	B l22
-l77:
-	MOVD 368(RSP), R2
-	B l22
-l78:
-	MOVD 368(RSP), R2
-	B l22
-l79:
-	MOVD 368(RSP), R2
-	B l22
-l80:
-	MOVD 368(RSP), R2
-	B l22
-l81:
-	MOVD 368(RSP), R2
-	B l22
-l82:
-	MOVD 368(RSP), R2
-	B l22
-l83:
-	MOVD 368(RSP), R2
-	B l22
-l84:
-	MOVD 368(RSP), R2
-	B l22
-l85:
-	MOVD 368(RSP), R2
-	B l22
-l86:
-	MOVD 368(RSP), R2
-	B l22
-l87:
-	MOVD 368(RSP), R2
-	B l22
-l88:
-	MOVD 368(RSP), R2
-	B l22
-l89:
-	MOVD 368(RSP), R2
-	B l22
-l90:
-	MOVD 368(RSP), R2
-	B l22
-l91:
-	MOVD 368(RSP), R2
-	B l22
-l92:
-	MOVD 368(RSP), R2
-	B l22
-l93:
-	MOVD 368(RSP), R2
-	B l22
-l94:
-	MOVD 368(RSP), R2
-	B l22
-l95:
-	MOVD 368(RSP), R2
-	B l22
-l96:
-	MOVD 368(RSP), R2
-	B l22
-l97:
-	MOVD 368(RSP), R2
-	B l22
-l98:
-	MOVD 368(RSP), R2
-	B l22
-l99:
-	MOVD 368(RSP), R2
-	B l22
-l100:
-	MOVD 368(RSP), R2
-	B l22
-l101:
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
 	B l28
-l102:
+l77:
 	VMOV V0.B16, V1.B16
 	B l34
-l103:
-	MOVD R6, R20
+l78:
+	MOVD R1, R15
 	B l31
-l104:
+l79:
 	VMOV V0.B16, V1.B16
 	B l40
-l105:
+l80:
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V3.B16
 	VMOV V0.B16, V2.B16
 	VMOV V0.B16, V1.B16
 	B l45
-l106:
+l81:
 	VMOV V0.B16, V1.B16
 	B l51
-l107:
-	MOVD R6, R7
+l82:
+	MOVD R1, R4
 	B l48
-l108:
+l83:
 	VMOV V0.B16, V1.B16
 	B l57
-l109:
-	MOVD p4+32(FP), R6
-	MOVD p5+40(FP), R7
-	MOVD p1+8(FP), R8
-	MOVD p2+16(FP), R9
-	MOVD 80(RSP), R12
-	B l25
+l84:
+	MOVD R2, 376(RSP)
+	MOVD R2, R1
+	MOVD p3+24(FP), R2
+	MOVD 32(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 264(RSP), R20
+	MOVD 256(RSP), R21
+	MOVD p6+48(FP), R22
+	B l59
 yield1:
-	MOVD R5, 432(RSP)
-	MOVD R6, 440(RSP)
-	MOVD R7, 448(RSP)
-	MOVD R9, 456(RSP)
-	MOVD R10, 464(RSP)
-	MOVD R12, 472(RSP)
-	MOVD R13, 480(RSP)
-	MOVD R20, 488(RSP)
-	MOVD R22, 496(RSP)
-	MOVD R26, 504(RSP)
-	FMOVQ F1, 512(RSP)
-	FMOVQ F2, 528(RSP)
-	FMOVQ F3, 544(RSP)
-	FMOVQ F4, 560(RSP)
-	FMOVQ F5, 576(RSP)
-	FMOVQ F6, 592(RSP)
-	FMOVQ F7, 608(RSP)
-	FMOVQ F8, 624(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R23
-	MOVD R23, 640(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R8
-	MOVD R8, 648(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R4
-	MOVD R4, 656(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R24
-	MOVD R24, 664(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 672(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R3
-	MOVD R3, 680(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 688(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R11
-	MOVD R11, 696(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R25
-	MOVD R25, 704(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R1
-	MOVD 432(RSP), R5
-	MOVD 440(RSP), R6
-	MOVD 448(RSP), R7
-	MOVD 456(RSP), R9
-	MOVD 464(RSP), R10
-	MOVD 472(RSP), R12
-	MOVD 480(RSP), R13
-	MOVD p9+72(FP), R19
-	MOVD 488(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 496(RSP), R22
-	MOVD 504(RSP), R26
-	VMOVI $0, V0.B16
-	FMOVQ 512(RSP), F1
-	FMOVQ 528(RSP), F2
-	FMOVQ 544(RSP), F3
-	FMOVQ 560(RSP), F4
-	FMOVQ 576(RSP), F5
-	FMOVQ 592(RSP), F6
-	FMOVQ 608(RSP), F7
-	FMOVQ 624(RSP), F8
-	MOVD 640(RSP), R23
-	MOVD p3+24(FP), R17
-	ADD R17, R23
-	MOVD 648(RSP), R8
-	MOVD p3+24(FP), R17
-	ADD R17, R8
-	MOVD 656(RSP), R4
-	MOVD p3+24(FP), R17
-	ADD R17, R4
-	MOVD 664(RSP), R24
-	MOVD p3+24(FP), R17
-	ADD R17, R24
-	MOVD 672(RSP), R14
-	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD 680(RSP), R3
-	MOVD p0+0(FP), R17
-	ADD R17, R3
-	MOVD 688(RSP), R15
-	MOVD p0+0(FP), R17
-	ADD R17, R15
-	MOVD 696(RSP), R11
-	MOVD p0+0(FP), R17
-	ADD R17, R11
-	MOVD 704(RSP), R25
-	MOVD p6+48(FP), R17
-	ADD R17, R25
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R5, 432(RSP)
-	MOVD R6, 440(RSP)
-	MOVD R7, 448(RSP)
-	MOVD R9, 456(RSP)
-	MOVD R10, 464(RSP)
-	MOVD R12, 472(RSP)
-	MOVD R13, 480(RSP)
-	MOVD R20, 488(RSP)
-	MOVD R22, 496(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R23
-	MOVD R23, 504(RSP)
+	MOVD R3, 480(RSP)
+	MOVD R5, 488(RSP)
+	MOVD R6, 496(RSP)
+	MOVD R9, 504(RSP)
+	MOVD R11, 512(RSP)
+	MOVD R14, 520(RSP)
+	MOVD R19, 528(RSP)
+	MOVD R21, 536(RSP)
+	MOVD R23, 544(RSP)
+	MOVD R26, 552(RSP)
+	FMOVQ F1, 560(RSP)
+	FMOVQ F2, 576(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	FMOVQ F5, 624(RSP)
+	FMOVQ F6, 640(RSP)
+	FMOVQ F7, 656(RSP)
+	FMOVQ F8, 672(RSP)
+	FMOVQ F9, 688(RSP)
+	FMOVQ F10, 704(RSP)
+	FMOVQ F11, 720(RSP)
+	FMOVQ F12, 736(RSP)
+	FMOVQ F13, 752(RSP)
+	FMOVQ F14, 768(RSP)
+	FMOVQ F15, 784(RSP)
+	FMOVQ F16, 800(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R8
-	MOVD R8, 512(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R4
-	MOVD R4, 520(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R24
-	MOVD R24, 528(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 536(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R3
-	MOVD R3, 544(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 552(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R11
-	MOVD R11, 560(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R1
-	MOVD 432(RSP), R5
-	MOVD 440(RSP), R6
-	MOVD 448(RSP), R7
-	MOVD 456(RSP), R9
-	MOVD 464(RSP), R10
-	MOVD 472(RSP), R12
-	MOVD 480(RSP), R13
-	MOVD p9+72(FP), R19
-	MOVD 488(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 496(RSP), R22
-	VMOVI $0, V0.B16
-	MOVD 504(RSP), R23
-	MOVD p3+24(FP), R17
-	ADD R17, R23
-	MOVD 512(RSP), R8
-	MOVD p3+24(FP), R17
-	ADD R17, R8
-	MOVD 520(RSP), R4
-	MOVD p3+24(FP), R17
-	ADD R17, R4
-	MOVD 528(RSP), R24
-	MOVD p3+24(FP), R17
-	ADD R17, R24
-	MOVD 536(RSP), R14
-	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD 544(RSP), R3
-	MOVD p0+0(FP), R17
-	ADD R17, R3
-	MOVD 552(RSP), R15
-	MOVD p0+0(FP), R17
-	ADD R17, R15
-	MOVD 560(RSP), R11
-	MOVD p0+0(FP), R17
-	ADD R17, R11
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R3, 432(RSP)
-	MOVD R4, 440(RSP)
-	MOVD R5, 448(RSP)
-	MOVD R6, 456(RSP)
-	MOVD R7, 464(RSP)
-	MOVD R10, 472(RSP)
-	MOVD R12, 480(RSP)
-	MOVD R13, 488(RSP)
-	MOVD R20, 496(RSP)
-	MOVD R25, 504(RSP)
-	FMOVQ F1, 512(RSP)
-	FMOVQ F2, 528(RSP)
-	FMOVQ F3, 544(RSP)
-	FMOVQ F4, 560(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R8
-	MOVD R8, 576(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R11
-	MOVD R11, 584(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R14
-	MOVD R14, 592(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 600(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R22
-	MOVD R22, 608(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R23
-	MOVD R23, 616(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R24
-	MOVD R24, 624(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R26
-	MOVD R26, 632(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R9
-	MOVD R9, 640(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R1
-	MOVD 432(RSP), R3
-	MOVD 440(RSP), R4
-	MOVD 448(RSP), R5
-	MOVD 456(RSP), R6
-	MOVD 464(RSP), R7
-	MOVD 472(RSP), R10
-	MOVD 480(RSP), R12
-	MOVD 488(RSP), R13
-	MOVD p9+72(FP), R19
-	MOVD 496(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 504(RSP), R25
-	VMOVI $0, V0.B16
-	FMOVQ 512(RSP), F1
-	FMOVQ 528(RSP), F2
-	FMOVQ 544(RSP), F3
-	FMOVQ 560(RSP), F4
-	MOVD 576(RSP), R8
-	MOVD p3+24(FP), R17
-	ADD R17, R8
-	MOVD 584(RSP), R11
-	MOVD p3+24(FP), R17
-	ADD R17, R11
-	MOVD 592(RSP), R14
-	MOVD p3+24(FP), R17
-	ADD R17, R14
-	MOVD 600(RSP), R15
-	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 608(RSP), R22
-	MOVD p0+0(FP), R17
-	ADD R17, R22
-	MOVD 616(RSP), R23
-	MOVD p0+0(FP), R17
-	ADD R17, R23
-	MOVD 624(RSP), R24
-	MOVD p0+0(FP), R17
-	ADD R17, R24
-	MOVD 632(RSP), R26
-	MOVD p0+0(FP), R17
-	ADD R17, R26
-	MOVD 640(RSP), R9
-	MOVD p6+48(FP), R17
-	ADD R17, R9
-	MOVD $200000, R2
-	B resume3
-yield4:
-	MOVD R0, 432(RSP)
-	MOVD R3, 440(RSP)
-	MOVD R15, 448(RSP)
-	FMOVQ F1, 456(RSP)
-	FMOVQ F2, 472(RSP)
-	FMOVQ F3, 488(RSP)
-	FMOVQ F4, 504(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R5
-	MOVD R5, 520(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R7
-	MOVD R7, 528(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R8
-	MOVD R8, 536(RSP)
+	MOVD R8, 816(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R10
-	MOVD R10, 544(RSP)
+	MOVD R10, 824(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R15
+	MOVD R15, 832(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R20
+	MOVD R20, 840(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R13
-	MOVD R13, 552(RSP)
+	SUB R17, R22
+	MOVD R22, 848(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R6
-	MOVD R6, 560(RSP)
+	SUB R17, R25
+	MOVD R25, 856(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R9
-	MOVD R9, 568(RSP)
+	SUB R17, R4
+	MOVD R4, 864(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R12
-	MOVD R12, 576(RSP)
+	SUB R17, R2
+	MOVD R2, 872(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R14
-	MOVD R14, 584(RSP)
+	SUB R17, R24
+	MOVD R24, 880(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 432(RSP), R0
-	MOVD p10+80(FP), R1
-	MOVD 440(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD p0+0(FP), R11
-	MOVD 448(RSP), R15
-	MOVD p9+72(FP), R19
-	MOVD p6+48(FP), R21
+	MOVD 480(RSP), R3
+	MOVD 488(RSP), R5
+	MOVD 496(RSP), R6
+	MOVD p10+80(FP), R7
+	MOVD 504(RSP), R9
+	MOVD 512(RSP), R11
+	MOVD p9+72(FP), R12
+	MOVD p6+48(FP), R13
+	MOVD 520(RSP), R14
+	MOVD 528(RSP), R19
+	MOVD 536(RSP), R21
+	MOVD 544(RSP), R23
+	MOVD 552(RSP), R26
 	VMOVI $0, V0.B16
-	FMOVQ 456(RSP), F1
-	FMOVQ 472(RSP), F2
-	FMOVQ 488(RSP), F3
-	FMOVQ 504(RSP), F4
-	MOVD 520(RSP), R5
-	MOVD p3+24(FP), R17
-	ADD R17, R5
-	MOVD 528(RSP), R7
-	MOVD p3+24(FP), R17
-	ADD R17, R7
-	MOVD 536(RSP), R8
+	FMOVQ 560(RSP), F1
+	FMOVQ 576(RSP), F2
+	FMOVQ 592(RSP), F3
+	FMOVQ 608(RSP), F4
+	FMOVQ 624(RSP), F5
+	FMOVQ 640(RSP), F6
+	FMOVQ 656(RSP), F7
+	FMOVQ 672(RSP), F8
+	FMOVQ 688(RSP), F9
+	FMOVQ 704(RSP), F10
+	FMOVQ 720(RSP), F11
+	FMOVQ 736(RSP), F12
+	FMOVQ 752(RSP), F13
+	FMOVQ 768(RSP), F14
+	FMOVQ 784(RSP), F15
+	FMOVQ 800(RSP), F16
+	MOVD 816(RSP), R8
 	MOVD p3+24(FP), R17
 	ADD R17, R8
-	MOVD 544(RSP), R10
+	MOVD 824(RSP), R10
 	MOVD p3+24(FP), R17
 	ADD R17, R10
-	MOVD 552(RSP), R13
-	MOVD p0+0(FP), R17
-	ADD R17, R13
-	MOVD 560(RSP), R6
-	MOVD p0+0(FP), R17
-	ADD R17, R6
-	MOVD 568(RSP), R9
-	MOVD p0+0(FP), R17
-	ADD R17, R9
-	MOVD 576(RSP), R12
-	MOVD p0+0(FP), R17
-	ADD R17, R12
-	MOVD 584(RSP), R14
-	MOVD p6+48(FP), R17
-	ADD R17, R14
-	MOVD $200000, R2
-	B resume4
-yield5:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R9, 448(RSP)
-	MOVD R10, 456(RSP)
-	MOVD R12, 464(RSP)
-	MOVD R13, 472(RSP)
-	MOVD R14, 480(RSP)
-	MOVD R15, 488(RSP)
-	MOVD R20, 496(RSP)
-	MOVD R22, 504(RSP)
-	MOVD R24, 512(RSP)
-	MOVD R25, 520(RSP)
-	FMOVQ F1, 528(RSP)
-	FMOVQ F2, 544(RSP)
+	MOVD 832(RSP), R15
 	MOVD p3+24(FP), R17
-	SUB R17, R26
-	MOVD R26, 560(RSP)
+	ADD R17, R15
+	MOVD 840(RSP), R20
+	MOVD p3+24(FP), R17
+	ADD R17, R20
+	MOVD 848(RSP), R22
 	MOVD p0+0(FP), R17
-	SUB R17, R23
-	MOVD R23, 568(RSP)
+	ADD R17, R22
+	MOVD 856(RSP), R25
+	MOVD p0+0(FP), R17
+	ADD R17, R25
+	MOVD 864(RSP), R4
+	MOVD p0+0(FP), R17
+	ADD R17, R4
+	MOVD 872(RSP), R2
+	MOVD p0+0(FP), R17
+	ADD R17, R2
+	MOVD 880(RSP), R24
 	MOVD p6+48(FP), R17
+	ADD R17, R24
+	MOVD $200000, R0
+	B resume1
+yield2:
+	MOVD R3, 480(RSP)
+	MOVD R5, 488(RSP)
+	MOVD R6, 496(RSP)
+	MOVD R9, 504(RSP)
+	MOVD R11, 512(RSP)
+	MOVD R14, 520(RSP)
+	MOVD R19, 528(RSP)
+	MOVD R21, 536(RSP)
+	MOVD R23, 544(RSP)
+	MOVD p3+24(FP), R17
 	SUB R17, R8
-	MOVD R8, 576(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD p4+32(FP), R6
-	MOVD p5+40(FP), R7
-	MOVD 448(RSP), R9
-	MOVD 456(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD 464(RSP), R12
-	MOVD 472(RSP), R13
-	MOVD 480(RSP), R14
-	MOVD 488(RSP), R15
-	MOVD p9+72(FP), R19
-	MOVD 496(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 504(RSP), R22
-	MOVD 512(RSP), R24
-	MOVD 520(RSP), R25
-	VMOVI $0, V0.B16
-	FMOVQ 528(RSP), F1
-	FMOVQ 544(RSP), F2
-	MOVD 560(RSP), R26
+	MOVD R8, 552(RSP)
 	MOVD p3+24(FP), R17
-	ADD R17, R26
-	MOVD 568(RSP), R23
-	MOVD p0+0(FP), R17
-	ADD R17, R23
-	MOVD 576(RSP), R8
-	MOVD p6+48(FP), R17
-	ADD R17, R8
-	MOVD $200000, R1
-	B resume5
-yield6:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R10, 448(RSP)
-	MOVD R12, 456(RSP)
-	MOVD R13, 464(RSP)
-	MOVD R14, 472(RSP)
-	MOVD R15, 480(RSP)
-	MOVD R20, 488(RSP)
-	MOVD R22, 496(RSP)
-	MOVD R24, 504(RSP)
-	MOVD R25, 512(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R26
-	MOVD R26, 520(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R23
-	MOVD R23, 528(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD p4+32(FP), R6
-	MOVD p5+40(FP), R7
-	MOVD 448(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD 456(RSP), R12
-	MOVD 464(RSP), R13
-	MOVD 472(RSP), R14
-	MOVD 480(RSP), R15
-	MOVD p9+72(FP), R19
-	MOVD 488(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 496(RSP), R22
-	MOVD 504(RSP), R24
-	MOVD 512(RSP), R25
-	VMOVI $0, V0.B16
-	MOVD 520(RSP), R26
-	MOVD p3+24(FP), R17
-	ADD R17, R26
-	MOVD 528(RSP), R23
-	MOVD p0+0(FP), R17
-	ADD R17, R23
-	MOVD $200000, R1
-	B resume6
-yield7:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R6, 448(RSP)
-	MOVD R9, 456(RSP)
-	MOVD R10, 464(RSP)
-	MOVD R12, 472(RSP)
-	MOVD R13, 480(RSP)
-	MOVD R14, 488(RSP)
-	MOVD R15, 496(RSP)
-	MOVD R20, 504(RSP)
-	MOVD R22, 512(RSP)
-	MOVD R23, 520(RSP)
-	MOVD R24, 528(RSP)
-	MOVD R25, 536(RSP)
-	FMOVQ F1, 544(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R26
-	MOVD R26, 560(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R8
-	MOVD R8, 568(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R7
-	MOVD R7, 576(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD 448(RSP), R6
-	MOVD 456(RSP), R9
-	MOVD 464(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD 472(RSP), R12
-	MOVD 480(RSP), R13
-	MOVD 488(RSP), R14
-	MOVD 496(RSP), R15
-	MOVD p9+72(FP), R19
-	MOVD 504(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 512(RSP), R22
-	MOVD 520(RSP), R23
-	MOVD 528(RSP), R24
-	MOVD 536(RSP), R25
-	VMOVI $0, V0.B16
-	FMOVQ 544(RSP), F1
-	MOVD 560(RSP), R26
-	MOVD p3+24(FP), R17
-	ADD R17, R26
-	MOVD 568(RSP), R8
-	MOVD p0+0(FP), R17
-	ADD R17, R8
-	MOVD 576(RSP), R7
-	MOVD p6+48(FP), R17
-	ADD R17, R7
-	MOVD $200000, R1
-	B resume7
-yield8:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R10, 448(RSP)
-	MOVD R12, 456(RSP)
-	MOVD R14, 464(RSP)
-	MOVD R15, 472(RSP)
-	MOVD R20, 480(RSP)
-	MOVD R22, 488(RSP)
-	MOVD R24, 496(RSP)
-	FMOVQ F1, 504(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R6
-	MOVD R6, 520(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R7
-	MOVD R7, 528(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R13
-	MOVD R13, 536(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD 448(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD 456(RSP), R12
-	MOVD 464(RSP), R14
-	MOVD 472(RSP), R15
-	MOVD p9+72(FP), R19
-	MOVD 480(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 488(RSP), R22
-	MOVD 496(RSP), R24
-	VMOVI $0, V0.B16
-	FMOVQ 504(RSP), F1
-	MOVD 520(RSP), R6
-	MOVD p3+24(FP), R17
-	ADD R17, R6
-	MOVD 528(RSP), R7
-	MOVD p0+0(FP), R17
-	ADD R17, R7
-	MOVD 536(RSP), R13
-	MOVD p6+48(FP), R17
-	ADD R17, R13
-	MOVD $200000, R1
-	B resume8
-yield9:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R7, 448(RSP)
-	MOVD R9, 456(RSP)
-	MOVD R10, 464(RSP)
-	MOVD R12, 472(RSP)
-	MOVD R13, 480(RSP)
-	MOVD R14, 488(RSP)
-	MOVD R20, 496(RSP)
-	MOVD R22, 504(RSP)
-	MOVD R23, 512(RSP)
-	MOVD R24, 520(RSP)
-	MOVD R25, 528(RSP)
-	FMOVQ F1, 536(RSP)
-	FMOVQ F2, 552(RSP)
+	SUB R17, R10
+	MOVD R10, 560(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R15
 	MOVD R15, 568(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R20
+	MOVD R20, 576(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R26
-	MOVD R26, 576(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R8
-	MOVD R8, 584(RSP)
+	SUB R17, R22
+	MOVD R22, 584(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R25
+	MOVD R25, 592(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R4
+	MOVD R4, 600(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R2
+	MOVD R2, 608(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD p4+32(FP), R6
-	MOVD 448(RSP), R7
-	MOVD 456(RSP), R9
-	MOVD 464(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD 472(RSP), R12
-	MOVD 480(RSP), R13
-	MOVD 488(RSP), R14
-	MOVD p9+72(FP), R19
-	MOVD 496(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 504(RSP), R22
-	MOVD 512(RSP), R23
-	MOVD 520(RSP), R24
-	MOVD 528(RSP), R25
+	MOVD 480(RSP), R3
+	MOVD 488(RSP), R5
+	MOVD 496(RSP), R6
+	MOVD p10+80(FP), R7
+	MOVD 504(RSP), R9
+	MOVD 512(RSP), R11
+	MOVD p9+72(FP), R12
+	MOVD p6+48(FP), R13
+	MOVD 520(RSP), R14
+	MOVD 528(RSP), R19
+	MOVD 536(RSP), R21
+	MOVD 544(RSP), R23
 	VMOVI $0, V0.B16
-	FMOVQ 536(RSP), F1
-	FMOVQ 552(RSP), F2
+	MOVD 552(RSP), R8
+	MOVD p3+24(FP), R17
+	ADD R17, R8
+	MOVD 560(RSP), R10
+	MOVD p3+24(FP), R17
+	ADD R17, R10
 	MOVD 568(RSP), R15
 	MOVD p3+24(FP), R17
 	ADD R17, R15
-	MOVD 576(RSP), R26
-	MOVD p0+0(FP), R17
-	ADD R17, R26
-	MOVD 584(RSP), R8
-	MOVD p6+48(FP), R17
-	ADD R17, R8
-	MOVD $200000, R1
-	B resume9
-yield10:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R7, 448(RSP)
-	MOVD R10, 456(RSP)
-	MOVD R12, 464(RSP)
-	MOVD R13, 472(RSP)
-	MOVD R14, 480(RSP)
-	MOVD R20, 488(RSP)
-	MOVD R22, 496(RSP)
-	MOVD R23, 504(RSP)
-	MOVD R24, 512(RSP)
-	MOVD R25, 520(RSP)
+	MOVD 576(RSP), R20
 	MOVD p3+24(FP), R17
+	ADD R17, R20
+	MOVD 584(RSP), R22
+	MOVD p0+0(FP), R17
+	ADD R17, R22
+	MOVD 592(RSP), R25
+	MOVD p0+0(FP), R17
+	ADD R17, R25
+	MOVD 600(RSP), R4
+	MOVD p0+0(FP), R17
+	ADD R17, R4
+	MOVD 608(RSP), R2
+	MOVD p0+0(FP), R17
+	ADD R17, R2
+	MOVD $200000, R0
+	B resume2
+yield3:
+	MOVD R2, 480(RSP)
+	MOVD R3, 488(RSP)
+	MOVD R6, 496(RSP)
+	MOVD R9, 504(RSP)
+	MOVD R11, 512(RSP)
+	MOVD R14, 520(RSP)
+	MOVD R19, 528(RSP)
+	MOVD R20, 536(RSP)
+	MOVD R23, 544(RSP)
+	MOVD R26, 552(RSP)
+	FMOVQ F1, 560(RSP)
+	FMOVQ F2, 576(RSP)
+	FMOVQ F3, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R5
+	MOVD R5, 624(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R7
+	MOVD R7, 632(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R8
+	MOVD R8, 640(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R10
+	MOVD R10, 648(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R13
+	MOVD R13, 656(RSP)
+	MOVD p0+0(FP), R17
 	SUB R17, R15
+	MOVD R15, 664(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R21
+	MOVD R21, 672(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R24
+	MOVD R24, 680(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R25
+	MOVD R25, 688(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 480(RSP), R2
+	MOVD 488(RSP), R3
+	MOVD p10+80(FP), R4
+	MOVD 496(RSP), R6
+	MOVD 504(RSP), R9
+	MOVD 512(RSP), R11
+	MOVD p9+72(FP), R12
+	MOVD 520(RSP), R14
+	MOVD 528(RSP), R19
+	MOVD 536(RSP), R20
+	MOVD p6+48(FP), R22
+	MOVD 544(RSP), R23
+	MOVD 552(RSP), R26
+	VMOVI $0, V0.B16
+	FMOVQ 560(RSP), F1
+	FMOVQ 576(RSP), F2
+	FMOVQ 592(RSP), F3
+	FMOVQ 608(RSP), F4
+	MOVD 624(RSP), R5
+	MOVD p3+24(FP), R17
+	ADD R17, R5
+	MOVD 632(RSP), R7
+	MOVD p3+24(FP), R17
+	ADD R17, R7
+	MOVD 640(RSP), R8
+	MOVD p3+24(FP), R17
+	ADD R17, R8
+	MOVD 648(RSP), R10
+	MOVD p3+24(FP), R17
+	ADD R17, R10
+	MOVD 656(RSP), R13
+	MOVD p0+0(FP), R17
+	ADD R17, R13
+	MOVD 664(RSP), R15
+	MOVD p0+0(FP), R17
+	ADD R17, R15
+	MOVD 672(RSP), R21
+	MOVD p0+0(FP), R17
+	ADD R17, R21
+	MOVD 680(RSP), R24
+	MOVD p0+0(FP), R17
+	ADD R17, R24
+	MOVD 688(RSP), R25
+	MOVD p6+48(FP), R17
+	ADD R17, R25
+	MOVD $200000, R0
+	B resume3
+yield4:
+	MOVD R1, 480(RSP)
+	MOVD R3, 488(RSP)
+	MOVD R19, 496(RSP)
+	FMOVQ F1, 504(RSP)
+	FMOVQ F2, 520(RSP)
+	FMOVQ F3, 536(RSP)
+	FMOVQ F4, 552(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R4
+	MOVD R4, 568(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R5
+	MOVD R5, 576(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R6
+	MOVD R6, 584(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R7
+	MOVD R7, 592(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R9
+	MOVD R9, 600(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R10
+	MOVD R10, 608(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R11
+	MOVD R11, 616(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R12
+	MOVD R12, 624(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R15
+	MOVD R15, 632(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 480(RSP), R1
+	MOVD p3+24(FP), R2
+	MOVD 488(RSP), R3
+	MOVD p0+0(FP), R8
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 496(RSP), R19
+	MOVD p6+48(FP), R22
+	VMOVI $0, V0.B16
+	FMOVQ 504(RSP), F1
+	FMOVQ 520(RSP), F2
+	FMOVQ 536(RSP), F3
+	FMOVQ 552(RSP), F4
+	MOVD 568(RSP), R4
+	MOVD p3+24(FP), R17
+	ADD R17, R4
+	MOVD 576(RSP), R5
+	MOVD p3+24(FP), R17
+	ADD R17, R5
+	MOVD 584(RSP), R6
+	MOVD p3+24(FP), R17
+	ADD R17, R6
+	MOVD 592(RSP), R7
+	MOVD p3+24(FP), R17
+	ADD R17, R7
+	MOVD 600(RSP), R9
+	MOVD p0+0(FP), R17
+	ADD R17, R9
+	MOVD 608(RSP), R10
+	MOVD p0+0(FP), R17
+	ADD R17, R10
+	MOVD 616(RSP), R11
+	MOVD p0+0(FP), R17
+	ADD R17, R11
+	MOVD 624(RSP), R12
+	MOVD p0+0(FP), R17
+	ADD R17, R12
+	MOVD 632(RSP), R15
+	MOVD p6+48(FP), R17
+	ADD R17, R15
+	MOVD $200000, R0
+	B resume4
+yield5:
+	MOVD R3, 480(RSP)
+	MOVD R5, 488(RSP)
+	MOVD R7, 496(RSP)
+	MOVD R9, 504(RSP)
+	MOVD R10, 512(RSP)
+	MOVD R11, 520(RSP)
+	MOVD R12, 528(RSP)
+	MOVD R15, 536(RSP)
+	MOVD R20, 544(RSP)
+	MOVD R21, 552(RSP)
+	MOVD R23, 560(RSP)
+	MOVD R24, 568(RSP)
+	FMOVQ F1, 576(RSP)
+	FMOVQ F2, 592(RSP)
+	FMOVQ F3, 608(RSP)
+	FMOVQ F4, 624(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R25
+	MOVD R25, 640(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R19
+	MOVD R19, 648(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R26
+	MOVD R26, 656(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD 480(RSP), R3
+	MOVD p5+40(FP), R4
+	MOVD 488(RSP), R5
+	MOVD 496(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 504(RSP), R9
+	MOVD 512(RSP), R10
+	MOVD 520(RSP), R11
+	MOVD 528(RSP), R12
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 536(RSP), R15
+	MOVD 544(RSP), R20
+	MOVD 552(RSP), R21
+	MOVD p6+48(FP), R22
+	MOVD 560(RSP), R23
+	MOVD 568(RSP), R24
+	VMOVI $0, V0.B16
+	FMOVQ 576(RSP), F1
+	FMOVQ 592(RSP), F2
+	FMOVQ 608(RSP), F3
+	FMOVQ 624(RSP), F4
+	MOVD 640(RSP), R25
+	MOVD p3+24(FP), R17
+	ADD R17, R25
+	MOVD 648(RSP), R19
+	MOVD p0+0(FP), R17
+	ADD R17, R19
+	MOVD 656(RSP), R26
+	MOVD p6+48(FP), R17
+	ADD R17, R26
+	MOVD $200000, R0
+	B resume5
+yield6:
+	MOVD R3, 480(RSP)
+	MOVD R7, 488(RSP)
+	MOVD R9, 496(RSP)
+	MOVD R10, 504(RSP)
+	MOVD R11, 512(RSP)
+	MOVD R12, 520(RSP)
 	MOVD R15, 528(RSP)
+	MOVD R20, 536(RSP)
+	MOVD R21, 544(RSP)
+	MOVD R23, 552(RSP)
+	MOVD R24, 560(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R25
+	MOVD R25, 568(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R19
+	MOVD R19, 576(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD 480(RSP), R3
+	MOVD p5+40(FP), R4
+	MOVD 488(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 496(RSP), R9
+	MOVD 504(RSP), R10
+	MOVD 512(RSP), R11
+	MOVD 520(RSP), R12
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 528(RSP), R15
+	MOVD 536(RSP), R20
+	MOVD 544(RSP), R21
+	MOVD p6+48(FP), R22
+	MOVD 552(RSP), R23
+	MOVD 560(RSP), R24
+	VMOVI $0, V0.B16
+	MOVD 568(RSP), R25
+	MOVD p3+24(FP), R17
+	ADD R17, R25
+	MOVD 576(RSP), R19
+	MOVD p0+0(FP), R17
+	ADD R17, R19
+	MOVD $200000, R0
+	B resume6
+yield7:
+	MOVD R1, 480(RSP)
+	MOVD R3, 488(RSP)
+	MOVD R5, 496(RSP)
+	MOVD R7, 504(RSP)
+	MOVD R9, 512(RSP)
+	MOVD R10, 520(RSP)
+	MOVD R11, 528(RSP)
+	MOVD R12, 536(RSP)
+	MOVD R15, 544(RSP)
+	MOVD R19, 552(RSP)
+	MOVD R20, 560(RSP)
+	MOVD R21, 568(RSP)
+	MOVD R23, 576(RSP)
+	MOVD R24, 584(RSP)
+	FMOVQ F1, 592(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R25
+	MOVD R25, 608(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R26
-	MOVD R26, 536(RSP)
+	MOVD R26, 616(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R4
+	MOVD R4, 624(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD p4+32(FP), R6
-	MOVD 448(RSP), R7
-	MOVD 456(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD 464(RSP), R12
-	MOVD 472(RSP), R13
-	MOVD 480(RSP), R14
-	MOVD p9+72(FP), R19
-	MOVD 488(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 496(RSP), R22
-	MOVD 504(RSP), R23
-	MOVD 512(RSP), R24
-	MOVD 520(RSP), R25
+	MOVD 480(RSP), R1
+	MOVD p3+24(FP), R2
+	MOVD 488(RSP), R3
+	MOVD 496(RSP), R5
+	MOVD 504(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 512(RSP), R9
+	MOVD 520(RSP), R10
+	MOVD 528(RSP), R11
+	MOVD 536(RSP), R12
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 544(RSP), R15
+	MOVD 552(RSP), R19
+	MOVD 560(RSP), R20
+	MOVD 568(RSP), R21
+	MOVD p6+48(FP), R22
+	MOVD 576(RSP), R23
+	MOVD 584(RSP), R24
 	VMOVI $0, V0.B16
-	MOVD 528(RSP), R15
+	FMOVQ 592(RSP), F1
+	MOVD 608(RSP), R25
 	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 536(RSP), R26
+	ADD R17, R25
+	MOVD 616(RSP), R26
 	MOVD p0+0(FP), R17
 	ADD R17, R26
-	MOVD $200000, R1
-	B resume10
-yield11:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R6, 448(RSP)
-	MOVD R7, 456(RSP)
-	MOVD R8, 464(RSP)
-	MOVD R10, 472(RSP)
-	MOVD R12, 480(RSP)
-	MOVD R13, 488(RSP)
-	MOVD R14, 496(RSP)
-	MOVD R20, 504(RSP)
-	MOVD R22, 512(RSP)
-	MOVD R23, 520(RSP)
-	MOVD R24, 528(RSP)
-	MOVD R25, 536(RSP)
-	MOVD R26, 544(RSP)
+	MOVD 624(RSP), R4
+	MOVD p6+48(FP), R17
+	ADD R17, R4
+	MOVD $200000, R0
+	B resume7
+yield8:
+	MOVD R3, 480(RSP)
+	MOVD R7, 488(RSP)
+	MOVD R9, 496(RSP)
+	MOVD R11, 504(RSP)
+	MOVD R12, 512(RSP)
+	MOVD R15, 520(RSP)
+	MOVD R20, 528(RSP)
+	MOVD R21, 536(RSP)
+	MOVD R23, 544(RSP)
 	FMOVQ F1, 552(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R9
-	MOVD R9, 568(RSP)
+	SUB R17, R1
+	MOVD R1, 568(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 576(RSP)
+	SUB R17, R4
+	MOVD R4, 576(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R11
-	MOVD R11, 584(RSP)
+	SUB R17, R10
+	MOVD R10, 584(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD 448(RSP), R6
-	MOVD 456(RSP), R7
-	MOVD 464(RSP), R8
-	MOVD 472(RSP), R10
-	MOVD 480(RSP), R12
-	MOVD 488(RSP), R13
-	MOVD 496(RSP), R14
-	MOVD p9+72(FP), R19
-	MOVD 504(RSP), R20
-	MOVD p6+48(FP), R21
-	MOVD 512(RSP), R22
-	MOVD 520(RSP), R23
-	MOVD 528(RSP), R24
-	MOVD 536(RSP), R25
-	MOVD 544(RSP), R26
+	MOVD p3+24(FP), R2
+	MOVD 480(RSP), R3
+	MOVD 488(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 496(RSP), R9
+	MOVD 504(RSP), R11
+	MOVD 512(RSP), R12
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 520(RSP), R15
+	MOVD 528(RSP), R20
+	MOVD 536(RSP), R21
+	MOVD p6+48(FP), R22
+	MOVD 544(RSP), R23
 	VMOVI $0, V0.B16
 	FMOVQ 552(RSP), F1
-	MOVD 568(RSP), R9
+	MOVD 568(RSP), R1
 	MOVD p3+24(FP), R17
-	ADD R17, R9
-	MOVD 576(RSP), R15
+	ADD R17, R1
+	MOVD 576(RSP), R4
 	MOVD p0+0(FP), R17
-	ADD R17, R15
-	MOVD 584(RSP), R11
+	ADD R17, R4
+	MOVD 584(RSP), R10
 	MOVD p6+48(FP), R17
-	ADD R17, R11
-	MOVD $200000, R1
+	ADD R17, R10
+	MOVD $200000, R0
+	B resume8
+yield9:
+	MOVD R3, 480(RSP)
+	MOVD R4, 488(RSP)
+	MOVD R6, 496(RSP)
+	MOVD R7, 504(RSP)
+	MOVD R9, 512(RSP)
+	MOVD R10, 520(RSP)
+	MOVD R11, 528(RSP)
+	MOVD R15, 536(RSP)
+	MOVD R19, 544(RSP)
+	MOVD R20, 552(RSP)
+	MOVD R21, 560(RSP)
+	MOVD R23, 568(RSP)
+	MOVD R24, 576(RSP)
+	FMOVQ F1, 584(RSP)
+	FMOVQ F2, 600(RSP)
+	FMOVQ F3, 616(RSP)
+	FMOVQ F4, 632(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R12
+	MOVD R12, 648(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R25
+	MOVD R25, 656(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R5
+	MOVD R5, 664(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD 480(RSP), R3
+	MOVD 488(RSP), R4
+	MOVD 496(RSP), R6
+	MOVD 504(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 512(RSP), R9
+	MOVD 520(RSP), R10
+	MOVD 528(RSP), R11
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 536(RSP), R15
+	MOVD 544(RSP), R19
+	MOVD 552(RSP), R20
+	MOVD 560(RSP), R21
+	MOVD p6+48(FP), R22
+	MOVD 568(RSP), R23
+	MOVD 576(RSP), R24
+	VMOVI $0, V0.B16
+	FMOVQ 584(RSP), F1
+	FMOVQ 600(RSP), F2
+	FMOVQ 616(RSP), F3
+	FMOVQ 632(RSP), F4
+	MOVD 648(RSP), R12
+	MOVD p3+24(FP), R17
+	ADD R17, R12
+	MOVD 656(RSP), R25
+	MOVD p0+0(FP), R17
+	ADD R17, R25
+	MOVD 664(RSP), R5
+	MOVD p6+48(FP), R17
+	ADD R17, R5
+	MOVD $200000, R0
+	B resume9
+yield10:
+	MOVD R3, 480(RSP)
+	MOVD R4, 488(RSP)
+	MOVD R7, 496(RSP)
+	MOVD R9, 504(RSP)
+	MOVD R10, 512(RSP)
+	MOVD R11, 520(RSP)
+	MOVD R15, 528(RSP)
+	MOVD R19, 536(RSP)
+	MOVD R20, 544(RSP)
+	MOVD R21, 552(RSP)
+	MOVD R23, 560(RSP)
+	MOVD R24, 568(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R12
+	MOVD R12, 576(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R25
+	MOVD R25, 584(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD 480(RSP), R3
+	MOVD 488(RSP), R4
+	MOVD 496(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 504(RSP), R9
+	MOVD 512(RSP), R10
+	MOVD 520(RSP), R11
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 528(RSP), R15
+	MOVD 536(RSP), R19
+	MOVD 544(RSP), R20
+	MOVD 552(RSP), R21
+	MOVD p6+48(FP), R22
+	MOVD 560(RSP), R23
+	MOVD 568(RSP), R24
+	VMOVI $0, V0.B16
+	MOVD 576(RSP), R12
+	MOVD p3+24(FP), R17
+	ADD R17, R12
+	MOVD 584(RSP), R25
+	MOVD p0+0(FP), R17
+	ADD R17, R25
+	MOVD $200000, R0
+	B resume10
+yield11:
+	MOVD R1, 480(RSP)
+	MOVD R3, 488(RSP)
+	MOVD R4, 496(RSP)
+	MOVD R5, 504(RSP)
+	MOVD R7, 512(RSP)
+	MOVD R9, 520(RSP)
+	MOVD R10, 528(RSP)
+	MOVD R11, 536(RSP)
+	MOVD R15, 544(RSP)
+	MOVD R19, 552(RSP)
+	MOVD R20, 560(RSP)
+	MOVD R21, 568(RSP)
+	MOVD R23, 576(RSP)
+	MOVD R24, 584(RSP)
+	MOVD R25, 592(RSP)
+	FMOVQ F1, 600(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R6
+	MOVD R6, 616(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R12
+	MOVD R12, 624(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R8
+	MOVD R8, 632(RSP)
+	CALL ·lanesYield(SB)
+	MOVD 480(RSP), R1
+	MOVD p3+24(FP), R2
+	MOVD 488(RSP), R3
+	MOVD 496(RSP), R4
+	MOVD 504(RSP), R5
+	MOVD 512(RSP), R7
+	MOVD 520(RSP), R9
+	MOVD 528(RSP), R10
+	MOVD 536(RSP), R11
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 544(RSP), R15
+	MOVD 552(RSP), R19
+	MOVD 560(RSP), R20
+	MOVD 568(RSP), R21
+	MOVD p6+48(FP), R22
+	MOVD 576(RSP), R23
+	MOVD 584(RSP), R24
+	MOVD 592(RSP), R25
+	VMOVI $0, V0.B16
+	FMOVQ 600(RSP), F1
+	MOVD 616(RSP), R6
+	MOVD p3+24(FP), R17
+	ADD R17, R6
+	MOVD 624(RSP), R12
+	MOVD p0+0(FP), R17
+	ADD R17, R12
+	MOVD 632(RSP), R8
+	MOVD p6+48(FP), R17
+	ADD R17, R8
+	MOVD $200000, R0
 	B resume11
 yield12:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R7, 448(RSP)
-	MOVD R10, 456(RSP)
-	MOVD R12, 464(RSP)
-	MOVD R22, 472(RSP)
-	FMOVQ F1, 480(RSP)
+	MOVD R3, 480(RSP)
+	MOVD R4, 488(RSP)
+	MOVD R7, 496(RSP)
+	MOVD R9, 504(RSP)
+	MOVD R20, 512(RSP)
+	MOVD R21, 520(RSP)
+	FMOVQ F1, 528(RSP)
 	MOVD p3+24(FP), R17
+	SUB R17, R1
+	MOVD R1, 544(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R5
+	MOVD R5, 552(RSP)
+	MOVD p6+48(FP), R17
 	SUB R17, R6
-	MOVD R6, 496(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R8
-	MOVD R8, 504(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R9
-	MOVD R9, 512(RSP)
+	MOVD R6, 560(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD 448(RSP), R7
-	MOVD 456(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD 464(RSP), R12
-	MOVD p9+72(FP), R19
-	MOVD p6+48(FP), R21
-	MOVD 472(RSP), R22
+	MOVD p3+24(FP), R2
+	MOVD 480(RSP), R3
+	MOVD 488(RSP), R4
+	MOVD 496(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD 504(RSP), R9
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 512(RSP), R20
+	MOVD 520(RSP), R21
+	MOVD p6+48(FP), R22
 	VMOVI $0, V0.B16
-	FMOVQ 480(RSP), F1
-	MOVD 496(RSP), R6
+	FMOVQ 528(RSP), F1
+	MOVD 544(RSP), R1
 	MOVD p3+24(FP), R17
-	ADD R17, R6
-	MOVD 504(RSP), R8
+	ADD R17, R1
+	MOVD 552(RSP), R5
 	MOVD p0+0(FP), R17
-	ADD R17, R8
-	MOVD 512(RSP), R9
+	ADD R17, R5
+	MOVD 560(RSP), R6
 	MOVD p6+48(FP), R17
-	ADD R17, R9
-	MOVD $200000, R1
+	ADD R17, R6
+	MOVD $200000, R0
 	B resume12
 yield13:
-	MOVD R3, 432(RSP)
-	MOVD R5, 440(RSP)
-	MOVD R7, 448(RSP)
-	MOVD R10, 456(RSP)
-	MOVD R22, 464(RSP)
+	MOVD R3, 480(RSP)
+	MOVD R4, 488(RSP)
+	MOVD R7, 496(RSP)
+	MOVD R20, 504(RSP)
+	MOVD R21, 512(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R6
-	MOVD R6, 472(RSP)
+	SUB R17, R1
+	MOVD R1, 520(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R8
-	MOVD R8, 480(RSP)
+	SUB R17, R5
+	MOVD R5, 528(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD 432(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 440(RSP), R5
-	MOVD 448(RSP), R7
-	MOVD 456(RSP), R10
-	MOVD p0+0(FP), R11
-	MOVD p9+72(FP), R19
-	MOVD p6+48(FP), R21
-	MOVD 464(RSP), R22
+	MOVD p3+24(FP), R2
+	MOVD 480(RSP), R3
+	MOVD 488(RSP), R4
+	MOVD 496(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 504(RSP), R20
+	MOVD 512(RSP), R21
+	MOVD p6+48(FP), R22
 	VMOVI $0, V0.B16
-	MOVD 472(RSP), R6
+	MOVD 520(RSP), R1
 	MOVD p3+24(FP), R17
-	ADD R17, R6
-	MOVD 480(RSP), R8
+	ADD R17, R1
+	MOVD 528(RSP), R5
 	MOVD p0+0(FP), R17
-	ADD R17, R8
-	MOVD $200000, R1
+	ADD R17, R5
+	MOVD $200000, R0
 	B resume13
 yield14:
-	MOVD R4, 432(RSP)
+	MOVD R3, 480(RSP)
+	MOVD R7, 488(RSP)
+	MOVD R20, 496(RSP)
+	MOVD R21, 504(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 432(RSP), R4
+	MOVD p3+24(FP), R2
+	MOVD 480(RSP), R3
+	MOVD 488(RSP), R7
+	MOVD p0+0(FP), R8
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 496(RSP), R20
+	MOVD 504(RSP), R21
+	MOVD p6+48(FP), R22
 	VMOVI $0, V0.B16
-	MOVD $200000, R1
+	MOVD $200000, R0
 	B resume14
 yield15:
-	MOVD R12, 432(RSP)
-	MOVD R14, 440(RSP)
-	MOVD R15, 448(RSP)
-	FMOVQ F1, 456(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R5
-	MOVD R5, 472(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R10
-	MOVD R10, 480(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R13
-	MOVD R13, 488(RSP)
+	MOVD R2, 480(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
-	MOVD p7+56(FP), R3
-	MOVD p3+24(FP), R4
-	MOVD p4+32(FP), R6
-	MOVD p5+40(FP), R7
-	MOVD p1+8(FP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R11
-	MOVD 432(RSP), R12
-	MOVD 440(RSP), R14
-	MOVD 448(RSP), R15
-	MOVD p9+72(FP), R19
-	MOVD p6+48(FP), R21
+	MOVD 480(RSP), R2
 	VMOVI $0, V0.B16
-	FMOVQ 456(RSP), F1
-	MOVD 472(RSP), R5
-	MOVD p3+24(FP), R17
-	ADD R17, R5
-	MOVD 480(RSP), R10
-	MOVD p0+0(FP), R17
-	ADD R17, R10
-	MOVD 488(RSP), R13
-	MOVD p6+48(FP), R17
-	ADD R17, R13
-	MOVD $200000, R1
+	MOVD $200000, R0
 	B resume15
 yield16:
-	MOVD R12, 432(RSP)
+	MOVD R11, 480(RSP)
+	MOVD R15, 488(RSP)
+	MOVD R19, 496(RSP)
+	FMOVQ F1, 504(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R5
-	MOVD R5, 440(RSP)
+	SUB R17, R7
+	MOVD R7, 520(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R10
-	MOVD R10, 448(RSP)
+	SUB R17, R9
+	MOVD R9, 528(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R12
+	MOVD R12, 536(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R0
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
 	MOVD p7+56(FP), R3
-	MOVD p3+24(FP), R4
-	MOVD p4+32(FP), R6
-	MOVD p5+40(FP), R7
-	MOVD p1+8(FP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R11
-	MOVD 432(RSP), R12
-	MOVD p9+72(FP), R19
-	MOVD p6+48(FP), R21
+	MOVD p5+40(FP), R4
+	MOVD p1+8(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R8
+	MOVD 480(RSP), R11
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD 488(RSP), R15
+	MOVD 496(RSP), R19
+	MOVD p6+48(FP), R22
 	VMOVI $0, V0.B16
-	MOVD 440(RSP), R5
+	FMOVQ 504(RSP), F1
+	MOVD 520(RSP), R7
 	MOVD p3+24(FP), R17
-	ADD R17, R5
-	MOVD 448(RSP), R10
+	ADD R17, R7
+	MOVD 528(RSP), R9
 	MOVD p0+0(FP), R17
-	ADD R17, R10
-	MOVD $200000, R1
+	ADD R17, R9
+	MOVD 536(RSP), R12
+	MOVD p6+48(FP), R17
+	ADD R17, R12
+	MOVD $200000, R0
 	B resume16
+yield17:
+	MOVD R11, 480(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R7
+	MOVD R7, 488(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R9
+	MOVD R9, 496(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R2
+	MOVD p7+56(FP), R3
+	MOVD p5+40(FP), R4
+	MOVD p1+8(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R8
+	MOVD 480(RSP), R11
+	MOVD p9+72(FP), R13
+	MOVD p10+80(FP), R14
+	MOVD p6+48(FP), R22
+	VMOVI $0, V0.B16
+	MOVD 488(RSP), R7
+	MOVD p3+24(FP), R17
+	ADD R17, R7
+	MOVD 496(RSP), R9
+	MOVD p0+0(FP), R17
+	ADD R17, R9
+	MOVD $200000, R0
+	B resume17
 
 TEXT ·lanes_multiplyBlocks_NEON(SB), $6768-120
 	NO_LOCAL_POINTERS
@@ -29540,6 +29788,8 @@ WORDS2(c3366dd643ded, 0x3f56c16c1840c8ee, 0x0)
 REPEAT2(c34349ceb9e84, 0x3fa555555555085d)
 WORDS2(c3643671cc418, 0xc2c80000, 0x0)
 WORDS2(c37bac6643f48, 0x3fa555555555085d, 0x0)
+WORDS2(c3b0e4842b28d, 0x1010101, 0x0)
+WORDS2(c3d01c985d116, 0x7070707, 0x0)
 WORDS2(c3f2f2a9dc013, 0x4059000000000000, 0x0)
 REPEAT2(c3ff6f76d5cba, 0x4338000000000000)
 WORDS2(c42183e5adfb1, 0x200000001, 0x800000004)
@@ -29614,6 +29864,7 @@ WORDS2(cc0879c14099b, 0x39b0000000000000, 0x0)
 WORDS2(cc23624400a31, 0x7fefffffffffffff, 0x0)
 REPEAT2(cc66856d3622e, 0x7fffffff7fffffff)
 REPEAT2(cc692107ef96f, 0x8040201008040201)
+WORDS2(cc6bd84b356a1, 0x3020100, 0x0)
 REPEAT2(cc72288545dae, 0x4059000000000000)
 REPEAT2(cc9f0c78bc4c8, 0x7f8000007f800000)
 WORDS2(cca42ffa257ea, 0x4630000000000000, 0x0)

@@ -12,37 +12,35 @@ TEXT ·lanes_encodeBlocks_AVX2(SB), NOFRAME, $0-40
 	ADDQ $-32, BX
 	SHRQ $5, BX
 	SHLQ $6, BX
-	MOVQ p3+24(FP), SI
+	LEAQ 63(BX), SI
+	MOVQ p3+24(FP), DI
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $-31, SI
-	LEAQ 63(BX), DI
+	ADDQ $-31, DI
 	CMPQ BX, p1+8(FP)
-	JLS l1
-	TESTQ SI, SI
-	JGT l5
-l1:
-	CMPQ DI, p1+8(FP)
+	JHI l1
+	CMPQ SI, p1+8(FP)
 	JCS l3
-	TESTQ SI, SI
+l1:
+	TESTQ DI, DI
 	JGT l5
 l2:
-	XORL DI, DI
-	MOVQ DI, r0+32(FP)
+	XORL SI, SI
+	MOVQ SI, r0+32(FP)
 	VZEROUPPER
 	RET
 l3:
-	TESTQ SI, SI
+	TESTQ DI, DI
 	JLE l2
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
 	VMOVUPS c3eb1bd439947<>(SB), Y0
 	VMOVUPS c9b68d49bb092<>(SB), Y1
-	XORL DI, DI
+	XORL SI, SI
 	MOVL $200000, BX
 	PCALIGN $32
 l4:
 	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
-	VMOVUPS (R9)(DI*1), Y2
+	VMOVUPS (R9)(SI*1), Y2
 	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	VPSRLW $4, Y2, Y3
 	VPAND Y3, Y1, Y3
@@ -54,17 +52,17 @@ l4:
 	VPUNPCKLBW Y2, Y3, Y4
 	VPUNPCKHBW Y2, Y3, Y2
 	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS Y3, (R8)(DI*2)
+	VMOVUPS Y3, (R8)(SI*2)
 	VPERM2I128 $49, Y2, Y4, Y2
-	VMOVUPS Y2, 32(R8)(DI*2)
+	VMOVUPS Y2, 32(R8)(SI*2)
 	SUBQ $16, BX
 	JLT yield1
 resume1:
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $32, DI
-	CMPQ DI, SI
+	ADDQ $32, SI
+	CMPQ SI, DI
 	JLT l4
-	MOVQ DI, r0+32(FP)
+	MOVQ SI, r0+32(FP)
 	VZEROUPPER
 	RET
 l5:
@@ -73,16 +71,16 @@ l5:
 	MOVQ p1+8(FP), R10
 	VMOVUPS c3eb1bd439947<>(SB), Y0
 	VMOVUPS c9b68d49bb092<>(SB), Y1
-	XORL DI, DI
+	XORL SI, SI
 	MOVL $200000, BX
 l6:
-	VMOVUPS (R9)(DI*1), Y2
+	VMOVUPS (R9)(SI*1), Y2
 	VPSRLW $4, Y2, Y3
 	VPAND Y3, Y1, Y3
 	VPSHUFB Y3, Y0, Y3
 	VPAND Y2, Y1, Y2
 	VPSHUFB Y2, Y0, Y2
-	MOVQ DI, R11
+	MOVQ SI, R11
 	SHLQ $1, R11
 	CMPQ R10, R11
 	JCS l8
@@ -92,24 +90,24 @@ l6:
 	VPUNPCKLBW Y2, Y3, Y4
 	VPUNPCKHBW Y2, Y3, Y2
 	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS Y3, (R8)(DI*2)
+	VMOVUPS Y3, (R8)(SI*2)
 	VPERM2I128 $49, Y2, Y4, Y2
-	VMOVUPS Y2, 32(R8)(DI*2)
+	VMOVUPS Y2, 32(R8)(SI*2)
 	SUBQ $21, BX
 	JLT yield2
 resume2:
-	ADDQ $32, DI
-	CMPQ DI, SI
+	ADDQ $32, SI
+	CMPQ SI, DI
 	JLT l6
 	MOVL $1, BX
-	XORL DI, DI
+	XORL SI, SI
 	XORL R11, R11
 l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
 	MOVQ BX, (SP)
-	MOVQ DI, 8(SP)
+	MOVQ SI, 8(SP)
 	MOVQ R11, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
@@ -117,7 +115,7 @@ l7:
 	ADJSP $-48
 l8:
 	MOVL $1, BX
-	MOVQ R11, DI
+	MOVQ R11, SI
 	MOVQ R10, R11
 	JMP l7
 yield1:
@@ -165,38 +163,36 @@ TEXT ·lanes_encodeBlocks_AVX512(SB), NOFRAME, $0-40
 	ADDQ $-32, BX
 	SHRQ $5, BX
 	SHLQ $6, BX
-	MOVQ p3+24(FP), SI
+	LEAQ 63(BX), SI
+	MOVQ p3+24(FP), DI
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $-31, SI
-	LEAQ 63(BX), DI
+	ADDQ $-31, DI
 	CMPQ BX, p1+8(FP)
-	JLS l1
-	TESTQ SI, SI
-	JGT l5
-l1:
-	CMPQ DI, p1+8(FP)
+	JHI l1
+	CMPQ SI, p1+8(FP)
 	JCS l3
-	TESTQ SI, SI
+l1:
+	TESTQ DI, DI
 	JGT l5
 l2:
-	XORL DI, DI
-	MOVQ DI, r0+32(FP)
+	XORL SI, SI
+	MOVQ SI, r0+32(FP)
 	VZEROUPPER
 	RET
 l3:
-	TESTQ SI, SI
+	TESTQ DI, DI
 	JLE l2
 	MOVQ p2+16(FP), R8
 	MOVQ p0+0(FP), R10
 	VMOVUPS c3eb1bd439947<>(SB), Y0
 	VMOVUPS cb972c557dd8f<>(SB), Z1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
-	XORL DI, DI
+	XORL SI, SI
 	MOVL $200000, BX
 	PCALIGN $32
 l4:
 	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
-	VMOVUPS (R8)(DI*1), Y3
+	VMOVUPS (R8)(SI*1), Y3
 	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	VPSRLW $4, Y3, Y4
 	VPANDD Y4, Y2, Y4
@@ -208,15 +204,15 @@ l4:
 	VPERMD Z4, Z1, Z4
 	VPERMD Z3, Z1, Z3
 	VPUNPCKLBW Z3, Z4, Z3
-	VMOVUPS Z3, (R10)(DI*2)
+	VMOVUPS Z3, (R10)(SI*2)
 	SUBQ $16, BX
 	JLT yield1
 resume1:
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $32, DI
-	CMPQ DI, SI
+	ADDQ $32, SI
+	CMPQ SI, DI
 	JLT l4
-	MOVQ DI, r0+32(FP)
+	MOVQ SI, r0+32(FP)
 	VZEROUPPER
 	RET
 l5:
@@ -226,16 +222,16 @@ l5:
 	VMOVUPS c3eb1bd439947<>(SB), Y0
 	VMOVUPS cb972c557dd8f<>(SB), Z1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
-	XORL DI, DI
+	XORL SI, SI
 	MOVL $200000, BX
 l6:
-	VMOVUPS (R8)(DI*1), Y3
+	VMOVUPS (R8)(SI*1), Y3
 	VPSRLW $4, Y3, Y4
 	VPANDD Y4, Y2, Y4
 	VPSHUFB Y4, Y0, Y4
 	VPANDD Y3, Y2, Y3
 	VPSHUFB Y3, Y0, Y3
-	MOVQ DI, R11
+	MOVQ SI, R11
 	SHLQ $1, R11
 	CMPQ R9, R11
 	JCS l8
@@ -245,22 +241,22 @@ l6:
 	VPERMD Z4, Z1, Z4
 	VPERMD Z3, Z1, Z3
 	VPUNPCKLBW Z3, Z4, Z3
-	VMOVUPS Z3, (R10)(DI*2)
+	VMOVUPS Z3, (R10)(SI*2)
 	SUBQ $21, BX
 	JLT yield2
 resume2:
-	ADDQ $32, DI
-	CMPQ DI, SI
+	ADDQ $32, SI
+	CMPQ SI, DI
 	JLT l6
 	MOVL $1, BX
-	XORL DI, DI
+	XORL SI, SI
 	XORL R11, R11
 l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
 	MOVQ BX, (SP)
-	MOVQ DI, 8(SP)
+	MOVQ SI, 8(SP)
 	MOVQ R11, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
@@ -268,7 +264,7 @@ l7:
 	ADJSP $-48
 l8:
 	MOVL $1, BX
-	MOVQ R11, DI
+	MOVQ R11, SI
 	MOVQ R9, R11
 	JMP l7
 yield1:
@@ -313,10 +309,15 @@ yield2:
 
 TEXT ·lanes_decodeBlocks_AVX2(SB), NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	MOVQ p2+16(FP), DI
-	MOVQ p3+24(FP), R8
-	MOVQ p1+8(FP), R9
-	MOVQ p0+0(FP), R10
+	MOVQ p3+24(FP), BX
+	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
+	SHRQ $6, BX
+	TESTQ BX, BX
+	JLE l6
+	MOVQ p2+16(FP), R8
+	MOVQ p3+24(FP), R9
+	MOVQ p1+8(FP), R10
+	MOVQ p0+0(FP), R11
 	VMOVUPS c334ffad5f49c<>(SB), Y0
 	VMOVUPS c35ae9a691423<>(SB), Y1
 	VMOVUPS c15b0d25ac14b<>(SB), Y2
@@ -325,54 +326,25 @@ TEXT ·lanes_decodeBlocks_AVX2(SB), NOFRAME, $0-40
 	VMOVUPS cbd706ed14485<>(SB), Y5
 	VMOVUPS cdeb1be905612<>(SB), Y6
 	VMOVUPS cfa95289610d4<>(SB), Y7
-	XORL SI, SI
-	MOVL $200000, BX
-	JMP l2
+	XORL DI, DI
+	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
-	VPADDB Y6, Y12, Y12
-	VPADDB Y6, Y13, Y13
-	VPBLENDVB Y8, Y9, Y12, Y8
-	VPBLENDVB Y10, Y11, Y13, Y9
-	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
-	VPSHUFB Y7, Y8, Y8
-	VPSHUFB Y7, Y9, Y9
-	VSHUFPS $68, Y9, Y8, Y10
-	VPERMQ $216, Y10, Y10
-	VPSLLW $4, Y10, Y10
-	VPAND c82e5627f1192<>(SB), Y10, Y10
-	VSHUFPS $238, Y9, Y8, Y8
-	VPERMQ $216, Y8, Y8
-	VPOR Y10, Y8, Y8
-	CMPQ R9, SI
-	JCS l5
-	LEAQ 31(SI), R11
-	CMPQ R9, R11
-	JLS l6
-	VMOVUPS Y8, (R10)(SI*1)
-	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
-	SUBQ $55, BX
-	JLT yield1
-resume1:
-	ADDQ $32, SI
-l2:
-	MOVQ SI, R11
-	SHLQ $1, R11
-	LEAQ 64(R11), R12
-	CMPQ R8, R12
-	JLT l3
+	MOVQ DI, R12
+	SHLQ $6, R12
 	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
-	CMPQ R8, R11
-	JCS l4
-	ADDQ $63, R11
-	CMPQ R8, R11
-	JLS l4
-	VMOVUPS (DI)(SI*2), Y8
+	CMPQ R9, R12
+	JCS l3
+	ADDQ $63, R12
+	CMPQ R9, R12
+	JLS l3
+	MOVQ DI, R12
+	SHLQ $3, R12
+	VMOVUPS (R8)(R12*8), Y8
 	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	VPADDB Y2, Y8, Y9
 	// hex.go:46
-	VMOVUPS 32(DI)(SI*2), Y10
+	VMOVUPS 32(R8)(R12*8), Y10
 	// hex.go:47
 	VPADDB Y2, Y10, Y11
 	VPOR Y8, Y3, Y12
@@ -390,49 +362,88 @@ l2:
 	VPOR Y8, Y14, Y14
 	VPOR Y10, Y15, Y15
 	VPAND Y14, Y15, Y14
-	VPMOVMSKB Y14, R11
-	CMPL R11, $-1
-	JEQ l1
-l3:
-	MOVQ SI, r0+32(FP)
+	VPMOVMSKB Y14, R12
+	CMPL R12, $-1
+	JNE l2
+	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
+	VPADDB Y6, Y12, Y12
+	VPADDB Y6, Y13, Y13
+	VPBLENDVB Y8, Y9, Y12, Y8
+	VPBLENDVB Y10, Y11, Y13, Y9
+	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
+	VPSHUFB Y7, Y8, Y8
+	VPSHUFB Y7, Y9, Y9
+	VSHUFPS $68, Y9, Y8, Y10
+	VPERMQ $216, Y10, Y10
+	VPSLLW $4, Y10, Y10
+	VPAND c82e5627f1192<>(SB), Y10, Y10
+	VSHUFPS $238, Y9, Y8, Y8
+	VPERMQ $216, Y8, Y8
+	VPOR Y10, Y8, Y8
+	MOVQ DI, R13
+	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
+	SHLQ $5, R13
+	// hex.go:54
+	CMPQ R10, R13
+	JCS l4
+	ADDQ $31, R13
+	CMPQ R10, R13
+	JLS l4
+	MOVQ DI, R12
+	SHLQ $2, R12
+	VMOVUPS Y8, (R11)(R12*8)
+	SUBQ $52, SI
+	JLT yield1
+resume1:
+	// hex.go:45
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l1
+l2:
+	SHLQ $5, DI
+	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
+l3:
+	MOVL $2, SI
+	MOVQ R12, DI
+	MOVQ R9, R12
+	JMP l5
 l4:
-	MOVL $2, BX
-	MOVQ R11, SI
-	MOVQ R8, R11
-	JMP l7
+	MOVL $3, SI
+	MOVQ R13, DI
+	MOVQ R10, R12
 l5:
-	MOVL $3, BX
-	MOVQ R9, R11
-	JMP l7
-l6:
-	MOVL $3, BX
-	MOVQ R11, SI
-	MOVQ R9, R11
-l7:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $32
-	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
-	MOVQ R11, 16(SP)
+	ADJSP $40
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R12, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-40
+	ADJSP $-48
+l6:
+	XORL DI, DI
+	SHLQ $5, DI
+	MOVQ DI, r0+32(FP)
+	VZEROUPPER
+	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $32
-	MOVQ SI, 24(SP)
+	ADJSP $40
+	MOVQ BX, 24(SP)
+	MOVQ DI, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
-	MOVQ p2+16(FP), DI
-	MOVQ p3+24(FP), R8
-	MOVQ p1+8(FP), R9
-	MOVQ p0+0(FP), R10
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), DI
+	MOVQ p2+16(FP), R8
+	MOVQ p3+24(FP), R9
+	MOVQ p1+8(FP), R10
+	MOVQ p0+0(FP), R11
 	VMOVUPS c334ffad5f49c<>(SB), Y0
 	VMOVUPS c35ae9a691423<>(SB), Y1
 	VMOVUPS c15b0d25ac14b<>(SB), Y2
@@ -441,17 +452,22 @@ yield1:
 	VMOVUPS cbd706ed14485<>(SB), Y5
 	VMOVUPS cdeb1be905612<>(SB), Y6
 	VMOVUPS cfa95289610d4<>(SB), Y7
-	ADJSP $-32
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, BX
+	MOVL $200000, SI
 	JMP resume1
 
 TEXT ·lanes_decodeBlocks_AVX512(SB), NOFRAME, $0-40
 	NO_LOCAL_POINTERS
-	MOVQ p3+24(FP), DI
-	MOVQ p2+16(FP), R8
-	MOVQ p1+8(FP), R9
-	MOVQ p0+0(FP), R10
+	MOVQ p3+24(FP), BX
+	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
+	SHRQ $6, BX
+	TESTQ BX, BX
+	JLE l6
+	MOVQ p3+24(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVQ p1+8(FP), R10
+	MOVQ p0+0(FP), R11
 	VMOVUPS cbdde726e247e<>(SB), Z0
 	VMOVUPS c82e5627f1192<>(SB), Y1
 	VBROADCASTSD c775f5b66e013<>(SB), Z2
@@ -462,11 +478,33 @@ TEXT ·lanes_decodeBlocks_AVX512(SB), NOFRAME, $0-40
 	VBROADCASTSD c8726e01ed935<>(SB), Z7
 	VMOVUPS c4274f8445b38<>(SB), Z8
 	VMOVUPS cd19d30ea7902<>(SB), Z9
-	XORL SI, SI
-	MOVL $200000, BX
-	JMP l2
+	XORL DI, DI
+	MOVL $200000, SI
 	PCALIGN $32
 l1:
+	MOVQ DI, R12
+	SHLQ $6, R12
+	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
+	CMPQ R8, R12
+	JCS l3
+	ADDQ $63, R12
+	CMPQ R8, R12
+	JLS l3
+	MOVQ DI, R12
+	SHLQ $3, R12
+	VMOVUPS (R9)(R12*8), Z10
+	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
+	VPADDB Z2, Z10, Z11
+	VPORD Z10, Z3, Z10
+	VPADDB Z4, Z10, Z12
+	// hex.go:48: isDigit := digit.Less(all(10))
+	VPCMPUB $1, Z5, Z11, K1
+	// hex.go:49: if !isDigit.Or(letter.Less(all(6))).All() {
+	VPCMPUB $1, Z6, Z12, K2
+	KORQ K1, K2, K2
+	KMOVQ K2, R12
+	CMPQ R12, $-1
+	JNE l2
 	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
 	VPADDB Z7, Z10, Z10
 	VPBLENDMB Z11, Z10, K1, Z10
@@ -477,82 +515,70 @@ l1:
 	VPSHUFB Z9, Z10, Z10
 	VPERMD Z10, Z0, Z10
 	VPTERNLOGD $234, Y10, Y1, Y11
-	CMPQ R9, SI
-	JCS l5
-	LEAQ 31(SI), R11
-	CMPQ R9, R11
-	JLS l6
-	VMOVUPS Y11, (R10)(SI*1)
+	MOVQ DI, R13
 	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
-	SUBQ $55, BX
+	SHLQ $5, R13
+	// hex.go:54
+	CMPQ R10, R13
+	JCS l4
+	ADDQ $31, R13
+	CMPQ R10, R13
+	JLS l4
+	MOVQ DI, R12
+	SHLQ $2, R12
+	VMOVUPS Y11, (R11)(R12*8)
+	SUBQ $52, SI
 	JLT yield1
 resume1:
-	ADDQ $32, SI
+	// hex.go:45
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l1
 l2:
-	MOVQ SI, R11
-	SHLQ $1, R11
-	LEAQ 64(R11), R12
-	CMPQ DI, R12
-	JLT l3
-	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
-	CMPQ DI, R11
-	JCS l4
-	ADDQ $63, R11
-	CMPQ DI, R11
-	JLS l4
-	VMOVUPS (R8)(SI*2), Z10
-	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
-	VPADDB Z2, Z10, Z11
-	VPORD Z10, Z3, Z10
-	VPADDB Z4, Z10, Z12
-	// hex.go:48: isDigit := digit.Less(all(10))
-	VPCMPUB $1, Z5, Z11, K1
-	// hex.go:49: if !isDigit.Or(letter.Less(all(6))).All() {
-	VPCMPUB $1, Z6, Z12, K2
-	KORQ K1, K2, K2
-	KMOVQ K2, R11
-	CMPQ R11, $-1
-	JEQ l1
-l3:
-	MOVQ SI, r0+32(FP)
+	SHLQ $5, DI
+	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
+l3:
+	MOVL $2, SI
+	MOVQ R12, DI
+	MOVQ R8, R12
+	JMP l5
 l4:
-	MOVL $2, BX
-	MOVQ R11, SI
-	MOVQ DI, R11
-	JMP l7
+	MOVL $3, SI
+	MOVQ R13, DI
+	MOVQ R10, R12
 l5:
-	MOVL $3, BX
-	MOVQ R9, R11
-	JMP l7
-l6:
-	MOVL $3, BX
-	MOVQ R11, SI
-	MOVQ R9, R11
-l7:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $32
-	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
-	MOVQ R11, 16(SP)
+	ADJSP $40
+	MOVQ SI, (SP)
+	MOVQ DI, 8(SP)
+	MOVQ R12, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-	ADJSP $-40
+	ADJSP $-48
+l6:
+	XORL DI, DI
+	SHLQ $5, DI
+	MOVQ DI, r0+32(FP)
+	VZEROUPPER
+	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
-	ADJSP $32
-	MOVQ SI, 24(SP)
+	ADJSP $40
+	MOVQ BX, 24(SP)
+	MOVQ DI, 32(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
-	MOVQ p3+24(FP), DI
-	MOVQ p2+16(FP), R8
-	MOVQ p1+8(FP), R9
-	MOVQ p0+0(FP), R10
+	MOVQ 24(SP), BX
+	MOVQ 32(SP), DI
+	MOVQ p3+24(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVQ p1+8(FP), R10
+	MOVQ p0+0(FP), R11
 	VMOVUPS cbdde726e247e<>(SB), Z0
 	VMOVUPS c82e5627f1192<>(SB), Y1
 	VBROADCASTSD c775f5b66e013<>(SB), Z2
@@ -563,9 +589,9 @@ yield1:
 	VBROADCASTSD c8726e01ed935<>(SB), Z7
 	VMOVUPS c4274f8445b38<>(SB), Z8
 	VMOVUPS cd19d30ea7902<>(SB), Z9
-	ADJSP $-32
+	ADJSP $-40
 	POPQ BP
-	MOVL $200000, BX
+	MOVL $200000, SI
 	JMP resume1
 
 #define REPEAT4(name, a) \

@@ -12,17 +12,15 @@ TEXT ·lanes_encodeBlocks_NEON(SB), $48-40
 	SUB $32, R0, R1
 	LSR $5, R1, R1
 	LSL $6, R1, R1
+	ADD $63, R1, R2
 	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	SUB $31, R0, R0
-	ADD $63, R1, R2
 	MOVD p1+8(FP), R3
 	CMP R3, R1
-	BLS l1
-	CMP $0, R0
-	BGT l5
-l1:
+	BHI l1
 	CMP R3, R2
 	BLO l3
+l1:
 	CMP $0, R0
 	BGT l5
 l2:
@@ -147,69 +145,39 @@ yield2:
 
 TEXT ·lanes_decodeBlocks_NEON(SB), $48-40
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVD p3+24(FP), R0
+	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
+	LSR $6, R0, R1
+	CMP $0, R1
+	BLE l7
+	MOVD p1+8(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	VMOVI $208, V0.B16
 	VMOVI $32, V1.B16
 	VMOVI $159, V2.B16
 	VMOVI $10, V3.B16
 	VMOVI $6, V4.B16
 	VMOVI $169, V5.B16
-	MOVD $0, R1
-	MOVD $200000, R0
-	B l2
+	MOVD $0, R3
+	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
-	WORD $0x4e2584c6 // add v6.16b, v6.16b, v5.16b
-	WORD $0x4e2584e7 // add v7.16b, v7.16b, v5.16b
-	WORD $0x4e25854a // add v10.16b, v10.16b, v5.16b
-	WORD $0x4e25856b // add v11.16b, v11.16b, v5.16b
-	WORD $0x6e661d12 // bsl v18.16b, v8.16b, v6.16b
-	WORD $0x6e671d33 // bsl v19.16b, v9.16b, v7.16b
-	WORD $0x6e6a1d94 // bsl v20.16b, v12.16b, v10.16b
-	WORD $0x6e6b1db5 // bsl v21.16b, v13.16b, v11.16b
-	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
-	WORD $0x4e131a46 // uzp1 v6.16b, v18.16b, v19.16b
-	WORD $0x4f0c54c6 // shl v6.16b, v6.16b, #4
-	WORD $0x4e151a87 // uzp1 v7.16b, v20.16b, v21.16b
-	WORD $0x4f0c54e7 // shl v7.16b, v7.16b, #4
-	WORD $0x4e135a48 // uzp2 v8.16b, v18.16b, v19.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e155a88 // uzp2 v8.16b, v20.16b, v21.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	CMP R1, R3
-	BLO l5
-	ADD $31, R1, R6
-	CMP R6, R3
-	BLS l6
-	ADD R1, R5, R6
-	FSTPQ (F6, F7), (R6)
-	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
-	SUBS $55, R0
-	BLT yield1
-resume1:
-	ADD $32, R1, R1
-l2:
-	LSL $1, R1, R6
-	ADD $64, R6, R7
-	CMP R7, R2
-	BLT l3
+	LSL $6, R3, R7
 	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
-	CMP R6, R2
-	BLO l4
-	ADD $63, R6, R6
-	CMP R6, R2
-	BLS l4
-	ADD R1<<1, R4, R6
-	FLDPQ (R6), (F6, F7)
+	CMP R7, R0
+	BLO l3
+	ADD $63, R7, R7
+	CMP R7, R0
+	BLS l3
+	LSL $2, R3, R7
+	ADD R7<<4, R5, R7
+	FLDPQ (R7), (F6, F7)
 	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
 	WORD $0x4e2084e9 // add v9.16b, v7.16b, v0.16b
 	// hex.go:46
-	FLDPQ 32(R6), (F10, F11)
+	FLDPQ 32(R7), (F10, F11)
 	// hex.go:47
 	WORD $0x4e20854c // add v12.16b, v10.16b, v0.16b
 	WORD $0x4e20856d // add v13.16b, v11.16b, v0.16b
@@ -239,46 +207,91 @@ l2:
 	WORD $0x4e311e0f // and v15.16b, v16.16b, v17.16b
 	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
 	WORD $0x6eaeadce // uminp v14.4s, v14.4s, v14.4s
-	FMOVD F14, R6
-	CMN $1, R6
-	BEQ l1
-l3:
-	MOVD R1, r0+32(FP)
+	FMOVD F14, R7
+	CMN $1, R7
+	BNE l2
+	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
+	WORD $0x4e2584c6 // add v6.16b, v6.16b, v5.16b
+	WORD $0x4e2584e7 // add v7.16b, v7.16b, v5.16b
+	WORD $0x4e25854a // add v10.16b, v10.16b, v5.16b
+	WORD $0x4e25856b // add v11.16b, v11.16b, v5.16b
+	WORD $0x6e661d12 // bsl v18.16b, v8.16b, v6.16b
+	WORD $0x6e671d33 // bsl v19.16b, v9.16b, v7.16b
+	WORD $0x6e6a1d94 // bsl v20.16b, v12.16b, v10.16b
+	WORD $0x6e6b1db5 // bsl v21.16b, v13.16b, v11.16b
+	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
+	WORD $0x4e131a46 // uzp1 v6.16b, v18.16b, v19.16b
+	WORD $0x4f0c54c6 // shl v6.16b, v6.16b, #4
+	WORD $0x4e151a87 // uzp1 v7.16b, v20.16b, v21.16b
+	WORD $0x4f0c54e7 // shl v7.16b, v7.16b, #4
+	WORD $0x4e135a48 // uzp2 v8.16b, v18.16b, v19.16b
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x4e155a88 // uzp2 v8.16b, v20.16b, v21.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
+	LSL $5, R3, R8
+	// hex.go:54
+	CMP R8, R4
+	BLO l4
+	ADD $31, R8, R7
+	CMP R7, R4
+	BLS l5
+	LSL $1, R3, R7
+	ADD R7<<4, R6, R7
+	FSTPQ (F6, F7), (R7)
+	SUBS $52, R2
+	BLT yield1
+resume1:
+	// hex.go:45
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
+	LSL $5, R3, R0
+	MOVD R0, r0+32(FP)
 	RET
+l3:
+	MOVD $2, R2
+	MOVD R7, R3
+	MOVD R0, R7
+	B l6
 l4:
-	MOVD $2, R0
-	MOVD R6, R1
-	MOVD R2, R6
-	B l7
+	MOVD $3, R2
+	MOVD R8, R3
+	MOVD R4, R7
+	B l6
 l5:
-	MOVD $3, R0
-	MOVD R3, R6
-	B l7
+	MOVD $3, R2
+	MOVD R7, R3
+	MOVD R4, R7
 l6:
-	MOVD $3, R0
-	MOVD R6, R1
-	MOVD R3, R6
-l7:
-	MOVD R0, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R6, 24(RSP)
+	MOVD R2, 8(RSP)
+	MOVD R3, 16(RSP)
+	MOVD R7, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
+l7:
+	MOVD $0, R3
+	LSL $5, R3, R0
+	MOVD R0, r0+32(FP)
+	RET
 yield1:
 	MOVD R1, 32(RSP)
+	MOVD R3, 40(RSP)
 	CALL ·lanesYield(SB)
+	MOVD p3+24(FP), R0
 	MOVD 32(RSP), R1
-	MOVD p3+24(FP), R2
-	MOVD p1+8(FP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVD 40(RSP), R3
+	MOVD p1+8(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
 	VMOVI $208, V0.B16
 	VMOVI $32, V1.B16
 	VMOVI $159, V2.B16
 	VMOVI $10, V3.B16
 	VMOVI $6, V4.B16
 	VMOVI $169, V5.B16
-	MOVD $200000, R0
+	MOVD $200000, R2
 	B resume1
 
 #define WORDS2(name, a, b) \

@@ -5,7 +5,7 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Advance_NEON(SB), $576-80
+TEXT ·lanes_Advance_NEON(SB), $2496-80
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
@@ -85,15 +85,9 @@ l2:
 l3:
 	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	ADD $127, R10, R12
-	CMP R12, R10
-	BGT l82
-	CMP R2, R12
-	BGE l82
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	CMP R10, R2
-	BLS l80
 	CMP R12, R2
-	BLS l81
+	BLE l80
+	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	ADD R10<<4, R3, R12
 	FLDPQ (R12), (F2, F3)
 	FLDPQ 32(R12), (F4, F5)
@@ -366,9 +360,6 @@ l6:
 	WORD $0x6e35de4f // fmul v15.4s, v18.4s, v21.4s
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	SUBS $53, R9
-	BLT yield1
-resume1:
 	// kernels.go:34: for j := range min(size, len(now)-first) {
 	ADD $1, R15, R15
 	CMP R12, R15
@@ -379,11 +370,14 @@ l7:
 	FMOVQ F5, 4240(R14)
 	FMOVQ F6, 8384(R14)
 	FMOVQ F7, 8400(R14)
+	SUBS $448, R9
+	BLT yield1
+resume1:
 	ADD $8, R13, R13
 	CMP $121, R13
 	BLT l5
 	// kernels.go:29: for first := 0; first < len(now); first += size {
-	SUBS $1346, R9
+	SUBS $669, R9
 	BLT yield2
 resume2:
 	ADD $128, R10, R10
@@ -392,10 +386,10 @@ l8:
 	BGT l3
 	MOVD p6+48(FP), R4
 	CMP R1, R4
-	BLS l102
+	BLS l352
 	MOVD p2+16(FP), R9
 	CMP R1, R9
-	BLS l103
+	BLS l353
 	MOVD $12, R1
 	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	MUL R1, R5, R10
@@ -518,7 +512,7 @@ l11:
 	ADD R6, R5, R6
 	MOVD p4+32(FP), R8
 	CMP R6, R8
-	BLS l104
+	BLS l354
 	// kernels.go:27: own := now[i]
 	CMP $4, R1
 	CSET HS, R9
@@ -531,7 +525,7 @@ l11:
 	SUB $3, R1, R14
 	SUB $4, R1, R15
 	CMP $0, R3
-	BLE l116
+	BLE l365
 	MOVD $0, R20
 	MOVD $200000, R19
 l12:
@@ -596,7 +590,7 @@ l18:
 l19:
 	CMP R25, R1
 	BLE l21
-	B l115
+	B l364
 l20:
 	MOVD $0, R25
 l21:
@@ -660,19 +654,19 @@ l26:
 	CMP R8, R0
 	BLO l27
 	CMP $0, R9
-	BGT l105
+	BGT l355
 l27:
 	SUB $1, R9, R10
 	ADD R10, R0, R12
 	CMP R8, R12
 	BLO l28
 	CMP $0, R9
-	BGT l106
+	BGT l356
 l28:
 	CMP $128, R10
 	BLO l29
 	CMP $0, R9
-	BGT l107
+	BGT l357
 l29:
 	CMP $4, R9
 	CSET HS, R10
@@ -735,7 +729,7 @@ l36:
 l37:
 	CMP R3, R9
 	BLE l39
-	B l117
+	B l366
 l38:
 	MOVD $0, R3
 l39:
@@ -762,11 +756,11 @@ l42:
 	BGE l43
 	ADD R26, R25, R11
 	CMP R3, R8
-	BLS l108
+	BLS l358
 	ADD R26<<4, R15, R3
 	FMOVQ (R3), F2
 	CMP $128, R26
-	BHS l109
+	BHS l359
 	ADD R26<<4, R4, R3
 	FMOVQ F2, (R3)
 l43:
@@ -793,10 +787,10 @@ l46:
 	CMP $128, R3
 	BLO l47
 	CMP $0, R5
-	BGT l110
+	BGT l360
 l47:
 	CMP $0, R22
-	BLE l118
+	BLE l367
 	MOVD 56(RSP), R9
 	MOVD 64(RSP), R10
 	MOVD 72(RSP), R11
@@ -1034,10 +1028,10 @@ l66:
 	MOVD 48(RSP), R6
 	MOVD p6+48(FP), R4
 	CMP R6, R4
-	BLS l111
+	BLS l361
 	MOVD p2+16(FP), R9
 	CMP R6, R9
-	BLS l112
+	BLS l362
 	MOVD $12, R0
 	MOVD p5+40(FP), R12
 	MOVD 40(RSP), R5
@@ -1226,352 +1220,5073 @@ l79:
 	MOVD $0, R3
 	MOVD R2, R4
 	MOVD R3, R26
-	B l113
+	B l363
 l80:
-	MOVD ZR, 168(R0)
-	MOVD $1, R9
-	MOVD R10, R1
-	MOVD R2, R4
-	MOVD R9, R26
-	B l113
-l81:
-	SUB R10, R2, R9
-	CMP $0, R9
-	CSEL GE, R9, ZR, R9
-	MOVD R9, 168(R0)
-	ADD R9, R10, R9
-	MOVD $1, R10
-	MOVD R9, R1
-	MOVD R2, R4
-	MOVD R10, R26
-	B l113
-l82:
-	WORD $0x4e080c42 // dup v2.2d, x2
-	LSL $4, R10, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R15
-	MOVD $448(RSP), R19
-	MOVD $480(RSP), R20
-	MOVD $512(RSP), R21
-	MOVD $544(RSP), R22
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F3
+	WORD $0x4e080d42 // dup v2.2d, x10
 	MOVD $c9d34149fbd1f<>(SB), R16
-	FMOVQ (R16), F4
+	FMOVQ (R16), F3
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
 	MOVD $cfe6d3d3bb5dd<>(SB), R16
 	FMOVQ (R16), F5
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
 	MOVD $c3d484babff90<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c6b2e10cb2111<>(SB), R16
 	FMOVQ (R16), F7
-	MOVD $0, R14
-l83:
-	ADD R14, R10, R23
-	WORD $0x4e080ee8 // dup v8.2d, x23
-	WORD $0x4ee48509 // add v9.2d, v8.2d, v4.2d
-	WORD $0x4ee5850a // add v10.2d, v8.2d, v5.2d
-	WORD $0x4ee6850b // add v11.2d, v8.2d, v6.2d
-	WORD $0x4ee78508 // add v8.2d, v8.2d, v7.2d
-	WORD $0x4ee9344c // cmgt v12.2d, v2.2d, v9.2d
-	WORD $0x4eea344d // cmgt v13.2d, v2.2d, v10.2d
-	WORD $0x4eeb344e // cmgt v14.2d, v2.2d, v11.2d
-	WORD $0x4ee8344f // cmgt v15.2d, v2.2d, v8.2d
-	WORD $0x4ead1d90 // orr v16.16b, v12.16b, v13.16b
-	WORD $0x4eaf1dd1 // orr v17.16b, v14.16b, v15.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	FMOVD F16, R24
-	CBZ R24, l101
-	ADD $7, R23, R24
-	CMP R2, R23
-	BHS l114
-	CMP R2, R24
-	BHS l114
-l84:
-	WORD $0x4e2d1d88 // and v8.16b, v12.16b, v13.16b
-	WORD $0x4e2f1dc9 // and v9.16b, v14.16b, v15.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	ADD R14<<4, R12, R23
-	WORD $0x6ea8ad09 // uminp v9.4s, v8.4s, v8.4s
-	FMOVD F9, R24
-	CMN $1, R24
-	BNE l85
-	ADD R14<<4, R13, R24
-	FMOVS (R24), F9
-	FMOVS 16(R24), F10
-	WORD $0x6e0c0549 // mov v9.s[1], v10.s[0]
-	FMOVS 32(R24), F10
-	WORD $0x6e140549 // mov v9.s[2], v10.s[0]
-	FMOVS 48(R24), F10
-	WORD $0x6e1c0549 // mov v9.s[3], v10.s[0]
-	FMOVS 64(R24), F10
-	FMOVS 80(R24), F11
-	WORD $0x6e0c056a // mov v10.s[1], v11.s[0]
-	FMOVS 96(R24), F11
-	WORD $0x6e14056a // mov v10.s[2], v11.s[0]
-	FMOVS 112(R24), F11
-	WORD $0x6e1c056a // mov v10.s[3], v11.s[0]
-	B l88
-l85:
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	MOVD $c6b2e10cb2111<>(SB), R16
+	FMOVQ (R16), F9
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4e080c4a // dup v10.2d, x2
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l97
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l81
+	ADD R10<<4, R3, R12
+	FMOVS (R12), F12
+	FMOVS 16(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 32(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 48(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 64(R12), F13
+	FMOVS 80(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 96(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 112(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l84
+l81:
 	FMOVQ F0, 448(RSP)
 	FMOVQ F0, 464(RSP)
-	WORD $0x4e231d89 // and v9.16b, v12.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R24
-	WORD $0x4e231da9 // and v9.16b, v13.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R25
-	ORR R25<<2, R24, R24
-	WORD $0x4e231dc9 // and v9.16b, v14.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R25
-	ORR R25<<4, R24, R24
-	WORD $0x4e231de9 // and v9.16b, v15.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R25
-	ORR R25<<6, R24, R24
-	ADD R23, R3, R25
-	B l87
-l86:
-	RBIT R24, R26
-	CLZ R26, R26
-	MOVW (R15)(R26<<2), R11
-	ADD R11<<4, R25, R11
-	FMOVS (R11), F9
-	FMOVS F9, (R19)(R26<<2)
-	SUB $1, R24, R26
-	AND R26, R24, R24
-l87:
-	CBNZ R24, l86
-	FMOVQ 448(RSP), F9
-	FMOVQ 464(RSP), F10
-l88:
-	WORD $0x6ea8ad0b // uminp v11.4s, v8.4s, v8.4s
-	FMOVD F11, R24
-	CMN $1, R24
-	BNE l89
-	ADD R14<<4, R13, R24
-	FMOVS 4(R24), F11
-	FMOVS 20(R24), F16
-	WORD $0x6e0c060b // mov v11.s[1], v16.s[0]
-	FMOVS 36(R24), F16
-	WORD $0x6e14060b // mov v11.s[2], v16.s[0]
-	FMOVS 52(R24), F16
-	WORD $0x6e1c060b // mov v11.s[3], v16.s[0]
-	FMOVS 68(R24), F16
-	FMOVS 84(R24), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 100(R24), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 116(R24), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	B l92
-l89:
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $448(RSP), R15
+	B l83
+l82:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS (R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l83:
+	CBNZ R12, l82
+	FMOVQ 448(RSP), F14
+	FMOVQ 464(RSP), F13
+	VMOV V14.B16, V12.B16
+l84:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l85
+	ADD R10<<4, R3, R12
+	FMOVS 4(R12), F14
+	FMOVS 20(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 36(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 52(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 68(R12), F15
+	FMOVS 84(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 100(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 116(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l88
+l85:
 	FMOVQ F0, 480(RSP)
 	FMOVQ F0, 496(RSP)
-	WORD $0x4e231d8b // and v11.16b, v12.16b, v3.16b
-	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVS F11, R24
-	WORD $0x4e231dab // and v11.16b, v13.16b, v3.16b
-	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVS F11, R25
-	ORR R25<<2, R24, R24
-	WORD $0x4e231dcb // and v11.16b, v14.16b, v3.16b
-	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVS F11, R25
-	ORR R25<<4, R24, R24
-	WORD $0x4e231deb // and v11.16b, v15.16b, v3.16b
-	WORD $0x4eb1b96b // addv s11, v11.4s
-	FMOVS F11, R25
-	ORR R25<<6, R24, R24
-	ADD R23, R3, R25
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $480(RSP), R15
+	B l87
+l86:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 4(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l87:
+	CBNZ R12, l86
+	FMOVQ 480(RSP), F16
+	FMOVQ 496(RSP), F15
+	VMOV V16.B16, V14.B16
+l88:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l89
+	ADD R10<<4, R3, R12
+	FMOVS 8(R12), F16
+	FMOVS 24(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 40(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 56(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 72(R12), F17
+	FMOVS 88(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 104(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 120(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l92
+l89:
+	FMOVQ F0, 512(RSP)
+	FMOVQ F0, 528(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $512(RSP), R15
 	B l91
 l90:
-	RBIT R24, R26
-	CLZ R26, R26
-	MOVW (R15)(R26<<2), R11
-	ADD R11<<4, R25, R11
-	FMOVS 4(R11), F11
-	FMOVS F11, (R20)(R26<<2)
-	SUB $1, R24, R26
-	AND R26, R24, R24
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 8(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
 l91:
-	CBNZ R24, l90
-	FMOVQ 480(RSP), F11
-	FMOVQ 496(RSP), F16
+	CBNZ R12, l90
+	FMOVQ 512(RSP), F18
+	FMOVQ 528(RSP), F17
+	VMOV V18.B16, V16.B16
 l92:
-	WORD $0x6ea8ad11 // uminp v17.4s, v8.4s, v8.4s
-	FMOVD F17, R24
-	CMN $1, R24
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
 	BNE l93
-	ADD R14<<4, R13, R24
-	FMOVS 8(R24), F17
-	FMOVS 24(R24), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 40(R24), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 56(R24), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	FMOVS 72(R24), F18
-	FMOVS 88(R24), F19
+	ADD R10<<4, R3, R12
+	FMOVS 12(R12), F11
+	FMOVS 28(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 44(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 60(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 76(R12), F18
+	FMOVS 92(R12), F19
 	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 104(R24), F19
+	FMOVS 108(R12), F19
 	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 120(R24), F19
+	FMOVS 124(R12), F19
 	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
 	B l96
 l93:
-	FMOVQ F0, 512(RSP)
-	FMOVQ F0, 528(RSP)
-	WORD $0x4e231d91 // and v17.16b, v12.16b, v3.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R24
-	WORD $0x4e231db1 // and v17.16b, v13.16b, v3.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R25
-	ORR R25<<2, R24, R24
-	WORD $0x4e231dd1 // and v17.16b, v14.16b, v3.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R25
-	ORR R25<<4, R24, R24
-	WORD $0x4e231df1 // and v17.16b, v15.16b, v3.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R25
-	ORR R25<<6, R24, R24
-	ADD R23, R3, R25
-	B l95
-l94:
-	RBIT R24, R26
-	CLZ R26, R26
-	MOVW (R15)(R26<<2), R11
-	ADD R11<<4, R25, R11
-	FMOVS 8(R11), F17
-	FMOVS F17, (R21)(R26<<2)
-	SUB $1, R24, R26
-	AND R26, R24, R24
-l95:
-	CBNZ R24, l94
-	FMOVQ 512(RSP), F17
-	FMOVQ 528(RSP), F18
-l96:
-	WORD $0x6ea8ad08 // uminp v8.4s, v8.4s, v8.4s
-	FMOVD F8, R24
-	CMN $1, R24
-	BNE l97
-	ADD R14<<4, R13, R23
-	FMOVS 12(R23), F8
-	FMOVS 28(R23), F19
-	WORD $0x6e0c0668 // mov v8.s[1], v19.s[0]
-	FMOVS 44(R23), F19
-	WORD $0x6e140668 // mov v8.s[2], v19.s[0]
-	FMOVS 60(R23), F19
-	WORD $0x6e1c0668 // mov v8.s[3], v19.s[0]
-	FMOVS 76(R23), F19
-	FMOVS 92(R23), F20
-	WORD $0x6e0c0693 // mov v19.s[1], v20.s[0]
-	FMOVS 108(R23), F20
-	WORD $0x6e140693 // mov v19.s[2], v20.s[0]
-	FMOVS 124(R23), F20
-	WORD $0x6e1c0693 // mov v19.s[3], v20.s[0]
-	B l100
-l97:
 	FMOVQ F0, 544(RSP)
 	FMOVQ F0, 560(RSP)
-	WORD $0x4e231d88 // and v8.16b, v12.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R24
-	WORD $0x4e231da8 // and v8.16b, v13.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R25
-	ORR R25<<2, R24, R24
-	WORD $0x4e231dc8 // and v8.16b, v14.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R25
-	ORR R25<<4, R24, R24
-	WORD $0x4e231de8 // and v8.16b, v15.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R25
-	ORR R25<<6, R24, R24
-	ADD R23, R3, R23
-	B l99
-l98:
-	RBIT R24, R25
-	CLZ R25, R25
-	MOVW (R15)(R25<<2), R26
-	ADD R26<<4, R23, R26
-	FMOVS 12(R26), F8
-	FMOVS F8, (R22)(R25<<2)
-	SUB $1, R24, R25
-	AND R25, R24, R24
-l99:
-	CBNZ R24, l98
-	FMOVQ 544(RSP), F8
-	FMOVQ 560(RSP), F19
-l100:
-	WORD $0x4e080594 // dup v20.2d, v12.d[0]
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $544(RSP), R15
+	B l95
+l94:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 12(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l95:
+	CBNZ R12, l94
+	FMOVQ 544(RSP), F19
+	FMOVQ 560(RSP), F18
+	VMOV V19.B16, V11.B16
+l96:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
 	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e18058c // dup v12.2d, v12.d[1]
-	WORD $0x4e8c198c // uzp1 v12.4s, v12.4s, v12.4s
-	WORD $0x4e0805b5 // dup v21.2d, v13.d[0]
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
 	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e1805ad // dup v13.2d, v13.d[1]
-	WORD $0x4e8d19ad // uzp1 v13.4s, v13.4s, v13.4s
-	WORD $0x4e0805d6 // dup v22.2d, v14.d[0]
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
 	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e1805ce // dup v14.2d, v14.d[1]
-	WORD $0x4e8e19ce // uzp1 v14.4s, v14.4s, v14.4s
-	WORD $0x4e0805f7 // dup v23.2d, v15.d[0]
-	WORD $0x4e971af7 // uzp1 v23.4s, v23.4s, v23.4s
-	WORD $0x4e1805ef // dup v15.2d, v15.d[1]
-	WORD $0x4e8f19ef // uzp1 v15.4s, v15.4s, v15.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
 	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e08058c // dup v12.2d, v12.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
 	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e0805ad // dup v13.2d, v13.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
 	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e0805ce // dup v14.2d, v14.d[0]
-	WORD $0x4e0806f7 // dup v23.2d, v23.d[0]
-	WORD $0x4e0805ef // dup v15.2d, v15.d[0]
-	WORD $0x4e8b2938 // trn1 v24.4s, v9.4s, v11.4s
-	WORD $0x4e882a39 // trn1 v25.4s, v17.4s, v8.4s
-	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
-	ADD R14<<4, R4, R23
-	FLDPQ (R23), (F27, F28)
-	WORD $0x6e7b1f54 // bsl v20.16b, v26.16b, v27.16b
-	WORD $0x4e8b6929 // trn2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e886a28 // trn2 v8.4s, v17.4s, v8.4s
-	WORD $0x4ec8392b // zip1 v11.2d, v9.2d, v8.2d
-	WORD $0x6e7c1d6c // bsl v12.16b, v11.16b, v28.16b
-	WORD $0x4ed97b0b // zip2 v11.2d, v24.2d, v25.2d
-	FLDPQ 32(R23), (F17, F24)
-	WORD $0x6e711d75 // bsl v21.16b, v11.16b, v17.16b
-	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
-	WORD $0x6e781d0d // bsl v13.16b, v8.16b, v24.16b
-	WORD $0x4e902948 // trn1 v8.4s, v10.4s, v16.4s
-	WORD $0x4e932a49 // trn1 v9.4s, v18.4s, v19.4s
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	FLDPQ 64(R23), (F17, F24)
-	WORD $0x6e711d76 // bsl v22.16b, v11.16b, v17.16b
-	WORD $0x4e90694a // trn2 v10.4s, v10.4s, v16.4s
-	WORD $0x4e936a4b // trn2 v11.4s, v18.4s, v19.4s
-	WORD $0x4ecb3950 // zip1 v16.2d, v10.2d, v11.2d
-	WORD $0x6e781e0e // bsl v14.16b, v16.16b, v24.16b
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	FLDPQ 96(R23), (F9, F16)
-	WORD $0x6e691d17 // bsl v23.16b, v8.16b, v9.16b
-	WORD $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
-	WORD $0x6e701d0f // bsl v15.16b, v8.16b, v16.16b
-	FSTPQ (F20, F12), (R23)
-	FSTPQ (F21, F13), 32(R23)
-	FSTPQ (F22, F14), 64(R23)
-	FSTPQ (F23, F15), 96(R23)
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FLDPQ (R4), (F26, F27)
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FLDPQ 32(R4), (F16, F23)
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FLDPQ 64(R4), (F16, F23)
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FLDPQ 96(R4), (F12, F15)
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
+	FSTPQ (F19, F4), (R4)
+	FSTPQ (F20, F6), 32(R4)
+	FSTPQ (F21, F8), 64(R4)
+	FSTPQ (F22, F2), 96(R4)
+l97:
+	ADD $8, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l114
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l98
+	ADD R10<<4, R3, R12
+	FMOVS 128(R12), F12
+	FMOVS 144(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 160(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 176(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 192(R12), F13
+	FMOVS 208(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 224(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 240(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l101
+l98:
+	FMOVQ F0, 576(RSP)
+	FMOVQ F0, 592(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $576(RSP), R15
+	B l100
+l99:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 128(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l100:
+	CBNZ R12, l99
+	FMOVQ 576(RSP), F14
+	FMOVQ 592(RSP), F13
+	VMOV V14.B16, V12.B16
 l101:
-	ADD $8, R14, R14
-	CMP $121, R14
-	BLT l83
-	MOVD $128, R11
-	B l4
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l102
+	ADD R10<<4, R3, R12
+	FMOVS 132(R12), F14
+	FMOVS 148(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 164(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 180(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 196(R12), F15
+	FMOVS 212(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 228(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 244(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l105
 l102:
+	FMOVQ F0, 608(RSP)
+	FMOVQ F0, 624(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $608(RSP), R15
+	B l104
+l103:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 132(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l104:
+	CBNZ R12, l103
+	FMOVQ 608(RSP), F16
+	FMOVQ 624(RSP), F15
+	VMOV V16.B16, V14.B16
+l105:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l106
+	ADD R10<<4, R3, R12
+	FMOVS 136(R12), F16
+	FMOVS 152(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 168(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 184(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 200(R12), F17
+	FMOVS 216(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 232(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 248(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l109
+l106:
+	FMOVQ F0, 640(RSP)
+	FMOVQ F0, 656(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $640(RSP), R15
+	B l108
+l107:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 136(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l108:
+	CBNZ R12, l107
+	FMOVQ 640(RSP), F18
+	FMOVQ 656(RSP), F17
+	VMOV V18.B16, V16.B16
+l109:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l110
+	ADD R10<<4, R3, R12
+	FMOVS 140(R12), F11
+	FMOVS 156(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 172(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 188(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 204(R12), F18
+	FMOVS 220(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 236(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 252(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l113
+l110:
+	FMOVQ F0, 672(RSP)
+	FMOVQ F0, 688(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $672(RSP), R15
+	B l112
+l111:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 140(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l112:
+	CBNZ R12, l111
+	FMOVQ 672(RSP), F19
+	FMOVQ 688(RSP), F18
+	VMOV V19.B16, V11.B16
+l113:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FLDPQ 128(R4), (F26, F27)
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FLDPQ 160(R4), (F16, F23)
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FLDPQ 192(R4), (F16, F23)
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FLDPQ 224(R4), (F12, F15)
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
+	FSTPQ (F19, F4), 128(R4)
+	FSTPQ (F20, F6), 160(R4)
+	FSTPQ (F21, F8), 192(R4)
+	FSTPQ (F22, F2), 224(R4)
+l114:
+	ADD $16, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l131
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l115
+	ADD R10<<4, R3, R12
+	FMOVS 256(R12), F12
+	FMOVS 272(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 288(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 304(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 320(R12), F13
+	FMOVS 336(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 352(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 368(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l118
+l115:
+	FMOVQ F0, 704(RSP)
+	FMOVQ F0, 720(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $704(RSP), R15
+	B l117
+l116:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 256(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l117:
+	CBNZ R12, l116
+	FMOVQ 704(RSP), F14
+	FMOVQ 720(RSP), F13
+	VMOV V14.B16, V12.B16
+l118:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l119
+	ADD R10<<4, R3, R12
+	FMOVS 260(R12), F14
+	FMOVS 276(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 292(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 308(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 324(R12), F15
+	FMOVS 340(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 356(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 372(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l122
+l119:
+	FMOVQ F0, 736(RSP)
+	FMOVQ F0, 752(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $736(RSP), R15
+	B l121
+l120:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 260(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l121:
+	CBNZ R12, l120
+	FMOVQ 736(RSP), F16
+	FMOVQ 752(RSP), F15
+	VMOV V16.B16, V14.B16
+l122:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l123
+	ADD R10<<4, R3, R12
+	FMOVS 264(R12), F16
+	FMOVS 280(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 296(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 312(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 328(R12), F17
+	FMOVS 344(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 360(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 376(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l126
+l123:
+	FMOVQ F0, 768(RSP)
+	FMOVQ F0, 784(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $768(RSP), R15
+	B l125
+l124:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 264(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l125:
+	CBNZ R12, l124
+	FMOVQ 768(RSP), F18
+	FMOVQ 784(RSP), F17
+	VMOV V18.B16, V16.B16
+l126:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l127
+	ADD R10<<4, R3, R12
+	FMOVS 268(R12), F11
+	FMOVS 284(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 300(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 316(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 332(R12), F18
+	FMOVS 348(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 364(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 380(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l130
+l127:
+	FMOVQ F0, 800(RSP)
+	FMOVQ F0, 816(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $800(RSP), R15
+	B l129
+l128:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 268(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l129:
+	CBNZ R12, l128
+	FMOVQ 800(RSP), F19
+	FMOVQ 816(RSP), F18
+	VMOV V19.B16, V11.B16
+l130:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FLDPQ 256(R4), (F26, F27)
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FLDPQ 288(R4), (F16, F23)
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FLDPQ 320(R4), (F16, F23)
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FLDPQ 352(R4), (F12, F15)
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
+	FSTPQ (F19, F4), 256(R4)
+	FSTPQ (F20, F6), 288(R4)
+	FSTPQ (F21, F8), 320(R4)
+	FSTPQ (F22, F2), 352(R4)
+l131:
+	ADD $24, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l148
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l132
+	ADD R10<<4, R3, R12
+	FMOVS 384(R12), F12
+	FMOVS 400(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 416(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 432(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 448(R12), F13
+	FMOVS 464(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 480(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 496(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l135
+l132:
+	FMOVQ F0, 832(RSP)
+	FMOVQ F0, 848(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $832(RSP), R15
+	B l134
+l133:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 384(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l134:
+	CBNZ R12, l133
+	FMOVQ 832(RSP), F14
+	FMOVQ 848(RSP), F13
+	VMOV V14.B16, V12.B16
+l135:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l136
+	ADD R10<<4, R3, R12
+	FMOVS 388(R12), F14
+	FMOVS 404(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 420(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 436(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 452(R12), F15
+	FMOVS 468(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 484(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 500(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l139
+l136:
+	FMOVQ F0, 864(RSP)
+	FMOVQ F0, 880(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $864(RSP), R15
+	B l138
+l137:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 388(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l138:
+	CBNZ R12, l137
+	FMOVQ 864(RSP), F16
+	FMOVQ 880(RSP), F15
+	VMOV V16.B16, V14.B16
+l139:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l140
+	ADD R10<<4, R3, R12
+	FMOVS 392(R12), F16
+	FMOVS 408(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 424(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 440(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 456(R12), F17
+	FMOVS 472(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 488(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 504(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l143
+l140:
+	FMOVQ F0, 896(RSP)
+	FMOVQ F0, 912(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $896(RSP), R15
+	B l142
+l141:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 392(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l142:
+	CBNZ R12, l141
+	FMOVQ 896(RSP), F18
+	FMOVQ 912(RSP), F17
+	VMOV V18.B16, V16.B16
+l143:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l144
+	ADD R10<<4, R3, R12
+	FMOVS 396(R12), F11
+	FMOVS 412(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 428(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 444(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 460(R12), F18
+	FMOVS 476(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 492(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 508(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l147
+l144:
+	FMOVQ F0, 928(RSP)
+	FMOVQ F0, 944(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $928(RSP), R15
+	B l146
+l145:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 396(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l146:
+	CBNZ R12, l145
+	FMOVQ 928(RSP), F19
+	FMOVQ 944(RSP), F18
+	VMOV V19.B16, V11.B16
+l147:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FLDPQ 384(R4), (F26, F27)
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FLDPQ 416(R4), (F16, F23)
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FLDPQ 448(R4), (F16, F23)
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FLDPQ 480(R4), (F12, F15)
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
+	FSTPQ (F19, F4), 384(R4)
+	FSTPQ (F20, F6), 416(R4)
+	FSTPQ (F21, F8), 448(R4)
+	FSTPQ (F22, F2), 480(R4)
+l148:
+	ADD $32, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l165
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l149
+	ADD R10<<4, R3, R12
+	FMOVS 512(R12), F12
+	FMOVS 528(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 544(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 560(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 576(R12), F13
+	FMOVS 592(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 608(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 624(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l152
+l149:
+	FMOVQ F0, 960(RSP)
+	FMOVQ F0, 976(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $960(RSP), R15
+	B l151
+l150:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 512(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l151:
+	CBNZ R12, l150
+	FMOVQ 960(RSP), F14
+	FMOVQ 976(RSP), F13
+	VMOV V14.B16, V12.B16
+l152:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l153
+	ADD R10<<4, R3, R12
+	FMOVS 516(R12), F14
+	FMOVS 532(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 548(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 564(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 580(R12), F15
+	FMOVS 596(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 612(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 628(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l156
+l153:
+	FMOVQ F0, 992(RSP)
+	FMOVQ F0, 1008(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $992(RSP), R15
+	B l155
+l154:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 516(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l155:
+	CBNZ R12, l154
+	FMOVQ 992(RSP), F16
+	FMOVQ 1008(RSP), F15
+	VMOV V16.B16, V14.B16
+l156:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l157
+	ADD R10<<4, R3, R12
+	FMOVS 520(R12), F16
+	FMOVS 536(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 552(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 568(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 584(R12), F17
+	FMOVS 600(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 616(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 632(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l160
+l157:
+	FMOVQ F0, 1024(RSP)
+	FMOVQ F0, 1040(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1024(RSP), R15
+	B l159
+l158:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 520(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l159:
+	CBNZ R12, l158
+	FMOVQ 1024(RSP), F18
+	FMOVQ 1040(RSP), F17
+	VMOV V18.B16, V16.B16
+l160:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l161
+	ADD R10<<4, R3, R12
+	FMOVS 524(R12), F11
+	FMOVS 540(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 556(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 572(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 588(R12), F18
+	FMOVS 604(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 620(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 636(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l164
+l161:
+	FMOVQ F0, 1056(RSP)
+	FMOVQ F0, 1072(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1056(RSP), R15
+	B l163
+l162:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 524(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l163:
+	CBNZ R12, l162
+	FMOVQ 1056(RSP), F19
+	FMOVQ 1072(RSP), F18
+	VMOV V19.B16, V11.B16
+l164:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FLDPQ 512(R4), (F26, F27)
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FLDPQ 544(R4), (F16, F23)
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FLDPQ 576(R4), (F16, F23)
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FLDPQ 608(R4), (F12, F15)
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
+	FSTPQ (F19, F4), 512(R4)
+	FSTPQ (F20, F6), 544(R4)
+	FSTPQ (F21, F8), 576(R4)
+	FSTPQ (F22, F2), 608(R4)
+l165:
+	ADD $40, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l182
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l166
+	ADD R10<<4, R3, R12
+	FMOVS 640(R12), F12
+	FMOVS 656(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 672(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 688(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 704(R12), F13
+	FMOVS 720(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 736(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 752(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l169
+l166:
+	FMOVQ F0, 1088(RSP)
+	FMOVQ F0, 1104(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1088(RSP), R15
+	B l168
+l167:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 640(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l168:
+	CBNZ R12, l167
+	FMOVQ 1088(RSP), F14
+	FMOVQ 1104(RSP), F13
+	VMOV V14.B16, V12.B16
+l169:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l170
+	ADD R10<<4, R3, R12
+	FMOVS 644(R12), F14
+	FMOVS 660(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 676(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 692(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 708(R12), F15
+	FMOVS 724(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 740(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 756(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l173
+l170:
+	FMOVQ F0, 1120(RSP)
+	FMOVQ F0, 1136(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1120(RSP), R15
+	B l172
+l171:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 644(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l172:
+	CBNZ R12, l171
+	FMOVQ 1120(RSP), F16
+	FMOVQ 1136(RSP), F15
+	VMOV V16.B16, V14.B16
+l173:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l174
+	ADD R10<<4, R3, R12
+	FMOVS 648(R12), F16
+	FMOVS 664(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 680(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 696(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 712(R12), F17
+	FMOVS 728(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 744(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 760(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l177
+l174:
+	FMOVQ F0, 1152(RSP)
+	FMOVQ F0, 1168(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1152(RSP), R15
+	B l176
+l175:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 648(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l176:
+	CBNZ R12, l175
+	FMOVQ 1152(RSP), F18
+	FMOVQ 1168(RSP), F17
+	VMOV V18.B16, V16.B16
+l177:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l178
+	ADD R10<<4, R3, R12
+	FMOVS 652(R12), F11
+	FMOVS 668(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 684(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 700(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 716(R12), F18
+	FMOVS 732(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 748(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 764(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l181
+l178:
+	FMOVQ F0, 1184(RSP)
+	FMOVQ F0, 1200(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1184(RSP), R15
+	B l180
+l179:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 652(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l180:
+	CBNZ R12, l179
+	FMOVQ 1184(RSP), F19
+	FMOVQ 1200(RSP), F18
+	VMOV V19.B16, V11.B16
+l181:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FLDPQ 640(R4), (F26, F27)
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FLDPQ 672(R4), (F16, F23)
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FLDPQ 704(R4), (F16, F23)
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FLDPQ 736(R4), (F12, F15)
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
+	FSTPQ (F19, F4), 640(R4)
+	FSTPQ (F20, F6), 672(R4)
+	FSTPQ (F21, F8), 704(R4)
+	FSTPQ (F22, F2), 736(R4)
+l182:
+	ADD $48, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l199
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l183
+	ADD R10<<4, R3, R12
+	FMOVS 768(R12), F12
+	FMOVS 784(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 800(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 816(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 832(R12), F13
+	FMOVS 848(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 864(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 880(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l186
+l183:
+	FMOVQ F0, 1216(RSP)
+	FMOVQ F0, 1232(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1216(RSP), R15
+	B l185
+l184:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 768(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l185:
+	CBNZ R12, l184
+	FMOVQ 1216(RSP), F14
+	FMOVQ 1232(RSP), F13
+	VMOV V14.B16, V12.B16
+l186:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l187
+	ADD R10<<4, R3, R12
+	FMOVS 772(R12), F14
+	FMOVS 788(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 804(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 820(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 836(R12), F15
+	FMOVS 852(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 868(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 884(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l190
+l187:
+	FMOVQ F0, 1248(RSP)
+	FMOVQ F0, 1264(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1248(RSP), R15
+	B l189
+l188:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 772(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l189:
+	CBNZ R12, l188
+	FMOVQ 1248(RSP), F16
+	FMOVQ 1264(RSP), F15
+	VMOV V16.B16, V14.B16
+l190:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l191
+	ADD R10<<4, R3, R12
+	FMOVS 776(R12), F16
+	FMOVS 792(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 808(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 824(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 840(R12), F17
+	FMOVS 856(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 872(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 888(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l194
+l191:
+	FMOVQ F0, 1280(RSP)
+	FMOVQ F0, 1296(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1280(RSP), R15
+	B l193
+l192:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 776(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l193:
+	CBNZ R12, l192
+	FMOVQ 1280(RSP), F18
+	FMOVQ 1296(RSP), F17
+	VMOV V18.B16, V16.B16
+l194:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l195
+	ADD R10<<4, R3, R12
+	FMOVS 780(R12), F11
+	FMOVS 796(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 812(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 828(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 844(R12), F18
+	FMOVS 860(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 876(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 892(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l198
+l195:
+	FMOVQ F0, 1312(RSP)
+	FMOVQ F0, 1328(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1312(RSP), R15
+	B l197
+l196:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 780(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l197:
+	CBNZ R12, l196
+	FMOVQ 1312(RSP), F19
+	FMOVQ 1328(RSP), F18
+	VMOV V19.B16, V11.B16
+l198:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FLDPQ 768(R4), (F26, F27)
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FLDPQ 800(R4), (F16, F23)
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FLDPQ 832(R4), (F16, F23)
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FLDPQ 864(R4), (F12, F15)
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
+	FSTPQ (F19, F4), 768(R4)
+	FSTPQ (F20, F6), 800(R4)
+	FSTPQ (F21, F8), 832(R4)
+	FSTPQ (F22, F2), 864(R4)
+l199:
+	ADD $56, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l216
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l200
+	ADD R10<<4, R3, R12
+	FMOVS 896(R12), F12
+	FMOVS 912(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 928(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 944(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 960(R12), F13
+	FMOVS 976(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 992(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1008(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l203
+l200:
+	FMOVQ F0, 1344(RSP)
+	FMOVQ F0, 1360(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1344(RSP), R15
+	B l202
+l201:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 896(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l202:
+	CBNZ R12, l201
+	FMOVQ 1344(RSP), F14
+	FMOVQ 1360(RSP), F13
+	VMOV V14.B16, V12.B16
+l203:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l204
+	ADD R10<<4, R3, R12
+	FMOVS 900(R12), F14
+	FMOVS 916(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 932(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 948(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 964(R12), F15
+	FMOVS 980(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 996(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1012(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l207
+l204:
+	FMOVQ F0, 1376(RSP)
+	FMOVQ F0, 1392(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1376(RSP), R15
+	B l206
+l205:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 900(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l206:
+	CBNZ R12, l205
+	FMOVQ 1376(RSP), F16
+	FMOVQ 1392(RSP), F15
+	VMOV V16.B16, V14.B16
+l207:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l208
+	ADD R10<<4, R3, R12
+	FMOVS 904(R12), F16
+	FMOVS 920(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 936(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 952(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 968(R12), F17
+	FMOVS 984(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 1000(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 1016(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l211
+l208:
+	FMOVQ F0, 1408(RSP)
+	FMOVQ F0, 1424(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1408(RSP), R15
+	B l210
+l209:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 904(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l210:
+	CBNZ R12, l209
+	FMOVQ 1408(RSP), F18
+	FMOVQ 1424(RSP), F17
+	VMOV V18.B16, V16.B16
+l211:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l212
+	ADD R10<<4, R3, R12
+	FMOVS 908(R12), F11
+	FMOVS 924(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 940(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 956(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 972(R12), F18
+	FMOVS 988(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 1004(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 1020(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l215
+l212:
+	FMOVQ F0, 1440(RSP)
+	FMOVQ F0, 1456(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1440(RSP), R15
+	B l214
+l213:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 908(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l214:
+	CBNZ R12, l213
+	FMOVQ 1440(RSP), F19
+	FMOVQ 1456(RSP), F18
+	VMOV V19.B16, V11.B16
+l215:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FLDPQ 896(R4), (F26, F27)
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FLDPQ 928(R4), (F16, F23)
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FLDPQ 960(R4), (F16, F23)
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FLDPQ 992(R4), (F12, F15)
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
+	FSTPQ (F19, F4), 896(R4)
+	FSTPQ (F20, F6), 928(R4)
+	FSTPQ (F21, F8), 960(R4)
+	FSTPQ (F22, F2), 992(R4)
+l216:
+	ADD $64, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l233
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l217
+	ADD R10<<4, R3, R12
+	FMOVS 1024(R12), F12
+	FMOVS 1040(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 1056(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 1072(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 1088(R12), F13
+	FMOVS 1104(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 1120(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1136(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l220
+l217:
+	FMOVQ F0, 1472(RSP)
+	FMOVQ F0, 1488(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1472(RSP), R15
+	B l219
+l218:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1024(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l219:
+	CBNZ R12, l218
+	FMOVQ 1472(RSP), F14
+	FMOVQ 1488(RSP), F13
+	VMOV V14.B16, V12.B16
+l220:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l221
+	ADD R10<<4, R3, R12
+	FMOVS 1028(R12), F14
+	FMOVS 1044(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 1060(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 1076(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 1092(R12), F15
+	FMOVS 1108(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 1124(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1140(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l224
+l221:
+	FMOVQ F0, 1504(RSP)
+	FMOVQ F0, 1520(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1504(RSP), R15
+	B l223
+l222:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1028(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l223:
+	CBNZ R12, l222
+	FMOVQ 1504(RSP), F16
+	FMOVQ 1520(RSP), F15
+	VMOV V16.B16, V14.B16
+l224:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l225
+	ADD R10<<4, R3, R12
+	FMOVS 1032(R12), F16
+	FMOVS 1048(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 1064(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 1080(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 1096(R12), F17
+	FMOVS 1112(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 1128(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 1144(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l228
+l225:
+	FMOVQ F0, 1536(RSP)
+	FMOVQ F0, 1552(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1536(RSP), R15
+	B l227
+l226:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1032(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l227:
+	CBNZ R12, l226
+	FMOVQ 1536(RSP), F18
+	FMOVQ 1552(RSP), F17
+	VMOV V18.B16, V16.B16
+l228:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l229
+	ADD R10<<4, R3, R12
+	FMOVS 1036(R12), F11
+	FMOVS 1052(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 1068(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 1084(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 1100(R12), F18
+	FMOVS 1116(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 1132(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 1148(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l232
+l229:
+	FMOVQ F0, 1568(RSP)
+	FMOVQ F0, 1584(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1568(RSP), R15
+	B l231
+l230:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1036(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l231:
+	CBNZ R12, l230
+	FMOVQ 1568(RSP), F19
+	FMOVQ 1584(RSP), F18
+	VMOV V19.B16, V11.B16
+l232:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FMOVQ 1024(R4), F26
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	FMOVQ 1040(R4), F16
+	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FMOVQ 1056(R4), F16
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	FMOVQ 1072(R4), F12
+	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FMOVQ 1088(R4), F16
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 1104(R4), F16
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 1120(R4), F12
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	FMOVQ 1136(R4), F12
+	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
+	FMOVQ F19, 1024(R4)
+	FMOVQ F4, 1040(R4)
+	FMOVQ F20, 1056(R4)
+	FMOVQ F6, 1072(R4)
+	FMOVQ F21, 1088(R4)
+	FMOVQ F8, 1104(R4)
+	FMOVQ F22, 1120(R4)
+	FMOVQ F2, 1136(R4)
+l233:
+	ADD $72, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l250
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l234
+	ADD R10<<4, R3, R12
+	FMOVS 1152(R12), F12
+	FMOVS 1168(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 1184(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 1200(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 1216(R12), F13
+	FMOVS 1232(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 1248(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1264(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l237
+l234:
+	FMOVQ F0, 1600(RSP)
+	FMOVQ F0, 1616(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1600(RSP), R15
+	B l236
+l235:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1152(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l236:
+	CBNZ R12, l235
+	FMOVQ 1600(RSP), F14
+	FMOVQ 1616(RSP), F13
+	VMOV V14.B16, V12.B16
+l237:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l238
+	ADD R10<<4, R3, R12
+	FMOVS 1156(R12), F14
+	FMOVS 1172(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 1188(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 1204(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 1220(R12), F15
+	FMOVS 1236(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 1252(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1268(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l241
+l238:
+	FMOVQ F0, 1632(RSP)
+	FMOVQ F0, 1648(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1632(RSP), R15
+	B l240
+l239:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1156(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l240:
+	CBNZ R12, l239
+	FMOVQ 1632(RSP), F16
+	FMOVQ 1648(RSP), F15
+	VMOV V16.B16, V14.B16
+l241:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l242
+	ADD R10<<4, R3, R12
+	FMOVS 1160(R12), F16
+	FMOVS 1176(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 1192(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 1208(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 1224(R12), F17
+	FMOVS 1240(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 1256(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 1272(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l245
+l242:
+	FMOVQ F0, 1664(RSP)
+	FMOVQ F0, 1680(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1664(RSP), R15
+	B l244
+l243:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1160(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l244:
+	CBNZ R12, l243
+	FMOVQ 1664(RSP), F18
+	FMOVQ 1680(RSP), F17
+	VMOV V18.B16, V16.B16
+l245:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l246
+	ADD R10<<4, R3, R12
+	FMOVS 1164(R12), F11
+	FMOVS 1180(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 1196(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 1212(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 1228(R12), F18
+	FMOVS 1244(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 1260(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 1276(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l249
+l246:
+	FMOVQ F0, 1696(RSP)
+	FMOVQ F0, 1712(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1696(RSP), R15
+	B l248
+l247:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1164(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l248:
+	CBNZ R12, l247
+	FMOVQ 1696(RSP), F19
+	FMOVQ 1712(RSP), F18
+	VMOV V19.B16, V11.B16
+l249:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FMOVQ 1152(R4), F26
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	FMOVQ 1168(R4), F16
+	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FMOVQ 1184(R4), F16
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	FMOVQ 1200(R4), F12
+	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FMOVQ 1216(R4), F16
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 1232(R4), F16
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 1248(R4), F12
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	FMOVQ 1264(R4), F12
+	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
+	FMOVQ F19, 1152(R4)
+	FMOVQ F4, 1168(R4)
+	FMOVQ F20, 1184(R4)
+	FMOVQ F6, 1200(R4)
+	FMOVQ F21, 1216(R4)
+	FMOVQ F8, 1232(R4)
+	FMOVQ F22, 1248(R4)
+	FMOVQ F2, 1264(R4)
+l250:
+	ADD $80, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l267
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l251
+	ADD R10<<4, R3, R12
+	FMOVS 1280(R12), F12
+	FMOVS 1296(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 1312(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 1328(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 1344(R12), F13
+	FMOVS 1360(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 1376(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1392(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l254
+l251:
+	FMOVQ F0, 1728(RSP)
+	FMOVQ F0, 1744(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1728(RSP), R15
+	B l253
+l252:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1280(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l253:
+	CBNZ R12, l252
+	FMOVQ 1728(RSP), F14
+	FMOVQ 1744(RSP), F13
+	VMOV V14.B16, V12.B16
+l254:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l255
+	ADD R10<<4, R3, R12
+	FMOVS 1284(R12), F14
+	FMOVS 1300(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 1316(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 1332(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 1348(R12), F15
+	FMOVS 1364(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 1380(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1396(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l258
+l255:
+	FMOVQ F0, 1760(RSP)
+	FMOVQ F0, 1776(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1760(RSP), R15
+	B l257
+l256:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1284(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l257:
+	CBNZ R12, l256
+	FMOVQ 1760(RSP), F16
+	FMOVQ 1776(RSP), F15
+	VMOV V16.B16, V14.B16
+l258:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l259
+	ADD R10<<4, R3, R12
+	FMOVS 1288(R12), F16
+	FMOVS 1304(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 1320(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 1336(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 1352(R12), F17
+	FMOVS 1368(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 1384(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 1400(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l262
+l259:
+	FMOVQ F0, 1792(RSP)
+	FMOVQ F0, 1808(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1792(RSP), R15
+	B l261
+l260:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1288(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l261:
+	CBNZ R12, l260
+	FMOVQ 1792(RSP), F18
+	FMOVQ 1808(RSP), F17
+	VMOV V18.B16, V16.B16
+l262:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l263
+	ADD R10<<4, R3, R12
+	FMOVS 1292(R12), F11
+	FMOVS 1308(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 1324(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 1340(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 1356(R12), F18
+	FMOVS 1372(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 1388(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 1404(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l266
+l263:
+	FMOVQ F0, 1824(RSP)
+	FMOVQ F0, 1840(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1824(RSP), R15
+	B l265
+l264:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1292(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l265:
+	CBNZ R12, l264
+	FMOVQ 1824(RSP), F19
+	FMOVQ 1840(RSP), F18
+	VMOV V19.B16, V11.B16
+l266:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FMOVQ 1280(R4), F26
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	FMOVQ 1296(R4), F16
+	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FMOVQ 1312(R4), F16
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	FMOVQ 1328(R4), F12
+	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FMOVQ 1344(R4), F16
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 1360(R4), F16
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 1376(R4), F12
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	FMOVQ 1392(R4), F12
+	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
+	FMOVQ F19, 1280(R4)
+	FMOVQ F4, 1296(R4)
+	FMOVQ F20, 1312(R4)
+	FMOVQ F6, 1328(R4)
+	FMOVQ F21, 1344(R4)
+	FMOVQ F8, 1360(R4)
+	FMOVQ F22, 1376(R4)
+	FMOVQ F2, 1392(R4)
+l267:
+	ADD $88, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l284
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l268
+	ADD R10<<4, R3, R12
+	FMOVS 1408(R12), F12
+	FMOVS 1424(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 1440(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 1456(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 1472(R12), F13
+	FMOVS 1488(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 1504(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1520(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l271
+l268:
+	FMOVQ F0, 1856(RSP)
+	FMOVQ F0, 1872(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1856(RSP), R15
+	B l270
+l269:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1408(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l270:
+	CBNZ R12, l269
+	FMOVQ 1856(RSP), F14
+	FMOVQ 1872(RSP), F13
+	VMOV V14.B16, V12.B16
+l271:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l272
+	ADD R10<<4, R3, R12
+	FMOVS 1412(R12), F14
+	FMOVS 1428(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 1444(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 1460(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 1476(R12), F15
+	FMOVS 1492(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 1508(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1524(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l275
+l272:
+	FMOVQ F0, 1888(RSP)
+	FMOVQ F0, 1904(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1888(RSP), R15
+	B l274
+l273:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1412(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l274:
+	CBNZ R12, l273
+	FMOVQ 1888(RSP), F16
+	FMOVQ 1904(RSP), F15
+	VMOV V16.B16, V14.B16
+l275:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l276
+	ADD R10<<4, R3, R12
+	FMOVS 1416(R12), F16
+	FMOVS 1432(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 1448(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 1464(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 1480(R12), F17
+	FMOVS 1496(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 1512(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 1528(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l279
+l276:
+	FMOVQ F0, 1920(RSP)
+	FMOVQ F0, 1936(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1920(RSP), R15
+	B l278
+l277:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1416(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l278:
+	CBNZ R12, l277
+	FMOVQ 1920(RSP), F18
+	FMOVQ 1936(RSP), F17
+	VMOV V18.B16, V16.B16
+l279:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l280
+	ADD R10<<4, R3, R12
+	FMOVS 1420(R12), F11
+	FMOVS 1436(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 1452(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 1468(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 1484(R12), F18
+	FMOVS 1500(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 1516(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 1532(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l283
+l280:
+	FMOVQ F0, 1952(RSP)
+	FMOVQ F0, 1968(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1952(RSP), R15
+	B l282
+l281:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1420(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l282:
+	CBNZ R12, l281
+	FMOVQ 1952(RSP), F19
+	FMOVQ 1968(RSP), F18
+	VMOV V19.B16, V11.B16
+l283:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FMOVQ 1408(R4), F26
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	FMOVQ 1424(R4), F16
+	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FMOVQ 1440(R4), F16
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	FMOVQ 1456(R4), F12
+	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FMOVQ 1472(R4), F16
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 1488(R4), F16
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 1504(R4), F12
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	FMOVQ 1520(R4), F12
+	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
+	FMOVQ F19, 1408(R4)
+	FMOVQ F4, 1424(R4)
+	FMOVQ F20, 1440(R4)
+	FMOVQ F6, 1456(R4)
+	FMOVQ F21, 1472(R4)
+	FMOVQ F8, 1488(R4)
+	FMOVQ F22, 1504(R4)
+	FMOVQ F2, 1520(R4)
+l284:
+	ADD $96, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l301
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l285
+	ADD R10<<4, R3, R12
+	FMOVS 1536(R12), F12
+	FMOVS 1552(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 1568(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 1584(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 1600(R12), F13
+	FMOVS 1616(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 1632(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1648(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l288
+l285:
+	FMOVQ F0, 1984(RSP)
+	FMOVQ F0, 2000(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $1984(RSP), R15
+	B l287
+l286:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1536(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l287:
+	CBNZ R12, l286
+	FMOVQ 1984(RSP), F14
+	FMOVQ 2000(RSP), F13
+	VMOV V14.B16, V12.B16
+l288:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l289
+	ADD R10<<4, R3, R12
+	FMOVS 1540(R12), F14
+	FMOVS 1556(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 1572(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 1588(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 1604(R12), F15
+	FMOVS 1620(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 1636(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1652(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l292
+l289:
+	FMOVQ F0, 2016(RSP)
+	FMOVQ F0, 2032(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2016(RSP), R15
+	B l291
+l290:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1540(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l291:
+	CBNZ R12, l290
+	FMOVQ 2016(RSP), F16
+	FMOVQ 2032(RSP), F15
+	VMOV V16.B16, V14.B16
+l292:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l293
+	ADD R10<<4, R3, R12
+	FMOVS 1544(R12), F16
+	FMOVS 1560(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 1576(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 1592(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 1608(R12), F17
+	FMOVS 1624(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 1640(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 1656(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l296
+l293:
+	FMOVQ F0, 2048(RSP)
+	FMOVQ F0, 2064(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2048(RSP), R15
+	B l295
+l294:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1544(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l295:
+	CBNZ R12, l294
+	FMOVQ 2048(RSP), F18
+	FMOVQ 2064(RSP), F17
+	VMOV V18.B16, V16.B16
+l296:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l297
+	ADD R10<<4, R3, R12
+	FMOVS 1548(R12), F11
+	FMOVS 1564(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 1580(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 1596(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 1612(R12), F18
+	FMOVS 1628(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 1644(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 1660(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l300
+l297:
+	FMOVQ F0, 2080(RSP)
+	FMOVQ F0, 2096(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2080(RSP), R15
+	B l299
+l298:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1548(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l299:
+	CBNZ R12, l298
+	FMOVQ 2080(RSP), F19
+	FMOVQ 2096(RSP), F18
+	VMOV V19.B16, V11.B16
+l300:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FMOVQ 1536(R4), F26
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	FMOVQ 1552(R4), F16
+	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FMOVQ 1568(R4), F16
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	FMOVQ 1584(R4), F12
+	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FMOVQ 1600(R4), F16
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 1616(R4), F16
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 1632(R4), F12
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	FMOVQ 1648(R4), F12
+	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
+	FMOVQ F19, 1536(R4)
+	FMOVQ F4, 1552(R4)
+	FMOVQ F20, 1568(R4)
+	FMOVQ F6, 1584(R4)
+	FMOVQ F21, 1600(R4)
+	FMOVQ F8, 1616(R4)
+	FMOVQ F22, 1632(R4)
+	FMOVQ F2, 1648(R4)
+l301:
+	ADD $104, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l318
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l302
+	ADD R10<<4, R3, R12
+	FMOVS 1664(R12), F12
+	FMOVS 1680(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 1696(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 1712(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 1728(R12), F13
+	FMOVS 1744(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 1760(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1776(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l305
+l302:
+	FMOVQ F0, 2112(RSP)
+	FMOVQ F0, 2128(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2112(RSP), R15
+	B l304
+l303:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1664(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l304:
+	CBNZ R12, l303
+	FMOVQ 2112(RSP), F14
+	FMOVQ 2128(RSP), F13
+	VMOV V14.B16, V12.B16
+l305:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l306
+	ADD R10<<4, R3, R12
+	FMOVS 1668(R12), F14
+	FMOVS 1684(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 1700(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 1716(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 1732(R12), F15
+	FMOVS 1748(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 1764(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1780(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l309
+l306:
+	FMOVQ F0, 2144(RSP)
+	FMOVQ F0, 2160(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2144(RSP), R15
+	B l308
+l307:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1668(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l308:
+	CBNZ R12, l307
+	FMOVQ 2144(RSP), F16
+	FMOVQ 2160(RSP), F15
+	VMOV V16.B16, V14.B16
+l309:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l310
+	ADD R10<<4, R3, R12
+	FMOVS 1672(R12), F16
+	FMOVS 1688(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 1704(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 1720(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 1736(R12), F17
+	FMOVS 1752(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 1768(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 1784(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l313
+l310:
+	FMOVQ F0, 2176(RSP)
+	FMOVQ F0, 2192(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2176(RSP), R15
+	B l312
+l311:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1672(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l312:
+	CBNZ R12, l311
+	FMOVQ 2176(RSP), F18
+	FMOVQ 2192(RSP), F17
+	VMOV V18.B16, V16.B16
+l313:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l314
+	ADD R10<<4, R3, R12
+	FMOVS 1676(R12), F11
+	FMOVS 1692(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 1708(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 1724(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 1740(R12), F18
+	FMOVS 1756(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 1772(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 1788(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l317
+l314:
+	FMOVQ F0, 2208(RSP)
+	FMOVQ F0, 2224(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2208(RSP), R15
+	B l316
+l315:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1676(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l316:
+	CBNZ R12, l315
+	FMOVQ 2208(RSP), F19
+	FMOVQ 2224(RSP), F18
+	VMOV V19.B16, V11.B16
+l317:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FMOVQ 1664(R4), F26
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	FMOVQ 1680(R4), F16
+	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FMOVQ 1696(R4), F16
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	FMOVQ 1712(R4), F12
+	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FMOVQ 1728(R4), F16
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 1744(R4), F16
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 1760(R4), F12
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	FMOVQ 1776(R4), F12
+	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
+	FMOVQ F19, 1664(R4)
+	FMOVQ F4, 1680(R4)
+	FMOVQ F20, 1696(R4)
+	FMOVQ F6, 1712(R4)
+	FMOVQ F21, 1728(R4)
+	FMOVQ F8, 1744(R4)
+	FMOVQ F22, 1760(R4)
+	FMOVQ F2, 1776(R4)
+l318:
+	ADD $112, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
+	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
+	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CBZ R12, l335
+	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
+	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
+	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
+	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
+	FMOVD F12, R12
+	CMN $1, R12
+	BNE l319
+	ADD R10<<4, R3, R12
+	FMOVS 1792(R12), F12
+	FMOVS 1808(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 1824(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 1840(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	FMOVS 1856(R12), F13
+	FMOVS 1872(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 1888(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1904(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	B l322
+l319:
+	FMOVQ F0, 2240(RSP)
+	FMOVQ F0, 2256(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F12
+	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R12
+	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
+	WORD $0x4eb1b9ad // addv s13, v13.4s
+	FMOVS F13, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2240(RSP), R15
+	B l321
+l320:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1792(R20), F13
+	FMOVS F13, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l321:
+	CBNZ R12, l320
+	FMOVQ 2240(RSP), F14
+	FMOVQ 2256(RSP), F13
+	VMOV V14.B16, V12.B16
+l322:
+	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
+	FMOVD F14, R12
+	CMN $1, R12
+	BNE l323
+	ADD R10<<4, R3, R12
+	FMOVS 1796(R12), F14
+	FMOVS 1812(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 1828(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 1844(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	FMOVS 1860(R12), F15
+	FMOVS 1876(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 1892(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1908(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	B l326
+l323:
+	FMOVQ F0, 2272(RSP)
+	FMOVQ F0, 2288(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F14
+	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R12
+	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
+	WORD $0x4eb1b9ef // addv s15, v15.4s
+	FMOVS F15, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2272(RSP), R15
+	B l325
+l324:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1796(R20), F15
+	FMOVS F15, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l325:
+	CBNZ R12, l324
+	FMOVQ 2272(RSP), F16
+	FMOVQ 2288(RSP), F15
+	VMOV V16.B16, V14.B16
+l326:
+	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
+	FMOVD F16, R12
+	CMN $1, R12
+	BNE l327
+	ADD R10<<4, R3, R12
+	FMOVS 1800(R12), F16
+	FMOVS 1816(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 1832(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 1848(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	FMOVS 1864(R12), F17
+	FMOVS 1880(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 1896(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 1912(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l330
+l327:
+	FMOVQ F0, 2304(RSP)
+	FMOVQ F0, 2320(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F16
+	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2304(RSP), R15
+	B l329
+l328:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1800(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l329:
+	CBNZ R12, l328
+	FMOVQ 2304(RSP), F18
+	FMOVQ 2320(RSP), F17
+	VMOV V18.B16, V16.B16
+l330:
+	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l331
+	ADD R10<<4, R3, R12
+	FMOVS 1804(R12), F11
+	FMOVS 1820(R12), F18
+	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
+	FMOVS 1836(R12), F18
+	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
+	FMOVS 1852(R12), F18
+	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
+	FMOVS 1868(R12), F18
+	FMOVS 1884(R12), F19
+	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
+	FMOVS 1900(R12), F19
+	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
+	FMOVS 1916(R12), F19
+	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
+	B l334
+l331:
+	FMOVQ F0, 2336(RSP)
+	FMOVQ F0, 2352(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R12
+	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
+	WORD $0x4eb1ba52 // addv s18, v18.4s
+	FMOVS F18, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2336(RSP), R15
+	B l333
+l332:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1804(R20), F18
+	FMOVS F18, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l333:
+	CBNZ R12, l332
+	FMOVQ 2336(RSP), F19
+	FMOVQ 2352(RSP), F18
+	VMOV V19.B16, V11.B16
+l334:
+	WORD $0x4e080493 // dup v19.2d, v4.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080515 // dup v21.2d, v8.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080456 // dup v22.2d, v2.d[0]
+	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
+	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	FMOVQ 1792(R4), F26
+	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
+	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
+	FMOVQ 1808(R4), F16
+	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
+	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
+	FMOVQ 1824(R4), F16
+	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
+	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
+	FMOVQ 1840(R4), F12
+	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
+	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
+	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
+	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
+	FMOVQ 1856(R4), F16
+	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
+	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	FMOVQ 1872(R4), F16
+	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 1888(R4), F12
+	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
+	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
+	FMOVQ 1904(R4), F12
+	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
+	FMOVQ F19, 1792(R4)
+	FMOVQ F4, 1808(R4)
+	FMOVQ F20, 1824(R4)
+	FMOVQ F6, 1840(R4)
+	FMOVQ F21, 1856(R4)
+	FMOVQ F8, 1872(R4)
+	FMOVQ F22, 1888(R4)
+	FMOVQ F2, 1904(R4)
+l335:
+	ADD $120, R10, R12
+	WORD $0x4e080d82 // dup v2.2d, x12
+	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
+	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
+	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
+	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
+	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
+	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
+	WORD $0x4ea61c8a // orr v10.16b, v4.16b, v6.16b
+	WORD $0x4ea21d0b // orr v11.16b, v8.16b, v2.16b
+	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
+	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R12
+	CBZ R12, l4
+	WORD $0x4e261c8a // and v10.16b, v4.16b, v6.16b
+	WORD $0x4e221d0b // and v11.16b, v8.16b, v2.16b
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	WORD $0x6eaaad4b // uminp v11.4s, v10.4s, v10.4s
+	FMOVD F11, R12
+	CMN $1, R12
+	BNE l336
+	ADD R10<<4, R3, R12
+	FMOVS 1920(R12), F11
+	FMOVS 1936(R12), F12
+	WORD $0x6e0c058b // mov v11.s[1], v12.s[0]
+	FMOVS 1952(R12), F12
+	WORD $0x6e14058b // mov v11.s[2], v12.s[0]
+	FMOVS 1968(R12), F12
+	WORD $0x6e1c058b // mov v11.s[3], v12.s[0]
+	FMOVS 1984(R12), F12
+	FMOVS 2000(R12), F13
+	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
+	FMOVS 2016(R12), F13
+	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
+	FMOVS 2032(R12), F13
+	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
+	B l339
+l336:
+	FMOVQ F0, 2368(RSP)
+	FMOVQ F0, 2384(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F11
+	WORD $0x4e2b1c8c // and v12.16b, v4.16b, v11.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	FMOVS F12, R12
+	WORD $0x4e2b1ccc // and v12.16b, v6.16b, v11.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	FMOVS F12, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2b1d0c // and v12.16b, v8.16b, v11.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	FMOVS F12, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2b1c4c // and v12.16b, v2.16b, v11.16b
+	WORD $0x4eb1b98c // addv s12, v12.4s
+	FMOVS F12, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2368(RSP), R15
+	B l338
+l337:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1920(R20), F12
+	FMOVS F12, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l338:
+	CBNZ R12, l337
+	FMOVQ 2368(RSP), F13
+	FMOVQ 2384(RSP), F12
+	VMOV V13.B16, V11.B16
+l339:
+	WORD $0x6eaaad4d // uminp v13.4s, v10.4s, v10.4s
+	FMOVD F13, R12
+	CMN $1, R12
+	BNE l340
+	ADD R10<<4, R3, R12
+	FMOVS 1924(R12), F13
+	FMOVS 1940(R12), F14
+	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
+	FMOVS 1956(R12), F14
+	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
+	FMOVS 1972(R12), F14
+	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
+	FMOVS 1988(R12), F14
+	FMOVS 2004(R12), F15
+	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
+	FMOVS 2020(R12), F15
+	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
+	FMOVS 2036(R12), F15
+	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
+	B l343
+l340:
+	FMOVQ F0, 2400(RSP)
+	FMOVQ F0, 2416(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F13
+	WORD $0x4e2d1c8e // and v14.16b, v4.16b, v13.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R12
+	WORD $0x4e2d1cce // and v14.16b, v6.16b, v13.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2d1d0e // and v14.16b, v8.16b, v13.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2d1c4e // and v14.16b, v2.16b, v13.16b
+	WORD $0x4eb1b9ce // addv s14, v14.4s
+	FMOVS F14, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2400(RSP), R15
+	B l342
+l341:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1924(R20), F14
+	FMOVS F14, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l342:
+	CBNZ R12, l341
+	FMOVQ 2400(RSP), F15
+	FMOVQ 2416(RSP), F14
+	VMOV V15.B16, V13.B16
+l343:
+	WORD $0x6eaaad4f // uminp v15.4s, v10.4s, v10.4s
+	FMOVD F15, R12
+	CMN $1, R12
+	BNE l344
+	ADD R10<<4, R3, R12
+	FMOVS 1928(R12), F15
+	FMOVS 1944(R12), F16
+	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
+	FMOVS 1960(R12), F16
+	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
+	FMOVS 1976(R12), F16
+	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
+	FMOVS 1992(R12), F16
+	FMOVS 2008(R12), F17
+	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
+	FMOVS 2024(R12), F17
+	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
+	FMOVS 2040(R12), F17
+	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
+	B l347
+l344:
+	FMOVQ F0, 2432(RSP)
+	FMOVQ F0, 2448(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F15
+	WORD $0x4e2f1c90 // and v16.16b, v4.16b, v15.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVS F16, R12
+	WORD $0x4e2f1cd0 // and v16.16b, v6.16b, v15.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVS F16, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2f1d10 // and v16.16b, v8.16b, v15.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVS F16, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2f1c50 // and v16.16b, v2.16b, v15.16b
+	WORD $0x4eb1ba10 // addv s16, v16.4s
+	FMOVS F16, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2432(RSP), R15
+	B l346
+l345:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1928(R20), F16
+	FMOVS F16, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l346:
+	CBNZ R12, l345
+	FMOVQ 2432(RSP), F17
+	FMOVQ 2448(RSP), F16
+	VMOV V17.B16, V15.B16
+l347:
+	WORD $0x6eaaad4a // uminp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R12
+	CMN $1, R12
+	BNE l348
+	ADD R10<<4, R3, R12
+	FMOVS 1932(R12), F10
+	FMOVS 1948(R12), F17
+	WORD $0x6e0c062a // mov v10.s[1], v17.s[0]
+	FMOVS 1964(R12), F17
+	WORD $0x6e14062a // mov v10.s[2], v17.s[0]
+	FMOVS 1980(R12), F17
+	WORD $0x6e1c062a // mov v10.s[3], v17.s[0]
+	FMOVS 1996(R12), F17
+	FMOVS 2012(R12), F18
+	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
+	FMOVS 2028(R12), F18
+	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
+	FMOVS 2044(R12), F18
+	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
+	B l351
+l348:
+	FMOVQ F0, 2464(RSP)
+	FMOVQ F0, 2480(RSP)
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F10
+	WORD $0x4e2a1c91 // and v17.16b, v4.16b, v10.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R12
+	WORD $0x4e2a1cd1 // and v17.16b, v6.16b, v10.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<2, R12, R12
+	WORD $0x4e2a1d11 // and v17.16b, v8.16b, v10.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<4, R12, R12
+	WORD $0x4e2a1c51 // and v17.16b, v2.16b, v10.16b
+	WORD $0x4eb1ba31 // addv s17, v17.4s
+	FMOVS F17, R13
+	ORR R13<<6, R12, R12
+	ADD R10<<4, R3, R13
+	MOVD $cff1f6ee5d674<>(SB), R14
+	MOVD $2464(RSP), R15
+	B l350
+l349:
+	RBIT R12, R19
+	CLZ R19, R19
+	MOVW (R14)(R19<<2), R20
+	ADD R20<<4, R13, R20
+	FMOVS 1932(R20), F17
+	FMOVS F17, (R15)(R19<<2)
+	SUB $1, R12, R19
+	AND R19, R12, R12
+l350:
+	CBNZ R12, l349
+	FMOVQ 2464(RSP), F18
+	FMOVQ 2480(RSP), F17
+	VMOV V18.B16, V10.B16
+l351:
+	WORD $0x4e080492 // dup v18.2d, v4.d[0]
+	WORD $0x4e921a52 // uzp1 v18.4s, v18.4s, v18.4s
+	WORD $0x4e180484 // dup v4.2d, v4.d[1]
+	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
+	WORD $0x4e0804d3 // dup v19.2d, v6.d[0]
+	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
+	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
+	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
+	WORD $0x4e080514 // dup v20.2d, v8.d[0]
+	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
+	WORD $0x4e180508 // dup v8.2d, v8.d[1]
+	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
+	WORD $0x4e080455 // dup v21.2d, v2.d[0]
+	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
+	WORD $0x4e180442 // dup v2.2d, v2.d[1]
+	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
+	WORD $0x4e080652 // dup v18.2d, v18.d[0]
+	WORD $0x4e080484 // dup v4.2d, v4.d[0]
+	WORD $0x4e080673 // dup v19.2d, v19.d[0]
+	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
+	WORD $0x4e080694 // dup v20.2d, v20.d[0]
+	WORD $0x4e080508 // dup v8.2d, v8.d[0]
+	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
+	WORD $0x4e080442 // dup v2.2d, v2.d[0]
+	WORD $0x4e8d2976 // trn1 v22.4s, v11.4s, v13.4s
+	WORD $0x4e8a29f7 // trn1 v23.4s, v15.4s, v10.4s
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	FMOVQ 1920(R4), F25
+	WORD $0x6e791f12 // bsl v18.16b, v24.16b, v25.16b
+	WORD $0x4e8d696b // trn2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e8a69ea // trn2 v10.4s, v15.4s, v10.4s
+	WORD $0x4eca396d // zip1 v13.2d, v11.2d, v10.2d
+	FMOVQ 1936(R4), F15
+	WORD $0x6e6f1da4 // bsl v4.16b, v13.16b, v15.16b
+	WORD $0x4ed77acd // zip2 v13.2d, v22.2d, v23.2d
+	FMOVQ 1952(R4), F15
+	WORD $0x6e6f1db3 // bsl v19.16b, v13.16b, v15.16b
+	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
+	FMOVQ 1968(R4), F11
+	WORD $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
+	WORD $0x4e8e298a // trn1 v10.4s, v12.4s, v14.4s
+	WORD $0x4e912a0b // trn1 v11.4s, v16.4s, v17.4s
+	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
+	FMOVQ 1984(R4), F15
+	WORD $0x6e6f1db4 // bsl v20.16b, v13.16b, v15.16b
+	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e916a0d // trn2 v13.4s, v16.4s, v17.4s
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	FMOVQ 2000(R4), F15
+	WORD $0x6e6f1dc8 // bsl v8.16b, v14.16b, v15.16b
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 2016(R4), F11
+	WORD $0x6e6b1d55 // bsl v21.16b, v10.16b, v11.16b
+	WORD $0x4ecd798a // zip2 v10.2d, v12.2d, v13.2d
+	FMOVQ 2032(R4), F11
+	WORD $0x6e6b1d42 // bsl v2.16b, v10.16b, v11.16b
+	FMOVQ F18, 1920(R4)
+	FMOVQ F4, 1936(R4)
+	FMOVQ F19, 1952(R4)
+	FMOVQ F6, 1968(R4)
+	FMOVQ F20, 1984(R4)
+	FMOVQ F8, 2000(R4)
+	FMOVQ F21, 2016(R4)
+	FMOVQ F2, 2032(R4)
+	B l4
+l352:
 	SUB R5, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -1581,8 +6296,8 @@ l102:
 	MOVD R4, R6
 	MOVD R5, R26
 	MOVD R6, R4
-	B l113
-l103:
+	B l363
+l353:
 	SUB R5, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -1592,8 +6307,8 @@ l103:
 	MOVD R9, R6
 	MOVD R5, R26
 	MOVD R6, R4
-	B l113
-l104:
+	B l363
+l354:
 	SUB R5, R8, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
@@ -1602,16 +6317,16 @@ l104:
 	MOVD $0, R3
 	MOVD R8, R4
 	MOVD R3, R26
-	B l113
-l105:
+	B l363
+l355:
 	MOVD p0+0(FP), R5
 	MOVD ZR, 168(R5)
 	MOVD $1, R6
 	MOVD R0, R1
 	MOVD R8, R4
 	MOVD R6, R26
-	B l113
-l106:
+	B l363
+l356:
 	CMP $0, R6
 	CSEL GE, R6, ZR, R5
 	MOVD p0+0(FP), R6
@@ -1621,8 +6336,8 @@ l106:
 	MOVD R0, R1
 	MOVD R8, R4
 	MOVD R5, R26
-	B l113
-l107:
+	B l363
+l357:
 	MOVD $128, R11
 	MOVD p0+0(FP), R0
 	MOVD R11, 168(R0)
@@ -1630,31 +6345,31 @@ l107:
 	MOVD $128, R1
 	MOVD $128, R4
 	MOVD R5, R26
-	B l113
-l108:
+	B l363
+l358:
 	MOVD p0+0(FP), R0
 	MOVD R11, 168(R0)
 	MOVD $1, R26
 	MOVD R3, R1
 	MOVD R8, R4
-	B l113
-l109:
+	B l363
+l359:
 	MOVD p0+0(FP), R0
 	MOVD R11, 168(R0)
 	MOVD $1, R3
 	MOVD R26, R1
 	MOVD $128, R4
 	MOVD R3, R26
-	B l113
-l110:
+	B l363
+l360:
 	MOVD p0+0(FP), R0
 	MOVD ZR, 168(R0)
 	MOVD $2, R3
 	MOVD $128, R1
 	MOVD $128, R4
 	MOVD R3, R26
-	B l113
-l111:
+	B l363
+l361:
 	MOVD 40(RSP), R5
 	SUB R5, R4, R0
 	CMP $0, R0
@@ -1665,8 +6380,8 @@ l111:
 	MOVD $3, R3
 	MOVD R3, R26
 	MOVD R0, R1
-	B l113
-l112:
+	B l363
+l362:
 	MOVD 40(RSP), R5
 	SUB R5, R9, R0
 	CMP $0, R0
@@ -1678,62 +6393,22 @@ l112:
 	MOVD R0, R1
 	MOVD R9, R4
 	MOVD R3, R26
-l113:
+l363:
 	MOVD R26, 8(RSP)
 	MOVD R1, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l114:
-	WORD $0x6ee93449 // cmhi v9.2d, v2.2d, v9.2d
-	WORD $0x6eea344a // cmhi v10.2d, v2.2d, v10.2d
-	WORD $0x6eeb344b // cmhi v11.2d, v2.2d, v11.2d
-	WORD $0x6ee83448 // cmhi v8.2d, v2.2d, v8.2d
-	WORD $0x4e691d89 // bic v9.16b, v12.16b, v9.16b
-	WORD $0x4e6a1daa // bic v10.16b, v13.16b, v10.16b
-	WORD $0x4eaa1d30 // orr v16.16b, v9.16b, v10.16b
-	WORD $0x4e6b1dcb // bic v11.16b, v14.16b, v11.16b
-	WORD $0x4e681de8 // bic v8.16b, v15.16b, v8.16b
-	WORD $0x4ea81d71 // orr v17.16b, v11.16b, v8.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
-	FMOVD F16, R24
-	CBZ R24, l84
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R24
-	WORD $0x4e231d49 // and v9.16b, v10.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R25
-	ORR R25<<2, R24, R24
-	WORD $0x4e231d69 // and v9.16b, v11.16b, v3.16b
-	WORD $0x4eb1b929 // addv s9, v9.4s
-	FMOVS F9, R25
-	ORR R25<<4, R24, R24
-	WORD $0x4e231d08 // and v8.16b, v8.16b, v3.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R25
-	ORR R25<<6, R24, R24
-	RBIT R24, R24
-	CLZ R24, R24
-	ADD R24, R14, R14
-	MOVD R14, 168(R0)
-	ADD R24, R23, R14
-	MOVD $1, R23
-	MOVD R14, R1
-	MOVD R2, R4
-	MOVD R23, R26
-	B l113
-l115:
+l364:
 	MOVD R15, R25
 	B l17
-l116:
+l365:
 	MOVD $200000, R19
 	B l25
-l117:
+l366:
 	MOVD R21, R3
 	B l35
-l118:
+l367:
 	MOVD 56(RSP), R9
 	MOVD 64(RSP), R10
 	MOVD 72(RSP), R11
@@ -1747,28 +6422,12 @@ yield1:
 	MOVD R10, 128(RSP)
 	MOVD R12, 136(RSP)
 	MOVD R13, 144(RSP)
-	MOVD R15, 152(RSP)
-	FMOVQ F2, 160(RSP)
-	FMOVQ F3, 176(RSP)
-	FMOVQ F4, 192(RSP)
-	FMOVQ F5, 208(RSP)
-	FMOVQ F6, 224(RSP)
-	FMOVQ F7, 240(RSP)
-	FMOVQ F8, 256(RSP)
-	FMOVQ F9, 272(RSP)
-	FMOVQ F10, 288(RSP)
-	FMOVQ F11, 304(RSP)
-	FMOVQ F12, 320(RSP)
-	FMOVQ F13, 336(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 352(RSP)
+	MOVD R4, 152(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R7
-	MOVD R7, 360(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R14
-	MOVD R14, 368(RSP)
+	MOVD R7, 160(RSP)
 	MOVD p0+0(FP), R9
 	MOVD R9, 8(RSP)
 	CALL ·lanesYieldInKernel(SB)
@@ -1783,31 +6442,15 @@ yield1:
 	MOVD $128, R11
 	MOVD 136(RSP), R12
 	MOVD 144(RSP), R13
-	MOVD 152(RSP), R15
 	VMOVI $0, V0.B16
 	MOVD $c58d74b48fd0d<>(SB), R16
 	FMOVQ (R16), F1
-	FMOVQ 160(RSP), F2
-	FMOVQ 176(RSP), F3
-	FMOVQ 192(RSP), F4
-	FMOVQ 208(RSP), F5
-	FMOVQ 224(RSP), F6
-	FMOVQ 240(RSP), F7
-	FMOVQ 256(RSP), F8
-	FMOVQ 272(RSP), F9
-	FMOVQ 288(RSP), F10
-	FMOVQ 304(RSP), F11
-	FMOVQ 320(RSP), F12
-	FMOVQ 336(RSP), F13
-	MOVD 352(RSP), R4
+	MOVD 152(RSP), R4
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 360(RSP), R7
+	MOVD 160(RSP), R7
 	MOVD p9+72(FP), R17
 	ADD R17, R7
-	MOVD 368(RSP), R14
-	MOVD p9+72(FP), R17
-	ADD R17, R14
 	MOVD $200000, R9
 	B resume1
 yield2:

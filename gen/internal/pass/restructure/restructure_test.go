@@ -65,7 +65,8 @@ func reaches(f *ir.Func, args []interp.Value, done ir.Transforms) bool {
 
 // arguments returns arguments that lie apart: 32 for a number, and slices and rows that are long enough for that.
 func arguments(fn *types.Func) (args []interp.Value) {
-	const n, length, bytes = 32, 1100, 1100 * 8192
+	const n, length = 32, 1100
+	const bytes = length * length * 8
 	size := interp.Int(length)
 	for param := range fn.Signature().Params().Variables() {
 		memory := make([]byte, bytes)
