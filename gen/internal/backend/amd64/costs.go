@@ -39,7 +39,7 @@ var avx2Costs = &target.Costs{
 		ir.Select: {2, 2, 2, 2}, ir.Ne: {2, 2, 2, 2}, ir.LeS: {2, 2, 2, 2}, ir.LtU: {3, 3, 3, 3}, ir.LeU: {2, 2, 2, 4},
 		ir.PopCount: {6, 7, 8, 7}, ir.Clz: {8, 13, 8, 12}, ir.Ctz: {8, 9, 10, 9}, ir.BitReverse: {6, 7, 7, 7},
 		ir.FMin: {2: 4, 4}, ir.FMax: {2: 6, 6}, ir.FMinInf: {2: 9, 9}, ir.FMaxInf: {2: 11, 11},
-		ir.SToF: {3: 7}, ir.UToF: {2: 6, 7}, ir.FToS: {3: 23}, ir.FToU: {3: 15}, ir.FToSSat: {2: 7, 25},
+		ir.SToF: {3: 7}, ir.UToF: {2: 6, 7}, ir.FToS: {3: 8}, ir.FToU: {3: 15}, ir.FToSSat: {2: 7, 25},
 	},
 }
 

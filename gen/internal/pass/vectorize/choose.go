@@ -175,7 +175,7 @@ func (c *chooser) margin(p *plan.Plan) float64 {
 	switch {
 	case !p.Body.Has(c.takesLanes):
 		return 1
-	case p.Body.Has(func(v *ir.Value) bool { return v.IsLoop() && p.Diverges(v) }):
+	case p.Body.Has(func(v *ir.Value) bool { return v.IsLoop() && p.BoundsDiverge(v) }):
 		return 2
 	}
 	return 1.25

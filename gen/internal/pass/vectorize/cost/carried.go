@@ -75,7 +75,9 @@ func (l *vectorLoop) finish() (cycles float64) {
 		size := max(l.plan.Param(r.Key()).Type.Size(), 1)
 		steps := math.Log2(float64(min(l.lanes, l.plan.Target.VectorBytes/size))) + l.registersOf(size) - 1
 		switch r.(type) {
-		case *recur.Unchanged, *recur.Seldom, *recur.Alternating, *recur.Scan, *plan.CountByPopcount:
+		case *recur.Seldom: // such values mostly change several times near the start, and each time the vector loops start again
+			cycles += 80
+		case *recur.Unchanged, *recur.Alternating, *recur.Scan, *plan.CountByPopcount:
 		case *plan.ArgExtremePerLane, *plan.ArgExtremeScalar: // the best key, the first lane that has it, and its values by way of the frame
 			cycles += 3*steps + 10
 		case *plan.Horner: // the powers of its factor, and then a multiplication for each halving

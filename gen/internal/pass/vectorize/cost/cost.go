@@ -40,11 +40,16 @@ type scenario struct {
 	taken         float64 // the share of iterations that take the larger arm of a branch
 	counted, open float64 // the iterations of an inner loop whose bounds are unknown, and of one that exits
 	spread        float64 // how much longer the slowest lane stays in an inner loop, for each doubling of the lanes
+	twoWay        float64 // the cycles lost at a scalar branch that goes each way half the time
 }
 
 var (
-	typical = scenario{taken: 0.5, counted: 128, open: 16, spread: 0.15}
-	adverse = []scenario{{0, 4, 2, 0.15}, {1.0 / 16, 128, 32, 0.6}, {1, 128, 32, 0.15}}
+	typical = scenario{taken: 0.5, counted: 128, open: 16, spread: 0.15, twoWay: 1}
+	adverse = []scenario{
+		{taken: 0, counted: 4, open: 2, spread: 0.15},
+		{taken: 1.0 / 16, counted: 128, open: 32, spread: 0.6, twoWay: 1},
+		{taken: 1, counted: 128, open: 32, spread: 0.15},
+	}
 )
 
 // longRun is the iterations at which a loop of unknown length is judged. Its break-even point takes care of short runs.
@@ -76,6 +81,11 @@ func Of(p *plan.Plan) Estimate {
 	if !p.Body.Has(func(v *ir.Value) bool { return v.Regions != nil }) {
 		return e
 	}
+	// Over a short run a core learns even a branch that goes both ways.
+	const short = 32
+	learnt := typical
+	learnt.twoWay = 0
+	e.BreakEven = max(e.BreakEven, newModel(p.Function, learnt).compare(p).breakEven(min(judged, short-1)))
 	for _, s := range adverse {
 		c := newModel(p.Function, s).compare(p)
 		e.WorstGain = min(e.WorstGain, c.gain(judged))

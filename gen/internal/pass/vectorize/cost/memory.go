@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
@@ -57,23 +58,28 @@ func memoryClass(a *plan.Access) target.Class {
 
 // whole prices loading or storing so many registers.
 func (l *vectorLoop) whole(b *bill, a *plan.Access, registers float64, masked bool) {
-	narrowest := l.costs.MaskedAccessBytes
+	narrowest, lanes := l.costs.MaskedAccessBytes, float64(min(l.lanes, l.plan.Target.VectorBytes/int(a.Size)))
+	all := math.Pow(l.active, lanes)
+	some := 1 - all - math.Pow(1-l.active, lanes) // the share of registers that are partly active
+	hasInstruction := narrowest > 0 && int(a.Size) >= narrowest
 	switch {
 	case !masked:
 		b.vector(memoryClass(a), registers)
-	case narrowest == 0 || int(a.Size) < narrowest:
-		// Unless all or none are active, a loop goes over those that are, by way of the frame.
-		const perLane, mispredicted = 4, 8
-		b.vector(target.Transfer, registers)
-		b.vector(memoryClass(a), registers)
-		b.scalar(target.Branch, 2*registers)
-		if partly := 4 * l.active * (1 - l.active); partly > 0 {
-			b.scalar(target.Simple, perLane*float64(l.lanes)*l.active)
-			b.scalar(memoryClass(a), float64(l.lanes)*l.active)
-			b.apart += partly * mispredicted * registers
-		}
-	case a.Op == ir.Store:
+	case a.Op == ir.Store && l.plan.Target.MaskedTails:
 		b.vector(target.MaskedStore, registers)
+	case a.Op == ir.Store || !hasInstruction: // behind a test for all and for none
+		b.vector(target.Transfer, registers)
+		b.scalar(target.Branch, 2*registers)
+		b.vector(memoryClass(a), all*registers)
+		if hasInstruction {
+			b.vector(target.MaskedStore, some*registers)
+			break
+		}
+		// A loop goes over the active lanes, by way of the frame.
+		const perLane, loopExit = 4, 8
+		b.scalar(target.Simple, perLane*some*l.active*float64(l.lanes))
+		b.scalar(memoryClass(a), some*l.active*float64(l.lanes))
+		b.apart += loopExit * some * registers * min(1, 4*l.active)
 	default:
 		b.vector(target.Load, registers)
 		b.vector(target.Simple, registers)

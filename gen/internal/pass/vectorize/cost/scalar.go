@@ -37,7 +37,9 @@ func (s *scalarLoop) region(r *ir.Region) bill {
 			b.apart += s.inner(v)
 		case v.Op == ir.If:
 			b.scalar(target.Branch, 1)
-			for k, share := range s.shares(v) {
+			shares := s.shares(v)
+			b.apart += 4 * shares[0] * shares[1] * s.twoWay
+			for k, share := range shares {
 				if share > 0 {
 					b.add(s.region(v.Regions[k]), share)
 				}

@@ -171,7 +171,11 @@ func (l *vectorLoop) division(b *bill, v *ir.Value) {
 		b.vector(target.Simple, 2*n)
 	case v.Args[1].Op == ir.Const:
 		b.vector(target.Multiply, n*float64(multiplicationsOf(v)))
-		b.vector(target.Simple, n*float64(2+l.costs.Instructions(ir.MulHiS, bytes)))
+		high := ir.MulHiS
+		if v.Op == ir.DivU || v.Op == ir.RemU {
+			high = ir.MulHiU
+		}
+		b.vector(target.Simple, n*float64(1+l.costs.Instructions(high, bytes)))
 	default: // by way of floats that are twice as wide, or at least 4 bytes
 		b.vector(target.FloatDivide, n*float64(max(2, ir.F32.Size()/bytes)))
 		b.vector(target.Simple, n*float64(l.costs.Instructions(v.Op, bytes)))
