@@ -29,7 +29,7 @@ func (a *Analysis) groupSeldom(all []Recurrence) []Recurrence {
 		for _, r := range all {
 			k := r.Key()
 			related := a.Depends[a.Next(k)]&members != 0 || slices.ContainsFunc(slotsOf(members), func(j Slot) bool { return a.Follows(a.Next(j), k) })
-			if x, ok := r.(*ArgExtreme); related && !(ok && x.Keyed) && a.keepingTests(a.Next(k), k) != 0 {
+			if x, ok := r.(*ArgExtreme); related && (!ok || !x.Keyed) && a.keepingTests(a.Next(k), k) != 0 {
 				members |= 1 << k
 			}
 		}

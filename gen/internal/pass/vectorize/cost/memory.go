@@ -12,7 +12,7 @@ import (
 // access prices a load or a store by its form.
 func (l *vectorLoop) access(b *bill, a *plan.Access, masked bool) {
 	n, lanes, form := l.registersOf(int(a.Size)), float64(l.lanes), l.plan.FormOf(a, masked)
-	masked = masked && !(l.plan.Speculative[a.Value] && (a.IsAffine() || a.Window != nil))
+	masked = masked && (!l.plan.Speculative[a.Value] || !a.IsAffine() && a.Window == nil)
 	if a.Op == ir.Store {
 		l.resize(b, a.Args[2], int(a.Size))
 	}

@@ -11,14 +11,14 @@ import (
 func (g *guard) alignButterflies() {
 	for _, a := range g.plan.Accesses {
 		if a.Butterfly != nil {
-			g.limit(g.foreverIf(g.DoInt(ir.Eq, g.DoInt(ir.And, g.first.Value(a.Butterfly.Id), int64(g.plan.Widths[0]-1)), 0)))
+			g.limit(g.foreverIf(g.DoInt(ir.Eq, g.DoInt(ir.And, g.first.Value(a.Butterfly.ID), int64(g.plan.Widths[0]-1)), 0)))
 		}
 	}
 }
 
 // block returns the least index of the trip.
 func (e *emitter) block(x *plan.Butterfly) *ir.Value {
-	return e.Do(ir.Xor, e.Get(x.Id), e.DoInt(ir.And, e.Get(x.Flips), -int64(e.lanes)))
+	return e.Do(ir.Xor, e.Get(x.ID), e.DoInt(ir.And, e.Get(x.Flips), -int64(e.lanes)))
 }
 
 // exchanged takes v from the order of the lanes to that of memory, or back.

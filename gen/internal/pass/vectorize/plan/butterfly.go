@@ -6,7 +6,7 @@ import (
 
 // Butterfly is an item's index id^flips, as in sorting networks and butterflies. If the ids of a trip are an aligned
 // block then so are the indices, in another order, and a plain access with a permutation replaces a gather or a scatter.
-type Butterfly struct{ Index, Id, Flips *ir.Value }
+type Butterfly struct{ Index, ID, Flips *ir.Value }
 
 // findButterfly reports whether a is one, and then keeps the loop to one register of it.
 func (p *Plan) findButterfly(a *Access) bool {

@@ -24,6 +24,7 @@ type OverlapTest struct {
 // DistanceRange is a range of differences between the iterations of one trip.
 type DistanceRange uint8
 
+// The ranges.
 const (
 	later         DistanceRange = iota // 1 to lanes-1
 	earlier                            // -(lanes-1) to -1

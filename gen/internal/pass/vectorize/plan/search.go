@@ -31,6 +31,7 @@ func (p *Plan) RepeatsMatch() bool {
 	return exit != nil && (slices.ContainsFunc(exit.Carried(), isComputed) || p.uses[p.Loop.Final.ID] > 0)
 }
 
+// XorMinRegisters is the width of the one search that does not use a mask.
 // A search carries the lanes that match out of its loop: as a mask, or as integers that are 0 in those lanes.
 // For x == y over four registers it takes the unsigned minimum of x^y and compares that once with 0, since
 // AMD's cores fill a mask register slowly. That is valid only without a tail mask.
