@@ -5,17 +5,19 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
 // emitter makes the vector form of a loop's body at one width.
 // The Copier holds lane 0 of each value that is not varying.
 type emitter struct {
 	*loopBuilder
-	guard    *guard
-	lanes    int
-	vectors  map[*ir.Value]*ir.Value
-	pointers map[*ir.Value][]*ir.Value // varying roots, a scalar for each lane
-	exports  map[*ir.Value]*ir.Value   // Allocas, which simplify makes results of the branches
+	guard     *guard
+	lanes     int
+	vectors   map[*ir.Value]*ir.Value
+	pointers  map[*ir.Value][]*ir.Value  // varying roots, a scalar for each lane
+	exports   map[*ir.Value]*ir.Value    // Allocas, which simplify makes results of the branches
+	forwarded map[*plan.Access]*ir.Value // likewise, the elements of the plan's Forwardings; nil in a dry run
 
 	tail    *ir.Value // the lanes that are iterations; nil for all
 	mask    *ir.Value // the lanes that are active; nil for all. Scalar effects run only if one is.

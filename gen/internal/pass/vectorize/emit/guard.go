@@ -19,6 +19,8 @@ type guard struct {
 	trips  *ir.Value         // unsigned
 	limits []*ir.Value       // the old checks and exits that have limited trips since the last load
 	proven []*ir.Value       // tests that hold wherever the vector loops run
+
+	rivalsNear *ir.Value // so the Forwardings do not hold
 }
 
 // vectorLoops adds the guard and the vector loops. It takes and returns the carried values and the counter.
@@ -99,6 +101,7 @@ func (g *guard) unlessOverlapping() []*ir.Value {
 
 func (g *guard) stages() []*ir.Value {
 	end := g.Do(ir.Add, g.start, g.trips)
+	g.rivalsNear = g.rivalsAreNear()
 	if g.plan.Probe > 0 {
 		return g.afterProbe(end)
 	}

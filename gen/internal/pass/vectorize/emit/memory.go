@@ -82,6 +82,7 @@ func (e *emitter) memory(v *ir.Value) {
 	case v.Op == ir.Store:
 		e.unlessFailed(v.Type, func() *ir.Value {
 			e.store(a)
+			e.forward(a)
 			return nil
 		})
 	case !e.plan.Varies(v):
@@ -90,7 +91,7 @@ func (e *emitter) memory(v *ir.Value) {
 	default:
 		e.testSpanLate(a)
 		t := inMemory(v.Type.Kind).Vector(e.lanes)
-		e.vectors[v] = e.unlessFailed(t, func() *ir.Value { return e.load(a, t) })
+		e.vectors[v] = e.unlessFailed(t, func() *ir.Value { return e.loadOrForward(a, t) })
 		if v.Type.Kind == ir.Bool {
 			e.vectors[v] = e.DoInt(ir.Ne, e.vectors[v], 0)
 		}

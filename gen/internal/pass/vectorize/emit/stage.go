@@ -152,8 +152,9 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 	if e.plan.Checking == plan.ChecksInOrder {
 		e.startTrial(carried)
 	}
+	e.startForwarding()
 	e.region(e.plan.Body)
-	e.trial = nil
+	e.trial, e.forwarded = nil, nil
 	e.Pos = e.plan.Loop.Pos
 	if e.plan.Updates != nil {
 		e.update()

@@ -56,6 +56,7 @@ type Plan struct {
 	Accesses            []*Access
 	AccessOf            map[*ir.Value]*Access
 	Updates             *Updates // nil if it has none
+	Forwardings         []*Forwarding
 	Tests               []OverlapTest
 	LateTests           map[*Access][]*Access // loads that are tested against stores on every trip
 	Widths              []int                 // of the vector loops
@@ -162,6 +163,7 @@ func (p *Plan) analyse(loop *ir.Value) (err error) {
 	p.classifyCarried()
 	p.planAccesses()
 	p.findDependences()
+	p.findForwardings()
 	p.findBudgets()
 	p.chooseWidths()
 	p.fitPeriods()

@@ -33,6 +33,9 @@ func (p *Plan) String() string {
 	for _, r := range p.Carried {
 		items = append(items, "carry "+describe(r))
 	}
+	for range p.Forwardings {
+		items = append(items, "forward")
+	}
 	for range len(p.Tests) + len(p.LateTests) {
 		items = append(items, "test overlap")
 	}
