@@ -8,7 +8,7 @@ var rotation = []Kind{
 	"loop", "guard", "item", "edge", "view", "loop", "guard", "extreme", "fast", "vector",
 	"loop", "habit", "guard", "search", "view", "guard", "limit", "item", "conversion", "sentinel",
 	"sum", "guard", "vector", "fast", "view", "spelling", "choice",
-	"nest", "dependence", "nest", "dependence", "neighbour",
+	"nest", "dependence", "nest", "dependence", "neighbour", "unrolled", "idiom", "idiom",
 }
 
 // tangleKind is that of every kernel from Tangle.
@@ -22,6 +22,7 @@ var makers = map[Kind]func(*generator) *node{
 	"choice": (*generator).choiceKernel,
 	"sum":    (*generator).sumKernel, "limit": (*generator).limitKernel, "spelling": (*generator).spellingKernel,
 	"nest": (*generator).nestKernel, "dependence": (*generator).dependenceKernel, "neighbour": (*generator).neighbourKernel,
+	"unrolled": (*generator).unrolledKernel, "idiom": (*generator).idiomKernel,
 }
 
 // KindOf returns the kind of kernel that Generate gives for a seed.

@@ -28,6 +28,21 @@ func (l *vectorLoop) access(b *bill, a *plan.Access, masked bool) {
 		l.fields(b, a, n, masked)
 	case plan.InTable:
 		b.vector(target.Shuffle, n*float64(1+a.Table/32))
+	case plan.Expanded:
+		reach := math.Ceil(float64(a.Cursor.Reach(l.lanes)) / lanes)
+		b.vector(target.Load, reach)
+		b.vector(target.Shuffle, 2*reach-1)
+		b.scalar(target.Branch, 1)
+	case plan.Appended:
+		share := float64(1+slices.Max(l.plan.Appends.Places)) / float64(len(l.plan.Appends.Stores))
+		own := l.newBill()
+		own.vector(target.Shuffle, 4*n) // to interleave values and masks
+		l.compress(&own, a, n)
+		if !l.plan.Target.MaskedTails { // it has no buffer, so it must take care not to store too much
+			own.vector(target.Store, 2*n)
+			own.scalar(target.Simple, 6*n)
+		}
+		b.add(own, share)
 	case plan.Compressed:
 		l.compress(b, a, n)
 	case plan.Indirect:
@@ -130,6 +145,11 @@ func (l *vectorLoop) indexed(b *bill, a *plan.Access, masked bool) {
 		b.scalar(target.Branch, lanes)
 		b.apart += lanes / 2
 	}
+}
+
+// isScalarTest reports whether cond is a check that is not made on vectors.
+func (l *vectorLoop) isScalarTest(cond *ir.Value) bool {
+	return l.isIndirectTest(cond) || l.plan.CursorCheckedBy(cond) != nil
 }
 
 // isIndirectTest reports whether cond is the check of an index that stays scalar, which its load pays for.

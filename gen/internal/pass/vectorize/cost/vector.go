@@ -60,7 +60,7 @@ func (l *vectorLoop) region(r *ir.Region, masked bool) bill {
 // test prices a branch on whether cond holds in any lane.
 func (l *vectorLoop) test(b *bill, cond *ir.Value) {
 	b.scalar(target.Branch, 1)
-	if l.plan.Varies(cond) && !l.isIndirectTest(cond) {
+	if l.plan.Varies(cond) && !l.isScalarTest(cond) {
 		b.vector(target.Simple, l.registers(cond)-1)
 		b.vector(target.Transfer, 1)
 	}
@@ -138,7 +138,7 @@ func (l *vectorLoop) operation(b *bill, v *ir.Value) {
 		}
 	case v.Type.Kind == ir.Ptr:
 		b.scalar(target.Simple, float64(l.lanes))
-	case v.Op.IsCompare() && l.isIndirectTest(v):
+	case v.Op.IsCompare() && l.isScalarTest(v):
 	case v.Op == ir.Trunc || v.Op == ir.SExt || v.Op == ir.ZExt || v.Op == ir.Bitcast || v.Op == ir.Length:
 		l.resize(b, v.Args[0], bytes)
 	case v.Op.IsDivision():

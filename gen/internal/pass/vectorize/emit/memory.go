@@ -126,11 +126,18 @@ func (e *emitter) load(a *plan.Access, t ir.Type) *ir.Value {
 		return e.loadButterfly(a, t)
 	case plan.Windowed:
 		return e.loadWindow(a, t)
+	case plan.Expanded:
+		return e.expand(a, t)
 	case plan.InTable:
 		return e.lookUp(a, t)
 	case plan.Indirect:
 		return e.loadIndirect(a, t)
 	}
+	return e.gatherUnder(mask, a, t)
+}
+
+func (e *emitter) gatherUnder(mask *ir.Value, a *plan.Access, t ir.Type) *ir.Value {
+	at := e.address(a)
 	index, scale := e.index(at)
 	return e.guarded(ir.Gather, t, scale, operands(at.ptr, at.offset, index, mask), a)
 }
@@ -202,6 +209,7 @@ func (e *emitter) store(a *plan.Access) {
 		e.storeButterfly(a)
 	case plan.Windowed:
 		e.storeWindow(a)
+	case plan.Appended: // at the end
 	case plan.OneAddress:
 		e.like(a.Value, ir.Type{}, at.ptr, at.offset, e.lastActive(a.Args[2]))
 	case plan.Contiguous:

@@ -11,6 +11,7 @@ import (
 type scan struct {
 	*recur.Scan
 	before, gained, after *ir.Value // scalars, in the trip being emitted
+	moved                 *ir.Value // of a sum: what the lanes before each have added
 }
 
 func (s *scan) start(_ *emitter, scalars []*ir.Value) []*ir.Value {
@@ -61,6 +62,7 @@ func (s *scan) resolve(e *emitter) bool {
 	}
 	s.gained, s.after = total, e.combined(s.Op, s.before, total)
 	if s.Op == ir.Add {
+		s.moved = e.Do(ir.Sub, running, terms)
 		e.vectors[param] = e.Do(ir.Sub, e.Do(ir.Add, before, running), terms)
 	} else {
 		e.vectors[param] = e.shiftedUp(e.combined(s.Op, before, running), 1, before)

@@ -130,6 +130,9 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 	if e.plan.Updates != nil {
 		e.exportUpdateInputs()
 	}
+	if e.plan.Appends != nil {
+		e.exportAppends()
+	}
 	for waiting := slices.Clone(e.scans); len(waiting) > 0; {
 		e.unknown = 0
 		for _, l := range waiting {
@@ -158,6 +161,9 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 	e.Pos = e.plan.Loop.Pos
 	if e.plan.Updates != nil {
 		e.update()
+	}
+	if e.plan.Appends != nil {
+		e.appendAll()
 	}
 	e.prefetchNextRow()
 	var next []*ir.Value

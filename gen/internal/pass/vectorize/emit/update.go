@@ -15,15 +15,20 @@ func (e *emitter) exportUpdateInputs() {
 	for _, v := range u.Inputs {
 		e.export(v)
 	}
-	for r := u.Region; r != e.plan.Body; r = r.Parent {
+	e.exportPath(u.Region)
+}
+
+// exportPath exports the conditions of the Ifs around r.
+func (e *emitter) exportPath(r *ir.Region) {
+	for ; r != e.plan.Body; r = r.Parent {
 		e.export(r.Owner.Cond())
 	}
 }
 
-// updatingLanes returns the lanes that reach the updates' Region.
-func (e *emitter) updatingLanes() *ir.Value {
+// reaching returns, after the body, the lanes that have entered r. Its path must have been exported.
+func (e *emitter) reaching(r *ir.Region) *ir.Value {
 	mask := e.Const(ir.Bool.Vector(e.lanes), 1)
-	for r := e.plan.Updates.Region; r != e.plan.Body; r = r.Parent {
+	for ; r != e.plan.Body; r = r.Parent {
 		cond := e.exported(r.Owner.Cond())
 		if r == r.Owner.Regions[1] {
 			cond = e.Do(ir.Not, cond)
@@ -38,7 +43,7 @@ const lanesAtOnce = 8
 
 // update ends a vector iteration with its updates. Their inputs go by way of the frame, since a load is cheaper than an extraction.
 func (e *emitter) update() {
-	u, mask := e.plan.Updates, e.updatingLanes()
+	u, mask := e.plan.Updates, e.reaching(e.plan.Updates.Region)
 	if u.Fold != nil {
 		e.fold(u.Fold, mask)
 		return

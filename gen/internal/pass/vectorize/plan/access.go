@@ -21,6 +21,7 @@ type Access struct {
 	Indirect    *Indirection
 	Butterfly   *Butterfly
 	Window      *Pattern // of its offset, if it is Windowed
+	Cursor      *Cursor  // if it is Expanded
 	FieldOffset int64    // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
 	Table       int64    // bytes of a table that is small enough to be looked up in registers, or 0
 	Column      int64    // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
@@ -68,7 +69,7 @@ func (p *Plan) planAccesses() {
 		case p.IsPrivate(a.Ptr()):
 			a.Column = p.columnOf(a)
 		case p.Varies(a.Ptr()) || a.Op == ir.Atomic:
-		case p.IsUpdate(a.Value), p.findButterfly(a), p.findWindow(a):
+		case p.IsUpdate(a.Value), p.isAppend(a), p.findButterfly(a), p.findWindow(a), p.findExpansion(a):
 		case a.Op == ir.Store && (a.IsInterleaved() || !a.IsAffine() && p.CompressIndexOfFields(p.Neighbours(a)) != nil):
 			p.groupFields(a)
 		case a.IsInterleaved() && p.Speculative[a.Value]:

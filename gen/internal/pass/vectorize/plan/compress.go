@@ -63,7 +63,7 @@ func (p *Plan) CompressIndexOf(check, ok *ir.Value) *recur.Scan {
 
 // CompressIndexStoredAt returns the compress index that a stores consecutive elements at, or nil.
 func (p *Plan) CompressIndexStoredAt(a *Access) *recur.Scan {
-	if c, scale := p.compressIndexIn(a.Region, a.Offset); scale == a.Size && !p.IsPrivate(a.Ptr()) && !p.IsUpdate(a.Value) {
+	if c, scale := p.compressIndexIn(a.Region, a.Offset); scale == a.Size && !p.IsPrivate(a.Ptr()) && !p.IsUpdate(a.Value) && !p.isAppend(a) {
 		return c
 	}
 	return nil
@@ -89,6 +89,6 @@ func (p *Plan) TrailingCompressIndex(load, store *Access) *recur.Scan {
 func (p *Plan) IsOnlyCompressIndex(count *recur.Scan) bool {
 	users := slices.DeleteFunc(slices.Clone(p.Accesses), func(a *Access) bool { return !p.Follows(a.Args[1], count.Slot) })
 	return len(users) > 0 && ir.All(users, func(a *Access) bool {
-		return p.CompressIndexStoredAt(a) == count || p.CompressIndexOfFields(a.Fields) == count
+		return p.CompressIndexStoredAt(a) == count || p.isAppend(a) || p.CompressIndexOfFields(a.Fields) == count
 	})
 }

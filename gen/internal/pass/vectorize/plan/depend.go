@@ -99,7 +99,7 @@ func (p *Plan) repeat(a, b *Access) bool {
 
 // Reordered reports whether the vector code changes the order of the two within one iteration.
 func (p *Plan) Reordered(a, b *Access) bool {
-	return a.DoneAt().ID > b.DoneAt().ID || p.IsUpdate(a.Value) || p.loadPassesStore(b, a) || p.repeat(a, b) && p.loadPassesStore(a, b)
+	return a.DoneAt().ID > b.DoneAt().ID || p.IsUpdate(a.Value) || p.isAppend(a) || p.loadPassesStore(b, a) || p.repeat(a, b) && p.loadPassesStore(a, b)
 }
 
 // loadPassesStore reports whether a load may be made without a store that should have come before it.
@@ -128,7 +128,7 @@ func (p *Plan) depend(a, b *Access) {
 	lags := p.distanceRangesOf(a, b)
 	distance, known := b.Distance(a.Access)
 	switch {
-	case lags == nil, p.IsUpdate(a.Value) && p.IsUpdate(b.Value), a == b && !p.repeat(a, b):
+	case lags == nil, p.IsUpdate(a.Value) && p.IsUpdate(b.Value), p.isAppend(a) && p.isAppend(b), a == b && !p.repeat(a, b):
 	case areOtherFields(a, b):
 		p.needOneRoot(a)
 		p.needWholeElements(a)

@@ -13,6 +13,8 @@ const (
 	OneAddress              // a scalar that all lanes load, or that the last one stores
 	Butterflied             // one vector and a permutation; see Butterfly
 	Windowed                // a short run of elements and a constant shuffle; see Periodic
+	Expanded                // a run of elements and a permutation; see Cursor
+	Appended                // see Appends
 	Updated                 // after the vector code; see Updates
 	InTable                 // shuffles of a table that is held in registers
 	Compressed              // a store at a compress index
@@ -23,7 +25,8 @@ const (
 
 var formNames = [...]string{
 	Contiguous: "contiguous", Reversed: "reversed", Fields: "fields", OneAddress: "one address", Butterflied: "butterfly",
-	Windowed: "window", Updated: "update", InTable: "table", Compressed: "compressed", Indexed: "indexed", Indirect: "indirect", EachLane: "each lane",
+	Windowed: "window", Expanded: "expanded", Appended: "appended",
+	Updated: "update", InTable: "table", Compressed: "compressed", Indexed: "indexed", Indirect: "indirect", EachLane: "each lane",
 }
 
 func (f Form) String() string { return formNames[f] }
@@ -33,6 +36,8 @@ func (p *Plan) FormOf(a *Access, masked bool) Form {
 	switch {
 	case p.IsUpdate(a.Value):
 		return Updated
+	case p.isAppend(a):
+		return Appended
 	case a.Op == ir.Atomic || p.Varies(a.Ptr()) || a.Type.Kind == ir.Ptr && p.Varies(a.Value):
 		return EachLane
 	case a.Op == ir.Load && !p.Varies(a.Value):
@@ -49,6 +54,8 @@ func (p *Plan) FormOf(a *Access, masked bool) Form {
 		return Butterflied
 	case a.Window != nil && (a.Op == ir.Store || !masked || p.Speculative[a.Value]):
 		return Windowed
+	case a.Cursor != nil:
+		return Expanded
 	case a.Table > 0:
 		return InTable
 	case a.Indirect != nil:

@@ -56,6 +56,7 @@ type Plan struct {
 	Accesses            []*Access
 	AccessOf            map[*ir.Value]*Access
 	Updates             *Updates // nil if it has none
+	Appends             *Appends // likewise
 	Forwardings         []*Forwarding
 	Tests               []OverlapTest
 	LateTests           map[*Access][]*Access // loads that are tested against stores on every trip
@@ -161,6 +162,7 @@ func (p *Plan) analyse(loop *ir.Value) (err error) {
 	p.findUpdates()
 	p.Checking = p.findChecking()
 	p.classifyCarried()
+	p.findAppends()
 	p.planAccesses()
 	p.findDependences()
 	p.findForwardings()

@@ -43,7 +43,7 @@ func (p *Plan) noteAccess(a *Access) {
 		if p.Updates.Fold == nil && a.Op == ir.Store {
 			p.note(a.Value, ByKey)
 		}
-	case Reversed, Fields, Butterflied, Windowed:
+	case Reversed, Fields, Butterflied, Windowed, Expanded:
 		if !p.Descends {
 			p.note(a.Value, Interleaved)
 		}

@@ -276,7 +276,8 @@ func (p *Plan) laneMoves() (n int) {
 func (p *Plan) isScattered(a *Access) bool {
 	switch {
 	case !a.IsAffine():
-		return a.Table == 0 && a.Window == nil && !p.IsUpdate(a.Value) && p.CompressIndexStoredAt(a) == nil && p.CompressIndexOfFields(a.Fields) == nil
+		return a.Table == 0 && a.Window == nil && a.Cursor == nil && !p.IsUpdate(a.Value) && !p.isAppend(a) &&
+			p.CompressIndexStoredAt(a) == nil && p.CompressIndexOfFields(a.Fields) == nil
 	case a.IsInterleaved():
 		return a.Op == ir.Store && !p.Target.MaskedTails && int64(len(a.Fields))*a.Size < a.Stride
 	}
