@@ -119,7 +119,7 @@ func (g *guard) stagesFrom(index int, state []*ir.Value, end *ir.Value) []*ir.Va
 		return g.stagesFrom(index, state, end)
 	}
 	unfinished := g.Do(ir.LtS, state[len(state)-1], end)
-	if g.plan.Checking == plan.ChecksInOrder && !g.plan.HasDryRun() {
+	if g.plan.Checking == plan.ChecksInOrder && !g.plan.HasDryRun() || g.plan.RepeatsMatch() {
 		// If a whole trip is left then it was given up, and the scalar loop is to take over.
 		left := g.Do(ir.Sub, end, state[len(state)-1])
 		unfinished = g.DoInt(ir.LtU, g.DoInt(ir.Sub, left, 1), g.plan.Needed(g.plan.Widths[index-1])-1)
