@@ -130,3 +130,8 @@ func TestAPassThatGrowsAFunctionTooFarIsStopped(t *testing.T) {
 	assert.Contains(t, refusal.Message, "grows too large")
 	assert.EqualValues(t, 7, refusal.Pos)
 }
+
+func TestConditionsThatShareTheirPartsArePricedInTime(t *testing.T) {
+	body := "a, b := v > 0, v < 9\n" + repeat(60, "a, b = a != (b && x[i+#] > 0), b != (a || x[i+#] > 7)\n") + "if a { s = 1 }"
+	assert.NotEmpty(t, generate(t, map[string]string{"flags": "for i, v := range x[60:] {\n" + body + "\ny[i] = s\ns = 0\n}"}).compile(t, "flags"))
+}

@@ -31,8 +31,11 @@ func (p *Plan) MaskBytes(v *ir.Value) (size int) {
 	if v.Op.IsCompare() || !v.Op.Lanewise() {
 		return p.laneBytes(v)
 	}
-	for _, arg := range v.Args {
-		size = max(size, p.MaskBytes(arg))
+	if p.maskBytes[v] == 0 { // conditions share their parts, so each is visited once
+		for _, arg := range v.Args {
+			size = max(size, p.MaskBytes(arg))
+		}
+		p.maskBytes[v] = size
 	}
-	return size
+	return p.maskBytes[v]
 }

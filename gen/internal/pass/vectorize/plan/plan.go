@@ -26,6 +26,7 @@ type Plan struct {
 	exits  []*ir.Value // of loop
 	stores []*ir.Value // the Stores in loop
 
+	maskBytes map[*ir.Value]int // what MaskBytes has found
 	Shapes    map[*ir.Value]Shape
 	Invariant Set // computed once, in the guard
 	ofCounter Set // a pure function of the counter and invariants
@@ -99,7 +100,7 @@ func (f *Function) PlanMap(m *ir.Value) *Plan {
 
 func (f *Function) newPlan(owner *ir.Value) *Plan {
 	p := &Plan{
-		Function: f, Body: owner.Body(), maxLanes: ir.MaxLoopLanes, obstacle: Unsupported,
+		Function: f, Body: owner.Body(), maxLanes: ir.MaxLoopLanes, obstacle: Unsupported, maskBytes: map[*ir.Value]int{},
 		Shapes: map[*ir.Value]Shape{}, Invariant: Set{}, ofCounter: Set{}, Hoisted: Set{}, Speculative: Set{},
 		admitted: Set{}, Budgeted: Set{}, BudgetedDry: Set{}, tested: map[*ir.Value]uint64{}, testedUpTo: map[*ir.Value]uint64{},
 		Periodic: map[*ir.Value]*Periodic{},
