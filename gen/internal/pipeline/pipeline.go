@@ -28,6 +28,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/schedule"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 	"github.com/lanes/lanes/gen/internal/pass/split"
+	"github.com/lanes/lanes/gen/internal/pass/stripmine"
 	"github.com/lanes/lanes/gen/internal/pass/unitstride"
 	"github.com/lanes/lanes/gen/internal/pass/unmask"
 	"github.com/lanes/lanes/gen/internal/pass/unrolljam"
@@ -54,7 +55,8 @@ func Shared() []pass.Pass {
 		pass.New("hoistbranches", hoistbranches.Run), // simplify has turned the cheap ones into selects
 		pass.New("automark", automark.Run),           // simplify has unrolled the short loops
 		pass.New("unitstride", unitstride.Run),
-		pass.New("reroll", reroll.Run),
+		pass.New("reroll", reroll.Run), // automark has given its loops a step of 1
+		pass.New("stripmine", stripmine.Run),
 		pass.New("restructure", func(f *ir.Func) *ir.Func { return restructure.Run(f, amd64.AVX2().Costs) }),
 		pass.New("reassociate", reassociate.Run), // restructure has brought recurrences out of memory
 		pass.New("peel", peel.Run),
