@@ -14,6 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
+	"github.com/lanes/lanes/gen/internal/pass/slp"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/source/load"
 )
@@ -52,14 +53,14 @@ func TestIdiomsGetTheirVectorCode(t *testing.T) {
 	}
 }
 
-// vectorOps returns the names of the operations on vectors in the loops of f, once it is vectorised.
+// vectorOps returns the names of the operations on vectors in the loops of f once it is vectorised, and of its reductions.
 func vectorOps(t *testing.T, f *ir.Func, tgt *target.Target) map[string]bool {
 	prepared, err := pipeline.Prepare(f)
 	require.NoError(t, err)
 	ops := map[string]bool{}
 	_, _, err = pipeline.Finish(prepared, tgt, func(_ *target.Target, stages []pass.Stage) error {
-		simplify.Run(stages[0].Func).Body.Walk(func(v *ir.Value) {
-			if v.Region.Loop() != nil && (v.Accessed().IsVector() || len(v.Args) > 0 && v.Args[0].Type.IsVector()) {
+		slp.Run(simplify.Run(stages[0].Func)).Body.Walk(func(v *ir.Value) {
+			if (v.Region.Loop() != nil || v.Op == ir.Reduce) && (v.Accessed().IsVector() || len(v.Args) > 0 && v.Args[0].Type.IsVector()) {
 				ops[v.Op.String()] = true
 			}
 		})

@@ -20,6 +20,9 @@ func (p *pass) byRange(old *ir.Value) *ir.Value {
 	if r := p.ranges.Of(old); r.Lo == r.Hi && old.Type.Kind.IsInt() {
 		return p.Const(old.Type, r.Lo)
 	}
+	if wide := p.onWideCounter(old); wide != nil {
+		return wide
+	}
 	switch old.Op {
 	case ir.Eq, ir.Ne:
 		if x.Hi < y.Lo || y.Hi < x.Lo {
@@ -60,6 +63,20 @@ func (p *pass) byRange(old *ir.Value) *ir.Value {
 		}
 	}
 	return nil
+}
+
+// onWideCounter takes i/8, i%8 or i&7 of a marked loop's narrow counter in 64 bits, where the vectoriser sees that it is periodic.
+func (p *pass) onWideCounter(old *ir.Value) *ir.Value {
+	cut := old.Args[0]
+	if cut.Op != ir.Trunc || len(old.Args) != 2 || cut.Args[0] != cut.Args[0].Region.Index || cut.Args[0].Region.Owner.Mode != ir.Marked {
+		return nil
+	}
+	c, constant := old.Args[1].Bits()
+	periodic := old.Op == ir.ShrU || old.Op == ir.And || old.Op == ir.Xor || (old.Op == ir.DivU || old.Op == ir.RemU) && bits.OnesCount64(c) == 1
+	if !constant || !periodic || !p.ranges.Of(cut.Args[0]).In(ranges.FullUnsigned(cut.Type.Kind)) {
+		return nil
+	}
+	return p.Convert(ir.Trunc, old.Type.Kind, p.DoInt(old.Op, p.Get(cut.Args[0]), int64(c)))
 }
 
 func (p *pass) truth(like *ir.Value, holds bool) *ir.Value {

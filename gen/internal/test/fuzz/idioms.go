@@ -111,6 +111,9 @@ func (g *generator) unrolledKernel() *node {
 	if g.chance(6) {
 		body = []*node{fill(strings.Join(stored, ", ") + " = " + strings.Join(loaded, ", "))}
 	}
+	if g.chance(6) { // no loop is left of this one
+		return compose(fmt.Sprintf("for i := range %d {\n¤\n}", 8+g.IntN(9)), fill(pick(g, "R += X[i] * Y[16-i]", "R ^= W[i+n/2] + T(i)", "R += X[i]\nK[0] = 1")))
+	}
 	return compose(g.markHalf()+head+" {\n_ = i\n¤}", block(body...))
 }
 

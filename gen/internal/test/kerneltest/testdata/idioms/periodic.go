@@ -174,3 +174,13 @@ func pool(out, x []int32) {
 		out[i/4] += v
 	}
 }
+
+// Code: -gather -shru
+//
+//lanes:compile UnpackWords
+func unpackWords(out []int32, in []uint32) {
+	//lanes:simd
+	for i := range uint32(len(out)) {
+		out[i] = int32(in[i/32] >> (i % 32) & 1)
+	}
+}

@@ -32,5 +32,6 @@ func TestPackLess(t *testing.T)    { Check(t, PackLess, packLess, Any.AtMost(), 
 func TestPackHighFirst(t *testing.T) {
 	Check(t, PackHighFirst, packHighFirst, Any, Len(3, 0), In(-1, 20))
 }
-func TestClearBits(t *testing.T) { Check(t, ClearBits, clearBits) }
-func TestPool(t *testing.T)      { Check(t, Pool, pool, Any, Len(4, 0)) }
+func TestClearBits(t *testing.T)   { Check(t, ClearBits, clearBits) }
+func TestPool(t *testing.T)        { Check(t, Pool, pool, Any, Len(4, 0)) }
+func TestUnpackWords(t *testing.T) { Check(t, UnpackWords, unpackWords, Len(3, 0), Any.AtMost()) }

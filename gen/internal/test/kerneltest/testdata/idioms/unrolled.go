@@ -149,3 +149,36 @@ func findByPairs(x []int32) int {
 	}
 	return -1
 }
+
+// Code: reduce
+//
+//lanes:compile Taps fast
+func taps(x []float32, weights *[12]float32, sum float32) float32 {
+	for j, w := range weights {
+		sum += w * x[11-j]
+	}
+	return sum
+}
+
+// Code: reduce
+//
+//lanes:compile Halves
+func halves(x, y []byte, out *int32) int32 {
+	var sum int32
+	for j := range 8 {
+		sum += int32(x[j]) * int32(j)
+	}
+	*out = 1
+	y = y[3:]
+	for j := range 16 {
+		sum += int32(y[j])
+	}
+	return sum
+}
+
+// Code: reduce
+//
+//lanes:compile Quads
+func quads(x []int32) int32 { return quad(x) + quad(x[4:]) + quad(x[8:]) + quad(x[12:]) }
+
+func quad(x []int32) int32 { return x[0] + x[1] + x[2] + x[3] }

@@ -25,3 +25,6 @@ func TestFourTotals(t *testing.T) {
 }
 func TestEvenAndOdd(t *testing.T)  { Check(t, EvenAndOdd, evenAndOdd) }
 func TestFindByPairs(t *testing.T) { Check(t, FindByPairs, findByPairs, In(0, 100)) }
+func TestTaps(t *testing.T)        { Check(t, Taps, taps, In(0, 1), In(0, 1), In(0, 1), Within(1e-5)) }
+func TestHalves(t *testing.T)      { Check(t, Halves, halves) }
+func TestQuads(t *testing.T)       { Check(t, Quads, quads) }
