@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 // bitsIntrinsic returns the function of math/bits with that name, at any width.
@@ -85,4 +86,19 @@ func binaryIntrinsic(name string) intrinsic {
 		l.Store(p.root, p.offset, ordered(c.arg(2)))
 		return nil
 	}
+}
+
+// divideWide lowers bits.Div64 where there is an instruction for it, and otherwise returns nil.
+func (l *lowerer) divideWide(c *call) []*ir.Value {
+	if c.fn.FullName() != "math/bits.Div64" || l.Func.Kernel != nil {
+		return nil
+	}
+	l.out.UsesArch = true
+	if l.request.ISA == isa.NEON.String() {
+		return nil
+	}
+	hi, lo, y := c.arg(0), c.arg(1), c.arg(2)
+	l.require(Site{Kind: Divide}, l.DoInt(ir.Ne, y, 0))
+	l.require(fault("integer overflow"), l.Do(ir.LtU, hi, y))
+	return values(l.Do(ir.DivWide, hi, lo, y), l.Do(ir.RemWide, hi, lo, y))
 }

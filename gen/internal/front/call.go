@@ -113,6 +113,9 @@ func (l *lowerer) inline(c *call) value {
 	if advice := uninlinable[c.fn.Pkg().Path()]; advice != "" {
 		l.refuse("%s.%s does not compile: %s", c.fn.Pkg().Name(), c.fn.Name(), advice)
 	}
+	if results := l.divideWide(c); results != nil {
+		return value{c.result, results}
+	}
 	decl, ok := l.src.Decl(c.fn)
 	if !ok || decl.Syntax.Body == nil {
 		l.refuse("%s has no Go body to inline: call it outside the compiled function", c.fn.FullName())

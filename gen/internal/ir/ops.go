@@ -120,6 +120,10 @@ const (
 	FInverse     // 1/x
 	FInverseRoot // 1/sqrt(x)
 
+	// Only code for amd64 has these. They are (hi, lo, y): (hi<<width + lo) / y and its remainder, or 0 unless hi < y.
+	DivWide
+	RemWide
+
 	Alloca  // Aux bytes in the frame, 8-byte aligned, holding anything each time it is reached
 	Data    // read-only bytes, one in each entry of Table
 	Span    // (ptr, lo, hi) is ptr, and says that accesses through it stay in offsets lo to hi. Gone after vectorize.

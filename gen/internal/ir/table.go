@@ -104,6 +104,9 @@ var table = [numOps]opInfo{
 	FInverse:     {"finverse", 1, onFloats, 0, unaryFloat(func(x float64) float64 { return 1 / x })},
 	FInverseRoot: {"finverseroot", 1, onFloats, 0, unaryFloat(func(x float64) float64 { return 1 / math.Sqrt(x) })},
 
+	DivWide: {"divwide", 3, onInts, 0, func(k, _ Kind, hi, lo, y uint64) uint64 { return divideWide(k, hi, lo, y)[0] }},
+	RemWide: {"remwide", 3, onInts, 0, func(k, _ Kind, hi, lo, y uint64) uint64 { return divideWide(k, hi, lo, y)[1] }},
+
 	Eq:     {"eq", 2, compares, commutes, test(func(_ Kind, x, y uint64) bool { return x == y })},
 	Ne:     {"ne", 2, compares, commutes, test(func(_ Kind, x, y uint64) bool { return x != y })},
 	LtS:    {"lts", 2, compares, 0, test(func(k Kind, x, y uint64) bool { return k.Signed(x) < k.Signed(y) })},
@@ -242,4 +245,12 @@ func Extension(signed bool) Op {
 		return SExt
 	}
 	return ZExt
+}
+
+// divideWide returns a quotient and its remainder.
+func divideWide(k Kind, hi, lo, y uint64) (results [2]uint64) {
+	if hi < y {
+		results[0], results[1] = bits.Div64(hi>>(64-k.Bits()), hi<<k.Bits()|lo, y)
+	}
+	return results
 }

@@ -54,7 +54,7 @@ func (s *selector) integer(v *ir.Value) mach.Operand {
 		return s.multiply(k, x, y)
 	case ir.MulHiS, ir.MulHiU:
 		return s.multiplyHigh(v)
-	case ir.DivS, ir.DivU, ir.RemS, ir.RemU:
+	case ir.DivS, ir.DivU, ir.RemS, ir.RemU, ir.DivWide, ir.RemWide:
 		return s.divide(v)
 	case ir.Shl, ir.ShrS, ir.ShrU:
 		return s.shift(v)
@@ -143,6 +143,9 @@ func (s *selector) multiply(k ir.Kind, x, y *ir.Value) mach.Operand {
 		return s.shiftLeft(k, x, bits.TrailingZeros64(uint64(c)))
 	case ok && (c == 3 || c == 5 || c == 9):
 		return s.result(k, s.gp("LEA"+wide(k), mach.Through(s.Reg(x)).Indexed(s.Reg(x), int(c-1))))
+	case ok && c > 0 && isScale(c>>bits.TrailingZeros64(uint64(c))-1): // 3, 5 or 9, shifted: two cycles for three
+		n := bits.TrailingZeros64(uint64(c))
+		return s.alu("SHL", k, s.multiply(k, x, mach.Constant(k, uint64(c>>n))), mach.Imm(int64(n)))
 	case ok && c > 2 && c&(c+1) == 0 && bits.Len64(uint64(c)) < k.Bits(): // x*(2^n-1) = x<<n - x, in two cycles for three
 		return s.alu("SUB", k, s.shiftLeft(k, x, bits.Len64(uint64(c))), s.Reg(x))
 	case ok && c > 2 && (c-1)&(c-2) == 0: // x*(2^n+1) = x<<n + x
@@ -169,36 +172,6 @@ func (s *selector) multiplyHigh(v *ir.Value) mach.Operand {
 	}
 	product := s.update("IMULQ", extend(y), extend(x))
 	return s.Bounded(s.update("SHRQ", mach.Imm(int64(k.Bits())), product), 64-k.Bits())
-}
-
-func (s *selector) divide(v *ir.Value) mach.Operand {
-	k, signed, remainder := v.Type.Kind, v.Op == ir.DivS || v.Op == ir.RemS, v.Op == ir.RemS || v.Op == ir.RemU
-	x, y := s.extended(v.Args[0], signed), s.extended(v.Args[1], signed)
-	y.Load = nil
-	divide := func() []mach.Operand {
-		name, high := "DIV", s.Integer(0)
-		if signed {
-			name, high = "IDIV", s.Temp(mach.General, 8)
-			s.emit(map[string]string{"L": "CDQ", "Q": "CQO"}[wide(k)], x.Pinned(ax), high.Pinned(dx))
-		}
-		quotient, rest := s.Tie(x).Pinned(ax), s.Tie(high).Pinned(dx)
-		s.emit(name+wide(k), y, quotient, rest)
-		if remainder {
-			return []mach.Operand{s.result(k, rest.Value())}
-		}
-		return []mach.Operand{s.result(k, quotient.Value())}
-	}
-	if c, constant := v.Args[1].Int(); !signed || k.Size() < 4 || constant && c != -1 || s.BitsOf(v.Args[1]) < k.Bits() {
-		return divide()[0]
-	}
-	// The least value over -1 would trap.
-	s.emit("CMP"+wide(k), y, mach.Imm(-1))
-	return s.Reg(s.Unlikely(branchOn(equal), func() []mach.Operand {
-		if remainder {
-			return []mach.Operand{s.Integer(0)}
-		}
-		return []mach.Operand{s.result(k, s.update("NEG"+wide(k), x.Value()))}
-	}, divide, v.Type)[0])
 }
 
 func (s *selector) saturate(v *ir.Value) mach.Operand {

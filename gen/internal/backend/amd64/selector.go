@@ -18,6 +18,7 @@ type selector struct {
 	*mach.Builder
 	*machine
 	products map[factors]wideProduct
+	divided  map[division]halfUsed
 }
 
 // Select implements mach.Selector.

@@ -19,7 +19,7 @@ import (
 //	}
 
 // patience is how many bytes of ASCII the decoder sees before it hands back, so that other scripts stay with it.
-const patience = 32
+const patience = 96
 
 // runeLoop is a Loop that decodes a string.
 type runeLoop struct {

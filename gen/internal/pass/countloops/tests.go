@@ -76,11 +76,26 @@ func countOf(loop *ir.Value, intervals *ranges.Analysis, given assumption) *coun
 // byOne returns the count for when the step that is known only at run time brings the sides of a test nearer by 1, or nil.
 func (n *count) byOne() *count {
 	for _, t := range n.tests {
-		if d := t.closing(); len(d.Terms) == 1 && (d.Terms[0].Scale == 1 || d.Terms[0].Scale == -1) {
+		if d := t.closing(); len(d.Terms) == 1 && (d.Terms[0].Scale == 1 || d.Terms[0].Scale == -1) && n.strides(d.Terms[0].Value) {
 			return countOf(n.loop, n.intervals, assumption{d.Terms[0].Value, (1 - d.Const) * d.Terms[0].Scale})
 		}
 	}
 	return nil
+}
+
+// strides reports whether an access moves with an induction that step moves. Only then is a step of 1 special.
+func (n *count) strides(step *ir.Value) bool {
+	hasStep := func(t affine.Term) bool { return t.Value == step }
+	moves := func(t affine.Term) bool {
+		v := t.Value
+		if v.Op == ir.SExt || v.Op == ir.ZExt {
+			v = v.Args[0]
+		}
+		return n.inductions[v] != nil && slices.ContainsFunc(n.inductions[v].step.Terms, hasStep)
+	}
+	return n.loop.Body().Has(func(v *ir.Value) bool {
+		return (v.Op == ir.Load || v.Op == ir.Store) && slices.ContainsFunc(affine.Decompose(v.Args[1]).Terms, moves)
+	})
 }
 
 // isOneWay reports whether every test is an ordering, and so tells which way the loop must go.

@@ -104,3 +104,15 @@ func TestHashShortRecords(t *testing.T)   { Check(t, HashShortRecords, hashShort
 
 func TestAddModulo(t *testing.T)     { Check(t, AddModulo, addModulo) }
 func TestAlmostCarries(t *testing.T) { Check(t, AlmostCarries, almostCarries) }
+
+func TestDivideByWord(t *testing.T) { Check(t, DivideByWord, divideByWord, Any, Any, Any, In(0, 9)) }
+
+func TestMultiplyModulo(t *testing.T) { Check(t, MultiplyModulo, multiplyModulo) }
+
+func TestDigits(t *testing.T) {
+	Check(t, Digits[int8], digits[int8])
+	Check(t, Digits[uint16], digits[uint16])
+	Check(t, Digits[int32], digits[int32])
+	Check(t, Digits[uint32], digits[uint32])
+	Check(t, Digits[int64], digits[int64])
+}

@@ -76,3 +76,32 @@ func belowAsBit(x, y uint64) uint64 {
 	}
 	return 0
 }
+
+//lanes:compile DivideByWord
+func divideByWord(z, x []uint64, y, rest uint64) uint64 {
+	for i := len(x) - 1; i >= 0; i-- {
+		z[i], rest = bits.Div64(rest, x[i], y)
+	}
+	return rest
+}
+
+//lanes:compile MultiplyModulo
+func multiplyModulo(z, x []uint64, m uint64) {
+	//lanes:simd
+	for i, v := range x {
+		high, low := bits.Mul64(v, z[i])
+		if v&1 == 0 {
+			z[i] = bits.Rem64(high, low, m)
+		}
+	}
+}
+
+//lanes:compile Digits T=int8,uint16,int32,uint32,int64
+func digits[T int8 | uint16 | int32 | uint32 | int64](x, base []T) (sum T) {
+	//lanes:simd 1
+	for i, v := range x {
+		sum = sum*10 + v%(base[i]|1)
+		x[i] = v / (base[i] | 1)
+	}
+	return sum
+}
