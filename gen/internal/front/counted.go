@@ -31,7 +31,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	var c *count
 	var moved int // the flag of an unsure count whose bound has changed
 	if t != nil {
-		c = l.measure(t, known, l.isMarked(s))
+		c = l.measure(s, t, known, l.isMarked(s))
 	}
 	if c != nil {
 		p.start, p.end, p.step, p.counter, p.count = c.start, c.end, c.step, t.cell, c.counter
@@ -196,7 +196,7 @@ func (l *lowerer) learnStep(known *loopFacts, from, to *ir.Value) {
 func (l *lowerer) uncount(known *loopFacts) { known.uncounted, l.mustRetry = true, true }
 
 // measure evaluates the test once before the loop, as Go does too, and returns the loop's count or nil.
-func (l *lowerer) measure(t *test, known *loopFacts, marked bool) *count {
+func (l *lowerer) measure(s *ast.ForStmt, t *test, known *loopFacts, marked bool) *count {
 	if known.step == 0 {
 		return nil
 	}
@@ -209,6 +209,9 @@ func (l *lowerer) measure(t *test, known *loopFacts, marked bool) *count {
 	changing := slices.DeleteFunc(w.cells, func(i int) bool { return i >= w.outer || !known.carried[l.cells.at(i).slot] })
 	unsure := w.loads != nil && !l.mayHoist(known, w.loads)
 	if len(changing) > 1 || unsure && !marked && !l.maySpread(known) {
+		return nil
+	}
+	if !marked && known.step != 1 && s.Init == nil && l.drains(known, t, sides[1].one()) {
 		return nil
 	}
 	c := l.countOf(progression{
@@ -226,4 +229,14 @@ func (l *lowerer) measure(t *test, known *loopFacts, marked bool) *count {
 // maySpread reports whether the compiler is free to vectorise an unmarked loop that starts here.
 func (l *lowerer) maySpread(known *loopFacts) bool {
 	return !known.hasLoops && !l.cautious && l.Func.Kernel == nil && !slices.ContainsFunc(l.loops, func(lp *loop) bool { return lp.marked })
+}
+
+// drains reports whether a loop that starts here runs a variable of the loop around it to a bound that stays the same, as in
+// "for bits >= 8" or "for top > 0 && ...". It then only undoes what an outer iteration has added, and counting would cost more than it does.
+func (l *lowerer) drains(known *loopFacts, t *test, bound *ir.Value) bool {
+	if len(l.loops) == 0 || !l.maySpread(known) {
+		return false
+	}
+	outer := l.loops[len(l.loops)-1]
+	return t.cell < outer.inside.len && outer.carried[l.cells.at(t.cell).slot] && !outer.body.Contains(bound)
 }

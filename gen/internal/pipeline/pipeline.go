@@ -92,6 +92,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("lowerchecks", lowerchecks.Run),   // it drops what the analyses need
 		pass.New("legalize", t.Legalize),
 		pass.New("lower", t.Lower),
+		pass.New("chains", formbranches.ShortenChains),                                          // the rules of simplify would undo it
 		pass.New("address", func(f *ir.Func) *ir.Func { return address.Run(f, t.IndexScales) }), // each piece of a vector has its offset
 		pass.New("schedule", func(f *ir.Func) *ir.Func { return schedule.Run(f, t) }),           // a copy would hoist what it sinks
 	}

@@ -184,7 +184,7 @@ func (rs *Analysis) becomes(v, param *ir.Value, kept Range, depth int) Range {
 const (
 	cursorLimit   = 1 << 60
 	maxCreep      = 1 << 8
-	maxCreepDepth = 4
+	maxCreepDepth = 6
 )
 
 // creeps reports whether v is param plus small amounts that are not negative, as the next value of a cursor is.
@@ -194,6 +194,8 @@ func (rs *Analysis) creeps(v, param *ir.Value, depth int) bool {
 	switch {
 	case v == param || depth == 0:
 		return v == param && v.Type == ir.I64.Scalar()
+	case v.Op == ir.Result && v == v.Owner.Final: // a scan that stops at the end of a slice
+		return rs.Of(v.Owner.End()).Hi <= cursorLimit/2 && v.Owner.Aux <= maxCreep && creeps(v.Owner.Start())
 	case v.Op == ir.Add:
 		return isSmall(v.Args[1]) && creeps(v.Args[0]) || isSmall(v.Args[0]) && creeps(v.Args[1])
 	}

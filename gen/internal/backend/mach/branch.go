@@ -119,7 +119,12 @@ func (b *Builder) conditional(ops []*ir.Value, tail func()) []*ir.Value {
 }
 
 func (b *Builder) arms(v *ir.Value, labels [2]*label, tail func()) {
-	for k, r := range v.Regions {
+	order := []int{0, 1}
+	if isCase(v) { // the tests of a switch then follow one another, and only the one that matches jumps
+		order = []int{1, 0}
+	}
+	for _, k := range order {
+		r := v.Regions[k]
 		if !b.enter(labels[k]) {
 			continue
 		}
@@ -132,6 +137,19 @@ func (b *Builder) arms(v *ir.Value, labels [2]*label, tail func()) {
 			tail()
 		})
 	}
+}
+
+// isCase reports whether the If v compares a value with a constant, and its second arm goes on to compare it with another.
+func isCase(v *ir.Value) bool {
+	subject := func(v *ir.Value) *ir.Value {
+		if cond := v.Cond(); cond.Op == ir.Eq && cond.Args[1].Op == ir.Const {
+			return cond.Args[0]
+		}
+		return nil
+	}
+	rest := v.Regions[1].Ops
+	i := slices.IndexFunc(rest, func(op *ir.Value) bool { return !op.IsPure() })
+	return subject(v) != nil && i >= 0 && rest[i].Op == ir.If && subject(rest[i]) == subject(v)
 }
 
 // decided returns the If or Exit that directly follows v and branches on one of its results,

@@ -19,7 +19,7 @@ import (
 //	}
 
 // patience is how many bytes of ASCII the decoder sees before it hands back, so that other scripts stay with it.
-const patience = 96
+const patience = 48
 
 // runeLoop is a Loop that decodes a string.
 type runeLoop struct {
@@ -149,9 +149,9 @@ func (l *runeLoop) decodingLoop(c *ir.Copier, state []*ir.Value) []*ir.Value {
 				c.HandTo(old, c.Exit(c.Do(ir.LeS, limit, at), append(carried[:n+1:n+1], c.Bool(false))...))
 				return
 			}
-			results := c.If(c.Get(old.Cond()), func() []*ir.Value { return append(c.Inline(old.Regions[0]), limit) }, func() []*ir.Value {
+			results := c.Rarely(c.Do(ir.Not, c.Get(old.Cond())), func() []*ir.Value {
 				return append(c.Inline(old.Regions[1]), c.Do(ir.MinS, c.DoInt(ir.Add, at, patience), c.Get(l.end)))
-			})
+			}, func() []*ir.Value { return append(c.Inline(old.Regions[0]), limit) })
 			c.SetAll(old.Results, results)
 			limit = results[len(results)-1]
 		})

@@ -67,12 +67,33 @@ func (n *count) pays(f *ir.Func) bool {
 		return false
 	case loop.Op == ir.For:
 		return effortless && n.exact
+	case slices.ContainsFunc(n.tests, n.drains):
+		return false
 	case searches && (!effortless || n.divides || n.given.value != nil): // it may well end before the count has paid for itself
 		return false
 	case (!effortless || n.divides) && body.Has((*ir.Value).IsLoop):
 		return false
 	}
 	return effortless && n.exact && n.given.value == nil || body.Size() <= maxCopied
+}
+
+// drains reports whether t runs a value that the loop around carries to a bound that is the same in all its iterations.
+// The inner loop can then only undo what one of those has added, which is seldom much.
+func (n *count) drains(t test) bool {
+	outer := n.loop.Region.Loop()
+	moving, bound := t.x.value, t.y.value
+	if isZero(t.x.slope) {
+		moving, bound = bound, moving
+	}
+	in := n.inductions[moving]
+	if outer == nil || in == nil || outer.Contains(bound) {
+		return false
+	}
+	// The outer value must go on from where this loop leaves it.
+	result := n.loop.Results[slices.Index(n.loop.Body().Params, moving)]
+	return slices.ContainsFunc(outer.Out, func(next *ir.Value) bool {
+		return slices.ContainsFunc(affine.Decompose(next).Terms, func(term affine.Term) bool { return term.Value == result })
+	})
 }
 
 // rewriter replaces one loop.

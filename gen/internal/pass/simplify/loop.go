@@ -51,7 +51,14 @@ func (p *pass) loop(old *ir.Value) {
 
 	final := p.finishLoop(old, inits, body)
 	for k, result := range old.Results {
+		leavesAs := func(x *ir.Value) bool {
+			return !oldBody.Contains(x) && ir.All(exits, func(exit *ir.Value) bool { return exit.Args[k] == x })
+		}
 		switch {
+		case old.Op == ir.Loop && len(exits) > 0 && leavesAs(exits[0].Args[k]):
+			p.Set(result, p.Get(exits[0].Args[k]))
+		case isInvariant(old, k) && leavesAs(old.Args[k]):
+			p.Set(result, inits[k])
 		case slices.ContainsFunc(exits, func(exit *ir.Value) bool { return exit.Args[k] != oldBody.Params[k] }):
 		case isInvariant(old, k):
 			p.Set(result, inits[k])

@@ -7,7 +7,7 @@ type Kind string
 var rotation = []Kind{
 	"loop", "guard", "item", "edge", "view", "loop", "guard", "extreme", "fast", "vector",
 	"loop", "habit", "guard", "search", "view", "guard", "limit", "item", "conversion", "sentinel",
-	"sum", "guard", "vector", "fast", "view", "spelling", "choice",
+	"sum", "guard", "vector", "fast", "view", "spelling", "scalar", "choice",
 	"nest", "dependence", "nest", "dependence", "neighbour", "unrolled", "idiom", "idiom",
 }
 
@@ -20,7 +20,7 @@ var makers = map[Kind]func(*generator) *node{
 	"fast": (*generator).fastKernel, "vector": (*generator).vectorKernel, "habit": (*generator).habitKernel,
 	"search": (*generator).searchKernel, "conversion": (*generator).conversionKernel, "sentinel": (*generator).sentinelKernel,
 	"choice": (*generator).choiceKernel,
-	"sum":    (*generator).sumKernel, "limit": (*generator).limitKernel, "spelling": (*generator).spellingKernel,
+	"sum":    (*generator).sumKernel, "limit": (*generator).limitKernel, "spelling": (*generator).spellingKernel, "scalar": (*generator).scalarKernel,
 	"nest": (*generator).nestKernel, "dependence": (*generator).dependenceKernel, "neighbour": (*generator).neighbourKernel,
 	"unrolled": (*generator).unrolledKernel, "idiom": (*generator).idiomKernel,
 }

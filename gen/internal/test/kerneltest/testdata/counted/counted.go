@@ -270,3 +270,20 @@ rows:
 	}
 	return n
 }
+
+type (
+	span   struct{ from, to int32 }
+	filter struct{ weights []float64 }
+)
+
+//lanes:compile Weigh
+func weigh(out []float64, f *filter, spans []span) {
+	//lanes:simd
+	for t, s := range spans {
+		sum := 0.0
+		for _, w := range f.weights[s.from:s.to] {
+			sum += w
+		}
+		out[t] = sum
+	}
+}

@@ -90,3 +90,15 @@ func TestRuneSums(t *testing.T) {
 		Fills(t, 2, func(got []int) { got[0], got[1] = RuneSums(text) }, func(want []int) { want[0], want[1] = runeSums(text) })
 	}
 }
+
+func TestWeigh(t *testing.T) {
+	f, spans := &filter{make([]float64, 120)}, make([]span, 100)
+	for i := range f.weights {
+		f.weights[i] = float64(i) / 3
+	}
+	for i := range spans {
+		spans[i] = span{int32(i), int32(i + i%7)}
+	}
+	Fills(t, len(spans), func(out []float64) { Weigh(out, f, spans) }, func(out []float64) { weigh(out, f, spans) })
+	Check(t, Weigh, weigh, Any, Any, In(0, 1))
+}

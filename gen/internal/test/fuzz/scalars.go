@@ -1,0 +1,44 @@
+package fuzz
+
+import "strings"
+
+// scalarKernel has one loop that stays scalar, made of random steps: choices that steer its loads, carries, and divisions.
+func (g *generator) scalarKernel() *node {
+	g.features &^= pressure | gathers | calls
+	g.kernel.cpuOnly = true
+	g.declare("n", intType, false)
+	t := g.integerType()
+	names := map[string]string{
+		"X": g.newSlice(t.elem, 2, 9), "Y": g.newSlice(t.elem, 2, 9), "Z": g.newSlice(t.elem, 0, 256),
+		"R": g.resultFrom("int", "0"), "A": g.name("v"), "B": g.name("v"), "C": g.name("v"), "J": g.name("j"),
+	}
+	var steps strings.Builder
+	for range 2 + g.IntN(5) {
+		names["U"], names["V"] = names[pick(g, "A", "B")], substitute(pick(g, "A", "B", "uint64(X[i])", "uint64(Z[J&255])", "0", "7", "1<<64 - 3"), names)
+		names["K"] = substitute(pick(g, scalarConditions...), names)
+		steps.WriteString(substitute(pick(g, scalarSteps...), names) + "\n")
+	}
+	names["S"] = steps.String()
+	const form = "var A, B, C uint64\nJ := 0\nA, B = uint64(X[0]), ^uint64(X[1])\n//lanes:simd 1\nfor i := range n {\n_ = i\nS }\nR += int(A^B<<1+C) + J\n"
+	return g.fill(t, 0, substitute(form, names))
+}
+
+// In these, A and B are words, C is a carry, and J is a cursor. U is A or B, V is any word, and K is a condition.
+var scalarConditions = []string{"A < B", "A >= B", "X[i]&1 == 0", "Z[J&255] < X[i]", "U&7 >= 2 && U&7 <= 5", "C == 0 || J%4 == 0", "J < n && Y[J] != 0"}
+
+var scalarSteps = []string{
+	"if K {\nJ++\n}",
+	"if K {\nJ++\n} else {\nA += V\n}",
+	"if K {\nA, B = B*B*3+1, A\n} else if X[i]&2 == 0 {\nJ += 2\n} else {\nB ^= V\n}",
+	"if K {\nY[i] = $T(U)\nU = 0\nJ++\n} else {\nU = U*10 + uint64(V)\n}",
+	"if K {\nR++\n}\nU += uint64(R)\nif !(K) {\nJ = 0\n}",
+	"if K {\nif X[i]&31 == 0 {\nR = int(U*5^A) + J\nbreak\n}\n}",
+	"if X[i]&63 == 1 {\nA, J = A*A+uint64(V), -J-1\nbreak\n}",
+	"U, C = bits.Add64(U, V, C)",
+	"U, C = bits.Sub64(U, V, C)",
+	"A, C = bits.Add64(A, V, 0)\nB, C = bits.Add64(B, V, C)\nU += C",
+	"A, C = bits.Sub64(A, V, 0)\nY[i] = $T(A)\nB, _ = bits.Sub64(B, V, C)",
+	"A, C = bits.Sub64(V, A, C)\nB, C = bits.Sub64(B, 0, C)\nU, C = bits.Add64(0, U, C)",
+	"A, B = bits.Div64(C, A, B|2)",
+	"A, B = A/(B|1), A%(B|1)+uint64(V)",
+}
