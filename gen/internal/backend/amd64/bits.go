@@ -21,6 +21,9 @@ func (s *selector) shift(v *ir.Value) mach.Operand {
 		return s.Integer(0)
 	case constant && v.Op == ir.Shl:
 		return s.shiftLeft(k, x, int(n))
+	case constant && v.Op == ir.ShrU && k < ir.I64 && s.Absorbs(x, ir.MulHiU): // a division by a constant, in one shift for two
+		product := s.update("IMULQ", s.unsigned(x.Args[1]), s.unsigned(x.Args[0]))
+		return s.Bounded(s.update("SHRQ", mach.Imm(int64(k.Bits())+int64(n)), product), k.Bits()-int(n))
 	}
 	from := s.whole(x)
 	if v.Op != ir.Shl {

@@ -17,7 +17,7 @@ func Run(f *ir.Func) *ir.Func {
 	}
 	c, intervals := simplify.NewCopier(f), ranges.Analyze(f)
 	c.Visit = func(old *ir.Value) {
-		if !isCandidate(old) {
+		if !isCandidate(old) || len(old.Exits()) > 0 && intervals.Trips(old) <= shortSearch {
 			c.Copy(old)
 			return
 		}
@@ -27,6 +27,9 @@ func Run(f *ir.Func) *ir.Func {
 	}
 	return simplify.Run(c.Run(f))
 }
+
+// shortSearch is the most iterations of a loop that may also exit, such as a varint's, for which vectors come too late.
+const shortSearch = 12
 
 func isCandidate(v *ir.Value) bool {
 	return v.Op == ir.For && v.Mode == ir.Plain && v.AskedLanes == 0 && v.IsFree() && !v.Body().Has(func(op *ir.Value) bool {
