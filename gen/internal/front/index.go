@@ -139,9 +139,18 @@ func (l *lowerer) slice(e *ast.SliceExpr) value {
 	if isSlice && hi != s.length {
 		l.mayRegrow(s.first.root.Root())
 	}
-	t := l.typeOf(e)
-	leaves := values(s.first.root, l.add(s.first.offset, l.scale(lo, l.layoutOf(s.first.typ).size)), l.sub(hi, lo), l.sub(limit, lo))
+	t, root := l.typeOf(e), s.first.root
+	if v := l.variableOf(e.X); isSlice && root.Op != ir.Span && l.precedesLoop(root, s.first.offset, s.capacity) && (v == nil || l.isReadOnly(v)) {
+		// A slice from memory has no span yet. This one holds the parts that all iterations take.
+		root = l.span(root, s.first.offset, l.scale(s.capacity, l.layoutOf(s.first.typ).size))
+	}
+	leaves := values(root, l.add(s.first.offset, l.scale(lo, l.layoutOf(s.first.typ).size)), l.sub(hi, lo), l.sub(limit, lo))
 	return l.derive(value{t, leaves[:l.layoutOf(t).count()]}, from)
+}
+
+// precedesLoop reports whether there is an open loop, and values are defined outside the innermost.
+func (l *lowerer) precedesLoop(values ...*ir.Value) bool {
+	return len(l.loops) > 0 && !slices.ContainsFunc(values, l.loops[len(l.loops)-1].body.Contains)
 }
 
 // checkOrder checks that a is at most b, and returns that condition.
