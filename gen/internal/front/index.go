@@ -140,8 +140,9 @@ func (l *lowerer) slice(e *ast.SliceExpr) value {
 		l.mayRegrow(s.first.root.Root())
 	}
 	t, root := l.typeOf(e), s.first.root
-	if v := l.variableOf(e.X); isSlice && root.Op != ir.Span && l.precedesLoop(root, s.first.offset, s.capacity) && (v == nil || l.isReadOnly(v)) {
+	if isSlice && root.Op != ir.Span && l.facts.passes > 1 && l.precedesLoop(root, s.first.offset, s.capacity) {
 		// A slice from memory has no span yet. This one holds the parts that all iterations take.
+		// In the first pass, b = b[n:] would look invariant too, and the loop would learn to carry its root.
 		root = l.span(root, s.first.offset, l.scale(s.capacity, l.layoutOf(s.first.typ).size))
 	}
 	leaves := values(root, l.add(s.first.offset, l.scale(lo, l.layoutOf(s.first.typ).size)), l.sub(hi, lo), l.sub(limit, lo))

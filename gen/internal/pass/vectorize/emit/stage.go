@@ -72,7 +72,11 @@ func (e *emitter) vectorLoop(start, end *ir.Value, masked bool, inits []*ir.Valu
 	loop = e.For(start, last, int64(e.lanes), inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 		e.Set(e.plan.Body.Index, e.Do(ir.Add, origin, i))
 		if masked {
-			e.tail = e.firstLanes(e.Do(ir.Sub, last, i))
+			left := e.Do(ir.Sub, last, i)
+			if e.plan.RepeatsMatch() { // a wider loop may have stopped at its match, any distance from the end
+				left = e.DoInt(ir.MinU, left, int64(e.lanes))
+			}
+			e.tail = e.firstLanes(left)
 		}
 		return trip(carried)
 	})

@@ -100,5 +100,5 @@ func TestWeigh(t *testing.T) {
 		spans[i] = span{int32(i), int32(i + i%7)}
 	}
 	Fills(t, len(spans), func(out []float64) { Weigh(out, f, spans) }, func(out []float64) { weigh(out, f, spans) })
-	Check(t, Weigh, weigh, Any, Any, In(0, 1))
+	Check(t, Weigh, weigh, Any, Any, In(0, 1), Arbitrary())
 }
