@@ -65,9 +65,6 @@ func (c *config) plainTrials() []trial {
 			trial{n: n, placement: atStart + placement(n%2)},
 			trial{n: n, placement: overlapped},
 			trial{n: n, placement: placement(n % 3), flaw: shortSlice + flaw(n%4/3)})
-		if n <= packedSizeTo {
-			trials = append(trials, trial{n: n, placement: packed})
-		}
 		if n < 4 || n%4 == 0 {
 			trials = append(trials, trial{n: n, flaw: missing}, trial{n: n / 8, flaw: missing}, trial{n: n, placement: overlapped})
 		}
@@ -79,6 +76,9 @@ func (c *config) plainTrials() []trial {
 		if n <= min(c.maxSize, 1024) {
 			trials = append(trials, trial{n: n, placement: inside}, trial{n: n, placement: overlapped}, trial{n: n, flaw: shortSlice})
 		}
+	}
+	for n := range min(c.maxSize, packedSizeTo) + 1 {
+		trials = append(trials, trial{n: n, placement: packed})
 	}
 	return trials
 }
