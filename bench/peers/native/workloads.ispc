@@ -35,6 +35,19 @@ static inline Vec3 view(int x, int y, uniform int n) {
     return unit(v);
 }
 
+// One gather of 64 bits fetches elements i and i+1.
+static inline void pair(const void *uniform table, int i, int &first, int &second) {
+    int64 both = *((uniform int64 *varying)((uniform int32 *uniform)table + i));
+    first = (int)both;
+    second = (int)(both >> 32);
+}
+
+static inline float between(Floats table, int i, float t) {
+    int a, b;
+    pair(table, i, a, b);
+    return lerp(t, floatbits(a), floatbits(b));
+}
+
 // p and q are the distances to the planes of a box's two corners.
 static inline void clip(Vec3 p, Vec3 q, float &enter, float &leave) {
     enter = max(max(min(p.x, q.x), min(p.y, q.y)), max(min(p.z, q.z), 0.0f));
@@ -69,28 +82,26 @@ static inline float draw(uint32 &r) {
 
 export void peer_occlusion(uniform float image[], const uniform float spheres[], uniform int count, uniform int n,
                            uniform int samples) {
-    for (uniform int y = 0; y < n; y++) {
-        foreach (x = 0 ... n) {
-            Vec3 eye = {0, 0, 0}, normal = {0, 1, 0}, dir = view(x, y, n);
-            float distance = nearest(spheres, count, eye, dir, normal), open = 0;
-            if (any(distance < 20)) {
-                // Lanes that see the sky compute what is never read, which spares all the blends.
-                Vec3 point = dir * distance + normal * 1e-3f;
-                float steep = select(abs(normal.x) > 0.6f, 1.0f, 0.0f);
-                Vec3 axis = {1 - steep, steep, 0};
-                Vec3 u = unit(cross(axis, normal));
-                Vec3 v = cross(normal, u), unused;
-                uint32 rng = (uint32)(y * n + x + 1) * 0x9e3779b1;
-                for (uniform int s = 0; s < samples; s++) {
-                    float square = draw(rng);
-                    float radius = sqrt(square), sine, cosine;
-                    sincos(6.2831853f * draw(rng), &sine, &cosine);
-                    Vec3 ray = u * (radius * cosine) + v * (radius * sine) + normal * sqrt(1 - square);
-                    open += select(nearest(spheres, count, point, ray, unused) == FAR, 1.0f, 0.0f);
-                }
+    foreach_tiled (y = 0 ... n, x = 0 ... n) {
+        Vec3 eye = {0, 0, 0}, normal = {0, 1, 0}, dir = view(x, y, n);
+        float distance = nearest(spheres, count, eye, dir, normal), open = 0;
+        if (any(distance < 20)) {
+            // Lanes that see the sky compute what is never read, which spares all the blends.
+            Vec3 point = dir * distance + normal * 1e-3f;
+            float steep = select(abs(normal.x) > 0.6f, 1.0f, 0.0f);
+            Vec3 axis = {1 - steep, steep, 0};
+            Vec3 u = unit(cross(axis, normal));
+            Vec3 v = cross(normal, u), unused;
+            uint32 rng = (uint32)(y * n + x + 1) * 0x9e3779b1;
+            for (uniform int s = 0; s < samples; s++) {
+                float square = draw(rng);
+                float radius = sqrt(square), sine, cosine;
+                sincos(6.2831853f * draw(rng), &sine, &cosine);
+                Vec3 ray = u * (radius * cosine) + v * (radius * sine) + normal * sqrt(1 - square);
+                open += select(nearest(spheres, count, point, ray, unused) == FAR, 1.0f, 0.0f);
             }
-            image[y * n + x] = select(distance < 20, open / samples, 0.0f);
         }
+        image[y * n + x] = select(distance < 20, open / samples, 0.0f);
     }
 }
 
@@ -112,13 +123,19 @@ static inline float noise(const uniform int32 table[], float px, uniform float p
     uniform float y = py - cy, z = pz - cz;
     int i = (int)cx & 255;
     uniform int j = (int)cy & 255, k = (int)cz & 255;
-    int h0 = table[i] + j, h1 = table[i + 1] + j;
-    int h00 = table[h0] + k, h01 = table[h0 + 1] + k, h10 = table[h1] + k, h11 = table[h1 + 1] + k;
+    int h0, h1, h00, h01, h10, h11, g[8];
+    pair(table, i, h0, h1);
+    pair(table + j, h0, h00, h01);
+    pair(table + j, h1, h10, h11);
+    pair(table + k, h00, g[0], g[4]);
+    pair(table + k, h10, g[1], g[5]);
+    pair(table + k, h01, g[2], g[6]);
+    pair(table + k, h11, g[3], g[7]);
     float u = fade(x), v = fade(y), w = fade(z);
-    float front = lerp(v, lerp(u, slope(table[h00], x, y, z), slope(table[h10], x - 1, y, z)),
-                       lerp(u, slope(table[h01], x, y - 1, z), slope(table[h11], x - 1, y - 1, z)));
-    float back = lerp(v, lerp(u, slope(table[h00 + 1], x, y, z - 1), slope(table[h10 + 1], x - 1, y, z - 1)),
-                      lerp(u, slope(table[h01 + 1], x, y - 1, z - 1), slope(table[h11 + 1], x - 1, y - 1, z - 1)));
+    float front = lerp(v, lerp(u, slope(g[0], x, y, z), slope(g[1], x - 1, y, z)),
+                       lerp(u, slope(g[2], x, y - 1, z), slope(g[3], x - 1, y - 1, z)));
+    float back = lerp(v, lerp(u, slope(g[4], x, y, z - 1), slope(g[5], x - 1, y, z - 1)),
+                      lerp(u, slope(g[6], x, y - 1, z - 1), slope(g[7], x - 1, y - 1, z - 1)));
     return lerp(w, front, back);
 }
 
@@ -176,8 +193,7 @@ static inline float at(Floats d, uniform int side, Vec3 p) {
         int i = (z * side + y) * side + x;
         Floats up = d + side, behind = d + side * side;
         Floats both = behind + side;
-        result = lerp(w, lerp(v, lerp(u, d[i], d[i + 1]), lerp(u, up[i], up[i + 1])),
-                      lerp(v, lerp(u, behind[i], behind[i + 1]), lerp(u, both[i], both[i + 1])));
+        result = lerp(w, lerp(v, between(d, i, u), between(up, i, u)), lerp(v, between(behind, i, u), between(both, i, u)));
     }
     return result;
 }
@@ -195,23 +211,21 @@ static inline float lit(Floats density, uniform int side, Vec3 p) {
 
 export void peer_volume(uniform float image[], const uniform float density[], uniform int side, uniform int n) {
     uniform Vec3 eye = {0.5, 0.5, 2.2};
-    for (uniform int y = 0; y < n; y++) {
-        foreach (x = 0 ... n) {
-            Vec3 dir = view(x, y, n);
-            Vec3 inv = inverse(dir);
-            float enter, leave, light = 0, visible = 1;
-            clip(-eye * inv, (1 - eye) * inv, enter, leave);
-            for (float t = enter + VIEW_STEP / 2; t < leave & visible > 0.01f; t += VIEW_STEP) {
-                Vec3 p = eye + dir * t;
-                float d = at(density, side, p);
-                if (d > 0) {
-                    float through = exp(-EXTINCTION * VIEW_STEP * d);
-                    light += visible * (1 - through) * lit(density, side, p);
-                    visible *= through;
-                }
+    foreach_tiled (y = 0 ... n, x = 0 ... n) {
+        Vec3 dir = view(x, y, n);
+        Vec3 inv = inverse(dir);
+        float enter, leave, light = 0, visible = 1;
+        clip(-eye * inv, (1 - eye) * inv, enter, leave);
+        for (float t = enter + VIEW_STEP / 2; t < leave & visible > 0.01f; t += VIEW_STEP) {
+            Vec3 p = eye + dir * t;
+            float d = at(density, side, p);
+            if (d > 0) {
+                float through = exp(-EXTINCTION * VIEW_STEP * d);
+                light += visible * (1 - through) * lit(density, side, p);
+                visible *= through;
             }
-            image[y * n + x] = light;
         }
+        image[y * n + x] = light;
     }
 }
 
