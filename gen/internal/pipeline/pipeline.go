@@ -85,11 +85,12 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("prefetch", prefetch.Run),
 		pass.New("strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }), // the analyses read the plain forms
 		pass.New("evenodd", func(f *ir.Func) *ir.Func { return narrow.EvenOdd(f, t.Traits) }),
-		pass.New("mergestores", mergestores.Run),   // simplify forwards no store to a load of another width
-		pass.New("frame", refuseLargeFrame),        // each lane has its arrays by now
-		pass.New("formbranches", formbranches.Run), // simplify would flatten them again
-		pass.New("preempt", preempt.Run),           // it weighs the loops, which change no more
-		pass.New("lowerchecks", lowerchecks.Run),   // it drops what the analyses need
+		pass.New("unpack", func(f *ir.Func) *ir.Func { return pairloads.Unpack(f, t.Traits) }), // narrow has chosen the halves' widths
+		pass.New("mergestores", mergestores.Run),                                               // simplify forwards no store to a load of another width
+		pass.New("frame", refuseLargeFrame),                                                    // each lane has its arrays by now
+		pass.New("formbranches", formbranches.Run),                                             // simplify would flatten them again
+		pass.New("preempt", preempt.Run),                                                       // it weighs the loops, which change no more
+		pass.New("lowerchecks", lowerchecks.Run),                                               // it drops what the analyses need
 		pass.New("legalize", t.Legalize),
 		pass.New("lower", t.Lower),
 		pass.New("chains", formbranches.ShortenChains),                                          // the rules of simplify would undo it

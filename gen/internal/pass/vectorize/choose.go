@@ -46,6 +46,7 @@ type chooser struct {
 type verdict struct {
 	spreads bool
 	cycles  float64     // of a typical run
+	gathers int         // of its plan, if it spreads
 	gain    float64     // of a plan that lost, or 0
 	notes   []plan.Note // why it does not spread
 }
@@ -166,6 +167,7 @@ func (c *chooser) judgeCandidate(loop *ir.Value, v *verdict) {
 		reject(plan.OuterLoop)
 	default:
 		v.spreads, v.cycles = true, min(v.cycles, estimate.Cycles)
+		v.gathers = p.ScatteredIn(loop)
 	}
 }
 
@@ -177,8 +179,18 @@ func (c *chooser) margin(p *plan.Plan) float64 {
 		return 1
 	case p.Body.Has(func(v *ir.Value) bool { return v.IsLoop() && p.BoundsDiverge(v) }):
 		return 2
+	case !p.Body.Has(func(v *ir.Value) bool { return c.takesLanes(v) && !c.isLocalFold(p, v) }):
+		return 0.5
 	}
 	return 1.25
+}
+
+// isLocalFold reports whether an inner loop of unknown length only folds values, and gathers no more under the outer plan p than
+// under its own. Such loops, over a scene's lights or a sum's octaves, are often too short to fill the lanes, while p fills them anyway.
+func (c *chooser) isLocalFold(p *plan.Plan, inner *ir.Value) bool {
+	_, exact := c.plans.Iterations(inner)
+	stores := inner.Has(func(v *ir.Value) bool { return v.Op.Writes() })
+	return !exact && !stores && len(inner.Exits()) == 0 && p.ScatteredIn(inner) <= c.verdicts[inner].gathers
 }
 
 // obstacles returns why a plan has no vector loops. It advises fast only if the loop would then be vectorised.

@@ -31,3 +31,13 @@ func (p *Plan) longBodyMultiple(one int) int {
 	}
 	return multiple
 }
+
+// ScatteredIn counts the gathers and scatters of a loop, which is the plan's own or lies in it.
+func (p *Plan) ScatteredIn(loop *ir.Value) (n int) {
+	for _, a := range p.Accesses {
+		if loop.Body().Contains(a.Value) && p.isScattered(a) {
+			n++
+		}
+	}
+	return n
+}
