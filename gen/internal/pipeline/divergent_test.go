@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"go/types"
+	"slices"
 	"sync"
 	"testing"
 
@@ -65,7 +66,7 @@ func gathered(t *testing.T, name string, typeArgs ...types.Type) map[int]bool {
 }
 
 func TestWhatItemsShareIsNotGathered(t *testing.T) {
-	for _, name := range []string{"subGroupWalks", "groupWalks", "broadcastSteers"} {
+	for _, name := range []string{"subGroupWalks", "groupWalks", "broadcastSteers", "rowSums"} {
 		assert.Empty(t, gathered(t, name), name)
 	}
 }
@@ -81,6 +82,12 @@ func TestSincosStaysInFloat32(t *testing.T) {
 	for _, v := range usualVectorOps(t, "rotate") {
 		assert.NotEqual(t, ir.F64, v.Type.Kind, v.Describe())
 	}
+}
+
+func TestAFoldOfUnknownLengthLeavesTheLanesToTheLoopAround(t *testing.T) {
+	assert.True(t, slices.ContainsFunc(usualVectorOps(t, "harmonics"), func(v *ir.Value) bool {
+		return v.Op == ir.Gather && v.Region.Loop().Parent.Loop() != nil && v.Region.Loop().Parent.Loop().Has(ir.StoreMasked.Is)
+	}))
 }
 
 // The logarithm in Pow has its only division.

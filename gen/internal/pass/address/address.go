@@ -18,6 +18,10 @@ const maxDisplacement = math.MaxInt32 / 4
 func Run(f *ir.Func, scales []int64) *ir.Func {
 	c := ir.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
+		if hasCostlyEntry(old) {
+			copyIfEntered(c, old)
+			return
+		}
 		if !old.Op.Reads() && !old.Op.Writes() && old.Op != ir.Prefetch {
 			c.Copy(old)
 			return

@@ -9,8 +9,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
-// lift moves meetings out of the branches and loops that only some sub-groups take. All items then come to
-// each meeting, and the work between meetings is guarded instead. What an idle item brings and gets is never used.
+// lift moves the barriers that interchange has added out of the branches and loops that only some items take.
+// All items then come to each barrier, and the work between barriers is guarded instead.
 func lift(f *ir.Func) *ir.Func {
 	varying := findVarying(f)
 	parts := func(v *ir.Value) bool { return varying.divergence(v) != nil && v.Has(isGroupSync) }
@@ -153,7 +153,7 @@ func (l *lifter) inStep(active, old *ir.Value) []*ir.Value {
 	}).Defs()
 }
 
-// untilAllLeave emits a loop that sub-groups leave at different times. It carries the old loop's values
+// untilAllLeave emits a loop that items leave at different times. It carries the old loop's values
 // and counter, then what those were for each item when it left, and last whether the item is still in it.
 func (l *lifter) untilAllLeave(active, old *ir.Value) {
 	body := old.Body()

@@ -23,8 +23,8 @@ type oneSubGroup struct {
 	id          [3]*ir.Value // of its first item
 }
 
-// forSubGroups emits such a segment twice: for rows of whole sub-groups, where every loop
-// over items has constant bounds and X rises by one, and for any other tile.
+// forSubGroups emits such a segment for each kind of tile. Where rows are whole sub-groups, every loop over items has constant
+// bounds, and a sub-group shares its Y. Where whole sub-groups span rows, those loops that need no ids still have. Then come the rest.
 func (s *splitter) forSubGroups(ops []*ir.Value, moves []move) {
 	kernel := s.Func.Kernel
 	best, sizes := analyzeSubGroups(s.old, max(kernel.Tiles, ir.AlignedRows)), s.boxSize(0)

@@ -114,7 +114,14 @@ func (e *emitter) divergentLoop(v *ir.Value) {
 	if e.plan.BoundsDiverge(v) {
 		d.params, oldInits = append(slices.Clone(d.params), v.Body().Index), append(slices.Clone(oldInits), v.Start())
 	}
-	inits := slices.Concat(d.together(e.allAs(d.params, oldInits)), e.zeros(v.Defs(), true), []*ir.Value{e.active()})
+	e.bind(v.Defs(), d.together(e.allAs(d.params, oldInits), d.apart))
+	e.mask = outer
+}
+
+// apart emits the loop from the given values of d.params on, and returns its Defs.
+func (d *divergent) apart(values []*ir.Value) []*ir.Value {
+	e, v := d.emitter, d.old
+	inits := slices.Concat(values, e.zeros(v.Defs(), true), []*ir.Value{e.active()})
 	var loop *ir.Value
 	if v.Op == ir.Loop || e.plan.BoundsDiverge(v) {
 		loop = e.Loop(inits, d.trip)
@@ -131,8 +138,7 @@ func (e *emitter) divergentLoop(v *ir.Value) {
 		finished := &d.results[len(d.results)-1]
 		*finished = e.Do(ir.Add, e.vector(v.Start()), e.DoInt(ir.Mul, *finished, v.Aux))
 	}
-	e.bind(v.Defs(), d.results)
-	e.mask = outer
+	return d.results
 }
 
 func (d *divergent) enter(carried []*ir.Value) {

@@ -1,18 +1,20 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
 // together makes the first trips of an item's loop such as for j := lane; j < n; j += 32: those in which no lane leaves,
-// which need no mask of their own. It takes and returns the values of d.params.
-func (d *divergent) together(values []*ir.Value) []*ir.Value {
+// which need no mask of their own. It takes the values of d.params, has rest make any other trips, and returns the loop's Defs.
+func (d *divergent) together(values []*ir.Value, rest func(values []*ir.Value) []*ir.Value) []*ir.Value {
 	counter, end, ops := d.plan.CountedByLane(d.old)
 	if counter == nil || d.plan.Loop == nil || d.plan.Loop.Mode != ir.Items || d.trial != nil || d.old.Body().Has((*ir.Value).IsLoop) {
-		return values
+		return rest(values)
 	}
 	body := d.old.Body()
-	return d.Loop(values, func(carried []*ir.Value) []*ir.Value {
+	values = d.Loop(values, func(carried []*ir.Value) []*ir.Value {
 		d.bind(d.params, carried)
 		first, last := d.lane(counter, 0), d.lane(counter, d.lanes-1)
 		d.Exit(d.Do(ir.LeS, d.Get(end), last), carried...)
@@ -29,4 +31,16 @@ func (d *divergent) together(values []*ir.Value) []*ir.Value {
 		}
 		return next
 	}).Results
+	if d.old.Op == ir.Loop && !slices.Equal(d.old.Exits()[0].Carried(), body.Params) {
+		return rest(values)
+	}
+	// If the step divides the length, all lanes are past the end now.
+	d.bind(d.params, values)
+	first, last := d.lane(counter, 0), d.lane(counter, d.lanes-1)
+	return d.If(d.Do(ir.And, d.Do(ir.LeS, d.Get(end), first), d.Do(ir.LeS, first, last)), func() (defs []*ir.Value) {
+		for _, param := range d.params {
+			defs = append(defs, d.vector(param))
+		}
+		return defs
+	}, func() []*ir.Value { return rest(values) })
 }

@@ -25,6 +25,15 @@ func TestBroadcastSteers(t *testing.T) {
 func TestReadsBetweenStores(t *testing.T) { Check(t, ReadsBetweenStores, readsBetweenStores, tiles...) }
 func TestStoresUnderABranch(t *testing.T) { Check(t, StoresUnderABranch, storesUnderABranch, tiles...) }
 
+func TestRowSums(t *testing.T) {
+	for _, length := range []int{0, 31, 64, 75} {
+		Check(t, RowSums, rowSums, withTiles(Any, Len(0, length))...)
+	}
+}
+
+func TestHarmonics(t *testing.T) { Check(t, Harmonics, harmonics, Any, Any, In(0, 9)) }
+func TestColumns(t *testing.T)   { Check(t, Columns, columns, Len(2, 0), Len(7, 0), N) }
+
 func TestInterpolate(t *testing.T) {
 	Check(t, Interpolate[uint8], interpolate[uint8], Any, Len(1, 2), Any.Below(1, 1))
 	Check(t, Interpolate[int16], interpolate[int16], Any, Len(1, 2), Any.Below(1, 1))

@@ -61,6 +61,17 @@ func readsBetweenStores(it esimd.Item, x []int32) {
 	x[i] = v
 }
 
+// A sub-group sums a row, whose length may be a multiple of its size.
+//
+//lanes:compile RowSums
+func rowSums(it esimd.Item, x, row []int32) {
+	var sum int32
+	for j := it.SubGroup().ID(); j < len(row); j += 32 {
+		sum += row[j] ^ int32(j)
+	}
+	x[it.GlobalLinearID()] = sum + esimd.Reduce(it.SubGroup(), sum, esimd.Sum)
+}
+
 // Only some items store, so each has an array of its own.
 //
 //lanes:compile StoresUnderABranch
