@@ -31,7 +31,7 @@ func TestRowSums(t *testing.T) {
 	}
 }
 
-func TestHarmonics(t *testing.T) { Check(t, Harmonics, harmonics, Any, Any, In(0, 9)) }
+func TestHarmonics(t *testing.T) { Check(t, Harmonics, harmonics, Any, In(0, 9)) }
 func TestColumns(t *testing.T)   { Check(t, Columns, columns, Len(2, 0), Len(7, 0), N) }
 
 func TestInterpolate(t *testing.T) {

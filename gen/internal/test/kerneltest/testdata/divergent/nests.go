@@ -3,11 +3,13 @@ package divergent
 // No loop is marked, and the inner one is too short for the lanes.
 //
 //lanes:compile Harmonics
-func harmonics(out []int32, table *[1024]int32, octaves int) {
-	for i := range out {
+func harmonics(out []int32, octaves int) {
+	for i, v := range out {
 		var sum int32
 		for k := range octaves {
-			sum += table[(table[(i*k)&1023]+int32(k))&1023] >> k
+			h := (v + int32(k)) * 40503
+			h = (h ^ h>>15) * 69069
+			sum += h ^ h>>13
 		}
 		out[i] = sum
 	}
