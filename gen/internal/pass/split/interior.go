@@ -33,10 +33,10 @@ func byInterior(f *ir.Func) *ir.Func {
 			return func() []*ir.Value {
 				c.Visit = visit
 				c.Copy(old)
-				return nil
+				return c.GetAll(old.Defs())
 			}
 		}
-		c.Rarely(c.Do(ir.Not, in.holds), copyWith(c.Copy), copyWith(in.visit))
+		c.SetAll(old.Defs(), c.Rarely(c.Do(ir.Not, in.holds), copyWith(c.Copy), copyWith(in.visit)))
 		c.Visit = visit
 	}
 	c.Visit = visit

@@ -25,6 +25,10 @@ func TestBroadcastSteers(t *testing.T) {
 func TestReadsBetweenStores(t *testing.T) { Check(t, ReadsBetweenStores, readsBetweenStores, tiles...) }
 func TestStoresUnderABranch(t *testing.T) { Check(t, StoresUnderABranch, storesUnderABranch, tiles...) }
 
+func TestVotesAtAnEdge(t *testing.T) {
+	Check(t, VotesAtAnEdge, votesAtAnEdge, withTiles(In(0, 100), In(0, 200))...)
+}
+
 func TestRowSums(t *testing.T) {
 	for _, length := range []int{0, 31, 64, 75} {
 		Check(t, RowSums, rowSums, withTiles(Any, Len(0, length))...)

@@ -72,6 +72,19 @@ func rowSums(it esimd.Item, x, row []int32) {
 	x[it.GlobalLinearID()] = sum + esimd.Reduce(it.SubGroup(), sum, esimd.Sum)
 }
 
+// The loop that carries the vote also has a test for the edge of the image.
+//
+//lanes:compile VotesAtAnEdge
+func votesAtAnEdge(it esimd.Item, x []int32, width int) {
+	var v int32
+	if it.GlobalID().X < width {
+		v = x[it.GlobalLinearID()]
+	}
+	if esimd.Any(it.SubGroup(), v > 97) {
+		x[it.GlobalLinearID()]++
+	}
+}
+
 // Only some items store, so each has an array of its own.
 //
 //lanes:compile StoresUnderABranch
