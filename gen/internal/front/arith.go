@@ -60,6 +60,9 @@ func (l *lowerer) apply(op ir.Op, x, y *ir.Value) *ir.Value {
 		l.require(Site{Kind: Divide}, ok)
 		return l.Guarded(l.InBounds().With(l.guardsOfCond(ok)), func() *ir.Value { return l.Do(op, x, y) })
 	}
+	if l.frame.library && (op == ir.FAdd || op == ir.FSub) {
+		l.Func.LibrarySums[l.Pos] = true
+	}
 	return l.Do(op, x, y)
 }
 

@@ -25,6 +25,9 @@ type Func struct {
 	// LoosePanics says that where the source panics, another panic may be raised and memory is unspecified.
 	// Vectorize sets it for a marked loop whose inner loop stores before a check that depends on data.
 	LoosePanics bool
+	// LibrarySums holds the positions of calls whose inlined float sums rest on how each step rounds, as those of vmath do.
+	// Fast does not reorder them.
+	LibrarySums map[token.Pos]bool
 
 	values   int
 	borrowed int // of a draft: the IDs below are those of the function around it

@@ -6,6 +6,7 @@ package reassociate
 
 import (
 	"cmp"
+	"go/token"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -20,7 +21,7 @@ func Run(f *ir.Func) *ir.Func {
 	if !f.Fast || f.Kernel != nil {
 		return f
 	}
-	s := &sums{uses: f.Uses(), order: map[*ir.Value][]term{}}
+	s := &sums{uses: f.Uses(), library: f.LibrarySums, order: map[*ir.Value][]term{}}
 	f.Body.Walk(func(v *ir.Value) {
 		if v.IsLoop() && !v.Body().Has((*ir.Value).IsLoop) {
 			s.findIn(v.Body())
@@ -41,8 +42,9 @@ func Run(f *ir.Func) *ir.Func {
 }
 
 type sums struct {
-	uses  []int
-	order map[*ir.Value][]term
+	uses    []int
+	library map[token.Pos]bool
+	order   map[*ir.Value][]term
 	// wait is 0 for a value that no carried float leads to, and otherwise greater the later it is known.
 	wait map[*ir.Value]int
 }
@@ -52,7 +54,10 @@ type term struct {
 	negated bool
 }
 
-func isSum(v *ir.Value) bool { return (v.Op == ir.FAdd || v.Op == ir.FSub) && !v.Type.IsVector() }
+// isSum matches a sum that the user wrote.
+func (s *sums) isSum(v *ir.Value) bool {
+	return (v.Op == ir.FAdd || v.Op == ir.FSub) && !v.Type.IsVector() && !s.library[v.Pos]
+}
 
 func (s *sums) findIn(body *ir.Region) {
 	s.wait = map[*ir.Value]int{}
@@ -72,11 +77,11 @@ func (s *sums) findIn(body *ir.Region) {
 			if s.wait[arg] > 0 {
 				s.wait[v] = max(s.wait[v], s.wait[arg]+1)
 			}
-			inner[arg] = isSum(v) && s.isPartOf(arg, v)
+			inner[arg] = s.isSum(v) && s.isPartOf(arg, v)
 		}
 	})
 	body.Walk(func(v *ir.Value) {
-		if !isSum(v) || inner[v] || s.wait[v] == 0 {
+		if !s.isSum(v) || inner[v] || s.wait[v] == 0 {
 			return
 		}
 		terms := s.termsOf(term{value: v}, v)
@@ -93,11 +98,11 @@ func (s *sums) findIn(body *ir.Region) {
 // isAccumulator reports whether nothing but the next iteration sees a sum that has param as a term.
 func (s *sums) isAccumulator(param, out *ir.Value) bool {
 	isParam := func(t term) bool { return t.value == param }
-	return isSum(out) && s.uses[param.ID] == 1 && s.uses[out.ID] == 1 && slices.ContainsFunc(s.termsOf(term{value: out}, out), isParam)
+	return s.isSum(out) && s.uses[param.ID] == 1 && s.uses[out.ID] == 1 && slices.ContainsFunc(s.termsOf(term{value: out}, out), isParam)
 }
 
 func (s *sums) isPartOf(v, sum *ir.Value) bool {
-	return isSum(v) && s.uses[v.ID] == 1 && v.Region == sum.Region
+	return s.isSum(v) && s.uses[v.ID] == 1 && v.Region == sum.Region
 }
 
 func (s *sums) termsOf(t term, sum *ir.Value) []term {
@@ -111,7 +116,7 @@ func (s *sums) termsOf(t term, sum *ir.Value) []term {
 // throughPartialSums also takes apart the sums on the chain that have other uses, which then no longer hold it up.
 func (s *sums) throughPartialSums(terms []term) []term {
 	for len(terms) <= maxTerms {
-		i := slices.IndexFunc(terms, func(t term) bool { return isSum(t.value) && s.wait[t.value] > 0 })
+		i := slices.IndexFunc(terms, func(t term) bool { return s.isSum(t.value) && s.wait[t.value] > 0 })
 		if i < 0 || slices.ContainsFunc(terms[i+1:], func(t term) bool { return s.wait[t.value] > 0 }) {
 			break
 		}
