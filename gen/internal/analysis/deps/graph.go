@@ -19,6 +19,8 @@ type Edge struct {
 	From, To int
 	Kind     Kind
 	Distance int64
+	// Sure says that the two accesses keep one distance in bytes, so that no test at run time could tell them apart.
+	Sure bool
 }
 
 // Kind is what an Edge goes through.
@@ -54,10 +56,10 @@ func (n *Nest) GraphOf(loop *ir.Value) *Graph {
 				continue
 			}
 			if in := d.In(loop); in.Hi > 0 || in.Hi == 0 && g.NodeOf(a.Value) != g.NodeOf(b.Value) {
-				g.addMemory(a, b, max(in.Lo, 0))
+				g.addMemory(a, b, max(in.Lo, 0), n.keepDistance(a, b, loop))
 			}
 			if in := d.In(loop); in.Lo < 0 {
-				g.addMemory(b, a, max(-in.Hi, 1))
+				g.addMemory(b, a, max(-in.Hi, 1), n.keepDistance(a, b, loop))
 			}
 		}
 	}
@@ -68,6 +70,12 @@ func (n *Nest) mayShareOuterIteration(d Dependence, loop *ir.Value) bool {
 	return ir.All(n.Loops, func(outer *ir.Value) bool {
 		return !outer.Body().Contains(loop) || d.In(outer).Lo <= 0 && d.In(outer).Hi >= 0
 	})
+}
+
+func (n *Nest) keepDistance(a, b *Access, loop *ir.Value) bool {
+	_, knowsStep := n.Step(a, loop)
+	_, knowsGap := a.Offset.Minus(b.Offset).Int()
+	return a.Root() == b.Root() && knowsStep && knowsGap
 }
 
 // addUse follows a parameter back to what the iteration before gave it.
@@ -83,14 +91,14 @@ func (g *Graph) addUse(used *ir.Value, user int, e Edge) {
 	}
 }
 
-func (g *Graph) addMemory(from, to *Access, distance int64) {
+func (g *Graph) addMemory(from, to *Access, distance int64, sure bool) {
 	kind := Output
 	if !from.Op.Writes() {
 		kind = Anti
 	} else if !to.Op.Writes() {
 		kind = Flow
 	}
-	g.Edges = append(g.Edges, Edge{g.NodeOf(from.Value), g.NodeOf(to.Value), kind, distance})
+	g.Edges = append(g.Edges, Edge{g.NodeOf(from.Value), g.NodeOf(to.Value), kind, distance, sure})
 }
 
 // NodeOf returns the node that v is or lies in.

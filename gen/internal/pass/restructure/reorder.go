@@ -13,9 +13,10 @@ import (
 // farEnough is the distance from which a backward dependence leaves enough lanes.
 const farEnough = 16
 
-// isBlocked reports whether a dependence leaves a loop, as it stands, not even two lanes.
+// isBlocked reports whether a dependence surely leaves a loop, as it stands, not even two lanes.
+// Any other the vectoriser may test at run time, while it might refuse what a transformation makes of the loop.
 func isBlocked(g *deps.Graph) bool {
-	return slices.ContainsFunc(g.Edges, func(e deps.Edge) bool { return e.IsBackward() && e.Distance < 2 })
+	return slices.ContainsFunc(g.Edges, func(e deps.Edge) bool { return e.Sure && e.IsBackward() && e.Distance < 2 })
 }
 
 func reorder(_ *draft, n *deps.Nest, loop *ir.Value) rewrite {

@@ -81,7 +81,7 @@ func (v *vectorizer) vectorizeLoop(old *ir.Value) Report {
 	}
 	p, err := v.plans.PlanLoop(old)
 	switch {
-	case err != nil && old.Mode != ir.Bulk && !old.Auto:
+	case err != nil && old.Mode != ir.Bulk && !old.Auto && old.Transforms&ir.UnitStride == 0: // the copy for any stride decides
 		panic(err)
 	case len(p.Widths) == 0:
 		return leaveScalar(p.Notes)

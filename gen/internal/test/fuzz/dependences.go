@@ -15,7 +15,8 @@ type weaver struct {
 func (g *generator) dependenceKernel() *node {
 	g.features &^= reslices
 	s := &weaver{generator: g, t: g.numberType(), stride: pick(g, "i", "i", "i", "i", "(n-1-i)", "2*i")}
-	if g.chance(8) {
+	strided := g.chance(6)
+	if strided {
 		step := g.param("p", "int", shape{traits: small}).name
 		g.first(text("%s = %[1]s%%4 - 1", step))
 		s.stride = fmt.Sprintf("max(-%s, 0)*n+i*%[1]s", step)
@@ -23,12 +24,21 @@ func (g *generator) dependenceKernel() *node {
 	for range 1 + g.IntN(3) {
 		s.slices = append(s.slices, g.newSlice(s.t.elem, 2, 8))
 	}
+	if strided && g.chance(2) {
+		return s.markedNeighbours()
+	}
 	s.carried = g.resultFrom(s.t.elem, "1")
 	makers := []func() *node{s.update, s.update, s.update, s.update, s.accumulate, s.recurrence, s.branch}
 	if g.chance(6) {
 		makers = append(makers, s.leave)
 	}
 	return compose("for i := range n {\n_ = i\n¤}", g.some(pick(g, 2, 4), makers...))
+}
+
+// markedNeighbours must compile, since only some strides make one iteration depend on another.
+func (s *weaver) markedNeighbours() *node {
+	at := func() string { return fmt.Sprintf("%s[%s+%d]", s.slices[0], s.stride, s.IntN(3)) }
+	return text(mark+"for i := range n {\n%s %s %s\n}", at(), pick(s.generator, "=", "+=", "*="), at())
 }
 
 func (s *weaver) element() string {
