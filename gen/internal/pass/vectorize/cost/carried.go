@@ -54,8 +54,9 @@ func (l *vectorLoop) scan(b *bill, s *recur.Scan) float64 {
 	}
 	steps := n * math.Log2(float64(l.lanes))
 	if s.Linear != nil { // it has a factor and an offset
-		b.vector(target.Shuffle, steps)
-		l.times(b, s.Op, s.Slot, 2*steps)
+		b.vector(target.Shuffle, steps+2*n)
+		b.vector(target.Transfer, 3)
+		l.times(b, s.Op, s.Slot, 2*steps+2*n)
 	}
 	b.vector(target.Shuffle, steps)
 	b.vector(target.ClassOf(s.Op), steps+n)
