@@ -155,7 +155,7 @@ func (a *Analysis) ControlOf(v *ir.Value) (bits uint64) {
 }
 
 // Observed reports whether anything but their own next values sees the given carried values in the course of the loop.
-// What an Exit passes on does not count: a trip that exits is left to the scalar loop.
+// What an Exit passes on does not count: a vector iteration that exits is left to the scalar loop.
 func (a *Analysis) Observed(members uint64) bool {
 	for k, out := range a.body.Out {
 		if members>>k&1 == 0 && a.Depends[out]&members != 0 {

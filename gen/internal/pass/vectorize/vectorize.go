@@ -99,7 +99,7 @@ func (v *vectorizer) vectorizeLoop(old *ir.Value) Report {
 		report.Notes = because(plan.NeverAdmitted)
 		return report
 	}
-	report.Lanes, report.Gain, report.MinIterations = p.Widths[0], estimate.Gain, p.LeastTrips()
+	report.Lanes, report.Gain, report.MinIterations = p.Widths[0], estimate.Gain, p.MinIterations()
 	report.Notes, report.Plan = p.Notes, p.String()
 	return report
 }

@@ -159,7 +159,7 @@ func (l *vectorLoop) isIndirectTest(cond *ir.Value) bool {
 
 // repeatLoads prices the loads that a speculative pass makes, and the real one makes again after a store.
 func (l *vectorLoop) repeatLoads(b *bill) {
-	if !l.plan.HasDryRun() || !l.plan.Body.Has(ir.Store.Is) {
+	if !l.plan.Speculates() || !l.plan.Body.Has(ir.Store.Is) {
 		return
 	}
 	again := l.newBill()

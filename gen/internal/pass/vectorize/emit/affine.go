@@ -9,7 +9,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
-// offsetAt returns m's offset in the first trip of every loop, except that counter, if not nil, is one further.
+// offsetAt returns m's offset in the first iteration of every loop, except that counter, if not nil, is one further.
 func (g *guard) offsetAt(m *plan.AffineAccess, counter *ir.Value) *ir.Value {
 	at := affine.At(g.Copier, g.plan.Body, g.start)
 	for v := range maps.Keys(g.first.With) {
@@ -48,7 +48,7 @@ func (g *guard) footprint(m *plan.AffineAccess) extent {
 //
 //	for i := range math.MaxInt { if x[i*step] < 0 { break } }
 //
-// Its extent means something only if no slope times a count of trips wraps, nor their sum.
+// Its extent means something only if no slope times a count of iterations wraps, nor their sum.
 const (
 	maxFactor = 1 << 28
 	maxTravel = 1 << 58
@@ -61,15 +61,15 @@ func (g *guard) isExact(m *plan.AffineAccess) *ir.Value {
 		return exact
 	}
 	for _, loop := range append(slices.Clone(m.Inner), g.plan.Loop) {
-		slope, trips := g.slope(m, loop.Body().Index), g.trips
+		slope, iterations := g.slope(m, loop.Body().Index), g.iterations
 		if loop != g.plan.Loop {
-			trips = g.Do(ir.Sub, g.Do(ir.MaxS, g.Get(loop.Start()), g.Get(loop.End())), g.Get(loop.Start()))
+			iterations = g.Do(ir.Sub, g.Do(ir.MaxS, g.Get(loop.Start()), g.Get(loop.End())), g.Get(loop.Start()))
 		}
 		step, known := slope.Int()
 		if !known || !plan.StrideCannotOverflow(step) {
-			factors = g.Do(ir.Or, factors, g.Do(ir.Or, g.DoInt(ir.Add, slope, maxFactor), trips))
+			factors = g.Do(ir.Or, factors, g.Do(ir.Or, g.DoInt(ir.Add, slope, maxFactor), iterations))
 		} else if most := maxTravel / max(step, -step, 1); step != 0 && g.plan.Ranges.Trips(loop) > most/loop.Aux {
-			exact = g.Do(ir.And, exact, g.DoInt(ir.LeU, trips, most))
+			exact = g.Do(ir.And, exact, g.DoInt(ir.LeU, iterations, most))
 		}
 	}
 	return g.Do(ir.And, exact, g.DoInt(ir.LtU, factors, 2*maxFactor))
@@ -87,7 +87,7 @@ func (g *guard) iterationsDisjoint(x, y *plan.AffineAccess) *ir.Value {
 	lo, hi := g.Do(ir.MinS, xs.lo, g.Do(ir.Add, shift, ys.lo)), g.Do(ir.MaxS, xs.hi, g.Do(ir.Add, shift, ys.hi))
 	rows := g.Do(ir.LeS, g.Do(ir.Sub, hi, lo), width)
 
-	// For columns, everything else must move by whole rows, each at least as wide as a trip.
+	// For columns, everything else must move by whole rows, each at least as wide as a vector iteration.
 	apart := g.Do(ir.Add, shift, g.Do(ir.Sub, g.offsetAt(y, nil), g.offsetAt(x, nil)))
 	var pitches []*ir.Value
 	for _, m := range []*plan.AffineAccess{x, y} {
@@ -96,7 +96,7 @@ func (g *guard) iterationsDisjoint(x, y *plan.AffineAccess) *ir.Value {
 		}
 	}
 	pitch := g.DoInt(ir.MaxU, g.Do(ir.Abs, append(pitches, apart)[0]), 1)
-	lanes := g.DoInt(ir.MinU, g.trips, int64(g.plan.Widths[0]))
+	lanes := g.DoInt(ir.MinU, g.iterations, int64(g.plan.Widths[0]))
 	columns := g.Do(ir.And, g.Do(ir.LeS, g.Do(ir.Mul, width, lanes), pitch), g.Do(ir.LeS, g.Int(max(x.Size, y.Size)), width))
 	for _, move := range append(pitches, apart)[1:] {
 		columns = g.Do(ir.And, columns, g.DoInt(ir.Eq, g.Do(ir.RemU, g.Do(ir.Abs, move), pitch), 0))

@@ -7,8 +7,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
-// alignedTrips is the fewest trips that repay aligning their stores.
-const alignedTrips = 6
+// alignedIterations is the fewest vector iterations that repay aligning their stores.
+const alignedIterations = 6
 
 // misalignedStore returns a contiguous store that does not begin at the start of its slice, as in the rows of a
 // stencil, or nil. Go aligns all but small allocations, so the other stores are mostly aligned already.
@@ -23,14 +23,14 @@ func (g *guard) misalignedStore() *plan.Access {
 	return g.plan.Accesses[i]
 }
 
-// stageThatAligns is the first stage of a loop that carries nothing. After one trip it steps back to where
+// stageThatAligns is the first stage of a loop that carries nothing. After one vector iteration it steps back to where
 // the store is aligned, provided that repeating those iterations changes nothing.
 func (g *guard) stageThatAligns(store *plan.Access, lanes int, start, end *ir.Value) []*ir.Value {
 	width, count := int64(lanes), g.Do(ir.Sub, end, start)
 	return g.If(g.Do(ir.LeU, g.Int(width), count), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
-		skew := g.If(g.Do(ir.LeU, g.Int(alignedTrips*width), count), func() []*ir.Value {
+		skew := g.If(g.Do(ir.LeU, g.Int(alignedIterations*width), count), func() []*ir.Value {
 			at := g.Do(ir.Add, g.Op(ir.Addr, ir.I64.Scalar(), g.Get(store.Ptr().Root())), g.first.Value(store.Args[1]))
 			beyond := g.DoInt(ir.DivU, g.DoInt(ir.And, at, int64(g.plan.Target.VectorBytes-1)), store.Size)
 			return []*ir.Value{g.Do(ir.Select, g.canRepeat(lanes), beyond, g.Int(0))}
@@ -40,7 +40,7 @@ func (g *guard) stageThatAligns(store *plan.Access, lanes int, start, end *ir.Va
 		passes := g.Loop([]*ir.Value{start, first}, func(bounds []*ir.Value) []*ir.Value {
 			loop := g.For(bounds[0], bounds[1], width, nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
 				g.Set(g.plan.Body.Index, i)
-				return e.trip(nil, nil)
+				return e.iteration(nil, nil)
 			})
 			loop.Entered = true
 			g.Exit(g.Do(ir.Eq, bounds[1], last), loop.Final, last)

@@ -20,7 +20,7 @@ func (x *argExtreme) open(e *emitter) {
 	}
 }
 
-// updated returns the lanes in which this trip replaces the members.
+// updated returns the lanes in which this vector iteration replaces the members.
 func (x *argExtreme) updated(e *emitter) *ir.Value {
 	return e.contribution(e.allHold(x.When), e.Const(ir.Bool.Vector(e.lanes), 0))
 }

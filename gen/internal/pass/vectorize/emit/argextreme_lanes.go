@@ -9,10 +9,10 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
-// argExtremePerLane is an argExtreme in which each lane follows its own iterations, and stamps its latest update with the trip.
+// argExtremePerLane is an argExtreme in which each lane follows its own iterations, and stamps its latest update with the vector iteration.
 // After the loop the stamps settle ties as the source would.
 //
-// Its state is the members that need lanes, then the stamps, then one register of this trip's stamp.
+// Its state is the members that need lanes, then the stamps, then one register of this vector iteration's stamp.
 type argExtremePerLane struct {
 	argExtreme
 	form   *plan.ArgExtremePerLane

@@ -6,7 +6,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// argExtremeScalar is an argExtreme that stays as scalars. A trip tests whether any lane would replace them, and only then finds the winner.
+// argExtremeScalar is an argExtreme that stays as scalars. A vector iteration tests whether any lane would replace them, and only then finds the winner.
 //
 // Its state is the members, with the key repeated in a register.
 type argExtremeScalar struct {

@@ -16,7 +16,7 @@ func (g *guard) alignButterflies() {
 	}
 }
 
-// block returns the least index of the trip.
+// block returns the least index of the vector iteration.
 func (e *emitter) block(x *plan.Butterfly) *ir.Value {
 	return e.Do(ir.Xor, e.Get(x.ID), e.DoInt(ir.And, e.Get(x.Flips), -int64(e.lanes)))
 }

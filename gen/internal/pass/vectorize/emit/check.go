@@ -8,8 +8,8 @@ import (
 // check tests the active lanes. Where the lanes that pass are adjacent, it tests the two outermost as scalars.
 func (e *emitter) check(v *ir.Value) {
 	ok := v.Args[0]
-	if e.plan.Checking == plan.ChecksAhead && e.dry == nil && !e.plan.DependsOnData(v) {
-		return // the dry run has made it, and no race can change that
+	if e.plan.Checking == plan.ChecksAhead && e.speculation == nil && !e.plan.DependsOnData(v) {
+		return // the speculative pass has made it, and no race can change that
 	}
 	if e.plan.IsIndirectCheck(v) {
 		return

@@ -31,14 +31,14 @@ func (b *compressBuffer) origin(e *emitter, compressIndex, filled *ir.Value) *ir
 	return b.at(e.loopBuilder, b.access.Offset, e.Do(ir.Sub, compressIndex, filled), e.Get)
 }
 
-func (b *compressBuffer) tripBytes(e *emitter) int64 { return int64(e.lanes) * b.access.Size }
+func (b *compressBuffer) iterationBytes(e *emitter) int64 { return int64(e.lanes) * b.access.Size }
 
 func (b *compressBuffer) start(e *emitter, _ []*ir.Value) []*ir.Value {
 	b.buffer = nil
 	if e.lanes != e.plan.Widths[0] {
 		return nil
 	}
-	b.buffer = e.Alloca(plan.BufferBlock + int(b.tripBytes(e)))
+	b.buffer = e.Alloca(plan.BufferBlock + int(b.iterationBytes(e)))
 	return []*ir.Value{e.Int(0)}
 }
 
@@ -89,7 +89,7 @@ func (b *compressBuffer) advance(e *emitter, _ []*ir.Value) []*ir.Value {
 	filled, block := e.Do(ir.Add, b.filled, b.gained), e.Int(plan.BufferBlock/b.access.Size)
 	return e.Rarely(e.Do(ir.LeS, block, filled), func() []*ir.Value {
 		b.copyOut(e, b.origin(e, b.after, filled), e.Int(plan.BufferBlock), ir.I8.Vector(4*e.plan.Target.VectorBytes))
-		e.Store(b.buffer, e.Int(0), e.Load(ir.I8.Vector(int(b.tripBytes(e))), b.buffer, e.Int(plan.BufferBlock)))
+		e.Store(b.buffer, e.Int(0), e.Load(ir.I8.Vector(int(b.iterationBytes(e))), b.buffer, e.Int(plan.BufferBlock)))
 		return []*ir.Value{e.Do(ir.Sub, filled, block)}
 	}, func() []*ir.Value { return []*ir.Value{filled} })
 }

@@ -67,9 +67,9 @@ func (e *emitter) exit(v *ir.Value) {
 	switch {
 	case v.Region != e.plan.Body:
 		e.Exit(e.Get(v.Cond()), e.allAs(v.Region.Params, v.Args)...)
-	case e.dry != nil && e.seeks.IsVector():
+	case e.speculation != nil && e.seeks.IsVector():
 		e.seek(v.Cond())
-	case e.dry != nil:
+	case e.speculation != nil:
 		e.trial.leave(e.Any(e.vector(v.Cond())))
 	}
 }
@@ -80,19 +80,19 @@ func (e *emitter) innerLoop(v *ir.Value) {
 		e.divergentLoop(v)
 		return
 	}
-	trip := func(carried []*ir.Value) []*ir.Value {
+	iteration := func(carried []*ir.Value) []*ir.Value {
 		e.bind(body.Params, carried)
 		e.inInnerLoop(v, func(cond *ir.Value) { e.Exit(cond, carried...) }, func() { e.region(body) })
 		return e.allAs(body.Params, body.Out)
 	}
 	inits := e.allAs(body.Params, v.Args)
 	if v.Op == ir.Loop {
-		e.bind(v.Results, e.Loop(inits, trip).Results)
+		e.bind(v.Results, e.Loop(inits, iteration).Results)
 		return
 	}
 	e.bind(v.Defs(), e.For(e.Get(v.Start()), e.Get(v.End()), v.Aux, inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 		e.Set(body.Index, i)
-		return trip(carried)
+		return iteration(carried)
 	}).Defs())
 }
 
@@ -104,7 +104,7 @@ type divergent struct {
 	old     *ir.Value
 	params  []*ir.Value // the old carried values, with the counter if that is carried
 	current []*ir.Value
-	results []*ir.Value // for the old loop's Defs; a For's Final counts the trips that a lane has finished
+	results []*ir.Value // for the old loop's Defs; a For's Final counts the iterations that a lane has finished
 }
 
 func (e *emitter) divergentLoop(v *ir.Value) {
@@ -114,7 +114,7 @@ func (e *emitter) divergentLoop(v *ir.Value) {
 	if e.plan.BoundsDiverge(v) {
 		d.params, oldInits = append(slices.Clone(d.params), v.Body().Index), append(slices.Clone(oldInits), v.Start())
 	}
-	e.bind(v.Defs(), d.together(e.allAs(d.params, oldInits), d.apart))
+	e.bind(v.Defs(), d.unmaskedPrefix(e.allAs(d.params, oldInits), d.apart))
 	e.mask = outer
 }
 
@@ -124,12 +124,12 @@ func (d *divergent) apart(values []*ir.Value) []*ir.Value {
 	inits := slices.Concat(values, e.zeros(v.Defs(), true), []*ir.Value{e.active()})
 	var loop *ir.Value
 	if v.Op == ir.Loop || e.plan.BoundsDiverge(v) {
-		loop = e.Loop(inits, d.trip)
+		loop = e.Loop(inits, d.iteration)
 		d.enter(loop.Results)
 	} else {
 		loop = e.For(e.Get(v.Start()), e.Get(v.End()), v.Aux, inits, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 			e.Set(v.Body().Index, i)
-			return d.trip(carried)
+			return d.iteration(carried)
 		})
 		d.enter(loop.Results)
 		d.keep(v.Body().Params)
@@ -164,7 +164,7 @@ func (d *divergent) leave(lanes *ir.Value, old []*ir.Value) {
 	d.Exit(d.Do(ir.Not, d.Any(d.mask)), d.state(d.current)...)
 }
 
-func (d *divergent) trip(carried []*ir.Value) []*ir.Value {
+func (d *divergent) iteration(carried []*ir.Value) []*ir.Value {
 	body := d.old.Body()
 	d.enter(carried)
 	d.inInnerLoop(d.old, func(cond *ir.Value) { d.Exit(cond, carried...) }, func() {

@@ -32,8 +32,8 @@ func (c *countByPopcount) finish(_ *emitter, state, scalars []*ir.Value) { scala
 // countInLanes counts in the 32-bit lanes that its mask is in, and widens them only after the loop.
 type countInLanes struct{ countByPopcount }
 
-// countInLanesTrips keeps every lane's count in 32 bits: even the narrowest vector loop has minLanes.
-const countInLanesTrips = plan.MinLanes * math.MaxUint32
+// countInLanesIterations keeps every lane's count in 32 bits: even the narrowest vector loop has minLanes.
+const countInLanesIterations = plan.MinLanes * math.MaxUint32
 
 func (c *countInLanes) start(e *emitter, _ []*ir.Value) []*ir.Value {
 	return []*ir.Value{e.Const(ir.I32.Vector(min(e.lanes, e.perRegister(ir.I32))), 0)}

@@ -17,17 +17,17 @@ type emitter struct {
 	vectors   map[*ir.Value]*ir.Value
 	pointers  map[*ir.Value][]*ir.Value  // varying roots, a scalar for each lane
 	exports   map[*ir.Value]*ir.Value    // Allocas, which simplify makes results of the branches
-	forwarded map[*plan.Access]*ir.Value // likewise, the elements of the plan's Forwardings; nil in a dry run
+	forwarded map[*plan.Access]*ir.Value // likewise, the elements of the plan's Forwardings; nil in a speculative pass
 
-	tail    *ir.Value // the lanes that are iterations; nil for all
-	mask    *ir.Value // the lanes that are active; nil for all. Scalar effects run only if one is.
-	trial   *trial
-	dry     *dry
-	unknown uint64 // the carried values that a dry run has to do without
+	tail        *ir.Value // the lanes that are iterations; nil for all
+	mask        *ir.Value // the lanes that are active; nil for all. Scalar effects run only if one is.
+	trial       *trial
+	speculation *speculation
+	unknown     uint64 // the carried values that a speculative pass has to do without
 
 	seeks      ir.Type   // of matchLanes, if the loop is a search
-	matchLanes *ir.Value // of its trip
-	probes     bool      // that trip is the only one, and in no loop
+	matchLanes *ir.Value // of its vector iteration
+	probes     bool      // that vector iteration is the only one, and in no loop
 }
 
 func (b *loopBuilder) newEmitter(lanes int) *emitter {
@@ -111,7 +111,7 @@ func (e *emitter) orElse(mask, v, otherwise *ir.Value) *ir.Value {
 	return e.Do(ir.Select, mask, v, otherwise)
 }
 
-// contribution returns what the iterations of a trip give to a carried value: v, and in the other lanes nothing.
+// contribution returns what the iterations of a vector iteration give to a carried value: v, and in the other lanes nothing.
 func (e *emitter) contribution(v, nothing *ir.Value) *ir.Value { return e.orElse(e.tail, v, nothing) }
 
 // linear returns every lane of a linear form of old values.
@@ -127,7 +127,7 @@ func (e *emitter) region(r *ir.Region) {
 	}
 }
 
-// op emits v, unless a dry run has to do without it.
+// op emits v, unless a speculative pass has to do without it.
 func (e *emitter) op(v *ir.Value) {
 	if e.isSkipped(v) {
 		return
@@ -145,7 +145,7 @@ func (e *emitter) op(v *ir.Value) {
 	}
 }
 
-// isSkipped reports whether v needs a carried value that the dry run does not know.
+// isSkipped reports whether v needs a carried value that the speculative pass does not know.
 func (e *emitter) isSkipped(v *ir.Value) bool {
 	switch {
 	case e.plan.Hoisted[v]:
@@ -267,7 +267,7 @@ func (e *emitter) inLane(v *ir.Value, lane int, args []*ir.Value) []*ir.Value {
 		}
 	}
 	return e.If(runs, func() []*ir.Value {
-		if e.dry != nil && v.Op == ir.Load {
+		if e.speculation != nil && v.Op == ir.Load {
 			e.testLate(e.plan.AccessOf[v], extent{args[0], args[1], e.DoInt(ir.Add, args[1], int64(v.Type.Size()))})
 		}
 		result := e.like(v, v.Type, args...)

@@ -13,12 +13,12 @@ import (
 // guard works out, before the vector loops, how many iterations they may take.
 type guard struct {
 	*loopBuilder
-	state  []*ir.Value // the carried values, then the counter
-	start  *ir.Value
-	first  affine.Substitute // the body's values in the first iteration
-	trips  *ir.Value         // unsigned
-	limits []*ir.Value       // the old checks and exits that have limited trips since the last load
-	proven []*ir.Value       // tests that hold wherever the vector loops run
+	state      []*ir.Value // the carried values, then the counter
+	start      *ir.Value
+	first      affine.Substitute // the body's values in the first iteration
+	iterations *ir.Value         // unsigned
+	limits     []*ir.Value       // the old checks and exits that have limited iterations since the last load
+	proven     []*ir.Value       // tests that hold wherever the vector loops run
 
 	rivalsNear *ir.Value // so the Forwardings do not hold
 }
@@ -27,21 +27,21 @@ type guard struct {
 func (b *loopBuilder) vectorLoops(state []*ir.Value) []*ir.Value {
 	start := state[len(state)-1]
 	all := b.Do(ir.Sub, b.Do(ir.MaxS, start, b.Get(b.plan.Loop.End())), start)
-	g := &guard{loopBuilder: b, state: state, start: start, first: affine.At(b.Copier, b.plan.Body, start), trips: all}
+	g := &guard{loopBuilder: b, state: state, start: start, first: affine.At(b.Copier, b.plan.Body, start), iterations: all}
 	var steps []*ir.Value
 	b.plan.Body.Walk(func(v *ir.Value) {
 		if b.plan.Invariant[v] || b.plan.Hoisted[v] && v.Op != ir.Implied {
 			steps = append(steps, v)
 		}
 	})
-	if b.plan.Loop.Mode == ir.Marked && b.plan.LeastTrips() == 1 && b.plan.Probe == 0 && !slices.ContainsFunc(steps, func(v *ir.Value) bool { return !v.IsPure() }) {
-		return g.run(steps, all) // each stage tests that it has a trip
+	if b.plan.Loop.Mode == ir.Marked && b.plan.MinIterations() == 1 && b.plan.Probe == 0 && !slices.ContainsFunc(steps, func(v *ir.Value) bool { return !v.IsPure() }) {
+		return g.run(steps, all) // each stage tests that it has a vector iteration
 	}
 	return g.ifWorthwhile(func() []*ir.Value { return g.run(steps, all) })
 }
 
 func (g *guard) ifWorthwhile(body func() []*ir.Value) []*ir.Value {
-	return g.If(g.Do(ir.LeU, g.Int(int64(g.plan.LeastTrips())), g.trips), body, func() []*ir.Value { return g.state })
+	return g.If(g.Do(ir.LeU, g.Int(int64(g.plan.MinIterations())), g.iterations), body, func() []*ir.Value { return g.state })
 }
 
 // run takes the invariants and hoisted tests in order. A load waits for the tests before it.
@@ -50,13 +50,13 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 		g.Pos = v.Pos
 		switch {
 		case v.Op.IsCheck():
-			g.limit(g.tripsWhile(v.Args[0]))
+			g.limit(g.iterationsWhile(v.Args[0]))
 			g.limits = append(g.limits, v)
 		case v.Op == ir.Exit:
-			g.limit(g.tripsBefore(v.Cond()))
+			g.limit(g.iterationsBefore(v.Cond()))
 			g.limits = append(g.limits, v)
-		case !v.IsPure() && g.trips != tested:
-			return g.ifWorthwhile(func() []*ir.Value { return g.run(steps[i:], g.trips) })
+		case !v.IsPure() && g.iterations != tested:
+			return g.ifWorthwhile(func() []*ir.Value { return g.run(steps[i:], g.iterations) })
 		default:
 			g.hoist(v)
 			g.first.With[v] = g.Get(v)
@@ -65,17 +65,17 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 	g.Pos = g.plan.Loop.Pos
 	g.alignButterflies()
 	for _, a := range g.plan.Assumed {
-		g.limit(g.tripsWithin(a))
+		g.limit(g.iterationsWithin(a))
 	}
 	for _, c := range g.carried {
 		switch c.(type) {
 		case *argExtremePerLane:
 			g.limit(g.Int(math.MaxInt32))
 		case *countInLanes:
-			g.limit(g.Int(countInLanesTrips))
+			g.limit(g.Int(countInLanesIterations))
 		}
 	}
-	if g.trips != tested {
+	if g.iterations != tested {
 		return g.ifWorthwhile(g.unlessOverlapping)
 	}
 	return g.unlessOverlapping()
@@ -83,9 +83,9 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 
 func (g *guard) unlessOverlapping() []*ir.Value {
 	overlaps := g.overlaps()
-	takesAll := g.trips == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.plan.Loop.End())), g.start)
+	takesAll := g.iterations == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.plan.Loop.End())), g.start)
 	g.guardAdmitsAll = takesAll && overlaps.Is(0)
-	g.noScalarRemainder = takesAll && g.plan.MasksTail() && g.plan.LeastTrips() == 1 && g.plan.Checking != plan.ChecksInOrder && !g.plan.RepeatsMatch()
+	g.noScalarRemainder = takesAll && g.plan.MasksTail() && g.plan.MinIterations() == 1 && g.plan.Checking != plan.ChecksInOrder && !g.plan.RepeatsMatch()
 	if !g.noScalarRemainder || overlaps.Op == ir.Const {
 		g.noScalarRemainder = g.noScalarRemainder && g.guardAdmitsAll
 		return g.Rarely(overlaps, func() []*ir.Value { return g.state }, g.stages)
@@ -100,7 +100,7 @@ func (g *guard) unlessOverlapping() []*ir.Value {
 }
 
 func (g *guard) stages() []*ir.Value {
-	end := g.Do(ir.Add, g.start, g.trips)
+	end := g.Do(ir.Add, g.start, g.iterations)
 	g.rivalsNear = g.rivalsAreNear()
 	if g.plan.Probe > 0 {
 		return g.afterProbe(end)
@@ -119,8 +119,8 @@ func (g *guard) stagesFrom(index int, state []*ir.Value, end *ir.Value) []*ir.Va
 		return g.stagesFrom(index, state, end)
 	}
 	unfinished := g.Do(ir.LtS, state[len(state)-1], end)
-	if g.plan.Checking == plan.ChecksInOrder && !g.plan.HasDryRun() || g.plan.RepeatsMatch() {
-		// If a whole trip is left then it was given up, and the scalar loop is to take over.
+	if g.plan.Checking == plan.ChecksInOrder && !g.plan.Speculates() || g.plan.RepeatsMatch() {
+		// If a whole vector iteration is left then it was given up, and the scalar loop is to take over.
 		left := g.Do(ir.Sub, end, state[len(state)-1])
 		unfinished = g.DoInt(ir.LtU, g.DoInt(ir.Sub, left, 1), g.plan.Needed(g.plan.Widths[index-1])-1)
 	}
@@ -131,44 +131,44 @@ func (g *guard) stagesFrom(index int, state []*ir.Value, end *ir.Value) []*ir.Va
 	return next
 }
 
-func (g *guard) limit(trips *ir.Value) {
-	if trips.Op == ir.Select && trips.Args[1].Is(0) && trips.Args[2].Is(affine.Forever) {
-		g.trips = g.Do(ir.Select, trips.Args[0], g.Int(0), g.trips)
+func (g *guard) limit(iterations *ir.Value) {
+	if iterations.Op == ir.Select && iterations.Args[1].Is(0) && iterations.Args[2].Is(affine.Forever) {
+		g.iterations = g.Do(ir.Select, iterations.Args[0], g.Int(0), g.iterations)
 		return
 	}
-	g.trips = g.Do(ir.MinU, g.trips, trips)
+	g.iterations = g.Do(ir.MinU, g.iterations, iterations)
 }
 
 func (g *guard) foreverIf(cond *ir.Value) *ir.Value {
 	return g.Do(ir.Select, cond, g.Int(affine.Forever), g.Int(0))
 }
 
-func (g *guard) tripsWhile(ok *ir.Value) *ir.Value {
+func (g *guard) iterationsWhile(ok *ir.Value) *ir.Value {
 	switch {
 	case g.plan.Uniform(ok):
 		return g.foreverIf(g.first.Value(ok))
 	case ok.Op == ir.LtU && g.plan.Varies(ok.Args[0]):
-		return g.tripsInPattern(ok)
+		return g.iterationsInPattern(ok)
 	case ok.Op == ir.And:
-		return g.Do(ir.MinU, g.tripsWhile(ok.Args[0]), g.tripsWhile(ok.Args[1]))
+		return g.Do(ir.MinU, g.iterationsWhile(ok.Args[0]), g.iterationsWhile(ok.Args[1]))
 	case ok.Op == ir.Or:
-		return g.Do(ir.MaxU, g.tripsWhile(ok.Args[0]), g.tripsWhile(ok.Args[1]))
+		return g.Do(ir.MaxU, g.iterationsWhile(ok.Args[0]), g.iterationsWhile(ok.Args[1]))
 	}
-	return g.tripsOrdered(ok.Op, ok.Args[0], ok.Args[1])
+	return g.iterationsOrdered(ok.Op, ok.Args[0], ok.Args[1])
 }
 
-func (g *guard) tripsBefore(cond *ir.Value) *ir.Value {
+func (g *guard) iterationsBefore(cond *ir.Value) *ir.Value {
 	if g.plan.Uniform(cond) {
 		return g.foreverIf(g.Do(ir.Not, g.first.Value(cond)))
 	}
-	return g.tripsOrdered(predicate.Inverse(cond.Op), cond.Args[1], cond.Args[0])
+	return g.iterationsOrdered(predicate.Inverse(cond.Op), cond.Args[1], cond.Args[0])
 }
 
-func (g *guard) tripsOrdered(op ir.Op, x, y *ir.Value) *ir.Value {
+func (g *guard) iterationsOrdered(op ir.Op, x, y *ir.Value) *ir.Value {
 	return affine.TripsWhile(g.Builder, op, g.first.Value(x), g.first.Value(y), g.plan.Shapes[x].Stride, g.plan.Shapes[y].Stride)
 }
 
-func (g *guard) tripsWithin(a plan.Assumption) *ir.Value {
+func (g *guard) iterationsWithin(a plan.Assumption) *ir.Value {
 	above := g.DoInt(ir.Sub, g.first.Value(a.Value), a.In.Lo)
 	return affine.TripsWhile(g.Builder, ir.LeU, above, g.Int(a.In.Hi-a.In.Lo), g.plan.Shapes[a.Value].Stride, 0)
 }

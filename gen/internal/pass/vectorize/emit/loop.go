@@ -18,14 +18,14 @@ type loopBuilder struct {
 	scalarLoop ScalarCopy
 
 	carried   []recurrence // one for each of the plan's
-	scans     []*scan      // those of carried that a dry run resolves
+	scans     []*scan      // those of carried that a speculative pass resolves
 	unchanged []*assumedUnchanged
 	seldom    *seldom
 	buffers   []*compressBuffer
 
 	// What the guard's tests have folded to.
 	hasVectorLoop     bool
-	guardAdmitsAll    bool // the guard gives the vector loops every iteration, if there are LeastTrips
+	guardAdmitsAll    bool // the guard gives the vector loops every iteration, if there are MinIterations
 	noScalarRemainder bool // the guard and what it holds leave no iteration undone
 }
 
@@ -47,7 +47,7 @@ func Loop(c *ir.Copier, p *plan.Plan, scalarLoop ScalarCopy) bool {
 func (b *loopBuilder) afterPrologue(state []*ir.Value, first *ir.Value) []*ir.Value {
 	last := len(state) - 1
 	start, end := state[last], b.Get(b.plan.Loop.End())
-	long := b.Do(ir.LeU, b.DoInt(ir.Add, first, int64(b.plan.LeastTrips())), b.Do(ir.Sub, b.Do(ir.MaxS, start, end), start))
+	long := b.Do(ir.LeU, b.DoInt(ir.Add, first, int64(b.plan.MinIterations())), b.Do(ir.Sub, b.Do(ir.MaxS, start, end), start))
 	reached := b.Do(ir.Add, start, first)
 	head := b.scalarLoop(b.plan.Loop, start, b.Do(ir.Select, long, reached, end), state[:last])
 	head.Mode = ir.Short

@@ -72,11 +72,11 @@ func (e *emitter) formOf(a *plan.Access) plan.Form { return e.plan.FormOf(a, !e.
 func (e *emitter) memory(v *ir.Value) {
 	a := e.plan.AccessOf[v]
 	switch {
-	case v.Op.Writes() && e.dry != nil && !e.plan.IsPrivate(v.Args[0]):
+	case v.Op.Writes() && e.speculation != nil && !e.plan.IsPrivate(v.Args[0]):
 		if v.Op == ir.Atomic {
 			e.vectors[v] = e.Const(e.wide(v.Type), 0)
 		}
-		e.storeShadow(v)
+		e.storeForwarded(v)
 	case e.formOf(a) == plan.EachLane:
 		e.laneByLane(v)
 	case v.Op == ir.Store:
@@ -95,7 +95,7 @@ func (e *emitter) memory(v *ir.Value) {
 		if v.Type.Kind == ir.Bool {
 			e.vectors[v] = e.DoInt(ir.Ne, e.vectors[v], 0)
 		}
-		e.loadShadow(v)
+		e.loadForwarded(v)
 	}
 }
 

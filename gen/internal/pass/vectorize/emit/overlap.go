@@ -11,7 +11,7 @@ import (
 )
 
 // unsafeDistances is an open interval in which the distance between two addresses must not lie.
-// It is that of a full trip; fewer iterations narrow it, so that short slices may lie side by side.
+// It is that of a full vector iteration; fewer iterations narrow it, so that short slices may lie side by side.
 type unsafeDistances struct {
 	from, to *ir.Value // old roots
 	terms    affine.Linear
@@ -56,10 +56,10 @@ func (g *guard) inAnyOf(windows []unsafeDistances) *ir.Value {
 
 // narrowed returns full, less step for each of an interval's lanes that has no iteration.
 func (g *guard) narrowed(w unsafeDistances, full, step int64) *ir.Value {
-	if w.lanes <= g.plan.LeastTrips() {
+	if w.lanes <= g.plan.MinIterations() {
 		return g.Int(full)
 	}
-	used := g.DoInt(ir.MinU, g.trips, int64(w.lanes))
+	used := g.DoInt(ir.MinU, g.iterations, int64(w.lanes))
 	return g.DoInt(ir.Add, g.DoInt(ir.Mul, used, step), full-int64(w.lanes)*step)
 }
 
@@ -142,7 +142,7 @@ func (g *guard) extentOf(a *plan.Access, span *ir.Value) extent {
 // sweep returns m's footprint, stretched over the admitted iterations.
 func (g *guard) sweep(m *plan.AffineAccess) extent {
 	x, slope := g.footprint(m), g.slope(m, g.plan.Body.Index)
-	travel := g.Do(ir.Mul, slope, g.DoInt(ir.Sub, g.trips, 1))
+	travel := g.Do(ir.Mul, slope, g.DoInt(ir.Sub, g.iterations, 1))
 	switch step, known := slope.Int(); {
 	case !known:
 		return g.stretched(x, travel)
@@ -226,13 +226,13 @@ func (g *guard) independent(a, b *plan.Access) *ir.Value {
 }
 
 func (e *emitter) testSpanLate(a *plan.Access) {
-	if e.dry != nil && len(e.plan.LateTests[a]) > 0 {
+	if e.speculation != nil && len(e.plan.LateTests[a]) > 0 {
 		span := e.Get(a.Ptr())
 		e.testLate(a, extent{span, span.Args[1], span.Args[2]})
 	}
 }
 
-// testLate gives the trip up if a load from a slice that the loop itself picks may meet a store.
+// testLate gives the vector iteration up if a load from a slice that the loop itself picks may meet a store.
 func (e *emitter) testLate(load *plan.Access, at extent) {
 	for _, store := range e.plan.LateTests[load] {
 		e.failIf(e.Do(ir.Not, e.disjoint(at, e.guard.extentOf(store, e.plan.SpanOf(store)))))

@@ -8,8 +8,10 @@ import (
 )
 
 // restoresChecks reports whether each Precheck that is left in the loop gives way to the checks that it stands for.
-// It tells that one of them fails, but not which or on what trip, so it can give a trip up and cannot raise the panic.
-func (e *emitter) restoresChecks() bool { return e.plan.Checking == plan.ChecksPanic && e.dry == nil }
+// It tells that one of them fails, but not which or on what iteration, so it can give a iteration up and cannot raise the panic.
+func (e *emitter) restoresChecks() bool {
+	return e.plan.Checking == plan.ChecksPanic && e.speculation == nil
+}
 
 // isRestored reports whether v is an Implied that has to be made after all.
 func (e *emitter) isRestored(v *ir.Value) bool {

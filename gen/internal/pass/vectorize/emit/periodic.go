@@ -21,8 +21,8 @@ func (b *loopBuilder) aligning(counter, least *ir.Value) *ir.Value {
 	return b.Do(ir.Add, least, b.DoInt(ir.And, b.Do(ir.Neg, b.anchorAt(b.Do(ir.Add, counter, least))), b.plan.Alignment-1))
 }
 
-// tripsInPattern returns the iterations up to the first period in which ok, a test of a Pattern, may fail.
-func (g *guard) tripsInPattern(ok *ir.Value) *ir.Value {
+// iterationsInPattern returns the iterations up to the first period in which ok, a test of a Pattern, may fail.
+func (g *guard) iterationsInPattern(ok *ir.Value) *ir.Value {
 	pattern := g.plan.PatternOf(affine.Decompose(ok.Args[0]))
 	done := g.DoInt(ir.And, g.anchorAt(g.start), pattern.Period-1) // of the first period
 	at := affine.At(g.Copier, g.plan.Body, g.Do(ir.Sub, g.start, done))
@@ -37,8 +37,8 @@ func (g *guard) tripsInPattern(ok *ir.Value) *ir.Value {
 	for _, end := range []*ir.Value{lowest, highest} {
 		periods = g.Do(ir.MinU, periods, affine.TripsWhile(g.Builder, ir.LtU, end, bound, pattern.At(pattern.Period), 0))
 	}
-	trips := g.DoInt(ir.MaxS, g.Do(ir.Sub, g.DoInt(ir.Mul, periods, pattern.Period), done), 0)
-	return g.Do(ir.Select, g.Do(ir.LeU, lowest, highest), trips, g.Int(0)) // or it wraps between them
+	iterations := g.DoInt(ir.MaxS, g.Do(ir.Sub, g.DoInt(ir.Mul, periods, pattern.Period), done), 0)
+	return g.Do(ir.Select, g.Do(ir.LeU, lowest, highest), iterations, g.Int(0)) // or it wraps between them
 }
 
 // periodic gives f its lanes, and keeps the first as a scalar.

@@ -20,7 +20,7 @@ func (e *emitter) prefetchNextRow() {
 			continue
 		}
 		at := e.address(a)
-		ahead := e.Do(ir.Add, at.offset, e.DoInt(ir.Mul, e.DoInt(ir.MinU, e.guard.trips, longestReach/a.Size), a.Size))
+		ahead := e.Do(ir.Add, at.offset, e.DoInt(ir.Mul, e.DoInt(ir.MinU, e.guard.iterations, longestReach/a.Size), a.Size))
 		for line := int64(0); line < int64(e.lanes)*a.Size; line += cacheLine {
 			e.Op(ir.Prefetch, ir.Type{}, at.ptr, e.DoInt(ir.Add, ahead, line))
 		}

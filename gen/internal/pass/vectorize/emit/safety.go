@@ -7,7 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
-// hoist does an invariant operation in the guard. If an inner loop that guards it makes no trips, nothing uses it.
+// hoist does an invariant operation in the guard. If an inner loop that guards it makes no iterations, nothing uses it.
 func (g *guard) hoist(v *ir.Value) {
 	if !v.NeedsGuard() {
 		g.Copy(v)

@@ -7,10 +7,10 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// scan gives each lane its value of a recur.Scan, once a dry run has computed what each lane contributes.
+// scan gives each lane its value of a recur.Scan, once a speculative pass has computed what each lane contributes.
 type scan struct {
 	*recur.Scan
-	before, gained, after *ir.Value // scalars, in the trip being emitted
+	before, gained, after *ir.Value // scalars, in the vector iteration being emitted
 	moved                 *ir.Value // of a sum: what the lanes before each have added
 }
 
@@ -28,7 +28,7 @@ func (s *scan) enter(e *emitter, state []*ir.Value) {
 	}
 }
 
-// resolve gives the parameter its lanes, if the dry run could compute the term.
+// resolve gives the parameter its lanes, if the speculative pass could compute the term.
 func (s *scan) resolve(e *emitter) bool {
 	if slices.ContainsFunc(s.Inputs(), e.isUnknown) {
 		return false

@@ -15,12 +15,12 @@ func (g *guard) searchStage(exit *ir.Value, index int, state []*ir.Value, end *i
 	if masked {
 		needed = 1
 	}
-	return g.If(g.hasTrips(index, needed, start, end), func() []*ir.Value {
+	return g.If(g.hasIterations(index, needed, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard, e.seeks = g, g.plan.MatchLanesType(exit.Cond(), lanes, masked)
 		loop, origin := e.vectorLoop(start, end, masked, []*ir.Value{g.Const(e.seeks, 0)}, func(carried []*ir.Value) []*ir.Value {
 			e.enterSearch()
-			e.dryRun(carried)
+			e.speculate(carried)
 			return []*ir.Value{e.matchLanes}
 		})
 		if index > 0 {
@@ -59,12 +59,12 @@ func (g *guard) afterProbe(end *ir.Value) []*ir.Value {
 	e, probed := g.newEmitter(g.plan.Probe), g.Int(int64(g.plan.Probe))
 	e.guard, e.seeks, e.probes = g, ir.Bool.Vector(e.lanes), true
 	if g.plan.MasksTail() {
-		probed = g.Do(ir.MinU, probed, g.trips)
+		probed = g.Do(ir.MinU, probed, g.iterations)
 		e.tail = e.firstLanes(probed)
 	}
 	g.Set(g.plan.Body.Index, g.start)
 	e.enterSearch()
-	e.dryRun(nil)
+	e.speculate(nil)
 	return g.If(g.Any(e.matchLanes), func() []*ir.Value { return e.matched(g.plan.SearchExit(), g.start, e.matchLanes) }, func() []*ir.Value {
 		return g.stagesFrom(0, append(slices.Clone(g.state[:len(g.state)-1]), g.Do(ir.Add, g.start, probed)), end)
 	})
@@ -87,11 +87,11 @@ func (e *emitter) seek(cond *ir.Value) {
 	e.Exit(e.Any(e.Do(ir.And, e.found(least), possible)), e.matchLanes)
 }
 
-func (e *emitter) found(findings *ir.Value) *ir.Value {
-	if findings.Type.Kind == ir.Bool {
-		return findings
+func (e *emitter) found(matchLanes *ir.Value) *ir.Value {
+	if matchLanes.Type.Kind == ir.Bool {
+		return matchLanes
 	}
-	return e.DoInt(ir.Eq, findings, 0)
+	return e.DoInt(ir.Eq, matchLanes, 0)
 }
 
 // difference returns integers that are 0 where x == y, and a register's mask that is false if they are never equal.

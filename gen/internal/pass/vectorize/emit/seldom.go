@@ -29,7 +29,7 @@ func (s *seldom) advance(*emitter, []*ir.Value) []*ir.Value { return nil }
 
 func (s *seldom) finish(*emitter, []*ir.Value, []*ir.Value) {}
 
-// changes reports, after a dry run, whether any lane may replace a member. Conditions are cheaper to test than values.
+// changes reports, after a speculative pass, whether any lane may replace a member. Conditions are cheaper to test than values.
 func (s *seldom) changes(e *emitter) *ir.Value {
 	none := e.Const(ir.Bool.Vector(e.lanes), 0)
 	changed := none

@@ -29,9 +29,9 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 		least = 1
 	}
 	if index == 0 && len(g.buffers) > 0 {
-		least *= plan.BufferTrips
+		least *= plan.BufferIterations
 	}
-	return g.If(g.hasTrips(index, least, start, end), func() []*ir.Value {
+	return g.If(g.hasIterations(index, least, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
 		var inits []*ir.Value
@@ -40,7 +40,7 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 			own := c.start(e, state)
 			inits, counts = append(inits, own...), append(counts, len(own))
 		}
-		loop, origin := e.vectorLoop(start, end, masked, inits, func(carried []*ir.Value) []*ir.Value { return e.trip(carried, counts) })
+		loop, origin := e.vectorLoop(start, end, masked, inits, func(carried []*ir.Value) []*ir.Value { return e.iteration(carried, counts) })
 		if index > 0 && !g.plan.GivesUpInVain() || g.plan.IsShort() && g.plan.Loop.Mode != ir.Items {
 			loop.Mode = ir.Short
 		}
@@ -60,9 +60,9 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	}, func() []*ir.Value { return state })
 }
 
-// vectorLoop adds the loop of a stage, which has a trip. It counts from origin. That is 0 unless the last, masked trip
+// vectorLoop adds the loop of a stage, which has a vector iteration. It counts from origin. That is 0 unless the last, masked vector iteration
 // could take the counter past MaxInt, and then it is end.
-func (e *emitter) vectorLoop(start, end *ir.Value, masked bool, inits []*ir.Value, trip func(carried []*ir.Value) []*ir.Value) (loop, origin *ir.Value) {
+func (e *emitter) vectorLoop(start, end *ir.Value, masked bool, inits []*ir.Value, iteration func(carried []*ir.Value) []*ir.Value) (loop, origin *ir.Value) {
 	origin, last := e.Int(0), end
 	if !masked {
 		last = e.DoInt(ir.Sub, end, e.plan.Needed(e.lanes)-1)
@@ -78,22 +78,22 @@ func (e *emitter) vectorLoop(start, end *ir.Value, masked bool, inits []*ir.Valu
 			}
 			e.tail = e.firstLanes(left)
 		}
-		return trip(carried)
+		return iteration(carried)
 	})
 	loop.Entered = true
 	return loop, origin
 }
 
-// hasTrips tests that at least so many iterations are left for a stage. In a marked loop, stagesFrom has found one.
-func (g *guard) hasTrips(index int, least int64, start, end *ir.Value) *ir.Value {
+// hasIterations tests that at least so many iterations are left for a stage. In a marked loop, stagesFrom has found one.
+func (g *guard) hasIterations(index int, least int64, start, end *ir.Value) *ir.Value {
 	if least == 1 && index > 0 && g.plan.Loop.Mode == ir.Marked {
 		return g.Bool(true)
 	}
 	return g.Do(ir.LeU, g.Int(least), g.Do(ir.Sub, end, start))
 }
 
-// stageThatStepsBack is the last stage of a loop that carries nothing. If less than a trip is left over, the loop
-// runs once more from a trip before the end, provided that repeating those iterations changes nothing.
+// stageThatStepsBack is the last stage of a loop that carries nothing. If less than a vector iteration is left over, the loop
+// runs once more from a vector iteration before the end, provided that repeating those iterations changes nothing.
 func (g *guard) stageThatStepsBack(lanes int, start, end *ir.Value) []*ir.Value {
 	return g.If(g.Do(ir.LtS, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
@@ -101,7 +101,7 @@ func (g *guard) stageThatStepsBack(lanes int, start, end *ir.Value) []*ir.Value 
 		passes := g.Loop([]*ir.Value{start}, func(from []*ir.Value) []*ir.Value {
 			loop := g.For(from[0], g.DoInt(ir.Sub, end, int64(lanes-1)), int64(lanes), nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
 				g.Set(g.plan.Body.Index, i)
-				return e.trip(nil, nil)
+				return e.iteration(nil, nil)
 			})
 			loop.Mode = ir.Short
 			again := g.Rarely(g.Do(ir.LtS, loop.Final, end), func() []*ir.Value { return []*ir.Value{g.canRepeat(lanes)} }, just(g.Bool(false)))
@@ -125,8 +125,8 @@ func splitByCounts(values []*ir.Value, counts []int) [][]*ir.Value {
 	return runs
 }
 
-// trip adds one trip of a vector loop, and returns the next trip's carried values.
-func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
+// iteration adds one iteration of a vector loop, and returns the next vector iteration's carried values.
+func (e *emitter) iteration(carried []*ir.Value, counts []int) []*ir.Value {
 	own := splitByCounts(carried, counts)
 	for k, c := range e.carried {
 		c.enter(e, own[k])
@@ -142,12 +142,12 @@ func (e *emitter) trip(carried []*ir.Value, counts []int) []*ir.Value {
 		for _, l := range waiting {
 			e.unknown |= 1 << l.Slot
 		}
-		e.dryRun(carried)
+		e.speculate(carried)
 		waiting = slices.DeleteFunc(waiting, func(l *scan) bool { return l.resolve(e) })
 	}
 	e.unknown = 0
-	if e.plan.TestsTrips() {
-		e.dryRun(carried)
+	if e.plan.TestsAhead() {
+		e.speculate(carried)
 	}
 	for _, s := range e.unchanged {
 		e.Exit(s.changes(e), carried...)

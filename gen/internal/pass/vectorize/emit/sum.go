@@ -9,7 +9,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
-// sum adds the terms of a trip together in the narrowest lanes that hold them, and widens only what is left,
+// sum adds the terms of a vector iteration together in the narrowest lanes that hold them, and widens only what is left,
 // so one register accumulates.
 type sum struct{ *recur.Sum }
 
@@ -49,7 +49,7 @@ type partial struct {
 
 var two = ranges.Exactly(2)
 
-// firstLanes returns the trip's terms, by the cheapest means that their form allows.
+// firstLanes returns the vector iteration's terms, by the cheapest means that their form allows.
 func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 	zeroTail := func(v *ir.Value) *ir.Value { return e.contribution(v, e.Const(v.Type, 0)) }
 	term, r := plan.SoleTerm(s.Term), e.plan.Ranges.OfLinear(s.Term).Union(ranges.Exactly(0))
@@ -115,7 +115,7 @@ func (e *emitter) widenedTo(total ir.Kind, x partial) *ir.Value {
 	case k == ir.I16 && x.In(ranges.Full(k)) && lanes%2 == 0:
 		x = partial{e.pairsAdded(x.v, e.Const(x.v.Type, 1)), x.Times(two)}
 	case k == ir.I32 && e.plan.Target.CrossLaneWidenIsSlow && lanes == e.perRegister(k) && e.lanes > lanes:
-		// A trip that has been folded to one register has kept the shuffle unit busy, so its pairs are added where they lie.
+		// A vector iteration that has been folded to one register has kept the shuffle unit busy, so its pairs are added where they lie.
 		const bias = 1 << 31
 		pairs := e.Op(ir.Bitcast, ir.I64.Vector(lanes/2), x.v)
 		if unsigned {

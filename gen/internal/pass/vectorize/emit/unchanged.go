@@ -5,7 +5,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// assumedUnchanged takes a value as constant, and leaves to the scalar loop any trip in which a lane changes it.
+// assumedUnchanged takes a value as constant, and leaves to the scalar loop any vector iteration in which a lane changes it.
 type assumedUnchanged struct {
 	*recur.Unchanged
 	value *ir.Value
@@ -20,7 +20,7 @@ func (u *assumedUnchanged) enter(e *emitter, _ []*ir.Value) {
 	e.vectors[e.plan.Param(u.Slot)] = e.Splat(u.value, e.lanes)
 }
 
-// changes reports, after a dry run, whether any lane has another value.
+// changes reports, after a speculative pass, whether any lane has another value.
 func (u *assumedUnchanged) changes(e *emitter) *ir.Value {
 	return e.anyDiffer(e.vector(e.plan.Next(u.Slot)), e.vector(e.plan.Param(u.Slot)))
 }

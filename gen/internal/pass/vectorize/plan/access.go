@@ -73,7 +73,7 @@ func (p *Plan) planAccesses() {
 		case a.Op == ir.Store && (a.IsInterleaved() || !a.IsAffine() && p.CompressIndexOfFields(p.Neighbours(a)) != nil):
 			p.groupFields(a)
 		case a.IsInterleaved() && p.Speculative[a.Value]:
-			p.findLead(a)
+			p.findFieldOffset(a)
 		case a.Op == ir.Load && !a.IsAffine():
 			a.Table = p.tableSize(a)
 			if a.Table == 0 {
@@ -105,8 +105,8 @@ func (p *Plan) Neighbours(a *Access) []*Access {
 	return near
 }
 
-// findLead lets the loads of one element's fields share their memory operations.
-func (p *Plan) findLead(a *Access) {
+// findFieldOffset lets the loads of one element's fields share their memory operations.
+func (p *Plan) findFieldOffset(a *Access) {
 	near := slices.DeleteFunc(p.Neighbours(a), func(b *Access) bool { return !p.Speculative[b.Value] })
 	a.FieldOffset = (a.Offset.Const - near[0].Offset.Const) % a.Stride
 	if a.FieldOffset%a.Size != 0 {

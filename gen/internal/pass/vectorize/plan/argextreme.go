@@ -21,7 +21,7 @@ type ArgExtremePerLane struct {
 	InLanes    []recur.Slot             // the other members
 }
 
-// argExtremeForm chooses between lanes and scalars. Stamps are 32 bits wide, which would waste most of a trip over narrower lanes.
+// argExtremeForm chooses between lanes and scalars. Stamps are 32 bits wide, which would waste most of a vector iteration over narrower lanes.
 func (p *Plan) argExtremeForm(x *recur.ArgExtreme) recur.Recurrence {
 	ofCounter, inLanes := affine.OfCounter(p.Body), []recur.Slot(nil)
 	recomputed := map[recur.Slot]*ir.Value{}

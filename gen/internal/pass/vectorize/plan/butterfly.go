@@ -4,7 +4,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// Butterfly is an item's index id^flips, as in sorting networks and butterflies. If the ids of a trip are an aligned
+// Butterfly is an item's index id^flips, as in sorting networks and butterflies. If the ids of a vector iteration are an aligned
 // block then so are the indices, in another order, and a plain access with a permutation replaces a gather or a scatter.
 type Butterfly struct{ Index, ID, Flips *ir.Value }
 

@@ -9,9 +9,9 @@ import (
 
 // The sizes of a CompressBuffer.
 const (
-	BufferBlock = 1024 // bytes
-	BufferTrips = 8    // fewer do not repay the last copy
-	PackLanes   = 8    // the most that one look-up of a mask compresses
+	BufferBlock      = 1024 // bytes
+	BufferIterations = 8    // fewer do not repay the last copy
+	PackLanes        = 8    // the most that one look-up of a mask compresses
 )
 
 // CompressBuffer is a store at a compress index that the widest loop collects in the frame, and copies out in blocks.
@@ -25,7 +25,7 @@ func (p *Plan) findBuffers() {
 		return
 	}
 	for _, a := range p.Accesses {
-		// A trip starts with less than a block in the buffer and copies out at most one, so it may add at most one.
+		// A vector iteration starts with less than a block in the buffer and copies out at most one, so it may add at most one.
 		fits := int64(p.Widths[0])*a.Size <= BufferBlock
 		if c := p.CompressIndexStoredAt(a); a.Op == ir.Store && c != nil && fits && p.mayDefer(a, c) {
 			s := &CompressBuffer{c, a}

@@ -21,7 +21,7 @@ type OverlapTest struct {
 	Ranges []DistanceRange
 }
 
-// DistanceRange is a range of differences between the iterations of one trip.
+// DistanceRange is a range of differences between the iterations of one vector iteration.
 type DistanceRange uint8
 
 // The ranges.
@@ -49,11 +49,11 @@ func (d DistanceRange) Bounds(lanes int) (lo, hi int64) {
 	return 0, 0
 }
 
-// findDependences starts again when it finds a late test, since the dry run must then know that load's address.
+// findDependences starts again when it finds a late test, since the speculative pass must then know that load's address.
 func (p *Plan) findDependences() {
 	for late := -1; late < len(p.LateTests); {
 		late = len(p.LateTests)
-		if p.HasDryRun() {
+		if p.Speculates() {
 			p.early = p.backwardSlice(p.wanted()...)
 		}
 		p.Tests = nil
@@ -81,10 +81,10 @@ func (p *Plan) MayConflict(a, b *Access) bool {
 
 // SameStride reports whether two accesses keep one distance, which the guard can compute.
 func (p *Plan) SameStride(a, b *Access) bool {
-	assumedUnchanged := func(x *Access) bool {
+	movesSteadily := func(x *Access) bool {
 		return x.IsAffine() && x.IsContiguous() && p.isInvariant(x.Ptr().Root()) && p.IsOfCounter(x.Args[1])
 	}
-	return assumedUnchanged(a) && assumedUnchanged(b) && a.Stride == b.Stride && a.Stride != 0 && StrideCannotOverflow(a.Stride)
+	return movesSteadily(a) && movesSteadily(b) && a.Stride == b.Stride && a.Stride != 0 && StrideCannotOverflow(a.Stride)
 }
 
 // repeat reports whether both accesses lie in one inner loop, so that each also runs after the other.
@@ -108,15 +108,15 @@ func (p *Plan) loadPassesStore(load, store *Access) bool {
 }
 
 func (p *Plan) distanceRangesOf(a, b *Access) []DistanceRange {
-	swapped, independent := p.Reordered(a, b), p.Loop.Mode == ir.Items || p.Loop.Parallel
+	reordered, independent := p.Reordered(a, b), p.Loop.Mode == ir.Items || p.Loop.Parallel
 	switch {
-	case independent && swapped:
+	case independent && reordered:
 		return []DistanceRange{same}
 	case independent:
 		return nil
-	case swapped && !p.HasDryRun() && !p.repeat(a, b):
+	case reordered && !p.Speculates() && !p.repeat(a, b):
 		return []DistanceRange{earlierOrSame}
-	case swapped:
+	case reordered:
 		return []DistanceRange{later, earlierOrSame}
 	case p.repeat(a, b) || a.DoneAt() == b.DoneAt() && a != b:
 		return []DistanceRange{later, earlier}
@@ -125,18 +125,18 @@ func (p *Plan) distanceRangesOf(a, b *Access) []DistanceRange {
 }
 
 func (p *Plan) depend(a, b *Access) {
-	lags := p.distanceRangesOf(a, b)
+	distances := p.distanceRangesOf(a, b)
 	distance, known := b.Distance(a.Access)
 	switch {
-	case lags == nil, p.IsUpdate(a.Value) && p.IsUpdate(b.Value), p.isAppend(a) && p.isAppend(b), a == b && !p.repeat(a, b):
+	case distances == nil, p.IsUpdate(a.Value) && p.IsUpdate(b.Value), p.isAppend(a) && p.isAppend(b), a == b && !p.repeat(a, b):
 	case areOtherFields(a, b):
 		p.needOneRoot(a)
 		p.needWholeElements(a)
 		p.needWholeElements(b)
 	case known && p.SameStride(a, b):
-		p.limitByDistance(a, b, distance, lags)
+		p.limitByDistance(a, b, distance, distances)
 	case p.SameStride(a, b):
-		p.test(OverlapTest{a, b, lags})
+		p.test(OverlapTest{a, b, distances})
 	case known && a.IsAffine() && a.Stride == 0 && p.isInvariant(a.Args[1]):
 		if !a.Apart(b.Access) {
 			p.refuseDependence(a, b)
@@ -205,7 +205,7 @@ func areOtherFields(a, b *Access) bool {
 	return ok && distance >= a.Size && distance+b.Size <= element
 }
 
-// limitByDistance narrows the loop until no lanes of a trip meet.
+// limitByDistance narrows the loop until no lanes of a vector iteration meet.
 func (p *Plan) limitByDistance(a, b *Access, distance int64, all []DistanceRange) {
 	for _, l := range all {
 		lo, hi := l.Bounds(ir.MaxLoopLanes)

@@ -18,7 +18,7 @@ type Indirection struct {
 func (p *Plan) hasFastGathers() bool { return p.Target.Extras.Has(target.FastGathers) }
 
 func (p *Plan) indirectionOf(a *Access) *Indirection {
-	if p.hasFastGathers() && a.Size >= 4 || p.HasDryRun() || a.Region != p.Body || len(a.VaryingPart.Terms) != 1 || p.IsPrivate(a.Ptr()) {
+	if p.hasFastGathers() && a.Size >= 4 || p.Speculates() || a.Region != p.Body || len(a.VaryingPart.Terms) != 1 || p.IsPrivate(a.Ptr()) {
 		return nil
 	}
 	position := a.VaryingPart.Terms[0].Value

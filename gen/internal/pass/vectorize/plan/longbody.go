@@ -7,8 +7,8 @@ const (
 	privateCached = 24 << 10 // the most bytes of private arrays that stay in the first-level cache
 )
 
-// longBodyMultiple returns how many registers of each value a trip takes if the body is too long for the core to overlap
-// two trips by itself. Its chains are then worth interleaving even if values spill. Not so if lanes leave an inner loop
+// longBodyMultiple returns how many registers of each value a vector iteration takes if the body is too long for the core to overlap
+// two vector iterations by itself. Its chains are then worth interleaving even if values spill. Not so if lanes leave an inner loop
 // one by one, since they all wait for the slowest.
 func (p *Plan) longBodyMultiple(one int) int {
 	diverges, private := false, 0

@@ -7,17 +7,17 @@ import (
 )
 
 // Lanes make each check for all their iterations at once, so a panic among them could come before an earlier
-// iteration's stores or panic, and after a later one's stores. So vector code raises none. It tests a trip
-// before that stores anything, and leaves a trip that fails to the scalar loop.
+// iteration's stores or panic, and after a later one's stores. So vector code raises none. It tests a vector iteration
+// before that stores anything, and leaves a vector iteration that fails to the scalar loop.
 
-// Checking says when a trip learns whether one of its checks fails.
+// Checking says when a vector iteration learns whether one of its checks fails.
 type Checking uint8
 
 // The times at which checks are made.
 const (
 	NoChecks      Checking = iota // the guard answers for them all
 	ChecksInOrder                 // on its way, since they all come before its stores
-	ChecksAhead                   // in a dry run
+	ChecksAhead                   // in a speculative pass
 	ChecksPanic                   // too late: it panics where it stands
 )
 
@@ -41,12 +41,12 @@ func (p *Plan) findChecking() Checking {
 	p.Body.Walk(func(v *ir.Value) {
 		switch {
 		case v.IsLoop() && v.Has(p.isVisibleStore):
-			// Its stores come before all in it, from its second trip on. A copy or a clear is no loop of the source.
+			// Its stores come before all in it, from its second iteration on. A copy or a clear is no loop of the source.
 			stored, storedInLoop = true, storedInLoop || v.Mode != ir.Bulk
 		case p.isVisibleStore(v):
 			stored = true
 		case !p.MayFail(v):
-		case storedInLoop && p.testsData(v): // a dry run would have to keep all that the inner loop stores
+		case storedInLoop && p.testsData(v): // a speculative pass would have to keep all that the inner loop stores
 			mode = ChecksPanic
 		case stored:
 			mode = max(mode, ChecksAhead)
@@ -88,8 +88,8 @@ func (p *Plan) checks() (checks []*ir.Value) {
 	return checks
 }
 
-// MayGiveUp reports whether a trip may be left to the scalar loop.
-func (p *Plan) MayGiveUp() bool { return p.HasDryRun() || p.Checking == ChecksInOrder }
+// MayGiveUp reports whether a vector iteration may be left to the scalar loop.
+func (p *Plan) MayGiveUp() bool { return p.Speculates() || p.Checking == ChecksInOrder }
 
 // ComparesWithLength tells the check of an index or a slice, which reports its numbers, from the others. Those may
 // have a bound so large that two lanes pass though the value wraps, and fails, between them.

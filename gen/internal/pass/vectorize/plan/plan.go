@@ -41,11 +41,11 @@ type Plan struct {
 	admitted    Set // points at the top of the body up to which it answers for all
 	Speculative Set // loads that cannot fault in any lane, active or not
 
-	Checking              Checking
-	ignoresPanics         bool // it is made only to tell whether they are all that stands in the way
-	keepsLoads            bool // invariant ones too stay in the loop
-	early                 Set  // what a dry run acts on
-	Budgeted, BudgetedDry Set  // inner loops whose trips are counted
+	Checking                Checking
+	ignoresPanics           bool // it is made only to tell whether they are all that stands in the way
+	keepsLoads              bool // invariant ones too stay in the loop
+	early                   Set  // what a speculative pass acts on
+	Budgeted, BudgetedAhead Set  // inner loops whose iterations are counted
 
 	tested, testedUpTo map[*ir.Value]uint64 // the carried values that a check or an exit tests; and all in its region up to it
 	Carried            []recur.Recurrence
@@ -60,13 +60,13 @@ type Plan struct {
 	Appends             *Appends // likewise
 	Forwardings         []*Forwarding
 	Tests               []OverlapTest
-	LateTests           map[*Access][]*Access // loads that are tested against stores on every trip
+	LateTests           map[*Access][]*Access // loads that are tested against stores on every vector iteration
 	Widths              []int                 // of the vector loops
 	maxLanes            int
 	NeedsScalarEpilogue bool // a load reads on into the next iteration's element
 	Descends            bool // all its vectors run down through memory, and it stores some
 	Chained             bool // the body is a long chain of multiplications
-	SingleIteration     bool // one trip takes all the iterations
+	SingleIteration     bool // one vector iteration takes all the iterations
 	breakEven           int  // fewer iterations stay scalar
 	Prologue            int  // scalar iterations in front of the guard
 	Probe               int  // the lanes of a single vector iteration in front of a search's widest loop
@@ -102,7 +102,7 @@ func (f *Function) newPlan(owner *ir.Value) *Plan {
 	p := &Plan{
 		Function: f, Body: owner.Body(), maxLanes: ir.MaxLoopLanes, obstacle: Unsupported, maskBytes: map[*ir.Value]int{},
 		Shapes: map[*ir.Value]Shape{}, Invariant: Set{}, ofCounter: Set{}, Hoisted: Set{}, Speculative: Set{},
-		admitted: Set{}, Budgeted: Set{}, BudgetedDry: Set{}, tested: map[*ir.Value]uint64{}, testedUpTo: map[*ir.Value]uint64{},
+		admitted: Set{}, Budgeted: Set{}, BudgetedAhead: Set{}, tested: map[*ir.Value]uint64{}, testedUpTo: map[*ir.Value]uint64{},
 		Periodic: map[*ir.Value]*Periodic{},
 		AccessOf: map[*ir.Value]*Access{}, LateTests: map[*Access][]*Access{},
 	}

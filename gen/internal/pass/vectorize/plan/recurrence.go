@@ -98,7 +98,7 @@ func (p *Plan) findDepends() {
 				add(v.Args[0].Root(), p.DependsOf(v.Args...)|p.ControlOf(v)|p.guardDepends(v))
 			default:
 				add(v, p.DependsOf(v.Args...))
-				if v.Type.Kind != ir.Void { // a dry run can do without a store, so only what gives a value waits for its guards
+				if v.Type.Kind != ir.Void { // a speculative pass can do without a store, so only what gives a value waits for its guards
 					add(v, p.guardDepends(v))
 				}
 				for _, store := range p.StoresSeenBy(v) {
@@ -131,7 +131,7 @@ func (p *Plan) orderScans() {
 			p.refuse(Recurrence, p.serialRecurrence(stuck.Slot))
 		}
 	}
-	if p.HasDryRun() && p.Body.Has(func(v *ir.Value) bool { return v.Op == ir.Atomic && p.uses[v.ID] > 0 }) {
+	if p.Speculates() && p.Body.Has(func(v *ir.Value) bool { return v.Op == ir.Atomic && p.uses[v.ID] > 0 }) {
 		panic(ir.Errorf(p.Loop.Pos, "a marked loop that exits early or carries a running value cannot use an atomic's result; leave it unmarked"))
 	}
 }

@@ -43,7 +43,7 @@ func (p *Plan) holdsIn(g ir.Guard, suits func(loop *ir.Value) bool) bool {
 	return g.At.Op == ir.Entry && g.At.Region.Index != nil && ir.All(p.LoopsAround(g.At), suits)
 }
 
-// isSafeInGuard reports whether v can be done in front of the vector loops, if the inner loops around it make trips.
+// isSafeInGuard reports whether v can be done in front of the vector loops, if the inner loops around it make iterations.
 func (p *Plan) isSafeInGuard(v *ir.Value) bool {
 	fixed := func(loop *ir.Value) bool { return p.isInvariant(loop.Start()) && p.isInvariant(loop.End()) }
 	return ir.All(v.Guards, func(g ir.Guard) bool { return p.holdsIn(g, fixed) })

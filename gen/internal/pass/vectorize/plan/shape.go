@@ -191,7 +191,7 @@ func (p *Plan) shapeLoop(v *ir.Value, open bool) {
 	}
 }
 
-// BoundsDiverge reports whether the bounds of an inner loop may give the lanes different numbers of trips.
+// BoundsDiverge reports whether the bounds of an inner loop may give the lanes different numbers of iterations.
 func (p *Plan) BoundsDiverge(loop *ir.Value) bool {
 	return loop.Op == ir.For && (p.Varies(loop.Start()) || p.Shapes[loop.Start()] != p.Shapes[loop.End()] ||
 		!p.keepsFromWrapping(loop, func(*ir.Value, ranges.Range) {}))

@@ -28,7 +28,7 @@ func (p *Plan) fitWidths(main, one int) {
 		bound--
 	}
 	most := int(min(bound, 2*ir.MaxLoopLanes))
-	_, fixed := p.fixedTrips()
+	_, fixed := p.fixedIterations()
 	switch masked := ceilPowerOfTwo(most); {
 	case most < MinLanes:
 		p.note(p.Loop, TooShort)

@@ -57,7 +57,7 @@ func (p *Plan) operandsOf(v *ir.Value) (inputs []*ir.Value) {
 	return append(append(inputs, v.Args...), p.StoresSeenBy(v)...)
 }
 
-// wanted returns what a dry run is made to learn.
+// wanted returns what a speculative pass is made to learn.
 func (p *Plan) wanted() (wanted []*ir.Value) {
 	for _, exit := range p.Loop.Exits() {
 		wanted = append(wanted, exit.Cond())

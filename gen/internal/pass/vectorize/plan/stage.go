@@ -6,7 +6,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// Needed returns the iterations that must be left for a trip without a mask.
+// Needed returns the iterations that must be left for a vector iteration without a mask.
 func (p *Plan) Needed(lanes int) int64 {
 	if p.NeedsScalarEpilogue {
 		return int64(lanes) + 1
@@ -14,19 +14,19 @@ func (p *Plan) Needed(lanes int) int64 {
 	return int64(lanes)
 }
 
-// GivesUpInVain reports whether a dry run may give a trip up that a narrower one can take, and many after it.
+// GivesUpInVain reports whether a speculative pass may give a vector iteration up that a narrower one can take, and many after it.
 func (p *Plan) GivesUpInVain() bool {
-	return p.HasDryRun() && (len(p.Scans) > 0 || len(p.LateTests) > 0 || p.Checking != NoChecks || len(p.BudgetedDry) > 0)
+	return p.Speculates() && (len(p.Scans) > 0 || len(p.LateTests) > 0 || p.Checking != NoChecks || len(p.BudgetedAhead) > 0)
 }
 
-// HasDryRun reports whether a trip first goes through the body without storing,
+// Speculates reports whether a vector iteration first goes through the body without storing,
 // to learn whether it must be left to the scalar loop, or what its lanes carry to one another.
-func (p *Plan) HasDryRun() bool {
-	return len(p.Scans) > 0 || p.TestsTrips()
+func (p *Plan) Speculates() bool {
+	return len(p.Scans) > 0 || p.TestsAhead()
 }
 
-// TestsTrips reports whether a dry run that knows all the carried values decides if a trip is taken.
-func (p *Plan) TestsTrips() bool {
+// TestsAhead reports whether a speculative pass that knows all the carried values decides if a vector iteration is taken.
+func (p *Plan) TestsAhead() bool {
 	return len(p.LateTests) > 0 || p.Checking == ChecksAhead || p.mayExit() || p.Seldom != nil
 }
 
@@ -37,20 +37,20 @@ func (p *Plan) mayExit() bool {
 // MasksTail reports whether the last vector loop takes fewer iterations than it has lanes, under a mask.
 func (p *Plan) MasksTail() bool {
 	return p.Target.MaskedTails && !p.SingleIteration && !p.hasHorner() && len(p.Periodic) == 0 && p.Updates == nil &&
-		(!p.HasDryRun() || p.SearchExit() != nil) &&
+		(!p.Speculates() || p.SearchExit() != nil) &&
 		!p.NeedsScalarEpilogue && len(p.buffers) == 0 && !slices.ContainsFunc(p.Accesses, p.isGatheredByLanes)
 }
 
-// fewTrips take less time one by one than a load that waits for a masked store.
-const fewTrips = 4
+// fewIterations take less time one by one than a load that waits for a masked store.
+const fewIterations = 4
 
-// LeastTrips is the fewest iterations that go to the vector loops.
-func (p *Plan) LeastTrips() int {
+// MinIterations is the fewest iterations that go to the vector loops.
+func (p *Plan) MinIterations() int {
 	switch {
 	case !p.MasksTail():
 		return max(p.breakEven, p.Widths[len(p.Widths)-1])
 	case p.StoresWhatItLoads():
-		return max(p.breakEven, fewTrips)
+		return max(p.breakEven, fewIterations)
 	}
 	return max(p.breakEven, 1)
 }

@@ -21,7 +21,7 @@ func (p *Plan) String() string {
 	}
 	add(p.MasksTail(), "masked tail")
 	add(p.SingleIteration, "all at once")
-	add(p.LeastTrips() > 1 && !p.SingleIteration, "from %d", p.LeastTrips())
+	add(p.MinIterations() > 1 && !p.SingleIteration, "from %d", p.MinIterations())
 	add(p.Prologue > 0, "scalar prologue %d", p.Prologue)
 	add(p.Probe > 0, "probe %d", p.Probe)
 	var items []string

@@ -13,16 +13,16 @@ import (
 const (
 	MinLanes        = 2
 	laneByLaneWidth = 8
-	movedLanes      = 16 // the most that a trip gathers and scatters one by one, unless a register holds more
+	movedLanes      = 16 // the most that a vector iteration gathers and scatters one by one, unless a register holds more
 )
 
-// A trip works on several registers of each value, to hide latency and the loop's own cost,
+// A vector iteration works on several registers of each value, to hide latency and the loop's own cost,
 // as long as its vector instructions number at most these.
 const (
 	fourfoldWork   = 72
 	twofoldWork    = 160
 	chainedWork    = 640 // fourfold, for a long chain of multiplications
-	wholeRegisters = 8   // of each value, for a loop that one trip takes whole
+	wholeRegisters = 8   // of each value, for a loop that one vector iteration takes whole
 	shortTail      = 24  // a loop this cheap gets a further, narrower stage
 )
 
@@ -103,7 +103,7 @@ func (p *Plan) IsWorthSkipping(arm *ir.Region, lanes int) bool {
 	return p.workAt(arm, min(lanes, p.Target.VectorBytes/ir.I32.Size())) >= skipCost
 }
 
-// maxPrivateBytes bounds what the lanes of one trip take of the frame.
+// maxPrivateBytes bounds what the lanes of one vector iteration take of the frame.
 const maxPrivateBytes = 1 << 20
 
 // limitByFrame narrows the loop until each lane's copies of its arrays fit.
@@ -142,7 +142,7 @@ func (p *Plan) chooseWidths() {
 	if atomics > 0 {
 		one = min(one, laneByLaneWidth)
 	}
-	trips, fixed := p.fixedTrips()
+	iterations, fixed := p.fixedIterations()
 	switch {
 	case asked > 0:
 		p.fitWidths(asked, min(one, asked))
@@ -153,8 +153,8 @@ func (p *Plan) chooseWidths() {
 		p.note(p.Loop, LeftScalar)
 	case atomics > 0:
 		p.fitWidths(one, one)
-	case fixed && trips <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.Body, trips) <= twofoldWork:
-		p.Widths, p.SingleIteration = []int{trips}, true
+	case fixed && iterations <= min(p.maxLanes, wholeRegisters*one) && p.workAt(p.Body, iterations) <= twofoldWork:
+		p.Widths, p.SingleIteration = []int{iterations}, true
 	default:
 		p.fitWidths(p.interleave(one))
 	}
@@ -299,15 +299,15 @@ func (p *Plan) hasCombiningScan() bool {
 	return false
 }
 
-// fixedTrips returns the loop's trip count, if that is a constant which one vector trip could take.
-func (p *Plan) fixedTrips() (int, bool) {
+// fixedIterations returns the loop's count of iterations, if that is a constant which one vector iteration could take.
+func (p *Plan) fixedIterations() (int, bool) {
 	start, fixedStart := p.Loop.Start().Int()
 	end, fixedEnd := p.Loop.End().Int()
 	n := end - start
-	return int(n), fixedStart && fixedEnd && n >= MinLanes && n&(n-1) == 0 && !p.NeedsScalarEpilogue && !p.HasDryRun()
+	return int(n), fixedStart && fixedEnd && n >= MinLanes && n&(n-1) == 0 && !p.NeedsScalarEpilogue && !p.Speculates()
 }
 
-// longChain is the number of dependent slow operations from which a core no longer overlaps successive trips by itself.
+// longChain is the number of dependent slow operations from which a core no longer overlaps successive vector iterations by itself.
 const longChain = 8
 
 // isLongChain reports whether the body is bound by latency, on lanes of which a register holds many.
@@ -328,8 +328,8 @@ func (p *Plan) isLongChain() bool {
 	return deepest >= longChain
 }
 
-// divergentMultiple returns how many registers of each value a trip takes. An inner loop whose lanes
-// leave one by one is a chain from trip to trip, so it gets as many as its state leaves room for.
+// divergentMultiple returns how many registers of each value a vector iteration takes. An inner loop whose lanes
+// leave one by one is a chain from iteration to iteration, so it gets as many as its state leaves room for.
 func (p *Plan) divergentMultiple(one int) int {
 	const temporaries = 4
 	state := 0
@@ -351,7 +351,7 @@ func (p *Plan) divergentMultiple(one int) int {
 	switch fit := (p.Target.VectorRegisters - temporaries) / state; {
 	case fit >= 4:
 		return 4
-	case fit == 3 && p.isLoop() && len(p.Carried) == 0 && !p.HasDryRun():
+	case fit == 3 && p.isLoop() && len(p.Carried) == 0 && !p.Speculates():
 		return 3
 	}
 	return 2
@@ -374,7 +374,7 @@ func (p *Plan) tileMultiple(one int) int {
 		}
 		accumulators, work, inStep = max(accumulators, registers), max(work, p.workAt(v.Body(), one)), inStep && !p.Diverges(v)
 	})
-	if work == 0 || !inStep || !p.isLoop() || len(p.Carried) > 0 || p.HasDryRun() || p.laneMoves() > 0 {
+	if work == 0 || !inStep || !p.isLoop() || len(p.Carried) > 0 || p.Speculates() || p.laneMoves() > 0 {
 		return 0
 	}
 	for m := 4; m > 2; m-- {

@@ -6,7 +6,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// Every lane makes as many trips of "for j := i; j < i+limit; j++", unless a bound wraps from one lane to the next,
+// Every lane makes as many iterations of "for j := i; j < i+limit; j++", unless a bound wraps from one lane to the next,
 // as it does for a limit of MaxInt. The guard rules that out by keeping the bounds' inputs small.
 
 // keepsFromWrapping reports whether the bounds of an inner loop cannot wrap, given the ranges that it passes to assume.

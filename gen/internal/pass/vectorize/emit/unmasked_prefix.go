@@ -6,9 +6,9 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// together makes the first trips of an item's loop such as for j := lane; j < n; j += 32: those in which no lane leaves,
-// which need no mask of their own. It takes the values of d.params, has rest make any other trips, and returns the loop's Defs.
-func (d *divergent) together(values []*ir.Value, rest func(values []*ir.Value) []*ir.Value) []*ir.Value {
+// unmaskedPrefix makes the first iterations of an item's loop such as for j := lane; j < n; j += 32: those in which no lane leaves,
+// which need no mask of their own. It takes the values of d.params, has rest make any other iterations, and returns the loop's Defs.
+func (d *divergent) unmaskedPrefix(values []*ir.Value, rest func(values []*ir.Value) []*ir.Value) []*ir.Value {
 	counter, end, ops := d.plan.CountedByLane(d.old)
 	if counter == nil || d.plan.Loop == nil || d.plan.Loop.Mode != ir.Items || d.trial != nil || d.old.Body().Has((*ir.Value).IsLoop) {
 		return rest(values)

@@ -26,5 +26,5 @@ func (p *Plan) StoresSeenBy(load *ir.Value) (stores []*ir.Value) {
 	return stores
 }
 
-// IsEarly reports whether a dry run needs v.
+// IsEarly reports whether a speculative pass needs v.
 func (p *Plan) IsEarly(v *ir.Value) bool { return p.early[v] }
