@@ -11,7 +11,10 @@ import (
 type Binder func(args []any) func()
 
 // The twins, by the names of those functions. Both are empty without the tag.
-var Workloads, Unmarked map[string]Binder
+var (
+	Workloads map[string]Binder
+	Unmarked  map[string]Binder
+)
 
 // Occlusion is [workloads.Occlusion].
 //

@@ -130,18 +130,25 @@ func (b *blocker) cut(loop *ir.Value) {
 	// These count from the start of the first block.
 	first := b.DoInt(ir.RemU, dividend, d)
 	last := b.DoInt(ir.Add, b.Do(ir.Add, first, b.Do(ir.Sub, b.Get(loop.End()), start)), -1)
-	b.For(b.Int(0), b.DoInt(ir.Add, b.DoInt(ir.DivU, b.DoInt(ir.MaxS, last, 0), d), 1), 1, nil, func(k *ir.Value, _ []*ir.Value) []*ir.Value {
+	count := b.DoInt(ir.Add, b.DoInt(ir.DivU, b.DoInt(ir.MaxS, last, 0), d), 1)
+	blocks := b.For(b.Int(0), count, 1, b.GetAll(loop.Carried()), func(k *ir.Value, carried []*ir.Value) []*ir.Value {
 		block := b.DoInt(ir.Mul, k, d)
 		b.quotient = b.Do(ir.Add, b.DoInt(ir.DivU, dividend, d), k)
 		if !b.isNatural(b.by) {
 			b.quotient = b.DoInt(ir.DivU, b.Do(ir.Add, dividend, block), d)
 		}
 		from, to := b.DoInt(ir.MaxS, b.Do(ir.Sub, first, block), 0), b.DoInt(ir.Add, b.DoInt(ir.MinS, b.Do(ir.Sub, last, block), d-1), 1)
-		b.For(from, to, 1, nil, func(remainder *ir.Value, _ []*ir.Value) []*ir.Value {
+		items := b.For(from, to, 1, carried, func(remainder *ir.Value, carried []*ir.Value) []*ir.Value {
+			b.SetAll(body.Params, carried)
 			b.remainder = remainder
 			b.Set(body.Index, b.Do(ir.Add, b.Do(ir.Add, start, b.Do(ir.Sub, block, first)), remainder))
 			return b.Inline(body)
-		}).Mode = ir.Items
-		return nil
-	}).Mode = ir.Rows
+		})
+		items.Mode = ir.Items
+		return items.Results
+	})
+	b.SetAll(loop.Results, blocks.Results)
+	if len(loop.Results) == 0 { // a vote ties the blocks together
+		blocks.Mode = ir.Rows
+	}
 }

@@ -29,6 +29,10 @@ func TestVotesAtAnEdge(t *testing.T) {
 	Check(t, VotesAtAnEdge, votesAtAnEdge, withTiles(In(0, 100), In(0, 200))...)
 }
 
+func TestVotesInBlocks(t *testing.T) {
+	Check(t, VotesInBlocks, votesInBlocks, withTiles(In(0, 100), Len(0, 5).In(0, 20))...)
+}
+
 func TestRowSums(t *testing.T) {
 	for _, length := range []int{0, 31, 64, 75} {
 		Check(t, RowSums, rowSums, withTiles(Any, Len(0, length))...)

@@ -85,6 +85,16 @@ func votesAtAnEdge(it esimd.Item, x []int32, width int) {
 	}
 }
 
+// The loop that carries the vote is cut into blocks.
+//
+//lanes:compile VotesInBlocks
+func votesInBlocks(it esimd.Item, x, keys []int32) {
+	i := it.GlobalLinearID()
+	if esimd.All(it.SubGroup(), x[i]+keys[it.LocalID().X/16] > 10) {
+		x[i]++
+	}
+}
+
 // Only some items store, so each has an array of its own.
 //
 //lanes:compile StoresUnderABranch
