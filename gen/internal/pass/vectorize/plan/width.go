@@ -100,6 +100,10 @@ const skipCost = 24
 
 // IsWorthSkipping reports whether an arm of a branch has enough work for a test that no lane takes it.
 func (p *Plan) IsWorthSkipping(arm *ir.Region, lanes int) bool {
+	// Without cheap masks a store makes that test anyway, and making it first spares the arm's loads.
+	if p.isLoop() && !p.Target.MaskedTails && arm.Has(p.isVisibleStore) && arm.Has(ir.Load.Is) {
+		return true
+	}
 	return p.workAt(arm, min(lanes, p.Target.VectorBytes/ir.I32.Size())) >= skipCost
 }
 
