@@ -9,11 +9,12 @@ const (
 
 // longBodyMultiple returns how many registers of each value a vector iteration takes if the body is too long for the core to overlap
 // two vector iterations by itself. Its chains are then worth interleaving even if values spill. Not so if lanes leave an inner loop
-// one by one, since they all wait for the slowest.
+// one by one, since they all wait for the slowest. An unmarked loop must not lose to scalar code on any data, so
+// it also stays narrow if an inner loop lies under a mask, which may let just one lane through.
 func (p *Plan) longBodyMultiple(one int) int {
-	diverges, private := false, 0
+	diverges, private, unasked := false, 0, p.Loop.Auto || !p.Loop.Spreads()
 	p.eachUsual(p.Body, func(v *ir.Value) {
-		diverges = diverges || v.IsLoop() && p.Diverges(v)
+		diverges = diverges || v.IsLoop() && (p.Diverges(v) || unasked && p.isMasked(v))
 		if v.Op == ir.Alloca {
 			private += int(v.Aux)
 		}
