@@ -49,6 +49,7 @@ func findExtreme[T Number](x []T, greatest bool) (at int) {
 	if isNumber {
 		return index(x, m)
 	}
+	//lanes:simd 1
 	for at < len(x) && x[at] == x[at] {
 		at++
 	}

@@ -70,6 +70,7 @@ func smallMatMul(c, a, b []float32, m, n, k int) {
 		row, out := a[i*k:][:k], c[i*n:][:n]
 		for j := range out {
 			var sum float32
+			//lanes:simd 1
 			for p, x := range row {
 				sum = vmath.FMA(x, b[p*n+j], sum)
 			}

@@ -29,7 +29,8 @@ func (b *Builder) lowerLoop(v *ir.Value) {
 	if body.Has(ir.Poll.Is) {
 		changing = append(slices.Clip(carried), b.fuel)
 	}
-	scalar := v.Mode == ir.Plain && !body.Has(func(op *ir.Value) bool { return op.Accessed().IsVector() })
+	// A loop with a longer step has been unrolled by hand.
+	scalar := v.Mode == ir.Plain && v.Aux <= 1 && !body.Has(func(op *ir.Value) bool { return op.Accessed().IsVector() })
 	b.repeat(&Loop{Pos: v.Pos, Short: v.Mode == ir.Short, Tail: v.Mode == ir.Tail, Scalar: scalar}, changing, func(again *label) {
 		b.body, b.exit, again.body = body, done, body
 		b.region(body.Ops, nil)

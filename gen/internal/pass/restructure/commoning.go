@@ -15,8 +15,8 @@ import (
 //
 // No load then waits for a store, and the vectoriser sees a carried value. Every store still goes to memory.
 
-// maxLag is the furthest that a load may trail a store. From four elements on, vectors pass through memory well enough.
-const maxLag = 3
+// maxLag is the furthest that a load may trail a store. From eight elements on, vectors pass through memory well enough.
+const maxLag = 7
 
 // window is a run of elements that moves with the loop. What is at position p in one iteration is at p-1 in the next.
 type window struct {

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	maxNestSize = 400 // operations
+	maxNestSize = 400  // operations
+	maxGrowth   = 4000 // operations in the drafts that one function keeps
 	// Each draft takes time in proportion to the whole function, whose values it may use.
 	maxEffort = 1 << 20
 )
@@ -37,7 +38,7 @@ func eachNest(f *ir.Func, costs *target.Costs, replace func(*restructurer, *ir.V
 			r.Copy(old)
 		}
 	}
-	if restructured := r.Run(f); r.changed {
+	if restructured := r.Run(f); r.growth > 0 {
 		return simplify.Run(restructured)
 	}
 	return f
@@ -45,10 +46,9 @@ func eachNest(f *ir.Func, costs *target.Costs, replace func(*restructurer, *ir.V
 
 type restructurer struct {
 	*ir.Copier
-	old     *ir.Func
-	costs   *target.Costs
-	effort  int
-	changed bool
+	old            *ir.Func
+	costs          *target.Costs
+	effort, growth int
 }
 
 func (r *restructurer) isCandidate(v *ir.Value) bool {
@@ -56,7 +56,7 @@ func (r *restructurer) isCandidate(v *ir.Value) bool {
 		return false
 	}
 	r.effort += r.old.NumValues()
-	return r.effort < maxEffort && v.Body().Size() <= maxNestSize
+	return r.effort < maxEffort && r.growth < maxGrowth && v.Body().Size() <= maxNestSize
 }
 
 func (r *restructurer) permute(loop *ir.Value) bool {
@@ -142,6 +142,9 @@ func (r *restructurer) version(loop *ir.Value, improve func(*draft) bool) bool {
 		return source.Defs()
 	})
 	r.SetAll(loop.Defs(), r.IfOf(r.Do(ir.Not, passed), slow, fast).Results)
+	if peeled > 0 { // the rest starts beyond the end of a loop that is empty
+		r.Set(loop.Final, r.Do(ir.MaxS, r.Get(loop.Start()), r.Get(loop.End())))
+	}
 	return true
 }
 
@@ -152,6 +155,6 @@ func (r *restructurer) adopt(v *versioning.Version, d *draft) (passed *ir.Value,
 	visit := r.Visit
 	r.Visit = r.Copy
 	fast = r.CopyArm(d.Body)
-	r.Visit, r.changed = visit, true
+	r.Visit, r.growth = visit, r.growth+fast.Size()
 	return passed, fast
 }

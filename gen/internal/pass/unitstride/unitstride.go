@@ -10,21 +10,21 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
-// Limits on the loops that get a copy, and a second one, in operations.
+// Limits in operations: on all the loops of a function that get a copy, and on a loop that gets a second one.
 const (
-	maxSize         = 400
+	maxCopied       = 600
 	maxReversedSize = 60
 )
 
 // Run returns f with those copies.
 func Run(f *ir.Func) *ir.Func {
-	strides := map[*ir.Value][]*ir.Value{}
+	strides, room := map[*ir.Value][]*ir.Value{}, maxCopied
 	f.Body.Walk(func(v *ir.Value) {
-		if v.Op != ir.For || v.Mode != ir.Marked || !v.IsFree() || v.Body().Size() > maxSize {
+		if v.Op != ir.For || v.Mode != ir.Marked || !v.IsFree() || v.Body().Size() > room {
 			return
 		}
 		if found := stridesOf(v); found != nil {
-			strides[v] = found
+			strides[v], room = found, room-v.Body().Size()
 		}
 	})
 	if len(strides) == 0 {

@@ -25,6 +25,9 @@ type Report struct {
 
 // addReport adds r, or merges it into the report of another piece or copy of the same loop. The widest piece gives the figures.
 func addReport(reports *[]Report, r Report) {
+	if !r.Pos.IsValid() && !r.Items { // it is the compiler's own loop
+		return
+	}
 	i := slices.IndexFunc(*reports, func(old Report) bool { return old.Pos == r.Pos && old.Items == r.Items })
 	if i < 0 {
 		*reports = append(*reports, r)

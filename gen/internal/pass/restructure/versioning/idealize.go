@@ -42,8 +42,8 @@ func Assume(c *ir.Copier, ok *ir.Value) { c.Check(assumedSite, ok, c.Int(0), c.I
 // Visit copies one operation with c.
 func (z *Idealizer) Visit(c *ir.Copier, old *ir.Value) {
 	switch {
-	case IsOverlapTest(old):
-		Assume(c, c.Do(ir.Not, c.Get(old.Cond())))
+	case isOverlapTest(old):
+		// It keeps a store from a load beside it. Both are in the draft, so the tests of their extents do that too.
 		c.SetAll(old.Results, c.Inline(old.Regions[1]))
 	case z.isGuardedLoad(old):
 		Assume(c, c.Get(old.Cond()))
@@ -120,8 +120,8 @@ func firstLength(c *ir.Copier, loop *ir.Value) *ir.Value {
 	return length
 }
 
-// IsOverlapTest reports whether v is a branch to the cautious copy of a loop.
-func IsOverlapTest(v *ir.Value) bool {
+// isOverlapTest reports whether v is a branch to the cautious copy of a loop.
+func isOverlapTest(v *ir.Value) bool {
 	return v.Op == ir.If && v.Regions[0].Role == ir.Cold && v.Cond().ComparesAddresses()
 }
 

@@ -192,7 +192,7 @@ func (v *Version) Clean() *ir.Func {
 		case isAccess && alias.IsGlobal(old.Args[0]):
 			args := c.GetAll(old.Args)
 			args[0] = restricted(old.Args[0], class)
-			c.Set(old, c.Like(old, old.Type, args...))
+			c.Set(old, c.Guarded(guardsIn(c, old), func() *ir.Value { return c.Like(old, old.Type, args...) }))
 		default:
 			c.Copy(old)
 		}
@@ -203,4 +203,15 @@ func (v *Version) Clean() *ir.Func {
 		}
 	}
 	return ir.Prune(c.Run(v.ideal))
+}
+
+// guardsIn returns the guards of an access in a clean nest. Where only loops lie between it and the tests, and
+// nothing has been checked or left, all that holds is those tests and that the loops were entered.
+func guardsIn(c *ir.Copier, old *ir.Value) ir.Guards {
+	for r := c.Current(); r != c.Func.Body; r = r.Parent {
+		if r.Role != ir.Repeat || slices.ContainsFunc(r.Ops, func(v *ir.Value) bool { return v.Op == ir.Exit || v.Has(ir.Check.Is) }) {
+			return c.GuardsOf(old)
+		}
+	}
+	return c.Func.Body.Entry.After().With(c.InBounds())
 }

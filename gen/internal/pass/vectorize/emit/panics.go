@@ -8,7 +8,7 @@ import (
 )
 
 // restoresChecks reports whether each Precheck that is left in the loop gives way to the checks that it stands for.
-// It tells that one of them fails, but not which or on what iteration, so it can give a iteration up and cannot raise the panic.
+// It tells that one of them fails, but not which or on what iteration, so it can give an iteration up and cannot raise the panic.
 func (e *emitter) restoresChecks() bool {
 	return e.plan.Checking == plan.ChecksPanic && e.speculation == nil
 }

@@ -19,7 +19,7 @@ func (p *Plan) NeedsActiveLane(v *ir.Value) bool {
 	return v.IsLoop() || v.Op.IsDivision() && !v.IsPure() && !p.Varies(v)
 }
 
-// CountedByLane returns nil unless a lane leaves only at the top of a iteration, once a counter that rises from lane to lane
+// CountedByLane returns nil unless a lane leaves only at the top of an iteration, once a counter that rises from lane to lane
 // reaches an end that all share. Ops is the rest of the body.
 func (p *Plan) CountedByLane(loop *ir.Value) (counter, end *ir.Value, ops []*ir.Value) {
 	body, exits := loop.Body(), loop.Exits()

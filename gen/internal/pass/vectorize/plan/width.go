@@ -96,15 +96,27 @@ func (p *Plan) weight(v *ir.Value) int {
 }
 
 // skipCost is the least work that is worth a test for no active lane, which may be mispredicted.
-const skipCost = 24
+const (
+	skipCost     = 24
+	skipAccesses = 4
+)
 
 // IsWorthSkipping reports whether an arm of a branch has enough work for a test that no lane takes it.
 func (p *Plan) IsWorthSkipping(arm *ir.Region, lanes int) bool {
-	// Without cheap masks a store makes that test anyway, and making it first spares the arm's loads.
-	if p.isLoop() && !p.Target.MaskedTails && arm.Has(p.isVisibleStore) && arm.Has(ir.Load.Is) {
-		return true
+	register, accesses := p.Target.VectorBytes/ir.I32.Size(), 0
+	arm.Walk(func(v *ir.Value) {
+		if p.AccessOf[v] != nil && !p.Invariant[v] {
+			accesses++
+		}
+	})
+	switch {
+	case !p.isLoop():
+	case !p.Target.MaskedTails && arm.Has(p.isVisibleStore) && arm.Has(ir.Load.Is):
+		return true // without cheap masks a store makes that test anyway, and making it first spares the arm's loads
+	case p.Loop.Mode == ir.Marked && lanes >= 4*register && accesses >= skipAccesses:
+		return true // over several registers one test is cheap, and it may spare the cache whole slices
 	}
-	return p.workAt(arm, min(lanes, p.Target.VectorBytes/ir.I32.Size())) >= skipCost
+	return p.workAt(arm, min(lanes, register)) >= skipCost
 }
 
 // maxPrivateBytes bounds what the lanes of one vector iteration take of the frame.
@@ -363,9 +375,9 @@ func (p *Plan) divergentMultiple(one int) int {
 
 // tileMultiple returns how many registers of each value a vector iteration takes, if its time goes to light inner loops
 // that all lanes run in step, and otherwise 0. Each accumulator of such a loop is a chain, and each uniform load serves
-// all the registers, so more is better while m*accumulators + m loaded registers + 1 uniform one fit.
+// all the registers, so more is better while m*accumulators + m loaded registers + 1 uniform one + the invariant floats fit.
 func (p *Plan) tileMultiple(one int) int {
-	accumulators, work, inStep := 0, 0, true
+	accumulators, work, inStep, invariants := 0, 0, true, map[*ir.Value]bool{}
 	p.eachUsual(p.Body, func(v *ir.Value) {
 		if !v.IsLoop() {
 			return
@@ -376,13 +388,20 @@ func (p *Plan) tileMultiple(one int) int {
 				registers += 1 + (one*p.laneBytes(param)-1)/p.Target.VectorBytes
 			}
 		}
+		v.Body().Walk(func(op *ir.Value) {
+			for _, arg := range op.Args {
+				if arg.Type.Kind.IsFloat() && arg.Op != ir.Const && !p.Body.Contains(arg) {
+					invariants[arg] = true
+				}
+			}
+		})
 		accumulators, work, inStep = max(accumulators, registers), max(work, p.workAt(v.Body(), one)), inStep && !p.Diverges(v)
 	})
 	if work == 0 || !inStep || !p.isLoop() || len(p.Carried) > 0 || p.Speculates() || p.laneMoves() > 0 {
 		return 0
 	}
 	for m := 4; m > 2; m-- {
-		if m*(accumulators+1)+1 <= p.Target.VectorRegisters && m*work <= twofoldWork && m*one <= p.maxLanes {
+		if m*(accumulators+1)+1+len(invariants) <= p.Target.VectorRegisters && m*work <= twofoldWork && m*one <= p.maxLanes {
 			return m
 		}
 	}
