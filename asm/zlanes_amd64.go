@@ -2451,16 +2451,16 @@ func lanesPanic(site, a, b int) {
 //line rough.go:50
 		abi.Panic(abi.Index, a, b)
 	case 47:
-//line extreme.go:86
+//line extreme.go:87
 		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
 	case 48:
-//line extreme.go:87
+//line extreme.go:88
 		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
 	case 49:
-//line extreme.go:64
+//line extreme.go:65
 		abi.Panic(abi.Index, a, b)
 	case 50:
-//line extreme.go:52
+//line extreme.go:53
 		abi.Panic(abi.Index, a, b)
 	case 51:
 //line rough.go:106
@@ -2541,79 +2541,79 @@ func lanesPanic(site, a, b int) {
 //line matmul.go:70
 		abi.Panic(abi.SliceCap, a, b)
 	case 77:
-//line matmul.go:74
+//line matmul.go:75
 		abi.Panic(abi.Index, a, b)
 	case 78:
-//line matmul.go:76
+//line matmul.go:77
 		abi.Panic(abi.Index, a, b)
 	case 79:
-//line matmul.go:97
+//line matmul.go:98
 		abi.Panic(abi.Nil, a, b)
 	case 80:
-//line matmul.go:97
+//line matmul.go:98
 		abi.Panic(abi.SliceOrder, a, b)
 	case 81:
-//line matmul.go:120
+//line matmul.go:121
 		abi.Panic(abi.SliceOrder, a, b)
 	case 82:
-//line matmul.go:138
+//line matmul.go:139
 		abi.Panic(abi.Index, a, b)
 	case 83:
-//line matmul.go:121
+//line matmul.go:122
 		abi.Panic(abi.SliceOrder, a, b)
 	case 84:
-//line matmul.go:121
+//line matmul.go:122
 		abi.Panic(abi.SliceCap, a, b)
 	case 85:
-//line matmul.go:124
+//line matmul.go:125
 		abi.Panic(abi.SliceOrder, a, b)
 	case 86:
-//line matmul.go:124
+//line matmul.go:125
 		abi.Panic(abi.SliceCap, a, b)
 	case 87:
-//line matmul.go:125
+//line matmul.go:126
 		abi.Panic(abi.SliceCap, a, b)
 	case 88:
-//line matmul.go:125
+//line matmul.go:126
 		abi.Panic(abi.SliceOrder, a, b)
 	case 89:
-//line matmul.go:100
+//line matmul.go:101
 		abi.Panic(abi.SliceOrder, a, b)
 	case 90:
-//line matmul.go:105
+//line matmul.go:106
 		abi.Panic(abi.SliceOrder, a, b)
 	case 91:
-//line matmul.go:148
+//line matmul.go:149
 		abi.Panic(abi.SliceOrder, a, b)
 	case 92:
-//line matmul.go:148
+//line matmul.go:149
 		abi.Panic(abi.SliceCap, a, b)
 	case 93:
-//line matmul.go:148
+//line matmul.go:149
 		abi.Panic(abi.Index, a, b)
 	case 94:
-//line matmul.go:150
+//line matmul.go:151
 		abi.Panic(abi.SliceOrder, a, b)
 	case 95:
-//line matmul.go:155
+//line matmul.go:156
 		abi.Panic(abi.Index, a, b)
 	case 96:
-//line matmul.go:158
+//line matmul.go:159
 		abi.Panic(abi.Index, a, b)
 	case 97:
-//line matmul.go:163
+//line matmul.go:164
 		abi.Panic(abi.SliceOrder, a, b)
 	case 98:
-//line matmul.go:163
+//line matmul.go:164
 		abi.Panic(abi.SliceCap, a, b)
 	case 99:
-//line matmul.go:163
+//line matmul.go:164
 		abi.Panic(abi.Index, a, b)
 	case 100:
-//line matmul.go:131
+//line matmul.go:132
 		abi.Panic(abi.SliceOrder, a, b)
 	case 101:
-//line matmul.go:131
+//line matmul.go:132
 		abi.Panic(abi.SliceCap, a, b)
 	case 102:
 //line accumulate.go:64

@@ -28071,7 +28071,7 @@ TEXT ·lanes_locateFloat_float32_AVX2(SB), NOFRAME, $0-32
 	// rough.go:33: for i := wide; i+wide <= len(x); i += wide {
 	ADDQ $-63, DI
 	CMPQ DI, $64
-	JLE l62
+	JLE l49
 	MOVL $64, R9
 	MOVL $200000, R8
 	PCALIGN $32
@@ -28202,12 +28202,10 @@ l7:
 	JNE l17
 	TESTL R10, R10
 	JNE l28
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	CMPQ DI, $8
-	JCC l42
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	TESTQ DI, DI
+	JGT l42
 	XORL BX, BX
-	CMPQ BX, DI
-	JLT l53
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -28233,7 +28231,7 @@ l8:
 	MOVQ p1+8(FP), DI
 	ADDQ $-63, DI
 	CMPQ DI, $64
-	JLE l63
+	JLE l50
 	MOVL $64, R9
 	MOVL $200000, R8
 	PCALIGN $32
@@ -28350,11 +28348,9 @@ l15:
 	JNE l17
 	TESTL R10, R10
 	JNE l28
-	CMPQ DI, $8
-	JCC l42
+	TESTQ DI, DI
+	JGT l42
 	XORL BX, BX
-	CMPQ BX, DI
-	JLT l53
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -28362,16 +28358,16 @@ l16:
 	MOVL $200000, R8
 l17:
 	MOVQ p1+8(FP), DI
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ DI, DI
 	JNE l18
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
-	JEQ l56
+	JEQ l45
 	MOVL $48, SI
 	XORL R8, R8
 	XORL R9, R9
-	JMP l61
+	JMP l48
 l18:
 	MOVBLZX p2+16(FP), BX
 	// order.go:19: case !wanted:
@@ -28379,7 +28375,7 @@ l18:
 	MOVL $-2147483648, BX
 	MOVL $0, SI
 	CMOVQNE BX, SI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ DI, $8
 	JCS l24
 	CMPQ DI, $32
@@ -28425,7 +28421,7 @@ resume3:
 	VMINPS Y1, Y5, Y6
 	VMINPS Y5, Y1, Y1
 	VORPS Y6, Y1, Y1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $32, R9
 	CMPQ R9, BX
 	JLT l19
@@ -28544,22 +28540,35 @@ l26:
 	ADDQ $1, R9
 	CMPQ R9, DI
 	JLT l26
-l27:
 	VMOVD X0, BX
 	XORQ SI, BX
 	VMOVD BX, X0
 	// extreme.go:47: isNumber = m == m
 	VUCOMISS X0, X0
+	JNE 2(PC)
+	JPC l28
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	TESTQ DI, DI
+	JGT l42
+	XORL BX, BX
+	MOVQ BX, r0+24(FP)
+	VZEROUPPER
+	RET
+l27:
+	VMOVD X0, BX
+	XORQ SI, BX
+	VMOVD BX, X0
+	VUCOMISS X0, X0
 	JNE l41
 	JPS l41
 l28:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ DI, $8
 	JCS l37
 	CMPQ DI, $32
 	JCS l32
 	LEAQ -31(DI), BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VBROADCASTSS X0, Y1
 	MOVQ p0+0(FP), R10
 	XORL SI, SI
@@ -28579,14 +28588,14 @@ l29:
 	SUBQ $11, R8
 	JLT yield4
 resume4:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $32, SI
 	CMPQ SI, BX
 	JLT l29
 	JMP l31
 l30:
 	CMPQ SI, BX
-	JLT l57
+	JLT l46
 l31:
 	XORL BX, BX
 	XORL R9, R9
@@ -28598,7 +28607,7 @@ l31:
 	MOVQ $-1, BX
 	CMOVQNE SI, BX
 	MOVQ BX, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
 	VZEROUPPER
 	RET
 l32:
@@ -28607,14 +28616,14 @@ l32:
 	XORL SI, SI
 l33:
 	CMPQ SI, DI
-	JGE l64
+	JGE l51
 l34:
 	MOVQ DI, R10
 	SUBQ SI, R10
 	CMPQ R10, $8
 	JCS l38
 	LEAQ -7(DI), R10
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VBROADCASTSS X0, Y1
 	MOVQ p0+0(FP), R11
 l35:
@@ -28651,7 +28660,7 @@ l35:
 	RET
 l36:
 	CMPQ SI, R10
-	JLT l58
+	JLT l47
 	CMPQ SI, DI
 	JLT l39
 	MOVQ p0+0(FP), R11
@@ -28668,13 +28677,13 @@ l37:
 	XORL SI, SI
 l38:
 	CMPQ SI, DI
-	JGE l64
+	JGE l51
 l39:
 	MOVQ p0+0(FP), R11
 l40:
 	VUCOMISS (R11)(SI*4), X0
 	JNE 2(PC)
-	JPC l65
+	JPC l52
 	SUBQ $5, R8
 	JLT yield5
 resume5:
@@ -28690,158 +28699,51 @@ resume5:
 	VZEROUPPER
 	RET
 l41:
-	CMPQ DI, $8
-	JCS l51
+	TESTQ DI, DI
+	JLE l53
 l42:
 	MOVQ p0+0(FP), R11
-	VMOVUPS (R11), Y0
-	VCMPPS $4, Y0, Y0, Y0
-	VMOVMSKPS Y0, BX
-	TESTQ BX, BX
-	JEQ l43
-	TZCNTQ BX, BX
-	CMPQ BX, DI
-	JLT l53
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l43:
-	LEAQ -8(DI), BX
-	CMPQ BX, $32
-	JCS l46
-	LEAQ -31(DI), SI
-	MOVL $8, BX
+	XORL BX, BX
 	PCALIGN $32
-l44:
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	VMOVUPS (R11)(BX*4), Y0
-	VCMPPS $4, Y0, Y0, Y0
-	VMOVUPS 32(R11)(BX*4), Y1
-	VCMPPS $4, Y1, Y1, Y1
-	VMOVUPS 64(R11)(BX*4), Y2
-	VCMPPS $4, Y2, Y2, Y2
-	VMOVUPS 96(R11)(BX*4), Y3
-	VCMPPS $4, Y3, Y3, Y3
-	VPOR Y0, Y1, Y4
-	VPOR Y2, Y3, Y5
-	VPOR Y4, Y5, Y4
-	VMOVMSKPS Y4, R9
-	TESTQ R9, R9
-	JNE l45
-	SUBQ $11, R8
+l43:
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	VMOVSS (R11)(BX*4), X0
+	VUCOMISS X0, X0
+	JPS l44
+	SUBQ $20, R8
 	JLT yield6
 resume6:
-	ADDQ $32, BX
-	CMPQ BX, SI
-	JLT l44
+	ADDQ $1, BX
 	CMPQ BX, DI
-	JLT l48
+	JGE l44
+	VMOVSS (R11)(BX*4), X0
+	VUCOMISS X0, X0
+	JPS l44
+	ADDQ $1, BX
+	CMPQ BX, DI
+	JGE l44
+	VMOVSS (R11)(BX*4), X0
+	VUCOMISS X0, X0
+	JPS l44
+	ADDQ $1, BX
+	CMPQ BX, DI
+	JGE l44
+	VMOVSS (R11)(BX*4), X0
+	VUCOMISS X0, X0
+	JPS l44
+	ADDQ $1, BX
+	CMPQ BX, DI
+	JLT l43
+l44:
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
 	RET
 l45:
-	CMPQ BX, SI
-	JLT l59
-	CMPQ BX, DI
-	JLT l48
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l46:
-	MOVL $8, BX
-l47:
-	CMPQ BX, DI
-	JGE l55
-l48:
-	MOVQ DI, SI
-	SUBQ BX, SI
-	CMPQ SI, $8
-	JCS l52
-	LEAQ -7(DI), SI
-l49:
-	VMOVUPS (R11)(BX*4), Y0
-	VCMPPS $4, Y0, Y0, Y0
-	VMOVMSKPS Y0, R9
-	TESTQ R9, R9
-	JNE l50
-	ADDQ $8, BX
-	CMPQ BX, SI
-	JGE l52
-	VMOVUPS (R11)(BX*4), Y0
-	VCMPPS $4, Y0, Y0, Y0
-	VMOVMSKPS Y0, R9
-	TESTQ R9, R9
-	JNE l50
-	ADDQ $8, BX
-	CMPQ BX, SI
-	JGE l52
-	VMOVUPS (R11)(BX*4), Y0
-	VCMPPS $4, Y0, Y0, Y0
-	VMOVMSKPS Y0, R9
-	TESTQ R9, R9
-	JNE l50
-	ADDQ $8, BX
-	CMPQ BX, SI
-	JLT l49
-	CMPQ BX, DI
-	JLT l53
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l50:
-	CMPQ BX, SI
-	JLT l60
-	CMPQ BX, DI
-	JLT l53
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l51:
-	XORL BX, BX
-l52:
-	CMPQ BX, DI
-	JGE l55
-l53:
-	MOVQ p0+0(FP), R11
-	PCALIGN $32
-l54:
-	VMOVSS (R11)(BX*4), X0
-	VUCOMISS X0, X0
-	JPS l55
-	SUBQ $20, R8
-	JLT yield7
-resume7:
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l55
-	VMOVSS (R11)(BX*4), X0
-	VUCOMISS X0, X0
-	JPS l55
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l55
-	VMOVSS (R11)(BX*4), X0
-	VUCOMISS X0, X0
-	JPS l55
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l55
-	VMOVSS (R11)(BX*4), X0
-	VUCOMISS X0, X0
-	JPS l55
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JLT l54
-l55:
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l56:
 	MOVL $47, SI
 	XORL R8, R8
 	XORL R9, R9
-	JMP l61
-l57:
+	JMP l48
+l46:
 	VPACKSSDW Y3, Y2, Y1
 	VPACKSSDW Y5, Y4, Y2
 	VPACKSSWB Y2, Y1, Y1
@@ -28853,29 +28755,14 @@ l57:
 	MOVL $1, R9
 	MOVQ DI, SI
 	JMP l33
-l58:
+l47:
 	VMOVMSKPS Y2, BX
 	TZCNTQ BX, BX
 	ADDQ SI, BX
 	MOVL $1, R9
 	MOVQ DI, SI
 	JMP l38
-l59:
-	VPACKSSDW Y1, Y0, Y0
-	VPACKSSDW Y3, Y2, Y1
-	VPACKSSWB Y1, Y0, Y0
-	VMOVUPS ce22ba83356da<>(SB), Y1
-	VPERMD Y0, Y1, Y0
-	VPMOVMSKB Y0, SI
-	TZCNTQ SI, SI
-	ADDQ SI, BX
-	JMP l47
-l60:
-	VMOVMSKPS Y0, SI
-	TZCNTQ SI, SI
-	ADDQ SI, BX
-	JMP l52
-l61:
+l48:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $424
@@ -28886,28 +28773,32 @@ l61:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-432
-l62:
+l49:
 	MOVL $200000, R8
 	JMP l2
-l63:
+l50:
 	MOVL $200000, R8
 	JMP l10
-l64:
+l51:
 	MOVQ p0+0(FP), R11
 	MOVQ BX, SI
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	TESTL R9, R9
 	MOVQ $-1, BX
 	CMOVQNE SI, BX
 	MOVQ BX, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
 	VZEROUPPER
 	RET
-l65:
+l52:
 	MOVL $1, R9
 	TESTL R9, R9
 	MOVQ $-1, BX
 	CMOVQNE SI, BX
+	MOVQ BX, r0+24(FP)
+	VZEROUPPER
+	RET
+l53:
+	XORL BX, BX
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -29068,39 +28959,15 @@ yield6:
 	MOVQ SP, BP
 	ADJSP $424
 	MOVQ BX, 24(SP)
-	MOVQ SI, 32(SP)
-	VMOVUPS Y0, 40(SP)
-	VMOVUPS Y1, 72(SP)
-	VMOVUPS Y2, 104(SP)
-	VMOVUPS Y3, 136(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ 24(SP), BX
-	MOVQ 32(SP), SI
 	MOVQ p1+8(FP), DI
 	MOVQ p0+0(FP), R11
-	VMOVUPS 40(SP), Y0
-	VMOVUPS 72(SP), Y1
-	VMOVUPS 104(SP), Y2
-	VMOVUPS 136(SP), Y3
 	ADJSP $-424
 	POPQ BP
 	MOVL $200000, R8
 	JMP resume6
-yield7:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ BX, 24(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ p1+8(FP), DI
-	MOVQ p0+0(FP), R11
-	ADJSP $-424
-	POPQ BP
-	MOVL $200000, R8
-	JMP resume7
 
 TEXT ·lanes_locateFloat_float32_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
@@ -29127,7 +28994,7 @@ TEXT ·lanes_locateFloat_float32_AVX512(SB), NOFRAME, $0-32
 	// rough.go:33: for i := wide; i+wide <= len(x); i += wide {
 	ADDQ $-63, DI
 	CMPQ DI, $64
-	JLE l52
+	JLE l41
 	MOVL $64, R9
 	MOVL $200000, R8
 	PCALIGN $32
@@ -29250,13 +29117,10 @@ l7:
 	JNE l17
 	TESTL R10, R10
 	JNE l24
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	CMPQ DI, $2
-	JCC l34
-	XORL BX, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	TESTQ DI, DI
+	JGT l34
+	XORL SI, SI
 	MOVQ SI, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -29276,7 +29140,7 @@ l8:
 	MOVQ p1+8(FP), DI
 	ADDQ $-63, DI
 	CMPQ DI, $64
-	JLE l53
+	JLE l42
 	MOVL $64, R9
 	MOVL $200000, R8
 	PCALIGN $32
@@ -29385,12 +29249,9 @@ l15:
 	JNE l17
 	TESTL R10, R10
 	JNE l24
-	CMPQ DI, $2
-	JCC l34
-	XORL BX, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
+	TESTQ DI, DI
+	JGT l34
+	XORL SI, SI
 	MOVQ SI, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -29398,16 +29259,16 @@ l16:
 	MOVL $200000, R8
 l17:
 	MOVQ p1+8(FP), DI
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ DI, DI
 	JNE l18
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
-	JEQ l46
+	JEQ l37
 	MOVL $48, SI
 	XORL R8, R8
 	XORL R9, R9
-	JMP l51
+	JMP l40
 l18:
 	MOVBLZX p2+16(FP), BX
 	// order.go:19: case !wanted:
@@ -29415,7 +29276,7 @@ l18:
 	MOVL $-2147483648, BX
 	MOVL $0, SI
 	CMOVQNE BX, SI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ DI, $64
 	JCS l20
 	LEAQ -63(DI), BX
@@ -29450,7 +29311,7 @@ l19:
 	SUBQ $47, R8
 	JLT yield3
 resume3:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $64, R9
 	CMPQ R9, BX
 	JLT l19
@@ -29537,10 +29398,10 @@ l23:
 	JNE l33
 	JPS l33
 l24:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ DI, $64
 	JCS l27
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VBROADCASTSS X0, Z1
 	VCMPPS.BCST $0, c374708fff771<>(SB), Z1, K1
 	VBROADCASTSD c60c69a3e87bf<>(SB), Z2
@@ -29570,7 +29431,7 @@ l25:
 	SUBQ $66, R8
 	JLT yield4
 resume4:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $64, SI
 	CMPQ SI, BX
 	JLT l25
@@ -29582,12 +29443,12 @@ resume4:
 	MOVQ $-1, SI
 	CMOVQNE BX, SI
 	MOVQ SI, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
 	VZEROUPPER
 	RET
 l26:
 	CMPQ SI, BX
-	JLT l47
+	JLT l38
 	XORL BX, BX
 	XORL R8, R8
 	CMPQ SI, DI
@@ -29606,7 +29467,7 @@ l28:
 	CMPQ SI, DI
 	JGE l32
 l29:
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VBROADCASTSS X0, Z0
 	MOVQ $-1, R9
 	MOVQ p0+0(FP), R10
@@ -29631,7 +29492,7 @@ l30:
 	RET
 l31:
 	CMPQ SI, DI
-	JLT l48
+	JLT l39
 l32:
 	TESTL R8, R8
 	MOVQ $-1, SI
@@ -29640,148 +29501,51 @@ l32:
 	VZEROUPPER
 	RET
 l33:
-	CMPQ DI, $2
-	JCS l41
+	TESTQ DI, DI
+	JLE l43
 l34:
-	MOVL $16, BX
-	CMPQ DI, BX
-	CMOVQCS DI, BX
-	MOVQ $-1, R9
-	SHLXQ BX, R9, R10
-	NOTQ R10
-	KMOVQ R10, K1
 	MOVQ p0+0(FP), R10
-	VMOVDQU32.Z (R10), K1, Z0
-	VCMPPS $4, Z0, Z0, K1, K1
-	KMOVW K1, R11
-	TESTQ R11, R11
-	JEQ l35
-	TZCNTQ R11, SI
-	MOVQ SI, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
-	MOVQ SI, r0+24(FP)
-	VZEROUPPER
-	RET
-l35:
-	MOVQ DI, R11
-	SUBQ BX, R11
-	CMPQ R11, $64
-	JCS l38
-	LEAQ -63(DI), R11
+	XORL SI, SI
 	PCALIGN $32
-l36:
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	VMOVUPS (R10)(BX*4), Z0
-	VCMPPS $4, Z0, Z0, K1
-	VMOVUPS 64(R10)(BX*4), Z0
-	VCMPPS $4, Z0, Z0, K2
-	VMOVUPS 128(R10)(BX*4), Z0
-	VCMPPS $4, Z0, Z0, K3
-	VMOVUPS 192(R10)(BX*4), Z0
-	VCMPPS $4, Z0, Z0, K4
-	KORW K1, K2, K5
-	KORW K3, K4, K6
-	KORW K5, K6, K5
-	KMOVW K5, R12
-	TESTQ R12, R12
-	JNE l37
-	SUBQ $16, R8
+l35:
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	VMOVSS (R10)(SI*4), X0
+	VUCOMISS X0, X0
+	JPS l36
+	SUBQ $20, R8
 	JLT yield5
 resume5:
-	ADDQ $64, BX
-	CMPQ BX, R11
-	JLT l36
-	CMPQ BX, DI
-	JLT l39
-	MOVQ BX, SI
+	ADDQ $1, SI
+	CMPQ SI, DI
+	JGE l36
+	VMOVSS (R10)(SI*4), X0
+	VUCOMISS X0, X0
+	JPS l36
+	ADDQ $1, SI
+	CMPQ SI, DI
+	JGE l36
+	VMOVSS (R10)(SI*4), X0
+	VUCOMISS X0, X0
+	JPS l36
+	ADDQ $1, SI
+	CMPQ SI, DI
+	JGE l36
+	VMOVSS (R10)(SI*4), X0
+	VUCOMISS X0, X0
+	JPS l36
+	ADDQ $1, SI
+	CMPQ SI, DI
+	JLT l35
+l36:
 	MOVQ SI, r0+24(FP)
 	VZEROUPPER
 	RET
 l37:
-	CMPQ BX, R11
-	JLT l49
-l38:
-	CMPQ BX, DI
-	JGE l45
-l39:
-	MOVQ DI, R11
-	SUBQ BX, R11
-	BZHIQ R11, R9, R11
-	KMOVQ R11, K1
-	VMOVDQU32.Z (R10)(BX*4), K1, Z0
-	VCMPPS $4, Z0, Z0, K1, K1
-	KMOVW K1, R11
-	TESTQ R11, R11
-	JNE l40
-	ADDQ $16, BX
-	CMPQ BX, DI
-	JLT l39
-	MOVQ DI, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
-	MOVQ SI, r0+24(FP)
-	VZEROUPPER
-	RET
-l40:
-	CMPQ BX, DI
-	JLT l50
-	MOVQ DI, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
-	MOVQ SI, r0+24(FP)
-	VZEROUPPER
-	RET
-l41:
-	XORL BX, BX
-l42:
-	CMPQ BX, DI
-	JGE l45
-l43:
-	MOVQ p0+0(FP), R10
-	PCALIGN $32
-l44:
-	VMOVSS (R10)(BX*4), X0
-	VUCOMISS X0, X0
-	JPS l45
-	SUBQ $20, R8
-	JLT yield6
-resume6:
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l45
-	VMOVSS (R10)(BX*4), X0
-	VUCOMISS X0, X0
-	JPS l45
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l45
-	VMOVSS (R10)(BX*4), X0
-	VUCOMISS X0, X0
-	JPS l45
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l45
-	VMOVSS (R10)(BX*4), X0
-	VUCOMISS X0, X0
-	JPS l45
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JLT l44
-l45:
-	MOVQ BX, SI
-	MOVQ SI, r0+24(FP)
-	VZEROUPPER
-	RET
-l46:
 	MOVL $47, SI
 	XORL R8, R8
 	XORL R9, R9
-	JMP l51
-l47:
+	JMP l40
+l38:
 	VPCMPD $0, Z3, Z4, K1
 	VPCMPD $0, Z3, Z5, K2
 	VPCMPD $0, Z3, Z6, K3
@@ -29801,32 +29565,13 @@ l47:
 	MOVL $1, R8
 	MOVQ DI, SI
 	JMP l28
-l48:
+l39:
 	KMOVW K1, BX
 	TZCNTQ BX, BX
 	ADDQ SI, BX
 	MOVL $1, R8
 	JMP l32
-l49:
-	KMOVW K1, R11
-	KMOVW K2, R12
-	SHLQ $16, R12
-	ORQ R12, R11
-	KMOVW K3, R12
-	SHLQ $32, R12
-	ORQ R12, R11
-	KMOVW K4, R12
-	SHLQ $48, R12
-	ORQ R12, R11
-	TZCNTQ R11, R11
-	ADDQ R11, BX
-	JMP l38
-l50:
-	KMOVW K1, R9
-	TZCNTQ R9, R9
-	ADDQ R9, BX
-	JMP l42
-l51:
+l40:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $448
@@ -29837,12 +29582,17 @@ l51:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-456
-l52:
+l41:
 	MOVL $200000, R8
 	JMP l2
-l53:
+l42:
 	MOVL $200000, R8
 	JMP l10
+l43:
+	XORL SI, SI
+	MOVQ SI, r0+24(FP)
+	VZEROUPPER
+	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
@@ -29964,41 +29714,16 @@ yield5:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $448
-	MOVQ BX, 24(SP)
-	MOVQ R11, 32(SP)
-	KMOVQ K1, 40(SP)
-	KMOVQ K2, 48(SP)
-	KMOVQ K3, 56(SP)
-	KMOVQ K4, 64(SP)
+	MOVQ SI, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
+	MOVQ 24(SP), SI
 	MOVQ p1+8(FP), DI
-	MOVQ $-1, R9
 	MOVQ p0+0(FP), R10
-	MOVQ 32(SP), R11
-	KMOVQ 40(SP), K1
-	KMOVQ 48(SP), K2
-	KMOVQ 56(SP), K3
-	KMOVQ 64(SP), K4
 	ADJSP $-448
 	POPQ BP
 	MOVL $200000, R8
 	JMP resume5
-yield6:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $448
-	MOVQ BX, 24(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ p1+8(FP), DI
-	MOVQ p0+0(FP), R10
-	ADJSP $-448
-	POPQ BP
-	MOVL $200000, R8
-	JMP resume6
 
 TEXT ·lanes_locateFloat_float64_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
@@ -30031,7 +29756,7 @@ TEXT ·lanes_locateFloat_float64_AVX2(SB), NOFRAME, $0-32
 	// rough.go:33: for i := wide; i+wide <= len(x); i += wide {
 	ADDQ $-31, DI
 	CMPQ DI, $32
-	JLE l62
+	JLE l49
 	MOVL $32, R9
 	MOVL $200000, R8
 	PCALIGN $32
@@ -30160,12 +29885,10 @@ l7:
 	JNE l17
 	TESTL R10, R10
 	JNE l28
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	CMPQ DI, $4
-	JCC l42
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	TESTQ DI, DI
+	JGT l42
 	XORL BX, BX
-	CMPQ BX, DI
-	JLT l53
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -30191,7 +29914,7 @@ l8:
 	MOVQ p1+8(FP), DI
 	ADDQ $-31, DI
 	CMPQ DI, $32
-	JLE l63
+	JLE l50
 	MOVL $32, R9
 	MOVL $200000, R8
 	PCALIGN $32
@@ -30306,11 +30029,9 @@ l15:
 	JNE l17
 	TESTL R10, R10
 	JNE l28
-	CMPQ DI, $4
-	JCC l42
+	TESTQ DI, DI
+	JGT l42
 	XORL BX, BX
-	CMPQ BX, DI
-	JLT l53
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -30318,16 +30039,16 @@ l16:
 	MOVL $200000, R8
 l17:
 	MOVQ p1+8(FP), DI
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ DI, DI
 	JNE l18
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
-	JEQ l56
+	JEQ l45
 	MOVL $48, SI
 	XORL R8, R8
 	XORL R9, R9
-	JMP l61
+	JMP l48
 l18:
 	MOVBLZX p2+16(FP), BX
 	// order.go:19: case !wanted:
@@ -30335,7 +30056,7 @@ l18:
 	MOVQ $-9223372036854775808, BX
 	MOVL $0, SI
 	CMOVQNE BX, SI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ DI, $4
 	JCS l24
 	CMPQ DI, $16
@@ -30381,7 +30102,7 @@ resume3:
 	VMINPD Y1, Y5, Y6
 	VMINPD Y5, Y1, Y1
 	VORPS Y6, Y1, Y1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $16, R9
 	CMPQ R9, BX
 	JLT l19
@@ -30491,23 +30212,36 @@ l26:
 	ADDQ $1, R9
 	CMPQ R9, DI
 	JLT l26
-l27:
 	// number.go:45: return math.Float64bits(float64(x))
 	VMOVQ X0, BX
 	XORQ SI, BX
 	VMOVQ BX, X0
 	// extreme.go:47: isNumber = m == m
 	VUCOMISD X0, X0
+	JNE 2(PC)
+	JPC l28
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	TESTQ DI, DI
+	JGT l42
+	XORL BX, BX
+	MOVQ BX, r0+24(FP)
+	VZEROUPPER
+	RET
+l27:
+	VMOVQ X0, BX
+	XORQ SI, BX
+	VMOVQ BX, X0
+	VUCOMISD X0, X0
 	JNE l41
 	JPS l41
 l28:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ DI, $4
 	JCS l37
 	CMPQ DI, $16
 	JCS l32
 	LEAQ -15(DI), BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ X0, Y1
 	MOVQ p0+0(FP), R10
 	XORL SI, SI
@@ -30527,14 +30261,14 @@ l29:
 	SUBQ $10, R8
 	JLT yield4
 resume4:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $16, SI
 	CMPQ SI, BX
 	JLT l29
 	JMP l31
 l30:
 	CMPQ SI, BX
-	JLT l57
+	JLT l46
 l31:
 	XORL BX, BX
 	XORL R9, R9
@@ -30546,7 +30280,7 @@ l31:
 	MOVQ $-1, BX
 	CMOVQNE SI, BX
 	MOVQ BX, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
 	VZEROUPPER
 	RET
 l32:
@@ -30555,14 +30289,14 @@ l32:
 	XORL SI, SI
 l33:
 	CMPQ SI, DI
-	JGE l64
+	JGE l51
 l34:
 	MOVQ DI, R10
 	SUBQ SI, R10
 	CMPQ R10, $4
 	JCS l38
 	LEAQ -3(DI), R10
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ X0, Y1
 	MOVQ p0+0(FP), R11
 l35:
@@ -30599,7 +30333,7 @@ l35:
 	RET
 l36:
 	CMPQ SI, R10
-	JLT l58
+	JLT l47
 	CMPQ SI, DI
 	JLT l39
 	MOVQ p0+0(FP), R11
@@ -30616,13 +30350,13 @@ l37:
 	XORL SI, SI
 l38:
 	CMPQ SI, DI
-	JGE l64
+	JGE l51
 l39:
 	MOVQ p0+0(FP), R11
 l40:
 	VUCOMISD (R11)(SI*8), X0
 	JNE 2(PC)
-	JPC l65
+	JPC l52
 	SUBQ $5, R8
 	JLT yield5
 resume5:
@@ -30638,158 +30372,51 @@ resume5:
 	VZEROUPPER
 	RET
 l41:
-	CMPQ DI, $4
-	JCS l51
+	TESTQ DI, DI
+	JLE l53
 l42:
 	MOVQ p0+0(FP), R11
-	VMOVUPS (R11), Y0
-	VCMPPD $4, Y0, Y0, Y0
-	VMOVMSKPD Y0, BX
-	TESTQ BX, BX
-	JEQ l43
-	TZCNTQ BX, BX
-	CMPQ BX, DI
-	JLT l53
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l43:
-	LEAQ -4(DI), BX
-	CMPQ BX, $16
-	JCS l46
-	LEAQ -15(DI), SI
-	MOVL $4, BX
+	XORL BX, BX
 	PCALIGN $32
-l44:
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	VMOVUPS (R11)(BX*8), Y0
-	VCMPPD $4, Y0, Y0, Y0
-	VMOVUPS 32(R11)(BX*8), Y1
-	VCMPPD $4, Y1, Y1, Y1
-	VMOVUPS 64(R11)(BX*8), Y2
-	VCMPPD $4, Y2, Y2, Y2
-	VMOVUPS 96(R11)(BX*8), Y3
-	VCMPPD $4, Y3, Y3, Y3
-	VPOR Y0, Y1, Y4
-	VPOR Y2, Y3, Y5
-	VPOR Y4, Y5, Y4
-	VMOVMSKPD Y4, R9
-	TESTQ R9, R9
-	JNE l45
-	SUBQ $10, R8
+l43:
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	VMOVSD (R11)(BX*8), X0
+	VUCOMISD X0, X0
+	JPS l44
+	SUBQ $20, R8
 	JLT yield6
 resume6:
-	ADDQ $16, BX
-	CMPQ BX, SI
-	JLT l44
+	ADDQ $1, BX
 	CMPQ BX, DI
-	JLT l48
+	JGE l44
+	VMOVSD (R11)(BX*8), X0
+	VUCOMISD X0, X0
+	JPS l44
+	ADDQ $1, BX
+	CMPQ BX, DI
+	JGE l44
+	VMOVSD (R11)(BX*8), X0
+	VUCOMISD X0, X0
+	JPS l44
+	ADDQ $1, BX
+	CMPQ BX, DI
+	JGE l44
+	VMOVSD (R11)(BX*8), X0
+	VUCOMISD X0, X0
+	JPS l44
+	ADDQ $1, BX
+	CMPQ BX, DI
+	JLT l43
+l44:
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
 	RET
 l45:
-	CMPQ BX, SI
-	JLT l59
-	CMPQ BX, DI
-	JLT l48
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l46:
-	MOVL $4, BX
-l47:
-	CMPQ BX, DI
-	JGE l55
-l48:
-	MOVQ DI, SI
-	SUBQ BX, SI
-	CMPQ SI, $4
-	JCS l52
-	LEAQ -3(DI), SI
-l49:
-	VMOVUPS (R11)(BX*8), Y0
-	VCMPPD $4, Y0, Y0, Y0
-	VMOVMSKPD Y0, R9
-	TESTQ R9, R9
-	JNE l50
-	ADDQ $4, BX
-	CMPQ BX, SI
-	JGE l52
-	VMOVUPS (R11)(BX*8), Y0
-	VCMPPD $4, Y0, Y0, Y0
-	VMOVMSKPD Y0, R9
-	TESTQ R9, R9
-	JNE l50
-	ADDQ $4, BX
-	CMPQ BX, SI
-	JGE l52
-	VMOVUPS (R11)(BX*8), Y0
-	VCMPPD $4, Y0, Y0, Y0
-	VMOVMSKPD Y0, R9
-	TESTQ R9, R9
-	JNE l50
-	ADDQ $4, BX
-	CMPQ BX, SI
-	JLT l49
-	CMPQ BX, DI
-	JLT l53
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l50:
-	CMPQ BX, SI
-	JLT l60
-	CMPQ BX, DI
-	JLT l53
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l51:
-	XORL BX, BX
-l52:
-	CMPQ BX, DI
-	JGE l55
-l53:
-	MOVQ p0+0(FP), R11
-	PCALIGN $32
-l54:
-	VMOVSD (R11)(BX*8), X0
-	VUCOMISD X0, X0
-	JPS l55
-	SUBQ $20, R8
-	JLT yield7
-resume7:
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l55
-	VMOVSD (R11)(BX*8), X0
-	VUCOMISD X0, X0
-	JPS l55
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l55
-	VMOVSD (R11)(BX*8), X0
-	VUCOMISD X0, X0
-	JPS l55
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l55
-	VMOVSD (R11)(BX*8), X0
-	VUCOMISD X0, X0
-	JPS l55
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JLT l54
-l55:
-	MOVQ BX, r0+24(FP)
-	VZEROUPPER
-	RET
-l56:
 	MOVL $47, SI
 	XORL R8, R8
 	XORL R9, R9
-	JMP l61
-l57:
+	JMP l48
+l46:
 	VMOVMSKPD Y2, BX
 	VMOVMSKPD Y3, R9
 	SHLQ $4, R9
@@ -30805,33 +30432,14 @@ l57:
 	MOVL $1, R9
 	MOVQ DI, SI
 	JMP l33
-l58:
+l47:
 	VMOVMSKPD Y2, BX
 	TZCNTQ BX, BX
 	ADDQ SI, BX
 	MOVL $1, R9
 	MOVQ DI, SI
 	JMP l38
-l59:
-	VMOVMSKPD Y0, SI
-	VMOVMSKPD Y1, R9
-	SHLQ $4, R9
-	ORQ R9, SI
-	VMOVMSKPD Y2, R9
-	SHLQ $8, R9
-	ORQ R9, SI
-	VMOVMSKPD Y3, R9
-	SHLQ $12, R9
-	ORQ R9, SI
-	TZCNTQ SI, SI
-	ADDQ SI, BX
-	JMP l47
-l60:
-	VMOVMSKPD Y0, SI
-	TZCNTQ SI, SI
-	ADDQ SI, BX
-	JMP l52
-l61:
+l48:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $424
@@ -30842,28 +30450,32 @@ l61:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-432
-l62:
+l49:
 	MOVL $200000, R8
 	JMP l2
-l63:
+l50:
 	MOVL $200000, R8
 	JMP l10
-l64:
+l51:
 	MOVQ p0+0(FP), R11
 	MOVQ BX, SI
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	TESTL R9, R9
 	MOVQ $-1, BX
 	CMOVQNE SI, BX
 	MOVQ BX, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
 	VZEROUPPER
 	RET
-l65:
+l52:
 	MOVL $1, R9
 	TESTL R9, R9
 	MOVQ $-1, BX
 	CMOVQNE SI, BX
+	MOVQ BX, r0+24(FP)
+	VZEROUPPER
+	RET
+l53:
+	XORL BX, BX
 	MOVQ BX, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -31024,39 +30636,15 @@ yield6:
 	MOVQ SP, BP
 	ADJSP $424
 	MOVQ BX, 24(SP)
-	MOVQ SI, 32(SP)
-	VMOVUPS Y0, 40(SP)
-	VMOVUPS Y1, 72(SP)
-	VMOVUPS Y2, 104(SP)
-	VMOVUPS Y3, 136(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ 24(SP), BX
-	MOVQ 32(SP), SI
 	MOVQ p1+8(FP), DI
 	MOVQ p0+0(FP), R11
-	VMOVUPS 40(SP), Y0
-	VMOVUPS 72(SP), Y1
-	VMOVUPS 104(SP), Y2
-	VMOVUPS 136(SP), Y3
 	ADJSP $-424
 	POPQ BP
 	MOVL $200000, R8
 	JMP resume6
-yield7:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $424
-	MOVQ BX, 24(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ p1+8(FP), DI
-	MOVQ p0+0(FP), R11
-	ADJSP $-424
-	POPQ BP
-	MOVL $200000, R8
-	JMP resume7
 
 TEXT ·lanes_locateFloat_float64_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
@@ -31083,7 +30671,7 @@ TEXT ·lanes_locateFloat_float64_AVX512(SB), NOFRAME, $0-32
 	// rough.go:33: for i := wide; i+wide <= len(x); i += wide {
 	ADDQ $-31, DI
 	CMPQ DI, $32
-	JLE l52
+	JLE l41
 	MOVL $32, R9
 	MOVL $200000, R8
 	PCALIGN $32
@@ -31204,13 +30792,10 @@ l7:
 	JNE l17
 	TESTL R10, R10
 	JNE l24
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	CMPQ DI, $2
-	JCC l34
-	XORL BX, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	TESTQ DI, DI
+	JGT l34
+	XORL SI, SI
 	MOVQ SI, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -31230,7 +30815,7 @@ l8:
 	MOVQ p1+8(FP), DI
 	ADDQ $-31, DI
 	CMPQ DI, $32
-	JLE l53
+	JLE l42
 	MOVL $32, R9
 	MOVL $200000, R8
 	PCALIGN $32
@@ -31337,12 +30922,9 @@ l15:
 	JNE l17
 	TESTL R10, R10
 	JNE l24
-	CMPQ DI, $2
-	JCC l34
-	XORL BX, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
+	TESTQ DI, DI
+	JGT l34
+	XORL SI, SI
 	MOVQ SI, r0+24(FP)
 	VZEROUPPER
 	RET
@@ -31350,16 +30932,16 @@ l16:
 	MOVL $200000, R8
 l17:
 	MOVQ p1+8(FP), DI
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ DI, DI
 	JNE l18
 	MOVBLZX p2+16(FP), BX
 	TESTL BX, BX
-	JEQ l46
+	JEQ l37
 	MOVL $48, SI
 	XORL R8, R8
 	XORL R9, R9
-	JMP l51
+	JMP l40
 l18:
 	MOVBLZX p2+16(FP), BX
 	// order.go:19: case !wanted:
@@ -31367,7 +30949,7 @@ l18:
 	MOVQ $-9223372036854775808, BX
 	MOVL $0, SI
 	CMOVQNE BX, SI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ DI, $32
 	JCS l20
 	LEAQ -31(DI), BX
@@ -31402,7 +30984,7 @@ l19:
 	SUBQ $47, R8
 	JLT yield3
 resume3:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $32, R9
 	CMPQ R9, BX
 	JLT l19
@@ -31481,10 +31063,10 @@ l23:
 	JNE l33
 	JPS l33
 l24:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ DI, $32
 	JCS l27
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ X0, Z1
 	VCMPPD.BCST $0, c374708fff771<>(SB), Z1, K1
 	VBROADCASTSD c60c69a3e87bf<>(SB), Z2
@@ -31514,7 +31096,7 @@ l25:
 	SUBQ $66, R8
 	JLT yield4
 resume4:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $32, SI
 	CMPQ SI, BX
 	JLT l25
@@ -31526,12 +31108,12 @@ resume4:
 	MOVQ $-1, SI
 	CMOVQNE BX, SI
 	MOVQ SI, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
 	VZEROUPPER
 	RET
 l26:
 	CMPQ SI, BX
-	JLT l47
+	JLT l38
 	XORL BX, BX
 	XORL R8, R8
 	CMPQ SI, DI
@@ -31550,7 +31132,7 @@ l28:
 	CMPQ SI, DI
 	JGE l32
 l29:
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ X0, Z0
 	MOVQ $-1, R9
 	MOVQ p0+0(FP), R10
@@ -31575,7 +31157,7 @@ l30:
 	RET
 l31:
 	CMPQ SI, DI
-	JLT l48
+	JLT l39
 l32:
 	TESTL R8, R8
 	MOVQ $-1, SI
@@ -31584,148 +31166,51 @@ l32:
 	VZEROUPPER
 	RET
 l33:
-	CMPQ DI, $2
-	JCS l41
+	TESTQ DI, DI
+	JLE l43
 l34:
-	MOVL $8, BX
-	CMPQ DI, BX
-	CMOVQCS DI, BX
-	MOVQ $-1, R9
-	SHLXQ BX, R9, R10
-	NOTQ R10
-	KMOVQ R10, K1
 	MOVQ p0+0(FP), R10
-	VMOVDQU64.Z (R10), K1, Z0
-	VCMPPD $4, Z0, Z0, K1, K1
-	KMOVB K1, R11
-	TESTQ R11, R11
-	JEQ l35
-	TZCNTQ R11, SI
-	MOVQ SI, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
-	MOVQ SI, r0+24(FP)
-	VZEROUPPER
-	RET
-l35:
-	MOVQ DI, R11
-	SUBQ BX, R11
-	CMPQ R11, $32
-	JCS l38
-	LEAQ -31(DI), R11
+	XORL SI, SI
 	PCALIGN $32
-l36:
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	VMOVUPS (R10)(BX*8), Z0
-	VCMPPD $4, Z0, Z0, K1
-	VMOVUPS 64(R10)(BX*8), Z0
-	VCMPPD $4, Z0, Z0, K2
-	VMOVUPS 128(R10)(BX*8), Z0
-	VCMPPD $4, Z0, Z0, K3
-	VMOVUPS 192(R10)(BX*8), Z0
-	VCMPPD $4, Z0, Z0, K4
-	KORB K1, K2, K5
-	KORB K3, K4, K6
-	KORB K5, K6, K5
-	KMOVB K5, R12
-	TESTQ R12, R12
-	JNE l37
-	SUBQ $15, R8
+l35:
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	VMOVSD (R10)(SI*8), X0
+	VUCOMISD X0, X0
+	JPS l36
+	SUBQ $20, R8
 	JLT yield5
 resume5:
-	ADDQ $32, BX
-	CMPQ BX, R11
-	JLT l36
-	CMPQ BX, DI
-	JLT l39
-	MOVQ BX, SI
+	ADDQ $1, SI
+	CMPQ SI, DI
+	JGE l36
+	VMOVSD (R10)(SI*8), X0
+	VUCOMISD X0, X0
+	JPS l36
+	ADDQ $1, SI
+	CMPQ SI, DI
+	JGE l36
+	VMOVSD (R10)(SI*8), X0
+	VUCOMISD X0, X0
+	JPS l36
+	ADDQ $1, SI
+	CMPQ SI, DI
+	JGE l36
+	VMOVSD (R10)(SI*8), X0
+	VUCOMISD X0, X0
+	JPS l36
+	ADDQ $1, SI
+	CMPQ SI, DI
+	JLT l35
+l36:
 	MOVQ SI, r0+24(FP)
 	VZEROUPPER
 	RET
 l37:
-	CMPQ BX, R11
-	JLT l49
-l38:
-	CMPQ BX, DI
-	JGE l45
-l39:
-	MOVQ DI, R11
-	SUBQ BX, R11
-	BZHIQ R11, R9, R11
-	KMOVQ R11, K1
-	VMOVDQU64.Z (R10)(BX*8), K1, Z0
-	VCMPPD $4, Z0, Z0, K1, K1
-	KMOVB K1, R11
-	TESTQ R11, R11
-	JNE l40
-	ADDQ $8, BX
-	CMPQ BX, DI
-	JLT l39
-	MOVQ DI, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
-	MOVQ SI, r0+24(FP)
-	VZEROUPPER
-	RET
-l40:
-	CMPQ BX, DI
-	JLT l50
-	MOVQ DI, BX
-	CMPQ BX, DI
-	JLT l43
-	MOVQ BX, SI
-	MOVQ SI, r0+24(FP)
-	VZEROUPPER
-	RET
-l41:
-	XORL BX, BX
-l42:
-	CMPQ BX, DI
-	JGE l45
-l43:
-	MOVQ p0+0(FP), R10
-	PCALIGN $32
-l44:
-	VMOVSD (R10)(BX*8), X0
-	VUCOMISD X0, X0
-	JPS l45
-	SUBQ $20, R8
-	JLT yield6
-resume6:
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l45
-	VMOVSD (R10)(BX*8), X0
-	VUCOMISD X0, X0
-	JPS l45
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l45
-	VMOVSD (R10)(BX*8), X0
-	VUCOMISD X0, X0
-	JPS l45
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JGE l45
-	VMOVSD (R10)(BX*8), X0
-	VUCOMISD X0, X0
-	JPS l45
-	ADDQ $1, BX
-	CMPQ BX, DI
-	JLT l44
-l45:
-	MOVQ BX, SI
-	MOVQ SI, r0+24(FP)
-	VZEROUPPER
-	RET
-l46:
 	MOVL $47, SI
 	XORL R8, R8
 	XORL R9, R9
-	JMP l51
-l47:
+	JMP l40
+l38:
 	VPCMPQ $0, Z3, Z4, K1
 	VPCMPQ $0, Z3, Z5, K2
 	VPCMPQ $0, Z3, Z6, K3
@@ -31745,32 +31230,13 @@ l47:
 	MOVL $1, R8
 	MOVQ DI, SI
 	JMP l28
-l48:
+l39:
 	KMOVB K1, BX
 	TZCNTQ BX, BX
 	ADDQ SI, BX
 	MOVL $1, R8
 	JMP l32
-l49:
-	KMOVB K1, R11
-	KMOVB K2, R12
-	SHLQ $8, R12
-	ORQ R12, R11
-	KMOVB K3, R12
-	SHLQ $16, R12
-	ORQ R12, R11
-	KMOVB K4, R12
-	SHLQ $24, R12
-	ORQ R12, R11
-	TZCNTQ R11, R11
-	ADDQ R11, BX
-	JMP l38
-l50:
-	KMOVB K1, R9
-	TZCNTQ R9, R9
-	ADDQ R9, BX
-	JMP l42
-l51:
+l40:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $448
@@ -31781,12 +31247,17 @@ l51:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-456
-l52:
+l41:
 	MOVL $200000, R8
 	JMP l2
-l53:
+l42:
 	MOVL $200000, R8
 	JMP l10
+l43:
+	XORL SI, SI
+	MOVQ SI, r0+24(FP)
+	VZEROUPPER
+	RET
 yield1:
 	PUSHQ BP
 	MOVQ SP, BP
@@ -31908,51 +31379,26 @@ yield5:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $448
-	MOVQ BX, 24(SP)
-	MOVQ R11, 32(SP)
-	KMOVQ K1, 40(SP)
-	KMOVQ K2, 48(SP)
-	KMOVQ K3, 56(SP)
-	KMOVQ K4, 64(SP)
+	MOVQ SI, 24(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
+	MOVQ 24(SP), SI
 	MOVQ p1+8(FP), DI
-	MOVQ $-1, R9
 	MOVQ p0+0(FP), R10
-	MOVQ 32(SP), R11
-	KMOVQ 40(SP), K1
-	KMOVQ 48(SP), K2
-	KMOVQ 56(SP), K3
-	KMOVQ 64(SP), K4
 	ADJSP $-448
 	POPQ BP
 	MOVL $200000, R8
 	JMP resume5
-yield6:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $448
-	MOVQ BX, 24(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ p1+8(FP), DI
-	MOVQ p0+0(FP), R10
-	ADJSP $-448
-	POPQ BP
-	MOVL $200000, R8
-	JMP resume6
 
 TEXT ·lanes_Index_int8_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $8
 	JCS l12
 	CMPQ p1+8(FP), $128
 	JCS l3
 	MOVBLZX p2+16(FP), BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VMOVD BX, X0
 	VPBROADCASTB X0, Y0
 	MOVQ p1+8(FP), SI
@@ -31976,7 +31422,7 @@ l1:
 	SUBQ $13, DI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $128, R8
 	CMPQ R8, SI
 	JLT l1
@@ -32019,7 +31465,7 @@ l5:
 	CMPQ R9, $32
 	JCS l8
 	MOVBLZX p2+16(FP), R9
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VMOVD R9, X0
 	VPBROADCASTB X0, Y0
 	MOVQ p1+8(FP), R10
@@ -32241,13 +31687,13 @@ yield2:
 
 TEXT ·lanes_Index_int8_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $256
 	JCS l3
 	MOVQ p1+8(FP), BX
 	ADDQ $-255, BX
 	MOVBLZX p2+16(FP), SI
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTB SI, Z0
 	MOVQ p0+0(FP), R9
 	VXORPS X1, X1, X1
@@ -32270,7 +31716,7 @@ l1:
 	SUBQ $48, DI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $256, R8
 	CMPQ R8, BX
 	JLT l1
@@ -32306,7 +31752,7 @@ l4:
 	JGE l8
 l5:
 	MOVBLZX p2+16(FP), DI
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTB DI, Z0
 	MOVQ p1+8(FP), DI
 	MOVQ $-1, R9
@@ -32402,13 +31848,13 @@ yield1:
 
 TEXT ·lanes_Index_int16_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $4
 	JCS l12
 	CMPQ p1+8(FP), $64
 	JCS l3
 	MOVWLZX p2+16(FP), BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VMOVD BX, X0
 	VPBROADCASTW X0, Y0
 	MOVQ p1+8(FP), SI
@@ -32432,7 +31878,7 @@ l1:
 	SUBQ $12, DI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $64, R8
 	CMPQ R8, SI
 	JLT l1
@@ -32475,7 +31921,7 @@ l5:
 	CMPQ R9, $16
 	JCS l8
 	MOVWLZX p2+16(FP), R9
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VMOVD R9, X0
 	VPBROADCASTW X0, Y0
 	MOVQ p1+8(FP), R10
@@ -32696,13 +32142,13 @@ yield2:
 
 TEXT ·lanes_Index_int16_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $128
 	JCS l3
 	MOVQ p1+8(FP), BX
 	ADDQ $-127, BX
 	MOVWLZX p2+16(FP), SI
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTW SI, Z0
 	MOVQ p0+0(FP), R9
 	VXORPS X1, X1, X1
@@ -32725,7 +32171,7 @@ l1:
 	SUBQ $48, DI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $128, R8
 	CMPQ R8, BX
 	JLT l1
@@ -32761,7 +32207,7 @@ l4:
 	JGE l8
 l5:
 	MOVWLZX p2+16(FP), DI
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTW DI, Z0
 	MOVQ p1+8(FP), DI
 	MOVQ $-1, R9
@@ -32853,13 +32299,13 @@ yield1:
 
 TEXT ·lanes_Index_int32_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $8
 	JCS l8
 	CMPQ p1+8(FP), $32
 	JCS l3
 	MOVL p2+16(FP), BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VMOVD BX, X0
 	VPBROADCASTD X0, Y0
 	MOVQ p1+8(FP), SI
@@ -32883,7 +32329,7 @@ l1:
 	SUBQ $11, DI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $32, R8
 	CMPQ R8, SI
 	JLT l1
@@ -32926,7 +32372,7 @@ l5:
 	CMPQ R9, $8
 	JCS l9
 	MOVL p2+16(FP), R9
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VMOVD R9, X0
 	VPBROADCASTD X0, Y0
 	MOVQ p1+8(FP), R10
@@ -33083,13 +32529,13 @@ yield2:
 
 TEXT ·lanes_Index_int32_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $64
 	JCS l3
 	MOVQ p1+8(FP), BX
 	ADDQ $-63, BX
 	MOVL p2+16(FP), SI
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTD SI, Z0
 	MOVQ p0+0(FP), R9
 	VXORPS X1, X1, X1
@@ -33112,7 +32558,7 @@ l1:
 	SUBQ $47, DI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $64, R8
 	CMPQ R8, BX
 	JLT l1
@@ -33148,7 +32594,7 @@ l4:
 	JGE l8
 l5:
 	MOVL p2+16(FP), DI
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTD DI, Z0
 	MOVQ p1+8(FP), DI
 	MOVQ $-1, R9
@@ -33238,13 +32684,13 @@ yield1:
 
 TEXT ·lanes_Index_int64_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $4
 	JCS l8
 	CMPQ p1+8(FP), $16
 	JCS l3
 	MOVQ p2+16(FP), BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VMOVQ BX, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ p1+8(FP), SI
@@ -33268,7 +32714,7 @@ l1:
 	SUBQ $10, DI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $16, R8
 	CMPQ R8, SI
 	JLT l1
@@ -33311,7 +32757,7 @@ l5:
 	CMPQ R9, $4
 	JCS l9
 	MOVQ p2+16(FP), R9
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VMOVQ R9, X0
 	VPBROADCASTQ X0, Y0
 	MOVQ p1+8(FP), R10
@@ -33472,12 +32918,12 @@ yield2:
 
 TEXT ·lanes_Index_int64_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $32
 	JCS l3
 	MOVQ p1+8(FP), BX
 	ADDQ $-31, BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ p2+16(FP), Z0
 	MOVQ p0+0(FP), R8
 	VXORPS X1, X1, X1
@@ -33500,7 +32946,7 @@ l1:
 	SUBQ $47, SI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
@@ -33535,7 +32981,7 @@ l4:
 	CMPQ DI, p1+8(FP)
 	JGE l8
 l5:
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ p2+16(FP), Z0
 	MOVQ p1+8(FP), R8
 	MOVQ $-1, R9
@@ -33624,14 +33070,14 @@ yield1:
 
 TEXT ·lanes_Index_float32_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $8
 	JCS l8
 	CMPQ p1+8(FP), $32
 	JCS l3
 	MOVQ p1+8(FP), BX
 	ADDQ $-31, BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VBROADCASTSS p2+16(FP), Y0
 	MOVQ p0+0(FP), R8
 	XORL DI, DI
@@ -33652,7 +33098,7 @@ l1:
 	SUBQ $11, SI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
@@ -33696,7 +33142,7 @@ l5:
 	JCS l9
 	MOVQ p1+8(FP), R9
 	ADDQ $-7, R9
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VBROADCASTSS p2+16(FP), Y0
 	MOVQ p0+0(FP), R10
 l6:
@@ -33850,10 +33296,10 @@ yield2:
 
 TEXT ·lanes_Index_float32_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $64
 	JCS l3
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VBROADCASTSS p2+16(FP), Z0
 	VCMPPS.BCST $0, c374708fff771<>(SB), Z0, K1
 	VBROADCASTSD c60c69a3e87bf<>(SB), Z1
@@ -33885,7 +33331,7 @@ l1:
 	SUBQ $66, SI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $64, DI
 	CMPQ DI, BX
 	JLT l1
@@ -33920,7 +33366,7 @@ l4:
 	CMPQ DI, p1+8(FP)
 	JGE l8
 l5:
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VBROADCASTSS p2+16(FP), Z0
 	MOVQ p1+8(FP), R8
 	MOVQ $-1, R9
@@ -34013,14 +33459,14 @@ yield1:
 
 TEXT ·lanes_Index_float64_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $4
 	JCS l8
 	CMPQ p1+8(FP), $16
 	JCS l3
 	MOVQ p1+8(FP), BX
 	ADDQ $-15, BX
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ p2+16(FP), Y0
 	MOVQ p0+0(FP), R8
 	XORL DI, DI
@@ -34041,7 +33487,7 @@ l1:
 	SUBQ $10, SI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $16, DI
 	CMPQ DI, BX
 	JLT l1
@@ -34085,7 +33531,7 @@ l5:
 	JCS l9
 	MOVQ p1+8(FP), R9
 	ADDQ $-3, R9
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ p2+16(FP), Y0
 	MOVQ p0+0(FP), R10
 l6:
@@ -34243,10 +33689,10 @@ yield2:
 
 TEXT ·lanes_Index_float64_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPQ p1+8(FP), $32
 	JCS l3
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ p2+16(FP), Z0
 	VCMPPD.BCST $0, c374708fff771<>(SB), Z0, K1
 	VBROADCASTSD c60c69a3e87bf<>(SB), Z1
@@ -34278,7 +33724,7 @@ l1:
 	SUBQ $66, SI
 	JLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADDQ $32, DI
 	CMPQ DI, BX
 	JLT l1
@@ -34313,7 +33759,7 @@ l4:
 	CMPQ DI, p1+8(FP)
 	JGE l8
 l5:
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	VPBROADCASTQ p2+16(FP), Z0
 	MOVQ p1+8(FP), R8
 	MOVQ $-1, R9
@@ -34407,7 +33853,7 @@ yield1:
 TEXT ·lanes_extremeOf_int8_AVX2(SB), NOFRAME, $0-25
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
@@ -34427,9 +33873,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:19: case !wanted:
 	NEGQ R8
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ BX, $8
 	JCS l13
 	CMPQ BX, $128
@@ -34460,7 +33906,7 @@ l2:
 	SUBQ $16, R9
 	JLT yield1
 resume1:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $128, R10
 	CMPQ R10, R8
 	JLT l2
@@ -34690,7 +34136,7 @@ yield1:
 TEXT ·lanes_extremeOf_int8_AVX512(SB), NOFRAME, $0-25
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
@@ -34710,9 +34156,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:19: case !wanted:
 	NEGQ R8
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ BX, $256
 	JCS l3
 	LEAQ -255(BX), R8
@@ -34740,7 +34186,7 @@ l2:
 	SUBQ $28, R9
 	JLT yield1
 resume1:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $256, R10
 	CMPQ R10, R8
 	JLT l2
@@ -34855,7 +34301,7 @@ yield1:
 TEXT ·lanes_extremeOf_int16_AVX2(SB), NOFRAME, $0-26
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
@@ -34875,9 +34321,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:19: case !wanted:
 	NEGQ R8
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ BX, $4
 	JCS l13
 	CMPQ BX, $64
@@ -34908,7 +34354,7 @@ l2:
 	SUBQ $17, R9
 	JLT yield1
 resume1:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $64, R10
 	CMPQ R10, R8
 	JLT l2
@@ -35132,7 +34578,7 @@ yield1:
 TEXT ·lanes_extremeOf_int16_AVX512(SB), NOFRAME, $0-26
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
@@ -35152,9 +34598,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:19: case !wanted:
 	NEGQ R8
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ BX, $128
 	JCS l3
 	LEAQ -127(BX), R8
@@ -35182,7 +34628,7 @@ l2:
 	SUBQ $29, R9
 	JLT yield1
 resume1:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $128, R10
 	CMPQ R10, R8
 	JLT l2
@@ -35293,7 +34739,7 @@ yield1:
 TEXT ·lanes_extremeOf_int32_AVX2(SB), NOFRAME, $0-28
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
@@ -35313,9 +34759,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:19: case !wanted:
 	NEGQ R8
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ BX, $8
 	JCS l9
 	CMPQ BX, $32
@@ -35346,7 +34792,7 @@ l2:
 	SUBQ $17, R9
 	JLT yield1
 resume1:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $32, R10
 	CMPQ R10, R8
 	JLT l2
@@ -35513,7 +34959,7 @@ yield1:
 TEXT ·lanes_extremeOf_int32_AVX512(SB), NOFRAME, $0-28
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
@@ -35533,9 +34979,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:19: case !wanted:
 	NEGQ R8
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ BX, $64
 	JCS l3
 	LEAQ -63(BX), R8
@@ -35563,7 +35009,7 @@ l2:
 	SUBQ $29, R9
 	JLT yield1
 resume1:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $64, R10
 	CMPQ R10, R8
 	JLT l2
@@ -35670,7 +35116,7 @@ yield1:
 TEXT ·lanes_extremeOf_int64_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
@@ -35690,9 +35136,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:19: case !wanted:
 	NEGQ R8
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ BX, $4
 	JCS l9
 	CMPQ BX, $16
@@ -35735,7 +35181,7 @@ resume1:
 	// order.go:54
 	VPCMPGTQ Y1, Y5, Y6
 	VBLENDVPD Y6, Y1, Y5, Y1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $16, R10
 	CMPQ R10, R8
 	JLT l2
@@ -35908,7 +35354,7 @@ yield1:
 TEXT ·lanes_extremeOf_int64_AVX512(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ BX, BX
 	JNE l1
 	MOVBLZX p2+16(FP), SI
@@ -35928,9 +35374,9 @@ l1:
 	MOVBLZX p2+16(FP), R8
 	// order.go:19: case !wanted:
 	NEGQ R8
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	XORQ R8, DI
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ BX, $32
 	JCS l3
 	LEAQ -31(BX), R8
@@ -35958,7 +35404,7 @@ l2:
 	SUBQ $29, R9
 	JLT yield1
 resume1:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $32, R10
 	CMPQ R10, R8
 	JLT l2
@@ -36215,7 +35661,7 @@ l7:
 	TESTQ R9, R9
 	JNE l27
 	VXORPS X1, X1, X1
-	// extreme.go:78: } else if m == 0 {
+	// extreme.go:79: } else if m == 0 {
 	VUCOMISS X0, X1
 	JNE 2(PC)
 	JPC l17
@@ -36527,7 +35973,7 @@ l26:
 	RET
 l27:
 	MOVQ p1+8(FP), DI
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ DI, DI
 	JNE l28
 	MOVBLZX p2+16(FP), BX
@@ -36544,7 +35990,7 @@ l28:
 	MOVL $-2147483648, R9
 	MOVL $0, BX
 	CMOVQNE R9, BX
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ DI, $8
 	JCS l34
 	CMPQ DI, $32
@@ -36590,7 +36036,7 @@ resume4:
 	VMINPS Y1, Y5, Y6
 	VMINPS Y5, Y1, Y1
 	VORPS Y6, Y1, Y1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $32, R9
 	CMPQ R9, SI
 	JLT l29
@@ -37037,7 +36483,7 @@ l7:
 	TESTQ R9, R9
 	JNE l23
 	VXORPS X1, X1, X1
-	// extreme.go:78: } else if m == 0 {
+	// extreme.go:79: } else if m == 0 {
 	VUCOMISS X0, X1
 	JNE 2(PC)
 	JPC l17
@@ -37284,7 +36730,7 @@ l22:
 	RET
 l23:
 	MOVQ p1+8(FP), DI
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ DI, DI
 	JNE l24
 	MOVBLZX p2+16(FP), BX
@@ -37301,7 +36747,7 @@ l24:
 	MOVL $-2147483648, R9
 	MOVL $0, BX
 	CMOVQNE R9, BX
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ DI, $64
 	JCS l26
 	LEAQ -63(DI), SI
@@ -37336,7 +36782,7 @@ l25:
 	SUBQ $47, R8
 	JLT yield4
 resume4:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $64, R9
 	CMPQ R9, SI
 	JLT l25
@@ -37721,7 +37167,7 @@ l7:
 	TESTQ R9, R9
 	JNE l27
 	VXORPS X1, X1, X1
-	// extreme.go:78: } else if m == 0 {
+	// extreme.go:79: } else if m == 0 {
 	VUCOMISD X0, X1
 	JNE 2(PC)
 	JPC l17
@@ -38023,7 +37469,7 @@ l26:
 	RET
 l27:
 	MOVQ p1+8(FP), DI
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ DI, DI
 	JNE l28
 	MOVBLZX p2+16(FP), BX
@@ -38040,7 +37486,7 @@ l28:
 	MOVQ $-9223372036854775808, R9
 	MOVL $0, BX
 	CMOVQNE R9, BX
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ DI, $4
 	JCS l34
 	CMPQ DI, $16
@@ -38086,7 +37532,7 @@ resume4:
 	VMINPD Y1, Y5, Y6
 	VMINPD Y5, Y1, Y1
 	VORPS Y6, Y1, Y1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $16, R9
 	CMPQ R9, SI
 	JLT l29
@@ -38523,7 +37969,7 @@ l7:
 	TESTQ $15, R9
 	JNE l23
 	VXORPS X1, X1, X1
-	// extreme.go:78: } else if m == 0 {
+	// extreme.go:79: } else if m == 0 {
 	VUCOMISD X0, X1
 	JNE 2(PC)
 	JPC l17
@@ -38762,7 +38208,7 @@ l22:
 	RET
 l23:
 	MOVQ p1+8(FP), DI
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	TESTQ DI, DI
 	JNE l24
 	MOVBLZX p2+16(FP), BX
@@ -38779,7 +38225,7 @@ l24:
 	MOVQ $-9223372036854775808, R9
 	MOVL $0, BX
 	CMOVQNE R9, BX
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMPQ DI, $32
 	JCS l26
 	LEAQ -31(DI), SI
@@ -38814,7 +38260,7 @@ l25:
 	SUBQ $47, R8
 	JLT yield4
 resume4:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADDQ $32, R9
 	CMPQ R9, SI
 	JLT l25
@@ -39736,11 +39182,11 @@ TEXT ·lanes_Gather_int32_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -39752,67 +39198,35 @@ l1:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVL (DI)(R13*4), R13
 	MOVL R13, (R8)(R11*4)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVL (DI)(R13*4), R13
 	MOVL R13, 4(R8)(R11*4)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVL (DI)(R13*4), R13
 	MOVL R13, 8(R8)(R11*4)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVL (DI)(R13*4), R13
 	MOVL R13, 12(R8)(R11*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:30
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVL (DI)(R13*4), R13
-	MOVL R13, (R8)(R11*4)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVL (DI)(R13*4), R13
-	MOVL R13, 4(R8)(R11*4)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVL (DI)(R13*4), R13
-	MOVL R13, 8(R8)(R11*4)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVL (DI)(R13*4), R13
-	MOVL R13, 12(R8)(R11*4)
-	// indexed.go:27
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -39820,62 +39234,57 @@ resume1:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:38: dst[i] = src[at]
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $58, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $61, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -39885,7 +39294,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -39893,7 +39302,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -39918,7 +39327,7 @@ TEXT ·lanes_Gather_int32_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l12
+	JNE l11
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
@@ -39938,9 +39347,9 @@ TEXT ·lanes_Gather_int32_int32_AVX512(SB), NOFRAME, $0-48
 	SHLQ $2, R9
 	ADDQ $-1, R9
 	CMPQ DI, SI
-	JCS l13
+	JCS l12
 	CMPQ R8, R9
-	JCS l13
+	JCS l12
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p2+16(FP), R9
@@ -40086,12 +39495,12 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 l6:
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R10)(R8*4), R13
 	CMPQ R11, R13
-	JLS l14
+	JLS l13
 	MOVL (R9)(R13*4), SI
 	MOVL SI, (R12)(R8*4)
 	SUBQ $9, DI
@@ -40106,7 +39515,7 @@ l7:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l18
+	JLE l17
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -40117,64 +39526,32 @@ l8:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVL (DI)(R13*4), R8
 	MOVL R8, (R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVL (DI)(R13*4), R8
 	MOVL R8, 4(R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVL (DI)(R13*4), R8
 	MOVL R8, 8(R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVL (DI)(R13*4), R8
 	MOVL R8, 12(R12)(R10*4)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l9
-	// indexed.go:30
-	MOVLQSX (SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVL (DI)(R13*4), R8
-	MOVL R8, (R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVL (DI)(R13*4), R8
-	MOVL R8, 4(R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVL (DI)(R13*4), R8
-	MOVL R8, 8(R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVL (DI)(R13*4), R8
-	MOVL R8, 12(R12)(R10*4)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l8
@@ -40182,50 +39559,45 @@ l8:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, R8
-	ANDQ $-4, R8
-	CMPQ R8, BX
-	JGE l11
-l10:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	// indexed.go:38: dst[i] = src[at]
 	MOVL (DI)(R9*4), R9
 	MOVL R9, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	MOVL (DI)(R9*4), R9
 	MOVL R9, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	MOVL (DI)(R9*4), R9
 	MOVL R9, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JLT l10
-l11:
+	JLT l9
+l10:
 	VZEROUPPER
 	RET
-l12:
+l11:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l17
-l13:
+	JMP l16
+l12:
 	MOVQ p2+16(FP), R9
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
@@ -40233,23 +39605,23 @@ l13:
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l14:
+l13:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l17
-l15:
+	JMP l16
+l14:
 	MOVL $58, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R13, DI
-	JMP l17
-l16:
+	JMP l16
+l15:
 	MOVL $61, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R9, DI
-l17:
+l16:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -40260,7 +39632,7 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l18:
+l17:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -40268,7 +39640,7 @@ l18:
 	MOVQ BX, R8
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 yield1:
@@ -40313,7 +39685,7 @@ TEXT ·lanes_Gather_int32_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l14
+	JNE l13
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l9
@@ -40333,9 +39705,9 @@ TEXT ·lanes_Gather_int32_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	SHLQ $2, R9
 	ADDQ $-1, R9
 	CMPQ DI, SI
-	JCS l15
+	JCS l14
 	CMPQ R8, R9
-	JCS l15
+	JCS l14
 	// indexed.go:19: for i := range dst {
 	LEAQ -63(BX), SI
 	MOVL $-2147483648, DI
@@ -40443,11 +39815,11 @@ l6:
 	MOVQ R9, SI
 l7:
 	CMPQ SI, BX
-	JGE l13
+	JGE l12
 l8:
 	MOVLQSX (R10)(SI*4), R9
 	CMPQ R8, R9
-	JLS l16
+	JLS l15
 	MOVL (R11)(R9*4), R9
 	MOVL R9, (R12)(SI*4)
 	SUBQ $9, DI
@@ -40462,7 +39834,7 @@ l9:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l20
+	JLE l19
 	MOVQ p4+32(FP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p2+16(FP), R11
@@ -40473,64 +39845,32 @@ l10:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVL (R11)(R13*4), DI
 	MOVL DI, (R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	MOVL (R11)(R13*4), DI
 	MOVL DI, 4(R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	MOVL (R11)(R13*4), DI
 	MOVL DI, 8(R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	MOVL (R11)(R13*4), DI
 	MOVL DI, 12(R12)(R10*4)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l11
-	// indexed.go:30
-	MOVLQSX (SI)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	MOVL (R11)(R13*4), DI
-	MOVL DI, (R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	MOVL (R11)(R13*4), DI
-	MOVL DI, 4(R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	MOVL (R11)(R13*4), DI
-	MOVL DI, 8(R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	MOVL (R11)(R13*4), DI
-	MOVL DI, 12(R12)(R10*4)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l10
@@ -40538,51 +39878,46 @@ l10:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, DI
 	CMPQ DI, BX
-	JLT l12
+	JLT l11
 	VZEROUPPER
 	RET
 l11:
-	MOVQ BX, DI
-	ANDQ $-4, DI
-	CMPQ DI, BX
-	JGE l13
-l12:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	// indexed.go:38: dst[i] = src[at]
 	MOVL (R11)(R9*4), R9
 	MOVL R9, (R12)(DI*4)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JGE l13
+	JGE l12
 	MOVLQSX (SI)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	MOVL (R11)(R9*4), R9
 	MOVL R9, (R12)(DI*4)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JGE l13
+	JGE l12
 	MOVLQSX (SI)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	MOVL (R11)(R9*4), R9
 	MOVL R9, (R12)(DI*4)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JLT l12
-l13:
+	JLT l11
+l12:
 	VZEROUPPER
 	RET
-l14:
+l13:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ R8, R9
-	JMP l19
-l15:
+	JMP l18
+l14:
 	MOVQ p3+24(FP), R8
 	MOVQ p4+32(FP), R10
 	MOVQ p2+16(FP), R11
@@ -40590,24 +39925,24 @@ l15:
 	XORL SI, SI
 	MOVL $200000, DI
 	JMP l7
-l16:
+l15:
 	MOVL $64, SI
 	MOVQ R9, DI
 	MOVQ R8, R9
-	JMP l19
-l17:
+	JMP l18
+l16:
 	MOVL $58, R10
 	MOVQ R13, DI
 	MOVQ R8, R13
 	MOVQ R10, SI
 	MOVQ R13, R9
-	JMP l19
-l18:
+	JMP l18
+l17:
 	MOVL $61, R10
 	MOVQ R9, DI
 	MOVQ R8, R9
 	MOVQ R10, SI
-l19:
+l18:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $104
@@ -40618,7 +39953,7 @@ l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-112
-l20:
+l19:
 	MOVQ p4+32(FP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p2+16(FP), R11
@@ -40626,7 +39961,7 @@ l20:
 	MOVQ BX, DI
 	ANDQ $-4, DI
 	CMPQ DI, BX
-	JLT l12
+	JLT l11
 	VZEROUPPER
 	RET
 yield1:
@@ -40674,11 +40009,11 @@ TEXT ·lanes_Gather_int32_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -40691,7 +40026,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVL (DI)(R13*4), R13
 	MOVL R13, (R8)(R11*4)
@@ -40699,7 +40034,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVL (DI)(R13*4), R13
 	MOVL R13, 4(R8)(R11*4)
@@ -40707,7 +40042,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVL (DI)(R13*4), R13
 	MOVL R13, 8(R8)(R11*4)
@@ -40715,50 +40050,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVL (DI)(R13*4), R13
 	MOVL R13, 12(R8)(R11*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:29
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVL (DI)(R13*4), R13
-	MOVL R13, (R8)(R11*4)
-	// indexed.go:29
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVL (DI)(R13*4), R13
-	MOVL R13, 4(R8)(R11*4)
-	// indexed.go:29
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVL (DI)(R13*4), R13
-	MOVL R13, 8(R8)(R11*4)
-	// indexed.go:29
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVL (DI)(R13*4), R13
-	MOVL R13, 12(R8)(R11*4)
-	// indexed.go:27
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -40766,63 +40065,58 @@ resume1:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:38: dst[i] = src[at]
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $58, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $61, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -40832,7 +40126,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -40840,7 +40134,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -40865,14 +40159,15 @@ TEXT ·lanes_Gather_int32_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l12
+	JNE l11
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
 	MOVQ p4+32(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
@@ -40882,9 +40177,9 @@ TEXT ·lanes_Gather_int32_int64_AVX512(SB), NOFRAME, $0-48
 	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
-	JCS l13
+	JCS l12
 	CMPQ R9, R8
-	JCS l13
+	JCS l12
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p4+32(FP), R9
@@ -41020,13 +40315,13 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 l6:
 	// indexed.go:20: at := index[i]
 	MOVQ (R9)(R8*8), R13
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l14
+	JLS l13
 	MOVL (R10)(R13*4), SI
 	MOVL SI, (R12)(R8*4)
 	SUBQ $9, DI
@@ -41041,7 +40336,7 @@ l7:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l18
+	JLE l17
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -41053,7 +40348,7 @@ l8:
 	MOVQ (SI)(R10*8), R13
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVL (DI)(R13*4), R8
 	MOVL R8, (R12)(R10*4)
@@ -41061,7 +40356,7 @@ l8:
 	MOVQ 8(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVL (DI)(R13*4), R8
 	MOVL R8, 4(R12)(R10*4)
@@ -41069,7 +40364,7 @@ l8:
 	MOVQ 16(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVL (DI)(R13*4), R8
 	MOVL R8, 8(R12)(R10*4)
@@ -41077,47 +40372,11 @@ l8:
 	MOVQ 24(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVL (DI)(R13*4), R8
 	MOVL R8, 12(R12)(R10*4)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l9
-	// indexed.go:29
-	MOVQ (SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVL (DI)(R13*4), R8
-	MOVL R8, (R12)(R10*4)
-	// indexed.go:29
-	MOVQ 8(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVL (DI)(R13*4), R8
-	MOVL R8, 4(R12)(R10*4)
-	// indexed.go:29
-	MOVQ 16(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVL (DI)(R13*4), R8
-	MOVL R8, 8(R12)(R10*4)
-	// indexed.go:29
-	MOVQ 24(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVL (DI)(R13*4), R8
-	MOVL R8, 12(R12)(R10*4)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l8
@@ -41125,51 +40384,46 @@ l8:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, R8
-	ANDQ $-4, R8
-	CMPQ R8, BX
-	JGE l11
-l10:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R8*8), R9
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	// indexed.go:38: dst[i] = src[at]
 	MOVL (DI)(R9*4), R9
 	MOVL R9, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVQ (SI)(R8*8), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	MOVL (DI)(R9*4), R9
 	MOVL R9, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVQ (SI)(R8*8), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	MOVL (DI)(R9*4), R9
 	MOVL R9, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JLT l10
-l11:
+	JLT l9
+l10:
 	VZEROUPPER
 	RET
-l12:
+l11:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l17
-l13:
+	JMP l16
+l12:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
@@ -41177,23 +40431,23 @@ l13:
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l14:
+l13:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l17
-l15:
+	JMP l16
+l14:
 	MOVL $58, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R13, DI
-	JMP l17
-l16:
+	JMP l16
+l15:
 	MOVL $61, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R9, DI
-l17:
+l16:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -41204,7 +40458,7 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l18:
+l17:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -41212,7 +40466,7 @@ l18:
 	MOVQ BX, R8
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 yield1:
@@ -41257,14 +40511,15 @@ TEXT ·lanes_Gather_int32_int64_AVX512_FastGathers(SB), $112-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l15
+	JNE l14
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l10
 	MOVQ p4+32(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
@@ -41274,9 +40529,9 @@ TEXT ·lanes_Gather_int32_int64_AVX512_FastGathers(SB), $112-48
 	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
-	JCS l16
+	JCS l15
 	CMPQ R9, R8
-	JCS l16
+	JCS l15
 	// indexed.go:19: for i := range dst {
 	LEAQ -63(BX), SI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -41436,13 +40691,13 @@ l6:
 	MOVQ R8, SI
 l7:
 	CMPQ SI, BX
-	JGE l21
+	JGE l20
 l8:
 	MOVQ p3+24(FP), R8
 l9:
 	MOVQ (R9)(SI*8), R12
 	CMPQ R8, R12
-	JLS l17
+	JLS l16
 	MOVL (R10)(R12*4), R12
 	MOVL R12, (R11)(SI*4)
 	SUBQ $9, DI
@@ -41457,7 +40712,7 @@ l10:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l22
+	JLE l21
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -41469,7 +40724,7 @@ l11:
 	MOVQ (SI)(R10*8), R12
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVL (DI)(R12*4), R12
 	MOVL R12, (R11)(R10*4)
@@ -41477,7 +40732,7 @@ l11:
 	MOVQ 8(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	MOVL (DI)(R12*4), R12
 	MOVL R12, 4(R11)(R10*4)
@@ -41485,7 +40740,7 @@ l11:
 	MOVQ 16(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	MOVL (DI)(R12*4), R12
 	MOVL R12, 8(R11)(R10*4)
@@ -41493,47 +40748,11 @@ l11:
 	MOVQ 24(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	MOVL (DI)(R12*4), R12
 	MOVL R12, 12(R11)(R10*4)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l12
-	// indexed.go:29
-	MOVQ (SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	MOVL (DI)(R12*4), R12
-	MOVL R12, (R11)(R10*4)
-	// indexed.go:29
-	MOVQ 8(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	MOVL (DI)(R12*4), R12
-	MOVL R12, 4(R11)(R10*4)
-	// indexed.go:29
-	MOVQ 16(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	MOVL (DI)(R12*4), R12
-	MOVL R12, 8(R11)(R10*4)
-	// indexed.go:29
-	MOVQ 24(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	MOVL (DI)(R12*4), R12
-	MOVL R12, 12(R11)(R10*4)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l11
@@ -41541,87 +40760,82 @@ l11:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l13
+	JLT l12
 	VZEROUPPER
 	RET
 l12:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l14
-l13:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	// indexed.go:38: dst[i] = src[at]
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R11)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l14
+	JGE l13
 	MOVQ (SI)(R9*8), R10
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R11)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l14
+	JGE l13
 	MOVQ (SI)(R9*8), R10
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	MOVL (DI)(R10*4), R10
 	MOVL R10, (R11)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l13
-l14:
+	JLT l12
+l13:
 	VZEROUPPER
 	RET
-l15:
+l14:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ R8, R12
-	JMP l20
-l16:
+	JMP l19
+l15:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	XORL SI, SI
 	MOVL $200000, DI
 	JMP l7
-l17:
+l16:
 	MOVL $64, SI
 	MOVQ R12, DI
 	MOVQ R8, R12
-	JMP l20
-l18:
+	JMP l19
+l17:
 	MOVL $58, R10
 	MOVQ R8, R13
 	MOVQ R10, SI
 	MOVQ R12, DI
 	MOVQ R13, R12
-	JMP l20
-l19:
+	JMP l19
+l18:
 	MOVL $61, R9
 	MOVQ R8, R12
 	MOVQ R9, SI
 	MOVQ R10, DI
-l20:
+l19:
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R12, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l21:
+l20:
 	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
-l22:
+l21:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -41629,7 +40843,7 @@ l22:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l13
+	JLT l12
 	VZEROUPPER
 	RET
 yield1:
@@ -41665,11 +40879,11 @@ TEXT ·lanes_Gather_int64_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -41681,67 +40895,35 @@ l1:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVQ (DI)(R13*8), R13
 	MOVQ R13, (R8)(R11*8)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R13
 	MOVQ R13, 8(R8)(R11*8)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R13
 	MOVQ R13, 16(R8)(R11*8)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R13
 	MOVQ R13, 24(R8)(R11*8)
-	SUBQ $80, R10
+	SUBQ $40, R10
 	JLT yield1
 resume1:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:30
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R13
-	MOVQ R13, (R8)(R11*8)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R13
-	MOVQ R13, 8(R8)(R11*8)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R13
-	MOVQ R13, 16(R8)(R11*8)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R13
-	MOVQ R13, 24(R8)(R11*8)
-	// indexed.go:27
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -41749,62 +40931,57 @@ resume1:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:38: dst[i] = src[at]
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $58, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $61, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -41814,7 +40991,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -41822,7 +40999,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -41847,14 +41024,15 @@ TEXT ·lanes_Gather_int64_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l12
+	JNE l11
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
 	MOVQ p4+32(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
@@ -41864,9 +41042,9 @@ TEXT ·lanes_Gather_int64_int32_AVX512(SB), NOFRAME, $0-48
 	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
-	JCS l13
+	JCS l12
 	CMPQ R9, R8
-	JCS l13
+	JCS l12
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p2+16(FP), R9
@@ -42018,12 +41196,12 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 l6:
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R10)(R8*4), R13
 	CMPQ R11, R13
-	JLS l14
+	JLS l13
 	MOVQ (R9)(R13*8), SI
 	MOVQ SI, (R12)(R8*8)
 	SUBQ $10, DI
@@ -42038,7 +41216,7 @@ l7:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l18
+	JLE l17
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -42049,64 +41227,32 @@ l8:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVQ (DI)(R13*8), R8
 	MOVQ R8, (R12)(R10*8)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R8
 	MOVQ R8, 8(R12)(R10*8)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R8
 	MOVQ R8, 16(R12)(R10*8)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R8
 	MOVQ R8, 24(R12)(R10*8)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l9
-	// indexed.go:30
-	MOVLQSX (SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R8
-	MOVQ R8, (R12)(R10*8)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R8
-	MOVQ R8, 8(R12)(R10*8)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R8
-	MOVQ R8, 16(R12)(R10*8)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R8
-	MOVQ R8, 24(R12)(R10*8)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l8
@@ -42114,50 +41260,45 @@ l8:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, R8
-	ANDQ $-4, R8
-	CMPQ R8, BX
-	JGE l11
-l10:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	// indexed.go:38: dst[i] = src[at]
 	MOVQ (DI)(R9*8), R9
 	MOVQ R9, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	MOVQ (DI)(R9*8), R9
 	MOVQ R9, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	MOVQ (DI)(R9*8), R9
 	MOVQ R9, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JLT l10
-l11:
+	JLT l9
+l10:
 	VZEROUPPER
 	RET
-l12:
+l11:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l17
-l13:
+	JMP l16
+l12:
 	MOVQ p2+16(FP), R9
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
@@ -42165,23 +41306,23 @@ l13:
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l14:
+l13:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l17
-l15:
+	JMP l16
+l14:
 	MOVL $58, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R13, DI
-	JMP l17
-l16:
+	JMP l16
+l15:
 	MOVL $61, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R9, DI
-l17:
+l16:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -42192,7 +41333,7 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l18:
+l17:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -42200,7 +41341,7 @@ l18:
 	MOVQ BX, R8
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 yield1:
@@ -42245,14 +41386,15 @@ TEXT ·lanes_Gather_int64_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l14
+	JNE l13
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l9
 	MOVQ p4+32(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
@@ -42262,9 +41404,9 @@ TEXT ·lanes_Gather_int64_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
-	JCS l15
+	JCS l14
 	CMPQ R9, R8
-	JCS l15
+	JCS l14
 	// indexed.go:19: for i := range dst {
 	LEAQ -31(BX), SI
 	MOVL $-2147483648, DI
@@ -42374,11 +41516,11 @@ l6:
 	MOVQ R9, SI
 l7:
 	CMPQ SI, BX
-	JGE l13
+	JGE l12
 l8:
 	MOVLQSX (R12)(SI*4), R9
 	CMPQ R8, R9
-	JLS l16
+	JLS l15
 	MOVQ (R10)(R9*8), R9
 	MOVQ R9, (R11)(SI*8)
 	SUBQ $10, DI
@@ -42393,7 +41535,7 @@ l9:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l20
+	JLE l19
 	MOVQ p2+16(FP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p0+0(FP), R11
@@ -42404,64 +41546,32 @@ l10:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R12)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVQ (SI)(R13*8), DI
 	MOVQ DI, (R11)(R10*8)
 	// indexed.go:30
 	MOVLQSX 4(R12)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	MOVQ (SI)(R13*8), DI
 	MOVQ DI, 8(R11)(R10*8)
 	// indexed.go:30
 	MOVLQSX 8(R12)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	MOVQ (SI)(R13*8), DI
 	MOVQ DI, 16(R11)(R10*8)
 	// indexed.go:30
 	MOVLQSX 12(R12)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	MOVQ (SI)(R13*8), DI
 	MOVQ DI, 24(R11)(R10*8)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l11
-	// indexed.go:30
-	MOVLQSX (R12)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	MOVQ (SI)(R13*8), DI
-	MOVQ DI, (R11)(R10*8)
-	// indexed.go:30
-	MOVLQSX 4(R12)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	MOVQ (SI)(R13*8), DI
-	MOVQ DI, 8(R11)(R10*8)
-	// indexed.go:30
-	MOVLQSX 8(R12)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	MOVQ (SI)(R13*8), DI
-	MOVQ DI, 16(R11)(R10*8)
-	// indexed.go:30
-	MOVLQSX 12(R12)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	MOVQ (SI)(R13*8), DI
-	MOVQ DI, 24(R11)(R10*8)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l10
@@ -42469,51 +41579,46 @@ l10:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, DI
 	CMPQ DI, BX
-	JLT l12
+	JLT l11
 	VZEROUPPER
 	RET
 l11:
-	MOVQ BX, DI
-	ANDQ $-4, DI
-	CMPQ DI, BX
-	JGE l13
-l12:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R12)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	// indexed.go:38: dst[i] = src[at]
 	MOVQ (SI)(R9*8), R9
 	MOVQ R9, (R11)(DI*8)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JGE l13
+	JGE l12
 	MOVLQSX (R12)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	MOVQ (SI)(R9*8), R9
 	MOVQ R9, (R11)(DI*8)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JGE l13
+	JGE l12
 	MOVLQSX (R12)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	MOVQ (SI)(R9*8), R9
 	MOVQ R9, (R11)(DI*8)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JLT l12
-l13:
+	JLT l11
+l12:
 	VZEROUPPER
 	RET
-l14:
+l13:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ R8, R9
-	JMP l19
-l15:
+	JMP l18
+l14:
 	MOVQ p3+24(FP), R8
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
@@ -42521,24 +41626,24 @@ l15:
 	XORL SI, SI
 	MOVL $200000, DI
 	JMP l7
-l16:
+l15:
 	MOVL $64, SI
 	MOVQ R9, DI
 	MOVQ R8, R9
-	JMP l19
-l17:
+	JMP l18
+l16:
 	MOVL $58, R10
 	MOVQ R13, DI
 	MOVQ R8, R13
 	MOVQ R10, SI
 	MOVQ R13, R9
-	JMP l19
-l18:
+	JMP l18
+l17:
 	MOVL $61, R10
 	MOVQ R9, DI
 	MOVQ R8, R9
 	MOVQ R10, SI
-l19:
+l18:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $104
@@ -42549,7 +41654,7 @@ l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-112
-l20:
+l19:
 	MOVQ p2+16(FP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p0+0(FP), R11
@@ -42557,7 +41662,7 @@ l20:
 	MOVQ BX, DI
 	ANDQ $-4, DI
 	CMPQ DI, BX
-	JLT l12
+	JLT l11
 	VZEROUPPER
 	RET
 yield1:
@@ -42605,11 +41710,11 @@ TEXT ·lanes_Gather_int64_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -42622,7 +41727,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVQ (DI)(R13*8), R13
 	MOVQ R13, (R8)(R11*8)
@@ -42630,7 +41735,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R13
 	MOVQ R13, 8(R8)(R11*8)
@@ -42638,7 +41743,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R13
 	MOVQ R13, 16(R8)(R11*8)
@@ -42646,50 +41751,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R13
 	MOVQ R13, 24(R8)(R11*8)
-	SUBQ $64, R10
+	SUBQ $32, R10
 	JLT yield1
 resume1:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:29
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R13
-	MOVQ R13, (R8)(R11*8)
-	// indexed.go:29
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R13
-	MOVQ R13, 8(R8)(R11*8)
-	// indexed.go:29
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R13
-	MOVQ R13, 16(R8)(R11*8)
-	// indexed.go:29
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R13
-	MOVQ R13, 24(R8)(R11*8)
-	// indexed.go:27
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -42697,63 +41766,58 @@ resume1:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:38: dst[i] = src[at]
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $58, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $61, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -42763,7 +41827,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -42771,7 +41835,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -42796,7 +41860,7 @@ TEXT ·lanes_Gather_int64_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l9
+	JNE l8
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l4
@@ -42811,9 +41875,9 @@ TEXT ·lanes_Gather_int64_int64_AVX512(SB), NOFRAME, $0-48
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
 	CMPQ DI, SI
-	JCS l10
+	JCS l9
 	CMPQ R8, $63
-	JCS l10
+	JCS l9
 	// indexed.go:19: for i := range dst {
 	LEAQ -7(BX), SI
 	MOVQ p4+32(FP), R9
@@ -42877,13 +41941,13 @@ resume1:
 	RET
 l2:
 	CMPQ R8, BX
-	JGE l8
+	JGE l7
 l3:
 	// indexed.go:20: at := index[i]
 	MOVQ (R9)(R8*8), R13
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l11
+	JLS l10
 	MOVQ (R10)(R13*8), SI
 	MOVQ SI, (R12)(R8*8)
 	SUBQ $8, DI
@@ -42898,7 +41962,7 @@ l4:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l15
+	JLE l14
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -42910,7 +41974,7 @@ l5:
 	MOVQ (SI)(R10*8), R13
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l12
+	JLS l11
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVQ (DI)(R13*8), R8
 	MOVQ R8, (R12)(R10*8)
@@ -42918,7 +41982,7 @@ l5:
 	MOVQ 8(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l12
+	JLS l11
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R8
 	MOVQ R8, 8(R12)(R10*8)
@@ -42926,7 +41990,7 @@ l5:
 	MOVQ 16(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l12
+	JLS l11
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R8
 	MOVQ R8, 16(R12)(R10*8)
@@ -42934,47 +41998,11 @@ l5:
 	MOVQ 24(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l12
+	JLS l11
 	// indexed.go:31
 	MOVQ (DI)(R13*8), R8
 	MOVQ R8, 24(R12)(R10*8)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l6
-	// indexed.go:29
-	MOVQ (SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l12
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R8
-	MOVQ R8, (R12)(R10*8)
-	// indexed.go:29
-	MOVQ 8(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l12
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R8
-	MOVQ R8, 8(R12)(R10*8)
-	// indexed.go:29
-	MOVQ 16(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l12
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R8
-	MOVQ R8, 16(R12)(R10*8)
-	// indexed.go:29
-	MOVQ 24(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l12
-	// indexed.go:31
-	MOVQ (DI)(R13*8), R8
-	MOVQ R8, 24(R12)(R10*8)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l5
@@ -42982,51 +42010,46 @@ l5:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l7
+	JLT l6
 	VZEROUPPER
 	RET
 l6:
-	MOVQ BX, R8
-	ANDQ $-4, R8
-	CMPQ R8, BX
-	JGE l8
-l7:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R8*8), R9
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R9
-	JLS l13
+	JLS l12
 	// indexed.go:38: dst[i] = src[at]
 	MOVQ (DI)(R9*8), R9
 	MOVQ R9, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l8
+	JGE l7
 	MOVQ (SI)(R8*8), R9
 	CMPQ R11, R9
-	JLS l13
+	JLS l12
 	MOVQ (DI)(R9*8), R9
 	MOVQ R9, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l8
+	JGE l7
 	MOVQ (SI)(R8*8), R9
 	CMPQ R11, R9
-	JLS l13
+	JLS l12
 	MOVQ (DI)(R9*8), R9
 	MOVQ R9, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JLT l7
-l8:
+	JLT l6
+l7:
 	VZEROUPPER
 	RET
-l9:
+l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l14
-l10:
+	JMP l13
+l9:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
@@ -43034,23 +42057,23 @@ l10:
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l2
-l11:
+l10:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l14
-l12:
+	JMP l13
+l11:
 	MOVL $58, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R13, DI
-	JMP l14
-l13:
+	JMP l13
+l12:
 	MOVL $61, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R9, DI
-l14:
+l13:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -43061,7 +42084,7 @@ l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l15:
+l14:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -43069,7 +42092,7 @@ l15:
 	MOVQ BX, R8
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l7
+	JLT l6
 	VZEROUPPER
 	RET
 yield1:
@@ -43114,7 +42137,7 @@ TEXT ·lanes_Gather_int64_int64_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l15
+	JNE l14
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l10
@@ -43134,9 +42157,9 @@ TEXT ·lanes_Gather_int64_int64_AVX512_FastGathers(SB), NOFRAME, $0-48
 	SHLQ $3, R9
 	ADDQ $-1, R9
 	CMPQ DI, SI
-	JCS l16
+	JCS l15
 	CMPQ R8, R9
-	JCS l16
+	JCS l15
 	// indexed.go:19: for i := range dst {
 	LEAQ -31(BX), SI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -43247,13 +42270,13 @@ l6:
 	MOVQ R8, SI
 l7:
 	CMPQ SI, BX
-	JGE l21
+	JGE l20
 l8:
 	MOVQ p3+24(FP), R8
 l9:
 	MOVQ (R9)(SI*8), R12
 	CMPQ R8, R12
-	JLS l17
+	JLS l16
 	MOVQ (R10)(R12*8), R12
 	MOVQ R12, (R11)(SI*8)
 	SUBQ $8, DI
@@ -43268,7 +42291,7 @@ l10:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l22
+	JLE l21
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -43280,7 +42303,7 @@ l11:
 	MOVQ (SI)(R10*8), R12
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31: dst[i+j] = src[at]
 	MOVQ (DI)(R12*8), R12
 	MOVQ R12, (R11)(R10*8)
@@ -43288,7 +42311,7 @@ l11:
 	MOVQ 8(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	MOVQ (DI)(R12*8), R12
 	MOVQ R12, 8(R11)(R10*8)
@@ -43296,7 +42319,7 @@ l11:
 	MOVQ 16(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	MOVQ (DI)(R12*8), R12
 	MOVQ R12, 16(R11)(R10*8)
@@ -43304,47 +42327,11 @@ l11:
 	MOVQ 24(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	MOVQ (DI)(R12*8), R12
 	MOVQ R12, 24(R11)(R10*8)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l12
-	// indexed.go:29
-	MOVQ (SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	MOVQ (DI)(R12*8), R12
-	MOVQ R12, (R11)(R10*8)
-	// indexed.go:29
-	MOVQ 8(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	MOVQ (DI)(R12*8), R12
-	MOVQ R12, 8(R11)(R10*8)
-	// indexed.go:29
-	MOVQ 16(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	MOVQ (DI)(R12*8), R12
-	MOVQ R12, 16(R11)(R10*8)
-	// indexed.go:29
-	MOVQ 24(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	MOVQ (DI)(R12*8), R12
-	MOVQ R12, 24(R11)(R10*8)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l11
@@ -43352,76 +42339,71 @@ l11:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l13
+	JLT l12
 	VZEROUPPER
 	RET
 l12:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l14
-l13:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	// indexed.go:38: dst[i] = src[at]
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R11)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l14
+	JGE l13
 	MOVQ (SI)(R9*8), R10
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R11)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l14
+	JGE l13
 	MOVQ (SI)(R9*8), R10
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	MOVQ (DI)(R10*8), R10
 	MOVQ R10, (R11)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l13
-l14:
+	JLT l12
+l13:
 	VZEROUPPER
 	RET
-l15:
+l14:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ R8, R12
-	JMP l20
-l16:
+	JMP l19
+l15:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	XORL SI, SI
 	MOVL $200000, DI
 	JMP l7
-l17:
+l16:
 	MOVL $64, SI
 	MOVQ R12, DI
 	MOVQ R8, R12
-	JMP l20
-l18:
+	JMP l19
+l17:
 	MOVL $58, R10
 	MOVQ R8, R13
 	MOVQ R10, SI
 	MOVQ R12, DI
 	MOVQ R13, R12
-	JMP l20
-l19:
+	JMP l19
+l18:
 	MOVL $61, R9
 	MOVQ R8, R12
 	MOVQ R9, SI
 	MOVQ R10, DI
-l20:
+l19:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $104
@@ -43432,11 +42414,11 @@ l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-112
-l21:
+l20:
 	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
-l22:
+l21:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -43444,7 +42426,7 @@ l22:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l13
+	JLT l12
 	VZEROUPPER
 	RET
 yield1:
@@ -43491,11 +42473,11 @@ TEXT ·lanes_Gather_float32_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -43507,67 +42489,35 @@ l1:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, (R8)(R11*4)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 4(R8)(R11*4)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 8(R8)(R11*4)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 12(R8)(R11*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:30
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, (R8)(R11*4)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 4(R8)(R11*4)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 8(R8)(R11*4)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 12(R8)(R11*4)
-	// indexed.go:27
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -43575,62 +42525,57 @@ resume1:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $58, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $61, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -43640,7 +42585,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -43648,7 +42593,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -43673,7 +42618,7 @@ TEXT ·lanes_Gather_float32_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l12
+	JNE l11
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
@@ -43693,9 +42638,9 @@ TEXT ·lanes_Gather_float32_int32_AVX512(SB), NOFRAME, $0-48
 	SHLQ $2, R9
 	ADDQ $-1, R9
 	CMPQ DI, SI
-	JCS l13
+	JCS l12
 	CMPQ R8, R9
-	JCS l13
+	JCS l12
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p2+16(FP), R9
@@ -43841,12 +42786,12 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 l6:
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R10)(R8*4), R13
 	CMPQ R11, R13
-	JLS l14
+	JLS l13
 	VMOVSS (R9)(R13*4), X0
 	VMOVSS X0, (R12)(R8*4)
 	SUBQ $9, DI
@@ -43861,7 +42806,7 @@ l7:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l18
+	JLE l17
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -43872,64 +42817,32 @@ l8:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, (R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 4(R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 8(R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 12(R12)(R10*4)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l9
-	// indexed.go:30
-	MOVLQSX (SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, (R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 4(R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 8(R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 12(R12)(R10*4)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l8
@@ -43937,50 +42850,45 @@ l8:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, R8
-	ANDQ $-4, R8
-	CMPQ R8, BX
-	JGE l11
-l10:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JLT l10
-l11:
+	JLT l9
+l10:
 	VZEROUPPER
 	RET
-l12:
+l11:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l17
-l13:
+	JMP l16
+l12:
 	MOVQ p2+16(FP), R9
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
@@ -43988,23 +42896,23 @@ l13:
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l14:
+l13:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l17
-l15:
+	JMP l16
+l14:
 	MOVL $58, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R13, DI
-	JMP l17
-l16:
+	JMP l16
+l15:
 	MOVL $61, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R9, DI
-l17:
+l16:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -44015,7 +42923,7 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l18:
+l17:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -44023,7 +42931,7 @@ l18:
 	MOVQ BX, R8
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 yield1:
@@ -44068,7 +42976,7 @@ TEXT ·lanes_Gather_float32_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l14
+	JNE l13
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l9
@@ -44088,9 +42996,9 @@ TEXT ·lanes_Gather_float32_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	SHLQ $2, R9
 	ADDQ $-1, R9
 	CMPQ DI, SI
-	JCS l15
+	JCS l14
 	CMPQ R8, R9
-	JCS l15
+	JCS l14
 	// indexed.go:19: for i := range dst {
 	LEAQ -63(BX), SI
 	MOVL $-2147483648, DI
@@ -44198,11 +43106,11 @@ l6:
 	MOVQ R9, SI
 l7:
 	CMPQ SI, BX
-	JGE l13
+	JGE l12
 l8:
 	MOVLQSX (R10)(SI*4), R9
 	CMPQ R8, R9
-	JLS l16
+	JLS l15
 	VMOVSS (R11)(R9*4), X0
 	VMOVSS X0, (R12)(SI*4)
 	SUBQ $9, DI
@@ -44217,7 +43125,7 @@ l9:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l20
+	JLE l19
 	MOVQ p4+32(FP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p2+16(FP), R11
@@ -44228,64 +43136,32 @@ l10:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSS (R11)(R13*4), X0
 	VMOVSS X0, (R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	VMOVSS (R11)(R13*4), X0
 	VMOVSS X0, 4(R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	VMOVSS (R11)(R13*4), X0
 	VMOVSS X0, 8(R12)(R10*4)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	VMOVSS (R11)(R13*4), X0
 	VMOVSS X0, 12(R12)(R10*4)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l11
-	// indexed.go:30
-	MOVLQSX (SI)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	VMOVSS (R11)(R13*4), X0
-	VMOVSS X0, (R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	VMOVSS (R11)(R13*4), X0
-	VMOVSS X0, 4(R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	VMOVSS (R11)(R13*4), X0
-	VMOVSS X0, 8(R12)(R10*4)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	VMOVSS (R11)(R13*4), X0
-	VMOVSS X0, 12(R12)(R10*4)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l10
@@ -44293,51 +43169,46 @@ l10:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, DI
 	CMPQ DI, BX
-	JLT l12
+	JLT l11
 	VZEROUPPER
 	RET
 l11:
-	MOVQ BX, DI
-	ANDQ $-4, DI
-	CMPQ DI, BX
-	JGE l13
-l12:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSS (R11)(R9*4), X0
 	VMOVSS X0, (R12)(DI*4)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JGE l13
+	JGE l12
 	MOVLQSX (SI)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	VMOVSS (R11)(R9*4), X0
 	VMOVSS X0, (R12)(DI*4)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JGE l13
+	JGE l12
 	MOVLQSX (SI)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	VMOVSS (R11)(R9*4), X0
 	VMOVSS X0, (R12)(DI*4)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JLT l12
-l13:
+	JLT l11
+l12:
 	VZEROUPPER
 	RET
-l14:
+l13:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ R8, R9
-	JMP l19
-l15:
+	JMP l18
+l14:
 	MOVQ p3+24(FP), R8
 	MOVQ p4+32(FP), R10
 	MOVQ p2+16(FP), R11
@@ -44345,24 +43216,24 @@ l15:
 	XORL SI, SI
 	MOVL $200000, DI
 	JMP l7
-l16:
+l15:
 	MOVL $64, SI
 	MOVQ R9, DI
 	MOVQ R8, R9
-	JMP l19
-l17:
+	JMP l18
+l16:
 	MOVL $58, R10
 	MOVQ R13, DI
 	MOVQ R8, R13
 	MOVQ R10, SI
 	MOVQ R13, R9
-	JMP l19
-l18:
+	JMP l18
+l17:
 	MOVL $61, R10
 	MOVQ R9, DI
 	MOVQ R8, R9
 	MOVQ R10, SI
-l19:
+l18:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $104
@@ -44373,7 +43244,7 @@ l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-112
-l20:
+l19:
 	MOVQ p4+32(FP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p2+16(FP), R11
@@ -44381,7 +43252,7 @@ l20:
 	MOVQ BX, DI
 	ANDQ $-4, DI
 	CMPQ DI, BX
-	JLT l12
+	JLT l11
 	VZEROUPPER
 	RET
 yield1:
@@ -44429,11 +43300,11 @@ TEXT ·lanes_Gather_float32_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -44446,7 +43317,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, (R8)(R11*4)
@@ -44454,7 +43325,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 4(R8)(R11*4)
@@ -44462,7 +43333,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 8(R8)(R11*4)
@@ -44470,50 +43341,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 12(R8)(R11*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:29
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, (R8)(R11*4)
-	// indexed.go:29
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 4(R8)(R11*4)
-	// indexed.go:29
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 8(R8)(R11*4)
-	// indexed.go:29
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 12(R8)(R11*4)
-	// indexed.go:27
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -44521,63 +43356,58 @@ resume1:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R8)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $58, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $61, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -44587,7 +43417,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -44595,7 +43425,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -44620,14 +43450,15 @@ TEXT ·lanes_Gather_float32_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l12
+	JNE l11
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
 	MOVQ p4+32(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
@@ -44637,9 +43468,9 @@ TEXT ·lanes_Gather_float32_int64_AVX512(SB), NOFRAME, $0-48
 	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
-	JCS l13
+	JCS l12
 	CMPQ R9, R8
-	JCS l13
+	JCS l12
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p4+32(FP), R9
@@ -44775,13 +43606,13 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 l6:
 	// indexed.go:20: at := index[i]
 	MOVQ (R9)(R8*8), R13
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l14
+	JLS l13
 	VMOVSS (R10)(R13*4), X0
 	VMOVSS X0, (R12)(R8*4)
 	SUBQ $9, DI
@@ -44796,7 +43627,7 @@ l7:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l18
+	JLE l17
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -44808,7 +43639,7 @@ l8:
 	MOVQ (SI)(R10*8), R13
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, (R12)(R10*4)
@@ -44816,7 +43647,7 @@ l8:
 	MOVQ 8(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 4(R12)(R10*4)
@@ -44824,7 +43655,7 @@ l8:
 	MOVQ 16(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 8(R12)(R10*4)
@@ -44832,47 +43663,11 @@ l8:
 	MOVQ 24(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSS (DI)(R13*4), X0
 	VMOVSS X0, 12(R12)(R10*4)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l9
-	// indexed.go:29
-	MOVQ (SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, (R12)(R10*4)
-	// indexed.go:29
-	MOVQ 8(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 4(R12)(R10*4)
-	// indexed.go:29
-	MOVQ 16(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 8(R12)(R10*4)
-	// indexed.go:29
-	MOVQ 24(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSS (DI)(R13*4), X0
-	VMOVSS X0, 12(R12)(R10*4)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l8
@@ -44880,51 +43675,46 @@ l8:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, R8
-	ANDQ $-4, R8
-	CMPQ R8, BX
-	JGE l11
-l10:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R8*8), R9
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVQ (SI)(R8*8), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVQ (SI)(R8*8), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R12)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JLT l10
-l11:
+	JLT l9
+l10:
 	VZEROUPPER
 	RET
-l12:
+l11:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l17
-l13:
+	JMP l16
+l12:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
@@ -44932,23 +43722,23 @@ l13:
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l14:
+l13:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l17
-l15:
+	JMP l16
+l14:
 	MOVL $58, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R13, DI
-	JMP l17
-l16:
+	JMP l16
+l15:
 	MOVL $61, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R9, DI
-l17:
+l16:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -44959,7 +43749,7 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l18:
+l17:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -44967,7 +43757,7 @@ l18:
 	MOVQ BX, R8
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 yield1:
@@ -45012,14 +43802,15 @@ TEXT ·lanes_Gather_float32_int64_AVX512_FastGathers(SB), $112-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l15
+	JNE l14
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l10
 	MOVQ p4+32(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
@@ -45029,9 +43820,9 @@ TEXT ·lanes_Gather_float32_int64_AVX512_FastGathers(SB), $112-48
 	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*4), R8
 	CMPQ SI, DI
-	JCS l16
+	JCS l15
 	CMPQ R9, R8
-	JCS l16
+	JCS l15
 	// indexed.go:19: for i := range dst {
 	LEAQ -63(BX), SI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -45191,13 +43982,13 @@ l6:
 	MOVQ R8, SI
 l7:
 	CMPQ SI, BX
-	JGE l21
+	JGE l20
 l8:
 	MOVQ p3+24(FP), R8
 l9:
 	MOVQ (R9)(SI*8), R12
 	CMPQ R8, R12
-	JLS l17
+	JLS l16
 	VMOVSS (R10)(R12*4), X0
 	VMOVSS X0, (R11)(SI*4)
 	SUBQ $9, DI
@@ -45212,7 +44003,7 @@ l10:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l22
+	JLE l21
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -45224,7 +44015,7 @@ l11:
 	MOVQ (SI)(R10*8), R12
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSS (DI)(R12*4), X0
 	VMOVSS X0, (R11)(R10*4)
@@ -45232,7 +44023,7 @@ l11:
 	MOVQ 8(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	VMOVSS (DI)(R12*4), X0
 	VMOVSS X0, 4(R11)(R10*4)
@@ -45240,7 +44031,7 @@ l11:
 	MOVQ 16(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	VMOVSS (DI)(R12*4), X0
 	VMOVSS X0, 8(R11)(R10*4)
@@ -45248,47 +44039,11 @@ l11:
 	MOVQ 24(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	VMOVSS (DI)(R12*4), X0
 	VMOVSS X0, 12(R11)(R10*4)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l12
-	// indexed.go:29
-	MOVQ (SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	VMOVSS (DI)(R12*4), X0
-	VMOVSS X0, (R11)(R10*4)
-	// indexed.go:29
-	MOVQ 8(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	VMOVSS (DI)(R12*4), X0
-	VMOVSS X0, 4(R11)(R10*4)
-	// indexed.go:29
-	MOVQ 16(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	VMOVSS (DI)(R12*4), X0
-	VMOVSS X0, 8(R11)(R10*4)
-	// indexed.go:29
-	MOVQ 24(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	VMOVSS (DI)(R12*4), X0
-	VMOVSS X0, 12(R11)(R10*4)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l11
@@ -45296,87 +44051,82 @@ l11:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l13
+	JLT l12
 	VZEROUPPER
 	RET
 l12:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l14
-l13:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R11)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l14
+	JGE l13
 	MOVQ (SI)(R9*8), R10
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R11)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l14
+	JGE l13
 	MOVQ (SI)(R9*8), R10
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	VMOVSS (DI)(R10*4), X0
 	VMOVSS X0, (R11)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l13
-l14:
+	JLT l12
+l13:
 	VZEROUPPER
 	RET
-l15:
+l14:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ R8, R12
-	JMP l20
-l16:
+	JMP l19
+l15:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	XORL SI, SI
 	MOVL $200000, DI
 	JMP l7
-l17:
+l16:
 	MOVL $64, SI
 	MOVQ R12, DI
 	MOVQ R8, R12
-	JMP l20
-l18:
+	JMP l19
+l17:
 	MOVL $58, R10
 	MOVQ R8, R13
 	MOVQ R10, SI
 	MOVQ R12, DI
 	MOVQ R13, R12
-	JMP l20
-l19:
+	JMP l19
+l18:
 	MOVL $61, R9
 	MOVQ R8, R12
 	MOVQ R9, SI
 	MOVQ R10, DI
-l20:
+l19:
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
 	MOVQ R12, 16(SP)
 	VZEROUPPER
 	CALL ·lanesPanic(SB)
 	UNDEF
-l21:
+l20:
 	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
-l22:
+l21:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -45384,7 +44134,7 @@ l22:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l13
+	JLT l12
 	VZEROUPPER
 	RET
 yield1:
@@ -45420,11 +44170,11 @@ TEXT ·lanes_Gather_float64_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -45436,67 +44186,35 @@ l1:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, (R8)(R11*8)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 8(R8)(R11*8)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 16(R8)(R11*8)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 24(R8)(R11*8)
-	SUBQ $80, R10
+	SUBQ $40, R10
 	JLT yield1
 resume1:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:30
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, (R8)(R11*8)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 8(R8)(R11*8)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 16(R8)(R11*8)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 24(R8)(R11*8)
-	// indexed.go:27
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -45504,62 +44222,57 @@ resume1:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $58, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $61, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -45569,7 +44282,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -45577,7 +44290,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -45602,14 +44315,15 @@ TEXT ·lanes_Gather_float64_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l12
+	JNE l11
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l7
 	MOVQ p4+32(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
@@ -45619,9 +44333,9 @@ TEXT ·lanes_Gather_float64_int32_AVX512(SB), NOFRAME, $0-48
 	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
-	JCS l13
+	JCS l12
 	CMPQ R9, R8
-	JCS l13
+	JCS l12
 	// indexed.go:19: for i := range dst {
 	LEAQ -15(BX), SI
 	MOVQ p2+16(FP), R9
@@ -45773,12 +44487,12 @@ l4:
 	RET
 l5:
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 l6:
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R10)(R8*4), R13
 	CMPQ R11, R13
-	JLS l14
+	JLS l13
 	VMOVSD (R9)(R13*8), X0
 	VMOVSD X0, (R12)(R8*8)
 	SUBQ $10, DI
@@ -45793,7 +44507,7 @@ l7:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l18
+	JLE l17
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -45804,64 +44518,32 @@ l8:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, (R12)(R10*8)
 	// indexed.go:30
 	MOVLQSX 4(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 8(R12)(R10*8)
 	// indexed.go:30
 	MOVLQSX 8(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 16(R12)(R10*8)
 	// indexed.go:30
 	MOVLQSX 12(SI)(R10*4), R13
 	CMPQ R11, R13
-	JLS l15
+	JLS l14
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 24(R12)(R10*8)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l9
-	// indexed.go:30
-	MOVLQSX (SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, (R12)(R10*8)
-	// indexed.go:30
-	MOVLQSX 4(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 8(R12)(R10*8)
-	// indexed.go:30
-	MOVLQSX 8(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 16(R12)(R10*8)
-	// indexed.go:30
-	MOVLQSX 12(SI)(R10*4), R13
-	CMPQ R11, R13
-	JLS l15
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 24(R12)(R10*8)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l8
@@ -45869,50 +44551,45 @@ l8:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 l9:
-	MOVQ BX, R8
-	ANDQ $-4, R8
-	CMPQ R8, BX
-	JGE l11
-l10:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l11
+	JGE l10
 	MOVLQSX (SI)(R8*4), R9
 	CMPQ R11, R9
-	JLS l16
+	JLS l15
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JLT l10
-l11:
+	JLT l9
+l10:
 	VZEROUPPER
 	RET
-l12:
+l11:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l17
-l13:
+	JMP l16
+l12:
 	MOVQ p2+16(FP), R9
 	MOVQ p4+32(FP), R10
 	MOVQ p3+24(FP), R11
@@ -45920,23 +44597,23 @@ l13:
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l5
-l14:
+l13:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l17
-l15:
+	JMP l16
+l14:
 	MOVL $58, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R13, DI
-	JMP l17
-l16:
+	JMP l16
+l15:
 	MOVL $61, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R9, DI
-l17:
+l16:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -45947,7 +44624,7 @@ l17:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l18:
+l17:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -45955,7 +44632,7 @@ l18:
 	MOVQ BX, R8
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l10
+	JLT l9
 	VZEROUPPER
 	RET
 yield1:
@@ -46000,14 +44677,15 @@ TEXT ·lanes_Gather_float64_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l14
+	JNE l13
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l9
 	MOVQ p4+32(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	MOVQ p3+24(FP), R8
 	// indexed.go:15: func gather[T Number, I Integer](dst, src []T, index []I) {
@@ -46017,9 +44695,9 @@ TEXT ·lanes_Gather_float64_int32_AVX512_FastGathers(SB), NOFRAME, $0-48
 	LEAQ -1(R8)(R9*1), R9
 	LEAQ -1(R8)(BX*8), R8
 	CMPQ SI, DI
-	JCS l15
+	JCS l14
 	CMPQ R9, R8
-	JCS l15
+	JCS l14
 	// indexed.go:19: for i := range dst {
 	LEAQ -31(BX), SI
 	MOVL $-2147483648, DI
@@ -46129,11 +44807,11 @@ l6:
 	MOVQ R9, SI
 l7:
 	CMPQ SI, BX
-	JGE l13
+	JGE l12
 l8:
 	MOVLQSX (R12)(SI*4), R9
 	CMPQ R8, R9
-	JLS l16
+	JLS l15
 	VMOVSD (R10)(R9*8), X0
 	VMOVSD X0, (R11)(SI*8)
 	SUBQ $10, DI
@@ -46148,7 +44826,7 @@ l9:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l20
+	JLE l19
 	MOVQ p2+16(FP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p0+0(FP), R11
@@ -46159,64 +44837,32 @@ l10:
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R12)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSD (SI)(R13*8), X0
 	VMOVSD X0, (R11)(R10*8)
 	// indexed.go:30
 	MOVLQSX 4(R12)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	VMOVSD (SI)(R13*8), X0
 	VMOVSD X0, 8(R11)(R10*8)
 	// indexed.go:30
 	MOVLQSX 8(R12)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	VMOVSD (SI)(R13*8), X0
 	VMOVSD X0, 16(R11)(R10*8)
 	// indexed.go:30
 	MOVLQSX 12(R12)(R10*4), R13
 	CMPQ R8, R13
-	JLS l17
+	JLS l16
 	// indexed.go:31
 	VMOVSD (SI)(R13*8), X0
 	VMOVSD X0, 24(R11)(R10*8)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l11
-	// indexed.go:30
-	MOVLQSX (R12)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	VMOVSD (SI)(R13*8), X0
-	VMOVSD X0, (R11)(R10*8)
-	// indexed.go:30
-	MOVLQSX 4(R12)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	VMOVSD (SI)(R13*8), X0
-	VMOVSD X0, 8(R11)(R10*8)
-	// indexed.go:30
-	MOVLQSX 8(R12)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	VMOVSD (SI)(R13*8), X0
-	VMOVSD X0, 16(R11)(R10*8)
-	// indexed.go:30
-	MOVLQSX 12(R12)(R10*4), R13
-	CMPQ R8, R13
-	JLS l17
-	// indexed.go:31
-	VMOVSD (SI)(R13*8), X0
-	VMOVSD X0, 24(R11)(R10*8)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l10
@@ -46224,51 +44870,46 @@ l10:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, DI
 	CMPQ DI, BX
-	JLT l12
+	JLT l11
 	VZEROUPPER
 	RET
 l11:
-	MOVQ BX, DI
-	ANDQ $-4, DI
-	CMPQ DI, BX
-	JGE l13
-l12:
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	MOVLQSX (R12)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSD (SI)(R9*8), X0
 	VMOVSD X0, (R11)(DI*8)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JGE l13
+	JGE l12
 	MOVLQSX (R12)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	VMOVSD (SI)(R9*8), X0
 	VMOVSD X0, (R11)(DI*8)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JGE l13
+	JGE l12
 	MOVLQSX (R12)(DI*4), R9
 	CMPQ R8, R9
-	JLS l18
+	JLS l17
 	VMOVSD (SI)(R9*8), X0
 	VMOVSD X0, (R11)(DI*8)
 	ADDQ $1, DI
 	CMPQ DI, BX
-	JLT l12
-l13:
+	JLT l11
+l12:
 	VZEROUPPER
 	RET
-l14:
+l13:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ R8, R9
-	JMP l19
-l15:
+	JMP l18
+l14:
 	MOVQ p3+24(FP), R8
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
@@ -46276,24 +44917,24 @@ l15:
 	XORL SI, SI
 	MOVL $200000, DI
 	JMP l7
-l16:
+l15:
 	MOVL $64, SI
 	MOVQ R9, DI
 	MOVQ R8, R9
-	JMP l19
-l17:
+	JMP l18
+l16:
 	MOVL $58, R10
 	MOVQ R13, DI
 	MOVQ R8, R13
 	MOVQ R10, SI
 	MOVQ R13, R9
-	JMP l19
-l18:
+	JMP l18
+l17:
 	MOVL $61, R10
 	MOVQ R9, DI
 	MOVQ R8, R9
 	MOVQ R10, SI
-l19:
+l18:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $104
@@ -46304,7 +44945,7 @@ l19:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-112
-l20:
+l19:
 	MOVQ p2+16(FP), SI
 	MOVQ p3+24(FP), R8
 	MOVQ p0+0(FP), R11
@@ -46312,7 +44953,7 @@ l20:
 	MOVQ BX, DI
 	ANDQ $-4, DI
 	CMPQ DI, BX
-	JLT l12
+	JLT l11
 	VZEROUPPER
 	RET
 yield1:
@@ -46360,11 +45001,11 @@ TEXT ·lanes_Gather_float64_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -46377,7 +45018,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, (R8)(R11*8)
@@ -46385,7 +45026,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 8(R8)(R11*8)
@@ -46393,7 +45034,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 16(R8)(R11*8)
@@ -46401,50 +45042,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:30
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 24(R8)(R11*8)
-	SUBQ $64, R10
+	SUBQ $32, R10
 	JLT yield1
 resume1:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:29
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, (R8)(R11*8)
-	// indexed.go:29
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 8(R8)(R11*8)
-	// indexed.go:29
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 16(R8)(R11*8)
-	// indexed.go:29
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:30
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 24(R8)(R11*8)
-	// indexed.go:27
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -46452,63 +45057,58 @@ resume1:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R8)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $58, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $61, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -46518,7 +45118,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -46526,7 +45126,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -46551,7 +45151,7 @@ TEXT ·lanes_Gather_float64_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l9
+	JNE l8
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l4
@@ -46566,9 +45166,9 @@ TEXT ·lanes_Gather_float64_int64_AVX512(SB), NOFRAME, $0-48
 	SUBQ p4+32(FP), R8
 	ADDQ $-1, R8
 	CMPQ DI, SI
-	JCS l10
+	JCS l9
 	CMPQ R8, $63
-	JCS l10
+	JCS l9
 	// indexed.go:19: for i := range dst {
 	LEAQ -7(BX), SI
 	MOVQ p4+32(FP), R9
@@ -46632,13 +45232,13 @@ resume1:
 	RET
 l2:
 	CMPQ R8, BX
-	JGE l8
+	JGE l7
 l3:
 	// indexed.go:20: at := index[i]
 	MOVQ (R9)(R8*8), R13
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l11
+	JLS l10
 	VMOVSD (R10)(R13*8), X0
 	VMOVSD X0, (R12)(R8*8)
 	SUBQ $8, DI
@@ -46653,7 +45253,7 @@ l4:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l15
+	JLE l14
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -46665,7 +45265,7 @@ l5:
 	MOVQ (SI)(R10*8), R13
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R13
-	JLS l12
+	JLS l11
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, (R12)(R10*8)
@@ -46673,7 +45273,7 @@ l5:
 	MOVQ 8(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l12
+	JLS l11
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 8(R12)(R10*8)
@@ -46681,7 +45281,7 @@ l5:
 	MOVQ 16(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l12
+	JLS l11
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 16(R12)(R10*8)
@@ -46689,47 +45289,11 @@ l5:
 	MOVQ 24(SI)(R10*8), R13
 	// indexed.go:30
 	CMPQ R11, R13
-	JLS l12
+	JLS l11
 	// indexed.go:31
 	VMOVSD (DI)(R13*8), X0
 	VMOVSD X0, 24(R12)(R10*8)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l6
-	// indexed.go:29
-	MOVQ (SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l12
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, (R12)(R10*8)
-	// indexed.go:29
-	MOVQ 8(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l12
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 8(R12)(R10*8)
-	// indexed.go:29
-	MOVQ 16(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l12
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 16(R12)(R10*8)
-	// indexed.go:29
-	MOVQ 24(SI)(R10*8), R13
-	// indexed.go:30
-	CMPQ R11, R13
-	JLS l12
-	// indexed.go:31
-	VMOVSD (DI)(R13*8), X0
-	VMOVSD X0, 24(R12)(R10*8)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l5
@@ -46737,51 +45301,46 @@ l5:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l7
+	JLT l6
 	VZEROUPPER
 	RET
 l6:
-	MOVQ BX, R8
-	ANDQ $-4, R8
-	CMPQ R8, BX
-	JGE l8
-l7:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R8*8), R9
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R11, R9
-	JLS l13
+	JLS l12
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l8
+	JGE l7
 	MOVQ (SI)(R8*8), R9
 	CMPQ R11, R9
-	JLS l13
+	JLS l12
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JGE l8
+	JGE l7
 	MOVQ (SI)(R8*8), R9
 	CMPQ R11, R9
-	JLS l13
+	JLS l12
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R12)(R8*8)
 	ADDQ $1, R8
 	CMPQ R8, BX
-	JLT l7
-l8:
+	JLT l6
+l7:
 	VZEROUPPER
 	RET
-l9:
+l8:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
-	JMP l14
-l10:
+	JMP l13
+l9:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p3+24(FP), R11
@@ -46789,23 +45348,23 @@ l10:
 	XORL R8, R8
 	MOVL $200000, DI
 	JMP l2
-l11:
+l10:
 	MOVL $64, SI
 	MOVQ R13, DI
 	MOVQ R11, R8
-	JMP l14
-l12:
+	JMP l13
+l11:
 	MOVL $58, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R13, DI
-	JMP l14
-l13:
+	JMP l13
+l12:
 	MOVL $61, R10
 	MOVQ R11, R8
 	MOVQ R10, SI
 	MOVQ R9, DI
-l14:
+l13:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -46816,7 +45375,7 @@ l14:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l15:
+l14:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R11
@@ -46824,7 +45383,7 @@ l15:
 	MOVQ BX, R8
 	ANDQ $-4, R8
 	CMPQ R8, BX
-	JLT l7
+	JLT l6
 	VZEROUPPER
 	RET
 yield1:
@@ -46869,7 +45428,7 @@ TEXT ·lanes_Gather_float64_int64_AVX512_FastGathers(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l15
+	JNE l14
 	// indexed.go:17: if Active() == AVX512 && len(dst) >= longGather {
 	CMPQ BX, $64
 	JLT l10
@@ -46889,9 +45448,9 @@ TEXT ·lanes_Gather_float64_int64_AVX512_FastGathers(SB), NOFRAME, $0-48
 	SHLQ $3, R9
 	ADDQ $-1, R9
 	CMPQ DI, SI
-	JCS l16
+	JCS l15
 	CMPQ R8, R9
-	JCS l16
+	JCS l15
 	// indexed.go:19: for i := range dst {
 	LEAQ -31(BX), SI
 	// indexed.go:21: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
@@ -47002,13 +45561,13 @@ l6:
 	MOVQ R8, SI
 l7:
 	CMPQ SI, BX
-	JGE l21
+	JGE l20
 l8:
 	MOVQ p3+24(FP), R8
 l9:
 	MOVQ (R9)(SI*8), R12
 	CMPQ R8, R12
-	JLS l17
+	JLS l16
 	VMOVSD (R10)(R12*8), X0
 	VMOVSD X0, (R11)(SI*8)
 	SUBQ $8, DI
@@ -47023,7 +45582,7 @@ l10:
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l22
+	JLE l21
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -47035,7 +45594,7 @@ l11:
 	MOVQ (SI)(R10*8), R12
 	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31: dst[i+j] = src[at]
 	VMOVSD (DI)(R12*8), X0
 	VMOVSD X0, (R11)(R10*8)
@@ -47043,7 +45602,7 @@ l11:
 	MOVQ 8(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	VMOVSD (DI)(R12*8), X0
 	VMOVSD X0, 8(R11)(R10*8)
@@ -47051,7 +45610,7 @@ l11:
 	MOVQ 16(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	VMOVSD (DI)(R12*8), X0
 	VMOVSD X0, 16(R11)(R10*8)
@@ -47059,47 +45618,11 @@ l11:
 	MOVQ 24(SI)(R10*8), R12
 	// indexed.go:30
 	CMPQ R8, R12
-	JLS l18
+	JLS l17
 	// indexed.go:31
 	VMOVSD (DI)(R12*8), X0
 	VMOVSD X0, 24(R11)(R10*8)
 	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADDQ $4, R10
-	CMPQ R10, R9
-	JGE l12
-	// indexed.go:29
-	MOVQ (SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	VMOVSD (DI)(R12*8), X0
-	VMOVSD X0, (R11)(R10*8)
-	// indexed.go:29
-	MOVQ 8(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	VMOVSD (DI)(R12*8), X0
-	VMOVSD X0, 8(R11)(R10*8)
-	// indexed.go:29
-	MOVQ 16(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	VMOVSD (DI)(R12*8), X0
-	VMOVSD X0, 16(R11)(R10*8)
-	// indexed.go:29
-	MOVQ 24(SI)(R10*8), R12
-	// indexed.go:30
-	CMPQ R8, R12
-	JLS l18
-	// indexed.go:31
-	VMOVSD (DI)(R12*8), X0
-	VMOVSD X0, 24(R11)(R10*8)
-	// indexed.go:27
 	ADDQ $4, R10
 	CMPQ R10, R9
 	JLT l11
@@ -47107,76 +45630,71 @@ l11:
 	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l13
+	JLT l12
 	VZEROUPPER
 	RET
 l12:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l14
-l13:
 	// indexed.go:36: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	// indexed.go:38: dst[i] = src[at]
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R11)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l14
+	JGE l13
 	MOVQ (SI)(R9*8), R10
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R11)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l14
+	JGE l13
 	MOVQ (SI)(R9*8), R10
 	CMPQ R8, R10
-	JLS l19
+	JLS l18
 	VMOVSD (DI)(R10*8), X0
 	VMOVSD X0, (R11)(R9*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l13
-l14:
+	JLT l12
+l13:
 	VZEROUPPER
 	RET
-l15:
+l14:
 	MOVL $56, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ R8, R12
-	JMP l20
-l16:
+	JMP l19
+l15:
 	MOVQ p4+32(FP), R9
 	MOVQ p2+16(FP), R10
 	MOVQ p0+0(FP), R11
 	XORL SI, SI
 	MOVL $200000, DI
 	JMP l7
-l17:
+l16:
 	MOVL $64, SI
 	MOVQ R12, DI
 	MOVQ R8, R12
-	JMP l20
-l18:
+	JMP l19
+l17:
 	MOVL $58, R10
 	MOVQ R8, R13
 	MOVQ R10, SI
 	MOVQ R12, DI
 	MOVQ R13, R12
-	JMP l20
-l19:
+	JMP l19
+l18:
 	MOVL $61, R9
 	MOVQ R8, R12
 	MOVQ R9, SI
 	MOVQ R10, DI
-l20:
+l19:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $104
@@ -47187,11 +45705,11 @@ l20:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-112
-l21:
+l20:
 	MOVQ p3+24(FP), R8
 	VZEROUPPER
 	RET
-l22:
+l21:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p3+24(FP), R8
@@ -47199,7 +45717,7 @@ l22:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l13
+	JLT l12
 	VZEROUPPER
 	RET
 yield1:
@@ -47246,11 +45764,11 @@ TEXT ·lanes_Scatter_int32_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -47262,67 +45780,35 @@ l1:
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	MOVL (DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 4(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 8(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 12(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:51
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL (DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 4(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 8(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 12(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -47330,62 +45816,57 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -47395,7 +45876,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -47403,7 +45884,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -47428,11 +45909,11 @@ TEXT ·lanes_Scatter_int32_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -47444,67 +45925,35 @@ l1:
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	MOVL (DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 4(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 8(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 12(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:51
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL (DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 4(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 8(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 12(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -47512,62 +45961,57 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -47577,7 +46021,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -47585,7 +46029,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -47610,11 +46054,11 @@ TEXT ·lanes_Scatter_int32_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -47627,7 +46071,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	MOVL (DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
@@ -47635,7 +46079,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 4(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
@@ -47643,7 +46087,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 8(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
@@ -47651,50 +46095,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 12(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:50
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL (DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 4(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 8(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 12(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -47702,63 +46110,58 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -47768,7 +46171,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -47776,7 +46179,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -47801,11 +46204,11 @@ TEXT ·lanes_Scatter_int32_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -47818,7 +46221,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	MOVL (DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
@@ -47826,7 +46229,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 4(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
@@ -47834,7 +46237,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 8(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
@@ -47842,50 +46245,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVL 12(DI)(R11*4), R14
 	MOVL R14, (R8)(R13*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:50
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL (DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 4(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 8(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVL 12(DI)(R11*4), R14
-	MOVL R14, (R8)(R13*4)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -47893,63 +46260,58 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVL (DI)(R9*4), R11
 	MOVL R11, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -47959,7 +46321,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -47967,7 +46329,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -47992,11 +46354,11 @@ TEXT ·lanes_Scatter_int64_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48008,67 +46370,35 @@ l1:
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	MOVQ (DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 8(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 16(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 24(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
-	SUBQ $80, R10
+	SUBQ $40, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:51
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ (DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 8(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 16(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 24(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -48076,62 +46406,57 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -48141,7 +46466,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48149,7 +46474,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -48174,11 +46499,11 @@ TEXT ·lanes_Scatter_int64_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48190,67 +46515,35 @@ l1:
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	MOVQ (DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 8(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 16(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 24(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
-	SUBQ $80, R10
+	SUBQ $40, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:51
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ (DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 8(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 16(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 24(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -48258,62 +46551,57 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -48323,7 +46611,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48331,7 +46619,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -48356,11 +46644,11 @@ TEXT ·lanes_Scatter_int64_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48373,7 +46661,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	MOVQ (DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
@@ -48381,7 +46669,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 8(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
@@ -48389,7 +46677,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 16(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
@@ -48397,50 +46685,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 24(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
-	SUBQ $64, R10
+	SUBQ $32, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:50
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ (DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 8(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 16(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 24(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -48448,63 +46700,58 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -48514,7 +46761,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48522,7 +46769,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -48547,11 +46794,11 @@ TEXT ·lanes_Scatter_int64_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48564,7 +46811,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	MOVQ (DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
@@ -48572,7 +46819,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 8(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
@@ -48580,7 +46827,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 16(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
@@ -48588,50 +46835,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	MOVQ 24(DI)(R11*8), R14
 	MOVQ R14, (R8)(R13*8)
-	SUBQ $64, R10
+	SUBQ $32, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:50
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ (DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 8(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 16(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	MOVQ 24(DI)(R11*8), R14
-	MOVQ R14, (R8)(R13*8)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -48639,63 +46850,58 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	MOVQ (DI)(R9*8), R11
 	MOVQ R11, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -48705,7 +46911,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48713,7 +46919,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -48738,11 +46944,11 @@ TEXT ·lanes_Scatter_float32_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48754,67 +46960,35 @@ l1:
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	VMOVSS (DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 4(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 8(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 12(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:51
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS (DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 4(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 8(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 12(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -48822,62 +46996,57 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -48887,7 +47056,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48895,7 +47064,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -48920,11 +47089,11 @@ TEXT ·lanes_Scatter_float32_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -48936,67 +47105,35 @@ l1:
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	VMOVSS (DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 4(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 8(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
 	// indexed.go:51
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 12(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:51
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS (DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 4(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 8(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:51
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 12(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -49004,62 +47141,57 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -49069,7 +47201,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49077,7 +47209,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -49102,11 +47234,11 @@ TEXT ·lanes_Scatter_float32_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49119,7 +47251,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	VMOVSS (DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
@@ -49127,7 +47259,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 4(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
@@ -49135,7 +47267,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 8(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
@@ -49143,50 +47275,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 12(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:50
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS (DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 4(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 8(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 12(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -49194,63 +47290,58 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -49260,7 +47351,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49268,7 +47359,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -49293,11 +47384,11 @@ TEXT ·lanes_Scatter_float32_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49310,7 +47401,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	VMOVSS (DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
@@ -49318,7 +47409,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 4(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
@@ -49326,7 +47417,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 8(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
@@ -49334,50 +47425,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSS 12(DI)(R11*4), X0
 	VMOVSS X0, (R8)(R13*4)
-	SUBQ $72, R10
+	SUBQ $36, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:50
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS (DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 4(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 8(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:50
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSS 12(DI)(R11*4), X0
-	VMOVSS X0, (R8)(R13*4)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -49385,63 +47440,58 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSS (DI)(R9*4), X0
 	VMOVSS X0, (R8)(R10*4)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -49451,7 +47501,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49459,7 +47509,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -49484,11 +47534,11 @@ TEXT ·lanes_Scatter_float64_int32_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49500,67 +47550,35 @@ l1:
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	VMOVSD (DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 8(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 16(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 24(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
-	SUBQ $80, R10
+	SUBQ $40, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:51
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD (DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 8(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 16(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 24(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -49568,62 +47586,57 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -49633,7 +47646,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49641,7 +47654,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -49666,11 +47679,11 @@ TEXT ·lanes_Scatter_float64_int32_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49682,67 +47695,35 @@ l1:
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	VMOVSD (DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 4(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 8(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 8(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 16(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
 	// indexed.go:51
 	MOVLQSX 12(SI)(R11*4), R13
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 24(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
-	SUBQ $80, R10
+	SUBQ $40, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:51
-	MOVLQSX (SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD (DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 4(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 8(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 8(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 16(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:51
-	MOVLQSX 12(SI)(R11*4), R13
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 24(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -49750,62 +47731,57 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVLQSX (SI)(R9*4), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -49815,7 +47791,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49823,7 +47799,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -49848,11 +47824,11 @@ TEXT ·lanes_Scatter_float64_int64_AVX2(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -49865,7 +47841,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	VMOVSD (DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
@@ -49873,7 +47849,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 8(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
@@ -49881,7 +47857,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 16(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
@@ -49889,50 +47865,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 24(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
-	SUBQ $64, R10
+	SUBQ $32, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:50
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD (DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 8(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 16(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 24(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -49940,63 +47880,58 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -50006,7 +47941,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50014,7 +47949,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -50039,11 +47974,11 @@ TEXT ·lanes_Scatter_float64_int64_AVX512(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p5+40(FP), BX
-	JNE l5
+	JNE l4
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
 	LEAQ -3(BX), R9
 	TESTQ R9, R9
-	JLE l9
+	JLE l8
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50056,7 +47991,7 @@ l1:
 	MOVQ (SI)(R11*8), R13
 	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52: dst[at] = src[i+j]
 	VMOVSD (DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
@@ -50064,7 +47999,7 @@ l1:
 	MOVQ 8(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 8(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
@@ -50072,7 +48007,7 @@ l1:
 	MOVQ 16(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 16(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
@@ -50080,50 +48015,14 @@ l1:
 	MOVQ 24(SI)(R11*8), R13
 	// indexed.go:51
 	CMPQ R12, R13
-	JLS l6
+	JLS l5
 	// indexed.go:52
 	VMOVSD 24(DI)(R11*8), X0
 	VMOVSD X0, (R8)(R13*8)
-	SUBQ $64, R10
+	SUBQ $32, R10
 	JLT yield1
 resume1:
 	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADDQ $4, R11
-	CMPQ R11, R9
-	JGE l2
-	// indexed.go:50
-	MOVQ (SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD (DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 8(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 8(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 16(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 16(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:50
-	MOVQ 24(SI)(R11*8), R13
-	// indexed.go:51
-	CMPQ R12, R13
-	JLS l6
-	// indexed.go:52
-	VMOVSD 24(DI)(R11*8), X0
-	VMOVSD X0, (R8)(R13*8)
-	// indexed.go:48
 	ADDQ $4, R11
 	CMPQ R11, R9
 	JLT l1
@@ -50131,63 +48030,58 @@ resume1:
 	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 l2:
-	MOVQ BX, R9
-	ANDQ $-4, R9
-	CMPQ R9, BX
-	JGE l4
-l3:
 	// indexed.go:57: at := index[i]
 	MOVQ (SI)(R9*8), R10
 	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	// indexed.go:59: dst[at] = src[i]
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JGE l4
+	JGE l3
 	MOVQ (SI)(R9*8), R10
 	CMPQ R12, R10
-	JLS l7
+	JLS l6
 	VMOVSD (DI)(R9*8), X0
 	VMOVSD X0, (R8)(R10*8)
 	ADDQ $1, R9
 	CMPQ R9, BX
-	JLT l3
-l4:
+	JLT l2
+l3:
 	RET
-l5:
+l4:
 	MOVL $66, SI
 	MOVQ BX, DI
 	MOVQ p5+40(FP), R8
 	MOVQ SI, R10
 	MOVQ DI, R11
 	MOVQ R8, R13
-	JMP l8
-l6:
+	JMP l7
+l5:
 	MOVL $68, R10
 	MOVQ R13, R11
 	MOVQ R12, R13
-	JMP l8
-l7:
+	JMP l7
+l6:
 	MOVL $71, R9
 	MOVQ R12, R11
 	MOVQ R11, R13
 	MOVQ R10, R11
 	MOVQ R9, R10
-l8:
+l7:
 	PUSHQ BP
 	MOVQ SP, BP
 	ADJSP $40
@@ -50197,7 +48091,7 @@ l8:
 	CALL ·lanesPanic(SB)
 	UNDEF
 	ADJSP $-48
-l9:
+l8:
 	MOVQ p4+32(FP), SI
 	MOVQ p2+16(FP), DI
 	MOVQ p0+0(FP), R8
@@ -50205,7 +48099,7 @@ l9:
 	MOVQ BX, R9
 	ANDQ $-4, R9
 	CMPQ R9, BX
-	JLT l3
+	JLT l2
 	RET
 yield1:
 	PUSHQ BP
@@ -52109,4540 +50003,928 @@ yield2:
 	MOVL $200000, SI
 	JMP resume2
 
-TEXT ·lanes_multiplyDirectly_AVX2(SB), $1032-88
+TEXT ·lanes_multiplyDirectly_AVX2(SB), NOFRAME, $0-88
 	NO_LOCAL_POINTERS
 	MOVQ p9+72(FP), BX
-	// matmul.go:69: for i := range m {
-	ADDQ $-6, BX
-	TESTQ BX, BX
-	MOVL $0, BX
-	SETGE BL
-	CMPQ p9+72(FP), $134217728
-	MOVL $0, SI
-	SETCS SI
-	MOVQ p10+80(FP), DI
-	ADDQ $134217728, DI
-	CMPQ DI, $268435456
-	MOVL $0, DI
-	SETCS DI
-	ANDL DI, SI
-	MOVQ p9+72(FP), DI
-	ADDQ $-1, DI
-	MOVQ p10+80(FP), R8
-	ADDQ $-1, R8
-	MOVQ DI, R9
-	ORQ R8, R9
-	MOVQ p9+72(FP), R10
-	IMULQ p10+80(FP), R10
-	MOVQ p7+56(FP), R11
-	SUBQ R10, R11
-	ORQ R11, R9
-	TESTQ R9, R9
-	MOVL $0, R9
-	SETGE R9
-	MOVQ p9+72(FP), R11
-	// matmul.go:76: out[j] = sum
-	SHLQ $2, R11
-	MOVQ p0+0(FP), R12
-	SUBQ p3+24(FP), R12
-	MOVQ p10+80(FP), R13
-	// matmul.go:73: for p, x := range row {
-	SHLQ $2, R13
-	LEAQ -1(R11)(R13*1), R14
-	MOVQ p0+0(FP), R15
-	SUBQ p6+48(FP), R15
-	LEAQ -1(R11)(R10*4), R10
-	MOVQ R11, CX
-	SUBQ R13, CX
-	MOVQ p10+80(FP), DX
-	SHLQ $3, DX
-	MOVQ R11, AX
-	SUBQ DX, AX
-	MOVQ AX, 96(SP)
-	MOVQ p10+80(FP), AX
-	MOVQ CX, 88(SP)
-	IMUL3Q $12, AX, CX
-	MOVQ R10, 80(SP)
-	MOVQ R11, R10
-	SUBQ CX, R10
-	MOVQ R10, 104(SP)
-	MOVQ p9+72(FP), R10
-	SHLQ $3, R10
-	MOVQ R15, 72(SP)
-	LEAQ -1(R10), R15
-	MOVQ R14, 64(SP)
-	MOVQ p9+72(FP), R14
-	MOVQ R12, 56(SP)
-	IMUL3Q $-4, R14, R12
-	ADDQ $-1, R12
-	CMPQ R15, R12
-	MOVL $0, R12
-	SETLS R12
-	MOVQ R12, 120(SP)
-	IMUL3Q $-8, R14, R12
-	ADDQ $-1, R12
-	CMPQ R15, R12
-	MOVL $0, R12
-	SETLS R12
-	MOVQ R10, R15
-	SUBQ R13, R15
-	MOVQ R15, 136(SP)
-	MOVQ R10, R15
-	SUBQ DX, R15
-	MOVQ R15, 144(SP)
-	MOVQ R10, R15
-	SUBQ CX, R15
-	MOVQ R15, 152(SP)
-	IMUL3Q $12, R14, R15
-	MOVQ R10, 112(SP)
-	MOVQ R15, R10
-	SUBQ R13, R10
-	MOVQ R10, 168(SP)
-	MOVQ R15, R10
-	SUBQ DX, R10
-	MOVQ R10, 176(SP)
-	MOVQ R15, R10
-	SUBQ CX, R10
-	MOVQ R10, 184(SP)
-	MOVQ R14, R10
-	SHLQ $4, R10
-	MOVQ R15, 160(SP)
-	MOVQ R10, R15
-	SUBQ R13, R15
-	MOVQ R10, R13
-	SUBQ DX, R13
-	MOVQ R10, DX
-	SUBQ CX, DX
-	XORL CX, CX
-	// matmul.go:71: for j := range out {
-	CMPQ R14, CX
-	MOVQ DX, 216(SP)
-	MOVQ CX, DX
-	CMOVQGT R14, DX
-	CMPQ DX, $8
-	MOVQ R13, 208(SP)
-	MOVQ CX, R13
-	SETCC R13
-	CMPQ DX, $24
-	MOVQ R13, 232(SP)
-	MOVQ CX, R13
-	SETCC R13
-	MOVQ R13, 240(SP)
-	MOVQ p0+0(FP), R13
-	MOVQ R15, 200(SP)
-	MOVQ R13, R15
-	CMPQ DX, $144
-	MOVQ R15, 248(SP)
-	MOVQ CX, R15
-	SETCC R15
-	MOVQ R15, 256(SP)
-	LEAQ -23(DX), R15
-	MOVQ R15, 264(SP)
-	LEAQ -7(DX), R15
-	MOVQ R15, 272(SP)
-	LEAQ -8(DX), R15
-	CMPQ DX, $32
-	MOVQ R15, 280(SP)
-	MOVQ CX, R15
-	SETCC R15
-	CMPQ DX, $192
-	MOVQ R15, 288(SP)
-	MOVQ CX, R15
-	SETCC R15
-	MOVQ R15, 296(SP)
-	LEAQ -31(DX), R15
-	MOVQ R15, 304(SP)
-	MOVQ p7+56(FP), R15
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	TESTQ R15, R15
-	MOVQ R10, 192(SP)
-	MOVQ CX, R10
-	SETHI R10
-	CMPQ DI, R15
-	MOVQ R12, 128(SP)
-	MOVQ CX, R12
-	SETCS R12
-	ANDL R12, R10
-	MOVQ R8, R12
-	IMULQ R14, R12
-	CMPQ R12, R15
-	MOVQ R9, 40(SP)
-	MOVQ CX, R9
-	SETCS R9
-	MOVQ SI, 32(SP)
-	MOVQ R14, SI
-	NEGQ SI
-	CMOVQMI R14, SI
-	MOVQ DX, 224(SP)
-	MOVQ R8, DX
-	MULXQ SI, SI, DX
-	TESTQ DX, DX
-	MOVQ CX, DX
-	SETEQ DL
-	CMPQ SI, R15
-	MOVQ CX, SI
-	SETLS SI
-	ANDL SI, DX
-	ANDL DX, R9
-	ANDL R9, R10
-	ADDQ DI, R12
-	CMPQ R12, R15
-	MOVQ CX, SI
-	SETCS SI
-	ANDL DX, SI
-	ANDL SI, R10
-	TESTQ AX, AX
-	MOVQ CX, SI
-	SETLE SI
-	ORL SI, R10
-	TESTQ R14, R14
-	MOVQ CX, SI
-	SETLE SI
-	ORL SI, R10
-	MOVQ R11, SI
-	NEGQ SI
-	CMOVQMI R11, SI
-	MOVL $1, DI
-	CMPQ SI, DI
-	MOVQ DI, R9
-	CMOVQHI SI, R9
-	CMPQ R8, CX
-	MOVQ CX, SI
-	CMOVQGT R8, SI
-	MOVQ SI, R8
-	SHLQ $2, R8
-	CMPQ R8, CX
-	MOVQ CX, R12
-	CMOVQGT R8, R12
-	MOVQ p3+24(FP), DX
-	SUBQ R13, DX
-	ADDQ R12, DX
-	MOVQ 224(SP), R15
-	SHLQ $2, R15
-	ADDQ R15, R12
-	CMPQ R8, CX
-	MOVQ DX, 336(SP)
-	MOVQ CX, DX
-	CMOVQLT R8, DX
-	SUBQ DX, R12
-	ADDQ $3, R12
-	IMULQ R11, SI
-	CMPQ SI, CX
-	MOVQ CX, R8
-	CMOVQGT SI, R8
-	ADDQ R8, R15
-	MOVQ p6+48(FP), DX
-	SUBQ R13, DX
-	ADDQ DX, R15
-	MOVQ 224(SP), DX
-	MOVQ R12, 328(SP)
-	LEAQ (R8)(DX*8), R12
-	CMPQ SI, CX
-	MOVQ R15, 344(SP)
-	MOVQ CX, R15
-	CMOVQLT SI, R15
-	SUBQ R15, R12
-	ADDQ $-1, R12
-	ADDQ $4, R8
-	MOVL $32, SI
-	CMPQ DX, SI
-	CMOVQCS DX, SI
-	SHLQ $2, SI
-	CMPQ SI, R9
-	MOVQ CX, SI
-	SETLE SI
-	MOVQ BX, 24(SP)
-	MOVQ SI, 376(SP)
-	MOVQ R8, 352(SP)
-	MOVQ R9, 320(SP)
-	MOVQ R10, 312(SP)
-	MOVQ R11, 48(SP)
-	MOVQ R12, 360(SP)
-	MOVQ R15, 368(SP)
-	MOVQ CX, 384(SP)
-	MOVL $200000, BX
-	MOVQ BX, 392(SP)
-	JMP l68
-l1:
-	MOVQ p8+64(FP), SI
-	SUBQ BX, SI
-	MOVL $4, DI
-	CMPQ SI, DI
-	MOVQ DI, R8
-	CMOVQCS SI, R8
-	MOVQ 24(SP), R9
-	TESTL R9, R9
-	CMOVQNE R8, SI
-	TESTL R9, R9
-	JEQ l23
-	CMPQ SI, $4
-	JNE l23
-	MOVQ BX, R8
-	IMULQ p10+80(FP), R8
-	CMPQ R8, p4+32(FP)
-	MOVL $0, R10
-	SETLS R10
-	MOVQ p5+40(FP), R11
-	SUBQ R8, R11
-	CMPQ p10+80(FP), R11
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R10
-	MOVQ BX, R11
-	IMULQ p9+72(FP), R11
-	CMPQ R11, p1+8(FP)
-	MOVL $0, R12
-	SETLS R12
-	ANDL R12, R10
-	MOVQ p2+16(FP), R12
-	SUBQ R11, R12
-	CMPQ p9+72(FP), R12
-	MOVL $0, R12
-	SETLS R12
-	ANDL R12, R10
-	LEAQ 1(BX), R12
-	MOVQ R12, R13
-	IMULQ p10+80(FP), R13
-	CMPQ R13, p4+32(FP)
-	MOVL $0, R14
-	SETLS R14
-	ANDL R14, R10
-	MOVQ p5+40(FP), R14
-	SUBQ R13, R14
-	CMPQ p10+80(FP), R14
-	MOVL $0, R14
-	SETLS R14
-	ANDL R14, R10
-	IMULQ p9+72(FP), R12
-	CMPQ R12, p1+8(FP)
-	MOVL $0, R14
-	SETLS R14
-	ANDL R14, R10
-	MOVQ p2+16(FP), R14
-	SUBQ R12, R14
-	CMPQ p9+72(FP), R14
-	MOVL $0, R14
-	SETLS R14
-	ANDL R14, R10
-	LEAQ 2(BX), R14
-	MOVQ R14, R15
-	IMULQ p10+80(FP), R15
-	CMPQ R15, p4+32(FP)
-	MOVL $0, CX
-	SETLS CL
-	ANDL CX, R10
-	MOVQ p5+40(FP), CX
-	SUBQ R15, CX
-	CMPQ p10+80(FP), CX
-	MOVL $0, CX
-	SETLS CL
-	ANDL CX, R10
-	IMULQ p9+72(FP), R14
-	CMPQ R14, p1+8(FP)
-	MOVL $0, CX
-	SETLS CL
-	ANDL CX, R10
-	MOVQ p2+16(FP), CX
-	SUBQ R14, CX
-	CMPQ p9+72(FP), CX
-	MOVL $0, CX
-	SETLS CL
-	ANDL CX, R10
-	LEAQ 3(BX), CX
-	MOVQ CX, DX
-	IMULQ p10+80(FP), DX
-	CMPQ DX, p4+32(FP)
-	MOVL $0, AX
-	SETLS AL
-	ANDL AX, R10
-	MOVQ p5+40(FP), AX
-	SUBQ DX, AX
-	CMPQ p10+80(FP), AX
-	MOVL $0, AX
-	SETLS AL
-	ANDL AX, R10
-	IMULQ p9+72(FP), CX
-	CMPQ CX, p1+8(FP)
-	MOVL $0, AX
-	SETLS AL
-	ANDL AX, R10
-	MOVQ p2+16(FP), AX
-	SUBQ CX, AX
-	CMPQ p9+72(FP), AX
-	MOVL $0, AX
-	SETLS AL
-	ANDL AX, R10
-	TESTL R10, R10
-	JEQ l2
-	LEAQ 134217728(BX), AX
-	CMPQ AX, $268435456
-	MOVL $0, DI
-	SETCS DI
-	ANDL 32(SP), DI
-	ANDL 40(SP), DI
-	MOVQ R11, R9
-	SHLQ $2, R9
-	MOVQ 48(SP), BX
-	ADDQ R9, BX
-	MOVQ SI, 400(SP)
-	MOVQ R8, SI
-	SHLQ $2, SI
-	MOVQ CX, 456(SP)
-	MOVQ BX, CX
-	SUBQ SI, CX
-	ADDQ $-1, CX
-	ADDQ 56(SP), CX
-	CMPQ 64(SP), CX
-	MOVQ R14, 440(SP)
-	MOVL $0, R14
-	SETLS R14
-	ANDL R10, R14
+	// matmul.go:75: sum = vmath.FMA(x, b[p*n+j], sum)
 	ADDQ $-1, BX
-	ADDQ 72(SP), BX
-	CMPQ 80(SP), BX
-	MOVQ R12, 424(SP)
-	MOVL $0, R12
-	SETLS R12
-	ANDL R12, R14
-	MOVQ 88(SP), R12
-	ADDQ R9, R12
-	SUBQ SI, R12
-	ADDQ $-1, R12
-	ADDQ 56(SP), R12
-	CMPQ 64(SP), R12
-	MOVQ DX, 464(SP)
-	MOVL $0, DX
-	SETLS DL
-	ANDL DX, R14
-	MOVQ 96(SP), DX
-	ADDQ R9, DX
-	SUBQ SI, DX
-	ADDQ $-1, DX
-	ADDQ 56(SP), DX
-	CMPQ 64(SP), DX
-	MOVQ R15, 448(SP)
-	MOVL $0, R15
-	SETLS R15
-	ANDL R15, R14
-	MOVQ 104(SP), R15
-	ADDQ R9, R15
-	SUBQ SI, R15
-	ADDQ $-1, R15
-	ADDQ 56(SP), R15
-	CMPQ 64(SP), R15
-	MOVQ R13, 432(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	ANDL 120(SP), R14
-	ANDL 128(SP), R14
-	MOVQ 112(SP), R13
-	ADDQ R9, R13
-	MOVQ R8, 408(SP)
-	MOVQ R13, R8
-	SUBQ SI, R8
-	ADDQ $-1, R8
-	ADDQ 56(SP), R8
-	CMPQ 64(SP), R8
-	MOVQ R11, 416(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	ADDQ $-1, R13
-	ADDQ 72(SP), R13
-	CMPQ 80(SP), R13
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 136(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 488(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 144(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 496(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 152(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 504(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	ANDL 120(SP), R14
-	MOVQ 160(SP), R11
-	ADDQ R9, R11
-	MOVQ R13, 480(SP)
-	MOVQ R11, R13
-	SUBQ SI, R13
-	ADDQ $-1, R13
-	ADDQ 56(SP), R13
-	CMPQ 64(SP), R13
-	MOVQ R13, 520(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	ADDQ $-1, R11
-	ADDQ 72(SP), R11
-	CMPQ 80(SP), R11
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	MOVQ 168(SP), R13
-	ADDQ R9, R13
-	SUBQ SI, R13
-	ADDQ $-1, R13
-	ADDQ 56(SP), R13
-	CMPQ 64(SP), R13
-	MOVQ R13, 528(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	MOVQ 176(SP), R13
-	ADDQ R9, R13
-	SUBQ SI, R13
-	ADDQ $-1, R13
-	ADDQ 56(SP), R13
-	CMPQ 64(SP), R13
-	MOVQ R13, 536(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	MOVQ 184(SP), R13
-	ADDQ R9, R13
-	SUBQ SI, R13
-	ADDQ $-1, R13
-	ADDQ 56(SP), R13
-	CMPQ 64(SP), R13
-	MOVQ R13, 544(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	MOVQ 192(SP), R13
-	ADDQ R9, R13
-	MOVQ R11, 512(SP)
-	MOVQ R13, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 552(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	ADDQ $-1, R13
-	ADDQ 72(SP), R13
-	CMPQ 80(SP), R13
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 200(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 560(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 208(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 568(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	ADDQ 216(SP), R9
-	SUBQ SI, R9
-	ADDQ $-1, R9
-	ADDQ 56(SP), R9
-	CMPQ 64(SP), R9
+	MOVQ p10+80(FP), SI
+	ADDQ $-1, SI
+	MOVQ SI, DI
+	IMULQ p9+72(FP), DI
+	MOVQ p9+72(FP), R8
+	NEGQ R8
+	MOVQ p9+72(FP), R9
+	CMOVQMI R9, R8
+	MOVQ SI, DX
+	MULXQ R8, SI, R8
+	TESTQ R8, R8
+	MOVL $0, R8
+	SETEQ R8
+	CMPQ SI, p7+56(FP)
 	MOVL $0, SI
 	SETLS SI
-	ANDL SI, R14
-	ANDL R14, DI
-	MOVQ DI, 472(SP)
-	MOVQ 32(SP), SI
-	TESTL SI, SI
-	JEQ l22
-	CMPQ AX, $268435456
-	JCC l22
-	MOVQ 40(SP), R11
-	TESTL R11, R11
-	JEQ l22
-	TESTL R10, R10
-	JEQ l22
-	CMPQ 64(SP), CX
-	JHI l22
-	CMPQ 80(SP), BX
-	JHI l22
-	CMPQ 64(SP), R12
-	JHI l22
-	CMPQ 64(SP), DX
-	JHI l22
-	CMPQ 64(SP), R15
-	JHI l22
-	MOVQ 120(SP), BX
-	TESTL BX, BX
-	JEQ l22
-	MOVQ 128(SP), R10
-	TESTL R10, R10
-	JEQ l22
-	CMPQ 64(SP), R8
-	JHI l22
-	MOVQ 480(SP), R8
-	CMPQ 80(SP), R8
-	JHI l22
-	MOVQ 488(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	MOVQ 496(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	MOVQ 504(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	TESTL BX, BX
-	JEQ l22
-	MOVQ 520(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	MOVQ 512(SP), R8
-	CMPQ 80(SP), R8
-	JHI l22
-	MOVQ 528(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	MOVQ 536(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	MOVQ 544(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	MOVQ 552(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	CMPQ 80(SP), R13
-	JHI l22
-	MOVQ 560(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	MOVQ 568(SP), R8
-	CMPQ 64(SP), R8
-	JHI l22
-	CMPQ 64(SP), R9
-	JLS l3
-	JMP l22
-l2:
-	MOVQ SI, 400(SP)
-	XORL DI, DI
-	JMP l22
-l3:
-	MOVQ 416(SP), R8
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	SHLQ $2, R8
-	MOVQ 408(SP), R9
-	SHLQ $2, R9
-	MOVQ 432(SP), R12
-	SHLQ $2, R12
-	MOVQ 448(SP), R13
-	SHLQ $2, R13
-	MOVQ 464(SP), R14
-	SHLQ $2, R14
-	MOVQ 424(SP), R15
-	SHLQ $2, R15
-	MOVQ 440(SP), CX
-	SHLQ $2, CX
-	MOVQ 456(SP), DX
-	SHLQ $2, DX
-	MOVQ 232(SP), AX
-	TESTL AX, AX
-	JEQ l16
-	MOVQ 240(SP), R10
-	TESTL R10, R10
-	JEQ l8
-	MOVQ 248(SP), R10
-	ADDQ R8, R10
-	ANDQ $31, R10
-	SHRQ $2, R10
-	MOVQ 256(SP), BX
-	TESTL BX, BX
-	MOVL $0, BX
-	CMOVQNE R10, BX
+	ANDL SI, R8
+	LEAQ (DI)(BX*1), SI
+	MOVQ p7+56(FP), R10
+	TESTQ R10, R10
+	JLS l1
+	CMPQ BX, R10
+	JCC l1
+	CMPQ DI, R10
+	JCC l1
+	TESTL R8, R8
+	JEQ l1
+	CMPQ SI, R10
+	JCC l1
+	TESTL R8, R8
+	JNE l2
+l1:
+	MOVQ p10+80(FP), BX
 	TESTQ BX, BX
-	MOVL $1, R10
-	CMOVQEQ 264(SP), R10
-	MOVQ p3+24(FP), AX
-	ADDQ R9, AX
+	JLE l2
+	TESTQ R9, R9
+	JLE l2
+	MOVQ p8+64(FP), SI
+	TESTQ SI, SI
+	JGT l9
+l2:
+	MOVQ p8+64(FP), BX
+	// matmul.go:69: for i := range m {
+	TESTQ BX, BX
+	JLE l8
+	MOVQ p10+80(FP), SI
+	MOVQ p6+48(FP), DI
+	MOVQ p0+0(FP), R10
 	MOVQ p3+24(FP), R11
-	ADDQ R12, R11
-	MOVQ p3+24(FP), SI
-	ADDQ R13, SI
-	MOVQ p3+24(FP), DI
-	ADDQ R14, DI
-	MOVQ R14, 464(SP)
-	MOVQ p0+0(FP), R14
-	ADDQ R8, R14
-	MOVQ R8, 416(SP)
-	MOVQ p0+0(FP), R8
-	ADDQ R15, R8
-	MOVQ R15, 424(SP)
-	MOVQ p0+0(FP), R15
-	ADDQ CX, R15
-	MOVQ CX, 440(SP)
-	MOVQ p0+0(FP), CX
-	ADDQ DX, CX
-	MOVQ CX, 504(SP)
-	MOVQ DX, 456(SP)
-	MOVQ BX, 480(SP)
-	MOVQ R9, 408(SP)
-	MOVQ R12, 432(SP)
-	MOVQ R13, 448(SP)
-	MOVQ R15, 496(SP)
-	MOVQ p10+80(FP), R12
-	MOVQ p9+72(FP), R13
-	XORL BX, BX
-	MOVQ 392(SP), R9
-l4:
-	MOVQ R10, 488(SP)
-	MOVQ 496(SP), R15
-l5:
-	MOVQ BX, CX
-	SHLQ $2, CX
-	ADDQ p6+48(FP), CX
-	TESTQ R12, R12
-	JLE l79
-	VXORPS X11, X11, X11
-	VXORPS X10, X10, X10
-	VXORPS X9, X9, X9
-	VXORPS X8, X8, X8
-	VXORPS X7, X7, X7
-	VXORPS X6, X6, X6
-	VXORPS X5, X5, X5
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
+	MOVQ p4+32(FP), R12
 	VXORPS X0, X0, X0
+	XORL R8, R8
+	MOVL $200000, BX
+l3:
+	MOVQ R8, R14
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	IMULQ SI, R14
+	CMPQ R12, R14
+	JCS l13
+	MOVQ p5+40(FP), R13
+	SUBQ R14, R13
+	CMPQ R13, SI
+	JCS l14
+	MOVQ R8, R15
+	IMULQ R9, R15
+	CMPQ p1+8(FP), R15
+	JCS l15
+	MOVQ p2+16(FP), R13
+	SUBQ R15, R13
+	CMPQ R13, R9
+	JCS l16
+	// matmul.go:74: for p, x := range row {
+	LEAQ (R11)(R14*4), R13
+	// matmul.go:77: out[j] = sum
+	LEAQ (R10)(R15*4), R14
+	// matmul.go:71: for j := range out {
+	TESTQ R9, R9
+	JLE l7
+	XORL R15, R15
+l4:
+	MOVQ R15, CX
+	SHLQ $2, CX
+	ADDQ DI, CX
+	TESTQ SI, SI
+	JLE l23
+	VMOVAPS X0, X1
 	XORL DX, DX
 	PCALIGN $32
-l6:
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	VPBROADCASTD (AX)(DX*4), Y12
-	MOVQ DX, R10
-	IMULQ R13, R10
-	VMOVUPS (CX)(R10*4), Y13
-	VFMADD231PS Y12, Y13, Y11
-	VMOVUPS 32(CX)(R10*4), Y14
-	VFMADD231PS Y12, Y14, Y10
-	VMOVUPS 64(CX)(R10*4), Y15
-	VFMADD231PS Y12, Y15, Y9
-	VPBROADCASTD (R11)(DX*4), Y12
-	VFMADD231PS Y12, Y13, Y8
-	VFMADD231PS Y12, Y14, Y7
-	VFMADD231PS Y12, Y15, Y6
-	VPBROADCASTD (SI)(DX*4), Y12
-	VFMADD231PS Y12, Y13, Y5
-	VFMADD231PS Y12, Y14, Y4
-	VFMADD231PS Y12, Y15, Y3
-	VPBROADCASTD (DI)(DX*4), Y12
-	VFMADD231PS Y12, Y13, Y2
-	VFMADD231PS Y12, Y14, Y1
-	VFMADD231PS Y12, Y15, Y0
-	SUBQ $49, R9
+l5:
+	// matmul.go:75: sum = vmath.FMA(x, b[p*n+j], sum)
+	SUBQ $36, BX
 	JLT yield1
 resume1:
-	// matmul.go:73: for p, x := range row {
+	// matmul.go:74: for p, x := range row {
+	VMOVSS (R13)(DX*4), X2
+	MOVQ DX, AX
+	// matmul.go:75
+	IMULQ R9, AX
+	VFMADD231SS (CX)(AX*4), X2, X1
+	// matmul.go:74
 	ADDQ $1, DX
-	CMPQ DX, R12
-	JLT l6
-l7:
-	// matmul.go:76: out[j] = sum
-	VMOVUPS Y11, (R14)(BX*4)
-	VMOVUPS Y10, 32(R14)(BX*4)
-	VMOVUPS Y9, 64(R14)(BX*4)
-	VMOVUPS Y8, (R8)(BX*4)
-	VMOVUPS Y7, 32(R8)(BX*4)
-	VMOVUPS Y6, 64(R8)(BX*4)
-	VMOVUPS Y5, (R15)(BX*4)
-	VMOVUPS Y4, 32(R15)(BX*4)
-	VMOVUPS Y3, 64(R15)(BX*4)
-	MOVQ 504(SP), CX
-	VMOVUPS Y2, (CX)(BX*4)
-	VMOVUPS Y1, 32(CX)(BX*4)
-	VMOVUPS Y0, 64(CX)(BX*4)
-	SUBQ $11, R9
+	CMPQ DX, SI
+	JGE l6
+	VMOVSS (R13)(DX*4), X2
+	MOVQ DX, AX
+	// matmul.go:75
+	IMULQ R9, AX
+	VFMADD231SS (CX)(AX*4), X2, X1
+	// matmul.go:74
+	ADDQ $1, DX
+	CMPQ DX, SI
+	JGE l6
+	VMOVSS (R13)(DX*4), X2
+	MOVQ DX, AX
+	// matmul.go:75
+	IMULQ R9, AX
+	VFMADD231SS (CX)(AX*4), X2, X1
+	// matmul.go:74
+	ADDQ $1, DX
+	CMPQ DX, SI
+	JGE l6
+	VMOVSS (R13)(DX*4), X2
+	MOVQ DX, AX
+	// matmul.go:75
+	IMULQ R9, AX
+	VFMADD231SS (CX)(AX*4), X2, X1
+	// matmul.go:74
+	ADDQ $1, DX
+	CMPQ DX, SI
+	JLT l5
+l6:
+	// matmul.go:77: out[j] = sum
+	VMOVSS X1, (R14)(R15*4)
+	SUBQ $5, BX
 	JLT yield2
 resume2:
 	// matmul.go:71: for j := range out {
-	ADDQ $24, BX
-	CMPQ BX, 488(SP)
-	JLT l5
-	MOVQ 264(SP), R10
-	CMPQ 488(SP), R10
-	JEQ l9
-	JMP l80
-l8:
-	MOVQ CX, 440(SP)
-	MOVQ DX, 456(SP)
-	MOVQ R8, 416(SP)
-	MOVQ R9, 408(SP)
-	MOVQ R12, 432(SP)
-	MOVQ R13, 448(SP)
-	MOVQ R14, 464(SP)
-	MOVQ R15, 424(SP)
-	XORL BX, BX
-	MOVQ 392(SP), R9
-l9:
-	CMPQ BX, 224(SP)
-	JGE l15
-	MOVQ p3+24(FP), SI
-	ADDQ 408(SP), SI
-	MOVQ p3+24(FP), R8
-	ADDQ 432(SP), R8
-	MOVQ p3+24(FP), R10
-	ADDQ 448(SP), R10
-	MOVQ p3+24(FP), R11
-	ADDQ 464(SP), R11
-	MOVQ p0+0(FP), R12
-	ADDQ 416(SP), R12
-	MOVQ p0+0(FP), R13
-	ADDQ 424(SP), R13
-	MOVQ p0+0(FP), R14
-	ADDQ 440(SP), R14
-	MOVQ p0+0(FP), R15
-	ADDQ 456(SP), R15
-	MOVQ R15, 480(SP)
-	MOVQ p9+72(FP), CX
-	MOVQ p10+80(FP), R15
-	VXORPS X0, X0, X0
-l10:
-	CMPQ BX, 272(SP)
-	JGE l14
-l11:
-	MOVQ BX, DX
-	SHLQ $2, DX
-	ADDQ p6+48(FP), DX
-	TESTQ R15, R15
-	JLE l81
-	VMOVAPS Y0, Y4
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y2
-	VMOVAPS Y0, Y1
-	XORL AX, AX
-	PCALIGN $32
-l12:
-	VPBROADCASTD (SI)(AX*4), Y5
-	MOVQ AX, DI
-	IMULQ CX, DI
-	VMOVUPS (DX)(DI*4), Y6
-	VFMADD231PS Y5, Y6, Y4
-	VPBROADCASTD (R8)(AX*4), Y5
-	VFMADD231PS Y5, Y6, Y3
-	VPBROADCASTD (R10)(AX*4), Y5
-	VFMADD231PS Y5, Y6, Y2
-	VPBROADCASTD (R11)(AX*4), Y5
-	VFMADD231PS Y5, Y6, Y1
-	SUBQ $31, R9
+	ADDQ $1, R15
+	CMPQ R15, R9
+	JLT l4
+l7:
+	SUBQ $20, BX
 	JLT yield3
 resume3:
-	ADDQ $1, AX
-	CMPQ AX, R15
-	JLT l12
-l13:
-	VMOVUPS Y4, (R12)(BX*4)
-	VMOVUPS Y3, (R13)(BX*4)
-	VMOVUPS Y2, (R14)(BX*4)
-	MOVQ 480(SP), DX
-	VMOVUPS Y1, (DX)(BX*4)
-	ADDQ $8, BX
-	CMPQ BX, 272(SP)
-	JLT l11
-l14:
-	CMPQ 224(SP), BX
-	JGT l82
-	MOVQ 440(SP), CX
-	MOVQ 456(SP), DX
-	MOVQ 472(SP), DI
-	MOVQ 416(SP), R8
-	MOVQ 432(SP), R12
-	MOVQ 448(SP), R13
-	MOVQ 464(SP), R14
-	MOVQ 424(SP), R15
-	MOVQ R9, SI
-	MOVQ 408(SP), R9
-	JMP l17
-l15:
-	MOVQ 440(SP), CX
-	MOVQ 456(SP), DX
-	MOVQ 472(SP), DI
-	MOVQ 416(SP), R8
-	MOVQ 432(SP), R12
-	MOVQ 448(SP), R13
-	MOVQ 464(SP), R14
-	MOVQ 424(SP), R15
-	MOVQ R9, SI
-	MOVQ 408(SP), R9
-	JMP l17
-l16:
-	XORL BX, BX
-	MOVQ 392(SP), SI
-l17:
-	ADDQ p3+24(FP), R9
-	ADDQ p3+24(FP), R12
-	ADDQ p3+24(FP), R13
-	ADDQ p3+24(FP), R14
-	ADDQ p0+0(FP), R8
-	ADDQ p0+0(FP), R15
-	ADDQ p0+0(FP), CX
-	ADDQ p0+0(FP), DX
-	CMPQ BX, p9+72(FP)
-	JGE l21
-	MOVQ DX, 456(SP)
-	MOVQ p10+80(FP), R10
-	MOVQ p9+72(FP), R11
+	// matmul.go:69: for i := range m {
+	ADDQ $1, R8
+	CMPQ R8, p8+64(FP)
+	JLT l3
+l8:
+	RET
+l9:
+	MOVQ p6+48(FP), R8
+	MOVQ p3+24(FP), R11
 	VXORPS X0, X0, X0
-l18:
-	MOVQ BX, DX
-	SHLQ $2, DX
-	ADDQ p6+48(FP), DX
-	TESTQ R10, R10
-	JLE l83
-	VMOVAPS X0, X4
-	VMOVAPS X0, X3
-	VMOVAPS X0, X2
+	XORL DI, DI
+	MOVL $200000, SI
+l10:
+	MOVQ DI, R12
+	IMULQ BX, R12
+	CMPQ p4+32(FP), R12
+	JCS l18
+	MOVQ p5+40(FP), R13
+	SUBQ R12, R13
+	CMPQ R13, BX
+	JCS l19
+	MOVQ DI, R14
+	IMULQ R9, R14
+	CMPQ p1+8(FP), R14
+	JCS l20
+	MOVQ p2+16(FP), R13
+	SUBQ R14, R13
+	CMPQ R13, R9
+	JCS l21
+	LEAQ (R11)(R12*4), R12
+	MOVQ p0+0(FP), R13
+	LEAQ (R13)(R14*4), R14
+	XORL R15, R15
+l11:
+	MOVQ R15, R13
+	SHLQ $2, R13
+	ADDQ R8, R13
 	VMOVAPS X0, X1
-	XORL AX, AX
-	PCALIGN $32
-l19:
-	SUBQ $72, SI
+	XORL CX, CX
+l12:
+	MOVQ CX, DX
+	IMULQ R9, DX
+	LEAQ (DX)(R15*1), AX
+	CMPQ R10, AX
+	JLS l22
+	SUBQ $11, SI
 	JLT yield4
 resume4:
-	MOVQ AX, DI
-	IMULQ R11, DI
-	VMOVSS (DX)(DI*4), X5
-	VFMADD231SS (R9)(AX*4), X5, X4
-	VFMADD231SS (R12)(AX*4), X5, X3
-	VFMADD231SS (R13)(AX*4), X5, X2
-	VFMADD231SS (R14)(AX*4), X5, X1
-	ADDQ $1, AX
-	CMPQ AX, R10
-	JGE l20
-	MOVQ AX, DI
-	IMULQ R11, DI
-	VMOVSS (DX)(DI*4), X5
-	VFMADD231SS (R9)(AX*4), X5, X4
-	VFMADD231SS (R12)(AX*4), X5, X3
-	VFMADD231SS (R13)(AX*4), X5, X2
-	VFMADD231SS (R14)(AX*4), X5, X1
-	ADDQ $1, AX
-	CMPQ AX, R10
-	JGE l20
-	MOVQ AX, DI
-	IMULQ R11, DI
-	VMOVSS (DX)(DI*4), X5
-	VFMADD231SS (R9)(AX*4), X5, X4
-	VFMADD231SS (R12)(AX*4), X5, X3
-	VFMADD231SS (R13)(AX*4), X5, X2
-	VFMADD231SS (R14)(AX*4), X5, X1
-	ADDQ $1, AX
-	CMPQ AX, R10
-	JGE l20
-	MOVQ AX, DI
-	IMULQ R11, DI
-	VMOVSS (DX)(DI*4), X5
-	VFMADD231SS (R9)(AX*4), X5, X4
-	VFMADD231SS (R12)(AX*4), X5, X3
-	VFMADD231SS (R13)(AX*4), X5, X2
-	VFMADD231SS (R14)(AX*4), X5, X1
-	ADDQ $1, AX
-	CMPQ AX, R10
-	JLT l19
-l20:
-	VMOVSS X4, (R8)(BX*4)
-	VMOVSS X3, (R15)(BX*4)
-	VMOVSS X2, (CX)(BX*4)
-	MOVQ 456(SP), DX
-	VMOVSS X1, (DX)(BX*4)
-	ADDQ $1, BX
-	CMPQ BX, R11
-	JLT l18
-	MOVQ 472(SP), DI
-l21:
-	MOVQ SI, BX
-	MOVQ 400(SP), SI
-	JMP l24
-l22:
-	MOVQ 400(SP), SI
-	MOVQ 392(SP), BX
-	JMP l24
-l23:
-	XORL DI, DI
-	MOVQ 392(SP), BX
-l24:
-	// matmul.go:69: for i := range m {
-	ADDQ 384(SP), SI
-	TESTL DI, DI
-	JNE l67
-	CMPQ 384(SP), SI
-	JGE l95
-	MOVQ SI, 400(SP)
-	MOVQ p10+80(FP), R10
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 384(SP), DI
-l25:
-	MOVQ DI, R8
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	IMULQ R10, R8
-	CMPQ p4+32(FP), R8
-	JCS l69
-	MOVQ p5+40(FP), R11
-	SUBQ R8, R11
-	CMPQ R11, R10
-	JCS l70
-	MOVQ DI, R11
-	IMULQ p9+72(FP), R11
-	CMPQ p1+8(FP), R11
-	JCS l71
-	MOVQ p2+16(FP), R12
-	SUBQ R11, R12
-	CMPQ R12, p9+72(FP)
-	JCS l72
-	SHLQ $2, R11
-	SHLQ $2, R8
-	MOVQ 24(SP), R12
-	TESTL R12, R12
-	JEQ l44
-	LEAQ 134217728(DI), R13
-	MOVQ R11, R14
-	ADDQ 48(SP), R14
-	MOVQ R14, R15
-	SUBQ R8, R15
-	ADDQ $-1, R15
-	ADDQ 56(SP), R15
-	ADDQ $-1, R14
-	ADDQ 72(SP), R14
-	MOVQ 32(SP), CX
-	TESTL CX, CX
-	JEQ l44
-	CMPQ R13, $268435456
-	JCC l44
-	MOVQ 40(SP), R13
-	TESTL R13, R13
-	JEQ l44
-	CMPQ 64(SP), R15
-	JHI l44
-	CMPQ 80(SP), R14
-	JHI l44
-	MOVQ 232(SP), R14
-	TESTL R14, R14
-	JEQ l39
-	MOVQ 288(SP), R15
-	TESTL R15, R15
-	JEQ l31
-	MOVQ 248(SP), DX
-	ADDQ R11, DX
-	ANDQ $31, DX
-	SHRQ $2, DX
-	MOVQ 296(SP), AX
-	TESTL AX, AX
-	MOVL $0, R9
-	CMOVQNE DX, R9
-	TESTQ R9, R9
-	MOVL $1, DX
-	CMOVQEQ 304(SP), DX
-	MOVQ p3+24(FP), SI
-	ADDQ R8, SI
-	MOVQ p0+0(FP), R13
-	ADDQ R11, R13
-	MOVQ DI, 384(SP)
-	MOVQ R11, 416(SP)
-	MOVQ p9+72(FP), R12
-	MOVQ p6+48(FP), R14
-	MOVQ 304(SP), R15
-	XORL R11, R11
-	JMP l27
-l26:
-	SUBQ R9, R11
-	JMP l85
-l27:
-l28:
-	MOVQ R11, CX
-	SHLQ $2, CX
-	ADDQ R14, CX
-	TESTQ R10, R10
-	JLE l84
-	VMOVAPS Y0, Y5
-	VMOVAPS Y0, Y4
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y2
-	XORL AX, AX
-	PCALIGN $32
-l29:
-	VPBROADCASTD (SI)(AX*4), Y6
-	MOVQ AX, DI
-	IMULQ R12, DI
-	LEAQ (CX)(DI*4), DI
-	VFMADD231PS (DI), Y6, Y5
-	VFMADD231PS 32(DI), Y6, Y4
-	VFMADD231PS 64(DI), Y6, Y3
-	VFMADD231PS 96(DI), Y6, Y2
-	SUBQ $22, BX
+	VMOVSS (R12)(CX*4), X2
+	VFMADD231SS (R13)(DX*4), X2, X1
+	ADDQ $1, CX
+	CMPQ CX, BX
+	JLT l12
+	VMOVSS X1, (R14)(R15*4)
+	SUBQ $5, SI
 	JLT yield5
 resume5:
-	ADDQ $1, AX
-	CMPQ AX, R10
-	JLT l29
-l30:
-	VMOVUPS Y5, (R13)(R11*4)
-	VMOVUPS Y4, 32(R13)(R11*4)
-	VMOVUPS Y3, 64(R13)(R11*4)
-	VMOVUPS Y2, 96(R13)(R11*4)
-	SUBQ $5, BX
+	ADDQ $1, R15
+	CMPQ R15, R9
+	JLT l11
+	SUBQ $20, SI
 	JLT yield6
 resume6:
-	ADDQ $32, R11
-	CMPQ R11, DX
-	JLT l28
-	CMPQ DX, R15
-	JNE l26
-	JMP l32
-l31:
-	MOVQ DI, 384(SP)
-	MOVQ R11, 416(SP)
-	XORL R11, R11
-l32:
-	CMPQ R11, 224(SP)
-	JGE l38
-	MOVQ p3+24(FP), R12
-	ADDQ R8, R12
-	MOVQ p0+0(FP), R13
-	ADDQ 416(SP), R13
-	MOVQ 280(SP), AX
-	MOVQ p6+48(FP), CX
-	MOVQ 224(SP), DX
-	MOVQ p9+72(FP), R14
-	MOVQ 272(SP), R15
-l33:
-	CMPQ R11, R15
-	JGE l37
-l34:
-	MOVQ R11, R9
-	SHLQ $2, R9
-	ADDQ CX, R9
-	TESTQ R10, R10
-	JLE l86
-	VMOVAPS Y0, Y2
-	XORL SI, SI
-	PCALIGN $32
-l35:
-	VPBROADCASTD (R12)(SI*4), Y3
-	MOVQ SI, DI
-	IMULQ R14, DI
-	VFMADD231PS (R9)(DI*4), Y3, Y2
-	SUBQ $13, BX
-	JLT yield7
-resume7:
-	ADDQ $1, SI
-	CMPQ SI, R10
-	JLT l35
-l36:
-	VMOVUPS Y2, (R13)(R11*4)
-	ADDQ $8, R11
-	CMPQ R11, R15
-	JLT l34
-l37:
-	CMPQ DX, R11
-	JGT l87
-	MOVQ 384(SP), DI
-	MOVQ R11, R12
-	MOVQ 416(SP), R11
-	JMP l40
-l38:
-	MOVQ 384(SP), DI
-	MOVQ R11, R12
-	MOVQ 416(SP), R11
-	JMP l40
-l39:
-	XORL R12, R12
-l40:
-	ADDQ p3+24(FP), R8
-	ADDQ p0+0(FP), R11
-	CMPQ R12, p9+72(FP)
-	JGE l65
-	MOVQ p6+48(FP), CX
-	MOVQ p9+72(FP), R14
-l41:
-	MOVQ R12, R13
-	SHLQ $2, R13
-	ADDQ CX, R13
-	TESTQ R10, R10
-	JLE l88
-	VMOVAPS X1, X2
-	XORL R15, R15
-	PCALIGN $32
-l42:
-	SUBQ $36, BX
-	JLT yield8
-resume8:
-	VMOVSS (R8)(R15*4), X3
-	MOVQ R15, DX
-	IMULQ R14, DX
-	VFMADD231SS (R13)(DX*4), X3, X2
-	ADDQ $1, R15
-	CMPQ R15, R10
-	JGE l43
-	VMOVSS (R8)(R15*4), X3
-	MOVQ R15, DX
-	IMULQ R14, DX
-	VFMADD231SS (R13)(DX*4), X3, X2
-	ADDQ $1, R15
-	CMPQ R15, R10
-	JGE l43
-	VMOVSS (R8)(R15*4), X3
-	MOVQ R15, DX
-	IMULQ R14, DX
-	VFMADD231SS (R13)(DX*4), X3, X2
-	ADDQ $1, R15
-	CMPQ R15, R10
-	JGE l43
-	VMOVSS (R8)(R15*4), X3
-	MOVQ R15, DX
-	IMULQ R14, DX
-	VFMADD231SS (R13)(DX*4), X3, X2
-	ADDQ $1, R15
-	CMPQ R15, R10
-	JLT l42
-l43:
-	VMOVSS X2, (R11)(R12*4)
-	ADDQ $1, R12
-	CMPQ R12, R14
-	JLT l41
-	JMP l65
-l44:
-	MOVQ 312(SP), R13
-	TESTL R13, R13
-	JEQ l73
-	MOVQ 232(SP), R14
-	TESTL R14, R14
-	JEQ l60
-	MOVQ 72(SP), R15
-	ADDQ R11, R15
-	MOVQ R15, CX
-	NEGQ CX
-	CMOVQMI R15, CX
-	MOVQ CX, AX
-	XORL DX, DX
-	DIVQ 320(SP)
-	MOVQ 336(SP), CX
-	ADDQ R8, CX
-	SUBQ R11, CX
-	ADDQ $3, CX
-	MOVQ 344(SP), AX
-	SUBQ R11, AX
-	ADDQ $-1, AX
-	CMPQ 360(SP), AX
-	MOVL $0, R9
-	SETLS R9
-	MOVQ R9, 424(SP)
-	LEAQ 4(R11), SI
-	ADDQ 72(SP), SI
-	CMPQ 352(SP), SI
-	CMOVQGT 352(SP), SI
-	CMPQ 368(SP), R15
-	CMOVQLT 368(SP), R15
-	SUBQ R15, SI
-	CMPQ CX, 328(SP)
-	JCS l76
-	CMPQ 360(SP), AX
-	JLS l45
-	CMPQ SI, $4
-	JLE l45
-	MOVQ 376(SP), R15
-	TESTL R15, R15
-	JEQ l76
-	TESTQ DX, DX
-	JNE l76
-l45:
-	MOVQ 288(SP), R15
-	TESTL R15, R15
-	JEQ l51
-	MOVQ 296(SP), CX
-	ANDL R9, CX
-	MOVQ 248(SP), DX
-	ADDQ R11, DX
-	ANDQ $31, DX
-	SHRQ $2, DX
-	TESTL CX, CX
-	MOVL $0, CX
-	CMOVQNE DX, CX
-	TESTQ CX, CX
-	MOVL $1, DX
-	CMOVQEQ 304(SP), DX
-	MOVQ p3+24(FP), AX
-	ADDQ R8, AX
-	MOVQ p0+0(FP), SI
-	ADDQ R11, SI
-	MOVQ DI, 384(SP)
-	MOVQ R11, 416(SP)
-	MOVQ p6+48(FP), R11
-	MOVQ p9+72(FP), R14
-	MOVQ 304(SP), R15
+	ADDQ $1, DI
+	CMPQ DI, p8+64(FP)
+	JLT l10
+	MOVL $77, SI
 	XORL DI, DI
-	JMP l47
-l46:
-	SUBQ CX, DI
-	JMP l90
-l47:
-l48:
-	MOVQ DI, R12
-	SHLQ $2, R12
-	ADDQ R11, R12
-	TESTQ R10, R10
-	JLE l89
-	VMOVAPS Y0, Y5
-	VMOVAPS Y0, Y4
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y2
 	XORL R13, R13
-	PCALIGN $32
-l49:
-	VPBROADCASTD (AX)(R13*4), Y6
-	MOVQ R13, R9
-	IMULQ R14, R9
-	LEAQ (R12)(R9*4), R9
-	VFMADD231PS (R9), Y6, Y5
-	VFMADD231PS 32(R9), Y6, Y4
-	VFMADD231PS 64(R9), Y6, Y3
-	VFMADD231PS 96(R9), Y6, Y2
-	SUBQ $22, BX
-	JLT yield9
-resume9:
-	ADDQ $1, R13
-	CMPQ R13, R10
-	JLT l49
-l50:
-	VMOVUPS Y5, (SI)(DI*4)
-	VMOVUPS Y4, 32(SI)(DI*4)
-	VMOVUPS Y3, 64(SI)(DI*4)
-	VMOVUPS Y2, 96(SI)(DI*4)
-	SUBQ $5, BX
-	JLT yield10
-resume10:
-	ADDQ $32, DI
-	CMPQ DI, DX
-	JLT l48
-	CMPQ DX, R15
-	JNE l46
-	JMP l52
-l51:
-	MOVQ DI, 384(SP)
-	MOVQ R11, 416(SP)
-	XORL DI, DI
-l52:
-	CMPQ DI, 224(SP)
-	JGE l59
-	MOVQ p3+24(FP), R11
-	ADDQ R8, R11
-	MOVQ p0+0(FP), R12
-	ADDQ 416(SP), R12
-	MOVQ R8, 408(SP)
-	MOVQ 280(SP), AX
-	MOVQ 224(SP), DX
-	MOVQ 424(SP), R8
-	MOVQ p6+48(FP), R13
-	MOVQ p9+72(FP), R14
-	MOVQ 272(SP), R15
-l53:
-	CMPQ DI, R15
-	JGE l57
-l54:
-	MOVQ DI, CX
-	SHLQ $2, CX
-	ADDQ R13, CX
-	TESTQ R10, R10
-	JLE l91
-	VMOVAPS Y0, Y2
-	XORL R9, R9
-	PCALIGN $32
-l55:
-	VPBROADCASTD (R11)(R9*4), Y3
-	MOVQ R9, SI
-	IMULQ R14, SI
-	VFMADD231PS (CX)(SI*4), Y3, Y2
-	SUBQ $13, BX
-	JLT yield11
-resume11:
-	ADDQ $1, R9
-	CMPQ R9, R10
-	JLT l55
-l56:
-	VMOVUPS Y2, (R12)(DI*4)
-	ADDQ $8, DI
-	CMPQ DI, R15
-	JLT l54
-l57:
-	CMPQ DI, DX
-	JGE l58
-	TESTL R8, R8
-	JNE l92
-l58:
-	MOVQ 408(SP), R8
-	MOVQ 416(SP), R11
-	MOVQ DI, R12
-	MOVQ 384(SP), DI
-	JMP l61
-l59:
-	MOVQ 416(SP), R11
-	MOVQ DI, R12
-	MOVQ 384(SP), DI
-	JMP l61
-l60:
-	XORL R12, R12
-l61:
-	ADDQ p3+24(FP), R8
-	ADDQ p0+0(FP), R11
-	CMPQ R12, p9+72(FP)
-	JGE l94
-	MOVQ p6+48(FP), R13
-	MOVQ p9+72(FP), R14
-l62:
-	MOVQ R12, R15
-	SHLQ $2, R15
-	ADDQ R13, R15
-	TESTQ R10, R10
-	JLE l93
-	VMOVAPS X1, X2
-	XORL CX, CX
-	PCALIGN $32
-l63:
-	SUBQ $36, BX
-	JLT yield12
-resume12:
-	VMOVSS (R8)(CX*4), X3
-	MOVQ CX, DX
-	IMULQ R14, DX
-	VFMADD231SS (R15)(DX*4), X3, X2
-	ADDQ $1, CX
-	CMPQ CX, R10
-	JGE l64
-	VMOVSS (R8)(CX*4), X3
-	MOVQ CX, DX
-	IMULQ R14, DX
-	VFMADD231SS (R15)(DX*4), X3, X2
-	ADDQ $1, CX
-	CMPQ CX, R10
-	JGE l64
-	VMOVSS (R8)(CX*4), X3
-	MOVQ CX, DX
-	IMULQ R14, DX
-	VFMADD231SS (R15)(DX*4), X3, X2
-	ADDQ $1, CX
-	CMPQ CX, R10
-	JGE l64
-	VMOVSS (R8)(CX*4), X3
-	MOVQ CX, DX
-	IMULQ R14, DX
-	VFMADD231SS (R15)(DX*4), X3, X2
-	ADDQ $1, CX
-	CMPQ CX, R10
-	JLT l63
-l64:
-	VMOVSS X2, (R11)(R12*4)
-	SUBQ $5, BX
-	JLT yield13
-resume13:
-	ADDQ $1, R12
-	CMPQ R12, R14
-	JLT l62
-l65:
-	SUBQ $152, BX
-	JLT yield14
-resume14:
-	ADDQ $1, DI
-	CMPQ DI, 400(SP)
-	JLT l25
-l66:
-	MOVQ 400(SP), SI
-l67:
-	SUBQ $430, BX
-	JLT yield15
-resume15:
-	MOVQ BX, 392(SP)
-	MOVQ SI, 384(SP)
-l68:
-	MOVQ 384(SP), BX
-	CMPQ p8+64(FP), BX
-	JGT l1
-	VZEROUPPER
-	RET
-l69:
-	MOVL $75, BX
-	MOVQ R8, SI
-	MOVQ p4+32(FP), DI
+	MOVQ SI, BX
 	MOVQ DI, R8
-	JMP l77
-l70:
-	MOVL $76, BX
-	MOVQ R10, SI
-	MOVQ R11, R8
-	JMP l77
-l71:
+	JMP l17
+l13:
 	MOVL $75, BX
-	MOVQ R11, SI
-	MOVQ p1+8(FP), DI
-	MOVQ DI, R8
-	JMP l77
-l72:
+	MOVQ R14, R8
+	MOVQ R12, R13
+	JMP l17
+l14:
 	MOVL $76, BX
-	MOVQ p9+72(FP), R11
-	MOVQ R11, SI
-	MOVQ R12, R8
-	JMP l77
-l73:
-	ADDQ p3+24(FP), R8
-	ADDQ p0+0(FP), R11
-	MOVQ p6+48(FP), CX
-	MOVQ p7+56(FP), R12
-	MOVQ p9+72(FP), R14
-	XORL DI, DI
-l74:
-	MOVQ DI, R13
-	SHLQ $2, R13
-	ADDQ CX, R13
-	VMOVAPS X1, X2
-	XORL R15, R15
-l75:
-	MOVQ R15, DX
-	IMULQ R14, DX
-	LEAQ (DX)(DI*1), AX
-	CMPQ R12, AX
-	JLS l78
-	SUBQ $11, BX
-	JLT yield16
-resume16:
-	VMOVSS (R8)(R15*4), X3
-	VFMADD231SS (R13)(DX*4), X3, X2
-	ADDQ $1, R15
-	CMPQ R15, R10
-	JLT l75
-	VMOVSS X2, (R11)(DI*4)
-	SUBQ $5, BX
-	JLT yield17
-resume17:
-	ADDQ $1, DI
-	CMPQ DI, R14
-	JLT l74
-	MOVL $77, BX
-	XORL SI, SI
-	XORL R8, R8
-	JMP l77
-l76:
-	XORL R12, R12
-	JMP l61
-l77:
+	MOVQ SI, R8
+	JMP l17
+l15:
+	MOVL $75, BX
+	MOVQ R15, R8
+	MOVQ p1+8(FP), R14
+	MOVQ R14, R13
+	JMP l17
+l16:
+	MOVL $76, BX
+	MOVQ R9, R8
+l17:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
 	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
+	MOVQ R8, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l78:
-	MOVL $77, BX
-	MOVQ AX, SI
-	MOVQ R12, R8
-	JMP l77
-l79:
-	VXORPS X11, X11, X11
-	VXORPS X10, X10, X10
-	VXORPS X9, X9, X9
-	VXORPS X8, X8, X8
-	VXORPS X7, X7, X7
-	VXORPS X6, X6, X6
-	VXORPS X5, X5, X5
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP l7
-l80:
-	SUBQ 480(SP), BX
-	JMP l4
-l81:
-	VMOVAPS Y0, Y4
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y2
-	VMOVAPS Y0, Y1
-	JMP l13
-l82:
-	MOVQ 280(SP), BX
-	JMP l10
-l83:
-	VMOVAPS X0, X4
-	VMOVAPS X0, X3
-	VMOVAPS X0, X2
-	VMOVAPS X0, X1
-	JMP l20
-l84:
-	VMOVAPS Y0, Y5
-	VMOVAPS Y0, Y4
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y2
-	JMP l30
-l85:
-	MOVQ R15, DX
-	JMP l27
-l86:
-	VMOVAPS Y0, Y2
-	JMP l36
-l87:
-	MOVQ AX, R11
-	JMP l33
-l88:
-	VMOVAPS X1, X2
-	JMP l43
-l89:
-	VMOVAPS Y0, Y5
-	VMOVAPS Y0, Y4
-	VMOVAPS Y0, Y3
-	VMOVAPS Y0, Y2
-	JMP l50
-l90:
-	MOVQ R15, DX
-	JMP l47
-l91:
-	VMOVAPS Y0, Y2
-	JMP l56
-l92:
+	ADJSP $-104
+l18:
+	MOVL $75, SI
+	MOVQ R12, DI
+	MOVQ p4+32(FP), R12
+	MOVQ R12, R13
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l19:
+	MOVL $76, SI
+	MOVQ BX, DI
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l20:
+	MOVL $75, SI
+	MOVQ R14, DI
+	MOVQ p1+8(FP), R12
+	MOVQ R12, R13
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l21:
+	MOVL $76, SI
+	MOVQ R9, DI
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l22:
+	MOVL $77, SI
 	MOVQ AX, DI
-	JMP l53
-l93:
-	VMOVAPS X1, X2
-	JMP l64
-l94:
-	MOVQ p6+48(FP), R13
-	MOVQ p9+72(FP), R14
-	JMP l65
-l95:
-	MOVQ SI, 400(SP)
-	MOVQ p10+80(FP), R10
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP l66
+	MOVQ R10, R13
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l23:
+	VMOVAPS X0, X1
+	JMP l6
 yield1:
-	MOVQ DX, 576(SP)
-	MOVQ BX, 584(SP)
-	VMOVUPS Y0, 592(SP)
-	VMOVUPS Y1, 624(SP)
-	VMOVUPS Y2, 656(SP)
-	VMOVUPS Y3, 688(SP)
-	VMOVUPS Y4, 720(SP)
-	VMOVUPS Y5, 752(SP)
-	VMOVUPS Y6, 784(SP)
-	VMOVUPS Y7, 816(SP)
-	VMOVUPS Y8, 848(SP)
-	VMOVUPS Y9, 880(SP)
-	VMOVUPS Y10, 912(SP)
-	VMOVUPS Y11, 944(SP)
-	SUBQ p3+24(FP), AX
-	MOVQ AX, 976(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 984(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 992(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 1000(SP)
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ DX, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R15, 40(SP)
+	VMOVUPS X1, 48(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 64(SP)
 	SUBQ p0+0(FP), R14
-	MOVQ R14, 1008(SP)
-	SUBQ p0+0(FP), R8
-	MOVQ R8, 1016(SP)
-	MOVQ R15, 496(SP)
+	MOVQ R14, 72(SP)
 	SUBQ p6+48(FP), CX
-	MOVQ CX, 1024(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 496(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 504(SP)
-	VZEROUPPER
+	MOVQ CX, 80(SP)
 	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 496(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 504(SP)
-	MOVQ 576(SP), DX
-	MOVQ 584(SP), BX
-	MOVQ p10+80(FP), R12
-	MOVQ p9+72(FP), R13
-	VMOVUPS 592(SP), Y0
-	VMOVUPS 624(SP), Y1
-	VMOVUPS 656(SP), Y2
-	VMOVUPS 688(SP), Y3
-	VMOVUPS 720(SP), Y4
-	VMOVUPS 752(SP), Y5
-	VMOVUPS 784(SP), Y6
-	VMOVUPS 816(SP), Y7
-	VMOVUPS 848(SP), Y8
-	VMOVUPS 880(SP), Y9
-	VMOVUPS 912(SP), Y10
-	VMOVUPS 944(SP), Y11
-	MOVQ 976(SP), AX
-	ADDQ p3+24(FP), AX
-	MOVQ 984(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 992(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 1000(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 1008(SP), R14
+	MOVQ 24(SP), DX
+	MOVQ p10+80(FP), SI
+	MOVQ p6+48(FP), DI
+	MOVQ 32(SP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ p4+32(FP), R12
+	MOVQ 40(SP), R15
+	VXORPS X0, X0, X0
+	VMOVUPS 48(SP), X1
+	MOVQ 64(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVQ 72(SP), R14
 	ADDQ p0+0(FP), R14
-	MOVQ 1016(SP), R8
-	ADDQ p0+0(FP), R8
-	MOVQ 496(SP), R15
-	MOVQ 1024(SP), CX
+	MOVQ 80(SP), CX
 	ADDQ p6+48(FP), CX
-	MOVL $200000, R9
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, BX
 	JMP resume1
 yield2:
-	MOVQ BX, 576(SP)
-	SUBQ p3+24(FP), AX
-	MOVQ AX, 584(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 592(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 600(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 608(SP)
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ R8, 24(SP)
+	MOVQ R15, 32(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 40(SP)
 	SUBQ p0+0(FP), R14
-	MOVQ R14, 616(SP)
-	SUBQ p0+0(FP), R8
-	MOVQ R8, 624(SP)
-	MOVQ R15, 496(SP)
-	MOVQ CX, 504(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 496(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 504(SP)
-	VZEROUPPER
+	MOVQ R14, 48(SP)
 	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 496(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 504(SP)
-	MOVQ 576(SP), BX
-	MOVQ p10+80(FP), R12
-	MOVQ p9+72(FP), R13
-	MOVQ 584(SP), AX
-	ADDQ p3+24(FP), AX
-	MOVQ 592(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 600(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 608(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 616(SP), R14
+	MOVQ p10+80(FP), SI
+	MOVQ p6+48(FP), DI
+	MOVQ 24(SP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ p4+32(FP), R12
+	MOVQ 32(SP), R15
+	VXORPS X0, X0, X0
+	MOVQ 40(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVQ 48(SP), R14
 	ADDQ p0+0(FP), R14
-	MOVQ 624(SP), R8
-	ADDQ p0+0(FP), R8
-	MOVQ 496(SP), R15
-	MOVQ 504(SP), CX
-	MOVL $200000, R9
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, BX
 	JMP resume2
 yield3:
-	MOVQ AX, 576(SP)
-	MOVQ BX, 584(SP)
-	VMOVUPS Y1, 592(SP)
-	VMOVUPS Y2, 624(SP)
-	VMOVUPS Y3, 656(SP)
-	VMOVUPS Y4, 688(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 720(SP)
-	SUBQ p3+24(FP), R8
-	MOVQ R8, 728(SP)
-	SUBQ p3+24(FP), R10
-	MOVQ R10, 736(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 744(SP)
-	SUBQ p0+0(FP), R12
-	MOVQ R12, 752(SP)
-	SUBQ p0+0(FP), R13
-	MOVQ R13, 760(SP)
-	SUBQ p0+0(FP), R14
-	MOVQ R14, 768(SP)
-	SUBQ p6+48(FP), DX
-	MOVQ DX, 776(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 480(SP)
-	VZEROUPPER
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ R8, 24(SP)
 	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 480(SP)
-	MOVQ 576(SP), AX
-	MOVQ p9+72(FP), CX
-	MOVQ 584(SP), BX
-	MOVQ p10+80(FP), R15
+	MOVQ p10+80(FP), SI
+	MOVQ p6+48(FP), DI
+	MOVQ 24(SP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ p4+32(FP), R12
 	VXORPS X0, X0, X0
-	VMOVUPS 592(SP), Y1
-	VMOVUPS 624(SP), Y2
-	VMOVUPS 656(SP), Y3
-	VMOVUPS 688(SP), Y4
-	MOVQ 720(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 728(SP), R8
-	ADDQ p3+24(FP), R8
-	MOVQ 736(SP), R10
-	ADDQ p3+24(FP), R10
-	MOVQ 744(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 752(SP), R12
-	ADDQ p0+0(FP), R12
-	MOVQ 760(SP), R13
-	ADDQ p0+0(FP), R13
-	MOVQ 768(SP), R14
-	ADDQ p0+0(FP), R14
-	MOVQ 776(SP), DX
-	ADDQ p6+48(FP), DX
-	MOVL $200000, R9
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, BX
 	JMP resume3
 yield4:
-	MOVQ AX, 576(SP)
-	MOVQ BX, 584(SP)
-	VMOVUPS X1, 592(SP)
-	VMOVUPS X2, 608(SP)
-	VMOVUPS X3, 624(SP)
-	VMOVUPS X4, 640(SP)
-	MOVQ R9, 408(SP)
-	MOVQ R12, 432(SP)
-	MOVQ R13, 448(SP)
-	MOVQ R14, 464(SP)
-	MOVQ R8, 416(SP)
-	MOVQ R15, 424(SP)
-	MOVQ CX, 440(SP)
-	SUBQ p6+48(FP), DX
-	MOVQ DX, 656(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 408(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 432(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 448(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 464(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 416(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 424(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 440(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 456(SP)
-	VZEROUPPER
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ CX, 24(SP)
+	MOVQ DX, 32(SP)
+	MOVQ DI, 40(SP)
+	MOVQ R15, 48(SP)
+	VMOVUPS X1, 56(SP)
+	SUBQ p3+24(FP), R12
+	MOVQ R12, 72(SP)
+	SUBQ p0+0(FP), R14
+	MOVQ R14, 80(SP)
+	SUBQ p6+48(FP), R13
+	MOVQ R13, 88(SP)
 	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 408(SP)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 432(SP)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 448(SP)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 464(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 416(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 424(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 440(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 456(SP)
-	MOVQ 576(SP), AX
-	MOVQ 584(SP), BX
-	MOVQ p10+80(FP), R10
-	MOVQ p9+72(FP), R11
+	MOVQ 24(SP), CX
+	MOVQ 32(SP), DX
+	MOVQ p10+80(FP), BX
+	MOVQ 40(SP), DI
+	MOVQ p6+48(FP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p7+56(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ 48(SP), R15
 	VXORPS X0, X0, X0
-	VMOVUPS 592(SP), X1
-	VMOVUPS 608(SP), X2
-	VMOVUPS 624(SP), X3
-	VMOVUPS 640(SP), X4
-	MOVQ 408(SP), R9
-	MOVQ 432(SP), R12
-	MOVQ 448(SP), R13
-	MOVQ 464(SP), R14
-	MOVQ 416(SP), R8
-	MOVQ 424(SP), R15
-	MOVQ 440(SP), CX
-	MOVQ 656(SP), DX
-	ADDQ p6+48(FP), DX
+	VMOVUPS 56(SP), X1
+	MOVQ 72(SP), R12
+	ADDQ p3+24(FP), R12
+	MOVQ 80(SP), R14
+	ADDQ p0+0(FP), R14
+	MOVQ 88(SP), R13
+	ADDQ p6+48(FP), R13
+	ADJSP $-96
+	POPQ BP
 	MOVL $200000, SI
 	JMP resume4
 yield5:
-	MOVQ AX, 576(SP)
-	MOVQ DX, 584(SP)
-	MOVQ R8, 592(SP)
-	MOVQ R9, 600(SP)
-	MOVQ R11, 608(SP)
-	MOVQ R15, 616(SP)
-	VMOVUPS Y2, 624(SP)
-	VMOVUPS Y3, 656(SP)
-	VMOVUPS Y4, 688(SP)
-	VMOVUPS Y5, 720(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 752(SP)
-	SUBQ p0+0(FP), R13
-	MOVQ R13, 760(SP)
-	SUBQ p6+48(FP), CX
-	MOVQ CX, 768(SP)
-	VZEROUPPER
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ DI, 24(SP)
+	MOVQ R15, 32(SP)
+	SUBQ p3+24(FP), R12
+	MOVQ R12, 40(SP)
+	SUBQ p0+0(FP), R14
+	MOVQ R14, 48(SP)
 	CALL ·lanesYield(SB)
-	MOVQ 576(SP), AX
-	MOVQ 584(SP), DX
-	MOVQ 592(SP), R8
-	MOVQ 600(SP), R9
-	MOVQ p10+80(FP), R10
-	MOVQ 608(SP), R11
-	MOVQ p9+72(FP), R12
-	MOVQ p6+48(FP), R14
-	MOVQ 616(SP), R15
+	MOVQ p10+80(FP), BX
+	MOVQ 24(SP), DI
+	MOVQ p6+48(FP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p7+56(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ 32(SP), R15
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 624(SP), Y2
-	VMOVUPS 656(SP), Y3
-	VMOVUPS 688(SP), Y4
-	VMOVUPS 720(SP), Y5
-	MOVQ 752(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 760(SP), R13
-	ADDQ p0+0(FP), R13
-	MOVQ 768(SP), CX
-	ADDQ p6+48(FP), CX
-	MOVL $200000, BX
+	MOVQ 40(SP), R12
+	ADDQ p3+24(FP), R12
+	MOVQ 48(SP), R14
+	ADDQ p0+0(FP), R14
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, SI
 	JMP resume5
 yield6:
-	MOVQ DX, 576(SP)
-	MOVQ R8, 584(SP)
-	MOVQ R9, 592(SP)
-	MOVQ R11, 600(SP)
-	MOVQ R15, 608(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 616(SP)
-	SUBQ p0+0(FP), R13
-	MOVQ R13, 624(SP)
-	VZEROUPPER
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ DI, 24(SP)
 	CALL ·lanesYield(SB)
-	MOVQ 576(SP), DX
-	MOVQ 584(SP), R8
-	MOVQ 592(SP), R9
-	MOVQ p10+80(FP), R10
-	MOVQ 600(SP), R11
-	MOVQ p9+72(FP), R12
-	MOVQ p6+48(FP), R14
-	MOVQ 608(SP), R15
+	MOVQ p10+80(FP), BX
+	MOVQ 24(SP), DI
+	MOVQ p6+48(FP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p7+56(FP), R10
+	MOVQ p3+24(FP), R11
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 616(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 624(SP), R13
-	ADDQ p0+0(FP), R13
-	MOVL $200000, BX
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, SI
 	JMP resume6
-yield7:
-	MOVQ AX, 576(SP)
-	MOVQ DX, 584(SP)
-	MOVQ SI, 592(SP)
-	MOVQ R8, 600(SP)
-	MOVQ R11, 608(SP)
-	MOVQ R15, 616(SP)
-	VMOVUPS Y2, 624(SP)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 656(SP)
-	SUBQ p0+0(FP), R13
-	MOVQ R13, 664(SP)
-	SUBQ p6+48(FP), R9
-	MOVQ R9, 672(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 576(SP), AX
-	MOVQ p6+48(FP), CX
-	MOVQ 584(SP), DX
-	MOVQ 592(SP), SI
-	MOVQ 600(SP), R8
-	MOVQ p10+80(FP), R10
-	MOVQ 608(SP), R11
-	MOVQ p9+72(FP), R14
-	MOVQ 616(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 624(SP), Y2
-	MOVQ 656(SP), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 664(SP), R13
-	ADDQ p0+0(FP), R13
-	MOVQ 672(SP), R9
-	ADDQ p6+48(FP), R9
-	MOVL $200000, BX
-	JMP resume7
-yield8:
-	MOVQ DI, 576(SP)
-	MOVQ R12, 584(SP)
-	MOVQ R15, 592(SP)
-	VMOVUPS X2, 600(SP)
-	MOVQ R8, 408(SP)
-	MOVQ R11, 416(SP)
-	SUBQ p6+48(FP), R13
-	MOVQ R13, 616(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 416(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 416(SP)
-	MOVQ p6+48(FP), CX
-	MOVQ 576(SP), DI
-	MOVQ p10+80(FP), R10
-	MOVQ 584(SP), R12
-	MOVQ p9+72(FP), R14
-	MOVQ 592(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 600(SP), X2
-	MOVQ 408(SP), R8
-	MOVQ 416(SP), R11
-	MOVQ 616(SP), R13
-	ADDQ p6+48(FP), R13
-	MOVL $200000, BX
-	JMP resume8
-yield9:
-	MOVQ CX, 576(SP)
-	MOVQ DX, 584(SP)
-	MOVQ DI, 592(SP)
-	MOVQ R8, 600(SP)
-	MOVQ R13, 608(SP)
-	MOVQ R15, 616(SP)
-	VMOVUPS Y2, 624(SP)
-	VMOVUPS Y3, 656(SP)
-	VMOVUPS Y4, 688(SP)
-	VMOVUPS Y5, 720(SP)
-	SUBQ p3+24(FP), AX
-	MOVQ AX, 752(SP)
-	SUBQ p0+0(FP), SI
-	MOVQ SI, 760(SP)
-	SUBQ p6+48(FP), R12
-	MOVQ R12, 768(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 576(SP), CX
-	MOVQ 584(SP), DX
-	MOVQ 592(SP), DI
-	MOVQ 600(SP), R8
-	MOVQ p10+80(FP), R10
-	MOVQ p6+48(FP), R11
-	MOVQ 608(SP), R13
-	MOVQ p9+72(FP), R14
-	MOVQ 616(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 624(SP), Y2
-	VMOVUPS 656(SP), Y3
-	VMOVUPS 688(SP), Y4
-	VMOVUPS 720(SP), Y5
-	MOVQ 752(SP), AX
-	ADDQ p3+24(FP), AX
-	MOVQ 760(SP), SI
-	ADDQ p0+0(FP), SI
-	MOVQ 768(SP), R12
-	ADDQ p6+48(FP), R12
-	MOVL $200000, BX
-	JMP resume9
-yield10:
-	MOVQ CX, 576(SP)
-	MOVQ DX, 584(SP)
-	MOVQ DI, 592(SP)
-	MOVQ R8, 600(SP)
-	MOVQ R15, 608(SP)
-	SUBQ p3+24(FP), AX
-	MOVQ AX, 616(SP)
-	SUBQ p0+0(FP), SI
-	MOVQ SI, 624(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 576(SP), CX
-	MOVQ 584(SP), DX
-	MOVQ 592(SP), DI
-	MOVQ 600(SP), R8
-	MOVQ p10+80(FP), R10
-	MOVQ p6+48(FP), R11
-	MOVQ p9+72(FP), R14
-	MOVQ 608(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 616(SP), AX
-	ADDQ p3+24(FP), AX
-	MOVQ 624(SP), SI
-	ADDQ p0+0(FP), SI
-	MOVL $200000, BX
-	JMP resume10
-yield11:
-	MOVQ AX, 576(SP)
-	MOVQ DX, 584(SP)
-	MOVQ DI, 592(SP)
-	MOVQ R8, 600(SP)
-	MOVQ R9, 608(SP)
-	MOVQ R15, 616(SP)
-	VMOVUPS Y2, 624(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 656(SP)
-	SUBQ p0+0(FP), R12
-	MOVQ R12, 664(SP)
-	SUBQ p6+48(FP), CX
-	MOVQ CX, 672(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 576(SP), AX
-	MOVQ 584(SP), DX
-	MOVQ 592(SP), DI
-	MOVQ 600(SP), R8
-	MOVQ 608(SP), R9
-	MOVQ p10+80(FP), R10
-	MOVQ p6+48(FP), R13
-	MOVQ p9+72(FP), R14
-	MOVQ 616(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 624(SP), Y2
-	MOVQ 656(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 664(SP), R12
-	ADDQ p0+0(FP), R12
-	MOVQ 672(SP), CX
-	ADDQ p6+48(FP), CX
-	MOVL $200000, BX
-	JMP resume11
-yield12:
-	MOVQ CX, 576(SP)
-	MOVQ DI, 584(SP)
-	MOVQ R12, 592(SP)
-	VMOVUPS X2, 600(SP)
-	MOVQ R8, 408(SP)
-	MOVQ R11, 416(SP)
-	SUBQ p6+48(FP), R15
-	MOVQ R15, 616(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 416(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 416(SP)
-	MOVQ 576(SP), CX
-	MOVQ 584(SP), DI
-	MOVQ p10+80(FP), R10
-	MOVQ 592(SP), R12
-	MOVQ p6+48(FP), R13
-	MOVQ p9+72(FP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 600(SP), X2
-	MOVQ 408(SP), R8
-	MOVQ 416(SP), R11
-	MOVQ 616(SP), R15
-	ADDQ p6+48(FP), R15
-	MOVL $200000, BX
-	JMP resume12
-yield13:
-	MOVQ DI, 576(SP)
-	MOVQ R12, 584(SP)
-	MOVQ R8, 408(SP)
-	MOVQ R11, 416(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 416(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 416(SP)
-	MOVQ 576(SP), DI
-	MOVQ p10+80(FP), R10
-	MOVQ 584(SP), R12
-	MOVQ p6+48(FP), R13
-	MOVQ p9+72(FP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 408(SP), R8
-	MOVQ 416(SP), R11
-	MOVL $200000, BX
-	JMP resume13
-yield14:
-	MOVQ DI, 576(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 576(SP), DI
-	MOVQ p10+80(FP), R10
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVL $200000, BX
-	JMP resume14
-yield15:
-	MOVQ SI, 576(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 576(SP), SI
-	MOVL $200000, BX
-	JMP resume15
-yield16:
-	MOVQ DX, 576(SP)
-	MOVQ DI, 584(SP)
-	MOVQ R15, 592(SP)
-	VMOVUPS X2, 600(SP)
-	MOVQ R8, 408(SP)
-	MOVQ R11, 416(SP)
-	SUBQ p6+48(FP), R13
-	MOVQ R13, 616(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 416(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 416(SP)
-	MOVQ p6+48(FP), CX
-	MOVQ 576(SP), DX
-	MOVQ 584(SP), DI
-	MOVQ p10+80(FP), R10
-	MOVQ p7+56(FP), R12
-	MOVQ p9+72(FP), R14
-	MOVQ 592(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 600(SP), X2
-	MOVQ 408(SP), R8
-	MOVQ 416(SP), R11
-	MOVQ 616(SP), R13
-	ADDQ p6+48(FP), R13
-	MOVL $200000, BX
-	JMP resume16
-yield17:
-	MOVQ DI, 576(SP)
-	MOVQ R8, 408(SP)
-	MOVQ R11, 416(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 416(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 416(SP)
-	MOVQ p6+48(FP), CX
-	MOVQ 576(SP), DI
-	MOVQ p10+80(FP), R10
-	MOVQ p7+56(FP), R12
-	MOVQ p9+72(FP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 408(SP), R8
-	MOVQ 416(SP), R11
-	MOVL $200000, BX
-	JMP resume17
 
-TEXT ·lanes_multiplyDirectly_AVX512(SB), $1640-88
+TEXT ·lanes_multiplyDirectly_AVX512(SB), NOFRAME, $0-88
 	NO_LOCAL_POINTERS
 	MOVQ p9+72(FP), BX
-	// matmul.go:69: for i := range m {
-	ADDQ $-6, BX
-	TESTQ BX, BX
-	MOVL $0, BX
-	SETGE BL
-	CMPQ p9+72(FP), $134217728
-	MOVL $0, SI
-	SETCS SI
-	MOVQ p10+80(FP), DI
-	ADDQ $134217728, DI
-	CMPQ DI, $268435456
-	MOVL $0, DI
-	SETCS DI
-	ANDL DI, SI
-	MOVQ p9+72(FP), DI
-	ADDQ $-1, DI
-	MOVQ p10+80(FP), R8
-	ADDQ $-1, R8
-	MOVQ DI, R9
-	ORQ R8, R9
-	MOVQ p9+72(FP), R10
-	IMULQ p10+80(FP), R10
-	MOVQ p7+56(FP), R11
-	SUBQ R10, R11
-	ORQ R11, R9
-	TESTQ R9, R9
-	MOVL $0, R9
-	SETGE R9
-	MOVQ p9+72(FP), R11
-	// matmul.go:76: out[j] = sum
-	SHLQ $2, R11
-	MOVQ p0+0(FP), R12
-	SUBQ p3+24(FP), R12
-	MOVQ p10+80(FP), R13
-	// matmul.go:73: for p, x := range row {
-	SHLQ $2, R13
-	LEAQ -1(R11)(R13*1), R14
-	MOVQ p0+0(FP), R15
-	SUBQ p6+48(FP), R15
-	LEAQ -1(R11)(R10*4), R10
-	MOVQ R11, CX
-	SUBQ R13, CX
-	MOVQ p10+80(FP), DX
-	SHLQ $3, DX
-	MOVQ R11, AX
-	SUBQ DX, AX
-	MOVQ AX, 96(SP)
-	MOVQ p10+80(FP), AX
-	MOVQ CX, 88(SP)
-	IMUL3Q $12, AX, CX
-	MOVQ R10, 80(SP)
-	MOVQ R11, R10
-	SUBQ CX, R10
-	MOVQ R10, 104(SP)
-	MOVQ p9+72(FP), R10
-	SHLQ $3, R10
-	MOVQ R15, 72(SP)
-	LEAQ -1(R10), R15
-	MOVQ R14, 64(SP)
-	MOVQ p9+72(FP), R14
-	MOVQ R12, 56(SP)
-	IMUL3Q $-4, R14, R12
-	ADDQ $-1, R12
-	CMPQ R15, R12
-	MOVL $0, R12
-	SETLS R12
-	MOVQ R12, 120(SP)
-	IMUL3Q $-8, R14, R12
-	ADDQ $-1, R12
-	CMPQ R15, R12
-	MOVL $0, R12
-	SETLS R12
-	MOVQ R10, R15
-	SUBQ R13, R15
-	MOVQ R15, 136(SP)
-	MOVQ R10, R15
-	SUBQ DX, R15
-	MOVQ R15, 144(SP)
-	MOVQ R10, R15
-	SUBQ CX, R15
-	MOVQ R15, 152(SP)
-	IMUL3Q $12, R14, R15
-	MOVQ R10, 112(SP)
-	MOVQ R15, R10
-	SUBQ R13, R10
-	MOVQ R10, 168(SP)
-	MOVQ R15, R10
-	SUBQ DX, R10
-	MOVQ R10, 176(SP)
-	MOVQ R15, R10
-	SUBQ CX, R10
-	MOVQ R10, 184(SP)
-	MOVQ R14, R10
-	SHLQ $4, R10
-	MOVQ R15, 160(SP)
-	MOVQ R10, R15
-	SUBQ R13, R15
-	MOVQ R10, R13
-	SUBQ DX, R13
-	MOVQ R10, DX
-	SUBQ CX, DX
-	XORL CX, CX
-	// matmul.go:71: for j := range out {
-	CMPQ R14, CX
-	MOVQ DX, 216(SP)
-	MOVQ CX, DX
-	CMOVQGT R14, DX
-	CMPQ DX, $2
-	MOVQ R13, 208(SP)
-	MOVQ CX, R13
-	SETCC R13
-	CMPQ DX, $64
-	MOVQ R13, 232(SP)
-	MOVQ CX, R13
-	SETCC R13
-	MOVQ R13, 240(SP)
-	MOVQ p0+0(FP), R13
-	MOVQ R15, 200(SP)
-	MOVQ R13, R15
-	CMPQ DX, $384
-	MOVQ R15, 248(SP)
-	MOVQ CX, R15
-	SETCC R15
-	MOVQ R15, 256(SP)
-	LEAQ -63(DX), R15
-	CMPQ DX, $2
-	MOVQ R15, 264(SP)
-	MOVQ CX, R15
-	CMOVQCC DX, R15
-	MOVQ R15, 272(SP)
-	MOVQ p7+56(FP), R15
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	TESTQ R15, R15
-	MOVQ R10, 192(SP)
-	MOVQ CX, R10
-	SETHI R10
-	CMPQ DI, R15
-	MOVQ R12, 128(SP)
-	MOVQ CX, R12
-	SETCS R12
-	ANDL R12, R10
-	MOVQ R8, R12
-	IMULQ R14, R12
-	CMPQ R12, R15
-	MOVQ R9, 40(SP)
-	MOVQ CX, R9
-	SETCS R9
-	MOVQ SI, 32(SP)
-	MOVQ R14, SI
-	NEGQ SI
-	CMOVQMI R14, SI
-	MOVQ DX, 224(SP)
-	MOVQ R8, DX
-	MULXQ SI, SI, DX
-	TESTQ DX, DX
-	MOVQ CX, DX
-	SETEQ DL
-	CMPQ SI, R15
-	MOVQ CX, SI
-	SETLS SI
-	ANDL SI, DX
-	ANDL DX, R9
-	ANDL R9, R10
-	ADDQ DI, R12
-	CMPQ R12, R15
-	MOVQ CX, SI
-	SETCS SI
-	ANDL DX, SI
-	ANDL SI, R10
-	TESTQ AX, AX
-	MOVQ CX, SI
-	SETLE SI
-	ORL SI, R10
-	TESTQ R14, R14
-	MOVQ CX, SI
-	SETLE SI
-	ORL SI, R10
-	MOVQ R11, SI
-	NEGQ SI
-	CMOVQMI R11, SI
-	MOVL $1, DI
-	CMPQ SI, DI
-	MOVQ DI, R9
-	CMOVQHI SI, R9
-	CMPQ R8, CX
-	MOVQ CX, SI
-	CMOVQGT R8, SI
-	MOVQ SI, R8
-	SHLQ $2, R8
-	CMPQ R8, CX
-	MOVQ CX, R12
-	CMOVQGT R8, R12
-	MOVQ p3+24(FP), DX
-	SUBQ R13, DX
-	ADDQ R12, DX
-	MOVQ 224(SP), R15
-	SHLQ $2, R15
-	ADDQ R15, R12
-	CMPQ R8, CX
-	MOVQ DX, 304(SP)
-	MOVQ CX, DX
-	CMOVQLT R8, DX
-	SUBQ DX, R12
-	ADDQ $3, R12
-	IMULQ R11, SI
-	CMPQ SI, CX
-	MOVQ CX, R8
-	CMOVQGT SI, R8
-	ADDQ R8, R15
-	MOVQ p6+48(FP), DX
-	SUBQ R13, DX
-	ADDQ DX, R15
-	MOVQ 224(SP), DX
-	MOVQ R12, 296(SP)
-	LEAQ (R8)(DX*8), R12
-	CMPQ SI, CX
-	MOVQ R15, 312(SP)
-	MOVQ CX, R15
-	CMOVQLT SI, R15
-	SUBQ R15, R12
-	ADDQ $-1, R12
-	ADDQ $4, R8
-	MOVL $64, SI
-	CMPQ DX, SI
-	CMOVQCS DX, SI
-	SHLQ $2, SI
-	CMPQ SI, R9
-	MOVQ CX, SI
-	SETLE SI
-	MOVQ BX, 24(SP)
-	MOVQ SI, 344(SP)
-	MOVQ R8, 320(SP)
-	MOVQ R9, 288(SP)
-	MOVQ R10, 280(SP)
-	MOVQ R11, 48(SP)
-	MOVQ R12, 328(SP)
-	MOVQ R15, 336(SP)
-	MOVQ CX, 352(SP)
-	MOVL $200000, BX
-	MOVQ BX, 360(SP)
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP l60
-l1:
-	MOVQ p8+64(FP), SI
-	SUBQ BX, SI
-	MOVL $4, DI
-	CMPQ SI, DI
-	MOVQ DI, R8
-	CMOVQCS SI, R8
-	MOVQ 24(SP), R9
-	TESTL R9, R9
-	CMOVQNE R8, SI
-	TESTL R9, R9
-	JEQ l21
-	CMPQ SI, $4
-	JNE l21
-	MOVQ BX, R8
-	IMULQ p10+80(FP), R8
-	CMPQ R8, p4+32(FP)
-	MOVL $0, R10
-	SETLS R10
-	MOVQ p5+40(FP), R11
-	SUBQ R8, R11
-	CMPQ p10+80(FP), R11
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R10
-	MOVQ BX, R11
-	IMULQ p9+72(FP), R11
-	CMPQ R11, p1+8(FP)
-	MOVL $0, R12
-	SETLS R12
-	ANDL R12, R10
-	MOVQ p2+16(FP), R12
-	SUBQ R11, R12
-	CMPQ p9+72(FP), R12
-	MOVL $0, R12
-	SETLS R12
-	ANDL R12, R10
-	LEAQ 1(BX), R12
-	MOVQ R12, R13
-	IMULQ p10+80(FP), R13
-	CMPQ R13, p4+32(FP)
-	MOVL $0, R14
-	SETLS R14
-	ANDL R14, R10
-	MOVQ p5+40(FP), R14
-	SUBQ R13, R14
-	CMPQ p10+80(FP), R14
-	MOVL $0, R14
-	SETLS R14
-	ANDL R14, R10
-	IMULQ p9+72(FP), R12
-	CMPQ R12, p1+8(FP)
-	MOVL $0, R14
-	SETLS R14
-	ANDL R14, R10
-	MOVQ p2+16(FP), R14
-	SUBQ R12, R14
-	CMPQ p9+72(FP), R14
-	MOVL $0, R14
-	SETLS R14
-	ANDL R14, R10
-	LEAQ 2(BX), R14
-	MOVQ R14, R15
-	IMULQ p10+80(FP), R15
-	CMPQ R15, p4+32(FP)
-	MOVL $0, CX
-	SETLS CL
-	ANDL CX, R10
-	MOVQ p5+40(FP), CX
-	SUBQ R15, CX
-	CMPQ p10+80(FP), CX
-	MOVL $0, CX
-	SETLS CL
-	ANDL CX, R10
-	IMULQ p9+72(FP), R14
-	CMPQ R14, p1+8(FP)
-	MOVL $0, CX
-	SETLS CL
-	ANDL CX, R10
-	MOVQ p2+16(FP), CX
-	SUBQ R14, CX
-	CMPQ p9+72(FP), CX
-	MOVL $0, CX
-	SETLS CL
-	ANDL CX, R10
-	LEAQ 3(BX), CX
-	MOVQ CX, DX
-	IMULQ p10+80(FP), DX
-	CMPQ DX, p4+32(FP)
-	MOVL $0, AX
-	SETLS AL
-	ANDL AX, R10
-	MOVQ p5+40(FP), AX
-	SUBQ DX, AX
-	CMPQ p10+80(FP), AX
-	MOVL $0, AX
-	SETLS AL
-	ANDL AX, R10
-	IMULQ p9+72(FP), CX
-	CMPQ CX, p1+8(FP)
-	MOVL $0, AX
-	SETLS AL
-	ANDL AX, R10
-	MOVQ p2+16(FP), AX
-	SUBQ CX, AX
-	CMPQ p9+72(FP), AX
-	MOVL $0, AX
-	SETLS AL
-	ANDL AX, R10
-	TESTL R10, R10
-	JEQ l2
-	LEAQ 134217728(BX), AX
-	CMPQ AX, $268435456
-	MOVL $0, DI
-	SETCS DI
-	ANDL 32(SP), DI
-	ANDL 40(SP), DI
-	MOVQ R11, R9
-	SHLQ $2, R9
-	MOVQ 48(SP), BX
-	ADDQ R9, BX
-	MOVQ SI, 368(SP)
-	MOVQ R8, SI
-	SHLQ $2, SI
-	MOVQ CX, 424(SP)
-	MOVQ BX, CX
-	SUBQ SI, CX
-	ADDQ $-1, CX
-	ADDQ 56(SP), CX
-	CMPQ 64(SP), CX
-	MOVQ R14, 408(SP)
-	MOVL $0, R14
-	SETLS R14
-	ANDL R10, R14
+	// matmul.go:75: sum = vmath.FMA(x, b[p*n+j], sum)
 	ADDQ $-1, BX
-	ADDQ 72(SP), BX
-	CMPQ 80(SP), BX
-	MOVQ R12, 392(SP)
-	MOVL $0, R12
-	SETLS R12
-	ANDL R12, R14
-	MOVQ 88(SP), R12
-	ADDQ R9, R12
-	SUBQ SI, R12
-	ADDQ $-1, R12
-	ADDQ 56(SP), R12
-	CMPQ 64(SP), R12
-	MOVQ DX, 432(SP)
-	MOVL $0, DX
-	SETLS DL
-	ANDL DX, R14
-	MOVQ 96(SP), DX
-	ADDQ R9, DX
-	SUBQ SI, DX
-	ADDQ $-1, DX
-	ADDQ 56(SP), DX
-	CMPQ 64(SP), DX
-	MOVQ R15, 416(SP)
-	MOVL $0, R15
-	SETLS R15
-	ANDL R15, R14
-	MOVQ 104(SP), R15
-	ADDQ R9, R15
-	SUBQ SI, R15
-	ADDQ $-1, R15
-	ADDQ 56(SP), R15
-	CMPQ 64(SP), R15
-	MOVQ R13, 400(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	ANDL 120(SP), R14
-	ANDL 128(SP), R14
-	MOVQ 112(SP), R13
-	ADDQ R9, R13
-	MOVQ R8, 376(SP)
-	MOVQ R13, R8
-	SUBQ SI, R8
-	ADDQ $-1, R8
-	ADDQ 56(SP), R8
-	CMPQ 64(SP), R8
-	MOVQ R11, 384(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	ADDQ $-1, R13
-	ADDQ 72(SP), R13
-	CMPQ 80(SP), R13
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 136(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 456(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 144(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 464(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 152(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 472(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	ANDL 120(SP), R14
-	MOVQ 160(SP), R11
-	ADDQ R9, R11
-	MOVQ R13, 448(SP)
-	MOVQ R11, R13
-	SUBQ SI, R13
-	ADDQ $-1, R13
-	ADDQ 56(SP), R13
-	CMPQ 64(SP), R13
-	MOVQ R13, 488(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	ADDQ $-1, R11
-	ADDQ 72(SP), R11
-	CMPQ 80(SP), R11
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	MOVQ 168(SP), R13
-	ADDQ R9, R13
-	SUBQ SI, R13
-	ADDQ $-1, R13
-	ADDQ 56(SP), R13
-	CMPQ 64(SP), R13
-	MOVQ R13, 496(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	MOVQ 176(SP), R13
-	ADDQ R9, R13
-	SUBQ SI, R13
-	ADDQ $-1, R13
-	ADDQ 56(SP), R13
-	CMPQ 64(SP), R13
-	MOVQ R13, 504(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	MOVQ 184(SP), R13
-	ADDQ R9, R13
-	SUBQ SI, R13
-	ADDQ $-1, R13
-	ADDQ 56(SP), R13
-	CMPQ 64(SP), R13
-	MOVQ R13, 512(SP)
-	MOVL $0, R13
-	SETLS R13
-	ANDL R13, R14
-	MOVQ 192(SP), R13
-	ADDQ R9, R13
-	MOVQ R11, 480(SP)
-	MOVQ R13, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 520(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	ADDQ $-1, R13
-	ADDQ 72(SP), R13
-	CMPQ 80(SP), R13
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 200(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 528(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	MOVQ 208(SP), R11
-	ADDQ R9, R11
-	SUBQ SI, R11
-	ADDQ $-1, R11
-	ADDQ 56(SP), R11
-	CMPQ 64(SP), R11
-	MOVQ R11, 536(SP)
-	MOVL $0, R11
-	SETLS R11
-	ANDL R11, R14
-	ADDQ 216(SP), R9
-	SUBQ SI, R9
-	ADDQ $-1, R9
-	ADDQ 56(SP), R9
-	CMPQ 64(SP), R9
+	MOVQ p10+80(FP), SI
+	ADDQ $-1, SI
+	MOVQ SI, DI
+	IMULQ p9+72(FP), DI
+	MOVQ p9+72(FP), R8
+	NEGQ R8
+	MOVQ p9+72(FP), R9
+	CMOVQMI R9, R8
+	MOVQ SI, DX
+	MULXQ R8, SI, R8
+	TESTQ R8, R8
+	MOVL $0, R8
+	SETEQ R8
+	CMPQ SI, p7+56(FP)
 	MOVL $0, SI
 	SETLS SI
-	ANDL SI, R14
-	ANDL R14, DI
-	MOVQ DI, 440(SP)
-	MOVQ 32(SP), SI
-	TESTL SI, SI
-	JEQ l20
-	CMPQ AX, $268435456
-	JCC l20
-	MOVQ 40(SP), R11
-	TESTL R11, R11
-	JEQ l20
-	TESTL R10, R10
-	JEQ l20
-	CMPQ 64(SP), CX
-	JHI l20
-	CMPQ 80(SP), BX
-	JHI l20
-	CMPQ 64(SP), R12
-	JHI l20
-	CMPQ 64(SP), DX
-	JHI l20
-	CMPQ 64(SP), R15
-	JHI l20
-	MOVQ 120(SP), BX
-	TESTL BX, BX
-	JEQ l20
-	MOVQ 128(SP), R10
-	TESTL R10, R10
-	JEQ l20
-	CMPQ 64(SP), R8
-	JHI l20
-	MOVQ 448(SP), R8
-	CMPQ 80(SP), R8
-	JHI l20
-	MOVQ 456(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	MOVQ 464(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	MOVQ 472(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	TESTL BX, BX
-	JEQ l20
-	MOVQ 488(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	MOVQ 480(SP), R8
-	CMPQ 80(SP), R8
-	JHI l20
-	MOVQ 496(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	MOVQ 504(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	MOVQ 512(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	MOVQ 520(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	CMPQ 80(SP), R13
-	JHI l20
-	MOVQ 528(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	MOVQ 536(SP), R8
-	CMPQ 64(SP), R8
-	JHI l20
-	CMPQ 64(SP), R9
-	JLS l3
-	JMP l20
-l2:
-	MOVQ SI, 368(SP)
-	XORL DI, DI
-	JMP l20
-l3:
-	MOVQ 384(SP), R8
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	SHLQ $2, R8
-	MOVQ 376(SP), R9
-	SHLQ $2, R9
-	MOVQ 400(SP), R12
-	SHLQ $2, R12
-	MOVQ 416(SP), R13
-	SHLQ $2, R13
-	MOVQ 432(SP), R14
-	SHLQ $2, R14
-	MOVQ 392(SP), R15
-	SHLQ $2, R15
-	MOVQ 408(SP), CX
-	SHLQ $2, CX
-	MOVQ 424(SP), DX
-	SHLQ $2, DX
-	MOVQ 232(SP), AX
-	TESTL AX, AX
-	JEQ l14
-	MOVQ 240(SP), R10
-	TESTL R10, R10
-	JEQ l8
-	MOVQ 248(SP), BX
-	ADDQ R8, BX
-	ANDQ $63, BX
-	SHRQ $2, BX
-	MOVQ 256(SP), R10
-	TESTL R10, R10
-	MOVL $0, R10
-	CMOVQNE BX, R10
+	ANDL SI, R8
+	LEAQ (DI)(BX*1), SI
+	MOVQ p7+56(FP), R10
 	TESTQ R10, R10
-	MOVL $1, BX
-	CMOVQEQ 264(SP), BX
-	MOVQ p3+24(FP), AX
-	ADDQ R9, AX
+	JLS l1
+	CMPQ BX, R10
+	JCC l1
+	CMPQ DI, R10
+	JCC l1
+	TESTL R8, R8
+	JEQ l1
+	CMPQ SI, R10
+	JCC l1
+	TESTL R8, R8
+	JNE l2
+l1:
+	MOVQ p10+80(FP), BX
+	TESTQ BX, BX
+	JLE l2
+	TESTQ R9, R9
+	JLE l2
+	MOVQ p8+64(FP), SI
+	TESTQ SI, SI
+	JGT l9
+l2:
+	MOVQ p8+64(FP), BX
+	// matmul.go:69: for i := range m {
+	TESTQ BX, BX
+	JLE l8
+	MOVQ p10+80(FP), SI
+	MOVQ p6+48(FP), DI
+	MOVQ p0+0(FP), R10
 	MOVQ p3+24(FP), R11
-	ADDQ R12, R11
-	MOVQ p3+24(FP), SI
-	ADDQ R13, SI
-	MOVQ p3+24(FP), DI
-	ADDQ R14, DI
-	MOVQ R14, 432(SP)
-	MOVQ p0+0(FP), R14
-	ADDQ R8, R14
-	MOVQ R8, 384(SP)
-	MOVQ p0+0(FP), R8
-	ADDQ R15, R8
-	MOVQ R15, 392(SP)
-	MOVQ p0+0(FP), R15
-	ADDQ CX, R15
-	MOVQ CX, 408(SP)
-	MOVQ p0+0(FP), CX
-	ADDQ DX, CX
-	MOVQ CX, 472(SP)
-	MOVQ DX, 424(SP)
-	MOVQ R9, 376(SP)
-	MOVQ R10, 448(SP)
-	MOVQ R12, 400(SP)
-	MOVQ R13, 416(SP)
-	MOVQ R15, 464(SP)
-	MOVQ p10+80(FP), R12
-	MOVQ p9+72(FP), R13
-	XORL R9, R9
-	MOVQ 360(SP), R10
+	MOVQ p4+32(FP), R12
+	VXORPS X0, X0, X0
+	XORL R8, R8
+	MOVL $200000, BX
+l3:
+	MOVQ R8, R14
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	IMULQ SI, R14
+	CMPQ R12, R14
+	JCS l13
+	MOVQ p5+40(FP), R13
+	SUBQ R14, R13
+	CMPQ R13, SI
+	JCS l14
+	MOVQ R8, R15
+	IMULQ R9, R15
+	CMPQ p1+8(FP), R15
+	JCS l15
+	MOVQ p2+16(FP), R13
+	SUBQ R15, R13
+	CMPQ R13, R9
+	JCS l16
+	// matmul.go:74: for p, x := range row {
+	LEAQ (R11)(R14*4), R13
+	// matmul.go:77: out[j] = sum
+	LEAQ (R10)(R15*4), R14
+	// matmul.go:71: for j := range out {
+	TESTQ R9, R9
+	JLE l7
+	XORL R15, R15
 l4:
-	MOVQ BX, 456(SP)
-	MOVQ 464(SP), R15
-l5:
-	MOVQ R9, CX
+	MOVQ R15, CX
 	SHLQ $2, CX
-	ADDQ p6+48(FP), CX
-	TESTQ R12, R12
-	JLE l71
-	VMOVAPS Z0, Z17
-	VMOVAPS Z0, Z16
-	VMOVAPS Z0, Z15
-	VMOVAPS Z0, Z14
-	VMOVAPS Z0, Z13
-	VMOVAPS Z0, Z12
-	VMOVAPS Z0, Z11
-	VMOVAPS Z0, Z10
-	VMOVAPS Z0, Z9
-	VMOVAPS Z0, Z8
-	VMOVAPS Z0, Z7
-	VMOVAPS Z0, Z6
-	VMOVAPS Z0, Z5
-	VMOVAPS Z0, Z4
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z2
+	ADDQ DI, CX
+	TESTQ SI, SI
+	JLE l23
+	VMOVAPS X0, X1
 	XORL DX, DX
 	PCALIGN $32
-l6:
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	VPBROADCASTD (AX)(DX*4), Z18
-	MOVQ DX, BX
-	IMULQ R13, BX
-	VMOVUPS (CX)(BX*4), Z19
-	VFMADD231PS Z18, Z19, Z17
-	VMOVUPS 64(CX)(BX*4), Z20
-	VFMADD231PS Z18, Z20, Z16
-	VMOVUPS 128(CX)(BX*4), Z21
-	VFMADD231PS Z18, Z21, Z15
-	VMOVUPS 192(CX)(BX*4), Z22
-	VFMADD231PS Z18, Z22, Z14
-	VPBROADCASTD (R11)(DX*4), Z18
-	VFMADD231PS Z18, Z19, Z13
-	VFMADD231PS Z18, Z20, Z12
-	VFMADD231PS Z18, Z21, Z11
-	VFMADD231PS Z18, Z22, Z10
-	VPBROADCASTD (SI)(DX*4), Z18
-	VFMADD231PS Z18, Z19, Z9
-	VFMADD231PS Z18, Z20, Z8
-	VFMADD231PS Z18, Z21, Z7
-	VFMADD231PS Z18, Z22, Z6
-	VPBROADCASTD (DI)(DX*4), Z18
-	VFMADD231PS Z18, Z19, Z5
-	VFMADD231PS Z18, Z20, Z4
-	VFMADD231PS Z18, Z21, Z3
-	VFMADD231PS Z18, Z22, Z2
-	SUBQ $94, R10
+l5:
+	// matmul.go:75: sum = vmath.FMA(x, b[p*n+j], sum)
+	SUBQ $36, BX
 	JLT yield1
 resume1:
-	// matmul.go:73: for p, x := range row {
+	// matmul.go:74: for p, x := range row {
+	VMOVSS (R13)(DX*4), X2
+	MOVQ DX, AX
+	// matmul.go:75
+	IMULQ R9, AX
+	VFMADD231SS (CX)(AX*4), X2, X1
+	// matmul.go:74
 	ADDQ $1, DX
-	CMPQ DX, R12
-	JLT l6
-l7:
-	// matmul.go:76: out[j] = sum
-	VMOVUPS Z17, (R14)(R9*4)
-	VMOVUPS Z16, 64(R14)(R9*4)
-	VMOVUPS Z15, 128(R14)(R9*4)
-	VMOVUPS Z14, 192(R14)(R9*4)
-	VMOVUPS Z13, (R8)(R9*4)
-	VMOVUPS Z12, 64(R8)(R9*4)
-	VMOVUPS Z11, 128(R8)(R9*4)
-	VMOVUPS Z10, 192(R8)(R9*4)
-	VMOVUPS Z9, (R15)(R9*4)
-	VMOVUPS Z8, 64(R15)(R9*4)
-	VMOVUPS Z7, 128(R15)(R9*4)
-	VMOVUPS Z6, 192(R15)(R9*4)
-	MOVQ 472(SP), CX
-	VMOVUPS Z5, (CX)(R9*4)
-	VMOVUPS Z4, 64(CX)(R9*4)
-	VMOVUPS Z3, 128(CX)(R9*4)
-	VMOVUPS Z2, 192(CX)(R9*4)
-	SUBQ $11, R10
+	CMPQ DX, SI
+	JGE l6
+	VMOVSS (R13)(DX*4), X2
+	MOVQ DX, AX
+	// matmul.go:75
+	IMULQ R9, AX
+	VFMADD231SS (CX)(AX*4), X2, X1
+	// matmul.go:74
+	ADDQ $1, DX
+	CMPQ DX, SI
+	JGE l6
+	VMOVSS (R13)(DX*4), X2
+	MOVQ DX, AX
+	// matmul.go:75
+	IMULQ R9, AX
+	VFMADD231SS (CX)(AX*4), X2, X1
+	// matmul.go:74
+	ADDQ $1, DX
+	CMPQ DX, SI
+	JGE l6
+	VMOVSS (R13)(DX*4), X2
+	MOVQ DX, AX
+	// matmul.go:75
+	IMULQ R9, AX
+	VFMADD231SS (CX)(AX*4), X2, X1
+	// matmul.go:74
+	ADDQ $1, DX
+	CMPQ DX, SI
+	JLT l5
+l6:
+	// matmul.go:77: out[j] = sum
+	VMOVSS X1, (R14)(R15*4)
+	SUBQ $5, BX
 	JLT yield2
 resume2:
 	// matmul.go:71: for j := range out {
-	ADDQ $64, R9
-	CMPQ R9, 456(SP)
-	JLT l5
-	MOVQ 264(SP), BX
-	CMPQ 456(SP), BX
-	JEQ l9
-	JMP l72
-l8:
-	MOVQ CX, 408(SP)
-	MOVQ DX, 424(SP)
-	MOVQ R8, 384(SP)
-	MOVQ R9, 376(SP)
-	MOVQ R12, 400(SP)
-	MOVQ R13, 416(SP)
-	MOVQ R14, 432(SP)
-	MOVQ R15, 392(SP)
-	XORL R9, R9
-	MOVQ 360(SP), R10
-l9:
-	CMPQ R9, 224(SP)
-	JGE l13
-	MOVQ p3+24(FP), BX
-	ADDQ 376(SP), BX
-	MOVQ p3+24(FP), SI
-	ADDQ 400(SP), SI
-	MOVQ p3+24(FP), R8
-	ADDQ 416(SP), R8
-	MOVQ p3+24(FP), R11
-	ADDQ 432(SP), R11
-	MOVQ p0+0(FP), R12
-	ADDQ 384(SP), R12
-	MOVQ p0+0(FP), R13
-	ADDQ 392(SP), R13
-	MOVQ p0+0(FP), R14
-	ADDQ 408(SP), R14
-	MOVQ p0+0(FP), R15
-	ADDQ 424(SP), R15
-	MOVQ R13, 448(SP)
-	MOVQ R14, 456(SP)
-	MOVQ R15, 464(SP)
-	MOVQ $-1, CX
-	MOVQ p10+80(FP), R13
-	MOVQ p9+72(FP), R14
-	MOVQ 224(SP), R15
-l10:
-	MOVQ R9, DX
-	SHLQ $2, DX
-	ADDQ p6+48(FP), DX
-	MOVQ R15, AX
-	SUBQ R9, AX
-	BZHIQ AX, CX, AX
-	KMOVQ AX, K1
-	TESTQ R13, R13
-	JLE l73
-	VMOVAPS Z0, Z5
-	VMOVAPS Z0, Z4
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z2
-	XORL AX, AX
-	PCALIGN $32
-l11:
-	MOVQ AX, DI
-	IMULQ R14, DI
-	VMOVDQU32.Z (DX)(DI*4), K1, Z6
-	VFMADD231PS.BCST (BX)(AX*4), Z6, Z5
-	VFMADD231PS.BCST (SI)(AX*4), Z6, Z4
-	VFMADD231PS.BCST (R8)(AX*4), Z6, Z3
-	VFMADD231PS.BCST (R11)(AX*4), Z6, Z2
-	SUBQ $40, R10
+	ADDQ $1, R15
+	CMPQ R15, R9
+	JLT l4
+l7:
+	SUBQ $20, BX
 	JLT yield3
 resume3:
-	ADDQ $1, AX
-	CMPQ AX, R13
-	JLT l11
+	// matmul.go:69: for i := range m {
+	ADDQ $1, R8
+	CMPQ R8, p8+64(FP)
+	JLT l3
+l8:
+	RET
+l9:
+	MOVQ p6+48(FP), R8
+	MOVQ p3+24(FP), R11
+	VXORPS X0, X0, X0
+	XORL DI, DI
+	MOVL $200000, SI
+l10:
+	MOVQ DI, R12
+	IMULQ BX, R12
+	CMPQ p4+32(FP), R12
+	JCS l18
+	MOVQ p5+40(FP), R13
+	SUBQ R12, R13
+	CMPQ R13, BX
+	JCS l19
+	MOVQ DI, R14
+	IMULQ R9, R14
+	CMPQ p1+8(FP), R14
+	JCS l20
+	MOVQ p2+16(FP), R13
+	SUBQ R14, R13
+	CMPQ R13, R9
+	JCS l21
+	LEAQ (R11)(R12*4), R12
+	MOVQ p0+0(FP), R13
+	LEAQ (R13)(R14*4), R14
+	XORL R15, R15
+l11:
+	MOVQ R15, R13
+	SHLQ $2, R13
+	ADDQ R8, R13
+	VMOVAPS X0, X1
+	XORL CX, CX
 l12:
-	VMOVDQU32 Z5, K1, (R12)(R9*4)
-	MOVQ 448(SP), DX
-	VMOVDQU32 Z4, K1, (DX)(R9*4)
-	MOVQ 456(SP), AX
-	VMOVDQU32 Z3, K1, (AX)(R9*4)
-	MOVQ 464(SP), DI
-	VMOVDQU32 Z2, K1, (DI)(R9*4)
-	ADDQ $16, R9
-	CMPQ R9, R15
-	JLT l10
-	MOVQ 408(SP), CX
-	MOVQ 424(SP), DX
-	MOVQ 440(SP), DI
-	MOVQ 384(SP), R8
-	MOVQ 376(SP), R9
-	MOVQ 400(SP), R12
-	MOVQ 416(SP), R13
-	MOVQ 432(SP), R14
-	MOVQ 392(SP), R15
-	JMP l15
-l13:
-	MOVQ 408(SP), CX
-	MOVQ 424(SP), DX
-	MOVQ 440(SP), DI
-	MOVQ 384(SP), R8
-	MOVQ 376(SP), R9
-	MOVQ 400(SP), R12
-	MOVQ 416(SP), R13
-	MOVQ 432(SP), R14
-	MOVQ 392(SP), R15
-	JMP l15
-l14:
-	MOVQ 360(SP), R10
-l15:
-	ADDQ p3+24(FP), R9
-	ADDQ p3+24(FP), R12
-	ADDQ p3+24(FP), R13
-	ADDQ p3+24(FP), R14
-	ADDQ p0+0(FP), R8
-	ADDQ p0+0(FP), R15
-	ADDQ p0+0(FP), CX
-	ADDQ p0+0(FP), DX
-	MOVQ p9+72(FP), BX
-	CMPQ 272(SP), BX
-	JGE l19
-	MOVQ DX, 424(SP)
-	MOVQ p10+80(FP), R11
-	MOVQ 272(SP), SI
-l16:
-	MOVQ SI, DX
-	SHLQ $2, DX
-	ADDQ p6+48(FP), DX
-	TESTQ R11, R11
-	JLE l74
-	VMOVAPS X1, X5
-	VMOVAPS X1, X4
-	VMOVAPS X1, X3
-	VMOVAPS X1, X2
-	XORL AX, AX
-	PCALIGN $32
-l17:
-	SUBQ $72, R10
+	MOVQ CX, DX
+	IMULQ R9, DX
+	LEAQ (DX)(R15*1), AX
+	CMPQ R10, AX
+	JLS l22
+	SUBQ $11, SI
 	JLT yield4
 resume4:
-	MOVQ AX, DI
-	IMULQ BX, DI
-	VMOVSS (DX)(DI*4), X6
-	VFMADD231SS (R9)(AX*4), X6, X5
-	VFMADD231SS (R12)(AX*4), X6, X4
-	VFMADD231SS (R13)(AX*4), X6, X3
-	VFMADD231SS (R14)(AX*4), X6, X2
-	ADDQ $1, AX
-	CMPQ AX, R11
-	JGE l18
-	MOVQ AX, DI
-	IMULQ BX, DI
-	VMOVSS (DX)(DI*4), X6
-	VFMADD231SS (R9)(AX*4), X6, X5
-	VFMADD231SS (R12)(AX*4), X6, X4
-	VFMADD231SS (R13)(AX*4), X6, X3
-	VFMADD231SS (R14)(AX*4), X6, X2
-	ADDQ $1, AX
-	CMPQ AX, R11
-	JGE l18
-	MOVQ AX, DI
-	IMULQ BX, DI
-	VMOVSS (DX)(DI*4), X6
-	VFMADD231SS (R9)(AX*4), X6, X5
-	VFMADD231SS (R12)(AX*4), X6, X4
-	VFMADD231SS (R13)(AX*4), X6, X3
-	VFMADD231SS (R14)(AX*4), X6, X2
-	ADDQ $1, AX
-	CMPQ AX, R11
-	JGE l18
-	MOVQ AX, DI
-	IMULQ BX, DI
-	VMOVSS (DX)(DI*4), X6
-	VFMADD231SS (R9)(AX*4), X6, X5
-	VFMADD231SS (R12)(AX*4), X6, X4
-	VFMADD231SS (R13)(AX*4), X6, X3
-	VFMADD231SS (R14)(AX*4), X6, X2
-	ADDQ $1, AX
-	CMPQ AX, R11
-	JLT l17
-l18:
-	VMOVSS X5, (R8)(SI*4)
-	VMOVSS X4, (R15)(SI*4)
-	VMOVSS X3, (CX)(SI*4)
-	MOVQ 424(SP), DX
-	VMOVSS X2, (DX)(SI*4)
-	ADDQ $1, SI
-	CMPQ SI, BX
-	JLT l16
-	MOVQ 440(SP), DI
-l19:
-	MOVQ 368(SP), SI
-	JMP l22
-l20:
-	MOVQ 368(SP), SI
-	MOVQ 360(SP), R10
-	JMP l22
-l21:
-	XORL DI, DI
-	MOVQ 360(SP), R10
-l22:
-	// matmul.go:69: for i := range m {
-	ADDQ 352(SP), SI
-	TESTL DI, DI
-	JNE l59
-	CMPQ 352(SP), SI
-	JGE l84
-	MOVQ SI, 368(SP)
-	MOVQ p9+72(FP), SI
-	MOVQ p10+80(FP), R11
-	MOVQ 352(SP), BX
-l23:
-	MOVQ BX, DI
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	IMULQ R11, DI
-	CMPQ p4+32(FP), DI
-	JCS l61
-	MOVQ p5+40(FP), R8
-	SUBQ DI, R8
-	CMPQ R8, R11
-	JCS l62
-	MOVQ BX, R8
-	IMULQ SI, R8
-	CMPQ p1+8(FP), R8
-	JCS l63
-	MOVQ p2+16(FP), R9
-	SUBQ R8, R9
-	CMPQ R9, SI
-	JCS l64
-	SHLQ $2, R8
-	SHLQ $2, DI
-	MOVQ 24(SP), R12
-	TESTL R12, R12
-	JEQ l39
-	LEAQ 134217728(BX), R9
-	MOVQ R8, R13
-	ADDQ 48(SP), R13
-	MOVQ R13, R14
-	SUBQ DI, R14
-	ADDQ $-1, R14
-	ADDQ 56(SP), R14
-	ADDQ $-1, R13
-	ADDQ 72(SP), R13
-	MOVQ 32(SP), R15
-	TESTL R15, R15
-	JEQ l39
-	CMPQ R9, $268435456
-	JCC l39
-	MOVQ 40(SP), CX
-	TESTL CX, CX
-	JEQ l39
-	CMPQ 64(SP), R14
-	JHI l39
-	CMPQ 80(SP), R13
-	JHI l39
-	MOVQ 232(SP), R13
-	TESTL R13, R13
-	JEQ l35
-	MOVQ 240(SP), R14
-	TESTL R14, R14
-	JEQ l29
-	MOVQ 248(SP), R9
-	ADDQ R8, R9
-	ANDQ $63, R9
-	SHRQ $2, R9
-	MOVQ 256(SP), DX
-	TESTL DX, DX
-	MOVL $0, AX
-	CMOVQNE R9, AX
-	TESTQ AX, AX
-	MOVL $1, R9
-	CMOVQEQ 264(SP), R9
-	MOVQ p3+24(FP), CX
-	ADDQ DI, CX
-	MOVQ p0+0(FP), R15
-	ADDQ R8, R15
-	MOVQ BX, 352(SP)
-	MOVQ R8, 376(SP)
-	MOVQ p6+48(FP), R12
-	MOVQ 264(SP), R13
-	XORL R8, R8
-	JMP l25
-l24:
-	SUBQ AX, R8
-	JMP l76
-l25:
-l26:
-	MOVQ R8, R14
-	SHLQ $2, R14
-	ADDQ R12, R14
-	TESTQ R11, R11
-	JLE l75
-	VMOVAPS Z0, Z5
-	VMOVAPS Z0, Z4
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z2
-	XORL DX, DX
-	PCALIGN $32
-l27:
-	VPBROADCASTD (CX)(DX*4), Z6
-	MOVQ DX, BX
-	IMULQ SI, BX
-	LEAQ (R14)(BX*4), BX
-	VFMADD231PS (BX), Z6, Z5
-	VFMADD231PS 64(BX), Z6, Z4
-	VFMADD231PS 128(BX), Z6, Z3
-	VFMADD231PS 192(BX), Z6, Z2
-	SUBQ $34, R10
+	VMOVSS (R12)(CX*4), X2
+	VFMADD231SS (R13)(DX*4), X2, X1
+	ADDQ $1, CX
+	CMPQ CX, BX
+	JLT l12
+	VMOVSS X1, (R14)(R15*4)
+	SUBQ $5, SI
 	JLT yield5
 resume5:
-	ADDQ $1, DX
-	CMPQ DX, R11
-	JLT l27
-l28:
-	VMOVUPS Z5, (R15)(R8*4)
-	VMOVUPS Z4, 64(R15)(R8*4)
-	VMOVUPS Z3, 128(R15)(R8*4)
-	VMOVUPS Z2, 192(R15)(R8*4)
-	SUBQ $5, R10
+	ADDQ $1, R15
+	CMPQ R15, R9
+	JLT l11
+	SUBQ $20, SI
 	JLT yield6
 resume6:
-	ADDQ $64, R8
-	CMPQ R8, R9
-	JLT l26
-	CMPQ R9, R13
-	JNE l24
-	JMP l30
-l29:
-	MOVQ BX, 352(SP)
-	MOVQ R8, 376(SP)
-	XORL R8, R8
-l30:
-	CMPQ R8, 224(SP)
-	JGE l34
-	MOVQ p3+24(FP), R9
-	ADDQ DI, R9
-	MOVQ p0+0(FP), R12
-	ADDQ 376(SP), R12
-	MOVQ $-1, CX
-	MOVQ p6+48(FP), R13
-	MOVQ 224(SP), R15
-l31:
-	MOVQ R8, R14
-	SHLQ $2, R14
-	ADDQ R13, R14
-	MOVQ R15, DX
-	SUBQ R8, DX
-	BZHIQ DX, CX, DX
-	KMOVQ DX, K1
-	TESTQ R11, R11
-	JLE l77
-	VMOVAPS Z0, Z2
-	XORL DX, DX
-	PCALIGN $32
-l32:
-	MOVQ DX, AX
-	IMULQ SI, AX
-	VMOVDQU32.Z (R14)(AX*4), K1, Z3
-	VFMADD231PS.BCST (R9)(DX*4), Z3, Z2
-	SUBQ $16, R10
-	JLT yield7
-resume7:
-	ADDQ $1, DX
-	CMPQ DX, R11
-	JLT l32
-l33:
-	VMOVDQU32 Z2, K1, (R12)(R8*4)
-	ADDQ $16, R8
-	CMPQ R8, R15
-	JLT l31
-	MOVQ 352(SP), BX
-	MOVQ 376(SP), R8
-	JMP l35
-l34:
-	MOVQ 352(SP), BX
-	MOVQ 376(SP), R8
-l35:
-	ADDQ p3+24(FP), DI
-	ADDQ p0+0(FP), R8
-	CMPQ 272(SP), SI
-	JGE l57
-	MOVQ p6+48(FP), R13
-	MOVQ 272(SP), R9
-l36:
-	MOVQ R9, R12
-	SHLQ $2, R12
-	ADDQ R13, R12
-	TESTQ R11, R11
-	JLE l78
-	VMOVAPS X1, X2
-	XORL R14, R14
-	PCALIGN $32
-l37:
-	SUBQ $36, R10
-	JLT yield8
-resume8:
-	VMOVSS (DI)(R14*4), X3
-	MOVQ R14, R15
-	IMULQ SI, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JGE l38
-	VMOVSS (DI)(R14*4), X3
-	MOVQ R14, R15
-	IMULQ SI, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JGE l38
-	VMOVSS (DI)(R14*4), X3
-	MOVQ R14, R15
-	IMULQ SI, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JGE l38
-	VMOVSS (DI)(R14*4), X3
-	MOVQ R14, R15
-	IMULQ SI, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JLT l37
-l38:
-	VMOVSS X2, (R8)(R9*4)
-	ADDQ $1, R9
-	CMPQ R9, SI
-	JLT l36
-	JMP l57
-l39:
-	MOVQ 280(SP), R13
-	TESTL R13, R13
-	JEQ l65
-	MOVQ 232(SP), R9
-	TESTL R9, R9
-	JEQ l52
-	MOVQ 72(SP), R14
-	ADDQ R8, R14
-	MOVQ R14, R15
-	NEGQ R15
-	CMOVQMI R14, R15
-	MOVQ R15, AX
-	XORL DX, DX
-	DIVQ 288(SP)
-	MOVQ 304(SP), R15
-	ADDQ DI, R15
-	SUBQ R8, R15
-	ADDQ $3, R15
-	MOVQ 312(SP), CX
-	SUBQ R8, CX
-	ADDQ $-1, CX
-	CMPQ 328(SP), CX
-	MOVL $0, AX
-	SETLS AL
-	LEAQ 4(R8), R13
-	ADDQ 72(SP), R13
-	CMPQ 320(SP), R13
-	CMOVQGT 320(SP), R13
-	CMPQ 336(SP), R14
-	CMOVQLT 336(SP), R14
-	SUBQ R14, R13
-	CMPQ R15, 296(SP)
-	JCS l68
-	CMPQ 328(SP), CX
-	JLS l40
-	CMPQ R13, $4
-	JLE l40
-	MOVQ 344(SP), R13
-	TESTL R13, R13
-	JEQ l68
-	TESTQ DX, DX
-	JNE l68
-l40:
-	MOVQ 240(SP), R13
-	TESTL R13, R13
-	JEQ l46
-	ANDL 256(SP), AX
-	MOVQ 248(SP), R14
-	ADDQ R8, R14
-	ANDQ $63, R14
-	SHRQ $2, R14
-	TESTL AX, AX
-	MOVL $0, R15
-	CMOVQNE R14, R15
-	TESTQ R15, R15
-	MOVL $1, R14
-	CMOVQEQ 264(SP), R14
-	MOVQ p3+24(FP), CX
-	ADDQ DI, CX
-	MOVQ p0+0(FP), DX
-	ADDQ R8, DX
-	MOVQ BX, 352(SP)
-	MOVQ R8, 376(SP)
-	MOVQ 264(SP), R8
-	MOVQ p6+48(FP), R13
-	XORL BX, BX
-	JMP l42
-l41:
-	SUBQ R15, BX
-	JMP l80
-l42:
-l43:
-	MOVQ BX, R9
-	SHLQ $2, R9
-	ADDQ R13, R9
-	TESTQ R11, R11
-	JLE l79
-	VMOVAPS Z0, Z5
-	VMOVAPS Z0, Z4
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z2
-	XORL R12, R12
-	PCALIGN $32
-l44:
-	VPBROADCASTD (CX)(R12*4), Z6
-	MOVQ R12, AX
-	IMULQ SI, AX
-	LEAQ (R9)(AX*4), AX
-	VFMADD231PS (AX), Z6, Z5
-	VFMADD231PS 64(AX), Z6, Z4
-	VFMADD231PS 128(AX), Z6, Z3
-	VFMADD231PS 192(AX), Z6, Z2
-	SUBQ $34, R10
-	JLT yield9
-resume9:
-	ADDQ $1, R12
-	CMPQ R12, R11
-	JLT l44
-l45:
-	VMOVUPS Z5, (DX)(BX*4)
-	VMOVUPS Z4, 64(DX)(BX*4)
-	VMOVUPS Z3, 128(DX)(BX*4)
-	VMOVUPS Z2, 192(DX)(BX*4)
-	SUBQ $5, R10
-	JLT yield10
-resume10:
-	ADDQ $64, BX
-	CMPQ BX, R14
-	JLT l43
-	CMPQ R14, R8
-	JNE l41
-	JMP l47
-l46:
-	MOVQ BX, 352(SP)
-	MOVQ R8, 376(SP)
-	XORL BX, BX
-l47:
-	CMPQ BX, 224(SP)
-	JGE l51
-	MOVQ p3+24(FP), R8
-	ADDQ DI, R8
-	MOVQ p0+0(FP), R9
-	ADDQ 376(SP), R9
-	MOVQ $-1, CX
-	MOVQ p6+48(FP), R13
-	MOVQ 224(SP), R15
-l48:
-	MOVQ BX, R12
-	SHLQ $2, R12
-	ADDQ R13, R12
-	MOVQ R15, R14
-	SUBQ BX, R14
-	BZHIQ R14, CX, R14
-	KMOVQ R14, K1
-	TESTQ R11, R11
-	JLE l81
-	VMOVAPS Z0, Z2
-	XORL R14, R14
-	PCALIGN $32
-l49:
-	MOVQ R14, DX
-	IMULQ SI, DX
-	VMOVDQU32.Z (R12)(DX*4), K1, Z3
-	VFMADD231PS.BCST (R8)(R14*4), Z3, Z2
-	SUBQ $16, R10
-	JLT yield11
-resume11:
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JLT l49
-l50:
-	VMOVDQU32 Z2, K1, (R9)(BX*4)
-	ADDQ $16, BX
-	CMPQ BX, R15
-	JLT l48
-	MOVQ 352(SP), BX
-	MOVQ 376(SP), R8
-	MOVQ R15, R9
-	JMP l53
-l51:
-	MOVQ 352(SP), BX
-	MOVQ 376(SP), R8
-	MOVQ 224(SP), R9
-	JMP l53
-l52:
-	XORL R9, R9
-l53:
-	ADDQ p3+24(FP), DI
-	ADDQ p0+0(FP), R8
-	CMPQ R9, SI
-	JGE l83
-	MOVQ p6+48(FP), R13
-l54:
-	MOVQ R9, R12
-	SHLQ $2, R12
-	ADDQ R13, R12
-	TESTQ R11, R11
-	JLE l82
-	VMOVAPS X1, X2
-	XORL R14, R14
-	PCALIGN $32
-l55:
-	SUBQ $36, R10
-	JLT yield12
-resume12:
-	VMOVSS (DI)(R14*4), X3
-	MOVQ R14, R15
-	IMULQ SI, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JGE l56
-	VMOVSS (DI)(R14*4), X3
-	MOVQ R14, R15
-	IMULQ SI, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JGE l56
-	VMOVSS (DI)(R14*4), X3
-	MOVQ R14, R15
-	IMULQ SI, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JGE l56
-	VMOVSS (DI)(R14*4), X3
-	MOVQ R14, R15
-	IMULQ SI, R15
-	VFMADD231SS (R12)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JLT l55
-l56:
-	VMOVSS X2, (R8)(R9*4)
-	SUBQ $5, R10
-	JLT yield13
-resume13:
-	ADDQ $1, R9
-	CMPQ R9, SI
-	JLT l54
-l57:
-	SUBQ $188, R10
-	JLT yield14
-resume14:
-	ADDQ $1, BX
-	CMPQ BX, 368(SP)
-	JLT l23
-l58:
-	MOVQ 368(SP), SI
-l59:
-	SUBQ $466, R10
-	JLT yield15
-resume15:
-	MOVQ R10, 360(SP)
-	MOVQ SI, 352(SP)
-l60:
-	MOVQ 352(SP), BX
-	CMPQ p8+64(FP), BX
-	JGT l1
-	VZEROUPPER
-	RET
-l61:
-	MOVL $75, BX
-	MOVQ p4+32(FP), R8
-	MOVQ R8, R9
-	JMP l69
-l62:
-	MOVL $76, BX
-	MOVQ R11, DI
-	MOVQ R8, R9
-	JMP l69
-l63:
-	MOVL $75, BX
-	MOVQ R8, DI
-	MOVQ p1+8(FP), R8
-	MOVQ R8, R9
-	JMP l69
-l64:
-	MOVL $76, BX
-	MOVQ SI, DI
-	JMP l69
-l65:
-	ADDQ p3+24(FP), DI
-	ADDQ p0+0(FP), R8
-	MOVQ p7+56(FP), BX
-	MOVQ p6+48(FP), R13
-	XORL R12, R12
-l66:
-	MOVQ R12, R9
-	SHLQ $2, R9
-	ADDQ R13, R9
-	VMOVAPS X1, X2
-	XORL R14, R14
-l67:
-	MOVQ R14, R15
-	IMULQ SI, R15
-	LEAQ (R15)(R12*1), CX
-	CMPQ BX, CX
-	JLS l70
-	SUBQ $11, R10
-	JLT yield16
-resume16:
-	VMOVSS (DI)(R14*4), X3
-	VFMADD231SS (R9)(R15*4), X3, X2
-	ADDQ $1, R14
-	CMPQ R14, R11
-	JLT l67
-	VMOVSS X2, (R8)(R12*4)
-	SUBQ $5, R10
-	JLT yield17
-resume17:
-	ADDQ $1, R12
-	CMPQ R12, SI
-	JLT l66
-	MOVL $77, R8
+	ADDQ $1, DI
+	CMPQ DI, p8+64(FP)
+	JLT l10
+	MOVL $77, SI
 	XORL DI, DI
-	XORL R9, R9
-	MOVQ R8, BX
-	JMP l69
-l68:
-	XORL R9, R9
-	JMP l53
-l69:
+	XORL R13, R13
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l13:
+	MOVL $75, BX
+	MOVQ R14, R8
+	MOVQ R12, R13
+	JMP l17
+l14:
+	MOVL $76, BX
+	MOVQ SI, R8
+	JMP l17
+l15:
+	MOVL $75, BX
+	MOVQ R15, R8
+	MOVQ p1+8(FP), R14
+	MOVQ R14, R13
+	JMP l17
+l16:
+	MOVL $76, BX
+	MOVQ R9, R8
+l17:
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
 	MOVQ BX, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R9, 16(SP)
-	VZEROUPPER
+	MOVQ R8, 8(SP)
+	MOVQ R13, 16(SP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l70:
-	MOVL $77, R10
-	MOVQ CX, DI
-	MOVQ BX, R9
-	MOVQ R10, BX
-	JMP l69
-l71:
-	VMOVAPS Z0, Z17
-	VMOVAPS Z0, Z16
-	VMOVAPS Z0, Z15
-	VMOVAPS Z0, Z14
-	VMOVAPS Z0, Z13
-	VMOVAPS Z0, Z12
-	VMOVAPS Z0, Z11
-	VMOVAPS Z0, Z10
-	VMOVAPS Z0, Z9
-	VMOVAPS Z0, Z8
-	VMOVAPS Z0, Z7
-	VMOVAPS Z0, Z6
-	VMOVAPS Z0, Z5
-	VMOVAPS Z0, Z4
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z2
-	JMP l7
-l72:
-	SUBQ 448(SP), R9
-	JMP l4
-l73:
-	VMOVAPS Z0, Z5
-	VMOVAPS Z0, Z4
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z2
-	JMP l12
-l74:
-	VMOVAPS X1, X5
-	VMOVAPS X1, X4
-	VMOVAPS X1, X3
-	VMOVAPS X1, X2
-	JMP l18
-l75:
-	VMOVAPS Z0, Z5
-	VMOVAPS Z0, Z4
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z2
-	JMP l28
-l76:
-	MOVQ R13, R9
-	JMP l25
-l77:
-	VMOVAPS Z0, Z2
-	JMP l33
-l78:
-	VMOVAPS X1, X2
-	JMP l38
-l79:
-	VMOVAPS Z0, Z5
-	VMOVAPS Z0, Z4
-	VMOVAPS Z0, Z3
-	VMOVAPS Z0, Z2
-	JMP l45
-l80:
-	MOVQ R8, R14
-	JMP l42
-l81:
-	VMOVAPS Z0, Z2
-	JMP l50
-l82:
-	VMOVAPS X1, X2
-	JMP l56
-l83:
-	MOVQ p6+48(FP), R13
-	JMP l57
-l84:
-	MOVQ SI, 368(SP)
-	MOVQ p9+72(FP), SI
-	MOVQ p10+80(FP), R11
-	JMP l58
+	ADJSP $-104
+l18:
+	MOVL $75, SI
+	MOVQ R12, DI
+	MOVQ p4+32(FP), R12
+	MOVQ R12, R13
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l19:
+	MOVL $76, SI
+	MOVQ BX, DI
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l20:
+	MOVL $75, SI
+	MOVQ R14, DI
+	MOVQ p1+8(FP), R12
+	MOVQ R12, R13
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l21:
+	MOVL $76, SI
+	MOVQ R9, DI
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l22:
+	MOVL $77, SI
+	MOVQ AX, DI
+	MOVQ R10, R13
+	MOVQ SI, BX
+	MOVQ DI, R8
+	JMP l17
+l23:
+	VMOVAPS X0, X1
+	JMP l6
 yield1:
-	MOVQ DX, 544(SP)
-	MOVQ R9, 552(SP)
-	VMOVUPS Z2, 560(SP)
-	VMOVUPS Z3, 624(SP)
-	VMOVUPS Z4, 688(SP)
-	VMOVUPS Z5, 752(SP)
-	VMOVUPS Z6, 816(SP)
-	VMOVUPS Z7, 880(SP)
-	VMOVUPS Z8, 944(SP)
-	VMOVUPS Z9, 1008(SP)
-	VMOVUPS Z10, 1072(SP)
-	VMOVUPS Z11, 1136(SP)
-	VMOVUPS Z12, 1200(SP)
-	VMOVUPS Z13, 1264(SP)
-	VMOVUPS Z14, 1328(SP)
-	VMOVUPS Z15, 1392(SP)
-	VMOVUPS Z16, 1456(SP)
-	VMOVUPS Z17, 1520(SP)
-	SUBQ p3+24(FP), AX
-	MOVQ AX, 1584(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 1592(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 1600(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 1608(SP)
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ DX, 24(SP)
+	MOVQ R8, 32(SP)
+	MOVQ R15, 40(SP)
+	VMOVUPS X1, 48(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 64(SP)
 	SUBQ p0+0(FP), R14
-	MOVQ R14, 1616(SP)
-	SUBQ p0+0(FP), R8
-	MOVQ R8, 1624(SP)
-	MOVQ R15, 464(SP)
+	MOVQ R14, 72(SP)
 	SUBQ p6+48(FP), CX
-	MOVQ CX, 1632(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 464(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 472(SP)
-	VZEROUPPER
+	MOVQ CX, 80(SP)
 	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 464(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 472(SP)
-	MOVQ 544(SP), DX
-	MOVQ 552(SP), R9
-	MOVQ p10+80(FP), R12
-	MOVQ p9+72(FP), R13
+	MOVQ 24(SP), DX
+	MOVQ p10+80(FP), SI
+	MOVQ p6+48(FP), DI
+	MOVQ 32(SP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ p4+32(FP), R12
+	MOVQ 40(SP), R15
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 560(SP), Z2
-	VMOVUPS 624(SP), Z3
-	VMOVUPS 688(SP), Z4
-	VMOVUPS 752(SP), Z5
-	VMOVUPS 816(SP), Z6
-	VMOVUPS 880(SP), Z7
-	VMOVUPS 944(SP), Z8
-	VMOVUPS 1008(SP), Z9
-	VMOVUPS 1072(SP), Z10
-	VMOVUPS 1136(SP), Z11
-	VMOVUPS 1200(SP), Z12
-	VMOVUPS 1264(SP), Z13
-	VMOVUPS 1328(SP), Z14
-	VMOVUPS 1392(SP), Z15
-	VMOVUPS 1456(SP), Z16
-	VMOVUPS 1520(SP), Z17
-	MOVQ 1584(SP), AX
-	ADDQ p3+24(FP), AX
-	MOVQ 1592(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 1600(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 1608(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 1616(SP), R14
+	VMOVUPS 48(SP), X1
+	MOVQ 64(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVQ 72(SP), R14
 	ADDQ p0+0(FP), R14
-	MOVQ 1624(SP), R8
-	ADDQ p0+0(FP), R8
-	MOVQ 464(SP), R15
-	MOVQ 1632(SP), CX
+	MOVQ 80(SP), CX
 	ADDQ p6+48(FP), CX
-	MOVL $200000, R10
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, BX
 	JMP resume1
 yield2:
-	MOVQ R9, 544(SP)
-	SUBQ p3+24(FP), AX
-	MOVQ AX, 552(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 560(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 568(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 576(SP)
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ R8, 24(SP)
+	MOVQ R15, 32(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 40(SP)
 	SUBQ p0+0(FP), R14
-	MOVQ R14, 584(SP)
-	SUBQ p0+0(FP), R8
-	MOVQ R8, 592(SP)
-	MOVQ R15, 464(SP)
-	MOVQ CX, 472(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 464(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 472(SP)
-	VZEROUPPER
+	MOVQ R14, 48(SP)
 	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 464(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 472(SP)
-	MOVQ 544(SP), R9
-	MOVQ p10+80(FP), R12
-	MOVQ p9+72(FP), R13
+	MOVQ p10+80(FP), SI
+	MOVQ p6+48(FP), DI
+	MOVQ 24(SP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ p4+32(FP), R12
+	MOVQ 32(SP), R15
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 552(SP), AX
-	ADDQ p3+24(FP), AX
-	MOVQ 560(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 568(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 576(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 584(SP), R14
+	MOVQ 40(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVQ 48(SP), R14
 	ADDQ p0+0(FP), R14
-	MOVQ 592(SP), R8
-	ADDQ p0+0(FP), R8
-	MOVQ 464(SP), R15
-	MOVQ 472(SP), CX
-	MOVL $200000, R10
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, BX
 	JMP resume2
 yield3:
-	MOVQ AX, 544(SP)
-	MOVQ R9, 552(SP)
-	MOVQ R15, 560(SP)
-	VMOVUPS Z2, 568(SP)
-	VMOVUPS Z3, 632(SP)
-	VMOVUPS Z4, 696(SP)
-	VMOVUPS Z5, 760(SP)
-	KMOVQ K1, 824(SP)
-	SUBQ p3+24(FP), BX
-	MOVQ BX, 832(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 840(SP)
-	SUBQ p3+24(FP), R8
-	MOVQ R8, 848(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 856(SP)
-	SUBQ p0+0(FP), R12
-	MOVQ R12, 864(SP)
-	SUBQ p6+48(FP), DX
-	MOVQ DX, 872(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 448(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 456(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 464(SP)
-	VZEROUPPER
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ R8, 24(SP)
 	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 448(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 456(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 464(SP)
-	MOVQ 544(SP), AX
-	MOVQ $-1, CX
-	MOVQ 552(SP), R9
-	MOVQ p10+80(FP), R13
-	MOVQ p9+72(FP), R14
-	MOVQ 560(SP), R15
+	MOVQ p10+80(FP), SI
+	MOVQ p6+48(FP), DI
+	MOVQ 24(SP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p0+0(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ p4+32(FP), R12
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 568(SP), Z2
-	VMOVUPS 632(SP), Z3
-	VMOVUPS 696(SP), Z4
-	VMOVUPS 760(SP), Z5
-	KMOVQ 824(SP), K1
-	MOVQ 832(SP), BX
-	ADDQ p3+24(FP), BX
-	MOVQ 840(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 848(SP), R8
-	ADDQ p3+24(FP), R8
-	MOVQ 856(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 864(SP), R12
-	ADDQ p0+0(FP), R12
-	MOVQ 872(SP), DX
-	ADDQ p6+48(FP), DX
-	MOVL $200000, R10
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, BX
 	JMP resume3
 yield4:
-	MOVQ AX, 544(SP)
-	MOVQ SI, 552(SP)
-	VMOVUPS X2, 560(SP)
-	VMOVUPS X3, 576(SP)
-	VMOVUPS X4, 592(SP)
-	VMOVUPS X5, 608(SP)
-	MOVQ R9, 376(SP)
-	MOVQ R12, 400(SP)
-	MOVQ R13, 416(SP)
-	MOVQ R14, 432(SP)
-	MOVQ R8, 384(SP)
-	MOVQ R15, 392(SP)
-	MOVQ CX, 408(SP)
-	SUBQ p6+48(FP), DX
-	MOVQ DX, 624(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 376(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 400(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 416(SP)
-	MOVQ p3+24(FP), AX
-	SUBQ AX, 432(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 384(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 392(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 424(SP)
-	VZEROUPPER
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ CX, 24(SP)
+	MOVQ DX, 32(SP)
+	MOVQ DI, 40(SP)
+	MOVQ R15, 48(SP)
+	VMOVUPS X1, 56(SP)
+	SUBQ p3+24(FP), R12
+	MOVQ R12, 72(SP)
+	SUBQ p0+0(FP), R14
+	MOVQ R14, 80(SP)
+	SUBQ p6+48(FP), R13
+	MOVQ R13, 88(SP)
 	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 376(SP)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 400(SP)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 416(SP)
-	MOVQ p3+24(FP), AX
-	ADDQ AX, 432(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 384(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 392(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 408(SP)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 424(SP)
-	MOVQ 544(SP), AX
-	MOVQ p9+72(FP), BX
-	MOVQ 552(SP), SI
-	MOVQ p10+80(FP), R11
+	MOVQ 24(SP), CX
+	MOVQ 32(SP), DX
+	MOVQ p10+80(FP), BX
+	MOVQ 40(SP), DI
+	MOVQ p6+48(FP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p7+56(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ 48(SP), R15
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 560(SP), X2
-	VMOVUPS 576(SP), X3
-	VMOVUPS 592(SP), X4
-	VMOVUPS 608(SP), X5
-	MOVQ 376(SP), R9
-	MOVQ 400(SP), R12
-	MOVQ 416(SP), R13
-	MOVQ 432(SP), R14
-	MOVQ 384(SP), R8
-	MOVQ 392(SP), R15
-	MOVQ 408(SP), CX
-	MOVQ 624(SP), DX
-	ADDQ p6+48(FP), DX
-	MOVL $200000, R10
+	VMOVUPS 56(SP), X1
+	MOVQ 72(SP), R12
+	ADDQ p3+24(FP), R12
+	MOVQ 80(SP), R14
+	ADDQ p0+0(FP), R14
+	MOVQ 88(SP), R13
+	ADDQ p6+48(FP), R13
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, SI
 	JMP resume4
 yield5:
-	MOVQ AX, 544(SP)
-	MOVQ DX, 552(SP)
-	MOVQ DI, 560(SP)
-	MOVQ R8, 568(SP)
-	MOVQ R9, 576(SP)
-	MOVQ R13, 584(SP)
-	VMOVUPS Z2, 592(SP)
-	VMOVUPS Z3, 656(SP)
-	VMOVUPS Z4, 720(SP)
-	VMOVUPS Z5, 784(SP)
-	SUBQ p3+24(FP), CX
-	MOVQ CX, 848(SP)
-	SUBQ p0+0(FP), R15
-	MOVQ R15, 856(SP)
-	SUBQ p6+48(FP), R14
-	MOVQ R14, 864(SP)
-	VZEROUPPER
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ DI, 24(SP)
+	MOVQ R15, 32(SP)
+	SUBQ p3+24(FP), R12
+	MOVQ R12, 40(SP)
+	SUBQ p0+0(FP), R14
+	MOVQ R14, 48(SP)
 	CALL ·lanesYield(SB)
-	MOVQ 544(SP), AX
-	MOVQ 552(SP), DX
-	MOVQ p9+72(FP), SI
-	MOVQ 560(SP), DI
-	MOVQ 568(SP), R8
-	MOVQ 576(SP), R9
-	MOVQ p10+80(FP), R11
-	MOVQ p6+48(FP), R12
-	MOVQ 584(SP), R13
+	MOVQ p10+80(FP), BX
+	MOVQ 24(SP), DI
+	MOVQ p6+48(FP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p7+56(FP), R10
+	MOVQ p3+24(FP), R11
+	MOVQ 32(SP), R15
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 592(SP), Z2
-	VMOVUPS 656(SP), Z3
-	VMOVUPS 720(SP), Z4
-	VMOVUPS 784(SP), Z5
-	MOVQ 848(SP), CX
-	ADDQ p3+24(FP), CX
-	MOVQ 856(SP), R15
-	ADDQ p0+0(FP), R15
-	MOVQ 864(SP), R14
-	ADDQ p6+48(FP), R14
-	MOVL $200000, R10
+	MOVQ 40(SP), R12
+	ADDQ p3+24(FP), R12
+	MOVQ 48(SP), R14
+	ADDQ p0+0(FP), R14
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, SI
 	JMP resume5
 yield6:
-	MOVQ AX, 544(SP)
-	MOVQ DI, 552(SP)
-	MOVQ R8, 560(SP)
-	MOVQ R9, 568(SP)
-	MOVQ R13, 576(SP)
-	SUBQ p3+24(FP), CX
-	MOVQ CX, 584(SP)
-	SUBQ p0+0(FP), R15
-	MOVQ R15, 592(SP)
-	VZEROUPPER
+	PUSHQ BP
+	MOVQ SP, BP
+	ADJSP $96
+	MOVQ DI, 24(SP)
 	CALL ·lanesYield(SB)
-	MOVQ 544(SP), AX
-	MOVQ p9+72(FP), SI
-	MOVQ 552(SP), DI
-	MOVQ 560(SP), R8
-	MOVQ 568(SP), R9
-	MOVQ p10+80(FP), R11
-	MOVQ p6+48(FP), R12
-	MOVQ 576(SP), R13
+	MOVQ p10+80(FP), BX
+	MOVQ 24(SP), DI
+	MOVQ p6+48(FP), R8
+	MOVQ p9+72(FP), R9
+	MOVQ p7+56(FP), R10
+	MOVQ p3+24(FP), R11
 	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 584(SP), CX
-	ADDQ p3+24(FP), CX
-	MOVQ 592(SP), R15
-	ADDQ p0+0(FP), R15
-	MOVL $200000, R10
+	ADJSP $-96
+	POPQ BP
+	MOVL $200000, SI
 	JMP resume6
-yield7:
-	MOVQ DX, 544(SP)
-	MOVQ DI, 552(SP)
-	MOVQ R8, 560(SP)
-	MOVQ R15, 568(SP)
-	VMOVUPS Z2, 576(SP)
-	KMOVQ K1, 640(SP)
-	SUBQ p3+24(FP), R9
-	MOVQ R9, 648(SP)
-	SUBQ p0+0(FP), R12
-	MOVQ R12, 656(SP)
-	SUBQ p6+48(FP), R14
-	MOVQ R14, 664(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ $-1, CX
-	MOVQ 544(SP), DX
-	MOVQ p9+72(FP), SI
-	MOVQ 552(SP), DI
-	MOVQ 560(SP), R8
-	MOVQ p10+80(FP), R11
-	MOVQ p6+48(FP), R13
-	MOVQ 568(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 576(SP), Z2
-	KMOVQ 640(SP), K1
-	MOVQ 648(SP), R9
-	ADDQ p3+24(FP), R9
-	MOVQ 656(SP), R12
-	ADDQ p0+0(FP), R12
-	MOVQ 664(SP), R14
-	ADDQ p6+48(FP), R14
-	MOVL $200000, R10
-	JMP resume7
-yield8:
-	MOVQ BX, 544(SP)
-	MOVQ R9, 552(SP)
-	MOVQ R14, 560(SP)
-	VMOVUPS X2, 568(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 584(SP)
-	MOVQ R8, 376(SP)
-	SUBQ p6+48(FP), R12
-	MOVQ R12, 592(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 376(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 376(SP)
-	MOVQ 544(SP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ 552(SP), R9
-	MOVQ p10+80(FP), R11
-	MOVQ p6+48(FP), R13
-	MOVQ 560(SP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 568(SP), X2
-	MOVQ 584(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 376(SP), R8
-	MOVQ 592(SP), R12
-	ADDQ p6+48(FP), R12
-	MOVL $200000, R10
-	JMP resume8
-yield9:
-	MOVQ BX, 544(SP)
-	MOVQ DI, 552(SP)
-	MOVQ R8, 560(SP)
-	MOVQ R12, 568(SP)
-	MOVQ R14, 576(SP)
-	MOVQ R15, 584(SP)
-	VMOVUPS Z2, 592(SP)
-	VMOVUPS Z3, 656(SP)
-	VMOVUPS Z4, 720(SP)
-	VMOVUPS Z5, 784(SP)
-	SUBQ p3+24(FP), CX
-	MOVQ CX, 848(SP)
-	SUBQ p0+0(FP), DX
-	MOVQ DX, 856(SP)
-	SUBQ p6+48(FP), R9
-	MOVQ R9, 864(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 544(SP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ 552(SP), DI
-	MOVQ 560(SP), R8
-	MOVQ p10+80(FP), R11
-	MOVQ 568(SP), R12
-	MOVQ p6+48(FP), R13
-	MOVQ 576(SP), R14
-	MOVQ 584(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 592(SP), Z2
-	VMOVUPS 656(SP), Z3
-	VMOVUPS 720(SP), Z4
-	VMOVUPS 784(SP), Z5
-	MOVQ 848(SP), CX
-	ADDQ p3+24(FP), CX
-	MOVQ 856(SP), DX
-	ADDQ p0+0(FP), DX
-	MOVQ 864(SP), R9
-	ADDQ p6+48(FP), R9
-	MOVL $200000, R10
-	JMP resume9
-yield10:
-	MOVQ BX, 544(SP)
-	MOVQ DI, 552(SP)
-	MOVQ R8, 560(SP)
-	MOVQ R14, 568(SP)
-	MOVQ R15, 576(SP)
-	SUBQ p3+24(FP), CX
-	MOVQ CX, 584(SP)
-	SUBQ p0+0(FP), DX
-	MOVQ DX, 592(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 544(SP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ 552(SP), DI
-	MOVQ 560(SP), R8
-	MOVQ p10+80(FP), R11
-	MOVQ p6+48(FP), R13
-	MOVQ 568(SP), R14
-	MOVQ 576(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 584(SP), CX
-	ADDQ p3+24(FP), CX
-	MOVQ 592(SP), DX
-	ADDQ p0+0(FP), DX
-	MOVL $200000, R10
-	JMP resume10
-yield11:
-	MOVQ BX, 544(SP)
-	MOVQ DI, 552(SP)
-	MOVQ R14, 560(SP)
-	MOVQ R15, 568(SP)
-	VMOVUPS Z2, 576(SP)
-	KMOVQ K1, 640(SP)
-	SUBQ p3+24(FP), R8
-	MOVQ R8, 648(SP)
-	SUBQ p0+0(FP), R9
-	MOVQ R9, 656(SP)
-	SUBQ p6+48(FP), R12
-	MOVQ R12, 664(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ $-1, CX
-	MOVQ 544(SP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ 552(SP), DI
-	MOVQ p10+80(FP), R11
-	MOVQ p6+48(FP), R13
-	MOVQ 560(SP), R14
-	MOVQ 568(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 576(SP), Z2
-	KMOVQ 640(SP), K1
-	MOVQ 648(SP), R8
-	ADDQ p3+24(FP), R8
-	MOVQ 656(SP), R9
-	ADDQ p0+0(FP), R9
-	MOVQ 664(SP), R12
-	ADDQ p6+48(FP), R12
-	MOVL $200000, R10
-	JMP resume11
-yield12:
-	MOVQ BX, 544(SP)
-	MOVQ R9, 552(SP)
-	MOVQ R14, 560(SP)
-	VMOVUPS X2, 568(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 584(SP)
-	MOVQ R8, 376(SP)
-	SUBQ p6+48(FP), R12
-	MOVQ R12, 592(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 376(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 376(SP)
-	MOVQ 544(SP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ 552(SP), R9
-	MOVQ p10+80(FP), R11
-	MOVQ p6+48(FP), R13
-	MOVQ 560(SP), R14
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 568(SP), X2
-	MOVQ 584(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 376(SP), R8
-	MOVQ 592(SP), R12
-	ADDQ p6+48(FP), R12
-	MOVL $200000, R10
-	JMP resume12
-yield13:
-	MOVQ BX, 544(SP)
-	MOVQ R9, 552(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 560(SP)
-	MOVQ R8, 376(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 376(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 376(SP)
-	MOVQ 544(SP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ 552(SP), R9
-	MOVQ p10+80(FP), R11
-	MOVQ p6+48(FP), R13
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 560(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 376(SP), R8
-	MOVL $200000, R10
-	JMP resume13
-yield14:
-	MOVQ BX, 544(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 544(SP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ p10+80(FP), R11
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVL $200000, R10
-	JMP resume14
-yield15:
-	MOVQ SI, 544(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 544(SP), SI
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVL $200000, R10
-	JMP resume15
-yield16:
-	MOVQ R12, 544(SP)
-	MOVQ R14, 552(SP)
-	MOVQ R15, 560(SP)
-	VMOVUPS X2, 568(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 584(SP)
-	MOVQ R8, 376(SP)
-	SUBQ p6+48(FP), R9
-	MOVQ R9, 592(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 376(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 376(SP)
-	MOVQ p7+56(FP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ p10+80(FP), R11
-	MOVQ 544(SP), R12
-	MOVQ p6+48(FP), R13
-	MOVQ 552(SP), R14
-	MOVQ 560(SP), R15
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	VMOVUPS 568(SP), X2
-	MOVQ 584(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 376(SP), R8
-	MOVQ 592(SP), R9
-	ADDQ p6+48(FP), R9
-	MOVL $200000, R10
-	JMP resume16
-yield17:
-	MOVQ R12, 544(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 552(SP)
-	MOVQ R8, 376(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 376(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 376(SP)
-	MOVQ p7+56(FP), BX
-	MOVQ p9+72(FP), SI
-	MOVQ p10+80(FP), R11
-	MOVQ 544(SP), R12
-	MOVQ p6+48(FP), R13
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	MOVQ 552(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 376(SP), R8
-	MOVL $200000, R10
-	JMP resume17
 
-TEXT ·lanes_multiplyBlocks_AVX2(SB), $6720-120
+TEXT ·lanes_multiplyBlocks_AVX2(SB), $6728-120
 	NO_LOCAL_POINTERS
 	MOVQ p12+96(FP), BX
 	MOVQ BX, SI
 	MOVQ $9223372036854775791, DI
-	// matmul.go:95: for j := 0; j < n; j += width {
+	// matmul.go:96: for j := 0; j < n; j += width {
 	CMPQ p10+80(FP), DI
 	MOVQ p10+80(FP), R8
 	CMOVQLT R8, DI
 	MOVQ $9223372036854775549, R9
-	// matmul.go:94: for top := 0; top < m; top += blockRows {
+	// matmul.go:95: for top := 0; top < m; top += blockRows {
 	CMPQ p9+72(FP), R9
 	MOVQ p9+72(FP), R10
 	CMOVQLT R10, R9
 	MOVQ $9223372036854775551, R11
-	// matmul.go:92: for p := 0; p < k; p += blockDepth {
+	// matmul.go:93: for p := 0; p < k; p += blockDepth {
 	CMPQ p11+88(FP), R11
 	MOVQ p11+88(FP), R12
 	CMOVQLT R12, R11
-	// matmul.go:97: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
+	// matmul.go:98: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
 	TESTQ SI, SI
 	JNE l1
 	TESTQ DI, DI
@@ -56650,20 +50932,20 @@ TEXT ·lanes_multiplyBlocks_AVX2(SB), $6720-120
 	TESTQ R9, R9
 	JLE l1
 	TESTQ R11, R11
-	JGT l68
+	JGT l69
 l1:
 	LEAQ -1(DI), R13
 	SHRQ $4, R13
 	SHLQ $4, R13
 	MOVQ BX, R14
-	// matmul.go:137: for j := range dst {
+	// matmul.go:138: for j := range dst {
 	SUBQ p6+48(FP), R14
 	MOVQ BX, R15
 	SUBQ p0+0(FP), R15
 	MOVQ p0+0(FP), CX
 	SUBQ BX, CX
 	TESTQ R11, R11
-	JLE l67
+	JLE l68
 	MOVQ CX, 80(SP)
 	MOVQ SI, 24(SP)
 	MOVQ DI, 32(SP)
@@ -56688,7 +50970,7 @@ l3:
 	MOVQ BX, SI
 	ADDQ 56(SP), SI
 	MOVQ p11+88(FP), DI
-	// matmul.go:93: depth := min(blockDepth, k-p)
+	// matmul.go:94: depth := min(blockDepth, k-p)
 	SUBQ 88(SP), DI
 	MOVL $256, R8
 	CMPQ DI, R8
@@ -56696,7 +50978,7 @@ l3:
 	CMOVQLT DI, R10
 	MOVQ R10, 112(SP)
 	MOVQ 88(SP), R11
-	// matmul.go:105: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
+	// matmul.go:106: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
 	TESTQ R11, R11
 	MOVL $0, R12
 	SETGT R12
@@ -56711,94 +50993,99 @@ l4:
 	JLE l5
 	MOVQ 40(SP), R14
 	TESTQ R14, R14
-	JGT l70
+	JGT l71
 l5:
 	MOVQ BX, R13
-	// matmul.go:138: dst[j] = src[j]
+	// matmul.go:139: dst[j] = src[j]
 	SHLQ $2, R13
 	IMUL3Q $-4, BX, R14
-	MOVQ R11, R15
-	// matmul.go:155: x := left[r][p]
-	SHLQ $2, R15
-	MOVQ 40(SP), CX
-	TESTQ CX, CX
-	JLE l254
+	// matmul.go:154: for p := range depth {
+	TESTQ R10, R10
+	MOVL $0, R15
+	SETGT R15
+	MOVQ R11, CX
+	// matmul.go:156: x := left[r][p]
+	SHLQ $2, CX
+	MOVQ 40(SP), DX
+	TESTQ DX, DX
+	JLE l253
+	MOVQ CX, 152(SP)
 	MOVQ R13, 128(SP)
 	MOVQ R14, 136(SP)
 	MOVQ R15, 144(SP)
 	XORL BX, BX
-	MOVQ BX, 152(SP)
+	MOVQ BX, 160(SP)
 	JMP l7
 l6:
-	MOVQ SI, 152(SP)
+	MOVQ SI, 160(SP)
 	MOVQ BX, 96(SP)
 l7:
-	MOVQ 152(SP), SI
-	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
+	MOVQ 160(SP), SI
+	// matmul.go:99: for i := top; i < min(top+blockRows, m); i += tileRows {
 	ADDQ $258, SI
 	CMPQ SI, p9+72(FP)
 	MOVQ p9+72(FP), R8
 	CMOVQLT SI, R8
 	MOVQ 32(SP), R10
 	TESTQ R10, R10
-	JLE l253
-	MOVQ R8, 160(SP)
+	JLE l252
+	MOVQ R8, 168(SP)
 	XORL BX, BX
-	MOVQ BX, 168(SP)
+	MOVQ BX, 176(SP)
 	JMP l9
 l8:
-	MOVQ SI, 168(SP)
+	MOVQ SI, 176(SP)
 	MOVQ BX, 96(SP)
 l9:
 	MOVQ p10+80(FP), SI
-	// matmul.go:96: cols := min(width, n-j)
-	SUBQ 168(SP), SI
+	// matmul.go:97: cols := min(width, n-j)
+	SUBQ 176(SP), SI
 	MOVL $16, DI
 	CMPQ SI, DI
 	MOVQ DI, R8
 	CMOVQLT SI, R8
 	MOVQ 104(SP), SI
-	ADDQ 168(SP), SI
+	ADDQ 176(SP), SI
 	MOVQ p7+56(FP), R10
 	SUBQ SI, R10
-	MOVQ 168(SP), R11
+	MOVQ 176(SP), R11
 	SHLQ $2, R11
 	MOVQ 128(SP), R12
 	ADDQ R11, R12
 	MOVQ p6+48(FP), R13
 	ADDQ R12, R13
 	LEAQ -1(R8), R14
-	MOVQ R14, 200(SP)
+	MOVQ R14, 208(SP)
 	XORL SI, SI
 	CMPQ R8, SI
 	MOVQ SI, R15
 	CMOVQGT R8, R15
-	MOVQ R15, 208(SP)
+	MOVQ R15, 216(SP)
 	CMPQ R15, $8
 	MOVQ SI, CX
 	SETCC CL
-	MOVQ CX, 216(SP)
+	MOVQ CX, 224(SP)
 	MOVQ 136(SP), DX
 	SUBQ R11, DX
 	MOVQ R15, R9
 	SHLQ $2, R9
 	ADDQ $-1, R9
-	MOVQ R9, 232(SP)
+	MOVQ R9, 240(SP)
 	TESTQ R15, R15
 	MOVQ SI, AX
 	SETGT AL
-	MOVQ AX, 240(SP)
+	MOVQ AX, 248(SP)
 	LEAQ -7(R15), BX
-	MOVQ BX, 248(SP)
+	MOVQ BX, 256(SP)
 	LEAQ -8(R15), DI
-	MOVQ DI, 256(SP)
-	MOVQ R11, 184(SP)
+	MOVQ DI, 264(SP)
+	MOVQ R11, 192(SP)
 	MOVQ 112(SP), R11
-	// matmul.go:117: for r := range rows {
+	// matmul.go:118: for r := range rows {
 	TESTQ R11, R11
 	JLE l247
-	MOVQ DX, 224(SP)
-	MOVQ R12, 192(SP)
+	MOVQ DX, 232(SP)
+	MOVQ R12, 200(SP)
 	MOVQ p10+80(FP), DI
 	MOVQ p12+96(FP), R12
 	MOVQ 96(SP), BX
@@ -56807,20 +51094,20 @@ l10:
 	MOVQ p10+80(FP), DI
 	MOVQ p12+96(FP), R12
 l11:
-	// matmul.go:119: if cols == width {
+	// matmul.go:120: if cols == width {
 	CMPQ R8, $16
 	JNE l12
 	MOVQ SI, R11
-	// matmul.go:120: moveRow(row[:width], src[r*stride:])
+	// matmul.go:121: moveRow(row[:width], src[r*stride:])
 	IMULQ DI, R11
 	CMPQ R10, R11
-	JCS l125
+	JCS l126
 	MOVQ R10, R14
 	SUBQ R11, R14
 	MOVQ R11, R9
 	SHLQ $2, R9
 	CMPQ R14, $15
-	JLS l126
+	JLS l127
 	MOVQ SI, R9
 	SHLQ $3, R9
 	VMOVUPS (R13)(R11*4), Y1
@@ -56834,47 +51121,47 @@ l12:
 	VMOVUPS Y0, (R12)(R9*8)
 	VMOVUPS Y0, 32(R12)(R9*8)
 	MOVQ SI, R9
-	// matmul.go:124: moveRow(dst[r*width:][:width], row[:])
+	// matmul.go:125: moveRow(dst[r*width:][:width], row[:])
 	SHLQ $4, R9
 	MOVL $8192, R11
 	SUBQ R9, R11
-	// matmul.go:125: moveRow(dst[r*width:][:cols], src[r*stride:])
+	// matmul.go:126: moveRow(dst[r*width:][:cols], src[r*stride:])
 	CMPQ R11, R8
-	JCS l130
+	JCS l131
 	MOVQ SI, R11
 	IMULQ DI, R11
 	CMPQ R10, R11
-	JCS l131
+	JCS l132
 	MOVQ R10, R14
 	SUBQ R11, R14
 	SHLQ $2, R11
 	MOVQ SI, R15
 	SHLQ $6, R15
-	CMPQ 200(SP), R14
+	CMPQ 208(SP), R14
 	JCS l13
 	TESTQ R8, R8
-	JGT l132
+	JGT l133
 l13:
 	TESTL CX, CX
 	JEQ l18
-	MOVQ 224(SP), R9
+	MOVQ 232(SP), R9
 	ADDQ R15, R9
 	SUBQ R11, R9
 	ADDQ 64(SP), R9
 	LEAQ -1(R9), R14
-	CMPQ R14, 232(SP)
-	JCS l134
-	MOVQ 240(SP), R14
+	CMPQ R14, 240(SP)
+	JCS l135
+	MOVQ 248(SP), R14
 	TESTL R14, R14
 	JEQ l17
-	MOVQ 192(SP), DX
+	MOVQ 200(SP), DX
 	ADDQ R11, DX
 	ADDQ p6+48(FP), DX
 	LEAQ (R12)(R15*1), AX
-	MOVQ R9, 264(SP)
-	MOVQ 256(SP), R9
-	MOVQ 248(SP), R12
-	MOVQ 208(SP), R14
+	MOVQ R9, 272(SP)
+	MOVQ 264(SP), R9
+	MOVQ 256(SP), R12
+	MOVQ 216(SP), R14
 	XORL DI, DI
 l14:
 	CMPQ DI, R12
@@ -56902,7 +51189,7 @@ l15:
 	JLT l15
 l16:
 	CMPQ DI, R14
-	JLT l135
+	JLT l136
 	JMP l19
 l17:
 	XORL DI, DI
@@ -56910,7 +51197,7 @@ l17:
 l18:
 	XORL DI, DI
 l19:
-	ADDQ 192(SP), R11
+	ADDQ 200(SP), R11
 	ADDQ p6+48(FP), R11
 	ADDQ p12+96(FP), R15
 	CMPQ DI, R8
@@ -56932,8 +51219,8 @@ resume2:
 	CMPQ SI, 112(SP)
 	JLT l10
 l22:
-	IMUL3Q $-4, 168(SP), R10
-	// matmul.go:101: if cols < width {
+	IMUL3Q $-4, 176(SP), R10
+	// matmul.go:102: if cols < width {
 	CMPQ R8, $16
 	MOVL $16, SI
 	MOVQ p10+80(FP), R11
@@ -56943,53 +51230,53 @@ l22:
 	MOVQ p0+0(FP), R13
 	CMOVQLT R12, R13
 	MOVQ R13, p14+112(FP)
-	MOVQ R8, 176(SP)
-	MOVQ R10, 192(SP)
-	MOVQ R11, 224(SP)
-	MOVQ R13, 264(SP)
+	MOVQ R8, 184(SP)
+	MOVQ R10, 200(SP)
+	MOVQ R11, 232(SP)
+	MOVQ R13, 272(SP)
 	MOVQ BX, 96(SP)
-	MOVQ 152(SP), BX
-	MOVQ BX, 272(SP)
-	JMP l64
+	MOVQ 160(SP), BX
+	MOVQ BX, 280(SP)
+	JMP l65
 l23:
 	MOVQ R8, R10
-	// matmul.go:100: out, stride := c[i*n+j:], n
+	// matmul.go:101: out, stride := c[i*n+j:], n
 	IMULQ p10+80(FP), R10
-	MOVQ R10, 280(SP)
+	MOVQ R10, 288(SP)
 	MOVQ R10, R11
-	ADDQ 168(SP), R11
+	ADDQ 176(SP), R11
 	CMPQ p1+8(FP), R11
 	JCS l200
 	MOVQ p9+72(FP), SI
-	// matmul.go:99: rows := min(tileRows, m-i)
+	// matmul.go:100: rows := min(tileRows, m-i)
 	SUBQ R8, SI
 	MOVL $6, DI
 	CMPQ SI, DI
 	MOVQ DI, R12
 	CMOVQLT SI, R12
-	MOVQ R12, 288(SP)
+	MOVQ R12, 296(SP)
 	MOVQ p1+8(FP), R13
 	SUBQ R11, R13
 	MOVQ p2+16(FP), R14
 	SUBQ R11, R14
-	MOVQ R14, 304(SP)
-	CMPQ 176(SP), $16
+	MOVQ R14, 312(SP)
+	CMPQ 184(SP), $16
 	JGE l37
 	MOVQ R10, SI
 	SHLQ $2, SI
-	MOVQ 184(SP), R11
+	MOVQ 192(SP), R11
 	ADDQ SI, R11
 	MOVQ p0+0(FP), R15
 	ADDQ R11, R15
-	MOVQ 192(SP), CX
+	MOVQ 200(SP), CX
 	SUBQ SI, CX
 	TESTQ R12, R12
 	JLE l249
-	MOVQ CX, 320(SP)
-	MOVQ R11, 312(SP)
-	MOVQ 216(SP), CX
+	MOVQ CX, 328(SP)
+	MOVQ R11, 320(SP)
+	MOVQ 224(SP), CX
 	MOVQ p10+80(FP), DI
-	MOVQ 176(SP), R10
+	MOVQ 184(SP), R10
 	MOVQ p12+96(FP), R12
 	XORL R8, R8
 	MOVQ 96(SP), BX
@@ -57003,13 +51290,13 @@ l25:
 	MOVQ R8, R11
 	IMULQ DI, R11
 	CMPQ R13, R11
-	JCS l136
+	JCS l137
 	MOVQ R13, R14
 	SUBQ R11, R14
 	MOVQ R11, SI
 	SHLQ $2, SI
 	CMPQ R14, $15
-	JLS l137
+	JLS l138
 	MOVQ R8, SI
 	SHLQ $3, SI
 	VMOVUPS (R15)(R11*4), Y1
@@ -57027,41 +51314,41 @@ l26:
 	MOVL $192, R9
 	SUBQ SI, R9
 	CMPQ R9, R10
-	JCS l140
+	JCS l141
 	MOVQ R8, R11
 	IMULQ DI, R11
 	CMPQ R13, R11
-	JCS l141
+	JCS l142
 	MOVQ R13, R14
 	SUBQ R11, R14
 	SHLQ $2, R11
 	MOVQ R8, DX
 	SHLQ $6, DX
-	CMPQ 200(SP), R14
+	CMPQ 208(SP), R14
 	JCS l27
 	TESTQ R10, R10
-	JGT l142
+	JGT l143
 l27:
 	TESTL CX, CX
 	JEQ l32
-	MOVQ 320(SP), SI
+	MOVQ 328(SP), SI
 	ADDQ DX, SI
 	SUBQ R11, SI
 	ADDQ 72(SP), SI
 	LEAQ 32767(SI), R9
-	CMPQ R9, 232(SP)
-	JCS l144
-	MOVQ 240(SP), R14
+	CMPQ R9, 240(SP)
+	JCS l145
+	MOVQ 248(SP), R14
 	TESTL R14, R14
 	JEQ l31
-	MOVQ 312(SP), R9
+	MOVQ 320(SP), R9
 	ADDQ R11, R9
 	ADDQ p0+0(FP), R9
 	LEAQ (R12)(DX*1), AX
-	MOVQ SI, 328(SP)
-	MOVQ 256(SP), DI
-	MOVQ 248(SP), R12
-	MOVQ 208(SP), R14
+	MOVQ SI, 336(SP)
+	MOVQ 264(SP), DI
+	MOVQ 256(SP), R12
+	MOVQ 216(SP), R14
 	XORL SI, SI
 l28:
 	CMPQ SI, R12
@@ -57089,7 +51376,7 @@ l29:
 	JLT l29
 l30:
 	CMPQ SI, R14
-	JLT l145
+	JLT l146
 	JMP l33
 l31:
 	XORL SI, SI
@@ -57097,7 +51384,7 @@ l31:
 l32:
 	XORL SI, SI
 l33:
-	ADDQ 312(SP), R11
+	ADDQ 320(SP), R11
 	ADDQ p0+0(FP), R11
 	ADDQ p12+96(FP), DX
 	CMPQ SI, R10
@@ -57116,7 +51403,7 @@ l35:
 	JLT yield4
 resume4:
 	ADDQ $1, R8
-	CMPQ R8, 288(SP)
+	CMPQ R8, 296(SP)
 	JLT l24
 l36:
 	MOVL $32768, R11
@@ -57129,16 +51416,16 @@ l37:
 	MOVQ R14, R10
 	MOVQ 96(SP), BX
 l38:
-	MOVQ 272(SP), R12
+	MOVQ 280(SP), R12
 	IMULQ p11+88(FP), R12
 	MOVQ R12, R14
 	ADDQ 88(SP), R14
 	CMPQ p4+32(FP), R14
-	JCS l146
+	JCS l147
 	MOVQ p4+32(FP), R15
 	SUBQ R14, R15
-	MOVQ 288(SP), CX
-	// matmul.go:148: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	MOVQ 296(SP), CX
+	// matmul.go:149: left[r] = a[min(r, rows-1)*aStride:][:depth]
 	ADDQ $-1, CX
 	XORL SI, SI
 	CMPQ CX, SI
@@ -57147,28 +51434,28 @@ l38:
 	MOVQ DX, AX
 	IMULQ p11+88(FP), AX
 	CMPQ R15, AX
-	JCS l147
+	JCS l148
 	MOVQ p5+40(FP), DI
 	SUBQ R14, DI
 	MOVQ DI, R9
 	SUBQ AX, R9
 	CMPQ R9, 112(SP)
-	JCS l148
+	JCS l149
 	MOVQ 120(SP), R14
-	// matmul.go:149: if resume {
+	// matmul.go:150: if resume {
 	TESTL R14, R14
 	JEQ l39
 	MOVQ DX, R9
-	// matmul.go:150: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
-	IMULQ 224(SP), R9
+	// matmul.go:151: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	IMULQ 232(SP), R9
 	CMPQ R8, R9
-	JCS l149
+	JCS l150
 	MOVQ R8, SI
 	SUBQ R9, SI
 	LEAQ (R11)(R9*4), R9
 	CMPQ SI, $15
-	JLS l150
-	MOVQ 264(SP), SI
+	JLS l151
+	MOVQ 272(SP), SI
 	VMOVUPS (SI)(R9*1), Y1
 	VMOVUPS 32(SI)(R9*1), Y2
 	JMP l40
@@ -57180,28 +51467,28 @@ l40:
 	CMPQ CX, SI
 	MOVQ SI, R9
 	CMOVQLT CX, R9
-	MOVQ R9, 328(SP)
+	MOVQ R9, 336(SP)
 	MOVQ R9, SI
 	IMULQ p11+88(FP), SI
 	CMPQ R15, SI
-	JCS l154
-	MOVQ R13, 296(SP)
+	JCS l155
+	MOVQ R13, 304(SP)
 	MOVQ DI, R13
 	SUBQ SI, R13
 	CMPQ R13, 112(SP)
-	JCS l155
+	JCS l156
 	TESTL R14, R14
 	JEQ l41
 	MOVQ R9, R13
-	IMULQ 224(SP), R13
+	IMULQ 232(SP), R13
 	CMPQ R8, R13
-	JCS l156
+	JCS l157
 	MOVQ R8, R9
 	SUBQ R13, R9
 	LEAQ (R11)(R13*4), R13
 	CMPQ R9, $15
-	JLS l157
-	MOVQ 264(SP), R9
+	JLS l158
+	MOVQ 272(SP), R9
 	VMOVUPS (R9)(R13*1), Y3
 	VMOVUPS 32(R9)(R13*1), Y4
 	JMP l42
@@ -57213,28 +51500,28 @@ l42:
 	CMPQ CX, R9
 	MOVQ R9, R13
 	CMOVQLT CX, R13
-	MOVQ R13, 336(SP)
+	MOVQ R13, 344(SP)
 	MOVQ R13, R9
 	IMULQ p11+88(FP), R9
 	CMPQ R15, R9
-	JCS l160
-	MOVQ R10, 312(SP)
+	JCS l161
+	MOVQ R10, 320(SP)
 	MOVQ DI, R10
 	SUBQ R9, R10
 	CMPQ R10, 112(SP)
-	JCS l161
+	JCS l162
 	TESTL R14, R14
 	JEQ l43
 	MOVQ R13, R10
-	IMULQ 224(SP), R10
+	IMULQ 232(SP), R10
 	CMPQ R8, R10
-	JCS l162
+	JCS l163
 	MOVQ R8, R13
 	SUBQ R10, R13
 	LEAQ (R11)(R10*4), R10
 	CMPQ R13, $15
-	JLS l163
-	MOVQ 264(SP), R13
+	JLS l164
+	MOVQ 272(SP), R13
 	VMOVUPS (R13)(R10*1), Y5
 	VMOVUPS 32(R13)(R10*1), Y6
 	JMP l44
@@ -57246,28 +51533,28 @@ l44:
 	CMPQ CX, R13
 	MOVQ R13, R10
 	CMOVQLT CX, R10
-	MOVQ R10, 344(SP)
+	MOVQ R10, 352(SP)
 	MOVQ R10, R13
 	IMULQ p11+88(FP), R13
 	CMPQ R15, R13
-	JCS l166
-	MOVQ DX, 320(SP)
+	JCS l167
+	MOVQ DX, 328(SP)
 	MOVQ DI, DX
 	SUBQ R13, DX
 	CMPQ DX, 112(SP)
-	JCS l167
+	JCS l168
 	TESTL R14, R14
 	JEQ l45
 	MOVQ R10, DX
-	IMULQ 224(SP), DX
+	IMULQ 232(SP), DX
 	CMPQ R8, DX
-	JCS l168
+	JCS l169
 	MOVQ R8, R10
 	SUBQ DX, R10
 	LEAQ (R11)(DX*4), DX
 	CMPQ R10, $15
-	JLS l169
-	MOVQ 264(SP), R10
+	JLS l170
+	MOVQ 272(SP), R10
 	VMOVUPS (R10)(DX*1), Y7
 	VMOVUPS 32(R10)(DX*1), Y8
 	JMP l46
@@ -57279,28 +51566,28 @@ l46:
 	CMPQ CX, DX
 	MOVQ DX, R10
 	CMOVQLT CX, R10
-	MOVQ R10, 352(SP)
+	MOVQ R10, 360(SP)
 	MOVQ R10, DX
 	IMULQ p11+88(FP), DX
 	CMPQ R15, DX
-	JCS l172
+	JCS l173
 	MOVQ BX, 96(SP)
 	MOVQ DI, BX
 	SUBQ DX, BX
 	CMPQ BX, 112(SP)
-	JCS l173
+	JCS l174
 	TESTL R14, R14
 	JEQ l47
 	MOVQ R10, BX
-	IMULQ 224(SP), BX
+	IMULQ 232(SP), BX
 	CMPQ R8, BX
-	JCS l174
+	JCS l175
 	MOVQ R8, R10
 	SUBQ BX, R10
 	LEAQ (R11)(BX*4), BX
 	CMPQ R10, $15
-	JLS l175
-	MOVQ 264(SP), R10
+	JLS l176
+	MOVQ 272(SP), R10
 	VMOVUPS (R10)(BX*1), Y9
 	VMOVUPS 32(R10)(BX*1), Y10
 	JMP l48
@@ -57315,22 +51602,22 @@ l48:
 	MOVQ R10, CX
 	IMULQ p11+88(FP), CX
 	CMPQ R15, CX
-	JCS l178
+	JCS l179
 	SUBQ CX, DI
 	CMPQ DI, 112(SP)
-	JCS l179
+	JCS l180
 	TESTL R14, R14
 	JEQ l49
 	MOVQ R10, R15
-	IMULQ 224(SP), R15
+	IMULQ 232(SP), R15
 	CMPQ R8, R15
-	JCS l180
+	JCS l181
 	MOVQ R8, DI
 	SUBQ R15, DI
 	LEAQ (R11)(R15*4), R15
 	CMPQ DI, $15
-	JLS l181
-	MOVQ 264(SP), DI
+	JLS l182
+	MOVQ 272(SP), DI
 	VMOVUPS (DI)(R15*1), Y11
 	VMOVUPS 32(DI)(R15*1), Y12
 	JMP l50
@@ -57339,156 +51626,160 @@ l49:
 	VMOVAPS Y0, Y12
 l50:
 	MOVQ 144(SP), R15
-	LEAQ (R15)(R12*4), DI
-	LEAQ (DI)(AX*4), R12
-	ADDQ p3+24(FP), R12
-	LEAQ (DI)(SI*4), SI
+	TESTL R15, R15
+	JEQ l52
+	MOVQ 152(SP), DI
+	LEAQ (DI)(R12*4), R12
+	LEAQ (R12)(AX*4), AX
+	ADDQ p3+24(FP), AX
+	LEAQ (R12)(SI*4), SI
 	ADDQ p3+24(FP), SI
-	LEAQ (DI)(R9*4), R9
+	LEAQ (R12)(R9*4), R9
 	ADDQ p3+24(FP), R9
-	LEAQ (DI)(R13*4), R13
+	LEAQ (R12)(R13*4), R13
 	ADDQ p3+24(FP), R13
-	LEAQ (DI)(DX*4), DX
+	LEAQ (R12)(DX*4), DX
 	ADDQ p3+24(FP), DX
-	LEAQ (DI)(CX*4), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 112(SP), CX
-	// matmul.go:153: for p := range depth {
-	TESTQ CX, CX
-	JLE l250
-	MOVQ p12+96(FP), R15
-	XORL R14, R14
+	LEAQ (R12)(CX*4), R12
+	ADDQ p3+24(FP), R12
+	MOVQ p12+96(FP), R14
+	MOVQ 112(SP), R15
+	XORL DI, DI
 	MOVQ 96(SP), BX
 	PCALIGN $32
 l51:
-	// matmul.go:158: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
-	VPBROADCASTD (R12)(R14*4), Y13
-	MOVQ R14, AX
-	SHLQ $3, AX
-	VMOVUPS (R15)(AX*8), Y14
+	// matmul.go:159: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	VPBROADCASTD (AX)(DI*4), Y13
+	MOVQ DI, CX
+	SHLQ $3, CX
+	VMOVUPS (R14)(CX*8), Y14
 	VFMADD231PS Y13, Y14, Y1
-	VMOVUPS 32(R15)(AX*8), Y15
+	VMOVUPS 32(R14)(CX*8), Y15
 	VFMADD231PS Y13, Y15, Y2
-	VPBROADCASTD (SI)(R14*4), Y13
+	VPBROADCASTD (SI)(DI*4), Y13
 	VFMADD231PS Y13, Y14, Y3
 	VFMADD231PS Y13, Y15, Y4
-	VPBROADCASTD (R9)(R14*4), Y13
+	VPBROADCASTD (R9)(DI*4), Y13
 	VFMADD231PS Y13, Y14, Y5
 	VFMADD231PS Y13, Y15, Y6
-	VPBROADCASTD (R13)(R14*4), Y13
+	VPBROADCASTD (R13)(DI*4), Y13
 	VFMADD231PS Y13, Y14, Y7
 	VFMADD231PS Y13, Y15, Y8
-	VPBROADCASTD (DX)(R14*4), Y13
+	VPBROADCASTD (DX)(DI*4), Y13
 	VFMADD231PS Y13, Y14, Y9
 	VFMADD231PS Y13, Y15, Y10
-	VPBROADCASTD (DI)(R14*4), Y13
+	VPBROADCASTD (R12)(DI*4), Y13
 	VFMADD231PS Y13, Y14, Y11
 	VFMADD231PS Y13, Y15, Y12
 	SUBQ $54, BX
 	JLT yield5
 resume5:
-	// matmul.go:153: for p := range depth {
-	ADDQ $1, R14
-	CMPQ R14, CX
+	// matmul.go:154: for p := range depth {
+	ADDQ $1, DI
+	CMPQ DI, R15
 	JLT l51
+	JMP l53
 l52:
-	MOVQ 320(SP), R12
-	// matmul.go:163: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
-	IMULQ 224(SP), R12
+	MOVQ 96(SP), BX
+l53:
+	MOVQ 328(SP), R12
+	// matmul.go:164: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	IMULQ 232(SP), R12
 	CMPQ R8, R12
-	JCS l184
-	MOVQ 312(SP), R9
+	JCS l185
+	MOVQ 320(SP), R9
 	SUBQ R12, R9
 	CMPQ R9, $16
-	JCS l185
+	JCS l186
 	LEAQ (R11)(R12*4), SI
-	MOVQ 264(SP), R12
-	// matmul.go:138: dst[j] = src[j]
-	VMOVUPS Y1, (R12)(SI*1)
-	VMOVUPS Y2, 32(R12)(SI*1)
-	MOVQ 328(SP), R13
-	IMULQ 224(SP), R13
-	CMPQ R8, R13
-	JCS l186
-	MOVQ 312(SP), R9
-	SUBQ R13, R9
-	CMPQ R9, $16
+	MOVQ 272(SP), R15
+	// matmul.go:139: dst[j] = src[j]
+	VMOVUPS Y1, (R15)(SI*1)
+	VMOVUPS Y2, 32(R15)(SI*1)
+	MOVQ 336(SP), R12
+	IMULQ 232(SP), R12
+	CMPQ R8, R12
 	JCS l185
-	LEAQ (R11)(R13*4), SI
-	VMOVUPS Y3, (R12)(SI*1)
-	VMOVUPS Y4, 32(R12)(SI*1)
-	MOVQ 336(SP), R13
-	IMULQ 224(SP), R13
-	CMPQ R8, R13
-	JCS l186
-	MOVQ 312(SP), R9
-	SUBQ R13, R9
+	MOVQ 320(SP), R9
+	SUBQ R12, R9
 	CMPQ R9, $16
-	JCS l185
-	LEAQ (R11)(R13*4), SI
-	VMOVUPS Y5, (R12)(SI*1)
-	VMOVUPS Y6, 32(R12)(SI*1)
-	MOVQ 344(SP), R13
-	IMULQ 224(SP), R13
-	CMPQ R8, R13
 	JCS l186
-	MOVQ 312(SP), R9
-	SUBQ R13, R9
-	CMPQ R9, $16
+	LEAQ (R11)(R12*4), SI
+	VMOVUPS Y3, (R15)(SI*1)
+	VMOVUPS Y4, 32(R15)(SI*1)
+	MOVQ 344(SP), R12
+	IMULQ 232(SP), R12
+	CMPQ R8, R12
 	JCS l185
-	LEAQ (R11)(R13*4), SI
-	VMOVUPS Y7, (R12)(SI*1)
-	VMOVUPS Y8, 32(R12)(SI*1)
-	MOVQ 352(SP), R13
-	IMULQ 224(SP), R13
-	CMPQ R8, R13
+	MOVQ 320(SP), R9
+	SUBQ R12, R9
+	CMPQ R9, $16
 	JCS l186
-	MOVQ 312(SP), R9
-	SUBQ R13, R9
-	CMPQ R9, $16
+	LEAQ (R11)(R12*4), SI
+	VMOVUPS Y5, (R15)(SI*1)
+	VMOVUPS Y6, 32(R15)(SI*1)
+	MOVQ 352(SP), R12
+	IMULQ 232(SP), R12
+	CMPQ R8, R12
 	JCS l185
-	LEAQ (R11)(R13*4), SI
-	VMOVUPS Y9, (R12)(SI*1)
-	VMOVUPS Y10, 32(R12)(SI*1)
-	IMULQ 224(SP), R10
+	MOVQ 320(SP), R9
+	SUBQ R12, R9
+	CMPQ R9, $16
+	JCS l186
+	LEAQ (R11)(R12*4), SI
+	VMOVUPS Y7, (R15)(SI*1)
+	VMOVUPS Y8, 32(R15)(SI*1)
+	MOVQ 360(SP), R12
+	IMULQ 232(SP), R12
+	CMPQ R8, R12
+	JCS l185
+	MOVQ 320(SP), R9
+	SUBQ R12, R9
+	CMPQ R9, $16
+	JCS l186
+	LEAQ (R11)(R12*4), SI
+	VMOVUPS Y9, (R15)(SI*1)
+	VMOVUPS Y10, 32(R15)(SI*1)
+	IMULQ 232(SP), R10
 	CMPQ R8, R10
 	JCS l187
-	MOVQ 312(SP), R8
+	MOVQ 320(SP), R8
 	SUBQ R10, R8
 	CMPQ R8, $16
 	JCS l188
 	LEAQ (R11)(R10*4), SI
-	VMOVUPS Y11, (R12)(SI*1)
-	VMOVUPS Y12, 32(R12)(SI*1)
-	// matmul.go:106: if cols < width {
-	CMPQ 176(SP), $16
-	JGE l63
-	MOVQ 280(SP), SI
-	// matmul.go:137: for j := range dst {
+	VMOVUPS Y11, (R15)(SI*1)
+	VMOVUPS Y12, 32(R15)(SI*1)
+	// matmul.go:107: if cols < width {
+	CMPQ 184(SP), $16
+	JGE l64
+	MOVQ 288(SP), SI
+	// matmul.go:138: for j := range dst {
 	SHLQ $2, SI
-	MOVQ 192(SP), R8
+	MOVQ 200(SP), R8
 	SUBQ SI, R8
-	ADDQ 184(SP), SI
-	MOVQ 288(SP), R10
-	// matmul.go:130: for r := range rows {
+	ADDQ 192(SP), SI
+	MOVQ 296(SP), R10
+	// matmul.go:131: for r := range rows {
 	TESTQ R10, R10
-	JLE l252
-	MOVQ R8, 312(SP)
-	MOVQ 216(SP), CX
-	MOVQ 176(SP), R10
-	MOVQ 240(SP), R11
-	MOVQ 248(SP), R12
+	JLE l251
+	MOVQ R8, 320(SP)
+	MOVQ 224(SP), CX
+	MOVQ 184(SP), R10
+	MOVQ 248(SP), R11
+	MOVQ 256(SP), R12
+	MOVQ p12+96(FP), R14
 	XORL R8, R8
-	JMP l54
-l53:
-	MOVQ p12+96(FP), R15
+	JMP l55
 l54:
+	MOVQ p12+96(FP), R14
+l55:
 	MOVQ R8, R13
-	// matmul.go:131: moveRow(dst[r*stride:][:cols], src[r*width:])
+	// matmul.go:132: moveRow(dst[r*stride:][:cols], src[r*width:])
 	IMULQ p10+80(FP), R13
-	CMPQ 296(SP), R13
+	CMPQ 304(SP), R13
 	JCS l189
-	MOVQ 304(SP), R9
+	MOVQ 312(SP), R9
 	SUBQ R13, R9
 	CMPQ R9, R10
 	JCS l190
@@ -57496,64 +51787,64 @@ l54:
 	SHLQ $6, DI
 	SHLQ $2, R13
 	TESTL CX, CX
-	JEQ l59
-	MOVQ 312(SP), R9
+	JEQ l60
+	MOVQ 320(SP), R9
 	ADDQ DI, R9
 	SUBQ R13, R9
-	MOVQ 80(SP), R14
-	SUBQ R9, R14
-	ADDQ $-32769, R14
-	CMPQ R14, 232(SP)
+	MOVQ 80(SP), R15
+	SUBQ R9, R15
+	ADDQ $-32769, R15
+	CMPQ R15, 240(SP)
 	JCS l191
 	TESTL R11, R11
-	JEQ l58
-	LEAQ (R15)(DI*1), R14
+	JEQ l59
+	LEAQ (R14)(DI*1), R15
 	LEAQ (SI)(R13*1), DX
 	ADDQ p0+0(FP), DX
-	MOVQ R9, 320(SP)
-	MOVQ 208(SP), AX
-	MOVQ 256(SP), R15
+	MOVQ R9, 328(SP)
+	MOVQ 264(SP), AX
+	MOVQ 216(SP), R14
 	XORL R9, R9
-l55:
-	CMPQ R9, R12
-	JGE l57
 l56:
-	VMOVUPS 32768(R14)(R9*4), Y1
-	VMOVUPS Y1, (DX)(R9*4)
-	ADDQ $8, R9
 	CMPQ R9, R12
-	JGE l57
-	VMOVUPS 32768(R14)(R9*4), Y1
-	VMOVUPS Y1, (DX)(R9*4)
-	ADDQ $8, R9
-	CMPQ R9, R12
-	JGE l57
-	VMOVUPS 32768(R14)(R9*4), Y1
-	VMOVUPS Y1, (DX)(R9*4)
-	ADDQ $8, R9
-	CMPQ R9, R12
-	JGE l57
-	VMOVUPS 32768(R14)(R9*4), Y1
-	VMOVUPS Y1, (DX)(R9*4)
-	ADDQ $8, R9
-	CMPQ R9, R12
-	JLT l56
+	JGE l58
 l57:
-	CMPQ R9, AX
-	JLT l192
-	JMP l60
+	VMOVUPS 32768(R15)(R9*4), Y1
+	VMOVUPS Y1, (DX)(R9*4)
+	ADDQ $8, R9
+	CMPQ R9, R12
+	JGE l58
+	VMOVUPS 32768(R15)(R9*4), Y1
+	VMOVUPS Y1, (DX)(R9*4)
+	ADDQ $8, R9
+	CMPQ R9, R12
+	JGE l58
+	VMOVUPS 32768(R15)(R9*4), Y1
+	VMOVUPS Y1, (DX)(R9*4)
+	ADDQ $8, R9
+	CMPQ R9, R12
+	JGE l58
+	VMOVUPS 32768(R15)(R9*4), Y1
+	VMOVUPS Y1, (DX)(R9*4)
+	ADDQ $8, R9
+	CMPQ R9, R12
+	JLT l57
 l58:
-	XORL R9, R9
-	JMP l60
+	CMPQ R9, R14
+	JLT l192
+	JMP l61
 l59:
 	XORL R9, R9
+	JMP l61
 l60:
+	XORL R9, R9
+l61:
 	ADDQ p12+96(FP), DI
 	ADDQ SI, R13
 	ADDQ p0+0(FP), R13
 	CMPQ R9, R10
-	JGE l62
-l61:
+	JGE l63
+l62:
 	VMOVSS 32768(DI)(R9*4), X1
 	VMOVSS X1, (R13)(R9*4)
 	SUBQ $6, BX
@@ -57561,64 +51852,64 @@ l61:
 resume6:
 	ADDQ $1, R9
 	CMPQ R9, R10
-	JLT l61
-l62:
+	JLT l62
+l63:
 	SUBQ $102, BX
 	JLT yield7
 resume7:
 	ADDQ $1, R8
-	CMPQ R8, 288(SP)
-	JLT l53
-l63:
-	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
-	SUBQ $11844, BX
+	CMPQ R8, 296(SP)
+	JLT l54
+l64:
+	// matmul.go:99: for i := top; i < min(top+blockRows, m); i += tileRows {
+	SUBQ $11847, BX
 	JLT yield8
 resume8:
-	MOVQ 272(SP), SI
+	MOVQ 280(SP), SI
 	ADDQ $6, SI
-	MOVQ SI, 272(SP)
+	MOVQ SI, 280(SP)
 	MOVQ BX, 96(SP)
-l64:
-	MOVQ 272(SP), R8
-	CMPQ 160(SP), R8
+l65:
+	MOVQ 280(SP), R8
+	CMPQ 168(SP), R8
 	JGT l23
 	MOVQ 96(SP), BX
-	SUBQ $11870, BX
+	SUBQ $11873, BX
 	JLT yield9
 resume9:
-	MOVQ 168(SP), SI
-	// matmul.go:95: for j := 0; j < n; j += width {
+	MOVQ 176(SP), SI
+	// matmul.go:96: for j := 0; j < n; j += width {
 	ADDQ $16, SI
 	CMPQ SI, 32(SP)
 	JLT l8
-l65:
+l66:
 	SUBQ $4, BX
 	JLT yield10
 resume10:
-	MOVQ 152(SP), SI
-	// matmul.go:94: for top := 0; top < m; top += blockRows {
+	MOVQ 160(SP), SI
+	// matmul.go:95: for top := 0; top < m; top += blockRows {
 	ADDQ $258, SI
 	CMPQ SI, 40(SP)
 	JLT l6
-l66:
+l67:
 	SUBQ $21, BX
 	JLT yield11
 resume11:
 	MOVQ 88(SP), SI
-	// matmul.go:92: for p := 0; p < k; p += blockDepth {
+	// matmul.go:93: for p := 0; p < k; p += blockDepth {
 	ADDQ $256, SI
 	CMPQ SI, 48(SP)
 	JLT l2
-l67:
+l68:
 	VZEROUPPER
 	RET
-l68:
 l69:
+l70:
 	MOVL $79, SI
 	XORL DI, DI
 	XORL R9, R9
 	JMP l193
-l70:
+l71:
 	MOVQ BX, R15
 	SHLQ $2, R15
 	MOVQ R11, CX
@@ -57627,11 +51918,11 @@ l70:
 	MOVQ R15, 128(SP)
 	XORL BX, BX
 	MOVQ BX, 144(SP)
-	JMP l72
-l71:
+	JMP l73
+l72:
 	MOVQ SI, 144(SP)
 	MOVQ BX, 96(SP)
-l72:
+l73:
 	MOVQ 144(SP), BX
 	ADDQ $258, BX
 	CMPQ BX, p9+72(FP)
@@ -57640,14 +51931,14 @@ l72:
 	MOVQ R8, 152(SP)
 	XORL BX, BX
 	MOVQ BX, 160(SP)
-	JMP l74
-l73:
+	JMP l75
+l74:
 	MOVQ SI, 160(SP)
 	MOVQ BX, 96(SP)
-l74:
+l75:
 	MOVQ 24(SP), BX
 	TESTQ BX, BX
-	JEQ l69
+	JEQ l70
 	MOVQ 104(SP), R8
 	ADDQ 160(SP), R8
 	CMPQ p7+56(FP), R8
@@ -57672,9 +51963,7 @@ l74:
 	MOVQ p12+96(FP), R9
 	XORL R14, R14
 	MOVQ 96(SP), BX
-l75:
-	MOVL $0, 832(SP)
-	MOVL $0, 836(SP)
+l76:
 	MOVL $0, 840(SP)
 	MOVL $0, 844(SP)
 	MOVL $0, 848(SP)
@@ -57705,8 +51994,10 @@ l75:
 	MOVL $0, 948(SP)
 	MOVL $0, 952(SP)
 	MOVL $0, 956(SP)
+	MOVL $0, 960(SP)
+	MOVL $0, 964(SP)
 	CMPQ R10, $16
-	JNE l78
+	JNE l79
 	MOVQ R14, R15
 	IMULQ SI, R15
 	CMPQ R11, R15
@@ -57716,36 +52007,36 @@ l75:
 	LEAQ (R12)(R15*4), R15
 	ADDQ DI, R15
 	XORL DX, DX
-l76:
+l77:
 	CMPQ CX, DX
 	JLS l196
 	VMOVSS (R15)(DX*4), X1
-	VMOVSS X1, 832(SP)(DX*4)
+	VMOVSS X1, 840(SP)(DX*4)
 	ADDQ $1, DX
 	CMPQ DX, $16
-	JLT l76
-	MOVQ R14, R15
-	SHLQ $6, R15
-	ADDQ R9, R15
-	XORL CX, CX
-l77:
-	VMOVSS 832(SP)(CX*4), X1
-	VMOVSS X1, (R15)(CX*4)
-	ADDQ $1, CX
-	CMPQ CX, $16
 	JLT l77
-	JMP l81
-l78:
 	MOVQ R14, R15
 	SHLQ $6, R15
 	ADDQ R9, R15
 	XORL CX, CX
-l79:
-	VMOVSS 832(SP)(CX*4), X1
+l78:
+	VMOVSS 840(SP)(CX*4), X1
 	VMOVSS X1, (R15)(CX*4)
 	ADDQ $1, CX
 	CMPQ CX, $16
-	JLT l79
+	JLT l78
+	JMP l82
+l79:
+	MOVQ R14, R15
+	SHLQ $6, R15
+	ADDQ R9, R15
+	XORL CX, CX
+l80:
+	VMOVSS 840(SP)(CX*4), X1
+	VMOVSS X1, (R15)(CX*4)
+	ADDQ $1, CX
+	CMPQ CX, $16
+	JLT l80
 	MOVQ R14, CX
 	SHLQ $4, CX
 	MOVL $8192, DX
@@ -57761,9 +52052,9 @@ l79:
 	LEAQ (R12)(CX*4), CX
 	ADDQ DI, CX
 	TESTQ R10, R10
-	JLE l81
+	JLE l82
 	XORL AX, AX
-l80:
+l81:
 	CMPQ DX, AX
 	JLS l199
 	VMOVSS (CX)(AX*4), X1
@@ -57773,15 +52064,15 @@ l80:
 resume12:
 	ADDQ $1, AX
 	CMPQ AX, R10
-	JLT l80
-l81:
+	JLT l81
+l82:
 	SUBQ $243, BX
 	JLT yield13
 resume13:
 	ADDQ $1, R14
 	CMPQ R14, R13
-	JLT l75
-l82:
+	JLT l76
+l83:
 	CMPQ R10, $16
 	MOVL $16, R11
 	MOVQ SI, R12
@@ -57797,8 +52088,8 @@ l82:
 	MOVQ BX, 96(SP)
 	MOVQ 144(SP), BX
 	MOVQ BX, 200(SP)
-	JMP l124
-l83:
+	JMP l125
+l84:
 	MOVQ R8, R10
 	IMULQ p10+80(FP), R10
 	MOVQ R10, 208(SP)
@@ -57818,7 +52109,7 @@ l83:
 	SUBQ R11, R13
 	MOVQ R13, 232(SP)
 	CMPQ 168(SP), $16
-	JGE l91
+	JGE l92
 	MOVQ 176(SP), R14
 	LEAQ (R14)(R10*4), R15
 	TESTQ R12, R12
@@ -57829,9 +52120,7 @@ l83:
 	MOVQ 168(SP), R11
 	XORL R10, R10
 	MOVQ 96(SP), BX
-l84:
-	MOVL $0, 960(SP)
-	MOVL $0, 964(SP)
+l85:
 	MOVL $0, 968(SP)
 	MOVL $0, 972(SP)
 	MOVL $0, 976(SP)
@@ -57862,8 +52151,10 @@ l84:
 	MOVL $0, 1076(SP)
 	MOVL $0, 1080(SP)
 	MOVL $0, 1084(SP)
+	MOVL $0, 1088(SP)
+	MOVL $0, 1092(SP)
 	CMPQ R11, $16
-	JNE l87
+	JNE l88
 	MOVQ R10, R14
 	IMULQ SI, R14
 	CMPQ R13, R14
@@ -57873,36 +52164,36 @@ l84:
 	LEAQ (R15)(R14*4), R14
 	ADDQ DI, R14
 	XORL DX, DX
-l85:
+l86:
 	CMPQ CX, DX
 	JLS l196
 	VMOVSS (R14)(DX*4), X1
-	VMOVSS X1, 960(SP)(DX*4)
+	VMOVSS X1, 968(SP)(DX*4)
 	ADDQ $1, DX
 	CMPQ DX, $16
-	JLT l85
-	MOVQ R10, R14
-	SHLQ $6, R14
-	ADDQ R9, R14
-	XORL CX, CX
-l86:
-	VMOVSS 960(SP)(CX*4), X1
-	VMOVSS X1, 32768(R14)(CX*4)
-	ADDQ $1, CX
-	CMPQ CX, $16
 	JLT l86
-	JMP l90
-l87:
 	MOVQ R10, R14
 	SHLQ $6, R14
 	ADDQ R9, R14
 	XORL CX, CX
-l88:
-	VMOVSS 960(SP)(CX*4), X1
+l87:
+	VMOVSS 968(SP)(CX*4), X1
 	VMOVSS X1, 32768(R14)(CX*4)
 	ADDQ $1, CX
 	CMPQ CX, $16
-	JLT l88
+	JLT l87
+	JMP l91
+l88:
+	MOVQ R10, R14
+	SHLQ $6, R14
+	ADDQ R9, R14
+	XORL CX, CX
+l89:
+	VMOVSS 968(SP)(CX*4), X1
+	VMOVSS X1, 32768(R14)(CX*4)
+	ADDQ $1, CX
+	CMPQ CX, $16
+	JLT l89
 	MOVQ R10, CX
 	SHLQ $4, CX
 	MOVL $192, DX
@@ -57918,9 +52209,9 @@ l88:
 	LEAQ (R15)(CX*4), CX
 	ADDQ DI, CX
 	TESTQ R11, R11
-	JLE l90
+	JLE l91
 	XORL AX, AX
-l89:
+l90:
 	CMPQ DX, AX
 	JLS l199
 	VMOVSS (CX)(AX*4), X1
@@ -57930,18 +52221,18 @@ l89:
 resume14:
 	ADDQ $1, AX
 	CMPQ AX, R11
-	JLT l89
-l90:
+	JLT l90
+l91:
 	SUBQ $244, BX
 	JLT yield15
 resume15:
 	ADDQ $1, R10
 	CMPQ R10, R12
-	JLT l84
-	JMP l92
-l91:
-	MOVQ 96(SP), BX
+	JLT l85
+	JMP l93
 l92:
+	MOVQ 96(SP), BX
+l93:
 	MOVQ BX, 96(SP)
 	MOVQ R8, R10
 	IMULQ p11+88(FP), R10
@@ -57950,14 +52241,14 @@ l92:
 	CMPQ p4+32(FP), R11
 	JCS l204
 	XORL SI, SI
-l93:
-	VMOVUPS Y0, 1088(SP)(SI*4)
-	VMOVUPS Y0, 1120(SP)(SI*4)
-	VMOVUPS Y0, 1152(SP)(SI*4)
-	VMOVUPS Y0, 1184(SP)(SI*4)
+l94:
+	VMOVUPS Y0, 1096(SP)(SI*4)
+	VMOVUPS Y0, 1128(SP)(SI*4)
+	VMOVUPS Y0, 1160(SP)(SI*4)
+	VMOVUPS Y0, 1192(SP)(SI*4)
 	ADDQ $32, SI
 	CMPQ SI, $161
-	JLT l93
+	JLT l94
 	MOVQ p4+32(FP), R14
 	SUBQ R11, R14
 	LEAQ -1(R12), R15
@@ -57987,7 +52278,7 @@ l93:
 	CMOVQLT R8, R9
 	MOVQ 120(SP), R8
 	TESTL R8, R8
-	JEQ l95
+	JEQ l96
 	MOVQ CX, DI
 	IMULQ 184(SP), DI
 	CMPQ R11, DI
@@ -57996,15 +52287,15 @@ l93:
 	SUBQ DI, R13
 	LEAQ (R9)(DI*4), DI
 	ADDQ 192(SP), DI
-l94:
+l95:
 	CMPQ R13, SI
 	JLS l208
 	VMOVSS (DI)(SI*4), X1
-	VMOVSS X1, 1088(SP)(SI*4)
+	VMOVSS X1, 1096(SP)(SI*4)
 	ADDQ $1, SI
 	CMPQ SI, $16
-	JLT l94
-l95:
+	JLT l95
+l96:
 	MOVL $1, SI
 	CMPQ R15, SI
 	MOVQ SI, R13
@@ -58019,7 +52310,7 @@ l95:
 	CMPQ SI, 112(SP)
 	JCS l210
 	TESTL R8, R8
-	JEQ l97
+	JEQ l98
 	MOVQ R13, SI
 	IMULQ 184(SP), SI
 	CMPQ R11, SI
@@ -58029,15 +52320,15 @@ l95:
 	LEAQ (R9)(SI*4), SI
 	ADDQ 192(SP), SI
 	XORL R13, R13
-l96:
+l97:
 	CMPQ R12, R13
 	JLS l212
 	VMOVSS (SI)(R13*4), X1
-	VMOVSS X1, 1216(SP)(R13*4)
+	VMOVSS X1, 1224(SP)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $16
-	JLT l96
-l97:
+	JLT l97
+l98:
 	MOVL $2, SI
 	CMPQ R15, SI
 	MOVQ SI, R12
@@ -58052,7 +52343,7 @@ l97:
 	CMPQ SI, 112(SP)
 	JCS l210
 	TESTL R8, R8
-	JEQ l99
+	JEQ l100
 	MOVQ R12, SI
 	IMULQ 184(SP), SI
 	CMPQ R11, SI
@@ -58062,15 +52353,15 @@ l97:
 	LEAQ (R9)(SI*4), SI
 	ADDQ 192(SP), SI
 	XORL CX, CX
-l98:
+l99:
 	CMPQ R12, CX
 	JLS l214
 	VMOVSS (SI)(CX*4), X1
-	VMOVSS X1, 1344(SP)(CX*4)
+	VMOVSS X1, 1352(SP)(CX*4)
 	ADDQ $1, CX
 	CMPQ CX, $16
-	JLT l98
-l99:
+	JLT l99
+l100:
 	MOVL $3, SI
 	CMPQ R15, SI
 	MOVQ SI, R12
@@ -58085,7 +52376,7 @@ l99:
 	CMPQ SI, 112(SP)
 	JCS l210
 	TESTL R8, R8
-	JEQ l101
+	JEQ l102
 	MOVQ R12, SI
 	IMULQ 184(SP), SI
 	CMPQ R11, SI
@@ -58095,15 +52386,15 @@ l99:
 	LEAQ (R9)(SI*4), SI
 	ADDQ 192(SP), SI
 	XORL BX, BX
-l100:
+l101:
 	CMPQ R12, BX
 	JLS l216
 	VMOVSS (SI)(BX*4), X1
-	VMOVSS X1, 1472(SP)(BX*4)
+	VMOVSS X1, 1480(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $16
-	JLT l100
-l101:
+	JLT l101
+l102:
 	MOVL $4, BX
 	CMPQ R15, BX
 	MOVQ BX, R12
@@ -58119,7 +52410,7 @@ l101:
 	CMPQ BX, 112(SP)
 	JCS l218
 	TESTL R8, R8
-	JEQ l103
+	JEQ l104
 	MOVQ R12, BX
 	IMULQ 184(SP), BX
 	CMPQ R11, BX
@@ -58129,15 +52420,15 @@ l101:
 	LEAQ (R9)(BX*4), BX
 	ADDQ 192(SP), BX
 	XORL SI, SI
-l102:
+l103:
 	CMPQ R12, SI
 	JLS l220
 	VMOVSS (BX)(SI*4), X1
-	VMOVSS X1, 1600(SP)(SI*4)
+	VMOVSS X1, 1608(SP)(SI*4)
 	ADDQ $1, SI
 	CMPQ SI, $16
-	JLT l102
-l103:
+	JLT l103
+l104:
 	MOVL $5, BX
 	CMPQ R15, BX
 	MOVQ BX, R12
@@ -58151,7 +52442,7 @@ l103:
 	CMPQ AX, 112(SP)
 	JCS l222
 	TESTL R8, R8
-	JEQ l105
+	JEQ l106
 	MOVQ R12, R14
 	IMULQ 184(SP), R14
 	CMPQ R11, R14
@@ -58161,15 +52452,15 @@ l103:
 	LEAQ (R9)(R14*4), SI
 	ADDQ 192(SP), SI
 	XORL R14, R14
-l104:
+l105:
 	CMPQ AX, R14
 	JLS l224
 	VMOVSS (SI)(R14*4), X1
-	VMOVSS X1, 1728(SP)(R14*4)
+	VMOVSS X1, 1736(SP)(R14*4)
 	ADDQ $1, R14
 	CMPQ R14, $16
-	JLT l104
-l105:
+	JLT l105
+l106:
 	MOVQ 136(SP), R14
 	LEAQ (R14)(R10*4), SI
 	LEAQ (SI)(DX*4), R10
@@ -58191,7 +52482,7 @@ l105:
 	MOVQ p12+96(FP), R12
 	XORL R8, R8
 	MOVQ 96(SP), BX
-l106:
+l107:
 	CMPQ R15, R8
 	JLS l225
 	MOVQ R8, R14
@@ -58199,65 +52490,65 @@ l106:
 	ADDQ R12, R14
 	VMOVSS (R10)(R8*4), X1
 	XORL AX, AX
-l107:
-	VMOVSS 1088(SP)(AX*4), X2
-	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1088(SP)(AX*4)
-	ADDQ $1, AX
-	CMPQ AX, $16
-	JLT l107
-	VMOVSS (DI)(R8*4), X1
-	XORL AX, AX
 l108:
-	VMOVSS 1216(SP)(AX*4), X2
+	VMOVSS 1096(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1216(SP)(AX*4)
+	VMOVSS X2, 1096(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $16
 	JLT l108
-	VMOVSS (R13)(R8*4), X1
+	VMOVSS (DI)(R8*4), X1
 	XORL AX, AX
 l109:
-	VMOVSS 1344(SP)(AX*4), X2
+	VMOVSS 1224(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1344(SP)(AX*4)
+	VMOVSS X2, 1224(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $16
 	JLT l109
-	VMOVSS (CX)(R8*4), X1
+	VMOVSS (R13)(R8*4), X1
 	XORL AX, AX
 l110:
-	VMOVSS 1472(SP)(AX*4), X2
+	VMOVSS 1352(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1472(SP)(AX*4)
+	VMOVSS X2, 1352(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $16
 	JLT l110
-	VMOVSS (DX)(R8*4), X1
+	VMOVSS (CX)(R8*4), X1
 	XORL AX, AX
 l111:
-	VMOVSS 1600(SP)(AX*4), X2
+	VMOVSS 1480(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1600(SP)(AX*4)
+	VMOVSS X2, 1480(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $16
 	JLT l111
-	VMOVSS (SI)(R8*4), X1
+	VMOVSS (DX)(R8*4), X1
 	XORL AX, AX
 l112:
-	VMOVSS 1728(SP)(AX*4), X2
+	VMOVSS 1608(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1728(SP)(AX*4)
+	VMOVSS X2, 1608(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $16
 	JLT l112
+	VMOVSS (SI)(R8*4), X1
+	XORL AX, AX
+l113:
+	VMOVSS 1736(SP)(AX*4), X2
+	VFMADD231SS (R14)(AX*4), X1, X2
+	VMOVSS X2, 1736(SP)(AX*4)
+	ADDQ $1, AX
+	CMPQ AX, $16
+	JLT l113
 	SUBQ $871, BX
 	JLT yield16
 resume16:
 	ADDQ $1, R8
 	CMPQ R8, R15
-	JLT l106
-l113:
+	JLT l107
+l114:
 	MOVQ 240(SP), CX
 	IMULQ 184(SP), CX
 	CMPQ R11, CX
@@ -58275,12 +52566,12 @@ l113:
 	LEAQ (R9)(CX*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l114:
-	VMOVSS 1088(SP)(R13*4), X1
+l115:
+	VMOVSS 1096(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $16
-	JLT l114
+	JLT l115
 	MOVQ 248(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -58292,12 +52583,12 @@ l114:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l115:
-	VMOVSS 1216(SP)(R13*4), X1
+l116:
+	VMOVSS 1224(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $16
-	JLT l115
+	JLT l116
 	MOVQ 256(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -58309,12 +52600,12 @@ l115:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l116:
-	VMOVSS 1344(SP)(R13*4), X1
+l117:
+	VMOVSS 1352(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $16
-	JLT l116
+	JLT l117
 	MOVQ 264(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -58326,12 +52617,12 @@ l116:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l117:
-	VMOVSS 1472(SP)(R13*4), X1
+l118:
+	VMOVSS 1480(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $16
-	JLT l117
+	JLT l118
 	MOVQ 272(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -58343,12 +52634,12 @@ l117:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l118:
-	VMOVSS 1600(SP)(R13*4), X1
+l119:
+	VMOVSS 1608(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $16
-	JLT l118
+	JLT l119
 	MOVQ 288(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -58359,14 +52650,14 @@ l118:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R9, R9
-l119:
-	VMOVSS 1728(SP)(R9*4), X1
+l120:
+	VMOVSS 1736(SP)(R9*4), X1
 	VMOVSS X1, (DI)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, $16
-	JLT l119
+	JLT l120
 	CMPQ 168(SP), $16
-	JGE l123
+	JGE l124
 	MOVQ 176(SP), R10
 	MOVQ 208(SP), DI
 	LEAQ (R10)(DI*4), R11
@@ -58378,7 +52669,7 @@ l119:
 	MOVQ p0+0(FP), DI
 	MOVQ 168(SP), R15
 	XORL R14, R14
-l120:
+l121:
 	MOVQ R14, DX
 	IMULQ SI, DX
 	CMPQ CX, DX
@@ -58393,9 +52684,9 @@ l120:
 	LEAQ (R11)(DX*4), DX
 	ADDQ DI, DX
 	TESTQ R15, R15
-	JLE l122
+	JLE l123
 	XORL AX, AX
-l121:
+l122:
 	VMOVSS 32768(R9)(AX*4), X1
 	VMOVSS X1, (DX)(AX*4)
 	SUBQ $6, BX
@@ -58403,95 +52694,95 @@ l121:
 resume17:
 	ADDQ $1, AX
 	CMPQ AX, R15
-	JLT l121
-l122:
+	JLT l122
+l123:
 	SUBQ $15, BX
 	JLT yield18
 resume18:
 	ADDQ $1, R14
 	CMPQ R14, R13
-	JLT l120
-l123:
-	SUBQ $1581, BX
+	JLT l121
+l124:
+	SUBQ $1584, BX
 	JLT yield19
 resume19:
 	MOVQ 200(SP), R8
 	ADDQ $6, R8
 	MOVQ R8, 200(SP)
 	MOVQ BX, 96(SP)
-l124:
+l125:
 	MOVQ 200(SP), R8
 	CMPQ 152(SP), R8
-	JGT l83
+	JGT l84
 	MOVQ 96(SP), BX
-	SUBQ $1597, BX
+	SUBQ $1600, BX
 	JLT yield20
 resume20:
 	MOVQ 160(SP), SI
 	ADDQ $16, SI
 	CMPQ SI, 32(SP)
-	JLT l73
+	JLT l74
 	SUBQ $4, BX
 	JLT yield21
 resume21:
 	MOVQ 144(SP), SI
 	ADDQ $258, SI
 	CMPQ SI, 40(SP)
-	JLT l71
+	JLT l72
 	MOVL $80, SI
 	XORL DI, DI
 	XORL R9, R9
 	JMP l193
-l125:
+l126:
 	MOVL $81, SI
 	MOVQ R11, BX
 	MOVQ R10, R9
 	MOVQ BX, DI
 	JMP l193
-l126:
-	XORL BX, BX
 l127:
-	MOVB $0, 1856(SP)(BX*1)
-	ADDQ $1, BX
-	CMPQ BX, $128
-	JLT l127
-	VMOVUPS Y0, 1856(SP)
-	VMOVUPS Y0, 1888(SP)
-	ADDQ 192(SP), R9
-	ADDQ p6+48(FP), R9
 	XORL BX, BX
 l128:
+	MOVB $0, 1864(SP)(BX*1)
+	ADDQ $1, BX
+	CMPQ BX, $128
+	JLT l128
+	VMOVUPS Y0, 1864(SP)
+	VMOVUPS Y0, 1896(SP)
+	ADDQ 200(SP), R9
+	ADDQ p6+48(FP), R9
+	XORL BX, BX
+l129:
 	CMPQ R14, BX
 	JLS l233
 	VMOVSS (R9)(BX*4), X1
-	VMOVSS X1, 1856(SP)(BX*4)
+	VMOVSS X1, 1864(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $16
-	JLT l128
-l129:
+	JLT l129
+l130:
 	MOVL $82, SI
 	XORL BX, BX
 	XORL R9, R9
 	MOVQ BX, DI
 	JMP l193
-l130:
+l131:
 	MOVL $87, SI
 	MOVQ R8, BX
 	MOVQ R11, R9
 	MOVQ BX, DI
 	JMP l193
-l131:
+l132:
 	MOVL $88, SI
 	MOVQ R11, BX
 	MOVQ R10, R9
 	MOVQ BX, DI
 	JMP l193
-l132:
-	ADDQ 192(SP), R11
+l133:
+	ADDQ 200(SP), R11
 	ADDQ p6+48(FP), R11
 	ADDQ R12, R15
 	XORL DX, DX
-l133:
+l134:
 	CMPQ R14, DX
 	JLS l234
 	VMOVSS (R11)(DX*4), X1
@@ -58501,62 +52792,62 @@ l133:
 resume22:
 	ADDQ $1, DX
 	CMPQ DX, R8
-	JLT l133
-	JMP l129
-l134:
+	JLT l134
+	JMP l130
+l135:
 	XORL DI, DI
 	JMP l19
-l135:
-	MOVQ 264(SP), CX
+l136:
+	MOVQ 272(SP), CX
 	ADDQ $31, CX
 	CMPQ CX, $63
 	JCC l246
-	MOVQ 216(SP), CX
+	MOVQ 224(SP), CX
 	JMP l19
-l136:
+l137:
 	MOVL $81, SI
 	MOVQ R11, BX
 	MOVQ R13, R9
 	MOVQ BX, DI
 	JMP l193
-l137:
-	XORL BX, BX
 l138:
-	MOVB $0, 1984(SP)(BX*1)
-	ADDQ $1, BX
-	CMPQ BX, $128
-	JLT l138
-	VMOVUPS Y0, 1984(SP)
-	VMOVUPS Y0, 2016(SP)
-	ADDQ 312(SP), SI
-	ADDQ p0+0(FP), SI
 	XORL BX, BX
 l139:
+	MOVB $0, 1992(SP)(BX*1)
+	ADDQ $1, BX
+	CMPQ BX, $128
+	JLT l139
+	VMOVUPS Y0, 1992(SP)
+	VMOVUPS Y0, 2024(SP)
+	ADDQ 320(SP), SI
+	ADDQ p0+0(FP), SI
+	XORL BX, BX
+l140:
 	CMPQ R14, BX
 	JLS l233
 	VMOVSS (SI)(BX*4), X1
-	VMOVSS X1, 1984(SP)(BX*4)
+	VMOVSS X1, 1992(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $16
-	JLT l139
-	JMP l129
-l140:
+	JLT l140
+	JMP l130
+l141:
 	MOVL $87, SI
 	MOVQ R10, BX
 	MOVQ BX, DI
 	JMP l193
-l141:
+l142:
 	MOVL $88, SI
 	MOVQ R11, BX
 	MOVQ R13, R9
 	MOVQ BX, DI
 	JMP l193
-l142:
-	ADDQ 312(SP), R11
+l143:
+	ADDQ 320(SP), R11
 	ADDQ p0+0(FP), R11
 	ADDQ R12, DX
 	XORL R8, R8
-l143:
+l144:
 	CMPQ R14, R8
 	JLS l235
 	VMOVSS (R11)(R8*4), X1
@@ -58566,321 +52857,316 @@ l143:
 resume23:
 	ADDQ $1, R8
 	CMPQ R8, R10
-	JLT l143
-	JMP l129
-l144:
+	JLT l144
+	JMP l130
+l145:
 	XORL SI, SI
 	JMP l33
-l145:
-	MOVQ 328(SP), CX
+l146:
+	MOVQ 336(SP), CX
 	ADDQ $32799, CX
 	CMPQ CX, $63
 	JCC l248
-	MOVQ 216(SP), CX
+	MOVQ 224(SP), CX
 	JMP l33
-l146:
+l147:
 	MOVL $90, SI
 	MOVQ R14, DI
 	MOVQ p4+32(FP), BX
 	MOVQ BX, R9
 	JMP l193
-l147:
+l148:
 	MOVL $91, BX
 	MOVQ AX, DI
 	MOVQ R15, R9
 	MOVQ BX, SI
 	JMP l193
-l148:
+l149:
 	MOVL $92, BX
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
 	MOVQ BX, SI
 	JMP l193
-l149:
+l150:
 	MOVL $94, BX
 	MOVQ R9, DI
 	MOVQ R8, R9
 	MOVQ BX, SI
 	JMP l193
-l150:
-	XORL BX, BX
 l151:
-	MOVB $0, 2112(SP)(BX*1)
-	ADDQ $1, BX
-	CMPQ BX, $768
-	JLT l151
-	VMOVUPS Y0, 2112(SP)
-	VMOVUPS Y0, 2144(SP)
-	VMOVUPS Y0, 2240(SP)
-	VMOVUPS Y0, 2272(SP)
-	VMOVUPS Y0, 2368(SP)
-	VMOVUPS Y0, 2400(SP)
-	VMOVUPS Y0, 2496(SP)
-	VMOVUPS Y0, 2528(SP)
-	VMOVUPS Y0, 2624(SP)
-	VMOVUPS Y0, 2656(SP)
-	VMOVUPS Y0, 2752(SP)
-	VMOVUPS Y0, 2784(SP)
-	ADDQ 264(SP), R9
 	XORL BX, BX
 l152:
+	MOVB $0, 2120(SP)(BX*1)
+	ADDQ $1, BX
+	CMPQ BX, $768
+	JLT l152
+	VMOVUPS Y0, 2120(SP)
+	VMOVUPS Y0, 2152(SP)
+	VMOVUPS Y0, 2248(SP)
+	VMOVUPS Y0, 2280(SP)
+	VMOVUPS Y0, 2376(SP)
+	VMOVUPS Y0, 2408(SP)
+	VMOVUPS Y0, 2504(SP)
+	VMOVUPS Y0, 2536(SP)
+	VMOVUPS Y0, 2632(SP)
+	VMOVUPS Y0, 2664(SP)
+	VMOVUPS Y0, 2760(SP)
+	VMOVUPS Y0, 2792(SP)
+	ADDQ 272(SP), R9
+	XORL BX, BX
+l153:
 	CMPQ SI, BX
 	JLS l236
 	VMOVSS (R9)(BX*4), X1
-	VMOVSS X1, 2112(SP)(BX*4)
+	VMOVSS X1, 2120(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $16
-	JLT l152
-l153:
+	JLT l153
+l154:
 	MOVL $82, SI
 	XORL DI, DI
 	XORL R9, R9
 	JMP l193
-l154:
+l155:
 	MOVL $91, BX
 	MOVQ SI, DI
 	MOVQ R15, R9
 	MOVQ BX, SI
 	JMP l193
-l155:
+l156:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
 	MOVQ R13, R9
 	JMP l193
-l156:
+l157:
 	MOVL $94, SI
 	MOVQ R13, DI
 	MOVQ R8, R9
 	JMP l193
-l157:
-	XORL BX, BX
 l158:
-	MOVB $0, 2880(SP)(BX*1)
-	ADDQ $1, BX
-	CMPQ BX, $768
-	JLT l158
-	VMOVUPS Y1, 2880(SP)
-	VMOVUPS Y2, 2912(SP)
-	VMOVUPS Y0, 3008(SP)
-	VMOVUPS Y0, 3040(SP)
-	VMOVUPS Y0, 3136(SP)
-	VMOVUPS Y0, 3168(SP)
-	VMOVUPS Y0, 3264(SP)
-	VMOVUPS Y0, 3296(SP)
-	VMOVUPS Y0, 3392(SP)
-	VMOVUPS Y0, 3424(SP)
-	VMOVUPS Y0, 3520(SP)
-	VMOVUPS Y0, 3552(SP)
-	ADDQ 264(SP), R13
 	XORL BX, BX
 l159:
+	MOVB $0, 2888(SP)(BX*1)
+	ADDQ $1, BX
+	CMPQ BX, $768
+	JLT l159
+	VMOVUPS Y1, 2888(SP)
+	VMOVUPS Y2, 2920(SP)
+	VMOVUPS Y0, 3016(SP)
+	VMOVUPS Y0, 3048(SP)
+	VMOVUPS Y0, 3144(SP)
+	VMOVUPS Y0, 3176(SP)
+	VMOVUPS Y0, 3272(SP)
+	VMOVUPS Y0, 3304(SP)
+	VMOVUPS Y0, 3400(SP)
+	VMOVUPS Y0, 3432(SP)
+	VMOVUPS Y0, 3528(SP)
+	VMOVUPS Y0, 3560(SP)
+	ADDQ 272(SP), R13
+	XORL BX, BX
+l160:
 	CMPQ R9, BX
 	JLS l237
 	VMOVSS (R13)(BX*4), X1
-	VMOVSS X1, 3008(SP)(BX*4)
+	VMOVSS X1, 3016(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $16
-	JLT l159
-	JMP l153
-l160:
+	JLT l160
+	JMP l154
+l161:
 	MOVL $91, SI
 	MOVQ R9, DI
 	MOVQ R15, R9
 	JMP l193
-l161:
+l162:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
 	MOVQ R10, R9
 	JMP l193
-l162:
+l163:
 	MOVL $94, SI
 	MOVQ R10, DI
 	MOVQ R8, R9
 	JMP l193
-l163:
-	XORL BX, BX
 l164:
-	MOVB $0, 3648(SP)(BX*1)
-	ADDQ $1, BX
-	CMPQ BX, $768
-	JLT l164
-	VMOVUPS Y1, 3648(SP)
-	VMOVUPS Y2, 3680(SP)
-	VMOVUPS Y3, 3776(SP)
-	VMOVUPS Y4, 3808(SP)
-	VMOVUPS Y0, 3904(SP)
-	VMOVUPS Y0, 3936(SP)
-	VMOVUPS Y0, 4032(SP)
-	VMOVUPS Y0, 4064(SP)
-	VMOVUPS Y0, 4160(SP)
-	VMOVUPS Y0, 4192(SP)
-	VMOVUPS Y0, 4288(SP)
-	VMOVUPS Y0, 4320(SP)
-	ADDQ 264(SP), R10
 	XORL BX, BX
 l165:
+	MOVB $0, 3656(SP)(BX*1)
+	ADDQ $1, BX
+	CMPQ BX, $768
+	JLT l165
+	VMOVUPS Y1, 3656(SP)
+	VMOVUPS Y2, 3688(SP)
+	VMOVUPS Y3, 3784(SP)
+	VMOVUPS Y4, 3816(SP)
+	VMOVUPS Y0, 3912(SP)
+	VMOVUPS Y0, 3944(SP)
+	VMOVUPS Y0, 4040(SP)
+	VMOVUPS Y0, 4072(SP)
+	VMOVUPS Y0, 4168(SP)
+	VMOVUPS Y0, 4200(SP)
+	VMOVUPS Y0, 4296(SP)
+	VMOVUPS Y0, 4328(SP)
+	ADDQ 272(SP), R10
+	XORL BX, BX
+l166:
 	CMPQ R13, BX
 	JLS l238
 	VMOVSS (R10)(BX*4), X1
-	VMOVSS X1, 3904(SP)(BX*4)
+	VMOVSS X1, 3912(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $16
-	JLT l165
-	JMP l153
-l166:
+	JLT l166
+	JMP l154
+l167:
 	MOVL $91, SI
 	MOVQ R13, DI
 	MOVQ R15, R9
 	JMP l193
-l167:
+l168:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
 	MOVQ DX, R9
 	JMP l193
-l168:
+l169:
 	MOVL $94, SI
 	MOVQ DX, DI
 	MOVQ R8, R9
 	JMP l193
-l169:
-	XORL BX, BX
 l170:
-	MOVB $0, 4416(SP)(BX*1)
-	ADDQ $1, BX
-	CMPQ BX, $768
-	JLT l170
-	VMOVUPS Y1, 4416(SP)
-	VMOVUPS Y2, 4448(SP)
-	VMOVUPS Y3, 4544(SP)
-	VMOVUPS Y4, 4576(SP)
-	VMOVUPS Y5, 4672(SP)
-	VMOVUPS Y6, 4704(SP)
-	VMOVUPS Y0, 4800(SP)
-	VMOVUPS Y0, 4832(SP)
-	VMOVUPS Y0, 4928(SP)
-	VMOVUPS Y0, 4960(SP)
-	VMOVUPS Y0, 5056(SP)
-	VMOVUPS Y0, 5088(SP)
-	ADDQ 264(SP), DX
 	XORL BX, BX
 l171:
+	MOVB $0, 4424(SP)(BX*1)
+	ADDQ $1, BX
+	CMPQ BX, $768
+	JLT l171
+	VMOVUPS Y1, 4424(SP)
+	VMOVUPS Y2, 4456(SP)
+	VMOVUPS Y3, 4552(SP)
+	VMOVUPS Y4, 4584(SP)
+	VMOVUPS Y5, 4680(SP)
+	VMOVUPS Y6, 4712(SP)
+	VMOVUPS Y0, 4808(SP)
+	VMOVUPS Y0, 4840(SP)
+	VMOVUPS Y0, 4936(SP)
+	VMOVUPS Y0, 4968(SP)
+	VMOVUPS Y0, 5064(SP)
+	VMOVUPS Y0, 5096(SP)
+	ADDQ 272(SP), DX
+	XORL BX, BX
+l172:
 	CMPQ R10, BX
 	JLS l239
 	VMOVSS (DX)(BX*4), X1
-	VMOVSS X1, 4800(SP)(BX*4)
+	VMOVSS X1, 4808(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $16
-	JLT l171
-	JMP l153
-l172:
+	JLT l172
+	JMP l154
+l173:
 	MOVL $91, SI
 	MOVQ DX, DI
 	MOVQ R15, R9
 	JMP l193
-l173:
+l174:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
 	MOVQ BX, R9
 	JMP l193
-l174:
+l175:
 	MOVL $94, SI
 	MOVQ BX, DI
 	MOVQ R8, R9
 	JMP l193
-l175:
-	XORL SI, SI
 l176:
-	MOVB $0, 5184(SP)(SI*1)
+	XORL SI, SI
+l177:
+	MOVB $0, 5192(SP)(SI*1)
 	ADDQ $1, SI
 	CMPQ SI, $768
-	JLT l176
-	VMOVUPS Y1, 5184(SP)
-	VMOVUPS Y2, 5216(SP)
-	VMOVUPS Y3, 5312(SP)
-	VMOVUPS Y4, 5344(SP)
-	VMOVUPS Y5, 5440(SP)
-	VMOVUPS Y6, 5472(SP)
-	VMOVUPS Y7, 5568(SP)
-	VMOVUPS Y8, 5600(SP)
-	VMOVUPS Y0, 5696(SP)
-	VMOVUPS Y0, 5728(SP)
-	VMOVUPS Y0, 5824(SP)
-	VMOVUPS Y0, 5856(SP)
-	ADDQ 264(SP), BX
+	JLT l177
+	VMOVUPS Y1, 5192(SP)
+	VMOVUPS Y2, 5224(SP)
+	VMOVUPS Y3, 5320(SP)
+	VMOVUPS Y4, 5352(SP)
+	VMOVUPS Y5, 5448(SP)
+	VMOVUPS Y6, 5480(SP)
+	VMOVUPS Y7, 5576(SP)
+	VMOVUPS Y8, 5608(SP)
+	VMOVUPS Y0, 5704(SP)
+	VMOVUPS Y0, 5736(SP)
+	VMOVUPS Y0, 5832(SP)
+	VMOVUPS Y0, 5864(SP)
+	ADDQ 272(SP), BX
 	XORL R8, R8
-l177:
+l178:
 	CMPQ R10, R8
 	JLS l240
 	VMOVSS (BX)(R8*4), X1
-	VMOVSS X1, 5696(SP)(R8*4)
+	VMOVSS X1, 5704(SP)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, $16
-	JLT l177
-	JMP l153
-l178:
+	JLT l178
+	JMP l154
+l179:
 	MOVL $91, SI
 	MOVQ CX, DI
 	MOVQ R15, R9
 	JMP l193
-l179:
+l180:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, R8
 	MOVQ DI, R9
 	MOVQ R8, DI
 	JMP l193
-l180:
+l181:
 	MOVL $94, SI
 	MOVQ R15, DI
 	MOVQ R8, R9
 	JMP l193
-l181:
-	XORL SI, SI
 l182:
-	MOVB $0, 5952(SP)(SI*1)
+	XORL SI, SI
+l183:
+	MOVB $0, 5960(SP)(SI*1)
 	ADDQ $1, SI
 	CMPQ SI, $768
-	JLT l182
-	VMOVUPS Y1, 5952(SP)
-	VMOVUPS Y2, 5984(SP)
-	VMOVUPS Y3, 6080(SP)
-	VMOVUPS Y4, 6112(SP)
-	VMOVUPS Y5, 6208(SP)
-	VMOVUPS Y6, 6240(SP)
-	VMOVUPS Y7, 6336(SP)
-	VMOVUPS Y8, 6368(SP)
-	VMOVUPS Y9, 6464(SP)
-	VMOVUPS Y10, 6496(SP)
-	VMOVUPS Y0, 6592(SP)
-	VMOVUPS Y0, 6624(SP)
-	ADDQ 264(SP), R15
+	JLT l183
+	VMOVUPS Y1, 5960(SP)
+	VMOVUPS Y2, 5992(SP)
+	VMOVUPS Y3, 6088(SP)
+	VMOVUPS Y4, 6120(SP)
+	VMOVUPS Y5, 6216(SP)
+	VMOVUPS Y6, 6248(SP)
+	VMOVUPS Y7, 6344(SP)
+	VMOVUPS Y8, 6376(SP)
+	VMOVUPS Y9, 6472(SP)
+	VMOVUPS Y10, 6504(SP)
+	VMOVUPS Y0, 6600(SP)
+	VMOVUPS Y0, 6632(SP)
+	ADDQ 272(SP), R15
 	XORL R8, R8
-l183:
+l184:
 	CMPQ DI, R8
 	JLS l241
 	VMOVSS (R15)(R8*4), X1
-	VMOVSS X1, 6592(SP)(R8*4)
+	VMOVSS X1, 6600(SP)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, $16
-	JLT l183
-	JMP l153
-l184:
+	JLT l184
+	JMP l154
+l185:
 	MOVL $97, SI
 	MOVQ R12, DI
 	MOVQ R8, R9
 	JMP l193
-l185:
+l186:
 	MOVL $98, SI
 	MOVL $16, DI
-	JMP l193
-l186:
-	MOVL $97, SI
-	MOVQ R13, DI
-	MOVQ R8, R9
 	JMP l193
 l187:
 	MOVL $97, SI
@@ -58895,7 +53181,7 @@ l188:
 l189:
 	MOVL $100, SI
 	MOVQ R13, DI
-	MOVQ 296(SP), R13
+	MOVQ 304(SP), R13
 	MOVQ R13, R9
 	JMP l193
 l190:
@@ -58904,17 +53190,17 @@ l190:
 	JMP l193
 l191:
 	XORL R9, R9
-	JMP l60
+	JMP l61
 l192:
 	MOVQ 72(SP), R11
-	MOVQ 320(SP), CX
+	MOVQ 328(SP), CX
 	LEAQ 32799(R11)(CX*1), R10
 	CMPQ R10, $63
-	JCC l251
-	MOVQ 216(SP), CX
-	MOVQ 176(SP), R10
-	MOVQ 240(SP), R11
-	JMP l60
+	JCC l250
+	MOVQ 224(SP), CX
+	MOVQ 184(SP), R10
+	MOVQ 248(SP), R11
+	JMP l61
 l193:
 	MOVQ SI, (SP)
 	MOVQ DI, 8(SP)
@@ -59213,291 +53499,287 @@ l242:
 	MOVQ p6+48(FP), DI
 	MOVQ p12+96(FP), R9
 	MOVQ 96(SP), BX
-	JMP l82
+	JMP l83
 l243:
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
 	MOVQ p12+96(FP), R9
 	MOVQ 168(SP), R11
 	MOVQ 96(SP), BX
-	JMP l92
+	JMP l93
 l244:
 	MOVQ p12+96(FP), R12
 	MOVQ 96(SP), BX
-	JMP l113
+	JMP l114
 l245:
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
 	MOVQ 168(SP), R15
-	JMP l123
+	JMP l124
 l246:
-	MOVQ 216(SP), CX
+	MOVQ 224(SP), CX
 	MOVQ R9, DI
 	JMP l14
 l247:
 	MOVQ 96(SP), BX
 	JMP l22
 l248:
-	MOVQ 216(SP), CX
+	MOVQ 224(SP), CX
 	MOVQ DI, SI
 	JMP l28
 l249:
-	MOVQ 216(SP), CX
-	MOVQ 176(SP), R10
+	MOVQ 224(SP), CX
+	MOVQ 184(SP), R10
 	MOVQ 96(SP), BX
 	JMP l36
 l250:
-	MOVQ p12+96(FP), R15
-	MOVQ 96(SP), BX
-	JMP l52
+	MOVQ 224(SP), CX
+	MOVQ 184(SP), R10
+	MOVQ 248(SP), R11
+	MOVQ AX, R9
+	JMP l56
 l251:
-	MOVQ 216(SP), CX
-	MOVQ 176(SP), R10
-	MOVQ 240(SP), R11
-	MOVQ R15, R9
-	JMP l55
+	MOVQ 224(SP), CX
+	MOVQ 184(SP), R10
+	MOVQ 248(SP), R11
+	MOVQ 256(SP), R12
+	JMP l64
 l252:
-	MOVQ 216(SP), CX
-	MOVQ 176(SP), R10
-	MOVQ 240(SP), R11
-	MOVQ 248(SP), R12
-	JMP l63
-l253:
-	MOVQ 96(SP), BX
-	JMP l65
-l254:
 	MOVQ 96(SP), BX
 	JMP l66
+l253:
+	MOVQ 96(SP), BX
+	JMP l67
 yield1:
-	MOVQ CX, 360(SP)
-	MOVQ SI, 368(SP)
-	MOVQ DI, 376(SP)
+	MOVQ CX, 368(SP)
+	MOVQ SI, 376(SP)
+	MOVQ DI, 384(SP)
+	MOVQ R8, 392(SP)
+	MOVQ R10, 400(SP)
+	SUBQ p6+48(FP), R13
+	MOVQ R13, 408(SP)
+	SUBQ p6+48(FP), R11
+	MOVQ R11, 416(SP)
+	SUBQ p12+96(FP), R15
+	MOVQ R15, 424(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 368(SP), CX
+	MOVQ 376(SP), SI
+	MOVQ 384(SP), DI
+	MOVQ 392(SP), R8
+	MOVQ 400(SP), R10
+	VXORPS X0, X0, X0
+	MOVQ 408(SP), R13
+	ADDQ p6+48(FP), R13
+	MOVQ 416(SP), R11
+	ADDQ p6+48(FP), R11
+	MOVQ 424(SP), R15
+	ADDQ p12+96(FP), R15
+	MOVL $200000, BX
+	JMP resume1
+yield2:
+	MOVQ CX, 368(SP)
+	MOVQ SI, 376(SP)
 	MOVQ R8, 384(SP)
 	MOVQ R10, 392(SP)
 	SUBQ p6+48(FP), R13
 	MOVQ R13, 400(SP)
-	SUBQ p6+48(FP), R11
-	MOVQ R11, 408(SP)
-	SUBQ p12+96(FP), R15
-	MOVQ R15, 416(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 360(SP), CX
-	MOVQ 368(SP), SI
-	MOVQ 376(SP), DI
+	MOVQ 368(SP), CX
+	MOVQ 376(SP), SI
 	MOVQ 384(SP), R8
 	MOVQ 392(SP), R10
 	VXORPS X0, X0, X0
 	MOVQ 400(SP), R13
 	ADDQ p6+48(FP), R13
-	MOVQ 408(SP), R11
-	ADDQ p6+48(FP), R11
-	MOVQ 416(SP), R15
-	ADDQ p12+96(FP), R15
-	MOVL $200000, BX
-	JMP resume1
-yield2:
-	MOVQ CX, 360(SP)
-	MOVQ SI, 368(SP)
-	MOVQ R8, 376(SP)
-	MOVQ R10, 384(SP)
-	SUBQ p6+48(FP), R13
-	MOVQ R13, 392(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 360(SP), CX
-	MOVQ 368(SP), SI
-	MOVQ 376(SP), R8
-	MOVQ 384(SP), R10
-	VXORPS X0, X0, X0
-	MOVQ 392(SP), R13
-	ADDQ p6+48(FP), R13
 	MOVL $200000, BX
 	JMP resume2
 yield3:
-	MOVQ CX, 360(SP)
-	MOVQ SI, 368(SP)
+	MOVQ CX, 368(SP)
+	MOVQ SI, 376(SP)
+	MOVQ R8, 384(SP)
+	MOVQ R10, 392(SP)
+	MOVQ R13, 400(SP)
+	SUBQ p0+0(FP), R15
+	MOVQ R15, 408(SP)
+	SUBQ p0+0(FP), R11
+	MOVQ R11, 416(SP)
+	SUBQ p12+96(FP), DX
+	MOVQ DX, 424(SP)
+	MOVQ p14+112(FP), AX
+	SUBQ AX, 272(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p14+112(FP), AX
+	ADDQ AX, 272(SP)
+	MOVQ 368(SP), CX
+	MOVQ 376(SP), SI
+	MOVQ 384(SP), R8
+	MOVQ 392(SP), R10
+	MOVQ 400(SP), R13
+	VXORPS X0, X0, X0
+	MOVQ 408(SP), R15
+	ADDQ p0+0(FP), R15
+	MOVQ 416(SP), R11
+	ADDQ p0+0(FP), R11
+	MOVQ 424(SP), DX
+	ADDQ p12+96(FP), DX
+	MOVL $200000, BX
+	JMP resume3
+yield4:
+	MOVQ CX, 368(SP)
 	MOVQ R8, 376(SP)
 	MOVQ R10, 384(SP)
 	MOVQ R13, 392(SP)
 	SUBQ p0+0(FP), R15
 	MOVQ R15, 400(SP)
-	SUBQ p0+0(FP), R11
-	MOVQ R11, 408(SP)
-	SUBQ p12+96(FP), DX
-	MOVQ DX, 416(SP)
 	MOVQ p14+112(FP), AX
-	SUBQ AX, 264(SP)
+	SUBQ AX, 272(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p14+112(FP), AX
-	ADDQ AX, 264(SP)
-	MOVQ 360(SP), CX
-	MOVQ 368(SP), SI
+	ADDQ AX, 272(SP)
+	MOVQ 368(SP), CX
 	MOVQ 376(SP), R8
 	MOVQ 384(SP), R10
 	MOVQ 392(SP), R13
 	VXORPS X0, X0, X0
 	MOVQ 400(SP), R15
 	ADDQ p0+0(FP), R15
-	MOVQ 408(SP), R11
-	ADDQ p0+0(FP), R11
-	MOVQ 416(SP), DX
-	ADDQ p12+96(FP), DX
-	MOVL $200000, BX
-	JMP resume3
-yield4:
-	MOVQ CX, 360(SP)
-	MOVQ R8, 368(SP)
-	MOVQ R10, 376(SP)
-	MOVQ R13, 384(SP)
-	SUBQ p0+0(FP), R15
-	MOVQ R15, 392(SP)
-	MOVQ p14+112(FP), AX
-	SUBQ AX, 264(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p14+112(FP), AX
-	ADDQ AX, 264(SP)
-	MOVQ 360(SP), CX
-	MOVQ 368(SP), R8
-	MOVQ 376(SP), R10
-	MOVQ 384(SP), R13
-	VXORPS X0, X0, X0
-	MOVQ 392(SP), R15
-	ADDQ p0+0(FP), R15
 	MOVL $200000, BX
 	JMP resume4
 yield5:
-	MOVQ CX, 360(SP)
-	MOVQ R8, 368(SP)
-	MOVQ R10, 376(SP)
-	MOVQ R11, 384(SP)
-	MOVQ R14, 392(SP)
-	VMOVUPS Y1, 400(SP)
-	VMOVUPS Y2, 432(SP)
-	VMOVUPS Y3, 464(SP)
-	VMOVUPS Y4, 496(SP)
-	VMOVUPS Y5, 528(SP)
-	VMOVUPS Y6, 560(SP)
-	VMOVUPS Y7, 592(SP)
-	VMOVUPS Y8, 624(SP)
-	VMOVUPS Y9, 656(SP)
-	VMOVUPS Y10, 688(SP)
-	VMOVUPS Y11, 720(SP)
-	VMOVUPS Y12, 752(SP)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 784(SP)
+	MOVQ DI, 368(SP)
+	MOVQ R8, 376(SP)
+	MOVQ R10, 384(SP)
+	MOVQ R11, 392(SP)
+	MOVQ R15, 400(SP)
+	VMOVUPS Y1, 408(SP)
+	VMOVUPS Y2, 440(SP)
+	VMOVUPS Y3, 472(SP)
+	VMOVUPS Y4, 504(SP)
+	VMOVUPS Y5, 536(SP)
+	VMOVUPS Y6, 568(SP)
+	VMOVUPS Y7, 600(SP)
+	VMOVUPS Y8, 632(SP)
+	VMOVUPS Y9, 664(SP)
+	VMOVUPS Y10, 696(SP)
+	VMOVUPS Y11, 728(SP)
+	VMOVUPS Y12, 760(SP)
+	SUBQ p3+24(FP), AX
+	MOVQ AX, 792(SP)
 	SUBQ p3+24(FP), SI
-	MOVQ SI, 792(SP)
+	MOVQ SI, 800(SP)
 	SUBQ p3+24(FP), R9
-	MOVQ R9, 800(SP)
+	MOVQ R9, 808(SP)
 	SUBQ p3+24(FP), R13
-	MOVQ R13, 808(SP)
+	MOVQ R13, 816(SP)
 	SUBQ p3+24(FP), DX
-	MOVQ DX, 816(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 824(SP)
+	MOVQ DX, 824(SP)
+	SUBQ p3+24(FP), R12
+	MOVQ R12, 832(SP)
 	MOVQ p14+112(FP), AX
-	SUBQ AX, 264(SP)
+	SUBQ AX, 272(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p14+112(FP), AX
-	ADDQ AX, 264(SP)
-	MOVQ 360(SP), CX
-	MOVQ 368(SP), R8
-	MOVQ 376(SP), R10
-	MOVQ 384(SP), R11
-	MOVQ 392(SP), R14
-	MOVQ p12+96(FP), R15
+	ADDQ AX, 272(SP)
+	MOVQ 368(SP), DI
+	MOVQ 376(SP), R8
+	MOVQ 384(SP), R10
+	MOVQ 392(SP), R11
+	MOVQ p12+96(FP), R14
+	MOVQ 400(SP), R15
 	VXORPS X0, X0, X0
-	VMOVUPS 400(SP), Y1
-	VMOVUPS 432(SP), Y2
-	VMOVUPS 464(SP), Y3
-	VMOVUPS 496(SP), Y4
-	VMOVUPS 528(SP), Y5
-	VMOVUPS 560(SP), Y6
-	VMOVUPS 592(SP), Y7
-	VMOVUPS 624(SP), Y8
-	VMOVUPS 656(SP), Y9
-	VMOVUPS 688(SP), Y10
-	VMOVUPS 720(SP), Y11
-	VMOVUPS 752(SP), Y12
-	MOVQ 784(SP), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 792(SP), SI
+	VMOVUPS 408(SP), Y1
+	VMOVUPS 440(SP), Y2
+	VMOVUPS 472(SP), Y3
+	VMOVUPS 504(SP), Y4
+	VMOVUPS 536(SP), Y5
+	VMOVUPS 568(SP), Y6
+	VMOVUPS 600(SP), Y7
+	VMOVUPS 632(SP), Y8
+	VMOVUPS 664(SP), Y9
+	VMOVUPS 696(SP), Y10
+	VMOVUPS 728(SP), Y11
+	VMOVUPS 760(SP), Y12
+	MOVQ 792(SP), AX
+	ADDQ p3+24(FP), AX
+	MOVQ 800(SP), SI
 	ADDQ p3+24(FP), SI
-	MOVQ 800(SP), R9
+	MOVQ 808(SP), R9
 	ADDQ p3+24(FP), R9
-	MOVQ 808(SP), R13
+	MOVQ 816(SP), R13
 	ADDQ p3+24(FP), R13
-	MOVQ 816(SP), DX
+	MOVQ 824(SP), DX
 	ADDQ p3+24(FP), DX
-	MOVQ 824(SP), DI
-	ADDQ p3+24(FP), DI
+	MOVQ 832(SP), R12
+	ADDQ p3+24(FP), R12
 	MOVL $200000, BX
 	JMP resume5
 yield6:
-	MOVQ CX, 360(SP)
-	MOVQ SI, 368(SP)
-	MOVQ R8, 376(SP)
-	MOVQ R9, 384(SP)
-	MOVQ R10, 392(SP)
-	MOVQ R11, 400(SP)
-	MOVQ R12, 408(SP)
+	MOVQ CX, 368(SP)
+	MOVQ SI, 376(SP)
+	MOVQ R8, 384(SP)
+	MOVQ R9, 392(SP)
+	MOVQ R10, 400(SP)
+	MOVQ R11, 408(SP)
+	MOVQ R12, 416(SP)
 	SUBQ p12+96(FP), DI
-	MOVQ DI, 416(SP)
+	MOVQ DI, 424(SP)
 	SUBQ p0+0(FP), R13
-	MOVQ R13, 424(SP)
+	MOVQ R13, 432(SP)
 	MOVQ p14+112(FP), AX
-	SUBQ AX, 264(SP)
+	SUBQ AX, 272(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p14+112(FP), AX
-	ADDQ AX, 264(SP)
-	MOVQ 360(SP), CX
-	MOVQ 368(SP), SI
-	MOVQ 376(SP), R8
-	MOVQ 384(SP), R9
-	MOVQ 392(SP), R10
-	MOVQ 400(SP), R11
-	MOVQ 408(SP), R12
+	ADDQ AX, 272(SP)
+	MOVQ 368(SP), CX
+	MOVQ 376(SP), SI
+	MOVQ 384(SP), R8
+	MOVQ 392(SP), R9
+	MOVQ 400(SP), R10
+	MOVQ 408(SP), R11
+	MOVQ 416(SP), R12
 	VXORPS X0, X0, X0
-	MOVQ 416(SP), DI
+	MOVQ 424(SP), DI
 	ADDQ p12+96(FP), DI
-	MOVQ 424(SP), R13
+	MOVQ 432(SP), R13
 	ADDQ p0+0(FP), R13
 	MOVL $200000, BX
 	JMP resume6
 yield7:
-	MOVQ CX, 360(SP)
-	MOVQ SI, 368(SP)
-	MOVQ R8, 376(SP)
-	MOVQ R10, 384(SP)
-	MOVQ R11, 392(SP)
-	MOVQ R12, 400(SP)
+	MOVQ CX, 368(SP)
+	MOVQ SI, 376(SP)
+	MOVQ R8, 384(SP)
+	MOVQ R10, 392(SP)
+	MOVQ R11, 400(SP)
+	MOVQ R12, 408(SP)
 	MOVQ p14+112(FP), AX
-	SUBQ AX, 264(SP)
+	SUBQ AX, 272(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p14+112(FP), AX
-	ADDQ AX, 264(SP)
-	MOVQ 360(SP), CX
-	MOVQ 368(SP), SI
-	MOVQ 376(SP), R8
-	MOVQ 384(SP), R10
-	MOVQ 392(SP), R11
-	MOVQ 400(SP), R12
+	ADDQ AX, 272(SP)
+	MOVQ 368(SP), CX
+	MOVQ 376(SP), SI
+	MOVQ 384(SP), R8
+	MOVQ 392(SP), R10
+	MOVQ 400(SP), R11
+	MOVQ 408(SP), R12
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume7
 yield8:
 	MOVQ p14+112(FP), AX
-	SUBQ AX, 264(SP)
+	SUBQ AX, 272(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p14+112(FP), AX
-	ADDQ AX, 264(SP)
+	ADDQ AX, 272(SP)
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume8
@@ -59520,103 +53802,103 @@ yield11:
 	MOVL $200000, BX
 	JMP resume11
 yield12:
-	MOVQ AX, 360(SP)
-	MOVQ DX, 368(SP)
-	MOVQ R8, 376(SP)
-	MOVQ R10, 384(SP)
-	MOVQ R11, 392(SP)
-	MOVQ R12, 400(SP)
-	MOVQ R13, 408(SP)
-	MOVQ R14, 416(SP)
+	MOVQ AX, 368(SP)
+	MOVQ DX, 376(SP)
+	MOVQ R8, 384(SP)
+	MOVQ R10, 392(SP)
+	MOVQ R11, 400(SP)
+	MOVQ R12, 408(SP)
+	MOVQ R13, 416(SP)
+	MOVQ R14, 424(SP)
 	SUBQ p12+96(FP), R15
-	MOVQ R15, 424(SP)
+	MOVQ R15, 432(SP)
 	SUBQ p6+48(FP), CX
-	MOVQ CX, 432(SP)
+	MOVQ CX, 440(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 360(SP), AX
-	MOVQ 368(SP), DX
+	MOVQ 368(SP), AX
+	MOVQ 376(SP), DX
 	MOVQ p10+80(FP), SI
 	MOVQ p6+48(FP), DI
-	MOVQ 376(SP), R8
+	MOVQ 384(SP), R8
 	MOVQ p12+96(FP), R9
-	MOVQ 384(SP), R10
-	MOVQ 392(SP), R11
-	MOVQ 400(SP), R12
-	MOVQ 408(SP), R13
-	MOVQ 416(SP), R14
+	MOVQ 392(SP), R10
+	MOVQ 400(SP), R11
+	MOVQ 408(SP), R12
+	MOVQ 416(SP), R13
+	MOVQ 424(SP), R14
 	VXORPS X0, X0, X0
-	MOVQ 424(SP), R15
+	MOVQ 432(SP), R15
 	ADDQ p12+96(FP), R15
-	MOVQ 432(SP), CX
+	MOVQ 440(SP), CX
 	ADDQ p6+48(FP), CX
 	MOVL $200000, BX
 	JMP resume12
 yield13:
-	MOVQ R8, 360(SP)
-	MOVQ R10, 368(SP)
-	MOVQ R11, 376(SP)
-	MOVQ R12, 384(SP)
-	MOVQ R13, 392(SP)
-	MOVQ R14, 400(SP)
+	MOVQ R8, 368(SP)
+	MOVQ R10, 376(SP)
+	MOVQ R11, 384(SP)
+	MOVQ R12, 392(SP)
+	MOVQ R13, 400(SP)
+	MOVQ R14, 408(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p10+80(FP), SI
 	MOVQ p6+48(FP), DI
-	MOVQ 360(SP), R8
+	MOVQ 368(SP), R8
 	MOVQ p12+96(FP), R9
-	MOVQ 368(SP), R10
-	MOVQ 376(SP), R11
-	MOVQ 384(SP), R12
-	MOVQ 392(SP), R13
-	MOVQ 400(SP), R14
+	MOVQ 376(SP), R10
+	MOVQ 384(SP), R11
+	MOVQ 392(SP), R12
+	MOVQ 400(SP), R13
+	MOVQ 408(SP), R14
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume13
 yield14:
-	MOVQ AX, 360(SP)
-	MOVQ DX, 368(SP)
-	MOVQ R8, 376(SP)
-	MOVQ R10, 384(SP)
-	MOVQ R11, 392(SP)
-	MOVQ R12, 400(SP)
-	MOVQ R13, 408(SP)
-	MOVQ R15, 416(SP)
+	MOVQ AX, 368(SP)
+	MOVQ DX, 376(SP)
+	MOVQ R8, 384(SP)
+	MOVQ R10, 392(SP)
+	MOVQ R11, 400(SP)
+	MOVQ R12, 408(SP)
+	MOVQ R13, 416(SP)
+	MOVQ R15, 424(SP)
 	SUBQ p12+96(FP), R14
-	MOVQ R14, 424(SP)
+	MOVQ R14, 432(SP)
 	SUBQ p0+0(FP), CX
-	MOVQ CX, 432(SP)
+	MOVQ CX, 440(SP)
 	MOVQ p13+104(FP), AX
 	SUBQ AX, 192(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p13+104(FP), AX
 	ADDQ AX, 192(SP)
-	MOVQ 360(SP), AX
-	MOVQ 368(SP), DX
+	MOVQ 368(SP), AX
+	MOVQ 376(SP), DX
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
-	MOVQ 376(SP), R8
+	MOVQ 384(SP), R8
 	MOVQ p12+96(FP), R9
-	MOVQ 384(SP), R10
-	MOVQ 392(SP), R11
-	MOVQ 400(SP), R12
-	MOVQ 408(SP), R13
-	MOVQ 416(SP), R15
+	MOVQ 392(SP), R10
+	MOVQ 400(SP), R11
+	MOVQ 408(SP), R12
+	MOVQ 416(SP), R13
+	MOVQ 424(SP), R15
 	VXORPS X0, X0, X0
-	MOVQ 424(SP), R14
+	MOVQ 432(SP), R14
 	ADDQ p12+96(FP), R14
-	MOVQ 432(SP), CX
+	MOVQ 440(SP), CX
 	ADDQ p0+0(FP), CX
 	MOVL $200000, BX
 	JMP resume14
 yield15:
-	MOVQ R8, 360(SP)
-	MOVQ R10, 368(SP)
-	MOVQ R11, 376(SP)
-	MOVQ R12, 384(SP)
-	MOVQ R13, 392(SP)
-	MOVQ R15, 400(SP)
+	MOVQ R8, 368(SP)
+	MOVQ R10, 376(SP)
+	MOVQ R11, 384(SP)
+	MOVQ R12, 392(SP)
+	MOVQ R13, 400(SP)
+	MOVQ R15, 408(SP)
 	MOVQ p13+104(FP), AX
 	SUBQ AX, 192(SP)
 	VZEROUPPER
@@ -59625,61 +53907,97 @@ yield15:
 	ADDQ AX, 192(SP)
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
-	MOVQ 360(SP), R8
+	MOVQ 368(SP), R8
 	MOVQ p12+96(FP), R9
-	MOVQ 368(SP), R10
-	MOVQ 376(SP), R11
-	MOVQ 384(SP), R12
-	MOVQ 392(SP), R13
-	MOVQ 400(SP), R15
+	MOVQ 376(SP), R10
+	MOVQ 384(SP), R11
+	MOVQ 392(SP), R12
+	MOVQ 400(SP), R13
+	MOVQ 408(SP), R15
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume15
 yield16:
-	MOVQ R8, 360(SP)
-	MOVQ R9, 368(SP)
-	MOVQ R11, 376(SP)
-	MOVQ R15, 384(SP)
+	MOVQ R8, 368(SP)
+	MOVQ R9, 376(SP)
+	MOVQ R11, 384(SP)
+	MOVQ R15, 392(SP)
 	SUBQ p3+24(FP), R10
-	MOVQ R10, 392(SP)
+	MOVQ R10, 400(SP)
 	SUBQ p3+24(FP), DI
-	MOVQ DI, 400(SP)
+	MOVQ DI, 408(SP)
 	SUBQ p3+24(FP), R13
-	MOVQ R13, 408(SP)
+	MOVQ R13, 416(SP)
 	SUBQ p3+24(FP), CX
-	MOVQ CX, 416(SP)
+	MOVQ CX, 424(SP)
 	SUBQ p3+24(FP), DX
-	MOVQ DX, 424(SP)
+	MOVQ DX, 432(SP)
 	SUBQ p3+24(FP), SI
-	MOVQ SI, 432(SP)
+	MOVQ SI, 440(SP)
 	MOVQ p13+104(FP), AX
 	SUBQ AX, 192(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p13+104(FP), AX
 	ADDQ AX, 192(SP)
-	MOVQ 360(SP), R8
-	MOVQ 368(SP), R9
-	MOVQ 376(SP), R11
+	MOVQ 368(SP), R8
+	MOVQ 376(SP), R9
+	MOVQ 384(SP), R11
 	MOVQ p12+96(FP), R12
-	MOVQ 384(SP), R15
+	MOVQ 392(SP), R15
 	VXORPS X0, X0, X0
-	MOVQ 392(SP), R10
+	MOVQ 400(SP), R10
 	ADDQ p3+24(FP), R10
-	MOVQ 400(SP), DI
+	MOVQ 408(SP), DI
 	ADDQ p3+24(FP), DI
-	MOVQ 408(SP), R13
+	MOVQ 416(SP), R13
 	ADDQ p3+24(FP), R13
-	MOVQ 416(SP), CX
+	MOVQ 424(SP), CX
 	ADDQ p3+24(FP), CX
-	MOVQ 424(SP), DX
+	MOVQ 432(SP), DX
 	ADDQ p3+24(FP), DX
-	MOVQ 432(SP), SI
+	MOVQ 440(SP), SI
 	ADDQ p3+24(FP), SI
 	MOVL $200000, BX
 	JMP resume16
 yield17:
-	MOVQ AX, 360(SP)
+	MOVQ AX, 368(SP)
+	MOVQ CX, 376(SP)
+	MOVQ R8, 384(SP)
+	MOVQ R10, 392(SP)
+	MOVQ R11, 400(SP)
+	MOVQ R13, 408(SP)
+	MOVQ R14, 416(SP)
+	MOVQ R15, 424(SP)
+	SUBQ p12+96(FP), R9
+	MOVQ R9, 432(SP)
+	SUBQ p0+0(FP), DX
+	MOVQ DX, 440(SP)
+	MOVQ p13+104(FP), AX
+	SUBQ AX, 192(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p13+104(FP), AX
+	ADDQ AX, 192(SP)
+	MOVQ 368(SP), AX
+	MOVQ 376(SP), CX
+	MOVQ p10+80(FP), SI
+	MOVQ p0+0(FP), DI
+	MOVQ 384(SP), R8
+	MOVQ 392(SP), R10
+	MOVQ 400(SP), R11
+	MOVQ p12+96(FP), R12
+	MOVQ 408(SP), R13
+	MOVQ 416(SP), R14
+	MOVQ 424(SP), R15
+	VXORPS X0, X0, X0
+	MOVQ 432(SP), R9
+	ADDQ p12+96(FP), R9
+	MOVQ 440(SP), DX
+	ADDQ p0+0(FP), DX
+	MOVL $200000, BX
+	JMP resume17
+yield18:
 	MOVQ CX, 368(SP)
 	MOVQ R8, 376(SP)
 	MOVQ R10, 384(SP)
@@ -59687,17 +54005,12 @@ yield17:
 	MOVQ R13, 400(SP)
 	MOVQ R14, 408(SP)
 	MOVQ R15, 416(SP)
-	SUBQ p12+96(FP), R9
-	MOVQ R9, 424(SP)
-	SUBQ p0+0(FP), DX
-	MOVQ DX, 432(SP)
 	MOVQ p13+104(FP), AX
 	SUBQ AX, 192(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p13+104(FP), AX
 	ADDQ AX, 192(SP)
-	MOVQ 360(SP), AX
 	MOVQ 368(SP), CX
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
@@ -59708,37 +54021,6 @@ yield17:
 	MOVQ 400(SP), R13
 	MOVQ 408(SP), R14
 	MOVQ 416(SP), R15
-	VXORPS X0, X0, X0
-	MOVQ 424(SP), R9
-	ADDQ p12+96(FP), R9
-	MOVQ 432(SP), DX
-	ADDQ p0+0(FP), DX
-	MOVL $200000, BX
-	JMP resume17
-yield18:
-	MOVQ CX, 360(SP)
-	MOVQ R8, 368(SP)
-	MOVQ R10, 376(SP)
-	MOVQ R11, 384(SP)
-	MOVQ R13, 392(SP)
-	MOVQ R14, 400(SP)
-	MOVQ R15, 408(SP)
-	MOVQ p13+104(FP), AX
-	SUBQ AX, 192(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p13+104(FP), AX
-	ADDQ AX, 192(SP)
-	MOVQ 360(SP), CX
-	MOVQ p10+80(FP), SI
-	MOVQ p0+0(FP), DI
-	MOVQ 368(SP), R8
-	MOVQ 376(SP), R10
-	MOVQ 384(SP), R11
-	MOVQ p12+96(FP), R12
-	MOVQ 392(SP), R13
-	MOVQ 400(SP), R14
-	MOVQ 408(SP), R15
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume18
@@ -59766,74 +54048,74 @@ yield21:
 	MOVL $200000, BX
 	JMP resume21
 yield22:
-	MOVQ DX, 360(SP)
-	MOVQ R8, 368(SP)
-	MOVQ R14, 376(SP)
-	MOVQ R11, 192(SP)
+	MOVQ DX, 368(SP)
+	MOVQ R8, 376(SP)
+	MOVQ R14, 384(SP)
+	MOVQ R11, 200(SP)
 	SUBQ p12+96(FP), R15
-	MOVQ R15, 384(SP)
+	MOVQ R15, 392(SP)
 	MOVQ p6+48(FP), AX
-	SUBQ AX, 192(SP)
+	SUBQ AX, 200(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p6+48(FP), AX
-	ADDQ AX, 192(SP)
-	MOVQ 360(SP), DX
+	ADDQ AX, 200(SP)
+	MOVQ 368(SP), DX
 	MOVQ p10+80(FP), DI
-	MOVQ 368(SP), R8
+	MOVQ 376(SP), R8
 	MOVQ p12+96(FP), R12
-	MOVQ 376(SP), R14
+	MOVQ 384(SP), R14
 	VXORPS X0, X0, X0
-	MOVQ 192(SP), R11
-	MOVQ 384(SP), R15
+	MOVQ 200(SP), R11
+	MOVQ 392(SP), R15
 	ADDQ p12+96(FP), R15
 	MOVL $200000, BX
 	JMP resume22
 yield23:
-	MOVQ R8, 360(SP)
-	MOVQ R10, 368(SP)
-	MOVQ R14, 376(SP)
-	MOVQ R11, 312(SP)
+	MOVQ R8, 368(SP)
+	MOVQ R10, 376(SP)
+	MOVQ R14, 384(SP)
+	MOVQ R11, 320(SP)
 	SUBQ p12+96(FP), DX
-	MOVQ DX, 384(SP)
+	MOVQ DX, 392(SP)
 	MOVQ p0+0(FP), AX
-	SUBQ AX, 312(SP)
+	SUBQ AX, 320(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p0+0(FP), AX
-	ADDQ AX, 312(SP)
+	ADDQ AX, 320(SP)
 	MOVQ p10+80(FP), DI
-	MOVQ 360(SP), R8
-	MOVQ 368(SP), R10
+	MOVQ 368(SP), R8
+	MOVQ 376(SP), R10
 	MOVQ p12+96(FP), R12
-	MOVQ 376(SP), R14
+	MOVQ 384(SP), R14
 	VXORPS X0, X0, X0
-	MOVQ 312(SP), R11
-	MOVQ 384(SP), DX
+	MOVQ 320(SP), R11
+	MOVQ 392(SP), DX
 	ADDQ p12+96(FP), DX
 	MOVL $200000, BX
 	JMP resume23
 
-TEXT ·lanes_multiplyBlocks_AVX512(SB), $7080-120
+TEXT ·lanes_multiplyBlocks_AVX512(SB), $7088-120
 	NO_LOCAL_POINTERS
 	MOVQ p12+96(FP), BX
 	MOVQ BX, SI
 	MOVQ $9223372036854775775, DI
-	// matmul.go:95: for j := 0; j < n; j += width {
+	// matmul.go:96: for j := 0; j < n; j += width {
 	CMPQ p10+80(FP), DI
 	MOVQ p10+80(FP), R8
 	CMOVQLT R8, DI
 	MOVQ $9223372036854775549, R9
-	// matmul.go:94: for top := 0; top < m; top += blockRows {
+	// matmul.go:95: for top := 0; top < m; top += blockRows {
 	CMPQ p9+72(FP), R9
 	MOVQ p9+72(FP), R10
 	CMOVQLT R10, R9
 	MOVQ $9223372036854775551, R11
-	// matmul.go:92: for p := 0; p < k; p += blockDepth {
+	// matmul.go:93: for p := 0; p < k; p += blockDepth {
 	CMPQ p11+88(FP), R11
 	MOVQ p11+88(FP), R12
 	CMOVQLT R12, R11
-	// matmul.go:97: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
+	// matmul.go:98: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
 	TESTQ SI, SI
 	JNE l1
 	TESTQ DI, DI
@@ -59841,20 +54123,20 @@ TEXT ·lanes_multiplyBlocks_AVX512(SB), $7080-120
 	TESTQ R9, R9
 	JLE l1
 	TESTQ R11, R11
-	JGT l49
+	JGT l50
 l1:
 	LEAQ -1(DI), R13
 	SHRQ $5, R13
 	SHLQ $5, R13
 	MOVQ BX, R14
-	// matmul.go:137: for j := range dst {
+	// matmul.go:138: for j := range dst {
 	SUBQ p6+48(FP), R14
 	MOVQ BX, R15
 	SUBQ p0+0(FP), R15
 	MOVQ p0+0(FP), CX
 	SUBQ BX, CX
 	TESTQ R11, R11
-	JLE l48
+	JLE l49
 	MOVQ CX, 80(SP)
 	MOVQ SI, 24(SP)
 	MOVQ DI, 32(SP)
@@ -59879,7 +54161,7 @@ l3:
 	MOVQ BX, SI
 	ADDQ 56(SP), SI
 	MOVQ p11+88(FP), DI
-	// matmul.go:93: depth := min(blockDepth, k-p)
+	// matmul.go:94: depth := min(blockDepth, k-p)
 	SUBQ 88(SP), DI
 	MOVL $256, R8
 	CMPQ DI, R8
@@ -59887,7 +54169,7 @@ l3:
 	CMOVQLT DI, R10
 	MOVQ R10, 112(SP)
 	MOVQ 88(SP), R11
-	// matmul.go:105: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
+	// matmul.go:106: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
 	TESTQ R11, R11
 	MOVL $0, R12
 	SETGT R12
@@ -59902,85 +54184,90 @@ l4:
 	JLE l5
 	MOVQ 40(SP), R14
 	TESTQ R14, R14
-	JGT l51
+	JGT l52
 l5:
 	MOVQ BX, R13
-	// matmul.go:138: dst[j] = src[j]
+	// matmul.go:139: dst[j] = src[j]
 	SHLQ $2, R13
 	IMUL3Q $-4, BX, R14
-	MOVQ R11, R15
-	// matmul.go:155: x := left[r][p]
-	SHLQ $2, R15
-	MOVQ 40(SP), CX
-	TESTQ CX, CX
-	JLE l225
+	// matmul.go:154: for p := range depth {
+	TESTQ R10, R10
+	MOVL $0, R15
+	SETGT R15
+	MOVQ R11, CX
+	// matmul.go:156: x := left[r][p]
+	SHLQ $2, CX
+	MOVQ 40(SP), DX
+	TESTQ DX, DX
+	JLE l224
+	MOVQ CX, 152(SP)
 	MOVQ R13, 128(SP)
 	MOVQ R14, 136(SP)
 	MOVQ R15, 144(SP)
 	XORL BX, BX
-	MOVQ BX, 152(SP)
+	MOVQ BX, 160(SP)
 	JMP l7
 l6:
-	MOVQ SI, 152(SP)
+	MOVQ SI, 160(SP)
 	MOVQ BX, 96(SP)
 l7:
-	MOVQ 152(SP), SI
-	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
+	MOVQ 160(SP), SI
+	// matmul.go:99: for i := top; i < min(top+blockRows, m); i += tileRows {
 	ADDQ $258, SI
 	CMPQ SI, p9+72(FP)
 	MOVQ p9+72(FP), R8
 	CMOVQLT SI, R8
 	MOVQ 32(SP), R10
 	TESTQ R10, R10
-	JLE l224
-	MOVQ R8, 160(SP)
+	JLE l223
+	MOVQ R8, 168(SP)
 	XORL BX, BX
-	MOVQ BX, 168(SP)
+	MOVQ BX, 176(SP)
 	JMP l9
 l8:
-	MOVQ SI, 168(SP)
+	MOVQ SI, 176(SP)
 	MOVQ BX, 96(SP)
 l9:
 	MOVQ p10+80(FP), SI
-	// matmul.go:96: cols := min(width, n-j)
-	SUBQ 168(SP), SI
+	// matmul.go:97: cols := min(width, n-j)
+	SUBQ 176(SP), SI
 	MOVL $32, DI
 	CMPQ SI, DI
 	MOVQ DI, R8
 	CMOVQLT SI, R8
 	MOVQ 104(SP), SI
-	ADDQ 168(SP), SI
+	ADDQ 176(SP), SI
 	MOVQ p7+56(FP), R10
 	SUBQ SI, R10
-	MOVQ 168(SP), R11
+	MOVQ 176(SP), R11
 	SHLQ $2, R11
-	MOVQ R11, 184(SP)
+	MOVQ R11, 192(SP)
 	MOVQ 128(SP), R12
 	ADDQ R11, R12
 	MOVQ p6+48(FP), R13
 	ADDQ R12, R13
 	LEAQ -1(R8), R14
-	MOVQ R14, 200(SP)
+	MOVQ R14, 208(SP)
 	MOVQ 136(SP), R15
 	SUBQ R11, R15
 	XORL SI, SI
 	CMPQ R8, SI
 	MOVQ SI, CX
 	CMOVQGT R8, CX
-	MOVQ CX, 216(SP)
+	MOVQ CX, 224(SP)
 	MOVQ CX, R9
 	SHLQ $2, R9
 	ADDQ $-1, R9
-	MOVQ R9, 224(SP)
+	MOVQ R9, 232(SP)
 	TESTQ CX, CX
 	MOVQ SI, DX
 	SETGT DL
 	MOVQ 112(SP), AX
-	// matmul.go:117: for r := range rows {
+	// matmul.go:118: for r := range rows {
 	TESTQ AX, AX
 	JLE l220
-	MOVQ R12, 192(SP)
-	MOVQ R15, 208(SP)
+	MOVQ R12, 200(SP)
+	MOVQ R15, 216(SP)
 	MOVQ p10+80(FP), DI
 	MOVQ $-1, R9
 	MOVQ 64(SP), R11
@@ -59990,20 +54277,20 @@ l9:
 l10:
 	MOVQ p12+96(FP), R12
 l11:
-	// matmul.go:119: if cols == width {
+	// matmul.go:120: if cols == width {
 	CMPQ R8, $32
 	JNE l12
 	MOVQ SI, R14
-	// matmul.go:120: moveRow(row[:width], src[r*stride:])
+	// matmul.go:121: moveRow(row[:width], src[r*stride:])
 	IMULQ DI, R14
 	CMPQ R10, R14
-	JCS l106
+	JCS l107
 	MOVQ R10, R15
 	SUBQ R14, R15
 	MOVQ R14, CX
 	SHLQ $2, CX
 	CMPQ R15, $31
-	JLS l107
+	JLS l108
 	MOVQ SI, R15
 	SHLQ $4, R15
 	VMOVUPS (R13)(R14*4), Z1
@@ -60017,39 +54304,39 @@ l12:
 	VMOVUPS Z0, (R12)(R14*8)
 	VMOVUPS Z0, 64(R12)(R14*8)
 	MOVQ SI, R14
-	// matmul.go:124: moveRow(dst[r*width:][:width], row[:])
+	// matmul.go:125: moveRow(dst[r*width:][:width], row[:])
 	SHLQ $5, R14
 	MOVL $8192, R15
 	SUBQ R14, R15
-	// matmul.go:125: moveRow(dst[r*width:][:cols], src[r*stride:])
+	// matmul.go:126: moveRow(dst[r*width:][:cols], src[r*stride:])
 	CMPQ R15, R8
-	JCS l109
+	JCS l110
 	MOVQ SI, R14
 	IMULQ DI, R14
 	CMPQ R10, R14
-	JCS l110
+	JCS l111
 	MOVQ R10, R15
 	SUBQ R14, R15
 	SHLQ $2, R14
 	MOVQ SI, CX
 	SHLQ $7, CX
-	CMPQ 200(SP), R15
+	CMPQ 208(SP), R15
 	JCS l13
 	TESTQ R8, R8
-	JGT l111
+	JGT l112
 l13:
-	MOVQ 208(SP), R15
+	MOVQ 216(SP), R15
 	ADDQ CX, R15
 	SUBQ R14, R15
 	LEAQ -1(R11)(R15*1), R15
-	CMPQ R15, 224(SP)
-	JCS l113
+	CMPQ R15, 232(SP)
+	JCS l114
 	TESTL DX, DX
 	JEQ l15
-	ADDQ 192(SP), R14
+	ADDQ 200(SP), R14
 	ADDQ p6+48(FP), R14
 	ADDQ R12, CX
-	MOVQ 216(SP), R15
+	MOVQ 224(SP), R15
 	XORL R12, R12
 l14:
 	MOVQ R15, AX
@@ -60087,8 +54374,8 @@ resume1:
 	CMPQ SI, 112(SP)
 	JLT l10
 l16:
-	IMUL3Q $-4, 168(SP), R10
-	// matmul.go:101: if cols < width {
+	IMUL3Q $-4, 176(SP), R10
+	// matmul.go:102: if cols < width {
 	CMPQ R8, $32
 	MOVL $32, SI
 	MOVQ DI, R12
@@ -60098,56 +54385,56 @@ l16:
 	MOVQ p0+0(FP), R14
 	CMOVQLT R13, R14
 	MOVQ R14, p14+112(FP)
-	MOVQ DX, 232(SP)
-	MOVQ R8, 176(SP)
-	MOVQ R10, 192(SP)
-	MOVQ R12, 208(SP)
-	MOVQ R14, 240(SP)
+	MOVQ DX, 240(SP)
+	MOVQ R8, 184(SP)
+	MOVQ R10, 200(SP)
+	MOVQ R12, 216(SP)
+	MOVQ R14, 248(SP)
 	MOVQ BX, 96(SP)
-	MOVQ 152(SP), BX
-	MOVQ BX, 248(SP)
-	JMP l45
+	MOVQ 160(SP), BX
+	MOVQ BX, 256(SP)
+	JMP l46
 l17:
 	MOVQ BX, R8
-	// matmul.go:100: out, stride := c[i*n+j:], n
+	// matmul.go:101: out, stride := c[i*n+j:], n
 	IMULQ p10+80(FP), R8
-	MOVQ R8, 256(SP)
+	MOVQ R8, 264(SP)
 	MOVQ R8, R10
-	ADDQ 168(SP), R10
+	ADDQ 176(SP), R10
 	CMPQ p1+8(FP), R10
-	JCS l115
+	JCS l116
 	MOVQ p9+72(FP), SI
-	// matmul.go:99: rows := min(tileRows, m-i)
+	// matmul.go:100: rows := min(tileRows, m-i)
 	SUBQ BX, SI
 	MOVL $6, DI
 	CMPQ SI, DI
 	MOVQ DI, R11
 	CMOVQLT SI, R11
-	MOVQ R11, 264(SP)
+	MOVQ R11, 272(SP)
 	MOVQ p1+8(FP), R12
 	SUBQ R10, R12
 	MOVQ p2+16(FP), R13
 	SUBQ R10, R13
-	MOVQ R13, 280(SP)
-	CMPQ 176(SP), $32
+	MOVQ R13, 288(SP)
+	CMPQ 184(SP), $32
 	JGE l25
 	MOVQ R8, SI
 	SHLQ $2, SI
-	MOVQ 184(SP), R10
+	MOVQ 192(SP), R10
 	ADDQ SI, R10
 	MOVQ p0+0(FP), R14
 	ADDQ R10, R14
-	MOVQ 192(SP), R15
+	MOVQ 200(SP), R15
 	SUBQ SI, R15
 	TESTQ R11, R11
 	JLE l221
-	MOVQ R10, 288(SP)
-	MOVQ R15, 296(SP)
-	MOVQ 232(SP), DX
+	MOVQ R10, 296(SP)
+	MOVQ R15, 304(SP)
+	MOVQ 240(SP), DX
 	MOVQ p12+96(FP), SI
 	MOVQ p10+80(FP), DI
 	MOVQ $-1, R9
-	MOVQ 176(SP), R11
+	MOVQ 184(SP), R11
 	MOVQ 72(SP), R13
 	XORL R8, R8
 	MOVQ 96(SP), BX
@@ -60160,13 +54447,13 @@ l19:
 	MOVQ R8, R10
 	IMULQ DI, R10
 	CMPQ R12, R10
-	JCS l116
+	JCS l117
 	MOVQ R12, R15
 	SUBQ R10, R15
 	MOVQ R10, CX
 	SHLQ $2, CX
 	CMPQ R15, $31
-	JLS l117
+	JLS l118
 	MOVQ R8, R15
 	SHLQ $4, R15
 	VMOVUPS (R14)(R10*4), Z1
@@ -60184,33 +54471,33 @@ l20:
 	MOVL $192, R15
 	SUBQ R10, R15
 	CMPQ R15, R11
-	JCS l120
+	JCS l121
 	MOVQ R8, R10
 	IMULQ DI, R10
 	CMPQ R12, R10
-	JCS l121
+	JCS l122
 	MOVQ R12, R15
 	SUBQ R10, R15
 	SHLQ $2, R10
 	MOVQ R8, CX
 	SHLQ $7, CX
-	CMPQ 200(SP), R15
+	CMPQ 208(SP), R15
 	JCS l21
 	TESTQ R11, R11
-	JGT l122
+	JGT l123
 l21:
-	MOVQ 296(SP), R15
+	MOVQ 304(SP), R15
 	ADDQ CX, R15
 	SUBQ R10, R15
 	LEAQ 32767(R13)(R15*1), R15
-	CMPQ R15, 224(SP)
-	JCS l124
+	CMPQ R15, 232(SP)
+	JCS l125
 	TESTL DX, DX
 	JEQ l23
-	ADDQ 288(SP), R10
+	ADDQ 296(SP), R10
 	ADDQ p0+0(FP), R10
 	ADDQ SI, CX
-	MOVQ 216(SP), R15
+	MOVQ 224(SP), R15
 	XORL SI, SI
 l22:
 	MOVQ R15, AX
@@ -60245,7 +54532,7 @@ l23:
 	JLT yield2
 resume2:
 	ADDQ $1, R8
-	CMPQ R8, 264(SP)
+	CMPQ R8, 272(SP)
 	JLT l18
 l24:
 	MOVL $32768, R10
@@ -60258,16 +54545,16 @@ l25:
 	MOVQ R13, R11
 	MOVQ 96(SP), BX
 l26:
-	MOVQ 248(SP), R13
+	MOVQ 256(SP), R13
 	IMULQ p11+88(FP), R13
 	MOVQ R13, R14
 	ADDQ 88(SP), R14
 	CMPQ p4+32(FP), R14
-	JCS l126
+	JCS l127
 	MOVQ p4+32(FP), R15
 	SUBQ R14, R15
-	MOVQ 264(SP), CX
-	// matmul.go:148: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	MOVQ 272(SP), CX
+	// matmul.go:149: left[r] = a[min(r, rows-1)*aStride:][:depth]
 	ADDQ $-1, CX
 	XORL SI, SI
 	CMPQ CX, SI
@@ -60276,28 +54563,28 @@ l26:
 	MOVQ DX, AX
 	IMULQ p11+88(FP), AX
 	CMPQ R15, AX
-	JCS l127
+	JCS l128
 	MOVQ p5+40(FP), DI
 	SUBQ R14, DI
 	MOVQ DI, R9
 	SUBQ AX, R9
 	CMPQ R9, 112(SP)
-	JCS l128
+	JCS l129
 	MOVQ 120(SP), R14
-	// matmul.go:149: if resume {
+	// matmul.go:150: if resume {
 	TESTL R14, R14
 	JEQ l27
 	MOVQ DX, R9
-	// matmul.go:150: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
-	IMULQ 208(SP), R9
+	// matmul.go:151: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	IMULQ 216(SP), R9
 	CMPQ R8, R9
-	JCS l129
+	JCS l130
 	MOVQ R8, SI
 	SUBQ R9, SI
 	LEAQ (R10)(R9*4), R9
 	CMPQ SI, $31
-	JLS l130
-	MOVQ 240(SP), SI
+	JLS l131
+	MOVQ 248(SP), SI
 	VMOVUPS (SI)(R9*1), Z1
 	VMOVUPS 64(SI)(R9*1), Z2
 	JMP l28
@@ -60309,28 +54596,28 @@ l28:
 	CMPQ CX, SI
 	MOVQ SI, R9
 	CMOVQLT CX, R9
-	MOVQ R9, 304(SP)
+	MOVQ R9, 312(SP)
 	MOVQ R9, SI
 	IMULQ p11+88(FP), SI
 	CMPQ R15, SI
-	JCS l133
-	MOVQ R12, 272(SP)
+	JCS l134
+	MOVQ R12, 280(SP)
 	MOVQ DI, R12
 	SUBQ SI, R12
 	CMPQ R12, 112(SP)
-	JCS l134
+	JCS l135
 	TESTL R14, R14
 	JEQ l29
 	MOVQ R9, R12
-	IMULQ 208(SP), R12
+	IMULQ 216(SP), R12
 	CMPQ R8, R12
-	JCS l135
+	JCS l136
 	MOVQ R8, R9
 	SUBQ R12, R9
 	LEAQ (R10)(R12*4), R12
 	CMPQ R9, $31
-	JLS l136
-	MOVQ 240(SP), R9
+	JLS l137
+	MOVQ 248(SP), R9
 	VMOVUPS (R9)(R12*1), Z3
 	VMOVUPS 64(R9)(R12*1), Z4
 	JMP l30
@@ -60342,28 +54629,28 @@ l30:
 	CMPQ CX, R9
 	MOVQ R9, R12
 	CMOVQLT CX, R12
-	MOVQ R12, 312(SP)
+	MOVQ R12, 320(SP)
 	MOVQ R12, R9
 	IMULQ p11+88(FP), R9
 	CMPQ R15, R9
-	JCS l138
-	MOVQ R11, 288(SP)
+	JCS l139
+	MOVQ R11, 296(SP)
 	MOVQ DI, R11
 	SUBQ R9, R11
 	CMPQ R11, 112(SP)
-	JCS l139
+	JCS l140
 	TESTL R14, R14
 	JEQ l31
 	MOVQ R12, R11
-	IMULQ 208(SP), R11
+	IMULQ 216(SP), R11
 	CMPQ R8, R11
-	JCS l140
+	JCS l141
 	MOVQ R8, R12
 	SUBQ R11, R12
 	LEAQ (R10)(R11*4), R11
 	CMPQ R12, $31
-	JLS l141
-	MOVQ 240(SP), R12
+	JLS l142
+	MOVQ 248(SP), R12
 	VMOVUPS (R12)(R11*1), Z5
 	VMOVUPS 64(R12)(R11*1), Z6
 	JMP l32
@@ -60375,28 +54662,28 @@ l32:
 	CMPQ CX, R12
 	MOVQ R12, R11
 	CMOVQLT CX, R11
-	MOVQ R11, 320(SP)
+	MOVQ R11, 328(SP)
 	MOVQ R11, R12
 	IMULQ p11+88(FP), R12
 	CMPQ R15, R12
-	JCS l143
-	MOVQ DX, 296(SP)
+	JCS l144
+	MOVQ DX, 304(SP)
 	MOVQ DI, DX
 	SUBQ R12, DX
 	CMPQ DX, 112(SP)
-	JCS l144
+	JCS l145
 	TESTL R14, R14
 	JEQ l33
 	MOVQ R11, DX
-	IMULQ 208(SP), DX
+	IMULQ 216(SP), DX
 	CMPQ R8, DX
-	JCS l145
+	JCS l146
 	MOVQ R8, R11
 	SUBQ DX, R11
 	LEAQ (R10)(DX*4), DX
 	CMPQ R11, $31
-	JLS l146
-	MOVQ 240(SP), R11
+	JLS l147
+	MOVQ 248(SP), R11
 	VMOVUPS (R11)(DX*1), Z7
 	VMOVUPS 64(R11)(DX*1), Z8
 	JMP l34
@@ -60408,28 +54695,28 @@ l34:
 	CMPQ CX, DX
 	MOVQ DX, R11
 	CMOVQLT CX, R11
-	MOVQ R11, 328(SP)
+	MOVQ R11, 336(SP)
 	MOVQ R11, DX
 	IMULQ p11+88(FP), DX
 	CMPQ R15, DX
-	JCS l148
+	JCS l149
 	MOVQ BX, 96(SP)
 	MOVQ DI, BX
 	SUBQ DX, BX
 	CMPQ BX, 112(SP)
-	JCS l149
+	JCS l150
 	TESTL R14, R14
 	JEQ l35
 	MOVQ R11, BX
-	IMULQ 208(SP), BX
+	IMULQ 216(SP), BX
 	CMPQ R8, BX
-	JCS l150
+	JCS l151
 	MOVQ R8, R11
 	SUBQ BX, R11
 	LEAQ (R10)(BX*4), BX
 	CMPQ R11, $31
-	JLS l151
-	MOVQ 240(SP), R11
+	JLS l152
+	MOVQ 248(SP), R11
 	VMOVUPS (R11)(BX*1), Z9
 	VMOVUPS 64(R11)(BX*1), Z10
 	JMP l36
@@ -60444,22 +54731,22 @@ l36:
 	MOVQ R11, CX
 	IMULQ p11+88(FP), CX
 	CMPQ R15, CX
-	JCS l153
+	JCS l154
 	SUBQ CX, DI
 	CMPQ DI, 112(SP)
-	JCS l154
+	JCS l155
 	TESTL R14, R14
 	JEQ l37
 	MOVQ R11, R15
-	IMULQ 208(SP), R15
+	IMULQ 216(SP), R15
 	CMPQ R8, R15
-	JCS l155
+	JCS l156
 	MOVQ R8, DI
 	SUBQ R15, DI
 	LEAQ (R10)(R15*4), R15
 	CMPQ DI, $31
-	JLS l156
-	MOVQ 240(SP), DI
+	JLS l157
+	MOVQ 248(SP), DI
 	VMOVUPS (DI)(R15*1), Z11
 	VMOVUPS 64(DI)(R15*1), Z12
 	JMP l38
@@ -60468,152 +54755,155 @@ l37:
 	VMOVAPS Z0, Z12
 l38:
 	MOVQ 144(SP), R15
-	LEAQ (R15)(R13*4), DI
-	LEAQ (DI)(AX*4), R13
-	ADDQ p3+24(FP), R13
-	LEAQ (DI)(SI*4), SI
+	TESTL R15, R15
+	JEQ l40
+	MOVQ 152(SP), DI
+	LEAQ (DI)(R13*4), R13
+	LEAQ (R13)(AX*4), AX
+	ADDQ p3+24(FP), AX
+	LEAQ (R13)(SI*4), SI
 	ADDQ p3+24(FP), SI
-	LEAQ (DI)(R9*4), R9
+	LEAQ (R13)(R9*4), R9
 	ADDQ p3+24(FP), R9
-	LEAQ (DI)(R12*4), R12
+	LEAQ (R13)(R12*4), R12
 	ADDQ p3+24(FP), R12
-	LEAQ (DI)(DX*4), DX
+	LEAQ (R13)(DX*4), DX
 	ADDQ p3+24(FP), DX
-	LEAQ (DI)(CX*4), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 112(SP), CX
-	// matmul.go:153: for p := range depth {
-	TESTQ CX, CX
-	JLE l222
-	MOVQ p12+96(FP), R15
-	XORL R14, R14
+	LEAQ (R13)(CX*4), R13
+	ADDQ p3+24(FP), R13
+	MOVQ p12+96(FP), R14
+	MOVQ 112(SP), R15
+	XORL DI, DI
 	MOVQ 96(SP), BX
 	PCALIGN $32
 l39:
-	// matmul.go:158: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
-	VPBROADCASTD (R13)(R14*4), Z13
-	MOVQ R14, AX
-	SHLQ $4, AX
-	VMOVUPS (R15)(AX*8), Z14
+	// matmul.go:159: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	VPBROADCASTD (AX)(DI*4), Z13
+	MOVQ DI, CX
+	SHLQ $4, CX
+	VMOVUPS (R14)(CX*8), Z14
 	VFMADD231PS Z13, Z14, Z1
-	VMOVUPS 64(R15)(AX*8), Z15
+	VMOVUPS 64(R14)(CX*8), Z15
 	VFMADD231PS Z13, Z15, Z2
-	VPBROADCASTD (SI)(R14*4), Z13
+	VPBROADCASTD (SI)(DI*4), Z13
 	VFMADD231PS Z13, Z14, Z3
 	VFMADD231PS Z13, Z15, Z4
-	VPBROADCASTD (R9)(R14*4), Z13
+	VPBROADCASTD (R9)(DI*4), Z13
 	VFMADD231PS Z13, Z14, Z5
 	VFMADD231PS Z13, Z15, Z6
-	VPBROADCASTD (R12)(R14*4), Z13
+	VPBROADCASTD (R12)(DI*4), Z13
 	VFMADD231PS Z13, Z14, Z7
 	VFMADD231PS Z13, Z15, Z8
-	VPBROADCASTD (DX)(R14*4), Z13
+	VPBROADCASTD (DX)(DI*4), Z13
 	VFMADD231PS Z13, Z14, Z9
 	VFMADD231PS Z13, Z15, Z10
-	VPBROADCASTD (DI)(R14*4), Z13
+	VPBROADCASTD (R13)(DI*4), Z13
 	VFMADD231PS Z13, Z14, Z11
 	VFMADD231PS Z13, Z15, Z12
 	SUBQ $80, BX
 	JLT yield3
 resume3:
-	// matmul.go:153: for p := range depth {
-	ADDQ $1, R14
-	CMPQ R14, CX
+	// matmul.go:154: for p := range depth {
+	ADDQ $1, DI
+	CMPQ DI, R15
 	JLT l39
+	JMP l41
 l40:
-	MOVQ 296(SP), R12
-	// matmul.go:163: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
-	IMULQ 208(SP), R12
+	MOVQ 96(SP), BX
+l41:
+	MOVQ 304(SP), R12
+	// matmul.go:164: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	IMULQ 216(SP), R12
 	CMPQ R8, R12
-	JCS l158
-	MOVQ 288(SP), R9
+	JCS l159
+	MOVQ 296(SP), R9
 	SUBQ R12, R9
 	CMPQ R9, $32
-	JCS l159
+	JCS l160
 	LEAQ (R10)(R12*4), SI
-	MOVQ 240(SP), R12
-	// matmul.go:138: dst[j] = src[j]
-	VMOVUPS Z1, (R12)(SI*1)
-	VMOVUPS Z2, 64(R12)(SI*1)
-	MOVQ 304(SP), R13
-	IMULQ 208(SP), R13
-	CMPQ R8, R13
-	JCS l160
-	MOVQ 288(SP), R9
-	SUBQ R13, R9
-	CMPQ R9, $32
+	MOVQ 248(SP), R15
+	// matmul.go:139: dst[j] = src[j]
+	VMOVUPS Z1, (R15)(SI*1)
+	VMOVUPS Z2, 64(R15)(SI*1)
+	MOVQ 312(SP), R12
+	IMULQ 216(SP), R12
+	CMPQ R8, R12
 	JCS l159
-	LEAQ (R10)(R13*4), SI
-	VMOVUPS Z3, (R12)(SI*1)
-	VMOVUPS Z4, 64(R12)(SI*1)
-	MOVQ 312(SP), R13
-	IMULQ 208(SP), R13
-	CMPQ R8, R13
-	JCS l160
-	MOVQ 288(SP), R9
-	SUBQ R13, R9
+	MOVQ 296(SP), R9
+	SUBQ R12, R9
 	CMPQ R9, $32
-	JCS l159
-	LEAQ (R10)(R13*4), SI
-	VMOVUPS Z5, (R12)(SI*1)
-	VMOVUPS Z6, 64(R12)(SI*1)
-	MOVQ 320(SP), R13
-	IMULQ 208(SP), R13
-	CMPQ R8, R13
 	JCS l160
-	MOVQ 288(SP), R9
-	SUBQ R13, R9
-	CMPQ R9, $32
+	LEAQ (R10)(R12*4), SI
+	VMOVUPS Z3, (R15)(SI*1)
+	VMOVUPS Z4, 64(R15)(SI*1)
+	MOVQ 320(SP), R12
+	IMULQ 216(SP), R12
+	CMPQ R8, R12
 	JCS l159
-	LEAQ (R10)(R13*4), SI
-	VMOVUPS Z7, (R12)(SI*1)
-	VMOVUPS Z8, 64(R12)(SI*1)
-	MOVQ 328(SP), R13
-	IMULQ 208(SP), R13
-	CMPQ R8, R13
+	MOVQ 296(SP), R9
+	SUBQ R12, R9
+	CMPQ R9, $32
 	JCS l160
-	MOVQ 288(SP), R9
-	SUBQ R13, R9
-	CMPQ R9, $32
+	LEAQ (R10)(R12*4), SI
+	VMOVUPS Z5, (R15)(SI*1)
+	VMOVUPS Z6, 64(R15)(SI*1)
+	MOVQ 328(SP), R12
+	IMULQ 216(SP), R12
+	CMPQ R8, R12
 	JCS l159
-	LEAQ (R10)(R13*4), SI
-	VMOVUPS Z9, (R12)(SI*1)
-	VMOVUPS Z10, 64(R12)(SI*1)
-	IMULQ 208(SP), R11
+	MOVQ 296(SP), R9
+	SUBQ R12, R9
+	CMPQ R9, $32
+	JCS l160
+	LEAQ (R10)(R12*4), SI
+	VMOVUPS Z7, (R15)(SI*1)
+	VMOVUPS Z8, 64(R15)(SI*1)
+	MOVQ 336(SP), R12
+	IMULQ 216(SP), R12
+	CMPQ R8, R12
+	JCS l159
+	MOVQ 296(SP), R9
+	SUBQ R12, R9
+	CMPQ R9, $32
+	JCS l160
+	LEAQ (R10)(R12*4), SI
+	VMOVUPS Z9, (R15)(SI*1)
+	VMOVUPS Z10, 64(R15)(SI*1)
+	IMULQ 216(SP), R11
 	CMPQ R8, R11
 	JCS l161
-	MOVQ 288(SP), R8
+	MOVQ 296(SP), R8
 	SUBQ R11, R8
 	CMPQ R8, $32
 	JCS l162
 	LEAQ (R10)(R11*4), SI
-	VMOVUPS Z11, (R12)(SI*1)
-	VMOVUPS Z12, 64(R12)(SI*1)
-	// matmul.go:106: if cols < width {
-	CMPQ 176(SP), $32
-	JGE l44
-	MOVQ 256(SP), SI
-	// matmul.go:137: for j := range dst {
+	VMOVUPS Z11, (R15)(SI*1)
+	VMOVUPS Z12, 64(R15)(SI*1)
+	// matmul.go:107: if cols < width {
+	CMPQ 184(SP), $32
+	JGE l45
+	MOVQ 264(SP), SI
+	// matmul.go:138: for j := range dst {
 	SHLQ $2, SI
-	MOVQ 192(SP), R8
+	MOVQ 200(SP), R8
 	SUBQ SI, R8
-	ADDQ 184(SP), SI
-	MOVQ 264(SP), R10
-	// matmul.go:130: for r := range rows {
+	ADDQ 192(SP), SI
+	MOVQ 272(SP), R10
+	// matmul.go:131: for r := range rows {
 	TESTQ R10, R10
-	JLE l223
-	MOVQ SI, 256(SP)
-	MOVQ 232(SP), DX
+	JLE l222
+	MOVQ SI, 264(SP)
+	MOVQ 240(SP), DX
 	MOVQ p10+80(FP), DI
 	MOVQ $-1, R9
-	MOVQ 280(SP), R11
-	MOVQ 272(SP), R12
-	MOVQ 176(SP), R13
-	MOVQ 216(SP), R15
+	MOVQ 288(SP), R11
+	MOVQ 280(SP), R12
+	MOVQ 184(SP), R13
+	MOVQ 224(SP), R15
 	XORL R10, R10
-l41:
+l42:
 	MOVQ R10, R14
-	// matmul.go:131: moveRow(dst[r*stride:][:cols], src[r*width:])
+	// matmul.go:132: moveRow(dst[r*stride:][:cols], src[r*width:])
 	IMULQ DI, R14
 	CMPQ R12, R14
 	JCS l163
@@ -60629,101 +54919,101 @@ l41:
 	MOVQ 80(SP), AX
 	SUBQ CX, AX
 	ADDQ $-32769, AX
-	CMPQ AX, 224(SP)
+	CMPQ AX, 232(SP)
 	JCS l165
 	TESTL DX, DX
-	JEQ l43
+	JEQ l44
 	ADDQ p12+96(FP), SI
-	ADDQ 256(SP), R14
+	ADDQ 264(SP), R14
 	ADDQ p0+0(FP), R14
 	XORL CX, CX
-l42:
-	MOVQ R15, AX
-	SUBQ CX, AX
-	BZHIQ AX, R9, AX
-	KMOVQ AX, K1
-	VMOVDQU32.Z 32768(SI)(CX*4), K1, Z1
-	VMOVDQU32 Z1, K1, (R14)(CX*4)
-	ADDQ $16, CX
-	CMPQ CX, R15
-	JGE l43
-	MOVQ R15, AX
-	SUBQ CX, AX
-	BZHIQ AX, R9, AX
-	KMOVQ AX, K1
-	VMOVDQU32.Z 32768(SI)(CX*4), K1, Z1
-	VMOVDQU32 Z1, K1, (R14)(CX*4)
-	ADDQ $16, CX
-	CMPQ CX, R15
-	JGE l43
-	MOVQ R15, AX
-	SUBQ CX, AX
-	BZHIQ AX, R9, AX
-	KMOVQ AX, K1
-	VMOVDQU32.Z 32768(SI)(CX*4), K1, Z1
-	VMOVDQU32 Z1, K1, (R14)(CX*4)
-	ADDQ $16, CX
-	CMPQ CX, R15
-	JLT l42
 l43:
+	MOVQ R15, AX
+	SUBQ CX, AX
+	BZHIQ AX, R9, AX
+	KMOVQ AX, K1
+	VMOVDQU32.Z 32768(SI)(CX*4), K1, Z1
+	VMOVDQU32 Z1, K1, (R14)(CX*4)
+	ADDQ $16, CX
+	CMPQ CX, R15
+	JGE l44
+	MOVQ R15, AX
+	SUBQ CX, AX
+	BZHIQ AX, R9, AX
+	KMOVQ AX, K1
+	VMOVDQU32.Z 32768(SI)(CX*4), K1, Z1
+	VMOVDQU32 Z1, K1, (R14)(CX*4)
+	ADDQ $16, CX
+	CMPQ CX, R15
+	JGE l44
+	MOVQ R15, AX
+	SUBQ CX, AX
+	BZHIQ AX, R9, AX
+	KMOVQ AX, K1
+	VMOVDQU32.Z 32768(SI)(CX*4), K1, Z1
+	VMOVDQU32 Z1, K1, (R14)(CX*4)
+	ADDQ $16, CX
+	CMPQ CX, R15
+	JLT l43
+l44:
 	SUBQ $137, BX
 	JLT yield4
 resume4:
 	ADDQ $1, R10
-	CMPQ R10, 264(SP)
-	JLT l41
-l44:
-	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
-	SUBQ $1849, BX
+	CMPQ R10, 272(SP)
+	JLT l42
+l45:
+	// matmul.go:99: for i := top; i < min(top+blockRows, m); i += tileRows {
+	SUBQ $1852, BX
 	JLT yield5
 resume5:
-	MOVQ 248(SP), SI
+	MOVQ 256(SP), SI
 	ADDQ $6, SI
-	MOVQ SI, 248(SP)
+	MOVQ SI, 256(SP)
 	MOVQ BX, 96(SP)
-l45:
-	MOVQ 248(SP), BX
-	CMPQ 160(SP), BX
+l46:
+	MOVQ 256(SP), BX
+	CMPQ 168(SP), BX
 	JGT l17
 	MOVQ 96(SP), BX
-	SUBQ $1872, BX
+	SUBQ $1875, BX
 	JLT yield6
 resume6:
-	MOVQ 168(SP), SI
-	// matmul.go:95: for j := 0; j < n; j += width {
+	MOVQ 176(SP), SI
+	// matmul.go:96: for j := 0; j < n; j += width {
 	ADDQ $32, SI
 	CMPQ SI, 32(SP)
 	JLT l8
-l46:
+l47:
 	SUBQ $4, BX
 	JLT yield7
 resume7:
-	MOVQ 152(SP), SI
-	// matmul.go:94: for top := 0; top < m; top += blockRows {
+	MOVQ 160(SP), SI
+	// matmul.go:95: for top := 0; top < m; top += blockRows {
 	ADDQ $258, SI
 	CMPQ SI, 40(SP)
 	JLT l6
-l47:
+l48:
 	SUBQ $21, BX
 	JLT yield8
 resume8:
 	MOVQ 88(SP), SI
-	// matmul.go:92: for p := 0; p < k; p += blockDepth {
+	// matmul.go:93: for p := 0; p < k; p += blockDepth {
 	ADDQ $256, SI
 	CMPQ SI, 48(SP)
 	JLT l2
-l48:
+l49:
 	VZEROUPPER
 	RET
-l49:
 l50:
+l51:
 	MOVL $79, SI
 	XORL DI, DI
 	XORL R9, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l51:
+l52:
 	MOVQ BX, R15
 	SHLQ $2, R15
 	MOVQ R11, CX
@@ -60732,11 +55022,11 @@ l51:
 	MOVQ R15, 128(SP)
 	XORL BX, BX
 	MOVQ BX, 144(SP)
-	JMP l53
-l52:
+	JMP l54
+l53:
 	MOVQ SI, 144(SP)
 	MOVQ BX, 96(SP)
-l53:
+l54:
 	MOVQ 144(SP), BX
 	ADDQ $258, BX
 	CMPQ BX, p9+72(FP)
@@ -60745,14 +55035,14 @@ l53:
 	MOVQ R8, 152(SP)
 	XORL BX, BX
 	MOVQ BX, 160(SP)
-	JMP l55
-l54:
+	JMP l56
+l55:
 	MOVQ SI, 160(SP)
 	MOVQ BX, 96(SP)
-l55:
+l56:
 	MOVQ 24(SP), BX
 	TESTQ BX, BX
-	JEQ l50
+	JEQ l51
 	MOVQ 104(SP), R8
 	ADDQ 160(SP), R8
 	CMPQ p7+56(FP), R8
@@ -60777,9 +55067,7 @@ l55:
 	MOVQ p12+96(FP), R9
 	XORL R14, R14
 	MOVQ 96(SP), BX
-l56:
-	MOVL $0, 1192(SP)
-	MOVL $0, 1196(SP)
+l57:
 	MOVL $0, 1200(SP)
 	MOVL $0, 1204(SP)
 	MOVL $0, 1208(SP)
@@ -60810,8 +55098,10 @@ l56:
 	MOVL $0, 1308(SP)
 	MOVL $0, 1312(SP)
 	MOVL $0, 1316(SP)
+	MOVL $0, 1320(SP)
+	MOVL $0, 1324(SP)
 	CMPQ R10, $32
-	JNE l59
+	JNE l60
 	MOVQ R14, R15
 	IMULQ SI, R15
 	CMPQ R11, R15
@@ -60821,36 +55111,36 @@ l56:
 	LEAQ (R12)(R15*4), R15
 	ADDQ DI, R15
 	XORL DX, DX
-l57:
+l58:
 	CMPQ CX, DX
 	JLS l170
 	VMOVSS (R15)(DX*4), X1
-	VMOVSS X1, 1192(SP)(DX*4)
+	VMOVSS X1, 1200(SP)(DX*4)
 	ADDQ $1, DX
 	CMPQ DX, $32
-	JLT l57
-	MOVQ R14, R15
-	SHLQ $7, R15
-	ADDQ R9, R15
-	XORL CX, CX
-l58:
-	VMOVSS 1192(SP)(CX*4), X1
-	VMOVSS X1, (R15)(CX*4)
-	ADDQ $1, CX
-	CMPQ CX, $32
 	JLT l58
-	JMP l62
-l59:
 	MOVQ R14, R15
 	SHLQ $7, R15
 	ADDQ R9, R15
 	XORL CX, CX
-l60:
-	VMOVSS 1192(SP)(CX*4), X1
+l59:
+	VMOVSS 1200(SP)(CX*4), X1
 	VMOVSS X1, (R15)(CX*4)
 	ADDQ $1, CX
 	CMPQ CX, $32
-	JLT l60
+	JLT l59
+	JMP l63
+l60:
+	MOVQ R14, R15
+	SHLQ $7, R15
+	ADDQ R9, R15
+	XORL CX, CX
+l61:
+	VMOVSS 1200(SP)(CX*4), X1
+	VMOVSS X1, (R15)(CX*4)
+	ADDQ $1, CX
+	CMPQ CX, $32
+	JLT l61
 	MOVQ R14, CX
 	SHLQ $5, CX
 	MOVL $8192, DX
@@ -60866,9 +55156,9 @@ l60:
 	LEAQ (R12)(CX*4), CX
 	ADDQ DI, CX
 	TESTQ R10, R10
-	JLE l62
+	JLE l63
 	XORL AX, AX
-l61:
+l62:
 	CMPQ DX, AX
 	JLS l173
 	VMOVSS (CX)(AX*4), X1
@@ -60878,15 +55168,15 @@ l61:
 resume9:
 	ADDQ $1, AX
 	CMPQ AX, R10
-	JLT l61
-l62:
+	JLT l62
+l63:
 	SUBQ $434, BX
 	JLT yield10
 resume10:
 	ADDQ $1, R14
 	CMPQ R14, R13
-	JLT l56
-l63:
+	JLT l57
+l64:
 	CMPQ R10, $32
 	MOVL $32, R11
 	MOVQ SI, R12
@@ -60902,8 +55192,8 @@ l63:
 	MOVQ BX, 96(SP)
 	MOVQ 144(SP), BX
 	MOVQ BX, 200(SP)
-	JMP l105
-l64:
+	JMP l106
+l65:
 	MOVQ R8, R10
 	IMULQ p10+80(FP), R10
 	MOVQ R10, 208(SP)
@@ -60923,7 +55213,7 @@ l64:
 	SUBQ R11, R13
 	MOVQ R13, 232(SP)
 	CMPQ 168(SP), $32
-	JGE l72
+	JGE l73
 	MOVQ 176(SP), R14
 	LEAQ (R14)(R10*4), R15
 	TESTQ R12, R12
@@ -60934,9 +55224,7 @@ l64:
 	MOVQ 168(SP), R11
 	XORL R10, R10
 	MOVQ 96(SP), BX
-l65:
-	MOVL $0, 1320(SP)
-	MOVL $0, 1324(SP)
+l66:
 	MOVL $0, 1328(SP)
 	MOVL $0, 1332(SP)
 	MOVL $0, 1336(SP)
@@ -60967,8 +55255,10 @@ l65:
 	MOVL $0, 1436(SP)
 	MOVL $0, 1440(SP)
 	MOVL $0, 1444(SP)
+	MOVL $0, 1448(SP)
+	MOVL $0, 1452(SP)
 	CMPQ R11, $32
-	JNE l68
+	JNE l69
 	MOVQ R10, R14
 	IMULQ SI, R14
 	CMPQ R13, R14
@@ -60978,36 +55268,36 @@ l65:
 	LEAQ (R15)(R14*4), R14
 	ADDQ DI, R14
 	XORL DX, DX
-l66:
+l67:
 	CMPQ CX, DX
 	JLS l170
 	VMOVSS (R14)(DX*4), X1
-	VMOVSS X1, 1320(SP)(DX*4)
+	VMOVSS X1, 1328(SP)(DX*4)
 	ADDQ $1, DX
 	CMPQ DX, $32
-	JLT l66
-	MOVQ R10, R14
-	SHLQ $7, R14
-	ADDQ R9, R14
-	XORL CX, CX
-l67:
-	VMOVSS 1320(SP)(CX*4), X1
-	VMOVSS X1, 32768(R14)(CX*4)
-	ADDQ $1, CX
-	CMPQ CX, $32
 	JLT l67
-	JMP l71
-l68:
 	MOVQ R10, R14
 	SHLQ $7, R14
 	ADDQ R9, R14
 	XORL CX, CX
-l69:
-	VMOVSS 1320(SP)(CX*4), X1
+l68:
+	VMOVSS 1328(SP)(CX*4), X1
 	VMOVSS X1, 32768(R14)(CX*4)
 	ADDQ $1, CX
 	CMPQ CX, $32
-	JLT l69
+	JLT l68
+	JMP l72
+l69:
+	MOVQ R10, R14
+	SHLQ $7, R14
+	ADDQ R9, R14
+	XORL CX, CX
+l70:
+	VMOVSS 1328(SP)(CX*4), X1
+	VMOVSS X1, 32768(R14)(CX*4)
+	ADDQ $1, CX
+	CMPQ CX, $32
+	JLT l70
 	MOVQ R10, CX
 	SHLQ $5, CX
 	MOVL $192, DX
@@ -61023,9 +55313,9 @@ l69:
 	LEAQ (R15)(CX*4), CX
 	ADDQ DI, CX
 	TESTQ R11, R11
-	JLE l71
+	JLE l72
 	XORL AX, AX
-l70:
+l71:
 	CMPQ DX, AX
 	JLS l173
 	VMOVSS (CX)(AX*4), X1
@@ -61035,18 +55325,18 @@ l70:
 resume11:
 	ADDQ $1, AX
 	CMPQ AX, R11
-	JLT l70
-l71:
+	JLT l71
+l72:
 	SUBQ $435, BX
 	JLT yield12
 resume12:
 	ADDQ $1, R10
 	CMPQ R10, R12
-	JLT l65
-	JMP l73
-l72:
-	MOVQ 96(SP), BX
+	JLT l66
+	JMP l74
 l73:
+	MOVQ 96(SP), BX
+l74:
 	MOVQ BX, 96(SP)
 	MOVQ R8, R10
 	IMULQ p11+88(FP), R10
@@ -61055,14 +55345,14 @@ l73:
 	CMPQ p4+32(FP), R11
 	JCS l178
 	XORL SI, SI
-l74:
-	VMOVUPS Z0, 1448(SP)(SI*4)
-	VMOVUPS Z0, 1512(SP)(SI*4)
-	VMOVUPS Z0, 1576(SP)(SI*4)
-	VMOVUPS Z0, 1640(SP)(SI*4)
+l75:
+	VMOVUPS Z0, 1456(SP)(SI*4)
+	VMOVUPS Z0, 1520(SP)(SI*4)
+	VMOVUPS Z0, 1584(SP)(SI*4)
+	VMOVUPS Z0, 1648(SP)(SI*4)
 	ADDQ $64, SI
 	CMPQ SI, $129
-	JLT l74
+	JLT l75
 	MOVQ p4+32(FP), R14
 	SUBQ R11, R14
 	LEAQ -1(R12), R15
@@ -61092,7 +55382,7 @@ l74:
 	CMOVQLT R8, R9
 	MOVQ 120(SP), R8
 	TESTL R8, R8
-	JEQ l76
+	JEQ l77
 	MOVQ CX, DI
 	IMULQ 184(SP), DI
 	CMPQ R11, DI
@@ -61101,15 +55391,15 @@ l74:
 	SUBQ DI, R13
 	LEAQ (R9)(DI*4), DI
 	ADDQ 192(SP), DI
-l75:
+l76:
 	CMPQ R13, SI
 	JLS l182
 	VMOVSS (DI)(SI*4), X1
-	VMOVSS X1, 1448(SP)(SI*4)
+	VMOVSS X1, 1456(SP)(SI*4)
 	ADDQ $1, SI
 	CMPQ SI, $32
-	JLT l75
-l76:
+	JLT l76
+l77:
 	MOVL $1, SI
 	CMPQ R15, SI
 	MOVQ SI, R13
@@ -61124,7 +55414,7 @@ l76:
 	CMPQ SI, 112(SP)
 	JCS l184
 	TESTL R8, R8
-	JEQ l78
+	JEQ l79
 	MOVQ R13, SI
 	IMULQ 184(SP), SI
 	CMPQ R11, SI
@@ -61134,15 +55424,15 @@ l76:
 	LEAQ (R9)(SI*4), SI
 	ADDQ 192(SP), SI
 	XORL R13, R13
-l77:
+l78:
 	CMPQ R12, R13
 	JLS l186
 	VMOVSS (SI)(R13*4), X1
-	VMOVSS X1, 1576(SP)(R13*4)
+	VMOVSS X1, 1584(SP)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $32
-	JLT l77
-l78:
+	JLT l78
+l79:
 	MOVL $2, SI
 	CMPQ R15, SI
 	MOVQ SI, R12
@@ -61157,7 +55447,7 @@ l78:
 	CMPQ SI, 112(SP)
 	JCS l184
 	TESTL R8, R8
-	JEQ l80
+	JEQ l81
 	MOVQ R12, SI
 	IMULQ 184(SP), SI
 	CMPQ R11, SI
@@ -61167,15 +55457,15 @@ l78:
 	LEAQ (R9)(SI*4), SI
 	ADDQ 192(SP), SI
 	XORL CX, CX
-l79:
+l80:
 	CMPQ R12, CX
 	JLS l188
 	VMOVSS (SI)(CX*4), X1
-	VMOVSS X1, 1704(SP)(CX*4)
+	VMOVSS X1, 1712(SP)(CX*4)
 	ADDQ $1, CX
 	CMPQ CX, $32
-	JLT l79
-l80:
+	JLT l80
+l81:
 	MOVL $3, SI
 	CMPQ R15, SI
 	MOVQ SI, R12
@@ -61190,7 +55480,7 @@ l80:
 	CMPQ SI, 112(SP)
 	JCS l184
 	TESTL R8, R8
-	JEQ l82
+	JEQ l83
 	MOVQ R12, SI
 	IMULQ 184(SP), SI
 	CMPQ R11, SI
@@ -61200,15 +55490,15 @@ l80:
 	LEAQ (R9)(SI*4), SI
 	ADDQ 192(SP), SI
 	XORL BX, BX
-l81:
+l82:
 	CMPQ R12, BX
 	JLS l190
 	VMOVSS (SI)(BX*4), X1
-	VMOVSS X1, 1832(SP)(BX*4)
+	VMOVSS X1, 1840(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $32
-	JLT l81
-l82:
+	JLT l82
+l83:
 	MOVL $4, BX
 	CMPQ R15, BX
 	MOVQ BX, R12
@@ -61224,7 +55514,7 @@ l82:
 	CMPQ BX, 112(SP)
 	JCS l192
 	TESTL R8, R8
-	JEQ l84
+	JEQ l85
 	MOVQ R12, BX
 	IMULQ 184(SP), BX
 	CMPQ R11, BX
@@ -61234,15 +55524,15 @@ l82:
 	LEAQ (R9)(BX*4), BX
 	ADDQ 192(SP), BX
 	XORL SI, SI
-l83:
+l84:
 	CMPQ R12, SI
 	JLS l194
 	VMOVSS (BX)(SI*4), X1
-	VMOVSS X1, 1960(SP)(SI*4)
+	VMOVSS X1, 1968(SP)(SI*4)
 	ADDQ $1, SI
 	CMPQ SI, $32
-	JLT l83
-l84:
+	JLT l84
+l85:
 	MOVL $5, BX
 	CMPQ R15, BX
 	MOVQ BX, R12
@@ -61256,7 +55546,7 @@ l84:
 	CMPQ AX, 112(SP)
 	JCS l196
 	TESTL R8, R8
-	JEQ l86
+	JEQ l87
 	MOVQ R12, R14
 	IMULQ 184(SP), R14
 	CMPQ R11, R14
@@ -61266,15 +55556,15 @@ l84:
 	LEAQ (R9)(R14*4), SI
 	ADDQ 192(SP), SI
 	XORL R14, R14
-l85:
+l86:
 	CMPQ AX, R14
 	JLS l198
 	VMOVSS (SI)(R14*4), X1
-	VMOVSS X1, 2088(SP)(R14*4)
+	VMOVSS X1, 2096(SP)(R14*4)
 	ADDQ $1, R14
 	CMPQ R14, $32
-	JLT l85
-l86:
+	JLT l86
+l87:
 	MOVQ 136(SP), R14
 	LEAQ (R14)(R10*4), SI
 	LEAQ (SI)(DX*4), R10
@@ -61296,7 +55586,7 @@ l86:
 	MOVQ p12+96(FP), R12
 	XORL R8, R8
 	MOVQ 96(SP), BX
-l87:
+l88:
 	CMPQ R15, R8
 	JLS l199
 	MOVQ R8, R14
@@ -61304,65 +55594,65 @@ l87:
 	ADDQ R12, R14
 	VMOVSS (R10)(R8*4), X1
 	XORL AX, AX
-l88:
-	VMOVSS 1448(SP)(AX*4), X2
-	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1448(SP)(AX*4)
-	ADDQ $1, AX
-	CMPQ AX, $32
-	JLT l88
-	VMOVSS (DI)(R8*4), X1
-	XORL AX, AX
 l89:
-	VMOVSS 1576(SP)(AX*4), X2
+	VMOVSS 1456(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1576(SP)(AX*4)
+	VMOVSS X2, 1456(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $32
 	JLT l89
-	VMOVSS (R13)(R8*4), X1
+	VMOVSS (DI)(R8*4), X1
 	XORL AX, AX
 l90:
-	VMOVSS 1704(SP)(AX*4), X2
+	VMOVSS 1584(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1704(SP)(AX*4)
+	VMOVSS X2, 1584(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $32
 	JLT l90
-	VMOVSS (CX)(R8*4), X1
+	VMOVSS (R13)(R8*4), X1
 	XORL AX, AX
 l91:
-	VMOVSS 1832(SP)(AX*4), X2
+	VMOVSS 1712(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1832(SP)(AX*4)
+	VMOVSS X2, 1712(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $32
 	JLT l91
-	VMOVSS (DX)(R8*4), X1
+	VMOVSS (CX)(R8*4), X1
 	XORL AX, AX
 l92:
-	VMOVSS 1960(SP)(AX*4), X2
+	VMOVSS 1840(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 1960(SP)(AX*4)
+	VMOVSS X2, 1840(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $32
 	JLT l92
-	VMOVSS (SI)(R8*4), X1
+	VMOVSS (DX)(R8*4), X1
 	XORL AX, AX
 l93:
-	VMOVSS 2088(SP)(AX*4), X2
+	VMOVSS 1968(SP)(AX*4), X2
 	VFMADD231SS (R14)(AX*4), X1, X2
-	VMOVSS X2, 2088(SP)(AX*4)
+	VMOVSS X2, 1968(SP)(AX*4)
 	ADDQ $1, AX
 	CMPQ AX, $32
 	JLT l93
+	VMOVSS (SI)(R8*4), X1
+	XORL AX, AX
+l94:
+	VMOVSS 2096(SP)(AX*4), X2
+	VFMADD231SS (R14)(AX*4), X1, X2
+	VMOVSS X2, 2096(SP)(AX*4)
+	ADDQ $1, AX
+	CMPQ AX, $32
+	JLT l94
 	SUBQ $1719, BX
 	JLT yield13
 resume13:
 	ADDQ $1, R8
 	CMPQ R8, R15
-	JLT l87
-l94:
+	JLT l88
+l95:
 	MOVQ 240(SP), CX
 	IMULQ 184(SP), CX
 	CMPQ R11, CX
@@ -61380,12 +55670,12 @@ l94:
 	LEAQ (R9)(CX*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l95:
-	VMOVSS 1448(SP)(R13*4), X1
+l96:
+	VMOVSS 1456(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $32
-	JLT l95
+	JLT l96
 	MOVQ 248(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -61397,12 +55687,12 @@ l95:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l96:
-	VMOVSS 1576(SP)(R13*4), X1
+l97:
+	VMOVSS 1584(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $32
-	JLT l96
+	JLT l97
 	MOVQ 256(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -61414,12 +55704,12 @@ l96:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l97:
-	VMOVSS 1704(SP)(R13*4), X1
+l98:
+	VMOVSS 1712(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $32
-	JLT l97
+	JLT l98
 	MOVQ 264(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -61431,12 +55721,12 @@ l97:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l98:
-	VMOVSS 1832(SP)(R13*4), X1
+l99:
+	VMOVSS 1840(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $32
-	JLT l98
+	JLT l99
 	MOVQ 272(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -61448,12 +55738,12 @@ l98:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R13, R13
-l99:
-	VMOVSS 1960(SP)(R13*4), X1
+l100:
+	VMOVSS 1968(SP)(R13*4), X1
 	VMOVSS X1, (DI)(R13*4)
 	ADDQ $1, R13
 	CMPQ R13, $32
-	JLT l99
+	JLT l100
 	MOVQ 288(SP), R13
 	IMULQ 184(SP), R13
 	CMPQ R11, R13
@@ -61464,14 +55754,14 @@ l99:
 	LEAQ (R9)(R13*4), DI
 	ADDQ 192(SP), DI
 	XORL R9, R9
-l100:
-	VMOVSS 2088(SP)(R9*4), X1
+l101:
+	VMOVSS 2096(SP)(R9*4), X1
 	VMOVSS X1, (DI)(R9*4)
 	ADDQ $1, R9
 	CMPQ R9, $32
-	JLT l100
+	JLT l101
 	CMPQ 168(SP), $32
-	JGE l104
+	JGE l105
 	MOVQ 176(SP), R10
 	MOVQ 208(SP), DI
 	LEAQ (R10)(DI*4), R11
@@ -61483,7 +55773,7 @@ l100:
 	MOVQ p0+0(FP), DI
 	MOVQ 168(SP), R15
 	XORL R14, R14
-l101:
+l102:
 	MOVQ R14, DX
 	IMULQ SI, DX
 	CMPQ CX, DX
@@ -61498,9 +55788,9 @@ l101:
 	LEAQ (R11)(DX*4), DX
 	ADDQ DI, DX
 	TESTQ R15, R15
-	JLE l103
+	JLE l104
 	XORL AX, AX
-l102:
+l103:
 	VMOVSS 32768(R9)(AX*4), X1
 	VMOVSS X1, (DX)(AX*4)
 	SUBQ $6, BX
@@ -61508,90 +55798,90 @@ l102:
 resume14:
 	ADDQ $1, AX
 	CMPQ AX, R15
-	JLT l102
-l103:
+	JLT l103
+l104:
 	SUBQ $15, BX
 	JLT yield15
 resume15:
 	ADDQ $1, R14
 	CMPQ R14, R13
-	JLT l101
-l104:
-	SUBQ $2899, BX
+	JLT l102
+l105:
+	SUBQ $2902, BX
 	JLT yield16
 resume16:
 	MOVQ 200(SP), R8
 	ADDQ $6, R8
 	MOVQ R8, 200(SP)
 	MOVQ BX, 96(SP)
-l105:
+l106:
 	MOVQ 200(SP), R8
 	CMPQ 152(SP), R8
-	JGT l64
+	JGT l65
 	MOVQ 96(SP), BX
-	SUBQ $2915, BX
+	SUBQ $2918, BX
 	JLT yield17
 resume17:
 	MOVQ 160(SP), SI
 	ADDQ $32, SI
 	CMPQ SI, 32(SP)
-	JLT l54
+	JLT l55
 	SUBQ $4, BX
 	JLT yield18
 resume18:
 	MOVQ 144(SP), SI
 	ADDQ $258, SI
 	CMPQ SI, 40(SP)
-	JLT l52
+	JLT l53
 	MOVL $80, SI
 	XORL DI, DI
 	XORL R9, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l106:
+l107:
 	MOVL $81, SI
 	MOVQ R14, BX
 	MOVQ R10, R14
 	MOVQ R14, R10
 	JMP l167
-l107:
-	VMOVUPS Z0, 2216(SP)
-	VMOVUPS Z0, 2280(SP)
-	ADDQ 192(SP), CX
+l108:
+	VMOVUPS Z0, 2224(SP)
+	VMOVUPS Z0, 2288(SP)
+	ADDQ 200(SP), CX
 	ADDQ p6+48(FP), CX
 	XORL BX, BX
-l108:
+l109:
 	CMPQ R15, BX
 	JLS l207
 	VMOVSS (CX)(BX*4), X1
-	VMOVSS X1, 2216(SP)(BX*4)
+	VMOVSS X1, 2224(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $32
-	JLT l108
+	JLT l109
 	MOVL $82, SI
 	XORL BX, BX
 	XORL R14, R14
 	MOVQ R14, R10
 	JMP l167
-l109:
+l110:
 	MOVL $87, SI
 	MOVQ R8, BX
 	MOVQ R15, R14
 	MOVQ R14, R10
 	JMP l167
-l110:
+l111:
 	MOVL $88, SI
 	MOVQ R14, BX
 	MOVQ R10, R14
 	MOVQ R14, R10
 	JMP l167
-l111:
-	ADDQ 192(SP), R14
+l112:
+	ADDQ 200(SP), R14
 	ADDQ p6+48(FP), R14
 	ADDQ R12, CX
 	XORL AX, AX
-l112:
+l113:
 	CMPQ R15, AX
 	JLS l208
 	VMOVSS (R14)(AX*4), X1
@@ -61601,20 +55891,20 @@ l112:
 resume19:
 	ADDQ $1, AX
 	CMPQ AX, R8
-	JLT l112
+	JLT l113
 	MOVL $82, SI
 	XORL BX, BX
 	XORL R8, R8
 	MOVQ R8, R10
 	JMP l167
-l113:
-	ADDQ 192(SP), R14
+l114:
+	ADDQ 200(SP), R14
 	ADDQ p6+48(FP), R14
 	ADDQ R12, CX
 	TESTQ R8, R8
 	JLE l15
 	XORL R15, R15
-l114:
+l115:
 	VMOVSS (R14)(R15*4), X1
 	VMOVSS X1, (CX)(R15*4)
 	SUBQ $6, BX
@@ -61622,9 +55912,9 @@ l114:
 resume20:
 	ADDQ $1, R15
 	CMPQ R15, R8
-	JLT l114
+	JLT l115
 	JMP l15
-l115:
+l116:
 	MOVL $89, SI
 	MOVQ R10, DI
 	MOVQ p1+8(FP), BX
@@ -61632,54 +55922,54 @@ l115:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l116:
+l117:
 	MOVL $81, BX
 	MOVQ R10, R8
 	MOVQ R12, R10
 	MOVQ BX, SI
 	MOVQ R8, BX
 	JMP l167
-l117:
-	VMOVUPS Z0, 2344(SP)
-	VMOVUPS Z0, 2408(SP)
-	ADDQ 288(SP), CX
+l118:
+	VMOVUPS Z0, 2352(SP)
+	VMOVUPS Z0, 2416(SP)
+	ADDQ 296(SP), CX
 	ADDQ p0+0(FP), CX
 	XORL BX, BX
-l118:
+l119:
 	CMPQ R15, BX
 	JLS l209
 	VMOVSS (CX)(BX*4), X1
-	VMOVSS X1, 2344(SP)(BX*4)
+	VMOVSS X1, 2352(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $32
-	JLT l118
-l119:
+	JLT l119
+l120:
 	MOVL $82, BX
 	XORL R8, R8
 	XORL R10, R10
 	MOVQ BX, SI
 	MOVQ R8, BX
 	JMP l167
-l120:
+l121:
 	MOVL $87, BX
 	MOVQ R11, R8
 	MOVQ R15, R10
 	MOVQ BX, SI
 	MOVQ R8, BX
 	JMP l167
-l121:
+l122:
 	MOVL $88, BX
 	MOVQ R10, R8
 	MOVQ R12, R10
 	MOVQ BX, SI
 	MOVQ R8, BX
 	JMP l167
-l122:
-	ADDQ 288(SP), R10
+l123:
+	ADDQ 296(SP), R10
 	ADDQ p0+0(FP), R10
 	ADDQ SI, CX
 	XORL R8, R8
-l123:
+l124:
 	CMPQ R15, R8
 	JLS l210
 	VMOVSS (R10)(R8*4), X1
@@ -61689,16 +55979,16 @@ l123:
 resume21:
 	ADDQ $1, R8
 	CMPQ R8, R11
-	JLT l123
-	JMP l119
-l124:
-	ADDQ 288(SP), R10
+	JLT l124
+	JMP l120
+l125:
+	ADDQ 296(SP), R10
 	ADDQ p0+0(FP), R10
 	ADDQ SI, CX
 	TESTQ R11, R11
 	JLE l23
 	XORL R15, R15
-l125:
+l126:
 	VMOVSS (R10)(R15*4), X1
 	VMOVSS X1, 32768(CX)(R15*4)
 	SUBQ $6, BX
@@ -61706,9 +55996,9 @@ l125:
 resume22:
 	ADDQ $1, R15
 	CMPQ R15, R11
-	JLT l125
+	JLT l126
 	JMP l23
-l126:
+l127:
 	MOVL $90, SI
 	MOVQ R14, DI
 	MOVQ p4+32(FP), BX
@@ -61716,7 +56006,7 @@ l126:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l127:
+l128:
 	MOVL $91, BX
 	MOVQ AX, DI
 	MOVQ R15, R9
@@ -61724,7 +56014,7 @@ l127:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l128:
+l129:
 	MOVL $92, BX
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
@@ -61732,7 +56022,7 @@ l128:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l129:
+l130:
 	MOVL $94, BX
 	MOVQ R9, DI
 	MOVQ R8, R9
@@ -61740,37 +56030,37 @@ l129:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l130:
-	VMOVUPS Z0, 2472(SP)
-	VMOVUPS Z0, 2536(SP)
-	VMOVUPS Z0, 2600(SP)
-	VMOVUPS Z0, 2664(SP)
-	VMOVUPS Z0, 2728(SP)
-	VMOVUPS Z0, 2792(SP)
-	VMOVUPS Z0, 2856(SP)
-	VMOVUPS Z0, 2920(SP)
-	VMOVUPS Z0, 2984(SP)
-	VMOVUPS Z0, 3048(SP)
-	VMOVUPS Z0, 3112(SP)
-	VMOVUPS Z0, 3176(SP)
-	ADDQ 240(SP), R9
-	XORL BX, BX
 l131:
+	VMOVUPS Z0, 2480(SP)
+	VMOVUPS Z0, 2544(SP)
+	VMOVUPS Z0, 2608(SP)
+	VMOVUPS Z0, 2672(SP)
+	VMOVUPS Z0, 2736(SP)
+	VMOVUPS Z0, 2800(SP)
+	VMOVUPS Z0, 2864(SP)
+	VMOVUPS Z0, 2928(SP)
+	VMOVUPS Z0, 2992(SP)
+	VMOVUPS Z0, 3056(SP)
+	VMOVUPS Z0, 3120(SP)
+	VMOVUPS Z0, 3184(SP)
+	ADDQ 248(SP), R9
+	XORL BX, BX
+l132:
 	CMPQ SI, BX
 	JLS l211
 	VMOVSS (R9)(BX*4), X1
-	VMOVSS X1, 2472(SP)(BX*4)
+	VMOVSS X1, 2480(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $32
-	JLT l131
-l132:
+	JLT l132
+l133:
 	MOVL $82, SI
 	XORL DI, DI
 	XORL R9, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l133:
+l134:
 	MOVL $91, BX
 	MOVQ SI, DI
 	MOVQ R15, R9
@@ -61778,7 +56068,7 @@ l133:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l134:
+l135:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
@@ -61786,45 +56076,45 @@ l134:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l135:
+l136:
 	MOVL $94, SI
 	MOVQ R12, DI
 	MOVQ R8, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l136:
-	VMOVUPS Z1, 3240(SP)
-	VMOVUPS Z2, 3304(SP)
-	VMOVUPS Z0, 3368(SP)
-	VMOVUPS Z0, 3432(SP)
-	VMOVUPS Z0, 3496(SP)
-	VMOVUPS Z0, 3560(SP)
-	VMOVUPS Z0, 3624(SP)
-	VMOVUPS Z0, 3688(SP)
-	VMOVUPS Z0, 3752(SP)
-	VMOVUPS Z0, 3816(SP)
-	VMOVUPS Z0, 3880(SP)
-	VMOVUPS Z0, 3944(SP)
-	ADDQ 240(SP), R12
-	XORL BX, BX
 l137:
+	VMOVUPS Z1, 3248(SP)
+	VMOVUPS Z2, 3312(SP)
+	VMOVUPS Z0, 3376(SP)
+	VMOVUPS Z0, 3440(SP)
+	VMOVUPS Z0, 3504(SP)
+	VMOVUPS Z0, 3568(SP)
+	VMOVUPS Z0, 3632(SP)
+	VMOVUPS Z0, 3696(SP)
+	VMOVUPS Z0, 3760(SP)
+	VMOVUPS Z0, 3824(SP)
+	VMOVUPS Z0, 3888(SP)
+	VMOVUPS Z0, 3952(SP)
+	ADDQ 248(SP), R12
+	XORL BX, BX
+l138:
 	CMPQ R9, BX
 	JLS l212
 	VMOVSS (R12)(BX*4), X1
-	VMOVSS X1, 3368(SP)(BX*4)
+	VMOVSS X1, 3376(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $32
-	JLT l137
-	JMP l132
-l138:
+	JLT l138
+	JMP l133
+l139:
 	MOVL $91, SI
 	MOVQ R9, DI
 	MOVQ R15, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l139:
+l140:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
@@ -61832,45 +56122,45 @@ l139:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l140:
+l141:
 	MOVL $94, SI
 	MOVQ R11, DI
 	MOVQ R8, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l141:
-	VMOVUPS Z1, 4008(SP)
-	VMOVUPS Z2, 4072(SP)
-	VMOVUPS Z3, 4136(SP)
-	VMOVUPS Z4, 4200(SP)
-	VMOVUPS Z0, 4264(SP)
-	VMOVUPS Z0, 4328(SP)
-	VMOVUPS Z0, 4392(SP)
-	VMOVUPS Z0, 4456(SP)
-	VMOVUPS Z0, 4520(SP)
-	VMOVUPS Z0, 4584(SP)
-	VMOVUPS Z0, 4648(SP)
-	VMOVUPS Z0, 4712(SP)
-	ADDQ 240(SP), R11
-	XORL BX, BX
 l142:
+	VMOVUPS Z1, 4016(SP)
+	VMOVUPS Z2, 4080(SP)
+	VMOVUPS Z3, 4144(SP)
+	VMOVUPS Z4, 4208(SP)
+	VMOVUPS Z0, 4272(SP)
+	VMOVUPS Z0, 4336(SP)
+	VMOVUPS Z0, 4400(SP)
+	VMOVUPS Z0, 4464(SP)
+	VMOVUPS Z0, 4528(SP)
+	VMOVUPS Z0, 4592(SP)
+	VMOVUPS Z0, 4656(SP)
+	VMOVUPS Z0, 4720(SP)
+	ADDQ 248(SP), R11
+	XORL BX, BX
+l143:
 	CMPQ R12, BX
 	JLS l190
 	VMOVSS (R11)(BX*4), X1
-	VMOVSS X1, 4264(SP)(BX*4)
+	VMOVSS X1, 4272(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $32
-	JLT l142
-	JMP l132
-l143:
+	JLT l143
+	JMP l133
+l144:
 	MOVL $91, SI
 	MOVQ R12, DI
 	MOVQ R15, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l144:
+l145:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
@@ -61878,45 +56168,45 @@ l144:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l145:
+l146:
 	MOVL $94, SI
 	MOVQ DX, DI
 	MOVQ R8, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l146:
-	VMOVUPS Z1, 4776(SP)
-	VMOVUPS Z2, 4840(SP)
-	VMOVUPS Z3, 4904(SP)
-	VMOVUPS Z4, 4968(SP)
-	VMOVUPS Z5, 5032(SP)
-	VMOVUPS Z6, 5096(SP)
-	VMOVUPS Z0, 5160(SP)
-	VMOVUPS Z0, 5224(SP)
-	VMOVUPS Z0, 5288(SP)
-	VMOVUPS Z0, 5352(SP)
-	VMOVUPS Z0, 5416(SP)
-	VMOVUPS Z0, 5480(SP)
-	ADDQ 240(SP), DX
-	XORL BX, BX
 l147:
+	VMOVUPS Z1, 4784(SP)
+	VMOVUPS Z2, 4848(SP)
+	VMOVUPS Z3, 4912(SP)
+	VMOVUPS Z4, 4976(SP)
+	VMOVUPS Z5, 5040(SP)
+	VMOVUPS Z6, 5104(SP)
+	VMOVUPS Z0, 5168(SP)
+	VMOVUPS Z0, 5232(SP)
+	VMOVUPS Z0, 5296(SP)
+	VMOVUPS Z0, 5360(SP)
+	VMOVUPS Z0, 5424(SP)
+	VMOVUPS Z0, 5488(SP)
+	ADDQ 248(SP), DX
+	XORL BX, BX
+l148:
 	CMPQ R11, BX
 	JLS l213
 	VMOVSS (DX)(BX*4), X1
-	VMOVSS X1, 5160(SP)(BX*4)
+	VMOVSS X1, 5168(SP)(BX*4)
 	ADDQ $1, BX
 	CMPQ BX, $32
-	JLT l147
-	JMP l132
-l148:
+	JLT l148
+	JMP l133
+l149:
 	MOVL $91, SI
 	MOVQ DX, DI
 	MOVQ R15, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l149:
+l150:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, DI
@@ -61924,45 +56214,45 @@ l149:
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l150:
+l151:
 	MOVL $94, SI
 	MOVQ BX, DI
 	MOVQ R8, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l151:
-	VMOVUPS Z1, 5544(SP)
-	VMOVUPS Z2, 5608(SP)
-	VMOVUPS Z3, 5672(SP)
-	VMOVUPS Z4, 5736(SP)
-	VMOVUPS Z5, 5800(SP)
-	VMOVUPS Z6, 5864(SP)
-	VMOVUPS Z7, 5928(SP)
-	VMOVUPS Z8, 5992(SP)
-	VMOVUPS Z0, 6056(SP)
-	VMOVUPS Z0, 6120(SP)
-	VMOVUPS Z0, 6184(SP)
-	VMOVUPS Z0, 6248(SP)
-	ADDQ 240(SP), BX
-	XORL R8, R8
 l152:
+	VMOVUPS Z1, 5552(SP)
+	VMOVUPS Z2, 5616(SP)
+	VMOVUPS Z3, 5680(SP)
+	VMOVUPS Z4, 5744(SP)
+	VMOVUPS Z5, 5808(SP)
+	VMOVUPS Z6, 5872(SP)
+	VMOVUPS Z7, 5936(SP)
+	VMOVUPS Z8, 6000(SP)
+	VMOVUPS Z0, 6064(SP)
+	VMOVUPS Z0, 6128(SP)
+	VMOVUPS Z0, 6192(SP)
+	VMOVUPS Z0, 6256(SP)
+	ADDQ 248(SP), BX
+	XORL R8, R8
+l153:
 	CMPQ R11, R8
 	JLS l214
 	VMOVSS (BX)(R8*4), X1
-	VMOVSS X1, 6056(SP)(R8*4)
+	VMOVSS X1, 6064(SP)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, $32
-	JLT l152
-	JMP l132
-l153:
+	JLT l153
+	JMP l133
+l154:
 	MOVL $91, SI
 	MOVQ CX, DI
 	MOVQ R15, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l154:
+l155:
 	MOVL $92, SI
 	MOVQ 112(SP), R15
 	MOVQ R15, R8
@@ -61970,54 +56260,47 @@ l154:
 	MOVQ R8, BX
 	MOVQ R9, R10
 	JMP l167
-l155:
+l156:
 	MOVL $94, SI
 	MOVQ R15, DI
 	MOVQ R8, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l156:
-	VMOVUPS Z1, 6312(SP)
-	VMOVUPS Z2, 6376(SP)
-	VMOVUPS Z3, 6440(SP)
-	VMOVUPS Z4, 6504(SP)
-	VMOVUPS Z5, 6568(SP)
-	VMOVUPS Z6, 6632(SP)
-	VMOVUPS Z7, 6696(SP)
-	VMOVUPS Z8, 6760(SP)
-	VMOVUPS Z9, 6824(SP)
-	VMOVUPS Z10, 6888(SP)
-	VMOVUPS Z0, 6952(SP)
-	VMOVUPS Z0, 7016(SP)
-	ADDQ 240(SP), R15
-	XORL R8, R8
 l157:
+	VMOVUPS Z1, 6320(SP)
+	VMOVUPS Z2, 6384(SP)
+	VMOVUPS Z3, 6448(SP)
+	VMOVUPS Z4, 6512(SP)
+	VMOVUPS Z5, 6576(SP)
+	VMOVUPS Z6, 6640(SP)
+	VMOVUPS Z7, 6704(SP)
+	VMOVUPS Z8, 6768(SP)
+	VMOVUPS Z9, 6832(SP)
+	VMOVUPS Z10, 6896(SP)
+	VMOVUPS Z0, 6960(SP)
+	VMOVUPS Z0, 7024(SP)
+	ADDQ 248(SP), R15
+	XORL R8, R8
+l158:
 	CMPQ DI, R8
 	JLS l215
 	VMOVSS (R15)(R8*4), X1
-	VMOVSS X1, 6952(SP)(R8*4)
+	VMOVSS X1, 6960(SP)(R8*4)
 	ADDQ $1, R8
 	CMPQ R8, $32
-	JLT l157
-	JMP l132
-l158:
+	JLT l158
+	JMP l133
+l159:
 	MOVL $97, SI
 	MOVQ R12, DI
 	MOVQ R8, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
-l159:
+l160:
 	MOVL $98, SI
 	MOVL $32, DI
-	MOVQ DI, BX
-	MOVQ R9, R10
-	JMP l167
-l160:
-	MOVL $97, SI
-	MOVQ R13, DI
-	MOVQ R8, R9
 	MOVQ DI, BX
 	MOVQ R9, R10
 	JMP l167
@@ -62047,10 +56330,10 @@ l164:
 	JMP l167
 l165:
 	ADDQ p12+96(FP), SI
-	ADDQ 256(SP), R14
+	ADDQ 264(SP), R14
 	ADDQ p0+0(FP), R14
 	TESTQ R13, R13
-	JLE l43
+	JLE l44
 	XORL CX, CX
 l166:
 	VMOVSS 32768(SI)(CX*4), X1
@@ -62061,7 +56344,7 @@ resume23:
 	ADDQ $1, CX
 	CMPQ CX, R13
 	JLT l166
-	JMP l43
+	JMP l44
 l167:
 	MOVQ SI, (SP)
 	MOVQ BX, 8(SP)
@@ -62426,23 +56709,23 @@ l216:
 	MOVQ p6+48(FP), DI
 	MOVQ p12+96(FP), R9
 	MOVQ 96(SP), BX
-	JMP l63
+	JMP l64
 l217:
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
 	MOVQ p12+96(FP), R9
 	MOVQ 168(SP), R11
 	MOVQ 96(SP), BX
-	JMP l73
+	JMP l74
 l218:
 	MOVQ p12+96(FP), R12
 	MOVQ 96(SP), BX
-	JMP l94
+	JMP l95
 l219:
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
 	MOVQ 168(SP), R15
-	JMP l104
+	JMP l105
 l220:
 	MOVQ p10+80(FP), DI
 	MOVQ $-1, R9
@@ -62450,180 +56733,176 @@ l220:
 	MOVQ 96(SP), BX
 	JMP l16
 l221:
-	MOVQ 232(SP), DX
+	MOVQ 240(SP), DX
 	MOVQ p10+80(FP), DI
 	MOVQ $-1, R9
-	MOVQ 176(SP), R11
+	MOVQ 184(SP), R11
 	MOVQ 72(SP), R13
 	MOVQ 96(SP), BX
 	JMP l24
 l222:
-	MOVQ p12+96(FP), R15
-	MOVQ 96(SP), BX
-	JMP l40
-l223:
-	MOVQ 232(SP), DX
+	MOVQ 240(SP), DX
 	MOVQ p10+80(FP), DI
 	MOVQ $-1, R9
-	MOVQ 176(SP), R13
-	MOVQ 216(SP), R15
-	JMP l44
-l224:
-	MOVQ 96(SP), BX
-	JMP l46
-l225:
+	MOVQ 184(SP), R13
+	MOVQ 224(SP), R15
+	JMP l45
+l223:
 	MOVQ 96(SP), BX
 	JMP l47
+l224:
+	MOVQ 96(SP), BX
+	JMP l48
 yield1:
-	MOVQ DX, 336(SP)
-	MOVQ SI, 344(SP)
+	MOVQ DX, 344(SP)
+	MOVQ SI, 352(SP)
+	MOVQ R8, 360(SP)
+	MOVQ R10, 368(SP)
+	MOVQ R11, 376(SP)
+	SUBQ p6+48(FP), R13
+	MOVQ R13, 384(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ 344(SP), DX
+	MOVQ 352(SP), SI
+	MOVQ p10+80(FP), DI
+	MOVQ 360(SP), R8
+	MOVQ $-1, R9
+	MOVQ 368(SP), R10
+	MOVQ 376(SP), R11
+	VXORPS X0, X0, X0
+	MOVQ 384(SP), R13
+	ADDQ p6+48(FP), R13
+	MOVL $200000, BX
+	JMP resume1
+yield2:
+	MOVQ DX, 344(SP)
+	MOVQ R8, 352(SP)
+	MOVQ R11, 360(SP)
+	MOVQ R12, 368(SP)
+	MOVQ R13, 376(SP)
+	SUBQ p0+0(FP), R14
+	MOVQ R14, 384(SP)
+	MOVQ p14+112(FP), AX
+	SUBQ AX, 248(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p14+112(FP), AX
+	ADDQ AX, 248(SP)
+	MOVQ 344(SP), DX
+	MOVQ p10+80(FP), DI
+	MOVQ 352(SP), R8
+	MOVQ $-1, R9
+	MOVQ 360(SP), R11
+	MOVQ 368(SP), R12
+	MOVQ 376(SP), R13
+	VXORPS X0, X0, X0
+	MOVQ 384(SP), R14
+	ADDQ p0+0(FP), R14
+	MOVL $200000, BX
+	JMP resume2
+yield3:
+	MOVQ DI, 344(SP)
 	MOVQ R8, 352(SP)
 	MOVQ R10, 360(SP)
 	MOVQ R11, 368(SP)
-	SUBQ p6+48(FP), R13
-	MOVQ R13, 376(SP)
+	MOVQ R15, 376(SP)
+	VMOVUPS Z1, 384(SP)
+	VMOVUPS Z2, 448(SP)
+	VMOVUPS Z3, 512(SP)
+	VMOVUPS Z4, 576(SP)
+	VMOVUPS Z5, 640(SP)
+	VMOVUPS Z6, 704(SP)
+	VMOVUPS Z7, 768(SP)
+	VMOVUPS Z8, 832(SP)
+	VMOVUPS Z9, 896(SP)
+	VMOVUPS Z10, 960(SP)
+	VMOVUPS Z11, 1024(SP)
+	VMOVUPS Z12, 1088(SP)
+	SUBQ p3+24(FP), AX
+	MOVQ AX, 1152(SP)
+	SUBQ p3+24(FP), SI
+	MOVQ SI, 1160(SP)
+	SUBQ p3+24(FP), R9
+	MOVQ R9, 1168(SP)
+	SUBQ p3+24(FP), R12
+	MOVQ R12, 1176(SP)
+	SUBQ p3+24(FP), DX
+	MOVQ DX, 1184(SP)
+	SUBQ p3+24(FP), R13
+	MOVQ R13, 1192(SP)
+	MOVQ p14+112(FP), AX
+	SUBQ AX, 248(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 336(SP), DX
-	MOVQ 344(SP), SI
+	MOVQ p14+112(FP), AX
+	ADDQ AX, 248(SP)
+	MOVQ 344(SP), DI
+	MOVQ 352(SP), R8
+	MOVQ 360(SP), R10
+	MOVQ 368(SP), R11
+	MOVQ p12+96(FP), R14
+	MOVQ 376(SP), R15
+	VXORPS X0, X0, X0
+	VMOVUPS 384(SP), Z1
+	VMOVUPS 448(SP), Z2
+	VMOVUPS 512(SP), Z3
+	VMOVUPS 576(SP), Z4
+	VMOVUPS 640(SP), Z5
+	VMOVUPS 704(SP), Z6
+	VMOVUPS 768(SP), Z7
+	VMOVUPS 832(SP), Z8
+	VMOVUPS 896(SP), Z9
+	VMOVUPS 960(SP), Z10
+	VMOVUPS 1024(SP), Z11
+	VMOVUPS 1088(SP), Z12
+	MOVQ 1152(SP), AX
+	ADDQ p3+24(FP), AX
+	MOVQ 1160(SP), SI
+	ADDQ p3+24(FP), SI
+	MOVQ 1168(SP), R9
+	ADDQ p3+24(FP), R9
+	MOVQ 1176(SP), R12
+	ADDQ p3+24(FP), R12
+	MOVQ 1184(SP), DX
+	ADDQ p3+24(FP), DX
+	MOVQ 1192(SP), R13
+	ADDQ p3+24(FP), R13
+	MOVL $200000, BX
+	JMP resume3
+yield4:
+	MOVQ DX, 344(SP)
+	MOVQ R8, 352(SP)
+	MOVQ R10, 360(SP)
+	MOVQ R11, 368(SP)
+	MOVQ R12, 376(SP)
+	MOVQ R13, 384(SP)
+	MOVQ R15, 392(SP)
+	MOVQ p14+112(FP), AX
+	SUBQ AX, 248(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p14+112(FP), AX
+	ADDQ AX, 248(SP)
+	MOVQ 344(SP), DX
 	MOVQ p10+80(FP), DI
 	MOVQ 352(SP), R8
 	MOVQ $-1, R9
 	MOVQ 360(SP), R10
 	MOVQ 368(SP), R11
-	VXORPS X0, X0, X0
-	MOVQ 376(SP), R13
-	ADDQ p6+48(FP), R13
-	MOVL $200000, BX
-	JMP resume1
-yield2:
-	MOVQ DX, 336(SP)
-	MOVQ R8, 344(SP)
-	MOVQ R11, 352(SP)
-	MOVQ R12, 360(SP)
-	MOVQ R13, 368(SP)
-	SUBQ p0+0(FP), R14
-	MOVQ R14, 376(SP)
-	MOVQ p14+112(FP), AX
-	SUBQ AX, 240(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p14+112(FP), AX
-	ADDQ AX, 240(SP)
-	MOVQ 336(SP), DX
-	MOVQ p10+80(FP), DI
-	MOVQ 344(SP), R8
-	MOVQ $-1, R9
-	MOVQ 352(SP), R11
-	MOVQ 360(SP), R12
-	MOVQ 368(SP), R13
-	VXORPS X0, X0, X0
-	MOVQ 376(SP), R14
-	ADDQ p0+0(FP), R14
-	MOVL $200000, BX
-	JMP resume2
-yield3:
-	MOVQ CX, 336(SP)
-	MOVQ R8, 344(SP)
-	MOVQ R10, 352(SP)
-	MOVQ R11, 360(SP)
-	MOVQ R14, 368(SP)
-	VMOVUPS Z1, 376(SP)
-	VMOVUPS Z2, 440(SP)
-	VMOVUPS Z3, 504(SP)
-	VMOVUPS Z4, 568(SP)
-	VMOVUPS Z5, 632(SP)
-	VMOVUPS Z6, 696(SP)
-	VMOVUPS Z7, 760(SP)
-	VMOVUPS Z8, 824(SP)
-	VMOVUPS Z9, 888(SP)
-	VMOVUPS Z10, 952(SP)
-	VMOVUPS Z11, 1016(SP)
-	VMOVUPS Z12, 1080(SP)
-	SUBQ p3+24(FP), R13
-	MOVQ R13, 1144(SP)
-	SUBQ p3+24(FP), SI
-	MOVQ SI, 1152(SP)
-	SUBQ p3+24(FP), R9
-	MOVQ R9, 1160(SP)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 1168(SP)
-	SUBQ p3+24(FP), DX
-	MOVQ DX, 1176(SP)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 1184(SP)
-	MOVQ p14+112(FP), AX
-	SUBQ AX, 240(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p14+112(FP), AX
-	ADDQ AX, 240(SP)
-	MOVQ 336(SP), CX
-	MOVQ 344(SP), R8
-	MOVQ 352(SP), R10
-	MOVQ 360(SP), R11
-	MOVQ 368(SP), R14
-	MOVQ p12+96(FP), R15
-	VXORPS X0, X0, X0
-	VMOVUPS 376(SP), Z1
-	VMOVUPS 440(SP), Z2
-	VMOVUPS 504(SP), Z3
-	VMOVUPS 568(SP), Z4
-	VMOVUPS 632(SP), Z5
-	VMOVUPS 696(SP), Z6
-	VMOVUPS 760(SP), Z7
-	VMOVUPS 824(SP), Z8
-	VMOVUPS 888(SP), Z9
-	VMOVUPS 952(SP), Z10
-	VMOVUPS 1016(SP), Z11
-	VMOVUPS 1080(SP), Z12
-	MOVQ 1144(SP), R13
-	ADDQ p3+24(FP), R13
-	MOVQ 1152(SP), SI
-	ADDQ p3+24(FP), SI
-	MOVQ 1160(SP), R9
-	ADDQ p3+24(FP), R9
-	MOVQ 1168(SP), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 1176(SP), DX
-	ADDQ p3+24(FP), DX
-	MOVQ 1184(SP), DI
-	ADDQ p3+24(FP), DI
-	MOVL $200000, BX
-	JMP resume3
-yield4:
-	MOVQ DX, 336(SP)
-	MOVQ R8, 344(SP)
-	MOVQ R10, 352(SP)
-	MOVQ R11, 360(SP)
-	MOVQ R12, 368(SP)
-	MOVQ R13, 376(SP)
-	MOVQ R15, 384(SP)
-	MOVQ p14+112(FP), AX
-	SUBQ AX, 240(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p14+112(FP), AX
-	ADDQ AX, 240(SP)
-	MOVQ 336(SP), DX
-	MOVQ p10+80(FP), DI
-	MOVQ 344(SP), R8
-	MOVQ $-1, R9
-	MOVQ 352(SP), R10
-	MOVQ 360(SP), R11
-	MOVQ 368(SP), R12
-	MOVQ 376(SP), R13
-	MOVQ 384(SP), R15
+	MOVQ 376(SP), R12
+	MOVQ 384(SP), R13
+	MOVQ 392(SP), R15
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume4
 yield5:
 	MOVQ p14+112(FP), AX
-	SUBQ AX, 240(SP)
+	SUBQ AX, 248(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p14+112(FP), AX
-	ADDQ AX, 240(SP)
+	ADDQ AX, 248(SP)
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume5
@@ -62646,103 +56925,103 @@ yield8:
 	MOVL $200000, BX
 	JMP resume8
 yield9:
-	MOVQ AX, 336(SP)
-	MOVQ DX, 344(SP)
-	MOVQ R8, 352(SP)
-	MOVQ R10, 360(SP)
-	MOVQ R11, 368(SP)
-	MOVQ R12, 376(SP)
-	MOVQ R13, 384(SP)
-	MOVQ R14, 392(SP)
+	MOVQ AX, 344(SP)
+	MOVQ DX, 352(SP)
+	MOVQ R8, 360(SP)
+	MOVQ R10, 368(SP)
+	MOVQ R11, 376(SP)
+	MOVQ R12, 384(SP)
+	MOVQ R13, 392(SP)
+	MOVQ R14, 400(SP)
 	SUBQ p12+96(FP), R15
-	MOVQ R15, 400(SP)
+	MOVQ R15, 408(SP)
 	SUBQ p6+48(FP), CX
-	MOVQ CX, 408(SP)
+	MOVQ CX, 416(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 336(SP), AX
-	MOVQ 344(SP), DX
+	MOVQ 344(SP), AX
+	MOVQ 352(SP), DX
 	MOVQ p10+80(FP), SI
 	MOVQ p6+48(FP), DI
-	MOVQ 352(SP), R8
+	MOVQ 360(SP), R8
 	MOVQ p12+96(FP), R9
-	MOVQ 360(SP), R10
-	MOVQ 368(SP), R11
-	MOVQ 376(SP), R12
-	MOVQ 384(SP), R13
-	MOVQ 392(SP), R14
+	MOVQ 368(SP), R10
+	MOVQ 376(SP), R11
+	MOVQ 384(SP), R12
+	MOVQ 392(SP), R13
+	MOVQ 400(SP), R14
 	VXORPS X0, X0, X0
-	MOVQ 400(SP), R15
+	MOVQ 408(SP), R15
 	ADDQ p12+96(FP), R15
-	MOVQ 408(SP), CX
+	MOVQ 416(SP), CX
 	ADDQ p6+48(FP), CX
 	MOVL $200000, BX
 	JMP resume9
 yield10:
-	MOVQ R8, 336(SP)
-	MOVQ R10, 344(SP)
-	MOVQ R11, 352(SP)
-	MOVQ R12, 360(SP)
-	MOVQ R13, 368(SP)
-	MOVQ R14, 376(SP)
+	MOVQ R8, 344(SP)
+	MOVQ R10, 352(SP)
+	MOVQ R11, 360(SP)
+	MOVQ R12, 368(SP)
+	MOVQ R13, 376(SP)
+	MOVQ R14, 384(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p10+80(FP), SI
 	MOVQ p6+48(FP), DI
-	MOVQ 336(SP), R8
+	MOVQ 344(SP), R8
 	MOVQ p12+96(FP), R9
-	MOVQ 344(SP), R10
-	MOVQ 352(SP), R11
-	MOVQ 360(SP), R12
-	MOVQ 368(SP), R13
-	MOVQ 376(SP), R14
+	MOVQ 352(SP), R10
+	MOVQ 360(SP), R11
+	MOVQ 368(SP), R12
+	MOVQ 376(SP), R13
+	MOVQ 384(SP), R14
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume10
 yield11:
-	MOVQ AX, 336(SP)
-	MOVQ DX, 344(SP)
-	MOVQ R8, 352(SP)
-	MOVQ R10, 360(SP)
-	MOVQ R11, 368(SP)
-	MOVQ R12, 376(SP)
-	MOVQ R13, 384(SP)
-	MOVQ R15, 392(SP)
+	MOVQ AX, 344(SP)
+	MOVQ DX, 352(SP)
+	MOVQ R8, 360(SP)
+	MOVQ R10, 368(SP)
+	MOVQ R11, 376(SP)
+	MOVQ R12, 384(SP)
+	MOVQ R13, 392(SP)
+	MOVQ R15, 400(SP)
 	SUBQ p12+96(FP), R14
-	MOVQ R14, 400(SP)
+	MOVQ R14, 408(SP)
 	SUBQ p0+0(FP), CX
-	MOVQ CX, 408(SP)
+	MOVQ CX, 416(SP)
 	MOVQ p13+104(FP), AX
 	SUBQ AX, 192(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p13+104(FP), AX
 	ADDQ AX, 192(SP)
-	MOVQ 336(SP), AX
-	MOVQ 344(SP), DX
+	MOVQ 344(SP), AX
+	MOVQ 352(SP), DX
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
-	MOVQ 352(SP), R8
+	MOVQ 360(SP), R8
 	MOVQ p12+96(FP), R9
-	MOVQ 360(SP), R10
-	MOVQ 368(SP), R11
-	MOVQ 376(SP), R12
-	MOVQ 384(SP), R13
-	MOVQ 392(SP), R15
+	MOVQ 368(SP), R10
+	MOVQ 376(SP), R11
+	MOVQ 384(SP), R12
+	MOVQ 392(SP), R13
+	MOVQ 400(SP), R15
 	VXORPS X0, X0, X0
-	MOVQ 400(SP), R14
+	MOVQ 408(SP), R14
 	ADDQ p12+96(FP), R14
-	MOVQ 408(SP), CX
+	MOVQ 416(SP), CX
 	ADDQ p0+0(FP), CX
 	MOVL $200000, BX
 	JMP resume11
 yield12:
-	MOVQ R8, 336(SP)
-	MOVQ R10, 344(SP)
-	MOVQ R11, 352(SP)
-	MOVQ R12, 360(SP)
-	MOVQ R13, 368(SP)
-	MOVQ R15, 376(SP)
+	MOVQ R8, 344(SP)
+	MOVQ R10, 352(SP)
+	MOVQ R11, 360(SP)
+	MOVQ R12, 368(SP)
+	MOVQ R13, 376(SP)
+	MOVQ R15, 384(SP)
 	MOVQ p13+104(FP), AX
 	SUBQ AX, 192(SP)
 	VZEROUPPER
@@ -62751,61 +57030,97 @@ yield12:
 	ADDQ AX, 192(SP)
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
-	MOVQ 336(SP), R8
+	MOVQ 344(SP), R8
 	MOVQ p12+96(FP), R9
-	MOVQ 344(SP), R10
-	MOVQ 352(SP), R11
-	MOVQ 360(SP), R12
-	MOVQ 368(SP), R13
-	MOVQ 376(SP), R15
+	MOVQ 352(SP), R10
+	MOVQ 360(SP), R11
+	MOVQ 368(SP), R12
+	MOVQ 376(SP), R13
+	MOVQ 384(SP), R15
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume12
 yield13:
-	MOVQ R8, 336(SP)
-	MOVQ R9, 344(SP)
-	MOVQ R11, 352(SP)
-	MOVQ R15, 360(SP)
+	MOVQ R8, 344(SP)
+	MOVQ R9, 352(SP)
+	MOVQ R11, 360(SP)
+	MOVQ R15, 368(SP)
 	SUBQ p3+24(FP), R10
-	MOVQ R10, 368(SP)
+	MOVQ R10, 376(SP)
 	SUBQ p3+24(FP), DI
-	MOVQ DI, 376(SP)
+	MOVQ DI, 384(SP)
 	SUBQ p3+24(FP), R13
-	MOVQ R13, 384(SP)
+	MOVQ R13, 392(SP)
 	SUBQ p3+24(FP), CX
-	MOVQ CX, 392(SP)
+	MOVQ CX, 400(SP)
 	SUBQ p3+24(FP), DX
-	MOVQ DX, 400(SP)
+	MOVQ DX, 408(SP)
 	SUBQ p3+24(FP), SI
-	MOVQ SI, 408(SP)
+	MOVQ SI, 416(SP)
 	MOVQ p13+104(FP), AX
 	SUBQ AX, 192(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p13+104(FP), AX
 	ADDQ AX, 192(SP)
-	MOVQ 336(SP), R8
-	MOVQ 344(SP), R9
-	MOVQ 352(SP), R11
+	MOVQ 344(SP), R8
+	MOVQ 352(SP), R9
+	MOVQ 360(SP), R11
 	MOVQ p12+96(FP), R12
-	MOVQ 360(SP), R15
+	MOVQ 368(SP), R15
 	VXORPS X0, X0, X0
-	MOVQ 368(SP), R10
+	MOVQ 376(SP), R10
 	ADDQ p3+24(FP), R10
-	MOVQ 376(SP), DI
+	MOVQ 384(SP), DI
 	ADDQ p3+24(FP), DI
-	MOVQ 384(SP), R13
+	MOVQ 392(SP), R13
 	ADDQ p3+24(FP), R13
-	MOVQ 392(SP), CX
+	MOVQ 400(SP), CX
 	ADDQ p3+24(FP), CX
-	MOVQ 400(SP), DX
+	MOVQ 408(SP), DX
 	ADDQ p3+24(FP), DX
-	MOVQ 408(SP), SI
+	MOVQ 416(SP), SI
 	ADDQ p3+24(FP), SI
 	MOVL $200000, BX
 	JMP resume13
 yield14:
-	MOVQ AX, 336(SP)
+	MOVQ AX, 344(SP)
+	MOVQ CX, 352(SP)
+	MOVQ R8, 360(SP)
+	MOVQ R10, 368(SP)
+	MOVQ R11, 376(SP)
+	MOVQ R13, 384(SP)
+	MOVQ R14, 392(SP)
+	MOVQ R15, 400(SP)
+	SUBQ p12+96(FP), R9
+	MOVQ R9, 408(SP)
+	SUBQ p0+0(FP), DX
+	MOVQ DX, 416(SP)
+	MOVQ p13+104(FP), AX
+	SUBQ AX, 192(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p13+104(FP), AX
+	ADDQ AX, 192(SP)
+	MOVQ 344(SP), AX
+	MOVQ 352(SP), CX
+	MOVQ p10+80(FP), SI
+	MOVQ p0+0(FP), DI
+	MOVQ 360(SP), R8
+	MOVQ 368(SP), R10
+	MOVQ 376(SP), R11
+	MOVQ p12+96(FP), R12
+	MOVQ 384(SP), R13
+	MOVQ 392(SP), R14
+	MOVQ 400(SP), R15
+	VXORPS X0, X0, X0
+	MOVQ 408(SP), R9
+	ADDQ p12+96(FP), R9
+	MOVQ 416(SP), DX
+	ADDQ p0+0(FP), DX
+	MOVL $200000, BX
+	JMP resume14
+yield15:
 	MOVQ CX, 344(SP)
 	MOVQ R8, 352(SP)
 	MOVQ R10, 360(SP)
@@ -62813,17 +57128,12 @@ yield14:
 	MOVQ R13, 376(SP)
 	MOVQ R14, 384(SP)
 	MOVQ R15, 392(SP)
-	SUBQ p12+96(FP), R9
-	MOVQ R9, 400(SP)
-	SUBQ p0+0(FP), DX
-	MOVQ DX, 408(SP)
 	MOVQ p13+104(FP), AX
 	SUBQ AX, 192(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p13+104(FP), AX
 	ADDQ AX, 192(SP)
-	MOVQ 336(SP), AX
 	MOVQ 344(SP), CX
 	MOVQ p10+80(FP), SI
 	MOVQ p0+0(FP), DI
@@ -62834,37 +57144,6 @@ yield14:
 	MOVQ 376(SP), R13
 	MOVQ 384(SP), R14
 	MOVQ 392(SP), R15
-	VXORPS X0, X0, X0
-	MOVQ 400(SP), R9
-	ADDQ p12+96(FP), R9
-	MOVQ 408(SP), DX
-	ADDQ p0+0(FP), DX
-	MOVL $200000, BX
-	JMP resume14
-yield15:
-	MOVQ CX, 336(SP)
-	MOVQ R8, 344(SP)
-	MOVQ R10, 352(SP)
-	MOVQ R11, 360(SP)
-	MOVQ R13, 368(SP)
-	MOVQ R14, 376(SP)
-	MOVQ R15, 384(SP)
-	MOVQ p13+104(FP), AX
-	SUBQ AX, 192(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p13+104(FP), AX
-	ADDQ AX, 192(SP)
-	MOVQ 336(SP), CX
-	MOVQ p10+80(FP), SI
-	MOVQ p0+0(FP), DI
-	MOVQ 344(SP), R8
-	MOVQ 352(SP), R10
-	MOVQ 360(SP), R11
-	MOVQ p12+96(FP), R12
-	MOVQ 368(SP), R13
-	MOVQ 376(SP), R14
-	MOVQ 384(SP), R15
 	VXORPS X0, X0, X0
 	MOVL $200000, BX
 	JMP resume15
@@ -62892,158 +57171,158 @@ yield18:
 	MOVL $200000, BX
 	JMP resume18
 yield19:
-	MOVQ AX, 336(SP)
-	MOVQ R8, 344(SP)
-	MOVQ R15, 352(SP)
-	MOVQ R14, 192(SP)
+	MOVQ AX, 344(SP)
+	MOVQ R8, 352(SP)
+	MOVQ R15, 360(SP)
+	MOVQ R14, 200(SP)
 	SUBQ p12+96(FP), CX
-	MOVQ CX, 360(SP)
+	MOVQ CX, 368(SP)
 	MOVQ p6+48(FP), AX
-	SUBQ AX, 192(SP)
+	SUBQ AX, 200(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p6+48(FP), AX
-	ADDQ AX, 192(SP)
-	MOVQ 336(SP), AX
+	ADDQ AX, 200(SP)
+	MOVQ 344(SP), AX
 	MOVQ p10+80(FP), DI
-	MOVQ 344(SP), R8
+	MOVQ 352(SP), R8
 	MOVQ $-1, R9
 	MOVQ p12+96(FP), R12
-	MOVQ 352(SP), R15
+	MOVQ 360(SP), R15
 	VXORPS X0, X0, X0
-	MOVQ 192(SP), R14
-	MOVQ 360(SP), CX
+	MOVQ 200(SP), R14
+	MOVQ 368(SP), CX
 	ADDQ p12+96(FP), CX
 	MOVL $200000, BX
 	JMP resume19
 yield20:
-	MOVQ DX, 336(SP)
-	MOVQ SI, 344(SP)
-	MOVQ R8, 352(SP)
-	MOVQ R10, 360(SP)
-	MOVQ R11, 368(SP)
-	MOVQ R15, 376(SP)
+	MOVQ DX, 344(SP)
+	MOVQ SI, 352(SP)
+	MOVQ R8, 360(SP)
+	MOVQ R10, 368(SP)
+	MOVQ R11, 376(SP)
+	MOVQ R15, 384(SP)
 	SUBQ p6+48(FP), R13
-	MOVQ R13, 384(SP)
+	MOVQ R13, 392(SP)
 	SUBQ p6+48(FP), R14
-	MOVQ R14, 392(SP)
+	MOVQ R14, 400(SP)
 	SUBQ p12+96(FP), CX
-	MOVQ CX, 400(SP)
+	MOVQ CX, 408(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 336(SP), DX
-	MOVQ 344(SP), SI
+	MOVQ 344(SP), DX
+	MOVQ 352(SP), SI
 	MOVQ p10+80(FP), DI
-	MOVQ 352(SP), R8
+	MOVQ 360(SP), R8
 	MOVQ $-1, R9
-	MOVQ 360(SP), R10
-	MOVQ 368(SP), R11
+	MOVQ 368(SP), R10
+	MOVQ 376(SP), R11
 	MOVQ p12+96(FP), R12
-	MOVQ 376(SP), R15
+	MOVQ 384(SP), R15
 	VXORPS X0, X0, X0
-	MOVQ 384(SP), R13
+	MOVQ 392(SP), R13
 	ADDQ p6+48(FP), R13
-	MOVQ 392(SP), R14
+	MOVQ 400(SP), R14
 	ADDQ p6+48(FP), R14
-	MOVQ 400(SP), CX
+	MOVQ 408(SP), CX
 	ADDQ p12+96(FP), CX
 	MOVL $200000, BX
 	JMP resume20
 yield21:
-	MOVQ R8, 336(SP)
-	MOVQ R11, 344(SP)
-	MOVQ R15, 352(SP)
-	MOVQ R10, 288(SP)
-	SUBQ p12+96(FP), CX
-	MOVQ CX, 360(SP)
-	MOVQ p0+0(FP), AX
-	SUBQ AX, 288(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p0+0(FP), AX
-	ADDQ AX, 288(SP)
-	MOVQ p12+96(FP), SI
-	MOVQ p10+80(FP), DI
-	MOVQ 336(SP), R8
-	MOVQ $-1, R9
-	MOVQ 344(SP), R11
-	MOVQ 352(SP), R15
-	VXORPS X0, X0, X0
-	MOVQ 288(SP), R10
-	MOVQ 360(SP), CX
-	ADDQ p12+96(FP), CX
-	MOVL $200000, BX
-	JMP resume21
-yield22:
-	MOVQ DX, 336(SP)
 	MOVQ R8, 344(SP)
 	MOVQ R11, 352(SP)
-	MOVQ R12, 360(SP)
-	MOVQ R13, 368(SP)
-	MOVQ R15, 376(SP)
-	SUBQ p0+0(FP), R14
-	MOVQ R14, 384(SP)
-	SUBQ p0+0(FP), R10
-	MOVQ R10, 392(SP)
+	MOVQ R15, 360(SP)
+	MOVQ R10, 296(SP)
 	SUBQ p12+96(FP), CX
-	MOVQ CX, 400(SP)
-	MOVQ p14+112(FP), AX
-	SUBQ AX, 240(SP)
+	MOVQ CX, 368(SP)
+	MOVQ p0+0(FP), AX
+	SUBQ AX, 296(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p14+112(FP), AX
-	ADDQ AX, 240(SP)
-	MOVQ 336(SP), DX
+	MOVQ p0+0(FP), AX
+	ADDQ AX, 296(SP)
 	MOVQ p12+96(FP), SI
 	MOVQ p10+80(FP), DI
 	MOVQ 344(SP), R8
 	MOVQ $-1, R9
 	MOVQ 352(SP), R11
-	MOVQ 360(SP), R12
-	MOVQ 368(SP), R13
-	MOVQ 376(SP), R15
+	MOVQ 360(SP), R15
 	VXORPS X0, X0, X0
-	MOVQ 384(SP), R14
+	MOVQ 296(SP), R10
+	MOVQ 368(SP), CX
+	ADDQ p12+96(FP), CX
+	MOVL $200000, BX
+	JMP resume21
+yield22:
+	MOVQ DX, 344(SP)
+	MOVQ R8, 352(SP)
+	MOVQ R11, 360(SP)
+	MOVQ R12, 368(SP)
+	MOVQ R13, 376(SP)
+	MOVQ R15, 384(SP)
+	SUBQ p0+0(FP), R14
+	MOVQ R14, 392(SP)
+	SUBQ p0+0(FP), R10
+	MOVQ R10, 400(SP)
+	SUBQ p12+96(FP), CX
+	MOVQ CX, 408(SP)
+	MOVQ p14+112(FP), AX
+	SUBQ AX, 248(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	MOVQ p14+112(FP), AX
+	ADDQ AX, 248(SP)
+	MOVQ 344(SP), DX
+	MOVQ p12+96(FP), SI
+	MOVQ p10+80(FP), DI
+	MOVQ 352(SP), R8
+	MOVQ $-1, R9
+	MOVQ 360(SP), R11
+	MOVQ 368(SP), R12
+	MOVQ 376(SP), R13
+	MOVQ 384(SP), R15
+	VXORPS X0, X0, X0
+	MOVQ 392(SP), R14
 	ADDQ p0+0(FP), R14
-	MOVQ 392(SP), R10
+	MOVQ 400(SP), R10
 	ADDQ p0+0(FP), R10
-	MOVQ 400(SP), CX
+	MOVQ 408(SP), CX
 	ADDQ p12+96(FP), CX
 	MOVL $200000, BX
 	JMP resume22
 yield23:
-	MOVQ CX, 336(SP)
-	MOVQ DX, 344(SP)
-	MOVQ R8, 352(SP)
-	MOVQ R10, 360(SP)
-	MOVQ R11, 368(SP)
-	MOVQ R12, 376(SP)
-	MOVQ R13, 384(SP)
-	MOVQ R15, 392(SP)
+	MOVQ CX, 344(SP)
+	MOVQ DX, 352(SP)
+	MOVQ R8, 360(SP)
+	MOVQ R10, 368(SP)
+	MOVQ R11, 376(SP)
+	MOVQ R12, 384(SP)
+	MOVQ R13, 392(SP)
+	MOVQ R15, 400(SP)
 	SUBQ p12+96(FP), SI
-	MOVQ SI, 400(SP)
+	MOVQ SI, 408(SP)
 	SUBQ p0+0(FP), R14
-	MOVQ R14, 408(SP)
+	MOVQ R14, 416(SP)
 	MOVQ p14+112(FP), AX
-	SUBQ AX, 240(SP)
+	SUBQ AX, 248(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	MOVQ p14+112(FP), AX
-	ADDQ AX, 240(SP)
-	MOVQ 336(SP), CX
-	MOVQ 344(SP), DX
+	ADDQ AX, 248(SP)
+	MOVQ 344(SP), CX
+	MOVQ 352(SP), DX
 	MOVQ p10+80(FP), DI
-	MOVQ 352(SP), R8
+	MOVQ 360(SP), R8
 	MOVQ $-1, R9
-	MOVQ 360(SP), R10
-	MOVQ 368(SP), R11
-	MOVQ 376(SP), R12
-	MOVQ 384(SP), R13
-	MOVQ 392(SP), R15
+	MOVQ 368(SP), R10
+	MOVQ 376(SP), R11
+	MOVQ 384(SP), R12
+	MOVQ 392(SP), R13
+	MOVQ 400(SP), R15
 	VXORPS X0, X0, X0
-	MOVQ 400(SP), SI
+	MOVQ 408(SP), SI
 	ADDQ p12+96(FP), SI
-	MOVQ 408(SP), R14
+	MOVQ 416(SP), R14
 	ADDQ p0+0(FP), R14
 	MOVL $200000, BX
 	JMP resume23

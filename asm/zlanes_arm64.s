@@ -14383,21 +14383,21 @@ yield3:
 TEXT ·lanes_locateFloat_float32_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	CBZ R1, l36
+	CBZ R1, l27
 	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l41
+	B l30
 l1:
 	MOVBU p2+16(FP), R1
 	// order.go:19: case !wanted:
 	CMPW $0, R1
 	MOVD $2147483648, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	CMP $16, R0
@@ -14418,7 +14418,7 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
@@ -14435,7 +14435,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:102
+	// extreme.go:103
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -14492,25 +14492,37 @@ l8:
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l8
-l9:
 	FMOVS F0, R2
 	EOR R1, R2, R1
 	FMOVS R1, F0
 	// extreme.go:49: if isNumber {
 	FCMPS F0, F0
-	BNE l22
-	// extreme.go:63: for i := range x {
+	BEQ l10
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	CMP $0, R0
+	BGT l24
+	MOVD $0, R1
+	MOVD R1, r0+24(FP)
+	RET
+l9:
+	FMOVS F0, R2
+	EOR R1, R2, R1
+	FMOVS R1, F0
+	FCMPS F0, F0
+	BNE l23
+l10:
+	// extreme.go:64: for i := range x {
 	CMP $4, R0
-	BLO l18
+	BLO l19
 	CMP $16, R0
-	BLO l13
+	BLO l14
 	SUB $15, R0, R1
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R5
 	MOVD $0, R2
 	PCALIGN $16
-l10:
+l11:
 	ADD R2<<2, R5, R4
 	FLDPQ (R4), (F2, F3)
 	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
@@ -14523,70 +14535,58 @@ l10:
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
 	FMOVD F6, R4
-	CBNZ R4, l11
+	CBNZ R4, l12
 	SUBS $8, R3
 	BLT yield2
 resume2:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADD $16, R2, R2
 	CMP R1, R2
-	BLT l10
-	B l12
-l11:
-	CMP R1, R2
-	BLT l37
+	BLT l11
+	B l13
 l12:
+	CMP R1, R2
+	BLT l28
+l13:
 	MOVD $0, R1
 	MOVD $0, R4
 	CMP R0, R2
-	BLT l15
+	BLT l16
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
 	RET
-l13:
+l14:
 	MOVD $0, R1
 	MOVD $0, R4
 	MOVD $0, R2
-l14:
-	CMP R0, R2
-	BGE l42
 l15:
+	CMP R0, R2
+	BGE l31
+l16:
 	SUB R2, R0, R5
 	CMP $4, R5
-	BLO l19
+	BLO l20
 	SUB $3, R0, R5
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R6
-l16:
+l17:
 	ADD R2<<2, R6, R7
 	FMOVQ (R7), F2
 	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
 	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
 	FMOVD F3, R7
-	CBNZ R7, l17
+	CBNZ R7, l18
 	ADD $4, R2, R2
 	CMP R5, R2
-	BLT l16
+	BLT l17
 	CMP R0, R2
-	BLT l20
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l17:
-	CMP R5, R2
-	BLT l38
-	CMP R0, R2
-	BLT l20
+	BLT l21
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	CMPW $0, R4
@@ -14595,24 +14595,36 @@ l17:
 	MOVD R1, r0+24(FP)
 	RET
 l18:
+	CMP R5, R2
+	BLT l29
+	CMP R0, R2
+	BLT l21
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l19:
 	MOVD $0, R1
 	MOVD $0, R4
 	MOVD $0, R2
-l19:
-	CMP R0, R2
-	BGE l42
 l20:
-	MOVD p0+0(FP), R6
+	CMP R0, R2
+	BGE l31
 l21:
+	MOVD p0+0(FP), R6
+l22:
 	FMOVS (R6)(R2<<2), F1
 	FCMPS F0, F1
-	BEQ l43
+	BEQ l32
 	SUBS $5, R3
 	BLT yield3
 resume3:
 	ADD $1, R2, R2
 	CMP R0, R2
-	BLT l21
+	BLT l22
 	MOVD $0, R2
 	MOVD $0, R4
 	CMPW $0, R4
@@ -14620,137 +14632,41 @@ resume3:
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
 	RET
-l22:
-	CMP $4, R0
-	BLO l31
-	MOVD p0+0(FP), R6
-	FMOVQ (R6), F0
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
-	FMOVD F1, R1
-	CBZ R1, l23
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	CMP R0, R1
-	BLT l33
-	MOVD R1, r0+24(FP)
-	RET
 l23:
-	SUB $4, R0, R1
-	CMP $16, R1
-	BLO l26
-	SUB $15, R0, R2
-	MOVD $4, R1
-	PCALIGN $16
+	CMP $0, R0
+	BLE l33
 l24:
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	ADD R1<<2, R6, R4
-	FLDPQ (R4), (F0, F1)
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FLDPQ 32(R4), (F2, F3)
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
-	WORD $0x4ea31c45 // orr v5.16b, v2.16b, v3.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	FMOVD F4, R4
-	CBNZ R4, l25
-	SUBS $8, R3
-	BLT yield4
-resume4:
-	ADD $16, R1, R1
-	CMP R2, R1
-	BLT l24
-	CMP R0, R1
-	BLT l28
-	MOVD R1, r0+24(FP)
-	RET
-l25:
-	CMP R2, R1
-	BLT l39
-	CMP R0, R1
-	BLT l28
-	MOVD R1, r0+24(FP)
-	RET
-l26:
-	MOVD $4, R1
-l27:
-	CMP R0, R1
-	BGE l35
-l28:
-	SUB R1, R0, R2
-	CMP $4, R2
-	BLO l32
-	SUB $3, R0, R2
-l29:
-	ADD R1<<2, R6, R4
-	FMOVQ (R4), F0
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
-	FMOVD F1, R4
-	CBNZ R4, l30
-	ADD $4, R1, R1
-	CMP R2, R1
-	BLT l29
-	CMP R0, R1
-	BLT l33
-	MOVD R1, r0+24(FP)
-	RET
-l30:
-	CMP R2, R1
-	BLT l40
-	CMP R0, R1
-	BLT l33
-	MOVD R1, r0+24(FP)
-	RET
-l31:
-	MOVD $0, R1
-l32:
-	CMP R0, R1
-	BGE l35
-l33:
 	MOVD p0+0(FP), R6
+	MOVD $0, R1
 	PCALIGN $16
-l34:
+l25:
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
 	FMOVS (R6)(R1<<2), F0
 	FCMPS F0, F0
-	BNE l35
+	BNE l26
 	SUBS $5, R3
-	BLT yield5
-resume5:
+	BLT yield4
+resume4:
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l34
-l35:
+	BLT l25
+l26:
 	MOVD R1, r0+24(FP)
 	RET
-l36:
+l27:
 	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l41
-l37:
+	B l30
+l28:
 	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
 	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
 	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
 	WORD $0x4e71b821 // addv h1, v1.8h
 	FMOVS F1, R1
 	RBIT R1, R1
@@ -14758,65 +14674,43 @@ l37:
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
-	B l14
-l38:
+	B l15
+l29:
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R1
 	RBIT R1, R1
 	CLZ R1, R1
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
-	B l19
-l39:
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e013800 // zip1 v0.16b, v0.16b, v1.16b
-	WORD $0x4e71b800 // addv h0, v0.8h
-	FMOVS F0, R2
-	RBIT R2, R2
-	CLZ R2, R2
-	ADD R2, R1, R1
-	B l27
-l40:
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R2
-	RBIT R2, R2
-	CLZ R2, R2
-	ADD R2, R1, R1
-	B l32
-l41:
+	B l20
+l30:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l42:
+l31:
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
 	RET
-l43:
+l32:
 	MOVD $1, R4
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l33:
+	MOVD $0, R1
 	MOVD R1, r0+24(FP)
 	RET
 yield1:
@@ -14875,49 +14769,31 @@ yield3:
 	B resume3
 yield4:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
 	MOVD p0+0(FP), R6
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
 	MOVD $200000, R3
 	B resume4
-yield5:
-	MOVD R1, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R6
-	MOVD $200000, R3
-	B resume5
 
 TEXT ·lanes_locateFloat_float64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
-	CBZ R1, l36
+	CBZ R1, l27
 	MOVD $48, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l41
+	B l30
 l1:
 	MOVBU p2+16(FP), R1
 	// order.go:19: case !wanted:
 	CMPW $0, R1
 	MOVD $-9223372036854775808, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMP $2, R0
 	BLO l6
 	CMP $8, R0
@@ -14938,7 +14814,7 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
@@ -14955,7 +14831,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:102
+	// extreme.go:103
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -15014,25 +14890,37 @@ l8:
 	ADD $1, R4, R4
 	CMP R0, R4
 	BLT l8
-l9:
 	FMOVD F0, R2
 	EOR R1, R2, R1
 	FMOVD R1, F0
 	// extreme.go:49: if isNumber {
 	FCMPD F0, F0
-	BNE l22
-	// extreme.go:63: for i := range x {
+	BEQ l10
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
+	CMP $0, R0
+	BGT l24
+	MOVD $0, R1
+	MOVD R1, r0+24(FP)
+	RET
+l9:
+	FMOVD F0, R2
+	EOR R1, R2, R1
+	FMOVD R1, F0
+	FCMPD F0, F0
+	BNE l23
+l10:
+	// extreme.go:64: for i := range x {
 	CMP $2, R0
-	BLO l18
+	BLO l19
 	CMP $8, R0
-	BLO l13
+	BLO l14
 	SUB $7, R0, R1
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R5
 	MOVD $0, R2
 	PCALIGN $16
-l10:
+l11:
 	ADD R2<<3, R5, R4
 	FLDPQ (R4), (F2, F3)
 	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
@@ -15045,70 +14933,58 @@ l10:
 	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
 	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
 	FMOVD F6, R4
-	CBNZ R4, l11
+	CBNZ R4, l12
 	SUBS $8, R3
 	BLT yield2
 resume2:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADD $8, R2, R2
 	CMP R1, R2
-	BLT l10
-	B l12
-l11:
-	CMP R1, R2
-	BLT l37
+	BLT l11
+	B l13
 l12:
+	CMP R1, R2
+	BLT l28
+l13:
 	MOVD $0, R1
 	MOVD $0, R4
 	CMP R0, R2
-	BLT l15
+	BLT l16
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
 	RET
-l13:
+l14:
 	MOVD $0, R1
 	MOVD $0, R4
 	MOVD $0, R2
-l14:
-	CMP R0, R2
-	BGE l42
 l15:
+	CMP R0, R2
+	BGE l31
+l16:
 	SUB R2, R0, R5
 	CMP $2, R5
-	BLO l19
+	BLO l20
 	SUB $1, R0, R5
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R6
-l16:
+l17:
 	ADD R2<<3, R6, R7
 	FMOVQ (R7), F2
 	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
 	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
 	FMOVD F3, R7
-	CBNZ R7, l17
+	CBNZ R7, l18
 	ADD $2, R2, R2
 	CMP R5, R2
-	BLT l16
+	BLT l17
 	CMP R0, R2
-	BLT l20
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l17:
-	CMP R5, R2
-	BLT l38
-	CMP R0, R2
-	BLT l20
+	BLT l21
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
 	CMPW $0, R4
@@ -15117,24 +14993,36 @@ l17:
 	MOVD R1, r0+24(FP)
 	RET
 l18:
+	CMP R5, R2
+	BLT l29
+	CMP R0, R2
+	BLT l21
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l19:
 	MOVD $0, R1
 	MOVD $0, R4
 	MOVD $0, R2
-l19:
-	CMP R0, R2
-	BGE l42
 l20:
-	MOVD p0+0(FP), R6
+	CMP R0, R2
+	BGE l31
 l21:
+	MOVD p0+0(FP), R6
+l22:
 	FMOVD (R6)(R2<<3), F1
 	FCMPD F0, F1
-	BEQ l43
+	BEQ l32
 	SUBS $5, R3
 	BLT yield3
 resume3:
 	ADD $1, R2, R2
 	CMP R0, R2
-	BLT l21
+	BLT l22
 	MOVD $0, R2
 	MOVD $0, R4
 	CMPW $0, R4
@@ -15142,129 +15030,33 @@ resume3:
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
 	RET
-l22:
-	CMP $2, R0
-	BLO l31
-	MOVD p0+0(FP), R6
-	FMOVQ (R6), F0
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
-	FMOVD F1, R1
-	CBZ R1, l23
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	CMP R0, R1
-	BLT l33
-	MOVD R1, r0+24(FP)
-	RET
 l23:
-	SUB $2, R0, R1
-	CMP $8, R1
-	BLO l26
-	SUB $7, R0, R2
-	MOVD $2, R1
-	PCALIGN $16
+	CMP $0, R0
+	BLE l33
 l24:
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
-	ADD R1<<3, R6, R4
-	FLDPQ (R4), (F0, F1)
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FLDPQ 32(R4), (F2, F3)
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c04 // orr v4.16b, v0.16b, v1.16b
-	WORD $0x4ea31c45 // orr v5.16b, v2.16b, v3.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
-	FMOVD F4, R4
-	CBNZ R4, l25
-	SUBS $8, R3
-	BLT yield4
-resume4:
-	ADD $8, R1, R1
-	CMP R2, R1
-	BLT l24
-	CMP R0, R1
-	BLT l28
-	MOVD R1, r0+24(FP)
-	RET
-l25:
-	CMP R2, R1
-	BLT l39
-	CMP R0, R1
-	BLT l28
-	MOVD R1, r0+24(FP)
-	RET
-l26:
-	MOVD $2, R1
-l27:
-	CMP R0, R1
-	BGE l35
-l28:
-	SUB R1, R0, R2
-	CMP $2, R2
-	BLO l32
-	SUB $1, R0, R2
-l29:
-	ADD R1<<3, R6, R4
-	FMOVQ (R4), F0
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a401 // umaxp v1.4s, v0.4s, v0.4s
-	FMOVD F1, R4
-	CBNZ R4, l30
-	ADD $2, R1, R1
-	CMP R2, R1
-	BLT l29
-	CMP R0, R1
-	BLT l33
-	MOVD R1, r0+24(FP)
-	RET
-l30:
-	CMP R2, R1
-	BLT l40
-	CMP R0, R1
-	BLT l33
-	MOVD R1, r0+24(FP)
-	RET
-l31:
-	MOVD $0, R1
-l32:
-	CMP R0, R1
-	BGE l35
-l33:
 	MOVD p0+0(FP), R6
+	MOVD $0, R1
 	PCALIGN $16
-l34:
+l25:
+	// extreme.go:53: for at < len(x) && x[at] == x[at] {
 	FMOVD (R6)(R1<<3), F0
 	FCMPD F0, F0
-	BNE l35
+	BNE l26
 	SUBS $5, R3
-	BLT yield5
-resume5:
+	BLT yield4
+resume4:
 	ADD $1, R1, R1
 	CMP R0, R1
-	BLT l34
-l35:
+	BLT l25
+l26:
 	MOVD R1, r0+24(FP)
 	RET
-l36:
+l27:
 	MOVD $47, R2
 	MOVD $0, R3
 	MOVD $0, R4
-	B l41
-l37:
+	B l30
+l28:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F1
 	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
@@ -15287,72 +15079,43 @@ l37:
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
-	B l14
-l38:
+	B l15
+l29:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4eb1b821 // addv s1, v1.4s
+	FMOVS F1, R1
 	RBIT R1, R1
 	CLZ R1, R1
 	ADD R1, R2, R1
 	MOVD $1, R4
 	MOVD R0, R2
-	B l19
-l39:
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R2
-	WORD $0x4e241c20 // and v0.16b, v1.16b, v4.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R4
-	ORR R4<<2, R2, R2
-	WORD $0x4e241c40 // and v0.16b, v2.16b, v4.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R4
-	ORR R4<<4, R2, R2
-	WORD $0x4e241c60 // and v0.16b, v3.16b, v4.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R4
-	ORR R4<<6, R2, R2
-	RBIT R2, R2
-	CLZ R2, R2
-	ADD R2, R1, R1
-	B l27
-l40:
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	FMOVS F0, R2
-	RBIT R2, R2
-	CLZ R2, R2
-	ADD R2, R1, R1
-	B l32
-l41:
+	B l20
+l30:
 	MOVD R2, 8(RSP)
 	MOVD R3, 16(RSP)
 	MOVD R4, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l42:
+l31:
 	MOVD p0+0(FP), R6
 	MOVD R1, R2
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
 	MOVD R1, r0+24(FP)
-	// extreme.go:52: for at < len(x) && x[at] == x[at] {
 	RET
-l43:
+l32:
 	MOVD $1, R4
 	CMPW $0, R4
 	MOVD $-1, R1
 	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l33:
+	MOVD $0, R1
 	MOVD R1, r0+24(FP)
 	RET
 yield1:
@@ -15411,42 +15174,24 @@ yield3:
 	B resume3
 yield4:
 	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p1+8(FP), R0
 	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
 	MOVD p0+0(FP), R6
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
 	MOVD $200000, R3
 	B resume4
-yield5:
-	MOVD R1, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R6
-	MOVD $200000, R3
-	B resume5
 
 TEXT ·lanes_Index_int8_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMP $4, R0
 	BLO l12
 	CMP $64, R0
 	BLO l3
 	SUB $63, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e010c40 // dup v0.16b, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -15469,7 +15214,7 @@ l1:
 	SUBS $9, R3
 	BLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADD $64, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -15510,7 +15255,7 @@ l5:
 	BLO l8
 	SUB $15, R0, R5
 	MOVBU p2+16(FP), R6
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e010cc0 // dup v0.16b, w6
 	MOVD p0+0(FP), R7
 l6:
@@ -15704,14 +15449,14 @@ yield2:
 TEXT ·lanes_Index_int16_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMP $8, R0
 	BLO l8
 	CMP $32, R0
 	BLO l3
 	SUB $31, R0, R1
 	MOVHU p2+16(FP), R2
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e020c40 // dup v0.8h, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -15734,7 +15479,7 @@ l1:
 	SUBS $9, R3
 	BLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADD $32, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -15775,7 +15520,7 @@ l5:
 	BLO l9
 	SUB $7, R0, R5
 	MOVHU p2+16(FP), R6
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e020cc0 // dup v0.8h, w6
 	MOVD p0+0(FP), R7
 l6:
@@ -15917,14 +15662,14 @@ yield2:
 TEXT ·lanes_Index_int32_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R1
 	MOVWU p2+16(FP), R2
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e040c40 // dup v0.4s, w2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -15947,7 +15692,7 @@ l1:
 	SUBS $8, R3
 	BLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -15988,7 +15733,7 @@ l5:
 	BLO l9
 	SUB $3, R0, R5
 	MOVWU p2+16(FP), R6
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e040cc0 // dup v0.4s, w6
 	MOVD p0+0(FP), R7
 l6:
@@ -16125,14 +15870,14 @@ yield2:
 TEXT ·lanes_Index_int64_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMP $2, R0
 	BLO l8
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R1
 	MOVD p2+16(FP), R2
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e080c40 // dup v0.2d, x2
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
@@ -16155,7 +15900,7 @@ l1:
 	SUBS $8, R3
 	BLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -16196,7 +15941,7 @@ l5:
 	BLO l9
 	SUB $1, R0, R5
 	MOVD p2+16(FP), R6
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e080cc0 // dup v0.2d, x6
 	MOVD p0+0(FP), R7
 l6:
@@ -16340,14 +16085,14 @@ yield2:
 TEXT ·lanes_Index_float32_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R1
 	FMOVS p2+16(FP), F0
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
@@ -16370,7 +16115,7 @@ l1:
 	SUBS $8, R2
 	BLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -16411,7 +16156,7 @@ l5:
 	BLO l9
 	SUB $3, R0, R5
 	FMOVS p2+16(FP), F0
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD p0+0(FP), R6
 l6:
@@ -16548,14 +16293,14 @@ yield2:
 TEXT ·lanes_Index_float64_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	CMP $2, R0
 	BLO l8
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R1
 	FMOVD p2+16(FP), F0
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
@@ -16578,7 +16323,7 @@ l1:
 	SUBS $8, R2
 	BLT yield1
 resume1:
-	// extreme.go:63: for i := range x {
+	// extreme.go:64: for i := range x {
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -16619,7 +16364,7 @@ l5:
 	BLO l9
 	SUB $1, R0, R5
 	FMOVD p2+16(FP), F0
-	// extreme.go:64: if x[i] == v {
+	// extreme.go:65: if x[i] == v {
 	WORD $0x4e080401 // dup v1.2d, v0.d[0]
 	MOVD p0+0(FP), R6
 l6:
@@ -16763,7 +16508,7 @@ yield2:
 TEXT ·lanes_extremeOf_int8_NEON(SB), $144-25
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l13
@@ -16780,9 +16525,9 @@ l1:
 	MOVBU p2+16(FP), R2
 	// order.go:19: case !wanted:
 	NEG R2, R2
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $64, R0
@@ -16799,13 +16544,13 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADD R4, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// order.go:33: return T(int8(x) ^ int8(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:102
+	// extreme.go:103
 	FLDPQ 32(R6), (F7, F8)
 	// order.go:33
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -16818,7 +16563,7 @@ l2:
 	SUBS $10, R3
 	BLT yield1
 resume1:
-	// extreme.go:102
+	// extreme.go:103
 	ADD $64, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -16947,7 +16692,7 @@ yield1:
 TEXT ·lanes_extremeOf_int16_NEON(SB), $144-26
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
@@ -16964,9 +16709,9 @@ l1:
 	MOVBU p2+16(FP), R2
 	// order.go:19: case !wanted:
 	NEG R2, R2
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMP $8, R0
 	BLO l6
 	CMP $32, R0
@@ -16987,13 +16732,13 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADD R4<<1, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// order.go:35: return T(int16(x) ^ int16(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:102
+	// extreme.go:103
 	FLDPQ 32(R6), (F7, F8)
 	// order.go:35
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -17006,7 +16751,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:102
+	// extreme.go:103
 	ADD $32, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -17111,7 +16856,7 @@ yield1:
 TEXT ·lanes_extremeOf_int32_NEON(SB), $144-28
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
@@ -17128,9 +16873,9 @@ l1:
 	MOVBU p2+16(FP), R2
 	// order.go:19: case !wanted:
 	NEG R2, R2
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	CMP $16, R0
@@ -17151,13 +16896,13 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// order.go:37: return T(int32(x) ^ int32(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:102
+	// extreme.go:103
 	FLDPQ 32(R6), (F7, F8)
 	// order.go:37
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -17170,7 +16915,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:102
+	// extreme.go:103
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -17271,7 +17016,7 @@ yield1:
 TEXT ·lanes_extremeOf_int64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
@@ -17288,9 +17033,9 @@ l1:
 	MOVBU p2+16(FP), R2
 	// order.go:19: case !wanted:
 	NEG R2, R2
-	// extreme.go:100: flip ^= mirror[T](greatest)
+	// extreme.go:101: flip ^= mirror[T](greatest)
 	EOR R2, R1, R1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMP $2, R0
 	BLO l6
 	CMP $8, R0
@@ -17311,13 +17056,13 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	// order.go:39: return T(int64(x) ^ int64(bits))
 	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
 	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:102
+	// extreme.go:103
 	FLDPQ 32(R6), (F7, F8)
 	// order.go:39
 	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
@@ -17334,7 +17079,7 @@ l2:
 	SUBS $11, R3
 	BLT yield1
 resume1:
-	// extreme.go:102
+	// extreme.go:103
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -17443,7 +17188,7 @@ yield1:
 TEXT ·lanes_extremeOf_float32_NEON(SB), $144-28
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
@@ -17457,7 +17202,7 @@ l1:
 	CMPW $0, R1
 	MOVD $2147483648, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMP $4, R0
 	BLO l6
 	CMP $16, R0
@@ -17478,7 +17223,7 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
@@ -17495,7 +17240,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:102
+	// extreme.go:103
 	ADD $16, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -17605,7 +17350,7 @@ yield1:
 TEXT ·lanes_extremeOf_float64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:85: if len(x) == 0 {
+	// extreme.go:86: if len(x) == 0 {
 	CBNZ R0, l1
 	MOVBU p2+16(FP), R1
 	CBZ R1, l11
@@ -17619,7 +17364,7 @@ l1:
 	CMPW $0, R1
 	MOVD $-9223372036854775808, R1
 	CSEL NE, R1, ZR, R1
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	CMP $2, R0
 	BLO l6
 	CMP $8, R0
@@ -17640,7 +17385,7 @@ l1:
 	MOVD $200000, R3
 	PCALIGN $16
 l2:
-	// extreme.go:102: for _, v := range x {
+	// extreme.go:103: for _, v := range x {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
@@ -17657,7 +17402,7 @@ l2:
 	SUBS $17, R3
 	BLT yield1
 resume1:
-	// extreme.go:102
+	// extreme.go:103
 	ADD $8, R4, R4
 	CMP R2, R4
 	BLT l2
@@ -21427,2221 +21172,445 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_multiplyDirectly_NEON(SB), $896-88
+TEXT ·lanes_multiplyDirectly_NEON(SB), $112-88
 	NO_LOCAL_POINTERS
 	MOVD p9+72(FP), R0
-	// matmul.go:69: for i := range m {
-	SUB $6, R0, R1
-	CMP $0, R1
-	CSET GE, R1
-	MOVD $134217728, R2
-	CMP R2, R0
-	CSET LO, R3
-	MOVD p10+80(FP), R4
-	ADD R2, R4, R5
-	MOVD $268435456, R6
-	CMP R6, R5
-	CSET LO, R5
-	ANDW R5, R3, R3
-	SUB $1, R0, R5
-	SUB $1, R4, R7
-	ORR R7, R5, R8
-	MUL R4, R0, R9
-	MOVD p7+56(FP), R10
-	SUB R9, R10, R11
-	ORR R11, R8, R8
-	CMP $0, R8
-	CSET GE, R8
-	// matmul.go:76: out[j] = sum
-	LSL $2, R0, R11
-	MOVD p3+24(FP), R12
-	MOVD p0+0(FP), R13
-	SUB R12, R13, R14
-	// matmul.go:73: for p, x := range row {
-	LSL $2, R4, R15
-	ADD R0<<2, R15, R15
-	SUB $1, R15, R15
-	MOVD p6+48(FP), R19
-	SUB R19, R13, R20
-	LSL $2, R9, R9
-	ADD R0<<2, R9, R9
-	SUB $1, R9, R9
-	SUB R4<<2, R11, R21
-	SUB R4<<3, R11, R22
-	MOVD $12, R23
-	MUL R23, R4, R24
-	SUB R24, R11, R25
-	LSL $3, R0, R26
-	SUB $1, R26, R6
-	MOVD $-4, R2
-	MUL R2, R0, R2
-	SUB $1, R2, R2
-	CMP R2, R6
-	CSET LS, R2
-	MOVD R2, 128(RSP)
-	MOVD $-8, R2
-	MUL R2, R0, R2
-	SUB $1, R2, R2
-	CMP R2, R6
-	CSET LS, R2
-	SUB R4<<2, R26, R6
-	MOVD R6, 144(RSP)
-	SUB R4<<3, R26, R6
-	MOVD R6, 152(RSP)
-	SUB R24, R26, R6
-	MUL R23, R0, R23
-	MOVD R6, 160(RSP)
-	SUB R4<<2, R23, R6
-	MOVD R6, 176(RSP)
-	SUB R4<<3, R23, R6
-	MOVD R6, 184(RSP)
-	SUB R24, R23, R6
-	MOVD R6, 192(RSP)
-	LSL $4, R0, R6
-	MOVD R23, 168(RSP)
-	SUB R4<<2, R6, R23
-	MOVD R23, 208(RSP)
-	SUB R4<<3, R6, R23
-	SUB R24, R6, R24
-	// matmul.go:71: for j := range out {
+	// matmul.go:75: sum = vmath.FMA(x, b[p*n+j], sum)
+	SUB $1, R0, R1
+	MOVD p10+80(FP), R2
+	SUB $1, R2, R3
+	MUL R0, R3, R4
 	CMP $0, R0
-	MOVD R24, 224(RSP)
-	CSEL GE, R0, ZR, R24
-	CMP $4, R24
-	MOVD R23, 216(RSP)
-	CSET HS, R23
-	CMP $16, R24
-	MOVD R23, 240(RSP)
-	CSET HS, R23
-	MOVD R23, 248(RSP)
-	SUB $15, R24, R23
-	MOVD R23, 256(RSP)
-	SUB $3, R24, R23
-	MOVD R23, 264(RSP)
-	SUB $4, R24, R23
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	CMP $0, R10
-	MOVD R23, 272(RSP)
-	CSET HI, R23
-	CMP R10, R5
-	MOVD R6, 200(RSP)
-	CSET LO, R6
-	ANDW R6, R23, R6
-	MUL R0, R7, R23
-	CMP R10, R23
-	MOVD R26, 120(RSP)
-	CSET LO, R26
-	CMP $0, R0
-	MOVD R2, 136(RSP)
-	CNEG LT, R0, R2
-	MOVD R25, 112(RSP)
-	UMULH R7, R2, R25
-	CMP $0, R25
-	CSET EQ, R25
-	MUL R7, R2, R2
-	CMP R10, R2
-	CSET LS, R2
-	ANDW R2, R25, R2
-	ANDW R2, R26, R25
-	ANDW R25, R6, R6
-	ADD R5, R23, R5
-	CMP R10, R5
-	CSET LO, R5
-	ANDW R2, R5, R2
-	ANDW R2, R6, R2
-	CMP $0, R4
-	CSET LE, R5
-	ORRW R5, R2, R2
-	CMP $0, R0
-	CSET LE, R5
-	ORRW R5, R2, R2
-	CMP $0, R11
-	CNEG LT, R11, R5
-	CMP $1, R5
-	MOVD $1, R6
-	CSEL HS, R5, R6, R5
-	CMP $0, R7
-	CSEL GE, R7, ZR, R6
-	LSL $2, R6, R7
-	CMP $0, R7
-	CSEL GE, R7, ZR, R23
-	SUB R13, R12, R25
-	ADD R25, R23, R25
-	ADD R24<<2, R23, R23
-	CMP $0, R7
-	CSEL LT, R7, ZR, R7
-	SUB R7, R23, R7
-	ADD $3, R7, R7
-	MUL R11, R6, R6
+	CNEG LT, R0, R5
+	UMULH R3, R5, R6
 	CMP $0, R6
-	CSEL GE, R6, ZR, R23
-	ADD R24<<2, R23, R26
-	SUB R13, R19, R10
-	ADD R10, R26, R10
-	ADD R24<<3, R23, R26
-	CMP $0, R6
-	CSEL LT, R6, ZR, R6
-	SUB R6, R26, R26
-	SUB $1, R26, R26
-	ADD $4, R23, R23
-	CMP $16, R24
-	MOVD R7, 304(RSP)
-	MOVD $16, R7
-	CSEL LO, R24, R7, R7
-	LSL $2, R7, R7
-	CMP R5, R7
-	CSET LE, R7
-	MOVD R1, 32(RSP)
-	MOVD R2, 280(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R5, 288(RSP)
-	MOVD R6, 320(RSP)
-	MOVD R7, 344(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R9, 88(RSP)
-	MOVD R10, 312(RSP)
-	MOVD R11, 56(RSP)
-	MOVD R14, 64(RSP)
-	MOVD R15, 72(RSP)
-	MOVD R20, 80(RSP)
-	MOVD R21, 96(RSP)
-	MOVD R22, 104(RSP)
-	MOVD R23, 336(RSP)
-	MOVD R24, 232(RSP)
-	MOVD R25, 296(RSP)
-	MOVD R26, 328(RSP)
-	MOVD $0, R0
-	MOVD R0, 352(RSP)
-	MOVD $200000, R0
-	MOVD R0, 360(RSP)
-	VMOVI $0, V0.B16
-	B l61
+	CSET EQ, R6
+	MUL R3, R5, R3
+	MOVD p7+56(FP), R5
+	CMP R5, R3
+	CSET LS, R3
+	ANDW R3, R6, R3
+	ADD R1, R4, R6
+	CMP $0, R5
+	BLS l1
+	CMP R5, R1
+	BHS l1
+	CMP R5, R4
+	BHS l1
+	CBZ R3, l1
+	CMP R5, R6
+	BHS l1
+	CBNZ R3, l2
 l1:
-	SUB R0, R1, R2
-	CMP $4, R2
-	MOVD $4, R3
-	CSEL LO, R2, R3, R4
-	MOVD 32(RSP), R5
-	CMPW $0, R5
-	CSEL NE, R4, R2, R2
-	CBZ R5, l22
-	CMP $4, R2
-	BNE l22
-	MOVD p10+80(FP), R4
-	MUL R4, R0, R6
-	MOVD p4+32(FP), R7
-	CMP R7, R6
-	CSET LS, R8
-	MOVD p5+40(FP), R9
-	SUB R6, R9, R10
-	CMP R10, R4
-	CSET LS, R10
-	ANDW R10, R8, R8
-	MOVD p9+72(FP), R10
-	MUL R10, R0, R11
-	MOVD p1+8(FP), R12
-	CMP R12, R11
-	CSET LS, R13
-	ANDW R13, R8, R8
-	MOVD p2+16(FP), R13
-	SUB R11, R13, R14
-	CMP R14, R10
-	CSET LS, R14
-	ANDW R14, R8, R8
-	ADD $1, R0, R14
-	MUL R4, R14, R15
-	CMP R7, R15
-	CSET LS, R19
-	ANDW R19, R8, R8
-	SUB R15, R9, R19
-	CMP R19, R4
-	CSET LS, R19
-	ANDW R19, R8, R8
-	MUL R10, R14, R14
-	CMP R12, R14
-	CSET LS, R19
-	ANDW R19, R8, R8
-	SUB R14, R13, R19
-	CMP R19, R10
-	CSET LS, R19
-	ANDW R19, R8, R8
-	ADD $2, R0, R19
-	MUL R4, R19, R20
-	CMP R7, R20
-	CSET LS, R21
-	ANDW R21, R8, R8
-	SUB R20, R9, R21
-	CMP R21, R4
-	CSET LS, R21
-	ANDW R21, R8, R8
-	MUL R10, R19, R19
-	CMP R12, R19
-	CSET LS, R21
-	ANDW R21, R8, R8
-	SUB R19, R13, R21
-	CMP R21, R10
-	CSET LS, R21
-	ANDW R21, R8, R8
-	ADD $3, R0, R21
-	MUL R4, R21, R22
-	CMP R7, R22
-	CSET LS, R23
-	ANDW R23, R8, R8
-	SUB R22, R9, R23
-	CMP R23, R4
-	CSET LS, R23
-	ANDW R23, R8, R8
-	MUL R10, R21, R21
-	CMP R12, R21
-	CSET LS, R23
-	ANDW R23, R8, R8
-	SUB R21, R13, R23
-	CMP R23, R10
-	CSET LS, R23
-	ANDW R23, R8, R8
-	CBZ R8, l2
-	MOVD $134217728, R23
-	ADD R23, R0, R24
-	MOVD $268435456, R25
-	CMP R25, R24
-	CSET LO, R26
-	MOVD 40(RSP), R3
-	ANDW R26, R3, R26
-	MOVD 48(RSP), R1
-	ANDW R1, R26, R26
-	MOVD 56(RSP), R23
-	ADD R11<<2, R23, R23
-	SUB R6<<2, R23, R5
-	SUB $1, R5, R5
-	MOVD 64(RSP), R13
-	ADD R5, R13, R5
-	MOVD 72(RSP), R12
-	CMP R5, R12
-	CSET LS, R9
-	ANDW R9, R8, R9
-	SUB $1, R23, R23
-	MOVD 80(RSP), R7
-	ADD R23, R7, R23
-	MOVD 88(RSP), R0
-	CMP R23, R0
-	MOVD R2, 368(RSP)
-	CSET LS, R2
-	ANDW R2, R9, R2
-	MOVD 96(RSP), R9
-	ADD R11<<2, R9, R9
-	SUB R6<<2, R9, R9
-	SUB $1, R9, R9
-	ADD R9, R13, R9
-	CMP R9, R12
-	CSET LS, R10
-	ANDW R10, R2, R2
-	MOVD 104(RSP), R10
-	ADD R11<<2, R10, R10
-	SUB R6<<2, R10, R10
-	SUB $1, R10, R10
-	ADD R10, R13, R10
-	CMP R10, R12
-	CSET LS, R4
-	ANDW R4, R2, R2
-	MOVD 112(RSP), R4
-	ADD R11<<2, R4, R4
-	SUB R6<<2, R4, R4
-	SUB $1, R4, R4
-	ADD R4, R13, R4
-	CMP R4, R12
-	CSET LS, R1
-	ANDW R1, R2, R1
-	MOVD 128(RSP), R2
-	ANDW R2, R1, R1
-	MOVD 136(RSP), R25
-	ANDW R25, R1, R1
-	MOVD 120(RSP), R25
-	ADD R11<<2, R25, R25
-	SUB R6<<2, R25, R3
-	SUB $1, R3, R3
-	ADD R3, R13, R3
-	CMP R3, R12
-	MOVD R21, 416(RSP)
-	CSET LS, R21
-	ANDW R21, R1, R1
-	SUB $1, R25, R21
-	ADD R21, R7, R21
-	CMP R21, R0
-	CSET LS, R25
-	ANDW R25, R1, R1
-	MOVD 144(RSP), R25
-	ADD R11<<2, R25, R25
-	SUB R6<<2, R25, R25
-	SUB $1, R25, R25
-	ADD R25, R13, R25
-	CMP R25, R12
-	MOVD R19, 400(RSP)
-	CSET LS, R19
-	ANDW R19, R1, R1
-	MOVD 152(RSP), R19
-	ADD R11<<2, R19, R19
-	SUB R6<<2, R19, R19
-	SUB $1, R19, R19
-	ADD R19, R13, R19
-	CMP R19, R12
-	MOVD R14, 384(RSP)
-	CSET LS, R14
-	ANDW R14, R1, R1
-	MOVD 160(RSP), R14
-	ADD R11<<2, R14, R14
-	SUB R6<<2, R14, R14
-	SUB $1, R14, R14
-	ADD R14, R13, R14
-	CMP R14, R12
-	MOVD R22, 408(RSP)
-	CSET LS, R22
-	ANDW R22, R1, R1
-	ANDW R2, R1, R1
-	MOVD 168(RSP), R22
-	ADD R11<<2, R22, R22
-	SUB R6<<2, R22, R2
-	SUB $1, R2, R2
-	ADD R2, R13, R2
-	CMP R2, R12
-	MOVD R20, 392(RSP)
-	CSET LS, R20
-	ANDW R20, R1, R1
-	SUB $1, R22, R20
-	ADD R20, R7, R20
-	CMP R20, R0
-	CSET LS, R22
-	ANDW R22, R1, R1
-	MOVD 176(RSP), R22
-	ADD R11<<2, R22, R22
-	SUB R6<<2, R22, R22
-	SUB $1, R22, R22
-	ADD R22, R13, R22
-	CMP R22, R12
-	MOVD R15, 376(RSP)
-	CSET LS, R15
-	ANDW R15, R1, R1
-	MOVD 184(RSP), R15
-	ADD R11<<2, R15, R15
-	SUB R6<<2, R15, R15
-	SUB $1, R15, R15
-	ADD R15, R13, R15
-	CMP R15, R12
-	MOVD R15, 432(RSP)
-	CSET LS, R15
-	ANDW R15, R1, R1
-	MOVD 192(RSP), R15
-	ADD R11<<2, R15, R15
-	SUB R6<<2, R15, R15
-	SUB $1, R15, R15
-	ADD R15, R13, R15
-	CMP R15, R12
-	MOVD R15, 440(RSP)
-	CSET LS, R15
-	ANDW R15, R1, R1
-	MOVD 200(RSP), R15
-	ADD R11<<2, R15, R15
-	MOVD R22, 424(RSP)
-	SUB R6<<2, R15, R22
-	SUB $1, R22, R22
-	ADD R22, R13, R22
-	CMP R22, R12
-	MOVD R22, 448(RSP)
-	CSET LS, R22
-	ANDW R22, R1, R1
-	SUB $1, R15, R15
-	ADD R15, R7, R15
-	CMP R15, R0
-	CSET LS, R22
-	ANDW R22, R1, R1
-	MOVD 208(RSP), R22
-	ADD R11<<2, R22, R22
-	SUB R6<<2, R22, R22
-	SUB $1, R22, R22
-	ADD R22, R13, R22
-	CMP R22, R12
-	CSET LS, R7
-	ANDW R7, R1, R1
-	MOVD 216(RSP), R7
-	ADD R11<<2, R7, R7
-	SUB R6<<2, R7, R7
-	SUB $1, R7, R7
-	ADD R7, R13, R7
-	CMP R7, R12
-	MOVD R7, 456(RSP)
-	CSET LS, R7
-	ANDW R7, R1, R1
-	MOVD 224(RSP), R7
-	ADD R11<<2, R7, R7
-	SUB R6<<2, R7, R7
-	SUB $1, R7, R7
-	ADD R7, R13, R7
-	CMP R7, R12
-	CSET LS, R13
-	ANDW R13, R1, R1
-	ANDW R1, R26, R1
-	MOVD 40(RSP), R13
-	CBZ R13, l21
-	MOVD $268435456, R26
-	CMP R26, R24
-	BHS l21
-	MOVD 48(RSP), R24
-	CBZ R24, l21
-	CBZ R8, l21
-	CMP R5, R12
-	BHI l21
-	CMP R23, R0
-	BHI l21
-	CMP R9, R12
-	BHI l21
-	CMP R10, R12
-	BHI l21
-	CMP R4, R12
-	BHI l21
-	MOVD 128(RSP), R4
-	CBZ R4, l21
-	MOVD 136(RSP), R5
-	CBZ R5, l21
-	CMP R3, R12
-	BHI l21
-	CMP R21, R0
-	BHI l21
-	CMP R25, R12
-	BHI l21
-	CMP R19, R12
-	BHI l21
-	CMP R14, R12
-	BHI l21
-	CBZ R4, l21
-	CMP R2, R12
-	BHI l21
-	CMP R20, R0
-	BHI l21
-	MOVD 424(RSP), R2
-	CMP R2, R12
-	BHI l21
-	MOVD 432(RSP), R2
-	CMP R2, R12
-	BHI l21
-	MOVD 440(RSP), R2
-	CMP R2, R12
-	BHI l21
-	MOVD 448(RSP), R2
-	CMP R2, R12
-	BHI l21
-	CMP R15, R0
-	BHI l21
-	CMP R22, R12
-	BHI l21
-	MOVD 456(RSP), R2
-	CMP R2, R12
-	BHI l21
-	CMP R7, R12
-	BLS l3
-	B l21
+	CMP $0, R2
+	BLE l2
+	CMP $0, R0
+	BLE l2
+	MOVD p8+64(FP), R1
+	CMP $0, R1
+	BGT l9
 l2:
-	MOVD R2, 368(RSP)
-	MOVD $0, R1
-	B l21
-l3:
-	MOVD 240(RSP), R2
-	CBZ R2, l15
-	MOVD 248(RSP), R3
-	CBZ R3, l7
-	MOVD p3+24(FP), R7
-	ADD R6<<2, R7, R8
-	MOVD 376(RSP), R9
-	ADD R9<<2, R7, R10
-	MOVD 392(RSP), R14
-	ADD R14<<2, R7, R15
-	MOVD 408(RSP), R19
-	ADD R19<<2, R7, R20
-	MOVD p0+0(FP), R21
-	ADD R11<<2, R21, R22
-	MOVD 384(RSP), R23
-	ADD R23<<2, R21, R25
-	MOVD 400(RSP), R5
-	ADD R5<<2, R21, R4
-	MOVD 416(RSP), R3
-	ADD R3<<2, R21, R2
-	MOVD R1, 464(RSP)
-	MOVD p10+80(FP), R7
-	MOVD p9+72(FP), R12
-	MOVD p6+48(FP), R13
-	MOVD 256(RSP), R21
-	MOVD $0, R3
-	MOVD 360(RSP), R0
-l4:
-	ADD R3<<2, R13, R24
-	CMP $0, R7
-	BLE l72
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	MOVD $0, R26
-	PCALIGN $16
-l5:
-	// matmul.go:73: for p, x := range row {
-	FMOVS (R8)(R26<<2), F17
-	// matmul.go:74: sum = vmath.FMA(x, b[p*n+j], sum)
-	MUL R12, R26, R1
-	ADD R1<<2, R24, R1
-	FLDPQ (R1), (F18, F19)
-	WORD $0x4f911250 // fmla v16.4s, v18.4s, v17.s[0]
-	WORD $0x4f91126f // fmla v15.4s, v19.4s, v17.s[0]
-	FLDPQ 32(R1), (F20, F21)
-	WORD $0x4f91128e // fmla v14.4s, v20.4s, v17.s[0]
-	WORD $0x4f9112ad // fmla v13.4s, v21.4s, v17.s[0]
-	// matmul.go:73
-	FMOVS (R10)(R26<<2), F17
-	// matmul.go:74
-	WORD $0x4f91124c // fmla v12.4s, v18.4s, v17.s[0]
-	WORD $0x4f91126b // fmla v11.4s, v19.4s, v17.s[0]
-	WORD $0x4f91128a // fmla v10.4s, v20.4s, v17.s[0]
-	WORD $0x4f9112a9 // fmla v9.4s, v21.4s, v17.s[0]
-	// matmul.go:73
-	FMOVS (R15)(R26<<2), F17
-	// matmul.go:74
-	WORD $0x4f911248 // fmla v8.4s, v18.4s, v17.s[0]
-	WORD $0x4f911267 // fmla v7.4s, v19.4s, v17.s[0]
-	WORD $0x4f911286 // fmla v6.4s, v20.4s, v17.s[0]
-	WORD $0x4f9112a5 // fmla v5.4s, v21.4s, v17.s[0]
-	// matmul.go:73
-	FMOVS (R20)(R26<<2), F17
-	// matmul.go:74
-	WORD $0x4f911244 // fmla v4.4s, v18.4s, v17.s[0]
-	WORD $0x4f911263 // fmla v3.4s, v19.4s, v17.s[0]
-	WORD $0x4f911282 // fmla v2.4s, v20.4s, v17.s[0]
-	WORD $0x4f9112a1 // fmla v1.4s, v21.4s, v17.s[0]
-	SUBS $40, R0
-	BLT yield1
-resume1:
-	// matmul.go:73
-	ADD $1, R26, R26
-	CMP R7, R26
-	BLT l5
-l6:
-	// matmul.go:76: out[j] = sum
-	ADD R3<<2, R22, R24
-	FSTPQ (F16, F15), (R24)
-	FSTPQ (F14, F13), 32(R24)
-	ADD R3<<2, R25, R24
-	FSTPQ (F12, F11), (R24)
-	FSTPQ (F10, F9), 32(R24)
-	ADD R3<<2, R4, R24
-	FSTPQ (F8, F7), (R24)
-	FSTPQ (F6, F5), 32(R24)
-	ADD R3<<2, R2, R24
-	FSTPQ (F4, F3), (R24)
-	FSTPQ (F2, F1), 32(R24)
-	SUBS $11, R0
-	BLT yield2
-resume2:
-	// matmul.go:71: for j := range out {
-	ADD $16, R3, R3
-	CMP R21, R3
-	BLT l4
-	B l8
-l7:
-	MOVD R1, 464(RSP)
-	MOVD $0, R3
-	MOVD 360(RSP), R0
-l8:
-	MOVD 232(RSP), R2
-	CMP R2, R3
-	BGE l14
-	MOVD p3+24(FP), R4
-	ADD R6<<2, R4, R5
-	MOVD 376(RSP), R9
-	ADD R9<<2, R4, R7
-	MOVD 392(RSP), R14
-	ADD R14<<2, R4, R8
-	MOVD 408(RSP), R19
-	ADD R19<<2, R4, R10
+	MOVD p8+64(FP), R1
+	// matmul.go:69: for i := range m {
+	CMP $0, R1
+	BLE l8
+	MOVD p6+48(FP), R3
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R12
-	ADD R11<<2, R12, R13
-	MOVD 384(RSP), R23
-	ADD R23<<2, R12, R15
-	MOVD 400(RSP), R20
-	ADD R20<<2, R12, R21
-	MOVD 416(RSP), R22
-	ADD R22<<2, R12, R24
-	MOVD p10+80(FP), R4
-	MOVD p9+72(FP), R12
-	MOVD 264(RSP), R20
-	MOVD p6+48(FP), R22
-	MOVD 272(RSP), R23
-l9:
-	CMP R20, R3
-	BGE l13
-l10:
-	ADD R3<<2, R22, R25
-	CMP $0, R4
-	BLE l73
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	MOVD $0, R26
-	PCALIGN $16
-l11:
-	FMOVS (R5)(R26<<2), F5
-	MUL R12, R26, R1
-	ADD R1<<2, R25, R1
-	FMOVQ (R1), F6
-	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
-	FMOVS (R7)(R26<<2), F5
-	WORD $0x4f8510c3 // fmla v3.4s, v6.4s, v5.s[0]
-	FMOVS (R8)(R26<<2), F5
-	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
-	FMOVS (R10)(R26<<2), F5
-	WORD $0x4f8510c1 // fmla v1.4s, v6.4s, v5.s[0]
-	SUBS $22, R0
-	BLT yield3
-resume3:
-	ADD $1, R26, R26
-	CMP R4, R26
-	BLT l11
-l12:
-	ADD R3<<2, R13, R25
-	FMOVQ F4, (R25)
-	ADD R3<<2, R15, R25
-	FMOVQ F3, (R25)
-	ADD R3<<2, R21, R25
-	FMOVQ F2, (R25)
-	ADD R3<<2, R24, R25
-	FMOVQ F1, (R25)
-	ADD $4, R3, R3
-	CMP R20, R3
-	BLT l10
-l13:
-	CMP R3, R2
-	BGT l74
-	MOVD 464(RSP), R1
-	B l16
-l14:
-	MOVD 464(RSP), R1
-	B l16
-l15:
-	MOVD $0, R3
-	MOVD 360(RSP), R0
-l16:
-	MOVD p3+24(FP), R2
-	ADD R6<<2, R2, R4
-	MOVD 376(RSP), R9
-	ADD R9<<2, R2, R5
-	MOVD 392(RSP), R14
-	ADD R14<<2, R2, R6
-	MOVD 408(RSP), R19
-	ADD R19<<2, R2, R7
-	MOVD p0+0(FP), R8
-	ADD R11<<2, R8, R9
-	MOVD 384(RSP), R23
-	ADD R23<<2, R8, R10
-	MOVD 400(RSP), R11
-	ADD R11<<2, R8, R11
-	MOVD 416(RSP), R12
-	ADD R12<<2, R8, R12
-	MOVD p9+72(FP), R13
-	CMP R13, R3
-	BGE l20
-	MOVD p10+80(FP), R14
-	MOVD p6+48(FP), R22
-l17:
-	ADD R3<<2, R22, R15
-	CMP $0, R14
-	BLE l75
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R6
+	MOVD $200000, R5
+l3:
+	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
+	MUL R2, R6, R14
+	CMP R14, R7
+	BLO l13
+	SUB R14, R8, R13
+	CMP R2, R13
+	BLO l14
+	MUL R0, R6, R15
+	CMP R15, R9
+	BLO l15
+	SUB R15, R10, R13
+	CMP R0, R13
+	BLO l16
+	// matmul.go:74: for p, x := range row {
+	ADD R14<<2, R11, R4
+	// matmul.go:77: out[j] = sum
+	ADD R15<<2, R12, R13
+	// matmul.go:71: for j := range out {
+	CMP $0, R0
+	BLE l7
+	MOVD $0, R14
+l4:
+	ADD R14<<2, R3, R15
+	CMP $0, R2
+	BLE l23
 	VMOV V0.B16, V1.B16
 	MOVD $0, R19
 	PCALIGN $16
-l18:
-	SUBS $18, R0
+l5:
+	// matmul.go:75: sum = vmath.FMA(x, b[p*n+j], sum)
+	SUBS $9, R5
+	BLT yield1
+resume1:
+	// matmul.go:74: for p, x := range row {
+	FMOVS (R4)(R19<<2), F2
+	// matmul.go:75
+	MUL R0, R19, R20
+	FMOVS (R15)(R20<<2), F3
+	FMADDS F3, F1, F2, F1
+	// matmul.go:74
+	ADD $1, R19, R19
+	CMP R2, R19
+	BLT l5
+l6:
+	// matmul.go:77: out[j] = sum
+	FMOVS F1, (R13)(R14<<2)
+	SUBS $5, R5
+	BLT yield2
+resume2:
+	// matmul.go:71: for j := range out {
+	ADD $1, R14, R14
+	CMP R0, R14
+	BLT l4
+l7:
+	SUBS $20, R5
+	BLT yield3
+resume3:
+	// matmul.go:69: for i := range m {
+	ADD $1, R6, R6
+	CMP R1, R6
+	BLT l3
+l8:
+	RET
+l9:
+	MOVD p6+48(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	VMOVI $0, V0.B16
+	MOVD $0, R4
+	MOVD $200000, R3
+l10:
+	MUL R2, R4, R13
+	CMP R13, R7
+	BLO l18
+	SUB R13, R8, R14
+	CMP R2, R14
+	BLO l19
+	MUL R0, R4, R14
+	CMP R14, R9
+	BLO l20
+	SUB R14, R10, R15
+	CMP R0, R15
+	BLO l21
+	ADD R13<<2, R11, R15
+	ADD R14<<2, R12, R14
+	MOVD $0, R19
+l11:
+	ADD R19<<2, R6, R20
+	VMOV V0.B16, V1.B16
+	MOVD $0, R21
+l12:
+	MUL R0, R21, R22
+	ADD R19, R22, R13
+	CMP R13, R5
+	BLS l22
+	SUBS $11, R3
 	BLT yield4
 resume4:
-	FMOVS (R4)(R19<<2), F5
-	MUL R13, R19, R20
-	FMOVS (R15)(R20<<2), F6
-	FMADDS F6, F4, F5, F4
-	FMOVS (R5)(R19<<2), F5
-	FMADDS F6, F3, F5, F3
-	FMOVS (R6)(R19<<2), F5
-	FMADDS F6, F2, F5, F2
-	FMOVS (R7)(R19<<2), F5
-	FMADDS F6, F1, F5, F1
-	ADD $1, R19, R19
-	CMP R14, R19
-	BLT l18
-l19:
-	FMOVS F4, (R9)(R3<<2)
-	FMOVS F3, (R10)(R3<<2)
-	FMOVS F2, (R11)(R3<<2)
-	FMOVS F1, (R12)(R3<<2)
-	ADD $1, R3, R3
-	CMP R13, R3
-	BLT l17
-l20:
-	MOVD 368(RSP), R2
-	B l23
-l21:
-	MOVD 368(RSP), R2
-	MOVD 360(RSP), R0
-	B l23
-l22:
-	MOVD $0, R1
-	MOVD 360(RSP), R0
-l23:
-	MOVD 352(RSP), R3
-	// matmul.go:69: for i := range m {
-	ADD R2, R3, R2
-	CBNZ R1, l60
-	CMP R2, R3
-	BGE l84
-	MOVD R2, 376(RSP)
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p5+40(FP), R4
-	MOVD p1+8(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD 32(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD 80(RSP), R9
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 264(RSP), R20
-	MOVD 256(RSP), R21
-	MOVD p6+48(FP), R22
-	B l25
-l24:
-	MOVD p4+32(FP), R1
-	MOVD p5+40(FP), R4
-	MOVD p1+8(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD 80(RSP), R9
-l25:
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	MUL R14, R3, R10
-	CMP R10, R1
-	BLO l62
-	SUB R10, R4, R11
-	CMP R14, R11
-	BLO l63
-	MUL R13, R3, R11
-	CMP R11, R5
-	BLO l64
-	SUB R11, R6, R12
-	CMP R13, R12
-	BLO l65
-	LSL $2, R11, R12
-	CBZ R7, l41
-	MOVD $134217728, R15
-	ADD R15, R3, R19
-	MOVD 56(RSP), R23
-	ADD R11<<2, R23, R24
-	SUB R10<<2, R24, R25
-	SUB $1, R25, R25
-	MOVD 64(RSP), R26
-	ADD R25, R26, R25
-	SUB $1, R24, R24
-	ADD R24, R9, R24
-	MOVD 40(RSP), R26
-	CBZ R26, l41
-	MOVD $268435456, R26
-	CMP R26, R19
-	BHS l41
-	MOVD 48(RSP), R19
-	CBZ R19, l41
-	MOVD 72(RSP), R19
-	CMP R25, R19
-	BHI l41
-	MOVD 88(RSP), R25
-	CMP R24, R25
-	BHI l41
-	MOVD 240(RSP), R12
-	CBZ R12, l36
-	MOVD 248(RSP), R24
-	CBZ R24, l29
-	ADD R10<<2, R2, R25
-	ADD R11<<2, R8, R19
-	MOVD $0, R15
-l26:
-	ADD R15<<2, R22, R26
-	CMP $0, R14
-	BLE l76
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	MOVD $0, R5
-	PCALIGN $16
-l27:
-	FMOVS (R25)(R5<<2), F5
-	MUL R13, R5, R6
-	ADD R6<<2, R26, R6
-	FLDPQ (R6), (F6, F7)
-	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
-	WORD $0x4f8510e3 // fmla v3.4s, v7.4s, v5.s[0]
-	FLDPQ 32(R6), (F6, F7)
-	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
-	WORD $0x4f8510e1 // fmla v1.4s, v7.4s, v5.s[0]
-	SUBS $16, R0
+	FMOVS (R15)(R21<<2), F2
+	FMOVS (R20)(R22<<2), F3
+	FMADDS F3, F1, F2, F1
+	ADD $1, R21, R21
+	CMP R2, R21
+	BLT l12
+	FMOVS F1, (R14)(R19<<2)
+	SUBS $5, R3
 	BLT yield5
 resume5:
-	ADD $1, R5, R5
-	CMP R14, R5
-	BLT l27
-l28:
-	ADD R15<<2, R19, R26
-	FSTPQ (F4, F3), (R26)
-	FSTPQ (F2, F1), 32(R26)
-	SUBS $5, R0
+	ADD $1, R19, R19
+	CMP R0, R19
+	BLT l11
+	SUBS $20, R3
 	BLT yield6
 resume6:
-	ADD $16, R15, R15
-	CMP R21, R15
-	BLT l26
-	B l30
-l29:
-	MOVD $0, R15
-l30:
-	MOVD 232(RSP), R19
-	CMP R19, R15
-	BGE l37
-	ADD R10<<2, R2, R25
-	ADD R11<<2, R8, R26
-	MOVD 272(RSP), R1
-l31:
-	CMP R20, R15
-	BGE l35
-l32:
-	ADD R15<<2, R22, R4
-	CMP $0, R14
-	BLE l77
-	VMOV V0.B16, V1.B16
-	MOVD $0, R5
-	PCALIGN $16
-l33:
-	FMOVS (R25)(R5<<2), F2
-	MUL R13, R5, R6
-	ADD R6<<2, R4, R6
-	FMOVQ (R6), F3
-	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
-	SUBS $10, R0
-	BLT yield7
-resume7:
-	ADD $1, R5, R5
-	CMP R14, R5
-	BLT l33
-l34:
-	ADD R15<<2, R26, R4
-	FMOVQ F1, (R4)
-	ADD $4, R15, R15
-	CMP R20, R15
-	BLT l32
-l35:
-	CMP R15, R19
-	BLE l37
-	B l78
-l36:
-	MOVD $0, R15
-l37:
-	ADD R10<<2, R2, R1
-	ADD R11<<2, R8, R4
-	CMP R13, R15
-	BGE l58
-l38:
-	ADD R15<<2, R22, R10
-	CMP $0, R14
-	BLE l79
-	VMOV V0.B16, V1.B16
-	MOVD $0, R11
-	PCALIGN $16
-l39:
-	SUBS $9, R0
-	BLT yield8
-resume8:
-	FMOVS (R1)(R11<<2), F2
-	MUL R13, R11, R19
-	FMOVS (R10)(R19<<2), F3
-	FMADDS F3, F1, F2, F1
-	ADD $1, R11, R11
-	CMP R14, R11
-	BLT l39
-l40:
-	FMOVS F1, (R4)(R15<<2)
-	ADD $1, R15, R15
-	CMP R13, R15
-	BLT l38
-	B l58
-l41:
-	MOVD 280(RSP), R15
-	CBZ R15, l66
-	MOVD 240(RSP), R19
-	CBZ R19, l53
-	ADD R11<<2, R9, R23
-	CMP $0, R23
-	CNEG LT, R23, R24
-	MOVD 288(RSP), R25
-	UDIV R25, R24, R26
-	MSUB R25, R24, R26, R24
-	MOVD 296(RSP), R26
-	ADD R10<<2, R26, R26
-	SUB R11<<2, R26, R26
-	ADD $3, R26, R26
-	MOVD 312(RSP), R25
-	SUB R11<<2, R25, R25
-	SUB $1, R25, R25
-	MOVD 328(RSP), R15
-	CMP R25, R15
-	CSET LS, R19
-	ADD $4, R12, R12
-	ADD R12, R9, R12
-	MOVD 336(RSP), R9
-	CMP R12, R9
-	CSEL GE, R9, R12, R12
-	MOVD 320(RSP), R9
-	CMP R23, R9
-	CSEL LT, R9, R23, R23
-	SUB R23, R12, R12
-	MOVD 304(RSP), R23
-	CMP R23, R26
-	BLO l69
-	CMP R25, R15
-	BLS l42
-	CMP $4, R12
-	BLE l42
-	MOVD 344(RSP), R12
-	CBZ R12, l69
-	CBNZ R24, l69
-l42:
-	MOVD 248(RSP), R24
-	CBZ R24, l46
-	ADD R10<<2, R2, R12
-	ADD R11<<2, R8, R25
-	MOVD $0, R4
-l43:
-	ADD R4<<2, R22, R5
-	CMP $0, R14
-	BLE l80
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	MOVD $0, R6
-	PCALIGN $16
-l44:
-	FMOVS (R12)(R6<<2), F5
-	MUL R13, R6, R26
-	ADD R26<<2, R5, R26
-	FLDPQ (R26), (F6, F7)
-	WORD $0x4f8510c4 // fmla v4.4s, v6.4s, v5.s[0]
-	WORD $0x4f8510e3 // fmla v3.4s, v7.4s, v5.s[0]
-	FLDPQ 32(R26), (F6, F7)
-	WORD $0x4f8510c2 // fmla v2.4s, v6.4s, v5.s[0]
-	WORD $0x4f8510e1 // fmla v1.4s, v7.4s, v5.s[0]
-	SUBS $16, R0
-	BLT yield9
-resume9:
-	ADD $1, R6, R6
-	CMP R14, R6
-	BLT l44
-l45:
-	ADD R4<<2, R25, R5
-	FSTPQ (F4, F3), (R5)
-	FSTPQ (F2, F1), 32(R5)
-	SUBS $5, R0
-	BLT yield10
-resume10:
-	ADD $16, R4, R4
-	CMP R21, R4
-	BLT l43
-	B l47
-l46:
-	MOVD $0, R4
-l47:
-	MOVD 232(RSP), R5
-	CMP R5, R4
-	BGE l54
-	ADD R10<<2, R2, R6
-	ADD R11<<2, R8, R12
-	MOVD 272(RSP), R1
-l48:
-	CMP R20, R4
-	BGE l52
-l49:
-	ADD R4<<2, R22, R8
-	CMP $0, R14
-	BLE l81
-	VMOV V0.B16, V1.B16
-	MOVD $0, R25
-	PCALIGN $16
-l50:
-	FMOVS (R6)(R25<<2), F2
-	MUL R13, R25, R26
-	ADD R26<<2, R8, R26
-	FMOVQ (R26), F3
-	WORD $0x4f821061 // fmla v1.4s, v3.4s, v2.s[0]
-	SUBS $10, R0
-	BLT yield11
-resume11:
-	ADD $1, R25, R25
-	CMP R14, R25
-	BLT l50
-l51:
-	ADD R4<<2, R12, R8
-	FMOVQ F1, (R8)
-	ADD $4, R4, R4
-	CMP R20, R4
-	BLT l49
-l52:
-	CMP R5, R4
-	BGE l54
-	CBNZ R19, l82
-	B l54
-l53:
-	MOVD $0, R4
-l54:
-	ADD R10<<2, R2, R1
-	MOVD p0+0(FP), R8
-	ADD R11<<2, R8, R5
-	CMP R13, R4
-	BGE l58
-l55:
-	ADD R4<<2, R22, R6
-	CMP $0, R14
-	BLE l83
-	VMOV V0.B16, V1.B16
-	MOVD $0, R9
-	PCALIGN $16
-l56:
-	SUBS $9, R0
-	BLT yield12
-resume12:
-	FMOVS (R1)(R9<<2), F2
-	MUL R13, R9, R10
-	FMOVS (R6)(R10<<2), F3
-	FMADDS F3, F1, F2, F1
-	ADD $1, R9, R9
-	CMP R14, R9
-	BLT l56
-l57:
-	FMOVS F1, (R5)(R4<<2)
-	SUBS $5, R0
-	BLT yield13
-resume13:
 	ADD $1, R4, R4
-	CMP R13, R4
-	BLT l55
-l58:
-	SUBS $140, R0
-	BLT yield14
-resume14:
-	ADD $1, R3, R3
-	MOVD 376(RSP), R1
-	CMP R1, R3
-	BLT l24
-l59:
-	MOVD R1, R2
-l60:
-	SUBS $418, R0
-	BLT yield15
-resume15:
-	MOVD R0, 360(RSP)
-	MOVD R2, 352(RSP)
-l61:
-	MOVD 352(RSP), R0
-	MOVD p8+64(FP), R1
-	CMP R0, R1
-	BGT l1
-	RET
-l62:
-	MOVD $75, R0
-	MOVD R10, R3
-	MOVD R1, R10
-	B l70
-l63:
-	MOVD $76, R0
-	MOVD R14, R3
-	MOVD R11, R10
-	B l70
-l64:
-	MOVD $75, R0
-	MOVD R11, R3
-	MOVD R5, R10
-	B l70
-l65:
-	MOVD $76, R0
-	MOVD R13, R3
-	MOVD R12, R10
-	B l70
-l66:
-	ADD R10<<2, R2, R7
-	ADD R11<<2, R8, R9
-	MOVD p7+56(FP), R3
-	MOVD $0, R11
-l67:
-	ADD R11<<2, R22, R12
-	VMOV V0.B16, V1.B16
-	MOVD $0, R15
-l68:
-	MUL R13, R15, R19
-	ADD R11, R19, R10
-	CMP R10, R3
-	BLS l71
-	SUBS $11, R0
-	BLT yield16
-resume16:
-	FMOVS (R7)(R15<<2), F2
-	FMOVS (R12)(R19<<2), F3
-	FMADDS F3, F1, F2, F1
-	ADD $1, R15, R15
-	CMP R14, R15
-	BLT l68
-	FMOVS F1, (R9)(R11<<2)
-	SUBS $5, R0
-	BLT yield17
-resume17:
-	ADD $1, R11, R11
-	CMP R13, R11
-	BLT l67
-	MOVD $77, R0
-	MOVD $0, R7
-	MOVD $0, R10
-	MOVD R7, R3
-	B l70
-l69:
+	CMP R1, R4
+	BLT l10
+	MOVD $77, R3
 	MOVD $0, R4
-	B l54
-l70:
-	MOVD R0, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R10, 24(RSP)
+	MOVD $0, R13
+	MOVD R3, R5
+	B l17
+l13:
+	MOVD $75, R5
+	MOVD R14, R4
+	MOVD R7, R13
+	B l17
+l14:
+	MOVD $76, R5
+	MOVD R2, R4
+	B l17
+l15:
+	MOVD $75, R5
+	MOVD R15, R4
+	MOVD R9, R13
+	B l17
+l16:
+	MOVD $76, R5
+	MOVD R0, R4
+l17:
+	MOVD R5, 8(RSP)
+	MOVD R4, 16(RSP)
+	MOVD R13, 24(RSP)
 	CALL ·lanesPanic(SB)
 	UNDEF
-l71:
-	MOVD $77, R0
-	MOVD R10, R15
-	MOVD R3, R10
-	MOVD R15, R3
-	B l70
-l72:
-	VMOV V0.B16, V16.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V12.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V8.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
+l18:
+	MOVD $75, R3
+	MOVD R13, R4
+	MOVD R7, R13
+	MOVD R3, R5
+	B l17
+l19:
+	MOVD $76, R3
+	MOVD R2, R4
+	MOVD R14, R13
+	MOVD R3, R5
+	B l17
+l20:
+	MOVD $75, R3
+	MOVD R14, R4
+	MOVD R9, R13
+	MOVD R3, R5
+	B l17
+l21:
+	MOVD $76, R3
+	MOVD R0, R4
+	MOVD R15, R13
+	MOVD R3, R5
+	B l17
+l22:
+	MOVD $77, R3
+	MOVD R13, R4
+	MOVD R5, R13
+	MOVD R3, R5
+	B l17
+l23:
 	VMOV V0.B16, V1.B16
 	B l6
-l73:
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	B l12
-l74:
-	MOVD R23, R3
-	B l9
-l75:
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	B l19
-l76:
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	B l28
-l77:
-	VMOV V0.B16, V1.B16
-	B l34
-l78:
-	MOVD R1, R15
-	B l31
-l79:
-	VMOV V0.B16, V1.B16
-	B l40
-l80:
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V1.B16
-	B l45
-l81:
-	VMOV V0.B16, V1.B16
-	B l51
-l82:
-	MOVD R1, R4
-	B l48
-l83:
-	VMOV V0.B16, V1.B16
-	B l57
-l84:
-	MOVD R2, 376(RSP)
-	MOVD R2, R1
-	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 264(RSP), R20
-	MOVD 256(RSP), R21
-	MOVD p6+48(FP), R22
-	B l59
 yield1:
-	MOVD R3, 480(RSP)
-	MOVD R5, 488(RSP)
-	MOVD R6, 496(RSP)
-	MOVD R9, 504(RSP)
-	MOVD R11, 512(RSP)
-	MOVD R14, 520(RSP)
-	MOVD R19, 528(RSP)
-	MOVD R21, 536(RSP)
-	MOVD R23, 544(RSP)
-	MOVD R26, 552(RSP)
-	FMOVQ F1, 560(RSP)
-	FMOVQ F2, 576(RSP)
-	FMOVQ F3, 592(RSP)
-	FMOVQ F4, 608(RSP)
-	FMOVQ F5, 624(RSP)
-	FMOVQ F6, 640(RSP)
-	FMOVQ F7, 656(RSP)
-	FMOVQ F8, 672(RSP)
-	FMOVQ F9, 688(RSP)
-	FMOVQ F10, 704(RSP)
-	FMOVQ F11, 720(RSP)
-	FMOVQ F12, 736(RSP)
-	FMOVQ F13, 752(RSP)
-	FMOVQ F14, 768(RSP)
-	FMOVQ F15, 784(RSP)
-	FMOVQ F16, 800(RSP)
+	MOVD R6, 32(RSP)
+	MOVD R14, 40(RSP)
+	MOVD R19, 48(RSP)
+	FMOVQ F1, 56(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R8
-	MOVD R8, 816(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R10
-	MOVD R10, 824(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 832(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R20
-	MOVD R20, 840(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R22
-	MOVD R22, 848(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R25
-	MOVD R25, 856(RSP)
-	MOVD p0+0(FP), R17
 	SUB R17, R4
-	MOVD R4, 864(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R2
-	MOVD R2, 872(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R24
-	MOVD R24, 880(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 480(RSP), R3
-	MOVD 488(RSP), R5
-	MOVD 496(RSP), R6
-	MOVD p10+80(FP), R7
-	MOVD 504(RSP), R9
-	MOVD 512(RSP), R11
-	MOVD p9+72(FP), R12
-	MOVD p6+48(FP), R13
-	MOVD 520(RSP), R14
-	MOVD 528(RSP), R19
-	MOVD 536(RSP), R21
-	MOVD 544(RSP), R23
-	MOVD 552(RSP), R26
-	VMOVI $0, V0.B16
-	FMOVQ 560(RSP), F1
-	FMOVQ 576(RSP), F2
-	FMOVQ 592(RSP), F3
-	FMOVQ 608(RSP), F4
-	FMOVQ 624(RSP), F5
-	FMOVQ 640(RSP), F6
-	FMOVQ 656(RSP), F7
-	FMOVQ 672(RSP), F8
-	FMOVQ 688(RSP), F9
-	FMOVQ 704(RSP), F10
-	FMOVQ 720(RSP), F11
-	FMOVQ 736(RSP), F12
-	FMOVQ 752(RSP), F13
-	FMOVQ 768(RSP), F14
-	FMOVQ 784(RSP), F15
-	FMOVQ 800(RSP), F16
-	MOVD 816(RSP), R8
-	MOVD p3+24(FP), R17
-	ADD R17, R8
-	MOVD 824(RSP), R10
-	MOVD p3+24(FP), R17
-	ADD R17, R10
-	MOVD 832(RSP), R15
-	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 840(RSP), R20
-	MOVD p3+24(FP), R17
-	ADD R17, R20
-	MOVD 848(RSP), R22
-	MOVD p0+0(FP), R17
-	ADD R17, R22
-	MOVD 856(RSP), R25
-	MOVD p0+0(FP), R17
-	ADD R17, R25
-	MOVD 864(RSP), R4
-	MOVD p0+0(FP), R17
-	ADD R17, R4
-	MOVD 872(RSP), R2
-	MOVD p0+0(FP), R17
-	ADD R17, R2
-	MOVD 880(RSP), R24
-	MOVD p6+48(FP), R17
-	ADD R17, R24
-	MOVD $200000, R0
-	B resume1
-yield2:
-	MOVD R3, 480(RSP)
-	MOVD R5, 488(RSP)
-	MOVD R6, 496(RSP)
-	MOVD R9, 504(RSP)
-	MOVD R11, 512(RSP)
-	MOVD R14, 520(RSP)
-	MOVD R19, 528(RSP)
-	MOVD R21, 536(RSP)
-	MOVD R23, 544(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R8
-	MOVD R8, 552(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R10
-	MOVD R10, 560(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 568(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R20
-	MOVD R20, 576(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R22
-	MOVD R22, 584(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R25
-	MOVD R25, 592(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R4
-	MOVD R4, 600(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R2
-	MOVD R2, 608(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 480(RSP), R3
-	MOVD 488(RSP), R5
-	MOVD 496(RSP), R6
-	MOVD p10+80(FP), R7
-	MOVD 504(RSP), R9
-	MOVD 512(RSP), R11
-	MOVD p9+72(FP), R12
-	MOVD p6+48(FP), R13
-	MOVD 520(RSP), R14
-	MOVD 528(RSP), R19
-	MOVD 536(RSP), R21
-	MOVD 544(RSP), R23
-	VMOVI $0, V0.B16
-	MOVD 552(RSP), R8
-	MOVD p3+24(FP), R17
-	ADD R17, R8
-	MOVD 560(RSP), R10
-	MOVD p3+24(FP), R17
-	ADD R17, R10
-	MOVD 568(RSP), R15
-	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 576(RSP), R20
-	MOVD p3+24(FP), R17
-	ADD R17, R20
-	MOVD 584(RSP), R22
-	MOVD p0+0(FP), R17
-	ADD R17, R22
-	MOVD 592(RSP), R25
-	MOVD p0+0(FP), R17
-	ADD R17, R25
-	MOVD 600(RSP), R4
-	MOVD p0+0(FP), R17
-	ADD R17, R4
-	MOVD 608(RSP), R2
-	MOVD p0+0(FP), R17
-	ADD R17, R2
-	MOVD $200000, R0
-	B resume2
-yield3:
-	MOVD R2, 480(RSP)
-	MOVD R3, 488(RSP)
-	MOVD R6, 496(RSP)
-	MOVD R9, 504(RSP)
-	MOVD R11, 512(RSP)
-	MOVD R14, 520(RSP)
-	MOVD R19, 528(RSP)
-	MOVD R20, 536(RSP)
-	MOVD R23, 544(RSP)
-	MOVD R26, 552(RSP)
-	FMOVQ F1, 560(RSP)
-	FMOVQ F2, 576(RSP)
-	FMOVQ F3, 592(RSP)
-	FMOVQ F4, 608(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R5
-	MOVD R5, 624(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R7
-	MOVD R7, 632(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R8
-	MOVD R8, 640(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R10
-	MOVD R10, 648(RSP)
+	MOVD R4, 72(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R13
-	MOVD R13, 656(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 664(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R21
-	MOVD R21, 672(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R24
-	MOVD R24, 680(RSP)
+	MOVD R13, 80(RSP)
 	MOVD p6+48(FP), R17
-	SUB R17, R25
-	MOVD R25, 688(RSP)
+	SUB R17, R15
+	MOVD R15, 88(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 480(RSP), R2
-	MOVD 488(RSP), R3
-	MOVD p10+80(FP), R4
-	MOVD 496(RSP), R6
-	MOVD 504(RSP), R9
-	MOVD 512(RSP), R11
-	MOVD p9+72(FP), R12
-	MOVD 520(RSP), R14
-	MOVD 528(RSP), R19
-	MOVD 536(RSP), R20
-	MOVD p6+48(FP), R22
-	MOVD 544(RSP), R23
-	MOVD 552(RSP), R26
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD p6+48(FP), R3
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 40(RSP), R14
+	MOVD 48(RSP), R19
 	VMOVI $0, V0.B16
-	FMOVQ 560(RSP), F1
-	FMOVQ 576(RSP), F2
-	FMOVQ 592(RSP), F3
-	FMOVQ 608(RSP), F4
-	MOVD 624(RSP), R5
+	FMOVQ 56(RSP), F1
+	MOVD 72(RSP), R4
 	MOVD p3+24(FP), R17
-	ADD R17, R5
-	MOVD 632(RSP), R7
-	MOVD p3+24(FP), R17
-	ADD R17, R7
-	MOVD 640(RSP), R8
-	MOVD p3+24(FP), R17
-	ADD R17, R8
-	MOVD 648(RSP), R10
-	MOVD p3+24(FP), R17
-	ADD R17, R10
-	MOVD 656(RSP), R13
+	ADD R17, R4
+	MOVD 80(RSP), R13
 	MOVD p0+0(FP), R17
 	ADD R17, R13
-	MOVD 664(RSP), R15
-	MOVD p0+0(FP), R17
-	ADD R17, R15
-	MOVD 672(RSP), R21
-	MOVD p0+0(FP), R17
-	ADD R17, R21
-	MOVD 680(RSP), R24
-	MOVD p0+0(FP), R17
-	ADD R17, R24
-	MOVD 688(RSP), R25
+	MOVD 88(RSP), R15
 	MOVD p6+48(FP), R17
-	ADD R17, R25
-	MOVD $200000, R0
+	ADD R17, R15
+	MOVD $200000, R5
+	B resume1
+yield2:
+	MOVD R6, 32(RSP)
+	MOVD R14, 40(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R4
+	MOVD R4, 48(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R13
+	MOVD R13, 56(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD p6+48(FP), R3
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 40(RSP), R14
+	VMOVI $0, V0.B16
+	MOVD 48(RSP), R4
+	MOVD p3+24(FP), R17
+	ADD R17, R4
+	MOVD 56(RSP), R13
+	MOVD p0+0(FP), R17
+	ADD R17, R13
+	MOVD $200000, R5
+	B resume2
+yield3:
+	MOVD R6, 32(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD p6+48(FP), R3
+	MOVD 32(RSP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	VMOVI $0, V0.B16
+	MOVD $200000, R5
 	B resume3
 yield4:
-	MOVD R1, 480(RSP)
-	MOVD R3, 488(RSP)
-	MOVD R19, 496(RSP)
-	FMOVQ F1, 504(RSP)
-	FMOVQ F2, 520(RSP)
-	FMOVQ F3, 536(RSP)
-	FMOVQ F4, 552(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R19, 40(RSP)
+	MOVD R21, 48(RSP)
+	MOVD R22, 56(RSP)
+	FMOVQ F1, 64(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R4
-	MOVD R4, 568(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R5
-	MOVD R5, 576(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R6
-	MOVD R6, 584(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R7
-	MOVD R7, 592(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R9
-	MOVD R9, 600(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R10
-	MOVD R10, 608(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R11
-	MOVD R11, 616(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R12
-	MOVD R12, 624(RSP)
-	MOVD p6+48(FP), R17
 	SUB R17, R15
-	MOVD R15, 632(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 480(RSP), R1
-	MOVD p3+24(FP), R2
-	MOVD 488(RSP), R3
-	MOVD p0+0(FP), R8
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 496(RSP), R19
-	MOVD p6+48(FP), R22
-	VMOVI $0, V0.B16
-	FMOVQ 504(RSP), F1
-	FMOVQ 520(RSP), F2
-	FMOVQ 536(RSP), F3
-	FMOVQ 552(RSP), F4
-	MOVD 568(RSP), R4
-	MOVD p3+24(FP), R17
-	ADD R17, R4
-	MOVD 576(RSP), R5
-	MOVD p3+24(FP), R17
-	ADD R17, R5
-	MOVD 584(RSP), R6
-	MOVD p3+24(FP), R17
-	ADD R17, R6
-	MOVD 592(RSP), R7
-	MOVD p3+24(FP), R17
-	ADD R17, R7
-	MOVD 600(RSP), R9
+	MOVD R15, 80(RSP)
 	MOVD p0+0(FP), R17
-	ADD R17, R9
-	MOVD 608(RSP), R10
-	MOVD p0+0(FP), R17
-	ADD R17, R10
-	MOVD 616(RSP), R11
-	MOVD p0+0(FP), R17
-	ADD R17, R11
-	MOVD 624(RSP), R12
-	MOVD p0+0(FP), R17
-	ADD R17, R12
-	MOVD 632(RSP), R15
+	SUB R17, R14
+	MOVD R14, 88(RSP)
 	MOVD p6+48(FP), R17
+	SUB R17, R20
+	MOVD R20, 96(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD 32(RSP), R4
+	MOVD p7+56(FP), R5
+	MOVD p6+48(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 40(RSP), R19
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	VMOVI $0, V0.B16
+	FMOVQ 64(RSP), F1
+	MOVD 80(RSP), R15
+	MOVD p3+24(FP), R17
 	ADD R17, R15
-	MOVD $200000, R0
+	MOVD 88(RSP), R14
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD 96(RSP), R20
+	MOVD p6+48(FP), R17
+	ADD R17, R20
+	MOVD $200000, R3
 	B resume4
 yield5:
-	MOVD R3, 480(RSP)
-	MOVD R5, 488(RSP)
-	MOVD R7, 496(RSP)
-	MOVD R9, 504(RSP)
-	MOVD R10, 512(RSP)
-	MOVD R11, 520(RSP)
-	MOVD R12, 528(RSP)
-	MOVD R15, 536(RSP)
-	MOVD R20, 544(RSP)
-	MOVD R21, 552(RSP)
-	MOVD R23, 560(RSP)
-	MOVD R24, 568(RSP)
-	FMOVQ F1, 576(RSP)
-	FMOVQ F2, 592(RSP)
-	FMOVQ F3, 608(RSP)
-	FMOVQ F4, 624(RSP)
+	MOVD R4, 32(RSP)
+	MOVD R19, 40(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R25
-	MOVD R25, 640(RSP)
+	SUB R17, R15
+	MOVD R15, 48(RSP)
 	MOVD p0+0(FP), R17
-	SUB R17, R19
-	MOVD R19, 648(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R26
-	MOVD R26, 656(RSP)
+	SUB R17, R14
+	MOVD R14, 56(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 480(RSP), R3
-	MOVD p5+40(FP), R4
-	MOVD 488(RSP), R5
-	MOVD 496(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD 504(RSP), R9
-	MOVD 512(RSP), R10
-	MOVD 520(RSP), R11
-	MOVD 528(RSP), R12
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 536(RSP), R15
-	MOVD 544(RSP), R20
-	MOVD 552(RSP), R21
-	MOVD p6+48(FP), R22
-	MOVD 560(RSP), R23
-	MOVD 568(RSP), R24
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD 32(RSP), R4
+	MOVD p7+56(FP), R5
+	MOVD p6+48(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 40(RSP), R19
 	VMOVI $0, V0.B16
-	FMOVQ 576(RSP), F1
-	FMOVQ 592(RSP), F2
-	FMOVQ 608(RSP), F3
-	FMOVQ 624(RSP), F4
-	MOVD 640(RSP), R25
+	MOVD 48(RSP), R15
 	MOVD p3+24(FP), R17
-	ADD R17, R25
-	MOVD 648(RSP), R19
+	ADD R17, R15
+	MOVD 56(RSP), R14
 	MOVD p0+0(FP), R17
-	ADD R17, R19
-	MOVD 656(RSP), R26
-	MOVD p6+48(FP), R17
-	ADD R17, R26
-	MOVD $200000, R0
+	ADD R17, R14
+	MOVD $200000, R3
 	B resume5
 yield6:
-	MOVD R3, 480(RSP)
-	MOVD R7, 488(RSP)
-	MOVD R9, 496(RSP)
-	MOVD R10, 504(RSP)
-	MOVD R11, 512(RSP)
-	MOVD R12, 520(RSP)
-	MOVD R15, 528(RSP)
-	MOVD R20, 536(RSP)
-	MOVD R21, 544(RSP)
-	MOVD R23, 552(RSP)
-	MOVD R24, 560(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R25
-	MOVD R25, 568(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R19
-	MOVD R19, 576(RSP)
+	MOVD R4, 32(RSP)
 	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 480(RSP), R3
-	MOVD p5+40(FP), R4
-	MOVD 488(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD 496(RSP), R9
-	MOVD 504(RSP), R10
-	MOVD 512(RSP), R11
-	MOVD 520(RSP), R12
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 528(RSP), R15
-	MOVD 536(RSP), R20
-	MOVD 544(RSP), R21
-	MOVD p6+48(FP), R22
-	MOVD 552(RSP), R23
-	MOVD 560(RSP), R24
+	MOVD p9+72(FP), R0
+	MOVD p8+64(FP), R1
+	MOVD p10+80(FP), R2
+	MOVD 32(RSP), R4
+	MOVD p7+56(FP), R5
+	MOVD p6+48(FP), R6
+	MOVD p4+32(FP), R7
+	MOVD p5+40(FP), R8
+	MOVD p1+8(FP), R9
+	MOVD p2+16(FP), R10
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
 	VMOVI $0, V0.B16
-	MOVD 568(RSP), R25
-	MOVD p3+24(FP), R17
-	ADD R17, R25
-	MOVD 576(RSP), R19
-	MOVD p0+0(FP), R17
-	ADD R17, R19
-	MOVD $200000, R0
+	MOVD $200000, R3
 	B resume6
-yield7:
-	MOVD R1, 480(RSP)
-	MOVD R3, 488(RSP)
-	MOVD R5, 496(RSP)
-	MOVD R7, 504(RSP)
-	MOVD R9, 512(RSP)
-	MOVD R10, 520(RSP)
-	MOVD R11, 528(RSP)
-	MOVD R12, 536(RSP)
-	MOVD R15, 544(RSP)
-	MOVD R19, 552(RSP)
-	MOVD R20, 560(RSP)
-	MOVD R21, 568(RSP)
-	MOVD R23, 576(RSP)
-	MOVD R24, 584(RSP)
-	FMOVQ F1, 592(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R25
-	MOVD R25, 608(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R26
-	MOVD R26, 616(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 624(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 480(RSP), R1
-	MOVD p3+24(FP), R2
-	MOVD 488(RSP), R3
-	MOVD 496(RSP), R5
-	MOVD 504(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD 512(RSP), R9
-	MOVD 520(RSP), R10
-	MOVD 528(RSP), R11
-	MOVD 536(RSP), R12
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 544(RSP), R15
-	MOVD 552(RSP), R19
-	MOVD 560(RSP), R20
-	MOVD 568(RSP), R21
-	MOVD p6+48(FP), R22
-	MOVD 576(RSP), R23
-	MOVD 584(RSP), R24
-	VMOVI $0, V0.B16
-	FMOVQ 592(RSP), F1
-	MOVD 608(RSP), R25
-	MOVD p3+24(FP), R17
-	ADD R17, R25
-	MOVD 616(RSP), R26
-	MOVD p0+0(FP), R17
-	ADD R17, R26
-	MOVD 624(RSP), R4
-	MOVD p6+48(FP), R17
-	ADD R17, R4
-	MOVD $200000, R0
-	B resume7
-yield8:
-	MOVD R3, 480(RSP)
-	MOVD R7, 488(RSP)
-	MOVD R9, 496(RSP)
-	MOVD R11, 504(RSP)
-	MOVD R12, 512(RSP)
-	MOVD R15, 520(RSP)
-	MOVD R20, 528(RSP)
-	MOVD R21, 536(RSP)
-	MOVD R23, 544(RSP)
-	FMOVQ F1, 552(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R1
-	MOVD R1, 568(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R4
-	MOVD R4, 576(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R10
-	MOVD R10, 584(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R2
-	MOVD 480(RSP), R3
-	MOVD 488(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD 496(RSP), R9
-	MOVD 504(RSP), R11
-	MOVD 512(RSP), R12
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 520(RSP), R15
-	MOVD 528(RSP), R20
-	MOVD 536(RSP), R21
-	MOVD p6+48(FP), R22
-	MOVD 544(RSP), R23
-	VMOVI $0, V0.B16
-	FMOVQ 552(RSP), F1
-	MOVD 568(RSP), R1
-	MOVD p3+24(FP), R17
-	ADD R17, R1
-	MOVD 576(RSP), R4
-	MOVD p0+0(FP), R17
-	ADD R17, R4
-	MOVD 584(RSP), R10
-	MOVD p6+48(FP), R17
-	ADD R17, R10
-	MOVD $200000, R0
-	B resume8
-yield9:
-	MOVD R3, 480(RSP)
-	MOVD R4, 488(RSP)
-	MOVD R6, 496(RSP)
-	MOVD R7, 504(RSP)
-	MOVD R9, 512(RSP)
-	MOVD R10, 520(RSP)
-	MOVD R11, 528(RSP)
-	MOVD R15, 536(RSP)
-	MOVD R19, 544(RSP)
-	MOVD R20, 552(RSP)
-	MOVD R21, 560(RSP)
-	MOVD R23, 568(RSP)
-	MOVD R24, 576(RSP)
-	FMOVQ F1, 584(RSP)
-	FMOVQ F2, 600(RSP)
-	FMOVQ F3, 616(RSP)
-	FMOVQ F4, 632(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R12
-	MOVD R12, 648(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R25
-	MOVD R25, 656(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R5
-	MOVD R5, 664(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 480(RSP), R3
-	MOVD 488(RSP), R4
-	MOVD 496(RSP), R6
-	MOVD 504(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD 512(RSP), R9
-	MOVD 520(RSP), R10
-	MOVD 528(RSP), R11
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 536(RSP), R15
-	MOVD 544(RSP), R19
-	MOVD 552(RSP), R20
-	MOVD 560(RSP), R21
-	MOVD p6+48(FP), R22
-	MOVD 568(RSP), R23
-	MOVD 576(RSP), R24
-	VMOVI $0, V0.B16
-	FMOVQ 584(RSP), F1
-	FMOVQ 600(RSP), F2
-	FMOVQ 616(RSP), F3
-	FMOVQ 632(RSP), F4
-	MOVD 648(RSP), R12
-	MOVD p3+24(FP), R17
-	ADD R17, R12
-	MOVD 656(RSP), R25
-	MOVD p0+0(FP), R17
-	ADD R17, R25
-	MOVD 664(RSP), R5
-	MOVD p6+48(FP), R17
-	ADD R17, R5
-	MOVD $200000, R0
-	B resume9
-yield10:
-	MOVD R3, 480(RSP)
-	MOVD R4, 488(RSP)
-	MOVD R7, 496(RSP)
-	MOVD R9, 504(RSP)
-	MOVD R10, 512(RSP)
-	MOVD R11, 520(RSP)
-	MOVD R15, 528(RSP)
-	MOVD R19, 536(RSP)
-	MOVD R20, 544(RSP)
-	MOVD R21, 552(RSP)
-	MOVD R23, 560(RSP)
-	MOVD R24, 568(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R12
-	MOVD R12, 576(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R25
-	MOVD R25, 584(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 480(RSP), R3
-	MOVD 488(RSP), R4
-	MOVD 496(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD 504(RSP), R9
-	MOVD 512(RSP), R10
-	MOVD 520(RSP), R11
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 528(RSP), R15
-	MOVD 536(RSP), R19
-	MOVD 544(RSP), R20
-	MOVD 552(RSP), R21
-	MOVD p6+48(FP), R22
-	MOVD 560(RSP), R23
-	MOVD 568(RSP), R24
-	VMOVI $0, V0.B16
-	MOVD 576(RSP), R12
-	MOVD p3+24(FP), R17
-	ADD R17, R12
-	MOVD 584(RSP), R25
-	MOVD p0+0(FP), R17
-	ADD R17, R25
-	MOVD $200000, R0
-	B resume10
-yield11:
-	MOVD R1, 480(RSP)
-	MOVD R3, 488(RSP)
-	MOVD R4, 496(RSP)
-	MOVD R5, 504(RSP)
-	MOVD R7, 512(RSP)
-	MOVD R9, 520(RSP)
-	MOVD R10, 528(RSP)
-	MOVD R11, 536(RSP)
-	MOVD R15, 544(RSP)
-	MOVD R19, 552(RSP)
-	MOVD R20, 560(RSP)
-	MOVD R21, 568(RSP)
-	MOVD R23, 576(RSP)
-	MOVD R24, 584(RSP)
-	MOVD R25, 592(RSP)
-	FMOVQ F1, 600(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R6
-	MOVD R6, 616(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R12
-	MOVD R12, 624(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R8
-	MOVD R8, 632(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 480(RSP), R1
-	MOVD p3+24(FP), R2
-	MOVD 488(RSP), R3
-	MOVD 496(RSP), R4
-	MOVD 504(RSP), R5
-	MOVD 512(RSP), R7
-	MOVD 520(RSP), R9
-	MOVD 528(RSP), R10
-	MOVD 536(RSP), R11
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 544(RSP), R15
-	MOVD 552(RSP), R19
-	MOVD 560(RSP), R20
-	MOVD 568(RSP), R21
-	MOVD p6+48(FP), R22
-	MOVD 576(RSP), R23
-	MOVD 584(RSP), R24
-	MOVD 592(RSP), R25
-	VMOVI $0, V0.B16
-	FMOVQ 600(RSP), F1
-	MOVD 616(RSP), R6
-	MOVD p3+24(FP), R17
-	ADD R17, R6
-	MOVD 624(RSP), R12
-	MOVD p0+0(FP), R17
-	ADD R17, R12
-	MOVD 632(RSP), R8
-	MOVD p6+48(FP), R17
-	ADD R17, R8
-	MOVD $200000, R0
-	B resume11
-yield12:
-	MOVD R3, 480(RSP)
-	MOVD R4, 488(RSP)
-	MOVD R7, 496(RSP)
-	MOVD R9, 504(RSP)
-	MOVD R20, 512(RSP)
-	MOVD R21, 520(RSP)
-	FMOVQ F1, 528(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R1
-	MOVD R1, 544(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R5
-	MOVD R5, 552(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 560(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R2
-	MOVD 480(RSP), R3
-	MOVD 488(RSP), R4
-	MOVD 496(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD 504(RSP), R9
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 512(RSP), R20
-	MOVD 520(RSP), R21
-	MOVD p6+48(FP), R22
-	VMOVI $0, V0.B16
-	FMOVQ 528(RSP), F1
-	MOVD 544(RSP), R1
-	MOVD p3+24(FP), R17
-	ADD R17, R1
-	MOVD 552(RSP), R5
-	MOVD p0+0(FP), R17
-	ADD R17, R5
-	MOVD 560(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD $200000, R0
-	B resume12
-yield13:
-	MOVD R3, 480(RSP)
-	MOVD R4, 488(RSP)
-	MOVD R7, 496(RSP)
-	MOVD R20, 504(RSP)
-	MOVD R21, 512(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R1
-	MOVD R1, 520(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R5
-	MOVD R5, 528(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R2
-	MOVD 480(RSP), R3
-	MOVD 488(RSP), R4
-	MOVD 496(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 504(RSP), R20
-	MOVD 512(RSP), R21
-	MOVD p6+48(FP), R22
-	VMOVI $0, V0.B16
-	MOVD 520(RSP), R1
-	MOVD p3+24(FP), R17
-	ADD R17, R1
-	MOVD 528(RSP), R5
-	MOVD p0+0(FP), R17
-	ADD R17, R5
-	MOVD $200000, R0
-	B resume13
-yield14:
-	MOVD R3, 480(RSP)
-	MOVD R7, 488(RSP)
-	MOVD R20, 496(RSP)
-	MOVD R21, 504(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R2
-	MOVD 480(RSP), R3
-	MOVD 488(RSP), R7
-	MOVD p0+0(FP), R8
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 496(RSP), R20
-	MOVD 504(RSP), R21
-	MOVD p6+48(FP), R22
-	VMOVI $0, V0.B16
-	MOVD $200000, R0
-	B resume14
-yield15:
-	MOVD R2, 480(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 480(RSP), R2
-	VMOVI $0, V0.B16
-	MOVD $200000, R0
-	B resume15
-yield16:
-	MOVD R11, 480(RSP)
-	MOVD R15, 488(RSP)
-	MOVD R19, 496(RSP)
-	FMOVQ F1, 504(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R7
-	MOVD R7, 520(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R9
-	MOVD R9, 528(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R12
-	MOVD R12, 536(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p7+56(FP), R3
-	MOVD p5+40(FP), R4
-	MOVD p1+8(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD p0+0(FP), R8
-	MOVD 480(RSP), R11
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD 488(RSP), R15
-	MOVD 496(RSP), R19
-	MOVD p6+48(FP), R22
-	VMOVI $0, V0.B16
-	FMOVQ 504(RSP), F1
-	MOVD 520(RSP), R7
-	MOVD p3+24(FP), R17
-	ADD R17, R7
-	MOVD 528(RSP), R9
-	MOVD p0+0(FP), R17
-	ADD R17, R9
-	MOVD 536(RSP), R12
-	MOVD p6+48(FP), R17
-	ADD R17, R12
-	MOVD $200000, R0
-	B resume16
-yield17:
-	MOVD R11, 480(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R7
-	MOVD R7, 488(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R9
-	MOVD R9, 496(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD p7+56(FP), R3
-	MOVD p5+40(FP), R4
-	MOVD p1+8(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD p0+0(FP), R8
-	MOVD 480(RSP), R11
-	MOVD p9+72(FP), R13
-	MOVD p10+80(FP), R14
-	MOVD p6+48(FP), R22
-	VMOVI $0, V0.B16
-	MOVD 488(RSP), R7
-	MOVD p3+24(FP), R17
-	ADD R17, R7
-	MOVD 496(RSP), R9
-	MOVD p0+0(FP), R17
-	ADD R17, R9
-	MOVD $200000, R0
-	B resume17
 
-TEXT ·lanes_multiplyBlocks_NEON(SB), $6768-120
+TEXT ·lanes_multiplyBlocks_NEON(SB), $6784-120
 	NO_LOCAL_POINTERS
 	MOVD p12+96(FP), R0
 	MOVD R0, R1
 	MOVD $9223372036854775791, R2
 	MOVD p10+80(FP), R3
-	// matmul.go:95: for j := 0; j < n; j += width {
+	// matmul.go:96: for j := 0; j < n; j += width {
 	CMP R2, R3
 	CSEL LT, R3, R2, R2
 	MOVD $9223372036854775549, R4
 	MOVD p9+72(FP), R5
-	// matmul.go:94: for top := 0; top < m; top += blockRows {
+	// matmul.go:95: for top := 0; top < m; top += blockRows {
 	CMP R4, R5
 	CSEL LT, R5, R4, R4
 	MOVD $9223372036854775551, R6
 	MOVD p11+88(FP), R7
-	// matmul.go:92: for p := 0; p < k; p += blockDepth {
+	// matmul.go:93: for p := 0; p < k; p += blockDepth {
 	CMP R6, R7
 	CSEL LT, R7, R6, R6
-	// matmul.go:97: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
+	// matmul.go:98: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
 	CBNZ R1, l1
 	CMP $0, R2
 	BLE l1
@@ -23654,7 +21623,7 @@ l1:
 	LSR $4, R8, R8
 	LSL $4, R8, R8
 	MOVD p6+48(FP), R9
-	// matmul.go:137: for j := range dst {
+	// matmul.go:138: for j := range dst {
 	SUB R9, R0, R10
 	MOVD p0+0(FP), R11
 	SUB R11, R0, R12
@@ -23686,13 +21655,13 @@ l3:
 	MOVD 64(RSP), R6
 	ADD R6, R5, R1
 	MOVD p11+88(FP), R7
-	// matmul.go:93: depth := min(blockDepth, k-p)
+	// matmul.go:94: depth := min(blockDepth, k-p)
 	SUB R0, R7, R2
 	CMP $256, R2
 	MOVD $256, R4
 	CSEL LT, R2, R4, R8
 	MOVD R8, 120(RSP)
-	// matmul.go:105: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
+	// matmul.go:106: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
 	CMP $0, R0
 	CSET GT, R9
 	MOVD R9, 128(RSP)
@@ -23709,45 +21678,49 @@ l4:
 	CMP $0, R11
 	BGT l77
 l5:
-	// matmul.go:138: dst[j] = src[j]
+	// matmul.go:139: dst[j] = src[j]
 	LSL $2, R5, R10
 	MOVD $-4, R1
 	MUL R1, R5, R11
-	// matmul.go:155: x := left[r][p]
-	LSL $2, R0, R12
-	MOVD 48(RSP), R14
-	CMP $0, R14
-	BLE l262
+	// matmul.go:154: for p := range depth {
+	CMP $0, R8
+	CSET GT, R12
+	// matmul.go:156: x := left[r][p]
+	LSL $2, R0, R14
+	MOVD 48(RSP), R15
+	CMP $0, R15
+	BLE l261
 	MOVD R10, 136(RSP)
 	MOVD R11, 144(RSP)
 	MOVD R12, 152(RSP)
+	MOVD R14, 160(RSP)
 	MOVD $0, R0
-	MOVD R0, 160(RSP)
+	MOVD R0, 168(RSP)
 	B l7
 l6:
-	MOVD R0, 160(RSP)
+	MOVD R0, 168(RSP)
 	MOVD R13, 104(RSP)
 l7:
-	MOVD 160(RSP), R0
-	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
+	MOVD 168(RSP), R0
+	// matmul.go:99: for i := top; i < min(top+blockRows, m); i += tileRows {
 	ADD $258, R0, R1
 	MOVD p9+72(FP), R4
 	CMP R4, R1
 	CSEL LT, R1, R4, R3
 	MOVD 40(RSP), R5
 	CMP $0, R5
-	BLE l261
-	MOVD R3, 168(RSP)
+	BLE l260
+	MOVD R3, 176(RSP)
 	MOVD $0, R0
-	MOVD R0, 176(RSP)
+	MOVD R0, 184(RSP)
 	B l9
 l8:
-	MOVD R0, 176(RSP)
+	MOVD R0, 184(RSP)
 	MOVD R13, 104(RSP)
 l9:
-	MOVD 176(RSP), R0
+	MOVD 184(RSP), R0
 	MOVD p10+80(FP), R2
-	// matmul.go:96: cols := min(width, n-j)
+	// matmul.go:97: cols := min(width, n-j)
 	SUB R0, R2, R1
 	CMP $16, R1
 	MOVD $16, R7
@@ -23757,7 +21730,7 @@ l9:
 	MOVD p7+56(FP), R4
 	SUB R1, R4, R6
 	LSL $2, R0, R8
-	MOVD R8, 192(RSP)
+	MOVD R8, 200(RSP)
 	MOVD 136(RSP), R9
 	ADD R0<<2, R9, R10
 	MOVD p6+48(FP), R15
@@ -23771,17 +21744,17 @@ l9:
 	SUB R0<<2, R20, R21
 	LSL $2, R14, R1
 	SUB $1, R1, R22
-	MOVD R22, 224(RSP)
+	MOVD R22, 232(RSP)
 	CMP $16, R14
 	CSET HS, R23
-	MOVD R23, 232(RSP)
+	MOVD R23, 240(RSP)
 	SUB $15, R14, R24
-	MOVD R24, 240(RSP)
+	MOVD R24, 248(RSP)
 	SUB $3, R14, R25
 	SUB $4, R14, R26
-	MOVD R26, 256(RSP)
+	MOVD R26, 264(RSP)
 	MOVD 120(RSP), R1
-	// matmul.go:117: for r := range rows {
+	// matmul.go:118: for r := range rows {
 	CMP $0, R1
 	BLE l255
 	MOVD p12+96(FP), R4
@@ -23794,10 +21767,10 @@ l10:
 	MOVD p10+80(FP), R2
 	MOVD $8192, R20
 l11:
-	// matmul.go:119: if cols == width {
+	// matmul.go:120: if cols == width {
 	CMP $16, R3
 	BNE l12
-	// matmul.go:120: moveRow(row[:width], src[r*stride:])
+	// matmul.go:121: moveRow(row[:width], src[r*stride:])
 	MUL R2, R0, R7
 	CMP R7, R6
 	BLO l132
@@ -23817,9 +21790,9 @@ l12:
 	ADD R7<<4, R4, R7
 	FSTPQ (F0, F0), (R7)
 	FSTPQ (F0, F0), 32(R7)
-	// matmul.go:124: moveRow(dst[r*width:][:width], row[:])
+	// matmul.go:125: moveRow(dst[r*width:][:width], row[:])
 	SUB R0<<4, R20, R7
-	// matmul.go:125: moveRow(dst[r*width:][:cols], src[r*stride:])
+	// matmul.go:126: moveRow(dst[r*width:][:cols], src[r*stride:])
 	CMP R3, R7
 	BLO l136
 	MUL R2, R0, R7
@@ -23837,15 +21810,15 @@ l13:
 	SUB R7<<2, R8, R8
 	ADD R8, R5, R8
 	SUB $1, R8, R22
-	MOVD 224(RSP), R23
+	MOVD 232(RSP), R23
 	CMP R23, R22
 	BLO l140
-	MOVD 232(RSP), R22
+	MOVD 240(RSP), R22
 	CBZ R22, l15
 	ADD R7<<2, R10, R24
 	ADD R24, R15, R24
 	ADD R9, R4, R26
-	MOVD 240(RSP), R20
+	MOVD 248(RSP), R20
 	MOVD $0, R2
 l14:
 	FLDPQ (R24), (F1, F2)
@@ -23864,7 +21837,7 @@ l16:
 	ADD R7<<2, R10, R20
 	ADD R20, R15, R20
 	ADD R9, R4, R24
-	MOVD 256(RSP), R26
+	MOVD 264(RSP), R26
 l17:
 	CMP R25, R2
 	BGE l19
@@ -23909,9 +21882,9 @@ resume2:
 	BLT l10
 l25:
 	MOVD $-4, R0
-	MOVD 176(RSP), R6
+	MOVD 184(RSP), R6
 	MUL R0, R6, R7
-	// matmul.go:101: if cols < width {
+	// matmul.go:102: if cols < width {
 	CMP $16, R3
 	MOVD $16, R2
 	MOVD p10+80(FP), R8
@@ -23920,57 +21893,57 @@ l25:
 	MOVD p0+0(FP), R10
 	CSEL LT, R4, R10, R11
 	MOVD R11, p14+112(FP)
-	MOVD R3, 184(RSP)
-	MOVD R7, 264(RSP)
-	MOVD R9, 272(RSP)
-	MOVD R11, 280(RSP)
-	MOVD R12, 200(RSP)
-	MOVD R14, 208(RSP)
-	MOVD R19, 216(RSP)
-	MOVD R25, 248(RSP)
+	MOVD R3, 192(RSP)
+	MOVD R7, 272(RSP)
+	MOVD R9, 280(RSP)
+	MOVD R11, 288(RSP)
+	MOVD R12, 208(RSP)
+	MOVD R14, 216(RSP)
+	MOVD R19, 224(RSP)
+	MOVD R25, 256(RSP)
 	MOVD R13, 104(RSP)
-	MOVD 160(RSP), R0
+	MOVD 168(RSP), R0
 	B l71
 l26:
 	MOVD p10+80(FP), R2
-	// matmul.go:100: out, stride := c[i*n+j:], n
+	// matmul.go:101: out, stride := c[i*n+j:], n
 	MUL R2, R0, R5
-	MOVD R5, 296(RSP)
-	MOVD 176(RSP), R6
+	MOVD R5, 304(RSP)
+	MOVD 184(RSP), R6
 	ADD R6, R5, R7
 	MOVD p1+8(FP), R1
 	CMP R7, R1
 	BLO l208
 	MOVD p9+72(FP), R4
-	// matmul.go:99: rows := min(tileRows, m-i)
+	// matmul.go:100: rows := min(tileRows, m-i)
 	SUB R0, R4, R8
 	CMP $6, R8
 	MOVD $6, R9
 	CSEL LT, R8, R9, R8
-	MOVD R8, 304(RSP)
+	MOVD R8, 312(RSP)
 	SUB R7, R1, R10
-	MOVD R10, 312(RSP)
+	MOVD R10, 320(RSP)
 	MOVD p2+16(FP), R11
 	SUB R7, R11, R12
-	MOVD R12, 320(RSP)
-	MOVD 184(RSP), R14
+	MOVD R12, 328(RSP)
+	MOVD 192(RSP), R14
 	CMP $16, R14
 	BGE l42
-	MOVD 192(RSP), R7
+	MOVD 200(RSP), R7
 	ADD R5<<2, R7, R15
 	MOVD p0+0(FP), R19
 	ADD R15, R19, R20
-	MOVD 264(RSP), R21
+	MOVD 272(RSP), R21
 	SUB R5<<2, R21, R22
 	CMP $0, R8
 	BLE l257
 	MOVD $192, R1
-	MOVD 216(RSP), R5
-	MOVD 208(RSP), R6
+	MOVD 224(RSP), R5
+	MOVD 216(RSP), R6
 	MOVD p12+96(FP), R7
 	MOVD 80(RSP), R9
-	MOVD 200(RSP), R12
-	MOVD 248(RSP), R25
+	MOVD 208(RSP), R12
+	MOVD 256(RSP), R25
 	MOVD $0, R3
 	MOVD 104(RSP), R13
 	B l28
@@ -24020,18 +21993,18 @@ l30:
 	ADD R23, R22, R4
 	SUB R11<<2, R4, R4
 	ADD R4, R9, R4
-	MOVD R4, 328(RSP)
+	MOVD R4, 336(RSP)
 	MOVD $32767, R21
 	ADD R21, R4, R24
-	MOVD 224(RSP), R26
+	MOVD 232(RSP), R26
 	CMP R26, R24
 	BLO l151
-	MOVD 232(RSP), R24
+	MOVD 240(RSP), R24
 	CBZ R24, l32
 	ADD R11<<2, R15, R0
 	ADD R0, R19, R0
 	ADD R23, R7, R4
-	MOVD 240(RSP), R21
+	MOVD 248(RSP), R21
 	MOVD $0, R1
 l31:
 	FLDPQ (R0), (F1, F2)
@@ -24052,7 +22025,7 @@ l33:
 	ADD R11<<2, R15, R4
 	ADD R4, R19, R4
 	ADD R23, R7, R21
-	MOVD 256(RSP), R2
+	MOVD 264(RSP), R2
 l34:
 	CMP R25, R1
 	BGE l36
@@ -24105,7 +22078,7 @@ l42:
 	MOVD 104(RSP), R13
 l43:
 	MOVD p11+88(FP), R9
-	MOVD 288(RSP), R0
+	MOVD 296(RSP), R0
 	MUL R9, R0, R6
 	MOVD 96(RSP), R11
 	ADD R11, R6, R12
@@ -24113,7 +22086,7 @@ l43:
 	CMP R12, R19
 	BLO l153
 	SUB R12, R19, R15
-	// matmul.go:148: left[r] = a[min(r, rows-1)*aStride:][:depth]
+	// matmul.go:149: left[r] = a[min(r, rows-1)*aStride:][:depth]
 	SUB $1, R8, R20
 	CMP $0, R20
 	CSEL LT, R20, ZR, R21
@@ -24127,10 +22100,10 @@ l43:
 	CMP R23, R4
 	BLO l155
 	MOVD 128(RSP), R4
-	// matmul.go:149: if resume {
+	// matmul.go:150: if resume {
 	CBZ R4, l44
-	MOVD 272(RSP), R24
-	// matmul.go:150: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	MOVD 280(RSP), R24
+	// matmul.go:151: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
 	MUL R24, R21, R25
 	CMP R25, R3
 	BLO l156
@@ -24138,7 +22111,7 @@ l43:
 	ADD R25<<2, R7, R25
 	CMP $15, R26
 	BLS l157
-	MOVD 280(RSP), R26
+	MOVD 288(RSP), R26
 	ADD R25, R26, R2
 	FLDPQ (R2), (F1, F2)
 	FLDPQ 32(R2), (F3, F4)
@@ -24159,7 +22132,7 @@ l45:
 	CMP R23, R26
 	BLO l161
 	CBZ R4, l46
-	MOVD 272(RSP), R26
+	MOVD 280(RSP), R26
 	MUL R26, R24, R2
 	CMP R2, R3
 	BLO l162
@@ -24167,7 +22140,7 @@ l45:
 	ADD R2<<2, R7, R2
 	CMP $15, R1
 	BLS l163
-	MOVD 280(RSP), R1
+	MOVD 288(RSP), R1
 	ADD R2, R1, R2
 	FLDPQ (R2), (F5, F6)
 	FLDPQ 32(R2), (F7, F8)
@@ -24188,7 +22161,7 @@ l47:
 	CMP R23, R1
 	BLO l167
 	CBZ R4, l48
-	MOVD 272(RSP), R1
+	MOVD 280(RSP), R1
 	MUL R1, R26, R19
 	CMP R19, R3
 	BLO l168
@@ -24196,7 +22169,7 @@ l47:
 	ADD R19<<2, R7, R19
 	CMP $15, R11
 	BLS l169
-	MOVD 280(RSP), R11
+	MOVD 288(RSP), R11
 	ADD R19, R11, R19
 	FLDPQ (R19), (F9, F10)
 	FLDPQ 32(R19), (F11, F12)
@@ -24217,7 +22190,7 @@ l49:
 	CMP R23, R1
 	BLO l167
 	CBZ R4, l50
-	MOVD 272(RSP), R1
+	MOVD 280(RSP), R1
 	MUL R1, R11, R0
 	CMP R0, R3
 	BLO l174
@@ -24225,7 +22198,7 @@ l49:
 	ADD R0<<2, R7, R0
 	CMP $15, R14
 	BLS l175
-	MOVD 280(RSP), R14
+	MOVD 288(RSP), R14
 	ADD R0, R14, R0
 	FLDPQ (R0), (F13, F14)
 	FLDPQ 32(R0), (F15, F16)
@@ -24246,7 +22219,7 @@ l51:
 	CMP R23, R1
 	BLO l167
 	CBZ R4, l52
-	MOVD 272(RSP), R1
+	MOVD 280(RSP), R1
 	MUL R1, R14, R10
 	CMP R10, R3
 	BLO l179
@@ -24254,7 +22227,7 @@ l51:
 	ADD R10<<2, R7, R10
 	CMP $15, R8
 	BLS l180
-	MOVD 280(RSP), R8
+	MOVD 288(RSP), R8
 	ADD R10, R8, R10
 	FLDPQ (R10), (F17, F18)
 	FLDPQ 32(R10), (F19, F20)
@@ -24275,7 +22248,7 @@ l53:
 	CMP R23, R12
 	BLO l184
 	CBZ R4, l54
-	MOVD 272(RSP), R12
+	MOVD 280(RSP), R12
 	MUL R12, R8, R15
 	CMP R15, R3
 	BLO l185
@@ -24283,7 +22256,7 @@ l53:
 	ADD R15<<2, R7, R15
 	CMP $15, R20
 	BLS l186
-	MOVD 280(RSP), R20
+	MOVD 288(RSP), R20
 	ADD R15, R20, R15
 	FLDPQ (R15), (F21, F22)
 	FLDPQ 32(R15), (F23, F24)
@@ -24295,69 +22268,68 @@ l54:
 	VMOV V0.B16, V24.B16
 l55:
 	MOVD 152(RSP), R12
-	ADD R6<<2, R12, R6
-	ADD R22<<2, R6, R15
-	MOVD p3+24(FP), R20
-	ADD R15, R20, R15
-	ADD R25<<2, R6, R22
-	ADD R22, R20, R22
+	CBZ R12, l57
+	MOVD 160(RSP), R15
+	ADD R6<<2, R15, R6
+	ADD R22<<2, R6, R20
+	MOVD p3+24(FP), R22
+	ADD R20, R22, R20
+	ADD R25<<2, R6, R25
+	ADD R25, R22, R25
 	ADD R2<<2, R6, R2
-	ADD R2, R20, R2
+	ADD R2, R22, R2
 	ADD R19<<2, R6, R19
-	ADD R19, R20, R19
-	ADD R0<<2, R6, R25
-	ADD R25, R20, R25
+	ADD R19, R22, R19
+	ADD R0<<2, R6, R0
+	ADD R0, R22, R0
 	ADD R10<<2, R6, R6
-	ADD R6, R20, R6
-	// matmul.go:153: for p := range depth {
-	CMP $0, R23
-	BLE l258
-	MOVD p12+96(FP), R20
-	MOVD $0, R10
+	ADD R6, R22, R6
+	MOVD p12+96(FP), R10
+	MOVD $0, R1
 	PCALIGN $16
 l56:
-	// matmul.go:155: x := left[r][p]
-	LSL $2, R10, R0
-	FMOVS (R15)(R10<<2), F25
-	// matmul.go:158: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
-	ADD R0<<4, R20, R0
-	FLDPQ (R0), (F26, F27)
+	// matmul.go:156: x := left[r][p]
+	LSL $2, R1, R22
+	FMOVS (R20)(R1<<2), F25
+	// matmul.go:159: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	ADD R22<<4, R10, R22
+	FLDPQ (R22), (F26, F27)
 	WORD $0x4f991341 // fmla v1.4s, v26.4s, v25.s[0]
 	WORD $0x4f991362 // fmla v2.4s, v27.4s, v25.s[0]
-	FLDPQ 32(R0), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x4f991383 // fmla v3.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a4 // fmla v4.4s, v29.4s, v25.s[0]
-	// matmul.go:155
-	FMOVS (R22)(R10<<2), F25
-	// matmul.go:158
+	// matmul.go:156
+	FMOVS (R25)(R1<<2), F25
+	// matmul.go:159
 	WORD $0x4f991345 // fmla v5.4s, v26.4s, v25.s[0]
 	WORD $0x4f991366 // fmla v6.4s, v27.4s, v25.s[0]
 	WORD $0x4f991387 // fmla v7.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913a8 // fmla v8.4s, v29.4s, v25.s[0]
-	// matmul.go:155
-	FMOVS (R2)(R10<<2), F25
-	// matmul.go:158
+	// matmul.go:156
+	FMOVS (R2)(R1<<2), F25
+	// matmul.go:159
 	WORD $0x4f991349 // fmla v9.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136a // fmla v10.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138b // fmla v11.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913ac // fmla v12.4s, v29.4s, v25.s[0]
-	// matmul.go:155
-	FMOVS (R19)(R10<<2), F25
-	// matmul.go:158
+	// matmul.go:156
+	FMOVS (R19)(R1<<2), F25
+	// matmul.go:159
 	WORD $0x4f99134d // fmla v13.4s, v26.4s, v25.s[0]
 	WORD $0x4f99136e // fmla v14.4s, v27.4s, v25.s[0]
 	WORD $0x4f99138f // fmla v15.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b0 // fmla v16.4s, v29.4s, v25.s[0]
-	// matmul.go:155
-	FMOVS (R25)(R10<<2), F25
-	// matmul.go:158
+	// matmul.go:156
+	FMOVS (R0)(R1<<2), F25
+	// matmul.go:159
 	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
 	WORD $0x4f991372 // fmla v18.4s, v27.4s, v25.s[0]
 	WORD $0x4f991393 // fmla v19.4s, v28.4s, v25.s[0]
 	WORD $0x4f9913b4 // fmla v20.4s, v29.4s, v25.s[0]
-	// matmul.go:155
-	FMOVS (R6)(R10<<2), F25
-	// matmul.go:158
+	// matmul.go:156
+	FMOVS (R6)(R1<<2), F25
+	// matmul.go:159
 	WORD $0x4f991355 // fmla v21.4s, v26.4s, v25.s[0]
 	WORD $0x4f991376 // fmla v22.4s, v27.4s, v25.s[0]
 	WORD $0x4f991397 // fmla v23.4s, v28.4s, v25.s[0]
@@ -24365,126 +22337,127 @@ l56:
 	SUBS $54, R13
 	BLT yield5
 resume5:
-	// matmul.go:153: for p := range depth {
-	ADD $1, R10, R10
-	CMP R23, R10
+	// matmul.go:154: for p := range depth {
+	ADD $1, R1, R1
+	CMP R23, R1
 	BLT l56
 l57:
-	MOVD 272(RSP), R6
-	// matmul.go:163: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	MOVD 280(RSP), R6
+	// matmul.go:164: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
 	MUL R6, R21, R10
 	CMP R10, R3
 	BLO l189
 	SUB R10, R5, R15
 	CMP $16, R15
 	BLO l190
-	ADD R10<<2, R7, R2
-	MOVD 280(RSP), R10
-	// matmul.go:138: dst[j] = src[j]
-	ADD R2, R10, R2
-	FSTPQ (F1, F2), (R2)
-	FSTPQ (F3, F4), 32(R2)
+	ADD R10<<2, R7, R1
+	MOVD 288(RSP), R10
+	// matmul.go:139: dst[j] = src[j]
+	ADD R1, R10, R1
+	FSTPQ (F1, F2), (R1)
+	FSTPQ (F3, F4), 32(R1)
 	MUL R6, R24, R15
 	CMP R15, R3
 	BLO l191
 	SUB R15, R5, R19
 	CMP $16, R19
 	BLO l192
-	ADD R15<<2, R7, R2
-	ADD R2, R10, R2
-	FSTPQ (F5, F6), (R2)
-	FSTPQ (F7, F8), 32(R2)
+	ADD R15<<2, R7, R1
+	ADD R1, R10, R1
+	FSTPQ (F5, F6), (R1)
+	FSTPQ (F7, F8), 32(R1)
 	MUL R6, R26, R15
 	CMP R15, R3
 	BLO l191
 	SUB R15, R5, R19
 	CMP $16, R19
 	BLO l192
-	ADD R15<<2, R7, R2
-	ADD R2, R10, R2
-	FSTPQ (F9, F10), (R2)
-	FSTPQ (F11, F12), 32(R2)
+	ADD R15<<2, R7, R1
+	ADD R1, R10, R1
+	FSTPQ (F9, F10), (R1)
+	FSTPQ (F11, F12), 32(R1)
 	MUL R6, R11, R11
 	CMP R11, R3
 	BLO l193
 	SUB R11, R5, R15
 	CMP $16, R15
 	BLO l190
-	ADD R11<<2, R7, R2
-	ADD R2, R10, R2
-	FSTPQ (F13, F14), (R2)
-	FSTPQ (F15, F16), 32(R2)
+	ADD R11<<2, R7, R1
+	ADD R1, R10, R1
+	FSTPQ (F13, F14), (R1)
+	FSTPQ (F15, F16), 32(R1)
 	MUL R6, R14, R11
 	CMP R11, R3
 	BLO l193
 	SUB R11, R5, R14
 	CMP $16, R14
 	BLO l194
-	ADD R11<<2, R7, R2
-	ADD R2, R10, R2
-	FSTPQ (F17, F18), (R2)
-	FSTPQ (F19, F20), 32(R2)
+	ADD R11<<2, R7, R1
+	ADD R1, R10, R1
+	FSTPQ (F17, F18), (R1)
+	FSTPQ (F19, F20), 32(R1)
 	MUL R6, R8, R8
 	CMP R8, R3
 	BLO l195
 	SUB R8, R5, R3
 	CMP $16, R3
 	BLO l196
-	ADD R8<<2, R7, R2
-	ADD R2, R10, R2
-	FSTPQ (F21, F22), (R2)
-	FSTPQ (F23, F24), 32(R2)
-	MOVD 184(RSP), R14
-	// matmul.go:106: if cols < width {
+	ADD R8<<2, R7, R1
+	ADD R1, R10, R1
+	FSTPQ (F21, F22), (R1)
+	FSTPQ (F23, F24), 32(R1)
+	MOVD 192(RSP), R14
+	// matmul.go:107: if cols < width {
 	CMP $16, R14
 	BGE l70
-	MOVD 296(RSP), R2
-	MOVD 264(RSP), R3
-	// matmul.go:137: for j := range dst {
-	SUB R2<<2, R3, R5
-	MOVD 192(RSP), R7
-	ADD R2<<2, R7, R8
-	MOVD 304(RSP), R11
-	// matmul.go:130: for r := range rows {
+	MOVD 304(RSP), R1
+	MOVD 272(RSP), R3
+	// matmul.go:138: for j := range dst {
+	SUB R1<<2, R3, R5
+	MOVD 200(RSP), R7
+	ADD R1<<2, R7, R8
+	MOVD 312(RSP), R11
+	// matmul.go:131: for r := range rows {
 	CMP $0, R11
-	BLE l260
+	BLE l259
 	MOVD $-32769, R1
 	MOVD p10+80(FP), R2
 	MOVD 320(RSP), R6
-	MOVD 216(RSP), R7
-	MOVD 208(RSP), R9
-	MOVD 312(RSP), R10
-	MOVD 88(RSP), R12
+	MOVD 328(RSP), R7
+	MOVD 224(RSP), R9
+	MOVD p12+96(FP), R10
+	MOVD 216(RSP), R12
+	MOVD 88(RSP), R15
 	MOVD p0+0(FP), R19
-	MOVD 248(RSP), R25
-	MOVD 224(RSP), R26
+	MOVD 256(RSP), R25
+	MOVD 232(RSP), R26
 	MOVD $0, R3
 	B l59
 l58:
 	MOVD $-32769, R1
 	MOVD p10+80(FP), R2
 l59:
-	// matmul.go:131: moveRow(dst[r*stride:][:cols], src[r*width:])
-	MUL R2, R3, R15
-	CMP R15, R10
+	// matmul.go:132: moveRow(dst[r*stride:][:cols], src[r*width:])
+	MUL R2, R3, R20
+	CMP R20, R6
 	BLO l197
-	SUB R15, R6, R4
+	SUB R20, R7, R4
 	CMP R14, R4
 	BLO l198
 	LSL $6, R3, R4
-	CBZ R7, l66
+	CBZ R9, l66
 	ADD R4, R5, R21
-	SUB R15<<2, R21, R21
-	SUB R21, R12, R22
+	SUB R20<<2, R21, R21
+	SUB R21, R15, R22
 	ADD R1, R22, R22
 	CMP R26, R22
 	BLO l199
-	MOVD 232(RSP), R24
+	MOVD 240(RSP), R24
 	CBZ R24, l61
-	ADD R4, R20, R22
-	ADD R15<<2, R8, R23
+	ADD R4, R10, R22
+	ADD R20<<2, R8, R23
 	ADD R23, R19, R23
-	MOVD 240(RSP), R1
+	MOVD 248(RSP), R1
 	MOVD $0, R0
 l60:
 	FMOVQ 32768(R22), F1
@@ -24500,12 +22473,12 @@ l60:
 l61:
 	MOVD $0, R0
 l62:
-	CMP R9, R0
+	CMP R12, R0
 	BGE l67
-	ADD R4, R20, R22
-	ADD R15<<2, R8, R23
+	ADD R4, R10, R22
+	ADD R20<<2, R8, R23
 	ADD R23, R19, R23
-	MOVD 256(RSP), R2
+	MOVD 264(RSP), R2
 l63:
 	CMP R25, R0
 	BGE l65
@@ -24518,20 +22491,20 @@ l64:
 	CMP R25, R0
 	BLT l64
 l65:
-	CMP R9, R0
+	CMP R12, R0
 	BLT l200
 	B l67
 l66:
 	MOVD $0, R0
 l67:
-	ADD R4, R20, R2
-	ADD R15<<2, R8, R4
+	ADD R4, R10, R2
+	ADD R20<<2, R8, R4
 	ADD R4, R19, R4
 	CMP R14, R0
 	BGE l69
 l68:
-	ADD R0<<2, R2, R15
-	FMOVS 32768(R15), F1
+	ADD R0<<2, R2, R20
+	FMOVS 32768(R20), F1
 	FMOVS F1, (R4)(R0<<2)
 	SUBS $6, R13
 	BLT yield6
@@ -24547,24 +22520,24 @@ resume7:
 	CMP R11, R3
 	BLT l58
 l70:
-	// matmul.go:98: for i := top; i < min(top+blockRows, m); i += tileRows {
-	SUBS $11844, R13
+	// matmul.go:99: for i := top; i < min(top+blockRows, m); i += tileRows {
+	SUBS $11847, R13
 	BLT yield8
 resume8:
-	MOVD 288(RSP), R0
+	MOVD 296(RSP), R0
 	ADD $6, R0, R0
 	MOVD R13, 104(RSP)
 l71:
-	MOVD R0, 288(RSP)
-	MOVD 168(RSP), R3
+	MOVD R0, 296(RSP)
+	MOVD 176(RSP), R3
 	CMP R0, R3
 	BGT l26
 	MOVD 104(RSP), R13
-	SUBS $11871, R13
+	SUBS $11874, R13
 	BLT yield9
 resume9:
-	MOVD 176(RSP), R0
-	// matmul.go:95: for j := 0; j < n; j += width {
+	MOVD 184(RSP), R0
+	// matmul.go:96: for j := 0; j < n; j += width {
 	ADD $16, R0, R0
 	MOVD 40(RSP), R1
 	CMP R1, R0
@@ -24573,8 +22546,8 @@ l72:
 	SUBS $4, R13
 	BLT yield10
 resume10:
-	MOVD 160(RSP), R0
-	// matmul.go:94: for top := 0; top < m; top += blockRows {
+	MOVD 168(RSP), R0
+	// matmul.go:95: for top := 0; top < m; top += blockRows {
 	ADD $258, R0, R0
 	MOVD 48(RSP), R2
 	CMP R2, R0
@@ -24584,7 +22557,7 @@ l73:
 	BLT yield11
 resume11:
 	MOVD 96(RSP), R14
-	// matmul.go:92: for p := 0; p < k; p += blockDepth {
+	// matmul.go:93: for p := 0; p < k; p += blockDepth {
 	ADD $256, R14, R14
 	MOVD 56(RSP), R0
 	CMP R0, R14
@@ -24644,17 +22617,13 @@ l81:
 	MOVD 120(RSP), R12
 	CMP $0, R12
 	BLE l250
-	MOVD $880(RSP), R4
+	MOVD $896(RSP), R4
 	MOVD p6+48(FP), R15
 	MOVD p12+96(FP), R19
 	MOVD $8192, R20
 	MOVD $0, R14
 	MOVD 104(RSP), R13
 l82:
-	FMOVS F0, 880(RSP)
-	FMOVS F0, 884(RSP)
-	FMOVS F0, 888(RSP)
-	FMOVS F0, 892(RSP)
 	FMOVS F0, 896(RSP)
 	FMOVS F0, 900(RSP)
 	FMOVS F0, 904(RSP)
@@ -24683,6 +22652,10 @@ l82:
 	FMOVS F0, 996(RSP)
 	FMOVS F0, 1000(RSP)
 	FMOVS F0, 1004(RSP)
+	FMOVS F0, 1008(RSP)
+	FMOVS F0, 1012(RSP)
+	FMOVS F0, 1016(RSP)
+	FMOVS F0, 1020(RSP)
 	CMP $16, R8
 	BNE l85
 	MUL R2, R14, R21
@@ -24787,17 +22760,13 @@ l90:
 	ADD R5<<2, R12, R14
 	CMP $0, R8
 	BLE l251
-	MOVD $1008(RSP), R15
+	MOVD $1024(RSP), R15
 	MOVD p0+0(FP), R19
 	MOVD p12+96(FP), R20
 	MOVD $192, R21
 	MOVD $0, R9
 	MOVD 104(RSP), R13
 l91:
-	FMOVS F0, 1008(RSP)
-	FMOVS F0, 1012(RSP)
-	FMOVS F0, 1016(RSP)
-	FMOVS F0, 1020(RSP)
 	FMOVS F0, 1024(RSP)
 	FMOVS F0, 1028(RSP)
 	FMOVS F0, 1032(RSP)
@@ -24826,6 +22795,10 @@ l91:
 	FMOVS F0, 1124(RSP)
 	FMOVS F0, 1128(RSP)
 	FMOVS F0, 1132(RSP)
+	FMOVS F0, 1136(RSP)
+	FMOVS F0, 1140(RSP)
+	FMOVS F0, 1144(RSP)
+	FMOVS F0, 1148(RSP)
 	CMP $16, R11
 	BNE l94
 	MUL R2, R9, R22
@@ -24905,7 +22878,7 @@ l99:
 	MOVD p4+32(FP), R19
 	CMP R15, R19
 	BLO l214
-	MOVD $1136(RSP), R21
+	MOVD $1152(RSP), R21
 	MOVD $0, R20
 l100:
 	ADD R20<<2, R21, R22
@@ -25350,7 +23323,7 @@ resume18:
 	CMP R6, R10
 	BLT l127
 l130:
-	SUBS $1599, R13
+	SUBS $1602, R13
 	BLT yield19
 resume19:
 	MOVD 208(RSP), R2
@@ -25363,7 +23336,7 @@ l131:
 	CMP R0, R3
 	BGT l90
 	MOVD 104(RSP), R13
-	SUBS $1615, R13
+	SUBS $1618, R13
 	BLT yield20
 resume20:
 	MOVD 168(RSP), R6
@@ -25394,17 +23367,17 @@ l132:
 	MOVD R7, R4
 	B l201
 l133:
-	MOVD $1904(RSP), R9
+	MOVD $1920(RSP), R9
 	MOVD $0, R0
 l134:
 	MOVB ZR, (R9)(R0)
 	ADD $1, R0, R0
 	CMP $128, R0
 	BLT l134
-	FMOVQ F0, 1904(RSP)
 	FMOVQ F0, 1920(RSP)
 	FMOVQ F0, 1936(RSP)
 	FMOVQ F0, 1952(RSP)
+	FMOVQ F0, 1968(RSP)
 	ADD R7<<2, R10, R0
 	ADD R0, R15, R0
 	MOVD $0, R7
@@ -25475,17 +23448,17 @@ l142:
 	MOVD R10, R4
 	B l201
 l143:
-	MOVD $2032(RSP), R3
+	MOVD $2048(RSP), R3
 	MOVD $0, R0
 l144:
 	MOVB ZR, (R3)(R0)
 	ADD $1, R0, R0
 	CMP $128, R0
 	BLT l144
-	FMOVQ F0, 2032(RSP)
 	FMOVQ F0, 2048(RSP)
 	FMOVQ F0, 2064(RSP)
 	FMOVQ F0, 2080(RSP)
+	FMOVQ F0, 2096(RSP)
 	ADD R11<<2, R15, R0
 	ADD R0, R19, R0
 	MOVD $0, R11
@@ -25538,12 +23511,12 @@ l151:
 	B l38
 l152:
 	MOVD $32783, R0
-	MOVD 328(RSP), R24
+	MOVD 336(RSP), R24
 	ADD R0, R24, R26
 	CMP $31, R26
 	BHS l256
-	MOVD 232(RSP), R24
-	MOVD 224(RSP), R26
+	MOVD 240(RSP), R24
+	MOVD 232(RSP), R26
 	B l38
 l153:
 	MOVD $90, R1
@@ -25571,38 +23544,38 @@ l156:
 	MOVD R2, R3
 	B l201
 l157:
-	MOVD $2160(RSP), R2
+	MOVD $2176(RSP), R2
 	MOVD $0, R0
 l158:
 	MOVB ZR, (R2)(R0)
 	ADD $1, R0, R0
 	CMP $768, R0
 	BLT l158
-	FMOVQ F0, 2160(RSP)
 	FMOVQ F0, 2176(RSP)
 	FMOVQ F0, 2192(RSP)
 	FMOVQ F0, 2208(RSP)
-	FMOVQ F0, 2288(RSP)
+	FMOVQ F0, 2224(RSP)
 	FMOVQ F0, 2304(RSP)
 	FMOVQ F0, 2320(RSP)
 	FMOVQ F0, 2336(RSP)
-	FMOVQ F0, 2416(RSP)
+	FMOVQ F0, 2352(RSP)
 	FMOVQ F0, 2432(RSP)
 	FMOVQ F0, 2448(RSP)
 	FMOVQ F0, 2464(RSP)
-	FMOVQ F0, 2544(RSP)
+	FMOVQ F0, 2480(RSP)
 	FMOVQ F0, 2560(RSP)
 	FMOVQ F0, 2576(RSP)
 	FMOVQ F0, 2592(RSP)
-	FMOVQ F0, 2672(RSP)
+	FMOVQ F0, 2608(RSP)
 	FMOVQ F0, 2688(RSP)
 	FMOVQ F0, 2704(RSP)
 	FMOVQ F0, 2720(RSP)
-	FMOVQ F0, 2800(RSP)
+	FMOVQ F0, 2736(RSP)
 	FMOVQ F0, 2816(RSP)
 	FMOVQ F0, 2832(RSP)
 	FMOVQ F0, 2848(RSP)
-	MOVD 280(RSP), R6
+	FMOVQ F0, 2864(RSP)
+	MOVD 288(RSP), R6
 	ADD R25, R6, R0
 	MOVD $0, R3
 l159:
@@ -25630,38 +23603,38 @@ l162:
 	MOVD R2, R3
 	B l201
 l163:
-	MOVD $2928(RSP), R3
+	MOVD $2944(RSP), R3
 	MOVD $0, R0
 l164:
 	MOVB ZR, (R3)(R0)
 	ADD $1, R0, R0
 	CMP $768, R0
 	BLT l164
-	FMOVQ F1, 2928(RSP)
-	FMOVQ F2, 2944(RSP)
-	FMOVQ F3, 2960(RSP)
-	FMOVQ F4, 2976(RSP)
-	FMOVQ F0, 3056(RSP)
+	FMOVQ F1, 2944(RSP)
+	FMOVQ F2, 2960(RSP)
+	FMOVQ F3, 2976(RSP)
+	FMOVQ F4, 2992(RSP)
 	FMOVQ F0, 3072(RSP)
 	FMOVQ F0, 3088(RSP)
 	FMOVQ F0, 3104(RSP)
-	FMOVQ F0, 3184(RSP)
+	FMOVQ F0, 3120(RSP)
 	FMOVQ F0, 3200(RSP)
 	FMOVQ F0, 3216(RSP)
 	FMOVQ F0, 3232(RSP)
-	FMOVQ F0, 3312(RSP)
+	FMOVQ F0, 3248(RSP)
 	FMOVQ F0, 3328(RSP)
 	FMOVQ F0, 3344(RSP)
 	FMOVQ F0, 3360(RSP)
-	FMOVQ F0, 3440(RSP)
+	FMOVQ F0, 3376(RSP)
 	FMOVQ F0, 3456(RSP)
 	FMOVQ F0, 3472(RSP)
 	FMOVQ F0, 3488(RSP)
-	FMOVQ F0, 3568(RSP)
+	FMOVQ F0, 3504(RSP)
 	FMOVQ F0, 3584(RSP)
 	FMOVQ F0, 3600(RSP)
 	FMOVQ F0, 3616(RSP)
-	MOVD 280(RSP), R6
+	FMOVQ F0, 3632(RSP)
+	MOVD 288(RSP), R6
 	ADD R2, R6, R0
 	MOVD $0, R5
 l165:
@@ -25698,38 +23671,38 @@ l168:
 	MOVD R2, R3
 	B l201
 l169:
-	MOVD $3696(RSP), R1
+	MOVD $3712(RSP), R1
 	MOVD $0, R0
 l170:
 	MOVB ZR, (R1)(R0)
 	ADD $1, R0, R0
 	CMP $768, R0
 	BLT l170
-	FMOVQ F1, 3696(RSP)
-	FMOVQ F2, 3712(RSP)
-	FMOVQ F3, 3728(RSP)
-	FMOVQ F4, 3744(RSP)
-	FMOVQ F5, 3824(RSP)
-	FMOVQ F6, 3840(RSP)
-	FMOVQ F7, 3856(RSP)
-	FMOVQ F8, 3872(RSP)
-	FMOVQ F0, 3952(RSP)
+	FMOVQ F1, 3712(RSP)
+	FMOVQ F2, 3728(RSP)
+	FMOVQ F3, 3744(RSP)
+	FMOVQ F4, 3760(RSP)
+	FMOVQ F5, 3840(RSP)
+	FMOVQ F6, 3856(RSP)
+	FMOVQ F7, 3872(RSP)
+	FMOVQ F8, 3888(RSP)
 	FMOVQ F0, 3968(RSP)
 	FMOVQ F0, 3984(RSP)
 	FMOVQ F0, 4000(RSP)
-	FMOVQ F0, 4080(RSP)
+	FMOVQ F0, 4016(RSP)
 	FMOVQ F0, 4096(RSP)
 	FMOVQ F0, 4112(RSP)
 	FMOVQ F0, 4128(RSP)
-	FMOVQ F0, 4208(RSP)
+	FMOVQ F0, 4144(RSP)
 	FMOVQ F0, 4224(RSP)
 	FMOVQ F0, 4240(RSP)
 	FMOVQ F0, 4256(RSP)
-	FMOVQ F0, 4336(RSP)
+	FMOVQ F0, 4272(RSP)
 	FMOVQ F0, 4352(RSP)
 	FMOVQ F0, 4368(RSP)
 	FMOVQ F0, 4384(RSP)
-	MOVD 280(RSP), R6
+	FMOVQ F0, 4400(RSP)
+	MOVD 288(RSP), R6
 	ADD R19, R6, R0
 	MOVD $0, R3
 l171:
@@ -25761,38 +23734,38 @@ l174:
 	MOVD R2, R3
 	B l201
 l175:
-	MOVD $4464(RSP), R2
+	MOVD $4480(RSP), R2
 	MOVD $0, R1
 l176:
 	MOVB ZR, (R2)(R1)
 	ADD $1, R1, R1
 	CMP $768, R1
 	BLT l176
-	FMOVQ F1, 4464(RSP)
-	FMOVQ F2, 4480(RSP)
-	FMOVQ F3, 4496(RSP)
-	FMOVQ F4, 4512(RSP)
-	FMOVQ F5, 4592(RSP)
-	FMOVQ F6, 4608(RSP)
-	FMOVQ F7, 4624(RSP)
-	FMOVQ F8, 4640(RSP)
-	FMOVQ F9, 4720(RSP)
-	FMOVQ F10, 4736(RSP)
-	FMOVQ F11, 4752(RSP)
-	FMOVQ F12, 4768(RSP)
-	FMOVQ F0, 4848(RSP)
+	FMOVQ F1, 4480(RSP)
+	FMOVQ F2, 4496(RSP)
+	FMOVQ F3, 4512(RSP)
+	FMOVQ F4, 4528(RSP)
+	FMOVQ F5, 4608(RSP)
+	FMOVQ F6, 4624(RSP)
+	FMOVQ F7, 4640(RSP)
+	FMOVQ F8, 4656(RSP)
+	FMOVQ F9, 4736(RSP)
+	FMOVQ F10, 4752(RSP)
+	FMOVQ F11, 4768(RSP)
+	FMOVQ F12, 4784(RSP)
 	FMOVQ F0, 4864(RSP)
 	FMOVQ F0, 4880(RSP)
 	FMOVQ F0, 4896(RSP)
-	FMOVQ F0, 4976(RSP)
+	FMOVQ F0, 4912(RSP)
 	FMOVQ F0, 4992(RSP)
 	FMOVQ F0, 5008(RSP)
 	FMOVQ F0, 5024(RSP)
-	FMOVQ F0, 5104(RSP)
+	FMOVQ F0, 5040(RSP)
 	FMOVQ F0, 5120(RSP)
 	FMOVQ F0, 5136(RSP)
 	FMOVQ F0, 5152(RSP)
-	MOVD 280(RSP), R6
+	FMOVQ F0, 5168(RSP)
+	MOVD 288(RSP), R6
 	ADD R0, R6, R0
 	MOVD $0, R3
 l177:
@@ -25825,38 +23798,38 @@ l179:
 	MOVD R2, R3
 	B l201
 l180:
-	MOVD $5232(RSP), R1
+	MOVD $5248(RSP), R1
 	MOVD $0, R0
 l181:
 	MOVB ZR, (R1)(R0)
 	ADD $1, R0, R0
 	CMP $768, R0
 	BLT l181
-	FMOVQ F1, 5232(RSP)
-	FMOVQ F2, 5248(RSP)
-	FMOVQ F3, 5264(RSP)
-	FMOVQ F4, 5280(RSP)
-	FMOVQ F5, 5360(RSP)
-	FMOVQ F6, 5376(RSP)
-	FMOVQ F7, 5392(RSP)
-	FMOVQ F8, 5408(RSP)
-	FMOVQ F9, 5488(RSP)
-	FMOVQ F10, 5504(RSP)
-	FMOVQ F11, 5520(RSP)
-	FMOVQ F12, 5536(RSP)
-	FMOVQ F13, 5616(RSP)
-	FMOVQ F14, 5632(RSP)
-	FMOVQ F15, 5648(RSP)
-	FMOVQ F16, 5664(RSP)
-	FMOVQ F0, 5744(RSP)
+	FMOVQ F1, 5248(RSP)
+	FMOVQ F2, 5264(RSP)
+	FMOVQ F3, 5280(RSP)
+	FMOVQ F4, 5296(RSP)
+	FMOVQ F5, 5376(RSP)
+	FMOVQ F6, 5392(RSP)
+	FMOVQ F7, 5408(RSP)
+	FMOVQ F8, 5424(RSP)
+	FMOVQ F9, 5504(RSP)
+	FMOVQ F10, 5520(RSP)
+	FMOVQ F11, 5536(RSP)
+	FMOVQ F12, 5552(RSP)
+	FMOVQ F13, 5632(RSP)
+	FMOVQ F14, 5648(RSP)
+	FMOVQ F15, 5664(RSP)
+	FMOVQ F16, 5680(RSP)
 	FMOVQ F0, 5760(RSP)
 	FMOVQ F0, 5776(RSP)
 	FMOVQ F0, 5792(RSP)
-	FMOVQ F0, 5872(RSP)
+	FMOVQ F0, 5808(RSP)
 	FMOVQ F0, 5888(RSP)
 	FMOVQ F0, 5904(RSP)
 	FMOVQ F0, 5920(RSP)
-	MOVD 280(RSP), R6
+	FMOVQ F0, 5936(RSP)
+	MOVD 288(RSP), R6
 	ADD R10, R6, R0
 	MOVD $0, R3
 l182:
@@ -25888,38 +23861,38 @@ l185:
 	MOVD R2, R3
 	B l201
 l186:
-	MOVD $6000(RSP), R2
+	MOVD $6016(RSP), R2
 	MOVD $0, R0
 l187:
 	MOVB ZR, (R2)(R0)
 	ADD $1, R0, R0
 	CMP $768, R0
 	BLT l187
-	FMOVQ F1, 6000(RSP)
-	FMOVQ F2, 6016(RSP)
-	FMOVQ F3, 6032(RSP)
-	FMOVQ F4, 6048(RSP)
-	FMOVQ F5, 6128(RSP)
-	FMOVQ F6, 6144(RSP)
-	FMOVQ F7, 6160(RSP)
-	FMOVQ F8, 6176(RSP)
-	FMOVQ F9, 6256(RSP)
-	FMOVQ F10, 6272(RSP)
-	FMOVQ F11, 6288(RSP)
-	FMOVQ F12, 6304(RSP)
-	FMOVQ F13, 6384(RSP)
-	FMOVQ F14, 6400(RSP)
-	FMOVQ F15, 6416(RSP)
-	FMOVQ F16, 6432(RSP)
-	FMOVQ F17, 6512(RSP)
-	FMOVQ F18, 6528(RSP)
-	FMOVQ F19, 6544(RSP)
-	FMOVQ F20, 6560(RSP)
-	FMOVQ F0, 6640(RSP)
+	FMOVQ F1, 6016(RSP)
+	FMOVQ F2, 6032(RSP)
+	FMOVQ F3, 6048(RSP)
+	FMOVQ F4, 6064(RSP)
+	FMOVQ F5, 6144(RSP)
+	FMOVQ F6, 6160(RSP)
+	FMOVQ F7, 6176(RSP)
+	FMOVQ F8, 6192(RSP)
+	FMOVQ F9, 6272(RSP)
+	FMOVQ F10, 6288(RSP)
+	FMOVQ F11, 6304(RSP)
+	FMOVQ F12, 6320(RSP)
+	FMOVQ F13, 6400(RSP)
+	FMOVQ F14, 6416(RSP)
+	FMOVQ F15, 6432(RSP)
+	FMOVQ F16, 6448(RSP)
+	FMOVQ F17, 6528(RSP)
+	FMOVQ F18, 6544(RSP)
+	FMOVQ F19, 6560(RSP)
+	FMOVQ F20, 6576(RSP)
 	FMOVQ F0, 6656(RSP)
 	FMOVQ F0, 6672(RSP)
 	FMOVQ F0, 6688(RSP)
-	MOVD 280(RSP), R6
+	FMOVQ F0, 6704(RSP)
+	MOVD 288(RSP), R6
 	ADD R15, R6, R0
 	MOVD $0, R3
 l188:
@@ -25933,57 +23906,65 @@ l188:
 	BLT l188
 	B l150
 l189:
-	MOVD $97, R0
+	MOVD $97, R1
 	MOVD R10, R2
 	MOVD R3, R4
+	MOVD R1, R0
 	MOVD R2, R3
 	B l201
 l190:
-	MOVD $98, R0
+	MOVD $98, R1
 	MOVD $16, R2
 	MOVD R15, R4
+	MOVD R1, R0
 	MOVD R2, R3
 	B l201
 l191:
-	MOVD $97, R0
+	MOVD $97, R1
 	MOVD R15, R2
 	MOVD R3, R4
+	MOVD R1, R0
 	MOVD R2, R3
 	B l201
 l192:
-	MOVD $98, R0
+	MOVD $98, R1
 	MOVD $16, R2
 	MOVD R19, R4
+	MOVD R1, R0
 	MOVD R2, R3
 	B l201
 l193:
-	MOVD $97, R0
+	MOVD $97, R1
 	MOVD R11, R2
 	MOVD R3, R4
+	MOVD R1, R0
 	MOVD R2, R3
 	B l201
 l194:
-	MOVD $98, R0
+	MOVD $98, R1
 	MOVD $16, R2
 	MOVD R14, R4
+	MOVD R1, R0
 	MOVD R2, R3
 	B l201
 l195:
-	MOVD $97, R0
+	MOVD $97, R1
 	MOVD R8, R2
 	MOVD R3, R4
+	MOVD R1, R0
 	MOVD R2, R3
 	B l201
 l196:
-	MOVD $98, R0
+	MOVD $98, R1
 	MOVD $16, R2
 	MOVD R3, R4
+	MOVD R1, R0
 	MOVD R2, R3
 	B l201
 l197:
 	MOVD $100, R0
-	MOVD R15, R3
-	MOVD R10, R4
+	MOVD R20, R3
+	MOVD R6, R4
 	B l201
 l198:
 	MOVD $101, R0
@@ -25998,9 +23979,9 @@ l200:
 	MOVD $32783, R26
 	ADD R26, R24, R24
 	CMP $31, R24
-	BHS l259
-	MOVD 232(RSP), R24
-	MOVD 224(RSP), R26
+	BHS l258
+	MOVD 240(RSP), R24
+	MOVD 232(RSP), R26
 	B l67
 l201:
 	MOVD R0, 8(RSP)
@@ -26317,14 +24298,14 @@ l249:
 	MOVD R5, R0
 	B l201
 l250:
-	MOVD $880(RSP), R4
+	MOVD $896(RSP), R4
 	MOVD p6+48(FP), R15
 	MOVD p12+96(FP), R19
 	MOVD $8192, R20
 	MOVD 104(RSP), R13
 	B l89
 l251:
-	MOVD $1008(RSP), R15
+	MOVD $1024(RSP), R15
 	MOVD p0+0(FP), R19
 	MOVD p12+96(FP), R20
 	MOVD $192, R21
@@ -26346,559 +24327,557 @@ l255:
 	MOVD 104(RSP), R13
 	B l25
 l256:
-	MOVD 232(RSP), R24
-	MOVD 224(RSP), R26
+	MOVD 240(RSP), R24
+	MOVD 232(RSP), R26
 	MOVD R2, R1
 	B l34
 l257:
-	MOVD 216(RSP), R5
-	MOVD 208(RSP), R6
+	MOVD 224(RSP), R5
+	MOVD 216(RSP), R6
 	MOVD p12+96(FP), R7
 	MOVD 80(RSP), R9
-	MOVD 200(RSP), R12
-	MOVD 248(RSP), R25
+	MOVD 208(RSP), R12
+	MOVD 256(RSP), R25
 	MOVD 104(RSP), R13
 	B l41
 l258:
-	MOVD p12+96(FP), R20
-	B l57
-l259:
-	MOVD 232(RSP), R24
-	MOVD 224(RSP), R26
+	MOVD 240(RSP), R24
+	MOVD 232(RSP), R26
 	MOVD R2, R0
 	B l63
-l260:
-	MOVD 216(RSP), R7
-	MOVD 208(RSP), R9
-	MOVD 88(RSP), R12
+l259:
+	MOVD 224(RSP), R9
+	MOVD p12+96(FP), R10
+	MOVD 216(RSP), R12
+	MOVD 88(RSP), R15
 	MOVD p0+0(FP), R19
-	MOVD 248(RSP), R25
-	MOVD 224(RSP), R26
+	MOVD 256(RSP), R25
+	MOVD 232(RSP), R26
 	B l70
-l261:
+l260:
 	MOVD R5, R1
 	MOVD 104(RSP), R13
 	B l72
-l262:
+l261:
 	MOVD 40(RSP), R1
-	MOVD R14, R2
+	MOVD R15, R2
 	MOVD 104(RSP), R13
 	B l73
 yield1:
-	MOVD R0, 336(RSP)
-	MOVD R1, 344(RSP)
-	MOVD R2, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R5, 368(RSP)
-	MOVD R6, 376(RSP)
-	MOVD R10, 384(RSP)
-	MOVD R12, 392(RSP)
-	MOVD R14, 400(RSP)
-	MOVD R19, 408(RSP)
-	MOVD R21, 416(RSP)
-	MOVD R25, 424(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R2, 368(RSP)
+	MOVD R3, 376(RSP)
+	MOVD R5, 384(RSP)
+	MOVD R6, 392(RSP)
+	MOVD R10, 400(RSP)
+	MOVD R12, 408(RSP)
+	MOVD R14, 416(RSP)
+	MOVD R19, 424(RSP)
+	MOVD R21, 432(RSP)
+	MOVD R25, 440(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R11
-	MOVD R11, 432(RSP)
+	MOVD R11, 448(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R4
-	MOVD R4, 440(RSP)
+	MOVD R4, 456(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R8
-	MOVD R8, 448(RSP)
+	MOVD R8, 464(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R0
-	MOVD 344(RSP), R1
-	MOVD 352(RSP), R2
-	MOVD 360(RSP), R3
-	MOVD 368(RSP), R5
-	MOVD 376(RSP), R6
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R2
+	MOVD 376(RSP), R3
+	MOVD 384(RSP), R5
+	MOVD 392(RSP), R6
 	MOVD p12+96(FP), R7
-	MOVD 384(RSP), R10
-	MOVD 392(RSP), R12
-	MOVD 400(RSP), R14
+	MOVD 400(RSP), R10
+	MOVD 408(RSP), R12
+	MOVD 416(RSP), R14
 	MOVD p6+48(FP), R15
-	MOVD 408(RSP), R19
-	MOVD 416(RSP), R21
-	MOVD 424(RSP), R25
+	MOVD 424(RSP), R19
+	MOVD 432(RSP), R21
+	MOVD 440(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 432(RSP), R11
+	MOVD 448(RSP), R11
 	MOVD p6+48(FP), R17
 	ADD R17, R11
-	MOVD 440(RSP), R4
+	MOVD 456(RSP), R4
 	MOVD p6+48(FP), R17
 	ADD R17, R4
-	MOVD 448(RSP), R8
+	MOVD 464(RSP), R8
 	MOVD p12+96(FP), R17
 	ADD R17, R8
 	MOVD $200000, R13
 	B resume1
 yield2:
-	MOVD R0, 336(RSP)
-	MOVD R1, 344(RSP)
-	MOVD R3, 352(RSP)
-	MOVD R5, 360(RSP)
-	MOVD R6, 368(RSP)
-	MOVD R10, 376(RSP)
-	MOVD R12, 384(RSP)
-	MOVD R14, 392(RSP)
-	MOVD R19, 400(RSP)
-	MOVD R21, 408(RSP)
-	MOVD R25, 416(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R1, 360(RSP)
+	MOVD R3, 368(RSP)
+	MOVD R5, 376(RSP)
+	MOVD R6, 384(RSP)
+	MOVD R10, 392(RSP)
+	MOVD R12, 400(RSP)
+	MOVD R14, 408(RSP)
+	MOVD R19, 416(RSP)
+	MOVD R21, 424(RSP)
+	MOVD R25, 432(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R11
-	MOVD R11, 424(RSP)
+	MOVD R11, 440(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R0
-	MOVD 344(RSP), R1
-	MOVD 352(RSP), R3
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R1
+	MOVD 368(RSP), R3
 	MOVD p12+96(FP), R4
-	MOVD 360(RSP), R5
-	MOVD 368(RSP), R6
-	MOVD 376(RSP), R10
-	MOVD 384(RSP), R12
-	MOVD 392(RSP), R14
+	MOVD 376(RSP), R5
+	MOVD 384(RSP), R6
+	MOVD 392(RSP), R10
+	MOVD 400(RSP), R12
+	MOVD 408(RSP), R14
 	MOVD p6+48(FP), R15
-	MOVD 400(RSP), R19
-	MOVD 408(RSP), R21
-	MOVD 416(RSP), R25
+	MOVD 416(RSP), R19
+	MOVD 424(RSP), R21
+	MOVD 432(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 424(RSP), R11
+	MOVD 440(RSP), R11
 	MOVD p6+48(FP), R17
 	ADD R17, R11
 	MOVD $200000, R13
 	B resume2
 yield3:
-	MOVD R1, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R5, 352(RSP)
-	MOVD R6, 360(RSP)
-	MOVD R8, 368(RSP)
-	MOVD R9, 376(RSP)
-	MOVD R10, 384(RSP)
-	MOVD R12, 392(RSP)
-	MOVD R14, 400(RSP)
-	MOVD R15, 408(RSP)
-	MOVD R22, 416(RSP)
-	MOVD R25, 424(RSP)
+	MOVD R1, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R5, 368(RSP)
+	MOVD R6, 376(RSP)
+	MOVD R8, 384(RSP)
+	MOVD R9, 392(RSP)
+	MOVD R10, 400(RSP)
+	MOVD R12, 408(RSP)
+	MOVD R14, 416(RSP)
+	MOVD R15, 424(RSP)
+	MOVD R22, 432(RSP)
+	MOVD R25, 440(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R20
-	MOVD R20, 432(RSP)
+	MOVD R20, 448(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R2
-	MOVD R2, 440(RSP)
+	MOVD R2, 456(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R4
-	MOVD R4, 448(RSP)
+	MOVD R4, 464(RSP)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	SUB R17, R16
-	MOVD R16, 280(RSP)
+	MOVD R16, 288(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	ADD R17, R16
-	MOVD R16, 280(RSP)
-	MOVD 336(RSP), R1
-	MOVD 344(RSP), R3
-	MOVD 352(RSP), R5
-	MOVD 360(RSP), R6
+	MOVD R16, 288(RSP)
+	MOVD 352(RSP), R1
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R5
+	MOVD 376(RSP), R6
 	MOVD p12+96(FP), R7
-	MOVD 368(RSP), R8
-	MOVD 376(RSP), R9
-	MOVD 384(RSP), R10
-	MOVD 392(RSP), R12
-	MOVD 400(RSP), R14
-	MOVD 408(RSP), R15
+	MOVD 384(RSP), R8
+	MOVD 392(RSP), R9
+	MOVD 400(RSP), R10
+	MOVD 408(RSP), R12
+	MOVD 416(RSP), R14
+	MOVD 424(RSP), R15
 	MOVD p0+0(FP), R19
-	MOVD 416(RSP), R22
-	MOVD 424(RSP), R25
+	MOVD 432(RSP), R22
+	MOVD 440(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 432(RSP), R20
+	MOVD 448(RSP), R20
 	MOVD p0+0(FP), R17
 	ADD R17, R20
-	MOVD 440(RSP), R2
+	MOVD 456(RSP), R2
 	MOVD p0+0(FP), R17
 	ADD R17, R2
-	MOVD 448(RSP), R4
+	MOVD 464(RSP), R4
 	MOVD p12+96(FP), R17
 	ADD R17, R4
 	MOVD $200000, R13
 	B resume3
 yield4:
-	MOVD R3, 336(RSP)
-	MOVD R5, 344(RSP)
-	MOVD R6, 352(RSP)
-	MOVD R8, 360(RSP)
-	MOVD R9, 368(RSP)
-	MOVD R10, 376(RSP)
-	MOVD R12, 384(RSP)
-	MOVD R14, 392(RSP)
-	MOVD R15, 400(RSP)
-	MOVD R22, 408(RSP)
-	MOVD R25, 416(RSP)
+	MOVD R3, 352(RSP)
+	MOVD R5, 360(RSP)
+	MOVD R6, 368(RSP)
+	MOVD R8, 376(RSP)
+	MOVD R9, 384(RSP)
+	MOVD R10, 392(RSP)
+	MOVD R12, 400(RSP)
+	MOVD R14, 408(RSP)
+	MOVD R15, 416(RSP)
+	MOVD R22, 424(RSP)
+	MOVD R25, 432(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R20
-	MOVD R20, 424(RSP)
+	MOVD R20, 440(RSP)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	SUB R17, R16
-	MOVD R16, 280(RSP)
+	MOVD R16, 288(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	ADD R17, R16
-	MOVD R16, 280(RSP)
-	MOVD 336(RSP), R3
-	MOVD 344(RSP), R5
-	MOVD 352(RSP), R6
+	MOVD R16, 288(RSP)
+	MOVD 352(RSP), R3
+	MOVD 360(RSP), R5
+	MOVD 368(RSP), R6
 	MOVD p12+96(FP), R7
-	MOVD 360(RSP), R8
-	MOVD 368(RSP), R9
-	MOVD 376(RSP), R10
-	MOVD 384(RSP), R12
-	MOVD 392(RSP), R14
-	MOVD 400(RSP), R15
+	MOVD 376(RSP), R8
+	MOVD 384(RSP), R9
+	MOVD 392(RSP), R10
+	MOVD 400(RSP), R12
+	MOVD 408(RSP), R14
+	MOVD 416(RSP), R15
 	MOVD p0+0(FP), R19
-	MOVD 408(RSP), R22
-	MOVD 416(RSP), R25
+	MOVD 424(RSP), R22
+	MOVD 432(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 424(RSP), R20
+	MOVD 440(RSP), R20
 	MOVD p0+0(FP), R17
 	ADD R17, R20
 	MOVD $200000, R13
 	B resume4
 yield5:
-	MOVD R3, 336(RSP)
-	MOVD R4, 344(RSP)
-	MOVD R5, 352(RSP)
-	MOVD R7, 360(RSP)
-	MOVD R8, 368(RSP)
-	MOVD R10, 376(RSP)
-	MOVD R11, 384(RSP)
-	MOVD R12, 392(RSP)
-	MOVD R14, 400(RSP)
-	MOVD R21, 408(RSP)
-	MOVD R23, 416(RSP)
-	MOVD R24, 424(RSP)
-	MOVD R26, 432(RSP)
-	FMOVQ F1, 440(RSP)
-	FMOVQ F2, 456(RSP)
-	FMOVQ F3, 472(RSP)
-	FMOVQ F4, 488(RSP)
-	FMOVQ F5, 504(RSP)
-	FMOVQ F6, 520(RSP)
-	FMOVQ F7, 536(RSP)
-	FMOVQ F8, 552(RSP)
-	FMOVQ F9, 568(RSP)
-	FMOVQ F10, 584(RSP)
-	FMOVQ F11, 600(RSP)
-	FMOVQ F12, 616(RSP)
-	FMOVQ F13, 632(RSP)
-	FMOVQ F14, 648(RSP)
-	FMOVQ F15, 664(RSP)
-	FMOVQ F16, 680(RSP)
-	FMOVQ F17, 696(RSP)
-	FMOVQ F18, 712(RSP)
-	FMOVQ F19, 728(RSP)
-	FMOVQ F20, 744(RSP)
-	FMOVQ F21, 760(RSP)
-	FMOVQ F22, 776(RSP)
-	FMOVQ F23, 792(RSP)
-	FMOVQ F24, 808(RSP)
+	MOVD R1, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
+	MOVD R7, 384(RSP)
+	MOVD R8, 392(RSP)
+	MOVD R11, 400(RSP)
+	MOVD R12, 408(RSP)
+	MOVD R14, 416(RSP)
+	MOVD R15, 424(RSP)
+	MOVD R21, 432(RSP)
+	MOVD R23, 440(RSP)
+	MOVD R24, 448(RSP)
+	MOVD R26, 456(RSP)
+	FMOVQ F1, 464(RSP)
+	FMOVQ F2, 480(RSP)
+	FMOVQ F3, 496(RSP)
+	FMOVQ F4, 512(RSP)
+	FMOVQ F5, 528(RSP)
+	FMOVQ F6, 544(RSP)
+	FMOVQ F7, 560(RSP)
+	FMOVQ F8, 576(RSP)
+	FMOVQ F9, 592(RSP)
+	FMOVQ F10, 608(RSP)
+	FMOVQ F11, 624(RSP)
+	FMOVQ F12, 640(RSP)
+	FMOVQ F13, 656(RSP)
+	FMOVQ F14, 672(RSP)
+	FMOVQ F15, 688(RSP)
+	FMOVQ F16, 704(RSP)
+	FMOVQ F17, 720(RSP)
+	FMOVQ F18, 736(RSP)
+	FMOVQ F19, 752(RSP)
+	FMOVQ F20, 768(RSP)
+	FMOVQ F21, 784(RSP)
+	FMOVQ F22, 800(RSP)
+	FMOVQ F23, 816(RSP)
+	FMOVQ F24, 832(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 824(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R22
-	MOVD R22, 832(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R2
-	MOVD R2, 840(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R19
-	MOVD R19, 848(RSP)
+	SUB R17, R20
+	MOVD R20, 848(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R25
 	MOVD R25, 856(RSP)
 	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD R2, 864(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R19
+	MOVD R19, 872(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R0
+	MOVD R0, 880(RSP)
+	MOVD p3+24(FP), R17
 	SUB R17, R6
-	MOVD R6, 864(RSP)
+	MOVD R6, 888(RSP)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	SUB R17, R16
-	MOVD R16, 280(RSP)
+	MOVD R16, 288(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	ADD R17, R16
-	MOVD R16, 280(RSP)
-	MOVD $5, R1
-	MOVD 336(RSP), R3
-	MOVD 344(RSP), R4
-	MOVD 352(RSP), R5
-	MOVD 360(RSP), R7
-	MOVD 368(RSP), R8
+	MOVD R16, 288(RSP)
+	MOVD 352(RSP), R1
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
+	MOVD 384(RSP), R7
+	MOVD 392(RSP), R8
 	MOVD p11+88(FP), R9
-	MOVD 376(RSP), R10
-	MOVD 384(RSP), R11
-	MOVD 392(RSP), R12
-	MOVD 400(RSP), R14
-	MOVD p12+96(FP), R20
-	MOVD 408(RSP), R21
-	MOVD 416(RSP), R23
-	MOVD 424(RSP), R24
-	MOVD 432(RSP), R26
+	MOVD p12+96(FP), R10
+	MOVD 400(RSP), R11
+	MOVD 408(RSP), R12
+	MOVD 416(RSP), R14
+	MOVD 424(RSP), R15
+	MOVD 432(RSP), R21
+	MOVD 440(RSP), R23
+	MOVD 448(RSP), R24
+	MOVD 456(RSP), R26
 	VMOVI $0, V0.B16
-	FMOVQ 440(RSP), F1
-	FMOVQ 456(RSP), F2
-	FMOVQ 472(RSP), F3
-	FMOVQ 488(RSP), F4
-	FMOVQ 504(RSP), F5
-	FMOVQ 520(RSP), F6
-	FMOVQ 536(RSP), F7
-	FMOVQ 552(RSP), F8
-	FMOVQ 568(RSP), F9
-	FMOVQ 584(RSP), F10
-	FMOVQ 600(RSP), F11
-	FMOVQ 616(RSP), F12
-	FMOVQ 632(RSP), F13
-	FMOVQ 648(RSP), F14
-	FMOVQ 664(RSP), F15
-	FMOVQ 680(RSP), F16
-	FMOVQ 696(RSP), F17
-	FMOVQ 712(RSP), F18
-	FMOVQ 728(RSP), F19
-	FMOVQ 744(RSP), F20
-	FMOVQ 760(RSP), F21
-	FMOVQ 776(RSP), F22
-	FMOVQ 792(RSP), F23
-	FMOVQ 808(RSP), F24
-	MOVD 824(RSP), R15
+	FMOVQ 464(RSP), F1
+	FMOVQ 480(RSP), F2
+	FMOVQ 496(RSP), F3
+	FMOVQ 512(RSP), F4
+	FMOVQ 528(RSP), F5
+	FMOVQ 544(RSP), F6
+	FMOVQ 560(RSP), F7
+	FMOVQ 576(RSP), F8
+	FMOVQ 592(RSP), F9
+	FMOVQ 608(RSP), F10
+	FMOVQ 624(RSP), F11
+	FMOVQ 640(RSP), F12
+	FMOVQ 656(RSP), F13
+	FMOVQ 672(RSP), F14
+	FMOVQ 688(RSP), F15
+	FMOVQ 704(RSP), F16
+	FMOVQ 720(RSP), F17
+	FMOVQ 736(RSP), F18
+	FMOVQ 752(RSP), F19
+	FMOVQ 768(RSP), F20
+	FMOVQ 784(RSP), F21
+	FMOVQ 800(RSP), F22
+	FMOVQ 816(RSP), F23
+	FMOVQ 832(RSP), F24
+	MOVD 848(RSP), R20
 	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 832(RSP), R22
-	MOVD p3+24(FP), R17
-	ADD R17, R22
-	MOVD 840(RSP), R2
-	MOVD p3+24(FP), R17
-	ADD R17, R2
-	MOVD 848(RSP), R19
-	MOVD p3+24(FP), R17
-	ADD R17, R19
+	ADD R17, R20
 	MOVD 856(RSP), R25
 	MOVD p3+24(FP), R17
 	ADD R17, R25
-	MOVD 864(RSP), R6
+	MOVD 864(RSP), R2
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD 872(RSP), R19
+	MOVD p3+24(FP), R17
+	ADD R17, R19
+	MOVD 880(RSP), R0
+	MOVD p3+24(FP), R17
+	ADD R17, R0
+	MOVD 888(RSP), R6
 	MOVD p3+24(FP), R17
 	ADD R17, R6
 	MOVD $200000, R13
 	B resume5
 yield6:
-	MOVD R0, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R5, 352(RSP)
-	MOVD R6, 360(RSP)
-	MOVD R7, 368(RSP)
-	MOVD R8, 376(RSP)
-	MOVD R9, 384(RSP)
-	MOVD R10, 392(RSP)
-	MOVD R11, 400(RSP)
-	MOVD R12, 408(RSP)
-	MOVD R14, 416(RSP)
-	MOVD R25, 424(RSP)
-	MOVD R26, 432(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R5, 368(RSP)
+	MOVD R6, 376(RSP)
+	MOVD R7, 384(RSP)
+	MOVD R8, 392(RSP)
+	MOVD R9, 400(RSP)
+	MOVD R11, 408(RSP)
+	MOVD R12, 416(RSP)
+	MOVD R14, 424(RSP)
+	MOVD R15, 432(RSP)
+	MOVD R25, 440(RSP)
+	MOVD R26, 448(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R2
-	MOVD R2, 440(RSP)
+	MOVD R2, 456(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R4
-	MOVD R4, 448(RSP)
+	MOVD R4, 464(RSP)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	SUB R17, R16
-	MOVD R16, 280(RSP)
+	MOVD R16, 288(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	ADD R17, R16
-	MOVD R16, 280(RSP)
-	MOVD 336(RSP), R0
-	MOVD 344(RSP), R3
-	MOVD 352(RSP), R5
-	MOVD 360(RSP), R6
-	MOVD 368(RSP), R7
-	MOVD 376(RSP), R8
-	MOVD 384(RSP), R9
-	MOVD 392(RSP), R10
-	MOVD 400(RSP), R11
-	MOVD 408(RSP), R12
-	MOVD 416(RSP), R14
+	MOVD R16, 288(RSP)
+	MOVD 352(RSP), R0
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R5
+	MOVD 376(RSP), R6
+	MOVD 384(RSP), R7
+	MOVD 392(RSP), R8
+	MOVD 400(RSP), R9
+	MOVD p12+96(FP), R10
+	MOVD 408(RSP), R11
+	MOVD 416(RSP), R12
+	MOVD 424(RSP), R14
+	MOVD 432(RSP), R15
 	MOVD p0+0(FP), R19
-	MOVD p12+96(FP), R20
-	MOVD 424(RSP), R25
-	MOVD 432(RSP), R26
+	MOVD 440(RSP), R25
+	MOVD 448(RSP), R26
 	VMOVI $0, V0.B16
-	MOVD 440(RSP), R2
+	MOVD 456(RSP), R2
 	MOVD p12+96(FP), R17
 	ADD R17, R2
-	MOVD 448(RSP), R4
+	MOVD 464(RSP), R4
 	MOVD p0+0(FP), R17
 	ADD R17, R4
 	MOVD $200000, R13
 	B resume6
 yield7:
-	MOVD R3, 336(RSP)
-	MOVD R5, 344(RSP)
-	MOVD R6, 352(RSP)
-	MOVD R7, 360(RSP)
-	MOVD R8, 368(RSP)
-	MOVD R9, 376(RSP)
-	MOVD R10, 384(RSP)
-	MOVD R11, 392(RSP)
-	MOVD R12, 400(RSP)
-	MOVD R14, 408(RSP)
-	MOVD R25, 416(RSP)
-	MOVD R26, 424(RSP)
+	MOVD R3, 352(RSP)
+	MOVD R5, 360(RSP)
+	MOVD R6, 368(RSP)
+	MOVD R7, 376(RSP)
+	MOVD R8, 384(RSP)
+	MOVD R9, 392(RSP)
+	MOVD R11, 400(RSP)
+	MOVD R12, 408(RSP)
+	MOVD R14, 416(RSP)
+	MOVD R15, 424(RSP)
+	MOVD R25, 432(RSP)
+	MOVD R26, 440(RSP)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	SUB R17, R16
-	MOVD R16, 280(RSP)
+	MOVD R16, 288(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	ADD R17, R16
-	MOVD R16, 280(RSP)
-	MOVD 336(RSP), R3
-	MOVD 344(RSP), R5
-	MOVD 352(RSP), R6
-	MOVD 360(RSP), R7
-	MOVD 368(RSP), R8
-	MOVD 376(RSP), R9
-	MOVD 384(RSP), R10
-	MOVD 392(RSP), R11
-	MOVD 400(RSP), R12
-	MOVD 408(RSP), R14
+	MOVD R16, 288(RSP)
+	MOVD 352(RSP), R3
+	MOVD 360(RSP), R5
+	MOVD 368(RSP), R6
+	MOVD 376(RSP), R7
+	MOVD 384(RSP), R8
+	MOVD 392(RSP), R9
+	MOVD p12+96(FP), R10
+	MOVD 400(RSP), R11
+	MOVD 408(RSP), R12
+	MOVD 416(RSP), R14
+	MOVD 424(RSP), R15
 	MOVD p0+0(FP), R19
-	MOVD p12+96(FP), R20
-	MOVD 416(RSP), R25
-	MOVD 424(RSP), R26
+	MOVD 432(RSP), R25
+	MOVD 440(RSP), R26
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume7
 yield8:
-	MOVD R14, 336(RSP)
+	MOVD R14, 352(RSP)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	SUB R17, R16
-	MOVD R16, 280(RSP)
+	MOVD R16, 288(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p14+112(FP), R17
-	MOVD 280(RSP), R16
+	MOVD 288(RSP), R16
 	ADD R17, R16
-	MOVD R16, 280(RSP)
-	MOVD 336(RSP), R14
-	MOVD p12+96(FP), R20
+	MOVD R16, 288(RSP)
+	MOVD 352(RSP), R14
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume8
 yield9:
-	MOVD R3, 336(RSP)
+	MOVD R3, 352(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R3
+	MOVD 352(RSP), R3
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume9
 yield10:
-	MOVD R1, 336(RSP)
+	MOVD R1, 352(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R1
+	MOVD 352(RSP), R1
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume10
 yield11:
-	MOVD R1, 336(RSP)
-	MOVD R2, 344(RSP)
+	MOVD R1, 352(RSP)
+	MOVD R2, 360(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R1
-	MOVD 344(RSP), R2
+	MOVD 352(RSP), R1
+	MOVD 360(RSP), R2
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume11
 yield12:
-	MOVD R0, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R5, 352(RSP)
-	MOVD R6, 360(RSP)
-	MOVD R8, 368(RSP)
-	MOVD R9, 376(RSP)
-	MOVD R10, 384(RSP)
-	MOVD R11, 392(RSP)
-	MOVD R12, 400(RSP)
-	MOVD R14, 408(RSP)
-	MOVD R23, 416(RSP)
-	MOVD R24, 424(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R5, 368(RSP)
+	MOVD R6, 376(RSP)
+	MOVD R8, 384(RSP)
+	MOVD R9, 392(RSP)
+	MOVD R10, 400(RSP)
+	MOVD R11, 408(RSP)
+	MOVD R12, 416(RSP)
+	MOVD R14, 424(RSP)
+	MOVD R23, 432(RSP)
+	MOVD R24, 440(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R21
-	MOVD R21, 432(RSP)
+	MOVD R21, 448(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R22
-	MOVD R22, 440(RSP)
+	MOVD R22, 456(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R0
+	MOVD 352(RSP), R0
 	MOVD p7+56(FP), R1
 	MOVD p10+80(FP), R2
-	MOVD 344(RSP), R3
-	MOVD $880(RSP), R4
-	MOVD 352(RSP), R5
-	MOVD 360(RSP), R6
+	MOVD 360(RSP), R3
+	MOVD $896(RSP), R4
+	MOVD 368(RSP), R5
+	MOVD 376(RSP), R6
 	MOVD $16, R7
-	MOVD 368(RSP), R8
-	MOVD 376(RSP), R9
-	MOVD 384(RSP), R10
-	MOVD 392(RSP), R11
-	MOVD 400(RSP), R12
-	MOVD 408(RSP), R14
+	MOVD 384(RSP), R8
+	MOVD 392(RSP), R9
+	MOVD 400(RSP), R10
+	MOVD 408(RSP), R11
+	MOVD 416(RSP), R12
+	MOVD 424(RSP), R14
 	MOVD p6+48(FP), R15
 	MOVD p12+96(FP), R19
 	MOVD $8192, R20
-	MOVD 416(RSP), R23
-	MOVD 424(RSP), R24
+	MOVD 432(RSP), R23
+	MOVD 440(RSP), R24
 	VMOVI $0, V0.B16
-	MOVD 432(RSP), R21
+	MOVD 448(RSP), R21
 	MOVD p12+96(FP), R17
 	ADD R17, R21
-	MOVD 440(RSP), R22
+	MOVD 456(RSP), R22
 	MOVD p6+48(FP), R17
 	ADD R17, R22
 	MOVD $200000, R13
 	B resume12
 yield13:
-	MOVD R0, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R5, 352(RSP)
-	MOVD R6, 360(RSP)
-	MOVD R8, 368(RSP)
-	MOVD R9, 376(RSP)
-	MOVD R10, 384(RSP)
-	MOVD R11, 392(RSP)
-	MOVD R12, 400(RSP)
-	MOVD R14, 408(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R5, 368(RSP)
+	MOVD R6, 376(RSP)
+	MOVD R8, 384(RSP)
+	MOVD R9, 392(RSP)
+	MOVD R10, 400(RSP)
+	MOVD R11, 408(RSP)
+	MOVD R12, 416(RSP)
+	MOVD R14, 424(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R0
+	MOVD 352(RSP), R0
 	MOVD p7+56(FP), R1
 	MOVD p10+80(FP), R2
-	MOVD 344(RSP), R3
-	MOVD $880(RSP), R4
-	MOVD 352(RSP), R5
-	MOVD 360(RSP), R6
+	MOVD 360(RSP), R3
+	MOVD $896(RSP), R4
+	MOVD 368(RSP), R5
+	MOVD 376(RSP), R6
 	MOVD $16, R7
-	MOVD 368(RSP), R8
-	MOVD 376(RSP), R9
-	MOVD 384(RSP), R10
-	MOVD 392(RSP), R11
-	MOVD 400(RSP), R12
-	MOVD 408(RSP), R14
+	MOVD 384(RSP), R8
+	MOVD 392(RSP), R9
+	MOVD 400(RSP), R10
+	MOVD 408(RSP), R11
+	MOVD 416(RSP), R12
+	MOVD 424(RSP), R14
 	MOVD p6+48(FP), R15
 	MOVD p12+96(FP), R19
 	MOVD $8192, R20
@@ -26906,25 +24885,25 @@ yield13:
 	MOVD $200000, R13
 	B resume13
 yield14:
-	MOVD R0, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R5, 352(RSP)
-	MOVD R6, 360(RSP)
-	MOVD R7, 368(RSP)
-	MOVD R8, 376(RSP)
-	MOVD R9, 384(RSP)
-	MOVD R10, 392(RSP)
-	MOVD R11, 400(RSP)
-	MOVD R12, 408(RSP)
-	MOVD R14, 416(RSP)
-	MOVD R24, 424(RSP)
-	MOVD R25, 432(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R5, 368(RSP)
+	MOVD R6, 376(RSP)
+	MOVD R7, 384(RSP)
+	MOVD R8, 392(RSP)
+	MOVD R9, 400(RSP)
+	MOVD R10, 408(RSP)
+	MOVD R11, 416(RSP)
+	MOVD R12, 424(RSP)
+	MOVD R14, 432(RSP)
+	MOVD R24, 440(RSP)
+	MOVD R25, 448(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R22
-	MOVD R22, 440(RSP)
+	MOVD R22, 456(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R23
-	MOVD R23, 448(RSP)
+	MOVD R23, 464(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 200(RSP), R16
 	SUB R17, R16
@@ -26934,47 +24913,47 @@ yield14:
 	MOVD 200(RSP), R16
 	ADD R17, R16
 	MOVD R16, 200(RSP)
-	MOVD 336(RSP), R0
+	MOVD 352(RSP), R0
 	MOVD p1+8(FP), R1
 	MOVD p10+80(FP), R2
-	MOVD 344(RSP), R3
+	MOVD 360(RSP), R3
 	MOVD p9+72(FP), R4
-	MOVD 352(RSP), R5
-	MOVD 360(RSP), R6
-	MOVD 368(RSP), R7
-	MOVD 376(RSP), R8
-	MOVD 384(RSP), R9
-	MOVD 392(RSP), R10
-	MOVD 400(RSP), R11
-	MOVD 408(RSP), R12
-	MOVD 416(RSP), R14
-	MOVD $1008(RSP), R15
+	MOVD 368(RSP), R5
+	MOVD 376(RSP), R6
+	MOVD 384(RSP), R7
+	MOVD 392(RSP), R8
+	MOVD 400(RSP), R9
+	MOVD 408(RSP), R10
+	MOVD 416(RSP), R11
+	MOVD 424(RSP), R12
+	MOVD 432(RSP), R14
+	MOVD $1024(RSP), R15
 	MOVD p0+0(FP), R19
 	MOVD p12+96(FP), R20
 	MOVD $192, R21
-	MOVD 424(RSP), R24
-	MOVD 432(RSP), R25
+	MOVD 440(RSP), R24
+	MOVD 448(RSP), R25
 	VMOVI $0, V0.B16
-	MOVD 440(RSP), R22
+	MOVD 456(RSP), R22
 	MOVD p12+96(FP), R17
 	ADD R17, R22
-	MOVD 448(RSP), R23
+	MOVD 464(RSP), R23
 	MOVD p0+0(FP), R17
 	ADD R17, R23
 	MOVD $200000, R13
 	B resume14
 yield15:
-	MOVD R0, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R5, 352(RSP)
-	MOVD R6, 360(RSP)
-	MOVD R7, 368(RSP)
-	MOVD R8, 376(RSP)
-	MOVD R9, 384(RSP)
-	MOVD R10, 392(RSP)
-	MOVD R11, 400(RSP)
-	MOVD R12, 408(RSP)
-	MOVD R14, 416(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R5, 368(RSP)
+	MOVD R6, 376(RSP)
+	MOVD R7, 384(RSP)
+	MOVD R8, 392(RSP)
+	MOVD R9, 400(RSP)
+	MOVD R10, 408(RSP)
+	MOVD R11, 416(RSP)
+	MOVD R12, 424(RSP)
+	MOVD R14, 432(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 200(RSP), R16
 	SUB R17, R16
@@ -26984,21 +24963,21 @@ yield15:
 	MOVD 200(RSP), R16
 	ADD R17, R16
 	MOVD R16, 200(RSP)
-	MOVD 336(RSP), R0
+	MOVD 352(RSP), R0
 	MOVD p1+8(FP), R1
 	MOVD p10+80(FP), R2
-	MOVD 344(RSP), R3
+	MOVD 360(RSP), R3
 	MOVD p9+72(FP), R4
-	MOVD 352(RSP), R5
-	MOVD 360(RSP), R6
-	MOVD 368(RSP), R7
-	MOVD 376(RSP), R8
-	MOVD 384(RSP), R9
-	MOVD 392(RSP), R10
-	MOVD 400(RSP), R11
-	MOVD 408(RSP), R12
-	MOVD 416(RSP), R14
-	MOVD $1008(RSP), R15
+	MOVD 368(RSP), R5
+	MOVD 376(RSP), R6
+	MOVD 384(RSP), R7
+	MOVD 392(RSP), R8
+	MOVD 400(RSP), R9
+	MOVD 408(RSP), R10
+	MOVD 416(RSP), R11
+	MOVD 424(RSP), R12
+	MOVD 432(RSP), R14
+	MOVD $1024(RSP), R15
 	MOVD p0+0(FP), R19
 	MOVD p12+96(FP), R20
 	MOVD $192, R21
@@ -27006,32 +24985,96 @@ yield15:
 	MOVD $200000, R13
 	B resume15
 yield16:
-	MOVD R0, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R4, 352(RSP)
-	MOVD R5, 360(RSP)
-	MOVD R7, 368(RSP)
-	MOVD R14, 376(RSP)
-	MOVD R19, 384(RSP)
-	MOVD R22, 392(RSP)
-	MOVD R23, 400(RSP)
-	MOVD R25, 408(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
+	MOVD R7, 384(RSP)
+	MOVD R14, 392(RSP)
+	MOVD R19, 400(RSP)
+	MOVD R22, 408(RSP)
+	MOVD R23, 416(RSP)
+	MOVD R25, 424(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R15
-	MOVD R15, 416(RSP)
+	MOVD R15, 432(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R6
-	MOVD R6, 424(RSP)
+	MOVD R6, 440(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R10
-	MOVD R10, 432(RSP)
+	MOVD R10, 448(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R11
-	MOVD R11, 440(RSP)
+	MOVD R11, 456(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R8
-	MOVD R8, 448(RSP)
+	MOVD R8, 464(RSP)
 	MOVD p3+24(FP), R17
+	SUB R17, R20
+	MOVD R20, 472(RSP)
+	MOVD p13+104(FP), R17
+	MOVD 200(RSP), R16
+	SUB R17, R16
+	MOVD R16, 200(RSP)
+	CALL ·lanesYield(SB)
+	MOVD p13+104(FP), R17
+	MOVD 200(RSP), R16
+	ADD R17, R16
+	MOVD R16, 200(RSP)
+	MOVD 352(RSP), R0
+	MOVD p12+96(FP), R1
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
+	MOVD 384(RSP), R7
+	MOVD p11+88(FP), R9
+	MOVD p3+24(FP), R12
+	MOVD 392(RSP), R14
+	MOVD 400(RSP), R19
+	MOVD $1152(RSP), R21
+	MOVD 408(RSP), R22
+	MOVD 416(RSP), R23
+	MOVD 424(RSP), R25
+	VMOVI $0, V0.B16
+	MOVD 432(RSP), R15
+	MOVD p3+24(FP), R17
+	ADD R17, R15
+	MOVD 440(RSP), R6
+	MOVD p3+24(FP), R17
+	ADD R17, R6
+	MOVD 448(RSP), R10
+	MOVD p3+24(FP), R17
+	ADD R17, R10
+	MOVD 456(RSP), R11
+	MOVD p3+24(FP), R17
+	ADD R17, R11
+	MOVD 464(RSP), R8
+	MOVD p3+24(FP), R17
+	ADD R17, R8
+	MOVD 472(RSP), R20
+	MOVD p3+24(FP), R17
+	ADD R17, R20
+	MOVD $200000, R13
+	B resume16
+yield17:
+	MOVD R0, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
+	MOVD R6, 384(RSP)
+	MOVD R7, 392(RSP)
+	MOVD R10, 400(RSP)
+	MOVD R11, 408(RSP)
+	MOVD R14, 416(RSP)
+	MOVD R23, 424(RSP)
+	MOVD R25, 432(RSP)
+	MOVD R26, 440(RSP)
+	MOVD R15, 200(RSP)
+	MOVD p12+96(FP), R17
+	SUB R17, R22
+	MOVD R22, 448(RSP)
+	MOVD p0+0(FP), R17
 	SUB R17, R20
 	MOVD R20, 456(RSP)
 	MOVD p13+104(FP), R17
@@ -27043,111 +25086,47 @@ yield16:
 	MOVD 200(RSP), R16
 	ADD R17, R16
 	MOVD R16, 200(RSP)
-	MOVD 336(RSP), R0
-	MOVD p12+96(FP), R1
-	MOVD 344(RSP), R3
-	MOVD 352(RSP), R4
-	MOVD 360(RSP), R5
-	MOVD 368(RSP), R7
-	MOVD p11+88(FP), R9
-	MOVD p3+24(FP), R12
-	MOVD 376(RSP), R14
-	MOVD 384(RSP), R19
-	MOVD $1136(RSP), R21
-	MOVD 392(RSP), R22
-	MOVD 400(RSP), R23
-	MOVD 408(RSP), R25
-	VMOVI $0, V0.B16
-	MOVD 416(RSP), R15
-	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 424(RSP), R6
-	MOVD p3+24(FP), R17
-	ADD R17, R6
-	MOVD 432(RSP), R10
-	MOVD p3+24(FP), R17
-	ADD R17, R10
-	MOVD 440(RSP), R11
-	MOVD p3+24(FP), R17
-	ADD R17, R11
-	MOVD 448(RSP), R8
-	MOVD p3+24(FP), R17
-	ADD R17, R8
-	MOVD 456(RSP), R20
-	MOVD p3+24(FP), R17
-	ADD R17, R20
-	MOVD $200000, R13
-	B resume16
-yield17:
-	MOVD R0, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R4, 352(RSP)
-	MOVD R5, 360(RSP)
-	MOVD R6, 368(RSP)
-	MOVD R7, 376(RSP)
-	MOVD R10, 384(RSP)
-	MOVD R11, 392(RSP)
-	MOVD R14, 400(RSP)
-	MOVD R23, 408(RSP)
-	MOVD R25, 416(RSP)
-	MOVD R26, 424(RSP)
-	MOVD R15, 200(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R22
-	MOVD R22, 432(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 440(RSP)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	SUB R17, R16
-	MOVD R16, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	ADD R17, R16
-	MOVD R16, 200(RSP)
-	MOVD 336(RSP), R0
+	MOVD 352(RSP), R0
 	MOVD p12+96(FP), R1
 	MOVD p10+80(FP), R2
-	MOVD 344(RSP), R3
-	MOVD 352(RSP), R4
-	MOVD 360(RSP), R5
-	MOVD 368(RSP), R6
-	MOVD 376(RSP), R7
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
+	MOVD 384(RSP), R6
+	MOVD 392(RSP), R7
 	MOVD $192, R8
 	MOVD p11+88(FP), R9
-	MOVD 384(RSP), R10
-	MOVD 392(RSP), R11
+	MOVD 400(RSP), R10
+	MOVD 408(RSP), R11
 	MOVD p3+24(FP), R12
-	MOVD 400(RSP), R14
+	MOVD 416(RSP), R14
 	MOVD p0+0(FP), R19
-	MOVD $1136(RSP), R21
-	MOVD 408(RSP), R23
-	MOVD 416(RSP), R25
-	MOVD 424(RSP), R26
+	MOVD $1152(RSP), R21
+	MOVD 424(RSP), R23
+	MOVD 432(RSP), R25
+	MOVD 440(RSP), R26
 	VMOVI $0, V0.B16
 	MOVD 200(RSP), R15
-	MOVD 432(RSP), R22
+	MOVD 448(RSP), R22
 	MOVD p12+96(FP), R17
 	ADD R17, R22
-	MOVD 440(RSP), R20
+	MOVD 456(RSP), R20
 	MOVD p0+0(FP), R17
 	ADD R17, R20
 	MOVD $200000, R13
 	B resume17
 yield18:
-	MOVD R0, 336(RSP)
-	MOVD R3, 344(RSP)
-	MOVD R4, 352(RSP)
-	MOVD R5, 360(RSP)
-	MOVD R6, 368(RSP)
-	MOVD R7, 376(RSP)
-	MOVD R10, 384(RSP)
-	MOVD R11, 392(RSP)
-	MOVD R14, 400(RSP)
-	MOVD R25, 408(RSP)
-	MOVD R26, 416(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R3, 360(RSP)
+	MOVD R4, 368(RSP)
+	MOVD R5, 376(RSP)
+	MOVD R6, 384(RSP)
+	MOVD R7, 392(RSP)
+	MOVD R10, 400(RSP)
+	MOVD R11, 408(RSP)
+	MOVD R14, 416(RSP)
+	MOVD R25, 424(RSP)
+	MOVD R26, 432(RSP)
 	MOVD R15, 200(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 200(RSP), R16
@@ -27158,34 +25137,34 @@ yield18:
 	MOVD 200(RSP), R16
 	ADD R17, R16
 	MOVD R16, 200(RSP)
-	MOVD 336(RSP), R0
+	MOVD 352(RSP), R0
 	MOVD p12+96(FP), R1
 	MOVD p10+80(FP), R2
-	MOVD 344(RSP), R3
-	MOVD 352(RSP), R4
-	MOVD 360(RSP), R5
-	MOVD 368(RSP), R6
-	MOVD 376(RSP), R7
+	MOVD 360(RSP), R3
+	MOVD 368(RSP), R4
+	MOVD 376(RSP), R5
+	MOVD 384(RSP), R6
+	MOVD 392(RSP), R7
 	MOVD $192, R8
 	MOVD p11+88(FP), R9
-	MOVD 384(RSP), R10
-	MOVD 392(RSP), R11
+	MOVD 400(RSP), R10
+	MOVD 408(RSP), R11
 	MOVD p3+24(FP), R12
-	MOVD 400(RSP), R14
+	MOVD 416(RSP), R14
 	MOVD p0+0(FP), R19
-	MOVD $1136(RSP), R21
-	MOVD 408(RSP), R25
-	MOVD 416(RSP), R26
+	MOVD $1152(RSP), R21
+	MOVD 424(RSP), R25
+	MOVD 432(RSP), R26
 	VMOVI $0, V0.B16
 	MOVD 200(RSP), R15
 	MOVD $200000, R13
 	B resume18
 yield19:
-	MOVD R0, 336(RSP)
-	MOVD R4, 344(RSP)
-	MOVD R11, 352(RSP)
-	MOVD R25, 360(RSP)
-	MOVD R26, 368(RSP)
+	MOVD R0, 352(RSP)
+	MOVD R4, 360(RSP)
+	MOVD R11, 368(RSP)
+	MOVD R25, 376(RSP)
+	MOVD R26, 384(RSP)
 	MOVD R15, 200(RSP)
 	MOVD p13+104(FP), R17
 	MOVD 200(RSP), R16
@@ -27196,84 +25175,84 @@ yield19:
 	MOVD 200(RSP), R16
 	ADD R17, R16
 	MOVD R16, 200(RSP)
-	MOVD 336(RSP), R0
+	MOVD 352(RSP), R0
 	MOVD p12+96(FP), R1
-	MOVD 344(RSP), R4
+	MOVD 360(RSP), R4
 	MOVD $192, R8
 	MOVD p11+88(FP), R9
-	MOVD 352(RSP), R11
+	MOVD 368(RSP), R11
 	MOVD p3+24(FP), R12
-	MOVD $1136(RSP), R21
-	MOVD 360(RSP), R25
-	MOVD 368(RSP), R26
+	MOVD $1152(RSP), R21
+	MOVD 376(RSP), R25
+	MOVD 384(RSP), R26
 	VMOVI $0, V0.B16
 	MOVD 200(RSP), R15
 	MOVD $200000, R13
 	B resume19
 yield20:
-	MOVD R3, 336(RSP)
+	MOVD R3, 352(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R3
+	MOVD 352(RSP), R3
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume20
 yield21:
-	MOVD R0, 336(RSP)
+	MOVD R0, 352(RSP)
 	CALL ·lanesYield(SB)
-	MOVD 336(RSP), R0
+	MOVD 352(RSP), R0
 	VMOVI $0, V0.B16
 	MOVD $200000, R13
 	B resume21
 yield22:
-	MOVD R3, 336(RSP)
-	MOVD R8, 344(RSP)
-	MOVD R9, 352(RSP)
+	MOVD R3, 352(RSP)
+	MOVD R8, 360(RSP)
+	MOVD R9, 368(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R0
-	MOVD R0, 360(RSP)
+	MOVD R0, 376(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R7
-	MOVD R7, 368(RSP)
+	MOVD R7, 384(RSP)
 	CALL ·lanesYield(SB)
 	MOVD p10+80(FP), R2
-	MOVD 336(RSP), R3
+	MOVD 352(RSP), R3
 	MOVD p12+96(FP), R4
-	MOVD 344(RSP), R8
-	MOVD 352(RSP), R9
+	MOVD 360(RSP), R8
+	MOVD 368(RSP), R9
 	MOVD p6+48(FP), R15
 	MOVD $8192, R20
 	VMOVI $0, V0.B16
-	MOVD 360(RSP), R0
+	MOVD 376(RSP), R0
 	MOVD p6+48(FP), R17
 	ADD R17, R0
-	MOVD 368(RSP), R7
+	MOVD 384(RSP), R7
 	MOVD p12+96(FP), R17
 	ADD R17, R7
 	MOVD $200000, R13
 	B resume22
 yield23:
-	MOVD R11, 336(RSP)
-	MOVD R14, 344(RSP)
-	MOVD R21, 352(RSP)
+	MOVD R11, 352(RSP)
+	MOVD R14, 360(RSP)
+	MOVD R21, 368(RSP)
 	MOVD p0+0(FP), R17
 	SUB R17, R0
-	MOVD R0, 360(RSP)
+	MOVD R0, 376(RSP)
 	MOVD p12+96(FP), R17
 	SUB R17, R3
-	MOVD R3, 368(RSP)
+	MOVD R3, 384(RSP)
 	CALL ·lanesYield(SB)
 	MOVD $192, R1
 	MOVD p10+80(FP), R2
 	MOVD p12+96(FP), R7
-	MOVD 336(RSP), R11
-	MOVD 344(RSP), R14
+	MOVD 352(RSP), R11
+	MOVD 360(RSP), R14
 	MOVD p0+0(FP), R19
-	MOVD 352(RSP), R21
+	MOVD 368(RSP), R21
 	VMOVI $0, V0.B16
-	MOVD 360(RSP), R0
+	MOVD 376(RSP), R0
 	MOVD p0+0(FP), R17
 	ADD R17, R0
-	MOVD 368(RSP), R3
+	MOVD 384(RSP), R3
 	MOVD p12+96(FP), R17
 	ADD R17, R3
 	MOVD $200000, R13

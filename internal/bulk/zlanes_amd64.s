@@ -13831,7 +13831,8 @@ TEXT ·lanes_Convert_float32_int64_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l15
@@ -14215,7 +14216,8 @@ TEXT ·lanes_Convert_float32_int64_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -14368,7 +14370,8 @@ TEXT ·lanes_Convert_float64_int32_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -14529,7 +14532,8 @@ TEXT ·lanes_Convert_float64_int32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -15409,7 +15413,8 @@ TEXT ·lanes_Convert_int32_float64_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l14
@@ -15650,7 +15655,8 @@ TEXT ·lanes_Convert_int32_float64_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l8
@@ -15887,7 +15893,8 @@ TEXT ·lanes_Convert_int64_float32_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l15
@@ -16153,7 +16160,8 @@ TEXT ·lanes_Convert_int64_float32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -17129,7 +17137,8 @@ TEXT ·lanes_Convert_float32_int16_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -17299,7 +17308,8 @@ TEXT ·lanes_Convert_float32_int16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -17755,7 +17765,8 @@ TEXT ·lanes_Convert_float32_uint16_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -17925,7 +17936,8 @@ TEXT ·lanes_Convert_float32_uint16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -18069,7 +18081,8 @@ TEXT ·lanes_Convert_float32_float64_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -18233,7 +18246,8 @@ TEXT ·lanes_Convert_float32_float64_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -19157,7 +19171,8 @@ TEXT ·lanes_Convert_int16_float32_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l18
@@ -19454,7 +19469,8 @@ TEXT ·lanes_Convert_int16_float32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l9
@@ -20500,7 +20516,8 @@ TEXT ·lanes_Convert_float64_float32_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -20660,7 +20677,8 @@ TEXT ·lanes_Convert_float64_float32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -21090,7 +21108,8 @@ TEXT ·lanes_Convert_int32_int16_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -21249,7 +21268,8 @@ TEXT ·lanes_Convert_int32_int16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -21385,7 +21405,8 @@ TEXT ·lanes_Convert_int32_int64_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -21553,7 +21574,8 @@ TEXT ·lanes_Convert_int32_int64_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*8), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -21999,7 +22021,8 @@ TEXT ·lanes_Convert_int32_uint16_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -22158,7 +22181,8 @@ TEXT ·lanes_Convert_int32_uint16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -22713,7 +22737,8 @@ TEXT ·lanes_Convert_int16_int32_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l16
@@ -22932,7 +22957,8 @@ TEXT ·lanes_Convert_int16_int32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -23094,7 +23120,8 @@ TEXT ·lanes_Convert_int64_int32_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -23253,7 +23280,8 @@ TEXT ·lanes_Convert_int64_int32_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $12, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $2, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -23722,7 +23750,8 @@ TEXT ·lanes_FromFloat16_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -23883,7 +23912,8 @@ TEXT ·lanes_FromFloat16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -24021,7 +24051,8 @@ TEXT ·lanes_FromBFloat16_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l13
@@ -24189,7 +24220,8 @@ TEXT ·lanes_FromBFloat16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*2), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -24331,7 +24363,8 @@ TEXT ·lanes_ToFloat16_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l16
@@ -24554,7 +24587,8 @@ TEXT ·lanes_ToFloat16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
@@ -24714,7 +24748,8 @@ TEXT ·lanes_ToBFloat16_AVX2(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l16
@@ -24986,7 +25021,8 @@ TEXT ·lanes_ToBFloat16_AVX512(SB), NOFRAME, $0-32
 	MOVQ p2+16(FP), SI
 	SUBQ p0+0(FP), SI
 	LEAQ -1(SI)(BX*4), SI
-	IMUL3Q $6, BX, DI
+	LEAQ (BX)(BX*2), DI
+	SHLQ $1, DI
 	ADDQ $-1, DI
 	CMPQ SI, DI
 	JCS l7
