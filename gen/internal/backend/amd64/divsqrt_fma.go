@@ -6,6 +6,10 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
+// A loop that does little but divide or take roots gives some of its registers to the multipliers. They refine the CPU's
+// estimate into a bound on each side of the true result, and if both round alike, that is the divider's answer. If not, or if an
+// operand is tiny, infinite or NaN, or a divisor 0, the divider takes the whole vector iteration. An invariant divisor needs no estimate.
+//
 // Each detour returns its results, and the lanes in which they are sure to be the divider's.
 
 // roots corrects a rough root by its remainder twice: with a little less than half its inverse, and with a little more.

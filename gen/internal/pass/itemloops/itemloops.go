@@ -1,9 +1,3 @@
-// Package itemloops turns a work-item kernel into a function that runs a whole box of items.
-//
-// Each stretch between barriers, a segment, becomes a loop over the items. What is the same for all
-// items is computed once, outside those loops. A value that crosses a barrier is recomputed if it is a
-// cheap function of the ids, and is otherwise kept in an array in the group's scratch memory.
-// A segment in which sub-groups meet becomes a loop over the sub-groups, whose body is split in the same way.
 package itemloops
 
 import (

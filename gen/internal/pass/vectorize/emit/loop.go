@@ -1,4 +1,3 @@
-// Package emit makes the code that a plan describes: a guard, vector loops of falling width, and the scalar loop.
 package emit
 
 import (
