@@ -8,6 +8,9 @@ import (
 // Test implements mach.Selector.
 func (s *selector) Test(v *ir.Value) *mach.Instr { return branchOn(s.flags(v)) }
 
+// Above implements mach.Selector.
+func (*selector) Above() mach.Cond { return above }
+
 // flags sets the flags by the scalar Bool v, and returns the condition under which it is true.
 func (s *selector) flags(v *ir.Value) mach.Cond {
 	switch {

@@ -47,6 +47,9 @@ func (s *selector) Test(v *ir.Value) *mach.Instr {
 	return branchOn(s.compare(v))
 }
 
+// Above implements mach.Selector.
+func (*selector) Above() mach.Cond { return higher }
+
 // flags sets the flags by the scalar Bool v, and returns the condition under which it is true.
 func (s *selector) flags(v *ir.Value) mach.Cond {
 	switch {

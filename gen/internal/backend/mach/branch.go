@@ -28,7 +28,9 @@ func (b *Builder) branch(cond *ir.Value, yes, no *label) {
 	case b.splits(cond):
 		b.shortCircuit(cond, yes, no)
 	default:
-		b.fork(b.selector.Test(cond), yes, no)
+		in := b.selector.Test(cond)
+		in.test = b.caseTestOf(cond)
+		b.fork(in, yes, no)
 	}
 }
 
@@ -120,7 +122,7 @@ func (b *Builder) conditional(ops []*ir.Value, tail func()) []*ir.Value {
 
 func (b *Builder) arms(v *ir.Value, labels [2]*label, tail func()) {
 	order := []int{0, 1}
-	if isCase(v) { // the tests of a switch then follow one another, and only the one that matches jumps
+	if isCase(v) || b.loop != nil && b.loop.Scalar && isElseIf(v) { // the tests then follow one another, and only the one that matches jumps
 		order = []int{1, 0}
 	}
 	for _, k := range order {
@@ -147,9 +149,24 @@ func isCase(v *ir.Value) bool {
 		}
 		return nil
 	}
+	next := nextTest(v)
+	return subject(v) != nil && next != nil && subject(next) == subject(v)
+}
+
+// isElseIf reports whether the If v has a short first arm, and another test in its second.
+func isElseIf(v *ir.Value) bool {
+	const short = 6
+	return v.Regions[0].Size() <= short && nextTest(v) != nil
+}
+
+// nextTest returns the If that the second arm of v starts with, or nil.
+func nextTest(v *ir.Value) *ir.Value {
 	rest := v.Regions[1].Ops
 	i := slices.IndexFunc(rest, func(op *ir.Value) bool { return !op.IsPure() })
-	return subject(v) != nil && i >= 0 && rest[i].Op == ir.If && subject(rest[i]) == subject(v)
+	if i < 0 || rest[i].Op != ir.If {
+		return nil
+	}
+	return rest[i]
 }
 
 // decided returns the If or Exit that directly follows v and branches on one of its results,

@@ -17,6 +17,8 @@ type Selector interface {
 	Select(v *ir.Value)
 	// Test emits what a branch on the scalar Bool v needs, and returns that Branch.
 	Test(v *ir.Value) *Instr
+	// Above returns the condition that x > c, unsigned, after the Test of x == c for a constant c other than 0.
+	Above() Cond
 	Carrier
 }
 

@@ -48,7 +48,8 @@ type Instr struct {
 	Held []Held   // of a Poll: what is live after it, as the allocator reports
 	Stub []*Instr // of a Poll
 
-	group int // instructions that were selected together are dropped together
+	test  *caseTest // of a Branch, or nil
+	group int       // instructions that were selected together are dropped together
 }
 
 // Held says where a value is during a Poll. It may be in both places.
@@ -127,6 +128,8 @@ type Loop struct {
 	Scalar      bool // a loop of the source that has no vectors
 	Tail        bool // mostly short, so padding it to an alignment costs more than it gains
 }
+
+func (l *Loop) isInnerScalar() bool { return l.Scalar && l.Parent != nil }
 
 // Contains reports whether b is in l or in a loop nested in it.
 func (l *Loop) Contains(b *Block) bool { return l.Header.Index <= b.Index && b.Index <= l.End.Index }

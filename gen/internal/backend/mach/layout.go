@@ -61,14 +61,14 @@ func (f *Func) Layout() []*Block {
 	slices.SortStableFunc(line, func(a, b *Block) int { return a.Cold - b.Cold })
 	for _, block := range slices.Backward(f.Blocks) {
 		if block.IsHeader() {
-			rotate(block.Loop, line)
+			f.rotate(block.Loop, line)
 		}
 	}
 	order := weave(line, aside)
 	if f.Unrolls {
 		order = unroll(order)
 	}
-	return shortcut(order)
+	return shortcut(duplicateTails(searchCases(order)))
 }
 
 // seldomRepeats reports whether b only goes back to the top of a loop that mostly makes one pass over an inner loop.
@@ -97,7 +97,8 @@ func (f *Func) reachable() []bool {
 }
 
 // rotate moves what follows a loop's last test to its top, so that the test is the only backward branch.
-func rotate(loop *Loop, line []*Block) {
+// An inner loop that is to be unrolled stays as it is: a short run then falls into it, and jumps only to leave.
+func (f *Func) rotate(loop *Loop, line []*Block) {
 	inside := func(b *Block) bool { return loop.Contains(b) && b.Cold == loop.Header.Cold }
 	// The line is sorted by coldness and index, but for the loops that start later and have been rotated already.
 	first := sort.Search(len(line), func(i int) bool {
@@ -112,7 +113,8 @@ func rotate(loop *Loop, line []*Block) {
 	}
 	blocks := line[first:end]
 	leaves := func(b *Block) bool { return !loop.Contains(b) }
-	if last := blocks[len(blocks)-1].Last(); last.Op == Jump {
+	unrolled := f.Unrolls && loop.Innermost && loop.isInnerScalar() && loop.Header.Cold == 0 && copiesOf(blocks) > 1
+	if blocks[len(blocks)-1].Last().Op == Jump && !unrolled {
 		for i, block := range slices.Backward(blocks) {
 			if block.Loop == loop && block.Last().Op == Branch && slices.ContainsFunc(block.Succs, leaves) &&
 				!slices.ContainsFunc(block.Succs, func(b *Block) bool { return b.Cold > block.Cold }) {

@@ -23,8 +23,12 @@ func shortcut(order []*Block) []*Block {
 			block.Succs[k], block, out = own, own, append(out, own)
 		}
 	}
-	used := Onward(out[0])
-	return slices.DeleteFunc(out, func(b *Block) bool { return !used[b] })
+	return withoutUnreachable(out)
+}
+
+func withoutUnreachable(order []*Block) []*Block {
+	used := Onward(order[0])
+	return slices.DeleteFunc(order, func(b *Block) bool { return !used[b] })
 }
 
 // Onward returns the given blocks and all that may run after them.

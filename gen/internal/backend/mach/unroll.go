@@ -2,12 +2,16 @@ package mach
 
 import "slices"
 
-// copiesOf returns how often an innermost loop of so many instructions is laid out.
+// copiesOf returns how often the blocks of an innermost loop are laid out.
 //
 // A short one is mostly the remainder of a vector loop, which leaves it at most three trips. A branch that goes both ways in every
 // call costs some cycles even when it is predicted, and those of the copies mostly go one way.
 // A long scalar one saves its polls and taken branches, of which many cores manage only one in two cycles.
-func copiesOf(loop *Loop, size int) int {
+func copiesOf(body []*Block) int {
+	loop, size := body[0].Loop, 0
+	for _, block := range body {
+		size += len(block.Instrs)
+	}
 	switch {
 	case loop.Short && size <= 6, loop.Scalar && size <= 14:
 		return 4
@@ -41,11 +45,10 @@ func isPoll(in *Instr) bool { return in.Op == Poll }
 
 // furtherCopies returns copies of a loop's blocks, and makes each trip go on to the next copy. The first polls for all.
 func furtherCopies(body []*Block) (copies []*Block) {
-	size := 0
-	for _, block := range body {
-		size += len(block.Instrs)
+	n := copiesOf(body)
+	if n > 1 && body[0].Loop.isInnerScalar() {
+		body[0].Align = false // each run would go through the padding, and few come back to the top
 	}
-	n := copiesOf(body[0].Loop, size)
 	for range n - 1 {
 		for _, block := range body {
 			own := block.clone()

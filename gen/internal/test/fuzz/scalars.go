@@ -1,6 +1,9 @@
 package fuzz
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // scalarKernel has one loop that stays scalar, made of random steps: choices that steer its loads, carries, and divisions.
 func (g *generator) scalarKernel() *node {
@@ -18,9 +21,32 @@ func (g *generator) scalarKernel() *node {
 		names["K"] = substitute(pick(g, scalarConditions...), names)
 		steps.WriteString(substitute(pick(g, scalarSteps...), names) + "\n")
 	}
+	if g.IntN(3) == 0 {
+		steps.WriteString(substitute(g.longSwitch(), names))
+	}
 	names["S"] = steps.String()
 	const form = "var A, B, C uint64\nJ := 0\nA, B = uint64(X[0]), ^uint64(X[1])\n//lanes:simd 1\nfor i := range n {\n_ = i\nS }\nR += int(A^B<<1+C) + J\n"
 	return g.fill(t, 0, substitute(form, names))
+}
+
+// longSwitch has enough cases for a binary search, in any order and on both sides of zero or of the sign bit.
+func (g *generator) longSwitch() string {
+	subjects := []struct {
+		typ   string
+		least int
+	}{{"int", -9}, {"int8", -9}, {"int32", -9}, {"uint8", 110}, {"uint16", 0}}
+	subject := subjects[g.IntN(len(subjects))]
+	var text strings.Builder
+	fmt.Fprintf(&text, "switch %s(X[i]&31) + %d {\n", subject.typ, subject.least)
+	for values := g.Perm(32)[:13+g.IntN(18)]; len(values) > 0; values = values[1:] {
+		fmt.Fprintf(&text, "case %d", subject.least+values[0])
+		if len(values) > 1 && g.IntN(6) == 0 {
+			values = values[1:]
+			fmt.Fprintf(&text, ", %d", subject.least+values[0])
+		}
+		fmt.Fprintf(&text, ":\nZ[%d]++\n%s\n", values[0], pick(g, "A += B", "J++", "B ^= A >> 3", "continue"))
+	}
+	return text.String() + pick(g, "", "default:\nA++\n") + "}\n"
 }
 
 // In these, A and B are words, C is a carry, and J is a cursor. U is A or B, V is any word, and K is a condition.
