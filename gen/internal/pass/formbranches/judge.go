@@ -98,7 +98,7 @@ func onCycles(body *ir.Region) map[*ir.Value]bool {
 			if _, seen := follows[v]; seen || !body.Contains(v) || v.Op == ir.Param && v.Region == body {
 				return v == param || follows[v]
 			}
-			follows[v] = false
+			follows[v] = v.Op == ir.Load && v.Args[0].Root().Op == ir.Alloca // a local array is carried too, in memory
 			for _, source := range sources(v) {
 				if visit(source) {
 					follows[v], cyclic[v] = true, true

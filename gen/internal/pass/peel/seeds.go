@@ -131,6 +131,8 @@ func sentinel(param *ir.Value, least int64, intervals *ranges.Analysis) gate {
 		moving, isLine := lineOf(wide, param.Region)
 		switch {
 		case intervals.Of(v).Lo >= least, isTestedAbove(param, v, least-1):
+		case intervals.Of(v).Hi < least:
+			return gate{}
 		case isLine:
 			g.facts = append(g.facts, onEveryTrip(ir.LeS, constant(least), moving), onEveryTrip(ir.LeS, moving, constant(v.Type.Kind.MaxInt())))
 		case len(values) == 1 && gainsAtMostOne(param, v, intervals):

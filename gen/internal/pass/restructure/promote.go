@@ -34,7 +34,7 @@ func promote(_ *draft, n *deps.Nest, loop *ir.Value) rewrite {
 			continue
 		}
 		p := promotedOf(store, accesses, loop)
-		if p == nil || writesThrough && !slices.ContainsFunc(p.accesses, ir.Load.Is) {
+		if p == nil || writesThrough && !slices.ContainsFunc(p.accesses, ir.Load.Is) || ir.All(p.accesses, isLast) {
 			continue
 		}
 		all = append(all, p)
@@ -65,6 +65,15 @@ func promote(_ *draft, n *deps.Nest, loop *ir.Value) rewrite {
 			}
 		})
 	}
+}
+
+// isLast reports whether an access lies in a branch on whose condition the loop then exits, so that it is made only once.
+func isLast(access *ir.Value) bool {
+	branch := access.Region.Owner
+	if branch.Op != ir.If || access.Region != branch.Regions[0] || branch.Region.Role != ir.Repeat {
+		return false
+	}
+	return slices.ContainsFunc(branch.Region.Owner.Exits(), func(exit *ir.Value) bool { return exit.Cond() == branch.Cond() })
 }
 
 // promotedOf returns nil unless every access is of just the element of store or of none of it, and one is safe anywhere.

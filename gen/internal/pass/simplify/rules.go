@@ -129,6 +129,8 @@ func sumRules(b *ir.Builder, v *ir.Value) *ir.Value {
 			return x.Args[0]
 		case y.Op == ir.Neg:
 			return b.Do(ir.Sub, x, y.Args[0])
+		case x.Op == ir.Neg && y.Op != ir.Const:
+			return b.Do(ir.Sub, y, x.Args[0])
 		case scalar && v.Type.Kind == ir.I64:
 			return cancelled(b, v)
 		}

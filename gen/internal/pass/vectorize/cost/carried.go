@@ -77,7 +77,7 @@ func (l *vectorLoop) finish() (cycles float64) {
 		steps := math.Log2(float64(min(l.lanes, l.plan.Target.VectorBytes/size))) + l.registersOf(size) - 1
 		switch r.(type) {
 		case *recur.Seldom: // such values mostly change several times near the start, and each time the vector loops start again
-			cycles += 80
+			cycles += 200
 		case *recur.Unchanged, *recur.Alternating, *recur.Scan, *plan.CountByPopcount:
 		case *plan.ArgExtremePerLane, *plan.ArgExtremeScalar: // the best key, the first lane that has it, and its values by way of the frame
 			cycles += 3*steps + 10

@@ -9,7 +9,7 @@ import (
 // timing gives the latencies for chain.
 type timing interface {
 	latency(v *ir.Value) float64
-	// waitsFor reports whether code waits for the condition of an If or an Exit, and does not go on with a guess.
+	// waitsFor reports whether code waits for the condition of an If or a Select, and does not go on with a guess.
 	waitsFor(v *ir.Value) bool
 }
 
@@ -76,6 +76,8 @@ func advance(r *ir.Region, t timing, ready map[*ir.Value]float64) {
 					after(result, 0, ir.Choices(result)...)
 				}
 			}
+		case v.Op == ir.Select && !t.waitsFor(v):
+			after(v, 0, ir.Choices(v)...)
 		default:
 			after(v, t.latency(v), v.Args...)
 		}

@@ -41,6 +41,8 @@ type scenario struct {
 	counted, open float64 // the iterations of an inner loop whose bounds are unknown, and of one that exits
 	spread        float64 // how much longer the slowest lane stays in an inner loop, for each doubling of the lanes
 	twoWay        float64 // the cycles lost at a scalar branch that goes each way half the time
+	// guessesAddresses says that scalar code does not wait for a choice that steers its next load, since that is a branch again.
+	guessesAddresses bool
 }
 
 var (
@@ -78,14 +80,13 @@ func Of(p *plan.Plan) Estimate {
 	c, judged := m.compare(p), m.likelyIterations(p.Loop, longRun)
 	e := Estimate{Cycles: c.vector(m.iterations(p.Loop)), Gain: c.gain(judged), BreakEven: c.breakEven(judged)}
 	e.Prologue, e.WorstGain = c.prologue(), e.Gain
+	if p.Updates != nil && p.Updates.Fold == nil {
+		e.WorstGain *= updatesAtWorst
+	}
 	if !p.Body.Has(func(v *ir.Value) bool { return v.Regions != nil }) {
 		return e
 	}
-	// Over a short run a core learns even a branch that goes both ways.
-	const short = 32
-	learnt := typical
-	learnt.twoWay = 0
-	e.BreakEven = max(e.BreakEven, newModel(p.Function, learnt).compare(p).breakEven(min(judged, short-1)))
+	e.BreakEven = max(e.BreakEven, breakEvenIfLearnt(p, judged))
 	for _, s := range adverse {
 		c := newModel(p.Function, s).compare(p)
 		e.WorstGain = min(e.WorstGain, c.gain(judged))
@@ -94,6 +95,18 @@ func Of(p *plan.Plan) Estimate {
 		}
 	}
 	return e
+}
+
+// breakEvenIfLearnt is for a core that has learnt even the branches that go both ways, as it does over a short run that is repeated.
+func breakEvenIfLearnt(p *plan.Plan, judged float64) int {
+	const short, memorable = 32, 512
+	learnt := typical
+	learnt.twoWay, learnt.guessesAddresses = 0, true
+	c := newModel(p.Function, learnt).compare(p)
+	if judged > memorable && c.gain(memorable) < 1 {
+		return memorable
+	}
+	return c.breakEven(min(judged, short-1))
 }
 
 // iterations returns those that a run of loop is taken to make.

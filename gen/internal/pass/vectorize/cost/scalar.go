@@ -2,6 +2,7 @@ package cost
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -10,13 +11,14 @@ import (
 // scalarLoop prices one loop as scalar code.
 type scalarLoop struct {
 	*model
-	demand demand
-	inner  func(loop *ir.Value) float64 // the cycles of a whole inner loop
+	demand  demand
+	inner   func(loop *ir.Value) float64 // the cycles of a whole inner loop
+	guesses bool                         // its selects are branches
 }
 
 // scalarIteration returns the cycles that the work of an iteration takes, and those of its carried chain.
 func (m *model) scalarIteration(loop *ir.Value, inner func(*ir.Value) float64) (work, latency float64) {
-	s := &scalarLoop{m, demandOf(loop, ir.Implied.Is), inner}
+	s := &scalarLoop{m, demandOf(loop, ir.Implied.Is), inner, m.guessesAddresses && loadsByCarried(loop.Body())}
 	b := s.region(loop.Body())
 	b.scalar(target.Simple, 1)
 	b.scalar(target.Branch, 1)
@@ -88,7 +90,19 @@ func (s *scalarLoop) latency(v *ir.Value) float64 {
 	return s.costs.Scalar[classOf(v)].Latency
 }
 
-func (*scalarLoop) waitsFor(*ir.Value) bool { return false }
+func (s *scalarLoop) waitsFor(v *ir.Value) bool { return v.Op == ir.Select && !s.guesses }
+
+// loadsByCarried reports whether the address of a load follows from what the loop carries.
+func loadsByCarried(body *ir.Region) bool {
+	follows := map[*ir.Value]bool{}
+	for _, param := range body.Params {
+		follows[param] = true
+	}
+	return body.Has(func(v *ir.Value) bool {
+		follows[v] = slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return follows[arg] })
+		return v.Op == ir.Load && follows[v]
+	})
+}
 
 // isFree reports whether a scalar v needs no instruction, or mostly folds into a load.
 func isFree(v *ir.Value) bool {

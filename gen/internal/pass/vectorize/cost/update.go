@@ -8,6 +8,10 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
 )
 
+// updatesAtWorst is the share of its predicted speed that is left to a loop with updates if they often meet.
+// Their indices come late, by way of the frame, so the core must guess which loads follow which stores.
+const updatesAtWorst = 0.7
+
 // update prices what runs lane after lane at the end of a vector iteration.
 func (l *vectorLoop) update(b *bill, u *plan.Updates) {
 	if f := u.Fold; f != nil {

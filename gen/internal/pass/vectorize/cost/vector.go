@@ -249,4 +249,6 @@ func (l *vectorLoop) latency(v *ir.Value) float64 {
 	return l.costs.Vector[classOf(v)].Latency + float64(l.instructions(v)-1)/2
 }
 
-func (l *vectorLoop) waitsFor(v *ir.Value) bool { return !l.plan.Uniform(v.Cond()) }
+func (l *vectorLoop) waitsFor(v *ir.Value) bool {
+	return v.Op == ir.Select || !l.plan.Uniform(v.Cond())
+}

@@ -219,3 +219,41 @@ func twoMarks(out, x []int32, width int) {
 		out[i] = sum
 	}
 }
+
+//lanes:compile Members
+func members(out, x, set []int32) {
+	for i, v := range x {
+		out[i] = 0
+		for _, member := range set {
+			if member == v {
+				out[i] = 1
+				break
+			}
+		}
+	}
+}
+
+//lanes:compile Ranks
+func ranks(sorted, keys []int32) (sum int) {
+	for _, key := range keys {
+		lo, hi := 0, len(sorted)
+		for lo < hi {
+			if middle := int(uint(lo+hi) >> 1); sorted[middle] < key {
+				lo = middle + 1
+			} else {
+				hi = middle
+			}
+		}
+		sum += lo
+	}
+	return sum
+}
+
+//lanes:compile Shuffle
+func shuffle(x []int32, state uint64) {
+	for i := len(x) - 1; i > 0; i-- {
+		state = state*6364136223846793005 + 1
+		j := int(state >> 32 * uint64(i+1) >> 32)
+		x[i], x[j] = x[j], x[i]
+	}
+}

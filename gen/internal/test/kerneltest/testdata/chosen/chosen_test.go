@@ -22,6 +22,11 @@ func TestRowSums(t *testing.T)       { Check(t, RowSums, rowSums, Any, Len(40, 0
 func TestTwoMarks(t *testing.T)      { Check(t, TwoMarks, twoMarks, Any, Len(40, 0), Len(0, 40).AtMost()) }
 func TestPredict(t *testing.T)       { Check(t, Predict, predict, Any, Len(0, 100).AtMost()) }
 func TestSubstring(t *testing.T)     { Check(t, Substring, substring, In(0, 2), Len(0, 5).In(0, 2)) }
+func TestMembers(t *testing.T) {
+	Check(t, Members, members, Any, In(0, 20), Len(0, 12).AtMost().In(0, 20))
+}
+func TestRanks(t *testing.T)   { Check(t, Ranks, ranks, Any, Len(9, 0)) }
+func TestShuffle(t *testing.T) { Check(t, Shuffle, shuffle) }
 
 func TestCommonPrefix(t *testing.T) {
 	Check(t, CommonPrefix, commonPrefix, Any.Text("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab"), Any.Text("a").AtMost())
