@@ -30,6 +30,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/slp"
 	"github.com/lanes/lanes/gen/internal/pass/split"
 	"github.com/lanes/lanes/gen/internal/pass/stripmine"
+	"github.com/lanes/lanes/gen/internal/pass/tinynests"
 	"github.com/lanes/lanes/gen/internal/pass/unitstride"
 	"github.com/lanes/lanes/gen/internal/pass/unmask"
 	"github.com/lanes/lanes/gen/internal/pass/unrolljam"
@@ -54,6 +55,7 @@ func Shared() []pass.Pass {
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),
 		pass.New("hoistbranches", hoistbranches.Run), // simplify has turned the cheap ones into selects
+		pass.New("tinynests", tinynests.Run),         // its cold copies get no marks
 		pass.New("automark", automark.Run),           // simplify has unrolled the short loops
 		pass.New("unitstride", unitstride.Run),
 		pass.New("reroll", reroll.Run), // automark has given its loops a step of 1

@@ -67,9 +67,14 @@ func (h *hoister) visit(old *ir.Value) {
 	h.Hand(old, guards)
 }
 
-// isFallback reports whether loop is the cold, scalar copy of another, which is not worth a copy of its own.
+// isFallback reports whether loop is in the cold, scalar copy of another, which is not worth a copy of its own.
 func (h *hoister) isFallback(loop *ir.Value) bool {
-	return h.Func.Kernel == nil && loop.Region.Role == ir.Cold && loop.Mode == ir.Plain
+	for v := loop; h.Func.Kernel == nil && v != nil && v.Mode == ir.Plain; v = v.Region.Owner {
+		if v.Region.Role == ir.Cold {
+			return true
+		}
+	}
+	return false
 }
 
 func (h *hoister) hoistFrom(loop *ir.Value) {
