@@ -77,6 +77,8 @@ func (l *lowerer) countOf(p progression, marked bool) *count {
 		c.end = l.DoInt(ir.MinU, l.Resize(ir.ZExt, ir.I64, l.Resize(ir.ZExt, kindOf(p.typ), distance)), math.MaxInt64)
 	case small && stride == 1:
 		c.end = l.add(distance, l.Int(inclusive))
+	case signed && !up && stride == 1 && bound.Is(0): // the distance cannot overflow
+		c.end = l.add(choose(inclusive == 0, from, l.DoInt(ir.MinS, from, math.MaxInt64-1)), l.Int(inclusive))
 	case small:
 		c.end = l.DoInt(ir.DivU, l.DoInt(ir.MaxS, l.add(distance, l.Int(inclusive+stride-1)), 0), stride)
 	default:

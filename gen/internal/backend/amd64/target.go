@@ -112,6 +112,7 @@ func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err e
 		m.compile(f, l.vectorBytes)
 	}
 	fn := m.fn
+	dropRetests(fn)
 	fn.Frame.Late, fn.Unrolls = fn.Frame.MayBeLate(), f.Kernel == nil
 	p := &printer{machine: m, link: link, data: map[string][]byte{}, needs: map[string]bool{}, wide: afterWide(fn)}
 	p.alignFrame()

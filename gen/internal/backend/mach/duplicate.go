@@ -7,56 +7,77 @@ import "slices"
 
 // The most instructions that are copied: of the end of an iteration, and of the tests of a loop.
 const (
-	maxLatch = 8
+	maxLatch = 10
 	maxTests = 14
 )
 
+// maxTails bounds the copies in one function, since each may bring a poll and its stub.
+const maxTails = 64
+
+// sequence is the blocks in their order.
+type sequence struct {
+	blocks []*Block
+	at     map[*Block]int
+}
+
 func duplicateTails(order []*Block) []*Block {
-	at := map[*Block]int{}
+	l, tails := sequence{order, map[*Block]int{}}, map[*Block][]*Block{}
 	for i, block := range order {
-		at[block] = i
+		l.at[block] = i
 	}
-	var out []*Block
 	for i, block := range order {
-		out = append(out, block)
-		if block.Cold > 0 || block.Last().Op != Jump {
+		if block.Cold > 0 || block.Last().Op != Jump || len(tails) == maxTails {
 			continue
 		}
 		to := block.Succs[0]
-		if at[to] <= i+1 || to.Loop == nil || !to.Loop.Scalar || to.Cold > 0 {
+		if l.at[to] <= i+1 || to.Loop == nil || !to.Loop.Scalar || to.Cold > 0 {
 			continue
 		}
 		limit, enters := maxLatch, to.IsHeader() && !to.Loop.Contains(block)
 		if enters {
 			limit = maxTests
 		}
-		tail := toBackEdge(order[at[to]:], limit, func(b *Block) bool { return at[b] < at[to] && to.Loop.Contains(b) })
-		if enters && tail != nil && to.Loop.Parent != nil {
+		tail := l.toBackEdge(to, limit)
+		if tail == nil {
+			continue
+		}
+		if enters && to.Loop.Parent != nil {
 			order[i+1].Align = false // every run would now go through the padding
 		}
-		out = append(out, chainCopies(block, tail)...)
+		tails[block] = tail
+	}
+	var out []*Block
+	for _, block := range order {
+		out = append(append(out, block), chainCopies(block, tails[block])...)
 	}
 	return out
 }
 
-// toBackEdge returns the blocks at the start of line that fall into one another, up to one that branches back.
+// toBackEdge returns the blocks of one loop that follow from first by jumps or by falling through, up to one that branches back.
 // It returns nil if they have more than limit instructions.
-func toBackEdge(line []*Block, limit int, isBehind func(*Block) bool) []*Block {
-	for n, block := range line {
-		limit -= len(block.Instrs)
+func (l sequence) toBackEdge(first *Block, limit int) (tail []*Block) {
+	isBehind := func(b *Block) bool { return l.at[b] < l.at[first] && first.Loop.Contains(b) }
+	for block := first; block.Loop == first.Loop && block.Cold == 0; {
+		tail, limit = append(tail, block), limit-len(block.Instrs)
+		next := l.at[block] + 1
 		switch {
-		case limit < 0 || block.Loop != line[0].Loop:
+		case limit < 0:
 			return nil
 		case slices.ContainsFunc(block.Succs, isBehind):
-			return line[:n+1]
-		case n+1 == len(line) || !slices.Contains(block.Succs, line[n+1]):
+			return tail
+		case block.Last().Op == Jump && l.at[block.Succs[0]] >= next:
+			block = block.Succs[0]
+		case next < len(l.blocks) && slices.Contains(block.Succs, l.blocks[next]):
+			block = l.blocks[next]
+		default:
 			return nil
 		}
 	}
 	return nil
 }
 
-// chainCopies returns copies of blocks that fall into one another, and makes from go to them.
+// chainCopies returns copies of blocks that lead to one another, and makes from go to them.
+// They must come later in the order than from, so that their own jumps still lead to the originals.
 func chainCopies(from *Block, blocks []*Block) (copies []*Block) {
 	for _, block := range blocks {
 		own := block.clone()

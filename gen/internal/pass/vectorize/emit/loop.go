@@ -34,10 +34,12 @@ func Loop(c *ir.Copier, p *plan.Plan, scalarLoop ScalarCopy) bool {
 	b.addRecurrences()
 	c.Func.LoosePanics = c.Func.LoosePanics || p.Checking == plan.ChecksPanic
 	state := append(c.GetAll(old.Carried()), c.Get(old.Start()))
-	if first := b.aligning(c.Get(old.Start()), c.Int(int64(p.Prologue))); !first.Is(0) {
-		c.SetAll(old.Defs(), b.afterPrologue(state, first))
-	} else {
+	if first := b.aligning(c.Get(old.Start()), c.Int(int64(p.Prologue))); first.Is(0) {
 		c.SetAll(old.Defs(), b.rest(state))
+	} else if old.Region.Loop() != nil && p.Alignment == 0 {
+		c.SetAll(old.Defs(), b.afterInnerPrologue(state, first))
+	} else {
+		c.SetAll(old.Defs(), b.afterPrologue(state, first))
 	}
 	return b.hasVectorLoop
 }
@@ -51,7 +53,23 @@ func (b *loopBuilder) afterPrologue(state []*ir.Value, first *ir.Value) []*ir.Va
 	head := b.scalarLoop(b.plan.Loop, start, b.Do(ir.Select, long, reached, end), state[:last])
 	head.Mode = ir.Short
 	goesOn := b.Do(ir.And, long, b.Do(ir.Eq, head.Final, reached))
-	next := append(slices.Clone(head.Results), reached)
+	return b.restIf(goesOn, head, reached, state)
+}
+
+// afterInnerPrologue is afterPrologue for a loop in another, where most runs exit early and pay for each test in front of them.
+// If start + first wraps, the prologue makes no iteration, and the rest makes them all.
+func (b *loopBuilder) afterInnerPrologue(state []*ir.Value, first *ir.Value) []*ir.Value {
+	last := len(state) - 1
+	start, end := state[last], b.Get(b.plan.Loop.End())
+	reached := b.Do(ir.Add, start, first)
+	head := b.scalarLoop(b.plan.Loop, start, b.Do(ir.MinS, reached, end), state[:last])
+	head.Mode = ir.Short
+	return b.restIf(b.Do(ir.LeS, reached, head.Final), head, b.Do(ir.MaxS, start, reached), state)
+}
+
+// restIf goes on from the iteration after a prologue, whose own inputs were state.
+func (b *loopBuilder) restIf(goesOn, head, counter *ir.Value, state []*ir.Value) []*ir.Value {
+	next := append(slices.Clone(head.Results), counter)
 	for _, u := range b.unchanged {
 		if b.plan.IsUnchanged(u.Slot) {
 			next[u.Slot] = state[u.Slot] // which may be a constant
