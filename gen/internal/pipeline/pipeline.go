@@ -33,6 +33,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/tinynests"
 	"github.com/lanes/lanes/gen/internal/pass/unitstride"
 	"github.com/lanes/lanes/gen/internal/pass/unmask"
+	"github.com/lanes/lanes/gen/internal/pass/unrollcounted"
 	"github.com/lanes/lanes/gen/internal/pass/unrolljam"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 )
@@ -91,6 +92,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("mergestores", mergestores.Run),                                               // simplify forwards no store to a load of another width
 		pass.New("frame", refuseLargeFrame),                                                    // each lane has its arrays by now
 		pass.New("formbranches", formbranches.Run),                                             // simplify would flatten them again
+		pass.New("unrollcounted", unrollcounted.Run),                                           // formbranches has decided which loops have arms
 		pass.New("preempt", preempt.Run),                                                       // it weighs the loops, which change no more
 		pass.New("lowerchecks", lowerchecks.Run),                                               // it drops what the analyses need
 		pass.New("legalize", t.Legalize),

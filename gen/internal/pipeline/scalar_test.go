@@ -74,3 +74,15 @@ func TestTinyNestsRunAPlainCopy(t *testing.T) {
 	assert.True(t, hasCopy("open"))
 	assert.False(t, hasCopy("fixed"), "its inner loop is never short")
 }
+
+func TestSmallLoopsTestTheirCounterOnceInFourIterations(t *testing.T) {
+	g := generate(t, map[string]string{"budget": "//lanes:simd 1\nfor j, v := range x { s += v; if s > 100 { return int32(j) } }"})
+	assert.Regexp(t, `(?s)ADDL 12\(.*ADDQ \$4,`, g.usualCode(t, "budget", amd64.AVX2()))
+}
+
+func TestComparisonIsNotRepeated(t *testing.T) {
+	g := generate(t, map[string]string{"line": "for j := range y { y[j] = int32(i); s -= 7; if s < 0 { i++; s += v } }"})
+	code := g.usualCode(t, "line", amd64.AVX2())
+	assert.Contains(t, code, "SETLT")
+	assert.NotRegexp(t, `SETLT.*\n(\tLEA.*\n)?\tTEST`, code)
+}

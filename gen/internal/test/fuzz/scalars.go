@@ -24,6 +24,10 @@ func (g *generator) scalarKernel() *node {
 	if g.IntN(3) == 0 {
 		steps.WriteString(substitute(g.longSwitch(), names))
 	}
+	if g.IntN(4) == 0 { // small enough to be unrolled
+		steps.Reset()
+		steps.WriteString(substitute(pick(g, smallSteps...), names) + "\n")
+	}
 	names["S"] = steps.String()
 	const form = "var A, B, C uint64\nJ := 0\nA, B = uint64(X[0]), ^uint64(X[1])\n//lanes:simd 1\nfor i := range n {\n_ = i\nS }\nR += int(A^B<<1+C) + J\n"
 	return g.fill(t, 0, substitute(form, names))
@@ -51,6 +55,14 @@ func (g *generator) longSwitch() string {
 
 // In these, A and B are words, C is a carry, and J is a cursor. U is A or B, V is any word, and K is a condition.
 var scalarConditions = []string{"A < B", "A >= B", "X[i]&1 == 0", "Z[J&255] < X[i]", "U&7 >= 2 && U&7 <= 5", "C == 0 || J%4 == 0", "J < n && Y[J] != 0"}
+
+var smallSteps = []string{
+	"A += uint64(X[i])",
+	"A, B = B, A+uint64(i)",
+	"A += uint64(X[i])\nif A&15 == 3 {\nJ = i\nbreak\n}",
+	"if X[i]&15 == 0 {\nbreak\n}\nJ += i",
+	"A ^= uint64(Y[i+3])",
+}
 
 var scalarSteps = []string{
 	"if K {\nJ++\n}",

@@ -257,3 +257,25 @@ func shuffle(x []int32, state uint64) {
 		x[i], x[j] = x[j], x[i]
 	}
 }
+
+//lanes:compile Walk
+func walk(text []byte, next *[256]byte) (at int, state byte) {
+	for i, c := range text {
+		state = next[state^c]
+		if state < 4 {
+			return i, state
+		}
+	}
+	return -1, state
+}
+
+//lanes:compile Insert
+func insert(x []int32, from int) {
+	for i := from; i < len(x); i++ {
+		v, j := x[i], i-1
+		for ; j >= 0 && x[j] > v; j-- {
+			x[j+1] = x[j]
+		}
+		x[j+1] = v
+	}
+}

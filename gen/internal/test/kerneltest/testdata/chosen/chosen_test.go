@@ -27,6 +27,8 @@ func TestMembers(t *testing.T) {
 }
 func TestRanks(t *testing.T)   { Check(t, Ranks, ranks, Any, Len(9, 0)) }
 func TestShuffle(t *testing.T) { Check(t, Shuffle, shuffle) }
+func TestWalk(t *testing.T)    { Check(t, Walk, walk) }
+func TestInsert(t *testing.T)  { Check(t, Insert, insert, Any, In(0, 3)) }
 
 func TestCommonPrefix(t *testing.T) {
 	Check(t, CommonPrefix, commonPrefix, Any.Text("aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab"), Any.Text("a").AtMost())
