@@ -83,7 +83,7 @@ func exchange(kind ir.CollectiveKind, op ir.Op) intrinsic {
 			l.refuse("esimd.%s cannot pass a %s: pass up to %d numbers, or use local memory", c.fn.Name(), l.typeName(c.result), maxLeaves)
 		}
 		pass := func(x *ir.Value) *ir.Value {
-			return l.collective(ir.GroupOp{Kind: choose(from.Is(0), ir.GroupBroadcast, kind), Scope: scope}, x, from)
+			return l.collective(ir.GroupOp{Kind: kind, Scope: scope}, x, from)
 		}
 		leaves := slices.Clone(c.args[1].leaves)
 		for i, x := range leaves {

@@ -17,17 +17,17 @@ func (s *splitter) collective(old *ir.Value) {
 	}
 	size := int64(k.Size())
 	w := workspace{splitter: s, op: g.Op, kind: k, values: s.newSlot(size)}
-	if g.Kind == ir.GroupShuffle && s.sub != nil && s.isOfLane(old.Args[1], maxRecomputed) {
+	if g.Kind == ir.GroupShuffle && s.varying[old] && s.sub != nil && s.isOfLane(old.Args[1], maxRecomputed) {
 		w.permute(s.offer(old.Args[0], w.values), s.inEachLane(old.Args[1]))
 		s.slots[old] = w.values
 		return
 	}
 	s.flush([]move{{old.Args[0], w.values}})
-	switch {
-	case g.Kind == ir.GroupBroadcast && !s.varying[old]:
+	switch isExchange := g.Kind == ir.GroupShuffle || g.Kind == ir.GroupBroadcast; {
+	case isExchange && !s.varying[old]:
 		from := s.DoInt(ir.And, s.Get(old.Args[1]), s.mostMembers()-1)
 		s.bindUniform([]*ir.Value{old}, []*ir.Value{s.loadElement(old.Type, w.values, from)})
-	case g.Kind == ir.GroupShuffle || g.Kind == ir.GroupBroadcast:
+	case isExchange:
 		s.offered[old] = w.values
 		s.pending = append(s.pending, old)
 	case g.Kind == ir.GroupReduce:
@@ -49,6 +49,7 @@ func (s *splitter) collective(old *ir.Value) {
 // vote ends a sub-group's segment with a loop that carries the result, which then needs no array.
 func (s *splitter) vote(old *ir.Value) {
 	op, operand := old.GroupOp().Op, old.Args[0]
+	s.takeOutPointers()
 	s.unmet[operand.ID]--
 	s.flushWith(nil, func(ops []*ir.Value, moves []move) {
 		inits := []*ir.Value{s.Bool(op == ir.And)}

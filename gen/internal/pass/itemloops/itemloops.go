@@ -110,7 +110,7 @@ func (s *splitter) sequence(ops []*ir.Value) {
 			s.exit(v)
 		case v.Op == ir.Alloca && s.sharesArray(v, ops[i:]):
 			s.once(v)
-		case v.Has(s.storesToSharedArray) && s.isUniform(v):
+		case v.Has(s.storesToSharedArray) && s.isUniform(v) && usesOnly(v, s.becomesOuter):
 			s.updateSharedArrays(v)
 		case v.Op == ir.If && v.Has(s.endsSegment):
 			s.branch(v)
@@ -138,16 +138,19 @@ func (s *splitter) once(v *ir.Value) {
 	s.setOuter(v.Defs()...)
 }
 
-func isPointer(v *ir.Value) bool { return v.Type.Kind == ir.Ptr }
-
 // isShared reports whether v can be done once for the group.
 func (s *splitter) isShared(v *ir.Value) bool {
-	ready := true
-	v.EachUse(func(used *ir.Value) { ready = ready && (s.outer[used] || used.Region.Depth > v.Region.Depth) })
-	return ready && s.isUniform(v)
+	return usesOnly(v, func(used *ir.Value) bool { return s.outer[used] }) && s.isUniform(v)
 }
 
-// isUniform reports whether all items do the same at v, and do nothing that needs each of them.
+// usesOnly reports whether all that v takes from outside itself passes a test.
+func usesOnly(v *ir.Value, test func(*ir.Value) bool) bool {
+	passes := true
+	v.EachUse(func(used *ir.Value) { passes = passes && (used.Region.Depth > v.Region.Depth || test(used)) })
+	return passes
+}
+
+// isUniform reports whether all items do the same at v, given the same operands, and do nothing that needs each of them.
 func (s *splitter) isUniform(v *ir.Value) bool {
 	return !v.Has(func(op *ir.Value) bool {
 		return s.varying[op] || isSync(op) || op.Op == ir.Alloca || op.Op.Writes() && !s.storesToSharedArray(op)
@@ -259,10 +262,14 @@ func (s *splitter) loop(old *ir.Value) {
 	if old.Op == ir.For {
 		s.setOuter(old.Body().Index, old.Final)
 	}
-	s.bindUniform(old.Results, s.Rebuild(old, s.uniformOf(params, old.Args), func(carried []*ir.Value) []*ir.Value {
+	loop := s.Rebuild(old, s.uniformOf(params, old.Args), func(carried []*ir.Value) []*ir.Value {
 		s.bindUniform(params, carried)
 		return s.finish(old.Body(), params)
-	}).Results)
+	})
+	if loop.Mode == ir.Bulk { // a copy into a shared array, which now holds loops over items
+		loop.Mode = ir.Plain
+	}
+	s.bindUniform(old.Results, loop.Results)
 }
 
 func (s *splitter) exit(old *ir.Value) {

@@ -52,6 +52,9 @@ func (s *splitter) takeFromFirstItem(v *ir.Value) {
 func (s *splitter) needsIDs(ops []*ir.Value, moves []move, needed ...*ir.Value) bool {
 	var follows func(v *ir.Value) bool
 	follows = func(v *ir.Value) bool {
+		if v.Op == ir.Span && s.recompute[v] == 0 { // it is refetched as its root
+			return follows(v.Args[0])
+		}
 		if s.outer[v] || s.recompute[v] == 0 || s.sub.isLane(v) || isLinearID(v) {
 			return false
 		}

@@ -36,17 +36,24 @@ func (s *splitter) standsAlone(v *ir.Value) bool {
 	if v.Op != ir.If || len(v.Results) > 0 || s.recompute[v.Cond()] == 0 || s.mode != ir.Items || !s.Func.Kernel.Groups {
 		return false
 	}
+	return len(s.outliving()) == 0
+}
+
+// outliving returns the values of the pending segment that are used after it.
+func (s *splitter) outliving() (defs []*ir.Value) {
 	met := map[*ir.Value]int{}
 	for _, op := range s.pending {
 		s.inputs(op, func(used *ir.Value) { met[used]++ })
 	}
-	return !slices.ContainsFunc(s.pending, func(op *ir.Value) bool {
-		return slices.ContainsFunc(op.Defs(), func(def *ir.Value) bool { return met[def] < s.unmet[def.ID] })
-	})
+	for _, op := range s.pending {
+		defs = append(defs, op.Defs()...)
+	}
+	return slices.DeleteFunc(defs, func(def *ir.Value) bool { return met[def] >= s.unmet[def.ID] })
 }
 
 // flush emits the pending segment, followed for each item by moves.
 func (s *splitter) flush(moves []move) {
+	s.takeOutPointers()
 	s.flushWith(moves, func(ops []*ir.Value, moves []move) {
 		switch {
 		case len(ops)+len(moves) == 0:
@@ -100,6 +107,11 @@ func (s *splitter) flushWith(moves []move, emit func(ops []*ir.Value, moves []mo
 	for _, v := range kept {
 		if !s.varying[v] && v.Op != ir.Alloca {
 			s.bindUniform([]*ir.Value{v}, []*ir.Value{s.loadElement(v.Type, s.slots[v], s.Int(0))})
+		}
+	}
+	for _, v := range ops {
+		if v.Op == ir.Span && s.outer[v.Root()] {
+			s.bindUniform([]*ir.Value{v}, []*ir.Value{s.Get(v.Root())})
 		}
 	}
 }

@@ -100,7 +100,7 @@ func (s *splitter) runSubGroup(sub *oneSubGroup, ops []*ir.Value, moves []move) 
 	use := func(v *ir.Value) {
 		inner.unmet[v.ID]++
 		isEarlier := v.Region.Depth <= ops[0].Region.Depth && !slices.Contains(ops, v.Definer())
-		if isEarlier && !inner.varying[v] && !isPointer(v) {
+		if isEarlier && inner.becomesOuter(v) {
 			inner.takeFromFirstItem(v)
 		}
 	}

@@ -66,8 +66,15 @@ func (vs Varying) visit(v *ir.Value) {
 
 // givesOneValue reports whether all the items that meet at a collective get the same result.
 func (vs Varying) givesOneValue(collective *ir.Value) bool {
-	kind := collective.GroupOp().Kind
-	return kind == ir.GroupReduce || kind == ir.GroupBroadcast && !vs[collective.Args[1]]
+	switch collective.GroupOp().Kind {
+	case ir.GroupBroadcast:
+		return !vs[collective.Args[1]]
+	case ir.GroupShuffle:
+		return collective.Args[1].Is(0) // any other item may not exist
+	case ir.GroupReduce:
+		return true
+	}
+	return false
 }
 
 // visitArrays marks the Allocas that v may leave different from item to item. One whose pointer

@@ -13,7 +13,9 @@ func (g *generator) habitKernel() *node {
 }
 
 func (g *generator) habit(items int) *node {
-	switch choice := g.IntN(4); {
+	switch choice := g.IntN(5); {
+	case choice == 4:
+		return g.sharedWork()
 	case choice == 3:
 		return g.packetWalk()
 	case slices.Equal(g.kernel.tile, squareTile) && !g.chance(3):
