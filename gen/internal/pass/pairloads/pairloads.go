@@ -55,13 +55,13 @@ func (p *finder) inLoop(loop *ir.Value) {
 			return false
 		}
 		root := v.Args[0].Root()
-		isStored := func(op *ir.Value) bool { return op.Op.Writes() && op.Args[0].Root() == root } // a wider load could only add dependences
+		isStored := func(op *ir.Value) bool { return isWrite(op) && op.Args[0].Root() == root } // a wider load could only add dependences
 		return scattered[v.Args[1]] && !scattered[root] && root.Op != ir.Alloca &&
 			(scattered[v.Args[0]] || !isSmallTable(v.Args[0])) && !loop.Has(isStored)
 	}
 	loop.Body().Walk(func(first *ir.Value) {
 		if isGather(first) {
-			p.findPartner(first, isGather)
+			p.findPartner(loop, first, isGather)
 		}
 	})
 }
@@ -107,7 +107,7 @@ func scatteredValues(loop *ir.Value) map[*ir.Value]bool {
 }
 
 // findPartner looks ahead for a neighbour of first, for as long as what uses first could wait.
-func (p *finder) findPartner(first *ir.Value, isGather func(*ir.Value) bool) {
+func (p *finder) findPartner(loop, first *ir.Value, isGather func(*ir.Value) bool) {
 	later := first.Region.Ops[slices.Index(first.Region.Ops, first)+1:]
 	waits := map[*ir.Value]bool{first: true}
 	for _, v := range later[:min(len(later), reach)] {
@@ -120,6 +120,10 @@ func (p *finder) findPartner(first *ir.Value, isGather func(*ir.Value) bool) {
 		if v.Op != ir.Load || v.Args[0].Root() != first.Args[0].Root() || v.Type.Size() != first.Type.Size() || !isGather(v) {
 			continue
 		}
+		// Without a Span, the wide load cannot be tested for overlap with the loop's stores. Items need no such test.
+		if first.Args[0] != v.Args[0] && commonPointer(first, v).Op != ir.Span && loop.Mode != ir.Items && loop.Has(isWrite) {
+			continue
+		}
 		for _, order := range [][2]*ir.Value{{first, v}, {v, first}} {
 			if p.precedes(order[0], order[1]) {
 				found := &pair{first: first, second: v, low: order[0]}
@@ -128,6 +132,21 @@ func (p *finder) findPartner(first *ir.Value, isGather func(*ir.Value) bool) {
 			}
 		}
 	}
+}
+
+func isWrite(v *ir.Value) bool { return v.Op.Writes() }
+
+// commonPointer returns the narrowest Span that holds two loads from one root, or else that root.
+func commonPointer(a, b *ir.Value) *ir.Value {
+	ptr := a.Args[0]
+	for ; ptr.Op == ir.Span; ptr = ptr.Args[0] {
+		for other := b.Args[0]; other.Op == ir.Span; other = other.Args[0] {
+			if other == ptr {
+				return ptr
+			}
+		}
+	}
+	return ptr
 }
 
 func uses(v *ir.Value, set map[*ir.Value]bool) (found bool) {
@@ -203,10 +222,7 @@ func (m *merger) visit(old *ir.Value) {
 }
 
 func (m *merger) load(p *pair) {
-	bits, ptr := p.low.Type.Kind.Bits(), m.Get(p.low.Args[0])
-	if p.first.Args[0] != p.second.Args[0] {
-		ptr = ptr.Root()
-	}
+	bits, ptr := p.low.Type.Kind.Bits(), m.Get(commonPointer(p.first, p.second))
 	both := m.Guarded(m.GuardsOf(p.first).With(m.GuardsOf(p.second)), func() *ir.Value {
 		return m.Load(ir.IntKind(2*bits).Scalar(), ptr, m.Get(p.low.Args[1]))
 	})

@@ -24,6 +24,8 @@ var neighbourForms = []string{
 	"A = X[J+1] - 2*X[J]",
 	"A = X[J] + X[J+2] - X[J+1] - X[J+3]",
 	"C := X[J] * $x\nA = X[J+5] + C\nA -= X[J+1] * X[J+4]",
+	"A = X[1:][J] - X[:len(X)-1][J]",
+	"A = X[J:][1] - X[J]",
 	"A = X[J]\nif $b {\nA -= X[J+1]\n}",
 	"if $b {\nA = X[J] - X[J+1]\n}",
 	"A = X[2*int(J)] - X[2*int(J)+1]",
