@@ -181,8 +181,7 @@ func (l *lowerer) singleCall(c *call) *call {
 	single, args := types.Typ[types.Float32], scalarArgs(c)
 	isPow := c.fn.Name() == "Pow"
 	for i, arg := range args {
-		// Pow magnifies the error of a constant that is rounded.
-		if narrow := l.asSingle(arg); narrow != nil && (!isPow || arg.Op != ir.Const || l.Convert(ir.FToF, ir.F64, narrow) == arg) {
+		if narrow := l.asSingle(arg); narrow != nil {
 			args[i] = narrow
 		} else if !isPow {
 			return nil
@@ -201,7 +200,10 @@ func (l *lowerer) asSingle(x *ir.Value) *ir.Value {
 	case x.Op == ir.FToF:
 		return x.Args[0]
 	case x.Op == ir.Const:
-		return l.Convert(ir.FToF, ir.F32, x)
+		// A function may magnify the error of a rounded constant without bound.
+		if single := l.Convert(ir.FToF, ir.F32, x); l.Convert(ir.FToF, ir.F64, single) == x {
+			return single
+		}
 	case x.Op == ir.FNeg || x.Op == ir.FAbs:
 		if single := l.asSingle(x.Args[0]); single != nil {
 			return l.Do(x.Op, single)

@@ -62,6 +62,7 @@ func (g *generator) quotient(t typ) *node {
 var wholeCalls = []string{
 	"$T(math.Floor(float64(vmath.Exp(X))))", "$T(math.Floor(math.Exp(float64(X))))", "$T(math.Floor(float64($T(math.Exp(float64(X))))))",
 	"$T(math.Floor(9 + 8*math.Sin(float64(X))))", "$T(math.Floor(8 * math.Log(float64(X+1))))", "$T(math.Floor(math.Pow(1.7, float64(X))))",
+	"$T(math.Floor(float64(X - $T(math.Log(1e-60)))))", "$T(math.Floor(float64(X + 8 + 7.5*$T(math.Sin(1e9+1)))))",
 	"$T(math.Floor(float64(40 / $T(math.Sqrt(float64(4*X+2))))))",
 }
 
