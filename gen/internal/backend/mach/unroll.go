@@ -43,21 +43,43 @@ func unroll(order []*Block) []*Block {
 
 func isPoll(in *Instr) bool { return in.Op == Poll }
 
-// furtherCopies returns copies of a loop's blocks, and makes each trip go on to the next copy. The first polls for all.
+func polls(b *Block) bool { return slices.ContainsFunc(b.Instrs, isPoll) }
+
+// rejoinsAfterPoll reports whether a path that is laid out apart from body can finish a trip without a poll. All copies share
+// that path, and it leads back into the first. So a loop that always takes it would never again pass the first copy's poll.
+func rejoinsAfterPoll(body []*Block) bool {
+	seen := map[*Block]bool{}
+	var finishes func(b *Block) bool
+	finishes = func(b *Block) bool {
+		if seen[b] || !body[0].Loop.Contains(b) || polls(b) {
+			return false
+		}
+		seen[b] = true
+		return slices.Contains(body, b) && slices.Contains(b.Succs, body[0]) || slices.ContainsFunc(b.Succs, finishes)
+	}
+	return slices.ContainsFunc(body, func(b *Block) bool {
+		return slices.ContainsFunc(b.Succs, func(succ *Block) bool { return !slices.Contains(body, succ) && finishes(succ) })
+	})
+}
+
+// furtherCopies returns copies of a loop's blocks, and makes each trip go on to the next copy. Where it can, the first polls for all.
 func furtherCopies(body []*Block) (copies []*Block) {
-	n := copiesOf(body)
+	n, pollsOnce := copiesOf(body), !rejoinsAfterPoll(body)
 	if n > 1 && body[0].Loop.isInnerScalar() {
 		body[0].Align = false // each run would go through the padding, and few come back to the top
 	}
 	for range n - 1 {
 		for _, block := range body {
 			own := block.clone()
-			own.Align, own.Instrs = false, slices.DeleteFunc(slices.Clone(block.Instrs), isPoll)
+			own.Align = false
+			if pollsOnce {
+				own.Instrs = slices.DeleteFunc(slices.Clone(block.Instrs), isPoll)
+			}
 			copies = append(copies, own)
 		}
 	}
 	for _, block := range body {
-		if i := slices.IndexFunc(block.Instrs, isPoll); i >= 0 {
+		if i := slices.IndexFunc(block.Instrs, isPoll); i >= 0 && pollsOnce {
 			block.Instrs[i].Operands[0].Imm *= int64(n)
 		}
 	}

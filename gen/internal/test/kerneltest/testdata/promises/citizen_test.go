@@ -66,8 +66,14 @@ func TestChurn(t *testing.T) {
 	})
 }
 
+func TestWaitFor(t *testing.T) { endsOnceFlagged(t, WaitFor) }
+
+func TestDivideUntil(t *testing.T) {
+	endsOnceFlagged(t, func(flag *int32) { DivideUntil(flag, 5, -1) })
+}
+
 // With one processor this would hang unless the kernel let the scheduler and the collector in.
-func TestWaitFor(t *testing.T) {
+func endsOnceFlagged(t *testing.T, wait func(flag *int32)) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	isatest.Each(t, func(*testing.T) {
 		var flag int32
@@ -75,7 +81,7 @@ func TestWaitFor(t *testing.T) {
 			runtime.GC()
 			atomic.StoreInt32(&flag, 1)
 		})
-		WaitFor(&flag)
+		wait(&flag)
 	})
 }
 

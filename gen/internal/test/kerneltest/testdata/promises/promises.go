@@ -149,6 +149,19 @@ func waitFor(flag *int32) {
 	}
 }
 
+// DivideUntil is WaitFor with a rare path in each iteration, if d is -1. Its loop is small enough to be unrolled.
+//
+//lanes:compile DivideUntil
+func divideUntil(flag *int32, x, d int) int {
+	for {
+		x /= d
+		if esimd.AtomicAdd(flag, 0) != 0 {
+			return x
+		}
+		x++
+	}
+}
+
 // Bump has no loop and cannot panic, so its assembly calls nothing.
 //
 //lanes:compile Bump
