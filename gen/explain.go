@@ -120,7 +120,8 @@ func (u *unit) explainNotes(r vectorize.Report, loop token.Pos) []explainedNote 
 	// Several copies of a loop may have fared differently.
 	hasLanes := r.Lanes > 1 || slices.ContainsFunc(r.Notes, func(n plan.Note) bool { return n.Kind == plan.WithinLanes || n.Kind == plan.LanesInside })
 	for _, n := range r.Notes {
-		if hasLanes && (n.Kind == plan.FirstIterations || n.Kind == plan.OuterLoop) {
+		if hasLanes && (n.Kind == plan.FirstIterations || n.Kind == plan.OuterLoop || n.Kind == plan.OuterShape) ||
+			r.Lanes > 1 && n.Kind == plan.LanesInside { // of a loop that the compiler has put around it
 			continue
 		}
 		text := u.withSubject(n.Kind.String(), n.Pos, loop)

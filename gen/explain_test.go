@@ -25,9 +25,9 @@ func (l explainedLoop) notes() string { return fmt.Sprint(l.Notes) }
 
 // explainLoops compiles a function for each body, and returns its loops on AVX2.
 func explainLoops(t *testing.T, bodies map[string]string) map[string][]explainedLoop {
-	m, source := newModule(t), "package a\n"
+	m, source := newModule(t), "package a\n\nimport \"math/bits\"\n"
 	for name, body := range bodies {
-		source += fmt.Sprintf("\n//lanes:compile %s\nfunc f%[1]s(x, y []int32, z []float32) (s int32, total float32) {\n%s\nreturn\n}\n", name, body)
+		source += fmt.Sprintf("\n//lanes:compile %s\nfunc f%[1]s(x, y []int32, z []float32, text string) (s int32, total float32) {\n%s\nreturn\n}\n", name, body)
 	}
 	m.write("a.go", source)
 	var out strings.Builder
@@ -72,6 +72,11 @@ func TestExplainSaysWhatBecameOfEachLoop(t *testing.T) {
 		"Never":    "//lanes:simd\nfor i := range 0 { y[i] = x[i] }",
 		"Gather":   "//lanes:simd\nfor i, k := range x { z[i] = float32(y[k]) }",
 		"Crowd":    crowd.String(),
+		"Runes":    "for _, r := range text { s += r }",
+		"Few":      "for i := range 10 { if x[i] == 0 { break }; s++ }",
+		"First":    "//lanes:simd\nfor i := 0; i < len(x); i++ { return x[i], 0 }",
+		"Stepping": "for i := 0; i < len(y); i += 2 {\nfor _, v := range x { y[i] = y[i]*y[i] + v } }",
+		"Divide":   "for i := range x { q, _ := bits.Div64(1, uint64(x[i]), uint64(y[i])); x[i] = int32(q) }",
 	})
 	plain := loops["Plain"][0]
 	assert.Equal(t, "a.go", plain.File)
@@ -91,6 +96,11 @@ func TestExplainSaysWhatBecameOfEachLoop(t *testing.T) {
 	assert.LessOrEqual(t, loops["Three"][0].Lanes, 2)
 	assert.Contains(t, loops["Gather"][0].notes(), "{gather gather }", "nothing can be advised")
 	assert.Positive(t, loops["Crowd"][0].Spills)
+	assert.NotContains(t, loops["Runes"][0].notes(), "lanes-inside")
+	assert.Contains(t, loops["Few"][0].notes(), "too-short")
+	assert.Contains(t, loops["First"][0].notes(), "too-short")
+	assert.Contains(t, loops["Stepping"][0].notes(), "only if its step is 1")
+	assert.Regexp(t, "no-gain.*lane-by-lane", loops["Divide"][0].notes())
 }
 
 func TestARefusalNamesTheVariable(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 type sequence struct {
 	first            place
 	length, capacity *ir.Value
+	isPart           bool // the root is the span of a parent, around the root of the slice itself
 }
 
 // sequenceOf evaluates an operand of an index, slice or range.
@@ -35,7 +36,7 @@ func (l *lowerer) elementsAt(p place) sequence {
 		p.root = l.span(p.root, p.offset, l.Int(l.layoutOf(p.typ).size))
 	}
 	p.typ, p.class, p.indexed = types.Unalias(elemOf(p.typ)), elementClass, true
-	return sequence{p, n, n}
+	return sequence{first: p, length: n, capacity: n}
 }
 
 // elements returns the elements of a slice or string.
@@ -46,7 +47,11 @@ func (l *lowerer) elements(v value) sequence {
 	if size > 0 {
 		l.noteLength(n)
 	}
-	return sequence{p, n, capacity}
+	span := l.parentSpan(v)
+	if span != nil {
+		p.root = span
+	}
+	return sequence{p, n, capacity, span != nil}
 }
 
 // bounded returns the first element of s with a root that says how far s reaches.
@@ -140,18 +145,15 @@ func (l *lowerer) slice(e *ast.SliceExpr) value {
 		l.mayRegrow(s.first.root.Root())
 	}
 	t, root := l.typeOf(e), s.first.root
-	if isSlice && root.Op != ir.Span && l.facts.passes > 1 && l.precedesLoop(root, s.first.offset, s.capacity) {
-		// A slice from memory has no span yet. This one holds the parts that all iterations take.
-		// In the first pass, b = b[n:] would look invariant too, and the loop would learn to carry its root.
-		root = l.span(root, s.first.offset, l.scale(s.capacity, l.layoutOf(s.first.typ).size))
+	if s.isPart {
+		root = root.Args[0]
 	}
 	leaves := values(root, l.add(s.first.offset, l.scale(lo, l.layoutOf(s.first.typ).size)), l.sub(hi, lo), l.sub(limit, lo))
-	return l.derive(value{t, leaves[:l.layoutOf(t).count()]}, from)
-}
-
-// precedesLoop reports whether there is an open loop, and values are defined outside the innermost.
-func (l *lowerer) precedesLoop(values ...*ir.Value) bool {
-	return len(l.loops) > 0 && !slices.ContainsFunc(values, l.loops[len(l.loops)-1].body.Contains)
+	part := value{t, leaves[:l.layoutOf(t).count()]}
+	if isSlice {
+		l.notePart(part, s)
+	}
+	return l.derive(part, from)
 }
 
 // checkOrder checks that a is at most b, and returns that condition.

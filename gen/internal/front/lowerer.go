@@ -51,6 +51,7 @@ type lowerer struct {
 
 	checked map[*ir.Value]ir.Guards // conditions, and what makes them true
 	derived map[reference]derivation
+	parents map[partKey]parent
 	hoisted map[hoistKey][]*ir.Value
 	lengths map[*ir.Value]*ir.Region // numbers, and where they are known to be lengths
 	least   map[*ir.Value]least
@@ -83,7 +84,7 @@ func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 		cellsOf: map[slot][]int{}, locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},
 		checked: map[*ir.Value]ir.Guards{}, derived: map[reference]derivation{}, least: map[*ir.Value]least{},
 		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]*ir.Region{}, widened: map[extension]*ir.Value{},
-		singles: map[*ir.Value]*ir.Value{},
+		singles: map[*ir.Value]*ir.Value{}, parents: map[partKey]parent{},
 	}
 }
 

@@ -67,7 +67,7 @@ func ClassOf(op ir.Op) Class {
 	switch op {
 	case ir.Mul, ir.MulHiS, ir.MulHiU:
 		return Multiply
-	case ir.DivS, ir.DivU, ir.RemS, ir.RemU:
+	case ir.DivS, ir.DivU, ir.RemS, ir.RemU, ir.DivWide, ir.RemWide:
 		return Divide
 	case ir.FDiv, ir.FSqrt:
 		return FloatDivide

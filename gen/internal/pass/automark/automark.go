@@ -17,7 +17,7 @@ func Run(f *ir.Func) *ir.Func {
 	}
 	c, intervals := simplify.NewCopier(f), ranges.Analyze(f)
 	c.Visit = func(old *ir.Value) {
-		if !isCandidate(old) || len(old.Exits()) > 0 && intervals.Trips(old) <= shortSearch {
+		if !isCandidate(old) || IsShortSearch(old, intervals) {
 			c.Copy(old)
 			return
 		}
@@ -30,6 +30,11 @@ func Run(f *ir.Func) *ir.Func {
 
 // shortSearch is the most iterations of a loop that may also exit, such as a varint's, for which vectors come too late.
 const shortSearch = 12
+
+// IsShortSearch reports whether an innermost For is left unmarked because it has few iterations and may exit.
+func IsShortSearch(loop *ir.Value, intervals *ranges.Analysis) bool {
+	return len(loop.Exits()) > 0 && intervals.Trips(loop) <= shortSearch && !loop.Body().Has((*ir.Value).IsLoop)
+}
 
 func isCandidate(v *ir.Value) bool {
 	return v.Op == ir.For && v.Mode == ir.Plain && v.AskedLanes == 0 && v.IsFree() && !v.Body().Has(func(op *ir.Value) bool {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/automark"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/cost"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
@@ -96,12 +97,18 @@ func (c *chooser) exclusion(loop *ir.Value) (reason plan.NoteKind, excluded bool
 		return plan.HasVecs, true
 	case has(func(v *ir.Value) bool { return isUserMarked(v) || v.AskedLanes == 1 }):
 		return plan.MarkInside, true
+	case slices.ContainsFunc(loop.Exits(), func(exit *ir.Value) bool { return exit.Cond().Is(1) }):
+		return plan.TooShort, true
 	case loop.Op != ir.For:
 		return plan.NotCounted, true
 	case has(ir.Atomic.Is):
 		return plan.HasAtomics, true
-	case has(ir.AliasScope.Is), depthOf(loop) > maxInnerDepth+1, loop.Aux != 1:
+	case has(ir.AliasScope.Is):
 		return plan.OuterLoop, true
+	case loop.Mode == ir.Plain && automark.IsShortSearch(loop, c.plans.Ranges):
+		return plan.TooShort, true
+	case depthOf(loop) > maxInnerDepth+1, depthOf(loop) > 1 && loop.Aux != 1:
+		return plan.OuterShape, true
 	case loop.Mode != ir.Marked && (loop.Mode != ir.Plain || !has((*ir.Value).IsLoop) || isCold(loop)):
 		return plan.FirstIterations, true
 	}

@@ -78,5 +78,6 @@ var scalarSteps = []string{
 	"A, C = bits.Sub64(A, V, 0)\nY[i] = $T(A)\nB, _ = bits.Sub64(B, V, C)",
 	"A, C = bits.Sub64(V, A, C)\nB, C = bits.Sub64(B, 0, C)\nU, C = bits.Add64(0, U, C)",
 	"A, B = bits.Div64(C, A, B|2)",
+	"A, B = uint64(int64(A)/(int64(B)>>62|1)), uint64(int64(A)%(int64(B)>>62|1))+uint64(V)", // -1 takes a path apart from the loop
 	"A, B = A/(B|1), A%(B|1)+uint64(V)",
 }

@@ -143,6 +143,9 @@ func (l *vectorLoop) operation(b *bill, v *ir.Value) {
 		l.resize(b, v.Args[0], bytes)
 	case v.Op.IsDivision():
 		l.division(b, v)
+	case v.Op == ir.DivWide || v.Op == ir.RemWide: // one lane at a time
+		b.scalar(target.Divide, float64(l.lanes))
+		b.vector(target.Transfer, float64(l.lanes*(len(v.Args)+1)))
 	default:
 		for _, arg := range v.Args {
 			l.resize(b, arg, bytes)

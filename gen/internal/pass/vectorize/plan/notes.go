@@ -28,6 +28,7 @@ const (
 	ArrayCheckInLoop
 	TestsOverlap
 	LaneByLane
+	WideDivision
 	ByKey
 	LargeArrays
 	FewerLanes
@@ -46,6 +47,7 @@ const (
 	AskedScalar
 	NotCounted
 	OuterLoop
+	OuterShape
 	FirstIterations
 	TooShort
 	NeverAdmitted
@@ -75,6 +77,7 @@ var noteTexts = [...]struct{ name, what, advice string }{
 	ArrayCheckInLoop: {"check", "check left in the loop", "index the array by a value that cannot exceed it, such as a byte or x&(N-1)"},
 	TestsOverlap:     {"overlap-test", "overlap is tested at run time, and overlapping slices run one iteration at a time", ""},
 	LaneByLane:       {"lane-by-lane", "done one lane at a time, as an atomic or an access to each lane's own slice is", ""},
+	WideDivision:     {"lane-by-lane", "done one lane at a time, as a division of 128 bits is", ""},
 	ByKey:            {"by-key", "updated one lane at a time, since lanes may have the same index", ""},
 	LargeArrays:      {"large-arrays", "each lane has its own copy of the loop's arrays, whose size limits the lanes", "declare smaller arrays in the loop"},
 	FewerLanes:       {"fewer-lanes", "fewer lanes than its mark asks for, since its length, its arrays, its pointers or the distance between two accesses allow no more", ""},
@@ -91,6 +94,7 @@ var noteTexts = [...]struct{ name, what, advice string }{
 	AskedScalar:     {"asked", "left scalar, as its mark asks", ""},
 	NotCounted:      {"not-counted", "left scalar, since its iterations cannot be counted before it starts", ""},
 	OuterLoop:       {"outer-loop", "left scalar, since the loops inside it are the better candidates", ""},
+	OuterShape:      {"outer-loop", "left scalar, since a loop around others is tried only if its step is 1 and they nest at most three deep", ""},
 	FirstIterations: {"prepared", "left scalar, since it does what its vector loop cannot", ""},
 	TooShort:        {"too-short", "left scalar, since it makes too few iterations", ""},
 	NeverAdmitted:   {"never-admitted", "left scalar, since the tests in front of its vector code could never pass", ""},

@@ -14,6 +14,8 @@ func (p *Plan) noteSlowOperations() {
 		case p.Invariant[v]:
 		case a != nil:
 			p.noteAccess(a)
+		case (v.Op == ir.DivWide || v.Op == ir.RemWide) && !p.Uniform(v):
+			p.note(v, WideDivision)
 		case !p.MayFail(v) || v.Args[0].Op == ir.Const:
 		case v.Args[0].Op == ir.LtU && v.Args[0].Args[1].Op == ir.Const && ComparesWithLength(v):
 			p.note(v, ArrayCheckInLoop)
