@@ -120,8 +120,9 @@ func (u *unit) explainNotes(r vectorize.Report, loop token.Pos) []explainedNote 
 	// Several copies of a loop may have fared differently.
 	hasLanes := r.Lanes > 1 || slices.ContainsFunc(r.Notes, func(n plan.Note) bool { return n.Kind == plan.WithinLanes || n.Kind == plan.LanesInside })
 	for _, n := range r.Notes {
-		if hasLanes && (n.Kind == plan.FirstIterations || n.Kind == plan.OuterLoop || n.Kind == plan.OuterShape) ||
-			r.Lanes > 1 && n.Kind == plan.LanesInside { // of a loop that the compiler has put around it
+		// These speak of a piece of it, or of a loop that the compiler has put around it.
+		ofPiece := slices.Contains([]plan.NoteKind{plan.FirstIterations, plan.OuterLoop, plan.OuterShape, plan.TestedInside}, n.Kind)
+		if hasLanes && ofPiece || r.Lanes > 1 && n.Kind == plan.LanesInside {
 			continue
 		}
 		text := u.withSubject(n.Kind.String(), n.Pos, loop)

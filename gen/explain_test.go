@@ -75,7 +75,7 @@ func TestExplainSaysWhatBecameOfEachLoop(t *testing.T) {
 		"Runes":    "for _, r := range text { s += r }",
 		"Few":      "for i := range 10 { if x[i] == 0 { break }; s++ }",
 		"First":    "//lanes:simd\nfor i := 0; i < len(x); i++ { return x[i], 0 }",
-		"Stepping": "for i := 0; i < len(y); i += 2 {\nfor _, v := range x { y[i] = y[i]*y[i] + v } }",
+		"Stepping": "for i := 0; i < len(y); i += 2 {\nfor _, v := range x { s = s*s + v }\ny[i] = s }",
 		"Divide":   "for i := range x { q, _ := bits.Div64(1, uint64(x[i]), uint64(y[i])); x[i] = int32(q) }",
 	})
 	plain := loops["Plain"][0]

@@ -104,7 +104,7 @@ func (c *chooser) exclusion(loop *ir.Value) (reason plan.NoteKind, excluded bool
 	case has(ir.Atomic.Is):
 		return plan.HasAtomics, true
 	case has(ir.AliasScope.Is):
-		return plan.OuterLoop, true
+		return plan.TestedInside, true
 	case loop.Mode == ir.Plain && automark.IsShortSearch(loop, c.plans.Ranges):
 		return plan.TooShort, true
 	case depthOf(loop) > maxInnerDepth+1, depthOf(loop) > 1 && loop.Aux != 1:

@@ -35,9 +35,9 @@ var spellingForms = []string{
 	"J := 0\nL {\nE if J >= n {\nR = -1\nbreak\n}\nY[J] = X[J]\nif J == P {\nR = J\nbreak\n}\nJ += S\n}",
 	"J := 0\nL ; J < n && J+P&7 < len(X)/2; J += S {\nE Y[J] = X[J+P&7]\n}\nR += J",
 	"J, K := math.MaxInt-P&127, 0\nL ; J O math.MaxInt-n&3; J += D {\nif K++; K > 300 {\nbreak\n}\nR += J\n}\nR ^= J",
-	// Parts of a slice that comes from memory.
-	"A := [][]$T{X, Y}[P&1]\nC := A\nL J := range n {\nif X[J]&3 == 0 {\nC = A[J:]\n}\n}\nR = len(C) + int(C[0])",
-	"A := [][]$T{X, Y}[P&1]\nL J := range n {\nC := A\nfor K := range int(X[J] & 3) {\nC = A[J+K:]\n}\nR += int(C[0])\n}",
-	"A := [][]$T{X, Y}[P&1]\nfor J := range n {\nC := A[2*J:][:S]\nY[J] += C[0] ^ C[S-1]\n}",
+	// Parts of a slice that is chosen at run time, and so has no span.
+	"A := X\nif P&1 == 0 {\nA = Y\n}\nC := A\nL J := range n {\nif X[J]&3 == 0 {\nC = A[J:]\n}\n}\nR = len(C) + int(C[0])",
+	"A := X\nif P&1 == 0 {\nA = Y\n}\nL J := range n {\nC := A\nfor K := range int(X[J] & 3) {\nC = A[J+K:]\n}\nR += int(C[0])\n}",
+	"A := X\nif P&1 == 0 {\nA = Y\n}\nfor J := range n {\nC := A[2*J:][:S]\nY[J] += C[0] ^ C[S-1]\n}",
 	"const A = \"0123456789abcdefghijklmnopqrstuvwxyz0123456789\\u00e9 \\xc3\\u4e16\"\nL J, C := range (A + A + A + A)[P&63:64+n&127] {\nE R += int(C) ^ J\n}",
 }

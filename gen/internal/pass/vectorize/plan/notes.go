@@ -48,6 +48,7 @@ const (
 	NotCounted
 	OuterLoop
 	OuterShape
+	TestedInside
 	FirstIterations
 	TooShort
 	NeverAdmitted
@@ -93,8 +94,9 @@ var noteTexts = [...]struct{ name, what, advice string }{
 
 	AskedScalar:     {"asked", "left scalar, as its mark asks", ""},
 	NotCounted:      {"not-counted", "left scalar, since its iterations cannot be counted before it starts", ""},
-	OuterLoop:       {"outer-loop", "left scalar, since the loops inside it are the better candidates", ""},
+	OuterLoop:       {"outer-loop", "left scalar, since it is not sure to gain if each lane runs the loops inside it", ""},
 	OuterShape:      {"outer-loop", "left scalar, since a loop around others is tried only if its step is 1 and they nest at most three deep", ""},
+	TestedInside:    {"outer-loop", "left scalar, since a loop inside it has been restructured under a test of its own", ""},
 	FirstIterations: {"prepared", "left scalar, since it does what its vector loop cannot", ""},
 	TooShort:        {"too-short", "left scalar, since it makes too few iterations", ""},
 	NeverAdmitted:   {"never-admitted", "left scalar, since the tests in front of its vector code could never pass", ""},
