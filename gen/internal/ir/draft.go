@@ -8,7 +8,7 @@ import "slices"
 
 // NewDraft returns a copier from f to an empty draft in region at. A value that is given no copy stands for itself.
 func NewDraft(f *Func, at *Region) *Copier {
-	draft := &Func{Name: f.Name, Pos: f.Pos, Fast: f.Fast, values: f.values, borrowed: f.values}
+	draft := &Func{Name: f.Name, Pos: f.Pos, Fast: f.Fast, LibrarySums: f.LibrarySums, values: f.values, borrowed: f.values}
 	if f.borrowed > 0 {
 		draft.values, draft.borrowed = f.borrowed, f.borrowed
 	}

@@ -40,6 +40,9 @@ func NewFunc(name string, pos token.Pos) *Func {
 	return f
 }
 
+// MayReorder reports whether the float sum or product v may be merged with those around it, and their terms taken in any order.
+func (f *Func) MayReorder(v *Value) bool { return f.Fast && !f.LibrarySums[v.Pos] }
+
 func (f *Func) newRegion(parent *Region, role Role) *Region {
 	r := &Region{Parent: parent, Role: role, open: true}
 	if parent != nil {

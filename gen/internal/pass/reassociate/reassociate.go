@@ -6,7 +6,6 @@ package reassociate
 
 import (
 	"cmp"
-	"go/token"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -21,7 +20,7 @@ func Run(f *ir.Func) *ir.Func {
 	if !f.Fast || f.Kernel != nil {
 		return f
 	}
-	s := &sums{uses: f.Uses(), library: f.LibrarySums, order: map[*ir.Value][]term{}}
+	s := &sums{uses: f.Uses(), source: f, order: map[*ir.Value][]term{}}
 	f.Body.Walk(func(v *ir.Value) {
 		if v.IsLoop() && !v.Body().Has((*ir.Value).IsLoop) {
 			s.findIn(v.Body())
@@ -42,9 +41,9 @@ func Run(f *ir.Func) *ir.Func {
 }
 
 type sums struct {
-	uses    []int
-	library map[token.Pos]bool
-	order   map[*ir.Value][]term
+	uses   []int
+	source *ir.Func
+	order  map[*ir.Value][]term
 	// wait is 0 for a value that no carried float leads to, and otherwise greater the later it is known.
 	wait map[*ir.Value]int
 }
@@ -56,7 +55,7 @@ type term struct {
 
 // isSum matches a sum that the user wrote.
 func (s *sums) isSum(v *ir.Value) bool {
-	return (v.Op == ir.FAdd || v.Op == ir.FSub) && !v.Type.IsVector() && !s.library[v.Pos]
+	return (v.Op == ir.FAdd || v.Op == ir.FSub) && !v.Type.IsVector() && s.source.MayReorder(v)
 }
 
 func (s *sums) findIn(body *ir.Region) {

@@ -19,10 +19,13 @@ type term struct {
 }
 
 // users holds, for each use of a value, the operation that makes it, or for an output the Entry of its region.
-type users map[*ir.Value][]*ir.Value
+type users struct {
+	source *ir.Func
+	of     map[*ir.Value][]*ir.Value
+}
 
-func findUsers(f *ir.Func) users {
-	all := users{}
+func findUsers(f *ir.Func) *users {
+	all := map[*ir.Value][]*ir.Value{}
 	add := func(user *ir.Value, values []*ir.Value) {
 		for _, v := range values {
 			all[v] = append(all[v], user)
@@ -35,7 +38,7 @@ func findUsers(f *ir.Func) users {
 			add(r.Entry, r.Out)
 		}
 	})
-	return all
+	return &users{f, all}
 }
 
 // inverseOf returns the operation that takes a term away from a fold by op, or Invalid.
@@ -50,18 +53,18 @@ func inverseOf(op ir.Op) ir.Op {
 }
 
 // foldOp returns the associative and commutative operation that v applies, or Invalid.
-func foldOp(v *ir.Value, fast bool) ir.Op {
+func (u *users) foldOp(v *ir.Value) ir.Op {
 	switch v.Op {
 	case ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU, ir.FMin, ir.FMax:
 		return v.Op
 	case ir.Sub:
 		return ir.Add
 	case ir.FAdd, ir.FSub:
-		if fast {
+		if u.source.MayReorder(v) {
 			return ir.FAdd
 		}
 	case ir.FMul:
-		if fast {
+		if u.source.MayReorder(v) {
 			return ir.FMul
 		}
 	}
@@ -69,10 +72,10 @@ func foldOp(v *ir.Value, fast bool) ir.Op {
 }
 
 // termsOf returns the leaves of the tree of op at v, whose inner nodes lie in r and have no other use.
-func (u users) termsOf(v *ir.Value, op ir.Op, r *ir.Region) (terms []term) {
+func (u *users) termsOf(v *ir.Value, op ir.Op, r *ir.Region) (terms []term) {
 	var add func(v *ir.Value, subtracted bool)
 	add = func(v *ir.Value, subtracted bool) {
-		if v.Region != r || len(u[v]) != 1 || v.Op != op && v.Op != inverseOf(op) {
+		if v.Region != r || len(u.of[v]) != 1 || u.foldOp(v) != op {
 			terms = append(terms, term{v, subtracted})
 			return
 		}
@@ -84,11 +87,14 @@ func (u users) termsOf(v *ir.Value, op ir.Op, r *ir.Region) (terms []term) {
 }
 
 // gainOf returns the terms that carried value k of loop gains by op, if nothing else in the loop sees it.
-func (u users) gainOf(loop *ir.Value, k int, op ir.Op) ([]term, bool) {
+func (u *users) gainOf(loop *ir.Value, k int, op ir.Op) ([]term, bool) {
 	body := loop.Body()
+	if op == ir.Invalid {
+		return nil, false
+	}
 	terms := u.termsOf(body.Out[k], op, body)
 	i := slices.Index(terms, term{value: body.Params[k]})
-	if op == ir.Invalid || i < 0 || len(u[body.Params[k]]) != 1 {
+	if i < 0 || len(u.of[body.Params[k]]) != 1 {
 		return nil, false
 	}
 	return slices.Delete(terms, i, i+1), true
@@ -96,11 +102,11 @@ func (u users) gainOf(loop *ir.Value, k int, op ir.Op) ([]term, bool) {
 
 // course returns the values that v flows into one after another, as long as each is the one before it op something else.
 // It follows v through a loop that only adds to it, such as the one for the elements that an unrolled loop leaves over.
-func (u users) course(v *ir.Value, op ir.Op) (course []*ir.Value) {
-	for len(u[v]) == 1 {
-		user := u[v][0]
+func (u *users) course(v *ir.Value, op ir.Op) (course []*ir.Value) {
+	for len(u.of[v]) == 1 {
+		user := u.of[v][0]
 		switch {
-		case user.Op == op:
+		case user.Op == op && u.foldOp(user) == op:
 			v = user
 		case user.Op == ir.For && slices.Contains(user.Carried(), v) && len(user.Exits()) == 0:
 			k := slices.Index(user.Args, v)
@@ -117,12 +123,12 @@ func (u users) course(v *ir.Value, op ir.Op) (course []*ir.Value) {
 }
 
 // findFolds reports whether each carried value is unchanged or a fold.
-func (u *unrolled) findFolds(users users, fast bool) bool {
+func (u *unrolled) findFolds(users *users) bool {
 	for k, next := range u.body.Out {
 		if next == u.body.Params[k] || next == u.loop.Args[k] {
 			continue
 		}
-		op := foldOp(next, fast)
+		op := users.foldOp(next)
 		terms, ok := users.gainOf(u.loop, k, op)
 		if !ok {
 			return false

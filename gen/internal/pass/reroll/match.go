@@ -126,7 +126,7 @@ func (t *template) compare(p pair) bool {
 	case ir.Exit:
 		return t.same(pair{x.Cond(), y.Cond(), p.copy})
 	case ir.Load:
-		return all(x.Args, y.Args) && ir.All(t.storesPassed(p), func(store *ir.Value) bool { return t.keepsDistance(y, store) })
+		return all(x.Args, y.Args) && !t.turnsDependence(p) && ir.All(t.storesPassed(p), func(store *ir.Value) bool { return t.keepsDistance(y, store) })
 	}
 	return t.attempt(func() bool { return all(x.Args, y.Args) }) || x.Op.Commutes() && all(x.Args, []*ir.Value{y.Args[1], y.Args[0]})
 }
@@ -164,6 +164,19 @@ func (t *template) storesPassed(p pair) []*ir.Value {
 	return slices.DeleteFunc(slices.Clone(t.effects[t.epoch[p.other]:t.newEpoch(p)]), func(v *ir.Value) bool {
 		return v.Op != ir.Store || load.Apart(alias.AccessOf(v))
 	})
+}
+
+// turnsDependence reports whether the load p.other comes before a store to its own slice, and the template has them the
+// other way round. Lanes could then no longer load what a later iteration overwrites, which they can in the source's loop.
+func (t *template) turnsDependence(p pair) bool {
+	for i := t.epoch[p.other]; i < t.newEpoch(p); i++ {
+		if v := t.effects[i]; v.Op == ir.Store && i%t.length() < t.epoch[p.first] {
+			if _, known := alias.AccessOf(p.other).Distance(alias.AccessOf(v)); known {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // keepsDistance reports whether one test in front of the loop can tell if a load meets a store of its own iteration.

@@ -21,7 +21,7 @@ const maxCopies = 64
 // Run returns f with its loops rerolled.
 func Run(f *ir.Func) *ir.Func {
 	templates := map[*ir.Value]*template{}
-	var users users
+	var users *users
 	f.Body.Walk(func(v *ir.Value) {
 		if v.Mode != ir.Marked || v.AskedLanes != 0 || !v.IsFree() || v.Body().Has((*ir.Value).IsLoop) || commonStride(v.Body()) < 2 {
 			return
@@ -29,7 +29,7 @@ func Run(f *ir.Func) *ir.Func {
 		if users == nil {
 			users = findUsers(f)
 		}
-		if t := findTemplate(v, users, f.Fast); t != nil {
+		if t := findTemplate(v, users); t != nil {
 			templates[v] = t
 		}
 	})
@@ -76,7 +76,7 @@ type unrolled struct {
 }
 
 // findTemplate returns the shortest template of loop, or nil.
-func findTemplate(loop *ir.Value, users users, fast bool) *template {
+func findTemplate(loop *ir.Value, users *users) *template {
 	u := &unrolled{loop: loop, body: loop.Body(), epoch: map[*ir.Value]int{}}
 	u.body.Walk(func(v *ir.Value) {
 		u.epoch[v] = len(u.effects)
@@ -87,7 +87,7 @@ func findTemplate(loop *ir.Value, users users, fast bool) *template {
 			u.effects = append(u.effects, v)
 		}
 	})
-	if !u.findFolds(users, fast) || slices.ContainsFunc(u.effects, u.rulesOut) {
+	if !u.findFolds(users) || slices.ContainsFunc(u.effects, u.rulesOut) {
 		return nil
 	}
 	stride := commonStride(u.body)

@@ -8,7 +8,7 @@ import (
 )
 
 type finder struct {
-	fast    bool
+	source  *ir.Func
 	uses    []int
 	stored  map[*ir.Value]bool // roots. A vector load would wait for scalar stores to them.
 	inner   map[*ir.Value]bool // of a tree that has been looked at
@@ -17,7 +17,7 @@ type finder struct {
 }
 
 func newFinder(f *ir.Func) *finder {
-	s := &finder{fast: f.Fast, uses: f.Uses(), stored: map[*ir.Value]bool{}, inner: map[*ir.Value]bool{}, written: map[*ir.Value]int{}}
+	s := &finder{source: f, uses: f.Uses(), stored: map[*ir.Value]bool{}, inner: map[*ir.Value]bool{}, written: map[*ir.Value]int{}}
 	f.Body.Walk(func(v *ir.Value) {
 		if v.Op.Writes() {
 			s.stored[v.Args[0].Root()] = true
@@ -56,14 +56,14 @@ func (f *finder) isAssociative(v *ir.Value) bool {
 	case ir.Add, ir.And, ir.Or, ir.Xor, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU:
 		return !v.Type.IsVector() && v.Type.Kind.IsInt()
 	case ir.FAdd:
-		return !v.Type.IsVector() && f.fast
+		return !v.Type.IsVector() && f.source.MayReorder(v)
 	}
 	return false
 }
 
 // terms appends the leaves of the tree at v.
 func (f *finder) terms(v *ir.Value, terms []*ir.Value) []*ir.Value {
-	if v != f.root && (v.Op != f.root.Op || !f.isOwn(v)) {
+	if v != f.root && (v.Op != f.root.Op || !f.isAssociative(v) || !f.isOwn(v)) {
 		return append(terms, v)
 	}
 	f.inner[v] = true

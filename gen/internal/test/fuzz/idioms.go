@@ -39,6 +39,9 @@ var (
 		"if C {\nY[J] = 1\nJ++\n}\nif D {\nY[J] = X[i]\nJ++\n}", "W[2*i] = X[i]\nW[2*i+1] = Y[i]",
 		"K[X[i]&7]++", "K[X[i]&7] += Y[i]\nK[Y[i]&7] -= 1", "if C {\nW[int(X[i]&63)] ^= Y[i]\n}", "Y[i] = K[X[i]&7]\nK[X[i]&7]++",
 		"if Y[i] > K[X[i]&7] {\nK[X[i]&7] = Y[i]\n}", "if C {\nK[X[i]&7] += 2\n} else {\nK[X[i]&7] *= Y[i]\n}",
+		"{\nc := T(0)\nfor v := X[i] & 63; v > 1; v >>= 1 {\nc += Y[i]\n}\nK[c&7]++\n}",
+		"{\nc, d := X[i], Y[i]\nfor range n % 9 {\nc += d\nd ^= c\n}\nK[c&7] += d + W[P]\n}",
+		"{\nc, d := X[i], Y[i]\nfor range n % 9 {\nc += d\nd ^= c\n}\nK[c&7] += d\n}",
 		"if C {\nX[i] = Y[i]\n}\nZ[i] += 1\nY[i] = X[i] + 1", "if C {\nX[i]++\n} else {\nY[i]--\n}\nif D {\nR += X[i] - Y[i]\n}",
 	}
 )
@@ -110,6 +113,16 @@ func (g *generator) unrolledKernel() *node {
 	}
 	if g.chance(6) {
 		body = []*node{fill(strings.Join(stored, ", ") + " = " + strings.Join(loaded, ", "))}
+	}
+	if g.chance(12) { // the last copy's load comes first
+		for c := range body {
+			loaded := fmt.Sprint("W[i", sign, c, "+1]")
+			if c == len(body)-1 {
+				loaded = "ahead"
+			}
+			body[c] = fill(fmt.Sprintf("W[i%s%d] = K[X[i%[1]s%[2]d]&15]\nY[i%[1]s%[2]d] = K[%s&15]", sign, c, loaded))
+		}
+		body = slices.Insert(body, 0, fill(fmt.Sprint("ahead := W[i", sign, len(body)-1, "+1]")))
 	}
 	if g.chance(6) { // no loop is left of this one
 		return compose(fmt.Sprintf("for i := range %d {\n¤\n}", 8+g.IntN(9)), fill(pick(g, "R += X[i] * Y[16-i]", "R ^= W[i+n/2] + T(i)", "R += X[i]\nK[0] = 1")))

@@ -62,7 +62,7 @@ func (e *emitter) update() {
 	}
 	if mask.Is(1) {
 		// Constant bounds would have it unrolled, and the spills turned into extractions.
-		step := int64(min(e.lanes, lanesAtOnce))
+		step := int64(min(e.lanes&-e.lanes, lanesAtOnce)) // it divides the lanes, which may be those of three registers
 		loop := e.For(counter, e.DoInt(ir.Add, counter, int64(e.lanes)), step, nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
 			for n := range step {
 				inLane(e.DoInt(ir.Add, e.Do(ir.Sub, i, counter), n))

@@ -2,6 +2,8 @@
 // A line "Code: ..." names operations that the vector code must have, or with a minus sign must not have.
 package idioms
 
+import "github.com/lanes/lanes/simd/vmath"
+
 type number interface {
 	~uint8 | ~int16 | ~int32 | ~int64 | ~float32 | ~float64
 }
@@ -182,3 +184,31 @@ func halves(x, y []byte, out *int32) int32 {
 func quads(x []int32) int32 { return quad(x) + quad(x[4:]) + quad(x[8:]) + quad(x[12:]) }
 
 func quad(x []int32) int32 { return x[0] + x[1] + x[2] + x[3] }
+
+// Only its early load lets it go across the lanes, and a loop of its first half would lack that.
+//
+// Code:
+//
+//lanes:compile Relink
+func relink(links, old, x []int32) {
+	//lanes:simd
+	for i := range len(old) / 2 {
+		ahead := links[2*i+2]
+		links[2*i] = x[x[2*i]]
+		old[2*i] = x[links[2*i+1]]
+		links[2*i+1] = x[x[2*i+1]]
+		old[2*i+1] = x[ahead]
+	}
+}
+
+// Code: -gather -scatter
+//
+//lanes:compile Entropy fast
+func entropy(x []float32) (total float32) {
+	//lanes:simd
+	for i := 0; i+2 <= len(x); i += 2 {
+		total -= vmath.Log2(x[i])
+		total -= vmath.Log2(x[i+1])
+	}
+	return total
+}

@@ -28,3 +28,7 @@ func TestFindByPairs(t *testing.T) { Check(t, FindByPairs, findByPairs, In(0, 10
 func TestTaps(t *testing.T)        { Check(t, Taps, taps, In(0, 1), In(0, 1), In(0, 1), Within(1e-5)) }
 func TestHalves(t *testing.T)      { Check(t, Halves, halves) }
 func TestQuads(t *testing.T)       { Check(t, Quads, quads) }
+func TestRelink(t *testing.T) {
+	Check(t, Relink, relink, Len(1, 1).Below(1, 0), Any, Any.Below(1, 0))
+}
+func TestEntropy(t *testing.T) { Check(t, Entropy, entropy, In(0.1, 0.9), Within(1e-3), UpTo(5000)) }

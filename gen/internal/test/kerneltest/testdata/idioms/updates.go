@@ -83,3 +83,20 @@ func balances(totals, keys, amounts []int32) (sum int32) {
 	}
 	return sum
 }
+
+// Its inner loop takes three registers of each value on AVX2.
+//
+// Code: -gather -scatter
+//
+//lanes:compile WeighLengths
+func weighLengths(counts *[8]int64, x, weights []int64) {
+	//lanes:simd
+	for i, v := range x {
+		total, weight := int64(0), weights[i]
+		for v > 1 {
+			v >>= 1
+			total += weight
+		}
+		counts[total&7]++
+	}
+}
