@@ -126,10 +126,11 @@ type Loop struct {
 	Innermost   bool // has no loop in it but cold ones
 	Short       bool
 	Scalar      bool // a loop of the source that has no vectors
+	Exits       bool // it may end on its data, and so after very few iterations
 	Tail        bool // mostly short, so padding it to an alignment costs more than it gains
 }
 
-func (l *Loop) isInnerScalar() bool { return l.Scalar && l.Parent != nil }
+func (l *Loop) isInnerSearch() bool { return l.Scalar && l.Exits && l.Parent != nil }
 
 // Contains reports whether b is in l or in a loop nested in it.
 func (l *Loop) Contains(b *Block) bool { return l.Header.Index <= b.Index && b.Index <= l.End.Index }

@@ -113,7 +113,7 @@ func (f *Func) rotate(loop *Loop, line []*Block) {
 	}
 	blocks := line[first:end]
 	leaves := func(b *Block) bool { return !loop.Contains(b) }
-	unrolled := f.Unrolls && loop.Innermost && loop.isInnerScalar() && loop.Header.Cold == 0 && copiesOf(blocks) > 1
+	unrolled := f.Unrolls && loop.Innermost && loop.isInnerSearch() && loop.Header.Cold == 0 && copiesOf(blocks) > 1
 	if blocks[len(blocks)-1].Last().Op == Jump && !unrolled {
 		for i, block := range slices.Backward(blocks) {
 			if block.Loop == loop && block.Last().Op == Branch && slices.ContainsFunc(block.Succs, leaves) &&

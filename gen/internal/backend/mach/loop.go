@@ -31,7 +31,7 @@ func (b *Builder) lowerLoop(v *ir.Value) {
 	}
 	// A loop with a longer step has been unrolled by hand.
 	scalar := v.Mode == ir.Plain && v.Aux <= 1 && !body.Has(func(op *ir.Value) bool { return op.Accessed().IsVector() })
-	b.repeat(&Loop{Pos: v.Pos, Short: v.Mode == ir.Short, Tail: v.Mode == ir.Tail, Scalar: scalar}, changing, func(again *label) {
+	b.repeat(&Loop{Pos: v.Pos, Short: v.Mode == ir.Short, Tail: v.Mode == ir.Tail, Scalar: scalar, Exits: len(v.Exits()) > 0}, changing, func(again *label) {
 		b.body, b.exit, again.body = body, done, body
 		b.region(body.Ops, nil)
 		if b.block == nil {

@@ -65,7 +65,7 @@ func rejoinsAfterPoll(body []*Block) bool {
 // furtherCopies returns copies of a loop's blocks, and makes each trip go on to the next copy. Where it can, the first polls for all.
 func furtherCopies(body []*Block) (copies []*Block) {
 	n, pollsOnce := copiesOf(body), !rejoinsAfterPoll(body)
-	if n > 1 && body[0].Loop.isInnerScalar() {
+	if n > 1 && body[0].Loop.isInnerSearch() {
 		body[0].Align = false // each run would go through the padding, and few come back to the top
 	}
 	for range n - 1 {

@@ -36,7 +36,7 @@ func byCrossing(f *ir.Func) *ir.Func {
 	c := simplify.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
 		if x := crossings[old]; x != nil {
-			x.cut(c, old)
+			x.cutUnlessShort(c, old)
 		} else {
 			c.Copy(old)
 		}
@@ -84,6 +84,25 @@ func (x *crossing) mayLieIn(loop *ir.Value, intervals *ranges.Analysis) bool {
 		return intervals.OfLinear(x.gap.Minus(affine.Decompose(bound).Times(x.pace)))
 	}
 	return beyond(loop.Start()).Hi >= 0 && beyond(loop.End()).Lo < 0
+}
+
+// leastCut is the fewest iterations for which cutting an unmarked loop pays.
+const leastCut = 16
+
+func (x *crossing) cutUnlessShort(c *ir.Copier, loop *ir.Value) {
+	if !loop.Auto {
+		x.cut(c, loop)
+		return
+	}
+	start, end := c.Get(loop.Start()), c.Get(loop.End())
+	c.SetAll(loop.Defs(), c.Rarely(c.DoInt(ir.LtS, c.Do(ir.Sub, end, start), leastCut), func() []*ir.Value {
+		whole := c.CopyFor(loop, start, end, c.GetAll(loop.Carried()))
+		whole.Mode = ir.Plain
+		return whole.Defs()
+	}, func() []*ir.Value {
+		x.cut(c, loop)
+		return c.GetAll(loop.Defs())
+	}))
 }
 
 // cut is right wherever it cuts, so it does not matter if the gap has wrapped.

@@ -81,7 +81,7 @@ func (b *loopBuilder) restIf(goesOn, head, counter *ir.Value, state []*ir.Value)
 // rest adds the guard, the vector loops and the scalar loop. It takes and returns the carried values and the counter.
 func (b *loopBuilder) rest(state []*ir.Value) []*ir.Value {
 	if b.seldom != nil {
-		return b.inTurns(state)
+		return b.unlessShort(state, b.inTurns)
 	}
 	state = b.vectorLoops(state)
 	if b.noScalarRemainder {

@@ -82,3 +82,16 @@ func (b *loopBuilder) inTurns(state []*ir.Value) []*ir.Value {
 	})
 	return turns.Results[:last+1]
 }
+
+// unlessShort gives a run that is too short for the vector loops a scalar loop of its own, which makes none of the tests of a turn.
+func (b *loopBuilder) unlessShort(state []*ir.Value, long func([]*ir.Value) []*ir.Value) []*ir.Value {
+	if !b.plan.Loop.Auto {
+		return long(state)
+	}
+	last := len(state) - 1
+	start, end := state[last], b.Get(b.plan.Loop.End())
+	short := b.DoInt(ir.LtU, b.Do(ir.Sub, b.Do(ir.MaxS, start, end), start), int64(b.plan.MinIterations()))
+	return b.If(short, func() []*ir.Value {
+		return b.scalarLoop(b.plan.Loop, start, end, state[:last]).Defs()
+	}, func() []*ir.Value { return long(state) })
+}
