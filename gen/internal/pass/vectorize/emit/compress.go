@@ -51,13 +51,17 @@ func (c *compressIndex) check(e *emitter, v *ir.Value) {
 	}, nil)
 }
 
+// storing returns the active lanes that the speculative pass has counted. Room has been checked for those alone,
+// and a data race may make others active, since their condition may be loaded again.
+func (c *compressIndex) storing(e *emitter) *ir.Value { return e.within(c.counted) }
+
 func (c *compressIndex) store(e *emitter, a *plan.Access) {
 	if s := e.bufferOf(func(s *compressBuffer) bool { return s.access == a }); s != nil {
 		s.store(e)
 		return
 	}
 	ptr, offset, v := e.Get(a.Ptr()), c.at(e.loopBuilder, a.Offset, c.before, e.Get), e.stored(a)
-	e.guarded(ir.StoreCompress, ir.Type{}, 0, operands(ptr, offset, v, e.active()), a)
+	e.guarded(ir.StoreCompress, ir.Type{}, 0, operands(ptr, offset, v, c.storing(e)), a)
 }
 
 // startsBehind returns whether the first store would end before the second iteration's load begins.

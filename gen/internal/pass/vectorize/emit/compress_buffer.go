@@ -112,11 +112,15 @@ func (b *compressBuffer) finish(e *emitter, state, scalars []*ir.Value) {
 // copyOut copies the first bytes of the buffer, no fewer than a t unless none, to an offset. The last t may overlap the one before.
 func (b *compressBuffer) copyOut(e *emitter, to, bytes *ir.Value, t ir.Type) {
 	size := int64(t.Size())
-	e.For(e.Int(0), bytes, size, nil, func(at *ir.Value, _ []*ir.Value) []*ir.Value {
-		if t.IsVector() && bytes.Op != ir.Const {
-			at = e.Do(ir.MinS, at, e.DoInt(ir.Sub, bytes, size))
-		}
-		e.Store(e.Get(b.access.Ptr().Root()), e.Do(ir.Add, to, at), e.Load(t, b.buffer, at))
+	// They fit, unless a data race has kept every lane from the check, after some were counted.
+	e.If(e.spanHolds(e.plan.SpanOf(b.access), to, bytes), func() []*ir.Value {
+		e.For(e.Int(0), bytes, size, nil, func(at *ir.Value, _ []*ir.Value) []*ir.Value {
+			if t.IsVector() && bytes.Op != ir.Const {
+				at = e.Do(ir.MinS, at, e.DoInt(ir.Sub, bytes, size))
+			}
+			e.Store(e.Get(b.access.Ptr().Root()), e.Do(ir.Add, to, at), e.Load(t, b.buffer, at))
+			return nil
+		}).Mode = ir.Short
 		return nil
-	}).Mode = ir.Short
+	}, nil)
 }

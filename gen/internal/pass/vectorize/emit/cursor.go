@@ -17,6 +17,12 @@ func (e *emitter) isWithin(first *ir.Value, n int64, lo, hi *ir.Value) *ir.Value
 	return e.Do(ir.LtU, e.Do(ir.Sub, first, lo), starts)
 }
 
+// spanHolds returns whether so many bytes from offset on lie in an old Span.
+func (e *emitter) spanHolds(old, offset, bytes *ir.Value) *ir.Value {
+	span := e.Get(old)
+	return e.Do(ir.And, e.Do(ir.LeS, span.Args[1], offset), e.Do(ir.LeS, offset, e.Do(ir.Sub, span.Args[2], bytes)))
+}
+
 // expand loads all that the lanes of a may need, and hands it out. Near the end of the slice it gathers.
 func (e *emitter) expand(a *plan.Access, t ir.Type) *ir.Value {
 	c, span := a.Cursor, e.Get(e.plan.SpanOf(a))
@@ -87,12 +93,29 @@ func (e *emitter) appendAll() {
 		compresses = e.Any(more)
 	}
 	e.If(compresses, func() []*ir.Value {
-		e.Op(ir.StoreCompress, ir.Type{}, ptr, offset, e.interleaved(values), e.interleaved(masks))
+		e.If(e.hasRoom(offset, masks), func() []*ir.Value {
+			e.Op(ir.StoreCompress, ir.Type{}, ptr, offset, e.interleaved(values), e.interleaved(masks))
+			return nil
+		}, nil)
 		return nil
 	}, func() []*ir.Value {
 		e.Store(ptr, offset, e.interleaved(plain))
 		return nil
 	})
+}
+
+// hasRoom returns whether the Appends' span holds, from offset on, an element for each lane of masks. The checks have seen
+// to that, unless a data race has changed a condition since the speculative pass worked out their positions.
+func (e *emitter) hasRoom(offset *ir.Value, masks []*ir.Value) *ir.Value {
+	span, size := e.Get(e.plan.Appends.Span), e.plan.Appends.Stores[0].Size
+	fits := e.isWithin(offset, int64(e.lanes*len(masks))*size, span.Args[1], span.Args[2])
+	return e.Rarely(e.Do(ir.Not, fits), func() []*ir.Value {
+		count := e.Int(0)
+		for _, mask := range masks {
+			count = e.Do(ir.Add, count, e.countSet(mask))
+		}
+		return []*ir.Value{e.spanHolds(e.plan.Appends.Span, offset, e.DoInt(ir.Mul, count, size))}
+	}, just(e.Bool(true)))[0]
 }
 
 func (e *emitter) interleaved(vectors []*ir.Value) *ir.Value {

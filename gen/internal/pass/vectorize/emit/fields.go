@@ -11,8 +11,9 @@ import (
 func (e *emitter) storeFields(fields []*plan.Access) {
 	a := fields[0]
 	width, c := int(a.Stride/a.Size), e.plan.CompressIndexOfFields(fields)
+	active := e.active()
 	if c != nil {
-		width = len(fields)
+		width, active = len(fields), e.compressIndex(c).storing(e)
 	}
 	if e.formOf(a) == plan.Indexed {
 		for _, field := range fields {
@@ -39,7 +40,7 @@ func (e *emitter) storeFields(fields []*plan.Access) {
 		for i, part := range parts {
 			words = e.Do(ir.Or, words, e.DoInt(ir.Shl, e.Convert(ir.ZExt, words.Type.Kind, part), 8*int64(i)*a.Size))
 		}
-		store(words, e.active())
+		store(words, active)
 		return
 	}
 	picks, lanes := make([]uint64, e.lanes*width), make([]uint64, e.lanes*width)
@@ -51,5 +52,5 @@ func (e *emitter) storeFields(fields []*plan.Access) {
 			lanes[i] = ir.Zero
 		}
 	}
-	store(e.Shuffle(picks, parts...), e.Shuffle(lanes, e.active()))
+	store(e.Shuffle(picks, parts...), e.Shuffle(lanes, active))
 }

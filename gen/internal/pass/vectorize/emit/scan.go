@@ -12,6 +12,7 @@ type scan struct {
 	*recur.Scan
 	before, gained, after *ir.Value // scalars, in the vector iteration being emitted
 	moved                 *ir.Value // of a sum: what the lanes before each have added
+	counted               *ir.Value // of a sum: the lanes that add something
 }
 
 func (s *scan) start(_ *emitter, scalars []*ir.Value) []*ir.Value {
@@ -53,12 +54,15 @@ func (s *scan) resolve(e *emitter) bool {
 	}
 	running := e.running(s.Op, terms)
 	total := e.Extract(running, e.lanes-1)
+	if s.Op == ir.Add {
+		s.counted = e.DoInt(ir.Ne, terms, 0)
+	}
 	if e.plan.Counts(s.Scan) {
 		count := e.countSet
 		if b := e.bufferOf(func(b *compressBuffer) bool { return b.scan == s }); b != nil {
 			count = func(mask *ir.Value) *ir.Value { return b.count(e, mask) }
 		}
-		total = e.Resize(ir.ZExt, param.Type.Kind, count(e.DoInt(ir.Ne, terms, 0)))
+		total = e.Resize(ir.ZExt, param.Type.Kind, count(s.counted))
 	}
 	s.gained, s.after = total, e.combined(s.Op, s.before, total)
 	if s.Op == ir.Add {

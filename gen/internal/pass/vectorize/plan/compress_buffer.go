@@ -41,7 +41,7 @@ func (p *Plan) mayDefer(a *Access, c *recur.Scan) bool {
 			return false
 		}
 	}
-	return p.isInvariant(a.Ptr().Root()) && !slices.ContainsFunc(p.Accesses, func(b *Access) bool {
+	return p.SpanOf(a) != nil && !slices.ContainsFunc(p.Accesses, func(b *Access) bool {
 		return b != a && p.MayConflict(a, b) && !slices.ContainsFunc(p.Tests, func(t OverlapTest) bool {
 			return t.Ranges == nil && (t.A == a && t.B == b || t.A == b && t.B == a)
 		})

@@ -82,6 +82,7 @@ type Appends struct {
 	Places []int
 	Always []bool        // for each place, whether every path stores it
 	First  affine.Linear // the offset of an iteration's first element
+	Span   *ir.Value     // that they all stay in
 }
 
 // The most stores, and the most conditions around them, that are taken for Appends.
@@ -104,14 +105,32 @@ func (p *Plan) findAppends() {
 		unfit := func(b *Access) bool {
 			return b.Accessed() != a.Accessed() || b.Region.Loop() != p.Body || p.IsUpdate(b.Value)
 		}
-		if len(stores) < 2 || len(stores) > maxAppends || slices.ContainsFunc(stores, unfit) {
+		span := p.sharedSpan(stores)
+		if span == nil || len(stores) < 2 || len(stores) > maxAppends || slices.ContainsFunc(stores, unfit) {
 			continue
 		}
-		appends := &Appends{Scan: c.Scan, Stores: stores, Places: placesOf(stores)}
+		appends := &Appends{Scan: c.Scan, Stores: stores, Places: placesOf(stores), Span: span}
 		if p.fillsEveryPath(appends) {
 			p.Appends = appends
 		}
 	}
+}
+
+// sharedSpan returns an invariant Span that all the accesses stay in, or nil.
+func (p *Plan) sharedSpan(accesses []*Access) *ir.Value {
+	for span := p.SpanOf(accesses[0]); span != nil && span.Op == ir.Span; span = span.Args[0] {
+		staysIn := func(a *Access) bool {
+			ptr := a.Ptr()
+			for ptr != span && ptr.Op == ir.Span {
+				ptr = ptr.Args[0]
+			}
+			return ptr == span
+		}
+		if ir.All(accesses, staysIn) {
+			return span
+		}
+	}
+	return nil
 }
 
 func placesOf(stores []*Access) []int {
