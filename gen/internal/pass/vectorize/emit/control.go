@@ -71,6 +71,8 @@ func (e *emitter) exit(v *ir.Value) {
 		e.seek(v.Cond())
 	case e.speculation != nil:
 		e.trial.leave(e.Any(e.vector(v.Cond())))
+	case e.plan.GuardsWithData(v): // a race may have changed what the speculative pass tested; if nothing is loaded again, this folds
+		e.Exit(e.Any(e.vector(v.Cond())), e.undone...)
 	}
 }
 

@@ -19,8 +19,9 @@ type emitter struct {
 	exports   map[*ir.Value]*ir.Value    // Allocas, which simplify makes results of the branches
 	forwarded map[*plan.Access]*ir.Value // likewise, the elements of the plan's Forwardings; nil in a speculative pass
 
-	tail        *ir.Value // the lanes that are iterations; nil for all
-	mask        *ir.Value // the lanes that are active; nil for all. Scalar effects run only if one is.
+	tail        *ir.Value   // the lanes that are iterations; nil for all
+	mask        *ir.Value   // the lanes that are active; nil for all. Scalar effects run only if one is.
+	undone      []*ir.Value // what the vector loop carries into this vector iteration
 	trial       *trial
 	speculation *speculation
 	unknown     uint64 // the carried values that a speculative pass has to do without

@@ -128,6 +128,7 @@ func splitByCounts(values []*ir.Value, counts []int) [][]*ir.Value {
 // iteration adds one iteration of a vector loop, and returns the next vector iteration's carried values.
 func (e *emitter) iteration(carried []*ir.Value, counts []int) []*ir.Value {
 	own := splitByCounts(carried, counts)
+	e.undone = carried
 	for k, c := range e.carried {
 		c.enter(e, own[k])
 	}

@@ -66,7 +66,7 @@ func (p *Plan) testsData(check *ir.Value) bool {
 	})
 }
 
-// DependsOnData reports whether a load in the loop has a say in whether a check is reached, or fails.
+// DependsOnData reports whether a load in the loop has a say in whether a check or an exit is reached, and how it goes.
 func (p *Plan) DependsOnData(check *ir.Value) bool { return p.readsMemory(p.backwardSlice(check)) }
 
 func (p *Plan) readsMemory(values Set) bool {

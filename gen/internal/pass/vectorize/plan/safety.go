@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -53,6 +55,12 @@ func (p *Plan) isSafeInGuard(v *ir.Value) bool {
 func (p *Plan) IsSpeculable(v *ir.Value) bool {
 	inStep := func(loop *ir.Value) bool { return !p.BoundsDiverge(loop) }
 	return ir.All(v.Guards, func(g ir.Guard) bool { return p.holdsIn(g, inStep) })
+}
+
+// GuardsWithData reports whether an exit tests what the loop loads, and an operation may be safe only since it was not taken.
+func (p *Plan) GuardsWithData(exit *ir.Value) bool {
+	restsOn := func(g ir.Guard) bool { return g.At == exit || g.All && p.Body.Contains(g.At) && g.At.ID > exit.ID }
+	return p.DependsOnData(exit) && p.Body.Has(func(v *ir.Value) bool { return slices.ContainsFunc(v.Guards, restsOn) })
 }
 
 // guardDepends returns the carried values that decide whether v is safe.

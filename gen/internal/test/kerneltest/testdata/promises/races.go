@@ -1,6 +1,6 @@
 package promises
 
-// In these loops a store comes before the load that moves the cursor, so vector code makes that load twice.
+// In these loops a store comes before the load that decides where they store, so vector code makes that load twice.
 
 //lanes:compile KeepPositive
 func keepPositive(out, done, x []int32) (n int) {
@@ -51,6 +51,23 @@ func keepUndone(out, done, x []int32) (n int) {
 			out[n] = x[i] + 1
 			n++
 		}
+	}
+	return n
+}
+
+// Its exit stands for the check of the index.
+//
+//lanes:compile MarkWhileInside
+func markWhileInside(out, done, x []int32) (n int) {
+	//lanes:simd
+	for i := range done {
+		done[i] = 1
+		k := 2 * int(x[i])
+		if uint(k) >= uint(len(out)) {
+			break
+		}
+		out[k] = 1
+		n++
 	}
 	return n
 }

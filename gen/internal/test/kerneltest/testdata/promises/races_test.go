@@ -10,7 +10,7 @@ import (
 	"github.com/lanes/lanes/internal/isatest"
 )
 
-// A condition that changes after the lanes have been counted must not make them store past the end.
+// An element that changes after the speculative pass has read it must not make the lanes store past the end.
 func staysInside[T any](t *testing.T, keep func(out []T, done, x []int32) int) {
 	isatest.Each(t, func(t *testing.T) {
 		out, done, x := guardpage.Make[T](t, guardpage.End, 2), make([]int32, 512), make([]int32, 512)
@@ -44,4 +44,9 @@ func TestKeepTwice(t *testing.T) {
 func TestKeepUndone(t *testing.T) {
 	Check(t, KeepUndone, keepUndone, Any, In(0, 3), Len(1, 1))
 	staysInside(t, KeepUndone)
+}
+
+func TestMarkWhileInside(t *testing.T) {
+	Check(t, MarkWhileInside, markWhileInside, Len(2, 0), Any, Any.Below(1, 0).Strays())
+	staysInside(t, MarkWhileInside)
 }
