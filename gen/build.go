@@ -16,6 +16,7 @@ import (
 
 // session is one run of the compiler over some packages.
 type session struct {
+	Options
 	dir     string // absolute; messages give paths from here
 	faults  faults
 	workers sync.WaitGroup
@@ -25,7 +26,7 @@ type session struct {
 }
 
 // build compiles the packages that patterns match.
-func build(dir string, patterns []string) ([]*folder, error) {
+func (o Options) build(dir string, patterns []string) ([]*folder, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func build(dir string, patterns []string) ([]*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &session{dir: dir, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), declarations: depend.Sources{}}
+	s := &session{Options: o, dir: dir, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), declarations: depend.Sources{}}
 	defer s.workers.Wait()
 	var folders []*folder
 	for _, pkg := range program.Roots {

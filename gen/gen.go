@@ -10,9 +10,18 @@ import (
 	"io"
 )
 
+// Options holds the settings of lanes gen. The zero value has the defaults.
+type Options struct {
+	// Notices, if set, gets a line for each twin that only calls its source, since nothing in it gains.
+	Notices io.Writer
+}
+
 // Generate brings the generated files of some packages up to date.
-func Generate(dir string, patterns ...string) error {
-	folders, err := build(dir, patterns)
+func Generate(dir string, patterns ...string) error { return Options{}.Generate(dir, patterns...) }
+
+// Generate is the function of that name, with these options.
+func (o Options) Generate(dir string, patterns ...string) error {
+	folders, err := o.build(dir, patterns)
 	if err != nil {
 		return err
 	}
@@ -29,7 +38,7 @@ func Generate(dir string, patterns ...string) error {
 
 // Check reports the functions and files that Generate would change.
 func Check(dir string, patterns ...string) error {
-	folders, err := build(dir, patterns)
+	folders, err := Options{}.build(dir, patterns)
 	for _, folder := range folders {
 		err = errors.Join(err, folder.check())
 	}
@@ -38,7 +47,7 @@ func Check(dir string, patterns ...string) error {
 
 // Explain writes what becomes of each loop and kernel on each instruction set, why, and what costs time there.
 func Explain(w io.Writer, dir string, patterns ...string) error {
-	folders, err := build(dir, patterns)
+	folders, err := Options{}.build(dir, patterns)
 	if err != nil {
 		return err
 	}
@@ -48,7 +57,7 @@ func Explain(w io.Writer, dir string, patterns ...string) error {
 
 // ExplainJSON is Explain for programs. It writes one JSON array, with an object for each function.
 func ExplainJSON(w io.Writer, dir string, patterns ...string) error {
-	folders, err := build(dir, patterns)
+	folders, err := Options{}.build(dir, patterns)
 	if err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	case check:
 		err = gen.Check(".", flags.Args()...)
 	case command == "gen":
-		err = gen.Generate(".", flags.Args()...)
+		err = gen.Options{Notices: stderr}.Generate(".", flags.Args()...)
 	case asJSON:
 		err = gen.ExplainJSON(stdout, ".", flags.Args()...)
 	case command == "explain":
