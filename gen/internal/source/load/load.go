@@ -17,15 +17,14 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/lanes/lanes"
 	"github.com/lanes/lanes/gen/internal/source/platform"
-	_ "github.com/lanes/lanes/simd/vmath" // so that go mod vendor copies it along with the tool
 )
 
 // The import paths of Lanes.
 const (
 	ModulePath = "github.com/lanes/lanes"
 	ESIMDPath  = ModulePath + "/esimd"
-	vmathPath  = ModulePath + "/simd/vmath"
 )
 
 // Sizes is the layout of types on every target.
@@ -65,7 +64,7 @@ func Packages(config Config, patterns ...string) (*Program, error) {
 		BuildFlags: []string{"-tags=" + config.Platform.Tags},
 		Env: append(os.Environ(), "GOOS="+cmp.Or(config.Platform.GOOS, "linux"), "GOARCH="+cmp.Or(config.Platform.GOARCH, "amd64"),
 			"GOAMD64=v1", "GOARM64=v8.0", "GOEXPERIMENT=", cgo, "GOPACKAGESDRIVER=off"),
-	}, append([]string{vmathPath}, patterns...)...)
+	}, patterns...)
 	if err != nil {
 		return nil, err
 	}
@@ -79,16 +78,14 @@ func Packages(config Config, patterns ...string) (*Program, error) {
 	for listing := range packages.Postorder(listed) {
 		p.packages[listing.PkgPath] = newPackage(listing)
 	}
+	p.addCarried()
 	for _, listing := range listed {
-		switch {
-		case listing.PkgPath == vmathPath:
-		case len(listing.GoFiles)+len(listing.IgnoredFiles) == 0 && len(listing.Errors) > 0:
+		if len(listing.GoFiles)+len(listing.IgnoredFiles) == 0 && len(listing.Errors) > 0 {
 			return nil, errors.New(listing.Errors[0].Msg)
-		default:
-			p.Roots = append(p.Roots, p.declare(p.packages[listing.PkgPath]))
 		}
+		p.Roots = append(p.Roots, p.declare(p.packages[listing.PkgPath]))
 	}
-	if len(p.Roots) == 0 && !strings.Contains(strings.Join(patterns, " "), "vmath") {
+	if len(p.Roots) == 0 {
 		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
 	}
 	return p, nil
@@ -131,6 +128,9 @@ func (p *Program) Line(pos token.Pos) string {
 func (p *Program) read(path string) ([]byte, error) {
 	if source, ok := p.overlay[path]; ok {
 		return source, nil
+	}
+	if name, ok := strings.CutPrefix(path, ModulePath+"/"); ok {
+		return lanes.Sources.ReadFile(name)
 	}
 	return os.ReadFile(path)
 }
