@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/twin"
@@ -15,11 +16,12 @@ func (f *folder) check() error {
 	if err != nil {
 		return err
 	}
+	changes = slices.DeleteFunc(changes, change.isCosmetic)
 	var errs []error
 	var current []string
 	named := map[string]bool{} // a twin may be in a unit for each architecture
 	for _, u := range f.units {
-		for _, fn := range u.Functions {
+		for _, fn := range u.inSourceOrder() {
 			current = append(current, fn.Name())
 			at := u.position(fn.Decl.Name.Pos())
 			if !named[at.String()+fn.Name()] && slices.ContainsFunc(changes, func(c change) bool { return c.alters(fn) }) {
@@ -41,6 +43,18 @@ func (f *folder) check() error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+var (
+	// lineDirective matches one in either form. Its group is all that comes before the line and the column.
+	lineDirective = regexp.MustCompile(`(?m)((?:^//|/\*)line [^:\n]*):\d+(?::\d+)?`)
+	docLine       = regexp.MustCompile(`(?m)\n//([ \t].*)?$`)
+)
+
+// isCosmetic reports whether the change only follows the source's comments: in the doc of a twin, or in the numbers of lines.
+func (c change) isCosmetic() bool {
+	code := func(text []byte) []byte { return lineDirective.ReplaceAll(docLine.ReplaceAll(text, nil), []byte("$1")) }
+	return c.text != nil && bytes.Equal(code(c.old), code(c.text))
 }
 
 // alters reports whether the change brings fn's record or some of its assembly.

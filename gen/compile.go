@@ -3,9 +3,7 @@ package gen
 import (
 	"fmt"
 	"go/token"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -117,13 +115,11 @@ func dropUnused(f *ir.Func, args []front.Arg) []front.Arg {
 	return slices.Clip(kept)
 }
 
-// comment returns the source line that stands above its instructions in the assembly.
+// comment returns the source line that stands above its instructions in the assembly. It has no position,
+// so that code can move without changing the assembly.
 func (u *unit) comment(pos token.Pos) string {
 	if !pos.IsValid() {
 		return ""
 	}
-	at := u.program.Fset().PositionFor(pos, false)
-	line := u.program.Line(pos)
-	words := strings.Fields(line[:min(len(line), 1000)]) // this runs for each instruction, and a line may hold a whole function
-	return fmt.Sprintf("%s:%d: %.100s", filepath.Base(at.Filename), at.Line, strings.Join(words, " "))
+	return fmt.Sprintf("%.100s", u.program.Line(pos))
 }

@@ -66,7 +66,7 @@ func explain(folders []*folder) []explainedFunction {
 	functions := []explainedFunction{}
 	for _, folder := range folders {
 		for _, u := range folder.units {
-			for _, f := range u.Functions {
+			for _, f := range u.inSourceOrder() {
 				for _, instance := range f.Instances {
 					functions = append(functions, u.explainInstance(f, instance))
 				}
@@ -74,6 +74,12 @@ func explain(folders []*folder) []explainedFunction {
 		}
 	}
 	return functions
+}
+
+func (u *unit) inSourceOrder() []*twin.Function {
+	return slices.SortedFunc(slices.Values(u.Functions), func(a, b *twin.Function) int {
+		return slices.Index(u.pkg.Marks, a.Mark) - slices.Index(u.pkg.Marks, b.Mark)
+	})
 }
 
 func (u *unit) explainInstance(f *twin.Function, instance *twin.Instance) explainedFunction {

@@ -150,11 +150,18 @@ func (u *Unit) richerSymbols(stem string, t *target.Target) map[target.Extras]st
 }
 
 // Name returns the twin's name, after its receiver's type if it has one.
-func (f *Function) Name() string {
-	if receiver := load.ReceiverType(f.Func); receiver != nil {
-		return receiver.Obj().Name() + "." + f.Twin
+func (f *Function) Name() string { return twinName(f.Mark) }
+
+func twinName(mark *load.Mark) string {
+	if receiver := load.ReceiverType(mark.Func); receiver != nil {
+		return receiver.Obj().Name() + "." + mark.Twin
 	}
-	return f.Twin
+	return mark.Twin
+}
+
+// ByName returns marks in the order for a unit. Its files, and the numbers of its panics, then do not depend on where functions stand.
+func ByName(marks []*load.Mark) []*load.Mark {
+	return slices.SortedStableFunc(slices.Values(marks), func(a, b *load.Mark) int { return strings.Compare(twinName(a), twinName(b)) })
 }
 
 // Variants returns the variants of all instances.

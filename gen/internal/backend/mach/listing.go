@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
-	"strings"
 )
 
 // Printer writes a back end's text.
@@ -25,9 +24,8 @@ type Printer interface {
 type listing struct {
 	Printer
 	line    func(token.Pos) string
-	shown   string
-	quoted  map[string]bool     // the source lines that have been shown in full
-	loops   map[token.Pos]*Loop // the first innermost loop made from each one in the source
+	quoted  map[string]bool    // the source lines that have been shown
+	loops   map[token.Pos]bool // the source loops whose first innermost loop has quoted its lines afresh
 	printed map[*Block]bool
 	labels  map[*Block]string
 	stubs   [][]*Instr
@@ -36,7 +34,7 @@ type listing struct {
 // Print lays out f, whose registers are allocated, and prints it. Line may be nil.
 func (f *Func) Print(p Printer, line func(token.Pos) string) {
 	blocks := f.Layout()
-	l := &listing{Printer: p, line: line, quoted: map[string]bool{}, loops: map[token.Pos]*Loop{}, printed: map[*Block]bool{}, labels: map[*Block]string{}}
+	l := &listing{Printer: p, line: line, quoted: map[string]bool{}, loops: map[token.Pos]bool{}, printed: map[*Block]bool{}, labels: map[*Block]string{}}
 	targets := map[*Block]bool{}
 	next := func(i int) *Block { return slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*Block{nil})[0] }
 	for i, block := range blocks {
@@ -71,8 +69,8 @@ func (l *listing) block(block, next *Block) {
 	if block.Align {
 		l.Align()
 	}
-	if block.Align && l.loops[block.Loop.Pos] == nil {
-		l.loops[block.Loop.Pos] = block.Loop
+	if block.Align && !l.loops[block.Loop.Pos] {
+		l.loops[block.Loop.Pos] = true
 		clear(l.quoted)
 	}
 	if name, ok := l.labels[block]; ok {
@@ -80,7 +78,7 @@ func (l *listing) block(block, next *Block) {
 	}
 	for i, in := range block.Instrs {
 		if block.Cold == 0 && in.Op != Jump && in.Op != Move && !isEntryCheck(in, block) {
-			l.comment(in.Pos, block.Loop != nil && l.loops[block.Loop.Pos] == block.Loop)
+			l.comment(in.Pos)
 		}
 		switch in.Op {
 		case Jump:
@@ -115,19 +113,14 @@ func (l *listing) goTo(to, next *Block) {
 	}
 }
 
-// comment quotes a source line the first time. Scheduling interleaves lines, so after that it names the line, if in a main loop.
-func (l *listing) comment(pos token.Pos, inMainLoop bool) {
+// comment quotes a source line once, since scheduling interleaves lines.
+func (l *listing) comment(pos token.Pos) {
 	if l.line == nil || !pos.IsValid() {
 		return
 	}
 	text := l.line(pos)
-	if text == "" || text == l.shown || l.quoted[text] && !inMainLoop {
-		return
+	if text != "" && !l.quoted[text] {
+		l.quoted[text] = true
+		l.Comment(text)
 	}
-	l.shown = text
-	if l.quoted[text] {
-		text, _, _ = strings.Cut(text, ": ")
-	}
-	l.quoted[l.shown] = true
-	l.Comment(text)
 }

@@ -52,7 +52,7 @@ type Link struct {
 	Symbol string // func(params..., roots... unsafe.Pointer) (results...)
 	Panic  string // func(site, a, b int)
 	Yield  string // func(), or for a kernel func(frame unsafe.Pointer)
-	// Line returns the comment for a source position, such as "blur.go:12: sum += x", or "".
+	// Line returns the comment for a source position, such as "sum += x", or "".
 	Line func(token.Pos) string
 }
 

@@ -108,23 +108,6 @@ func (p *Program) Lookup(pkgPath, name string) types.Object {
 // Package returns the package that holds the objects of pkg.
 func (p *Program) Package(pkg *types.Package) *Package { return p.packages[pkg.Path()] }
 
-// Line returns the text of the line that holds pos, without the space around it.
-func (p *Program) Line(pos token.Pos) string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	at := p.fset.PositionFor(pos, false)
-	lines, ok := p.lines[at.Filename]
-	if !ok {
-		source, _ := p.read(at.Filename) // it was read once already; without it only a comment is lost
-		lines = strings.Split(string(source), "\n")
-		p.lines[at.Filename] = lines
-	}
-	if at.Line < 1 || at.Line > len(lines) {
-		return ""
-	}
-	return strings.TrimSpace(lines[at.Line-1])
-}
-
 func (p *Program) read(path string) ([]byte, error) {
 	if source, ok := p.overlay[path]; ok {
 		return source, nil
