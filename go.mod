@@ -6,6 +6,7 @@ tool github.com/lanes/lanes/cmd/lanes
 
 require (
 	github.com/ebitengine/purego v0.11.3
+	github.com/google/pprof v0.0.0-20261207092506-5fc685c84086
 	github.com/klauspost/cpuid/v2 v2.4.2
 	github.com/mmcloughlin/avo v0.6.0
 	github.com/stretchr/testify v1.12.1

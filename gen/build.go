@@ -25,20 +25,25 @@ type session struct {
 	declarations depend.Sources
 }
 
-// build compiles the packages that patterns match.
-func (o Options) build(dir string, patterns []string) ([]*folder, error) {
+// open loads the packages that patterns match.
+func (o Options) open(dir string, patterns []string) (*session, *load.Program, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if patterns, err = packagePatterns(dir, patterns); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	program, err := load.Packages(load.Config{Dir: dir}, patterns...)
+	return &session{Options: o, dir: dir, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), declarations: depend.Sources{}}, program, err
+}
+
+// build compiles the packages that patterns match.
+func (o Options) build(dir string, patterns []string) ([]*folder, error) {
+	s, program, err := o.open(dir, patterns)
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Options: o, dir: dir, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), declarations: depend.Sources{}}
 	defer s.workers.Wait()
 	var folders []*folder
 	for _, pkg := range program.Roots {

@@ -6,6 +6,7 @@ usage: go tool lanes <command> [arguments]
 
 	gen [-check] [packages]   write the generated files, or only check them
 	explain [packages]        show what becomes of each loop and kernel, and why
+	scan [packages]           list the functions that would gain from a directive
 	info                      show the instruction sets that this CPU can run
 	version                   show the version of Lanes
 	help <command>            say more about a command
@@ -67,6 +68,16 @@ what costs time there (gathers, scatters, checks left in the loop, register
 spills), with its position and what to change.
 
 	-json   print the same as JSON
+`,
+	"scan": `usage: go tool lanes scan [-pgo profile] [packages]
+
+Scan lists the functions in the packages (default ".") that would gain from a
+directive, the greatest predicted gain first. For each it prints the directive
+to write, the loops that gain, and whether it needs fast. It takes any package
+that the go command finds, such as std or a dependency, and changes nothing.
+
+	-pgo profile   rank by the time saved in a CPU profile, such as
+	               "go test -cpuprofile" writes
 `,
 	"info": `usage: go tool lanes info
 

@@ -59,11 +59,14 @@ func run(args []string, stdout, stderr io.Writer) int {
 	flags := flag.NewFlagSet(command, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	var check, asJSON bool
+	var profile string
 	switch command {
 	case "gen":
 		flags.BoolVar(&check, "check", false, "")
 	case "explain":
 		flags.BoolVar(&asJSON, "json", false, "")
+	case "scan":
+		flags.StringVar(&profile, "pgo", "", "")
 	}
 	err := flags.Parse(args[1:])
 	for _, arg := range flags.Args() {
@@ -84,6 +87,10 @@ func run(args []string, stdout, stderr io.Writer) int {
 		err = gen.ExplainJSON(stdout, ".", flags.Args()...)
 	case command == "explain":
 		err = gen.Explain(stdout, ".", flags.Args()...)
+	case profile != "":
+		err = gen.ScanProfile(stdout, ".", profile, flags.Args()...)
+	case command == "scan":
+		err = gen.Scan(stdout, ".", flags.Args()...)
 	case command == "version":
 		return exit(succeeded, stdout, fmt.Sprintf("lanes %s %s\n", version(), runtime.Version()))
 	case isa.EnvErr() != nil:

@@ -25,6 +25,8 @@ func TestCommandLine(t *testing.T) {
 		{"gen ./missing", failed, "missing"},
 		{"gen -check", succeeded, ""},
 		{"explain", succeeded, "no function is marked"},
+		{"scan", succeeded, "functions with loops would gain"},
+		{"scan -pgo main.go", failed, "main.go is not a pprof profile"},
 		{"info", succeeded, "active:    " + isa.Active().String()},
 		{"version", succeeded, " go1."},
 	} {

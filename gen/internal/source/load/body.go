@@ -41,6 +41,13 @@ func (p *Program) Decl(fn *types.Func) (front.Decl, bool) {
 	return front.Decl{Syntax: f.syntax, Info: f.info, File: f.file}, true
 }
 
+// Syntax returns the declaration of a function that has a body, and does not check it.
+func (p *Program) Syntax(fn *types.Func) *ast.FuncDecl {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.funcs[fn.Origin()].syntax
+}
+
 // checkBody checks a body after its package. go/types has no call for that, so the function is checked
 // as a literal that stands where its type parameters are in scope and its parameters are not.
 func (p *Program) checkBody(f *function) *ir.Error {

@@ -14,9 +14,9 @@ import (
 // maxInstances bounds the product of a directive's lists.
 const maxInstances = 4096
 
-// Signature returns the marked function's signature for one of its Instances.
+// Signature returns the marked function's signature for one of its Instances. It is nil if args do not meet the constraints.
 func (m *Mark) Signature(args []types.Type) *types.Signature {
-	signature, _ := m.instantiate(args) // Instances holds only those that succeed
+	signature, _ := m.instantiate(args)
 	return signature
 }
 
@@ -123,6 +123,17 @@ func orderLists(mark *Mark, written []directive.TypeList) ([]directive.TypeList,
 		}
 	}
 	return lists, nil
+}
+
+// TypeIn returns the type that text names in a directive above fn, or nil.
+func (p *Program) TypeIn(fn *types.Func, text string) types.Type {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	entries, err := p.evalTypes(p.Package(fn.Pkg()), &Mark{Compile: &directive.Compile{Pos: fn.Pos()}}, []string{text})
+	if err != nil {
+		return nil
+	}
+	return entries[0]
 }
 
 // evalTypes resolves type expressions in the scope of the directive's file.

@@ -38,12 +38,14 @@ type Package struct {
 	Types *types.Package
 	Dir   string
 	Files []*ast.File
+	Funcs []*types.Func // the functions and methods that have a body, in the order of the source
 	Marks []*Mark
 	Loops []directive.Loop
 	// Errors holds the faults in syntax, directives and declarations. Those in bodies come from Program.Decl.
 	Errors []*ir.Error
-	// Uses resolves the names outside the bodies of functions.
-	Uses map[*ast.Ident]types.Object
+	// Uses and Instances resolve the names outside the bodies of functions.
+	Uses      map[*ast.Ident]types.Object
+	Instances map[*ast.Ident]types.Instance
 
 	listing  *packages.Package
 	declared bool
@@ -72,6 +74,13 @@ func (pkg *Package) Module() string {
 		return ""
 	}
 	return pkg.listing.Module.Path
+}
+
+// UsesCgo reports whether a file of the package imports "C".
+func (pkg *Package) UsesCgo() bool {
+	return slices.ContainsFunc(pkg.Files, func(file *ast.File) bool {
+		return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
+	})
 }
 
 // declare fills pkg.Types, once.
@@ -105,7 +114,7 @@ func (p *Program) declare(pkg *Package) *Package {
 	}
 	info, errs := p.check(pkg, pkg.Types, files)
 	defs := info.Defs
-	pkg.Uses = info.Uses
+	pkg.Uses, pkg.Instances = info.Uses, info.Instances
 	if !broken && !pkg.partial { // otherwise they may only follow from what is missing
 		pkg.Errors = append(pkg.Errors, errs...)
 	}
@@ -114,6 +123,7 @@ func (p *Program) declare(pkg *Package) *Package {
 			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
 				if fn, ok := defs[decl.Name].(*types.Func); ok {
 					p.funcs[fn] = &function{object: fn, pkg: pkg, file: file, syntax: decl}
+					pkg.Funcs = append(pkg.Funcs, fn)
 				}
 			}
 		}
@@ -149,7 +159,7 @@ func (p *Program) check(pkg *Package, into *types.Package, files []*ast.File) (*
 			}
 		},
 	}
-	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
+	info := &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Instances: map[*ast.Ident]types.Instance{}}
 	_ = types.NewChecker(config, p.fset, into, info).Files(files) // config.Error has seen it
 	return info, errs
 }
