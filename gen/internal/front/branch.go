@@ -12,13 +12,20 @@ import (
 
 // target is what a break, continue or return leads to.
 type target struct {
-	token token.Token
-	label string
-	flag  int // a cell
+	token   token.Token
+	label   string
+	flag    int     // a cell
+	results []place // of a return
 }
 
 func (l *lowerer) pushTarget(tok token.Token, label string, pos token.Pos) {
-	l.frame.targets = append(l.frame.targets, &target{tok, label, l.newFlag(variableKey{pos, -int(tok)})})
+	t := &target{tok, label, l.newFlag(variableKey{pos, -int(tok)}), choose(tok == token.RETURN, l.frame.results, nil)}
+	l.frame.targets = append(l.frame.targets, t)
+}
+
+// visibleTargets returns those that a jump in f can name, the innermost last.
+func (f *frame) visibleTargets() []*target {
+	return slices.Concat(f.enclosing, f.targets[f.inherited:])
 }
 
 // popTarget arrives at the innermost target.
@@ -29,7 +36,7 @@ func (l *lowerer) popTarget() {
 }
 
 func (l *lowerer) jump(tok token.Token, label string) {
-	for _, t := range slices.Backward(l.frame.targets) {
+	for _, t := range slices.Backward(l.frame.visibleTargets()) {
 		if t.token == tok && (label == "" || t.label == label) {
 			l.cells.set(t.flag, l.Bool(true))
 			return
@@ -64,15 +71,24 @@ func (l *lowerer) unlessLeft(body func()) {
 	})
 }
 
-// clearFlags notes that none of the targets, which include the return, is being jumped to.
+// afterCalls lowers what follows the calls of an expression. In an iterator, a yield among them may have started a jump.
+func (l *lowerer) afterCalls(rest func()) {
+	if l.frame.inherited == 0 {
+		rest()
+		return
+	}
+	l.unlessLeft(rest)
+}
+
+// clearFlags notes that none of the targets is being jumped to.
 func (l *lowerer) clearFlags(targets []*target) {
 	for _, t := range targets {
 		l.cells.set(t.flag, l.Bool(false))
-	}
-	for _, result := range l.frame.results {
-		if first := l.cellsAt(result); first >= 0 {
-			for i := range l.layoutOf(result.typ).leaves {
-				l.cells.set(first+i, nil)
+		for _, result := range t.results {
+			if first := l.cellsAt(result); first >= 0 {
+				for i := range l.layoutOf(result.typ).leaves {
+					l.cells.set(first+i, nil)
+				}
 			}
 		}
 	}

@@ -15,6 +15,8 @@ type call struct {
 	spread   bool    // the last argument has ...
 	result   types.Type
 	pos      token.Pos
+	syntax   *ast.CallExpr // nil if the source has no such call
+	closure  *closure      // if the call is one of a function value
 }
 
 func (l *lowerer) call(e *ast.CallExpr) value {
@@ -24,7 +26,28 @@ func (l *lowerer) call(e *ast.CallExpr) value {
 	if builtin, ok := l.objectOf(e.Fun).(*types.Builtin); ok {
 		return l.builtin(builtin.Name(), e)
 	}
-	return l.invoke(l.resolve(e))
+	name, _ := calleeName(e.Fun)
+	if _, isDeclared := l.frame.Info.Uses[name].(*types.Func); isDeclared {
+		return l.invoke(l.resolve(e))
+	}
+	operands := l.evaluate(append([]ast.Expr{e.Fun}, e.Args...)...)
+	// In f(x)(y) both calls start at f, and each needs a position of its own.
+	return l.callValue(operands[0], &call{args: operands[1:], spread: e.Ellipsis.IsValid(), result: l.typeOf(e), pos: e.Lparen, syntax: e})
+}
+
+// calleeName returns the name in f, x.f or an instantiation of those, or nil; and the selector, if there is one.
+func calleeName(e ast.Expr) (*ast.Ident, *ast.SelectorExpr) {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return calleeName(e.X)
+	case *ast.IndexListExpr:
+		return calleeName(e.X)
+	case *ast.SelectorExpr:
+		return e.Sel, e
+	case *ast.Ident:
+		return e, nil
+	}
+	return nil, nil
 }
 
 func (l *lowerer) invoke(c *call) value {
@@ -35,26 +58,15 @@ func (l *lowerer) invoke(c *call) value {
 	return l.inline(c)
 }
 
-// resolve finds the callee of e and evaluates its arguments.
+// resolve finds the declared function or method that e calls, and evaluates its arguments.
 func (l *lowerer) resolve(e *ast.CallExpr) *call {
 	info := l.frame.Info
-	c := &call{spread: e.Ellipsis.IsValid(), result: l.typeOf(e), pos: e.Pos()}
-	fun := ast.Unparen(e.Fun)
-	switch instantiated := fun.(type) {
-	case *ast.IndexExpr:
-		fun = ast.Unparen(instantiated.X)
-	case *ast.IndexListExpr:
-		fun = ast.Unparen(instantiated.X)
-	}
-	name, _ := fun.(*ast.Ident)
-	selector, _ := fun.(*ast.SelectorExpr)
+	c := &call{spread: e.Ellipsis.IsValid(), result: l.typeOf(e), pos: e.Pos(), syntax: e}
+	name, selector := calleeName(e.Fun)
 	if selector != nil {
-		name, c.pos = selector.Sel, selector.Sel.Pos()
+		c.pos = name.Pos()
 	}
-	fn, ok := info.Uses[name].(*types.Func)
-	if !ok {
-		l.refuse("a call of a closure or function value cannot be inlined: call a declared function or method directly")
-	}
+	fn := info.Uses[name].(*types.Func)
 	switch selection := info.Selections[selector]; {
 	case selection == nil:
 		c.fn, c.args = fn.Origin(), l.evaluate(e.Args...)
@@ -127,30 +139,65 @@ func (l *lowerer) inline(c *call) value {
 		}
 		c.fn = source
 	}
-	depth := 0
-	for f := l.frame; f != nil; f = f.caller {
-		depth++
+	for f := l.frame; f != nil; f = f.namer() {
 		if f.fn == c.fn && slices.EqualFunc(f.typeArgs, c.typeArgs, types.Identical) {
 			l.refuse("recursion does not compile, and %s calls itself: use a loop", c.fn.Name())
 		}
+	}
+	pos := l.Pos
+	l.enter(l.instanceOf(c), c.fn, decl, c.typeArgs)
+	l.noteCall(c)
+	l.declareParameters(c)
+	result := l.body()
+	l.leave(c, pos)
+	return result
+}
+
+// namer returns the frame whose source names the code of f. Recursion is a cycle of those:
+// apply(x, func() { apply(y, g) }) has none, though one apply runs within the other.
+func (f *frame) namer() *frame {
+	if f.closure != nil {
+		return f.closure.origin
+	}
+	return f.caller
+}
+
+// instanceOf counts a call that is about to be inlined, and returns what is known of it.
+func (l *lowerer) instanceOf(c *call) *instance {
+	depth := 0
+	for f := l.frame; f != nil; f = f.caller {
+		depth++
 	}
 	l.calls++
 	if depth > maxDepth || l.calls > maxCalls {
 		l.refuseSize("too much to inline (the limits are %d calls, %d deep): use loops, or compile smaller functions", maxCalls, maxDepth)
 	}
-	l.enter(obtain(l.frame.calls, c.pos, newInstance), c.fn, decl, c.typeArgs)
-	params := Parameters(c.fn.Signature())
-	args := c.args
-	if last := len(params) - 1; c.fn.Signature().Variadic() && !c.spread {
+	return obtain(l.frame.calls, c.pos, newInstance)
+}
+
+// noteCall tells a new frame how it was called. Within an iterator, a jump from the body of a range may pass through it.
+func (l *lowerer) noteCall(c *call) {
+	f := l.frame
+	f.site, f.closure = c.syntax, c.closure
+	if l.iterators > 0 {
+		f.targets, f.inherited = slices.Clone(f.caller.targets), len(f.caller.targets)
+	}
+}
+
+func (l *lowerer) declareParameters(c *call) {
+	params, args := Parameters(l.frame.signature), c.args
+	if last := len(params) - 1; l.frame.signature.Variadic() && !c.spread {
 		args = append(args[:last:last], l.pack(params[last], args[last:]))
 	}
 	for i, param := range params {
 		l.declare(param, args[i])
 	}
-	result := l.body()
-	l.frame = l.frame.caller
+}
+
+// leave ends the frame of c. A caller in a library goes on under pos, the user's position from before the call.
+func (l *lowerer) leave(c *call, pos token.Pos) {
+	l.frame, l.Pos = l.frame.caller, pos
 	l.at(c.pos)
-	return result
 }
 
 // pack makes the slice of a variadic parameter.
@@ -169,7 +216,7 @@ func (l *lowerer) pack(param *types.Var, args []value) value {
 // enter starts the frame of fn.
 func (l *lowerer) enter(known *instance, fn *types.Func, decl Decl, typeArgs []types.Type) {
 	f := &frame{
-		instance: known, Decl: decl, caller: l.frame, fn: fn, typeArgs: typeArgs,
+		instance: known, Decl: decl, caller: l.frame, fn: fn, typeArgs: typeArgs, signature: fn.Signature(), block: decl.Syntax.Body,
 		vars: map[*types.Var]place{}, ordered: map[ast.Expr]value{},
 	}
 	if f.caller != nil {
@@ -190,16 +237,16 @@ func (l *lowerer) enter(known *instance, fn *types.Func, decl Decl, typeArgs []t
 // body lowers the current function, whose parameters are declared, and returns its results.
 func (l *lowerer) body() value {
 	f := l.frame
-	results := l.concrete(f.fn.Signature().Results()).(*types.Tuple)
+	results := l.concrete(f.signature.Results()).(*types.Tuple)
 	for i := range results.Len() {
-		result, t := f.fn.Signature().Results().At(i), results.At(i).Type()
+		result, t := f.signature.Results().At(i), results.At(i).Type()
 		l.declare(result, l.zero(t))
-		f.results = append(f.results, l.allocate(variableKey{f.Syntax.Pos(), 1 + i}, t))
+		f.results = append(f.results, l.allocate(variableKey{f.block.Pos(), 1 + i}, t))
 	}
-	l.pushTarget(token.RETURN, "", f.Syntax.Pos())
-	l.block(f.Syntax.Body.List)
+	l.pushTarget(token.RETURN, "", f.block.Pos())
+	l.block(f.block.List)
 	l.popTarget()
-	l.at(f.Syntax.Body.Rbrace)
+	l.at(f.block.Rbrace)
 	all := value{typ: results}
 	for _, p := range f.results {
 		all.leaves = append(all.leaves, l.load(p).leaves...)

@@ -48,7 +48,8 @@ func (l *lowerer) nested(choices []choice, after, otherwise func()) {
 		l.block(choices[0].body)
 		after()
 	}
-	l.branch(choices[0].cond(), ir.Branch, body, func() { l.nested(choices[1:], after, otherwise) }, func() {})
+	cond := choices[0].cond()
+	l.afterCalls(func() { l.branch(cond, ir.Branch, body, func() { l.nested(choices[1:], after, otherwise) }, func() {}) })
 }
 
 // longElseIf returns the links of a chain of else-ifs that is long enough to be cut, and the else that ends them.

@@ -48,6 +48,8 @@ func (l *lowerer) equal(x, y value) *ir.Value {
 		l.refuse("masks cannot be compared with ==: use !a.Xor(b).Any()")
 	case lay.opaque != nil || lay.private:
 		l.refuse("values of type %s cannot be compared in compiled code: compare the fields that matter", l.typeName(x.typ))
+	case isFunction(x.typ):
+		return l.Bool(l.closureOf(x) == nil)
 	case y.isNil():
 		return l.not(l.notNil(x.leaves[rootLeaf]))
 	case isString(x.typ):

@@ -108,6 +108,9 @@ func (l *lowerer) enterTrip(s *ast.ForStmt, conds []ast.Expr) {
 	}
 	for _, e := range conds {
 		cond := l.condition(e)
+		if l.frame.inherited > 0 { // a yield in it may have started a jump
+			l.takeExits()
+		}
 		l.exitUnless(cond)
 		l.noteLeast(cond)
 	}

@@ -82,6 +82,9 @@ func (l *lowerer) expr(e ast.Expr) value {
 	if p, ok := l.location(e); ok {
 		return l.load(p)
 	}
+	if f, ok := l.functionValue(e); ok {
+		return f
+	}
 	switch e := e.(type) {
 	case *ast.CallExpr:
 		return l.call(e)
@@ -152,7 +155,7 @@ func (l *lowerer) operand(op token.Token, e ast.Expr) value {
 func (l *lowerer) shortCircuit(isAnd bool, x *ir.Value, y func() *ir.Value) *ir.Value {
 	result := l.newFlag(variableKey{l.frame.pos, -2})
 	l.cells.set(result, l.Bool(!isAnd))
-	right := func() { l.cells.set(result, y()) }
+	right := func() { l.afterCalls(func() { l.cells.set(result, y()) }) }
 	l.fork(x, choose(isAnd, right, nil), choose(isAnd, nil, right))
 	return l.cells.value(result)
 }

@@ -61,6 +61,8 @@ type loopFacts struct {
 	step       int64 // of the counter; 0 while unknown
 	uncounted  bool  // it cannot be lowered as a For
 	hasLoops   bool
+	lentLanes  *int // what the mark asks for of a range whose body it runs
+	relays     bool // it is a range over a function, which may go on after a jump from the body
 }
 
 func newLoopFacts() *loopFacts {

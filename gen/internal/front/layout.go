@@ -45,6 +45,7 @@ const (
 	offsetRole      // from the root; it has no place in Go's layout
 	lengthRole      // or capacity
 	maskRole        // a Bool vector, or a scalar Bool for a mask that fits any width
+	funcRole        // the number of a closure
 )
 
 // The leaves of a slice. A string has the first three, and a pointer the first two.
@@ -81,6 +82,8 @@ func (c *Compiler) split(lay *layout, t types.Type) {
 		lay.leaves, lay.pointers = slices.Clone(sliceLeaves), true
 		weightless := sizes.Sizeof(u.Elem()) == 0
 		lay.leaves[lenLeaf].weightless, lay.leaves[capLeaf].weightless = weightless, weightless
+	case *types.Signature:
+		lay.leaves, lay.pointers = []leaf{{typ: ir.I64.Scalar(), role: funcRole, class: headerClass}}, true
 	case *types.Array:
 		elem := c.layoutOf(u.Elem())
 		for i := range min(u.Len(), maxPointerLeaves+1) {
@@ -206,8 +209,6 @@ func (l *lowerer) usable(t types.Type) *layout {
 		if t == types.Universe.Lookup("error").Type() {
 			advice = "return a bool or a status number, and make the error in a function that calls the twin"
 		}
-	case *types.Signature:
-		advice = "closures and function values cannot be inlined; call a declared function or method directly"
 	}
 	panic(l.errorf("a value of type %s does not compile: %s", l.typeName(t), advice))
 }

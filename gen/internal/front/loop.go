@@ -1,6 +1,7 @@
 package front
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
@@ -11,7 +12,7 @@ import (
 // loop is a loop whose body is being lowered.
 type loop struct {
 	*loopFacts
-	frame   *frame
+	pos     token.Pos // if it stands for a range over a function, that of the range
 	body    *ir.Region
 	marked  bool
 	repeats bool      // a trip may be followed by another
@@ -50,7 +51,7 @@ func (l *lowerer) loopFacts(s ast.Stmt) *loopFacts {
 // repeat lowers a loop, and returns it and what was seen of its body.
 func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	l.pushTarget(token.BREAK, p.label, p.stmt.Pos())
-	lp := &loop{marked: l.isMarked(p.stmt), loopFacts: l.loopFacts(p.stmt), frame: l.frame, outward: slices.Clone(l.frame.targets)}
+	lp := &loop{marked: l.isMarked(p.stmt), loopFacts: l.loopFacts(p.stmt), outward: slices.Clone(l.frame.targets)}
 	if p.prepare != nil {
 		p.prepare(lp)
 	}
@@ -76,6 +77,7 @@ func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	l.at(p.stmt.Pos())
 	l.cells = before
 	op := l.finish(p, lp, slots)
+	op.Pos = cmp.Or(lp.pos, op.Pos)
 	l.popTarget()
 	return op, lp
 }
@@ -219,12 +221,16 @@ func (l *lowerer) addLoop(p plan, lp *loop, inits []*ir.Value) *ir.Value {
 	return op
 }
 
-// exitTargets returns the targets that an Exit here would lead to: none but at a loop's top level.
+// exitTargets returns the targets that an Exit here would lead to: none but at a loop's top level, in a frame that has them.
 func (l *lowerer) exitTargets() []*target {
-	if n := len(l.loops); n > 0 && l.loops[n-1].body == l.Current() && l.loops[n-1].frame == l.frame {
-		return l.loops[n-1].outward
+	if len(l.loops) == 0 {
+		return nil
 	}
-	return nil
+	lp := l.loops[len(l.loops)-1]
+	if lp.body != l.Current() || !slices.Contains(l.frame.targets, lp.outward[len(lp.outward)-1]) {
+		return nil
+	}
+	return lp.outward
 }
 
 // exitIf leaves the innermost loop with the present cells, and goes on with those in staying.

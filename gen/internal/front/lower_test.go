@@ -14,7 +14,7 @@ import (
 )
 
 func TestPlainGoKeepsItsMeaning(t *testing.T) {
-	forEach(t, slices.Concat(samples.Control, samples.Counted, samples.Uncounted, samples.Data, samples.Calls), agreesWithSource)
+	forEach(t, slices.Concat(samples.Control, samples.Counted, samples.Uncounted, samples.Data, samples.Calls, samples.Closures), agreesWithSource)
 }
 
 func agreesWithSource(t *testing.T, s subject) {

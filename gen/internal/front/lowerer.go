@@ -36,6 +36,9 @@ type lowerer struct {
 	cells cellTable
 	loops []*loop // the open ones, outermost first, across inlined calls
 
+	closures  []*closure
+	iterators int // how many ranges over functions are open
+
 	cellsOf  map[slot][]int // every index that a slot has had; branches use indices again
 	cutChain bool           // a long chain was cut into runs
 
@@ -58,7 +61,7 @@ type lowerer struct {
 	widened map[extension]*ir.Value
 }
 
-// frame is one inlined call.
+// frame is one inlined call. That of a literal, or of the body of a range over a function, has the Decl and fn that hold it.
 type frame struct {
 	*instance
 	Decl
@@ -69,11 +72,28 @@ type frame struct {
 	pos      token.Pos // what is being lowered
 	library  bool      // in Lanes or the standard library, where the user has nothing to change
 
+	site      *ast.CallExpr // in the caller; nil for an iterator, and for what stands in for another function
+	closure   *closure      // if it was called as a function value
+	signature *types.Signature
+	block     *ast.BlockStmt // what a return leaves
+
 	shares  bool // a variable uses its initial value's memory, which is right only if nothing is written
 	vars    map[*types.Var]place
 	results []place
-	targets []*target // the return first, then the enclosing statements
+	targets []*target // those inherited, then the return, then the enclosing statements
 	ordered map[ast.Expr]value
+
+	inherited     int       // how many of the targets are the caller's
+	jumpsDirectly bool      // it is the body of a range, and its jumps lead straight out of the iterator
+	enclosing     []*target // the inherited targets that such a body can name
+}
+
+// bodyOf returns the range of which f is the body, or nil.
+func (f *frame) bodyOf() *rangeOverFunc {
+	if f.closure == nil {
+		return nil
+	}
+	return f.closure.ranging
 }
 
 func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
@@ -122,8 +142,13 @@ func (l *lowerer) errorf(format string, args ...any) *ir.Error {
 			err.Message = fmt.Sprintf("cannot inline %s.%s: %s", f.fn.Pkg().Name(), f.fn.Name(), err.Message)
 		}
 	}
-	for ; f.caller != nil; f = f.caller {
-		err.Other, err.OtherMessage = f.call, f.fn.Name()+" is inlined here"
+	for f.caller != nil {
+		if r := f.bodyOf(); r != nil {
+			f = r.frame
+			continue
+		}
+		name := choose(f.block == f.Syntax.Body, f.fn.Name(), "a function literal")
+		err.Other, err.OtherMessage, f = f.call, name+" is inlined here", f.caller
 	}
 	return err
 }

@@ -7,9 +7,18 @@ import (
 	"github.com/lanes/lanes/gen/internal/source/directive"
 )
 
+// askedLanes returns what the directive above a loop asks for, or that above the range which it iterates for.
+func (l *lowerer) askedLanes(s ast.Stmt) (lanes int, found bool) {
+	if lent := l.loopFacts(s).lentLanes; lent != nil {
+		return *lent, true
+	}
+	lanes, found = l.marks[l.frame.Syntax][s]
+	return lanes, found
+}
+
 // isMarked reports whether a loop must be vectorised.
 func (l *lowerer) isMarked(s ast.Stmt) bool {
-	lanes, found := l.marks[l.frame.Syntax][s]
+	lanes, found := l.askedLanes(s)
 	return found && lanes != 1 && !l.cautious
 }
 
@@ -18,7 +27,7 @@ func (l *lowerer) mark(op *ir.Value, s ast.Stmt) *ir.Value {
 	if l.isMarked(s) {
 		op.Mode = ir.Marked
 	}
-	op.AskedLanes = l.marks[l.frame.Syntax][s]
+	op.AskedLanes, _ = l.askedLanes(s)
 	return op
 }
 

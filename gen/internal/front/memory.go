@@ -44,6 +44,9 @@ func (l *lowerer) load(p place) value {
 	if lay.private && l.locals[p.root.Root()] == nil {
 		l.refuse("a %s cannot be read from memory: keep masks, items, groups and specialization constants in variables", l.typeName(p.typ))
 	}
+	if isFunction(p.typ) && l.locals[p.root.Root()] == nil {
+		l.refuse(unknownFunctionAdvice)
+	}
 	l.willLoadOnly(p)
 	if lay.large {
 		return value{p.typ, values(p.root, p.offset)}
@@ -76,6 +79,8 @@ func (l *lowerer) loadLeaves(p place) []*ir.Value {
 			loaded[i] = l.readCells(cell, leaves[i:i+1])[0]
 		case lf.role == maskRole:
 			loaded[i] = l.loadMask(p.root, at, owner.maskLanes)
+		case lf.role == funcRole && owner == nil:
+			loaded[i] = l.Int(unknownFunction)
 		case lf.role != offsetRole:
 			loaded[i] = l.loadLeaf(lf, p.root, at)
 		case owner != nil:

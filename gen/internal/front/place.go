@@ -22,6 +22,9 @@ func (l *lowerer) location(e ast.Expr) (place, bool) {
 	if obj := l.variableOf(e); obj != nil {
 		l.at(e.Pos())
 		if p, ok := l.frame.vars[obj]; ok {
+			if l.frame.closure != nil {
+				l.checkAlive(p.root, p.offset)
+			}
 			return p, true
 		}
 		return l.global(obj), true

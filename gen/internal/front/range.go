@@ -20,6 +20,9 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		if isUnsigned(t) && kindOf(t) == ir.I64 {
 			p.end = l.DoInt(ir.MinU, p.end, math.MaxInt64)
 		}
+	case isFunction(t):
+		l.rangeOverFunc(s, label)
+		return
 	case isString(t):
 		l.rangeOverRunes(s, label)
 		return

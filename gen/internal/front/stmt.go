@@ -67,8 +67,14 @@ func (l *lowerer) branchStmt(s *ast.BranchStmt) {
 func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
 	results := l.evaluate(s.Results...)
 	l.at(s.Pos())
+	l.afterCalls(func() { l.returnValues(results) })
+}
+
+// returnValues returns results, or if there are none the named ones.
+func (l *lowerer) returnValues(results []value) {
+	declared := l.frame.signature.Results()
 	for i, p := range l.frame.results {
-		named, ok := l.frame.vars[l.frame.fn.Signature().Results().At(i)]
+		named, ok := l.frame.vars[declared.At(i)]
 		switch {
 		case len(results) > 0:
 			l.store(p, results[i])
@@ -76,6 +82,11 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
 			l.store(p, l.load(named))
 		default:
 			l.store(p, l.zero(p.typ))
+		}
+	}
+	for i := range results { // a closure may read one after the return
+		if named, ok := l.frame.vars[declared.At(i)]; ok && l.isCaptured(declared.At(i)) {
+			l.store(named, l.load(l.frame.results[i]))
 		}
 	}
 	l.jump(token.RETURN, "")
@@ -91,6 +102,10 @@ func (l *lowerer) ifStmt(s *ast.IfStmt, rest func()) {
 	}
 	cond := l.condition(s.Cond)
 	l.at(s.Pos())
+	l.afterCalls(func() { l.ifBodies(s, cond, rest) })
+}
+
+func (l *lowerer) ifBodies(s *ast.IfStmt, cond *ir.Value, rest func()) {
 	if site, ok := l.onlyPanics(s.Body); ok {
 		l.at(s.Body.List[0].Pos())
 		l.require(site, l.not(cond))

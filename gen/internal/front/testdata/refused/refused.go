@@ -26,8 +26,6 @@ func New() int             { return *new(int) }                   // new allocat
 func Map(i int) int        { return counts[i] }                   // maps need the runtime
 func Receive() int         { return <-events }                    // channels need the runtime
 func Send()                { events <- 1 }                        // channels do not compile
-func Closure() int         { return func() int { return 1 }() }   // closure
-func FuncValue() float64   { f := math.Sqrt; return f(2) }        // function values cannot be inlined
 func Interface(x int) bool { var y any = x; return y == nil }     // an interface hides its type
 func Go()                  { go Send() }                          // a go statement
 func Defer()               { defer Send() }                       // defer does not compile
@@ -112,3 +110,42 @@ func fan2() int { return fan3() + fan3() + fan3() + fan3() + fan3() + fan3() + f
 func fan3() int { return fan4() + fan4() + fan4() + fan4() + fan4() + fan4() + fan4() + fan4() } // too much to inline
 func fan4() int { return one() + one() + one() + one() + one() + one() + one() + one() }         // too much to inline
 func one() int  { return 1 }
+
+var hook func()
+
+func TakesFunction(f func())  { f() }               // known at generation
+func CallsVariable()          { hook() }            // known at generation
+func StoresFunction()         { hook = Send }       // every store of a pointer
+func CallsNil()               { var f func(); f() } // always nil
+func ReturnsFunction() func() { return Send }       // a twin cannot return a func()
+
+func CallsField(p *struct{ f func() }) {
+	s := *p
+	s.f() // known at generation
+}
+
+func ChoosesFunction(x float64) float64 {
+	f := math.Floor
+	if x < 0 {
+		f = math.Ceil
+	}
+	return f(x) // known at generation
+}
+
+func RecursiveLiteral(n int) {
+	var f func()
+	f = func() { f() } // recursion does not compile
+	f()
+}
+
+func RecursesThroughLiteral() { func() { RecursesThroughLiteral() }() } // recursion does not compile
+
+func OutlivingLiteral(x []int) int { return firstPositive(x)() }
+
+func firstPositive(x []int) func() int {
+	for i := 0; ; i++ {
+		if v := x[i]; v > 0 {
+			return func() int { return v } // outlives the block
+		}
+	}
+}
