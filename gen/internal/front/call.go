@@ -149,7 +149,7 @@ func (l *lowerer) inline(c *call) value {
 	l.noteCall(c)
 	l.declareParameters(c)
 	result := l.body()
-	l.leave(c, pos)
+	l.endCall(c, pos)
 	return result
 }
 
@@ -194,8 +194,8 @@ func (l *lowerer) declareParameters(c *call) {
 	}
 }
 
-// leave ends the frame of c. A caller in a library goes on under pos, the user's position from before the call.
-func (l *lowerer) leave(c *call, pos token.Pos) {
+// endCall ends the frame of c. A caller in a library goes on under pos, the user's position from before the call.
+func (l *lowerer) endCall(c *call, pos token.Pos) {
 	l.frame, l.Pos = l.frame.caller, pos
 	l.at(c.pos)
 }

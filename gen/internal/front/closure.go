@@ -123,7 +123,7 @@ func (l *lowerer) inlineLiteral(c *call) value {
 	l.at(literal.Pos())
 	l.declareParameters(c)
 	result := l.body()
-	l.leave(c, pos)
+	l.endCall(c, pos)
 	return result
 }
 

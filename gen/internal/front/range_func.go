@@ -67,7 +67,7 @@ func (l *lowerer) yield(c *call) *ir.Value {
 		return l.Bool(false)
 	}
 	f := l.enterClosure(c)
-	defer l.leave(c, pos)
+	defer l.endCall(c, pos)
 	l.at(r.stmt.Pos())
 	l.lendLoop(r)
 	if r.pending.root != nil {
