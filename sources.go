@@ -8,5 +8,5 @@ import "embed"
 // Sources holds packages of this module by their folders, so that the tool works in a module that does not require Lanes.
 // Which packages those are may change in any release.
 //
-//go:embed simd/vmath/*.go
+//go:embed internal/bytesmodel/*.go simd/vmath/*.go
 var Sources embed.FS

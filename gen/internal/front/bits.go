@@ -72,11 +72,7 @@ func binaryIntrinsic(name string) intrinsic {
 			}
 			return x
 		}
-		bytes := l.elements(c.args[1])
-		last := l.Int(int64(kind.Size() - 1))
-		fits := l.Do(ir.LtU, last, bytes.length)
-		l.check(Site{Kind: Index}, fits, last, bytes.length)
-		p := l.bounded(bytes).where(fits)
+		p := l.wordOf(c.args[1], kind)
 		defer l.guardedBy(p)()
 		if !put {
 			l.willLoad(p)
@@ -86,6 +82,15 @@ func binaryIntrinsic(name string) intrinsic {
 		l.Store(p.root, p.offset, ordered(c.arg(2)))
 		return nil
 	}
+}
+
+// wordOf returns the first byte of a slice or string, once it is checked to hold a whole word.
+func (l *lowerer) wordOf(text value, word ir.Kind) place {
+	bytes := l.elements(text)
+	last := l.Int(int64(word.Size() - 1))
+	fits := l.Do(ir.LtU, last, bytes.length)
+	l.check(Site{Kind: Index}, fits, last, bytes.length)
+	return l.bounded(bytes).where(fits)
 }
 
 // divideWide lowers bits.Div64 where there is an instruction for it, and otherwise returns nil.

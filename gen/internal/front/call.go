@@ -69,7 +69,7 @@ func (l *lowerer) resolve(e *ast.CallExpr) *call {
 	fn := info.Uses[name].(*types.Func)
 	switch selection := info.Selections[selector]; {
 	case selection == nil:
-		c.fn, c.args = fn.Origin(), l.evaluate(e.Args...)
+		c.fn, c.args = fn.Origin(), l.argumentsOf(fn, e.Args)
 	case selection.Kind() == types.MethodExpr:
 		args := l.evaluate(e.Args...)
 		l.bindMethod(c, fn, l.copyOf(e.Lparen, l.as(l.typeOf(selector.X), args[0])))

@@ -1,7 +1,6 @@
 package front
 
 import (
-	"go/constant"
 	"go/token"
 	"go/types"
 
@@ -98,22 +97,4 @@ func (l *lowerer) firstFailing(n *ir.Value, ok func(i *ir.Value) *ir.Value) *ir.
 	loop := l.upTo(n, func(i *ir.Value) { l.Exit(l.not(ok(i))) })
 	l.cells.len = cells
 	return loop.Final
-}
-
-func (l *lowerer) compareStrings(op token.Token, x, y value) *ir.Value {
-	if a, ok := textOf(x); ok {
-		if b, ok := textOf(y); ok {
-			return l.Bool(constant.Compare(constant.MakeString(a), op, constant.MakeString(b)))
-		}
-	}
-	a, b := l.elements(x), l.elements(y)
-	at := func(s sequence, i *ir.Value) *ir.Value { return l.load(l.element(s, i)).one() }
-	n := l.Do(ir.MinS, a.length, b.length)
-	if op == token.EQL || op == token.NEQ {
-		n = l.Do(ir.Select, l.Do(ir.Eq, a.length, b.length), n, l.Int(0))
-	}
-	i := l.firstFailing(n, func(i *ir.Value) *ir.Value { return l.Do(ir.Eq, at(a, i), at(b, i)) })
-	return l.If(l.Do(ir.LtS, i, n),
-		func() []*ir.Value { return values(l.relate(op, byteType, at(a, i), at(b, i))) },
-		func() []*ir.Value { return values(l.relate(op, intType, a.length, b.length)) })[0]
 }

@@ -134,12 +134,15 @@ func (l *lowerer) binary(e *ast.BinaryExpr) value {
 		l.at(e.OpPos)
 		return scalar(t, l.shortCircuit(e.Op == token.LAND, x, func() *ir.Value { return l.condition(e.Y) }))
 	}
-	x, y := l.expr(e.X), l.operand(e.Op, e.Y)
-	l.at(e.OpPos)
 	switch e.Op {
 	case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
+		operand := choose(isString(l.typeOf(e.X)), l.peek, l.expr)
+		x, y := operand(e.X), operand(e.Y)
+		l.at(e.OpPos)
 		return scalar(t, l.compare(e.Op, x, y))
 	}
+	x, y := l.expr(e.X), l.operand(e.Op, e.Y)
+	l.at(e.OpPos)
 	return l.arithmetic(e.Op, x, y)
 }
 

@@ -34,6 +34,10 @@ func intrinsicOf(fn *types.Func) intrinsic {
 		return bitsIntrinsic(name)
 	case "encoding/binary":
 		return binaryIntrinsic(name)
+	case "bytes", "strings", "internal/bytealg", "internal/stringslite":
+		return modelIntrinsic(fn)
+	case modelPath:
+		return wordIntrinsic(name)
 	case vmathPath:
 		if op, ok := exactMath[name]; ok {
 			return lanewise(op)

@@ -64,13 +64,20 @@ func arrayOf(t types.Type) *types.Array {
 
 // arrayLength returns the length of an array, which is evaluated only if there is a call in it.
 func (l *lowerer) arrayLength(e ast.Expr) *ir.Value {
-	for n := range ast.Preorder(e) {
-		if call, ok := n.(*ast.CallExpr); ok && !l.frame.Info.Types[call.Fun].IsType() && l.frame.Info.Types[call].Value == nil {
-			l.evaluate(e)
-			break
-		}
+	if l.hasCall(e) {
+		l.evaluate(e)
 	}
 	return l.Int(arrayOf(l.typeOf(e)).Len())
+}
+
+// hasCall reports whether there is a call in e that is neither a conversion nor a constant.
+func (l *lowerer) hasCall(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && !l.frame.Info.Types[call.Fun].IsType() && l.frame.Info.Types[call].Value == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // ranged is the operand of a range.
@@ -83,8 +90,8 @@ type ranged struct {
 // rangedOperand evaluates the operand of a range.
 func (l *lowerer) rangedOperand(s *ast.RangeStmt) ranged {
 	x := ast.Unparen(s.X)
-	if c, ok := x.(*ast.CallExpr); ok && l.frame.Info.Types[c.Fun].IsType() && isString(l.typeOf(c.Args[0])) && kindOf(elemOf(l.typeOf(c))) == ir.I8 {
-		x = c.Args[0]
+	if text := l.converted(x); text != nil {
+		x = text
 	}
 	l.order(x)
 	t := l.typeOf(x)

@@ -86,6 +86,10 @@ func (l *lowerer) check(site Site, ok, a, b *ir.Value) {
 	if l.holds(ok) {
 		return
 	}
+	if l.frame.isModel() { // none of its checks can fail
+		l.assume(ok, l.Here())
+		return
+	}
 	if l.pkg.Scope().Innermost(l.Pos) != nil {
 		at := l.src.Fset().PositionFor(l.Pos, false)
 		site.File, site.Line = filepath.Base(at.Filename), at.Line

@@ -105,8 +105,9 @@ func elemOf(t types.Type) types.Type {
 }
 
 var (
-	byteType = types.Typ[types.Uint8]
-	intType  = types.Typ[types.Int]
+	byteType   = types.Typ[types.Uint8]
+	stringType = types.Typ[types.String]
+	intType    = types.Typ[types.Int]
 )
 
 // TypeParams lists the type parameters of fn, the receiver's first.

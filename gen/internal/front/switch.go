@@ -12,7 +12,10 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt, label string) {
 	l.stmt(s.Init)
 	matches := l.condition
 	if s.Tag != nil {
-		tag := l.snapshot(variableKey{s.Switch, 1}, l.evaluate(s.Tag)[0])
+		l.order(s.Tag)
+		// A call among the cases might change the bytes that the tag is converted from.
+		operand := choose(isString(l.typeOf(s.Tag)) && !slices.ContainsFunc(s.Body.List, l.hasCallInCases), l.peek, l.expr)
+		tag := l.snapshot(variableKey{s.Switch, 1}, operand(s.Tag))
 		matches = func(e ast.Expr) *ir.Value { return l.compare(token.EQL, tag, l.evaluate(e)[0]) }
 	}
 	l.pushTarget(token.BREAK, label, s.Pos())
@@ -65,6 +68,10 @@ func (l *lowerer) fallingClauses(all []ast.Stmt, matches func(ast.Expr) *ir.Valu
 		}
 		l.unlessLeft(func() { l.fork(chosen[i], func() { l.block(clause.(*ast.CaseClause).Body) }, nil) })
 	}
+}
+
+func (l *lowerer) hasCallInCases(clause ast.Stmt) bool {
+	return slices.ContainsFunc(clause.(*ast.CaseClause).List, l.hasCall)
 }
 
 func isDefault(clause ast.Stmt) bool { return clause.(*ast.CaseClause).List == nil }

@@ -1,6 +1,7 @@
 package inlined
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/lanes/lanes/gen/internal/test/difftest"
@@ -28,3 +29,24 @@ func TestOddSquares(t *testing.T)    { Check(t, OddSquares, oddSquares, In(-50, 
 func TestRowOf(t *testing.T)         { Check(t, RowOf, rowOf, Len(3, 0), N) }
 func TestAudited(t *testing.T)       { Check(t, Audited, audited, In(0, 60)) }
 func TestDeaf(t *testing.T)          { Check(t, Deaf, deaf, In(0, 60)) }
+
+var mostlyA = strings.Repeat("a", 60) + "b"
+
+func TestLines(t *testing.T) { Check(t, Lines, lines, Any.Text(mostlyA+" \n")) }
+func TestOrders(t *testing.T) {
+	Check(t, Orders, orders, Any, Any.Text(mostlyA), Any.Text(mostlyA).AtMost(), UpTo(130))
+}
+func TestHeaders(t *testing.T)  { Check(t, Headers, headers, Any.Text("aaaaabbbbb\n")) }
+func TestKeywords(t *testing.T) { Check(t, Keywords, keywords, Any, Any.Text("ab")) }
+func TestRecords(t *testing.T) {
+	Check(t, Records, records, Any, Len(20, 0).Text(mostlyA+"c"), Len(0, 24).AtMost().Text("a"))
+}
+func TestRunes(t *testing.T) { Check(t, Runes, runes, Any.Text(mostlyA+"éé€€w\n"), In(-1, 300)) }
+func TestGeneric(t *testing.T) {
+	Check(t, Generic, generic, Len(0, 5).Rows(1, 1).In(0, 40), Len(1, 1).In(0, 40))
+}
+
+func TestOccurrences(t *testing.T) {
+	Check(t, Occurrences, occurrences, Any.Text("aab"), Len(0, 6).Text("ab"))
+	Check(t, Occurrences, occurrences, Len(4, 0).Text(mostlyA), Len(0, 100).Text(mostlyA), UpTo(130))
+}
