@@ -11,7 +11,6 @@ require (
 	github.com/mmcloughlin/avo v0.6.0
 	github.com/stretchr/testify v1.12.1
 	golang.org/x/arch v0.34.0
-	golang.org/x/sys v0.51.0
 	golang.org/x/tools v0.54.0
 )
 
@@ -19,4 +18,5 @@ require (
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
 )

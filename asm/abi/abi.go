@@ -1,6 +1,7 @@
 // Package abi is what generated code calls. It is not for hand-written code.
 //
 // Nothing here is removed or changes meaning, so files from an earlier release keep building.
+// Standalone files hold a copy of what they reach here, so all but Check keeps to the rules of gen/internal/twin/bundle.
 package abi
 
 import (

@@ -11,9 +11,9 @@ type Part struct {
 }
 
 // Fits reports whether T still has these parts. If not, twins run their source.
-func Fits[T any](_ *T, parts ...Part) bool {
+func Fits[T any](pointer *T, parts ...Part) bool {
 	for _, part := range parts {
-		t, offset := follow(reflect.TypeFor[T](), part.Path)
+		t, offset := follow(reflect.TypeOf(pointer).Elem(), part.Path)
 		if t == nil || t.Kind() != part.Kind || offset != part.Offset || part.Size != 0 && t.Size() != part.Size {
 			return false
 		}

@@ -1,11 +1,6 @@
 package abi
 
-import (
-	"strconv"
-	"strings"
-
-	"github.com/lanes/lanes/internal/fault"
-)
+import "github.com/lanes/lanes/internal/fault"
 
 // Fault is one of Go's own run-time panics. Compiled code supplies two numbers, a and b.
 type Fault uint8
@@ -49,7 +44,10 @@ func commit[I int | uint](f Fault, a I, b int) {
 	case SliceCap:
 		_ = make([]struct{}, b)[:a]
 	case SliceOrder:
-		_ = make([]struct{}, max(b, 0))[a:b]
+		if b < 0 {
+			commit(SliceCap, b, 0)
+		}
+		_ = make([]struct{}, b)[a:b]
 	case Slice3Cap:
 		_ = make([]struct{}, b)[:0:a]
 	case Slice3High:
@@ -81,10 +79,27 @@ func commit[I int | uint](f Fault, a I, b int) {
 // PanicText raises a runtime.Error with the given text, in which a and b stand for the first and second %d.
 // A %u in place of the first reads a as unsigned.
 func PanicText(text string, a, b int) {
-	if before, after, unsigned := strings.Cut(text, "%u"); unsigned {
-		text = before + strconv.FormatUint(uint64(a), 10) + after
-	} else {
-		text = strings.Replace(text, "%d", strconv.Itoa(a), 1)
+	message, numbers := "", []int{a, b}
+	for text != "" {
+		if len(numbers) == 0 || len(text) < 2 || text[:2] != "%d" && text[:2] != "%u" {
+			message, text = message+text[:1], text[1:]
+			continue
+		}
+		if n := numbers[0]; n < 0 && text[1] == 'd' {
+			message += "-" + decimal(-uint64(n))
+		} else {
+			message += decimal(uint64(n))
+		}
+		text, numbers = text[2:], numbers[1:]
 	}
-	panic(fault.New(strings.Replace(text, "%d", strconv.Itoa(b), 1)))
+	panic(fault.New(message))
+}
+
+// decimal stands in for package strconv, which imports some of the packages that may hold this code.
+func decimal(n uint64) string {
+	digit := "0123456789"[n%10:][:1]
+	if n < 10 {
+		return digit
+	}
+	return decimal(n/10) + digit
 }

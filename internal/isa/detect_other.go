@@ -3,6 +3,8 @@
 package isa
 
 // The race detector cannot see into assembly, so race builds run the source too.
-func detect() []Level { return nil }
+func detect() []Level { return []Level{PureGo} }
 
-func detectExtras() (byteDots, fastGathers bool) { return false, false }
+func detectByteDots() bool { return false }
+
+func detectFastGathers() bool { return false }

@@ -1,12 +1,13 @@
 // Package isa knows which instruction sets this CPU and build can run, and which one twins use.
+//
+// Standalone files hold a copy of what twins reach here, so that keeps to the rules of package bundle.
 package isa
 
 import (
-	"fmt"
-	"os"
+	"errors"
 	"slices"
-	"strings"
 	"sync/atomic"
+	"syscall"
 )
 
 // Level is an instruction set. Within one architecture a higher level includes the lower ones.
@@ -24,31 +25,53 @@ const (
 // EnvVar names the environment variable that overrides the first choice of instruction set.
 const EnvVar = "LANES_ISA"
 
+// speaker starts a warning. Each standalone package makes its own choice, and so puts its name here.
+const speaker = "lanes"
+
 var names = [...]string{PureGo: "purego", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}
 
 func (l Level) String() string { return names[l] }
 
 var (
-	available             = append([]Level{PureGo}, detect()...)
-	byteDots, fastGathers = detectExtras()
-	envErr                error
+	available   = detect()
+	byteDots    = detectByteDots()
+	fastGathers = detectFastGathers()
 )
 
 // ActiveWord holds the active Level, and is accessed atomically. Twins load it directly,
 // since each inlined call on the way would leave a NOP in them.
-var ActiveWord uint32
+var ActiveWord, envProblem = firstChoice()
 
-func init() {
-	level := available[len(available)-1]
-	if name := os.Getenv(EnvVar); name != "" {
-		if wanted, err := Find(name); err != nil {
-			envErr = fmt.Errorf("%s: %w", EnvVar, err)
-			fmt.Fprintf(os.Stderr, "lanes: %v; using %s\n", envErr, level)
-		} else {
-			level = wanted
+// firstChoice returns the level that EnvVar names, or else the best, and why the variable is not honoured.
+func firstChoice() (level uint32, problem string) {
+	best := available[len(available)-1]
+	name, _ := syscall.Getenv(EnvVar)
+	if name == "" {
+		return uint32(best), ""
+	}
+	wanted, problem := find(name)
+	if problem != "" {
+		println(speaker + ": " + EnvVar + ": " + problem + "; using " + best.String())
+		return uint32(best), problem
+	}
+	return uint32(wanted), ""
+}
+
+// find returns the available level with the given name, or why there is none.
+func find(name string) (_ Level, problem string) {
+	list := ""
+	for _, level := range available {
+		if level.String() == name {
+			return level, ""
+		}
+		list += " " + level.String()
+	}
+	for _, known := range names {
+		if known == name {
+			return PureGo, `ISA "` + name + `" is not available on this CPU, in this build or with this GODEBUG (available:` + list + ")"
 		}
 	}
-	Swap(level)
+	return PureGo, `unknown ISA "` + name + `" (available:` + list + ")"
 }
 
 // Available lists the levels that can run, from PureGo to the best.
@@ -75,16 +98,18 @@ func UseOtherForms() (restore func()) {
 func Swap(l Level) Level { return Level(atomic.SwapUint32(&ActiveWord, uint32(l))) }
 
 // EnvErr reports why EnvVar was not honoured, or nil.
-func EnvErr() error { return envErr }
+func EnvErr() error {
+	if envProblem == "" {
+		return nil
+	}
+	return errors.New(EnvVar + ": " + envProblem)
+}
 
 // Find returns the available level with the given name.
 func Find(name string) (Level, error) {
-	i := slices.Index(names[:], name)
-	if i < 0 {
-		return PureGo, fmt.Errorf("unknown ISA %q (known: %s)", name, strings.Join(names[:], ", "))
+	level, problem := find(name)
+	if problem != "" {
+		return level, errors.New(problem)
 	}
-	if !slices.Contains(available, Level(i)) {
-		return PureGo, fmt.Errorf("ISA %q is not available on this CPU, in this build or with this GODEBUG (available: %v)", name, available)
-	}
-	return Level(i), nil
+	return level, nil
 }

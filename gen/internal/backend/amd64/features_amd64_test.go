@@ -13,15 +13,19 @@ import (
 	"github.com/lanes/lanes/internal/isa"
 )
 
+func avoName(f isa.Feature) string {
+	return strings.NewReplacer("BMI1", "BMI", "FMA", "FMA3").Replace(strings.ToUpper(f.Name))
+}
+
 func TestDispatchChecksEveryFeatureThatMayBeUsed(t *testing.T) {
 	checked := []string{"CMOV", "MMX+", "SSE"} // in every x86-64
 	for i, l := range []*level{avx2, avx512} {
 		for _, feature := range isa.Features[isa.AVX2+isa.Level(i)] {
-			checked = append(checked, strings.Replace(feature.String(), "BMI1", "BMI", 1))
+			checked = append(checked, avoName(feature))
 		}
 		assert.ElementsMatch(t, checked, l.features)
 	}
-	assert.ElementsMatch(t, append(checked, isa.ByteDotFeature.String()), avx512.with(AVX512().Optional).features)
+	assert.ElementsMatch(t, append(checked, avoName(isa.ByteDotFeature)), avx512.with(AVX512().Optional).features)
 }
 
 func TestAnInstructionBeyondTheLevelIsRefused(t *testing.T) {
