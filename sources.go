@@ -9,4 +9,6 @@ import "embed"
 // Which packages those are may change in any release.
 //
 //go:embed internal/bytesmodel/*.go simd/vmath/*.go
+//go:embed asm/abi/*.go internal/fault/*.go internal/isa/*.go internal/isa/*.s
+//go:embed gen/stale/*.go gen/internal/source/digest/*.go gen/internal/source/platform/*.go
 var Sources embed.FS

@@ -22,7 +22,8 @@ type session struct {
 	workers sync.WaitGroup
 	slots   chan struct{} // one for each worker that may run
 
-	declarations depend.Sources
+	declarations  depend.Sources
+	requiresLanes func() (bool, error)
 }
 
 // open loads the packages that patterns match.
@@ -44,6 +45,7 @@ func (o Options) build(dir string, patterns []string) ([]*folder, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.requiresLanes = sync.OnceValues(func() (bool, error) { return isRequired(s.dir) })
 	defer s.workers.Wait()
 	var folders []*folder
 	for _, pkg := range program.Roots {

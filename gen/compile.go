@@ -10,6 +10,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/source/depend"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
 
@@ -23,6 +24,9 @@ func (u *unit) lowerAll() {
 	}
 	u.front = front.New(u.program, u.pkg.Types)
 	analyzer := depend.New(u.program, u.pkg.Types, u.front, u.declarations)
+	if u.Unit.Standalone != nil {
+		analyzer.Oldest = platform.OldestStandalone
+	}
 	for _, f := range u.Functions {
 		if f.GPU && !f.Kernel {
 			u.refuse(ir.Errorf(f.Pos, "gpu is for work-item kernels: make esimd.Item the first parameter, or remove the option"))

@@ -20,6 +20,8 @@ type folder struct {
 	sources   []*source
 	generated []string // the names of the files that an earlier run wrote
 	units     []*unit
+
+	standalone *twin.Standalone // nil if the generated files import Lanes
 }
 
 // source is a Go file that the user wrote.
@@ -36,7 +38,7 @@ func (s *source) isTest() bool { return strings.HasSuffix(s.path, "_test.go") }
 // scan reads a package's directory and starts the compiling of its marked functions.
 func (s *session) scan(program *load.Program, pkg *load.Package) (*folder, error) {
 	f := &folder{view: view{session: s, program: program, pkg: pkg}}
-	if !pkg.Editable() {
+	if !pkg.Editable(s.dir) {
 		return nil, fmt.Errorf("%s is not a package of the current module or workspace", pkg.Types.Path())
 	}
 	entries, err := os.ReadDir(pkg.Dir)
@@ -53,6 +55,9 @@ func (s *session) scan(program *load.Program, pkg *load.Package) (*folder, error
 	}
 	if !f.checkDirectives() {
 		return f, nil
+	}
+	if ok, err := f.chooseLinkage(); !ok {
+		return f, err
 	}
 	return f, f.compile()
 }

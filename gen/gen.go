@@ -14,6 +14,9 @@ import (
 type Options struct {
 	// Notices, if set, gets a line for each twin that only calls its source, since nothing in it gains.
 	Notices io.Writer
+	// Standalone says whether the generated files hold their own run-time support. They then import only the
+	// standard library, and build with Go 1.21. If it is nil, each package keeps the choice that its files show.
+	Standalone *bool
 }
 
 // Generate brings the generated files of some packages up to date.
@@ -37,8 +40,11 @@ func (o Options) Generate(dir string, patterns ...string) error {
 }
 
 // Check reports the functions and files that Generate would change.
-func Check(dir string, patterns ...string) error {
-	folders, err := Options{}.build(dir, patterns)
+func Check(dir string, patterns ...string) error { return Options{}.Check(dir, patterns...) }
+
+// Check is the function of that name, with these options.
+func (o Options) Check(dir string, patterns ...string) error {
+	folders, err := o.build(dir, patterns)
 	for _, folder := range folders {
 		err = errors.Join(err, folder.check())
 	}

@@ -21,6 +21,9 @@ type change struct {
 
 // changes renders the folder's files and compares them with those on disk.
 func (f *folder) changes() ([]change, error) {
+	if err := f.checkRequirement(); err != nil {
+		return nil, err
+	}
 	files := twin.Files{}
 	for _, name := range f.generated {
 		files[name] = nil
@@ -34,6 +37,11 @@ func (f *folder) changes() ([]change, error) {
 	}
 	if len(units) > 0 {
 		if err := twin.WriteTest(files, units); err != nil {
+			return nil, err
+		}
+	}
+	if f.standalone != nil {
+		if err := f.standalone.WriteRuntime(files, units); err != nil {
 			return nil, err
 		}
 	}

@@ -11,13 +11,12 @@ usage: go tool lanes <command> [arguments]
 	version                   show the version of Lanes
 	help <command>            say more about a command
 
-Mark a function and its loop, run "go generate", and call the twin, Saxpy:
+Mark a function, run "go generate", and call the twin, Saxpy:
 
 	//go:generate go tool lanes gen
 
 	//lanes:compile Saxpy
 	func saxpy(a float32, x, y []float32) {
-		//lanes:simd
 		for i := range x {
 			y[i] += a * x[i]
 		}
@@ -25,10 +24,12 @@ Mark a function and its loop, run "go generate", and call the twin, Saxpy:
 
 Commit the generated zlanes* files. "go test" fails once they are stale, and
 "go test -tags lanescheck" compares each call of a twin with its source.
+To add nothing to go.mod, generate with
+"go run github.com/lanes/lanes/cmd/lanes@latest gen -standalone".
 `
 
 var usages = map[string]string{
-	"gen": `usage: go tool lanes gen [-check] [packages]
+	"gen": `usage: go tool lanes gen [-check] [-standalone] [packages]
 
 Gen compiles each marked function in the packages (default ".") for every
 instruction set, and writes its twin to files named zlanes*. Commit them.
@@ -36,7 +37,10 @@ It removes generated files whose source is gone. After an error, which it
 prints as file:line:column and a reason, it changes nothing and exits with 1.
 A folder or a Go file stands for its package.
 
-	-check   write nothing; name what is out of date, and exit with 1 if anything is
+	-check        write nothing; name what is out of date, and exit with 1 if anything is
+	-standalone   write files that import only the standard library and build with
+	              Go 1.21, so that go.mod needs nothing. The package cannot import simd
+	              or esimd. Later runs keep the choice, until -standalone=false.
 
 Directives:
 
@@ -58,6 +62,7 @@ Build tags, for programs that call twins:
 
 	purego       twins run their Go source
 	lanescheck   each call also runs the source on a copy, and panics if they differ
+	             (not with -standalone)
 `,
 	"explain": `usage: go tool lanes explain [-json] [packages]
 

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lanes/lanes/gen"
@@ -60,9 +61,15 @@ func run(args []string, stdout, stderr io.Writer) int {
 	flags.SetOutput(io.Discard)
 	var check, asJSON bool
 	var profile string
+	var options gen.Options
 	switch command {
 	case "gen":
 		flags.BoolVar(&check, "check", false, "")
+		flags.BoolFunc("standalone", "", func(text string) error {
+			on, err := strconv.ParseBool(text)
+			options.Standalone = &on
+			return err
+		})
 	case "explain":
 		flags.BoolVar(&asJSON, "json", false, "")
 	case "scan":
@@ -80,9 +87,10 @@ func run(args []string, stdout, stderr io.Writer) int {
 	case err != nil:
 		return exit(misused, stderr, fmt.Sprintf("lanes %s: %v\n\n%s", command, err, usage))
 	case check:
-		err = gen.Check(".", flags.Args()...)
+		err = options.Check(".", flags.Args()...)
 	case command == "gen":
-		err = gen.Options{Notices: stderr}.Generate(".", flags.Args()...)
+		options.Notices = stderr
+		err = options.Generate(".", flags.Args()...)
 	case asJSON:
 		err = gen.ExplainJSON(stdout, ".", flags.Args()...)
 	case command == "explain":

@@ -1,6 +1,7 @@
 // Package stale is what generated tests call. It is not for hand-written code.
 //
 // Nothing here is removed or changes meaning, so files from an earlier release keep working.
+// Standalone tests hold a copy of check, so that keeps to the rules of gen/internal/twin/bundle.
 package stale
 
 import (
@@ -25,13 +26,22 @@ type Twin struct {
 // Check reports the twins whose source, in the current directory or in other packages, has changed.
 // A test binary that runs away from its source has nothing to compare, and gets nil.
 func Check(twins ...Twin) error {
-	// Package asm reads this before go test watches the environment, so a change would not void a cached result.
+	tokens, err := digest.Read(".")
+	if err != nil {
+		return err
+	}
+	return check(tokens, twins...)
+}
+
+// check is Check, given the source of the twins that name no package. A standalone test has none of those.
+func check(unnamed source, twins ...Twin) error {
+	// Twins read this before go test watches the environment, so a change would not void a cached result.
 	os.Getenv("LANES_ISA")
-	own, err := digest.Read(".")
+	own, err := digest.ReadPackage(".")
 	if err != nil || own.Empty() {
 		return err
 	}
-	sources := map[string]source{"": own}
+	sources := map[string]source{"": unnamed, ".": own}
 	var changed []string
 	for _, twin := range twins {
 		if _, read := sources[twin.Package]; !read {

@@ -25,18 +25,18 @@ const (
 // EnvVar names the environment variable that overrides the first choice of instruction set.
 const EnvVar = "LANES_ISA"
 
-// speaker starts a warning. Each standalone package makes its own choice, and so puts its name here.
+// speaker starts a warning. A standalone package makes a choice of its own, and so gives its name.
 const speaker = "lanes"
 
 var names = [...]string{PureGo: "purego", AVX2: "avx2", AVX512: "avx512", NEON: "neon"}
 
 func (l Level) String() string { return names[l] }
 
-var (
-	available   = detect()
-	byteDots    = detectByteDots()
-	fastGathers = detectFastGathers()
-)
+var available = detect()
+
+var byteDots = detectByteDots()
+
+var fastGathers = detectFastGathers()
 
 // ActiveWord holds the active Level, and is accessed atomically. Twins load it directly,
 // since each inlined call on the way would leave a NOP in them.

@@ -12,7 +12,8 @@ import (
 
 // assembly returns the .s file of an architecture.
 func (u *Unit) assembly(arch string, constraint platform.Constraint) []byte {
-	text := []byte(preamble(constraint) + "#include \"funcdata.h\"\n#include \"textflag.h\"\n")
+	head := u.preamble(constraint) + "#include \"funcdata.h\"\n#include \"textflag.h\"\n"
+	var text []byte
 	data := map[string][]byte{}
 	for _, f := range u.Functions {
 		for _, v := range f.Assembled(arch) {
@@ -20,7 +21,11 @@ func (u *Unit) assembly(arch string, constraint platform.Constraint) []byte {
 			maps.Copy(data, v.Code.Data)
 		}
 	}
-	return append(text, constants(data)...)
+	text = append(text, constants(data)...)
+	if u.Standalone != nil && arch == "amd64" {
+		return u.Standalone.portable(head, text)
+	}
+	return append([]byte(head), text...)
 }
 
 // Assembled returns the variants that have a symbol of their own in an architecture's .s file.

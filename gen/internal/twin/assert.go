@@ -137,7 +137,7 @@ func exactLiteral(v constant.Value) string {
 // signatures asserts those of the marked function and of what it inlines from other packages, for one instance each.
 func (a *asserter) signatures(fn *Function) {
 	for _, call := range fn.Assumes.Calls {
-		if call.Func != fn.Func && call.Func.Pkg() == a.Package {
+		if call.Func != fn.Func && call.Func.Pkg() == a.Package || call.Standard {
 			continue
 		}
 		if !a.canCall(call) || !a.CanSpell(call.Params...) || !a.CanSpell(call.Results...) || !a.once("func", call.Func.FullName()) {

@@ -10,7 +10,11 @@ import (
 )
 
 // crossCheck writes the comparison with the source, which the Go compiler drops unless the tag lanescheck is set.
+// A standalone file has none, since its package would have to import reflect and fmt.
 func (f *file) crossCheck(s *signature, level string) {
+	if f.Standalone != nil {
+		return
+	}
 	source := s.instanceName()
 	if s.receivers == 1 {
 		source = "(" + s.params[0].typeName + ")." + source

@@ -49,6 +49,9 @@ func (u *Unit) Write(files Files) error {
 // sourceOnly returns the builds that leave out the assembly on every architecture.
 // Twins run their source under the race detector, so no assertion may stop such a build.
 func (u *Unit) sourceOnly() platform.Constraint {
+	if u.Standalone != nil {
+		return u.Standalone.sourceOnly()
+	}
 	if slices.ContainsFunc(u.Functions, func(f *Function) bool { return f.Assumes.ByRace }) {
 		return "purego || race"
 	}
@@ -71,7 +74,9 @@ func (u *Unit) served() platform.Constraint {
 // goFile returns the twins for an architecture, or for "" those that only run the source.
 func (u *Unit) goFile(arch string) *file {
 	f := u.newFile(u.Package.Name(), arch)
-	f.line("const _ = %s.Version1\n", f.asmABI())
+	if u.Standalone == nil {
+		f.line("const _ = %s.Version1\n", f.asmABI())
+	}
 	for _, fn := range u.Functions {
 		if fn.Kernel {
 			f.launcher(fn)
@@ -127,9 +132,15 @@ func (f *file) use(path, name string) string {
 }
 
 func (f *file) unsafe() string   { return f.use("unsafe", "unsafe") }
-func (f *file) asmABI() string   { return f.use(load.ModulePath+"/asm/abi", "abi") }
 func (f *file) esimd() string    { return f.use(load.ESIMDPath, "esimd") }
 func (f *file) esimdABI() string { return f.use(load.ESIMDPath+"/abi", "launch") }
+
+func (f *file) asmABI() string {
+	if f.Standalone != nil {
+		return f.Standalone.abi()
+	}
+	return f.use(load.ModulePath+"/"+abiDir, "abi")
+}
 
 func (f *file) qualifier(pkg *types.Package) string {
 	if pkg == f.Package {
@@ -157,7 +168,10 @@ func (f *file) save(files Files, name string, constraint platform.Constraint) er
 	if len(f.imports) > 0 {
 		imports = fmt.Sprintf("import (\n%s\n%s)\n\n", std, others)
 	}
-	text := fmt.Sprintf("%spackage %s\n\n%s%s", preamble(constraint), f.name, imports, &f.body)
+	text := fmt.Sprintf("%spackage %s\n\n%s%s", f.preamble(constraint), f.name, imports, &f.body)
+	if f.Standalone != nil {
+		text = f.Standalone.link(text)
+	}
 	formatted, err := format.Source([]byte(text))
 	if err != nil {
 		return fmt.Errorf("internal compiler error: %s does not parse: %w\n%s", name, err, text)
@@ -166,9 +180,13 @@ func (f *file) save(files Files, name string, constraint platform.Constraint) er
 	return nil
 }
 
-func preamble(constraint platform.Constraint) string {
-	if constraint == "" {
-		return header
+func (u *Unit) preamble(constraint platform.Constraint) string {
+	text := header
+	if u.Standalone != nil {
+		text = standaloneHeader
 	}
-	return header + "//go:build " + string(constraint) + "\n\n"
+	if constraint == "" {
+		return text
+	}
+	return text + "//go:build " + string(constraint) + "\n\n"
 }

@@ -16,10 +16,15 @@ var needed = strings.Fields("bool int int8 int16 int32 uint32 float32 float64 st
 func (u *Unit) CheckScope() *ir.Error {
 	for _, name := range needed {
 		if object := u.Package.Scope().Lookup(name); object != nil {
-			return ir.Errorf(object.Pos(), "this hides Go's own %s, which generated code needs: give it another name", name)
+			return ir.Errorf(object.Pos(), "%s", Hides(name))
 		}
 	}
 	return nil
+}
+
+// Hides is the refusal of a declaration that hides a predeclared name.
+func Hides(name string) string {
+	return "this hides Go's own " + name + ", which generated code needs: give it another name"
 }
 
 // CheckReach refuses code that needs a variable or type which its twin cannot mention.

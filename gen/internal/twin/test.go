@@ -1,24 +1,38 @@
 package twin
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/source/load"
+	"github.com/lanes/lanes/gen/internal/source/platform"
 )
 
 // TestFile is the name of the generated test.
 const TestFile = load.GeneratedPrefix + "_test.go"
 
 // WriteTest adds the test that fails once the source of a package's units has changed.
+// A standalone one is an external test, since the package may be one that its imports need.
 func WriteTest(files Files, units []*Unit) error {
 	first := units[0]
 	f := first.newFile(first.Package.Name(), "")
-	stale := f.use(load.ModulePath+"/gen/stale", "stale")
-	f.line("func %s(t *%s.T) {\nif err := %s.Check([]%[3]s.Twin{", f.scope.fresh("TestLanesUpToDate"), f.use("testing", "testing"), stale)
-	constraint := first.Constraint // the test must not make a package of a folder that has none on some platform
+	s := first.Standalone
+	if s == nil {
+		stale := f.use(load.ModulePath+"/"+staleDir, "stale")
+		f.test(units, stale+".Check(", stale+".Twin")
+		return f.save(files, TestFile, anyOf(units))
+	}
+	f.name += "_test"
+	f.test(units, staleCheck.In(s.prefix)+"(nil, ", staleTwin.In(s.prefix))
+	return cmp.Or(f.copyStale(), f.save(files, TestFile, anyOf(units).And(s.release)))
+}
+
+// test writes the test function, given the start of its call and the type of a record.
+func (f *file) test(units []*Unit, call, recordType string) {
+	f.line("func %s(t *%s.T) {\nif err := %s[]%s{", f.scope.fresh("TestLanesUpToDate"), f.use("testing", "testing"), call, recordType)
 	written := map[string]bool{}
 	for _, u := range units {
 		for _, fn := range u.Functions {
@@ -29,14 +43,22 @@ func WriteTest(files Files, units []*Unit) error {
 				written[record] = true
 			}
 		}
-		if u.Constraint == "" || constraint == "" {
-			constraint = ""
-		} else if u != first && u.Only == "" {
-			constraint = constraint.Or(u.Constraint)
+	}
+	f.line("}...); err != nil {\nt.Fatal(err)\n}\n}\n")
+}
+
+// anyOf returns the builds that have some of the units. What those share must not make a package of a folder that has none on some platform.
+func anyOf(units []*Unit) platform.Constraint {
+	c := units[0].Constraint
+	for _, u := range units[1:] {
+		if u.Constraint == "" || c == "" {
+			return ""
+		}
+		if u.Only == "" {
+			c = c.Or(u.Constraint)
 		}
 	}
-	f.line("}...); err != nil {\nt.Fatal(err)\n}\n}")
-	return f.save(files, TestFile, constraint)
+	return c
 }
 
 // Source is the declarations in one package that a function's code was made from. Its fields are those of stale.Twin.

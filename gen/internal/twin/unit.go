@@ -30,6 +30,8 @@ type Unit struct {
 	// Both are empty unless declarations differ between architectures.
 	Only   string
 	Except []string
+	// Standalone is nil if the files import Lanes.
+	Standalone *Standalone
 
 	names                  names // at package level: the user's on any platform, and ours
 	suffix                 string

@@ -27,7 +27,7 @@ func (w *walker) function(in front.Inlining) {
 			w.alwaysDeclared(in.Func, keyOf(in.Func), exposed)
 		}
 	}
-	call := Call{Func: in.Func, TypeArgs: in.TypeArgs}
+	call := Call{Func: in.Func, TypeArgs: in.TypeArgs, Standard: w.isStandard(in.Func.Pkg())}
 	for _, param := range front.Parameters(in.Func.Signature()) {
 		call.Params = append(call.Params, b.concrete(param.Type()))
 	}

@@ -101,7 +101,7 @@ func (w *walker) mayApply(pkg *types.Package, c platform.Constraint) bool {
 	if w.isStandard(pkg) {
 		return w.builds.OverlapsByDefault(c)
 	}
-	return w.builds.Overlaps(c)
+	return w.builds.Overlaps(c, w.Oldest)
 }
 
 // differs notes a declaration by which builds differ. In the user's own package a difference between operating systems

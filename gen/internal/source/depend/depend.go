@@ -43,6 +43,8 @@ type Call struct {
 	Func            *types.Func
 	TypeArgs        []types.Type
 	Params, Results []types.Type // a receiver is the first parameter
+	// Standard says that it comes with Go. Its signature never changes, but an earlier release may lack it.
+	Standard bool
 }
 
 // Conflict is a declaration that some build uses in place of the one that was compiled, or lacks.
@@ -55,6 +57,7 @@ type Conflict struct {
 // Analyzer analyses the marked functions of one package.
 type Analyzer struct {
 	Names
+	Oldest  platform.Release // that runs the code
 	program *load.Program
 	front   *front.Compiler
 	sources Sources
@@ -76,7 +79,7 @@ func (s Sources) Read(dir string) (*digest.Package, error) {
 
 // New returns an analyzer for what compiler lowers in pkg.
 func New(program *load.Program, pkg *types.Package, compiler *front.Compiler, sources Sources) *Analyzer {
-	return &Analyzer{Names{pkg}, program, compiler, sources, map[*ast.File]map[token.Pos]digest.Syntax{}}
+	return &Analyzer{Names{pkg}, platform.OldestLinked, program, compiler, sources, map[*ast.File]map[token.Pos]digest.Syntax{}}
 }
 
 // Analyze returns what the code of mark assumes, given its inlinings and the builds that run it.
@@ -115,4 +118,7 @@ func (n Names) isLanes(pkg *types.Package) bool {
 	return ok && pkg != n.Package && (top == "asm" || top == "simd" || top == "esimd" || top == "privmem" || top == "internal")
 }
 
-func (a *Analyzer) isStandard(pkg *types.Package) bool { return a.program.Package(pkg).Module() == "" }
+// isStandard reports whether pkg comes with Go, and is not the one that is being compiled.
+func (a *Analyzer) isStandard(pkg *types.Package) bool {
+	return pkg != a.Package && a.program.Package(pkg).Module() == ""
+}

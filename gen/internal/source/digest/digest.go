@@ -1,5 +1,6 @@
 // Package digest hashes the declarations of a package, blind to comments and layout.
-// Generated tests hold its sums, so the sum of a given source never changes. It needs only the standard library.
+// Generated tests hold its sums, so the sum of a given source never changes.
+// Standalone tests hold a copy of Package.Sum and what it reaches, so that keeps to the rules of package bundle.
 package digest
 
 import (
@@ -39,12 +40,7 @@ func Read(dir string) (*Source, error) {
 		// A file for another platform may be broken, and that is not for this package to report.
 		file, _ := parser.ParseFile(token.NewFileSet(), name, text, parser.ParseComments|parser.SkipObjectResolution)
 		for name, node := range Declarations(file) {
-			start := node.Pos()
-			if fn, ok := node.(*ast.FuncDecl); ok && fn.Doc != nil {
-				start = fn.Doc.Pos()
-			}
-			end := min(max(node.End(), start), file.FileEnd)
-			s.decls[name] = append(s.decls[name], Tokens(text[start-file.FileStart:end-file.FileStart]))
+			s.decls[name] = append(s.decls[name], tokensOf(node, file, text))
 		}
 	}
 	return s, nil
@@ -84,14 +80,31 @@ func Declarations(file *ast.File) map[string]ast.Node {
 
 // FuncName returns the name under which a function or method is known here.
 func FuncName(decl *ast.FuncDecl) string {
+	receiver := ""
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
-		for node := range ast.Preorder(decl.Recv.List[0].Type) {
-			if name, ok := node.(*ast.Ident); ok {
-				return name.Name + "." + decl.Name.Name
+		ast.Inspect(decl.Recv.List[0].Type, func(node ast.Node) bool {
+			if name, ok := node.(*ast.Ident); ok && receiver == "" {
+				receiver = name.Name + "."
 			}
-		}
+			return true
+		})
 	}
-	return decl.Name.Name
+	return receiver + decl.Name.Name
+}
+
+// tokensOf returns the Tokens of a node in the text of a file, which may be broken. A function starts with its directives.
+func tokensOf(node ast.Node, file *ast.File, text []byte) []string {
+	start, end := node.Pos(), node.End()
+	if fn, ok := node.(*ast.FuncDecl); ok && fn.Doc != nil {
+		start = fn.Doc.Pos()
+	}
+	if end < start {
+		end = start
+	}
+	if end > file.FileEnd {
+		end = file.FileEnd
+	}
+	return Tokens(text[start-file.FileStart : end-file.FileStart])
 }
 
 // Tokens returns the tokens of text and the words of its directives, without the separators that a line break brings.
@@ -122,9 +135,6 @@ func Tokens(text []byte) []string {
 		}
 	}
 }
-
-// Empty reports whether nothing is declared.
-func (s *Source) Empty() bool { return len(s.decls) == 0 }
 
 // Sum hashes the named declarations.
 func (s *Source) Sum(names []string) string {

@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"go/ast"
 	"go/token"
 	"regexp"
 	"slices"
@@ -34,12 +33,7 @@ func (d *Declaration) Meaning() string {
 func (d *Declaration) tokens() []string {
 	var words []string
 	for _, node := range d.syntax.Nodes {
-		start := node.Pos()
-		if fn, ok := node.(*ast.FuncDecl); ok && fn.Doc != nil {
-			start = fn.Doc.Pos()
-		}
-		end := min(max(node.End(), start), d.file.FileEnd)
-		words = append(words, Tokens(d.text[start-d.file.FileStart:end-d.file.FileStart])...)
+		words = append(words, tokensOf(node, d.file, d.text)...)
 	}
 	return words
 }

@@ -84,7 +84,7 @@ func (p *Package) readFile(path string) ([]*Declaration, error) {
 	fset := token.NewFileSet()
 	file, _ := parser.ParseFile(fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
 	constraint := platform.Of(path, file)
-	if slices.Contains(constraint.Tags(), "ignore") && !constraint.Overlaps("") {
+	if constraint.IsIgnored() {
 		return nil, nil
 	}
 	var decls []*Declaration
@@ -100,7 +100,7 @@ func resolveReceiver(key string, aliases map[string]string) string {
 	if !isMethod {
 		return key
 	}
-	for range len(aliases) { // broken source may have a cycle
+	for range aliases { // broken source may have a cycle
 		if aliases[receiver] == "" {
 			break
 		}
@@ -108,6 +108,9 @@ func resolveReceiver(key string, aliases map[string]string) string {
 	}
 	return receiver + "." + method
 }
+
+// Empty reports whether nothing is declared.
+func (p *Package) Empty() bool { return len(p.decls) == 0 }
 
 // Declarations returns those of a key. There are several if they are for different builds.
 func (p *Package) Declarations(key string) []*Declaration { return p.decls[key] }

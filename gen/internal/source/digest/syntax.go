@@ -73,12 +73,20 @@ func (s Syntax) aliased() string {
 	if !ok || !spec.Assign.IsValid() {
 		return ""
 	}
-	target := ast.Unparen(spec.Type)
+	target := unparen(spec.Type)
 	if pointer, ok := target.(*ast.StarExpr); ok {
-		target = ast.Unparen(pointer.X)
+		target = unparen(pointer.X)
 	}
 	if name, ok := target.(*ast.Ident); ok {
 		return name.Name
 	}
 	return ""
+}
+
+// unparen is ast.Unparen, which Go 1.21 lacks.
+func unparen(e ast.Expr) ast.Expr {
+	if paren, ok := e.(*ast.ParenExpr); ok {
+		return unparen(paren.X)
+	}
+	return e
 }

@@ -1,8 +1,10 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/scanner"
 	"go/token"
@@ -63,9 +65,23 @@ func newPackage(listing *packages.Package) *Package {
 }
 
 // Editable reports whether the package is the user's own, not a downloaded or vendored one.
-func (pkg *Package) Editable() bool {
+// The standard library is that of a user who works in dir, if dir lies in it.
+func (pkg *Package) Editable(dir string) bool {
 	module := pkg.listing.Module
-	return module != nil && (module.Main || module.Replace != nil && module.Replace.Version == "" && module.Dir != "")
+	if module == nil {
+		root, isStandard := strings.CutSuffix(filepath.ToSlash(pkg.Dir), "/"+pkg.listing.PkgPath)
+		return isStandard && strings.HasPrefix(filepath.ToSlash(dir)+"/", root+"/")
+	}
+	return module.Main || module.Replace != nil && module.Replace.Version == "" && module.Dir != ""
+}
+
+// GoVersion returns the version of Go that the package's module asks for, such as "1.18".
+func (pkg *Package) GoVersion() string {
+	if pkg.listing.Module == nil {
+		tags := build.Default.ReleaseTags
+		return strings.TrimPrefix(tags[len(tags)-1], "go")
+	}
+	return cmp.Or(pkg.listing.Module.GoVersion, "1.16") // as the go command assumes
 }
 
 // Module returns the path of the package's module, or "" for the standard library.

@@ -55,10 +55,39 @@ func (c Constraint) Or(d Constraint) Constraint {
 
 // Not returns the opposite of a constraint that is not empty.
 func (c Constraint) Not() Constraint {
-	if not, ok := c.expr().(*constraint.NotExpr); ok {
-		return Constraint(not.X.String())
+	switch e := c.expr().(type) {
+	case *constraint.NotExpr:
+		return Constraint(e.X.String())
+	case *constraint.OrExpr:
+		return Constraint(e.X.String()).Not().And(Constraint(e.Y.String()).Not())
 	}
 	return Constraint((&constraint.NotExpr{X: c.expr()}).String())
+}
+
+// Reduced returns c without the parts that it repeats: a && a and (a || b) && a are a.
+func (c Constraint) Reduced() (reduced Constraint) {
+	parts := c.split("&&")
+	for i, part := range parts {
+		absorbed := slices.ContainsFunc(part.split("||"), func(choice Constraint) bool { return choice != part && slices.Contains(parts, choice) })
+		if !absorbed && !slices.Contains(parts[:i], part) {
+			reduced = reduced.And(part)
+		}
+	}
+	return reduced
+}
+
+// split returns the operands of a chain of one operator, or else c. It is not empty.
+func (c Constraint) split(operator string) []Constraint {
+	var x, y constraint.Expr
+	e := c.expr()
+	if and, ok := e.(*constraint.AndExpr); ok && operator == "&&" {
+		x, y = and.X, and.Y
+	} else if or, ok := e.(*constraint.OrExpr); ok && operator == "||" {
+		x, y = or.X, or.Y
+	} else {
+		return []Constraint{c}
+	}
+	return append(Constraint(x.String()).split(operator), Constraint(y.String()).split(operator)...)
 }
 
 // Tags returns the words that c tests.
@@ -74,6 +103,24 @@ func (c Constraint) Tags() []string {
 		return false
 	})
 	return tags
+}
+
+// IsIgnored reports whether c cannot hold without the tag ignore.
+func (c Constraint) IsIgnored() bool { return c != "" && !mayBe(c.expr(), true) }
+
+// mayBe reports whether e can have a value while ignore is not set. It takes each mention of another tag to be free.
+func mayBe(e constraint.Expr, value bool) bool {
+	switch e := e.(type) {
+	case *constraint.NotExpr:
+		return mayBe(e.X, !value)
+	case *constraint.AndExpr:
+		x, y := mayBe(e.X, value), mayBe(e.Y, value)
+		return x && y || !value && (x || y)
+	case *constraint.OrExpr:
+		x, y := mayBe(e.X, value), mayBe(e.Y, value)
+		return x && y || value && (x || y)
+	}
+	return !value || e.String() != "ignore"
 }
 
 // TestsOS reports whether c names an operating system.

@@ -11,8 +11,17 @@ import (
 // maxTags bounds the tags whose combinations are tried.
 const maxTags = 10
 
-// oldestRelease holds the release tags of the oldest Go that builds generated files.
-var oldestRelease = build.Default.ReleaseTags[:26]
+// Release is a release of Go, by its minor number.
+type Release int
+
+// The oldest releases that build generated files.
+const (
+	OldestLinked     Release = 26 // those that import Lanes
+	OldestStandalone Release = 21
+)
+
+// OrLater returns the constraint that Go is no older than r.
+func (r Release) OrLater() Constraint { return Constraint(build.Default.ReleaseTags[r-1]) }
 
 // Platform selects files. The zero value is linux/amd64 with cgo and no tags.
 type Platform struct {
@@ -30,10 +39,10 @@ func (c Constraint) Satisfy() (Platform, bool) {
 	return p, ok
 }
 
-// Overlaps reports whether some build, under any release of Go, meets both c and d.
-func (c Constraint) Overlaps(d Constraint) bool {
+// Overlaps reports whether some build, under oldest or a later release of Go, meets both c and d.
+func (c Constraint) Overlaps(d Constraint, oldest Release) bool {
 	both := c.And(d)
-	_, ok := both.search(both.Tags(), oldestRelease)
+	_, ok := both.search(both.Tags(), build.Default.ReleaseTags[:oldest])
 	return ok
 }
 
