@@ -9,7 +9,6 @@
 package bundle
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -135,12 +134,12 @@ type Decl struct {
 	selects  []string
 
 	text  string
-	edits []edit
+	edits map[int]edit // by where they start
 }
 
-// edit replaces text[start:end], by a fixed text or by the name of an import.
+// edit replaces a part of the text by a fixed one, or by the name of an import.
 type edit struct {
-	start, end int
+	end        int
 	text       string
 	importPath string
 }
@@ -149,11 +148,12 @@ type edit struct {
 func (d *Decl) Text(use func(path, name string) string) string {
 	var text strings.Builder
 	copied := 0
-	for _, e := range slices.SortedFunc(slices.Values(d.edits), func(a, b edit) int { return cmp.Compare(a.start, b.start) }) {
+	for _, start := range slices.Sorted(maps.Keys(d.edits)) {
+		e := d.edits[start]
 		if e.importPath != "" {
 			e.text = use(e.importPath, e.text)
 		}
-		text.WriteString(d.text[copied:e.start] + e.text)
+		text.WriteString(d.text[copied:start] + e.text)
 		copied = e.end
 	}
 	return text.String() + d.text[copied:]

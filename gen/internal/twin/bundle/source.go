@@ -30,7 +30,7 @@ func (c Config) readFolder(dir string) ([]*sourceFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := renamer{Config: c, dir: dir, uses: map[*ast.Ident]types.Object{}}
+	r := renamer{Config: c, dir: dir, info: &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}}
 	fset := token.NewFileSet()
 	var files []*sourceFile
 	var syntax []*ast.File
@@ -52,7 +52,7 @@ func (c Config) readFolder(dir string) ([]*sourceFile, error) {
 	}
 	// Only the scope of each name matters. So imports stay unread, and the files of all platforms are checked as one.
 	checker := types.Config{Error: func(error) {}}
-	r.pkg, _ = checker.Check(dir, fset, syntax, &types.Info{Uses: r.uses})
+	r.pkg, _ = checker.Check(dir, fset, syntax, r.info)
 	for i, file := range syntax {
 		for _, decl := range file.Decls {
 			files[i].decls = append(files[i].decls, r.decl(decl, file, texts[i]))
@@ -72,7 +72,19 @@ type renamer struct {
 	Config
 	dir  string
 	pkg  *types.Package
-	uses map[*ast.Ident]types.Object
+	info *types.Info
+}
+
+// resolve returns what a name refers to, or nil if it declares. The checker skips some operands of what an import declares.
+func (r renamer) resolve(name *ast.Ident) types.Object {
+	if _, declares := r.info.Defs[name]; declares {
+		return nil
+	}
+	if object := r.info.Uses[name]; object != nil {
+		return object
+	}
+	_, object := r.pkg.Scope().Innermost(name.Pos()).LookupParent(name.Name, name.Pos())
+	return object
 }
 
 var buildLine = regexp.MustCompile(`^//go:build .*\n+`)
@@ -89,7 +101,7 @@ type declaration struct {
 }
 
 func (r renamer) decl(node ast.Decl, file *ast.File, text string) *Decl {
-	d := declaration{r, &Decl{}, node.Pos()}
+	d := declaration{r, &Decl{edits: map[int]edit{}}, node.Pos()}
 	var doc *ast.CommentGroup
 	switch node := node.(type) {
 	case *ast.FuncDecl:
@@ -135,14 +147,22 @@ func (d declaration) declare(syntax digest.Syntax, doc *ast.CommentGroup) {
 func (d declaration) visit(node ast.Node) bool {
 	switch node := node.(type) {
 	case *ast.SelectorExpr:
-		qualifier, _ := node.X.(*ast.Ident)
-		if imported, ok := d.uses[qualifier].(*types.PkgName); ok {
-			d.qualified(node, imported.Imported())
-			return false
+		if qualifier, ok := node.X.(*ast.Ident); ok {
+			if imported, ok := d.resolve(qualifier).(*types.PkgName); ok {
+				d.qualified(node, imported.Imported())
+				return false
+			}
 		}
 		d.selects = append(d.selects, node.Sel.Name)
+		ast.Inspect(node.X, d.visit)
+		return false
+	case *ast.KeyValueExpr:
+		if key, ok := node.Key.(*ast.Ident); ok && d.info.Uses[key] == nil { // a field of an imported type
+			ast.Inspect(node.Value, d.visit)
+			return false
+		}
 	case *ast.Ident:
-		switch object := d.uses[node]; {
+		switch object := d.resolve(node); {
 		case object == nil:
 		case object.Parent() == types.Universe:
 			d.Predeclared = append(d.Predeclared, node.Name)
@@ -158,7 +178,7 @@ func (d declaration) qualified(e *ast.SelectorExpr, pkg *types.Package) {
 		d.mention(e, Name{dir, e.Sel.Name})
 		return
 	}
-	d.edits = append(d.edits, edit{int(e.Pos() - d.start), int(e.X.End() - d.start), pkg.Name(), pkg.Path()})
+	d.edits[int(e.Pos()-d.start)] = edit{int(e.X.End() - d.start), pkg.Name(), pkg.Path()}
 }
 
 func (d declaration) mention(node ast.Node, name Name) {
@@ -167,5 +187,5 @@ func (d declaration) mention(node ast.Node, name Name) {
 }
 
 func (d declaration) replace(start, end token.Pos, text string) {
-	d.edits = append(d.edits, edit{start: int(start - d.start), end: int(end - d.start), text: text})
+	d.edits[int(start-d.start)] = edit{end: int(end - d.start), text: text}
 }
