@@ -5,23 +5,28 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/source/platform"
 )
 
 // assembly returns the .s file of an architecture.
 func (u *Unit) assembly(arch string, constraint platform.Constraint) []byte {
-	head := u.preamble(constraint) + "#include \"funcdata.h\"\n#include \"textflag.h\"\n"
-	var text []byte
+	var codes []*target.Code
+	var functions strings.Builder
 	data := map[string][]byte{}
 	for _, f := range u.Functions {
 		for _, v := range f.Assembled(arch) {
-			text = append(append(text, '\n'), v.Code.Text...)
+			codes = append(codes, v.Code)
+			functions.WriteString("\n" + v.Code.Text)
 			maps.Copy(data, v.Code.Data)
 		}
 	}
-	text = append(text, constants(data)...)
+	t := u.Targets[slices.IndexFunc(u.Targets, func(t *target.Target) bool { return t.Arch == arch })]
+	head := u.preamble(constraint) + "#include \"funcdata.h\"\n#include \"textflag.h\"\n"
+	text := []byte(t.Support(codes) + functions.String() + constants(data))
 	if u.Standalone != nil && arch == "amd64" {
 		return u.Standalone.portable(head, text)
 	}

@@ -24,6 +24,16 @@ type printer struct {
 	data  map[string][]byte
 	needs map[string]bool      // the features of the instructions so far
 	wide  map[*mach.Instr]bool // those that may find upper halves in use
+
+	macros map[string]string
+	opened bool // a Late frame is there
+}
+
+func newPrinter(m *machine, link target.Link) *printer {
+	return &printer{
+		machine: m, link: link, wide: afterWide(m.fn),
+		data: map[string][]byte{}, needs: map[string]bool{}, macros: map[string]string{},
+	}
 }
 
 // decimal is an immediate, which avo would print in padded hexadecimal.
@@ -38,9 +48,6 @@ func afterWide(f *mach.Func) map[*mach.Instr]bool {
 	for block := range mach.Onward(wide...) {
 		for _, in := range block.Instrs {
 			instrs[in] = true
-			for _, cold := range in.Stub {
-				instrs[cold] = true
-			}
 		}
 	}
 	return instrs
@@ -57,31 +64,17 @@ func (p *printer) alignFrame() {
 	}
 }
 
-// lateFrame makes or removes the frame as Go's own prologue would, frame pointer included, so the runtime sees no difference.
-func (p *printer) lateFrame(open bool) {
-	switch size := decimal(p.fn.Frame.Size()); {
-	case !p.fn.Frame.Late:
-	case open:
-		p.raw("PUSHQ", reg.RBP)
-		p.raw("MOVQ", reg.RSP, reg.RBP)
-		p.raw("ADJSP", size)
-	default:
-		p.raw("ADJSP", -size)
-		p.raw("POPQ", reg.RBP)
-	}
-}
-
 var padding = regexp.MustCompile(`(?m)^(\t[A-Z][\w.]*) +`)
 
-// text returns the function without the padding, blank lines and offsets of 0 that avo adds.
-func (p *printer) text() (string, error) {
+// body returns the instructions without the padding, blank lines and offsets of 0 that avo adds.
+func (p *printer) body() (string, error) {
 	file, fn := avo.NewFile(), avo.NewFunction(p.link.Symbol)
 	fn.Nodes = p.nodes
 	file.AddSection(fn)
 	printed, err := avoprinter.NewGoAsm(avoprinter.Config{}).Print(file)
 	_, body, _ := strings.Cut(string(printed), "\nTEXT ")
 	_, body, _ = strings.Cut(body, "\n")
-	return p.fn.Header(p.link.Symbol) + padding.ReplaceAllString(strings.NewReplacer("\n\n", "\n", "<>+0(", "<>(").Replace(body), "$1 "), err
+	return padding.ReplaceAllString(strings.NewReplacer("\n\n", "\n", "<>+0(", "<>(").Replace(body), "$1 "), err
 }
 
 // raw adds what avo has no form for, or needs none.
@@ -144,41 +137,21 @@ func (p *printer) Instr(in *mach.Instr, rest []*mach.Instr) {
 	case mach.Move:
 		p.move(in.Operands[0], in.Operands[1], rest)
 	case mach.Return:
-		p.leave(in, "RET")
-	case mach.Panic:
-		p.leave(in, "CALL", symbol(p.link.Panic))
-		p.raw("UNDEF")
-		if p.fn.Frame.Late { // never runs, but the assembler follows SP from line to line
-			p.raw("ADJSP", decimal(-8-p.fn.Frame.Size()))
+		if p.wide[in] { // the SSE instructions of Go code are slow while upper halves are in use
+			p.emit("VZEROUPPER")
 		}
+		p.raw("RET")
+	case mach.Panic:
+		p.panic(in)
 	case mach.OpenFrame, mach.CloseFrame:
 		p.lateFrame(in.Op == mach.OpenFrame)
 	case mach.Yield:
-		p.leave(in, "CALL", symbol(p.link.Yield))
-		p.alignFrame()
+		p.yield(in)
 	case mach.Detach, mach.Attach:
-		root := mach.In(mach.Physical(mach.General, 4), 8) // SP
-		if in.Operands[0].Kind == mach.Memory {
-			root = in.Operands[0]
-		}
-		if root.Kind == mach.Memory && in.Operands[1].Kind == mach.Memory {
-			root = mach.In(ax, 8)
-			p.emit("MOVQ", in.Operands[0], root)
-		}
-		p.emit(map[string]string{mach.Detach: "SUBQ", mach.Attach: "ADDQ"}[in.Op], root, in.Operands[1])
+		p.emit(either(in.Op == mach.Detach, "SUBQ", "ADDQ"), in.Operands...)
 	default:
 		p.emit(in.Op, in.Operands...)
 	}
-}
-
-func symbol(name string) operand.Op { return operand.LabelRef("·" + name + "(SB)") }
-
-// leave hands control to Go code, whose SSE instructions are slow while upper halves are in use.
-func (p *printer) leave(in *mach.Instr, name string, operands ...operand.Op) {
-	if p.wide[in] {
-		p.emit("VZEROUPPER")
-	}
-	p.raw(name, operands...)
 }
 
 // Jump implements mach.Printer.

@@ -16,7 +16,7 @@ func TestNoLabelNamesAnAlignment(t *testing.T) {
 	p.Align()
 	p.Label("loop")
 	p.raw("RET")
-	text, err := p.text()
+	text, err := p.body()
 	require.NoError(t, err)
 	assert.Regexp(t, `NOP\s+PCALIGN \$32\s+empty:\s+loop:\s+RET`, text)
 }

@@ -24,7 +24,7 @@ func (l *level) target(isa, name string) *target.Target {
 		Extras: l.extras, Optional: either(l.evex, target.ByteDots|target.FastGathers, 0),
 		With:        func(extras target.Extras) *target.Target { return l.with(extras).target(isa, name) },
 		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true, Costs: either(l.evex, avx512Costs, avx2Costs),
-		Legalize: l.legalize, Lower: l.lower, Assemble: l.assemble,
+		Legalize: l.legalize, Lower: l.lower, Assemble: l.assemble, Keeper: keeper,
 		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true},
 	}
 }
@@ -70,6 +70,10 @@ type machine struct {
 	traits map[string]traits
 }
 
+func newMachine(l *level) *machine {
+	return &machine{level: l, forms: map[signature]*form{}, traits: map[string]traits{}}
+}
+
 // generalOrder leaves out SP and BP, and has last the registers that some instructions insist on.
 var generalOrder = []int{3, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 1, 2, 0}
 
@@ -106,7 +110,7 @@ func loopsOverFrame(f *mach.Func) bool {
 
 func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err error) {
 	defer ir.Catch(&err)
-	m := &machine{level: l, forms: map[signature]*form{}, traits: map[string]traits{}}
+	m := newMachine(l)
 	m.compile(f, 0)
 	if loopsOverFrame(m.fn) {
 		m.compile(f, l.vectorBytes)
@@ -114,11 +118,15 @@ func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err e
 	fn := m.fn
 	dropRetests(fn)
 	fn.Frame.Late, fn.Unrolls = fn.Frame.MayBeLate(), f.Kernel == nil
-	p := &printer{machine: m, link: link, data: map[string][]byte{}, needs: map[string]bool{}, wide: afterWide(fn)}
+	p := newPrinter(m, link)
 	p.alignFrame()
 	fn.Print(p, link.Line)
-	code = &target.Code{Data: p.data, Roots: fn.Frame.Roots, Spills: fn.Spills(), Features: slices.Sorted(maps.Keys(p.needs))}
+	code = &target.Code{
+		Data: p.data, Macros: p.macros, Keeps: fn.Keeps,
+		Roots: fn.Frame.Roots, Spills: fn.Spills(), Features: slices.Sorted(maps.Keys(p.needs)),
+	}
 	code.Needs = l.extras & (either(p.needs[dotsFeature], target.ByteDots, 0) | either(f.Body.Has(isPlainGather), target.FastGathers, 0))
-	code.Text, err = p.text()
+	body, err := p.body()
+	code.Text = fn.Header(link.Symbol) + body
 	return code, err
 }

@@ -206,6 +206,6 @@ func TestSpecialInstructionsAreChosen(t *testing.T) {
 		fn := f.testCase().Func
 		code, err := tgt.Assemble(tgt.Lower(tgt.Legalize(fn)), target.Link{})
 		require.NoError(t, err, fn.Name)
-		assert.Regexp(t, `\b`+f.want, code.Text, fn.Name)
+		assert.Regexp(t, `\b`+f.want, spellCode(t, code), fn.Name)
 	}
 }

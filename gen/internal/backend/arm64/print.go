@@ -16,7 +16,12 @@ type printer struct {
 	text strings.Builder
 	data map[string][]byte
 
+	macros    map[string]string
 	needsDots bool
+}
+
+func newPrinter(fn *mach.Func, link target.Link) *printer {
+	return &printer{Func: fn, link: link, data: map[string][]byte{}, macros: map[string]string{}}
 }
 
 var (
@@ -29,9 +34,9 @@ func named(text string) mach.Operand { return mach.Operand{Kind: mach.Immediate,
 
 func (p *printer) emit(name string, operands ...mach.Operand) {
 	if strings.Contains(name, ".") {
-		bits, text := encode(name, operands)
 		p.needsDots = p.needsDots || strings.Contains(name, "dot.")
-		fmt.Fprintf(&p.text, "\tWORD $0x%08x // %s\n", bits, text)
+		m := encode(name, operands)
+		p.macro(m.name, m.definition, m.args...)
 		return
 	}
 	p.text.WriteString("\t" + name)
@@ -39,6 +44,11 @@ func (p *printer) emit(name string, operands ...mach.Operand) {
 		p.text.WriteString(choose(i == 0, " ", ", ") + p.operand(o))
 	}
 	p.text.WriteString("\n")
+}
+
+func (p *printer) macro(name, definition string, args ...string) {
+	p.macros[name] = definition
+	fmt.Fprintf(&p.text, "\t%s(%s)\n", name, strings.Join(args, ", "))
 }
 
 func registerName(r mach.Reg) string {
@@ -85,15 +95,15 @@ func (p *printer) Instr(in *mach.Instr, _ []*mach.Instr) {
 	case mach.Return:
 		p.emit("RET")
 	case mach.Panic:
-		p.emit("CALL ·" + p.link.Panic + "(SB)")
-		p.emit("UNDEF")
+		p.macro("PANIC", fmt.Sprintf(panicMacro, p.link.Panic), fmt.Sprint(o[0].Imm), p.operand(o[1]), p.operand(o[2]))
 	case mach.Yield:
-		p.emit("CALL ·" + p.link.Yield + "(SB)")
+		p.emit("CALL " + p.Keeper(in, p.link).Symbol())
 	case mach.Detach, mach.Attach:
-		p.emit("MOVD", choose(o[0].Kind == mach.Address, named("RSP"), o[0]), status)
+		root := choose(o[0].Kind == mach.Register, o[0], status)
+		p.move(o[0], root)
 		pointer := choose(o[1].Kind == mach.Register, o[1], temp)
 		p.move(o[1], pointer)
-		p.emit(choose(in.Op == mach.Detach, "SUB", "ADD"), status, pointer)
+		p.emit(choose(in.Op == mach.Detach, "SUB", "ADD"), root, pointer)
 		p.move(pointer, o[1])
 	case loadPair:
 		p.emit(in.Op, o[0], pair(o[1], o[2]))

@@ -27,7 +27,7 @@ func (l level) target() *target.Target {
 		ISA: "neon", Level: "NEON", Arch: "arm64",
 		VectorRegisters: vectorRegisters, IndexScales: []int64{1, 2, 4, 8, 16}, Costs: costs,
 		Extras: l.extras, Optional: target.ByteDots, With: func(extras target.Extras) *target.Target { return level{extras}.target() },
-		Legalize: l.legalize, Lower: shareTransposes, Assemble: l.assemble,
+		Legalize: l.legalize, Lower: shareTransposes, Assemble: l.assemble, Keeper: keeper,
 		Traits: target.Traits{VectorBytes: vectorBytes, SlowMaskBits: true},
 	}
 }
@@ -47,10 +47,11 @@ func (l level) assemble(f *ir.Func, link target.Link) (_ *target.Code, err error
 		pairAccesses(block)
 	}
 	regalloc.Allocate(fn, machine{})
-	p := &printer{Func: fn, link: link, data: map[string][]byte{}}
+	p := newPrinter(fn, link)
 	fn.Print(p, link.Line)
 	return &target.Code{
-		Text: fn.Header(link.Symbol) + p.text.String(), Data: p.data, Roots: fn.Frame.Roots, Spills: fn.Spills(), Needs: choose(p.needsDots, target.ByteDots, 0),
+		Text: fn.Header(link.Symbol) + p.text.String(), Data: p.data, Macros: p.macros, Keeps: fn.Keeps,
+		Roots: fn.Frame.Roots, Spills: fn.Spills(), Needs: choose(p.needsDots, target.ByteDots, 0),
 	}, nil
 }
 

@@ -3,11 +3,16 @@ package arm64_test
 import (
 	"encoding/binary"
 	"flag"
+	"fmt"
+	"go/constant"
+	"go/token"
+	"go/types"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,25 +30,57 @@ import (
 var vectorSeed = flag.Uint64("vectorseed", 1, "picks the lengths, shuffles and inputs of TestVectors")
 
 var (
-	wordLine = regexp.MustCompile(`WORD \$0x(\w+) // (.*)`)
-	reserved = regexp.MustCompile(`(?m)^\t[A-Z].*\b[Rxw](18|27|28|29|30)\b`)
-	factors  = regexp.MustCompile(`(, v\d+)\.4s`)
+	wordMacro = regexp.MustCompile(`#define (\w+)\((.*)\) WORD \$(.*) // (.*)`)
+	macroUse  = regexp.MustCompile(`(?m)^\t(\w+)\(([\d, ]*)\)`)
+	parameter = regexp.MustCompile(`[DNMIJ](\+\d)?`)
+	reserved  = regexp.MustCompile(`(?m)^\t[A-Z].*\b[Rxw](18|27|28|29|30)\b`)
+	factors   = regexp.MustCompile(`(, v\d+)\.4s`)
 	// twice matches an ORR of a register with itself, which is also written as a move.
 	twice = regexp.MustCompile(`^orr (\S+ )(\S+), (\S+)$`)
 )
 
-// checkText decodes every word, and compares it with its comment.
-func checkText(t *testing.T, text string) {
+// spell returns the vector instructions of text in ARM's syntax. It decodes every word, and compares it with its macro's comment.
+func spell(t *testing.T, text string) string {
 	t.Helper()
 	assert.Empty(t, reserved.FindString(text))
-	for _, match := range wordLine.FindAllStringSubmatch(text, -1) {
-		bits, err := strconv.ParseUint(match[1], 16, 32)
-		require.NoError(t, err)
-		if m := twice.FindStringSubmatch(match[2]); m != nil && m[2] == m[3] {
-			match[2] = "mov " + m[1] + m[2]
-		}
-		require.Equal(t, match[2], decode(t, uint32(bits)), match[0])
+	macros := map[string][]string{}
+	for _, match := range wordMacro.FindAllStringSubmatch(text, -1) {
+		macros[match[1]] = match[2:]
 	}
+	return macroUse.ReplaceAllStringFunc(text, func(line string) string {
+		use := macroUse.FindStringSubmatch(line)
+		macro := macros[use[1]]
+		if macro == nil {
+			return line
+		}
+		params, args := strings.Split(macro[0], ", "), strings.Split(use[2], ", ")
+		require.Len(t, args, len(params), line)
+		bind := func(text string) string {
+			return parameter.ReplaceAllStringFunc(text, func(p string) string {
+				return fmt.Sprint(evaluate(t, args[slices.Index(params, p[:1])]+p[1:]))
+			})
+		}
+		spelled := bind(macro[2])
+		want := spelled
+		if m := twice.FindStringSubmatch(want); m != nil && m[2] == m[3] {
+			want = "mov " + m[1] + m[2]
+		}
+		require.Equal(t, want, decode(t, evaluate(t, bind(macro[1]))), line)
+		return "\t// " + spelled
+	})
+}
+
+// evaluate computes a constant expression.
+func evaluate(t *testing.T, expression string) uint32 {
+	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, expression)
+	require.NoError(t, err)
+	value, _ := constant.Uint64Val(result.Value)
+	return uint32(value)
+}
+
+func spellCode(t *testing.T, code *target.Code) string {
+	_, text, _ := strings.Cut(spell(t, strings.Join(slices.Collect(maps.Values(code.Macros)), "")+code.Text), "TEXT")
+	return text
 }
 
 // decode returns the text of a word. arm64asm lacks SDOT and UDOT, which are one bit away from MLA and MLS.
@@ -69,10 +106,10 @@ func checked(t *testing.T, tgt *target.Target, all *strings.Builder) *target.Tar
 	tgt.Assemble = func(f *ir.Func, link target.Link) (*target.Code, error) {
 		code, err := assemble(f, link)
 		if err == nil {
-			checkText(t, code.Text)
-			assert.Equal(t, strings.Contains(code.Text, "dot v"), code.Needs == target.ByteDots)
+			text := spellCode(t, code)
+			assert.Equal(t, strings.Contains(text, "dot v"), code.Needs == target.ByteDots)
 			assert.True(t, tgt.Extras.Has(code.Needs))
-			all.WriteString(code.Text)
+			all.WriteString(text)
 		}
 		return code, err
 	}
@@ -105,7 +142,7 @@ func TestCommittedWordsMatchTheirComments(t *testing.T) {
 			return err
 		}
 		text, err := os.ReadFile(path)
-		checkText(t, string(text))
+		spell(t, string(text))
 		return err
 	})
 	require.NoError(t, err)

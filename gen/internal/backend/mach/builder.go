@@ -44,7 +44,6 @@ type Builder struct {
 	pos    token.Pos
 	needed []bool // by group: it stays even if its results are unused
 	fuel   *ir.Value
-	failed *label // where every panic ends
 }
 
 // NewBuilder returns a builder for Lower.

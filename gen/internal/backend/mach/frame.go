@@ -2,12 +2,13 @@ package mach
 
 import (
 	"fmt"
-	"slices"
+
+	"github.com/lanes/lanes/gen/internal/backend/target"
 )
 
 // lateLimit is the largest frame that the stack check need not count.
-// The runtime keeps 792 bytes free below its guard, and wrappers take their share.
-const lateLimit = 512
+// The runtime keeps 792 bytes free below its guard, and a keeper and the wrappers take their share.
+const lateLimit = 96
 
 // Frame is a function's stack frame and its arguments, in Go's ABI0 layout.
 type Frame struct {
@@ -15,7 +16,7 @@ type Frame struct {
 	// Align, if set, makes the areas from Slots on start at a multiple of it. SP is only a multiple
 	// of 8, so the back end keeps their address in a register. A stack that moves keeps its alignment.
 	Align int
-	// Late, if set, leaves it to OpenFrame to make the frame, so that a call which neither yields nor panics has none.
+	// Late, if set, leaves it to stubs and panics to make the frame, so that a call which neither yields nor panics has none.
 	Late bool
 
 	sizes       [numAreas]int
@@ -108,99 +109,7 @@ func (f *Func) Header(symbol string) string {
 	return header
 }
 
-// AddYields gives each Poll its Stub and each root its home, once registers are allocated.
-// roots is what Roots returned before that.
-func (f *Func) AddYields(roots map[*Instr]Reg) {
-	homes := map[Reg]Operand{}
-	for _, block := range f.Blocks {
-		for _, in := range block.Instrs {
-			if in.Op == Poll {
-				in.Stub = f.stub(in, homes)
-			}
-		}
-	}
-	for _, block := range f.Blocks {
-		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *Instr) bool {
-			if home, ok := homes[roots[in]]; ok {
-				in.Op, in.Operands = Move, append(in.Operands, home)
-			}
-			return in.Op == keepRoot
-		})
-	}
-}
-
-// Roots returns the pointers that may need a home, by the instruction that would store them there.
-func (f *Func) Roots() map[*Instr]Reg {
-	roots := map[*Instr]Reg{}
-	for _, block := range f.Blocks {
-		for _, in := range block.Instrs {
-			if in.Op == keepRoot {
-				roots[in] = in.Operands[0].Reg
-			}
-		}
-	}
-	return roots
-}
-
-// home returns where the runtime keeps a root up to date, or false if it never moves.
-func (f *Func) home(root Reg, homes map[Reg]Operand) (Operand, bool) {
-	if root == 0 {
-		return Operand{}, false
-	}
-	if home := f.Regs[root].Home; home.Kind != None {
-		return home, home.Area != Pool
-	}
-	if _, ok := homes[root]; !ok {
-		homes[root] = f.Frame.argument(fmt.Sprint("p", f.Frame.params+f.Frame.Roots), 8)
-		f.Frame.Roots++
-	}
-	return homes[root], true
-}
-
-// stub yields. The stack may move meanwhile, so each pointer waits as its distance from its root.
-func (f *Func) stub(poll *Instr, homes map[Reg]Operand) []*Instr {
-	var save, detach, attach, restore []*Instr
-	fuel, saved := poll.Operands[1].Value(), 0
-	for _, held := range poll.Held {
-		info := f.Regs[held.Value]
-		reg, from := In(held.In, info.Size), info.Home
-		var copies []Operand
-		if held.Slot.Kind != None {
-			copies = append(copies, held.Slot)
-		}
-		switch {
-		case held.In == fuel.Reg:
-			continue
-		case held.In != 0 && from.Kind == None && len(copies) == 0:
-			copies = append(copies, At(Saved, saved, info.Size))
-			saved += info.Size
-		}
-		home, moves := f.home(info.Root, homes)
-		// A pointer with no other copy is adjusted in its register, which takes fewer instructions.
-		inRegister := moves && len(copies) > 0 && held.Slot.Kind == None
-		if inRegister {
-			save = append(save, &Instr{Op: Detach, Operands: []Operand{home, reg}})
-		}
-		if held.In != 0 && from.Kind == None {
-			from = copies[0]
-			save = append(save, NewMove(reg, from))
-		}
-		if held.In != 0 {
-			restore = append(restore, NewMove(from, reg.As(Def)))
-		}
-		if inRegister {
-			restore = append(restore, &Instr{Op: Attach, Operands: []Operand{home, reg}})
-		} else if moves && len(copies) > 0 {
-			detach = append(detach, &Instr{Op: Detach, Operands: []Operand{home, copies[0]}})
-			attach = append(attach, &Instr{Op: Attach, Operands: []Operand{home, copies[0]}})
-		}
-	}
-	f.Frame.Reserve(Saved, saved)
-	f.Frame.Reserve(Outgoing, 8)
-	call := []*Instr{{Op: Yield}}
-	if f.Frame.kernel {
-		frame := Operand{Kind: Memory, Area: Argument, Symbol: "p0", Size: 8}
-		call = []*Instr{NewMove(frame, fuel.As(Def)), NewMove(fuel, At(Outgoing, 0, 8)), call[0]}
-	}
-	return slices.Concat([]*Instr{{Op: OpenFrame}}, save, detach, call, attach, restore, []*Instr{{Op: CloseFrame}, NewMove(Imm(Fuel), fuel.As(Def))})
+// KeeperHeader is Header for what NewKeeper returns.
+func (f *Func) KeeperHeader(k target.Keeper) string {
+	return fmt.Sprintf("TEXT %s, NOSPLIT, $%d-0\n\tNO_LOCAL_POINTERS\n", k.Symbol(), f.Frame.Size())
 }

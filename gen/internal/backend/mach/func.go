@@ -9,6 +9,8 @@ import (
 	"go/token"
 	"iter"
 	"slices"
+
+	"github.com/lanes/lanes/gen/internal/backend/target"
 )
 
 // The operations that every back end prints. All others are its own mnemonics.
@@ -17,14 +19,13 @@ const (
 	Jump   = "jump"   // (arguments...) to Succs[0]
 	Branch = "branch" // to Succs[0] if Cond holds, else to Succs[1]
 	Return = "return"
-	Panic  = "panic" // calls the panic function with the Outgoing area
+	Panic  = "panic" // (site, a, b) of any kinds: calls the panic function
 	Poll   = "poll"  // (cost, tied fuel) subtracts, and runs Stub if the result is negative
-	Yield  = "yield" // calls the yield function with the Outgoing area
-	// Detach is (home, place): it subtracts from memory or a register the pointer in home, or the stack pointer
-	// if home is an Address. Attach adds it. They occur in stubs, where every register is free.
+	Yield  = "yield" // calls a keeper, which calls the yield function with the Outgoing area
+	// Detach is (root, place), not both in memory: it subtracts root from place. Attach adds it. They occur in stubs.
 	Detach = "detach"
 	Attach = "attach"
-	// OpenFrame comes before a stub or a Panic uses the frame, and CloseFrame after the stub. See Frame.Late.
+	// OpenFrame and CloseFrame enclose a stub that may use a Late frame.
 	OpenFrame  = "open"
 	CloseFrame = "close"
 
@@ -45,8 +46,9 @@ type Instr struct {
 	Pos      token.Pos
 	Rigid    bool // its flags are read, so no variant may stand in for it
 
-	Held []Held   // of a Poll: what is live after it, as the allocator reports
-	Stub []*Instr // of a Poll
+	Held  []Held   // of a Poll: what is live after it, as the allocator reports
+	Stub  []*Instr // of a Poll
+	Keeps Keeping  // of a Yield
 
 	test  *caseTest // of a Branch, or nil
 	group int       // instructions that were selected together are dropped together
@@ -153,6 +155,8 @@ type Func struct {
 	Frame  Frame
 	// Unrolls asks Layout to unroll small loops.
 	Unrolls bool
+	// Keeps is the keepers that have been printed, and what each must keep.
+	Keeps map[target.Keeper]target.Registers
 }
 
 // NewReg adds a virtual register that holds at least size bytes.

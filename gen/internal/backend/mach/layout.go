@@ -46,7 +46,6 @@ func (f *Func) Layout() []*Block {
 			block.Succs[i] = decided(block, i)
 		}
 	}
-	f.shareColdMoves()
 	reached := f.reachable()
 	var line, aside []*Block
 	for _, block := range f.Blocks {
@@ -68,7 +67,7 @@ func (f *Func) Layout() []*Block {
 	if f.Unrolls {
 		order = unroll(order)
 	}
-	return shortcut(duplicateTails(searchCases(order)))
+	return shareColdBlocks(shortcut(duplicateTails(searchCases(order))))
 }
 
 // seldomRepeats reports whether b only goes back to the top of a loop that mostly makes one pass over an inner loop.

@@ -16,6 +16,8 @@ type Printer interface {
 	Branch(in *Instr, cond Cond, label string)
 	// Poll spends fuel, and goes to a label if none is left.
 	Poll(in *Instr, label string)
+	// DeadCall prints a call that never runs.
+	DeadCall()
 	Label(name string)
 	Align()
 	Comment(text string)
@@ -52,15 +54,19 @@ func (f *Func) Print(p Printer, line func(token.Pos) string) {
 	}
 	for i, stub := range l.stubs {
 		p.Label(fmt.Sprint("yield", i+1))
-		for k, in := range stub {
-			p.Instr(in, stub[k+1:])
-		}
+		PrintAll(p, stub)
 		p.Jump(fmt.Sprint("resume", i+1))
 	}
 	if len(l.stubs) == 0 && !slices.ContainsFunc(blocks, func(b *Block) bool { return b.Last().Op == Panic }) {
 		p.Comment("Never runs. The assembler leaves out the stack check of a function without a call.")
-		p.Instr(&Instr{Op: Yield}, nil)
-		p.Instr(&Instr{Op: Return}, nil)
+		p.DeadCall()
+	}
+}
+
+// PrintAll prints instructions that do not branch.
+func PrintAll(p Printer, instrs []*Instr) {
+	for i, in := range instrs {
+		p.Instr(in, instrs[i+1:])
 	}
 }
 

@@ -16,9 +16,6 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 	b.begin(true)
 	b.open(b.newBlock())
 	b.declare(f)
-	word := func() *ir.Value { return Synthetic(ir.Param, ir.I64.Scalar()) }
-	b.failed = b.newLabel(word(), word(), word())
-	b.failed.cold, b.failed.weight = 1, coldWeight
 	if f.Body.Has(ir.Poll.Is) {
 		b.fuel = b.Wrap(ir.I64, b.Integer(Fuel))
 	}
@@ -32,16 +29,6 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 			b.put(v, b.Frame.result(i, v.Type.Size()))
 		}
 		b.end(&Instr{Op: Return})
-	}
-	if b.enter(b.failed) {
-		b.pos = 0
-		b.begin(true)
-		b.Frame.Reserve(Outgoing, 8*len(b.failed.values))
-		b.Add(&Instr{Op: OpenFrame})
-		for i, v := range b.failed.values {
-			b.put(v, At(Outgoing, 8*i, 8))
-		}
-		b.end(&Instr{Op: Panic})
 	}
 	b.prune()
 	if b.joinCarries() {
@@ -111,11 +98,8 @@ func (b *Builder) operation(v *ir.Value) {
 		b.leave(v, stay)
 		b.enter(stay)
 	case ir.Panic:
-		// They are copies, so that the values on the usual path are not drawn to the same registers.
-		for i, arg := range []*ir.Value{Constant(ir.I64, uint64(v.Aux)), v.Args[0], v.Args[1]} {
-			b.Define(b.failed.values[i], b.Copy(General, b.small(arg)))
-		}
-		b.jump(b.failed)
+		b.Frame.Reserve(Outgoing, 3*8)
+		b.end(&Instr{Op: Panic, Operands: []Operand{Imm(v.Aux), b.small(v.Args[0]), b.small(v.Args[1])}})
 	case ir.Poll:
 		left := b.Tie(b.Reg(b.fuel))
 		b.Add(&Instr{Op: Poll, Operands: []Operand{b.small(v.Args[0]), left}})

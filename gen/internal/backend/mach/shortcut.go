@@ -1,7 +1,6 @@
 package mach
 
 import (
-	"fmt"
 	"slices"
 )
 
@@ -109,25 +108,4 @@ func repeatsTest(first, second *Block) bool {
 	}
 	n := len(second.Instrs)
 	return n == 2 && len(first.Instrs) >= n && slices.EqualFunc(first.Instrs[len(first.Instrs)-n:], second.Instrs, same)
-}
-
-// shareColdMoves lets one block stand for all the cold ones that make the same moves on their way to a panic,
-// as the checks of an unrolled loop do.
-func (f *Func) shareColdMoves() {
-	first, reached := map[string]*Block{}, f.reachable()
-	for _, block := range f.Blocks {
-		for i, succ := range block.Succs {
-			if !reached[block.Index] || succ.Last().Op != Jump || succ.Succs[0].Last().Op != Panic {
-				continue
-			}
-			key := ""
-			for _, in := range succ.Instrs {
-				key += fmt.Sprint(in.Op, in.Operands)
-			}
-			if first[key] == nil {
-				first[key] = succ
-			}
-			block.Succs[i] = first[key]
-		}
-	}
 }

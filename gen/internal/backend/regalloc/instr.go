@@ -9,6 +9,9 @@ import (
 // allocateInstr emits the moves that in needs first, and returns it with physical registers.
 func (a *allocator) allocateInstr(in *mach.Instr) *mach.Instr {
 	a.locked = [mach.FirstVirtual]bool{}
+	if in.Op == mach.Panic {
+		return a.allocatePanic(in)
+	}
 	a.borrowFor(in)
 	in = a.cheapestForm(in)
 	a.fixRuns(in)
@@ -34,6 +37,19 @@ func (a *allocator) allocateInstr(in *mach.Instr) *mach.Instr {
 	if in.Op == mach.Poll {
 		in.Held = a.held()
 	}
+	return in
+}
+
+// allocatePanic leaves in memory the inputs that are whole words there.
+func (a *allocator) allocatePanic(in *mach.Instr) *mach.Instr {
+	for i, r := range in.Inputs() {
+		if at := a.location(&a.values[r]); at.Kind == mach.Memory && at.Size == 8 && at.Area != mach.Pool {
+			in.Operands[i] = at
+		}
+	}
+	placed := slices.Clone(in.Operands)
+	a.placeInputs(in, placed)
+	in.Operands = placed
 	return in
 }
 

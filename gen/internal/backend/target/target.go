@@ -36,6 +36,8 @@ type Target struct {
 	Lower func(*ir.Func) *ir.Func
 	// Assemble selects instructions and registers. It keeps the order of operations that it is given.
 	Assemble func(*ir.Func, Link) (*Code, error)
+	// Keeper returns the text of one.
+	Keeper func(Keeper, Registers) string
 }
 
 // Traits decide between forms of an expression that cost the same on paper.
@@ -62,6 +64,9 @@ type Code struct {
 	// Data holds the read-only symbols that Text refers to as NAME<>(SB).
 	// A name is derived from the content, so functions in one file share them.
 	Data map[string][]byte
+	// Macros holds the definitions of those that Text uses, by name, and Keeps the routines that it calls. See Target.Support.
+	Macros map[string]string
+	Keeps  map[Keeper]Registers
 	// Roots counts the unsafe.Pointer arguments that follow the function's own. The twin passes nil;
 	// the code keeps the pointers that it loads or chooses there, where the collector sees them.
 	Roots int

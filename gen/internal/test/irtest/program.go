@@ -87,6 +87,11 @@ func clobber(tgt *target.Target) string {
 func assembly(tgt *target.Target, funcs []*assembled) string {
 	var s strings.Builder
 	s.WriteString("#include \"textflag.h\"\n#include \"funcdata.h\"\n\n" + clobber(tgt))
+	var codes []*target.Code
+	for _, a := range funcs {
+		codes = append(codes, a.code)
+	}
+	s.WriteString(tgt.Support(codes))
 	data := map[string][]byte{}
 	for _, a := range funcs {
 		fmt.Fprintf(&s, "\n// %s\n%s\n", a.Func.Name, a.code.Text)

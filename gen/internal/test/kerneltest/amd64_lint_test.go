@@ -53,7 +53,7 @@ func lintFunc(body string, isAVX2 bool) string {
 			switch {
 			case legacySSE.MatchString(line), framePointer.MatchString(line), isAVX2 && needsAVX512.MatchString(line):
 				return line
-			case dirty && (name == "RET" || name == "CALL"):
+			case dirty && (name == "RET" || strings.HasPrefix(line, "CALL ·")): // a keeper has its own
 				return line + " without VZEROUPPER"
 			case dirty && strings.HasPrefix(name, "J"):
 				dirtyLabels[operands+":"], dirty = true, name != "JMP"

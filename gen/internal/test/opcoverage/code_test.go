@@ -24,7 +24,7 @@ type listing struct {
 
 var listings = []listing{
 	{"amd64", "AVX2", regexp.MustCompile(`(?m)^\t(V\w+) .*`), regexp.MustCompile(`^\tVMOV([UA]P|DQ|S)`)},
-	{"arm64", "NEON", regexp.MustCompile(`(?m)^\t(?:WORD \S+ // (\w+)|(FCVT\w+)) .*`), regexp.MustCompile(`// (ldr|str) `)},
+	{"arm64", "NEON", regexp.MustCompile(`(?m)^\t(?:([A-Z\d]+)_\w+\(|(FCVT\w+) ).*`), regexp.MustCompile(`^\t(LDR|STR)_`)},
 }
 
 var (
@@ -47,7 +47,7 @@ func hotPart(function string) string {
 func (l listing) mnemonics(code string) (names []string) {
 	for _, match := range l.work.FindAllStringSubmatch(code, -1) {
 		if !l.move.MatchString(match[0]) {
-			names = append(names, strings.Join(match[1:], ""))
+			names = append(names, strings.ToLower(strings.Join(match[1:], "")))
 		}
 	}
 	return names
@@ -86,7 +86,7 @@ func TestCodeIsShortAndStaysInRegisters(t *testing.T) {
 			_, rest, found := strings.Cut(string(text), fmt.Sprintf("TEXT ·lanes_K%d_%s(", i, l.level))
 			require.True(t, found, "%s has no %s code", row[0], l.level)
 			function, _, _ := strings.Cut(rest, "\n\n")
-			code, want := hotPart(function), strings.Fields(row[1+column])
+			code, want := hotPart(function), strings.Fields(strings.ToLower(row[1+column]))
 			if returnsFloat.MatchString(row[0]) {
 				code = resultStore.ReplaceAllString(code, "")
 			}
