@@ -34,7 +34,7 @@ func lintAMD64(t *testing.T, dir string) {
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)
-		for _, fn := range strings.Split(comment.ReplaceAllString(string(text), ""), "\nTEXT ")[1:] {
+		for _, fn := range strings.Split(comment.ReplaceAllString(string(text), ""), "\nTEXT ·")[1:] {
 			name, body, _ := strings.Cut(fn, "\n")
 			assert.Empty(t, lintFunc(body, strings.Contains(name, "AVX2")), name)
 		}
@@ -57,7 +57,7 @@ func lintFunc(body string, isAVX2 bool) string {
 				return line + " without VZEROUPPER"
 			case dirty && strings.HasPrefix(name, "J"):
 				dirtyLabels[operands+":"], dirty = true, name != "JMP"
-			case name == "VZEROUPPER":
+			case name == "VZEROUPPER", strings.HasPrefix(name, "PANIC"):
 				dirty = false
 			case dirtyLabels[line], wideRegister.MatchString(line):
 				dirty = true
