@@ -115,7 +115,7 @@ type run struct {
 // statementOf lowers the i-th statement and the rest of its run.
 func (l *lowerer) statementOf(r *run, i int) {
 	l.unlessLeft(func() {
-		if s, ok := r.list[i].(*ast.IfStmt); ok {
+		if s, ok := r.list[i].(*ast.IfStmt); ok && (l.inRegion == nil || !l.inRegion.LeavesToGo(s)) {
 			l.ifStmt(s, func() { l.after(r, i) })
 			return
 		}

@@ -21,7 +21,9 @@ type test struct {
 // forStmt lowers a loop as a For if its condition starts with the test of a counter, whose bound is then evaluated once.
 // The pass countloops finds the counts of other loops.
 func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
-	l.stmt(s.Init)
+	if l.resumeOf(s) == nil {
+		l.stmt(s.Init)
+	}
 	known, conds := l.loopFacts(s), conjuncts(s.Cond)
 	uncounted := plan{stmt: s, label: label, body: s.Body, counter: -1}
 	uncounted.head = func(*ir.Value) { l.enterTrip(s, conds) }
@@ -98,7 +100,9 @@ func (l *lowerer) exitIfMoved(t *test, were []*ir.Value, flag int) {
 
 // enterTrip tests the conditions that are not part of the count.
 func (l *lowerer) enterTrip(s *ast.ForStmt, conds []ast.Expr) {
-	if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE {
+	if l.resumeOf(s) != nil {
+		l.startTrip(nil)
+	} else if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE {
 		for _, name := range init.Lhs {
 			obj, _ := l.frame.Info.Defs[name.(*ast.Ident)].(*types.Var)
 			if v := l.locals[l.frame.vars[obj].root]; v != nil {

@@ -18,6 +18,10 @@ func (l *lowerer) function() {
 		panic(ir.Errorf(fn.Pos(), "%s needs %d type arguments: list them in the directive, as in T=float32,float64", fn.Name(), want))
 	}
 	l.enter(l.facts.root, fn, decl, l.request.TypeArgs)
+	if l.request.Region != nil {
+		l.region()
+		return
+	}
 	if params := fn.Signature().Params(); params.Len() > 0 && isNamed(params.At(0).Type(), esimdPath, "Item") {
 		l.startKernel()
 	}

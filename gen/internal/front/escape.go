@@ -44,6 +44,7 @@ func (l *lowerer) keep(v *ir.Value, leaving *ir.Region) {
 	if v.Type.Kind != ir.Ptr {
 		return
 	}
+	l.keepTables(v)
 	for _, root := range l.localOrigins(v) {
 		switch local := l.locals[root]; {
 		case leaving != nil && (leaving.Contains(root) || leaving == local.perTrip):

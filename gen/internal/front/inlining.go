@@ -10,16 +10,17 @@ type Inlining struct {
 	Decl
 	Func     *types.Func
 	TypeArgs []types.Type
+	Region   *Region // if only that was used
 }
 
 // noteInlining adds the current frame to the result.
 func (l *lowerer) noteInlining() {
 	f := l.frame
 	noted := slices.ContainsFunc(l.out.Inlinings, func(in Inlining) bool {
-		return in.Func == f.fn && slices.EqualFunc(in.TypeArgs, f.typeArgs, types.Identical)
+		return in.Func == f.fn && in.Region == nil && slices.EqualFunc(in.TypeArgs, f.typeArgs, types.Identical)
 	})
 	if !noted {
-		l.out.Inlinings = append(l.out.Inlinings, Inlining{f.Decl, f.fn, f.typeArgs})
+		l.out.Inlinings = append(l.out.Inlinings, Inlining{f.Decl, f.fn, f.typeArgs, choose(f.caller == nil, l.request.Region, nil)})
 	}
 }
 

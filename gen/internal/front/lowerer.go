@@ -49,6 +49,9 @@ type lowerer struct {
 	watches []*watch
 	kernel  kernelState
 
+	inRegion      *regionState
+	givesWritable bool // the region returns a pointer or a slice
+
 	cautious bool      // in a cold copy of a loop, which assumes nothing of memory and has no marks
 	deferred *[]func() // if set, takes the checks of an assignment's target, which wait for its turn
 

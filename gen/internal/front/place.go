@@ -27,7 +27,7 @@ func (l *lowerer) location(e ast.Expr) (place, bool) {
 			}
 			return p, true
 		}
-		return l.global(obj), true
+		return l.outside(obj), true
 	}
 	switch e := ast.Unparen(e).(type) {
 	case *ast.StarExpr:

@@ -10,6 +10,10 @@ import (
 )
 
 func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
+	if r := l.resumeOf(s); r != nil {
+		l.resumeRange(s, label, r)
+		return
+	}
 	p := plan{stmt: s, label: label, body: s.Body, start: l.Int(0), step: 1, counter: -1}
 	keyType := types.Type(intType)
 	var operand, elements ranged
@@ -24,7 +28,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		l.rangeOverFunc(s, label)
 		return
 	case isString(t):
-		l.rangeOverRunes(s, label)
+		l.rangeOverRunes(s, label, l.elements(l.evaluate(x)[0]), l.Int(0))
 		return
 	case isBlank(s.Value) && arrayOf(t) != nil:
 		p.end = l.arrayLength(x)

@@ -8,12 +8,14 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-func (l *lowerer) rangeOverRunes(s *ast.RangeStmt, label string) {
-	text := l.elements(l.evaluate(s.X)[0])
-	next := l.copyOf(s.Range, l.zero(intType))
+func (l *lowerer) rangeOverRunes(s *ast.RangeStmt, label string, text sequence, from *ir.Value) {
+	next := l.copyOf(s.Range, scalar(intType, from))
 	p := plan{stmt: s, label: label, body: s.Body, counter: -1, head: func(*ir.Value) {
 		at := l.load(next).one()
 		l.exitUnless(l.Do(ir.LtS, at, text.length))
+		if l.resumeOf(s) != nil {
+			l.startTrip(l.sub(at, from))
+		}
 		r, size := l.decodeRune(text, at)
 		l.store(next, scalar(intType, l.add(at, size)))
 		l.assignRanged(s, scalar(intType, at), scalar(types.Typ[types.Rune], l.Convert(ir.Trunc, ir.I32, r)))

@@ -12,7 +12,8 @@ type Request struct {
 	Func     *types.Func
 	TypeArgs []types.Type // one for each type parameter, the receiver's first
 	Fast     bool
-	ISA      string // what asm.Active returns in this code
+	ISA      string  // what asm.Active returns in this code
+	Region   *Region // if set, only this loop is lowered
 }
 
 // Lowered is a function in IR, and how its twin calls it.
@@ -23,7 +24,8 @@ type Lowered struct {
 	// Params and Results are what an Arg's Index counts, with this instance's types.
 	Params, Results []*types.Var
 	// Returned lists, for each of Func.Body.Out, the Go result that it is.
-	// Every other Go result is written through a ResultAddress.
+	// Every other Go result is written through a ResultAddress, or in a region is unchanged.
+	// A region returns a pointer, string or slice as a root, an offset and its numbers, or only the length if the rest is the same.
 	Returned []int
 	// Inlined lists every function whose source was used, the marked one first.
 	Inlined []*types.Func

@@ -11,7 +11,7 @@ import (
 func (l *lowerer) stmt(s ast.Stmt) { l.labeled(s, "") }
 
 func (l *lowerer) labeled(s ast.Stmt, label string) {
-	if s == nil {
+	if s == nil || l.leaveAt(s) {
 		return
 	}
 	l.at(s.Pos())

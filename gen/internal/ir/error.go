@@ -12,6 +12,8 @@ type Error struct {
 	// Other, if valid, is a second place that takes part, described by OtherMessage.
 	Other        token.Pos
 	OtherMessage string
+	// Final says that the code is at fault, and is not just beyond assembly: leaving it to Go is no cure.
+	Final bool
 }
 
 // Subject stands in a message for the variable that the source assigns at the message's position. The IR has no names.

@@ -133,7 +133,7 @@ func (j *judge) compareEnding(s *subject, got *interp.Outcome, loose bool) *symp
 		return symptomf(want.Op.Pos, "it has a %v, where the source has a %v", raised, want)
 	}
 	for i, result := range got.Results {
-		if k := s.f.Body.Out[i].Type.Kind; !j.want.AdmitsResult(i, k, result) {
+		if k := s.f.Body.Out[i].Type.Kind; k != ir.Ptr && !j.want.AdmitsResult(i, k, result) {
 			return symptomf(token.NoPos, "it returns %s, where the source returns %s",
 				formatNumber(k, true, result.Lanes[0]), formatNumber(k, true, j.want.Results[i].Lanes[0]))
 		}

@@ -1,0 +1,68 @@
+package front
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
+
+// A region returns a pointer, slice or string in the registers or stack slots of a call's results, where the collector expects one.
+// Escape analysis does not see it pass through assembly. It need not: the twin also holds the source's loop, with the same flows.
+
+// regionResult adds a parameter for a result that is returned through memory, and returns it or nil.
+func (l *lowerer) regionResult(index int, v *types.Var) *ir.Value {
+	t := l.concrete(v.Type())
+	switch lay := l.layoutOf(t); {
+	case isScalar(t), isReference(t):
+		return nil
+	case lay.pointers || lay.masks || lay.private || lay.large:
+		if v.Pos() > l.inRegion.Loop.Pos() {
+			l.at(v.Pos())
+		}
+		l.refuse("%s is needed after the assembly, which cannot return a %s", v.Name(), l.typeName(t))
+	}
+	return l.argument(Arg{Part: ResultAddress, Index: index}, ir.Ptr)
+}
+
+func isReference(t types.Type) bool {
+	return isPointer(t) || isString(t) || under[*types.Slice](t) != nil
+}
+
+func withoutSpans(v value) value {
+	if isReference(v.typ) {
+		v.leaves = slices.Concat(values(v.leaves[rootLeaf].Root()), v.leaves[offsetLeaf:])
+	}
+	return v
+}
+
+// give returns one result, which started as initial if that has leaves.
+func (l *lowerer) give(index int, v, initial value, address *ir.Value) {
+	if address != nil {
+		l.store(l.object(v.typ, address), v)
+		return
+	}
+	v = withoutSpans(v)
+	leaves := v.leaves
+	switch {
+	case initial.leaves != nil && slices.Equal(withoutSpans(initial).leaves, leaves):
+		return
+	case !isReference(v.typ):
+	case len(initial.leaves) > capLeaf && slices.Equal(withoutSpans(initial).leaves[:lenLeaf], leaves[:lenLeaf]) && initial.leaves[capLeaf] == leaves[capLeaf]:
+		leaves = leaves[lenLeaf:capLeaf]
+	case !isPointer(v.typ):
+		// A pointer past the end of an object would keep the next one alive.
+		leaves[offsetLeaf] = l.Do(ir.Select, l.DoInt(ir.Eq, leaves[len(leaves)-1], 0), l.Int(0), leaves[offsetLeaf])
+	}
+	l.givesWritable = l.givesWritable || len(leaves) > 1 && !isString(v.typ)
+	for _, leaf := range leaves {
+		l.Func.Body.Out, l.out.Returned = append(l.Func.Body.Out, leaf), append(l.out.Returned, index)
+	}
+}
+
+// keepTables refuses to return what may be a constant table, which Go could write to.
+func (l *lowerer) keepTables(v *ir.Value) {
+	if table := v.Root(); l.givesWritable && table.Op == ir.Data {
+		l.pendingError = ir.Errorf(l.inRegion.Loop.Pos(), "a slice of a constant table may be needed after the assembly")
+	}
+}
