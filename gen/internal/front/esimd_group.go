@@ -12,7 +12,7 @@ import (
 func (l *lowerer) scopeOf(c *call) ir.Scope {
 	scope, fixed := c.arg(0).Int()
 	if !fixed {
-		l.refuse("the choice between Group and SubGroup cannot wait until run time: make the call once for each")
+		l.reject("the choice between Group and SubGroup cannot wait until run time: make the call once for each")
 	}
 	return ir.Scope(scope)
 }
@@ -54,11 +54,11 @@ var groupOps = []ops{
 func fold(kind ir.CollectiveKind) intrinsic {
 	return func(l *lowerer, c *call) []*ir.Value {
 		if !isWithin(c.arg(2), len(groupOps)) {
-			l.refuse("esimd.%s needs one of the constants of esimd.Op", c.fn.Name())
+			l.reject("esimd.%s needs one of the constants of esimd.Op", c.fn.Name())
 		}
 		op := groupOps[c.arg(2).Table[0]].on(c.result)
 		if op == ir.Invalid {
-			l.refuse("And, Or and Xor need integers, not floats")
+			l.reject("And, Or and Xor need integers, not floats")
 		}
 		return values(l.collective(ir.GroupOp{Kind: kind, Scope: l.scopeOf(c), Op: op}, c.arg(1)))
 	}
@@ -80,7 +80,7 @@ func exchange(kind ir.CollectiveKind, op ir.Op) intrinsic {
 			from = l.Do(op, l.memberID(scope), from)
 		}
 		if lay := l.layoutOf(c.result); lay.large || lay.pointers || lay.masks {
-			l.refuse("esimd.%s cannot pass a %s: pass up to %d numbers, or use local memory", c.fn.Name(), l.typeName(c.result), maxLeaves)
+			l.reject("esimd.%s cannot pass a %s: pass up to %d numbers, or use local memory", c.fn.Name(), l.typeName(c.result), maxLeaves)
 		}
 		pass := func(x *ir.Value) *ir.Value {
 			return l.collective(ir.GroupOp{Kind: kind, Scope: scope}, x, from)

@@ -27,5 +27,5 @@ func (l *lowerer) spend(steps int) {
 // refuseSize ends the lowering for good, since more facts would not make the function smaller.
 func (l *lowerer) refuseSize(format string, args ...any) {
 	l.mustRetry = false
-	l.refuse(format, args...)
+	l.reject(format, args...)
 }

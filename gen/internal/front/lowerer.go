@@ -158,6 +158,13 @@ func (l *lowerer) errorf(format string, args ...any) *ir.Error {
 
 func (l *lowerer) refuse(format string, args ...any) { panic(l.errorf(format, args...)) }
 
+// reject is refuse for code that is at fault, and is not just beyond assembly.
+func (l *lowerer) reject(format string, args ...any) {
+	err := l.errorf(format, args...)
+	err.Final = true
+	panic(err)
+}
+
 // typeName writes t as the user would.
 func (l *lowerer) typeName(t types.Type) string {
 	return types.TypeString(t, func(p *types.Package) string {

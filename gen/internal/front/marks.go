@@ -25,7 +25,7 @@ func (l *lowerer) isMarked(s ast.Stmt) bool {
 // mark gives op what the directive above its statement asks for, if there is one.
 func (l *lowerer) mark(op *ir.Value, s ast.Stmt) *ir.Value {
 	if l.isMarked(s) {
-		op.Mode = ir.Marked
+		op.Mode, l.out.UsesLanes = ir.Marked, true
 	}
 	op.AskedLanes, _ = l.askedLanes(s)
 	return op
@@ -41,7 +41,7 @@ func (l *lowerer) findMarks() {
 	found.AddWithin(l.src.Fset(), l.frame.File, decl.Body.Pos(), decl.Body.End())
 	if len(found.Errors) > 0 {
 		l.at(found.Errors[0].Pos)
-		l.refuse("%s", found.Errors[0].Message)
+		l.reject("%s", found.Errors[0].Message)
 	}
 	l.marks[decl] = map[ast.Stmt]int{}
 	for _, loop := range found.Loops {

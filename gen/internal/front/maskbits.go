@@ -5,7 +5,7 @@ import "github.com/lanes/lanes/gen/internal/ir"
 // sameLanes refuses lane counts that differ.
 func (l *lowerer) sameLanes(a, b int) {
 	if a != b {
-		l.refuse("lane counts disagree: %d and %d", a, b)
+		l.reject("lane counts disagree: %d and %d", a, b)
 	}
 }
 

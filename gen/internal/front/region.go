@@ -9,19 +9,25 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
-// Region is one loop of a function whose other statements Go runs. It is lowered as a function of the variables around it.
+// Region is one loop or call in a function whose other parts Go runs. It is lowered as a function of the variables around it.
 type Region struct {
-	Loop  ast.Stmt
-	Label string
+	Node   ast.Node
+	Label  string       // of a loop
+	Values []*types.Var // the results of a call
 	// Inputs are passed by value, and the Outputs among them are returned.
 	Inputs, Outputs []*types.Var
 	// Shared are passed by address, as package variables are, since something else may see them change.
-	Shared []*types.Var
-	// Constants gives the expression of each variable that is only ever one function.
-	Constants map[*types.Var]ast.Expr
+	Shared    []*types.Var
+	Constants []NamedFunction // in the order of the source
 	Exits     []Exit
 	// Resume is set if the loop is entered between two iterations. Otherwise the assembly runs it from its start.
 	Resume *Resume
+}
+
+// NamedFunction is a variable that only ever holds one function literal or declared function.
+type NamedFunction struct {
+	Name  *types.Var
+	Value ast.Expr
 }
 
 // Exit is a statement that is left to Go, with all that follows it.
@@ -59,7 +65,7 @@ func (r *Region) Results() []*types.Var { return slices.Concat(r.ExitResults(), 
 
 // ExitResults returns the first of Results: those that are not variables around the loop.
 func (r *Region) ExitResults() []*types.Var {
-	results := []*types.Var{Outcome}
+	results := append([]*types.Var{Outcome}, r.Values...)
 	if r.Resume != nil {
 		results = append(results, Progress)
 	}
@@ -76,21 +82,19 @@ func (r *Region) ExitResults() []*types.Var {
 // Parts returns the syntax that the assembly is made from, together with that of its Exits.
 func (r *Region) Parts() []ast.Node {
 	var parts []ast.Node
-	switch loop := r.Loop.(type) {
+	switch loop := r.Node.(type) {
 	case *ast.ForStmt:
 		parts = []ast.Node{loop.Cond, loop.Post, loop.Body}
 	case *ast.RangeStmt:
 		parts = []ast.Node{loop.Key, loop.Value, loop.Body}
 	}
 	if r.Resume == nil {
-		parts = []ast.Node{r.Loop}
+		parts = []ast.Node{r.Node}
 	}
-	var functions []ast.Node
-	for _, e := range r.Constants {
-		functions = append(functions, e)
+	for _, c := range r.Constants {
+		parts = append(parts, c.Value)
 	}
-	slices.SortFunc(functions, func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
-	return slices.DeleteFunc(append(parts, functions...), func(n ast.Node) bool { return n == nil })
+	return slices.DeleteFunc(parts, func(n ast.Node) bool { return n == nil })
 }
 
 // LeavesToGo reports whether no part of n is lowered.
@@ -113,7 +117,7 @@ type regionState struct {
 func (l *lowerer) region() {
 	r := &regionState{Region: l.request.Region, frame: l.frame, carrying: l.request.Region.ExitResults()}
 	l.inRegion = r
-	l.at(r.Loop.Pos())
+	l.at(r.Node.Pos())
 	results := r.Results()
 	l.out.Params, l.out.Results = l.concreteVars(slices.Clone(r.Inputs)), l.concreteVars(slices.Clone(results))
 	passed := make([][]*ir.Value, len(r.Inputs))
@@ -131,12 +135,15 @@ func (l *lowerer) region() {
 			l.receive(v, passed[i])
 		}
 	}
+	for _, c := range r.Constants {
+		l.declare(c.Name, l.expr(c.Value))
+	}
 	initial := map[*types.Var]value{}
 	for _, v := range r.Outputs {
 		initial[v] = l.load(l.frame.vars[v])
 	}
-	l.regionLoop()
-	l.at(r.Loop.End() - 1)
+	l.regionBody()
+	l.at(r.Node.End() - 1)
 	for i, v := range results {
 		if i < len(r.carrying) {
 			l.give(i, l.load(l.frame.results[i]), value{}, addresses[i])
@@ -150,11 +157,11 @@ func (l *lowerer) region() {
 func (l *lowerer) isOpaque(v *types.Var) bool {
 	t := l.concrete(v.Type())
 	lay := l.layoutOf(t)
-	return lay.opaque != nil && types.Identical(lay.opaque, t) || lay.masks || lay.private
+	return lay.opaque != nil && types.Identical(lay.opaque, t) || lay.masks || lay.private || isFunction(t)
 }
 
-// regionLoop lowers the loop, and leaves the frame's results set.
-func (l *lowerer) regionLoop() {
+// regionBody lowers the loop or the call, and leaves the frame's results set.
+func (l *lowerer) regionBody() {
 	r, f := l.inRegion, l.frame
 	for i, v := range r.carrying {
 		f.results = append(f.results, l.allocate(variableKey{f.Syntax.Pos(), 1 + i}, l.concrete(v.Type())))
@@ -164,8 +171,15 @@ func (l *lowerer) regionLoop() {
 		l.measureRoom()
 	}
 	l.pushTarget(token.RETURN, "", f.Syntax.Pos())
-	l.labeled(r.Loop, r.Label)
-	l.unlessLeft(func() { l.leave(Finished, nil) })
+	if call, isCall := r.Node.(*ast.CallExpr); isCall {
+		for i, v := range l.evaluate(call) {
+			f.vars[r.Values[i]] = l.allocate(variableKey{call.Rparen, 1 + i}, v.typ)
+			l.store(f.vars[r.Values[i]], v)
+		}
+	} else {
+		l.labeled(r.Node.(ast.Stmt), r.Label)
+	}
+	l.unlessLeft(func() { l.leave(Finished, r.Values) })
 	l.popTarget()
 }
 
@@ -180,7 +194,7 @@ func (l *lowerer) leave(outcome int, live []*types.Var) {
 		case v == Progress && outcome != Finished:
 			l.store(p, scalar(intType, r.progress))
 		case slices.Contains(live, v):
-			l.store(p, withoutSpans(l.load(r.frame.vars[v])))
+			l.store(p, withoutSpans(l.load(l.frame.vars[v])))
 		default:
 			l.store(p, l.zero(p.typ))
 		}
@@ -199,6 +213,11 @@ func (l *lowerer) leaveAt(s ast.Stmt) bool {
 		return false
 	}
 	l.at(s.Pos())
+	for f := l.frame; f != r.frame; f = f.caller {
+		if f.closure != nil && f.closure.ranging != nil && !f.jumpsDirectly {
+			l.refuse("only Go can run this statement, and the iterator has more to do after it")
+		}
+	}
 	leave := func() { l.leave(FirstExit+i, r.Exits[i].Live) }
 	if r.Exits[i].Appends == nil {
 		leave()
@@ -210,7 +229,7 @@ func (l *lowerer) leaveAt(s ast.Stmt) bool {
 
 // resumeOf returns how s goes on, if it is the region's loop and does not run from its start.
 func (l *lowerer) resumeOf(s ast.Stmt) *Resume {
-	if l.inRegion == nil || l.inRegion.Loop != s {
+	if l.inRegion == nil || l.inRegion.Node != s {
 		return nil
 	}
 	return l.inRegion.Resume
@@ -234,6 +253,9 @@ func (l *lowerer) startTrip(progress *ir.Value) {
 func (l *lowerer) outside(v *types.Var) place {
 	if v.Kind() != types.PackageVar && (l.inRegion == nil || !slices.Contains(l.inRegion.Shared, v)) {
 		l.usable(l.concrete(v.Type()))
+		if isFunction(l.concrete(v.Type())) {
+			l.refuse(unknownFunctionAdvice)
+		}
 		l.refuse("%s cannot be passed to assembly: its type is a mask or cannot be written here, or another %[1]s hides it", v.Name())
 	}
 	return l.global(v)

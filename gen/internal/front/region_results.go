@@ -13,16 +13,22 @@ import (
 // regionResult adds a parameter for a result that is returned through memory, and returns it or nil.
 func (l *lowerer) regionResult(index int, v *types.Var) *ir.Value {
 	t := l.concrete(v.Type())
-	switch lay := l.layoutOf(t); {
+	switch {
 	case isScalar(t), isReference(t):
 		return nil
-	case lay.pointers || lay.masks || lay.private || lay.large:
-		if v.Pos() > l.inRegion.Loop.Pos() {
+	case !l.CanReturn(t):
+		if v.Pos() > l.inRegion.Node.Pos() {
 			l.at(v.Pos())
 		}
 		l.refuse("%s is needed after the assembly, which cannot return a %s", v.Name(), l.typeName(t))
 	}
 	return l.argument(Arg{Part: ResultAddress, Index: index}, ir.Ptr)
+}
+
+// CanReturn reports whether a region can have a result of type t.
+func (c *Compiler) CanReturn(t types.Type) bool {
+	lay := c.layoutOf(t)
+	return isReference(t) || !lay.pointers && !lay.masks && !lay.private && !lay.large && !isFunction(t)
 }
 
 func isReference(t types.Type) bool {
@@ -63,6 +69,6 @@ func (l *lowerer) give(index int, v, initial value, address *ir.Value) {
 // keepTables refuses to return what may be a constant table, which Go could write to.
 func (l *lowerer) keepTables(v *ir.Value) {
 	if table := v.Root(); l.givesWritable && table.Op == ir.Data {
-		l.pendingError = ir.Errorf(l.inRegion.Loop.Pos(), "a slice of a constant table may be needed after the assembly")
+		l.pendingError = ir.Errorf(l.inRegion.Node.Pos(), "a slice of a constant table may be needed after the assembly")
 	}
 }

@@ -13,7 +13,7 @@ type Request struct {
 	TypeArgs []types.Type // one for each type parameter, the receiver's first
 	Fast     bool
 	ISA      string  // what asm.Active returns in this code
-	Region   *Region // if set, only this loop is lowered
+	Region   *Region // if set, only this is lowered
 }
 
 // Lowered is a function in IR, and how its twin calls it.
@@ -35,6 +35,8 @@ type Lowered struct {
 	UsesISA bool
 	// UsesArch reports whether the code depends on the GOARCH of Request.ISA.
 	UsesArch bool
+	// UsesLanes reports whether the code has a mark that asks for lanes, or calls a package of Lanes, which is slow uncompiled.
+	UsesLanes bool
 }
 
 // Arg is one flat argument of the assembly: a part of a parameter, a result or a package variable.

@@ -15,7 +15,7 @@ var conversionIntrinsics = map[string]intrinsic{
 	"BitCast": func(l *lowerer, c *call) []*ir.Value {
 		to, from := l.vectorType(c), c.arg(0).Type
 		if to.Size() != from.Size() {
-			l.refuse("sizes disagree: %d bytes in %d lanes and %d bytes in %d lanes", to.Size(), to.Lanes, from.Size(), from.Lanes)
+			l.reject("sizes disagree: %d bytes in %d lanes and %d bytes in %d lanes", to.Size(), to.Lanes, from.Size(), from.Lanes)
 		}
 		return values(l.recast(to, c.arg(0)))
 	},

@@ -129,7 +129,7 @@ func dotAdd(l *lowerer, c *call) []*ir.Value {
 	acc, products := c.arg(0), c.arg(1).Type.Lanes
 	l.sameLanes(products, c.arg(2).Type.Lanes)
 	if products != 2*acc.Type.Lanes && products != 4*acc.Type.Lanes {
-		l.refuse("lane counts disagree: %d products are not 2 or 4 for each of %d sums", products, acc.Type.Lanes)
+		l.reject("lane counts disagree: %d products are not 2 or 4 for each of %d sums", products, acc.Type.Lanes)
 	}
 	factor := func(i int) *ir.Value { return l.Resize(ir.ZExt, min(acc.Type.Kind, c.arg(i).Type.Kind), c.arg(i)) }
 	signs := choose[int64](isUnsigned(c.lane(1)), 0, ir.DotSignedX) | choose[int64](isUnsigned(c.lane(2)), 0, ir.DotSignedY)

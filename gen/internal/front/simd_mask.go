@@ -57,7 +57,7 @@ func (l *lowerer) maskWidth(c *call, i int) int {
 		l.refuse("%s needs a constant number of lanes: write a constant, or v.Len()", c.operation())
 	}
 	if lanes < 1 || lanes > maxLanes {
-		l.refuse("a mask has 1 to %d lanes, not %d", maxLanes, lanes)
+		l.reject("a mask has 1 to %d lanes, not %d", maxLanes, lanes)
 	}
 	return int(lanes)
 }

@@ -19,9 +19,9 @@ func matrixColumns(l *lowerer, c *call) []*ir.Value {
 	want, format := int64(shape.Columns(acc, a, b)), shape.MatrixFormat(acc, a, b)
 	switch given, fixed := cols.Int(); {
 	case fixed && (want == 0 || given != want):
-		l.refuse(format, given)
+		l.reject(format, given)
 	case want == 0:
-		l.refuse("lane counts disagree: %d, %d and %d are not rows*cols, rows*depth and depth*cols with any cols", acc, a, b)
+		l.reject("lane counts disagree: %d, %d and %d are not rows*cols, rows*depth and depth*cols with any cols", acc, a, b)
 	}
 	l.check(fault("simd.MatMulAdd: "+format), l.DoInt(ir.Eq, cols, want), cols, l.Int(0))
 	return values(l.Int(want))
@@ -30,7 +30,7 @@ func matrixColumns(l *lowerer, c *call) []*ir.Value {
 func blockRows(l *lowerer, c *call) []*ir.Value {
 	lanes, width := c.count(1), c.count(2)
 	if lanes%width != 0 {
-		l.refuse(shape.BlockFormat, lanes, width)
+		l.reject(shape.BlockFormat, lanes, width)
 	}
 	return values(l.Int(int64(lanes / width)))
 }

@@ -78,7 +78,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("version", hoistchecks.Version), // it leaves the Prechecks inside a chosen loop to the vectoriser
 		pass.New(Vectorize, func(f *ir.Func) *ir.Func { return vectorize.Run(f, t, reports) }),
 		pass.New("simplify", simplify.Run),
-		pass.New("slp", slp.Run), // its vectors would keep a loop around them scalar
+		pass.New(packs, slp.Run), // its vectors would keep a loop around them scalar
 		pass.New("hoistchecks", hoistchecks.InKernel),
 		pass.New("unrolljam", func(f *ir.Func) *ir.Func { return unrolljam.Run(f, t) }), // it interleaves vector code
 		pass.New("narrow", narrow.Run),

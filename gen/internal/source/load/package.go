@@ -182,7 +182,7 @@ func (p *Program) check(pkg *Package, into *types.Package, files []*ast.File) (*
 
 func typeError(err error) *ir.Error {
 	if fault, ok := errors.AsType[types.Error](err); ok {
-		return ir.Errorf(fault.Pos, "%s", fault.Msg)
+		return &ir.Error{Pos: fault.Pos, Message: fault.Msg, Final: true}
 	}
 	return ir.Errorf(token.NoPos, "%v", err)
 }

@@ -1,0 +1,40 @@
+package outline
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/source/directive"
+)
+
+// marksOf returns the loops of a function that ask for lanes.
+func marksOf(fset *token.FileSet, decl front.Decl) (loops []ast.Stmt) {
+	var found directive.Set
+	found.AddWithin(fset, decl.File, decl.Syntax.Body.Pos(), decl.Syntax.Body.End())
+	for _, loop := range found.Loops {
+		if loop.Lanes != 1 {
+			loops = append(loops, loop.Stmt)
+		}
+	}
+	return loops
+}
+
+// checkMarks refuses the function if Go would run a marked loop.
+func (s *planning) checkMarks() {
+	for _, loop := range s.marks {
+		if slices.ContainsFunc(s.Regions, func(r *Region) bool { return r.compiles(loop) }) {
+			continue
+		}
+		if i := slices.IndexFunc(s.Left, func(l Left) bool { return l.Loop == loop && l.Refusal != nil }); i >= 0 {
+			panic(s.Left[i].Refusal)
+		}
+		panic(ir.Errorf(loop.Pos(), "this marked loop cannot repeat in assembly, since each iteration has a statement that only Go can run"))
+	}
+}
+
+func (r *Region) compiles(loop ast.Stmt) bool {
+	return holds(r.Node, loop.Pos()) && !slices.ContainsFunc(r.Exits, func(e front.Exit) bool { return holds(e.Stmt, loop.Pos()) })
+}
