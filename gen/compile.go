@@ -5,8 +5,10 @@ import (
 	"go/token"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/source/depend"
@@ -23,23 +25,28 @@ func (u *unit) lowerAll() {
 		u.refuse(err)
 	}
 	u.front = front.New(u.program, u.pkg.Types)
-	analyzer := depend.New(u.program, u.pkg.Types, u.front, u.declarations)
+	u.analyzer = depend.New(u.program, u.pkg.Types, u.front, u.declarations)
 	if u.Unit.Standalone != nil {
-		analyzer.Oldest = platform.OldestStandalone
+		u.analyzer.Oldest = platform.OldestStandalone
 	}
+	u.Fset = u.program.Fset()
 	for _, f := range u.Functions {
 		if f.GPU && !f.Kernel {
 			u.refuse(ir.Errorf(f.Pos, "gpu is for work-item kernels: make esimd.Item the first parameter, or remove the option"))
 			continue
 		}
+		first := f.Instances[0]
 		var inlined []front.Inlining
+		if !u.attempt(f, first, func() error { return u.divideIfNeeded(f) }) {
+			continue
+		}
 		for _, instance := range f.Instances {
 			if !u.attempt(f, instance, func() error { return u.lower(f, instance, &inlined) }) {
 				break // the other instances would mostly say the same
 			}
 		}
-		u.attempt(f, f.Instances[0], func() error {
-			f.Assumes = analyzer.Analyze(f.Mark, inlined, u.builds(f))
+		u.attempt(f, first, func() error {
+			f.Assumes = u.analyzer.Analyze(f.Mark, inlined, u.builds(f))
 			return u.recordSources(f)
 		})
 	}
@@ -49,15 +56,17 @@ func (u *unit) lowerAll() {
 // lower queues the compiling of an instance's variants. They share one lowering, unless it depends on the ISA.
 func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]front.Inlining) error {
 	for rest := instance.Variants; len(rest) > 0; {
-		sites := len(u.front.Sites())
-		lowered, err := u.front.Lower(front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: rest[0].Target.ISA})
+		lowered, err := u.front.Lower(request(f, instance, rest[0].Target))
 		if err != nil {
 			return err
 		}
-		if err := u.CheckReach(f, lowered.Args, u.front.Sites()[sites:]); err != nil {
+		if err := u.checkReach(f, lowered); err != nil {
 			return err
 		}
 		*inlined = append(*inlined, lowered.Inlinings...)
+		if instance.Region != nil {
+			instance.Passed = u.passedBy(lowered)
+		}
 		variants := rest
 		foreign := slices.IndexFunc(rest, func(v *twin.Variant) bool { return v.Target.Arch != rest[0].Target.Arch })
 		switch {
@@ -68,7 +77,7 @@ func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]front
 		}
 		rest = rest[len(variants):]
 		for _, v := range variants {
-			v.SourceLoops = u.sourceLoops(f, lowered.Func)
+			v.SourceLoops = u.sourceLoops(f, instance, lowered.Func)
 		}
 		u.queue(func() { u.attempt(f, instance, func() error { return u.prepare(f, instance, lowered, variants) }) })
 	}
@@ -87,20 +96,33 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	checker := selfcheck.New(lowered, prepared, args, selfcheck.Default())
 	for _, v := range variants {
 		v.Func, v.Args, v.Returned, v.Link.Line = prepared, args, lowered.Returned, u.comment
-		u.spawn(func() { u.attempt(f, instance, func() error { return assemble(v, checker.Check) }) })
+		v.Params, v.Results = lowered.Params, lowered.Results
+		kept := f.Kernel || lowered.UsesLanes || keepsAll()
+		u.spawn(func() { u.attempt(f, instance, func() error { return assemble(v, kept, checker.Check) }) })
 	}
 	return nil
 }
 
 // assemble compiles v once, and again for each extra that it has a use for, since only some CPUs of its level have that.
-func assemble(v *twin.Variant, inspect pipeline.Inspector) (err error) {
+// Code that gains nothing is idle, unless it is kept.
+func assemble(v *twin.Variant, kept bool, check pipeline.Inspector) (err error) {
+	var portable *ir.Func
+	inspect := func(t *target.Target, checkpoints []pass.Stage) error {
+		portable = checkpoints[len(checkpoints)-1].Func
+		return check(t, checkpoints)
+	}
 	if isLarge(v.Func) {
 		compilingLarge.Lock()
 		defer compilingLarge.Unlock()
 	}
 	for offered := v.Target.Optional; ; offered &= v.Code.Needs.MoreCommon() {
-		if v.Code, v.Reports, err = pipeline.Compile(v.Func, v.Target.With(offered), v.Link, inspect); err != nil || v.Code.Needs == 0 {
+		v.Code, v.Reports, err = pipeline.Compile(v.Func, v.Target.With(offered), v.Link, inspect)
+		if err != nil {
 			return err
+		}
+		v.Idle = !kept && !pipeline.Gains(portable, v.Reports)
+		if v.Code.Needs == 0 {
+			return nil
 		}
 		v.AddRicher(v.Code)
 	}

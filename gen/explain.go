@@ -25,6 +25,7 @@ type explainedFunction struct {
 type explainedTarget struct {
 	ISA   string          `json:"isa"`
 	Needs []string        `json:"needs,omitempty"`
+	Idle  bool            `json:"idle,omitempty"`
 	Loops []explainedLoop `json:"loops"`
 }
 
@@ -32,6 +33,7 @@ type explainedLoop struct {
 	place
 	Items         bool            `json:"items,omitempty"`
 	Marked        bool            `json:"marked"`
+	InGo          bool            `json:"inGo,omitempty"`
 	Lanes         int             `json:"lanes"`
 	Gain          float64         `json:"gain,omitempty"`
 	MinIterations int             `json:"minIterations,omitempty"`
@@ -67,8 +69,8 @@ func explain(folders []*folder) []explainedFunction {
 	for _, folder := range folders {
 		for _, u := range folder.units {
 			for _, f := range u.inSourceOrder() {
-				for _, instance := range f.Instances {
-					functions = append(functions, u.explainInstance(f, instance))
+				for _, args := range f.Mark.Instances {
+					functions = append(functions, u.explainInstance(f, &twin.Instance{TypeArgs: args}))
 				}
 			}
 		}
@@ -84,12 +86,21 @@ func (u *unit) inSourceOrder() []*twin.Function {
 
 func (u *unit) explainInstance(f *twin.Function, instance *twin.Instance) explainedFunction {
 	e := explainedFunction{place: u.placeOf(f.Decl.Name.Pos()), Name: f.Name() + instance.Label(), Targets: []explainedTarget{}}
-	for _, base := range instance.Variants {
+	if f.Outline != nil {
+		e.Targets = u.explainOutline(f, instance)
+		return e
+	}
+	for _, base := range instancesLike(f, instance)[0].Variants {
 		for _, v := range append([]*twin.Variant{base}, base.Richer...) {
-			e.Targets = append(e.Targets, explainedTarget{v.Target.ISA, v.Code.Needs.Names(), u.explainLoops(f, v)})
+			e.Targets = append(e.Targets, explainedTarget{v.Target.ISA, v.Code.Needs.Names(), v.Idle, u.explainLoops(f, v)})
 		}
 	}
 	return e
+}
+
+// instancesLike returns those of f that have the type arguments of like.
+func instancesLike(f *twin.Function, like *twin.Instance) []*twin.Instance {
+	return slices.DeleteFunc(slices.Clone(f.Instances), func(i *twin.Instance) bool { return !slices.Equal(i.TypeArgs, like.TypeArgs) })
 }
 
 // explainLoops lists, in the order of the source, the loops that were reported, those that spill, and those that are gone.
@@ -113,7 +124,7 @@ func (u *unit) explainLoops(f *twin.Function, v *twin.Variant) []explainedLoop {
 	for _, r := range reports {
 		at := cmp.Or(r.Pos, f.Decl.Name.Pos())
 		loops = append(loops, explainedLoop{
-			place: u.placeOf(at), Items: r.Items, Marked: r.Marked, Lanes: r.Lanes, Gain: math.Round(10*r.Gain) / 10,
+			place: u.placeOf(at), Items: r.Items, Marked: r.Marked, InGo: v.Idle, Lanes: r.Lanes, Gain: math.Round(10*r.Gain) / 10,
 			MinIterations: r.MinIterations, Transforms: r.Transforms.String(), Plan: r.Plan,
 			Spills: v.Code.Spills[r.Pos], Notes: u.explainNotes(r, at),
 		})
@@ -144,9 +155,15 @@ func (u *unit) explainNotes(r vectorize.Report, loop token.Pos) []explainedNote 
 }
 
 // sourceLoops returns the for statements of f and of what it inlines, and whether each is marked.
-func (u *unit) sourceLoops(f *twin.Function, lowered *ir.Func) map[token.Pos]bool {
-	loops := map[token.Pos]bool{}
-	ast.Inspect(f.Decl, func(n ast.Node) bool {
+func (u *unit) sourceLoops(f *twin.Function, instance *twin.Instance, lowered *ir.Func) map[token.Pos]bool {
+	loops, root := map[token.Pos]bool{}, ast.Node(f.Decl)
+	if instance.Region != nil {
+		root = instance.Region.Node
+	}
+	ast.Inspect(root, func(n ast.Node) bool {
+		if instance.Region != nil && instance.Region.LeavesToGo(n) {
+			return false
+		}
 		switch n.(type) {
 		case *ast.ForStmt, *ast.RangeStmt:
 			loops[n.Pos()] = false

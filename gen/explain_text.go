@@ -22,6 +22,9 @@ func explanationText(functions []explainedFunction) string {
 			if len(t.Loops) == 0 {
 				text.WriteString("    no loops\n")
 			}
+			if t.Idle {
+				text.WriteString("    nothing gains, so there is no assembly for it\n")
+			}
 		}
 	}
 	return cmp.Or(text.String(), "no function is marked //lanes:compile\n")
@@ -40,10 +43,12 @@ func (l explainedLoop) write(text *strings.Builder) {
 	if l.Lanes == 1 && !slices.ContainsFunc(l.Notes, func(n explainedNote) bool { return n.isObstacle }) {
 		outcome = "no lanes of its own"
 	}
+	if l.InGo {
+		outcome += ", run by Go"
+	}
 	fmt.Fprintf(text, "    %s: %s: %s\n", l.place, subject, outcome)
 	for _, n := range l.Notes {
-		detail(n.Advice == "", "%s: %s", n.place, n.Text)
-		detail(n.Advice != "", "%s: %s; to avoid it, %s", n.place, n.Text, n.Advice)
+		detail(true, "%s", n)
 	}
 	detail(l.Lanes > 1 && len(l.Notes) == 0, "no gather, scatter or check in the loop")
 	detail(l.Transforms != "", "%s", l.Transforms)
@@ -51,8 +56,15 @@ func (l explainedLoop) write(text *strings.Builder) {
 	detail(l.Lanes == 1 && l.Gain > 0, "predicted: vector code could have as little as %.1f times the speed", l.Gain)
 	detail(l.MinIterations > 1, "fewer than %d iterations run as scalar code", l.MinIterations)
 	spills := count(l.Spills, "instruction") + " to spill and reload registers"
-	detail(l.Spills > 0 && l.Lanes == 1, "%s", spills)
+	detail(l.Spills > 0 && l.Lanes == 1 && !l.InGo, "%s", spills)
 	detail(l.Spills > 0 && l.Lanes > 1, "%s; to avoid them, keep fewer or narrower values live, or split the loop", spills)
+}
+
+func (n explainedNote) String() string {
+	if n.Advice == "" {
+		return fmt.Sprintf("%s: %s", n.place, n.Text)
+	}
+	return fmt.Sprintf("%s: %s; to avoid it, %s", n.place, n.Text, n.Advice)
 }
 
 func count(n int, noun string) string {

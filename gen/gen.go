@@ -36,7 +36,10 @@ func (o Options) Generate(dir string, patterns ...string) error {
 		}
 		changes = append(changes, more...)
 	}
-	return apply(changes)
+	if err := apply(changes); err != nil || o.Notices == nil {
+		return err
+	}
+	return notify(o.Notices, folders)
 }
 
 // Check reports the functions and files that Generate would change.

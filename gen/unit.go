@@ -7,6 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/pipeline"
+	"github.com/lanes/lanes/gen/internal/source/depend"
 	"github.com/lanes/lanes/gen/internal/source/platform"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
@@ -15,9 +16,10 @@ import (
 type unit struct {
 	view
 	*twin.Unit
-	front  *front.Compiler
-	arches []string // those that it is for, whether or not its constraint allows them
-	queued []func()
+	front    *front.Compiler
+	analyzer *depend.Analyzer
+	arches   []string // those that it is for, whether or not its constraint allows them
+	queued   []func()
 }
 
 // group is the files with marked functions that share a build constraint.

@@ -54,7 +54,7 @@ func (l *lowerer) measureRoom() {
 func (l *lowerer) appendInPlace(e Exit) {
 	elements := l.evaluate(appended(e)...)
 	l.at(e.Stmt.Pos())
-	variable := l.frame.vars[e.Appends]
+	variable := l.placeOf(e.Stmt.(*ast.AssignStmt).Lhs[0])
 	old := l.load(variable)
 	all, n := l.elements(old), old.leaves[lenLeaf]
 	all.length = all.capacity

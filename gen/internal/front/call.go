@@ -52,6 +52,7 @@ func calleeName(e ast.Expr) (*ast.Ident, *ast.SelectorExpr) {
 
 func (l *lowerer) invoke(c *call) value {
 	l.at(c.pos)
+	l.out.UsesLanes = l.out.UsesLanes || isLanes(c.fn.Pkg())
 	if lower := intrinsicOf(c.fn); lower != nil {
 		return value{c.result, lower(l, c)}
 	}
@@ -228,6 +229,7 @@ func (l *lowerer) enter(known *instance, fn *types.Func, decl Decl, typeArgs []t
 	if !slices.Contains(l.out.Inlined, fn) {
 		l.out.Inlined = append(l.out.Inlined, fn)
 	}
+	l.out.UsesLanes = l.out.UsesLanes || isLanes(fn.Pkg())
 	l.frame = f
 	l.noteInlining()
 	l.findMarks()

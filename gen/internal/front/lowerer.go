@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -175,12 +176,15 @@ func (l *lowerer) typeName(t types.Type) string {
 	})
 }
 
+func isLanes(p *types.Package) bool {
+	return slices.Contains([]string{asmPath, simdPath, vmathPath, esimdPath, privmemPath}, p.Path())
+}
+
 func (c *Compiler) isLibrary(p *types.Package) bool {
 	if p == c.pkg {
 		return false
 	}
-	switch p.Path() {
-	case asmPath, simdPath, vmathPath, esimdPath, privmemPath:
+	if isLanes(p) {
 		return true
 	}
 	host, _, _ := strings.Cut(p.Path(), "/")

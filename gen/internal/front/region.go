@@ -33,6 +33,7 @@ type NamedFunction struct {
 // Exit is a statement that is left to Go, with all that follows it.
 type Exit struct {
 	Stmt ast.Stmt
+	End  token.Pos    // of its block
 	Live []*types.Var // those that the loop declares, and that Go then needs
 	// Appends is set for s = append(s, ...), which is left to Go only if s is nearly full.
 	Appends *types.Var
@@ -99,7 +100,12 @@ func (r *Region) Parts() []ast.Node {
 
 // LeavesToGo reports whether no part of n is lowered.
 func (r *Region) LeavesToGo(n ast.Node) bool {
-	return slices.ContainsFunc(r.Exits, func(e Exit) bool { return e.Stmt == n && e.Appends == nil })
+	return slices.ContainsFunc(r.Exits, func(e Exit) bool { return n != nil && e.Covers(n.Pos()) })
+}
+
+// Covers reports whether assembly never reaches pos, because of this exit.
+func (e Exit) Covers(pos token.Pos) bool {
+	return e.Appends == nil && e.Stmt.Pos() <= pos && pos < e.End
 }
 
 // regionState is what the lowering of a region keeps.
@@ -146,7 +152,7 @@ func (l *lowerer) region() {
 	l.at(r.Node.End() - 1)
 	for i, v := range results {
 		if i < len(r.carrying) {
-			l.give(i, l.load(l.frame.results[i]), value{}, addresses[i])
+			l.give(i, l.ifLive(v, l.load(l.frame.results[i])), value{}, addresses[i])
 		} else {
 			l.give(i, l.load(l.frame.vars[v]), initial[v], addresses[i])
 		}
@@ -195,7 +201,7 @@ func (l *lowerer) leave(outcome int, live []*types.Var) {
 			l.store(p, scalar(intType, r.progress))
 		case slices.Contains(live, v):
 			l.store(p, withoutSpans(l.load(l.frame.vars[v])))
-		default:
+		case !isReference(p.typ): // a choice between two roots would keep the loop scalar
 			l.store(p, l.zero(p.typ))
 		}
 	}
@@ -219,7 +225,7 @@ func (l *lowerer) leaveAt(s ast.Stmt) bool {
 		}
 	}
 	leave := func() { l.leave(FirstExit+i, r.Exits[i].Live) }
-	if r.Exits[i].Appends == nil {
+	if r.Exits[i].Appends == nil || r.room == nil {
 		leave()
 	} else {
 		l.branch(r.tight, ir.Branch, leave, func() {}, func() { l.appendInPlace(r.Exits[i]) })

@@ -42,6 +42,21 @@ func withoutSpans(v value) value {
 	return v
 }
 
+// ifLive returns x, the value of v, or if that has no meaning after this exit one that is safe for Go to hold.
+func (l *lowerer) ifLive(v *types.Var, x value) value {
+	if !isReference(x.typ) || l.inRegion.Values != nil {
+		return x
+	}
+	outcome, live := l.load(l.frame.results[0]).one(), l.Bool(false)
+	for i, e := range l.inRegion.Exits {
+		if slices.Contains(e.Live, v) {
+			live = l.or(live, l.DoInt(ir.Eq, outcome, int64(FirstExit+i)))
+		}
+	}
+	x.leaves[offsetLeaf] = l.Do(ir.Select, live, x.leaves[offsetLeaf], l.Int(0))
+	return x
+}
+
 // give returns one result, which started as initial if that has leaves.
 func (l *lowerer) give(index int, v, initial value, address *ir.Value) {
 	if address != nil {

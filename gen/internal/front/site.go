@@ -94,6 +94,7 @@ func (l *lowerer) check(site Site, ok, a, b *ir.Value) {
 		at := l.src.Fset().PositionFor(l.Pos, false)
 		site.File, site.Line = filepath.Base(at.Filename), at.Line
 	}
+	l.out.Sites = append(l.out.Sites, site)
 	l.assume(ok, l.OpAux(ir.Check, ir.Type{}, int64(l.indexOf(site)), ok, a, b).Passed())
 }
 

@@ -19,6 +19,7 @@ type Continuation struct {
 
 	// These are of the outermost scope: whether control reaches its end, and whether it reaches the next iteration in any way.
 	Completes, Resumes bool
+	NamesLoop          bool // it uses the loop's label
 }
 
 // Live is a variable that the assembly has declared, and that Go uses.
@@ -71,6 +72,7 @@ func (s *planning) continuationOf(r *Region, exit ast.Stmt) (c *Continuation, ob
 		if target := s.targets[b]; target != r.Node && holds(r.Node, target.Pos()) {
 			return nil, s.parents[exit]
 		}
+		c.NamesLoop = c.NamesLoop || b.Label != nil && s.targets[b] == r.Node
 		c.Resumes = c.Resumes || b.Tok == token.CONTINUE && s.targets[b] == r.Node
 	}
 	return c, nil

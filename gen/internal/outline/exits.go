@@ -29,14 +29,21 @@ func (s *planning) addJumps(r *Region) *ir.Error {
 	eachStatement(r.Node, func(stmt ast.Stmt) bool {
 		_, returns := stmt.(*ast.ReturnStmt)
 		jump, jumps := stmt.(*ast.BranchStmt)
+		if r.LeavesToGo(stmt) {
+			return false
+		}
 		if returns || jumps && !holds(r.Node, s.targets[jump].Pos()) {
-			r.Exits = append(r.Exits, front.Exit{Stmt: s.exitAround(r, stmt)})
+			r.Exits = append(r.Exits, s.exitAt(s.exitAround(r, stmt), nil))
 		} else if v := s.appendedBy(r, stmt); v != nil {
-			r.Exits = append(r.Exits, front.Exit{Stmt: stmt, Appends: v})
+			r.Exits = append(r.Exits, s.exitAt(stmt, v))
 		}
 		return true
 	})
 	return nil
+}
+
+func (s *planning) exitAt(stmt ast.Stmt, appends *types.Var) front.Exit {
+	return front.Exit{Stmt: stmt, End: s.parents[stmt].End(), Appends: appends}
 }
 
 // appendedBy returns the s of s = append(s, x, y), if an iteration runs that at most once and s outlives the loop.
@@ -105,15 +112,16 @@ func (s *planning) addExit(r *Region, refusal *ir.Error) bool {
 func (s *planning) leaveToGo(r *Region, n ast.Node, reason *ir.Error) bool {
 	stmt := s.exitAround(r, n)
 	for _, e := range r.Exits {
-		if e.Appends == nil && stmt != nil && holds(e.Stmt, stmt.Pos()) {
+		if stmt != nil && e.Covers(stmt.Pos()) {
 			stmt = s.exitAround(r, s.parents[e.Stmt])
 		}
 	}
 	if stmt == nil || s.alwaysRuns(r, stmt) {
 		return false
 	}
-	r.Exits = slices.DeleteFunc(r.Exits, func(e front.Exit) bool { return holds(stmt, e.Stmt.Pos()) })
-	r.Exits, r.Reasons[stmt] = append(r.Exits, front.Exit{Stmt: stmt}), reason
+	exit := s.exitAt(stmt, nil)
+	r.Exits = slices.DeleteFunc(r.Exits, func(e front.Exit) bool { return exit.Covers(e.Stmt.Pos()) })
+	r.Exits, r.Reasons[stmt] = append(r.Exits, exit), reason
 	slices.SortFunc(r.Exits, func(a, b front.Exit) int { return int(a.Stmt.Pos() - b.Stmt.Pos()) })
 	return true
 }

@@ -36,5 +36,5 @@ func (s *planning) checkMarks() {
 }
 
 func (r *Region) compiles(loop ast.Stmt) bool {
-	return holds(r.Node, loop.Pos()) && !slices.ContainsFunc(r.Exits, func(e front.Exit) bool { return holds(e.Stmt, loop.Pos()) })
+	return holds(r.Node, loop.Pos()) && !r.LeavesToGo(loop)
 }

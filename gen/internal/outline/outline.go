@@ -154,8 +154,11 @@ func (s *planning) keep(r *Region) {
 		s.searchHead(r)
 	}
 	for _, e := range r.Exits {
-		if e.Appends == nil {
-			s.search(e.Stmt)
+		block := s.statementsOf(s.parents[e.Stmt])
+		for _, stmt := range append([]ast.Stmt{e.Stmt}, block[slices.Index(block, e.Stmt)+1:]...) {
+			if e.Covers(stmt.Pos()) {
+				s.search(stmt)
+			}
 		}
 	}
 }
@@ -180,8 +183,11 @@ func (s *planning) attempt(r *Region) (*Region, *ir.Error) {
 		if err := s.continueExits(r); err != nil {
 			return nil, err
 		}
-		s.bind(r)
+		doubtful := s.bind(r)
 		all, err := s.lower(r)
+		if err == nil && doubtful != nil { // only now, since what else assigns the slice may have become an exit
+			err = ir.Errorf(doubtful[0].Pos(), "append compiles only if nothing else in the loop assigns the slice, and no literal or pointer can see it")
+		}
 		if err == nil {
 			return r, s.predict(r, all)
 		}

@@ -147,14 +147,14 @@ func (s *planning) ownerOf(e ast.Expr) *types.Var {
 	return s.variableOf(e)
 }
 
-// bind finds the variables that r takes from around it, and how each is passed.
-func (s *planning) bind(r *Region) {
+// bind finds the variables that r takes from around it, and how each is passed. It returns the appends that it cannot serve.
+func (s *planning) bind(r *Region) (doubtful []ast.Stmt) {
 	r.Inputs, r.Outputs, r.Shared, r.Constants = nil, nil, nil, nil
 	free, changes := s.freeVariables(r)
 	for _, v := range free {
 		switch u := s.variables[v]; {
 		case slices.ContainsFunc(r.Constants, func(c front.NamedFunction) bool { return c.Name == v }):
-		case !s.canSpell(v.Type(), r.Node) || s.isHidden(v, r.Node.Pos()):
+		case !s.canSpell(v.Type(), r.Node) || v.Pos() < r.Node.Pos() && s.isHidden(v, r.Node.Pos()):
 		case u.addressed || changes[v] > 0 && (u.observed || !s.isCopied(v)):
 			r.Shared = append(r.Shared, v)
 		case changes[v] > 0:
@@ -170,12 +170,12 @@ func (s *planning) bind(r *Region) {
 	for _, e := range r.Exits {
 		changes[e.Appends]--
 	}
-	for i, e := range r.Exits {
+	for _, e := range r.Exits {
 		if e.Appends != nil && (changes[e.Appends] > 0 || !slices.Contains(r.Outputs, e.Appends)) {
-			r.Exits[i].Appends = nil
-			defer s.bind(r)
+			doubtful = append(doubtful, e.Stmt)
 		}
 	}
+	return doubtful
 }
 
 // freeVariables returns those that the assembly uses and does not declare, and how many places assign each. It sets r.Constants.

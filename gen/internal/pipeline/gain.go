@@ -28,13 +28,14 @@ func Predict(prepared *ir.Func, t *target.Target) (Prediction, error) {
 	if err != nil {
 		return Prediction{}, err
 	}
-	return Prediction{reports, gains(f, reports)}, nil
+	return Prediction{reports, Gains(f, reports)}, nil
 }
 
 // scalarGains are the transformations that pay without lanes too.
 const scalarGains = ir.Promoted | ir.Commoned | ir.Interchanged | ir.Jammed | ir.Tiled
 
-func gains(packed *ir.Func, reports []vectorize.Report) bool {
+// Gains is Prediction.Gains, for a function at any portable stage after its scalars were packed.
+func Gains(packed *ir.Func, reports []vectorize.Report) bool {
 	computes := func(v *ir.Value) bool {
 		return v.Type.IsVector() && v.Type.Kind != ir.Bool && (v.Op == ir.Add || v.Op == ir.FAdd)
 	}

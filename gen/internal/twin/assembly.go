@@ -35,7 +35,7 @@ func (u *Unit) assembly(arch string, constraint platform.Constraint) []byte {
 
 // Assembled returns the variants that have a symbol of their own in an architecture's .s file.
 func (f *Function) Assembled(arch string) []*Variant {
-	return slices.DeleteFunc(f.Variants(), func(v *Variant) bool { return v.shared || v.Target.Arch != arch })
+	return slices.DeleteFunc(f.Variants(), func(v *Variant) bool { return v.Idle || v.shared || v.Target.Arch != arch })
 }
 
 // stubs declares a function's assembly.

@@ -2,7 +2,6 @@ package twin
 
 import (
 	"fmt"
-	"go/format"
 	"go/types"
 	"maps"
 	"slices"
@@ -79,6 +78,7 @@ func (u *Unit) goFile(arch string) *file {
 	}
 	for _, fn := range u.Functions {
 		if fn.Kernel {
+			f.body.WriteString(itself)
 			f.launcher(fn)
 		} else {
 			f.twin(fn)
@@ -89,6 +89,7 @@ func (u *Unit) goFile(arch string) *file {
 		}
 	}
 	if arch != "" {
+		f.body.WriteString(itself)
 		f.declareInliners()
 		f.exportQueries()
 		f.callbacks()
@@ -109,6 +110,7 @@ type file struct {
 	ownNames   map[string]string // the name in each import's package clause
 
 	inlinersUsed int
+	renamed      map[string]string // the locals of the function that is being copied which would hide a name from generated code
 }
 
 func (u *Unit) newFile(name, arch string) *file {
@@ -172,7 +174,7 @@ func (f *file) save(files Files, name string, constraint platform.Constraint) er
 	if f.Standalone != nil {
 		text = f.Standalone.link(text)
 	}
-	formatted, err := format.Source([]byte(text))
+	formatted, err := formatWithLines(name, text)
 	if err != nil {
 		return fmt.Errorf("internal compiler error: %s does not parse: %w\n%s", name, err, text)
 	}

@@ -53,7 +53,7 @@ func (u *Unit) hiddenRoots(fn *Function) []hiddenRoot {
 			args = append(args, v.Args...)
 		}
 		for _, arg := range args {
-			if arg.Global != nil {
+			if arg.Global != nil && arg.Global.Kind() == types.PackageVar {
 				add(arg.Global.Type(), arg.Global)
 			}
 		}
@@ -63,6 +63,9 @@ func (u *Unit) hiddenRoots(fn *Function) []hiddenRoot {
 
 // passed returns the types of an instance's parameters and results.
 func (f *Function) passed(instance *Instance) []types.Type {
+	if instance.Region != nil {
+		return withoutLocalTypes(instance.Passed)
+	}
 	signature := f.Signature(instance.TypeArgs)
 	var all []types.Type
 	for _, v := range slices.AppendSeq(front.Parameters(signature), signature.Results().Variables()) {

@@ -30,7 +30,7 @@ func (f *file) declareInliners() {
 func (f *file) exportQueries() {
 	generic, needs := false, target.Extras(0)
 	for _, fn := range f.Functions {
-		if fn.Kernel || len(fn.Instances[0].TypeArgs) == 0 {
+		if fn.Kernel || len(fn.Mark.Instances[0]) == 0 {
 			continue
 		}
 		generic = true

@@ -32,7 +32,7 @@ func (f *file) launcher(fn *Function) {
 		if len(s.typeParams) > 0 {
 			kernelType := fmt.Sprintf("%s.Kernel[%s%s]", f.esimdABI(), argsType, s.typeArgs())
 			f.line("var %s any", chosen)
-			f.switchOnInstance(s, func(instance *Instance) { f.line("%s = &%s", chosen, kernels[instance]) })
+			f.body.WriteString(f.switchOnInstance(s, func(instance *Instance) string { return chosen + " = &" + kernels[instance] }))
 			f.line("default:\n%s = &%s{Name: %q, Source: %s%s}\n}", chosen, kernelType, fn.Name(), source, s.typeArgs())
 			kernel = chosen + ".(*" + kernelType + ")"
 		}

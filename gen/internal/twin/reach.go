@@ -31,7 +31,7 @@ func Hides(name string) string {
 func (u *Unit) CheckReach(f *Function, args []front.Arg, sites []front.Site) *ir.Error {
 	var objects []types.Object
 	for _, arg := range args {
-		if arg.Global != nil {
+		if arg.Global != nil && arg.Global.Kind() == types.PackageVar {
 			objects = append(objects, arg.Global)
 		}
 	}

@@ -24,6 +24,7 @@ type signature struct {
 type variable struct {
 	name, typeName string
 	typ            types.Type
+	kept           string // names the variable that takes a result in memory until the assembly has returned, if that also reads it
 }
 
 // ownLocals are the variables that generated functions declare.
@@ -32,7 +33,7 @@ var ownLocals = []string{"a", "b", "arg", "args", "box", "ctx", "it", "kernel", 
 // isLocal reports whether some generated function may declare name.
 func (u *Unit) isLocal(name string) bool {
 	return slices.Contains(ownLocals, name) || slices.ContainsFunc(u.Functions, func(f *Function) bool {
-		return f.Func.Scope().Lookup(name) != nil
+		return f.Func.Scope().Lookup(name) != nil || f.Outline != nil && f.Outline.locals[name]
 	})
 }
 
@@ -54,13 +55,13 @@ func (f *file) signature(fn *Function) *signature {
 	}
 	for _, param := range front.Parameters(fn.Func.Signature()) {
 		if param == fn.Func.Signature().Recv() {
-			s.params, s.receivers = append(s.params, variable{declare(param.Name(), "recv"), s.receiverType(), param.Type()}), 1
+			s.params, s.receivers = append(s.params, variable{name: declare(param.Name(), "recv"), typeName: s.receiverType(), typ: param.Type()}), 1
 		} else {
-			s.params = append(s.params, variable{declare(param.Name(), "arg"), f.declaredType(fn, param), param.Type()})
+			s.params = append(s.params, variable{name: declare(param.Name(), "arg"), typeName: f.declaredType(fn, param), typ: param.Type()})
 		}
 	}
 	for result := range fn.Func.Signature().Results().Variables() {
-		s.results = append(s.results, variable{declare(result.Name(), "result"), f.declaredType(fn, result), result.Type()})
+		s.results = append(s.results, variable{name: declare(result.Name(), "result"), typeName: f.declaredType(fn, result), typ: result.Type()})
 	}
 	return s
 }
@@ -163,12 +164,11 @@ func (f *file) doc(s *signature, sentence string) {
 	}
 }
 
-// switchOnInstance writes a switch on the type arguments, calling each for the body of an instance's case.
-// It leaves the switch open.
-func (f *file) switchOnInstance(s *signature, each func(*Instance)) {
-	f.line("switch any((func(%s))(nil)).(type) {", strings.Join(s.typeParams, ", "))
+// switchOnInstance returns a switch on the type arguments, which it leaves open. each gives the body of an instance's case.
+func (f *file) switchOnInstance(s *signature, each func(*Instance) string) string {
+	text := fmt.Sprintf("switch any((func(%s))(nil)).(type) {\n", strings.Join(s.typeParams, ", "))
 	for _, instance := range s.Instances {
-		f.line("case func(%s):", join(instance.TypeArgs, f.typeName))
-		each(instance)
+		text += fmt.Sprintf("case func(%s):\n%s\n", join(instance.TypeArgs, f.typeName), each(instance))
 	}
+	return text
 }

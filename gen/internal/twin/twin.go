@@ -1,6 +1,7 @@
 package twin
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
@@ -12,30 +13,34 @@ import (
 
 // twin writes the twin of a plain function.
 func (f *file) twin(fn *Function) {
+	if fn.isCopied(f.arch) {
+		f.copyOf(fn)
+		return
+	}
 	s := f.signature(fn)
 	f.doc(s, "is "+fn.Func.Name()+", compiled to vector instructions where the CPU has them.")
+	at := f.at(fn.Decl.Pos())
+	f.body.WriteString(at)
 	f.open(s, s.params[s.receivers:], declarations(s.results))
-	if f.arch == "" {
+	if !fn.hasCode(f.arch) {
+		f.body.WriteString(at)
 		if len(s.results) > 0 {
 			f.body.WriteString("return ")
 		}
-		f.line("%s\n}\n", s.sourceCall(s.params))
+		f.line("%s\n}%s\n", s.sourceCall(s.params), anywhere)
 		return
 	}
-	d := &dispatch{file: f, signature: s, level: s.scope.fresh("level")}
-	for range s.results {
-		d.outs = append(d.outs, s.scope.fresh("out"))
+	d := &dispatch{file: f, signature: s, level: s.scope.fresh("level"), here: at}
+	d.otherwise = s.sourceCall(s.params)
+	if len(s.results) > 0 {
+		d.otherwise = join(s.results, nameOf) + " = " + d.otherwise
 	}
-	f.line("%s := %s.Active()", d.level, f.asmABI())
+	f.line("%s%s := %s.Active()", anywhere, d.level, f.asmABI())
 	f.crossCheck(s, d.level)
-	switch {
-	case len(s.typeParams) == 0:
-		f.line("%s", f.inlined(0, d.chooseLevel(fn.Instances[0])))
-	case s.takesPlainNumbers():
-		f.line("%s", d.chooseKinds())
-	default: // a switch on types is made at run time, so inlining would copy every case
-		f.switchOnInstance(s, func(instance *Instance) { f.line("%s", d.chooseLevel(instance)) })
-		f.line("default:\n%s\n}", d.callSource())
+	if len(s.typeParams) == 0 {
+		f.line("%s", f.inlined(0, d.choose()))
+	} else {
+		f.line("%s", d.choose())
 	}
 	if len(s.results) > 0 {
 		f.line("return %s", join(s.results, nameOf))
@@ -47,8 +52,21 @@ func (f *file) twin(fn *Function) {
 type dispatch struct {
 	*file
 	*signature
-	level string
-	outs  []string // names for what the assembly returns
+	level     string
+	outs      []string // names for what the assembly returns
+	here      string   // the marker of the source's line
+	otherwise string   // the statement that runs in place of assembly, if any
+}
+
+func (d *dispatch) choose() string {
+	switch {
+	case len(d.typeParams) == 0:
+		return d.chooseLevel(d.Instances[0])
+	case d.takesPlainNumbers():
+		return d.chooseKinds()
+	}
+	// A switch on types is made at run time, so inlining would copy every case.
+	return d.switchOnInstance(d.signature, d.chooseLevel) + fmt.Sprintf("default:\n%s\n}", d.callSource())
 }
 
 func (d *dispatch) chooseLevel(instance *Instance) string {
@@ -57,17 +75,15 @@ func (d *dispatch) chooseLevel(instance *Instance) string {
 		fits = " && " + d.fits
 	}
 	for _, v := range instance.on(d.arch) {
-		text += fmt.Sprintf("if %s%s {\n%s\n} else ", d.canRun(v, d.level), fits, d.callAssembly(instance, v))
+		text += fmt.Sprintf("if %s%s {\n%s\n} else ", d.canRun(v, d.level), fits, d.callAssembly(v))
+	}
+	if d.otherwise == "" {
+		return strings.TrimSuffix(text, " else ")
 	}
 	return text + "{\n" + d.callSource() + "\n}"
 }
 
-func (d *dispatch) callSource() string {
-	if len(d.results) == 0 {
-		return d.sourceCall(d.params)
-	}
-	return join(d.results, nameOf) + " = " + d.sourceCall(d.params)
-}
+func (d *dispatch) callSource() string { return d.here + d.otherwise + anywhere }
 
 // canRun returns the condition under which v may be called.
 func (f *file) canRun(v *Variant, level string) string {
@@ -78,9 +94,9 @@ func (f *file) canRun(v *Variant, level string) string {
 	return condition
 }
 
-func (d *dispatch) callAssembly(instance *Instance, v *Variant) string {
+func (d *dispatch) callAssembly(v *Variant) string {
 	params := slices.Clone(d.params)
-	for i, concrete := range front.Parameters(d.Signature(instance.TypeArgs)) {
+	for i, concrete := range v.Params {
 		at := slices.IndexFunc(v.Args, func(arg front.Arg) bool { return passes(arg, i) })
 		if !isTypeParam(params[i].typ) || at < 0 {
 			continue
@@ -96,19 +112,46 @@ func (d *dispatch) callAssembly(instance *Instance, v *Variant) string {
 		params[i] = variable{name: value, typeName: held, typ: concrete.Type()}
 	}
 	text := d.stubCall(v, params, d.results, "")
+	for len(d.outs) < len(v.Returned) {
+		d.outs = append(d.outs, d.signature.scope.fresh(fmt.Sprint("out", len(d.outs))))
+	}
 	if len(v.Returned) > 0 {
 		text = strings.Join(d.outs[:len(v.Returned)], ", ") + " := " + text
 	}
-	for out, i := range v.Returned {
-		result, value, kind := d.results[i], d.outs[out], v.Func.Body.Out[out].Type.Kind
-		if isTypeParam(result.typ) || v.resultKind(out) != kind {
-			value = d.reinterpret(value, result.typeName)
-		} else if result.typeName != scalarTypes[kind] {
-			value = result.typeName + "(" + value + ")"
+	text = d.here + text + anywhere
+	for i, result := range d.results {
+		if first := slices.Index(v.Returned, i); first >= 0 {
+			text += "\n" + result.name + " = " + d.returned(v, result, first)
+		} else if result.kept != "" && slices.Contains(v.Args, front.Arg{Part: front.ResultAddress, Index: i}) {
+			text = fmt.Sprintf("var %s %s\n%s\n%s = %[1]s", result.kept, result.typeName, text, result.name)
 		}
-		text += "\n" + result.name + " = " + value
 	}
 	return text
+}
+
+// returned writes a result, which starts at the first of v's.
+func (d *dispatch) returned(v *Variant, result variable, first int) string {
+	index, kind := v.Returned[first], v.Func.Body.Out[first].Type.Kind
+	outs := slices.Clone(d.outs[first:len(v.Returned)])
+	if end := slices.IndexFunc(v.Returned[first:], func(i int) bool { return i != index }); end >= 0 {
+		outs = outs[:end]
+	}
+	_, isSlice := v.Results[index].Type().Underlying().(*types.Slice)
+	switch {
+	case kind == ir.Ptr:
+		header := fmt.Sprintf("%s.Header{Data: %s.Add(%s, %s)", d.asmABI(), d.unsafe(), outs[0], outs[1])
+		for i, out := range outs[2:] {
+			header += fmt.Sprintf(", %s: %s", []string{"Len", "Cap"}[i], out)
+		}
+		return d.reinterpret(header+"}", result.typeName)
+	case isSlice:
+		return result.name + "[:" + outs[0] + "]"
+	case isTypeParam(result.typ) || v.resultKind(first) != kind:
+		return d.reinterpret(outs[0], result.typeName)
+	case result.typeName != scalarTypes[kind]:
+		return result.typeName + "(" + outs[0] + ")"
+	}
+	return outs[0]
 }
 
 // passes reports whether arg is the value, or a part of the value, of the parameter at index.
@@ -137,7 +180,7 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 		case arg.Part == front.Frame:
 			args = append(args, box+".Frame()")
 		case arg.Part == front.ResultAddress:
-			args = append(args, f.pointer("&"+results[arg.Index].name))
+			args = append(args, f.pointer("&"+cmp.Or(results[arg.Index].kept, results[arg.Index].name)))
 		default:
 			args = append(args, f.part(arg.Part, params[arg.Index], kind, box))
 		}
@@ -149,6 +192,9 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 func (f *file) pointer(expr string) string { return f.unsafe() + ".Pointer(" + expr + ")" }
 
 func (f *file) global(v types.Object) string {
+	if v.Parent() != v.Pkg().Scope() {
+		return cmp.Or(f.renamed[v.Name()], v.Name())
+	}
 	return strings.TrimPrefix(f.qualifier(v.Pkg())+"."+v.Name(), ".")
 }
 

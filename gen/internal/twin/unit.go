@@ -13,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/outline"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/source/depend"
 	"github.com/lanes/lanes/gen/internal/source/load"
@@ -26,6 +27,7 @@ type Unit struct {
 	Targets    []*target.Target // those that the constraint allows
 	Functions  []*Function
 	Sites      []front.Site
+	Fset       *token.FileSet
 	// Only is the architecture that the unit is limited to, and Except those that it leaves to such units.
 	// Both are empty unless declarations differ between architectures.
 	Only   string
@@ -45,6 +47,8 @@ type Function struct {
 	Instances []*Instance
 	Assumes   *depend.Set
 	Sources   []Source
+	// Outline is set if Go runs the function. Each of Instances is then for one of its regions.
+	Outline *Outline
 
 	stem   string
 	hidden []hiddenRoot
@@ -54,24 +58,29 @@ type Function struct {
 // Instance is a Function with its type parameters bound.
 type Instance struct {
 	TypeArgs []types.Type
-	Variants []*Variant // one for each of Unit.Targets
-	GPU      *GPUCode   // if the function is marked gpu
+	Region   *outline.Region // if only that is compiled
+	Passed   []types.Type    // to and from the region
+	Variants []*Variant      // one for each of Unit.Targets
+	GPU      *GPUCode        // if the function is marked gpu
 
 	stem, ptx string
 }
 
 // Variant is an Instance on one target.
 type Variant struct {
-	Target   *target.Target
-	Link     target.Link
-	Func     *ir.Func // prepared
-	Args     []front.Arg
-	Returned []int
-	Code     *target.Code
-	Reports  []vectorize.Report
+	Target          *target.Target
+	Link            target.Link
+	Func            *ir.Func // prepared
+	Args            []front.Arg
+	Params, Results []*types.Var // as in front.Lowered
+	Returned        []int
+	Code            *target.Code
+	Reports         []vectorize.Report
 	// SourceLoops holds the for statements that it was made from, and whether each has a mark.
 	SourceLoops map[token.Pos]bool
-	Richer      []*Variant // further code for the CPUs that have some of Target.Optional, the best last
+	// Idle says that the code gains nothing over Go's, and is left out.
+	Idle   bool
+	Richer []*Variant // further code for the CPUs that have some of Target.Optional, the best last
 
 	richerSymbols map[target.Extras]string
 	shared        bool // Link.Symbol is that of an earlier instance with the same code
@@ -117,16 +126,25 @@ func (u *Unit) Add(mark *load.Mark) *Function {
 	f := &Function{Mark: mark}
 	f.stem = u.names.fresh("lanes_" + strings.ReplaceAll(f.Name(), ".", "_"))
 	f.fits = u.names.fresh(f.stem + "_fits")
+	u.addInstances(f, nil, f.stem)
+	for len(u.inliners) < 2+len(f.Instances)/casesPerSwitch {
+		u.inliners = append(u.inliners, u.names.fresh(fmt.Sprint("lanesInline", len(u.inliners), u.suffix)))
+	}
+	u.Functions = append(u.Functions, f)
+	return f
+}
+
+func (u *Unit) addInstances(f *Function, region *outline.Region, stem string) {
 	link := target.Link{Panic: u.panics, Yield: u.yield}
-	if mark.Kernel {
+	if f.Kernel {
 		link.Yield = u.yieldIn
 	}
-	for _, args := range mark.Instances {
-		instance := &Instance{TypeArgs: args, stem: f.stem}
+	for _, args := range f.Mark.Instances {
+		instance := &Instance{TypeArgs: args, Region: region, stem: stem}
 		if len(args) > 0 {
-			instance.stem = u.names.fresh(f.stem + strings.TrimRight(notInName.ReplaceAllString(instance.Label(), "_"), "_"))
+			instance.stem = u.names.fresh(stem + strings.TrimRight(notInName.ReplaceAllString(instance.Label(), "_"), "_"))
 		}
-		if mark.GPU {
+		if f.GPU {
 			instance.ptx = u.names.fresh(instance.stem + "_PTX")
 		}
 		for _, t := range u.Targets {
@@ -135,11 +153,6 @@ func (u *Unit) Add(mark *load.Mark) *Function {
 		}
 		f.Instances = append(f.Instances, instance)
 	}
-	for len(u.inliners) < 2+len(f.Instances)/casesPerSwitch {
-		u.inliners = append(u.inliners, u.names.fresh(fmt.Sprint("lanesInline", len(u.inliners), u.suffix)))
-	}
-	u.Functions = append(u.Functions, f)
-	return f
 }
 
 // richerSymbols reserves a name for each set of extras, since variants are compiled side by side.
@@ -202,7 +215,7 @@ func (i *Instance) Label() string {
 
 // on returns the variants for an architecture, the best first.
 func (i *Instance) on(arch string) []*Variant {
-	variants := slices.DeleteFunc(i.all(), func(v *Variant) bool { return v.Target.Arch != arch })
+	variants := slices.DeleteFunc(i.all(), func(v *Variant) bool { return v.Idle || v.Target.Arch != arch })
 	slices.Reverse(variants)
 	return variants
 }
@@ -211,6 +224,9 @@ func (i *Instance) on(arch string) []*Variant {
 func (f *Function) share() {
 	symbols := map[string]string{}
 	for _, v := range f.Variants() {
+		if v.Idle {
+			continue
+		}
 		key := v.Target.ISA + v.stubSignature("") + strings.Replace(v.Code.Text, v.Link.Symbol, "", 1)
 		if symbol, ok := symbols[key]; ok {
 			v.Link.Symbol, v.shared = symbol, true

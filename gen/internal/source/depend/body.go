@@ -21,6 +21,10 @@ type body struct {
 func (w *walker) function(in front.Inlining) {
 	b := &body{w, in, w.front.Substitution(in), map[ast.Expr]bool{}}
 	w.declaredOnce(in.Func, keyOf(in.Func), exposed)
+	if in.Region != nil {
+		b.region(in.Region)
+		return
+	}
 	if receiver := load.ReceiverType(in.Func); receiver != nil {
 		// Where the receiver's name is an alias, another type's method stands in.
 		if _, all := w.alternatives(receiver.Obj(), receiver.Obj().Name()); len(all) > 1 {
@@ -42,6 +46,25 @@ func (w *walker) function(in front.Inlining) {
 		w.whole(t)
 	}
 	ast.Inspect(in.Syntax, b.visit)
+}
+
+// region walks what the assembly is made from, and the types and constants that the function declares.
+// The twin asserts the types of the variables that it passes.
+func (b *body) region(r *front.Region) {
+	for _, v := range slices.Concat(r.Inputs, r.Shared) {
+		b.used(b.concrete(v.Type()))
+	}
+	for _, v := range r.Results() {
+		b.whole(b.concrete(v.Type()))
+	}
+	for _, part := range r.Parts() {
+		ast.Inspect(part, func(n ast.Node) bool { return !r.LeavesToGo(n) && b.visit(n) })
+	}
+	for n := range ast.Preorder(b.Syntax.Body) {
+		if d, ok := n.(*ast.GenDecl); ok && d.Tok != token.VAR {
+			ast.Inspect(d, b.visit)
+		}
+	}
 }
 
 func (b *body) visit(node ast.Node) bool {

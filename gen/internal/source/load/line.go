@@ -44,3 +44,6 @@ func codeLines(source []byte) []string {
 	}
 	return lines
 }
+
+// Text returns the source of the file that holds pos.
+func (p *Program) Text(pos token.Pos) ([]byte, error) { return p.read(p.fset.File(pos).Name()) }

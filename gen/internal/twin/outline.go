@@ -1,0 +1,217 @@
+package twin
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/outline"
+)
+
+// Outline is a function that Go runs. Its twin is a copy of it, in which assembly stands beside each region.
+type Outline struct {
+	*outline.Plan
+	// Refusal says why it is not compiled whole.
+	Refusal *ir.Error
+
+	text     []byte                   // of its file
+	locals   map[string]bool          // the names that it declares
+	twins    map[*ast.Ident]*Function // the callees that have twins
+	recovers bool
+}
+
+// Divide replaces f's instances by those of the regions of a plan. Text is the source of its file.
+func (u *Unit) Divide(f *Function, plan *outline.Plan, text []byte) {
+	o := &Outline{Plan: plan, text: text, locals: map[string]bool{}, twins: map[*ast.Ident]*Function{}}
+	ast.PreorderStack(f.Decl, nil, func(n ast.Node, stack []ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.Ident:
+			if _, declares := plan.Info.Defs[n]; declares {
+				o.locals[n.Name] = true
+			}
+		case *ast.CallExpr:
+			callee := typeutil.Callee(plan.Info, n)
+			isOwn := !slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
+			o.recovers = o.recovers || isOwn && callee == types.Universe.Lookup("recover")
+			if name := directCallee(plan.Info, n.Fun); name != nil && u.TwinFor(f, plan.Info.Uses[name].(*types.Func)) != nil {
+				o.twins[name] = u.TwinFor(f, plan.Info.Uses[name].(*types.Func))
+			}
+		}
+		return true
+	})
+	f.Outline, f.Instances = o, nil
+	for i, r := range plan.Regions {
+		u.addInstances(f, r, u.names.fresh(fmt.Sprint(f.stem, "_", i+1)))
+	}
+}
+
+// directCallee returns the name of the function or method that e is, unless it is promoted from a field.
+func directCallee(info *types.Info, e ast.Expr) *ast.Ident {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return directCallee(info, e.X)
+	case *ast.IndexListExpr:
+		return directCallee(info, e.X)
+	case *ast.SelectorExpr:
+		if s := info.Selections[e]; s != nil && len(s.Index()) == 1 {
+			return directCallee(info, e.Sel)
+		}
+	case *ast.Ident:
+		if _, ok := info.Uses[e].(*types.Func); ok {
+			return e
+		}
+	}
+	return nil
+}
+
+// TwinFor returns the function whose twin caller's twin calls in place of callee, or nil. It is no less exact than the caller.
+func (u *Unit) TwinFor(caller *Function, callee *types.Func) *Function {
+	serves := func(f *Function) bool { return f.Func == callee.Origin() && !f.Kernel && (caller.Fast || !f.Fast) }
+	if serves(caller) {
+		return caller
+	}
+	if i := slices.IndexFunc(u.Functions, serves); i >= 0 {
+		return u.Functions[i]
+	}
+	return nil
+}
+
+func (f *Function) hasCode(arch string) bool {
+	return slices.ContainsFunc(f.Instances, func(i *Instance) bool { return len(i.on(arch)) > 0 })
+}
+
+// Gains reports whether the twin runs any assembly, on any target, itself or through the twins that it calls.
+func (f *Function) Gains() bool {
+	return f.reaches(func(f *Function) bool {
+		return slices.ContainsFunc(f.Variants(), func(v *Variant) bool { return !v.Idle })
+	}, nil)
+}
+
+func (f *Function) reaches(found func(*Function) bool, path []*Function) bool {
+	if found(f) {
+		return true
+	}
+	if f.Outline == nil || slices.Contains(path, f) {
+		return false
+	}
+	for _, callee := range f.Outline.twins {
+		if callee.reaches(found, append(path, f)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isCopied reports whether the twin repeats the function's body. One that recovers must, since only a deferred function itself can.
+func (f *Function) isCopied(arch string) bool {
+	return f.Outline != nil && (f.Outline.recovers || f.reaches(func(f *Function) bool { return f.hasCode(arch) }, nil))
+}
+
+// copier writes parts of a function's source into its twin.
+type copier struct {
+	*file
+	*Outline
+	fn         *Function
+	s          *signature
+	writing    []*outline.Region       // those whose own Go is being written
+	labels     map[types.Object]string // that stand for others
+	labelCount int
+}
+
+func (f *file) copyOf(fn *Function) {
+	c := &copier{file: f, Outline: fn.Outline, fn: fn, s: f.signature(fn), labels: map[types.Object]string{}}
+	for n := range ast.Preorder(fn.Decl) {
+		if name, ok := n.(*ast.Ident); ok {
+			c.s.scope[name.Name] = true
+		}
+	}
+	f.renamed = map[string]string{}
+	for n := range ast.Preorder(fn.Decl) {
+		if name, ok := n.(*ast.Ident); ok && c.isLocalValue(name) && f.renamed[name.Name] == "" && (f.names[name.Name] || types.Universe.Lookup(name.Name) != nil) {
+			f.renamed[name.Name] = c.s.scope.fresh(name.Name)
+		}
+	}
+	f.doc(c.s, "is "+fn.Func.Name()+", with its loops compiled to vector instructions where the CPU has them.")
+	f.line("%s%s\n", c.source(fn.Decl), anywhere)
+	f.renamed = nil
+}
+
+// isLocalValue reports whether name stands for a variable or a constant that the function declares.
+func (c *copier) isLocalValue(name *ast.Ident) bool {
+	object, declares := c.Info.Defs[name]
+	switch object := cmp.Or(object, c.Info.Uses[name]).(type) {
+	case nil:
+		return declares && name.Name != "_" // the variable of a type switch
+	case *types.Var:
+		return !object.IsField() && name.Name != "_" && c.fn.Decl.Pos() < object.Pos() && object.Pos() < c.fn.Decl.End()
+	case *types.Const:
+		return name.Name != "_" && c.fn.Decl.Pos() < object.Pos() && object.Pos() < c.fn.Decl.End()
+	}
+	return false
+}
+
+// source returns the text of root, with this file's names and with its regions.
+func (c *copier) source(root ast.Node) string {
+	var text strings.Builder
+	file, copied := c.Fset.File(root.Pos()), root.Pos()
+	copyTo := func(pos token.Pos) { text.Write(c.text[file.Offset(copied):file.Offset(pos)]) }
+	text.WriteString(c.at(copied))
+	ast.Inspect(root, func(n ast.Node) bool {
+		replacement := c.replacement(n)
+		if replacement != "" {
+			copyTo(n.Pos())
+			text.WriteString(replacement + c.at(n.End()))
+			copied = n.End()
+		}
+		return replacement == ""
+	})
+	copyTo(root.End())
+	return text.String()
+}
+
+func (c *copier) replacement(n ast.Node) string {
+	switch n := n.(type) {
+	case *ast.Ident:
+		return c.name(n)
+	case *ast.SelectorExpr:
+		if name, ok := n.X.(*ast.Ident); ok {
+			if imported, ok := c.objectOf(name).(*types.PkgName); ok {
+				return c.qualifier(imported.Imported()) + "." + n.Sel.Name
+			}
+		}
+	}
+	for _, r := range c.Regions {
+		if (r.Statement == n || r.Statement == nil && r.Node == n) && n != nil && !slices.Contains(c.writing, r) {
+			c.writing = append(c.writing, r)
+			defer func() { c.writing = c.writing[:len(c.writing)-1] }()
+			return c.region(r)
+		}
+	}
+	return ""
+}
+
+func (c *copier) objectOf(name *ast.Ident) types.Object {
+	return cmp.Or(c.Info.Uses[name], c.fn.Uses[name])
+}
+
+func (c *copier) name(name *ast.Ident) string {
+	object := c.objectOf(name)
+	switch {
+	case name == c.fn.Decl.Name:
+		return c.fn.Twin
+	case c.twins[name] != nil:
+		return c.twins[name].Twin
+	case c.isLocalValue(name):
+		return c.renamed[name.Name]
+	case object != nil && object.Pkg() != nil && object.Pkg() != c.Package && object.Parent() == object.Pkg().Scope(): // imported with a dot
+		return c.global(object)
+	}
+	return c.labels[object]
+}

@@ -1,0 +1,45 @@
+package gen
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/lanes/lanes/gen/internal/twin"
+)
+
+// notify names each twin that only calls its source, with the first reason that explain has.
+func notify(w io.Writer, folders []*folder) error {
+	var lines []string
+	for _, folder := range folders {
+		for _, u := range folder.units {
+			for _, f := range u.inSourceOrder() {
+				if f.Kernel || f.Gains() || len(u.Targets) == 0 {
+					continue
+				}
+				line := fmt.Sprintf("%s: nothing in %s gains, so %s just calls it%s\n", u.placeOf(f.Decl.Name.Pos()), f.Func.Name(), f.Twin, u.whyIdle(f))
+				if !slices.Contains(lines, line) {
+					lines = append(lines, line)
+				}
+			}
+		}
+	}
+	_, err := io.WriteString(w, strings.Join(lines, ""))
+	return err
+}
+
+func (u *unit) whyIdle(f *twin.Function) string {
+	loops := u.explainInstance(f, &twin.Instance{TypeArgs: f.Mark.Instances[0]}).Targets[0].Loops
+	for _, loop := range loops {
+		for _, note := range loop.Notes {
+			if note.isObstacle {
+				return "\n\t" + note.String()
+			}
+		}
+	}
+	if len(loops) == 0 && f.Outline != nil {
+		return "\n\t" + u.goNote(f.Outline.Refusal, "left to Go").String()
+	}
+	return ""
+}

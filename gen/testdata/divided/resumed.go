@@ -1,0 +1,119 @@
+package divided
+
+import (
+	"fmt"
+	. "strconv"
+)
+
+//lanes:compile CallOut
+func callOut(x []byte, w *world) (sum int) {
+	for i, v := range x {
+		x[i] = v ^ 0x20
+		if v == 0xff {
+			w.note(i, sum, Itoa(int(x[i])))
+			sum = sum & 0xfff
+		}
+		sum += int(v)
+	}
+	return sum
+}
+
+//lanes:compile Filter
+func filter(x []byte, _ *world) []byte {
+	var kept []byte
+	for _, v := range x {
+		if v > 100 {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+//lanes:compile FilterInPlace
+func filterInPlace(x []byte, _ *world) []byte {
+	kept := x[:0]
+	for _, v := range x {
+		if v&1 == 0 {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+//lanes:compile Positions
+func positions(x []byte, _ *world) (at []int) {
+	for i := 0; i < len(x); i++ {
+		if x[i] == 0xff {
+			at = append(at, i)
+		}
+	}
+	return at
+}
+
+//lanes:compile Escape
+func escape(x []byte, _ *world) []byte {
+	out := make([]byte, 0, len(x))
+	for i := range len(x) {
+		switch v := x[i]; v {
+		case 0xff:
+			out = fmt.Appendf(out, "<%d>", i)
+			if i%2 == 0 {
+				break
+			}
+			out = append(out, "odd"...)
+		default:
+			out = append(out, v+1)
+		}
+	}
+	return out
+}
+
+//lanes:compile Runes
+func runes(x []byte, w *world) (letters int) {
+	for i, r := range string(x) + "é" {
+		if r >= 0x80 {
+			w.note(i, r)
+			continue
+		}
+		if r >= 'a' {
+			letters++
+		}
+	}
+	return letters
+}
+
+//lanes:compile Skip
+func skip(x []byte, w *world) (err error) {
+	i, sum := 0, uint32(0)
+next:
+	for ; i+1 < len(x); i += 2 {
+		const bias = 5
+		v := uint32(x[i]) + bias
+		if x[i+1] == 0xff {
+			w.counts[i] = int(v) + bias
+			if len(w.counts) > 40 {
+				err = errRare
+				break next
+			}
+			i += 2
+			continue next
+		}
+		sum += v
+	}
+	w.note(i, sum)
+	return err
+}
+
+type source interface{ bytes() []byte }
+
+type held []byte
+
+func (h held) bytes() []byte { return h }
+
+//lanes:compile FromInterface
+func fromInterface(x []byte, w *world) {
+	var s source = held(x)
+	for _, v := range s.bytes() {
+		w.total += int(v)
+	}
+}
