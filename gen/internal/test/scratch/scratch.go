@@ -124,7 +124,7 @@ func (m *Module) goUntil(ctx context.Context, arch string, args ...string) (stri
 	cmd.WaitDelay = time.Minute
 	cmd.Dir = m.Dir
 	// Collecting less often saves the Go compiler a quarter of its time.
-	cmd.Env = append(cmd.Environ(), "GOARCH="+arch, "GOWORK=off", "CGO_ENABLED=0", "GOGC=400")
+	cmd.Env = append(cmd.Environ(), "GOARCH="+arch, "GOWORK=off", "CGO_ENABLED=0", "GOGC=400", "LANES_ASSEMBLE=all")
 	return run(cmd)
 }
 
