@@ -99,7 +99,7 @@ type hoistKey struct {
 // loadEarly reads p in front of the outermost loop that cannot change it, or else here.
 func (l *lowerer) loadEarly(p place) []*ir.Value {
 	leaves := l.layoutOf(p.typ).leaves
-	// A header outside the frame is changed only through a view of another type.
+	// A header outside the frame is changed only by a reslice, or through a view of another type.
 	loads := slices.DeleteFunc(l.accesses(p), func(a access) bool { return a.class == headerClass })
 	used := append(values(p.root, p.offset), p.conds...)
 	if len(leaves) == 0 || l.locals[p.root.Root()] != nil || len(loads) > 0 && (p.indexed || leaves[0].typ.IsVector()) {
@@ -109,7 +109,7 @@ func (l *lowerer) loadEarly(p place) []*ir.Value {
 	for _, g := range p.guards {
 		after = append(after, g.At)
 	}
-	lp := l.loopAround(after, func(lp *loop) bool { return l.mayHoist(lp.loopFacts, loads) })
+	lp := l.loopAround(after, func(lp *loop) bool { return l.mayHoist(lp.loopFacts, loads) && !l.mayReslice(lp.loopFacts, p) })
 	if lp == nil || l.layoutOf(p.typ).pointers && l.mayDifferByLane(used) {
 		return l.describe(p, l.loadLeaves(p))
 	}
@@ -122,11 +122,19 @@ func (l *lowerer) loadEarly(p place) []*ir.Value {
 			}
 		}
 		if l.hoisted[key] == nil {
-			l.hoisted[key] = l.describe(p, l.If(key.guard,
-				func() []*ir.Value { return l.loadLeaves(p) }, func() []*ir.Value { return l.zeros(leaves) }))
+			l.hoisted[key] = l.loadUnlessNil(p, key.guard)
 		}
 	})
 	return l.hoisted[key]
+}
+
+// loadUnlessNil reads p if it is valid, and otherwise gives zeros.
+func (l *lowerer) loadUnlessNil(p place, valid *ir.Value) []*ir.Value {
+	if l.holds(valid) {
+		return l.describe(p, l.loadLeaves(p))
+	}
+	leaves := l.layoutOf(p.typ).leaves
+	return l.describe(p, l.If(valid, func() []*ir.Value { return l.loadLeaves(p) }, func() []*ir.Value { return l.zeros(leaves) }))
 }
 
 // mayDifferByLane reports whether values may depend on the work-item, or on the iteration of a marked loop.
@@ -193,15 +201,18 @@ func (l *lowerer) describe(p place, loaded []*ir.Value) []*ir.Value {
 	}
 	loaded = slices.Clone(loaded)
 	for i, lf := range l.layoutOf(p.typ).leaves {
-		switch lf.role {
-		case offsetRole:
+		switch {
+		case lf.role == offsetRole && ir.Choices(loaded[i]) != nil && ir.All(ir.Choices(loaded[i]), isZero):
 			loaded[i] = l.Int(0)
-		case lengthRole:
+		case lf.role == lengthRole:
 			l.noteLength(loaded[i])
 		}
 	}
+	l.notePointers(p, loaded)
 	return loaded
 }
+
+func isZero(v *ir.Value) bool { return v.Is(0) }
 
 // watch records what the evaluation of an expression depends on.
 type watch struct {

@@ -65,7 +65,23 @@ func (l *lowerer) localOrigins(v *ir.Value) []*ir.Value {
 	if done || v.Op != ir.Result {
 		return roots
 	}
-	var inflows []*ir.Value
+	seen := map[*ir.Value]bool{}
+	for _, from := range inflowsOf(v) {
+		for _, root := range l.localOrigins(from) {
+			if !seen[root] {
+				seen[root], roots = true, append(roots, root)
+			}
+		}
+	}
+	l.origins[v] = roots
+	return roots
+}
+
+// inflowsOf returns the values of which v is one, if it is a result of a branch or a loop.
+func inflowsOf(v *ir.Value) (inflows []*ir.Value) {
+	if v.Op != ir.Result {
+		return nil
+	}
 	k := slices.Index(v.Owner.Results, v)
 	for _, r := range v.Owner.Regions {
 		inflows = append(inflows, r.Out[k])
@@ -75,16 +91,7 @@ func (l *lowerer) localOrigins(v *ir.Value) []*ir.Value {
 			inflows = append(inflows, from.Args[k])
 		}
 	}
-	seen := map[*ir.Value]bool{}
-	for _, from := range inflows {
-		for _, root := range l.localOrigins(from) {
-			if !seen[root] {
-				seen[root], roots = true, append(roots, root)
-			}
-		}
-	}
-	l.origins[v] = roots
-	return roots
+	return inflows
 }
 
 // isReadOnly reports whether the current function never changes obj or takes its address.

@@ -13,6 +13,7 @@ type facts struct {
 	// keepsNesting says that long chains are not to be cut.
 	keepsNesting bool
 	passes       int
+	resliced     []*resliced
 }
 
 const anySlice = -1
@@ -61,6 +62,7 @@ type loopFacts struct {
 	step       int64 // of the counter; 0 while unknown
 	uncounted  bool  // it cannot be lowered as a For
 	hasLoops   bool
+	reslices   []*resliced
 	lentLanes  *int // what the mark asks for of a range whose body it runs
 	relays     bool // it is a range over a function, which may go on after a jump from the body
 }

@@ -22,6 +22,7 @@ type loop struct {
 
 	written, unchanged []bounds // in memory that the caller shares
 	tests              []apart  // left to it by the loops inside
+	held               map[*resliced]heldHeader
 }
 
 // exit is an Exit that is still to be given its values.
@@ -55,6 +56,7 @@ func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	if p.prepare != nil {
 		p.prepare(lp)
 	}
+	l.holdHeaders(lp, p.stmt.Pos())
 	for _, outer := range l.loops {
 		outer.hasLoops = true
 	}

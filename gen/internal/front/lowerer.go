@@ -53,6 +53,10 @@ type lowerer struct {
 	inRegion      *regionState
 	givesWritable bool // the region returns a pointer or a slice
 
+	pointerOf    map[*ir.Value]header // the roots that were loaded from headers which may be resliced
+	moved        map[*resliced]*ir.Value
+	foundReslice bool // in a loop, for the first time
+
 	cautious bool      // in a cold copy of a loop, which assumes nothing of memory and has no marks
 	deferred *[]func() // if set, takes the checks of an assignment's target, which wait for its turn
 
@@ -109,6 +113,7 @@ func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 		checked: map[*ir.Value]ir.Guards{}, derived: map[reference]derivation{}, least: map[*ir.Value]least{},
 		hoisted: map[hoistKey][]*ir.Value{}, lengths: map[*ir.Value]*ir.Region{}, widened: map[extension]*ir.Value{},
 		singles: map[*ir.Value]*ir.Value{}, parents: map[partKey]parent{},
+		pointerOf: map[*ir.Value]header{}, moved: map[*resliced]*ir.Value{},
 	}
 }
 

@@ -51,7 +51,7 @@ func (l *lowerer) load(p place) value {
 	if lay.large {
 		return value{p.typ, values(p.root, p.offset)}
 	}
-	return value{p.typ, l.loadEarly(p)}
+	return value{p.typ, l.withHeldHeaders(p, l.loadEarly(p))}
 }
 
 // willLoad records a read of any elements of the slice that p lies in.
@@ -85,6 +85,8 @@ func (l *lowerer) loadLeaves(p place) []*ir.Value {
 			loaded[i] = l.loadLeaf(lf, p.root, at)
 		case owner != nil:
 			loaded[i] = l.Load(lf.typ, p.root.Root(), l.add(at, l.Int(owner.layout.size)))
+		case i+1 < len(leaves) && leaves[i+1].role == lengthRole:
+			loaded[i] = l.movedBy(address{p.root, at}, nil)
 		default:
 			loaded[i] = l.Int(0)
 		}
@@ -106,6 +108,9 @@ func (l *lowerer) store(p place, v value) {
 		l.writeCells(first, v.leaves)
 		return
 	}
+	if l.reslice(p, v) {
+		return
+	}
 	l.willStore(p)
 	if l.layoutOf(p.typ).large {
 		l.storeLarge(p, v)
@@ -121,7 +126,8 @@ func (l *lowerer) willStore(p place) {
 			l.refuse("a simd.Mask cannot be stored outside a local variable: store its Bits, or use CopyTo")
 		}
 		if lay.pointers {
-			l.refuse("a store of %s does not compile, because the collector must see every store of a pointer: store an index instead", l.typeName(p.typ))
+			l.refuse("a store of %s does not compile, because the collector must see every store of a pointer: "+
+				"store an index instead, or a part of the same slice in a field of a pointer parameter", l.typeName(p.typ))
 		}
 	}
 	l.wrote(l.accesses(p)...)

@@ -137,6 +137,9 @@ func (l *lowerer) mayMeet(load, store *ir.Value) bool {
 // pairsToTest returns the loads and stores that a finished loop takes to be apart.
 // It leaves to the loop around it those that can be tested there.
 func (l *lowerer) pairsToTest(lp *loop) (pairs [][2]extent) {
+	if l.foundReslice { // the next pass holds the header, and may then know more extents
+		return nil
+	}
 	for _, load := range lp.unchanged {
 		for _, store := range lp.written {
 			if load == nil || store == nil || l.mayMeet(load[0].root, store[0].root) {

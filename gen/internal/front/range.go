@@ -119,7 +119,7 @@ func (l *lowerer) freeze(s *ast.RangeStmt, r ranged, lp *loop) ranged {
 		l.noteUnchanged(lp, p)
 		return r
 	}
-	if l.isShared(p.root) && l.layoutOf(p.typ).pointers && !l.layoutOf(r.first.typ).large {
+	if l.isShared(p.root) && l.layoutOf(p.typ).pointers && !l.layoutOf(r.first.typ).large && l.facts.resliced == nil {
 		// The frame holds no pointers. They can stay where they are, since compiled code stores none.
 		key := variableKey{s.Range, 2}
 		l.variable(key).inMemory = true

@@ -2,9 +2,12 @@ package front_test
 
 import (
 	"errors"
+	"go/token"
 	"go/types"
+	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -39,13 +42,21 @@ func refusalOf(t *testing.T, fn *types.Func) *ir.Error {
 	return refusal
 }
 
+// lineAt returns a line of source with its comments.
+func lineAt(t *testing.T, pos token.Pos) string {
+	at := program(t).Fset().Position(pos)
+	source, err := os.ReadFile(at.Filename)
+	require.NoError(t, err)
+	return strings.Split(string(source), "\n")[at.Line-1]
+}
+
 func TestRefusalsSayWhereAndWhy(t *testing.T) {
 	quoted := regexp.MustCompile(`/[/*] (.*?)(?: \*/|$)`)
 	for _, fn := range functionsOf(t, testdata+"refused") {
 		if fn.Exported() {
 			t.Run(fn.Name(), func(t *testing.T) {
 				refusal := refusalOf(t, fn)
-				line := program(t).Line(refusal.Pos)
+				line := lineAt(t, refusal.Pos)
 				require.Regexp(t, quoted, line, refusal.Message)
 				require.Contains(t, refusal.Message, quoted.FindStringSubmatch(line)[1])
 			})

@@ -48,6 +48,14 @@ type Arg struct {
 	// for a ResultAddress it counts results. It is unused when Global is set.
 	Index  int
 	Global *types.Var
+	// Offset and OfString describe the header of a Moved.
+	Offset   int64
+	OfString bool
+}
+
+// Owner returns the argument behind which the header of a Moved lies.
+func (a Arg) Owner() Arg {
+	return Arg{Part: choose(a.Global != nil, Address, Pointer), Index: a.Index, Global: a.Global}
 }
 
 // Part is the piece of a Go variable x that an Arg passes.
@@ -64,4 +72,5 @@ const (
 	ResultAddress             // the address of a zeroed result that is not a bool or a number
 	SpecValue                 // this launch's value of the *esimd.SpecConst x
 	Frame                     // a kernel's *groupframe.Frame; always its first Arg
+	Moved                     // the address of a zeroed int, for the bytes by which the twin is to move a slice or string in *x, or in the Global x
 )

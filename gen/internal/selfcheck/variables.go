@@ -3,6 +3,7 @@ package selfcheck
 import (
 	"cmp"
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -84,6 +85,9 @@ func (s *signature) add(lowered *front.Lowered, arg front.Arg, kind ir.Kind) *va
 	v := &variable{index: len(s.variables), isResult: arg.Part == front.ResultAddress, isGlobal: arg.Global != nil}
 	s.variables = append(s.variables, v)
 	declared := arg.Global
+	if arg.Part == front.Moved { // it starts as 0 and is compared, as a result is
+		v.isResult, v.isGlobal, declared = true, false, types.NewVar(token.NoPos, nil, "moved", types.Typ[types.Int])
+	}
 	if declared == nil {
 		declared = either(v.isResult, lowered.Results, lowered.Params)[arg.Index]
 	}

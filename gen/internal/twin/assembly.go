@@ -46,6 +46,7 @@ func (f *file) stubs(fn *Function) {
 			pointer = f.unsafe() + ".Pointer"
 		}
 		f.line("//go:noescape\nfunc %s%s\n", v.Link.Symbol, v.stubSignature(pointer))
+		f.mover(v, pointer)
 	}
 }
 

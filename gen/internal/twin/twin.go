@@ -174,6 +174,9 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 	var args []string
 	for i, arg := range v.Args {
 		kind := v.Func.Body.Params[i].Type.Kind
+		if isMoved(arg) {
+			arg = arg.Owner()
+		}
 		switch {
 		case arg.Global != nil:
 			args = append(args, f.part(arg.Part, variable{name: f.global(arg.Global)}, kind, box))
@@ -186,7 +189,7 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 		}
 	}
 	args = append(args, slices.Repeat([]string{"nil"}, v.Code.Roots)...)
-	return v.Link.Symbol + "(" + strings.Join(args, ", ") + ")"
+	return v.entry() + "(" + strings.Join(args, ", ") + ")"
 }
 
 func (f *file) pointer(expr string) string { return f.unsafe() + ".Pointer(" + expr + ")" }

@@ -3,6 +3,8 @@
 package deps
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -68,16 +70,28 @@ func Analyze(r *ir.Region) *Nest {
 	return n
 }
 
-// Headers returns the loads in r of a slice's pointer, length or capacity.
+// Headers returns the loads in r of a slice's pointer, length or capacity, but for those that r may change by a reslice.
 func Headers(r *ir.Region) map[*ir.Value]bool {
+	// A reslice stores words at constant offsets from a root.
+	var words []*ir.Value
+	r.Walk(func(v *ir.Value) {
+		if v.Op == ir.Store && v.Args[1].Op == ir.Const && v.Accessed() == ir.I64.Scalar() {
+			words = append(words, v)
+		}
+	})
+	isResliced := func(load *ir.Value) bool {
+		return slices.ContainsFunc(words, func(store *ir.Value) bool {
+			return Unrestricted(store.Args[0].Root()) == Unrestricted(load.Args[0].Root()) && (load.Args[1].Op != ir.Const || load.Args[1].Table[0] == store.Args[1].Table[0])
+		})
+	}
 	headers := map[*ir.Value]bool{}
 	r.Walk(func(v *ir.Value) {
-		if v.Op == ir.Length {
-			v = v.Args[0]
-		} else if v.Type.Kind != ir.Ptr {
-			return
+		switch {
+		case v.Op == ir.Length:
+			headers[v.Args[0]] = v.Args[0].Op == ir.Load && !isResliced(v.Args[0])
+		case v.Type.Kind == ir.Ptr:
+			headers[v] = v.Op == ir.Load
 		}
-		headers[v] = v.Op == ir.Load
 	})
 	return headers
 }

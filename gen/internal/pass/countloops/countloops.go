@@ -57,7 +57,9 @@ const (
 // pays reports whether a For is likely to be better than the loop as it is.
 func (n *count) pays(f *ir.Func) bool {
 	loop, body := n.loop, n.loop.Body()
-	cheap := ir.All(n.head(), func(v *ir.Value) bool { return v.IsPure() || v.Op == ir.Load || v.Op == ir.Exit })
+	cheap := ir.All(n.head(), func(v *ir.Value) bool {
+		return v.IsPure() || v.Op == ir.Load || v.Op == ir.Exit || v.Op == ir.Check && !body.Contains(v.Args[0])
+	})
 	effortless := cheap && (loop.Exits()[0] == n.exits[0] || !slices.ContainsFunc(n.head(), ir.Load.Is))
 	searches := len(loop.Exits()) > len(n.exits)
 	switch {

@@ -141,6 +141,7 @@ func (in *inputs) place(views []*view) {
 }
 
 func (v *view) pointAt(p unsafe.Pointer) {
+	v.start = p
 	switch v.value.Kind() {
 	case reflect.String:
 		v.value.SetString(unsafe.String((*byte)(p), v.length))

@@ -74,9 +74,7 @@ func Compare(twin, source any, options ...Option) error {
 			}
 		}
 		try := func(level isa.Level, forms string) error {
-			for j, s := range before {
-				copy(in.segments[j].bytes, s.bytes)
-			}
+			in.restore(before)
 			isa.Swap(level)
 			failure := func(what string) error {
 				return fmt.Errorf("%s%s, %s: %s\narguments:%s", level, forms, t, what, in.describe(before))
@@ -173,7 +171,7 @@ func (c *checker) call(in *inputs, f func(*inputs) ([]reflect.Value, error)) (o 
 			}
 		}
 		o.smashed = !isClean(&canary)
-		o.state = append(snapshot(in.segments), resultSegments(results)...)
+		o.state = slices.Concat(snapshot(in.segments), []segment{in.headerSegment()}, resultSegments(results))
 	}()
 	results, err := f(in)
 	if failed, ok := errors.AsType[*esimd.KernelError](err); ok {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -26,6 +27,7 @@ type view struct {
 	block  int // which it may share
 	offset int // in its block, in bytes
 	isNil  bool
+	start  unsafe.Pointer // its first address, once it has one
 }
 
 // inputs is the arguments of one trial.
@@ -48,9 +50,13 @@ func newInputs(t trial, params []reflect.Type, specs []Arg) *inputs {
 		if i < len(specs) {
 			spec = specs[i]
 		}
-		if spec.value != nil {
+		earlier := slices.Index(params[:i], param)
+		switch {
+		case spec.value != nil:
 			v.Set(reflect.ValueOf(spec.value).Convert(param))
-		} else {
+		case spec.mayRepeat && earlier >= 0 && in.IntN(3) == 0:
+			v = in.args[earlier]
+		default:
 			in.build(fmt.Sprint("arg", i), v, spec)
 		}
 		in.args = append(in.args, v)
@@ -65,6 +71,18 @@ func newInputs(t trial, params []reflect.Type, specs []Arg) *inputs {
 		in.place(sharing)
 	}
 	return in
+}
+
+// restore undoes a call, given the segments from before it.
+func (in *inputs) restore(before []segment) {
+	for i, s := range before {
+		copy(in.segments[i].bytes, s.bytes)
+	}
+	for _, v := range in.views {
+		if v.start != nil {
+			v.pointAt(v.start)
+		}
+	}
 }
 
 func bytesOf(v reflect.Value) []byte {

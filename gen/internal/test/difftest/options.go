@@ -31,7 +31,7 @@ type Arg struct {
 	sorted       bool
 	value        any
 
-	atMost, ragged, orNil, strays, punned, headers bool
+	atMost, ragged, orNil, strays, punned, headers, mayRepeat bool
 }
 
 func (a Arg) apply(c *config) { c.args = append(c.args, a) }
@@ -90,6 +90,12 @@ func (a Arg) AtMost() Arg {
 // Ragged is AtMost for each inner slice of a [][]T.
 func (a Arg) Ragged() Arg {
 	a.ragged = true
+	return a
+}
+
+// MayRepeat passes, in a third of the trials, the first argument of the same type again.
+func (a Arg) MayRepeat() Arg {
+	a.mayRepeat = true
 	return a
 }
 

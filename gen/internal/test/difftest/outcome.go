@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/lanes/lanes/esimd"
 )
@@ -36,6 +37,27 @@ func resultSegments(results []reflect.Value) []segment {
 		segments = append(segments, segment{name: fmt.Sprint("result", i), layout: layoutOf(held.Type()), bytes: bytesOf(held)})
 	}
 	return segments
+}
+
+// headerSegment holds three numbers for each slice and string, which a kernel may have resliced: how far its start has moved, its length
+// and its capacity. Go leaves open where one without capacity starts, but it is never past the end.
+func (in *inputs) headerSegment() segment {
+	var numbers []int
+	for _, v := range in.views {
+		if v.value.Kind() == reflect.Pointer {
+			continue
+		}
+		moved, length, capacity := int(uintptr(v.value.UnsafePointer())-uintptr(v.start)), v.value.Len(), v.value.Len()
+		if v.value.Kind() == reflect.Slice {
+			capacity = v.value.Cap()
+		}
+		if capacity == 0 && moved < v.size() {
+			moved = 0
+		}
+		numbers = append(numbers, moved, length, capacity)
+	}
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(0)))
+	return segment{name: "the headers", layout: layoutOf(reflect.TypeFor[int]()), bytes: bytes}
 }
 
 // faulted reports whether the call touched a guard page.

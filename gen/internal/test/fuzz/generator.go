@@ -56,6 +56,7 @@ type generator struct {
 	names    int
 	budget   int // statements left
 	habits   bool
+	heads    []string  // of the loops that markedLoop makes
 	running  *variable // a sum that guards may test, or nil
 
 	scalars map[typ]*named
@@ -73,7 +74,7 @@ func newGenerator(seed uint64) *generator {
 		k.lanes = 2 << (seed / period % powers)
 	}
 	k.unmarked = seed%period == 3
-	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), kernel: k, scalars: map[typ]*named{}, start: block()}
+	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), kernel: k, heads: markedHeads, scalars: map[typ]*named{}, start: block()}
 }
 
 // Generate returns the kernel for a seed. It is valid Go, has no race, and has one right answer

@@ -9,6 +9,7 @@ var rotation = []Kind{
 	"loop", "habit", "guard", "search", "view", "guard", "limit", "item", "conversion", "sentinel",
 	"sum", "guard", "vector", "fast", "view", "spelling", "scalar", "choice",
 	"nest", "dependence", "nest", "dependence", "neighbour", "unrolled", "idiom", "idiom",
+	"iterator", "call", "cursor",
 }
 
 // tangleKind is that of every kernel from Tangle.
@@ -23,6 +24,7 @@ var makers = map[Kind]func(*generator) *node{
 	"sum":    (*generator).sumKernel, "limit": (*generator).limitKernel, "spelling": (*generator).spellingKernel, "scalar": (*generator).scalarKernel,
 	"nest": (*generator).nestKernel, "dependence": (*generator).dependenceKernel, "neighbour": (*generator).neighbourKernel,
 	"unrolled": (*generator).unrolledKernel, "idiom": (*generator).idiomKernel,
+	"iterator": (*generator).iteratorKernel, "call": (*generator).callKernel, "cursor": (*generator).cursorKernel,
 }
 
 // KindOf returns the kind of kernel that Generate gives for a seed.

@@ -58,7 +58,7 @@ func (g *generator) markedLoop() *node {
 		g.marked, g.indexed, g.mayReturn = g.name("loop"), true, true
 		g.declare("i", intType, false)
 		g.budget += 2
-		head := directive + g.marked + ":\n" + pick(g, markedHeads...) + " {\n_ = i\n¤}"
+		head := directive + g.marked + ":\n" + pick(g, g.heads...) + " {\n_ = i\n¤}"
 		return compose(wrapper, compose(head, g.observed(func() *node { return block(g.counter(), g.crowd(), g.statements(g.budget+1)) })))
 	})
 }

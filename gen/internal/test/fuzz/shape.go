@@ -10,7 +10,7 @@ type shape struct {
 }
 
 // trait stands for a method of difftest.Arg.
-type trait uint8
+type trait uint16
 
 const (
 	below trait = 1 << iota // it has n elements, which are indices into per*n + extra
@@ -19,8 +19,10 @@ const (
 	orNil
 	punned
 	headers
-	even  // of a row: all have its length
-	small // its numbers are from 0 to maxSmall
+	even   // of a row: all have its length
+	small  // its numbers are from 0 to maxSmall
+	binary // they are 0 or 1
+	mayRepeat
 )
 
 const maxSmall = 70
@@ -30,7 +32,7 @@ var traitMethods = []struct {
 	call string
 }{
 	{strays, ".Strays()"}, {atMost, ".AtMost()"}, {orNil, ".OrNil()"}, {punned, ".Punned()"}, {headers, ".Headers()"},
-	{small, fmt.Sprintf(".In(0, %d)", maxSmall)},
+	{small, fmt.Sprintf(".In(0, %d)", maxSmall)}, {binary, ".In(0, 1)"}, {mayRepeat, ".MayRepeat()"},
 }
 
 func (s shape) is(t trait) bool { return s.traits&t != 0 }

@@ -149,3 +149,28 @@ func firstPositive(x []int) func() int {
 		}
 	}
 }
+
+type cursor struct {
+	rest, other []byte
+	inner       *cursor
+}
+
+func TakesOtherSlice(c *cursor)    { c.rest = c.other[1:] }            // every store of a pointer
+func DropsSlice(c *cursor)         { c.rest = nil }                    // every store of a pointer
+func ReslicesFarAway(c *cursor)    { c.inner.rest = c.inner.rest[1:] } // every store of a pointer
+func ReslicesAnother(c, d *cursor) { c.rest = d.rest[1:] }             // every store of a pointer
+
+func MayTakeOtherSlice(c *cursor, n int) {
+	rest := c.rest
+	for range n {
+		rest = c.other
+	}
+	c.rest = rest // every store of a pointer
+}
+
+func ChangesWhatItCopied(b []byte) int { return strings.Index(string(b), changing(b)) } // converting []byte to string allocates
+
+func changing(b []byte) string {
+	b[0]++
+	return "a"
+}

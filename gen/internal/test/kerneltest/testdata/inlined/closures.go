@@ -8,7 +8,6 @@ import (
 )
 
 func mapInto[S, T any](dst []T, src []S, f func(S) T) {
-	//lanes:simd
 	for i, v := range src {
 		dst[i] = f(v)
 	}

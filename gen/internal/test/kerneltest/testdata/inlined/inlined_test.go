@@ -3,6 +3,9 @@ package inlined
 import (
 	"strings"
 	"testing"
+	"unsafe"
+
+	"github.com/stretchr/testify/require"
 
 	. "github.com/lanes/lanes/gen/internal/test/difftest"
 )
@@ -49,4 +52,78 @@ func TestGeneric(t *testing.T) {
 func TestOccurrences(t *testing.T) {
 	Check(t, Occurrences, occurrences, Any.Text("aab"), Len(0, 6).Text("ab"))
 	Check(t, Occurrences, occurrences, Len(4, 0).Text(mostlyA), Len(0, 100).Text(mostlyA), UpTo(130))
+}
+
+func TestDecode(t *testing.T) { Check(t, Decode, decode, Any, Len(4, 0)) }
+func TestSkipSpaces(t *testing.T) {
+	Check(t, SkipSpaces, skipSpaces, Any.Text(strings.Repeat(" ", 60)+"x"))
+}
+func TestTrimZeros(t *testing.T) {
+	Check(t, TrimZeros, trimZeros, Any.Text(strings.Repeat("\x00", 60)+"x"))
+}
+func TestTranslate(t *testing.T) {
+	Check(t, Translate, translate, Any, In(0, 200), Len(0, 200), Arbitrary())
+}
+func TestPump(t *testing.T)   { Check(t, Pump, pump, Any.AtMost()) }
+func TestPush(t *testing.T)   { Check(t, Push, push, Any, Any.AtMost()) }
+func TestDigits(t *testing.T) { Check(t, Digits, digits, Any.Text(strings.Repeat("09", 30)+"x")) }
+func TestFields(t *testing.T) { Check(t, Fields, fields, Len(0, 9), Any.Text(mostlyA+",,,")) }
+func TestRewind(t *testing.T) { Check(t, Rewind, rewind, Len(2, 1), In(0, 3)) }
+
+func TestInterleave(t *testing.T) {
+	Check(t, Interleave, interleave, Any, Len(8, 1), Len(8, 1).MayRepeat(), Len(0, 1).Rows(0, 1))
+
+	// All three arguments hold one header.
+	shared := &reader{buf: make([]byte, 400)}
+	for i := range shared.buf {
+		shared.buf[i] = byte(i * i)
+	}
+	same := &reader{buf: shared.buf}
+	got, want := make([]uint32, 40), make([]uint32, 40)
+	Interleave(got, shared, shared, unsafe.Slice(&shared.buf, 1))
+	interleave(want, same, same, unsafe.Slice(&same.buf, 1))
+	require.Equal(t, want, got)
+	require.Same(t, &same.buf[0], &shared.buf[0])
+}
+
+func TestDrain(t *testing.T) {
+	Check(t, Drain, drain, Len(3, 0).OrNil())
+
+	// The buffer stays on the stack.
+	require.Zero(t, testing.AllocsPerRun(10, func() {
+		buf := [403]byte{0: 1, 399: 1, 400: 7}
+		r := reader{buf: buf[:]}
+		if Drain(&r) != 1+1<<24 || &r.buf[0] != &buf[400] {
+			t.Fail()
+		}
+	}))
+}
+
+func TestDropWhile(t *testing.T) {
+	Check(t, DropWhile[int8], dropWhile[int8], In(0, 60), Is(1))
+	Check(t, DropWhile[float32], dropWhile[float32], In(0, 60), Is(1))
+}
+
+func TestDequeue(t *testing.T) {
+	all, dst := make([]int32, 100), make([]int32, 70)
+	for i := range all {
+		all[i] = int32(i)
+	}
+	pending = all
+	Dequeue(dst)
+	require.Equal(t, int32(-69), dst[69])
+	require.Same(t, &all[70], &pending[0])
+	for _, f := range []func([]int32){Dequeue, dequeue} {
+		require.PanicsWithError(t, "runtime error: slice bounds out of range [1:0]", func() { f(dst) })
+	}
+	require.Equal(t, []int32{-99, -30}, dst[29:31])
+	require.Zero(t, cap(pending))
+}
+
+func TestRound(t *testing.T) {
+	text := []byte(strings.Repeat("abcdefg", 20))
+	got, want, turns := queues{[2][]byte{text, text[3:]}}, queues{[2][]byte{text, text[3:]}}, make([]bool, 90)
+	turns[5], turns[60] = true, true
+	require.Equal(t, round(&want, turns), Round(&got, turns))
+	require.Equal(t, want, got)
 }
