@@ -248,14 +248,19 @@ func (e *estimator) iterations(loop ast.Stmt) float64 {
 	return longRun
 }
 
-// mayLeave reports whether a loop has a break or a return that is no failure.
+// mayLeave reports whether a loop has a break, a return that is no failure, or a condition that looks at an element.
 func (e *estimator) mayLeave(loop ast.Stmt) (found bool) {
+	header, _ := loop.(*ast.ForStmt)
 	ast.Inspect(loop, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.BlockStmt:
 			return !e.fails(node)
 		case *ast.FuncLit:
 			return false
+		case *ast.CallExpr:
+			return typeutil.Callee(e.info, node) != types.Universe.Lookup("len")
+		case *ast.IndexExpr:
+			found = found || header != nil && header.Cond != nil && holds(header.Cond, node.Pos())
 		case *ast.ReturnStmt:
 			found = true
 		case *ast.BranchStmt:
