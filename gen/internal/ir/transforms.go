@@ -23,7 +23,7 @@ const (
 
 var transformNames = [...]string{
 	"tested for overlap and bounds in front",
-	"specialised for a stride of 1 or -1",
+	"specialised for a stride that leaves no gaps",
 	"an invariant element kept in a register",
 	"an earlier iteration's element kept in a register",
 	"statements reordered",

@@ -16,6 +16,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/itemloops"
 	"github.com/lanes/lanes/gen/internal/pass/lowerchecks"
+	"github.com/lanes/lanes/gen/internal/pass/mergeloads"
 	"github.com/lanes/lanes/gen/internal/pass/mergestores"
 	"github.com/lanes/lanes/gen/internal/pass/narrow"
 	"github.com/lanes/lanes/gen/internal/pass/pairloads"
@@ -55,6 +56,7 @@ func Shared() []pass.Pass {
 		pass.New("countloops", countloops.Run),          // simplify has dropped the checks that the loops' conditions settle
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),
+		pass.New("mergeloads", mergeloads.Run),       // countloops has given the addresses their strides
 		pass.New("hoistbranches", hoistbranches.Run), // simplify has turned the cheap ones into selects
 		pass.New("tinynests", tinynests.Run),         // its cold copies get no marks
 		pass.New("automark", automark.Run),           // simplify has unrolled the short loops

@@ -1,5 +1,6 @@
 // Package unitstride is stride versioning. A marked loop over x[i*step], where step is known only at run time,
-// gets a copy for a step of 1 and one for -1, whose accesses are contiguous.
+// gets a copy for a step of 1 and one for -1, whose accesses are contiguous. If it takes k adjacent elements at each step,
+// as the bytes of a pixel, those steps are k and -k.
 package unitstride
 
 import (
@@ -18,7 +19,7 @@ const (
 
 // Run returns f with those copies.
 func Run(f *ir.Func) *ir.Func {
-	strides, room := map[*ir.Value][]*ir.Value{}, maxCopied
+	strides, room := map[*ir.Value][]stride{}, maxCopied
 	f.Body.Walk(func(v *ir.Value) {
 		if v.Op != ir.For || v.Mode != ir.Marked || !v.IsFree() || v.Body().Size() > room {
 			return
@@ -32,52 +33,81 @@ func Run(f *ir.Func) *ir.Func {
 	}
 	c := simplify.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
-		units := []int64{1, -1}
+		signs := []int64{1, -1}
 		switch {
 		case strides[old] == nil:
-			units = nil
+			signs = nil
 		case len(strides[old]) > 1 || old.Body().Size() > maxReversedSize:
-			units = units[:1]
+			signs = signs[:1]
 		}
-		version(c, old, strides[old], units)
+		version(c, old, strides[old], signs)
 	}
 	return simplify.Run(c.Run(f))
 }
 
-// stridesOf returns each value s by which an access moves s elements an iteration, unless it looks like the width of a row.
-func stridesOf(loop *ir.Value) (strides []*ir.Value) {
+// stride is a value s by which an access moves s elements an iteration, and the size of s at which the loop leaves no gaps.
+type stride struct {
+	value *ir.Value
+	unit  int64
+}
+
+// stridesOf returns those of a loop, but for one that looks like the width of a row.
+func stridesOf(loop *ir.Value) (strides []stride) {
 	body := loop.Body()
+	var accesses []*ir.Value
 	body.Walk(func(v *ir.Value) {
-		if v.Op != ir.Load && v.Op != ir.Store {
-			return
-		}
-		step, rest := affine.Expand(v.Args[1]).Around(body.Index)
-		if len(step) != 1 || len(step[0].Factors) != 1 || max(step[0].Scale, -step[0].Scale) != int64(v.Accessed().Size()) {
-			return
-		}
-		stride := step[0].Factors[0]
-		picksColumn := rest.Has(func(x *ir.Value) bool { return x == x.Region.Index })
-		if !body.Contains(stride) && stride.Op != ir.Length && stride != stride.Region.Index && !picksColumn && !slices.Contains(strides, stride) {
-			strides = append(strides, stride)
+		if v.Op == ir.Load || v.Op == ir.Store {
+			accesses = append(accesses, v)
 		}
 	})
+	for _, v := range accesses {
+		step, rest := affine.Expand(v.Args[1]).Around(body.Index)
+		if len(step) != 1 || len(step[0].Factors) != 1 || max(step[0].Scale, -step[0].Scale) != int64(v.Accessed().Size()) {
+			continue
+		}
+		s := step[0].Factors[0]
+		picksColumn := rest.Has(func(x *ir.Value) bool { return x == x.Region.Index })
+		isKnown := slices.ContainsFunc(strides, func(old stride) bool { return old.value == s })
+		if !body.Contains(s) && s.Op != ir.Length && s != s.Region.Index && !picksColumn && !isKnown {
+			strides = append(strides, stride{s, unitOf(s, v, accesses)})
+		}
+	}
 	return strides
 }
 
-// version copies old once for each of units, and last as it is.
-func version(c *ir.Copier, old *ir.Value, strides []*ir.Value, units []int64) {
-	if len(units) == 0 {
+// unitOf returns the constant that s may be chosen from, or else how many elements lie from the first to the last that accesses take beside v.
+func unitOf(s, v *ir.Value, accesses []*ir.Value) int64 {
+	const most = 8 // the vectoriser gathers longer groups
+	for _, choice := range ir.Choices(s) {
+		if unit, isConstant := choice.Int(); isConstant && unit > 0 && unit <= most {
+			return unit
+		}
+	}
+	var first, last int64
+	size := int64(v.Accessed().Size())
+	for _, other := range accesses {
+		distance, known := affine.Decompose(other.Args[1]).Distance(affine.Decompose(v.Args[1]))
+		if known && other.Args[0].Root() == v.Args[0].Root() && distance > -most*size && distance < most*size {
+			first, last = min(first, distance), max(last, distance)
+		}
+	}
+	return (last-first)/size + 1
+}
+
+// version copies old once for each of signs, and last as it is.
+func version(c *ir.Copier, old *ir.Value, strides []stride, signs []int64) {
+	if len(signs) == 0 {
 		c.Copy(old)
 		return
 	}
 	holds := c.Bool(true)
 	for _, stride := range strides {
-		holds = c.Do(ir.And, holds, c.DoInt(ir.Eq, c.Get(stride), units[0]))
+		holds = c.Do(ir.And, holds, c.DoInt(ir.Eq, c.Get(stride.value), signs[0]*stride.unit))
 	}
 	c.SetAll(old.Defs(), c.If(holds, func() []*ir.Value {
 		s := substitution{Copier: c, was: map[*ir.Value]*ir.Value{}, seen: map[*ir.Value]bool{}}
 		for _, stride := range strides {
-			s.replace(stride, c.Int(units[0]))
+			s.replace(stride.value, c.Int(signs[0]*stride.unit))
 		}
 		old.EachUse(func(used *ir.Value) {
 			if !old.Body().Contains(used) {
@@ -93,7 +123,7 @@ func version(c *ir.Copier, old *ir.Value, strides []*ir.Value, units []int64) {
 		}
 		return c.GetAll(old.Defs())
 	}, func() []*ir.Value {
-		version(c, old, strides, units[1:])
+		version(c, old, strides, signs[1:])
 		return c.GetAll(old.Defs())
 	}))
 }

@@ -9,7 +9,7 @@ var rotation = []Kind{
 	"loop", "habit", "guard", "search", "view", "guard", "limit", "item", "conversion", "sentinel",
 	"sum", "guard", "vector", "fast", "view", "spelling", "scalar", "choice",
 	"nest", "dependence", "nest", "dependence", "neighbour", "unrolled", "idiom", "idiom",
-	"iterator", "call", "cursor",
+	"iterator", "call", "cursor", "packed",
 }
 
 // tangleKind is that of every kernel from Tangle.
@@ -23,7 +23,7 @@ var makers = map[Kind]func(*generator) *node{
 	"choice": (*generator).choiceKernel,
 	"sum":    (*generator).sumKernel, "limit": (*generator).limitKernel, "spelling": (*generator).spellingKernel, "scalar": (*generator).scalarKernel,
 	"nest": (*generator).nestKernel, "dependence": (*generator).dependenceKernel, "neighbour": (*generator).neighbourKernel,
-	"unrolled": (*generator).unrolledKernel, "idiom": (*generator).idiomKernel,
+	"unrolled": (*generator).unrolledKernel, "idiom": (*generator).idiomKernel, "packed": (*generator).packedKernel,
 	"iterator": (*generator).iteratorKernel, "call": (*generator).callKernel, "cursor": (*generator).cursorKernel,
 }
 

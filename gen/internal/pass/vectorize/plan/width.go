@@ -228,9 +228,23 @@ func (p *Plan) setWidths(main, one int) {
 	if p.Widths[0] >= 4*one && p.MasksTail() && p.StoresWhatItLoads() {
 		p.Widths = append(p.Widths, one)
 	}
-	if one >= 16 && !p.MasksTail() && p.workAt(p.Body, one/4) <= shortTail {
+	switch {
+	case one < 16 || p.MasksTail():
+	case p.workAt(p.Body, one/4) <= shortTail:
 		p.Widths = append(p.Widths, one/4)
+	case p.isWidened(one):
+		p.Widths = []int{min(one, p.maxLanes), one / 4}
 	}
+}
+
+// isWidened reports whether so many lanes already fill several registers, with wider values or with the fields of a pixel.
+// The loop then needs no more lanes to hide latency, but a remainder in scalar code would take as long as many vector iterations.
+func (p *Plan) isWidened(lanes int) bool {
+	if !p.isLoop() || p.Loop.AskedLanes > 0 || p.Chained || p.Body.Has((*ir.Value).IsLoop) || p.laneMoves() > 0 {
+		return false
+	}
+	hasFields := slices.ContainsFunc(p.Accesses, func(a *Access) bool { return a.IsInterleaved() && len(a.Fields) > 2 })
+	return hasFields || 2*p.workAt(p.Body, lanes) >= 3*p.workAt(p.Body, lanes/4)
 }
 
 // StoresWhatItLoads reports whether a marked loop stores to an address that it loads. What a masked
