@@ -60,9 +60,6 @@ func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]front
 		if err != nil {
 			return err
 		}
-		if err := u.checkReach(f, lowered); err != nil {
-			return err
-		}
 		*inlined = append(*inlined, lowered.Inlinings...)
 		if instance.Region != nil {
 			instance.Passed = u.passedBy(lowered)
@@ -97,7 +94,7 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	for _, v := range variants {
 		v.Func, v.Args, v.Returned, v.Link.Line = prepared, args, lowered.Returned, u.comment
 		v.Params, v.Results = lowered.Params, lowered.Results
-		kept := f.Kernel || lowered.UsesLanes || keepsAll()
+		kept := f.Kernel || lowered.UsesLanes || u.keepsAll()
 		u.spawn(func() { u.attempt(f, instance, func() error { return assemble(v, kept, checker.Check) }) })
 	}
 	return nil

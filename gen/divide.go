@@ -15,7 +15,7 @@ import (
 )
 
 // keepsAll reports whether assembly that gains nothing is kept. That lets tests reach scalar code.
-func keepsAll() bool { return os.Getenv("LANES_ASSEMBLE") == "all" }
+func (o Options) keepsAll() bool { return o.scalarToo || os.Getenv("LANES_ASSEMBLE") == "all" }
 
 func request(f *twin.Function, instance *twin.Instance, t *target.Target) front.Request {
 	r := front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: t.ISA}
@@ -32,7 +32,7 @@ func (u *unit) divideIfNeeded(f *twin.Function) error {
 		return nil
 	}
 	planner := outline.Planner{
-		Source: u.program, Package: u.pkg.Types, Targets: u.Targets, KeepsAll: keepsAll(),
+		Source: u.program, Package: u.pkg.Types, Targets: u.Targets, KeepsAll: u.keepsAll(),
 		Vet:     func(lowered *front.Lowered) error { return u.vet(f, lowered) },
 		HasTwin: func(callee *types.Func) bool { return u.program.IsTwin(callee) || u.TwinFor(f, callee) != nil },
 	}
@@ -60,9 +60,6 @@ func (u *unit) refusalOfWhole(f *twin.Function) *ir.Error {
 		if err == nil {
 			err = pipeline.CheckStorable(lowered.Func)
 		}
-		if err == nil {
-			err = u.checkReach(f, lowered)
-		}
 		if refusal, ok := errors.AsType[*ir.Error](err); ok && !refusal.Final {
 			return refusal
 		}
@@ -70,21 +67,14 @@ func (u *unit) refusalOfWhole(f *twin.Function) *ir.Error {
 	return nil
 }
 
-func (u *unit) checkReach(f *twin.Function, lowered *front.Lowered) error {
-	if err := u.CheckReach(f, lowered.Args, lowered.Sites); err != nil {
-		return err
-	}
-	return nil
-}
-
-// vet refuses a region that generated code could not call, or that would be wrong in some build.
+// vet refuses a region that would be wrong in some build.
 func (u *unit) vet(f *twin.Function, lowered *front.Lowered) (err error) {
 	defer ir.Catch(&err)
 	if conflict := u.analyzer.Analyze(f.Mark, lowered.Inlinings, u.builds(f)).Conflict; conflict != nil {
 		return ir.Errorf(f.Decl.Name.Pos(), "%s depends on the platform or on build tags: declare it once, "+
 			"or give this file a build constraint that leaves one declaration", conflict.Name)
 	}
-	return u.checkReach(f, lowered)
+	return nil
 }
 
 // passedBy returns the types of all the variables that a region is given or returns.

@@ -14,6 +14,8 @@ import (
 type Options struct {
 	// Notices, if set, gets a line for each twin that only calls its source, since nothing in it gains.
 	Notices io.Writer
+
+	scalarToo bool // see keepsAll
 	// Standalone says whether the generated files hold their own run-time support. They then import only the
 	// standard library, and build with Go 1.21. If it is nil, each package keeps the choice that its files show.
 	Standalone *bool

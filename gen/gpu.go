@@ -14,12 +14,8 @@ import (
 
 // lowerForGPU queues the compiling of an instance to PTX.
 func (u *unit) lowerForGPU(f *twin.Function, instance *twin.Instance, inlined *[]front.Inlining) error {
-	sites := len(u.front.Sites())
 	lowered, err := u.front.Lower(front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: isa.PureGo.String()})
 	if err != nil {
-		return err
-	}
-	if err := u.CheckReach(f, lowered.Args, u.front.Sites()[sites:]); err != nil {
 		return err
 	}
 	*inlined = append(*inlined, lowered.Inlinings...)

@@ -17,8 +17,8 @@ func TestAMarkPicksTheLanes(t *testing.T) {
 		"peeled":    {"//lanes:simd 4\nfor i, v := range x { if i == 0 || v > s { s = v } }", `loop: 4 lanes\n`},
 		"split":     {"//lanes:simd 4\nfor i := range x { if i > 0 { y[i] = x[i-1] } }", `loop: 4 lanes\n`},
 		"distance":  {"//lanes:simd 16\nfor i := 4; i < len(x); i++ { x[i] = x[i-4] + 1 }", `loop: 4 lanes\n(.*\n)?.*: fewer lanes than its mark asks for`},
-		"scalar":    {"//lanes:simd 1\nfor _, v := range x { s = s*31 + v }", `loop: 1 lane\n.*: left scalar, as its mark asks`},
-		"uncounted": {"//lanes:simd 1\nfor x[s] > 0 { s = x[s] }", `loop: 1 lane\n.*: left scalar, as its mark asks`},
+		"scalar":    {"//lanes:simd 1\nfor _, v := range x { s = s*31 + v }", `loop: 1 lane, run by Go\n.*: left scalar, as its mark asks`},
+		"uncounted": {"//lanes:simd 1\nfor x[s] > 0 { s = x[s] }", `loop: 1 lane, run by Go\n.*: left scalar, as its mark asks`},
 		"outer":     {"//lanes:simd 1\nfor range y {\n//lanes:simd 8\nfor i := range x { x[i]++ }\n}", `:8:1: loop: 8 lanes\n`},
 		"inner":     {"//lanes:simd 8\nfor i := range y {\n//lanes:simd 4\nfor _, v := range x { y[i] += v }\n}", `:8:1: this mark has no effect`},
 	} {

@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,19 +42,19 @@ func half(it esimd.Item, x []float32) {
 		assert.Equal(t, before[name], m.read(name), name)
 	}
 	assert.Contains(t, before["zlanes_amd64.s"], "// y[i] += x[i]\n")
-	assert.Equal(t, []string{"8", "14"}, lineNumbers(before))
-	assert.Equal(t, []string{"20", "10"}, lineNumbers(m.generated()))
+	assert.Equal(t, []string{"6", "8", "14"}, lineNumbers(before))
+	assert.Equal(t, []string{"17", "20", "10"}, lineNumbers(m.generated()))
 
 	m.edit("a.go", "/= 2", "/= 3")
 	require.ErrorContains(t, gen.Check(m.dir), "Half, the twin of half, is out of date")
 }
 
-// lineNumbers returns the lines of a.go that the panics name.
+// lineNumbers returns the lines of a.go that the twin and the panics name.
 func lineNumbers(files map[string]string) (numbers []string) {
 	for line := range strings.Lines(files["zlanes_amd64.go"]) {
 		if number, ok := strings.CutPrefix(line, "//line a.go:"); ok {
 			numbers = append(numbers, strings.TrimSpace(number))
 		}
 	}
-	return numbers
+	return slices.Compact(numbers)
 }

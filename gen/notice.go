@@ -18,7 +18,11 @@ func notify(w io.Writer, folders []*folder) error {
 				if f.Kernel || f.Gains() || len(u.Targets) == 0 {
 					continue
 				}
-				line := fmt.Sprintf("%s: nothing in %s gains, so %s just calls it%s\n", u.placeOf(f.Decl.Name.Pos()), f.Func.Name(), f.Twin, u.whyIdle(f))
+				does := "calls it"
+				if f.Outline != nil && f.Outline.Recovers {
+					does = "runs its statements"
+				}
+				line := fmt.Sprintf("%s: nothing in %s gains, so %s just %s%s\n", u.placeOf(f.Decl.Name.Pos()), f.Func.Name(), f.Twin, does, u.whyIdle(f))
 				if !slices.Contains(lines, line) {
 					lines = append(lines, line)
 				}
@@ -38,7 +42,7 @@ func (u *unit) whyIdle(f *twin.Function) string {
 			}
 		}
 	}
-	if len(loops) == 0 && f.Outline != nil {
+	if len(loops) == 0 && f.Outline != nil && !f.Outline.Recovers {
 		return "\n\t" + u.goNote(f.Outline.Refusal, "left to Go").String()
 	}
 	return ""

@@ -20,7 +20,7 @@ func TestScalarCode(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := newModule(t)
 			m.write("a.go", "package a\n\n//lanes:compile F fast\nfunc f(b []byte, x []float32) (y float32) {\n"+c.body+"\nreturn y\n}\n")
-			require.NoError(t, gen.Generate(m.dir))
+			require.NoError(t, gen.KeepingScalarCode.Generate(m.dir))
 			assert.Regexp(t, c.has, m.read("zlanes_amd64.s"))
 			assert.NotRegexp(t, c.lacks, m.read("zlanes_amd64.s"))
 		})
@@ -49,7 +49,7 @@ func TestScalarLoops(t *testing.T) {
 			m := newModule(t)
 			body := strings.Replace(c.body, "for ", "//lanes:simd 1\nfor ", 1)
 			m.write("a.go", "package a\n\nimport \"math/bits\"\n\nvar _ = bits.Add64\n\n//lanes:compile F\nfunc f(x, y []uint64) (s uint64) {\n"+body+"\nreturn s\n}\n")
-			require.NoError(t, gen.Generate(m.dir))
+			require.NoError(t, gen.KeepingScalarCode.Generate(m.dir))
 			code, _, _ := strings.Cut(m.read("zlanes_amd64.s"), "\tRET")
 			var mnemonics string
 			for _, match := range regexp.MustCompile(`(?m)^\t([A-Z]\w*)`).FindAllStringSubmatch(code, -1) {

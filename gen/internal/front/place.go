@@ -72,6 +72,9 @@ func (l *lowerer) global(obj *types.Var) place {
 	if lay.size == 0 {
 		return l.copyOf(obj.Pos(), l.zero(t))
 	}
+	if obj.Kind() == types.PackageVar {
+		l.mention(obj)
+	}
 	if specType(t) != nil {
 		l.needKernel()
 		return l.copyOf(obj.Pos(), scalar(t, obtain(l.globals, obj, func() *ir.Value {

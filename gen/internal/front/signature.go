@@ -31,8 +31,6 @@ type Lowered struct {
 	Inlined []*types.Func
 	// Inlinings lists the same functions, once for each list of type arguments.
 	Inlinings []Inlining
-	// Sites lists the ways in which it can panic.
-	Sites []Site
 	// UsesISA reports whether the code depends on Request.ISA. If not, it serves every target of its GOARCH.
 	UsesISA bool
 	// UsesArch reports whether the code depends on the GOARCH of Request.ISA.

@@ -94,7 +94,9 @@ func (l *lowerer) check(site Site, ok, a, b *ir.Value) {
 		at := l.src.Fset().PositionFor(l.Pos, false)
 		site.File, site.Line = filepath.Base(at.Filename), at.Line
 	}
-	l.out.Sites = append(l.out.Sites, site)
+	if named, ok := site.Type.(interface{ Obj() *types.TypeName }); ok {
+		l.mention(named.Obj())
+	}
 	l.assume(ok, l.OpAux(ir.Check, ir.Type{}, int64(l.indexOf(site)), ok, a, b).Passed())
 }
 

@@ -20,11 +20,12 @@ type Outline struct {
 	*outline.Plan
 	// Refusal says why it is not compiled whole.
 	Refusal *ir.Error
+	// Recovers says that it calls recover, which works only in a deferred function itself.
+	Recovers bool
 
-	text     []byte                   // of its file
-	locals   map[string]bool          // the names that it declares
-	twins    map[*ast.Ident]*Function // the callees that have twins
-	recovers bool
+	text   []byte                   // of its file
+	locals map[string]bool          // the names that it declares
+	twins  map[*ast.Ident]*Function // the callees that have twins
 }
 
 // Divide replaces f's instances by those of the regions of a plan. Text is the source of its file.
@@ -39,7 +40,7 @@ func (u *Unit) Divide(f *Function, plan *outline.Plan, text []byte) {
 		case *ast.CallExpr:
 			callee := typeutil.Callee(plan.Info, n)
 			isOwn := !slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
-			o.recovers = o.recovers || isOwn && callee == types.Universe.Lookup("recover")
+			o.Recovers = o.Recovers || isOwn && callee == types.Universe.Lookup("recover")
 			if name := directCallee(plan.Info, n.Fun); name != nil && u.TwinFor(f, plan.Info.Uses[name].(*types.Func)) != nil {
 				o.twins[name] = u.TwinFor(f, plan.Info.Uses[name].(*types.Func))
 			}
@@ -109,9 +110,9 @@ func (f *Function) reaches(found func(*Function) bool, path []*Function) bool {
 	return false
 }
 
-// isCopied reports whether the twin repeats the function's body. One that recovers must, since only a deferred function itself can.
+// isCopied reports whether the twin repeats the function's body.
 func (f *Function) isCopied(arch string) bool {
-	return f.Outline != nil && (f.Outline.recovers || f.reaches(func(f *Function) bool { return f.hasCode(arch) }, nil))
+	return f.Outline != nil && (f.Outline.Recovers || f.reaches(func(f *Function) bool { return f.hasCode(arch) }, nil))
 }
 
 // copier writes parts of a function's source into its twin.

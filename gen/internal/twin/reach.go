@@ -1,10 +1,8 @@
 package twin
 
 import (
-	"go/types"
 	"strings"
 
-	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/source/depend"
 )
@@ -25,30 +23,6 @@ func (u *Unit) CheckScope() *ir.Error {
 // Hides is the refusal of a declaration that hides a predeclared name.
 func Hides(name string) string {
 	return "this hides Go's own " + name + ", which generated code needs: give it another name"
-}
-
-// CheckReach refuses code that needs a variable or type which its twin cannot mention.
-func (u *Unit) CheckReach(f *Function, args []front.Arg, sites []front.Site) *ir.Error {
-	var objects []types.Object
-	for _, arg := range args {
-		if arg.Global != nil && arg.Global.Kind() == types.PackageVar {
-			objects = append(objects, arg.Global)
-		}
-	}
-	for _, site := range sites {
-		if named, ok := site.Type.(interface{ Obj() *types.TypeName }); ok {
-			objects = append(objects, named.Obj())
-		}
-	}
-	for _, object := range objects {
-		if !u.visible().CanName(object) {
-			err := ir.Errorf(f.Decl.Name.Pos(), "%s uses %s.%s, which generated code in package %s cannot name: export it, or pass it as an argument",
-				f.Func.Name(), object.Pkg().Name(), object.Name(), u.Package.Name())
-			err.Other, err.OtherMessage = object.Pos(), object.Name()+" is declared here"
-			return err
-		}
-	}
-	return nil
 }
 
 func (u *Unit) visible() depend.Names { return depend.Names{Package: u.Package} }

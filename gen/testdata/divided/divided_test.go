@@ -24,6 +24,7 @@ var pairs = map[string][2]any{
 	"Histogram":      {histogram, Histogram},
 	"Calls":          {calls, Calls},
 	"Closure":        {closure, Closure},
+	"Hash":           {hash, Hash},
 	"CallOut":        {callOut, CallOut},
 	"Filter":         {filter, Filter},
 	"FilterInPlace":  {filterInPlace, FilterInPlace},

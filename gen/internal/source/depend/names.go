@@ -4,30 +4,15 @@ import (
 	"fmt"
 	"go/types"
 	"strings"
+
+	"github.com/lanes/lanes/gen/internal/front"
 )
 
 // Names says what generated code in a package can write.
 type Names struct{ Package *types.Package }
 
 // CanName reports whether an object is visible there, given an import.
-func (n Names) CanName(object types.Object) bool {
-	pkg := object.Pkg()
-	switch {
-	case pkg == nil:
-		return n.Package.Scope().Lookup(object.Name()) == nil
-	case object.Parent() != pkg.Scope():
-		return false
-	}
-	return pkg == n.Package || object.Exported() && n.canImport(pkg)
-}
-
-func (n Names) canImport(pkg *types.Package) bool {
-	path := "/" + pkg.Path() + "/"
-	if i := strings.LastIndex(path, "/internal/"); i >= 0 {
-		return i > 0 && strings.HasPrefix("/"+n.Package.Path()+"/", path[:i+1])
-	}
-	return !strings.HasPrefix(path, "/vendor/") // the standard library's own copies
-}
+func (n Names) CanName(object types.Object) bool { return front.CanName(n.Package, object) }
 
 // CanSelect reports whether a field or method is visible there.
 func (n Names) CanSelect(member types.Object) bool {
