@@ -23,7 +23,7 @@ func TestGoRunsTheFunctionAndAssemblyItsLoops(t *testing.T) {
 	assert.Equal(t, "plain.go:9:6: nothing in count gains, so Count just calls it\n"+
 		"\tplain.go:11:3: left to Go, since a value of type map[byte]int does not compile\n"+
 		"plain.go:16:6: nothing in hash gains, so Hash just calls it\n"+
-		"\tplain.go:18:7: left scalar, since h depends on itself in a way that lanes cannot share\n"+
+		"\tplain.go:18:12: left scalar, since h depends on itself in a way that lanes cannot share\n"+
 		"plain.go:24:6: nothing in rescue gains, so Rescue just runs its statements\n", notices.String())
 	assert.NotRegexp(t, "Count|Hash|Rescue", m.read("zlanes_amd64.s"))
 	m.run("vet", ".")

@@ -43,7 +43,7 @@ func half(it esimd.Item, x []float32) {
 	}
 	assert.Contains(t, before["zlanes_amd64.s"], "// y[i] += x[i]\n")
 	assert.Equal(t, []string{"6", "8", "14"}, lineNumbers(before))
-	assert.Equal(t, []string{"17", "20", "10"}, lineNumbers(m.generated()))
+	assert.Equal(t, []string{"16", "20", "10"}, lineNumbers(m.generated()))
 
 	m.edit("a.go", "/= 2", "/= 3")
 	require.ErrorContains(t, gen.Check(m.dir), "Half, the twin of half, is out of date")

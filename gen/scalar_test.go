@@ -50,7 +50,8 @@ func TestScalarLoops(t *testing.T) {
 			body := strings.Replace(c.body, "for ", "//lanes:simd 1\nfor ", 1)
 			m.write("a.go", "package a\n\nimport \"math/bits\"\n\nvar _ = bits.Add64\n\n//lanes:compile F\nfunc f(x, y []uint64) (s uint64) {\n"+body+"\nreturn s\n}\n")
 			require.NoError(t, gen.KeepingScalarCode.Generate(m.dir))
-			code, _, _ := strings.Cut(m.read("zlanes_amd64.s"), "\tRET")
+			_, code, _ := strings.Cut(m.read("zlanes_amd64.s"), "lanes_F_AVX2(SB)")
+			code, _, _ = strings.Cut(code, "\tRET")
 			var mnemonics string
 			for _, match := range regexp.MustCompile(`(?m)^\t([A-Z]\w*)`).FindAllStringSubmatch(code, -1) {
 				mnemonics += match[1] + " "
