@@ -26,7 +26,7 @@ func (u *unit) lowerAll() {
 	}
 	u.front = front.New(u.program, u.pkg.Types)
 	u.analyzer = depend.New(u.program, u.pkg.Types, u.front, u.declarations)
-	if u.Unit.Standalone != nil {
+	if u.Standalone != nil {
 		u.analyzer.Oldest = platform.OldestStandalone
 	}
 	u.Fset = u.program.Fset()

@@ -96,7 +96,7 @@ func (g group) lowerFor(targets []*target.Target) (*unit, error) {
 		return nil, err
 	}
 	u := &unit{view: view, arches: arches, Unit: twin.NewUnit(view.pkg.Types, g.constraint, targets, g.declared)}
-	u.Unit.Standalone = g.standalone
+	u.Standalone = g.standalone
 	for _, mark := range twin.ByName(view.pkg.Marks) {
 		if slices.Contains(g.paths, view.program.Fset().File(mark.Pos).Name()) {
 			u.Add(mark)
