@@ -39,11 +39,32 @@ func (p *printer) emit(name string, operands ...mach.Operand) {
 		p.macro(m.name, m.definition, m.args...)
 		return
 	}
+	if name == vectorMoves[vectorBytes] {
+		operands = []mach.Operand{p.withinReach(operands[0]), p.withinReach(operands[1])}
+	}
 	p.text.WriteString("\t" + name)
 	for i, o := range operands {
 		p.text.WriteString(choose(i == 0, " ", ", ") + p.operand(o))
 	}
 	p.text.WriteString("\n")
+}
+
+// withinReach returns an operand of FMOVQ, after putting its address in temp if Go 1.21 cannot assemble its offset.
+// Later assemblers add an instruction for such an offset too.
+func (p *printer) withinReach(o mach.Operand) mach.Operand {
+	if o.Kind != mach.Memory || o.Area == mach.Pool || o.Area == mach.Argument {
+		return o
+	}
+	offset := int(o.Imm)
+	if o.Area != mach.Based {
+		offset = p.frameOffset(o)
+	}
+	if -256 <= offset && offset < 256 || 0 < offset && offset < 1<<23 && offset%vectorBytes == 0 {
+		return o
+	}
+	o.Kind = mach.Address
+	p.emit("MOVD", o, temp)
+	return mach.Through(temp)
 }
 
 func (p *printer) macro(name, definition string, args ...string) {
