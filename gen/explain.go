@@ -138,7 +138,8 @@ func (u *unit) explainNotes(r vectorize.Report, loop token.Pos) []explainedNote 
 	hasLanes := r.Lanes > 1 || slices.ContainsFunc(r.Notes, func(n plan.Note) bool { return n.Kind == plan.WithinLanes || n.Kind == plan.LanesInside })
 	for _, n := range r.Notes {
 		// These speak of a piece of it, or of a loop that the compiler has put around it.
-		ofPiece := slices.Contains([]plan.NoteKind{plan.FirstIterations, plan.OuterLoop, plan.OuterShape, plan.TestedInside}, n.Kind)
+		ofPiece := slices.Contains([]plan.NoteKind{plan.FirstIterations, plan.OuterLoop, plan.OuterShape, plan.TestedInside}, n.Kind) ||
+			n.Kind == plan.AskedScalar && r.Lanes > 1 // a loop of a library's, at the same call
 		if hasLanes && ofPiece || r.Lanes > 1 && n.Kind == plan.LanesInside {
 			continue
 		}
@@ -147,6 +148,7 @@ func (u *unit) explainNotes(r vectorize.Report, loop token.Pos) []explainedNote 
 			text = "a part or a copy of it is " + text
 		}
 		note := explainedNote{u.placeOf(cmp.Or(n.Pos, loop)), n.Kind.Name(), text, n.Kind.Advice(), n.Kind.IsObstacle() && !hasLanes}
+		note.isObstacle = note.isObstacle || n.Kind == plan.TiesWithLibrary
 		if !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
@@ -173,7 +175,7 @@ func (u *unit) sourceLoops(f *twin.Function, instance *twin.Instance, lowered *i
 	lowered.Body.Walk(func(v *ir.Value) {
 		// A loop in a library has the position of its call.
 		if v.IsLoop() && v.Pos.IsValid() && strings.HasPrefix(u.program.Line(v.Pos), "for ") {
-			loops[v.Pos] = loops[v.Pos] || v.Mode == ir.Marked || v.AskedLanes > 0
+			loops[v.Pos] = loops[v.Pos] || v.Mode == ir.Marked || v.AskedLanes > 0 && !lowered.LibraryLoops[v.Pos]
 		}
 	})
 	return loops

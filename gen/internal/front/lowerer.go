@@ -106,7 +106,7 @@ func (f *frame) bodyOf() *rangeOverFunc {
 
 func newLowerer(c *Compiler, r Request, known *facts) *lowerer {
 	f := ir.NewFunc(r.Func.Name(), r.Func.Pos())
-	f.Fast, f.LibrarySums = r.Fast, map[token.Pos]bool{}
+	f.Fast, f.LibrarySums, f.LibraryLoops = r.Fast, map[token.Pos]bool{}, map[token.Pos]bool{}
 	return &lowerer{
 		Compiler: c, Builder: ir.NewBuilder(f), request: r, facts: known, out: &Lowered{Func: f},
 		cellsOf: map[slot][]int{}, locals: map[*ir.Value]*local{}, globals: map[*types.Var]*ir.Value{},

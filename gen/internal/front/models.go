@@ -40,6 +40,9 @@ func (l *lowerer) inlineModel(name string, args ...value) *ir.Value {
 		}
 		c.args = append(c.args, arg)
 	}
+	if name != "IndexAny" && name != "LastIndexByte" { // which the library has in plain Go
+		l.Func.LibraryLoops[l.Pos] = true
+	}
 	return l.inline(c).one()
 }
 

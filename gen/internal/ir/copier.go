@@ -24,7 +24,7 @@ func NewCopier(old *Func) *Copier {
 		return c
 	}
 	f := NewFunc(old.Name, old.Pos)
-	f.Fast, f.LoosePanics, f.LibrarySums = old.Fast, old.LoosePanics, old.LibrarySums
+	f.Fast, f.LoosePanics, f.LibrarySums, f.LibraryLoops = old.Fast, old.LoosePanics, old.LibrarySums, old.LibraryLoops
 	if old.Kernel != nil {
 		kernel := *old.Kernel
 		f.Kernel = &kernel

@@ -28,6 +28,8 @@ type Func struct {
 	// LibrarySums holds the positions of calls whose inlined float sums rest on how each step rounds, as those of vmath do.
 	// Fast does not reorder them.
 	LibrarySums map[token.Pos]bool
+	// LibraryLoops holds the positions of calls and comparisons for which Go has vector code of its own, as it has for bytes.IndexByte.
+	LibraryLoops map[token.Pos]bool
 
 	values   int
 	borrowed int // of a draft: the IDs below are those of the function around it

@@ -37,9 +37,9 @@ const scalarGains = ir.Promoted | ir.Commoned | ir.Interchanged | ir.Jammed | ir
 // Gains is Prediction.Gains, for a function at any portable stage after its scalars were packed.
 func Gains(packed *ir.Func, reports []vectorize.Report) bool {
 	computes := func(v *ir.Value) bool {
-		return v.Type.IsVector() && v.Type.Kind != ir.Bool && (v.Op == ir.Add || v.Op == ir.FAdd)
+		return v.Type.IsVector() && v.Type.Kind != ir.Bool && (v.Op == ir.Add || v.Op == ir.FAdd) && !packed.LibraryLoops[v.Pos]
 	}
-	return slices.ContainsFunc(reports, func(r vectorize.Report) bool { return r.Lanes > 1 || r.Transforms&scalarGains != 0 }) ||
+	return slices.ContainsFunc(reports, func(r vectorize.Report) bool { return r.BeatsGo() || r.Transforms&scalarGains != 0 }) ||
 		packed.Body.Has(computes)
 }
 

@@ -20,7 +20,7 @@ func (s *scanner) compile(request front.Request) *compiled {
 	}
 	c := &compiled{fn: request.Func, inlined: lowered.Inlined}
 	for _, r := range reports {
-		if r.Lanes > 1 && r.Gain > 1 {
+		if r.BeatsGo() && r.Gain > 1 {
 			c.loops = append(c.loops, Loop{Pos: r.Pos, Lanes: r.Lanes, Gain: r.Gain})
 		}
 	}

@@ -23,6 +23,20 @@ type Report struct {
 	Plan          string // as text, if Lanes is not 1
 }
 
+// BeatsGo reports whether the loop has lanes, and would have none if the Go compiler built its source.
+func (r Report) BeatsGo() bool {
+	return r.Lanes > 1 && !slices.Contains(r.Notes, plan.Note{Pos: r.Pos, Kind: plan.TiesWithLibrary})
+}
+
+// noteTies tells which vector loops of f stand in for the standard library's.
+func noteTies(reports []Report, f *ir.Func) {
+	for i, r := range reports {
+		if r.BeatsGo() && f.LibraryLoops[r.Pos] {
+			reports[i].Notes = append(slices.Clip(r.Notes), plan.Note{Pos: r.Pos, Kind: plan.TiesWithLibrary})
+		}
+	}
+}
+
 // addReport adds r, or merges it into the report of another piece or copy of the same loop. The widest piece gives the figures.
 func addReport(reports *[]Report, r Report) {
 	if !r.Pos.IsValid() && !r.Items { // it is the compiler's own loop

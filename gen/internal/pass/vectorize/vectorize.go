@@ -21,7 +21,9 @@ import (
 func Run(f *ir.Func, t *target.Target, reports *[]Report) *ir.Func {
 	v := &vectorizer{Copier: simplify.NewCopier(f), plans: plan.NewFunction(f, t), reports: reports, quota: fullQuota}
 	v.Visit = v.visit
-	return v.Run(f)
+	vectorized := v.Run(f)
+	noteTies(*reports, f)
+	return vectorized
 }
 
 type vectorizer struct {

@@ -33,6 +33,7 @@ const (
 	LargeArrays
 	FewerLanes
 	NearDependence
+	TiesWithLibrary
 
 	// Where the lanes went instead.
 	WithinLanes
@@ -83,6 +84,7 @@ var noteTexts = [...]struct{ name, what, advice string }{
 	LargeArrays:      {"large-arrays", "each lane has its own copy of the loop's arrays, whose size limits the lanes", "declare smaller arrays in the loop"},
 	FewerLanes:       {"fewer-lanes", "fewer lanes than its mark asks for, since its length, its arrays, its pointers or the distance between two accesses allow no more", ""},
 	NearDependence:   {"near-dependence", "a nearby iteration touches the element of " + ir.Subject + " that this line writes, which limits the lanes", ""},
+	TiesWithLibrary:  {"library", "the standard library's own assembly is about as fast, so this loop is no gain by itself", ""},
 
 	WithinLanes: {"within-lanes", "each lane of the loop or kernel around it runs it whole", ""},
 	InnerMark:   {"inner-mark", "this mark has no effect, since the lanes are filled from further out, and each runs the whole loop", ""},
