@@ -36,6 +36,10 @@ func intrinsicOf(fn *types.Func) intrinsic {
 		return binaryIntrinsic(name)
 	case "bytes", "strings", "internal/bytealg", "internal/stringslite":
 		return modelIntrinsic(fn)
+	case "slices":
+		if name == "Chunk" {
+			return chunk
+		}
 	case modelPath:
 		return wordIntrinsic(name)
 	case vmathPath:

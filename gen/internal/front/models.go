@@ -12,7 +12,7 @@ import (
 
 // The searches and comparisons of packages bytes and strings end in assembly, so plain Go models are inlined in their place.
 
-const modelPath = modulePath + "/internal/bytesmodel"
+const modelPath = modulePath + "/internal/stdmodel"
 
 // models lists the functions of bytes and strings that have one. The internal packages under those use the same names.
 var models = []string{"Compare", "Count", "Index", "IndexAny", "IndexByte", "IndexRune", "LastIndexByte"}
@@ -44,6 +44,14 @@ func (l *lowerer) inlineModel(name string, args ...value) *ir.Value {
 		l.Func.LibraryLoops[l.Pos] = true
 	}
 	return l.inline(c).one()
+}
+
+// chunk lowers slices.Chunk. For a constant size it pays to have the loop's body twice, as the model does.
+func chunk(l *lowerer, c *call) []*ir.Value {
+	if n, fixed := c.arg(1).Int(); fixed && n > 0 {
+		c.fn = l.src.Lookup(modelPath, "Chunk").(*types.Func)
+	}
+	return l.inline(c).leaves
 }
 
 func (f *frame) isModel() bool { return f.library && f.fn.Pkg().Path() == modelPath }

@@ -12,7 +12,7 @@ import (
 
 // inlinable lists the folders of lanes.Sources whose functions the front end puts in place of the standard library's.
 // Nothing lists their imports, so they import only what the packages that they stand in for do.
-var inlinable = []string{"internal/bytesmodel", "simd/vmath"}
+var inlinable = []string{"internal/stdmodel", "simd/vmath"}
 
 // addCarried adds the inlinable packages that the program does not import.
 func (p *Program) addCarried() {

@@ -67,6 +67,7 @@ var closureForms = []string{
 	"R = slices.IndexFunc(X, func(v $T) bool { return v&31 == $T(P&31) })",
 	"L i, v := range slices.Backward(X) {\nif v&31 == 0 {\nreturn\n}\nY[i] = v + $x\nR++\n}",
 	"for F := range slices.Chunk(X, P&7) {\nR += int(F[0]) * len(F)\nF[len(F)-1] += $c\n}",
+	"L F := range slices.Chunk(X, 3) {\nif F[0]&31 == 0 {\nbreak\n}\nfor _, v := range F {\nR += int(v) * cap(F)\n}\n}",
 	"L F := range slices.Chunk(X, 2) {\nY[R] = F[0] - F[1]\nR++\n}",
 }
 

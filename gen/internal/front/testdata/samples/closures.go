@@ -219,6 +219,12 @@ func chunks(x []int, n int) (sum int) {
 		sum += c[0]*len(c) + cap(c)
 		c[len(c)-1]++
 	}
+	for c := range slices.Chunk(x, 3) {
+		if c[0] == n && sum&7 == 0 {
+			return -sum
+		}
+		sum += c[len(c)-1] * cap(c)
+	}
 	return sum
 }
 

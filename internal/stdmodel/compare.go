@@ -1,10 +1,4 @@
-// Package bytesmodel holds plain Go for those functions of packages bytes and strings that end in assembly.
-// The compiler inlines it in their place, and no program links it. It imports nothing, since
-// a package that compares two strings need not either.
-//
-// The compiler leaves out the bounds checks of this package, so no index here may be out of range, whatever
-// the arguments, and even if another goroutine changes their bytes.
-package bytesmodel
+package stdmodel
 
 // Text is a sequence of bytes.
 type Text interface{ ~string | ~[]byte }

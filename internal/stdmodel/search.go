@@ -1,4 +1,4 @@
-package bytesmodel
+package stdmodel
 
 const eachByte = 0x0101010101010101
 

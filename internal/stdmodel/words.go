@@ -1,4 +1,4 @@
-package bytesmodel
+package stdmodel
 
 // The compiler has an instruction for each of these.
 

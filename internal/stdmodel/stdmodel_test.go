@@ -1,14 +1,16 @@
-package bytesmodel_test
+package stdmodel_test
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lanes/lanes/internal/bytesmodel"
+	"github.com/lanes/lanes/internal/stdmodel"
 )
 
 var alphabets = [][]string{
@@ -40,8 +42,8 @@ func TestModelsAgreeWithTheLibrary(t *testing.T) {
 			strings.Index(s, sep), strings.Count(s, sep), strings.IndexRune(s, one), strings.IndexAny(s, sep),
 		}
 		got := []any{
-			bytesmodel.Equal(s, near), bytesmodel.Equal(s, sep), bytesmodel.Compare(s, near), bytesmodel.Compare(sep, s), bytesmodel.IndexByte(s, c),
-			bytesmodel.LastIndexByte(s, c), bytesmodel.Index(s, sep), bytesmodel.Count(s, sep), bytesmodel.IndexRune(s, one), bytesmodel.IndexAny(s, sep),
+			stdmodel.Equal(s, near), stdmodel.Equal(s, sep), stdmodel.Compare(s, near), stdmodel.Compare(sep, s), stdmodel.IndexByte(s, c),
+			stdmodel.LastIndexByte(s, c), stdmodel.Index(s, sep), stdmodel.Count(s, sep), stdmodel.IndexRune(s, one), stdmodel.IndexAny(s, sep),
 		}
 		require.Equal(t, want, got, "%q %q %q %q %x", s, near, sep, c, one)
 	}
@@ -52,7 +54,18 @@ func TestIndexTakesLinearTime(t *testing.T) {
 	run, start := strings.Repeat("a", 100_000), time.Now()
 	sep := run + run + "b" + run
 	s := strings.Repeat(run, 10) + sep
-	require.Equal(t, len(s)-len(sep), bytesmodel.Index(s, sep))
-	require.Equal(t, -1, bytesmodel.Index(s[:len(s)-1], sep))
+	require.Equal(t, len(s)-len(sep), stdmodel.Index(s, sep))
+	require.Equal(t, -1, stdmodel.Index(s[:len(s)-1], sep))
 	require.Less(t, time.Since(start), 10*time.Second)
+}
+
+func TestChunksAgreeWithTheLibrary(t *testing.T) {
+	s := []byte("abcdefghijkl")
+	for length := range len(s) {
+		for _, n := range []int{1, 2, 5, math.MaxInt} {
+			got := slices.Collect(stdmodel.Chunk(s[:length], n))
+			require.Equal(t, slices.Collect(slices.Chunk(s[:length], n)), got)
+			require.False(t, slices.ContainsFunc(got, func(part []byte) bool { return cap(part) != len(part) }))
+		}
+	}
 }

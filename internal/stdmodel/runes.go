@@ -1,4 +1,4 @@
-package bytesmodel
+package stdmodel
 
 const (
 	firstNonASCII = 0x80
