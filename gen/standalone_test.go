@@ -125,6 +125,10 @@ func TestStandaloneAndBack(t *testing.T) {
 	assert.NotContains(t, m.read("zlanes_amd64.go"), "go1.21", "the twins keep the module's loop variables")
 	require.NoError(t, linked.Generate(m.dir))
 	assert.Equal(t, before, m.generated())
+
+	m.write("alias/alias.go", "package alias\n\nimport \""+lanes+"/esimd\"\n\ntype Item = esimd.Item\n")
+	m.write("a.go", "package small\n\nimport \"example.com/user/alias\"\n\n//lanes:compile K\nfunc k(alias.Item) {}\n")
+	assert.ErrorContains(t, standalone.Generate(m.dir), "uses "+lanes+"/esimd through another package")
 }
 
 func TestStandaloneRefusals(t *testing.T) {

@@ -156,6 +156,10 @@ func (f *file) typeName(t types.Type) string { return types.TypeString(t, f.qual
 func (f *file) save(files Files, name string, constraint platform.Constraint) error {
 	var std, others string
 	for _, path := range slices.Sorted(maps.Keys(f.imports)) {
+		if f.Standalone != nil && strings.HasPrefix(path, load.ModulePath+"/") {
+			return fmt.Errorf("%s: a marked function uses %s through another package, which a standalone one cannot: "+
+				"run lanes gen -standalone=false", f.Package.Path(), path)
+		}
 		spec := fmt.Sprintf("%q\n", path)
 		if f.imports[path] != f.ownNames[path] {
 			spec = f.imports[path] + " " + spec
