@@ -19,8 +19,9 @@ type Count struct {
 	Least    int64
 }
 
-// leastIterations is the fewest that repay a call of assembly.
-const leastIterations = 8
+// shortest returns the fewest iterations that repay a call of assembly. The vector loop repays its own start after
+// minIterations, so that is greater for a cheaper body. The call costs about twice as much again.
+func shortest(minIterations int) int64 { return int64(max(min(3*minIterations, 32), minIterations, 8)) }
 
 // countOf returns nil for a nest, and for a loop that is slow in Go at any length.
 func (s *planning) countOf(r *Region) *Count {
@@ -28,7 +29,7 @@ func (s *planning) countOf(r *Region) *Count {
 	if i < 0 || len(r.Reports) > 1 || r.Reports[i].Lanes == 1 || s.KeepsAll {
 		return nil
 	}
-	least := int64(max(r.Reports[i].MinIterations, leastIterations))
+	least := shortest(r.Reports[i].MinIterations)
 	switch loop := r.Node.(type) {
 	case *ast.RangeStmt:
 		if r.Resume != nil {
