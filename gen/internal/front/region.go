@@ -57,7 +57,7 @@ const (
 var (
 	// Outcome says how the loop has ended.
 	Outcome = types.NewVar(token.NoPos, nil, "exit", intType)
-	// Progress counts the iterations that were completed, or for a string their bytes, unless the loop has Finished.
+	// Progress counts the iterations that were started, or for a string their bytes, unless the loop has Finished.
 	Progress = types.NewVar(token.NoPos, nil, "progress", intType)
 )
 
@@ -114,7 +114,7 @@ type regionState struct {
 	frame    *frame
 	carrying []*types.Var // what each of the frame's results is
 	trips    place        // of a loop that is resumed
-	progress *ir.Value    // at the start of this iteration
+	progress *ir.Value    // what an exit here returns for Progress
 	room     *ir.Value    // the iterations that may append, or nil
 	tight    *ir.Value    // there are too few of those
 }
@@ -253,6 +253,7 @@ func (l *lowerer) startTrip(progress *ir.Value) {
 	if r.room != nil {
 		l.branch(l.Do(ir.LeS, r.room, progress), ir.Branch, func() { l.leave(Paused, nil) }, func() {}, func() {})
 	}
+	r.progress = l.DoInt(ir.Add, progress, 1)
 }
 
 // outside returns the place of a variable that the frame does not hold.

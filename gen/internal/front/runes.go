@@ -18,6 +18,9 @@ func (l *lowerer) rangeOverRunes(s *ast.RangeStmt, label string, text sequence, 
 		}
 		r, size := l.decodeRune(text, at)
 		l.store(next, scalar(intType, l.add(at, size)))
+		if l.resumeOf(s) != nil {
+			l.inRegion.progress = l.sub(l.add(at, size), from)
+		}
 		l.assignRanged(s, scalar(intType, at), scalar(types.Typ[types.Rune], l.Convert(ir.Trunc, ir.I32, r)))
 	}}
 	l.repeatOrCautiously(p, p, nil)

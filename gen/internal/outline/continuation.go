@@ -17,9 +17,8 @@ type Continuation struct {
 	// Breaks says that this is a switch which a break inside it ends.
 	Breaks bool
 
-	// These are of the outermost scope: whether control reaches its end, and whether it reaches the next iteration in any way.
-	Completes, Resumes bool
-	NamesLoop          bool // it uses the loop's label
+	// Resumes says, of the outermost scope, that control may reach the next iteration.
+	Resumes bool
 }
 
 // Live is a variable that the assembly has declared, and that Go uses.
@@ -67,12 +66,11 @@ func (s *planning) continuationOf(r *Region, exit ast.Stmt) (c *Continuation, ob
 			c = level
 		}
 	}
-	c.Completes, c.Resumes = u.completes, u.completes
+	c.Resumes = u.completes
 	for _, b := range u.jumps {
 		if target := s.targets[b]; target != r.Node && holds(r.Node, target.Pos()) {
 			return nil, s.parents[exit]
 		}
-		c.NamesLoop = c.NamesLoop || b.Label != nil && s.targets[b] == r.Node
 		c.Resumes = c.Resumes || b.Tok == token.CONTINUE && s.targets[b] == r.Node
 	}
 	return c, nil

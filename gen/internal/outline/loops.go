@@ -3,6 +3,7 @@ package outline
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -10,7 +11,7 @@ import (
 
 // newLoop returns the region that runs a loop from its start.
 func (s *planning) newLoop(loop ast.Stmt) *Region {
-	r := &Region{Region: front.Region{Node: loop}, Statement: loop, Reasons: map[ast.Stmt]*ir.Error{}, Endless: s.terminates(loop)}
+	r := &Region{Region: front.Region{Node: loop}, Statement: loop, Jumps: s.jumps[loop], Reasons: map[ast.Stmt]*ir.Error{}, Endless: s.terminates(loop)}
 	if labeled, ok := s.parents[loop].(*ast.LabeledStmt); ok {
 		r.Statement, r.Label = labeled, labeled.Label.Name
 	}
@@ -23,6 +24,9 @@ func (s *planning) resumed(loop ast.Stmt) *Region {
 	r.Resume = &front.Resume{}
 	rangeStmt, isRange := loop.(*ast.RangeStmt)
 	if !isRange {
+		if slices.ContainsFunc(assignedBy(loop.(*ast.ForStmt).Init), s.keeps) {
+			return nil
+		}
 		return r
 	}
 	r.Ranged, r.Resume.Key, r.Resume.Value = rangeStmt.X, rangeStmt.Key, rangeStmt.Value
@@ -38,7 +42,7 @@ func (s *planning) resumed(loop ast.Stmt) *Region {
 	if !s.isIndexed(t) || !s.canSpell(t, loop) || s.keeps(rangeStmt.Key) || s.keeps(rangeStmt.Value) {
 		return nil
 	}
-	if s.isArray(r.Ranged) && r.Resume.Value == nil {
+	if name, _ := r.Resume.Value.(*ast.Ident); (s.isArray(r.Ranged) || isPointer(t)) && (r.Resume.Value == nil || name != nil && name.Name == "_") {
 		t = types.Typ[types.Int] // its length, for which Go does not evaluate it
 	}
 	r.Resume.Operand = types.NewParam(r.Ranged.Pos(), s.Package, "elements", t)
@@ -60,7 +64,7 @@ func (s *planning) isIndexed(t types.Type) bool {
 	return false
 }
 
-// keeps reports whether a variable that a range declares may outlive its iteration. Before Go 1.22 they all share it.
+// keeps reports whether a variable that a loop declares may outlive its iteration. Whether they all share it depends on the version of Go.
 func (s *planning) keeps(e ast.Expr) bool {
 	name, _ := e.(*ast.Ident)
 	v, declared := s.info.Defs[name].(*types.Var)

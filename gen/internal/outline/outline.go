@@ -52,6 +52,7 @@ type Region struct {
 	pipeline.Prediction // on the first target on which it gains
 	// Statement is a loop with its label.
 	Statement ast.Stmt
+	Jumps     []*ast.BranchStmt // the breaks and continues of the loop
 	// Continuations has what Go runs after each of Exits.
 	Continuations []*Continuation
 	// Reasons has why each of Exits is one, or nil for a jump out of the loop.

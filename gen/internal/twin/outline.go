@@ -119,15 +119,15 @@ func (f *Function) isCopied(arch string) bool {
 type copier struct {
 	*file
 	*Outline
-	fn         *Function
-	s          *signature
-	writing    []*outline.Region       // those whose own Go is being written
-	labels     map[types.Object]string // that stand for others
-	labelCount int
+	fn      *Function
+	s       *signature
+	writing []*outline.Region        // those whose own Go is being written
+	jumps   map[*ast.BranchStmt]jump // in place of those
+	labels  int
 }
 
 func (f *file) copyOf(fn *Function) {
-	c := &copier{file: f, Outline: fn.Outline, fn: fn, s: f.signature(fn), labels: map[types.Object]string{}}
+	c := &copier{file: f, Outline: fn.Outline, fn: fn, s: f.signature(fn), jumps: map[*ast.BranchStmt]jump{}}
 	for n := range ast.Preorder(fn.Decl) {
 		if name, ok := n.(*ast.Ident); ok {
 			c.s.scope[name.Name] = true
@@ -181,6 +181,10 @@ func (c *copier) replacement(n ast.Node) string {
 	switch n := n.(type) {
 	case *ast.Ident:
 		return c.name(n)
+	case *ast.BranchStmt:
+		if c.jumps[n] != nil {
+			return c.jumps[n]()
+		}
 	case *ast.SelectorExpr:
 		if name, ok := n.X.(*ast.Ident); ok {
 			if imported, ok := c.objectOf(name).(*types.PkgName); ok {
@@ -214,5 +218,5 @@ func (c *copier) name(name *ast.Ident) string {
 	case object != nil && object.Pkg() != nil && object.Pkg() != c.Package && object.Parent() == object.Pkg().Scope(): // imported with a dot
 		return c.global(object)
 	}
-	return c.labels[object]
+	return ""
 }

@@ -3,6 +3,7 @@ package twin
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -114,34 +115,31 @@ func (w *regionWriter) call() string {
 		join(w.Values, func(v *types.Var) string { return w.typeName(v.Type()) }), w.run(""), w.names[front.Outcome], declined, values, source)
 }
 
-// wholeLoop writes a switch on the outcome, so that a break after an exit ends that as it would the loop.
+// wholeLoop writes a switch on the outcome, with the source's loop for its default.
 func (w *regionWriter) wholeLoop() string {
-	label, cases := "", ""
-	if !w.Endless {
-		cases = fmt.Sprintf("case %d:\n", front.Finished)
+	exit, done := w.names[front.Outcome], w.newLabel("loop")
+	w.redirect(w.Region, done.jump(token.BREAK), nil)
+	run, cases := w.run(w.isLong()), w.cases()
+	w.redirect(w.Region, nil, nil)
+	switch {
+	case w.Endless:
+	case cases == "":
+		return fmt.Sprintf("%s{\n%s%[1]sif %[3]s == %[4]d {\n%[5]s\n}\n}", anywhere, run, exit, declined, w.source(w.Statement))
+	default:
+		cases = fmt.Sprintf("case %d:\n%s", front.Finished, cases)
 	}
-	if labeled, ok := w.Statement.(*ast.LabeledStmt); ok && slices.ContainsFunc(w.Continuations, func(c *outline.Continuation) bool { return c.NamesLoop }) {
-		label = w.copier.s.scope.fresh(fmt.Sprint(labeled.Label.Name, "_", w.nextLabel()))
-		w.labels[w.Info.Defs[labeled.Label]] = label
-		label += ":\n"
-	}
-	for i, c := range w.Continuations {
-		cases += fmt.Sprintf("%scase %d:\n%s", anywhere, front.FirstExit+i, w.continuation(c))
-	}
-	if labeled, ok := w.Statement.(*ast.LabeledStmt); ok {
-		delete(w.labels, w.Info.Defs[labeled.Label])
-	}
-	run := w.run(w.isLong())
-	if len(w.Exits) == 0 && !w.Endless {
-		return fmt.Sprintf("%s{\n%s%sif %s == %d {\n%s\n}\n}", anywhere, run, anywhere, w.names[front.Outcome], declined, w.source(w.Statement))
-	}
-	return fmt.Sprintf("%s{\n%s%s%sswitch %s {\n%s%sdefault:\n%s\n}\n}", anywhere, run, anywhere, label, w.names[front.Outcome], cases, anywhere, w.source(w.Statement))
+	return fmt.Sprintf("%s{\n%s%[1]s%[3]sswitch %[4]s {\n%[5]s%[1]sdefault:\n%[6]s\n}\n}", anywhere, run, done.declaration(), exit, cases, w.source(w.Statement))
 }
 
-func (c *copier) nextLabel() int {
-	c.labelCount++
-	return c.labelCount
+// cases writes one for each exit.
+func (w *regionWriter) cases() (text string) {
+	for i, c := range w.Continuations {
+		text += fmt.Sprintf("%scase %d:\n%s", anywhere, front.FirstExit+i, w.continuation(c))
+	}
+	return text
 }
+
+func (w *regionWriter) fresh(name string) string { return w.copier.s.scope.fresh(name) }
 
 // isLong returns the test of whether the loop is long enough to gain, or "".
 func (w *regionWriter) isLong() string {
@@ -155,8 +153,6 @@ func (w *regionWriter) isLong() string {
 	switch {
 	case count == nil:
 		return ""
-	case w.Ranged != nil:
-		return fmt.Sprintf("%s-%s >= %d", w.rangeEnd(), w.names[w.Resume.Index], count.Least)
 	case count.OfLength:
 		return fmt.Sprintf("len(%s) >= %d", w.source(count.To), count.Least)
 	case count.From == nil:

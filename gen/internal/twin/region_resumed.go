@@ -3,6 +3,7 @@ package twin
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"strings"
 
@@ -17,110 +18,95 @@ const (
 	longestWait   = 1<<12 - 1
 )
 
-// resumedLoop writes the source's loop, in which assembly and Go take turns.
+// resumedLoop writes a loop in which Go and assembly take turns. Go's turn is a loop of its own, so that it is compiled as the source's is.
 func (w *regionWriter) resumedLoop() string {
-	backoff, exit, progress := w.fresh("backoff"), w.names[front.Outcome], w.names[front.Progress]
-	var h loopHead
+	wait, backoff, exit, progress := w.fresh("wait"), w.fresh("backoff"), w.names[front.Outcome], w.names[front.Progress]
+	turns, goes, iteration := w.newLabel("turns"), w.newLabel("turn"), w.newLabel("iteration")
+	var t turn
+	w.redirect(w.Region, turns.jump(token.BREAK), goes.jump(token.CONTINUE))
 	if loop, isFor := w.Node.(*ast.ForStmt); isFor {
-		h = w.forHead(loop)
+		t = w.forTurn(loop, wait, turns)
 	} else {
-		h = w.rangeHead(w.Node.(*ast.RangeStmt))
+		t = w.rangeTurn(w.Node.(*ast.RangeStmt), wait)
 	}
-	text := fmt.Sprintf("%s{\n%s%s%s, %s := 0, 0\n", anywhere, h.before, anywhere, h.wait, backoff)
-	if w.Label != "" {
-		text += w.Label + ":\n"
-	}
-	text += fmt.Sprintf("%sfor %s {\n%s%s\n%s%s", w.d.here, h.clauses, anywhere, h.turnEnds, w.run(w.isLong()), anywhere)
+	text := w.run("") + anywhere
 	if !w.Endless {
 		text += fmt.Sprintf("if %s == %d {\nbreak\n}\n", exit, front.Finished)
 	}
-	text += fmt.Sprintf("%s, %s = 0, %[2]s>>1\nif %s < %d {\n%[2]s = (%[2]s<<2 | %[5]d) & %[6]d\n%[1]s = %[2]s\n}\n%[7]s",
-		h.wait, backoff, progress, leastProgress, shortestWait, longestWait, h.catchUp)
-	for i, c := range w.Continuations {
-		text += fmt.Sprintf("%sif %s == %d {\n%s", anywhere, exit, front.FirstExit+i, w.continuation(c))
-		if c.Completes {
-			text += anywhere + "continue\n"
-		}
-		text += "}\n"
+	text += fmt.Sprintf("%s%s, %s = 0, %[3]s>>1\nif %s < %d {\n%[3]s = (%[3]s<<2 | %[6]d) & %[7]d\n%[2]s = %[3]s\n}\n",
+		t.catchUp, wait, backoff, progress, leastProgress, shortestWait, longestWait)
+	w.redirect(w.Region, turns.jump(token.BREAK), iteration.jump(token.BREAK))
+	if cases := w.cases(); cases != "" {
+		text += fmt.Sprintf("%sswitch %s {\n%s}\n%s", iteration.declaration(), exit, cases, t.post)
 	}
-	return fmt.Sprintf("%s%s%s}\n%s%s\n}\n}", text, anywhere, h.handOver, h.start, w.source(h.body))
+	return fmt.Sprintf("%s{\n%s%s%s, %s := 0, 0\n%s%sfor {\n%s%s%s\n%s}\n}",
+		anywhere, t.init, anywhere, wait, backoff, t.first, turns.declaration(), t.before, goes.declaration(), t.loop, text)
 }
 
-func (w *regionWriter) fresh(name string) string { return w.copier.s.scope.fresh(name) }
-
-// loopHead is the pieces of a loop that is resumed, in the order in which they run.
-type loopHead struct {
-	wait            string // names the iterations that Go makes in its turn, after the first
-	before, clauses string
-	turnEnds        string // opens the block that calls the assembly
-	catchUp         string // with the assembly
-	handOver        string // to Go, between two iterations
-	start           string // of an iteration that Go runs
-	body            *ast.BlockStmt
+// turn is the pieces of a loop that is resumed, in the order in which they run.
+type turn struct {
+	init, first  string // once
+	before, loop string // Go's turn
+	catchUp      string // with the assembly
+	post         string // after an exit
 }
 
-func (w *regionWriter) forHead(loop *ast.ForStmt) loopHead {
-	clause := func(s ast.Stmt) string {
-		if s == nil {
-			return ""
-		}
-		return w.source(s)
+func (w *regionWriter) forTurn(loop *ast.ForStmt, wait string, turns *label) (t turn) {
+	post, test := "", ""
+	if loop.Init != nil {
+		t.init = w.source(loop.Init) + "\n"
 	}
-	h := loopHead{wait: w.fresh("wait"), clauses: clause(loop.Init) + "; ; " + clause(loop.Post), body: loop.Body}
-	h.turnEnds = fmt.Sprintf("if %s--; %[1]s < 0 {", h.wait)
+	if long := w.isLong(); long != "" {
+		t.first = fmt.Sprintf("%sif !(%s) {\n%s%s = %d\n}\n", w.d.here, long, anywhere, wait, longestWait)
+	}
+	if loop.Post != nil {
+		post = w.source(loop.Post)
+		t.post = fmt.Sprintf("%sif %s >= %d {\n%s\n}\n", anywhere, w.names[front.Outcome], front.FirstExit, post)
+	}
 	if loop.Cond != nil {
-		h.start = fmt.Sprintf("%sif !(%s) {\n%sbreak\n}\n", w.at(loop.Cond.Pos()), w.source(loop.Cond), anywhere)
+		test = fmt.Sprintf("%sif !(%s) {\n%s%s\n}\n", w.at(loop.Cond.Pos()), w.source(loop.Cond), anywhere, turns.jump(token.BREAK)())
 	}
-	return h
+	t.loop = fmt.Sprintf("%sfor ; %s > 0; %s {\n%s%[2]s--\n%[5]s%[6]s\n}", w.d.here, wait, post, anywhere, test, w.source(loop.Body))
+	return t
 }
 
-func (w *regionWriter) isOverInteger() bool { return w.Resume.Operand.Type() == types.Typ[types.Int] }
-
-func (w *regionWriter) rangeEnd() string {
-	if w.isOverInteger() {
-		return w.names[w.Resume.Operand]
-	}
-	return "len(" + w.names[w.Resume.Operand] + ")"
-}
-
-// rangeHead gives Go's turn an end of its own, so that an iteration makes one comparison, as the source's does.
-func (w *regionWriter) rangeHead(loop *ast.RangeStmt) loopHead {
+func (w *regionWriter) rangeTurn(loop *ast.RangeStmt, wait string) (t turn) {
 	r, operand := w.Resume, w.source(w.Ranged)
-	elements, next, turn, wait := w.names[r.Operand], w.names[r.Index], w.fresh("turn"), w.fresh("wait")
-	if _, isInteger := w.Info.TypeOf(w.Ranged).Underlying().(*types.Basic); !isInteger && w.isOverInteger() {
+	elements, next, end, index, element := w.names[r.Operand], w.names[r.Index], w.fresh("end"), w.fresh("index"), w.fresh("element")
+	length, key := "len("+elements+")", next+"+"+index
+	isInteger := r.Operand.Type() == types.Typ[types.Int]
+	if _, isBasic := w.Info.TypeOf(w.Ranged).Underlying().(*types.Basic); isInteger && !isBasic {
 		operand = "len(" + operand + ")"
 	}
-	upTo, turnEnd, element := func(end string) string { return end }, turn, elements+"["+next+"]"
-	basic, isBasic := r.Operand.Type().Underlying().(*types.Basic)
-	if _, isSlice := r.Operand.Type().Underlying().(*types.Slice); isSlice {
-		upTo, turnEnd, element = func(end string) string { return elements + "[:" + end + "]" }, "len("+turn+")", turn+"["+next+"]"
+	if isInteger {
+		length, key = elements, index
 	}
-	h := loopHead{
-		wait:     wait,
-		before:   fmt.Sprintf("%s%s := %s\n%s%s := %s\n", w.at(w.Ranged.Pos()), elements, operand, anywhere, turn, upTo("0")),
-		clauses:  fmt.Sprintf("%s := 0; ; %[1]s++", next),
-		turnEnds: fmt.Sprintf("if uint(%s) >= uint(%s) {\nif %[1]s >= %[3]s {\nbreak\n}", next, turnEnd, w.rangeEnd()),
-		catchUp: fmt.Sprintf("%s += %s\n%s = %s\nif %s-%[1]s > %[6]s+%[7]d {\n%[3]s = %[8]s\n}\n",
-			next, w.names[front.Progress], turn, upTo(w.rangeEnd()), w.rangeEnd(), wait, shortestWait, upTo(next+"+1+"+wait)),
-		handOver: next + "--\ncontinue\n",
-		body:     loop.Body,
+	least := int64(1)
+	if w.Count != nil {
+		least = w.Count.Least
 	}
-	if isBasic && basic.Info()&types.IsString != 0 {
-		size := w.fresh("size")
-		element = w.fresh("decoded")
-		h.start = fmt.Sprintf("%s%s, %s = %s.DecodeRuneInString(string(%s[%s:]))\n", anywhere, element, size, w.use("unicode/utf8", "utf8"), elements, next)
-		h.before += fmt.Sprintf("%s, %s := rune(0), 0\n_ = %[1]s\n", element, size)
-		h.clauses = fmt.Sprintf("%s := 0; ; %[1]s += %s", next, size)
-		h.catchUp, h.handOver = h.catchUp+h.start, ""
+	t.init = fmt.Sprintf("%s%s, %s := %s, 0\n", w.at(w.Ranged.Pos()), elements, next, operand)
+	t.before = fmt.Sprintf("%s%s := %s\nif %[2]s > %[4]s+%[5]s+%[6]d {\n%[2]s = %[4]s + %[5]s\n}\n", anywhere, end, length, next, wait, least-1)
+	if basic, ok := r.Operand.Type().Underlying().(*types.Basic); ok && basic.Info()&types.IsString != 0 {
+		// No rune has a byte in its middle that is not a continuation.
+		t.before += fmt.Sprintf("for %s < %s && %s[%[1]s]&0xc0 == 0x80 {\n%[1]s++\n}\n", end, length, elements)
 	}
 	var targets, values []string
+	names := []string{"_", "_"}
 	for i, e := range []ast.Expr{r.Key, r.Value} {
 		if name, _ := e.(*ast.Ident); e != nil && (name == nil || name.Name != "_") {
-			targets, values = append(targets, w.source(e)), append(values, []string{next, element}[i])
+			targets, values, names[i] = append(targets, w.source(e)), append(values, []string{key, element}[i]), []string{index, element}[i]
 		}
 	}
-	if len(targets) > 0 {
-		h.start += fmt.Sprintf("%s%s %s %s\n", w.d.here, strings.Join(targets, ", "), loop.Tok, strings.Join(values, ", "))
+	clause := strings.TrimPrefix(strings.TrimSuffix(strings.Join(names, ", "), ", _")+" := ", "_ := ") + fmt.Sprintf("range %s[%s:%s]", elements, next, end)
+	if isInteger {
+		clause = fmt.Sprintf("%s := %s; %[1]s < %[3]s; %[1]s++", index, next, end)
 	}
-	return h
+	assignment := ""
+	if len(targets) > 0 {
+		assignment = fmt.Sprintf("%s%s %s %s\n", w.d.here, strings.Join(targets, ", "), loop.Tok, strings.Join(values, ", "))
+	}
+	t.loop = fmt.Sprintf("%sfor %s {\n%s%s\n}\n%sif %s == %s {\nbreak\n}\n%s = %[6]s", w.d.here, clause, assignment, w.source(loop.Body), anywhere, end, length, next)
+	t.catchUp = fmt.Sprintf("%s += %s\n", next, w.names[front.Progress])
+	return t
 }
