@@ -31,12 +31,7 @@ func (u *unit) divideIfNeeded(f *twin.Function) error {
 	if refusal == nil {
 		return nil
 	}
-	planner := outline.Planner{
-		Source: u.program, Package: u.pkg.Types, Targets: u.Targets, KeepsAll: u.keepsAll(),
-		Vet:     func(lowered *front.Lowered) error { return u.vet(f, lowered) },
-		HasTwin: func(callee *types.Func) bool { return u.program.IsTwin(callee) || u.TwinFor(f, callee) != nil },
-	}
-	plan, err := planner.Plan(outline.Function{Func: f.Func, Instances: f.Mark.Instances, Fast: f.Fast})
+	plan, err := u.plan(f)
 	if err != nil {
 		return err
 	}
@@ -47,6 +42,16 @@ func (u *unit) divideIfNeeded(f *twin.Function) error {
 	u.Divide(f, plan, text)
 	f.Outline.Refusal = refusal
 	return nil
+}
+
+// plan finds the regions of f.
+func (u *unit) plan(f *twin.Function) (*outline.Plan, error) {
+	planner := outline.Planner{
+		Source: u.program, Package: u.pkg.Types, Targets: u.Targets, KeepsAll: u.keepsAll(),
+		Vet:     func(lowered *front.Lowered) error { return u.vet(f, lowered) },
+		HasTwin: func(callee *types.Func) bool { return u.program.IsTwin(callee) || u.TwinFor(f, callee) != nil },
+	}
+	return planner.Plan(outline.Function{Func: f.Func, Instances: f.Mark.Instances, Fast: f.Fast})
 }
 
 // refusalOfWhole returns what only Go can run in f, or nil. Any other fault is left for the lowering that counts.

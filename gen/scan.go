@@ -35,7 +35,7 @@ func scanWith(w io.Writer, dir string, profile *scan.Profile, patterns []string)
 		return err
 	}
 	viewOf := func(pkg *types.Package) view { return view{session: s, program: program, pkg: program.Package(pkg)} }
-	result := scan.Run(program, profile)
+	result := scan.Run(program, s.trial(program), profile)
 	var text strings.Builder
 	for _, finding := range result.Findings {
 		viewOf(finding.Func.Pkg()).writeFinding(&text, finding, profile)

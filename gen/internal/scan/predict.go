@@ -31,7 +31,7 @@ type Loop struct {
 	saves float64
 }
 
-// compiled is what lanes gen would make of one instance.
+// compiled is an instance with the loops that gain.
 type compiled struct {
 	fn      *types.Func
 	loops   []Loop
@@ -42,7 +42,7 @@ type compiled struct {
 func (s *scanner) predictAll(fn *types.Func, fast bool) (best *Prediction) {
 	var gaining [][]types.Type
 	for _, args := range s.typeArgs(fn) {
-		p := s.predict(front.Request{Func: fn, TypeArgs: args, Fast: fast})
+		p := s.predict(fn, s.compile(fn, args, fast))
 		if p == nil {
 			continue
 		}
@@ -58,15 +58,16 @@ func (s *scanner) predictAll(fn *types.Func, fast bool) (best *Prediction) {
 }
 
 // predict applies Amdahl's law to the loops that gain.
-func (s *scanner) predict(request front.Request) *Prediction {
-	c := s.compile(request)
-	if c == nil || len(c.loops) == 0 {
+func (s *scanner) predict(fn *types.Func, code Assembled) *Prediction {
+	c := &compiled{fn: fn, inlined: code.Inlined}
+	for _, r := range code.Reports {
+		if node := s.nodeAt(c, r.Pos); r.BeatsGo() && r.Gain > 1 && node != nil {
+			c.loops = append(c.loops, Loop{Pos: r.Pos, Lanes: r.Lanes, Gain: r.Gain, node: node})
+		}
+	}
+	if len(c.loops) == 0 {
 		return nil
 	}
-	for k := range c.loops {
-		c.loops[k].node = s.nodeAt(c, c.loops[k].Pos)
-	}
-	c.loops = slices.DeleteFunc(c.loops, func(l Loop) bool { return l.node == nil })
 	divide := s.estimate
 	if s.profile != nil {
 		divide = s.measure

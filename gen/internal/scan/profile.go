@@ -160,7 +160,7 @@ func (s *scanner) loopOf(sample *sample, c *compiled, inlined map[symbol]*types.
 
 // isPrimitive reports whether compiled code has its own instructions for a function, or it only marks an interruption.
 func (s symbol) isPrimitive() bool {
-	return slices.ContainsFunc([]string{"math.", "math/bits.", "encoding/binary.", "runtime.asyncPreempt"},
+	return slices.ContainsFunc([]string{"math.", "math/bits.", "encoding/binary.littleEndian.", "encoding/binary.bigEndian.", "runtime.asyncPreempt"},
 		func(prefix string) bool { return strings.HasPrefix(string(s), prefix) })
 }
 

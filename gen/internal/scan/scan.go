@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/source/load"
 )
 
@@ -42,8 +43,18 @@ type Result struct {
 	Tried    int // functions
 }
 
+// Compiler returns what lanes gen would make of one instance of a function on one target. It may be called concurrently.
+type Compiler func(fn *types.Func, typeArgs []types.Type, fast bool) Assembled
+
+// Assembled is the code that would be left to assembly.
+type Assembled struct {
+	Reports []vectorize.Report
+	Inlined []*types.Func // the function itself among them
+}
+
 type scanner struct {
 	program   *load.Program
+	compile   Compiler
 	profile   *Profile // or nil
 	instances instances
 
@@ -52,8 +63,8 @@ type scanner struct {
 }
 
 // Run scans the roots of program. It ranks by gain, or by the time saved if there is a profile.
-func Run(program *load.Program, profile *Profile) Result {
-	s := &scanner{program: program, profile: profile}
+func Run(program *load.Program, compile Compiler, profile *Profile) Result {
+	s := &scanner{program: program, compile: compile, profile: profile}
 	candidates := s.candidates()
 	s.instances = findInstances(program, candidates)
 	queue := make(chan *types.Func)

@@ -57,7 +57,7 @@ func (s *scanner) estimate(c *compiled) spent {
 
 func (e *estimator) add(work float64) {
 	e.total += work
-	if e.loop >= 0 {
+	if e.loop >= 0 && e.goDepth == 0 {
 		e.inLoops[e.loop] += work
 	}
 }
@@ -193,6 +193,10 @@ func (e *estimator) call(call *ast.CallExpr, times float64) {
 	fn := typeutil.StaticCallee(e.info, call)
 	if fn != nil {
 		fn = fn.Origin()
+	}
+	if fn != nil && fn.Pkg() != nil && symbolsOf(fn)[0].isPrimitive() {
+		e.add(2 * times)
+		return
 	}
 	isCompiled := e.goDepth == 0 && slices.Contains(e.inlined, fn)
 	if !isCompiled {
