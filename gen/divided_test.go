@@ -20,11 +20,12 @@ func TestGoRunsTheFunctionAndAssemblyItsLoops(t *testing.T) {
 	m.write("lines.go", m.read("lines.txt"))
 	var notices, explained strings.Builder
 	require.NoError(t, gen.Options{Notices: &notices}.Generate(m.dir))
-	assert.Equal(t, "plain.go:9:6: nothing in count gains, so Count just calls it\n"+
-		"\tplain.go:11:3: left to Go, since a value of type map[byte]int does not compile\n"+
-		"plain.go:16:6: nothing in hash gains, so Hash just calls it\n"+
-		"\tplain.go:18:12: left scalar, since h depends on itself in a way that lanes cannot share\n"+
-		"plain.go:24:6: nothing in rescue gains, so Rescue just runs its statements\n", notices.String())
+	assert.Equal(t, `lanes: nothing in count (plain.go:9) gains, so Count just calls it
+	left to Go, since a value of type map[byte]int does not compile (plain.go:11)
+lanes: nothing in hash (plain.go:16) gains, so Hash just calls it
+	left scalar, since h depends on itself in a way that lanes cannot share (plain.go:18)
+lanes: nothing in rescue (plain.go:24) gains, so Rescue just runs its statements
+`, notices.String())
 	assert.NotRegexp(t, "Count|Hash|Rescue", m.read("zlanes_amd64.s"))
 	m.run("vet", ".")
 	m.run("test", ".")

@@ -48,7 +48,7 @@ func (l explainedLoop) write(text *strings.Builder) {
 	}
 	fmt.Fprintf(text, "    %s: %s: %s\n", l.place, subject, outcome)
 	for _, n := range l.Notes {
-		detail(true, "%s", n)
+		detail(true, "%s: %s", n.place, n.sentence())
 	}
 	detail(l.Lanes > 1 && len(l.Notes) == 0, "no gather, scatter or check in the loop")
 	detail(l.Transforms != "", "%s", l.Transforms)
@@ -60,11 +60,11 @@ func (l explainedLoop) write(text *strings.Builder) {
 	detail(l.Spills > 0 && l.Lanes > 1, "%s; to avoid them, keep fewer or narrower values live, or split the loop", spills)
 }
 
-func (n explainedNote) String() string {
+func (n explainedNote) sentence() string {
 	if n.Advice == "" {
-		return fmt.Sprintf("%s: %s", n.place, n.Text)
+		return n.Text
 	}
-	return fmt.Sprintf("%s: %s; to avoid it, %s", n.place, n.Text, n.Advice)
+	return n.Text + "; to avoid it, " + n.Advice
 }
 
 func count(n int, noun string) string {

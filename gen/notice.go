@@ -22,7 +22,7 @@ func notify(w io.Writer, folders []*folder) error {
 				if f.Outline != nil && f.Outline.Recovers {
 					does = "runs its statements"
 				}
-				line := fmt.Sprintf("%s: nothing in %s gains, so %s just %s%s\n", u.placeOf(f.Decl.Name.Pos()), f.Func.Name(), f.Twin, does, u.whyIdle(f))
+				line := fmt.Sprintf("lanes: nothing in %s (%s) gains, so %s just %s%s\n", f.Func.Name(), u.placeOf(f.Decl.Name.Pos()).line(), f.Twin, does, u.whyIdle(f))
 				if !slices.Contains(lines, line) {
 					lines = append(lines, line)
 				}
@@ -38,12 +38,19 @@ func (u *unit) whyIdle(f *twin.Function) string {
 	for _, loop := range loops {
 		for _, note := range loop.Notes {
 			if note.isObstacle {
-				return "\n\t" + note.String()
+				return note.asReason()
 			}
 		}
 	}
 	if len(loops) == 0 && f.Outline != nil && !f.Outline.Recovers {
-		return "\n\t" + u.goNote(f.Outline.Refusal, "left to Go").String()
+		return u.goNote(f.Outline.Refusal, "left to Go").asReason()
 	}
 	return ""
 }
+
+func (n explainedNote) asReason() string {
+	return fmt.Sprintf("\n\t%s (%s)", n.sentence(), n.line())
+}
+
+// line has no column and starts no line, since editors and scripts take "file:line:column: text" for an error.
+func (p place) line() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
