@@ -22,6 +22,8 @@ const (
 const unknownFunctionAdvice = "only a function that is known at generation can be inlined: " +
 	"pass a literal or a declared function from within the compiled code, and do not choose it at run time"
 
+const outlivesAdvice = "a function value outlives the block of what it captures, which needs an allocation: declare that in an outer block"
+
 // closure is a function value. One of literal, bound, method and ranging is set.
 type closure struct {
 	origin *frame // in which it was made
@@ -91,6 +93,9 @@ func (l *lowerer) callValue(function value, c *call) value {
 	if f == nil {
 		l.refuse("this function value is always nil: assign a function to it before the call")
 	}
+	if slices.Contains(l.expired, f) {
+		l.refuse(outlivesAdvice)
+	}
 	for caller := l.frame; caller != nil; caller = caller.caller {
 		if caller.closure == f {
 			l.refuse("recursion does not compile, and this function value calls itself: use a loop")
@@ -143,7 +148,7 @@ func (l *lowerer) enterClosure(c *call) *frame {
 // checkAlive refuses what a closure has captured in a branch or loop that has ended, and its cells with it.
 func (l *lowerer) checkAlive(captured ...*ir.Value) {
 	if slices.ContainsFunc(captured, func(v *ir.Value) bool { return !encloses(v.Region, l.Current()) }) {
-		l.refuse("a function value outlives the block of what it captures, which needs an allocation: declare that in an outer block")
+		l.refuse(outlivesAdvice)
 	}
 }
 

@@ -27,7 +27,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	known, conds := l.loopFacts(s), conjuncts(s.Cond)
 	uncounted := plan{stmt: s, label: label, body: s.Body, counter: -1}
 	uncounted.head = func(*ir.Value) { l.enterTrip(s, conds) }
-	uncounted.tail = func(*loop) { l.stmt(s.Post) }
+	uncounted.tail = func(lp *loop) { l.post(s, lp) }
 	p := uncounted
 	t := l.findTest(conds, known)
 	var c *count
@@ -54,7 +54,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	}
 	if t != nil {
 		p.tail = func(lp *loop) {
-			l.stmt(s.Post)
+			l.post(s, lp)
 			l.learnStep(known, lp.inside.value(t.cell), l.cells.value(t.cell))
 		}
 	}
@@ -83,6 +83,16 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 			goOnIf(l.and(l.Do(ir.LeS, c.end, op.Final), l.not(c.stopped(op.Final))))
 		}
 	})
+}
+
+// post lowers the post statement. That works on new copies of the loop's variables, which the trip's closures have not captured.
+func (l *lowerer) post(s *ast.ForStmt, lp *loop) {
+	outer := l.expired
+	if init, ok := s.Init.(*ast.AssignStmt); ok && init.Tok == token.DEFINE {
+		l.expired = slices.Concat(outer, l.closures[lp.closures:])
+	}
+	l.stmt(s.Post)
+	l.expired = outer
 }
 
 // fixedParts returns what the sides of a test are without its counter.

@@ -12,13 +12,14 @@ import (
 // loop is a loop whose body is being lowered.
 type loop struct {
 	*loopFacts
-	pos     token.Pos // if it stands for a range over a function, that of the range
-	body    *ir.Region
-	marked  bool
-	repeats bool      // a trip may be followed by another
-	outward []*target // those that leave the loop
-	inside  cellTable // the cells from outside the loop, as a trip finds them
-	exits   []exit
+	pos      token.Pos // if it stands for a range over a function, that of the range
+	body     *ir.Region
+	closures int // how many were made in front of it
+	marked   bool
+	repeats  bool      // a trip may be followed by another
+	outward  []*target // those that leave the loop
+	inside   cellTable // the cells from outside the loop, as a trip finds them
+	exits    []exit
 
 	written, unchanged []bounds // in memory that the caller shares
 	tests              []apart  // left to it by the loops inside
@@ -52,7 +53,7 @@ func (l *lowerer) loopFacts(s ast.Stmt) *loopFacts {
 // repeat lowers a loop, and returns it and what was seen of its body.
 func (l *lowerer) repeat(p plan) (*ir.Value, *loop) {
 	l.pushTarget(token.BREAK, p.label, p.stmt.Pos())
-	lp := &loop{marked: l.isMarked(p.stmt), loopFacts: l.loopFacts(p.stmt), outward: slices.Clone(l.frame.targets)}
+	lp := &loop{closures: len(l.closures), marked: l.isMarked(p.stmt), loopFacts: l.loopFacts(p.stmt), outward: slices.Clone(l.frame.targets)}
 	if p.prepare != nil {
 		p.prepare(lp)
 	}

@@ -38,7 +38,8 @@ type lowerer struct {
 	loops []*loop // the open ones, outermost first, across inlined calls
 
 	closures  []*closure
-	iterators int // how many ranges over functions are open
+	expired   []*closure // in a post statement, those of the trip that has ended
+	iterators int        // how many ranges over functions are open
 
 	cellsOf  map[slot][]int // every index that a slot has had; branches use indices again
 	cutChain bool           // a long chain was cut into runs

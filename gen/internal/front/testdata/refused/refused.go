@@ -174,3 +174,10 @@ func changing(b []byte) string {
 	b[0]++
 	return "a"
 }
+
+func StepsByLiteral(n int) {
+	var step func() int
+	for i := 0; i < n; i += step() { // outlives the block
+		step = func() int { i++; return 1 }
+	}
+}
