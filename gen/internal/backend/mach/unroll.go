@@ -3,9 +3,6 @@ package mach
 import "slices"
 
 // copiesOf returns how often the blocks of an innermost loop are laid out.
-//
-// A short one is mostly the remainder of a vector loop, which leaves it at most three trips. A branch that goes both ways in every
-// call costs some cycles even when it is predicted, and those of the copies mostly go one way.
 // A long scalar one saves its polls and taken branches, of which many cores manage only one in two cycles.
 func copiesOf(body []*Block) int {
 	loop, size := body[0].Loop, 0
@@ -13,10 +10,8 @@ func copiesOf(body []*Block) int {
 		size += len(block.Instrs)
 	}
 	switch {
-	case loop.Short && size <= 6, loop.Scalar && size <= 14:
+	case loop.Scalar && size <= 14:
 		return 4
-	case loop.Short && size <= 9:
-		return 3
 	case loop.Scalar && size <= 28:
 		return 2
 	}
@@ -28,7 +23,7 @@ func unroll(order []*Block) []*Block {
 	var out []*Block
 	for len(order) > 0 {
 		first, n := order[0], 1
-		isTop := first.Loop != nil && first.Loop.Innermost && first.Cold == 0 && (first.Align || first.Loop.Short && first.IsHeader())
+		isTop := first.Loop != nil && first.Loop.Innermost && first.Cold == 0 && first.Align
 		for isTop && n < len(order) && order[n].Loop == first.Loop && order[n].Cold == 0 {
 			n++
 		}

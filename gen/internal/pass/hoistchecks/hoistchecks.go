@@ -53,7 +53,7 @@ type hoister struct {
 func (h *hoister) visit(old *ir.Value) {
 	tests := h.moved[old]
 	if tests == nil {
-		if old.Op == ir.For && !h.isFallback(old) && !old.Body().Has(h.mayLeaveFirst(old)) {
+		if old.Op == ir.For && !h.isFallback(old) && !h.isLargeNest(old) && !old.Body().Has(h.mayLeaveFirst(old)) {
 			h.hoistFrom(old)
 		}
 		h.Copy(old)
@@ -75,6 +75,17 @@ func (h *hoister) isFallback(loop *ir.Value) bool {
 		}
 	}
 	return false
+}
+
+// largeNest is the operations from which a few checks take no time beside the rest of an iteration.
+const largeNest = 100
+
+// isLargeNest reports whether loop is not worth the cold copy of all that it holds. Its checks are no obstacle either,
+// since the vectors are inside it.
+func (h *hoister) isLargeNest(loop *ir.Value) bool {
+	body := loop.Body()
+	hasVectors := body.Has(func(v *ir.Value) bool { return v.Accessed().IsVector() || v.Mode == ir.Marked && !v.Auto })
+	return h.Func.Kernel == nil && loop.Mode == ir.Plain && hasVectors && body.Has((*ir.Value).IsLoop) && body.Size() > largeNest
 }
 
 func (h *hoister) hoistFrom(loop *ir.Value) {

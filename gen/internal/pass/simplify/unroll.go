@@ -94,7 +94,14 @@ func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 	case trips >= vectorTrips && p.Func.Kernel == nil && awaitsVectoriser(loop):
 		return false
 	}
-	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)
+	return trips <= smallTrips && size+trips*furtherRegisters(body) <= smallSize && !body.Has((*ir.Value).IsLoop)
+}
+
+// furtherRegisters returns the instructions that the vectors of r take beyond one for each operation.
+func furtherRegisters(r *ir.Region) (n int) {
+	const registerBytes = 32
+	r.Walk(func(v *ir.Value) { n += max(v.Accessed().Size()/registerBytes-1, 0) })
+	return n
 }
 
 // awaitsVectoriser reports whether a loop only walks along slices, and the vectoriser has yet to see it.
