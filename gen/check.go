@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/backend/template"
 	"github.com/lanes/lanes/gen/internal/twin"
 )
 
@@ -17,6 +18,9 @@ func (f *folder) check() error {
 		return err
 	}
 	changes = slices.DeleteFunc(changes, change.isCosmetic)
+	for i, c := range changes {
+		changes[i] = c.expanded()
+	}
 	var errs []error
 	var current []string
 	named := map[string]bool{} // a twin may be in a unit for each architecture
@@ -57,11 +61,16 @@ func (c change) isCosmetic() bool {
 	return c.text != nil && bytes.Equal(code(c.old), code(c.text))
 }
 
-// alters reports whether the change brings fn's record or some of its assembly.
+// expanded returns the change with each assembly function written out.
+func (c change) expanded() change {
+	return change{c.path, []byte(template.Expand(string(c.old))), []byte(template.Expand(string(c.text)))}
+}
+
+// alters reports whether an expanded change brings fn's record or some of its assembly.
 func (c change) alters(fn *twin.Function) bool {
 	brings := func(piece string) bool {
 		return bytes.Contains(c.text, []byte(piece)) && !bytes.Contains(c.old, []byte(piece))
 	}
 	return slices.ContainsFunc(fn.Records(), brings) ||
-		slices.ContainsFunc(fn.Variants(), func(v *twin.Variant) bool { return brings(v.Code.Text) })
+		slices.ContainsFunc(fn.Variants(), func(v *twin.Variant) bool { return brings(template.Expand(v.Code.Text)) })
 }

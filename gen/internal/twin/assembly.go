@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/gen/internal/backend/template"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/source/platform"
 )
@@ -15,18 +15,17 @@ import (
 // assembly returns the .s file of an architecture.
 func (u *Unit) assembly(arch string, constraint platform.Constraint) []byte {
 	var codes []*target.Code
-	var functions strings.Builder
+	var functions []string
 	data := map[string][]byte{}
 	for _, f := range u.Functions {
 		for _, v := range f.Assembled(arch) {
-			codes = append(codes, v.Code)
-			functions.WriteString("\n" + v.Code.Text)
+			codes, functions = append(codes, v.Code), append(functions, v.Code.Text)
 			maps.Copy(data, v.Code.Data)
 		}
 	}
 	t := u.Targets[slices.IndexFunc(u.Targets, func(t *target.Target) bool { return t.Arch == arch })]
 	head := u.preamble(constraint) + "#include \"funcdata.h\"\n#include \"textflag.h\"\n"
-	text := []byte(t.Support(codes) + functions.String() + constants(data))
+	text := []byte(t.Support(codes) + template.Join(functions) + constants(data))
 	if u.Standalone != nil && arch == "amd64" {
 		return u.Standalone.portable(head, text)
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/gen/internal/backend/template"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/outline"
@@ -220,14 +221,14 @@ func (i *Instance) on(arch string) []*Variant {
 	return variants
 }
 
-// share makes instances with the same code, such as int32 and uint32 often are, use one symbol.
+// share makes variants with the same code use one symbol, as those for int32 and uint32 often can, and scalar ones for two levels.
 func (f *Function) share() {
 	symbols := map[string]string{}
 	for _, v := range f.Variants() {
 		if v.Idle {
 			continue
 		}
-		key := v.Target.ISA + v.stubSignature("") + strings.Replace(v.Code.Text, v.Link.Symbol, "", 1)
+		key := v.Target.Arch + v.stubSignature("") + strings.Replace(template.Expand(v.Code.Text), v.Link.Symbol, "", 1)
 		if symbol, ok := symbols[key]; ok {
 			v.Link.Symbol, v.shared = symbol, true
 		}

@@ -22,6 +22,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/backend/arm64"
 	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/gen/internal/backend/template"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize/vectortest"
 	"github.com/lanes/lanes/gen/internal/test/irtest"
@@ -142,7 +143,7 @@ func TestCommittedWordsMatchTheirComments(t *testing.T) {
 			return err
 		}
 		text, err := os.ReadFile(path)
-		spell(t, string(text))
+		spell(t, template.Expand(string(text)))
 		return err
 	})
 	require.NoError(t, err)

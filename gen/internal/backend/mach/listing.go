@@ -26,8 +26,8 @@ type Printer interface {
 type listing struct {
 	Printer
 	line    func(token.Pos) string
-	quoted  map[string]bool    // the source lines that have been shown
-	loops   map[token.Pos]bool // the source loops whose first innermost loop has quoted its lines afresh
+	quoted  map[string]bool
+	inLoop  map[string]bool // the source lines that are to be quoted in a main loop
 	printed map[*Block]bool
 	labels  map[*Block]string
 	stubs   [][]*Instr
@@ -36,7 +36,7 @@ type listing struct {
 // Print lays out f, whose registers are allocated, and prints it. Line may be nil.
 func (f *Func) Print(p Printer, line func(token.Pos) string) {
 	blocks := f.Layout()
-	l := &listing{Printer: p, line: line, quoted: map[string]bool{}, loops: map[token.Pos]bool{}, printed: map[*Block]bool{}, labels: map[*Block]string{}}
+	l := &listing{Printer: p, line: line, quoted: map[string]bool{}, inLoop: map[string]bool{}, printed: map[*Block]bool{}, labels: map[*Block]string{}}
 	targets := map[*Block]bool{}
 	next := func(i int) *Block { return slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*Block{nil})[0] }
 	for i, block := range blocks {
@@ -47,6 +47,11 @@ func (f *Func) Print(p Printer, line func(token.Pos) string) {
 	for _, block := range blocks {
 		if targets[block] {
 			l.labels[block] = fmt.Sprint("l", len(l.labels)+1)
+		}
+		if isInMainLoop(block) {
+			for _, in := range block.Instrs {
+				l.inLoop[l.source(in, block)] = true
+			}
 		}
 	}
 	for i, block := range blocks {
@@ -75,17 +80,11 @@ func (l *listing) block(block, next *Block) {
 	if block.Align {
 		l.Align()
 	}
-	if block.Align && !l.loops[block.Loop.Pos] {
-		l.loops[block.Loop.Pos] = true
-		clear(l.quoted)
-	}
 	if name, ok := l.labels[block]; ok {
 		l.Label(name)
 	}
 	for i, in := range block.Instrs {
-		if block.Cold == 0 && in.Op != Jump && in.Op != Move && !isEntryCheck(in, block) {
-			l.comment(in.Pos)
-		}
+		l.comment(in, block)
 		switch in.Op {
 		case Jump:
 			l.goTo(block.Succs[0], next)
@@ -119,14 +118,23 @@ func (l *listing) goTo(to, next *Block) {
 	}
 }
 
-// comment quotes a source line once, since scheduling interleaves lines.
-func (l *listing) comment(pos token.Pos) {
-	if l.line == nil || !pos.IsValid() {
-		return
-	}
-	text := l.line(pos)
-	if text != "" && !l.quoted[text] {
+// comment quotes a source line once, since scheduling interleaves lines: in a main loop if it has a part in one.
+func (l *listing) comment(in *Instr, block *Block) {
+	text := l.source(in, block)
+	if text != "" && !l.quoted[text] && (isInMainLoop(block) || !l.inLoop[text]) {
 		l.quoted[text] = true
 		l.Comment(text)
 	}
+}
+
+// source returns the line that in was made from, if that is worth quoting.
+func (l *listing) source(in *Instr, block *Block) string {
+	if l.line == nil || !in.Pos.IsValid() || block.Cold > 0 || in.Op == Jump || in.Op == Move || isEntryCheck(in, block) {
+		return ""
+	}
+	return l.line(in.Pos)
+}
+
+func isInMainLoop(b *Block) bool {
+	return b.Loop != nil && b.Loop.Innermost && !b.Loop.Short && !b.Loop.Tail
 }

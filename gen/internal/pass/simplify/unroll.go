@@ -99,7 +99,7 @@ func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 
 // furtherRegisters returns the instructions that the vectors of r take beyond one for each operation.
 func furtherRegisters(r *ir.Region) (n int) {
-	const registerBytes = 32
+	const registerBytes = 16
 	r.Walk(func(v *ir.Value) { n += max(v.Accessed().Size()/registerBytes-1, 0) })
 	return n
 }

@@ -14,11 +14,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lanes/lanes/gen/internal/backend/template"
 	"github.com/lanes/lanes/gen/internal/test/scratch"
 )
 
 var (
-	comment      = regexp.MustCompile(`//.*`)
 	legacySSE    = regexp.MustCompile(`^[^V]\w*\s.*\bX\d+\b`)
 	framePointer = regexp.MustCompile(`\bBP\b`)
 	lateFrame    = regexp.MustCompile(`\tPUSHQ BP\n\tMOVQ SP, BP\n\tADJSP .*|\tADJSP .*\n\tPOPQ BP`)
@@ -34,7 +34,7 @@ func lintAMD64(t *testing.T, dir string) {
 	for _, file := range files {
 		text, err := os.ReadFile(file)
 		require.NoError(t, err)
-		for _, fn := range strings.Split(comment.ReplaceAllString(string(text), ""), "\nTEXT ·")[1:] {
+		for _, fn := range strings.Split(template.Expand(string(text)), "\nTEXT ·")[1:] {
 			name, body, _ := strings.Cut(fn, "\n")
 			assert.Empty(t, lintFunc(body, strings.Contains(name, "AVX2")), name)
 		}

@@ -12,12 +12,14 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/gen/internal/backend/template"
 )
 
 var (
 	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)(?:_ByteDots)?(?:_FastGathers)?\((box\.Frame)?`)
 	dotsCall     = regexp.MustCompile(`(?m)^(.*)\n\t.*_ByteDots\w*\(`)
-	dot          = regexp.MustCompile(`VPDPBUSD|\t[SU]DOT_|// [su]dot `)
+	dot          = regexp.MustCompile(`VPDPBUSD|\t[SU]DOT_`)
 	levelCheck   = regexp.MustCompile(`\blevel >= abi\.(\w+)`)
 )
 
@@ -55,7 +57,7 @@ func TestCommittedByteDotsAreBehindTheirCheck(t *testing.T) {
 			return err
 		}
 		text, err := os.ReadFile(path)
-		for _, fn := range strings.Split(string(text), "\nTEXT ·")[1:] {
+		for _, fn := range strings.Split(template.Expand(string(text)), "\nTEXT ·")[1:] {
 			name, _, _ := strings.Cut(fn, "(")
 			if assert.Equal(t, strings.Contains(name, "_ByteDots"), dot.MatchString(fn), name) && dot.MatchString(fn) {
 				functions++

@@ -13,6 +13,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/lanes/lanes/gen/internal/backend/template"
 )
 
 // listing says how to read the assembly of one target.
@@ -82,10 +84,11 @@ func TestCodeIsShortAndStaysInRegisters(t *testing.T) {
 	for column, l := range listings {
 		text, err := os.ReadFile(filepath.Join(m.Dir, "code", "zlanes_"+l.arch+".s"))
 		require.NoError(t, err)
+		functions := template.Expand(string(text))
 		for i, row := range rows {
-			_, rest, found := strings.Cut(string(text), fmt.Sprintf("TEXT ·lanes_K%d_%s(", i, l.level))
+			_, rest, found := strings.Cut(functions, fmt.Sprintf("TEXT ·lanes_K%d_%s(", i, l.level))
 			require.True(t, found, "%s has no %s code", row[0], l.level)
-			function, _, _ := strings.Cut(rest, "\n\n")
+			function, _, _ := strings.Cut(rest, "\nTEXT ")
 			code, want := hotPart(function), strings.Fields(strings.ToLower(row[1+column]))
 			if returnsFloat.MatchString(row[0]) {
 				code = resultStore.ReplaceAllString(code, "")
