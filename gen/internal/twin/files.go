@@ -109,8 +109,8 @@ type file struct {
 	imports    map[string]string // name by path
 	ownNames   map[string]string // the name in each import's package clause
 
-	inlinersUsed int
-	renamed      map[string]string // the locals of the function that is being copied which would hide a name from generated code
+	inliners []string          // by how many closures are around their calls
+	renamed  map[string]string // the locals of the function that is being copied which would hide a name from generated code
 }
 
 func (u *Unit) newFile(name, arch string) *file {
@@ -121,14 +121,20 @@ func (f *file) line(format string, args ...any) {
 	fmt.Fprintf(&f.body, format+"\n", args...)
 }
 
-// use imports a package under the given name, or a numbered one if some declaration or variable would hide it.
+// declare adds name to the file's scope, or a numbered one if some declaration or variable would hide it.
+func (f *file) declare(name string) string {
+	chosen := name
+	for n := 2; f.scope[chosen] || f.isLocal(chosen); n++ {
+		chosen = fmt.Sprint(name, n)
+	}
+	f.scope[chosen] = true
+	return chosen
+}
+
+// use imports a package.
 func (f *file) use(path, name string) string {
 	if _, ok := f.imports[path]; !ok {
-		chosen := name
-		for n := 2; f.scope[chosen] || f.isLocal(chosen); n++ {
-			chosen = fmt.Sprint(name, n)
-		}
-		f.scope[chosen], f.imports[path], f.ownNames[path] = true, chosen, path[strings.LastIndex(path, "/")+1:]
+		f.imports[path], f.ownNames[path] = f.declare(name), path[strings.LastIndex(path, "/")+1:]
 	}
 	return f.imports[path]
 }

@@ -37,36 +37,78 @@ func (s *signature) takesPlainNumbers() bool {
 	return !slices.ContainsFunc(front.TypeParams(s.Func), func(param *types.TypeParam) bool { return !isPlainNumber(param) })
 }
 
-// chooseKinds lets each instance serve all types of the same kinds. Instances that share their code share a case.
+// kindCase calls one symbol.
+type kindCase struct {
+	kinds        []string // any of which may hold
+	canRun, body string
+}
+
+func (c kindCase) String() string {
+	kinds := strings.Join(c.kinds, " || ")
+	if len(c.kinds) > 1 {
+		kinds = "(" + kinds + ")"
+	}
+	return fmt.Sprintf("case %s && %s:\n%s\n", kinds, c.canRun, c.body)
+}
+
+// chooseKinds lets each instance serve all types of the same kinds. A switch that is too large to inline goes on in its default.
 func (d *dispatch) chooseKinds() string {
-	var kindNames, kindsOf, bodies []string
+	var kindNames, kindsOf []string
 	for _, param := range d.typeParams {
 		kindNames = append(kindNames, d.signature.scope.fresh("kind"))
 		kindsOf = append(kindsOf, fmt.Sprintf("%s.KindOf[%s]()", d.asmABI(), param))
 	}
-	conditions := map[string][]string{}
+	cases := d.kindCases(kindNames)
+	if len(cases) == 0 {
+		return d.callSource()
+	}
+	declared := fmt.Sprintf("%s := %s\n", strings.Join(kindNames, ", "), strings.Join(kindsOf, ", ")) + d.nameData(cases)
+	text := d.callSource()
+	for i, chunk := range slices.Backward(inlinableChunks(declared, cases, text)) {
+		text = d.inlined(i, fmt.Sprintf("%sswitch {\n%sdefault:\n%s\n}", chunk.before, chunk.cases, text))
+	}
+	return text
+}
+
+// kindCases returns the cases of each instance, the best first. Instances that share all their code share their cases.
+func (d *dispatch) kindCases(kindNames []string) (all []kindCase) {
+	starts := map[string]int{}
 	for _, instance := range d.Instances {
 		tests := make([]string, len(kindNames))
 		for i, arg := range instance.TypeArgs {
 			tests[i] = fmt.Sprintf("%s == %s.%s", kindNames[i], d.asmABI(), kinds[arg.Underlying().(*types.Basic).Kind()])
 		}
-		body := d.chooseLevel(instance)
-		if conditions[body] == nil {
-			bodies = append(bodies, body)
+		var own []kindCase
+		for _, v := range instance.on(d.arch) {
+			own = append(own, kindCase{canRun: d.mayCall(v), body: d.callAssembly(v)})
 		}
-		conditions[body] = append(conditions[body], strings.Join(tests, " && "))
+		key := fmt.Sprint(own)
+		if _, ok := starts[key]; !ok {
+			starts[key], all = len(all), append(all, own...)
+		}
+		for i := range own {
+			c := &all[starts[key]+i]
+			c.kinds = append(c.kinds, strings.Join(tests, " && "))
+		}
 	}
-	text := d.callSource()
-	for i, chunk := range slices.Backward(slices.Collect(slices.Chunk(bodies, casesPerSwitch))) {
-		cases := ""
-		for _, body := range chunk {
-			cases += fmt.Sprintf("case %s:\n%s\n", strings.Join(conditions[body], ", "), d.inlined(i+1, body))
+	return all
+}
+
+// nameData makes the cases share the pointer to each slice's elements, and returns the declarations.
+func (d *dispatch) nameData(cases []kindCase) (declared string) {
+	for _, param := range d.params {
+		if _, isSlice := param.typ.Underlying().(*types.Slice); !isSlice {
+			continue
 		}
-		declared := ""
-		if i == 0 {
-			declared = fmt.Sprintf("%s := %s;", strings.Join(kindNames, ", "), strings.Join(kindsOf, ", "))
+		data := fmt.Sprintf("%[1]s.Pointer(%[1]s.SliceData(%s))", d.imports["unsafe"], param.name)
+		if !slices.ContainsFunc(cases, func(c kindCase) bool { return strings.Contains(c.body, data) }) {
+			continue
 		}
-		text = d.inlined(i, fmt.Sprintf("switch %s {\n%sdefault:\n%s\n}", declared, cases, text))
+		name := d.signature.scope.fresh(param.name + "Data")
+		declared += name + " := " + data + "\n"
+		for i := range cases {
+			cases[i].body = strings.ReplaceAll(cases[i].body, data, name)
+		}
 	}
-	return text
+	return declared
 }

@@ -70,17 +70,22 @@ func (d *dispatch) choose() string {
 }
 
 func (d *dispatch) chooseLevel(instance *Instance) string {
-	text, fits := "", ""
-	if len(d.hidden) > 0 {
-		fits = " && " + d.fits
-	}
+	text := ""
 	for _, v := range instance.on(d.arch) {
-		text += fmt.Sprintf("if %s%s {\n%s\n} else ", d.canRun(v, d.level), fits, d.callAssembly(v))
+		text += fmt.Sprintf("if %s {\n%s\n} else ", d.mayCall(v), d.callAssembly(v))
 	}
 	if d.otherwise == "" {
 		return strings.TrimSuffix(text, " else ")
 	}
 	return text + "{\n" + d.callSource() + "\n}"
+}
+
+// mayCall is canRun for a twin, whose hidden fields must also be as they were.
+func (d *dispatch) mayCall(v *Variant) string {
+	if len(d.hidden) > 0 {
+		return d.canRun(v, d.level) + " && " + d.fits
+	}
+	return d.canRun(v, d.level)
 }
 
 func (d *dispatch) callSource() string { return d.here + d.otherwise + anywhere }

@@ -39,7 +39,6 @@ type Unit struct {
 	names                  names // at package level: the user's on any platform, and ours
 	suffix                 string
 	panics, yield, yieldIn string
-	inliners               []string // by how many closures are around their calls
 }
 
 // Function is a marked function and its code.
@@ -128,9 +127,6 @@ func (u *Unit) Add(mark *load.Mark) *Function {
 	f.stem = u.names.fresh("lanes_" + strings.ReplaceAll(f.Name(), ".", "_"))
 	f.fits = u.names.fresh(f.stem + "_fits")
 	u.addInstances(f, nil, f.stem)
-	for len(u.inliners) < 2+len(f.Instances)/casesPerSwitch {
-		u.inliners = append(u.inliners, u.names.fresh(fmt.Sprint("lanesInline", len(u.inliners), u.suffix)))
-	}
 	u.Functions = append(u.Functions, f)
 	return f
 }
@@ -214,9 +210,10 @@ func (i *Instance) Label() string {
 	return "[" + join(i.TypeArgs, func(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }) + "]"
 }
 
-// on returns the variants for an architecture, the best first.
+// on returns the variants for an architecture, the best first. Of those with the same code it keeps the one that asks least.
 func (i *Instance) on(arch string) []*Variant {
 	variants := slices.DeleteFunc(i.all(), func(v *Variant) bool { return v.Idle || v.Target.Arch != arch })
+	variants = slices.CompactFunc(variants, func(v, w *Variant) bool { return v.Link.Symbol == w.Link.Symbol })
 	slices.Reverse(variants)
 	return variants
 }

@@ -94,7 +94,19 @@ func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 	case trips >= vectorTrips && p.Func.Kernel == nil && awaitsVectoriser(loop):
 		return false
 	}
-	return trips <= smallTrips && size+trips*furtherRegisters(body) <= smallSize && !body.Has((*ir.Value).IsLoop)
+	if !loop.IsFree() || !counterDecides(body) { // the copies are cold, or save only the loop's own instructions
+		size += trips * furtherRegisters(body)
+	}
+	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)
+}
+
+// counterDecides reports whether a constant counter would settle a comparison, and so a branch or a mask.
+func counterDecides(body *ir.Region) bool {
+	known := map[*ir.Value]bool{body.Index: true}
+	return body.Has(func(v *ir.Value) bool {
+		known[v] = v.IsPure() && len(v.Args) > 0 && ir.All(v.Args, func(arg *ir.Value) bool { return known[arg] || arg.Op == ir.Const })
+		return known[v] && v.Op.IsCompare()
+	})
 }
 
 // furtherRegisters returns the instructions that the vectors of r take beyond one for each operation.
