@@ -100,12 +100,13 @@ func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)
 }
 
-// counterDecides reports whether a constant counter would settle a comparison, and so a branch or a mask.
+// counterDecides reports whether a constant counter would settle a branch or a mask. A check is cheap, and ranges settle most.
 func counterDecides(body *ir.Region) bool {
 	known := map[*ir.Value]bool{body.Index: true}
 	return body.Has(func(v *ir.Value) bool {
 		known[v] = v.IsPure() && len(v.Args) > 0 && ir.All(v.Args, func(arg *ir.Value) bool { return known[arg] || arg.Op == ir.Const })
-		return known[v] && v.Op.IsCompare()
+		isSettled := func(arg *ir.Value) bool { return known[arg] && arg.Type.Kind == ir.Bool }
+		return !known[v] && !v.Op.IsCheck() && slices.ContainsFunc(v.Args, isSettled)
 	})
 }
 
