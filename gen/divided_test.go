@@ -2,6 +2,7 @@ package gen_test
 
 import (
 	"encoding/json"
+	"go/format"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,12 @@ lanes: nothing in hash (plain.go:16) gains, so Hash just calls it
 lanes: nothing in rescue (plain.go:24) gains, so Rescue just runs its statements
 `, notices.String())
 	assert.NotRegexp(t, "Count|Hash|Rescue", m.read("zlanes_amd64.s"))
+	twins := m.read("zlanes_amd64.go")
+	assert.Contains(t, twins, "{}.Sum(x), shadowing{}.sum(x)")
+	assert.Contains(t, twins, "//go:nocheckptr\n")
+	formatted, err := format.Source([]byte(twins))
+	require.NoError(t, err)
+	assert.Equal(t, string(formatted), twins)
 	m.run("vet", ".")
 	m.run("test", ".")
 	m.run("test", "-tags=purego", "-run=Recover", ".")
@@ -56,11 +63,14 @@ func TestAVariableThatChangesItsTypeStopsTheBuild(t *testing.T) {
 
 func load() []int32 { return nil }
 
+func block() (b [8]byte) { return b }
+
 //lanes:compile Total
 func total() any {
-	x, n := load(), 0
+	x, n, b := load(), 0, block()
+	const size = len(b)
 	for _, v := range x {
-		n += int(v)
+		n += int(v) * size
 	}
 	return n
 }
@@ -68,7 +78,26 @@ func total() any {
 	m.generate()
 	m.run("build", ".")
 	m.edit("a.go", "[]int32", "[]int8")
+	m.edit("a.go", "[8]byte", "[9]byte")
 	out, err := m.try("build", ".")
 	require.Error(t, err)
 	assert.Contains(t, out, "cannot use x (variable of type []int8) as []int32")
+	assert.Contains(t, out, "cannot use &b (value of type *[9]byte) as *[8]uint8")
+}
+
+func TestAMarkBehindADeferredCallIsNotIgnored(t *testing.T) {
+	m := newModule(t)
+	m.write("a.go", `package user
+
+func wipe(x []byte) {
+	//lanes:simd
+	for i := range x {
+		x[i] ^= 1
+	}
+}
+
+//lanes:compile Use
+func use(x []byte) { defer wipe(x) }
+`)
+	require.ErrorContains(t, gen.Generate(m.dir), "put //lanes:compile above wipe too")
 }

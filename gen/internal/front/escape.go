@@ -31,6 +31,7 @@ func (l *lowerer) findEscapes(f *ir.Func) {
 			l.keepAll(r.Out, r)
 		}
 	})
+	l.keepAll(f.Body.Out, f.Body)
 }
 
 func (l *lowerer) keepAll(kept []*ir.Value, leaving *ir.Region) {

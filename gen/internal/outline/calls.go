@@ -14,7 +14,12 @@ import (
 // searchCall reports whether a call is a region.
 func (s *planning) searchCall(call *ast.CallExpr) bool {
 	callee := s.calleeOf(call)
-	if !s.mayGain(call, callee) {
+	if !s.mayGain(callee) {
+		return false
+	}
+	switch s.parents[call].(type) {
+	case *ast.DeferStmt, *ast.GoStmt:
+		s.checkCallee(call, callee, ir.Errorf(call.Pos(), "the call is not made where it stands"))
 		return false
 	}
 	r := &Region{Region: front.Region{Node: call}}
@@ -46,13 +51,8 @@ func resultsOf(t types.Type) (all []types.Type) {
 	return all
 }
 
-// mayGain leaves out the calls that are not made where they stand, and those that are as fast as they can be:
-// of a twin, and of the standard library, but for package slices.
-func (s *planning) mayGain(call *ast.CallExpr, callee *types.Func) bool {
-	switch s.parents[call].(type) {
-	case *ast.DeferStmt, *ast.GoStmt:
-		return false
-	}
+// mayGain leaves out the calls that are as fast as they can be: of a twin, and of the standard library, but for package slices.
+func (s *planning) mayGain(callee *types.Func) bool {
 	if callee == nil {
 		return false
 	}

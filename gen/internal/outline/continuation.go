@@ -135,7 +135,7 @@ func (u *unwinding) declare(level *Continuation, outer, inner ast.Node) (obstacl
 		switch object := object.(type) {
 		case *types.Const, *types.Label:
 		case *types.Var:
-			if !u.canSpell(object.Type(), u.region.Node) {
+			if !u.canSpell(object.Type(), u.region.site()) {
 				return u.variables[object].name
 			}
 			i := slices.IndexFunc(level.Variables, func(v Live) bool { return v.Var == object })

@@ -16,10 +16,12 @@ type flow struct {
 	// targets has the statement that a break or a continue names, the labeled one of a goto, and the switch of a fallthrough.
 	targets map[*ast.BranchStmt]ast.Stmt
 	jumps   map[ast.Stmt][]*ast.BranchStmt // the reverse
+	// declarations has the group that declares each local constant and type.
+	declarations map[types.Object]ast.Node
 }
 
 func newFlow(decl front.Decl) *flow {
-	f := &flow{decl.Info, map[ast.Node]ast.Node{}, map[*ast.BranchStmt]ast.Stmt{}, map[ast.Stmt][]*ast.BranchStmt{}}
+	f := &flow{decl.Info, map[ast.Node]ast.Node{}, map[*ast.BranchStmt]ast.Stmt{}, map[ast.Stmt][]*ast.BranchStmt{}, map[types.Object]ast.Node{}}
 	labels := map[types.Object]*ast.LabeledStmt{}
 	var branches []*ast.BranchStmt
 	ast.PreorderStack(decl.Syntax.Body, []ast.Node{decl.Syntax}, func(n ast.Node, stack []ast.Node) bool {
@@ -29,6 +31,11 @@ func newFlow(decl front.Decl) *flow {
 			labels[f.info.Defs[n.Label]] = n
 		case *ast.BranchStmt:
 			branches = append(branches, n)
+		case *ast.Ident:
+			switch object := f.info.Defs[n].(type) {
+			case *types.Const, *types.TypeName:
+				f.declarations[object] = stack[len(stack)-2]
+			}
 		}
 		return true
 	})

@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/source/depend"
 )
 
@@ -18,6 +20,56 @@ func (s *planning) scopeAt(pos token.Pos) *types.Scope {
 		}
 	}
 	return outermost.Innermost(pos)
+}
+
+// site returns a node in front of which the same names are in scope as at the call of r's assembly.
+func (r *Region) site() ast.Node {
+	if loop, isFor := r.Node.(*ast.ForStmt); isFor && r.Resume != nil {
+		return loop.Body // Go has run its init statement
+	}
+	return r.Node
+}
+
+// lookup returns what a name means in front of a node.
+func (s *planning) lookup(name string, at ast.Node) types.Object {
+	_, object := s.scopeAt(at.Pos()).LookupParent(name, at.Pos())
+	return object
+}
+
+// canPass reports whether the call of r's assembly can name v and its type. One that a literal has captured may be hidden there.
+func (s *planning) canPass(r *Region, v *types.Var) bool {
+	named := s.lookup(v.Name(), r.site())
+	return named != nil && named.Pos() == v.Pos() && s.canSpell(v.Type(), r.site())
+}
+
+// checkNames refuses a region whose call needs a name that it cannot write. A local type cannot be renamed, since reflection shows its name.
+func (s *planning) checkNames(r *Region, lowered *front.Lowered) *ir.Error {
+	needed := types.Universe.Names()
+	for _, arg := range lowered.Args {
+		if arg.Global != nil && arg.Global.Parent() == s.Package.Scope() {
+			needed = append(needed, arg.Global.Name())
+		}
+	}
+	for _, name := range needed {
+		if t, isType := s.lookup(name, r.site()).(*types.TypeName); isType && holds(s.Syntax, t.Pos()) {
+			return ir.Errorf(t.Pos(), "this type hides another %s, which generated code may need: give it another name", name)
+		}
+	}
+	written := slices.Concat(s.Instances...)
+	for _, param := range front.TypeParams(s.Func) {
+		written = append(written, param)
+	}
+	for _, t := range written {
+		if !s.canSpell(t, r.site()) {
+			return ir.Errorf(r.Node.Pos(), "generated code cannot name the type %s here: give it a name that nothing hides", t)
+		}
+	}
+	for _, v := range s.measured(r) {
+		if !s.canPass(r, v) {
+			return ir.Errorf(r.Node.Pos(), "a constant depends on the type of %s, which generated code cannot check here", v.Name())
+		}
+	}
+	return nil
 }
 
 // canSpell reports whether generated code can write t just in front of a node. It renames the variables that hide a type.
@@ -50,7 +102,7 @@ func (s *planning) canSpell(t types.Type, at ast.Node) bool {
 }
 
 func (s *planning) canName(t *types.TypeName, at ast.Node) bool {
-	_, named := s.scopeAt(at.Pos()).LookupParent(t.Name(), at.Pos())
+	named := s.lookup(t.Name(), at)
 	if holds(s.Syntax, t.Pos()) {
 		return named != nil && named.Pos() == t.Pos()
 	}

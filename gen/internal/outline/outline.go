@@ -212,6 +212,9 @@ func (s *planning) lower(r *Region) ([]*front.Lowered, *ir.Error) {
 		if err != nil {
 			return nil, refusalOf(err, r.Node.Pos())
 		}
+		if err := s.checkNames(r, lowered); err != nil {
+			return nil, err
+		}
 		all = append(all, lowered)
 	}
 	return all, nil

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/source/load"
@@ -39,8 +40,7 @@ func (s *planning) findUsage() map[*types.Var]*usage {
 		of(s.ownerOf(s.addressedBy(n))).addressed = true
 		switch n := n.(type) {
 		case *ast.DeferStmt:
-			callee := s.calleeOf(n.Call)
-			recovers = recovers || callee == nil || callee.Pkg() == nil || callee.Pkg().Path() != "sync"
+			recovers = recovers || mayRecover(s.calleeOf(n.Call))
 		case *ast.Ident:
 			if v, ok := s.info.Defs[n].(*types.Var); ok {
 				of(v).name, of(v).value = n, s.initialValue(n)
@@ -53,6 +53,11 @@ func (s *planning) findUsage() map[*types.Var]*usage {
 		u.observed = u.observed || v != nil && v.Kind() == types.ResultVar && recovers
 	}
 	return all
+}
+
+// mayRecover is false for what is mostly deferred: the methods of package sync's own types. The callee is nil if it is not known.
+func mayRecover(callee *types.Func) bool {
+	return callee == nil || !strings.HasPrefix(callee.FullName(), "(*sync.")
 }
 
 func (f *flow) literalAround(n ast.Node) token.Pos {
@@ -154,13 +159,18 @@ func (s *planning) bind(r *Region) (doubtful []ast.Stmt) {
 	for _, v := range free {
 		switch u := s.variables[v]; {
 		case slices.ContainsFunc(r.Constants, func(c front.NamedFunction) bool { return c.Name == v }):
-		case !s.canSpell(v.Type(), r.Node) || v.Pos() < r.Node.Pos() && s.isHidden(v, r.Node.Pos()):
+		case !s.canPass(r, v):
 		case u.addressed || changes[v] > 0 && (u.observed || !s.isCopied(v)):
 			r.Shared = append(r.Shared, v)
 		case changes[v] > 0:
 			r.Inputs, r.Outputs = append(r.Inputs, v), append(r.Outputs, v)
 		default:
 			r.Inputs = append(r.Inputs, v)
+		}
+	}
+	for _, v := range s.measured(r) {
+		if !slices.Contains(free, v) {
+			r.Shared = append(r.Shared, v)
 		}
 	}
 	if r.Resume != nil && r.Resume.Operand != nil {
@@ -234,8 +244,26 @@ func (s *planning) isCopied(v *types.Var) bool {
 	})
 }
 
-// isHidden reports whether v, which a literal has captured, has lost its name to another declaration at pos.
-func (s *planning) isHidden(v *types.Var, pos token.Pos) bool {
-	_, named := s.scopeAt(pos).LookupParent(v.Name(), pos)
-	return named == nil || named.Pos() != v.Pos()
+// measured returns the variables around r from whose types it takes constants, as by len(array), itself or through local declarations.
+// They are passed even if nothing else uses them, so that the twin asserts their types.
+func (s *planning) measured(r *Region) (all []*types.Var) {
+	parts := r.Parts()
+	for i := 0; i < len(parts); i++ {
+		ast.PreorderStack(parts[i], nil, func(n ast.Node, stack []ast.Node) bool {
+			name, _ := n.(*ast.Ident)
+			switch object := s.info.Uses[name].(type) {
+			case *types.Const, *types.TypeName:
+				if d := s.declarations[object]; d != nil && !slices.Contains(parts, d) {
+					parts = append(parts, d)
+				}
+			case *types.Var:
+				inConstant := slices.ContainsFunc(stack, func(n ast.Node) bool { e, _ := n.(ast.Expr); return s.isConstant(e) })
+				if inConstant && s.variableOf(name) != nil && !s.declares(r, object) && !slices.Contains(all, object) {
+					all = append(all, object)
+				}
+			}
+			return !r.LeavesToGo(n)
+		})
+	}
+	return all
 }

@@ -124,7 +124,7 @@ func (f *file) line(format string, args ...any) {
 // declare adds name to the file's scope, or a numbered one if some declaration or variable would hide it.
 func (f *file) declare(name string) string {
 	chosen := name
-	for n := 2; f.scope[chosen] || f.isLocal(chosen); n++ {
+	for n := 2; f.scope[chosen] || f.isLocal(chosen) || types.Universe.Lookup(chosen) != nil; n++ {
 		chosen = fmt.Sprint(name, n)
 	}
 	f.scope[chosen] = true

@@ -29,7 +29,7 @@ func (f *file) at(pos token.Pos) string {
 	return fmt.Sprintf("/*line %s%s:%d*/", marked, filepath.Base(at.Filename), at.Line)
 }
 
-// start is where a function or a statement of a block starts.
+// start is where a line may start that has code of its own.
 type start struct{ own, adjusted token.Position }
 
 func startsIn(text string) (starts []start, err error) {
@@ -39,11 +39,16 @@ func startsIn(text string) (starts []start, err error) {
 		return nil, err
 	}
 	ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
+		add := func(pos token.Pos) { starts = append(starts, start{fset.PositionFor(pos, false), fset.Position(pos)}) }
 		if startsLine(n, stack) {
-			starts = append(starts, start{fset.PositionFor(n.Pos(), false), fset.Position(n.Pos())})
+			add(n.Pos())
+		}
+		if block, ok := n.(*ast.BlockStmt); ok && endsBeforeCode(block, stack[len(stack)-1]) {
+			add(block.Rbrace)
 		}
 		return true
 	})
+	slices.SortFunc(starts, func(a, b start) int { return a.own.Offset - b.own.Offset })
 	return starts, nil
 }
 
@@ -57,6 +62,18 @@ func startsLine(n ast.Node, stack []ast.Node) bool {
 		case *ast.BlockStmt, *ast.CaseClause, *ast.CommClause, *ast.LabeledStmt:
 			return true
 		}
+	}
+	return false
+}
+
+// endsBeforeCode reports whether the line of a block's last brace may run anything: deferred calls, the rest of an expression, or a condition.
+func endsBeforeCode(block *ast.BlockStmt, parent ast.Node) bool {
+	switch parent := parent.(type) {
+	case *ast.FuncDecl, *ast.FuncLit:
+		return true
+	case *ast.IfStmt:
+		_, chains := parent.Else.(*ast.IfStmt)
+		return chains && block == parent.Body
 	}
 	return false
 }
@@ -86,7 +103,7 @@ func formatWithLines(name, text string) ([]byte, error) {
 			continue
 		}
 		out, copied = append(out, lines[copied:line-1]...), line-1
-		if strings.HasPrefix(lines[line-2], "//") { // gofmt sets a directive off from a doc comment
+		if strings.HasPrefix(lines[line-2], "//") && !strings.HasPrefix(lines[line-2], "//go:") { // gofmt sets a directive off from a doc comment
 			out = append(out, "//\n")
 		}
 		file, shift = want, wantLine-line

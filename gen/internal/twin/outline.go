@@ -41,8 +41,8 @@ func (u *Unit) Divide(f *Function, plan *outline.Plan, text []byte) {
 			callee := typeutil.Callee(plan.Info, n)
 			isOwn := !slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok })
 			o.Recovers = o.Recovers || isOwn && callee == types.Universe.Lookup("recover")
-			if name := directCallee(plan.Info, n.Fun); name != nil && u.TwinFor(f, plan.Info.Uses[name].(*types.Func)) != nil {
-				o.twins[name] = u.TwinFor(f, plan.Info.Uses[name].(*types.Func))
+			if name, twin := u.twinCalled(f, plan.Info, n.Fun); twin != nil {
+				o.twins[name] = twin
 			}
 		}
 		return true
@@ -53,23 +53,45 @@ func (u *Unit) Divide(f *Function, plan *outline.Plan, text []byte) {
 	}
 }
 
-// directCallee returns the name of the function or method that e is, unless it is promoted from a field.
-func directCallee(info *types.Info, e ast.Expr) *ast.Ident {
+// twinCalled returns the name of the function or method that e is and its twin, if that name can take its place.
+func (u *Unit) twinCalled(caller *Function, info *types.Info, e ast.Expr) (*ast.Ident, *Function) {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.IndexExpr:
-		return directCallee(info, e.X)
+		return u.twinCalled(caller, info, e.X)
 	case *ast.IndexListExpr:
-		return directCallee(info, e.X)
+		return u.twinCalled(caller, info, e.X)
 	case *ast.SelectorExpr:
-		if s := info.Selections[e]; s != nil && len(s.Index()) == 1 {
-			return directCallee(info, e.Sel)
+		if s := info.Selections[e]; s != nil && s.Kind() != types.FieldVal {
+			twin := u.TwinFor(caller, s.Obj().(*types.Func))
+			if twin != nil && isPromotedAlike(s, twin) {
+				return e.Sel, twin
+			}
 		}
 	case *ast.Ident:
-		if _, ok := info.Uses[e].(*types.Func); ok {
-			return e
+		if callee, ok := info.Uses[e].(*types.Func); ok {
+			twin := u.TwinFor(caller, callee)
+			if twin != nil && !declaresType(info, twin.Twin) {
+				return e, twin
+			}
 		}
 	}
-	return nil
+	return nil, nil
+}
+
+// isPromotedAlike reports whether the name of a method's twin leads through the same embedded fields.
+func isPromotedAlike(method *types.Selection, twin *Function) bool {
+	fields := len(method.Index()) - 1
+	found, path, _ := types.LookupFieldOrMethod(method.Recv(), true, twin.Func.Pkg(), twin.Twin)
+	return fields == 0 || found != nil && len(path) == fields+1 && slices.Equal(path[:fields], method.Index()[:fields])
+}
+
+func declaresType(info *types.Info, name string) bool {
+	for _, object := range info.Defs {
+		if t, ok := object.(*types.TypeName); ok && t.Name() == name {
+			return true
+		}
+	}
+	return false
 }
 
 // TwinFor returns the function whose twin caller's twin calls in place of callee, or nil. It is no less exact than the caller.
@@ -126,6 +148,9 @@ type copier struct {
 	labels  int
 }
 
+// keptDirectives are those without which a copy of a function may fail where the function does not.
+var keptDirectives = []string{"//go:nocheckptr", "//go:norace", "//go:uintptrescapes"}
+
 func (f *file) copyOf(fn *Function) {
 	c := &copier{file: f, Outline: fn.Outline, fn: fn, s: f.signature(fn), jumps: map[*ast.BranchStmt]jump{}}
 	for n := range ast.Preorder(fn.Decl) {
@@ -140,6 +165,11 @@ func (f *file) copyOf(fn *Function) {
 		}
 	}
 	f.doc(c.s, "is "+fn.Func.Name()+", with its loops compiled to vector instructions where the CPU has them.")
+	for _, comment := range fn.Decl.Doc.List {
+		if slices.Contains(keptDirectives, strings.TrimSpace(comment.Text)) {
+			f.line("%s", comment.Text)
+		}
+	}
 	f.line("%s%s\n", c.source(fn.Decl), anywhere)
 	f.renamed = nil
 }

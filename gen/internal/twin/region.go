@@ -92,10 +92,12 @@ func (w *regionWriter) assertTypes() (text string) {
 		if visible.CanSpell(v.Type()) {
 			spelt = visible.Spell(v.Type(), w.qualifier)
 		}
-		switch _, isStruct := v.Type().Underlying().(*types.Struct); {
+		_, isStruct := v.Type().Underlying().(*types.Struct)
+		_, isArray := v.Type().Underlying().(*types.Array)
+		switch {
 		case isParameter && spelt == strings.ReplaceAll(strings.ReplaceAll(x.typeName, "byte", "uint8"), "rune", "int32"):
 		case w.Resume != nil && v == w.Resume.Index:
-		case isStruct || slices.Contains(w.Shared, v): // it may hold a lock
+		case isStruct || isArray || slices.Contains(w.Shared, v): // it may hold a lock
 			text += fmt.Sprintf("var _ *%s = &%s\n", spelt, x.name)
 		default:
 			text += fmt.Sprintf("var _ %s = %s\n", spelt, x.name)
@@ -111,8 +113,9 @@ func (w *regionWriter) call() string {
 	if values != "" {
 		source = w.d.here + "return " + source
 	}
-	return fmt.Sprintf("func() (%s) {\n%sif %s != %d {\nreturn %s\n}\n%s\n}()",
-		join(w.Values, func(v *types.Var) string { return w.typeName(v.Type()) }), w.run(""), w.names[front.Outcome], declined, values, source)
+	return fmt.Sprintf("func() (%s) {\n%sif %s != %d {\nreturn %s\n}\n%s\n%s}()",
+		join(w.Values, func(v *types.Var) string { return w.typeName(v.Type()) }), w.run(""), w.names[front.Outcome], declined, values,
+		source, w.at(w.Node.End()))
 }
 
 // wholeLoop writes a switch on the outcome, with the source's loop for its default.
@@ -163,14 +166,18 @@ func (w *regionWriter) isLong() string {
 
 // continuation writes the rest of an iteration.
 func (w *regionWriter) continuation(c *outline.Continuation) (text string) {
+	declarations := map[token.Pos]string{} // one may use, or hide, the name of another
 	for _, v := range c.Variables {
-		text += fmt.Sprintf("%s%s := %s\n", anywhere, w.global(v.Var), w.names[v.Var])
+		declarations[v.Pos()] = fmt.Sprintf("%s%s := %s\n", anywhere, w.global(v.Var), w.names[v.Var])
 		if !v.IsRead {
-			text += fmt.Sprintf("_ = %s\n", w.global(v.Var))
+			declarations[v.Pos()] += fmt.Sprintf("_ = %s\n", w.global(v.Var))
 		}
 	}
 	for _, s := range c.Constants {
-		text += w.source(s) + "\n"
+		declarations[s.Pos()] = w.source(s) + "\n"
+	}
+	for _, pos := range slices.Sorted(maps.Keys(declarations)) {
+		text += declarations[pos]
 	}
 	if c.Inner != nil {
 		text += anywhere + "{\n" + w.continuation(c.Inner) + "}\n"

@@ -36,6 +36,17 @@ var pairs = map[string][2]any{
 	"WidenFloat":     {widen[float32], Widen[float32]},
 	"WidenInt":       {widen[int16], Widen[int16]},
 	"WidenOther":     {widen[int32], Widen[int32]},
+
+	"RenamedImports":         {renamedImports, RenamedImports},
+	"HiddenByInit":           {hiddenByInit, HiddenByInit},
+	"HiddenConstant":         {hiddenConstant, HiddenConstant},
+	"HiddenByTypes":          {hiddenByTypes, HiddenByTypes},
+	"Promoted":               {promoted, Promoted},
+	"ResultsThatAllocate":    {resultsThatAllocate, ResultsThatAllocate},
+	"KeepIndex":              {keepIndex, KeepIndex},
+	"RecoverBehindInterface": {recoverBehindInterface, RecoverBehindInterface},
+	"LocksInArray":           {locksInArray, LocksInArray},
+	"HiddenParameter":        {hiddenParameter[int16], HiddenParameter[int16]},
 }
 
 // outcome describes all that a call does.

@@ -43,6 +43,12 @@ func TestStackTracesHaveTheSourcesLines(t *testing.T) {
 			t.Errorf("on %s:\n%s", asm.Active(), text)
 		}
 	}
+	for value, line := range map[byte]string{1: "lines.go:26", 3: "lines.go:30"} {
+		x[90] = value
+		if text := trace(AfterRegions, x); !strings.Contains(text, line) {
+			t.Errorf("no %s in\n%s", line, text)
+		}
+	}
 }
 
 func TestWhatTheSourceKeepsOnTheStackStaysThere(t *testing.T) {
