@@ -26,6 +26,8 @@ func TestGoRunsTheFunctionAndAssemblyItsLoops(t *testing.T) {
 lanes: nothing in hash (plain.go:16) gains, so Hash just calls it
 	left scalar, since h depends on itself in a way that lanes cannot share (plain.go:18)
 lanes: nothing in rescue (plain.go:24) gains, so Rescue just runs its statements
+lanes: nothing in storeFirst (plain.go:31) gains, so StoreFirst just calls it
+	left to Go, since a value of type any does not compile (leaving.go:19)
 `, notices.String())
 	assert.NotRegexp(t, "Count|Hash|Rescue", m.read("zlanes_amd64.s"))
 	twins := m.read("zlanes_amd64.go")

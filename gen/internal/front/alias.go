@@ -49,6 +49,7 @@ func (l *lowerer) accesses(p place) []access {
 
 // wrote records stores in the open loops.
 func (l *lowerer) wrote(stores ...access) {
+	l.noteEffect(-1)
 	for _, lp := range l.loops {
 		for _, a := range stores {
 			learn(l, lp.stores, a, true)

@@ -27,16 +27,17 @@ type local struct {
 	// Of a variable in memory, the leaves of pointers and slices that have cells all the same, and the first of those.
 	headers     []leaf
 	firstHeader int
+	isInterface bool
 	perTrip     *ir.Region // for a variable of a for clause, the loop's body
 }
 
 // allocate makes a variable that holds nothing yet.
 func (l *lowerer) allocate(key variableKey, t types.Type) place {
-	lay := l.usable(t)
+	lay := l.holdable(t)
 	if lay.size < 0 || lay.size > maxVariableBytes {
 		l.refuse("a variable of type %s is over the limit of %d bytes: pass a slice or a pointer to it", l.typeName(t), maxVariableBytes)
 	}
-	v := &local{variable: l.variable(key), layout: lay, first: -1}
+	v := &local{variable: l.variable(key), layout: lay, first: -1, isInterface: isInterface(t)}
 	// The offsets of pointers lie in a second copy of the variable.
 	root := l.Alloca(int(max(choose(lay.pointers, 2*lay.size, lay.size), 1)))
 	l.locals[root] = v
@@ -168,6 +169,7 @@ func (l *lowerer) writeCells(first int, leaves []*ir.Value) {
 	for i, v := range leaves {
 		l.cells.set(first+i, v)
 		l.carryWritten(first + i)
+		l.noteEffect(first)
 	}
 	for _, w := range l.watches {
 		w.effects = w.effects || first < w.outer

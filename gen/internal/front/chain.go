@@ -114,14 +114,16 @@ type run struct {
 
 // statementOf lowers the i-th statement and the rest of its run.
 func (l *lowerer) statementOf(r *run, i int) {
-	l.unlessLeft(func() {
+	next := func() { l.after(r, i) }
+	lower := func() {
 		if s, ok := r.list[i].(*ast.IfStmt); ok && (l.inRegion == nil || !l.inRegion.LeavesToGo(s)) {
-			l.ifStmt(s, func() { l.after(r, i) })
+			l.ifStmt(s, next)
 			return
 		}
 		l.stmt(r.list[i])
-		l.after(r, i)
-	})
+		next()
+	}
+	l.unlessLeft(func() { l.callsFirst(r.list[i], lower, next) })
 }
 
 // after lowers what follows the i-th statement in its run, or ends the run.

@@ -30,6 +30,10 @@ func (l *lowerer) compare(op token.Token, x, y value) *ir.Value {
 		x, y = y, x
 	}
 	switch {
+	case isInterface(x.typ) || isInterface(y.typ):
+		t := choose(isInterface(x.typ), x.typ, y.typ)
+		_, _ = l.as(t, x), l.as(t, y) // these refuse all but nil
+		return l.Bool(op == token.EQL)
 	case isScalar(x.typ):
 		return l.relate(op, x.typ, x.one(), y.one())
 	case isString(x.typ):

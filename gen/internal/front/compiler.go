@@ -1,9 +1,12 @@
 package front
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/lanes/lanes/gen/internal/ir"
 )
 
 // Source supplies syntax and types. It may load lazily, but each object has one identity.
@@ -63,6 +66,9 @@ func (c *Compiler) Lower(r Request) (*Lowered, error) {
 			return l.out, nil
 		}
 		c.sites = c.sites[:sites]
+		if refusal, ok := errors.AsType[*ir.Error](err); ok && !refusal.Final && !l.mustRetry {
+			l.learnToGiveUp()
+		}
 		if !l.mustRetry {
 			return nil, err
 		}

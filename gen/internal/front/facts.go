@@ -1,6 +1,7 @@
 package front
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 )
@@ -23,13 +24,14 @@ type instance struct {
 	writes    bool // it, or something that it calls, stores to memory
 	calls     map[token.Pos]*instance
 	variables map[variableKey]*variable
+	givesUp   map[ast.Stmt]bool
 	loops     map[token.Pos]*loopFacts
 	types     map[types.Type]types.Type // the substitution of type arguments, as far as it has been needed
 }
 
 func newInstance() *instance {
 	return &instance{
-		calls: map[token.Pos]*instance{}, variables: map[variableKey]*variable{},
+		calls: map[token.Pos]*instance{}, variables: map[variableKey]*variable{}, givesUp: map[ast.Stmt]bool{},
 		loops: map[token.Pos]*loopFacts{}, types: map[types.Type]types.Type{},
 	}
 }

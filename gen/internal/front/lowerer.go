@@ -51,6 +51,7 @@ type lowerer struct {
 	watches []*watch
 	kernel  kernelState
 
+	retry         *retry // under way
 	inRegion      *regionState
 	givesWritable bool // the region returns a pointer or a slice
 
@@ -85,6 +86,9 @@ type frame struct {
 	closure   *closure      // if it was called as a function value
 	signature *types.Signature
 	block     *ast.BlockStmt // what a return leaves
+
+	entry   *ir.Region // in which its statements start
+	current statement
 
 	shares  bool // a variable uses its initial value's memory, which is right only if nothing is written
 	vars    map[*types.Var]place
@@ -146,6 +150,7 @@ func (l *lowerer) at(pos token.Pos) {
 func (l *lowerer) errorf(format string, args ...any) *ir.Error {
 	err := ir.Errorf(l.frame.pos, format, args...)
 	f := l.frame
+	err.InCall = f.caller != nil
 	for ; f.library; f = f.caller {
 		err.Pos = f.call
 		if !f.caller.library {

@@ -37,6 +37,9 @@ func (l *lowerer) span(root, from, bytes *ir.Value) *ir.Value {
 
 func (l *lowerer) load(p place) value {
 	l.raiseDeferred()
+	if l.isNilInterface(p) {
+		return value{typ: p.typ}
+	}
 	lay := l.usable(p.typ)
 	if first := l.cellsAt(p); first >= 0 {
 		return value{p.typ, l.readCells(first, lay.leaves)}

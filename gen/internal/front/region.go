@@ -37,6 +37,8 @@ type Exit struct {
 	Live []*types.Var // those that the loop declares, and that Go then needs
 	// Appends is set for s = append(s, ...), which is left to Go only if s is nearly full.
 	Appends *types.Var
+	// Retries is set for a statement that is left to Go only if a call in it gives up.
+	Retries bool
 }
 
 // Resume says where a loop goes on. A for statement just starts at its condition.
@@ -105,7 +107,7 @@ func (r *Region) LeavesToGo(n ast.Node) bool {
 
 // Covers reports whether assembly never reaches pos, because of this exit.
 func (e Exit) Covers(pos token.Pos) bool {
-	return e.Appends == nil && e.Stmt.Pos() <= pos && pos < e.End
+	return e.Appends == nil && !e.Retries && e.Stmt.Pos() <= pos && pos < e.End
 }
 
 // regionState is what the lowering of a region keeps.
@@ -214,23 +216,29 @@ func (l *lowerer) leaveAt(s ast.Stmt) bool {
 	if r == nil {
 		return false
 	}
-	i := slices.IndexFunc(r.Exits, func(e Exit) bool { return e.Stmt == s })
+	i := slices.IndexFunc(r.Exits, func(e Exit) bool { return e.Stmt == s && !e.Retries })
 	if i < 0 {
 		return false
 	}
 	l.at(s.Pos())
-	for f := l.frame; f != r.frame; f = f.caller {
-		if f.closure != nil && f.closure.ranging != nil && !f.jumpsDirectly {
-			l.refuse("only Go can run this statement, and the iterator has more to do after it")
-		}
-	}
-	leave := func() { l.leave(FirstExit+i, r.Exits[i].Live) }
+	leave := func() { l.leaveBy(i) }
 	if r.Exits[i].Appends == nil || r.room == nil {
 		leave()
 	} else {
 		l.branch(r.tight, ir.Branch, leave, func() {}, func() { l.appendInPlace(r.Exits[i]) })
 	}
 	return true
+}
+
+// leaveBy leaves the region by one of its Exits.
+func (l *lowerer) leaveBy(i int) {
+	r := l.inRegion
+	for f := l.frame; f != r.frame; f = f.caller {
+		if f.closure != nil && f.closure.ranging != nil && !f.jumpsDirectly {
+			l.refuse("only Go can run this statement, and the iterator has more to do after it")
+		}
+	}
+	l.leave(FirstExit+i, r.Exits[i].Live)
 }
 
 // resumeOf returns how s goes on, if it is the region's loop and does not run from its start.

@@ -14,7 +14,7 @@ import (
 func (l *lowerer) regionResult(index int, v *types.Var) *ir.Value {
 	t := l.concrete(v.Type())
 	switch {
-	case isScalar(t), isReference(t):
+	case isScalar(t), isReference(t), isInterface(t):
 		return nil
 	case !l.CanReturn(t):
 		if v.Pos() > l.inRegion.Node.Pos() {

@@ -35,7 +35,7 @@ func (l *lowerer) parts(v value) []value {
 }
 
 func (l *lowerer) zero(t types.Type) value {
-	lay := l.usable(t)
+	lay := l.holdable(t)
 	return value{t, l.zeros(choose(lay.large, sliceLeaves[:lenLeaf], lay.leaves))}
 }
 
@@ -49,10 +49,10 @@ func (l *lowerer) zeros(leaves []leaf) []*ir.Value {
 
 // as gives v a type that it is assignable to.
 func (l *lowerer) as(t types.Type, v value) value {
-	l.usable(t)
-	if v.isNil() {
+	if v.isNil() || isInterface(v.typ) {
 		return l.zero(t)
 	}
+	l.usable(t)
 	return value{t, v.leaves}
 }
 

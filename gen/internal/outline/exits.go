@@ -102,10 +102,28 @@ func (s *planning) addExit(r *Region, refusal *ir.Error) bool {
 				}
 				return innermost == n
 			})
-			return s.leaveToGo(r, innermost, refusal)
+			return s.retry(r, innermost, refusal) || s.leaveToGo(r, innermost, refusal)
 		}
 	}
 	return false
+}
+
+// retry lets the calls of the statement around n give up, unless that has been tried.
+func (s *planning) retry(r *Region, n ast.Node, reason *ir.Error) bool {
+	stmt := s.exitAround(r, n)
+	if !reason.InCall || stmt == nil || r.Reasons[stmt] != nil || r.LeavesToGo(stmt) {
+		return false
+	}
+	exit := s.exitAt(stmt, nil)
+	exit.Retries = true
+	r.add(exit, reason)
+	return true
+}
+
+func (r *Region) add(exit front.Exit, reason *ir.Error) {
+	r.Exits = slices.DeleteFunc(r.Exits, func(e front.Exit) bool { return e.Stmt == exit.Stmt || exit.Covers(e.Stmt.Pos()) })
+	r.Exits, r.Reasons[exit.Stmt] = append(r.Exits, exit), reason
+	slices.SortFunc(r.Exits, func(a, b front.Exit) int { return int(a.Stmt.Pos() - b.Stmt.Pos()) })
 }
 
 // leaveToGo makes an exit of the innermost statement around n that is not yet wholly left to Go.
@@ -119,10 +137,7 @@ func (s *planning) leaveToGo(r *Region, n ast.Node, reason *ir.Error) bool {
 	if stmt == nil || s.alwaysRuns(r, stmt) {
 		return false
 	}
-	exit := s.exitAt(stmt, nil)
-	r.Exits = slices.DeleteFunc(r.Exits, func(e front.Exit) bool { return exit.Covers(e.Stmt.Pos()) })
-	r.Exits, r.Reasons[stmt] = append(r.Exits, exit), reason
-	slices.SortFunc(r.Exits, func(a, b front.Exit) int { return int(a.Stmt.Pos() - b.Stmt.Pos()) })
+	r.add(s.exitAt(stmt, nil), reason)
 	return true
 }
 

@@ -9,6 +9,10 @@ import (
 )
 
 var pairs = map[string][2]any{
+	"HelperFails":    {helperFails, HelperFails},
+	"HelperPanics":   {helperPanics, HelperPanics},
+	"HelperCallsOut": {helperCallsOut, HelperCallsOut},
+	"Decode":         {decode, Decode},
 	"Allocate":       {allocate, Allocate},
 	"Validate":       {validate, Validate},
 	"StoreThenFail":  {storeThenFail, StoreThenFail},
@@ -25,6 +29,7 @@ var pairs = map[string][2]any{
 	"Calls":          {calls, Calls},
 	"Closure":        {closure, Closure},
 	"Hash":           {hash, Hash},
+	"StoreFirst":     {storeFirst, StoreFirst},
 	"CallOut":        {callOut, CallOut},
 	"Filter":         {filter, Filter},
 	"FilterInPlace":  {filterInPlace, FilterInPlace},

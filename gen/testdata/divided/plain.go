@@ -24,3 +24,18 @@ func hash(x []byte, _ *world) (h uint32) {
 func rescue(err *error) {
 	*err = fmt.Errorf("%v", recover())
 }
+
+// Go cannot start this statement again, since it has stored something by the time that it calls out.
+//
+//lanes:compile StoreFirst
+func storeFirst(x []byte, w *world) {
+	bump := func(i int) {
+		x[i]++
+		if x[i] == 0 {
+			w.note(i)
+		}
+	}
+	for i := range x {
+		bump(i)
+	}
+}
