@@ -176,7 +176,7 @@ func (k *Kernel) reslices(body string) (statements string) {
 }
 
 var importPaths = [][2]string{
-	{"binary", "encoding/binary"}, {"bytes", "bytes"}, {"slices", "slices"}, {"math", "math"}, {"bits", "math/bits"},
+	{"binary", "encoding/binary"}, {"bytes", "bytes"}, {"fmt", "fmt"}, {"slices", "slices"}, {"math", "math"}, {"bits", "math/bits"},
 	{"privmem", scratch.Lanes + "/privmem"},
 	{"esimd", scratch.Lanes + "/esimd"}, {"simd", scratch.Lanes + "/simd"}, {"vmath", scratch.Lanes + "/simd/vmath"},
 }

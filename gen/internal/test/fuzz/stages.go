@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"go/types"
 	"path"
 	"regexp"
 	"runtime/debug"
@@ -12,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/outline"
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/selfcheck"
@@ -26,7 +28,7 @@ const blamePrefix = "pass "
 // Stages returns a Tester that puts kernels through the self-check for arch's targets, or for all if arch is "all".
 // It builds nothing: one call lists the package once, and the rest happens in this process.
 func Stages(arch string, effort selfcheck.Effort) Tester {
-	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, _ map[string]*Kernel) (map[string]kerneltest.Result, error) {
+	return inModule(func(ctx context.Context, m *scratch.Module, files map[string]string, kernels map[string]*Kernel) (map[string]kerneltest.Result, error) {
 		targets := slices.DeleteFunc(pipeline.Targets(), func(t *target.Target) bool { return t.Arch != arch && arch != "all" })
 		if len(targets) == 0 {
 			return nil, fmt.Errorf("no target for %s", arch)
@@ -44,9 +46,16 @@ func Stages(arch string, effort selfcheck.Effort) Tester {
 		}
 		results := map[string]kerneltest.Result{}
 		for _, mark := range pkg.Marks {
-			if ctx.Err() == nil {
-				results[mark.Twin] = verdict(func() error { return check(front.New(program, pkg.Types), mark, targets, effort) })
+			if ctx.Err() != nil {
+				break
 			}
+			results[mark.Twin] = verdict(func() error {
+				whole := front.Request{Func: mark.Func, Fast: mark.Fast}
+				if kernels[mark.Twin].Kind == dividedKind {
+					return checkRegions(program, whole, targets, effort)
+				}
+				return check(front.New(program, pkg.Types), whole, targets, effort)
+			})
 		}
 		return results, ctx.Err()
 	})
@@ -105,14 +114,31 @@ func verdict(check func() error) (result kerneltest.Result) {
 	return kerneltest.Result{Status: kerneltest.Passed}
 }
 
+// checkRegions is check for each part that assembly runs of a function that Go runs.
+func checkRegions(program *load.Program, request front.Request, targets []*target.Target, effort selfcheck.Effort) error {
+	planner := outline.Planner{Source: program, Package: request.Func.Pkg(), Targets: targets, KeepsAll: true}
+	plan, err := planner.Plan(outline.Function{Func: request.Func, Instances: [][]types.Type{nil}})
+	if err != nil {
+		return err
+	}
+	for _, r := range plan.Regions {
+		request.Region = &r.Region
+		if err := check(front.New(program, request.Func.Pkg()), request, targets, effort); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // check does what lanes gen does with a function, short of assembling it.
-func check(compiler *front.Compiler, mark *load.Mark, targets []*target.Target, effort selfcheck.Effort) (err error) {
+func check(compiler *front.Compiler, request front.Request, targets []*target.Target, effort selfcheck.Effort) (err error) {
 	var lowered *front.Lowered
 	var prepared *ir.Func
 	var checker *selfcheck.Checker
 	for i, t := range targets {
 		if i == 0 || lowered.UsesISA || lowered.UsesArch && t.Arch != targets[i-1].Arch {
-			if lowered, err = compiler.Lower(front.Request{Func: mark.Func, Fast: mark.Fast, ISA: t.ISA}); err != nil {
+			request.ISA = t.ISA
+			if lowered, err = compiler.Lower(request); err != nil {
 				return err
 			}
 			if prepared, err = pipeline.Prepare(lowered.Func); err != nil {
