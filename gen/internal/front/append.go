@@ -2,7 +2,9 @@ package front
 
 import (
 	"go/ast"
+	"go/types"
 	"math"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -21,23 +23,32 @@ func appended(e Exit) []ast.Expr {
 // measureRoom sets the region's room and tight.
 func (l *lowerer) measureRoom() {
 	r := l.inRegion
-	for _, v := range r.Outputs {
-		most := 0
-		for _, e := range r.Exits {
-			if e.Appends == v {
-				most += len(appended(e))
-			}
+	// Headers in memory may be one, so they count together.
+	most := map[*types.Var]int{}
+	variable := func(e Exit) *types.Var {
+		if v := l.variableOf(e.Appends); slices.Contains(r.Outputs, v) {
+			return v
 		}
-		if most == 0 {
-			continue
+		return nil
+	}
+	appends := slices.DeleteFunc(slices.Clone(r.Exits), func(e Exit) bool { return e.Appends == nil })
+	for _, e := range appends {
+		most[variable(e)] += len(appended(e))
+	}
+	for _, e := range appends {
+		var s []*ir.Value
+		if v := variable(e); v != nil {
+			s = l.load(l.frame.vars[v]).leaves
+		} else {
+			s = l.headerToFill(e)
 		}
-		s := l.load(l.frame.vars[v]).leaves
-		room := l.DoInt(ir.DivS, l.sub(s[capLeaf], s[lenLeaf]), int64(most))
+		room := l.DoInt(ir.DivS, l.sub(s[capLeaf], s[lenLeaf]), int64(most[variable(e)]))
 		if r.room != nil {
 			room = l.Do(ir.MinS, r.room, room)
 		}
 		r.room = room
 	}
+	l.at(r.Node.Pos())
 	if r.room == nil {
 		return
 	}
@@ -50,11 +61,32 @@ func (l *lowerer) measureRoom() {
 	r.room = l.Do(ir.Select, r.tight, l.Int(math.MaxInt64), r.room)
 }
 
+const movingHeader = "append compiles only for a local slice, or for one behind a pointer that the loop does not change"
+
+// headerToFill returns the leaves of a slice in memory, in front of the loop. It has no room if it lies behind nil.
+func (l *lowerer) headerToFill(e Exit) []*ir.Value {
+	l.deferred = new([]func())
+	p := l.placeOf(e.Appends)
+	l.deferred = nil
+	l.at(e.Stmt.Pos())
+	h, ok := l.headerAt(address{p.root, p.offset})
+	if !ok {
+		l.refuse(movingHeader)
+	}
+	l.inRegion.filled = append(l.inRegion.filled, h)
+	p = l.placeOfHeader(&resliced{header: h, typ: p.typ})
+	return l.loadUnlessNil(p, p.conds[0])
+}
+
 // appendInPlace lowers an append that is known to fit. It is checked all the same, since the vectoriser takes the check for the filter's bound.
 func (l *lowerer) appendInPlace(e Exit) {
 	elements := l.evaluate(appended(e)...)
 	l.at(e.Stmt.Pos())
-	variable := l.placeOf(e.Stmt.(*ast.AssignStmt).Lhs[0])
+	variable := l.placeOf(e.Appends)
+	h, _ := l.headerAt(address{variable.root, variable.offset})
+	if !slices.Contains(l.inRegion.Outputs, l.variableOf(e.Appends)) && !slices.Contains(l.inRegion.filled, h) {
+		l.refuse(movingHeader)
+	}
 	old := l.load(variable)
 	all, n := l.elements(old), old.leaves[lenLeaf]
 	all.length = all.capacity
@@ -64,5 +96,7 @@ func (l *lowerer) appendInPlace(e Exit) {
 		l.store(l.element(all, n), element)
 		n = l.DoInt(ir.Add, n, 1)
 	}
+	l.appending = true
 	l.store(variable, value{old.typ, values(old.leaves[rootLeaf], old.leaves[offsetLeaf], n, old.leaves[capLeaf])})
+	l.appending = false
 }

@@ -53,6 +53,7 @@ type lowerer struct {
 
 	retry         *retry // under way
 	inRegion      *regionState
+	appending     bool // an append is storing its slice
 	givesWritable bool // the region returns a pointer or a slice
 
 	pointerOf    map[*ir.Value]header // the roots that were loaded from headers which may be resliced

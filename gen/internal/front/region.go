@@ -35,8 +35,8 @@ type Exit struct {
 	Stmt ast.Stmt
 	End  token.Pos    // of its block
 	Live []*types.Var // those that the loop declares, and that Go then needs
-	// Appends is set for s = append(s, ...), which is left to Go only if s is nearly full.
-	Appends *types.Var
+	// Appends is the s of s = append(s, ...), which is left to Go only if s is nearly full.
+	Appends ast.Expr
 	// Retries is set for a statement that is left to Go only if a call in it gives up.
 	Retries bool
 }
@@ -118,6 +118,7 @@ type regionState struct {
 	trips    place        // of a loop that is resumed
 	progress *ir.Value    // what an exit here returns for Progress
 	room     *ir.Value    // the iterations that may append, or nil
+	filled   []header     // that it appends to in memory
 	tight    *ir.Value    // there are too few of those
 }
 
@@ -222,7 +223,7 @@ func (l *lowerer) leaveAt(s ast.Stmt) bool {
 	}
 	l.at(s.Pos())
 	leave := func() { l.leaveBy(i) }
-	if r.Exits[i].Appends == nil || r.room == nil {
+	if r.Exits[i].Appends == nil {
 		leave()
 	} else {
 		l.branch(r.tight, ir.Branch, leave, func() {}, func() { l.appendInPlace(r.Exits[i]) })

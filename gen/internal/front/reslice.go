@@ -46,6 +46,9 @@ func (l *lowerer) reslice(p place, v value) bool {
 	if !ok || !isString(p.typ) && under[*types.Slice](p.typ) == nil || !l.comesFrom(v.leaves[rootLeaf], h) {
 		return false
 	}
+	if l.inRegion != nil && l.inRegion.filled != nil && !l.appending {
+		l.refuse("a loop that appends to a slice in memory can reslice no other, since the two may be one")
+	}
 	r := l.noteResliced(h, p.typ)
 	l.wrote(l.accesses(p)...)
 	l.noteStore(p)

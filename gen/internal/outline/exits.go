@@ -42,12 +42,12 @@ func (s *planning) addJumps(r *Region) *ir.Error {
 	return nil
 }
 
-func (s *planning) exitAt(stmt ast.Stmt, appends *types.Var) front.Exit {
+func (s *planning) exitAt(stmt ast.Stmt, appends ast.Expr) front.Exit {
 	return front.Exit{Stmt: stmt, End: s.parents[stmt].End(), Appends: appends}
 }
 
 // appendedBy returns the s of s = append(s, x, y), if an iteration runs that at most once and s outlives the loop.
-func (s *planning) appendedBy(r *Region, stmt ast.Stmt) *types.Var {
+func (s *planning) appendedBy(r *Region, stmt ast.Stmt) ast.Expr {
 	a, ok := stmt.(*ast.AssignStmt)
 	if !ok || r.Resume == nil || a.Tok != token.ASSIGN || len(a.Lhs) != 1 || s.exitAround(r, stmt) != stmt {
 		return nil
@@ -56,11 +56,27 @@ func (s *planning) appendedBy(r *Region, stmt ast.Stmt) *types.Var {
 	if !ok || !s.isBuiltin(call, "append") || call.Ellipsis.IsValid() || len(call.Args) < 2 {
 		return nil
 	}
-	v := s.variableOf(a.Lhs[0])
-	if v == nil || v != s.variableOf(call.Args[0]) || holds(bodyOf(r.Node), v.Pos()) || s.loopAround(stmt) != r.Node {
+	name := pathFrom(a.Lhs[0])
+	if name == nil || types.ExprString(a.Lhs[0]) != types.ExprString(call.Args[0]) || s.loopAround(stmt) != r.Node {
 		return nil
 	}
-	return v
+	if v := s.variableOf(name); v != nil && holds(r.Node, v.Pos()) && (r.Ranged != nil || holds(bodyOf(r.Node), v.Pos())) {
+		return nil
+	}
+	return a.Lhs[0]
+}
+
+// pathFrom returns the p of p, *p or p.f.g, or nil.
+func pathFrom(e ast.Expr) *ast.Ident {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return e
+	case *ast.StarExpr:
+		return pathFrom(e.X)
+	case *ast.SelectorExpr:
+		return pathFrom(e.X)
+	}
+	return nil
 }
 
 func (f *flow) loopAround(n ast.Node) ast.Node {

@@ -187,7 +187,7 @@ func (s *planning) attempt(r *Region) (*Region, *ir.Error) {
 		doubtful := s.bind(r)
 		all, err := s.lower(r)
 		if err == nil && doubtful != nil { // only now, since what else assigns the slice may have become an exit
-			err = ir.Errorf(doubtful[0].Pos(), "append compiles only if nothing else in the loop assigns the slice, and no literal or pointer can see it")
+			err = ir.Errorf(doubtful[0].Pos(), "append compiles only if nothing else in the loop assigns the slice")
 		}
 		if err == nil {
 			return r, s.predict(r, all)

@@ -178,10 +178,10 @@ func (s *planning) bind(r *Region) (doubtful []ast.Stmt) {
 	}
 	// The room in a slice is measured once, so only the appends may change it.
 	for _, e := range r.Exits {
-		changes[e.Appends]--
+		changes[s.variableOf(e.Appends)]--
 	}
 	for _, e := range r.Exits {
-		if e.Appends != nil && (changes[e.Appends] > 0 || !slices.Contains(r.Outputs, e.Appends)) {
+		if v := s.variableOf(e.Appends); changes[v] > 0 && slices.Contains(r.Outputs, v) {
 			doubtful = append(doubtful, e.Stmt)
 		}
 	}

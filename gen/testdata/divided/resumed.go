@@ -117,3 +117,45 @@ func fromInterface(x []byte, w *world) {
 		w.total += int(v)
 	}
 }
+
+//lanes:compile AppendToField
+func appendToField(x []byte, w *world) {
+	for _, v := range x {
+		if v&3 != 0 {
+			w.out = append(w.out, v)
+		}
+	}
+}
+
+//lanes:compile AppendTwice
+func appendTwice(x []byte, w *world) {
+	same := &w.out
+	w.out = make([]byte, 0, len(x))
+	for _, v := range x {
+		w.out = append(w.out, v)
+		if v == 0xff {
+			*same = append(*same, 1, 2)
+		}
+	}
+	for i := range w.out {
+		w.out[i]++
+	}
+}
+
+//lanes:compile AppendToCaptured
+func appendToCaptured(x []byte, w *world) (kept []uint16) {
+	defer func() { w.note(recover(), len(kept)) }()
+	var none *world
+	for i, v := range x {
+		if v > 60 {
+			kept = append(kept, uint16(v))
+		}
+		if v == 0xff && i > 500 {
+			none.out = append(none.out, v)
+		}
+	}
+	for i := range kept {
+		kept[i] *= 3
+	}
+	return kept
+}

@@ -84,6 +84,9 @@ func (p *Program) checkKnown(f *function) *ir.Error {
 			if path := used.Imported().Path(); p.isOpaque(path) {
 				return ir.Errorf(name.Pos(), "compiled code cannot use package %s: use it in the caller", path)
 			}
+			if _, err := (importer{p, f.pkg}).find(used.Imported().Path()); err != nil {
+				return &ir.Error{Pos: name.Pos(), Message: "package " + name.Name + " could not be imported", Final: true}
+			}
 		case *types.Var, *types.Const, *types.TypeName:
 			if used.Type().Underlying() != types.Typ[types.Invalid] {
 				continue
