@@ -28,7 +28,8 @@ func (f *file) callbacks() {
 // panicFunction writes the function that raises the value of a failed check. Only the assertions follow it,
 // since its line directives, which put the source's line in a stack trace, hold for all that follows.
 func (f *file) panicFunction() {
-	if len(f.Sites) == 0 {
+	raised := f.raisedSites()
+	if len(raised) == 0 {
 		return
 	}
 	locals := names{}
@@ -41,7 +42,7 @@ func (f *file) panicFunction() {
 	f.line("func %s(%s, %s, %s int) {\nswitch %[2]s {", f.panics, which, a, b)
 	for _, placed := range []bool{false, true} {
 		for i, site := range f.Sites {
-			if placed != (site.File != "") {
+			if !raised[i] || placed != (site.File != "") {
 				continue
 			}
 			f.line("case %d:", i)
@@ -52,6 +53,24 @@ func (f *file) panicFunction() {
 		}
 	}
 	f.line("}\n}")
+}
+
+// raisedSites returns those whose checks the passes have left in this file's assembly, or all if a GPU may report them.
+func (f *file) raisedSites() map[int]bool {
+	raised := map[int]bool{}
+	if f.usesGPU() {
+		for site := range f.Sites {
+			raised[site] = true
+		}
+	}
+	for _, fn := range f.Functions {
+		for _, v := range fn.Assembled(f.arch) {
+			for _, site := range v.Code.Sites {
+				raised[site] = true
+			}
+		}
+	}
+	return raised
 }
 
 func (f *file) raise(site front.Site, a, b string) {

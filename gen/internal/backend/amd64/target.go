@@ -122,7 +122,7 @@ func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err e
 	p.alignFrame()
 	fn.Print(p, link.Line)
 	code = &target.Code{
-		Data: p.data, Macros: p.macros, Keeps: fn.Keeps,
+		Data: p.data, Macros: p.macros, Keeps: fn.Keeps, Sites: fn.Sites(),
 		Roots: fn.Frame.Roots, Spills: fn.Spills(), Features: slices.Sorted(maps.Keys(p.needs)),
 	}
 	code.Needs = l.extras & (either(p.needs[dotsFeature], target.ByteDots, 0) | either(f.Body.Has(isPlainGather), target.FastGathers, 0))

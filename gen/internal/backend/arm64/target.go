@@ -50,7 +50,7 @@ func (l level) assemble(f *ir.Func, link target.Link) (_ *target.Code, err error
 	p := newPrinter(fn, link)
 	fn.Print(p, link.Line)
 	return &target.Code{
-		Text: fn.Header(link.Symbol) + p.text.String(), Data: p.data, Macros: p.macros, Keeps: fn.Keeps,
+		Text: fn.Header(link.Symbol) + p.text.String(), Data: p.data, Macros: p.macros, Keeps: fn.Keeps, Sites: fn.Sites(),
 		Roots: fn.Frame.Roots, Spills: fn.Spills(), Needs: choose(p.needsDots, target.ByteDots, 0),
 	}, nil
 }

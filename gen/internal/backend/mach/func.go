@@ -159,6 +159,16 @@ type Func struct {
 	Keeps map[target.Keeper]target.Registers
 }
 
+// Sites returns that of each Panic.
+func (f *Func) Sites() (sites []int) {
+	for _, block := range f.Blocks {
+		if in := block.Last(); in.Op == Panic {
+			sites = append(sites, int(in.Operands[0].Imm))
+		}
+	}
+	return sites
+}
+
 // NewReg adds a virtual register that holds at least size bytes.
 func (f *Func) NewReg(c Class, size int) Reg {
 	f.Regs = append(f.Regs, RegInfo{Class: c, Size: registerSize(c, size), Bits: 64})

@@ -67,6 +67,8 @@ type Code struct {
 	// Macros holds the definitions of those that Text uses, by name, and Keeps the routines that it calls. See Target.Support.
 	Macros map[string]string
 	Keeps  map[Keeper]Registers
+	// Sites lists the panics that the code may raise.
+	Sites []int
 	// Roots counts the unsafe.Pointer arguments that follow the function's own. The twin passes nil;
 	// the code keeps the pointers that it loads or chooses there, where the collector sees them.
 	Roots int
