@@ -43,7 +43,7 @@ func oldLibrary(t *testing.T) module {
 
 // oldOutput is what the program of oldLibrary prints if all its twins run on one instruction set.
 func oldOutput(isa string) string {
-	return "198 328350 2.7183 6 3 4950\n-89 10 89\nmap[" + isa + ":true]\nruntime error: index out of range [70] with length 70\n"
+	return "198 328350 2.7183 6 3 4950\n-89 10 89\n[68 12] <nil> at 1\nmap[" + isa + ":true]\nruntime error: index out of range [70] with length 70\n"
 }
 
 // execute runs a program that was built in the module.

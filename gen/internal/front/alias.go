@@ -25,6 +25,9 @@ const (
 // anything is what a barrier or an atomic lets other items change.
 var anything = access{ir.Void, anyClass}
 
+// anyHeader is what that leaves out, and only a reslice changes.
+var anyHeader = access{ir.Void, headerClass}
+
 func (a access) overlaps(b access) bool {
 	if a.class == headerClass || b.class == headerClass {
 		return a.class == b.class
@@ -35,7 +38,10 @@ func (a access) overlaps(b access) bool {
 
 func (l *lowerer) accesses(p place) []access {
 	lay := l.layoutOf(p.typ)
-	if lay.unlisted() {
+	switch {
+	case lay.unlisted() && lay.pointers && l.facts.resliced != nil:
+		return []access{anything, anyHeader}
+	case lay.unlisted():
 		return []access{anything}
 	}
 	var all []access

@@ -97,7 +97,7 @@ func (l *lowerer) declare(obj *types.Var, v value) {
 	switch lp := l.loopAround(v.leaves, func(*loop) bool { return true }); {
 	case isConstant:
 		l.frame.vars[obj] = table
-	case lay.large && !lay.pointers && !l.frame.writes && v.leaves[rootLeaf].Op != ir.Const && !l.isCaptured(obj):
+	case lay.large && !lay.pointers && !l.frame.writes && v.leaves[rootLeaf].Op != ir.Const && !l.isExposed(obj):
 		l.frame.shares = true
 		l.frame.vars[obj] = l.pointee(v.typ, v.leaves)
 	case lp != nil && !lay.large && !lay.pointers && !lay.masks:

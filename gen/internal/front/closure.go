@@ -96,8 +96,9 @@ func (l *lowerer) callValue(function value, c *call) value {
 	if slices.Contains(l.expired, f) {
 		l.refuse(outlivesAdvice)
 	}
+	// An iterator may run within itself, as in two nested ranges over it. Only recursion comes back to the same call.
 	for caller := l.frame; caller != nil; caller = caller.caller {
-		if caller.closure == f {
+		if caller.closure == f && (caller.call == c.pos || f.ranging != nil) {
 			l.refuse("recursion does not compile, and this function value calls itself: use a loop")
 		}
 	}
@@ -152,20 +153,23 @@ func (l *lowerer) checkAlive(captured ...*ir.Value) {
 	}
 }
 
-// isCaptured reports whether a literal in the current function uses obj, and obj is declared outside that literal.
-func (l *lowerer) isCaptured(obj *types.Var) bool {
-	decl := l.frame.Syntax
-	if l.captured[decl] == nil {
-		l.captured[decl] = map[types.Object]bool{}
+// isExposed reports whether other functions may reach a variable of the current one: a literal captures it, or its address is taken.
+func (l *lowerer) isExposed(obj *types.Var) bool {
+	decl, info := l.frame.Syntax, l.frame.Info
+	if l.exposed[decl] == nil {
+		l.exposed[decl] = map[types.Object]bool{}
 		ast.PreorderStack(decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
 			name, _ := n.(*ast.Ident)
-			if v, ok := l.frame.Info.Uses[name].(*types.Var); ok && v.Pos() < innermostLiteral(stack) {
-				l.captured[decl][v] = true
+			if v, ok := info.Uses[name].(*types.Var); ok && v.Pos() < innermostLiteral(stack) {
+				l.exposed[decl][v] = true
+			}
+			if operand := addressed(info, n); operand != nil {
+				l.exposed[decl][info.Uses[baseOf(operand)]] = true
 			}
 			return true
 		})
 	}
-	return l.captured[decl][obj]
+	return l.exposed[decl][obj]
 }
 
 // innermostLiteral returns where the last function literal among some nodes starts, or NoPos.

@@ -37,7 +37,7 @@ type Compiler struct {
 	siteIndices map[siteKey][]int // some are left from passes that were thrown away
 	offsets     map[*types.Struct][]int64
 	changed     map[*ast.FuncDecl]map[types.Object]bool
-	captured    map[*ast.FuncDecl]map[types.Object]bool
+	exposed     map[*ast.FuncDecl]map[types.Object]bool
 }
 
 // New returns a compiler for the functions of pkg.
@@ -46,7 +46,7 @@ func New(src Source, pkg *types.Package) *Compiler {
 		src: src, pkg: pkg, layouts: map[types.Type]*layout{},
 		marks: map[*ast.FuncDecl]map[ast.Stmt]int{}, instances: types.NewContext(),
 		siteIndices: map[siteKey][]int{}, offsets: map[*types.Struct][]int64{}, changed: map[*ast.FuncDecl]map[types.Object]bool{},
-		captured: map[*ast.FuncDecl]map[types.Object]bool{},
+		exposed: map[*ast.FuncDecl]map[types.Object]bool{},
 	}
 }
 

@@ -118,15 +118,25 @@ func mayChange(info *types.Info, n ast.Node) []ast.Expr {
 		return []ast.Expr{n.X}
 	case *ast.RangeStmt:
 		return []ast.Expr{n.Key, n.Value}
+	}
+	if operand := addressed(info, n); operand != nil {
+		return []ast.Expr{operand}
+	}
+	return nil
+}
+
+// addressed returns the operand whose address n may take, or nil.
+func addressed(info *types.Info, n ast.Node) ast.Expr {
+	switch n := n.(type) {
 	case *ast.SliceExpr:
-		return []ast.Expr{n.X}
+		return n.X
 	case *ast.UnaryExpr:
 		if n.Op == token.AND {
-			return []ast.Expr{n.X}
+			return n.X
 		}
 	case *ast.SelectorExpr:
 		if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && isPointer(s.Obj().(*types.Func).Signature().Recv().Type()) {
-			return []ast.Expr{n.X}
+			return n.X
 		}
 	}
 	return nil

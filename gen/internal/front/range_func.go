@@ -52,6 +52,7 @@ func (l *lowerer) rangeOverFunc(s *ast.RangeStmt, label string) {
 		l.unlessLeft(func() {
 			l.fork(l.DoInt(ir.Eq, l.load(r.pending).one(), int64(1+i)), func() {
 				l.copyResults(r.targets[i].results, r.results)
+				l.takeLateResults(r.targets[i])
 				l.cells.set(r.targets[i].flag, l.Bool(true))
 			}, nil)
 		})
@@ -133,6 +134,15 @@ func (l *lowerer) placesLike(pos token.Pos, like []place) []place {
 func (l *lowerer) copyResults(to, from []place) {
 	for i := range min(len(to), len(from)) {
 		l.store(to[i], l.load(from[i]))
+	}
+}
+
+// takeLateResults reads the named results again, if t is a return. The iterator has run since they were set.
+func (l *lowerer) takeLateResults(t *target) {
+	for i, p := range t.results {
+		if named, ok := l.exposedResult(i); ok {
+			l.store(p, l.load(named))
+		}
 	}
 }
 

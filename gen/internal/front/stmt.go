@@ -84,12 +84,19 @@ func (l *lowerer) returnValues(results []value) {
 			l.store(p, l.zero(p.typ))
 		}
 	}
-	for i := range results { // a closure may read one after the return
-		if named, ok := l.frame.vars[declared.At(i)]; ok && l.isCaptured(declared.At(i)) {
+	for i := range results {
+		if named, ok := l.exposedResult(i); ok {
 			l.store(named, l.load(l.frame.results[i]))
 		}
 	}
 	l.jump(token.RETURN, "")
+}
+
+// exposedResult returns the i-th result, if it has a name by which other code may still read or change it after a return.
+func (l *lowerer) exposedResult(i int) (place, bool) {
+	result := l.frame.signature.Results().At(i)
+	named, ok := l.frame.vars[result]
+	return named, ok && l.isExposed(result)
 }
 
 // ifStmt lowers s, then the rest of its block.

@@ -31,23 +31,39 @@ func (f *file) mover(v *Variant, pointer string) {
 	}
 	f.line("func %s%s {", v.entry(), v.stubSignature(pointer))
 	args := make([]string, len(v.Args)+v.Code.Roots)
+	var moved []int
 	for i := range args {
 		args[i] = fmt.Sprint("p", i)
-		if i >= len(v.Args) || !isMoved(v.Args[i]) {
-			continue
+		if i < len(v.Args) && isMoved(v.Args[i]) {
+			f.line("var moved%d int", i)
+			args[i], moved = f.pointer(fmt.Sprint("&moved", i)), append(moved, i)
 		}
-		// As in Go, a pointer stays where it is if nothing is left, since past its object it would keep the next one alive.
-		words := 3
-		if v.Args[i].OfString {
-			words = 2
-		}
-		f.line("var moved%d int\ndefer func() {\nif moved%[1]d != 0 {", i)
-		f.line("if header := (*[%d]int)(%s.Add(p%d, %d)); header[%d] != 0 {", words, f.unsafe(), i, v.Args[i].Offset, words-1)
-		f.line("header[0] += moved%d\n}\n}\n}()", i)
-		args[i] = f.pointer(fmt.Sprint("&moved", i))
 	}
+	f.line("defer func() {")
+	for k, i := range moved {
+		f.move(v, i, moved[k+1:])
+	}
+	f.line("}()")
 	if len(v.Func.Body.Out) > 0 {
 		f.body.WriteString("return ")
 	}
 	f.line("%s(%s)\n}\n", v.Link.Symbol, strings.Join(args, ", "))
+}
+
+// move writes what moves the header of argument i. The later ones that turn out to be the same header join in that one
+// store: one may undo another's move, so a part of their sum could take the pointer out of its object.
+func (f *file) move(v *Variant, i int, later []int) {
+	address := func(i int) string { return fmt.Sprintf("%s.Add(p%d, %d)", f.unsafe(), i, v.Args[i].Offset) }
+	f.line("if moved%d != 0 {", i)
+	for _, j := range later {
+		if v.Args[j].Owner() != v.Args[i].Owner() {
+			f.line("if moved%d != 0 && %s == %s {\nmoved%d, moved%[1]d = moved%[4]d+moved%[1]d, 0\n}", j, address(j), address(i), i)
+		}
+	}
+	// As in Go, a pointer stays where it is if nothing is left, since past its object it would keep the next one alive.
+	words := 3
+	if v.Args[i].OfString {
+		words = 2
+	}
+	f.line("if header := (*[%d]int)(%s); header[%d] != 0 {\nheader[0] += moved%d\n}\n}", words, address(i), words-1, i)
 }

@@ -69,6 +69,9 @@ var closureForms = []string{
 	"for F := range slices.Chunk(X, P&7) {\nR += int(F[0]) * len(F)\nF[len(F)-1] += $c\n}",
 	"L F := range slices.Chunk(X, 3) {\nif F[0]&31 == 0 {\nbreak\n}\nfor _, v := range F {\nR += int(v) * cap(F)\n}\n}",
 	"L F := range slices.Chunk(X, 2) {\nY[R] = F[0] - F[1]\nR++\n}",
+	"F := slices.Values(X[:min(n, 40)])\nfor v := range F {\nL w := range F {\nif w&31 == v&31 {\nbreak\n}\nR += int(w)\n}\n}",
+	"R = func() (G int) {\nfor v := range func(yield func($T) bool) {\nfor i := 0; i < n && yield(X[i]); i++ {\n}\nG += P\n} {\n" +
+		"if v&31 == 0 {\nreturn int(v)\n}\nG++\n}\nreturn -G\n}()",
 }
 
 // cursorKernel reslices the slices in a struct of its caller's, perhaps through two pointers to one struct.
@@ -110,5 +113,6 @@ var cursorForms = []string{
 	"for _, v := range X {\nE H.a = H.a[v&1:]\nR += len(G.a)\n}",
 	"A := H.a\nL len(A) > S {\nR += int(A[0])\nA = A[S:]\n}\nH.a = A[:1:1]\nR += int(G.a[0])",
 	"A := H.a\nfor range P & 3 {\nH.a = A[P&1:]\nL len(H.a) > n {\nE H.a[0] += $c\nH.a = H.a[S:]\n}\nR += len(G.a)\n}",
+	"A := G.a\nL len(H.a) > n {\nE H.a = H.a[S:]\n}\nR += len(G.a)\nG.a = A[P&1:]",
 	"for len(G.b) > 0 {\nG.b[0] = H.next()\nG.b = G.b[1:]\nfor range G.b[:min(len(G.b), P&15)] {\nR += int(H.next())\n}\n}",
 }

@@ -12,6 +12,7 @@ var Closures = []any{
 	nestedApply, variadicLiteral, capturedCopy, instanceAsValue, reassigned,
 	valuesWithJumps, labelsAcrossRanges, assignsOuter, chunks, adaptors, wrappers, twoAtOnce, yieldInCondition, yieldInSwitch,
 	runsOnAfterBreak, returnsThroughCleanup, deaf, lateYield, adaptsRelayed, closuresInBodies, rangeInLiteral, noVariables,
+	iteratorSetsResult, iteratorSetsResultByPointer, resultReadByPointer, pairsOfOneIterator,
 }
 
 func captures(x []int, k int) (int, int) {
@@ -455,4 +456,57 @@ func noVariables(n uint8) (count int) {
 		count++
 	}
 	return count
+}
+
+func iteratorSetsResult(x []int) (n int) {
+	for v := range func(yield func(int) bool) {
+		for i := 0; i < len(x) && yield(x[i]); i++ {
+		}
+		n += 100
+	} {
+		if v > 1 {
+			return v
+		}
+	}
+	return -n
+}
+
+func thenDoubles(p *int, v int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		yield(v)
+		*p *= 2
+	}
+}
+
+func iteratorSetsResultByPointer(a, b int) (n, m int) {
+	for v := range thenDoubles(&n, a) {
+		for w := range thenDoubles(&m, b) {
+			if v > w {
+				n = w
+				return
+			}
+			return v, w
+		}
+	}
+	return 1, 1
+}
+
+func ownResult(v int) (n int, p *int) { return v, &n }
+
+func resultReadByPointer(v int) int {
+	_, p := ownResult(v)
+	return *p
+}
+
+func pairsOfOneIterator(x []int) (sum int) {
+	all := slices.Values(x)
+	for v := range all {
+		for w := range all {
+			if w == v {
+				break
+			}
+			sum += v * w
+		}
+	}
+	return sum
 }

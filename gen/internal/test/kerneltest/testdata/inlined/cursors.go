@@ -153,3 +153,24 @@ func round(q *queues, turns []bool) (sum int) {
 	}
 	return sum
 }
+
+// manyQueues has too many words for the compiler to list.
+type manyQueues struct{ of [1100][]byte }
+
+//lanes:compile Backlog
+func backlog(q *manyQueues) (sum int) {
+	for _, queue := range q.of { // which sees them as they were
+		q.of[9] = q.of[9][:0]
+		sum += len(queue)
+	}
+	return sum
+}
+
+//lanes:compile Peek
+func peek(a, b *reader, n int) byte {
+	start := b.buf
+	a.take(n)
+	c := a.buf[0]
+	b.buf = start
+	return c
+}

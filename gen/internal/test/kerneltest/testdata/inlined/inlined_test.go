@@ -1,8 +1,11 @@
 package inlined
 
 import (
+	"context"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/stretchr/testify/require"
@@ -126,4 +129,33 @@ func TestRound(t *testing.T) {
 	turns[5], turns[60] = true, true
 	require.Equal(t, round(&want, turns), Round(&got, turns))
 	require.Equal(t, want, got)
+}
+
+// With one reader for both, its pointer moves forward through one and back through the other, and no collector may see it in between.
+func TestPeek(t *testing.T) {
+	Check(t, Peek, peek, Len(2, 1), Len(2, 1).MayRepeat(), N)
+
+	const size = 1 << 20
+	r := &reader{buf: make([]byte, size)}
+	start, strays := uintptr(unsafe.Pointer(&r.buf[0])), atomic.Int32{}
+	ctx, stop := context.WithTimeout(t.Context(), 30*time.Millisecond)
+	defer stop()
+	go func() {
+		for ctx.Err() == nil {
+			if atomic.LoadUintptr((*uintptr)(unsafe.Pointer(&r.buf)))-start >= size {
+				strays.Add(1)
+			}
+		}
+	}()
+	for ctx.Err() == nil {
+		Peek(r, r, size/2)
+	}
+	require.Zero(t, strays.Load())
+}
+
+func TestBacklog(t *testing.T) {
+	var q manyQueues
+	q.of[9] = make([]byte, 7)
+	require.Equal(t, 7, Backlog(&q))
+	require.Empty(t, q.of[9])
 }
