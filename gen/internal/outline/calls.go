@@ -67,7 +67,7 @@ func (s *planning) mayGain(callee *types.Func) bool {
 // checkCallee refuses to leave to Go a function of this package that leads to a marked loop.
 func (s *planning) checkCallee(call *ast.CallExpr, callee *types.Func, refusal *ir.Error) {
 	if mark := s.markBehind(callee, map[*types.Func]bool{s.Func: true}); mark.IsValid() {
-		err := ir.Errorf(call.Pos(), "Go would run %s and ignore a //lanes:simd behind it, since %s: put //lanes:compile above %[1]s too",
+		err := ir.Errorf(call.Pos(), "Go would run %s and ignore a //lanes:simd behind it, since %s: put //lanes:compile above %[1]s too, or call the twin that it has",
 			callee.Name(), firstClause(refusal.Message))
 		err.Other, err.OtherMessage = mark, "this loop is marked"
 		panic(err)

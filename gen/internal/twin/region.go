@@ -142,7 +142,7 @@ func (w *regionWriter) cases() (text string) {
 	return text
 }
 
-func (w *regionWriter) fresh(name string) string { return w.copier.s.scope.fresh(name) }
+func (w *regionWriter) fresh(name string) string { return w.s.scope.fresh(name) }
 
 // isLong returns the test of whether the loop is long enough to gain, or "".
 func (w *regionWriter) isLong() string {
