@@ -47,7 +47,7 @@ func (u *unit) divideIfNeeded(f *twin.Function) error {
 // plan finds the regions of f.
 func (u *unit) plan(f *twin.Function) (*outline.Plan, error) {
 	planner := outline.Planner{
-		Source: u.program, Package: u.pkg.Types, Targets: u.Targets, KeepsAll: u.keepsAll(),
+		Source: u.program, Package: u.pkg.Types, Targets: u.Targets, HasMarks: len(u.pkg.Loops) > 0, KeepsAll: u.keepsAll(),
 		Vet:     func(lowered *front.Lowered) error { return u.vet(f, lowered) },
 		HasTwin: func(callee *types.Func) bool { return u.program.IsTwin(callee) || u.TwinFor(f, callee) != nil },
 	}

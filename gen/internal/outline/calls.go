@@ -81,7 +81,7 @@ func firstClause(message string) string {
 
 // markBehind returns a marked loop in fn or in what it calls in this package without a twin.
 func (s *planning) markBehind(fn *types.Func, seen map[*types.Func]bool) token.Pos {
-	if fn == nil || fn.Pkg() != s.Package || seen[fn] || s.HasTwin == nil || s.HasTwin(fn) {
+	if !s.HasMarks || fn == nil || fn.Pkg() != s.Package || seen[fn] || s.HasTwin == nil || s.HasTwin(fn) {
 		return token.NoPos
 	}
 	seen[fn] = true

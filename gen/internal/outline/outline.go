@@ -28,6 +28,8 @@ type Planner struct {
 	Vet func(*front.Lowered) error
 	// HasTwin, if set, reports whether the calls of a function go to a twin of its own.
 	HasTwin func(*types.Func) bool
+	// HasMarks says that some loop of the package is marked.
+	HasMarks bool
 	// KeepsAll keeps the regions that gain nothing too.
 	KeepsAll bool
 }

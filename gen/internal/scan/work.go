@@ -252,7 +252,7 @@ func (e *estimator) iterations(loop ast.Stmt) float64 {
 	return longRun
 }
 
-// mayLeave reports whether a loop has a break, a return that is no failure, or a condition that looks at an element.
+// mayLeave reports whether a loop has a jump, a return that is no failure, or a condition that looks at an element.
 func (e *estimator) mayLeave(loop ast.Stmt) (found bool) {
 	header, _ := loop.(*ast.ForStmt)
 	ast.Inspect(loop, func(node ast.Node) bool {
@@ -268,7 +268,7 @@ func (e *estimator) mayLeave(loop ast.Stmt) (found bool) {
 		case *ast.ReturnStmt:
 			found = true
 		case *ast.BranchStmt:
-			found = found || node.Tok == token.BREAK
+			found = found || node.Tok == token.BREAK || node.Label != nil
 		}
 		return true
 	})
