@@ -2,6 +2,7 @@ package front
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"math"
 	"slices"
@@ -35,6 +36,9 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 	default:
 		operand = l.rangedOperand(s)
 		p.end = operand.length
+		if l.onlyClears(s) {
+			l.Func.LibraryLoops[s.Pos()] = true
+		}
 	}
 	p.prepare = func(lp *loop) {
 		elements = operand
@@ -51,6 +55,22 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label string) {
 		l.assignRanged(s, scalar(keyType, l.narrow(keyType, i, true)), element)
 	}
 	l.repeatOrCautiously(p, p, nil)
+}
+
+// onlyClears reports whether s is "for i := range x { x[i] = 0 }", which the Go compiler turns into a call of its own vector code.
+func (l *lowerer) onlyClears(s *ast.RangeStmt) bool {
+	if s.Key == nil || s.Value != nil || len(s.Body.List) != 1 {
+		return false
+	}
+	a, ok := s.Body.List[0].(*ast.AssignStmt)
+	if !ok || a.Tok != token.ASSIGN || types.ExprString(a.Lhs[0]) != types.ExprString(&ast.IndexExpr{X: s.X, Index: s.Key}) || len(a.Lhs) > 1 {
+		return false
+	}
+	if literal, ok := a.Rhs[0].(*ast.CompositeLit); ok {
+		return len(literal.Elts) == 0
+	}
+	value := l.frame.Info.Types[a.Rhs[0]].Value
+	return value != nil && (value.String() == "0" || value.String() == "false")
 }
 
 func (l *lowerer) assignRanged(s *ast.RangeStmt, key, element value) {

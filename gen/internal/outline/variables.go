@@ -41,6 +41,10 @@ func (s *planning) findUsage() map[*types.Var]*usage {
 		switch n := n.(type) {
 		case *ast.DeferStmt:
 			recovers = recovers || mayRecover(s.calleeOf(n.Call))
+		case *ast.CaseClause:
+			if v, ok := s.info.Implicits[n].(*types.Var); ok { // each clause of a type switch has its own
+				of(v).name = s.parents[s.parents[n]].(*ast.TypeSwitchStmt).Assign.(*ast.AssignStmt).Lhs[0].(*ast.Ident)
+			}
 		case *ast.Ident:
 			if v, ok := s.info.Defs[n].(*types.Var); ok {
 				of(v).name, of(v).value = n, s.initialValue(n)

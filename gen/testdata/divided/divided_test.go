@@ -13,6 +13,7 @@ var pairs = map[string][2]any{
 	"HelperPanics":     {helperPanics, HelperPanics},
 	"HelperCallsOut":   {helperCallsOut, HelperCallsOut},
 	"Decode":           {decode, Decode},
+	"Unwrap":           {unwrap, Unwrap},
 	"Allocate":         {allocate, Allocate},
 	"Validate":         {validate, Validate},
 	"StoreThenFail":    {storeThenFail, StoreThenFail},

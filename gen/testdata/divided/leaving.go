@@ -233,3 +233,26 @@ func widen[T int16 | int32 | float32](x []byte, _ *world) (out []T, peak T, err 
 	}
 	return out, peak, nil
 }
+
+//lanes:compile Unwrap
+func unwrap(x []byte, w *world) error {
+	for i := range x {
+		x[i] ^= 1
+	}
+	var cause any = fmt.Errorf("wrapped: %w", errRare)
+	for {
+		switch c := cause.(type) {
+		case interface{ Unwrap() error }:
+			if len(x) == 0 {
+				return c.Unwrap()
+			}
+			cause = c.Unwrap()
+		case interface{ Error() string }:
+			if len(x) > 1 {
+				c = errRare
+				return errors.New(c.Error())
+			}
+			return nil
+		}
+	}
+}
