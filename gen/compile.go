@@ -56,7 +56,7 @@ func (u *unit) lowerAll() {
 // lower queues the compiling of an instance's variants. They share one lowering, unless it depends on the ISA.
 func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]front.Inlining) error {
 	for rest := instance.Variants; len(rest) > 0; {
-		lowered, err := u.front.Lower(request(f, instance, rest[0].Target))
+		lowered, err := u.front.Lower(u.request(f, instance, rest[0].Target))
 		if err != nil {
 			return err
 		}

@@ -17,8 +17,8 @@ import (
 // keepsAll reports whether assembly that gains nothing is kept. That lets tests reach scalar code.
 func (o Options) keepsAll() bool { return o.scalarToo || os.Getenv("LANES_ASSEMBLE") == "all" }
 
-func request(f *twin.Function, instance *twin.Instance, t *target.Target) front.Request {
-	r := front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: t.ISA}
+func (u *unit) request(f *twin.Function, instance *twin.Instance, t *target.Target) front.Request {
+	r := front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: t.ISA, MaxValues: u.maxValues}
 	if instance.Region != nil {
 		r.Region = &instance.Region.Region
 	}
@@ -47,7 +47,7 @@ func (u *unit) divideIfNeeded(f *twin.Function) error {
 // plan finds the regions of f.
 func (u *unit) plan(f *twin.Function) (*outline.Plan, error) {
 	planner := outline.Planner{
-		Source: u.program, Package: u.pkg.Types, Targets: u.Targets, HasMarks: len(u.pkg.Loops) > 0, KeepsAll: u.keepsAll(),
+		Source: u.program, Package: u.pkg.Types, Targets: u.Targets, MaxValues: u.maxValues, HasMarks: len(u.pkg.Loops) > 0, KeepsAll: u.keepsAll(),
 		Vet:     func(lowered *front.Lowered) error { return u.vet(f, lowered) },
 		HasTwin: func(callee *types.Func) bool { return u.program.IsTwin(callee) || u.TwinFor(f, callee) != nil },
 	}
@@ -61,7 +61,7 @@ func (u *unit) refusalOfWhole(f *twin.Function) *ir.Error {
 	}
 	trial := front.New(u.program, u.pkg.Types) // its panics are not the unit's
 	for _, instance := range f.Instances {
-		lowered, err := trial.Lower(request(f, instance, u.Targets[0]))
+		lowered, err := trial.Lower(u.request(f, instance, u.Targets[0]))
 		if err == nil {
 			err = pipeline.CheckStorable(lowered.Func)
 		}

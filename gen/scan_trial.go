@@ -16,6 +16,9 @@ import (
 	"github.com/lanes/lanes/gen/internal/twin"
 )
 
+// maxTrialValues bounds the work of a scan for one lowering. What is larger is mostly scalar code, and is not listed.
+const maxTrialValues = 15_000
+
 // trial returns the compiler of a scan. It puts each function in a unit of its own, as if it were marked, for the first target.
 func (s *session) trial(program *load.Program) scan.Compiler {
 	sources := sync.Pool{New: func() any { return depend.Sources{} }} // each is for one goroutine at a time
@@ -26,7 +29,7 @@ func (s *session) trial(program *load.Program) scan.Compiler {
 		constraint := platform.Of(program.Fset().File(decl.Pos()).Name(), pkg.FileOf(decl.Pos()))
 		u := &unit{
 			view: view{session: s, program: program, pkg: pkg}, arches: twin.Arches(pipeline.Targets()),
-			Unit: twin.NewUnit(pkg.Types, constraint, pipeline.Targets()[:1], nil), front: front.New(program, pkg.Types),
+			Unit: twin.NewUnit(pkg.Types, constraint, pipeline.Targets()[:1], nil), front: front.New(program, pkg.Types), maxValues: maxTrialValues,
 		}
 		u.analyzer = depend.New(program, pkg.Types, u.front, declarations)
 		code, err := u.try(u.Add(&load.Mark{
@@ -46,7 +49,7 @@ func (u *unit) try(f *twin.Function) (code scan.Assembled, err error) {
 	if len(u.Targets) == 0 {
 		return code, nil
 	}
-	whole := request(f, f.Instances[0], u.Targets[0])
+	whole := u.request(f, f.Instances[0], u.Targets[0])
 	if u.refusalOfWhole(f) == nil {
 		return u.tryWhole(f, whole)
 	}

@@ -16,10 +16,11 @@ import (
 type unit struct {
 	view
 	*twin.Unit
-	front    *front.Compiler
-	analyzer *depend.Analyzer
-	arches   []string // those that it is for, whether or not its constraint allows them
-	queued   []func()
+	front     *front.Compiler
+	analyzer  *depend.Analyzer
+	arches    []string // those that it is for, whether or not its constraint allows them
+	maxValues int      // of a lowering, if it is to be less than the limit
+	queued    []func()
 }
 
 // group is the files with marked functions that share a build constraint.

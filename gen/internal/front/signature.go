@@ -14,6 +14,8 @@ type Request struct {
 	Fast     bool
 	ISA      string  // what asm.Active returns in this code
 	Region   *Region // if set, only this is lowered
+	// MaxValues, if set, lowers the limit on its size, and with that on the work.
+	MaxValues int
 }
 
 // Lowered is a function in IR, and how its twin calls it.

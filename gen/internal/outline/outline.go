@@ -28,6 +28,8 @@ type Planner struct {
 	Vet func(*front.Lowered) error
 	// HasTwin, if set, reports whether the calls of a function go to a twin of its own.
 	HasTwin func(*types.Func) bool
+	// MaxValues is that of each front.Request.
+	MaxValues int
 	// HasMarks says that some loop of the package is marked.
 	HasMarks bool
 	// KeepsAll keeps the regions that gain nothing too.
@@ -207,7 +209,7 @@ func (s *planning) attempt(r *Region) (*Region, *ir.Error) {
 func (s *planning) lower(r *Region) ([]*front.Lowered, *ir.Error) {
 	var all []*front.Lowered
 	for _, args := range s.Instances {
-		lowered, err := s.compiler.Lower(front.Request{Func: s.Func, TypeArgs: args, Fast: s.Fast, ISA: s.Targets[0].ISA, Region: &r.Region})
+		lowered, err := s.compiler.Lower(front.Request{Func: s.Func, TypeArgs: args, Fast: s.Fast, ISA: s.Targets[0].ISA, Region: &r.Region, MaxValues: s.MaxValues})
 		if err == nil {
 			err = pipeline.CheckStorable(lowered.Func)
 		}

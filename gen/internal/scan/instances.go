@@ -21,18 +21,19 @@ type instanceFinder struct {
 	queue   []front.Inlining // bodies that are yet to be read
 }
 
-// findInstances reads the bodies of all functions in the roots, unless no candidate is generic.
+// findInstances reads the bodies in the roots that may name something generic, unless no candidate is.
 func findInstances(program *load.Program, candidates []*types.Func) instances {
 	f := &instanceFinder{instances: instances{}, program: program}
 	if !slices.ContainsFunc(candidates, isGeneric) {
 		return f.instances
 	}
+	generic := genericNames(program)
 	for _, pkg := range program.Roots {
 		for _, file := range pkg.Files {
 			f.read(file, pkg.Uses, pkg.Instances, func(t types.Type) types.Type { return t })
 		}
 		for _, fn := range pkg.Funcs {
-			if !isGeneric(fn) {
+			if !isGeneric(fn) && mentions(program.Syntax(fn).Body, generic) {
 				f.queue = append(f.queue, front.Inlining{Func: fn})
 			}
 		}
@@ -45,6 +46,31 @@ func findInstances(program *load.Program, candidates []*types.Func) instances {
 		}
 	}
 	return f.instances
+}
+
+// genericNames returns those of the roots' generic functions, and of their generic types that have methods.
+func genericNames(program *load.Program) map[string]bool {
+	names := map[string]bool{}
+	for _, pkg := range program.Roots {
+		for _, fn := range pkg.Funcs {
+			if receiver := load.ReceiverType(fn); receiver != nil && isGeneric(fn) {
+				names[receiver.Obj().Name()] = true
+			} else if isGeneric(fn) {
+				names[fn.Name()] = true
+			}
+		}
+	}
+	return names
+}
+
+// mentions spares most bodies their type check, whose results would fill the memory.
+func mentions(body ast.Node, names map[string]bool) bool {
+	for node := range ast.Preorder(body) {
+		if name, ok := node.(*ast.Ident); ok && names[name.Name] {
+			return true
+		}
+	}
+	return false
 }
 
 func isGeneric(fn *types.Func) bool { return len(front.TypeParams(fn)) > 0 }
