@@ -43,5 +43,5 @@ func TestAssemblySize(t *testing.T) {
 		require.NoError(t, err)
 		total += info.Size()
 	}
-	assert.Less(t, total, int64(2_400_000), "everyone who imports asm downloads and assembles this")
+	assert.Less(t, total, int64(1_550_000), "everyone who imports asm downloads and assembles this")
 }

@@ -18,8 +18,8 @@ import (
 
 var (
 	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)(?:_ByteDots)?(?:_FastGathers)?\((box\.Frame)?`)
-	dotsCall     = regexp.MustCompile(`(?m)^(.*)\n\t.*_ByteDots\w*\(`)
-	dot          = regexp.MustCompile(`VPDPBUSD|\t[SU]DOT_`)
+	dotsCall     = regexp.MustCompile(`(?m)^(\t.*)\n(?://line .*\n)?\t.*_ByteDots\w*\(`)
+	dot          = regexp.MustCompile(`VPDPBUSD|\t[SU]DOT_|// [su]dot `) // frozen files have the last form
 	levelCheck   = regexp.MustCompile(`\blevel >= abi\.(\w+)`)
 )
 
