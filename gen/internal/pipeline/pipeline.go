@@ -56,7 +56,8 @@ func Shared() []pass.Pass {
 		pass.New("countloops", countloops.Run),          // simplify has dropped the checks that the loops' conditions settle
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),
-		pass.New("mergeloads", mergeloads.Run),       // countloops has given the addresses their strides
+		pass.New("mergeloads", mergeloads.Run), // countloops has given the addresses their strides
+		pass.New("splitwindows", mergeloads.SplitWindows),
 		pass.New("hoistbranches", hoistbranches.Run), // simplify has turned the cheap ones into selects
 		pass.New("tinynests", tinynests.Run),         // its cold copies get no marks
 		pass.New("automark", automark.Run),           // simplify has unrolled the short loops
@@ -80,6 +81,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("version", hoistchecks.Version), // it leaves the Prechecks inside a chosen loop to the vectoriser
 		pass.New(Vectorize, func(f *ir.Func) *ir.Func { return vectorize.Run(f, t, reports) }),
 		pass.New("simplify", simplify.Run),
+		pass.New("joinwindows", mergeloads.JoinWindows),
 		pass.New(packs, slp.Run), // its vectors would keep a loop around them scalar
 		pass.New("hoistchecks", hoistchecks.InKernel),
 		pass.New("unrolljam", func(f *ir.Func) *ir.Func { return unrolljam.Run(f, t) }), // it interleaves vector code

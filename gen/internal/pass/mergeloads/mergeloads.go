@@ -39,7 +39,7 @@ type sum struct {
 
 // Run merges the loads in f.
 func Run(f *ir.Func) *ir.Func {
-	finder := &finder{uses: f.Uses(), places: make([]place, f.NumValues()), sums: map[*ir.Value]sum{}, words: map[*ir.Value]*word{}}
+	finder := &finder{uses: f.Uses(), places: placesIn(f), sums: map[*ir.Value]sum{}, words: map[*ir.Value]*word{}}
 	finder.region(f.Body)
 	if len(finder.sums) == 0 {
 		return f
@@ -84,6 +84,26 @@ func (w *word) load(c *ir.Copier) *ir.Value {
 // place says how many operations come before one in its region, and how many of those may store.
 type place struct{ index, stores int }
 
+// placesIn returns the place of each operation, by ID.
+func placesIn(f *ir.Func) []place {
+	places := make([]place, f.NumValues())
+	var number func(r *ir.Region)
+	number = func(r *ir.Region) {
+		stores := 0
+		for i, v := range r.Ops {
+			places[v.ID] = place{i, stores}
+			if !v.IsPure() && v.Op != ir.Load && v.Op != ir.Exit && !v.Op.IsCheck() {
+				stores++
+			}
+			for _, inner := range v.Regions {
+				number(inner)
+			}
+		}
+	}
+	number(f.Body)
+	return places
+}
+
 type finder struct {
 	uses   []int
 	places []place             // by ID
@@ -92,12 +112,7 @@ type finder struct {
 }
 
 func (f *finder) region(r *ir.Region) {
-	stores := 0
-	for i, v := range r.Ops {
-		f.places[v.ID] = place{i, stores}
-		if !v.IsPure() && v.Op != ir.Load && v.Op != ir.Exit && !v.Op.IsCheck() {
-			stores++
-		}
+	for _, v := range r.Ops {
 		for _, inner := range v.Regions {
 			f.region(inner)
 		}

@@ -10,6 +10,9 @@ func (g *generator) packedKernel() *node {
 	if g.chance(3) {
 		return g.pixelLoop()
 	}
+	if g.chance(3) {
+		return g.windowLoop()
+	}
 	bits := pick(g, 8, 8, 8, 16, 32)
 	count := min(pick(g, 2, 4, 4, 8, 3), 64/bits)
 	stride := pick(g, count, count, count, 2*count, 1, count+1)
@@ -47,4 +50,21 @@ func (g *generator) pixelLoop() *node {
 		body = append(body, fmt.Sprintf("%s[at+%d] = %s(%s)", to, k, elem, value))
 	}
 	return text("{\n%s\nat := max(-%s*n, 0)\nfor range n {\n%s\nat += %[2]s\n}\n}", setUp, step, strings.Join(body, "\n"))
+}
+
+// windowLoop compares a window that slides over bytes with constants.
+func (g *generator) windowLoop() *node {
+	size := pick(g, 4, 4, 5, 7, 8, 9, 13, 16)
+	from, found := g.param("a", "[]byte", shape{per: 1, extra: size - g.IntN(2), traits: binary}).name, g.resultFrom("int", "0")
+	matches := func() string {
+		var literal string
+		for range size {
+			literal += pick(g, `\x00`, `\x01`)
+		}
+		return fmt.Sprintf(pick(g, `string(%s[i:i+%d]) == "%s"`, `string(%s[i:][:%d]) == "%s"`, `!(string(%s[n-1-i:][:%d]) != "%s")`), from, size, literal)
+	}
+	condition := pick(g, matches(), matches()+" || "+matches(), "i&3 != 0 && "+matches(),
+		fmt.Sprintf("%s[i]^1|%[1]s[i+1]|%[1]s[i+%d]|%[1]s[i+3]^1 == 0", from, pick(g, 2, 2, 1)))
+	action := pick(g, found+"++", found+" += i", found+" = i\nbreak", from+"[i] ^= 1")
+	return text("%s {\nif %s {\n%s\n}\n}", pick(g, "for i := range n", "for i := n - 1; i >= 0; i--", "for i := 0; i < n; i += 2"), condition, action)
 }

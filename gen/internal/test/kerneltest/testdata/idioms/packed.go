@@ -51,3 +51,30 @@ func premultiply(pix []uint8, pixels, size int) {
 		pix[at+3] = 255
 	}
 }
+
+// Code: -gather
+//
+//lanes:compile Windows
+func windows(b []byte) (n int) {
+	for i := 0; i+5 <= len(b); i++ {
+		switch string(b[i : i+5]) {
+		case "abbab":
+			n++
+		case "aab\x00a":
+			n += 100
+		}
+	}
+	return n
+}
+
+// Code: -gather
+//
+//lanes:compile LastWindow
+func lastWindow(s string) int {
+	for i := len(s) - 9; i >= 0; i-- {
+		if s[i:i+9] == "aaaabaaab" {
+			return i
+		}
+	}
+	return -1
+}

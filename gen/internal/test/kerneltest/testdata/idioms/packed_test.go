@@ -13,3 +13,6 @@ func TestTornWord(t *testing.T)     { Check(t, TornWord, tornWord) }
 func TestPremultiply(t *testing.T) {
 	Check(t, Premultiply, premultiply, Len(5, 0), In(0, 100), In(3, 5))
 }
+
+func TestWindows(t *testing.T)    { Check(t, Windows, windows, Any.Text("aaabb\x00")) }
+func TestLastWindow(t *testing.T) { Check(t, LastWindow, lastWindow, Any.Text("aab")) }
