@@ -64,7 +64,7 @@ func TestCommittedByteDotsAreBehindTheirCheck(t *testing.T) {
 			}
 		}
 		for _, call := range dotsCall.FindAllSubmatch(text, -1) {
-			assert.Contains(t, string(call[1]), "&& abi.ByteDots() ", path)
+			assert.Contains(t, string(call[1]), "&& abi.ByteDots()", path)
 			calls++
 		}
 		return err
