@@ -1,7 +1,9 @@
 package front
 
 import (
+	"cmp"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"math"
 	"slices"
@@ -16,39 +18,72 @@ import (
 // leastRoom is the fewest iterations that are worth a pause.
 const leastRoom = 32
 
-func appended(e Exit) []ast.Expr {
-	return ast.Unparen(e.Stmt.(*ast.AssignStmt).Rhs[0]).(*ast.CallExpr).Args[1:]
+// fill is an append to a slice in memory.
+type fill struct {
+	*instance
+	stmt     ast.Stmt
+	resliced resliced
+	elements int
+}
+
+func appended(s ast.Stmt) []ast.Expr {
+	return ast.Unparen(s.(*ast.AssignStmt).Rhs[0]).(*ast.CallExpr).Args[1:]
+}
+
+// AppendedTo returns the s of s = append(s, x, y), where s is a variable or a path of fields and pointers from one. Else it returns nil.
+func AppendedTo(info *types.Info, s ast.Stmt) ast.Expr {
+	a, ok := s.(*ast.AssignStmt)
+	if !ok || a.Tok != token.ASSIGN || len(a.Lhs) != 1 || PathFrom(a.Lhs[0]) == nil {
+		return nil
+	}
+	call, ok := ast.Unparen(a.Rhs[0]).(*ast.CallExpr)
+	if !ok || call.Ellipsis.IsValid() || len(call.Args) < 2 || types.ExprString(a.Lhs[0]) != types.ExprString(call.Args[0]) {
+		return nil
+	}
+	name, _ := ast.Unparen(call.Fun).(*ast.Ident)
+	return choose(info.Uses[name] == types.Universe.Lookup("append"), a.Lhs[0], nil)
+}
+
+// PathFrom returns the p of p, *p or p.f.g, or nil.
+func PathFrom(e ast.Expr) *ast.Ident {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return e
+	case *ast.StarExpr:
+		return PathFrom(e.X)
+	case *ast.SelectorExpr:
+		return PathFrom(e.X)
+	}
+	return nil
 }
 
 // measureRoom sets the region's room and tight.
 func (l *lowerer) measureRoom() {
 	r := l.inRegion
-	// Headers in memory may be one, so they count together.
-	most := map[*types.Var]int{}
-	variable := func(e Exit) *types.Var {
-		if v := l.variableOf(e.Appends); slices.Contains(r.Outputs, v) {
-			return v
-		}
-		return nil
+	limit := func(slice []*ir.Value, elements int) {
+		room := l.DoInt(ir.DivS, l.sub(slice[capLeaf], slice[lenLeaf]), int64(elements))
+		r.room = l.Do(ir.MinS, cmp.Or(r.room, room), room)
 	}
-	appends := slices.DeleteFunc(slices.Clone(r.Exits), func(e Exit) bool { return e.Appends == nil })
-	for _, e := range appends {
-		most[variable(e)] += len(appended(e))
-	}
-	for _, e := range appends {
-		var s []*ir.Value
-		if v := variable(e); v != nil {
-			s = l.load(l.frame.vars[v]).leaves
-		} else {
-			s = l.headerToFill(e)
+	for _, v := range r.Outputs {
+		elements := 0
+		for _, e := range r.Exits {
+			if e.Appends != nil && l.variableOf(e.Appends) == v {
+				elements += len(appended(e.Stmt))
+			}
 		}
-		room := l.DoInt(ir.DivS, l.sub(s[capLeaf], s[lenLeaf]), int64(most[variable(e)]))
-		if r.room != nil {
-			room = l.Do(ir.MinS, r.room, room)
+		if elements > 0 {
+			limit(l.load(l.frame.vars[v]).leaves, elements)
 		}
-		r.room = room
 	}
-	l.at(r.Node.Pos())
+	elements := 0 // slices in memory may be one, so they count together
+	for _, f := range l.facts.fills {
+		elements += f.elements
+	}
+	for _, f := range l.facts.fills {
+		p := l.placeOfHeader(&f.resliced)
+		limit(l.loadUnlessNil(p, p.conds[0]), elements)
+	}
+	r.tight = l.Bool(false)
 	if r.room == nil {
 		return
 	}
@@ -61,31 +96,36 @@ func (l *lowerer) measureRoom() {
 	r.room = l.Do(ir.Select, r.tight, l.Int(math.MaxInt64), r.room)
 }
 
-const movingHeader = "append compiles only for a local slice, or for one behind a pointer that the loop does not change"
+// appendOrLeave lowers an append, and then the rest of its block. If the slice is nearly full it leaves instead.
+func (l *lowerer) appendOrLeave(s ast.Stmt, leave, rest func()) {
+	if l.inRegion.Resume == nil || len(l.loops) > 1 {
+		l.refuse("append compiles only in a loop that Go can come back to, and not in one inside that")
+	}
+	l.branch(l.inRegion.tight, ir.Branch, leave, func() {}, func() {
+		l.appendInPlace(s)
+		rest()
+	})
+}
 
-// headerToFill returns the leaves of a slice in memory, in front of the loop. It has no room if it lies behind nil.
-func (l *lowerer) headerToFill(e Exit) []*ir.Value {
-	l.deferred = new([]func())
-	p := l.placeOf(e.Appends)
-	l.deferred = nil
-	l.at(e.Stmt.Pos())
+func (l *lowerer) noteFill(s ast.Stmt, p place) {
 	h, ok := l.headerAt(address{p.root, p.offset})
 	if !ok {
-		l.refuse(movingHeader)
+		l.refuse("append compiles only for a variable around the loop, or for a slice behind a pointer that the loop does not change")
 	}
-	l.inRegion.filled = append(l.inRegion.filled, h)
-	p = l.placeOfHeader(&resliced{header: h, typ: p.typ})
-	return l.loadUnlessNil(p, p.conds[0])
+	f := fill{l.frame.instance, s, resliced{header: h, typ: p.typ}, len(appended(s))}
+	if !slices.Contains(l.facts.fills, f) {
+		l.facts.fills, l.mustRetry = append(l.facts.fills, f), true
+	}
 }
 
 // appendInPlace lowers an append that is known to fit. It is checked all the same, since the vectoriser takes the check for the filter's bound.
-func (l *lowerer) appendInPlace(e Exit) {
-	elements := l.evaluate(appended(e)...)
-	l.at(e.Stmt.Pos())
-	variable := l.placeOf(e.Appends)
-	h, _ := l.headerAt(address{variable.root, variable.offset})
-	if !slices.Contains(l.inRegion.Outputs, l.variableOf(e.Appends)) && !slices.Contains(l.inRegion.filled, h) {
-		l.refuse(movingHeader)
+func (l *lowerer) appendInPlace(s ast.Stmt) {
+	elements := l.evaluate(appended(s)...)
+	target := AppendedTo(l.frame.Info, s)
+	variable := l.placeOf(target)
+	l.at(s.Pos())
+	if !slices.ContainsFunc(l.inRegion.Exits, func(e Exit) bool { return e.Stmt == s }) || !slices.Contains(l.inRegion.Outputs, l.variableOf(target)) {
+		l.noteFill(s, variable)
 	}
 	old := l.load(variable)
 	all, n := l.elements(old), old.leaves[lenLeaf]

@@ -130,9 +130,11 @@ func (l *lowerer) unary(e *ast.UnaryExpr) value {
 func (l *lowerer) binary(e *ast.BinaryExpr) value {
 	t := l.typeOf(e)
 	if e.Op == token.LAND || e.Op == token.LOR {
-		x := l.condition(e.X)
-		l.at(e.OpPos)
-		return scalar(t, l.shortCircuit(e.Op == token.LAND, x, func() *ir.Value { return l.condition(e.Y) }))
+		return scalar(t, l.logical(e))
+	}
+	if operand := l.comparedWithNil(e); operand != nil {
+		isNil := l.isNil(operand)
+		return scalar(t, choose(e.Op == token.EQL, isNil, l.not(isNil)))
 	}
 	switch e.Op {
 	case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:

@@ -13,6 +13,7 @@ type facts struct {
 	reslicedPastLen map[int]bool
 	// keepsNesting says that long chains are not to be cut.
 	keepsNesting bool
+	fills        []fill
 	passes       int
 	resliced     []*resliced
 }
@@ -24,14 +25,14 @@ type instance struct {
 	writes    bool // it, or something that it calls, stores to memory
 	calls     map[token.Pos]*instance
 	variables map[variableKey]*variable
-	givesUp   map[ast.Stmt]bool
+	givesUp   map[ast.Node]bool
 	loops     map[token.Pos]*loopFacts
 	types     map[types.Type]types.Type // the substitution of type arguments, as far as it has been needed
 }
 
 func newInstance() *instance {
 	return &instance{
-		calls: map[token.Pos]*instance{}, variables: map[variableKey]*variable{}, givesUp: map[ast.Stmt]bool{},
+		calls: map[token.Pos]*instance{}, variables: map[variableKey]*variable{}, givesUp: map[ast.Node]bool{},
 		loops: map[token.Pos]*loopFacts{}, types: map[types.Type]types.Type{},
 	}
 }

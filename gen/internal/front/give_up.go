@@ -26,6 +26,10 @@ type statement struct {
 	ast.Stmt
 	conditional bool
 	calling     bool // in a call after which it tests the flag
+	// chain has the && and || that make up the condition after which it tests the flag, and operand the right side that it is in.
+	chain   []ast.Expr
+	operand ast.Expr
+	nils    []*ir.Value // the roots of interfaces in memory that are nil
 }
 
 // callsFirst lowers the calls of s that may give up, and then the statement itself with lower.
@@ -40,22 +44,64 @@ func (l *lowerer) callsFirst(s ast.Stmt, lower, next func()) {
 	case exit >= 0:
 		r := &retry{frame: f, outer: l.cells.len, gaveUp: l.newFlag(variableKey{s.Pos(), -8}), dirty: l.newFlag(variableKey{s.Pos(), -9})}
 		l.retry = r
-		l.makeCalls(r, l.callsOf(s), func() { l.leaveBy(exit) }, func() {
-			l.retry = nil
-			lower()
+		leave := func() { l.leaveBy(exit) }
+		l.branch(l.replacesInterface(s), ir.Branch, leave, func() {}, func() {
+			l.makeCalls(r, l.callsOf(s), leave, func() {
+				l.retry = nil
+				lower()
+			})
 		})
 	case !l.mayGiveUp(f):
 		lower()
-	case f.givesUp[s] && l.cells.value(l.retry.dirty).Is(0):
-		l.cells.set(l.retry.gaveUp, l.Bool(true))
-		l.jump(token.RETURN, "")
+	case f.givesUp[s] && l.isClean():
+		l.giveUp()
 		next()
+	case AppendedTo(f.Info, s) != nil && l.isClean():
+		l.appendOrLeave(s, l.giveUp, next)
 	default:
-		l.makeCalls(l.retry, l.callsOf(s), func() {
-			l.cells.set(l.retry.gaveUp, l.Bool(true))
-			l.jump(token.RETURN, "")
-		}, lower)
+		l.makeCalls(l.retry, l.callsOf(s), l.giveUp, lower)
 	}
+}
+
+func (l *lowerer) isClean() bool { return l.cells.value(l.retry.dirty).Is(0) }
+
+func (l *lowerer) giveUp() {
+	l.cells.set(l.retry.gaveUp, l.Bool(true))
+	l.jump(token.RETURN, "")
+}
+
+// logical lowers x && y or x || y. In a chain, y is a place to give up, and nothing is evaluated after that.
+func (l *lowerer) logical(e *ast.BinaryExpr) *ir.Value {
+	f, isAnd := l.frame, e.Op == token.LAND
+	x := l.condition(e.X)
+	l.at(e.OpPos)
+	if !slices.Contains(f.current.chain, ast.Expr(e)) {
+		return l.shortCircuit(isAnd, x, func() *ir.Value { return l.condition(e.Y) })
+	}
+	gaveUp := l.cells.value(l.retry.gaveUp)
+	return l.shortCircuit(isAnd, choose(isAnd, l.and(x, l.not(gaveUp)), l.or(x, gaveUp)), func() *ir.Value {
+		if f.givesUp[e.Y] && l.isClean() {
+			l.cells.set(l.retry.gaveUp, l.Bool(true))
+			return l.Bool(!isAnd)
+		}
+		outer := f.current.operand
+		f.current.operand = e.Y
+		y := l.condition(e.Y)
+		f.current.operand = outer
+		return y
+	})
+}
+
+func chainOf(e ast.Expr) []ast.Expr {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.UnaryExpr:
+		return chainOf(e.X)
+	case *ast.BinaryExpr:
+		if e.Op == token.LAND || e.Op == token.LOR {
+			return slices.Concat([]ast.Expr{e}, chainOf(e.X), chainOf(e.Y))
+		}
+	}
+	return nil
 }
 
 func (l *lowerer) retriedAt(s ast.Stmt) int {
@@ -72,9 +118,9 @@ func (l *lowerer) makeCalls(r *retry, calls []ast.Expr, leave, rest func()) {
 	}
 	f := l.frame
 	delete(f.ordered, calls[0])
-	f.current.calling = l.isInlined(calls[0])
+	f.current.calling, f.current.chain = l.isInlined(calls[0]), chainOf(calls[0])
 	v := l.expr(calls[0])
-	f.ordered[calls[0]], f.current.calling = v, false
+	f.ordered[calls[0]], f.current.calling, f.current.chain = v, false, nil
 	goOn := func() {
 		l.cells.set(r.gaveUp, l.Bool(false))
 		l.makeCalls(r, calls[1:], leave, rest)
@@ -146,13 +192,18 @@ func (l *lowerer) mayGiveUp(f *frame) bool {
 	return true
 }
 
-// learnToGiveUp finds, after a refusal, the innermost statement that is reached only sometimes and at which its call can give up.
+// learnToGiveUp finds, after a refusal, the innermost statement or operand that is reached only sometimes and at which its call can give up.
 func (l *lowerer) learnToGiveUp() {
-	for f := l.frame; l.retry != nil && f != l.retry.frame; f = f.caller {
-		if l.mayGiveUp(f) && f.current.conditional && !f.givesUp[f.current.Stmt] {
-			learn(l, f.givesUp, f.current.Stmt, true)
-			return
+	for f := l.frame; l.retry != nil && f != l.retry.frame.caller; f = f.caller {
+		switch at := f.current; {
+		case at.operand != nil && !f.givesUp[at.operand]:
+			learn(l, f.givesUp, ast.Node(at.operand), true)
+		case l.mayGiveUp(f) && at.conditional && !f.givesUp[at.Stmt]:
+			learn(l, f.givesUp, ast.Node(at.Stmt), true)
+		default:
+			continue
 		}
+		return
 	}
 }
 

@@ -151,7 +151,6 @@ func (l *lowerer) at(pos token.Pos) {
 func (l *lowerer) errorf(format string, args ...any) *ir.Error {
 	err := ir.Errorf(l.frame.pos, format, args...)
 	f := l.frame
-	err.InCall = f.caller != nil
 	for ; f.library; f = f.caller {
 		err.Pos = f.call
 		if !f.caller.library {

@@ -68,7 +68,7 @@ func (l *lowerer) variableOf(e ast.Expr) *types.Var {
 
 func (l *lowerer) global(obj *types.Var) place {
 	t := l.concrete(obj.Type())
-	lay := l.usable(t)
+	lay := l.layoutOf(t)
 	if lay.size == 0 {
 		return l.copyOf(obj.Pos(), l.zero(t))
 	}

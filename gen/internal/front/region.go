@@ -118,7 +118,6 @@ type regionState struct {
 	trips    place        // of a loop that is resumed
 	progress *ir.Value    // what an exit here returns for Progress
 	room     *ir.Value    // the iterations that may append, or nil
-	filled   []header     // that it appends to in memory
 	tight    *ir.Value    // there are too few of those
 }
 
@@ -226,7 +225,7 @@ func (l *lowerer) leaveAt(s ast.Stmt) bool {
 	if r.Exits[i].Appends == nil {
 		leave()
 	} else {
-		l.branch(r.tight, ir.Branch, leave, func() {}, func() { l.appendInPlace(r.Exits[i]) })
+		l.appendOrLeave(s, leave, func() {})
 	}
 	return true
 }

@@ -14,8 +14,6 @@ type Error struct {
 	OtherMessage string
 	// Final says that the code is at fault, and is not just beyond assembly: leaving it to Go is no cure.
 	Final bool
-	// InCall says that it arose in an inlined function.
-	InCall bool
 }
 
 // Subject stands in a message for the variable that the source assigns at the message's position. The IR has no names.

@@ -3,7 +3,6 @@ package outline
 import (
 	"go/ast"
 	"go/token"
-	"go/types"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/front"
@@ -46,37 +45,13 @@ func (s *planning) exitAt(stmt ast.Stmt, appends ast.Expr) front.Exit {
 	return front.Exit{Stmt: stmt, End: s.parents[stmt].End(), Appends: appends}
 }
 
-// appendedBy returns the s of s = append(s, x, y), if an iteration runs that at most once and s outlives the loop.
+// appendedBy returns the s of s = append(s, x, y), if an iteration runs that at most once.
 func (s *planning) appendedBy(r *Region, stmt ast.Stmt) ast.Expr {
-	a, ok := stmt.(*ast.AssignStmt)
-	if !ok || r.Resume == nil || a.Tok != token.ASSIGN || len(a.Lhs) != 1 || s.exitAround(r, stmt) != stmt {
+	target := front.AppendedTo(s.info, stmt)
+	if target == nil || r.Resume == nil || s.exitAround(r, stmt) != stmt || s.loopAround(stmt) != r.Node {
 		return nil
 	}
-	call, ok := ast.Unparen(a.Rhs[0]).(*ast.CallExpr)
-	if !ok || !s.isBuiltin(call, "append") || call.Ellipsis.IsValid() || len(call.Args) < 2 {
-		return nil
-	}
-	name := pathFrom(a.Lhs[0])
-	if name == nil || types.ExprString(a.Lhs[0]) != types.ExprString(call.Args[0]) || s.loopAround(stmt) != r.Node {
-		return nil
-	}
-	if v := s.variableOf(name); v != nil && holds(r.Node, v.Pos()) && (r.Ranged != nil || holds(bodyOf(r.Node), v.Pos())) {
-		return nil
-	}
-	return a.Lhs[0]
-}
-
-// pathFrom returns the p of p, *p or p.f.g, or nil.
-func pathFrom(e ast.Expr) *ast.Ident {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return e
-	case *ast.StarExpr:
-		return pathFrom(e.X)
-	case *ast.SelectorExpr:
-		return pathFrom(e.X)
-	}
-	return nil
+	return target
 }
 
 func (f *flow) loopAround(n ast.Node) ast.Node {
@@ -127,7 +102,7 @@ func (s *planning) addExit(r *Region, refusal *ir.Error) bool {
 // retry lets the calls of the statement around n give up, unless that has been tried.
 func (s *planning) retry(r *Region, n ast.Node, reason *ir.Error) bool {
 	stmt := s.exitAround(r, n)
-	if !reason.InCall || stmt == nil || r.Reasons[stmt] != nil || r.LeavesToGo(stmt) {
+	if stmt == nil || r.Reasons[stmt] != nil || r.LeavesToGo(stmt) || r.leavesEarly && !s.alwaysRuns(r, stmt) {
 		return false
 	}
 	exit := s.exitAt(stmt, nil)

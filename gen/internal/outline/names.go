@@ -95,6 +95,8 @@ func (s *planning) canSpell(t types.Type, at ast.Node) bool {
 		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool {
 			return f.Name() != "_" && !names.CanSelect(f) || !all(f.Type())
 		})
+	case *types.Signature:
+		return all(slices.Concat(resultsOf(t.Params()), resultsOf(t.Results()))...)
 	case *types.Interface:
 		return t.Empty()
 	}

@@ -67,6 +67,8 @@ type Region struct {
 	Count *Count
 	// Ranged is what a range that is resumed goes through.
 	Ranged ast.Expr
+
+	leavesEarly bool // it leaves a whole statement to Go where it can, and not just the rare paths of its calls
 }
 
 // Left is a loop that Go runs, because of a refusal or else because it would gain nothing.
@@ -130,13 +132,27 @@ func (s *planning) searchLoop(loop ast.Stmt) {
 		s.search(part)
 	}
 	if r = s.resumed(loop); r != nil && len(s.Regions) == found {
-		if r, err = s.attempt(r); err == nil {
+		if r, err = s.attemptResumed(r); err == nil {
 			s.Left = s.Left[:left]
 			s.keep(r)
 			return
 		}
 	}
 	s.Left = append(s.Left, Left{Loop: loop, Refusal: err})
+}
+
+// attemptResumed tries a second time if the calls that it has kept are what costs the loop its lanes.
+func (s *planning) attemptResumed(r *Region) (*Region, *ir.Error) {
+	r, err := s.attempt(r)
+	if err != nil || r.Gains || !slices.ContainsFunc(r.Exits, func(e front.Exit) bool { return e.Retries }) {
+		return r, err
+	}
+	other := s.resumed(r.Node.(ast.Stmt))
+	other.leavesEarly = true
+	if _, err := s.attempt(other); err == nil && other.Gains {
+		return other, nil
+	}
+	return r, nil
 }
 
 func partsOf(loop ast.Stmt) []ast.Node {

@@ -164,7 +164,7 @@ func (s *planning) bind(r *Region) (doubtful []ast.Stmt) {
 		switch u := s.variables[v]; {
 		case slices.ContainsFunc(r.Constants, func(c front.NamedFunction) bool { return c.Name == v }):
 		case !s.canPass(r, v):
-		case u.addressed || changes[v] > 0 && (u.observed || !s.isCopied(v)):
+		case u.addressed || s.hasNilWord(v) || changes[v] > 0 && (u.observed || !s.isCopied(v)):
 			r.Shared = append(r.Shared, v)
 		case changes[v] > 0:
 			r.Inputs, r.Outputs = append(r.Inputs, v), append(r.Outputs, v)
@@ -238,6 +238,10 @@ func (s *planning) isConstantFunction(v *types.Var) bool {
 	_, isLiteral := ast.Unparen(u.value).(*ast.FuncLit)
 	declared := s.functionOf(u.value)
 	return isLiteral || declared != nil && declared.Signature().Recv() == nil
+}
+
+func (s *planning) hasNilWord(v *types.Var) bool {
+	return slices.ContainsFunc(s.concrete, func(concrete func(types.Type) types.Type) bool { return front.HasNilWord(concrete(v.Type())) })
 }
 
 // isCopied reports whether v can be passed in and returned, in each instance.

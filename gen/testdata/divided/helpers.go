@@ -2,6 +2,7 @@ package divided
 
 import (
 	"fmt"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -74,4 +75,81 @@ func decode(x []byte, _ *world) (sum rune) {
 		sum += r
 	}
 	return sum
+}
+
+func validByte(c byte) error {
+	if c == 0xff {
+		return errRare
+	}
+	return nil
+}
+
+//lanes:compile AssignError
+func assignError(x []byte, w *world) (err error) {
+	if len(x)%2 == 1 {
+		err = fmt.Errorf("replaced by the first iteration")
+	}
+	for i := range x {
+		if err = validByte(x[i]); err != nil {
+			return err
+		}
+		x[i]++
+	}
+	return err
+}
+
+//lanes:compile FirstError
+func firstError(x []byte, w *world) (first error) {
+	var trace func(...any)
+	if len(x) == 100 {
+		trace = w.note
+	}
+	for i, c := range x {
+		if trace != nil {
+			trace(i)
+		}
+		if c == 0xff && first == nil && w.counts != nil {
+			first = fmt.Errorf("at %d", i)
+		}
+		x[i] = min(c, 99)
+	}
+	return first
+}
+
+//lanes:compile AskRarely
+func askRarely(x []byte, w *world) (n int) {
+	ask := func(i int) bool { w.note(i); return len(w.log)%2 == 0 }
+	for i, c := range x {
+		if !(c == 0xff && ask(i)) && x[i] > 9 || c == 0 && i > 999 && ask(-i) {
+			n += int(c)
+		}
+	}
+	return n
+}
+
+//lanes:compile Build
+func build(x []byte, _ *world) string {
+	var b strings.Builder
+	if len(x)%2 == 0 {
+		b.Grow(len(x))
+	}
+	for _, c := range x {
+		if c != ' ' {
+			b.WriteByte(c ^ 1)
+		}
+	}
+	return b.String()
+}
+
+//lanes:compile CountRunes
+func countRunes(x []byte, _ *world) (n int) {
+	for i := 0; i < len(x); n++ {
+		if x[i] < utf8.RuneSelf {
+			i++
+			continue
+		}
+		_, size := utf8.DecodeRune(x[i:])
+		i += size
+	}
+	return n
 }
