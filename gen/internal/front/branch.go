@@ -137,6 +137,11 @@ func (l *lowerer) branch(cond *ir.Value, role ir.Role, then, otherwise, rest fun
 		rest()
 		return
 	}
+	pos := l.frame.pos
+	if way := l.frame.exitsBy[pos]; way == byElse || way == byRest {
+		l.exitFirst(cond, way, then, otherwise, rest)
+		return
+	}
 	a := l.newArm(role, then)
 	if isSet(a.cells, l.exitTargets()) {
 		l.exitThrough(cond, a)
@@ -145,9 +150,11 @@ func (l *lowerer) branch(cond *ir.Value, role ir.Role, then, otherwise, rest fun
 		return
 	}
 	b := l.newArm(ir.Branch, otherwise)
+	l.noteExit(pos, b, byElse)
 	switch {
 	case isSet(a.cells, l.frame.targets):
 		l.extend(b, rest)
+		l.noteExit(pos, b, byRest)
 		l.join(cond, a, b)
 	case isSet(b.cells, l.frame.targets) && !isSet(b.cells, l.exitTargets()):
 		l.extend(a, rest)

@@ -25,6 +25,7 @@ type instance struct {
 	writes    bool // it, or something that it calls, stores to memory
 	calls     map[token.Pos]*instance
 	variables map[variableKey]*variable
+	exitsBy   map[token.Pos]wayOut
 	givesUp   map[ast.Node]bool
 	loops     map[token.Pos]*loopFacts
 	types     map[types.Type]types.Type // the substitution of type arguments, as far as it has been needed
@@ -32,7 +33,7 @@ type instance struct {
 
 func newInstance() *instance {
 	return &instance{
-		calls: map[token.Pos]*instance{}, variables: map[variableKey]*variable{}, givesUp: map[ast.Node]bool{},
+		calls: map[token.Pos]*instance{}, variables: map[variableKey]*variable{}, exitsBy: map[token.Pos]wayOut{}, givesUp: map[ast.Node]bool{},
 		loops: map[token.Pos]*loopFacts{}, types: map[types.Type]types.Type{},
 	}
 }
