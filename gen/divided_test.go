@@ -29,7 +29,7 @@ lanes: nothing in rescue (plain.go:24) gains, so Rescue just runs its statements
 lanes: nothing in storeFirst (plain.go:31) gains, so StoreFirst just calls it
 	left to Go, since a value of type any does not compile (leaving.go:19)
 `, notices.String())
-	assert.NotRegexp(t, "Count|Hash|Rescue", m.read("zlanes_amd64.s"))
+	assert.NotRegexp(t, "lanes_(Count|Hash|Rescue)_", m.read("zlanes_amd64.s"))
 	twins := m.read("zlanes_amd64.go")
 	assert.Contains(t, twins, "{}.Sum(x), shadowing{}.sum(x)")
 	assert.Contains(t, twins, "//go:nocheckptr\n")
