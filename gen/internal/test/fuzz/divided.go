@@ -36,7 +36,7 @@ var (
 	exitForms = []string{
 		"if W {\nE}", "if W {\nE}", "if W {\nE}",
 		"if u := v + $c; $b {\nS += u\n} else if W {\nS ^= u\nE} else {\nS--\n}",
-		"if $b {\nconst k = 3\nu := v * k\nif W {\nE}\nS += u + k\n}",
+		"if v&2 == 0 {\nconst k = 3\nu := v * k\nif W {\nE}\nS += u + k\n}",
 		"switch u := v + $x; {\ncase W:\nif v&64 == 0 {\nR = N(R, u)\nbreak\n}\nE case $b:\nS += u\n}",
 		"switch {\ncase v&7 == 2:\nS++\nfallthrough\ncase v&7 == 3:\nif W {\nE}\nS += v\ndefault:\nS ^= $x\n}",
 		"{\nw := X[i:min(i+3, n)]\nif W {\nR = N(R, w, cap(w))\nw[0]++\nE}\nS += w[0]\n}",
