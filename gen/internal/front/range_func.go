@@ -67,8 +67,15 @@ func (l *lowerer) yield(c *call) *ir.Value {
 		l.require(fault("range function continued iteration after whole loop exit"), l.Bool(false))
 		return l.Bool(false)
 	}
-	f := l.enterClosure(c)
-	defer l.endCall(c, pos)
+	l.enterClosure(c)
+	goesOn := l.yielded(r, c.args)
+	l.endCall(c, pos) // not deferred, since the frames at a refusal say where a call can give up
+	return goesOn
+}
+
+// yielded is yield, in the frame of the body.
+func (l *lowerer) yielded(r *rangeOverFunc, args []value) *ir.Value {
+	f := l.frame
 	l.at(r.stmt.Pos())
 	l.lendLoop(r)
 	if r.pending.root != nil {
@@ -77,14 +84,14 @@ func (l *lowerer) yield(c *call) *ir.Value {
 	f.jumpsDirectly = r.unwindsFrom(f)
 	if f.jumpsDirectly {
 		f.enclosing, f.results = r.targets, r.frame.results
-		l.rangeBody(r, c.args)
+		l.rangeBody(r, args)
 		return l.Bool(true) // nothing runs after a jump, so false is never seen
 	}
 	if r.pending.root == nil {
 		r.frame.loops[r.stmt.Pos()].relays, l.mustRetry = true, true
 		return l.Bool(true)
 	}
-	l.relayingBody(r, c.args)
+	l.relayingBody(r, args)
 	return l.isGoingOn(r)
 }
 

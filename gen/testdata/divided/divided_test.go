@@ -20,6 +20,7 @@ var pairs = map[string][2]any{
 	"Advance":          {advance, Advance},
 	"Trim":             {trim, Trim},
 	"Rows":             {rows, Rows},
+	"Iterators":        {iterators, Iterators},
 	"Endless":          {endless, Endless},
 	"Recover":          {recovering, Recover},
 	"PanicWithValue":   {panicWithValue, PanicWithValue},

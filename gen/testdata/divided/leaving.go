@@ -96,6 +96,20 @@ scan:
 	return n, nil
 }
 
+//lanes:compile Iterators
+func iterators(x []byte, _ *world) (n int) {
+	for _, row := range slices.All([][]byte{x, x[len(x)/2:]}) {
+		for _, v := range slices.All(row) {
+			if v == 0xff {
+				n = len(fmt.Sprint(n))
+				return n
+			}
+			n += int(v)
+		}
+	}
+	return n
+}
+
 //lanes:compile Endless
 func endless(x []byte, _ *world) error {
 	i := 0

@@ -98,7 +98,7 @@ func (d *divider) loop(head string) *node {
 		d.jumps = []string{"", "", "", "", "continue", "continue " + label, "break " + label, "return", "panic(R)"}
 		if g.chance(4) {
 			outer := g.name("loop")
-			wrapper, d.jumps = outer+":\nfor range n%3 + 1 {\n¤\n}", append(d.jumps, "break "+outer, "continue "+outer)
+			wrapper, d.jumps = outer+":\nfor range "+pick(g, "n%3 + 1", "slices.All([]int{1, 2})")+" {\n¤\n}", append(d.jumps, "break "+outer, "continue "+outer)
 		}
 		start := d.form(label + ":\n" + head + "\n_, _ = i, v")
 		g.marked, g.indexed, g.mayReturn = label, true, true
