@@ -15,62 +15,38 @@ import (
 const _ = abi.Version1
 
 // AddScalar sets dst[i] = a[i] + s.
+//
+//line arith.go:24
 func AddScalar[T Number](dst, a []T, s T) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.AddScalar", Names: "dst a s"}.Begin(level, addScalar[T], &dst, &a, &s)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_AddScalar_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int8(s))
-				} else {
-					addScalar[T](dst, a, s)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_AddScalar_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int16(s))
-				} else {
-					addScalar[T](dst, a, s)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_AddScalar_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(s))
-				} else {
-					addScalar[T](dst, a, s)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_AddScalar_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int(s))
-				} else {
-					addScalar[T](dst, a, s)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_AddScalar_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(s))
-				} else {
-					addScalar[T](dst, a, s)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_AddScalar_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(s))
-				} else {
-					addScalar[T](dst, a, s)
-				}
-			})
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line arith.go:24
+			lanes_AddScalar_int8_NEON(dstData, len(dst), aData, len(a), int8(s))
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line arith.go:24
+			lanes_AddScalar_int16_NEON(dstData, len(dst), aData, len(a), int16(s))
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line arith.go:24
+			lanes_AddScalar_int32_NEON(dstData, len(dst), aData, len(a), int32(s))
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line arith.go:24
+			lanes_AddScalar_int64_NEON(dstData, len(dst), aData, len(a), int(s))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:24
+			lanes_AddScalar_float32_NEON(dstData, len(dst), aData, len(a), float32(s))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:24
+			lanes_AddScalar_float64_NEON(dstData, len(dst), aData, len(a), float64(s))
 		default:
+//line arith.go:24
 			addScalar[T](dst, a, s)
 		}
 	})
@@ -94,122 +70,30 @@ func lanes_AddScalar_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 //go:noescape
 func lanes_AddScalar_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
-// MulScalar sets dst[i] = a[i] * s.
-func MulScalar[T Number](dst, a []T, s T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.MulScalar", Names: "dst a s"}.Begin(level, mulScalar[T], &dst, &a, &s)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_MulScalar_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), int32(s))
-				} else {
-					mulScalar[T](dst, a, s)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_MulScalar_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(s))
-				} else {
-					mulScalar[T](dst, a, s)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_MulScalar_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(s))
-				} else {
-					mulScalar[T](dst, a, s)
-				}
-			})
-		default:
-			mulScalar[T](dst, a, s)
-		}
-	})
-}
-
-//go:noescape
-func lanes_MulScalar_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32)
-
-//go:noescape
-func lanes_MulScalar_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
-
-//go:noescape
-func lanes_MulScalar_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
-
-// DivScalar sets dst[i] = a[i] / s. Integers are divided one at a time, and a zero divisor panics.
-func DivScalar[T Number](dst, a []T, s T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.DivScalar", Names: "dst a s"}.Begin(level, divScalar[T], &dst, &a, &s)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_DivScalar_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float32(s))
-				} else {
-					divScalar[T](dst, a, s)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_DivScalar_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), float64(s))
-				} else {
-					divScalar[T](dst, a, s)
-				}
-			})
-		default:
-			divScalar[T](dst, a, s)
-		}
-	})
-}
-
-//go:noescape
-func lanes_DivScalar_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
-
-//go:noescape
-func lanes_DivScalar_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
-
 // Axpy sets y[i] += a * x[i]. The product is rounded before it is added.
+//
+//line arith.go:65
 func Axpy[T Number](a T, x, y []T) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.Axpy", Names: "a x y"}.Begin(level, axpy[T], &a, &x, &y)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Axpy_int32_NEON(int32(a), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-				} else {
-					axpy[T](a, x, y)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Axpy_float32_NEON(float32(a), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-				} else {
-					axpy[T](a, x, y)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Axpy_float64_NEON(float64(a), unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-				} else {
-					axpy[T](a, x, y)
-				}
-			})
+		kind := abi.KindOf[T]()
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		yData := unsafe.Pointer(unsafe.SliceData(y))
+		switch {
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line arith.go:65
+			lanes_Axpy_int32_NEON(int32(a), xData, len(x), yData, len(y))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:65
+			lanes_Axpy_float32_NEON(float32(a), xData, len(x), yData, len(y))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:65
+			lanes_Axpy_float64_NEON(float64(a), xData, len(x), yData, len(y))
 		default:
+//line arith.go:65
 			axpy[T](a, x, y)
 		}
 	})
@@ -224,410 +108,615 @@ func lanes_Axpy_float32_NEON(p0 float32, p1 unsafe.Pointer, p2 int, p3 unsafe.Po
 //go:noescape
 func lanes_Axpy_float64_NEON(p0 float64, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int)
 
-// prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
-func prefixSumOfIntegers[T Number](dst, x []T) {
+// Cosine returns the cosine of the angle between a and b: their dot product over the product of
+// their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
+//
+// The elements may have any finite magnitude. Where the sums would overflow or underflow, it reads a and b twice more
+// and scales them. Underflow moves the result by less than its rounding, or than the least normal T for each element.
+//
+//line cosine.go:18
+func Cosine[T Float](a, b []T) (result T) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.prefixSumOfIntegers", Names: "dst x"}.Begin(level, prefixSum[T], &dst, &x)()
+		defer abi.Check{Function: "asm.Cosine", Names: "a b result"}.Begin(level, cosine[T], &a, &b, &result)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_prefixSumOfIntegers_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					prefixSum[T](dst, x)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_prefixSumOfIntegers_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					prefixSum[T](dst, x)
-				}
-			})
+		kind := abi.KindOf[T]()
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line cosine.go:18
+			out0 := lanes_Cosine_float32_NEON(aData, len(a), bData, len(b))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line cosine.go:18
+			out0 := lanes_Cosine_float64_NEON(aData, len(a), bData, len(b))
+			result = *(*T)(unsafe.Pointer(&out0))
 		default:
-			prefixSum[T](dst, x)
+//line cosine.go:18
+			result = cosine[T](a, b)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_Cosine_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
+//go:noescape
+func lanes_Cosine_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+
+// DivScalar sets dst[i] = a[i] / s. Integers are divided one at a time, and a zero divisor panics.
+//
+//line arith.go:54
+func DivScalar[T Number](dst, a []T, s T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.DivScalar", Names: "dst a s"}.Begin(level, divScalar[T], &dst, &a, &s)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:54
+			lanes_DivScalar_float32_NEON(dstData, len(dst), aData, len(a), float32(s))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:54
+			lanes_DivScalar_float64_NEON(dstData, len(dst), aData, len(a), float64(s))
+		default:
+//line arith.go:54
+			divScalar[T](dst, a, s)
 		}
 	})
 }
 
 //go:noescape
-func lanes_prefixSumOfIntegers_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_DivScalar_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
 //go:noescape
-func lanes_prefixSumOfIntegers_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_DivScalar_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
-// markEqual is compareEqual, compiled to vector instructions where the CPU has them.
-func markEqual[T Number](bitmap []byte, a, b []T, invert bool) {
+// Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
+// Float products are added in the order of [Sum], each by a fused multiply-add.
+//
+//line sum.go:29
+func Dot[T Number](a, b []T) (result T) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.markEqual", Names: "bitmap a b invert"}.Begin(level, compareEqual[T], &bitmap, &a, &b, &invert)()
+		defer abi.Check{Function: "asm.Dot", Names: "a b result"}.Begin(level, dot[T], &a, &b, &result)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markEqual_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert)
-				} else {
-					compareEqual[T](bitmap, a, b, invert)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markEqual_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert)
-				} else {
-					compareEqual[T](bitmap, a, b, invert)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markEqual_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert)
-				} else {
-					compareEqual[T](bitmap, a, b, invert)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markEqual_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert)
-				} else {
-					compareEqual[T](bitmap, a, b, invert)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markEqual_float32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert)
-				} else {
-					compareEqual[T](bitmap, a, b, invert)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markEqual_float64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert)
-				} else {
-					compareEqual[T](bitmap, a, b, invert)
-				}
-			})
+		kind := abi.KindOf[T]()
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line sum.go:29
+			out0 := lanes_Dot_int32_NEON(aData, len(a), bData, len(b))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line sum.go:29
+			out0 := lanes_Dot_float32_NEON(aData, len(a), bData, len(b))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line sum.go:29
+			out0 := lanes_Dot_float64_NEON(aData, len(a), bData, len(b))
+			result = *(*T)(unsafe.Pointer(&out0))
 		default:
-			compareEqual[T](bitmap, a, b, invert)
+//line sum.go:29
+			result = dot[T](a, b)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_Dot_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+//go:noescape
+func lanes_Dot_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
+//go:noescape
+func lanes_Dot_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+
+// DotInt8 returns the exact sum of a[i] * b[i].
+//
+//line sum.go:49
+func DotInt8[T ~int8](a, b []T) (result int64) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.DotInt8", Names: "a b result"}.Begin(level, dotInt8[T], &a, &b, &result)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case kind == abi.Int8 && level >= abi.NEON && abi.ByteDots():
+//line sum.go:49
+			out0 := lanes_DotInt8_int8_NEON_ByteDots(aData, len(a), bData, len(b))
+			result = int64(out0)
+		case kind == abi.Int8 && level >= abi.NEON:
+//line sum.go:49
+			out0 := lanes_DotInt8_int8_NEON(aData, len(a), bData, len(b))
+			result = int64(out0)
+		default:
+//line sum.go:49
+			result = dotInt8[T](a, b)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_DotInt8_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_DotInt8_int8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+// DotUint8 returns the exact sum of a[i] * b[i].
+//
+//line sum.go:57
+func DotUint8[T ~uint8](a, b []T) (result int64) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.DotUint8", Names: "a b result"}.Begin(level, dotUint8[T], &a, &b, &result)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case kind == abi.Uint8 && level >= abi.NEON && abi.ByteDots():
+//line sum.go:57
+			out0 := lanes_DotUint8_uint8_NEON_ByteDots(aData, len(a), bData, len(b))
+			result = int64(out0)
+		case kind == abi.Uint8 && level >= abi.NEON:
+//line sum.go:57
+			out0 := lanes_DotUint8_uint8_NEON(aData, len(a), bData, len(b))
+			result = int64(out0)
+		default:
+//line sum.go:57
+			result = dotUint8[T](a, b)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_DotUint8_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_DotUint8_uint8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+// Gather sets dst[i] = src[index[i]]. An index out of range panics.
+//
+//line indexed.go:15
+func Gather[T Number, I Integer](dst, src []T, index_ []I) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Gather", Names: "dst src index_"}.Begin(level, gather[T, I], &dst, &src, &index_)()
+	}
+	lanesInline0(func() {
+		kind, kind_ := abi.KindOf[T](), abi.KindOf[I]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		srcData := unsafe.Pointer(unsafe.SliceData(src))
+		index_Data := unsafe.Pointer(unsafe.SliceData(index_))
+		switch {
+		case (kind == abi.Int32 && kind_ == abi.Int32 || kind == abi.Uint32 && kind_ == abi.Int32) && level >= abi.NEON:
+//line indexed.go:15
+			lanes_Gather_int32_int32_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Int64) && level >= abi.NEON:
+//line indexed.go:15
+			lanes_Gather_int32_int64_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.NEON:
+//line indexed.go:15
+			lanes_Gather_int64_int32_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.NEON:
+//line indexed.go:15
+			lanes_Gather_int64_int64_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.NEON:
+//line indexed.go:15
+			lanes_Gather_float32_int32_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		default:
+			lanesInline1(func() {
+				switch {
+				case kind == abi.Float32 && kind_ == abi.Int64 && level >= abi.NEON:
+//line indexed.go:15
+					lanes_Gather_float32_int64_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.NEON:
+//line indexed.go:15
+					lanes_Gather_float64_int32_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.NEON:
+//line indexed.go:15
+					lanes_Gather_float64_int64_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				default:
+//line indexed.go:15
+					gather[T, I](dst, src, index_)
+				}
+			})
 		}
 	})
 }
 
 //go:noescape
-func lanes_markEqual_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+func lanes_Gather_int32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_markEqual_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+func lanes_Gather_int32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_markEqual_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+func lanes_Gather_int64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_markEqual_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+func lanes_Gather_int64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_markEqual_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+func lanes_Gather_float32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_markEqual_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+func lanes_Gather_float32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
-// markLess is told whether T is signed, as extreme is.
-func markLess[T Number](bitmap []byte, a, b []T, invert, signed bool) {
+//go:noescape
+func lanes_Gather_float64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Gather_float64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// Index returns the index of the first element that equals v, or -1.
+//
+//line extreme.go:62
+func Index[T Number](x []T, v T) (result int) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.markLess", Names: "bitmap a b invert signed"}.Begin(level, compareLess[T], &bitmap, &a, &b, &invert, &signed)()
+		defer abi.Check{Function: "asm.Index", Names: "x v result"}.Begin(level, index[T], &x, &v, &result)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markLess_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert, signed)
-				} else {
-					compareLess[T](bitmap, a, b, invert, signed)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markLess_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert, signed)
-				} else {
-					compareLess[T](bitmap, a, b, invert, signed)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markLess_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert, signed)
-				} else {
-					compareLess[T](bitmap, a, b, invert, signed)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markLess_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert, signed)
-				} else {
-					compareLess[T](bitmap, a, b, invert, signed)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markLess_float32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert)
-				} else {
-					compareLess[T](bitmap, a, b, invert, signed)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markLess_float64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), invert)
-				} else {
-					compareLess[T](bitmap, a, b, invert, signed)
-				}
-			})
+		kind := abi.KindOf[T]()
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line extreme.go:62
+			out0 := lanes_Index_int8_NEON(xData, len(x), int8(v))
+			result = out0
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line extreme.go:62
+			out0 := lanes_Index_int16_NEON(xData, len(x), int16(v))
+			result = out0
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line extreme.go:62
+			out0 := lanes_Index_int32_NEON(xData, len(x), int32(v))
+			result = out0
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line extreme.go:62
+			out0 := lanes_Index_int64_NEON(xData, len(x), int(v))
+			result = out0
+		case kind == abi.Float32 && level >= abi.NEON:
+//line extreme.go:62
+			out0 := lanes_Index_float32_NEON(xData, len(x), float32(v))
+			result = out0
+		case kind == abi.Float64 && level >= abi.NEON:
+//line extreme.go:62
+			out0 := lanes_Index_float64_NEON(xData, len(x), float64(v))
+			result = out0
 		default:
-			compareLess[T](bitmap, a, b, invert, signed)
+//line extreme.go:62
+			result = index[T](x, v)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_Index_int8_NEON(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
+
+//go:noescape
+func lanes_Index_int16_NEON(p0 unsafe.Pointer, p1 int, p2 int16) (r0 int)
+
+//go:noescape
+func lanes_Index_int32_NEON(p0 unsafe.Pointer, p1 int, p2 int32) (r0 int)
+
+//go:noescape
+func lanes_Index_int64_NEON(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
+
+//go:noescape
+func lanes_Index_float32_NEON(p0 unsafe.Pointer, p1 int, p2 float32) (r0 int)
+
+//go:noescape
+func lanes_Index_float64_NEON(p0 unsafe.Pointer, p1 int, p2 float64) (r0 int)
+
+// MulScalar sets dst[i] = a[i] * s.
+//
+//line arith.go:43
+func MulScalar[T Number](dst, a []T, s T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.MulScalar", Names: "dst a s"}.Begin(level, mulScalar[T], &dst, &a, &s)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		switch {
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line arith.go:43
+			lanes_MulScalar_int32_NEON(dstData, len(dst), aData, len(a), int32(s))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:43
+			lanes_MulScalar_float32_NEON(dstData, len(dst), aData, len(a), float32(s))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:43
+			lanes_MulScalar_float64_NEON(dstData, len(dst), aData, len(a), float64(s))
+		default:
+//line arith.go:43
+			mulScalar[T](dst, a, s)
 		}
 	})
 }
 
 //go:noescape
-func lanes_markLess_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+func lanes_MulScalar_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32)
 
 //go:noescape
-func lanes_markLess_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+func lanes_MulScalar_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
 
 //go:noescape
-func lanes_markLess_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+func lanes_MulScalar_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64)
 
-//go:noescape
-func lanes_markLess_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
-
-//go:noescape
-func lanes_markLess_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
-
-//go:noescape
-func lanes_markLess_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
-
-// markAtMost is compareAtMost, compiled to vector instructions where the CPU has them.
-func markAtMost[T Number](bitmap []byte, a, b []T) {
+// Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
+//
+//line indexed.go:45
+func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.markAtMost", Names: "bitmap a b"}.Begin(level, compareAtMost[T], &bitmap, &a, &b)()
+		defer abi.Check{Function: "asm.Scatter", Names: "dst src index_"}.Begin(level, scatter[T, I], &dst, &src, &index_)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markAtMost_float32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					compareAtMost[T](bitmap, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markAtMost_float64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					compareAtMost[T](bitmap, a, b)
-				}
-			})
+		kind, kind_ := abi.KindOf[T](), abi.KindOf[I]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		srcData := unsafe.Pointer(unsafe.SliceData(src))
+		index_Data := unsafe.Pointer(unsafe.SliceData(index_))
+		switch {
+		case (kind == abi.Int32 && kind_ == abi.Int32 || kind == abi.Uint32 && kind_ == abi.Int32) && level >= abi.NEON:
+//line indexed.go:45
+			lanes_Scatter_int32_int32_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Int64) && level >= abi.NEON:
+//line indexed.go:45
+			lanes_Scatter_int32_int64_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.NEON:
+//line indexed.go:45
+			lanes_Scatter_int64_int32_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.NEON:
+//line indexed.go:45
+			lanes_Scatter_int64_int64_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.NEON:
+//line indexed.go:45
+			lanes_Scatter_float32_int32_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 		default:
-			compareAtMost[T](bitmap, a, b)
+			lanesInline1(func() {
+				switch {
+				case kind == abi.Float32 && kind_ == abi.Int64 && level >= abi.NEON:
+//line indexed.go:45
+					lanes_Scatter_float32_int64_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.NEON:
+//line indexed.go:45
+					lanes_Scatter_float64_int32_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.NEON:
+//line indexed.go:45
+					lanes_Scatter_float64_int64_NEON(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				default:
+//line indexed.go:45
+					scatter[T, I](dst, src, index_)
+				}
+			})
 		}
 	})
 }
 
 //go:noescape
-func lanes_markAtMost_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Scatter_int32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_markAtMost_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Scatter_int32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
-// markWithin is compareWithin, compiled to vector instructions where the CPU has them.
-func markWithin[T Number](bitmap []byte, x []T, lo, hi T, invert bool) {
+//go:noescape
+func lanes_Scatter_int64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_int64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
+//
+//line math.go:21
+func Sigmoid[T Float](dst, x []T) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.markWithin", Names: "bitmap x lo hi invert"}.Begin(level, compareWithin[T], &bitmap, &x, &lo, &hi, &invert)()
+		defer abi.Check{Function: "asm.Sigmoid", Names: "dst x"}.Begin(level, sigmoid[T], &dst, &x)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markWithin_int8_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi), invert)
-				} else {
-					compareWithin[T](bitmap, x, lo, hi, invert)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markWithin_int16_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi), invert)
-				} else {
-					compareWithin[T](bitmap, x, lo, hi, invert)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markWithin_int32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi), invert)
-				} else {
-					compareWithin[T](bitmap, x, lo, hi, invert)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markWithin_int64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi), invert)
-				} else {
-					compareWithin[T](bitmap, x, lo, hi, invert)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markWithin_float32_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(lo), float32(hi), invert)
-				} else {
-					compareWithin[T](bitmap, x, lo, hi, invert)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_markWithin_float64_NEON(unsafe.Pointer(unsafe.SliceData(bitmap)), len(bitmap), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(lo), float64(hi), invert)
-				} else {
-					compareWithin[T](bitmap, x, lo, hi, invert)
-				}
-			})
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line math.go:21
+			lanes_Sigmoid_float32_NEON(dstData, len(dst), xData, len(x))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line math.go:21
+			lanes_Sigmoid_float64_NEON(dstData, len(dst), xData, len(x))
 		default:
-			compareWithin[T](bitmap, x, lo, hi, invert)
+//line math.go:21
+			sigmoid[T](dst, x)
 		}
 	})
 }
 
 //go:noescape
-func lanes_markWithin_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool)
+func lanes_Sigmoid_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_markWithin_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool)
+func lanes_Sigmoid_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// SquaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
+//
+//line sum.go:65
+func SquaredDistance[T Float](a, b []T) (result T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.SquaredDistance", Names: "a b result"}.Begin(level, squaredDistance[T], &a, &b, &result)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line sum.go:65
+			out0 := lanes_SquaredDistance_float32_NEON(aData, len(a), bData, len(b))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line sum.go:65
+			out0 := lanes_SquaredDistance_float64_NEON(aData, len(a), bData, len(b))
+			result = *(*T)(unsafe.Pointer(&out0))
+		default:
+//line sum.go:65
+			result = squaredDistance[T](a, b)
+		}
+	})
+	return result
+}
 
 //go:noescape
-func lanes_markWithin_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool)
+func lanes_SquaredDistance_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 //go:noescape
-func lanes_markWithin_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool)
+func lanes_SquaredDistance_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+
+// Sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
+//
+//line sum.go:13
+func Sum[T Number](x []T) (result T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.Sum", Names: "x result"}.Begin(level, sum[T], &x, &result)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line sum.go:13
+			out0 := lanes_Sum_int8_NEON(xData, len(x))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line sum.go:13
+			out0 := lanes_Sum_int16_NEON(xData, len(x))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line sum.go:13
+			out0 := lanes_Sum_int32_NEON(xData, len(x))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line sum.go:13
+			out0 := lanes_Sum_int64_NEON(xData, len(x))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line sum.go:13
+			out0 := lanes_Sum_float32_NEON(xData, len(x))
+			result = *(*T)(unsafe.Pointer(&out0))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line sum.go:13
+			out0 := lanes_Sum_float64_NEON(xData, len(x))
+			result = *(*T)(unsafe.Pointer(&out0))
+		default:
+//line sum.go:13
+			result = sum[T](x)
+		}
+	})
+	return result
+}
 
 //go:noescape
-func lanes_markWithin_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool)
+func lanes_Sum_int8_NEON(p0 unsafe.Pointer, p1 int) (r0 int8)
 
 //go:noescape
-func lanes_markWithin_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
+func lanes_Sum_int16_NEON(p0 unsafe.Pointer, p1 int) (r0 int16)
+
+//go:noescape
+func lanes_Sum_int32_NEON(p0 unsafe.Pointer, p1 int) (r0 int32)
+
+//go:noescape
+func lanes_Sum_int64_NEON(p0 unsafe.Pointer, p1 int) (r0 int)
+
+//go:noescape
+func lanes_Sum_float32_NEON(p0 unsafe.Pointer, p1 int) (r0 float32)
+
+//go:noescape
+func lanes_Sum_float64_NEON(p0 unsafe.Pointer, p1 int) (r0 float64)
 
 // clampInRange is limit, compiled to vector instructions where the CPU has them.
+//
+//line clamp.go:25
 func clampInRange[T Number](dst, x []T, lo, hi T) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.clampInRange", Names: "dst x lo hi"}.Begin(level, limit[T], &dst, &x, &lo, &hi)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_clampInRange_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		case kind == abi.Int16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_clampInRange_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		case kind == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_clampInRange_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		case kind == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_clampInRange_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		case kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_clampInRange_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		case kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_clampInRange_uint16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		case kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_clampInRange_uint32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
-		case kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_clampInRange_uint64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi))
-				} else {
-					limit[T](dst, x, lo, hi)
-				}
-			})
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case kind == abi.Int8 && level >= abi.NEON:
+//line clamp.go:25
+			lanes_clampInRange_int8_NEON(dstData, len(dst), xData, len(x), int8(lo), int8(hi))
+		case kind == abi.Int16 && level >= abi.NEON:
+//line clamp.go:25
+			lanes_clampInRange_int16_NEON(dstData, len(dst), xData, len(x), int16(lo), int16(hi))
+		case kind == abi.Int32 && level >= abi.NEON:
+//line clamp.go:25
+			lanes_clampInRange_int32_NEON(dstData, len(dst), xData, len(x), int32(lo), int32(hi))
+		case kind == abi.Int64 && level >= abi.NEON:
+//line clamp.go:25
+			lanes_clampInRange_int64_NEON(dstData, len(dst), xData, len(x), int(lo), int(hi))
+		case kind == abi.Uint8 && level >= abi.NEON:
+//line clamp.go:25
+			lanes_clampInRange_uint8_NEON(dstData, len(dst), xData, len(x), int8(lo), int8(hi))
+		case kind == abi.Uint16 && level >= abi.NEON:
+//line clamp.go:25
+			lanes_clampInRange_uint16_NEON(dstData, len(dst), xData, len(x), int16(lo), int16(hi))
+		case kind == abi.Uint32 && level >= abi.NEON:
+//line clamp.go:25
+			lanes_clampInRange_uint32_NEON(dstData, len(dst), xData, len(x), int32(lo), int32(hi))
 		default:
 			lanesInline1(func() {
 				switch {
-				case kind == abi.Float32:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_clampInRange_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(lo), float32(hi))
-						} else {
-							limit[T](dst, x, lo, hi)
-						}
-					})
-				case kind == abi.Float64:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_clampInRange_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(lo), float64(hi))
-						} else {
-							limit[T](dst, x, lo, hi)
-						}
-					})
+				case kind == abi.Uint64 && level >= abi.NEON:
+//line clamp.go:25
+					lanes_clampInRange_uint64_NEON(dstData, len(dst), xData, len(x), int(lo), int(hi))
+				case kind == abi.Float32 && level >= abi.NEON:
+//line clamp.go:25
+					lanes_clampInRange_float32_NEON(dstData, len(dst), xData, len(x), float32(lo), float32(hi))
+				case kind == abi.Float64 && level >= abi.NEON:
+//line clamp.go:25
+					lanes_clampInRange_float64_NEON(dstData, len(dst), xData, len(x), float64(lo), float64(hi))
 				default:
+//line clamp.go:25
 					limit[T](dst, x, lo, hi)
 				}
 			})
@@ -666,68 +755,43 @@ func lanes_clampInRange_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointe
 func lanes_clampInRange_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64)
 
 // countIn is count, compiled to vector instructions where the CPU has them.
+//
+//line compare.go:108
 func countIn[T Number](x []T, lo, hi T) (result int) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.countIn", Names: "x lo hi result"}.Begin(level, count[T], &x, &lo, &hi, &result)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_countIn_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi))
-					result = out
-				} else {
-					result = count[T](x, lo, hi)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_countIn_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(lo), int16(hi))
-					result = out
-				} else {
-					result = count[T](x, lo, hi)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_countIn_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi))
-					result = out
-				} else {
-					result = count[T](x, lo, hi)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_countIn_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi))
-					result = out
-				} else {
-					result = count[T](x, lo, hi)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_countIn_float32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(lo), float32(hi))
-					result = out
-				} else {
-					result = count[T](x, lo, hi)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_countIn_float64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(lo), float64(hi))
-					result = out
-				} else {
-					result = count[T](x, lo, hi)
-				}
-			})
+		kind := abi.KindOf[T]()
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line compare.go:108
+			out0 := lanes_countIn_int8_NEON(xData, len(x), int8(lo), int8(hi))
+			result = out0
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line compare.go:108
+			out0 := lanes_countIn_int16_NEON(xData, len(x), int16(lo), int16(hi))
+			result = out0
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line compare.go:108
+			out0 := lanes_countIn_int32_NEON(xData, len(x), int32(lo), int32(hi))
+			result = out0
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line compare.go:108
+			out0 := lanes_countIn_int64_NEON(xData, len(x), int(lo), int(hi))
+			result = out0
+		case kind == abi.Float32 && level >= abi.NEON:
+//line compare.go:108
+			out0 := lanes_countIn_float32_NEON(xData, len(x), float32(lo), float32(hi))
+			result = out0
+		case kind == abi.Float64 && level >= abi.NEON:
+//line compare.go:108
+			out0 := lanes_countIn_float64_NEON(xData, len(x), float64(lo), float64(hi))
+			result = out0
 		default:
+//line compare.go:108
 			result = count[T](x, lo, hi)
 		}
 	})
@@ -752,313 +816,92 @@ func lanes_countIn_float32_NEON(p0 unsafe.Pointer, p1 int, p2 float32, p3 float3
 //go:noescape
 func lanes_countIn_float64_NEON(p0 unsafe.Pointer, p1 int, p2 float64, p3 float64) (r0 int)
 
-// filterIn is filter, compiled to vector instructions where the CPU has them.
-func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.filterIn", Names: "dst x lo hi outside result"}.Begin(level, filter[T], &dst, &x, &lo, &hi, &outside, &result)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_filterIn_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(lo), int8(hi), outside)
-					result = out
-				} else {
-					result = filter[T](dst, x, lo, hi, outside)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_filterIn_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(lo), int32(hi), outside)
-					result = out
-				} else {
-					result = filter[T](dst, x, lo, hi, outside)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_filterIn_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), int(lo), int(hi), outside)
-					result = out
-				} else {
-					result = filter[T](dst, x, lo, hi, outside)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_filterIn_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(lo), float32(hi), outside)
-					result = out
-				} else {
-					result = filter[T](dst, x, lo, hi, outside)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_filterIn_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(lo), float64(hi), outside)
-					result = out
-				} else {
-					result = filter[T](dst, x, lo, hi, outside)
-				}
-			})
-		default:
-			result = filter[T](dst, x, lo, hi, outside)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_filterIn_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool) (r0 int)
-
-//go:noescape
-func lanes_filterIn_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool) (r0 int)
-
-//go:noescape
-func lanes_filterIn_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool) (r0 int)
-
-//go:noescape
-func lanes_filterIn_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool) (r0 int)
-
-//go:noescape
-func lanes_filterIn_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool) (r0 int)
-
-// Cosine returns the cosine of the angle between a and b: their dot product over the product of
-// their lengths, which rounding may put just outside -1 to 1. It is 0 if a length is 0.
+// dotBrains is sumBrainProducts, compiled to vector instructions where the CPU has them.
 //
-// The elements may have any finite magnitude. Where the sums would overflow or underflow, it reads a and b twice more
-// and scales them. Underflow moves the result by less than its rounding, or than the least normal T for each element.
-func Cosine[T Float](a, b []T) (result T) {
+//line half.go:45
+func dotBrains(a, b []uint16) (result float32) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.Cosine", Names: "a b result"}.Begin(level, cosine[T], &a, &b, &result)()
+		defer abi.Check{Function: "asm.dotBrains", Names: "a b result"}.Begin(level, sumBrainProducts, &a, &b, &result)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Cosine_float32_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = cosine[T](a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Cosine_float64_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = cosine[T](a, b)
-				}
-			})
-		default:
-			result = cosine[T](a, b)
+		if level >= abi.NEON {
+//line half.go:45
+			out0 := lanes_dotBrains_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			result = out0
+		} else {
+//line half.go:45
+			result = sumBrainProducts(a, b)
 		}
 	})
 	return result
 }
 
 //go:noescape
-func lanes_Cosine_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_dotBrains_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
-//go:noescape
-func lanes_Cosine_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
-
-// locateFloat is one kernel, since a float result passed between two assembly calls stalls on store forwarding.
-func locateFloat[T Number](x []T, greatest bool) (at int) {
+// dotHalves is sumHalfProducts, compiled to vector instructions where the CPU has them.
+//
+//line half.go:39
+func dotHalves(a, b []uint16) (result float32) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.locateFloat", Names: "x greatest at"}.Begin(level, findExtreme[T], &x, &greatest, &at)()
+		defer abi.Check{Function: "asm.dotHalves", Names: "a b result"}.Begin(level, sumHalfProducts, &a, &b, &result)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_locateFloat_float32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest)
-					at = out
-				} else {
-					at = findExtreme[T](x, greatest)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_locateFloat_float64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest)
-					at = out
-				} else {
-					at = findExtreme[T](x, greatest)
-				}
-			})
-		default:
-			at = findExtreme[T](x, greatest)
-		}
-	})
-	return at
-}
-
-//go:noescape
-func lanes_locateFloat_float32_NEON(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int)
-
-//go:noescape
-func lanes_locateFloat_float64_NEON(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int)
-
-// Index returns the index of the first element that equals v, or -1.
-func Index[T Number](x []T, v T) (result int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Index", Names: "x v result"}.Begin(level, index[T], &x, &v, &result)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Index_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int8(v))
-					result = out
-				} else {
-					result = index[T](x, v)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Index_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int16(v))
-					result = out
-				} else {
-					result = index[T](x, v)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Index_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int32(v))
-					result = out
-				} else {
-					result = index[T](x, v)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Index_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), int(v))
-					result = out
-				} else {
-					result = index[T](x, v)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Index_float32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), float32(v))
-					result = out
-				} else {
-					result = index[T](x, v)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Index_float64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), float64(v))
-					result = out
-				} else {
-					result = index[T](x, v)
-				}
-			})
-		default:
-			result = index[T](x, v)
+		if level >= abi.NEON {
+//line half.go:39
+			out0 := lanes_dotHalves_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
+			result = out0
+		} else {
+//line half.go:39
+			result = sumHalfProducts(a, b)
 		}
 	})
 	return result
 }
 
 //go:noescape
-func lanes_Index_int8_NEON(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
-
-//go:noescape
-func lanes_Index_int16_NEON(p0 unsafe.Pointer, p1 int, p2 int16) (r0 int)
-
-//go:noescape
-func lanes_Index_int32_NEON(p0 unsafe.Pointer, p1 int, p2 int32) (r0 int)
-
-//go:noescape
-func lanes_Index_int64_NEON(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
-
-//go:noescape
-func lanes_Index_float32_NEON(p0 unsafe.Pointer, p1 int, p2 float32) (r0 int)
-
-//go:noescape
-func lanes_Index_float64_NEON(p0 unsafe.Pointer, p1 int, p2 float64) (r0 int)
+func lanes_dotHalves_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 // extremeOf is told whether T is signed, so that integers with and without a sign share their code.
+//
+//line extreme.go:75
 func extremeOf[T Number](x []T, greatest, signed bool) (result T) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "asm.extremeOf", Names: "x greatest signed result"}.Begin(level, extreme[T], &x, &greatest, &signed, &result)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_extremeOf_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = extreme[T](x, greatest, signed)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_extremeOf_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = extreme[T](x, greatest, signed)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_extremeOf_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = extreme[T](x, greatest, signed)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_extremeOf_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest, signed)
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = extreme[T](x, greatest, signed)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_extremeOf_float32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest)
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = extreme[T](x, greatest, signed)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_extremeOf_float64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), greatest)
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = extreme[T](x, greatest, signed)
-				}
-			})
+		kind := abi.KindOf[T]()
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line extreme.go:75
+			out0 := lanes_extremeOf_int8_NEON(xData, len(x), greatest, signed)
+			result = *(*T)(unsafe.Pointer(&out0))
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line extreme.go:75
+			out0 := lanes_extremeOf_int16_NEON(xData, len(x), greatest, signed)
+			result = *(*T)(unsafe.Pointer(&out0))
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line extreme.go:75
+			out0 := lanes_extremeOf_int32_NEON(xData, len(x), greatest, signed)
+			result = *(*T)(unsafe.Pointer(&out0))
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line extreme.go:75
+			out0 := lanes_extremeOf_int64_NEON(xData, len(x), greatest, signed)
+			result = *(*T)(unsafe.Pointer(&out0))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line extreme.go:75
+			out0 := lanes_extremeOf_float32_NEON(xData, len(x), greatest)
+			result = *(*T)(unsafe.Pointer(&out0))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line extreme.go:75
+			out0 := lanes_extremeOf_float64_NEON(xData, len(x), greatest)
+			result = *(*T)(unsafe.Pointer(&out0))
 		default:
+//line extreme.go:75
 			result = extreme[T](x, greatest, signed)
 		}
 	})
@@ -1083,567 +926,65 @@ func lanes_extremeOf_float32_NEON(p0 unsafe.Pointer, p1 int, p2 bool) (r0 float3
 //go:noescape
 func lanes_extremeOf_float64_NEON(p0 unsafe.Pointer, p1 int, p2 bool) (r0 float64)
 
-// dotHalves is sumHalfProducts, compiled to vector instructions where the CPU has them.
-func dotHalves(a, b []uint16) (result float32) {
+// filterIn is filter, compiled to vector instructions where the CPU has them.
+//
+//line compare.go:120
+func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "asm.dotHalves", Names: "a b result"}.Begin(level, sumHalfProducts, &a, &b, &result)()
+		defer abi.Check{Function: "asm.filterIn", Names: "dst x lo hi outside result"}.Begin(level, filter[T], &dst, &x, &lo, &hi, &outside, &result)()
 	}
 	lanesInline0(func() {
-		if level >= abi.NEON {
-			out := lanes_dotHalves_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			result = out
-		} else {
-			result = sumHalfProducts(a, b)
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line compare.go:120
+			out0 := lanes_filterIn_int8_NEON(dstData, len(dst), xData, len(x), int8(lo), int8(hi), outside)
+			result = out0
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line compare.go:120
+			out0 := lanes_filterIn_int32_NEON(dstData, len(dst), xData, len(x), int32(lo), int32(hi), outside)
+			result = out0
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line compare.go:120
+			out0 := lanes_filterIn_int64_NEON(dstData, len(dst), xData, len(x), int(lo), int(hi), outside)
+			result = out0
+		case kind == abi.Float32 && level >= abi.NEON:
+//line compare.go:120
+			out0 := lanes_filterIn_float32_NEON(dstData, len(dst), xData, len(x), float32(lo), float32(hi), outside)
+			result = out0
+		case kind == abi.Float64 && level >= abi.NEON:
+//line compare.go:120
+			out0 := lanes_filterIn_float64_NEON(dstData, len(dst), xData, len(x), float64(lo), float64(hi), outside)
+			result = out0
+		default:
+//line compare.go:120
+			result = filter[T](dst, x, lo, hi, outside)
 		}
 	})
 	return result
 }
 
 //go:noescape
-func lanes_dotHalves_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
-
-// dotBrains is sumBrainProducts, compiled to vector instructions where the CPU has them.
-func dotBrains(a, b []uint16) (result float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.dotBrains", Names: "a b result"}.Begin(level, sumBrainProducts, &a, &b, &result)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			out := lanes_dotBrains_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-			result = out
-		} else {
-			result = sumBrainProducts(a, b)
-		}
-	})
-	return result
-}
+func lanes_filterIn_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool) (r0 int)
 
 //go:noescape
-func lanes_dotBrains_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
-
-// Gather sets dst[i] = src[index[i]]. An index out of range panics.
-func Gather[T Number, I Integer](dst, src []T, index_ []I) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Gather", Names: "dst src index_"}.Begin(level, gather[T, I], &dst, &src, &index_)()
-	}
-	lanesInline0(func() {
-		switch kind, kind_ := abi.KindOf[T](), abi.KindOf[I](); {
-		case kind == abi.Int32 && kind_ == abi.Int32, kind == abi.Uint32 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Gather_int32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					gather[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Int32 && kind_ == abi.Int64, kind == abi.Uint32 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Gather_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					gather[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Int64 && kind_ == abi.Int32, kind == abi.Uint64 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Gather_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					gather[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Int64 && kind_ == abi.Int64, kind == abi.Uint64 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Gather_int64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					gather[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Float32 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Gather_float32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					gather[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Float32 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Gather_float32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					gather[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Float64 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Gather_float64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					gather[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Float64 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Gather_float64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					gather[T, I](dst, src, index_)
-				}
-			})
-		default:
-			gather[T, I](dst, src, index_)
-		}
-	})
-}
+func lanes_filterIn_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool) (r0 int)
 
 //go:noescape
-func lanes_Gather_int32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_filterIn_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool) (r0 int)
 
 //go:noescape
-func lanes_Gather_int32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_filterIn_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool) (r0 int)
 
 //go:noescape
-func lanes_Gather_int64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Gather_int64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Gather_float32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Gather_float32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Gather_float64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Gather_float64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
-func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Scatter", Names: "dst src index_"}.Begin(level, scatter[T, I], &dst, &src, &index_)()
-	}
-	lanesInline0(func() {
-		switch kind, kind_ := abi.KindOf[T](), abi.KindOf[I](); {
-		case kind == abi.Int32 && kind_ == abi.Int32, kind == abi.Uint32 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Scatter_int32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					scatter[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Int32 && kind_ == abi.Int64, kind == abi.Uint32 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Scatter_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					scatter[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Int64 && kind_ == abi.Int32, kind == abi.Uint64 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Scatter_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					scatter[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Int64 && kind_ == abi.Int64, kind == abi.Uint64 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Scatter_int64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					scatter[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Float32 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Scatter_float32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					scatter[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Float32 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Scatter_float32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					scatter[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Float64 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Scatter_float64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					scatter[T, I](dst, src, index_)
-				}
-			})
-		case kind == abi.Float64 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Scatter_float64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src), unsafe.Pointer(unsafe.SliceData(index_)), len(index_))
-				} else {
-					scatter[T, I](dst, src, index_)
-				}
-			})
-		default:
-			scatter[T, I](dst, src, index_)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Scatter_int32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Scatter_int32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Scatter_int64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Scatter_int64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Scatter_float32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Scatter_float32_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Scatter_float64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Scatter_float64_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
-func Sigmoid[T Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Sigmoid", Names: "dst x"}.Begin(level, sigmoid[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sigmoid_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					sigmoid[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sigmoid_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					sigmoid[T](dst, x)
-				}
-			})
-		default:
-			sigmoid[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Sigmoid_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Sigmoid_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// multiplyDirectly is smallMatMul, compiled to vector instructions where the CPU has them.
-func multiplyDirectly(c, a, b []float32, m, n, k int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.multiplyDirectly", Names: "c a b m n k"}.Begin(level, smallMatMul, &c, &a, &b, &m, &n, &k)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_multiplyDirectly_NEON(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), m, n, k)
-		} else {
-			smallMatMul(c, a, b, m, n, k)
-		}
-	})
-}
-
-//go:noescape
-func lanes_multiplyDirectly_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int)
-
-// multiplyBlocks is matMul, compiled to vector instructions where the CPU has them.
-func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.multiplyBlocks", Names: "c a b m n k s"}.Begin(level, matMul, &c, &a, &b, &m, &n, &k, &s)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_multiplyBlocks_NEON(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), m, n, k, unsafe.Pointer(s), nil, nil)
-		} else {
-			matMul(c, a, b, m, n, k, s)
-		}
-	})
-}
-
-//go:noescape
-func lanes_multiplyBlocks_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 int, p12 unsafe.Pointer, p13 unsafe.Pointer, p14 unsafe.Pointer)
-
-// Sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
-func Sum[T Number](x []T) (result T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Sum", Names: "x result"}.Begin(level, sum[T], &x, &result)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Sum_int8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = sum[T](x)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Sum_int16_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = sum[T](x)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Sum_int32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = sum[T](x)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Sum_int64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = sum[T](x)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Sum_float32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = sum[T](x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Sum_float64_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = sum[T](x)
-				}
-			})
-		default:
-			result = sum[T](x)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_Sum_int8_NEON(p0 unsafe.Pointer, p1 int) (r0 int8)
-
-//go:noescape
-func lanes_Sum_int16_NEON(p0 unsafe.Pointer, p1 int) (r0 int16)
-
-//go:noescape
-func lanes_Sum_int32_NEON(p0 unsafe.Pointer, p1 int) (r0 int32)
-
-//go:noescape
-func lanes_Sum_int64_NEON(p0 unsafe.Pointer, p1 int) (r0 int)
-
-//go:noescape
-func lanes_Sum_float32_NEON(p0 unsafe.Pointer, p1 int) (r0 float32)
-
-//go:noescape
-func lanes_Sum_float64_NEON(p0 unsafe.Pointer, p1 int) (r0 float64)
-
-// Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
-// Float products are added in the order of [Sum], each by a fused multiply-add.
-func Dot[T Number](a, b []T) (result T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.Dot", Names: "a b result"}.Begin(level, dot[T], &a, &b, &result)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Dot_int32_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = dot[T](a, b)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Dot_float32_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = dot[T](a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_Dot_float64_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = dot[T](a, b)
-				}
-			})
-		default:
-			result = dot[T](a, b)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_Dot_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
-
-//go:noescape
-func lanes_Dot_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
-
-//go:noescape
-func lanes_Dot_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
-
-// DotInt8 returns the exact sum of a[i] * b[i].
-func DotInt8[T ~int8](a, b []T) (result int64) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.DotInt8", Names: "a b result"}.Begin(level, dotInt8[T], &a, &b, &result)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8:
-			lanesInline1(func() {
-				if level >= abi.NEON && abi.ByteDots() {
-					out := lanes_DotInt8_int8_NEON_ByteDots(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = int64(out)
-				} else if level >= abi.NEON {
-					out := lanes_DotInt8_int8_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = int64(out)
-				} else {
-					result = dotInt8[T](a, b)
-				}
-			})
-		default:
-			result = dotInt8[T](a, b)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_DotInt8_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
-
-//go:noescape
-func lanes_DotInt8_int8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
-
-// DotUint8 returns the exact sum of a[i] * b[i].
-func DotUint8[T ~uint8](a, b []T) (result int64) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.DotUint8", Names: "a b result"}.Begin(level, dotUint8[T], &a, &b, &result)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON && abi.ByteDots() {
-					out := lanes_DotUint8_uint8_NEON_ByteDots(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = int64(out)
-				} else if level >= abi.NEON {
-					out := lanes_DotUint8_uint8_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = int64(out)
-				} else {
-					result = dotUint8[T](a, b)
-				}
-			})
-		default:
-			result = dotUint8[T](a, b)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_DotUint8_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
-
-//go:noescape
-func lanes_DotUint8_uint8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
-
-// SquaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
-func SquaredDistance[T Float](a, b []T) (result T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "asm.SquaredDistance", Names: "a b result"}.Begin(level, squaredDistance[T], &a, &b, &result)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_SquaredDistance_float32_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = squaredDistance[T](a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					out := lanes_SquaredDistance_float64_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-					result = *(*T)(unsafe.Pointer(&out))
-				} else {
-					result = squaredDistance[T](a, b)
-				}
-			})
-		default:
-			result = squaredDistance[T](a, b)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_SquaredDistance_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
-
-//go:noescape
-func lanes_SquaredDistance_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float64)
+func lanes_filterIn_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool) (r0 int)
 
 // hammingBytes is hamming, compiled to vector instructions where the CPU has them.
+//
+//line sum.go:77
 func hammingBytes(a, b []uint8) (result int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -1651,9 +992,11 @@ func hammingBytes(a, b []uint8) (result int) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
-			out := lanes_hammingBytes_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
-			result = out
+//line sum.go:77
+			out0 := lanes_hammingBytes_NEON(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
+			result = out0
 		} else {
+//line sum.go:77
 			result = hamming(a, b)
 		}
 	})
@@ -1663,14 +1006,326 @@ func hammingBytes(a, b []uint8) (result int) {
 //go:noescape
 func lanes_hammingBytes_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
+// locateFloat is one kernel, since a float result passed between two assembly calls stalls on store forwarding.
+//
+//line extreme.go:43
+func locateFloat[T Number](x []T, greatest bool) (at int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.locateFloat", Names: "x greatest at"}.Begin(level, findExtreme[T], &x, &greatest, &at)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line extreme.go:43
+			out0 := lanes_locateFloat_float32_NEON(xData, len(x), greatest)
+			at = out0
+		case kind == abi.Float64 && level >= abi.NEON:
+//line extreme.go:43
+			out0 := lanes_locateFloat_float64_NEON(xData, len(x), greatest)
+			at = out0
+		default:
+//line extreme.go:43
+			at = findExtreme[T](x, greatest)
+		}
+	})
+	return at
+}
+
+//go:noescape
+func lanes_locateFloat_float32_NEON(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int)
+
+//go:noescape
+func lanes_locateFloat_float64_NEON(p0 unsafe.Pointer, p1 int, p2 bool) (r0 int)
+
+// markAtMost is compareAtMost, compiled to vector instructions where the CPU has them.
+//
+//line bitmap.go:60
+func markAtMost[T Number](bitmap []byte, a, b []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.markAtMost", Names: "bitmap a b"}.Begin(level, compareAtMost[T], &bitmap, &a, &b)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		bitmapData := unsafe.Pointer(unsafe.SliceData(bitmap))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line bitmap.go:60
+			lanes_markAtMost_float32_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line bitmap.go:60
+			lanes_markAtMost_float64_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b))
+		default:
+//line bitmap.go:60
+			compareAtMost[T](bitmap, a, b)
+		}
+	})
+}
+
+//go:noescape
+func lanes_markAtMost_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_markAtMost_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// markEqual is compareEqual, compiled to vector instructions where the CPU has them.
+//
+//line bitmap.go:43
+func markEqual[T Number](bitmap []byte, a, b []T, invert bool) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.markEqual", Names: "bitmap a b invert"}.Begin(level, compareEqual[T], &bitmap, &a, &b, &invert)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		bitmapData := unsafe.Pointer(unsafe.SliceData(bitmap))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line bitmap.go:43
+			lanes_markEqual_int8_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line bitmap.go:43
+			lanes_markEqual_int16_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line bitmap.go:43
+			lanes_markEqual_int32_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line bitmap.go:43
+			lanes_markEqual_int64_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+		case kind == abi.Float32 && level >= abi.NEON:
+//line bitmap.go:43
+			lanes_markEqual_float32_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+		case kind == abi.Float64 && level >= abi.NEON:
+//line bitmap.go:43
+			lanes_markEqual_float64_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+		default:
+//line bitmap.go:43
+			compareEqual[T](bitmap, a, b, invert)
+		}
+	})
+}
+
+//go:noescape
+func lanes_markEqual_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markEqual_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markEqual_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markEqual_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markEqual_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markEqual_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+// markLess is told whether T is signed, as extreme is.
+//
+//line bitmap.go:51
+func markLess[T Number](bitmap []byte, a, b []T, invert, signed bool) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.markLess", Names: "bitmap a b invert signed"}.Begin(level, compareLess[T], &bitmap, &a, &b, &invert, &signed)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		bitmapData := unsafe.Pointer(unsafe.SliceData(bitmap))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line bitmap.go:51
+			lanes_markLess_int8_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line bitmap.go:51
+			lanes_markLess_int16_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line bitmap.go:51
+			lanes_markLess_int32_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line bitmap.go:51
+			lanes_markLess_int64_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+		case kind == abi.Float32 && level >= abi.NEON:
+//line bitmap.go:51
+			lanes_markLess_float32_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+		case kind == abi.Float64 && level >= abi.NEON:
+//line bitmap.go:51
+			lanes_markLess_float64_NEON(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+		default:
+//line bitmap.go:51
+			compareLess[T](bitmap, a, b, invert, signed)
+		}
+	})
+}
+
+//go:noescape
+func lanes_markLess_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+
+//go:noescape
+func lanes_markLess_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+
+//go:noescape
+func lanes_markLess_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+
+//go:noescape
+func lanes_markLess_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+
+//go:noescape
+func lanes_markLess_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markLess_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+// markWithin is compareWithin, compiled to vector instructions where the CPU has them.
+//
+//line bitmap.go:66
+func markWithin[T Number](bitmap []byte, x []T, lo, hi T, invert bool) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.markWithin", Names: "bitmap x lo hi invert"}.Begin(level, compareWithin[T], &bitmap, &x, &lo, &hi, &invert)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		bitmapData := unsafe.Pointer(unsafe.SliceData(bitmap))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line bitmap.go:66
+			lanes_markWithin_int8_NEON(bitmapData, len(bitmap), xData, len(x), int8(lo), int8(hi), invert)
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line bitmap.go:66
+			lanes_markWithin_int16_NEON(bitmapData, len(bitmap), xData, len(x), int16(lo), int16(hi), invert)
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line bitmap.go:66
+			lanes_markWithin_int32_NEON(bitmapData, len(bitmap), xData, len(x), int32(lo), int32(hi), invert)
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line bitmap.go:66
+			lanes_markWithin_int64_NEON(bitmapData, len(bitmap), xData, len(x), int(lo), int(hi), invert)
+		case kind == abi.Float32 && level >= abi.NEON:
+//line bitmap.go:66
+			lanes_markWithin_float32_NEON(bitmapData, len(bitmap), xData, len(x), float32(lo), float32(hi), invert)
+		case kind == abi.Float64 && level >= abi.NEON:
+//line bitmap.go:66
+			lanes_markWithin_float64_NEON(bitmapData, len(bitmap), xData, len(x), float64(lo), float64(hi), invert)
+		default:
+//line bitmap.go:66
+			compareWithin[T](bitmap, x, lo, hi, invert)
+		}
+	})
+}
+
+//go:noescape
+func lanes_markWithin_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool)
+
+//go:noescape
+func lanes_markWithin_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int16, p5 int16, p6 bool)
+
+//go:noescape
+func lanes_markWithin_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool)
+
+//go:noescape
+func lanes_markWithin_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markWithin_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool)
+
+//go:noescape
+func lanes_markWithin_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
+
+// multiplyBlocks is matMul, compiled to vector instructions where the CPU has them.
+//
+//line matmul.go:91
+func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.multiplyBlocks", Names: "c a b m n k s"}.Begin(level, matMul, &c, &a, &b, &m, &n, &k, &s)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line matmul.go:91
+			lanes_multiplyBlocks_NEON(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), m, n, k, unsafe.Pointer(s), nil)
+		} else {
+//line matmul.go:91
+			matMul(c, a, b, m, n, k, s)
+		}
+	})
+}
+
+//go:noescape
+func lanes_multiplyBlocks_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 int, p12 unsafe.Pointer, p13 unsafe.Pointer)
+
+// multiplyDirectly is smallMatMul, compiled to vector instructions where the CPU has them.
+//
+//line matmul.go:68
+func multiplyDirectly(c, a, b []float32, m, n, k int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.multiplyDirectly", Names: "c a b m n k"}.Begin(level, smallMatMul, &c, &a, &b, &m, &n, &k)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line matmul.go:68
+			lanes_multiplyDirectly_NEON(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), m, n, k)
+		} else {
+//line matmul.go:68
+			smallMatMul(c, a, b, m, n, k)
+		}
+	})
+}
+
+//go:noescape
+func lanes_multiplyDirectly_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int)
+
+// prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:97
+func prefixSumOfIntegers[T Number](dst, x []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "asm.prefixSumOfIntegers", Names: "dst x"}.Begin(level, prefixSum[T], &dst, &x)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line arith.go:97
+			lanes_prefixSumOfIntegers_int32_NEON(dstData, len(dst), xData, len(x))
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line arith.go:97
+			lanes_prefixSumOfIntegers_int64_NEON(dstData, len(dst), xData, len(x))
+		default:
+//line arith.go:97
+			prefixSum[T](dst, x)
+		}
+	})
+}
+
+//go:noescape
+func lanes_prefixSumOfIntegers_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_prefixSumOfIntegers_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // lanesInline0 hides the cost of body from Go's inliner.
+//
+//line zlanes_arm64.go:1325
 func lanesInline0(body func()) { body() }
 
 // lanesInline1 hides the cost of body from Go's inliner.
 func lanesInline1(body func()) { body() }
-
-// lanesInline2 hides the cost of body from Go's inliner.
-func lanesInline2(body func()) { body() }
 
 // These let importers inline the same calls in generic twins.
 var _ = abi.Active()
@@ -1684,342 +1339,159 @@ func lanesPanic(site, a, b int) {
 	case 0:
 //line arith.go:25
 		abi.PanicText("runtime error: asm.AddScalar: slice lengths differ: %d and %d", a, b)
-	case 1:
-//line arith.go:28
-		abi.Panic(abi.Index, a, b)
 	case 2:
-//line arith.go:44
-		abi.PanicText("runtime error: asm.MulScalar: slice lengths differ: %d and %d", a, b)
-	case 3:
-//line arith.go:47
-		abi.Panic(abi.Index, a, b)
-	case 4:
-//line arith.go:55
-		abi.PanicText("runtime error: asm.DivScalar: slice lengths differ: %d and %d", a, b)
-	case 5:
-//line arith.go:58
-		abi.Panic(abi.Index, a, b)
-	case 6:
 //line arith.go:66
 		abi.PanicText("runtime error: asm.Axpy: slice lengths differ: %d and %d", a, b)
-	case 7:
-//line arith.go:69
-		abi.Panic(abi.Index, a, b)
-	case 8:
-//line arith.go:98
-		abi.PanicText("runtime error: asm.PrefixSum: slice lengths differ: %d and %d", a, b)
-	case 9:
-//line arith.go:102
-		abi.Panic(abi.Index, a, b)
-	case 10:
-//line arith.go:103
-		abi.Panic(abi.Index, a, b)
-	case 11:
-//line bitmap.go:105
-		abi.PanicText("runtime error: asm.Compare: slice lengths differ: %d and %d", a, b)
-	case 12:
-//line bitmap.go:107
-		abi.PanicText("runtime error: asm.Compare: the bitmap has %d bytes, and needs %d", a, b)
-	case 13:
-//line bitmap.go:92
-		abi.Panic(abi.Index, a, b)
-	case 14:
-//line bitmap.go:158
-		abi.Panic(abi.Index, a, b)
-	case 15:
-//line bitmap.go:122
-		abi.Panic(abi.SliceOrder, a, b)
-	case 16:
-//line bitmap.go:122
-		abi.Panic(abi.Index, a, b)
-	case 17:
-//line bitmap.go:136
-		abi.Panic(abi.Index, a, b)
-	case 18:
-//line bitmap.go:144
-		abi.Panic(abi.Shift, a, b)
-	case 19:
-//line bitmap.go:147
-		abi.Panic(abi.Index, a, b)
-	case 20:
-//line bitmap.go:118
-		abi.Panic(abi.SliceOrder, a, b)
-	case 21:
-//line bitmap.go:118
-		abi.Panic(abi.Index, a, b)
-	case 22:
-//line bitmap.go:94
-		abi.Panic(abi.Index, a, b)
-	case 23:
-//line bitmap.go:96
-		abi.Panic(abi.Index, a, b)
-	case 24:
-//line bitmap.go:107
-		abi.PanicText("runtime error: asm.CompareScalar: the bitmap has %d bytes, and needs %d", a, b)
-	case 25:
-//line bitmap.go:98
-		abi.Panic(abi.Index, a, b)
-	case 26:
-//line clamp.go:26
-		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
-	case 27:
-//line clamp.go:30
-		abi.Panic(abi.Index, a, b)
-	case 28:
-//line clamp.go:39
-		abi.Panic(abi.Index, a, b)
-	case 29:
-//line compare.go:121
-		abi.PanicText("runtime error: asm.Filter: slice lengths differ: %d and %d", a, b)
-	case 30:
-//line compare.go:126
-		abi.Panic(abi.Index, a, b)
-	case 31:
+	case 4:
 //line cosine.go:19
 		abi.PanicText("runtime error: asm.Cosine: slice lengths differ: %d and %d", a, b)
-	case 32:
-//line cosine.go:78
-		abi.Panic(abi.Index, a, b)
-	case 33:
-//line cosine.go:79
-		abi.Panic(abi.Index, a, b)
-	case 34:
-//line accumulate.go:94
-		abi.Panic(abi.Index, a, b)
+	case 17:
+//line arith.go:55
+		abi.PanicText("runtime error: asm.DivScalar: slice lengths differ: %d and %d", a, b)
+	case 19:
+//line sum.go:30
+		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
+	case 22:
+//line sum.go:50
+		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
+	case 23:
+//line sum.go:58
+		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
+	case 24:
+//line indexed.go:16
+		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
+	case 26:
+//line indexed.go:30
+		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
+	case 29:
+//line indexed.go:37
+		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
 	case 35:
-//line cosine.go:42
-		abi.Panic(abi.Index, a, b)
-	case 36:
-//line cosine.go:90
-		abi.Panic(abi.Index, a, b)
+//line arith.go:44
+		abi.PanicText("runtime error: asm.MulScalar: slice lengths differ: %d and %d", a, b)
 	case 37:
-//line rough.go:75
-		abi.Panic(abi.Index, a, b)
-	case 38:
-//line rough.go:76
-		abi.Panic(abi.Index, a, b)
+//line indexed.go:46
+		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
 	case 39:
-//line rough.go:78
-		abi.Panic(abi.Index, a, b)
-	case 40:
-//line cosine.go:95
-		abi.Panic(abi.Index, a, b)
-	case 41:
-//line cosine.go:115
-		abi.Panic(abi.Index, a, b)
+//line indexed.go:51
+		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
 	case 42:
-//line cosine.go:116
-		abi.Panic(abi.Index, a, b)
-	case 43:
-//line cosine.go:121
-		abi.Panic(abi.Index, a, b)
+//line indexed.go:58
+		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
 	case 44:
-//line rough.go:30
-		abi.Panic(abi.Index, a, b)
-	case 45:
-//line rough.go:37
-		abi.Panic(abi.Index, a, b)
+//line math.go:22
+		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
 	case 46:
-//line rough.go:50
-		abi.Panic(abi.Index, a, b)
-	case 47:
-//line extreme.go:87
-		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
-	case 48:
-//line extreme.go:88
-		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
-	case 49:
-//line extreme.go:65
-		abi.Panic(abi.Index, a, b)
+//line sum.go:66
+		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
 	case 50:
-//line extreme.go:53
-		abi.Panic(abi.Index, a, b)
-	case 51:
-//line rough.go:106
-		abi.Panic(abi.Index, a, b)
-	case 52:
-//line half.go:40
-		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
+//line clamp.go:26
+		abi.PanicText("runtime error: asm.Clamp: slice lengths differ: %d and %d", a, b)
 	case 53:
-//line accumulate.go:80
-		abi.Panic(abi.Index, a, b)
-	case 54:
 //line half.go:46
 		abi.PanicText("runtime error: asm.DotBFloat16: slice lengths differ: %d and %d", a, b)
 	case 55:
-//line accumulate.go:85
-		abi.Panic(abi.Index, a, b)
-	case 56:
-//line indexed.go:16
-		abi.PanicText("runtime error: asm.Gather: slice lengths differ: %d and %d", a, b)
+//line half.go:40
+		abi.PanicText("runtime error: asm.DotFloat16: slice lengths differ: %d and %d", a, b)
 	case 57:
-//line indexed.go:29
-		abi.Panic(abi.Index, a, b)
+//line extreme.go:87
+		abi.PanicText("runtime error: asm.Min: the slice is empty", a, b)
 	case 58:
-//line indexed.go:30
-		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 59:
-//line indexed.go:31
-		abi.Panic(abi.Index, a, b)
-	case 60:
-//line indexed.go:36
-		abi.Panic(abi.Index, a, b)
-	case 61:
-//line indexed.go:37
-		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
-	case 62:
-//line indexed.go:38
-		abi.Panic(abi.Index, a, b)
+//line extreme.go:88
+		abi.PanicText("runtime error: asm.Max: the slice is empty", a, b)
 	case 63:
-//line indexed.go:20
-		abi.Panic(abi.Index, a, b)
+//line compare.go:121
+		abi.PanicText("runtime error: asm.Filter: slice lengths differ: %d and %d", a, b)
 	case 64:
-//line indexed.go:21
-		abi.PanicText("runtime error: asm.Gather: index %d out of range with length %d", a, b)
+//line compare.go:126
+		abi.Panic(abi.Index, a, b)
 	case 65:
-//line indexed.go:22
-		abi.Panic(abi.Index, a, b)
-	case 66:
-//line indexed.go:46
-		abi.PanicText("runtime error: asm.Scatter: slice lengths differ: %d and %d", a, b)
-	case 67:
-//line indexed.go:50
-		abi.Panic(abi.Index, a, b)
-	case 68:
-//line indexed.go:51
-		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
-	case 69:
-//line indexed.go:52
-		abi.Panic(abi.Index, a, b)
-	case 70:
-//line indexed.go:57
-		abi.Panic(abi.Index, a, b)
-	case 71:
-//line indexed.go:58
-		abi.PanicText("runtime error: asm.Scatter: index %d out of range with length %d", a, b)
-	case 72:
-//line indexed.go:59
-		abi.Panic(abi.Index, a, b)
-	case 73:
-//line math.go:22
-		abi.PanicText("runtime error: asm.Sigmoid: slice lengths differ: %d and %d", a, b)
-	case 74:
-//line math.go:25
-		abi.Panic(abi.Index, a, b)
-	case 75:
-//line matmul.go:70
-		abi.Panic(abi.SliceOrder, a, b)
-	case 76:
-//line matmul.go:70
-		abi.Panic(abi.SliceCap, a, b)
-	case 77:
-//line matmul.go:75
-		abi.Panic(abi.Index, a, b)
-	case 78:
-//line matmul.go:77
-		abi.Panic(abi.Index, a, b)
-	case 79:
-//line matmul.go:98
-		abi.Panic(abi.Nil, a, b)
-	case 80:
-//line matmul.go:98
-		abi.Panic(abi.SliceOrder, a, b)
-	case 81:
-//line matmul.go:121
-		abi.Panic(abi.SliceOrder, a, b)
-	case 82:
-//line matmul.go:139
-		abi.Panic(abi.Index, a, b)
-	case 83:
-//line matmul.go:122
-		abi.Panic(abi.SliceOrder, a, b)
-	case 84:
-//line matmul.go:122
-		abi.Panic(abi.SliceCap, a, b)
-	case 85:
-//line matmul.go:125
-		abi.Panic(abi.SliceOrder, a, b)
-	case 86:
-//line matmul.go:125
-		abi.Panic(abi.SliceCap, a, b)
-	case 87:
-//line matmul.go:126
-		abi.Panic(abi.SliceCap, a, b)
-	case 88:
-//line matmul.go:126
-		abi.Panic(abi.SliceOrder, a, b)
-	case 89:
-//line matmul.go:101
-		abi.Panic(abi.SliceOrder, a, b)
-	case 90:
-//line matmul.go:106
-		abi.Panic(abi.SliceOrder, a, b)
-	case 91:
-//line matmul.go:149
-		abi.Panic(abi.SliceOrder, a, b)
-	case 92:
-//line matmul.go:149
-		abi.Panic(abi.SliceCap, a, b)
-	case 93:
-//line matmul.go:149
-		abi.Panic(abi.Index, a, b)
-	case 94:
-//line matmul.go:151
-		abi.Panic(abi.SliceOrder, a, b)
-	case 95:
-//line matmul.go:156
-		abi.Panic(abi.Index, a, b)
-	case 96:
-//line matmul.go:159
-		abi.Panic(abi.Index, a, b)
-	case 97:
-//line matmul.go:164
-		abi.Panic(abi.SliceOrder, a, b)
-	case 98:
-//line matmul.go:164
-		abi.Panic(abi.SliceCap, a, b)
-	case 99:
-//line matmul.go:164
-		abi.Panic(abi.Index, a, b)
-	case 100:
-//line matmul.go:132
-		abi.Panic(abi.SliceOrder, a, b)
-	case 101:
-//line matmul.go:132
-		abi.Panic(abi.SliceCap, a, b)
-	case 102:
-//line accumulate.go:64
-		abi.Panic(abi.Index, a, b)
-	case 103:
-//line sum.go:30
-		abi.PanicText("runtime error: asm.Dot: slice lengths differ: %d and %d", a, b)
-	case 104:
-//line sum.go:41
-		abi.Panic(abi.Index, a, b)
-	case 105:
-//line accumulate.go:69
-		abi.Panic(abi.Index, a, b)
-	case 106:
-//line sum.go:50
-		abi.PanicText("runtime error: asm.DotInt8: slice lengths differ: %d and %d", a, b)
-	case 107:
-//line sum.go:58
-		abi.PanicText("runtime error: asm.DotUint8: slice lengths differ: %d and %d", a, b)
-	case 108:
-//line sum.go:66
-		abi.PanicText("runtime error: asm.SquaredDistance: slice lengths differ: %d and %d", a, b)
-	case 109:
-//line accumulate.go:74
-		abi.Panic(abi.Index, a, b)
-	case 110:
-//line accumulate.go:75
-		abi.Panic(abi.Index, a, b)
-	case 111:
 //line sum.go:78
 		abi.Panic(abi.SliceCap, a, b)
-	case 112:
-//line sum.go:82
+	case 68:
+//line bitmap.go:105
+		abi.PanicText("runtime error: asm.Compare: slice lengths differ: %d and %d", a, b)
+	case 69:
+//line bitmap.go:107
+		abi.PanicText("runtime error: asm.Compare: the bitmap has %d bytes, and needs %d", a, b)
+	case 72:
+//line bitmap.go:122
+		abi.Panic(abi.SliceOrder, a, b)
+	case 73:
+//line bitmap.go:122
 		abi.Panic(abi.Index, a, b)
+	case 74:
+//line bitmap.go:136
+		abi.Panic(abi.Index, a, b)
+	case 76:
+//line bitmap.go:147
+		abi.Panic(abi.Index, a, b)
+	case 77:
+//line bitmap.go:118
+		abi.Panic(abi.SliceOrder, a, b)
+	case 78:
+//line bitmap.go:118
+		abi.Panic(abi.Index, a, b)
+	case 81:
+//line bitmap.go:107
+		abi.PanicText("runtime error: asm.CompareScalar: the bitmap has %d bytes, and needs %d", a, b)
+	case 83:
+//line matmul.go:98
+		abi.Panic(abi.Nil, a, b)
+	case 84:
+//line matmul.go:98
+		abi.Panic(abi.SliceOrder, a, b)
+	case 85:
+//line matmul.go:121
+		abi.Panic(abi.SliceOrder, a, b)
+	case 86:
+//line matmul.go:139
+		abi.Panic(abi.Index, a, b)
+	case 91:
+//line matmul.go:126
+		abi.Panic(abi.SliceCap, a, b)
+	case 92:
+//line matmul.go:126
+		abi.Panic(abi.SliceOrder, a, b)
+	case 93:
+//line matmul.go:101
+		abi.Panic(abi.SliceOrder, a, b)
+	case 94:
+//line matmul.go:106
+		abi.Panic(abi.SliceOrder, a, b)
+	case 95:
+//line matmul.go:149
+		abi.Panic(abi.SliceOrder, a, b)
+	case 96:
+//line matmul.go:149
+		abi.Panic(abi.SliceCap, a, b)
+	case 98:
+//line matmul.go:151
+		abi.Panic(abi.SliceOrder, a, b)
+	case 101:
+//line matmul.go:164
+		abi.Panic(abi.SliceOrder, a, b)
+	case 102:
+//line matmul.go:164
+		abi.Panic(abi.SliceCap, a, b)
+	case 104:
+//line matmul.go:132
+		abi.Panic(abi.SliceOrder, a, b)
+	case 105:
+//line matmul.go:132
+		abi.Panic(abi.SliceCap, a, b)
+	case 106:
+//line matmul.go:70
+		abi.Panic(abi.SliceOrder, a, b)
+	case 107:
+//line matmul.go:70
+		abi.Panic(abi.SliceCap, a, b)
+	case 108:
+//line matmul.go:75
+		abi.Panic(abi.Index, a, b)
+	case 110:
+//line arith.go:98
+		abi.PanicText("runtime error: asm.PrefixSum: slice lengths differ: %d and %d", a, b)
 	}
 }
 
@@ -2028,184 +1500,169 @@ func lanesPanic(site, a, b int) {
 func _() {
 //line addScalar has changed, so run go generate:1
 	var _ func([]int8, []int8, int8) = addScalar[int8]
-//line mulScalar has changed, so run go generate:1
-	var _ func([]int32, []int32, int32) = mulScalar[int32]
-//line divScalar has changed, so run go generate:1
-	var _ func([]float32, []float32, float32) = divScalar[float32]
 //line axpy has changed, so run go generate:1
 	var _ func(int32, []int32, []int32) = axpy[int32]
-//line prefixSum has changed, so run go generate:1
-	var _ func([]int32, []int32) = prefixSum[int32]
-//line compareEqual has changed, so run go generate:1
-	var _ func([]uint8, []int8, []int8, bool) = compareEqual[int8]
-//line equalTo has changed, so run go generate:1
-	const _ = equalTo
-	_ = map[bool]int{false: 0, equalTo == 0: 0}
-	lanes1 := equalTo * 0
-	var _ *relation = &lanes1
-//line inInterval has changed, so run go generate:1
-	const _ = inInterval
-	_ = map[bool]int{false: 0, inInterval == 3: 0}
-	lanes2 := inInterval * 0
-	var _ *relation = &lanes2
-//line math.MaxUint32 has changed, so run go generate:1
-	const _ = math.MaxUint32
-	_ = map[bool]int{false: 0, math.MaxUint32 == 4294967295: 0}
-	lanes3 := math.MaxUint32 * 0
-	var _ *int = &lanes3
+//line cosine has changed, so run go generate:1
+	var _ func([]float32, []float32) float32 = cosine[float32]
+//line narrowBytes has changed, so run go generate:1
+	const _ = narrowBytes
+	_ = map[bool]int{false: 0, narrowBytes == 32: 0}
+	lanes1 := narrowBytes * 0
+	var _ *int = &lanes1
+//line cosineBytes has changed, so run go generate:1
+	const _ = cosineBytes
+	_ = map[bool]int{false: 0, cosineBytes == 128: 0}
+	lanes2 := cosineBytes * 0
+	var _ *int = &lanes2
+//line math.MaxFloat32 has changed, so run go generate:1
+	const _ = math.MaxFloat32
+	_ = map[bool]int{false: 0, math.MaxFloat32 == 340282346638528859811704183484516925440.0: 0}
+	lanes3 := math.MaxFloat32 * 0
+	var _ *float64 = &lanes3
+//line math.MaxFloat64 has changed, so run go generate:1
+	const _ = math.MaxFloat64
+	_ = map[bool]int{false: 0, math.MaxFloat64 == 179769313486231570814527423731704356798070567525844996598917476803157260780028538760589558632766878171540458953514382464234321326889464182768467546703537516986049910576551282076245490090389328944075868508455133942304583236903222948165808559332123348274797826204144723168738177180919299881250404026184124858368.0: 0}
+	lanes4 := math.MaxFloat64 * 0
+	var _ *float64 = &lanes4
+//line max has changed, so run go generate:1
+	const _ = max(0, 0)
+//line divScalar has changed, so run go generate:1
+	var _ func([]float32, []float32, float32) = divScalar[float32]
+//line dot has changed, so run go generate:1
+	var _ func([]int32, []int32) int32 = dot[int32]
+//line products has changed, so run go generate:1
+	const _ = products
+	_ = map[bool]int{false: 0, products == 1: 0}
+	lanes5 := products * 0
+	var _ *term = &lanes5
+//line wideBytes has changed, so run go generate:1
+	const _ = wideBytes
+	_ = map[bool]int{false: 0, wideBytes == 256: 0}
+	lanes6 := wideBytes * 0
+	var _ *int = &lanes6
+//line elements has changed, so run go generate:1
+	const _ = elements
+	_ = map[bool]int{false: 0, elements == 0: 0}
+	lanes7 := elements * 0
+	var _ *term = &lanes7
+//line squaredGaps has changed, so run go generate:1
+	const _ = squaredGaps
+	_ = map[bool]int{false: 0, squaredGaps == 2: 0}
+	lanes8 := squaredGaps * 0
+	var _ *term = &lanes8
+//line float16Products has changed, so run go generate:1
+	const _ = float16Products
+	_ = map[bool]int{false: 0, float16Products == 3: 0}
+	lanes9 := float16Products * 0
+	var _ *term = &lanes9
+//line bfloat16Products has changed, so run go generate:1
+	const _ = bfloat16Products
+	_ = map[bool]int{false: 0, bfloat16Products == 4: 0}
+	lanes10 := bfloat16Products * 0
+	var _ *term = &lanes10
+//line term has changed, so run go generate:1
+	var lanes11 term
+	_ = (*uint8)(&lanes11)
+//line dotInt8 has changed, so run go generate:1
+	var _ func([]int8, []int8) int64 = dotInt8[int8]
+//line dotUint8 has changed, so run go generate:1
+	var _ func([]uint8, []uint8) int64 = dotUint8[uint8]
+//line gather has changed, so run go generate:1
+	var _ func([]int32, []int32, []int32) = gather[int32, int32]
+//line AVX512 has changed, so run go generate:1
+	const _ = AVX512
+	_ = map[bool]int{false: 0, AVX512 == "avx512": 0}
+	lanes12 := AVX512
+	var _ *ISA = &lanes12
+//line longGather has changed, so run go generate:1
+	const _ = longGather
+	_ = map[bool]int{false: 0, longGather == 64: 0}
+	lanes13 := longGather * 0
+	var _ *int = &lanes13
+//line stride has changed, so run go generate:1
+	const _ = stride
+	_ = map[bool]int{false: 0, stride == 4: 0}
+	lanes14 := stride * 0
+	var _ *int = &lanes14
+//line ISA has changed, so run go generate:1
+	var lanes15 ISA
+	_ = (*string)(&lanes15)
+//line index has changed, so run go generate:1
+	var _ func([]int8, int8) int = index[int8]
+//line mulScalar has changed, so run go generate:1
+	var _ func([]int32, []int32, int32) = mulScalar[int32]
+//line scatter has changed, so run go generate:1
+	var _ func([]int32, []int32, []int32) = scatter[int32, int32]
+//line sigmoid has changed, so run go generate:1
+	var _ func([]float32, []float32) = sigmoid[float32]
+//line squaredDistance has changed, so run go generate:1
+	var _ func([]float32, []float32) float32 = squaredDistance[float32]
+//line sum has changed, so run go generate:1
+	var _ func([]int8) int8 = sum[int8]
+//line limit has changed, so run go generate:1
+	var _ func([]int8, []int8, int8, int8) = limit[int8]
 //line min has changed, so run go generate:1
 	const _ = min(0, 0)
-//line math.MaxUint8 has changed, so run go generate:1
-	const _ = math.MaxUint8
-	_ = map[bool]int{false: 0, math.MaxUint8 == 255: 0}
-	lanes4 := math.MaxUint8 * 0
-	var _ *int = &lanes4
-//line lessThan has changed, so run go generate:1
-	const _ = lessThan
-	_ = map[bool]int{false: 0, lessThan == 1: 0}
-	lanes5 := lessThan * 0
-	var _ *relation = &lanes5
+//line count has changed, so run go generate:1
+	var _ func([]int8, int8, int8) int = count[int8]
+//line sumBrainProducts has changed, so run go generate:1
+	var _ func([]uint16, []uint16) float32 = sumBrainProducts
+//line sumHalfProducts has changed, so run go generate:1
+	var _ func([]uint16, []uint16) float32 = sumHalfProducts
+//line extreme has changed, so run go generate:1
+	var _ func([]int8, bool, bool) int8 = extreme[int8]
+//line PureGo has changed, so run go generate:1
+	const _ = PureGo
+	_ = map[bool]int{false: 0, PureGo == "purego": 0}
+	lanes16 := PureGo
+	var _ *ISA = &lanes16
+//line AVX2 has changed, so run go generate:1
+	const _ = AVX2
+	_ = map[bool]int{false: 0, AVX2 == "avx2": 0}
+	lanes17 := AVX2
+	var _ *ISA = &lanes17
+//line filter has changed, so run go generate:1
+	var _ func([]int8, []int8, int8, int8, bool) int = filter[int8]
+//line hamming has changed, so run go generate:1
+	var _ func([]uint8, []uint8) int = hamming
+//line findExtreme has changed, so run go generate:1
+	var _ func([]float32, bool) int = findExtreme[float32]
+//line compareAtMost has changed, so run go generate:1
+	var _ func([]uint8, []float32, []float32) = compareAtMost[float32]
 //line atMost has changed, so run go generate:1
 	const _ = atMost
 	_ = map[bool]int{false: 0, atMost == 2: 0}
-	lanes6 := atMost * 0
-	var _ *relation = &lanes6
+	lanes18 := atMost * 0
+	var _ *relation = &lanes18
+//line inInterval has changed, so run go generate:1
+	const _ = inInterval
+	_ = map[bool]int{false: 0, inInterval == 3: 0}
+	lanes19 := inInterval * 0
+	var _ *relation = &lanes19
+//line math.MaxUint32 has changed, so run go generate:1
+	const _ = math.MaxUint32
+	_ = map[bool]int{false: 0, math.MaxUint32 == 4294967295: 0}
+	lanes20 := math.MaxUint32 * 0
+	var _ *int = &lanes20
+//line math.MaxUint8 has changed, so run go generate:1
+	const _ = math.MaxUint8
+	_ = map[bool]int{false: 0, math.MaxUint8 == 255: 0}
+	lanes21 := math.MaxUint8 * 0
+	var _ *int = &lanes21
+//line equalTo has changed, so run go generate:1
+	const _ = equalTo
+	_ = map[bool]int{false: 0, equalTo == 0: 0}
+	lanes22 := equalTo * 0
+	var _ *relation = &lanes22
+//line lessThan has changed, so run go generate:1
+	const _ = lessThan
+	_ = map[bool]int{false: 0, lessThan == 1: 0}
+	lanes23 := lessThan * 0
+	var _ *relation = &lanes23
 //line binary.LittleEndian has changed, so run go generate:1
 	_ = &binary.LittleEndian
 //line test has changed, so run go generate:1
-	var lanes7 test[int8]
-	_ = (*struct {
-		relation relation
-		x        []int8
-		y        []int8
-		lo       int8
-		hi       int8
-		flip     uint64
-	})(&lanes7)
-	_ = [1]int{}[unsafe.Sizeof(lanes7)-72]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.hi)-57]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.flip)-64]
-//line relation has changed, so run go generate:1
-	var lanes8 relation
-	_ = (*uint8)(&lanes8)
-//line test has changed, so run go generate:1
-	var lanes9 test[int16]
-	_ = (*struct {
-		relation relation
-		x        []int16
-		y        []int16
-		lo       int16
-		hi       int16
-		flip     uint64
-	})(&lanes9)
-	_ = [1]int{}[unsafe.Sizeof(lanes9)-72]
-	_ = [1]int{}[unsafe.Offsetof(lanes9.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes9.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes9.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes9.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes9.hi)-58]
-	_ = [1]int{}[unsafe.Offsetof(lanes9.flip)-64]
-	var lanes10 test[int32]
-	_ = (*struct {
-		relation relation
-		x        []int32
-		y        []int32
-		lo       int32
-		hi       int32
-		flip     uint64
-	})(&lanes10)
-	_ = [1]int{}[unsafe.Sizeof(lanes10)-72]
-	_ = [1]int{}[unsafe.Offsetof(lanes10.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes10.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes10.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes10.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes10.hi)-60]
-	_ = [1]int{}[unsafe.Offsetof(lanes10.flip)-64]
-	var lanes11 test[int64]
-	_ = (*struct {
-		relation relation
-		x        []int64
-		y        []int64
-		lo       int64
-		hi       int64
-		flip     uint64
-	})(&lanes11)
-	_ = [1]int{}[unsafe.Sizeof(lanes11)-80]
-	_ = [1]int{}[unsafe.Offsetof(lanes11.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes11.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes11.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes11.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes11.hi)-64]
-	_ = [1]int{}[unsafe.Offsetof(lanes11.flip)-72]
-	var lanes12 test[uint8]
-	_ = (*struct {
-		relation relation
-		x        []uint8
-		y        []uint8
-		lo       uint8
-		hi       uint8
-		flip     uint64
-	})(&lanes12)
-	_ = [1]int{}[unsafe.Sizeof(lanes12)-72]
-	_ = [1]int{}[unsafe.Offsetof(lanes12.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes12.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes12.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes12.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes12.hi)-57]
-	_ = [1]int{}[unsafe.Offsetof(lanes12.flip)-64]
-	var lanes13 test[uint16]
-	_ = (*struct {
-		relation relation
-		x        []uint16
-		y        []uint16
-		lo       uint16
-		hi       uint16
-		flip     uint64
-	})(&lanes13)
-	_ = [1]int{}[unsafe.Sizeof(lanes13)-72]
-	_ = [1]int{}[unsafe.Offsetof(lanes13.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes13.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes13.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes13.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes13.hi)-58]
-	_ = [1]int{}[unsafe.Offsetof(lanes13.flip)-64]
-	var lanes14 test[uint32]
-	_ = (*struct {
-		relation relation
-		x        []uint32
-		y        []uint32
-		lo       uint32
-		hi       uint32
-		flip     uint64
-	})(&lanes14)
-	_ = [1]int{}[unsafe.Sizeof(lanes14)-72]
-	_ = [1]int{}[unsafe.Offsetof(lanes14.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes14.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes14.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes14.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes14.hi)-60]
-	_ = [1]int{}[unsafe.Offsetof(lanes14.flip)-64]
-	var lanes15 test[uint64]
-	_ = (*struct {
-		relation relation
-		x        []uint64
-		y        []uint64
-		lo       uint64
-		hi       uint64
-		flip     uint64
-	})(&lanes15)
-	_ = [1]int{}[unsafe.Sizeof(lanes15)-80]
-	_ = [1]int{}[unsafe.Offsetof(lanes15.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes15.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes15.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes15.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes15.hi)-64]
-	_ = [1]int{}[unsafe.Offsetof(lanes15.flip)-72]
-	var lanes16 test[float32]
+	var lanes24 test[float32]
 	_ = (*struct {
 		relation relation
 		x        []float32
@@ -2213,15 +1670,19 @@ func _() {
 		lo       float32
 		hi       float32
 		flip     uint64
-	})(&lanes16)
-	_ = [1]int{}[unsafe.Sizeof(lanes16)-72]
-	_ = [1]int{}[unsafe.Offsetof(lanes16.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes16.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes16.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes16.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes16.hi)-60]
-	_ = [1]int{}[unsafe.Offsetof(lanes16.flip)-64]
-	var lanes17 test[float64]
+	})(&lanes24)
+	_ = [1]int{}[unsafe.Sizeof(lanes24)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes24.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes24.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes24.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes24.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes24.hi)-60]
+	_ = [1]int{}[unsafe.Offsetof(lanes24.flip)-64]
+//line relation has changed, so run go generate:1
+	var lanes25 relation
+	_ = (*uint8)(&lanes25)
+//line test has changed, so run go generate:1
+	var lanes26 test[float64]
 	_ = (*struct {
 		relation relation
 		x        []float64
@@ -2229,165 +1690,185 @@ func _() {
 		lo       float64
 		hi       float64
 		flip     uint64
-	})(&lanes17)
-	_ = [1]int{}[unsafe.Sizeof(lanes17)-80]
-	_ = [1]int{}[unsafe.Offsetof(lanes17.relation)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes17.x)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes17.y)-32]
-	_ = [1]int{}[unsafe.Offsetof(lanes17.lo)-56]
-	_ = [1]int{}[unsafe.Offsetof(lanes17.hi)-64]
-	_ = [1]int{}[unsafe.Offsetof(lanes17.flip)-72]
+	})(&lanes26)
+	_ = [1]int{}[unsafe.Sizeof(lanes26)-80]
+	_ = [1]int{}[unsafe.Offsetof(lanes26.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes26.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes26.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes26.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes26.hi)-64]
+	_ = [1]int{}[unsafe.Offsetof(lanes26.flip)-72]
 //line the meaning of mark has changed, so run go generate:1
-	type lanes18 = test[int8]
-	type lanes19 struct{ mark *lanes19 }
-	type lanes20 struct{ lanes19 }
-	type lanes21 struct {
-		lanes18
-		lanes20
+	type lanes27 = test[float32]
+	type lanes28 struct{ mark *lanes28 }
+	type lanes29 struct{ lanes28 }
+	type lanes30 struct {
+		lanes27
+		lanes29
 	}
-	_ = (*lanes21).mark
+	_ = (*lanes30).mark
 //line the meaning of flag has changed, so run go generate:1
-	type lanes22 = test[int8]
-	type lanes23 struct{ flag *lanes23 }
-	type lanes24 struct{ lanes23 }
-	type lanes25 struct {
-		lanes22
-		lanes24
+	type lanes31 = test[float32]
+	type lanes32 struct{ flag *lanes32 }
+	type lanes33 struct{ lanes32 }
+	type lanes34 struct {
+		lanes31
+		lanes33
 	}
-	_ = (*lanes25).flag
+	_ = (*lanes34).flag
 //line the meaning of markRest has changed, so run go generate:1
-	type lanes26 = test[int8]
-	type lanes27 struct{ markRest *lanes27 }
-	type lanes28 struct{ lanes27 }
-	type lanes29 struct {
-		lanes26
-		lanes28
+	type lanes35 = test[float32]
+	type lanes36 struct{ markRest *lanes36 }
+	type lanes37 struct{ lanes36 }
+	type lanes38 struct {
+		lanes35
+		lanes37
 	}
-	_ = (*lanes29).markRest
+	_ = (*lanes38).markRest
 //line the meaning of holds has changed, so run go generate:1
-	type lanes30 = test[int8]
-	type lanes31 struct{ holds *lanes31 }
-	type lanes32 struct{ lanes31 }
-	type lanes33 struct {
-		lanes30
-		lanes32
+	type lanes39 = test[float32]
+	type lanes40 struct{ holds *lanes40 }
+	type lanes41 struct{ lanes40 }
+	type lanes42 struct {
+		lanes39
+		lanes41
 	}
-	_ = (*lanes33).holds
+	_ = (*lanes42).holds
+//line compareEqual has changed, so run go generate:1
+	var _ func([]uint8, []int8, []int8, bool) = compareEqual[int8]
+//line test has changed, so run go generate:1
+	var lanes43 test[int8]
+	_ = (*struct {
+		relation relation
+		x        []int8
+		y        []int8
+		lo       int8
+		hi       int8
+		flip     uint64
+	})(&lanes43)
+	_ = [1]int{}[unsafe.Sizeof(lanes43)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes43.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes43.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes43.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes43.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes43.hi)-57]
+	_ = [1]int{}[unsafe.Offsetof(lanes43.flip)-64]
+	var lanes44 test[int16]
+	_ = (*struct {
+		relation relation
+		x        []int16
+		y        []int16
+		lo       int16
+		hi       int16
+		flip     uint64
+	})(&lanes44)
+	_ = [1]int{}[unsafe.Sizeof(lanes44)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes44.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes44.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes44.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes44.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes44.hi)-58]
+	_ = [1]int{}[unsafe.Offsetof(lanes44.flip)-64]
+	var lanes45 test[int32]
+	_ = (*struct {
+		relation relation
+		x        []int32
+		y        []int32
+		lo       int32
+		hi       int32
+		flip     uint64
+	})(&lanes45)
+	_ = [1]int{}[unsafe.Sizeof(lanes45)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes45.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes45.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes45.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes45.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes45.hi)-60]
+	_ = [1]int{}[unsafe.Offsetof(lanes45.flip)-64]
+	var lanes46 test[int64]
+	_ = (*struct {
+		relation relation
+		x        []int64
+		y        []int64
+		lo       int64
+		hi       int64
+		flip     uint64
+	})(&lanes46)
+	_ = [1]int{}[unsafe.Sizeof(lanes46)-80]
+	_ = [1]int{}[unsafe.Offsetof(lanes46.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes46.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes46.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes46.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes46.hi)-64]
+	_ = [1]int{}[unsafe.Offsetof(lanes46.flip)-72]
+	var lanes47 test[uint8]
+	_ = (*struct {
+		relation relation
+		x        []uint8
+		y        []uint8
+		lo       uint8
+		hi       uint8
+		flip     uint64
+	})(&lanes47)
+	_ = [1]int{}[unsafe.Sizeof(lanes47)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes47.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes47.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes47.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes47.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes47.hi)-57]
+	_ = [1]int{}[unsafe.Offsetof(lanes47.flip)-64]
+	var lanes48 test[uint16]
+	_ = (*struct {
+		relation relation
+		x        []uint16
+		y        []uint16
+		lo       uint16
+		hi       uint16
+		flip     uint64
+	})(&lanes48)
+	_ = [1]int{}[unsafe.Sizeof(lanes48)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes48.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes48.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes48.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes48.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes48.hi)-58]
+	_ = [1]int{}[unsafe.Offsetof(lanes48.flip)-64]
+	var lanes49 test[uint32]
+	_ = (*struct {
+		relation relation
+		x        []uint32
+		y        []uint32
+		lo       uint32
+		hi       uint32
+		flip     uint64
+	})(&lanes49)
+	_ = [1]int{}[unsafe.Sizeof(lanes49)-72]
+	_ = [1]int{}[unsafe.Offsetof(lanes49.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes49.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes49.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes49.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes49.hi)-60]
+	_ = [1]int{}[unsafe.Offsetof(lanes49.flip)-64]
+	var lanes50 test[uint64]
+	_ = (*struct {
+		relation relation
+		x        []uint64
+		y        []uint64
+		lo       uint64
+		hi       uint64
+		flip     uint64
+	})(&lanes50)
+	_ = [1]int{}[unsafe.Sizeof(lanes50)-80]
+	_ = [1]int{}[unsafe.Offsetof(lanes50.relation)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes50.x)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes50.y)-32]
+	_ = [1]int{}[unsafe.Offsetof(lanes50.lo)-56]
+	_ = [1]int{}[unsafe.Offsetof(lanes50.hi)-64]
+	_ = [1]int{}[unsafe.Offsetof(lanes50.flip)-72]
 //line compareLess has changed, so run go generate:1
 	var _ func([]uint8, []int8, []int8, bool, bool) = compareLess[int8]
-//line compareAtMost has changed, so run go generate:1
-	var _ func([]uint8, []float32, []float32) = compareAtMost[float32]
 //line compareWithin has changed, so run go generate:1
 	var _ func([]uint8, []int8, int8, int8, bool) = compareWithin[int8]
-//line limit has changed, so run go generate:1
-	var _ func([]int8, []int8, int8, int8) = limit[int8]
-//line max has changed, so run go generate:1
-	const _ = max(0, 0)
-//line count has changed, so run go generate:1
-	var _ func([]int8, int8, int8) int = count[int8]
-//line filter has changed, so run go generate:1
-	var _ func([]int8, []int8, int8, int8, bool) int = filter[int8]
-//line cosine has changed, so run go generate:1
-	var _ func([]float32, []float32) float32 = cosine[float32]
-//line narrowBytes has changed, so run go generate:1
-	const _ = narrowBytes
-	_ = map[bool]int{false: 0, narrowBytes == 32: 0}
-	lanes34 := narrowBytes * 0
-	var _ *int = &lanes34
-//line cosineBytes has changed, so run go generate:1
-	const _ = cosineBytes
-	_ = map[bool]int{false: 0, cosineBytes == 128: 0}
-	lanes35 := cosineBytes * 0
-	var _ *int = &lanes35
-//line math.MaxFloat32 has changed, so run go generate:1
-	const _ = math.MaxFloat32
-	_ = map[bool]int{false: 0, math.MaxFloat32 == 340282346638528859811704183484516925440.0: 0}
-	lanes36 := math.MaxFloat32 * 0
-	var _ *float64 = &lanes36
-//line math.MaxFloat64 has changed, so run go generate:1
-	const _ = math.MaxFloat64
-	_ = map[bool]int{false: 0, math.MaxFloat64 == 179769313486231570814527423731704356798070567525844996598917476803157260780028538760589558632766878171540458953514382464234321326889464182768467546703537516986049910576551282076245490090389328944075868508455133942304583236903222948165808559332123348274797826204144723168738177180919299881250404026184124858368.0: 0}
-	lanes37 := math.MaxFloat64 * 0
-	var _ *float64 = &lanes37
-//line findExtreme has changed, so run go generate:1
-	var _ func([]float32, bool) int = findExtreme[float32]
-//line AVX2 has changed, so run go generate:1
-	const _ = AVX2
-	_ = map[bool]int{false: 0, AVX2 == "avx2": 0}
-	lanes38 := AVX2
-	var _ *ISA = &lanes38
-//line AVX512 has changed, so run go generate:1
-	const _ = AVX512
-	_ = map[bool]int{false: 0, AVX512 == "avx512": 0}
-	lanes39 := AVX512
-	var _ *ISA = &lanes39
-//line wideBytes has changed, so run go generate:1
-	const _ = wideBytes
-	_ = map[bool]int{false: 0, wideBytes == 256: 0}
-	lanes40 := wideBytes * 0
-	var _ *int = &lanes40
-//line PureGo has changed, so run go generate:1
-	const _ = PureGo
-	_ = map[bool]int{false: 0, PureGo == "purego": 0}
-	lanes41 := PureGo
-	var _ *ISA = &lanes41
-//line ISA has changed, so run go generate:1
-	var lanes42 ISA
-	_ = (*string)(&lanes42)
-//line index has changed, so run go generate:1
-	var _ func([]int8, int8) int = index[int8]
-//line extreme has changed, so run go generate:1
-	var _ func([]int8, bool, bool) int8 = extreme[int8]
-//line sumHalfProducts has changed, so run go generate:1
-	var _ func([]uint16, []uint16) float32 = sumHalfProducts
-//line float16Products has changed, so run go generate:1
-	const _ = float16Products
-	_ = map[bool]int{false: 0, float16Products == 3: 0}
-	lanes43 := float16Products * 0
-	var _ *term = &lanes43
-//line elements has changed, so run go generate:1
-	const _ = elements
-	_ = map[bool]int{false: 0, elements == 0: 0}
-	lanes44 := elements * 0
-	var _ *term = &lanes44
-//line products has changed, so run go generate:1
-	const _ = products
-	_ = map[bool]int{false: 0, products == 1: 0}
-	lanes45 := products * 0
-	var _ *term = &lanes45
-//line squaredGaps has changed, so run go generate:1
-	const _ = squaredGaps
-	_ = map[bool]int{false: 0, squaredGaps == 2: 0}
-	lanes46 := squaredGaps * 0
-	var _ *term = &lanes46
-//line bfloat16Products has changed, so run go generate:1
-	const _ = bfloat16Products
-	_ = map[bool]int{false: 0, bfloat16Products == 4: 0}
-	lanes47 := bfloat16Products * 0
-	var _ *term = &lanes47
-//line term has changed, so run go generate:1
-	var lanes48 term
-	_ = (*uint8)(&lanes48)
-//line sumBrainProducts has changed, so run go generate:1
-	var _ func([]uint16, []uint16) float32 = sumBrainProducts
-//line gather has changed, so run go generate:1
-	var _ func([]int32, []int32, []int32) = gather[int32, int32]
-//line longGather has changed, so run go generate:1
-	const _ = longGather
-	_ = map[bool]int{false: 0, longGather == 64: 0}
-	lanes49 := longGather * 0
-	var _ *int = &lanes49
-//line stride has changed, so run go generate:1
-	const _ = stride
-	_ = map[bool]int{false: 0, stride == 4: 0}
-	lanes50 := stride * 0
-	var _ *int = &lanes50
-//line scatter has changed, so run go generate:1
-	var _ func([]int32, []int32, []int32) = scatter[int32, int32]
-//line sigmoid has changed, so run go generate:1
-	var _ func([]float32, []float32) = sigmoid[float32]
-//line smallMatMul has changed, so run go generate:1
-	var _ func([]float32, []float32, []float32, int, int, int) = smallMatMul
 //line matMul has changed, so run go generate:1
 	var _ func([]float32, []float32, []float32, int, int, int, *matMulScratch) = matMul
 //line blockDepth has changed, so run go generate:1
@@ -2416,16 +1897,8 @@ func _() {
 	var _ *[8192]float32 = &lanes55.panel
 	_ = [1]int{}[unsafe.Offsetof(lanes55.edge)-32768]
 	var _ *[192]float32 = &lanes55.edge
-//line sum has changed, so run go generate:1
-	var _ func([]int8) int8 = sum[int8]
-//line dot has changed, so run go generate:1
-	var _ func([]int32, []int32) int32 = dot[int32]
-//line dotInt8 has changed, so run go generate:1
-	var _ func([]int8, []int8) int64 = dotInt8[int8]
-//line dotUint8 has changed, so run go generate:1
-	var _ func([]uint8, []uint8) int64 = dotUint8[uint8]
-//line squaredDistance has changed, so run go generate:1
-	var _ func([]float32, []float32) float32 = squaredDistance[float32]
-//line hamming has changed, so run go generate:1
-	var _ func([]uint8, []uint8) int = hamming
+//line smallMatMul has changed, so run go generate:1
+	var _ func([]float32, []float32, []float32, int, int, int) = smallMatMul
+//line prefixSum has changed, so run go generate:1
+	var _ func([]int32, []int32) = prefixSum[int32]
 }

@@ -5,13 +5,223 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_AddScalar_int8_NEON(SB), $64-33
+#define ADDV_16B(D, N) WORD $(0x4e31b800 + D + N<<5) // addv bD, vN.16b
+#define ADDV_4S(D, N) WORD $(0x4eb1b800 + D + N<<5) // addv sD, vN.4s
+#define ADDV_8B(D, N) WORD $(0x0e31b800 + D + N<<5) // addv bD, vN.8b
+#define ADDV_8H(D, N) WORD $(0x4e71b800 + D + N<<5) // addv hD, vN.8h
+#define ADD_16B(D, N, M) WORD $(0x4e208400 + D + N<<5 + M<<16) // add vD.16b, vN.16b, vM.16b
+#define ADD_2D(D, N, M) WORD $(0x4ee08400 + D + N<<5 + M<<16) // add vD.2d, vN.2d, vM.2d
+#define ADD_4S(D, N, M) WORD $(0x4ea08400 + D + N<<5 + M<<16) // add vD.4s, vN.4s, vM.4s
+#define ADD_8H(D, N, M) WORD $(0x4e608400 + D + N<<5 + M<<16) // add vD.8h, vN.8h, vM.8h
+#define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
+#define BIC_16B(D, N, M) WORD $(0x4e601c00 + D + N<<5 + M<<16) // bic vD.16b, vN.16b, vM.16b
+#define BIF_16B(D, N, M) WORD $(0x6ee01c00 + D + N<<5 + M<<16) // bif vD.16b, vN.16b, vM.16b
+#define BIT_16B(D, N, M) WORD $(0x6ea01c00 + D + N<<5 + M<<16) // bit vD.16b, vN.16b, vM.16b
+#define BSL_16B(D, N, M) WORD $(0x6e601c00 + D + N<<5 + M<<16) // bsl vD.16b, vN.16b, vM.16b
+#define CMEQ_16B(D, N, M) WORD $(0x6e208c00 + D + N<<5 + M<<16) // cmeq vD.16b, vN.16b, vM.16b
+#define CMEQ_2D(D, N, M) WORD $(0x6ee08c00 + D + N<<5 + M<<16) // cmeq vD.2d, vN.2d, vM.2d
+#define CMEQ_4S(D, N, M) WORD $(0x6ea08c00 + D + N<<5 + M<<16) // cmeq vD.4s, vN.4s, vM.4s
+#define CMEQ_8H(D, N, M) WORD $(0x6e608c00 + D + N<<5 + M<<16) // cmeq vD.8h, vN.8h, vM.8h
+#define CMGT_16B(D, N, M) WORD $(0x4e203400 + D + N<<5 + M<<16) // cmgt vD.16b, vN.16b, vM.16b
+#define CMGT_2D(D, N, M) WORD $(0x4ee03400 + D + N<<5 + M<<16) // cmgt vD.2d, vN.2d, vM.2d
+#define CMGT_4S(D, N, M) WORD $(0x4ea03400 + D + N<<5 + M<<16) // cmgt vD.4s, vN.4s, vM.4s
+#define CMGT_8H(D, N, M) WORD $(0x4e603400 + D + N<<5 + M<<16) // cmgt vD.8h, vN.8h, vM.8h
+#define CMHI_2D(D, N, M) WORD $(0x6ee03400 + D + N<<5 + M<<16) // cmhi vD.2d, vN.2d, vM.2d
+#define CMHS_16B(D, N, M) WORD $(0x6e203c00 + D + N<<5 + M<<16) // cmhs vD.16b, vN.16b, vM.16b
+#define CMHS_2D(D, N, M) WORD $(0x6ee03c00 + D + N<<5 + M<<16) // cmhs vD.2d, vN.2d, vM.2d
+#define CMHS_4S(D, N, M) WORD $(0x6ea03c00 + D + N<<5 + M<<16) // cmhs vD.4s, vN.4s, vM.4s
+#define CMHS_8H(D, N, M) WORD $(0x6e603c00 + D + N<<5 + M<<16) // cmhs vD.8h, vN.8h, vM.8h
+#define CNT_16B(D, N) WORD $(0x4e205800 + D + N<<5) // cnt vD.16b, vN.16b
+#define DUP_GENERAL_16B(D, N) WORD $(0x4e010c00 + D + N<<5) // dup vD.16b, wN
+#define DUP_GENERAL_2D(D, N) WORD $(0x4e080c00 + D + N<<5) // dup vD.2d, xN
+#define DUP_GENERAL_4S(D, N) WORD $(0x4e040c00 + D + N<<5) // dup vD.4s, wN
+#define DUP_GENERAL_8H(D, N) WORD $(0x4e020c00 + D + N<<5) // dup vD.8h, wN
+#define DUP_LANE_16B(D, N, I) WORD $(0x4e010400 + D + N<<5 + I<<17) // dup vD.16b, vN.b[I]
+#define DUP_LANE_2D(D, N, I) WORD $(0x4e080400 + D + N<<5 + I<<20) // dup vD.2d, vN.d[I]
+#define DUP_LANE_4S(D, N, I) WORD $(0x4e040400 + D + N<<5 + I<<19) // dup vD.4s, vN.s[I]
+#define DUP_LANE_8H(D, N, I) WORD $(0x4e020400 + D + N<<5 + I<<18) // dup vD.8h, vN.h[I]
+#define EOR_16B(D, N, M) WORD $(0x6e201c00 + D + N<<5 + M<<16) // eor vD.16b, vN.16b, vM.16b
+#define EXT_16B(D, N, M, I) WORD $(0x6e000000 + D + N<<5 + M<<16 + I<<11) // ext vD.16b, vN.16b, vM.16b, #I
+#define FABS_2D(D, N) WORD $(0x4ee0f800 + D + N<<5) // fabs vD.2d, vN.2d
+#define FABS_4S(D, N) WORD $(0x4ea0f800 + D + N<<5) // fabs vD.4s, vN.4s
+#define FADD_2D(D, N, M) WORD $(0x4e60d400 + D + N<<5 + M<<16) // fadd vD.2d, vN.2d, vM.2d
+#define FADD_4S(D, N, M) WORD $(0x4e20d400 + D + N<<5 + M<<16) // fadd vD.4s, vN.4s, vM.4s
+#define FCMEQ_2D(D, N, M) WORD $(0x4e60e400 + D + N<<5 + M<<16) // fcmeq vD.2d, vN.2d, vM.2d
+#define FCMEQ_4S(D, N, M) WORD $(0x4e20e400 + D + N<<5 + M<<16) // fcmeq vD.4s, vN.4s, vM.4s
+#define FCMGE_2D(D, N, M) WORD $(0x6e60e400 + D + N<<5 + M<<16) // fcmge vD.2d, vN.2d, vM.2d
+#define FCMGE_4S(D, N, M) WORD $(0x6e20e400 + D + N<<5 + M<<16) // fcmge vD.4s, vN.4s, vM.4s
+#define FCMGT_2D(D, N, M) WORD $(0x6ee0e400 + D + N<<5 + M<<16) // fcmgt vD.2d, vN.2d, vM.2d
+#define FCMGT_4S(D, N, M) WORD $(0x6ea0e400 + D + N<<5 + M<<16) // fcmgt vD.4s, vN.4s, vM.4s
+#define FCVTL_2S(D, N) WORD $(0x0e617800 + D + N<<5) // fcvtl vD.2d, vN.2s
+#define FCVTL_4H(D, N) WORD $(0x0e217800 + D + N<<5) // fcvtl vD.4s, vN.4h
+#define FDIV_2D(D, N, M) WORD $(0x6e60fc00 + D + N<<5 + M<<16) // fdiv vD.2d, vN.2d, vM.2d
+#define FDIV_4S(D, N, M) WORD $(0x6e20fc00 + D + N<<5 + M<<16) // fdiv vD.4s, vN.4s, vM.4s
+#define FMINV_4S(D, N) WORD $(0x6eb0f800 + D + N<<5) // fminv sD, vN.4s
+#define FMIN_2D(D, N, M) WORD $(0x4ee0f400 + D + N<<5 + M<<16) // fmin vD.2d, vN.2d, vM.2d
+#define FMIN_4S(D, N, M) WORD $(0x4ea0f400 + D + N<<5 + M<<16) // fmin vD.4s, vN.4s, vM.4s
+#define FMLA_2D(D, N, M) WORD $(0x4e60cc00 + D + N<<5 + M<<16) // fmla vD.2d, vN.2d, vM.2d
+#define FMLA_4S(D, N, M) WORD $(0x4e20cc00 + D + N<<5 + M<<16) // fmla vD.4s, vN.4s, vM.4s
+#define FMLA_LANE_4S(D, N, M, I) WORD $(0x4f801000 + D + N<<5 + M<<16 + (I&1)<<21 + (I>>1)<<11) // fmla vD.4s, vN.4s, vM.s[I]
+#define FMLS_2D(D, N, M) WORD $(0x4ee0cc00 + D + N<<5 + M<<16) // fmls vD.2d, vN.2d, vM.2d
+#define FMLS_4S(D, N, M) WORD $(0x4ea0cc00 + D + N<<5 + M<<16) // fmls vD.4s, vN.4s, vM.4s
+#define FMUL_2D(D, N, M) WORD $(0x6e60dc00 + D + N<<5 + M<<16) // fmul vD.2d, vN.2d, vM.2d
+#define FMUL_4S(D, N, M) WORD $(0x6e20dc00 + D + N<<5 + M<<16) // fmul vD.4s, vN.4s, vM.4s
+#define FNEG_2D(D, N) WORD $(0x6ee0f800 + D + N<<5) // fneg vD.2d, vN.2d
+#define FNEG_4S(D, N) WORD $(0x6ea0f800 + D + N<<5) // fneg vD.4s, vN.4s
+#define FSUB_2D(D, N, M) WORD $(0x4ee0d400 + D + N<<5 + M<<16) // fsub vD.2d, vN.2d, vM.2d
+#define FSUB_4S(D, N, M) WORD $(0x4ea0d400 + D + N<<5 + M<<16) // fsub vD.4s, vN.4s, vM.4s
+#define LDR_8B(D, N, M) WORD $(0x3ce06800 + D + N<<5 + M<<16) // ldr qD, [xN,xM]
+#define MLA_4S(D, N, M) WORD $(0x4ea09400 + D + N<<5 + M<<16) // mla vD.4s, vN.4s, vM.4s
+#define MOV_OUT_2D(D, N, I) WORD $(0x4e083c00 + D + N<<5 + I<<20) // mov xD, vN.d[I]
+#define MOV_OUT_2S(D, N, I) WORD $(0x0e043c00 + D + N<<5 + I<<19) // mov wD, vN.s[I]
+#define MUL_4S(D, N, M) WORD $(0x4ea09c00 + D + N<<5 + M<<16) // mul vD.4s, vN.4s, vM.4s
+#define NEG_16B(D, N) WORD $(0x6e20b800 + D + N<<5) // neg vD.16b, vN.16b
+#define ORR_16B(D, N, M) WORD $(0x4ea01c00 + D + N<<5 + M<<16) // orr vD.16b, vN.16b, vM.16b
+#define SADALP_8H(D, N) WORD $(0x4e606800 + D + N<<5) // sadalp vD.4s, vN.8h
+#define SADDLP_8H(D, N) WORD $(0x4e602800 + D + N<<5) // saddlp vD.4s, vN.8h
+#define SADDW2_4S(D, N, M) WORD $(0x4ea01000 + D + N<<5 + M<<16) // saddw2 vD.2d, vN.2d, vM.4s
+#define SADDW_2S(D, N, M) WORD $(0x0ea01000 + D + N<<5 + M<<16) // saddw vD.2d, vN.2d, vM.2s
+#define SDOT_16B(D, N, M) WORD $(0x4e809400 + D + N<<5 + M<<16) // sdot vD.4s, vN.16b, vM.16b
+#define SHL_2D(D, N, I) WORD $(0x4f405400 + D + N<<5 + I<<16) // shl vD.2d, vN.2d, #I
+#define SHL_4S(D, N, I) WORD $(0x4f205400 + D + N<<5 + I<<16) // shl vD.4s, vN.4s, #I
+#define SMAX_16B(D, N, M) WORD $(0x4e206400 + D + N<<5 + M<<16) // smax vD.16b, vN.16b, vM.16b
+#define SMAX_4S(D, N, M) WORD $(0x4ea06400 + D + N<<5 + M<<16) // smax vD.4s, vN.4s, vM.4s
+#define SMAX_8H(D, N, M) WORD $(0x4e606400 + D + N<<5 + M<<16) // smax vD.8h, vN.8h, vM.8h
+#define SMINV_16B(D, N) WORD $(0x4e31a800 + D + N<<5) // sminv bD, vN.16b
+#define SMINV_4S(D, N) WORD $(0x4eb1a800 + D + N<<5) // sminv sD, vN.4s
+#define SMINV_8H(D, N) WORD $(0x4e71a800 + D + N<<5) // sminv hD, vN.8h
+#define SMIN_16B(D, N, M) WORD $(0x4e206c00 + D + N<<5 + M<<16) // smin vD.16b, vN.16b, vM.16b
+#define SMIN_4S(D, N, M) WORD $(0x4ea06c00 + D + N<<5 + M<<16) // smin vD.4s, vN.4s, vM.4s
+#define SMIN_8H(D, N, M) WORD $(0x4e606c00 + D + N<<5 + M<<16) // smin vD.8h, vN.8h, vM.8h
+#define SMOV_4S(D, N, I) WORD $(0x4e042c00 + D + N<<5 + I<<19) // smov xD, vN.s[I]
+#define SMULL2_16B(D, N, M) WORD $(0x4e20c000 + D + N<<5 + M<<16) // smull2 vD.8h, vN.16b, vM.16b
+#define SMULL_8B(D, N, M) WORD $(0x0e20c000 + D + N<<5 + M<<16) // smull vD.8h, vN.8b, vM.8b
+#define STR_8B(D, N, M) WORD $(0x3ca06800 + D + N<<5 + M<<16) // str qD, [xN,xM]
+#define SUB_16B(D, N, M) WORD $(0x6e208400 + D + N<<5 + M<<16) // sub vD.16b, vN.16b, vM.16b
+#define SUB_2D(D, N, M) WORD $(0x6ee08400 + D + N<<5 + M<<16) // sub vD.2d, vN.2d, vM.2d
+#define SUB_4S(D, N, M) WORD $(0x6ea08400 + D + N<<5 + M<<16) // sub vD.4s, vN.4s, vM.4s
+#define SUB_8H(D, N, M) WORD $(0x6e608400 + D + N<<5 + M<<16) // sub vD.8h, vN.8h, vM.8h
+#define SXTL_2S(D, N) WORD $(0x0f20a400 + D + N<<5) // sxtl vD.2d, vN.2s
+#define TBL_16B(D, N, M) WORD $(0x4e000000 + D + N<<5 + M<<16) // tbl vD.16b, {vN.16b}, vM.16b
+#define TRN1_4S(D, N, M) WORD $(0x4e802800 + D + N<<5 + M<<16) // trn1 vD.4s, vN.4s, vM.4s
+#define TRN2_4S(D, N, M) WORD $(0x4e806800 + D + N<<5 + M<<16) // trn2 vD.4s, vN.4s, vM.4s
+#define UADALP_4S(D, N) WORD $(0x6ea06800 + D + N<<5) // uadalp vD.2d, vN.4s
+#define UADALP_8H(D, N) WORD $(0x6e606800 + D + N<<5) // uadalp vD.4s, vN.8h
+#define UADDLP_16B(D, N) WORD $(0x6e202800 + D + N<<5) // uaddlp vD.8h, vN.16b
+#define UADDLP_4S(D, N) WORD $(0x6ea02800 + D + N<<5) // uaddlp vD.2d, vN.4s
+#define UADDLP_8H(D, N) WORD $(0x6e602800 + D + N<<5) // uaddlp vD.4s, vN.8h
+#define UADDW2_4S(D, N, M) WORD $(0x6ea01000 + D + N<<5 + M<<16) // uaddw2 vD.2d, vN.2d, vM.4s
+#define UADDW_2S(D, N, M) WORD $(0x2ea01000 + D + N<<5 + M<<16) // uaddw vD.2d, vN.2d, vM.2s
+#define UDOT_16B(D, N, M) WORD $(0x6e809400 + D + N<<5 + M<<16) // udot vD.4s, vN.16b, vM.16b
+#define UMAXP_4S(D, N, M) WORD $(0x6ea0a400 + D + N<<5 + M<<16) // umaxp vD.4s, vN.4s, vM.4s
+#define UMAX_16B(D, N, M) WORD $(0x6e206400 + D + N<<5 + M<<16) // umax vD.16b, vN.16b, vM.16b
+#define UMAX_4S(D, N, M) WORD $(0x6ea06400 + D + N<<5 + M<<16) // umax vD.4s, vN.4s, vM.4s
+#define UMAX_8H(D, N, M) WORD $(0x6e606400 + D + N<<5 + M<<16) // umax vD.8h, vN.8h, vM.8h
+#define UMIN_16B(D, N, M) WORD $(0x6e206c00 + D + N<<5 + M<<16) // umin vD.16b, vN.16b, vM.16b
+#define UMIN_4S(D, N, M) WORD $(0x6ea06c00 + D + N<<5 + M<<16) // umin vD.4s, vN.4s, vM.4s
+#define UMIN_8H(D, N, M) WORD $(0x6e606c00 + D + N<<5 + M<<16) // umin vD.8h, vN.8h, vM.8h
+#define UMOV_4H(D, N, I) WORD $(0x0e023c00 + D + N<<5 + I<<18) // umov wD, vN.h[I]
+#define UMOV_8B(D, N, I) WORD $(0x0e013c00 + D + N<<5 + I<<17) // umov wD, vN.b[I]
+#define UMULL2_16B(D, N, M) WORD $(0x6e20c000 + D + N<<5 + M<<16) // umull2 vD.8h, vN.16b, vM.16b
+#define UMULL_8B(D, N, M) WORD $(0x2e20c000 + D + N<<5 + M<<16) // umull vD.8h, vN.8b, vM.8b
+#define USHL_16B(D, N, M) WORD $(0x6e204400 + D + N<<5 + M<<16) // ushl vD.16b, vN.16b, vM.16b
+#define UXTL2_8H(D, N) WORD $(0x6f10a400 + D + N<<5) // uxtl2 vD.4s, vN.8h
+#define UXTL_2S(D, N) WORD $(0x2f20a400 + D + N<<5) // uxtl vD.2d, vN.2s
+#define UXTL_4H(D, N) WORD $(0x2f10a400 + D + N<<5) // uxtl vD.4s, vN.4h
+#define UXTL_8B(D, N) WORD $(0x2f08a400 + D + N<<5) // uxtl vD.8h, vN.8b
+#define UZP1_16B(D, N, M) WORD $(0x4e001800 + D + N<<5 + M<<16) // uzp1 vD.16b, vN.16b, vM.16b
+#define UZP1_4S(D, N, M) WORD $(0x4e801800 + D + N<<5 + M<<16) // uzp1 vD.4s, vN.4s, vM.4s
+#define UZP1_8H(D, N, M) WORD $(0x4e401800 + D + N<<5 + M<<16) // uzp1 vD.8h, vN.8h, vM.8h
+#define ZIP1_16B(D, N, M) WORD $(0x4e003800 + D + N<<5 + M<<16) // zip1 vD.16b, vN.16b, vM.16b
+#define ZIP1_2D(D, N, M) WORD $(0x4ec03800 + D + N<<5 + M<<16) // zip1 vD.2d, vN.2d, vM.2d
+#define ZIP1_4S(D, N, M) WORD $(0x4e803800 + D + N<<5 + M<<16) // zip1 vD.4s, vN.4s, vM.4s
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT yield16<>(SB), NOSPLIT, $400-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	FMOVQ F2, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	FMOVQ F6, 112(RSP)
+	FMOVQ F7, 128(RSP)
+	FMOVQ F8, 144(RSP)
+	FMOVQ F9, 160(RSP)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F11, 192(RSP)
+	FMOVQ F12, 208(RSP)
+	FMOVQ F13, 224(RSP)
+	FMOVQ F14, 240(RSP)
+	FMOVQ F15, 256(RSP)
+	MOVD R0, 272(RSP)
+	MOVD R1, 280(RSP)
+	MOVD R2, 288(RSP)
+	MOVD R3, 296(RSP)
+	MOVD R4, 304(RSP)
+	MOVD R5, 312(RSP)
+	MOVD R6, 320(RSP)
+	MOVD R7, 328(RSP)
+	MOVD R8, 336(RSP)
+	MOVD R9, 344(RSP)
+	MOVD R10, 352(RSP)
+	MOVD R11, 360(RSP)
+	MOVD R12, 368(RSP)
+	MOVD R13, 376(RSP)
+	MOVD R14, 384(RSP)
+	MOVD R15, 392(RSP)
+	CALL ·lanesYield(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F7
+	FMOVQ 144(RSP), F8
+	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F11
+	FMOVQ 208(RSP), F12
+	FMOVQ 224(RSP), F13
+	FMOVQ 240(RSP), F14
+	FMOVQ 256(RSP), F15
+	MOVD 272(RSP), R0
+	MOVD 280(RSP), R1
+	MOVD 288(RSP), R2
+	MOVD 296(RSP), R3
+	MOVD 304(RSP), R4
+	MOVD 312(RSP), R5
+	MOVD 320(RSP), R6
+	MOVD 328(RSP), R7
+	MOVD 336(RSP), R8
+	MOVD 344(RSP), R9
+	MOVD 352(RSP), R10
+	MOVD 360(RSP), R11
+	MOVD 368(RSP), R12
+	MOVD 376(RSP), R13
+	MOVD 384(RSP), R14
+	MOVD 392(RSP), R15
+	RET
+
+TEXT ·lanes_AddScalar_int8_NEON(SB), $32-33
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// arith.go:27: for i := range dst {
 	CMP $4, R0
 	BLO l10
 	MOVD p2+16(FP), R1
@@ -23,31 +233,31 @@ TEXT ·lanes_AddScalar_int8_NEON(SB), $64-33
 	CSEL LO, R0, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l15
+	BLO l10
 	CMP $64, R0
 	BLO l2
 	SUB $63, R0, R3
 	MOVBU p4+32(FP), R4
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e010c80 // dup v0.16b, w4
+	DUP_GENERAL_16B(0, 4)
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
+	// dst[i] = a[i] + s
 	ADD R6, R1, R7
 	FLDPQ (R7), (F1, F2)
-	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0x4e208442 // add v2.16b, v2.16b, v0.16b
+	ADD_16B(1, 1, 0)
+	ADD_16B(2, 2, 0)
 	FLDPQ 32(R7), (F3, F4)
-	WORD $0x4e208463 // add v3.16b, v3.16b, v0.16b
-	WORD $0x4e208484 // add v4.16b, v4.16b, v0.16b
+	ADD_16B(3, 3, 0)
+	ADD_16B(4, 4, 0)
 	ADD R6, R2, R7
 	FSTPQ (F1, F2), (R7)
 	FSTPQ (F3, F4), 32(R7)
 	SUBS $8, R5
 	BLT yield1
 resume1:
-	// arith.go:27: for i := range dst {
+	// for i := range dst {
 	ADD $64, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -65,12 +275,11 @@ l3:
 	BLO l5
 	SUB $15, R0, R3
 	MOVBU p4+32(FP), R4
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e010c80 // dup v0.16b, w4
+	DUP_GENERAL_16B(0, 4)
 l4:
-	WORD $0x3ce66821 // ldr q1, [x1,x6]
-	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
-	WORD $0x3ca66841 // str q1, [x2,x6]
+	LDR_8B(1, 1, 6)
+	ADD_16B(1, 1, 0)
+	STR_8B(1, 2, 6)
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l4
@@ -83,21 +292,21 @@ l5:
 l6:
 	SUB $3, R0, R3
 	MOVBU p4+32(FP), R4
-	WORD $0x4e010c80 // dup v0.16b, w4
+	DUP_GENERAL_16B(0, 4)
 	SUB $4, R0, R7
 l7:
 	CMP R3, R6
 	BGE l9
 l8:
 	FMOVS (R1)(R6), F1
-	WORD $0x4e208421 // add v1.16b, v1.16b, v0.16b
+	ADD_16B(1, 1, 0)
 	FMOVS F1, (R2)(R6)
 	ADD $4, R6, R6
 	CMP R3, R6
 	BLT l8
 l9:
 	CMP R0, R6
-	BLT l16
+	BLT l15
 	RET
 l10:
 	MOVD $0, R6
@@ -121,1520 +330,279 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l17
+	PANIC(0, R0, R1)
 l15:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l11
-l16:
 	SUB R2, R1, R8
 	ADD $3, R8, R8
 	CMP $7, R8
 	BLO l11
-	B l18
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
 	MOVD R7, R6
 	B l7
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVBU p4+32(FP), R4
-	MOVD 40(RSP), R6
-	FMOVQ 48(RSP), F0
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVBU p4+32(FP), R4
-	MOVD 32(RSP), R6
 	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_AddScalar_int16_NEON(SB), $64-34
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:27: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVHU p4+32(FP), R4
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e020c80 // dup v0.8h, w4
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<1, R1, R7
-	FLDPQ (R7), (F1, F2)
-	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	WORD $0x4e608442 // add v2.8h, v2.8h, v0.8h
-	FLDPQ 32(R7), (F3, F4)
-	WORD $0x4e608463 // add v3.8h, v3.8h, v0.8h
-	WORD $0x4e608484 // add v4.8h, v4.8h, v0.8h
-	ADD R6<<1, R2, R7
-	FSTPQ (F1, F2), (R7)
-	FSTPQ (F3, F4), 32(R7)
-	SUBS $9, R5
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $32, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	MOVHU p4+32(FP), R4
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e020c80 // dup v0.8h, w4
-	SUB $8, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<1, R1, R8
-	FMOVQ (R8), F1
-	WORD $0x4e608421 // add v1.8h, v1.8h, v0.8h
-	ADD R6<<1, R2, R8
-	FMOVQ F1, (R8)
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R5
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVHU p4+32(FP), R4
-l9:
-	MOVHU (R1)(R6<<1), R3
-	ADDW R4, R3, R3
-	MOVH R3, (R2)(R6<<1)
-	SUBS $5, R5
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	CMP $31, R8
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVHU p4+32(FP), R4
-	MOVD 40(RSP), R6
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVHU p4+32(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+#define LIKE_AddScalar_int16_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, OP3, N6, OP4, OP5, N7) \
+TEXT name(SB), $32-N1 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $N2, R0 \
+	BLO l7 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $N3, R0 \
+	MOVD $N3, R4 \
+	CSEL LO, R0, R4, R4 \
+	LSL $N4, R4, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $N3, R0 \
+	BLO l2 \
+	SUB $N5, R0, R3 \
+	OP1 p4+32(FP), R4 \
+	OP2(0, 4) \
+	MOVD $0, R6 \
+	MOVD $200000, R5 \
+	PCALIGN $16 \
+l1: \
+	ADD R6<<N4, R1, R7 \
+	FLDPQ (R7), (F1, F2) \
+	OP3(1, 1, 0) \
+	OP3(2, 2, 0) \
+	FLDPQ 32(R7), (F3, F4) \
+	OP3(3, 3, 0) \
+	OP3(4, 4, 0) \
+	ADD R6<<N4, R2, R7 \
+	FSTPQ (F1, F2), (R7) \
+	FSTPQ (F3, F4), 32(R7) \
+	SUBS $9, R5 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $N3, R6, R6 \
+	CMP R3, R6 \
+	BLT l1 \
+	CMP R0, R6 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R6 \
+	MOVD $200000, R5 \
+	CMP R0, R6 \
+	BGE l10 \
+l3: \
+	SUB $N6, R0, R3 \
+	OP1 p4+32(FP), R4 \
+	OP2(0, 4) \
+	SUB $N2, R0, R7 \
+l4: \
+	CMP R3, R6 \
+	BGE l6 \
+l5: \
+	ADD R6<<N4, R1, R8 \
+	FMOVQ (R8), F1 \
+	OP3(1, 1, 0) \
+	ADD R6<<N4, R2, R8 \
+	FMOVQ F1, (R8) \
+	ADD $N2, R6, R6 \
+	CMP R3, R6 \
+	BLT l5 \
+l6: \
+	CMP R0, R6 \
+	BLT l12 \
+	RET \
+l7: \
+	MOVD $0, R6 \
+	MOVD $200000, R5 \
+l8: \
+	CMP R0, R6 \
+	BGE l10 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	OP1 p4+32(FP), R4 \
+l9: \
+	OP1 (R1)(R6<<N4), R3 \
+	OP4 R4, R3, R3 \
+	OP5 R3, (R2)(R6<<N4) \
+	SUBS $5, R5 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R6, R6 \
+	CMP R0, R6 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(N7, R0, R1) \
+l12: \
+	SUB R2, R1, R8 \
+	ADD $15, R8, R8 \
+	CMP $31, R8 \
+	BLO l8 \
+	MOVD R7, R6 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R5 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R5 \
 	B resume2
+LIKE_AddScalar_int16_NEON(·lanes_AddScalar_int16_NEON, 34, 8, 32, 1, 31, MOVHU, DUP_GENERAL_8H, ADD_8H, 7, ADDW, MOVH, 0)
+LIKE_AddScalar_int16_NEON(·lanes_AddScalar_int32_NEON, 36, 4, 16, 2, 15, MOVWU, DUP_GENERAL_4S, ADD_4S, 3, ADDW, MOVW, 0)
+LIKE_AddScalar_int16_NEON(·lanes_AddScalar_int64_NEON, 40, 2, 8, 3, 7, MOVD, DUP_GENERAL_2D, ADD_2D, 1, ADD, MOVD, 0)
+LIKE_AddScalar_int16_NEON(·lanes_MulScalar_int32_NEON, 36, 4, 16, 2, 15, MOVWU, DUP_GENERAL_4S, MUL_4S, 3, MULW, MOVW, 35)
 
-TEXT ·lanes_AddScalar_int32_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:27: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVWU p4+32(FP), R4
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F1, F2)
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	WORD $0x4ea08442 // add v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R7), (F3, F4)
-	WORD $0x4ea08463 // add v3.4s, v3.4s, v0.4s
-	WORD $0x4ea08484 // add v4.4s, v4.4s, v0.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F1, F2), (R7)
-	FSTPQ (F3, F4), 32(R7)
-	SUBS $9, R5
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	MOVWU p4+32(FP), R4
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e040c80 // dup v0.4s, w4
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F1
-	WORD $0x4ea08421 // add v1.4s, v1.4s, v0.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F1, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R5
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVWU p4+32(FP), R4
-l9:
-	MOVWU (R1)(R6<<2), R3
-	ADDW R4, R3, R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $5, R5
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	CMP $31, R8
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVWU p4+32(FP), R4
-	MOVD 40(RSP), R6
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVWU p4+32(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
+#define LIKE_AddScalar_float32_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, OP3, N6, OP4, N7) \
+TEXT name(SB), $32-N1 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $N2, R0 \
+	BLO l7 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $N3, R0 \
+	MOVD $N3, R4 \
+	CSEL LO, R0, R4, R4 \
+	LSL $N4, R4, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $N3, R0 \
+	BLO l2 \
+	SUB $N5, R0, R3 \
+	OP1 p4+32(FP), F0 \
+	OP2(1, 0, 0) \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	ADD R5<<N4, R1, R6 \
+	FLDPQ (R6), (F2, F3) \
+	OP3(2, 2, 1) \
+	OP3(3, 3, 1) \
+	FLDPQ 32(R6), (F4, F5) \
+	OP3(4, 4, 1) \
+	OP3(5, 5, 1) \
+	ADD R5<<N4, R2, R6 \
+	FSTPQ (F2, F3), (R6) \
+	FSTPQ (F4, F5), 32(R6) \
+	SUBS $9, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $N3, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l3: \
+	SUB $N6, R0, R3 \
+	OP1 p4+32(FP), F0 \
+	OP2(1, 0, 0) \
+	SUB $N2, R0, R6 \
+l4: \
+	CMP R3, R5 \
+	BGE l6 \
+l5: \
+	ADD R5<<N4, R1, R7 \
+	FMOVQ (R7), F2 \
+	OP3(2, 2, 1) \
+	ADD R5<<N4, R2, R7 \
+	FMOVQ F2, (R7) \
+	ADD $N2, R5, R5 \
+	CMP R3, R5 \
+	BLT l5 \
+l6: \
+	CMP R0, R5 \
+	BLT l12 \
+	RET \
+l7: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+l8: \
+	CMP R0, R5 \
+	BGE l10 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	OP1 p4+32(FP), F0 \
+l9: \
+	OP1 (R1)(R5<<N4), F1 \
+	OP4 F0, F1, F1 \
+	OP1 F1, (R2)(R5<<N4) \
+	SUBS $5, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(N7, R0, R1) \
+l12: \
+	SUB R2, R1, R7 \
+	ADD $15, R7, R7 \
+	CMP $31, R7 \
+	BLO l8 \
+	MOVD R6, R5 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R4 \
 	B resume2
+LIKE_AddScalar_float32_NEON(·lanes_AddScalar_float32_NEON, 36, 4, 16, 2, 15, FMOVS, DUP_LANE_4S, FADD_4S, 3, FADDS, 0)
+LIKE_AddScalar_float32_NEON(·lanes_AddScalar_float64_NEON, 40, 2, 8, 3, 7, FMOVD, DUP_LANE_2D, FADD_2D, 1, FADDD, 0)
+LIKE_AddScalar_float32_NEON(·lanes_DivScalar_float32_NEON, 36, 4, 16, 2, 15, FMOVS, DUP_LANE_4S, FDIV_4S, 3, FDIVS, 17)
+LIKE_AddScalar_float32_NEON(·lanes_DivScalar_float64_NEON, 40, 2, 8, 3, 7, FMOVD, DUP_LANE_2D, FDIV_2D, 1, FDIVD, 17)
+LIKE_AddScalar_float32_NEON(·lanes_MulScalar_float32_NEON, 36, 4, 16, 2, 15, FMOVS, DUP_LANE_4S, FMUL_4S, 3, FMULS, 35)
+LIKE_AddScalar_float32_NEON(·lanes_MulScalar_float64_NEON, 40, 2, 8, 3, 7, FMOVD, DUP_LANE_2D, FMUL_2D, 1, FMULD, 35)
 
-TEXT ·lanes_AddScalar_int64_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:27: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD p4+32(FP), R4
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F1, F2)
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	WORD $0x4ee08442 // add v2.2d, v2.2d, v0.2d
-	FLDPQ 32(R7), (F3, F4)
-	WORD $0x4ee08463 // add v3.2d, v3.2d, v0.2d
-	WORD $0x4ee08484 // add v4.2d, v4.2d, v0.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F1, F2), (R7)
-	FSTPQ (F3, F4), 32(R7)
-	SUBS $9, R5
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	MOVD p4+32(FP), R4
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e080c80 // dup v0.2d, x4
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F1
-	WORD $0x4ee08421 // add v1.2d, v1.2d, v0.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F1, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R5
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R4
-l9:
-	MOVD (R1)(R6<<3), R3
-	ADD R4, R3, R3
-	MOVD R3, (R2)(R6<<3)
-	SUBS $5, R5
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	CMP $31, R8
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R4
-	MOVD 40(RSP), R6
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_AddScalar_float32_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:27: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	FMOVS p4+32(FP), F0
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F2, F3)
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	FMOVS p4+32(FP), F0
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F2
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	FMOVS p4+32(FP), F0
-l9:
-	FMOVS (R1)(R5<<2), F1
-	FADDS F0, F1, F1
-	FMOVS F1, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVS p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_AddScalar_float64_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:27: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	FMOVD p4+32(FP), F0
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F2, F3)
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	WORD $0x4e61d463 // fadd v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x4e61d484 // fadd v4.2d, v4.2d, v1.2d
-	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
-	ADD R5<<3, R2, R6
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	FMOVD p4+32(FP), F0
-	// arith.go:28: dst[i] = a[i] + s
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F2
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	FMOVD p4+32(FP), F0
-l9:
-	FMOVD (R1)(R5<<3), F1
-	FADDD F0, F1, F1
-	FMOVD F1, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVD p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	FMOVD p4+32(FP), F0
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_MulScalar_int32_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:46: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVWU p4+32(FP), R4
-	// arith.go:47: dst[i] = a[i] * s
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F1, F2)
-	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
-	WORD $0x4ea09c42 // mul v2.4s, v2.4s, v0.4s
-	FLDPQ 32(R7), (F3, F4)
-	WORD $0x4ea09c63 // mul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea09c84 // mul v4.4s, v4.4s, v0.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F1, F2), (R7)
-	FSTPQ (F3, F4), 32(R7)
-	SUBS $9, R5
-	BLT yield1
-resume1:
-	// arith.go:46: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	MOVWU p4+32(FP), R4
-	// arith.go:47: dst[i] = a[i] * s
-	WORD $0x4e040c80 // dup v0.4s, w4
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F1
-	WORD $0x4ea09c21 // mul v1.4s, v1.4s, v0.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F1, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l13
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R5
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVWU p4+32(FP), R4
-l9:
-	MOVWU (R1)(R6<<2), R3
-	MULW R4, R3, R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $5, R5
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l8
-l13:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	CMP $31, R8
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVWU p4+32(FP), R4
-	MOVD 40(RSP), R6
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVWU p4+32(FP), R4
-	MOVD 32(RSP), R6
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_MulScalar_float32_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:46: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	FMOVS p4+32(FP), F0
-	// arith.go:47: dst[i] = a[i] * s
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F2, F3)
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:46: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	FMOVS p4+32(FP), F0
-	// arith.go:47: dst[i] = a[i] * s
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	FMOVS p4+32(FP), F0
-l9:
-	FMOVS (R1)(R5<<2), F1
-	FMULS F0, F1, F1
-	FMOVS F1, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVS p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_MulScalar_float64_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:46: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	FMOVD p4+32(FP), F0
-	// arith.go:47: dst[i] = a[i] * s
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F2, F3)
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x6e61dc63 // fmul v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	ADD R5<<3, R2, R6
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:46: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	FMOVD p4+32(FP), F0
-	// arith.go:47: dst[i] = a[i] * s
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F2
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	FMOVD p4+32(FP), F0
-l9:
-	FMOVD (R1)(R5<<3), F1
-	FMULD F0, F1, F1
-	FMOVD F1, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $2, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVD p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	FMOVD p4+32(FP), F0
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_DivScalar_float32_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:57: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	FMOVS p4+32(FP), F0
-	// arith.go:58: dst[i] = a[i] / s
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F2, F3)
-	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
-	WORD $0x6e21fc63 // fdiv v3.4s, v3.4s, v1.4s
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
-	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:57: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	FMOVS p4+32(FP), F0
-	// arith.go:58: dst[i] = a[i] / s
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F2
-	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F2, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	FMOVS p4+32(FP), F0
-l9:
-	FMOVS (R1)(R5<<2), F1
-	FDIVS F0, F1, F1
-	FMOVS F1, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVS p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_DivScalar_float64_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:57: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	FMOVD p4+32(FP), F0
-	// arith.go:58: dst[i] = a[i] / s
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F2, F3)
-	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
-	WORD $0x6e61fc63 // fdiv v3.2d, v3.2d, v1.2d
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x6e61fc84 // fdiv v4.2d, v4.2d, v1.2d
-	WORD $0x6e61fca5 // fdiv v5.2d, v5.2d, v1.2d
-	ADD R5<<3, R2, R6
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// arith.go:57: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	FMOVD p4+32(FP), F0
-	// arith.go:58: dst[i] = a[i] / s
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F2
-	WORD $0x6e61fc42 // fdiv v2.2d, v2.2d, v1.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F2, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	FMOVD p4+32(FP), F0
-l9:
-	FMOVD (R1)(R5<<3), F1
-	FDIVD F0, F1, F1
-	FMOVD F1, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVD p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	FMOVD p4+32(FP), F0
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Axpy_int32_NEON(SB), $64-40
+TEXT ·lanes_Axpy_int32_NEON(SB), $32-40
 	NO_LOCAL_POINTERS
 	MOVD p2+16(FP), R0
 	MOVD p4+32(FP), R1
 	CMP R0, R1
 	BNE l10
-	// arith.go:68: for i := range x {
 	CMP $4, R0
 	BLO l5
 	MOVD p1+8(FP), R1
@@ -1647,33 +615,33 @@ TEXT ·lanes_Axpy_int32_NEON(SB), $64-40
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l11
+	BLO l5
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
 	MOVWU p0+0(FP), R4
-	// arith.go:69: y[i] += T(a * x[i])
-	WORD $0x4e040c80 // dup v0.4s, w4
+	DUP_GENERAL_4S(0, 4)
 	MOVD $0, R6
 	MOVD $200000, R5
 	PCALIGN $16
 l1:
+	// y[i] += T(a * x[i])
 	ADD R6<<2, R1, R7
 	FLDPQ (R7), (F1, F2)
 	FLDPQ 32(R7), (F3, F4)
 	ADD R6<<2, R2, R7
 	FLDPQ (R7), (F5, F6)
-	WORD $0x4ea19405 // mla v5.4s, v0.4s, v1.4s
-	WORD $0x4ea29406 // mla v6.4s, v0.4s, v2.4s
+	MLA_4S(5, 0, 1)
+	MLA_4S(6, 0, 2)
 	FLDPQ 32(R7), (F1, F2)
-	WORD $0x4ea39401 // mla v1.4s, v0.4s, v3.4s
-	WORD $0x4ea49402 // mla v2.4s, v0.4s, v4.4s
+	MLA_4S(1, 0, 3)
+	MLA_4S(2, 0, 4)
 	FSTPQ (F5, F6), (R7)
 	FSTPQ (F1, F2), 32(R7)
 	SUBS $15, R5
 	BLT yield1
 resume1:
-	// arith.go:68: for i := range x {
+	// for i := range x {
 	ADD $16, R6, R6
 	CMP R3, R6
 	BLT l1
@@ -1691,14 +659,13 @@ l3:
 	BLO l6
 	SUB $3, R0, R3
 	MOVWU p0+0(FP), R4
-	// arith.go:69: y[i] += T(a * x[i])
-	WORD $0x4e040c80 // dup v0.4s, w4
+	DUP_GENERAL_4S(0, 4)
 l4:
 	ADD R6<<2, R1, R7
 	FMOVQ (R7), F1
 	ADD R6<<2, R2, R7
 	FMOVQ (R7), F2
-	WORD $0x4ea19402 // mla v2.4s, v0.4s, v1.4s
+	MLA_4S(2, 0, 1)
 	FMOVQ F2, (R7)
 	ADD $4, R6, R6
 	CMP R3, R6
@@ -1730,11566 +697,152 @@ resume2:
 l9:
 	RET
 l10:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l12
-l11:
-	MOVD $0, R6
-	MOVD $200000, R5
-	B l6
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(2, R0, R1)
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
+	CALL yield16<>(SB)
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R3
-	MOVWU p0+0(FP), R4
-	MOVD 40(RSP), R6
-	FMOVQ 48(RSP), F0
 	MOVD $200000, R5
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
+	CALL yield16<>(SB)
 	MOVD p1+8(FP), R1
 	MOVD p3+24(FP), R2
-	MOVWU p0+0(FP), R4
-	MOVD 32(RSP), R6
 	MOVD $200000, R5
 	B resume2
 
-TEXT ·lanes_Axpy_float32_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p2+16(FP), R0
-	MOVD p4+32(FP), R1
-	CMP R0, R1
-	BNE l10
-	// arith.go:68: for i := range x {
-	CMP $4, R0
-	BLO l5
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l11
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	FMOVS p0+0(FP), F0
-	// arith.go:69: y[i] += T(a * x[i])
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F2, F3)
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F6, F7)
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FLDPQ 32(R6), (F6, F7)
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $15, R4
-	BLT yield1
-resume1:
-	// arith.go:68: for i := range x {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l9
-l3:
-	SUB R5, R0, R3
-	CMP $4, R3
-	BLO l6
-	SUB $3, R0, R3
-	FMOVS p0+0(FP), F0
-	// arith.go:69: y[i] += T(a * x[i])
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-l4:
-	ADD R5<<2, R1, R6
-	FMOVQ (R6), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD R5<<2, R2, R6
-	FMOVQ (R6), F3
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ F2, (R6)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l7
-	RET
-l5:
-	MOVD $0, R5
-	MOVD $200000, R4
-l6:
-	CMP R0, R5
-	BGE l9
-l7:
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	FMOVS p0+0(FP), F0
-l8:
-	FMOVS (R1)(R5<<2), F1
-	FMULS F1, F0, F1
-	FMOVS (R2)(R5<<2), F2
-	FADDS F1, F2, F1
-	FMOVS F1, (R2)(R5<<2)
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l12
-l11:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l6
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVS p0+0(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R5
-	FMOVS p0+0(FP), F0
-	MOVD $200000, R4
+#define LIKE_Axpy_float32_NEON(name, N1, N2, N3, N4, OP1, OP2, OP3, OP4, N5, OP5, OP6) \
+TEXT name(SB), $32-40 \
+	NO_LOCAL_POINTERS \
+	MOVD p2+16(FP), R0 \
+	MOVD p4+32(FP), R1 \
+	CMP R0, R1 \
+	BNE l10 \
+	CMP $N1, R0 \
+	BLO l5 \
+	MOVD p1+8(FP), R1 \
+	MOVD p3+24(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $N2, R0 \
+	MOVD $N2, R4 \
+	CSEL LO, R0, R4, R4 \
+	LSL $N3, R4, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l5 \
+	CMP $N2, R0 \
+	BLO l2 \
+	SUB $N4, R0, R3 \
+	OP1 p0+0(FP), F0 \
+	OP2(1, 0, 0) \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	\ // y[i] += T(a * x[i])
+	ADD R5<<N3, R1, R6 \
+	FLDPQ (R6), (F2, F3) \
+	OP3(2, 1, 2) \
+	OP3(3, 1, 3) \
+	FLDPQ 32(R6), (F4, F5) \
+	OP3(4, 1, 4) \
+	OP3(5, 1, 5) \
+	ADD R5<<N3, R2, R6 \
+	FLDPQ (R6), (F6, F7) \
+	OP4(2, 6, 2) \
+	OP4(3, 7, 3) \
+	FLDPQ 32(R6), (F6, F7) \
+	OP4(4, 6, 4) \
+	OP4(5, 7, 5) \
+	FSTPQ (F2, F3), (R6) \
+	FSTPQ (F4, F5), 32(R6) \
+	SUBS $15, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range x {
+	ADD $N2, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l9 \
+l3: \
+	SUB R5, R0, R3 \
+	CMP $N1, R3 \
+	BLO l6 \
+	SUB $N5, R0, R3 \
+	OP1 p0+0(FP), F0 \
+	OP2(1, 0, 0) \
+l4: \
+	ADD R5<<N3, R1, R6 \
+	FMOVQ (R6), F2 \
+	OP3(2, 1, 2) \
+	ADD R5<<N3, R2, R6 \
+	FMOVQ (R6), F3 \
+	OP4(2, 3, 2) \
+	FMOVQ F2, (R6) \
+	ADD $N1, R5, R5 \
+	CMP R3, R5 \
+	BLT l4 \
+	CMP R0, R5 \
+	BLT l7 \
+	RET \
+l5: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+l6: \
+	CMP R0, R5 \
+	BGE l9 \
+l7: \
+	MOVD p1+8(FP), R1 \
+	MOVD p3+24(FP), R2 \
+	OP1 p0+0(FP), F0 \
+l8: \
+	OP1 (R1)(R5<<N3), F1 \
+	OP5 F1, F0, F1 \
+	OP1 (R2)(R5<<N3), F2 \
+	OP6 F1, F2, F1 \
+	OP1 F1, (R2)(R5<<N3) \
+	SUBS $7, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l8 \
+l9: \
+	RET \
+l10: \
+	PANIC(2, R0, R1) \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p1+8(FP), R1 \
+	MOVD p3+24(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p1+8(FP), R1 \
+	MOVD p3+24(FP), R2 \
+	MOVD $200000, R4 \
 	B resume2
+LIKE_Axpy_float32_NEON(·lanes_Axpy_float32_NEON, 4, 16, 2, 15, FMOVS, DUP_LANE_4S, FMUL_4S, FADD_4S, 3, FMULS, FADDS)
+LIKE_Axpy_float32_NEON(·lanes_Axpy_float64_NEON, 2, 8, 3, 7, FMOVD, DUP_LANE_2D, FMUL_2D, FADD_2D, 1, FMULD, FADDD)
 
-TEXT ·lanes_Axpy_float64_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p2+16(FP), R0
-	MOVD p4+32(FP), R1
-	CMP R0, R1
-	BNE l10
-	// arith.go:68: for i := range x {
-	CMP $2, R0
-	BLO l5
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l11
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	FMOVD p0+0(FP), F0
-	// arith.go:69: y[i] += T(a * x[i])
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F2, F3)
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	FLDPQ 32(R6), (F4, F5)
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F6, F7)
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FLDPQ 32(R6), (F6, F7)
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $15, R4
-	BLT yield1
-resume1:
-	// arith.go:68: for i := range x {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l9
-l3:
-	SUB R5, R0, R3
-	CMP $2, R3
-	BLO l6
-	SUB $1, R0, R3
-	FMOVD p0+0(FP), F0
-	// arith.go:69: y[i] += T(a * x[i])
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-l4:
-	ADD R5<<3, R1, R6
-	FMOVQ (R6), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	ADD R5<<3, R2, R6
-	FMOVQ (R6), F3
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	FMOVQ F2, (R6)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l7
-	RET
-l5:
-	MOVD $0, R5
-	MOVD $200000, R4
-l6:
-	CMP R0, R5
-	BGE l9
-l7:
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	FMOVD p0+0(FP), F0
-l8:
-	FMOVD (R1)(R5<<3), F1
-	FMULD F1, F0, F1
-	FMOVD (R2)(R5<<3), F2
-	FADDD F1, F2, F1
-	FMOVD F1, (R2)(R5<<3)
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l12
-l11:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l6
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVD p0+0(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R5
-	FMOVD p0+0(FP), F0
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_prefixSumOfIntegers_int32_NEON(SB), $80-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l10
-	// arith.go:101: for i := range x {
-	CMP $4, R0
-	BLO l5
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l11
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	VMOVI $0, V0.B16
-	MOVD $c226b77001033<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:102: total += x[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F2, F3)
-	WORD $0x4e822804 // trn1 v4.4s, v0.4s, v2.4s
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	FMOVQ 12(R7), F4
-	WORD $0x4e846804 // trn2 v4.4s, v0.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x4e010044 // tbl v4.16b, {v2.16b}, v1.16b
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	WORD $0x4e010064 // tbl v4.16b, {v3.16b}, v1.16b
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x4ea08444 // add v4.4s, v2.4s, v0.4s
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4e040ca3 // dup v3.4s, w5
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	// arith.go:103: dst[i] = total
-	ADD R6<<2, R2, R7
-	FSTPQ (F4, F3), (R7)
-	SUBS $23, R4
-	BLT yield1
-resume1:
-	// arith.go:102
-	WORD $0x0e1c3c47 // mov w7, v2.s[3]
-	ADDW R7, R5, R5
-	// arith.go:101: for i := range x {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l9
-l3:
-	SUB R6, R0, R3
-	CMP $4, R3
-	BLO l6
-	SUB $3, R0, R3
-	VMOVI $0, V0.B16
-	MOVD $c226b77001033<>(SB), R16
-	FMOVQ (R16), F1
-	PCALIGN $16
-l4:
-	ADD R6<<2, R1, R7
-	FMOVQ (R7), F2
-	WORD $0x4e822803 // trn1 v3.4s, v0.4s, v2.4s
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x4e010043 // tbl v3.16b, {v2.16b}, v1.16b
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x4e040ca3 // dup v3.4s, w5
-	WORD $0x4ea28463 // add v3.4s, v3.4s, v2.4s
-	ADD R6<<2, R2, R7
-	FMOVQ F3, (R7)
-	SUBS $12, R4
-	BLT yield2
-resume2:
-	WORD $0x0e1c3c47 // mov w7, v2.s[3]
-	ADDW R7, R5, R5
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l4
-	CMP R0, R6
-	BLT l7
-	RET
-l5:
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-l6:
-	CMP R0, R6
-	BGE l9
-l7:
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l8:
-	MOVWU (R1)(R6<<2), R3
-	ADDW R3, R5, R5
-	MOVW R5, (R2)(R6<<2)
-	SUBS $5, R4
-	BLT yield3
-resume3:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD $8, R2
-	MOVD R0, R3
-	B l12
-l11:
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l6
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F2, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	VMOVI $0, V0.B16
-	MOVD $c226b77001033<>(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 56(RSP), F2
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F2, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	VMOVI $0, V0.B16
-	MOVD $c226b77001033<>(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 56(RSP), F2
-	MOVD $200000, R4
-	B resume2
-yield3:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume3
-
-TEXT ·lanes_prefixSumOfIntegers_int64_NEON(SB), $80-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l10
-	// arith.go:101: for i := range x {
-	CMP $2, R0
-	BLO l5
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $4, R0
-	MOVD $4, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l11
-	CMP $4, R0
-	BLO l2
-	SUB $3, R0, R3
-	VMOVI $0, V0.B16
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:102: total += x[i]
-	ADD R6<<3, R1, R7
-	FMOVD (R7), F1
-	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
-	FLDPQ (R7), (F2, F3)
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	FMOVD 16(R7), F2
-	WORD $0x4ec23802 // zip1 v2.2d, v0.2d, v2.2d
-	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
-	WORD $0x4ee08423 // add v3.2d, v1.2d, v0.2d
-	WORD $0x4e180421 // dup v1.2d, v1.d[1]
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4e080ca2 // dup v2.2d, x5
-	WORD $0x4ee38443 // add v3.2d, v2.2d, v3.2d
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	// arith.go:103: dst[i] = total
-	ADD R6<<3, R2, R7
-	FSTPQ (F3, F2), (R7)
-	SUBS $19, R4
-	BLT yield1
-resume1:
-	// arith.go:102
-	WORD $0x4e183c27 // mov x7, v1.d[1]
-	ADD R7, R5, R5
-	// arith.go:101: for i := range x {
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l9
-l3:
-	SUB R6, R0, R3
-	CMP $2, R3
-	BLO l6
-	SUB $1, R0, R3
-	VMOVI $0, V0.B16
-	PCALIGN $16
-l4:
-	ADD R6<<3, R1, R7
-	FMOVD (R7), F1
-	WORD $0x4ec13801 // zip1 v1.2d, v0.2d, v1.2d
-	FMOVQ (R7), F2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4e080ca2 // dup v2.2d, x5
-	WORD $0x4ee18442 // add v2.2d, v2.2d, v1.2d
-	ADD R6<<3, R2, R7
-	FMOVQ F2, (R7)
-	SUBS $10, R4
-	BLT yield2
-resume2:
-	WORD $0x4e183c27 // mov x7, v1.d[1]
-	ADD R7, R5, R5
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l4
-	CMP R0, R6
-	BLT l7
-	RET
-l5:
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-l6:
-	CMP R0, R6
-	BGE l9
-l7:
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l8:
-	MOVD (R1)(R6<<3), R3
-	ADD R3, R5, R5
-	MOVD R5, (R2)(R6<<3)
-	SUBS $5, R4
-	BLT yield3
-resume3:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l8
-l9:
-	RET
-l10:
-	MOVD $8, R2
-	MOVD R0, R3
-	B l12
-l11:
-	MOVD $0, R5
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l6
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	VMOVI $0, V0.B16
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	VMOVI $0, V0.B16
-	FMOVQ 56(RSP), F1
-	MOVD $200000, R4
-	B resume2
-yield3:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume3
-
-TEXT ·lanes_markEqual_int8_NEON(SB), $64-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R4
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// bitmap.go:92: return t.x[i] == t.y[i]
-	ADD R7, R3, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R7, R8, R10
-	FLDPQ (R10), (F3, F4)
-	WORD $0x6e218c61 // cmeq v1.16b, v3.16b, v1.16b
-	WORD $0x6e228c82 // cmeq v2.16b, v4.16b, v2.16b
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R7, R10
-	CMP R10, R2
-	BLO l12
-	SUB R10, R2, R11
-	CMP $3, R11
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R11
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R12
-	ORR R12<<16, R11, R11
-	EORW R4, R11, R11
-	MOVW R11, (R9)(R10)
-	SUBS $18, R6
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R7, R7
-	CMP R5, R7
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R5
-	CMP R5, R3
-	BGE l5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	FMOVD c101f7db342d6<>(SB), F0
-l4:
-	FMOVD (R6)(R3), F1
-	FMOVD (R8)(R3), F2
-	WORD $0x6e218c41 // cmeq v1.16b, v2.16b, v1.16b
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R7
-	CMP R7, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4e31b821 // addv b1, v1.16b
-	FMOVS F1, R10
-	EORW R4, R10, R10
-	MOVB R10, (R9)(R7)
-	ADD $8, R3, R3
-	CMP R5, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD $0, R4
-l7:
-	MOVBU (R6)(R3), R7
-	MOVBU (R8)(R3), R9
-	CMPW R9, R7
-	CSET EQ, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R5, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l12:
-	MOVD $15, R6
-	MOVD R10, R7
-	MOVD R2, R10
-	B l16
-l13:
-	MOVD $16, R6
-	MOVD $3, R7
-	MOVD R11, R10
-	B l16
-l14:
-	MOVD $17, R10
-	MOVD R7, R3
-	MOVD R2, R7
-	MOVD R10, R6
-	MOVD R7, R10
-	MOVD R3, R7
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-l16:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R6
-	B resume1
-
-TEXT ·lanes_markEqual_int16_NEON(SB), $64-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R4
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// bitmap.go:92: return t.x[i] == t.y[i]
-	ADD R7<<1, R3, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R7<<1, R8, R11
-	FLDPQ (R11), (F3, F4)
-	WORD $0x6e618c61 // cmeq v1.8h, v3.8h, v1.8h
-	WORD $0x6e628c82 // cmeq v2.8h, v4.8h, v2.8h
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	WORD $0x6e638ca3 // cmeq v3.8h, v5.8h, v3.8h
-	WORD $0x6e648cc4 // cmeq v4.8h, v6.8h, v4.8h
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R7, R10
-	CMP R10, R2
-	BLO l12
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e041862 // uzp1 v2.16b, v3.16b, v4.16b
-	SUB R10, R2, R11
-	CMP $3, R11
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R11
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R12
-	ORR R12<<16, R11, R11
-	EORW R4, R11, R11
-	MOVW R11, (R9)(R10)
-	SUBS $21, R6
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R7, R7
-	CMP R5, R7
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R5
-	CMP R5, R3
-	BGE l5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c4c0ed3ab5045<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R3<<1, R6, R7
-	FMOVQ (R7), F1
-	ADD R3<<1, R8, R7
-	FMOVQ (R7), F2
-	WORD $0x6e618c41 // cmeq v1.8h, v2.8h, v1.8h
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R7
-	CMP R7, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R10
-	EORW R4, R10, R10
-	MOVB R10, (R9)(R7)
-	ADD $8, R3, R3
-	CMP R5, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD $0, R4
-l7:
-	MOVHU (R6)(R3<<1), R7
-	MOVHU (R8)(R3<<1), R9
-	CMPW R9, R7
-	CSET EQ, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R5, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l12:
-	MOVD $15, R6
-	MOVD R10, R7
-	MOVD R2, R10
-	B l16
-l13:
-	MOVD $16, R6
-	MOVD $3, R7
-	MOVD R11, R10
-	B l16
-l14:
-	MOVD $17, R10
-	MOVD R7, R3
-	MOVD R2, R7
-	MOVD R10, R6
-	MOVD R7, R10
-	MOVD R3, R7
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-l16:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R6
-	B resume1
-
-TEXT ·lanes_markEqual_int32_NEON(SB), $64-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R4
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// bitmap.go:92: return t.x[i] == t.y[i]
-	ADD R7<<2, R3, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R7<<2, R8, R11
-	FLDPQ (R11), (F3, F4)
-	WORD $0x6ea18c61 // cmeq v1.4s, v3.4s, v1.4s
-	WORD $0x6ea28c82 // cmeq v2.4s, v4.4s, v2.4s
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	WORD $0x6ea38ca3 // cmeq v3.4s, v5.4s, v3.4s
-	WORD $0x6ea48cc4 // cmeq v4.4s, v6.4s, v4.4s
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R11), (F7, F8)
-	WORD $0x6ea58ce5 // cmeq v5.4s, v7.4s, v5.4s
-	WORD $0x6ea68d06 // cmeq v6.4s, v8.4s, v6.4s
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R11), (F9, F10)
-	WORD $0x6ea78d27 // cmeq v7.4s, v9.4s, v7.4s
-	WORD $0x6ea88d48 // cmeq v8.4s, v10.4s, v8.4s
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R7, R10
-	CMP R10, R2
-	BLO l12
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e4618a2 // uzp1 v2.8h, v5.8h, v6.8h
-	WORD $0x4e4818e3 // uzp1 v3.8h, v7.8h, v8.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	SUB R10, R2, R11
-	CMP $3, R11
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R11
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R12
-	ORR R12<<16, R11, R11
-	EORW R4, R11, R11
-	MOVW R11, (R9)(R10)
-	SUBS $25, R6
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R7, R7
-	CMP R5, R7
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R5
-	CMP R5, R3
-	BGE l5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R3<<2, R6, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R3<<2, R8, R7
-	FLDPQ (R7), (F3, F4)
-	WORD $0x6ea18c61 // cmeq v1.4s, v3.4s, v1.4s
-	WORD $0x6ea28c82 // cmeq v2.4s, v4.4s, v2.4s
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R7
-	CMP R7, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<4, R10, R10
-	EORW R4, R10, R10
-	MOVB R10, (R9)(R7)
-	ADD $8, R3, R3
-	CMP R5, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD $0, R4
-l7:
-	MOVWU (R6)(R3<<2), R7
-	MOVWU (R8)(R3<<2), R9
-	CMPW R9, R7
-	CSET EQ, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R5, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l12:
-	MOVD $15, R6
-	MOVD R10, R7
-	MOVD R2, R10
-	B l16
-l13:
-	MOVD $16, R6
-	MOVD $3, R7
-	MOVD R11, R10
-	B l16
-l14:
-	MOVD $17, R10
-	MOVD R7, R3
-	MOVD R2, R7
-	MOVD R10, R6
-	MOVD R7, R10
-	MOVD R3, R7
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-l16:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R6
-	B resume1
-
-TEXT ·lanes_markEqual_int64_NEON(SB), $64-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R4
-	// bitmap.go:113: if n >= wide {
-	CMP $16, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $15, R0, R5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// bitmap.go:92: return t.x[i] == t.y[i]
-	ADD R7<<3, R3, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R7<<3, R8, R11
-	FLDPQ (R11), (F3, F4)
-	WORD $0x6ee18c61 // cmeq v1.2d, v3.2d, v1.2d
-	WORD $0x6ee28c82 // cmeq v2.2d, v4.2d, v2.2d
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	WORD $0x6ee38ca3 // cmeq v3.2d, v5.2d, v3.2d
-	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R11), (F7, F8)
-	WORD $0x6ee58ce5 // cmeq v5.2d, v7.2d, v5.2d
-	WORD $0x6ee68d06 // cmeq v6.2d, v8.2d, v6.2d
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R11), (F9, F10)
-	WORD $0x6ee78d27 // cmeq v7.2d, v9.2d, v7.2d
-	WORD $0x6ee88d48 // cmeq v8.2d, v10.2d, v8.2d
-	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
-	LSR $3, R7, R10
-	CMP R10, R2
-	BLO l12
-	SUB R10, R2, R11
-	CMP $1, R11
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<2, R11, R11
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<4, R11, R11
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<6, R11, R11
-	WORD $0x4e201ca1 // and v1.16b, v5.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<8, R11, R11
-	WORD $0x4e201cc1 // and v1.16b, v6.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<10, R11, R11
-	WORD $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<12, R11, R11
-	WORD $0x4e201d01 // and v1.16b, v8.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<14, R11, R11
-	EORW R4, R11, R11
-	MOVH R11, (R9)(R10)
-	SUBS $25, R6
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $15, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $15, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-16, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R5
-	CMP R5, R3
-	BGE l5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R3<<3, R6, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R3<<3, R8, R10
-	FLDPQ (R10), (F3, F4)
-	WORD $0x6ee18c61 // cmeq v1.2d, v3.2d, v1.2d
-	WORD $0x6ee28c82 // cmeq v2.2d, v4.2d, v2.2d
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
-	WORD $0x6ee38ca3 // cmeq v3.2d, v5.2d, v3.2d
-	WORD $0x6ee48cc4 // cmeq v4.2d, v6.2d, v4.2d
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R7
-	CMP R7, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<2, R10, R10
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<4, R10, R10
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<6, R10, R10
-	EORW R4, R10, R10
-	MOVB R10, (R9)(R7)
-	ADD $8, R3, R3
-	CMP R5, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD $0, R4
-l7:
-	MOVD (R6)(R3<<3), R7
-	MOVD (R8)(R3<<3), R9
-	CMP R9, R7
-	CSET EQ, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R5, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l12:
-	MOVD $20, R6
-	MOVD R10, R7
-	MOVD R2, R10
-	B l16
-l13:
-	MOVD $21, R6
-	MOVD $1, R7
-	MOVD R11, R10
-	B l16
-l14:
-	MOVD $17, R10
-	MOVD R7, R3
-	MOVD R2, R7
-	MOVD R10, R6
-	MOVD R7, R10
-	MOVD R3, R7
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-l16:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R6
-	B resume1
-
-TEXT ·lanes_markEqual_float32_NEON(SB), $64-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R4
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// bitmap.go:92: return t.x[i] == t.y[i]
-	ADD R7<<2, R3, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R7<<2, R8, R11
-	FLDPQ (R11), (F3, F4)
-	WORD $0x4e21e461 // fcmeq v1.4s, v3.4s, v1.4s
-	WORD $0x4e22e482 // fcmeq v2.4s, v4.4s, v2.4s
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	WORD $0x4e23e4a3 // fcmeq v3.4s, v5.4s, v3.4s
-	WORD $0x4e24e4c4 // fcmeq v4.4s, v6.4s, v4.4s
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R11), (F7, F8)
-	WORD $0x4e25e4e5 // fcmeq v5.4s, v7.4s, v5.4s
-	WORD $0x4e26e506 // fcmeq v6.4s, v8.4s, v6.4s
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R11), (F9, F10)
-	WORD $0x4e27e527 // fcmeq v7.4s, v9.4s, v7.4s
-	WORD $0x4e28e548 // fcmeq v8.4s, v10.4s, v8.4s
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R7, R10
-	CMP R10, R2
-	BLO l12
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e4618a2 // uzp1 v2.8h, v5.8h, v6.8h
-	WORD $0x4e4818e3 // uzp1 v3.8h, v7.8h, v8.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	SUB R10, R2, R11
-	CMP $3, R11
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R11
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R12
-	ORR R12<<16, R11, R11
-	EORW R4, R11, R11
-	MOVW R11, (R9)(R10)
-	SUBS $25, R6
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R7, R7
-	CMP R5, R7
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R5
-	CMP R5, R3
-	BGE l5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R3<<2, R6, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R3<<2, R8, R7
-	FLDPQ (R7), (F3, F4)
-	WORD $0x4e21e461 // fcmeq v1.4s, v3.4s, v1.4s
-	WORD $0x4e22e482 // fcmeq v2.4s, v4.4s, v2.4s
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R7
-	CMP R7, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<4, R10, R10
-	EORW R4, R10, R10
-	MOVB R10, (R9)(R7)
-	ADD $8, R3, R3
-	CMP R5, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD $0, R4
-l7:
-	FMOVS (R6)(R3<<2), F0
-	FMOVS (R8)(R3<<2), F1
-	FCMPS F1, F0
-	CSET EQ, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R5, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l12:
-	MOVD $15, R6
-	MOVD R10, R7
-	MOVD R2, R10
-	B l16
-l13:
-	MOVD $16, R6
-	MOVD $3, R7
-	MOVD R11, R10
-	B l16
-l14:
-	MOVD $17, R10
-	MOVD R7, R3
-	MOVD R2, R7
-	MOVD R10, R6
-	MOVD R7, R10
-	MOVD R3, R7
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-l16:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R6
-	B resume1
-
-TEXT ·lanes_markEqual_float64_NEON(SB), $64-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R4
-	// bitmap.go:113: if n >= wide {
-	CMP $16, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $15, R0, R5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// bitmap.go:92: return t.x[i] == t.y[i]
-	ADD R7<<3, R3, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R7<<3, R8, R11
-	FLDPQ (R11), (F3, F4)
-	WORD $0x4e61e461 // fcmeq v1.2d, v3.2d, v1.2d
-	WORD $0x4e62e482 // fcmeq v2.2d, v4.2d, v2.2d
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
-	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R11), (F7, F8)
-	WORD $0x4e65e4e5 // fcmeq v5.2d, v7.2d, v5.2d
-	WORD $0x4e66e506 // fcmeq v6.2d, v8.2d, v6.2d
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R11), (F9, F10)
-	WORD $0x4e67e527 // fcmeq v7.2d, v9.2d, v7.2d
-	WORD $0x4e68e548 // fcmeq v8.2d, v10.2d, v8.2d
-	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
-	LSR $3, R7, R10
-	CMP R10, R2
-	BLO l12
-	SUB R10, R2, R11
-	CMP $1, R11
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<2, R11, R11
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<4, R11, R11
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<6, R11, R11
-	WORD $0x4e201ca1 // and v1.16b, v5.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<8, R11, R11
-	WORD $0x4e201cc1 // and v1.16b, v6.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<10, R11, R11
-	WORD $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<12, R11, R11
-	WORD $0x4e201d01 // and v1.16b, v8.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<14, R11, R11
-	EORW R4, R11, R11
-	MOVH R11, (R9)(R10)
-	SUBS $25, R6
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $15, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $15, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-16, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R5
-	CMP R5, R3
-	BGE l5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R3<<3, R6, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R3<<3, R8, R10
-	FLDPQ (R10), (F3, F4)
-	WORD $0x4e61e461 // fcmeq v1.2d, v3.2d, v1.2d
-	WORD $0x4e62e482 // fcmeq v2.2d, v4.2d, v2.2d
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
-	WORD $0x4e63e4a3 // fcmeq v3.2d, v5.2d, v3.2d
-	WORD $0x4e64e4c4 // fcmeq v4.2d, v6.2d, v4.2d
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R7
-	CMP R7, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<2, R10, R10
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<4, R10, R10
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<6, R10, R10
-	EORW R4, R10, R10
-	MOVB R10, (R9)(R7)
-	ADD $8, R3, R3
-	CMP R5, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD $0, R4
-l7:
-	FMOVD (R6)(R3<<3), F0
-	FMOVD (R8)(R3<<3), F1
-	FCMPD F1, F0
-	CSET EQ, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R5, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l12:
-	MOVD $20, R6
-	MOVD R10, R7
-	MOVD R2, R10
-	B l16
-l13:
-	MOVD $21, R6
-	MOVD $1, R7
-	MOVD R11, R10
-	B l16
-l14:
-	MOVD $17, R10
-	MOVD R7, R3
-	MOVD R2, R7
-	MOVD R10, R6
-	MOVD R7, R10
-	MOVD R3, R7
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-l16:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R6
-	B resume1
-
-TEXT ·lanes_markLess_int8_NEON(SB), $80-50
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l13
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l14
-	MOVBU p7+49(FP), R1
-	// order.go:10: if signed {
-	CMPW $0, R1
-	MOVD $128, R1
-	CSEL NE, ZR, R1, R4
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R6
-	// order.go:33: return T(int8(x) ^ int8(bits))
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
-	ADD R8, R3, R11
-	FLDPQ (R11), (F2, F3)
-	// order.go:33: return T(int8(x) ^ int8(bits))
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	// bitmap.go:94
-	ADD R8, R9, R11
-	FLDPQ (R11), (F4, F5)
-	// order.go:33
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	// order.go:63: return int8(x) < int8(y)
-	WORD $0x4e223482 // cmgt v2.16b, v4.16b, v2.16b
-	WORD $0x4e2334a3 // cmgt v3.16b, v5.16b, v3.16b
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R8, R11
-	CMP R11, R2
-	BLO l15
-	SUB R11, R2, R12
-	CMP $3, R12
-	BLS l16
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R12
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R13
-	ORR R13<<16, R12, R12
-	EORW R5, R12, R12
-	MOVW R12, (R10)(R11)
-	SUBS $22, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l12
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	WORD $0x4e010c80 // dup v0.16b, w4
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVD c101f7db342d6<>(SB), F1
-l4:
-	FMOVD (R7)(R3), F2
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	FMOVD (R9)(R3), F3
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4e223462 // cmgt v2.16b, v3.16b, v2.16b
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l17
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4e31b842 // addv b2, v2.16b
-	FMOVS F2, R11
-	EORW R5, R11, R11
-	MOVB R11, (R10)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l12
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	CSEL GE, R3, R0, R5
-	SUB R3, R5, R6
-	CMP $4, R6
-	BLO l8
-	SUB $3, R5, R5
-	WORD $0x4e010c80 // dup v0.16b, w4
-	// bitmap.go:143: if t.holds(i) != invert {
-	NEG R1, R6
-	WORD $0x4e010cc1 // dup v1.16b, w6
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-	FMOVD cc6bd84b356a1<>(SB), F3
-	FMOVD c3d01c985d116<>(SB), F4
-	FMOVD c3b0e4842b28d<>(SB), F5
-	VMOVI $0, V2.B16
-l7:
-	FMOVS (R7)(R3), F6
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	FMOVS (R9)(R3), F7
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x4e2634e6 // cmgt v6.16b, v7.16b, v6.16b
-	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
-	// bitmap.go:144: last |= 1 << (i & 7)
-	WORD $0x4e010c67 // dup v7.16b, w3
-	WORD $0x4e2384e7 // add v7.16b, v7.16b, v3.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x6e2744a7 // ushl v7.16b, v5.16b, v7.16b
-	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
-	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
-	ADD $4, R3, R3
-	CMP R5, R3
-	BLT l7
-	WORD $0x4e060440 // dup v0.8h, v2.h[1]
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4e030401 // dup v1.16b, v0.b[1]
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R0, R3
-	BLT l9
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l8:
-	MOVD $0, R5
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD $1, R6
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-l10:
-	MOVBU (R7)(R3), R8
-	EORW R4, R8, R8
-	MOVBU (R9)(R3), R10
-	EORW R4, R10, R10
-	MOVB R10, R10
-	MOVB R8, R8
-	CMPW R10, R8
-	CSET LT, R8
-	EORW R1, R8, R8
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l11:
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-l12:
-	RET
-l13:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R7
-	MOVD R3, R8
-	MOVD R1, R11
-	B l19
-l14:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD R1, R11
-	B l19
-l15:
-	MOVD $15, R7
-	MOVD R11, R8
-	MOVD R2, R11
-	B l19
-l16:
-	MOVD $16, R7
-	MOVD $3, R8
-	MOVD R12, R11
-	B l19
-l17:
-	MOVD $17, R11
-	MOVD R8, R3
-	MOVD R2, R8
-	MOVD R11, R7
-	MOVD R8, R11
-	MOVD R3, R8
-	B l19
-l18:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD R1, R11
-l19:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R11, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 64(RSP), F0
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markLess_int16_NEON(SB), $80-50
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l13
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l14
-	MOVBU p7+49(FP), R1
-	// order.go:10: if signed {
-	CMPW $0, R1
-	MOVD $32768, R1
-	CSEL NE, ZR, R1, R4
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R6
-	// order.go:35: return T(int16(x) ^ int16(bits))
-	WORD $0x4e020c80 // dup v0.8h, w4
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
-	ADD R8<<1, R3, R11
-	FLDPQ (R11), (F2, F3)
-	// order.go:35: return T(int16(x) ^ int16(bits))
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 32(R11), (F4, F5)
-	// order.go:35
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	// bitmap.go:94
-	ADD R8<<1, R9, R11
-	FLDPQ (R11), (F6, F7)
-	// order.go:35
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 32(R11), (F8, F9)
-	// order.go:35
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	// order.go:65: return int16(x) < int16(y)
-	WORD $0x4e6234c2 // cmgt v2.8h, v6.8h, v2.8h
-	WORD $0x4e6334e3 // cmgt v3.8h, v7.8h, v3.8h
-	WORD $0x4e643504 // cmgt v4.8h, v8.8h, v4.8h
-	WORD $0x4e653525 // cmgt v5.8h, v9.8h, v5.8h
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R8, R11
-	CMP R11, R2
-	BLO l15
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e051883 // uzp1 v3.16b, v4.16b, v5.16b
-	SUB R11, R2, R12
-	CMP $3, R12
-	BLS l16
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R12
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R13
-	ORR R13<<16, R12, R12
-	EORW R5, R12, R12
-	MOVW R12, (R10)(R11)
-	SUBS $27, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l12
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	WORD $0x4e020c80 // dup v0.8h, w4
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $c4c0ed3ab5045<>(SB), R16
-	FMOVQ (R16), F1
-l4:
-	ADD R3<<1, R7, R8
-	FMOVQ (R8), F2
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	ADD R3<<1, R9, R8
-	FMOVQ (R8), F3
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x4e623462 // cmgt v2.8h, v3.8h, v2.8h
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l17
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R11
-	EORW R5, R11, R11
-	MOVB R11, (R10)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l12
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	CSEL GE, R3, R0, R5
-	SUB R3, R5, R6
-	CMP $4, R6
-	BLO l8
-	SUB $3, R5, R5
-	WORD $0x4e020c80 // dup v0.8h, w4
-	// bitmap.go:143: if t.holds(i) != invert {
-	NEG R1, R6
-	WORD $0x4e020cc1 // dup v1.8h, w6
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-	FMOVD cc6bd84b356a1<>(SB), F3
-	FMOVD c3d01c985d116<>(SB), F4
-	FMOVD c3b0e4842b28d<>(SB), F5
-	VMOVI $0, V2.B16
-l7:
-	ADD R3<<1, R7, R6
-	FMOVD (R6), F6
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R3<<1, R9, R6
-	FMOVD (R6), F7
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x4e6634e6 // cmgt v6.8h, v7.8h, v6.8h
-	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
-	// bitmap.go:144: last |= 1 << (i & 7)
-	WORD $0x4e010c67 // dup v7.16b, w3
-	WORD $0x4e2384e7 // add v7.16b, v7.16b, v3.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x6e2744a7 // ushl v7.16b, v5.16b, v7.16b
-	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
-	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
-	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
-	ADD $4, R3, R3
-	CMP R5, R3
-	BLT l7
-	WORD $0x4e060440 // dup v0.8h, v2.h[1]
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4e030401 // dup v1.16b, v0.b[1]
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R0, R3
-	BLT l9
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l8:
-	MOVD $0, R5
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD $1, R6
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-l10:
-	MOVHU (R7)(R3<<1), R8
-	EORW R4, R8, R8
-	MOVHU (R9)(R3<<1), R10
-	EORW R4, R10, R10
-	MOVH R10, R10
-	MOVH R8, R8
-	CMPW R10, R8
-	CSET LT, R8
-	EORW R1, R8, R8
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l11:
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-l12:
-	RET
-l13:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R7
-	MOVD R3, R8
-	MOVD R1, R11
-	B l19
-l14:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD R1, R11
-	B l19
-l15:
-	MOVD $15, R7
-	MOVD R11, R8
-	MOVD R2, R11
-	B l19
-l16:
-	MOVD $16, R7
-	MOVD $3, R8
-	MOVD R12, R11
-	B l19
-l17:
-	MOVD $17, R11
-	MOVD R8, R3
-	MOVD R2, R8
-	MOVD R11, R7
-	MOVD R8, R11
-	MOVD R3, R8
-	B l19
-l18:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD R1, R11
-l19:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R11, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 64(RSP), F0
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markLess_int32_NEON(SB), $80-50
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l13
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l14
-	MOVBU p7+49(FP), R1
-	// order.go:10: if signed {
-	CMPW $0, R1
-	MOVD $2147483648, R1
-	CSEL NE, ZR, R1, R4
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R6
-	// order.go:37: return T(int32(x) ^ int32(bits))
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
-	ADD R8<<2, R3, R11
-	FLDPQ (R11), (F2, F3)
-	// order.go:37: return T(int32(x) ^ int32(bits))
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 32(R11), (F4, F5)
-	// order.go:37
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 64(R11), (F6, F7)
-	// order.go:37
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 96(R11), (F8, F9)
-	// order.go:37
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	// bitmap.go:94
-	ADD R8<<2, R9, R11
-	FLDPQ (R11), (F10, F11)
-	// order.go:37
-	WORD $0x6e201d4a // eor v10.16b, v10.16b, v0.16b
-	WORD $0x6e201d6b // eor v11.16b, v11.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 32(R11), (F12, F13)
-	// order.go:37
-	WORD $0x6e201d8c // eor v12.16b, v12.16b, v0.16b
-	WORD $0x6e201dad // eor v13.16b, v13.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 64(R11), (F14, F15)
-	// order.go:37
-	WORD $0x6e201dce // eor v14.16b, v14.16b, v0.16b
-	WORD $0x6e201def // eor v15.16b, v15.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 96(R11), (F16, F17)
-	// order.go:37
-	WORD $0x6e201e10 // eor v16.16b, v16.16b, v0.16b
-	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
-	// order.go:67: return int32(x) < int32(y)
-	WORD $0x4ea23542 // cmgt v2.4s, v10.4s, v2.4s
-	WORD $0x4ea33563 // cmgt v3.4s, v11.4s, v3.4s
-	WORD $0x4ea43584 // cmgt v4.4s, v12.4s, v4.4s
-	WORD $0x4ea535a5 // cmgt v5.4s, v13.4s, v5.4s
-	WORD $0x4ea635c6 // cmgt v6.4s, v14.4s, v6.4s
-	WORD $0x4ea735e7 // cmgt v7.4s, v15.4s, v7.4s
-	WORD $0x4ea83608 // cmgt v8.4s, v16.4s, v8.4s
-	WORD $0x4ea93629 // cmgt v9.4s, v17.4s, v9.4s
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R8, R11
-	CMP R11, R2
-	BLO l15
-	WORD $0x4e431842 // uzp1 v2.8h, v2.8h, v3.8h
-	WORD $0x4e451883 // uzp1 v3.8h, v4.8h, v5.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	SUB R11, R2, R12
-	CMP $3, R12
-	BLS l16
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x6e024044 // ext v4.16b, v2.16b, v2.16b, #8
-	WORD $0x4e043842 // zip1 v2.16b, v2.16b, v4.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R12
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
-	FMOVS F2, R13
-	ORR R13<<16, R12, R12
-	EORW R5, R12, R12
-	MOVW R12, (R10)(R11)
-	SUBS $35, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l12
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	WORD $0x4e040c80 // dup v0.4s, w4
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F1
-l4:
-	ADD R3<<2, R7, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	ADD R3<<2, R9, R8
-	FLDPQ (R8), (F4, F5)
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
-	WORD $0x4ea334a3 // cmgt v3.4s, v5.4s, v3.4s
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l17
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R11
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	ORR R12<<4, R11, R11
-	EORW R5, R11, R11
-	MOVB R11, (R10)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l12
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	CSEL GE, R3, R0, R6
-	SUB R3, R6, R7
-	CMP $4, R7
-	BLO l8
-	SUB $3, R6, R6
-	// bitmap.go:143: if t.holds(i) != invert {
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-	FMOVD cc6bd84b356a1<>(SB), F3
-	FMOVD c3d01c985d116<>(SB), F4
-	FMOVD c3b0e4842b28d<>(SB), F5
-	VMOVI $0, V2.B16
-l7:
-	ADD R3<<2, R7, R5
-	FMOVQ (R5), F6
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	ADD R3<<2, R9, R5
-	FMOVQ (R5), F7
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
-	WORD $0x6e211cc6 // eor v6.16b, v6.16b, v1.16b
-	// bitmap.go:144: last |= 1 << (i & 7)
-	WORD $0x4e010c67 // dup v7.16b, w3
-	WORD $0x4e2384e7 // add v7.16b, v7.16b, v3.16b
-	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
-	WORD $0x6e2744a7 // ushl v7.16b, v5.16b, v7.16b
-	WORD $0x4ea71c47 // orr v7.16b, v2.16b, v7.16b
-	WORD $0x4e4618c6 // uzp1 v6.8h, v6.8h, v6.8h
-	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
-	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
-	ADD $4, R3, R3
-	CMP R6, R3
-	BLT l7
-	WORD $0x4e060440 // dup v0.8h, v2.h[1]
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4e030401 // dup v1.16b, v0.b[1]
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x0e013c05 // umov w5, v0.b[0]
-	CMP R0, R3
-	BLT l9
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l8:
-	MOVD $0, R5
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD $1, R6
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-l10:
-	MOVWU (R7)(R3<<2), R8
-	EORW R4, R8, R8
-	MOVWU (R9)(R3<<2), R10
-	EORW R4, R10, R10
-	CMPW R10, R8
-	CSET LT, R8
-	EORW R1, R8, R8
-	AND $7, R3, R10
-	LSLW R10, R6, R10
-	ORRW R10, R5, R10
-	CMPW $0, R8
-	CSEL NE, R10, R5, R5
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l11:
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l18
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-l12:
-	RET
-l13:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R7
-	MOVD R3, R8
-	MOVD R1, R11
-	B l19
-l14:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD R1, R11
-	B l19
-l15:
-	MOVD $15, R7
-	MOVD R11, R8
-	MOVD R2, R11
-	B l19
-l16:
-	MOVD $16, R7
-	MOVD $3, R8
-	MOVD R12, R11
-	B l19
-l17:
-	MOVD $17, R11
-	MOVD R8, R3
-	MOVD R2, R8
-	MOVD R11, R7
-	MOVD R8, R11
-	MOVD R3, R8
-	B l19
-l18:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD R1, R11
-l19:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R11, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 64(RSP), F0
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markLess_int64_NEON(SB), $80-50
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p7+49(FP), R1
-	// order.go:10: if signed {
-	CMPW $0, R1
-	MOVD $-9223372036854775808, R1
-	CSEL NE, ZR, R1, R4
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $16, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $15, R0, R6
-	// order.go:39: return T(int64(x) ^ int64(bits))
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
-	ADD R8<<3, R3, R11
-	FLDPQ (R11), (F2, F3)
-	// order.go:39: return T(int64(x) ^ int64(bits))
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 32(R11), (F4, F5)
-	// order.go:39
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 64(R11), (F6, F7)
-	// order.go:39
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 96(R11), (F8, F9)
-	// order.go:39
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	// bitmap.go:94
-	ADD R8<<3, R9, R11
-	FLDPQ (R11), (F10, F11)
-	// order.go:39
-	WORD $0x6e201d4a // eor v10.16b, v10.16b, v0.16b
-	WORD $0x6e201d6b // eor v11.16b, v11.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 32(R11), (F12, F13)
-	// order.go:39
-	WORD $0x6e201d8c // eor v12.16b, v12.16b, v0.16b
-	WORD $0x6e201dad // eor v13.16b, v13.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 64(R11), (F14, F15)
-	// order.go:39
-	WORD $0x6e201dce // eor v14.16b, v14.16b, v0.16b
-	WORD $0x6e201def // eor v15.16b, v15.16b, v0.16b
-	// bitmap.go:94
-	FLDPQ 96(R11), (F16, F17)
-	// order.go:39
-	WORD $0x6e201e10 // eor v16.16b, v16.16b, v0.16b
-	WORD $0x6e201e31 // eor v17.16b, v17.16b, v0.16b
-	// order.go:69: return int64(x) < int64(y)
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ee33563 // cmgt v3.2d, v11.2d, v3.2d
-	WORD $0x4ee43584 // cmgt v4.2d, v12.2d, v4.2d
-	WORD $0x4ee535a5 // cmgt v5.2d, v13.2d, v5.2d
-	WORD $0x4ee635c6 // cmgt v6.2d, v14.2d, v6.2d
-	WORD $0x4ee735e7 // cmgt v7.2d, v15.2d, v7.2d
-	WORD $0x4ee83608 // cmgt v8.2d, v16.2d, v8.2d
-	WORD $0x4ee93629 // cmgt v9.2d, v17.2d, v9.2d
-	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
-	LSR $3, R8, R11
-	CMP R11, R2
-	BLO l12
-	SUB R11, R2, R12
-	CMP $1, R12
-	BLS l13
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e211ca2 // and v2.16b, v5.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R13
-	ORR R13<<6, R12, R12
-	WORD $0x4e211cc2 // and v2.16b, v6.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R13
-	ORR R13<<8, R12, R12
-	WORD $0x4e211ce2 // and v2.16b, v7.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R13
-	ORR R13<<10, R12, R12
-	WORD $0x4e211d02 // and v2.16b, v8.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R13
-	ORR R13<<12, R12, R12
-	WORD $0x4e211d22 // and v2.16b, v9.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R13
-	ORR R13<<14, R12, R12
-	EORW R5, R12, R12
-	MOVH R12, (R10)(R11)
-	SUBS $35, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $16, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $15, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $15, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-16, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	WORD $0x4e080c80 // dup v0.2d, x4
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F1
-l4:
-	ADD R3<<3, R7, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e201c84 // eor v4.16b, v4.16b, v0.16b
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	ADD R3<<3, R9, R8
-	FLDPQ (R8), (F6, F7)
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	FLDPQ 32(R8), (F8, F9)
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	WORD $0x6e201d29 // eor v9.16b, v9.16b, v0.16b
-	WORD $0x4ee234c2 // cmgt v2.2d, v6.2d, v2.2d
-	WORD $0x4ee334e3 // cmgt v3.2d, v7.2d, v3.2d
-	WORD $0x4ee43504 // cmgt v4.2d, v8.2d, v4.2d
-	WORD $0x4ee53525 // cmgt v5.2d, v9.2d, v5.2d
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l14
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R11
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	ORR R12<<2, R11, R11
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	ORR R12<<4, R11, R11
-	WORD $0x4e211ca2 // and v2.16b, v5.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R12
-	ORR R12<<6, R11, R11
-	EORW R5, R11, R11
-	MOVB R11, (R10)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R6
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R9
-	MOVD $0, R5
-l7:
-	MOVD (R7)(R3<<3), R8
-	EOR R4, R8, R8
-	MOVD (R9)(R3<<3), R10
-	EOR R4, R10, R10
-	CMP R10, R8
-	CSET LT, R8
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R8, R8
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R8, l8
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R5, R5
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R7
-	MOVD R3, R8
-	MOVD R1, R11
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD R1, R11
-	B l16
-l12:
-	MOVD $20, R7
-	MOVD R11, R8
-	MOVD R2, R11
-	B l16
-l13:
-	MOVD $21, R7
-	MOVD $1, R8
-	MOVD R12, R11
-	B l16
-l14:
-	MOVD $17, R11
-	MOVD R8, R3
-	MOVD R2, R8
-	MOVD R11, R7
-	MOVD R8, R11
-	MOVD R3, R8
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R7
-	MOVD R3, R8
-	MOVD R1, R11
-l16:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R11, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R5
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R6, 48(RSP)
-	MOVD R8, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R6
-	MOVD 56(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 64(RSP), F0
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markLess_float32_NEON(SB), $64-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R4
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
-	ADD R7<<2, R3, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R7<<2, R8, R11
-	FLDPQ (R11), (F3, F4)
-	// order.go:61: return x < y
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	// bitmap.go:94
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	// order.go:61
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6ea4e4c4 // fcmgt v4.4s, v6.4s, v4.4s
-	// bitmap.go:94
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R11), (F7, F8)
-	// order.go:61
-	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
-	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
-	// bitmap.go:94
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R11), (F9, F10)
-	// order.go:61
-	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x6ea8e548 // fcmgt v8.4s, v10.4s, v8.4s
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R7, R10
-	CMP R10, R2
-	BLO l12
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e4618a2 // uzp1 v2.8h, v5.8h, v6.8h
-	WORD $0x4e4818e3 // uzp1 v3.8h, v7.8h, v8.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	SUB R10, R2, R11
-	CMP $3, R11
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R11
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R12
-	ORR R12<<16, R11, R11
-	EORW R4, R11, R11
-	MOVW R11, (R9)(R10)
-	SUBS $25, R6
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R7, R7
-	CMP R5, R7
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R5
-	CMP R5, R3
-	BGE l5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R3<<2, R6, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R3<<2, R8, R7
-	FLDPQ (R7), (F3, F4)
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R7
-	CMP R7, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<4, R10, R10
-	EORW R4, R10, R10
-	MOVB R10, (R9)(R7)
-	ADD $8, R3, R3
-	CMP R5, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD $0, R4
-l7:
-	FMOVS (R6)(R3<<2), F0
-	FMOVS (R8)(R3<<2), F1
-	FCMPS F1, F0
-	CSET MI, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R5, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l12:
-	MOVD $15, R6
-	MOVD R10, R7
-	MOVD R2, R10
-	B l16
-l13:
-	MOVD $16, R6
-	MOVD $3, R7
-	MOVD R11, R10
-	B l16
-l14:
-	MOVD $17, R10
-	MOVD R7, R3
-	MOVD R2, R7
-	MOVD R10, R6
-	MOVD R7, R10
-	MOVD R3, R7
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-l16:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R6
-	B resume1
-
-TEXT ·lanes_markLess_float64_NEON(SB), $64-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R4
-	// bitmap.go:113: if n >= wide {
-	CMP $16, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $15, R0, R5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// bitmap.go:94: return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
-	ADD R7<<3, R3, R10
-	FLDPQ (R10), (F1, F2)
-	ADD R7<<3, R8, R11
-	FLDPQ (R11), (F3, F4)
-	// order.go:61: return x < y
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
-	// bitmap.go:94
-	FLDPQ 32(R10), (F3, F4)
-	FLDPQ 32(R11), (F5, F6)
-	// order.go:61
-	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
-	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	// bitmap.go:94
-	FLDPQ 64(R10), (F5, F6)
-	FLDPQ 64(R11), (F7, F8)
-	// order.go:61
-	WORD $0x6ee5e4e5 // fcmgt v5.2d, v7.2d, v5.2d
-	WORD $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
-	// bitmap.go:94
-	FLDPQ 96(R10), (F7, F8)
-	FLDPQ 96(R11), (F9, F10)
-	// order.go:61
-	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
-	WORD $0x6ee8e548 // fcmgt v8.2d, v10.2d, v8.2d
-	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
-	LSR $3, R7, R10
-	CMP R10, R2
-	BLO l12
-	SUB R10, R2, R11
-	CMP $1, R11
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<2, R11, R11
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<4, R11, R11
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<6, R11, R11
-	WORD $0x4e201ca1 // and v1.16b, v5.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<8, R11, R11
-	WORD $0x4e201cc1 // and v1.16b, v6.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<10, R11, R11
-	WORD $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<12, R11, R11
-	WORD $0x4e201d01 // and v1.16b, v8.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R12
-	ORR R12<<14, R11, R11
-	EORW R4, R11, R11
-	MOVH R11, (R9)(R10)
-	SUBS $25, R6
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $16, R7, R7
-	CMP R5, R7
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $15, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $15, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-16, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R5
-	CMP R5, R3
-	BGE l5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R3<<3, R6, R7
-	FLDPQ (R7), (F1, F2)
-	ADD R3<<3, R8, R10
-	FLDPQ (R10), (F3, F4)
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
-	FLDPQ 32(R7), (F3, F4)
-	FLDPQ 32(R10), (F5, F6)
-	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
-	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R7
-	CMP R7, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<2, R10, R10
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<4, R10, R10
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R11
-	ORR R11<<6, R10, R10
-	EORW R4, R10, R10
-	MOVB R10, (R9)(R7)
-	ADD $8, R3, R3
-	CMP R5, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l17
-	MOVD $1, R5
-	MOVD p2+16(FP), R6
-	MOVD p4+32(FP), R8
-	MOVD $0, R4
-l7:
-	FMOVD (R6)(R3<<3), F0
-	FMOVD (R8)(R3<<3), F1
-	FCMPD F1, F0
-	CSET MI, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R5, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-	B l16
-l12:
-	MOVD $20, R6
-	MOVD R10, R7
-	MOVD R2, R10
-	B l16
-l13:
-	MOVD $21, R6
-	MOVD $1, R7
-	MOVD R11, R10
-	B l16
-l14:
-	MOVD $17, R10
-	MOVD R7, R3
-	MOVD R2, R7
-	MOVD R10, R6
-	MOVD R7, R10
-	MOVD R3, R7
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R6
-	MOVD R3, R7
-	MOVD R1, R10
-l16:
-	MOVD R6, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R9
-	MOVB R4, (R9)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R5, 40(RSP)
-	MOVD R7, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R5
-	MOVD 48(RSP), R7
-	MOVD p4+32(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R6
-	B resume1
-
-TEXT ·lanes_markAtMost_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R4
-	MOVD p2+16(FP), R1
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// bitmap.go:96: return t.x[i] <= t.y[i]
-	ADD R6<<2, R1, R8
-	FLDPQ (R8), (F1, F2)
-	ADD R6<<2, R3, R9
-	FLDPQ (R9), (F3, F4)
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	WORD $0x6e22e482 // fcmge v2.4s, v4.4s, v2.4s
-	FLDPQ 32(R8), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
-	WORD $0x6e23e4a3 // fcmge v3.4s, v5.4s, v3.4s
-	WORD $0x6e24e4c4 // fcmge v4.4s, v6.4s, v4.4s
-	FLDPQ 64(R8), (F5, F6)
-	FLDPQ 64(R9), (F7, F8)
-	WORD $0x6e25e4e5 // fcmge v5.4s, v7.4s, v5.4s
-	WORD $0x6e26e506 // fcmge v6.4s, v8.4s, v6.4s
-	FLDPQ 96(R8), (F7, F8)
-	FLDPQ 96(R9), (F9, F10)
-	WORD $0x6e27e527 // fcmge v7.4s, v9.4s, v7.4s
-	WORD $0x6e28e548 // fcmge v8.4s, v10.4s, v8.4s
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R6, R8
-	CMP R8, R2
-	BLO l12
-	WORD $0x4e421821 // uzp1 v1.8h, v1.8h, v2.8h
-	WORD $0x4e441862 // uzp1 v2.8h, v3.8h, v4.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e4618a2 // uzp1 v2.8h, v5.8h, v6.8h
-	WORD $0x4e4818e3 // uzp1 v3.8h, v7.8h, v8.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	SUB R8, R2, R9
-	CMP $3, R9
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x6e014023 // ext v3.16b, v1.16b, v1.16b, #8
-	WORD $0x4e033821 // zip1 v1.16b, v1.16b, v3.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R9
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R10
-	ORR R10<<16, R9, R9
-	MOVW R9, (R7)(R8)
-	SUBS $24, R5
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R6, R6
-	CMP R4, R6
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R1
-	CBNZ R1, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R1
-	CBZ R1, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R1
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R4
-	CMP R4, R1
-	BGE l5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R5
-	MOVD p0+0(FP), R7
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R1<<2, R3, R6
-	FLDPQ (R6), (F1, F2)
-	ADD R1<<2, R5, R6
-	FLDPQ (R6), (F3, F4)
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	WORD $0x6e22e482 // fcmge v2.4s, v4.4s, v2.4s
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R1, R6
-	CMP R6, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R8
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R9
-	ORR R9<<4, R8, R8
-	MOVB R8, (R7)(R6)
-	ADD $8, R1, R1
-	CMP R4, R1
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R1
-	CBNZ R1, l6
-	RET
-l5:
-	AND $7, R0, R1
-	CBZ R1, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R1
-	CMP R0, R1
-	BGE l17
-	MOVD p2+16(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD $1, R6
-	MOVD $0, R3
-l7:
-	FMOVS (R4)(R1<<2), F0
-	FMOVS (R5)(R1<<2), F1
-	// bitmap.go:144: last |= 1 << (i & 7)
-	FCMPS F1, F0
-	BHI l8
-	AND $7, R1, R7
-	LSLW R7, R6, R7
-	ORRW R7, R3, R3
-l8:
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R7
-	MOVB R3, (R7)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l16
-l12:
-	MOVD $15, R5
-	MOVD R8, R6
-	MOVD R2, R8
-	B l16
-l13:
-	MOVD $16, R5
-	MOVD $3, R6
-	MOVD R9, R8
-	B l16
-l14:
-	MOVD $17, R8
-	MOVD R2, R1
-	MOVD R8, R5
-	MOVD R1, R8
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R5
-	MOVD R3, R6
-	MOVD R1, R8
-l16:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R3
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R7
-	MOVB R3, (R7)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_markAtMost_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l10
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l11
-	// bitmap.go:113: if n >= wide {
-	CMP $16, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $15, R0, R4
-	MOVD p2+16(FP), R1
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// bitmap.go:96: return t.x[i] <= t.y[i]
-	ADD R6<<3, R1, R8
-	FLDPQ (R8), (F1, F2)
-	ADD R6<<3, R3, R9
-	FLDPQ (R9), (F3, F4)
-	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
-	WORD $0x6e62e482 // fcmge v2.2d, v4.2d, v2.2d
-	FLDPQ 32(R8), (F3, F4)
-	FLDPQ 32(R9), (F5, F6)
-	WORD $0x6e63e4a3 // fcmge v3.2d, v5.2d, v3.2d
-	WORD $0x6e64e4c4 // fcmge v4.2d, v6.2d, v4.2d
-	FLDPQ 64(R8), (F5, F6)
-	FLDPQ 64(R9), (F7, F8)
-	WORD $0x6e65e4e5 // fcmge v5.2d, v7.2d, v5.2d
-	WORD $0x6e66e506 // fcmge v6.2d, v8.2d, v6.2d
-	FLDPQ 96(R8), (F7, F8)
-	FLDPQ 96(R9), (F9, F10)
-	WORD $0x6e67e527 // fcmge v7.2d, v9.2d, v7.2d
-	WORD $0x6e68e548 // fcmge v8.2d, v10.2d, v8.2d
-	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
-	LSR $3, R6, R8
-	CMP R8, R2
-	BLO l12
-	SUB R8, R2, R9
-	CMP $1, R9
-	BLS l13
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R9
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	ORR R10<<2, R9, R9
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	ORR R10<<4, R9, R9
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	ORR R10<<6, R9, R9
-	WORD $0x4e201ca1 // and v1.16b, v5.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	ORR R10<<8, R9, R9
-	WORD $0x4e201cc1 // and v1.16b, v6.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	ORR R10<<10, R9, R9
-	WORD $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	ORR R10<<12, R9, R9
-	WORD $0x4e201d01 // and v1.16b, v8.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R10
-	ORR R10<<14, R9, R9
-	MOVH R9, (R7)(R8)
-	SUBS $23, R5
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $15, R0, R1
-	CBNZ R1, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $15, R0, R1
-	CBZ R1, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-16, R0, R1
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R4
-	CMP R4, R1
-	BGE l5
-	MOVD p2+16(FP), R3
-	MOVD p4+32(FP), R5
-	MOVD p0+0(FP), R7
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-l4:
-	ADD R1<<3, R3, R6
-	FLDPQ (R6), (F1, F2)
-	ADD R1<<3, R5, R8
-	FLDPQ (R8), (F3, F4)
-	WORD $0x6e61e461 // fcmge v1.2d, v3.2d, v1.2d
-	WORD $0x6e62e482 // fcmge v2.2d, v4.2d, v2.2d
-	FLDPQ 32(R6), (F3, F4)
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x6e63e4a3 // fcmge v3.2d, v5.2d, v3.2d
-	WORD $0x6e64e4c4 // fcmge v4.2d, v6.2d, v4.2d
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R1, R6
-	CMP R6, R2
-	BLS l14
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R8
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R9
-	ORR R9<<2, R8, R8
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R9
-	ORR R9<<4, R8, R8
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R9
-	ORR R9<<6, R8, R8
-	MOVB R8, (R7)(R6)
-	ADD $8, R1, R1
-	CMP R4, R1
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R1
-	CBNZ R1, l6
-	RET
-l5:
-	AND $7, R0, R1
-	CBZ R1, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R1
-	CMP R0, R1
-	BGE l17
-	MOVD p2+16(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD $1, R6
-	MOVD $0, R3
-l7:
-	FMOVD (R4)(R1<<3), F0
-	FMOVD (R5)(R1<<3), F1
-	// bitmap.go:144: last |= 1 << (i & 7)
-	FCMPD F1, F0
-	BHI l8
-	AND $7, R1, R7
-	LSLW R7, R6, R7
-	ORRW R7, R3, R3
-l8:
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R7
-	MOVB R3, (R7)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $11, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l16
-l11:
-	MOVD $12, R4
-	MOVD R2, R3
-	MOVD R4, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l16
-l12:
-	MOVD $20, R5
-	MOVD R8, R6
-	MOVD R2, R8
-	B l16
-l13:
-	MOVD $21, R5
-	MOVD $1, R6
-	MOVD R9, R8
-	B l16
-l14:
-	MOVD $17, R8
-	MOVD R2, R1
-	MOVD R8, R5
-	MOVD R1, R8
-	B l16
-l15:
-	MOVD $19, R4
-	MOVD R0, R3
-	MOVD R2, R1
-	MOVD R4, R5
-	MOVD R3, R6
-	MOVD R1, R8
-l16:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $0, R3
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l15
-	MOVD p0+0(FP), R7
-	MOVB R3, (R7)(R0)
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_markWithin_int8_NEON(SB), $96-35
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l10
-	MOVBU p6+34(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R6
-	MOVBU p4+32(FP), R3
-	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x4e010c60 // dup v0.16b, w3
-	MOVBU p5+33(FP), R4
-	SUBW R3, R4, R7
-	WORD $0x4e010ce1 // dup v1.16b, w7
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
-	ADD R8, R9, R11
-	FLDPQ (R11), (F3, F4)
-	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R8, R11
-	CMP R11, R2
-	BLO l11
-	SUB R11, R2, R12
-	CMP $3, R12
-	BLS l12
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R12
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R13
-	ORR R13<<16, R12, R12
-	EORW R5, R12, R12
-	MOVW R12, (R10)(R11)
-	SUBS $18, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	MOVBU p4+32(FP), R4
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVBU p5+33(FP), R7
-	SUBW R4, R7, R7
-	WORD $0x4e010ce1 // dup v1.16b, w7
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVD c101f7db342d6<>(SB), F2
-l4:
-	FMOVD (R9)(R3), F3
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l13
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e31b863 // addv b3, v3.16b
-	FMOVS F3, R11
-	EORW R5, R11, R11
-	MOVB R11, (R10)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l16
-	MOVD $1, R6
-	MOVD p2+16(FP), R9
-	MOVD $0, R5
-l7:
-	MOVBU (R9)(R3), R8
-	SUBW R4, R8, R8
-	MOVBU R7, R10
-	MOVBU R8, R8
-	CMPW R10, R8
-	CSET LS, R8
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R8, R8
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R8, l8
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R5, R5
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $24, R3
-	MOVD R2, R4
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R11
-	B l15
-l11:
-	MOVD $15, R7
-	MOVD R11, R8
-	MOVD R2, R11
-	B l15
-l12:
-	MOVD $16, R7
-	MOVD $3, R8
-	MOVD R12, R11
-	B l15
-l13:
-	MOVD $17, R3
-	MOVD R2, R11
-	MOVD R3, R7
-	B l15
-l14:
-	MOVD $19, R3
-	MOVD R0, R4
-	MOVD R2, R1
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R11
-l15:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R11, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $0, R5
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-yield1:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+34(FP), R1
-	MOVD p1+8(FP), R2
-	MOVBU p4+32(FP), R3
-	MOVBU p5+33(FP), R4
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markWithin_int16_NEON(SB), $96-37
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l10
-	MOVBU p6+36(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R6
-	MOVHU p4+32(FP), R3
-	// compare.go:100: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x4e020c60 // dup v0.8h, w3
-	MOVHU p5+34(FP), R4
-	SUBW R3, R4, R7
-	WORD $0x4e020ce1 // dup v1.8h, w7
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
-	ADD R8<<1, R9, R11
-	FLDPQ (R11), (F3, F4)
-	// compare.go:100: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
-	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// bitmap.go:98
-	FLDPQ 32(R11), (F5, F6)
-	// compare.go:100
-	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
-	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
-	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
-	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
-	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R8, R11
-	CMP R11, R2
-	BLO l11
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
-	SUB R11, R2, R12
-	CMP $3, R12
-	BLS l12
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R12
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R13
-	ORR R13<<16, R12, R12
-	EORW R5, R12, R12
-	MOVW R12, (R10)(R11)
-	SUBS $21, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	MOVHU p4+32(FP), R4
-	WORD $0x4e020c80 // dup v0.8h, w4
-	MOVHU p5+34(FP), R7
-	SUBW R4, R7, R7
-	WORD $0x4e020ce1 // dup v1.8h, w7
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $c4c0ed3ab5045<>(SB), R16
-	FMOVQ (R16), F2
-l4:
-	ADD R3<<1, R9, R8
-	FMOVQ (R8), F3
-	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
-	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l13
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R11
-	EORW R5, R11, R11
-	MOVB R11, (R10)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l16
-	MOVD $1, R6
-	MOVD p2+16(FP), R9
-	MOVD $0, R5
-l7:
-	MOVHU (R9)(R3<<1), R8
-	SUBW R4, R8, R8
-	MOVHU R7, R10
-	MOVHU R8, R8
-	CMPW R10, R8
-	CSET LS, R8
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R8, R8
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R8, l8
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R5, R5
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $24, R3
-	MOVD R2, R4
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R11
-	B l15
-l11:
-	MOVD $15, R7
-	MOVD R11, R8
-	MOVD R2, R11
-	B l15
-l12:
-	MOVD $16, R7
-	MOVD $3, R8
-	MOVD R12, R11
-	B l15
-l13:
-	MOVD $17, R3
-	MOVD R2, R11
-	MOVD R3, R7
-	B l15
-l14:
-	MOVD $19, R3
-	MOVD R0, R4
-	MOVD R2, R1
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R11
-l15:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R11, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $0, R5
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-yield1:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+36(FP), R1
-	MOVD p1+8(FP), R2
-	MOVHU p4+32(FP), R3
-	MOVHU p5+34(FP), R4
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markWithin_int32_NEON(SB), $96-41
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l10
-	MOVBU p6+40(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R6
-	MOVWU p4+32(FP), R3
-	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x4e040c60 // dup v0.4s, w3
-	MOVWU p5+36(FP), R4
-	SUBW R3, R4, R7
-	WORD $0x4e040ce1 // dup v1.4s, w7
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
-	ADD R8<<2, R9, R11
-	FLDPQ (R11), (F3, F4)
-	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// bitmap.go:98
-	FLDPQ 32(R11), (F5, F6)
-	// compare.go:102
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	// bitmap.go:98
-	FLDPQ 64(R11), (F7, F8)
-	// compare.go:102
-	WORD $0x6ea084e7 // sub v7.4s, v7.4s, v0.4s
-	WORD $0x6ea08508 // sub v8.4s, v8.4s, v0.4s
-	// bitmap.go:98
-	FLDPQ 96(R11), (F9, F10)
-	// compare.go:102
-	WORD $0x6ea08529 // sub v9.4s, v9.4s, v0.4s
-	WORD $0x6ea0854a // sub v10.4s, v10.4s, v0.4s
-	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
-	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
-	WORD $0x6ea83c28 // cmhs v8.4s, v1.4s, v8.4s
-	WORD $0x6ea93c29 // cmhs v9.4s, v1.4s, v9.4s
-	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R8, R11
-	CMP R11, R2
-	BLO l11
-	WORD $0x4e441863 // uzp1 v3.8h, v3.8h, v4.8h
-	WORD $0x4e4618a4 // uzp1 v4.8h, v5.8h, v6.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e4818e4 // uzp1 v4.8h, v7.8h, v8.8h
-	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	SUB R11, R2, R12
-	CMP $3, R12
-	BLS l12
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x6e034065 // ext v5.16b, v3.16b, v3.16b, #8
-	WORD $0x4e053863 // zip1 v3.16b, v3.16b, v5.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R12
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R13
-	ORR R13<<16, R12, R12
-	EORW R5, R12, R12
-	MOVW R12, (R10)(R11)
-	SUBS $25, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	MOVWU p4+32(FP), R4
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVWU p5+36(FP), R7
-	SUBW R4, R7, R7
-	WORD $0x4e040ce1 // dup v1.4s, w7
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F2
-l4:
-	ADD R3<<2, R9, R8
-	FLDPQ (R8), (F3, F4)
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l13
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R11
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<4, R11, R11
-	EORW R5, R11, R11
-	MOVB R11, (R10)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l16
-	MOVD $1, R6
-	MOVD p2+16(FP), R9
-	MOVD $0, R5
-l7:
-	MOVWU (R9)(R3<<2), R8
-	SUBW R4, R8, R8
-	CMPW R7, R8
-	CSET LS, R8
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R8, R8
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R8, l8
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R5, R5
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $24, R3
-	MOVD R2, R4
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R11
-	B l15
-l11:
-	MOVD $15, R7
-	MOVD R11, R8
-	MOVD R2, R11
-	B l15
-l12:
-	MOVD $16, R7
-	MOVD $3, R8
-	MOVD R12, R11
-	B l15
-l13:
-	MOVD $17, R3
-	MOVD R2, R11
-	MOVD R3, R7
-	B l15
-l14:
-	MOVD $19, R3
-	MOVD R0, R4
-	MOVD R2, R1
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R11
-l15:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R11, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $0, R5
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-yield1:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+40(FP), R1
-	MOVD p1+8(FP), R2
-	MOVWU p4+32(FP), R3
-	MOVWU p5+36(FP), R4
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markWithin_int64_NEON(SB), $96-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l10
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $16, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $15, R0, R6
-	MOVD p4+32(FP), R3
-	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x4e080c60 // dup v0.2d, x3
-	MOVD p5+40(FP), R4
-	SUB R3, R4, R7
-	WORD $0x4e080ce1 // dup v1.2d, x7
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
-	ADD R8<<3, R9, R11
-	FLDPQ (R11), (F3, F4)
-	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// bitmap.go:98
-	FLDPQ 32(R11), (F5, F6)
-	// compare.go:104
-	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	// bitmap.go:98
-	FLDPQ 64(R11), (F7, F8)
-	// compare.go:104
-	WORD $0x6ee084e7 // sub v7.2d, v7.2d, v0.2d
-	WORD $0x6ee08508 // sub v8.2d, v8.2d, v0.2d
-	// bitmap.go:98
-	FLDPQ 96(R11), (F9, F10)
-	// compare.go:104
-	WORD $0x6ee08529 // sub v9.2d, v9.2d, v0.2d
-	WORD $0x6ee0854a // sub v10.2d, v10.2d, v0.2d
-	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
-	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
-	WORD $0x6ee83c28 // cmhs v8.2d, v1.2d, v8.2d
-	WORD $0x6ee93c29 // cmhs v9.2d, v1.2d, v9.2d
-	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
-	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
-	LSR $3, R8, R11
-	CMP R11, R2
-	BLO l11
-	SUB R11, R2, R12
-	CMP $1, R12
-	BLS l12
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R13
-	ORR R13<<6, R12, R12
-	WORD $0x4e221ce3 // and v3.16b, v7.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R13
-	ORR R13<<8, R12, R12
-	WORD $0x4e221d03 // and v3.16b, v8.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R13
-	ORR R13<<10, R12, R12
-	WORD $0x4e221d23 // and v3.16b, v9.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R13
-	ORR R13<<12, R12, R12
-	WORD $0x4e221d43 // and v3.16b, v10.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R13
-	ORR R13<<14, R12, R12
-	EORW R5, R12, R12
-	MOVH R12, (R10)(R11)
-	SUBS $25, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $16, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $15, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $15, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-16, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	MOVD p4+32(FP), R4
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD p5+40(FP), R7
-	SUB R4, R7, R7
-	WORD $0x4e080ce1 // dup v1.2d, x7
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F2
-l4:
-	ADD R3<<3, R9, R8
-	FLDPQ (R8), (F3, F4)
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	FLDPQ 32(R8), (F5, F6)
-	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
-	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l13
-	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R11
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<2, R11, R11
-	WORD $0x4e221ca3 // and v3.16b, v5.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<4, R11, R11
-	WORD $0x4e221cc3 // and v3.16b, v6.16b, v2.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R12
-	ORR R12<<6, R11, R11
-	EORW R5, R11, R11
-	MOVB R11, (R10)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l16
-	MOVD $1, R6
-	MOVD p2+16(FP), R9
-	MOVD $0, R5
-l7:
-	MOVD (R9)(R3<<3), R8
-	SUB R4, R8, R8
-	CMP R7, R8
-	CSET LS, R8
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R8, R8
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R8, l8
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R5, R5
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $24, R3
-	MOVD R2, R4
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R11
-	B l15
-l11:
-	MOVD $20, R7
-	MOVD R11, R8
-	MOVD R2, R11
-	B l15
-l12:
-	MOVD $21, R7
-	MOVD $1, R8
-	MOVD R12, R11
-	B l15
-l13:
-	MOVD $17, R3
-	MOVD R2, R11
-	MOVD R3, R7
-	B l15
-l14:
-	MOVD $19, R3
-	MOVD R0, R4
-	MOVD R2, R1
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R11
-l15:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R11, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $0, R5
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R10
-	MOVB R5, (R10)(R0)
-	RET
-yield1:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p5+40(FP), R4
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markWithin_float32_NEON(SB), $96-41
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l13
-	MOVBU p6+40(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $32, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $31, R0, R6
-	FMOVS p4+32(FP), F0
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p5+36(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
-	ADD R8<<2, R3, R9
-	FLDPQ (R9), (F5, F6)
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
-	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// bitmap.go:98
-	FLDPQ 32(R9), (F9, F10)
-	// compare.go:96
-	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
-	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	// bitmap.go:98
-	FLDPQ 64(R9), (F13, F14)
-	// compare.go:96
-	WORD $0x6e21e5af // fcmge v15.4s, v13.4s, v1.4s
-	WORD $0x6e21e5d0 // fcmge v16.4s, v14.4s, v1.4s
-	// bitmap.go:98
-	FLDPQ 96(R9), (F17, F18)
-	// compare.go:96
-	WORD $0x6e21e633 // fcmge v19.4s, v17.4s, v1.4s
-	WORD $0x6e21e654 // fcmge v20.4s, v18.4s, v1.4s
-	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
-	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
-	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
-	WORD $0x6e2ae46a // fcmge v10.4s, v3.4s, v10.4s
-	WORD $0x6e2de46d // fcmge v13.4s, v3.4s, v13.4s
-	WORD $0x6e2ee46e // fcmge v14.4s, v3.4s, v14.4s
-	WORD $0x6e31e471 // fcmge v17.4s, v3.4s, v17.4s
-	WORD $0x6e32e472 // fcmge v18.4s, v3.4s, v18.4s
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
-	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	WORD $0x4e2d1de9 // and v9.16b, v15.16b, v13.16b
-	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
-	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
-	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
-	// bitmap.go:122: binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
-	LSR $3, R8, R9
-	CMP R9, R2
-	BLO l14
-	WORD $0x4e4618a5 // uzp1 v5.8h, v5.8h, v6.8h
-	WORD $0x4e4818e6 // uzp1 v6.8h, v7.8h, v8.8h
-	WORD $0x4e0618a5 // uzp1 v5.16b, v5.16b, v6.16b
-	WORD $0x4e4a1926 // uzp1 v6.8h, v9.8h, v10.8h
-	WORD $0x4e4c1967 // uzp1 v7.8h, v11.8h, v12.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	SUB R9, R2, R10
-	CMP $3, R10
-	BLS l15
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x6e0540a7 // ext v7.16b, v5.16b, v5.16b, #8
-	WORD $0x4e0738a5 // zip1 v5.16b, v5.16b, v7.16b
-	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R10
-	WORD $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
-	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R11
-	ORR R11<<16, R10, R10
-	EORW R5, R10, R10
-	MOVW R10, (R4)(R9)
-	SUBS $24, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $32, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $31, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $31, R0, R3
-	CBZ R3, l12
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-32, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	FMOVS p4+32(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p5+36(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R7
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F4
-l4:
-	ADD R3<<2, R4, R8
-	FLDPQ (R8), (F5, F6)
-	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
-	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
-	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l16
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R9
-	WORD $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R10
-	ORR R10<<4, R9, R9
-	EORW R5, R9, R9
-	MOVB R9, (R7)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l12
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	CSEL GE, R3, R0, R4
-	SUB R3, R4, R6
-	CMP $4, R6
-	BLO l8
-	SUB $3, R4, R4
-	// bitmap.go:143: if t.holds(i) != invert {
-	WORD $0x4e040ca4 // dup v4.4s, w5
-	MOVD p2+16(FP), R5
-	FMOVD cc6bd84b356a1<>(SB), F6
-	FMOVD c3d01c985d116<>(SB), F7
-	FMOVD c3b0e4842b28d<>(SB), F8
-	VMOVI $0, V5.B16
-l7:
-	ADD R3<<2, R5, R6
-	FMOVQ (R6), F9
-	WORD $0x6e21e52a // fcmge v10.4s, v9.4s, v1.4s
-	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
-	// bitmap.go:144: last |= 1 << (i & 7)
-	WORD $0x4e010c6a // dup v10.16b, w3
-	WORD $0x4e26854a // add v10.16b, v10.16b, v6.16b
-	WORD $0x4e271d4a // and v10.16b, v10.16b, v7.16b
-	WORD $0x6e2a450a // ushl v10.16b, v8.16b, v10.16b
-	WORD $0x4eaa1caa // orr v10.16b, v5.16b, v10.16b
-	WORD $0x4e491929 // uzp1 v9.8h, v9.8h, v9.8h
-	WORD $0x4e091929 // uzp1 v9.16b, v9.16b, v9.16b
-	WORD $0x6ea91d45 // bit v5.16b, v10.16b, v9.16b
-	ADD $4, R3, R3
-	CMP R4, R3
-	BLT l7
-	WORD $0x4e0604a1 // dup v1.8h, v5.h[1]
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4e030423 // dup v3.16b, v1.b[1]
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x0e013c24 // umov w4, v1.b[0]
-	CMP R0, R3
-	BLT l9
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l17
-	MOVD p0+0(FP), R7
-	MOVB R4, (R7)(R0)
-	RET
-l8:
-	MOVD $0, R4
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p2+16(FP), R5
-	MOVD $1, R6
-l10:
-	FMOVS (R5)(R3<<2), F1
-	FCMPS F1, F0
-	CSET LS, R7
-	FCMPS F2, F1
-	CSET LS, R8
-	ANDW R8, R7, R7
-	EORW R1, R7, R7
-	AND $7, R3, R8
-	LSLW R8, R6, R8
-	ORRW R8, R4, R8
-	CMPW $0, R7
-	CSEL NE, R8, R4, R4
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l17
-	MOVD p0+0(FP), R7
-	MOVB R4, (R7)(R0)
-	RET
-l11:
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l17
-	MOVD p0+0(FP), R7
-	MOVB R4, (R7)(R0)
-l12:
-	RET
-l13:
-	MOVD $24, R3
-	MOVD R2, R4
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R9
-	B l18
-l14:
-	MOVD $15, R7
-	MOVD R9, R8
-	MOVD R2, R9
-	B l18
-l15:
-	MOVD $16, R7
-	MOVD $3, R8
-	MOVD R10, R9
-	B l18
-l16:
-	MOVD $17, R3
-	MOVD R2, R9
-	MOVD R3, R7
-	B l18
-l17:
-	MOVD $19, R3
-	MOVD R0, R4
-	MOVD R2, R1
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R9
-l18:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R9, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+40(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R8
-	FMOVS p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	FMOVS p5+36(FP), F2
-	FMOVQ 72(RSP), F3
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_markWithin_float64_NEON(SB), $96-49
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// bitmap.go:107: fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
-	ADD $7, R0, R1
-	LSR $3, R1, R1
-	MOVD p1+8(FP), R2
-	CMP R2, R1
-	BNE l10
-	MOVBU p6+48(FP), R1
-	// bitmap.go:109: if invert {
-	NEG R1, R5
-	// bitmap.go:113: if n >= wide {
-	CMP $16, R0
-	BLT l2
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	SUB $15, R0, R6
-	FMOVD p4+32(FP), F0
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p5+40(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R8
-	MOVD $200000, R7
-	PCALIGN $16
-l1:
-	// bitmap.go:98: return within(t.x[i], t.lo, t.hi)
-	ADD R8<<3, R3, R9
-	FLDPQ (R9), (F5, F6)
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	// bitmap.go:98
-	FLDPQ 32(R9), (F9, F10)
-	// compare.go:96
-	WORD $0x6e61e52b // fcmge v11.2d, v9.2d, v1.2d
-	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
-	// bitmap.go:98
-	FLDPQ 64(R9), (F13, F14)
-	// compare.go:96
-	WORD $0x6e61e5af // fcmge v15.2d, v13.2d, v1.2d
-	WORD $0x6e61e5d0 // fcmge v16.2d, v14.2d, v1.2d
-	// bitmap.go:98
-	FLDPQ 96(R9), (F17, F18)
-	// compare.go:96
-	WORD $0x6e61e633 // fcmge v19.2d, v17.2d, v1.2d
-	WORD $0x6e61e654 // fcmge v20.2d, v18.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x6e69e469 // fcmge v9.2d, v3.2d, v9.2d
-	WORD $0x6e6ae46a // fcmge v10.2d, v3.2d, v10.2d
-	WORD $0x6e6de46d // fcmge v13.2d, v3.2d, v13.2d
-	WORD $0x6e6ee46e // fcmge v14.2d, v3.2d, v14.2d
-	WORD $0x6e71e471 // fcmge v17.2d, v3.2d, v17.2d
-	WORD $0x6e72e472 // fcmge v18.2d, v3.2d, v18.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
-	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	WORD $0x4e2d1de9 // and v9.16b, v15.16b, v13.16b
-	WORD $0x4e2e1e0a // and v10.16b, v16.16b, v14.16b
-	WORD $0x4e311e6b // and v11.16b, v19.16b, v17.16b
-	WORD $0x4e321e8c // and v12.16b, v20.16b, v18.16b
-	// bitmap.go:118: binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
-	LSR $3, R8, R9
-	CMP R9, R2
-	BLO l11
-	SUB R9, R2, R10
-	CMP $1, R10
-	BLS l12
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R10
-	WORD $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<2, R10, R10
-	WORD $0x4e241ce5 // and v5.16b, v7.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<4, R10, R10
-	WORD $0x4e241d05 // and v5.16b, v8.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<6, R10, R10
-	WORD $0x4e241d25 // and v5.16b, v9.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<8, R10, R10
-	WORD $0x4e241d45 // and v5.16b, v10.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<10, R10, R10
-	WORD $0x4e241d65 // and v5.16b, v11.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<12, R10, R10
-	WORD $0x4e241d85 // and v5.16b, v12.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R11
-	ORR R11<<14, R10, R10
-	EORW R5, R10, R10
-	MOVH R10, (R4)(R9)
-	SUBS $22, R7
-	BLT yield1
-resume1:
-	// bitmap.go:114: for i := 0; i+wide <= n; i += wide {
-	ADD $16, R8, R8
-	CMP R6, R8
-	BLT l1
-	// bitmap.go:126: if n&(wide-1) != 0 {
-	AND $15, R0, R3
-	CBNZ R3, l3
-	// bitmap.go:147: bitmap[n>>3] = last
-	RET
-l2:
-	AND $15, R0, R3
-	CBZ R3, l9
-l3:
-	// bitmap.go:127: t.markRest(bitmap, n&^(wide-1), flip)
-	AND $-16, R0, R3
-	// bitmap.go:133: for i := first; i+8 <= n; i += 8 {
-	SUB $7, R0, R6
-	FMOVD p4+32(FP), F0
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p5+40(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	CMP R6, R3
-	BGE l5
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R7
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F4
-l4:
-	ADD R3<<3, R4, R8
-	FLDPQ (R8), (F5, F6)
-	WORD $0x6e61e4a7 // fcmge v7.2d, v5.2d, v1.2d
-	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	FLDPQ 32(R8), (F9, F10)
-	WORD $0x6e61e52b // fcmge v11.2d, v9.2d, v1.2d
-	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
-	WORD $0x6e65e465 // fcmge v5.2d, v3.2d, v5.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x6e69e469 // fcmge v9.2d, v3.2d, v9.2d
-	WORD $0x6e6ae46a // fcmge v10.2d, v3.2d, v10.2d
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
-	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// bitmap.go:136: bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
-	LSR $3, R3, R8
-	CMP R8, R2
-	BLS l13
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R9
-	WORD $0x4e241cc5 // and v5.16b, v6.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R10
-	ORR R10<<2, R9, R9
-	WORD $0x4e241ce5 // and v5.16b, v7.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R10
-	ORR R10<<4, R9, R9
-	WORD $0x4e241d05 // and v5.16b, v8.16b, v4.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R10
-	ORR R10<<6, R9, R9
-	EORW R5, R9, R9
-	MOVB R9, (R7)(R8)
-	ADD $8, R3, R3
-	CMP R6, R3
-	BLT l4
-	// bitmap.go:138: if n&7 == 0 {
-	AND $7, R0, R3
-	CBNZ R3, l6
-	RET
-l5:
-	AND $7, R0, R3
-	CBZ R3, l9
-l6:
-	// bitmap.go:142: for i := n &^ 7; i < n; i++ {
-	AND $-8, R0, R3
-	CMP R0, R3
-	BGE l16
-	MOVD p2+16(FP), R5
-	MOVD $1, R6
-	MOVD $0, R4
-l7:
-	FMOVD (R5)(R3<<3), F1
-	FCMPD F1, F0
-	CSET LS, R7
-	FCMPD F2, F1
-	CSET LS, R8
-	ANDW R8, R7, R7
-	// bitmap.go:143: if t.holds(i) != invert {
-	EORW R1, R7, R7
-	// bitmap.go:144: last |= 1 << (i & 7)
-	CBZ R7, l8
-	AND $7, R3, R7
-	LSLW R7, R6, R7
-	ORRW R7, R4, R4
-l8:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l7
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R7
-	MOVB R4, (R7)(R0)
-	RET
-l9:
-	RET
-l10:
-	MOVD $24, R3
-	MOVD R2, R4
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R9
-	B l15
-l11:
-	MOVD $20, R7
-	MOVD R9, R8
-	MOVD R2, R9
-	B l15
-l12:
-	MOVD $21, R7
-	MOVD $1, R8
-	MOVD R10, R9
-	B l15
-l13:
-	MOVD $17, R3
-	MOVD R2, R9
-	MOVD R3, R7
-	B l15
-l14:
-	MOVD $19, R3
-	MOVD R0, R4
-	MOVD R2, R1
-	MOVD R3, R7
-	MOVD R4, R8
-	MOVD R1, R9
-l15:
-	MOVD R7, 8(RSP)
-	MOVD R8, 16(RSP)
-	MOVD R9, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $0, R4
-	LSR $3, R0, R0
-	CMP R0, R2
-	BLS l14
-	MOVD p0+0(FP), R7
-	MOVB R4, (R7)(R0)
-	RET
-yield1:
-	MOVD R5, 32(RSP)
-	MOVD R6, 40(RSP)
-	MOVD R8, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVBU p6+48(FP), R1
-	MOVD p1+8(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD p0+0(FP), R4
-	MOVD 32(RSP), R5
-	MOVD 40(RSP), R6
-	MOVD 48(RSP), R8
-	FMOVD p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	FMOVD p5+40(FP), F2
-	FMOVQ 72(RSP), F3
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $200000, R7
-	B resume1
-
-TEXT ·lanes_clampInRange_int8_NEON(SB), $80-34
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	// clamp.go:28: for i, v := range x {
-	CMP $4, R0
-	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $64, R0
-	MOVD $64, R4
-	CSEL LO, R0, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l15
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVBU p4+32(FP), R4
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVBU p5+33(FP), R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R7, R1, R8
-	FLDPQ (R8), (F2, F3)
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
-	WORD $0x4e206463 // smax v3.16b, v3.16b, v0.16b
-	// clamp.go:28
-	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:30
-	WORD $0x4e206484 // smax v4.16b, v4.16b, v0.16b
-	WORD $0x4e2064a5 // smax v5.16b, v5.16b, v0.16b
-	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	WORD $0x4e216c63 // smin v3.16b, v3.16b, v1.16b
-	WORD $0x4e216c84 // smin v4.16b, v4.16b, v1.16b
-	WORD $0x4e216ca5 // smin v5.16b, v5.16b, v1.16b
-	ADD R7, R2, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $11, R6
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $64, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l3
-	RET
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	CMP R0, R7
-	BGE l13
-l3:
-	SUB R7, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-	MOVBU p4+32(FP), R4
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVBU p5+33(FP), R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-l4:
-	WORD $0x3ce76822 // ldr q2, [x1,x7]
-	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
-	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	WORD $0x3ca76842 // str q2, [x2,x7]
-	ADD $16, R7, R7
-	CMP R3, R7
-	BLT l4
-	CMP R0, R7
-	BLT l6
-	RET
-l5:
-	CMP R0, R7
-	BGE l13
-l6:
-	SUB $3, R0, R3
-	MOVBU p4+32(FP), R4
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVBU p5+33(FP), R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	SUB $4, R0, R8
-l7:
-	CMP R3, R7
-	BGE l9
-l8:
-	FMOVS (R1)(R7), F2
-	WORD $0x4e206442 // smax v2.16b, v2.16b, v0.16b
-	WORD $0x4e216c42 // smin v2.16b, v2.16b, v1.16b
-	FMOVS F2, (R2)(R7)
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l8
-l9:
-	CMP R0, R7
-	BLT l16
-	RET
-l10:
-	MOVD $0, R7
-	MOVD $200000, R6
-l11:
-	CMP R0, R7
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVBU p4+32(FP), R4
-	MOVBU p5+33(FP), R5
-l12:
-	MOVBU (R1)(R7), R3
-	MOVB R4, R8
-	MOVB (R1)(R7), R9
-	CMPW R8, R9
-	CSEL GE, R3, R4, R3
-	MOVB R5, R8
-	MOVB R3, R9
-	CMPW R8, R9
-	CSEL LT, R3, R5, R3
-	MOVB R3, (R2)(R7)
-	SUBS $5, R6
-	BLT yield2
-resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l17
-l15:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l11
-l16:
-	SUB R2, R1, R9
-	ADD $3, R9, R9
-	CMP $7, R9
-	BLO l11
-	B l18
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R8, R7
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R7, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVBU p4+32(FP), R4
-	MOVBU p5+33(FP), R5
-	MOVD 40(RSP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVBU p4+32(FP), R4
-	MOVBU p5+33(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_clampInRange_int16_NEON(SB), $80-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// clamp.go:28: for i, v := range x {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVHU p4+32(FP), R4
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e020c80 // dup v0.8h, w4
-	MOVHU p5+34(FP), R5
-	WORD $0x4e020ca1 // dup v1.8h, w5
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R7<<1, R1, R8
-	FLDPQ (R8), (F2, F3)
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
-	WORD $0x4e606463 // smax v3.8h, v3.8h, v0.8h
-	// clamp.go:28
-	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:30
-	WORD $0x4e606484 // smax v4.8h, v4.8h, v0.8h
-	WORD $0x4e6064a5 // smax v5.8h, v5.8h, v0.8h
-	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
-	WORD $0x4e616c63 // smin v3.8h, v3.8h, v1.8h
-	WORD $0x4e616c84 // smin v4.8h, v4.8h, v1.8h
-	WORD $0x4e616ca5 // smin v5.8h, v5.8h, v1.8h
-	ADD R7<<1, R2, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $12, R6
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $32, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l3
-	RET
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	CMP R0, R7
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	MOVHU p4+32(FP), R4
-	WORD $0x4e020c80 // dup v0.8h, w4
-	MOVHU p5+34(FP), R5
-	WORD $0x4e020ca1 // dup v1.8h, w5
-	SUB $8, R0, R8
-l4:
-	CMP R3, R7
-	BGE l6
-l5:
-	ADD R7<<1, R1, R9
-	FMOVQ (R9), F2
-	WORD $0x4e606442 // smax v2.8h, v2.8h, v0.8h
-	WORD $0x4e616c42 // smin v2.8h, v2.8h, v1.8h
-	ADD R7<<1, R2, R9
-	FMOVQ F2, (R9)
-	ADD $8, R7, R7
-	CMP R3, R7
-	BLT l5
-l6:
-	CMP R0, R7
-	BLT l13
-	RET
-l7:
-	MOVD $0, R7
-	MOVD $200000, R6
-l8:
-	CMP R0, R7
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVHU p4+32(FP), R4
-	MOVHU p5+34(FP), R5
-l9:
-	MOVHU (R1)(R7<<1), R3
-	MOVH R4, R8
-	MOVH (R1)(R7<<1), R9
-	CMPW R8, R9
-	CSEL GE, R3, R4, R3
-	MOVH R5, R8
-	MOVH R3, R9
-	CMPW R8, R9
-	CSEL LT, R3, R5, R3
-	MOVH R3, (R2)(R7<<1)
-	SUBS $6, R6
-	BLT yield2
-resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l8
-l13:
-	SUB R2, R1, R9
-	ADD $15, R9, R9
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R8, R7
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R7, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVHU p4+32(FP), R4
-	MOVHU p5+34(FP), R5
-	MOVD 40(RSP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVHU p4+32(FP), R4
-	MOVHU p5+34(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_clampInRange_int32_NEON(SB), $80-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// clamp.go:28: for i, v := range x {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVWU p4+32(FP), R4
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVWU p5+36(FP), R5
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R7<<2, R1, R8
-	FLDPQ (R8), (F2, F3)
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
-	WORD $0x4ea06463 // smax v3.4s, v3.4s, v0.4s
-	// clamp.go:28
-	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:30
-	WORD $0x4ea06484 // smax v4.4s, v4.4s, v0.4s
-	WORD $0x4ea064a5 // smax v5.4s, v5.4s, v0.4s
-	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
-	WORD $0x4ea16c63 // smin v3.4s, v3.4s, v1.4s
-	WORD $0x4ea16c84 // smin v4.4s, v4.4s, v1.4s
-	WORD $0x4ea16ca5 // smin v5.4s, v5.4s, v1.4s
-	ADD R7<<2, R2, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $12, R6
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $16, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l3
-	RET
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	CMP R0, R7
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	MOVWU p4+32(FP), R4
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVWU p5+36(FP), R5
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	SUB $4, R0, R8
-l4:
-	CMP R3, R7
-	BGE l6
-l5:
-	ADD R7<<2, R1, R9
-	FMOVQ (R9), F2
-	WORD $0x4ea06442 // smax v2.4s, v2.4s, v0.4s
-	WORD $0x4ea16c42 // smin v2.4s, v2.4s, v1.4s
-	ADD R7<<2, R2, R9
-	FMOVQ F2, (R9)
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l5
-l6:
-	CMP R0, R7
-	BLT l13
-	RET
-l7:
-	MOVD $0, R7
-	MOVD $200000, R6
-l8:
-	CMP R0, R7
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVWU p4+32(FP), R4
-	MOVWU p5+36(FP), R5
-l9:
-	MOVWU (R1)(R7<<2), R3
-	CMPW R4, R3
-	CSEL GE, R3, R4, R3
-	CMPW R5, R3
-	CSEL LT, R3, R5, R3
-	MOVW R3, (R2)(R7<<2)
-	SUBS $6, R6
-	BLT yield2
-resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l8
-l13:
-	SUB R2, R1, R9
-	ADD $15, R9, R9
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R8, R7
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R7, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVWU p4+32(FP), R4
-	MOVWU p5+36(FP), R5
-	MOVD 40(RSP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVWU p4+32(FP), R4
-	MOVWU p5+36(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_clampInRange_int64_NEON(SB), $80-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// clamp.go:28: for i, v := range x {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD p4+32(FP), R4
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD p5+40(FP), R5
-	WORD $0x4e080ca1 // dup v1.2d, x5
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R7<<3, R1, R8
-	FLDPQ (R8), (F2, F3)
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
-	WORD $0x4ee03465 // cmgt v5.2d, v3.2d, v0.2d
-	// clamp.go:28
-	FLDPQ 32(R8), (F6, F7)
-	// clamp.go:30
-	WORD $0x4ee034c8 // cmgt v8.2d, v6.2d, v0.2d
-	WORD $0x4ee034e9 // cmgt v9.2d, v7.2d, v0.2d
-	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
-	WORD $0x6e601ce9 // bsl v9.16b, v7.16b, v0.16b
-	WORD $0x4ee43422 // cmgt v2.2d, v1.2d, v4.2d
-	WORD $0x4ee53423 // cmgt v3.2d, v1.2d, v5.2d
-	WORD $0x4ee83426 // cmgt v6.2d, v1.2d, v8.2d
-	WORD $0x4ee93427 // cmgt v7.2d, v1.2d, v9.2d
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	WORD $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
-	WORD $0x6e611d27 // bsl v7.16b, v9.16b, v1.16b
-	ADD R7<<3, R2, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F6, F7), 32(R8)
-	SUBS $12, R6
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $8, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l3
-	RET
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	CMP R0, R7
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	MOVD p4+32(FP), R4
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD p5+40(FP), R5
-	WORD $0x4e080ca1 // dup v1.2d, x5
-	SUB $2, R0, R8
-l4:
-	CMP R3, R7
-	BGE l6
-l5:
-	ADD R7<<3, R1, R9
-	FMOVQ (R9), F2
-	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x4ee33422 // cmgt v2.2d, v1.2d, v3.2d
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	ADD R7<<3, R2, R9
-	FMOVQ F2, (R9)
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l5
-l6:
-	CMP R0, R7
-	BLT l13
-	RET
-l7:
-	MOVD $0, R7
-	MOVD $200000, R6
-l8:
-	CMP R0, R7
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R4
-	MOVD p5+40(FP), R5
-l9:
-	MOVD (R1)(R7<<3), R3
-	CMP R4, R3
-	CSEL GE, R3, R4, R3
-	CMP R5, R3
-	CSEL LT, R3, R5, R3
-	MOVD R3, (R2)(R7<<3)
-	SUBS $6, R6
-	BLT yield2
-resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l8
-l13:
-	SUB R2, R1, R9
-	ADD $15, R9, R9
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R8, R7
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R7, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R4
-	MOVD p5+40(FP), R5
-	MOVD 40(RSP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R4
-	MOVD p5+40(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_clampInRange_uint8_NEON(SB), $80-34
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	// clamp.go:28: for i, v := range x {
-	CMP $4, R0
-	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $64, R0
-	MOVD $64, R4
-	CSEL LO, R0, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l15
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVBU p4+32(FP), R4
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVBU p5+33(FP), R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R7, R1, R8
-	FLDPQ (R8), (F2, F3)
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
-	WORD $0x6e206463 // umax v3.16b, v3.16b, v0.16b
-	// clamp.go:28
-	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:30
-	WORD $0x6e206484 // umax v4.16b, v4.16b, v0.16b
-	WORD $0x6e2064a5 // umax v5.16b, v5.16b, v0.16b
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x6e216c63 // umin v3.16b, v3.16b, v1.16b
-	WORD $0x6e216c84 // umin v4.16b, v4.16b, v1.16b
-	WORD $0x6e216ca5 // umin v5.16b, v5.16b, v1.16b
-	ADD R7, R2, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $11, R6
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $64, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l3
-	RET
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	CMP R0, R7
-	BGE l13
-l3:
-	SUB R7, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-	MOVBU p4+32(FP), R4
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVBU p5+33(FP), R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-l4:
-	WORD $0x3ce76822 // ldr q2, [x1,x7]
-	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	WORD $0x3ca76842 // str q2, [x2,x7]
-	ADD $16, R7, R7
-	CMP R3, R7
-	BLT l4
-	CMP R0, R7
-	BLT l6
-	RET
-l5:
-	CMP R0, R7
-	BGE l13
-l6:
-	SUB $3, R0, R3
-	MOVBU p4+32(FP), R4
-	WORD $0x4e010c80 // dup v0.16b, w4
-	MOVBU p5+33(FP), R5
-	WORD $0x4e010ca1 // dup v1.16b, w5
-	SUB $4, R0, R8
-l7:
-	CMP R3, R7
-	BGE l9
-l8:
-	FMOVS (R1)(R7), F2
-	WORD $0x6e206442 // umax v2.16b, v2.16b, v0.16b
-	WORD $0x6e216c42 // umin v2.16b, v2.16b, v1.16b
-	FMOVS F2, (R2)(R7)
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l8
-l9:
-	CMP R0, R7
-	BLT l16
-	RET
-l10:
-	MOVD $0, R7
-	MOVD $200000, R6
-l11:
-	CMP R0, R7
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVBU p4+32(FP), R4
-	MOVBU p5+33(FP), R5
-l12:
-	MOVBU (R1)(R7), R3
-	CMPW R4, R3
-	CSEL HS, R3, R4, R3
-	CMPW R5, R3
-	CSEL LO, R3, R5, R3
-	MOVB R3, (R2)(R7)
-	SUBS $5, R6
-	BLT yield2
-resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l17
-l15:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l11
-l16:
-	SUB R2, R1, R9
-	ADD $3, R9, R9
-	CMP $7, R9
-	BLO l11
-	B l18
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R8, R7
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R7, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVBU p4+32(FP), R4
-	MOVBU p5+33(FP), R5
-	MOVD 40(RSP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVBU p4+32(FP), R4
-	MOVBU p5+33(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_clampInRange_uint16_NEON(SB), $80-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// clamp.go:28: for i, v := range x {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVHU p4+32(FP), R4
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e020c80 // dup v0.8h, w4
-	MOVHU p5+34(FP), R5
-	WORD $0x4e020ca1 // dup v1.8h, w5
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R7<<1, R1, R8
-	FLDPQ (R8), (F2, F3)
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
-	WORD $0x6e606463 // umax v3.8h, v3.8h, v0.8h
-	// clamp.go:28
-	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:30
-	WORD $0x6e606484 // umax v4.8h, v4.8h, v0.8h
-	WORD $0x6e6064a5 // umax v5.8h, v5.8h, v0.8h
-	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
-	WORD $0x6e616c63 // umin v3.8h, v3.8h, v1.8h
-	WORD $0x6e616c84 // umin v4.8h, v4.8h, v1.8h
-	WORD $0x6e616ca5 // umin v5.8h, v5.8h, v1.8h
-	ADD R7<<1, R2, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $12, R6
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $32, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l3
-	RET
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	CMP R0, R7
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	MOVHU p4+32(FP), R4
-	WORD $0x4e020c80 // dup v0.8h, w4
-	MOVHU p5+34(FP), R5
-	WORD $0x4e020ca1 // dup v1.8h, w5
-	SUB $8, R0, R8
-l4:
-	CMP R3, R7
-	BGE l6
-l5:
-	ADD R7<<1, R1, R9
-	FMOVQ (R9), F2
-	WORD $0x6e606442 // umax v2.8h, v2.8h, v0.8h
-	WORD $0x6e616c42 // umin v2.8h, v2.8h, v1.8h
-	ADD R7<<1, R2, R9
-	FMOVQ F2, (R9)
-	ADD $8, R7, R7
-	CMP R3, R7
-	BLT l5
-l6:
-	CMP R0, R7
-	BLT l13
-	RET
-l7:
-	MOVD $0, R7
-	MOVD $200000, R6
-l8:
-	CMP R0, R7
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVHU p4+32(FP), R4
-	MOVHU p5+34(FP), R5
-l9:
-	MOVHU (R1)(R7<<1), R3
-	CMPW R4, R3
-	CSEL HS, R3, R4, R3
-	CMPW R5, R3
-	CSEL LO, R3, R5, R3
-	MOVH R3, (R2)(R7<<1)
-	SUBS $6, R6
-	BLT yield2
-resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l8
-l13:
-	SUB R2, R1, R9
-	ADD $15, R9, R9
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R8, R7
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R7, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVHU p4+32(FP), R4
-	MOVHU p5+34(FP), R5
-	MOVD 40(RSP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVHU p4+32(FP), R4
-	MOVHU p5+34(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_clampInRange_uint32_NEON(SB), $80-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// clamp.go:28: for i, v := range x {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVWU p4+32(FP), R4
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVWU p5+36(FP), R5
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R7<<2, R1, R8
-	FLDPQ (R8), (F2, F3)
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	WORD $0x6ea06463 // umax v3.4s, v3.4s, v0.4s
-	// clamp.go:28
-	FLDPQ 32(R8), (F4, F5)
-	// clamp.go:30
-	WORD $0x6ea06484 // umax v4.4s, v4.4s, v0.4s
-	WORD $0x6ea064a5 // umax v5.4s, v5.4s, v0.4s
-	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
-	WORD $0x6ea16c63 // umin v3.4s, v3.4s, v1.4s
-	WORD $0x6ea16c84 // umin v4.4s, v4.4s, v1.4s
-	WORD $0x6ea16ca5 // umin v5.4s, v5.4s, v1.4s
-	ADD R7<<2, R2, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F4, F5), 32(R8)
-	SUBS $12, R6
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $16, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l3
-	RET
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	CMP R0, R7
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	MOVWU p4+32(FP), R4
-	WORD $0x4e040c80 // dup v0.4s, w4
-	MOVWU p5+36(FP), R5
-	WORD $0x4e040ca1 // dup v1.4s, w5
-	SUB $4, R0, R8
-l4:
-	CMP R3, R7
-	BGE l6
-l5:
-	ADD R7<<2, R1, R9
-	FMOVQ (R9), F2
-	WORD $0x6ea06442 // umax v2.4s, v2.4s, v0.4s
-	WORD $0x6ea16c42 // umin v2.4s, v2.4s, v1.4s
-	ADD R7<<2, R2, R9
-	FMOVQ F2, (R9)
-	ADD $4, R7, R7
-	CMP R3, R7
-	BLT l5
-l6:
-	CMP R0, R7
-	BLT l13
-	RET
-l7:
-	MOVD $0, R7
-	MOVD $200000, R6
-l8:
-	CMP R0, R7
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVWU p4+32(FP), R4
-	MOVWU p5+36(FP), R5
-l9:
-	MOVWU (R1)(R7<<2), R3
-	CMPW R4, R3
-	CSEL HS, R3, R4, R3
-	CMPW R5, R3
-	CSEL LO, R3, R5, R3
-	MOVW R3, (R2)(R7<<2)
-	SUBS $6, R6
-	BLT yield2
-resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l8
-l13:
-	SUB R2, R1, R9
-	ADD $15, R9, R9
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R8, R7
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R7, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVWU p4+32(FP), R4
-	MOVWU p5+36(FP), R5
-	MOVD 40(RSP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVWU p4+32(FP), R4
-	MOVWU p5+36(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_clampInRange_uint64_NEON(SB), $80-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// clamp.go:28: for i, v := range x {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD p4+32(FP), R4
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD p5+40(FP), R5
-	WORD $0x4e080ca1 // dup v1.2d, x5
-	MOVD $0, R7
-	MOVD $200000, R6
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R7<<3, R1, R8
-	FLDPQ (R8), (F2, F3)
-	// clamp.go:30: dst[i] = min(max(v, lo), hi)
-	WORD $0x6ee03444 // cmhi v4.2d, v2.2d, v0.2d
-	WORD $0x6ee03465 // cmhi v5.2d, v3.2d, v0.2d
-	// clamp.go:28
-	FLDPQ 32(R8), (F6, F7)
-	// clamp.go:30
-	WORD $0x6ee034c8 // cmhi v8.2d, v6.2d, v0.2d
-	WORD $0x6ee034e9 // cmhi v9.2d, v7.2d, v0.2d
-	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
-	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
-	WORD $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
-	WORD $0x6e601ce9 // bsl v9.16b, v7.16b, v0.16b
-	WORD $0x6ee43422 // cmhi v2.2d, v1.2d, v4.2d
-	WORD $0x6ee53423 // cmhi v3.2d, v1.2d, v5.2d
-	WORD $0x6ee83426 // cmhi v6.2d, v1.2d, v8.2d
-	WORD $0x6ee93427 // cmhi v7.2d, v1.2d, v9.2d
-	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	WORD $0x6e611d06 // bsl v6.16b, v8.16b, v1.16b
-	WORD $0x6e611d27 // bsl v7.16b, v9.16b, v1.16b
-	ADD R7<<3, R2, R8
-	FSTPQ (F2, F3), (R8)
-	FSTPQ (F6, F7), 32(R8)
-	SUBS $12, R6
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $8, R7, R7
-	CMP R3, R7
-	BLT l1
-	CMP R0, R7
-	BLT l3
-	RET
-l2:
-	MOVD $0, R7
-	MOVD $200000, R6
-	CMP R0, R7
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	MOVD p4+32(FP), R4
-	WORD $0x4e080c80 // dup v0.2d, x4
-	MOVD p5+40(FP), R5
-	WORD $0x4e080ca1 // dup v1.2d, x5
-	SUB $2, R0, R8
-l4:
-	CMP R3, R7
-	BGE l6
-l5:
-	ADD R7<<3, R1, R9
-	FMOVQ (R9), F2
-	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6ee33422 // cmhi v2.2d, v1.2d, v3.2d
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
-	ADD R7<<3, R2, R9
-	FMOVQ F2, (R9)
-	ADD $2, R7, R7
-	CMP R3, R7
-	BLT l5
-l6:
-	CMP R0, R7
-	BLT l13
-	RET
-l7:
-	MOVD $0, R7
-	MOVD $200000, R6
-l8:
-	CMP R0, R7
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R4
-	MOVD p5+40(FP), R5
-l9:
-	MOVD (R1)(R7<<3), R3
-	CMP R4, R3
-	CSEL HS, R3, R4, R3
-	CMP R5, R3
-	CSEL LO, R3, R5, R3
-	MOVD R3, (R2)(R7<<3)
-	SUBS $6, R6
-	BLT yield2
-resume2:
-	ADD $1, R7, R7
-	CMP R0, R7
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R7
-	MOVD $200000, R6
-	B l8
-l13:
-	SUB R2, R1, R9
-	ADD $15, R9, R9
-	CMP $31, R9
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R8, R7
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R7, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R4
-	MOVD p5+40(FP), R5
-	MOVD 40(RSP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R7, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R4
-	MOVD p5+40(FP), R5
-	MOVD 32(RSP), R7
-	MOVD $200000, R6
-	B resume2
-
-TEXT ·lanes_clampInRange_float32_NEON(SB), $80-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// clamp.go:28: for i, v := range x {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	FMOVS p4+32(FP), F0
-	// clamp.go:33: if v < lo {
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p5+36(FP), F2
-	// clamp.go:36: if v > hi {
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F4, F5)
-	// clamp.go:33: if v < lo {
-	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
-	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
-	// clamp.go:28
-	FLDPQ 32(R6), (F8, F9)
-	// clamp.go:33
-	WORD $0x6ea8e42a // fcmgt v10.4s, v1.4s, v8.4s
-	WORD $0x6ea9e42b // fcmgt v11.4s, v1.4s, v9.4s
-	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
-	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
-	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
-	WORD $0x6e691c2b // bsl v11.16b, v1.16b, v9.16b
-	// clamp.go:36: if v > hi {
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-	WORD $0x6ea3e4e5 // fcmgt v5.4s, v7.4s, v3.4s
-	WORD $0x6ea3e548 // fcmgt v8.4s, v10.4s, v3.4s
-	WORD $0x6ea3e569 // fcmgt v9.4s, v11.4s, v3.4s
-	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
-	WORD $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
-	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
-	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
-	// clamp.go:39: dst[i] = v
-	ADD R5<<2, R2, R6
-	FSTPQ (F4, F5), (R6)
-	FSTPQ (F8, F9), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	FMOVS p4+32(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p5+36(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F4
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD R5<<2, R2, R7
-	FMOVQ F4, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	FMOVS p4+32(FP), F0
-	FMOVS p5+36(FP), F2
-l9:
-	FMOVS (R1)(R5<<2), F1
-	FCMPS F0, F1
-	FCSELS MI, F0, F1, F1
-	FCMPS F1, F2
-	FCSELS MI, F2, F1, F1
-	FMOVS F1, (R2)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F3, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVS p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	FMOVS p5+36(FP), F2
-	FMOVQ 64(RSP), F3
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	FMOVS p4+32(FP), F0
-	FMOVS p5+36(FP), F2
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_clampInRange_float64_NEON(SB), $80-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// clamp.go:28: for i, v := range x {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	FMOVD p4+32(FP), F0
-	// clamp.go:33: if v < lo {
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p5+40(FP), F2
-	// clamp.go:36: if v > hi {
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// clamp.go:28: for i, v := range x {
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F4, F5)
-	// clamp.go:33: if v < lo {
-	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
-	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
-	// clamp.go:28
-	FLDPQ 32(R6), (F8, F9)
-	// clamp.go:33
-	WORD $0x6ee8e42a // fcmgt v10.2d, v1.2d, v8.2d
-	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
-	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
-	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
-	WORD $0x6e681c2a // bsl v10.16b, v1.16b, v8.16b
-	WORD $0x6e691c2b // bsl v11.16b, v1.16b, v9.16b
-	// clamp.go:36: if v > hi {
-	WORD $0x6ee3e4c4 // fcmgt v4.2d, v6.2d, v3.2d
-	WORD $0x6ee3e4e5 // fcmgt v5.2d, v7.2d, v3.2d
-	WORD $0x6ee3e548 // fcmgt v8.2d, v10.2d, v3.2d
-	WORD $0x6ee3e569 // fcmgt v9.2d, v11.2d, v3.2d
-	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
-	WORD $0x6e671c65 // bsl v5.16b, v3.16b, v7.16b
-	WORD $0x6e6a1c68 // bsl v8.16b, v3.16b, v10.16b
-	WORD $0x6e6b1c69 // bsl v9.16b, v3.16b, v11.16b
-	// clamp.go:39: dst[i] = v
-	ADD R5<<3, R2, R6
-	FSTPQ (F4, F5), (R6)
-	FSTPQ (F8, F9), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// clamp.go:28
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	FMOVD p4+32(FP), F0
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p5+40(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
-	WORD $0x6ee3e4a4 // fcmgt v4.2d, v5.2d, v3.2d
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	ADD R5<<3, R2, R7
-	FMOVQ F4, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	FMOVD p4+32(FP), F0
-	FMOVD p5+40(FP), F2
-l9:
-	FMOVD (R1)(R5<<3), F1
-	FCMPD F0, F1
-	FCSELD MI, F0, F1, F1
-	FCMPD F1, F2
-	FCSELD MI, F2, F1, F1
-	FMOVD F1, (R2)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F3, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	FMOVD p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	FMOVD p5+40(FP), F2
-	FMOVQ 64(RSP), F3
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	FMOVD p4+32(FP), F0
-	FMOVD p5+40(FP), F2
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_countIn_int8_NEON(SB), $96-32
-	NO_LOCAL_POINTERS
-	MOVBU p2+16(FP), R0
-	MOVBU p3+17(FP), R1
-	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R0, R1, R1
-	MOVD p1+8(FP), R2
-	// compare.go:111: for _, v := range x {
-	CMP $4, R2
-	BLO l7
-	CMP $64, R2
-	BLO l2
-	SUB $63, R2, R3
-	WORD $0x4e010c00 // dup v0.16b, w0
-	WORD $0x4e010c21 // dup v1.16b, w1
-	MOVD p0+0(FP), R6
-	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5, R6, R7
-	FLDPQ (R7), (F3, F4)
-	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e208484 // sub v4.16b, v4.16b, v0.16b
-	// compare.go:111: for _, v := range x {
-	FLDPQ 32(R7), (F5, F6)
-	// compare.go:98
-	WORD $0x6e2084a5 // sub v5.16b, v5.16b, v0.16b
-	WORD $0x6e2084c6 // sub v6.16b, v6.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	WORD $0x6e243c24 // cmhs v4.16b, v1.16b, v4.16b
-	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
-	// compare.go:111
-	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
-	SUBS $25, R4
-	BLT yield1
-resume1:
-	ADD $64, R5, R5
-	CMP R3, R5
-	BLT l1
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c03 // mov x3, v0.d[0]
-	CMP R2, R5
-	BLT l3
-	MOVD R3, r0+24(FP)
-	RET
-l2:
-	MOVD $0, R3
-	MOVD $0, R5
-	CMP R2, R5
-	BGE l11
-l3:
-	SUB R5, R2, R4
-	CMP $16, R4
-	BLO l5
-	SUB $15, R2, R4
-	WORD $0x4e010c00 // dup v0.16b, w0
-	WORD $0x4e010c21 // dup v1.16b, w1
-	MOVD p0+0(FP), R6
-	VMOVI $0, V2.B16
-l4:
-	WORD $0x3ce568c3 // ldr q3, [x6,x5]
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
-	ADD $16, R5, R5
-	CMP R4, R5
-	BLT l4
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R3, R3
-l5:
-	CMP R2, R5
-	BGE l11
-	SUB R5, R2, R4
-	CMP $4, R4
-	BLO l8
-	SUB $3, R2, R4
-	WORD $0x4e010c00 // dup v0.16b, w0
-	WORD $0x4e010c21 // dup v1.16b, w1
-	MOVD p0+0(FP), R6
-	VMOVI $0, V2.B16
-l6:
-	FMOVS (R6)(R5), F3
-	WORD $0x6e208463 // sub v3.16b, v3.16b, v0.16b
-	WORD $0x6e233c23 // cmhs v3.16b, v1.16b, v3.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	WORD $0x2ea31042 // uaddw v2.2d, v2.2d, v3.2s
-	ADD $4, R5, R5
-	CMP R4, R5
-	BLT l6
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R3, R3
-	CMP R2, R5
-	BLT l9
-	MOVD R3, r0+24(FP)
-	RET
-l7:
-	MOVD $0, R3
-	MOVD $0, R5
-l8:
-	CMP R2, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R6
-l10:
-	MOVBU (R6)(R5), R4
-	SUBW R0, R4, R4
-	MOVBU R1, R7
-	MOVBU R4, R4
-	CMPW R7, R4
-	CSET LS, R4
-	// compare.go:113: n++
-	ADD R4, R3, R3
-	ADD $1, R5, R5
-	CMP R2, R5
-	BLT l10
-l11:
-	MOVD R3, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R5, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVBU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R4
-	B resume1
-
-TEXT ·lanes_countIn_int16_NEON(SB), $96-32
-	NO_LOCAL_POINTERS
-	MOVHU p2+16(FP), R0
-	MOVHU p3+18(FP), R1
-	// compare.go:100: return uint16(v-lo) <= uint16(hi-lo)
-	SUBW R0, R1, R1
-	MOVD p1+8(FP), R2
-	// compare.go:111: for _, v := range x {
-	CMP $8, R2
-	BLO l5
-	CMP $32, R2
-	BLO l2
-	SUB $31, R2, R3
-	WORD $0x4e020c00 // dup v0.8h, w0
-	WORD $0x4e020c21 // dup v1.8h, w1
-	MOVD p0+0(FP), R6
-	VMOVI $0, V2.B16
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	ADD R5<<1, R6, R7
-	FLDPQ (R7), (F3, F4)
-	// compare.go:100: return uint16(v-lo) <= uint16(hi-lo)
-	WORD $0x6e608463 // sub v3.8h, v3.8h, v0.8h
-	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	// compare.go:111: for _, v := range x {
-	FLDPQ 32(R7), (F5, F6)
-	// compare.go:100
-	WORD $0x6e6084a5 // sub v5.8h, v5.8h, v0.8h
-	WORD $0x6e6084c6 // sub v6.8h, v6.8h, v0.8h
-	WORD $0x6e633c23 // cmhs v3.8h, v1.8h, v3.8h
-	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	WORD $0x6e653c25 // cmhs v5.8h, v1.8h, v5.8h
-	WORD $0x6e663c26 // cmhs v6.8h, v1.8h, v6.8h
-	// compare.go:111
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e0618a4 // uzp1 v4.16b, v5.16b, v6.16b
-	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
-	WORD $0x6e20b863 // neg v3.16b, v3.16b
-	WORD $0x6e202863 // uaddlp v3.8h, v3.16b
-	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD $0x6ea06862 // uadalp v2.2d, v3.4s
-	SUBS $18, R4
-	BLT yield1
-resume1:
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c03 // mov x3, v0.d[0]
-	CMP R2, R5
-	BLT l3
-	MOVD R3, r0+24(FP)
-	RET
-l2:
-	MOVD $0, R3
-	MOVD $0, R5
-	CMP R2, R5
-	BGE l9
-l3:
-	SUB R5, R2, R4
-	CMP $8, R4
-	BLO l6
-	SUB $7, R2, R4
-	WORD $0x4e020c00 // dup v0.8h, w0
-	WORD $0x4e020c21 // dup v1.8h, w1
-	MOVD p0+0(FP), R6
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-l4:
-	ADD R5<<1, R6, R7
-	FMOVQ (R7), F4
-	WORD $0x6e608484 // sub v4.8h, v4.8h, v0.8h
-	WORD $0x6e643c24 // cmhs v4.8h, v1.8h, v4.8h
-	WORD $0x4e041884 // uzp1 v4.16b, v4.16b, v4.16b
-	WORD $0x6e20b884 // neg v4.16b, v4.16b
-	WORD $0x6e202884 // uaddlp v4.8h, v4.16b
-	WORD $0x6e602884 // uaddlp v4.4s, v4.8h
-	WORD $0x6ea02884 // uaddlp v4.2d, v4.4s
-	WORD $0x4ec33884 // zip1 v4.2d, v4.2d, v3.2d
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	ADD $8, R5, R5
-	CMP R4, R5
-	BLT l4
-	WORD $0x4e180440 // dup v0.2d, v2.d[1]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	ADD R4, R3, R3
-	CMP R2, R5
-	BLT l7
-	MOVD R3, r0+24(FP)
-	RET
-l5:
-	MOVD $0, R3
-	MOVD $0, R5
-l6:
-	CMP R2, R5
-	BGE l9
-l7:
-	MOVD p0+0(FP), R6
-l8:
-	MOVHU (R6)(R5<<1), R4
-	SUBW R0, R4, R4
-	MOVHU R1, R7
-	MOVHU R4, R4
-	CMPW R7, R4
-	CSET LS, R4
-	// compare.go:113: n++
-	ADD R4, R3, R3
-	ADD $1, R5, R5
-	CMP R2, R5
-	BLT l8
-l9:
-	MOVD R3, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R5, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F2, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVHU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	FMOVQ 72(RSP), F2
-	MOVD $200000, R4
-	B resume1
-
-TEXT ·lanes_countIn_int32_NEON(SB), $96-32
-	NO_LOCAL_POINTERS
-	MOVWU p2+16(FP), R0
-	MOVWU p3+20(FP), R1
-	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R0, R1, R1
-	MOVD p1+8(FP), R2
-	// compare.go:111: for _, v := range x {
-	CMP $4, R2
-	BLO l6
-	MOVD $8589934590, R3
-	CMP R3, R2
-	CSEL LO, R2, R3, R3
-	CMP $4, R3
-	BLO l5
-	CMP $16, R3
-	BLO l2
-	SUB $15, R3, R4
-	WORD $0x4e040c00 // dup v0.4s, w0
-	WORD $0x4e040c21 // dup v1.4s, w1
-	MOVD p0+0(FP), R7
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<2, R7, R8
-	FLDPQ (R8), (F3, F4)
-	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea08484 // sub v4.4s, v4.4s, v0.4s
-	// compare.go:111: for _, v := range x {
-	FLDPQ 32(R8), (F5, F6)
-	// compare.go:102
-	WORD $0x6ea084a5 // sub v5.4s, v5.4s, v0.4s
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	WORD $0x6ea43c24 // cmhs v4.4s, v1.4s, v4.4s
-	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	// compare.go:111
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	SUBS $22, R5
-	BLT yield1
-resume1:
-	ADD $16, R6, R6
-	CMP R4, R6
-	BLT l1
-	WORD $0x2f20a440 // uxtl v0.2d, v2.2s
-	WORD $0x6ea21000 // uaddw2 v0.2d, v0.2d, v2.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CMP R3, R6
-	BLT l3
-	CMP R2, R6
-	BLT l8
-	MOVD R4, r0+24(FP)
-	RET
-l2:
-	MOVD $0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R3, R6
-	BGE l7
-l3:
-	SUB R6, R3, R7
-	CMP $4, R7
-	BLO l7
-	SUB $3, R3, R3
-	WORD $0x4e040c00 // dup v0.4s, w0
-	WORD $0x4e040c21 // dup v1.4s, w1
-	MOVD p0+0(FP), R7
-	VMOVI $0, V2.B16
-l4:
-	ADD R6<<2, R7, R8
-	FMOVQ (R8), F3
-	WORD $0x6ea08463 // sub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea33c23 // cmhs v3.4s, v1.4s, v3.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l4
-	WORD $0x2f20a440 // uxtl v0.2d, v2.2s
-	WORD $0x6ea21000 // uaddw2 v0.2d, v0.2d, v2.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c03 // mov x3, v0.d[0]
-	ADD R3, R4, R4
-	CMP R2, R6
-	BLT l8
-	MOVD R4, r0+24(FP)
-	RET
-l5:
-	MOVD $0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R2, R6
-	BLT l8
-	MOVD R4, r0+24(FP)
-	RET
-l6:
-	MOVD $0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
-l7:
-	CMP R2, R6
-	BGE l10
-l8:
-	MOVD p0+0(FP), R7
-l9:
-	// compare.go:113: n++
-	SUBS $7, R5
-	BLT yield2
-resume2:
-	MOVWU (R7)(R6<<2), R3
-	SUBW R0, R3, R3
-	CMPW R1, R3
-	CSET LS, R3
-	ADD R3, R4, R4
-	ADD $1, R6, R6
-	CMP R2, R6
-	BLT l9
-l10:
-	MOVD R4, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	CALL ·lanesYield(SB)
-	MOVWU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVWU p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_countIn_int64_NEON(SB), $96-40
-	NO_LOCAL_POINTERS
-	MOVD p2+16(FP), R0
-	MOVD p3+24(FP), R1
-	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R0, R1, R1
-	MOVD p1+8(FP), R2
-	// compare.go:111: for _, v := range x {
-	CMP $2, R2
-	BLO l6
-	MOVD $8589934590, R3
-	CMP R3, R2
-	CSEL LO, R2, R3, R3
-	CMP $2, R3
-	BLO l5
-	CMP $8, R3
-	BLO l2
-	SUB $7, R3, R4
-	WORD $0x4e080c00 // dup v0.2d, x0
-	WORD $0x4e080c21 // dup v1.2d, x1
-	MOVD p0+0(FP), R7
-	VMOVI $0, V2.B16
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	ADD R6<<3, R7, R8
-	FLDPQ (R8), (F3, F4)
-	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x6ee08484 // sub v4.2d, v4.2d, v0.2d
-	// compare.go:111: for _, v := range x {
-	FLDPQ 32(R8), (F5, F6)
-	// compare.go:104
-	WORD $0x6ee084a5 // sub v5.2d, v5.2d, v0.2d
-	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
-	WORD $0x6ee43c24 // cmhs v4.2d, v1.2d, v4.2d
-	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	// compare.go:111
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	SUBS $15, R5
-	BLT yield1
-resume1:
-	ADD $8, R6, R6
-	CMP R4, R6
-	BLT l1
-	WORD $0x2f20a440 // uxtl v0.2d, v2.2s
-	WORD $0x6ea21000 // uaddw2 v0.2d, v0.2d, v2.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c04 // mov x4, v0.d[0]
-	CMP R3, R6
-	BLT l3
-	CMP R2, R6
-	BLT l8
-	MOVD R4, r0+32(FP)
-	RET
-l2:
-	MOVD $0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R3, R6
-	BGE l7
-l3:
-	SUB R6, R3, R7
-	CMP $2, R7
-	BLO l7
-	SUB $1, R3, R3
-	WORD $0x4e080c00 // dup v0.2d, x0
-	WORD $0x4e080c21 // dup v1.2d, x1
-	MOVD p0+0(FP), R7
-	VMOVI $0, V2.B16
-l4:
-	ADD R6<<3, R7, R8
-	FMOVQ (R8), F3
-	WORD $0x6ee08463 // sub v3.2d, v3.2d, v0.2d
-	WORD $0x6ee33c23 // cmhs v3.2d, v1.2d, v3.2d
-	WORD $0x4e831863 // uzp1 v3.4s, v3.4s, v3.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l4
-	WORD $0x2f20a440 // uxtl v0.2d, v2.2s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c03 // mov x3, v0.d[0]
-	ADD R3, R4, R4
-	CMP R2, R6
-	BLT l8
-	MOVD R4, r0+32(FP)
-	RET
-l5:
-	MOVD $0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
-	CMP R2, R6
-	BLT l8
-	MOVD R4, r0+32(FP)
-	RET
-l6:
-	MOVD $0, R4
-	MOVD $0, R6
-	MOVD $200000, R5
-l7:
-	CMP R2, R6
-	BGE l10
-l8:
-	MOVD p0+0(FP), R7
-l9:
-	// compare.go:113: n++
-	SUBS $7, R5
-	BLT yield2
-resume2:
-	MOVD (R7)(R6<<3), R3
-	SUB R0, R3, R3
-	CMP R1, R3
-	CSET LS, R3
-	ADD R3, R4, R4
-	ADD $1, R6, R6
-	CMP R2, R6
-	BLT l9
-l10:
-	MOVD R4, r0+32(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p2+16(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p1+8(FP), R2
-	MOVD 24(RSP), R4
-	MOVD 32(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume2
-
-TEXT ·lanes_countIn_float32_NEON(SB), $96-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:111: for _, v := range x {
-	CMP $4, R0
-	BLO l6
-	MOVD $8589934590, R1
-	CMP R1, R0
-	CSEL LO, R0, R1, R1
-	CMP $4, R1
-	BLO l5
-	CMP $16, R1
-	BLO l2
-	SUB $15, R1, R2
-	FMOVS p2+16(FP), F0
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p3+20(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD p0+0(FP), R5
-	VMOVI $0, V4.B16
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l1:
-	// compare.go:111: for _, v := range x {
-	ADD R4<<2, R5, R6
-	FLDPQ (R6), (F5, F6)
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x6e21e4a7 // fcmge v7.4s, v5.4s, v1.4s
-	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	// compare.go:111
-	FLDPQ 32(R6), (F9, F10)
-	// compare.go:96
-	WORD $0x6e21e52b // fcmge v11.4s, v9.4s, v1.4s
-	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
-	WORD $0x6e26e466 // fcmge v6.4s, v3.4s, v6.4s
-	WORD $0x6e29e469 // fcmge v9.4s, v3.4s, v9.4s
-	WORD $0x6e2ae46a // fcmge v10.4s, v3.4s, v10.4s
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e291d67 // and v7.16b, v11.16b, v9.16b
-	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	// compare.go:111
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	SUBS $21, R3
-	BLT yield1
-resume1:
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT l1
-	WORD $0x2f20a481 // uxtl v1.2d, v4.2s
-	WORD $0x6ea41021 // uaddw2 v1.2d, v1.2d, v4.4s
-	WORD $0x4e180423 // dup v3.2d, v1.d[1]
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x4e083c22 // mov x2, v1.d[0]
-	CMP R1, R4
-	BLT l3
-	CMP R0, R4
-	BLT l8
-	MOVD R2, r0+24(FP)
-	RET
-l2:
-	MOVD $0, R2
-	MOVD $0, R4
-	MOVD $200000, R3
-	CMP R1, R4
-	BGE l7
-l3:
-	SUB R4, R1, R5
-	CMP $4, R5
-	BLO l7
-	SUB $3, R1, R1
-	FMOVS p2+16(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p3+20(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVD p0+0(FP), R5
-	VMOVI $0, V4.B16
-l4:
-	ADD R4<<2, R5, R6
-	FMOVQ (R6), F5
-	WORD $0x6e21e4a6 // fcmge v6.4s, v5.4s, v1.4s
-	WORD $0x6e25e465 // fcmge v5.4s, v3.4s, v5.4s
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	ADD $4, R4, R4
-	CMP R1, R4
-	BLT l4
-	WORD $0x2f20a481 // uxtl v1.2d, v4.2s
-	WORD $0x6ea41021 // uaddw2 v1.2d, v1.2d, v4.4s
-	WORD $0x4e180423 // dup v3.2d, v1.d[1]
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x4e083c21 // mov x1, v1.d[0]
-	ADD R1, R2, R2
-	CMP R0, R4
-	BLT l8
-	MOVD R2, r0+24(FP)
-	RET
-l5:
-	MOVD $0, R2
-	MOVD $0, R4
-	MOVD $200000, R3
-	CMP R0, R4
-	BLT l8
-	MOVD R2, r0+24(FP)
-	RET
-l6:
-	MOVD $0, R2
-	MOVD $0, R4
-	MOVD $200000, R3
-l7:
-	CMP R0, R4
-	BGE l10
-l8:
-	MOVD p0+0(FP), R5
-	FMOVS p2+16(FP), F0
-	FMOVS p3+20(FP), F2
-l9:
-	// compare.go:113: n++
-	SUBS $8, R3
-	BLT yield2
-resume2:
-	FMOVS (R5)(R4<<2), F1
-	FCMPS F1, F0
-	CSET LS, R1
-	FCMPS F2, F1
-	CSET LS, R6
-	ANDW R6, R1, R1
-	ADD R1, R2, R2
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l9
-l10:
-	MOVD R2, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R2, 24(RSP)
-	MOVD R4, 32(RSP)
-	FMOVQ F1, 40(RSP)
-	FMOVQ F3, 56(RSP)
-	FMOVQ F4, 72(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R2
-	MOVD 32(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVS p2+16(FP), F0
-	FMOVQ 40(RSP), F1
-	FMOVS p3+20(FP), F2
-	FMOVQ 56(RSP), F3
-	FMOVQ 72(RSP), F4
-	MOVD $200000, R3
-	B resume1
-yield2:
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R2
-	MOVD 24(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVS p2+16(FP), F0
-	FMOVS p3+20(FP), F2
-	MOVD $200000, R3
-	B resume2
-
-TEXT ·lanes_countIn_float64_NEON(SB), $80-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// compare.go:111: for _, v := range x {
-	CMP $2, R0
-	BLO l5
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R1
-	FMOVD p2+16(FP), F0
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p3+24(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVD p0+0(FP), R4
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// compare.go:111: for _, v := range x {
-	ADD R3<<3, R4, R5
-	FLDPQ (R5), (F6, F7)
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:111
-	FLDPQ 32(R5), (F10, F11)
-	// compare.go:96
-	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
-	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x6e67e467 // fcmge v7.2d, v3.2d, v7.2d
-	WORD $0x6e6ae46a // fcmge v10.2d, v3.2d, v10.2d
-	WORD $0x6e6be46b // fcmge v11.2d, v3.2d, v11.2d
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e2a1d88 // and v8.16b, v12.16b, v10.16b
-	WORD $0x4e2b1da9 // and v9.16b, v13.16b, v11.16b
-	// compare.go:111
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x4e891907 // uzp1 v7.4s, v8.4s, v9.4s
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x6e2028c6 // uaddlp v6.8h, v6.16b
-	WORD $0x6e6028c6 // uaddlp v6.4s, v6.8h
-	WORD $0x6ea028c6 // uaddlp v6.2d, v6.4s
-	WORD $0x4ec538c6 // zip1 v6.2d, v6.2d, v5.2d
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	SUBS $13, R2
-	BLT yield1
-resume1:
-	ADD $8, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e180481 // dup v1.2d, v4.d[1]
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4e083c21 // mov x1, v1.d[0]
-	CMP R0, R3
-	BLT l3
-	MOVD R1, r0+32(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l9
-l3:
-	SUB R3, R0, R2
-	CMP $2, R2
-	BLO l6
-	SUB $1, R0, R2
-	FMOVD p2+16(FP), F0
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p3+24(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVD p0+0(FP), R4
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-l4:
-	ADD R3<<3, R4, R5
-	FMOVQ (R5), F6
-	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
-	WORD $0x6e66e466 // fcmge v6.2d, v3.2d, v6.2d
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e4618c6 // uzp1 v6.8h, v6.8h, v6.8h
-	WORD $0x4e0618c6 // uzp1 v6.16b, v6.16b, v6.16b
-	WORD $0x6e20b8c6 // neg v6.16b, v6.16b
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x4e6028c6 // saddlp v6.4s, v6.8h
-	WORD $0x4e8538c6 // zip1 v6.4s, v6.4s, v5.4s
-	WORD $0x2ea61084 // uaddw v4.2d, v4.2d, v6.2s
-	ADD $2, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e180481 // dup v1.2d, v4.d[1]
-	WORD $0x4ee18481 // add v1.2d, v4.2d, v1.2d
-	WORD $0x4e083c22 // mov x2, v1.d[0]
-	ADD R2, R1, R1
-	CMP R0, R3
-	BLT l7
-	MOVD R1, r0+32(FP)
-	RET
-l5:
-	MOVD $0, R1
-	MOVD $0, R3
-l6:
-	CMP R0, R3
-	BGE l9
-l7:
-	MOVD p0+0(FP), R4
-	FMOVD p2+16(FP), F0
-	FMOVD p3+24(FP), F2
-l8:
-	FMOVD (R4)(R3<<3), F1
-	FCMPD F1, F0
-	CSET LS, R2
-	FCMPD F2, F1
-	CSET LS, R5
-	ANDW R5, R2, R2
-	// compare.go:113: n++
-	ADD R2, R1, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
-l9:
-	MOVD R1, r0+32(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F1, 32(RSP)
-	FMOVQ F3, 48(RSP)
-	FMOVQ F4, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVD p2+16(FP), F0
-	FMOVQ 32(RSP), F1
-	FMOVD p3+24(FP), F2
-	FMOVQ 48(RSP), F3
-	FMOVQ 64(RSP), F4
-	VMOVI $0, V5.B16
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_filterIn_int8_NEON(SB), $1232-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l30
-	MOVBU p4+32(FP), R1
-	MOVBU p5+33(FP), R2
-	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
-	SUBW R1, R2, R4
-	// compare.go:124: for _, v := range x {
-	CMP $4, R0
-	BLO l24
-	ADD R0, R0, R2
-	SUB $1, R2, R2
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R5
-	SUB R3, R5, R6
-	ADD R6, R0, R6
-	SUB $1, R6, R6
-	SUB R5, R3, R7
-	ADD $1, R7, R7
-	CMP R6, R2
-	BLS l1
-	CMP $1, R7
-	BGT l33
-l1:
-	CMP $256, R0
-	BLO l9
-	SUB $31, R0, R2
-	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c81 // dup v1.16b, w4
-	MOVBU p6+34(FP), R6
-	// compare.go:125: if within(v, lo, hi) != outside {
-	NEG R6, R7
-	WORD $0x4e010ce2 // dup v2.16b, w7
-	MOVD $cfa07edc78e2e<>(SB), R11
-	MOVD $144(RSP), R12
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R8
-	MOVD $0, R10
-	MOVD $0, R9
-	MOVD $200000, R7
-	B l3
-	PCALIGN $16
-l2:
-	MOVD R25, R8
-l3:
-	// compare.go:124: for _, v := range x {
-	ADD R9, R5, R13
-	FLDPQ (R13), (F4, F5)
-	// compare.go:98: return uint8(v-lo) <= uint8(hi-lo)
-	WORD $0x6e208486 // sub v6.16b, v4.16b, v0.16b
-	WORD $0x6e2084a7 // sub v7.16b, v5.16b, v0.16b
-	WORD $0x6e263c26 // cmhs v6.16b, v1.16b, v6.16b
-	WORD $0x6e273c27 // cmhs v7.16b, v1.16b, v7.16b
-	// compare.go:125: if within(v, lo, hi) != outside {
-	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
-	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6e0640c8 // ext v8.16b, v6.16b, v6.16b, #8
-	WORD $0x4e0838c6 // zip1 v6.16b, v6.16b, v8.16b
-	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R13
-	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
-	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R14
-	ORR R14<<16, R13, R13
-	AND $255, R13, R14
-	FMOVD R14, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R15
-	LSR $8, R13, R19
-	AND $255, R19, R19
-	FMOVD R19, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R20
-	ADD R20, R15, R21
-	LSR $16, R13, R22
-	AND $255, R22, R22
-	FMOVD R22, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R23
-	ADD R23, R21, R21
-	LSR $24, R13, R13
-	FMOVD R13, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R24
-	ADD R24, R21, R21
-	ADD R21, R8, R25
-	// compare.go:126: dst[n] = v
-	CMP R25, R0
-	BLO l5
-	FMOVD (R11)(R14<<3), F6
-	WORD $0x4e060086 // tbl v6.16b, {v4.16b}, v6.16b
-	FMOVD F6, (R12)(R10)
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	FMOVD (R11)(R19<<3), F6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	ADD R15, R10, R14
-	FMOVD F4, (R12)(R14)
-	FMOVD (R11)(R22<<3), F4
-	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
-	ADD R20, R14, R14
-	FMOVD F4, (R12)(R14)
-	WORD $0x4e1804a4 // dup v4.2d, v5.d[1]
-	AND $255, R13, R13
-	FMOVD (R11)(R13<<3), F5
-	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	ADD R23, R14, R13
-	FMOVD F4, (R12)(R13)
-	// compare.go:124
-	ADD R21, R10, R14
-	CMP $1024, R14
-	BGE l31
-	MOVD $0, R8
-l4:
-	SUBS $140, R7
-	BLT yield1
-resume1:
-	ADD R24, R13, R10
-	ADD R8, R10, R10
-	ADD $32, R9, R9
-	CMP R2, R9
-	BLT l2
-	MOVD R25, R8
-l5:
-	CMP $16, R10
-	BLT l7
-	SUB R10, R8, R2
-	SUB R10, R0, R13
-	CMP $0, R2
-	BLT l10
-	CMP R13, R2
-	BGT l10
-	SUB $16, R10, R13
-	ADD R2, R3, R2
-	CMP $0, R10
-	BLE l10
-	MOVD $0, R14
-l6:
-	CMP R13, R14
-	CSEL LT, R14, R13, R15
-	WORD $0x3cef6980 // ldr q0, [x12,x15]
-	WORD $0x3caf6840 // str q0, [x2,x15]
-	ADD $16, R14, R14
-	CMP R10, R14
-	BLT l6
-	CMP R0, R9
-	BLT l11
-	MOVD R8, r0+40(FP)
-	RET
-l7:
-	SUB R10, R8, R2
-	SUB R10, R0, R13
-	CMP $0, R2
-	BLT l10
-	CMP R13, R2
-	BGT l10
-	ADD R2, R3, R2
-	CMP $0, R10
-	BLE l10
-	MOVD $0, R13
-l8:
-	MOVBU (R12)(R13), R14
-	MOVB R14, (R2)(R13)
-	ADD $1, R13, R13
-	CMP R10, R13
-	BLT l8
-	CMP R0, R9
-	BLT l11
-	MOVD R8, r0+40(FP)
-	RET
-l9:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-l10:
-	CMP R0, R9
-	BGE l29
-l11:
-	SUB R9, R0, R2
-	CMP $16, R2
-	BLO l18
-	SUB $15, R0, R2
-	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c81 // dup v1.16b, w4
-	MOVBU p6+34(FP), R6
-	NEG R6, R10
-	WORD $0x4e010d42 // dup v2.16b, w10
-	MOVD $1200(RSP), R10
-	MOVD $cfa07edc78e2e<>(SB), R11
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F3
-	B l13
-	PCALIGN $16
-l12:
-	MOVD R13, R8
-l13:
-	WORD $0x3ce968a4 // ldr q4, [x5,x9]
-	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
-	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x6e0540a6 // ext v6.16b, v5.16b, v5.16b, #8
-	WORD $0x4e0638a5 // zip1 v5.16b, v5.16b, v6.16b
-	WORD $0x4e71b8a5 // addv h5, v5.8h
-	FMOVS F5, R12
-	FMOVD R12, F5
-	WORD $0x4e2058a5 // cnt v5.16b, v5.16b
-	WORD $0x0e31b8a5 // addv b5, v5.8b
-	FMOVS F5, R13
-	ADD R13, R8, R13
-	CMP R13, R8
-	CSEL HS, R8, R13, R14
-	CMP R14, R0
-	BLO l18
-	AND $255, R12, R14
-	FMOVD (R11)(R14<<3), F5
-	WORD $0x4e050085 // tbl v5.16b, {v4.16b}, v5.16b
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	LSR $8, R12, R12
-	AND $255, R12, R12
-	FMOVD (R11)(R12<<3), F6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	FMOVD F5, 1200(RSP)
-	FMOVD R14, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R14
-	FMOVD F4, (R10)(R14)
-	FMOVD R12, F4
-	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVS F4, R12
-	ADD R12, R14, R15
-	CMP $8, R15
-	BLT l14
-	FMOVD F5, (R3)(R8)
-	ADD R14, R8, R8
-	ADD R12, R8, R8
-	ADD R15, R10, R12
-	FMOVD -8(R12), F4
-	ADD R8, R3, R8
-	FMOVD F4, -8(R8)
-	B l17
-l14:
-	CMP $4, R15
-	BLT l15
-	FMOVS 1200(RSP), F4
-	FMOVS F4, (R3)(R8)
-	ADD R14, R8, R8
-	ADD R12, R8, R8
-	ADD R15, R10, R12
-	FMOVS -4(R12), F4
-	ADD R8, R3, R8
-	FMOVS F4, -4(R8)
-	B l17
-l15:
-	CMP $2, R15
-	BLT l16
-	MOVHU 1200(RSP), R19
-	FMOVS R19, F4
-	FMOVS F4, R19
-	MOVH R19, (R3)(R8)
-	ADD R14, R8, R8
-	ADD R12, R8, R8
-	ADD R15, R10, R12
-	MOVHU -2(R12), R12
-	FMOVS R12, F4
-	ADD R8, R3, R8
-	FMOVS F4, R12
-	MOVH R12, -2(R8)
-	B l17
-l16:
-	CMP $1, R15
-	BLT l17
-	MOVBU 1200(RSP), R19
-	FMOVS R19, F4
-	FMOVS F4, R19
-	MOVB R19, (R3)(R8)
-	ADD R14, R8, R8
-	ADD R12, R8, R8
-	ADD R15, R10, R12
-	MOVBU -1(R12), R12
-	FMOVS R12, F4
-	ADD R8, R3, R8
-	FMOVS F4, R12
-	MOVB R12, -1(R8)
-l17:
-	SUBS $12, R7
-	BLT yield2
-resume2:
-	ADD $16, R9, R9
-	CMP R2, R9
-	BLT l12
-	MOVD R13, R8
-l18:
-	CMP R0, R9
-	BGE l29
-	SUB R9, R0, R2
-	CMP $4, R2
-	BLO l25
-	SUB $3, R0, R2
-	WORD $0x4e010c20 // dup v0.16b, w1
-	WORD $0x4e010c81 // dup v1.16b, w4
-	MOVBU p6+34(FP), R6
-	NEG R6, R10
-	WORD $0x4e010d42 // dup v2.16b, w10
-	MOVD $4841987667533046032, R10
-	MOVD $c7cba4aaf63c0<>(SB), R11
-	MOVD $1216(RSP), R12
-	FMOVD c24e28b455afc<>(SB), F3
-	B l20
-	PCALIGN $16
-l19:
-	MOVD R14, R8
-l20:
-	FMOVS (R5)(R9), F4
-	WORD $0x6e208485 // sub v5.16b, v4.16b, v0.16b
-	WORD $0x6e253c25 // cmhs v5.16b, v1.16b, v5.16b
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4e31b8a5 // addv b5, v5.16b
-	FMOVS F5, R13
-	LSL $2, R13, R14
-	LSR R14, R10, R14
-	AND $7, R14, R14
-	ADD R14, R8, R14
-	CMP R14, R8
-	CSEL HS, R8, R14, R15
-	CMP R15, R0
-	BLO l25
-	AND $255, R13, R13
-	FMOVS (R11)(R13<<2), F5
-	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVS F4, 1216(RSP)
-	FMOVD R13, F4
-	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVS F4, R13
-	CMP $4, R13
-	BLT l21
-	ADD R13, R8, R8
-	ADD R13, R12, R13
-	FMOVS -4(R13), F4
-	ADD R8, R3, R8
-	FMOVS F4, -4(R8)
-	B l23
-l21:
-	CMP $2, R13
-	BLT l22
-	MOVHU 1216(RSP), R15
-	FMOVS R15, F4
-	FMOVS F4, R15
-	MOVH R15, (R3)(R8)
-	ADD R13, R8, R8
-	ADD R13, R12, R13
-	MOVHU -2(R13), R13
-	FMOVS R13, F4
-	ADD R8, R3, R8
-	FMOVS F4, R13
-	MOVH R13, -2(R8)
-	B l23
-l22:
-	CMP $1, R13
-	BLT l23
-	MOVBU 1216(RSP), R15
-	FMOVS R15, F4
-	FMOVS F4, R15
-	MOVB R15, (R3)(R8)
-	ADD R13, R8, R8
-	ADD R13, R12, R13
-	MOVBU -1(R13), R13
-	FMOVS R13, F4
-	ADD R8, R3, R8
-	FMOVS F4, R13
-	MOVB R13, -1(R8)
-l23:
-	SUBS $12, R7
-	BLT yield3
-resume3:
-	ADD $4, R9, R9
-	CMP R2, R9
-	BLT l19
-	MOVD R14, R8
-	CMP R0, R9
-	BLT l26
-	MOVD R8, r0+40(FP)
-	RET
-l24:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-l25:
-	CMP R0, R9
-	BGE l29
-l26:
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R5
-	MOVBU p6+34(FP), R6
-l27:
-	MOVBU (R5)(R9), R10
-	SUBW R1, R10, R2
-	MOVBU R4, R11
-	MOVBU R2, R2
-	CMPW R11, R2
-	CSET LS, R2
-	EORW R6, R2, R11
-	CBZ R11, l28
-	CMP R8, R0
-	BLS l34
-	MOVB R10, (R3)(R8)
-l28:
-	SUBS $12, R7
-	BLT yield4
-resume4:
-	ADD R11, R8, R8
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l27
-l29:
-	MOVD R8, r0+40(FP)
-	RET
-l30:
-	MOVD $29, R2
-	MOVD R0, R3
-	MOVD R3, R7
-	MOVD R1, R8
-	B l35
-l31:
-	SUB R10, R8, R8
-	SUB $1024, R0, R10
-	CMP $0, R8
-	BLT l32
-	CMP R10, R8
-	BGT l32
-	FMOVQ 144(RSP), F4
-	ADD R8, R3, R8
-	FMOVQ F4, (R8)
-	FMOVQ 160(RSP), F4
-	FMOVQ F4, 16(R8)
-	FMOVQ 176(RSP), F4
-	FMOVQ F4, 32(R8)
-	FMOVQ 192(RSP), F4
-	FMOVQ F4, 48(R8)
-	FMOVQ 208(RSP), F4
-	FMOVQ F4, 64(R8)
-	FMOVQ 224(RSP), F4
-	FMOVQ F4, 80(R8)
-	FMOVQ 240(RSP), F4
-	FMOVQ F4, 96(R8)
-	FMOVQ 256(RSP), F4
-	FMOVQ F4, 112(R8)
-	FMOVQ 272(RSP), F4
-	FMOVQ F4, 128(R8)
-	FMOVQ 288(RSP), F4
-	FMOVQ F4, 144(R8)
-	FMOVQ 304(RSP), F4
-	FMOVQ F4, 160(R8)
-	FMOVQ 320(RSP), F4
-	FMOVQ F4, 176(R8)
-	FMOVQ 336(RSP), F4
-	FMOVQ F4, 192(R8)
-	FMOVQ 352(RSP), F4
-	FMOVQ F4, 208(R8)
-	FMOVQ 368(RSP), F4
-	FMOVQ F4, 224(R8)
-	FMOVQ 384(RSP), F4
-	FMOVQ F4, 240(R8)
-	FMOVQ 400(RSP), F4
-	FMOVQ F4, 256(R8)
-	FMOVQ 416(RSP), F4
-	FMOVQ F4, 272(R8)
-	FMOVQ 432(RSP), F4
-	FMOVQ F4, 288(R8)
-	FMOVQ 448(RSP), F4
-	FMOVQ F4, 304(R8)
-	FMOVQ 464(RSP), F4
-	FMOVQ F4, 320(R8)
-	FMOVQ 480(RSP), F4
-	FMOVQ F4, 336(R8)
-	FMOVQ 496(RSP), F4
-	FMOVQ F4, 352(R8)
-	FMOVQ 512(RSP), F4
-	FMOVQ F4, 368(R8)
-	FMOVQ 528(RSP), F4
-	FMOVQ F4, 384(R8)
-	FMOVQ 544(RSP), F4
-	FMOVQ F4, 400(R8)
-	FMOVQ 560(RSP), F4
-	FMOVQ F4, 416(R8)
-	FMOVQ 576(RSP), F4
-	FMOVQ F4, 432(R8)
-	FMOVQ 592(RSP), F4
-	FMOVQ F4, 448(R8)
-	FMOVQ 608(RSP), F4
-	FMOVQ F4, 464(R8)
-	FMOVQ 624(RSP), F4
-	FMOVQ F4, 480(R8)
-	FMOVQ 640(RSP), F4
-	FMOVQ F4, 496(R8)
-	FMOVQ 656(RSP), F4
-	FMOVQ F4, 512(R8)
-	FMOVQ 672(RSP), F4
-	FMOVQ F4, 528(R8)
-	FMOVQ 688(RSP), F4
-	FMOVQ F4, 544(R8)
-	FMOVQ 704(RSP), F4
-	FMOVQ F4, 560(R8)
-	FMOVQ 720(RSP), F4
-	FMOVQ F4, 576(R8)
-	FMOVQ 736(RSP), F4
-	FMOVQ F4, 592(R8)
-	FMOVQ 752(RSP), F4
-	FMOVQ F4, 608(R8)
-	FMOVQ 768(RSP), F4
-	FMOVQ F4, 624(R8)
-	FMOVQ 784(RSP), F4
-	FMOVQ F4, 640(R8)
-	FMOVQ 800(RSP), F4
-	FMOVQ F4, 656(R8)
-	FMOVQ 816(RSP), F4
-	FMOVQ F4, 672(R8)
-	FMOVQ 832(RSP), F4
-	FMOVQ F4, 688(R8)
-	FMOVQ 848(RSP), F4
-	FMOVQ F4, 704(R8)
-	FMOVQ 864(RSP), F4
-	FMOVQ F4, 720(R8)
-	FMOVQ 880(RSP), F4
-	FMOVQ F4, 736(R8)
-	FMOVQ 896(RSP), F4
-	FMOVQ F4, 752(R8)
-	FMOVQ 912(RSP), F4
-	FMOVQ F4, 768(R8)
-	FMOVQ 928(RSP), F4
-	FMOVQ F4, 784(R8)
-	FMOVQ 944(RSP), F4
-	FMOVQ F4, 800(R8)
-	FMOVQ 960(RSP), F4
-	FMOVQ F4, 816(R8)
-	FMOVQ 976(RSP), F4
-	FMOVQ F4, 832(R8)
-	FMOVQ 992(RSP), F4
-	FMOVQ F4, 848(R8)
-	FMOVQ 1008(RSP), F4
-	FMOVQ F4, 864(R8)
-	FMOVQ 1024(RSP), F4
-	FMOVQ F4, 880(R8)
-	FMOVQ 1040(RSP), F4
-	FMOVQ F4, 896(R8)
-	FMOVQ 1056(RSP), F4
-	FMOVQ F4, 912(R8)
-	FMOVQ 1072(RSP), F4
-	FMOVQ F4, 928(R8)
-	FMOVQ 1088(RSP), F4
-	FMOVQ F4, 944(R8)
-	FMOVQ 1104(RSP), F4
-	FMOVQ F4, 960(R8)
-	FMOVQ 1120(RSP), F4
-	FMOVQ F4, 976(R8)
-	FMOVQ 1136(RSP), F4
-	FMOVQ F4, 992(R8)
-	FMOVQ 1152(RSP), F4
-	FMOVQ F4, 1008(R8)
-l32:
-	FMOVQ 1168(RSP), F4
-	FMOVQ F4, 144(RSP)
-	FMOVQ 1184(RSP), F4
-	FMOVQ F4, 160(RSP)
-	MOVD $-1024, R8
-	B l4
-l33:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-	B l25
-l34:
-	MOVD $30, R2
-	MOVD R8, R7
-	MOVD R0, R8
-l35:
-	MOVD R2, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R13, 64(RSP)
-	MOVD R24, 72(RSP)
-	MOVD R25, 80(RSP)
-	FMOVQ F0, 88(RSP)
-	FMOVQ F1, 104(RSP)
-	FMOVQ F2, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p0+0(FP), R3
-	MOVD 40(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 48(RSP), R8
-	MOVD 56(RSP), R9
-	MOVD $cfa07edc78e2e<>(SB), R11
-	MOVD $144(RSP), R12
-	MOVD 64(RSP), R13
-	MOVD 72(RSP), R24
-	MOVD 80(RSP), R25
-	FMOVQ 88(RSP), F0
-	FMOVQ 104(RSP), F1
-	FMOVQ 120(RSP), F2
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R13, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p0+0(FP), R3
-	MOVD 40(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 48(RSP), R9
-	MOVD $1200(RSP), R10
-	MOVD $cfa07edc78e2e<>(SB), R11
-	MOVD 56(RSP), R13
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R7
-	B resume2
-yield3:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R14, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD p0+0(FP), R3
-	MOVD 40(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 48(RSP), R9
-	MOVD $4841987667533046032, R10
-	MOVD $c7cba4aaf63c0<>(SB), R11
-	MOVD $1216(RSP), R12
-	MOVD 56(RSP), R14
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	FMOVD c24e28b455afc<>(SB), F3
-	MOVD $200000, R7
-	B resume3
-yield4:
-	MOVD R4, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R11, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVBU p4+32(FP), R1
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVBU p6+34(FP), R6
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R9
-	MOVD 56(RSP), R11
-	MOVD $200000, R7
-	B resume4
-
-TEXT ·lanes_filterIn_int32_NEON(SB), $1248-56
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l23
-	MOVWU p4+32(FP), R1
-	MOVWU p5+36(FP), R2
-	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
-	SUBW R1, R2, R4
-	// compare.go:124: for _, v := range x {
-	CMP $4, R0
-	BLO l17
-	// compare.go:120: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
-	LSL $2, R0, R2
-	ADD R0<<2, R2, R3
-	SUB $1, R3, R3
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	SUB R5, R6, R7
-	ADD R0<<2, R7, R7
-	SUB $1, R7, R7
-	SUB R6, R5, R8
-	ADD $4, R8, R8
-	CMP R7, R3
-	BLS l1
-	CMP $4, R8
-	BGT l26
-l1:
-	CMP $128, R0
-	BLO l9
-	SUB $15, R0, R3
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4e040c81 // dup v1.4s, w4
-	MOVBU p6+40(FP), R7
-	// compare.go:125: if within(v, lo, hi) != outside {
-	NEG R7, R8
-	WORD $0x4e040d02 // dup v2.4s, w8
-	MOVD $c4f656cb568e3<>(SB), R11
-	MOVD $144(RSP), R12
-	MOVD $4841987667533046032, R13
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R8
-	MOVD $0, R10
-	MOVD $0, R9
-	MOVD $200000, R7
-	B l3
-	PCALIGN $16
-l2:
-	MOVD R26, R8
-l3:
-	// compare.go:124: for _, v := range x {
-	ADD R9<<2, R6, R14
-	FLDPQ (R14), (F4, F5)
-	// compare.go:102: return uint32(v-lo) <= uint32(hi-lo)
-	WORD $0x6ea08486 // sub v6.4s, v4.4s, v0.4s
-	WORD $0x6ea084a7 // sub v7.4s, v5.4s, v0.4s
-	// compare.go:124
-	FLDPQ 32(R14), (F8, F9)
-	// compare.go:102
-	WORD $0x6ea0850a // sub v10.4s, v8.4s, v0.4s
-	WORD $0x6ea0852b // sub v11.4s, v9.4s, v0.4s
-	WORD $0x6ea63c26 // cmhs v6.4s, v1.4s, v6.4s
-	WORD $0x6ea73c27 // cmhs v7.4s, v1.4s, v7.4s
-	WORD $0x6eaa3c2a // cmhs v10.4s, v1.4s, v10.4s
-	WORD $0x6eab3c2b // cmhs v11.4s, v1.4s, v11.4s
-	// compare.go:125: if within(v, lo, hi) != outside {
-	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
-	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
-	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x4e4718c6 // uzp1 v6.8h, v6.8h, v7.8h
-	WORD $0x4e4b1947 // uzp1 v7.8h, v10.8h, v11.8h
-	WORD $0x4e0718c6 // uzp1 v6.16b, v6.16b, v7.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x6e0640c7 // ext v7.16b, v6.16b, v6.16b, #8
-	WORD $0x4e0738c6 // zip1 v6.16b, v6.16b, v7.16b
-	WORD $0x4e71b8c6 // addv h6, v6.8h
-	FMOVS F6, R14
-	AND $15, R14, R15
-	LSL $2, R15, R19
-	LSR R19, R13, R19
-	AND $7, R19, R19
-	LSR $4, R14, R20
-	AND $15, R20, R20
-	LSL $2, R20, R21
-	LSR R21, R13, R21
-	AND $7, R21, R21
-	ADD R21, R19, R22
-	LSR $8, R14, R23
-	AND $15, R23, R23
-	LSL $2, R23, R24
-	LSR R24, R13, R24
-	AND $7, R24, R24
-	ADD R24, R22, R22
-	LSR $12, R14, R14
-	FMOVD R14, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R25
-	ADD R25, R22, R22
-	ADD R22, R8, R26
-	// compare.go:126: dst[n] = v
-	CMP R26, R0
-	BLO l5
-	ADD R15<<4, R11, R15
-	FMOVQ (R15), F6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	ADD R10<<2, R12, R15
-	FMOVQ F4, (R15)
-	ADD R20<<4, R11, R15
-	FMOVQ (R15), F4
-	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
-	ADD R19, R10, R15
-	ADD R15<<2, R12, R19
-	FMOVQ F4, (R19)
-	ADD R23<<4, R11, R19
-	FMOVQ (R19), F4
-	WORD $0x4e040104 // tbl v4.16b, {v8.16b}, v4.16b
-	ADD R21, R15, R15
-	ADD R15<<2, R12, R19
-	FMOVQ F4, (R19)
-	AND $15, R14, R14
-	ADD R14<<4, R11, R14
-	FMOVQ (R14), F4
-	WORD $0x4e040124 // tbl v4.16b, {v9.16b}, v4.16b
-	ADD R24, R15, R14
-	ADD R14<<2, R12, R15
-	FMOVQ F4, (R15)
-	// compare.go:124
-	ADD R22, R10, R15
-	CMP $256, R15
-	BGE l24
-	MOVD $0, R8
-l4:
-	SUBS $147, R7
-	BLT yield1
-resume1:
-	ADD R25, R14, R10
-	ADD R8, R10, R10
-	ADD $16, R9, R9
-	CMP R3, R9
-	BLT l2
-	MOVD R26, R8
-l5:
-	LSL $2, R10, R3
-	CMP $16, R3
-	BLT l7
-	SUB R10, R8, R14
-	LSL $2, R14, R14
-	SUB R10<<2, R2, R2
-	CMP $0, R14
-	BLT l10
-	CMP R2, R14
-	BGT l10
-	SUB $16, R3, R2
-	LSL $2, R8, R14
-	SUB R10<<2, R14, R10
-	ADD R10, R5, R10
-	CMP $0, R3
-	BLE l10
-	MOVD $0, R14
-l6:
-	CMP R2, R14
-	CSEL LT, R14, R2, R15
-	WORD $0x3cef6980 // ldr q0, [x12,x15]
-	WORD $0x3caf6940 // str q0, [x10,x15]
-	ADD $16, R14, R14
-	CMP R3, R14
-	BLT l6
-	CMP R0, R9
-	BLT l11
-	MOVD R8, r0+48(FP)
-	RET
-l7:
-	SUB R10, R8, R14
-	LSL $2, R14, R14
-	SUB R10<<2, R2, R2
-	CMP $0, R14
-	BLT l10
-	CMP R2, R14
-	BGT l10
-	LSL $2, R8, R2
-	SUB R10<<2, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R3
-	BLE l10
-	MOVD $0, R10
-l8:
-	MOVWU (R12)(R10), R14
-	MOVW R14, (R2)(R10)
-	ADD $4, R10, R10
-	CMP R3, R10
-	BLT l8
-	CMP R0, R9
-	BLT l11
-	MOVD R8, r0+48(FP)
-	RET
-l9:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-l10:
-	CMP R0, R9
-	BGE l22
-l11:
-	SUB R9, R0, R2
-	CMP $4, R2
-	BLO l18
-	SUB $3, R0, R2
-	WORD $0x4e040c20 // dup v0.4s, w1
-	WORD $0x4e040c81 // dup v1.4s, w4
-	MOVBU p6+40(FP), R3
-	NEG R3, R10
-	WORD $0x4e040d42 // dup v2.4s, w10
-	MOVD $1232(RSP), R10
-	MOVD $c4f656cb568e3<>(SB), R11
-	MOVD $4841987667533046032, R13
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F3
-	B l13
-	PCALIGN $16
-l12:
-	MOVD R15, R8
-l13:
-	ADD R9<<2, R6, R12
-	FMOVQ (R12), F4
-	WORD $0x6ea08485 // sub v5.4s, v4.4s, v0.4s
-	WORD $0x6ea53c25 // cmhs v5.4s, v1.4s, v5.4s
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	LSL $2, R12, R14
-	LSR R14, R13, R14
-	AND $7, R14, R14
-	ADD R14, R8, R15
-	CMP R15, R8
-	CSEL HS, R8, R15, R19
-	CMP R19, R0
-	BLO l18
-	ADD R12<<4, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVQ F4, 1232(RSP)
-	LSL $2, R14, R12
-	CMP $16, R12
-	BLT l14
-	ADD R14<<2, R10, R8
-	FMOVQ -16(R8), F4
-	ADD R15<<2, R5, R8
-	FMOVQ F4, -16(R8)
-	B l16
-l14:
-	CMP $8, R12
-	BLT l15
-	FMOVD 1232(RSP), F4
-	ADD R8<<2, R5, R8
-	FMOVD F4, (R8)
-	ADD R14<<2, R10, R8
-	FMOVD -8(R8), F4
-	ADD R15<<2, R5, R8
-	FMOVD F4, -8(R8)
-	B l16
-l15:
-	CMP $4, R12
-	BLT l16
-	FMOVS 1232(RSP), F4
-	ADD R8<<2, R5, R8
-	FMOVS F4, (R8)
-	ADD R14<<2, R10, R8
-	FMOVS -4(R8), F4
-	ADD R15<<2, R5, R8
-	FMOVS F4, -4(R8)
-l16:
-	SUBS $14, R7
-	BLT yield2
-resume2:
-	ADD $4, R9, R9
-	CMP R2, R9
-	BLT l12
-	MOVD R15, R8
-	CMP R0, R9
-	BLT l19
-	MOVD R8, r0+48(FP)
-	RET
-l17:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-l18:
-	CMP R0, R9
-	BGE l22
-l19:
-	MOVBU p6+40(FP), R3
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-l20:
-	MOVWU (R6)(R9<<2), R10
-	SUBW R1, R10, R2
-	CMPW R4, R2
-	CSET LS, R2
-	EORW R3, R2, R11
-	CBZ R11, l21
-	CMP R8, R0
-	BLS l27
-	MOVW R10, (R5)(R8<<2)
-l21:
-	SUBS $14, R7
-	BLT yield3
-resume3:
-	ADD R11, R8, R8
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l20
-l22:
-	MOVD R8, r0+48(FP)
-	RET
-l23:
-	MOVD $29, R2
-	MOVD R0, R3
-	MOVD R3, R7
-	MOVD R1, R8
-	B l28
-l24:
-	SUB R10, R8, R8
-	LSL $2, R8, R10
-	SUB $1024, R2, R15
-	CMP $0, R10
-	BLT l25
-	CMP R15, R10
-	BGT l25
-	FMOVQ 144(RSP), F4
-	ADD R8<<2, R5, R8
-	FMOVQ F4, (R8)
-	FMOVQ 160(RSP), F4
-	FMOVQ F4, 16(R8)
-	FMOVQ 176(RSP), F4
-	FMOVQ F4, 32(R8)
-	FMOVQ 192(RSP), F4
-	FMOVQ F4, 48(R8)
-	FMOVQ 208(RSP), F4
-	FMOVQ F4, 64(R8)
-	FMOVQ 224(RSP), F4
-	FMOVQ F4, 80(R8)
-	FMOVQ 240(RSP), F4
-	FMOVQ F4, 96(R8)
-	FMOVQ 256(RSP), F4
-	FMOVQ F4, 112(R8)
-	FMOVQ 272(RSP), F4
-	FMOVQ F4, 128(R8)
-	FMOVQ 288(RSP), F4
-	FMOVQ F4, 144(R8)
-	FMOVQ 304(RSP), F4
-	FMOVQ F4, 160(R8)
-	FMOVQ 320(RSP), F4
-	FMOVQ F4, 176(R8)
-	FMOVQ 336(RSP), F4
-	FMOVQ F4, 192(R8)
-	FMOVQ 352(RSP), F4
-	FMOVQ F4, 208(R8)
-	FMOVQ 368(RSP), F4
-	FMOVQ F4, 224(R8)
-	FMOVQ 384(RSP), F4
-	FMOVQ F4, 240(R8)
-	FMOVQ 400(RSP), F4
-	FMOVQ F4, 256(R8)
-	FMOVQ 416(RSP), F4
-	FMOVQ F4, 272(R8)
-	FMOVQ 432(RSP), F4
-	FMOVQ F4, 288(R8)
-	FMOVQ 448(RSP), F4
-	FMOVQ F4, 304(R8)
-	FMOVQ 464(RSP), F4
-	FMOVQ F4, 320(R8)
-	FMOVQ 480(RSP), F4
-	FMOVQ F4, 336(R8)
-	FMOVQ 496(RSP), F4
-	FMOVQ F4, 352(R8)
-	FMOVQ 512(RSP), F4
-	FMOVQ F4, 368(R8)
-	FMOVQ 528(RSP), F4
-	FMOVQ F4, 384(R8)
-	FMOVQ 544(RSP), F4
-	FMOVQ F4, 400(R8)
-	FMOVQ 560(RSP), F4
-	FMOVQ F4, 416(R8)
-	FMOVQ 576(RSP), F4
-	FMOVQ F4, 432(R8)
-	FMOVQ 592(RSP), F4
-	FMOVQ F4, 448(R8)
-	FMOVQ 608(RSP), F4
-	FMOVQ F4, 464(R8)
-	FMOVQ 624(RSP), F4
-	FMOVQ F4, 480(R8)
-	FMOVQ 640(RSP), F4
-	FMOVQ F4, 496(R8)
-	FMOVQ 656(RSP), F4
-	FMOVQ F4, 512(R8)
-	FMOVQ 672(RSP), F4
-	FMOVQ F4, 528(R8)
-	FMOVQ 688(RSP), F4
-	FMOVQ F4, 544(R8)
-	FMOVQ 704(RSP), F4
-	FMOVQ F4, 560(R8)
-	FMOVQ 720(RSP), F4
-	FMOVQ F4, 576(R8)
-	FMOVQ 736(RSP), F4
-	FMOVQ F4, 592(R8)
-	FMOVQ 752(RSP), F4
-	FMOVQ F4, 608(R8)
-	FMOVQ 768(RSP), F4
-	FMOVQ F4, 624(R8)
-	FMOVQ 784(RSP), F4
-	FMOVQ F4, 640(R8)
-	FMOVQ 800(RSP), F4
-	FMOVQ F4, 656(R8)
-	FMOVQ 816(RSP), F4
-	FMOVQ F4, 672(R8)
-	FMOVQ 832(RSP), F4
-	FMOVQ F4, 688(R8)
-	FMOVQ 848(RSP), F4
-	FMOVQ F4, 704(R8)
-	FMOVQ 864(RSP), F4
-	FMOVQ F4, 720(R8)
-	FMOVQ 880(RSP), F4
-	FMOVQ F4, 736(R8)
-	FMOVQ 896(RSP), F4
-	FMOVQ F4, 752(R8)
-	FMOVQ 912(RSP), F4
-	FMOVQ F4, 768(R8)
-	FMOVQ 928(RSP), F4
-	FMOVQ F4, 784(R8)
-	FMOVQ 944(RSP), F4
-	FMOVQ F4, 800(R8)
-	FMOVQ 960(RSP), F4
-	FMOVQ F4, 816(R8)
-	FMOVQ 976(RSP), F4
-	FMOVQ F4, 832(R8)
-	FMOVQ 992(RSP), F4
-	FMOVQ F4, 848(R8)
-	FMOVQ 1008(RSP), F4
-	FMOVQ F4, 864(R8)
-	FMOVQ 1024(RSP), F4
-	FMOVQ F4, 880(R8)
-	FMOVQ 1040(RSP), F4
-	FMOVQ F4, 896(R8)
-	FMOVQ 1056(RSP), F4
-	FMOVQ F4, 912(R8)
-	FMOVQ 1072(RSP), F4
-	FMOVQ F4, 928(R8)
-	FMOVQ 1088(RSP), F4
-	FMOVQ F4, 944(R8)
-	FMOVQ 1104(RSP), F4
-	FMOVQ F4, 960(R8)
-	FMOVQ 1120(RSP), F4
-	FMOVQ F4, 976(R8)
-	FMOVQ 1136(RSP), F4
-	FMOVQ F4, 992(R8)
-	FMOVQ 1152(RSP), F4
-	FMOVQ F4, 1008(R8)
-l25:
-	FMOVQ 1168(RSP), F4
-	FMOVQ F4, 144(RSP)
-	FMOVQ 1184(RSP), F4
-	FMOVQ F4, 160(RSP)
-	FMOVQ 1200(RSP), F4
-	FMOVQ F4, 176(RSP)
-	FMOVQ 1216(RSP), F4
-	FMOVQ F4, 192(RSP)
-	MOVD $-256, R8
-	B l4
-l26:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-	B l18
-l27:
-	MOVD $30, R2
-	MOVD R8, R7
-	MOVD R0, R8
-l28:
-	MOVD R2, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R14, 72(RSP)
-	MOVD R25, 80(RSP)
-	MOVD R26, 88(RSP)
-	FMOVQ F0, 96(RSP)
-	FMOVQ F1, 112(RSP)
-	FMOVQ F2, 128(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVWU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD 56(RSP), R8
-	MOVD 64(RSP), R9
-	MOVD $c4f656cb568e3<>(SB), R11
-	MOVD $144(RSP), R12
-	MOVD $4841987667533046032, R13
-	MOVD 72(RSP), R14
-	MOVD 80(RSP), R25
-	MOVD 88(RSP), R26
-	FMOVQ 96(RSP), F0
-	FMOVQ 112(RSP), F1
-	FMOVQ 128(RSP), F2
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R15, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVWU p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVBU p6+40(FP), R3
-	MOVD 40(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD 48(RSP), R9
-	MOVD $1232(RSP), R10
-	MOVD $c4f656cb568e3<>(SB), R11
-	MOVD $4841987667533046032, R13
-	MOVD 56(RSP), R15
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R7
-	B resume2
-yield3:
-	MOVD R4, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R11, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVWU p4+32(FP), R1
-	MOVBU p6+40(FP), R3
-	MOVD 32(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R9
-	MOVD 56(RSP), R11
-	MOVD $200000, R7
-	B resume3
-
-TEXT ·lanes_filterIn_int64_NEON(SB), $1248-64
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l22
-	MOVD p4+32(FP), R1
-	MOVD p5+40(FP), R2
-	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
-	SUB R1, R2, R4
-	// compare.go:124: for _, v := range x {
-	CMP $2, R0
-	BLO l16
-	// compare.go:120: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
-	LSL $3, R0, R2
-	ADD R0<<3, R2, R3
-	SUB $1, R3, R3
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	SUB R5, R6, R7
-	ADD R0<<3, R7, R7
-	SUB $1, R7, R7
-	SUB R6, R5, R8
-	ADD $8, R8, R8
-	CMP R7, R3
-	BLS l1
-	CMP $8, R8
-	BGT l25
-l1:
-	CMP $64, R0
-	BLO l9
-	SUB $7, R0, R3
-	WORD $0x4e080c20 // dup v0.2d, x1
-	WORD $0x4e080c81 // dup v1.2d, x4
-	MOVBU p6+48(FP), R7
-	// compare.go:125: if within(v, lo, hi) != outside {
-	NEG R7, R8
-	WORD $0x4e080d02 // dup v2.2d, x8
-	MOVD $cfb2b7c1c6c49<>(SB), R11
-	MOVD $144(RSP), R12
-	MOVD $4841987667533046032, R13
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R8
-	MOVD $0, R10
-	MOVD $0, R9
-	MOVD $200000, R7
-	B l3
-	PCALIGN $16
-l2:
-	MOVD R26, R8
-l3:
-	// compare.go:124: for _, v := range x {
-	ADD R9<<3, R6, R14
-	FLDPQ (R14), (F4, F5)
-	// compare.go:104: return uint64(v-lo) <= uint64(hi-lo)
-	WORD $0x6ee08486 // sub v6.2d, v4.2d, v0.2d
-	WORD $0x6ee084a7 // sub v7.2d, v5.2d, v0.2d
-	// compare.go:124
-	FLDPQ 32(R14), (F8, F9)
-	// compare.go:104
-	WORD $0x6ee0850a // sub v10.2d, v8.2d, v0.2d
-	WORD $0x6ee0852b // sub v11.2d, v9.2d, v0.2d
-	WORD $0x6ee63c26 // cmhs v6.2d, v1.2d, v6.2d
-	WORD $0x6ee73c27 // cmhs v7.2d, v1.2d, v7.2d
-	WORD $0x6eea3c2a // cmhs v10.2d, v1.2d, v10.2d
-	WORD $0x6eeb3c2b // cmhs v11.2d, v1.2d, v11.2d
-	// compare.go:125: if within(v, lo, hi) != outside {
-	WORD $0x6e221cc6 // eor v6.16b, v6.16b, v2.16b
-	WORD $0x6e221ce7 // eor v7.16b, v7.16b, v2.16b
-	WORD $0x6e221d4a // eor v10.16b, v10.16b, v2.16b
-	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R14
-	WORD $0x4e231ce6 // and v6.16b, v7.16b, v3.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R15
-	ORR R15<<2, R14, R14
-	WORD $0x4e231d46 // and v6.16b, v10.16b, v3.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R15
-	ORR R15<<4, R14, R14
-	WORD $0x4e231d66 // and v6.16b, v11.16b, v3.16b
-	WORD $0x4eb1b8c6 // addv s6, v6.4s
-	FMOVS F6, R15
-	ORR R15<<6, R14, R14
-	AND $3, R14, R15
-	LSL $2, R15, R19
-	LSR R19, R13, R19
-	AND $7, R19, R19
-	LSR $2, R14, R20
-	AND $3, R20, R20
-	LSL $2, R20, R21
-	LSR R21, R13, R21
-	AND $7, R21, R21
-	ADD R21, R19, R22
-	LSR $4, R14, R23
-	AND $3, R23, R23
-	LSL $2, R23, R24
-	LSR R24, R13, R24
-	AND $7, R24, R24
-	ADD R24, R22, R22
-	LSR $6, R14, R14
-	FMOVD R14, F6
-	WORD $0x4e2058c6 // cnt v6.16b, v6.16b
-	WORD $0x0e31b8c6 // addv b6, v6.8b
-	FMOVS F6, R25
-	ADD R25, R22, R22
-	ADD R22, R8, R26
-	// compare.go:126: dst[n] = v
-	CMP R26, R0
-	BLO l5
-	ADD R15<<4, R11, R15
-	FMOVQ (R15), F6
-	WORD $0x4e060084 // tbl v4.16b, {v4.16b}, v6.16b
-	ADD R10<<3, R12, R15
-	FMOVQ F4, (R15)
-	ADD R20<<4, R11, R15
-	FMOVQ (R15), F4
-	WORD $0x4e0400a4 // tbl v4.16b, {v5.16b}, v4.16b
-	ADD R19, R10, R15
-	ADD R15<<3, R12, R19
-	FMOVQ F4, (R19)
-	ADD R23<<4, R11, R19
-	FMOVQ (R19), F4
-	WORD $0x4e040104 // tbl v4.16b, {v8.16b}, v4.16b
-	ADD R21, R15, R15
-	ADD R15<<3, R12, R19
-	FMOVQ F4, (R19)
-	AND $3, R14, R14
-	ADD R14<<4, R11, R14
-	FMOVQ (R14), F4
-	WORD $0x4e040124 // tbl v4.16b, {v9.16b}, v4.16b
-	ADD R24, R15, R14
-	ADD R14<<3, R12, R15
-	FMOVQ F4, (R15)
-	// compare.go:124
-	ADD R22, R10, R15
-	CMP $128, R15
-	BGE l23
-	MOVD $0, R8
-l4:
-	SUBS $147, R7
-	BLT yield1
-resume1:
-	ADD R25, R14, R10
-	ADD R8, R10, R10
-	ADD $8, R9, R9
-	CMP R3, R9
-	BLT l2
-	MOVD R26, R8
-l5:
-	LSL $3, R10, R3
-	CMP $16, R3
-	BLT l7
-	SUB R10, R8, R14
-	LSL $3, R14, R14
-	SUB R10<<3, R2, R2
-	CMP $0, R14
-	BLT l10
-	CMP R2, R14
-	BGT l10
-	SUB $16, R3, R2
-	LSL $3, R8, R14
-	SUB R10<<3, R14, R10
-	ADD R10, R5, R10
-	CMP $0, R3
-	BLE l10
-	MOVD $0, R14
-l6:
-	CMP R2, R14
-	CSEL LT, R14, R2, R15
-	WORD $0x3cef6980 // ldr q0, [x12,x15]
-	WORD $0x3caf6940 // str q0, [x10,x15]
-	ADD $16, R14, R14
-	CMP R3, R14
-	BLT l6
-	CMP R0, R9
-	BLT l11
-	MOVD R8, r0+56(FP)
-	RET
-l7:
-	SUB R10, R8, R14
-	LSL $3, R14, R14
-	SUB R10<<3, R2, R2
-	CMP $0, R14
-	BLT l10
-	CMP R2, R14
-	BGT l10
-	LSL $3, R8, R2
-	SUB R10<<3, R2, R2
-	ADD R2, R5, R2
-	CMP $0, R3
-	BLE l10
-	MOVD $0, R10
-l8:
-	MOVD (R12)(R10), R14
-	MOVD R14, (R2)(R10)
-	ADD $8, R10, R10
-	CMP R3, R10
-	BLT l8
-	CMP R0, R9
-	BLT l11
-	MOVD R8, r0+56(FP)
-	RET
-l9:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-l10:
-	CMP R0, R9
-	BGE l21
-l11:
-	SUB R9, R0, R2
-	CMP $2, R2
-	BLO l17
-	SUB $1, R0, R2
-	WORD $0x4e080c20 // dup v0.2d, x1
-	WORD $0x4e080c81 // dup v1.2d, x4
-	MOVBU p6+48(FP), R3
-	NEG R3, R10
-	WORD $0x4e080d42 // dup v2.2d, x10
-	MOVD $1232(RSP), R10
-	MOVD $cfb2b7c1c6c49<>(SB), R11
-	MOVD $4841987667533046032, R13
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F3
-	B l13
-	PCALIGN $16
-l12:
-	MOVD R15, R8
-l13:
-	ADD R9<<3, R6, R12
-	FMOVQ (R12), F4
-	WORD $0x6ee08485 // sub v5.2d, v4.2d, v0.2d
-	WORD $0x6ee53c25 // cmhs v5.2d, v1.2d, v5.2d
-	WORD $0x6e221ca5 // eor v5.16b, v5.16b, v2.16b
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4eb1b8a5 // addv s5, v5.4s
-	FMOVS F5, R12
-	LSL $2, R12, R14
-	LSR R14, R13, R14
-	AND $7, R14, R14
-	ADD R14, R8, R15
-	CMP R15, R8
-	CSEL HS, R8, R15, R19
-	CMP R19, R0
-	BLO l17
-	ADD R12<<4, R11, R12
-	FMOVQ (R12), F5
-	WORD $0x4e050084 // tbl v4.16b, {v4.16b}, v5.16b
-	FMOVQ F4, 1232(RSP)
-	LSL $3, R14, R12
-	CMP $16, R12
-	BLT l14
-	ADD R14<<3, R10, R8
-	FMOVQ -16(R8), F4
-	ADD R15<<3, R5, R8
-	FMOVQ F4, -16(R8)
-	B l15
-l14:
-	CMP $8, R12
-	BLT l15
-	FMOVD 1232(RSP), F4
-	FMOVD F4, (R5)(R8<<3)
-	ADD R14<<3, R10, R8
-	FMOVD -8(R8), F4
-	ADD R15<<3, R5, R8
-	FMOVD F4, -8(R8)
-l15:
-	SUBS $14, R7
-	BLT yield2
-resume2:
-	ADD $2, R9, R9
-	CMP R2, R9
-	BLT l12
-	MOVD R15, R8
-	CMP R0, R9
-	BLT l18
-	MOVD R8, r0+56(FP)
-	RET
-l16:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-l17:
-	CMP R0, R9
-	BGE l21
-l18:
-	MOVBU p6+48(FP), R3
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-l19:
-	MOVD (R6)(R9<<3), R10
-	SUB R1, R10, R2
-	CMP R4, R2
-	CSET LS, R2
-	EORW R3, R2, R11
-	CBZ R11, l20
-	CMP R8, R0
-	BLS l26
-	MOVD R10, (R5)(R8<<3)
-l20:
-	SUBS $14, R7
-	BLT yield3
-resume3:
-	ADD R11, R8, R8
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l19
-l21:
-	MOVD R8, r0+56(FP)
-	RET
-l22:
-	MOVD $29, R2
-	MOVD R0, R3
-	MOVD R3, R7
-	MOVD R1, R8
-	B l27
-l23:
-	SUB R10, R8, R8
-	LSL $3, R8, R10
-	SUB $1024, R2, R15
-	CMP $0, R10
-	BLT l24
-	CMP R15, R10
-	BGT l24
-	FMOVQ 144(RSP), F4
-	ADD R8<<3, R5, R8
-	FMOVQ F4, (R8)
-	FMOVQ 160(RSP), F4
-	FMOVQ F4, 16(R8)
-	FMOVQ 176(RSP), F4
-	FMOVQ F4, 32(R8)
-	FMOVQ 192(RSP), F4
-	FMOVQ F4, 48(R8)
-	FMOVQ 208(RSP), F4
-	FMOVQ F4, 64(R8)
-	FMOVQ 224(RSP), F4
-	FMOVQ F4, 80(R8)
-	FMOVQ 240(RSP), F4
-	FMOVQ F4, 96(R8)
-	FMOVQ 256(RSP), F4
-	FMOVQ F4, 112(R8)
-	FMOVQ 272(RSP), F4
-	FMOVQ F4, 128(R8)
-	FMOVQ 288(RSP), F4
-	FMOVQ F4, 144(R8)
-	FMOVQ 304(RSP), F4
-	FMOVQ F4, 160(R8)
-	FMOVQ 320(RSP), F4
-	FMOVQ F4, 176(R8)
-	FMOVQ 336(RSP), F4
-	FMOVQ F4, 192(R8)
-	FMOVQ 352(RSP), F4
-	FMOVQ F4, 208(R8)
-	FMOVQ 368(RSP), F4
-	FMOVQ F4, 224(R8)
-	FMOVQ 384(RSP), F4
-	FMOVQ F4, 240(R8)
-	FMOVQ 400(RSP), F4
-	FMOVQ F4, 256(R8)
-	FMOVQ 416(RSP), F4
-	FMOVQ F4, 272(R8)
-	FMOVQ 432(RSP), F4
-	FMOVQ F4, 288(R8)
-	FMOVQ 448(RSP), F4
-	FMOVQ F4, 304(R8)
-	FMOVQ 464(RSP), F4
-	FMOVQ F4, 320(R8)
-	FMOVQ 480(RSP), F4
-	FMOVQ F4, 336(R8)
-	FMOVQ 496(RSP), F4
-	FMOVQ F4, 352(R8)
-	FMOVQ 512(RSP), F4
-	FMOVQ F4, 368(R8)
-	FMOVQ 528(RSP), F4
-	FMOVQ F4, 384(R8)
-	FMOVQ 544(RSP), F4
-	FMOVQ F4, 400(R8)
-	FMOVQ 560(RSP), F4
-	FMOVQ F4, 416(R8)
-	FMOVQ 576(RSP), F4
-	FMOVQ F4, 432(R8)
-	FMOVQ 592(RSP), F4
-	FMOVQ F4, 448(R8)
-	FMOVQ 608(RSP), F4
-	FMOVQ F4, 464(R8)
-	FMOVQ 624(RSP), F4
-	FMOVQ F4, 480(R8)
-	FMOVQ 640(RSP), F4
-	FMOVQ F4, 496(R8)
-	FMOVQ 656(RSP), F4
-	FMOVQ F4, 512(R8)
-	FMOVQ 672(RSP), F4
-	FMOVQ F4, 528(R8)
-	FMOVQ 688(RSP), F4
-	FMOVQ F4, 544(R8)
-	FMOVQ 704(RSP), F4
-	FMOVQ F4, 560(R8)
-	FMOVQ 720(RSP), F4
-	FMOVQ F4, 576(R8)
-	FMOVQ 736(RSP), F4
-	FMOVQ F4, 592(R8)
-	FMOVQ 752(RSP), F4
-	FMOVQ F4, 608(R8)
-	FMOVQ 768(RSP), F4
-	FMOVQ F4, 624(R8)
-	FMOVQ 784(RSP), F4
-	FMOVQ F4, 640(R8)
-	FMOVQ 800(RSP), F4
-	FMOVQ F4, 656(R8)
-	FMOVQ 816(RSP), F4
-	FMOVQ F4, 672(R8)
-	FMOVQ 832(RSP), F4
-	FMOVQ F4, 688(R8)
-	FMOVQ 848(RSP), F4
-	FMOVQ F4, 704(R8)
-	FMOVQ 864(RSP), F4
-	FMOVQ F4, 720(R8)
-	FMOVQ 880(RSP), F4
-	FMOVQ F4, 736(R8)
-	FMOVQ 896(RSP), F4
-	FMOVQ F4, 752(R8)
-	FMOVQ 912(RSP), F4
-	FMOVQ F4, 768(R8)
-	FMOVQ 928(RSP), F4
-	FMOVQ F4, 784(R8)
-	FMOVQ 944(RSP), F4
-	FMOVQ F4, 800(R8)
-	FMOVQ 960(RSP), F4
-	FMOVQ F4, 816(R8)
-	FMOVQ 976(RSP), F4
-	FMOVQ F4, 832(R8)
-	FMOVQ 992(RSP), F4
-	FMOVQ F4, 848(R8)
-	FMOVQ 1008(RSP), F4
-	FMOVQ F4, 864(R8)
-	FMOVQ 1024(RSP), F4
-	FMOVQ F4, 880(R8)
-	FMOVQ 1040(RSP), F4
-	FMOVQ F4, 896(R8)
-	FMOVQ 1056(RSP), F4
-	FMOVQ F4, 912(R8)
-	FMOVQ 1072(RSP), F4
-	FMOVQ F4, 928(R8)
-	FMOVQ 1088(RSP), F4
-	FMOVQ F4, 944(R8)
-	FMOVQ 1104(RSP), F4
-	FMOVQ F4, 960(R8)
-	FMOVQ 1120(RSP), F4
-	FMOVQ F4, 976(R8)
-	FMOVQ 1136(RSP), F4
-	FMOVQ F4, 992(R8)
-	FMOVQ 1152(RSP), F4
-	FMOVQ F4, 1008(R8)
-l24:
-	FMOVQ 1168(RSP), F4
-	FMOVQ F4, 144(RSP)
-	FMOVQ 1184(RSP), F4
-	FMOVQ F4, 160(RSP)
-	FMOVQ 1200(RSP), F4
-	FMOVQ F4, 176(RSP)
-	FMOVQ 1216(RSP), F4
-	FMOVQ F4, 192(RSP)
-	MOVD $-128, R8
-	B l4
-l25:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-	B l17
-l26:
-	MOVD $30, R2
-	MOVD R8, R7
-	MOVD R0, R8
-l27:
-	MOVD R2, 8(RSP)
-	MOVD R7, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R9, 64(RSP)
-	MOVD R14, 72(RSP)
-	MOVD R25, 80(RSP)
-	MOVD R26, 88(RSP)
-	FMOVQ F0, 96(RSP)
-	FMOVQ F1, 112(RSP)
-	FMOVQ F2, 128(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD 56(RSP), R8
-	MOVD 64(RSP), R9
-	MOVD $cfb2b7c1c6c49<>(SB), R11
-	MOVD $144(RSP), R12
-	MOVD $4841987667533046032, R13
-	MOVD 72(RSP), R14
-	MOVD 80(RSP), R25
-	MOVD 88(RSP), R26
-	FMOVQ 96(RSP), F0
-	FMOVQ 112(RSP), F1
-	FMOVQ 128(RSP), F2
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R15, 56(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F1, 80(RSP)
-	FMOVQ F2, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R1
-	MOVD 32(RSP), R2
-	MOVBU p6+48(FP), R3
-	MOVD 40(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD 48(RSP), R9
-	MOVD $1232(RSP), R10
-	MOVD $cfb2b7c1c6c49<>(SB), R11
-	MOVD $4841987667533046032, R13
-	MOVD 56(RSP), R15
-	FMOVQ 64(RSP), F0
-	FMOVQ 80(RSP), F1
-	FMOVQ 96(RSP), F2
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R7
-	B resume2
-yield3:
-	MOVD R4, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 48(RSP)
-	MOVD R11, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p4+32(FP), R1
-	MOVBU p6+48(FP), R3
-	MOVD 32(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R9
-	MOVD 56(RSP), R11
-	MOVD $200000, R7
-	B resume3
-
-TEXT ·lanes_filterIn_float32_NEON(SB), $1248-56
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l23
-	// compare.go:124: for _, v := range x {
-	CMP $4, R0
-	BLO l17
-	// compare.go:120: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
-	LSL $2, R0, R1
-	ADD R0<<2, R1, R2
-	SUB $1, R2, R2
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	SUB R3, R4, R5
-	ADD R0<<2, R5, R5
-	SUB $1, R5, R5
-	SUB R4, R3, R6
-	ADD $4, R6, R6
-	CMP R5, R2
-	BLS l1
-	CMP $4, R6
-	BGT l26
-l1:
-	CMP $128, R0
-	BLO l9
-	SUB $15, R0, R2
-	FMOVS p4+32(FP), F0
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p5+36(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p6+40(FP), R5
-	// compare.go:125: if within(v, lo, hi) != outside {
-	NEG R5, R6
-	WORD $0x4e040cc4 // dup v4.4s, w6
-	MOVD $c4f656cb568e3<>(SB), R10
-	MOVD $144(RSP), R11
-	MOVD $4841987667533046032, R12
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $0, R7
-	MOVD $0, R9
-	MOVD $0, R8
-	MOVD $200000, R6
-	B l3
-	PCALIGN $16
-l2:
-	MOVD R25, R7
-l3:
-	// compare.go:124: for _, v := range x {
-	ADD R8<<2, R4, R13
-	FLDPQ (R13), (F6, F7)
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x6e21e4c8 // fcmge v8.4s, v6.4s, v1.4s
-	WORD $0x6e21e4e9 // fcmge v9.4s, v7.4s, v1.4s
-	// compare.go:124
-	FLDPQ 32(R13), (F10, F11)
-	// compare.go:96
-	WORD $0x6e21e54c // fcmge v12.4s, v10.4s, v1.4s
-	WORD $0x6e21e56d // fcmge v13.4s, v11.4s, v1.4s
-	WORD $0x6e26e46e // fcmge v14.4s, v3.4s, v6.4s
-	WORD $0x6e27e46f // fcmge v15.4s, v3.4s, v7.4s
-	WORD $0x6e2ae470 // fcmge v16.4s, v3.4s, v10.4s
-	WORD $0x6e2be471 // fcmge v17.4s, v3.4s, v11.4s
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	// compare.go:125: if within(v, lo, hi) != outside {
-	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
-	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
-	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
-	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
-	WORD $0x4e491908 // uzp1 v8.8h, v8.8h, v9.8h
-	WORD $0x4e4d1989 // uzp1 v9.8h, v12.8h, v13.8h
-	WORD $0x4e091908 // uzp1 v8.16b, v8.16b, v9.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x6e084109 // ext v9.16b, v8.16b, v8.16b, #8
-	WORD $0x4e093908 // zip1 v8.16b, v8.16b, v9.16b
-	WORD $0x4e71b908 // addv h8, v8.8h
-	FMOVS F8, R13
-	AND $15, R13, R14
-	LSL $2, R14, R15
-	LSR R15, R12, R15
-	AND $7, R15, R15
-	LSR $4, R13, R19
-	AND $15, R19, R19
-	LSL $2, R19, R20
-	LSR R20, R12, R20
-	AND $7, R20, R20
-	ADD R20, R15, R21
-	LSR $8, R13, R22
-	AND $15, R22, R22
-	LSL $2, R22, R23
-	LSR R23, R12, R23
-	AND $7, R23, R23
-	ADD R23, R21, R21
-	LSR $12, R13, R13
-	FMOVD R13, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R24
-	ADD R24, R21, R21
-	ADD R21, R7, R25
-	// compare.go:126: dst[n] = v
-	CMP R25, R0
-	BLO l5
-	ADD R14<<4, R10, R14
-	FMOVQ (R14), F8
-	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	ADD R9<<2, R11, R14
-	FMOVQ F6, (R14)
-	ADD R19<<4, R10, R14
-	FMOVQ (R14), F6
-	WORD $0x4e0600e6 // tbl v6.16b, {v7.16b}, v6.16b
-	ADD R15, R9, R14
-	ADD R14<<2, R11, R15
-	FMOVQ F6, (R15)
-	ADD R22<<4, R10, R15
-	FMOVQ (R15), F6
-	WORD $0x4e060146 // tbl v6.16b, {v10.16b}, v6.16b
-	ADD R20, R14, R14
-	ADD R14<<2, R11, R15
-	FMOVQ F6, (R15)
-	AND $15, R13, R13
-	ADD R13<<4, R10, R13
-	FMOVQ (R13), F6
-	WORD $0x4e060166 // tbl v6.16b, {v11.16b}, v6.16b
-	ADD R23, R14, R13
-	ADD R13<<2, R11, R14
-	FMOVQ F6, (R14)
-	// compare.go:124
-	ADD R21, R9, R14
-	CMP $256, R14
-	BGE l24
-	MOVD $0, R7
-l4:
-	SUBS $146, R6
-	BLT yield1
-resume1:
-	ADD R24, R13, R9
-	ADD R7, R9, R9
-	ADD $16, R8, R8
-	CMP R2, R8
-	BLT l2
-	MOVD R25, R7
-l5:
-	LSL $2, R9, R2
-	CMP $16, R2
-	BLT l7
-	SUB R9, R7, R13
-	LSL $2, R13, R13
-	SUB R9<<2, R1, R1
-	CMP $0, R13
-	BLT l10
-	CMP R1, R13
-	BGT l10
-	SUB $16, R2, R1
-	LSL $2, R7, R13
-	SUB R9<<2, R13, R9
-	ADD R9, R3, R9
-	CMP $0, R2
-	BLE l10
-	MOVD $0, R13
-l6:
-	CMP R1, R13
-	CSEL LT, R13, R1, R14
-	WORD $0x3cee6961 // ldr q1, [x11,x14]
-	WORD $0x3cae6921 // str q1, [x9,x14]
-	ADD $16, R13, R13
-	CMP R2, R13
-	BLT l6
-	CMP R0, R8
-	BLT l11
-	MOVD R7, r0+48(FP)
-	RET
-l7:
-	SUB R9, R7, R13
-	LSL $2, R13, R13
-	SUB R9<<2, R1, R1
-	CMP $0, R13
-	BLT l10
-	CMP R1, R13
-	BGT l10
-	LSL $2, R7, R1
-	SUB R9<<2, R1, R1
-	ADD R1, R3, R1
-	CMP $0, R2
-	BLE l10
-	MOVD $0, R9
-l8:
-	MOVWU (R11)(R9), R13
-	MOVW R13, (R1)(R9)
-	ADD $4, R9, R9
-	CMP R2, R9
-	BLT l8
-	CMP R0, R8
-	BLT l11
-	MOVD R7, r0+48(FP)
-	RET
-l9:
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $200000, R6
-l10:
-	CMP R0, R8
-	BGE l22
-l11:
-	SUB R8, R0, R1
-	CMP $4, R1
-	BLO l18
-	SUB $3, R0, R1
-	FMOVS p4+32(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p5+36(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	MOVBU p6+40(FP), R5
-	NEG R5, R2
-	WORD $0x4e040c44 // dup v4.4s, w2
-	MOVD $1232(RSP), R2
-	MOVD $c4f656cb568e3<>(SB), R10
-	MOVD $4841987667533046032, R12
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F5
-	B l13
-	PCALIGN $16
-l12:
-	MOVD R13, R7
-l13:
-	ADD R8<<2, R4, R9
-	FMOVQ (R9), F6
-	WORD $0x6e21e4c7 // fcmge v7.4s, v6.4s, v1.4s
-	WORD $0x6e26e468 // fcmge v8.4s, v3.4s, v6.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R9
-	LSL $2, R9, R11
-	LSR R11, R12, R11
-	AND $7, R11, R11
-	ADD R11, R7, R13
-	CMP R13, R7
-	CSEL HS, R7, R13, R14
-	CMP R14, R0
-	BLO l18
-	ADD R9<<4, R10, R9
-	FMOVQ (R9), F7
-	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ F6, 1232(RSP)
-	LSL $2, R11, R9
-	CMP $16, R9
-	BLT l14
-	ADD R11<<2, R2, R7
-	FMOVQ -16(R7), F6
-	ADD R13<<2, R3, R7
-	FMOVQ F6, -16(R7)
-	B l16
-l14:
-	CMP $8, R9
-	BLT l15
-	FMOVD 1232(RSP), F6
-	ADD R7<<2, R3, R7
-	FMOVD F6, (R7)
-	ADD R11<<2, R2, R7
-	FMOVD -8(R7), F6
-	ADD R13<<2, R3, R7
-	FMOVD F6, -8(R7)
-	B l16
-l15:
-	CMP $4, R9
-	BLT l16
-	FMOVS 1232(RSP), F6
-	ADD R7<<2, R3, R7
-	FMOVS F6, (R7)
-	ADD R11<<2, R2, R7
-	FMOVS -4(R7), F6
-	ADD R13<<2, R3, R7
-	FMOVS F6, -4(R7)
-l16:
-	SUBS $15, R6
-	BLT yield2
-resume2:
-	ADD $4, R8, R8
-	CMP R1, R8
-	BLT l12
-	MOVD R13, R7
-	CMP R0, R8
-	BLT l19
-	MOVD R7, r0+48(FP)
-	RET
-l17:
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $200000, R6
-l18:
-	CMP R0, R8
-	BGE l22
-l19:
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVBU p6+40(FP), R5
-	FMOVS p4+32(FP), F0
-	FMOVS p5+36(FP), F2
-l20:
-	FMOVS (R4)(R8<<2), F1
-	FCMPS F1, F0
-	CSET LS, R1
-	FCMPS F2, F1
-	CSET LS, R2
-	ANDW R2, R1, R1
-	EORW R5, R1, R9
-	CBZ R9, l21
-	CMP R7, R0
-	BLS l27
-	FMOVS F1, (R3)(R7<<2)
-l21:
-	SUBS $15, R6
-	BLT yield3
-resume3:
-	ADD R9, R7, R7
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l20
-l22:
-	MOVD R7, r0+48(FP)
-	RET
-l23:
-	MOVD $29, R2
-	MOVD R0, R3
-	MOVD R3, R6
-	B l28
-l24:
-	SUB R9, R7, R7
-	LSL $2, R7, R9
-	SUB $1024, R1, R14
-	CMP $0, R9
-	BLT l25
-	CMP R14, R9
-	BGT l25
-	FMOVQ 144(RSP), F6
-	ADD R7<<2, R3, R7
-	FMOVQ F6, (R7)
-	FMOVQ 160(RSP), F6
-	FMOVQ F6, 16(R7)
-	FMOVQ 176(RSP), F6
-	FMOVQ F6, 32(R7)
-	FMOVQ 192(RSP), F6
-	FMOVQ F6, 48(R7)
-	FMOVQ 208(RSP), F6
-	FMOVQ F6, 64(R7)
-	FMOVQ 224(RSP), F6
-	FMOVQ F6, 80(R7)
-	FMOVQ 240(RSP), F6
-	FMOVQ F6, 96(R7)
-	FMOVQ 256(RSP), F6
-	FMOVQ F6, 112(R7)
-	FMOVQ 272(RSP), F6
-	FMOVQ F6, 128(R7)
-	FMOVQ 288(RSP), F6
-	FMOVQ F6, 144(R7)
-	FMOVQ 304(RSP), F6
-	FMOVQ F6, 160(R7)
-	FMOVQ 320(RSP), F6
-	FMOVQ F6, 176(R7)
-	FMOVQ 336(RSP), F6
-	FMOVQ F6, 192(R7)
-	FMOVQ 352(RSP), F6
-	FMOVQ F6, 208(R7)
-	FMOVQ 368(RSP), F6
-	FMOVQ F6, 224(R7)
-	FMOVQ 384(RSP), F6
-	FMOVQ F6, 240(R7)
-	FMOVQ 400(RSP), F6
-	FMOVQ F6, 256(R7)
-	FMOVQ 416(RSP), F6
-	FMOVQ F6, 272(R7)
-	FMOVQ 432(RSP), F6
-	FMOVQ F6, 288(R7)
-	FMOVQ 448(RSP), F6
-	FMOVQ F6, 304(R7)
-	FMOVQ 464(RSP), F6
-	FMOVQ F6, 320(R7)
-	FMOVQ 480(RSP), F6
-	FMOVQ F6, 336(R7)
-	FMOVQ 496(RSP), F6
-	FMOVQ F6, 352(R7)
-	FMOVQ 512(RSP), F6
-	FMOVQ F6, 368(R7)
-	FMOVQ 528(RSP), F6
-	FMOVQ F6, 384(R7)
-	FMOVQ 544(RSP), F6
-	FMOVQ F6, 400(R7)
-	FMOVQ 560(RSP), F6
-	FMOVQ F6, 416(R7)
-	FMOVQ 576(RSP), F6
-	FMOVQ F6, 432(R7)
-	FMOVQ 592(RSP), F6
-	FMOVQ F6, 448(R7)
-	FMOVQ 608(RSP), F6
-	FMOVQ F6, 464(R7)
-	FMOVQ 624(RSP), F6
-	FMOVQ F6, 480(R7)
-	FMOVQ 640(RSP), F6
-	FMOVQ F6, 496(R7)
-	FMOVQ 656(RSP), F6
-	FMOVQ F6, 512(R7)
-	FMOVQ 672(RSP), F6
-	FMOVQ F6, 528(R7)
-	FMOVQ 688(RSP), F6
-	FMOVQ F6, 544(R7)
-	FMOVQ 704(RSP), F6
-	FMOVQ F6, 560(R7)
-	FMOVQ 720(RSP), F6
-	FMOVQ F6, 576(R7)
-	FMOVQ 736(RSP), F6
-	FMOVQ F6, 592(R7)
-	FMOVQ 752(RSP), F6
-	FMOVQ F6, 608(R7)
-	FMOVQ 768(RSP), F6
-	FMOVQ F6, 624(R7)
-	FMOVQ 784(RSP), F6
-	FMOVQ F6, 640(R7)
-	FMOVQ 800(RSP), F6
-	FMOVQ F6, 656(R7)
-	FMOVQ 816(RSP), F6
-	FMOVQ F6, 672(R7)
-	FMOVQ 832(RSP), F6
-	FMOVQ F6, 688(R7)
-	FMOVQ 848(RSP), F6
-	FMOVQ F6, 704(R7)
-	FMOVQ 864(RSP), F6
-	FMOVQ F6, 720(R7)
-	FMOVQ 880(RSP), F6
-	FMOVQ F6, 736(R7)
-	FMOVQ 896(RSP), F6
-	FMOVQ F6, 752(R7)
-	FMOVQ 912(RSP), F6
-	FMOVQ F6, 768(R7)
-	FMOVQ 928(RSP), F6
-	FMOVQ F6, 784(R7)
-	FMOVQ 944(RSP), F6
-	FMOVQ F6, 800(R7)
-	FMOVQ 960(RSP), F6
-	FMOVQ F6, 816(R7)
-	FMOVQ 976(RSP), F6
-	FMOVQ F6, 832(R7)
-	FMOVQ 992(RSP), F6
-	FMOVQ F6, 848(R7)
-	FMOVQ 1008(RSP), F6
-	FMOVQ F6, 864(R7)
-	FMOVQ 1024(RSP), F6
-	FMOVQ F6, 880(R7)
-	FMOVQ 1040(RSP), F6
-	FMOVQ F6, 896(R7)
-	FMOVQ 1056(RSP), F6
-	FMOVQ F6, 912(R7)
-	FMOVQ 1072(RSP), F6
-	FMOVQ F6, 928(R7)
-	FMOVQ 1088(RSP), F6
-	FMOVQ F6, 944(R7)
-	FMOVQ 1104(RSP), F6
-	FMOVQ F6, 960(R7)
-	FMOVQ 1120(RSP), F6
-	FMOVQ F6, 976(R7)
-	FMOVQ 1136(RSP), F6
-	FMOVQ F6, 992(R7)
-	FMOVQ 1152(RSP), F6
-	FMOVQ F6, 1008(R7)
-l25:
-	FMOVQ 1168(RSP), F6
-	FMOVQ F6, 144(RSP)
-	FMOVQ 1184(RSP), F6
-	FMOVQ F6, 160(RSP)
-	FMOVQ 1200(RSP), F6
-	FMOVQ F6, 176(RSP)
-	FMOVQ 1216(RSP), F6
-	FMOVQ F6, 192(RSP)
-	MOVD $-256, R7
-	B l4
-l26:
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $200000, R6
-	B l18
-l27:
-	MOVD $30, R2
-	MOVD R7, R6
-	MOVD R0, R1
-l28:
-	MOVD R2, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R7, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R13, 64(RSP)
-	MOVD R24, 72(RSP)
-	MOVD R25, 80(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVBU p6+40(FP), R5
-	MOVD 48(RSP), R7
-	MOVD 56(RSP), R8
-	MOVD $c4f656cb568e3<>(SB), R10
-	MOVD $144(RSP), R11
-	MOVD $4841987667533046032, R12
-	MOVD 64(RSP), R13
-	MOVD 72(RSP), R24
-	MOVD 80(RSP), R25
-	FMOVS p4+32(FP), F0
-	FMOVQ 88(RSP), F1
-	FMOVS p5+36(FP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R13, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
-	FMOVQ F4, 88(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD $1232(RSP), R2
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVBU p6+40(FP), R5
-	MOVD 40(RSP), R8
-	MOVD $c4f656cb568e3<>(SB), R10
-	MOVD $4841987667533046032, R12
-	MOVD 48(RSP), R13
-	FMOVS p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	FMOVS p5+36(FP), F2
-	FMOVQ 72(RSP), F3
-	FMOVQ 88(RSP), F4
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $200000, R6
-	B resume2
-yield3:
-	MOVD R7, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVBU p6+40(FP), R5
-	MOVD 32(RSP), R7
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R9
-	FMOVS p4+32(FP), F0
-	FMOVS p5+36(FP), F2
-	MOVD $200000, R6
-	B resume3
-
-TEXT ·lanes_filterIn_float64_NEON(SB), $1248-64
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l22
-	// compare.go:124: for _, v := range x {
-	CMP $2, R0
-	BLO l16
-	// compare.go:120: func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
-	LSL $3, R0, R1
-	ADD R0<<3, R1, R2
-	SUB $1, R2, R2
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	SUB R3, R4, R5
-	ADD R0<<3, R5, R5
-	SUB $1, R5, R5
-	SUB R4, R3, R6
-	ADD $8, R6, R6
-	CMP R5, R2
-	BLS l1
-	CMP $8, R6
-	BGT l25
-l1:
-	CMP $64, R0
-	BLO l9
-	SUB $7, R0, R2
-	FMOVD p4+32(FP), F0
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p5+40(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVBU p6+48(FP), R5
-	// compare.go:125: if within(v, lo, hi) != outside {
-	NEG R5, R6
-	WORD $0x4e080cc4 // dup v4.2d, x6
-	MOVD $cfb2b7c1c6c49<>(SB), R10
-	MOVD $144(RSP), R11
-	MOVD $4841987667533046032, R12
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $0, R7
-	MOVD $0, R9
-	MOVD $0, R8
-	MOVD $200000, R6
-	B l3
-	PCALIGN $16
-l2:
-	MOVD R25, R7
-l3:
-	// compare.go:124: for _, v := range x {
-	ADD R8<<3, R4, R13
-	FLDPQ (R13), (F6, F7)
-	// compare.go:96: return lo <= v && v <= hi
-	WORD $0x6e61e4c8 // fcmge v8.2d, v6.2d, v1.2d
-	WORD $0x6e61e4e9 // fcmge v9.2d, v7.2d, v1.2d
-	// compare.go:124
-	FLDPQ 32(R13), (F10, F11)
-	// compare.go:96
-	WORD $0x6e61e54c // fcmge v12.2d, v10.2d, v1.2d
-	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
-	WORD $0x6e66e46e // fcmge v14.2d, v3.2d, v6.2d
-	WORD $0x6e67e46f // fcmge v15.2d, v3.2d, v7.2d
-	WORD $0x6e6ae470 // fcmge v16.2d, v3.2d, v10.2d
-	WORD $0x6e6be471 // fcmge v17.2d, v3.2d, v11.2d
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	// compare.go:125: if within(v, lo, hi) != outside {
-	WORD $0x6e241d08 // eor v8.16b, v8.16b, v4.16b
-	WORD $0x6e241d29 // eor v9.16b, v9.16b, v4.16b
-	WORD $0x6e241d8c // eor v12.16b, v12.16b, v4.16b
-	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R13
-	WORD $0x4e251d28 // and v8.16b, v9.16b, v5.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R14
-	ORR R14<<2, R13, R13
-	WORD $0x4e251d88 // and v8.16b, v12.16b, v5.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R14
-	ORR R14<<4, R13, R13
-	WORD $0x4e251da8 // and v8.16b, v13.16b, v5.16b
-	WORD $0x4eb1b908 // addv s8, v8.4s
-	FMOVS F8, R14
-	ORR R14<<6, R13, R13
-	AND $3, R13, R14
-	LSL $2, R14, R15
-	LSR R15, R12, R15
-	AND $7, R15, R15
-	LSR $2, R13, R19
-	AND $3, R19, R19
-	LSL $2, R19, R20
-	LSR R20, R12, R20
-	AND $7, R20, R20
-	ADD R20, R15, R21
-	LSR $4, R13, R22
-	AND $3, R22, R22
-	LSL $2, R22, R23
-	LSR R23, R12, R23
-	AND $7, R23, R23
-	ADD R23, R21, R21
-	LSR $6, R13, R13
-	FMOVD R13, F8
-	WORD $0x4e205908 // cnt v8.16b, v8.16b
-	WORD $0x0e31b908 // addv b8, v8.8b
-	FMOVS F8, R24
-	ADD R24, R21, R21
-	ADD R21, R7, R25
-	// compare.go:126: dst[n] = v
-	CMP R25, R0
-	BLO l5
-	ADD R14<<4, R10, R14
-	FMOVQ (R14), F8
-	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
-	ADD R9<<3, R11, R14
-	FMOVQ F6, (R14)
-	ADD R19<<4, R10, R14
-	FMOVQ (R14), F6
-	WORD $0x4e0600e6 // tbl v6.16b, {v7.16b}, v6.16b
-	ADD R15, R9, R14
-	ADD R14<<3, R11, R15
-	FMOVQ F6, (R15)
-	ADD R22<<4, R10, R15
-	FMOVQ (R15), F6
-	WORD $0x4e060146 // tbl v6.16b, {v10.16b}, v6.16b
-	ADD R20, R14, R14
-	ADD R14<<3, R11, R15
-	FMOVQ F6, (R15)
-	AND $3, R13, R13
-	ADD R13<<4, R10, R13
-	FMOVQ (R13), F6
-	WORD $0x4e060166 // tbl v6.16b, {v11.16b}, v6.16b
-	ADD R23, R14, R13
-	ADD R13<<3, R11, R14
-	FMOVQ F6, (R14)
-	// compare.go:124
-	ADD R21, R9, R14
-	CMP $128, R14
-	BGE l23
-	MOVD $0, R7
-l4:
-	SUBS $146, R6
-	BLT yield1
-resume1:
-	ADD R24, R13, R9
-	ADD R7, R9, R9
-	ADD $8, R8, R8
-	CMP R2, R8
-	BLT l2
-	MOVD R25, R7
-l5:
-	LSL $3, R9, R2
-	CMP $16, R2
-	BLT l7
-	SUB R9, R7, R13
-	LSL $3, R13, R13
-	SUB R9<<3, R1, R1
-	CMP $0, R13
-	BLT l10
-	CMP R1, R13
-	BGT l10
-	SUB $16, R2, R1
-	LSL $3, R7, R13
-	SUB R9<<3, R13, R9
-	ADD R9, R3, R9
-	CMP $0, R2
-	BLE l10
-	MOVD $0, R13
-l6:
-	CMP R1, R13
-	CSEL LT, R13, R1, R14
-	WORD $0x3cee6961 // ldr q1, [x11,x14]
-	WORD $0x3cae6921 // str q1, [x9,x14]
-	ADD $16, R13, R13
-	CMP R2, R13
-	BLT l6
-	CMP R0, R8
-	BLT l11
-	MOVD R7, r0+56(FP)
-	RET
-l7:
-	SUB R9, R7, R13
-	LSL $3, R13, R13
-	SUB R9<<3, R1, R1
-	CMP $0, R13
-	BLT l10
-	CMP R1, R13
-	BGT l10
-	LSL $3, R7, R1
-	SUB R9<<3, R1, R1
-	ADD R1, R3, R1
-	CMP $0, R2
-	BLE l10
-	MOVD $0, R9
-l8:
-	MOVD (R11)(R9), R13
-	MOVD R13, (R1)(R9)
-	ADD $8, R9, R9
-	CMP R2, R9
-	BLT l8
-	CMP R0, R8
-	BLT l11
-	MOVD R7, r0+56(FP)
-	RET
-l9:
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $200000, R6
-l10:
-	CMP R0, R8
-	BGE l21
-l11:
-	SUB R8, R0, R1
-	CMP $2, R1
-	BLO l17
-	SUB $1, R0, R1
-	FMOVD p4+32(FP), F0
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	FMOVD p5+40(FP), F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	MOVBU p6+48(FP), R5
-	NEG R5, R2
-	WORD $0x4e080c44 // dup v4.2d, x2
-	MOVD $1232(RSP), R2
-	MOVD $cfb2b7c1c6c49<>(SB), R10
-	MOVD $4841987667533046032, R12
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F5
-	B l13
-	PCALIGN $16
-l12:
-	MOVD R13, R7
-l13:
-	ADD R8<<3, R4, R9
-	FMOVQ (R9), F6
-	WORD $0x6e61e4c7 // fcmge v7.2d, v6.2d, v1.2d
-	WORD $0x6e66e468 // fcmge v8.2d, v3.2d, v6.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6e241ce7 // eor v7.16b, v7.16b, v4.16b
-	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
-	WORD $0x4eb1b8e7 // addv s7, v7.4s
-	FMOVS F7, R9
-	LSL $2, R9, R11
-	LSR R11, R12, R11
-	AND $7, R11, R11
-	ADD R11, R7, R13
-	CMP R13, R7
-	CSEL HS, R7, R13, R14
-	CMP R14, R0
-	BLO l17
-	ADD R9<<4, R10, R9
-	FMOVQ (R9), F7
-	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
-	FMOVQ F6, 1232(RSP)
-	LSL $3, R11, R9
-	CMP $16, R9
-	BLT l14
-	ADD R11<<3, R2, R7
-	FMOVQ -16(R7), F6
-	ADD R13<<3, R3, R7
-	FMOVQ F6, -16(R7)
-	B l15
-l14:
-	CMP $8, R9
-	BLT l15
-	FMOVD 1232(RSP), F6
-	FMOVD F6, (R3)(R7<<3)
-	ADD R11<<3, R2, R7
-	FMOVD -8(R7), F6
-	ADD R13<<3, R3, R7
-	FMOVD F6, -8(R7)
-l15:
-	SUBS $15, R6
-	BLT yield2
-resume2:
-	ADD $2, R8, R8
-	CMP R1, R8
-	BLT l12
-	MOVD R13, R7
-	CMP R0, R8
-	BLT l18
-	MOVD R7, r0+56(FP)
-	RET
-l16:
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $200000, R6
-l17:
-	CMP R0, R8
-	BGE l21
-l18:
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVBU p6+48(FP), R5
-	FMOVD p4+32(FP), F0
-	FMOVD p5+40(FP), F2
-l19:
-	FMOVD (R4)(R8<<3), F1
-	FCMPD F1, F0
-	CSET LS, R1
-	FCMPD F2, F1
-	CSET LS, R2
-	ANDW R2, R1, R1
-	EORW R5, R1, R9
-	CBZ R9, l20
-	CMP R7, R0
-	BLS l26
-	FMOVD F1, (R3)(R7<<3)
-l20:
-	SUBS $15, R6
-	BLT yield3
-resume3:
-	ADD R9, R7, R7
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l19
-l21:
-	MOVD R7, r0+56(FP)
-	RET
-l22:
-	MOVD $29, R2
-	MOVD R0, R3
-	MOVD R3, R6
-	B l27
-l23:
-	SUB R9, R7, R7
-	LSL $3, R7, R9
-	SUB $1024, R1, R14
-	CMP $0, R9
-	BLT l24
-	CMP R14, R9
-	BGT l24
-	FMOVQ 144(RSP), F6
-	ADD R7<<3, R3, R7
-	FMOVQ F6, (R7)
-	FMOVQ 160(RSP), F6
-	FMOVQ F6, 16(R7)
-	FMOVQ 176(RSP), F6
-	FMOVQ F6, 32(R7)
-	FMOVQ 192(RSP), F6
-	FMOVQ F6, 48(R7)
-	FMOVQ 208(RSP), F6
-	FMOVQ F6, 64(R7)
-	FMOVQ 224(RSP), F6
-	FMOVQ F6, 80(R7)
-	FMOVQ 240(RSP), F6
-	FMOVQ F6, 96(R7)
-	FMOVQ 256(RSP), F6
-	FMOVQ F6, 112(R7)
-	FMOVQ 272(RSP), F6
-	FMOVQ F6, 128(R7)
-	FMOVQ 288(RSP), F6
-	FMOVQ F6, 144(R7)
-	FMOVQ 304(RSP), F6
-	FMOVQ F6, 160(R7)
-	FMOVQ 320(RSP), F6
-	FMOVQ F6, 176(R7)
-	FMOVQ 336(RSP), F6
-	FMOVQ F6, 192(R7)
-	FMOVQ 352(RSP), F6
-	FMOVQ F6, 208(R7)
-	FMOVQ 368(RSP), F6
-	FMOVQ F6, 224(R7)
-	FMOVQ 384(RSP), F6
-	FMOVQ F6, 240(R7)
-	FMOVQ 400(RSP), F6
-	FMOVQ F6, 256(R7)
-	FMOVQ 416(RSP), F6
-	FMOVQ F6, 272(R7)
-	FMOVQ 432(RSP), F6
-	FMOVQ F6, 288(R7)
-	FMOVQ 448(RSP), F6
-	FMOVQ F6, 304(R7)
-	FMOVQ 464(RSP), F6
-	FMOVQ F6, 320(R7)
-	FMOVQ 480(RSP), F6
-	FMOVQ F6, 336(R7)
-	FMOVQ 496(RSP), F6
-	FMOVQ F6, 352(R7)
-	FMOVQ 512(RSP), F6
-	FMOVQ F6, 368(R7)
-	FMOVQ 528(RSP), F6
-	FMOVQ F6, 384(R7)
-	FMOVQ 544(RSP), F6
-	FMOVQ F6, 400(R7)
-	FMOVQ 560(RSP), F6
-	FMOVQ F6, 416(R7)
-	FMOVQ 576(RSP), F6
-	FMOVQ F6, 432(R7)
-	FMOVQ 592(RSP), F6
-	FMOVQ F6, 448(R7)
-	FMOVQ 608(RSP), F6
-	FMOVQ F6, 464(R7)
-	FMOVQ 624(RSP), F6
-	FMOVQ F6, 480(R7)
-	FMOVQ 640(RSP), F6
-	FMOVQ F6, 496(R7)
-	FMOVQ 656(RSP), F6
-	FMOVQ F6, 512(R7)
-	FMOVQ 672(RSP), F6
-	FMOVQ F6, 528(R7)
-	FMOVQ 688(RSP), F6
-	FMOVQ F6, 544(R7)
-	FMOVQ 704(RSP), F6
-	FMOVQ F6, 560(R7)
-	FMOVQ 720(RSP), F6
-	FMOVQ F6, 576(R7)
-	FMOVQ 736(RSP), F6
-	FMOVQ F6, 592(R7)
-	FMOVQ 752(RSP), F6
-	FMOVQ F6, 608(R7)
-	FMOVQ 768(RSP), F6
-	FMOVQ F6, 624(R7)
-	FMOVQ 784(RSP), F6
-	FMOVQ F6, 640(R7)
-	FMOVQ 800(RSP), F6
-	FMOVQ F6, 656(R7)
-	FMOVQ 816(RSP), F6
-	FMOVQ F6, 672(R7)
-	FMOVQ 832(RSP), F6
-	FMOVQ F6, 688(R7)
-	FMOVQ 848(RSP), F6
-	FMOVQ F6, 704(R7)
-	FMOVQ 864(RSP), F6
-	FMOVQ F6, 720(R7)
-	FMOVQ 880(RSP), F6
-	FMOVQ F6, 736(R7)
-	FMOVQ 896(RSP), F6
-	FMOVQ F6, 752(R7)
-	FMOVQ 912(RSP), F6
-	FMOVQ F6, 768(R7)
-	FMOVQ 928(RSP), F6
-	FMOVQ F6, 784(R7)
-	FMOVQ 944(RSP), F6
-	FMOVQ F6, 800(R7)
-	FMOVQ 960(RSP), F6
-	FMOVQ F6, 816(R7)
-	FMOVQ 976(RSP), F6
-	FMOVQ F6, 832(R7)
-	FMOVQ 992(RSP), F6
-	FMOVQ F6, 848(R7)
-	FMOVQ 1008(RSP), F6
-	FMOVQ F6, 864(R7)
-	FMOVQ 1024(RSP), F6
-	FMOVQ F6, 880(R7)
-	FMOVQ 1040(RSP), F6
-	FMOVQ F6, 896(R7)
-	FMOVQ 1056(RSP), F6
-	FMOVQ F6, 912(R7)
-	FMOVQ 1072(RSP), F6
-	FMOVQ F6, 928(R7)
-	FMOVQ 1088(RSP), F6
-	FMOVQ F6, 944(R7)
-	FMOVQ 1104(RSP), F6
-	FMOVQ F6, 960(R7)
-	FMOVQ 1120(RSP), F6
-	FMOVQ F6, 976(R7)
-	FMOVQ 1136(RSP), F6
-	FMOVQ F6, 992(R7)
-	FMOVQ 1152(RSP), F6
-	FMOVQ F6, 1008(R7)
-l24:
-	FMOVQ 1168(RSP), F6
-	FMOVQ F6, 144(RSP)
-	FMOVQ 1184(RSP), F6
-	FMOVQ F6, 160(RSP)
-	FMOVQ 1200(RSP), F6
-	FMOVQ F6, 176(RSP)
-	FMOVQ 1216(RSP), F6
-	FMOVQ F6, 192(RSP)
-	MOVD $-128, R7
-	B l4
-l25:
-	MOVD $0, R7
-	MOVD $0, R8
-	MOVD $200000, R6
-	B l17
-l26:
-	MOVD $30, R2
-	MOVD R7, R6
-	MOVD R0, R1
-l27:
-	MOVD R2, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R7, 48(RSP)
-	MOVD R8, 56(RSP)
-	MOVD R13, 64(RSP)
-	MOVD R24, 72(RSP)
-	MOVD R25, 80(RSP)
-	FMOVQ F1, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVBU p6+48(FP), R5
-	MOVD 48(RSP), R7
-	MOVD 56(RSP), R8
-	MOVD $cfb2b7c1c6c49<>(SB), R10
-	MOVD $144(RSP), R11
-	MOVD $4841987667533046032, R12
-	MOVD 64(RSP), R13
-	MOVD 72(RSP), R24
-	MOVD 80(RSP), R25
-	FMOVD p4+32(FP), F0
-	FMOVQ 88(RSP), F1
-	FMOVD p5+40(FP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R13, 48(RSP)
-	FMOVQ F1, 56(RSP)
-	FMOVQ F3, 72(RSP)
-	FMOVQ F4, 88(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD $1232(RSP), R2
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVBU p6+48(FP), R5
-	MOVD 40(RSP), R8
-	MOVD $cfb2b7c1c6c49<>(SB), R10
-	MOVD $4841987667533046032, R12
-	MOVD 48(RSP), R13
-	FMOVD p4+32(FP), F0
-	FMOVQ 56(RSP), F1
-	FMOVD p5+40(FP), F2
-	FMOVQ 72(RSP), F3
-	FMOVQ 88(RSP), F4
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $200000, R6
-	B resume2
-yield3:
-	MOVD R7, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVBU p6+48(FP), R5
-	MOVD 32(RSP), R7
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R9
-	FMOVD p4+32(FP), F0
-	FMOVD p5+40(FP), F2
-	MOVD $200000, R6
-	B resume3
-
-TEXT ·lanes_Cosine_float32_NEON(SB), $432-36
+TEXT ·lanes_Cosine_float32_NEON(SB), $160-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l25
-	// cosine.go:22: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	// if half := wide / 2; len(a) >= 2*wide {
 	CMP $64, R0
 	BLT l3
-	// cosine.go:24: for i := 0; i+wide <= len(a); i += wide {
 	SUB $31, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -13321,75 +874,69 @@ TEXT ·lanes_Cosine_float32_NEON(SB), $432-36
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// cosine.go:78: x, y := a[i+j], b[i+j]
+	// x, y := a[i+j], b[i+j]
 	ADD R3<<2, R4, R6
 	FLDPQ (R6), (F24, F25)
 	ADD R3<<2, R5, R7
 	FLDPQ (R7), (F26, F27)
-	// cosine.go:79: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
-	WORD $0x4e3acf17 // fmla v23.4s, v24.4s, v26.4s
-	WORD $0x4e3bcf36 // fmla v22.4s, v25.4s, v27.4s
-	// cosine.go:78
+	// ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	FMLA_4S(23, 24, 26)
+	FMLA_4S(22, 25, 27)
 	FLDPQ 32(R6), (F28, F29)
 	FLDPQ 32(R7), (F30, F31)
-	// cosine.go:79
-	WORD $0x4e3ecf95 // fmla v21.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfb4 // fmla v20.4s, v29.4s, v31.4s
-	WORD $0x4e38cf13 // fmla v19.4s, v24.4s, v24.4s
-	WORD $0x4e39cf32 // fmla v18.4s, v25.4s, v25.4s
-	WORD $0x4e3ccf91 // fmla v17.4s, v28.4s, v28.4s
-	WORD $0x4e3dcfb0 // fmla v16.4s, v29.4s, v29.4s
-	WORD $0x4e3acf4f // fmla v15.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf6e // fmla v14.4s, v27.4s, v27.4s
-	WORD $0x4e3ecfcd // fmla v13.4s, v30.4s, v30.4s
-	WORD $0x4e3fcfec // fmla v12.4s, v31.4s, v31.4s
-	// cosine.go:78
+	FMLA_4S(21, 28, 30)
+	FMLA_4S(20, 29, 31)
+	FMLA_4S(19, 24, 24)
+	FMLA_4S(18, 25, 25)
+	FMLA_4S(17, 28, 28)
+	FMLA_4S(16, 29, 29)
+	FMLA_4S(15, 26, 26)
+	FMLA_4S(14, 27, 27)
+	FMLA_4S(13, 30, 30)
+	FMLA_4S(12, 31, 31)
 	FLDPQ 64(R6), (F24, F25)
 	FLDPQ 64(R7), (F26, F27)
-	// cosine.go:79
-	WORD $0x4e3acf0b // fmla v11.4s, v24.4s, v26.4s
-	WORD $0x4e3bcf2a // fmla v10.4s, v25.4s, v27.4s
-	// cosine.go:78
+	FMLA_4S(11, 24, 26)
+	FMLA_4S(10, 25, 27)
 	FLDPQ 96(R6), (F28, F29)
 	FLDPQ 96(R7), (F30, F31)
-	// cosine.go:79
-	WORD $0x4e3ecf89 // fmla v9.4s, v28.4s, v30.4s
-	WORD $0x4e3fcfa8 // fmla v8.4s, v29.4s, v31.4s
-	WORD $0x4e38cf07 // fmla v7.4s, v24.4s, v24.4s
-	WORD $0x4e39cf26 // fmla v6.4s, v25.4s, v25.4s
-	WORD $0x4e3ccf85 // fmla v5.4s, v28.4s, v28.4s
-	WORD $0x4e3dcfa4 // fmla v4.4s, v29.4s, v29.4s
-	WORD $0x4e3acf43 // fmla v3.4s, v26.4s, v26.4s
-	WORD $0x4e3bcf62 // fmla v2.4s, v27.4s, v27.4s
-	WORD $0x4e3ecfc1 // fmla v1.4s, v30.4s, v30.4s
-	WORD $0x4e3fcfe0 // fmla v0.4s, v31.4s, v31.4s
+	FMLA_4S(9, 28, 30)
+	FMLA_4S(8, 29, 31)
+	FMLA_4S(7, 24, 24)
+	FMLA_4S(6, 25, 25)
+	FMLA_4S(5, 28, 28)
+	FMLA_4S(4, 29, 29)
+	FMLA_4S(3, 26, 26)
+	FMLA_4S(2, 27, 27)
+	FMLA_4S(1, 30, 30)
+	FMLA_4S(0, 31, 31)
 	SUBS $33, R2
 	BLT yield1
 resume1:
-	// cosine.go:24: for i := 0; i+wide <= len(a); i += wide {
+	// for i := 0; i+wide <= len(a); i += wide {
 	ADD $32, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e2bd6eb // fadd v11.4s, v23.4s, v11.4s
-	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
-	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
-	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
-	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
-	WORD $0x4e25d625 // fadd v5.4s, v17.4s, v5.4s
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	// cosine.go:32: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_4S(11, 23, 11)
+	FADD_4S(10, 22, 10)
+	FADD_4S(9, 21, 9)
+	FADD_4S(8, 20, 8)
+	FADD_4S(9, 11, 9)
+	FADD_4S(8, 10, 8)
+	FADD_4S(7, 19, 7)
+	FADD_4S(6, 18, 6)
+	FADD_4S(5, 17, 5)
+	FADD_4S(4, 16, 4)
+	FADD_4S(5, 7, 5)
+	FADD_4S(4, 6, 4)
+	FADD_4S(3, 15, 3)
+	FADD_4S(2, 14, 2)
+	FADD_4S(1, 13, 1)
+	FADD_4S(0, 12, 0)
+	FADD_4S(1, 3, 1)
+	FADD_4S(0, 2, 0)
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-32, R0, R1
 	SUB $7, R0, R3
 	CMP R3, R1
@@ -13399,18 +946,17 @@ l2:
 	FLDPQ (R6), (F2, F3)
 	ADD R1<<2, R5, R6
 	FLDPQ (R6), (F6, F7)
-	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
-	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
-	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
-	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
+	FMLA_4S(9, 2, 6)
+	FMLA_4S(8, 3, 7)
+	FMLA_4S(5, 2, 2)
+	FMLA_4S(4, 3, 3)
+	FMLA_4S(1, 6, 6)
+	FMLA_4S(0, 7, 7)
 	ADD $8, R1, R1
 	CMP R3, R1
 	BLT l2
 	B l6
 l3:
-	// cosine.go:36: for i := 0; i+narrow <= len(a); i += narrow {
 	SUB $7, R0, R1
 	CMP $0, R1
 	BLE l26
@@ -13428,35 +974,35 @@ l4:
 	FLDPQ (R3), (F2, F3)
 	ADD R2<<2, R5, R3
 	FLDPQ (R3), (F6, F7)
-	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
-	WORD $0x4e27cc68 // fmla v8.4s, v3.4s, v7.4s
-	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
-	WORD $0x4e27cce0 // fmla v0.4s, v7.4s, v7.4s
+	FMLA_4S(9, 2, 6)
+	FMLA_4S(8, 3, 7)
+	FMLA_4S(5, 2, 2)
+	FMLA_4S(4, 3, 3)
+	FMLA_4S(1, 6, 6)
+	FMLA_4S(0, 7, 7)
 	ADD $8, R2, R2
 	CMP R1, R2
 	BLT l4
 l5:
 	MOVD $200000, R2
 l6:
-	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
-	WORD $0x4e180443 // dup v3.2d, v2.d[1]
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e24d4a3 // fadd v3.4s, v5.4s, v4.4s
-	WORD $0x4e180464 // dup v4.2d, v3.d[1]
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e0c0441 // dup v1.4s, v2.s[1]
+	FADD_4S(2, 9, 8)
+	DUP_LANE_2D(3, 2, 1)
+	FADD_4S(2, 2, 3)
+	FADD_4S(3, 5, 4)
+	DUP_LANE_2D(4, 3, 1)
+	FADD_4S(3, 3, 4)
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	// for j := range to {
+	DUP_LANE_4S(1, 2, 1)
 	FADDS F1, F2, F1
-	WORD $0x4e0c0462 // dup v2.4s, v3.s[1]
+	DUP_LANE_4S(2, 3, 1)
 	FADDS F2, F3, F2
-	WORD $0x4e0c0403 // dup v3.4s, v0.s[1]
+	DUP_LANE_4S(3, 0, 1)
 	FADDS F3, F0, F0
-	// cosine.go:41: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-8, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -13464,7 +1010,7 @@ l6:
 	MOVD p2+16(FP), R5
 	MOVD R1, R3
 l7:
-	// cosine.go:42: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	// both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	FMOVS (R4)(R3<<2), F3
 	FMOVS (R5)(R3<<2), F4
 	FMADDS F4, F1, F3, F1
@@ -13474,26 +1020,26 @@ l7:
 	CMP R0, R3
 	BLT l7
 l8:
-	// cosine.go:45: if first < second {
+	// if first < second {
 	FCMPS F0, F2
 	FCSELS MI, F2, F0, F3
-	// cosine.go:44: product, lesser := T(first*second), second
+	// product, lesser := T(first*second), second
 	FMULS F0, F2, F4
 	FMOVD c20d2156bf234<>(SB), F5
-	// cosine.go:48: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	// if lesser >= 0x1p-24 && product <= largestFinite[T]() {
 	FCMPS F3, F5
 	BHI l9
 	FMOVD cb2580fda3232<>(SB), F5
 	FCMPS F5, F4
 	BHI l9
-	// cosine.go:49: return both / vmath.Sqrt(product)
+	// return both / vmath.Sqrt(product)
 	FSQRTS F4, F0
 	FDIVS F0, F1, F0
 	FMOVS F0, r0+32(FP)
-	// cosine.go:124: return T(both / math.Sqrt(first*second))
+	// return T(both / math.Sqrt(first*second))
 	RET
 l9:
-	// cosine.go:54: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	// if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
 	FABSS F1, F5
 	FMOVD c209505c08e0d<>(SB), F6
 	FCMPS F3, F6
@@ -13505,23 +1051,22 @@ l9:
 	BHI l13
 l10:
 	FMOVD c0ce6440066e3<>(SB), F3
-	// cosine.go:55: if isPositiveNormal(product) {
+	// if isPositiveNormal(product) {
 	FCMPS F4, F3
 	BHI l11
 	FMOVD cb2580fda3232<>(SB), F3
 	FCMPS F3, F4
 	BHI l11
-	// cosine.go:56: return both / vmath.Sqrt(product)
 	FSQRTS F4, F0
 	FDIVS F0, F1, F0
 	FMOVS F0, r0+32(FP)
 	RET
 l11:
-	// cosine.go:58: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	// if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
 	FSQRTS F2, F3
 	FSQRTS F0, F4
 	FMULS F4, F3, F3
-	// number.go:36: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	// func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
 	FABSS F3, F4
 	FMOVD cb2580fda3232<>(SB), F6
 	FCMPS F6, F4
@@ -13530,7 +1075,7 @@ l11:
 	CSET LS, R4
 	ANDW R4, R3, R3
 	CBZ R3, l12
-	// cosine.go:59: return both / lengths
+	// return both / lengths
 	FDIVS F3, F1, F1
 	CBZ R3, l13
 	VMOV V1.B16, V0.B16
@@ -13539,7 +1084,6 @@ l11:
 l12:
 	CBNZ R3, l27
 l13:
-	// cosine.go:87: for i := 0; i+narrow <= len(a); i += narrow {
 	SUB $7, R0, R3
 	CMP $0, R3
 	BLE l28
@@ -13552,57 +1096,53 @@ l13:
 	MOVD $0, R4
 	PCALIGN $16
 l14:
-	// cosine.go:90: bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
+	// bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
 	ADD R4<<2, R5, R7
 	FLDPQ (R7), (F6, F7)
-	// cosine.go:101: if size := vmath.Abs(x); size > best {
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6ea5e4c8 // fcmgt v8.4s, v6.4s, v5.4s
-	WORD $0x6ea4e4e9 // fcmgt v9.4s, v7.4s, v4.4s
-	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
-	WORD $0x6ea91ce4 // bit v4.16b, v7.16b, v9.16b
-	// cosine.go:90
+	// if size := vmath.Abs(x); size > best {
+	FABS_4S(6, 6)
+	FABS_4S(7, 7)
+	FCMGT_4S(8, 6, 5)
+	FCMGT_4S(9, 7, 4)
+	BIT_16B(5, 6, 8)
+	BIT_16B(4, 7, 9)
 	ADD R4<<2, R6, R7
 	FLDPQ (R7), (F6, F7)
-	// cosine.go:101
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6ea3e4c8 // fcmgt v8.4s, v6.4s, v3.4s
-	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
-	WORD $0x6ea81cc3 // bit v3.16b, v6.16b, v8.16b
-	WORD $0x6ea91ce1 // bit v1.16b, v7.16b, v9.16b
+	FABS_4S(6, 6)
+	FABS_4S(7, 7)
+	FCMGT_4S(8, 6, 3)
+	FCMGT_4S(9, 7, 1)
+	BIT_16B(3, 6, 8)
+	BIT_16B(1, 7, 9)
 	SUBS $14, R2
 	BLT yield2
 resume2:
-	// cosine.go:87: for i := 0; i+narrow <= len(a); i += narrow {
+	// for i := 0; i+narrow <= len(a); i += narrow {
 	ADD $8, R4, R4
 	CMP R3, R4
 	BLT l14
 l15:
-	// rough.go:75: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD $0x4e1804c4 // dup v4.2d, v6.d[1]
-	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x4e180481 // dup v1.2d, v4.d[1]
-	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	// rough.go:74: for j := range to {
-	WORD $0x4e0c04a1 // dup v1.4s, v5.s[1]
+	// if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	FCMGT_4S(6, 5, 4)
+	BSL_16B(6, 5, 4)
+	DUP_LANE_2D(4, 6, 1)
+	FCMGT_4S(5, 6, 4)
+	BSL_16B(5, 6, 4)
+	FCMGT_4S(4, 3, 1)
+	BSL_16B(4, 3, 1)
+	DUP_LANE_2D(1, 4, 1)
+	FCMGT_4S(3, 4, 1)
+	BSL_16B(3, 4, 1)
+	DUP_LANE_4S(1, 5, 1)
 	FCMPS F5, F1
 	FCSELS MI, F5, F1, F1
-	WORD $0x4e0c0464 // dup v4.4s, v3.s[1]
+	DUP_LANE_4S(4, 3, 1)
 	FCMPS F3, F4
 	FCSELS MI, F3, F4, F3
-	// cosine.go:94: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	CMP R0, R1
 	BGE l17
 l16:
-	// cosine.go:95: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	// inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
 	FMOVS (R5)(R1<<2), F4
 	FABSS F4, F4
 	FCMPS F4, F1
@@ -13615,14 +1155,13 @@ l16:
 	CMP R0, R1
 	BLT l16
 	VMOVI $0, V4.B16
-	// cosine.go:63: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	// if first == 0 && largestA == 0 || second == 0 && largestB == 0 {
 	FCMPS F4, F2
 	BNE l18
 	FCMPS F4, F1
 	BNE l18
 	VMOV V4.B16, V0.B16
 	FMOVS F0, r0+32(FP)
-	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	RET
 l17:
 	VMOVI $0, V4.B16
@@ -13640,11 +1179,10 @@ l19:
 	FMOVS F0, r0+32(FP)
 	RET
 l20:
-	// cosine.go:112: for i := 0; i+len(ab) <= len(a); i += len(ab) {
 	SUB $3, R0, R1
-	// cosine.go:110: scaleA, scaleB := inversePower(float64(largestA)), inversePower(float64(largestB))
+	// scaleA, scaleB := inversePower(float64(largestA)), inversePower(float64(largestB))
 	FCVTSD F1, F0
-	// cosine.go:131: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	// return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
 	FMOVD F0, R3
 	AND $9218868437227405312, R3, R3
 	MOVD $4503599627370496, R4
@@ -13653,8 +1191,7 @@ l20:
 	MOVD $9218868437227405312, R7
 	SUB R3, R7, R3
 	FMOVD R3, F0
-	// cosine.go:115: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	DUP_LANE_2D(1, 0, 0)
 	FCVTSD F3, F2
 	FMOVD F2, R3
 	AND $9218868437227405312, R3, R3
@@ -13662,7 +1199,7 @@ l20:
 	CSEL HS, R3, R4, R3
 	SUB R3, R7, R3
 	FMOVD R3, F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
+	DUP_LANE_2D(3, 2, 0)
 	CMP $0, R1
 	BLE l29
 	VMOV V4.B16, V10.B16
@@ -13674,59 +1211,58 @@ l20:
 	MOVD $0, R3
 	PCALIGN $16
 l21:
+	// x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
 	ADD R3<<2, R5, R4
 	FMOVD (R4), F11
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
+	FCVTL_2S(11, 11)
 	FMOVD 8(R4), F12
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
-	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
+	FCVTL_2S(12, 12)
+	FMUL_2D(11, 11, 1)
+	FMUL_2D(12, 12, 1)
 	ADD R3<<2, R6, R4
 	FMOVD (R4), F13
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	FCVTL_2S(13, 13)
 	FMOVD 8(R4), F14
-	WORD $0x0e6179ce // fcvtl v14.2d, v14.2s
-	WORD $0x6e63ddad // fmul v13.2d, v13.2d, v3.2d
-	WORD $0x6e63ddce // fmul v14.2d, v14.2d, v3.2d
-	// cosine.go:116: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
-	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
-	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
-	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
-	WORD $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
-	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
-	WORD $0x4e6ecdc5 // fmla v5.2d, v14.2d, v14.2d
+	FCVTL_2S(14, 14)
+	FMUL_2D(13, 13, 3)
+	FMUL_2D(14, 14, 3)
+	// ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	FMLA_2D(10, 11, 13)
+	FMLA_2D(9, 12, 14)
+	FMLA_2D(8, 11, 11)
+	FMLA_2D(7, 12, 12)
+	FMLA_2D(6, 13, 13)
+	FMLA_2D(5, 14, 14)
 	SUBS $18, R2
 	BLT yield3
 resume3:
-	// cosine.go:112: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	// for i := 0; i+len(ab) <= len(a); i += len(ab) {
 	ADD $4, R3, R3
 	CMP R1, R3
 	BLT l21
 l22:
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
-	WORD $0x4e67d503 // fadd v3.2d, v8.2d, v7.2d
-	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e180425 // dup v5.2d, v1.d[1]
+	FADD_2D(1, 10, 9)
+	FADD_2D(3, 8, 7)
+	FADD_2D(4, 6, 5)
+	DUP_LANE_2D(5, 1, 1)
 	FADDD F5, F1, F1
-	WORD $0x4e180465 // dup v5.2d, v3.d[1]
+	DUP_LANE_2D(5, 3, 1)
 	FADDD F5, F3, F3
-	WORD $0x4e180485 // dup v5.2d, v4.d[1]
+	DUP_LANE_2D(5, 4, 1)
 	FADDD F5, F4, F4
-	// cosine.go:120: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	// for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l24
 l23:
-	// cosine.go:121: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	// x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
 	FMOVS (R5)(R1<<2), F5
 	FCVTSD F5, F5
 	FMULD F0, F5, F5
 	FMOVS (R6)(R1<<2), F6
 	FCVTSD F6, F6
 	FMULD F2, F6, F6
-	// cosine.go:122: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	// both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
 	FMADDD F6, F1, F5, F1
 	FMADDD F5, F3, F5, F3
 	FMADDD F6, F4, F6, F4
@@ -13734,7 +1270,6 @@ l23:
 	CMP R0, R1
 	BLT l23
 l24:
-	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	FMULD F4, F3, F0
 	FSQRTD F0, F0
 	FDIVD F0, F1, F0
@@ -13742,13 +1277,7 @@ l24:
 	FMOVS F0, r0+32(FP)
 	RET
 l25:
-	MOVD $31, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(4, R0, R1)
 l26:
 	VMOVI $0, V9.B16
 	VMOVI $0, V8.B16
@@ -13778,132 +1307,49 @@ l29:
 	VMOV V4.B16, V5.B16
 	B l22
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	FMOVQ F16, 304(RSP)
-	FMOVQ F17, 320(RSP)
-	FMOVQ F18, 336(RSP)
-	FMOVQ F19, 352(RSP)
-	FMOVQ F20, 368(RSP)
-	FMOVQ F21, 384(RSP)
-	FMOVQ F22, 400(RSP)
-	FMOVQ F23, 416(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
+	FMOVQ F16, 32(RSP)
+	FMOVQ F17, 48(RSP)
+	FMOVQ F18, 64(RSP)
+	FMOVQ F19, 80(RSP)
+	FMOVQ F20, 96(RSP)
+	FMOVQ F21, 112(RSP)
+	FMOVQ F22, 128(RSP)
+	FMOVQ F23, 144(RSP)
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	FMOVQ 304(RSP), F16
-	FMOVQ 320(RSP), F17
-	FMOVQ 336(RSP), F18
-	FMOVQ 352(RSP), F19
-	FMOVQ 368(RSP), F20
-	FMOVQ 384(RSP), F21
-	FMOVQ 400(RSP), F22
-	FMOVQ 416(RSP), F23
+	FMOVQ 32(RSP), F16
+	FMOVQ 48(RSP), F17
+	FMOVQ 64(RSP), F18
+	FMOVQ 80(RSP), F19
+	FMOVQ 96(RSP), F20
+	FMOVQ 112(RSP), F21
+	FMOVQ 128(RSP), F22
+	FMOVQ 144(RSP), F23
 	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	FMOVQ F5, 136(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	FMOVQ 136(RSP), F5
 	MOVD $200000, R2
 	B resume2
 yield3:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F5, 112(RSP)
-	FMOVQ F6, 128(RSP)
-	FMOVQ F7, 144(RSP)
-	FMOVQ F8, 160(RSP)
-	FMOVQ F9, 176(RSP)
-	FMOVQ F10, 192(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	VMOVI $0, V4.B16
-	FMOVQ 112(RSP), F5
-	FMOVQ 128(RSP), F6
-	FMOVQ 144(RSP), F7
-	FMOVQ 160(RSP), F8
-	FMOVQ 176(RSP), F9
-	FMOVQ 192(RSP), F10
 	MOVD $200000, R2
 	B resume3
 
-TEXT ·lanes_Cosine_float64_NEON(SB), $432-40
+TEXT ·lanes_Cosine_float64_NEON(SB), $160-40
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l25
-	// cosine.go:22: if half := wide / 2; len(a) >= 2*wide { // a single block would not repay the folding
+	// if half := wide / 2; len(a) >= 2*wide {
 	CMP $32, R0
 	BLT l3
-	// cosine.go:24: for i := 0; i+wide <= len(a); i += wide {
 	SUB $15, R0, R1
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
@@ -13935,75 +1381,69 @@ TEXT ·lanes_Cosine_float64_NEON(SB), $432-40
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
-	// cosine.go:78: x, y := a[i+j], b[i+j]
+	// x, y := a[i+j], b[i+j]
 	ADD R3<<3, R4, R6
 	FLDPQ (R6), (F24, F25)
 	ADD R3<<3, R5, R7
 	FLDPQ (R7), (F26, F27)
-	// cosine.go:79: ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
-	WORD $0x4e7acf17 // fmla v23.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf36 // fmla v22.2d, v25.2d, v27.2d
-	// cosine.go:78
+	// ab[j], aa[j], bb[j] = vmath.FMA(x, y, ab[j]), vmath.FMA(x, x, aa[j]), vmath.FMA(y, y, bb[j])
+	FMLA_2D(23, 24, 26)
+	FMLA_2D(22, 25, 27)
 	FLDPQ 32(R6), (F28, F29)
 	FLDPQ 32(R7), (F30, F31)
-	// cosine.go:79
-	WORD $0x4e7ecf95 // fmla v21.2d, v28.2d, v30.2d
-	WORD $0x4e7fcfb4 // fmla v20.2d, v29.2d, v31.2d
-	WORD $0x4e78cf13 // fmla v19.2d, v24.2d, v24.2d
-	WORD $0x4e79cf32 // fmla v18.2d, v25.2d, v25.2d
-	WORD $0x4e7ccf91 // fmla v17.2d, v28.2d, v28.2d
-	WORD $0x4e7dcfb0 // fmla v16.2d, v29.2d, v29.2d
-	WORD $0x4e7acf4f // fmla v15.2d, v26.2d, v26.2d
-	WORD $0x4e7bcf6e // fmla v14.2d, v27.2d, v27.2d
-	WORD $0x4e7ecfcd // fmla v13.2d, v30.2d, v30.2d
-	WORD $0x4e7fcfec // fmla v12.2d, v31.2d, v31.2d
-	// cosine.go:78
+	FMLA_2D(21, 28, 30)
+	FMLA_2D(20, 29, 31)
+	FMLA_2D(19, 24, 24)
+	FMLA_2D(18, 25, 25)
+	FMLA_2D(17, 28, 28)
+	FMLA_2D(16, 29, 29)
+	FMLA_2D(15, 26, 26)
+	FMLA_2D(14, 27, 27)
+	FMLA_2D(13, 30, 30)
+	FMLA_2D(12, 31, 31)
 	FLDPQ 64(R6), (F24, F25)
 	FLDPQ 64(R7), (F26, F27)
-	// cosine.go:79
-	WORD $0x4e7acf0b // fmla v11.2d, v24.2d, v26.2d
-	WORD $0x4e7bcf2a // fmla v10.2d, v25.2d, v27.2d
-	// cosine.go:78
+	FMLA_2D(11, 24, 26)
+	FMLA_2D(10, 25, 27)
 	FLDPQ 96(R6), (F28, F29)
 	FLDPQ 96(R7), (F30, F31)
-	// cosine.go:79
-	WORD $0x4e7ecf89 // fmla v9.2d, v28.2d, v30.2d
-	WORD $0x4e7fcfa8 // fmla v8.2d, v29.2d, v31.2d
-	WORD $0x4e78cf07 // fmla v7.2d, v24.2d, v24.2d
-	WORD $0x4e79cf26 // fmla v6.2d, v25.2d, v25.2d
-	WORD $0x4e7ccf85 // fmla v5.2d, v28.2d, v28.2d
-	WORD $0x4e7dcfa4 // fmla v4.2d, v29.2d, v29.2d
-	WORD $0x4e7acf43 // fmla v3.2d, v26.2d, v26.2d
-	WORD $0x4e7bcf62 // fmla v2.2d, v27.2d, v27.2d
-	WORD $0x4e7ecfc1 // fmla v1.2d, v30.2d, v30.2d
-	WORD $0x4e7fcfe0 // fmla v0.2d, v31.2d, v31.2d
+	FMLA_2D(9, 28, 30)
+	FMLA_2D(8, 29, 31)
+	FMLA_2D(7, 24, 24)
+	FMLA_2D(6, 25, 25)
+	FMLA_2D(5, 28, 28)
+	FMLA_2D(4, 29, 29)
+	FMLA_2D(3, 26, 26)
+	FMLA_2D(2, 27, 27)
+	FMLA_2D(1, 30, 30)
+	FMLA_2D(0, 31, 31)
 	SUBS $33, R2
 	BLT yield1
 resume1:
-	// cosine.go:24: for i := 0; i+wide <= len(a); i += wide {
+	// for i := 0; i+wide <= len(a); i += wide {
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
-	WORD $0x4e6ad6ca // fadd v10.2d, v22.2d, v10.2d
-	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
-	WORD $0x4e68d688 // fadd v8.2d, v20.2d, v8.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
-	WORD $0x4e66d646 // fadd v6.2d, v18.2d, v6.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	// cosine.go:32: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_2D(11, 23, 11)
+	FADD_2D(10, 22, 10)
+	FADD_2D(9, 21, 9)
+	FADD_2D(8, 20, 8)
+	FADD_2D(9, 11, 9)
+	FADD_2D(8, 10, 8)
+	FADD_2D(7, 19, 7)
+	FADD_2D(6, 18, 6)
+	FADD_2D(5, 17, 5)
+	FADD_2D(4, 16, 4)
+	FADD_2D(5, 7, 5)
+	FADD_2D(4, 6, 4)
+	FADD_2D(3, 15, 3)
+	FADD_2D(2, 14, 2)
+	FADD_2D(1, 13, 1)
+	FADD_2D(0, 12, 0)
+	FADD_2D(1, 3, 1)
+	FADD_2D(0, 2, 0)
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
 	AND $-16, R0, R1
 	SUB $3, R0, R3
 	CMP R3, R1
@@ -14013,18 +1453,17 @@ l2:
 	FLDPQ (R6), (F2, F3)
 	ADD R1<<3, R5, R6
 	FLDPQ (R6), (F6, F7)
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
-	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
-	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
-	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
+	FMLA_2D(9, 2, 6)
+	FMLA_2D(8, 3, 7)
+	FMLA_2D(5, 2, 2)
+	FMLA_2D(4, 3, 3)
+	FMLA_2D(1, 6, 6)
+	FMLA_2D(0, 7, 7)
 	ADD $4, R1, R1
 	CMP R3, R1
 	BLT l2
 	B l6
 l3:
-	// cosine.go:36: for i := 0; i+narrow <= len(a); i += narrow {
 	SUB $3, R0, R1
 	CMP $0, R1
 	BLE l26
@@ -14042,29 +1481,29 @@ l4:
 	FLDPQ (R3), (F2, F3)
 	ADD R2<<3, R5, R3
 	FLDPQ (R3), (F6, F7)
-	WORD $0x4e66cc49 // fmla v9.2d, v2.2d, v6.2d
-	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
-	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e66ccc1 // fmla v1.2d, v6.2d, v6.2d
-	WORD $0x4e67cce0 // fmla v0.2d, v7.2d, v7.2d
+	FMLA_2D(9, 2, 6)
+	FMLA_2D(8, 3, 7)
+	FMLA_2D(5, 2, 2)
+	FMLA_2D(4, 3, 3)
+	FMLA_2D(1, 6, 6)
+	FMLA_2D(0, 7, 7)
 	ADD $4, R2, R2
 	CMP R1, R2
 	BLT l4
 l5:
 	MOVD $200000, R2
 l6:
-	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
-	WORD $0x4e64d4a3 // fadd v3.2d, v5.2d, v4.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e180441 // dup v1.2d, v2.d[1]
+	FADD_2D(2, 9, 8)
+	FADD_2D(3, 5, 4)
+	FADD_2D(0, 1, 0)
+	// for j := range to {
+	DUP_LANE_2D(1, 2, 1)
 	FADDD F1, F2, F1
-	WORD $0x4e180462 // dup v2.2d, v3.d[1]
+	DUP_LANE_2D(2, 3, 1)
 	FADDD F2, F3, F2
-	WORD $0x4e180403 // dup v3.2d, v0.d[1]
+	DUP_LANE_2D(3, 0, 1)
 	FADDD F3, F0, F0
-	// cosine.go:41: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	AND $-4, R0, R1
 	CMP R0, R1
 	BGE l8
@@ -14072,7 +1511,7 @@ l6:
 	MOVD p2+16(FP), R5
 	MOVD R1, R3
 l7:
-	// cosine.go:42: both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
+	// both, first, second = vmath.FMA(a[i], b[i], both), vmath.FMA(a[i], a[i], first), vmath.FMA(b[i], b[i
 	FMOVD (R4)(R3<<3), F3
 	FMOVD (R5)(R3<<3), F4
 	FMADDD F4, F1, F3, F1
@@ -14082,26 +1521,26 @@ l7:
 	CMP R0, R3
 	BLT l7
 l8:
-	// cosine.go:45: if first < second {
+	// if first < second {
 	FCMPD F0, F2
 	FCSELD MI, F2, F0, F3
-	// cosine.go:44: product, lesser := T(first*second), second
+	// product, lesser := T(first*second), second
 	FMULD F0, F2, F4
 	FMOVD c4404fefd6d1e<>(SB), F5
-	// cosine.go:48: if lesser >= 0x1p-24 && product <= largestFinite[T]() { // the common case of the next, in two tests
+	// if lesser >= 0x1p-24 && product <= largestFinite[T]() {
 	FCMPD F3, F5
 	BHI l9
 	FMOVD cc23624400a31<>(SB), F5
 	FCMPD F5, F4
 	BHI l9
-	// cosine.go:49: return both / vmath.Sqrt(product)
+	// return both / vmath.Sqrt(product)
 	FSQRTD F4, F0
 	FDIVD F0, F1, F0
 	FMOVD F0, r0+32(FP)
-	// cosine.go:124: return T(both / math.Sqrt(first*second))
+	// return T(both / math.Sqrt(first*second))
 	RET
 l9:
-	// cosine.go:54: if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
+	// if least := clearOfUnderflow[T](); lesser >= least && (product >= 0x1p-48 || vmath.Abs(both) >= leas
 	FABSD F1, F5
 	FMOVD cf253011a5bfe<>(SB), F6
 	FCMPD F3, F6
@@ -14113,23 +1552,22 @@ l9:
 	BHI l13
 l10:
 	FMOVD ca33d1b6ad53c<>(SB), F3
-	// cosine.go:55: if isPositiveNormal(product) {
+	// if isPositiveNormal(product) {
 	FCMPD F4, F3
 	BHI l11
 	FMOVD cc23624400a31<>(SB), F3
 	FCMPD F3, F4
 	BHI l11
-	// cosine.go:56: return both / vmath.Sqrt(product)
 	FSQRTD F4, F0
 	FDIVD F0, F1, F0
 	FMOVD F0, r0+32(FP)
 	RET
 l11:
-	// cosine.go:58: if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
+	// if lengths := vmath.Sqrt(first) * vmath.Sqrt(second); isFinite(lengths) && isFinite(both) {
 	FSQRTD F2, F3
 	FSQRTD F0, F4
 	FMULD F4, F3, F3
-	// number.go:36: func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
+	// func isFinite[T Float](x T) bool { return vmath.Abs(x) <= largestFinite[T]() }
 	FABSD F3, F4
 	FMOVD cc23624400a31<>(SB), F6
 	FCMPD F6, F4
@@ -14138,7 +1576,7 @@ l11:
 	CSET LS, R4
 	ANDW R4, R3, R3
 	CBZ R3, l12
-	// cosine.go:59: return both / lengths
+	// return both / lengths
 	FDIVD F3, F1, F1
 	CBZ R3, l13
 	VMOV V1.B16, V0.B16
@@ -14147,7 +1585,6 @@ l11:
 l12:
 	CBNZ R3, l27
 l13:
-	// cosine.go:87: for i := 0; i+narrow <= len(a); i += narrow {
 	SUB $3, R0, R3
 	CMP $0, R3
 	BLE l28
@@ -14160,52 +1597,48 @@ l13:
 	MOVD $0, R4
 	PCALIGN $16
 l14:
-	// cosine.go:90: bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
+	// bestA[j], bestB[j] = largerMagnitude(bestA[j], a[i+j]), largerMagnitude(bestB[j], b[i+j])
 	ADD R4<<3, R5, R7
 	FLDPQ (R7), (F6, F7)
-	// cosine.go:101: if size := vmath.Abs(x); size > best {
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6ee5e4c8 // fcmgt v8.2d, v6.2d, v5.2d
-	WORD $0x6ee4e4e9 // fcmgt v9.2d, v7.2d, v4.2d
-	WORD $0x6ea81cc5 // bit v5.16b, v6.16b, v8.16b
-	WORD $0x6ea91ce4 // bit v4.16b, v7.16b, v9.16b
-	// cosine.go:90
+	// if size := vmath.Abs(x); size > best {
+	FABS_2D(6, 6)
+	FABS_2D(7, 7)
+	FCMGT_2D(8, 6, 5)
+	FCMGT_2D(9, 7, 4)
+	BIT_16B(5, 6, 8)
+	BIT_16B(4, 7, 9)
 	ADD R4<<3, R6, R7
 	FLDPQ (R7), (F6, F7)
-	// cosine.go:101
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6ee3e4c8 // fcmgt v8.2d, v6.2d, v3.2d
-	WORD $0x6ee1e4e9 // fcmgt v9.2d, v7.2d, v1.2d
-	WORD $0x6ea81cc3 // bit v3.16b, v6.16b, v8.16b
-	WORD $0x6ea91ce1 // bit v1.16b, v7.16b, v9.16b
+	FABS_2D(6, 6)
+	FABS_2D(7, 7)
+	FCMGT_2D(8, 6, 3)
+	FCMGT_2D(9, 7, 1)
+	BIT_16B(3, 6, 8)
+	BIT_16B(1, 7, 9)
 	SUBS $14, R2
 	BLT yield2
 resume2:
-	// cosine.go:87: for i := 0; i+narrow <= len(a); i += narrow {
+	// for i := 0; i+narrow <= len(a); i += narrow {
 	ADD $4, R4, R4
 	CMP R3, R4
 	BLT l14
 l15:
-	// rough.go:75: if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
-	WORD $0x6ee1e464 // fcmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	// rough.go:74: for j := range to {
-	WORD $0x4e1804c1 // dup v1.2d, v6.d[1]
+	// if m, v := best[j], x[i+j]; greatest && m > v || !greatest && m < v {
+	FCMGT_2D(6, 5, 4)
+	BSL_16B(6, 5, 4)
+	FCMGT_2D(4, 3, 1)
+	BSL_16B(4, 3, 1)
+	DUP_LANE_2D(1, 6, 1)
 	FCMPD F6, F1
 	FCSELD MI, F6, F1, F1
-	WORD $0x4e180483 // dup v3.2d, v4.d[1]
+	DUP_LANE_2D(3, 4, 1)
 	FCMPD F4, F3
 	FCSELD MI, F4, F3, F3
-	// cosine.go:94: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
 	CMP R0, R1
 	BGE l17
 	MOVD R1, R4
 l16:
-	// cosine.go:95: inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
+	// inA, inB = largerMagnitude(inA, a[i]), largerMagnitude(inB, b[i])
 	FMOVD (R5)(R4<<3), F4
 	FABSD F4, F4
 	FCMPD F4, F1
@@ -14218,14 +1651,13 @@ l16:
 	CMP R0, R4
 	BLT l16
 	VMOVI $0, V4.B16
-	// cosine.go:63: if first == 0 && largestA == 0 || second == 0 && largestB == 0 { // A sum of 0 rules out a NaN.
+	// if first == 0 && largestA == 0 || second == 0 && largestB == 0 {
 	FCMPD F4, F2
 	BNE l18
 	FCMPD F4, F1
 	BNE l18
 	VMOV V4.B16, V0.B16
 	FMOVD F0, r0+32(FP)
-	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	RET
 l17:
 	VMOVI $0, V4.B16
@@ -14243,7 +1675,7 @@ l19:
 	FMOVD F0, r0+32(FP)
 	RET
 l20:
-	// cosine.go:131: return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
+	// return math.Float64frombits(all - max(math.Float64bits(x)&all, one))
 	FMOVD F1, R4
 	AND $9218868437227405312, R4, R4
 	MOVD $4503599627370496, R7
@@ -14252,16 +1684,14 @@ l20:
 	MOVD $9218868437227405312, R8
 	SUB R4, R8, R4
 	FMOVD R4, F0
-	// cosine.go:115: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	DUP_LANE_2D(1, 0, 0)
 	FMOVD F3, R4
 	AND $9218868437227405312, R4, R4
 	CMP R7, R4
 	CSEL HS, R4, R7, R4
 	SUB R4, R8, R4
 	FMOVD R4, F2
-	WORD $0x4e080443 // dup v3.2d, v2.d[0]
-	// cosine.go:112: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	DUP_LANE_2D(3, 2, 0)
 	CMP $0, R3
 	BLE l29
 	VMOV V4.B16, V10.B16
@@ -14273,51 +1703,49 @@ l20:
 	MOVD $0, R4
 	PCALIGN $16
 l21:
-	// cosine.go:115: x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
+	// x, y := float64(a[i+j])*scaleA, float64(b[i+j])*scaleB
 	ADD R4<<3, R5, R7
 	FLDPQ (R7), (F11, F12)
-	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
-	WORD $0x6e61dd8c // fmul v12.2d, v12.2d, v1.2d
+	FMUL_2D(11, 11, 1)
+	FMUL_2D(12, 12, 1)
 	ADD R4<<3, R6, R7
 	FLDPQ (R7), (F13, F14)
-	WORD $0x6e63ddad // fmul v13.2d, v13.2d, v3.2d
-	WORD $0x6e63ddce // fmul v14.2d, v14.2d, v3.2d
-	// cosine.go:116: ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
-	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
-	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
-	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
-	WORD $0x4e6ccd87 // fmla v7.2d, v12.2d, v12.2d
-	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
-	WORD $0x4e6ecdc5 // fmla v5.2d, v14.2d, v14.2d
+	FMUL_2D(13, 13, 3)
+	FMUL_2D(14, 14, 3)
+	// ab[j], aa[j], bb[j] = math.FMA(x, y, ab[j]), math.FMA(x, x, aa[j]), math.FMA(y, y, bb[j])
+	FMLA_2D(10, 11, 13)
+	FMLA_2D(9, 12, 14)
+	FMLA_2D(8, 11, 11)
+	FMLA_2D(7, 12, 12)
+	FMLA_2D(6, 13, 13)
+	FMLA_2D(5, 14, 14)
 	SUBS $16, R2
 	BLT yield3
 resume3:
-	// cosine.go:112: for i := 0; i+len(ab) <= len(a); i += len(ab) {
+	// for i := 0; i+len(ab) <= len(a); i += len(ab) {
 	ADD $4, R4, R4
 	CMP R3, R4
 	BLT l21
 l22:
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e69d541 // fadd v1.2d, v10.2d, v9.2d
-	WORD $0x4e67d503 // fadd v3.2d, v8.2d, v7.2d
-	WORD $0x4e65d4c4 // fadd v4.2d, v6.2d, v5.2d
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e180425 // dup v5.2d, v1.d[1]
+	FADD_2D(1, 10, 9)
+	FADD_2D(3, 8, 7)
+	FADD_2D(4, 6, 5)
+	DUP_LANE_2D(5, 1, 1)
 	FADDD F5, F1, F1
-	WORD $0x4e180465 // dup v5.2d, v3.d[1]
+	DUP_LANE_2D(5, 3, 1)
 	FADDD F5, F3, F3
-	WORD $0x4e180485 // dup v5.2d, v4.d[1]
+	DUP_LANE_2D(5, 4, 1)
 	FADDD F5, F4, F4
-	// cosine.go:120: for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
+	// for i := len(a) &^ (len(ab) - 1); i < len(a); i++ {
 	CMP R0, R1
 	BGE l24
 l23:
-	// cosine.go:121: x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
+	// x, y := float64(a[i])*scaleA, float64(b[i])*scaleB
 	FMOVD (R5)(R1<<3), F5
 	FMULD F0, F5, F5
 	FMOVD (R6)(R1<<3), F6
 	FMULD F2, F6, F6
-	// cosine.go:122: both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
+	// both, first, second = math.FMA(x, y, both), math.FMA(x, x, first), math.FMA(y, y, second)
 	FMADDD F6, F1, F5, F1
 	FMADDD F5, F3, F5, F3
 	FMADDD F6, F4, F6, F4
@@ -14325,20 +1753,13 @@ l23:
 	CMP R0, R1
 	BLT l23
 l24:
-	// cosine.go:124: return T(both / math.Sqrt(first*second))
 	FMULD F4, F3, F0
 	FSQRTD F0, F0
 	FDIVD F0, F1, F0
 	FMOVD F0, r0+32(FP)
 	RET
 l25:
-	MOVD $31, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(4, R0, R1)
 l26:
 	VMOVI $0, V9.B16
 	VMOVI $0, V8.B16
@@ -14368,959 +1789,956 @@ l29:
 	VMOV V4.B16, V5.B16
 	B l22
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	FMOVQ F16, 304(RSP)
-	FMOVQ F17, 320(RSP)
-	FMOVQ F18, 336(RSP)
-	FMOVQ F19, 352(RSP)
-	FMOVQ F20, 368(RSP)
-	FMOVQ F21, 384(RSP)
-	FMOVQ F22, 400(RSP)
-	FMOVQ F23, 416(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
+	FMOVQ F16, 32(RSP)
+	FMOVQ F17, 48(RSP)
+	FMOVQ F18, 64(RSP)
+	FMOVQ F19, 80(RSP)
+	FMOVQ F20, 96(RSP)
+	FMOVQ F21, 112(RSP)
+	FMOVQ F22, 128(RSP)
+	FMOVQ F23, 144(RSP)
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R4
 	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	FMOVQ 304(RSP), F16
-	FMOVQ 320(RSP), F17
-	FMOVQ 336(RSP), F18
-	FMOVQ 352(RSP), F19
-	FMOVQ 368(RSP), F20
-	FMOVQ 384(RSP), F21
-	FMOVQ 400(RSP), F22
-	FMOVQ 416(RSP), F23
+	FMOVQ 32(RSP), F16
+	FMOVQ 48(RSP), F17
+	FMOVQ 64(RSP), F18
+	FMOVQ 80(RSP), F19
+	FMOVQ 96(RSP), F20
+	FMOVQ 112(RSP), F21
+	FMOVQ 128(RSP), F22
+	FMOVQ 144(RSP), F23
 	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	FMOVQ F5, 136(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	FMOVQ 136(RSP), F5
 	MOVD $200000, R2
 	B resume2
 yield3:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F5, 120(RSP)
-	FMOVQ F6, 136(RSP)
-	FMOVQ F7, 152(RSP)
-	FMOVQ F8, 168(RSP)
-	FMOVQ F9, 184(RSP)
-	FMOVQ F10, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R5
 	MOVD p2+16(FP), R6
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	VMOVI $0, V4.B16
-	FMOVQ 120(RSP), F5
-	FMOVQ 136(RSP), F6
-	FMOVQ 152(RSP), F7
-	FMOVQ 168(RSP), F8
-	FMOVQ 184(RSP), F9
-	FMOVQ 200(RSP), F10
 	MOVD $200000, R2
 	B resume3
 
-TEXT ·lanes_locateFloat_float32_NEON(SB), $144-32
+TEXT ·lanes_Dot_int32_NEON(SB), $32-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:86: if len(x) == 0 {
-	CBNZ R0, l1
-	MOVBU p2+16(FP), R1
-	CBZ R1, l27
-	MOVD $48, R2
-	MOVD $0, R3
-	MOVD $0, R4
-	B l30
-l1:
-	MOVBU p2+16(FP), R1
-	// order.go:19: case !wanted:
-	CMPW $0, R1
-	MOVD $2147483648, R1
-	CSEL NE, R1, ZR, R1
-	// extreme.go:103: for _, v := range x {
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l10
 	CMP $4, R0
-	BLO l6
+	BLO l5
 	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R2
-	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
-	WORD $0x4e040c20 // dup v0.4s, w1
-	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// extreme.go:103: for _, v := range x {
-	ADD R4<<2, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:46: return min(x, y)
-	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
-	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
-	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
-	WORD $0x4ea8f421 // fmin v1.4s, v1.4s, v8.4s
-	SUBS $17, R3
-	BLT yield1
-resume1:
-	// extreme.go:103
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT l2
-	WORD $0x4ea2f480 // fmin v0.4s, v4.4s, v2.4s
-	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x6eb0f800 // fminv s0, v0.4s
-	FMOVD cbe5d1ebab6ac<>(SB), F1
-	FCMPS F0, F1
-	FCSELS MI, F1, F0, F0
-	B l4
-l3:
-	FMOVD cbe5d1ebab6ac<>(SB), F0
-	MOVD $0, R4
-	MOVD $200000, R3
-l4:
-	CMP R0, R4
-	BGE l9
-	SUB R4, R0, R2
-	CMP $4, R2
-	BLO l7
-	SUB $3, R0, R2
-	WORD $0x4e040c21 // dup v1.4s, w1
-	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F2
-l5:
-	ADD R4<<2, R5, R6
-	FMOVQ (R6), F3
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT l5
-	WORD $0x6eb0f841 // fminv s1, v2.4s
-	FMINS F0, F1, F0
-	B l7
-l6:
-	FMOVD cbe5d1ebab6ac<>(SB), F0
-	MOVD $0, R4
-	MOVD $200000, R3
-l7:
-	CMP R0, R4
-	BGE l9
-	MOVD p0+0(FP), R5
-l8:
-	FMOVS (R5)(R4<<2), F1
-	// number.go:43: return uint64(math.Float32bits(float32(x)))
-	FMOVS F1, R2
-	EOR R1, R2, R2
-	// number.go:50: return T(math.Float32frombits(uint32(bits)))
-	FMOVS R2, F1
-	FMINS F1, F0, F0
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l8
-	FMOVS F0, R2
-	EOR R1, R2, R1
-	FMOVS R1, F0
-	// extreme.go:49: if isNumber {
-	FCMPS F0, F0
-	BEQ l10
-	// extreme.go:53: for at < len(x) && x[at] == x[at] {
-	CMP $0, R0
-	BGT l24
-	MOVD $0, R1
-	MOVD R1, r0+24(FP)
-	RET
-l9:
-	FMOVS F0, R2
-	EOR R1, R2, R1
-	FMOVS R1, F0
-	FCMPS F0, F0
-	BNE l23
-l10:
-	// extreme.go:64: for i := range x {
-	CMP $4, R0
-	BLO l19
-	CMP $16, R0
-	BLO l14
+	BLO l2
 	SUB $15, R0, R1
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD p0+0(FP), R5
-	MOVD $0, R2
-	PCALIGN $16
-l11:
-	ADD R2<<2, R5, R4
-	FLDPQ (R4), (F2, F3)
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
-	FLDPQ 32(R4), (F4, F5)
-	WORD $0x4e24e424 // fcmeq v4.4s, v1.4s, v4.4s
-	WORD $0x4e25e425 // fcmeq v5.4s, v1.4s, v5.4s
-	WORD $0x4ea31c46 // orr v6.16b, v2.16b, v3.16b
-	WORD $0x4ea51c87 // orr v7.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R4
-	CBNZ R4, l12
-	SUBS $8, R3
-	BLT yield2
-resume2:
-	// extreme.go:64: for i := range x {
-	ADD $16, R2, R2
-	CMP R1, R2
-	BLT l11
-	B l13
-l12:
-	CMP R1, R2
-	BLT l28
-l13:
-	MOVD $0, R1
-	MOVD $0, R4
-	CMP R0, R2
-	BLT l16
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	// extreme.go:53: for at < len(x) && x[at] == x[at] {
-	RET
-l14:
-	MOVD $0, R1
-	MOVD $0, R4
-	MOVD $0, R2
-l15:
-	CMP R0, R2
-	BGE l31
-l16:
-	SUB R2, R0, R5
-	CMP $4, R5
-	BLO l20
-	SUB $3, R0, R5
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD p0+0(FP), R6
-l17:
-	ADD R2<<2, R6, R7
-	FMOVQ (R7), F2
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R7
-	CBNZ R7, l18
-	ADD $4, R2, R2
-	CMP R5, R2
-	BLT l17
-	CMP R0, R2
-	BLT l21
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l18:
-	CMP R5, R2
-	BLT l29
-	CMP R0, R2
-	BLT l21
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l19:
-	MOVD $0, R1
-	MOVD $0, R4
-	MOVD $0, R2
-l20:
-	CMP R0, R2
-	BGE l31
-l21:
-	MOVD p0+0(FP), R6
-l22:
-	FMOVS (R6)(R2<<2), F1
-	FCMPS F0, F1
-	BEQ l32
-	SUBS $5, R3
-	BLT yield3
-resume3:
-	ADD $1, R2, R2
-	CMP R0, R2
-	BLT l22
-	MOVD $0, R2
-	MOVD $0, R4
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l23:
-	CMP $0, R0
-	BLE l33
-l24:
-	MOVD p0+0(FP), R6
-	MOVD $0, R1
-	PCALIGN $16
-l25:
-	// extreme.go:53: for at < len(x) && x[at] == x[at] {
-	FMOVS (R6)(R1<<2), F0
-	FCMPS F0, F0
-	BNE l26
-	SUBS $5, R3
-	BLT yield4
-resume4:
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l25
-l26:
-	MOVD R1, r0+24(FP)
-	RET
-l27:
-	MOVD $47, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V0.B16
 	MOVD $0, R3
-	MOVD $0, R4
-	B l30
-l28:
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
-	FMOVS F1, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	ADD R1, R2, R1
-	MOVD $1, R4
-	MOVD R0, R2
-	B l15
-l29:
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	ADD R1, R2, R1
-	MOVD $1, R4
-	MOVD R0, R2
-	B l20
-l30:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l31:
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	// extreme.go:64: for i := range x {
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l32:
-	MOVD $1, R4
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l33:
-	MOVD $0, R1
-	MOVD R1, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $200000, R3
-	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p0+0(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	MOVD $200000, R3
-	B resume2
-yield3:
-	MOVD R2, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R2
-	MOVD p0+0(FP), R6
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R3
-	B resume3
-yield4:
-	MOVD R1, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R6
-	MOVD $200000, R3
-	B resume4
-
-TEXT ·lanes_locateFloat_float64_NEON(SB), $144-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:86: if len(x) == 0 {
-	CBNZ R0, l1
-	MOVBU p2+16(FP), R1
-	CBZ R1, l27
-	MOVD $48, R2
-	MOVD $0, R3
-	MOVD $0, R4
-	B l30
+	MOVD $200000, R2
+	PCALIGN $16
 l1:
-	MOVBU p2+16(FP), R1
-	// order.go:19: case !wanted:
-	CMPW $0, R1
-	MOVD $-9223372036854775808, R1
-	CSEL NE, R1, ZR, R1
-	// extreme.go:103: for _, v := range x {
-	CMP $2, R0
-	BLO l6
-	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R2
-	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
-	WORD $0x4e080c20 // dup v0.2d, x1
-	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// extreme.go:103: for _, v := range x {
-	ADD R4<<3, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:46: return min(x, y)
-	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
-	WORD $0x4ee6f463 // fmin v3.2d, v3.2d, v6.2d
-	WORD $0x4ee7f442 // fmin v2.2d, v2.2d, v7.2d
-	WORD $0x4ee8f421 // fmin v1.2d, v1.2d, v8.2d
-	SUBS $17, R3
+	// total += S(a[i]) * S(b[i])
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F3, F4)
+	MUL_4S(1, 1, 3)
+	MUL_4S(2, 2, 4)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
+	// for i := range a {
+	MLA_4S(1, 3, 5)
+	MLA_4S(2, 4, 6)
+	ADD_4S(1, 1, 2)
+	ADD_4S(0, 0, 1)
+	SUBS $21, R2
 	BLT yield1
 resume1:
-	// extreme.go:103
-	ADD $8, R4, R4
-	CMP R2, R4
-	BLT l2
-	WORD $0x4ee2f480 // fmin v0.2d, v4.2d, v2.2d
-	WORD $0x4ee1f461 // fmin v1.2d, v3.2d, v1.2d
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVD cb485bc563149<>(SB), F1
-	FCMPD F0, F1
-	FCSELD MI, F1, F0, F0
-	B l4
-l3:
-	FMOVD cb485bc563149<>(SB), F0
-	MOVD $0, R4
-	MOVD $200000, R3
-l4:
-	CMP R0, R4
-	BGE l9
-	SUB R4, R0, R2
-	CMP $2, R2
-	BLO l7
-	SUB $1, R0, R2
-	WORD $0x4e080c21 // dup v1.2d, x1
-	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F2
-l5:
-	ADD R4<<3, R5, R6
-	FMOVQ (R6), F3
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
-	ADD $2, R4, R4
-	CMP R2, R4
-	BLT l5
-	WORD $0x4e180441 // dup v1.2d, v2.d[1]
-	WORD $0x4ee1f441 // fmin v1.2d, v2.2d, v1.2d
-	FMIND F0, F1, F0
-	B l7
-l6:
-	FMOVD cb485bc563149<>(SB), F0
-	MOVD $0, R4
-	MOVD $200000, R3
-l7:
-	CMP R0, R4
-	BGE l9
-	MOVD p0+0(FP), R5
-l8:
-	FMOVD (R5)(R4<<3), F1
-	// number.go:45: return math.Float64bits(float64(x))
-	FMOVD F1, R2
-	EOR R1, R2, R2
-	// number.go:52: return T(math.Float64frombits(bits))
-	FMOVD R2, F1
-	FMIND F1, F0, F0
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l8
-	FMOVD F0, R2
-	EOR R1, R2, R1
-	FMOVD R1, F0
-	// extreme.go:49: if isNumber {
-	FCMPD F0, F0
-	BEQ l10
-	// extreme.go:53: for at < len(x) && x[at] == x[at] {
-	CMP $0, R0
-	BGT l24
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+	ADDV_4S(0, 0)
+	MOV_OUT_2S(1, 0, 0)
+	CMP R0, R3
+	BLT l3
+	MOVW R1, r0+32(FP)
+	RET
+l2:
 	MOVD $0, R1
-	MOVD R1, r0+24(FP)
-	RET
-l9:
-	FMOVD F0, R2
-	EOR R1, R2, R1
-	FMOVD R1, F0
-	FCMPD F0, F0
-	BNE l23
-l10:
-	// extreme.go:64: for i := range x {
-	CMP $2, R0
-	BLO l19
-	CMP $8, R0
-	BLO l14
-	SUB $7, R0, R1
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD p0+0(FP), R5
-	MOVD $0, R2
-	PCALIGN $16
-l11:
-	ADD R2<<3, R5, R4
-	FLDPQ (R4), (F2, F3)
-	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4e63e423 // fcmeq v3.2d, v1.2d, v3.2d
-	FLDPQ 32(R4), (F4, F5)
-	WORD $0x4e64e424 // fcmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4e65e425 // fcmeq v5.2d, v1.2d, v5.2d
-	WORD $0x4ea31c46 // orr v6.16b, v2.16b, v3.16b
-	WORD $0x4ea51c87 // orr v7.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
-	FMOVD F6, R4
-	CBNZ R4, l12
-	SUBS $8, R3
-	BLT yield2
-resume2:
-	// extreme.go:64: for i := range x {
-	ADD $8, R2, R2
-	CMP R1, R2
-	BLT l11
-	B l13
-l12:
-	CMP R1, R2
-	BLT l28
-l13:
-	MOVD $0, R1
-	MOVD $0, R4
-	CMP R0, R2
-	BLT l16
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	// extreme.go:53: for at < len(x) && x[at] == x[at] {
-	RET
-l14:
-	MOVD $0, R1
-	MOVD $0, R4
-	MOVD $0, R2
-l15:
-	CMP R0, R2
-	BGE l31
-l16:
-	SUB R2, R0, R5
-	CMP $2, R5
-	BLO l20
-	SUB $1, R0, R5
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
-	MOVD p0+0(FP), R6
-l17:
-	ADD R2<<3, R6, R7
-	FMOVQ (R7), F2
-	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
-	FMOVD F3, R7
-	CBNZ R7, l18
-	ADD $2, R2, R2
-	CMP R5, R2
-	BLT l17
-	CMP R0, R2
-	BLT l21
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l18:
-	CMP R5, R2
-	BLT l29
-	CMP R0, R2
-	BLT l21
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l19:
-	MOVD $0, R1
-	MOVD $0, R4
-	MOVD $0, R2
-l20:
-	CMP R0, R2
-	BGE l31
-l21:
-	MOVD p0+0(FP), R6
-l22:
-	FMOVD (R6)(R2<<3), F1
-	FCMPD F0, F1
-	BEQ l32
-	SUBS $5, R3
-	BLT yield3
-resume3:
-	ADD $1, R2, R2
-	CMP R0, R2
-	BLT l22
-	MOVD $0, R2
-	MOVD $0, R4
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l23:
-	CMP $0, R0
-	BLE l33
-l24:
-	MOVD p0+0(FP), R6
-	MOVD $0, R1
-	PCALIGN $16
-l25:
-	// extreme.go:53: for at < len(x) && x[at] == x[at] {
-	FMOVD (R6)(R1<<3), F0
-	FCMPD F0, F0
-	BNE l26
-	SUBS $5, R3
-	BLT yield4
-resume4:
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l25
-l26:
-	MOVD R1, r0+24(FP)
-	RET
-l27:
-	MOVD $47, R2
 	MOVD $0, R3
-	MOVD $0, R4
-	B l30
-l28:
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<2, R1, R1
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<4, R1, R1
-	WORD $0x4e211ca2 // and v2.16b, v5.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
-	FMOVS F2, R4
-	ORR R4<<6, R1, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	ADD R1, R2, R1
-	MOVD $1, R4
-	MOVD R0, R2
-	B l15
-l29:
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
-	FMOVS F1, R1
-	RBIT R1, R1
-	CLZ R1, R1
-	ADD R1, R2, R1
-	MOVD $1, R4
-	MOVD R0, R2
-	B l20
-l30:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l31:
-	MOVD p0+0(FP), R6
-	MOVD R1, R2
-	// extreme.go:64: for i := range x {
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
+	CMP R0, R3
+	BGE l9
+l3:
+	SUB R3, R0, R2
+	CMP $4, R2
+	BLO l6
+	SUB $3, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V0.B16
+l4:
+	ADD R3<<2, R4, R6
+	FMOVQ (R6), F1
+	ADD R3<<2, R5, R6
+	FMOVQ (R6), F2
+	MLA_4S(0, 1, 2)
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT l4
+	ADDV_4S(0, 0)
+	MOV_OUT_2S(2, 0, 0)
+	ADDW R2, R1, R1
+	CMP R0, R3
+	BLT l7
+	MOVW R1, r0+32(FP)
 	RET
-l32:
-	MOVD $1, R4
-	CMPW $0, R4
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R1
-	MOVD R1, r0+24(FP)
-	RET
-l33:
+l5:
 	MOVD $0, R1
-	MOVD R1, r0+24(FP)
+	MOVD $0, R3
+l6:
+	CMP R0, R3
+	BGE l9
+l7:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l8:
+	MOVWU (R4)(R3<<2), R2
+	MOVWU (R5)(R3<<2), R6
+	MADDW R6, R1, R2, R1
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l8
+l9:
+	MOVW R1, r0+32(FP)
 	RET
+l10:
+	PANIC(19, R0, R1)
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $200000, R3
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
 	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p0+0(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	MOVD $200000, R3
-	B resume2
-yield3:
-	MOVD R2, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R2
-	MOVD p0+0(FP), R6
-	FMOVQ 40(RSP), F0
-	MOVD $200000, R3
-	B resume3
-yield4:
-	MOVD R1, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p0+0(FP), R6
-	MOVD $200000, R3
-	B resume4
 
-TEXT ·lanes_Index_int8_NEON(SB), $112-32
+TEXT ·lanes_Dot_float32_NEON(SB), $32-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:64: for i := range x {
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l9
+	// if len(a) >= wide {
+	CMP $64, R0
+	BLT l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F16, F17)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F18, F19)
+	FMLA_4S(15, 16, 18)
+	FMLA_4S(14, 17, 19)
+	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R7), (F18, F19)
+	FMLA_4S(13, 16, 18)
+	FMLA_4S(12, 17, 19)
+	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R7), (F18, F19)
+	FMLA_4S(11, 16, 18)
+	FMLA_4S(10, 17, 19)
+	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R7), (F18, F19)
+	FMLA_4S(9, 16, 18)
+	FMLA_4S(8, 17, 19)
+	FLDPQ 128(R6), (F16, F17)
+	FLDPQ 128(R7), (F18, F19)
+	FMLA_4S(7, 16, 18)
+	FMLA_4S(6, 17, 19)
+	FLDPQ 160(R6), (F16, F17)
+	FLDPQ 160(R7), (F18, F19)
+	FMLA_4S(5, 16, 18)
+	FMLA_4S(4, 17, 19)
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	FMLA_4S(3, 16, 18)
+	FMLA_4S(2, 17, 19)
+	FLDPQ 224(R6), (F16, F17)
+	FLDPQ 224(R7), (F18, F19)
+	FMLA_4S(1, 16, 18)
+	FMLA_4S(0, 17, 19)
+	SUBS $63, R2
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= len(a); i += wide {
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_4S(7, 15, 7)
+	FADD_4S(6, 14, 6)
+	FADD_4S(5, 13, 5)
+	FADD_4S(4, 12, 4)
+	FADD_4S(3, 11, 3)
+	FADD_4S(2, 10, 2)
+	FADD_4S(1, 9, 1)
+	FADD_4S(0, 8, 0)
+	FADD_4S(3, 7, 3)
+	FADD_4S(2, 6, 2)
+	FADD_4S(1, 5, 1)
+	FADD_4S(0, 4, 0)
+	FADD_4S(1, 3, 1)
+	FADD_4S(0, 2, 0)
+	B l3
+l2:
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l3:
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
+	BGE l5
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l4:
+	ADD R1<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<2, R5, R3
+	FLDPQ (R3), (F4, F5)
+	FMLA_4S(1, 2, 4)
+	FMLA_4S(0, 3, 5)
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT l4
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	// for j := range to {
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
+	BLT l6
+	FMOVS F0, r0+32(FP)
+	RET
+l5:
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	AND $-8, R0, R1
+	CMP R0, R1
+	BGE l8
+l6:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l7:
+	FMOVS (R4)(R1<<2), F1
+	FMOVS (R5)(R1<<2), F2
+	FMADDS F2, F0, F1, F0
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+l8:
+	FMOVS F0, r0+32(FP)
+	RET
+l9:
+	PANIC(19, R0, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_Dot_float64_NEON(SB), $32-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l9
+	// if len(a) >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
+	ADD R3<<3, R4, R6
+	FLDPQ (R6), (F16, F17)
+	ADD R3<<3, R5, R7
+	FLDPQ (R7), (F18, F19)
+	FMLA_2D(15, 16, 18)
+	FMLA_2D(14, 17, 19)
+	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R7), (F18, F19)
+	FMLA_2D(13, 16, 18)
+	FMLA_2D(12, 17, 19)
+	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R7), (F18, F19)
+	FMLA_2D(11, 16, 18)
+	FMLA_2D(10, 17, 19)
+	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R7), (F18, F19)
+	FMLA_2D(9, 16, 18)
+	FMLA_2D(8, 17, 19)
+	FLDPQ 128(R6), (F16, F17)
+	FLDPQ 128(R7), (F18, F19)
+	FMLA_2D(7, 16, 18)
+	FMLA_2D(6, 17, 19)
+	FLDPQ 160(R6), (F16, F17)
+	FLDPQ 160(R7), (F18, F19)
+	FMLA_2D(5, 16, 18)
+	FMLA_2D(4, 17, 19)
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	FMLA_2D(3, 16, 18)
+	FMLA_2D(2, 17, 19)
+	FLDPQ 224(R6), (F16, F17)
+	FLDPQ 224(R7), (F18, F19)
+	FMLA_2D(1, 16, 18)
+	FMLA_2D(0, 17, 19)
+	SUBS $63, R2
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= len(a); i += wide {
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT l1
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_2D(7, 15, 7)
+	FADD_2D(6, 14, 6)
+	FADD_2D(5, 13, 5)
+	FADD_2D(4, 12, 4)
+	FADD_2D(3, 11, 3)
+	FADD_2D(2, 10, 2)
+	FADD_2D(1, 9, 1)
+	FADD_2D(0, 8, 0)
+	FADD_2D(3, 7, 3)
+	FADD_2D(2, 6, 2)
+	FADD_2D(1, 5, 1)
+	FADD_2D(0, 4, 0)
+	FADD_2D(1, 3, 1)
+	FADD_2D(0, 2, 0)
+	B l3
+l2:
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l3:
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-32, R0, R1
+	SUB $3, R0, R2
+	CMP R2, R1
+	BGE l5
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l4:
+	ADD R1<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<3, R5, R3
+	FLDPQ (R3), (F4, F5)
+	FMLA_2D(1, 2, 4)
+	FMLA_2D(0, 3, 5)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l4
+	FADD_2D(0, 1, 0)
+	// for j := range to {
+	DUP_LANE_2D(1, 0, 1)
+	FADDD F1, F0, F0
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l6
+	FMOVD F0, r0+32(FP)
+	RET
+l5:
+	FADD_2D(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADDD F1, F0, F0
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l8
+l6:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l7:
+	FMOVD (R4)(R1<<3), F1
+	FMOVD (R5)(R1<<3), F2
+	FMADDD F2, F0, F1, F0
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+l8:
+	FMOVD F0, r0+32(FP)
+	RET
+l9:
+	PANIC(19, R0, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+
+#define LIKE_DotInt8_int8_NEON(name, OP1, OP2, OP3, OP4, OP5, OP6, OP7, OP8, N1) \
+TEXT name(SB), $32-40 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l12 \
+	CMP $4, R0 \
+	BLO l7 \
+	CMP $64, R0 \
+	BLO l2 \
+	SUB $63, R0, R1 \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	VMOVI $0, V0.B16 \
+	MOVD $0, R3 \
+	MOVD $200000, R2 \
+	PCALIGN $16 \
+l1: \
+	\ // total += S(a[i]) * S(b[i])
+	ADD R3, R4, R6 \
+	FLDPQ (R6), (F1, F2) \
+	FLDPQ 32(R6), (F3, F4) \
+	ADD R3, R5, R6 \
+	FLDPQ (R6), (F5, F6) \
+	FLDPQ 32(R6), (F7, F8) \
+	\ // for i := range a {
+	OP1(9, 1, 5) \
+	OP2(9, 9) \
+	OP3(1, 1, 5) \
+	OP2(1, 1) \
+	OP1(5, 2, 6) \
+	OP2(5, 5) \
+	OP3(2, 2, 6) \
+	OP2(2, 2) \
+	OP1(6, 3, 7) \
+	OP4(9, 6) \
+	OP3(3, 3, 7) \
+	OP4(1, 3) \
+	OP1(3, 4, 8) \
+	OP4(5, 3) \
+	OP3(3, 4, 8) \
+	OP4(2, 3) \
+	ADD_4S(3, 9, 5) \
+	ADD_4S(1, 1, 2) \
+	ADD_4S(1, 3, 1) \
+	OP5(2, 1) \
+	OP6(1, 2, 1) \
+	ADD_2D(0, 0, 1) \
+	SUBS $46, R2 \
+	BLT yield1 \
+resume1: \
+	ADD $64, R3, R3 \
+	CMP R1, R3 \
+	BLT l1 \
+	DUP_LANE_2D(1, 0, 1) \
+	ADD_2D(0, 0, 1) \
+	MOV_OUT_2D(1, 0, 0) \
+	CMP R0, R3 \
+	BLT l3 \
+	MOVD R1, r0+32(FP) \
+	RET \
+l2: \
+	MOVD $0, R1 \
+	MOVD $0, R3 \
+	CMP R0, R3 \
+	BGE l11 \
+l3: \
+	SUB R3, R0, R2 \
+	CMP $16, R2 \
+	BLO l5 \
+	SUB $15, R0, R2 \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	VMOVI $0, V0.B16 \
+l4: \
+	LDR_8B(1, 4, 3) \
+	LDR_8B(2, 5, 3) \
+	OP1(3, 1, 2) \
+	OP2(3, 3) \
+	OP3(1, 1, 2) \
+	OP4(3, 1) \
+	OP5(1, 3) \
+	OP6(1, 1, 3) \
+	ADD_2D(0, 0, 1) \
+	ADD $16, R3, R3 \
+	CMP R2, R3 \
+	BLT l4 \
+	DUP_LANE_2D(1, 0, 1) \
+	ADD_2D(0, 0, 1) \
+	MOV_OUT_2D(2, 0, 0) \
+	ADD R2, R1, R1 \
+l5: \
+	CMP R0, R3 \
+	BGE l11 \
+	SUB R3, R0, R2 \
+	CMP $4, R2 \
+	BLO l8 \
+	SUB $3, R0, R2 \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	VMOVI $0, V0.B16 \
+l6: \
+	FMOVS (R4)(R3), F1 \
+	FMOVS (R5)(R3), F2 \
+	OP1(1, 1, 2) \
+	OP2(1, 1) \
+	OP7(0, 0, 1) \
+	ADD $4, R3, R3 \
+	CMP R2, R3 \
+	BLT l6 \
+	DUP_LANE_2D(1, 0, 1) \
+	ADD_2D(0, 0, 1) \
+	MOV_OUT_2D(2, 0, 0) \
+	ADD R2, R1, R1 \
+	CMP R0, R3 \
+	BLT l9 \
+	MOVD R1, r0+32(FP) \
+	RET \
+l7: \
+	MOVD $0, R1 \
+	MOVD $0, R3 \
+l8: \
+	CMP R0, R3 \
+	BGE l11 \
+l9: \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+l10: \
+	OP8 (R4)(R3), R2 \
+	OP8 (R5)(R3), R6 \
+	MADD R6, R1, R2, R1 \
+	ADD $1, R3, R3 \
+	CMP R0, R3 \
+	BLT l10 \
+l11: \
+	MOVD R1, r0+32(FP) \
+	RET \
+l12: \
+	PANIC(N1, R0, R1) \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	MOVD $200000, R2 \
+	B resume1
+LIKE_DotInt8_int8_NEON(·lanes_DotInt8_int8_NEON, SMULL_8B, SADDLP_8H, SMULL2_16B, SADALP_8H, SXTL_2S, SADDW2_4S, SADDW_2S, MOVB, 22)
+LIKE_DotInt8_int8_NEON(·lanes_DotUint8_uint8_NEON, UMULL_8B, UADDLP_8H, UMULL2_16B, UADALP_8H, UXTL_2S, UADDW2_4S, UADDW_2S, MOVBU, 23)
+
+#define LIKE_DotInt8_int8_NEON_ByteDots(name, OP1, OP2, OP3, OP4, OP5, N1) \
+TEXT name(SB), $32-40 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l12 \
+	CMP $4, R0 \
+	BLO l7 \
+	CMP $64, R0 \
+	BLO l2 \
+	SUB $63, R0, R1 \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	VMOVI $0, V1.B16 \
+	VMOVI $0, V0.B16 \
+	MOVD $0, R3 \
+	MOVD $200000, R2 \
+	PCALIGN $16 \
+l1: \
+	\ // total += S(a[i]) * S(b[i])
+	ADD R3, R4, R6 \
+	FLDPQ (R6), (F2, F3) \
+	ADD R3, R5, R7 \
+	FLDPQ (R7), (F4, F5) \
+	VMOV V1.B16, V6.B16 \
+	\ // for i := range a {
+	OP1(6, 2, 4) \
+	VMOV V1.B16, V2.B16 \
+	OP1(2, 3, 5) \
+	FLDPQ 32(R6), (F3, F4) \
+	FLDPQ 32(R7), (F5, F7) \
+	OP1(6, 3, 5) \
+	OP1(2, 4, 7) \
+	ADD_4S(2, 6, 2) \
+	OP2(3, 2) \
+	OP3(2, 3, 2) \
+	ADD_2D(0, 0, 2) \
+	SUBS $25, R2 \
+	BLT yield1 \
+resume1: \
+	ADD $64, R3, R3 \
+	CMP R1, R3 \
+	BLT l1 \
+	DUP_LANE_2D(2, 0, 1) \
+	ADD_2D(0, 0, 2) \
+	MOV_OUT_2D(1, 0, 0) \
+	CMP R0, R3 \
+	BLT l3 \
+	MOVD R1, r0+32(FP) \
+	RET \
+l2: \
+	MOVD $0, R1 \
+	MOVD $0, R3 \
+	CMP R0, R3 \
+	BGE l11 \
+l3: \
+	SUB R3, R0, R2 \
+	CMP $16, R2 \
+	BLO l5 \
+	SUB $15, R0, R2 \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	VMOVI $0, V1.B16 \
+	VMOVI $0, V0.B16 \
+l4: \
+	LDR_8B(2, 4, 3) \
+	LDR_8B(3, 5, 3) \
+	VMOV V1.B16, V4.B16 \
+	OP1(4, 2, 3) \
+	OP2(2, 4) \
+	OP3(2, 2, 4) \
+	ADD_2D(0, 0, 2) \
+	ADD $16, R3, R3 \
+	CMP R2, R3 \
+	BLT l4 \
+	DUP_LANE_2D(2, 0, 1) \
+	ADD_2D(0, 0, 2) \
+	MOV_OUT_2D(2, 0, 0) \
+	ADD R2, R1, R1 \
+l5: \
+	CMP R0, R3 \
+	BGE l11 \
+	SUB R3, R0, R2 \
+	CMP $4, R2 \
+	BLO l8 \
+	SUB $3, R0, R2 \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	VMOVI $0, V1.B16 \
+	VMOVI $0, V0.B16 \
+l6: \
+	FMOVS (R4)(R3), F2 \
+	FMOVS (R5)(R3), F3 \
+	VMOV V1.B16, V4.B16 \
+	OP1(4, 2, 3) \
+	ZIP1_4S(2, 4, 1) \
+	OP4(0, 0, 2) \
+	ADD $4, R3, R3 \
+	CMP R2, R3 \
+	BLT l6 \
+	DUP_LANE_2D(1, 0, 1) \
+	ADD_2D(0, 0, 1) \
+	MOV_OUT_2D(2, 0, 0) \
+	ADD R2, R1, R1 \
+	CMP R0, R3 \
+	BLT l9 \
+	MOVD R1, r0+32(FP) \
+	RET \
+l7: \
+	MOVD $0, R1 \
+	MOVD $0, R3 \
+l8: \
+	CMP R0, R3 \
+	BGE l11 \
+l9: \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+l10: \
+	OP5 (R4)(R3), R2 \
+	OP5 (R5)(R3), R6 \
+	MADD R6, R1, R2, R1 \
+	ADD $1, R3, R3 \
+	CMP R0, R3 \
+	BLT l10 \
+l11: \
+	MOVD R1, r0+32(FP) \
+	RET \
+l12: \
+	PANIC(N1, R0, R1) \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	MOVD $200000, R2 \
+	B resume1
+LIKE_DotInt8_int8_NEON_ByteDots(·lanes_DotInt8_int8_NEON_ByteDots, SDOT_16B, SXTL_2S, SADDW2_4S, SADDW_2S, MOVB, 22)
+LIKE_DotInt8_int8_NEON_ByteDots(·lanes_DotUint8_uint8_NEON_ByteDots, UDOT_16B, UXTL_2S, UADDW2_4S, UADDW_2S, MOVBU, 23)
+
+#define LIKE_Gather_int32_int32_NEON(name, N1, OP1, OP2, N2, OP3, N3, N4, N5, N6, N7, N8, N9) \
+TEXT name(SB), $32-48 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p5+40(FP), R1 \
+	CMP R0, R1 \
+	BNE l3 \
+	SUB $3, R0, R1 \
+	CMP $0, R1 \
+	BLE l7 \
+	MOVD p3+24(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p0+0(FP), R7 \
+	MOVD $0, R3 \
+	MOVD $200000, R2 \
+	PCALIGN $16 \
+l1: \
+	\ // at := index[i+j]
+	ADD R3<<N1, R6, R8 \
+	OP1 (R8), R9 \
+	CMP R9, R4 \
+	BLS l4 \
+	\ // dst[i+j] = src[at]
+	OP2 (R5)(R9<<N2), R9 \
+	ADD R3<<N2, R7, R10 \
+	OP3 R9, (R10) \
+	OP1 N3(R8), R9 \
+	CMP R9, R4 \
+	BLS l4 \
+	OP2 (R5)(R9<<N2), R9 \
+	OP3 R9, N4(R10) \
+	OP1 N5(R8), R9 \
+	CMP R9, R4 \
+	BLS l4 \
+	OP2 (R5)(R9<<N2), R9 \
+	OP3 R9, N6(R10) \
+	OP1 N7(R8), R8 \
+	CMP R8, R4 \
+	BLS l5 \
+	OP2 (R5)(R8<<N2), R8 \
+	OP3 R8, N8(R10) \
+	SUBS $N9, R2 \
+	BLT yield1 \
+resume1: \
+	\ // for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R3, R3 \
+	CMP R1, R3 \
+	BLT l1 \
+	\ // for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+l2: \
+	OP1 (R6)(R1<<N1), R2 \
+	CMP R2, R4 \
+	BLS l6 \
+	\ // dst[i] = src[at]
+	OP2 (R5)(R2<<N2), R2 \
+	OP3 R2, (R7)(R1<<N2) \
+	ADD $1, R1, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+l3: \
+	PANIC(24, R0, R1) \
+l4: \
+	PANIC(26, R9, R4) \
+l5: \
+	PANIC(26, R8, R4) \
+l6: \
+	PANIC(29, R2, R4) \
+l7: \
+	MOVD p3+24(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p0+0(FP), R7 \
+	AND $-4, R0, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p0+0(FP), R7 \
+	MOVD $200000, R2 \
+	B resume1
+LIKE_Gather_int32_int32_NEON(·lanes_Gather_int32_int32_NEON, 2, MOVW, MOVWU, 2, MOVW, 4, 4, 8, 8, 12, 12, 36)
+LIKE_Gather_int32_int32_NEON(·lanes_Gather_int32_int64_NEON, 3, MOVD, MOVWU, 2, MOVW, 8, 4, 16, 8, 24, 12, 36)
+LIKE_Gather_int32_int32_NEON(·lanes_Gather_int64_int32_NEON, 2, MOVW, MOVD, 3, MOVD, 4, 8, 8, 16, 12, 24, 40)
+LIKE_Gather_int32_int32_NEON(·lanes_Gather_int64_int64_NEON, 3, MOVD, MOVD, 3, MOVD, 8, 8, 16, 16, 24, 24, 32)
+
+#define LIKE_Gather_float32_int32_NEON(name, N1, OP1, OP2, N2, N3, N4, N5, N6, N7, N8, N9) \
+TEXT name(SB), $32-48 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p5+40(FP), R1 \
+	CMP R0, R1 \
+	BNE l3 \
+	SUB $3, R0, R1 \
+	CMP $0, R1 \
+	BLE l8 \
+	MOVD p3+24(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p0+0(FP), R7 \
+	MOVD $0, R3 \
+	MOVD $200000, R2 \
+	PCALIGN $16 \
+l1: \
+	\ // at := index[i+j]
+	ADD R3<<N1, R6, R8 \
+	OP1 (R8), R9 \
+	CMP R9, R4 \
+	BLS l4 \
+	\ // dst[i+j] = src[at]
+	OP2 (R5)(R9<<N2), F0 \
+	ADD R3<<N2, R7, R9 \
+	OP2 F0, (R9) \
+	OP1 N3(R8), R10 \
+	CMP R10, R4 \
+	BLS l5 \
+	OP2 (R5)(R10<<N2), F0 \
+	OP2 F0, N4(R9) \
+	OP1 N5(R8), R10 \
+	CMP R10, R4 \
+	BLS l5 \
+	OP2 (R5)(R10<<N2), F0 \
+	OP2 F0, N6(R9) \
+	OP1 N7(R8), R8 \
+	CMP R8, R4 \
+	BLS l6 \
+	OP2 (R5)(R8<<N2), F0 \
+	OP2 F0, N8(R9) \
+	SUBS $N9, R2 \
+	BLT yield1 \
+resume1: \
+	\ // for i := 0; i+stride <= len(dst); i += stride {
+	ADD $4, R3, R3 \
+	CMP R1, R3 \
+	BLT l1 \
+	\ // for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
+	AND $-4, R0, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+l2: \
+	OP1 (R6)(R1<<N1), R2 \
+	CMP R2, R4 \
+	BLS l7 \
+	\ // dst[i] = src[at]
+	OP2 (R5)(R2<<N2), F0 \
+	OP2 F0, (R7)(R1<<N2) \
+	ADD $1, R1, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+l3: \
+	PANIC(24, R0, R1) \
+l4: \
+	PANIC(26, R9, R4) \
+l5: \
+	PANIC(26, R10, R4) \
+l6: \
+	PANIC(26, R8, R4) \
+l7: \
+	PANIC(29, R2, R4) \
+l8: \
+	MOVD p3+24(FP), R4 \
+	MOVD p2+16(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p0+0(FP), R7 \
+	AND $-4, R0, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p0+0(FP), R7 \
+	MOVD $200000, R2 \
+	B resume1
+LIKE_Gather_float32_int32_NEON(·lanes_Gather_float32_int32_NEON, 2, MOVW, FMOVS, 2, 4, 4, 8, 8, 12, 12, 36)
+LIKE_Gather_float32_int32_NEON(·lanes_Gather_float32_int64_NEON, 3, MOVD, FMOVS, 2, 8, 4, 16, 8, 24, 12, 36)
+LIKE_Gather_float32_int32_NEON(·lanes_Gather_float64_int32_NEON, 2, MOVW, FMOVD, 3, 4, 8, 8, 16, 12, 24, 40)
+LIKE_Gather_float32_int32_NEON(·lanes_Gather_float64_int64_NEON, 3, MOVD, FMOVD, 3, 8, 8, 16, 16, 24, 24, 32)
+
+TEXT ·lanes_Index_int8_NEON(SB), $16-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
 	CMP $4, R0
 	BLO l12
 	CMP $64, R0
 	BLO l3
 	SUB $63, R0, R1
 	MOVBU p2+16(FP), R2
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e010c40 // dup v0.16b, w2
+	DUP_GENERAL_16B(0, 2)
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// if x[i] == v {
 	ADD R4, R5, R6
 	FLDPQ (R6), (F1, F2)
-	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
-	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
+	CMEQ_16B(1, 0, 1)
+	CMEQ_16B(2, 0, 2)
 	FLDPQ 32(R6), (F3, F4)
-	WORD $0x6e238c03 // cmeq v3.16b, v0.16b, v3.16b
-	WORD $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
-	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
-	WORD $0x4ea41c66 // orr v6.16b, v3.16b, v4.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	CMEQ_16B(3, 0, 3)
+	CMEQ_16B(4, 0, 4)
+	ORR_16B(5, 1, 2)
+	ORR_16B(6, 3, 4)
+	ORR_16B(5, 5, 6)
+	UMAXP_4S(5, 5, 5)
 	FMOVD F5, R6
 	CBNZ R6, l2
 	SUBS $9, R3
 	BLT yield1
 resume1:
-	// extreme.go:64: for i := range x {
+	// for i := range x {
 	ADD $64, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -15361,13 +2779,12 @@ l5:
 	BLO l8
 	SUB $15, R0, R5
 	MOVBU p2+16(FP), R6
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e010cc0 // dup v0.16b, w6
+	DUP_GENERAL_16B(0, 6)
 	MOVD p0+0(FP), R7
 l6:
-	WORD $0x3ce468e1 // ldr q1, [x7,x4]
-	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	LDR_8B(1, 7, 4)
+	CMEQ_16B(1, 0, 1)
+	UMAXP_4S(2, 1, 1)
 	FMOVD F2, R8
 	CBNZ R8, l7
 	ADD $16, R4, R4
@@ -15393,12 +2810,12 @@ l9:
 	BLO l13
 	SUB $3, R0, R5
 	MOVBU p2+16(FP), R6
-	WORD $0x4e010cc0 // dup v0.16b, w6
+	DUP_GENERAL_16B(0, 6)
 	MOVD p0+0(FP), R7
 l10:
 	FMOVS (R7)(R4), F1
-	WORD $0x6e218c01 // cmeq v1.16b, v0.16b, v1.16b
-	WORD $0x4e042c28 // smov x8, v1.s[0]
+	CMEQ_16B(1, 0, 1)
+	SMOV_4S(8, 1, 0)
 	CBNZ R8, l11
 	ADD $4, R4, R4
 	CMP R5, R4
@@ -15453,27 +2870,27 @@ resume2:
 l16:
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x6e014025 // ext v5.16b, v1.16b, v1.16b, #8
-	WORD $0x4e053821 // zip1 v1.16b, v1.16b, v5.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
+	AND_16B(1, 1, 0)
+	EXT_16B(5, 1, 1, 8)
+	ZIP1_16B(1, 1, 5)
+	ADDV_8H(1, 1)
 	FMOVS F1, R1
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
+	AND_16B(1, 2, 0)
+	EXT_16B(2, 1, 1, 8)
+	ZIP1_16B(1, 1, 2)
+	ADDV_8H(1, 1)
 	FMOVS F1, R6
 	ORR R6<<16, R1, R1
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
+	AND_16B(1, 3, 0)
+	EXT_16B(2, 1, 1, 8)
+	ZIP1_16B(1, 1, 2)
+	ADDV_8H(1, 1)
 	FMOVS F1, R6
 	ORR R6<<32, R1, R1
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
+	AND_16B(1, 4, 0)
+	EXT_16B(2, 1, 1, 8)
+	ZIP1_16B(1, 1, 2)
+	ADDV_8H(1, 1)
 	FMOVS F1, R6
 	ORR R6<<48, R1, R1
 	RBIT R1, R1
@@ -15485,10 +2902,10 @@ l16:
 l17:
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e013800 // zip1 v0.16b, v0.16b, v1.16b
-	WORD $0x4e71b800 // addv h0, v0.8h
+	AND_16B(0, 1, 0)
+	EXT_16B(1, 0, 0, 8)
+	ZIP1_16B(0, 0, 1)
+	ADDV_8H(0, 0)
 	FMOVS F0, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -15498,8 +2915,8 @@ l17:
 	B l8
 l18:
 	FMOVD c24e28b455afc<>(SB), F0
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4e31b800 // addv b0, v0.16b
+	AND_16B(0, 1, 0)
+	ADDV_16B(0, 0)
 	FMOVS F0, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -15522,70 +2939,49 @@ l20:
 	MOVD R0, r0+24(FP)
 	RET
 yield1:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVBU p2+16(FP), R2
-	MOVD 24(RSP), R4
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
 	MOVD $200000, R3
 	B resume1
 yield2:
-	MOVD R4, 16(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R4
-	MOVBU p2+16(FP), R6
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R7
 	MOVD $200000, R3
 	B resume2
 
-TEXT ·lanes_Index_int16_NEON(SB), $112-32
+TEXT ·lanes_Index_int16_NEON(SB), $16-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:64: for i := range x {
 	CMP $8, R0
 	BLO l8
 	CMP $32, R0
 	BLO l3
 	SUB $31, R0, R1
 	MOVHU p2+16(FP), R2
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e020c40 // dup v0.8h, w2
+	DUP_GENERAL_8H(0, 2)
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// if x[i] == v {
 	ADD R4<<1, R5, R6
 	FLDPQ (R6), (F1, F2)
-	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
-	WORD $0x6e628c02 // cmeq v2.8h, v0.8h, v2.8h
+	CMEQ_8H(1, 0, 1)
+	CMEQ_8H(2, 0, 2)
 	FLDPQ 32(R6), (F3, F4)
-	WORD $0x6e638c03 // cmeq v3.8h, v0.8h, v3.8h
-	WORD $0x6e648c04 // cmeq v4.8h, v0.8h, v4.8h
-	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
-	WORD $0x4ea41c66 // orr v6.16b, v3.16b, v4.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	CMEQ_8H(3, 0, 3)
+	CMEQ_8H(4, 0, 4)
+	ORR_16B(5, 1, 2)
+	ORR_16B(6, 3, 4)
+	ORR_16B(5, 5, 6)
+	UMAXP_4S(5, 5, 5)
 	FMOVD F5, R6
 	CBNZ R6, l2
 	SUBS $9, R3
 	BLT yield1
 resume1:
-	// extreme.go:64: for i := range x {
+	// for i := range x {
 	ADD $32, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -15626,14 +3022,13 @@ l5:
 	BLO l9
 	SUB $7, R0, R5
 	MOVHU p2+16(FP), R6
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e020cc0 // dup v0.8h, w6
+	DUP_GENERAL_8H(0, 6)
 	MOVD p0+0(FP), R7
 l6:
 	ADD R4<<1, R7, R8
 	FMOVQ (R8), F1
-	WORD $0x6e618c01 // cmeq v1.8h, v0.8h, v1.8h
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	CMEQ_8H(1, 0, 1)
+	UMAXP_4S(2, 1, 1)
 	FMOVD F2, R8
 	CBNZ R8, l7
 	ADD $8, R4, R4
@@ -15687,19 +3082,19 @@ resume2:
 	MOVD R0, r0+24(FP)
 	RET
 l12:
-	WORD $0x4e021820 // uzp1 v0.16b, v1.16b, v2.16b
-	WORD $0x4e041861 // uzp1 v1.16b, v3.16b, v4.16b
+	UZP1_16B(0, 1, 2)
+	UZP1_16B(1, 3, 4)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4e033800 // zip1 v0.16b, v0.16b, v3.16b
-	WORD $0x4e71b800 // addv h0, v0.8h
+	AND_16B(0, 0, 2)
+	EXT_16B(3, 0, 0, 8)
+	ZIP1_16B(0, 0, 3)
+	ADDV_8H(0, 0)
 	FMOVS F0, R1
-	WORD $0x4e221c20 // and v0.16b, v1.16b, v2.16b
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e013800 // zip1 v0.16b, v0.16b, v1.16b
-	WORD $0x4e71b800 // addv h0, v0.8h
+	AND_16B(0, 1, 2)
+	EXT_16B(1, 0, 0, 8)
+	ZIP1_16B(0, 0, 1)
+	ADDV_8H(0, 0)
 	FMOVS F0, R6
 	ORR R6<<16, R1, R1
 	RBIT R1, R1
@@ -15711,8 +3106,8 @@ l12:
 l13:
 	MOVD $c4c0ed3ab5045<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4e71b800 // addv h0, v0.8h
+	AND_16B(0, 1, 0)
+	ADDV_8H(0, 0)
 	FMOVS F0, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -15735,70 +3130,49 @@ l15:
 	MOVD R0, r0+24(FP)
 	RET
 yield1:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVHU p2+16(FP), R2
-	MOVD 24(RSP), R4
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
 	MOVD $200000, R3
 	B resume1
 yield2:
-	MOVD R4, 16(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R4
-	MOVHU p2+16(FP), R6
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R7
 	MOVD $200000, R3
 	B resume2
 
-TEXT ·lanes_Index_int32_NEON(SB), $112-32
+TEXT ·lanes_Index_int32_NEON(SB), $16-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:64: for i := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R1
 	MOVWU p2+16(FP), R2
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e040c40 // dup v0.4s, w2
+	DUP_GENERAL_4S(0, 2)
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// if x[i] == v {
 	ADD R4<<2, R5, R6
 	FLDPQ (R6), (F1, F2)
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea28c02 // cmeq v2.4s, v0.4s, v2.4s
+	CMEQ_4S(1, 0, 1)
+	CMEQ_4S(2, 0, 2)
 	FLDPQ 32(R6), (F3, F4)
-	WORD $0x6ea38c03 // cmeq v3.4s, v0.4s, v3.4s
-	WORD $0x6ea48c04 // cmeq v4.4s, v0.4s, v4.4s
-	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
-	WORD $0x4ea41c66 // orr v6.16b, v3.16b, v4.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	CMEQ_4S(3, 0, 3)
+	CMEQ_4S(4, 0, 4)
+	ORR_16B(5, 1, 2)
+	ORR_16B(6, 3, 4)
+	ORR_16B(5, 5, 6)
+	UMAXP_4S(5, 5, 5)
 	FMOVD F5, R6
 	CBNZ R6, l2
 	SUBS $8, R3
 	BLT yield1
 resume1:
-	// extreme.go:64: for i := range x {
+	// for i := range x {
 	ADD $16, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -15839,14 +3213,13 @@ l5:
 	BLO l9
 	SUB $3, R0, R5
 	MOVWU p2+16(FP), R6
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e040cc0 // dup v0.4s, w6
+	DUP_GENERAL_4S(0, 6)
 	MOVD p0+0(FP), R7
 l6:
 	ADD R4<<2, R7, R8
 	FMOVQ (R8), F1
-	WORD $0x6ea18c01 // cmeq v1.4s, v0.4s, v1.4s
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	CMEQ_4S(1, 0, 1)
+	UMAXP_4S(2, 1, 1)
 	FMOVD F2, R8
 	CBNZ R8, l7
 	ADD $4, R4, R4
@@ -15900,15 +3273,15 @@ resume2:
 	MOVD R0, r0+24(FP)
 	RET
 l12:
-	WORD $0x4e421820 // uzp1 v0.8h, v1.8h, v2.8h
-	WORD $0x4e441861 // uzp1 v1.8h, v3.8h, v4.8h
-	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
+	UZP1_8H(0, 1, 2)
+	UZP1_8H(1, 3, 4)
+	UZP1_16B(0, 0, 1)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4e013800 // zip1 v0.16b, v0.16b, v1.16b
-	WORD $0x4e71b800 // addv h0, v0.8h
+	AND_16B(0, 0, 1)
+	EXT_16B(1, 0, 0, 8)
+	ZIP1_16B(0, 0, 1)
+	ADDV_8H(0, 0)
 	FMOVS F0, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -15919,8 +3292,8 @@ l12:
 l13:
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
+	AND_16B(0, 1, 0)
+	ADDV_4S(0, 0)
 	FMOVS F0, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -15943,70 +3316,49 @@ l15:
 	MOVD R0, r0+24(FP)
 	RET
 yield1:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVWU p2+16(FP), R2
-	MOVD 24(RSP), R4
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
 	MOVD $200000, R3
 	B resume1
 yield2:
-	MOVD R4, 16(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R4
-	MOVWU p2+16(FP), R6
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R7
 	MOVD $200000, R3
 	B resume2
 
-TEXT ·lanes_Index_int64_NEON(SB), $112-32
+TEXT ·lanes_Index_int64_NEON(SB), $16-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:64: for i := range x {
 	CMP $2, R0
 	BLO l8
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R1
 	MOVD p2+16(FP), R2
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e080c40 // dup v0.2d, x2
+	DUP_GENERAL_2D(0, 2)
 	MOVD p0+0(FP), R5
 	MOVD $0, R4
 	MOVD $200000, R3
 	PCALIGN $16
 l1:
+	// if x[i] == v {
 	ADD R4<<3, R5, R6
 	FLDPQ (R6), (F1, F2)
-	WORD $0x6ee18c01 // cmeq v1.2d, v0.2d, v1.2d
-	WORD $0x6ee28c02 // cmeq v2.2d, v0.2d, v2.2d
+	CMEQ_2D(1, 0, 1)
+	CMEQ_2D(2, 0, 2)
 	FLDPQ 32(R6), (F3, F4)
-	WORD $0x6ee38c03 // cmeq v3.2d, v0.2d, v3.2d
-	WORD $0x6ee48c04 // cmeq v4.2d, v0.2d, v4.2d
-	WORD $0x4ea21c25 // orr v5.16b, v1.16b, v2.16b
-	WORD $0x4ea41c66 // orr v6.16b, v3.16b, v4.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
+	CMEQ_2D(3, 0, 3)
+	CMEQ_2D(4, 0, 4)
+	ORR_16B(5, 1, 2)
+	ORR_16B(6, 3, 4)
+	ORR_16B(5, 5, 6)
+	UMAXP_4S(5, 5, 5)
 	FMOVD F5, R6
 	CBNZ R6, l2
 	SUBS $8, R3
 	BLT yield1
 resume1:
-	// extreme.go:64: for i := range x {
+	// for i := range x {
 	ADD $8, R4, R4
 	CMP R1, R4
 	BLT l1
@@ -16047,14 +3399,13 @@ l5:
 	BLO l9
 	SUB $1, R0, R5
 	MOVD p2+16(FP), R6
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e080cc0 // dup v0.2d, x6
+	DUP_GENERAL_2D(0, 6)
 	MOVD p0+0(FP), R7
 l6:
 	ADD R4<<3, R7, R8
 	FMOVQ (R8), F1
-	WORD $0x6ee18c01 // cmeq v1.2d, v0.2d, v1.2d
-	WORD $0x6ea1a422 // umaxp v2.4s, v1.4s, v1.4s
+	CMEQ_2D(1, 0, 1)
+	UMAXP_4S(2, 1, 1)
 	FMOVD F2, R8
 	CBNZ R8, l7
 	ADD $2, R4, R4
@@ -16110,19 +3461,19 @@ resume2:
 l12:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
+	AND_16B(1, 1, 0)
+	ADDV_4S(1, 1)
 	FMOVS F1, R1
-	WORD $0x4e201c41 // and v1.16b, v2.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
+	AND_16B(1, 2, 0)
+	ADDV_4S(1, 1)
 	FMOVS F1, R6
 	ORR R6<<2, R1, R1
-	WORD $0x4e201c61 // and v1.16b, v3.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
+	AND_16B(1, 3, 0)
+	ADDV_4S(1, 1)
 	FMOVS F1, R6
 	ORR R6<<4, R1, R1
-	WORD $0x4e201c81 // and v1.16b, v4.16b, v0.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
+	AND_16B(1, 4, 0)
+	ADDV_4S(1, 1)
 	FMOVS F1, R6
 	ORR R6<<6, R1, R1
 	RBIT R1, R1
@@ -16134,8 +3485,8 @@ l12:
 l13:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	WORD $0x4eb1b800 // addv s0, v0.4s
+	AND_16B(0, 1, 0)
+	ADDV_4S(0, 0)
 	FMOVS F0, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -16158,70 +3509,49 @@ l15:
 	MOVD R0, r0+24(FP)
 	RET
 yield1:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 24(RSP), R4
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
 	MOVD $200000, R3
 	B resume1
 yield2:
-	MOVD R4, 16(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R4
-	MOVD p2+16(FP), R6
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R7
 	MOVD $200000, R3
 	B resume2
 
-TEXT ·lanes_Index_float32_NEON(SB), $112-32
+TEXT ·lanes_Index_float32_NEON(SB), $16-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:64: for i := range x {
 	CMP $4, R0
 	BLO l8
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R1
 	FMOVS p2+16(FP), F0
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	DUP_LANE_4S(1, 0, 0)
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
+	// if x[i] == v {
 	ADD R3<<2, R4, R5
 	FLDPQ (R5), (F2, F3)
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
+	FCMEQ_4S(2, 1, 2)
+	FCMEQ_4S(3, 1, 3)
 	FLDPQ 32(R5), (F4, F5)
-	WORD $0x4e24e424 // fcmeq v4.4s, v1.4s, v4.4s
-	WORD $0x4e25e425 // fcmeq v5.4s, v1.4s, v5.4s
-	WORD $0x4ea31c46 // orr v6.16b, v2.16b, v3.16b
-	WORD $0x4ea51c87 // orr v7.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FCMEQ_4S(4, 1, 4)
+	FCMEQ_4S(5, 1, 5)
+	ORR_16B(6, 2, 3)
+	ORR_16B(7, 4, 5)
+	ORR_16B(6, 6, 7)
+	UMAXP_4S(6, 6, 6)
 	FMOVD F6, R5
 	CBNZ R5, l2
 	SUBS $8, R2
 	BLT yield1
 resume1:
-	// extreme.go:64: for i := range x {
+	// for i := range x {
 	ADD $16, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -16262,14 +3592,13 @@ l5:
 	BLO l9
 	SUB $3, R0, R5
 	FMOVS p2+16(FP), F0
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	DUP_LANE_4S(1, 0, 0)
 	MOVD p0+0(FP), R6
 l6:
 	ADD R3<<2, R6, R7
 	FMOVQ (R7), F2
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FCMEQ_4S(2, 1, 2)
+	UMAXP_4S(3, 2, 2)
 	FMOVD F3, R7
 	CBNZ R7, l7
 	ADD $4, R3, R3
@@ -16323,15 +3652,15 @@ resume2:
 	MOVD R0, r0+24(FP)
 	RET
 l12:
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
+	UZP1_8H(1, 2, 3)
+	UZP1_8H(2, 4, 5)
+	UZP1_16B(1, 1, 2)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4e023821 // zip1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e71b821 // addv h1, v1.8h
+	AND_16B(1, 1, 2)
+	EXT_16B(2, 1, 1, 8)
+	ZIP1_16B(1, 1, 2)
+	ADDV_8H(1, 1)
 	FMOVS F1, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -16342,8 +3671,8 @@ l12:
 l13:
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
+	AND_16B(1, 2, 1)
+	ADDV_4S(1, 1)
 	FMOVS F1, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -16366,70 +3695,49 @@ l15:
 	MOVD R0, r0+24(FP)
 	RET
 yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F1, 32(RSP)
-	FMOVQ F2, 48(RSP)
-	FMOVQ F3, 64(RSP)
-	FMOVQ F4, 80(RSP)
-	FMOVQ F5, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R4
-	FMOVS p2+16(FP), F0
-	FMOVQ 32(RSP), F1
-	FMOVQ 48(RSP), F2
-	FMOVQ 64(RSP), F3
-	FMOVQ 80(RSP), F4
-	FMOVQ 96(RSP), F5
 	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R3, 16(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R3
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R6
-	FMOVS p2+16(FP), F0
 	MOVD $200000, R2
 	B resume2
 
-TEXT ·lanes_Index_float64_NEON(SB), $112-32
+TEXT ·lanes_Index_float64_NEON(SB), $16-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
-	// extreme.go:64: for i := range x {
 	CMP $2, R0
 	BLO l8
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R1
 	FMOVD p2+16(FP), F0
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	DUP_LANE_2D(1, 0, 0)
 	MOVD p0+0(FP), R4
 	MOVD $0, R3
 	MOVD $200000, R2
 	PCALIGN $16
 l1:
+	// if x[i] == v {
 	ADD R3<<3, R4, R5
 	FLDPQ (R5), (F2, F3)
-	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4e63e423 // fcmeq v3.2d, v1.2d, v3.2d
+	FCMEQ_2D(2, 1, 2)
+	FCMEQ_2D(3, 1, 3)
 	FLDPQ 32(R5), (F4, F5)
-	WORD $0x4e64e424 // fcmeq v4.2d, v1.2d, v4.2d
-	WORD $0x4e65e425 // fcmeq v5.2d, v1.2d, v5.2d
-	WORD $0x4ea31c46 // orr v6.16b, v2.16b, v3.16b
-	WORD $0x4ea51c87 // orr v7.16b, v4.16b, v5.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4c6 // umaxp v6.4s, v6.4s, v6.4s
+	FCMEQ_2D(4, 1, 4)
+	FCMEQ_2D(5, 1, 5)
+	ORR_16B(6, 2, 3)
+	ORR_16B(7, 4, 5)
+	ORR_16B(6, 6, 7)
+	UMAXP_4S(6, 6, 6)
 	FMOVD F6, R5
 	CBNZ R5, l2
 	SUBS $8, R2
 	BLT yield1
 resume1:
-	// extreme.go:64: for i := range x {
+	// for i := range x {
 	ADD $8, R3, R3
 	CMP R1, R3
 	BLT l1
@@ -16470,14 +3778,13 @@ l5:
 	BLO l9
 	SUB $1, R0, R5
 	FMOVD p2+16(FP), F0
-	// extreme.go:65: if x[i] == v {
-	WORD $0x4e080401 // dup v1.2d, v0.d[0]
+	DUP_LANE_2D(1, 0, 0)
 	MOVD p0+0(FP), R6
 l6:
 	ADD R3<<3, R6, R7
 	FMOVQ (R7), F2
-	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
-	WORD $0x6ea2a443 // umaxp v3.4s, v2.4s, v2.4s
+	FCMEQ_2D(2, 1, 2)
+	UMAXP_4S(3, 2, 2)
 	FMOVD F3, R7
 	CBNZ R7, l7
 	ADD $2, R3, R3
@@ -16533,19 +3840,19 @@ resume2:
 l12:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
+	AND_16B(2, 2, 1)
+	ADDV_4S(2, 2)
 	FMOVS F2, R1
-	WORD $0x4e211c62 // and v2.16b, v3.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
+	AND_16B(2, 3, 1)
+	ADDV_4S(2, 2)
 	FMOVS F2, R5
 	ORR R5<<2, R1, R1
-	WORD $0x4e211c82 // and v2.16b, v4.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
+	AND_16B(2, 4, 1)
+	ADDV_4S(2, 2)
 	FMOVS F2, R5
 	ORR R5<<4, R1, R1
-	WORD $0x4e211ca2 // and v2.16b, v5.16b, v1.16b
-	WORD $0x4eb1b842 // addv s2, v2.4s
+	AND_16B(2, 5, 1)
+	ADDV_4S(2, 2)
 	FMOVS F2, R5
 	ORR R5<<6, R1, R1
 	RBIT R1, R1
@@ -16557,8 +3864,8 @@ l12:
 l13:
 	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4eb1b821 // addv s1, v1.4s
+	AND_16B(1, 2, 1)
+	ADDV_4S(1, 1)
 	FMOVS F1, R1
 	RBIT R1, R1
 	CLZ R1, R1
@@ -16581,3631 +3888,120 @@ l15:
 	MOVD R0, r0+24(FP)
 	RET
 yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F1, 32(RSP)
-	FMOVQ F2, 48(RSP)
-	FMOVQ F3, 64(RSP)
-	FMOVQ F4, 80(RSP)
-	FMOVQ F5, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R4
-	FMOVD p2+16(FP), F0
-	FMOVQ 32(RSP), F1
-	FMOVQ 48(RSP), F2
-	FMOVQ 64(RSP), F3
-	FMOVQ 80(RSP), F4
-	FMOVQ 96(RSP), F5
 	MOVD $200000, R2
 	B resume1
 yield2:
-	MOVD R3, 16(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R3
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R6
-	FMOVD p2+16(FP), F0
 	MOVD $200000, R2
 	B resume2
 
-TEXT ·lanes_extremeOf_int8_NEON(SB), $144-25
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:86: if len(x) == 0 {
-	CBNZ R0, l1
-	MOVBU p2+16(FP), R1
-	CBZ R1, l13
-	MOVD $48, R2
-	MOVD $0, R3
-	MOVD $0, R4
-	B l14
-l1:
-	MOVBU p3+17(FP), R1
-	// order.go:10: if signed {
-	CMPW $0, R1
-	MOVD $128, R1
-	CSEL NE, ZR, R1, R1
-	MOVBU p2+16(FP), R2
-	// order.go:19: case !wanted:
-	NEG R2, R2
-	// extreme.go:101: flip ^= mirror[T](greatest)
-	EOR R2, R1, R1
-	// extreme.go:103: for _, v := range x {
-	CMP $4, R0
-	BLO l8
-	CMP $64, R0
-	BLO l3
-	SUB $63, R0, R2
-	// order.go:33: return T(int8(x) ^ int8(bits))
-	WORD $0x4e010c20 // dup v0.16b, w1
-	MOVD p0+0(FP), R5
-	VMOVI $127, V4.B16
-	VMOVI $127, V3.B16
-	VMOVI $127, V2.B16
-	VMOVI $127, V1.B16
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// extreme.go:103: for _, v := range x {
-	ADD R4, R5, R6
-	FLDPQ (R6), (F5, F6)
-	// order.go:33: return T(int8(x) ^ int8(bits))
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:103
-	FLDPQ 32(R6), (F7, F8)
-	// order.go:33
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:48: return T(min(int8(x), int8(y)))
-	WORD $0x4e256c84 // smin v4.16b, v4.16b, v5.16b
-	WORD $0x4e266c63 // smin v3.16b, v3.16b, v6.16b
-	WORD $0x4e276c42 // smin v2.16b, v2.16b, v7.16b
-	WORD $0x4e286c21 // smin v1.16b, v1.16b, v8.16b
-	SUBS $10, R3
-	BLT yield1
-resume1:
-	// extreme.go:103
-	ADD $64, R4, R4
-	CMP R2, R4
-	BLT l2
-	WORD $0x4e226c80 // smin v0.16b, v4.16b, v2.16b
-	WORD $0x4e216c61 // smin v1.16b, v3.16b, v1.16b
-	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0x4e31a800 // sminv b0, v0.16b
-	WORD $0x0e013c02 // umov w2, v0.b[0]
-	CMP R0, R4
-	BLT l4
-	EORW R1, R2, R0
-	MOVB R0, r0+24(FP)
-	RET
-l3:
-	MOVD $127, R2
-	MOVD $0, R4
-	CMP R0, R4
-	BGE l12
-l4:
-	SUB R4, R0, R3
-	CMP $16, R3
-	BLO l6
-	SUB $15, R0, R3
-	WORD $0x4e010c20 // dup v0.16b, w1
-	MOVD p0+0(FP), R5
-	VMOVI $127, V1.B16
-l5:
-	WORD $0x3ce468a2 // ldr q2, [x5,x4]
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
-	ADD $16, R4, R4
-	CMP R3, R4
-	BLT l5
-	WORD $0x4e31a820 // sminv b0, v1.16b
-	WORD $0x0e013c03 // umov w3, v0.b[0]
-	MOVB R2, R6
-	MOVB R3, R7
-	CMPW R6, R7
-	CSEL LT, R3, R2, R2
-l6:
-	CMP R0, R4
-	BGE l12
-	SUB R4, R0, R3
-	CMP $4, R3
-	BLO l9
-	SUB $3, R0, R3
-	WORD $0x4e010c20 // dup v0.16b, w1
-	MOVD p0+0(FP), R5
-	FMOVD ce39e4e98f70f<>(SB), F1
-l7:
-	FMOVS (R5)(R4), F2
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x4e226c21 // smin v1.16b, v1.16b, v2.16b
-	ADD $4, R4, R4
-	CMP R3, R4
-	BLT l7
-	WORD $0x4e060420 // dup v0.8h, v1.h[1]
-	WORD $0x4e206c20 // smin v0.16b, v1.16b, v0.16b
-	WORD $0x4e030401 // dup v1.16b, v0.b[1]
-	WORD $0x4e216c00 // smin v0.16b, v0.16b, v1.16b
-	WORD $0x0e013c03 // umov w3, v0.b[0]
-	MOVB R2, R6
-	MOVB R3, R7
-	CMPW R6, R7
-	CSEL LT, R3, R2, R2
-	CMP R0, R4
-	BLT l10
-	EORW R1, R2, R0
-	MOVB R0, r0+24(FP)
-	RET
-l8:
-	MOVD $127, R2
-	MOVD $0, R4
-l9:
-	CMP R0, R4
-	BGE l12
-l10:
-	MOVD p0+0(FP), R5
-l11:
-	MOVBU (R5)(R4), R3
-	EORW R1, R3, R3
-	MOVB R3, R6
-	MOVB R2, R7
-	CMPW R6, R7
-	CSEL LT, R2, R3, R2
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l11
-l12:
-	EORW R1, R2, R0
-	MOVB R0, r0+24(FP)
-	RET
-l13:
-	MOVD $47, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $200000, R3
+#define LIKE_Scatter_int32_int32_NEON(name, N1, OP1, N2, OP2, ARG1, OP3, N3, N4, N5, N6, N7, N8, ARG2, N9, ARG3) \
+TEXT name(SB), $32-48 \
+	NO_LOCAL_POINTERS \
+	MOVD p3+24(FP), R0 \
+	MOVD p5+40(FP), R1 \
+	CMP R0, R1 \
+	BNE l3 \
+	SUB $3, R0, R1 \
+	CMP $0, R1 \
+	BLE l7 \
+	MOVD p1+8(FP), R4 \
+	MOVD p0+0(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p2+16(FP), R7 \
+	MOVD $0, R3 \
+	MOVD $200000, R2 \
+	PCALIGN $16 \
+l1: \
+	\ // at := index[i+j]
+	ADD R3<<N1, R6, R8 \
+	OP1 (R8), R9 \
+	CMP R9, R4 \
+	BLS l4 \
+	\ // dst[at] = src[i+j]
+	ADD R3<<N2, R7, R10 \
+	OP2 (R10), ARG1 \
+	OP3 ARG1, (R5)(R9<<N2) \
+	OP1 N3(R8), R9 \
+	CMP R9, R4 \
+	BLS l4 \
+	OP2 N4(R10), ARG1 \
+	OP3 ARG1, (R5)(R9<<N2) \
+	OP1 N5(R8), R9 \
+	CMP R9, R4 \
+	BLS l4 \
+	OP2 N6(R10), ARG1 \
+	OP3 ARG1, (R5)(R9<<N2) \
+	OP1 N7(R8), R8 \
+	CMP R8, R4 \
+	BLS l5 \
+	OP2 N8(R10), ARG2 \
+	OP3 ARG2, (R5)(R8<<N2) \
+	SUBS $N9, R2 \
+	BLT yield1 \
+resume1: \
+	\ // for i := 0; i+stride <= len(src); i += stride {
+	ADD $4, R3, R3 \
+	CMP R1, R3 \
+	BLT l1 \
+	\ // for i := len(src) &^ (stride - 1); i < len(src); i++ {
+	AND $-4, R0, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+l2: \
+	OP1 (R6)(R1<<N1), R2 \
+	CMP R2, R4 \
+	BLS l6 \
+	\ // dst[at] = src[i]
+	OP2 (R7)(R1<<N2), ARG3 \
+	OP3 ARG3, (R5)(R2<<N2) \
+	ADD $1, R1, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+l3: \
+	PANIC(37, R0, R1) \
+l4: \
+	PANIC(39, R9, R4) \
+l5: \
+	PANIC(39, R8, R4) \
+l6: \
+	PANIC(42, R2, R4) \
+l7: \
+	MOVD p1+8(FP), R4 \
+	MOVD p0+0(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p2+16(FP), R7 \
+	AND $-4, R0, R1 \
+	CMP R0, R1 \
+	BLT l2 \
+	RET \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R5 \
+	MOVD p4+32(FP), R6 \
+	MOVD p2+16(FP), R7 \
+	MOVD $200000, R2 \
 	B resume1
+LIKE_Scatter_int32_int32_NEON(·lanes_Scatter_int32_int32_NEON, 2, MOVW, 2, MOVWU, R11, MOVW, 4, 4, 8, 8, 12, 12, R9, 36, R3)
+LIKE_Scatter_int32_int32_NEON(·lanes_Scatter_int32_int64_NEON, 3, MOVD, 2, MOVWU, R11, MOVW, 8, 4, 16, 8, 24, 12, R9, 36, R3)
+LIKE_Scatter_int32_int32_NEON(·lanes_Scatter_int64_int32_NEON, 2, MOVW, 3, MOVD, R11, MOVD, 4, 8, 8, 16, 12, 24, R9, 40, R3)
+LIKE_Scatter_int32_int32_NEON(·lanes_Scatter_int64_int64_NEON, 3, MOVD, 3, MOVD, R11, MOVD, 8, 8, 16, 16, 24, 24, R9, 32, R3)
+LIKE_Scatter_int32_int32_NEON(·lanes_Scatter_float32_int32_NEON, 2, MOVW, 2, FMOVS, F0, FMOVS, 4, 4, 8, 8, 12, 12, F0, 36, F0)
+LIKE_Scatter_int32_int32_NEON(·lanes_Scatter_float32_int64_NEON, 3, MOVD, 2, FMOVS, F0, FMOVS, 8, 4, 16, 8, 24, 12, F0, 36, F0)
+LIKE_Scatter_int32_int32_NEON(·lanes_Scatter_float64_int32_NEON, 2, MOVW, 3, FMOVD, F0, FMOVD, 4, 8, 8, 16, 12, 24, F0, 40, F0)
+LIKE_Scatter_int32_int32_NEON(·lanes_Scatter_float64_int64_NEON, 3, MOVD, 3, FMOVD, F0, FMOVD, 8, 8, 16, 16, 24, 24, F0, 32, F0)
 
-TEXT ·lanes_extremeOf_int16_NEON(SB), $144-26
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:86: if len(x) == 0 {
-	CBNZ R0, l1
-	MOVBU p2+16(FP), R1
-	CBZ R1, l11
-	MOVD $48, R2
-	MOVD $0, R3
-	MOVD $0, R4
-	B l12
-l1:
-	MOVBU p3+17(FP), R1
-	// order.go:10: if signed {
-	CMPW $0, R1
-	MOVD $32768, R1
-	CSEL NE, ZR, R1, R1
-	MOVBU p2+16(FP), R2
-	// order.go:19: case !wanted:
-	NEG R2, R2
-	// extreme.go:101: flip ^= mirror[T](greatest)
-	EOR R2, R1, R1
-	// extreme.go:103: for _, v := range x {
-	CMP $8, R0
-	BLO l6
-	CMP $32, R0
-	BLO l3
-	SUB $31, R0, R2
-	// order.go:35: return T(int16(x) ^ int16(bits))
-	WORD $0x4e020c20 // dup v0.8h, w1
-	MOVD p0+0(FP), R5
-	MOVD $c5d8ad97f111c<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c5d8ad97f111c<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c5d8ad97f111c<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c5d8ad97f111c<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// extreme.go:103: for _, v := range x {
-	ADD R4<<1, R5, R6
-	FLDPQ (R6), (F5, F6)
-	// order.go:35: return T(int16(x) ^ int16(bits))
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:103
-	FLDPQ 32(R6), (F7, F8)
-	// order.go:35
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:50: return T(min(int16(x), int16(y)))
-	WORD $0x4e656c84 // smin v4.8h, v4.8h, v5.8h
-	WORD $0x4e666c63 // smin v3.8h, v3.8h, v6.8h
-	WORD $0x4e676c42 // smin v2.8h, v2.8h, v7.8h
-	WORD $0x4e686c21 // smin v1.8h, v1.8h, v8.8h
-	SUBS $11, R3
-	BLT yield1
-resume1:
-	// extreme.go:103
-	ADD $32, R4, R4
-	CMP R2, R4
-	BLT l2
-	WORD $0x4e626c80 // smin v0.8h, v4.8h, v2.8h
-	WORD $0x4e616c61 // smin v1.8h, v3.8h, v1.8h
-	WORD $0x4e616c00 // smin v0.8h, v0.8h, v1.8h
-	WORD $0x4e71a800 // sminv h0, v0.8h
-	WORD $0x0e023c02 // umov w2, v0.h[0]
-	CMP R0, R4
-	BLT l4
-	EORW R1, R2, R0
-	MOVH R0, r0+24(FP)
-	RET
-l3:
-	MOVD $32767, R2
-	MOVD $0, R4
-	CMP R0, R4
-	BGE l10
-l4:
-	SUB R4, R0, R3
-	CMP $8, R3
-	BLO l7
-	SUB $7, R0, R3
-	WORD $0x4e020c20 // dup v0.8h, w1
-	MOVD p0+0(FP), R5
-	MOVD $c5d8ad97f111c<>(SB), R16
-	FMOVQ (R16), F1
-l5:
-	ADD R4<<1, R5, R6
-	FMOVQ (R6), F2
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x4e626c21 // smin v1.8h, v1.8h, v2.8h
-	ADD $8, R4, R4
-	CMP R3, R4
-	BLT l5
-	WORD $0x4e71a820 // sminv h0, v1.8h
-	WORD $0x0e023c03 // umov w3, v0.h[0]
-	MOVH R2, R6
-	MOVH R3, R7
-	CMPW R6, R7
-	CSEL LT, R3, R2, R2
-	CMP R0, R4
-	BLT l8
-	EORW R1, R2, R0
-	MOVH R0, r0+24(FP)
-	RET
-l6:
-	MOVD $32767, R2
-	MOVD $0, R4
-l7:
-	CMP R0, R4
-	BGE l10
-l8:
-	MOVD p0+0(FP), R5
-l9:
-	MOVHU (R5)(R4<<1), R3
-	EORW R1, R3, R3
-	MOVH R3, R6
-	MOVH R2, R7
-	CMPW R6, R7
-	CSEL LT, R2, R3, R2
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l9
-l10:
-	EORW R1, R2, R0
-	MOVH R0, r0+24(FP)
-	RET
-l11:
-	MOVD $47, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_extremeOf_int32_NEON(SB), $144-28
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:86: if len(x) == 0 {
-	CBNZ R0, l1
-	MOVBU p2+16(FP), R1
-	CBZ R1, l11
-	MOVD $48, R2
-	MOVD $0, R3
-	MOVD $0, R4
-	B l12
-l1:
-	MOVBU p3+17(FP), R1
-	// order.go:10: if signed {
-	CMPW $0, R1
-	MOVD $2147483648, R1
-	CSEL NE, ZR, R1, R1
-	MOVBU p2+16(FP), R2
-	// order.go:19: case !wanted:
-	NEG R2, R2
-	// extreme.go:101: flip ^= mirror[T](greatest)
-	EOR R2, R1, R1
-	// extreme.go:103: for _, v := range x {
-	CMP $4, R0
-	BLO l6
-	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R2
-	// order.go:37: return T(int32(x) ^ int32(bits))
-	WORD $0x4e040c20 // dup v0.4s, w1
-	MOVD p0+0(FP), R5
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// extreme.go:103: for _, v := range x {
-	ADD R4<<2, R5, R6
-	FLDPQ (R6), (F5, F6)
-	// order.go:37: return T(int32(x) ^ int32(bits))
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:103
-	FLDPQ 32(R6), (F7, F8)
-	// order.go:37
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:52: return T(min(int32(x), int32(y)))
-	WORD $0x4ea56c84 // smin v4.4s, v4.4s, v5.4s
-	WORD $0x4ea66c63 // smin v3.4s, v3.4s, v6.4s
-	WORD $0x4ea76c42 // smin v2.4s, v2.4s, v7.4s
-	WORD $0x4ea86c21 // smin v1.4s, v1.4s, v8.4s
-	SUBS $11, R3
-	BLT yield1
-resume1:
-	// extreme.go:103
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT l2
-	WORD $0x4ea26c80 // smin v0.4s, v4.4s, v2.4s
-	WORD $0x4ea16c61 // smin v1.4s, v3.4s, v1.4s
-	WORD $0x4ea16c00 // smin v0.4s, v0.4s, v1.4s
-	WORD $0x4eb1a800 // sminv s0, v0.4s
-	WORD $0x0e043c02 // mov w2, v0.s[0]
-	CMP R0, R4
-	BLT l4
-	EORW R1, R2, R0
-	MOVW R0, r0+24(FP)
-	RET
-l3:
-	MOVD $2147483647, R2
-	MOVD $0, R4
-	CMP R0, R4
-	BGE l10
-l4:
-	SUB R4, R0, R3
-	CMP $4, R3
-	BLO l7
-	SUB $3, R0, R3
-	WORD $0x4e040c20 // dup v0.4s, w1
-	MOVD p0+0(FP), R5
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F1
-l5:
-	ADD R4<<2, R5, R6
-	FMOVQ (R6), F2
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
-	ADD $4, R4, R4
-	CMP R3, R4
-	BLT l5
-	WORD $0x4eb1a820 // sminv s0, v1.4s
-	WORD $0x0e043c03 // mov w3, v0.s[0]
-	CMPW R2, R3
-	CSEL LT, R3, R2, R2
-	CMP R0, R4
-	BLT l8
-	EORW R1, R2, R0
-	MOVW R0, r0+24(FP)
-	RET
-l6:
-	MOVD $2147483647, R2
-	MOVD $0, R4
-l7:
-	CMP R0, R4
-	BGE l10
-l8:
-	MOVD p0+0(FP), R5
-l9:
-	MOVWU (R5)(R4<<2), R3
-	EORW R1, R3, R3
-	CMPW R3, R2
-	CSEL LT, R2, R3, R2
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l9
-l10:
-	EORW R1, R2, R0
-	MOVW R0, r0+24(FP)
-	RET
-l11:
-	MOVD $47, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_extremeOf_int64_NEON(SB), $144-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:86: if len(x) == 0 {
-	CBNZ R0, l1
-	MOVBU p2+16(FP), R1
-	CBZ R1, l11
-	MOVD $48, R2
-	MOVD $0, R3
-	MOVD $0, R4
-	B l12
-l1:
-	MOVBU p3+17(FP), R1
-	// order.go:10: if signed {
-	CMPW $0, R1
-	MOVD $-9223372036854775808, R1
-	CSEL NE, ZR, R1, R1
-	MOVBU p2+16(FP), R2
-	// order.go:19: case !wanted:
-	NEG R2, R2
-	// extreme.go:101: flip ^= mirror[T](greatest)
-	EOR R2, R1, R1
-	// extreme.go:103: for _, v := range x {
-	CMP $2, R0
-	BLO l6
-	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R2
-	// order.go:39: return T(int64(x) ^ int64(bits))
-	WORD $0x4e080c20 // dup v0.2d, x1
-	MOVD p0+0(FP), R5
-	MOVD $c6db4845ea383<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c6db4845ea383<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c6db4845ea383<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c6db4845ea383<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// extreme.go:103: for _, v := range x {
-	ADD R4<<3, R5, R6
-	FLDPQ (R6), (F5, F6)
-	// order.go:39: return T(int64(x) ^ int64(bits))
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	// extreme.go:103
-	FLDPQ 32(R6), (F7, F8)
-	// order.go:39
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:54: return T(min(int64(x), int64(y)))
-	WORD $0x4ee434a9 // cmgt v9.2d, v5.2d, v4.2d
-	WORD $0x4ee334ca // cmgt v10.2d, v6.2d, v3.2d
-	WORD $0x4ee234eb // cmgt v11.2d, v7.2d, v2.2d
-	WORD $0x4ee1350c // cmgt v12.2d, v8.2d, v1.2d
-	WORD $0x6ee91ca4 // bif v4.16b, v5.16b, v9.16b
-	WORD $0x6eea1cc3 // bif v3.16b, v6.16b, v10.16b
-	WORD $0x6eeb1ce2 // bif v2.16b, v7.16b, v11.16b
-	WORD $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
-	SUBS $11, R3
-	BLT yield1
-resume1:
-	// extreme.go:103
-	ADD $8, R4, R4
-	CMP R2, R4
-	BLT l2
-	WORD $0x4ee43440 // cmgt v0.2d, v2.2d, v4.2d
-	WORD $0x4ee33425 // cmgt v5.2d, v1.2d, v3.2d
-	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
-	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
-	WORD $0x4ee034a1 // cmgt v1.2d, v5.2d, v0.2d
-	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
-	WORD $0x4e180420 // dup v0.2d, v1.d[1]
-	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x4e083c42 // mov x2, v2.d[0]
-	CMP R0, R4
-	BLT l4
-	EOR R1, R2, R0
-	MOVD R0, r0+24(FP)
-	RET
-l3:
-	MOVD $9223372036854775807, R2
-	MOVD $0, R4
-	CMP R0, R4
-	BGE l10
-l4:
-	SUB R4, R0, R3
-	CMP $2, R3
-	BLO l7
-	SUB $1, R0, R3
-	WORD $0x4e080c20 // dup v0.2d, x1
-	MOVD p0+0(FP), R5
-	MOVD $c6db4845ea383<>(SB), R16
-	FMOVQ (R16), F1
-l5:
-	ADD R4<<3, R5, R6
-	FMOVQ (R6), F2
-	WORD $0x6e201c42 // eor v2.16b, v2.16b, v0.16b
-	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ee31c41 // bif v1.16b, v2.16b, v3.16b
-	ADD $2, R4, R4
-	CMP R3, R4
-	BLT l5
-	WORD $0x4e180420 // dup v0.2d, v1.d[1]
-	WORD $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	WORD $0x4e083c43 // mov x3, v2.d[0]
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	CMP R0, R4
-	BLT l8
-	EOR R1, R2, R0
-	MOVD R0, r0+24(FP)
-	RET
-l6:
-	MOVD $9223372036854775807, R2
-	MOVD $0, R4
-l7:
-	CMP R0, R4
-	BGE l10
-l8:
-	MOVD p0+0(FP), R5
-l9:
-	MOVD (R5)(R4<<3), R3
-	EOR R1, R3, R3
-	CMP R3, R2
-	CSEL LT, R2, R3, R2
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l9
-l10:
-	EOR R1, R2, R0
-	MOVD R0, r0+24(FP)
-	RET
-l11:
-	MOVD $47, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_extremeOf_float32_NEON(SB), $144-28
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:86: if len(x) == 0 {
-	CBNZ R0, l1
-	MOVBU p2+16(FP), R1
-	CBZ R1, l11
-	MOVD $48, R2
-	MOVD $0, R3
-	MOVD $0, R4
-	B l12
-l1:
-	MOVBU p2+16(FP), R1
-	// order.go:19: case !wanted:
-	CMPW $0, R1
-	MOVD $2147483648, R1
-	CSEL NE, R1, ZR, R1
-	// extreme.go:103: for _, v := range x {
-	CMP $4, R0
-	BLO l6
-	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R2
-	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
-	WORD $0x4e040c20 // dup v0.4s, w1
-	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// extreme.go:103: for _, v := range x {
-	ADD R4<<2, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:46: return min(x, y)
-	WORD $0x4ea5f484 // fmin v4.4s, v4.4s, v5.4s
-	WORD $0x4ea6f463 // fmin v3.4s, v3.4s, v6.4s
-	WORD $0x4ea7f442 // fmin v2.4s, v2.4s, v7.4s
-	WORD $0x4ea8f421 // fmin v1.4s, v1.4s, v8.4s
-	SUBS $17, R3
-	BLT yield1
-resume1:
-	// extreme.go:103
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT l2
-	WORD $0x4ea2f480 // fmin v0.4s, v4.4s, v2.4s
-	WORD $0x4ea1f461 // fmin v1.4s, v3.4s, v1.4s
-	WORD $0x4ea1f400 // fmin v0.4s, v0.4s, v1.4s
-	WORD $0x6eb0f800 // fminv s0, v0.4s
-	FMOVD cbe5d1ebab6ac<>(SB), F1
-	FCMPS F0, F1
-	FCSELS MI, F1, F0, F0
-	CMP R0, R4
-	BLT l4
-	// number.go:43: return uint64(math.Float32bits(float32(x)))
-	FMOVS F0, R0
-	EOR R1, R0, R0
-	// number.go:50: return T(math.Float32frombits(uint32(bits)))
-	FMOVS R0, F0
-	FMOVS F0, r0+24(FP)
-	RET
-l3:
-	FMOVD cbe5d1ebab6ac<>(SB), F0
-	MOVD $0, R4
-	CMP R0, R4
-	BGE l10
-l4:
-	SUB R4, R0, R2
-	CMP $4, R2
-	BLO l7
-	SUB $3, R0, R2
-	WORD $0x4e040c21 // dup v1.4s, w1
-	MOVD p0+0(FP), R5
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F2
-l5:
-	ADD R4<<2, R5, R3
-	FMOVQ (R3), F3
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	WORD $0x4ea3f442 // fmin v2.4s, v2.4s, v3.4s
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT l5
-	WORD $0x6eb0f841 // fminv s1, v2.4s
-	FMINS F0, F1, F0
-	CMP R0, R4
-	BLT l8
-	FMOVS F0, R0
-	EOR R1, R0, R0
-	FMOVS R0, F0
-	FMOVS F0, r0+24(FP)
-	RET
-l6:
-	FMOVD cbe5d1ebab6ac<>(SB), F0
-	MOVD $0, R4
-l7:
-	CMP R0, R4
-	BGE l10
-l8:
-	MOVD p0+0(FP), R5
-l9:
-	FMOVS (R5)(R4<<2), F1
-	FMOVS F1, R2
-	EOR R1, R2, R2
-	FMOVS R2, F1
-	FMINS F1, F0, F0
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l9
-l10:
-	FMOVS F0, R0
-	EOR R1, R0, R0
-	FMOVS R0, F0
-	FMOVS F0, r0+24(FP)
-	RET
-l11:
-	MOVD $47, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_extremeOf_float64_NEON(SB), $144-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// extreme.go:86: if len(x) == 0 {
-	CBNZ R0, l1
-	MOVBU p2+16(FP), R1
-	CBZ R1, l11
-	MOVD $48, R2
-	MOVD $0, R3
-	MOVD $0, R4
-	B l12
-l1:
-	MOVBU p2+16(FP), R1
-	// order.go:19: case !wanted:
-	CMPW $0, R1
-	MOVD $-9223372036854775808, R1
-	CSEL NE, R1, ZR, R1
-	// extreme.go:103: for _, v := range x {
-	CMP $2, R0
-	BLO l6
-	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R2
-	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
-	WORD $0x4e080c20 // dup v0.2d, x1
-	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l2:
-	// extreme.go:103: for _, v := range x {
-	ADD R4<<3, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// order.go:29: return fromBits[T](bitsOf(x) ^ bits)
-	WORD $0x6e201ca5 // eor v5.16b, v5.16b, v0.16b
-	WORD $0x6e201cc6 // eor v6.16b, v6.16b, v0.16b
-	WORD $0x6e201ce7 // eor v7.16b, v7.16b, v0.16b
-	WORD $0x6e201d08 // eor v8.16b, v8.16b, v0.16b
-	// order.go:46: return min(x, y)
-	WORD $0x4ee5f484 // fmin v4.2d, v4.2d, v5.2d
-	WORD $0x4ee6f463 // fmin v3.2d, v3.2d, v6.2d
-	WORD $0x4ee7f442 // fmin v2.2d, v2.2d, v7.2d
-	WORD $0x4ee8f421 // fmin v1.2d, v1.2d, v8.2d
-	SUBS $17, R3
-	BLT yield1
-resume1:
-	// extreme.go:103
-	ADD $8, R4, R4
-	CMP R2, R4
-	BLT l2
-	WORD $0x4ee2f480 // fmin v0.2d, v4.2d, v2.2d
-	WORD $0x4ee1f461 // fmin v1.2d, v3.2d, v1.2d
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee1f400 // fmin v0.2d, v0.2d, v1.2d
-	FMOVD cb485bc563149<>(SB), F1
-	FCMPD F0, F1
-	FCSELD MI, F1, F0, F0
-	CMP R0, R4
-	BLT l4
-	// number.go:45: return math.Float64bits(float64(x))
-	FMOVD F0, R0
-	EOR R1, R0, R0
-	// number.go:52: return T(math.Float64frombits(bits))
-	FMOVD R0, F0
-	FMOVD F0, r0+24(FP)
-	RET
-l3:
-	FMOVD cb485bc563149<>(SB), F0
-	MOVD $0, R4
-	CMP R0, R4
-	BGE l10
-l4:
-	SUB R4, R0, R2
-	CMP $2, R2
-	BLO l7
-	SUB $1, R0, R2
-	WORD $0x4e080c21 // dup v1.2d, x1
-	MOVD p0+0(FP), R5
-	MOVD $ce28b77045029<>(SB), R16
-	FMOVQ (R16), F2
-l5:
-	ADD R4<<3, R5, R3
-	FMOVQ (R3), F3
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	WORD $0x4ee3f442 // fmin v2.2d, v2.2d, v3.2d
-	ADD $2, R4, R4
-	CMP R2, R4
-	BLT l5
-	WORD $0x4e180441 // dup v1.2d, v2.d[1]
-	WORD $0x4ee1f441 // fmin v1.2d, v2.2d, v1.2d
-	FMIND F0, F1, F0
-	CMP R0, R4
-	BLT l8
-	FMOVD F0, R0
-	EOR R1, R0, R0
-	FMOVD R0, F0
-	FMOVD F0, r0+24(FP)
-	RET
-l6:
-	FMOVD cb485bc563149<>(SB), F0
-	MOVD $0, R4
-l7:
-	CMP R0, R4
-	BGE l10
-l8:
-	MOVD p0+0(FP), R5
-l9:
-	FMOVD (R5)(R4<<3), F1
-	FMOVD F1, R2
-	EOR R1, R2, R2
-	FMOVD R2, F1
-	FMIND F1, F0, F0
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l9
-l10:
-	FMOVD F0, R0
-	EOR R1, R0, R0
-	FMOVD R0, F0
-	FMOVD F0, r0+24(FP)
-	RET
-l11:
-	MOVD $47, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	FMOVQ F3, 104(RSP)
-	FMOVQ F4, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	FMOVQ 104(RSP), F3
-	FMOVQ 120(RSP), F4
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_dotHalves_NEON(SB), $304-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l9
-	// accumulate.go:40: if len(a) >= wide {
-	CMP $64, R0
-	BLT l2
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// accumulate.go:80: sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(ui
-	SUBS $39, R2
-	BLT yield1
-resume1:
-	ADD R3<<1, R4, R6
-	FMOVD (R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	ADD R3<<1, R5, R7
-	FMOVD (R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce0f // fmla v15.4s, v16.4s, v17.4s
-	FMOVD 8(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 8(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	FMOVD 16(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 16(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce0d // fmla v13.4s, v16.4s, v17.4s
-	FMOVD 24(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 24(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
-	FMOVD 32(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 32(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce0b // fmla v11.4s, v16.4s, v17.4s
-	FMOVD 40(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 40(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce0a // fmla v10.4s, v16.4s, v17.4s
-	FMOVD 48(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 48(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce09 // fmla v9.4s, v16.4s, v17.4s
-	FMOVD 56(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 56(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce08 // fmla v8.4s, v16.4s, v17.4s
-	FMOVD 64(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 64(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce07 // fmla v7.4s, v16.4s, v17.4s
-	FMOVD 72(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 72(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce06 // fmla v6.4s, v16.4s, v17.4s
-	FMOVD 80(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 80(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce05 // fmla v5.4s, v16.4s, v17.4s
-	FMOVD 88(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 88(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce04 // fmla v4.4s, v16.4s, v17.4s
-	FMOVD 96(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 96(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce03 // fmla v3.4s, v16.4s, v17.4s
-	FMOVD 104(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 104(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce02 // fmla v2.4s, v16.4s, v17.4s
-	FMOVD 112(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 112(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce01 // fmla v1.4s, v16.4s, v17.4s
-	FMOVD 120(R6), F16
-	WORD $0x0e217a10 // fcvtl v16.4s, v16.4h
-	FMOVD 120(R7), F17
-	WORD $0x0e217a31 // fcvtl v17.4s, v17.4h
-	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	B l3
-l2:
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-64, R0, R1
-	SUB $7, R0, R2
-	CMP R2, R1
-	BGE l5
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l4:
-	ADD R1<<1, R4, R3
-	FMOVD (R3), F2
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVD 8(R3), F3
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	ADD R1<<1, R5, R3
-	FMOVD (R3), F4
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	FMOVD 8(R3), F5
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
-	ADD $8, R1, R1
-	CMP R2, R1
-	BLT l4
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-8, R0, R1
-	CMP R0, R1
-	BLT l6
-	FMOVS F0, r0+32(FP)
-	RET
-l5:
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	AND $-8, R0, R1
-	CMP R0, R1
-	BGE l8
-l6:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l7:
-	MOVHU (R4)(R1<<1), R2
-	FMOVS R2, F1
-	FCVTHS F1, F1
-	MOVHU (R5)(R1<<1), R2
-	FMOVS R2, F2
-	FCVTHS F2, F2
-	FMADDS F2, F0, F1, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-l8:
-	FMOVS F0, r0+32(FP)
-	RET
-l9:
-	MOVD $52, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_dotBrains_NEON(SB), $304-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l9
-	// accumulate.go:40: if len(a) >= wide {
-	CMP $64, R0
-	BLT l2
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// accumulate.go:85: sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(
-	SUBS $75, R2
-	BLT yield1
-resume1:
-	ADD R3<<1, R4, R6
-	FMOVQ (R6), F16
-	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	ADD R3<<1, R5, R7
-	FMOVQ (R7), F18
-	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4e33ce2f // fmla v15.4s, v17.4s, v19.4s
-	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	FMOVQ 16(R6), F16
-	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	FMOVQ 16(R7), F18
-	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4e33ce2d // fmla v13.4s, v17.4s, v19.4s
-	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x4e31ce0c // fmla v12.4s, v16.4s, v17.4s
-	FMOVQ 32(R6), F16
-	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	FMOVQ 32(R7), F18
-	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4e33ce2b // fmla v11.4s, v17.4s, v19.4s
-	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x4e31ce0a // fmla v10.4s, v16.4s, v17.4s
-	FMOVQ 48(R6), F16
-	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	FMOVQ 48(R7), F18
-	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4e33ce29 // fmla v9.4s, v17.4s, v19.4s
-	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x4e31ce08 // fmla v8.4s, v16.4s, v17.4s
-	FMOVQ 64(R6), F16
-	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	FMOVQ 64(R7), F18
-	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4e33ce27 // fmla v7.4s, v17.4s, v19.4s
-	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x4e31ce06 // fmla v6.4s, v16.4s, v17.4s
-	FMOVQ 80(R6), F16
-	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	FMOVQ 80(R7), F18
-	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4e33ce25 // fmla v5.4s, v17.4s, v19.4s
-	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x4e31ce04 // fmla v4.4s, v16.4s, v17.4s
-	FMOVQ 96(R6), F16
-	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	FMOVQ 96(R7), F18
-	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4e33ce23 // fmla v3.4s, v17.4s, v19.4s
-	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x4e31ce02 // fmla v2.4s, v16.4s, v17.4s
-	FMOVQ 112(R6), F16
-	WORD $0x2f10a611 // uxtl v17.4s, v16.4h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	FMOVQ 112(R7), F18
-	WORD $0x2f10a653 // uxtl v19.4s, v18.4h
-	WORD $0x4f305673 // shl v19.4s, v19.4s, #16
-	WORD $0x4e33ce21 // fmla v1.4s, v17.4s, v19.4s
-	WORD $0x6f10a610 // uxtl2 v16.4s, v16.8h
-	WORD $0x4f305610 // shl v16.4s, v16.4s, #16
-	WORD $0x6f10a651 // uxtl2 v17.4s, v18.8h
-	WORD $0x4f305631 // shl v17.4s, v17.4s, #16
-	WORD $0x4e31ce00 // fmla v0.4s, v16.4s, v17.4s
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	B l3
-l2:
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-64, R0, R1
-	SUB $7, R0, R2
-	CMP R2, R1
-	BGE l5
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l4:
-	ADD R1<<1, R4, R3
-	FMOVQ (R3), F2
-	WORD $0x2f10a443 // uxtl v3.4s, v2.4h
-	WORD $0x6f10a442 // uxtl2 v2.4s, v2.8h
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	ADD R1<<1, R5, R3
-	FMOVQ (R3), F4
-	WORD $0x2f10a485 // uxtl v5.4s, v4.4h
-	WORD $0x6f10a484 // uxtl2 v4.4s, v4.8h
-	WORD $0x4f3054a5 // shl v5.4s, v5.4s, #16
-	WORD $0x4f305484 // shl v4.4s, v4.4s, #16
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x4e24cc40 // fmla v0.4s, v2.4s, v4.4s
-	ADD $8, R1, R1
-	CMP R2, R1
-	BLT l4
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-8, R0, R1
-	CMP R0, R1
-	BLT l6
-	FMOVS F0, r0+32(FP)
-	RET
-l5:
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	AND $-8, R0, R1
-	CMP R0, R1
-	BGE l8
-l6:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l7:
-	MOVHU (R4)(R1<<1), R2
-	LSLW $16, R2, R2
-	FMOVS R2, F1
-	MOVHU (R5)(R1<<1), R2
-	LSLW $16, R2, R2
-	FMOVS R2, F2
-	FMADDS F2, F0, F1, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-l8:
-	FMOVS F0, r0+32(FP)
-	RET
-l9:
-	MOVD $54, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Gather_int32_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:29: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31: dst[i+j] = src[at]
-	MOVWU (R2)(R9<<2), R9
-	ADD R6<<2, R7, R10
-	MOVW R9, (R10)
-	// indexed.go:30
-	MOVW 4(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31
-	MOVWU (R2)(R9<<2), R9
-	MOVW R9, 4(R10)
-	// indexed.go:30
-	MOVW 8(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31
-	MOVWU (R2)(R9<<2), R9
-	MOVW R9, 8(R10)
-	// indexed.go:30
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l5
-	// indexed.go:31
-	MOVWU (R2)(R8<<2), R8
-	MOVW R8, 12(R10)
-	SUBS $36, R5
-	BLT yield1
-resume1:
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l6
-	// indexed.go:38: dst[i] = src[at]
-	MOVWU (R2)(R5<<2), R5
-	MOVW R5, (R7)(R4<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $58, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $61, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Gather_int32_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:29: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31: dst[i+j] = src[at]
-	MOVWU (R2)(R9<<2), R9
-	ADD R6<<2, R7, R10
-	MOVW R9, (R10)
-	// indexed.go:29
-	MOVD 8(R8), R9
-	// indexed.go:30
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31
-	MOVWU (R2)(R9<<2), R9
-	MOVW R9, 4(R10)
-	// indexed.go:29
-	MOVD 16(R8), R9
-	// indexed.go:30
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31
-	MOVWU (R2)(R9<<2), R9
-	MOVW R9, 8(R10)
-	// indexed.go:29
-	MOVD 24(R8), R8
-	// indexed.go:30
-	CMP R8, R1
-	BLS l5
-	// indexed.go:31
-	MOVWU (R2)(R8<<2), R8
-	MOVW R8, 12(R10)
-	SUBS $36, R5
-	BLT yield1
-resume1:
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:36: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R1
-	BLS l6
-	// indexed.go:38: dst[i] = src[at]
-	MOVWU (R2)(R5<<2), R5
-	MOVW R5, (R7)(R4<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $58, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $61, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Gather_int64_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:29: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31: dst[i+j] = src[at]
-	MOVD (R2)(R9<<3), R9
-	ADD R6<<3, R7, R10
-	MOVD R9, (R10)
-	// indexed.go:30
-	MOVW 4(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31
-	MOVD (R2)(R9<<3), R9
-	MOVD R9, 8(R10)
-	// indexed.go:30
-	MOVW 8(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31
-	MOVD (R2)(R9<<3), R9
-	MOVD R9, 16(R10)
-	// indexed.go:30
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l5
-	// indexed.go:31
-	MOVD (R2)(R8<<3), R8
-	MOVD R8, 24(R10)
-	SUBS $40, R5
-	BLT yield1
-resume1:
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l6
-	// indexed.go:38: dst[i] = src[at]
-	MOVD (R2)(R5<<3), R5
-	MOVD R5, (R7)(R4<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $58, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $61, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Gather_int64_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:29: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31: dst[i+j] = src[at]
-	MOVD (R2)(R9<<3), R9
-	ADD R6<<3, R7, R10
-	MOVD R9, (R10)
-	// indexed.go:29
-	MOVD 8(R8), R9
-	// indexed.go:30
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31
-	MOVD (R2)(R9<<3), R9
-	MOVD R9, 8(R10)
-	// indexed.go:29
-	MOVD 16(R8), R9
-	// indexed.go:30
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31
-	MOVD (R2)(R9<<3), R9
-	MOVD R9, 16(R10)
-	// indexed.go:29
-	MOVD 24(R8), R8
-	// indexed.go:30
-	CMP R8, R1
-	BLS l5
-	// indexed.go:31
-	MOVD (R2)(R8<<3), R8
-	MOVD R8, 24(R10)
-	SUBS $32, R5
-	BLT yield1
-resume1:
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:36: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R1
-	BLS l6
-	// indexed.go:38: dst[i] = src[at]
-	MOVD (R2)(R5<<3), R5
-	MOVD R5, (R7)(R4<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $58, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $61, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Gather_float32_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l9
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:29: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31: dst[i+j] = src[at]
-	FMOVS (R2)(R9<<2), F0
-	ADD R6<<2, R7, R9
-	FMOVS F0, (R9)
-	// indexed.go:30
-	MOVW 4(R8), R10
-	CMP R10, R1
-	BLS l5
-	// indexed.go:31
-	FMOVS (R2)(R10<<2), F0
-	FMOVS F0, 4(R9)
-	// indexed.go:30
-	MOVW 8(R8), R10
-	CMP R10, R1
-	BLS l5
-	// indexed.go:31
-	FMOVS (R2)(R10<<2), F0
-	FMOVS F0, 8(R9)
-	// indexed.go:30
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l6
-	// indexed.go:31
-	FMOVS (R2)(R8<<2), F0
-	FMOVS F0, 12(R9)
-	SUBS $36, R5
-	BLT yield1
-resume1:
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l7
-	// indexed.go:38: dst[i] = src[at]
-	FMOVS (R2)(R5<<2), F0
-	FMOVS F0, (R7)(R4<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l8
-l4:
-	MOVD $58, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l8
-l5:
-	MOVD $58, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l8
-l6:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l8
-l7:
-	MOVD $61, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l8:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l9:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Gather_float32_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l9
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:29: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31: dst[i+j] = src[at]
-	FMOVS (R2)(R9<<2), F0
-	ADD R6<<2, R7, R9
-	FMOVS F0, (R9)
-	// indexed.go:29
-	MOVD 8(R8), R10
-	// indexed.go:30
-	CMP R10, R1
-	BLS l5
-	// indexed.go:31
-	FMOVS (R2)(R10<<2), F0
-	FMOVS F0, 4(R9)
-	// indexed.go:29
-	MOVD 16(R8), R10
-	// indexed.go:30
-	CMP R10, R1
-	BLS l5
-	// indexed.go:31
-	FMOVS (R2)(R10<<2), F0
-	FMOVS F0, 8(R9)
-	// indexed.go:29
-	MOVD 24(R8), R8
-	// indexed.go:30
-	CMP R8, R1
-	BLS l6
-	// indexed.go:31
-	FMOVS (R2)(R8<<2), F0
-	FMOVS F0, 12(R9)
-	SUBS $36, R5
-	BLT yield1
-resume1:
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:36: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R1
-	BLS l7
-	// indexed.go:38: dst[i] = src[at]
-	FMOVS (R2)(R5<<2), F0
-	FMOVS F0, (R7)(R4<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l8
-l4:
-	MOVD $58, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l8
-l5:
-	MOVD $58, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l8
-l6:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l8
-l7:
-	MOVD $61, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l8:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l9:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Gather_float64_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l9
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:29: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31: dst[i+j] = src[at]
-	FMOVD (R2)(R9<<3), F0
-	ADD R6<<3, R7, R9
-	FMOVD F0, (R9)
-	// indexed.go:30
-	MOVW 4(R8), R10
-	CMP R10, R1
-	BLS l5
-	// indexed.go:31
-	FMOVD (R2)(R10<<3), F0
-	FMOVD F0, 8(R9)
-	// indexed.go:30
-	MOVW 8(R8), R10
-	CMP R10, R1
-	BLS l5
-	// indexed.go:31
-	FMOVD (R2)(R10<<3), F0
-	FMOVD F0, 16(R9)
-	// indexed.go:30
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l6
-	// indexed.go:31
-	FMOVD (R2)(R8<<3), F0
-	FMOVD F0, 24(R9)
-	SUBS $40, R5
-	BLT yield1
-resume1:
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l7
-	// indexed.go:38: dst[i] = src[at]
-	FMOVD (R2)(R5<<3), F0
-	FMOVD F0, (R7)(R4<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l8
-l4:
-	MOVD $58, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l8
-l5:
-	MOVD $58, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l8
-l6:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l8
-l7:
-	MOVD $61, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l8:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l9:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Gather_float64_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l9
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:29: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:30: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R9, R1
-	BLS l4
-	// indexed.go:31: dst[i+j] = src[at]
-	FMOVD (R2)(R9<<3), F0
-	ADD R6<<3, R7, R9
-	FMOVD F0, (R9)
-	// indexed.go:29
-	MOVD 8(R8), R10
-	// indexed.go:30
-	CMP R10, R1
-	BLS l5
-	// indexed.go:31
-	FMOVD (R2)(R10<<3), F0
-	FMOVD F0, 8(R9)
-	// indexed.go:29
-	MOVD 16(R8), R10
-	// indexed.go:30
-	CMP R10, R1
-	BLS l5
-	// indexed.go:31
-	FMOVD (R2)(R10<<3), F0
-	FMOVD F0, 16(R9)
-	// indexed.go:29
-	MOVD 24(R8), R8
-	// indexed.go:30
-	CMP R8, R1
-	BLS l6
-	// indexed.go:31
-	FMOVD (R2)(R8<<3), F0
-	FMOVD F0, 24(R9)
-	SUBS $32, R5
-	BLT yield1
-resume1:
-	// indexed.go:27: for i := 0; i+stride <= len(dst); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:35: for i := len(dst) &^ (stride - 1); i < len(dst); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:36: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:37: fault.Check(uint64(at) < uint64(len(src)), "asm.Gather", fault.RangeFormat, int(at), len(src))
-	CMP R5, R1
-	BLS l7
-	// indexed.go:38: dst[i] = src[at]
-	FMOVD (R2)(R5<<3), F0
-	FMOVD F0, (R7)(R4<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $56, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l8
-l4:
-	MOVD $58, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l8
-l5:
-	MOVD $58, R5
-	MOVD R10, R6
-	MOVD R1, R8
-	B l8
-l6:
-	MOVD $58, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l8
-l7:
-	MOVD $61, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l8:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l9:
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p0+0(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Scatter_int32_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:50: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52: dst[at] = src[i+j]
-	ADD R6<<2, R7, R10
-	MOVWU (R10), R11
-	MOVW R11, (R2)(R9<<2)
-	// indexed.go:51
-	MOVW 4(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	MOVWU 4(R10), R11
-	MOVW R11, (R2)(R9<<2)
-	// indexed.go:51
-	MOVW 8(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	MOVWU 8(R10), R11
-	MOVW R11, (R2)(R9<<2)
-	// indexed.go:51
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l5
-	// indexed.go:52
-	MOVWU 12(R10), R9
-	MOVW R9, (R2)(R8<<2)
-	SUBS $36, R5
-	BLT yield1
-resume1:
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l6
-	// indexed.go:59: dst[at] = src[i]
-	MOVWU (R7)(R4<<2), R6
-	MOVW R6, (R2)(R5<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $66, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $68, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $68, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $71, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Scatter_int32_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:50: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52: dst[at] = src[i+j]
-	ADD R6<<2, R7, R10
-	MOVWU (R10), R11
-	MOVW R11, (R2)(R9<<2)
-	// indexed.go:50
-	MOVD 8(R8), R9
-	// indexed.go:51
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	MOVWU 4(R10), R11
-	MOVW R11, (R2)(R9<<2)
-	// indexed.go:50
-	MOVD 16(R8), R9
-	// indexed.go:51
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	MOVWU 8(R10), R11
-	MOVW R11, (R2)(R9<<2)
-	// indexed.go:50
-	MOVD 24(R8), R8
-	// indexed.go:51
-	CMP R8, R1
-	BLS l5
-	// indexed.go:52
-	MOVWU 12(R10), R9
-	MOVW R9, (R2)(R8<<2)
-	SUBS $36, R5
-	BLT yield1
-resume1:
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:57: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R5, R1
-	BLS l6
-	// indexed.go:59: dst[at] = src[i]
-	MOVWU (R7)(R4<<2), R6
-	MOVW R6, (R2)(R5<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $66, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $68, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $68, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $71, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Scatter_int64_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:50: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52: dst[at] = src[i+j]
-	ADD R6<<3, R7, R10
-	MOVD (R10), R11
-	MOVD R11, (R2)(R9<<3)
-	// indexed.go:51
-	MOVW 4(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	MOVD 8(R10), R11
-	MOVD R11, (R2)(R9<<3)
-	// indexed.go:51
-	MOVW 8(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	MOVD 16(R10), R11
-	MOVD R11, (R2)(R9<<3)
-	// indexed.go:51
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l5
-	// indexed.go:52
-	MOVD 24(R10), R9
-	MOVD R9, (R2)(R8<<3)
-	SUBS $40, R5
-	BLT yield1
-resume1:
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l6
-	// indexed.go:59: dst[at] = src[i]
-	MOVD (R7)(R4<<3), R6
-	MOVD R6, (R2)(R5<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $66, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $68, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $68, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $71, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Scatter_int64_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:50: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52: dst[at] = src[i+j]
-	ADD R6<<3, R7, R10
-	MOVD (R10), R11
-	MOVD R11, (R2)(R9<<3)
-	// indexed.go:50
-	MOVD 8(R8), R9
-	// indexed.go:51
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	MOVD 8(R10), R11
-	MOVD R11, (R2)(R9<<3)
-	// indexed.go:50
-	MOVD 16(R8), R9
-	// indexed.go:51
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	MOVD 16(R10), R11
-	MOVD R11, (R2)(R9<<3)
-	// indexed.go:50
-	MOVD 24(R8), R8
-	// indexed.go:51
-	CMP R8, R1
-	BLS l5
-	// indexed.go:52
-	MOVD 24(R10), R9
-	MOVD R9, (R2)(R8<<3)
-	SUBS $32, R5
-	BLT yield1
-resume1:
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:57: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R5, R1
-	BLS l6
-	// indexed.go:59: dst[at] = src[i]
-	MOVD (R7)(R4<<3), R6
-	MOVD R6, (R2)(R5<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $66, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $68, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $68, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $71, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Scatter_float32_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:50: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52: dst[at] = src[i+j]
-	ADD R6<<2, R7, R10
-	FMOVS (R10), F0
-	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:51
-	MOVW 4(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	FMOVS 4(R10), F0
-	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:51
-	MOVW 8(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	FMOVS 8(R10), F0
-	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:51
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l5
-	// indexed.go:52
-	FMOVS 12(R10), F0
-	FMOVS F0, (R2)(R8<<2)
-	SUBS $36, R5
-	BLT yield1
-resume1:
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l6
-	// indexed.go:59: dst[at] = src[i]
-	FMOVS (R7)(R4<<2), F0
-	FMOVS F0, (R2)(R5<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $66, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $68, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $68, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $71, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Scatter_float32_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:50: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52: dst[at] = src[i+j]
-	ADD R6<<2, R7, R10
-	FMOVS (R10), F0
-	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:50
-	MOVD 8(R8), R9
-	// indexed.go:51
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	FMOVS 4(R10), F0
-	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:50
-	MOVD 16(R8), R9
-	// indexed.go:51
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	FMOVS 8(R10), F0
-	FMOVS F0, (R2)(R9<<2)
-	// indexed.go:50
-	MOVD 24(R8), R8
-	// indexed.go:51
-	CMP R8, R1
-	BLS l5
-	// indexed.go:52
-	FMOVS 12(R10), F0
-	FMOVS F0, (R2)(R8<<2)
-	SUBS $36, R5
-	BLT yield1
-resume1:
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:57: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R5, R1
-	BLS l6
-	// indexed.go:59: dst[at] = src[i]
-	FMOVS (R7)(R4<<2), F0
-	FMOVS F0, (R2)(R5<<2)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $66, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $68, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $68, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $71, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Scatter_float64_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:50: at := index[i+j]
-	ADD R6<<2, R3, R8
-	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVW (R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52: dst[at] = src[i+j]
-	ADD R6<<3, R7, R10
-	FMOVD (R10), F0
-	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:51
-	MOVW 4(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	FMOVD 8(R10), F0
-	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:51
-	MOVW 8(R8), R9
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	FMOVD 16(R10), F0
-	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:51
-	MOVW 12(R8), R8
-	CMP R8, R1
-	BLS l5
-	// indexed.go:52
-	FMOVD 24(R10), F0
-	FMOVD F0, (R2)(R8<<3)
-	SUBS $40, R5
-	BLT yield1
-resume1:
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	MOVW (R3)(R4<<2), R5
-	CMP R5, R1
-	BLS l6
-	// indexed.go:59: dst[at] = src[i]
-	FMOVD (R7)(R4<<3), F0
-	FMOVD F0, (R2)(R5<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $66, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $68, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $68, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $71, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Scatter_float64_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l3
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	SUB $3, R0, R4
-	CMP $0, R4
-	BLE l8
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	MOVD $0, R6
-	MOVD $200000, R5
-	PCALIGN $16
-l1:
-	// indexed.go:50: at := index[i+j]
-	ADD R6<<3, R3, R8
-	MOVD (R8), R9
-	// indexed.go:51: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52: dst[at] = src[i+j]
-	ADD R6<<3, R7, R10
-	FMOVD (R10), F0
-	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:50
-	MOVD 8(R8), R9
-	// indexed.go:51
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	FMOVD 8(R10), F0
-	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:50
-	MOVD 16(R8), R9
-	// indexed.go:51
-	CMP R9, R1
-	BLS l4
-	// indexed.go:52
-	FMOVD 16(R10), F0
-	FMOVD F0, (R2)(R9<<3)
-	// indexed.go:50
-	MOVD 24(R8), R8
-	// indexed.go:51
-	CMP R8, R1
-	BLS l5
-	// indexed.go:52
-	FMOVD 24(R10), F0
-	FMOVD F0, (R2)(R8<<3)
-	SUBS $32, R5
-	BLT yield1
-resume1:
-	// indexed.go:48: for i := 0; i+stride <= len(src); i += stride {
-	ADD $4, R6, R6
-	CMP R4, R6
-	BLT l1
-	// indexed.go:56: for i := len(src) &^ (stride - 1); i < len(src); i++ {
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l2:
-	// indexed.go:57: at := index[i]
-	MOVD (R3)(R4<<3), R5
-	// indexed.go:58: fault.Check(uint64(at) < uint64(len(dst)), "asm.Scatter", fault.RangeFormat, int(at), len(dst))
-	CMP R5, R1
-	BLS l6
-	// indexed.go:59: dst[at] = src[i]
-	FMOVD (R7)(R4<<3), F0
-	FMOVD F0, (R2)(R5<<3)
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l2
-	RET
-l3:
-	MOVD $66, R2
-	MOVD R0, R3
-	MOVD R2, R5
-	MOVD R3, R6
-	MOVD R1, R8
-	B l7
-l4:
-	MOVD $68, R5
-	MOVD R9, R6
-	MOVD R1, R8
-	B l7
-l5:
-	MOVD $68, R5
-	MOVD R8, R6
-	MOVD R1, R8
-	B l7
-l6:
-	MOVD $71, R4
-	MOVD R1, R6
-	MOVD R6, R8
-	MOVD R5, R6
-	MOVD R4, R5
-l7:
-	MOVD R5, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD p2+16(FP), R7
-	AND $-4, R0, R4
-	CMP R0, R4
-	BLT l2
-	RET
-yield1:
-	MOVD R4, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R3
-	MOVD 32(RSP), R4
-	MOVD 40(RSP), R6
-	MOVD p2+16(FP), R7
-	MOVD $200000, R5
-	B resume1
-
-TEXT ·lanes_Sigmoid_float32_NEON(SB), $144-32
+TEXT ·lanes_Sigmoid_float32_NEON(SB), $128-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// math.go:24: for i := range dst {
 	CMP $4, R0
 	BLO l9
 	MOVD p2+16(FP), R1
@@ -20218,7 +4014,7 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), $144-32
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l15
+	BLO l9
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R3
@@ -20238,132 +4034,132 @@ TEXT ·lanes_Sigmoid_float32_NEON(SB), $144-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// math.go:25: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
+	// dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F6, F7)
-	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
+	FNEG_4S(8, 6)
+	FNEG_4S(9, 7)
 	FLDPQ 32(R6), (F10, F11)
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
-	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
+	FNEG_4S(12, 10)
+	FNEG_4S(13, 11)
 	VMOV V1.B16, V14.B16
-	WORD $0x4ea3ccce // fmls v14.4s, v6.4s, v3.4s
+	FMLS_4S(14, 6, 3)
 	VMOV V1.B16, V6.B16
-	WORD $0x4ea3cce6 // fmls v6.4s, v7.4s, v3.4s
+	FMLS_4S(6, 7, 3)
 	VMOV V1.B16, V7.B16
-	WORD $0x4ea3cd47 // fmls v7.4s, v10.4s, v3.4s
+	FMLS_4S(7, 10, 3)
 	VMOV V1.B16, V10.B16
-	WORD $0x4ea3cd6a // fmls v10.4s, v11.4s, v3.4s
-	WORD $0x4ea1d5cb // fsub v11.4s, v14.4s, v1.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	WORD $0x4ea235f0 // cmgt v16.4s, v15.4s, v2.4s
-	WORD $0x4ea1d4d1 // fsub v17.4s, v6.4s, v1.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
-	WORD $0x4ea23654 // cmgt v20.4s, v18.4s, v2.4s
-	WORD $0x4ea1d4f5 // fsub v21.4s, v7.4s, v1.4s
-	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
-	WORD $0x4eb66673 // smax v19.4s, v19.4s, v22.4s
-	WORD $0x4ea236d7 // cmgt v23.4s, v22.4s, v2.4s
-	WORD $0x4ea1d558 // fsub v24.4s, v10.4s, v1.4s
-	WORD $0x4ea0fb19 // fabs v25.4s, v24.4s
-	WORD $0x4eb96673 // smax v19.4s, v19.4s, v25.4s
-	WORD $0x4ea23673 // cmgt v19.4s, v19.4s, v2.4s
-	WORD $0x4ea2373a // cmgt v26.4s, v25.4s, v2.4s
-	WORD $0x4e24cd68 // fmla v8.4s, v11.4s, v4.4s
-	WORD $0x4e24ce29 // fmla v9.4s, v17.4s, v4.4s
-	WORD $0x4e24ceac // fmla v12.4s, v21.4s, v4.4s
-	WORD $0x4e24cf0d // fmla v13.4s, v24.4s, v4.4s
-	WORD $0x4e25cd68 // fmla v8.4s, v11.4s, v5.4s
-	WORD $0x4e25ce29 // fmla v9.4s, v17.4s, v5.4s
-	WORD $0x4e25ceac // fmla v12.4s, v21.4s, v5.4s
-	WORD $0x4e25cf0d // fmla v13.4s, v24.4s, v5.4s
+	FMLS_4S(10, 11, 3)
+	FSUB_4S(11, 14, 1)
+	FABS_4S(15, 11)
+	CMGT_4S(16, 15, 2)
+	FSUB_4S(17, 6, 1)
+	FABS_4S(18, 17)
+	SMAX_4S(19, 15, 18)
+	CMGT_4S(20, 18, 2)
+	FSUB_4S(21, 7, 1)
+	FABS_4S(22, 21)
+	SMAX_4S(19, 19, 22)
+	CMGT_4S(23, 22, 2)
+	FSUB_4S(24, 10, 1)
+	FABS_4S(25, 24)
+	SMAX_4S(19, 19, 25)
+	CMGT_4S(19, 19, 2)
+	CMGT_4S(26, 25, 2)
+	FMLA_4S(8, 11, 4)
+	FMLA_4S(9, 17, 4)
+	FMLA_4S(12, 21, 4)
+	FMLA_4S(13, 24, 4)
+	FMLA_4S(8, 11, 5)
+	FMLA_4S(9, 17, 5)
+	FMLA_4S(12, 21, 5)
+	FMLA_4S(13, 24, 5)
 	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F27
 	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F28
 	VMOV V27.B16, V29.B16
-	WORD $0x4e3ccd1d // fmla v29.4s, v8.4s, v28.4s
+	FMLA_4S(29, 8, 28)
 	VMOV V27.B16, V30.B16
-	WORD $0x4e3ccd3e // fmla v30.4s, v9.4s, v28.4s
+	FMLA_4S(30, 9, 28)
 	VMOV V27.B16, V31.B16
-	WORD $0x4e3ccd9f // fmla v31.4s, v12.4s, v28.4s
+	FMLA_4S(31, 12, 28)
 	FMOVQ F11, 32(RSP)
 	VMOV V27.B16, V11.B16
-	WORD $0x4e3ccdab // fmla v11.4s, v13.4s, v28.4s
+	FMLA_4S(11, 13, 28)
 	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F27
 	VMOV V27.B16, V28.B16
-	WORD $0x4e28cfbc // fmla v28.4s, v29.4s, v8.4s
+	FMLA_4S(28, 29, 8)
 	VMOV V27.B16, V29.B16
-	WORD $0x4e29cfdd // fmla v29.4s, v30.4s, v9.4s
+	FMLA_4S(29, 30, 9)
 	VMOV V27.B16, V30.B16
-	WORD $0x4e2ccffe // fmla v30.4s, v31.4s, v12.4s
+	FMLA_4S(30, 31, 12)
 	VMOV V27.B16, V31.B16
-	WORD $0x4e2dcd7f // fmla v31.4s, v11.4s, v13.4s
+	FMLA_4S(31, 11, 13)
 	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F11
 	VMOV V11.B16, V27.B16
-	WORD $0x4e28cf9b // fmla v27.4s, v28.4s, v8.4s
+	FMLA_4S(27, 28, 8)
 	VMOV V11.B16, V28.B16
-	WORD $0x4e29cfbc // fmla v28.4s, v29.4s, v9.4s
+	FMLA_4S(28, 29, 9)
 	VMOV V11.B16, V29.B16
-	WORD $0x4e2ccfdd // fmla v29.4s, v30.4s, v12.4s
+	FMLA_4S(29, 30, 12)
 	VMOV V11.B16, V30.B16
-	WORD $0x4e2dcffe // fmla v30.4s, v31.4s, v13.4s
+	FMLA_4S(30, 31, 13)
 	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F11
 	VMOV V11.B16, V31.B16
-	WORD $0x4e28cf7f // fmla v31.4s, v27.4s, v8.4s
+	FMLA_4S(31, 27, 8)
 	VMOV V11.B16, V27.B16
-	WORD $0x4e29cf9b // fmla v27.4s, v28.4s, v9.4s
+	FMLA_4S(27, 28, 9)
 	VMOV V11.B16, V28.B16
-	WORD $0x4e2ccfbc // fmla v28.4s, v29.4s, v12.4s
+	FMLA_4S(28, 29, 12)
 	VMOV V11.B16, V29.B16
-	WORD $0x4e2dcfdd // fmla v29.4s, v30.4s, v13.4s
+	FMLA_4S(29, 30, 13)
 	VMOV V0.B16, V11.B16
-	WORD $0x4e28cfeb // fmla v11.4s, v31.4s, v8.4s
+	FMLA_4S(11, 31, 8)
 	VMOV V0.B16, V30.B16
-	WORD $0x4e29cf7e // fmla v30.4s, v27.4s, v9.4s
+	FMLA_4S(30, 27, 9)
 	VMOV V0.B16, V27.B16
-	WORD $0x4e2ccf9b // fmla v27.4s, v28.4s, v12.4s
+	FMLA_4S(27, 28, 12)
 	VMOV V0.B16, V28.B16
-	WORD $0x4e2dcfbc // fmla v28.4s, v29.4s, v13.4s
+	FMLA_4S(28, 29, 13)
 	VMOV V0.B16, V29.B16
-	WORD $0x4e28cd7d // fmla v29.4s, v11.4s, v8.4s
+	FMLA_4S(29, 11, 8)
 	VMOV V0.B16, V8.B16
-	WORD $0x4e29cfc8 // fmla v8.4s, v30.4s, v9.4s
+	FMLA_4S(8, 30, 9)
 	VMOV V0.B16, V9.B16
-	WORD $0x4e2ccf69 // fmla v9.4s, v27.4s, v12.4s
+	FMLA_4S(9, 27, 12)
 	VMOV V0.B16, V11.B16
-	WORD $0x4e2dcf8b // fmla v11.4s, v28.4s, v13.4s
-	WORD $0x4f3755cc // shl v12.4s, v14.4s, #23
-	WORD $0x4f3754cd // shl v13.4s, v6.4s, #23
-	WORD $0x4f3754fb // shl v27.4s, v7.4s, #23
-	WORD $0x4f37555c // shl v28.4s, v10.4s, #23
-	WORD $0x4eac87ac // add v12.4s, v29.4s, v12.4s
-	WORD $0x4ead850d // add v13.4s, v8.4s, v13.4s
-	WORD $0x4ebb853b // add v27.4s, v9.4s, v27.4s
-	WORD $0x4ebc857c // add v28.4s, v11.4s, v28.4s
-	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	FMLA_4S(11, 28, 13)
+	SHL_4S(12, 14, 23)
+	SHL_4S(13, 6, 23)
+	SHL_4S(27, 7, 23)
+	SHL_4S(28, 10, 23)
+	ADD_4S(12, 29, 12)
+	ADD_4S(13, 8, 13)
+	ADD_4S(27, 9, 27)
+	ADD_4S(28, 11, 28)
+	UMAXP_4S(19, 19, 19)
 	FMOVD F19, R6
-	CBNZ R6, l16
+	CBNZ R6, l15
 l2:
-	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
-	WORD $0x4e20d5a7 // fadd v7.4s, v13.4s, v0.4s
-	WORD $0x4e20d768 // fadd v8.4s, v27.4s, v0.4s
-	WORD $0x4e20d789 // fadd v9.4s, v28.4s, v0.4s
-	WORD $0x6e26fc06 // fdiv v6.4s, v0.4s, v6.4s
-	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
-	WORD $0x6e28fc08 // fdiv v8.4s, v0.4s, v8.4s
-	WORD $0x6e29fc09 // fdiv v9.4s, v0.4s, v9.4s
+	FADD_4S(6, 12, 0)
+	FADD_4S(7, 13, 0)
+	FADD_4S(8, 27, 0)
+	FADD_4S(9, 28, 0)
+	FDIV_4S(6, 0, 6)
+	FDIV_4S(7, 0, 7)
+	FDIV_4S(8, 0, 8)
+	FDIV_4S(9, 0, 9)
 	ADD R5<<2, R2, R6
 	FSTPQ (F6, F7), (R6)
 	FSTPQ (F8, F9), 32(R6)
 	SUBS $116, R4
 	BLT yield1
 resume1:
-	// math.go:24: for i := range dst {
+	// for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -20406,34 +4202,34 @@ l5:
 l6:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F11
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
+	FNEG_4S(12, 11)
 	VMOV V1.B16, V13.B16
-	WORD $0x4ea3cd6d // fmls v13.4s, v11.4s, v3.4s
-	WORD $0x4ea1d5ab // fsub v11.4s, v13.4s, v1.4s
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x4ea235cf // cmgt v15.4s, v14.4s, v2.4s
-	WORD $0x4e24cd6c // fmla v12.4s, v11.4s, v4.4s
-	WORD $0x4e25cd6c // fmla v12.4s, v11.4s, v5.4s
+	FMLS_4S(13, 11, 3)
+	FSUB_4S(11, 13, 1)
+	FABS_4S(14, 11)
+	CMGT_4S(15, 14, 2)
+	FMLA_4S(12, 11, 4)
+	FMLA_4S(12, 11, 5)
 	VMOV V7.B16, V16.B16
-	WORD $0x4e26cd90 // fmla v16.4s, v12.4s, v6.4s
+	FMLA_4S(16, 12, 6)
 	VMOV V8.B16, V17.B16
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	FMLA_4S(17, 16, 12)
 	VMOV V9.B16, V16.B16
-	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
+	FMLA_4S(16, 17, 12)
 	VMOV V10.B16, V17.B16
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
+	FMLA_4S(17, 16, 12)
 	VMOV V0.B16, V16.B16
-	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
+	FMLA_4S(16, 17, 12)
 	VMOV V0.B16, V17.B16
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	WORD $0x4f3755ac // shl v12.4s, v13.4s, #23
-	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
-	WORD $0x6eafa5f0 // umaxp v16.4s, v15.4s, v15.4s
+	FMLA_4S(17, 16, 12)
+	SHL_4S(12, 13, 23)
+	ADD_4S(12, 17, 12)
+	UMAXP_4S(16, 15, 15)
 	FMOVD F16, R7
-	CBNZ R7, l17
+	CBNZ R7, l16
 l7:
-	WORD $0x4e20d58b // fadd v11.4s, v12.4s, v0.4s
-	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
+	FADD_4S(11, 12, 0)
+	FDIV_4S(11, 0, 11)
 	ADD R5<<2, R2, R7
 	FMOVQ F11, (R7)
 	ADD $4, R5, R5
@@ -20441,7 +4237,7 @@ l7:
 	BLT l6
 l8:
 	CMP R0, R5
-	BLT l18
+	BLT l17
 	RET
 l9:
 	MOVD $0, R5
@@ -20478,7 +4274,7 @@ l11:
 	FMADDS F10, F0, F13, F10
 	FMOVS F10, R7
 	CMPW R2, R6
-	BGT l19
+	BGT l18
 	FMOVS F11, R6
 	ADDW R6<<23, R7, R6
 	FMOVS R6, F11
@@ -20495,98 +4291,92 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $73, R2
-	MOVD R0, R3
-	B l20
+	PANIC(44, R0, R1)
 l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
 	FMOVQ 32(RSP), F19
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x6e3ede7f // fmul v31.4s, v19.4s, v30.4s
-	WORD $0x6e3ede25 // fmul v5.4s, v17.4s, v30.4s
-	WORD $0x6e3edea4 // fmul v4.4s, v21.4s, v30.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	FMUL_4S(31, 19, 30)
+	FMUL_4S(5, 17, 30)
+	FMUL_4S(4, 21, 30)
+	FMUL_4S(30, 24, 30)
 	VMOVI $0, V2.B16
-	WORD $0x6eb3e453 // fcmgt v19.4s, v2.4s, v19.4s
-	WORD $0x6eb1e451 // fcmgt v17.4s, v2.4s, v17.4s
-	WORD $0x6eb5e455 // fcmgt v21.4s, v2.4s, v21.4s
-	WORD $0x6eb8e458 // fcmgt v24.4s, v2.4s, v24.4s
+	FCMGT_4S(19, 2, 19)
+	FCMGT_4S(17, 2, 17)
+	FCMGT_4S(21, 2, 21)
+	FCMGT_4S(24, 2, 24)
 	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x6eb31c41 // bit v1.16b, v2.16b, v19.16b
+	BIT_16B(1, 2, 19)
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x6eb11c43 // bit v3.16b, v2.16b, v17.16b
+	BIT_16B(3, 2, 17)
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x6eb51c40 // bit v0.16b, v2.16b, v21.16b
+	BIT_16B(0, 2, 21)
 	FMOVQ F26, 64(RSP)
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F26
-	WORD $0x6eb81c5a // bit v26.16b, v2.16b, v24.16b
+	BIT_16B(26, 2, 24)
 	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F2
 	FMOVQ F28, 112(RSP)
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x6eb31c5c // bit v28.16b, v2.16b, v19.16b
+	BIT_16B(28, 2, 19)
 	FMOVQ F23, 48(RSP)
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x6eb11c57 // bit v23.16b, v2.16b, v17.16b
+	BIT_16B(23, 2, 17)
 	FMOVQ F27, 96(RSP)
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x6eb51c5b // bit v27.16b, v2.16b, v21.16b
+	BIT_16B(27, 2, 21)
 	FMOVQ F13, 80(RSP)
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F13
-	WORD $0x6eb81c4d // bit v13.16b, v2.16b, v24.16b
-	WORD $0x4e731ff3 // bic v19.16b, v31.16b, v19.16b
-	WORD $0x4e711cb1 // bic v17.16b, v5.16b, v17.16b
-	WORD $0x4e751c95 // bic v21.16b, v4.16b, v21.16b
-	WORD $0x4e781fd8 // bic v24.16b, v30.16b, v24.16b
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eae87ae // add v14.4s, v29.4s, v14.4s
-	WORD $0x4ea68506 // add v6.4s, v8.4s, v6.4s
-	WORD $0x4ea78527 // add v7.4s, v9.4s, v7.4s
-	WORD $0x4eaa8568 // add v8.4s, v11.4s, v10.4s
-	WORD $0x6e3cddc9 // fmul v9.4s, v14.4s, v28.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	BIT_16B(13, 2, 24)
+	BIC_16B(19, 31, 19)
+	BIC_16B(17, 5, 17)
+	BIC_16B(21, 4, 21)
+	BIC_16B(24, 30, 24)
+	FSUB_4S(14, 14, 1)
+	FSUB_4S(6, 6, 3)
+	FSUB_4S(7, 7, 0)
+	FSUB_4S(10, 10, 26)
+	SHL_4S(14, 14, 23)
+	SHL_4S(6, 6, 23)
+	SHL_4S(7, 7, 23)
+	SHL_4S(10, 10, 23)
+	ADD_4S(14, 29, 14)
+	ADD_4S(6, 8, 6)
+	ADD_4S(7, 9, 7)
+	ADD_4S(8, 11, 10)
+	FMUL_4S(9, 14, 28)
+	FMUL_4S(6, 6, 23)
+	FMUL_4S(7, 7, 27)
+	FMUL_4S(8, 8, 13)
 	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F10
-	WORD $0x4eaa35eb // cmgt v11.4s, v15.4s, v10.4s
-	WORD $0x4eaa364e // cmgt v14.4s, v18.4s, v10.4s
-	WORD $0x4eaa36cf // cmgt v15.4s, v22.4s, v10.4s
-	WORD $0x4eaa3732 // cmgt v18.4s, v25.4s, v10.4s
-	WORD $0x6e691e6b // bsl v11.16b, v19.16b, v9.16b
-	WORD $0x6e661e2e // bsl v14.16b, v17.16b, v6.16b
-	WORD $0x6e671eaf // bsl v15.16b, v21.16b, v7.16b
-	WORD $0x6e681f12 // bsl v18.16b, v24.16b, v8.16b
-	WORD $0x6eb01d6c // bit v12.16b, v11.16b, v16.16b
+	CMGT_4S(11, 15, 10)
+	CMGT_4S(14, 18, 10)
+	CMGT_4S(15, 22, 10)
+	CMGT_4S(18, 25, 10)
+	BSL_16B(11, 19, 9)
+	BSL_16B(14, 17, 6)
+	BSL_16B(15, 21, 7)
+	BSL_16B(18, 24, 8)
+	BIT_16B(12, 11, 16)
 	FMOVQ 80(RSP), F13
-	WORD $0x6eb41dcd // bit v13.16b, v14.16b, v20.16b
+	BIT_16B(13, 14, 20)
 	FMOVQ 96(RSP), F27
 	FMOVQ 48(RSP), F6
-	WORD $0x6e7b1de6 // bsl v6.16b, v15.16b, v27.16b
+	BSL_16B(6, 15, 27)
 	FMOVQ 112(RSP), F28
 	FMOVQ 64(RSP), F7
-	WORD $0x6e7c1e47 // bsl v7.16b, v18.16b, v28.16b
+	BSL_16B(7, 18, 28)
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>(SB), R16
@@ -20602,40 +4392,40 @@ l16:
 	VMOV V6.B16, V27.B16
 	VMOV V7.B16, V28.B16
 	B l2
-l17:
+l16:
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F16
-	WORD $0x6e30dd72 // fmul v18.4s, v11.4s, v16.4s
+	FMUL_4S(18, 11, 16)
 	VMOVI $0, V19.B16
-	WORD $0x6eabe66b // fcmgt v11.4s, v19.4s, v11.4s
+	FCMGT_4S(11, 19, 11)
 	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F20
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x6eab1e95 // bit v21.16b, v20.16b, v11.16b
+	BIT_16B(21, 20, 11)
 	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F22
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x6eab1ed7 // bit v23.16b, v22.16b, v11.16b
-	WORD $0x4e6b1e4b // bic v11.16b, v18.16b, v11.16b
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4ead862d // add v13.4s, v17.4s, v13.4s
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	BIT_16B(23, 22, 11)
+	BIC_16B(11, 18, 11)
+	FSUB_4S(13, 13, 21)
+	SHL_4S(13, 13, 23)
+	ADD_4S(13, 17, 13)
+	FMUL_4S(13, 13, 23)
 	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F17
-	WORD $0x4eb135ce // cmgt v14.4s, v14.4s, v17.4s
-	WORD $0x6e6d1d6e // bsl v14.16b, v11.16b, v13.16b
-	WORD $0x6eaf1dcc // bit v12.16b, v14.16b, v15.16b
+	CMGT_4S(14, 14, 17)
+	BSL_16B(14, 11, 13)
+	BIT_16B(12, 14, 15)
 	B l7
-l18:
+l17:
 	SUB R2, R1, R7
 	ADD $15, R7, R7
 	CMP $31, R7
 	BLO l10
-	B l21
-l19:
+	B l19
+l18:
 	FMOVD cbe5d1ebab6ac<>(SB), F10
 	FMULS F10, F12, F13
 	VMOVI $0, V14.B16
@@ -20658,66 +4448,28 @@ l19:
 	CMPW R7, R6
 	FCSELS GT, F13, F11, F11
 	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
+l19:
 	MOVD R6, R5
 	B l5
 yield1:
-	MOVD R3, 128(RSP)
-	MOVD R5, 136(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 128(RSP), R3
-	MOVD 136(RSP), R5
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F5
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 128(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
-	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
-	MOVD 128(RSP), R5
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sigmoid_float64_NEON(SB), $160-32
+TEXT ·lanes_Sigmoid_float64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// math.go:24: for i := range dst {
 	CMP $2, R0
 	BLO l9
 	MOVD p2+16(FP), R1
@@ -20730,7 +4482,7 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), $160-32
 	LSL $3, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l15
+	BLO l9
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R3
@@ -20738,189 +4490,189 @@ TEXT ·lanes_Sigmoid_float64_NEON(SB), $160-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// math.go:25: dst[i] = 1 / (1 + vmath.Exp(-x[i]))
+	// dst[i] = 1 / (1 + vmath.Exp(-x[i]))
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F0, F1)
-	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
-	WORD $0x6ee0f823 // fneg v3.2d, v1.2d
+	FNEG_2D(2, 0)
+	FNEG_2D(3, 1)
 	FLDPQ 32(R6), (F4, F5)
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
+	FNEG_2D(6, 4)
+	FNEG_2D(7, 5)
 	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F8
 	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F9
 	VMOV V8.B16, V10.B16
-	WORD $0x4ee9cc0a // fmls v10.2d, v0.2d, v9.2d
+	FMLS_2D(10, 0, 9)
 	VMOV V8.B16, V0.B16
-	WORD $0x4ee9cc20 // fmls v0.2d, v1.2d, v9.2d
+	FMLS_2D(0, 1, 9)
 	VMOV V8.B16, V1.B16
-	WORD $0x4ee9cc81 // fmls v1.2d, v4.2d, v9.2d
+	FMLS_2D(1, 4, 9)
 	VMOV V8.B16, V4.B16
-	WORD $0x4ee9cca4 // fmls v4.2d, v5.2d, v9.2d
-	WORD $0x4ee8d545 // fsub v5.2d, v10.2d, v8.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
+	FMLS_2D(4, 5, 9)
+	FSUB_2D(5, 10, 8)
+	FABS_2D(9, 5)
 	MOVD $c43ce51a6a8d9<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4eeb352c // cmgt v12.2d, v9.2d, v11.2d
-	WORD $0x4ee8d40d // fsub v13.2d, v0.2d, v8.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x4eeb35cf // cmgt v15.2d, v14.2d, v11.2d
-	WORD $0x4eaf1d90 // orr v16.16b, v12.16b, v15.16b
-	WORD $0x4ee8d431 // fsub v17.2d, v1.2d, v8.2d
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x4eeb3653 // cmgt v19.2d, v18.2d, v11.2d
-	WORD $0x4ee8d488 // fsub v8.2d, v4.2d, v8.2d
-	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x4eeb368b // cmgt v11.2d, v20.2d, v11.2d
-	WORD $0x4eab1e75 // orr v21.16b, v19.16b, v11.16b
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	CMGT_2D(12, 9, 11)
+	FSUB_2D(13, 0, 8)
+	FABS_2D(14, 13)
+	CMGT_2D(15, 14, 11)
+	ORR_16B(16, 12, 15)
+	FSUB_2D(17, 1, 8)
+	FABS_2D(18, 17)
+	CMGT_2D(19, 18, 11)
+	FSUB_2D(8, 4, 8)
+	FABS_2D(20, 8)
+	CMGT_2D(11, 20, 11)
+	ORR_16B(21, 19, 11)
+	ORR_16B(16, 16, 21)
 	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x4e75cca2 // fmla v2.2d, v5.2d, v21.2d
-	WORD $0x4e75cda3 // fmla v3.2d, v13.2d, v21.2d
-	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
-	WORD $0x4e75cd07 // fmla v7.2d, v8.2d, v21.2d
+	FMLA_2D(2, 5, 21)
+	FMLA_2D(3, 13, 21)
+	FMLA_2D(6, 17, 21)
+	FMLA_2D(7, 8, 21)
 	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x4e75cca2 // fmla v2.2d, v5.2d, v21.2d
-	WORD $0x4e75cda3 // fmla v3.2d, v13.2d, v21.2d
-	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
-	WORD $0x4e75cd07 // fmla v7.2d, v8.2d, v21.2d
+	FMLA_2D(2, 5, 21)
+	FMLA_2D(3, 13, 21)
+	FMLA_2D(6, 17, 21)
+	FMLA_2D(7, 8, 21)
 	MOVD $c4cd30f34ea16<>(SB), R16
 	FMOVQ (R16), F21
 	MOVD $cbb28369dec29<>(SB), R16
 	FMOVQ (R16), F22
 	VMOV V21.B16, V23.B16
-	WORD $0x4e76cc57 // fmla v23.2d, v2.2d, v22.2d
+	FMLA_2D(23, 2, 22)
 	VMOV V21.B16, V24.B16
-	WORD $0x4e76cc78 // fmla v24.2d, v3.2d, v22.2d
+	FMLA_2D(24, 3, 22)
 	VMOV V21.B16, V25.B16
-	WORD $0x4e76ccd9 // fmla v25.2d, v6.2d, v22.2d
+	FMLA_2D(25, 6, 22)
 	VMOV V21.B16, V26.B16
-	WORD $0x4e76ccfa // fmla v26.2d, v7.2d, v22.2d
-	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
-	WORD $0x6e63dc76 // fmul v22.2d, v3.2d, v3.2d
-	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
-	WORD $0x6e67dcfc // fmul v28.2d, v7.2d, v7.2d
+	FMLA_2D(26, 7, 22)
+	FMUL_2D(21, 2, 2)
+	FMUL_2D(22, 3, 3)
+	FMUL_2D(27, 6, 6)
+	FMUL_2D(28, 7, 7)
 	MOVD $cebb0686d76e6<>(SB), R16
 	FMOVQ (R16), F29
 	MOVD $c537b588543bf<>(SB), R16
 	FMOVQ (R16), F30
 	VMOV V29.B16, V31.B16
-	WORD $0x4e7ecc5f // fmla v31.2d, v2.2d, v30.2d
+	FMLA_2D(31, 2, 30)
 	FMOVQ F5, 32(RSP)
 	VMOV V29.B16, V5.B16
-	WORD $0x4e7ecc65 // fmla v5.2d, v3.2d, v30.2d
+	FMLA_2D(5, 3, 30)
 	FMOVQ F8, 80(RSP)
 	VMOV V29.B16, V8.B16
-	WORD $0x4e7eccc8 // fmla v8.2d, v6.2d, v30.2d
+	FMLA_2D(8, 6, 30)
 	FMOVQ F9, 48(RSP)
 	VMOV V29.B16, V9.B16
-	WORD $0x4e7ecce9 // fmla v9.2d, v7.2d, v30.2d
-	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
-	WORD $0x4e76cf05 // fmla v5.2d, v24.2d, v22.2d
-	WORD $0x4e7bcf28 // fmla v8.2d, v25.2d, v27.2d
-	WORD $0x4e7ccf49 // fmla v9.2d, v26.2d, v28.2d
+	FMLA_2D(9, 7, 30)
+	FMLA_2D(31, 23, 21)
+	FMLA_2D(5, 24, 22)
+	FMLA_2D(8, 25, 27)
+	FMLA_2D(9, 26, 28)
 	MOVD $c7e0dbec921d7<>(SB), R16
 	FMOVQ (R16), F23
 	MOVD $c8284117a4d19<>(SB), R16
 	FMOVQ (R16), F24
 	VMOV V23.B16, V25.B16
-	WORD $0x4e78cc59 // fmla v25.2d, v2.2d, v24.2d
+	FMLA_2D(25, 2, 24)
 	VMOV V23.B16, V26.B16
-	WORD $0x4e78cc7a // fmla v26.2d, v3.2d, v24.2d
+	FMLA_2D(26, 3, 24)
 	VMOV V23.B16, V29.B16
-	WORD $0x4e78ccdd // fmla v29.2d, v6.2d, v24.2d
+	FMLA_2D(29, 6, 24)
 	VMOV V23.B16, V30.B16
-	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
-	WORD $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
-	WORD $0x4e76ccba // fmla v26.2d, v5.2d, v22.2d
-	WORD $0x4e7bcd1d // fmla v29.2d, v8.2d, v27.2d
-	WORD $0x4e7ccd3e // fmla v30.2d, v9.2d, v28.2d
+	FMLA_2D(30, 7, 24)
+	FMLA_2D(25, 31, 21)
+	FMLA_2D(26, 5, 22)
+	FMLA_2D(29, 8, 27)
+	FMLA_2D(30, 9, 28)
 	MOVD $c34349ceb9e84<>(SB), R16
 	FMOVQ (R16), F5
 	MOVD $c465f0980b3d6<>(SB), R16
 	FMOVQ (R16), F8
 	VMOV V5.B16, V9.B16
-	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
+	FMLA_2D(9, 2, 8)
 	VMOV V5.B16, V23.B16
-	WORD $0x4e68cc77 // fmla v23.2d, v3.2d, v8.2d
+	FMLA_2D(23, 3, 8)
 	VMOV V5.B16, V24.B16
-	WORD $0x4e68ccd8 // fmla v24.2d, v6.2d, v8.2d
+	FMLA_2D(24, 6, 8)
 	VMOV V5.B16, V31.B16
-	WORD $0x4e68ccff // fmla v31.2d, v7.2d, v8.2d
-	WORD $0x4e75cf29 // fmla v9.2d, v25.2d, v21.2d
-	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
-	WORD $0x4e7bcfb8 // fmla v24.2d, v29.2d, v27.2d
-	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
+	FMLA_2D(31, 7, 8)
+	FMLA_2D(9, 25, 21)
+	FMLA_2D(23, 26, 22)
+	FMLA_2D(24, 29, 27)
+	FMLA_2D(31, 30, 28)
 	MOVD $cf1ef120f6a08<>(SB), R16
 	FMOVQ (R16), F5
 	VMOV V5.B16, V8.B16
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
+	FMLA_2D(8, 9, 2)
 	VMOV V5.B16, V9.B16
-	WORD $0x4e63cee9 // fmla v9.2d, v23.2d, v3.2d
+	FMLA_2D(9, 23, 3)
 	VMOV V5.B16, V21.B16
-	WORD $0x4e66cf15 // fmla v21.2d, v24.2d, v6.2d
+	FMLA_2D(21, 24, 6)
 	VMOV V5.B16, V22.B16
-	WORD $0x4e67cff6 // fmla v22.2d, v31.2d, v7.2d
+	FMLA_2D(22, 31, 7)
 	MOVD $c5d5664ce48b4<>(SB), R16
 	FMOVQ (R16), F5
 	VMOV V5.B16, V23.B16
-	WORD $0x4e62cd17 // fmla v23.2d, v8.2d, v2.2d
+	FMLA_2D(23, 8, 2)
 	VMOV V5.B16, V8.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
+	FMLA_2D(8, 9, 3)
 	VMOV V5.B16, V9.B16
-	WORD $0x4e66cea9 // fmla v9.2d, v21.2d, v6.2d
+	FMLA_2D(9, 21, 6)
 	VMOV V5.B16, V21.B16
-	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
+	FMLA_2D(21, 22, 7)
 	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F5
 	VMOV V5.B16, V22.B16
-	WORD $0x4e62cef6 // fmla v22.2d, v23.2d, v2.2d
+	FMLA_2D(22, 23, 2)
 	VMOV V5.B16, V23.B16
-	WORD $0x4e63cd17 // fmla v23.2d, v8.2d, v3.2d
+	FMLA_2D(23, 8, 3)
 	VMOV V5.B16, V8.B16
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
+	FMLA_2D(8, 9, 6)
 	VMOV V5.B16, V9.B16
-	WORD $0x4e67cea9 // fmla v9.2d, v21.2d, v7.2d
+	FMLA_2D(9, 21, 7)
 	VMOV V5.B16, V21.B16
-	WORD $0x4e62ced5 // fmla v21.2d, v22.2d, v2.2d
+	FMLA_2D(21, 22, 2)
 	VMOV V5.B16, V2.B16
-	WORD $0x4e63cee2 // fmla v2.2d, v23.2d, v3.2d
+	FMLA_2D(2, 23, 3)
 	VMOV V5.B16, V3.B16
-	WORD $0x4e66cd03 // fmla v3.2d, v8.2d, v6.2d
+	FMLA_2D(3, 8, 6)
 	VMOV V5.B16, V6.B16
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4f745545 // shl v5.2d, v10.2d, #52
-	WORD $0x4f745407 // shl v7.2d, v0.2d, #52
-	WORD $0x4f745428 // shl v8.2d, v1.2d, #52
-	WORD $0x4f745489 // shl v9.2d, v4.2d, #52
-	WORD $0x4ee586a5 // add v5.2d, v21.2d, v5.2d
-	WORD $0x4ee78447 // add v7.2d, v2.2d, v7.2d
-	WORD $0x4ee88468 // add v8.2d, v3.2d, v8.2d
-	WORD $0x4ee984c9 // add v9.2d, v6.2d, v9.2d
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMLA_2D(6, 9, 7)
+	SHL_2D(5, 10, 52)
+	SHL_2D(7, 0, 52)
+	SHL_2D(8, 1, 52)
+	SHL_2D(9, 4, 52)
+	ADD_2D(5, 21, 5)
+	ADD_2D(7, 2, 7)
+	ADD_2D(8, 3, 8)
+	ADD_2D(9, 6, 9)
+	UMAXP_4S(16, 16, 16)
 	FMOVD F16, R6
-	CBNZ R6, l16
+	CBNZ R6, l15
 l2:
 	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x4e60d4a1 // fadd v1.2d, v5.2d, v0.2d
-	WORD $0x4e60d4e2 // fadd v2.2d, v7.2d, v0.2d
-	WORD $0x4e60d503 // fadd v3.2d, v8.2d, v0.2d
-	WORD $0x4e60d524 // fadd v4.2d, v9.2d, v0.2d
-	WORD $0x6e61fc01 // fdiv v1.2d, v0.2d, v1.2d
-	WORD $0x6e62fc02 // fdiv v2.2d, v0.2d, v2.2d
-	WORD $0x6e63fc03 // fdiv v3.2d, v0.2d, v3.2d
-	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
+	FADD_2D(1, 5, 0)
+	FADD_2D(2, 7, 0)
+	FADD_2D(3, 8, 0)
+	FADD_2D(4, 9, 0)
+	FDIV_2D(1, 0, 1)
+	FDIV_2D(2, 0, 2)
+	FDIV_2D(3, 0, 3)
+	FDIV_2D(0, 0, 4)
 	ADD R5<<3, R2, R6
 	FSTPQ (F1, F2), (R6)
 	FSTPQ (F3, F0), 32(R6)
 	SUBS $126, R4
 	BLT yield1
 resume1:
-	// math.go:24: for i := range dst {
+	// for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -20973,42 +4725,42 @@ l5:
 l6:
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F16
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
+	FNEG_2D(17, 16)
 	VMOV V1.B16, V18.B16
-	WORD $0x4ee2ce12 // fmls v18.2d, v16.2d, v2.2d
-	WORD $0x4ee1d650 // fsub v16.2d, v18.2d, v1.2d
-	WORD $0x4ee0fa13 // fabs v19.2d, v16.2d
-	WORD $0x4ee33674 // cmgt v20.2d, v19.2d, v3.2d
-	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
-	WORD $0x4e65ce11 // fmla v17.2d, v16.2d, v5.2d
+	FMLS_2D(18, 16, 2)
+	FSUB_2D(16, 18, 1)
+	FABS_2D(19, 16)
+	CMGT_2D(20, 19, 3)
+	FMLA_2D(17, 16, 4)
+	FMLA_2D(17, 16, 5)
 	VMOV V10.B16, V21.B16
-	WORD $0x4e66ce35 // fmla v21.2d, v17.2d, v6.2d
-	WORD $0x6e71de36 // fmul v22.2d, v17.2d, v17.2d
+	FMLA_2D(21, 17, 6)
+	FMUL_2D(22, 17, 17)
 	VMOV V11.B16, V23.B16
-	WORD $0x4e67ce37 // fmla v23.2d, v17.2d, v7.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMLA_2D(23, 17, 7)
+	FMLA_2D(23, 21, 22)
 	VMOV V12.B16, V21.B16
-	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	FMLA_2D(21, 17, 8)
+	FMLA_2D(21, 23, 22)
 	VMOV V13.B16, V23.B16
-	WORD $0x4e69ce37 // fmla v23.2d, v17.2d, v9.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMLA_2D(23, 17, 9)
+	FMLA_2D(23, 21, 22)
 	VMOV V14.B16, V21.B16
-	WORD $0x4e71cef5 // fmla v21.2d, v23.2d, v17.2d
+	FMLA_2D(21, 23, 17)
 	VMOV V15.B16, V22.B16
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
+	FMLA_2D(22, 21, 17)
 	VMOV V0.B16, V21.B16
-	WORD $0x4e71ced5 // fmla v21.2d, v22.2d, v17.2d
+	FMLA_2D(21, 22, 17)
 	VMOV V0.B16, V22.B16
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	WORD $0x4f745651 // shl v17.2d, v18.2d, #52
-	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
-	WORD $0x6eb4a695 // umaxp v21.4s, v20.4s, v20.4s
+	FMLA_2D(22, 21, 17)
+	SHL_2D(17, 18, 52)
+	ADD_2D(17, 22, 17)
+	UMAXP_4S(21, 20, 20)
 	FMOVD F21, R7
-	CBNZ R7, l17
+	CBNZ R7, l16
 l7:
-	WORD $0x4e60d630 // fadd v16.2d, v17.2d, v0.2d
-	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
+	FADD_2D(16, 17, 0)
+	FDIV_2D(16, 0, 16)
 	ADD R5<<3, R2, R7
 	FMOVQ F16, (R7)
 	ADD $2, R5, R5
@@ -21016,7 +4768,7 @@ l7:
 	BLT l6
 l8:
 	CMP R0, R5
-	BLT l18
+	BLT l17
 	RET
 l9:
 	MOVD $0, R5
@@ -21064,7 +4816,7 @@ l11:
 	FMADDD F15, F0, F18, F15
 	FMOVD F15, R7
 	CMP R2, R6
-	BGT l19
+	BGT l18
 	FMOVD F16, R6
 	ADD R6<<52, R7, R6
 	FMOVD R6, F16
@@ -21081,135 +4833,129 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $73, R2
-	MOVD R0, R3
-	B l20
+	PANIC(44, R0, R1)
 l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
 	FMOVQ 32(RSP), F16
 	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F22
-	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
-	WORD $0x6e76ddb8 // fmul v24.2d, v13.2d, v22.2d
-	WORD $0x6e76de39 // fmul v25.2d, v17.2d, v22.2d
+	FMUL_2D(23, 16, 22)
+	FMUL_2D(24, 13, 22)
+	FMUL_2D(25, 17, 22)
 	FMOVQ 80(RSP), F26
-	WORD $0x6e76df5b // fmul v27.2d, v26.2d, v22.2d
+	FMUL_2D(27, 26, 22)
 	VMOVI $0, V28.B16
-	WORD $0x6ef0e790 // fcmgt v16.2d, v28.2d, v16.2d
-	WORD $0x6eede78d // fcmgt v13.2d, v28.2d, v13.2d
-	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
-	WORD $0x6efae79a // fcmgt v26.2d, v28.2d, v26.2d
+	FCMGT_2D(16, 28, 16)
+	FCMGT_2D(13, 28, 13)
+	FCMGT_2D(17, 28, 17)
+	FCMGT_2D(26, 28, 26)
 	MOVD $c72e521b0294a<>(SB), R16
 	FMOVQ (R16), F29
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x6eb01fbe // bit v30.16b, v29.16b, v16.16b
+	BIT_16B(30, 29, 16)
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x6ead1fbf // bit v31.16b, v29.16b, v13.16b
+	BIT_16B(31, 29, 13)
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x6eb11fbc // bit v28.16b, v29.16b, v17.16b
+	BIT_16B(28, 29, 17)
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F22
-	WORD $0x6eba1fb6 // bit v22.16b, v29.16b, v26.16b
+	BIT_16B(22, 29, 26)
 	MOVD $c273832ff08e8<>(SB), R16
 	FMOVQ (R16), F29
 	FMOVQ F9, 128(RSP)
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x6eb01fa9 // bit v9.16b, v29.16b, v16.16b
+	BIT_16B(9, 29, 16)
 	FMOVQ F11, 96(RSP)
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x6ead1fab // bit v11.16b, v29.16b, v13.16b
+	BIT_16B(11, 29, 13)
 	FMOVQ F8, 112(RSP)
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x6eb11fa8 // bit v8.16b, v29.16b, v17.16b
+	BIT_16B(8, 29, 17)
 	FMOVQ F19, 64(RSP)
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F19
-	WORD $0x6eba1fb3 // bit v19.16b, v29.16b, v26.16b
-	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
-	WORD $0x4e6d1f0d // bic v13.16b, v24.16b, v13.16b
-	WORD $0x4e711f31 // bic v17.16b, v25.16b, v17.16b
-	WORD $0x4e7a1f77 // bic v23.16b, v27.16b, v26.16b
-	WORD $0x4efed54a // fsub v10.2d, v10.2d, v30.2d
-	WORD $0x4effd400 // fsub v0.2d, v0.2d, v31.2d
-	WORD $0x4efcd421 // fsub v1.2d, v1.2d, v28.2d
-	WORD $0x4ef6d484 // fsub v4.2d, v4.2d, v22.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4eea86aa // add v10.2d, v21.2d, v10.2d
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x4ee484c2 // add v2.2d, v6.2d, v4.2d
-	WORD $0x6e69dd43 // fmul v3.2d, v10.2d, v9.2d
-	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x6e73dc42 // fmul v2.2d, v2.2d, v19.2d
+	BIT_16B(19, 29, 26)
+	BIC_16B(16, 23, 16)
+	BIC_16B(13, 24, 13)
+	BIC_16B(17, 25, 17)
+	BIC_16B(23, 27, 26)
+	FSUB_2D(10, 10, 30)
+	FSUB_2D(0, 0, 31)
+	FSUB_2D(1, 1, 28)
+	FSUB_2D(4, 4, 22)
+	SHL_2D(10, 10, 52)
+	SHL_2D(0, 0, 52)
+	SHL_2D(1, 1, 52)
+	SHL_2D(4, 4, 52)
+	ADD_2D(10, 21, 10)
+	ADD_2D(0, 2, 0)
+	ADD_2D(1, 3, 1)
+	ADD_2D(2, 6, 4)
+	FMUL_2D(3, 10, 9)
+	FMUL_2D(0, 0, 11)
+	FMUL_2D(1, 1, 8)
+	FMUL_2D(2, 2, 19)
 	FMOVQ 48(RSP), F4
 	MOVD $c2e13c4964cc7<>(SB), R16
 	FMOVQ (R16), F6
-	WORD $0x4ee63484 // cmgt v4.2d, v4.2d, v6.2d
-	WORD $0x4ee635ca // cmgt v10.2d, v14.2d, v6.2d
-	WORD $0x4ee6364b // cmgt v11.2d, v18.2d, v6.2d
-	WORD $0x4ee6368e // cmgt v14.2d, v20.2d, v6.2d
-	WORD $0x6e631e04 // bsl v4.16b, v16.16b, v3.16b
-	WORD $0x6e601daa // bsl v10.16b, v13.16b, v0.16b
-	WORD $0x6e611e2b // bsl v11.16b, v17.16b, v1.16b
-	WORD $0x6e621eee // bsl v14.16b, v23.16b, v2.16b
-	WORD $0x6eac1c85 // bit v5.16b, v4.16b, v12.16b
-	WORD $0x6eaf1d47 // bit v7.16b, v10.16b, v15.16b
+	CMGT_2D(4, 4, 6)
+	CMGT_2D(10, 14, 6)
+	CMGT_2D(11, 18, 6)
+	CMGT_2D(14, 20, 6)
+	BSL_16B(4, 16, 3)
+	BSL_16B(10, 13, 0)
+	BSL_16B(11, 17, 1)
+	BSL_16B(14, 23, 2)
+	BIT_16B(5, 4, 12)
+	BIT_16B(7, 10, 15)
 	FMOVQ 112(RSP), F8
 	FMOVQ 64(RSP), F0
-	WORD $0x6e681d60 // bsl v0.16b, v11.16b, v8.16b
+	BSL_16B(0, 11, 8)
 	FMOVQ 128(RSP), F9
 	FMOVQ 96(RSP), F1
-	WORD $0x6e691dc1 // bsl v1.16b, v14.16b, v9.16b
+	BSL_16B(1, 14, 9)
 	VMOV V0.B16, V8.B16
 	VMOV V1.B16, V9.B16
 	B l2
-l17:
+l16:
 	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x6e75de17 // fmul v23.2d, v16.2d, v21.2d
+	FMUL_2D(23, 16, 21)
 	VMOVI $0, V24.B16
-	WORD $0x6ef0e710 // fcmgt v16.2d, v24.2d, v16.2d
+	FCMGT_2D(16, 24, 16)
 	MOVD $c72e521b0294a<>(SB), R16
 	FMOVQ (R16), F25
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F26
-	WORD $0x6eb01f3a // bit v26.16b, v25.16b, v16.16b
+	BIT_16B(26, 25, 16)
 	MOVD $c273832ff08e8<>(SB), R16
 	FMOVQ (R16), F27
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x6eb01f7c // bit v28.16b, v27.16b, v16.16b
-	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4ef286d2 // add v18.2d, v22.2d, v18.2d
-	WORD $0x6e7cde52 // fmul v18.2d, v18.2d, v28.2d
+	BIT_16B(28, 27, 16)
+	BIC_16B(16, 23, 16)
+	FSUB_2D(18, 18, 26)
+	SHL_2D(18, 18, 52)
+	ADD_2D(18, 22, 18)
+	FMUL_2D(18, 18, 28)
 	MOVD $c2e13c4964cc7<>(SB), R16
 	FMOVQ (R16), F22
-	WORD $0x4ef63673 // cmgt v19.2d, v19.2d, v22.2d
-	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
-	WORD $0x6eb41e71 // bit v17.16b, v19.16b, v20.16b
+	CMGT_2D(19, 19, 22)
+	BSL_16B(19, 16, 18)
+	BIT_16B(17, 19, 20)
 	B l7
-l18:
+l17:
 	SUB R2, R1, R7
 	ADD $15, R7, R7
 	CMP $31, R7
 	BLO l10
-	B l21
-l19:
+	B l19
+l18:
 	FMOVD cb485bc563149<>(SB), F15
 	FMULD F15, F17, F18
 	VMOVI $0, V19.B16
@@ -21232,56 +4978,12335 @@ l19:
 	CMP R7, R6
 	FCSELD GT, F18, F16, F16
 	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
+l19:
 	MOVD R6, R5
 	B l5
 yield1:
-	MOVD R3, 144(RSP)
-	MOVD R5, 152(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 144(RSP), R3
-	MOVD 152(RSP), R5
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 144(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
-	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
-	MOVD 144(RSP), R5
-	FMOVD c3239b05c38b8<>(SB), F0
-	FMOVD cb71c272dd5b6<>(SB), F1
-	FMOVD ca6355ab422c2<>(SB), F2
-	FMOVD c5032a9df6ff0<>(SB), F3
-	FMOVD c90f242fc9f6b<>(SB), F4
-	FMOVD c01dae0543849<>(SB), F5
-	FMOVD c571050939241<>(SB), F6
-	FMOVD ccb3cae56ae83<>(SB), F7
-	FMOVD c28ce442a9ce1<>(SB), F8
-	FMOVD c59b24937dffa<>(SB), F9
-	FMOVD c3366dd643ded<>(SB), F10
-	FMOVD c11fae1ff7d78<>(SB), F11
-	FMOVD c37bac6643f48<>(SB), F12
-	FMOVD c043e64468c36<>(SB), F13
-	FMOVD cbe1d11d67aec<>(SB), F14
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_multiplyDirectly_NEON(SB), $112-88
+TEXT ·lanes_SquaredDistance_float32_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l9
+	// if len(a) >= wide {
+	CMP $64, R0
+	BLT l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// gap := T(a[i+j] - b[i+j])
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F16, F17)
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F18, F19)
+	FSUB_4S(16, 16, 18)
+	FSUB_4S(17, 17, 19)
+	FLDPQ 32(R6), (F18, F19)
+	FLDPQ 32(R7), (F20, F21)
+	FSUB_4S(18, 18, 20)
+	FSUB_4S(19, 19, 21)
+	// sums[j] = vmath.FMA(gap, gap, sums[j])
+	FMLA_4S(15, 16, 16)
+	FMLA_4S(14, 17, 17)
+	FMLA_4S(13, 18, 18)
+	FMLA_4S(12, 19, 19)
+	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R7), (F18, F19)
+	FSUB_4S(16, 16, 18)
+	FSUB_4S(17, 17, 19)
+	FLDPQ 96(R6), (F18, F19)
+	FLDPQ 96(R7), (F20, F21)
+	FSUB_4S(18, 18, 20)
+	FSUB_4S(19, 19, 21)
+	FMLA_4S(11, 16, 16)
+	FMLA_4S(10, 17, 17)
+	FMLA_4S(9, 18, 18)
+	FMLA_4S(8, 19, 19)
+	FLDPQ 128(R6), (F16, F17)
+	FLDPQ 128(R7), (F18, F19)
+	FSUB_4S(16, 16, 18)
+	FSUB_4S(17, 17, 19)
+	FLDPQ 160(R6), (F18, F19)
+	FLDPQ 160(R7), (F20, F21)
+	FSUB_4S(18, 18, 20)
+	FSUB_4S(19, 19, 21)
+	FMLA_4S(7, 16, 16)
+	FMLA_4S(6, 17, 17)
+	FMLA_4S(5, 18, 18)
+	FMLA_4S(4, 19, 19)
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	FSUB_4S(16, 16, 18)
+	FSUB_4S(17, 17, 19)
+	FLDPQ 224(R6), (F18, F19)
+	FLDPQ 224(R7), (F20, F21)
+	FSUB_4S(18, 18, 20)
+	FSUB_4S(19, 19, 21)
+	FMLA_4S(3, 16, 16)
+	FMLA_4S(2, 17, 17)
+	FMLA_4S(1, 18, 18)
+	FMLA_4S(0, 19, 19)
+	SUBS $75, R2
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= len(a); i += wide {
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_4S(7, 15, 7)
+	FADD_4S(6, 14, 6)
+	FADD_4S(5, 13, 5)
+	FADD_4S(4, 12, 4)
+	FADD_4S(3, 11, 3)
+	FADD_4S(2, 10, 2)
+	FADD_4S(1, 9, 1)
+	FADD_4S(0, 8, 0)
+	FADD_4S(3, 7, 3)
+	FADD_4S(2, 6, 2)
+	FADD_4S(1, 5, 1)
+	FADD_4S(0, 4, 0)
+	FADD_4S(1, 3, 1)
+	FADD_4S(0, 2, 0)
+	B l3
+l2:
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l3:
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
+	BGE l5
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l4:
+	ADD R1<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<2, R5, R3
+	FLDPQ (R3), (F4, F5)
+	FSUB_4S(2, 2, 4)
+	FSUB_4S(3, 3, 5)
+	FMLA_4S(1, 2, 2)
+	FMLA_4S(0, 3, 3)
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT l4
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	// for j := range to {
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
+	BLT l6
+	FMOVS F0, r0+32(FP)
+	RET
+l5:
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	AND $-8, R0, R1
+	CMP R0, R1
+	BGE l8
+l6:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l7:
+	FMOVS (R4)(R1<<2), F1
+	FMOVS (R5)(R1<<2), F2
+	FSUBS F2, F1, F1
+	FMADDS F1, F0, F1, F0
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+l8:
+	FMOVS F0, r0+32(FP)
+	RET
+l9:
+	PANIC(46, R0, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_SquaredDistance_float64_NEON(SB), $32-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l9
+	// if len(a) >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// gap := T(a[i+j] - b[i+j])
+	ADD R3<<3, R4, R6
+	FLDPQ (R6), (F16, F17)
+	ADD R3<<3, R5, R7
+	FLDPQ (R7), (F18, F19)
+	FSUB_2D(16, 16, 18)
+	FSUB_2D(17, 17, 19)
+	FLDPQ 32(R6), (F18, F19)
+	FLDPQ 32(R7), (F20, F21)
+	FSUB_2D(18, 18, 20)
+	FSUB_2D(19, 19, 21)
+	// sums[j] = vmath.FMA(gap, gap, sums[j])
+	FMLA_2D(15, 16, 16)
+	FMLA_2D(14, 17, 17)
+	FMLA_2D(13, 18, 18)
+	FMLA_2D(12, 19, 19)
+	FLDPQ 64(R6), (F16, F17)
+	FLDPQ 64(R7), (F18, F19)
+	FSUB_2D(16, 16, 18)
+	FSUB_2D(17, 17, 19)
+	FLDPQ 96(R6), (F18, F19)
+	FLDPQ 96(R7), (F20, F21)
+	FSUB_2D(18, 18, 20)
+	FSUB_2D(19, 19, 21)
+	FMLA_2D(11, 16, 16)
+	FMLA_2D(10, 17, 17)
+	FMLA_2D(9, 18, 18)
+	FMLA_2D(8, 19, 19)
+	FLDPQ 128(R6), (F16, F17)
+	FLDPQ 128(R7), (F18, F19)
+	FSUB_2D(16, 16, 18)
+	FSUB_2D(17, 17, 19)
+	FLDPQ 160(R6), (F18, F19)
+	FLDPQ 160(R7), (F20, F21)
+	FSUB_2D(18, 18, 20)
+	FSUB_2D(19, 19, 21)
+	FMLA_2D(7, 16, 16)
+	FMLA_2D(6, 17, 17)
+	FMLA_2D(5, 18, 18)
+	FMLA_2D(4, 19, 19)
+	FLDPQ 192(R6), (F16, F17)
+	FLDPQ 192(R7), (F18, F19)
+	FSUB_2D(16, 16, 18)
+	FSUB_2D(17, 17, 19)
+	FLDPQ 224(R6), (F18, F19)
+	FLDPQ 224(R7), (F20, F21)
+	FSUB_2D(18, 18, 20)
+	FSUB_2D(19, 19, 21)
+	FMLA_2D(3, 16, 16)
+	FMLA_2D(2, 17, 17)
+	FMLA_2D(1, 18, 18)
+	FMLA_2D(0, 19, 19)
+	SUBS $75, R2
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= len(a); i += wide {
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT l1
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_2D(7, 15, 7)
+	FADD_2D(6, 14, 6)
+	FADD_2D(5, 13, 5)
+	FADD_2D(4, 12, 4)
+	FADD_2D(3, 11, 3)
+	FADD_2D(2, 10, 2)
+	FADD_2D(1, 9, 1)
+	FADD_2D(0, 8, 0)
+	FADD_2D(3, 7, 3)
+	FADD_2D(2, 6, 2)
+	FADD_2D(1, 5, 1)
+	FADD_2D(0, 4, 0)
+	FADD_2D(1, 3, 1)
+	FADD_2D(0, 2, 0)
+	B l3
+l2:
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l3:
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-32, R0, R1
+	SUB $3, R0, R2
+	CMP R2, R1
+	BGE l5
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l4:
+	ADD R1<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
+	ADD R1<<3, R5, R3
+	FLDPQ (R3), (F4, F5)
+	FSUB_2D(2, 2, 4)
+	FSUB_2D(3, 3, 5)
+	FMLA_2D(1, 2, 2)
+	FMLA_2D(0, 3, 3)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l4
+	FADD_2D(0, 1, 0)
+	// for j := range to {
+	DUP_LANE_2D(1, 0, 1)
+	FADDD F1, F0, F0
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l6
+	FMOVD F0, r0+32(FP)
+	RET
+l5:
+	FADD_2D(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADDD F1, F0, F0
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l8
+l6:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l7:
+	FMOVD (R4)(R1<<3), F1
+	FMOVD (R5)(R1<<3), F2
+	FSUBD F2, F1, F1
+	FMADDD F1, F0, F1, F0
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+l8:
+	FMOVD F0, r0+32(FP)
+	RET
+l9:
+	PANIC(46, R0, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_Sum_int8_NEON(SB), $16-17
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $4, R0
+	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for _, v := range x {
+	ADD R3, R4, R5
+	FLDPQ (R5), (F1, F2)
+	FLDPQ 32(R5), (F3, F4)
+	ADD_16B(1, 1, 3)
+	ADD_16B(2, 2, 4)
+	ADD_16B(1, 1, 2)
+	ADD_16B(0, 0, 1)
+	SUBS $14, R2
+	BLT yield1
+resume1:
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	ADDV_16B(0, 0)
+	UMOV_8B(1, 0, 0)
+	CMP R0, R3
+	BLT l3
+	MOVB R1, r0+16(FP)
+	RET
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+	CMP R0, R3
+	BGE l11
+l3:
+	SUB R3, R0, R2
+	CMP $16, R2
+	BLO l5
+	SUB $15, R0, R2
+	MOVD p0+0(FP), R4
+	VMOVI $0, V0.B16
+l4:
+	LDR_8B(1, 4, 3)
+	ADD_16B(0, 0, 1)
+	ADD $16, R3, R3
+	CMP R2, R3
+	BLT l4
+	ADDV_16B(0, 0)
+	UMOV_8B(2, 0, 0)
+	ADDW R2, R1, R1
+l5:
+	CMP R0, R3
+	BGE l11
+	SUB R3, R0, R2
+	CMP $4, R2
+	BLO l8
+	SUB $3, R0, R2
+	MOVD p0+0(FP), R4
+	VMOVI $0, V0.B16
+l6:
+	FMOVS (R4)(R3), F1
+	ADD_16B(0, 0, 1)
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT l6
+	DUP_LANE_8H(1, 0, 1)
+	ADD_16B(0, 0, 1)
+	DUP_LANE_16B(1, 0, 1)
+	ADD_16B(0, 0, 1)
+	UMOV_8B(2, 0, 0)
+	ADDW R2, R1, R1
+	CMP R0, R3
+	BLT l9
+	MOVB R1, r0+16(FP)
+	RET
+l7:
+	MOVD $0, R1
+	MOVD $0, R3
+l8:
+	CMP R0, R3
+	BGE l11
+l9:
+	MOVD p0+0(FP), R4
+l10:
+	MOVBU (R4)(R3), R2
+	// total += v
+	ADDW R2, R1, R1
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l10
+l11:
+	MOVB R1, r0+16(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD $200000, R2
+	B resume1
+
+#define LIKE_Sum_int16_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, OP3, OP4, N6, OP5) \
+TEXT name(SB), $16-N1 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	CMP $N2, R0 \
+	BLO l5 \
+	CMP $N3, R0 \
+	BLO l2 \
+	SUB $N4, R0, R1 \
+	MOVD p0+0(FP), R4 \
+	VMOVI $0, V0.B16 \
+	MOVD $0, R3 \
+	MOVD $200000, R2 \
+	PCALIGN $16 \
+l1: \
+	\ // for _, v := range x {
+	ADD R3<<N5, R4, R5 \
+	FLDPQ (R5), (F1, F2) \
+	FLDPQ 32(R5), (F3, F4) \
+	OP1(1, 1, 3) \
+	OP1(2, 2, 4) \
+	OP1(1, 1, 2) \
+	OP1(0, 0, 1) \
+	SUBS $15, R2 \
+	BLT yield1 \
+resume1: \
+	ADD $N3, R3, R3 \
+	CMP R1, R3 \
+	BLT l1 \
+	OP2(0, 0) \
+	OP3(1, 0, 0) \
+	CMP R0, R3 \
+	BLT l3 \
+	OP4 R1, r0+16(FP) \
+	RET \
+l2: \
+	MOVD $0, R1 \
+	MOVD $0, R3 \
+	CMP R0, R3 \
+	BGE l9 \
+l3: \
+	SUB R3, R0, R2 \
+	CMP $N2, R2 \
+	BLO l6 \
+	SUB $N6, R0, R2 \
+	MOVD p0+0(FP), R4 \
+	VMOVI $0, V0.B16 \
+l4: \
+	ADD R3<<N5, R4, R5 \
+	FMOVQ (R5), F1 \
+	OP1(0, 0, 1) \
+	ADD $N2, R3, R3 \
+	CMP R2, R3 \
+	BLT l4 \
+	OP2(0, 0) \
+	OP3(2, 0, 0) \
+	ADDW R2, R1, R1 \
+	CMP R0, R3 \
+	BLT l7 \
+	OP4 R1, r0+16(FP) \
+	RET \
+l5: \
+	MOVD $0, R1 \
+	MOVD $0, R3 \
+l6: \
+	CMP R0, R3 \
+	BGE l9 \
+l7: \
+	MOVD p0+0(FP), R4 \
+l8: \
+	OP5 (R4)(R3<<N5), R2 \
+	\ // total += v
+	ADDW R2, R1, R1 \
+	ADD $1, R3, R3 \
+	CMP R0, R3 \
+	BLT l8 \
+l9: \
+	OP4 R1, r0+16(FP) \
+	RET \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R4 \
+	MOVD $200000, R2 \
+	B resume1
+LIKE_Sum_int16_NEON(·lanes_Sum_int16_NEON, 18, 8, 32, 31, 1, ADD_8H, ADDV_8H, UMOV_4H, MOVH, 7, MOVHU)
+LIKE_Sum_int16_NEON(·lanes_Sum_int32_NEON, 20, 4, 16, 15, 2, ADD_4S, ADDV_4S, MOV_OUT_2S, MOVW, 3, MOVWU)
+
+TEXT ·lanes_Sum_int64_NEON(SB), $16-24
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $2, R0
+	BLO l5
+	CMP $8, R0
+	BLO l2
+	SUB $7, R0, R1
+	MOVD p0+0(FP), R4
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for _, v := range x {
+	ADD R3<<3, R4, R5
+	FLDPQ (R5), (F1, F2)
+	FLDPQ 32(R5), (F3, F4)
+	ADD_2D(1, 1, 3)
+	ADD_2D(2, 2, 4)
+	ADD_2D(1, 1, 2)
+	ADD_2D(0, 0, 1)
+	SUBS $15, R2
+	BLT yield1
+resume1:
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT l1
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(1, 0, 0)
+	CMP R0, R3
+	BLT l3
+	MOVD R1, r0+16(FP)
+	RET
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+	CMP R0, R3
+	BGE l9
+l3:
+	SUB R3, R0, R2
+	CMP $2, R2
+	BLO l6
+	SUB $1, R0, R2
+	MOVD p0+0(FP), R4
+	VMOVI $0, V0.B16
+l4:
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F1
+	ADD_2D(0, 0, 1)
+	ADD $2, R3, R3
+	CMP R2, R3
+	BLT l4
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(2, 0, 0)
+	ADD R2, R1, R1
+	CMP R0, R3
+	BLT l7
+	MOVD R1, r0+16(FP)
+	RET
+l5:
+	MOVD $0, R1
+	MOVD $0, R3
+l6:
+	CMP R0, R3
+	BGE l9
+l7:
+	MOVD p0+0(FP), R4
+l8:
+	MOVD (R4)(R3<<3), R2
+	// total += v
+	ADD R2, R1, R1
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l8
+l9:
+	MOVD R1, r0+16(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_Sum_float32_NEON(SB), $16-20
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(a) >= wide {
+	CMP $64, R0
+	BLT l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// sums[j] += T(a[i+j])
+	ADD R3<<2, R4, R5
+	FLDPQ (R5), (F16, F17)
+	FADD_4S(15, 15, 16)
+	FADD_4S(14, 14, 17)
+	FLDPQ 32(R5), (F16, F17)
+	FADD_4S(13, 13, 16)
+	FADD_4S(12, 12, 17)
+	FLDPQ 64(R5), (F16, F17)
+	FADD_4S(11, 11, 16)
+	FADD_4S(10, 10, 17)
+	FLDPQ 96(R5), (F16, F17)
+	FADD_4S(9, 9, 16)
+	FADD_4S(8, 8, 17)
+	FLDPQ 128(R5), (F16, F17)
+	FADD_4S(7, 7, 16)
+	FADD_4S(6, 6, 17)
+	FLDPQ 160(R5), (F16, F17)
+	FADD_4S(5, 5, 16)
+	FADD_4S(4, 4, 17)
+	FLDPQ 192(R5), (F16, F17)
+	FADD_4S(3, 3, 16)
+	FADD_4S(2, 2, 17)
+	FLDPQ 224(R5), (F16, F17)
+	FADD_4S(1, 1, 16)
+	FADD_4S(0, 0, 17)
+	SUBS $51, R2
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= len(a); i += wide {
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_4S(7, 15, 7)
+	FADD_4S(6, 14, 6)
+	FADD_4S(5, 13, 5)
+	FADD_4S(4, 12, 4)
+	FADD_4S(3, 11, 3)
+	FADD_4S(2, 10, 2)
+	FADD_4S(1, 9, 1)
+	FADD_4S(0, 8, 0)
+	FADD_4S(3, 7, 3)
+	FADD_4S(2, 6, 2)
+	FADD_4S(1, 5, 1)
+	FADD_4S(0, 4, 0)
+	FADD_4S(1, 3, 1)
+	FADD_4S(0, 2, 0)
+	B l3
+l2:
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l3:
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
+	BGE l5
+	MOVD p0+0(FP), R4
+l4:
+	ADD R1<<2, R4, R3
+	FLDPQ (R3), (F2, F3)
+	FADD_4S(1, 1, 2)
+	FADD_4S(0, 0, 3)
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT l4
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	// for j := range to {
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
+	BLT l6
+	FMOVS F0, r0+16(FP)
+	RET
+l5:
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	AND $-8, R0, R1
+	CMP R0, R1
+	BGE l8
+l6:
+	MOVD p0+0(FP), R4
+l7:
+	FMOVS (R4)(R1<<2), F1
+	FADDS F1, F0, F0
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+l8:
+	FMOVS F0, r0+16(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_Sum_float64_NEON(SB), $16-24
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(a) >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R1
+	MOVD p0+0(FP), R4
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// sums[j] += T(a[i+j])
+	ADD R3<<3, R4, R5
+	FLDPQ (R5), (F16, F17)
+	FADD_2D(15, 15, 16)
+	FADD_2D(14, 14, 17)
+	FLDPQ 32(R5), (F16, F17)
+	FADD_2D(13, 13, 16)
+	FADD_2D(12, 12, 17)
+	FLDPQ 64(R5), (F16, F17)
+	FADD_2D(11, 11, 16)
+	FADD_2D(10, 10, 17)
+	FLDPQ 96(R5), (F16, F17)
+	FADD_2D(9, 9, 16)
+	FADD_2D(8, 8, 17)
+	FLDPQ 128(R5), (F16, F17)
+	FADD_2D(7, 7, 16)
+	FADD_2D(6, 6, 17)
+	FLDPQ 160(R5), (F16, F17)
+	FADD_2D(5, 5, 16)
+	FADD_2D(4, 4, 17)
+	FLDPQ 192(R5), (F16, F17)
+	FADD_2D(3, 3, 16)
+	FADD_2D(2, 2, 17)
+	FLDPQ 224(R5), (F16, F17)
+	FADD_2D(1, 1, 16)
+	FADD_2D(0, 0, 17)
+	SUBS $51, R2
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= len(a); i += wide {
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT l1
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_2D(7, 15, 7)
+	FADD_2D(6, 14, 6)
+	FADD_2D(5, 13, 5)
+	FADD_2D(4, 12, 4)
+	FADD_2D(3, 11, 3)
+	FADD_2D(2, 10, 2)
+	FADD_2D(1, 9, 1)
+	FADD_2D(0, 8, 0)
+	FADD_2D(3, 7, 3)
+	FADD_2D(2, 6, 2)
+	FADD_2D(1, 5, 1)
+	FADD_2D(0, 4, 0)
+	FADD_2D(1, 3, 1)
+	FADD_2D(0, 2, 0)
+	B l3
+l2:
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l3:
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-32, R0, R1
+	SUB $3, R0, R2
+	CMP R2, R1
+	BGE l5
+	MOVD p0+0(FP), R4
+l4:
+	ADD R1<<3, R4, R3
+	FLDPQ (R3), (F2, F3)
+	FADD_2D(1, 1, 2)
+	FADD_2D(0, 0, 3)
+	ADD $4, R1, R1
+	CMP R2, R1
+	BLT l4
+	FADD_2D(0, 1, 0)
+	// for j := range to {
+	DUP_LANE_2D(1, 0, 1)
+	FADDD F1, F0, F0
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-4, R0, R1
+	CMP R0, R1
+	BLT l6
+	FMOVD F0, r0+16(FP)
+	RET
+l5:
+	FADD_2D(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADDD F1, F0, F0
+	AND $-4, R0, R1
+	CMP R0, R1
+	BGE l8
+l6:
+	MOVD p0+0(FP), R4
+l7:
+	FMOVD (R4)(R1<<3), F1
+	FADDD F1, F0, F0
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+l8:
+	FMOVD F0, r0+16(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_clampInRange_int8_NEON(SB), $32-34
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l14
+	CMP $4, R0
+	BLO l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $64, R0
+	MOVD $64, R4
+	CSEL LO, R0, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l10
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R3
+	MOVBU p4+32(FP), R4
+	DUP_GENERAL_16B(0, 4)
+	MOVBU p5+33(FP), R5
+	DUP_GENERAL_16B(1, 5)
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// for i, v := range x {
+	ADD R7, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// dst[i] = min(max(v, lo), hi)
+	SMAX_16B(2, 2, 0)
+	SMAX_16B(3, 3, 0)
+	FLDPQ 32(R8), (F4, F5)
+	SMAX_16B(4, 4, 0)
+	SMAX_16B(5, 5, 0)
+	SMIN_16B(2, 2, 1)
+	SMIN_16B(3, 3, 1)
+	SMIN_16B(4, 4, 1)
+	SMIN_16B(5, 5, 1)
+	ADD R7, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $11, R6
+	BLT yield1
+resume1:
+	ADD $64, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l13
+l3:
+	SUB R7, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+	MOVBU p4+32(FP), R4
+	DUP_GENERAL_16B(0, 4)
+	MOVBU p5+33(FP), R5
+	DUP_GENERAL_16B(1, 5)
+l4:
+	LDR_8B(2, 1, 7)
+	SMAX_16B(2, 2, 0)
+	SMIN_16B(2, 2, 1)
+	STR_8B(2, 2, 7)
+	ADD $16, R7, R7
+	CMP R3, R7
+	BLT l4
+	CMP R0, R7
+	BLT l6
+	RET
+l5:
+	CMP R0, R7
+	BGE l13
+l6:
+	SUB $3, R0, R3
+	MOVBU p4+32(FP), R4
+	DUP_GENERAL_16B(0, 4)
+	MOVBU p5+33(FP), R5
+	DUP_GENERAL_16B(1, 5)
+	SUB $4, R0, R8
+l7:
+	CMP R3, R7
+	BGE l9
+l8:
+	FMOVS (R1)(R7), F2
+	SMAX_16B(2, 2, 0)
+	SMIN_16B(2, 2, 1)
+	FMOVS F2, (R2)(R7)
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l8
+l9:
+	CMP R0, R7
+	BLT l15
+	RET
+l10:
+	MOVD $0, R7
+	MOVD $200000, R6
+l11:
+	CMP R0, R7
+	BGE l13
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVBU p4+32(FP), R4
+	MOVBU p5+33(FP), R5
+l12:
+	MOVBU (R1)(R7), R3
+	MOVB R4, R8
+	MOVB (R1)(R7), R9
+	CMPW R8, R9
+	CSEL GE, R3, R4, R3
+	MOVB R5, R8
+	MOVB R3, R9
+	CMPW R8, R9
+	CSEL LT, R3, R5, R3
+	MOVB R3, (R2)(R7)
+	SUBS $5, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l13:
+	RET
+l14:
+	PANIC(50, R0, R1)
+l15:
+	SUB R2, R1, R9
+	ADD $3, R9, R9
+	CMP $7, R9
+	BLO l11
+	MOVD R8, R7
+	B l7
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R6
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R6
+	B resume2
+
+TEXT ·lanes_clampInRange_int16_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $8, R0
+	BLO l7
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $32, R0
+	MOVD $32, R4
+	CSEL LO, R0, R4, R4
+	LSL $1, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R3
+	MOVHU p4+32(FP), R4
+	DUP_GENERAL_8H(0, 4)
+	MOVHU p5+34(FP), R5
+	DUP_GENERAL_8H(1, 5)
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// for i, v := range x {
+	ADD R7<<1, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// dst[i] = min(max(v, lo), hi)
+	SMAX_8H(2, 2, 0)
+	SMAX_8H(3, 3, 0)
+	FLDPQ 32(R8), (F4, F5)
+	SMAX_8H(4, 4, 0)
+	SMAX_8H(5, 5, 0)
+	SMIN_8H(2, 2, 1)
+	SMIN_8H(3, 3, 1)
+	SMIN_8H(4, 4, 1)
+	SMIN_8H(5, 5, 1)
+	ADD R7<<1, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $12, R6
+	BLT yield1
+resume1:
+	ADD $32, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l10
+l3:
+	SUB $7, R0, R3
+	MOVHU p4+32(FP), R4
+	DUP_GENERAL_8H(0, 4)
+	MOVHU p5+34(FP), R5
+	DUP_GENERAL_8H(1, 5)
+	SUB $8, R0, R8
+l4:
+	CMP R3, R7
+	BGE l6
+l5:
+	ADD R7<<1, R1, R9
+	FMOVQ (R9), F2
+	SMAX_8H(2, 2, 0)
+	SMIN_8H(2, 2, 1)
+	ADD R7<<1, R2, R9
+	FMOVQ F2, (R9)
+	ADD $8, R7, R7
+	CMP R3, R7
+	BLT l5
+l6:
+	CMP R0, R7
+	BLT l12
+	RET
+l7:
+	MOVD $0, R7
+	MOVD $200000, R6
+l8:
+	CMP R0, R7
+	BGE l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVHU p4+32(FP), R4
+	MOVHU p5+34(FP), R5
+l9:
+	MOVHU (R1)(R7<<1), R3
+	MOVH R4, R8
+	MOVH (R1)(R7<<1), R9
+	CMPW R8, R9
+	CSEL GE, R3, R4, R3
+	MOVH R5, R8
+	MOVH R3, R9
+	CMPW R8, R9
+	CSEL LT, R3, R5, R3
+	MOVH R3, (R2)(R7<<1)
+	SUBS $6, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(50, R0, R1)
+l12:
+	SUB R2, R1, R9
+	ADD $15, R9, R9
+	CMP $31, R9
+	BLO l8
+	MOVD R8, R7
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R6
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R6
+	B resume2
+
+#define LIKE_clampInRange_int32_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, N6, OP3, OP4, N7, ARG1, ARG2, OP5) \
+TEXT name(SB), $32-N1 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $N2, R0 \
+	BLO l7 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $N3, R0 \
+	MOVD $N3, R4 \
+	CSEL LO, R0, R4, R4 \
+	LSL $N4, R4, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $N3, R0 \
+	BLO l2 \
+	SUB $N5, R0, R3 \
+	OP1 p4+32(FP), R4 \
+	OP2(0, 4) \
+	OP1 p5+N6(FP), R5 \
+	OP2(1, 5) \
+	MOVD $0, R7 \
+	MOVD $200000, R6 \
+	PCALIGN $16 \
+l1: \
+	\ // for i, v := range x {
+	ADD R7<<N4, R1, R8 \
+	FLDPQ (R8), (F2, F3) \
+	\ // dst[i] = min(max(v, lo), hi)
+	OP3(2, 2, 0) \
+	OP3(3, 3, 0) \
+	FLDPQ 32(R8), (F4, F5) \
+	OP3(4, 4, 0) \
+	OP3(5, 5, 0) \
+	OP4(2, 2, 1) \
+	OP4(3, 3, 1) \
+	OP4(4, 4, 1) \
+	OP4(5, 5, 1) \
+	ADD R7<<N4, R2, R8 \
+	FSTPQ (F2, F3), (R8) \
+	FSTPQ (F4, F5), 32(R8) \
+	SUBS $12, R6 \
+	BLT yield1 \
+resume1: \
+	ADD $N3, R7, R7 \
+	CMP R3, R7 \
+	BLT l1 \
+	CMP R0, R7 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R7 \
+	MOVD $200000, R6 \
+	CMP R0, R7 \
+	BGE l10 \
+l3: \
+	SUB $N7, R0, R3 \
+	OP1 p4+32(FP), R4 \
+	OP2(0, 4) \
+	OP1 p5+N6(FP), R5 \
+	OP2(1, 5) \
+	SUB $N2, R0, R8 \
+l4: \
+	CMP R3, R7 \
+	BGE l6 \
+l5: \
+	ADD R7<<N4, R1, R9 \
+	FMOVQ (R9), F2 \
+	OP3(2, 2, 0) \
+	OP4(2, 2, 1) \
+	ADD R7<<N4, R2, R9 \
+	FMOVQ F2, (R9) \
+	ADD $N2, R7, R7 \
+	CMP R3, R7 \
+	BLT l5 \
+l6: \
+	CMP R0, R7 \
+	BLT l12 \
+	RET \
+l7: \
+	MOVD $0, R7 \
+	MOVD $200000, R6 \
+l8: \
+	CMP R0, R7 \
+	BGE l10 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	OP1 p4+32(FP), R4 \
+	OP1 p5+N6(FP), R5 \
+l9: \
+	OP1 (R1)(R7<<N4), R3 \
+	CMPW R4, R3 \
+	CSEL ARG1, R3, R4, R3 \
+	CMPW R5, R3 \
+	CSEL ARG2, R3, R5, R3 \
+	OP5 R3, (R2)(R7<<N4) \
+	SUBS $6, R6 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R7, R7 \
+	CMP R0, R7 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(50, R0, R1) \
+l12: \
+	SUB R2, R1, R9 \
+	ADD $15, R9, R9 \
+	CMP $31, R9 \
+	BLO l8 \
+	MOVD R8, R7 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R6 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R6 \
+	B resume2
+LIKE_clampInRange_int32_NEON(·lanes_clampInRange_int32_NEON, 40, 4, 16, 2, 15, MOVWU, DUP_GENERAL_4S, 36, SMAX_4S, SMIN_4S, 3, GE, LT, MOVW)
+LIKE_clampInRange_int32_NEON(·lanes_clampInRange_uint16_NEON, 36, 8, 32, 1, 31, MOVHU, DUP_GENERAL_8H, 34, UMAX_8H, UMIN_8H, 7, HS, LO, MOVH)
+LIKE_clampInRange_int32_NEON(·lanes_clampInRange_uint32_NEON, 40, 4, 16, 2, 15, MOVWU, DUP_GENERAL_4S, 36, UMAX_4S, UMIN_4S, 3, HS, LO, MOVW)
+
+#define LIKE_clampInRange_int64_NEON(name, OP1, ARG1, ARG2) \
+TEXT name(SB), $32-48 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $2, R0 \
+	BLO l7 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $8, R0 \
+	MOVD $8, R4 \
+	CSEL LO, R0, R4, R4 \
+	LSL $3, R4, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $8, R0 \
+	BLO l2 \
+	SUB $7, R0, R3 \
+	MOVD p4+32(FP), R4 \
+	DUP_GENERAL_2D(0, 4) \
+	MOVD p5+40(FP), R5 \
+	DUP_GENERAL_2D(1, 5) \
+	MOVD $0, R7 \
+	MOVD $200000, R6 \
+	PCALIGN $16 \
+l1: \
+	\ // for i, v := range x {
+	ADD R7<<3, R1, R8 \
+	FLDPQ (R8), (F2, F3) \
+	\ // dst[i] = min(max(v, lo), hi)
+	OP1(4, 2, 0) \
+	OP1(5, 3, 0) \
+	FLDPQ 32(R8), (F6, F7) \
+	OP1(8, 6, 0) \
+	OP1(9, 7, 0) \
+	BSL_16B(4, 2, 0) \
+	BSL_16B(5, 3, 0) \
+	BSL_16B(8, 6, 0) \
+	BSL_16B(9, 7, 0) \
+	OP1(2, 1, 4) \
+	OP1(3, 1, 5) \
+	OP1(6, 1, 8) \
+	OP1(7, 1, 9) \
+	BSL_16B(2, 4, 1) \
+	BSL_16B(3, 5, 1) \
+	BSL_16B(6, 8, 1) \
+	BSL_16B(7, 9, 1) \
+	ADD R7<<3, R2, R8 \
+	FSTPQ (F2, F3), (R8) \
+	FSTPQ (F6, F7), 32(R8) \
+	SUBS $12, R6 \
+	BLT yield1 \
+resume1: \
+	ADD $8, R7, R7 \
+	CMP R3, R7 \
+	BLT l1 \
+	CMP R0, R7 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R7 \
+	MOVD $200000, R6 \
+	CMP R0, R7 \
+	BGE l10 \
+l3: \
+	SUB $1, R0, R3 \
+	MOVD p4+32(FP), R4 \
+	DUP_GENERAL_2D(0, 4) \
+	MOVD p5+40(FP), R5 \
+	DUP_GENERAL_2D(1, 5) \
+	SUB $2, R0, R8 \
+l4: \
+	CMP R3, R7 \
+	BGE l6 \
+l5: \
+	ADD R7<<3, R1, R9 \
+	FMOVQ (R9), F2 \
+	OP1(3, 2, 0) \
+	BSL_16B(3, 2, 0) \
+	OP1(2, 1, 3) \
+	BSL_16B(2, 3, 1) \
+	ADD R7<<3, R2, R9 \
+	FMOVQ F2, (R9) \
+	ADD $2, R7, R7 \
+	CMP R3, R7 \
+	BLT l5 \
+l6: \
+	CMP R0, R7 \
+	BLT l12 \
+	RET \
+l7: \
+	MOVD $0, R7 \
+	MOVD $200000, R6 \
+l8: \
+	CMP R0, R7 \
+	BGE l10 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD p4+32(FP), R4 \
+	MOVD p5+40(FP), R5 \
+l9: \
+	MOVD (R1)(R7<<3), R3 \
+	CMP R4, R3 \
+	CSEL ARG1, R3, R4, R3 \
+	CMP R5, R3 \
+	CSEL ARG2, R3, R5, R3 \
+	MOVD R3, (R2)(R7<<3) \
+	SUBS $6, R6 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R7, R7 \
+	CMP R0, R7 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(50, R0, R1) \
+l12: \
+	SUB R2, R1, R9 \
+	ADD $15, R9, R9 \
+	CMP $31, R9 \
+	BLO l8 \
+	MOVD R8, R7 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R6 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R6 \
+	B resume2
+LIKE_clampInRange_int64_NEON(·lanes_clampInRange_int64_NEON, CMGT_2D, GE, LT)
+LIKE_clampInRange_int64_NEON(·lanes_clampInRange_uint64_NEON, CMHI_2D, HS, LO)
+
+TEXT ·lanes_clampInRange_uint8_NEON(SB), $32-34
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l14
+	CMP $4, R0
+	BLO l10
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $64, R0
+	MOVD $64, R4
+	CSEL LO, R0, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l10
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R3
+	MOVBU p4+32(FP), R4
+	DUP_GENERAL_16B(0, 4)
+	MOVBU p5+33(FP), R5
+	DUP_GENERAL_16B(1, 5)
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// for i, v := range x {
+	ADD R7, R1, R8
+	FLDPQ (R8), (F2, F3)
+	// dst[i] = min(max(v, lo), hi)
+	UMAX_16B(2, 2, 0)
+	UMAX_16B(3, 3, 0)
+	FLDPQ 32(R8), (F4, F5)
+	UMAX_16B(4, 4, 0)
+	UMAX_16B(5, 5, 0)
+	UMIN_16B(2, 2, 1)
+	UMIN_16B(3, 3, 1)
+	UMIN_16B(4, 4, 1)
+	UMIN_16B(5, 5, 1)
+	ADD R7, R2, R8
+	FSTPQ (F2, F3), (R8)
+	FSTPQ (F4, F5), 32(R8)
+	SUBS $11, R6
+	BLT yield1
+resume1:
+	ADD $64, R7, R7
+	CMP R3, R7
+	BLT l1
+	CMP R0, R7
+	BLT l3
+	RET
+l2:
+	MOVD $0, R7
+	MOVD $200000, R6
+	CMP R0, R7
+	BGE l13
+l3:
+	SUB R7, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+	MOVBU p4+32(FP), R4
+	DUP_GENERAL_16B(0, 4)
+	MOVBU p5+33(FP), R5
+	DUP_GENERAL_16B(1, 5)
+l4:
+	LDR_8B(2, 1, 7)
+	UMAX_16B(2, 2, 0)
+	UMIN_16B(2, 2, 1)
+	STR_8B(2, 2, 7)
+	ADD $16, R7, R7
+	CMP R3, R7
+	BLT l4
+	CMP R0, R7
+	BLT l6
+	RET
+l5:
+	CMP R0, R7
+	BGE l13
+l6:
+	SUB $3, R0, R3
+	MOVBU p4+32(FP), R4
+	DUP_GENERAL_16B(0, 4)
+	MOVBU p5+33(FP), R5
+	DUP_GENERAL_16B(1, 5)
+	SUB $4, R0, R8
+l7:
+	CMP R3, R7
+	BGE l9
+l8:
+	FMOVS (R1)(R7), F2
+	UMAX_16B(2, 2, 0)
+	UMIN_16B(2, 2, 1)
+	FMOVS F2, (R2)(R7)
+	ADD $4, R7, R7
+	CMP R3, R7
+	BLT l8
+l9:
+	CMP R0, R7
+	BLT l15
+	RET
+l10:
+	MOVD $0, R7
+	MOVD $200000, R6
+l11:
+	CMP R0, R7
+	BGE l13
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVBU p4+32(FP), R4
+	MOVBU p5+33(FP), R5
+l12:
+	MOVBU (R1)(R7), R3
+	CMPW R4, R3
+	CSEL HS, R3, R4, R3
+	CMPW R5, R3
+	CSEL LO, R3, R5, R3
+	MOVB R3, (R2)(R7)
+	SUBS $5, R6
+	BLT yield2
+resume2:
+	ADD $1, R7, R7
+	CMP R0, R7
+	BLT l12
+l13:
+	RET
+l14:
+	PANIC(50, R0, R1)
+l15:
+	SUB R2, R1, R9
+	ADD $3, R9, R9
+	CMP $7, R9
+	BLO l11
+	MOVD R8, R7
+	B l7
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R6
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R6
+	B resume2
+
+#define LIKE_clampInRange_float32_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, N6, OP3, N7, OP4, OP5) \
+TEXT name(SB), $32-N1 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $N2, R0 \
+	BLO l7 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $N3, R0 \
+	MOVD $N3, R4 \
+	CSEL LO, R0, R4, R4 \
+	LSL $N4, R4, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $N3, R0 \
+	BLO l2 \
+	SUB $N5, R0, R3 \
+	OP1 p4+32(FP), F0 \
+	OP2(1, 0, 0) \
+	OP1 p5+N6(FP), F2 \
+	OP2(3, 2, 0) \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	\ // for i, v := range x {
+	ADD R5<<N4, R1, R6 \
+	FLDPQ (R6), (F4, F5) \
+	\ // if v < lo {
+	OP3(6, 1, 4) \
+	OP3(7, 1, 5) \
+	FLDPQ 32(R6), (F8, F9) \
+	OP3(10, 1, 8) \
+	OP3(11, 1, 9) \
+	BSL_16B(6, 1, 4) \
+	BSL_16B(7, 1, 5) \
+	BSL_16B(10, 1, 8) \
+	BSL_16B(11, 1, 9) \
+	\ // if v > hi {
+	OP3(4, 6, 3) \
+	OP3(5, 7, 3) \
+	OP3(8, 10, 3) \
+	OP3(9, 11, 3) \
+	BSL_16B(4, 3, 6) \
+	BSL_16B(5, 3, 7) \
+	BSL_16B(8, 3, 10) \
+	BSL_16B(9, 3, 11) \
+	\ // dst[i] = v
+	ADD R5<<N4, R2, R6 \
+	FSTPQ (F4, F5), (R6) \
+	FSTPQ (F8, F9), 32(R6) \
+	SUBS $12, R4 \
+	BLT yield1 \
+resume1: \
+	ADD $N3, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l3: \
+	SUB $N7, R0, R3 \
+	OP1 p4+32(FP), F0 \
+	OP2(1, 0, 0) \
+	OP1 p5+N6(FP), F2 \
+	OP2(3, 2, 0) \
+	SUB $N2, R0, R6 \
+l4: \
+	CMP R3, R5 \
+	BGE l6 \
+l5: \
+	ADD R5<<N4, R1, R7 \
+	FMOVQ (R7), F4 \
+	OP3(5, 1, 4) \
+	BSL_16B(5, 1, 4) \
+	OP3(4, 5, 3) \
+	BSL_16B(4, 3, 5) \
+	ADD R5<<N4, R2, R7 \
+	FMOVQ F4, (R7) \
+	ADD $N2, R5, R5 \
+	CMP R3, R5 \
+	BLT l5 \
+l6: \
+	CMP R0, R5 \
+	BLT l12 \
+	RET \
+l7: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+l8: \
+	CMP R0, R5 \
+	BGE l10 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	OP1 p4+32(FP), F0 \
+	OP1 p5+N6(FP), F2 \
+l9: \
+	OP1 (R1)(R5<<N4), F1 \
+	OP4 F0, F1 \
+	OP5 MI, F0, F1, F1 \
+	OP4 F1, F2 \
+	OP5 MI, F2, F1, F1 \
+	OP1 F1, (R2)(R5<<N4) \
+	SUBS $6, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(50, R0, R1) \
+l12: \
+	SUB R2, R1, R7 \
+	ADD $15, R7, R7 \
+	CMP $31, R7 \
+	BLO l8 \
+	MOVD R6, R5 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_clampInRange_float32_NEON(·lanes_clampInRange_float32_NEON, 40, 4, 16, 2, 15, FMOVS, DUP_LANE_4S, 36, FCMGT_4S, 3, FCMPS, FCSELS)
+LIKE_clampInRange_float32_NEON(·lanes_clampInRange_float64_NEON, 48, 2, 8, 3, 7, FMOVD, DUP_LANE_2D, 40, FCMGT_2D, 1, FCMPD, FCSELD)
+
+TEXT ·lanes_countIn_int8_NEON(SB), $16-32
+	NO_LOCAL_POINTERS
+	MOVBU p2+16(FP), R0
+	MOVBU p3+17(FP), R1
+	SUBW R0, R1, R1
+	MOVD p1+8(FP), R2
+	CMP $4, R2
+	BLO l7
+	CMP $64, R2
+	BLO l2
+	SUB $63, R2, R3
+	DUP_GENERAL_16B(0, 0)
+	DUP_GENERAL_16B(1, 1)
+	MOVD p0+0(FP), R6
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// for _, v := range x {
+	ADD R5, R6, R7
+	FLDPQ (R7), (F3, F4)
+	// return uint8(v-lo) <= uint8(hi-lo)
+	SUB_16B(3, 3, 0)
+	SUB_16B(4, 4, 0)
+	FLDPQ 32(R7), (F5, F6)
+	SUB_16B(5, 5, 0)
+	SUB_16B(6, 6, 0)
+	CMHS_16B(3, 1, 3)
+	CMHS_16B(4, 1, 4)
+	CMHS_16B(5, 1, 5)
+	CMHS_16B(6, 1, 6)
+	ADD_16B(3, 3, 5)
+	ADD_16B(4, 4, 6)
+	ADD_16B(3, 3, 4)
+	NEG_16B(3, 3)
+	UADDLP_16B(3, 3)
+	UADDLP_8H(3, 3)
+	UADALP_4S(2, 3)
+	SUBS $25, R4
+	BLT yield1
+resume1:
+	ADD $64, R5, R5
+	CMP R3, R5
+	BLT l1
+	DUP_LANE_2D(0, 2, 1)
+	ADD_2D(0, 2, 0)
+	MOV_OUT_2D(3, 0, 0)
+	CMP R2, R5
+	BLT l3
+	MOVD R3, r0+24(FP)
+	RET
+l2:
+	MOVD $0, R3
+	MOVD $0, R5
+	CMP R2, R5
+	BGE l11
+l3:
+	SUB R5, R2, R4
+	CMP $16, R4
+	BLO l5
+	SUB $15, R2, R4
+	DUP_GENERAL_16B(0, 0)
+	DUP_GENERAL_16B(1, 1)
+	MOVD p0+0(FP), R6
+	VMOVI $0, V2.B16
+l4:
+	LDR_8B(3, 6, 5)
+	SUB_16B(3, 3, 0)
+	CMHS_16B(3, 1, 3)
+	NEG_16B(3, 3)
+	UADDLP_16B(3, 3)
+	UADDLP_8H(3, 3)
+	UADALP_4S(2, 3)
+	ADD $16, R5, R5
+	CMP R4, R5
+	BLT l4
+	DUP_LANE_2D(0, 2, 1)
+	ADD_2D(0, 2, 0)
+	MOV_OUT_2D(4, 0, 0)
+	ADD R4, R3, R3
+l5:
+	CMP R2, R5
+	BGE l11
+	SUB R5, R2, R4
+	CMP $4, R4
+	BLO l8
+	SUB $3, R2, R4
+	DUP_GENERAL_16B(0, 0)
+	DUP_GENERAL_16B(1, 1)
+	MOVD p0+0(FP), R6
+	VMOVI $0, V2.B16
+l6:
+	FMOVS (R6)(R5), F3
+	SUB_16B(3, 3, 0)
+	CMHS_16B(3, 1, 3)
+	NEG_16B(3, 3)
+	UXTL_8B(3, 3)
+	SADDLP_8H(3, 3)
+	UADDW_2S(2, 2, 3)
+	ADD $4, R5, R5
+	CMP R4, R5
+	BLT l6
+	DUP_LANE_2D(0, 2, 1)
+	ADD_2D(0, 2, 0)
+	MOV_OUT_2D(4, 0, 0)
+	ADD R4, R3, R3
+	CMP R2, R5
+	BLT l9
+	MOVD R3, r0+24(FP)
+	RET
+l7:
+	MOVD $0, R3
+	MOVD $0, R5
+l8:
+	CMP R2, R5
+	BGE l11
+l9:
+	MOVD p0+0(FP), R6
+l10:
+	MOVBU (R6)(R5), R4
+	SUBW R0, R4, R4
+	MOVBU R1, R7
+	MOVBU R4, R4
+	CMPW R7, R4
+	CSET LS, R4
+	// n++
+	ADD R4, R3, R3
+	ADD $1, R5, R5
+	CMP R2, R5
+	BLT l10
+l11:
+	MOVD R3, r0+24(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R6
+	MOVD $200000, R4
+	B resume1
+
+TEXT ·lanes_countIn_int16_NEON(SB), $16-32
+	NO_LOCAL_POINTERS
+	MOVHU p2+16(FP), R0
+	MOVHU p3+18(FP), R1
+	SUBW R0, R1, R1
+	MOVD p1+8(FP), R2
+	CMP $8, R2
+	BLO l5
+	CMP $32, R2
+	BLO l2
+	SUB $31, R2, R3
+	DUP_GENERAL_8H(0, 0)
+	DUP_GENERAL_8H(1, 1)
+	MOVD p0+0(FP), R6
+	VMOVI $0, V2.B16
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// for _, v := range x {
+	ADD R5<<1, R6, R7
+	FLDPQ (R7), (F3, F4)
+	// return uint16(v-lo) <= uint16(hi-lo)
+	SUB_8H(3, 3, 0)
+	SUB_8H(4, 4, 0)
+	FLDPQ 32(R7), (F5, F6)
+	SUB_8H(5, 5, 0)
+	SUB_8H(6, 6, 0)
+	CMHS_8H(3, 1, 3)
+	CMHS_8H(4, 1, 4)
+	CMHS_8H(5, 1, 5)
+	CMHS_8H(6, 1, 6)
+	UZP1_16B(3, 3, 4)
+	UZP1_16B(4, 5, 6)
+	ADD_16B(3, 3, 4)
+	NEG_16B(3, 3)
+	UADDLP_16B(3, 3)
+	UADDLP_8H(3, 3)
+	UADALP_4S(2, 3)
+	SUBS $18, R4
+	BLT yield1
+resume1:
+	ADD $32, R5, R5
+	CMP R3, R5
+	BLT l1
+	DUP_LANE_2D(0, 2, 1)
+	ADD_2D(0, 2, 0)
+	MOV_OUT_2D(3, 0, 0)
+	CMP R2, R5
+	BLT l3
+	MOVD R3, r0+24(FP)
+	RET
+l2:
+	MOVD $0, R3
+	MOVD $0, R5
+	CMP R2, R5
+	BGE l9
+l3:
+	SUB R5, R2, R4
+	CMP $8, R4
+	BLO l6
+	SUB $7, R2, R4
+	DUP_GENERAL_8H(0, 0)
+	DUP_GENERAL_8H(1, 1)
+	MOVD p0+0(FP), R6
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+l4:
+	ADD R5<<1, R6, R7
+	FMOVQ (R7), F4
+	SUB_8H(4, 4, 0)
+	CMHS_8H(4, 1, 4)
+	UZP1_16B(4, 4, 4)
+	NEG_16B(4, 4)
+	UADDLP_16B(4, 4)
+	UADDLP_8H(4, 4)
+	UADDLP_4S(4, 4)
+	ZIP1_2D(4, 4, 3)
+	ADD_2D(2, 2, 4)
+	ADD $8, R5, R5
+	CMP R4, R5
+	BLT l4
+	DUP_LANE_2D(0, 2, 1)
+	ADD_2D(0, 2, 0)
+	MOV_OUT_2D(4, 0, 0)
+	ADD R4, R3, R3
+	CMP R2, R5
+	BLT l7
+	MOVD R3, r0+24(FP)
+	RET
+l5:
+	MOVD $0, R3
+	MOVD $0, R5
+l6:
+	CMP R2, R5
+	BGE l9
+l7:
+	MOVD p0+0(FP), R6
+l8:
+	MOVHU (R6)(R5<<1), R4
+	SUBW R0, R4, R4
+	MOVHU R1, R7
+	MOVHU R4, R4
+	CMPW R7, R4
+	CSET LS, R4
+	// n++
+	ADD R4, R3, R3
+	ADD $1, R5, R5
+	CMP R2, R5
+	BLT l8
+l9:
+	MOVD R3, r0+24(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R6
+	MOVD $200000, R4
+	B resume1
+
+TEXT ·lanes_countIn_int32_NEON(SB), $16-32
+	NO_LOCAL_POINTERS
+	MOVWU p2+16(FP), R0
+	MOVWU p3+20(FP), R1
+	SUBW R0, R1, R1
+	MOVD p1+8(FP), R2
+	CMP $4, R2
+	BLO l6
+	MOVD $8589934590, R3
+	CMP R3, R2
+	CSEL LO, R2, R3, R3
+	CMP $4, R3
+	BLO l5
+	CMP $16, R3
+	BLO l2
+	SUB $15, R3, R4
+	DUP_GENERAL_4S(0, 0)
+	DUP_GENERAL_4S(1, 1)
+	MOVD p0+0(FP), R7
+	VMOVI $0, V2.B16
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// for _, v := range x {
+	ADD R6<<2, R7, R8
+	FLDPQ (R8), (F3, F4)
+	// return uint32(v-lo) <= uint32(hi-lo)
+	SUB_4S(3, 3, 0)
+	SUB_4S(4, 4, 0)
+	FLDPQ 32(R8), (F5, F6)
+	SUB_4S(5, 5, 0)
+	SUB_4S(6, 6, 0)
+	CMHS_4S(3, 1, 3)
+	CMHS_4S(4, 1, 4)
+	CMHS_4S(5, 1, 5)
+	CMHS_4S(6, 1, 6)
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
+	ADD_4S(3, 3, 4)
+	SUB_4S(2, 2, 3)
+	SUBS $22, R5
+	BLT yield1
+resume1:
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l1
+	UXTL_2S(0, 2)
+	UADDW2_4S(0, 0, 2)
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(4, 0, 0)
+	CMP R3, R6
+	BLT l3
+	CMP R2, R6
+	BLT l8
+	MOVD R4, r0+24(FP)
+	RET
+l2:
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R3, R6
+	BGE l7
+l3:
+	SUB R6, R3, R7
+	CMP $4, R7
+	BLO l7
+	SUB $3, R3, R3
+	DUP_GENERAL_4S(0, 0)
+	DUP_GENERAL_4S(1, 1)
+	MOVD p0+0(FP), R7
+	VMOVI $0, V2.B16
+l4:
+	ADD R6<<2, R7, R8
+	FMOVQ (R8), F3
+	SUB_4S(3, 3, 0)
+	CMHS_4S(3, 1, 3)
+	SUB_4S(2, 2, 3)
+	ADD $4, R6, R6
+	CMP R3, R6
+	BLT l4
+	UXTL_2S(0, 2)
+	UADDW2_4S(0, 0, 2)
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(3, 0, 0)
+	ADD R3, R4, R4
+	CMP R2, R6
+	BLT l8
+	MOVD R4, r0+24(FP)
+	RET
+l5:
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R2, R6
+	BLT l8
+	MOVD R4, r0+24(FP)
+	RET
+l6:
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+l7:
+	CMP R2, R6
+	BGE l10
+l8:
+	MOVD p0+0(FP), R7
+l9:
+	// n++
+	SUBS $7, R5
+	BLT yield2
+resume2:
+	MOVWU (R7)(R6<<2), R3
+	SUBW R0, R3, R3
+	CMPW R1, R3
+	CSET LS, R3
+	ADD R3, R4, R4
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT l9
+l10:
+	MOVD R4, r0+24(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume2
+
+TEXT ·lanes_countIn_int64_NEON(SB), $16-40
+	NO_LOCAL_POINTERS
+	MOVD p2+16(FP), R0
+	MOVD p3+24(FP), R1
+	SUB R0, R1, R1
+	MOVD p1+8(FP), R2
+	CMP $2, R2
+	BLO l6
+	MOVD $8589934590, R3
+	CMP R3, R2
+	CSEL LO, R2, R3, R3
+	CMP $2, R3
+	BLO l5
+	CMP $8, R3
+	BLO l2
+	SUB $7, R3, R4
+	DUP_GENERAL_2D(0, 0)
+	DUP_GENERAL_2D(1, 1)
+	MOVD p0+0(FP), R7
+	VMOVI $0, V2.B16
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// for _, v := range x {
+	ADD R6<<3, R7, R8
+	FLDPQ (R8), (F3, F4)
+	// return uint64(v-lo) <= uint64(hi-lo)
+	SUB_2D(3, 3, 0)
+	SUB_2D(4, 4, 0)
+	FLDPQ 32(R8), (F5, F6)
+	SUB_2D(5, 5, 0)
+	SUB_2D(6, 6, 0)
+	CMHS_2D(3, 1, 3)
+	CMHS_2D(4, 1, 4)
+	CMHS_2D(5, 1, 5)
+	CMHS_2D(6, 1, 6)
+	UZP1_4S(3, 3, 4)
+	UZP1_4S(4, 5, 6)
+	ADD_4S(3, 3, 4)
+	SUB_4S(2, 2, 3)
+	SUBS $15, R5
+	BLT yield1
+resume1:
+	ADD $8, R6, R6
+	CMP R4, R6
+	BLT l1
+	UXTL_2S(0, 2)
+	UADDW2_4S(0, 0, 2)
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(4, 0, 0)
+	CMP R3, R6
+	BLT l3
+	CMP R2, R6
+	BLT l8
+	MOVD R4, r0+32(FP)
+	RET
+l2:
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R3, R6
+	BGE l7
+l3:
+	SUB R6, R3, R7
+	CMP $2, R7
+	BLO l7
+	SUB $1, R3, R3
+	DUP_GENERAL_2D(0, 0)
+	DUP_GENERAL_2D(1, 1)
+	MOVD p0+0(FP), R7
+	VMOVI $0, V2.B16
+l4:
+	ADD R6<<3, R7, R8
+	FMOVQ (R8), F3
+	SUB_2D(3, 3, 0)
+	CMHS_2D(3, 1, 3)
+	UZP1_4S(3, 3, 3)
+	SUB_4S(2, 2, 3)
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l4
+	UXTL_2S(0, 2)
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(3, 0, 0)
+	ADD R3, R4, R4
+	CMP R2, R6
+	BLT l8
+	MOVD R4, r0+32(FP)
+	RET
+l5:
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+	CMP R2, R6
+	BLT l8
+	MOVD R4, r0+32(FP)
+	RET
+l6:
+	MOVD $0, R4
+	MOVD $0, R6
+	MOVD $200000, R5
+l7:
+	CMP R2, R6
+	BGE l10
+l8:
+	MOVD p0+0(FP), R7
+l9:
+	// n++
+	SUBS $7, R5
+	BLT yield2
+resume2:
+	MOVD (R7)(R6<<3), R3
+	SUB R0, R3, R3
+	CMP R1, R3
+	CSET LS, R3
+	ADD R3, R4, R4
+	ADD $1, R6, R6
+	CMP R2, R6
+	BLT l9
+l10:
+	MOVD R4, r0+32(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R7
+	MOVD $200000, R5
+	B resume2
+
+TEXT ·lanes_countIn_float32_NEON(SB), $16-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $4, R0
+	BLO l6
+	MOVD $8589934590, R1
+	CMP R1, R0
+	CSEL LO, R0, R1, R1
+	CMP $4, R1
+	BLO l5
+	CMP $16, R1
+	BLO l2
+	SUB $15, R1, R2
+	FMOVS p2+16(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	FMOVS p3+20(FP), F2
+	DUP_LANE_4S(3, 2, 0)
+	MOVD p0+0(FP), R5
+	VMOVI $0, V4.B16
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l1:
+	// for _, v := range x {
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F5, F6)
+	// return lo <= v && v <= hi
+	FCMGE_4S(7, 5, 1)
+	FCMGE_4S(8, 6, 1)
+	FLDPQ 32(R6), (F9, F10)
+	FCMGE_4S(11, 9, 1)
+	FCMGE_4S(12, 10, 1)
+	FCMGE_4S(5, 3, 5)
+	FCMGE_4S(6, 3, 6)
+	FCMGE_4S(9, 3, 9)
+	FCMGE_4S(10, 3, 10)
+	AND_16B(5, 7, 5)
+	AND_16B(6, 8, 6)
+	AND_16B(7, 11, 9)
+	AND_16B(8, 12, 10)
+	ADD_4S(5, 5, 7)
+	ADD_4S(6, 6, 8)
+	ADD_4S(5, 5, 6)
+	SUB_4S(4, 4, 5)
+	SUBS $21, R3
+	BLT yield1
+resume1:
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT l1
+	UXTL_2S(1, 4)
+	UADDW2_4S(1, 1, 4)
+	DUP_LANE_2D(3, 1, 1)
+	ADD_2D(1, 1, 3)
+	MOV_OUT_2D(2, 1, 0)
+	CMP R1, R4
+	BLT l3
+	CMP R0, R4
+	BLT l8
+	MOVD R2, r0+24(FP)
+	RET
+l2:
+	MOVD $0, R2
+	MOVD $0, R4
+	MOVD $200000, R3
+	CMP R1, R4
+	BGE l7
+l3:
+	SUB R4, R1, R5
+	CMP $4, R5
+	BLO l7
+	SUB $3, R1, R1
+	FMOVS p2+16(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	FMOVS p3+20(FP), F2
+	DUP_LANE_4S(3, 2, 0)
+	MOVD p0+0(FP), R5
+	VMOVI $0, V4.B16
+l4:
+	ADD R4<<2, R5, R6
+	FMOVQ (R6), F5
+	FCMGE_4S(6, 5, 1)
+	FCMGE_4S(5, 3, 5)
+	AND_16B(5, 6, 5)
+	SUB_4S(4, 4, 5)
+	ADD $4, R4, R4
+	CMP R1, R4
+	BLT l4
+	UXTL_2S(1, 4)
+	UADDW2_4S(1, 1, 4)
+	DUP_LANE_2D(3, 1, 1)
+	ADD_2D(1, 1, 3)
+	MOV_OUT_2D(1, 1, 0)
+	ADD R1, R2, R2
+	CMP R0, R4
+	BLT l8
+	MOVD R2, r0+24(FP)
+	RET
+l5:
+	MOVD $0, R2
+	MOVD $0, R4
+	MOVD $200000, R3
+	CMP R0, R4
+	BLT l8
+	MOVD R2, r0+24(FP)
+	RET
+l6:
+	MOVD $0, R2
+	MOVD $0, R4
+	MOVD $200000, R3
+l7:
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+	FMOVS p2+16(FP), F0
+	FMOVS p3+20(FP), F2
+l9:
+	// n++
+	SUBS $8, R3
+	BLT yield2
+resume2:
+	FMOVS (R5)(R4<<2), F1
+	FCMPS F1, F0
+	CSET LS, R1
+	FCMPS F2, F1
+	CSET LS, R6
+	ANDW R6, R1, R1
+	ADD R1, R2, R2
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l9
+l10:
+	MOVD R2, r0+24(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume2
+
+TEXT ·lanes_countIn_float64_NEON(SB), $16-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $2, R0
+	BLO l5
+	CMP $8, R0
+	BLO l2
+	SUB $7, R0, R1
+	FMOVD p2+16(FP), F0
+	DUP_LANE_2D(1, 0, 0)
+	FMOVD p3+24(FP), F2
+	DUP_LANE_2D(3, 2, 0)
+	MOVD p0+0(FP), R4
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for _, v := range x {
+	ADD R3<<3, R4, R5
+	FLDPQ (R5), (F6, F7)
+	// return lo <= v && v <= hi
+	FCMGE_2D(8, 6, 1)
+	FCMGE_2D(9, 7, 1)
+	FLDPQ 32(R5), (F10, F11)
+	FCMGE_2D(12, 10, 1)
+	FCMGE_2D(13, 11, 1)
+	FCMGE_2D(6, 3, 6)
+	FCMGE_2D(7, 3, 7)
+	FCMGE_2D(10, 3, 10)
+	FCMGE_2D(11, 3, 11)
+	AND_16B(6, 8, 6)
+	AND_16B(7, 9, 7)
+	AND_16B(8, 12, 10)
+	AND_16B(9, 13, 11)
+	UZP1_4S(6, 6, 7)
+	UZP1_4S(7, 8, 9)
+	UZP1_8H(6, 6, 7)
+	UZP1_16B(6, 6, 6)
+	NEG_16B(6, 6)
+	UADDLP_16B(6, 6)
+	UADDLP_8H(6, 6)
+	UADDLP_4S(6, 6)
+	ZIP1_2D(6, 6, 5)
+	ADD_2D(4, 4, 6)
+	SUBS $13, R2
+	BLT yield1
+resume1:
+	ADD $8, R3, R3
+	CMP R1, R3
+	BLT l1
+	DUP_LANE_2D(1, 4, 1)
+	ADD_2D(1, 4, 1)
+	MOV_OUT_2D(1, 1, 0)
+	CMP R0, R3
+	BLT l3
+	MOVD R1, r0+32(FP)
+	RET
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+	CMP R0, R3
+	BGE l9
+l3:
+	SUB R3, R0, R2
+	CMP $2, R2
+	BLO l6
+	SUB $1, R0, R2
+	FMOVD p2+16(FP), F0
+	DUP_LANE_2D(1, 0, 0)
+	FMOVD p3+24(FP), F2
+	DUP_LANE_2D(3, 2, 0)
+	MOVD p0+0(FP), R4
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+l4:
+	ADD R3<<3, R4, R5
+	FMOVQ (R5), F6
+	FCMGE_2D(7, 6, 1)
+	FCMGE_2D(6, 3, 6)
+	AND_16B(6, 7, 6)
+	UZP1_4S(6, 6, 6)
+	UZP1_8H(6, 6, 6)
+	UZP1_16B(6, 6, 6)
+	NEG_16B(6, 6)
+	UXTL_8B(6, 6)
+	SADDLP_8H(6, 6)
+	ZIP1_4S(6, 6, 5)
+	UADDW_2S(4, 4, 6)
+	ADD $2, R3, R3
+	CMP R2, R3
+	BLT l4
+	DUP_LANE_2D(1, 4, 1)
+	ADD_2D(1, 4, 1)
+	MOV_OUT_2D(2, 1, 0)
+	ADD R2, R1, R1
+	CMP R0, R3
+	BLT l7
+	MOVD R1, r0+32(FP)
+	RET
+l5:
+	MOVD $0, R1
+	MOVD $0, R3
+l6:
+	CMP R0, R3
+	BGE l9
+l7:
+	MOVD p0+0(FP), R4
+	FMOVD p2+16(FP), F0
+	FMOVD p3+24(FP), F2
+l8:
+	FMOVD (R4)(R3<<3), F1
+	FCMPD F1, F0
+	CSET LS, R2
+	FCMPD F2, F1
+	CSET LS, R5
+	ANDW R5, R2, R2
+	// n++
+	ADD R2, R1, R1
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l8
+l9:
+	MOVD R1, r0+32(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_dotBrains_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l9
+	// if len(a) >= wide {
+	CMP $64, R0
+	BLT l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// sums[j] = vmath.FMA(T(smallfloat.BFloat16ToFloat32(uint16(a[i+j]))), T(smallfloat.BFloat16ToFloat32(
+	SUBS $75, R2
+	BLT yield1
+resume1:
+	ADD R3<<1, R4, R6
+	FMOVQ (R6), F16
+	UXTL_4H(17, 16)
+	SHL_4S(17, 17, 16)
+	ADD R3<<1, R5, R7
+	FMOVQ (R7), F18
+	UXTL_4H(19, 18)
+	SHL_4S(19, 19, 16)
+	FMLA_4S(15, 17, 19)
+	UXTL2_8H(16, 16)
+	SHL_4S(16, 16, 16)
+	UXTL2_8H(17, 18)
+	SHL_4S(17, 17, 16)
+	FMLA_4S(14, 16, 17)
+	FMOVQ 16(R6), F16
+	UXTL_4H(17, 16)
+	SHL_4S(17, 17, 16)
+	FMOVQ 16(R7), F18
+	UXTL_4H(19, 18)
+	SHL_4S(19, 19, 16)
+	FMLA_4S(13, 17, 19)
+	UXTL2_8H(16, 16)
+	SHL_4S(16, 16, 16)
+	UXTL2_8H(17, 18)
+	SHL_4S(17, 17, 16)
+	FMLA_4S(12, 16, 17)
+	FMOVQ 32(R6), F16
+	UXTL_4H(17, 16)
+	SHL_4S(17, 17, 16)
+	FMOVQ 32(R7), F18
+	UXTL_4H(19, 18)
+	SHL_4S(19, 19, 16)
+	FMLA_4S(11, 17, 19)
+	UXTL2_8H(16, 16)
+	SHL_4S(16, 16, 16)
+	UXTL2_8H(17, 18)
+	SHL_4S(17, 17, 16)
+	FMLA_4S(10, 16, 17)
+	FMOVQ 48(R6), F16
+	UXTL_4H(17, 16)
+	SHL_4S(17, 17, 16)
+	FMOVQ 48(R7), F18
+	UXTL_4H(19, 18)
+	SHL_4S(19, 19, 16)
+	FMLA_4S(9, 17, 19)
+	UXTL2_8H(16, 16)
+	SHL_4S(16, 16, 16)
+	UXTL2_8H(17, 18)
+	SHL_4S(17, 17, 16)
+	FMLA_4S(8, 16, 17)
+	FMOVQ 64(R6), F16
+	UXTL_4H(17, 16)
+	SHL_4S(17, 17, 16)
+	FMOVQ 64(R7), F18
+	UXTL_4H(19, 18)
+	SHL_4S(19, 19, 16)
+	FMLA_4S(7, 17, 19)
+	UXTL2_8H(16, 16)
+	SHL_4S(16, 16, 16)
+	UXTL2_8H(17, 18)
+	SHL_4S(17, 17, 16)
+	FMLA_4S(6, 16, 17)
+	FMOVQ 80(R6), F16
+	UXTL_4H(17, 16)
+	SHL_4S(17, 17, 16)
+	FMOVQ 80(R7), F18
+	UXTL_4H(19, 18)
+	SHL_4S(19, 19, 16)
+	FMLA_4S(5, 17, 19)
+	UXTL2_8H(16, 16)
+	SHL_4S(16, 16, 16)
+	UXTL2_8H(17, 18)
+	SHL_4S(17, 17, 16)
+	FMLA_4S(4, 16, 17)
+	FMOVQ 96(R6), F16
+	UXTL_4H(17, 16)
+	SHL_4S(17, 17, 16)
+	FMOVQ 96(R7), F18
+	UXTL_4H(19, 18)
+	SHL_4S(19, 19, 16)
+	FMLA_4S(3, 17, 19)
+	UXTL2_8H(16, 16)
+	SHL_4S(16, 16, 16)
+	UXTL2_8H(17, 18)
+	SHL_4S(17, 17, 16)
+	FMLA_4S(2, 16, 17)
+	FMOVQ 112(R6), F16
+	UXTL_4H(17, 16)
+	SHL_4S(17, 17, 16)
+	FMOVQ 112(R7), F18
+	UXTL_4H(19, 18)
+	SHL_4S(19, 19, 16)
+	FMLA_4S(1, 17, 19)
+	UXTL2_8H(16, 16)
+	SHL_4S(16, 16, 16)
+	UXTL2_8H(17, 18)
+	SHL_4S(17, 17, 16)
+	FMLA_4S(0, 16, 17)
+	// for i := 0; i+wide <= len(a); i += wide {
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_4S(7, 15, 7)
+	FADD_4S(6, 14, 6)
+	FADD_4S(5, 13, 5)
+	FADD_4S(4, 12, 4)
+	FADD_4S(3, 11, 3)
+	FADD_4S(2, 10, 2)
+	FADD_4S(1, 9, 1)
+	FADD_4S(0, 8, 0)
+	FADD_4S(3, 7, 3)
+	FADD_4S(2, 6, 2)
+	FADD_4S(1, 5, 1)
+	FADD_4S(0, 4, 0)
+	FADD_4S(1, 3, 1)
+	FADD_4S(0, 2, 0)
+	B l3
+l2:
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l3:
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
+	BGE l5
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l4:
+	ADD R1<<1, R4, R3
+	FMOVQ (R3), F2
+	UXTL_4H(3, 2)
+	UXTL2_8H(2, 2)
+	SHL_4S(3, 3, 16)
+	SHL_4S(2, 2, 16)
+	ADD R1<<1, R5, R3
+	FMOVQ (R3), F4
+	UXTL_4H(5, 4)
+	UXTL2_8H(4, 4)
+	SHL_4S(5, 5, 16)
+	SHL_4S(4, 4, 16)
+	FMLA_4S(1, 3, 5)
+	FMLA_4S(0, 2, 4)
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT l4
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	// for j := range to {
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
+	BLT l6
+	FMOVS F0, r0+32(FP)
+	RET
+l5:
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	AND $-8, R0, R1
+	CMP R0, R1
+	BGE l8
+l6:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l7:
+	MOVHU (R4)(R1<<1), R2
+	LSLW $16, R2, R2
+	FMOVS R2, F1
+	MOVHU (R5)(R1<<1), R2
+	LSLW $16, R2, R2
+	FMOVS R2, F2
+	FMADDS F2, F0, F1, F0
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+l8:
+	FMOVS F0, r0+32(FP)
+	RET
+l9:
+	PANIC(53, R0, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_dotHalves_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l9
+	// if len(a) >= wide {
+	CMP $64, R0
+	BLT l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V15.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// sums[j] = vmath.FMA(T(smallfloat.Float16ToFloat32(uint16(a[i+j]))), T(smallfloat.Float16ToFloat32(ui
+	SUBS $39, R2
+	BLT yield1
+resume1:
+	ADD R3<<1, R4, R6
+	FMOVD (R6), F16
+	FCVTL_4H(16, 16)
+	ADD R3<<1, R5, R7
+	FMOVD (R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(15, 16, 17)
+	FMOVD 8(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 8(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(14, 16, 17)
+	FMOVD 16(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 16(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(13, 16, 17)
+	FMOVD 24(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 24(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(12, 16, 17)
+	FMOVD 32(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 32(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(11, 16, 17)
+	FMOVD 40(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 40(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(10, 16, 17)
+	FMOVD 48(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 48(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(9, 16, 17)
+	FMOVD 56(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 56(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(8, 16, 17)
+	FMOVD 64(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 64(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(7, 16, 17)
+	FMOVD 72(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 72(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(6, 16, 17)
+	FMOVD 80(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 80(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(5, 16, 17)
+	FMOVD 88(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 88(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(4, 16, 17)
+	FMOVD 96(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 96(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(3, 16, 17)
+	FMOVD 104(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 104(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(2, 16, 17)
+	FMOVD 112(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 112(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(1, 16, 17)
+	FMOVD 120(R6), F16
+	FCVTL_4H(16, 16)
+	FMOVD 120(R7), F17
+	FCVTL_4H(17, 17)
+	FMLA_4S(0, 16, 17)
+	// for i := 0; i+wide <= len(a); i += wide {
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	// to[j] = from[j] + from[len(to)+j]
+	FADD_4S(7, 15, 7)
+	FADD_4S(6, 14, 6)
+	FADD_4S(5, 13, 5)
+	FADD_4S(4, 12, 4)
+	FADD_4S(3, 11, 3)
+	FADD_4S(2, 10, 2)
+	FADD_4S(1, 9, 1)
+	FADD_4S(0, 8, 0)
+	FADD_4S(3, 7, 3)
+	FADD_4S(2, 6, 2)
+	FADD_4S(1, 5, 1)
+	FADD_4S(0, 4, 0)
+	FADD_4S(1, 3, 1)
+	FADD_4S(0, 2, 0)
+	B l3
+l2:
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l3:
+	// for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
+	AND $-64, R0, R1
+	SUB $7, R0, R2
+	CMP R2, R1
+	BGE l5
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l4:
+	ADD R1<<1, R4, R3
+	FMOVD (R3), F2
+	FCVTL_4H(2, 2)
+	FMOVD 8(R3), F3
+	FCVTL_4H(3, 3)
+	ADD R1<<1, R5, R3
+	FMOVD (R3), F4
+	FCVTL_4H(4, 4)
+	FMOVD 8(R3), F5
+	FCVTL_4H(5, 5)
+	FMLA_4S(1, 2, 4)
+	FMLA_4S(0, 3, 5)
+	ADD $8, R1, R1
+	CMP R2, R1
+	BLT l4
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	// for j := range to {
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	// for i := len(a) &^ (narrow - 1); i < len(a); i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
+	BLT l6
+	FMOVS F0, r0+32(FP)
+	RET
+l5:
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADDS F1, F0, F0
+	AND $-8, R0, R1
+	CMP R0, R1
+	BGE l8
+l6:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l7:
+	MOVHU (R4)(R1<<1), R2
+	FMOVS R2, F1
+	FCVTHS F1, F1
+	MOVHU (R5)(R1<<1), R2
+	FMOVS R2, F2
+	FCVTHS F2, F2
+	FMADDS F2, F0, F1, F0
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+l8:
+	FMOVS F0, r0+32(FP)
+	RET
+l9:
+	PANIC(55, R0, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_extremeOf_int8_NEON(SB), $32-25
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	CBZ R1, l13
+	// fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
+	PANIC(58, $0, $0)
+l1:
+	MOVBU p3+17(FP), R1
+	// if signed {
+	CMPW $0, R1
+	MOVD $128, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p2+16(FP), R2
+	// case !wanted:
+	NEG R2, R2
+	// flip ^= mirror[T](greatest)
+	EOR R2, R1, R1
+	CMP $4, R0
+	BLO l8
+	CMP $64, R0
+	BLO l3
+	SUB $63, R0, R2
+	DUP_GENERAL_16B(0, 1)
+	MOVD p0+0(FP), R5
+	VMOVI $127, V4.B16
+	VMOVI $127, V3.B16
+	VMOVI $127, V2.B16
+	VMOVI $127, V1.B16
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// for _, v := range x {
+	ADD R4, R5, R6
+	FLDPQ (R6), (F5, F6)
+	// return T(int8(x) ^ int8(bits))
+	EOR_16B(5, 5, 0)
+	EOR_16B(6, 6, 0)
+	FLDPQ 32(R6), (F7, F8)
+	EOR_16B(7, 7, 0)
+	EOR_16B(8, 8, 0)
+	// return T(min(int8(x), int8(y)))
+	SMIN_16B(4, 4, 5)
+	SMIN_16B(3, 3, 6)
+	SMIN_16B(2, 2, 7)
+	SMIN_16B(1, 1, 8)
+	SUBS $10, R3
+	BLT yield1
+resume1:
+	ADD $64, R4, R4
+	CMP R2, R4
+	BLT l2
+	SMIN_16B(0, 4, 2)
+	SMIN_16B(1, 3, 1)
+	SMIN_16B(0, 0, 1)
+	SMINV_16B(0, 0)
+	UMOV_8B(2, 0, 0)
+	CMP R0, R4
+	BLT l4
+	EORW R1, R2, R0
+	MOVB R0, r0+24(FP)
+	RET
+l3:
+	MOVD $127, R2
+	MOVD $0, R4
+	CMP R0, R4
+	BGE l12
+l4:
+	SUB R4, R0, R3
+	CMP $16, R3
+	BLO l6
+	SUB $15, R0, R3
+	DUP_GENERAL_16B(0, 1)
+	MOVD p0+0(FP), R5
+	VMOVI $127, V1.B16
+l5:
+	LDR_8B(2, 5, 4)
+	EOR_16B(2, 2, 0)
+	SMIN_16B(1, 1, 2)
+	ADD $16, R4, R4
+	CMP R3, R4
+	BLT l5
+	SMINV_16B(0, 1)
+	UMOV_8B(3, 0, 0)
+	MOVB R2, R6
+	MOVB R3, R7
+	CMPW R6, R7
+	CSEL LT, R3, R2, R2
+l6:
+	CMP R0, R4
+	BGE l12
+	SUB R4, R0, R3
+	CMP $4, R3
+	BLO l9
+	SUB $3, R0, R3
+	DUP_GENERAL_16B(0, 1)
+	MOVD p0+0(FP), R5
+	FMOVD ce39e4e98f70f<>(SB), F1
+l7:
+	FMOVS (R5)(R4), F2
+	EOR_16B(2, 2, 0)
+	SMIN_16B(1, 1, 2)
+	ADD $4, R4, R4
+	CMP R3, R4
+	BLT l7
+	DUP_LANE_8H(0, 1, 1)
+	SMIN_16B(0, 1, 0)
+	DUP_LANE_16B(1, 0, 1)
+	SMIN_16B(0, 0, 1)
+	UMOV_8B(3, 0, 0)
+	MOVB R2, R6
+	MOVB R3, R7
+	CMPW R6, R7
+	CSEL LT, R3, R2, R2
+	CMP R0, R4
+	BLT l10
+	EORW R1, R2, R0
+	MOVB R0, r0+24(FP)
+	RET
+l8:
+	MOVD $127, R2
+	MOVD $0, R4
+l9:
+	CMP R0, R4
+	BGE l12
+l10:
+	MOVD p0+0(FP), R5
+l11:
+	MOVBU (R5)(R4), R3
+	EORW R1, R3, R3
+	MOVB R3, R6
+	MOVB R2, R7
+	CMPW R6, R7
+	CSEL LT, R2, R3, R2
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l11
+l12:
+	EORW R1, R2, R0
+	MOVB R0, r0+24(FP)
+	RET
+l13:
+	PANIC(57, $0, $0)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_extremeOf_int16_NEON(SB), $32-26
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	CBZ R1, l11
+	// fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
+	PANIC(58, $0, $0)
+l1:
+	MOVBU p3+17(FP), R1
+	// if signed {
+	CMPW $0, R1
+	MOVD $32768, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p2+16(FP), R2
+	// case !wanted:
+	NEG R2, R2
+	// flip ^= mirror[T](greatest)
+	EOR R2, R1, R1
+	CMP $8, R0
+	BLO l6
+	CMP $32, R0
+	BLO l3
+	SUB $31, R0, R2
+	DUP_GENERAL_8H(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $c5d8ad97f111c<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c5d8ad97f111c<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c5d8ad97f111c<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c5d8ad97f111c<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// for _, v := range x {
+	ADD R4<<1, R5, R6
+	FLDPQ (R6), (F5, F6)
+	// return T(int16(x) ^ int16(bits))
+	EOR_16B(5, 5, 0)
+	EOR_16B(6, 6, 0)
+	FLDPQ 32(R6), (F7, F8)
+	EOR_16B(7, 7, 0)
+	EOR_16B(8, 8, 0)
+	// return T(min(int16(x), int16(y)))
+	SMIN_8H(4, 4, 5)
+	SMIN_8H(3, 3, 6)
+	SMIN_8H(2, 2, 7)
+	SMIN_8H(1, 1, 8)
+	SUBS $11, R3
+	BLT yield1
+resume1:
+	ADD $32, R4, R4
+	CMP R2, R4
+	BLT l2
+	SMIN_8H(0, 4, 2)
+	SMIN_8H(1, 3, 1)
+	SMIN_8H(0, 0, 1)
+	SMINV_8H(0, 0)
+	UMOV_4H(2, 0, 0)
+	CMP R0, R4
+	BLT l4
+	EORW R1, R2, R0
+	MOVH R0, r0+24(FP)
+	RET
+l3:
+	MOVD $32767, R2
+	MOVD $0, R4
+	CMP R0, R4
+	BGE l10
+l4:
+	SUB R4, R0, R3
+	CMP $8, R3
+	BLO l7
+	SUB $7, R0, R3
+	DUP_GENERAL_8H(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $c5d8ad97f111c<>(SB), R16
+	FMOVQ (R16), F1
+l5:
+	ADD R4<<1, R5, R6
+	FMOVQ (R6), F2
+	EOR_16B(2, 2, 0)
+	SMIN_8H(1, 1, 2)
+	ADD $8, R4, R4
+	CMP R3, R4
+	BLT l5
+	SMINV_8H(0, 1)
+	UMOV_4H(3, 0, 0)
+	MOVH R2, R6
+	MOVH R3, R7
+	CMPW R6, R7
+	CSEL LT, R3, R2, R2
+	CMP R0, R4
+	BLT l8
+	EORW R1, R2, R0
+	MOVH R0, r0+24(FP)
+	RET
+l6:
+	MOVD $32767, R2
+	MOVD $0, R4
+l7:
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+l9:
+	MOVHU (R5)(R4<<1), R3
+	EORW R1, R3, R3
+	MOVH R3, R6
+	MOVH R2, R7
+	CMPW R6, R7
+	CSEL LT, R2, R3, R2
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l9
+l10:
+	EORW R1, R2, R0
+	MOVH R0, r0+24(FP)
+	RET
+l11:
+	PANIC(57, $0, $0)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_extremeOf_int32_NEON(SB), $32-28
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	CBZ R1, l11
+	// fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
+	PANIC(58, $0, $0)
+l1:
+	MOVBU p3+17(FP), R1
+	// if signed {
+	CMPW $0, R1
+	MOVD $2147483648, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p2+16(FP), R2
+	// case !wanted:
+	NEG R2, R2
+	// flip ^= mirror[T](greatest)
+	EOR R2, R1, R1
+	CMP $4, R0
+	BLO l6
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R2
+	DUP_GENERAL_4S(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $cc66856d3622e<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cc66856d3622e<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cc66856d3622e<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc66856d3622e<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// for _, v := range x {
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F5, F6)
+	// return T(int32(x) ^ int32(bits))
+	EOR_16B(5, 5, 0)
+	EOR_16B(6, 6, 0)
+	FLDPQ 32(R6), (F7, F8)
+	EOR_16B(7, 7, 0)
+	EOR_16B(8, 8, 0)
+	// return T(min(int32(x), int32(y)))
+	SMIN_4S(4, 4, 5)
+	SMIN_4S(3, 3, 6)
+	SMIN_4S(2, 2, 7)
+	SMIN_4S(1, 1, 8)
+	SUBS $11, R3
+	BLT yield1
+resume1:
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT l2
+	SMIN_4S(0, 4, 2)
+	SMIN_4S(1, 3, 1)
+	SMIN_4S(0, 0, 1)
+	SMINV_4S(0, 0)
+	MOV_OUT_2S(2, 0, 0)
+	CMP R0, R4
+	BLT l4
+	EORW R1, R2, R0
+	MOVW R0, r0+24(FP)
+	RET
+l3:
+	MOVD $2147483647, R2
+	MOVD $0, R4
+	CMP R0, R4
+	BGE l10
+l4:
+	SUB R4, R0, R3
+	CMP $4, R3
+	BLO l7
+	SUB $3, R0, R3
+	DUP_GENERAL_4S(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $cc66856d3622e<>(SB), R16
+	FMOVQ (R16), F1
+l5:
+	ADD R4<<2, R5, R6
+	FMOVQ (R6), F2
+	EOR_16B(2, 2, 0)
+	SMIN_4S(1, 1, 2)
+	ADD $4, R4, R4
+	CMP R3, R4
+	BLT l5
+	SMINV_4S(0, 1)
+	MOV_OUT_2S(3, 0, 0)
+	CMPW R2, R3
+	CSEL LT, R3, R2, R2
+	CMP R0, R4
+	BLT l8
+	EORW R1, R2, R0
+	MOVW R0, r0+24(FP)
+	RET
+l6:
+	MOVD $2147483647, R2
+	MOVD $0, R4
+l7:
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+l9:
+	MOVWU (R5)(R4<<2), R3
+	EORW R1, R3, R3
+	CMPW R3, R2
+	CSEL LT, R2, R3, R2
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l9
+l10:
+	EORW R1, R2, R0
+	MOVW R0, r0+24(FP)
+	RET
+l11:
+	PANIC(57, $0, $0)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_extremeOf_int64_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	CBZ R1, l11
+	// fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
+	PANIC(58, $0, $0)
+l1:
+	MOVBU p3+17(FP), R1
+	// if signed {
+	CMPW $0, R1
+	MOVD $-9223372036854775808, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p2+16(FP), R2
+	// case !wanted:
+	NEG R2, R2
+	// flip ^= mirror[T](greatest)
+	EOR R2, R1, R1
+	CMP $2, R0
+	BLO l6
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R2
+	DUP_GENERAL_2D(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $c6db4845ea383<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $c6db4845ea383<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c6db4845ea383<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c6db4845ea383<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// for _, v := range x {
+	ADD R4<<3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	// return T(int64(x) ^ int64(bits))
+	EOR_16B(5, 5, 0)
+	EOR_16B(6, 6, 0)
+	FLDPQ 32(R6), (F7, F8)
+	EOR_16B(7, 7, 0)
+	EOR_16B(8, 8, 0)
+	// return T(min(int64(x), int64(y)))
+	CMGT_2D(9, 5, 4)
+	CMGT_2D(10, 6, 3)
+	CMGT_2D(11, 7, 2)
+	CMGT_2D(12, 8, 1)
+	BIF_16B(4, 5, 9)
+	BIF_16B(3, 6, 10)
+	BIF_16B(2, 7, 11)
+	BIF_16B(1, 8, 12)
+	SUBS $11, R3
+	BLT yield1
+resume1:
+	ADD $8, R4, R4
+	CMP R2, R4
+	BLT l2
+	CMGT_2D(0, 2, 4)
+	CMGT_2D(5, 1, 3)
+	BSL_16B(0, 4, 2)
+	BSL_16B(5, 3, 1)
+	CMGT_2D(1, 5, 0)
+	BSL_16B(1, 0, 5)
+	DUP_LANE_2D(0, 1, 1)
+	CMGT_2D(2, 0, 1)
+	BSL_16B(2, 1, 0)
+	MOV_OUT_2D(2, 2, 0)
+	CMP R0, R4
+	BLT l4
+	EOR R1, R2, R0
+	MOVD R0, r0+24(FP)
+	RET
+l3:
+	MOVD $9223372036854775807, R2
+	MOVD $0, R4
+	CMP R0, R4
+	BGE l10
+l4:
+	SUB R4, R0, R3
+	CMP $2, R3
+	BLO l7
+	SUB $1, R0, R3
+	DUP_GENERAL_2D(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $c6db4845ea383<>(SB), R16
+	FMOVQ (R16), F1
+l5:
+	ADD R4<<3, R5, R6
+	FMOVQ (R6), F2
+	EOR_16B(2, 2, 0)
+	CMGT_2D(3, 2, 1)
+	BIF_16B(1, 2, 3)
+	ADD $2, R4, R4
+	CMP R3, R4
+	BLT l5
+	DUP_LANE_2D(0, 1, 1)
+	CMGT_2D(2, 0, 1)
+	BSL_16B(2, 1, 0)
+	MOV_OUT_2D(3, 2, 0)
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	CMP R0, R4
+	BLT l8
+	EOR R1, R2, R0
+	MOVD R0, r0+24(FP)
+	RET
+l6:
+	MOVD $9223372036854775807, R2
+	MOVD $0, R4
+l7:
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+l9:
+	MOVD (R5)(R4<<3), R3
+	EOR R1, R3, R3
+	CMP R3, R2
+	CSEL LT, R2, R3, R2
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l9
+l10:
+	EOR R1, R2, R0
+	MOVD R0, r0+24(FP)
+	RET
+l11:
+	PANIC(57, $0, $0)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_extremeOf_float32_NEON(SB), $32-28
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	CBZ R1, l11
+	// fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
+	PANIC(58, $0, $0)
+l1:
+	MOVBU p2+16(FP), R1
+	// case !wanted:
+	CMPW $0, R1
+	MOVD $2147483648, R1
+	CSEL NE, R1, ZR, R1
+	CMP $4, R0
+	BLO l6
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R2
+	DUP_GENERAL_4S(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// for _, v := range x {
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// return fromBits[T](bitsOf(x) ^ bits)
+	EOR_16B(5, 5, 0)
+	EOR_16B(6, 6, 0)
+	EOR_16B(7, 7, 0)
+	EOR_16B(8, 8, 0)
+	// return min(x, y)
+	FMIN_4S(4, 4, 5)
+	FMIN_4S(3, 3, 6)
+	FMIN_4S(2, 2, 7)
+	FMIN_4S(1, 1, 8)
+	SUBS $17, R3
+	BLT yield1
+resume1:
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT l2
+	FMIN_4S(0, 4, 2)
+	FMIN_4S(1, 3, 1)
+	FMIN_4S(0, 0, 1)
+	FMINV_4S(0, 0)
+	FMOVD cbe5d1ebab6ac<>(SB), F1
+	FCMPS F0, F1
+	FCSELS MI, F1, F0, F0
+	CMP R0, R4
+	BLT l4
+	// return uint64(math.Float32bits(float32(x)))
+	FMOVS F0, R0
+	EOR R1, R0, R0
+	// return T(math.Float32frombits(uint32(bits)))
+	FMOVS R0, F0
+	FMOVS F0, r0+24(FP)
+	RET
+l3:
+	FMOVD cbe5d1ebab6ac<>(SB), F0
+	MOVD $0, R4
+	CMP R0, R4
+	BGE l10
+l4:
+	SUB R4, R0, R2
+	CMP $4, R2
+	BLO l7
+	SUB $3, R0, R2
+	DUP_GENERAL_4S(1, 1)
+	MOVD p0+0(FP), R5
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F2
+l5:
+	ADD R4<<2, R5, R3
+	FMOVQ (R3), F3
+	EOR_16B(3, 3, 1)
+	FMIN_4S(2, 2, 3)
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT l5
+	FMINV_4S(1, 2)
+	FMINS F0, F1, F0
+	CMP R0, R4
+	BLT l8
+	FMOVS F0, R0
+	EOR R1, R0, R0
+	FMOVS R0, F0
+	FMOVS F0, r0+24(FP)
+	RET
+l6:
+	FMOVD cbe5d1ebab6ac<>(SB), F0
+	MOVD $0, R4
+l7:
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+l9:
+	FMOVS (R5)(R4<<2), F1
+	FMOVS F1, R2
+	EOR R1, R2, R2
+	FMOVS R2, F1
+	FMINS F1, F0, F0
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l9
+l10:
+	FMOVS F0, R0
+	EOR R1, R0, R0
+	FMOVS R0, F0
+	FMOVS F0, r0+24(FP)
+	RET
+l11:
+	PANIC(57, $0, $0)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_extremeOf_float64_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	CBZ R1, l11
+	// fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
+	PANIC(58, $0, $0)
+l1:
+	MOVBU p2+16(FP), R1
+	// case !wanted:
+	CMPW $0, R1
+	MOVD $-9223372036854775808, R1
+	CSEL NE, R1, ZR, R1
+	CMP $2, R0
+	BLO l6
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R2
+	DUP_GENERAL_2D(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// for _, v := range x {
+	ADD R4<<3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// return fromBits[T](bitsOf(x) ^ bits)
+	EOR_16B(5, 5, 0)
+	EOR_16B(6, 6, 0)
+	EOR_16B(7, 7, 0)
+	EOR_16B(8, 8, 0)
+	// return min(x, y)
+	FMIN_2D(4, 4, 5)
+	FMIN_2D(3, 3, 6)
+	FMIN_2D(2, 2, 7)
+	FMIN_2D(1, 1, 8)
+	SUBS $17, R3
+	BLT yield1
+resume1:
+	ADD $8, R4, R4
+	CMP R2, R4
+	BLT l2
+	FMIN_2D(0, 4, 2)
+	FMIN_2D(1, 3, 1)
+	FMIN_2D(0, 0, 1)
+	DUP_LANE_2D(1, 0, 1)
+	FMIN_2D(0, 0, 1)
+	FMOVD cb485bc563149<>(SB), F1
+	FCMPD F0, F1
+	FCSELD MI, F1, F0, F0
+	CMP R0, R4
+	BLT l4
+	// return math.Float64bits(float64(x))
+	FMOVD F0, R0
+	EOR R1, R0, R0
+	// return T(math.Float64frombits(bits))
+	FMOVD R0, F0
+	FMOVD F0, r0+24(FP)
+	RET
+l3:
+	FMOVD cb485bc563149<>(SB), F0
+	MOVD $0, R4
+	CMP R0, R4
+	BGE l10
+l4:
+	SUB R4, R0, R2
+	CMP $2, R2
+	BLO l7
+	SUB $1, R0, R2
+	DUP_GENERAL_2D(1, 1)
+	MOVD p0+0(FP), R5
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F2
+l5:
+	ADD R4<<3, R5, R3
+	FMOVQ (R3), F3
+	EOR_16B(3, 3, 1)
+	FMIN_2D(2, 2, 3)
+	ADD $2, R4, R4
+	CMP R2, R4
+	BLT l5
+	DUP_LANE_2D(1, 2, 1)
+	FMIN_2D(1, 2, 1)
+	FMIND F0, F1, F0
+	CMP R0, R4
+	BLT l8
+	FMOVD F0, R0
+	EOR R1, R0, R0
+	FMOVD R0, F0
+	FMOVD F0, r0+24(FP)
+	RET
+l6:
+	FMOVD cb485bc563149<>(SB), F0
+	MOVD $0, R4
+l7:
+	CMP R0, R4
+	BGE l10
+l8:
+	MOVD p0+0(FP), R5
+l9:
+	FMOVD (R5)(R4<<3), F1
+	FMOVD F1, R2
+	EOR R1, R2, R2
+	FMOVD R2, F1
+	FMIND F1, F0, F0
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l9
+l10:
+	FMOVD F0, R0
+	EOR R1, R0, R0
+	FMOVD R0, F0
+	FMOVD F0, r0+24(FP)
+	RET
+l11:
+	PANIC(57, $0, $0)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_filterIn_int8_NEON(SB), $1136-48
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l30
+	MOVBU p4+32(FP), R1
+	MOVBU p5+33(FP), R2
+	SUBW R1, R2, R2
+	CMP $4, R0
+	BLO l24
+	ADD R0, R0, R3
+	SUB $1, R3, R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	SUB R4, R5, R6
+	ADD R6, R0, R6
+	SUB $1, R6, R6
+	SUB R5, R4, R7
+	ADD $1, R7, R7
+	CMP R6, R3
+	BLS l1
+	CMP $1, R7
+	BGT l24
+l1:
+	CMP $256, R0
+	BLO l9
+	SUB $31, R0, R3
+	DUP_GENERAL_16B(0, 1)
+	DUP_GENERAL_16B(1, 2)
+	MOVBU p6+34(FP), R6
+	NEG R6, R7
+	DUP_GENERAL_16B(2, 7)
+	MOVD $cfa07edc78e2e<>(SB), R11
+	MOVD $48(RSP), R12
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R8
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R7
+	B l3
+	PCALIGN $16
+l2:
+	MOVD R25, R8
+l3:
+	// for _, v := range x {
+	ADD R9, R5, R13
+	FLDPQ (R13), (F4, F5)
+	// return uint8(v-lo) <= uint8(hi-lo)
+	SUB_16B(6, 4, 0)
+	SUB_16B(7, 5, 0)
+	CMHS_16B(6, 1, 6)
+	CMHS_16B(7, 1, 7)
+	// if within(v, lo, hi) != outside {
+	EOR_16B(6, 6, 2)
+	EOR_16B(7, 7, 2)
+	AND_16B(6, 6, 3)
+	EXT_16B(8, 6, 6, 8)
+	ZIP1_16B(6, 6, 8)
+	ADDV_8H(6, 6)
+	FMOVS F6, R13
+	AND_16B(6, 7, 3)
+	EXT_16B(7, 6, 6, 8)
+	ZIP1_16B(6, 6, 7)
+	ADDV_8H(6, 6)
+	FMOVS F6, R14
+	ORR R14<<16, R13, R13
+	AND $255, R13, R14
+	FMOVD R14, F6
+	CNT_16B(6, 6)
+	ADDV_8B(6, 6)
+	FMOVS F6, R15
+	LSR $8, R13, R19
+	AND $255, R19, R19
+	FMOVD R19, F6
+	CNT_16B(6, 6)
+	ADDV_8B(6, 6)
+	FMOVS F6, R20
+	ADD R20, R15, R21
+	LSR $16, R13, R22
+	AND $255, R22, R22
+	FMOVD R22, F6
+	CNT_16B(6, 6)
+	ADDV_8B(6, 6)
+	FMOVS F6, R23
+	ADD R23, R21, R21
+	LSR $24, R13, R13
+	FMOVD R13, F6
+	CNT_16B(6, 6)
+	ADDV_8B(6, 6)
+	FMOVS F6, R24
+	ADD R24, R21, R21
+	ADD R21, R8, R25
+	// dst[n] = v
+	CMP R25, R0
+	BLO l5
+	FMOVD (R11)(R14<<3), F6
+	TBL_16B(6, 4, 6)
+	FMOVD F6, (R12)(R10)
+	DUP_LANE_2D(4, 4, 1)
+	FMOVD (R11)(R19<<3), F6
+	TBL_16B(4, 4, 6)
+	ADD R15, R10, R14
+	FMOVD F4, (R12)(R14)
+	FMOVD (R11)(R22<<3), F4
+	TBL_16B(4, 5, 4)
+	ADD R20, R14, R14
+	FMOVD F4, (R12)(R14)
+	DUP_LANE_2D(4, 5, 1)
+	AND $255, R13, R13
+	FMOVD (R11)(R13<<3), F5
+	TBL_16B(4, 4, 5)
+	ADD R23, R14, R13
+	FMOVD F4, (R12)(R13)
+	ADD R21, R10, R14
+	CMP $1024, R14
+	BGE l31
+	MOVD $0, R8
+l4:
+	SUBS $140, R7
+	BLT yield1
+resume1:
+	ADD R24, R13, R10
+	ADD R8, R10, R10
+	ADD $32, R9, R9
+	CMP R3, R9
+	BLT l2
+	MOVD R25, R8
+l5:
+	CMP $16, R10
+	BLT l7
+	SUB R10, R8, R3
+	SUB R10, R0, R13
+	CMP $0, R3
+	BLT l10
+	CMP R13, R3
+	BGT l10
+	SUB $16, R10, R13
+	ADD R3, R4, R3
+	CMP $0, R10
+	BLE l10
+	MOVD $0, R14
+l6:
+	CMP R13, R14
+	CSEL LT, R14, R13, R15
+	LDR_8B(0, 12, 15)
+	STR_8B(0, 3, 15)
+	ADD $16, R14, R14
+	CMP R10, R14
+	BLT l6
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+40(FP)
+	RET
+l7:
+	SUB R10, R8, R3
+	SUB R10, R0, R13
+	CMP $0, R3
+	BLT l10
+	CMP R13, R3
+	BGT l10
+	ADD R3, R4, R3
+	CMP $0, R10
+	BLE l10
+	MOVD $0, R13
+l8:
+	MOVBU (R12)(R13), R14
+	MOVB R14, (R3)(R13)
+	ADD $1, R13, R13
+	CMP R10, R13
+	BLT l8
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+40(FP)
+	RET
+l9:
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $200000, R7
+l10:
+	CMP R0, R9
+	BGE l29
+l11:
+	SUB R9, R0, R3
+	CMP $16, R3
+	BLO l18
+	SUB $15, R0, R3
+	DUP_GENERAL_16B(0, 1)
+	DUP_GENERAL_16B(1, 2)
+	MOVBU p6+34(FP), R6
+	NEG R6, R10
+	DUP_GENERAL_16B(2, 10)
+	MOVD $1104(RSP), R10
+	MOVD $cfa07edc78e2e<>(SB), R11
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F3
+	B l13
+	PCALIGN $16
+l12:
+	MOVD R13, R8
+l13:
+	LDR_8B(4, 5, 9)
+	SUB_16B(5, 4, 0)
+	CMHS_16B(5, 1, 5)
+	EOR_16B(5, 5, 2)
+	AND_16B(5, 5, 3)
+	EXT_16B(6, 5, 5, 8)
+	ZIP1_16B(5, 5, 6)
+	ADDV_8H(5, 5)
+	FMOVS F5, R12
+	FMOVD R12, F5
+	CNT_16B(5, 5)
+	ADDV_8B(5, 5)
+	FMOVS F5, R13
+	ADD R13, R8, R13
+	CMP R13, R8
+	CSEL HS, R8, R13, R14
+	CMP R14, R0
+	BLO l18
+	AND $255, R12, R14
+	FMOVD (R11)(R14<<3), F5
+	TBL_16B(5, 4, 5)
+	DUP_LANE_2D(4, 4, 1)
+	LSR $8, R12, R12
+	AND $255, R12, R12
+	FMOVD (R11)(R12<<3), F6
+	TBL_16B(4, 4, 6)
+	FMOVD F5, 1104(RSP)
+	FMOVD R14, F6
+	CNT_16B(6, 6)
+	ADDV_8B(6, 6)
+	FMOVS F6, R14
+	FMOVD F4, (R10)(R14)
+	FMOVD R12, F4
+	CNT_16B(4, 4)
+	ADDV_8B(4, 4)
+	FMOVS F4, R12
+	ADD R12, R14, R15
+	CMP $8, R15
+	BLT l14
+	FMOVD F5, (R4)(R8)
+	ADD R14, R8, R8
+	ADD R12, R8, R8
+	ADD R15, R10, R12
+	FMOVD -8(R12), F4
+	ADD R8, R4, R8
+	FMOVD F4, -8(R8)
+	B l17
+l14:
+	CMP $4, R15
+	BLT l15
+	FMOVS 1104(RSP), F4
+	FMOVS F4, (R4)(R8)
+	ADD R14, R8, R8
+	ADD R12, R8, R8
+	ADD R15, R10, R12
+	FMOVS -4(R12), F4
+	ADD R8, R4, R8
+	FMOVS F4, -4(R8)
+	B l17
+l15:
+	CMP $2, R15
+	BLT l16
+	MOVHU 1104(RSP), R19
+	FMOVS R19, F4
+	FMOVS F4, R19
+	MOVH R19, (R4)(R8)
+	ADD R14, R8, R8
+	ADD R12, R8, R8
+	ADD R15, R10, R12
+	MOVHU -2(R12), R12
+	FMOVS R12, F4
+	ADD R8, R4, R8
+	FMOVS F4, R12
+	MOVH R12, -2(R8)
+	B l17
+l16:
+	CMP $1, R15
+	BLT l17
+	MOVBU 1104(RSP), R19
+	FMOVS R19, F4
+	FMOVS F4, R19
+	MOVB R19, (R4)(R8)
+	ADD R14, R8, R8
+	ADD R12, R8, R8
+	ADD R15, R10, R12
+	MOVBU -1(R12), R12
+	FMOVS R12, F4
+	ADD R8, R4, R8
+	FMOVS F4, R12
+	MOVB R12, -1(R8)
+l17:
+	SUBS $12, R7
+	BLT yield2
+resume2:
+	ADD $16, R9, R9
+	CMP R3, R9
+	BLT l12
+	MOVD R13, R8
+l18:
+	CMP R0, R9
+	BGE l29
+	SUB R9, R0, R3
+	CMP $4, R3
+	BLO l25
+	SUB $3, R0, R3
+	DUP_GENERAL_16B(0, 1)
+	DUP_GENERAL_16B(1, 2)
+	MOVBU p6+34(FP), R6
+	NEG R6, R10
+	DUP_GENERAL_16B(2, 10)
+	MOVD $4841987667533046032, R10
+	MOVD $c7cba4aaf63c0<>(SB), R11
+	MOVD $1120(RSP), R12
+	FMOVD c24e28b455afc<>(SB), F3
+	B l20
+	PCALIGN $16
+l19:
+	MOVD R14, R8
+l20:
+	FMOVS (R5)(R9), F4
+	SUB_16B(5, 4, 0)
+	CMHS_16B(5, 1, 5)
+	EOR_16B(5, 5, 2)
+	AND_16B(5, 5, 3)
+	ADDV_16B(5, 5)
+	FMOVS F5, R13
+	LSL $2, R13, R14
+	LSR R14, R10, R14
+	AND $7, R14, R14
+	ADD R14, R8, R14
+	CMP R14, R8
+	CSEL HS, R8, R14, R15
+	CMP R15, R0
+	BLO l25
+	AND $255, R13, R13
+	FMOVS (R11)(R13<<2), F5
+	TBL_16B(4, 4, 5)
+	FMOVS F4, 1120(RSP)
+	FMOVD R13, F4
+	CNT_16B(4, 4)
+	ADDV_8B(4, 4)
+	FMOVS F4, R13
+	CMP $4, R13
+	BLT l21
+	ADD R13, R8, R8
+	ADD R13, R12, R13
+	FMOVS -4(R13), F4
+	ADD R8, R4, R8
+	FMOVS F4, -4(R8)
+	B l23
+l21:
+	CMP $2, R13
+	BLT l22
+	MOVHU 1120(RSP), R15
+	FMOVS R15, F4
+	FMOVS F4, R15
+	MOVH R15, (R4)(R8)
+	ADD R13, R8, R8
+	ADD R13, R12, R13
+	MOVHU -2(R13), R13
+	FMOVS R13, F4
+	ADD R8, R4, R8
+	FMOVS F4, R13
+	MOVH R13, -2(R8)
+	B l23
+l22:
+	CMP $1, R13
+	BLT l23
+	MOVBU 1120(RSP), R15
+	FMOVS R15, F4
+	FMOVS F4, R15
+	MOVB R15, (R4)(R8)
+	ADD R13, R8, R8
+	ADD R13, R12, R13
+	MOVBU -1(R13), R13
+	FMOVS R13, F4
+	ADD R8, R4, R8
+	FMOVS F4, R13
+	MOVB R13, -1(R8)
+l23:
+	SUBS $12, R7
+	BLT yield3
+resume3:
+	ADD $4, R9, R9
+	CMP R3, R9
+	BLT l19
+	MOVD R14, R8
+	CMP R0, R9
+	BLT l26
+	MOVD R8, r0+40(FP)
+	RET
+l24:
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $200000, R7
+l25:
+	CMP R0, R9
+	BGE l29
+l26:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVBU p6+34(FP), R6
+l27:
+	MOVBU (R5)(R9), R3
+	SUBW R1, R3, R10
+	MOVBU R2, R11
+	MOVBU R10, R10
+	CMPW R11, R10
+	CSET LS, R10
+	EORW R6, R10, R10
+	CBZ R10, l28
+	CMP R8, R0
+	BLS l33
+	MOVB R3, (R4)(R8)
+l28:
+	SUBS $12, R7
+	BLT yield4
+resume4:
+	ADD R10, R8, R8
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l27
+l29:
+	MOVD R8, r0+40(FP)
+	RET
+l30:
+	PANIC(63, R0, R1)
+l31:
+	SUB R10, R8, R8
+	SUB $1024, R0, R10
+	CMP $0, R8
+	BLT l32
+	CMP R10, R8
+	BGT l32
+	FMOVQ 48(RSP), F4
+	ADD R8, R4, R8
+	FMOVQ F4, (R8)
+	FMOVQ 64(RSP), F4
+	FMOVQ F4, 16(R8)
+	FMOVQ 80(RSP), F4
+	FMOVQ F4, 32(R8)
+	FMOVQ 96(RSP), F4
+	FMOVQ F4, 48(R8)
+	FMOVQ 112(RSP), F4
+	FMOVQ F4, 64(R8)
+	FMOVQ 128(RSP), F4
+	FMOVQ F4, 80(R8)
+	FMOVQ 144(RSP), F4
+	FMOVQ F4, 96(R8)
+	FMOVQ 160(RSP), F4
+	FMOVQ F4, 112(R8)
+	FMOVQ 176(RSP), F4
+	FMOVQ F4, 128(R8)
+	FMOVQ 192(RSP), F4
+	FMOVQ F4, 144(R8)
+	FMOVQ 208(RSP), F4
+	FMOVQ F4, 160(R8)
+	FMOVQ 224(RSP), F4
+	FMOVQ F4, 176(R8)
+	FMOVQ 240(RSP), F4
+	FMOVQ F4, 192(R8)
+	FMOVQ 256(RSP), F4
+	FMOVQ F4, 208(R8)
+	FMOVQ 272(RSP), F4
+	FMOVQ F4, 224(R8)
+	FMOVQ 288(RSP), F4
+	FMOVQ F4, 240(R8)
+	FMOVQ 304(RSP), F4
+	FMOVQ F4, 256(R8)
+	FMOVQ 320(RSP), F4
+	FMOVQ F4, 272(R8)
+	FMOVQ 336(RSP), F4
+	FMOVQ F4, 288(R8)
+	FMOVQ 352(RSP), F4
+	FMOVQ F4, 304(R8)
+	FMOVQ 368(RSP), F4
+	FMOVQ F4, 320(R8)
+	FMOVQ 384(RSP), F4
+	FMOVQ F4, 336(R8)
+	FMOVQ 400(RSP), F4
+	FMOVQ F4, 352(R8)
+	FMOVQ 416(RSP), F4
+	FMOVQ F4, 368(R8)
+	FMOVQ 432(RSP), F4
+	FMOVQ F4, 384(R8)
+	FMOVQ 448(RSP), F4
+	FMOVQ F4, 400(R8)
+	FMOVQ 464(RSP), F4
+	FMOVQ F4, 416(R8)
+	FMOVQ 480(RSP), F4
+	FMOVQ F4, 432(R8)
+	FMOVQ 496(RSP), F4
+	FMOVQ F4, 448(R8)
+	FMOVQ 512(RSP), F4
+	FMOVQ F4, 464(R8)
+	FMOVQ 528(RSP), F4
+	FMOVQ F4, 480(R8)
+	FMOVQ 544(RSP), F4
+	FMOVQ F4, 496(R8)
+	FMOVQ 560(RSP), F4
+	FMOVQ F4, 512(R8)
+	FMOVQ 576(RSP), F4
+	FMOVQ F4, 528(R8)
+	FMOVQ 592(RSP), F4
+	FMOVQ F4, 544(R8)
+	FMOVQ 608(RSP), F4
+	FMOVQ F4, 560(R8)
+	FMOVQ 624(RSP), F4
+	FMOVQ F4, 576(R8)
+	FMOVQ 640(RSP), F4
+	FMOVQ F4, 592(R8)
+	FMOVQ 656(RSP), F4
+	FMOVQ F4, 608(R8)
+	FMOVQ 672(RSP), F4
+	FMOVQ F4, 624(R8)
+	FMOVQ 688(RSP), F4
+	FMOVQ F4, 640(R8)
+	FMOVQ 704(RSP), F4
+	FMOVQ F4, 656(R8)
+	FMOVQ 720(RSP), F4
+	FMOVQ F4, 672(R8)
+	FMOVQ 736(RSP), F4
+	FMOVQ F4, 688(R8)
+	FMOVQ 752(RSP), F4
+	FMOVQ F4, 704(R8)
+	FMOVQ 768(RSP), F4
+	FMOVQ F4, 720(R8)
+	FMOVQ 784(RSP), F4
+	FMOVQ F4, 736(R8)
+	FMOVQ 800(RSP), F4
+	FMOVQ F4, 752(R8)
+	FMOVQ 816(RSP), F4
+	FMOVQ F4, 768(R8)
+	FMOVQ 832(RSP), F4
+	FMOVQ F4, 784(R8)
+	FMOVQ 848(RSP), F4
+	FMOVQ F4, 800(R8)
+	FMOVQ 864(RSP), F4
+	FMOVQ F4, 816(R8)
+	FMOVQ 880(RSP), F4
+	FMOVQ F4, 832(R8)
+	FMOVQ 896(RSP), F4
+	FMOVQ F4, 848(R8)
+	FMOVQ 912(RSP), F4
+	FMOVQ F4, 864(R8)
+	FMOVQ 928(RSP), F4
+	FMOVQ F4, 880(R8)
+	FMOVQ 944(RSP), F4
+	FMOVQ F4, 896(R8)
+	FMOVQ 960(RSP), F4
+	FMOVQ F4, 912(R8)
+	FMOVQ 976(RSP), F4
+	FMOVQ F4, 928(R8)
+	FMOVQ 992(RSP), F4
+	FMOVQ F4, 944(R8)
+	FMOVQ 1008(RSP), F4
+	FMOVQ F4, 960(R8)
+	FMOVQ 1024(RSP), F4
+	FMOVQ F4, 976(R8)
+	FMOVQ 1040(RSP), F4
+	FMOVQ F4, 992(R8)
+	FMOVQ 1056(RSP), F4
+	FMOVQ F4, 1008(R8)
+l32:
+	FMOVQ 1072(RSP), F4
+	FMOVQ F4, 48(RSP)
+	FMOVQ 1088(RSP), F4
+	FMOVQ F4, 64(RSP)
+	MOVD $-1024, R8
+	B l4
+l33:
+	PANIC(64, R8, R0)
+yield1:
+	MOVD R24, 32(RSP)
+	MOVD R25, 40(RSP)
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $48(RSP), R12
+	MOVD 32(RSP), R24
+	MOVD 40(RSP), R25
+	MOVD $200000, R7
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $1104(RSP), R10
+	MOVD $200000, R7
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $1120(RSP), R12
+	MOVD $200000, R7
+	B resume3
+yield4:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R7
+	B resume4
+
+TEXT ·lanes_filterIn_int32_NEON(SB), $1152-56
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l23
+	MOVWU p4+32(FP), R1
+	MOVWU p5+36(FP), R2
+	SUBW R1, R2, R2
+	CMP $4, R0
+	BLO l17
+	// func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	LSL $2, R0, R3
+	ADD R0<<2, R3, R4
+	SUB $1, R4, R4
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	SUB R5, R6, R7
+	ADD R0<<2, R7, R7
+	SUB $1, R7, R7
+	SUB R6, R5, R8
+	ADD $4, R8, R8
+	CMP R7, R4
+	BLS l1
+	CMP $4, R8
+	BGT l17
+l1:
+	CMP $128, R0
+	BLO l9
+	SUB $15, R0, R4
+	DUP_GENERAL_4S(0, 1)
+	DUP_GENERAL_4S(1, 2)
+	MOVBU p6+40(FP), R7
+	NEG R7, R8
+	DUP_GENERAL_4S(2, 8)
+	MOVD $c4f656cb568e3<>(SB), R11
+	MOVD $48(RSP), R12
+	MOVD $4841987667533046032, R13
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R8
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R7
+	B l3
+	PCALIGN $16
+l2:
+	MOVD R26, R8
+l3:
+	// for _, v := range x {
+	ADD R9<<2, R6, R14
+	FLDPQ (R14), (F4, F5)
+	// return uint32(v-lo) <= uint32(hi-lo)
+	SUB_4S(6, 4, 0)
+	SUB_4S(7, 5, 0)
+	FLDPQ 32(R14), (F8, F9)
+	SUB_4S(10, 8, 0)
+	SUB_4S(11, 9, 0)
+	CMHS_4S(6, 1, 6)
+	CMHS_4S(7, 1, 7)
+	CMHS_4S(10, 1, 10)
+	CMHS_4S(11, 1, 11)
+	// if within(v, lo, hi) != outside {
+	EOR_16B(6, 6, 2)
+	EOR_16B(7, 7, 2)
+	EOR_16B(10, 10, 2)
+	EOR_16B(11, 11, 2)
+	UZP1_8H(6, 6, 7)
+	UZP1_8H(7, 10, 11)
+	UZP1_16B(6, 6, 7)
+	AND_16B(6, 6, 3)
+	EXT_16B(7, 6, 6, 8)
+	ZIP1_16B(6, 6, 7)
+	ADDV_8H(6, 6)
+	FMOVS F6, R14
+	AND $15, R14, R15
+	LSL $2, R15, R19
+	LSR R19, R13, R19
+	AND $7, R19, R19
+	LSR $4, R14, R20
+	AND $15, R20, R20
+	LSL $2, R20, R21
+	LSR R21, R13, R21
+	AND $7, R21, R21
+	ADD R21, R19, R22
+	LSR $8, R14, R23
+	AND $15, R23, R23
+	LSL $2, R23, R24
+	LSR R24, R13, R24
+	AND $7, R24, R24
+	ADD R24, R22, R22
+	LSR $12, R14, R14
+	FMOVD R14, F6
+	CNT_16B(6, 6)
+	ADDV_8B(6, 6)
+	FMOVS F6, R25
+	ADD R25, R22, R22
+	ADD R22, R8, R26
+	// dst[n] = v
+	CMP R26, R0
+	BLO l5
+	ADD R15<<4, R11, R15
+	FMOVQ (R15), F6
+	TBL_16B(4, 4, 6)
+	ADD R10<<2, R12, R15
+	FMOVQ F4, (R15)
+	ADD R20<<4, R11, R15
+	FMOVQ (R15), F4
+	TBL_16B(4, 5, 4)
+	ADD R19, R10, R15
+	ADD R15<<2, R12, R19
+	FMOVQ F4, (R19)
+	ADD R23<<4, R11, R19
+	FMOVQ (R19), F4
+	TBL_16B(4, 8, 4)
+	ADD R21, R15, R15
+	ADD R15<<2, R12, R19
+	FMOVQ F4, (R19)
+	AND $15, R14, R14
+	ADD R14<<4, R11, R14
+	FMOVQ (R14), F4
+	TBL_16B(4, 9, 4)
+	ADD R24, R15, R14
+	ADD R14<<2, R12, R15
+	FMOVQ F4, (R15)
+	ADD R22, R10, R15
+	CMP $256, R15
+	BGE l24
+	MOVD $0, R8
+l4:
+	SUBS $147, R7
+	BLT yield1
+resume1:
+	ADD R25, R14, R10
+	ADD R8, R10, R10
+	ADD $16, R9, R9
+	CMP R4, R9
+	BLT l2
+	MOVD R26, R8
+l5:
+	LSL $2, R10, R4
+	CMP $16, R4
+	BLT l7
+	SUB R10, R8, R14
+	LSL $2, R14, R14
+	SUB R10<<2, R3, R3
+	CMP $0, R14
+	BLT l10
+	CMP R3, R14
+	BGT l10
+	SUB $16, R4, R3
+	LSL $2, R8, R14
+	SUB R10<<2, R14, R10
+	ADD R10, R5, R10
+	CMP $0, R4
+	BLE l10
+	MOVD $0, R14
+l6:
+	CMP R3, R14
+	CSEL LT, R14, R3, R15
+	LDR_8B(0, 12, 15)
+	STR_8B(0, 10, 15)
+	ADD $16, R14, R14
+	CMP R4, R14
+	BLT l6
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+48(FP)
+	RET
+l7:
+	SUB R10, R8, R14
+	LSL $2, R14, R14
+	SUB R10<<2, R3, R3
+	CMP $0, R14
+	BLT l10
+	CMP R3, R14
+	BGT l10
+	LSL $2, R8, R3
+	SUB R10<<2, R3, R3
+	ADD R3, R5, R3
+	CMP $0, R4
+	BLE l10
+	MOVD $0, R10
+l8:
+	MOVWU (R12)(R10), R14
+	MOVW R14, (R3)(R10)
+	ADD $4, R10, R10
+	CMP R4, R10
+	BLT l8
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+48(FP)
+	RET
+l9:
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $200000, R7
+l10:
+	CMP R0, R9
+	BGE l22
+l11:
+	SUB R9, R0, R3
+	CMP $4, R3
+	BLO l18
+	SUB $3, R0, R3
+	DUP_GENERAL_4S(0, 1)
+	DUP_GENERAL_4S(1, 2)
+	MOVBU p6+40(FP), R4
+	NEG R4, R10
+	DUP_GENERAL_4S(2, 10)
+	MOVD $1136(RSP), R10
+	MOVD $c4f656cb568e3<>(SB), R11
+	MOVD $4841987667533046032, R13
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F3
+	B l13
+	PCALIGN $16
+l12:
+	MOVD R15, R8
+l13:
+	ADD R9<<2, R6, R12
+	FMOVQ (R12), F4
+	SUB_4S(5, 4, 0)
+	CMHS_4S(5, 1, 5)
+	EOR_16B(5, 5, 2)
+	AND_16B(5, 5, 3)
+	ADDV_4S(5, 5)
+	FMOVS F5, R12
+	LSL $2, R12, R14
+	LSR R14, R13, R14
+	AND $7, R14, R14
+	ADD R14, R8, R15
+	CMP R15, R8
+	CSEL HS, R8, R15, R19
+	CMP R19, R0
+	BLO l18
+	ADD R12<<4, R11, R12
+	FMOVQ (R12), F5
+	TBL_16B(4, 4, 5)
+	FMOVQ F4, 1136(RSP)
+	LSL $2, R14, R12
+	CMP $16, R12
+	BLT l14
+	ADD R14<<2, R10, R8
+	FMOVQ -16(R8), F4
+	ADD R15<<2, R5, R8
+	FMOVQ F4, -16(R8)
+	B l16
+l14:
+	CMP $8, R12
+	BLT l15
+	FMOVD 1136(RSP), F4
+	ADD R8<<2, R5, R8
+	FMOVD F4, (R8)
+	ADD R14<<2, R10, R8
+	FMOVD -8(R8), F4
+	ADD R15<<2, R5, R8
+	FMOVD F4, -8(R8)
+	B l16
+l15:
+	CMP $4, R12
+	BLT l16
+	FMOVS 1136(RSP), F4
+	ADD R8<<2, R5, R8
+	FMOVS F4, (R8)
+	ADD R14<<2, R10, R8
+	FMOVS -4(R8), F4
+	ADD R15<<2, R5, R8
+	FMOVS F4, -4(R8)
+l16:
+	SUBS $14, R7
+	BLT yield2
+resume2:
+	ADD $4, R9, R9
+	CMP R3, R9
+	BLT l12
+	MOVD R15, R8
+	CMP R0, R9
+	BLT l19
+	MOVD R8, r0+48(FP)
+	RET
+l17:
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $200000, R7
+l18:
+	CMP R0, R9
+	BGE l22
+l19:
+	MOVBU p6+40(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+l20:
+	MOVWU (R6)(R9<<2), R3
+	SUBW R1, R3, R10
+	CMPW R2, R10
+	CSET LS, R10
+	EORW R4, R10, R10
+	CBZ R10, l21
+	CMP R8, R0
+	BLS l26
+	MOVW R3, (R5)(R8<<2)
+l21:
+	SUBS $14, R7
+	BLT yield3
+resume3:
+	ADD R10, R8, R8
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l20
+l22:
+	MOVD R8, r0+48(FP)
+	RET
+l23:
+	PANIC(63, R0, R1)
+l24:
+	SUB R10, R8, R8
+	LSL $2, R8, R10
+	SUB $1024, R3, R15
+	CMP $0, R10
+	BLT l25
+	CMP R15, R10
+	BGT l25
+	FMOVQ 48(RSP), F4
+	ADD R8<<2, R5, R8
+	FMOVQ F4, (R8)
+	FMOVQ 64(RSP), F4
+	FMOVQ F4, 16(R8)
+	FMOVQ 80(RSP), F4
+	FMOVQ F4, 32(R8)
+	FMOVQ 96(RSP), F4
+	FMOVQ F4, 48(R8)
+	FMOVQ 112(RSP), F4
+	FMOVQ F4, 64(R8)
+	FMOVQ 128(RSP), F4
+	FMOVQ F4, 80(R8)
+	FMOVQ 144(RSP), F4
+	FMOVQ F4, 96(R8)
+	FMOVQ 160(RSP), F4
+	FMOVQ F4, 112(R8)
+	FMOVQ 176(RSP), F4
+	FMOVQ F4, 128(R8)
+	FMOVQ 192(RSP), F4
+	FMOVQ F4, 144(R8)
+	FMOVQ 208(RSP), F4
+	FMOVQ F4, 160(R8)
+	FMOVQ 224(RSP), F4
+	FMOVQ F4, 176(R8)
+	FMOVQ 240(RSP), F4
+	FMOVQ F4, 192(R8)
+	FMOVQ 256(RSP), F4
+	FMOVQ F4, 208(R8)
+	FMOVQ 272(RSP), F4
+	FMOVQ F4, 224(R8)
+	FMOVQ 288(RSP), F4
+	FMOVQ F4, 240(R8)
+	FMOVQ 304(RSP), F4
+	FMOVQ F4, 256(R8)
+	FMOVQ 320(RSP), F4
+	FMOVQ F4, 272(R8)
+	FMOVQ 336(RSP), F4
+	FMOVQ F4, 288(R8)
+	FMOVQ 352(RSP), F4
+	FMOVQ F4, 304(R8)
+	FMOVQ 368(RSP), F4
+	FMOVQ F4, 320(R8)
+	FMOVQ 384(RSP), F4
+	FMOVQ F4, 336(R8)
+	FMOVQ 400(RSP), F4
+	FMOVQ F4, 352(R8)
+	FMOVQ 416(RSP), F4
+	FMOVQ F4, 368(R8)
+	FMOVQ 432(RSP), F4
+	FMOVQ F4, 384(R8)
+	FMOVQ 448(RSP), F4
+	FMOVQ F4, 400(R8)
+	FMOVQ 464(RSP), F4
+	FMOVQ F4, 416(R8)
+	FMOVQ 480(RSP), F4
+	FMOVQ F4, 432(R8)
+	FMOVQ 496(RSP), F4
+	FMOVQ F4, 448(R8)
+	FMOVQ 512(RSP), F4
+	FMOVQ F4, 464(R8)
+	FMOVQ 528(RSP), F4
+	FMOVQ F4, 480(R8)
+	FMOVQ 544(RSP), F4
+	FMOVQ F4, 496(R8)
+	FMOVQ 560(RSP), F4
+	FMOVQ F4, 512(R8)
+	FMOVQ 576(RSP), F4
+	FMOVQ F4, 528(R8)
+	FMOVQ 592(RSP), F4
+	FMOVQ F4, 544(R8)
+	FMOVQ 608(RSP), F4
+	FMOVQ F4, 560(R8)
+	FMOVQ 624(RSP), F4
+	FMOVQ F4, 576(R8)
+	FMOVQ 640(RSP), F4
+	FMOVQ F4, 592(R8)
+	FMOVQ 656(RSP), F4
+	FMOVQ F4, 608(R8)
+	FMOVQ 672(RSP), F4
+	FMOVQ F4, 624(R8)
+	FMOVQ 688(RSP), F4
+	FMOVQ F4, 640(R8)
+	FMOVQ 704(RSP), F4
+	FMOVQ F4, 656(R8)
+	FMOVQ 720(RSP), F4
+	FMOVQ F4, 672(R8)
+	FMOVQ 736(RSP), F4
+	FMOVQ F4, 688(R8)
+	FMOVQ 752(RSP), F4
+	FMOVQ F4, 704(R8)
+	FMOVQ 768(RSP), F4
+	FMOVQ F4, 720(R8)
+	FMOVQ 784(RSP), F4
+	FMOVQ F4, 736(R8)
+	FMOVQ 800(RSP), F4
+	FMOVQ F4, 752(R8)
+	FMOVQ 816(RSP), F4
+	FMOVQ F4, 768(R8)
+	FMOVQ 832(RSP), F4
+	FMOVQ F4, 784(R8)
+	FMOVQ 848(RSP), F4
+	FMOVQ F4, 800(R8)
+	FMOVQ 864(RSP), F4
+	FMOVQ F4, 816(R8)
+	FMOVQ 880(RSP), F4
+	FMOVQ F4, 832(R8)
+	FMOVQ 896(RSP), F4
+	FMOVQ F4, 848(R8)
+	FMOVQ 912(RSP), F4
+	FMOVQ F4, 864(R8)
+	FMOVQ 928(RSP), F4
+	FMOVQ F4, 880(R8)
+	FMOVQ 944(RSP), F4
+	FMOVQ F4, 896(R8)
+	FMOVQ 960(RSP), F4
+	FMOVQ F4, 912(R8)
+	FMOVQ 976(RSP), F4
+	FMOVQ F4, 928(R8)
+	FMOVQ 992(RSP), F4
+	FMOVQ F4, 944(R8)
+	FMOVQ 1008(RSP), F4
+	FMOVQ F4, 960(R8)
+	FMOVQ 1024(RSP), F4
+	FMOVQ F4, 976(R8)
+	FMOVQ 1040(RSP), F4
+	FMOVQ F4, 992(R8)
+	FMOVQ 1056(RSP), F4
+	FMOVQ F4, 1008(R8)
+l25:
+	FMOVQ 1072(RSP), F4
+	FMOVQ F4, 48(RSP)
+	FMOVQ 1088(RSP), F4
+	FMOVQ F4, 64(RSP)
+	FMOVQ 1104(RSP), F4
+	FMOVQ F4, 80(RSP)
+	FMOVQ 1120(RSP), F4
+	FMOVQ F4, 96(RSP)
+	MOVD $-256, R8
+	B l4
+l26:
+	PANIC(64, R8, R0)
+yield1:
+	MOVD R25, 32(RSP)
+	MOVD R26, 40(RSP)
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD $48(RSP), R12
+	MOVD 32(RSP), R25
+	MOVD 40(RSP), R26
+	MOVD $200000, R7
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD $1136(RSP), R10
+	MOVD $200000, R7
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD $200000, R7
+	B resume3
+
+TEXT ·lanes_filterIn_int64_NEON(SB), $1152-64
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l22
+	MOVD p4+32(FP), R1
+	MOVD p5+40(FP), R2
+	SUB R1, R2, R2
+	CMP $2, R0
+	BLO l16
+	// func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	LSL $3, R0, R3
+	ADD R0<<3, R3, R4
+	SUB $1, R4, R4
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	SUB R5, R6, R7
+	ADD R0<<3, R7, R7
+	SUB $1, R7, R7
+	SUB R6, R5, R8
+	ADD $8, R8, R8
+	CMP R7, R4
+	BLS l1
+	CMP $8, R8
+	BGT l16
+l1:
+	CMP $64, R0
+	BLO l9
+	SUB $7, R0, R4
+	DUP_GENERAL_2D(0, 1)
+	DUP_GENERAL_2D(1, 2)
+	MOVBU p6+48(FP), R7
+	NEG R7, R8
+	DUP_GENERAL_2D(2, 8)
+	MOVD $cfb2b7c1c6c49<>(SB), R11
+	MOVD $48(RSP), R12
+	MOVD $4841987667533046032, R13
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R8
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R7
+	B l3
+	PCALIGN $16
+l2:
+	MOVD R26, R8
+l3:
+	// for _, v := range x {
+	ADD R9<<3, R6, R14
+	FLDPQ (R14), (F4, F5)
+	// return uint64(v-lo) <= uint64(hi-lo)
+	SUB_2D(6, 4, 0)
+	SUB_2D(7, 5, 0)
+	FLDPQ 32(R14), (F8, F9)
+	SUB_2D(10, 8, 0)
+	SUB_2D(11, 9, 0)
+	CMHS_2D(6, 1, 6)
+	CMHS_2D(7, 1, 7)
+	CMHS_2D(10, 1, 10)
+	CMHS_2D(11, 1, 11)
+	// if within(v, lo, hi) != outside {
+	EOR_16B(6, 6, 2)
+	EOR_16B(7, 7, 2)
+	EOR_16B(10, 10, 2)
+	EOR_16B(11, 11, 2)
+	AND_16B(6, 6, 3)
+	ADDV_4S(6, 6)
+	FMOVS F6, R14
+	AND_16B(6, 7, 3)
+	ADDV_4S(6, 6)
+	FMOVS F6, R15
+	ORR R15<<2, R14, R14
+	AND_16B(6, 10, 3)
+	ADDV_4S(6, 6)
+	FMOVS F6, R15
+	ORR R15<<4, R14, R14
+	AND_16B(6, 11, 3)
+	ADDV_4S(6, 6)
+	FMOVS F6, R15
+	ORR R15<<6, R14, R14
+	AND $3, R14, R15
+	LSL $2, R15, R19
+	LSR R19, R13, R19
+	AND $7, R19, R19
+	LSR $2, R14, R20
+	AND $3, R20, R20
+	LSL $2, R20, R21
+	LSR R21, R13, R21
+	AND $7, R21, R21
+	ADD R21, R19, R22
+	LSR $4, R14, R23
+	AND $3, R23, R23
+	LSL $2, R23, R24
+	LSR R24, R13, R24
+	AND $7, R24, R24
+	ADD R24, R22, R22
+	LSR $6, R14, R14
+	FMOVD R14, F6
+	CNT_16B(6, 6)
+	ADDV_8B(6, 6)
+	FMOVS F6, R25
+	ADD R25, R22, R22
+	ADD R22, R8, R26
+	// dst[n] = v
+	CMP R26, R0
+	BLO l5
+	ADD R15<<4, R11, R15
+	FMOVQ (R15), F6
+	TBL_16B(4, 4, 6)
+	ADD R10<<3, R12, R15
+	FMOVQ F4, (R15)
+	ADD R20<<4, R11, R15
+	FMOVQ (R15), F4
+	TBL_16B(4, 5, 4)
+	ADD R19, R10, R15
+	ADD R15<<3, R12, R19
+	FMOVQ F4, (R19)
+	ADD R23<<4, R11, R19
+	FMOVQ (R19), F4
+	TBL_16B(4, 8, 4)
+	ADD R21, R15, R15
+	ADD R15<<3, R12, R19
+	FMOVQ F4, (R19)
+	AND $3, R14, R14
+	ADD R14<<4, R11, R14
+	FMOVQ (R14), F4
+	TBL_16B(4, 9, 4)
+	ADD R24, R15, R14
+	ADD R14<<3, R12, R15
+	FMOVQ F4, (R15)
+	ADD R22, R10, R15
+	CMP $128, R15
+	BGE l23
+	MOVD $0, R8
+l4:
+	SUBS $147, R7
+	BLT yield1
+resume1:
+	ADD R25, R14, R10
+	ADD R8, R10, R10
+	ADD $8, R9, R9
+	CMP R4, R9
+	BLT l2
+	MOVD R26, R8
+l5:
+	LSL $3, R10, R4
+	CMP $16, R4
+	BLT l7
+	SUB R10, R8, R14
+	LSL $3, R14, R14
+	SUB R10<<3, R3, R3
+	CMP $0, R14
+	BLT l10
+	CMP R3, R14
+	BGT l10
+	SUB $16, R4, R3
+	LSL $3, R8, R14
+	SUB R10<<3, R14, R10
+	ADD R10, R5, R10
+	CMP $0, R4
+	BLE l10
+	MOVD $0, R14
+l6:
+	CMP R3, R14
+	CSEL LT, R14, R3, R15
+	LDR_8B(0, 12, 15)
+	STR_8B(0, 10, 15)
+	ADD $16, R14, R14
+	CMP R4, R14
+	BLT l6
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+56(FP)
+	RET
+l7:
+	SUB R10, R8, R14
+	LSL $3, R14, R14
+	SUB R10<<3, R3, R3
+	CMP $0, R14
+	BLT l10
+	CMP R3, R14
+	BGT l10
+	LSL $3, R8, R3
+	SUB R10<<3, R3, R3
+	ADD R3, R5, R3
+	CMP $0, R4
+	BLE l10
+	MOVD $0, R10
+l8:
+	MOVD (R12)(R10), R14
+	MOVD R14, (R3)(R10)
+	ADD $8, R10, R10
+	CMP R4, R10
+	BLT l8
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+56(FP)
+	RET
+l9:
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $200000, R7
+l10:
+	CMP R0, R9
+	BGE l21
+l11:
+	SUB R9, R0, R3
+	CMP $2, R3
+	BLO l17
+	SUB $1, R0, R3
+	DUP_GENERAL_2D(0, 1)
+	DUP_GENERAL_2D(1, 2)
+	MOVBU p6+48(FP), R4
+	NEG R4, R10
+	DUP_GENERAL_2D(2, 10)
+	MOVD $1136(RSP), R10
+	MOVD $cfb2b7c1c6c49<>(SB), R11
+	MOVD $4841987667533046032, R13
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F3
+	B l13
+	PCALIGN $16
+l12:
+	MOVD R15, R8
+l13:
+	ADD R9<<3, R6, R12
+	FMOVQ (R12), F4
+	SUB_2D(5, 4, 0)
+	CMHS_2D(5, 1, 5)
+	EOR_16B(5, 5, 2)
+	AND_16B(5, 5, 3)
+	ADDV_4S(5, 5)
+	FMOVS F5, R12
+	LSL $2, R12, R14
+	LSR R14, R13, R14
+	AND $7, R14, R14
+	ADD R14, R8, R15
+	CMP R15, R8
+	CSEL HS, R8, R15, R19
+	CMP R19, R0
+	BLO l17
+	ADD R12<<4, R11, R12
+	FMOVQ (R12), F5
+	TBL_16B(4, 4, 5)
+	FMOVQ F4, 1136(RSP)
+	LSL $3, R14, R12
+	CMP $16, R12
+	BLT l14
+	ADD R14<<3, R10, R8
+	FMOVQ -16(R8), F4
+	ADD R15<<3, R5, R8
+	FMOVQ F4, -16(R8)
+	B l15
+l14:
+	CMP $8, R12
+	BLT l15
+	FMOVD 1136(RSP), F4
+	FMOVD F4, (R5)(R8<<3)
+	ADD R14<<3, R10, R8
+	FMOVD -8(R8), F4
+	ADD R15<<3, R5, R8
+	FMOVD F4, -8(R8)
+l15:
+	SUBS $14, R7
+	BLT yield2
+resume2:
+	ADD $2, R9, R9
+	CMP R3, R9
+	BLT l12
+	MOVD R15, R8
+	CMP R0, R9
+	BLT l18
+	MOVD R8, r0+56(FP)
+	RET
+l16:
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $200000, R7
+l17:
+	CMP R0, R9
+	BGE l21
+l18:
+	MOVBU p6+48(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+l19:
+	MOVD (R6)(R9<<3), R3
+	SUB R1, R3, R10
+	CMP R2, R10
+	CSET LS, R10
+	EORW R4, R10, R10
+	CBZ R10, l20
+	CMP R8, R0
+	BLS l25
+	MOVD R3, (R5)(R8<<3)
+l20:
+	SUBS $14, R7
+	BLT yield3
+resume3:
+	ADD R10, R8, R8
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l19
+l21:
+	MOVD R8, r0+56(FP)
+	RET
+l22:
+	PANIC(63, R0, R1)
+l23:
+	SUB R10, R8, R8
+	LSL $3, R8, R10
+	SUB $1024, R3, R15
+	CMP $0, R10
+	BLT l24
+	CMP R15, R10
+	BGT l24
+	FMOVQ 48(RSP), F4
+	ADD R8<<3, R5, R8
+	FMOVQ F4, (R8)
+	FMOVQ 64(RSP), F4
+	FMOVQ F4, 16(R8)
+	FMOVQ 80(RSP), F4
+	FMOVQ F4, 32(R8)
+	FMOVQ 96(RSP), F4
+	FMOVQ F4, 48(R8)
+	FMOVQ 112(RSP), F4
+	FMOVQ F4, 64(R8)
+	FMOVQ 128(RSP), F4
+	FMOVQ F4, 80(R8)
+	FMOVQ 144(RSP), F4
+	FMOVQ F4, 96(R8)
+	FMOVQ 160(RSP), F4
+	FMOVQ F4, 112(R8)
+	FMOVQ 176(RSP), F4
+	FMOVQ F4, 128(R8)
+	FMOVQ 192(RSP), F4
+	FMOVQ F4, 144(R8)
+	FMOVQ 208(RSP), F4
+	FMOVQ F4, 160(R8)
+	FMOVQ 224(RSP), F4
+	FMOVQ F4, 176(R8)
+	FMOVQ 240(RSP), F4
+	FMOVQ F4, 192(R8)
+	FMOVQ 256(RSP), F4
+	FMOVQ F4, 208(R8)
+	FMOVQ 272(RSP), F4
+	FMOVQ F4, 224(R8)
+	FMOVQ 288(RSP), F4
+	FMOVQ F4, 240(R8)
+	FMOVQ 304(RSP), F4
+	FMOVQ F4, 256(R8)
+	FMOVQ 320(RSP), F4
+	FMOVQ F4, 272(R8)
+	FMOVQ 336(RSP), F4
+	FMOVQ F4, 288(R8)
+	FMOVQ 352(RSP), F4
+	FMOVQ F4, 304(R8)
+	FMOVQ 368(RSP), F4
+	FMOVQ F4, 320(R8)
+	FMOVQ 384(RSP), F4
+	FMOVQ F4, 336(R8)
+	FMOVQ 400(RSP), F4
+	FMOVQ F4, 352(R8)
+	FMOVQ 416(RSP), F4
+	FMOVQ F4, 368(R8)
+	FMOVQ 432(RSP), F4
+	FMOVQ F4, 384(R8)
+	FMOVQ 448(RSP), F4
+	FMOVQ F4, 400(R8)
+	FMOVQ 464(RSP), F4
+	FMOVQ F4, 416(R8)
+	FMOVQ 480(RSP), F4
+	FMOVQ F4, 432(R8)
+	FMOVQ 496(RSP), F4
+	FMOVQ F4, 448(R8)
+	FMOVQ 512(RSP), F4
+	FMOVQ F4, 464(R8)
+	FMOVQ 528(RSP), F4
+	FMOVQ F4, 480(R8)
+	FMOVQ 544(RSP), F4
+	FMOVQ F4, 496(R8)
+	FMOVQ 560(RSP), F4
+	FMOVQ F4, 512(R8)
+	FMOVQ 576(RSP), F4
+	FMOVQ F4, 528(R8)
+	FMOVQ 592(RSP), F4
+	FMOVQ F4, 544(R8)
+	FMOVQ 608(RSP), F4
+	FMOVQ F4, 560(R8)
+	FMOVQ 624(RSP), F4
+	FMOVQ F4, 576(R8)
+	FMOVQ 640(RSP), F4
+	FMOVQ F4, 592(R8)
+	FMOVQ 656(RSP), F4
+	FMOVQ F4, 608(R8)
+	FMOVQ 672(RSP), F4
+	FMOVQ F4, 624(R8)
+	FMOVQ 688(RSP), F4
+	FMOVQ F4, 640(R8)
+	FMOVQ 704(RSP), F4
+	FMOVQ F4, 656(R8)
+	FMOVQ 720(RSP), F4
+	FMOVQ F4, 672(R8)
+	FMOVQ 736(RSP), F4
+	FMOVQ F4, 688(R8)
+	FMOVQ 752(RSP), F4
+	FMOVQ F4, 704(R8)
+	FMOVQ 768(RSP), F4
+	FMOVQ F4, 720(R8)
+	FMOVQ 784(RSP), F4
+	FMOVQ F4, 736(R8)
+	FMOVQ 800(RSP), F4
+	FMOVQ F4, 752(R8)
+	FMOVQ 816(RSP), F4
+	FMOVQ F4, 768(R8)
+	FMOVQ 832(RSP), F4
+	FMOVQ F4, 784(R8)
+	FMOVQ 848(RSP), F4
+	FMOVQ F4, 800(R8)
+	FMOVQ 864(RSP), F4
+	FMOVQ F4, 816(R8)
+	FMOVQ 880(RSP), F4
+	FMOVQ F4, 832(R8)
+	FMOVQ 896(RSP), F4
+	FMOVQ F4, 848(R8)
+	FMOVQ 912(RSP), F4
+	FMOVQ F4, 864(R8)
+	FMOVQ 928(RSP), F4
+	FMOVQ F4, 880(R8)
+	FMOVQ 944(RSP), F4
+	FMOVQ F4, 896(R8)
+	FMOVQ 960(RSP), F4
+	FMOVQ F4, 912(R8)
+	FMOVQ 976(RSP), F4
+	FMOVQ F4, 928(R8)
+	FMOVQ 992(RSP), F4
+	FMOVQ F4, 944(R8)
+	FMOVQ 1008(RSP), F4
+	FMOVQ F4, 960(R8)
+	FMOVQ 1024(RSP), F4
+	FMOVQ F4, 976(R8)
+	FMOVQ 1040(RSP), F4
+	FMOVQ F4, 992(R8)
+	FMOVQ 1056(RSP), F4
+	FMOVQ F4, 1008(R8)
+l24:
+	FMOVQ 1072(RSP), F4
+	FMOVQ F4, 48(RSP)
+	FMOVQ 1088(RSP), F4
+	FMOVQ F4, 64(RSP)
+	FMOVQ 1104(RSP), F4
+	FMOVQ F4, 80(RSP)
+	FMOVQ 1120(RSP), F4
+	FMOVQ F4, 96(RSP)
+	MOVD $-128, R8
+	B l4
+l25:
+	PANIC(64, R8, R0)
+yield1:
+	MOVD R25, 32(RSP)
+	MOVD R26, 40(RSP)
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD $48(RSP), R12
+	MOVD 32(RSP), R25
+	MOVD 40(RSP), R26
+	MOVD $200000, R7
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD $1136(RSP), R10
+	MOVD $200000, R7
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD $200000, R7
+	B resume3
+
+TEXT ·lanes_filterIn_float32_NEON(SB), $1152-56
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l23
+	CMP $4, R0
+	BLO l17
+	// func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	LSL $2, R0, R1
+	ADD R0<<2, R1, R2
+	SUB $1, R2, R2
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	SUB R3, R4, R5
+	ADD R0<<2, R5, R5
+	SUB $1, R5, R5
+	SUB R4, R3, R6
+	ADD $4, R6, R6
+	CMP R5, R2
+	BLS l1
+	CMP $4, R6
+	BGT l17
+l1:
+	CMP $128, R0
+	BLO l9
+	SUB $15, R0, R2
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	FMOVS p5+36(FP), F2
+	DUP_LANE_4S(3, 2, 0)
+	MOVBU p6+40(FP), R5
+	NEG R5, R6
+	DUP_GENERAL_4S(4, 6)
+	MOVD $c4f656cb568e3<>(SB), R10
+	MOVD $48(RSP), R11
+	MOVD $4841987667533046032, R12
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F5
+	MOVD $0, R7
+	MOVD $0, R9
+	MOVD $0, R8
+	MOVD $200000, R6
+	B l3
+	PCALIGN $16
+l2:
+	MOVD R25, R7
+l3:
+	// for _, v := range x {
+	ADD R8<<2, R4, R13
+	FLDPQ (R13), (F6, F7)
+	// return lo <= v && v <= hi
+	FCMGE_4S(8, 6, 1)
+	FCMGE_4S(9, 7, 1)
+	FLDPQ 32(R13), (F10, F11)
+	FCMGE_4S(12, 10, 1)
+	FCMGE_4S(13, 11, 1)
+	FCMGE_4S(14, 3, 6)
+	FCMGE_4S(15, 3, 7)
+	FCMGE_4S(16, 3, 10)
+	FCMGE_4S(17, 3, 11)
+	AND_16B(8, 8, 14)
+	AND_16B(9, 9, 15)
+	AND_16B(12, 12, 16)
+	AND_16B(13, 13, 17)
+	// if within(v, lo, hi) != outside {
+	EOR_16B(8, 8, 4)
+	EOR_16B(9, 9, 4)
+	EOR_16B(12, 12, 4)
+	EOR_16B(13, 13, 4)
+	UZP1_8H(8, 8, 9)
+	UZP1_8H(9, 12, 13)
+	UZP1_16B(8, 8, 9)
+	AND_16B(8, 8, 5)
+	EXT_16B(9, 8, 8, 8)
+	ZIP1_16B(8, 8, 9)
+	ADDV_8H(8, 8)
+	FMOVS F8, R13
+	AND $15, R13, R14
+	LSL $2, R14, R15
+	LSR R15, R12, R15
+	AND $7, R15, R15
+	LSR $4, R13, R19
+	AND $15, R19, R19
+	LSL $2, R19, R20
+	LSR R20, R12, R20
+	AND $7, R20, R20
+	ADD R20, R15, R21
+	LSR $8, R13, R22
+	AND $15, R22, R22
+	LSL $2, R22, R23
+	LSR R23, R12, R23
+	AND $7, R23, R23
+	ADD R23, R21, R21
+	LSR $12, R13, R13
+	FMOVD R13, F8
+	CNT_16B(8, 8)
+	ADDV_8B(8, 8)
+	FMOVS F8, R24
+	ADD R24, R21, R21
+	ADD R21, R7, R25
+	// dst[n] = v
+	CMP R25, R0
+	BLO l5
+	ADD R14<<4, R10, R14
+	FMOVQ (R14), F8
+	TBL_16B(6, 6, 8)
+	ADD R9<<2, R11, R14
+	FMOVQ F6, (R14)
+	ADD R19<<4, R10, R14
+	FMOVQ (R14), F6
+	TBL_16B(6, 7, 6)
+	ADD R15, R9, R14
+	ADD R14<<2, R11, R15
+	FMOVQ F6, (R15)
+	ADD R22<<4, R10, R15
+	FMOVQ (R15), F6
+	TBL_16B(6, 10, 6)
+	ADD R20, R14, R14
+	ADD R14<<2, R11, R15
+	FMOVQ F6, (R15)
+	AND $15, R13, R13
+	ADD R13<<4, R10, R13
+	FMOVQ (R13), F6
+	TBL_16B(6, 11, 6)
+	ADD R23, R14, R13
+	ADD R13<<2, R11, R14
+	FMOVQ F6, (R14)
+	ADD R21, R9, R14
+	CMP $256, R14
+	BGE l24
+	MOVD $0, R7
+l4:
+	SUBS $146, R6
+	BLT yield1
+resume1:
+	ADD R24, R13, R9
+	ADD R7, R9, R9
+	ADD $16, R8, R8
+	CMP R2, R8
+	BLT l2
+	MOVD R25, R7
+l5:
+	LSL $2, R9, R2
+	CMP $16, R2
+	BLT l7
+	SUB R9, R7, R13
+	LSL $2, R13, R13
+	SUB R9<<2, R1, R1
+	CMP $0, R13
+	BLT l10
+	CMP R1, R13
+	BGT l10
+	SUB $16, R2, R1
+	LSL $2, R7, R13
+	SUB R9<<2, R13, R9
+	ADD R9, R3, R9
+	CMP $0, R2
+	BLE l10
+	MOVD $0, R13
+l6:
+	CMP R1, R13
+	CSEL LT, R13, R1, R14
+	LDR_8B(1, 11, 14)
+	STR_8B(1, 9, 14)
+	ADD $16, R13, R13
+	CMP R2, R13
+	BLT l6
+	CMP R0, R8
+	BLT l11
+	MOVD R7, r0+48(FP)
+	RET
+l7:
+	SUB R9, R7, R13
+	LSL $2, R13, R13
+	SUB R9<<2, R1, R1
+	CMP $0, R13
+	BLT l10
+	CMP R1, R13
+	BGT l10
+	LSL $2, R7, R1
+	SUB R9<<2, R1, R1
+	ADD R1, R3, R1
+	CMP $0, R2
+	BLE l10
+	MOVD $0, R9
+l8:
+	MOVWU (R11)(R9), R13
+	MOVW R13, (R1)(R9)
+	ADD $4, R9, R9
+	CMP R2, R9
+	BLT l8
+	CMP R0, R8
+	BLT l11
+	MOVD R7, r0+48(FP)
+	RET
+l9:
+	MOVD $0, R7
+	MOVD $0, R8
+	MOVD $200000, R6
+l10:
+	CMP R0, R8
+	BGE l22
+l11:
+	SUB R8, R0, R1
+	CMP $4, R1
+	BLO l18
+	SUB $3, R0, R1
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	FMOVS p5+36(FP), F2
+	DUP_LANE_4S(3, 2, 0)
+	MOVBU p6+40(FP), R5
+	NEG R5, R2
+	DUP_GENERAL_4S(4, 2)
+	MOVD $1136(RSP), R2
+	MOVD $c4f656cb568e3<>(SB), R10
+	MOVD $4841987667533046032, R12
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F5
+	B l13
+	PCALIGN $16
+l12:
+	MOVD R13, R7
+l13:
+	ADD R8<<2, R4, R9
+	FMOVQ (R9), F6
+	FCMGE_4S(7, 6, 1)
+	FCMGE_4S(8, 3, 6)
+	AND_16B(7, 7, 8)
+	EOR_16B(7, 7, 4)
+	AND_16B(7, 7, 5)
+	ADDV_4S(7, 7)
+	FMOVS F7, R9
+	LSL $2, R9, R11
+	LSR R11, R12, R11
+	AND $7, R11, R11
+	ADD R11, R7, R13
+	CMP R13, R7
+	CSEL HS, R7, R13, R14
+	CMP R14, R0
+	BLO l18
+	ADD R9<<4, R10, R9
+	FMOVQ (R9), F7
+	TBL_16B(6, 6, 7)
+	FMOVQ F6, 1136(RSP)
+	LSL $2, R11, R9
+	CMP $16, R9
+	BLT l14
+	ADD R11<<2, R2, R7
+	FMOVQ -16(R7), F6
+	ADD R13<<2, R3, R7
+	FMOVQ F6, -16(R7)
+	B l16
+l14:
+	CMP $8, R9
+	BLT l15
+	FMOVD 1136(RSP), F6
+	ADD R7<<2, R3, R7
+	FMOVD F6, (R7)
+	ADD R11<<2, R2, R7
+	FMOVD -8(R7), F6
+	ADD R13<<2, R3, R7
+	FMOVD F6, -8(R7)
+	B l16
+l15:
+	CMP $4, R9
+	BLT l16
+	FMOVS 1136(RSP), F6
+	ADD R7<<2, R3, R7
+	FMOVS F6, (R7)
+	ADD R11<<2, R2, R7
+	FMOVS -4(R7), F6
+	ADD R13<<2, R3, R7
+	FMOVS F6, -4(R7)
+l16:
+	SUBS $15, R6
+	BLT yield2
+resume2:
+	ADD $4, R8, R8
+	CMP R1, R8
+	BLT l12
+	MOVD R13, R7
+	CMP R0, R8
+	BLT l19
+	MOVD R7, r0+48(FP)
+	RET
+l17:
+	MOVD $0, R7
+	MOVD $0, R8
+	MOVD $200000, R6
+l18:
+	CMP R0, R8
+	BGE l22
+l19:
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	MOVBU p6+40(FP), R5
+	FMOVS p4+32(FP), F0
+	FMOVS p5+36(FP), F2
+l20:
+	FMOVS (R4)(R8<<2), F1
+	FCMPS F1, F0
+	CSET LS, R1
+	FCMPS F2, F1
+	CSET LS, R2
+	ANDW R2, R1, R1
+	EORW R5, R1, R1
+	CBZ R1, l21
+	CMP R7, R0
+	BLS l26
+	FMOVS F1, (R3)(R7<<2)
+l21:
+	SUBS $15, R6
+	BLT yield3
+resume3:
+	ADD R1, R7, R7
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l20
+l22:
+	MOVD R7, r0+48(FP)
+	RET
+l23:
+	PANIC(63, R0, R1)
+l24:
+	SUB R9, R7, R7
+	LSL $2, R7, R9
+	SUB $1024, R1, R14
+	CMP $0, R9
+	BLT l25
+	CMP R14, R9
+	BGT l25
+	FMOVQ 48(RSP), F6
+	ADD R7<<2, R3, R7
+	FMOVQ F6, (R7)
+	FMOVQ 64(RSP), F6
+	FMOVQ F6, 16(R7)
+	FMOVQ 80(RSP), F6
+	FMOVQ F6, 32(R7)
+	FMOVQ 96(RSP), F6
+	FMOVQ F6, 48(R7)
+	FMOVQ 112(RSP), F6
+	FMOVQ F6, 64(R7)
+	FMOVQ 128(RSP), F6
+	FMOVQ F6, 80(R7)
+	FMOVQ 144(RSP), F6
+	FMOVQ F6, 96(R7)
+	FMOVQ 160(RSP), F6
+	FMOVQ F6, 112(R7)
+	FMOVQ 176(RSP), F6
+	FMOVQ F6, 128(R7)
+	FMOVQ 192(RSP), F6
+	FMOVQ F6, 144(R7)
+	FMOVQ 208(RSP), F6
+	FMOVQ F6, 160(R7)
+	FMOVQ 224(RSP), F6
+	FMOVQ F6, 176(R7)
+	FMOVQ 240(RSP), F6
+	FMOVQ F6, 192(R7)
+	FMOVQ 256(RSP), F6
+	FMOVQ F6, 208(R7)
+	FMOVQ 272(RSP), F6
+	FMOVQ F6, 224(R7)
+	FMOVQ 288(RSP), F6
+	FMOVQ F6, 240(R7)
+	FMOVQ 304(RSP), F6
+	FMOVQ F6, 256(R7)
+	FMOVQ 320(RSP), F6
+	FMOVQ F6, 272(R7)
+	FMOVQ 336(RSP), F6
+	FMOVQ F6, 288(R7)
+	FMOVQ 352(RSP), F6
+	FMOVQ F6, 304(R7)
+	FMOVQ 368(RSP), F6
+	FMOVQ F6, 320(R7)
+	FMOVQ 384(RSP), F6
+	FMOVQ F6, 336(R7)
+	FMOVQ 400(RSP), F6
+	FMOVQ F6, 352(R7)
+	FMOVQ 416(RSP), F6
+	FMOVQ F6, 368(R7)
+	FMOVQ 432(RSP), F6
+	FMOVQ F6, 384(R7)
+	FMOVQ 448(RSP), F6
+	FMOVQ F6, 400(R7)
+	FMOVQ 464(RSP), F6
+	FMOVQ F6, 416(R7)
+	FMOVQ 480(RSP), F6
+	FMOVQ F6, 432(R7)
+	FMOVQ 496(RSP), F6
+	FMOVQ F6, 448(R7)
+	FMOVQ 512(RSP), F6
+	FMOVQ F6, 464(R7)
+	FMOVQ 528(RSP), F6
+	FMOVQ F6, 480(R7)
+	FMOVQ 544(RSP), F6
+	FMOVQ F6, 496(R7)
+	FMOVQ 560(RSP), F6
+	FMOVQ F6, 512(R7)
+	FMOVQ 576(RSP), F6
+	FMOVQ F6, 528(R7)
+	FMOVQ 592(RSP), F6
+	FMOVQ F6, 544(R7)
+	FMOVQ 608(RSP), F6
+	FMOVQ F6, 560(R7)
+	FMOVQ 624(RSP), F6
+	FMOVQ F6, 576(R7)
+	FMOVQ 640(RSP), F6
+	FMOVQ F6, 592(R7)
+	FMOVQ 656(RSP), F6
+	FMOVQ F6, 608(R7)
+	FMOVQ 672(RSP), F6
+	FMOVQ F6, 624(R7)
+	FMOVQ 688(RSP), F6
+	FMOVQ F6, 640(R7)
+	FMOVQ 704(RSP), F6
+	FMOVQ F6, 656(R7)
+	FMOVQ 720(RSP), F6
+	FMOVQ F6, 672(R7)
+	FMOVQ 736(RSP), F6
+	FMOVQ F6, 688(R7)
+	FMOVQ 752(RSP), F6
+	FMOVQ F6, 704(R7)
+	FMOVQ 768(RSP), F6
+	FMOVQ F6, 720(R7)
+	FMOVQ 784(RSP), F6
+	FMOVQ F6, 736(R7)
+	FMOVQ 800(RSP), F6
+	FMOVQ F6, 752(R7)
+	FMOVQ 816(RSP), F6
+	FMOVQ F6, 768(R7)
+	FMOVQ 832(RSP), F6
+	FMOVQ F6, 784(R7)
+	FMOVQ 848(RSP), F6
+	FMOVQ F6, 800(R7)
+	FMOVQ 864(RSP), F6
+	FMOVQ F6, 816(R7)
+	FMOVQ 880(RSP), F6
+	FMOVQ F6, 832(R7)
+	FMOVQ 896(RSP), F6
+	FMOVQ F6, 848(R7)
+	FMOVQ 912(RSP), F6
+	FMOVQ F6, 864(R7)
+	FMOVQ 928(RSP), F6
+	FMOVQ F6, 880(R7)
+	FMOVQ 944(RSP), F6
+	FMOVQ F6, 896(R7)
+	FMOVQ 960(RSP), F6
+	FMOVQ F6, 912(R7)
+	FMOVQ 976(RSP), F6
+	FMOVQ F6, 928(R7)
+	FMOVQ 992(RSP), F6
+	FMOVQ F6, 944(R7)
+	FMOVQ 1008(RSP), F6
+	FMOVQ F6, 960(R7)
+	FMOVQ 1024(RSP), F6
+	FMOVQ F6, 976(R7)
+	FMOVQ 1040(RSP), F6
+	FMOVQ F6, 992(R7)
+	FMOVQ 1056(RSP), F6
+	FMOVQ F6, 1008(R7)
+l25:
+	FMOVQ 1072(RSP), F6
+	FMOVQ F6, 48(RSP)
+	FMOVQ 1088(RSP), F6
+	FMOVQ F6, 64(RSP)
+	FMOVQ 1104(RSP), F6
+	FMOVQ F6, 80(RSP)
+	FMOVQ 1120(RSP), F6
+	FMOVQ F6, 96(RSP)
+	MOVD $-256, R7
+	B l4
+l26:
+	PANIC(64, R7, R0)
+yield1:
+	MOVD R24, 32(RSP)
+	MOVD R25, 40(RSP)
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD $48(RSP), R11
+	MOVD 32(RSP), R24
+	MOVD 40(RSP), R25
+	MOVD $200000, R6
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD $1136(RSP), R2
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD $200000, R6
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD $200000, R6
+	B resume3
+
+TEXT ·lanes_filterIn_float64_NEON(SB), $1152-64
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l22
+	CMP $2, R0
+	BLO l16
+	// func filter[T Number](dst, x []T, lo, hi T, outside bool) int {
+	LSL $3, R0, R1
+	ADD R0<<3, R1, R2
+	SUB $1, R2, R2
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	SUB R3, R4, R5
+	ADD R0<<3, R5, R5
+	SUB $1, R5, R5
+	SUB R4, R3, R6
+	ADD $8, R6, R6
+	CMP R5, R2
+	BLS l1
+	CMP $8, R6
+	BGT l16
+l1:
+	CMP $64, R0
+	BLO l9
+	SUB $7, R0, R2
+	FMOVD p4+32(FP), F0
+	DUP_LANE_2D(1, 0, 0)
+	FMOVD p5+40(FP), F2
+	DUP_LANE_2D(3, 2, 0)
+	MOVBU p6+48(FP), R5
+	NEG R5, R6
+	DUP_GENERAL_2D(4, 6)
+	MOVD $cfb2b7c1c6c49<>(SB), R10
+	MOVD $48(RSP), R11
+	MOVD $4841987667533046032, R12
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F5
+	MOVD $0, R7
+	MOVD $0, R9
+	MOVD $0, R8
+	MOVD $200000, R6
+	B l3
+	PCALIGN $16
+l2:
+	MOVD R25, R7
+l3:
+	// for _, v := range x {
+	ADD R8<<3, R4, R13
+	FLDPQ (R13), (F6, F7)
+	// return lo <= v && v <= hi
+	FCMGE_2D(8, 6, 1)
+	FCMGE_2D(9, 7, 1)
+	FLDPQ 32(R13), (F10, F11)
+	FCMGE_2D(12, 10, 1)
+	FCMGE_2D(13, 11, 1)
+	FCMGE_2D(14, 3, 6)
+	FCMGE_2D(15, 3, 7)
+	FCMGE_2D(16, 3, 10)
+	FCMGE_2D(17, 3, 11)
+	AND_16B(8, 8, 14)
+	AND_16B(9, 9, 15)
+	AND_16B(12, 12, 16)
+	AND_16B(13, 13, 17)
+	// if within(v, lo, hi) != outside {
+	EOR_16B(8, 8, 4)
+	EOR_16B(9, 9, 4)
+	EOR_16B(12, 12, 4)
+	EOR_16B(13, 13, 4)
+	AND_16B(8, 8, 5)
+	ADDV_4S(8, 8)
+	FMOVS F8, R13
+	AND_16B(8, 9, 5)
+	ADDV_4S(8, 8)
+	FMOVS F8, R14
+	ORR R14<<2, R13, R13
+	AND_16B(8, 12, 5)
+	ADDV_4S(8, 8)
+	FMOVS F8, R14
+	ORR R14<<4, R13, R13
+	AND_16B(8, 13, 5)
+	ADDV_4S(8, 8)
+	FMOVS F8, R14
+	ORR R14<<6, R13, R13
+	AND $3, R13, R14
+	LSL $2, R14, R15
+	LSR R15, R12, R15
+	AND $7, R15, R15
+	LSR $2, R13, R19
+	AND $3, R19, R19
+	LSL $2, R19, R20
+	LSR R20, R12, R20
+	AND $7, R20, R20
+	ADD R20, R15, R21
+	LSR $4, R13, R22
+	AND $3, R22, R22
+	LSL $2, R22, R23
+	LSR R23, R12, R23
+	AND $7, R23, R23
+	ADD R23, R21, R21
+	LSR $6, R13, R13
+	FMOVD R13, F8
+	CNT_16B(8, 8)
+	ADDV_8B(8, 8)
+	FMOVS F8, R24
+	ADD R24, R21, R21
+	ADD R21, R7, R25
+	// dst[n] = v
+	CMP R25, R0
+	BLO l5
+	ADD R14<<4, R10, R14
+	FMOVQ (R14), F8
+	TBL_16B(6, 6, 8)
+	ADD R9<<3, R11, R14
+	FMOVQ F6, (R14)
+	ADD R19<<4, R10, R14
+	FMOVQ (R14), F6
+	TBL_16B(6, 7, 6)
+	ADD R15, R9, R14
+	ADD R14<<3, R11, R15
+	FMOVQ F6, (R15)
+	ADD R22<<4, R10, R15
+	FMOVQ (R15), F6
+	TBL_16B(6, 10, 6)
+	ADD R20, R14, R14
+	ADD R14<<3, R11, R15
+	FMOVQ F6, (R15)
+	AND $3, R13, R13
+	ADD R13<<4, R10, R13
+	FMOVQ (R13), F6
+	TBL_16B(6, 11, 6)
+	ADD R23, R14, R13
+	ADD R13<<3, R11, R14
+	FMOVQ F6, (R14)
+	ADD R21, R9, R14
+	CMP $128, R14
+	BGE l23
+	MOVD $0, R7
+l4:
+	SUBS $146, R6
+	BLT yield1
+resume1:
+	ADD R24, R13, R9
+	ADD R7, R9, R9
+	ADD $8, R8, R8
+	CMP R2, R8
+	BLT l2
+	MOVD R25, R7
+l5:
+	LSL $3, R9, R2
+	CMP $16, R2
+	BLT l7
+	SUB R9, R7, R13
+	LSL $3, R13, R13
+	SUB R9<<3, R1, R1
+	CMP $0, R13
+	BLT l10
+	CMP R1, R13
+	BGT l10
+	SUB $16, R2, R1
+	LSL $3, R7, R13
+	SUB R9<<3, R13, R9
+	ADD R9, R3, R9
+	CMP $0, R2
+	BLE l10
+	MOVD $0, R13
+l6:
+	CMP R1, R13
+	CSEL LT, R13, R1, R14
+	LDR_8B(1, 11, 14)
+	STR_8B(1, 9, 14)
+	ADD $16, R13, R13
+	CMP R2, R13
+	BLT l6
+	CMP R0, R8
+	BLT l11
+	MOVD R7, r0+56(FP)
+	RET
+l7:
+	SUB R9, R7, R13
+	LSL $3, R13, R13
+	SUB R9<<3, R1, R1
+	CMP $0, R13
+	BLT l10
+	CMP R1, R13
+	BGT l10
+	LSL $3, R7, R1
+	SUB R9<<3, R1, R1
+	ADD R1, R3, R1
+	CMP $0, R2
+	BLE l10
+	MOVD $0, R9
+l8:
+	MOVD (R11)(R9), R13
+	MOVD R13, (R1)(R9)
+	ADD $8, R9, R9
+	CMP R2, R9
+	BLT l8
+	CMP R0, R8
+	BLT l11
+	MOVD R7, r0+56(FP)
+	RET
+l9:
+	MOVD $0, R7
+	MOVD $0, R8
+	MOVD $200000, R6
+l10:
+	CMP R0, R8
+	BGE l21
+l11:
+	SUB R8, R0, R1
+	CMP $2, R1
+	BLO l17
+	SUB $1, R0, R1
+	FMOVD p4+32(FP), F0
+	DUP_LANE_2D(1, 0, 0)
+	FMOVD p5+40(FP), F2
+	DUP_LANE_2D(3, 2, 0)
+	MOVBU p6+48(FP), R5
+	NEG R5, R2
+	DUP_GENERAL_2D(4, 2)
+	MOVD $1136(RSP), R2
+	MOVD $cfb2b7c1c6c49<>(SB), R10
+	MOVD $4841987667533046032, R12
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F5
+	B l13
+	PCALIGN $16
+l12:
+	MOVD R13, R7
+l13:
+	ADD R8<<3, R4, R9
+	FMOVQ (R9), F6
+	FCMGE_2D(7, 6, 1)
+	FCMGE_2D(8, 3, 6)
+	AND_16B(7, 7, 8)
+	EOR_16B(7, 7, 4)
+	AND_16B(7, 7, 5)
+	ADDV_4S(7, 7)
+	FMOVS F7, R9
+	LSL $2, R9, R11
+	LSR R11, R12, R11
+	AND $7, R11, R11
+	ADD R11, R7, R13
+	CMP R13, R7
+	CSEL HS, R7, R13, R14
+	CMP R14, R0
+	BLO l17
+	ADD R9<<4, R10, R9
+	FMOVQ (R9), F7
+	TBL_16B(6, 6, 7)
+	FMOVQ F6, 1136(RSP)
+	LSL $3, R11, R9
+	CMP $16, R9
+	BLT l14
+	ADD R11<<3, R2, R7
+	FMOVQ -16(R7), F6
+	ADD R13<<3, R3, R7
+	FMOVQ F6, -16(R7)
+	B l15
+l14:
+	CMP $8, R9
+	BLT l15
+	FMOVD 1136(RSP), F6
+	FMOVD F6, (R3)(R7<<3)
+	ADD R11<<3, R2, R7
+	FMOVD -8(R7), F6
+	ADD R13<<3, R3, R7
+	FMOVD F6, -8(R7)
+l15:
+	SUBS $15, R6
+	BLT yield2
+resume2:
+	ADD $2, R8, R8
+	CMP R1, R8
+	BLT l12
+	MOVD R13, R7
+	CMP R0, R8
+	BLT l18
+	MOVD R7, r0+56(FP)
+	RET
+l16:
+	MOVD $0, R7
+	MOVD $0, R8
+	MOVD $200000, R6
+l17:
+	CMP R0, R8
+	BGE l21
+l18:
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	MOVBU p6+48(FP), R5
+	FMOVD p4+32(FP), F0
+	FMOVD p5+40(FP), F2
+l19:
+	FMOVD (R4)(R8<<3), F1
+	FCMPD F1, F0
+	CSET LS, R1
+	FCMPD F2, F1
+	CSET LS, R2
+	ANDW R2, R1, R1
+	EORW R5, R1, R1
+	CBZ R1, l20
+	CMP R7, R0
+	BLS l25
+	FMOVD F1, (R3)(R7<<3)
+l20:
+	SUBS $15, R6
+	BLT yield3
+resume3:
+	ADD R1, R7, R7
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l19
+l21:
+	MOVD R7, r0+56(FP)
+	RET
+l22:
+	PANIC(63, R0, R1)
+l23:
+	SUB R9, R7, R7
+	LSL $3, R7, R9
+	SUB $1024, R1, R14
+	CMP $0, R9
+	BLT l24
+	CMP R14, R9
+	BGT l24
+	FMOVQ 48(RSP), F6
+	ADD R7<<3, R3, R7
+	FMOVQ F6, (R7)
+	FMOVQ 64(RSP), F6
+	FMOVQ F6, 16(R7)
+	FMOVQ 80(RSP), F6
+	FMOVQ F6, 32(R7)
+	FMOVQ 96(RSP), F6
+	FMOVQ F6, 48(R7)
+	FMOVQ 112(RSP), F6
+	FMOVQ F6, 64(R7)
+	FMOVQ 128(RSP), F6
+	FMOVQ F6, 80(R7)
+	FMOVQ 144(RSP), F6
+	FMOVQ F6, 96(R7)
+	FMOVQ 160(RSP), F6
+	FMOVQ F6, 112(R7)
+	FMOVQ 176(RSP), F6
+	FMOVQ F6, 128(R7)
+	FMOVQ 192(RSP), F6
+	FMOVQ F6, 144(R7)
+	FMOVQ 208(RSP), F6
+	FMOVQ F6, 160(R7)
+	FMOVQ 224(RSP), F6
+	FMOVQ F6, 176(R7)
+	FMOVQ 240(RSP), F6
+	FMOVQ F6, 192(R7)
+	FMOVQ 256(RSP), F6
+	FMOVQ F6, 208(R7)
+	FMOVQ 272(RSP), F6
+	FMOVQ F6, 224(R7)
+	FMOVQ 288(RSP), F6
+	FMOVQ F6, 240(R7)
+	FMOVQ 304(RSP), F6
+	FMOVQ F6, 256(R7)
+	FMOVQ 320(RSP), F6
+	FMOVQ F6, 272(R7)
+	FMOVQ 336(RSP), F6
+	FMOVQ F6, 288(R7)
+	FMOVQ 352(RSP), F6
+	FMOVQ F6, 304(R7)
+	FMOVQ 368(RSP), F6
+	FMOVQ F6, 320(R7)
+	FMOVQ 384(RSP), F6
+	FMOVQ F6, 336(R7)
+	FMOVQ 400(RSP), F6
+	FMOVQ F6, 352(R7)
+	FMOVQ 416(RSP), F6
+	FMOVQ F6, 368(R7)
+	FMOVQ 432(RSP), F6
+	FMOVQ F6, 384(R7)
+	FMOVQ 448(RSP), F6
+	FMOVQ F6, 400(R7)
+	FMOVQ 464(RSP), F6
+	FMOVQ F6, 416(R7)
+	FMOVQ 480(RSP), F6
+	FMOVQ F6, 432(R7)
+	FMOVQ 496(RSP), F6
+	FMOVQ F6, 448(R7)
+	FMOVQ 512(RSP), F6
+	FMOVQ F6, 464(R7)
+	FMOVQ 528(RSP), F6
+	FMOVQ F6, 480(R7)
+	FMOVQ 544(RSP), F6
+	FMOVQ F6, 496(R7)
+	FMOVQ 560(RSP), F6
+	FMOVQ F6, 512(R7)
+	FMOVQ 576(RSP), F6
+	FMOVQ F6, 528(R7)
+	FMOVQ 592(RSP), F6
+	FMOVQ F6, 544(R7)
+	FMOVQ 608(RSP), F6
+	FMOVQ F6, 560(R7)
+	FMOVQ 624(RSP), F6
+	FMOVQ F6, 576(R7)
+	FMOVQ 640(RSP), F6
+	FMOVQ F6, 592(R7)
+	FMOVQ 656(RSP), F6
+	FMOVQ F6, 608(R7)
+	FMOVQ 672(RSP), F6
+	FMOVQ F6, 624(R7)
+	FMOVQ 688(RSP), F6
+	FMOVQ F6, 640(R7)
+	FMOVQ 704(RSP), F6
+	FMOVQ F6, 656(R7)
+	FMOVQ 720(RSP), F6
+	FMOVQ F6, 672(R7)
+	FMOVQ 736(RSP), F6
+	FMOVQ F6, 688(R7)
+	FMOVQ 752(RSP), F6
+	FMOVQ F6, 704(R7)
+	FMOVQ 768(RSP), F6
+	FMOVQ F6, 720(R7)
+	FMOVQ 784(RSP), F6
+	FMOVQ F6, 736(R7)
+	FMOVQ 800(RSP), F6
+	FMOVQ F6, 752(R7)
+	FMOVQ 816(RSP), F6
+	FMOVQ F6, 768(R7)
+	FMOVQ 832(RSP), F6
+	FMOVQ F6, 784(R7)
+	FMOVQ 848(RSP), F6
+	FMOVQ F6, 800(R7)
+	FMOVQ 864(RSP), F6
+	FMOVQ F6, 816(R7)
+	FMOVQ 880(RSP), F6
+	FMOVQ F6, 832(R7)
+	FMOVQ 896(RSP), F6
+	FMOVQ F6, 848(R7)
+	FMOVQ 912(RSP), F6
+	FMOVQ F6, 864(R7)
+	FMOVQ 928(RSP), F6
+	FMOVQ F6, 880(R7)
+	FMOVQ 944(RSP), F6
+	FMOVQ F6, 896(R7)
+	FMOVQ 960(RSP), F6
+	FMOVQ F6, 912(R7)
+	FMOVQ 976(RSP), F6
+	FMOVQ F6, 928(R7)
+	FMOVQ 992(RSP), F6
+	FMOVQ F6, 944(R7)
+	FMOVQ 1008(RSP), F6
+	FMOVQ F6, 960(R7)
+	FMOVQ 1024(RSP), F6
+	FMOVQ F6, 976(R7)
+	FMOVQ 1040(RSP), F6
+	FMOVQ F6, 992(R7)
+	FMOVQ 1056(RSP), F6
+	FMOVQ F6, 1008(R7)
+l24:
+	FMOVQ 1072(RSP), F6
+	FMOVQ F6, 48(RSP)
+	FMOVQ 1088(RSP), F6
+	FMOVQ F6, 64(RSP)
+	FMOVQ 1104(RSP), F6
+	FMOVQ F6, 80(RSP)
+	FMOVQ 1120(RSP), F6
+	FMOVQ F6, 96(RSP)
+	MOVD $-128, R7
+	B l4
+l25:
+	PANIC(64, R7, R0)
+yield1:
+	MOVD R24, 32(RSP)
+	MOVD R25, 40(RSP)
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD $48(RSP), R11
+	MOVD 32(RSP), R24
+	MOVD 40(RSP), R25
+	MOVD $200000, R6
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD $1136(RSP), R2
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD $200000, R6
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R3
+	MOVD p2+16(FP), R4
+	MOVD $200000, R6
+	B resume3
+
+TEXT ·lanes_hammingBytes_NEON(SB), $32-40
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BLO l12
+	CMP $4, R0
+	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// n += bits.OnesCount8(a[i] ^ b[i])
+	ADD R3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	ADD R3, R5, R7
+	FLDPQ (R7), (F3, F4)
+	EOR_16B(1, 1, 3)
+	EOR_16B(2, 2, 4)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R7), (F5, F6)
+	EOR_16B(3, 3, 5)
+	EOR_16B(4, 4, 6)
+	CNT_16B(1, 1)
+	CNT_16B(2, 2)
+	CNT_16B(3, 3)
+	CNT_16B(4, 4)
+	// for i := range a {
+	ADD_16B(1, 1, 3)
+	ADD_16B(2, 2, 4)
+	ADD_16B(1, 1, 2)
+	UADDLP_16B(1, 1)
+	UADDLP_8H(1, 1)
+	UADALP_4S(0, 1)
+	SUBS $24, R2
+	BLT yield1
+resume1:
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(1, 0, 0)
+	CMP R0, R3
+	BLT l3
+	MOVD R1, r0+32(FP)
+	RET
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+	CMP R0, R3
+	BGE l11
+l3:
+	SUB R3, R0, R2
+	CMP $16, R2
+	BLO l5
+	SUB $15, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V0.B16
+l4:
+	LDR_8B(1, 4, 3)
+	LDR_8B(2, 5, 3)
+	EOR_16B(1, 1, 2)
+	CNT_16B(1, 1)
+	UADDLP_16B(1, 1)
+	UADDLP_8H(1, 1)
+	UADALP_4S(0, 1)
+	ADD $16, R3, R3
+	CMP R2, R3
+	BLT l4
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(2, 0, 0)
+	ADD R2, R1, R1
+l5:
+	CMP R0, R3
+	BGE l11
+	SUB R3, R0, R2
+	CMP $4, R2
+	BLO l8
+	SUB $3, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V0.B16
+l6:
+	FMOVS (R4)(R3), F1
+	FMOVS (R5)(R3), F2
+	EOR_16B(1, 1, 2)
+	CNT_16B(1, 1)
+	UXTL_8B(1, 1)
+	SADDLP_8H(1, 1)
+	UADDW_2S(0, 0, 1)
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT l6
+	DUP_LANE_2D(1, 0, 1)
+	ADD_2D(0, 0, 1)
+	MOV_OUT_2D(2, 0, 0)
+	ADD R2, R1, R1
+	CMP R0, R3
+	BLT l9
+	MOVD R1, r0+32(FP)
+	RET
+l7:
+	MOVD $0, R1
+	MOVD $0, R3
+l8:
+	CMP R0, R3
+	BGE l11
+l9:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l10:
+	MOVBU (R4)(R3), R2
+	MOVBU (R5)(R3), R6
+	EORW R6, R2, R2
+	FMOVD R2, F0
+	CNT_16B(0, 0)
+	ADDV_8B(0, 0)
+	FMOVS F0, R2
+	ADD R2, R1, R1
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l10
+l11:
+	MOVD R1, r0+32(FP)
+	RET
+l12:
+	PANIC(65, R0, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_locateFloat_float32_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	CBZ R1, l27
+	// fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
+	PANIC(58, $0, $0)
+l1:
+	MOVBU p2+16(FP), R1
+	// case !wanted:
+	CMPW $0, R1
+	MOVD $2147483648, R1
+	CSEL NE, R1, ZR, R1
+	CMP $4, R0
+	BLO l6
+	CMP $16, R0
+	BLO l3
+	SUB $15, R0, R2
+	DUP_GENERAL_4S(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// for _, v := range x {
+	ADD R4<<2, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// return fromBits[T](bitsOf(x) ^ bits)
+	EOR_16B(5, 5, 0)
+	EOR_16B(6, 6, 0)
+	EOR_16B(7, 7, 0)
+	EOR_16B(8, 8, 0)
+	// return min(x, y)
+	FMIN_4S(4, 4, 5)
+	FMIN_4S(3, 3, 6)
+	FMIN_4S(2, 2, 7)
+	FMIN_4S(1, 1, 8)
+	SUBS $17, R3
+	BLT yield1
+resume1:
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT l2
+	FMIN_4S(0, 4, 2)
+	FMIN_4S(1, 3, 1)
+	FMIN_4S(0, 0, 1)
+	FMINV_4S(0, 0)
+	FMOVD cbe5d1ebab6ac<>(SB), F1
+	FCMPS F0, F1
+	FCSELS MI, F1, F0, F0
+	B l4
+l3:
+	FMOVD cbe5d1ebab6ac<>(SB), F0
+	MOVD $0, R4
+	MOVD $200000, R3
+l4:
+	CMP R0, R4
+	BGE l9
+	SUB R4, R0, R2
+	CMP $4, R2
+	BLO l7
+	SUB $3, R0, R2
+	DUP_GENERAL_4S(1, 1)
+	MOVD p0+0(FP), R5
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F2
+l5:
+	ADD R4<<2, R5, R6
+	FMOVQ (R6), F3
+	EOR_16B(3, 3, 1)
+	FMIN_4S(2, 2, 3)
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT l5
+	FMINV_4S(1, 2)
+	FMINS F0, F1, F0
+	B l7
+l6:
+	FMOVD cbe5d1ebab6ac<>(SB), F0
+	MOVD $0, R4
+	MOVD $200000, R3
+l7:
+	CMP R0, R4
+	BGE l9
+	MOVD p0+0(FP), R5
+l8:
+	FMOVS (R5)(R4<<2), F1
+	// return uint64(math.Float32bits(float32(x)))
+	FMOVS F1, R2
+	EOR R1, R2, R2
+	// return T(math.Float32frombits(uint32(bits)))
+	FMOVS R2, F1
+	FMINS F1, F0, F0
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l8
+	FMOVS F0, R2
+	EOR R1, R2, R1
+	FMOVS R1, F0
+	// if isNumber {
+	FCMPS F0, F0
+	BEQ l10
+	CMP $0, R0
+	BGT l24
+	MOVD $0, R1
+	MOVD R1, r0+24(FP)
+	RET
+l9:
+	FMOVS F0, R2
+	EOR R1, R2, R1
+	FMOVS R1, F0
+	FCMPS F0, F0
+	BNE l23
+l10:
+	CMP $4, R0
+	BLO l19
+	CMP $16, R0
+	BLO l14
+	SUB $15, R0, R1
+	DUP_LANE_4S(1, 0, 0)
+	MOVD p0+0(FP), R5
+	MOVD $0, R2
+	PCALIGN $16
+l11:
+	// if x[i] == v {
+	ADD R2<<2, R5, R4
+	FLDPQ (R4), (F2, F3)
+	FCMEQ_4S(2, 1, 2)
+	FCMEQ_4S(3, 1, 3)
+	FLDPQ 32(R4), (F4, F5)
+	FCMEQ_4S(4, 1, 4)
+	FCMEQ_4S(5, 1, 5)
+	ORR_16B(6, 2, 3)
+	ORR_16B(7, 4, 5)
+	ORR_16B(6, 6, 7)
+	UMAXP_4S(6, 6, 6)
+	FMOVD F6, R4
+	CBNZ R4, l12
+	SUBS $8, R3
+	BLT yield2
+resume2:
+	// for i := range x {
+	ADD $16, R2, R2
+	CMP R1, R2
+	BLT l11
+	B l13
+l12:
+	CMP R1, R2
+	BLT l28
+l13:
+	MOVD $0, R1
+	MOVD $0, R4
+	CMP R0, R2
+	BLT l16
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l14:
+	MOVD $0, R1
+	MOVD $0, R4
+	MOVD $0, R2
+l15:
+	CMP R0, R2
+	BGE l30
+l16:
+	SUB R2, R0, R5
+	CMP $4, R5
+	BLO l20
+	SUB $3, R0, R5
+	DUP_LANE_4S(1, 0, 0)
+	MOVD p0+0(FP), R6
+l17:
+	ADD R2<<2, R6, R7
+	FMOVQ (R7), F2
+	FCMEQ_4S(2, 1, 2)
+	UMAXP_4S(3, 2, 2)
+	FMOVD F3, R7
+	CBNZ R7, l18
+	ADD $4, R2, R2
+	CMP R5, R2
+	BLT l17
+	CMP R0, R2
+	BLT l21
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l18:
+	CMP R5, R2
+	BLT l29
+	CMP R0, R2
+	BLT l21
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l19:
+	MOVD $0, R1
+	MOVD $0, R4
+	MOVD $0, R2
+l20:
+	CMP R0, R2
+	BGE l30
+l21:
+	MOVD p0+0(FP), R6
+l22:
+	FMOVS (R6)(R2<<2), F1
+	FCMPS F0, F1
+	BEQ l31
+	SUBS $5, R3
+	BLT yield3
+resume3:
+	ADD $1, R2, R2
+	CMP R0, R2
+	BLT l22
+	MOVD $0, R2
+	MOVD $0, R4
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l23:
+	CMP $0, R0
+	BLE l32
+l24:
+	MOVD p0+0(FP), R6
+	MOVD $0, R1
+	PCALIGN $16
+l25:
+	// for at < len(x) && x[at] == x[at] {
+	FMOVS (R6)(R1<<2), F0
+	FCMPS F0, F0
+	BNE l26
+	SUBS $5, R3
+	BLT yield4
+resume4:
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l25
+l26:
+	MOVD R1, r0+24(FP)
+	RET
+l27:
+	PANIC(57, $0, $0)
+l28:
+	UZP1_8H(1, 2, 3)
+	UZP1_8H(2, 4, 5)
+	UZP1_16B(1, 1, 2)
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F2
+	AND_16B(1, 1, 2)
+	EXT_16B(2, 1, 1, 8)
+	ZIP1_16B(1, 1, 2)
+	ADDV_8H(1, 1)
+	FMOVS F1, R1
+	RBIT R1, R1
+	CLZ R1, R1
+	ADD R1, R2, R1
+	MOVD $1, R4
+	MOVD R0, R2
+	B l15
+l29:
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F1
+	AND_16B(1, 2, 1)
+	ADDV_4S(1, 1)
+	FMOVS F1, R1
+	RBIT R1, R1
+	CLZ R1, R1
+	ADD R1, R2, R1
+	MOVD $1, R4
+	MOVD R0, R2
+	B l20
+l30:
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l31:
+	MOVD $1, R4
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l32:
+	MOVD $0, R1
+	MOVD R1, r0+24(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R6
+	MOVD $200000, R3
+	B resume3
+yield4:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R6
+	MOVD $200000, R3
+	B resume4
+
+TEXT ·lanes_locateFloat_float64_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	// if len(x) == 0 {
+	CBNZ R0, l1
+	MOVBU p2+16(FP), R1
+	CBZ R1, l27
+	// fault.Check(false, "asm.Max", "the slice is empty", 0, 0)
+	PANIC(58, $0, $0)
+l1:
+	MOVBU p2+16(FP), R1
+	// case !wanted:
+	CMPW $0, R1
+	MOVD $-9223372036854775808, R1
+	CSEL NE, R1, ZR, R1
+	CMP $2, R0
+	BLO l6
+	CMP $8, R0
+	BLO l3
+	SUB $7, R0, R2
+	DUP_GENERAL_2D(0, 1)
+	MOVD p0+0(FP), R5
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l2:
+	// for _, v := range x {
+	ADD R4<<3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	// return fromBits[T](bitsOf(x) ^ bits)
+	EOR_16B(5, 5, 0)
+	EOR_16B(6, 6, 0)
+	EOR_16B(7, 7, 0)
+	EOR_16B(8, 8, 0)
+	// return min(x, y)
+	FMIN_2D(4, 4, 5)
+	FMIN_2D(3, 3, 6)
+	FMIN_2D(2, 2, 7)
+	FMIN_2D(1, 1, 8)
+	SUBS $17, R3
+	BLT yield1
+resume1:
+	ADD $8, R4, R4
+	CMP R2, R4
+	BLT l2
+	FMIN_2D(0, 4, 2)
+	FMIN_2D(1, 3, 1)
+	FMIN_2D(0, 0, 1)
+	DUP_LANE_2D(1, 0, 1)
+	FMIN_2D(0, 0, 1)
+	FMOVD cb485bc563149<>(SB), F1
+	FCMPD F0, F1
+	FCSELD MI, F1, F0, F0
+	B l4
+l3:
+	FMOVD cb485bc563149<>(SB), F0
+	MOVD $0, R4
+	MOVD $200000, R3
+l4:
+	CMP R0, R4
+	BGE l9
+	SUB R4, R0, R2
+	CMP $2, R2
+	BLO l7
+	SUB $1, R0, R2
+	DUP_GENERAL_2D(1, 1)
+	MOVD p0+0(FP), R5
+	MOVD $ce28b77045029<>(SB), R16
+	FMOVQ (R16), F2
+l5:
+	ADD R4<<3, R5, R6
+	FMOVQ (R6), F3
+	EOR_16B(3, 3, 1)
+	FMIN_2D(2, 2, 3)
+	ADD $2, R4, R4
+	CMP R2, R4
+	BLT l5
+	DUP_LANE_2D(1, 2, 1)
+	FMIN_2D(1, 2, 1)
+	FMIND F0, F1, F0
+	B l7
+l6:
+	FMOVD cb485bc563149<>(SB), F0
+	MOVD $0, R4
+	MOVD $200000, R3
+l7:
+	CMP R0, R4
+	BGE l9
+	MOVD p0+0(FP), R5
+l8:
+	FMOVD (R5)(R4<<3), F1
+	// return math.Float64bits(float64(x))
+	FMOVD F1, R2
+	EOR R1, R2, R2
+	// return T(math.Float64frombits(bits))
+	FMOVD R2, F1
+	FMIND F1, F0, F0
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l8
+	FMOVD F0, R2
+	EOR R1, R2, R1
+	FMOVD R1, F0
+	// if isNumber {
+	FCMPD F0, F0
+	BEQ l10
+	CMP $0, R0
+	BGT l24
+	MOVD $0, R1
+	MOVD R1, r0+24(FP)
+	RET
+l9:
+	FMOVD F0, R2
+	EOR R1, R2, R1
+	FMOVD R1, F0
+	FCMPD F0, F0
+	BNE l23
+l10:
+	CMP $2, R0
+	BLO l19
+	CMP $8, R0
+	BLO l14
+	SUB $7, R0, R1
+	DUP_LANE_2D(1, 0, 0)
+	MOVD p0+0(FP), R5
+	MOVD $0, R2
+	PCALIGN $16
+l11:
+	// if x[i] == v {
+	ADD R2<<3, R5, R4
+	FLDPQ (R4), (F2, F3)
+	FCMEQ_2D(2, 1, 2)
+	FCMEQ_2D(3, 1, 3)
+	FLDPQ 32(R4), (F4, F5)
+	FCMEQ_2D(4, 1, 4)
+	FCMEQ_2D(5, 1, 5)
+	ORR_16B(6, 2, 3)
+	ORR_16B(7, 4, 5)
+	ORR_16B(6, 6, 7)
+	UMAXP_4S(6, 6, 6)
+	FMOVD F6, R4
+	CBNZ R4, l12
+	SUBS $8, R3
+	BLT yield2
+resume2:
+	// for i := range x {
+	ADD $8, R2, R2
+	CMP R1, R2
+	BLT l11
+	B l13
+l12:
+	CMP R1, R2
+	BLT l28
+l13:
+	MOVD $0, R1
+	MOVD $0, R4
+	CMP R0, R2
+	BLT l16
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l14:
+	MOVD $0, R1
+	MOVD $0, R4
+	MOVD $0, R2
+l15:
+	CMP R0, R2
+	BGE l30
+l16:
+	SUB R2, R0, R5
+	CMP $2, R5
+	BLO l20
+	SUB $1, R0, R5
+	DUP_LANE_2D(1, 0, 0)
+	MOVD p0+0(FP), R6
+l17:
+	ADD R2<<3, R6, R7
+	FMOVQ (R7), F2
+	FCMEQ_2D(2, 1, 2)
+	UMAXP_4S(3, 2, 2)
+	FMOVD F3, R7
+	CBNZ R7, l18
+	ADD $2, R2, R2
+	CMP R5, R2
+	BLT l17
+	CMP R0, R2
+	BLT l21
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l18:
+	CMP R5, R2
+	BLT l29
+	CMP R0, R2
+	BLT l21
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l19:
+	MOVD $0, R1
+	MOVD $0, R4
+	MOVD $0, R2
+l20:
+	CMP R0, R2
+	BGE l30
+l21:
+	MOVD p0+0(FP), R6
+l22:
+	FMOVD (R6)(R2<<3), F1
+	FCMPD F0, F1
+	BEQ l31
+	SUBS $5, R3
+	BLT yield3
+resume3:
+	ADD $1, R2, R2
+	CMP R0, R2
+	BLT l22
+	MOVD $0, R2
+	MOVD $0, R4
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l23:
+	CMP $0, R0
+	BLE l32
+l24:
+	MOVD p0+0(FP), R6
+	MOVD $0, R1
+	PCALIGN $16
+l25:
+	// for at < len(x) && x[at] == x[at] {
+	FMOVD (R6)(R1<<3), F0
+	FCMPD F0, F0
+	BNE l26
+	SUBS $5, R3
+	BLT yield4
+resume4:
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l25
+l26:
+	MOVD R1, r0+24(FP)
+	RET
+l27:
+	PANIC(57, $0, $0)
+l28:
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F1
+	AND_16B(2, 2, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R1
+	AND_16B(2, 3, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R4
+	ORR R4<<2, R1, R1
+	AND_16B(2, 4, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R4
+	ORR R4<<4, R1, R1
+	AND_16B(2, 5, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R4
+	ORR R4<<6, R1, R1
+	RBIT R1, R1
+	CLZ R1, R1
+	ADD R1, R2, R1
+	MOVD $1, R4
+	MOVD R0, R2
+	B l15
+l29:
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F1
+	AND_16B(1, 2, 1)
+	ADDV_4S(1, 1)
+	FMOVS F1, R1
+	RBIT R1, R1
+	CLZ R1, R1
+	ADD R1, R2, R1
+	MOVD $1, R4
+	MOVD R0, R2
+	B l20
+l30:
+	MOVD p0+0(FP), R6
+	MOVD R1, R2
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l31:
+	MOVD $1, R4
+	CMPW $0, R4
+	MOVD $-1, R1
+	CSEL NE, R2, R1, R1
+	MOVD R1, r0+24(FP)
+	RET
+l32:
+	MOVD $0, R1
+	MOVD R1, r0+24(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R6
+	MOVD $200000, R3
+	B resume3
+yield4:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R6
+	MOVD $200000, R3
+	B resume4
+
+TEXT ·lanes_markAtMost_float32_NEON(SB), $32-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l10
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l11
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R1
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l1:
+	// return t.x[i] <= t.y[i]
+	ADD R4<<2, R5, R8
+	FLDPQ (R8), (F1, F2)
+	ADD R4<<2, R6, R9
+	FLDPQ (R9), (F3, F4)
+	FCMGE_4S(1, 3, 1)
+	FCMGE_4S(2, 4, 2)
+	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
+	FCMGE_4S(3, 5, 3)
+	FCMGE_4S(4, 6, 4)
+	FLDPQ 64(R8), (F5, F6)
+	FLDPQ 64(R9), (F7, F8)
+	FCMGE_4S(5, 7, 5)
+	FCMGE_4S(6, 8, 6)
+	FLDPQ 96(R8), (F7, F8)
+	FLDPQ 96(R9), (F9, F10)
+	FCMGE_4S(7, 9, 7)
+	FCMGE_4S(8, 10, 8)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R4, R8
+	CMP R8, R2
+	BLO l12
+	UZP1_8H(1, 1, 2)
+	UZP1_8H(2, 3, 4)
+	UZP1_16B(1, 1, 2)
+	UZP1_8H(2, 5, 6)
+	UZP1_8H(3, 7, 8)
+	UZP1_16B(2, 2, 3)
+	SUB R8, R2, R9
+	CMP $3, R9
+	BLS l13
+	AND_16B(1, 1, 0)
+	EXT_16B(3, 1, 1, 8)
+	ZIP1_16B(1, 1, 3)
+	ADDV_8H(1, 1)
+	FMOVS F1, R9
+	AND_16B(1, 2, 0)
+	EXT_16B(2, 1, 1, 8)
+	ZIP1_16B(1, 1, 2)
+	ADDV_8H(1, 1)
+	FMOVS F1, R10
+	ORR R10<<16, R9, R9
+	MOVW R9, (R7)(R8)
+	SUBS $24, R3
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R4, R4
+	CMP R1, R4
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R1
+	CBNZ R1, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R1
+	CBZ R1, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R1
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R3
+	CMP R3, R1
+	BGE l5
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F0
+l4:
+	ADD R1<<2, R5, R4
+	FLDPQ (R4), (F1, F2)
+	ADD R1<<2, R6, R4
+	FLDPQ (R4), (F3, F4)
+	FCMGE_4S(1, 3, 1)
+	FCMGE_4S(2, 4, 2)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R1, R4
+	CMP R4, R2
+	BLS l14
+	AND_16B(1, 1, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R8
+	AND_16B(1, 2, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R9
+	ORR R9<<4, R8, R8
+	MOVB R8, (R7)(R4)
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R1
+	CBNZ R1, l6
+	RET
+l5:
+	AND $7, R0, R1
+	CBZ R1, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
+	BGE l16
+	MOVD $1, R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD $0, R3
+l7:
+	FMOVS (R5)(R1<<2), F0
+	FMOVS (R6)(R1<<2), F1
+	// last |= 1 << (i & 7)
+	FCMPS F1, F0
+	BHI l8
+	AND $7, R1, R7
+	LSLW R7, R4, R7
+	ORRW R7, R3, R3
+l8:
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R7
+	MOVB R3, (R7)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(68, R0, R1)
+l11:
+	PANIC(69, R2, R1)
+l12:
+	PANIC(72, R8, R2)
+l13:
+	PANIC(73, $3, R9)
+l14:
+	PANIC(74, R4, R2)
+l15:
+	PANIC(76, R0, R2)
+l16:
+	MOVD $0, R3
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R7
+	MOVB R3, (R7)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_markAtMost_float64_NEON(SB), $32-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l10
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l11
+	// if n >= wide {
+	CMP $16, R0
+	BLT l2
+	SUB $15, R0, R1
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l1:
+	// return t.x[i] <= t.y[i]
+	ADD R4<<3, R5, R8
+	FLDPQ (R8), (F1, F2)
+	ADD R4<<3, R6, R9
+	FLDPQ (R9), (F3, F4)
+	FCMGE_2D(1, 3, 1)
+	FCMGE_2D(2, 4, 2)
+	FLDPQ 32(R8), (F3, F4)
+	FLDPQ 32(R9), (F5, F6)
+	FCMGE_2D(3, 5, 3)
+	FCMGE_2D(4, 6, 4)
+	FLDPQ 64(R8), (F5, F6)
+	FLDPQ 64(R9), (F7, F8)
+	FCMGE_2D(5, 7, 5)
+	FCMGE_2D(6, 8, 6)
+	FLDPQ 96(R8), (F7, F8)
+	FLDPQ 96(R9), (F9, F10)
+	FCMGE_2D(7, 9, 7)
+	FCMGE_2D(8, 10, 8)
+	// binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	LSR $3, R4, R8
+	CMP R8, R2
+	BLO l12
+	SUB R8, R2, R9
+	CMP $1, R9
+	BLS l13
+	AND_16B(1, 1, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R9
+	AND_16B(1, 2, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R10
+	ORR R10<<2, R9, R9
+	AND_16B(1, 3, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R10
+	ORR R10<<4, R9, R9
+	AND_16B(1, 4, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R10
+	ORR R10<<6, R9, R9
+	AND_16B(1, 5, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R10
+	ORR R10<<8, R9, R9
+	AND_16B(1, 6, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R10
+	ORR R10<<10, R9, R9
+	AND_16B(1, 7, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R10
+	ORR R10<<12, R9, R9
+	AND_16B(1, 8, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R10
+	ORR R10<<14, R9, R9
+	MOVH R9, (R7)(R8)
+	SUBS $23, R3
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $16, R4, R4
+	CMP R1, R4
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $15, R0, R1
+	CBNZ R1, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $15, R0, R1
+	CBZ R1, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-16, R0, R1
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R3
+	CMP R3, R1
+	BGE l5
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F0
+l4:
+	ADD R1<<3, R5, R4
+	FLDPQ (R4), (F1, F2)
+	ADD R1<<3, R6, R8
+	FLDPQ (R8), (F3, F4)
+	FCMGE_2D(1, 3, 1)
+	FCMGE_2D(2, 4, 2)
+	FLDPQ 32(R4), (F3, F4)
+	FLDPQ 32(R8), (F5, F6)
+	FCMGE_2D(3, 5, 3)
+	FCMGE_2D(4, 6, 4)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R1, R4
+	CMP R4, R2
+	BLS l14
+	AND_16B(1, 1, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R8
+	AND_16B(1, 2, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R9
+	ORR R9<<2, R8, R8
+	AND_16B(1, 3, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R9
+	ORR R9<<4, R8, R8
+	AND_16B(1, 4, 0)
+	ADDV_4S(1, 1)
+	FMOVS F1, R9
+	ORR R9<<6, R8, R8
+	MOVB R8, (R7)(R4)
+	ADD $8, R1, R1
+	CMP R3, R1
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R1
+	CBNZ R1, l6
+	RET
+l5:
+	AND $7, R0, R1
+	CBZ R1, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R1
+	CMP R0, R1
+	BGE l16
+	MOVD $1, R4
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD $0, R3
+l7:
+	FMOVD (R5)(R1<<3), F0
+	FMOVD (R6)(R1<<3), F1
+	// last |= 1 << (i & 7)
+	FCMPD F1, F0
+	BHI l8
+	AND $7, R1, R7
+	LSLW R7, R4, R7
+	ORRW R7, R3, R3
+l8:
+	ADD $1, R1, R1
+	CMP R0, R1
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R7
+	MOVB R3, (R7)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(68, R0, R1)
+l11:
+	PANIC(69, R2, R1)
+l12:
+	PANIC(77, R8, R2)
+l13:
+	PANIC(78, $1, R9)
+l14:
+	PANIC(74, R4, R2)
+l15:
+	PANIC(76, R0, R2)
+l16:
+	MOVD $0, R3
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R7
+	MOVB R3, (R7)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R5
+	MOVD p4+32(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_markEqual_int8_NEON(SB), $32-49
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l10
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l11
+	MOVBU p6+48(FP), R1
+	// if invert {
+	NEG R1, R3
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R4
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// return t.x[i] == t.y[i]
+	ADD R6, R7, R10
+	FLDPQ (R10), (F1, F2)
+	ADD R6, R8, R10
+	FLDPQ (R10), (F3, F4)
+	CMEQ_16B(1, 3, 1)
+	CMEQ_16B(2, 4, 2)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R6, R10
+	CMP R10, R2
+	BLO l12
+	SUB R10, R2, R11
+	CMP $3, R11
+	BLS l13
+	AND_16B(1, 1, 0)
+	EXT_16B(3, 1, 1, 8)
+	ZIP1_16B(1, 1, 3)
+	ADDV_8H(1, 1)
+	FMOVS F1, R11
+	AND_16B(1, 2, 0)
+	EXT_16B(2, 1, 1, 8)
+	ZIP1_16B(1, 1, 2)
+	ADDV_8H(1, 1)
+	FMOVS F1, R12
+	ORR R12<<16, R11, R11
+	EORW R3, R11, R11
+	MOVW R11, (R9)(R10)
+	SUBS $18, R5
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R6, R6
+	CMP R4, R6
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R4
+	CBNZ R4, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R4
+	CBZ R4, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R4
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5
+	CMP R5, R4
+	BGE l5
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p0+0(FP), R9
+	FMOVD c101f7db342d6<>(SB), F0
+l4:
+	FMOVD (R7)(R4), F1
+	FMOVD (R8)(R4), F2
+	CMEQ_16B(1, 2, 1)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R6
+	CMP R6, R2
+	BLS l14
+	AND_16B(1, 1, 0)
+	ADDV_16B(1, 1)
+	FMOVS F1, R10
+	EORW R3, R10, R10
+	MOVB R10, (R9)(R6)
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R3
+	CBNZ R3, l6
+	RET
+l5:
+	AND $7, R0, R3
+	CBZ R3, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l16
+	MOVD $1, R5
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $0, R4
+l7:
+	MOVBU (R7)(R3), R6
+	MOVBU (R8)(R3), R9
+	CMPW R9, R6
+	CSET EQ, R6
+	// if t.holds(i) != invert {
+	EORW R1, R6, R6
+	// last |= 1 << (i & 7)
+	CBZ R6, l8
+	AND $7, R3, R6
+	LSLW R6, R5, R6
+	ORRW R6, R4, R4
+l8:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R9
+	MOVB R4, (R9)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(68, R0, R1)
+l11:
+	PANIC(69, R2, R1)
+l12:
+	PANIC(72, R10, R2)
+l13:
+	PANIC(73, $3, R11)
+l14:
+	PANIC(74, R6, R2)
+l15:
+	PANIC(76, R0, R2)
+l16:
+	MOVD $0, R4
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R9
+	MOVB R4, (R9)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_markEqual_int16_NEON(SB), $32-49
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l10
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l11
+	MOVBU p6+48(FP), R1
+	// if invert {
+	NEG R1, R3
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R4
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// return t.x[i] == t.y[i]
+	ADD R6<<1, R7, R10
+	FLDPQ (R10), (F1, F2)
+	ADD R6<<1, R8, R11
+	FLDPQ (R11), (F3, F4)
+	CMEQ_8H(1, 3, 1)
+	CMEQ_8H(2, 4, 2)
+	FLDPQ 32(R10), (F3, F4)
+	FLDPQ 32(R11), (F5, F6)
+	CMEQ_8H(3, 5, 3)
+	CMEQ_8H(4, 6, 4)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R6, R10
+	CMP R10, R2
+	BLO l12
+	UZP1_16B(1, 1, 2)
+	UZP1_16B(2, 3, 4)
+	SUB R10, R2, R11
+	CMP $3, R11
+	BLS l13
+	AND_16B(1, 1, 0)
+	EXT_16B(3, 1, 1, 8)
+	ZIP1_16B(1, 1, 3)
+	ADDV_8H(1, 1)
+	FMOVS F1, R11
+	AND_16B(1, 2, 0)
+	EXT_16B(2, 1, 1, 8)
+	ZIP1_16B(1, 1, 2)
+	ADDV_8H(1, 1)
+	FMOVS F1, R12
+	ORR R12<<16, R11, R11
+	EORW R3, R11, R11
+	MOVW R11, (R9)(R10)
+	SUBS $21, R5
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R6, R6
+	CMP R4, R6
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R4
+	CBNZ R4, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R4
+	CBZ R4, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R4
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5
+	CMP R5, R4
+	BGE l5
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD $c4c0ed3ab5045<>(SB), R16
+	FMOVQ (R16), F0
+l4:
+	ADD R4<<1, R7, R6
+	FMOVQ (R6), F1
+	ADD R4<<1, R8, R6
+	FMOVQ (R6), F2
+	CMEQ_8H(1, 2, 1)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R6
+	CMP R6, R2
+	BLS l14
+	AND_16B(1, 1, 0)
+	ADDV_8H(1, 1)
+	FMOVS F1, R10
+	EORW R3, R10, R10
+	MOVB R10, (R9)(R6)
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R3
+	CBNZ R3, l6
+	RET
+l5:
+	AND $7, R0, R3
+	CBZ R3, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l16
+	MOVD $1, R5
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $0, R4
+l7:
+	MOVHU (R7)(R3<<1), R6
+	MOVHU (R8)(R3<<1), R9
+	CMPW R9, R6
+	CSET EQ, R6
+	// if t.holds(i) != invert {
+	EORW R1, R6, R6
+	// last |= 1 << (i & 7)
+	CBZ R6, l8
+	AND $7, R3, R6
+	LSLW R6, R5, R6
+	ORRW R6, R4, R4
+l8:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R9
+	MOVB R4, (R9)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(68, R0, R1)
+l11:
+	PANIC(69, R2, R1)
+l12:
+	PANIC(72, R10, R2)
+l13:
+	PANIC(73, $3, R11)
+l14:
+	PANIC(74, R6, R2)
+l15:
+	PANIC(76, R0, R2)
+l16:
+	MOVD $0, R4
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R9
+	MOVB R4, (R9)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD $200000, R5
+	B resume1
+
+#define LIKE_markEqual_int32_NEON(name, OP1, OP2, ARG1, ARG2, OP3, ARG3) \
+TEXT name(SB), $32-49 \
+	NO_LOCAL_POINTERS \
+	MOVD p3+24(FP), R0 \
+	MOVD p5+40(FP), R1 \
+	CMP R0, R1 \
+	BNE l10 \
+	\ // fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1 \
+	LSR $3, R1, R1 \
+	MOVD p1+8(FP), R2 \
+	CMP R2, R1 \
+	BNE l11 \
+	MOVBU p6+48(FP), R1 \
+	\ // if invert {
+	NEG R1, R3 \
+	\ // if n >= wide {
+	CMP $32, R0 \
+	BLT l2 \
+	SUB $31, R0, R4 \
+	MOVD p2+16(FP), R7 \
+	MOVD p4+32(FP), R8 \
+	MOVD p0+0(FP), R9 \
+	MOVD $cc692107ef96f<>(SB), R16 \
+	FMOVQ (R16), F0 \
+	MOVD $0, R6 \
+	MOVD $200000, R5 \
+	PCALIGN $16 \
+l1: \
+	ADD R6<<2, R7, R10 \
+	FLDPQ (R10), (F1, F2) \
+	ADD R6<<2, R8, R11 \
+	FLDPQ (R11), (F3, F4) \
+	OP1(1, 3, 1) \
+	OP1(2, 4, 2) \
+	FLDPQ 32(R10), (F3, F4) \
+	FLDPQ 32(R11), (F5, F6) \
+	OP1(3, 5, 3) \
+	OP1(4, 6, 4) \
+	FLDPQ 64(R10), (F5, F6) \
+	FLDPQ 64(R11), (F7, F8) \
+	OP1(5, 7, 5) \
+	OP1(6, 8, 6) \
+	FLDPQ 96(R10), (F7, F8) \
+	FLDPQ 96(R11), (F9, F10) \
+	OP1(7, 9, 7) \
+	OP1(8, 10, 8) \
+	\ // binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R6, R10 \
+	CMP R10, R2 \
+	BLO l12 \
+	UZP1_8H(1, 1, 2) \
+	UZP1_8H(2, 3, 4) \
+	UZP1_16B(1, 1, 2) \
+	UZP1_8H(2, 5, 6) \
+	UZP1_8H(3, 7, 8) \
+	UZP1_16B(2, 2, 3) \
+	SUB R10, R2, R11 \
+	CMP $3, R11 \
+	BLS l13 \
+	AND_16B(1, 1, 0) \
+	EXT_16B(3, 1, 1, 8) \
+	ZIP1_16B(1, 1, 3) \
+	ADDV_8H(1, 1) \
+	FMOVS F1, R11 \
+	AND_16B(1, 2, 0) \
+	EXT_16B(2, 1, 1, 8) \
+	ZIP1_16B(1, 1, 2) \
+	ADDV_8H(1, 1) \
+	FMOVS F1, R12 \
+	ORR R12<<16, R11, R11 \
+	EORW R3, R11, R11 \
+	MOVW R11, (R9)(R10) \
+	SUBS $25, R5 \
+	BLT yield1 \
+resume1: \
+	\ // for i := 0; i+wide <= n; i += wide {
+	ADD $32, R6, R6 \
+	CMP R4, R6 \
+	BLT l1 \
+	\ // if n&(wide-1) != 0 {
+	AND $31, R0, R4 \
+	CBNZ R4, l3 \
+	\ // bitmap[n>>3] = last
+	RET \
+l2: \
+	AND $31, R0, R4 \
+	CBZ R4, l9 \
+l3: \
+	\ // t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R4 \
+	\ // for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5 \
+	CMP R5, R4 \
+	BGE l5 \
+	MOVD p2+16(FP), R7 \
+	MOVD p4+32(FP), R8 \
+	MOVD p0+0(FP), R9 \
+	MOVD $c42183e5adfb1<>(SB), R16 \
+	FMOVQ (R16), F0 \
+l4: \
+	ADD R4<<2, R7, R6 \
+	FLDPQ (R6), (F1, F2) \
+	ADD R4<<2, R8, R6 \
+	FLDPQ (R6), (F3, F4) \
+	OP1(1, 3, 1) \
+	OP1(2, 4, 2) \
+	\ // bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R6 \
+	CMP R6, R2 \
+	BLS l14 \
+	AND_16B(1, 1, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R10 \
+	AND_16B(1, 2, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R11 \
+	ORR R11<<4, R10, R10 \
+	EORW R3, R10, R10 \
+	MOVB R10, (R9)(R6) \
+	ADD $8, R4, R4 \
+	CMP R5, R4 \
+	BLT l4 \
+	\ // if n&7 == 0 {
+	AND $7, R0, R3 \
+	CBNZ R3, l6 \
+	RET \
+l5: \
+	AND $7, R0, R3 \
+	CBZ R3, l9 \
+l6: \
+	\ // for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3 \
+	CMP R0, R3 \
+	BGE l16 \
+	MOVD $1, R5 \
+	MOVD p2+16(FP), R7 \
+	MOVD p4+32(FP), R8 \
+	MOVD $0, R4 \
+l7: \
+	OP2 (R7)(R3<<2), ARG1 \
+	OP2 (R8)(R3<<2), ARG2 \
+	OP3 ARG2, ARG1 \
+	CSET ARG3, R6 \
+	\ // if t.holds(i) != invert {
+	EORW R1, R6, R6 \
+	\ // last |= 1 << (i & 7)
+	CBZ R6, l8 \
+	AND $7, R3, R6 \
+	LSLW R6, R5, R6 \
+	ORRW R6, R4, R4 \
+l8: \
+	ADD $1, R3, R3 \
+	CMP R0, R3 \
+	BLT l7 \
+	LSR $3, R0, R0 \
+	CMP R0, R2 \
+	BLS l15 \
+	MOVD p0+0(FP), R9 \
+	MOVB R4, (R9)(R0) \
+	RET \
+l9: \
+	RET \
+l10: \
+	PANIC(68, R0, R1) \
+l11: \
+	PANIC(69, R2, R1) \
+l12: \
+	PANIC(72, R10, R2) \
+l13: \
+	PANIC(73, $3, R11) \
+l14: \
+	PANIC(74, R6, R2) \
+l15: \
+	PANIC(76, R0, R2) \
+l16: \
+	MOVD $0, R4 \
+	LSR $3, R0, R0 \
+	CMP R0, R2 \
+	BLS l15 \
+	MOVD p0+0(FP), R9 \
+	MOVB R4, (R9)(R0) \
+	RET \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R7 \
+	MOVD p4+32(FP), R8 \
+	MOVD p0+0(FP), R9 \
+	MOVD $200000, R5 \
+	B resume1
+LIKE_markEqual_int32_NEON(·lanes_markEqual_int32_NEON, CMEQ_4S, MOVWU, R6, R9, CMPW, EQ)
+LIKE_markEqual_int32_NEON(·lanes_markEqual_float32_NEON, FCMEQ_4S, FMOVS, F0, F1, FCMPS, EQ)
+LIKE_markEqual_int32_NEON(·lanes_markLess_float32_NEON, FCMGT_4S, FMOVS, F0, F1, FCMPS, MI)
+
+#define LIKE_markEqual_int64_NEON(name, OP1, OP2, ARG1, ARG2, OP3, ARG3) \
+TEXT name(SB), $32-49 \
+	NO_LOCAL_POINTERS \
+	MOVD p3+24(FP), R0 \
+	MOVD p5+40(FP), R1 \
+	CMP R0, R1 \
+	BNE l10 \
+	\ // fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1 \
+	LSR $3, R1, R1 \
+	MOVD p1+8(FP), R2 \
+	CMP R2, R1 \
+	BNE l11 \
+	MOVBU p6+48(FP), R1 \
+	\ // if invert {
+	NEG R1, R3 \
+	\ // if n >= wide {
+	CMP $16, R0 \
+	BLT l2 \
+	SUB $15, R0, R4 \
+	MOVD p2+16(FP), R7 \
+	MOVD p4+32(FP), R8 \
+	MOVD p0+0(FP), R9 \
+	MOVD $c0c730b69905c<>(SB), R16 \
+	FMOVQ (R16), F0 \
+	MOVD $0, R6 \
+	MOVD $200000, R5 \
+	PCALIGN $16 \
+l1: \
+	ADD R6<<3, R7, R10 \
+	FLDPQ (R10), (F1, F2) \
+	ADD R6<<3, R8, R11 \
+	FLDPQ (R11), (F3, F4) \
+	OP1(1, 3, 1) \
+	OP1(2, 4, 2) \
+	FLDPQ 32(R10), (F3, F4) \
+	FLDPQ 32(R11), (F5, F6) \
+	OP1(3, 5, 3) \
+	OP1(4, 6, 4) \
+	FLDPQ 64(R10), (F5, F6) \
+	FLDPQ 64(R11), (F7, F8) \
+	OP1(5, 7, 5) \
+	OP1(6, 8, 6) \
+	FLDPQ 96(R10), (F7, F8) \
+	FLDPQ 96(R11), (F9, F10) \
+	OP1(7, 9, 7) \
+	OP1(8, 10, 8) \
+	\ // binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	LSR $3, R6, R10 \
+	CMP R10, R2 \
+	BLO l12 \
+	SUB R10, R2, R11 \
+	CMP $1, R11 \
+	BLS l13 \
+	AND_16B(1, 1, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R11 \
+	AND_16B(1, 2, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R12 \
+	ORR R12<<2, R11, R11 \
+	AND_16B(1, 3, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R12 \
+	ORR R12<<4, R11, R11 \
+	AND_16B(1, 4, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R12 \
+	ORR R12<<6, R11, R11 \
+	AND_16B(1, 5, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R12 \
+	ORR R12<<8, R11, R11 \
+	AND_16B(1, 6, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R12 \
+	ORR R12<<10, R11, R11 \
+	AND_16B(1, 7, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R12 \
+	ORR R12<<12, R11, R11 \
+	AND_16B(1, 8, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R12 \
+	ORR R12<<14, R11, R11 \
+	EORW R3, R11, R11 \
+	MOVH R11, (R9)(R10) \
+	SUBS $25, R5 \
+	BLT yield1 \
+resume1: \
+	\ // for i := 0; i+wide <= n; i += wide {
+	ADD $16, R6, R6 \
+	CMP R4, R6 \
+	BLT l1 \
+	\ // if n&(wide-1) != 0 {
+	AND $15, R0, R4 \
+	CBNZ R4, l3 \
+	\ // bitmap[n>>3] = last
+	RET \
+l2: \
+	AND $15, R0, R4 \
+	CBZ R4, l9 \
+l3: \
+	\ // t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-16, R0, R4 \
+	\ // for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5 \
+	CMP R5, R4 \
+	BGE l5 \
+	MOVD p2+16(FP), R7 \
+	MOVD p4+32(FP), R8 \
+	MOVD p0+0(FP), R9 \
+	MOVD $c0c730b69905c<>(SB), R16 \
+	FMOVQ (R16), F0 \
+l4: \
+	ADD R4<<3, R7, R6 \
+	FLDPQ (R6), (F1, F2) \
+	ADD R4<<3, R8, R10 \
+	FLDPQ (R10), (F3, F4) \
+	OP1(1, 3, 1) \
+	OP1(2, 4, 2) \
+	FLDPQ 32(R6), (F3, F4) \
+	FLDPQ 32(R10), (F5, F6) \
+	OP1(3, 5, 3) \
+	OP1(4, 6, 4) \
+	\ // bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R6 \
+	CMP R6, R2 \
+	BLS l14 \
+	AND_16B(1, 1, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R10 \
+	AND_16B(1, 2, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R11 \
+	ORR R11<<2, R10, R10 \
+	AND_16B(1, 3, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R11 \
+	ORR R11<<4, R10, R10 \
+	AND_16B(1, 4, 0) \
+	ADDV_4S(1, 1) \
+	FMOVS F1, R11 \
+	ORR R11<<6, R10, R10 \
+	EORW R3, R10, R10 \
+	MOVB R10, (R9)(R6) \
+	ADD $8, R4, R4 \
+	CMP R5, R4 \
+	BLT l4 \
+	\ // if n&7 == 0 {
+	AND $7, R0, R3 \
+	CBNZ R3, l6 \
+	RET \
+l5: \
+	AND $7, R0, R3 \
+	CBZ R3, l9 \
+l6: \
+	\ // for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3 \
+	CMP R0, R3 \
+	BGE l16 \
+	MOVD $1, R5 \
+	MOVD p2+16(FP), R7 \
+	MOVD p4+32(FP), R8 \
+	MOVD $0, R4 \
+l7: \
+	OP2 (R7)(R3<<3), ARG1 \
+	OP2 (R8)(R3<<3), ARG2 \
+	OP3 ARG2, ARG1 \
+	CSET ARG3, R6 \
+	\ // if t.holds(i) != invert {
+	EORW R1, R6, R6 \
+	\ // last |= 1 << (i & 7)
+	CBZ R6, l8 \
+	AND $7, R3, R6 \
+	LSLW R6, R5, R6 \
+	ORRW R6, R4, R4 \
+l8: \
+	ADD $1, R3, R3 \
+	CMP R0, R3 \
+	BLT l7 \
+	LSR $3, R0, R0 \
+	CMP R0, R2 \
+	BLS l15 \
+	MOVD p0+0(FP), R9 \
+	MOVB R4, (R9)(R0) \
+	RET \
+l9: \
+	RET \
+l10: \
+	PANIC(68, R0, R1) \
+l11: \
+	PANIC(69, R2, R1) \
+l12: \
+	PANIC(77, R10, R2) \
+l13: \
+	PANIC(78, $1, R11) \
+l14: \
+	PANIC(74, R6, R2) \
+l15: \
+	PANIC(76, R0, R2) \
+l16: \
+	MOVD $0, R4 \
+	LSR $3, R0, R0 \
+	CMP R0, R2 \
+	BLS l15 \
+	MOVD p0+0(FP), R9 \
+	MOVB R4, (R9)(R0) \
+	RET \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R7 \
+	MOVD p4+32(FP), R8 \
+	MOVD p0+0(FP), R9 \
+	MOVD $200000, R5 \
+	B resume1
+LIKE_markEqual_int64_NEON(·lanes_markEqual_int64_NEON, CMEQ_2D, MOVD, R6, R9, CMP, EQ)
+LIKE_markEqual_int64_NEON(·lanes_markEqual_float64_NEON, FCMEQ_2D, FMOVD, F0, F1, FCMPD, EQ)
+LIKE_markEqual_int64_NEON(·lanes_markLess_float64_NEON, FCMGT_2D, FMOVD, F0, F1, FCMPD, MI)
+
+TEXT ·lanes_markLess_int8_NEON(SB), $32-50
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l13
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l14
+	MOVBU p7+49(FP), R1
+	// if signed {
+	CMPW $0, R1
+	MOVD $128, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p6+48(FP), R3
+	// if invert {
+	NEG R3, R4
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R5
+	DUP_GENERAL_16B(0, 1)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	ADD R7, R8, R11
+	FLDPQ (R11), (F2, F3)
+	// return T(int8(x) ^ int8(bits))
+	EOR_16B(2, 2, 0)
+	EOR_16B(3, 3, 0)
+	ADD R7, R9, R11
+	FLDPQ (R11), (F4, F5)
+	EOR_16B(4, 4, 0)
+	EOR_16B(5, 5, 0)
+	// return int8(x) < int8(y)
+	CMGT_16B(2, 4, 2)
+	CMGT_16B(3, 5, 3)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R7, R11
+	CMP R11, R2
+	BLO l15
+	SUB R11, R2, R12
+	CMP $3, R12
+	BLS l16
+	AND_16B(2, 2, 1)
+	EXT_16B(4, 2, 2, 8)
+	ZIP1_16B(2, 2, 4)
+	ADDV_8H(2, 2)
+	FMOVS F2, R12
+	AND_16B(2, 3, 1)
+	EXT_16B(3, 2, 2, 8)
+	ZIP1_16B(2, 2, 3)
+	ADDV_8H(2, 2)
+	FMOVS F2, R13
+	ORR R13<<16, R12, R12
+	EORW R4, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $22, R6
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R7, R7
+	CMP R5, R7
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R5
+	CBNZ R5, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R5
+	CBZ R5, l12
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R5
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R6
+	DUP_GENERAL_16B(0, 1)
+	CMP R6, R5
+	BGE l5
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	FMOVD c101f7db342d6<>(SB), F1
+l4:
+	FMOVD (R8)(R5), F2
+	EOR_16B(2, 2, 0)
+	FMOVD (R9)(R5), F3
+	EOR_16B(3, 3, 0)
+	CMGT_16B(2, 3, 2)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R5, R7
+	CMP R7, R2
+	BLS l17
+	AND_16B(2, 2, 1)
+	ADDV_16B(2, 2)
+	FMOVS F2, R11
+	EORW R4, R11, R11
+	MOVB R11, (R10)(R7)
+	ADD $8, R5, R5
+	CMP R6, R5
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R4
+	CBNZ R4, l6
+	RET
+l5:
+	AND $7, R0, R4
+	CBZ R4, l12
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	CSEL GE, R4, R0, R5
+	SUB R4, R5, R6
+	CMP $4, R6
+	BLO l8
+	SUB $3, R5, R5
+	DUP_GENERAL_16B(0, 1)
+	// if t.holds(i) != invert {
+	NEG R3, R6
+	DUP_GENERAL_16B(1, 6)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	FMOVD cc6bd84b356a1<>(SB), F3
+	FMOVD c3d01c985d116<>(SB), F4
+	FMOVD c3b0e4842b28d<>(SB), F5
+	VMOVI $0, V2.B16
+l7:
+	FMOVS (R8)(R4), F6
+	EOR_16B(6, 6, 0)
+	FMOVS (R9)(R4), F7
+	EOR_16B(7, 7, 0)
+	CMGT_16B(6, 7, 6)
+	EOR_16B(6, 6, 1)
+	// last |= 1 << (i & 7)
+	DUP_GENERAL_16B(7, 4)
+	ADD_16B(7, 7, 3)
+	AND_16B(7, 7, 4)
+	USHL_16B(7, 5, 7)
+	ORR_16B(7, 2, 7)
+	BIT_16B(2, 7, 6)
+	ADD $4, R4, R4
+	CMP R5, R4
+	BLT l7
+	DUP_LANE_8H(0, 2, 1)
+	ORR_16B(0, 2, 0)
+	DUP_LANE_16B(1, 0, 1)
+	ORR_16B(0, 0, 1)
+	UMOV_8B(5, 0, 0)
+	CMP R0, R4
+	BLT l9
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+l8:
+	MOVD $0, R5
+	CMP R0, R4
+	BGE l11
+l9:
+	MOVD $1, R6
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+l10:
+	MOVBU (R8)(R4), R7
+	EORW R1, R7, R7
+	MOVBU (R9)(R4), R10
+	EORW R1, R10, R10
+	MOVB R10, R10
+	MOVB R7, R7
+	CMPW R10, R7
+	CSET LT, R7
+	EORW R3, R7, R7
+	AND $7, R4, R10
+	LSLW R10, R6, R10
+	ORRW R10, R5, R10
+	CMPW $0, R7
+	CSEL NE, R10, R5, R5
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l10
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+l11:
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+l12:
+	RET
+l13:
+	PANIC(68, R0, R1)
+l14:
+	PANIC(69, R2, R1)
+l15:
+	PANIC(72, R11, R2)
+l16:
+	PANIC(73, $3, R12)
+l17:
+	PANIC(74, R7, R2)
+l18:
+	PANIC(76, R0, R2)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R6
+	B resume1
+
+TEXT ·lanes_markLess_int16_NEON(SB), $32-50
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l13
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l14
+	MOVBU p7+49(FP), R1
+	// if signed {
+	CMPW $0, R1
+	MOVD $32768, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p6+48(FP), R3
+	// if invert {
+	NEG R3, R4
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R5
+	DUP_GENERAL_8H(0, 1)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	ADD R7<<1, R8, R11
+	FLDPQ (R11), (F2, F3)
+	// return T(int16(x) ^ int16(bits))
+	EOR_16B(2, 2, 0)
+	EOR_16B(3, 3, 0)
+	FLDPQ 32(R11), (F4, F5)
+	EOR_16B(4, 4, 0)
+	EOR_16B(5, 5, 0)
+	ADD R7<<1, R9, R11
+	FLDPQ (R11), (F6, F7)
+	EOR_16B(6, 6, 0)
+	EOR_16B(7, 7, 0)
+	FLDPQ 32(R11), (F8, F9)
+	EOR_16B(8, 8, 0)
+	EOR_16B(9, 9, 0)
+	// return int16(x) < int16(y)
+	CMGT_8H(2, 6, 2)
+	CMGT_8H(3, 7, 3)
+	CMGT_8H(4, 8, 4)
+	CMGT_8H(5, 9, 5)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R7, R11
+	CMP R11, R2
+	BLO l15
+	UZP1_16B(2, 2, 3)
+	UZP1_16B(3, 4, 5)
+	SUB R11, R2, R12
+	CMP $3, R12
+	BLS l16
+	AND_16B(2, 2, 1)
+	EXT_16B(4, 2, 2, 8)
+	ZIP1_16B(2, 2, 4)
+	ADDV_8H(2, 2)
+	FMOVS F2, R12
+	AND_16B(2, 3, 1)
+	EXT_16B(3, 2, 2, 8)
+	ZIP1_16B(2, 2, 3)
+	ADDV_8H(2, 2)
+	FMOVS F2, R13
+	ORR R13<<16, R12, R12
+	EORW R4, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $27, R6
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R7, R7
+	CMP R5, R7
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R5
+	CBNZ R5, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R5
+	CBZ R5, l12
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R5
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R6
+	DUP_GENERAL_8H(0, 1)
+	CMP R6, R5
+	BGE l5
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $c4c0ed3ab5045<>(SB), R16
+	FMOVQ (R16), F1
+l4:
+	ADD R5<<1, R8, R7
+	FMOVQ (R7), F2
+	EOR_16B(2, 2, 0)
+	ADD R5<<1, R9, R7
+	FMOVQ (R7), F3
+	EOR_16B(3, 3, 0)
+	CMGT_8H(2, 3, 2)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R5, R7
+	CMP R7, R2
+	BLS l17
+	AND_16B(2, 2, 1)
+	ADDV_8H(2, 2)
+	FMOVS F2, R11
+	EORW R4, R11, R11
+	MOVB R11, (R10)(R7)
+	ADD $8, R5, R5
+	CMP R6, R5
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R4
+	CBNZ R4, l6
+	RET
+l5:
+	AND $7, R0, R4
+	CBZ R4, l12
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	CSEL GE, R4, R0, R5
+	SUB R4, R5, R6
+	CMP $4, R6
+	BLO l8
+	SUB $3, R5, R5
+	DUP_GENERAL_8H(0, 1)
+	// if t.holds(i) != invert {
+	NEG R3, R6
+	DUP_GENERAL_8H(1, 6)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	FMOVD cc6bd84b356a1<>(SB), F3
+	FMOVD c3d01c985d116<>(SB), F4
+	FMOVD c3b0e4842b28d<>(SB), F5
+	VMOVI $0, V2.B16
+l7:
+	ADD R4<<1, R8, R6
+	FMOVD (R6), F6
+	EOR_16B(6, 6, 0)
+	ADD R4<<1, R9, R6
+	FMOVD (R6), F7
+	EOR_16B(7, 7, 0)
+	CMGT_8H(6, 7, 6)
+	EOR_16B(6, 6, 1)
+	// last |= 1 << (i & 7)
+	DUP_GENERAL_16B(7, 4)
+	ADD_16B(7, 7, 3)
+	AND_16B(7, 7, 4)
+	USHL_16B(7, 5, 7)
+	ORR_16B(7, 2, 7)
+	UZP1_16B(6, 6, 6)
+	BIT_16B(2, 7, 6)
+	ADD $4, R4, R4
+	CMP R5, R4
+	BLT l7
+	DUP_LANE_8H(0, 2, 1)
+	ORR_16B(0, 2, 0)
+	DUP_LANE_16B(1, 0, 1)
+	ORR_16B(0, 0, 1)
+	UMOV_8B(5, 0, 0)
+	CMP R0, R4
+	BLT l9
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+l8:
+	MOVD $0, R5
+	CMP R0, R4
+	BGE l11
+l9:
+	MOVD $1, R6
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+l10:
+	MOVHU (R8)(R4<<1), R7
+	EORW R1, R7, R7
+	MOVHU (R9)(R4<<1), R10
+	EORW R1, R10, R10
+	MOVH R10, R10
+	MOVH R7, R7
+	CMPW R10, R7
+	CSET LT, R7
+	EORW R3, R7, R7
+	AND $7, R4, R10
+	LSLW R10, R6, R10
+	ORRW R10, R5, R10
+	CMPW $0, R7
+	CSEL NE, R10, R5, R5
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l10
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+l11:
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+l12:
+	RET
+l13:
+	PANIC(68, R0, R1)
+l14:
+	PANIC(69, R2, R1)
+l15:
+	PANIC(72, R11, R2)
+l16:
+	PANIC(73, $3, R12)
+l17:
+	PANIC(74, R7, R2)
+l18:
+	PANIC(76, R0, R2)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R6
+	B resume1
+
+TEXT ·lanes_markLess_int32_NEON(SB), $32-50
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l13
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l14
+	MOVBU p7+49(FP), R1
+	// if signed {
+	CMPW $0, R1
+	MOVD $2147483648, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p6+48(FP), R3
+	// if invert {
+	NEG R3, R4
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R5
+	DUP_GENERAL_4S(0, 1)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	ADD R7<<2, R8, R11
+	FLDPQ (R11), (F2, F3)
+	// return T(int32(x) ^ int32(bits))
+	EOR_16B(2, 2, 0)
+	EOR_16B(3, 3, 0)
+	FLDPQ 32(R11), (F4, F5)
+	EOR_16B(4, 4, 0)
+	EOR_16B(5, 5, 0)
+	FLDPQ 64(R11), (F6, F7)
+	EOR_16B(6, 6, 0)
+	EOR_16B(7, 7, 0)
+	FLDPQ 96(R11), (F8, F9)
+	EOR_16B(8, 8, 0)
+	EOR_16B(9, 9, 0)
+	ADD R7<<2, R9, R11
+	FLDPQ (R11), (F10, F11)
+	EOR_16B(10, 10, 0)
+	EOR_16B(11, 11, 0)
+	FLDPQ 32(R11), (F12, F13)
+	EOR_16B(12, 12, 0)
+	EOR_16B(13, 13, 0)
+	FLDPQ 64(R11), (F14, F15)
+	EOR_16B(14, 14, 0)
+	EOR_16B(15, 15, 0)
+	FLDPQ 96(R11), (F16, F17)
+	EOR_16B(16, 16, 0)
+	EOR_16B(17, 17, 0)
+	// return int32(x) < int32(y)
+	CMGT_4S(2, 10, 2)
+	CMGT_4S(3, 11, 3)
+	CMGT_4S(4, 12, 4)
+	CMGT_4S(5, 13, 5)
+	CMGT_4S(6, 14, 6)
+	CMGT_4S(7, 15, 7)
+	CMGT_4S(8, 16, 8)
+	CMGT_4S(9, 17, 9)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R7, R11
+	CMP R11, R2
+	BLO l15
+	UZP1_8H(2, 2, 3)
+	UZP1_8H(3, 4, 5)
+	UZP1_16B(2, 2, 3)
+	UZP1_8H(3, 6, 7)
+	UZP1_8H(4, 8, 9)
+	UZP1_16B(3, 3, 4)
+	SUB R11, R2, R12
+	CMP $3, R12
+	BLS l16
+	AND_16B(2, 2, 1)
+	EXT_16B(4, 2, 2, 8)
+	ZIP1_16B(2, 2, 4)
+	ADDV_8H(2, 2)
+	FMOVS F2, R12
+	AND_16B(2, 3, 1)
+	EXT_16B(3, 2, 2, 8)
+	ZIP1_16B(2, 2, 3)
+	ADDV_8H(2, 2)
+	FMOVS F2, R13
+	ORR R13<<16, R12, R12
+	EORW R4, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $35, R6
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R7, R7
+	CMP R5, R7
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R5
+	CBNZ R5, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R5
+	CBZ R5, l12
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R5
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R6
+	DUP_GENERAL_4S(0, 1)
+	CMP R6, R5
+	BGE l5
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F1
+l4:
+	ADD R5<<2, R8, R7
+	FLDPQ (R7), (F2, F3)
+	EOR_16B(2, 2, 0)
+	EOR_16B(3, 3, 0)
+	ADD R5<<2, R9, R7
+	FLDPQ (R7), (F4, F5)
+	EOR_16B(4, 4, 0)
+	EOR_16B(5, 5, 0)
+	CMGT_4S(2, 4, 2)
+	CMGT_4S(3, 5, 3)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R5, R7
+	CMP R7, R2
+	BLS l17
+	AND_16B(2, 2, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R11
+	AND_16B(2, 3, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R12
+	ORR R12<<4, R11, R11
+	EORW R4, R11, R11
+	MOVB R11, (R10)(R7)
+	ADD $8, R5, R5
+	CMP R6, R5
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R5
+	CBNZ R5, l6
+	RET
+l5:
+	AND $7, R0, R5
+	CBZ R5, l12
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R5
+	CMP R0, R5
+	CSEL GE, R5, R0, R6
+	SUB R5, R6, R7
+	CMP $4, R7
+	BLO l8
+	SUB $3, R6, R6
+	// if t.holds(i) != invert {
+	DUP_GENERAL_4S(1, 4)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	FMOVD cc6bd84b356a1<>(SB), F3
+	FMOVD c3d01c985d116<>(SB), F4
+	FMOVD c3b0e4842b28d<>(SB), F5
+	VMOVI $0, V2.B16
+l7:
+	ADD R5<<2, R8, R4
+	FMOVQ (R4), F6
+	EOR_16B(6, 6, 0)
+	ADD R5<<2, R9, R4
+	FMOVQ (R4), F7
+	EOR_16B(7, 7, 0)
+	CMGT_4S(6, 7, 6)
+	EOR_16B(6, 6, 1)
+	// last |= 1 << (i & 7)
+	DUP_GENERAL_16B(7, 5)
+	ADD_16B(7, 7, 3)
+	AND_16B(7, 7, 4)
+	USHL_16B(7, 5, 7)
+	ORR_16B(7, 2, 7)
+	UZP1_8H(6, 6, 6)
+	UZP1_16B(6, 6, 6)
+	BIT_16B(2, 7, 6)
+	ADD $4, R5, R5
+	CMP R6, R5
+	BLT l7
+	DUP_LANE_8H(0, 2, 1)
+	ORR_16B(0, 2, 0)
+	DUP_LANE_16B(1, 0, 1)
+	ORR_16B(0, 0, 1)
+	UMOV_8B(4, 0, 0)
+	CMP R0, R5
+	BLT l9
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+l8:
+	MOVD $0, R4
+	CMP R0, R5
+	BGE l11
+l9:
+	MOVD $1, R6
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+l10:
+	MOVWU (R8)(R5<<2), R7
+	EORW R1, R7, R7
+	MOVWU (R9)(R5<<2), R10
+	EORW R1, R10, R10
+	CMPW R10, R7
+	CSET LT, R7
+	EORW R3, R7, R7
+	AND $7, R5, R10
+	LSLW R10, R6, R10
+	ORRW R10, R4, R10
+	CMPW $0, R7
+	CSEL NE, R10, R4, R4
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l10
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+l11:
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l18
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+l12:
+	RET
+l13:
+	PANIC(68, R0, R1)
+l14:
+	PANIC(69, R2, R1)
+l15:
+	PANIC(72, R11, R2)
+l16:
+	PANIC(73, $3, R12)
+l17:
+	PANIC(74, R7, R2)
+l18:
+	PANIC(76, R0, R2)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R6
+	B resume1
+
+TEXT ·lanes_markLess_int64_NEON(SB), $32-50
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p5+40(FP), R1
+	CMP R0, R1
+	BNE l10
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l11
+	MOVBU p7+49(FP), R1
+	// if signed {
+	CMPW $0, R1
+	MOVD $-9223372036854775808, R1
+	CSEL NE, ZR, R1, R1
+	MOVBU p6+48(FP), R3
+	// if invert {
+	NEG R3, R4
+	// if n >= wide {
+	CMP $16, R0
+	BLT l2
+	SUB $15, R0, R5
+	DUP_GENERAL_2D(0, 1)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R7
+	MOVD $200000, R6
+	PCALIGN $16
+l1:
+	// return lessSigned(flipped(t.x[i], t.flip), flipped(t.y[i], t.flip))
+	ADD R7<<3, R8, R11
+	FLDPQ (R11), (F2, F3)
+	// return T(int64(x) ^ int64(bits))
+	EOR_16B(2, 2, 0)
+	EOR_16B(3, 3, 0)
+	FLDPQ 32(R11), (F4, F5)
+	EOR_16B(4, 4, 0)
+	EOR_16B(5, 5, 0)
+	FLDPQ 64(R11), (F6, F7)
+	EOR_16B(6, 6, 0)
+	EOR_16B(7, 7, 0)
+	FLDPQ 96(R11), (F8, F9)
+	EOR_16B(8, 8, 0)
+	EOR_16B(9, 9, 0)
+	ADD R7<<3, R9, R11
+	FLDPQ (R11), (F10, F11)
+	EOR_16B(10, 10, 0)
+	EOR_16B(11, 11, 0)
+	FLDPQ 32(R11), (F12, F13)
+	EOR_16B(12, 12, 0)
+	EOR_16B(13, 13, 0)
+	FLDPQ 64(R11), (F14, F15)
+	EOR_16B(14, 14, 0)
+	EOR_16B(15, 15, 0)
+	FLDPQ 96(R11), (F16, F17)
+	EOR_16B(16, 16, 0)
+	EOR_16B(17, 17, 0)
+	// return int64(x) < int64(y)
+	CMGT_2D(2, 10, 2)
+	CMGT_2D(3, 11, 3)
+	CMGT_2D(4, 12, 4)
+	CMGT_2D(5, 13, 5)
+	CMGT_2D(6, 14, 6)
+	CMGT_2D(7, 15, 7)
+	CMGT_2D(8, 16, 8)
+	CMGT_2D(9, 17, 9)
+	// binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	LSR $3, R7, R11
+	CMP R11, R2
+	BLO l12
+	SUB R11, R2, R12
+	CMP $1, R12
+	BLS l13
+	AND_16B(2, 2, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R12
+	AND_16B(2, 3, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R13
+	ORR R13<<2, R12, R12
+	AND_16B(2, 4, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R13
+	ORR R13<<4, R12, R12
+	AND_16B(2, 5, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R13
+	ORR R13<<6, R12, R12
+	AND_16B(2, 6, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R13
+	ORR R13<<8, R12, R12
+	AND_16B(2, 7, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R13
+	ORR R13<<10, R12, R12
+	AND_16B(2, 8, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R13
+	ORR R13<<12, R12, R12
+	AND_16B(2, 9, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R13
+	ORR R13<<14, R12, R12
+	EORW R4, R12, R12
+	MOVH R12, (R10)(R11)
+	SUBS $35, R6
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $16, R7, R7
+	CMP R5, R7
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $15, R0, R5
+	CBNZ R5, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $15, R0, R5
+	CBZ R5, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-16, R0, R5
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R6
+	DUP_GENERAL_2D(0, 1)
+	CMP R6, R5
+	BGE l5
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F1
+l4:
+	ADD R5<<3, R8, R7
+	FLDPQ (R7), (F2, F3)
+	EOR_16B(2, 2, 0)
+	EOR_16B(3, 3, 0)
+	FLDPQ 32(R7), (F4, F5)
+	EOR_16B(4, 4, 0)
+	EOR_16B(5, 5, 0)
+	ADD R5<<3, R9, R7
+	FLDPQ (R7), (F6, F7)
+	EOR_16B(6, 6, 0)
+	EOR_16B(7, 7, 0)
+	FLDPQ 32(R7), (F8, F9)
+	EOR_16B(8, 8, 0)
+	EOR_16B(9, 9, 0)
+	CMGT_2D(2, 6, 2)
+	CMGT_2D(3, 7, 3)
+	CMGT_2D(4, 8, 4)
+	CMGT_2D(5, 9, 5)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R5, R7
+	CMP R7, R2
+	BLS l14
+	AND_16B(2, 2, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R11
+	AND_16B(2, 3, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R12
+	ORR R12<<2, R11, R11
+	AND_16B(2, 4, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R12
+	ORR R12<<4, R11, R11
+	AND_16B(2, 5, 1)
+	ADDV_4S(2, 2)
+	FMOVS F2, R12
+	ORR R12<<6, R11, R11
+	EORW R4, R11, R11
+	MOVB R11, (R10)(R7)
+	ADD $8, R5, R5
+	CMP R6, R5
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R4
+	CBNZ R4, l6
+	RET
+l5:
+	AND $7, R0, R4
+	CBZ R4, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	BGE l16
+	MOVD $1, R6
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD $0, R5
+l7:
+	MOVD (R8)(R4<<3), R7
+	EOR R1, R7, R7
+	MOVD (R9)(R4<<3), R10
+	EOR R1, R10, R10
+	CMP R10, R7
+	CSET LT, R7
+	// if t.holds(i) != invert {
+	EORW R3, R7, R7
+	// last |= 1 << (i & 7)
+	CBZ R7, l8
+	AND $7, R4, R7
+	LSLW R7, R6, R7
+	ORRW R7, R5, R5
+l8:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(68, R0, R1)
+l11:
+	PANIC(69, R2, R1)
+l12:
+	PANIC(77, R11, R2)
+l13:
+	PANIC(78, $1, R12)
+l14:
+	PANIC(74, R7, R2)
+l15:
+	PANIC(76, R0, R2)
+l16:
+	MOVD $0, R5
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l15
+	MOVD p0+0(FP), R10
+	MOVB R5, (R10)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R8
+	MOVD p4+32(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R6
+	B resume1
+
+TEXT ·lanes_markWithin_int8_NEON(SB), $32-35
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l10
+	MOVBU p6+34(FP), R1
+	// if invert {
+	NEG R1, R3
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R4
+	MOVBU p4+32(FP), R5
+	DUP_GENERAL_16B(0, 5)
+	MOVBU p5+33(FP), R6
+	SUBW R5, R6, R7
+	DUP_GENERAL_16B(1, 7)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l1:
+	// return within(t.x[i], t.lo, t.hi)
+	ADD R8, R9, R11
+	FLDPQ (R11), (F3, F4)
+	// return uint8(v-lo) <= uint8(hi-lo)
+	SUB_16B(3, 3, 0)
+	SUB_16B(4, 4, 0)
+	CMHS_16B(3, 1, 3)
+	CMHS_16B(4, 1, 4)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R8, R11
+	CMP R11, R2
+	BLO l11
+	SUB R11, R2, R12
+	CMP $3, R12
+	BLS l12
+	AND_16B(3, 3, 2)
+	EXT_16B(5, 3, 3, 8)
+	ZIP1_16B(3, 3, 5)
+	ADDV_8H(3, 3)
+	FMOVS F3, R12
+	AND_16B(3, 4, 2)
+	EXT_16B(4, 3, 3, 8)
+	ZIP1_16B(3, 3, 4)
+	ADDV_8H(3, 3)
+	FMOVS F3, R13
+	ORR R13<<16, R12, R12
+	EORW R3, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $18, R7
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R8, R8
+	CMP R4, R8
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R4
+	CBNZ R4, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R4
+	CBZ R4, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R4
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5
+	MOVBU p4+32(FP), R6
+	DUP_GENERAL_16B(0, 6)
+	MOVBU p5+33(FP), R7
+	SUBW R6, R7, R7
+	DUP_GENERAL_16B(1, 7)
+	CMP R5, R4
+	BGE l5
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	FMOVD c101f7db342d6<>(SB), F2
+l4:
+	FMOVD (R9)(R4), F3
+	SUB_16B(3, 3, 0)
+	CMHS_16B(3, 1, 3)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R8
+	CMP R8, R2
+	BLS l13
+	AND_16B(3, 3, 2)
+	ADDV_16B(3, 3)
+	FMOVS F3, R11
+	EORW R3, R11, R11
+	MOVB R11, (R10)(R8)
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R3
+	CBNZ R3, l6
+	RET
+l5:
+	AND $7, R0, R3
+	CBZ R3, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l15
+	MOVD $1, R5
+	MOVD p2+16(FP), R9
+	MOVD $0, R4
+l7:
+	MOVBU (R9)(R3), R8
+	SUBW R6, R8, R8
+	MOVBU R7, R10
+	MOVBU R8, R8
+	CMPW R10, R8
+	CSET LS, R8
+	// if t.holds(i) != invert {
+	EORW R1, R8, R8
+	// last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R5, R8
+	ORRW R8, R4, R4
+l8:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(81, R2, R1)
+l11:
+	PANIC(72, R11, R2)
+l12:
+	PANIC(73, $3, R12)
+l13:
+	PANIC(74, R8, R2)
+l14:
+	PANIC(76, R0, R2)
+l15:
+	MOVD $0, R4
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
+	B resume1
+
+TEXT ·lanes_markWithin_int16_NEON(SB), $32-37
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l10
+	MOVBU p6+36(FP), R1
+	// if invert {
+	NEG R1, R3
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R4
+	MOVHU p4+32(FP), R5
+	DUP_GENERAL_8H(0, 5)
+	MOVHU p5+34(FP), R6
+	SUBW R5, R6, R7
+	DUP_GENERAL_8H(1, 7)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l1:
+	// return within(t.x[i], t.lo, t.hi)
+	ADD R8<<1, R9, R11
+	FLDPQ (R11), (F3, F4)
+	// return uint16(v-lo) <= uint16(hi-lo)
+	SUB_8H(3, 3, 0)
+	SUB_8H(4, 4, 0)
+	FLDPQ 32(R11), (F5, F6)
+	SUB_8H(5, 5, 0)
+	SUB_8H(6, 6, 0)
+	CMHS_8H(3, 1, 3)
+	CMHS_8H(4, 1, 4)
+	CMHS_8H(5, 1, 5)
+	CMHS_8H(6, 1, 6)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R8, R11
+	CMP R11, R2
+	BLO l11
+	UZP1_16B(3, 3, 4)
+	UZP1_16B(4, 5, 6)
+	SUB R11, R2, R12
+	CMP $3, R12
+	BLS l12
+	AND_16B(3, 3, 2)
+	EXT_16B(5, 3, 3, 8)
+	ZIP1_16B(3, 3, 5)
+	ADDV_8H(3, 3)
+	FMOVS F3, R12
+	AND_16B(3, 4, 2)
+	EXT_16B(4, 3, 3, 8)
+	ZIP1_16B(3, 3, 4)
+	ADDV_8H(3, 3)
+	FMOVS F3, R13
+	ORR R13<<16, R12, R12
+	EORW R3, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $21, R7
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R8, R8
+	CMP R4, R8
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R4
+	CBNZ R4, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R4
+	CBZ R4, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R4
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5
+	MOVHU p4+32(FP), R6
+	DUP_GENERAL_8H(0, 6)
+	MOVHU p5+34(FP), R7
+	SUBW R6, R7, R7
+	DUP_GENERAL_8H(1, 7)
+	CMP R5, R4
+	BGE l5
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $c4c0ed3ab5045<>(SB), R16
+	FMOVQ (R16), F2
+l4:
+	ADD R4<<1, R9, R8
+	FMOVQ (R8), F3
+	SUB_8H(3, 3, 0)
+	CMHS_8H(3, 1, 3)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R8
+	CMP R8, R2
+	BLS l13
+	AND_16B(3, 3, 2)
+	ADDV_8H(3, 3)
+	FMOVS F3, R11
+	EORW R3, R11, R11
+	MOVB R11, (R10)(R8)
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R3
+	CBNZ R3, l6
+	RET
+l5:
+	AND $7, R0, R3
+	CBZ R3, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l15
+	MOVD $1, R5
+	MOVD p2+16(FP), R9
+	MOVD $0, R4
+l7:
+	MOVHU (R9)(R3<<1), R8
+	SUBW R6, R8, R8
+	MOVHU R7, R10
+	MOVHU R8, R8
+	CMPW R10, R8
+	CSET LS, R8
+	// if t.holds(i) != invert {
+	EORW R1, R8, R8
+	// last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R5, R8
+	ORRW R8, R4, R4
+l8:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(81, R2, R1)
+l11:
+	PANIC(72, R11, R2)
+l12:
+	PANIC(73, $3, R12)
+l13:
+	PANIC(74, R8, R2)
+l14:
+	PANIC(76, R0, R2)
+l15:
+	MOVD $0, R4
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
+	B resume1
+
+TEXT ·lanes_markWithin_int32_NEON(SB), $32-41
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l10
+	MOVBU p6+40(FP), R1
+	// if invert {
+	NEG R1, R3
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R4
+	MOVWU p4+32(FP), R5
+	DUP_GENERAL_4S(0, 5)
+	MOVWU p5+36(FP), R6
+	SUBW R5, R6, R7
+	DUP_GENERAL_4S(1, 7)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l1:
+	// return within(t.x[i], t.lo, t.hi)
+	ADD R8<<2, R9, R11
+	FLDPQ (R11), (F3, F4)
+	// return uint32(v-lo) <= uint32(hi-lo)
+	SUB_4S(3, 3, 0)
+	SUB_4S(4, 4, 0)
+	FLDPQ 32(R11), (F5, F6)
+	SUB_4S(5, 5, 0)
+	SUB_4S(6, 6, 0)
+	FLDPQ 64(R11), (F7, F8)
+	SUB_4S(7, 7, 0)
+	SUB_4S(8, 8, 0)
+	FLDPQ 96(R11), (F9, F10)
+	SUB_4S(9, 9, 0)
+	SUB_4S(10, 10, 0)
+	CMHS_4S(3, 1, 3)
+	CMHS_4S(4, 1, 4)
+	CMHS_4S(5, 1, 5)
+	CMHS_4S(6, 1, 6)
+	CMHS_4S(7, 1, 7)
+	CMHS_4S(8, 1, 8)
+	CMHS_4S(9, 1, 9)
+	CMHS_4S(10, 1, 10)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R8, R11
+	CMP R11, R2
+	BLO l11
+	UZP1_8H(3, 3, 4)
+	UZP1_8H(4, 5, 6)
+	UZP1_16B(3, 3, 4)
+	UZP1_8H(4, 7, 8)
+	UZP1_8H(5, 9, 10)
+	UZP1_16B(4, 4, 5)
+	SUB R11, R2, R12
+	CMP $3, R12
+	BLS l12
+	AND_16B(3, 3, 2)
+	EXT_16B(5, 3, 3, 8)
+	ZIP1_16B(3, 3, 5)
+	ADDV_8H(3, 3)
+	FMOVS F3, R12
+	AND_16B(3, 4, 2)
+	EXT_16B(4, 3, 3, 8)
+	ZIP1_16B(3, 3, 4)
+	ADDV_8H(3, 3)
+	FMOVS F3, R13
+	ORR R13<<16, R12, R12
+	EORW R3, R12, R12
+	MOVW R12, (R10)(R11)
+	SUBS $25, R7
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R8, R8
+	CMP R4, R8
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R4
+	CBNZ R4, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R4
+	CBZ R4, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R4
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5
+	MOVWU p4+32(FP), R6
+	DUP_GENERAL_4S(0, 6)
+	MOVWU p5+36(FP), R7
+	SUBW R6, R7, R7
+	DUP_GENERAL_4S(1, 7)
+	CMP R5, R4
+	BGE l5
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F2
+l4:
+	ADD R4<<2, R9, R8
+	FLDPQ (R8), (F3, F4)
+	SUB_4S(3, 3, 0)
+	SUB_4S(4, 4, 0)
+	CMHS_4S(3, 1, 3)
+	CMHS_4S(4, 1, 4)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R8
+	CMP R8, R2
+	BLS l13
+	AND_16B(3, 3, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R11
+	AND_16B(3, 4, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R12
+	ORR R12<<4, R11, R11
+	EORW R3, R11, R11
+	MOVB R11, (R10)(R8)
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R3
+	CBNZ R3, l6
+	RET
+l5:
+	AND $7, R0, R3
+	CBZ R3, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l15
+	MOVD $1, R5
+	MOVD p2+16(FP), R9
+	MOVD $0, R4
+l7:
+	MOVWU (R9)(R3<<2), R8
+	SUBW R6, R8, R8
+	CMPW R7, R8
+	CSET LS, R8
+	// if t.holds(i) != invert {
+	EORW R1, R8, R8
+	// last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R5, R8
+	ORRW R8, R4, R4
+l8:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(81, R2, R1)
+l11:
+	PANIC(72, R11, R2)
+l12:
+	PANIC(73, $3, R12)
+l13:
+	PANIC(74, R8, R2)
+l14:
+	PANIC(76, R0, R2)
+l15:
+	MOVD $0, R4
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
+	B resume1
+
+TEXT ·lanes_markWithin_int64_NEON(SB), $32-49
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l10
+	MOVBU p6+48(FP), R1
+	// if invert {
+	NEG R1, R3
+	// if n >= wide {
+	CMP $16, R0
+	BLT l2
+	SUB $15, R0, R4
+	MOVD p4+32(FP), R5
+	DUP_GENERAL_2D(0, 5)
+	MOVD p5+40(FP), R6
+	SUB R5, R6, R7
+	DUP_GENERAL_2D(1, 7)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R8
+	MOVD $200000, R7
+	PCALIGN $16
+l1:
+	// return within(t.x[i], t.lo, t.hi)
+	ADD R8<<3, R9, R11
+	FLDPQ (R11), (F3, F4)
+	// return uint64(v-lo) <= uint64(hi-lo)
+	SUB_2D(3, 3, 0)
+	SUB_2D(4, 4, 0)
+	FLDPQ 32(R11), (F5, F6)
+	SUB_2D(5, 5, 0)
+	SUB_2D(6, 6, 0)
+	FLDPQ 64(R11), (F7, F8)
+	SUB_2D(7, 7, 0)
+	SUB_2D(8, 8, 0)
+	FLDPQ 96(R11), (F9, F10)
+	SUB_2D(9, 9, 0)
+	SUB_2D(10, 10, 0)
+	CMHS_2D(3, 1, 3)
+	CMHS_2D(4, 1, 4)
+	CMHS_2D(5, 1, 5)
+	CMHS_2D(6, 1, 6)
+	CMHS_2D(7, 1, 7)
+	CMHS_2D(8, 1, 8)
+	CMHS_2D(9, 1, 9)
+	CMHS_2D(10, 1, 10)
+	// binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	LSR $3, R8, R11
+	CMP R11, R2
+	BLO l11
+	SUB R11, R2, R12
+	CMP $1, R12
+	BLS l12
+	AND_16B(3, 3, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R12
+	AND_16B(3, 4, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R13
+	ORR R13<<2, R12, R12
+	AND_16B(3, 5, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R13
+	ORR R13<<4, R12, R12
+	AND_16B(3, 6, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R13
+	ORR R13<<6, R12, R12
+	AND_16B(3, 7, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R13
+	ORR R13<<8, R12, R12
+	AND_16B(3, 8, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R13
+	ORR R13<<10, R12, R12
+	AND_16B(3, 9, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R13
+	ORR R13<<12, R12, R12
+	AND_16B(3, 10, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R13
+	ORR R13<<14, R12, R12
+	EORW R3, R12, R12
+	MOVH R12, (R10)(R11)
+	SUBS $25, R7
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $16, R8, R8
+	CMP R4, R8
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $15, R0, R4
+	CBNZ R4, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $15, R0, R4
+	CBZ R4, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-16, R0, R4
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5
+	MOVD p4+32(FP), R6
+	DUP_GENERAL_2D(0, 6)
+	MOVD p5+40(FP), R7
+	SUB R6, R7, R7
+	DUP_GENERAL_2D(1, 7)
+	CMP R5, R4
+	BGE l5
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F2
+l4:
+	ADD R4<<3, R9, R8
+	FLDPQ (R8), (F3, F4)
+	SUB_2D(3, 3, 0)
+	SUB_2D(4, 4, 0)
+	FLDPQ 32(R8), (F5, F6)
+	SUB_2D(5, 5, 0)
+	SUB_2D(6, 6, 0)
+	CMHS_2D(3, 1, 3)
+	CMHS_2D(4, 1, 4)
+	CMHS_2D(5, 1, 5)
+	CMHS_2D(6, 1, 6)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R8
+	CMP R8, R2
+	BLS l13
+	AND_16B(3, 3, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R11
+	AND_16B(3, 4, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R12
+	ORR R12<<2, R11, R11
+	AND_16B(3, 5, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R12
+	ORR R12<<4, R11, R11
+	AND_16B(3, 6, 2)
+	ADDV_4S(3, 3)
+	FMOVS F3, R12
+	ORR R12<<6, R11, R11
+	EORW R3, R11, R11
+	MOVB R11, (R10)(R8)
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R3
+	CBNZ R3, l6
+	RET
+l5:
+	AND $7, R0, R3
+	CBZ R3, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l15
+	MOVD $1, R5
+	MOVD p2+16(FP), R9
+	MOVD $0, R4
+l7:
+	MOVD (R9)(R3<<3), R8
+	SUB R6, R8, R8
+	CMP R7, R8
+	CSET LS, R8
+	// if t.holds(i) != invert {
+	EORW R1, R8, R8
+	// last |= 1 << (i & 7)
+	CBZ R8, l8
+	AND $7, R3, R8
+	LSLW R8, R5, R8
+	ORRW R8, R4, R4
+l8:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(81, R2, R1)
+l11:
+	PANIC(77, R11, R2)
+l12:
+	PANIC(78, $1, R12)
+l13:
+	PANIC(74, R8, R2)
+l14:
+	PANIC(76, R0, R2)
+l15:
+	MOVD $0, R4
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R10
+	MOVB R4, (R10)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R7
+	B resume1
+
+TEXT ·lanes_markWithin_float32_NEON(SB), $32-41
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l13
+	MOVBU p6+40(FP), R1
+	// if invert {
+	NEG R1, R3
+	// if n >= wide {
+	CMP $32, R0
+	BLT l2
+	SUB $31, R0, R4
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	FMOVS p5+36(FP), F2
+	DUP_LANE_4S(3, 2, 0)
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// return within(t.x[i], t.lo, t.hi)
+	ADD R6<<2, R7, R9
+	FLDPQ (R9), (F5, F6)
+	// return lo <= v && v <= hi
+	FCMGE_4S(7, 5, 1)
+	FCMGE_4S(8, 6, 1)
+	FLDPQ 32(R9), (F9, F10)
+	FCMGE_4S(11, 9, 1)
+	FCMGE_4S(12, 10, 1)
+	FLDPQ 64(R9), (F13, F14)
+	FCMGE_4S(15, 13, 1)
+	FCMGE_4S(16, 14, 1)
+	FLDPQ 96(R9), (F17, F18)
+	FCMGE_4S(19, 17, 1)
+	FCMGE_4S(20, 18, 1)
+	FCMGE_4S(5, 3, 5)
+	FCMGE_4S(6, 3, 6)
+	FCMGE_4S(9, 3, 9)
+	FCMGE_4S(10, 3, 10)
+	FCMGE_4S(13, 3, 13)
+	FCMGE_4S(14, 3, 14)
+	FCMGE_4S(17, 3, 17)
+	FCMGE_4S(18, 3, 18)
+	AND_16B(5, 7, 5)
+	AND_16B(6, 8, 6)
+	AND_16B(7, 11, 9)
+	AND_16B(8, 12, 10)
+	AND_16B(9, 15, 13)
+	AND_16B(10, 16, 14)
+	AND_16B(11, 19, 17)
+	AND_16B(12, 20, 18)
+	// binary.LittleEndian.PutUint32(bitmap[i>>3:], packbits.Pack32(&in)^flip)
+	LSR $3, R6, R9
+	CMP R9, R2
+	BLO l14
+	UZP1_8H(5, 5, 6)
+	UZP1_8H(6, 7, 8)
+	UZP1_16B(5, 5, 6)
+	UZP1_8H(6, 9, 10)
+	UZP1_8H(7, 11, 12)
+	UZP1_16B(6, 6, 7)
+	SUB R9, R2, R10
+	CMP $3, R10
+	BLS l15
+	AND_16B(5, 5, 4)
+	EXT_16B(7, 5, 5, 8)
+	ZIP1_16B(5, 5, 7)
+	ADDV_8H(5, 5)
+	FMOVS F5, R10
+	AND_16B(5, 6, 4)
+	EXT_16B(6, 5, 5, 8)
+	ZIP1_16B(5, 5, 6)
+	ADDV_8H(5, 5)
+	FMOVS F5, R11
+	ORR R11<<16, R10, R10
+	EORW R3, R10, R10
+	MOVW R10, (R8)(R9)
+	SUBS $24, R5
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $32, R6, R6
+	CMP R4, R6
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $31, R0, R4
+	CBNZ R4, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $31, R0, R4
+	CBZ R4, l12
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-32, R0, R4
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	FMOVS p5+36(FP), F2
+	DUP_LANE_4S(3, 2, 0)
+	CMP R5, R4
+	BGE l5
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F4
+l4:
+	ADD R4<<2, R7, R6
+	FLDPQ (R6), (F5, F6)
+	FCMGE_4S(7, 5, 1)
+	FCMGE_4S(8, 6, 1)
+	FCMGE_4S(5, 3, 5)
+	FCMGE_4S(6, 3, 6)
+	AND_16B(5, 7, 5)
+	AND_16B(6, 8, 6)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R6
+	CMP R6, R2
+	BLS l16
+	AND_16B(5, 5, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R9
+	AND_16B(5, 6, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R10
+	ORR R10<<4, R9, R9
+	EORW R3, R9, R9
+	MOVB R9, (R8)(R6)
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R4
+	CBNZ R4, l6
+	RET
+l5:
+	AND $7, R0, R4
+	CBZ R4, l12
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R4
+	CMP R0, R4
+	CSEL GE, R4, R0, R5
+	SUB R4, R5, R6
+	CMP $4, R6
+	BLO l8
+	SUB $3, R5, R5
+	// if t.holds(i) != invert {
+	DUP_GENERAL_4S(4, 3)
+	MOVD p2+16(FP), R7
+	FMOVD cc6bd84b356a1<>(SB), F6
+	FMOVD c3d01c985d116<>(SB), F7
+	FMOVD c3b0e4842b28d<>(SB), F8
+	VMOVI $0, V5.B16
+l7:
+	ADD R4<<2, R7, R3
+	FMOVQ (R3), F9
+	FCMGE_4S(10, 9, 1)
+	FCMGE_4S(9, 3, 9)
+	AND_16B(9, 10, 9)
+	EOR_16B(9, 9, 4)
+	// last |= 1 << (i & 7)
+	DUP_GENERAL_16B(10, 4)
+	ADD_16B(10, 10, 6)
+	AND_16B(10, 10, 7)
+	USHL_16B(10, 8, 10)
+	ORR_16B(10, 5, 10)
+	UZP1_8H(9, 9, 9)
+	UZP1_16B(9, 9, 9)
+	BIT_16B(5, 10, 9)
+	ADD $4, R4, R4
+	CMP R5, R4
+	BLT l7
+	DUP_LANE_8H(1, 5, 1)
+	ORR_16B(1, 5, 1)
+	DUP_LANE_16B(3, 1, 1)
+	ORR_16B(1, 1, 3)
+	UMOV_8B(3, 1, 0)
+	CMP R0, R4
+	BLT l9
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l17
+	MOVD p0+0(FP), R8
+	MOVB R3, (R8)(R0)
+	RET
+l8:
+	MOVD $0, R3
+	CMP R0, R4
+	BGE l11
+l9:
+	MOVD $1, R5
+	MOVD p2+16(FP), R7
+l10:
+	FMOVS (R7)(R4<<2), F1
+	FCMPS F1, F0
+	CSET LS, R6
+	FCMPS F2, F1
+	CSET LS, R8
+	ANDW R8, R6, R6
+	EORW R1, R6, R6
+	AND $7, R4, R8
+	LSLW R8, R5, R8
+	ORRW R8, R3, R8
+	CMPW $0, R6
+	CSEL NE, R8, R3, R3
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l10
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l17
+	MOVD p0+0(FP), R8
+	MOVB R3, (R8)(R0)
+	RET
+l11:
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l17
+	MOVD p0+0(FP), R8
+	MOVB R3, (R8)(R0)
+l12:
+	RET
+l13:
+	PANIC(81, R2, R1)
+l14:
+	PANIC(72, R9, R2)
+l15:
+	PANIC(73, $3, R10)
+l16:
+	PANIC(74, R6, R2)
+l17:
+	PANIC(76, R0, R2)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_markWithin_float64_NEON(SB), $32-49
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// fault.Check(len(bitmap) == (n+7)>>3, op, "the bitmap has %d bytes, and needs %d", len(bitmap), (n+7)
+	ADD $7, R0, R1
+	LSR $3, R1, R1
+	MOVD p1+8(FP), R2
+	CMP R2, R1
+	BNE l10
+	MOVBU p6+48(FP), R1
+	// if invert {
+	NEG R1, R3
+	// if n >= wide {
+	CMP $16, R0
+	BLT l2
+	SUB $15, R0, R4
+	FMOVD p4+32(FP), F0
+	DUP_LANE_2D(1, 0, 0)
+	FMOVD p5+40(FP), F2
+	DUP_LANE_2D(3, 2, 0)
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $0, R6
+	MOVD $200000, R5
+	PCALIGN $16
+l1:
+	// return within(t.x[i], t.lo, t.hi)
+	ADD R6<<3, R7, R9
+	FLDPQ (R9), (F5, F6)
+	// return lo <= v && v <= hi
+	FCMGE_2D(7, 5, 1)
+	FCMGE_2D(8, 6, 1)
+	FLDPQ 32(R9), (F9, F10)
+	FCMGE_2D(11, 9, 1)
+	FCMGE_2D(12, 10, 1)
+	FLDPQ 64(R9), (F13, F14)
+	FCMGE_2D(15, 13, 1)
+	FCMGE_2D(16, 14, 1)
+	FLDPQ 96(R9), (F17, F18)
+	FCMGE_2D(19, 17, 1)
+	FCMGE_2D(20, 18, 1)
+	FCMGE_2D(5, 3, 5)
+	FCMGE_2D(6, 3, 6)
+	FCMGE_2D(9, 3, 9)
+	FCMGE_2D(10, 3, 10)
+	FCMGE_2D(13, 3, 13)
+	FCMGE_2D(14, 3, 14)
+	FCMGE_2D(17, 3, 17)
+	FCMGE_2D(18, 3, 18)
+	AND_16B(5, 7, 5)
+	AND_16B(6, 8, 6)
+	AND_16B(7, 11, 9)
+	AND_16B(8, 12, 10)
+	AND_16B(9, 15, 13)
+	AND_16B(10, 16, 14)
+	AND_16B(11, 19, 17)
+	AND_16B(12, 20, 18)
+	// binary.LittleEndian.PutUint16(bitmap[i>>3:], uint16(packbits.Pack16(&in)^flip))
+	LSR $3, R6, R9
+	CMP R9, R2
+	BLO l11
+	SUB R9, R2, R10
+	CMP $1, R10
+	BLS l12
+	AND_16B(5, 5, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R10
+	AND_16B(5, 6, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R11
+	ORR R11<<2, R10, R10
+	AND_16B(5, 7, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R11
+	ORR R11<<4, R10, R10
+	AND_16B(5, 8, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R11
+	ORR R11<<6, R10, R10
+	AND_16B(5, 9, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R11
+	ORR R11<<8, R10, R10
+	AND_16B(5, 10, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R11
+	ORR R11<<10, R10, R10
+	AND_16B(5, 11, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R11
+	ORR R11<<12, R10, R10
+	AND_16B(5, 12, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R11
+	ORR R11<<14, R10, R10
+	EORW R3, R10, R10
+	MOVH R10, (R8)(R9)
+	SUBS $22, R5
+	BLT yield1
+resume1:
+	// for i := 0; i+wide <= n; i += wide {
+	ADD $16, R6, R6
+	CMP R4, R6
+	BLT l1
+	// if n&(wide-1) != 0 {
+	AND $15, R0, R4
+	CBNZ R4, l3
+	// bitmap[n>>3] = last
+	RET
+l2:
+	AND $15, R0, R4
+	CBZ R4, l9
+l3:
+	// t.markRest(bitmap, n&^(wide-1), flip)
+	AND $-16, R0, R4
+	// for i := first; i+8 <= n; i += 8 {
+	SUB $7, R0, R5
+	FMOVD p4+32(FP), F0
+	DUP_LANE_2D(1, 0, 0)
+	FMOVD p5+40(FP), F2
+	DUP_LANE_2D(3, 2, 0)
+	CMP R5, R4
+	BGE l5
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $c0c730b69905c<>(SB), R16
+	FMOVQ (R16), F4
+l4:
+	ADD R4<<3, R7, R6
+	FLDPQ (R6), (F5, F6)
+	FCMGE_2D(7, 5, 1)
+	FCMGE_2D(8, 6, 1)
+	FLDPQ 32(R6), (F9, F10)
+	FCMGE_2D(11, 9, 1)
+	FCMGE_2D(12, 10, 1)
+	FCMGE_2D(5, 3, 5)
+	FCMGE_2D(6, 3, 6)
+	FCMGE_2D(9, 3, 9)
+	FCMGE_2D(10, 3, 10)
+	AND_16B(5, 7, 5)
+	AND_16B(6, 8, 6)
+	AND_16B(7, 11, 9)
+	AND_16B(8, 12, 10)
+	// bitmap[i>>3] = byte(packbits.Pack8(&in) ^ flip)
+	LSR $3, R4, R6
+	CMP R6, R2
+	BLS l13
+	AND_16B(5, 5, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R9
+	AND_16B(5, 6, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R10
+	ORR R10<<2, R9, R9
+	AND_16B(5, 7, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R10
+	ORR R10<<4, R9, R9
+	AND_16B(5, 8, 4)
+	ADDV_4S(5, 5)
+	FMOVS F5, R10
+	ORR R10<<6, R9, R9
+	EORW R3, R9, R9
+	MOVB R9, (R8)(R6)
+	ADD $8, R4, R4
+	CMP R5, R4
+	BLT l4
+	// if n&7 == 0 {
+	AND $7, R0, R3
+	CBNZ R3, l6
+	RET
+l5:
+	AND $7, R0, R3
+	CBZ R3, l9
+l6:
+	// for i := n &^ 7; i < n; i++ {
+	AND $-8, R0, R3
+	CMP R0, R3
+	BGE l15
+	MOVD $1, R5
+	MOVD p2+16(FP), R7
+	MOVD $0, R4
+l7:
+	FMOVD (R7)(R3<<3), F1
+	FCMPD F1, F0
+	CSET LS, R6
+	FCMPD F2, F1
+	CSET LS, R8
+	ANDW R8, R6, R6
+	// if t.holds(i) != invert {
+	EORW R1, R6, R6
+	// last |= 1 << (i & 7)
+	CBZ R6, l8
+	AND $7, R3, R6
+	LSLW R6, R5, R6
+	ORRW R6, R4, R4
+l8:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l7
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R8
+	MOVB R4, (R8)(R0)
+	RET
+l9:
+	RET
+l10:
+	PANIC(81, R2, R1)
+l11:
+	PANIC(77, R9, R2)
+l12:
+	PANIC(78, $1, R10)
+l13:
+	PANIC(74, R6, R2)
+l14:
+	PANIC(76, R0, R2)
+l15:
+	MOVD $0, R4
+	LSR $3, R0, R0
+	CMP R0, R2
+	BLS l14
+	MOVD p0+0(FP), R8
+	MOVB R4, (R8)(R0)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R8
+	MOVD $200000, R5
+	B resume1
+
+TEXT ·lanes_multiplyBlocks_NEON(SB), $5408-112
+	NO_LOCAL_POINTERS
+	MOVD $9223372036854775551, R0
+	MOVD p11+88(FP), R1
+	// for p := 0; p < k; p += blockDepth {
+	CMP R0, R1
+	CSEL LT, R1, R0, R0
+	MOVD $9223372036854775549, R2
+	MOVD p9+72(FP), R3
+	// for top := 0; top < m; top += blockRows {
+	CMP R2, R3
+	CSEL LT, R3, R2, R2
+	MOVD $9223372036854775791, R4
+	MOVD p10+80(FP), R5
+	// for j := 0; j < n; j += width {
+	CMP R4, R5
+	CSEL LT, R5, R4, R4
+	MOVD p12+96(FP), R6
+	MOVD R6, R7
+	MOVD p6+48(FP), R8
+	// for j := range dst {
+	SUB R8, R6, R9
+	MOVD p0+0(FP), R10
+	SUB R10, R6, R11
+	SUB R6, R10, R12
+	CMP $0, R0
+	BLE l71
+	MOVD R0, 32(RSP)
+	MOVD R2, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R7, 56(RSP)
+	MOVD R9, 64(RSP)
+	MOVD R11, 72(RSP)
+	MOVD R12, 80(RSP)
+	MOVD $0, R0
+	MOVD R0, 88(RSP)
+	MOVD $200000, R0
+	MOVD R0, 96(RSP)
+	VMOVI $0, V0.B16
+	B l2
+l1:
+	MOVD R1, 88(RSP)
+	MOVD R0, 96(RSP)
+l2:
+	MOVD p10+80(FP), R0
+	MOVD 88(RSP), R1
+	// pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
+	MUL R0, R1, R2
+	// dst[j] = src[j]
+	LSL $2, R2, R3
+	MOVD $-4, R4
+	MUL R4, R2, R5
+	MOVD p11+88(FP), R6
+	// depth := min(blockDepth, k-p)
+	SUB R1, R6, R7
+	CMP $256, R7
+	MOVD $256, R8
+	CSEL LT, R7, R8, R7
+	// multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
+	CMP $0, R1
+	CSET GT, R9
+	CMP $0, R7
+	CSET GT, R10
+	LSL $2, R1, R11
+	MOVD 40(RSP), R12
+	CMP $0, R12
+	BLE l155
+	MOVD R2, 104(RSP)
+	MOVD R3, 112(RSP)
+	MOVD R5, 120(RSP)
+	MOVD R7, 128(RSP)
+	MOVD R9, 136(RSP)
+	MOVD R10, 144(RSP)
+	MOVD R11, 152(RSP)
+	MOVD $0, R0
+	MOVD R0, 160(RSP)
+	B l4
+l3:
+	MOVD R1, 160(RSP)
+	MOVD R0, 96(RSP)
+l4:
+	MOVD 160(RSP), R0
+	// for i := top; i < min(top+blockRows, m); i += tileRows {
+	ADD $258, R0, R1
+	MOVD p9+72(FP), R2
+	CMP R2, R1
+	CSEL LT, R1, R2, R1
+	MOVD 48(RSP), R3
+	CMP $0, R3
+	BLE l154
+	MOVD R1, 168(RSP)
+	MOVD $0, R0
+	MOVD R0, 176(RSP)
+	B l6
+l5:
+	MOVD R1, 176(RSP)
+	MOVD R0, 96(RSP)
+l6:
+	MOVD 56(RSP), R0
+	CBZ R0, l72
+	MOVD 176(RSP), R1
+	MOVD 104(RSP), R2
+	ADD R1, R2, R3
+	MOVD p7+56(FP), R4
+	CMP R3, R4
+	BLO l73
+	MOVD p10+80(FP), R5
+	// cols := min(width, n-j)
+	SUB R1, R5, R6
+	CMP $16, R6
+	MOVD $16, R7
+	CSEL LT, R6, R7, R6
+	SUB R3, R4, R3
+	LSL $2, R1, R8
+	MOVD R8, 192(RSP)
+	MOVD 112(RSP), R9
+	ADD R1<<2, R9, R10
+	MOVD p6+48(FP), R11
+	ADD R10, R11, R12
+	SUB $1, R6, R13
+	CMP $0, R6
+	CSEL GE, R6, ZR, R14
+	CMP $4, R14
+	CSET HS, R15
+	MOVD 120(RSP), R19
+	SUB R1<<2, R19, R20
+	LSL $2, R14, R21
+	SUB $1, R21, R21
+	MOVD R21, 224(RSP)
+	CMP $16, R14
+	CSET HS, R22
+	MOVD R22, 232(RSP)
+	SUB $15, R14, R23
+	MOVD R23, 240(RSP)
+	SUB $3, R14, R24
+	SUB $4, R14, R25
+	MOVD R25, 256(RSP)
+	MOVD 128(RSP), R26
+	// for r := range rows {
+	CMP $0, R26
+	BLE l149
+	MOVD p12+96(FP), R2
+	MOVD $8192, R4
+	MOVD 64(RSP), R7
+	MOVD $0, R1
+	MOVD 96(RSP), R0
+	B l8
+l7:
+	MOVD $8192, R4
+	MOVD p10+80(FP), R5
+l8:
+	// if cols == width {
+	CMP $16, R6
+	BNE l9
+	// moveRow(row[:width], src[r*stride:])
+	MUL R5, R1, R8
+	CMP R8, R3
+	BLO l74
+	SUB R8, R3, R9
+	CMP $15, R9
+	BLS l75
+	LSL $2, R1, R9
+	ADD R8<<2, R12, R8
+	FLDPQ (R8), (F1, F2)
+	FLDPQ 32(R8), (F3, F4)
+	ADD R9<<4, R2, R8
+	FSTPQ (F1, F2), (R8)
+	FSTPQ (F3, F4), 32(R8)
+	B l21
+l9:
+	LSL $2, R1, R8
+	ADD R8<<4, R2, R8
+	FSTPQ (F0, F0), (R8)
+	FSTPQ (F0, F0), 32(R8)
+	// moveRow(dst[r*width:][:width], row[:])
+	SUB R1<<4, R4, R8
+	// moveRow(dst[r*width:][:cols], src[r*stride:])
+	CMP R6, R8
+	BLO l79
+	MUL R5, R1, R8
+	CMP R8, R3
+	BLO l80
+	SUB R8, R3, R9
+	LSL $6, R1, R19
+	CMP R9, R13
+	BLO l10
+	CMP $0, R6
+	BGT l81
+l10:
+	CBZ R15, l17
+	ADD R19, R20, R9
+	SUB R8<<2, R9, R9
+	ADD R9, R7, R9
+	SUB $1, R9, R21
+	MOVD 224(RSP), R22
+	CMP R22, R21
+	BLO l17
+	MOVD 232(RSP), R21
+	CBZ R21, l12
+	ADD R8<<2, R10, R23
+	ADD R23, R11, R23
+	ADD R19, R2, R25
+	MOVD 240(RSP), R5
+	MOVD $0, R4
+l11:
+	FLDPQ (R23), (F1, F2)
+	FLDPQ 32(R23), (F3, F4)
+	FSTPQ (F1, F2), (R25)
+	FSTPQ (F3, F4), 32(R25)
+	ADD $16, R4, R4
+	CMP R5, R4
+	BLT l11
+	B l13
+l12:
+	MOVD $0, R4
+l13:
+	CMP R14, R4
+	BGE l18
+	ADD R8<<2, R10, R5
+	ADD R5, R11, R5
+	ADD R19, R2, R23
+	MOVD 256(RSP), R2
+l14:
+	CMP R24, R4
+	BGE l16
+l15:
+	ADD R4<<2, R5, R25
+	FMOVQ (R25), F1
+	ADD R4<<2, R23, R25
+	FMOVQ F1, (R25)
+	ADD $4, R4, R4
+	CMP R24, R4
+	BLT l15
+l16:
+	CMP R14, R4
+	BLT l83
+	B l18
+l17:
+	MOVD $0, R4
+l18:
+	ADD R8<<2, R10, R2
+	ADD R2, R11, R2
+	MOVD p12+96(FP), R5
+	ADD R19, R5, R8
+	CMP R6, R4
+	BGE l20
+l19:
+	FMOVS (R2)(R4<<2), F1
+	FMOVS F1, (R8)(R4<<2)
+	SUBS $6, R0
+	BLT yield1
+resume1:
+	ADD $1, R4, R4
+	CMP R6, R4
+	BLT l19
+l20:
+	MOVD R5, R2
+l21:
+	SUBS $394, R0
+	BLT yield2
+resume2:
+	ADD $1, R1, R1
+	CMP R26, R1
+	BLT l7
+l22:
+	MOVD $-4, R1
+	MOVD 176(RSP), R3
+	MUL R1, R3, R4
+	// if cols < width {
+	CMP $16, R6
+	MOVD $16, R5
+	MOVD p10+80(FP), R8
+	CSEL LT, R5, R8, R9
+	CMP $16, R6
+	MOVD p0+0(FP), R10
+	CSEL LT, R2, R10, R12
+	MOVD R12, p13+104(FP)
+	MOVD R4, 264(RSP)
+	MOVD R6, 184(RSP)
+	MOVD R9, 272(RSP)
+	MOVD R12, 280(RSP)
+	MOVD R13, 200(RSP)
+	MOVD R14, 208(RSP)
+	MOVD R15, 216(RSP)
+	MOVD R24, 248(RSP)
+	MOVD R0, 96(RSP)
+	MOVD 160(RSP), R1
+	B l68
+l23:
+	MOVD p10+80(FP), R5
+	// out, stride := c[i*n+j:], n
+	MUL R5, R1, R3
+	MOVD R3, 296(RSP)
+	MOVD 176(RSP), R4
+	ADD R4, R3, R6
+	MOVD p1+8(FP), R7
+	CMP R6, R7
+	BLO l84
+	MOVD p9+72(FP), R8
+	// rows := min(tileRows, m-i)
+	SUB R1, R8, R9
+	CMP $6, R9
+	MOVD $6, R10
+	CSEL LT, R9, R10, R9
+	MOVD R9, 304(RSP)
+	SUB R6, R7, R11
+	MOVD R11, 312(RSP)
+	MOVD p2+16(FP), R12
+	SUB R6, R12, R13
+	MOVD R13, 320(RSP)
+	MOVD 184(RSP), R14
+	CMP $16, R14
+	BGE l39
+	MOVD 192(RSP), R6
+	ADD R3<<2, R6, R15
+	MOVD p0+0(FP), R19
+	ADD R15, R19, R20
+	MOVD 264(RSP), R21
+	SUB R3<<2, R21, R22
+	CMP $0, R9
+	BLE l151
+	MOVD p12+96(FP), R3
+	MOVD $192, R4
+	MOVD 216(RSP), R6
+	MOVD 208(RSP), R7
+	MOVD 72(RSP), R8
+	MOVD 200(RSP), R13
+	MOVD 248(RSP), R24
+	MOVD $0, R2
+	MOVD 96(RSP), R0
+	B l25
+l24:
+	MOVD $192, R4
+	MOVD p10+80(FP), R5
+l25:
+	CMP $16, R14
+	BNE l26
+	MUL R5, R2, R10
+	CMP R10, R11
+	BLO l85
+	SUB R10, R11, R12
+	CMP $15, R12
+	BLS l86
+	LSL $2, R2, R12
+	ADD R10<<2, R20, R10
+	FLDPQ (R10), (F1, F2)
+	FLDPQ 32(R10), (F3, F4)
+	ADD R12<<4, R3, R10
+	FMOVQ F1, 32768(R10)
+	FMOVQ F2, 32784(R10)
+	FMOVQ F3, 32800(R10)
+	FMOVQ F4, 32816(R10)
+	B l37
+l26:
+	LSL $2, R2, R10
+	ADD R10<<4, R3, R10
+	FMOVQ F0, 32768(R10)
+	FMOVQ F0, 32784(R10)
+	FMOVQ F0, 32800(R10)
+	FMOVQ F0, 32816(R10)
+	SUB R2<<4, R4, R10
+	CMP R14, R10
+	BLO l89
+	MUL R5, R2, R10
+	CMP R10, R11
+	BLO l90
+	SUB R10, R11, R12
+	LSL $6, R2, R21
+	CMP R12, R13
+	BLO l27
+	CMP $0, R14
+	BGT l91
+l27:
+	CBZ R6, l34
+	ADD R21, R22, R12
+	SUB R10<<2, R12, R12
+	ADD R12, R8, R12
+	MOVD R12, 328(RSP)
+	MOVD $32767, R23
+	ADD R23, R12, R25
+	MOVD 224(RSP), R26
+	CMP R26, R25
+	BLO l34
+	MOVD 232(RSP), R25
+	CBZ R25, l29
+	ADD R10<<2, R15, R1
+	ADD R1, R19, R1
+	ADD R21, R3, R12
+	MOVD 240(RSP), R23
+	MOVD $0, R4
+l28:
+	FLDPQ (R1), (F1, F2)
+	FLDPQ 32(R1), (F3, F4)
+	FMOVQ F1, 32768(R12)
+	FMOVQ F2, 32784(R12)
+	FMOVQ F3, 32800(R12)
+	FMOVQ F4, 32816(R12)
+	ADD $16, R4, R4
+	CMP R23, R4
+	BLT l28
+	B l30
+l29:
+	MOVD $0, R4
+l30:
+	CMP R7, R4
+	BGE l35
+	ADD R10<<2, R15, R12
+	ADD R12, R19, R12
+	ADD R21, R3, R23
+	MOVD 256(RSP), R5
+l31:
+	CMP R24, R4
+	BGE l33
+l32:
+	ADD R4<<2, R12, R1
+	FMOVQ (R1), F1
+	ADD R4<<2, R23, R1
+	FMOVQ F1, 32768(R1)
+	ADD $4, R4, R4
+	CMP R24, R4
+	BLT l32
+l33:
+	CMP R7, R4
+	BLT l93
+	B l35
+l34:
+	MOVD $0, R4
+l35:
+	ADD R10<<2, R15, R5
+	ADD R5, R19, R5
+	ADD R21, R3, R10
+	CMP R14, R4
+	BGE l37
+l36:
+	FMOVS (R5)(R4<<2), F1
+	ADD R4<<2, R10, R12
+	FMOVS F1, 32768(R12)
+	SUBS $6, R0
+	BLT yield3
+resume3:
+	ADD $1, R4, R4
+	CMP R14, R4
+	BLT l36
+l37:
+	SUBS $395, R0
+	BLT yield4
+resume4:
+	ADD $1, R2, R2
+	CMP R9, R2
+	BLT l24
+l38:
+	MOVD $32768, R6
+	MOVD $192, R2
+	MOVD $192, R3
+	B l40
+l39:
+	LSL $2, R6, R6
+	MOVD R11, R2
+	MOVD R13, R3
+	MOVD 96(RSP), R0
+l40:
+	MOVD p11+88(FP), R4
+	MOVD 288(RSP), R1
+	MUL R4, R1, R5
+	MOVD 88(RSP), R7
+	ADD R7, R5, R8
+	MOVD p4+32(FP), R10
+	CMP R8, R10
+	BLO l94
+	SUB R8, R10, R12
+	// left[r] = a[min(r, rows-1)*aStride:][:depth]
+	SUB $1, R9, R13
+	CMP $0, R13
+	CSEL LT, R13, ZR, R15
+	MUL R4, R15, R19
+	CMP R19, R12
+	BLO l95
+	MOVD p5+40(FP), R20
+	SUB R8, R20, R8
+	SUB R19, R8, R21
+	MOVD 128(RSP), R26
+	CMP R26, R21
+	BLO l96
+	MOVD 136(RSP), R21
+	// if resume {
+	CBZ R21, l41
+	MOVD 272(RSP), R22
+	// moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
+	MUL R22, R15, R23
+	CMP R23, R2
+	BLO l97
+	SUB R23, R2, R24
+	ADD R23<<2, R6, R23
+	CMP $15, R24
+	BLS l98
+	MOVD 280(RSP), R24
+	ADD R23, R24, R23
+	FLDPQ (R23), (F1, F2)
+	FLDPQ 32(R23), (F3, F4)
+	B l42
+l41:
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+l42:
+	CMP $1, R13
+	MOVD $1, R22
+	CSEL LT, R13, R22, R23
+	MUL R4, R23, R24
+	CMP R24, R12
+	BLO l101
+	SUB R24, R8, R25
+	CMP R26, R25
+	BLO l102
+	CBZ R21, l43
+	MOVD 272(RSP), R25
+	MUL R25, R23, R22
+	CMP R22, R2
+	BLO l103
+	SUB R22, R2, R20
+	ADD R22<<2, R6, R22
+	CMP $15, R20
+	BLS l104
+	MOVD 280(RSP), R20
+	ADD R22, R20, R22
+	FLDPQ (R22), (F5, F6)
+	FLDPQ 32(R22), (F7, F8)
+	B l44
+l43:
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V8.B16
+l44:
+	CMP $2, R13
+	MOVD $2, R20
+	CSEL LT, R13, R20, R22
+	MUL R4, R22, R25
+	CMP R25, R12
+	BLO l107
+	SUB R25, R8, R20
+	CMP R26, R20
+	BLO l108
+	CBZ R21, l45
+	MOVD 272(RSP), R20
+	MUL R20, R22, R10
+	CMP R10, R2
+	BLO l109
+	SUB R10, R2, R7
+	ADD R10<<2, R6, R10
+	CMP $15, R7
+	BLS l110
+	MOVD 280(RSP), R7
+	ADD R10, R7, R10
+	FLDPQ (R10), (F9, F10)
+	FLDPQ 32(R10), (F11, F12)
+	B l46
+l45:
+	VMOV V0.B16, V9.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V11.B16
+	VMOV V0.B16, V12.B16
+l46:
+	CMP $3, R13
+	MOVD $3, R7
+	CSEL LT, R13, R7, R10
+	MUL R4, R10, R20
+	CMP R20, R12
+	BLO l113
+	SUB R20, R8, R7
+	CMP R26, R7
+	BLO l114
+	CBZ R21, l47
+	MOVD 272(RSP), R7
+	MUL R7, R10, R1
+	CMP R1, R2
+	BLO l115
+	SUB R1, R2, R14
+	ADD R1<<2, R6, R1
+	CMP $15, R14
+	BLS l116
+	MOVD 280(RSP), R14
+	ADD R1, R14, R1
+	FLDPQ (R1), (F13, F14)
+	FLDPQ 32(R1), (F15, F16)
+	B l48
+l47:
+	VMOV V0.B16, V13.B16
+	VMOV V0.B16, V14.B16
+	VMOV V0.B16, V15.B16
+	VMOV V0.B16, V16.B16
+l48:
+	CMP $4, R13
+	MOVD $4, R7
+	CSEL LT, R13, R7, R14
+	MUL R4, R14, R1
+	CMP R1, R12
+	BLO l119
+	SUB R1, R8, R7
+	CMP R26, R7
+	BLO l114
+	CBZ R21, l49
+	MOVD 272(RSP), R7
+	MUL R7, R14, R11
+	CMP R11, R2
+	BLO l120
+	SUB R11, R2, R9
+	ADD R11<<2, R6, R11
+	CMP $15, R9
+	BLS l121
+	MOVD 280(RSP), R9
+	ADD R11, R9, R11
+	FLDPQ (R11), (F17, F18)
+	FLDPQ 32(R11), (F19, F20)
+	B l50
+l49:
+	VMOV V0.B16, V17.B16
+	VMOV V0.B16, V18.B16
+	VMOV V0.B16, V19.B16
+	VMOV V0.B16, V20.B16
+l50:
+	CMP $5, R13
+	MOVD $5, R7
+	CSEL LT, R13, R7, R9
+	MUL R4, R9, R11
+	CMP R11, R12
+	BLO l124
+	SUB R11, R8, R8
+	CMP R26, R8
+	BLO l125
+	CBZ R21, l51
+	MOVD 272(RSP), R8
+	MUL R8, R9, R12
+	CMP R12, R2
+	BLO l126
+	SUB R12, R2, R13
+	ADD R12<<2, R6, R12
+	CMP $15, R13
+	BLS l127
+	MOVD 280(RSP), R13
+	ADD R12, R13, R12
+	FLDPQ (R12), (F21, F22)
+	FLDPQ 32(R12), (F23, F24)
+	B l52
+l51:
+	VMOV V0.B16, V21.B16
+	VMOV V0.B16, V22.B16
+	VMOV V0.B16, V23.B16
+	VMOV V0.B16, V24.B16
+l52:
+	MOVD 144(RSP), R8
+	CBZ R8, l54
+	MOVD 152(RSP), R12
+	ADD R5<<2, R12, R5
+	ADD R19<<2, R5, R13
+	MOVD p3+24(FP), R19
+	ADD R13, R19, R13
+	ADD R24<<2, R5, R24
+	ADD R24, R19, R24
+	ADD R25<<2, R5, R25
+	ADD R25, R19, R25
+	ADD R20<<2, R5, R20
+	ADD R20, R19, R20
+	ADD R1<<2, R5, R1
+	ADD R1, R19, R1
+	ADD R11<<2, R5, R5
+	ADD R5, R19, R5
+	MOVD p12+96(FP), R11
+	MOVD $0, R7
+	PCALIGN $16
+l53:
+	// x := left[r][p]
+	LSL $2, R7, R19
+	FMOVS (R13)(R7<<2), F25
+	// tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
+	ADD R19<<4, R11, R19
+	FLDPQ (R19), (F26, F27)
+	FMLA_LANE_4S(1, 26, 25, 0)
+	FMLA_LANE_4S(2, 27, 25, 0)
+	FLDPQ 32(R19), (F28, F29)
+	FMLA_LANE_4S(3, 28, 25, 0)
+	FMLA_LANE_4S(4, 29, 25, 0)
+	FMOVS (R24)(R7<<2), F25
+	FMLA_LANE_4S(5, 26, 25, 0)
+	FMLA_LANE_4S(6, 27, 25, 0)
+	FMLA_LANE_4S(7, 28, 25, 0)
+	FMLA_LANE_4S(8, 29, 25, 0)
+	FMOVS (R25)(R7<<2), F25
+	FMLA_LANE_4S(9, 26, 25, 0)
+	FMLA_LANE_4S(10, 27, 25, 0)
+	FMLA_LANE_4S(11, 28, 25, 0)
+	FMLA_LANE_4S(12, 29, 25, 0)
+	FMOVS (R20)(R7<<2), F25
+	FMLA_LANE_4S(13, 26, 25, 0)
+	FMLA_LANE_4S(14, 27, 25, 0)
+	FMLA_LANE_4S(15, 28, 25, 0)
+	FMLA_LANE_4S(16, 29, 25, 0)
+	FMOVS (R1)(R7<<2), F25
+	FMLA_LANE_4S(17, 26, 25, 0)
+	FMLA_LANE_4S(18, 27, 25, 0)
+	FMLA_LANE_4S(19, 28, 25, 0)
+	FMLA_LANE_4S(20, 29, 25, 0)
+	FMOVS (R5)(R7<<2), F25
+	FMLA_LANE_4S(21, 26, 25, 0)
+	FMLA_LANE_4S(22, 27, 25, 0)
+	FMLA_LANE_4S(23, 28, 25, 0)
+	FMLA_LANE_4S(24, 29, 25, 0)
+	SUBS $54, R0
+	BLT yield5
+resume5:
+	// for p := range depth {
+	ADD $1, R7, R7
+	CMP R26, R7
+	BLT l53
+l54:
+	MOVD 272(RSP), R5
+	// moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
+	MUL R5, R15, R7
+	CMP R7, R2
+	BLO l130
+	SUB R7, R3, R11
+	CMP $16, R11
+	BLO l131
+	ADD R7<<2, R6, R7
+	MOVD 280(RSP), R11
+	ADD R7, R11, R7
+	FSTPQ (F1, F2), (R7)
+	FSTPQ (F3, F4), 32(R7)
+	MUL R5, R23, R7
+	CMP R7, R2
+	BLO l130
+	SUB R7, R3, R12
+	CMP $16, R12
+	BLO l132
+	ADD R7<<2, R6, R7
+	ADD R7, R11, R7
+	FSTPQ (F5, F6), (R7)
+	FSTPQ (F7, F8), 32(R7)
+	MUL R5, R22, R7
+	CMP R7, R2
+	BLO l130
+	SUB R7, R3, R12
+	CMP $16, R12
+	BLO l132
+	ADD R7<<2, R6, R7
+	ADD R7, R11, R7
+	FSTPQ (F9, F10), (R7)
+	FSTPQ (F11, F12), 32(R7)
+	MUL R5, R10, R7
+	CMP R7, R2
+	BLO l130
+	SUB R7, R3, R10
+	CMP $16, R10
+	BLO l133
+	ADD R7<<2, R6, R7
+	ADD R7, R11, R7
+	FSTPQ (F13, F14), (R7)
+	FSTPQ (F15, F16), 32(R7)
+	MUL R5, R14, R7
+	CMP R7, R2
+	BLO l130
+	SUB R7, R3, R10
+	CMP $16, R10
+	BLO l133
+	ADD R7<<2, R6, R7
+	ADD R7, R11, R7
+	FSTPQ (F17, F18), (R7)
+	FSTPQ (F19, F20), 32(R7)
+	MUL R5, R9, R7
+	CMP R7, R2
+	BLO l130
+	SUB R7, R3, R2
+	CMP $16, R2
+	BLO l134
+	ADD R7<<2, R6, R2
+	ADD R2, R11, R2
+	FSTPQ (F21, F22), (R2)
+	FSTPQ (F23, F24), 32(R2)
+	MOVD 184(RSP), R14
+	CMP $16, R14
+	BGE l67
+	MOVD 296(RSP), R2
+	MOVD 264(RSP), R3
+	SUB R2<<2, R3, R6
+	MOVD 192(RSP), R7
+	ADD R2<<2, R7, R2
+	MOVD 304(RSP), R9
+	CMP $0, R9
+	BLE l153
+	MOVD 312(RSP), R4
+	MOVD p10+80(FP), R5
+	MOVD 320(RSP), R7
+	MOVD 216(RSP), R8
+	MOVD 208(RSP), R10
+	MOVD p12+96(FP), R11
+	MOVD 80(RSP), R12
+	MOVD $-32769, R13
+	MOVD p0+0(FP), R19
+	MOVD 248(RSP), R24
+	MOVD 224(RSP), R26
+	MOVD $0, R3
+	B l56
+l55:
+	MOVD p10+80(FP), R5
+	MOVD $-32769, R13
+l56:
+	// moveRow(dst[r*stride:][:cols], src[r*width:])
+	MUL R5, R3, R15
+	CMP R15, R4
+	BLO l135
+	SUB R15, R7, R20
+	CMP R14, R20
+	BLO l136
+	LSL $6, R3, R20
+	CBZ R8, l63
+	ADD R20, R6, R21
+	SUB R15<<2, R21, R21
+	SUB R21, R12, R22
+	ADD R13, R22, R22
+	CMP R26, R22
+	BLO l63
+	MOVD 232(RSP), R25
+	CBZ R25, l58
+	ADD R20, R11, R22
+	ADD R15<<2, R2, R23
+	ADD R23, R19, R23
+	MOVD 240(RSP), R13
+	MOVD $0, R1
+l57:
+	FMOVQ 32768(R22), F1
+	FMOVQ 32784(R22), F2
+	FMOVQ 32800(R22), F3
+	FMOVQ 32816(R22), F4
+	FSTPQ (F1, F2), (R23)
+	FSTPQ (F3, F4), 32(R23)
+	ADD $16, R1, R1
+	CMP R13, R1
+	BLT l57
+	B l59
+l58:
+	MOVD $0, R1
+l59:
+	CMP R10, R1
+	BGE l64
+	ADD R20, R11, R22
+	ADD R15<<2, R2, R23
+	ADD R23, R19, R23
+	MOVD 256(RSP), R5
+l60:
+	CMP R24, R1
+	BGE l62
+l61:
+	ADD R1<<2, R22, R13
+	FMOVQ 32768(R13), F1
+	ADD R1<<2, R23, R13
+	FMOVQ F1, (R13)
+	ADD $4, R1, R1
+	CMP R24, R1
+	BLT l61
+l62:
+	CMP R10, R1
+	BLT l137
+	B l64
+l63:
+	MOVD $0, R1
+l64:
+	ADD R20, R11, R5
+	ADD R15<<2, R2, R15
+	ADD R15, R19, R15
+	CMP R14, R1
+	BGE l66
+l65:
+	ADD R1<<2, R5, R20
+	FMOVS 32768(R20), F1
+	FMOVS F1, (R15)(R1<<2)
+	SUBS $6, R0
+	BLT yield6
+resume6:
+	ADD $1, R1, R1
+	CMP R14, R1
+	BLT l65
+l66:
+	SUBS $104, R0
+	BLT yield7
+resume7:
+	ADD $1, R3, R3
+	CMP R9, R3
+	BLT l55
+l67:
+	SUBS $11847, R0
+	BLT yield8
+resume8:
+	MOVD 288(RSP), R1
+	ADD $6, R1, R1
+	MOVD R0, 96(RSP)
+l68:
+	MOVD R1, 288(RSP)
+	MOVD 168(RSP), R2
+	CMP R1, R2
+	BGT l23
+	MOVD 96(RSP), R0
+	SUBS $11877, R0
+	BLT yield9
+resume9:
+	MOVD 176(RSP), R1
+	ADD $16, R1, R1
+	MOVD 48(RSP), R3
+	CMP R3, R1
+	BLT l5
+l69:
+	SUBS $4, R0
+	BLT yield10
+resume10:
+	MOVD 160(RSP), R1
+	ADD $258, R1, R1
+	MOVD 40(RSP), R2
+	CMP R2, R1
+	BLT l3
+l70:
+	SUBS $11, R0
+	BLT yield11
+resume11:
+	MOVD 88(RSP), R1
+	ADD $256, R1, R1
+	MOVD 32(RSP), R4
+	CMP R4, R1
+	BLT l1
+l71:
+	RET
+l72:
+	PANIC(83, $0, $0)
+l73:
+	PANIC(84, R3, R4)
+l74:
+	PANIC(85, R8, R3)
+l75:
+	MOVD $544(RSP), R1
+	MOVD $0, R0
+l76:
+	MOVB ZR, (R1)(R0)
+	ADD $1, R0, R0
+	CMP $128, R0
+	BLT l76
+	FMOVQ F0, 544(RSP)
+	FMOVQ F0, 560(RSP)
+	FMOVQ F0, 576(RSP)
+	FMOVQ F0, 592(RSP)
+	ADD R8<<2, R10, R0
+	ADD R0, R11, R0
+	MOVD $0, R8
+l77:
+	CMP R8, R9
+	BLS l138
+	FMOVS (R0)(R8<<2), F1
+	FMOVS F1, (R1)(R8<<2)
+	ADD $1, R8, R8
+	CMP $16, R8
+	BLT l77
+l78:
+	PANIC(86, $0, $0)
+l79:
+	PANIC(91, R6, R8)
+l80:
+	PANIC(92, R8, R3)
+l81:
+	ADD R8<<2, R10, R1
+	ADD R1, R11, R1
+	ADD R19, R2, R8
+	MOVD $0, R10
+l82:
+	CMP R10, R9
+	BLS l139
+	FMOVS (R1)(R10<<2), F1
+	FMOVS F1, (R8)(R10<<2)
+	SUBS $8, R0
+	BLT yield12
+resume12:
+	ADD $1, R10, R10
+	CMP R6, R10
+	BLT l82
+	B l78
+l83:
+	ADD $15, R9, R25
+	CMP $31, R25
+	BLO l18
+	B l148
+l84:
+	PANIC(93, R6, R7)
+l85:
+	PANIC(85, R10, R11)
+l86:
+	MOVD $672(RSP), R1
+	MOVD $0, R0
+l87:
+	MOVB ZR, (R1)(R0)
+	ADD $1, R0, R0
+	CMP $128, R0
+	BLT l87
+	FMOVQ F0, 672(RSP)
+	FMOVQ F0, 688(RSP)
+	FMOVQ F0, 704(RSP)
+	FMOVQ F0, 720(RSP)
+	ADD R10<<2, R15, R0
+	ADD R0, R19, R0
+	MOVD $0, R2
+l88:
+	CMP R2, R12
+	BLS l140
+	FMOVS (R0)(R2<<2), F1
+	FMOVS F1, (R1)(R2<<2)
+	ADD $1, R2, R2
+	CMP $16, R2
+	BLT l88
+	B l78
+l89:
+	PANIC(91, R14, R10)
+l90:
+	PANIC(92, R10, R11)
+l91:
+	ADD R10<<2, R15, R1
+	ADD R1, R19, R1
+	ADD R21, R3, R2
+	MOVD $0, R10
+l92:
+	CMP R10, R12
+	BLS l141
+	FMOVS (R1)(R10<<2), F1
+	ADD R10<<2, R2, R15
+	FMOVS F1, 32768(R15)
+	SUBS $8, R0
+	BLT yield13
+resume13:
+	ADD $1, R10, R10
+	CMP R14, R10
+	BLT l92
+	B l78
+l93:
+	MOVD $32783, R1
+	MOVD 328(RSP), R25
+	ADD R1, R25, R26
+	CMP $31, R26
+	BHS l150
+	MOVD 232(RSP), R25
+	MOVD 224(RSP), R26
+	B l35
+l94:
+	PANIC(94, R8, R10)
+l95:
+	PANIC(95, R19, R12)
+l96:
+	PANIC(96, R26, R21)
+l97:
+	PANIC(98, R23, R2)
+l98:
+	MOVD $800(RSP), R1
+	MOVD $0, R0
+l99:
+	MOVB ZR, (R1)(R0)
+	ADD $1, R0, R0
+	CMP $768, R0
+	BLT l99
+	FMOVQ F0, 800(RSP)
+	FMOVQ F0, 816(RSP)
+	FMOVQ F0, 832(RSP)
+	FMOVQ F0, 848(RSP)
+	FMOVQ F0, 928(RSP)
+	FMOVQ F0, 944(RSP)
+	FMOVQ F0, 960(RSP)
+	FMOVQ F0, 976(RSP)
+	FMOVQ F0, 1056(RSP)
+	FMOVQ F0, 1072(RSP)
+	FMOVQ F0, 1088(RSP)
+	FMOVQ F0, 1104(RSP)
+	FMOVQ F0, 1184(RSP)
+	FMOVQ F0, 1200(RSP)
+	FMOVQ F0, 1216(RSP)
+	FMOVQ F0, 1232(RSP)
+	FMOVQ F0, 1312(RSP)
+	FMOVQ F0, 1328(RSP)
+	FMOVQ F0, 1344(RSP)
+	FMOVQ F0, 1360(RSP)
+	FMOVQ F0, 1440(RSP)
+	FMOVQ F0, 1456(RSP)
+	FMOVQ F0, 1472(RSP)
+	FMOVQ F0, 1488(RSP)
+	MOVD 280(RSP), R5
+	ADD R23, R5, R0
+	MOVD $0, R2
+l100:
+	CMP R2, R24
+	BLS l142
+	FMOVS (R0)(R2<<2), F1
+	FMOVS F1, (R1)(R2<<2)
+	ADD $1, R2, R2
+	CMP $16, R2
+	BLT l100
+	B l78
+l101:
+	PANIC(95, R24, R12)
+l102:
+	PANIC(96, R26, R25)
+l103:
+	PANIC(98, R22, R2)
+l104:
+	MOVD $1568(RSP), R1
+	MOVD $0, R0
+l105:
+	MOVB ZR, (R1)(R0)
+	ADD $1, R0, R0
+	CMP $768, R0
+	BLT l105
+	FMOVQ F1, 1568(RSP)
+	FMOVQ F2, 1584(RSP)
+	FMOVQ F3, 1600(RSP)
+	FMOVQ F4, 1616(RSP)
+	FMOVQ F0, 1696(RSP)
+	FMOVQ F0, 1712(RSP)
+	FMOVQ F0, 1728(RSP)
+	FMOVQ F0, 1744(RSP)
+	FMOVQ F0, 1824(RSP)
+	FMOVQ F0, 1840(RSP)
+	FMOVQ F0, 1856(RSP)
+	FMOVQ F0, 1872(RSP)
+	FMOVQ F0, 1952(RSP)
+	FMOVQ F0, 1968(RSP)
+	FMOVQ F0, 1984(RSP)
+	FMOVQ F0, 2000(RSP)
+	FMOVQ F0, 2080(RSP)
+	FMOVQ F0, 2096(RSP)
+	FMOVQ F0, 2112(RSP)
+	FMOVQ F0, 2128(RSP)
+	FMOVQ F0, 2208(RSP)
+	FMOVQ F0, 2224(RSP)
+	FMOVQ F0, 2240(RSP)
+	FMOVQ F0, 2256(RSP)
+	MOVD 280(RSP), R5
+	ADD R22, R5, R0
+	MOVD $0, R2
+l106:
+	CMP R2, R20
+	BLS l143
+	FMOVS (R0)(R2<<2), F1
+	ADD R2<<2, R1, R3
+	FMOVS F1, 128(R3)
+	ADD $1, R2, R2
+	CMP $16, R2
+	BLT l106
+	B l78
+l107:
+	PANIC(95, R25, R12)
+l108:
+	PANIC(96, R26, R20)
+l109:
+	PANIC(98, R10, R2)
+l110:
+	MOVD $2336(RSP), R1
+	MOVD $0, R0
+l111:
+	MOVB ZR, (R1)(R0)
+	ADD $1, R0, R0
+	CMP $768, R0
+	BLT l111
+	FMOVQ F1, 2336(RSP)
+	FMOVQ F2, 2352(RSP)
+	FMOVQ F3, 2368(RSP)
+	FMOVQ F4, 2384(RSP)
+	FMOVQ F5, 2464(RSP)
+	FMOVQ F6, 2480(RSP)
+	FMOVQ F7, 2496(RSP)
+	FMOVQ F8, 2512(RSP)
+	FMOVQ F0, 2592(RSP)
+	FMOVQ F0, 2608(RSP)
+	FMOVQ F0, 2624(RSP)
+	FMOVQ F0, 2640(RSP)
+	FMOVQ F0, 2720(RSP)
+	FMOVQ F0, 2736(RSP)
+	FMOVQ F0, 2752(RSP)
+	FMOVQ F0, 2768(RSP)
+	FMOVQ F0, 2848(RSP)
+	FMOVQ F0, 2864(RSP)
+	FMOVQ F0, 2880(RSP)
+	FMOVQ F0, 2896(RSP)
+	FMOVQ F0, 2976(RSP)
+	FMOVQ F0, 2992(RSP)
+	FMOVQ F0, 3008(RSP)
+	FMOVQ F0, 3024(RSP)
+	MOVD 280(RSP), R5
+	ADD R10, R5, R0
+	MOVD $0, R2
+l112:
+	CMP R2, R7
+	BLS l144
+	FMOVS (R0)(R2<<2), F1
+	ADD R2<<2, R1, R3
+	FMOVS F1, 256(R3)
+	ADD $1, R2, R2
+	CMP $16, R2
+	BLT l112
+	B l78
+l113:
+	PANIC(95, R20, R12)
+l114:
+	PANIC(96, R26, R7)
+l115:
+	PANIC(98, R1, R2)
+l116:
+	MOVD $3104(RSP), R2
+	MOVD $0, R0
+l117:
+	MOVB ZR, (R2)(R0)
+	ADD $1, R0, R0
+	CMP $768, R0
+	BLT l117
+	FMOVQ F1, 3104(RSP)
+	FMOVQ F2, 3120(RSP)
+	FMOVQ F3, 3136(RSP)
+	FMOVQ F4, 3152(RSP)
+	FMOVQ F5, 3232(RSP)
+	FMOVQ F6, 3248(RSP)
+	FMOVQ F7, 3264(RSP)
+	FMOVQ F8, 3280(RSP)
+	FMOVQ F9, 3360(RSP)
+	FMOVQ F10, 3376(RSP)
+	FMOVQ F11, 3392(RSP)
+	FMOVQ F12, 3408(RSP)
+	FMOVQ F0, 3488(RSP)
+	FMOVQ F0, 3504(RSP)
+	FMOVQ F0, 3520(RSP)
+	FMOVQ F0, 3536(RSP)
+	FMOVQ F0, 3616(RSP)
+	FMOVQ F0, 3632(RSP)
+	FMOVQ F0, 3648(RSP)
+	FMOVQ F0, 3664(RSP)
+	FMOVQ F0, 3744(RSP)
+	FMOVQ F0, 3760(RSP)
+	FMOVQ F0, 3776(RSP)
+	FMOVQ F0, 3792(RSP)
+	MOVD 280(RSP), R5
+	ADD R1, R5, R0
+	MOVD $0, R1
+l118:
+	CMP R1, R14
+	BLS l145
+	FMOVS (R0)(R1<<2), F1
+	ADD R1<<2, R2, R3
+	FMOVS F1, 384(R3)
+	ADD $1, R1, R1
+	CMP $16, R1
+	BLT l118
+	B l78
+l119:
+	PANIC(95, R1, R12)
+l120:
+	PANIC(98, R11, R2)
+l121:
+	MOVD $3872(RSP), R1
+	MOVD $0, R0
+l122:
+	MOVB ZR, (R1)(R0)
+	ADD $1, R0, R0
+	CMP $768, R0
+	BLT l122
+	FMOVQ F1, 3872(RSP)
+	FMOVQ F2, 3888(RSP)
+	FMOVQ F3, 3904(RSP)
+	FMOVQ F4, 3920(RSP)
+	FMOVQ F5, 4000(RSP)
+	FMOVQ F6, 4016(RSP)
+	FMOVQ F7, 4032(RSP)
+	FMOVQ F8, 4048(RSP)
+	FMOVQ F9, 4128(RSP)
+	FMOVQ F10, 4144(RSP)
+	FMOVQ F11, 4160(RSP)
+	FMOVQ F12, 4176(RSP)
+	FMOVQ F13, 4256(RSP)
+	FMOVQ F14, 4272(RSP)
+	FMOVQ F15, 4288(RSP)
+	FMOVQ F16, 4304(RSP)
+	FMOVQ F0, 4384(RSP)
+	FMOVQ F0, 4400(RSP)
+	FMOVQ F0, 4416(RSP)
+	FMOVQ F0, 4432(RSP)
+	FMOVQ F0, 4512(RSP)
+	FMOVQ F0, 4528(RSP)
+	FMOVQ F0, 4544(RSP)
+	FMOVQ F0, 4560(RSP)
+	MOVD 280(RSP), R5
+	ADD R11, R5, R0
+	MOVD $0, R2
+l123:
+	CMP R2, R9
+	BLS l146
+	FMOVS (R0)(R2<<2), F1
+	ADD R2<<2, R1, R3
+	FMOVS F1, 512(R3)
+	ADD $1, R2, R2
+	CMP $16, R2
+	BLT l123
+	B l78
+l124:
+	PANIC(95, R11, R12)
+l125:
+	PANIC(96, R26, R8)
+l126:
+	PANIC(98, R12, R2)
+l127:
+	MOVD $4640(RSP), R1
+	MOVD $0, R0
+l128:
+	MOVB ZR, (R1)(R0)
+	ADD $1, R0, R0
+	CMP $768, R0
+	BLT l128
+	FMOVQ F1, 4640(RSP)
+	FMOVQ F2, 4656(RSP)
+	FMOVQ F3, 4672(RSP)
+	FMOVQ F4, 4688(RSP)
+	FMOVQ F5, 4768(RSP)
+	FMOVQ F6, 4784(RSP)
+	FMOVQ F7, 4800(RSP)
+	FMOVQ F8, 4816(RSP)
+	FMOVQ F9, 4896(RSP)
+	FMOVQ F10, 4912(RSP)
+	FMOVQ F11, 4928(RSP)
+	FMOVQ F12, 4944(RSP)
+	FMOVQ F13, 5024(RSP)
+	FMOVQ F14, 5040(RSP)
+	FMOVQ F15, 5056(RSP)
+	FMOVQ F16, 5072(RSP)
+	FMOVQ F17, 5152(RSP)
+	FMOVQ F18, 5168(RSP)
+	FMOVQ F19, 5184(RSP)
+	FMOVQ F20, 5200(RSP)
+	FMOVQ F0, 5280(RSP)
+	FMOVQ F0, 5296(RSP)
+	FMOVQ F0, 5312(RSP)
+	FMOVQ F0, 5328(RSP)
+	MOVD 280(RSP), R5
+	ADD R12, R5, R0
+	MOVD $0, R2
+l129:
+	CMP R2, R13
+	BLS l147
+	FMOVS (R0)(R2<<2), F1
+	ADD R2<<2, R1, R3
+	FMOVS F1, 640(R3)
+	ADD $1, R2, R2
+	CMP $16, R2
+	BLT l129
+	B l78
+l130:
+	PANIC(101, R7, R2)
+l131:
+	PANIC(102, $16, R11)
+l132:
+	PANIC(102, $16, R12)
+l133:
+	PANIC(102, $16, R10)
+l134:
+	PANIC(102, $16, R2)
+l135:
+	PANIC(104, R15, R4)
+l136:
+	PANIC(105, R14, R20)
+l137:
+	MOVD 72(RSP), R13
+	ADD R21, R13, R25
+	MOVD $32783, R26
+	ADD R26, R25, R25
+	CMP $31, R25
+	BHS l152
+	MOVD 232(RSP), R25
+	MOVD 224(RSP), R26
+	B l64
+l138:
+	PANIC(86, R8, R9)
+l139:
+	PANIC(86, R10, R9)
+l140:
+	PANIC(86, R2, R12)
+l141:
+	PANIC(86, R10, R12)
+l142:
+	PANIC(86, R2, R24)
+l143:
+	PANIC(86, R2, R20)
+l144:
+	PANIC(86, R2, R7)
+l145:
+	PANIC(86, R1, R14)
+l146:
+	PANIC(86, R2, R9)
+l147:
+	PANIC(86, R2, R13)
+l148:
+	MOVD R2, R4
+	B l14
+l149:
+	MOVD p12+96(FP), R2
+	MOVD 64(RSP), R7
+	MOVD 96(RSP), R0
+	B l22
+l150:
+	MOVD 232(RSP), R25
+	MOVD 224(RSP), R26
+	MOVD R5, R4
+	B l31
+l151:
+	MOVD p12+96(FP), R3
+	MOVD 216(RSP), R6
+	MOVD 208(RSP), R7
+	MOVD 72(RSP), R8
+	MOVD 200(RSP), R13
+	MOVD 248(RSP), R24
+	MOVD 96(RSP), R0
+	B l38
+l152:
+	MOVD 232(RSP), R25
+	MOVD 224(RSP), R26
+	MOVD R5, R1
+	B l60
+l153:
+	MOVD 216(RSP), R8
+	MOVD 208(RSP), R10
+	MOVD p12+96(FP), R11
+	MOVD 80(RSP), R12
+	MOVD p0+0(FP), R19
+	MOVD 248(RSP), R24
+	MOVD 224(RSP), R26
+	B l67
+l154:
+	MOVD 96(RSP), R0
+	B l69
+l155:
+	MOVD R12, R2
+	MOVD 48(RSP), R3
+	MOVD 96(RSP), R0
+	B l70
+yield1:
+	MOVD R20, 336(RSP)
+	MOVD R24, 344(RSP)
+	MOVD R26, 352(RSP)
+	MOVD p6+48(FP), R0
+	SUB R0, R12
+	SUB R0, R2
+	MOVD p12+96(FP), R17
+	SUB R17, R8
+	CALL yield16<>(SB)
+	MOVD p6+48(FP), R0
+	ADD R0, R12
+	ADD R0, R2
+	MOVD p12+96(FP), R17
+	ADD R17, R8
+	MOVD p12+96(FP), R5
+	MOVD p6+48(FP), R11
+	MOVD 336(RSP), R20
+	MOVD 344(RSP), R24
+	MOVD 352(RSP), R26
+	MOVD $200000, R0
+	B resume1
+yield2:
+	MOVD R20, 336(RSP)
+	MOVD R24, 344(RSP)
+	MOVD R26, 352(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R12
+	CALL yield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R12
+	MOVD p12+96(FP), R2
+	MOVD p6+48(FP), R11
+	MOVD 336(RSP), R20
+	MOVD 344(RSP), R24
+	MOVD 352(RSP), R26
+	MOVD $200000, R0
+	B resume2
+yield3:
+	MOVD R22, 336(RSP)
+	MOVD R24, 344(RSP)
+	MOVD R20, 352(RSP)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	SUB R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p0+0(FP), R0
+	MOVD 352(RSP), R16
+	SUB R0, R16
+	MOVD R16, 352(RSP)
+	SUB R0, R5
+	MOVD p12+96(FP), R17
+	SUB R17, R10
+	CALL yield16<>(SB)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	ADD R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p0+0(FP), R0
+	MOVD 352(RSP), R16
+	ADD R0, R16
+	MOVD R16, 352(RSP)
+	ADD R0, R5
+	MOVD p12+96(FP), R17
+	ADD R17, R10
+	MOVD p12+96(FP), R3
+	MOVD p0+0(FP), R19
+	MOVD 336(RSP), R22
+	MOVD 344(RSP), R24
+	MOVD 352(RSP), R20
+	MOVD $200000, R0
+	B resume3
+yield4:
+	MOVD R22, 336(RSP)
+	MOVD R24, 344(RSP)
+	MOVD R20, 352(RSP)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	SUB R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p0+0(FP), R0
+	MOVD 352(RSP), R16
+	SUB R0, R16
+	MOVD R16, 352(RSP)
+	CALL yield16<>(SB)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	ADD R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p0+0(FP), R0
+	MOVD 352(RSP), R16
+	ADD R0, R16
+	MOVD R16, 352(RSP)
+	MOVD p12+96(FP), R3
+	MOVD p0+0(FP), R19
+	MOVD 336(RSP), R22
+	MOVD 344(RSP), R24
+	MOVD 352(RSP), R20
+	MOVD $200000, R0
+	B resume4
+yield5:
+	MOVD R21, 336(RSP)
+	MOVD R22, 344(RSP)
+	MOVD R23, 352(RSP)
+	MOVD R26, 360(RSP)
+	FMOVQ F16, 368(RSP)
+	FMOVQ F17, 384(RSP)
+	FMOVQ F18, 400(RSP)
+	FMOVQ F19, 416(RSP)
+	FMOVQ F20, 432(RSP)
+	FMOVQ F21, 448(RSP)
+	FMOVQ F22, 464(RSP)
+	FMOVQ F23, 480(RSP)
+	FMOVQ F24, 496(RSP)
+	MOVD R24, 512(RSP)
+	MOVD R25, 520(RSP)
+	MOVD R20, 528(RSP)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	SUB R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p3+24(FP), R0
+	SUB R0, R13
+	MOVD 512(RSP), R16
+	SUB R0, R16
+	MOVD R16, 512(RSP)
+	MOVD 520(RSP), R16
+	SUB R0, R16
+	MOVD R16, 520(RSP)
+	MOVD 528(RSP), R16
+	SUB R0, R16
+	MOVD R16, 528(RSP)
+	SUB R0, R1
+	SUB R0, R5
+	CALL yield16<>(SB)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	ADD R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p3+24(FP), R0
+	ADD R0, R13
+	MOVD 512(RSP), R16
+	ADD R0, R16
+	MOVD R16, 512(RSP)
+	MOVD 520(RSP), R16
+	ADD R0, R16
+	MOVD R16, 520(RSP)
+	MOVD 528(RSP), R16
+	ADD R0, R16
+	MOVD R16, 528(RSP)
+	ADD R0, R1
+	ADD R0, R5
+	MOVD p12+96(FP), R11
+	MOVD 336(RSP), R21
+	MOVD 344(RSP), R22
+	MOVD 352(RSP), R23
+	MOVD 360(RSP), R26
+	FMOVQ 368(RSP), F16
+	FMOVQ 384(RSP), F17
+	FMOVQ 400(RSP), F18
+	FMOVQ 416(RSP), F19
+	FMOVQ 432(RSP), F20
+	FMOVQ 448(RSP), F21
+	FMOVQ 464(RSP), F22
+	FMOVQ 480(RSP), F23
+	FMOVQ 496(RSP), F24
+	MOVD 512(RSP), R24
+	MOVD 520(RSP), R25
+	MOVD 528(RSP), R20
+	MOVD $200000, R0
+	B resume5
+yield6:
+	MOVD R24, 336(RSP)
+	MOVD R26, 344(RSP)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	SUB R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p12+96(FP), R17
+	SUB R17, R5
+	MOVD p0+0(FP), R17
+	SUB R17, R15
+	CALL yield16<>(SB)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	ADD R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p12+96(FP), R17
+	ADD R17, R5
+	MOVD p0+0(FP), R17
+	ADD R17, R15
+	MOVD p12+96(FP), R11
+	MOVD p0+0(FP), R19
+	MOVD 336(RSP), R24
+	MOVD 344(RSP), R26
+	MOVD $200000, R0
+	B resume6
+yield7:
+	MOVD R24, 336(RSP)
+	MOVD R26, 344(RSP)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	SUB R0, R16
+	MOVD R16, 280(RSP)
+	CALL yield16<>(SB)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	ADD R0, R16
+	MOVD R16, 280(RSP)
+	MOVD p12+96(FP), R11
+	MOVD p0+0(FP), R19
+	MOVD 336(RSP), R24
+	MOVD 344(RSP), R26
+	MOVD $200000, R0
+	B resume7
+yield8:
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	SUB R0, R16
+	MOVD R16, 280(RSP)
+	CALL yield16<>(SB)
+	MOVD p13+104(FP), R0
+	MOVD 280(RSP), R16
+	ADD R0, R16
+	MOVD R16, 280(RSP)
+	MOVD $200000, R0
+	B resume8
+yield9:
+	CALL yield16<>(SB)
+	MOVD $200000, R0
+	B resume9
+yield10:
+	CALL yield16<>(SB)
+	MOVD $200000, R0
+	B resume10
+yield11:
+	CALL yield16<>(SB)
+	MOVD $200000, R0
+	B resume11
+yield12:
+	MOVD p6+48(FP), R17
+	SUB R17, R1
+	MOVD p12+96(FP), R17
+	SUB R17, R8
+	CALL yield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R1
+	MOVD p12+96(FP), R17
+	ADD R17, R8
+	MOVD p12+96(FP), R2
+	MOVD p6+48(FP), R11
+	MOVD $200000, R0
+	B resume12
+yield13:
+	MOVD p0+0(FP), R17
+	SUB R17, R1
+	MOVD p12+96(FP), R17
+	SUB R17, R2
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R17
+	ADD R17, R1
+	MOVD p12+96(FP), R17
+	ADD R17, R2
+	MOVD p12+96(FP), R3
+	MOVD p0+0(FP), R19
+	MOVD $200000, R0
+	B resume13
+
+TEXT ·lanes_multiplyDirectly_NEON(SB), $64-88
 	NO_LOCAL_POINTERS
 	MOVD p9+72(FP), R0
-	// matmul.go:75: sum = vmath.FMA(x, b[p*n+j], sum)
 	SUB $1, R0, R1
 	MOVD p10+80(FP), R2
 	SUB $1, R2, R3
@@ -21317,10 +17342,10 @@ l1:
 	BGT l9
 l2:
 	MOVD p8+64(FP), R1
-	// matmul.go:69: for i := range m {
+	// for i := range m {
 	CMP $0, R1
 	BLE l8
-	MOVD p6+48(FP), R3
+	MOVD p6+48(FP), R6
 	MOVD p4+32(FP), R7
 	MOVD p5+40(FP), R8
 	MOVD p1+8(FP), R9
@@ -21328,69 +17353,63 @@ l2:
 	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R12
 	VMOVI $0, V0.B16
-	MOVD $0, R6
-	MOVD $200000, R5
+	MOVD $0, R4
+	MOVD $200000, R3
 l3:
-	// matmul.go:70: row, out := a[i*k:][:k], c[i*n:][:n]
-	MUL R2, R6, R14
-	CMP R14, R7
+	// row, out := a[i*k:][:k], c[i*n:][:n]
+	MUL R2, R4, R5
+	CMP R5, R7
 	BLO l13
-	SUB R14, R8, R13
+	SUB R5, R8, R13
 	CMP R2, R13
 	BLO l14
-	MUL R0, R6, R15
-	CMP R15, R9
+	MUL R0, R4, R13
+	CMP R13, R9
 	BLO l15
-	SUB R15, R10, R13
-	CMP R0, R13
+	SUB R13, R10, R14
+	CMP R0, R14
 	BLO l16
-	// matmul.go:74: for p, x := range row {
-	ADD R14<<2, R11, R4
-	// matmul.go:77: out[j] = sum
-	ADD R15<<2, R12, R13
-	// matmul.go:71: for j := range out {
+	ADD R5<<2, R11, R5
+	// out[j] = sum
+	ADD R13<<2, R12, R13
+	// for j := range out {
 	CMP $0, R0
 	BLE l7
 	MOVD $0, R14
 l4:
-	ADD R14<<2, R3, R15
+	ADD R14<<2, R6, R15
 	CMP $0, R2
-	BLE l23
+	BLE l22
 	VMOV V0.B16, V1.B16
 	MOVD $0, R19
 	PCALIGN $16
 l5:
-	// matmul.go:75: sum = vmath.FMA(x, b[p*n+j], sum)
-	SUBS $9, R5
+	// sum = vmath.FMA(x, b[p*n+j], sum)
+	SUBS $9, R3
 	BLT yield1
 resume1:
-	// matmul.go:74: for p, x := range row {
-	FMOVS (R4)(R19<<2), F2
-	// matmul.go:75
+	// for p, x := range row {
+	FMOVS (R5)(R19<<2), F2
 	MUL R0, R19, R20
 	FMOVS (R15)(R20<<2), F3
 	FMADDS F3, F1, F2, F1
-	// matmul.go:74
 	ADD $1, R19, R19
 	CMP R2, R19
 	BLT l5
 l6:
-	// matmul.go:77: out[j] = sum
 	FMOVS F1, (R13)(R14<<2)
-	SUBS $5, R5
+	SUBS $5, R3
 	BLT yield2
 resume2:
-	// matmul.go:71: for j := range out {
 	ADD $1, R14, R14
 	CMP R0, R14
 	BLT l4
 l7:
-	SUBS $20, R5
+	SUBS $20, R3
 	BLT yield3
 resume3:
-	// matmul.go:69: for i := range m {
-	ADD $1, R6, R6
-	CMP R1, R6
+	ADD $1, R4, R4
+	CMP R1, R4
 	BLT l3
 l8:
 	RET
@@ -21408,43 +17427,43 @@ l9:
 l10:
 	MUL R2, R4, R13
 	CMP R13, R7
-	BLO l18
+	BLO l17
 	SUB R13, R8, R14
 	CMP R2, R14
-	BLO l19
+	BLO l18
 	MUL R0, R4, R14
 	CMP R14, R9
-	BLO l20
+	BLO l19
 	SUB R14, R10, R15
 	CMP R0, R15
-	BLO l21
-	ADD R13<<2, R11, R15
+	BLO l20
+	ADD R13<<2, R11, R13
 	ADD R14<<2, R12, R14
-	MOVD $0, R19
+	MOVD $0, R15
 l11:
-	ADD R19<<2, R6, R20
+	ADD R15<<2, R6, R19
 	VMOV V0.B16, V1.B16
-	MOVD $0, R21
+	MOVD $0, R20
 l12:
-	MUL R0, R21, R22
-	ADD R19, R22, R13
-	CMP R13, R5
-	BLS l22
+	MUL R0, R20, R21
+	ADD R15, R21, R22
+	CMP R22, R5
+	BLS l21
 	SUBS $11, R3
 	BLT yield4
 resume4:
-	FMOVS (R15)(R21<<2), F2
-	FMOVS (R20)(R22<<2), F3
+	FMOVS (R13)(R20<<2), F2
+	FMOVS (R19)(R21<<2), F3
 	FMADDS F3, F1, F2, F1
-	ADD $1, R21, R21
-	CMP R2, R21
+	ADD $1, R20, R20
+	CMP R2, R20
 	BLT l12
-	FMOVS F1, (R14)(R19<<2)
+	FMOVS F1, (R14)(R15<<2)
 	SUBS $5, R3
 	BLT yield5
 resume5:
-	ADD $1, R19, R19
-	CMP R0, R19
+	ADD $1, R15, R15
+	CMP R0, R15
 	BLT l11
 	SUBS $20, R3
 	BLT yield6
@@ -21452,6379 +17471,400 @@ resume6:
 	ADD $1, R4, R4
 	CMP R1, R4
 	BLT l10
-	MOVD $77, R3
-	MOVD $0, R4
-	MOVD $0, R13
-	MOVD R3, R5
-	B l17
+	PANIC(108, $0, $0)
 l13:
-	MOVD $75, R5
-	MOVD R14, R4
-	MOVD R7, R13
-	B l17
+	PANIC(106, R5, R7)
 l14:
-	MOVD $76, R5
-	MOVD R2, R4
-	B l17
+	PANIC(107, R2, R13)
 l15:
-	MOVD $75, R5
-	MOVD R15, R4
-	MOVD R9, R13
-	B l17
+	PANIC(106, R13, R9)
 l16:
-	MOVD $76, R5
-	MOVD R0, R4
+	PANIC(107, R0, R14)
 l17:
-	MOVD R5, 8(RSP)
-	MOVD R4, 16(RSP)
-	MOVD R13, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(106, R13, R7)
 l18:
-	MOVD $75, R3
-	MOVD R13, R4
-	MOVD R7, R13
-	MOVD R3, R5
-	B l17
+	PANIC(107, R2, R14)
 l19:
-	MOVD $76, R3
-	MOVD R2, R4
-	MOVD R14, R13
-	MOVD R3, R5
-	B l17
+	PANIC(106, R14, R9)
 l20:
-	MOVD $75, R3
-	MOVD R14, R4
-	MOVD R9, R13
-	MOVD R3, R5
-	B l17
+	PANIC(107, R0, R15)
 l21:
-	MOVD $76, R3
-	MOVD R0, R4
-	MOVD R15, R13
-	MOVD R3, R5
-	B l17
+	PANIC(108, R22, R5)
 l22:
-	MOVD $77, R3
-	MOVD R13, R4
-	MOVD R5, R13
-	MOVD R3, R5
-	B l17
-l23:
 	VMOV V0.B16, V1.B16
 	B l6
 yield1:
-	MOVD R6, 32(RSP)
-	MOVD R14, 40(RSP)
+	MOVD R19, 32(RSP)
+	MOVD p3+24(FP), R17
+	SUB R17, R5
+	MOVD p0+0(FP), R17
+	SUB R17, R13
+	MOVD p6+48(FP), R17
+	SUB R17, R15
+	CALL yield16<>(SB)
+	MOVD p3+24(FP), R17
+	ADD R17, R5
+	MOVD p0+0(FP), R17
+	ADD R17, R13
+	MOVD p6+48(FP), R17
+	ADD R17, R15
+	MOVD p6+48(FP), R6
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD 32(RSP), R19
+	MOVD $200000, R3
+	B resume1
+yield2:
+	MOVD p3+24(FP), R17
+	SUB R17, R5
+	MOVD p0+0(FP), R17
+	SUB R17, R13
+	CALL yield16<>(SB)
+	MOVD p3+24(FP), R17
+	ADD R17, R5
+	MOVD p0+0(FP), R17
+	ADD R17, R13
+	MOVD p6+48(FP), R6
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD $200000, R3
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p6+48(FP), R6
+	MOVD p3+24(FP), R11
+	MOVD p0+0(FP), R12
+	MOVD $200000, R3
+	B resume3
+yield4:
+	MOVD R20, 32(RSP)
+	MOVD R21, 40(RSP)
 	MOVD R19, 48(RSP)
-	FMOVQ F1, 56(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R4
-	MOVD R4, 72(RSP)
-	MOVD p0+0(FP), R17
 	SUB R17, R13
-	MOVD R13, 80(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R15
-	MOVD R15, 88(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
+	MOVD p0+0(FP), R17
+	SUB R17, R14
 	MOVD p6+48(FP), R3
-	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
+	MOVD 48(RSP), R16
+	SUB R3, R16
+	MOVD R16, 48(RSP)
+	CALL yield16<>(SB)
+	MOVD p3+24(FP), R17
+	ADD R17, R13
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD p6+48(FP), R3
+	MOVD 48(RSP), R16
+	ADD R3, R16
+	MOVD R16, 48(RSP)
+	MOVD p6+48(FP), R6
 	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R12
-	MOVD 40(RSP), R14
+	MOVD 32(RSP), R20
+	MOVD 40(RSP), R21
 	MOVD 48(RSP), R19
-	VMOVI $0, V0.B16
-	FMOVQ 56(RSP), F1
-	MOVD 72(RSP), R4
+	MOVD $200000, R3
+	B resume4
+yield5:
 	MOVD p3+24(FP), R17
-	ADD R17, R4
-	MOVD 80(RSP), R13
-	MOVD p0+0(FP), R17
-	ADD R17, R13
-	MOVD 88(RSP), R15
-	MOVD p6+48(FP), R17
-	ADD R17, R15
-	MOVD $200000, R5
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	MOVD R14, 40(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R4
-	MOVD R4, 48(RSP)
-	MOVD p0+0(FP), R17
 	SUB R17, R13
-	MOVD R13, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD p6+48(FP), R3
-	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 40(RSP), R14
-	VMOVI $0, V0.B16
-	MOVD 48(RSP), R4
-	MOVD p3+24(FP), R17
-	ADD R17, R4
-	MOVD 56(RSP), R13
 	MOVD p0+0(FP), R17
+	SUB R17, R14
+	CALL yield16<>(SB)
+	MOVD p3+24(FP), R17
 	ADD R17, R13
-	MOVD $200000, R5
-	B resume2
-yield3:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD p6+48(FP), R3
-	MOVD 32(RSP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	VMOVI $0, V0.B16
-	MOVD $200000, R5
-	B resume3
-yield4:
-	MOVD R4, 32(RSP)
-	MOVD R19, 40(RSP)
-	MOVD R21, 48(RSP)
-	MOVD R22, 56(RSP)
-	FMOVQ F1, 64(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 80(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 88(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R20
-	MOVD R20, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 32(RSP), R4
-	MOVD p7+56(FP), R5
-	MOVD p6+48(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
-	MOVD p3+24(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 40(RSP), R19
-	MOVD 48(RSP), R21
-	MOVD 56(RSP), R22
-	VMOVI $0, V0.B16
-	FMOVQ 64(RSP), F1
-	MOVD 80(RSP), R15
-	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 88(RSP), R14
 	MOVD p0+0(FP), R17
 	ADD R17, R14
-	MOVD 96(RSP), R20
-	MOVD p6+48(FP), R17
-	ADD R17, R20
-	MOVD $200000, R3
-	B resume4
-yield5:
-	MOVD R4, 32(RSP)
-	MOVD R19, 40(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 48(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 32(RSP), R4
-	MOVD p7+56(FP), R5
 	MOVD p6+48(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
 	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R12
-	MOVD 40(RSP), R19
-	VMOVI $0, V0.B16
-	MOVD 48(RSP), R15
-	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 56(RSP), R14
-	MOVD p0+0(FP), R17
-	ADD R17, R14
 	MOVD $200000, R3
 	B resume5
 yield6:
-	MOVD R4, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p9+72(FP), R0
-	MOVD p8+64(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 32(RSP), R4
-	MOVD p7+56(FP), R5
+	CALL yield16<>(SB)
 	MOVD p6+48(FP), R6
-	MOVD p4+32(FP), R7
-	MOVD p5+40(FP), R8
-	MOVD p1+8(FP), R9
-	MOVD p2+16(FP), R10
 	MOVD p3+24(FP), R11
 	MOVD p0+0(FP), R12
-	VMOVI $0, V0.B16
 	MOVD $200000, R3
 	B resume6
 
-TEXT ·lanes_multiplyBlocks_NEON(SB), $6784-120
-	NO_LOCAL_POINTERS
-	MOVD p12+96(FP), R0
-	MOVD R0, R1
-	MOVD $9223372036854775791, R2
-	MOVD p10+80(FP), R3
-	// matmul.go:96: for j := 0; j < n; j += width {
-	CMP R2, R3
-	CSEL LT, R3, R2, R2
-	MOVD $9223372036854775549, R4
-	MOVD p9+72(FP), R5
-	// matmul.go:95: for top := 0; top < m; top += blockRows {
-	CMP R4, R5
-	CSEL LT, R5, R4, R4
-	MOVD $9223372036854775551, R6
-	MOVD p11+88(FP), R7
-	// matmul.go:93: for p := 0; p < k; p += blockDepth {
-	CMP R6, R7
-	CSEL LT, R7, R6, R6
-	// matmul.go:98: pack(s.panel[:], b[p*n+j:], width, n, depth, cols)
-	CBNZ R1, l1
-	CMP $0, R2
-	BLE l1
-	CMP $0, R4
-	BLE l1
-	CMP $0, R6
-	BGT l75
-l1:
-	SUB $1, R2, R8
-	LSR $4, R8, R8
-	LSL $4, R8, R8
-	MOVD p6+48(FP), R9
-	// matmul.go:138: for j := range dst {
-	SUB R9, R0, R10
-	MOVD p0+0(FP), R11
-	SUB R11, R0, R12
-	SUB R0, R11, R13
-	CMP $0, R6
-	BLE l74
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R8, 64(RSP)
-	MOVD R10, 72(RSP)
-	MOVD R12, 80(RSP)
-	MOVD R13, 88(RSP)
-	MOVD $0, R0
-	MOVD R0, 96(RSP)
-	MOVD $200000, R0
-	MOVD R0, 104(RSP)
-	VMOVI $0, V0.B16
-	B l3
-l2:
-	MOVD R14, 96(RSP)
-	MOVD R13, 104(RSP)
-l3:
-	MOVD p10+80(FP), R3
-	MOVD 96(RSP), R0
-	MUL R3, R0, R5
-	MOVD R5, 112(RSP)
-	MOVD 64(RSP), R6
-	ADD R6, R5, R1
-	MOVD p11+88(FP), R7
-	// matmul.go:94: depth := min(blockDepth, k-p)
-	SUB R0, R7, R2
-	CMP $256, R2
-	MOVD $256, R4
-	CSEL LT, R2, R4, R8
-	MOVD R8, 120(RSP)
-	// matmul.go:106: multiplyTile(out, a[i*k+p:], &s.panel, stride, k, rows, width, depth, p > 0)
-	CMP $0, R0
-	CSET GT, R9
-	MOVD R9, 128(RSP)
-	MOVD p7+56(FP), R2
-	CMP R2, R5
-	BHI l4
-	CMP R2, R1
-	BLS l5
-l4:
-	MOVD 40(RSP), R10
-	CMP $0, R10
-	BLE l5
-	MOVD 48(RSP), R11
-	CMP $0, R11
-	BGT l77
-l5:
-	// matmul.go:139: dst[j] = src[j]
-	LSL $2, R5, R10
-	MOVD $-4, R1
-	MUL R1, R5, R11
-	// matmul.go:154: for p := range depth {
-	CMP $0, R8
-	CSET GT, R12
-	// matmul.go:156: x := left[r][p]
-	LSL $2, R0, R14
-	MOVD 48(RSP), R15
-	CMP $0, R15
-	BLE l261
-	MOVD R10, 136(RSP)
-	MOVD R11, 144(RSP)
-	MOVD R12, 152(RSP)
-	MOVD R14, 160(RSP)
-	MOVD $0, R0
-	MOVD R0, 168(RSP)
-	B l7
-l6:
-	MOVD R0, 168(RSP)
-	MOVD R13, 104(RSP)
-l7:
-	MOVD 168(RSP), R0
-	// matmul.go:99: for i := top; i < min(top+blockRows, m); i += tileRows {
-	ADD $258, R0, R1
-	MOVD p9+72(FP), R4
-	CMP R4, R1
-	CSEL LT, R1, R4, R3
-	MOVD 40(RSP), R5
-	CMP $0, R5
-	BLE l260
-	MOVD R3, 176(RSP)
-	MOVD $0, R0
-	MOVD R0, 184(RSP)
-	B l9
-l8:
-	MOVD R0, 184(RSP)
-	MOVD R13, 104(RSP)
-l9:
-	MOVD 184(RSP), R0
-	MOVD p10+80(FP), R2
-	// matmul.go:97: cols := min(width, n-j)
-	SUB R0, R2, R1
-	CMP $16, R1
-	MOVD $16, R7
-	CSEL LT, R1, R7, R3
-	MOVD 112(RSP), R5
-	ADD R0, R5, R1
-	MOVD p7+56(FP), R4
-	SUB R1, R4, R6
-	LSL $2, R0, R8
-	MOVD R8, 200(RSP)
-	MOVD 136(RSP), R9
-	ADD R0<<2, R9, R10
-	MOVD p6+48(FP), R15
-	ADD R10, R15, R11
-	SUB $1, R3, R12
-	CMP $0, R3
-	CSEL GE, R3, ZR, R14
-	CMP $4, R14
-	CSET HS, R19
-	MOVD 144(RSP), R20
-	SUB R0<<2, R20, R21
-	LSL $2, R14, R1
-	SUB $1, R1, R22
-	MOVD R22, 232(RSP)
-	CMP $16, R14
-	CSET HS, R23
-	MOVD R23, 240(RSP)
-	SUB $15, R14, R24
-	MOVD R24, 248(RSP)
-	SUB $3, R14, R25
-	SUB $4, R14, R26
-	MOVD R26, 264(RSP)
-	MOVD 120(RSP), R1
-	// matmul.go:118: for r := range rows {
-	CMP $0, R1
-	BLE l255
-	MOVD p12+96(FP), R4
-	MOVD 72(RSP), R5
-	MOVD $8192, R20
-	MOVD $0, R0
-	MOVD 104(RSP), R13
-	B l11
-l10:
-	MOVD p10+80(FP), R2
-	MOVD $8192, R20
-l11:
-	// matmul.go:120: if cols == width {
-	CMP $16, R3
-	BNE l12
-	// matmul.go:121: moveRow(row[:width], src[r*stride:])
-	MUL R2, R0, R7
-	CMP R7, R6
-	BLO l132
-	SUB R7, R6, R8
-	CMP $15, R8
-	BLS l133
-	LSL $2, R0, R8
-	ADD R7<<2, R11, R7
-	FLDPQ (R7), (F1, F2)
-	FLDPQ 32(R7), (F3, F4)
-	ADD R8<<4, R4, R7
-	FSTPQ (F1, F2), (R7)
-	FSTPQ (F3, F4), 32(R7)
-	B l24
-l12:
-	LSL $2, R0, R7
-	ADD R7<<4, R4, R7
-	FSTPQ (F0, F0), (R7)
-	FSTPQ (F0, F0), 32(R7)
-	// matmul.go:125: moveRow(dst[r*width:][:width], row[:])
-	SUB R0<<4, R20, R7
-	// matmul.go:126: moveRow(dst[r*width:][:cols], src[r*stride:])
-	CMP R3, R7
-	BLO l136
-	MUL R2, R0, R7
-	CMP R7, R6
-	BLO l137
-	SUB R7, R6, R8
-	LSL $6, R0, R9
-	CMP R8, R12
-	BLO l13
-	CMP $0, R3
-	BGT l138
-l13:
-	CBZ R19, l20
-	ADD R9, R21, R8
-	SUB R7<<2, R8, R8
-	ADD R8, R5, R8
-	SUB $1, R8, R22
-	MOVD 232(RSP), R23
-	CMP R23, R22
-	BLO l140
-	MOVD 240(RSP), R22
-	CBZ R22, l15
-	ADD R7<<2, R10, R24
-	ADD R24, R15, R24
-	ADD R9, R4, R26
-	MOVD 248(RSP), R20
-	MOVD $0, R2
-l14:
-	FLDPQ (R24), (F1, F2)
-	FLDPQ 32(R24), (F3, F4)
-	FSTPQ (F1, F2), (R26)
-	FSTPQ (F3, F4), 32(R26)
-	ADD $16, R2, R2
-	CMP R20, R2
-	BLT l14
-	B l16
-l15:
-	MOVD $0, R2
-l16:
-	CMP R14, R2
-	BGE l21
-	ADD R7<<2, R10, R20
-	ADD R20, R15, R20
-	ADD R9, R4, R24
-	MOVD 264(RSP), R26
-l17:
-	CMP R25, R2
-	BGE l19
-l18:
-	ADD R2<<2, R20, R4
-	FMOVQ (R4), F1
-	ADD R2<<2, R24, R4
-	FMOVQ F1, (R4)
-	ADD $4, R2, R2
-	CMP R25, R2
-	BLT l18
-l19:
-	CMP R14, R2
-	BLT l141
-	B l21
-l20:
-	MOVD $0, R2
-l21:
-	ADD R7<<2, R10, R4
-	ADD R4, R15, R4
-	MOVD p12+96(FP), R7
-	ADD R9, R7, R8
-	CMP R3, R2
-	BGE l23
-l22:
-	FMOVS (R4)(R2<<2), F1
-	FMOVS F1, (R8)(R2<<2)
-	SUBS $6, R13
-	BLT yield1
-resume1:
-	ADD $1, R2, R2
-	CMP R3, R2
-	BLT l22
-l23:
-	MOVD R7, R4
-l24:
-	SUBS $394, R13
-	BLT yield2
-resume2:
-	ADD $1, R0, R0
-	CMP R1, R0
-	BLT l10
-l25:
-	MOVD $-4, R0
-	MOVD 184(RSP), R6
-	MUL R0, R6, R7
-	// matmul.go:102: if cols < width {
-	CMP $16, R3
-	MOVD $16, R2
-	MOVD p10+80(FP), R8
-	CSEL LT, R2, R8, R9
-	CMP $16, R3
-	MOVD p0+0(FP), R10
-	CSEL LT, R4, R10, R11
-	MOVD R11, p14+112(FP)
-	MOVD R3, 192(RSP)
-	MOVD R7, 272(RSP)
-	MOVD R9, 280(RSP)
-	MOVD R11, 288(RSP)
-	MOVD R12, 208(RSP)
-	MOVD R14, 216(RSP)
-	MOVD R19, 224(RSP)
-	MOVD R25, 256(RSP)
-	MOVD R13, 104(RSP)
-	MOVD 168(RSP), R0
-	B l71
-l26:
-	MOVD p10+80(FP), R2
-	// matmul.go:101: out, stride := c[i*n+j:], n
-	MUL R2, R0, R5
-	MOVD R5, 304(RSP)
-	MOVD 184(RSP), R6
-	ADD R6, R5, R7
-	MOVD p1+8(FP), R1
-	CMP R7, R1
-	BLO l208
-	MOVD p9+72(FP), R4
-	// matmul.go:100: rows := min(tileRows, m-i)
-	SUB R0, R4, R8
-	CMP $6, R8
-	MOVD $6, R9
-	CSEL LT, R8, R9, R8
-	MOVD R8, 312(RSP)
-	SUB R7, R1, R10
-	MOVD R10, 320(RSP)
-	MOVD p2+16(FP), R11
-	SUB R7, R11, R12
-	MOVD R12, 328(RSP)
-	MOVD 192(RSP), R14
-	CMP $16, R14
-	BGE l42
-	MOVD 200(RSP), R7
-	ADD R5<<2, R7, R15
-	MOVD p0+0(FP), R19
-	ADD R15, R19, R20
-	MOVD 272(RSP), R21
-	SUB R5<<2, R21, R22
-	CMP $0, R8
-	BLE l257
-	MOVD $192, R1
-	MOVD 224(RSP), R5
-	MOVD 216(RSP), R6
-	MOVD p12+96(FP), R7
-	MOVD 80(RSP), R9
-	MOVD 208(RSP), R12
-	MOVD 256(RSP), R25
-	MOVD $0, R3
-	MOVD 104(RSP), R13
-	B l28
-l27:
-	MOVD $192, R1
-	MOVD p10+80(FP), R2
-l28:
-	CMP $16, R14
-	BNE l29
-	MUL R2, R3, R11
-	CMP R11, R10
-	BLO l142
-	SUB R11, R10, R21
-	CMP $15, R21
-	BLS l143
-	LSL $2, R3, R4
-	ADD R11<<2, R20, R11
-	FLDPQ (R11), (F1, F2)
-	FLDPQ 32(R11), (F3, F4)
-	ADD R4<<4, R7, R4
-	FMOVQ F1, 32768(R4)
-	FMOVQ F2, 32784(R4)
-	FMOVQ F3, 32800(R4)
-	FMOVQ F4, 32816(R4)
-	B l40
-l29:
-	LSL $2, R3, R4
-	ADD R4<<4, R7, R4
-	FMOVQ F0, 32768(R4)
-	FMOVQ F0, 32784(R4)
-	FMOVQ F0, 32800(R4)
-	FMOVQ F0, 32816(R4)
-	SUB R3<<4, R1, R4
-	CMP R14, R4
-	BLO l146
-	MUL R2, R3, R11
-	CMP R11, R10
-	BLO l147
-	SUB R11, R10, R21
-	LSL $6, R3, R23
-	CMP R21, R12
-	BLO l30
-	CMP $0, R14
-	BGT l148
-l30:
-	CBZ R5, l37
-	ADD R23, R22, R4
-	SUB R11<<2, R4, R4
-	ADD R4, R9, R4
-	MOVD R4, 336(RSP)
-	MOVD $32767, R21
-	ADD R21, R4, R24
-	MOVD 232(RSP), R26
-	CMP R26, R24
-	BLO l151
-	MOVD 240(RSP), R24
-	CBZ R24, l32
-	ADD R11<<2, R15, R0
-	ADD R0, R19, R0
-	ADD R23, R7, R4
-	MOVD 248(RSP), R21
-	MOVD $0, R1
-l31:
-	FLDPQ (R0), (F1, F2)
-	FLDPQ 32(R0), (F3, F4)
-	FMOVQ F1, 32768(R4)
-	FMOVQ F2, 32784(R4)
-	FMOVQ F3, 32800(R4)
-	FMOVQ F4, 32816(R4)
-	ADD $16, R1, R1
-	CMP R21, R1
-	BLT l31
-	B l33
-l32:
-	MOVD $0, R1
-l33:
-	CMP R6, R1
-	BGE l38
-	ADD R11<<2, R15, R4
-	ADD R4, R19, R4
-	ADD R23, R7, R21
-	MOVD 264(RSP), R2
-l34:
-	CMP R25, R1
-	BGE l36
-l35:
-	ADD R1<<2, R4, R0
-	FMOVQ (R0), F1
-	ADD R1<<2, R21, R0
-	FMOVQ F1, 32768(R0)
-	ADD $4, R1, R1
-	CMP R25, R1
-	BLT l35
-l36:
-	CMP R6, R1
-	BLT l152
-	B l38
-l37:
-	MOVD $0, R1
-l38:
-	ADD R11<<2, R15, R2
-	ADD R2, R19, R2
-	ADD R23, R7, R4
-	CMP R14, R1
-	BGE l40
-l39:
-	FMOVS (R2)(R1<<2), F1
-	ADD R1<<2, R4, R11
-	FMOVS F1, 32768(R11)
-	SUBS $6, R13
-	BLT yield3
-resume3:
-	ADD $1, R1, R1
-	CMP R14, R1
-	BLT l39
-l40:
-	SUBS $395, R13
-	BLT yield4
-resume4:
-	ADD $1, R3, R3
-	CMP R8, R3
-	BLT l27
-l41:
-	MOVD $32768, R7
-	MOVD $192, R3
-	MOVD $192, R5
-	B l43
-l42:
-	LSL $2, R7, R7
-	MOVD R10, R3
-	MOVD R12, R5
-	MOVD 104(RSP), R13
-l43:
-	MOVD p11+88(FP), R9
-	MOVD 296(RSP), R0
-	MUL R9, R0, R6
-	MOVD 96(RSP), R11
-	ADD R11, R6, R12
-	MOVD p4+32(FP), R19
-	CMP R12, R19
-	BLO l153
-	SUB R12, R19, R15
-	// matmul.go:149: left[r] = a[min(r, rows-1)*aStride:][:depth]
-	SUB $1, R8, R20
-	CMP $0, R20
-	CSEL LT, R20, ZR, R21
-	MUL R9, R21, R22
-	CMP R22, R15
-	BLO l154
-	MOVD p5+40(FP), R1
-	SUB R12, R1, R12
-	SUB R22, R12, R4
-	MOVD 120(RSP), R23
-	CMP R23, R4
-	BLO l155
-	MOVD 128(RSP), R4
-	// matmul.go:150: if resume {
-	CBZ R4, l44
-	MOVD 280(RSP), R24
-	// matmul.go:151: moveRow(tile[r][:width], c[min(r, rows-1)*cStride:])
-	MUL R24, R21, R25
-	CMP R25, R3
-	BLO l156
-	SUB R25, R3, R26
-	ADD R25<<2, R7, R25
-	CMP $15, R26
-	BLS l157
-	MOVD 288(RSP), R26
-	ADD R25, R26, R2
-	FLDPQ (R2), (F1, F2)
-	FLDPQ 32(R2), (F3, F4)
-	B l45
-l44:
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-l45:
-	CMP $1, R20
-	MOVD $1, R2
-	CSEL LT, R20, R2, R24
-	MUL R9, R24, R25
-	CMP R25, R15
-	BLO l160
-	SUB R25, R12, R26
-	CMP R23, R26
-	BLO l161
-	CBZ R4, l46
-	MOVD 280(RSP), R26
-	MUL R26, R24, R2
-	CMP R2, R3
-	BLO l162
-	SUB R2, R3, R1
-	ADD R2<<2, R7, R2
-	CMP $15, R1
-	BLS l163
-	MOVD 288(RSP), R1
-	ADD R2, R1, R2
-	FLDPQ (R2), (F5, F6)
-	FLDPQ 32(R2), (F7, F8)
-	B l47
-l46:
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V8.B16
-l47:
-	CMP $2, R20
-	MOVD $2, R1
-	CSEL LT, R20, R1, R26
-	MUL R9, R26, R2
-	CMP R2, R15
-	BLO l166
-	SUB R2, R12, R1
-	CMP R23, R1
-	BLO l167
-	CBZ R4, l48
-	MOVD 280(RSP), R1
-	MUL R1, R26, R19
-	CMP R19, R3
-	BLO l168
-	SUB R19, R3, R11
-	ADD R19<<2, R7, R19
-	CMP $15, R11
-	BLS l169
-	MOVD 288(RSP), R11
-	ADD R19, R11, R19
-	FLDPQ (R19), (F9, F10)
-	FLDPQ 32(R19), (F11, F12)
-	B l49
-l48:
-	VMOV V0.B16, V9.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V11.B16
-	VMOV V0.B16, V12.B16
-l49:
-	CMP $3, R20
-	MOVD $3, R1
-	CSEL LT, R20, R1, R11
-	MUL R9, R11, R19
-	CMP R19, R15
-	BLO l173
-	SUB R19, R12, R1
-	CMP R23, R1
-	BLO l167
-	CBZ R4, l50
-	MOVD 280(RSP), R1
-	MUL R1, R11, R0
-	CMP R0, R3
-	BLO l174
-	SUB R0, R3, R14
-	ADD R0<<2, R7, R0
-	CMP $15, R14
-	BLS l175
-	MOVD 288(RSP), R14
-	ADD R0, R14, R0
-	FLDPQ (R0), (F13, F14)
-	FLDPQ 32(R0), (F15, F16)
-	B l51
-l50:
-	VMOV V0.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	VMOV V0.B16, V15.B16
-	VMOV V0.B16, V16.B16
-l51:
-	CMP $4, R20
-	MOVD $4, R1
-	CSEL LT, R20, R1, R14
-	MUL R9, R14, R0
-	CMP R0, R15
-	BLO l178
-	SUB R0, R12, R1
-	CMP R23, R1
-	BLO l167
-	CBZ R4, l52
-	MOVD 280(RSP), R1
-	MUL R1, R14, R10
-	CMP R10, R3
-	BLO l179
-	SUB R10, R3, R8
-	ADD R10<<2, R7, R10
-	CMP $15, R8
-	BLS l180
-	MOVD 288(RSP), R8
-	ADD R10, R8, R10
-	FLDPQ (R10), (F17, F18)
-	FLDPQ 32(R10), (F19, F20)
-	B l53
-l52:
-	VMOV V0.B16, V17.B16
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V0.B16, V20.B16
-l53:
-	CMP $5, R20
-	MOVD $5, R1
-	CSEL LT, R20, R1, R8
-	MUL R9, R8, R10
-	CMP R10, R15
-	BLO l183
-	SUB R10, R12, R12
-	CMP R23, R12
-	BLO l184
-	CBZ R4, l54
-	MOVD 280(RSP), R12
-	MUL R12, R8, R15
-	CMP R15, R3
-	BLO l185
-	SUB R15, R3, R20
-	ADD R15<<2, R7, R15
-	CMP $15, R20
-	BLS l186
-	MOVD 288(RSP), R20
-	ADD R15, R20, R15
-	FLDPQ (R15), (F21, F22)
-	FLDPQ 32(R15), (F23, F24)
-	B l55
-l54:
-	VMOV V0.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	VMOV V0.B16, V24.B16
-l55:
-	MOVD 152(RSP), R12
-	CBZ R12, l57
-	MOVD 160(RSP), R15
-	ADD R6<<2, R15, R6
-	ADD R22<<2, R6, R20
-	MOVD p3+24(FP), R22
-	ADD R20, R22, R20
-	ADD R25<<2, R6, R25
-	ADD R25, R22, R25
-	ADD R2<<2, R6, R2
-	ADD R2, R22, R2
-	ADD R19<<2, R6, R19
-	ADD R19, R22, R19
-	ADD R0<<2, R6, R0
-	ADD R0, R22, R0
-	ADD R10<<2, R6, R6
-	ADD R6, R22, R6
-	MOVD p12+96(FP), R10
-	MOVD $0, R1
-	PCALIGN $16
-l56:
-	// matmul.go:156: x := left[r][p]
-	LSL $2, R1, R22
-	FMOVS (R20)(R1<<2), F25
-	// matmul.go:159: tile[r][j] = vmath.FMA(x, panel[p*width+j], tile[r][j])
-	ADD R22<<4, R10, R22
-	FLDPQ (R22), (F26, F27)
-	WORD $0x4f991341 // fmla v1.4s, v26.4s, v25.s[0]
-	WORD $0x4f991362 // fmla v2.4s, v27.4s, v25.s[0]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x4f991383 // fmla v3.4s, v28.4s, v25.s[0]
-	WORD $0x4f9913a4 // fmla v4.4s, v29.4s, v25.s[0]
-	// matmul.go:156
-	FMOVS (R25)(R1<<2), F25
-	// matmul.go:159
-	WORD $0x4f991345 // fmla v5.4s, v26.4s, v25.s[0]
-	WORD $0x4f991366 // fmla v6.4s, v27.4s, v25.s[0]
-	WORD $0x4f991387 // fmla v7.4s, v28.4s, v25.s[0]
-	WORD $0x4f9913a8 // fmla v8.4s, v29.4s, v25.s[0]
-	// matmul.go:156
-	FMOVS (R2)(R1<<2), F25
-	// matmul.go:159
-	WORD $0x4f991349 // fmla v9.4s, v26.4s, v25.s[0]
-	WORD $0x4f99136a // fmla v10.4s, v27.4s, v25.s[0]
-	WORD $0x4f99138b // fmla v11.4s, v28.4s, v25.s[0]
-	WORD $0x4f9913ac // fmla v12.4s, v29.4s, v25.s[0]
-	// matmul.go:156
-	FMOVS (R19)(R1<<2), F25
-	// matmul.go:159
-	WORD $0x4f99134d // fmla v13.4s, v26.4s, v25.s[0]
-	WORD $0x4f99136e // fmla v14.4s, v27.4s, v25.s[0]
-	WORD $0x4f99138f // fmla v15.4s, v28.4s, v25.s[0]
-	WORD $0x4f9913b0 // fmla v16.4s, v29.4s, v25.s[0]
-	// matmul.go:156
-	FMOVS (R0)(R1<<2), F25
-	// matmul.go:159
-	WORD $0x4f991351 // fmla v17.4s, v26.4s, v25.s[0]
-	WORD $0x4f991372 // fmla v18.4s, v27.4s, v25.s[0]
-	WORD $0x4f991393 // fmla v19.4s, v28.4s, v25.s[0]
-	WORD $0x4f9913b4 // fmla v20.4s, v29.4s, v25.s[0]
-	// matmul.go:156
-	FMOVS (R6)(R1<<2), F25
-	// matmul.go:159
-	WORD $0x4f991355 // fmla v21.4s, v26.4s, v25.s[0]
-	WORD $0x4f991376 // fmla v22.4s, v27.4s, v25.s[0]
-	WORD $0x4f991397 // fmla v23.4s, v28.4s, v25.s[0]
-	WORD $0x4f9913b8 // fmla v24.4s, v29.4s, v25.s[0]
-	SUBS $54, R13
-	BLT yield5
-resume5:
-	// matmul.go:154: for p := range depth {
-	ADD $1, R1, R1
-	CMP R23, R1
-	BLT l56
-l57:
-	MOVD 280(RSP), R6
-	// matmul.go:164: moveRow(c[min(r, rows-1)*cStride:][:width], tile[r][:])
-	MUL R6, R21, R10
-	CMP R10, R3
-	BLO l189
-	SUB R10, R5, R15
-	CMP $16, R15
-	BLO l190
-	ADD R10<<2, R7, R1
-	MOVD 288(RSP), R10
-	// matmul.go:139: dst[j] = src[j]
-	ADD R1, R10, R1
-	FSTPQ (F1, F2), (R1)
-	FSTPQ (F3, F4), 32(R1)
-	MUL R6, R24, R15
-	CMP R15, R3
-	BLO l191
-	SUB R15, R5, R19
-	CMP $16, R19
-	BLO l192
-	ADD R15<<2, R7, R1
-	ADD R1, R10, R1
-	FSTPQ (F5, F6), (R1)
-	FSTPQ (F7, F8), 32(R1)
-	MUL R6, R26, R15
-	CMP R15, R3
-	BLO l191
-	SUB R15, R5, R19
-	CMP $16, R19
-	BLO l192
-	ADD R15<<2, R7, R1
-	ADD R1, R10, R1
-	FSTPQ (F9, F10), (R1)
-	FSTPQ (F11, F12), 32(R1)
-	MUL R6, R11, R11
-	CMP R11, R3
-	BLO l193
-	SUB R11, R5, R15
-	CMP $16, R15
-	BLO l190
-	ADD R11<<2, R7, R1
-	ADD R1, R10, R1
-	FSTPQ (F13, F14), (R1)
-	FSTPQ (F15, F16), 32(R1)
-	MUL R6, R14, R11
-	CMP R11, R3
-	BLO l193
-	SUB R11, R5, R14
-	CMP $16, R14
-	BLO l194
-	ADD R11<<2, R7, R1
-	ADD R1, R10, R1
-	FSTPQ (F17, F18), (R1)
-	FSTPQ (F19, F20), 32(R1)
-	MUL R6, R8, R8
-	CMP R8, R3
-	BLO l195
-	SUB R8, R5, R3
-	CMP $16, R3
-	BLO l196
-	ADD R8<<2, R7, R1
-	ADD R1, R10, R1
-	FSTPQ (F21, F22), (R1)
-	FSTPQ (F23, F24), 32(R1)
-	MOVD 192(RSP), R14
-	// matmul.go:107: if cols < width {
-	CMP $16, R14
-	BGE l70
-	MOVD 304(RSP), R1
-	MOVD 272(RSP), R3
-	// matmul.go:138: for j := range dst {
-	SUB R1<<2, R3, R5
-	MOVD 200(RSP), R7
-	ADD R1<<2, R7, R8
-	MOVD 312(RSP), R11
-	// matmul.go:131: for r := range rows {
-	CMP $0, R11
-	BLE l259
-	MOVD $-32769, R1
-	MOVD p10+80(FP), R2
-	MOVD 320(RSP), R6
-	MOVD 328(RSP), R7
-	MOVD 224(RSP), R9
-	MOVD p12+96(FP), R10
-	MOVD 216(RSP), R12
-	MOVD 88(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD 256(RSP), R25
-	MOVD 232(RSP), R26
-	MOVD $0, R3
-	B l59
-l58:
-	MOVD $-32769, R1
-	MOVD p10+80(FP), R2
-l59:
-	// matmul.go:132: moveRow(dst[r*stride:][:cols], src[r*width:])
-	MUL R2, R3, R20
-	CMP R20, R6
-	BLO l197
-	SUB R20, R7, R4
-	CMP R14, R4
-	BLO l198
-	LSL $6, R3, R4
-	CBZ R9, l66
-	ADD R4, R5, R21
-	SUB R20<<2, R21, R21
-	SUB R21, R15, R22
-	ADD R1, R22, R22
-	CMP R26, R22
-	BLO l199
-	MOVD 240(RSP), R24
-	CBZ R24, l61
-	ADD R4, R10, R22
-	ADD R20<<2, R8, R23
-	ADD R23, R19, R23
-	MOVD 248(RSP), R1
-	MOVD $0, R0
-l60:
-	FMOVQ 32768(R22), F1
-	FMOVQ 32784(R22), F2
-	FMOVQ 32800(R22), F3
-	FMOVQ 32816(R22), F4
-	FSTPQ (F1, F2), (R23)
-	FSTPQ (F3, F4), 32(R23)
-	ADD $16, R0, R0
-	CMP R1, R0
-	BLT l60
-	B l62
-l61:
-	MOVD $0, R0
-l62:
-	CMP R12, R0
-	BGE l67
-	ADD R4, R10, R22
-	ADD R20<<2, R8, R23
-	ADD R23, R19, R23
-	MOVD 264(RSP), R2
-l63:
-	CMP R25, R0
-	BGE l65
-l64:
-	ADD R0<<2, R22, R1
-	FMOVQ 32768(R1), F1
-	ADD R0<<2, R23, R1
-	FMOVQ F1, (R1)
-	ADD $4, R0, R0
-	CMP R25, R0
-	BLT l64
-l65:
-	CMP R12, R0
-	BLT l200
-	B l67
-l66:
-	MOVD $0, R0
-l67:
-	ADD R4, R10, R2
-	ADD R20<<2, R8, R4
-	ADD R4, R19, R4
-	CMP R14, R0
-	BGE l69
-l68:
-	ADD R0<<2, R2, R20
-	FMOVS 32768(R20), F1
-	FMOVS F1, (R4)(R0<<2)
-	SUBS $6, R13
-	BLT yield6
-resume6:
-	ADD $1, R0, R0
-	CMP R14, R0
-	BLT l68
-l69:
-	SUBS $104, R13
-	BLT yield7
-resume7:
-	ADD $1, R3, R3
-	CMP R11, R3
-	BLT l58
-l70:
-	// matmul.go:99: for i := top; i < min(top+blockRows, m); i += tileRows {
-	SUBS $11847, R13
-	BLT yield8
-resume8:
-	MOVD 296(RSP), R0
-	ADD $6, R0, R0
-	MOVD R13, 104(RSP)
-l71:
-	MOVD R0, 296(RSP)
-	MOVD 176(RSP), R3
-	CMP R0, R3
-	BGT l26
-	MOVD 104(RSP), R13
-	SUBS $11874, R13
-	BLT yield9
-resume9:
-	MOVD 184(RSP), R0
-	// matmul.go:96: for j := 0; j < n; j += width {
-	ADD $16, R0, R0
-	MOVD 40(RSP), R1
-	CMP R1, R0
-	BLT l8
-l72:
-	SUBS $4, R13
-	BLT yield10
-resume10:
-	MOVD 168(RSP), R0
-	// matmul.go:95: for top := 0; top < m; top += blockRows {
-	ADD $258, R0, R0
-	MOVD 48(RSP), R2
-	CMP R2, R0
-	BLT l6
-l73:
-	SUBS $21, R13
-	BLT yield11
-resume11:
-	MOVD 96(RSP), R14
-	// matmul.go:93: for p := 0; p < k; p += blockDepth {
-	ADD $256, R14, R14
-	MOVD 56(RSP), R0
-	CMP R0, R14
-	BLT l2
-l74:
-	RET
-l75:
-l76:
-	MOVD $79, R1
-	MOVD $0, R2
-	MOVD $0, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l77:
-	LSL $2, R5, R6
-	LSL $2, R0, R12
-	MOVD R6, 136(RSP)
-	MOVD R12, 144(RSP)
-	MOVD $0, R0
-	MOVD R0, 152(RSP)
-	B l79
-l78:
-	MOVD R1, 152(RSP)
-	MOVD R13, 104(RSP)
-l79:
-	MOVD 152(RSP), R0
-	ADD $258, R0, R1
-	MOVD p9+72(FP), R5
-	CMP R5, R1
-	CSEL LT, R1, R5, R3
-	MOVD R3, 160(RSP)
-	MOVD $0, R0
-	MOVD R0, 168(RSP)
-	B l81
-l80:
-	MOVD R6, 168(RSP)
-	MOVD R13, 104(RSP)
-l81:
-	MOVD 32(RSP), R0
-	CBZ R0, l76
-	MOVD 168(RSP), R3
-	MOVD 112(RSP), R5
-	ADD R3, R5, R6
-	MOVD p7+56(FP), R1
-	CMP R6, R1
-	BLO l202
-	MOVD p10+80(FP), R2
-	SUB R3, R2, R4
-	CMP $16, R4
-	MOVD $16, R7
-	CSEL LT, R4, R7, R8
-	SUB R6, R1, R6
-	LSL $2, R3, R9
-	MOVD 136(RSP), R10
-	ADD R3<<2, R10, R11
-	MOVD 120(RSP), R12
-	CMP $0, R12
-	BLE l250
-	MOVD $896(RSP), R4
-	MOVD p6+48(FP), R15
-	MOVD p12+96(FP), R19
-	MOVD $8192, R20
-	MOVD $0, R14
-	MOVD 104(RSP), R13
-l82:
-	FMOVS F0, 896(RSP)
-	FMOVS F0, 900(RSP)
-	FMOVS F0, 904(RSP)
-	FMOVS F0, 908(RSP)
-	FMOVS F0, 912(RSP)
-	FMOVS F0, 916(RSP)
-	FMOVS F0, 920(RSP)
-	FMOVS F0, 924(RSP)
-	FMOVS F0, 928(RSP)
-	FMOVS F0, 932(RSP)
-	FMOVS F0, 936(RSP)
-	FMOVS F0, 940(RSP)
-	FMOVS F0, 944(RSP)
-	FMOVS F0, 948(RSP)
-	FMOVS F0, 952(RSP)
-	FMOVS F0, 956(RSP)
-	FMOVS F0, 960(RSP)
-	FMOVS F0, 964(RSP)
-	FMOVS F0, 968(RSP)
-	FMOVS F0, 972(RSP)
-	FMOVS F0, 976(RSP)
-	FMOVS F0, 980(RSP)
-	FMOVS F0, 984(RSP)
-	FMOVS F0, 988(RSP)
-	FMOVS F0, 992(RSP)
-	FMOVS F0, 996(RSP)
-	FMOVS F0, 1000(RSP)
-	FMOVS F0, 1004(RSP)
-	FMOVS F0, 1008(RSP)
-	FMOVS F0, 1012(RSP)
-	FMOVS F0, 1016(RSP)
-	FMOVS F0, 1020(RSP)
-	CMP $16, R8
-	BNE l85
-	MUL R2, R14, R21
-	CMP R21, R6
-	BLO l203
-	SUB R21, R6, R22
-	ADD R21<<2, R11, R21
-	ADD R21, R15, R21
-	MOVD $0, R23
-l83:
-	CMP R23, R22
-	BLS l204
-	FMOVS (R21)(R23<<2), F1
-	FMOVS F1, (R4)(R23<<2)
-	ADD $1, R23, R23
-	CMP $16, R23
-	BLT l83
-	ADD R14<<6, R19, R21
-	MOVD $0, R22
-l84:
-	FMOVS (R4)(R22<<2), F1
-	FMOVS F1, (R21)(R22<<2)
-	ADD $1, R22, R22
-	CMP $16, R22
-	BLT l84
-	B l88
-l85:
-	ADD R14<<6, R19, R21
-	MOVD $0, R22
-l86:
-	FMOVS (R4)(R22<<2), F1
-	FMOVS F1, (R21)(R22<<2)
-	ADD $1, R22, R22
-	CMP $16, R22
-	BLT l86
-	SUB R14<<4, R20, R22
-	CMP R8, R22
-	BLO l205
-	MUL R2, R14, R22
-	CMP R22, R6
-	BLO l206
-	SUB R22, R6, R23
-	ADD R22<<2, R11, R22
-	ADD R22, R15, R22
-	CMP $0, R8
-	BLE l88
-	MOVD $0, R24
-l87:
-	CMP R24, R23
-	BLS l207
-	FMOVS (R22)(R24<<2), F1
-	FMOVS F1, (R21)(R24<<2)
-	SUBS $8, R13
-	BLT yield12
-resume12:
-	ADD $1, R24, R24
-	CMP R8, R24
-	BLT l87
-l88:
-	SUBS $243, R13
-	BLT yield13
-resume13:
-	ADD $1, R14, R14
-	CMP R12, R14
-	BLT l82
-l89:
-	CMP $16, R8
-	CSEL LT, R7, R2, R6
-	CMP $16, R8
-	MOVD p0+0(FP), R11
-	CSEL LT, R19, R11, R14
-	MOVD R14, p13+104(FP)
-	MOVD R6, 192(RSP)
-	MOVD R8, 176(RSP)
-	MOVD R9, 184(RSP)
-	MOVD R14, 200(RSP)
-	MOVD R13, 104(RSP)
-	MOVD 152(RSP), R0
-	MOVD R0, 208(RSP)
-	B l131
-l90:
-	MOVD p10+80(FP), R2
-	MUL R2, R0, R5
-	MOVD R5, 216(RSP)
-	MOVD 168(RSP), R6
-	ADD R6, R5, R7
-	MOVD p1+8(FP), R1
-	CMP R7, R1
-	BLO l208
-	MOVD p9+72(FP), R4
-	SUB R0, R4, R8
-	CMP $6, R8
-	MOVD $6, R9
-	CSEL LT, R8, R9, R8
-	MOVD R8, 224(RSP)
-	SUB R7, R1, R10
-	MOVD R10, 232(RSP)
-	MOVD 176(RSP), R11
-	CMP $16, R11
-	BGE l98
-	MOVD 184(RSP), R12
-	ADD R5<<2, R12, R14
-	CMP $0, R8
-	BLE l251
-	MOVD $1024(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD p12+96(FP), R20
-	MOVD $192, R21
-	MOVD $0, R9
-	MOVD 104(RSP), R13
-l91:
-	FMOVS F0, 1024(RSP)
-	FMOVS F0, 1028(RSP)
-	FMOVS F0, 1032(RSP)
-	FMOVS F0, 1036(RSP)
-	FMOVS F0, 1040(RSP)
-	FMOVS F0, 1044(RSP)
-	FMOVS F0, 1048(RSP)
-	FMOVS F0, 1052(RSP)
-	FMOVS F0, 1056(RSP)
-	FMOVS F0, 1060(RSP)
-	FMOVS F0, 1064(RSP)
-	FMOVS F0, 1068(RSP)
-	FMOVS F0, 1072(RSP)
-	FMOVS F0, 1076(RSP)
-	FMOVS F0, 1080(RSP)
-	FMOVS F0, 1084(RSP)
-	FMOVS F0, 1088(RSP)
-	FMOVS F0, 1092(RSP)
-	FMOVS F0, 1096(RSP)
-	FMOVS F0, 1100(RSP)
-	FMOVS F0, 1104(RSP)
-	FMOVS F0, 1108(RSP)
-	FMOVS F0, 1112(RSP)
-	FMOVS F0, 1116(RSP)
-	FMOVS F0, 1120(RSP)
-	FMOVS F0, 1124(RSP)
-	FMOVS F0, 1128(RSP)
-	FMOVS F0, 1132(RSP)
-	FMOVS F0, 1136(RSP)
-	FMOVS F0, 1140(RSP)
-	FMOVS F0, 1144(RSP)
-	FMOVS F0, 1148(RSP)
-	CMP $16, R11
-	BNE l94
-	MUL R2, R9, R22
-	CMP R22, R10
-	BLO l209
-	SUB R22, R10, R23
-	ADD R22<<2, R14, R22
-	ADD R22, R19, R22
-	MOVD $0, R24
-l92:
-	CMP R24, R23
-	BLS l210
-	FMOVS (R22)(R24<<2), F1
-	FMOVS F1, (R15)(R24<<2)
-	ADD $1, R24, R24
-	CMP $16, R24
-	BLT l92
-	ADD R9<<6, R20, R22
-	MOVD $0, R23
-l93:
-	FMOVS (R15)(R23<<2), F1
-	ADD R23<<2, R22, R24
-	FMOVS F1, 32768(R24)
-	ADD $1, R23, R23
-	CMP $16, R23
-	BLT l93
-	B l97
-l94:
-	ADD R9<<6, R20, R22
-	MOVD $0, R23
-l95:
-	FMOVS (R15)(R23<<2), F1
-	ADD R23<<2, R22, R24
-	FMOVS F1, 32768(R24)
-	ADD $1, R23, R23
-	CMP $16, R23
-	BLT l95
-	SUB R9<<4, R21, R23
-	CMP R11, R23
-	BLO l211
-	MUL R2, R9, R23
-	CMP R23, R10
-	BLO l212
-	SUB R23, R10, R24
-	ADD R23<<2, R14, R23
-	ADD R23, R19, R23
-	CMP $0, R11
-	BLE l97
-	MOVD $0, R25
-l96:
-	CMP R25, R24
-	BLS l213
-	FMOVS (R23)(R25<<2), F1
-	ADD R25<<2, R22, R26
-	FMOVS F1, 32768(R26)
-	SUBS $8, R13
-	BLT yield14
-resume14:
-	ADD $1, R25, R25
-	CMP R11, R25
-	BLT l96
-l97:
-	SUBS $244, R13
-	BLT yield15
-resume15:
-	ADD $1, R9, R9
-	CMP R8, R9
-	BLT l91
-	B l99
-l98:
-	MOVD 104(RSP), R13
-l99:
-	MOVD p11+88(FP), R9
-	MUL R9, R0, R12
-	MOVD 96(RSP), R14
-	ADD R14, R12, R15
-	MOVD p4+32(FP), R19
-	CMP R15, R19
-	BLO l214
-	MOVD $1152(RSP), R21
-	MOVD $0, R20
-l100:
-	ADD R20<<2, R21, R22
-	FSTPQ (F0, F0), (R22)
-	FSTPQ (F0, F0), 32(R22)
-	ADD $16, R20, R20
-	CMP $177, R20
-	BLT l100
-	SUB R15, R19, R20
-	SUB $1, R8, R22
-	CMP $0, R22
-	CSEL LT, R22, ZR, R23
-	MUL R9, R23, R24
-	CMP R24, R20
-	BLO l215
-	MOVD p5+40(FP), R25
-	SUB R15, R25, R15
-	SUB R24, R15, R26
-	MOVD 120(RSP), R25
-	CMP R25, R26
-	BLO l216
-	CMP $16, R11
-	MOVD $192, R26
-	CSEL LT, R26, R10, R19
-	LSL $2, R7, R14
-	CMP $16, R11
-	MOVD $32768, R4
-	CSEL LT, R4, R14, R14
-	MOVD 128(RSP), R4
-	CBZ R4, l102
-	MOVD 192(RSP), R1
-	MUL R1, R23, R6
-	CMP R6, R19
-	BLO l217
-	SUB R6, R19, R3
-	ADD R6<<2, R14, R6
-	MOVD 200(RSP), R0
-	ADD R6, R0, R6
-	MOVD $0, R2
-l101:
-	CMP R2, R3
-	BLS l218
-	FMOVS (R6)(R2<<2), F1
-	FMOVS F1, (R21)(R2<<2)
-	ADD $1, R2, R2
-	CMP $16, R2
-	BLT l101
-l102:
-	CMP $1, R22
-	MOVD $1, R0
-	CSEL LT, R22, R0, R3
-	MUL R9, R3, R6
-	CMP R6, R20
-	BLO l219
-	SUB R6, R15, R1
-	CMP R25, R1
-	BLO l220
-	CBZ R4, l104
-	MOVD 192(RSP), R1
-	MUL R1, R3, R2
-	CMP R2, R19
-	BLO l221
-	SUB R2, R19, R0
-	ADD R2<<2, R14, R2
-	MOVD 200(RSP), R26
-	ADD R2, R26, R2
-	MOVD $0, R9
-l103:
-	CMP R9, R0
-	BLS l222
-	FMOVS (R2)(R9<<2), F1
-	ADD R9<<2, R21, R10
-	FMOVS F1, 128(R10)
-	ADD $1, R9, R9
-	CMP $16, R9
-	BLT l103
-l104:
-	CMP $2, R22
-	MOVD $2, R0
-	CSEL LT, R22, R0, R9
-	MOVD R9, 240(RSP)
-	MOVD p11+88(FP), R1
-	MUL R1, R9, R10
-	CMP R10, R20
-	BLO l223
-	SUB R10, R15, R26
-	CMP R25, R26
-	BLO l224
-	CBZ R4, l106
-	MOVD 192(RSP), R26
-	MUL R26, R9, R2
-	CMP R2, R19
-	BLO l225
-	SUB R2, R19, R0
-	ADD R2<<2, R14, R2
-	MOVD 200(RSP), R11
-	ADD R2, R11, R2
-	MOVD $0, R8
-l105:
-	CMP R8, R0
-	BLS l226
-	FMOVS (R2)(R8<<2), F1
-	ADD R8<<2, R21, R1
-	FMOVS F1, 256(R1)
-	ADD $1, R8, R8
-	CMP $16, R8
-	BLT l105
-l106:
-	CMP $3, R22
-	MOVD $3, R0
-	CSEL LT, R22, R0, R8
-	MOVD R8, 248(RSP)
-	MOVD p11+88(FP), R1
-	MUL R1, R8, R11
-	CMP R11, R20
-	BLO l227
-	SUB R11, R15, R26
-	CMP R25, R26
-	BLO l224
-	CBZ R4, l108
-	MOVD 192(RSP), R26
-	MUL R26, R8, R2
-	CMP R2, R19
-	BLO l225
-	SUB R2, R19, R0
-	ADD R2<<2, R14, R2
-	MOVD 200(RSP), R5
-	ADD R2, R5, R2
-	MOVD $0, R8
-l107:
-	CMP R8, R0
-	BLS l226
-	FMOVS (R2)(R8<<2), F1
-	ADD R8<<2, R21, R1
-	FMOVS F1, 384(R1)
-	ADD $1, R8, R8
-	CMP $16, R8
-	BLT l107
-l108:
-	CMP $4, R22
-	MOVD $4, R0
-	CSEL LT, R22, R0, R5
-	MOVD R5, 256(RSP)
-	MOVD p11+88(FP), R1
-	MUL R1, R5, R8
-	CMP R8, R20
-	BLO l228
-	SUB R8, R15, R26
-	CMP R25, R26
-	BLO l224
-	CBZ R4, l110
-	MOVD 192(RSP), R26
-	MUL R26, R5, R2
-	CMP R2, R19
-	BLO l225
-	SUB R2, R19, R0
-	ADD R2<<2, R14, R2
-	MOVD 200(RSP), R5
-	ADD R2, R5, R2
-	MOVD $0, R9
-l109:
-	CMP R9, R0
-	BLS l222
-	FMOVS (R2)(R9<<2), F1
-	ADD R9<<2, R21, R1
-	FMOVS F1, 512(R1)
-	ADD $1, R9, R9
-	CMP $16, R9
-	BLT l109
-l110:
-	CMP $5, R22
-	MOVD $5, R0
-	CSEL LT, R22, R0, R5
-	MOVD p11+88(FP), R9
-	MUL R9, R5, R22
-	CMP R22, R20
-	BLO l229
-	SUB R22, R15, R15
-	CMP R25, R15
-	BLO l230
-	CBZ R4, l112
-	MOVD 192(RSP), R26
-	MUL R26, R5, R15
-	CMP R15, R19
-	BLO l231
-	SUB R15, R19, R20
-	ADD R15<<2, R14, R1
-	MOVD 200(RSP), R15
-	ADD R1, R15, R1
-	MOVD $0, R0
-l111:
-	CMP R0, R20
-	BLS l232
-	FMOVS (R1)(R0<<2), F1
-	ADD R0<<2, R21, R2
-	FMOVS F1, 640(R2)
-	ADD $1, R0, R0
-	CMP $16, R0
-	BLT l111
-l112:
-	MOVD 144(RSP), R0
-	ADD R12<<2, R0, R1
-	ADD R24<<2, R1, R2
-	MOVD p3+24(FP), R12
-	ADD R2, R12, R15
-	ADD R6<<2, R1, R2
-	ADD R2, R12, R6
-	ADD R10<<2, R1, R2
-	ADD R2, R12, R10
-	ADD R11<<2, R1, R2
-	ADD R2, R12, R11
-	ADD R8<<2, R1, R2
-	ADD R2, R12, R8
-	ADD R22<<2, R1, R1
-	ADD R1, R12, R20
-	CMP $0, R25
-	BLE l252
-	MOVD p12+96(FP), R1
-	MOVD $0, R22
-l113:
-	CMP R22, R25
-	BLS l233
-	ADD R22<<6, R1, R2
-	FMOVS (R15)(R22<<2), F1
-	MOVD $0, R24
-l114:
-	FMOVS (R2)(R24<<2), F2
-	FMOVS (R21)(R24<<2), F3
-	FMADDS F2, F3, F1, F2
-	FMOVS F2, (R21)(R24<<2)
-	ADD $1, R24, R24
-	CMP $16, R24
-	BLT l114
-	FMOVS (R6)(R22<<2), F1
-	MOVD $0, R24
-l115:
-	FMOVS (R2)(R24<<2), F2
-	ADD R24<<2, R21, R26
-	FMOVS 128(R26), F3
-	FMADDS F2, F3, F1, F2
-	FMOVS F2, 128(R26)
-	ADD $1, R24, R24
-	CMP $16, R24
-	BLT l115
-	FMOVS (R10)(R22<<2), F1
-	MOVD $0, R24
-l116:
-	FMOVS (R2)(R24<<2), F2
-	ADD R24<<2, R21, R26
-	FMOVS 256(R26), F3
-	FMADDS F2, F3, F1, F2
-	FMOVS F2, 256(R26)
-	ADD $1, R24, R24
-	CMP $16, R24
-	BLT l116
-	FMOVS (R11)(R22<<2), F1
-	MOVD $0, R24
-l117:
-	FMOVS (R2)(R24<<2), F2
-	ADD R24<<2, R21, R26
-	FMOVS 384(R26), F3
-	FMADDS F2, F3, F1, F2
-	FMOVS F2, 384(R26)
-	ADD $1, R24, R24
-	CMP $16, R24
-	BLT l117
-	FMOVS (R8)(R22<<2), F1
-	MOVD $0, R24
-l118:
-	FMOVS (R2)(R24<<2), F2
-	ADD R24<<2, R21, R26
-	FMOVS 512(R26), F3
-	FMADDS F2, F3, F1, F2
-	FMOVS F2, 512(R26)
-	ADD $1, R24, R24
-	CMP $16, R24
-	BLT l118
-	FMOVS (R20)(R22<<2), F1
-	MOVD $0, R24
-l119:
-	FMOVS (R2)(R24<<2), F2
-	ADD R24<<2, R21, R26
-	FMOVS 640(R26), F3
-	FMADDS F2, F3, F1, F2
-	FMOVS F2, 640(R26)
-	ADD $1, R24, R24
-	CMP $16, R24
-	BLT l119
-	SUBS $871, R13
-	BLT yield16
-resume16:
-	ADD $1, R22, R22
-	CMP R25, R22
-	BLT l113
-l120:
-	MOVD 192(RSP), R26
-	MUL R26, R23, R6
-	CMP R6, R19
-	BLO l234
-	MOVD p2+16(FP), R2
-	SUB R7, R2, R7
-	MOVD 176(RSP), R11
-	CMP $16, R11
-	MOVD $192, R8
-	CSEL LT, R8, R7, R10
-	SUB R6, R10, R15
-	CMP $16, R15
-	BLO l235
-	ADD R6<<2, R14, R6
-	MOVD 200(RSP), R15
-	ADD R6, R15, R6
-	MOVD $0, R20
-l121:
-	FMOVS (R21)(R20<<2), F1
-	FMOVS F1, (R6)(R20<<2)
-	ADD $1, R20, R20
-	CMP $16, R20
-	BLT l121
-	MUL R26, R3, R3
-	CMP R3, R19
-	BLO l236
-	SUB R3, R10, R6
-	CMP $16, R6
-	BLO l237
-	ADD R3<<2, R14, R3
-	ADD R3, R15, R3
-	MOVD $0, R6
-l122:
-	ADD R6<<2, R21, R20
-	FMOVS 128(R20), F1
-	FMOVS F1, (R3)(R6<<2)
-	ADD $1, R6, R6
-	CMP $16, R6
-	BLT l122
-	MOVD 240(RSP), R3
-	MUL R26, R3, R3
-	CMP R3, R19
-	BLO l236
-	SUB R3, R10, R6
-	CMP $16, R6
-	BLO l237
-	ADD R3<<2, R14, R3
-	ADD R3, R15, R3
-	MOVD $0, R6
-l123:
-	ADD R6<<2, R21, R20
-	FMOVS 256(R20), F1
-	FMOVS F1, (R3)(R6<<2)
-	ADD $1, R6, R6
-	CMP $16, R6
-	BLT l123
-	MOVD 248(RSP), R3
-	MUL R26, R3, R3
-	CMP R3, R19
-	BLO l236
-	SUB R3, R10, R6
-	CMP $16, R6
-	BLO l237
-	ADD R3<<2, R14, R3
-	ADD R3, R15, R3
-	MOVD $0, R6
-l124:
-	ADD R6<<2, R21, R20
-	FMOVS 384(R20), F1
-	FMOVS F1, (R3)(R6<<2)
-	ADD $1, R6, R6
-	CMP $16, R6
-	BLT l124
-	MOVD 256(RSP), R3
-	MUL R26, R3, R3
-	CMP R3, R19
-	BLO l236
-	SUB R3, R10, R6
-	CMP $16, R6
-	BLO l237
-	ADD R3<<2, R14, R3
-	ADD R3, R15, R3
-	MOVD $0, R6
-l125:
-	ADD R6<<2, R21, R20
-	FMOVS 512(R20), F1
-	FMOVS F1, (R3)(R6<<2)
-	ADD $1, R6, R6
-	CMP $16, R6
-	BLT l125
-	MUL R26, R5, R3
-	CMP R3, R19
-	BLO l236
-	SUB R3, R10, R5
-	CMP $16, R5
-	BLO l238
-	ADD R3<<2, R14, R3
-	ADD R3, R15, R3
-	MOVD $0, R5
-l126:
-	ADD R5<<2, R21, R6
-	FMOVS 640(R6), F1
-	FMOVS F1, (R3)(R5<<2)
-	ADD $1, R5, R5
-	CMP $16, R5
-	BLT l126
-	CMP $16, R11
-	BGE l130
-	MOVD 216(RSP), R5
-	MOVD 184(RSP), R3
-	ADD R5<<2, R3, R5
-	MOVD 224(RSP), R6
-	CMP $0, R6
-	BLE l253
-	MOVD p10+80(FP), R2
-	MOVD 232(RSP), R14
-	MOVD p0+0(FP), R19
-	MOVD $0, R10
-l127:
-	MUL R2, R10, R20
-	CMP R20, R14
-	BLO l239
-	SUB R20, R7, R22
-	CMP R11, R22
-	BLO l240
-	ADD R10<<6, R1, R22
-	ADD R20<<2, R5, R20
-	ADD R20, R19, R20
-	CMP $0, R11
-	BLE l129
-	MOVD $0, R23
-l128:
-	ADD R23<<2, R22, R24
-	FMOVS 32768(R24), F1
-	FMOVS F1, (R20)(R23<<2)
-	SUBS $6, R13
-	BLT yield17
-resume17:
-	ADD $1, R23, R23
-	CMP R11, R23
-	BLT l128
-l129:
-	SUBS $15, R13
-	BLT yield18
-resume18:
-	ADD $1, R10, R10
-	CMP R6, R10
-	BLT l127
-l130:
-	SUBS $1602, R13
-	BLT yield19
-resume19:
-	MOVD 208(RSP), R2
-	ADD $6, R2, R2
-	MOVD R2, 208(RSP)
-	MOVD R13, 104(RSP)
-l131:
-	MOVD 208(RSP), R0
-	MOVD 160(RSP), R3
-	CMP R0, R3
-	BGT l90
-	MOVD 104(RSP), R13
-	SUBS $1618, R13
-	BLT yield20
-resume20:
-	MOVD 168(RSP), R6
-	ADD $16, R6, R6
-	MOVD 40(RSP), R0
-	CMP R0, R6
-	BLT l80
-	SUBS $4, R13
-	BLT yield21
-resume21:
-	MOVD 152(RSP), R1
-	ADD $258, R1, R1
-	MOVD 48(RSP), R3
-	CMP R3, R1
-	BLT l78
-	MOVD $80, R1
-	MOVD $0, R2
-	MOVD $0, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l132:
-	MOVD $81, R1
-	MOVD R7, R0
-	MOVD R6, R7
-	MOVD R0, R3
-	MOVD R1, R0
-	MOVD R7, R4
-	B l201
-l133:
-	MOVD $1920(RSP), R9
-	MOVD $0, R0
-l134:
-	MOVB ZR, (R9)(R0)
-	ADD $1, R0, R0
-	CMP $128, R0
-	BLT l134
-	FMOVQ F0, 1920(RSP)
-	FMOVQ F0, 1936(RSP)
-	FMOVQ F0, 1952(RSP)
-	FMOVQ F0, 1968(RSP)
-	ADD R7<<2, R10, R0
-	ADD R0, R15, R0
-	MOVD $0, R7
-l135:
-	CMP R7, R8
-	BLS l241
-	FMOVS (R0)(R7<<2), F1
-	FMOVS F1, (R9)(R7<<2)
-	ADD $1, R7, R7
-	CMP $16, R7
-	BLT l135
-	MOVD $82, R1
-	MOVD $0, R0
-	MOVD $0, R7
-	MOVD R0, R3
-	MOVD R1, R0
-	MOVD R7, R4
-	B l201
-l136:
-	MOVD $87, R1
-	MOVD R3, R0
-	MOVD R0, R3
-	MOVD R1, R0
-	MOVD R7, R4
-	B l201
-l137:
-	MOVD $88, R1
-	MOVD R7, R0
-	MOVD R6, R7
-	MOVD R0, R3
-	MOVD R1, R0
-	MOVD R7, R4
-	B l201
-l138:
-	ADD R7<<2, R10, R0
-	ADD R0, R15, R0
-	ADD R9, R4, R7
-	MOVD $0, R9
-l139:
-	CMP R9, R8
-	BLS l242
-	FMOVS (R0)(R9<<2), F1
-	FMOVS F1, (R7)(R9<<2)
-	SUBS $8, R13
-	BLT yield22
-resume22:
-	ADD $1, R9, R9
-	CMP R3, R9
-	BLT l139
-	MOVD $82, R1
-	MOVD $0, R0
-	MOVD $0, R3
-	MOVD R3, R4
-	MOVD R0, R3
-	MOVD R1, R0
-	B l201
-l140:
-	MOVD $0, R2
-	B l21
-l141:
-	ADD $15, R8, R4
-	CMP $31, R4
-	BLO l21
-	B l254
-l142:
-	MOVD $81, R0
-	MOVD R11, R3
-	MOVD R10, R4
-	B l201
-l143:
-	MOVD $2048(RSP), R3
-	MOVD $0, R0
-l144:
-	MOVB ZR, (R3)(R0)
-	ADD $1, R0, R0
-	CMP $128, R0
-	BLT l144
-	FMOVQ F0, 2048(RSP)
-	FMOVQ F0, 2064(RSP)
-	FMOVQ F0, 2080(RSP)
-	FMOVQ F0, 2096(RSP)
-	ADD R11<<2, R15, R0
-	ADD R0, R19, R0
-	MOVD $0, R11
-l145:
-	CMP R11, R21
-	BLS l243
-	FMOVS (R0)(R11<<2), F1
-	FMOVS F1, (R3)(R11<<2)
-	ADD $1, R11, R11
-	CMP $16, R11
-	BLT l145
-	MOVD $82, R0
-	MOVD $0, R11
-	MOVD $0, R4
-	MOVD R11, R3
-	B l201
-l146:
-	MOVD $87, R0
-	MOVD R14, R3
-	B l201
-l147:
-	MOVD $88, R0
-	MOVD R11, R3
-	MOVD R10, R4
-	B l201
-l148:
-	ADD R11<<2, R15, R0
-	ADD R0, R19, R0
-	ADD R23, R7, R3
-	MOVD $0, R11
-l149:
-	CMP R11, R21
-	BLS l243
-	FMOVS (R0)(R11<<2), F1
-	ADD R11<<2, R3, R4
-	FMOVS F1, 32768(R4)
-	SUBS $8, R13
-	BLT yield23
-resume23:
-	ADD $1, R11, R11
-	CMP R14, R11
-	BLT l149
-l150:
-	MOVD $82, R0
-	MOVD $0, R3
-	MOVD $0, R4
-	B l201
-l151:
-	MOVD $0, R1
-	B l38
-l152:
-	MOVD $32783, R0
-	MOVD 336(RSP), R24
-	ADD R0, R24, R26
-	CMP $31, R26
-	BHS l256
-	MOVD 240(RSP), R24
-	MOVD 232(RSP), R26
-	B l38
-l153:
-	MOVD $90, R1
-	MOVD R12, R2
-	MOVD R19, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l154:
-	MOVD $91, R1
-	MOVD R22, R2
-	MOVD R15, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l155:
-	MOVD $92, R0
-	MOVD R23, R2
-	MOVD R2, R3
-	B l201
-l156:
-	MOVD $94, R0
-	MOVD R25, R2
-	MOVD R3, R4
-	MOVD R2, R3
-	B l201
-l157:
-	MOVD $2176(RSP), R2
-	MOVD $0, R0
-l158:
-	MOVB ZR, (R2)(R0)
-	ADD $1, R0, R0
-	CMP $768, R0
-	BLT l158
-	FMOVQ F0, 2176(RSP)
-	FMOVQ F0, 2192(RSP)
-	FMOVQ F0, 2208(RSP)
-	FMOVQ F0, 2224(RSP)
-	FMOVQ F0, 2304(RSP)
-	FMOVQ F0, 2320(RSP)
-	FMOVQ F0, 2336(RSP)
-	FMOVQ F0, 2352(RSP)
-	FMOVQ F0, 2432(RSP)
-	FMOVQ F0, 2448(RSP)
-	FMOVQ F0, 2464(RSP)
-	FMOVQ F0, 2480(RSP)
-	FMOVQ F0, 2560(RSP)
-	FMOVQ F0, 2576(RSP)
-	FMOVQ F0, 2592(RSP)
-	FMOVQ F0, 2608(RSP)
-	FMOVQ F0, 2688(RSP)
-	FMOVQ F0, 2704(RSP)
-	FMOVQ F0, 2720(RSP)
-	FMOVQ F0, 2736(RSP)
-	FMOVQ F0, 2816(RSP)
-	FMOVQ F0, 2832(RSP)
-	FMOVQ F0, 2848(RSP)
-	FMOVQ F0, 2864(RSP)
-	MOVD 288(RSP), R6
-	ADD R25, R6, R0
-	MOVD $0, R3
-l159:
-	CMP R3, R26
-	BLS l244
-	FMOVS (R0)(R3<<2), F1
-	FMOVS F1, (R2)(R3<<2)
-	ADD $1, R3, R3
-	CMP $16, R3
-	BLT l159
-	B l150
-l160:
-	MOVD $91, R0
-	MOVD R25, R3
-	MOVD R15, R4
-	B l201
-l161:
-	MOVD $92, R0
-	MOVD R23, R3
-	MOVD R26, R4
-	B l201
-l162:
-	MOVD $94, R0
-	MOVD R3, R4
-	MOVD R2, R3
-	B l201
-l163:
-	MOVD $2944(RSP), R3
-	MOVD $0, R0
-l164:
-	MOVB ZR, (R3)(R0)
-	ADD $1, R0, R0
-	CMP $768, R0
-	BLT l164
-	FMOVQ F1, 2944(RSP)
-	FMOVQ F2, 2960(RSP)
-	FMOVQ F3, 2976(RSP)
-	FMOVQ F4, 2992(RSP)
-	FMOVQ F0, 3072(RSP)
-	FMOVQ F0, 3088(RSP)
-	FMOVQ F0, 3104(RSP)
-	FMOVQ F0, 3120(RSP)
-	FMOVQ F0, 3200(RSP)
-	FMOVQ F0, 3216(RSP)
-	FMOVQ F0, 3232(RSP)
-	FMOVQ F0, 3248(RSP)
-	FMOVQ F0, 3328(RSP)
-	FMOVQ F0, 3344(RSP)
-	FMOVQ F0, 3360(RSP)
-	FMOVQ F0, 3376(RSP)
-	FMOVQ F0, 3456(RSP)
-	FMOVQ F0, 3472(RSP)
-	FMOVQ F0, 3488(RSP)
-	FMOVQ F0, 3504(RSP)
-	FMOVQ F0, 3584(RSP)
-	FMOVQ F0, 3600(RSP)
-	FMOVQ F0, 3616(RSP)
-	FMOVQ F0, 3632(RSP)
-	MOVD 288(RSP), R6
-	ADD R2, R6, R0
-	MOVD $0, R5
-l165:
-	CMP R5, R1
-	BLS l245
-	FMOVS (R0)(R5<<2), F1
-	ADD R5<<2, R3, R2
-	FMOVS F1, 128(R2)
-	ADD $1, R5, R5
-	CMP $16, R5
-	BLT l165
-	MOVD $82, R1
-	MOVD $0, R2
-	MOVD $0, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l166:
-	MOVD $91, R0
-	MOVD R15, R4
-	MOVD R2, R3
-	B l201
-l167:
-	MOVD $92, R0
-	MOVD R23, R2
-	MOVD R1, R4
-	MOVD R2, R3
-	B l201
-l168:
-	MOVD $94, R1
-	MOVD R19, R2
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l169:
-	MOVD $3712(RSP), R1
-	MOVD $0, R0
-l170:
-	MOVB ZR, (R1)(R0)
-	ADD $1, R0, R0
-	CMP $768, R0
-	BLT l170
-	FMOVQ F1, 3712(RSP)
-	FMOVQ F2, 3728(RSP)
-	FMOVQ F3, 3744(RSP)
-	FMOVQ F4, 3760(RSP)
-	FMOVQ F5, 3840(RSP)
-	FMOVQ F6, 3856(RSP)
-	FMOVQ F7, 3872(RSP)
-	FMOVQ F8, 3888(RSP)
-	FMOVQ F0, 3968(RSP)
-	FMOVQ F0, 3984(RSP)
-	FMOVQ F0, 4000(RSP)
-	FMOVQ F0, 4016(RSP)
-	FMOVQ F0, 4096(RSP)
-	FMOVQ F0, 4112(RSP)
-	FMOVQ F0, 4128(RSP)
-	FMOVQ F0, 4144(RSP)
-	FMOVQ F0, 4224(RSP)
-	FMOVQ F0, 4240(RSP)
-	FMOVQ F0, 4256(RSP)
-	FMOVQ F0, 4272(RSP)
-	FMOVQ F0, 4352(RSP)
-	FMOVQ F0, 4368(RSP)
-	FMOVQ F0, 4384(RSP)
-	FMOVQ F0, 4400(RSP)
-	MOVD 288(RSP), R6
-	ADD R19, R6, R0
-	MOVD $0, R3
-l171:
-	CMP R3, R11
-	BLS l246
-	FMOVS (R0)(R3<<2), F1
-	ADD R3<<2, R1, R2
-	FMOVS F1, 256(R2)
-	ADD $1, R3, R3
-	CMP $16, R3
-	BLT l171
-l172:
-	MOVD $82, R0
-	MOVD $0, R2
-	MOVD $0, R4
-	MOVD R2, R3
-	B l201
-l173:
-	MOVD $91, R0
-	MOVD R19, R2
-	MOVD R15, R4
-	MOVD R2, R3
-	B l201
-l174:
-	MOVD $94, R1
-	MOVD R0, R2
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l175:
-	MOVD $4480(RSP), R2
-	MOVD $0, R1
-l176:
-	MOVB ZR, (R2)(R1)
-	ADD $1, R1, R1
-	CMP $768, R1
-	BLT l176
-	FMOVQ F1, 4480(RSP)
-	FMOVQ F2, 4496(RSP)
-	FMOVQ F3, 4512(RSP)
-	FMOVQ F4, 4528(RSP)
-	FMOVQ F5, 4608(RSP)
-	FMOVQ F6, 4624(RSP)
-	FMOVQ F7, 4640(RSP)
-	FMOVQ F8, 4656(RSP)
-	FMOVQ F9, 4736(RSP)
-	FMOVQ F10, 4752(RSP)
-	FMOVQ F11, 4768(RSP)
-	FMOVQ F12, 4784(RSP)
-	FMOVQ F0, 4864(RSP)
-	FMOVQ F0, 4880(RSP)
-	FMOVQ F0, 4896(RSP)
-	FMOVQ F0, 4912(RSP)
-	FMOVQ F0, 4992(RSP)
-	FMOVQ F0, 5008(RSP)
-	FMOVQ F0, 5024(RSP)
-	FMOVQ F0, 5040(RSP)
-	FMOVQ F0, 5120(RSP)
-	FMOVQ F0, 5136(RSP)
-	FMOVQ F0, 5152(RSP)
-	FMOVQ F0, 5168(RSP)
-	MOVD 288(RSP), R6
-	ADD R0, R6, R0
-	MOVD $0, R3
-l177:
-	CMP R3, R14
-	BLS l247
-	FMOVS (R0)(R3<<2), F1
-	ADD R3<<2, R2, R1
-	FMOVS F1, 384(R1)
-	ADD $1, R3, R3
-	CMP $16, R3
-	BLT l177
-	MOVD $82, R1
-	MOVD $0, R0
-	MOVD $0, R4
-	MOVD R0, R3
-	MOVD R1, R0
-	B l201
-l178:
-	MOVD $91, R3
-	MOVD R0, R2
-	MOVD R15, R4
-	MOVD R3, R0
-	MOVD R2, R3
-	B l201
-l179:
-	MOVD $94, R1
-	MOVD R10, R2
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l180:
-	MOVD $5248(RSP), R1
-	MOVD $0, R0
-l181:
-	MOVB ZR, (R1)(R0)
-	ADD $1, R0, R0
-	CMP $768, R0
-	BLT l181
-	FMOVQ F1, 5248(RSP)
-	FMOVQ F2, 5264(RSP)
-	FMOVQ F3, 5280(RSP)
-	FMOVQ F4, 5296(RSP)
-	FMOVQ F5, 5376(RSP)
-	FMOVQ F6, 5392(RSP)
-	FMOVQ F7, 5408(RSP)
-	FMOVQ F8, 5424(RSP)
-	FMOVQ F9, 5504(RSP)
-	FMOVQ F10, 5520(RSP)
-	FMOVQ F11, 5536(RSP)
-	FMOVQ F12, 5552(RSP)
-	FMOVQ F13, 5632(RSP)
-	FMOVQ F14, 5648(RSP)
-	FMOVQ F15, 5664(RSP)
-	FMOVQ F16, 5680(RSP)
-	FMOVQ F0, 5760(RSP)
-	FMOVQ F0, 5776(RSP)
-	FMOVQ F0, 5792(RSP)
-	FMOVQ F0, 5808(RSP)
-	FMOVQ F0, 5888(RSP)
-	FMOVQ F0, 5904(RSP)
-	FMOVQ F0, 5920(RSP)
-	FMOVQ F0, 5936(RSP)
-	MOVD 288(RSP), R6
-	ADD R10, R6, R0
-	MOVD $0, R3
-l182:
-	CMP R3, R8
-	BLS l248
-	FMOVS (R0)(R3<<2), F1
-	ADD R3<<2, R1, R2
-	FMOVS F1, 512(R2)
-	ADD $1, R3, R3
-	CMP $16, R3
-	BLT l182
-	B l172
-l183:
-	MOVD $91, R0
-	MOVD R10, R2
-	MOVD R15, R4
-	MOVD R2, R3
-	B l201
-l184:
-	MOVD $92, R0
-	MOVD R23, R2
-	MOVD R12, R4
-	MOVD R2, R3
-	B l201
-l185:
-	MOVD $94, R0
-	MOVD R15, R2
-	MOVD R3, R4
-	MOVD R2, R3
-	B l201
-l186:
-	MOVD $6016(RSP), R2
-	MOVD $0, R0
-l187:
-	MOVB ZR, (R2)(R0)
-	ADD $1, R0, R0
-	CMP $768, R0
-	BLT l187
-	FMOVQ F1, 6016(RSP)
-	FMOVQ F2, 6032(RSP)
-	FMOVQ F3, 6048(RSP)
-	FMOVQ F4, 6064(RSP)
-	FMOVQ F5, 6144(RSP)
-	FMOVQ F6, 6160(RSP)
-	FMOVQ F7, 6176(RSP)
-	FMOVQ F8, 6192(RSP)
-	FMOVQ F9, 6272(RSP)
-	FMOVQ F10, 6288(RSP)
-	FMOVQ F11, 6304(RSP)
-	FMOVQ F12, 6320(RSP)
-	FMOVQ F13, 6400(RSP)
-	FMOVQ F14, 6416(RSP)
-	FMOVQ F15, 6432(RSP)
-	FMOVQ F16, 6448(RSP)
-	FMOVQ F17, 6528(RSP)
-	FMOVQ F18, 6544(RSP)
-	FMOVQ F19, 6560(RSP)
-	FMOVQ F20, 6576(RSP)
-	FMOVQ F0, 6656(RSP)
-	FMOVQ F0, 6672(RSP)
-	FMOVQ F0, 6688(RSP)
-	FMOVQ F0, 6704(RSP)
-	MOVD 288(RSP), R6
-	ADD R15, R6, R0
-	MOVD $0, R3
-l188:
-	CMP R3, R20
-	BLS l249
-	FMOVS (R0)(R3<<2), F1
-	ADD R3<<2, R2, R4
-	FMOVS F1, 640(R4)
-	ADD $1, R3, R3
-	CMP $16, R3
-	BLT l188
-	B l150
-l189:
-	MOVD $97, R1
-	MOVD R10, R2
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l190:
-	MOVD $98, R1
-	MOVD $16, R2
-	MOVD R15, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l191:
-	MOVD $97, R1
-	MOVD R15, R2
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l192:
-	MOVD $98, R1
-	MOVD $16, R2
-	MOVD R19, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l193:
-	MOVD $97, R1
-	MOVD R11, R2
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l194:
-	MOVD $98, R1
-	MOVD $16, R2
-	MOVD R14, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l195:
-	MOVD $97, R1
-	MOVD R8, R2
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l196:
-	MOVD $98, R1
-	MOVD $16, R2
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l197:
-	MOVD $100, R0
-	MOVD R20, R3
-	MOVD R6, R4
-	B l201
-l198:
-	MOVD $101, R0
-	MOVD R14, R3
-	B l201
-l199:
-	MOVD $0, R0
-	B l67
-l200:
-	MOVD 80(RSP), R1
-	ADD R21, R1, R24
-	MOVD $32783, R26
-	ADD R26, R24, R24
-	CMP $31, R24
-	BHS l258
-	MOVD 240(RSP), R24
-	MOVD 232(RSP), R26
-	B l67
-l201:
-	MOVD R0, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l202:
-	MOVD $80, R0
-	MOVD R6, R2
-	MOVD R1, R4
-	MOVD R2, R3
-	B l201
-l203:
-	MOVD $81, R13
-	MOVD R21, R14
-	MOVD R6, R21
-	MOVD R13, R0
-	MOVD R14, R3
-	MOVD R21, R4
-	B l201
-l204:
-	MOVD $82, R24
-	MOVD R22, R25
-	MOVD R24, R0
-	MOVD R23, R3
-	MOVD R25, R4
-	B l201
-l205:
-	MOVD $87, R0
-	MOVD R8, R3
-	MOVD R22, R5
-	MOVD R5, R4
-	B l201
-l206:
-	MOVD $88, R0
-	MOVD R22, R3
-	MOVD R6, R5
-	MOVD R5, R4
-	B l201
-l207:
-	MOVD $82, R13
-	MOVD R23, R25
-	MOVD R13, R0
-	MOVD R24, R3
-	MOVD R25, R4
-	B l201
-l208:
-	MOVD $89, R0
-	MOVD R7, R3
-	MOVD R1, R4
-	B l201
-l209:
-	MOVD $81, R9
-	MOVD R22, R13
-	MOVD R10, R22
-	MOVD R9, R0
-	MOVD R13, R3
-	MOVD R22, R4
-	B l201
-l210:
-	MOVD $82, R25
-	MOVD R23, R26
-	MOVD R25, R0
-	MOVD R24, R3
-	MOVD R26, R4
-	B l201
-l211:
-	MOVD $87, R0
-	MOVD R11, R3
-	MOVD R23, R5
-	MOVD R5, R4
-	B l201
-l212:
-	MOVD $88, R0
-	MOVD R23, R3
-	MOVD R10, R5
-	MOVD R5, R4
-	B l201
-l213:
-	MOVD $82, R13
-	MOVD R24, R26
-	MOVD R13, R0
-	MOVD R25, R3
-	MOVD R26, R4
-	B l201
-l214:
-	MOVD $90, R0
-	MOVD R15, R3
-	MOVD R19, R5
-	MOVD R5, R4
-	B l201
-l215:
-	MOVD $91, R0
-	MOVD R24, R3
-	MOVD R20, R5
-	MOVD R5, R4
-	B l201
-l216:
-	MOVD $92, R0
-	MOVD R25, R3
-	MOVD R26, R5
-	MOVD R5, R4
-	B l201
-l217:
-	MOVD $94, R1
-	MOVD R6, R0
-	MOVD R19, R4
-	MOVD R0, R3
-	MOVD R1, R0
-	B l201
-l218:
-	MOVD $82, R1
-	MOVD R3, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l219:
-	MOVD $91, R1
-	MOVD R6, R2
-	MOVD R20, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l220:
-	MOVD $92, R3
-	MOVD R25, R2
-	MOVD R1, R4
-	MOVD R3, R0
-	MOVD R2, R3
-	B l201
-l221:
-	MOVD $94, R1
-	MOVD R19, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l222:
-	MOVD $82, R1
-	MOVD R9, R2
-	MOVD R0, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l223:
-	MOVD $91, R3
-	MOVD R10, R2
-	MOVD R20, R4
-	MOVD R3, R0
-	MOVD R2, R3
-	B l201
-l224:
-	MOVD $92, R3
-	MOVD R25, R2
-	MOVD R26, R4
-	MOVD R3, R0
-	MOVD R2, R3
-	B l201
-l225:
-	MOVD $94, R3
-	MOVD R19, R4
-	MOVD R3, R0
-	MOVD R2, R3
-	B l201
-l226:
-	MOVD $82, R1
-	MOVD R8, R2
-	MOVD R0, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l227:
-	MOVD $91, R3
-	MOVD R11, R2
-	MOVD R20, R4
-	MOVD R3, R0
-	MOVD R2, R3
-	B l201
-l228:
-	MOVD $91, R3
-	MOVD R8, R2
-	MOVD R20, R4
-	MOVD R3, R0
-	MOVD R2, R3
-	B l201
-l229:
-	MOVD $91, R1
-	MOVD R22, R2
-	MOVD R20, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l230:
-	MOVD $92, R1
-	MOVD R25, R2
-	MOVD R15, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l231:
-	MOVD $94, R1
-	MOVD R15, R2
-	MOVD R19, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l232:
-	MOVD $82, R1
-	MOVD R0, R2
-	MOVD R20, R4
-	MOVD R1, R0
-	MOVD R2, R3
-	B l201
-l233:
-	MOVD $95, R13
-	MOVD R22, R2
-	MOVD R25, R4
-	MOVD R13, R0
-	MOVD R2, R3
-	B l201
-l234:
-	MOVD $97, R0
-	MOVD R6, R2
-	MOVD R19, R4
-	MOVD R2, R3
-	B l201
-l235:
-	MOVD $98, R0
-	MOVD $16, R3
-	MOVD R15, R4
-	B l201
-l236:
-	MOVD $97, R0
-	MOVD R19, R4
-	B l201
-l237:
-	MOVD $98, R0
-	MOVD $16, R3
-	MOVD R6, R4
-	B l201
-l238:
-	MOVD $98, R0
-	MOVD $16, R3
-	MOVD R5, R4
-	B l201
-l239:
-	MOVD $100, R10
-	MOVD R20, R13
-	MOVD R14, R4
-	MOVD R10, R0
-	MOVD R13, R3
-	B l201
-l240:
-	MOVD $101, R10
-	MOVD R11, R13
-	MOVD R22, R4
-	MOVD R10, R0
-	MOVD R13, R3
-	B l201
-l241:
-	MOVD $82, R1
-	MOVD R8, R10
-	MOVD R1, R0
-	MOVD R7, R3
-	MOVD R10, R4
-	B l201
-l242:
-	MOVD $82, R1
-	MOVD R8, R10
-	MOVD R1, R0
-	MOVD R9, R3
-	MOVD R10, R4
-	B l201
-l243:
-	MOVD $82, R13
-	MOVD R21, R4
-	MOVD R13, R0
-	MOVD R11, R3
-	B l201
-l244:
-	MOVD $82, R5
-	MOVD R26, R4
-	MOVD R5, R0
-	B l201
-l245:
-	MOVD $82, R6
-	MOVD R5, R2
-	MOVD R1, R4
-	MOVD R6, R0
-	MOVD R2, R3
-	B l201
-l246:
-	MOVD $82, R5
-	MOVD R3, R2
-	MOVD R11, R4
-	MOVD R5, R0
-	MOVD R2, R3
-	B l201
-l247:
-	MOVD $82, R1
-	MOVD R14, R4
-	MOVD R1, R0
-	B l201
-l248:
-	MOVD $82, R5
-	MOVD R3, R2
-	MOVD R8, R4
-	MOVD R5, R0
-	MOVD R2, R3
-	B l201
-l249:
-	MOVD $82, R5
-	MOVD R20, R4
-	MOVD R5, R0
-	B l201
-l250:
-	MOVD $896(RSP), R4
-	MOVD p6+48(FP), R15
-	MOVD p12+96(FP), R19
-	MOVD $8192, R20
-	MOVD 104(RSP), R13
-	B l89
-l251:
-	MOVD $1024(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD p12+96(FP), R20
-	MOVD $192, R21
-	MOVD 104(RSP), R13
-	B l99
-l252:
-	MOVD p12+96(FP), R1
-	B l120
-l253:
-	MOVD p10+80(FP), R2
-	MOVD p0+0(FP), R19
-	B l130
-l254:
-	MOVD R26, R2
-	B l17
-l255:
-	MOVD p12+96(FP), R4
-	MOVD 72(RSP), R5
-	MOVD 104(RSP), R13
-	B l25
-l256:
-	MOVD 240(RSP), R24
-	MOVD 232(RSP), R26
-	MOVD R2, R1
-	B l34
-l257:
-	MOVD 224(RSP), R5
-	MOVD 216(RSP), R6
-	MOVD p12+96(FP), R7
-	MOVD 80(RSP), R9
-	MOVD 208(RSP), R12
-	MOVD 256(RSP), R25
-	MOVD 104(RSP), R13
-	B l41
-l258:
-	MOVD 240(RSP), R24
-	MOVD 232(RSP), R26
-	MOVD R2, R0
-	B l63
-l259:
-	MOVD 224(RSP), R9
-	MOVD p12+96(FP), R10
-	MOVD 216(RSP), R12
-	MOVD 88(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD 256(RSP), R25
-	MOVD 232(RSP), R26
-	B l70
-l260:
-	MOVD R5, R1
-	MOVD 104(RSP), R13
-	B l72
-l261:
-	MOVD 40(RSP), R1
-	MOVD R15, R2
-	MOVD 104(RSP), R13
-	B l73
-yield1:
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R2, 368(RSP)
-	MOVD R3, 376(RSP)
-	MOVD R5, 384(RSP)
-	MOVD R6, 392(RSP)
-	MOVD R10, 400(RSP)
-	MOVD R12, 408(RSP)
-	MOVD R14, 416(RSP)
-	MOVD R19, 424(RSP)
-	MOVD R21, 432(RSP)
-	MOVD R25, 440(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R11
-	MOVD R11, 448(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R4
-	MOVD R4, 456(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R8
-	MOVD R8, 464(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R2
-	MOVD 376(RSP), R3
-	MOVD 384(RSP), R5
-	MOVD 392(RSP), R6
-	MOVD p12+96(FP), R7
-	MOVD 400(RSP), R10
-	MOVD 408(RSP), R12
-	MOVD 416(RSP), R14
-	MOVD p6+48(FP), R15
-	MOVD 424(RSP), R19
-	MOVD 432(RSP), R21
-	MOVD 440(RSP), R25
-	VMOVI $0, V0.B16
-	MOVD 448(RSP), R11
-	MOVD p6+48(FP), R17
-	ADD R17, R11
-	MOVD 456(RSP), R4
-	MOVD p6+48(FP), R17
-	ADD R17, R4
-	MOVD 464(RSP), R8
-	MOVD p12+96(FP), R17
-	ADD R17, R8
-	MOVD $200000, R13
-	B resume1
-yield2:
-	MOVD R0, 352(RSP)
-	MOVD R1, 360(RSP)
-	MOVD R3, 368(RSP)
-	MOVD R5, 376(RSP)
-	MOVD R6, 384(RSP)
-	MOVD R10, 392(RSP)
-	MOVD R12, 400(RSP)
-	MOVD R14, 408(RSP)
-	MOVD R19, 416(RSP)
-	MOVD R21, 424(RSP)
-	MOVD R25, 432(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R11
-	MOVD R11, 440(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R1
-	MOVD 368(RSP), R3
-	MOVD p12+96(FP), R4
-	MOVD 376(RSP), R5
-	MOVD 384(RSP), R6
-	MOVD 392(RSP), R10
-	MOVD 400(RSP), R12
-	MOVD 408(RSP), R14
-	MOVD p6+48(FP), R15
-	MOVD 416(RSP), R19
-	MOVD 424(RSP), R21
-	MOVD 432(RSP), R25
-	VMOVI $0, V0.B16
-	MOVD 440(RSP), R11
-	MOVD p6+48(FP), R17
-	ADD R17, R11
-	MOVD $200000, R13
-	B resume2
-yield3:
-	MOVD R1, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R5, 368(RSP)
-	MOVD R6, 376(RSP)
-	MOVD R8, 384(RSP)
-	MOVD R9, 392(RSP)
-	MOVD R10, 400(RSP)
-	MOVD R12, 408(RSP)
-	MOVD R14, 416(RSP)
-	MOVD R15, 424(RSP)
-	MOVD R22, 432(RSP)
-	MOVD R25, 440(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 448(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R2
-	MOVD R2, 456(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R4
-	MOVD R4, 464(RSP)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	SUB R17, R16
-	MOVD R16, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	ADD R17, R16
-	MOVD R16, 288(RSP)
-	MOVD 352(RSP), R1
-	MOVD 360(RSP), R3
-	MOVD 368(RSP), R5
-	MOVD 376(RSP), R6
-	MOVD p12+96(FP), R7
-	MOVD 384(RSP), R8
-	MOVD 392(RSP), R9
-	MOVD 400(RSP), R10
-	MOVD 408(RSP), R12
-	MOVD 416(RSP), R14
-	MOVD 424(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD 432(RSP), R22
-	MOVD 440(RSP), R25
-	VMOVI $0, V0.B16
-	MOVD 448(RSP), R20
-	MOVD p0+0(FP), R17
-	ADD R17, R20
-	MOVD 456(RSP), R2
-	MOVD p0+0(FP), R17
-	ADD R17, R2
-	MOVD 464(RSP), R4
-	MOVD p12+96(FP), R17
-	ADD R17, R4
-	MOVD $200000, R13
-	B resume3
-yield4:
-	MOVD R3, 352(RSP)
-	MOVD R5, 360(RSP)
-	MOVD R6, 368(RSP)
-	MOVD R8, 376(RSP)
-	MOVD R9, 384(RSP)
-	MOVD R10, 392(RSP)
-	MOVD R12, 400(RSP)
-	MOVD R14, 408(RSP)
-	MOVD R15, 416(RSP)
-	MOVD R22, 424(RSP)
-	MOVD R25, 432(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 440(RSP)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	SUB R17, R16
-	MOVD R16, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	ADD R17, R16
-	MOVD R16, 288(RSP)
-	MOVD 352(RSP), R3
-	MOVD 360(RSP), R5
-	MOVD 368(RSP), R6
-	MOVD p12+96(FP), R7
-	MOVD 376(RSP), R8
-	MOVD 384(RSP), R9
-	MOVD 392(RSP), R10
-	MOVD 400(RSP), R12
-	MOVD 408(RSP), R14
-	MOVD 416(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD 424(RSP), R22
-	MOVD 432(RSP), R25
-	VMOVI $0, V0.B16
-	MOVD 440(RSP), R20
-	MOVD p0+0(FP), R17
-	ADD R17, R20
-	MOVD $200000, R13
-	B resume4
-yield5:
-	MOVD R1, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R4, 368(RSP)
-	MOVD R5, 376(RSP)
-	MOVD R7, 384(RSP)
-	MOVD R8, 392(RSP)
-	MOVD R11, 400(RSP)
-	MOVD R12, 408(RSP)
-	MOVD R14, 416(RSP)
-	MOVD R15, 424(RSP)
-	MOVD R21, 432(RSP)
-	MOVD R23, 440(RSP)
-	MOVD R24, 448(RSP)
-	MOVD R26, 456(RSP)
-	FMOVQ F1, 464(RSP)
-	FMOVQ F2, 480(RSP)
-	FMOVQ F3, 496(RSP)
-	FMOVQ F4, 512(RSP)
-	FMOVQ F5, 528(RSP)
-	FMOVQ F6, 544(RSP)
-	FMOVQ F7, 560(RSP)
-	FMOVQ F8, 576(RSP)
-	FMOVQ F9, 592(RSP)
-	FMOVQ F10, 608(RSP)
-	FMOVQ F11, 624(RSP)
-	FMOVQ F12, 640(RSP)
-	FMOVQ F13, 656(RSP)
-	FMOVQ F14, 672(RSP)
-	FMOVQ F15, 688(RSP)
-	FMOVQ F16, 704(RSP)
-	FMOVQ F17, 720(RSP)
-	FMOVQ F18, 736(RSP)
-	FMOVQ F19, 752(RSP)
-	FMOVQ F20, 768(RSP)
-	FMOVQ F21, 784(RSP)
-	FMOVQ F22, 800(RSP)
-	FMOVQ F23, 816(RSP)
-	FMOVQ F24, 832(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R20
-	MOVD R20, 848(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R25
-	MOVD R25, 856(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R2
-	MOVD R2, 864(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R19
-	MOVD R19, 872(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R0
-	MOVD R0, 880(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R6
-	MOVD R6, 888(RSP)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	SUB R17, R16
-	MOVD R16, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	ADD R17, R16
-	MOVD R16, 288(RSP)
-	MOVD 352(RSP), R1
-	MOVD 360(RSP), R3
-	MOVD 368(RSP), R4
-	MOVD 376(RSP), R5
-	MOVD 384(RSP), R7
-	MOVD 392(RSP), R8
-	MOVD p11+88(FP), R9
-	MOVD p12+96(FP), R10
-	MOVD 400(RSP), R11
-	MOVD 408(RSP), R12
-	MOVD 416(RSP), R14
-	MOVD 424(RSP), R15
-	MOVD 432(RSP), R21
-	MOVD 440(RSP), R23
-	MOVD 448(RSP), R24
-	MOVD 456(RSP), R26
-	VMOVI $0, V0.B16
-	FMOVQ 464(RSP), F1
-	FMOVQ 480(RSP), F2
-	FMOVQ 496(RSP), F3
-	FMOVQ 512(RSP), F4
-	FMOVQ 528(RSP), F5
-	FMOVQ 544(RSP), F6
-	FMOVQ 560(RSP), F7
-	FMOVQ 576(RSP), F8
-	FMOVQ 592(RSP), F9
-	FMOVQ 608(RSP), F10
-	FMOVQ 624(RSP), F11
-	FMOVQ 640(RSP), F12
-	FMOVQ 656(RSP), F13
-	FMOVQ 672(RSP), F14
-	FMOVQ 688(RSP), F15
-	FMOVQ 704(RSP), F16
-	FMOVQ 720(RSP), F17
-	FMOVQ 736(RSP), F18
-	FMOVQ 752(RSP), F19
-	FMOVQ 768(RSP), F20
-	FMOVQ 784(RSP), F21
-	FMOVQ 800(RSP), F22
-	FMOVQ 816(RSP), F23
-	FMOVQ 832(RSP), F24
-	MOVD 848(RSP), R20
-	MOVD p3+24(FP), R17
-	ADD R17, R20
-	MOVD 856(RSP), R25
-	MOVD p3+24(FP), R17
-	ADD R17, R25
-	MOVD 864(RSP), R2
-	MOVD p3+24(FP), R17
-	ADD R17, R2
-	MOVD 872(RSP), R19
-	MOVD p3+24(FP), R17
-	ADD R17, R19
-	MOVD 880(RSP), R0
-	MOVD p3+24(FP), R17
-	ADD R17, R0
-	MOVD 888(RSP), R6
-	MOVD p3+24(FP), R17
-	ADD R17, R6
-	MOVD $200000, R13
-	B resume5
-yield6:
-	MOVD R0, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R5, 368(RSP)
-	MOVD R6, 376(RSP)
-	MOVD R7, 384(RSP)
-	MOVD R8, 392(RSP)
-	MOVD R9, 400(RSP)
-	MOVD R11, 408(RSP)
-	MOVD R12, 416(RSP)
-	MOVD R14, 424(RSP)
-	MOVD R15, 432(RSP)
-	MOVD R25, 440(RSP)
-	MOVD R26, 448(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R2
-	MOVD R2, 456(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R4
-	MOVD R4, 464(RSP)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	SUB R17, R16
-	MOVD R16, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	ADD R17, R16
-	MOVD R16, 288(RSP)
-	MOVD 352(RSP), R0
-	MOVD 360(RSP), R3
-	MOVD 368(RSP), R5
-	MOVD 376(RSP), R6
-	MOVD 384(RSP), R7
-	MOVD 392(RSP), R8
-	MOVD 400(RSP), R9
-	MOVD p12+96(FP), R10
-	MOVD 408(RSP), R11
-	MOVD 416(RSP), R12
-	MOVD 424(RSP), R14
-	MOVD 432(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD 440(RSP), R25
-	MOVD 448(RSP), R26
-	VMOVI $0, V0.B16
-	MOVD 456(RSP), R2
-	MOVD p12+96(FP), R17
-	ADD R17, R2
-	MOVD 464(RSP), R4
-	MOVD p0+0(FP), R17
-	ADD R17, R4
-	MOVD $200000, R13
-	B resume6
-yield7:
-	MOVD R3, 352(RSP)
-	MOVD R5, 360(RSP)
-	MOVD R6, 368(RSP)
-	MOVD R7, 376(RSP)
-	MOVD R8, 384(RSP)
-	MOVD R9, 392(RSP)
-	MOVD R11, 400(RSP)
-	MOVD R12, 408(RSP)
-	MOVD R14, 416(RSP)
-	MOVD R15, 424(RSP)
-	MOVD R25, 432(RSP)
-	MOVD R26, 440(RSP)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	SUB R17, R16
-	MOVD R16, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	ADD R17, R16
-	MOVD R16, 288(RSP)
-	MOVD 352(RSP), R3
-	MOVD 360(RSP), R5
-	MOVD 368(RSP), R6
-	MOVD 376(RSP), R7
-	MOVD 384(RSP), R8
-	MOVD 392(RSP), R9
-	MOVD p12+96(FP), R10
-	MOVD 400(RSP), R11
-	MOVD 408(RSP), R12
-	MOVD 416(RSP), R14
-	MOVD 424(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD 432(RSP), R25
-	MOVD 440(RSP), R26
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume7
-yield8:
-	MOVD R14, 352(RSP)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	SUB R17, R16
-	MOVD R16, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p14+112(FP), R17
-	MOVD 288(RSP), R16
-	ADD R17, R16
-	MOVD R16, 288(RSP)
-	MOVD 352(RSP), R14
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume8
-yield9:
-	MOVD R3, 352(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R3
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume9
-yield10:
-	MOVD R1, 352(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R1
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume10
-yield11:
-	MOVD R1, 352(RSP)
-	MOVD R2, 360(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R1
-	MOVD 360(RSP), R2
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume11
-yield12:
-	MOVD R0, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R5, 368(RSP)
-	MOVD R6, 376(RSP)
-	MOVD R8, 384(RSP)
-	MOVD R9, 392(RSP)
-	MOVD R10, 400(RSP)
-	MOVD R11, 408(RSP)
-	MOVD R12, 416(RSP)
-	MOVD R14, 424(RSP)
-	MOVD R23, 432(RSP)
-	MOVD R24, 440(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R21
-	MOVD R21, 448(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R22
-	MOVD R22, 456(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R0
-	MOVD p7+56(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 360(RSP), R3
-	MOVD $896(RSP), R4
-	MOVD 368(RSP), R5
-	MOVD 376(RSP), R6
-	MOVD $16, R7
-	MOVD 384(RSP), R8
-	MOVD 392(RSP), R9
-	MOVD 400(RSP), R10
-	MOVD 408(RSP), R11
-	MOVD 416(RSP), R12
-	MOVD 424(RSP), R14
-	MOVD p6+48(FP), R15
-	MOVD p12+96(FP), R19
-	MOVD $8192, R20
-	MOVD 432(RSP), R23
-	MOVD 440(RSP), R24
-	VMOVI $0, V0.B16
-	MOVD 448(RSP), R21
-	MOVD p12+96(FP), R17
-	ADD R17, R21
-	MOVD 456(RSP), R22
-	MOVD p6+48(FP), R17
-	ADD R17, R22
-	MOVD $200000, R13
-	B resume12
-yield13:
-	MOVD R0, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R5, 368(RSP)
-	MOVD R6, 376(RSP)
-	MOVD R8, 384(RSP)
-	MOVD R9, 392(RSP)
-	MOVD R10, 400(RSP)
-	MOVD R11, 408(RSP)
-	MOVD R12, 416(RSP)
-	MOVD R14, 424(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R0
-	MOVD p7+56(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 360(RSP), R3
-	MOVD $896(RSP), R4
-	MOVD 368(RSP), R5
-	MOVD 376(RSP), R6
-	MOVD $16, R7
-	MOVD 384(RSP), R8
-	MOVD 392(RSP), R9
-	MOVD 400(RSP), R10
-	MOVD 408(RSP), R11
-	MOVD 416(RSP), R12
-	MOVD 424(RSP), R14
-	MOVD p6+48(FP), R15
-	MOVD p12+96(FP), R19
-	MOVD $8192, R20
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume13
-yield14:
-	MOVD R0, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R5, 368(RSP)
-	MOVD R6, 376(RSP)
-	MOVD R7, 384(RSP)
-	MOVD R8, 392(RSP)
-	MOVD R9, 400(RSP)
-	MOVD R10, 408(RSP)
-	MOVD R11, 416(RSP)
-	MOVD R12, 424(RSP)
-	MOVD R14, 432(RSP)
-	MOVD R24, 440(RSP)
-	MOVD R25, 448(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R22
-	MOVD R22, 456(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R23
-	MOVD R23, 464(RSP)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	SUB R17, R16
-	MOVD R16, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	ADD R17, R16
-	MOVD R16, 200(RSP)
-	MOVD 352(RSP), R0
-	MOVD p1+8(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 360(RSP), R3
-	MOVD p9+72(FP), R4
-	MOVD 368(RSP), R5
-	MOVD 376(RSP), R6
-	MOVD 384(RSP), R7
-	MOVD 392(RSP), R8
-	MOVD 400(RSP), R9
-	MOVD 408(RSP), R10
-	MOVD 416(RSP), R11
-	MOVD 424(RSP), R12
-	MOVD 432(RSP), R14
-	MOVD $1024(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD p12+96(FP), R20
-	MOVD $192, R21
-	MOVD 440(RSP), R24
-	MOVD 448(RSP), R25
-	VMOVI $0, V0.B16
-	MOVD 456(RSP), R22
-	MOVD p12+96(FP), R17
-	ADD R17, R22
-	MOVD 464(RSP), R23
-	MOVD p0+0(FP), R17
-	ADD R17, R23
-	MOVD $200000, R13
-	B resume14
-yield15:
-	MOVD R0, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R5, 368(RSP)
-	MOVD R6, 376(RSP)
-	MOVD R7, 384(RSP)
-	MOVD R8, 392(RSP)
-	MOVD R9, 400(RSP)
-	MOVD R10, 408(RSP)
-	MOVD R11, 416(RSP)
-	MOVD R12, 424(RSP)
-	MOVD R14, 432(RSP)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	SUB R17, R16
-	MOVD R16, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	ADD R17, R16
-	MOVD R16, 200(RSP)
-	MOVD 352(RSP), R0
-	MOVD p1+8(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 360(RSP), R3
-	MOVD p9+72(FP), R4
-	MOVD 368(RSP), R5
-	MOVD 376(RSP), R6
-	MOVD 384(RSP), R7
-	MOVD 392(RSP), R8
-	MOVD 400(RSP), R9
-	MOVD 408(RSP), R10
-	MOVD 416(RSP), R11
-	MOVD 424(RSP), R12
-	MOVD 432(RSP), R14
-	MOVD $1024(RSP), R15
-	MOVD p0+0(FP), R19
-	MOVD p12+96(FP), R20
-	MOVD $192, R21
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume15
-yield16:
-	MOVD R0, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R4, 368(RSP)
-	MOVD R5, 376(RSP)
-	MOVD R7, 384(RSP)
-	MOVD R14, 392(RSP)
-	MOVD R19, 400(RSP)
-	MOVD R22, 408(RSP)
-	MOVD R23, 416(RSP)
-	MOVD R25, 424(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 432(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R6
-	MOVD R6, 440(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R10
-	MOVD R10, 448(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R11
-	MOVD R11, 456(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R8
-	MOVD R8, 464(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R20
-	MOVD R20, 472(RSP)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	SUB R17, R16
-	MOVD R16, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	ADD R17, R16
-	MOVD R16, 200(RSP)
-	MOVD 352(RSP), R0
-	MOVD p12+96(FP), R1
-	MOVD 360(RSP), R3
-	MOVD 368(RSP), R4
-	MOVD 376(RSP), R5
-	MOVD 384(RSP), R7
-	MOVD p11+88(FP), R9
-	MOVD p3+24(FP), R12
-	MOVD 392(RSP), R14
-	MOVD 400(RSP), R19
-	MOVD $1152(RSP), R21
-	MOVD 408(RSP), R22
-	MOVD 416(RSP), R23
-	MOVD 424(RSP), R25
-	VMOVI $0, V0.B16
-	MOVD 432(RSP), R15
-	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 440(RSP), R6
-	MOVD p3+24(FP), R17
-	ADD R17, R6
-	MOVD 448(RSP), R10
-	MOVD p3+24(FP), R17
-	ADD R17, R10
-	MOVD 456(RSP), R11
-	MOVD p3+24(FP), R17
-	ADD R17, R11
-	MOVD 464(RSP), R8
-	MOVD p3+24(FP), R17
-	ADD R17, R8
-	MOVD 472(RSP), R20
-	MOVD p3+24(FP), R17
-	ADD R17, R20
-	MOVD $200000, R13
-	B resume16
-yield17:
-	MOVD R0, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R4, 368(RSP)
-	MOVD R5, 376(RSP)
-	MOVD R6, 384(RSP)
-	MOVD R7, 392(RSP)
-	MOVD R10, 400(RSP)
-	MOVD R11, 408(RSP)
-	MOVD R14, 416(RSP)
-	MOVD R23, 424(RSP)
-	MOVD R25, 432(RSP)
-	MOVD R26, 440(RSP)
-	MOVD R15, 200(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R22
-	MOVD R22, 448(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 456(RSP)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	SUB R17, R16
-	MOVD R16, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	ADD R17, R16
-	MOVD R16, 200(RSP)
-	MOVD 352(RSP), R0
-	MOVD p12+96(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 360(RSP), R3
-	MOVD 368(RSP), R4
-	MOVD 376(RSP), R5
-	MOVD 384(RSP), R6
-	MOVD 392(RSP), R7
-	MOVD $192, R8
-	MOVD p11+88(FP), R9
-	MOVD 400(RSP), R10
-	MOVD 408(RSP), R11
-	MOVD p3+24(FP), R12
-	MOVD 416(RSP), R14
-	MOVD p0+0(FP), R19
-	MOVD $1152(RSP), R21
-	MOVD 424(RSP), R23
-	MOVD 432(RSP), R25
-	MOVD 440(RSP), R26
-	VMOVI $0, V0.B16
-	MOVD 200(RSP), R15
-	MOVD 448(RSP), R22
-	MOVD p12+96(FP), R17
-	ADD R17, R22
-	MOVD 456(RSP), R20
-	MOVD p0+0(FP), R17
-	ADD R17, R20
-	MOVD $200000, R13
-	B resume17
-yield18:
-	MOVD R0, 352(RSP)
-	MOVD R3, 360(RSP)
-	MOVD R4, 368(RSP)
-	MOVD R5, 376(RSP)
-	MOVD R6, 384(RSP)
-	MOVD R7, 392(RSP)
-	MOVD R10, 400(RSP)
-	MOVD R11, 408(RSP)
-	MOVD R14, 416(RSP)
-	MOVD R25, 424(RSP)
-	MOVD R26, 432(RSP)
-	MOVD R15, 200(RSP)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	SUB R17, R16
-	MOVD R16, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	ADD R17, R16
-	MOVD R16, 200(RSP)
-	MOVD 352(RSP), R0
-	MOVD p12+96(FP), R1
-	MOVD p10+80(FP), R2
-	MOVD 360(RSP), R3
-	MOVD 368(RSP), R4
-	MOVD 376(RSP), R5
-	MOVD 384(RSP), R6
-	MOVD 392(RSP), R7
-	MOVD $192, R8
-	MOVD p11+88(FP), R9
-	MOVD 400(RSP), R10
-	MOVD 408(RSP), R11
-	MOVD p3+24(FP), R12
-	MOVD 416(RSP), R14
-	MOVD p0+0(FP), R19
-	MOVD $1152(RSP), R21
-	MOVD 424(RSP), R25
-	MOVD 432(RSP), R26
-	VMOVI $0, V0.B16
-	MOVD 200(RSP), R15
-	MOVD $200000, R13
-	B resume18
-yield19:
-	MOVD R0, 352(RSP)
-	MOVD R4, 360(RSP)
-	MOVD R11, 368(RSP)
-	MOVD R25, 376(RSP)
-	MOVD R26, 384(RSP)
-	MOVD R15, 200(RSP)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	SUB R17, R16
-	MOVD R16, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p13+104(FP), R17
-	MOVD 200(RSP), R16
-	ADD R17, R16
-	MOVD R16, 200(RSP)
-	MOVD 352(RSP), R0
-	MOVD p12+96(FP), R1
-	MOVD 360(RSP), R4
-	MOVD $192, R8
-	MOVD p11+88(FP), R9
-	MOVD 368(RSP), R11
-	MOVD p3+24(FP), R12
-	MOVD $1152(RSP), R21
-	MOVD 376(RSP), R25
-	MOVD 384(RSP), R26
-	VMOVI $0, V0.B16
-	MOVD 200(RSP), R15
-	MOVD $200000, R13
-	B resume19
-yield20:
-	MOVD R3, 352(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R3
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume20
-yield21:
-	MOVD R0, 352(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 352(RSP), R0
-	VMOVI $0, V0.B16
-	MOVD $200000, R13
-	B resume21
-yield22:
-	MOVD R3, 352(RSP)
-	MOVD R8, 360(RSP)
-	MOVD R9, 368(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R0
-	MOVD R0, 376(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R7
-	MOVD R7, 384(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p10+80(FP), R2
-	MOVD 352(RSP), R3
-	MOVD p12+96(FP), R4
-	MOVD 360(RSP), R8
-	MOVD 368(RSP), R9
-	MOVD p6+48(FP), R15
-	MOVD $8192, R20
-	VMOVI $0, V0.B16
-	MOVD 376(RSP), R0
-	MOVD p6+48(FP), R17
-	ADD R17, R0
-	MOVD 384(RSP), R7
-	MOVD p12+96(FP), R17
-	ADD R17, R7
-	MOVD $200000, R13
-	B resume22
-yield23:
-	MOVD R11, 352(RSP)
-	MOVD R14, 360(RSP)
-	MOVD R21, 368(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R0
-	MOVD R0, 376(RSP)
-	MOVD p12+96(FP), R17
-	SUB R17, R3
-	MOVD R3, 384(RSP)
-	CALL ·lanesYield(SB)
-	MOVD $192, R1
-	MOVD p10+80(FP), R2
-	MOVD p12+96(FP), R7
-	MOVD 352(RSP), R11
-	MOVD 360(RSP), R14
-	MOVD p0+0(FP), R19
-	MOVD 368(RSP), R21
-	VMOVI $0, V0.B16
-	MOVD 376(RSP), R0
-	MOVD p0+0(FP), R17
-	ADD R17, R0
-	MOVD 384(RSP), R3
-	MOVD p12+96(FP), R17
-	ADD R17, R3
-	MOVD $200000, R13
-	B resume23
-
-TEXT ·lanes_Sum_int8_NEON(SB), $48-17
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// sum.go:19: for _, v := range x {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	ADD R3, R4, R5
-	FLDPQ (R5), (F1, F2)
-	FLDPQ 32(R5), (F3, F4)
-	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
-	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
-	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	SUBS $14, R2
-	BLT yield1
-resume1:
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e31b800 // addv b0, v0.16b
-	WORD $0x0e013c01 // umov w1, v0.b[0]
-	CMP R0, R3
-	BLT l3
-	MOVB R1, r0+16(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l11
-l3:
-	SUB R3, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-l4:
-	WORD $0x3ce36881 // ldr q1, [x4,x3]
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	ADD $16, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e31b800 // addv b0, v0.16b
-	WORD $0x0e013c02 // umov w2, v0.b[0]
-	ADDW R2, R1, R1
-l5:
-	CMP R0, R3
-	BGE l11
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-l6:
-	FMOVS (R4)(R3), F1
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l6
-	WORD $0x4e060401 // dup v1.8h, v0.h[1]
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x4e030401 // dup v1.16b, v0.b[1]
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x0e013c02 // umov w2, v0.b[0]
-	ADDW R2, R1, R1
-	CMP R0, R3
-	BLT l9
-	MOVB R1, r0+16(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R3
-l8:
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p0+0(FP), R4
-l10:
-	MOVBU (R4)(R3), R2
-	// sum.go:20: total += v
-	ADDW R2, R1, R1
-	// sum.go:19: for _, v := range x {
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-l11:
-	MOVB R1, r0+16(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVQ 32(RSP), F0
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Sum_int16_NEON(SB), $48-18
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// sum.go:19: for _, v := range x {
-	CMP $8, R0
-	BLO l5
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R1
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	ADD R3<<1, R4, R5
-	FLDPQ (R5), (F1, F2)
-	FLDPQ 32(R5), (F3, F4)
-	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
-	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	SUBS $15, R2
-	BLT yield1
-resume1:
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e71b800 // addv h0, v0.8h
-	WORD $0x0e023c01 // umov w1, v0.h[0]
-	CMP R0, R3
-	BLT l3
-	MOVH R1, r0+16(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l9
-l3:
-	SUB R3, R0, R2
-	CMP $8, R2
-	BLO l6
-	SUB $7, R0, R2
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-l4:
-	ADD R3<<1, R4, R5
-	FMOVQ (R5), F1
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	ADD $8, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e71b800 // addv h0, v0.8h
-	WORD $0x0e023c02 // umov w2, v0.h[0]
-	ADDW R2, R1, R1
-	CMP R0, R3
-	BLT l7
-	MOVH R1, r0+16(FP)
-	RET
-l5:
-	MOVD $0, R1
-	MOVD $0, R3
-l6:
-	CMP R0, R3
-	BGE l9
-l7:
-	MOVD p0+0(FP), R4
-l8:
-	MOVHU (R4)(R3<<1), R2
-	// sum.go:20: total += v
-	ADDW R2, R1, R1
-	// sum.go:19: for _, v := range x {
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
-l9:
-	MOVH R1, r0+16(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVQ 32(RSP), F0
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Sum_int32_NEON(SB), $48-20
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// sum.go:19: for _, v := range x {
-	CMP $4, R0
-	BLO l5
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R1
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	ADD R3<<2, R4, R5
-	FLDPQ (R5), (F1, F2)
-	FLDPQ 32(R5), (F3, F4)
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	SUBS $15, R2
-	BLT yield1
-resume1:
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c01 // mov w1, v0.s[0]
-	CMP R0, R3
-	BLT l3
-	MOVW R1, r0+16(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l9
-l3:
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l6
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-l4:
-	ADD R3<<2, R4, R5
-	FMOVQ (R5), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c02 // mov w2, v0.s[0]
-	ADDW R2, R1, R1
-	CMP R0, R3
-	BLT l7
-	MOVW R1, r0+16(FP)
-	RET
-l5:
-	MOVD $0, R1
-	MOVD $0, R3
-l6:
-	CMP R0, R3
-	BGE l9
-l7:
-	MOVD p0+0(FP), R4
-l8:
-	MOVWU (R4)(R3<<2), R2
-	// sum.go:20: total += v
-	ADDW R2, R1, R1
-	// sum.go:19: for _, v := range x {
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
-l9:
-	MOVW R1, r0+16(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVQ 32(RSP), F0
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Sum_int64_NEON(SB), $48-24
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// sum.go:19: for _, v := range x {
-	CMP $2, R0
-	BLO l5
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R1
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	ADD R3<<3, R4, R5
-	FLDPQ (R5), (F1, F2)
-	FLDPQ 32(R5), (F3, F4)
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	SUBS $15, R2
-	BLT yield1
-resume1:
-	ADD $8, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c01 // mov x1, v0.d[0]
-	CMP R0, R3
-	BLT l3
-	MOVD R1, r0+16(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l9
-l3:
-	SUB R3, R0, R2
-	CMP $2, R2
-	BLO l6
-	SUB $1, R0, R2
-	MOVD p0+0(FP), R4
-	VMOVI $0, V0.B16
-l4:
-	ADD R3<<3, R4, R5
-	FMOVQ (R5), F1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD $2, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-	CMP R0, R3
-	BLT l7
-	MOVD R1, r0+16(FP)
-	RET
-l5:
-	MOVD $0, R1
-	MOVD $0, R3
-l6:
-	CMP R0, R3
-	BGE l9
-l7:
-	MOVD p0+0(FP), R4
-l8:
-	MOVD (R4)(R3<<3), R2
-	// sum.go:20: total += v
-	ADD R2, R1, R1
-	// sum.go:19: for _, v := range x {
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
-l9:
-	MOVD R1, r0+16(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVQ 32(RSP), F0
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Sum_float32_NEON(SB), $288-20
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// accumulate.go:40: if len(a) >= wide {
-	CMP $64, R0
-	BLT l2
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// accumulate.go:64: sums[j] += T(a[i+j])
-	ADD R3<<2, R4, R5
-	FLDPQ (R5), (F16, F17)
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	FLDPQ 32(R5), (F16, F17)
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FLDPQ 64(R5), (F16, F17)
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	FLDPQ 96(R5), (F16, F17)
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	FLDPQ 128(R5), (F16, F17)
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FLDPQ 160(R5), (F16, F17)
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	FLDPQ 192(R5), (F16, F17)
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	FLDPQ 224(R5), (F16, F17)
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	SUBS $51, R2
-	BLT yield1
-resume1:
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	B l3
-l2:
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-64, R0, R1
-	SUB $7, R0, R2
-	CMP R2, R1
-	BGE l5
-	MOVD p0+0(FP), R4
-l4:
-	ADD R1<<2, R4, R3
-	FLDPQ (R3), (F2, F3)
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	ADD $8, R1, R1
-	CMP R2, R1
-	BLT l4
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-8, R0, R1
-	CMP R0, R1
-	BLT l6
-	FMOVS F0, r0+16(FP)
-	RET
-l5:
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	AND $-8, R0, R1
-	CMP R0, R1
-	BGE l8
-l6:
-	MOVD p0+0(FP), R4
-l7:
-	FMOVS (R4)(R1<<2), F1
-	FADDS F1, F0, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-l8:
-	FMOVS F0, r0+16(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
-	FMOVQ F5, 112(RSP)
-	FMOVQ F6, 128(RSP)
-	FMOVQ F7, 144(RSP)
-	FMOVQ F8, 160(RSP)
-	FMOVQ F9, 176(RSP)
-	FMOVQ F10, 192(RSP)
-	FMOVQ F11, 208(RSP)
-	FMOVQ F12, 224(RSP)
-	FMOVQ F13, 240(RSP)
-	FMOVQ F14, 256(RSP)
-	FMOVQ F15, 272(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
-	FMOVQ 112(RSP), F5
-	FMOVQ 128(RSP), F6
-	FMOVQ 144(RSP), F7
-	FMOVQ 160(RSP), F8
-	FMOVQ 176(RSP), F9
-	FMOVQ 192(RSP), F10
-	FMOVQ 208(RSP), F11
-	FMOVQ 224(RSP), F12
-	FMOVQ 240(RSP), F13
-	FMOVQ 256(RSP), F14
-	FMOVQ 272(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Sum_float64_NEON(SB), $288-24
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// accumulate.go:40: if len(a) >= wide {
-	CMP $32, R0
-	BLT l2
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	SUB $31, R0, R1
-	MOVD p0+0(FP), R4
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// accumulate.go:64: sums[j] += T(a[i+j])
-	ADD R3<<3, R4, R5
-	FLDPQ (R5), (F16, F17)
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FLDPQ 32(R5), (F16, F17)
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	FLDPQ 64(R5), (F16, F17)
-	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	WORD $0x4e71d54a // fadd v10.2d, v10.2d, v17.2d
-	FLDPQ 96(R5), (F16, F17)
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x4e71d508 // fadd v8.2d, v8.2d, v17.2d
-	FLDPQ 128(R5), (F16, F17)
-	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
-	FLDPQ 160(R5), (F16, F17)
-	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
-	FLDPQ 192(R5), (F16, F17)
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	FLDPQ 224(R5), (F16, F17)
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	SUBS $51, R2
-	BLT yield1
-resume1:
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	B l3
-l2:
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-32, R0, R1
-	SUB $3, R0, R2
-	CMP R2, R1
-	BGE l5
-	MOVD p0+0(FP), R4
-l4:
-	ADD R1<<3, R4, R3
-	FLDPQ (R3), (F2, F3)
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	ADD $4, R1, R1
-	CMP R2, R1
-	BLT l4
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	FADDD F1, F0, F0
-	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l6
-	FMOVD F0, r0+16(FP)
-	RET
-l5:
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	FADDD F1, F0, F0
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l8
-l6:
-	MOVD p0+0(FP), R4
-l7:
-	FMOVD (R4)(R1<<3), F1
-	FADDD F1, F0, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-l8:
-	FMOVD F0, r0+16(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	FMOVQ F2, 64(RSP)
-	FMOVQ F3, 80(RSP)
-	FMOVQ F4, 96(RSP)
-	FMOVQ F5, 112(RSP)
-	FMOVQ F6, 128(RSP)
-	FMOVQ F7, 144(RSP)
-	FMOVQ F8, 160(RSP)
-	FMOVQ F9, 176(RSP)
-	FMOVQ F10, 192(RSP)
-	FMOVQ F11, 208(RSP)
-	FMOVQ F12, 224(RSP)
-	FMOVQ F13, 240(RSP)
-	FMOVQ F14, 256(RSP)
-	FMOVQ F15, 272(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVD 24(RSP), R3
-	MOVD p0+0(FP), R4
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	FMOVQ 64(RSP), F2
-	FMOVQ 80(RSP), F3
-	FMOVQ 96(RSP), F4
-	FMOVQ 112(RSP), F5
-	FMOVQ 128(RSP), F6
-	FMOVQ 144(RSP), F7
-	FMOVQ 160(RSP), F8
-	FMOVQ 176(RSP), F9
-	FMOVQ 192(RSP), F10
-	FMOVQ 208(RSP), F11
-	FMOVQ 224(RSP), F12
-	FMOVQ 240(RSP), F13
-	FMOVQ 256(RSP), F14
-	FMOVQ 272(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Dot_int32_NEON(SB), $64-36
+TEXT ·lanes_prefixSumOfIntegers_int32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l10
-	// sum.go:40: for i := range a {
 	CMP $4, R0
 	BLO l5
-	CMP $16, R0
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $8, R0
+	MOVD $8, R4
+	CSEL LO, R0, R4, R4
+	LSL $2, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l5
+	CMP $8, R0
 	BLO l2
-	SUB $15, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	SUB $7, R0, R3
 	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $c226b77001033<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// sum.go:41: total += S(a[i]) * S(b[i])
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F1, F2)
-	ADD R3<<2, R5, R7
-	FLDPQ (R7), (F3, F4)
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	FLDPQ 32(R6), (F3, F4)
-	FLDPQ 32(R7), (F5, F6)
-	// sum.go:40: for i := range a {
-	WORD $0x4ea59461 // mla v1.4s, v3.4s, v5.4s
-	WORD $0x4ea69482 // mla v2.4s, v4.4s, v6.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	SUBS $21, R2
+	// total += x[i]
+	ADD R6<<2, R1, R7
+	FLDPQ (R7), (F2, F3)
+	TRN1_4S(4, 0, 2)
+	ADD_4S(2, 4, 2)
+	FMOVQ 12(R7), F4
+	TRN2_4S(4, 0, 4)
+	ADD_4S(3, 4, 3)
+	TBL_16B(4, 2, 1)
+	ADD_4S(2, 4, 2)
+	TBL_16B(4, 3, 1)
+	ADD_4S(3, 4, 3)
+	ADD_4S(4, 2, 0)
+	DUP_LANE_4S(2, 2, 3)
+	ADD_4S(2, 2, 3)
+	DUP_GENERAL_4S(3, 5)
+	ADD_4S(4, 3, 4)
+	ADD_4S(3, 3, 2)
+	// dst[i] = total
+	ADD R6<<2, R2, R7
+	FSTPQ (F4, F3), (R7)
+	SUBS $23, R4
 	BLT yield1
 resume1:
-	ADD $16, R3, R3
-	CMP R1, R3
+	MOV_OUT_2S(7, 2, 3)
+	ADDW R7, R5, R5
+	// for i := range x {
+	ADD $8, R6, R6
+	CMP R3, R6
 	BLT l1
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c01 // mov w1, v0.s[0]
-	CMP R0, R3
+	CMP R0, R6
 	BLT l3
-	MOVW R1, r0+32(FP)
 	RET
 l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
+	CMP R0, R6
 	BGE l9
 l3:
-	SUB R3, R0, R2
-	CMP $4, R2
+	SUB R6, R0, R3
+	CMP $4, R3
 	BLO l6
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	SUB $3, R0, R3
 	VMOVI $0, V0.B16
+	MOVD $c226b77001033<>(SB), R16
+	FMOVQ (R16), F1
+	PCALIGN $16
 l4:
-	ADD R3<<2, R4, R6
-	FMOVQ (R6), F1
-	ADD R3<<2, R5, R6
-	FMOVQ (R6), F2
-	WORD $0x4ea29420 // mla v0.4s, v1.4s, v2.4s
-	ADD $4, R3, R3
-	CMP R2, R3
+	ADD R6<<2, R1, R7
+	FMOVQ (R7), F2
+	TRN1_4S(3, 0, 2)
+	ADD_4S(2, 3, 2)
+	TBL_16B(3, 2, 1)
+	ADD_4S(2, 3, 2)
+	DUP_GENERAL_4S(3, 5)
+	ADD_4S(3, 3, 2)
+	ADD R6<<2, R2, R7
+	FMOVQ F3, (R7)
+	SUBS $12, R4
+	BLT yield2
+resume2:
+	MOV_OUT_2S(7, 2, 3)
+	ADDW R7, R5, R5
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT l4
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c02 // mov w2, v0.s[0]
-	ADDW R2, R1, R1
-	CMP R0, R3
+	CMP R0, R6
 	BLT l7
-	MOVW R1, r0+32(FP)
 	RET
 l5:
-	MOVD $0, R1
-	MOVD $0, R3
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
 l6:
-	CMP R0, R3
+	CMP R0, R6
 	BGE l9
 l7:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 l8:
-	MOVWU (R4)(R3<<2), R2
-	MOVWU (R5)(R3<<2), R6
-	MADDW R6, R1, R2, R1
-	ADD $1, R3, R3
-	CMP R0, R3
+	MOVWU (R1)(R6<<2), R3
+	ADDW R3, R5, R5
+	MOVW R5, (R2)(R6<<2)
+	SUBS $5, R4
+	BLT yield3
+resume3:
+	ADD $1, R6, R6
+	CMP R0, R6
 	BLT l8
 l9:
-	MOVW R1, r0+32(FP)
 	RET
 l10:
-	MOVD $103, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(110, R0, R1)
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R2
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R4
 	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R4
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R4
+	B resume3
 
-TEXT ·lanes_Dot_float32_NEON(SB), $304-36
+TEXT ·lanes_prefixSumOfIntegers_int64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
-	BNE l9
-	// accumulate.go:40: if len(a) >= wide {
-	CMP $64, R0
-	BLT l2
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
+	BNE l10
+	CMP $2, R0
+	BLO l5
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	SUB R1, R2, R3
+	SUB $1, R3, R3
+	CMP $4, R0
+	MOVD $4, R4
+	CSEL LO, R0, R4, R4
+	LSL $3, R4, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l5
+	CMP $4, R0
+	BLO l2
+	SUB $3, R0, R3
 	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// accumulate.go:69: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F16, F17)
-	ADD R3<<2, R5, R7
-	FLDPQ (R7), (F18, F19)
-	WORD $0x4e32ce0f // fmla v15.4s, v16.4s, v18.4s
-	WORD $0x4e33ce2e // fmla v14.4s, v17.4s, v19.4s
-	FLDPQ 32(R6), (F16, F17)
-	FLDPQ 32(R7), (F18, F19)
-	WORD $0x4e32ce0d // fmla v13.4s, v16.4s, v18.4s
-	WORD $0x4e33ce2c // fmla v12.4s, v17.4s, v19.4s
-	FLDPQ 64(R6), (F16, F17)
-	FLDPQ 64(R7), (F18, F19)
-	WORD $0x4e32ce0b // fmla v11.4s, v16.4s, v18.4s
-	WORD $0x4e33ce2a // fmla v10.4s, v17.4s, v19.4s
-	FLDPQ 96(R6), (F16, F17)
-	FLDPQ 96(R7), (F18, F19)
-	WORD $0x4e32ce09 // fmla v9.4s, v16.4s, v18.4s
-	WORD $0x4e33ce28 // fmla v8.4s, v17.4s, v19.4s
-	FLDPQ 128(R6), (F16, F17)
-	FLDPQ 128(R7), (F18, F19)
-	WORD $0x4e32ce07 // fmla v7.4s, v16.4s, v18.4s
-	WORD $0x4e33ce26 // fmla v6.4s, v17.4s, v19.4s
-	FLDPQ 160(R6), (F16, F17)
-	FLDPQ 160(R7), (F18, F19)
-	WORD $0x4e32ce05 // fmla v5.4s, v16.4s, v18.4s
-	WORD $0x4e33ce24 // fmla v4.4s, v17.4s, v19.4s
-	FLDPQ 192(R6), (F16, F17)
-	FLDPQ 192(R7), (F18, F19)
-	WORD $0x4e32ce03 // fmla v3.4s, v16.4s, v18.4s
-	WORD $0x4e33ce22 // fmla v2.4s, v17.4s, v19.4s
-	FLDPQ 224(R6), (F16, F17)
-	FLDPQ 224(R7), (F18, F19)
-	WORD $0x4e32ce01 // fmla v1.4s, v16.4s, v18.4s
-	WORD $0x4e33ce20 // fmla v0.4s, v17.4s, v19.4s
-	SUBS $63, R2
+	// total += x[i]
+	ADD R6<<3, R1, R7
+	FMOVD (R7), F1
+	ZIP1_2D(1, 0, 1)
+	FLDPQ (R7), (F2, F3)
+	ADD_2D(1, 1, 2)
+	FMOVD 16(R7), F2
+	ZIP1_2D(2, 0, 2)
+	ADD_2D(2, 2, 3)
+	ADD_2D(3, 1, 0)
+	DUP_LANE_2D(1, 1, 1)
+	ADD_2D(1, 1, 2)
+	DUP_GENERAL_2D(2, 5)
+	ADD_2D(3, 2, 3)
+	ADD_2D(2, 2, 1)
+	// dst[i] = total
+	ADD R6<<3, R2, R7
+	FSTPQ (F3, F2), (R7)
+	SUBS $19, R4
 	BLT yield1
 resume1:
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	ADD $64, R3, R3
-	CMP R1, R3
+	MOV_OUT_2D(7, 1, 1)
+	ADD R7, R5, R5
+	// for i := range x {
+	ADD $4, R6, R6
+	CMP R3, R6
 	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	B l3
-l2:
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-64, R0, R1
-	SUB $7, R0, R2
-	CMP R2, R1
-	BGE l5
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l4:
-	ADD R1<<2, R4, R3
-	FLDPQ (R3), (F2, F3)
-	ADD R1<<2, R5, R3
-	FLDPQ (R3), (F4, F5)
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	WORD $0x4e25cc60 // fmla v0.4s, v3.4s, v5.4s
-	ADD $8, R1, R1
-	CMP R2, R1
-	BLT l4
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-8, R0, R1
-	CMP R0, R1
-	BLT l6
-	FMOVS F0, r0+32(FP)
+	CMP R0, R6
+	BLT l3
 	RET
-l5:
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	AND $-8, R0, R1
-	CMP R0, R1
-	BGE l8
-l6:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l7:
-	FMOVS (R4)(R1<<2), F1
-	FMOVS (R5)(R1<<2), F2
-	FMADDS F2, F0, F1, F0
-	ADD $1, R1, R1
-	CMP R0, R1
+l2:
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
+	CMP R0, R6
+	BGE l9
+l3:
+	SUB R6, R0, R3
+	CMP $2, R3
+	BLO l6
+	SUB $1, R0, R3
+	VMOVI $0, V0.B16
+	PCALIGN $16
+l4:
+	ADD R6<<3, R1, R7
+	FMOVD (R7), F1
+	ZIP1_2D(1, 0, 1)
+	FMOVQ (R7), F2
+	ADD_2D(1, 1, 2)
+	DUP_GENERAL_2D(2, 5)
+	ADD_2D(2, 2, 1)
+	ADD R6<<3, R2, R7
+	FMOVQ F2, (R7)
+	SUBS $10, R4
+	BLT yield2
+resume2:
+	MOV_OUT_2D(7, 1, 1)
+	ADD R7, R5, R5
+	ADD $2, R6, R6
+	CMP R3, R6
+	BLT l4
+	CMP R0, R6
 	BLT l7
-l8:
-	FMOVS F0, r0+32(FP)
-	RET
-l9:
-	MOVD $103, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_Dot_float64_NEON(SB), $304-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l9
-	// accumulate.go:40: if len(a) >= wide {
-	CMP $32, R0
-	BLT l2
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	SUB $31, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// accumulate.go:69: sums[j] = vmath.FMA(T(a[i+j]), T(b[i+j]), sums[j])
-	ADD R3<<3, R4, R6
-	FLDPQ (R6), (F16, F17)
-	ADD R3<<3, R5, R7
-	FLDPQ (R7), (F18, F19)
-	WORD $0x4e72ce0f // fmla v15.2d, v16.2d, v18.2d
-	WORD $0x4e73ce2e // fmla v14.2d, v17.2d, v19.2d
-	FLDPQ 32(R6), (F16, F17)
-	FLDPQ 32(R7), (F18, F19)
-	WORD $0x4e72ce0d // fmla v13.2d, v16.2d, v18.2d
-	WORD $0x4e73ce2c // fmla v12.2d, v17.2d, v19.2d
-	FLDPQ 64(R6), (F16, F17)
-	FLDPQ 64(R7), (F18, F19)
-	WORD $0x4e72ce0b // fmla v11.2d, v16.2d, v18.2d
-	WORD $0x4e73ce2a // fmla v10.2d, v17.2d, v19.2d
-	FLDPQ 96(R6), (F16, F17)
-	FLDPQ 96(R7), (F18, F19)
-	WORD $0x4e72ce09 // fmla v9.2d, v16.2d, v18.2d
-	WORD $0x4e73ce28 // fmla v8.2d, v17.2d, v19.2d
-	FLDPQ 128(R6), (F16, F17)
-	FLDPQ 128(R7), (F18, F19)
-	WORD $0x4e72ce07 // fmla v7.2d, v16.2d, v18.2d
-	WORD $0x4e73ce26 // fmla v6.2d, v17.2d, v19.2d
-	FLDPQ 160(R6), (F16, F17)
-	FLDPQ 160(R7), (F18, F19)
-	WORD $0x4e72ce05 // fmla v5.2d, v16.2d, v18.2d
-	WORD $0x4e73ce24 // fmla v4.2d, v17.2d, v19.2d
-	FLDPQ 192(R6), (F16, F17)
-	FLDPQ 192(R7), (F18, F19)
-	WORD $0x4e72ce03 // fmla v3.2d, v16.2d, v18.2d
-	WORD $0x4e73ce22 // fmla v2.2d, v17.2d, v19.2d
-	FLDPQ 224(R6), (F16, F17)
-	FLDPQ 224(R7), (F18, F19)
-	WORD $0x4e72ce01 // fmla v1.2d, v16.2d, v18.2d
-	WORD $0x4e73ce20 // fmla v0.2d, v17.2d, v19.2d
-	SUBS $63, R2
-	BLT yield1
-resume1:
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	B l3
-l2:
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-32, R0, R1
-	SUB $3, R0, R2
-	CMP R2, R1
-	BGE l5
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l4:
-	ADD R1<<3, R4, R3
-	FLDPQ (R3), (F2, F3)
-	ADD R1<<3, R5, R3
-	FLDPQ (R3), (F4, F5)
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
-	ADD $4, R1, R1
-	CMP R2, R1
-	BLT l4
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	FADDD F1, F0, F0
-	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l6
-	FMOVD F0, r0+32(FP)
 	RET
 l5:
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	FADDD F1, F0, F0
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l8
+	MOVD $0, R5
+	MOVD $0, R6
+	MOVD $200000, R4
 l6:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
+	CMP R0, R6
+	BGE l9
 l7:
-	FMOVD (R4)(R1<<3), F1
-	FMOVD (R5)(R1<<3), F2
-	FMADDD F2, F0, F1, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
 l8:
-	FMOVD F0, r0+32(FP)
-	RET
+	MOVD (R1)(R6<<3), R3
+	ADD R3, R5, R5
+	MOVD R5, (R2)(R6<<3)
+	SUBS $5, R4
+	BLT yield3
+resume3:
+	ADD $1, R6, R6
+	CMP R0, R6
+	BLT l8
 l9:
-	MOVD $103, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_DotInt8_int8_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// sum.go:40: for i := range a {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// sum.go:41: total += S(a[i]) * S(b[i])
-	ADD R3, R4, R6
-	FLDPQ (R6), (F1, F2)
-	FLDPQ 32(R6), (F3, F4)
-	ADD R3, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// sum.go:40: for i := range a {
-	WORD $0x0e25c029 // smull v9.8h, v1.8b, v5.8b
-	WORD $0x4e602929 // saddlp v9.4s, v9.8h
-	WORD $0x4e25c021 // smull2 v1.8h, v1.16b, v5.16b
-	WORD $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD $0x0e26c045 // smull v5.8h, v2.8b, v6.8b
-	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	WORD $0x4e26c042 // smull2 v2.8h, v2.16b, v6.16b
-	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	WORD $0x0e27c066 // smull v6.8h, v3.8b, v7.8b
-	WORD $0x4e6068c9 // sadalp v9.4s, v6.8h
-	WORD $0x4e27c063 // smull2 v3.8h, v3.16b, v7.16b
-	WORD $0x4e606861 // sadalp v1.4s, v3.8h
-	WORD $0x0e28c083 // smull v3.8h, v4.8b, v8.8b
-	WORD $0x4e606865 // sadalp v5.4s, v3.8h
-	WORD $0x4e28c083 // smull2 v3.8h, v4.16b, v8.16b
-	WORD $0x4e606862 // sadalp v2.4s, v3.8h
-	WORD $0x4ea58523 // add v3.4s, v9.4s, v5.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4ea11041 // saddw2 v1.2d, v2.2d, v1.4s
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	SUBS $46, R2
-	BLT yield1
-resume1:
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c01 // mov x1, v0.d[0]
-	CMP R0, R3
-	BLT l3
-	MOVD R1, r0+32(FP)
 	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l11
-l3:
-	SUB R3, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-l4:
-	WORD $0x3ce36881 // ldr q1, [x4,x3]
-	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
-	WORD $0x4e606823 // sadalp v3.4s, v1.8h
-	WORD $0x0f20a461 // sxtl v1.2d, v3.2s
-	WORD $0x4ea31021 // saddw2 v1.2d, v1.2d, v3.4s
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD $16, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-l5:
-	CMP R0, R3
-	BGE l11
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-l6:
-	FMOVS (R4)(R3), F1
-	FMOVS (R5)(R3), F2
-	WORD $0x0e22c021 // smull v1.8h, v1.8b, v2.8b
-	WORD $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD $0x0ea11000 // saddw v0.2d, v0.2d, v1.2s
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l6
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-	CMP R0, R3
-	BLT l9
-	MOVD R1, r0+32(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R3
-l8:
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
 l10:
-	MOVB (R4)(R3), R2
-	MOVB (R5)(R3), R6
-	MADD R6, R1, R2, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-l11:
-	MOVD R1, r0+32(FP)
-	RET
-l12:
-	MOVD $106, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(110, R0, R1)
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R2
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R4
 	B resume1
-
-TEXT ·lanes_DotInt8_int8_NEON_ByteDots(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// sum.go:40: for i := range a {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// sum.go:41: total += S(a[i]) * S(b[i])
-	ADD R3, R4, R6
-	FLDPQ (R6), (F2, F3)
-	ADD R3, R5, R7
-	FLDPQ (R7), (F4, F5)
-	VMOV V1.B16, V6.B16
-	// sum.go:40: for i := range a {
-	WORD $0x4e849446 // sdot v6.4s, v2.16b, v4.16b
-	VMOV V1.B16, V2.B16
-	WORD $0x4e859462 // sdot v2.4s, v3.16b, v5.16b
-	// sum.go:41
-	FLDPQ 32(R6), (F3, F4)
-	FLDPQ 32(R7), (F5, F7)
-	// sum.go:40
-	WORD $0x4e859466 // sdot v6.4s, v3.16b, v5.16b
-	WORD $0x4e879482 // sdot v2.4s, v4.16b, v7.16b
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4ea21062 // saddw2 v2.2d, v3.2d, v2.4s
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	SUBS $25, R2
-	BLT yield1
-resume1:
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x4e083c01 // mov x1, v0.d[0]
-	CMP R0, R3
-	BLT l3
-	MOVD R1, r0+32(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l11
-l3:
-	SUB R3, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l4:
-	WORD $0x3ce36882 // ldr q2, [x4,x3]
-	WORD $0x3ce368a3 // ldr q3, [x5,x3]
-	VMOV V1.B16, V4.B16
-	WORD $0x4e839444 // sdot v4.4s, v2.16b, v3.16b
-	WORD $0x0f20a482 // sxtl v2.2d, v4.2s
-	WORD $0x4ea41042 // saddw2 v2.2d, v2.2d, v4.4s
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	ADD $16, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-l5:
-	CMP R0, R3
-	BGE l11
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l6:
-	FMOVS (R4)(R3), F2
-	FMOVS (R5)(R3), F3
-	VMOV V1.B16, V4.B16
-	WORD $0x4e839444 // sdot v4.4s, v2.16b, v3.16b
-	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
-	WORD $0x0ea21000 // saddw v0.2d, v0.2d, v2.2s
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l6
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-	CMP R0, R3
-	BLT l9
-	MOVD R1, r0+32(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R3
-l8:
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l10:
-	MOVB (R4)(R3), R2
-	MOVB (R5)(R3), R6
-	MADD R6, R1, R2, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-l11:
-	MOVD R1, r0+32(FP)
-	RET
-l12:
-	MOVD $106, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	VMOVI $0, V1.B16
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_DotUint8_uint8_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// sum.go:40: for i := range a {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// sum.go:41: total += S(a[i]) * S(b[i])
-	ADD R3, R4, R6
-	FLDPQ (R6), (F1, F2)
-	FLDPQ 32(R6), (F3, F4)
-	ADD R3, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// sum.go:40: for i := range a {
-	WORD $0x2e25c029 // umull v9.8h, v1.8b, v5.8b
-	WORD $0x6e602929 // uaddlp v9.4s, v9.8h
-	WORD $0x6e25c021 // umull2 v1.8h, v1.16b, v5.16b
-	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
-	WORD $0x2e26c045 // umull v5.8h, v2.8b, v6.8b
-	WORD $0x6e6028a5 // uaddlp v5.4s, v5.8h
-	WORD $0x6e26c042 // umull2 v2.8h, v2.16b, v6.16b
-	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD $0x2e27c066 // umull v6.8h, v3.8b, v7.8b
-	WORD $0x6e6068c9 // uadalp v9.4s, v6.8h
-	WORD $0x6e27c063 // umull2 v3.8h, v3.16b, v7.16b
-	WORD $0x6e606861 // uadalp v1.4s, v3.8h
-	WORD $0x2e28c083 // umull v3.8h, v4.8b, v8.8b
-	WORD $0x6e606865 // uadalp v5.4s, v3.8h
-	WORD $0x6e28c083 // umull2 v3.8h, v4.16b, v8.16b
-	WORD $0x6e606862 // uadalp v2.4s, v3.8h
-	WORD $0x4ea58523 // add v3.4s, v9.4s, v5.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x2f20a422 // uxtl v2.2d, v1.2s
-	WORD $0x6ea11041 // uaddw2 v1.2d, v2.2d, v1.4s
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	SUBS $46, R2
-	BLT yield1
-resume1:
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c01 // mov x1, v0.d[0]
-	CMP R0, R3
-	BLT l3
-	MOVD R1, r0+32(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l11
-l3:
-	SUB R3, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-l4:
-	WORD $0x3ce36881 // ldr q1, [x4,x3]
-	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	WORD $0x2e22c023 // umull v3.8h, v1.8b, v2.8b
-	WORD $0x6e602863 // uaddlp v3.4s, v3.8h
-	WORD $0x6e22c021 // umull2 v1.8h, v1.16b, v2.16b
-	WORD $0x6e606823 // uadalp v3.4s, v1.8h
-	WORD $0x2f20a461 // uxtl v1.2d, v3.2s
-	WORD $0x6ea31021 // uaddw2 v1.2d, v1.2d, v3.4s
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD $16, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-l5:
-	CMP R0, R3
-	BGE l11
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-l6:
-	FMOVS (R4)(R3), F1
-	FMOVS (R5)(R3), F2
-	WORD $0x2e22c021 // umull v1.8h, v1.8b, v2.8b
-	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
-	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l6
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-	CMP R0, R3
-	BLT l9
-	MOVD R1, r0+32(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R3
-l8:
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l10:
-	MOVBU (R4)(R3), R2
-	MOVBU (R5)(R3), R6
-	MADD R6, R1, R2, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-l11:
-	MOVD R1, r0+32(FP)
-	RET
-l12:
-	MOVD $107, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_DotUint8_uint8_NEON_ByteDots(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// sum.go:40: for i := range a {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// sum.go:41: total += S(a[i]) * S(b[i])
-	ADD R3, R4, R6
-	FLDPQ (R6), (F2, F3)
-	ADD R3, R5, R7
-	FLDPQ (R7), (F4, F5)
-	VMOV V1.B16, V6.B16
-	// sum.go:40: for i := range a {
-	WORD $0x6e849446 // udot v6.4s, v2.16b, v4.16b
-	VMOV V1.B16, V2.B16
-	WORD $0x6e859462 // udot v2.4s, v3.16b, v5.16b
-	// sum.go:41
-	FLDPQ 32(R6), (F3, F4)
-	FLDPQ 32(R7), (F5, F7)
-	// sum.go:40
-	WORD $0x6e859466 // udot v6.4s, v3.16b, v5.16b
-	WORD $0x6e879482 // udot v2.4s, v4.16b, v7.16b
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x2f20a443 // uxtl v3.2d, v2.2s
-	WORD $0x6ea21062 // uaddw2 v2.2d, v3.2d, v2.4s
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	SUBS $25, R2
-	BLT yield1
-resume1:
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x4e083c01 // mov x1, v0.d[0]
-	CMP R0, R3
-	BLT l3
-	MOVD R1, r0+32(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l11
-l3:
-	SUB R3, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l4:
-	WORD $0x3ce36882 // ldr q2, [x4,x3]
-	WORD $0x3ce368a3 // ldr q3, [x5,x3]
-	VMOV V1.B16, V4.B16
-	WORD $0x6e839444 // udot v4.4s, v2.16b, v3.16b
-	WORD $0x2f20a482 // uxtl v2.2d, v4.2s
-	WORD $0x6ea41042 // uaddw2 v2.2d, v2.2d, v4.4s
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	ADD $16, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e180402 // dup v2.2d, v0.d[1]
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-l5:
-	CMP R0, R3
-	BGE l11
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l6:
-	FMOVS (R4)(R3), F2
-	FMOVS (R5)(R3), F3
-	VMOV V1.B16, V4.B16
-	WORD $0x6e839444 // udot v4.4s, v2.16b, v3.16b
-	WORD $0x4e813882 // zip1 v2.4s, v4.4s, v1.4s
-	WORD $0x2ea21000 // uaddw v0.2d, v0.2d, v2.2s
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l6
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-	CMP R0, R3
-	BLT l9
-	MOVD R1, r0+32(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R3
-l8:
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l10:
-	MOVBU (R4)(R3), R2
-	MOVBU (R5)(R3), R6
-	MADD R6, R1, R2, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-l11:
-	MOVD R1, r0+32(FP)
-	RET
-l12:
-	MOVD $107, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	VMOVI $0, V1.B16
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_SquaredDistance_float32_NEON(SB), $304-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l9
-	// accumulate.go:40: if len(a) >= wide {
-	CMP $64, R0
-	BLT l2
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// accumulate.go:74: gap := T(a[i+j] - b[i+j])
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F16, F17)
-	ADD R3<<2, R5, R7
-	FLDPQ (R7), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 32(R6), (F18, F19)
-	FLDPQ 32(R7), (F20, F21)
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:75: sums[j] = vmath.FMA(gap, gap, sums[j])
-	WORD $0x4e30ce0f // fmla v15.4s, v16.4s, v16.4s
-	WORD $0x4e31ce2e // fmla v14.4s, v17.4s, v17.4s
-	WORD $0x4e32ce4d // fmla v13.4s, v18.4s, v18.4s
-	WORD $0x4e33ce6c // fmla v12.4s, v19.4s, v19.4s
-	// accumulate.go:74
-	FLDPQ 64(R6), (F16, F17)
-	FLDPQ 64(R7), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 96(R6), (F18, F19)
-	FLDPQ 96(R7), (F20, F21)
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:75
-	WORD $0x4e30ce0b // fmla v11.4s, v16.4s, v16.4s
-	WORD $0x4e31ce2a // fmla v10.4s, v17.4s, v17.4s
-	WORD $0x4e32ce49 // fmla v9.4s, v18.4s, v18.4s
-	WORD $0x4e33ce68 // fmla v8.4s, v19.4s, v19.4s
-	// accumulate.go:74
-	FLDPQ 128(R6), (F16, F17)
-	FLDPQ 128(R7), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 160(R6), (F18, F19)
-	FLDPQ 160(R7), (F20, F21)
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:75
-	WORD $0x4e30ce07 // fmla v7.4s, v16.4s, v16.4s
-	WORD $0x4e31ce26 // fmla v6.4s, v17.4s, v17.4s
-	WORD $0x4e32ce45 // fmla v5.4s, v18.4s, v18.4s
-	WORD $0x4e33ce64 // fmla v4.4s, v19.4s, v19.4s
-	// accumulate.go:74
-	FLDPQ 192(R6), (F16, F17)
-	FLDPQ 192(R7), (F18, F19)
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	FLDPQ 224(R6), (F18, F19)
-	FLDPQ 224(R7), (F20, F21)
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	// accumulate.go:75
-	WORD $0x4e30ce03 // fmla v3.4s, v16.4s, v16.4s
-	WORD $0x4e31ce22 // fmla v2.4s, v17.4s, v17.4s
-	WORD $0x4e32ce41 // fmla v1.4s, v18.4s, v18.4s
-	WORD $0x4e33ce60 // fmla v0.4s, v19.4s, v19.4s
-	SUBS $75, R2
-	BLT yield1
-resume1:
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	B l3
-l2:
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-64, R0, R1
-	SUB $7, R0, R2
-	CMP R2, R1
-	BGE l5
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l4:
-	ADD R1<<2, R4, R3
-	FLDPQ (R3), (F2, F3)
-	ADD R1<<2, R5, R3
-	FLDPQ (R3), (F4, F5)
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	WORD $0x4e23cc60 // fmla v0.4s, v3.4s, v3.4s
-	ADD $8, R1, R1
-	CMP R2, R1
-	BLT l4
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-8, R0, R1
-	CMP R0, R1
-	BLT l6
-	FMOVS F0, r0+32(FP)
-	RET
-l5:
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	FADDS F1, F0, F0
-	AND $-8, R0, R1
-	CMP R0, R1
-	BGE l8
-l6:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l7:
-	FMOVS (R4)(R1<<2), F1
-	FMOVS (R5)(R1<<2), F2
-	FSUBS F2, F1, F1
-	FMADDS F1, F0, F1, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-l8:
-	FMOVS F0, r0+32(FP)
-	RET
-l9:
-	MOVD $108, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_SquaredDistance_float64_NEON(SB), $304-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l9
-	// accumulate.go:40: if len(a) >= wide {
-	CMP $32, R0
-	BLT l2
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	SUB $31, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V15.B16
-	VMOVI $0, V14.B16
-	VMOVI $0, V13.B16
-	VMOVI $0, V12.B16
-	VMOVI $0, V11.B16
-	VMOVI $0, V10.B16
-	VMOVI $0, V9.B16
-	VMOVI $0, V8.B16
-	VMOVI $0, V7.B16
-	VMOVI $0, V6.B16
-	VMOVI $0, V5.B16
-	VMOVI $0, V4.B16
-	VMOVI $0, V3.B16
-	VMOVI $0, V2.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// accumulate.go:74: gap := T(a[i+j] - b[i+j])
-	ADD R3<<3, R4, R6
-	FLDPQ (R6), (F16, F17)
-	ADD R3<<3, R5, R7
-	FLDPQ (R7), (F18, F19)
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	FLDPQ 32(R6), (F18, F19)
-	FLDPQ 32(R7), (F20, F21)
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:75: sums[j] = vmath.FMA(gap, gap, sums[j])
-	WORD $0x4e70ce0f // fmla v15.2d, v16.2d, v16.2d
-	WORD $0x4e71ce2e // fmla v14.2d, v17.2d, v17.2d
-	WORD $0x4e72ce4d // fmla v13.2d, v18.2d, v18.2d
-	WORD $0x4e73ce6c // fmla v12.2d, v19.2d, v19.2d
-	// accumulate.go:74
-	FLDPQ 64(R6), (F16, F17)
-	FLDPQ 64(R7), (F18, F19)
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	FLDPQ 96(R6), (F18, F19)
-	FLDPQ 96(R7), (F20, F21)
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:75
-	WORD $0x4e70ce0b // fmla v11.2d, v16.2d, v16.2d
-	WORD $0x4e71ce2a // fmla v10.2d, v17.2d, v17.2d
-	WORD $0x4e72ce49 // fmla v9.2d, v18.2d, v18.2d
-	WORD $0x4e73ce68 // fmla v8.2d, v19.2d, v19.2d
-	// accumulate.go:74
-	FLDPQ 128(R6), (F16, F17)
-	FLDPQ 128(R7), (F18, F19)
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	FLDPQ 160(R6), (F18, F19)
-	FLDPQ 160(R7), (F20, F21)
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:75
-	WORD $0x4e70ce07 // fmla v7.2d, v16.2d, v16.2d
-	WORD $0x4e71ce26 // fmla v6.2d, v17.2d, v17.2d
-	WORD $0x4e72ce45 // fmla v5.2d, v18.2d, v18.2d
-	WORD $0x4e73ce64 // fmla v4.2d, v19.2d, v19.2d
-	// accumulate.go:74
-	FLDPQ 192(R6), (F16, F17)
-	FLDPQ 192(R7), (F18, F19)
-	WORD $0x4ef2d610 // fsub v16.2d, v16.2d, v18.2d
-	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	FLDPQ 224(R6), (F18, F19)
-	FLDPQ 224(R7), (F20, F21)
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	// accumulate.go:75
-	WORD $0x4e70ce03 // fmla v3.2d, v16.2d, v16.2d
-	WORD $0x4e71ce22 // fmla v2.2d, v17.2d, v17.2d
-	WORD $0x4e72ce41 // fmla v1.2d, v18.2d, v18.2d
-	WORD $0x4e73ce60 // fmla v0.2d, v19.2d, v19.2d
-	SUBS $75, R2
-	BLT yield1
-resume1:
-	// accumulate.go:42: for i := 0; i+wide <= len(a); i += wide {
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT l1
-	// accumulate.go:94: to[j] = from[j] + from[len(to)+j]
-	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	B l3
-l2:
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l3:
-	// accumulate.go:48: for i := len(a) &^ (wide - 1); i+narrow <= len(a); i += narrow {
-	AND $-32, R0, R1
-	SUB $3, R0, R2
-	CMP R2, R1
-	BGE l5
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l4:
-	ADD R1<<3, R4, R3
-	FLDPQ (R3), (F2, F3)
-	ADD R1<<3, R5, R3
-	FLDPQ (R3), (F4, F5)
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
-	WORD $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
-	ADD $4, R1, R1
-	CMP R2, R1
-	BLT l4
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	// accumulate.go:93: for j := range to {
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	FADDD F1, F0, F0
-	// accumulate.go:52: for i := len(a) &^ (narrow - 1); i < len(a); i++ {
-	AND $-4, R0, R1
-	CMP R0, R1
-	BLT l6
-	FMOVD F0, r0+32(FP)
-	RET
-l5:
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	FADDD F1, F0, F0
-	AND $-4, R0, R1
-	CMP R0, R1
-	BGE l8
-l6:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l7:
-	FMOVD (R4)(R1<<3), F1
-	FMOVD (R5)(R1<<3), F2
-	FSUBD F2, F1, F1
-	FMADDD F1, F0, F1, F0
-	ADD $1, R1, R1
-	CMP R0, R1
-	BLT l7
-l8:
-	FMOVD F0, r0+32(FP)
-	RET
-l9:
-	MOVD $108, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	FMOVQ F8, 176(RSP)
-	FMOVQ F9, 192(RSP)
-	FMOVQ F10, 208(RSP)
-	FMOVQ F11, 224(RSP)
-	FMOVQ F12, 240(RSP)
-	FMOVQ F13, 256(RSP)
-	FMOVQ F14, 272(RSP)
-	FMOVQ F15, 288(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	FMOVQ 176(RSP), F8
-	FMOVQ 192(RSP), F9
-	FMOVQ 208(RSP), F10
-	FMOVQ 224(RSP), F11
-	FMOVQ 240(RSP), F12
-	FMOVQ 256(RSP), F13
-	FMOVQ 272(RSP), F14
-	FMOVQ 288(RSP), F15
-	MOVD $200000, R2
-	B resume1
-
-TEXT ·lanes_hammingBytes_NEON(SB), $64-40
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BLO l12
-	// sum.go:81: for i := range a {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// sum.go:82: n += bits.OnesCount8(a[i] ^ b[i])
-	ADD R3, R4, R6
-	FLDPQ (R6), (F1, F2)
-	ADD R3, R5, R7
-	FLDPQ (R7), (F3, F4)
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FLDPQ 32(R6), (F3, F4)
-	FLDPQ 32(R7), (F5, F6)
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD $0x6e261c84 // eor v4.16b, v4.16b, v6.16b
-	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	WORD $0x4e205842 // cnt v2.16b, v2.16b
-	WORD $0x4e205863 // cnt v3.16b, v3.16b
-	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	// sum.go:81: for i := range a {
-	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
-	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
-	WORD $0x4e228421 // add v1.16b, v1.16b, v2.16b
-	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
-	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
-	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
-	SUBS $24, R2
-	BLT yield1
-resume1:
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c01 // mov x1, v0.d[0]
-	CMP R0, R3
-	BLT l3
-	MOVD R1, r0+32(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l11
-l3:
-	SUB R3, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-l4:
-	WORD $0x3ce36881 // ldr q1, [x4,x3]
-	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	WORD $0x6e202821 // uaddlp v1.8h, v1.16b
-	WORD $0x6e602821 // uaddlp v1.4s, v1.8h
-	WORD $0x6ea06820 // uadalp v0.2d, v1.4s
-	ADD $16, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-l5:
-	CMP R0, R3
-	BGE l11
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-l6:
-	FMOVS (R4)(R3), F1
-	FMOVS (R5)(R3), F2
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4e205821 // cnt v1.16b, v1.16b
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD $0x2ea11000 // uaddw v0.2d, v0.2d, v1.2s
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l6
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-	CMP R0, R3
-	BLT l9
-	MOVD R1, r0+32(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R3
-l8:
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l10:
-	MOVBU (R4)(R3), R2
-	MOVBU (R5)(R3), R6
-	EORW R6, R2, R2
-	FMOVD R2, F0
-	WORD $0x4e205800 // cnt v0.16b, v0.16b
-	WORD $0x0e31b800 // addv b0, v0.8b
-	FMOVS F0, R2
-	ADD R2, R1, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-l11:
-	MOVD R1, r0+32(FP)
-	RET
-l12:
-	MOVD $111, R2
-	MOVD R0, R3
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R2
-	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R4
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R1
+	MOVD p0+0(FP), R2
+	MOVD $200000, R4
+	B resume3
 
 #define REPEAT2(name, a) \
 	DATA name<>+0(SB)/8, $a; \

@@ -11,63 +11,19 @@ import (
 const _ = abi.Version1
 
 // AddScalar sets dst[i] = a[i] + s.
+//
+//line arith.go:24
 func AddScalar[T Number](dst, a []T, s T) {
+//line arith.go:24
 	addScalar[T](dst, a, s)
 }
 
-// MulScalar sets dst[i] = a[i] * s.
-func MulScalar[T Number](dst, a []T, s T) {
-	mulScalar[T](dst, a, s)
-}
-
-// DivScalar sets dst[i] = a[i] / s. Integers are divided one at a time, and a zero divisor panics.
-func DivScalar[T Number](dst, a []T, s T) {
-	divScalar[T](dst, a, s)
-}
-
 // Axpy sets y[i] += a * x[i]. The product is rounded before it is added.
+//
+//line arith.go:65
 func Axpy[T Number](a T, x, y []T) {
+//line arith.go:65
 	axpy[T](a, x, y)
-}
-
-// prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
-func prefixSumOfIntegers[T Number](dst, x []T) {
-	prefixSum[T](dst, x)
-}
-
-// markEqual is compareEqual, compiled to vector instructions where the CPU has them.
-func markEqual[T Number](bitmap []byte, a, b []T, invert bool) {
-	compareEqual[T](bitmap, a, b, invert)
-}
-
-// markLess is told whether T is signed, as extreme is.
-func markLess[T Number](bitmap []byte, a, b []T, invert, signed bool) {
-	compareLess[T](bitmap, a, b, invert, signed)
-}
-
-// markAtMost is compareAtMost, compiled to vector instructions where the CPU has them.
-func markAtMost[T Number](bitmap []byte, a, b []T) {
-	compareAtMost[T](bitmap, a, b)
-}
-
-// markWithin is compareWithin, compiled to vector instructions where the CPU has them.
-func markWithin[T Number](bitmap []byte, x []T, lo, hi T, invert bool) {
-	compareWithin[T](bitmap, x, lo, hi, invert)
-}
-
-// clampInRange is limit, compiled to vector instructions where the CPU has them.
-func clampInRange[T Number](dst, x []T, lo, hi T) {
-	limit[T](dst, x, lo, hi)
-}
-
-// countIn is count, compiled to vector instructions where the CPU has them.
-func countIn[T Number](x []T, lo, hi T) (result int) {
-	return count[T](x, lo, hi)
-}
-
-// filterIn is filter, compiled to vector instructions where the CPU has them.
-func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
-	return filter[T](dst, x, lo, hi, outside)
 }
 
 // Cosine returns the cosine of the angle between a and b: their dot product over the product of
@@ -75,87 +31,218 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 //
 // The elements may have any finite magnitude. Where the sums would overflow or underflow, it reads a and b twice more
 // and scales them. Underflow moves the result by less than its rounding, or than the least normal T for each element.
+//
+//line cosine.go:18
 func Cosine[T Float](a, b []T) (result T) {
+//line cosine.go:18
 	return cosine[T](a, b)
 }
 
-// locateFloat is one kernel, since a float result passed between two assembly calls stalls on store forwarding.
-func locateFloat[T Number](x []T, greatest bool) (at int) {
-	return findExtreme[T](x, greatest)
-}
-
-// Index returns the index of the first element that equals v, or -1.
-func Index[T Number](x []T, v T) (result int) {
-	return index[T](x, v)
-}
-
-// extremeOf is told whether T is signed, so that integers with and without a sign share their code.
-func extremeOf[T Number](x []T, greatest, signed bool) (result T) {
-	return extreme[T](x, greatest, signed)
-}
-
-// dotHalves is sumHalfProducts, compiled to vector instructions where the CPU has them.
-func dotHalves(a, b []uint16) (result float32) {
-	return sumHalfProducts(a, b)
-}
-
-// dotBrains is sumBrainProducts, compiled to vector instructions where the CPU has them.
-func dotBrains(a, b []uint16) (result float32) {
-	return sumBrainProducts(a, b)
-}
-
-// Gather sets dst[i] = src[index[i]]. An index out of range panics.
-func Gather[T Number, I Integer](dst, src []T, index_ []I) {
-	gather[T, I](dst, src, index_)
-}
-
-// Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
-func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
-	scatter[T, I](dst, src, index_)
-}
-
-// Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
-func Sigmoid[T Float](dst, x []T) {
-	sigmoid[T](dst, x)
-}
-
-// multiplyDirectly is smallMatMul, compiled to vector instructions where the CPU has them.
-func multiplyDirectly(c, a, b []float32, m, n, k int) {
-	smallMatMul(c, a, b, m, n, k)
-}
-
-// multiplyBlocks is matMul, compiled to vector instructions where the CPU has them.
-func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
-	matMul(c, a, b, m, n, k, s)
-}
-
-// Sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
-func Sum[T Number](x []T) (result T) {
-	return sum[T](x)
+// DivScalar sets dst[i] = a[i] / s. Integers are divided one at a time, and a zero divisor panics.
+//
+//line arith.go:54
+func DivScalar[T Number](dst, a []T, s T) {
+//line arith.go:54
+	divScalar[T](dst, a, s)
 }
 
 // Dot returns the sum of a[i] * b[i]. Integers wrap: see [DotInt8] and [DotUint8].
 // Float products are added in the order of [Sum], each by a fused multiply-add.
+//
+//line sum.go:29
 func Dot[T Number](a, b []T) (result T) {
+//line sum.go:29
 	return dot[T](a, b)
 }
 
 // DotInt8 returns the exact sum of a[i] * b[i].
+//
+//line sum.go:49
 func DotInt8[T ~int8](a, b []T) (result int64) {
+//line sum.go:49
 	return dotInt8[T](a, b)
 }
 
 // DotUint8 returns the exact sum of a[i] * b[i].
+//
+//line sum.go:57
 func DotUint8[T ~uint8](a, b []T) (result int64) {
+//line sum.go:57
 	return dotUint8[T](a, b)
 }
 
+// Gather sets dst[i] = src[index[i]]. An index out of range panics.
+//
+//line indexed.go:15
+func Gather[T Number, I Integer](dst, src []T, index_ []I) {
+//line indexed.go:15
+	gather[T, I](dst, src, index_)
+}
+
+// Index returns the index of the first element that equals v, or -1.
+//
+//line extreme.go:62
+func Index[T Number](x []T, v T) (result int) {
+//line extreme.go:62
+	return index[T](x, v)
+}
+
+// MulScalar sets dst[i] = a[i] * s.
+//
+//line arith.go:43
+func MulScalar[T Number](dst, a []T, s T) {
+//line arith.go:43
+	mulScalar[T](dst, a, s)
+}
+
+// Scatter sets dst[index[i]] = src[i]. Of equal indices the last wins. An index out of range panics.
+//
+//line indexed.go:45
+func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
+//line indexed.go:45
+	scatter[T, I](dst, src, index_)
+}
+
+// Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
+//
+//line math.go:21
+func Sigmoid[T Float](dst, x []T) {
+//line math.go:21
+	sigmoid[T](dst, x)
+}
+
 // SquaredDistance returns the sum of (a[i] - b[i])², added as in [Dot].
+//
+//line sum.go:65
 func SquaredDistance[T Float](a, b []T) (result T) {
+//line sum.go:65
 	return squaredDistance[T](a, b)
 }
 
+// Sum returns the sum of x. Integers wrap; floats are added in the order that the package comment gives.
+//
+//line sum.go:13
+func Sum[T Number](x []T) (result T) {
+//line sum.go:13
+	return sum[T](x)
+}
+
+// clampInRange is limit, compiled to vector instructions where the CPU has them.
+//
+//line clamp.go:25
+func clampInRange[T Number](dst, x []T, lo, hi T) {
+//line clamp.go:25
+	limit[T](dst, x, lo, hi)
+}
+
+// countIn is count, compiled to vector instructions where the CPU has them.
+//
+//line compare.go:108
+func countIn[T Number](x []T, lo, hi T) (result int) {
+//line compare.go:108
+	return count[T](x, lo, hi)
+}
+
+// dotBrains is sumBrainProducts, compiled to vector instructions where the CPU has them.
+//
+//line half.go:45
+func dotBrains(a, b []uint16) (result float32) {
+//line half.go:45
+	return sumBrainProducts(a, b)
+}
+
+// dotHalves is sumHalfProducts, compiled to vector instructions where the CPU has them.
+//
+//line half.go:39
+func dotHalves(a, b []uint16) (result float32) {
+//line half.go:39
+	return sumHalfProducts(a, b)
+}
+
+// extremeOf is told whether T is signed, so that integers with and without a sign share their code.
+//
+//line extreme.go:75
+func extremeOf[T Number](x []T, greatest, signed bool) (result T) {
+//line extreme.go:75
+	return extreme[T](x, greatest, signed)
+}
+
+// filterIn is filter, compiled to vector instructions where the CPU has them.
+//
+//line compare.go:120
+func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
+//line compare.go:120
+	return filter[T](dst, x, lo, hi, outside)
+}
+
 // hammingBytes is hamming, compiled to vector instructions where the CPU has them.
+//
+//line sum.go:77
 func hammingBytes(a, b []uint8) (result int) {
+//line sum.go:77
 	return hamming(a, b)
+}
+
+// locateFloat is one kernel, since a float result passed between two assembly calls stalls on store forwarding.
+//
+//line extreme.go:43
+func locateFloat[T Number](x []T, greatest bool) (at int) {
+//line extreme.go:43
+	return findExtreme[T](x, greatest)
+}
+
+// markAtMost is compareAtMost, compiled to vector instructions where the CPU has them.
+//
+//line bitmap.go:60
+func markAtMost[T Number](bitmap []byte, a, b []T) {
+//line bitmap.go:60
+	compareAtMost[T](bitmap, a, b)
+}
+
+// markEqual is compareEqual, compiled to vector instructions where the CPU has them.
+//
+//line bitmap.go:43
+func markEqual[T Number](bitmap []byte, a, b []T, invert bool) {
+//line bitmap.go:43
+	compareEqual[T](bitmap, a, b, invert)
+}
+
+// markLess is told whether T is signed, as extreme is.
+//
+//line bitmap.go:51
+func markLess[T Number](bitmap []byte, a, b []T, invert, signed bool) {
+//line bitmap.go:51
+	compareLess[T](bitmap, a, b, invert, signed)
+}
+
+// markWithin is compareWithin, compiled to vector instructions where the CPU has them.
+//
+//line bitmap.go:66
+func markWithin[T Number](bitmap []byte, x []T, lo, hi T, invert bool) {
+//line bitmap.go:66
+	compareWithin[T](bitmap, x, lo, hi, invert)
+}
+
+// multiplyBlocks is matMul, compiled to vector instructions where the CPU has them.
+//
+//line matmul.go:91
+func multiplyBlocks(c, a, b []float32, m, n, k int, s *matMulScratch) {
+//line matmul.go:91
+	matMul(c, a, b, m, n, k, s)
+}
+
+// multiplyDirectly is smallMatMul, compiled to vector instructions where the CPU has them.
+//
+//line matmul.go:68
+func multiplyDirectly(c, a, b []float32, m, n, k int) {
+//line matmul.go:68
+	smallMatMul(c, a, b, m, n, k)
+}
+
+// prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:97
+func prefixSumOfIntegers[T Number](dst, x []T) {
+//line arith.go:97
+	prefixSum[T](dst, x)
 }

@@ -5,12 +5,61 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Saxpy_NEON(SB), $144-48
+#define DUP_LANE_4S(D, N, I) WORD $(0x4e040400 + D + N<<5 + I<<19) // dup vD.4s, vN.s[I]
+#define FMLA_4S(D, N, M) WORD $(0x4e20cc00 + D + N<<5 + M<<16) // fmla vD.4s, vN.4s, vM.4s
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT kernelYield16<>(SB), NOSPLIT, $144-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	MOVD R0, 48(RSP)
+	MOVD R1, 56(RSP)
+	MOVD R2, 64(RSP)
+	MOVD R3, 72(RSP)
+	MOVD R4, 80(RSP)
+	MOVD R5, 88(RSP)
+	MOVD R6, 96(RSP)
+	MOVD R7, 104(RSP)
+	MOVD R8, 112(RSP)
+	MOVD R9, 120(RSP)
+	MOVD R11, 128(RSP)
+	MOVD R12, 136(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	MOVD 48(RSP), R0
+	MOVD 56(RSP), R1
+	MOVD 64(RSP), R2
+	MOVD 72(RSP), R3
+	MOVD 80(RSP), R4
+	MOVD 88(RSP), R5
+	MOVD 96(RSP), R6
+	MOVD 104(RSP), R7
+	MOVD 112(RSP), R8
+	MOVD 120(RSP), R9
+	MOVD 128(RSP), R11
+	MOVD 136(RSP), R12
+	RET
+
+TEXT ·lanes_Saxpy_NEON(SB), $32-48
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	MOVD 24(R0), R1
 	SUB $1, R1, R2
-	// saxpy.go:9: i := it.GlobalID().X
+	// i := it.GlobalID().X
 	MOVD (R0), R3
 	ADD R2, R3, R2
 	MOVD 40(R0), R4
@@ -21,7 +70,6 @@ TEXT ·lanes_Saxpy_NEON(SB), $144-48
 	MOVD p3+24(FP), R6
 	CMP R2, R6
 	BLS l14
-	// saxpy.go:10: y[i] += a * x[i]
 	CMP $4, R1
 	CSET HS, R0
 	CMP $16, R1
@@ -32,7 +80,7 @@ TEXT ·lanes_Saxpy_NEON(SB), $144-48
 	MOVD p4+32(FP), R8
 	ADD R3<<2, R8, R3
 	FMOVS p1+8(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	DUP_LANE_4S(1, 0, 0)
 	SUB $3, R1, R8
 	CMP $0, R4
 	BLE l12
@@ -48,16 +96,17 @@ l2:
 	MOVD $0, R12
 	PCALIGN $16
 l3:
+	// y[i] += a * x[i]
 	ADD R12<<2, R7, R13
 	FLDPQ (R13), (F2, F3)
 	ADD R12<<2, R3, R14
 	FLDPQ (R14), (F4, F5)
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
+	FMLA_4S(4, 1, 2)
+	FMLA_4S(5, 1, 3)
 	FLDPQ 32(R13), (F2, F3)
 	FLDPQ 32(R14), (F6, F7)
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
+	FMLA_4S(6, 1, 2)
+	FMLA_4S(7, 1, 3)
 	FSTPQ (F4, F5), (R14)
 	FSTPQ (F6, F7), 32(R14)
 	SUBS $13, R10
@@ -78,7 +127,7 @@ l6:
 	FMOVQ (R13), F2
 	ADD R12<<2, R3, R13
 	FMOVQ (R13), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	FMLA_4S(3, 1, 2)
 	FMOVQ F3, (R13)
 	ADD $4, R12, R12
 	CMP R8, R12
@@ -119,137 +168,52 @@ l13:
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R3, R1
-	MOVD $0, R2
-	MOVD R6, R3
-	B l15
+	PANIC(0, R1, R6)
 l14:
 	SUB R3, R6, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R3, R0
-	MOVD $0, R2
-	MOVD R0, R1
-	MOVD R6, R3
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(0, R0, R6)
 yield1:
-	MOVD R0, 32(RSP)
-	MOVD R1, 40(RSP)
-	MOVD R2, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R9, 88(RSP)
-	MOVD R11, 96(RSP)
-	MOVD R12, 104(RSP)
-	FMOVQ F1, 112(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R7
-	MOVD R7, 128(RSP)
 	MOVD p4+32(FP), R17
 	SUB R17, R3
-	MOVD R3, 136(RSP)
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R1
-	MOVD 48(RSP), R2
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R8
-	MOVD 88(RSP), R9
-	MOVD 96(RSP), R11
-	MOVD 104(RSP), R12
-	FMOVS p1+8(FP), F0
-	FMOVQ 112(RSP), F1
-	MOVD 128(RSP), R7
+	CALL kernelYield16<>(SB)
 	MOVD p2+16(FP), R17
 	ADD R17, R7
-	MOVD 136(RSP), R3
 	MOVD p4+32(FP), R17
 	ADD R17, R3
 	MOVD $200000, R10
 	B resume1
 yield2:
-	MOVD R0, 32(RSP)
-	MOVD R1, 40(RSP)
-	MOVD R2, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R9, 88(RSP)
-	MOVD R11, 96(RSP)
-	FMOVQ F1, 104(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R7
-	MOVD R7, 120(RSP)
 	MOVD p4+32(FP), R17
 	SUB R17, R3
-	MOVD R3, 128(RSP)
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R1
-	MOVD 48(RSP), R2
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R8
-	MOVD 88(RSP), R9
-	MOVD 96(RSP), R11
-	FMOVS p1+8(FP), F0
-	FMOVQ 104(RSP), F1
-	MOVD 120(RSP), R7
+	CALL kernelYield16<>(SB)
 	MOVD p2+16(FP), R17
 	ADD R17, R7
-	MOVD 128(RSP), R3
 	MOVD p4+32(FP), R17
 	ADD R17, R3
 	MOVD $200000, R10
 	B resume2
 yield3:
-	MOVD R0, 32(RSP)
-	MOVD R1, 40(RSP)
-	MOVD R2, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R6, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R9, 88(RSP)
-	FMOVQ F1, 96(RSP)
 	MOVD p2+16(FP), R17
 	SUB R17, R7
-	MOVD R7, 112(RSP)
 	MOVD p4+32(FP), R17
 	SUB R17, R3
-	MOVD R3, 120(RSP)
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R1
-	MOVD 48(RSP), R2
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R6
-	MOVD 80(RSP), R8
-	MOVD 88(RSP), R9
-	FMOVS p1+8(FP), F0
-	FMOVQ 96(RSP), F1
-	MOVD 112(RSP), R7
+	CALL kernelYield16<>(SB)
 	MOVD p2+16(FP), R17
 	ADD R17, R7
-	MOVD 120(RSP), R3
 	MOVD p4+32(FP), R17
 	ADD R17, R3
 	MOVD $200000, R10

@@ -53,7 +53,7 @@ const lanes_Saxpy_PTX = `
 	mad.wide.u32 %d13, %r2, %size0, %d12;
 	add.s64 %d14, %d13, %d11;
 	setp.lt.u64 %p1, %d14, %d6;
-	// saxpy.go:10: y[i] += a * x[i]
+	// y[i] += a * x[i]
 	@!%p1 bra L1;
 	setp.lt.u64 %p2, %d14, %d3;
 	@!%p2 bra L2;

@@ -16,7 +16,624 @@ import (
 
 const _ = abi.Version1
 
+// BlackScholes is blackScholes, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:71
+func BlackScholes(call, spot, strike, years []float32, rate, vol float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.BlackScholes", Names: "call spot strike years rate vol", Approximate: true}.Begin(level, blackScholes, &call, &spot, &strike, &years, &rate, &vol)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:71
+			lanes_BlackScholes_NEON(unsafe.Pointer(unsafe.SliceData(call)), len(call), unsafe.Pointer(unsafe.SliceData(spot)), len(spot), unsafe.Pointer(unsafe.SliceData(strike)), len(strike), unsafe.Pointer(unsafe.SliceData(years)), len(years), rate, vol)
+		} else {
+//line loops.go:71
+			blackScholes(call, spot, strike, years, rate, vol)
+		}
+	})
+}
+
+//go:noescape
+func lanes_BlackScholes_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 unsafe.Pointer, p7 int, p8 float32, p9 float32)
+
+// BlockStoreCompiled fills dst with copies of the first vector of src.
+//
+// It is BlockStore, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:42
+func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.BlockStoreCompiled", Names: "dst src"}.Begin(level, BlockStore[N], &dst, &src)()
+	}
+	switch any((func(N))(nil)).(type) {
+	case func([32]int32):
+		if level >= abi.NEON {
+//line vec.go:42
+			lanes_BlockStoreCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		} else {
+//line vec.go:42
+			BlockStore[N](dst, src)
+		}
+	default:
+//line vec.go:42
+		BlockStore[N](dst, src)
+	}
+}
+
+//go:noescape
+func lanes_BlockStoreCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// Blur is blur, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:91
+func Blur(out, in []uint8, w, h int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Blur", Names: "out in w h"}.Begin(level, blur, &out, &in, &w, &h)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:91
+			lanes_Blur_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h)
+		} else {
+//line loops.go:91
+			blur(out, in, w, h)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Blur_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
+
+// CopyToCompiled copies src to dst.
+//
+// It is CopyTo, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:52
+func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.CopyToCompiled", Names: "dst src"}.Begin(level, CopyTo[N], &dst, &src)()
+	}
+	switch any((func(N))(nil)).(type) {
+	case func([32]int32):
+		if level >= abi.NEON {
+//line vec.go:52
+			lanes_CopyToCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		} else {
+//line vec.go:52
+			CopyTo[N](dst, src)
+		}
+	default:
+//line vec.go:52
+		CopyTo[N](dst, src)
+	}
+}
+
+//go:noescape
+func lanes_CopyToCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// Count is count, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:116
+func Count(in []uint8, value uint8) (result int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Count", Names: "in value result"}.Begin(level, count, &in, &value, &result)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:116
+			out0 := lanes_Count_NEON(unsafe.Pointer(unsafe.SliceData(in)), len(in), int8(value))
+			result = out0
+		} else {
+//line loops.go:116
+			result = count(in, value)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_Count_NEON(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
+
+// DotF32 is dotF32, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:19
+func DotF32(x, y []float32) (result float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.DotF32", Names: "x y result", Approximate: true}.Begin(level, dotF32, &x, &y, &result)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:19
+			out0 := lanes_DotF32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			result = out0
+		} else {
+//line loops.go:19
+			result = dotF32(x, y)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_DotF32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+
+// DotI8 is dotI8, compiled to vector instructions where the CPU has them.
+func DotI8(x, y []int8) (result int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.DotI8", Names: "x y result"}.Begin(level, dotI8, &x, &y, &result)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON && abi.ByteDots() {
+//line loops.go:29
+			out0 := lanes_DotI8_NEON_ByteDots(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			result = out0
+		} else if level >= abi.NEON {
+//line loops.go:29
+			out0 := lanes_DotI8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			result = out0
+		} else {
+//line loops.go:29
+			result = dotI8(x, y)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_DotI8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+//go:noescape
+func lanes_DotI8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+// Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_arm64.go:199
+func Empty(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
+	return lanes_Empty_kernel.Launch(ctx, q, r, lanes_Empty_args{})
+}
+
+// EmptyOn is Empty with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func EmptyOn(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
+	var on launch.Buffers
+	return lanes_Empty_kernel.LaunchOn(ctx, q, r, lanes_Empty_args{}, &on)
+}
+
+type lanes_Empty_args struct {
+}
+
+func lanes_Empty_item(arg esimd.Item, args *lanes_Empty_args) {
+	empty(arg)
+}
+
+var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
+	Name:   "Empty",
+	Source: lanes_Empty_item,
+	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Empty_args]{
+		PTX:         lanes_Empty_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Empty_args) {
+		},
+	},
+	Check: abi.Check{Function: "kernels.Empty", Names: ""},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Empty_args) {
+		lanes_Empty_NEON(box.Frame())
+	},
+}
+
+//go:noescape
+func lanes_Empty_NEON(p0 unsafe.Pointer)
+
+// Filter is filter, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:128
+func Filter(out, in []int32, threshold int32) (result int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Filter", Names: "out in threshold result"}.Begin(level, filter, &out, &in, &threshold, &result)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:128
+			out0 := lanes_Filter_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), threshold)
+			result = out0
+		} else {
+//line loops.go:128
+			result = filter(out, in, threshold)
+		}
+	})
+	return result
+}
+
+//go:noescape
+func lanes_Filter_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32) (r0 int)
+
+// Gather is gather, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:141
+func Gather(out, table []float32, index []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Gather", Names: "out table index"}.Begin(level, gather, &out, &table, &index)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:141
+			lanes_Gather_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(table)), len(table), unsafe.Pointer(unsafe.SliceData(index)), len(index))
+		} else {
+//line loops.go:141
+			gather(out, table, index)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Gather_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// Gray is gray, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:82
+func Gray(out, rgba []uint8) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Gray", Names: "out rgba"}.Begin(level, gray, &out, &rgba)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:82
+			lanes_Gray_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
+		} else {
+//line loops.go:82
+			gray(out, rgba)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Gray_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// Histogram counts 16 KiB in each group: an item makes 16 coalesced loads of 4 bytes.
+//
+// It runs histogram for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_arm64.go:309
+func Histogram(ctx context.Context, q *esimd.Queue, r esimd.Range, bins []uint32, in [][4]uint8) error {
+	return lanes_Histogram_kernel.Launch(ctx, q, r, lanes_Histogram_args{bins, in})
+}
+
+// HistogramOn is Histogram with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func HistogramOn(ctx context.Context, q *esimd.Queue, r esimd.Range, bins *esimd.Buffer[uint32], in *esimd.Buffer[[4]uint8]) error {
+	var on launch.Buffers
+	return lanes_Histogram_kernel.LaunchOn(ctx, q, r, lanes_Histogram_args{launch.Elements(&on, q, bins), launch.Elements(&on, q, in)}, &on)
+}
+
+type lanes_Histogram_args struct {
+	bins []uint32
+	in   [][4]uint8
+}
+
+func lanes_Histogram_item(it esimd.Item, args *lanes_Histogram_args) {
+	histogram(it, args.bins, args.in)
+}
+
+var lanes_Histogram_kernel = launch.Kernel[lanes_Histogram_args]{
+	Name:   "Histogram",
+	Source: lanes_Histogram_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Histogram_args]{
+		PTX:         lanes_Histogram_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Histogram_args) {
+			launch.PassData(to, 0, args.bins, true)
+			launch.PassLen(to, 0, len(args.bins))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
+	Check: abi.Check{Function: "kernels.Histogram", Names: "bins in"},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Histogram_args) {
+		lanes_Histogram_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.bins)), len(args.bins), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
+	},
+}
+
+//go:noescape
+func lanes_Histogram_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer)
+
+// Mandelbrot is mandelbrot, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:39
+func Mandelbrot(out []int32, w, h, limit int, x0, y0, dx, dy float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Mandelbrot", Names: "out w h limit x0 y0 dx dy", Approximate: true}.Begin(level, mandelbrot, &out, &w, &h, &limit, &x0, &y0, &dx, &dy)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:39
+			lanes_Mandelbrot_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), w, h, limit, x0, y0, dx, dy)
+		} else {
+//line loops.go:39
+			mandelbrot(out, w, h, limit, x0, y0, dx, dy)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Mandelbrot_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 int, p5 float32, p6 float32, p7 float32, p8 float32)
+
+// NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_arm64.go:377
+func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
+	return lanes_NBody_kernel.Launch(ctx, q, r, lanes_NBody_args{acc, bodies, soft})
+}
+
+// NBodyOn is NBody with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func NBodyOn(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies *esimd.Buffer[Vec4], soft float32) error {
+	var on launch.Buffers
+	return lanes_NBody_kernel.LaunchOn(ctx, q, r, lanes_NBody_args{launch.Elements(&on, q, acc), launch.Elements(&on, q, bodies), soft}, &on)
+}
+
+type lanes_NBody_args struct {
+	acc    []Vec4
+	bodies []Vec4
+	soft   float32
+}
+
+func lanes_NBody_item(it esimd.Item, args *lanes_NBody_args) {
+	nbody(it, args.acc, args.bodies, args.soft)
+}
+
+var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
+	Name:   "NBody",
+	Source: lanes_NBody_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 24960, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_NBody_args]{
+		PTX:         lanes_NBody_PTX,
+		SharedBytes: 2048,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_NBody_args) {
+			launch.PassData(to, 0, args.acc, true)
+			launch.PassLen(to, 0, len(args.acc))
+			launch.PassData(to, 1, args.bodies, false)
+			launch.PassLen(to, 1, len(args.bodies))
+			launch.PassValue(to, args.soft)
+		},
+	},
+	Check: abi.Check{Function: "kernels.NBody", Names: "acc bodies soft", Approximate: true},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_NBody_args) {
+		lanes_NBody_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.acc)), len(args.acc), unsafe.Pointer(unsafe.SliceData(args.bodies)), len(args.bodies), args.soft, nil, nil)
+	},
+}
+
+//go:noescape
+func lanes_NBody_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 float32, p6 unsafe.Pointer, p7 unsafe.Pointer)
+
+// Reduce runs reduce for each work-item of r, compiled to vector instructions where the CPU has them.
+func Reduce(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in []float32) error {
+	return lanes_Reduce_kernel.Launch(ctx, q, r, lanes_Reduce_args{sums, in})
+}
+
+// ReduceOn is Reduce with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func ReduceOn(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in *esimd.Buffer[float32]) error {
+	var on launch.Buffers
+	return lanes_Reduce_kernel.LaunchOn(ctx, q, r, lanes_Reduce_args{launch.Elements(&on, q, sums), launch.Elements(&on, q, in)}, &on)
+}
+
+type lanes_Reduce_args struct {
+	sums []float32
+	in   []float32
+}
+
+func lanes_Reduce_item(it esimd.Item, args *lanes_Reduce_args) {
+	reduce(it, args.sums, args.in)
+}
+
+var lanes_Reduce_kernel = launch.Kernel[lanes_Reduce_args]{
+	Name:   "Reduce",
+	Source: lanes_Reduce_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Reduce_args]{
+		PTX:         lanes_Reduce_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Reduce_args) {
+			launch.PassData(to, 0, args.sums, true)
+			launch.PassLen(to, 0, len(args.sums))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
+	Check: abi.Check{Function: "kernels.Reduce", Names: "sums in", Approximate: true},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Reduce_args) {
+		lanes_Reduce_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.sums)), len(args.sums), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
+	},
+}
+
+//go:noescape
+func lanes_Reduce_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer)
+
+// Saxpy is saxpy, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:6
+func Saxpy(y, x []float32, a float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Saxpy", Names: "y x a", Approximate: true}.Begin(level, saxpy, &y, &x, &a)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:6
+			lanes_Saxpy_NEON(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
+		} else {
+//line loops.go:6
+			saxpy(y, x, a)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Saxpy_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
+// SaxpyStrict rounds the product before it adds.
+//
+//line loops.go:16
+func SaxpyStrict(y, x []float32, a float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.SaxpyStrict", Names: "y x a"}.Begin(level, saxpyStrict, &y, &x, &a)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:16
+			lanes_SaxpyStrict_NEON(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
+		} else {
+//line loops.go:16
+			saxpyStrict(y, x, a)
+		}
+	})
+}
+
+//go:noescape
+func lanes_SaxpyStrict_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
+// SaxpyVec is saxpyVec, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:6
+func SaxpyVec(y, x []float32, a float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.SaxpyVec", Names: "y x a", Approximate: true}.Begin(level, saxpyVec, &y, &x, &a)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line vec.go:6
+			lanes_SaxpyVec_NEON(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
+		} else {
+//line vec.go:6
+			saxpyVec(y, x, a)
+		}
+	})
+}
+
+//go:noescape
+func lanes_SaxpyVec_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
+
+// Scan runs scan for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_arm64.go:535
+func Scan(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []int32) error {
+	return lanes_Scan_kernel.Launch(ctx, q, r, lanes_Scan_args{out, in})
+}
+
+// ScanOn is Scan with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func ScanOn(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in *esimd.Buffer[int32]) error {
+	var on launch.Buffers
+	return lanes_Scan_kernel.LaunchOn(ctx, q, r, lanes_Scan_args{launch.Elements(&on, q, out), launch.Elements(&on, q, in)}, &on)
+}
+
+type lanes_Scan_args struct {
+	out []int32
+	in  []int32
+}
+
+func lanes_Scan_item(it esimd.Item, args *lanes_Scan_args) {
+	scan(it, args.out, args.in)
+}
+
+var lanes_Scan_kernel = launch.Kernel[lanes_Scan_args]{
+	Name:   "Scan",
+	Source: lanes_Scan_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 4160, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Scan_args]{
+		PTX:         lanes_Scan_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Scan_args) {
+			launch.PassData(to, 0, args.out, true)
+			launch.PassLen(to, 0, len(args.out))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
+	Check: abi.Check{Function: "kernels.Scan", Names: "out in"},
+	Compiled: func(level uint32, box *launch.Box, args *lanes_Scan_args) {
+		lanes_Scan_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil, nil)
+	},
+}
+
+//go:noescape
+func lanes_Scan_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer, p6 unsafe.Pointer)
+
+// ScatterCompiled sets dst[index[i]] to src[i].
+//
+// It is Scatter, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:32
+func ScatterCompiled[N simd.Lanes[int32]](dst, index, src []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.ScatterCompiled", Names: "dst index src"}.Begin(level, Scatter[N], &dst, &index, &src)()
+	}
+	switch any((func(N))(nil)).(type) {
+	case func([32]int32):
+		if level >= abi.NEON {
+//line vec.go:32
+			lanes_ScatterCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(index)), len(index), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		} else {
+//line vec.go:32
+			Scatter[N](dst, index, src)
+		}
+	default:
+//line vec.go:32
+		Scatter[N](dst, index, src)
+	}
+}
+
+//go:noescape
+func lanes_ScatterCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// SelectCompiled copies the odd elements of src to dst. Half has half the lanes of N.
+//
+// It is Select, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:22
+func SelectCompiled[N simd.Lanes[int32], Half simd.Lanes[int32]](dst, src []int32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.SelectCompiled", Names: "dst src"}.Begin(level, Select[N, Half], &dst, &src)()
+	}
+	switch any((func(N, Half))(nil)).(type) {
+	case func([32]int32, [16]int32):
+		if level >= abi.NEON {
+//line vec.go:22
+			lanes_SelectCompiled_32_int32_16_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		} else {
+//line vec.go:22
+			Select[N, Half](dst, src)
+		}
+	default:
+//line vec.go:22
+		Select[N, Half](dst, src)
+	}
+}
+
+//go:noescape
+func lanes_SelectCompiled_32_int32_16_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // Sgemm runs sgemm for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_arm64.go:637
 func Sgemm(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b []float32, n int) error {
 	return lanes_Sgemm_kernel.Launch(ctx, q, r, lanes_Sgemm_args{c, a, b, n})
 }
@@ -65,187 +682,53 @@ var lanes_Sgemm_kernel = launch.Kernel[lanes_Sgemm_args]{
 //go:noescape
 func lanes_Sgemm_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer, p6 int, p7 int, p8 unsafe.Pointer, p9 unsafe.Pointer)
 
-// Reduce runs reduce for each work-item of r, compiled to vector instructions where the CPU has them.
-func Reduce(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in []float32) error {
-	return lanes_Reduce_kernel.Launch(ctx, q, r, lanes_Reduce_args{sums, in})
-}
-
-// ReduceOn is Reduce with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func ReduceOn(ctx context.Context, q *esimd.Queue, r esimd.Range, sums, in *esimd.Buffer[float32]) error {
-	var on launch.Buffers
-	return lanes_Reduce_kernel.LaunchOn(ctx, q, r, lanes_Reduce_args{launch.Elements(&on, q, sums), launch.Elements(&on, q, in)}, &on)
-}
-
-type lanes_Reduce_args struct {
-	sums []float32
-	in   []float32
-}
-
-func lanes_Reduce_item(it esimd.Item, args *lanes_Reduce_args) {
-	reduce(it, args.sums, args.in)
-}
-
-var lanes_Reduce_kernel = launch.Kernel[lanes_Reduce_args]{
-	Name:   "Reduce",
-	Source: lanes_Reduce_item,
-	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_Reduce_args]{
-		PTX:         lanes_Reduce_PTX,
-		SharedBytes: 1024,
-		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_Reduce_args) {
-			launch.PassData(to, 0, args.sums, true)
-			launch.PassLen(to, 0, len(args.sums))
-			launch.PassData(to, 1, args.in, false)
-			launch.PassLen(to, 1, len(args.in))
-		},
-	},
-	Check: abi.Check{Function: "kernels.Reduce", Names: "sums in", Approximate: true},
-	Compiled: func(level uint32, box *launch.Box, args *lanes_Reduce_args) {
-		lanes_Reduce_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.sums)), len(args.sums), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
-	},
-}
-
-//go:noescape
-func lanes_Reduce_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer)
-
-// Scan runs scan for each work-item of r, compiled to vector instructions where the CPU has them.
-func Scan(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []int32) error {
-	return lanes_Scan_kernel.Launch(ctx, q, r, lanes_Scan_args{out, in})
-}
-
-// ScanOn is Scan with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func ScanOn(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in *esimd.Buffer[int32]) error {
-	var on launch.Buffers
-	return lanes_Scan_kernel.LaunchOn(ctx, q, r, lanes_Scan_args{launch.Elements(&on, q, out), launch.Elements(&on, q, in)}, &on)
-}
-
-type lanes_Scan_args struct {
-	out []int32
-	in  []int32
-}
-
-func lanes_Scan_item(it esimd.Item, args *lanes_Scan_args) {
-	scan(it, args.out, args.in)
-}
-
-var lanes_Scan_kernel = launch.Kernel[lanes_Scan_args]{
-	Name:   "Scan",
-	Source: lanes_Scan_item,
-	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 4160, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_Scan_args]{
-		PTX:         lanes_Scan_PTX,
-		SharedBytes: 1024,
-		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_Scan_args) {
-			launch.PassData(to, 0, args.out, true)
-			launch.PassLen(to, 0, len(args.out))
-			launch.PassData(to, 1, args.in, false)
-			launch.PassLen(to, 1, len(args.in))
-		},
-	},
-	Check: abi.Check{Function: "kernels.Scan", Names: "out in"},
-	Compiled: func(level uint32, box *launch.Box, args *lanes_Scan_args) {
-		lanes_Scan_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil, nil)
-	},
-}
-
-//go:noescape
-func lanes_Scan_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer, p6 unsafe.Pointer)
-
-// NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
-func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
-	return lanes_NBody_kernel.Launch(ctx, q, r, lanes_NBody_args{acc, bodies, soft})
-}
-
-// NBodyOn is NBody with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func NBodyOn(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies *esimd.Buffer[Vec4], soft float32) error {
-	var on launch.Buffers
-	return lanes_NBody_kernel.LaunchOn(ctx, q, r, lanes_NBody_args{launch.Elements(&on, q, acc), launch.Elements(&on, q, bodies), soft}, &on)
-}
-
-type lanes_NBody_args struct {
-	acc    []Vec4
-	bodies []Vec4
-	soft   float32
-}
-
-func lanes_NBody_item(it esimd.Item, args *lanes_NBody_args) {
-	nbody(it, args.acc, args.bodies, args.soft)
-}
-
-var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
-	Name:   "NBody",
-	Source: lanes_NBody_item,
-	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 24960, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_NBody_args]{
-		PTX:         lanes_NBody_PTX,
-		SharedBytes: 2048,
-		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_NBody_args) {
-			launch.PassData(to, 0, args.acc, true)
-			launch.PassLen(to, 0, len(args.acc))
-			launch.PassData(to, 1, args.bodies, false)
-			launch.PassLen(to, 1, len(args.bodies))
-			launch.PassValue(to, args.soft)
-		},
-	},
-	Check: abi.Check{Function: "kernels.NBody", Names: "acc bodies soft", Approximate: true},
-	Compiled: func(level uint32, box *launch.Box, args *lanes_NBody_args) {
-		lanes_NBody_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.acc)), len(args.acc), unsafe.Pointer(unsafe.SliceData(args.bodies)), len(args.bodies), args.soft, nil, nil)
-	},
-}
-
-//go:noescape
-func lanes_NBody_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 float32, p6 unsafe.Pointer, p7 unsafe.Pointer)
-
-// Histogram counts 16 KiB in each group: an item makes 16 coalesced loads of 4 bytes.
+// Softmax is softmax, compiled to vector instructions where the CPU has them.
 //
-// It runs histogram for each work-item of r, compiled to vector instructions where the CPU has them.
-func Histogram(ctx context.Context, q *esimd.Queue, r esimd.Range, bins []uint32, in [][4]uint8) error {
-	return lanes_Histogram_kernel.Launch(ctx, q, r, lanes_Histogram_args{bins, in})
-}
-
-// HistogramOn is Histogram with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func HistogramOn(ctx context.Context, q *esimd.Queue, r esimd.Range, bins *esimd.Buffer[uint32], in *esimd.Buffer[[4]uint8]) error {
-	var on launch.Buffers
-	return lanes_Histogram_kernel.LaunchOn(ctx, q, r, lanes_Histogram_args{launch.Elements(&on, q, bins), launch.Elements(&on, q, in)}, &on)
-}
-
-type lanes_Histogram_args struct {
-	bins []uint32
-	in   [][4]uint8
-}
-
-func lanes_Histogram_item(it esimd.Item, args *lanes_Histogram_args) {
-	histogram(it, args.bins, args.in)
-}
-
-var lanes_Histogram_kernel = launch.Kernel[lanes_Histogram_args]{
-	Name:   "Histogram",
-	Source: lanes_Histogram_item,
-	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_Histogram_args]{
-		PTX:         lanes_Histogram_PTX,
-		SharedBytes: 1024,
-		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_Histogram_args) {
-			launch.PassData(to, 0, args.bins, true)
-			launch.PassLen(to, 0, len(args.bins))
-			launch.PassData(to, 1, args.in, false)
-			launch.PassLen(to, 1, len(args.in))
-		},
-	},
-	Check: abi.Check{Function: "kernels.Histogram", Names: "bins in"},
-	Compiled: func(level uint32, box *launch.Box, args *lanes_Histogram_args) {
-		lanes_Histogram_NEON(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.bins)), len(args.bins), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), nil)
-	},
+//line loops.go:149
+func Softmax(out, in []float32, rows, cols int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Softmax", Names: "out in rows cols", Approximate: true}.Begin(level, softmax, &out, &in, &rows, &cols)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:149
+			lanes_Softmax_NEON(unsafe.Pointer(unsafe.SliceData(out)), cap(out), unsafe.Pointer(unsafe.SliceData(in)), cap(in), rows, cols)
+		} else {
+//line loops.go:149
+			softmax(out, in, rows, cols)
+		}
+	})
 }
 
 //go:noescape
-func lanes_Histogram_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 unsafe.Pointer)
+func lanes_Softmax_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
+
+// Stencil is stencil, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:105
+func Stencil(out, in []float32, w, h int, c0, c1 float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "kernels.Stencil", Names: "out in w h c0 c1", Approximate: true}.Begin(level, stencil, &out, &in, &w, &h, &c0, &c1)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line loops.go:105
+			lanes_Stencil_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h, c0, c1)
+		} else {
+//line loops.go:105
+			stencil(out, in, w, h, c0, c1)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Stencil_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 float32, p7 float32)
 
 // Transpose runs transpose for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_arm64.go:732
 func Transpose(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []float32, n int) error {
 	return lanes_Transpose_kernel.Launch(ctx, q, r, lanes_Transpose_args{out, in, n})
 }
@@ -291,402 +774,6 @@ var lanes_Transpose_kernel = launch.Kernel[lanes_Transpose_args]{
 //go:noescape
 func lanes_Transpose_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer)
 
-// Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
-func Empty(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
-	return lanes_Empty_kernel.Launch(ctx, q, r, lanes_Empty_args{})
-}
-
-// EmptyOn is Empty with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func EmptyOn(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
-	var on launch.Buffers
-	return lanes_Empty_kernel.LaunchOn(ctx, q, r, lanes_Empty_args{}, &on)
-}
-
-type lanes_Empty_args struct {
-}
-
-func lanes_Empty_item(arg esimd.Item, args *lanes_Empty_args) {
-	empty(arg)
-}
-
-var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
-	Name:   "Empty",
-	Source: lanes_Empty_item,
-	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_Empty_args]{
-		PTX:         lanes_Empty_PTX,
-		SharedBytes: 0,
-		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_Empty_args) {
-		},
-	},
-	Check: abi.Check{Function: "kernels.Empty", Names: ""},
-	Compiled: func(level uint32, box *launch.Box, args *lanes_Empty_args) {
-		lanes_Empty_NEON(box.Frame())
-	},
-}
-
-//go:noescape
-func lanes_Empty_NEON(p0 unsafe.Pointer)
-
-// Saxpy is saxpy, compiled to vector instructions where the CPU has them.
-func Saxpy(y, x []float32, a float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Saxpy", Names: "y x a", Approximate: true}.Begin(level, saxpy, &y, &x, &a)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_Saxpy_NEON(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
-		} else {
-			saxpy(y, x, a)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Saxpy_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
-
-// SaxpyStrict rounds the product before it adds.
-func SaxpyStrict(y, x []float32, a float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.SaxpyStrict", Names: "y x a"}.Begin(level, saxpyStrict, &y, &x, &a)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_SaxpyStrict_NEON(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
-		} else {
-			saxpyStrict(y, x, a)
-		}
-	})
-}
-
-//go:noescape
-func lanes_SaxpyStrict_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
-
-// DotF32 is dotF32, compiled to vector instructions where the CPU has them.
-func DotF32(x, y []float32) (result float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.DotF32", Names: "x y result", Approximate: true}.Begin(level, dotF32, &x, &y, &result)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			out := lanes_DotF32_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-			result = out
-		} else {
-			result = dotF32(x, y)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_DotF32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
-
-// DotI8 is dotI8, compiled to vector instructions where the CPU has them.
-func DotI8(x, y []int8) (result int32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.DotI8", Names: "x y result"}.Begin(level, dotI8, &x, &y, &result)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON && abi.ByteDots() {
-			out := lanes_DotI8_NEON_ByteDots(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-			result = out
-		} else if level >= abi.NEON {
-			out := lanes_DotI8_NEON(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
-			result = out
-		} else {
-			result = dotI8(x, y)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_DotI8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
-
-//go:noescape
-func lanes_DotI8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
-
-// Mandelbrot is mandelbrot, compiled to vector instructions where the CPU has them.
-func Mandelbrot(out []int32, w, h, limit int, x0, y0, dx, dy float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Mandelbrot", Names: "out w h limit x0 y0 dx dy", Approximate: true}.Begin(level, mandelbrot, &out, &w, &h, &limit, &x0, &y0, &dx, &dy)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_Mandelbrot_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), w, h, limit, x0, y0, dx, dy)
-		} else {
-			mandelbrot(out, w, h, limit, x0, y0, dx, dy)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Mandelbrot_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 int, p5 float32, p6 float32, p7 float32, p8 float32)
-
-// BlackScholes is blackScholes, compiled to vector instructions where the CPU has them.
-func BlackScholes(call, spot, strike, years []float32, rate, vol float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.BlackScholes", Names: "call spot strike years rate vol", Approximate: true}.Begin(level, blackScholes, &call, &spot, &strike, &years, &rate, &vol)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_BlackScholes_NEON(unsafe.Pointer(unsafe.SliceData(call)), len(call), unsafe.Pointer(unsafe.SliceData(spot)), len(spot), unsafe.Pointer(unsafe.SliceData(strike)), len(strike), unsafe.Pointer(unsafe.SliceData(years)), len(years), rate, vol)
-		} else {
-			blackScholes(call, spot, strike, years, rate, vol)
-		}
-	})
-}
-
-//go:noescape
-func lanes_BlackScholes_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 unsafe.Pointer, p7 int, p8 float32, p9 float32)
-
-// Gray is gray, compiled to vector instructions where the CPU has them.
-func Gray(out, rgba []uint8) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Gray", Names: "out rgba"}.Begin(level, gray, &out, &rgba)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_Gray_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
-		} else {
-			gray(out, rgba)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Gray_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// Blur is blur, compiled to vector instructions where the CPU has them.
-func Blur(out, in []uint8, w, h int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Blur", Names: "out in w h"}.Begin(level, blur, &out, &in, &w, &h)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_Blur_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h)
-		} else {
-			blur(out, in, w, h)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Blur_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
-
-// Stencil is stencil, compiled to vector instructions where the CPU has them.
-func Stencil(out, in []float32, w, h int, c0, c1 float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Stencil", Names: "out in w h c0 c1", Approximate: true}.Begin(level, stencil, &out, &in, &w, &h, &c0, &c1)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_Stencil_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), w, h, c0, c1)
-		} else {
-			stencil(out, in, w, h, c0, c1)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Stencil_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int, p6 float32, p7 float32)
-
-// Count is count, compiled to vector instructions where the CPU has them.
-func Count(in []uint8, value uint8) (result int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Count", Names: "in value result"}.Begin(level, count, &in, &value, &result)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			out := lanes_Count_NEON(unsafe.Pointer(unsafe.SliceData(in)), len(in), int8(value))
-			result = out
-		} else {
-			result = count(in, value)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_Count_NEON(p0 unsafe.Pointer, p1 int, p2 int8) (r0 int)
-
-// Filter is filter, compiled to vector instructions where the CPU has them.
-func Filter(out, in []int32, threshold int32) (result int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Filter", Names: "out in threshold result"}.Begin(level, filter, &out, &in, &threshold, &result)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			out_ := lanes_Filter_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), threshold)
-			result = out_
-		} else {
-			result = filter(out, in, threshold)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_Filter_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32) (r0 int)
-
-// Gather is gather, compiled to vector instructions where the CPU has them.
-func Gather(out, table []float32, index []int32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Gather", Names: "out table index"}.Begin(level, gather, &out, &table, &index)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_Gather_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(table)), len(table), unsafe.Pointer(unsafe.SliceData(index)), len(index))
-		} else {
-			gather(out, table, index)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Gather_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Softmax is softmax, compiled to vector instructions where the CPU has them.
-func Softmax(out, in []float32, rows, cols int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.Softmax", Names: "out in rows cols", Approximate: true}.Begin(level, softmax, &out, &in, &rows, &cols)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_Softmax_NEON(unsafe.Pointer(unsafe.SliceData(out)), cap(out), unsafe.Pointer(unsafe.SliceData(in)), cap(in), rows, cols)
-		} else {
-			softmax(out, in, rows, cols)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Softmax_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 int)
-
-// SaxpyVec is saxpyVec, compiled to vector instructions where the CPU has them.
-func SaxpyVec(y, x []float32, a float32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.SaxpyVec", Names: "y x a", Approximate: true}.Begin(level, saxpyVec, &y, &x, &a)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_SaxpyVec_NEON(unsafe.Pointer(unsafe.SliceData(y)), len(y), unsafe.Pointer(unsafe.SliceData(x)), len(x), a)
-		} else {
-			saxpyVec(y, x, a)
-		}
-	})
-}
-
-//go:noescape
-func lanes_SaxpyVec_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32)
-
-// SelectCompiled copies the odd elements of src to dst. Half has half the lanes of N.
-//
-// It is Select, compiled to vector instructions where the CPU has them.
-func SelectCompiled[N simd.Lanes[int32], Half simd.Lanes[int32]](dst, src []int32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.SelectCompiled", Names: "dst src"}.Begin(level, Select[N, Half], &dst, &src)()
-	}
-	switch any((func(N, Half))(nil)).(type) {
-	case func([32]int32, [16]int32):
-		if level >= abi.NEON {
-			lanes_SelectCompiled_32_int32_16_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			Select[N, Half](dst, src)
-		}
-	default:
-		Select[N, Half](dst, src)
-	}
-}
-
-//go:noescape
-func lanes_SelectCompiled_32_int32_16_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// ScatterCompiled sets dst[index[i]] to src[i].
-//
-// It is Scatter, compiled to vector instructions where the CPU has them.
-func ScatterCompiled[N simd.Lanes[int32]](dst, index, src []int32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.ScatterCompiled", Names: "dst index src"}.Begin(level, Scatter[N], &dst, &index, &src)()
-	}
-	switch any((func(N))(nil)).(type) {
-	case func([32]int32):
-		if level >= abi.NEON {
-			lanes_ScatterCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(index)), len(index), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			Scatter[N](dst, index, src)
-		}
-	default:
-		Scatter[N](dst, index, src)
-	}
-}
-
-//go:noescape
-func lanes_ScatterCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// BlockStoreCompiled fills dst with copies of the first vector of src.
-//
-// It is BlockStore, compiled to vector instructions where the CPU has them.
-func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.BlockStoreCompiled", Names: "dst src"}.Begin(level, BlockStore[N], &dst, &src)()
-	}
-	switch any((func(N))(nil)).(type) {
-	case func([32]int32):
-		if level >= abi.NEON {
-			lanes_BlockStoreCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			BlockStore[N](dst, src)
-		}
-	default:
-		BlockStore[N](dst, src)
-	}
-}
-
-//go:noescape
-func lanes_BlockStoreCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// CopyToCompiled copies src to dst.
-//
-// It is CopyTo, compiled to vector instructions where the CPU has them.
-func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "kernels.CopyToCompiled", Names: "dst src"}.Begin(level, CopyTo[N], &dst, &src)()
-	}
-	switch any((func(N))(nil)).(type) {
-	case func([32]int32):
-		if level >= abi.NEON {
-			lanes_CopyToCompiled_32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			CopyTo[N](dst, src)
-		}
-	default:
-		CopyTo[N](dst, src)
-	}
-}
-
-//go:noescape
-func lanes_CopyToCompiled_32_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
 // lanesInline0 hides the cost of body from Go's inliner.
 func lanesInline0(body func()) { body() }
 
@@ -700,255 +787,255 @@ func lanesYieldInKernel(frame unsafe.Pointer) { launch.Yield(frame) }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line groups.go:24
-		abi.Panic(abi.Index, a, b)
-	case 1:
-//line groups.go:25
-		abi.Panic(abi.Index, a, b)
-	case 2:
-//line groups.go:28
-		abi.Panic(abi.Index, a, b)
-	case 3:
-//line groups.go:32
-		abi.Panic(abi.Index, a, b)
-	case 4:
-//line groups.go:39
-		abi.Panic(abi.Index, a, b)
-	case 5:
-//line groups.go:43
-		abi.Panic(abi.Index, a, b)
-	case 6:
-//line groups.go:48
-		abi.Panic(abi.Index, a, b)
-	case 7:
-//line groups.go:56
-		abi.Panic(abi.Index, a, b)
-	case 8:
-//line groups.go:61
-		abi.Panic(abi.Index, a, b)
-	case 9:
-//line groups.go:67
-		abi.Panic(abi.Index, a, b)
-	case 10:
-//line groups.go:75
-		abi.Panic(abi.Index, a, b)
-	case 11:
-//line groups.go:78
-		abi.Panic(abi.Index, a, b)
-	case 12:
-//line groups.go:79
-		abi.Panic(abi.Index, a, b)
-	case 13:
-//line groups.go:82
-		abi.Panic(abi.Index, a, b)
-	case 14:
-//line groups.go:89
-		abi.Panic(abi.Index, a, b)
-	case 15:
-//line groups.go:98
-		abi.Panic(abi.Index, a, b)
-	case 16:
-//line groups.go:101
-		abi.Panic(abi.Index, a, b)
-	case 17:
-//line groups.go:102
-		abi.Panic(abi.Index, a, b)
-	case 18:
-//line groups.go:103
-		abi.Panic(abi.Index, a, b)
-	case 19:
-//line groups.go:104
-		abi.Panic(abi.Index, a, b)
-	case 20:
-//line groups.go:105
-		abi.Panic(abi.Index, a, b)
-	case 21:
-//line groups.go:108
-		abi.Panic(abi.Index, a, b)
-	case 22:
-//line groups.go:116
-		abi.Panic(abi.Index, a, b)
-	case 23:
-//line groups.go:118
-		abi.Panic(abi.Index, a, b)
-	case 24:
-//line loops.go:9
-		abi.Panic(abi.Index, a, b)
-	case 25:
-//line loops.go:23
-		abi.Panic(abi.Index, a, b)
-	case 26:
-//line loops.go:33
-		abi.Panic(abi.Index, a, b)
-	case 27:
-//line loops.go:49
-		abi.Panic(abi.Index, a, b)
-	case 28:
 //line loops.go:74
 		abi.Panic(abi.Index, a, b)
-	case 29:
+	case 1:
 //line loops.go:77
 		abi.Panic(abi.Index, a, b)
-	case 30:
-//line loops.go:85
-		abi.Panic(abi.Index, a, b)
-	case 31:
-//line loops.go:86
-		abi.Panic(abi.Index, a, b)
-	case 32:
-//line loops.go:93
-		abi.Panic(abi.SliceOrder, a, b)
-	case 33:
-//line loops.go:96
-		abi.Panic(abi.Index, a, b)
-	case 34:
-//line loops.go:97
-		abi.Panic(abi.Index, a, b)
-	case 35:
-//line loops.go:98
-		abi.Panic(abi.Index, a, b)
-	case 36:
-//line loops.go:99
-		abi.Panic(abi.Index, a, b)
-	case 37:
-//line loops.go:110
-		abi.Panic(abi.Index, a, b)
-	case 38:
-//line loops.go:133
-		abi.Panic(abi.Index, a, b)
-	case 39:
-//line loops.go:144
-		abi.Panic(abi.Index, a, b)
-	case 40:
-//line loops.go:151
-		abi.Panic(abi.SliceCap, a, b)
-	case 41:
-//line loops.go:151
-		abi.Panic(abi.SliceOrder, a, b)
-	case 42:
-//line loops.go:152
-		abi.Panic(abi.Index, a, b)
-	case 43:
-//line loops.go:168
-		abi.Panic(abi.Index, a, b)
-	case 44:
-//line vec.go:9
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 45:
-//line vec.go:12
-		abi.Panic(abi.Index, a, b)
-	case 46:
-//line vec.go:25
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 47:
-//line vec.go:25
-		abi.Panic(abi.SliceOrder, a, b)
-	case 48:
-//line vec.go:25
-		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
-	case 49:
-//line vec.go:35
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 50:
-//line vec.go:35
-		abi.PanicText("runtime error: simd.Scatter: index %d out of range with length %d", a, b)
-	case 51:
+	case 2:
 //line vec.go:43
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
-	case 52:
+	case 3:
 //line vec.go:45
 		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
-	case 53:
+	case 4:
+//line loops.go:93
+		abi.Panic(abi.SliceOrder, a, b)
+	case 5:
+//line loops.go:96
+		abi.Panic(abi.Index, a, b)
+	case 6:
+//line loops.go:97
+		abi.Panic(abi.Index, a, b)
+	case 7:
+//line loops.go:98
+		abi.Panic(abi.Index, a, b)
+	case 8:
+//line loops.go:99
+		abi.Panic(abi.Index, a, b)
+	case 9:
 //line vec.go:55
 		abi.Panic(abi.SliceOrder, a, b)
-	case 54:
+	case 10:
 //line vec.go:55
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
-	case 55:
+	case 11:
 //line vec.go:55
 		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
+	case 12:
+//line loops.go:23
+		abi.Panic(abi.Index, a, b)
+	case 13:
+//line loops.go:33
+		abi.Panic(abi.Index, a, b)
+	case 14:
+//line loops.go:133
+		abi.Panic(abi.Index, a, b)
+	case 15:
+//line loops.go:144
+		abi.Panic(abi.Index, a, b)
+	case 16:
+//line loops.go:85
+		abi.Panic(abi.Index, a, b)
+	case 17:
+//line loops.go:86
+		abi.Panic(abi.Index, a, b)
+	case 18:
+//line groups.go:98
+		abi.Panic(abi.Index, a, b)
+	case 19:
+//line groups.go:101
+		abi.Panic(abi.Index, a, b)
+	case 20:
+//line groups.go:102
+		abi.Panic(abi.Index, a, b)
+	case 21:
+//line groups.go:103
+		abi.Panic(abi.Index, a, b)
+	case 22:
+//line groups.go:104
+		abi.Panic(abi.Index, a, b)
+	case 23:
+//line groups.go:105
+		abi.Panic(abi.Index, a, b)
+	case 24:
+//line groups.go:108
+		abi.Panic(abi.Index, a, b)
+	case 25:
+//line loops.go:49
+		abi.Panic(abi.Index, a, b)
+	case 26:
+//line groups.go:75
+		abi.Panic(abi.Index, a, b)
+	case 27:
+//line groups.go:78
+		abi.Panic(abi.Index, a, b)
+	case 28:
+//line groups.go:79
+		abi.Panic(abi.Index, a, b)
+	case 29:
+//line groups.go:82
+		abi.Panic(abi.Index, a, b)
+	case 30:
+//line groups.go:89
+		abi.Panic(abi.Index, a, b)
+	case 31:
+//line groups.go:39
+		abi.Panic(abi.Index, a, b)
+	case 32:
+//line groups.go:43
+		abi.Panic(abi.Index, a, b)
+	case 33:
+//line groups.go:48
+		abi.Panic(abi.Index, a, b)
+	case 34:
+//line loops.go:9
+		abi.Panic(abi.Index, a, b)
+	case 35:
+//line vec.go:9
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 36:
+//line vec.go:12
+		abi.Panic(abi.Index, a, b)
+	case 37:
+//line groups.go:56
+		abi.Panic(abi.Index, a, b)
+	case 38:
+//line groups.go:61
+		abi.Panic(abi.Index, a, b)
+	case 39:
+//line groups.go:67
+		abi.Panic(abi.Index, a, b)
+	case 40:
+//line vec.go:35
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 41:
+//line vec.go:35
+		abi.PanicText("runtime error: simd.Scatter: index %d out of range with length %d", a, b)
+	case 42:
+//line vec.go:25
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 43:
+//line vec.go:25
+		abi.Panic(abi.SliceOrder, a, b)
+	case 44:
+//line vec.go:25
+		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
+	case 45:
+//line groups.go:24
+		abi.Panic(abi.Index, a, b)
+	case 46:
+//line groups.go:25
+		abi.Panic(abi.Index, a, b)
+	case 47:
+//line groups.go:28
+		abi.Panic(abi.Index, a, b)
+	case 48:
+//line groups.go:32
+		abi.Panic(abi.Index, a, b)
+	case 49:
+//line loops.go:151
+		abi.Panic(abi.SliceCap, a, b)
+	case 50:
+//line loops.go:151
+		abi.Panic(abi.SliceOrder, a, b)
+	case 51:
+//line loops.go:152
+		abi.Panic(abi.Index, a, b)
+	case 52:
+//line loops.go:168
+		abi.Panic(abi.Index, a, b)
+	case 53:
+//line loops.go:110
+		abi.Panic(abi.Index, a, b)
+	case 54:
+//line groups.go:116
+		abi.Panic(abi.Index, a, b)
+	case 55:
+//line groups.go:118
+		abi.Panic(abi.Index, a, b)
 	}
 }
 
 // An error below means that the source has changed since it was compiled: run go generate.
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
-//line sgemm has changed, so run go generate:1
-	var _ func(esimd.Item, []float32, []float32, []float32, int) = sgemm
-//line Tile has changed, so run go generate:1
-	const _ = Tile
-	_ = map[bool]int{false: 0, Tile == 16: 0}
-	lanes1 := Tile * 0
-	var _ *int = &lanes1
-//line reduce has changed, so run go generate:1
-	var _ func(esimd.Item, []float32, []float32) = reduce
+//line blackScholes has changed, so run go generate:1
+	var _ func([]float32, []float32, []float32, []float32, float32, float32) = blackScholes
+//line BlockStore has changed, so run go generate:1
+	var _ func([]int32, []int32) = BlockStore[[32]int32]
+//line blur has changed, so run go generate:1
+	var _ func([]uint8, []uint8, int, int) = blur
+//line CopyTo has changed, so run go generate:1
+	var _ func([]int32, []int32) = CopyTo[[32]int32]
+//line count has changed, so run go generate:1
+	var _ func([]uint8, uint8) int = count
+//line dotF32 has changed, so run go generate:1
+	var _ func([]float32, []float32) float32 = dotF32
+//line dotI8 has changed, so run go generate:1
+	var _ func([]int8, []int8) int32 = dotI8
+//line empty has changed, so run go generate:1
+	var _ func(esimd.Item) = empty
+//line filter has changed, so run go generate:1
+	var _ func([]int32, []int32, int32) int = filter
+//line gather has changed, so run go generate:1
+	var _ func([]float32, []float32, []int32) = gather
+//line gray has changed, so run go generate:1
+	var _ func([]uint8, []uint8) = gray
+//line histogram has changed, so run go generate:1
+	var _ func(esimd.Item, []uint32, [][4]uint8) = histogram
 //line GroupSize has changed, so run go generate:1
 	const _ = GroupSize
 	_ = map[bool]int{false: 0, GroupSize == 256: 0}
-	lanes2 := GroupSize * 0
-	var _ *int = &lanes2
-//line scan has changed, so run go generate:1
-	var _ func(esimd.Item, []int32, []int32) = scan
+	lanes1 := GroupSize * 0
+	var _ *int = &lanes1
+//line mandelbrot has changed, so run go generate:1
+	var _ func([]int32, int, int, int, float32, float32, float32, float32) = mandelbrot
 //line nbody has changed, so run go generate:1
 	var _ func(esimd.Item, []Vec4, []Vec4, float32) = nbody
 //line NBodyGroup has changed, so run go generate:1
 	const _ = NBodyGroup
 	_ = map[bool]int{false: 0, NBodyGroup == 128: 0}
-	lanes3 := NBodyGroup * 0
-	var _ *int = &lanes3
+	lanes2 := NBodyGroup * 0
+	var _ *int = &lanes2
 //line Vec4 has changed, so run go generate:1
-	var lanes4 Vec4
+	var lanes3 Vec4
 	_ = (*struct {
 		X float32
 		Y float32
 		Z float32
 		W float32
-	})(&lanes4)
-	_ = [1]int{}[unsafe.Sizeof(lanes4)-16]
-	_ = [1]int{}[unsafe.Offsetof(lanes4.X)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes4.Y)-4]
-	_ = [1]int{}[unsafe.Offsetof(lanes4.Z)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes4.W)-12]
-//line histogram has changed, so run go generate:1
-	var _ func(esimd.Item, []uint32, [][4]uint8) = histogram
-//line transpose has changed, so run go generate:1
-	var _ func(esimd.Item, []float32, []float32, int) = transpose
-//line empty has changed, so run go generate:1
-	var _ func(esimd.Item) = empty
+	})(&lanes3)
+	_ = [1]int{}[unsafe.Sizeof(lanes3)-16]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.X)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.Y)-4]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.Z)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.W)-12]
+//line reduce has changed, so run go generate:1
+	var _ func(esimd.Item, []float32, []float32) = reduce
 //line saxpy has changed, so run go generate:1
 	var _ func([]float32, []float32, float32) = saxpy
 //line saxpyStrict has changed, so run go generate:1
 	var _ func([]float32, []float32, float32) = saxpyStrict
-//line dotF32 has changed, so run go generate:1
-	var _ func([]float32, []float32) float32 = dotF32
-//line dotI8 has changed, so run go generate:1
-	var _ func([]int8, []int8) int32 = dotI8
-//line mandelbrot has changed, so run go generate:1
-	var _ func([]int32, int, int, int, float32, float32, float32, float32) = mandelbrot
-//line blackScholes has changed, so run go generate:1
-	var _ func([]float32, []float32, []float32, []float32, float32, float32) = blackScholes
-//line gray has changed, so run go generate:1
-	var _ func([]uint8, []uint8) = gray
-//line blur has changed, so run go generate:1
-	var _ func([]uint8, []uint8, int, int) = blur
-//line stencil has changed, so run go generate:1
-	var _ func([]float32, []float32, int, int, float32, float32) = stencil
-//line count has changed, so run go generate:1
-	var _ func([]uint8, uint8) int = count
-//line filter has changed, so run go generate:1
-	var _ func([]int32, []int32, int32) int = filter
-//line gather has changed, so run go generate:1
-	var _ func([]float32, []float32, []int32) = gather
-//line softmax has changed, so run go generate:1
-	var _ func([]float32, []float32, int, int) = softmax
 //line saxpyVec has changed, so run go generate:1
 	var _ func([]float32, []float32, float32) = saxpyVec
-//line Select has changed, so run go generate:1
-	var _ func([]int32, []int32) = Select[[32]int32, [16]int32]
+//line scan has changed, so run go generate:1
+	var _ func(esimd.Item, []int32, []int32) = scan
 //line Scatter has changed, so run go generate:1
 	var _ func([]int32, []int32, []int32) = Scatter[[32]int32]
-//line BlockStore has changed, so run go generate:1
-	var _ func([]int32, []int32) = BlockStore[[32]int32]
-//line CopyTo has changed, so run go generate:1
-	var _ func([]int32, []int32) = CopyTo[[32]int32]
+//line Select has changed, so run go generate:1
+	var _ func([]int32, []int32) = Select[[32]int32, [16]int32]
+//line sgemm has changed, so run go generate:1
+	var _ func(esimd.Item, []float32, []float32, []float32, int) = sgemm
+//line Tile has changed, so run go generate:1
+	const _ = Tile
+	_ = map[bool]int{false: 0, Tile == 16: 0}
+	lanes4 := Tile * 0
+	var _ *int = &lanes4
+//line softmax has changed, so run go generate:1
+	var _ func([]float32, []float32, int, int) = softmax
+//line stencil has changed, so run go generate:1
+	var _ func([]float32, []float32, int, int, float32, float32) = stencil
+//line transpose has changed, so run go generate:1
+	var _ func(esimd.Item, []float32, []float32, int) = transpose
 }

@@ -5,31 +5,4819 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Sgemm_NEON(SB), $992-80
+#define ADDHN2_16B(D, N, M) WORD $(0x4e204000 + D + N<<5 + M<<16) // addhn2 vD.16b, vN.8h, vM.8h
+#define ADDHN_8B(D, N, M) WORD $(0x0e204000 + D + N<<5 + M<<16) // addhn vD.8b, vN.8h, vM.8h
+#define ADDV_4S(D, N) WORD $(0x4eb1b800 + D + N<<5) // addv sD, vN.4s
+#define ADDV_8B(D, N) WORD $(0x0e31b800 + D + N<<5) // addv bD, vN.8b
+#define ADDV_8H(D, N) WORD $(0x4e71b800 + D + N<<5) // addv hD, vN.8h
+#define ADD_16B(D, N, M) WORD $(0x4e208400 + D + N<<5 + M<<16) // add vD.16b, vN.16b, vM.16b
+#define ADD_2D(D, N, M) WORD $(0x4ee08400 + D + N<<5 + M<<16) // add vD.2d, vN.2d, vM.2d
+#define ADD_4S(D, N, M) WORD $(0x4ea08400 + D + N<<5 + M<<16) // add vD.4s, vN.4s, vM.4s
+#define ADD_8H(D, N, M) WORD $(0x4e608400 + D + N<<5 + M<<16) // add vD.8h, vN.8h, vM.8h
+#define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
+#define BIC_16B(D, N, M) WORD $(0x4e601c00 + D + N<<5 + M<<16) // bic vD.16b, vN.16b, vM.16b
+#define BIT_16B(D, N, M) WORD $(0x6ea01c00 + D + N<<5 + M<<16) // bit vD.16b, vN.16b, vM.16b
+#define BSL_16B(D, N, M) WORD $(0x6e601c00 + D + N<<5 + M<<16) // bsl vD.16b, vN.16b, vM.16b
+#define CMEQ_16B(D, N, M) WORD $(0x6e208c00 + D + N<<5 + M<<16) // cmeq vD.16b, vN.16b, vM.16b
+#define CMGT_4S(D, N, M) WORD $(0x4ea03400 + D + N<<5 + M<<16) // cmgt vD.4s, vN.4s, vM.4s
+#define CMHI_16B(D, N, M) WORD $(0x6e203400 + D + N<<5 + M<<16) // cmhi vD.16b, vN.16b, vM.16b
+#define CMHI_8H(D, N, M) WORD $(0x6e603400 + D + N<<5 + M<<16) // cmhi vD.8h, vN.8h, vM.8h
+#define CMHS_16B(D, N, M) WORD $(0x6e203c00 + D + N<<5 + M<<16) // cmhs vD.16b, vN.16b, vM.16b
+#define CMHS_4S(D, N, M) WORD $(0x6ea03c00 + D + N<<5 + M<<16) // cmhs vD.4s, vN.4s, vM.4s
+#define CNT_16B(D, N) WORD $(0x4e205800 + D + N<<5) // cnt vD.16b, vN.16b
+#define DUP_GENERAL_16B(D, N) WORD $(0x4e010c00 + D + N<<5) // dup vD.16b, wN
+#define DUP_GENERAL_4S(D, N) WORD $(0x4e040c00 + D + N<<5) // dup vD.4s, wN
+#define DUP_GENERAL_8H(D, N) WORD $(0x4e020c00 + D + N<<5) // dup vD.8h, wN
+#define DUP_LANE_2D(D, N, I) WORD $(0x4e080400 + D + N<<5 + I<<20) // dup vD.2d, vN.d[I]
+#define DUP_LANE_4S(D, N, I) WORD $(0x4e040400 + D + N<<5 + I<<19) // dup vD.4s, vN.s[I]
+#define EXT_16B(D, N, M, I) WORD $(0x6e000000 + D + N<<5 + M<<16 + I<<11) // ext vD.16b, vN.16b, vM.16b, #I
+#define FABS_4S(D, N) WORD $(0x4ea0f800 + D + N<<5) // fabs vD.4s, vN.4s
+#define FADD_4S(D, N, M) WORD $(0x4e20d400 + D + N<<5 + M<<16) // fadd vD.4s, vN.4s, vM.4s
+#define FCMEQ_4S(D, N, M) WORD $(0x4e20e400 + D + N<<5 + M<<16) // fcmeq vD.4s, vN.4s, vM.4s
+#define FCMGE_4S(D, N, M) WORD $(0x6e20e400 + D + N<<5 + M<<16) // fcmge vD.4s, vN.4s, vM.4s
+#define FCMGT_4S(D, N, M) WORD $(0x6ea0e400 + D + N<<5 + M<<16) // fcmgt vD.4s, vN.4s, vM.4s
+#define FDIV_4S(D, N, M) WORD $(0x6e20fc00 + D + N<<5 + M<<16) // fdiv vD.4s, vN.4s, vM.4s
+#define FMAXNM_4S(D, N, M) WORD $(0x4e20c400 + D + N<<5 + M<<16) // fmaxnm vD.4s, vN.4s, vM.4s
+#define FMLA_4S(D, N, M) WORD $(0x4e20cc00 + D + N<<5 + M<<16) // fmla vD.4s, vN.4s, vM.4s
+#define FMLA_LANE_4S(D, N, M, I) WORD $(0x4f801000 + D + N<<5 + M<<16 + (I&1)<<21 + (I>>1)<<11) // fmla vD.4s, vN.4s, vM.s[I]
+#define FMLS_4S(D, N, M) WORD $(0x4ea0cc00 + D + N<<5 + M<<16) // fmls vD.4s, vN.4s, vM.4s
+#define FMUL_4S(D, N, M) WORD $(0x6e20dc00 + D + N<<5 + M<<16) // fmul vD.4s, vN.4s, vM.4s
+#define FMUL_LANE_4S(D, N, M, I) WORD $(0x4f809000 + D + N<<5 + M<<16 + (I&1)<<21 + (I>>1)<<11) // fmul vD.4s, vN.4s, vM.s[I]
+#define FSQRT_4S(D, N) WORD $(0x6ea1f800 + D + N<<5) // fsqrt vD.4s, vN.4s
+#define FSUB_4S(D, N, M) WORD $(0x4ea0d400 + D + N<<5 + M<<16) // fsub vD.4s, vN.4s, vM.4s
+#define LD1R_4S(D, N) WORD $(0x4d40c800 + D + N<<5) // ld1r {vD.4s}, [xN]
+#define LD2_4S_X2(D, N) WORD $(0x4c408800 + D + N<<5) // ld2 {vD.4s, vD+1.4s}, [xN]
+#define LD4_16B_X4(D, N) WORD $(0x4c400000 + D + N<<5) // ld4 {vD.16b-vD+3.16b}, [xN]
+#define LD4_4S_X4(D, N) WORD $(0x4c400800 + D + N<<5) // ld4 {vD.4s-vD+3.4s}, [xN]
+#define LDR_8B(D, N, M) WORD $(0x3ce06800 + D + N<<5 + M<<16) // ldr qD, [xN,xM]
+#define MLA_8H(D, N, M) WORD $(0x4e609400 + D + N<<5 + M<<16) // mla vD.8h, vN.8h, vM.8h
+#define MOV_LANE_4S(D, N, I, J) WORD $(0x6e040400 + D + N<<5 + I<<19 + J<<13) // mov vD.s[I], vN.s[J]
+#define MOV_OUT_2D(D, N, I) WORD $(0x4e083c00 + D + N<<5 + I<<20) // mov xD, vN.d[I]
+#define MOV_OUT_2S(D, N, I) WORD $(0x0e043c00 + D + N<<5 + I<<19) // mov wD, vN.s[I]
+#define MUL_8H(D, N, M) WORD $(0x4e609c00 + D + N<<5 + M<<16) // mul vD.8h, vN.8h, vM.8h
+#define NEG_16B(D, N) WORD $(0x6e20b800 + D + N<<5) // neg vD.16b, vN.16b
+#define ORR_16B(D, N, M) WORD $(0x4ea01c00 + D + N<<5 + M<<16) // orr vD.16b, vN.16b, vM.16b
+#define SADALP_8H(D, N) WORD $(0x4e606800 + D + N<<5) // sadalp vD.4s, vN.8h
+#define SADDLP_8H(D, N) WORD $(0x4e602800 + D + N<<5) // saddlp vD.4s, vN.8h
+#define SCVTF_4S(D, N) WORD $(0x4e21d800 + D + N<<5) // scvtf vD.4s, vN.4s
+#define SDOT_16B(D, N, M) WORD $(0x4e809400 + D + N<<5 + M<<16) // sdot vD.4s, vN.16b, vM.16b
+#define SHL_4S(D, N, I) WORD $(0x4f205400 + D + N<<5 + I<<16) // shl vD.4s, vN.4s, #I
+#define SHL_8H(D, N, I) WORD $(0x4f105400 + D + N<<5 + I<<16) // shl vD.8h, vN.8h, #I
+#define SMAX_4S(D, N, M) WORD $(0x4ea06400 + D + N<<5 + M<<16) // smax vD.4s, vN.4s, vM.4s
+#define SMIN_4S(D, N, M) WORD $(0x4ea06c00 + D + N<<5 + M<<16) // smin vD.4s, vN.4s, vM.4s
+#define SMULL2_16B(D, N, M) WORD $(0x4e20c000 + D + N<<5 + M<<16) // smull2 vD.8h, vN.16b, vM.16b
+#define SMULL_8B(D, N, M) WORD $(0x0e20c000 + D + N<<5 + M<<16) // smull vD.8h, vN.8b, vM.8b
+#define SQXTUN2_16B(D, N) WORD $(0x6e212800 + D + N<<5) // sqxtun2 vD.16b, vN.8h
+#define SQXTUN_8B(D, N) WORD $(0x2e212800 + D + N<<5) // sqxtun vD.8b, vN.8h
+#define SSHR_4S(D, N, I) WORD $(0x4f400400 + D + N<<5 - I<<16) // sshr vD.4s, vN.4s, #I
+#define ST4_4S_X4(D, N) WORD $(0x4c000800 + D + N<<5) // st4 {vD.4s-vD+3.4s}, [xN]
+#define STR_8B(D, N, M) WORD $(0x3ca06800 + D + N<<5 + M<<16) // str qD, [xN,xM]
+#define SUB_4S(D, N, M) WORD $(0x6ea08400 + D + N<<5 + M<<16) // sub vD.4s, vN.4s, vM.4s
+#define SXTL2_16B(D, N) WORD $(0x4f08a400 + D + N<<5) // sxtl2 vD.8h, vN.16b
+#define SXTL_4H(D, N) WORD $(0x0f10a400 + D + N<<5) // sxtl vD.4s, vN.4h
+#define SXTL_8B(D, N) WORD $(0x0f08a400 + D + N<<5) // sxtl vD.8h, vN.8b
+#define TBL_16B(D, N, M) WORD $(0x4e000000 + D + N<<5 + M<<16) // tbl vD.16b, {vN.16b}, vM.16b
+#define TBL_16B_X2(D, N, M) WORD $(0x4e002000 + D + N<<5 + M<<16) // tbl vD.16b, {vN.16b, vN+1.16b}, vM.16b
+#define UADALP_4S(D, N) WORD $(0x6ea06800 + D + N<<5) // uadalp vD.2d, vN.4s
+#define UADDL2_16B(D, N, M) WORD $(0x6e200000 + D + N<<5 + M<<16) // uaddl2 vD.8h, vN.16b, vM.16b
+#define UADDLP_16B(D, N) WORD $(0x6e202800 + D + N<<5) // uaddlp vD.8h, vN.16b
+#define UADDLP_8H(D, N) WORD $(0x6e602800 + D + N<<5) // uaddlp vD.4s, vN.8h
+#define UADDL_8B(D, N, M) WORD $(0x2e200000 + D + N<<5 + M<<16) // uaddl vD.8h, vN.8b, vM.8b
+#define UADDW2_16B(D, N, M) WORD $(0x6e201000 + D + N<<5 + M<<16) // uaddw2 vD.8h, vN.8h, vM.16b
+#define UADDW_2S(D, N, M) WORD $(0x2ea01000 + D + N<<5 + M<<16) // uaddw vD.2d, vN.2d, vM.2s
+#define UADDW_8B(D, N, M) WORD $(0x2e201000 + D + N<<5 + M<<16) // uaddw vD.8h, vN.8h, vM.8b
+#define UMAXP_4S(D, N, M) WORD $(0x6ea0a400 + D + N<<5 + M<<16) // umaxp vD.4s, vN.4s, vM.4s
+#define UMAX_4S(D, N, M) WORD $(0x6ea06400 + D + N<<5 + M<<16) // umax vD.4s, vN.4s, vM.4s
+#define UMINP_4S(D, N, M) WORD $(0x6ea0ac00 + D + N<<5 + M<<16) // uminp vD.4s, vN.4s, vM.4s
+#define UMIN_4S(D, N, M) WORD $(0x6ea06c00 + D + N<<5 + M<<16) // umin vD.4s, vN.4s, vM.4s
+#define UMLAL2_16B(D, N, M) WORD $(0x6e208000 + D + N<<5 + M<<16) // umlal2 vD.8h, vN.16b, vM.16b
+#define UMLAL_8B(D, N, M) WORD $(0x2e208000 + D + N<<5 + M<<16) // umlal vD.8h, vN.8b, vM.8b
+#define UMOV_4H(D, N, I) WORD $(0x0e023c00 + D + N<<5 + I<<18) // umov wD, vN.h[I]
+#define UMULL2_16B(D, N, M) WORD $(0x6e20c000 + D + N<<5 + M<<16) // umull2 vD.8h, vN.16b, vM.16b
+#define UMULL2_8H(D, N, M) WORD $(0x6e60c000 + D + N<<5 + M<<16) // umull2 vD.4s, vN.8h, vM.8h
+#define UMULL_4H(D, N, M) WORD $(0x2e60c000 + D + N<<5 + M<<16) // umull vD.4s, vN.4h, vM.4h
+#define UMULL_8B(D, N, M) WORD $(0x2e20c000 + D + N<<5 + M<<16) // umull vD.8h, vN.8b, vM.8b
+#define UXTL_8B(D, N) WORD $(0x2f08a400 + D + N<<5) // uxtl vD.8h, vN.8b
+#define UZP1_16B(D, N, M) WORD $(0x4e001800 + D + N<<5 + M<<16) // uzp1 vD.16b, vN.16b, vM.16b
+#define UZP1_8H(D, N, M) WORD $(0x4e401800 + D + N<<5 + M<<16) // uzp1 vD.8h, vN.8h, vM.8h
+#define UZP2_8H(D, N, M) WORD $(0x4e405800 + D + N<<5 + M<<16) // uzp2 vD.8h, vN.8h, vM.8h
+#define ZIP1_16B(D, N, M) WORD $(0x4e003800 + D + N<<5 + M<<16) // zip1 vD.16b, vN.16b, vM.16b
+#define ZIP1_2D(D, N, M) WORD $(0x4ec03800 + D + N<<5 + M<<16) // zip1 vD.2d, vN.2d, vM.2d
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT kernelYield16<>(SB), NOSPLIT, $224-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	FMOVQ F2, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	MOVD R0, 96(RSP)
+	MOVD R1, 104(RSP)
+	MOVD R2, 112(RSP)
+	MOVD R3, 120(RSP)
+	MOVD R4, 128(RSP)
+	MOVD R5, 136(RSP)
+	MOVD R6, 144(RSP)
+	MOVD R7, 152(RSP)
+	MOVD R8, 160(RSP)
+	MOVD R9, 168(RSP)
+	MOVD R10, 176(RSP)
+	MOVD R11, 184(RSP)
+	MOVD R12, 192(RSP)
+	MOVD R13, 200(RSP)
+	MOVD R14, 208(RSP)
+	MOVD R15, 216(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	MOVD 96(RSP), R0
+	MOVD 104(RSP), R1
+	MOVD 112(RSP), R2
+	MOVD 120(RSP), R3
+	MOVD 128(RSP), R4
+	MOVD 136(RSP), R5
+	MOVD 144(RSP), R6
+	MOVD 152(RSP), R7
+	MOVD 160(RSP), R8
+	MOVD 168(RSP), R9
+	MOVD 176(RSP), R10
+	MOVD 184(RSP), R11
+	MOVD 192(RSP), R12
+	MOVD 200(RSP), R13
+	MOVD 208(RSP), R14
+	MOVD 216(RSP), R15
+	RET
+
+TEXT yield16<>(SB), NOSPLIT, $400-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	FMOVQ F2, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	FMOVQ F6, 112(RSP)
+	FMOVQ F7, 128(RSP)
+	FMOVQ F8, 144(RSP)
+	FMOVQ F9, 160(RSP)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F11, 192(RSP)
+	FMOVQ F12, 208(RSP)
+	FMOVQ F13, 224(RSP)
+	FMOVQ F14, 240(RSP)
+	FMOVQ F15, 256(RSP)
+	MOVD R0, 272(RSP)
+	MOVD R1, 280(RSP)
+	MOVD R2, 288(RSP)
+	MOVD R3, 296(RSP)
+	MOVD R4, 304(RSP)
+	MOVD R5, 312(RSP)
+	MOVD R6, 320(RSP)
+	MOVD R7, 328(RSP)
+	MOVD R8, 336(RSP)
+	MOVD R9, 344(RSP)
+	MOVD R10, 352(RSP)
+	MOVD R11, 360(RSP)
+	MOVD R12, 368(RSP)
+	MOVD R13, 376(RSP)
+	MOVD R14, 384(RSP)
+	MOVD R15, 392(RSP)
+	CALL ·lanesYield(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F7
+	FMOVQ 144(RSP), F8
+	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F11
+	FMOVQ 208(RSP), F12
+	FMOVQ 224(RSP), F13
+	FMOVQ 240(RSP), F14
+	FMOVQ 256(RSP), F15
+	MOVD 272(RSP), R0
+	MOVD 280(RSP), R1
+	MOVD 288(RSP), R2
+	MOVD 296(RSP), R3
+	MOVD 304(RSP), R4
+	MOVD 312(RSP), R5
+	MOVD 320(RSP), R6
+	MOVD 328(RSP), R7
+	MOVD 336(RSP), R8
+	MOVD 344(RSP), R9
+	MOVD 352(RSP), R10
+	MOVD 360(RSP), R11
+	MOVD 368(RSP), R12
+	MOVD 376(RSP), R13
+	MOVD 384(RSP), R14
+	MOVD 392(RSP), R15
+	RET
+
+TEXT ·lanes_BlackScholes_NEON(SB), $640-72
+	NO_LOCAL_POINTERS
+	FMOVD c5ac9fec76485<>(SB), F0
+	FMOVS p9+68(FP), F1
+	FMULS F0, F1, F0
+	FMOVS p8+64(FP), F2
+	FMADDS F1, F2, F0, F0
+	FMOVQ F0, 32(RSP)
+	FNEGS F2, F2
+	FMOVQ F2, 48(RSP)
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	CMP R0, R1
+	BGT l26
+	MOVD p5+40(FP), R2
+	CMP R2, R1
+	BGT l26
+	MOVD p7+56(FP), R3
+	CMP R3, R1
+	BGT l26
+	CMP $4, R1
+	BLO l17
+	MOVD p2+16(FP), R7
+	MOVD p0+0(FP), R13
+	SUB R7, R13, R0
+	SUB $1, R0, R0
+	CMP $16, R1
+	MOVD $16, R2
+	CSEL LO, R1, R2, R2
+	LSL $2, R2, R2
+	SUB $1, R2, R2
+	MOVD p4+32(FP), R8
+	SUB R8, R13, R3
+	SUB $1, R3, R3
+	MOVD p6+48(FP), R12
+	SUB R12, R13, R4
+	SUB $1, R4, R4
+	CMP R2, R0
+	BLO l17
+	CMP R2, R3
+	BLO l17
+	CMP R2, R4
+	BLO l17
+	CMP $16, R1
+	BLO l6
+	SUB $15, R1, R0
+	DUP_LANE_4S(3, 0, 0)
+	DUP_LANE_4S(4, 1, 0)
+	DUP_LANE_4S(5, 2, 0)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// s, k, t := spot[i], strike[i], years[i]
+	ADD R3<<2, R7, R4
+	FLDPQ (R4), (F0, F1)
+	FMOVQ F0, 112(RSP)
+	FMOVQ F1, 128(RSP)
+	ADD R3<<2, R8, R5
+	FLDPQ (R5), (F2, F3)
+	FMOVQ F3, 160(RSP)
+	// d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
+	FDIV_4S(4, 0, 2)
+	MOVD $c28917da07774<>(SB), R16
+	FMOVQ (R16), F5
+	// func log(x float32) float32 { return float32(math.Log(float64(x))) }
+	ADD_4S(6, 4, 5)
+	MOVD $c1a450973ad52<>(SB), R16
+	FMOVQ (R16), F7
+	CMGT_4S(8, 7, 6)
+	FDIV_4S(9, 1, 3)
+	ADD_4S(10, 9, 5)
+	CMGT_4S(11, 7, 10)
+	SMIN_4S(6, 6, 10)
+	FLDPQ 32(R4), (F10, F12)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F12, 192(RSP)
+	FLDPQ 32(R5), (F13, F14)
+	FMOVQ F13, 208(RSP)
+	FMOVQ F14, 224(RSP)
+	FDIV_4S(15, 10, 13)
+	ADD_4S(16, 15, 5)
+	CMGT_4S(17, 7, 16)
+	SMIN_4S(6, 6, 16)
+	FDIV_4S(16, 12, 14)
+	ADD_4S(5, 16, 5)
+	CMGT_4S(18, 7, 5)
+	SMIN_4S(5, 6, 5)
+	CMGT_4S(5, 7, 5)
+	MOVD $cddecd9cbe984<>(SB), R16
+	FMOVQ (R16), F6
+	ADD_4S(7, 4, 6)
+	SSHR_4S(19, 7, 23)
+	SCVTF_4S(19, 19)
+	ADD_4S(20, 9, 6)
+	SSHR_4S(21, 20, 23)
+	SCVTF_4S(21, 21)
+	ADD_4S(22, 15, 6)
+	SSHR_4S(23, 22, 23)
+	SCVTF_4S(23, 23)
+	ADD_4S(6, 16, 6)
+	SSHR_4S(24, 6, 23)
+	SCVTF_4S(24, 24)
+	MOVD $c1a198ab2b4dd<>(SB), R16
+	FMOVQ (R16), F25
+	AND_16B(7, 7, 25)
+	MOVD $c332bcbbe6cd0<>(SB), R16
+	FMOVQ (R16), F26
+	ADD_4S(7, 7, 26)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F27
+	FSUB_4S(7, 7, 27)
+	AND_16B(20, 20, 25)
+	ADD_4S(20, 20, 26)
+	FSUB_4S(20, 20, 27)
+	AND_16B(22, 22, 25)
+	ADD_4S(22, 22, 26)
+	FSUB_4S(22, 22, 27)
+	AND_16B(6, 6, 25)
+	ADD_4S(6, 6, 26)
+	FSUB_4S(6, 6, 27)
+	UMAXP_4S(5, 5, 5)
+	FMOVD F5, R4
+	CBNZ R4, l34
+l2:
+	FMUL_4S(4, 7, 7)
+	MOVD $cb05aab309e3e<>(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c79ce778d1a84<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 7, 5)
+	MOVD $c0b1f9e424026<>(SB), R16
+	FMOVQ (R16), F9
+	MOVD $ccdaffc86216d<>(SB), R16
+	FMOVQ (R16), F11
+	FMLA_4S(11, 7, 9)
+	FMLA_4S(11, 8, 4)
+	MOVD $cba41ae278613<>(SB), R16
+	FMOVQ (R16), F8
+	MOVD $cb22049aad01b<>(SB), R16
+	FMOVQ (R16), F15
+	FMLA_4S(15, 7, 8)
+	FMLA_4S(15, 11, 4)
+	MOVD $c1587ca932707<>(SB), R16
+	FMOVQ (R16), F11
+	FMLA_4S(11, 15, 7)
+	MOVD $cdcd77d70ef4c<>(SB), R16
+	FMOVQ (R16), F15
+	FMLA_4S(15, 11, 7)
+	MOVD $c253e1accb8c1<>(SB), R16
+	FMOVQ (R16), F11
+	FMLA_4S(11, 15, 7)
+	FMLA_4S(7, 4, 11)
+	MOVD $ca00ed839445c<>(SB), R16
+	FMOVQ (R16), F4
+	FMLA_4S(7, 19, 4)
+	ADD R3<<2, R12, R4
+	FMOVQ (R4), F11
+	FMOVQ 64(RSP), F15
+	FMLA_4S(7, 15, 11)
+	// func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	FSQRT_4S(16, 11)
+	FMOVQ 80(RSP), F17
+	// spread := vol * sqrt(t)
+	FMUL_4S(16, 17, 16)
+	FDIV_4S(7, 7, 16)
+	MOVD $ca6ce1aacec14<>(SB), R16
+	FMOVQ (R16), F18
+	// tail := 0.39894228 * exp(-0.5*d*d) * poly
+	FMUL_4S(19, 7, 18)
+	FMUL_4S(19, 19, 7)
+	MOVD $c16e5acc3b6db<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c16b3b909ec44<>(SB), R16
+	FMOVQ (R16), F26
+	// func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
+	FMLA_4S(26, 19, 25)
+	MOVD $c16b3b909ec44<>(SB), R16
+	FMOVQ (R16), F27
+	FSUB_4S(28, 26, 27)
+	FABS_4S(29, 28)
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F30
+	CMGT_4S(31, 29, 30)
+	FMOVQ F31, 304(RSP)
+	FMUL_4S(31, 20, 20)
+	MOVD $c79ce778d1a84<>(SB), R16
+	FMOVQ (R16), F12
+	FMLA_4S(12, 20, 5)
+	MOVD $ccdaffc86216d<>(SB), R16
+	FMOVQ (R16), F14
+	FMLA_4S(14, 20, 9)
+	FMLA_4S(14, 12, 31)
+	MOVD $cb22049aad01b<>(SB), R16
+	FMOVQ (R16), F12
+	FMLA_4S(12, 20, 8)
+	FMLA_4S(12, 14, 31)
+	MOVD $c1587ca932707<>(SB), R16
+	FMOVQ (R16), F14
+	FMLA_4S(14, 12, 20)
+	MOVD $cdcd77d70ef4c<>(SB), R16
+	FMOVQ (R16), F12
+	FMLA_4S(12, 14, 20)
+	MOVD $c253e1accb8c1<>(SB), R16
+	FMOVQ (R16), F14
+	FMLA_4S(14, 12, 20)
+	FMLA_4S(20, 31, 14)
+	FMLA_4S(20, 21, 4)
+	FMOVQ 16(R4), F12
+	FMLA_4S(20, 15, 12)
+	FSQRT_4S(14, 12)
+	FMUL_4S(14, 17, 14)
+	FDIV_4S(20, 20, 14)
+	FMUL_4S(21, 20, 18)
+	FMUL_4S(21, 21, 20)
+	VMOV V27.B16, V31.B16
+	FMLA_4S(31, 21, 25)
+	FSUB_4S(10, 31, 27)
+	FABS_4S(13, 10)
+	CMGT_4S(1, 13, 30)
+	FMOVQ F1, 384(RSP)
+	SMAX_4S(1, 29, 13)
+	FMOVQ F13, 368(RSP)
+	FMUL_4S(13, 22, 22)
+	FMOVQ F29, 288(RSP)
+	MOVD $c79ce778d1a84<>(SB), R16
+	FMOVQ (R16), F29
+	FMLA_4S(29, 22, 5)
+	MOVD $ccdaffc86216d<>(SB), R16
+	FMOVQ (R16), F3
+	FMLA_4S(3, 22, 9)
+	FMLA_4S(3, 29, 13)
+	MOVD $cb22049aad01b<>(SB), R16
+	FMOVQ (R16), F29
+	FMLA_4S(29, 22, 8)
+	FMLA_4S(29, 3, 13)
+	MOVD $c1587ca932707<>(SB), R16
+	FMOVQ (R16), F3
+	FMLA_4S(3, 29, 22)
+	MOVD $cdcd77d70ef4c<>(SB), R16
+	FMOVQ (R16), F29
+	FMLA_4S(29, 3, 22)
+	MOVD $c253e1accb8c1<>(SB), R16
+	FMOVQ (R16), F3
+	FMLA_4S(3, 29, 22)
+	FMLA_4S(22, 13, 3)
+	FMLA_4S(22, 23, 4)
+	FMOVQ 32(R4), F3
+	FMLA_4S(22, 15, 3)
+	FSQRT_4S(13, 3)
+	FMUL_4S(13, 17, 13)
+	FDIV_4S(22, 22, 13)
+	FMUL_4S(23, 22, 18)
+	FMUL_4S(23, 23, 22)
+	VMOV V27.B16, V29.B16
+	FMLA_4S(29, 23, 25)
+	FSUB_4S(0, 29, 27)
+	FMOVQ F2, 144(RSP)
+	FABS_4S(2, 0)
+	FMOVQ F13, 400(RSP)
+	CMGT_4S(13, 2, 30)
+	SMAX_4S(1, 1, 2)
+	FMOVQ F2, 448(RSP)
+	FMUL_4S(2, 6, 6)
+	FMOVQ F13, 464(RSP)
+	MOVD $c79ce778d1a84<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 6, 5)
+	MOVD $ccdaffc86216d<>(SB), R16
+	FMOVQ (R16), F5
+	FMLA_4S(5, 6, 9)
+	FMLA_4S(5, 13, 2)
+	MOVD $cb22049aad01b<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 6, 8)
+	FMLA_4S(13, 5, 2)
+	MOVD $c1587ca932707<>(SB), R16
+	FMOVQ (R16), F5
+	FMLA_4S(5, 13, 6)
+	MOVD $cdcd77d70ef4c<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 5, 6)
+	MOVD $c253e1accb8c1<>(SB), R16
+	FMOVQ (R16), F5
+	FMLA_4S(5, 13, 6)
+	FMLA_4S(6, 2, 5)
+	FMLA_4S(6, 24, 4)
+	FMOVQ 48(R4), F2
+	FMLA_4S(6, 15, 2)
+	FSQRT_4S(5, 2)
+	FMUL_4S(5, 17, 5)
+	FDIV_4S(6, 6, 5)
+	FMUL_4S(13, 6, 18)
+	FMUL_4S(13, 13, 6)
+	VMOV V27.B16, V24.B16
+	FMLA_4S(24, 13, 25)
+	FSUB_4S(17, 24, 27)
+	FABS_4S(15, 17)
+	CMGT_4S(4, 15, 30)
+	SMAX_4S(1, 1, 15)
+	CMGT_4S(1, 1, 30)
+	FMOVQ F4, 544(RSP)
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F4
+	FMLA_4S(19, 28, 4)
+	FMOVQ F15, 528(RSP)
+	MOVD $cd542aacbf52f<>(SB), R16
+	FMOVQ (R16), F15
+	FMLA_4S(19, 28, 15)
+	FMOVQ F28, 272(RSP)
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 19, 28)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F9
+	FMLA_4S(9, 8, 19)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 9, 19)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F9
+	FMLA_4S(9, 8, 19)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 9, 19)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F9
+	FMLA_4S(9, 8, 19)
+	FMLA_4S(21, 10, 4)
+	FMLA_4S(21, 10, 15)
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F8
+	VMOV V8.B16, V19.B16
+	FMLA_4S(19, 21, 28)
+	FMOVQ F10, 352(RSP)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 19, 21)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F19
+	FMLA_4S(19, 10, 21)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 19, 21)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F19
+	FMLA_4S(19, 10, 21)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 19, 21)
+	FMLA_4S(23, 0, 4)
+	FMLA_4S(23, 0, 15)
+	VMOV V8.B16, V19.B16
+	FMLA_4S(19, 23, 28)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F21
+	FMLA_4S(21, 19, 23)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F19
+	FMLA_4S(19, 21, 23)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F21
+	FMLA_4S(21, 19, 23)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F19
+	FMLA_4S(19, 21, 23)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F21
+	FMLA_4S(21, 19, 23)
+	FMLA_4S(13, 17, 4)
+	FMLA_4S(13, 17, 15)
+	VMOV V8.B16, V19.B16
+	FMLA_4S(19, 13, 28)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 19, 13)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F19
+	FMLA_4S(19, 8, 13)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 19, 13)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F19
+	FMLA_4S(19, 8, 13)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 19, 13)
+	SHL_4S(13, 26, 23)
+	ADD_4S(13, 9, 13)
+	SHL_4S(19, 31, 23)
+	ADD_4S(19, 10, 19)
+	SHL_4S(23, 29, 23)
+	ADD_4S(23, 21, 23)
+	FMOVQ F0, 432(RSP)
+	SHL_4S(0, 24, 23)
+	ADD_4S(0, 8, 0)
+	UMAXP_4S(1, 1, 1)
+	FMOVD F1, R4
+	CBNZ R4, l35
+l3:
+	FMOVQ F23, 592(RSP)
+	FMOVQ 96(RSP), F1
+	// call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
+	FMUL_4S(8, 1, 11)
+	VMOV V27.B16, V9.B16
+	FMLA_4S(9, 8, 25)
+	FSUB_4S(10, 9, 27)
+	FABS_4S(11, 10)
+	CMGT_4S(17, 11, 30)
+	FMUL_4S(12, 1, 12)
+	VMOV V27.B16, V21.B16
+	FMLA_4S(21, 12, 25)
+	FSUB_4S(24, 21, 27)
+	FABS_4S(26, 24)
+	CMGT_4S(29, 26, 30)
+	SMAX_4S(31, 11, 26)
+	FMUL_4S(3, 1, 3)
+	FMOVQ F11, 288(RSP)
+	VMOV V27.B16, V11.B16
+	FMLA_4S(11, 3, 25)
+	FMOVQ F17, 304(RSP)
+	FSUB_4S(17, 11, 27)
+	FMOVQ F26, 368(RSP)
+	FABS_4S(26, 17)
+	FMOVQ F29, 384(RSP)
+	CMGT_4S(29, 26, 30)
+	SMAX_4S(31, 31, 26)
+	FMUL_4S(1, 1, 2)
+	VMOV V27.B16, V2.B16
+	FMLA_4S(2, 1, 25)
+	FMOVQ F26, 432(RSP)
+	FSUB_4S(26, 2, 27)
+	FMOVQ F29, 448(RSP)
+	FABS_4S(29, 26)
+	FMOVQ F0, 608(RSP)
+	CMGT_4S(0, 29, 30)
+	SMAX_4S(31, 31, 29)
+	CMGT_4S(31, 31, 30)
+	FMLA_4S(8, 10, 4)
+	FMLA_4S(8, 10, 15)
+	FMOVQ F0, 464(RSP)
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F0
+	FMLA_4S(0, 8, 28)
+	FMOVQ F10, 272(RSP)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 0, 8)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F0
+	FMLA_4S(0, 10, 8)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 0, 8)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F0
+	FMLA_4S(0, 10, 8)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 0, 8)
+	FMLA_4S(12, 24, 4)
+	FMLA_4S(12, 24, 15)
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F8
+	VMOV V8.B16, V0.B16
+	FMLA_4S(0, 12, 28)
+	FMOVQ F24, 352(RSP)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F24
+	FMLA_4S(24, 0, 12)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F0
+	FMLA_4S(0, 24, 12)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F24
+	FMLA_4S(24, 0, 12)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F0
+	FMLA_4S(0, 24, 12)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F24
+	FMLA_4S(24, 0, 12)
+	FMLA_4S(3, 17, 4)
+	FMLA_4S(3, 17, 15)
+	VMOV V8.B16, V12.B16
+	FMLA_4S(12, 3, 28)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F0
+	FMLA_4S(0, 12, 3)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F12
+	FMLA_4S(12, 0, 3)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F0
+	FMLA_4S(0, 12, 3)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F12
+	FMLA_4S(12, 0, 3)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F0
+	FMLA_4S(0, 12, 3)
+	FMLA_4S(1, 26, 4)
+	FMLA_4S(1, 26, 15)
+	VMOV V8.B16, V3.B16
+	FMLA_4S(3, 1, 28)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 3, 1)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F3
+	FMLA_4S(3, 8, 1)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 3, 1)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F3
+	FMLA_4S(3, 8, 1)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 3, 1)
+	SHL_4S(1, 9, 23)
+	ADD_4S(1, 10, 1)
+	SHL_4S(3, 21, 23)
+	ADD_4S(3, 24, 3)
+	SHL_4S(12, 11, 23)
+	ADD_4S(12, 0, 12)
+	FMOVQ F0, 480(RSP)
+	SHL_4S(0, 2, 23)
+	ADD_4S(0, 8, 0)
+	UMAXP_4S(31, 31, 31)
+	FMOVD F31, R4
+	CBNZ R4, l36
+l4:
+	FSUB_4S(2, 7, 16)
+	FMUL_4S(8, 2, 18)
+	FMUL_4S(8, 8, 2)
+	VMOV V27.B16, V9.B16
+	FMLA_4S(9, 8, 25)
+	FSUB_4S(10, 9, 27)
+	FABS_4S(11, 10)
+	CMGT_4S(16, 11, 30)
+	FSUB_4S(14, 20, 14)
+	FMUL_4S(17, 14, 18)
+	FMUL_4S(17, 17, 14)
+	VMOV V27.B16, V21.B16
+	FMLA_4S(21, 17, 25)
+	FSUB_4S(24, 21, 27)
+	FABS_4S(26, 24)
+	CMGT_4S(29, 26, 30)
+	SMAX_4S(31, 11, 26)
+	FMOVQ F11, 288(RSP)
+	FMOVQ 400(RSP), F11
+	FSUB_4S(11, 22, 11)
+	FMOVQ F16, 304(RSP)
+	FMUL_4S(16, 11, 18)
+	FMUL_4S(16, 16, 11)
+	FMOVQ F26, 368(RSP)
+	VMOV V27.B16, V26.B16
+	FMLA_4S(26, 16, 25)
+	FMOVQ F29, 384(RSP)
+	FSUB_4S(29, 26, 27)
+	FMOVQ F0, 624(RSP)
+	FABS_4S(0, 29)
+	CMGT_4S(23, 0, 30)
+	SMAX_4S(31, 31, 0)
+	FSUB_4S(5, 6, 5)
+	FMOVQ F0, 400(RSP)
+	FMUL_4S(0, 5, 18)
+	FMUL_4S(0, 0, 5)
+	FMOVQ F23, 448(RSP)
+	VMOV V27.B16, V23.B16
+	FMLA_4S(23, 0, 25)
+	FSUB_4S(25, 23, 27)
+	FABS_4S(27, 25)
+	CMGT_4S(18, 27, 30)
+	SMAX_4S(31, 31, 27)
+	CMGT_4S(31, 31, 30)
+	FMLA_4S(8, 10, 4)
+	FMLA_4S(8, 10, 15)
+	FMOVQ F10, 272(RSP)
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 8, 28)
+	FMOVQ F18, 480(RSP)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F18
+	FMLA_4S(18, 10, 8)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 18, 8)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F18
+	FMLA_4S(18, 10, 8)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 18, 8)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F18
+	FMLA_4S(18, 10, 8)
+	FMLA_4S(17, 24, 4)
+	FMLA_4S(17, 24, 15)
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F8
+	VMOV V8.B16, V10.B16
+	FMLA_4S(10, 17, 28)
+	FMOVQ F24, 320(RSP)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F24
+	FMLA_4S(24, 10, 17)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 24, 17)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F24
+	FMLA_4S(24, 10, 17)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 24, 17)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F24
+	FMLA_4S(24, 10, 17)
+	FMLA_4S(16, 29, 4)
+	FMLA_4S(16, 29, 15)
+	VMOV V8.B16, V10.B16
+	FMLA_4S(10, 16, 28)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F17
+	FMLA_4S(17, 10, 16)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 17, 16)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F17
+	FMLA_4S(17, 10, 16)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 17, 16)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F17
+	FMLA_4S(17, 10, 16)
+	FMLA_4S(0, 25, 4)
+	FMLA_4S(0, 25, 15)
+	VMOV V8.B16, V10.B16
+	FMLA_4S(10, 0, 28)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 10, 0)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 8, 0)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 10, 0)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 8, 0)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 10, 0)
+	SHL_4S(10, 9, 23)
+	ADD_4S(10, 18, 10)
+	SHL_4S(16, 21, 23)
+	ADD_4S(16, 24, 16)
+	SHL_4S(0, 26, 23)
+	ADD_4S(0, 17, 0)
+	FMOVQ F9, 240(RSP)
+	SHL_4S(9, 23, 23)
+	ADD_4S(9, 8, 9)
+	UMAXP_4S(31, 31, 31)
+	FMOVD F31, R4
+	CBNZ R4, l37
+l5:
+	FMOVQ 144(RSP), F8
+	FMUL_4S(1, 8, 1)
+	VMOVI $0, V18.B16
+	// if d > 0 {
+	FCMGT_4S(8, 2, 18)
+	MOVD $c58d50164b213<>(SB), R16
+	FMOVQ (R16), F17
+	FMUL_4S(10, 10, 17)
+	// func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
+	FABS_4S(2, 2)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F21
+	MOVD $c7ebf9a73ef9f<>(SB), R16
+	FMOVQ (R16), F24
+	VMOV V21.B16, V25.B16
+	// k := 1 / (1 + 0.2316419*abs(d))
+	FMLA_4S(25, 2, 24)
+	FDIV_4S(2, 21, 25)
+	MOVD $c059d00fe2d24<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F26
+	// poly := k * (0.31938153 + k*(-0.356563782+k*(1.781477937+k*(-1.821255978+k*1.330274429))))
+	FMLA_4S(26, 2, 25)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F27
+	FMLA_4S(27, 2, 26)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F26
+	FMLA_4S(26, 2, 27)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F27
+	FMLA_4S(27, 2, 26)
+	FMUL_4S(2, 2, 27)
+	FMUL_4S(2, 10, 2)
+	// return 1 - tail
+	FSUB_4S(10, 21, 2)
+	BSL_16B(8, 10, 2)
+	FCMGT_4S(2, 7, 18)
+	FMUL_4S(10, 13, 17)
+	FABS_4S(7, 7)
+	VMOV V21.B16, V13.B16
+	FMLA_4S(13, 7, 24)
+	FDIV_4S(7, 21, 13)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 7, 25)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F26
+	FMLA_4S(26, 7, 13)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 7, 26)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F26
+	FMLA_4S(26, 7, 13)
+	FMUL_4S(7, 7, 26)
+	FMUL_4S(7, 10, 7)
+	FSUB_4S(10, 21, 7)
+	BSL_16B(2, 10, 7)
+	FMOVQ 112(RSP), F7
+	FMUL_4S(2, 7, 2)
+	FMLS_4S(2, 1, 8)
+	ADD R3<<2, R13, R4
+	FMOVQ F2, (R4)
+	FMOVQ 160(RSP), F1
+	FMUL_4S(1, 1, 3)
+	FCMGT_4S(2, 14, 18)
+	FMUL_4S(3, 16, 17)
+	FABS_4S(7, 14)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F8
+	VMOV V8.B16, V10.B16
+	FMLA_4S(10, 7, 24)
+	FDIV_4S(7, 8, 10)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 7, 25)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 7, 10)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 7, 13)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 7, 10)
+	FMUL_4S(7, 7, 13)
+	FMUL_4S(3, 3, 7)
+	FSUB_4S(7, 8, 3)
+	BSL_16B(2, 7, 3)
+	FCMGT_4S(3, 20, 18)
+	FMUL_4S(7, 19, 17)
+	FABS_4S(10, 20)
+	VMOV V8.B16, V13.B16
+	FMLA_4S(13, 10, 24)
+	FDIV_4S(10, 8, 13)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 10, 25)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F14
+	FMLA_4S(14, 10, 13)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F13
+	FMLA_4S(13, 10, 14)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F14
+	FMLA_4S(14, 10, 13)
+	FMUL_4S(10, 10, 14)
+	FMUL_4S(7, 7, 10)
+	FSUB_4S(8, 8, 7)
+	BSL_16B(3, 8, 7)
+	FMOVQ 128(RSP), F7
+	FMUL_4S(3, 7, 3)
+	FMLS_4S(3, 1, 2)
+	FMOVQ F3, 16(R4)
+	FMOVQ 208(RSP), F1
+	FMUL_4S(1, 1, 12)
+	FCMGT_4S(2, 11, 18)
+	FMUL_4S(3, 0, 17)
+	FABS_4S(7, 11)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F8
+	VMOV V8.B16, V10.B16
+	FMLA_4S(10, 7, 24)
+	FDIV_4S(7, 8, 10)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 7, 25)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F11
+	FMLA_4S(11, 7, 10)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F10
+	FMLA_4S(10, 7, 11)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F11
+	FMLA_4S(11, 7, 10)
+	FMUL_4S(7, 7, 11)
+	FMUL_4S(3, 3, 7)
+	FSUB_4S(7, 8, 3)
+	BSL_16B(2, 7, 3)
+	FCMGT_4S(3, 22, 18)
+	FMOVQ 592(RSP), F23
+	FMUL_4S(7, 23, 17)
+	FABS_4S(10, 22)
+	VMOV V8.B16, V11.B16
+	FMLA_4S(11, 10, 24)
+	FDIV_4S(10, 8, 11)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F11
+	FMLA_4S(11, 10, 25)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F12
+	FMLA_4S(12, 10, 11)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F11
+	FMLA_4S(11, 10, 12)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F12
+	FMLA_4S(12, 10, 11)
+	FMUL_4S(10, 10, 12)
+	FMUL_4S(7, 7, 10)
+	FSUB_4S(8, 8, 7)
+	BSL_16B(3, 8, 7)
+	FMOVQ 176(RSP), F7
+	FMUL_4S(3, 7, 3)
+	FMLS_4S(3, 1, 2)
+	FMOVQ F3, 32(R4)
+	FMOVQ 224(RSP), F1
+	FMOVQ 624(RSP), F0
+	FMUL_4S(1, 1, 0)
+	FCMGT_4S(2, 5, 18)
+	FMUL_4S(3, 9, 17)
+	FABS_4S(5, 5)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F7
+	VMOV V7.B16, V8.B16
+	FMLA_4S(8, 5, 24)
+	FDIV_4S(5, 7, 8)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 5, 25)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F9
+	FMLA_4S(9, 5, 8)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 5, 9)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F9
+	FMLA_4S(9, 5, 8)
+	FMUL_4S(5, 5, 9)
+	FMUL_4S(3, 3, 5)
+	FSUB_4S(5, 7, 3)
+	BSL_16B(2, 5, 3)
+	FCMGT_4S(3, 6, 18)
+	FMOVQ 608(RSP), F0
+	FMUL_4S(0, 0, 17)
+	FABS_4S(5, 6)
+	VMOV V7.B16, V6.B16
+	FMLA_4S(6, 5, 24)
+	FDIV_4S(5, 7, 6)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F6
+	FMLA_4S(6, 5, 25)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 5, 6)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F6
+	FMLA_4S(6, 5, 8)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F8
+	FMLA_4S(8, 5, 6)
+	FMUL_4S(5, 5, 8)
+	FMUL_4S(0, 0, 5)
+	FSUB_4S(5, 7, 0)
+	BSL_16B(3, 5, 0)
+	FMOVQ 192(RSP), F0
+	FMUL_4S(0, 0, 3)
+	FMLS_4S(0, 1, 2)
+	FMOVQ F0, 48(R4)
+	SUBS $554, R2
+	BLT yield1
+resume1:
+	// for i := range call {
+	ADD $16, R3, R3
+	CMP R0, R3
+	BLT l1
+	CMP R1, R3
+	BLT l7
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F2
+	CMP R1, R3
+	BLT l18
+	RET
+l6:
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R1, R3
+	BGE l16
+l7:
+	SUB $3, R1, R0
+	FMOVS p9+68(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	FMOVQ 32(RSP), F2
+	DUP_LANE_4S(3, 2, 0)
+	FMOVQ 48(RSP), F4
+	DUP_LANE_4S(5, 4, 0)
+	SUB $4, R1, R4
+	FMOVQ F3, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c16b3b909ec44<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c16e5acc3b6db<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F5
+	MOVD $cd542aacbf52f<>(SB), R16
+	FMOVQ (R16), F6
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c7ebf9a73ef9f<>(SB), R16
+	FMOVQ (R16), F8
+	MOVD $c059d00fe2d24<>(SB), R16
+	FMOVQ (R16), F9
+	MOVD $ca6ce1aacec14<>(SB), R16
+	FMOVQ (R16), F10
+	MOVD $c58d50164b213<>(SB), R16
+	FMOVQ (R16), F11
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F12
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F13
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F14
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F15
+	MOVD $c28917da07774<>(SB), R16
+	FMOVQ (R16), F16
+	MOVD $c1a450973ad52<>(SB), R16
+	FMOVQ (R16), F17
+	VMOVI $0, V18.B16
+l8:
+	CMP R0, R3
+	BGE l14
+l9:
+	ADD R3<<2, R12, R5
+	FMOVQ (R5), F19
+	FSQRT_4S(20, 19)
+	FMUL_4S(20, 1, 20)
+	ADD R3<<2, R7, R5
+	FMOVQ (R5), F21
+	ADD R3<<2, R8, R5
+	FMOVQ (R5), F22
+	FDIV_4S(23, 21, 22)
+	ADD_4S(24, 23, 16)
+	CMGT_4S(24, 17, 24)
+	MOVD $cddecd9cbe984<>(SB), R16
+	FMOVQ (R16), F25
+	ADD_4S(26, 23, 25)
+	MOVD $c1a198ab2b4dd<>(SB), R16
+	FMOVQ (R16), F27
+	AND_16B(28, 26, 27)
+	MOVD $c332bcbbe6cd0<>(SB), R16
+	FMOVQ (R16), F29
+	ADD_4S(28, 28, 29)
+	SSHR_4S(26, 26, 23)
+	SCVTF_4S(26, 26)
+	FSUB_4S(28, 28, 0)
+	UMAXP_4S(30, 24, 24)
+	FMOVD F30, R5
+	CBNZ R5, l38
+l10:
+	MOVD $cb05aab309e3e<>(SB), R16
+	FMOVQ (R16), F23
+	MOVD $c79ce778d1a84<>(SB), R16
+	FMOVQ (R16), F24
+	FMLA_4S(24, 28, 23)
+	FMUL_4S(30, 28, 28)
+	MOVD $c0b1f9e424026<>(SB), R16
+	FMOVQ (R16), F31
+	MOVD $ccdaffc86216d<>(SB), R16
+	FMOVQ (R16), F23
+	FMLA_4S(23, 28, 31)
+	FMLA_4S(23, 24, 30)
+	MOVD $cba41ae278613<>(SB), R16
+	FMOVQ (R16), F24
+	MOVD $cb22049aad01b<>(SB), R16
+	FMOVQ (R16), F31
+	FMLA_4S(31, 28, 24)
+	FMLA_4S(31, 23, 30)
+	MOVD $c1587ca932707<>(SB), R16
+	FMOVQ (R16), F23
+	FMLA_4S(23, 31, 28)
+	MOVD $cdcd77d70ef4c<>(SB), R16
+	FMOVQ (R16), F31
+	FMLA_4S(31, 23, 28)
+	MOVD $c253e1accb8c1<>(SB), R16
+	FMOVQ (R16), F23
+	FMLA_4S(23, 31, 28)
+	FMLA_4S(28, 30, 23)
+	MOVD $ca00ed839445c<>(SB), R16
+	FMOVQ (R16), F23
+	FMLA_4S(28, 26, 23)
+	FMOVQ 80(RSP), F26
+	FMLA_4S(28, 26, 19)
+	FDIV_4S(28, 28, 20)
+	FABS_4S(30, 28)
+	VMOV V0.B16, V31.B16
+	FMLA_4S(31, 30, 8)
+	FDIV_4S(30, 0, 31)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F31
+	FMLA_4S(31, 30, 9)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F26
+	FMLA_4S(26, 30, 31)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F31
+	FMLA_4S(31, 30, 26)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F26
+	FMLA_4S(26, 30, 31)
+	FMUL_4S(26, 30, 26)
+	FMUL_4S(30, 28, 10)
+	FMUL_4S(30, 30, 28)
+	VMOV V2.B16, V31.B16
+	FMLA_4S(31, 30, 3)
+	FSUB_4S(23, 31, 2)
+	FABS_4S(24, 23)
+	FMOVQ F24, 128(RSP)
+	CMGT_4S(24, 24, 4)
+	FMLA_4S(30, 23, 5)
+	FMLA_4S(30, 23, 6)
+	FMOVQ F23, 112(RSP)
+	VMOV V12.B16, V23.B16
+	FMLA_4S(23, 30, 7)
+	VMOV V13.B16, V29.B16
+	FMLA_4S(29, 23, 30)
+	VMOV V14.B16, V23.B16
+	FMLA_4S(23, 29, 30)
+	VMOV V15.B16, V29.B16
+	FMLA_4S(29, 23, 30)
+	VMOV V0.B16, V23.B16
+	FMLA_4S(23, 29, 30)
+	VMOV V0.B16, V29.B16
+	FMLA_4S(29, 23, 30)
+	SHL_4S(23, 31, 23)
+	ADD_4S(23, 29, 23)
+	UMAXP_4S(30, 24, 24)
+	FMOVD F30, R5
+	CBNZ R5, l39
+l11:
+	FMUL_4S(23, 23, 11)
+	FMUL_4S(23, 23, 26)
+	FCMGT_4S(24, 28, 18)
+	FSUB_4S(26, 0, 23)
+	BSL_16B(24, 26, 23)
+	FMOVQ 96(RSP), F23
+	FMUL_4S(19, 23, 19)
+	VMOV V2.B16, V26.B16
+	FMLA_4S(26, 19, 3)
+	FSUB_4S(29, 26, 2)
+	FABS_4S(30, 29)
+	CMGT_4S(31, 30, 4)
+	FMLA_4S(19, 29, 5)
+	FMLA_4S(19, 29, 6)
+	FMOVQ F29, 112(RSP)
+	VMOV V12.B16, V29.B16
+	FMLA_4S(29, 19, 7)
+	FMOVQ F30, 128(RSP)
+	VMOV V13.B16, V30.B16
+	FMLA_4S(30, 29, 19)
+	VMOV V14.B16, V29.B16
+	FMLA_4S(29, 30, 19)
+	VMOV V15.B16, V30.B16
+	FMLA_4S(30, 29, 19)
+	VMOV V0.B16, V29.B16
+	FMLA_4S(29, 30, 19)
+	VMOV V0.B16, V30.B16
+	FMLA_4S(30, 29, 19)
+	SHL_4S(19, 26, 23)
+	ADD_4S(19, 30, 19)
+	UMAXP_4S(29, 31, 31)
+	FMOVD F29, R5
+	CBNZ R5, l40
+l12:
+	FSUB_4S(20, 28, 20)
+	FABS_4S(26, 20)
+	VMOV V0.B16, V28.B16
+	FMLA_4S(28, 26, 8)
+	FDIV_4S(26, 0, 28)
+	MOVD $c8058b158cd34<>(SB), R16
+	FMOVQ (R16), F28
+	FMLA_4S(28, 26, 9)
+	MOVD $c4b4b818b0e78<>(SB), R16
+	FMOVQ (R16), F29
+	FMLA_4S(29, 26, 28)
+	MOVD $cdc5cae005a28<>(SB), R16
+	FMOVQ (R16), F28
+	FMLA_4S(28, 26, 29)
+	MOVD $cc94c3c1c39f9<>(SB), R16
+	FMOVQ (R16), F29
+	FMLA_4S(29, 26, 28)
+	FMUL_4S(26, 26, 29)
+	FMUL_4S(28, 20, 10)
+	FMUL_4S(28, 28, 20)
+	VMOV V2.B16, V29.B16
+	FMLA_4S(29, 28, 3)
+	FSUB_4S(30, 29, 2)
+	FABS_4S(31, 30)
+	FMOVQ F31, 128(RSP)
+	CMGT_4S(31, 31, 4)
+	FMLA_4S(28, 30, 5)
+	FMLA_4S(28, 30, 6)
+	FMOVQ F30, 112(RSP)
+	VMOV V12.B16, V30.B16
+	FMLA_4S(30, 28, 7)
+	VMOV V13.B16, V23.B16
+	FMLA_4S(23, 30, 28)
+	VMOV V14.B16, V30.B16
+	FMLA_4S(30, 23, 28)
+	VMOV V15.B16, V23.B16
+	FMLA_4S(23, 30, 28)
+	VMOV V0.B16, V30.B16
+	FMLA_4S(30, 23, 28)
+	VMOV V0.B16, V23.B16
+	FMLA_4S(23, 30, 28)
+	SHL_4S(28, 29, 23)
+	ADD_4S(28, 23, 28)
+	UMAXP_4S(30, 31, 31)
+	FMOVD F30, R5
+	CBNZ R5, l41
+l13:
+	FMUL_4S(23, 28, 11)
+	FMUL_4S(23, 23, 26)
+	FCMGT_4S(20, 20, 18)
+	FSUB_4S(26, 0, 23)
+	BSL_16B(20, 26, 23)
+	FMUL_4S(21, 21, 24)
+	FMUL_4S(19, 22, 19)
+	FMLS_4S(21, 19, 20)
+	ADD R3<<2, R13, R5
+	FMOVQ F21, (R5)
+	ADD $4, R3, R3
+	CMP R0, R3
+	BLT l9
+l14:
+	CMP R1, R3
+	BLT l42
+l15:
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F2
+	CMP R1, R3
+	BLT l18
+	RET
+l16:
+	FMOVQ 32(RSP), F0
+	FMOVQ 48(RSP), F2
+	CMP R1, R3
+	BLT l18
+	RET
+l17:
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R1, R3
+	BGE l25
+l18:
+	MOVD $1123680256, R4
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $16777216, R9
+	MOVD $3234528013, R10
+	MOVD $1060439283, R11
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
+	FMOVD c7bf7a7e1452d<>(SB), F10
+	FMOVD c94f6a9589220<>(SB), F11
+	FMOVD cec3aad441dbf<>(SB), F12
+	FMOVD c6ab9226bbc49<>(SB), F13
+	FMOVD c901b10d0bc81<>(SB), F14
+	FMOVD cbbba07501e02<>(SB), F15
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	B l20
+l19:
+	FMOVD c1bb6d13b6525<>(SB), F1
+l20:
+	FMOVS (R7)(R3<<2), F22
+	FMOVS (R8)(R3<<2), F23
+	FDIVS F23, F22, F24
+	FMOVS F24, R0
+	ADDW $8388608, R0, R5
+	CMPW R9, R5
+	BLT l43
+	ADDW R10, R0, R0
+	ASRW $23, R0, R5
+	SCVTFWS R5, F26
+	ANDW $8388607, R0, R0
+	ADDW R11, R0, R0
+	FMOVS R0, F24
+	FSUBS F0, F24, F29
+l21:
+	FMULS F29, F29, F24
+	FMADDS F19, F20, F29, F25
+	FMOVD c81aee0a88e81<>(SB), F27
+	FMADDS F21, F27, F29, F28
+	FMADDS F24, F28, F25, F25
+	FMOVD c00cef3048076<>(SB), F28
+	FMOVD caede4fb566a8<>(SB), F30
+	FMADDS F28, F30, F29, F31
+	FMADDS F24, F31, F25, F25
+	FMOVD c36522c7bc4e4<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMOVD c0fdb108595a8<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMOVD c871962859990<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMADDS F25, F29, F24, F24
+	FMOVD cca0b26198c10<>(SB), F25
+	FMADDS F25, F24, F26, F24
+	FMOVS (R12)(R3<<2), F26
+	FMOVQ 32(RSP), F29
+	FMADDS F26, F24, F29, F24
+	FSQRTS F26, F29
+	FMOVS p9+68(FP), F25
+	FMULS F29, F25, F29
+	FDIVS F29, F24, F24
+	FMULS F10, F24, F25
+	FMULS F24, F25, F25
+	FMADDS F2, F1, F25, F31
+	FSUBS F1, F31, F28
+	FABSS F28, F30
+	FMOVS F30, R0
+	FMADDS F3, F25, F28, F25
+	FMADDS F4, F25, F28, F25
+	FMADDS F5, F6, F25, F30
+	FMADDS F25, F7, F30, F30
+	FMADDS F25, F8, F30, F30
+	FMADDS F25, F9, F30, F30
+	FMADDS F25, F0, F30, F30
+	FMADDS F25, F0, F30, F25
+	FMOVS F25, R5
+	CMPW R4, R0
+	BGT l44
+	FMOVS F31, R0
+	ADDW R0<<23, R5, R0
+	FMOVS R0, F30
+l22:
+	FMOVQ 48(RSP), F25
+	FMULS F26, F25, F26
+	FMADDS F2, F1, F26, F28
+	FSUBS F1, F28, F31
+	FABSS F31, F25
+	FMOVS F25, R0
+	FMADDS F3, F26, F31, F25
+	FMADDS F4, F25, F31, F25
+	FMADDS F5, F6, F25, F26
+	FMADDS F25, F7, F26, F26
+	FMADDS F25, F8, F26, F26
+	FMADDS F25, F9, F26, F26
+	FMADDS F25, F0, F26, F26
+	FMADDS F25, F0, F26, F25
+	FMOVS F25, R5
+	CMPW R4, R0
+	BGT l45
+	FMOVS F28, R0
+	ADDW R0<<23, R5, R0
+	FMOVS R0, F26
+l23:
+	FSUBS F29, F24, F25
+	FMULS F10, F25, F28
+	FMULS F25, F28, F28
+	FMADDS F2, F1, F28, F29
+	FSUBS F1, F29, F31
+	FABSS F31, F1
+	FMOVS F1, R0
+	FMADDS F3, F28, F31, F28
+	FMADDS F4, F28, F31, F28
+	FMADDS F5, F6, F28, F1
+	FMADDS F28, F7, F1, F1
+	FMADDS F28, F8, F1, F1
+	FMADDS F28, F9, F1, F1
+	FMADDS F28, F0, F1, F1
+	FMADDS F28, F0, F1, F28
+	FMOVS F28, R5
+	CMPW R4, R0
+	BGT l46
+	FMOVS F29, R0
+	ADDW R0<<23, R5, R0
+	FMOVS R0, F29
+l24:
+	FMULS F26, F23, F23
+	FMULS F11, F29, F26
+	FABSS F25, F28
+	FMADDS F12, F0, F28, F28
+	FDIVS F28, F0, F28
+	FMADDS F13, F14, F28, F29
+	FMADDS F29, F15, F28, F29
+	FMADDS F29, F16, F28, F29
+	FMADDS F29, F17, F28, F29
+	FMULS F29, F28, F28
+	FMULS F28, F26, F26
+	FSUBS F26, F0, F28
+	FCMPS F25, F18
+	FCSELS MI, F28, F26, F25
+	FMULS F11, F30, F26
+	FABSS F24, F28
+	FMADDS F12, F0, F28, F28
+	FDIVS F28, F0, F28
+	FMADDS F13, F14, F28, F29
+	FMADDS F29, F15, F28, F29
+	FMADDS F29, F16, F28, F29
+	FMADDS F29, F17, F28, F29
+	FMULS F29, F28, F28
+	FMULS F28, F26, F26
+	FSUBS F26, F0, F28
+	FCMPS F24, F18
+	FCSELS MI, F28, F26, F24
+	FMULS F24, F22, F22
+	FMSUBS F25, F22, F23, F22
+	FMOVS F22, (R13)(R3<<2)
+	SUBS $185, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT l19
+l25:
+	RET
+l26:
+	CMP $0, R1
+	BLE l54
+	MOVD $1123680256, R4
+	MOVD p5+40(FP), R5
+	MOVD p7+56(FP), R6
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $16777216, R9
+	MOVD $3234528013, R10
+	MOVD $1060439283, R11
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
+	FMOVD c7bf7a7e1452d<>(SB), F10
+	FMOVD c94f6a9589220<>(SB), F11
+	FMOVD cec3aad441dbf<>(SB), F12
+	FMOVD c6ab9226bbc49<>(SB), F13
+	FMOVD c901b10d0bc81<>(SB), F14
+	FMOVD cbbba07501e02<>(SB), F15
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	MOVD $0, R3
+	MOVD $200000, R2
+	B l28
+l27:
+	FMOVD c1bb6d13b6525<>(SB), F1
+l28:
+	CMP R3, R0
+	BLS l47
+	CMP R3, R5
+	BLS l48
+	CMP R3, R6
+	BLS l49
+	FMOVS (R7)(R3<<2), F22
+	FMOVS (R8)(R3<<2), F23
+	FDIVS F23, F22, F24
+	FMOVS F24, R14
+	ADDW $8388608, R14, R15
+	CMPW R9, R15
+	BLT l50
+	ADDW R10, R14, R14
+	ASRW $23, R14, R15
+	SCVTFWS R15, F26
+	ANDW $8388607, R14, R14
+	ADDW R11, R14, R14
+	FMOVS R14, F24
+	FSUBS F0, F24, F29
+l29:
+	FMULS F29, F29, F24
+	FMADDS F19, F20, F29, F25
+	FMOVD c81aee0a88e81<>(SB), F27
+	FMADDS F21, F27, F29, F28
+	FMADDS F24, F28, F25, F25
+	FMOVD c00cef3048076<>(SB), F28
+	FMOVD caede4fb566a8<>(SB), F30
+	FMADDS F28, F30, F29, F31
+	FMADDS F24, F31, F25, F25
+	FMOVD c36522c7bc4e4<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMOVD c0fdb108595a8<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMOVD c871962859990<>(SB), F31
+	FMADDS F29, F31, F25, F25
+	FMADDS F25, F29, F24, F24
+	FMOVD cca0b26198c10<>(SB), F25
+	FMADDS F25, F24, F26, F24
+	FMOVS (R12)(R3<<2), F26
+	FMOVQ 32(RSP), F29
+	FMADDS F26, F24, F29, F24
+	FSQRTS F26, F29
+	FMOVS p9+68(FP), F25
+	FMULS F29, F25, F29
+	FDIVS F29, F24, F24
+	FMULS F10, F24, F25
+	FMULS F24, F25, F25
+	FMADDS F2, F1, F25, F31
+	FSUBS F1, F31, F28
+	FABSS F28, F30
+	FMOVS F30, R14
+	FMADDS F3, F25, F28, F25
+	FMADDS F4, F25, F28, F25
+	FMADDS F5, F6, F25, F30
+	FMADDS F25, F7, F30, F30
+	FMADDS F25, F8, F30, F30
+	FMADDS F25, F9, F30, F30
+	FMADDS F25, F0, F30, F30
+	FMADDS F25, F0, F30, F25
+	FMOVS F25, R15
+	CMPW R4, R14
+	BGT l51
+	FMOVS F31, R14
+	ADDW R14<<23, R15, R14
+	FMOVS R14, F30
+l30:
+	FMOVQ 48(RSP), F25
+	FMULS F26, F25, F26
+	FMADDS F2, F1, F26, F28
+	FSUBS F1, F28, F31
+	FABSS F31, F25
+	FMOVS F25, R14
+	FMADDS F3, F26, F31, F25
+	FMADDS F4, F25, F31, F25
+	FMADDS F5, F6, F25, F26
+	FMADDS F25, F7, F26, F26
+	FMADDS F25, F8, F26, F26
+	FMADDS F25, F9, F26, F26
+	FMADDS F25, F0, F26, F26
+	FMADDS F25, F0, F26, F25
+	FMOVS F25, R15
+	CMPW R4, R14
+	BGT l52
+	FMOVS F28, R14
+	ADDW R14<<23, R15, R14
+	FMOVS R14, F26
+l31:
+	FSUBS F29, F24, F25
+	FMULS F10, F25, F28
+	FMULS F25, F28, F28
+	FMADDS F2, F1, F28, F29
+	FSUBS F1, F29, F31
+	FABSS F31, F1
+	FMOVS F1, R14
+	FMADDS F3, F28, F31, F28
+	FMADDS F4, F28, F31, F28
+	FMADDS F5, F6, F28, F1
+	FMADDS F28, F7, F1, F1
+	FMADDS F28, F8, F1, F1
+	FMADDS F28, F9, F1, F1
+	FMADDS F28, F0, F1, F1
+	FMADDS F28, F0, F1, F28
+	FMOVS F28, R15
+	CMPW R4, R14
+	BGT l53
+	FMOVS F29, R14
+	ADDW R14<<23, R15, R14
+	FMOVS R14, F29
+l32:
+	FMULS F26, F23, F23
+	FMULS F11, F29, F26
+	FABSS F25, F28
+	FMADDS F12, F0, F28, F28
+	FDIVS F28, F0, F28
+	FMADDS F13, F14, F28, F29
+	FMADDS F29, F15, F28, F29
+	FMADDS F29, F16, F28, F29
+	FMADDS F29, F17, F28, F29
+	FMULS F29, F28, F28
+	FMULS F28, F26, F26
+	FSUBS F26, F0, F28
+	FCMPS F25, F18
+	FCSELS MI, F28, F26, F25
+	FMULS F11, F30, F26
+	FABSS F24, F28
+	FMADDS F12, F0, F28, F28
+	FDIVS F28, F0, F28
+	FMADDS F13, F14, F28, F29
+	FMADDS F29, F15, F28, F29
+	FMADDS F29, F16, F28, F29
+	FMADDS F29, F17, F28, F29
+	FMULS F29, F28, F28
+	FMULS F28, F26, F26
+	FSUBS F26, F0, F28
+	FCMPS F24, F18
+	FCSELS MI, F28, F26, F24
+	FMULS F24, F22, F22
+	FMSUBS F25, F22, F23, F22
+	FMOVS F22, (R13)(R3<<2)
+	SUBS $191, R2
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT l27
+l33:
+	PANIC(0, $0, $0)
+l34:
+	MOVD $c72de0f7530ea<>(SB), R16
+	FMOVQ (R16), F5
+	FMUL_4S(25, 4, 5)
+	FMUL_4S(26, 9, 5)
+	FMUL_4S(27, 15, 5)
+	FMUL_4S(28, 16, 5)
+	MOVD $cddecd9cbe984<>(SB), R16
+	FMOVQ (R16), F29
+	ADD_4S(25, 25, 29)
+	ADD_4S(26, 26, 29)
+	ADD_4S(27, 27, 29)
+	ADD_4S(28, 28, 29)
+	MOVD $c1a198ab2b4dd<>(SB), R16
+	FMOVQ (R16), F30
+	AND_16B(31, 25, 30)
+	AND_16B(5, 26, 30)
+	AND_16B(29, 27, 30)
+	AND_16B(30, 28, 30)
+	MOVD $c332bcbbe6cd0<>(SB), R16
+	FMOVQ (R16), F12
+	ADD_4S(31, 31, 12)
+	ADD_4S(5, 5, 12)
+	ADD_4S(29, 29, 12)
+	ADD_4S(30, 30, 12)
+	SSHR_4S(25, 25, 23)
+	SSHR_4S(26, 26, 23)
+	SSHR_4S(27, 27, 23)
+	SSHR_4S(28, 28, 23)
+	SCVTF_4S(25, 25)
+	SCVTF_4S(26, 26)
+	SCVTF_4S(27, 27)
+	SCVTF_4S(28, 28)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F12
+	FSUB_4S(31, 31, 12)
+	FSUB_4S(5, 5, 12)
+	FSUB_4S(29, 29, 12)
+	FSUB_4S(30, 30, 12)
+	MOVD $c01d1cb62ced2<>(SB), R16
+	FMOVQ (R16), F14
+	FSUB_4S(25, 25, 14)
+	FSUB_4S(26, 26, 14)
+	FSUB_4S(27, 27, 14)
+	FSUB_4S(28, 28, 14)
+	FCMGT_4S(14, 12, 4)
+	FCMGT_4S(10, 12, 9)
+	FCMGT_4S(13, 12, 15)
+	FCMGT_4S(1, 12, 16)
+	BSL_16B(14, 25, 4)
+	BSL_16B(10, 26, 9)
+	BSL_16B(13, 27, 15)
+	BSL_16B(1, 28, 16)
+	VMOVI $0, V25.B16
+	FCMEQ_4S(26, 25, 4)
+	FCMEQ_4S(27, 25, 9)
+	FCMEQ_4S(28, 25, 15)
+	FCMEQ_4S(3, 25, 16)
+	MOVD $c61528b82bf2f<>(SB), R16
+	FMOVQ (R16), F0
+	BSL_16B(26, 0, 14)
+	BSL_16B(27, 0, 10)
+	BSL_16B(28, 0, 13)
+	BSL_16B(3, 0, 1)
+	FCMGT_4S(1, 25, 4)
+	FCMGT_4S(4, 25, 9)
+	FCMGT_4S(9, 25, 15)
+	FCMGT_4S(10, 25, 16)
+	MOVD $cef99cfd192ee<>(SB), R16
+	FMOVQ (R16), F13
+	BSL_16B(1, 13, 26)
+	BSL_16B(4, 13, 27)
+	BSL_16B(9, 13, 28)
+	BSL_16B(10, 13, 3)
+	BIT_16B(19, 1, 8)
+	BIT_16B(21, 4, 11)
+	BIT_16B(23, 9, 17)
+	BIT_16B(24, 10, 18)
+	BIT_16B(7, 31, 8)
+	BIT_16B(20, 5, 11)
+	BIT_16B(22, 29, 17)
+	BIT_16B(6, 30, 18)
+	FMOVQ 112(RSP), F0
+	FMOVQ 128(RSP), F1
+	FMOVQ 160(RSP), F3
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F12
+	FMOVQ 208(RSP), F13
+	FMOVQ 224(RSP), F14
+	B l2
+l35:
+	FMOVQ 272(RSP), F1
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F18
+	FMOVQ F5, 496(RSP)
+	FMUL_4S(5, 1, 18)
+	FMOVQ F6, 512(RSP)
+	FMOVQ 352(RSP), F6
+	FMOVQ F22, 416(RSP)
+	FMUL_4S(22, 6, 18)
+	FMOVQ F14, 320(RSP)
+	FMOVQ 432(RSP), F14
+	FMOVQ F20, 336(RSP)
+	FMUL_4S(20, 14, 18)
+	FMUL_4S(18, 17, 18)
+	FMOVQ F7, 256(RSP)
+	VMOVI $0, V7.B16
+	FCMGT_4S(1, 7, 1)
+	FCMGT_4S(6, 7, 6)
+	FCMGT_4S(14, 7, 14)
+	FCMGT_4S(17, 7, 17)
+	MOVD $c68a8b04a00bc<>(SB), R16
+	FMOVQ (R16), F7
+	FMOVQ F16, 240(RSP)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F16
+	BIT_16B(16, 7, 1)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F28
+	BIT_16B(28, 7, 6)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F15
+	BIT_16B(15, 7, 14)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F4
+	BIT_16B(4, 7, 17)
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F7
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F30
+	BIT_16B(30, 7, 1)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F25
+	BIT_16B(25, 7, 6)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F27
+	BIT_16B(27, 7, 14)
+	FMOVQ F2, 480(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F2
+	BIT_16B(2, 7, 17)
+	BIC_16B(1, 5, 1)
+	BIC_16B(5, 22, 6)
+	BIC_16B(6, 20, 14)
+	BIC_16B(14, 18, 17)
+	FSUB_4S(16, 26, 16)
+	FSUB_4S(17, 31, 28)
+	FSUB_4S(15, 29, 15)
+	FSUB_4S(4, 24, 4)
+	SHL_4S(16, 16, 23)
+	SHL_4S(17, 17, 23)
+	SHL_4S(15, 15, 23)
+	SHL_4S(4, 4, 23)
+	ADD_4S(9, 9, 16)
+	ADD_4S(10, 10, 17)
+	ADD_4S(15, 21, 15)
+	ADD_4S(4, 8, 4)
+	FMUL_4S(8, 9, 30)
+	FMUL_4S(9, 10, 25)
+	FMUL_4S(10, 15, 27)
+	FMUL_4S(2, 4, 2)
+	FMOVQ 288(RSP), F4
+	MOVD $c4890e4ea5bf6<>(SB), R16
+	FMOVQ (R16), F15
+	CMGT_4S(4, 4, 15)
+	FMOVQ 368(RSP), F16
+	CMGT_4S(16, 16, 15)
+	FMOVQ 448(RSP), F17
+	CMGT_4S(17, 17, 15)
+	FMOVQ 528(RSP), F18
+	CMGT_4S(18, 18, 15)
+	BSL_16B(4, 1, 8)
+	BSL_16B(16, 5, 9)
+	BSL_16B(17, 6, 10)
+	BSL_16B(18, 14, 2)
+	FMOVQ 304(RSP), F1
+	BSL_16B(1, 4, 13)
+	FMOVQ 384(RSP), F2
+	BSL_16B(2, 16, 19)
+	FMOVQ 464(RSP), F4
+	BSL_16B(4, 17, 23)
+	FMOVQ 544(RSP), F5
+	BSL_16B(5, 18, 0)
+	FMOVQ 512(RSP), F6
+	FMOVQ 256(RSP), F7
+	FMOVQ 320(RSP), F14
+	MOVD $cd542aacbf52f<>(SB), R16
+	FMOVQ (R16), F15
+	FMOVQ 240(RSP), F16
+	MOVD $ca6ce1aacec14<>(SB), R16
+	FMOVQ (R16), F18
+	FMOVQ 336(RSP), F20
+	FMOVQ 416(RSP), F22
+	MOVD $c16e5acc3b6db<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c16b3b909ec44<>(SB), R16
+	FMOVQ (R16), F27
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F30
+	VMOV V1.B16, V13.B16
+	VMOV V2.B16, V19.B16
+	FMOVQ 480(RSP), F2
+	VMOV V4.B16, V23.B16
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F4
+	VMOV V5.B16, V0.B16
+	FMOVQ 496(RSP), F5
+	B l3
+l36:
+	FMOVQ 272(RSP), F31
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F23
+	FMOVQ F19, 576(RSP)
+	FMUL_4S(19, 31, 23)
+	FMOVQ F13, 560(RSP)
+	FMOVQ 352(RSP), F13
+	FMUL_4S(28, 13, 23)
+	FMUL_4S(15, 17, 23)
+	FMUL_4S(23, 26, 23)
+	VMOVI $0, V4.B16
+	FCMGT_4S(31, 4, 31)
+	FCMGT_4S(13, 4, 13)
+	FCMGT_4S(17, 4, 17)
+	FCMGT_4S(26, 4, 26)
+	MOVD $c68a8b04a00bc<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F30
+	BIT_16B(30, 4, 31)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F25
+	BIT_16B(25, 4, 13)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F27
+	BIT_16B(27, 4, 17)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F18
+	BIT_16B(18, 4, 26)
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F4
+	FMOVQ F5, 496(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F5
+	BIT_16B(5, 4, 31)
+	FMOVQ F6, 512(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F6
+	BIT_16B(6, 4, 13)
+	FMOVQ F22, 416(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F22
+	BIT_16B(22, 4, 17)
+	FMOVQ F14, 320(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F14
+	BIT_16B(14, 4, 26)
+	BIC_16B(31, 19, 31)
+	BIC_16B(28, 28, 13)
+	BIC_16B(15, 15, 17)
+	BIC_16B(17, 23, 26)
+	FSUB_4S(9, 9, 30)
+	FSUB_4S(21, 21, 25)
+	FSUB_4S(11, 11, 27)
+	FSUB_4S(2, 2, 18)
+	SHL_4S(9, 9, 23)
+	SHL_4S(18, 21, 23)
+	SHL_4S(11, 11, 23)
+	SHL_4S(2, 2, 23)
+	ADD_4S(9, 10, 9)
+	ADD_4S(10, 24, 18)
+	FMOVQ 480(RSP), F18
+	ADD_4S(11, 18, 11)
+	ADD_4S(2, 8, 2)
+	FMUL_4S(5, 9, 5)
+	FMUL_4S(6, 10, 6)
+	FMUL_4S(8, 11, 22)
+	FMUL_4S(2, 2, 14)
+	FMOVQ 288(RSP), F9
+	MOVD $c4890e4ea5bf6<>(SB), R16
+	FMOVQ (R16), F10
+	CMGT_4S(9, 9, 10)
+	FMOVQ 368(RSP), F11
+	CMGT_4S(11, 11, 10)
+	FMOVQ 432(RSP), F14
+	CMGT_4S(14, 14, 10)
+	CMGT_4S(18, 29, 10)
+	BSL_16B(9, 31, 5)
+	BSL_16B(11, 28, 6)
+	BSL_16B(14, 15, 8)
+	BSL_16B(18, 17, 2)
+	FMOVQ 304(RSP), F2
+	BSL_16B(2, 9, 1)
+	FMOVQ 384(RSP), F5
+	BSL_16B(5, 11, 3)
+	FMOVQ 448(RSP), F6
+	BSL_16B(6, 14, 12)
+	FMOVQ 464(RSP), F8
+	BSL_16B(8, 18, 0)
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F4
+	FMOVQ 560(RSP), F13
+	FMOVQ 320(RSP), F14
+	MOVD $cd542aacbf52f<>(SB), R16
+	FMOVQ (R16), F15
+	MOVD $ca6ce1aacec14<>(SB), R16
+	FMOVQ (R16), F18
+	FMOVQ 576(RSP), F19
+	FMOVQ 416(RSP), F22
+	FMOVQ 592(RSP), F23
+	MOVD $c16e5acc3b6db<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c16b3b909ec44<>(SB), R16
+	FMOVQ (R16), F27
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F30
+	VMOV V2.B16, V1.B16
+	VMOV V5.B16, V3.B16
+	FMOVQ 496(RSP), F5
+	VMOV V6.B16, V12.B16
+	FMOVQ 512(RSP), F6
+	VMOV V8.B16, V0.B16
+	B l4
+l37:
+	FMOVQ 272(RSP), F31
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F28
+	FMUL_4S(15, 31, 28)
+	FMOVQ 320(RSP), F4
+	FMUL_4S(30, 4, 28)
+	FMOVQ F6, 512(RSP)
+	FMUL_4S(6, 29, 28)
+	FMUL_4S(28, 25, 28)
+	FMOVQ F5, 464(RSP)
+	VMOVI $0, V5.B16
+	FCMGT_4S(31, 5, 31)
+	FCMGT_4S(4, 5, 4)
+	FCMGT_4S(29, 5, 29)
+	FCMGT_4S(25, 5, 25)
+	FMOVQ F22, 416(RSP)
+	MOVD $c68a8b04a00bc<>(SB), R16
+	FMOVQ (R16), F22
+	FMOVQ F11, 432(RSP)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F11
+	BIT_16B(11, 22, 31)
+	FMOVQ F12, 544(RSP)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F12
+	BIT_16B(12, 22, 4)
+	FMOVQ F19, 576(RSP)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F19
+	BIT_16B(19, 22, 29)
+	FMOVQ F20, 336(RSP)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F20
+	BIT_16B(20, 22, 25)
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F22
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F5
+	BIT_16B(5, 22, 31)
+	FMOVQ F14, 352(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F14
+	BIT_16B(14, 22, 4)
+	FMOVQ F3, 528(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F3
+	BIT_16B(3, 22, 29)
+	FMOVQ F13, 560(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F13
+	BIT_16B(13, 22, 25)
+	BIC_16B(15, 15, 31)
+	BIC_16B(4, 30, 4)
+	BIC_16B(6, 6, 29)
+	BIC_16B(25, 28, 25)
+	FMOVQ 240(RSP), F28
+	FSUB_4S(11, 28, 11)
+	FSUB_4S(21, 21, 12)
+	FSUB_4S(26, 26, 19)
+	FSUB_4S(20, 23, 20)
+	SHL_4S(11, 11, 23)
+	SHL_4S(21, 21, 23)
+	SHL_4S(26, 26, 23)
+	SHL_4S(20, 20, 23)
+	ADD_4S(11, 18, 11)
+	ADD_4S(18, 24, 21)
+	ADD_4S(17, 17, 26)
+	ADD_4S(8, 8, 20)
+	FMUL_4S(5, 11, 5)
+	FMUL_4S(11, 18, 14)
+	FMUL_4S(14, 17, 3)
+	FMUL_4S(8, 8, 13)
+	FMOVQ 288(RSP), F17
+	MOVD $c4890e4ea5bf6<>(SB), R16
+	FMOVQ (R16), F18
+	CMGT_4S(17, 17, 18)
+	FMOVQ 368(RSP), F20
+	CMGT_4S(20, 20, 18)
+	FMOVQ 400(RSP), F21
+	CMGT_4S(21, 21, 18)
+	CMGT_4S(24, 27, 18)
+	BSL_16B(17, 15, 5)
+	BSL_16B(20, 4, 11)
+	BSL_16B(21, 6, 14)
+	BSL_16B(24, 25, 8)
+	FMOVQ 304(RSP), F4
+	BSL_16B(4, 17, 10)
+	FMOVQ 384(RSP), F5
+	BSL_16B(5, 20, 16)
+	FMOVQ 448(RSP), F6
+	BSL_16B(6, 21, 0)
+	FMOVQ 480(RSP), F8
+	BSL_16B(8, 24, 9)
+	FMOVQ 528(RSP), F3
+	FMOVQ 432(RSP), F11
+	FMOVQ 544(RSP), F12
+	FMOVQ 560(RSP), F13
+	FMOVQ 352(RSP), F14
+	MOVD $cd542aacbf52f<>(SB), R16
+	FMOVQ (R16), F15
+	FMOVQ 576(RSP), F19
+	FMOVQ 336(RSP), F20
+	FMOVQ 416(RSP), F22
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F30
+	VMOV V4.B16, V10.B16
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F4
+	VMOV V5.B16, V16.B16
+	FMOVQ 464(RSP), F5
+	VMOV V6.B16, V0.B16
+	FMOVQ 512(RSP), F6
+	VMOV V8.B16, V9.B16
+	B l5
+l38:
+	MOVD $c72de0f7530ea<>(SB), R16
+	FMOVQ (R16), F30
+	FMUL_4S(31, 23, 30)
+	ADD_4S(31, 31, 25)
+	AND_16B(30, 31, 27)
+	ADD_4S(30, 30, 29)
+	SSHR_4S(31, 31, 23)
+	SCVTF_4S(31, 31)
+	FSUB_4S(30, 30, 0)
+	MOVD $c01d1cb62ced2<>(SB), R16
+	FMOVQ (R16), F29
+	FSUB_4S(31, 31, 29)
+	FCMGT_4S(29, 0, 23)
+	BSL_16B(29, 31, 23)
+	FCMEQ_4S(31, 18, 23)
+	MOVD $c61528b82bf2f<>(SB), R16
+	FMOVQ (R16), F27
+	BSL_16B(31, 27, 29)
+	FCMGT_4S(23, 18, 23)
+	MOVD $cef99cfd192ee<>(SB), R16
+	FMOVQ (R16), F29
+	BSL_16B(23, 29, 31)
+	BIT_16B(26, 23, 24)
+	BIT_16B(28, 30, 24)
+	MOVD $c1a198ab2b4dd<>(SB), R16
+	FMOVQ (R16), F27
+	MOVD $c332bcbbe6cd0<>(SB), R16
+	FMOVQ (R16), F29
+	B l10
+l39:
+	FMOVQ 112(RSP), F30
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F27
+	FMUL_4S(25, 30, 27)
+	FCMGT_4S(30, 18, 30)
+	MOVD $c68a8b04a00bc<>(SB), R16
+	FMOVQ (R16), F17
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F16
+	BIT_16B(16, 17, 30)
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F10
+	FMOVQ F1, 64(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F1
+	BIT_16B(1, 10, 30)
+	BIC_16B(25, 25, 30)
+	FSUB_4S(30, 31, 16)
+	SHL_4S(30, 30, 23)
+	ADD_4S(29, 29, 30)
+	FMUL_4S(29, 29, 1)
+	FMOVQ 128(RSP), F30
+	MOVD $c4890e4ea5bf6<>(SB), R16
+	FMOVQ (R16), F31
+	CMGT_4S(30, 30, 31)
+	BSL_16B(30, 25, 29)
+	BIT_16B(23, 30, 24)
+	FMOVQ 64(RSP), F1
+	MOVD $ca6ce1aacec14<>(SB), R16
+	FMOVQ (R16), F10
+	MOVD $c28917da07774<>(SB), R16
+	FMOVQ (R16), F16
+	MOVD $c1a450973ad52<>(SB), R16
+	FMOVQ (R16), F17
+	MOVD $cddecd9cbe984<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c1a198ab2b4dd<>(SB), R16
+	FMOVQ (R16), F27
+	B l11
+l40:
+	FMOVQ 112(RSP), F29
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F23
+	FMUL_4S(27, 29, 23)
+	FCMGT_4S(29, 18, 29)
+	MOVD $c68a8b04a00bc<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F17
+	BIT_16B(17, 25, 29)
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F16
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F11
+	BIT_16B(11, 16, 29)
+	BIC_16B(27, 27, 29)
+	FSUB_4S(26, 26, 17)
+	SHL_4S(26, 26, 23)
+	ADD_4S(26, 30, 26)
+	FMUL_4S(26, 26, 11)
+	FMOVQ 128(RSP), F29
+	MOVD $c4890e4ea5bf6<>(SB), R16
+	FMOVQ (R16), F30
+	CMGT_4S(29, 29, 30)
+	BSL_16B(29, 27, 26)
+	BIT_16B(19, 29, 31)
+	MOVD $c58d50164b213<>(SB), R16
+	FMOVQ (R16), F11
+	MOVD $c28917da07774<>(SB), R16
+	FMOVQ (R16), F16
+	MOVD $c1a450973ad52<>(SB), R16
+	FMOVQ (R16), F17
+	FMOVQ 96(RSP), F23
+	MOVD $cddecd9cbe984<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $c1a198ab2b4dd<>(SB), R16
+	FMOVQ (R16), F27
+	B l12
+l41:
+	FMOVQ 112(RSP), F30
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F15
+	FMUL_4S(15, 30, 15)
+	FCMGT_4S(30, 18, 30)
+	MOVD $c68a8b04a00bc<>(SB), R16
+	FMOVQ (R16), F14
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F13
+	BIT_16B(13, 14, 30)
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F14
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F7
+	BIT_16B(7, 14, 30)
+	BIC_16B(30, 15, 30)
+	FSUB_4S(29, 29, 13)
+	SHL_4S(29, 29, 23)
+	ADD_4S(23, 23, 29)
+	FMUL_4S(23, 23, 7)
+	FMOVQ 128(RSP), F29
+	MOVD $c4890e4ea5bf6<>(SB), R16
+	FMOVQ (R16), F7
+	CMGT_4S(29, 29, 7)
+	BSL_16B(29, 30, 23)
+	BIT_16B(28, 29, 31)
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F13
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F14
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F15
+	B l13
+l42:
+	SUB R13, R7, R5
+	ADD $15, R5, R5
+	SUB R13, R8, R6
+	ADD $15, R6, R6
+	SUB R13, R12, R9
+	ADD $15, R9, R9
+	CMP $31, R5
+	BLO l15
+	CMP $31, R6
+	BLO l15
+	CMP $31, R9
+	BLO l15
+	B l55
+l43:
+	FMOVD c8aa44c9eaaae<>(SB), F25
+	FMULS F25, F24, F26
+	FMOVS F26, R0
+	ADDW R10, R0, R0
+	ASRW $23, R0, R5
+	SCVTFWS R5, F26
+	FMOVD c99b7d5d4bdb4<>(SB), F27
+	FSUBS F27, F26, F26
+	FCMPS F0, F24
+	FCSELS MI, F26, F24, F26
+	FCMPS F18, F24
+	FMOVD c19be2be7abcc<>(SB), F28
+	FCSELS EQ, F28, F26, F26
+	FCMPS F18, F24
+	FMOVD c2ffb157a90d8<>(SB), F24
+	FCSELS MI, F24, F26, F26
+	ANDW $8388607, R0, R0
+	ADDW R11, R0, R0
+	FMOVS R0, F29
+	FSUBS F0, F29, F29
+	B l21
+l44:
+	FMOVD cbe5d1ebab6ac<>(SB), F25
+	FMULS F25, F28, F30
+	FCMPS F18, F28
+	FCSELS MI, F18, F30, F30
+	FCMPS F18, F28
+	FMOVD c3643671cc418<>(SB), F21
+	FMOVD c819fd389237e<>(SB), F27
+	FCSELS MI, F21, F27, F19
+	FSUBS F19, F31, F31
+	FMOVS F31, R6
+	ADDW R6<<23, R5, R5
+	FMOVS R5, F31
+	FCMPS F18, F28
+	FMOVD c209505c08e0d<>(SB), F28
+	FMOVD c0c9fa71386c9<>(SB), F19
+	FCSELS MI, F28, F19, F20
+	FMULS F20, F31, F31
+	MOVD $1128792064, R5
+	CMPW R5, R0
+	FCSELS GT, F30, F31, F30
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	B l22
+l45:
+	FMOVD cbe5d1ebab6ac<>(SB), F25
+	FMULS F25, F31, F26
+	FCMPS F18, F31
+	FCSELS MI, F18, F26, F26
+	FCMPS F18, F31
+	FMOVD c3643671cc418<>(SB), F21
+	FMOVD c819fd389237e<>(SB), F27
+	FCSELS MI, F21, F27, F19
+	FSUBS F19, F28, F28
+	FMOVS F28, R6
+	ADDW R6<<23, R5, R5
+	FMOVS R5, F28
+	FCMPS F18, F31
+	FMOVD c209505c08e0d<>(SB), F31
+	FMOVD c0c9fa71386c9<>(SB), F19
+	FCSELS MI, F31, F19, F20
+	FMULS F20, F28, F28
+	MOVD $1128792064, R5
+	CMPW R5, R0
+	FCSELS GT, F26, F28, F26
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	B l23
+l46:
+	FMOVD cbe5d1ebab6ac<>(SB), F28
+	FMULS F28, F31, F1
+	FCMPS F18, F31
+	FCSELS MI, F18, F1, F1
+	FCMPS F18, F31
+	FMOVD c3643671cc418<>(SB), F28
+	FMOVD c819fd389237e<>(SB), F9
+	FCSELS MI, F28, F9, F9
+	FSUBS F9, F29, F29
+	FMOVS F29, R6
+	ADDW R6<<23, R5, R5
+	FMOVS R5, F29
+	FCMPS F18, F31
+	FMOVD c209505c08e0d<>(SB), F31
+	FMOVD c0c9fa71386c9<>(SB), F9
+	FCSELS MI, F31, F9, F9
+	FMULS F9, F29, F29
+	MOVD $1128792064, R5
+	CMPW R5, R0
+	FCSELS GT, F1, F29, F29
+	FMOVD c21e17d4c7a01<>(SB), F9
+	B l24
+l47:
+	PANIC(0, R3, R0)
+l48:
+	PANIC(0, R3, R5)
+l49:
+	PANIC(0, R3, R6)
+l50:
+	FMOVD c8aa44c9eaaae<>(SB), F25
+	FMULS F25, F24, F26
+	FMOVS F26, R14
+	ADDW R10, R14, R14
+	ASRW $23, R14, R15
+	SCVTFWS R15, F26
+	FMOVD c99b7d5d4bdb4<>(SB), F27
+	FSUBS F27, F26, F26
+	FCMPS F0, F24
+	FCSELS MI, F26, F24, F26
+	FCMPS F18, F24
+	FMOVD c19be2be7abcc<>(SB), F28
+	FCSELS EQ, F28, F26, F26
+	FCMPS F18, F24
+	FMOVD c2ffb157a90d8<>(SB), F24
+	FCSELS MI, F24, F26, F26
+	ANDW $8388607, R14, R14
+	ADDW R11, R14, R14
+	FMOVS R14, F29
+	FSUBS F0, F29, F29
+	B l29
+l51:
+	FMOVD cbe5d1ebab6ac<>(SB), F25
+	FMULS F25, F28, F30
+	FCMPS F18, F28
+	FCSELS MI, F18, F30, F30
+	FCMPS F18, F28
+	FMOVD c3643671cc418<>(SB), F21
+	FMOVD c819fd389237e<>(SB), F27
+	FCSELS MI, F21, F27, F19
+	FSUBS F19, F31, F31
+	FMOVS F31, R19
+	ADDW R19<<23, R15, R15
+	FMOVS R15, F31
+	FCMPS F18, F28
+	FMOVD c209505c08e0d<>(SB), F28
+	FMOVD c0c9fa71386c9<>(SB), F19
+	FCSELS MI, F28, F19, F20
+	FMULS F20, F31, F31
+	MOVD $1128792064, R15
+	CMPW R15, R14
+	FCSELS GT, F30, F31, F30
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	B l30
+l52:
+	FMOVD cbe5d1ebab6ac<>(SB), F25
+	FMULS F25, F31, F26
+	FCMPS F18, F31
+	FCSELS MI, F18, F26, F26
+	FCMPS F18, F31
+	FMOVD c3643671cc418<>(SB), F21
+	FMOVD c819fd389237e<>(SB), F27
+	FCSELS MI, F21, F27, F19
+	FSUBS F19, F28, F28
+	FMOVS F28, R19
+	ADDW R19<<23, R15, R15
+	FMOVS R15, F28
+	FCMPS F18, F31
+	FMOVD c209505c08e0d<>(SB), F31
+	FMOVD c0c9fa71386c9<>(SB), F19
+	FCSELS MI, F31, F19, F20
+	FMULS F20, F28, F28
+	MOVD $1128792064, R15
+	CMPW R15, R14
+	FCSELS GT, F26, F28, F26
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	B l31
+l53:
+	FMOVD cbe5d1ebab6ac<>(SB), F28
+	FMULS F28, F31, F1
+	FCMPS F18, F31
+	FCSELS MI, F18, F1, F1
+	FCMPS F18, F31
+	FMOVD c3643671cc418<>(SB), F28
+	FMOVD c819fd389237e<>(SB), F9
+	FCSELS MI, F28, F9, F9
+	FSUBS F9, F29, F29
+	FMOVS F29, R19
+	ADDW R19<<23, R15, R15
+	FMOVS R15, F29
+	FCMPS F18, F31
+	FMOVD c209505c08e0d<>(SB), F31
+	FMOVD c0c9fa71386c9<>(SB), F9
+	FCSELS MI, F31, F9, F9
+	FMULS F9, F29, F29
+	MOVD $1128792064, R15
+	CMPW R15, R14
+	FCSELS GT, F1, F29, F29
+	FMOVD c21e17d4c7a01<>(SB), F9
+	B l32
+l54:
+	MOVD $1123680256, R4
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD $16777216, R9
+	MOVD $3234528013, R10
+	MOVD $1060439283, R11
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c77b2fa57b159<>(SB), F2
+	FMOVD cdeb69fdcfa20<>(SB), F3
+	FMOVD cdc4fbd641fe1<>(SB), F4
+	FMOVD c5131f87fa6f7<>(SB), F5
+	FMOVD c9f5e5a03e807<>(SB), F6
+	FMOVD c77c08340a385<>(SB), F7
+	FMOVD ce89c6f5d4a84<>(SB), F8
+	FMOVD c21e17d4c7a01<>(SB), F9
+	FMOVD c7bf7a7e1452d<>(SB), F10
+	FMOVD c94f6a9589220<>(SB), F11
+	FMOVD cec3aad441dbf<>(SB), F12
+	FMOVD c6ab9226bbc49<>(SB), F13
+	FMOVD c901b10d0bc81<>(SB), F14
+	FMOVD cbbba07501e02<>(SB), F15
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	B l33
+l55:
+	MOVD R4, R3
+	B l8
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $c58d50164b213<>(SB), R16
+	FMOVQ (R16), F17
+	VMOVI $0, V18.B16
+	MOVD $c7ebf9a73ef9f<>(SB), R16
+	FMOVQ (R16), F24
+	MOVD $c059d00fe2d24<>(SB), R16
+	FMOVQ (R16), F25
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F28
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F30
+	MOVD $200000, R2
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	MOVD $200000, R2
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R7
+	MOVD p4+32(FP), R8
+	MOVD p6+48(FP), R12
+	MOVD p0+0(FP), R13
+	FMOVD c68c7762df5c5<>(SB), F16
+	FMOVD ced7fc50033a1<>(SB), F17
+	VMOVI $0, V18.B16
+	FMOVD c3097274c0df2<>(SB), F19
+	FMOVD c03b6b3ecb6b8<>(SB), F20
+	FMOVD cca51b971e8c4<>(SB), F21
+	FMOVD c81aee0a88e81<>(SB), F27
+	MOVD $200000, R2
+	B resume3
+
+TEXT ·lanes_BlockStoreCompiled_32_int32_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	CMP $31, R0
+	BLS l3
+	MOVD p1+8(FP), R0
+	SUB $31, R0, R0
+	MOVD p2+16(FP), R1
+	// v := simd.Load[simd.Vec[int32, N]](src)
+	FLDPQ (R1), (F0, F1)
+	FLDPQ 32(R1), (F2, F3)
+	FLDPQ 64(R1), (F4, F5)
+	FLDPQ 96(R1), (F6, F7)
+	CMP $0, R0
+	BLE l2
+	MOVD p0+0(FP), R3
+	MOVD $0, R2
+	MOVD $200000, R1
+	PCALIGN $16
+l1:
+	// simd.BlockStore(dst, i, v)
+	ADD R2<<2, R3, R4
+	FSTPQ (F0, F1), (R4)
+	FSTPQ (F2, F3), 32(R4)
+	FSTPQ (F4, F5), 64(R4)
+	FSTPQ (F6, F7), 96(R4)
+	SUBS $3, R1
+	BLT yield1
+resume1:
+	// for i := 0; i+v.Len() <= len(dst); i += v.Len() {
+	ADD $32, R2, R2
+	CMP R0, R2
+	BLT l1
+l2:
+	RET
+l3:
+	PANIC(2, $31, R0)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R3
+	MOVD $200000, R1
+	B resume1
+
+TEXT ·lanes_Blur_NEON(SB), $128-48
+	NO_LOCAL_POINTERS
+	MOVD p5+40(FP), R0
+	// for y := 1; y < h-1; y++ {
+	SUB $1, R0, R0
+	MOVD p4+32(FP), R1
+	SUB $1, R1, R2
+	SUB $2, R1, R3
+	CMP $1, R2
+	MOVD $1, R4
+	CSEL GE, R2, R4, R5
+	SUB $1, R5, R6
+	CMP $4, R6
+	CSET HS, R7
+	MOVD p2+16(FP), R8
+	MOVD p0+0(FP), R9
+	SUB R8, R9, R10
+	NEG R1, R11
+	SUB R11, R10, R11
+	CMP $32, R6
+	MOVD $32, R12
+	CSEL LO, R6, R12, R12
+	ADD $1, R12, R12
+	CMP R12, R11
+	CSET LO, R11
+	CMP R12, R10
+	CSET LO, R13
+	ORRW R13, R11, R11
+	SUB R1, R10, R10
+	CMP R12, R10
+	CSET LO, R10
+	ORRW R10, R11, R10
+	CMP $32, R6
+	CSET HS, R6
+	SUB $31, R5, R11
+	SUB $15, R5, R12
+	SUB $3, R5, R13
+	SUB $4, R5, R14
+	CMP $1, R0
+	BLE l17
+	MOVD R6, 40(RSP)
+	MOVD R10, 32(RSP)
+	MOVD R12, 48(RSP)
+	MOVD R14, 56(RSP)
+	MOVD $1821, R10
+	MOVD p3+24(FP), R12
+	MOVD p1+8(FP), R14
+	MOVD $c7f04994be8da<>(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c7812e4b0711d<>(SB), F1
+	MOVD $200000, R6
+	B l2
+l1:
+	MOVD p4+32(FP), R1
+	MOVD p3+24(FP), R12
+	MOVD p1+8(FP), R14
+l2:
+	// a, b, c := in[(y-1)*w:], in[y*w:], in[(y+1)*w:]
+	SUB $1, R4, R15
+	MUL R1, R15, R15
+	CMP R15, R12
+	BLO l18
+	MUL R1, R4, R19
+	CMP R19, R12
+	BLO l19
+	ADD $1, R4, R20
+	MUL R1, R20, R20
+	CMP R20, R12
+	BLO l20
+	SUB R15, R12, R21
+	SUB R19, R12, R22
+	SUB R20, R12, R23
+	ADD $1, R19, R24
+	ADD R3, R19, R25
+	CMP R21, R2
+	BHS l3
+	CMP R22, R2
+	BHS l3
+	CMP R23, R2
+	BHS l3
+	CMP R14, R24
+	BHS l3
+	CMP R14, R25
+	BLO l4
+l3:
+	CMP $1, R2
+	BGT l21
+l4:
+	CBZ R7, l13
+	MOVD 32(RSP), R21
+	CBNZ R21, l13
+	MOVD 40(RSP), R22
+	CBZ R22, l6
+	ADD R15, R8, R23
+	ADD R19, R8, R24
+	ADD R20, R8, R25
+	ADD R19, R9, R26
+	MOVD $1, R12
+	PCALIGN $16
+l5:
+	// sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
+	ADD R12, R23, R14
+	FMOVQ -1(R14), F2
+	FMOVQ 15(R14), F3
+	FLDPQ (R14), (F4, F5)
+	UADDL_8B(6, 2, 4)
+	UADDL2_16B(2, 2, 4)
+	UADDL_8B(4, 3, 5)
+	UADDL2_16B(3, 3, 5)
+	FMOVQ 1(R14), F5
+	FMOVQ 17(R14), F7
+	UADDW_8B(6, 6, 5)
+	UADDW2_16B(2, 2, 5)
+	UADDW_8B(4, 4, 7)
+	UADDW2_16B(3, 3, 7)
+	// uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
+	ADD R12, R24, R14
+	FMOVQ -1(R14), F5
+	FMOVQ 15(R14), F7
+	UADDW_8B(6, 6, 5)
+	UADDW2_16B(2, 2, 5)
+	UADDW_8B(4, 4, 7)
+	UADDW2_16B(3, 3, 7)
+	FLDPQ (R14), (F5, F7)
+	UADDW_8B(6, 6, 5)
+	UADDW2_16B(2, 2, 5)
+	UADDW_8B(4, 4, 7)
+	UADDW2_16B(3, 3, 7)
+	FMOVQ 1(R14), F5
+	FMOVQ 17(R14), F7
+	UADDW_8B(6, 6, 5)
+	UADDW2_16B(2, 2, 5)
+	UADDW_8B(4, 4, 7)
+	UADDW2_16B(3, 3, 7)
+	// uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
+	ADD R12, R25, R14
+	FMOVQ -1(R14), F5
+	FMOVQ 15(R14), F7
+	UADDW_8B(6, 6, 5)
+	UADDW2_16B(2, 2, 5)
+	UADDW_8B(4, 4, 7)
+	UADDW2_16B(3, 3, 7)
+	FLDPQ (R14), (F5, F7)
+	UADDW_8B(6, 6, 5)
+	UADDW2_16B(2, 2, 5)
+	UADDW_8B(4, 4, 7)
+	UADDW2_16B(3, 3, 7)
+	FMOVQ 1(R14), F5
+	FMOVQ 17(R14), F7
+	UADDW_8B(6, 6, 5)
+	UADDW2_16B(2, 2, 5)
+	UADDW_8B(4, 4, 7)
+	UADDW2_16B(3, 3, 7)
+	// out[y*w+x] = uint8(sum / 9)
+	UMULL_4H(5, 6, 0)
+	UMULL2_8H(6, 6, 0)
+	UZP2_8H(5, 5, 6)
+	UMULL_4H(6, 2, 0)
+	UMULL2_8H(2, 2, 0)
+	UZP2_8H(2, 6, 2)
+	UMULL_4H(6, 4, 0)
+	UMULL2_8H(4, 4, 0)
+	UZP2_8H(4, 6, 4)
+	UMULL_4H(6, 3, 0)
+	UMULL2_8H(3, 3, 0)
+	UZP2_8H(3, 6, 3)
+	SQXTUN_8B(5, 5)
+	SQXTUN2_16B(5, 2)
+	SQXTUN_8B(2, 4)
+	SQXTUN2_16B(2, 3)
+	ADD R12, R26, R14
+	FSTPQ (F5, F2), (R14)
+	SUBS $85, R6
+	BLT yield1
+resume1:
+	// for x := 1; x < w-1; x++ {
+	ADD $32, R12, R12
+	CMP R11, R12
+	BLT l5
+	B l7
+l6:
+	MOVD $1, R12
+l7:
+	CMP R5, R12
+	BGE l14
+	SUB R12, R5, R14
+	CMP $16, R14
+	BLO l9
+	ADD R15, R8, R14
+	ADD R19, R8, R23
+	ADD R20, R8, R24
+	ADD R19, R9, R25
+	MOVD 48(RSP), R1
+l8:
+	ADD R12, R14, R26
+	FMOVQ -1(R26), F2
+	FMOVQ (R26), F3
+	UADDL_8B(4, 2, 3)
+	UADDL2_16B(2, 2, 3)
+	FMOVQ 1(R26), F3
+	UADDW_8B(4, 4, 3)
+	UADDW2_16B(2, 2, 3)
+	ADD R12, R23, R26
+	FMOVQ -1(R26), F3
+	UADDW_8B(4, 4, 3)
+	UADDW2_16B(2, 2, 3)
+	FMOVQ (R26), F3
+	UADDW_8B(4, 4, 3)
+	UADDW2_16B(2, 2, 3)
+	FMOVQ 1(R26), F3
+	UADDW_8B(4, 4, 3)
+	UADDW2_16B(2, 2, 3)
+	ADD R12, R24, R26
+	FMOVQ -1(R26), F3
+	UADDW_8B(4, 4, 3)
+	UADDW2_16B(2, 2, 3)
+	FMOVQ (R26), F3
+	UADDW_8B(4, 4, 3)
+	UADDW2_16B(2, 2, 3)
+	FMOVQ 1(R26), F3
+	UADDW_8B(4, 4, 3)
+	UADDW2_16B(2, 2, 3)
+	UMULL_4H(3, 4, 0)
+	UMULL2_8H(4, 4, 0)
+	UZP2_8H(3, 3, 4)
+	UMULL_4H(4, 2, 0)
+	UMULL2_8H(2, 2, 0)
+	UZP2_8H(2, 4, 2)
+	SQXTUN_8B(3, 3)
+	SQXTUN2_16B(3, 2)
+	STR_8B(3, 25, 12)
+	ADD $16, R12, R12
+	CMP R1, R12
+	BLT l8
+l9:
+	CMP R5, R12
+	BGE l14
+	ADD R15, R8, R1
+	ADD R19, R8, R14
+	ADD R20, R8, R23
+	ADD R19, R9, R24
+	MOVD 56(RSP), R25
+l10:
+	CMP R13, R12
+	BGE l12
+l11:
+	ADD R12, R1, R26
+	FMOVS -1(R26), F2
+	FMOVS (R26), F3
+	UADDL_8B(2, 2, 3)
+	FMOVS 1(R26), F3
+	UADDW_8B(2, 2, 3)
+	ADD R12, R14, R26
+	FMOVS -1(R26), F3
+	UADDW_8B(2, 2, 3)
+	FMOVS (R26), F3
+	UADDW_8B(2, 2, 3)
+	FMOVS 1(R26), F3
+	UADDW_8B(2, 2, 3)
+	ADD R12, R23, R26
+	FMOVS -1(R26), F3
+	UADDW_8B(2, 2, 3)
+	FMOVS (R26), F3
+	UADDW_8B(2, 2, 3)
+	FMOVS 1(R26), F3
+	UADDW_8B(2, 2, 3)
+	UMULL_4H(3, 2, 1)
+	UMULL2_8H(2, 2, 1)
+	UZP2_8H(2, 3, 2)
+	SQXTUN_8B(2, 2)
+	FMOVS F2, (R24)(R12)
+	ADD $4, R12, R12
+	CMP R13, R12
+	BLT l11
+l12:
+	CMP R5, R12
+	BLT l23
+	B l14
+l13:
+	MOVD $1, R12
+l14:
+	ADD R15, R8, R1
+	ADD R19, R8, R14
+	ADD R20, R8, R15
+	ADD R19, R9, R19
+	CMP R2, R12
+	BGE l16
+l15:
+	ADD R12, R1, R20
+	MOVBU -1(R20), R21
+	MOVBU (R20), R22
+	ADDW R22, R21, R21
+	MOVBU 1(R20), R20
+	ADDW R20, R21, R20
+	ADD R12, R14, R21
+	MOVBU -1(R21), R22
+	ADDW R22, R20, R20
+	MOVBU (R21), R22
+	ADDW R22, R20, R20
+	MOVBU 1(R21), R21
+	ADDW R21, R20, R20
+	ADD R12, R15, R21
+	MOVBU -1(R21), R22
+	ADDW R22, R20, R20
+	MOVBU (R21), R22
+	ADDW R22, R20, R20
+	MOVBU 1(R21), R21
+	ADDW R21, R20, R20
+	MULW R10, R20, R20
+	LSRW $14, R20, R20
+	MOVB R20, (R19)(R12)
+	SUBS $42, R6
+	BLT yield2
+resume2:
+	ADD $1, R12, R12
+	CMP R2, R12
+	BLT l15
+l16:
+	SUBS $841, R6
+	BLT yield3
+resume3:
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l1
+l17:
+	RET
+l18:
+	PANIC(4, R15, R12)
+l19:
+	PANIC(4, R19, R12)
+l20:
+	PANIC(4, R20, R12)
+l21:
+	ADD R15, R8, R4
+	ADD R19, R8, R15
+	ADD R20, R8, R20
+	ADD R19, R9, R24
+	MOVD $1, R25
+l22:
+	SUB $1, R25, R26
+	CMP R26, R21
+	BLS l25
+	CMP R25, R21
+	BLS l26
+	ADD $1, R25, R0
+	CMP R0, R21
+	BLS l27
+	CMP R26, R22
+	BLS l28
+	CMP R25, R22
+	BLS l29
+	CMP R0, R22
+	BLS l30
+	CMP R26, R23
+	BLS l31
+	CMP R25, R23
+	BLS l32
+	CMP R0, R23
+	BLS l33
+	ADD R25, R19, R26
+	CMP R26, R14
+	BLS l34
+	ADD R25, R4, R26
+	MOVBU -1(R26), R0
+	MOVBU (R26), R3
+	ADDW R3, R0, R0
+	MOVBU 1(R26), R26
+	ADDW R26, R0, R26
+	ADD R25, R15, R0
+	MOVBU -1(R0), R3
+	ADDW R3, R26, R26
+	MOVBU (R0), R3
+	ADDW R3, R26, R26
+	MOVBU 1(R0), R0
+	ADDW R0, R26, R26
+	ADD R25, R20, R0
+	MOVBU -1(R0), R3
+	ADDW R3, R26, R26
+	MOVBU (R0), R3
+	ADDW R3, R26, R26
+	MOVBU 1(R0), R0
+	ADDW R0, R26, R26
+	MULW R10, R26, R26
+	LSRW $14, R26, R26
+	MOVB R26, (R24)(R25)
+	SUBS $62, R6
+	BLT yield4
+resume4:
+	ADD $1, R25, R25
+	CMP R2, R25
+	BLT l22
+	PANIC(5, $0, $0)
+l23:
+	SUB R9, R8, R26
+	MOVD p4+32(FP), R22
+	SUB R22, R26, R21
+	ADD $4, R21, R21
+	ADD $4, R26, R10
+	ADD R22, R26, R26
+	ADD $4, R26, R26
+	CMP $9, R21
+	BLO l24
+	CMP $9, R10
+	BLO l24
+	CMP $9, R26
+	BHS l35
+l24:
+	MOVD $1821, R10
+	MOVD 32(RSP), R21
+	MOVD 40(RSP), R22
+	B l14
+l25:
+	PANIC(5, R26, R21)
+l26:
+	PANIC(5, R25, R21)
+l27:
+	PANIC(5, R0, R21)
+l28:
+	PANIC(6, R26, R22)
+l29:
+	PANIC(6, R25, R22)
+l30:
+	PANIC(6, R0, R22)
+l31:
+	PANIC(7, R26, R23)
+l32:
+	PANIC(7, R25, R23)
+l33:
+	PANIC(7, R0, R23)
+l34:
+	PANIC(8, R26, R14)
+l35:
+	MOVD $1821, R10
+	MOVD 32(RSP), R21
+	MOVD 40(RSP), R22
+	MOVD R25, R12
+	B l10
+yield1:
+	MOVD R19, 64(RSP)
+	MOVD R20, 72(RSP)
+	MOVD R21, 80(RSP)
+	MOVD R22, 88(RSP)
+	MOVD R23, 96(RSP)
+	MOVD R24, 104(RSP)
+	MOVD R25, 112(RSP)
+	MOVD R26, 120(RSP)
+	MOVD p2+16(FP), R6
+	MOVD 96(RSP), R16
+	SUB R6, R16
+	MOVD R16, 96(RSP)
+	MOVD 104(RSP), R16
+	SUB R6, R16
+	MOVD R16, 104(RSP)
+	MOVD 112(RSP), R16
+	SUB R6, R16
+	MOVD R16, 112(RSP)
+	MOVD p0+0(FP), R6
+	MOVD 120(RSP), R16
+	SUB R6, R16
+	MOVD R16, 120(RSP)
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R6
+	MOVD 96(RSP), R16
+	ADD R6, R16
+	MOVD R16, 96(RSP)
+	MOVD 104(RSP), R16
+	ADD R6, R16
+	MOVD R16, 104(RSP)
+	MOVD 112(RSP), R16
+	ADD R6, R16
+	MOVD R16, 112(RSP)
+	MOVD p0+0(FP), R6
+	MOVD 120(RSP), R16
+	ADD R6, R16
+	MOVD R16, 120(RSP)
+	MOVD p2+16(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD 64(RSP), R19
+	MOVD 72(RSP), R20
+	MOVD 80(RSP), R21
+	MOVD 88(RSP), R22
+	MOVD 96(RSP), R23
+	MOVD 104(RSP), R24
+	MOVD 112(RSP), R25
+	MOVD 120(RSP), R26
+	MOVD $200000, R6
+	B resume1
+yield2:
+	MOVD R19, 64(RSP)
+	MOVD p2+16(FP), R6
+	SUB R6, R1
+	SUB R6, R14
+	SUB R6, R15
+	MOVD p0+0(FP), R6
+	MOVD 64(RSP), R16
+	SUB R6, R16
+	MOVD R16, 64(RSP)
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R6
+	ADD R6, R1
+	ADD R6, R14
+	ADD R6, R15
+	MOVD p0+0(FP), R6
+	MOVD 64(RSP), R16
+	ADD R6, R16
+	MOVD R16, 64(RSP)
+	MOVD p2+16(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD 64(RSP), R19
+	MOVD $200000, R6
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD $200000, R6
+	B resume3
+yield4:
+	MOVD R19, 64(RSP)
+	MOVD R21, 72(RSP)
+	MOVD R22, 80(RSP)
+	MOVD R23, 88(RSP)
+	MOVD R25, 96(RSP)
+	MOVD R20, 104(RSP)
+	MOVD R24, 112(RSP)
+	MOVD p2+16(FP), R6
+	SUB R6, R4
+	SUB R6, R15
+	MOVD 104(RSP), R16
+	SUB R6, R16
+	MOVD R16, 104(RSP)
+	MOVD p0+0(FP), R6
+	MOVD 112(RSP), R16
+	SUB R6, R16
+	MOVD R16, 112(RSP)
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R6
+	ADD R6, R4
+	ADD R6, R15
+	MOVD 104(RSP), R16
+	ADD R6, R16
+	MOVD R16, 104(RSP)
+	MOVD p0+0(FP), R6
+	MOVD 112(RSP), R16
+	ADD R6, R16
+	MOVD R16, 112(RSP)
+	MOVD p2+16(FP), R8
+	MOVD p0+0(FP), R9
+	MOVD 64(RSP), R19
+	MOVD 72(RSP), R21
+	MOVD 80(RSP), R22
+	MOVD 88(RSP), R23
+	MOVD 96(RSP), R25
+	MOVD 104(RSP), R20
+	MOVD 112(RSP), R24
+	MOVD $200000, R6
+	B resume4
+
+TEXT ·lanes_CopyToCompiled_32_int32_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	SUB $32, R0, R1
+	LSR $5, R1, R1
+	LSL $5, R1, R1
+	MOVD p1+8(FP), R2
+	SUB R1, R2, R3
+	SUB $31, R0, R0
+	CMP R2, R1
+	BHI l1
+	CMP $31, R2
+	BLS l1
+	CMP $31, R3
+	BLS l1
+	CMP $0, R3
+	BGE l2
+l1:
+	CMP $0, R0
+	BGT l5
+	RET
+l2:
+	CMP $0, R0
+	BLE l4
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $0, R2
+	MOVD $200000, R1
+	PCALIGN $16
+l3:
+	// simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
+	ADD R2<<2, R4, R3
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	FLDPQ 64(R3), (F4, F5)
+	FLDPQ 96(R3), (F6, F7)
+	ADD R2<<2, R5, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	FSTPQ (F4, F5), 64(R3)
+	FSTPQ (F6, F7), 96(R3)
+	SUBS $10, R1
+	BLT yield1
+resume1:
+	// for i := 0; i+n <= len(src); i += n {
+	ADD $32, R2, R2
+	CMP R0, R2
+	BLT l3
+l4:
+	RET
+l5:
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $0, R3
+	MOVD $200000, R1
+l6:
+	CMP R3, R2
+	BLO l7
+	SUB R3, R2, R6
+	CMP $31, R6
+	BLS l8
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 96(R6), (F6, F7)
+	ADD R3<<2, R5, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	FSTPQ (F4, F5), 64(R6)
+	FSTPQ (F6, F7), 96(R6)
+	SUBS $15, R1
+	BLT yield2
+resume2:
+	ADD $32, R3, R3
+	CMP R0, R3
+	BLT l6
+	PANIC(9, $0, $0)
+l7:
+	PANIC(9, R3, R2)
+l8:
+	PANIC(11, $31, R6)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $200000, R1
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R5
+	MOVD $200000, R1
+	B resume2
+
+TEXT ·lanes_Count_NEON(SB), $16-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	CMP $4, R0
+	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVBU p2+16(FP), R2
+	DUP_GENERAL_16B(0, 2)
+	MOVD p0+0(FP), R5
+	VMOVI $0, V1.B16
+	MOVD $0, R4
+	MOVD $200000, R3
+	PCALIGN $16
+l1:
+	// for _, v := range in {
+	ADD R4, R5, R6
+	FLDPQ (R6), (F2, F3)
+	// if v == value {
+	CMEQ_16B(2, 0, 2)
+	CMEQ_16B(3, 0, 3)
+	FLDPQ 32(R6), (F4, F5)
+	CMEQ_16B(4, 0, 4)
+	CMEQ_16B(5, 0, 5)
+	ADD_16B(2, 2, 4)
+	ADD_16B(3, 3, 5)
+	ADD_16B(2, 2, 3)
+	NEG_16B(2, 2)
+	UADDLP_16B(2, 2)
+	UADDLP_8H(2, 2)
+	UADALP_4S(1, 2)
+	SUBS $22, R3
+	BLT yield1
+resume1:
+	ADD $64, R4, R4
+	CMP R1, R4
+	BLT l1
+	DUP_LANE_2D(0, 1, 1)
+	ADD_2D(0, 1, 0)
+	MOV_OUT_2D(1, 0, 0)
+	CMP R0, R4
+	BLT l3
+	MOVD R1, r0+24(FP)
+	RET
+l2:
+	MOVD $0, R1
+	MOVD $0, R4
+	CMP R0, R4
+	BGE l11
+l3:
+	SUB R4, R0, R2
+	CMP $16, R2
+	BLO l5
+	SUB $15, R0, R2
+	MOVBU p2+16(FP), R3
+	DUP_GENERAL_16B(0, 3)
+	MOVD p0+0(FP), R5
+	VMOVI $0, V1.B16
+l4:
+	LDR_8B(2, 5, 4)
+	CMEQ_16B(2, 0, 2)
+	NEG_16B(2, 2)
+	UADDLP_16B(2, 2)
+	UADDLP_8H(2, 2)
+	UADALP_4S(1, 2)
+	ADD $16, R4, R4
+	CMP R2, R4
+	BLT l4
+	DUP_LANE_2D(0, 1, 1)
+	ADD_2D(0, 1, 0)
+	MOV_OUT_2D(2, 0, 0)
+	ADD R2, R1, R1
+l5:
+	CMP R0, R4
+	BGE l11
+	SUB R4, R0, R2
+	CMP $4, R2
+	BLO l8
+	SUB $3, R0, R2
+	MOVBU p2+16(FP), R3
+	DUP_GENERAL_16B(0, 3)
+	MOVD p0+0(FP), R5
+	VMOVI $0, V1.B16
+l6:
+	FMOVS (R5)(R4), F2
+	CMEQ_16B(2, 0, 2)
+	NEG_16B(2, 2)
+	UXTL_8B(2, 2)
+	SADDLP_8H(2, 2)
+	UADDW_2S(1, 1, 2)
+	ADD $4, R4, R4
+	CMP R2, R4
+	BLT l6
+	DUP_LANE_2D(0, 1, 1)
+	ADD_2D(0, 1, 0)
+	MOV_OUT_2D(2, 0, 0)
+	ADD R2, R1, R1
+	CMP R0, R4
+	BLT l9
+	MOVD R1, r0+24(FP)
+	RET
+l7:
+	MOVD $0, R1
+	MOVD $0, R4
+l8:
+	CMP R0, R4
+	BGE l11
+l9:
+	MOVBU p2+16(FP), R3
+	MOVD p0+0(FP), R5
+l10:
+	MOVBU (R5)(R4), R2
+	CMPW R3, R2
+	CSET EQ, R2
+	// n++
+	ADD R2, R1, R1
+	ADD $1, R4, R4
+	CMP R0, R4
+	BLT l10
+l11:
+	MOVD R1, r0+24(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R5
+	MOVD $200000, R3
+	B resume1
+
+TEXT ·lanes_DotF32_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BLT l10
+	CMP $4, R0
+	BLO l5
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $cdf141773470b<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $cdf141773470b<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cdf141773470b<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cdf141773470b<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for i, v := range x {
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F4, F5)
+	// sum += v * y[i]
+	ADD R3<<2, R5, R7
+	FLDPQ (R7), (F6, F7)
+	FMLA_4S(3, 4, 6)
+	FMLA_4S(2, 5, 7)
+	FLDPQ 32(R6), (F4, F5)
+	FLDPQ 32(R7), (F6, F7)
+	FMLA_4S(1, 4, 6)
+	FMLA_4S(0, 5, 7)
+	SUBS $11, R2
+	BLT yield1
+resume1:
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+	FADD_4S(1, 3, 1)
+	FADD_4S(0, 2, 0)
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	VMOVI $0, V1.B16
+	FADDS F1, F0, F0
+	CMP R0, R3
+	BLT l3
+	FMOVS F0, r0+32(FP)
+	RET
+l2:
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	CMP R0, R3
+	BGE l9
+l3:
+	SUB R3, R0, R1
+	CMP $4, R1
+	BLO l6
+	SUB $3, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $cdf141773470b<>(SB), R16
+	FMOVQ (R16), F1
+l4:
+	ADD R3<<2, R4, R2
+	FMOVQ (R2), F2
+	ADD R3<<2, R5, R2
+	FMOVQ (R2), F3
+	FMLA_4S(1, 2, 3)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l4
+	DUP_LANE_2D(2, 1, 1)
+	FADD_4S(1, 1, 2)
+	DUP_LANE_4S(2, 1, 1)
+	FADD_4S(1, 1, 2)
+	FADDS F0, F1, F0
+	CMP R0, R3
+	BLT l7
+	FMOVS F0, r0+32(FP)
+	RET
+l5:
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+l6:
+	CMP R0, R3
+	BGE l9
+l7:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l8:
+	FMOVS (R4)(R3<<2), F1
+	FMOVS (R5)(R3<<2), F2
+	FMADDS F2, F0, F1, F0
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l8
+l9:
+	FMOVS F0, r0+32(FP)
+	RET
+l10:
+	CMP $0, R0
+	BLE l12
+	MOVD $0, R3
+	MOVD $200000, R2
+l11:
+	CMP R3, R1
+	BLS l13
+	SUBS $3, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l11
+l12:
+	PANIC(12, $0, $0)
+l13:
+	PANIC(12, R3, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD $200000, R2
+	B resume2
+
+TEXT ·lanes_DotI8_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BLT l12
+	CMP $4, R0
+	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for i, v := range x {
+	ADD R3, R4, R6
+	FLDPQ (R6), (F1, F2)
+	FLDPQ 32(R6), (F3, F4)
+	// sum += int32(v) * int32(y[i])
+	ADD R3, R5, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	SMULL_8B(9, 1, 5)
+	SADDLP_8H(9, 9)
+	SMULL2_16B(1, 1, 5)
+	SADDLP_8H(1, 1)
+	SMULL_8B(5, 2, 6)
+	SADDLP_8H(5, 5)
+	SMULL2_16B(2, 2, 6)
+	SADDLP_8H(2, 2)
+	SMULL_8B(6, 3, 7)
+	SADALP_8H(9, 6)
+	SMULL2_16B(3, 3, 7)
+	SADALP_8H(1, 3)
+	SMULL_8B(3, 4, 8)
+	SADALP_8H(5, 3)
+	SMULL2_16B(3, 4, 8)
+	SADALP_8H(2, 3)
+	ADD_4S(3, 9, 5)
+	ADD_4S(1, 1, 2)
+	ADD_4S(1, 3, 1)
+	ADD_4S(0, 0, 1)
+	SUBS $41, R2
+	BLT yield1
+resume1:
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	ADDV_4S(0, 0)
+	MOV_OUT_2S(1, 0, 0)
+	CMP R0, R3
+	BLT l3
+	MOVW R1, r0+32(FP)
+	RET
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+	CMP R0, R3
+	BGE l11
+l3:
+	SUB R3, R0, R2
+	CMP $16, R2
+	BLO l5
+	SUB $15, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V0.B16
+l4:
+	LDR_8B(1, 4, 3)
+	LDR_8B(2, 5, 3)
+	SMULL_8B(3, 1, 2)
+	SADDLP_8H(3, 3)
+	SMULL2_16B(1, 1, 2)
+	SADALP_8H(3, 1)
+	ADD_4S(0, 0, 3)
+	ADD $16, R3, R3
+	CMP R2, R3
+	BLT l4
+	ADDV_4S(0, 0)
+	MOV_OUT_2S(2, 0, 0)
+	ADDW R2, R1, R1
+l5:
+	CMP R0, R3
+	BGE l11
+	SUB R3, R0, R2
+	CMP $4, R2
+	BLO l8
+	SUB $3, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+l6:
+	FMOVS (R4)(R3), F2
+	FMOVS (R5)(R3), F3
+	SMULL_8B(2, 2, 3)
+	SADDLP_8H(2, 2)
+	ZIP1_2D(2, 2, 1)
+	ADD_4S(0, 0, 2)
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT l6
+	ADDV_4S(0, 0)
+	MOV_OUT_2S(2, 0, 0)
+	ADDW R2, R1, R1
+	CMP R0, R3
+	BLT l9
+	MOVW R1, r0+32(FP)
+	RET
+l7:
+	MOVD $0, R1
+	MOVD $0, R3
+l8:
+	CMP R0, R3
+	BGE l11
+l9:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l10:
+	MOVB (R4)(R3), R2
+	MOVB (R5)(R3), R6
+	MADDW R6, R1, R2, R1
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l10
+l11:
+	MOVW R1, r0+32(FP)
+	RET
+l12:
+	CMP $0, R0
+	BLE l14
+	MOVD $0, R3
+	MOVD $200000, R2
+l13:
+	CMP R3, R1
+	BLS l15
+	SUBS $3, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l13
+l14:
+	PANIC(13, $0, $0)
+l15:
+	PANIC(13, R3, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD $200000, R2
+	B resume2
+
+TEXT ·lanes_DotI8_NEON_ByteDots(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BLT l12
+	CMP $4, R0
+	BLO l7
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V1.B16
+	VMOVI $0, V0.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for i, v := range x {
+	ADD R3, R4, R6
+	FLDPQ (R6), (F2, F3)
+	// sum += int32(v) * int32(y[i])
+	ADD R3, R5, R7
+	FLDPQ (R7), (F4, F5)
+	VMOV V1.B16, V6.B16
+	SDOT_16B(6, 2, 4)
+	VMOV V1.B16, V2.B16
+	SDOT_16B(2, 3, 5)
+	FLDPQ 32(R6), (F3, F4)
+	FLDPQ 32(R7), (F5, F7)
+	SDOT_16B(6, 3, 5)
+	SDOT_16B(2, 4, 7)
+	ADD_4S(2, 6, 2)
+	ADD_4S(0, 0, 2)
+	SUBS $20, R2
+	BLT yield1
+resume1:
+	ADD $64, R3, R3
+	CMP R1, R3
+	BLT l1
+	ADDV_4S(0, 0)
+	MOV_OUT_2S(1, 0, 0)
+	CMP R0, R3
+	BLT l3
+	MOVW R1, r0+32(FP)
+	RET
+l2:
+	MOVD $0, R1
+	MOVD $0, R3
+	CMP R0, R3
+	BGE l11
+l3:
+	SUB R3, R0, R2
+	CMP $16, R2
+	BLO l5
+	SUB $15, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	VMOVI $0, V0.B16
+l4:
+	LDR_8B(1, 4, 3)
+	LDR_8B(2, 5, 3)
+	SDOT_16B(0, 1, 2)
+	ADD $16, R3, R3
+	CMP R2, R3
+	BLT l4
+	ADDV_4S(0, 0)
+	MOV_OUT_2S(2, 0, 0)
+	ADDW R2, R1, R1
+l5:
+	CMP R0, R3
+	BGE l11
+	SUB R3, R0, R2
+	CMP $4, R2
+	BLO l8
+	SUB $3, R0, R2
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $c237551871fd9<>(SB), R16
+	FMOVQ (R16), F1
+	VMOVI $0, V2.B16
+	VMOVI $0, V0.B16
+l6:
+	FMOVS (R4)(R3), F3
+	FMOVS (R5)(R3), F4
+	VMOV V2.B16, V5.B16
+	SDOT_16B(5, 3, 4)
+	TBL_16B(3, 5, 1)
+	ADD_4S(0, 0, 3)
+	ADD $4, R3, R3
+	CMP R2, R3
+	BLT l6
+	ADDV_4S(0, 0)
+	MOV_OUT_2S(2, 0, 0)
+	ADDW R2, R1, R1
+	CMP R0, R3
+	BLT l9
+	MOVW R1, r0+32(FP)
+	RET
+l7:
+	MOVD $0, R1
+	MOVD $0, R3
+l8:
+	CMP R0, R3
+	BGE l11
+l9:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+l10:
+	MOVB (R4)(R3), R2
+	MOVB (R5)(R3), R6
+	MADDW R6, R1, R2, R1
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l10
+l11:
+	MOVW R1, r0+32(FP)
+	RET
+l12:
+	CMP $0, R0
+	BLE l14
+	MOVD $0, R3
+	MOVD $200000, R2
+l13:
+	CMP R3, R1
+	BLS l15
+	SUBS $3, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l13
+l14:
+	PANIC(13, $0, $0)
+l15:
+	PANIC(13, R3, R1)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD $200000, R2
+	B resume2
+
+TEXT ·lanes_Empty_NEON(SB), $8-8
+	NO_LOCAL_POINTERS
+	// func empty(esimd.Item) {}
+	RET
+	// Never runs. The assembler leaves out the stack check of a function without a call.
+	CALL ·lanesYieldInKernel(SB)
+	RET
+
+TEXT ·lanes_Filter_NEON(SB), $1152-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	CMP $4, R0
+	BLO l17
+	MOVD p1+8(FP), R1
+	// func filter(out, in []int32, threshold int32) int {
+	LSL $2, R1, R2
+	LSL $2, R0, R3
+	ADD R1<<2, R3, R3
+	SUB $1, R3, R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	SUB R4, R5, R6
+	ADD R0<<2, R6, R6
+	SUB $1, R6, R6
+	SUB R5, R4, R7
+	ADD $4, R7, R7
+	CMP R6, R3
+	BLS l1
+	CMP $4, R7
+	BGT l17
+l1:
+	CMP $128, R0
+	BLO l9
+	SUB $15, R0, R3
+	MOVWU p4+32(FP), R6
+	DUP_GENERAL_4S(0, 6)
+	MOVD $c4f656cb568e3<>(SB), R11
+	MOVD $48(RSP), R12
+	MOVD $4841987667533046032, R13
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $0, R8
+	MOVD $0, R10
+	MOVD $0, R9
+	MOVD $200000, R7
+	B l3
+	PCALIGN $16
+l2:
+	MOVD R26, R8
+l3:
+	// for _, v := range in {
+	ADD R9<<2, R5, R14
+	FLDPQ (R14), (F2, F3)
+	// if v > threshold {
+	CMGT_4S(4, 2, 0)
+	CMGT_4S(5, 3, 0)
+	FLDPQ 32(R14), (F6, F7)
+	CMGT_4S(8, 6, 0)
+	CMGT_4S(9, 7, 0)
+	UZP1_8H(4, 4, 5)
+	UZP1_8H(5, 8, 9)
+	UZP1_16B(4, 4, 5)
+	AND_16B(4, 4, 1)
+	EXT_16B(5, 4, 4, 8)
+	ZIP1_16B(4, 4, 5)
+	ADDV_8H(4, 4)
+	FMOVS F4, R14
+	AND $15, R14, R15
+	LSL $2, R15, R19
+	LSR R19, R13, R19
+	AND $7, R19, R19
+	LSR $4, R14, R20
+	AND $15, R20, R20
+	LSL $2, R20, R21
+	LSR R21, R13, R21
+	AND $7, R21, R21
+	ADD R21, R19, R22
+	LSR $8, R14, R23
+	AND $15, R23, R23
+	LSL $2, R23, R24
+	LSR R24, R13, R24
+	AND $7, R24, R24
+	ADD R24, R22, R22
+	LSR $12, R14, R14
+	FMOVD R14, F4
+	CNT_16B(4, 4)
+	ADDV_8B(4, 4)
+	FMOVS F4, R25
+	ADD R25, R22, R22
+	ADD R22, R8, R26
+	// out[n] = v
+	CMP R26, R1
+	BLO l5
+	ADD R15<<4, R11, R15
+	FMOVQ (R15), F4
+	TBL_16B(2, 2, 4)
+	ADD R10<<2, R12, R15
+	FMOVQ F2, (R15)
+	ADD R20<<4, R11, R15
+	FMOVQ (R15), F2
+	TBL_16B(2, 3, 2)
+	ADD R19, R10, R15
+	ADD R15<<2, R12, R19
+	FMOVQ F2, (R19)
+	ADD R23<<4, R11, R19
+	FMOVQ (R19), F2
+	TBL_16B(2, 6, 2)
+	ADD R21, R15, R15
+	ADD R15<<2, R12, R19
+	FMOVQ F2, (R19)
+	AND $15, R14, R14
+	ADD R14<<4, R11, R14
+	FMOVQ (R14), F2
+	TBL_16B(2, 7, 2)
+	ADD R24, R15, R14
+	ADD R14<<2, R12, R15
+	FMOVQ F2, (R15)
+	ADD R22, R10, R15
+	CMP $256, R15
+	BGE l23
+	MOVD $0, R8
+l4:
+	SUBS $143, R7
+	BLT yield1
+resume1:
+	ADD R25, R14, R10
+	ADD R8, R10, R10
+	ADD $16, R9, R9
+	CMP R3, R9
+	BLT l2
+	MOVD R26, R8
+l5:
+	LSL $2, R10, R3
+	CMP $16, R3
+	BLT l7
+	SUB R10, R8, R14
+	LSL $2, R14, R14
+	SUB R10<<2, R2, R2
+	CMP $0, R14
+	BLT l10
+	CMP R2, R14
+	BGT l10
+	SUB $16, R3, R2
+	LSL $2, R8, R14
+	SUB R10<<2, R14, R10
+	ADD R10, R4, R10
+	CMP $0, R3
+	BLE l10
+	MOVD $0, R14
+l6:
+	CMP R2, R14
+	CSEL LT, R14, R2, R15
+	LDR_8B(0, 12, 15)
+	STR_8B(0, 10, 15)
+	ADD $16, R14, R14
+	CMP R3, R14
+	BLT l6
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+40(FP)
+	RET
+l7:
+	SUB R10, R8, R14
+	LSL $2, R14, R14
+	SUB R10<<2, R2, R2
+	CMP $0, R14
+	BLT l10
+	CMP R2, R14
+	BGT l10
+	LSL $2, R8, R2
+	SUB R10<<2, R2, R2
+	ADD R2, R4, R2
+	CMP $0, R3
+	BLE l10
+	MOVD $0, R10
+l8:
+	MOVWU (R12)(R10), R14
+	MOVW R14, (R2)(R10)
+	ADD $4, R10, R10
+	CMP R3, R10
+	BLT l8
+	CMP R0, R9
+	BLT l11
+	MOVD R8, r0+40(FP)
+	RET
+l9:
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $200000, R7
+l10:
+	CMP R0, R9
+	BGE l22
+l11:
+	SUB R9, R0, R2
+	CMP $4, R2
+	BLO l18
+	SUB $3, R0, R2
+	MOVWU p4+32(FP), R6
+	DUP_GENERAL_4S(0, 6)
+	MOVD $1136(RSP), R3
+	MOVD $c4f656cb568e3<>(SB), R11
+	MOVD $4841987667533046032, R13
+	MOVD $c42183e5adfb1<>(SB), R16
+	FMOVQ (R16), F1
+	B l13
+	PCALIGN $16
+l12:
+	MOVD R14, R8
+l13:
+	ADD R9<<2, R5, R10
+	FMOVQ (R10), F2
+	CMGT_4S(3, 2, 0)
+	AND_16B(3, 3, 1)
+	ADDV_4S(3, 3)
+	FMOVS F3, R10
+	LSL $2, R10, R12
+	LSR R12, R13, R12
+	AND $7, R12, R12
+	ADD R12, R8, R14
+	CMP R14, R8
+	CSEL HS, R8, R14, R15
+	CMP R15, R1
+	BLO l18
+	ADD R10<<4, R11, R10
+	FMOVQ (R10), F3
+	TBL_16B(2, 2, 3)
+	FMOVQ F2, 1136(RSP)
+	LSL $2, R12, R10
+	CMP $16, R10
+	BLT l14
+	ADD R12<<2, R3, R8
+	FMOVQ -16(R8), F2
+	ADD R14<<2, R4, R8
+	FMOVQ F2, -16(R8)
+	B l16
+l14:
+	CMP $8, R10
+	BLT l15
+	FMOVD 1136(RSP), F2
+	ADD R8<<2, R4, R8
+	FMOVD F2, (R8)
+	ADD R12<<2, R3, R8
+	FMOVD -8(R8), F2
+	ADD R14<<2, R4, R8
+	FMOVD F2, -8(R8)
+	B l16
+l15:
+	CMP $4, R10
+	BLT l16
+	FMOVS 1136(RSP), F2
+	ADD R8<<2, R4, R8
+	FMOVS F2, (R8)
+	ADD R12<<2, R3, R8
+	FMOVS -4(R8), F2
+	ADD R14<<2, R4, R8
+	FMOVS F2, -4(R8)
+l16:
+	SUBS $12, R7
+	BLT yield2
+resume2:
+	ADD $4, R9, R9
+	CMP R2, R9
+	BLT l12
+	MOVD R14, R8
+	CMP R0, R9
+	BLT l19
+	MOVD R8, r0+40(FP)
+	RET
+l17:
+	MOVD $0, R8
+	MOVD $0, R9
+	MOVD $200000, R7
+l18:
+	CMP R0, R9
+	BGE l22
+l19:
+	MOVD p1+8(FP), R1
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVWU p4+32(FP), R6
+l20:
+	MOVWU (R5)(R9<<2), R2
+	CMPW R2, R6
+	CSET LT, R3
+	CMPW R2, R6
+	BGE l21
+	CMP R8, R1
+	BLS l25
+	MOVW R2, (R4)(R8<<2)
+l21:
+	SUBS $12, R7
+	BLT yield3
+resume3:
+	ADD R3, R8, R8
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l20
+l22:
+	MOVD R8, r0+40(FP)
+	RET
+l23:
+	SUB R10, R8, R8
+	LSL $2, R8, R10
+	SUB $1024, R2, R15
+	CMP $0, R10
+	BLT l24
+	CMP R15, R10
+	BGT l24
+	FMOVQ 48(RSP), F2
+	ADD R8<<2, R4, R8
+	FMOVQ F2, (R8)
+	FMOVQ 64(RSP), F2
+	FMOVQ F2, 16(R8)
+	FMOVQ 80(RSP), F2
+	FMOVQ F2, 32(R8)
+	FMOVQ 96(RSP), F2
+	FMOVQ F2, 48(R8)
+	FMOVQ 112(RSP), F2
+	FMOVQ F2, 64(R8)
+	FMOVQ 128(RSP), F2
+	FMOVQ F2, 80(R8)
+	FMOVQ 144(RSP), F2
+	FMOVQ F2, 96(R8)
+	FMOVQ 160(RSP), F2
+	FMOVQ F2, 112(R8)
+	FMOVQ 176(RSP), F2
+	FMOVQ F2, 128(R8)
+	FMOVQ 192(RSP), F2
+	FMOVQ F2, 144(R8)
+	FMOVQ 208(RSP), F2
+	FMOVQ F2, 160(R8)
+	FMOVQ 224(RSP), F2
+	FMOVQ F2, 176(R8)
+	FMOVQ 240(RSP), F2
+	FMOVQ F2, 192(R8)
+	FMOVQ 256(RSP), F2
+	FMOVQ F2, 208(R8)
+	FMOVQ 272(RSP), F2
+	FMOVQ F2, 224(R8)
+	FMOVQ 288(RSP), F2
+	FMOVQ F2, 240(R8)
+	FMOVQ 304(RSP), F2
+	FMOVQ F2, 256(R8)
+	FMOVQ 320(RSP), F2
+	FMOVQ F2, 272(R8)
+	FMOVQ 336(RSP), F2
+	FMOVQ F2, 288(R8)
+	FMOVQ 352(RSP), F2
+	FMOVQ F2, 304(R8)
+	FMOVQ 368(RSP), F2
+	FMOVQ F2, 320(R8)
+	FMOVQ 384(RSP), F2
+	FMOVQ F2, 336(R8)
+	FMOVQ 400(RSP), F2
+	FMOVQ F2, 352(R8)
+	FMOVQ 416(RSP), F2
+	FMOVQ F2, 368(R8)
+	FMOVQ 432(RSP), F2
+	FMOVQ F2, 384(R8)
+	FMOVQ 448(RSP), F2
+	FMOVQ F2, 400(R8)
+	FMOVQ 464(RSP), F2
+	FMOVQ F2, 416(R8)
+	FMOVQ 480(RSP), F2
+	FMOVQ F2, 432(R8)
+	FMOVQ 496(RSP), F2
+	FMOVQ F2, 448(R8)
+	FMOVQ 512(RSP), F2
+	FMOVQ F2, 464(R8)
+	FMOVQ 528(RSP), F2
+	FMOVQ F2, 480(R8)
+	FMOVQ 544(RSP), F2
+	FMOVQ F2, 496(R8)
+	FMOVQ 560(RSP), F2
+	FMOVQ F2, 512(R8)
+	FMOVQ 576(RSP), F2
+	FMOVQ F2, 528(R8)
+	FMOVQ 592(RSP), F2
+	FMOVQ F2, 544(R8)
+	FMOVQ 608(RSP), F2
+	FMOVQ F2, 560(R8)
+	FMOVQ 624(RSP), F2
+	FMOVQ F2, 576(R8)
+	FMOVQ 640(RSP), F2
+	FMOVQ F2, 592(R8)
+	FMOVQ 656(RSP), F2
+	FMOVQ F2, 608(R8)
+	FMOVQ 672(RSP), F2
+	FMOVQ F2, 624(R8)
+	FMOVQ 688(RSP), F2
+	FMOVQ F2, 640(R8)
+	FMOVQ 704(RSP), F2
+	FMOVQ F2, 656(R8)
+	FMOVQ 720(RSP), F2
+	FMOVQ F2, 672(R8)
+	FMOVQ 736(RSP), F2
+	FMOVQ F2, 688(R8)
+	FMOVQ 752(RSP), F2
+	FMOVQ F2, 704(R8)
+	FMOVQ 768(RSP), F2
+	FMOVQ F2, 720(R8)
+	FMOVQ 784(RSP), F2
+	FMOVQ F2, 736(R8)
+	FMOVQ 800(RSP), F2
+	FMOVQ F2, 752(R8)
+	FMOVQ 816(RSP), F2
+	FMOVQ F2, 768(R8)
+	FMOVQ 832(RSP), F2
+	FMOVQ F2, 784(R8)
+	FMOVQ 848(RSP), F2
+	FMOVQ F2, 800(R8)
+	FMOVQ 864(RSP), F2
+	FMOVQ F2, 816(R8)
+	FMOVQ 880(RSP), F2
+	FMOVQ F2, 832(R8)
+	FMOVQ 896(RSP), F2
+	FMOVQ F2, 848(R8)
+	FMOVQ 912(RSP), F2
+	FMOVQ F2, 864(R8)
+	FMOVQ 928(RSP), F2
+	FMOVQ F2, 880(R8)
+	FMOVQ 944(RSP), F2
+	FMOVQ F2, 896(R8)
+	FMOVQ 960(RSP), F2
+	FMOVQ F2, 912(R8)
+	FMOVQ 976(RSP), F2
+	FMOVQ F2, 928(R8)
+	FMOVQ 992(RSP), F2
+	FMOVQ F2, 944(R8)
+	FMOVQ 1008(RSP), F2
+	FMOVQ F2, 960(R8)
+	FMOVQ 1024(RSP), F2
+	FMOVQ F2, 976(R8)
+	FMOVQ 1040(RSP), F2
+	FMOVQ F2, 992(R8)
+	FMOVQ 1056(RSP), F2
+	FMOVQ F2, 1008(R8)
+l24:
+	FMOVQ 1072(RSP), F2
+	FMOVQ F2, 48(RSP)
+	FMOVQ 1088(RSP), F2
+	FMOVQ F2, 64(RSP)
+	FMOVQ 1104(RSP), F2
+	FMOVQ F2, 80(RSP)
+	FMOVQ 1120(RSP), F2
+	FMOVQ F2, 96(RSP)
+	MOVD $-256, R8
+	B l4
+l25:
+	PANIC(14, R8, R1)
+yield1:
+	MOVD R25, 32(RSP)
+	MOVD R26, 40(RSP)
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $48(RSP), R12
+	MOVD 32(RSP), R25
+	MOVD 40(RSP), R26
+	MOVD $200000, R7
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD $1136(RSP), R3
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R7
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R7
+	B resume3
+
+TEXT ·lanes_Gather_NEON(SB), $32-48
+	NO_LOCAL_POINTERS
+	MOVD p5+40(FP), R0
+	MOVD p1+8(FP), R1
+	CMP R0, R1
+	BLT l7
+	CMP $4, R0
+	BLO l2
+	MOVD p0+0(FP), R7
+	MOVD p2+16(FP), R6
+	SUB R7, R6, R1
+	MOVD p3+24(FP), R5
+	ADD R5<<2, R1, R1
+	SUB $1, R1, R1
+	// func gather(out, table []float32, index []int32) {
+	LSL $2, R0, R2
+	ADD R5<<2, R2, R2
+	SUB $1, R2, R2
+	MOVD p4+32(FP), R4
+	SUB R4, R7, R3
+	SUB $1, R3, R3
+	CMP R2, R1
+	BLO l2
+	CMP $15, R3
+	BLO l2
+	SUB $3, R0, R1
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// out[i] = table[j]
+	ADD R3<<2, R4, R8
+	MOVD (R8), R9
+	MOVW R9, R10
+	CMP R10, R5
+	BLS l3
+	ASR $32, R9, R9
+	CMP R9, R5
+	BLS l3
+	FMOVS (R6)(R10<<2), F0
+	FMOVS (R6)(R9<<2), F1
+	MOV_LANE_4S(0, 1, 1, 0)
+	MOVD 8(R8), R8
+	MOVW R8, R9
+	CMP R9, R5
+	BLS l3
+	FMOVS (R6)(R9<<2), F1
+	MOV_LANE_4S(0, 1, 2, 0)
+	ASR $32, R8, R8
+	CMP R8, R5
+	BLS l3
+	FMOVS (R6)(R8<<2), F1
+	MOV_LANE_4S(0, 1, 3, 0)
+	ADD R3<<2, R7, R8
+	FMOVQ F0, (R8)
+	SUBS $32, R2
+	BLT yield1
+resume1:
+	// for i, j := range index {
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l1
+	CMP R0, R3
+	BLT l4
+	RET
+l2:
+	MOVD $0, R3
+	MOVD $200000, R2
+l3:
+	CMP R0, R3
+	BGE l6
+l4:
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+l5:
+	MOVW (R4)(R3<<2), R1
+	CMP R1, R5
+	BLS l10
+	FMOVS (R6)(R1<<2), F0
+	FMOVS F0, (R7)(R3<<2)
+	SUBS $9, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l5
+l6:
+	RET
+l7:
+	CMP $0, R0
+	BLE l13
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $0, R3
+	MOVD $200000, R2
+l8:
+	MOVW (R4)(R3<<2), R8
+	CMP R8, R5
+	BLS l11
+	CMP R3, R1
+	BLS l12
+	FMOVS (R6)(R8<<2), F0
+	FMOVS F0, (R7)(R3<<2)
+	SUBS $11, R2
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l8
+l9:
+	PANIC(15, $0, $0)
+l10:
+	PANIC(15, R1, R5)
+l11:
+	PANIC(15, R8, R5)
+l12:
+	PANIC(15, R3, R1)
+l13:
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	B l9
+yield1:
+	CALL yield16<>(SB)
+	MOVD p4+32(FP), R4
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R2
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p4+32(FP), R4
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R2
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p4+32(FP), R4
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R2
+	B resume3
+
+TEXT ·lanes_Gray_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	SUB $1, R0, R1
+	LSL $2, R1, R1
+	ADD $2, R1, R1
+	MOVD p3+24(FP), R2
+	CMP R2, R1
+	BLO l1
+	CMP $0, R0
+	BGT l14
+l1:
+	CMP $4, R0
+	BLO l9
+	MOVD p0+0(FP), R8
+	MOVD p2+16(FP), R4
+	SUB R8, R4, R1
+	ADD R0<<2, R1, R1
+	SUB $2, R1, R1
+	ADD R0<<2, R0, R2
+	SUB $2, R2, R2
+	CMP R2, R1
+	BLO l9
+	CMP $33, R0
+	BLO l3
+	SUB $32, R0, R1
+	VMOVI $77, V0.B16
+	VMOVI $150, V1.B16
+	VMOVI $29, V2.B16
+	MOVD $cdc2e5119d42a<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l2:
+	// r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
+	ADD R3<<2, R4, R5
+	LD4_16B_X4(4, 5)
+	ADD $64, R5, R5
+	LD4_16B_X4(7, 5)
+	// out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	UMULL_8B(10, 4, 0)
+	UMULL2_16B(4, 4, 0)
+	UMULL_8B(11, 7, 0)
+	UMULL2_16B(7, 7, 0)
+	UMLAL_8B(10, 5, 1)
+	UMLAL2_16B(4, 5, 1)
+	UMLAL_8B(11, 8, 1)
+	UMLAL2_16B(7, 8, 1)
+	UMLAL_8B(10, 6, 2)
+	UMLAL2_16B(4, 6, 2)
+	UMLAL_8B(11, 9, 2)
+	UMLAL2_16B(7, 9, 2)
+	ADDHN_8B(5, 10, 3)
+	ADDHN2_16B(5, 4, 3)
+	ADDHN_8B(4, 11, 3)
+	ADDHN2_16B(4, 7, 3)
+	ADD R3, R8, R5
+	FSTPQ (F5, F4), (R5)
+	SUBS $46, R2
+	BLT yield1
+resume1:
+	// for i := range out {
+	ADD $32, R3, R3
+	CMP R1, R3
+	BLT l2
+	CMP R0, R3
+	BLT l4
+	RET
+l3:
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R0, R3
+	BGE l13
+l4:
+	SUB R3, R0, R1
+	CMP $17, R1
+	BLO l6
+	SUB $16, R0, R1
+	VMOVI $77, V0.B16
+	VMOVI $150, V1.B16
+	VMOVI $29, V2.B16
+	MOVD $cdc2e5119d42a<>(SB), R16
+	FMOVQ (R16), F3
+l5:
+	ADD R3<<2, R4, R5
+	LD4_16B_X4(4, 5)
+	UMULL_8B(7, 4, 0)
+	UMULL2_16B(4, 4, 0)
+	UMLAL_8B(7, 5, 1)
+	UMLAL2_16B(4, 5, 1)
+	UMLAL_8B(7, 6, 2)
+	UMLAL2_16B(4, 6, 2)
+	ADDHN_8B(5, 7, 3)
+	ADDHN2_16B(5, 4, 3)
+	STR_8B(5, 8, 3)
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l5
+	CMP R0, R3
+	BLT l7
+	RET
+l6:
+	CMP R0, R3
+	BGE l13
+l7:
+	SUB R3, R0, R1
+	CMP $5, R1
+	BLO l10
+	SUB $4, R0, R1
+	MOVD $ccea260d84e4b<>(SB), R16
+	FMOVQ (R16), F0
+	FMOVD c4bfe7d3f1a49<>(SB), F1
+	MOVD $c58e2ab620001<>(SB), R16
+	FMOVQ (R16), F2
+	FMOVD ce4643bdd4825<>(SB), F3
+	MOVD $c644816603527<>(SB), R16
+	FMOVQ (R16), F4
+	FMOVD c8be1318108a8<>(SB), F5
+	FMOVD c0d5e0063732d<>(SB), F6
+l8:
+	ADD R3<<2, R4, R5
+	FMOVQ (R5), F7
+	TBL_16B(8, 7, 0)
+	MUL_8H(8, 8, 1)
+	TBL_16B(9, 7, 2)
+	MLA_8H(8, 9, 3)
+	TBL_16B(7, 7, 4)
+	MLA_8H(8, 7, 5)
+	ADDHN_8B(7, 8, 6)
+	FMOVS F7, (R8)(R3)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l8
+	CMP R0, R3
+	BLT l11
+	RET
+l9:
+	MOVD $0, R3
+	MOVD $200000, R2
+l10:
+	CMP R0, R3
+	BGE l13
+l11:
+	MOVD p2+16(FP), R4
+	MOVD $150, R5
+	MOVD $77, R6
+	MOVD $29, R7
+	MOVD p0+0(FP), R8
+l12:
+	ADD R3<<2, R4, R1
+	MOVBU (R1), R9
+	MOVBU 1(R1), R10
+	MULW R5, R10, R10
+	MADDW R6, R10, R9, R9
+	MOVBU 2(R1), R1
+	MADDW R7, R9, R1, R1
+	ADDW $128, R1, R1
+	LSRW $8, R1, R1
+	MOVB R1, (R8)(R3)
+	SUBS $19, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l12
+l13:
+	RET
+l14:
+	MOVD p2+16(FP), R4
+	MOVD $150, R5
+	MOVD $77, R6
+	MOVD $29, R7
+	MOVD p0+0(FP), R8
+	MOVD $0, R3
+	MOVD $200000, R1
+l15:
+	LSL $2, R3, R9
+	CMP R9, R2
+	BLS l16
+	ADD $1, R9, R10
+	CMP R10, R2
+	BLS l17
+	ADD $2, R9, R9
+	CMP R9, R2
+	BLS l16
+	ADD R3<<2, R4, R9
+	MOVBU (R9), R10
+	MOVBU 1(R9), R11
+	MULW R5, R11, R11
+	MADDW R6, R11, R10, R10
+	MOVBU 2(R9), R9
+	MADDW R7, R10, R9, R9
+	ADDW $128, R9, R9
+	LSRW $8, R9, R9
+	MOVB R9, (R8)(R3)
+	SUBS $25, R1
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l15
+	PANIC(16, $0, $0)
+l16:
+	PANIC(16, R9, R2)
+l17:
+	PANIC(16, R10, R2)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R8
+	MOVD $200000, R2
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R8
+	MOVD $200000, R2
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R8
+	MOVD $200000, R1
+	B resume3
+
+TEXT ·lanes_Histogram_NEON(SB), $32-48
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
-	// groups.go:18: func sgemm(it esimd.Item, c, a, b []float32, n int) {
+	// func histogram(it esimd.Item, bins []uint32, in [][4]uint8) {
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
-	MOVD R2, 32(RSP)
 	MOVD 40(R0), R3
-	// groups.go:23: for t := 0; t < n; t += Tile {
-	MOVD 192(R0), R4
-	MOVD R4, p8+64(FP)
-	// groups.go:21: col, row := it.GlobalID().X, it.GlobalID().Y
-	MOVD (R0), R5
-	MOVD 8(R0), R6
-	MOVD 176(R0), R7
-	MOVD R7, p9+72(FP)
-	// groups.go:32: c[row*n+col] = sum
-	MOVD 96(R0), R8
-	CMP $16, R1
-	BNE l6
-	CMP $16, R2
-	BNE l6
+	MOVD 176(R0), R4
+	MOVD R4, p5+40(FP)
+	// l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
+	MOVD 48(R0), R5
+	CMP $256, R1
+	BNE l4
+	CMP $1, R2
+	BNE l4
 	CMP $1, R3
-	BNE l6
+	BNE l4
 	VMOVI $0, V0.B16
+	FSTPQ (F0, F0), (R4)
+	FSTPQ (F0, F0), 32(R4)
 	FSTPQ (F0, F0), 64(R4)
 	FSTPQ (F0, F0), 96(R4)
 	FSTPQ (F0, F0), 128(R4)
@@ -60,1767 +4848,2267 @@ TEXT ·lanes_Sgemm_NEON(SB), $992-80
 	FSTPQ (F0, F0), 928(R4)
 	FSTPQ (F0, F0), 960(R4)
 	FSTPQ (F0, F0), 992(R4)
-	FMOVQ F0, 1024(R4)
-	FMOVQ F0, 1040(R4)
-	FMOVQ F0, 1056(R4)
-	FMOVQ F0, 1072(R4)
-	MOVD $9223372036854775791, R1
-	MOVD p7+56(FP), R2
+	LSL $12, R5, R1
+	MOVD p4+32(FP), R2
 	CMP R1, R2
-	CSEL LT, R2, R1, R3
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
-	ADD $15, R5, R9
-	LSL $2, R5, R10
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
-	ADD R2<<6, R10, R10
-	MOVD p5+40(FP), R11
-	ADD R10, R11, R10
-	ADD R5<<2, R11, R12
-	CMP $0, R3
-	BLE l83
-	MOVD p4+32(FP), R15
-	MOVD p6+48(FP), R19
-	MOVD p3+24(FP), R20
-	MOVD $0, R14
-	MOVD $200000, R13
+	BLS l35
+	ADD $4095, R1, R3
+	CMP R3, R2
+	BLS l36
+	LSL $14, R5, R1
+	MOVD p3+24(FP), R5
+	MOVD $c9e6bd7377806<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c9b2ced693e97<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c0c2bb39442ca<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c3ae7f6b3756d<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R3
 l1:
-	ADD R14<<2, R20, R21
-	MOVD $0, R22
+	ADD R3<<10, R1, R6
+	ADD R6, R5, R6
+	MOVD $0, R7
 	PCALIGN $16
 l2:
-	ADD R22, R6, R23
-	MUL R2, R23, R23
-	ADD R23<<2, R21, R24
-	ADD $64, R24, R24
-	PRFM (R24), PLDL1KEEP
-	ADD R14, R23, R24
-	LSL $4, R22, R25
-	CMP R24, R15
-	BLS l68
-	ADD $15, R24, R26
-	CMP R26, R15
-	BLS l69
-	ADD R22, R14, R24
-	MUL R2, R24, R26
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
-	ADD R5, R26, R24
-	CMP R24, R19
-	BLS l70
-	ADD R9, R26, R25
-	CMP R25, R19
-	BLS l71
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
-	ADD R26<<2, R10, R24
-	PRFM (R24), PLDL1KEEP
-	LSL $2, R22, R24
-	ADD R23<<2, R21, R23
-	FLDPQ (R23), (F0, F1)
-	FLDPQ 32(R23), (F2, F3)
-	ADD R24<<4, R7, R23
-	FSTPQ (F0, F1), (R23)
-	FSTPQ (F2, F3), 32(R23)
-	// groups.go:25
-	ADD R26<<2, R12, R24
-	FLDPQ (R24), (F0, F1)
-	FLDPQ 32(R24), (F2, F3)
-	FMOVQ F0, 1024(R23)
-	FMOVQ F1, 1040(R23)
-	FMOVQ F2, 1056(R23)
-	FMOVQ F3, 1072(R23)
-	// groups.go:24
-	ADD $1, R22, R22
-	CMP $16, R22
+	// v := in[base+i*GroupSize+l]
+	ADD R7<<2, R6, R8
+	FLDPQ (R8), (F30, F31)
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	TBL_16B_X2(4, 30, 0)
+	SHL_8H(4, 4, 2)
+	UMOV_4H(8, 4, 0)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 1)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 2)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 3)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 4)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 5)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 6)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 7)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	TBL_16B_X2(4, 30, 1)
+	SHL_8H(4, 4, 2)
+	UMOV_4H(8, 4, 0)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 1)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 2)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 3)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 4)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 5)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 6)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 7)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	TBL_16B_X2(4, 30, 2)
+	SHL_8H(4, 4, 2)
+	UMOV_4H(8, 4, 0)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 1)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 2)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 3)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 4)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 5)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 6)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 7)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	TBL_16B_X2(4, 30, 3)
+	SHL_8H(4, 4, 2)
+	UMOV_4H(8, 4, 0)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 1)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 2)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 3)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 4)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 5)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 6)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	UMOV_4H(8, 4, 7)
+	MOVWU (R4)(R8), R9
+	ADDW $1, R9, R9
+	MOVW R9, (R4)(R8)
+	ADD $8, R7, R7
+	CMP $249, R7
 	BLT l2
-	MOVD $0, R21
+	// for i := range 16 {
+	ADD $1, R3, R3
+	CMP $16, R3
+	BLT l1
+	MOVD p2+16(FP), R1
+	CMP $256, R1
+	BLT l37
+	MOVD p1+8(FP), R6
+	MOVD $0, R3
 	PCALIGN $16
 l3:
-	// groups.go:28: sum += ta[y][k] * tb[k][x]
-	LSL $2, R21, R22
-	ADD R22<<4, R7, R23
-	FMOVS (R23), F0
-	FMOVQ 1024(R7), F1
-	ADD R22<<4, R4, R22
-	FLDPQ 64(R22), (F2, F3)
-	WORD $0x4f801022 // fmla v2.4s, v1.4s, v0.s[0]
-	FMOVQ 1040(R7), F4
-	WORD $0x4f801083 // fmla v3.4s, v4.4s, v0.s[0]
-	FMOVS 64(R23), F5
-	FLDPQ 128(R22), (F6, F7)
-	WORD $0x4f851026 // fmla v6.4s, v1.4s, v5.s[0]
-	WORD $0x4f851087 // fmla v7.4s, v4.4s, v5.s[0]
-	FMOVS 128(R23), F8
-	FLDPQ 192(R22), (F9, F10)
-	WORD $0x4f881029 // fmla v9.4s, v1.4s, v8.s[0]
-	WORD $0x4f88108a // fmla v10.4s, v4.4s, v8.s[0]
-	FMOVS 192(R23), F11
-	FLDPQ 256(R22), (F12, F13)
-	WORD $0x4f8b102c // fmla v12.4s, v1.4s, v11.s[0]
-	WORD $0x4f8b108d // fmla v13.4s, v4.4s, v11.s[0]
-	FMOVS 4(R23), F1
-	FMOVQ 1088(R7), F4
-	WORD $0x4f811082 // fmla v2.4s, v4.4s, v1.s[0]
-	FMOVQ 1104(R7), F14
-	WORD $0x4f8111c3 // fmla v3.4s, v14.4s, v1.s[0]
-	FMOVS 68(R23), F15
-	WORD $0x4f8f1086 // fmla v6.4s, v4.4s, v15.s[0]
-	WORD $0x4f8f11c7 // fmla v7.4s, v14.4s, v15.s[0]
-	FMOVS 132(R23), F16
-	WORD $0x4f901089 // fmla v9.4s, v4.4s, v16.s[0]
-	WORD $0x4f9011ca // fmla v10.4s, v14.4s, v16.s[0]
-	FMOVS 196(R23), F17
-	WORD $0x4f91108c // fmla v12.4s, v4.4s, v17.s[0]
-	WORD $0x4f9111cd // fmla v13.4s, v14.4s, v17.s[0]
-	FMOVS 8(R23), F4
-	FMOVQ 1152(R7), F14
-	WORD $0x4f8411c2 // fmla v2.4s, v14.4s, v4.s[0]
-	FMOVQ 1168(R7), F18
-	WORD $0x4f841243 // fmla v3.4s, v18.4s, v4.s[0]
-	FMOVS 72(R23), F19
-	WORD $0x4f9311c6 // fmla v6.4s, v14.4s, v19.s[0]
-	WORD $0x4f931247 // fmla v7.4s, v18.4s, v19.s[0]
-	FMOVS 136(R23), F20
-	WORD $0x4f9411c9 // fmla v9.4s, v14.4s, v20.s[0]
-	WORD $0x4f94124a // fmla v10.4s, v18.4s, v20.s[0]
-	FMOVS 200(R23), F21
-	WORD $0x4f9511cc // fmla v12.4s, v14.4s, v21.s[0]
-	WORD $0x4f95124d // fmla v13.4s, v18.4s, v21.s[0]
-	FMOVS 12(R23), F14
-	FMOVQ 1216(R7), F18
-	WORD $0x4f8e1242 // fmla v2.4s, v18.4s, v14.s[0]
-	FMOVQ 1232(R7), F22
-	WORD $0x4f8e12c3 // fmla v3.4s, v22.4s, v14.s[0]
-	FMOVS 76(R23), F23
-	WORD $0x4f971246 // fmla v6.4s, v18.4s, v23.s[0]
-	WORD $0x4f9712c7 // fmla v7.4s, v22.4s, v23.s[0]
-	FMOVS 140(R23), F24
-	WORD $0x4f981249 // fmla v9.4s, v18.4s, v24.s[0]
-	WORD $0x4f9812ca // fmla v10.4s, v22.4s, v24.s[0]
-	FMOVS 204(R23), F25
-	WORD $0x4f99124c // fmla v12.4s, v18.4s, v25.s[0]
-	WORD $0x4f9912cd // fmla v13.4s, v22.4s, v25.s[0]
-	FMOVS 16(R23), F18
-	FMOVQ 1280(R7), F22
-	WORD $0x4f9212c2 // fmla v2.4s, v22.4s, v18.s[0]
-	FMOVQ 1296(R7), F26
-	WORD $0x4f921343 // fmla v3.4s, v26.4s, v18.s[0]
-	FMOVS 80(R23), F27
-	WORD $0x4f9b12c6 // fmla v6.4s, v22.4s, v27.s[0]
-	WORD $0x4f9b1347 // fmla v7.4s, v26.4s, v27.s[0]
-	FMOVS 144(R23), F28
-	WORD $0x4f9c12c9 // fmla v9.4s, v22.4s, v28.s[0]
-	WORD $0x4f9c134a // fmla v10.4s, v26.4s, v28.s[0]
-	FMOVS 208(R23), F29
-	WORD $0x4f9d12cc // fmla v12.4s, v22.4s, v29.s[0]
-	WORD $0x4f9d134d // fmla v13.4s, v26.4s, v29.s[0]
-	FMOVS 20(R23), F22
-	FMOVQ 1344(R7), F26
-	WORD $0x4f961342 // fmla v2.4s, v26.4s, v22.s[0]
-	FMOVQ 1360(R7), F30
-	WORD $0x4f9613c3 // fmla v3.4s, v30.4s, v22.s[0]
-	FMOVS 84(R23), F31
-	WORD $0x4f9f1346 // fmla v6.4s, v26.4s, v31.s[0]
-	WORD $0x4f9f13c7 // fmla v7.4s, v30.4s, v31.s[0]
-	FMOVQ F31, 80(RSP)
-	FMOVS 148(R23), F31
-	WORD $0x4f9f1349 // fmla v9.4s, v26.4s, v31.s[0]
-	WORD $0x4f9f13ca // fmla v10.4s, v30.4s, v31.s[0]
-	FMOVQ F31, 96(RSP)
-	FMOVS 212(R23), F31
-	WORD $0x4f9f134c // fmla v12.4s, v26.4s, v31.s[0]
-	WORD $0x4f9f13cd // fmla v13.4s, v30.4s, v31.s[0]
-	FMOVS 24(R23), F26
-	FMOVQ 1408(R7), F30
-	WORD $0x4f9a13c2 // fmla v2.4s, v30.4s, v26.s[0]
-	FMOVQ F31, 112(RSP)
-	FMOVQ 1424(R7), F31
-	WORD $0x4f9a13e3 // fmla v3.4s, v31.4s, v26.s[0]
-	FMOVQ F26, 128(RSP)
-	FMOVS 88(R23), F26
-	WORD $0x4f9a13c6 // fmla v6.4s, v30.4s, v26.s[0]
-	WORD $0x4f9a13e7 // fmla v7.4s, v31.4s, v26.s[0]
-	FMOVQ F26, 144(RSP)
-	FMOVS 152(R23), F26
-	WORD $0x4f9a13c9 // fmla v9.4s, v30.4s, v26.s[0]
-	WORD $0x4f9a13ea // fmla v10.4s, v31.4s, v26.s[0]
-	FMOVQ F26, 160(RSP)
-	FMOVS 216(R23), F26
-	WORD $0x4f9a13cc // fmla v12.4s, v30.4s, v26.s[0]
-	WORD $0x4f9a13ed // fmla v13.4s, v31.4s, v26.s[0]
-	FMOVS 28(R23), F30
-	FMOVQ 1472(R7), F31
-	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
-	FMOVQ F26, 176(RSP)
-	FMOVQ 1488(R7), F26
-	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 192(RSP)
-	FMOVS 92(R23), F30
-	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 208(RSP)
-	FMOVS 156(R23), F30
-	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 224(RSP)
-	FMOVS 220(R23), F30
-	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
-	FMOVS 32(R23), F26
-	FMOVQ 1536(R7), F31
-	WORD $0x4f9a13e2 // fmla v2.4s, v31.4s, v26.s[0]
-	FMOVQ F30, 240(RSP)
-	FMOVQ 1552(R7), F30
-	WORD $0x4f9a13c3 // fmla v3.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 256(RSP)
-	FMOVS 96(R23), F26
-	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13c7 // fmla v7.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 272(RSP)
-	FMOVS 160(R23), F26
-	WORD $0x4f9a13e9 // fmla v9.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 288(RSP)
-	FMOVS 224(R23), F26
-	WORD $0x4f9a13ec // fmla v12.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13cd // fmla v13.4s, v30.4s, v26.s[0]
-	FMOVS 36(R23), F30
-	FMOVQ 1600(R7), F31
-	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
-	FMOVQ F26, 304(RSP)
-	FMOVQ 1616(R7), F26
-	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 320(RSP)
-	FMOVS 100(R23), F30
-	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 336(RSP)
-	FMOVS 164(R23), F30
-	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 352(RSP)
-	FMOVS 228(R23), F30
-	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
-	FMOVS 40(R23), F26
-	FMOVQ 1664(R7), F31
-	WORD $0x4f9a13e2 // fmla v2.4s, v31.4s, v26.s[0]
-	FMOVQ F30, 368(RSP)
-	FMOVQ 1680(R7), F30
-	WORD $0x4f9a13c3 // fmla v3.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 384(RSP)
-	FMOVS 104(R23), F26
-	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13c7 // fmla v7.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 400(RSP)
-	FMOVS 168(R23), F26
-	WORD $0x4f9a13e9 // fmla v9.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 416(RSP)
-	FMOVS 232(R23), F26
-	WORD $0x4f9a13ec // fmla v12.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13cd // fmla v13.4s, v30.4s, v26.s[0]
-	FMOVS 44(R23), F30
-	FMOVQ 1728(R7), F31
-	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
-	FMOVQ F26, 432(RSP)
-	FMOVQ 1744(R7), F26
-	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 448(RSP)
-	FMOVS 108(R23), F30
-	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 464(RSP)
-	FMOVS 172(R23), F30
-	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 480(RSP)
-	FMOVS 236(R23), F30
-	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
-	FMOVS 48(R23), F26
-	FMOVQ 1792(R7), F31
-	WORD $0x4f9a13e2 // fmla v2.4s, v31.4s, v26.s[0]
-	FMOVQ F30, 496(RSP)
-	FMOVQ 1808(R7), F30
-	WORD $0x4f9a13c3 // fmla v3.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 512(RSP)
-	FMOVS 112(R23), F26
-	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13c7 // fmla v7.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 528(RSP)
-	FMOVS 176(R23), F26
-	WORD $0x4f9a13e9 // fmla v9.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 544(RSP)
-	FMOVS 240(R23), F26
-	WORD $0x4f9a13ec // fmla v12.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13cd // fmla v13.4s, v30.4s, v26.s[0]
-	FMOVS 52(R23), F30
-	FMOVQ 1856(R7), F31
-	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
-	FMOVQ F26, 560(RSP)
-	FMOVQ 1872(R7), F26
-	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 576(RSP)
-	FMOVS 116(R23), F30
-	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 592(RSP)
-	FMOVS 180(R23), F30
-	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 608(RSP)
-	FMOVS 244(R23), F30
-	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
-	FMOVS 56(R23), F26
-	FMOVQ 1920(R7), F31
-	WORD $0x4f9a13e2 // fmla v2.4s, v31.4s, v26.s[0]
-	FMOVQ F30, 624(RSP)
-	FMOVQ 1936(R7), F30
-	WORD $0x4f9a13c3 // fmla v3.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 640(RSP)
-	FMOVS 120(R23), F26
-	WORD $0x4f9a13e6 // fmla v6.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13c7 // fmla v7.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 656(RSP)
-	FMOVS 184(R23), F26
-	WORD $0x4f9a13e9 // fmla v9.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13ca // fmla v10.4s, v30.4s, v26.s[0]
-	FMOVQ F26, 672(RSP)
-	FMOVS 248(R23), F26
-	WORD $0x4f9a13ec // fmla v12.4s, v31.4s, v26.s[0]
-	WORD $0x4f9a13cd // fmla v13.4s, v30.4s, v26.s[0]
-	FMOVS 60(R23), F30
-	FMOVQ 1984(R7), F31
-	WORD $0x4f9e13e2 // fmla v2.4s, v31.4s, v30.s[0]
-	FMOVQ F26, 688(RSP)
-	FMOVQ 2000(R7), F26
-	WORD $0x4f9e1343 // fmla v3.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 704(RSP)
-	FMOVS 124(R23), F30
-	WORD $0x4f9e13e6 // fmla v6.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e1347 // fmla v7.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 720(RSP)
-	FMOVS 188(R23), F30
-	WORD $0x4f9e13e9 // fmla v9.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134a // fmla v10.4s, v26.4s, v30.s[0]
-	FMOVQ F30, 736(RSP)
-	FMOVS 252(R23), F30
-	WORD $0x4f9e13ec // fmla v12.4s, v31.4s, v30.s[0]
-	WORD $0x4f9e134d // fmla v13.4s, v26.4s, v30.s[0]
-	FSTPQ (F2, F3), 64(R22)
-	FSTPQ (F6, F7), 128(R22)
-	FSTPQ (F9, F10), 192(R22)
-	FSTPQ (F12, F13), 256(R22)
-	FMOVQ 1056(R7), F2
-	FLDPQ 96(R22), (F3, F6)
-	WORD $0x4f801043 // fmla v3.4s, v2.4s, v0.s[0]
-	FMOVQ 1072(R7), F7
-	WORD $0x4f8010e6 // fmla v6.4s, v7.4s, v0.s[0]
-	FLDPQ 160(R22), (F0, F9)
-	WORD $0x4f851040 // fmla v0.4s, v2.4s, v5.s[0]
-	WORD $0x4f8510e9 // fmla v9.4s, v7.4s, v5.s[0]
-	FLDPQ 224(R22), (F5, F10)
-	WORD $0x4f881045 // fmla v5.4s, v2.4s, v8.s[0]
-	WORD $0x4f8810ea // fmla v10.4s, v7.4s, v8.s[0]
-	FLDPQ 288(R22), (F8, F12)
-	WORD $0x4f8b1048 // fmla v8.4s, v2.4s, v11.s[0]
-	WORD $0x4f8b10ec // fmla v12.4s, v7.4s, v11.s[0]
-	FMOVQ 1120(R7), F2
-	WORD $0x4f811043 // fmla v3.4s, v2.4s, v1.s[0]
-	FMOVQ 1136(R7), F7
-	WORD $0x4f8110e6 // fmla v6.4s, v7.4s, v1.s[0]
-	WORD $0x4f8f1040 // fmla v0.4s, v2.4s, v15.s[0]
-	WORD $0x4f8f10e9 // fmla v9.4s, v7.4s, v15.s[0]
-	WORD $0x4f901045 // fmla v5.4s, v2.4s, v16.s[0]
-	WORD $0x4f9010ea // fmla v10.4s, v7.4s, v16.s[0]
-	WORD $0x4f911048 // fmla v8.4s, v2.4s, v17.s[0]
-	WORD $0x4f9110ec // fmla v12.4s, v7.4s, v17.s[0]
-	FMOVQ 1184(R7), F1
-	WORD $0x4f841023 // fmla v3.4s, v1.4s, v4.s[0]
-	FMOVQ 1200(R7), F2
-	WORD $0x4f841046 // fmla v6.4s, v2.4s, v4.s[0]
-	WORD $0x4f931020 // fmla v0.4s, v1.4s, v19.s[0]
-	WORD $0x4f931049 // fmla v9.4s, v2.4s, v19.s[0]
-	WORD $0x4f941025 // fmla v5.4s, v1.4s, v20.s[0]
-	WORD $0x4f94104a // fmla v10.4s, v2.4s, v20.s[0]
-	WORD $0x4f951028 // fmla v8.4s, v1.4s, v21.s[0]
-	WORD $0x4f95104c // fmla v12.4s, v2.4s, v21.s[0]
-	FMOVQ 1248(R7), F1
-	WORD $0x4f8e1023 // fmla v3.4s, v1.4s, v14.s[0]
-	FMOVQ 1264(R7), F2
-	WORD $0x4f8e1046 // fmla v6.4s, v2.4s, v14.s[0]
-	WORD $0x4f971020 // fmla v0.4s, v1.4s, v23.s[0]
-	WORD $0x4f971049 // fmla v9.4s, v2.4s, v23.s[0]
-	WORD $0x4f981025 // fmla v5.4s, v1.4s, v24.s[0]
-	WORD $0x4f98104a // fmla v10.4s, v2.4s, v24.s[0]
-	WORD $0x4f991028 // fmla v8.4s, v1.4s, v25.s[0]
-	WORD $0x4f99104c // fmla v12.4s, v2.4s, v25.s[0]
-	FMOVQ 1312(R7), F1
-	WORD $0x4f921023 // fmla v3.4s, v1.4s, v18.s[0]
-	FMOVQ 1328(R7), F2
-	WORD $0x4f921046 // fmla v6.4s, v2.4s, v18.s[0]
-	WORD $0x4f9b1020 // fmla v0.4s, v1.4s, v27.s[0]
-	WORD $0x4f9b1049 // fmla v9.4s, v2.4s, v27.s[0]
-	WORD $0x4f9c1025 // fmla v5.4s, v1.4s, v28.s[0]
-	WORD $0x4f9c104a // fmla v10.4s, v2.4s, v28.s[0]
-	WORD $0x4f9d1028 // fmla v8.4s, v1.4s, v29.s[0]
-	WORD $0x4f9d104c // fmla v12.4s, v2.4s, v29.s[0]
-	FMOVQ 1376(R7), F1
-	WORD $0x4f961023 // fmla v3.4s, v1.4s, v22.s[0]
-	FMOVQ 1392(R7), F2
-	WORD $0x4f961046 // fmla v6.4s, v2.4s, v22.s[0]
-	FMOVQ 80(RSP), F4
-	WORD $0x4f841020 // fmla v0.4s, v1.4s, v4.s[0]
-	WORD $0x4f841049 // fmla v9.4s, v2.4s, v4.s[0]
-	FMOVQ 96(RSP), F4
-	WORD $0x4f841025 // fmla v5.4s, v1.4s, v4.s[0]
-	WORD $0x4f84104a // fmla v10.4s, v2.4s, v4.s[0]
-	FMOVQ 112(RSP), F4
-	WORD $0x4f841028 // fmla v8.4s, v1.4s, v4.s[0]
-	WORD $0x4f84104c // fmla v12.4s, v2.4s, v4.s[0]
-	FMOVQ 1440(R7), F1
-	FMOVQ 128(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1456(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 144(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 160(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 176(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 1504(R7), F1
-	FMOVQ 192(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1520(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 208(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 224(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 240(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 1568(R7), F1
-	FMOVQ 256(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1584(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 272(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 288(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 304(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 1632(R7), F1
-	FMOVQ 320(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1648(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 336(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 352(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 368(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 1696(R7), F1
-	FMOVQ 384(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1712(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 400(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 416(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 432(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 1760(R7), F1
-	FMOVQ 448(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1776(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 464(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 480(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 496(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 1824(R7), F1
-	FMOVQ 512(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1840(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 528(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 544(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 560(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 1888(R7), F1
-	FMOVQ 576(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1904(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 592(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 608(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 624(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 1952(R7), F1
-	FMOVQ 640(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 1968(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 656(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 672(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	FMOVQ 688(RSP), F2
-	WORD $0x4f821028 // fmla v8.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108c // fmla v12.4s, v4.4s, v2.s[0]
-	FMOVQ 2016(R7), F1
-	FMOVQ 704(RSP), F2
-	WORD $0x4f821023 // fmla v3.4s, v1.4s, v2.s[0]
-	FMOVQ 2032(R7), F4
-	WORD $0x4f821086 // fmla v6.4s, v4.4s, v2.s[0]
-	FMOVQ 720(RSP), F2
-	WORD $0x4f821020 // fmla v0.4s, v1.4s, v2.s[0]
-	WORD $0x4f821089 // fmla v9.4s, v4.4s, v2.s[0]
-	FMOVQ 736(RSP), F2
-	WORD $0x4f821025 // fmla v5.4s, v1.4s, v2.s[0]
-	WORD $0x4f82108a // fmla v10.4s, v4.4s, v2.s[0]
-	WORD $0x4f9e1028 // fmla v8.4s, v1.4s, v30.s[0]
-	WORD $0x4f9e108c // fmla v12.4s, v4.4s, v30.s[0]
-	FSTPQ (F3, F6), 96(R22)
-	FSTPQ (F0, F9), 160(R22)
-	FSTPQ (F5, F10), 224(R22)
-	FSTPQ (F8, F12), 288(R22)
-	ADD $4, R21, R21
-	CMP $16, R21
+	// esimd.AtomicAdd(&bins[l], part[l])
+	ADD R3<<2, R6, R7
+	MOVWU (R4)(R3<<2), R8
+	LDAXRW (R7), R9
+	ADD R8, R9, R16
+	STLXRW R16, (R7), R17
+	CBNZW R17, -3(PC)
+	ADD $1, R3, R3
+	CMP $256, R3
 	BLT l3
-	SUBS $3172, R13
-	BLT yield1
-resume1:
-	// groups.go:23: for t := 0; t < n; t += Tile {
-	ADD $16, R14, R14
-	CMP R3, R14
-	BLT l1
-l4:
-	// groups.go:32: c[row*n+col] = sum
-	LSL $2, R8, R3
-	ADD R5<<2, R3, R3
-	MOVD p1+8(FP), R7
-	ADD R3, R7, R3
-	ADD R5<<2, R7, R8
-	MOVD p2+16(FP), R12
-	MOVD $0, R10
-	PCALIGN $16
-l5:
-	ADD R10, R6, R13
-	MUL R2, R13, R13
-	ADD R13<<2, R3, R14
-	PRFM (R14), PLDL1KEEP
-	ADD R5, R13, R14
-	LSL $4, R10, R21
-	CMP R14, R12
-	BLS l72
-	ADD R9, R13, R21
-	CMP R21, R12
-	BLS l73
-	LSL $2, R10, R14
-	ADD R14<<4, R4, R14
-	FLDPQ 64(R14), (F0, F1)
-	FLDPQ 96(R14), (F2, F3)
-	ADD R13<<2, R8, R13
-	FSTPQ (F0, F1), (R13)
-	FSTPQ (F2, F3), 32(R13)
-	ADD $1, R10, R10
-	CMP $16, R10
-	BLT l5
 	RET
-l6:
+l4:
 	VMOVI $0, V0.B16
-	MOVD $0, R8
+	FSTPQ (F0, F0), (R4)
+	FSTPQ (F0, F0), 32(R4)
+	FSTPQ (F0, F0), 64(R4)
+	FSTPQ (F0, F0), 96(R4)
+	FSTPQ (F0, F0), 128(R4)
+	FSTPQ (F0, F0), 160(R4)
+	FSTPQ (F0, F0), 192(R4)
+	FSTPQ (F0, F0), 224(R4)
+	FSTPQ (F0, F0), 256(R4)
+	FSTPQ (F0, F0), 288(R4)
+	FSTPQ (F0, F0), 320(R4)
+	FSTPQ (F0, F0), 352(R4)
+	FSTPQ (F0, F0), 384(R4)
+	FSTPQ (F0, F0), 416(R4)
+	FSTPQ (F0, F0), 448(R4)
+	FSTPQ (F0, F0), 480(R4)
+	FSTPQ (F0, F0), 512(R4)
+	FSTPQ (F0, F0), 544(R4)
+	FSTPQ (F0, F0), 576(R4)
+	FSTPQ (F0, F0), 608(R4)
+	FSTPQ (F0, F0), 640(R4)
+	FSTPQ (F0, F0), 672(R4)
+	FSTPQ (F0, F0), 704(R4)
+	FSTPQ (F0, F0), 736(R4)
+	FSTPQ (F0, F0), 768(R4)
+	FSTPQ (F0, F0), 800(R4)
+	FSTPQ (F0, F0), 832(R4)
+	FSTPQ (F0, F0), 864(R4)
+	FSTPQ (F0, F0), 896(R4)
+	FSTPQ (F0, F0), 928(R4)
+	FSTPQ (F0, F0), 960(R4)
+	FSTPQ (F0, F0), 992(R4)
+	SUB $1, R1, R6
+	CMP $256, R6
+	BHS l38
+	CMP $4, R1
+	CSET HS, R7
+	CMP $16, R1
+	CSET HS, R8
+	SUB $15, R1, R9
+	SUB $3, R1, R10
+	SUB $4, R1, R11
+	CMP $0, R3
+	BLE l45
+	VMOVI $0, V0.B16
+	MOVD $0, R12
+	MOVD $200000, R13
+l5:
+	CMP $0, R2
+	BLE l17
+	MOVD $0, R14
+l6:
+	CBZ R7, l13
+	CBZ R8, l8
+	MOVD $0, R15
 	PCALIGN $16
 l7:
-	// groups.go:18: func sgemm(it esimd.Item, c, a, b []float32, n int) {
-	ADD R8, R7, R9
-	FSTPQ (F0, F0), (R9)
-	FSTPQ (F0, F0), 32(R9)
-	ADD $64, R8, R8
-	CMP $1985, R8
+	// part[l] = 0
+	ADD R15<<2, R4, R19
+	FSTPQ (F0, F0), (R19)
+	FSTPQ (F0, F0), 32(R19)
+	ADD $16, R15, R15
+	CMP R9, R15
 	BLT l7
-	// groups.go:23: for t := 0; t < n; t += Tile {
-	CMP $4, R1
-	CSET HS, R8
-	MOVD R8, 752(RSP)
-	CMP $16, R1
-	CSET HS, R9
-	MOVD R9, 760(RSP)
-	SUB $15, R1, R10
-	SUB $3, R1, R11
-	MOVD R11, 768(RSP)
-	SUB $4, R1, R12
-	MOVD R12, 776(RSP)
-	CMP $0, R3
-	BLE l85
-	MOVD $0, R14
-	MOVD $200000, R13
+	B l9
 l8:
-	MUL R2, R14, R15
-	CMP $0, R2
-	BLE l20
-	MOVD $0, R19
+	MOVD $0, R15
 l9:
-	ADD R19, R15, R20
-	MUL R1, R20, R20
-	CBZ R8, l16
-	CBZ R9, l11
-	ADD R20<<2, R4, R21
-	MOVD $0, R22
-	PCALIGN $16
+	CMP R1, R15
+	BGE l16
 l10:
-	ADD R22<<2, R21, R23
-	FSTPQ (F0, F0), 64(R23)
-	FSTPQ (F0, F0), 96(R23)
-	ADD $16, R22, R22
-	CMP R10, R22
-	BLT l10
-	B l12
+	CMP R10, R15
+	BGE l12
 l11:
-	MOVD $0, R22
+	ADD R15<<2, R4, R19
+	FMOVQ F0, (R19)
+	ADD $4, R15, R15
+	CMP R10, R15
+	BLT l11
 l12:
-	CMP R1, R22
-	BGE l17
-	ADD R20<<2, R4, R21
+	CMP R15, R1
+	BLE l14
+	B l44
 l13:
-	CMP R11, R22
-	BGE l15
+	MOVD $0, R15
 l14:
-	ADD R22<<2, R21, R23
-	FMOVQ F0, 64(R23)
-	ADD $4, R22, R22
-	CMP R11, R22
-	BLT l14
+	CMP R1, R15
+	BGE l16
 l15:
-	CMP R22, R1
-	BLE l17
-	B l84
+	MOVW ZR, (R4)(R15<<2)
+	ADD $1, R15, R15
+	CMP R1, R15
+	BLT l15
 l16:
-	MOVD $0, R22
+	SUBS $87, R13
+	BLT yield1
+resume1:
+	ADD $1, R14, R14
+	CMP R2, R14
+	BLT l6
 l17:
-	ADD R20<<2, R4, R20
-	CMP R1, R22
-	BGE l19
+	ADD $1, R12, R12
+	CMP R3, R12
+	BLT l5
 l18:
-	ADD R22<<2, R20, R21
-	FMOVS F0, 64(R21)
-	ADD $1, R22, R22
-	CMP R1, R22
-	BLT l18
+	LSL $12, R5, R7
+	MOVD p4+32(FP), R8
+	CMP R7, R8
+	BLS l39
+	ADD $3840, R7, R9
+	CMP R9, R8
+	BLS l40
+	ADD R6, R7, R10
+	CMP R10, R8
+	BLS l41
+	ADD R6, R9, R6
+	CMP R6, R8
+	BLS l42
+	LSL $14, R5, R5
+	CMP $8, R1
+	CSET HS, R6
+	SUB $7, R1, R7
+	MOVD p3+24(FP), R9
+	MOVD $c9e6bd7377806<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c9b2ced693e97<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c0c2bb39442ca<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $c3ae7f6b3756d<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $0, R8
 l19:
-	SUBS $138, R13
+	ADD R8<<10, R5, R10
+	ADD R10, R9, R10
+	CMP $0, R3
+	BLE l28
+	MOVD $0, R11
+l20:
+	CMP $0, R2
+	BLE l27
+	MOVD $0, R12
+l21:
+	CBZ R6, l23
+	MOVD $0, R14
+	PCALIGN $16
+l22:
+	ADD R14<<2, R10, R15
+	FLDPQ (R15), (F30, F31)
+	TBL_16B_X2(4, 30, 0)
+	SHL_8H(4, 4, 2)
+	UMOV_4H(15, 4, 0)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 1)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 2)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 3)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 4)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 5)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 6)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 7)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	TBL_16B_X2(4, 30, 1)
+	SHL_8H(4, 4, 2)
+	UMOV_4H(15, 4, 0)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 1)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 2)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 3)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 4)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 5)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 6)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 7)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	TBL_16B_X2(4, 30, 2)
+	SHL_8H(4, 4, 2)
+	UMOV_4H(15, 4, 0)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 1)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 2)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 3)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 4)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 5)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 6)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 7)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	TBL_16B_X2(4, 30, 3)
+	SHL_8H(4, 4, 2)
+	UMOV_4H(15, 4, 0)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 1)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 2)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 3)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 4)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 5)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 6)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	UMOV_4H(15, 4, 7)
+	MOVWU (R4)(R15), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15)
+	ADD $8, R14, R14
+	CMP R7, R14
+	BLT l22
+	B l24
+l23:
+	MOVD $0, R14
+l24:
+	CMP R1, R14
+	BGE l26
+l25:
+	ADD R14<<2, R10, R15
+	MOVBU (R15), R19
+	MOVWU (R4)(R19<<2), R20
+	ADDW $1, R20, R20
+	MOVBU 1(R15), R21
+	MOVBU 2(R15), R22
+	MOVBU 3(R15), R15
+	MOVW R20, (R4)(R19<<2)
+	MOVWU (R4)(R21<<2), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R21<<2)
+	MOVWU (R4)(R22<<2), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R22<<2)
+	MOVWU (R4)(R15<<2), R19
+	ADDW $1, R19, R19
+	MOVW R19, (R4)(R15<<2)
+	ADD $1, R14, R14
+	CMP R1, R14
+	BLT l25
+l26:
+	SUBS $1085, R13
 	BLT yield2
 resume2:
-	ADD $1, R19, R19
-	CMP R2, R19
-	BLT l9
-l20:
-	ADD $1, R14, R14
-	CMP R3, R14
-	BLT l8
-l21:
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
-	SUB $1, R2, R14
-	MOVD $9223372036854775791, R15
-	MOVD p7+56(FP), R19
-	// groups.go:23: for t := 0; t < n; t += Tile {
-	CMP R15, R19
-	CSEL LT, R19, R15, R15
-	CMP $16, R14
-	BLO l22
-	CMP $0, R15
-	BGT l74
-l22:
-	SUB $1, R1, R14
-	CMP $16, R14
-	BLO l23
-	CMP $0, R15
-	BGT l75
-l23:
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
-	ADD R14, R5, R20
-	MOVD R20, 800(RSP)
-	LSL $2, R5, R21
-	MOVD R21, 808(RSP)
-	// groups.go:28: sum += ta[y][k] * tb[k][x]
-	CMP $8, R1
-	CSET HS, R25
-	SUB $7, R1, R26
-	MOVD R26, 824(RSP)
-	CMP $0, R15
-	BLE l90
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R14, 792(RSP)
-	MOVD R15, 784(RSP)
-	MOVD R25, 816(RSP)
-	MOVD p6+48(FP), R3
-	MOVD p4+32(FP), R15
-	MOVD $0, R0
-	B l25
-l24:
-	MOVD p6+48(FP), R3
-	MOVD p4+32(FP), R15
-	MOVD p7+56(FP), R19
-l25:
-	LSL $2, R0, R4
-	MOVD 40(RSP), R5
-	CMP $0, R5
-	BLE l88
-	MOVD 808(RSP), R6
-	MOVD p5+40(FP), R11
-	MOVD p3+24(FP), R20
-	MOVD $0, R5
-	B l27
-l26:
-	MOVD R25, R11
-	MOVD p4+32(FP), R15
-	MOVD p7+56(FP), R19
-	MOVD R3, R5
-	MOVD p6+48(FP), R3
+	ADD $1, R12, R12
+	CMP R2, R12
+	BLT l21
 l27:
-	MOVD R5, 832(RSP)
-	MOVD 32(RSP), R2
-	MUL R2, R5, R9
-	CMP $0, R2
-	BLE l87
-	MOVD R9, 840(RSP)
-	MOVD 768(RSP), R12
-	MOVD 64(RSP), R14
-	MOVD $0, R9
-	B l29
+	ADD $1, R11, R11
+	CMP R3, R11
+	BLT l20
 l28:
-	MOVD p6+48(FP), R3
-	MOVD R25, R11
-	MOVD p4+32(FP), R15
-	MOVD p7+56(FP), R19
+	ADD $1, R8, R8
+	CMP $16, R8
+	BLT l19
+	MOVD p2+16(FP), R5
+	CMP R1, R5
+	BLT l43
+	CMP $0, R3
+	BGT l29
+	RET
 l29:
-	ADD R9, R14, R21
-	MUL R19, R21, R21
-	ADD R0, R21, R25
-	MOVD 840(RSP), R22
-	ADD R9, R22, R23
-	MUL R1, R23, R23
-	CMP R25, R15
-	BLS l76
-	MOVD 792(RSP), R24
-	ADD R24, R25, R2
-	CMP R2, R15
-	BLS l77
-	ADD R9, R0, R25
-	MUL R19, R25, R25
-	MOVD 56(RSP), R5
-	ADD R5, R25, R2
-	CMP R2, R3
-	BLS l78
-	MOVD 800(RSP), R8
-	ADD R8, R25, R26
-	CMP R26, R3
-	BLS l79
-	LSL $6, R9, R23
-	MOVD 752(RSP), R2
-	CBZ R2, l36
-	MOVD 760(RSP), R26
-	CBZ R26, l31
-	ADD R21<<2, R4, R26
-	ADD R26, R20, R26
-	ADD R23, R7, R2
-	ADD R25<<2, R6, R8
-	ADD R8, R11, R8
-	MOVD $0, R3
-	PCALIGN $16
+	MOVD p1+8(FP), R6
+	MOVD $0, R0
 l30:
-	ADD R3<<2, R26, R15
-	FLDPQ (R15), (F0, F1)
-	FLDPQ 32(R15), (F2, F3)
-	ADD R3<<2, R2, R15
-	FSTPQ (F0, F1), (R15)
-	FSTPQ (F2, F3), 32(R15)
-	ADD R3<<2, R8, R19
-	FLDPQ (R19), (F0, F1)
-	FLDPQ 32(R19), (F2, F3)
-	FMOVQ F0, 1024(R15)
-	FMOVQ F1, 1040(R15)
-	FMOVQ F2, 1056(R15)
-	FMOVQ F3, 1072(R15)
-	ADD $16, R3, R3
-	CMP R10, R3
-	BLT l30
-	B l32
+	CMP $0, R2
+	BLE l34
+	MOVD $0, R5
 l31:
-	MOVD $0, R3
+	CMP $0, R1
+	BLE l33
+	MOVD $0, R7
+	PCALIGN $16
 l32:
-	CMP R1, R3
-	BGE l37
-	ADD R21<<2, R4, R2
-	ADD R2, R20, R2
-	ADD R23, R7, R8
-	ADD R25<<2, R6, R26
-	ADD R26, R11, R26
-	MOVD 776(RSP), R11
+	ADD R7<<2, R6, R8
+	MOVWU (R4)(R7<<2), R9
+	LDAXRW (R8), R10
+	ADD R9, R10, R16
+	STLXRW R16, (R8), R17
+	CBNZW R17, -3(PC)
+	ADD $1, R7, R7
+	CMP R1, R7
+	BLT l32
 l33:
-	CMP R12, R3
-	BGE l35
-l34:
-	ADD R3<<2, R2, R15
-	FMOVQ (R15), F0
-	ADD R3<<2, R8, R15
-	FMOVQ F0, (R15)
-	ADD R3<<2, R26, R19
-	FMOVQ (R19), F0
-	FMOVQ F0, 1024(R15)
-	ADD $4, R3, R3
-	CMP R12, R3
-	BLT l34
-l35:
-	CMP R3, R1
-	BLE l37
-	B l86
-l36:
-	MOVD $0, R3
-l37:
-	ADD R21<<2, R4, R11
-	ADD R11, R20, R11
-	ADD R23, R7, R21
-	ADD R25<<2, R6, R23
-	MOVD p5+40(FP), R25
-	ADD R23, R25, R23
-	CMP R1, R3
-	BGE l39
-l38:
-	FMOVS (R11)(R3<<2), F0
-	ADD R3<<2, R21, R2
-	FMOVS F0, (R2)
-	FMOVS (R23)(R3<<2), F0
-	FMOVS F0, 1024(R2)
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT l38
-l39:
-	SUBS $348, R13
+	SUBS $258, R13
 	BLT yield3
 resume3:
-	ADD $1, R9, R9
-	MOVD 32(RSP), R2
-	CMP R2, R9
-	BLT l28
+	ADD $1, R5, R5
+	CMP R2, R5
+	BLT l31
+l34:
+	ADD $1, R0, R0
+	CMP R3, R0
+	BLT l30
+	RET
+l35:
+	MOVD ZR, 168(R0)
+	PANIC(19, R1, R2)
+l36:
+	ADD $3840, R1, R1
+	SUB R1, R2, R3
+	CMP $0, R3
+	CSEL GE, R3, ZR, R3
+	MOVD R3, 168(R0)
+	ADD R3, R1, R1
+	PANIC(19, R1, R2)
+l37:
+	MOVD R1, 168(R0)
+	PANIC(24, R1, R1)
+l38:
+	MOVD $256, R1
+	MOVD R1, 168(R0)
+	PANIC(18, $256, $256)
+l39:
+	MOVD ZR, 168(R0)
+	PANIC(19, R7, R8)
 l40:
-	MOVD 832(RSP), R3
-	ADD $1, R3, R3
-	MOVD 40(RSP), R9
-	CMP R9, R3
-	BLT l26
+	MOVD ZR, 168(R0)
+	PANIC(19, R9, R8)
 l41:
-	CMP $0, R9
-	BLE l89
-	MOVD 48(RSP), R4
-	MOVD 752(RSP), R8
-	MOVD 816(RSP), R11
-	MOVD 824(RSP), R26
-	MOVD $0, R3
+	SUB R7, R8, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD R1, 168(R0)
+	ADD R1, R7, R1
+	PANIC(19, R1, R8)
 l42:
-	MUL R2, R3, R15
-	CMP $0, R2
-	BLE l52
-	MOVD $0, R19
+	SUB R9, R8, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD R1, 168(R0)
+	ADD R1, R9, R1
+	PANIC(19, R1, R8)
 l43:
-	ADD R19, R15, R20
-	MUL R1, R20, R20
-	CBZ R8, l48
-	LSL $2, R19, R21
-	ADD R21<<4, R7, R21
-	FMOVS (R21), F0
-	FMOVS 4(R21), F1
-	FMOVS 8(R21), F2
-	FMOVS 12(R21), F3
-	FMOVS 16(R21), F4
-	FMOVS 20(R21), F5
-	FMOVS 24(R21), F6
-	FMOVS 28(R21), F7
-	FMOVS 32(R21), F8
-	FMOVS 36(R21), F9
-	FMOVS 40(R21), F10
-	FMOVS 44(R21), F11
-	FMOVS 48(R21), F12
-	FMOVS 52(R21), F13
-	FMOVQ F13, 80(RSP)
-	FMOVS 56(R21), F14
-	FMOVQ F14, 96(RSP)
-	FMOVS 60(R21), F15
-	FMOVQ F15, 112(RSP)
-	CBZ R11, l45
-	ADD R20<<2, R4, R21
-	WORD $0x4e040410 // dup v16.4s, v0.s[0]
-	WORD $0x4e040431 // dup v17.4s, v1.s[0]
-	WORD $0x4e040452 // dup v18.4s, v2.s[0]
-	WORD $0x4e040473 // dup v19.4s, v3.s[0]
-	WORD $0x4e040494 // dup v20.4s, v4.s[0]
-	WORD $0x4e0404b5 // dup v21.4s, v5.s[0]
-	WORD $0x4e0404d6 // dup v22.4s, v6.s[0]
-	WORD $0x4e0404f7 // dup v23.4s, v7.s[0]
-	WORD $0x4e040518 // dup v24.4s, v8.s[0]
-	WORD $0x4e040539 // dup v25.4s, v9.s[0]
-	WORD $0x4e04055a // dup v26.4s, v10.s[0]
-	WORD $0x4e04057b // dup v27.4s, v11.s[0]
-	WORD $0x4e04059c // dup v28.4s, v12.s[0]
-	WORD $0x4e0405bd // dup v29.4s, v13.s[0]
-	WORD $0x4e0405de // dup v30.4s, v14.s[0]
-	WORD $0x4e0405ff // dup v31.4s, v15.s[0]
-	MOVD $0, R22
-	PCALIGN $16
+	MOVD R5, 168(R0)
+	PANIC(24, R5, R5)
 l44:
-	ADD R22<<2, R7, R23
-	FMOVQ 1024(R23), F13
-	ADD R22<<2, R21, R25
-	FLDPQ 64(R25), (F14, F15)
-	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
-	FMOVQ 1040(R23), F13
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	FMOVQ 1088(R23), F13
-	WORD $0x4e2dce2e // fmla v14.4s, v17.4s, v13.4s
-	FMOVQ 1104(R23), F13
-	WORD $0x4e2dce2f // fmla v15.4s, v17.4s, v13.4s
-	FMOVQ 1152(R23), F13
-	WORD $0x4e2dce4e // fmla v14.4s, v18.4s, v13.4s
-	FMOVQ 1168(R23), F13
-	WORD $0x4e2dce4f // fmla v15.4s, v18.4s, v13.4s
-	FMOVQ 1216(R23), F13
-	WORD $0x4e2dce6e // fmla v14.4s, v19.4s, v13.4s
-	FMOVQ 1232(R23), F13
-	WORD $0x4e2dce6f // fmla v15.4s, v19.4s, v13.4s
-	FMOVQ 1280(R23), F13
-	WORD $0x4e2dce8e // fmla v14.4s, v20.4s, v13.4s
-	FMOVQ 1296(R23), F13
-	WORD $0x4e2dce8f // fmla v15.4s, v20.4s, v13.4s
-	FMOVQ 1344(R23), F13
-	WORD $0x4e2dceae // fmla v14.4s, v21.4s, v13.4s
-	FMOVQ 1360(R23), F13
-	WORD $0x4e2dceaf // fmla v15.4s, v21.4s, v13.4s
-	FMOVQ 1408(R23), F13
-	WORD $0x4e2dcece // fmla v14.4s, v22.4s, v13.4s
-	FMOVQ 1424(R23), F13
-	WORD $0x4e2dcecf // fmla v15.4s, v22.4s, v13.4s
-	FMOVQ 1472(R23), F13
-	WORD $0x4e2dceee // fmla v14.4s, v23.4s, v13.4s
-	FMOVQ 1488(R23), F13
-	WORD $0x4e2dceef // fmla v15.4s, v23.4s, v13.4s
-	FMOVQ 1536(R23), F13
-	WORD $0x4e2dcf0e // fmla v14.4s, v24.4s, v13.4s
-	FMOVQ 1552(R23), F13
-	WORD $0x4e2dcf0f // fmla v15.4s, v24.4s, v13.4s
-	FMOVQ 1600(R23), F13
-	WORD $0x4e2dcf2e // fmla v14.4s, v25.4s, v13.4s
-	FMOVQ 1616(R23), F13
-	WORD $0x4e2dcf2f // fmla v15.4s, v25.4s, v13.4s
-	FMOVQ 1664(R23), F13
-	WORD $0x4e2dcf4e // fmla v14.4s, v26.4s, v13.4s
-	FMOVQ 1680(R23), F13
-	WORD $0x4e2dcf4f // fmla v15.4s, v26.4s, v13.4s
-	FMOVQ 1728(R23), F13
-	WORD $0x4e2dcf6e // fmla v14.4s, v27.4s, v13.4s
-	FMOVQ 1744(R23), F13
-	WORD $0x4e2dcf6f // fmla v15.4s, v27.4s, v13.4s
-	FMOVQ 1792(R23), F13
-	WORD $0x4e2dcf8e // fmla v14.4s, v28.4s, v13.4s
-	FMOVQ 1808(R23), F13
-	WORD $0x4e2dcf8f // fmla v15.4s, v28.4s, v13.4s
-	FMOVQ 1856(R23), F13
-	WORD $0x4e2dcfae // fmla v14.4s, v29.4s, v13.4s
-	FMOVQ 1872(R23), F13
-	WORD $0x4e2dcfaf // fmla v15.4s, v29.4s, v13.4s
-	FMOVQ 1920(R23), F13
-	WORD $0x4e2dcfce // fmla v14.4s, v30.4s, v13.4s
-	FMOVQ 1936(R23), F13
-	WORD $0x4e2dcfcf // fmla v15.4s, v30.4s, v13.4s
-	FMOVQ 1984(R23), F13
-	WORD $0x4e2dcfee // fmla v14.4s, v31.4s, v13.4s
-	FMOVQ 2000(R23), F13
-	WORD $0x4e2dcfef // fmla v15.4s, v31.4s, v13.4s
-	FSTPQ (F14, F15), 64(R25)
-	ADD $8, R22, R22
-	CMP R26, R22
-	BLT l44
-	B l46
+	MOVD R11, R15
+	B l10
 l45:
-	MOVD $0, R22
-l46:
-	SUB R22, R1, R21
-	CMP $4, R21
-	BLO l49
-	ADD R20<<2, R4, R21
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
-	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
-	WORD $0x4e040508 // dup v8.4s, v8.s[0]
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	FMOVQ 80(RSP), F13
-	WORD $0x4e0405ad // dup v13.4s, v13.s[0]
-	FMOVQ 96(RSP), F14
-	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
-	FMOVQ 112(RSP), F15
-	WORD $0x4e0405ef // dup v15.4s, v15.s[0]
-l47:
-	ADD R22<<2, R7, R23
-	FMOVQ 1024(R23), F16
-	ADD R22<<2, R21, R25
-	FMOVQ 64(R25), F17
-	WORD $0x4e30cc11 // fmla v17.4s, v0.4s, v16.4s
-	FMOVQ 1088(R23), F16
-	WORD $0x4e30cc31 // fmla v17.4s, v1.4s, v16.4s
-	FMOVQ 1152(R23), F16
-	WORD $0x4e30cc51 // fmla v17.4s, v2.4s, v16.4s
-	FMOVQ 1216(R23), F16
-	WORD $0x4e30cc71 // fmla v17.4s, v3.4s, v16.4s
-	FMOVQ 1280(R23), F16
-	WORD $0x4e30cc91 // fmla v17.4s, v4.4s, v16.4s
-	FMOVQ 1344(R23), F16
-	WORD $0x4e30ccb1 // fmla v17.4s, v5.4s, v16.4s
-	FMOVQ 1408(R23), F16
-	WORD $0x4e30ccd1 // fmla v17.4s, v6.4s, v16.4s
-	FMOVQ 1472(R23), F16
-	WORD $0x4e30ccf1 // fmla v17.4s, v7.4s, v16.4s
-	FMOVQ 1536(R23), F16
-	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
-	FMOVQ 1600(R23), F16
-	WORD $0x4e30cd31 // fmla v17.4s, v9.4s, v16.4s
-	FMOVQ 1664(R23), F16
-	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
-	FMOVQ 1728(R23), F16
-	WORD $0x4e30cd71 // fmla v17.4s, v11.4s, v16.4s
-	FMOVQ 1792(R23), F16
-	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
-	FMOVQ 1856(R23), F16
-	WORD $0x4e30cdb1 // fmla v17.4s, v13.4s, v16.4s
-	FMOVQ 1920(R23), F16
-	WORD $0x4e30cdd1 // fmla v17.4s, v14.4s, v16.4s
-	FMOVQ 1984(R23), F16
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	FMOVQ F17, 64(R25)
-	ADD $4, R22, R22
-	CMP R12, R22
-	BLT l47
-	B l49
-l48:
-	MOVD $0, R22
-l49:
-	ADD R19<<6, R7, R21
-	ADD R20<<2, R4, R20
-	CMP R1, R22
-	BGE l51
-l50:
-	FMOVS (R21), F0
-	ADD R22<<2, R7, R23
-	FMOVS 1024(R23), F1
-	ADD R22<<2, R20, R25
-	FMOVS 64(R25), F2
-	FMADDS F1, F2, F0, F0
-	FMOVS 4(R21), F1
-	FMOVS 1088(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 8(R21), F1
-	FMOVS 1152(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 12(R21), F1
-	FMOVS 1216(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 16(R21), F1
-	FMOVS 1280(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 20(R21), F1
-	FMOVS 1344(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 24(R21), F1
-	FMOVS 1408(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 28(R21), F1
-	FMOVS 1472(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 32(R21), F1
-	FMOVS 1536(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 36(R21), F1
-	FMOVS 1600(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 40(R21), F1
-	FMOVS 1664(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 44(R21), F1
-	FMOVS 1728(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 48(R21), F1
-	FMOVS 1792(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 52(R21), F1
-	FMOVS 1856(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 56(R21), F1
-	FMOVS 1920(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS 60(R21), F1
-	FMOVS 1984(R23), F2
-	FMADDS F2, F0, F1, F0
-	FMOVS F0, 64(R25)
-	ADD $1, R22, R22
-	CMP R1, R22
-	BLT l50
-l51:
-	SUBS $1791, R13
+	MOVD $200000, R13
+	B l18
+yield1:
+	MOVD p5+40(FP), R17
+	SUB R17, R4
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R17
+	ADD R17, R4
+	MOVD p0+0(FP), R0
+	MOVD $200000, R13
+	B resume1
+yield2:
+	MOVD p5+40(FP), R17
+	SUB R17, R4
+	MOVD p3+24(FP), R17
+	SUB R17, R10
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R17
+	ADD R17, R4
+	MOVD p3+24(FP), R17
+	ADD R17, R10
+	MOVD p0+0(FP), R0
+	MOVD p3+24(FP), R9
+	MOVD $200000, R13
+	B resume2
+yield3:
+	MOVD p5+40(FP), R17
+	SUB R17, R4
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R17
+	ADD R17, R4
+	MOVD p1+8(FP), R6
+	MOVD $200000, R13
+	B resume3
+
+TEXT ·lanes_Mandelbrot_NEON(SB), $288-56
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	// out[y*w+x] = int32(k)
+	SUB $1, R0, R1
+	MOVD p2+16(FP), R2
+	MUL R2, R1, R3
+	CMP $0, R2
+	CNEG LT, R2, R4
+	UMULH R1, R4, R5
+	CMP $0, R5
+	CSET EQ, R5
+	MUL R1, R4, R1
+	MOVD p1+8(FP), R4
+	CMP R4, R1
+	CSET LS, R1
+	ANDW R1, R5, R1
+	SUB $1, R2, R5
+	ADD R5, R3, R6
+	CMP $0, R4
+	BLS l1
+	CMP R4, R3
+	BHS l1
+	CBZ R1, l1
+	CMP R4, R5
+	BHS l1
+	CMP R4, R6
+	BHS l1
+	CBNZ R1, l2
+l1:
+	CMP $0, R2
+	BLE l2
+	CMP $0, R0
+	BGT l26
+l2:
+	// for x := range w {
+	CMP $0, R2
+	CSEL GE, R2, ZR, R1
+	CMP $4, R1
+	CSET HS, R3
+	MOVD $2147483648, R4
+	CMP R4, R1
+	CSEL LO, R1, R4, R1
+	CMP $4, R1
+	CSET HS, R4
+	CMP $16, R1
+	CSET HS, R5
+	SUB $15, R1, R6
+	FMOVS p7+48(FP), F1
+	// cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
+	DUP_LANE_4S(0, 1, 0)
+	FMOVS p5+40(FP), F2
+	DUP_LANE_4S(3, 2, 0)
+	SUB $3, R1, R7
+	SUB $4, R1, R8
+	// for y := range h {
+	CMP $0, R0
+	BLE l25
+	FMOVQ F0, 32(RSP)
+	FMOVQ F3, 48(RSP)
+	MOVD p4+32(FP), R11
+	MOVD p0+0(FP), R12
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	MOVD $ccfd5cd0554b9<>(SB), R16
+	FMOVQ (R16), F3
+	VMOVI $0, V4.B16
+	MOVD $0, R9
+	MOVD $200000, R10
+l3:
+	MUL R2, R9, R13
+	SCVTFS R9, F5
+	FMOVS p8+52(FP), F6
+	FMOVS p6+44(FP), F7
+	FMADDS F6, F7, F5, F5
+	CBZ R3, l19
+	CBZ R4, l18
+	CBZ R5, l9
+	DUP_LANE_4S(8, 5, 0)
+	ADD R13<<2, R12, R14
+	FMOVQ F5, 64(RSP)
+	FMOVQ 32(RSP), F5
+	FMOVQ 48(RSP), F6
+	VMOVI $255, V7.B16
+	MOVD $cbaed64233981<>(SB), R16
+	FMOVQ (R16), F9
+	MOVD $0, R15
+	B l5
+l4:
+	VMOVI $255, V7.B16
+l5:
+	DUP_GENERAL_4S(10, 15)
+	ADD_4S(11, 10, 9)
+	MOVD $cd338c7cfbd24<>(SB), R16
+	FMOVQ (R16), F12
+	ADD_4S(13, 10, 12)
+	MOVD $c058d97007c52<>(SB), R16
+	FMOVQ (R16), F14
+	ADD_4S(15, 10, 14)
+	MOVD $cd393dd458e75<>(SB), R16
+	FMOVQ (R16), F16
+	ADD_4S(10, 10, 16)
+	SCVTF_4S(11, 11)
+	SCVTF_4S(13, 13)
+	SCVTF_4S(15, 15)
+	SCVTF_4S(10, 10)
+	VMOV V6.B16, V17.B16
+	FMLA_4S(17, 11, 5)
+	VMOV V6.B16, V11.B16
+	FMLA_4S(11, 13, 5)
+	VMOV V6.B16, V13.B16
+	FMLA_4S(13, 15, 5)
+	VMOV V6.B16, V15.B16
+	FMLA_4S(15, 10, 5)
+	CMP $0, R11
+	BLE l33
+	VMOV V4.B16, V29.B16
+	VMOV V4.B16, V28.B16
+	VMOV V4.B16, V27.B16
+	VMOV V4.B16, V26.B16
+	VMOV V4.B16, V25.B16
+	VMOV V4.B16, V24.B16
+	VMOV V4.B16, V23.B16
+	VMOV V4.B16, V22.B16
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V18.B16
+	VMOV V7.B16, V16.B16
+	VMOV V7.B16, V14.B16
+	VMOV V7.B16, V10.B16
+	MOVD $0, R19
+	B l7
+	PCALIGN $16
+l6:
+	VMOV V31.B16, V28.B16
+	VMOV V0.B16, V27.B16
+	VMOV V1.B16, V26.B16
+	VMOV V23.B16, V22.B16
+	VMOV V24.B16, V23.B16
+	VMOV V25.B16, V24.B16
+	VMOV V29.B16, V25.B16
+	VMOV V30.B16, V29.B16
+l7:
+	// for ; k < limit && zr*zr+zi*zi <= 4; k++ {
+	FMUL_4S(30, 29, 29)
+	FMUL_4S(31, 28, 28)
+	FMUL_4S(0, 27, 27)
+	FMUL_4S(1, 26, 26)
+	FMLA_4S(30, 25, 25)
+	FMLA_4S(31, 24, 24)
+	FMLA_4S(0, 23, 23)
+	FMLA_4S(1, 22, 22)
+	FCMGE_4S(30, 3, 30)
+	FCMGE_4S(31, 3, 31)
+	FCMGE_4S(0, 3, 0)
+	FCMGE_4S(1, 3, 1)
+	AND_16B(7, 7, 30)
+	AND_16B(16, 16, 31)
+	AND_16B(14, 14, 0)
+	AND_16B(10, 10, 1)
+	ORR_16B(30, 7, 16)
+	ORR_16B(31, 14, 10)
+	ORR_16B(30, 30, 31)
+	UMAXP_4S(30, 30, 30)
+	FMOVD F30, R20
+	CBZ R20, l8
+	VMOV V17.B16, V30.B16
+	// zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
+	FMLA_4S(30, 29, 29)
+	VMOV V11.B16, V31.B16
+	FMLA_4S(31, 28, 28)
+	VMOV V13.B16, V0.B16
+	FMLA_4S(0, 27, 27)
+	VMOV V15.B16, V1.B16
+	FMLA_4S(1, 26, 26)
+	FADD_4S(2, 29, 29)
+	FMLS_4S(30, 25, 25)
+	FADD_4S(28, 28, 28)
+	FMLS_4S(31, 24, 24)
+	FADD_4S(27, 27, 27)
+	FMLS_4S(0, 23, 23)
+	FADD_4S(26, 26, 26)
+	FMLS_4S(1, 22, 22)
+	VMOV V8.B16, V29.B16
+	FMLA_4S(29, 2, 25)
+	VMOV V8.B16, V25.B16
+	FMLA_4S(25, 28, 24)
+	VMOV V8.B16, V24.B16
+	FMLA_4S(24, 27, 23)
+	VMOV V8.B16, V23.B16
+	FMLA_4S(23, 26, 22)
+	SUB_4S(21, 21, 7)
+	SUB_4S(20, 20, 16)
+	SUB_4S(19, 19, 14)
+	SUB_4S(18, 18, 10)
+	SUBS $33, R10
+	BLT yield1
+resume1:
+	ADD $1, R19, R19
+	CMP R11, R19
+	BLT l6
+l8:
+	ADD R15<<2, R14, R19
+	FSTPQ (F21, F20), (R19)
+	FSTPQ (F19, F18), 32(R19)
+	SUBS $51, R10
+	BLT yield2
+resume2:
+	ADD $16, R15, R15
+	CMP R6, R15
+	BLT l4
+	B l10
+l9:
+	FMOVQ F5, 64(RSP)
+	MOVD $0, R15
+l10:
+	CMP R1, R15
+	BGE l17
+	FMOVQ 64(RSP), F5
+	DUP_LANE_4S(6, 5, 0)
+	ADD R13<<2, R12, R14
+	FMOVQ 32(RSP), F7
+	FMOVQ 48(RSP), F8
+	MOVD $cbaed64233981<>(SB), R16
+	FMOVQ (R16), F9
+	VMOVI $255, V10.B16
+l11:
+	CMP R7, R15
+	BGE l16
+l12:
+	DUP_GENERAL_4S(11, 15)
+	ADD_4S(11, 11, 9)
+	SCVTF_4S(11, 11)
+	VMOV V8.B16, V12.B16
+	FMLA_4S(12, 11, 7)
+	CMP $0, R11
+	BLE l34
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V14.B16
+	VMOV V4.B16, V13.B16
+	VMOV V10.B16, V11.B16
+	MOVD $0, R19
+	B l14
+	PCALIGN $16
+l13:
+	VMOV V16.B16, V15.B16
+	VMOV V18.B16, V14.B16
+l14:
+	FMUL_4S(16, 15, 15)
+	FMLA_4S(16, 14, 14)
+	FCMGE_4S(16, 3, 16)
+	AND_16B(11, 11, 16)
+	UMAXP_4S(16, 11, 11)
+	FMOVD F16, R20
+	CBZ R20, l15
+	VMOV V12.B16, V16.B16
+	FMLA_4S(16, 15, 15)
+	FADD_4S(17, 15, 15)
+	FMLS_4S(16, 14, 14)
+	VMOV V6.B16, V18.B16
+	FMLA_4S(18, 17, 14)
+	SUB_4S(13, 13, 11)
+	SUBS $15, R10
+	BLT yield3
+resume3:
+	ADD $1, R19, R19
+	CMP R11, R19
+	BLT l13
+l15:
+	ADD R15<<2, R14, R19
+	FMOVQ F13, (R19)
+	ADD $4, R15, R15
+	CMP R7, R15
+	BLT l12
+l16:
+	CMP R15, R1
+	BLE l20
+	B l35
+l17:
+	FMOVQ 64(RSP), F5
+	B l20
+l18:
+	MOVD $0, R15
+	B l20
+l19:
+	MOVD $0, R15
+l20:
+	ADD R13<<2, R12, R13
+	CMP R2, R15
+	BGE l37
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
+	FMOVS p5+40(FP), F2
+l21:
+	SCVTFS R15, F6
+	FMADDS F1, F2, F6, F6
+	CMP $0, R11
+	BLE l36
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V7.B16
+	MOVD $0, R14
+	PCALIGN $16
+l22:
+	FMULS F8, F8, F9
+	FMADDS F7, F9, F7, F9
+	FCMPS F0, F9
+	BHI l23
+	SUBS $11, R10
 	BLT yield4
 resume4:
-	ADD $1, R19, R19
-	CMP R2, R19
-	BLT l43
-l52:
-	ADD $1, R3, R3
-	CMP R9, R3
-	BLT l42
-l53:
-	SUBS $388, R13
+	FMADDS F8, F6, F8, F9
+	FADDS F8, F8, F10
+	FMSUBS F7, F9, F7, F8
+	FMADDS F7, F5, F10, F7
+	ADD $1, R14, R14
+	CMP R11, R14
+	BLT l22
+l23:
+	MOVW R14, (R13)(R15<<2)
+	SUBS $19, R10
 	BLT yield5
 resume5:
-	ADD $16, R0, R0
-	MOVD 784(RSP), R3
-	CMP R3, R0
-	BLT l24
-	// groups.go:32: c[row*n+col] = sum
-	CMP $0, R9
-	BGT l54
+	ADD $1, R15, R15
+	CMP R2, R15
+	BLT l21
+l24:
+	SUBS $225, R10
+	BLT yield6
+resume6:
+	ADD $1, R9, R9
+	CMP R0, R9
+	BLT l3
+l25:
 	RET
-l54:
-	MOVD p2+16(FP), R3
-	MOVD p1+8(FP), R7
-	MOVD 800(RSP), R9
-	MOVD 760(RSP), R11
-	MOVD p7+56(FP), R19
-	MOVD $0, R0
-l55:
-	MOVD R0, 784(RSP)
-	MUL R2, R0, R15
-	CMP $0, R2
-	BLE l92
-	MOVD 776(RSP), R21
-	MOVD $0, R20
-l56:
-	ADD R20, R14, R22
-	MUL R19, R22, R25
-	ADD R5, R25, R26
-	ADD R20, R15, R22
-	MUL R1, R22, R22
-	CMP R26, R3
-	BLS l80
-	ADD R9, R25, R23
-	CMP R23, R3
-	BLS l81
-	CBZ R8, l63
-	CBZ R11, l58
-	ADD R22<<2, R4, R23
-	ADD R25<<2, R6, R24
-	ADD R24, R7, R24
-	MOVD $0, R26
+l26:
+	MOVD p4+32(FP), R5
+	MOVD p0+0(FP), R6
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
+	FMOVS p5+40(FP), F2
+	VMOVI $0, V3.B16
+	FMOVS p8+52(FP), F4
+	FMOVS p6+44(FP), F5
+	MOVD $0, R3
+	MOVD $200000, R1
+l27:
+	SCVTFS R3, F6
+	FMADDS F4, F5, F6, F6
+	MUL R2, R3, R7
+	ADD R7<<2, R6, R8
+	MOVD $0, R9
+l28:
+	SCVTFS R9, F7
+	FMADDS F1, F2, F7, F7
+	CMP $0, R5
+	BLE l32
+	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V8.B16
+	MOVD $0, R10
+l29:
+	FMULS F9, F9, F10
+	FMADDS F8, F10, F8, F10
+	FCMPS F0, F10
+	BHI l30
+	SUBS $11, R1
+	BLT yield7
+resume7:
+	FMADDS F9, F7, F9, F10
+	FADDS F9, F9, F11
+	FMSUBS F8, F10, F8, F9
+	FMADDS F8, F6, F11, F8
+	ADD $1, R10, R10
+	CMP R5, R10
+	BLT l29
+l30:
+	ADD R9, R7, R11
+	CMP R11, R4
+	BLS l31
+	MOVW R10, (R8)(R9<<2)
+	SUBS $21, R1
+	BLT yield8
+resume8:
+	ADD $1, R9, R9
+	CMP R2, R9
+	BLT l28
+	SUBS $5, R1
+	BLT yield9
+resume9:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l27
+	PANIC(25, $0, $0)
+l31:
+	PANIC(25, R11, R4)
+l32:
+	MOVD $0, R10
+	B l30
+l33:
+	VMOV V4.B16, V21.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V18.B16
+	B l8
+l34:
+	VMOV V4.B16, V13.B16
+	B l15
+l35:
+	MOVD R8, R15
+	B l11
+l36:
+	MOVD $0, R14
+	B l23
+l37:
+	FMOVD ca30c0c5bb4c1<>(SB), F0
+	FMOVS p7+48(FP), F1
+	FMOVS p5+40(FP), F2
+	B l24
+yield1:
+	MOVD R19, 80(RSP)
+	FMOVQ F16, 88(RSP)
+	FMOVQ F17, 104(RSP)
+	FMOVQ F18, 120(RSP)
+	FMOVQ F19, 136(RSP)
+	FMOVQ F20, 152(RSP)
+	FMOVQ F21, 168(RSP)
+	FMOVQ F23, 184(RSP)
+	FMOVQ F24, 200(RSP)
+	FMOVQ F25, 216(RSP)
+	FMOVQ F29, 232(RSP)
+	FMOVQ F30, 248(RSP)
+	MOVD $264(RSP), R16
+	FMOVQ F31, (R16)
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD p0+0(FP), R12
+	MOVD 80(RSP), R19
+	FMOVQ 88(RSP), F16
+	FMOVQ 104(RSP), F17
+	FMOVQ 120(RSP), F18
+	FMOVQ 136(RSP), F19
+	FMOVQ 152(RSP), F20
+	FMOVQ 168(RSP), F21
+	FMOVQ 184(RSP), F23
+	FMOVQ 200(RSP), F24
+	FMOVQ 216(RSP), F25
+	FMOVQ 232(RSP), F29
+	FMOVQ 248(RSP), F30
+	MOVD $264(RSP), R16
+	FMOVQ (R16), F31
+	MOVD $200000, R10
+	B resume1
+yield2:
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD p0+0(FP), R12
+	MOVD $200000, R10
+	B resume2
+yield3:
+	MOVD R19, 80(RSP)
+	FMOVQ F16, 88(RSP)
+	FMOVQ F18, 104(RSP)
+	MOVD p0+0(FP), R17
+	SUB R17, R14
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R17
+	ADD R17, R14
+	MOVD p0+0(FP), R12
+	MOVD 80(RSP), R19
+	FMOVQ 88(RSP), F16
+	FMOVQ 104(RSP), F18
+	MOVD $200000, R10
+	B resume3
+yield4:
+	MOVD p0+0(FP), R17
+	SUB R17, R13
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R17
+	ADD R17, R13
+	MOVD p0+0(FP), R12
+	MOVD $200000, R10
+	B resume4
+yield5:
+	MOVD p0+0(FP), R17
+	SUB R17, R13
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R17
+	ADD R17, R13
+	MOVD p0+0(FP), R12
+	MOVD $200000, R10
+	B resume5
+yield6:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R12
+	MOVD $200000, R10
+	B resume6
+yield7:
+	MOVD p0+0(FP), R17
+	SUB R17, R8
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R17
+	ADD R17, R8
+	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	B resume7
+yield8:
+	MOVD p0+0(FP), R17
+	SUB R17, R8
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R17
+	ADD R17, R8
+	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	B resume8
+yield9:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	B resume9
+
+TEXT ·lanes_NBody_NEON(SB), $96-64
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	MOVD 24(R0), R1
+	MOVD 32(R0), R2
+	MOVD 40(R0), R3
+	MOVD (R0), R4
+	MOVD 96(R0), R5
+	MOVD 192(R0), R6
+	MOVD R6, p6+48(FP)
+	MOVD 176(R0), R7
+	MOVD R7, p7+56(FP)
+	CMP $128, R1
+	BNE l9
+	CMP $1, R2
+	BNE l9
+	CMP $1, R3
+	BNE l9
+	MOVD p3+24(FP), R1
+	ADD R4<<4, R1, R2
+	LSL $2, R5, R3
+	ADD R3<<4, R2, R8
+	ADD $1792, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD $127, R4, R8
+	MOVD p4+32(FP), R9
+	CMP R8, R9
+	BLS l68
+	LSL $4, R5, R5
+	ADD R4<<4, R5, R5
+	ADD R5, R1, R10
+	VMOVI $0, V31.B16
+	MOVD $0, R11
 	PCALIGN $16
-l57:
-	ADD R26<<2, R23, R0
-	FLDPQ 64(R0), (F0, F1)
-	FLDPQ 96(R0), (F2, F3)
-	ADD R26<<2, R24, R0
-	FSTPQ (F0, F1), (R0)
-	FSTPQ (F2, F3), 32(R0)
-	ADD $16, R26, R26
-	CMP R10, R26
-	BLT l57
-	B l59
-l58:
-	MOVD $0, R26
-l59:
-	CMP R1, R26
-	BGE l64
-	ADD R22<<2, R4, R23
-	ADD R25<<2, R6, R24
-	ADD R24, R7, R24
-l60:
-	CMP R12, R26
-	BGE l62
-l61:
-	ADD R26<<2, R23, R0
-	FMOVQ 64(R0), F0
-	ADD R26<<2, R24, R0
-	FMOVQ F0, (R0)
-	ADD $4, R26, R26
-	CMP R12, R26
-	BLT l61
-l62:
-	CMP R26, R1
-	BLE l64
-	B l91
-l63:
-	MOVD $0, R26
-l64:
-	ADD R22<<2, R4, R22
-	ADD R25<<2, R6, R23
-	ADD R23, R7, R23
-	CMP R1, R26
-	BGE l66
-l65:
-	ADD R26<<2, R22, R24
-	FMOVS 64(R24), F0
-	FMOVS F0, (R23)(R26<<2)
-	ADD $1, R26, R26
-	CMP R1, R26
-	BLT l65
-l66:
-	SUBS $236, R13
+l1:
+	// p := bodies[it.GlobalID().X]
+	ADD R11<<4, R10, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R11<<4, R10, R12
+	ADD $64, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R11<<4, R2, R12
+	LD4_4S_X4(0, 12)
+	ADD $64, R12, R13
+	LD4_4S_X4(3, 13)
+	ADD $128, R12, R13
+	LD4_4S_X4(6, 13)
+	ADD $192, R12, R12
+	LD4_4S_X4(9, 12)
+	ADD R11<<4, R10, R12
+	ADD $128, R12, R12
+	PRFM (R12), PLDL1KEEP
+	ADD R11<<2, R6, R12
+	FSTPQ (F31, F31), 64(R12)
+	FSTPQ (F31, F31), 96(R12)
+	FMOVQ F31, 4224(R12)
+	FMOVQ F31, 4240(R12)
+	FMOVQ F31, 4256(R12)
+	FMOVQ F31, 4272(R12)
+	FMOVQ F31, 8384(R12)
+	FMOVQ F31, 8400(R12)
+	FMOVQ F31, 8416(R12)
+	FMOVQ F31, 8432(R12)
+	ADD R11<<4, R10, R13
+	ADD $192, R13, R13
+	PRFM (R13), PLDL1KEEP
+	FMOVQ F0, 12544(R12)
+	FMOVQ F3, 12560(R12)
+	FMOVQ F6, 12576(R12)
+	FMOVQ F9, 12592(R12)
+	FMOVQ F1, 16704(R12)
+	FMOVQ F4, 16720(R12)
+	FMOVQ F7, 16736(R12)
+	FMOVQ F10, 16752(R12)
+	FMOVQ F2, 20864(R12)
+	FMOVQ F5, 20880(R12)
+	FMOVQ F8, 20896(R12)
+	FMOVQ F11, 20912(R12)
+	ADD $16, R11, R11
+	CMP $112, R11
+	BLT l1
+	ADD $1792, R2, R10
+	LD4_4S_X4(0, 10)
+	FMOVQ F31, 512(R6)
+	FMOVQ F31, 4672(R6)
+	FMOVQ F31, 8832(R6)
+	FMOVQ F0, 12992(R6)
+	FMOVQ F1, 17152(R6)
+	FMOVQ F2, 21312(R6)
+	ADD $1856, R2, R10
+	LD4_4S_X4(0, 10)
+	FMOVQ F31, 528(R6)
+	FMOVQ F31, 4688(R6)
+	FMOVQ F31, 8848(R6)
+	FMOVQ F0, 13008(R6)
+	FMOVQ F1, 17168(R6)
+	FMOVQ F2, 21328(R6)
+	ADD $1920, R2, R10
+	LD4_4S_X4(0, 10)
+	FMOVQ F31, 544(R6)
+	FMOVQ F31, 4704(R6)
+	FMOVQ F31, 8864(R6)
+	FMOVQ F0, 13024(R6)
+	FMOVQ F1, 17184(R6)
+	FMOVQ F2, 21344(R6)
+	FMOVS 1984(R2), F0
+	FMOVS 1988(R2), F1
+	FMOVS 1992(R2), F2
+	FMOVS F31, 560(R6)
+	FMOVS F31, 4720(R6)
+	FMOVS F31, 8880(R6)
+	FMOVS F0, 13040(R6)
+	FMOVS F1, 17200(R6)
+	FMOVS F2, 21360(R6)
+	FMOVS 2000(R2), F0
+	FMOVS 2004(R2), F1
+	FMOVS 2008(R2), F2
+	FMOVS F31, 564(R6)
+	FMOVS F31, 4724(R6)
+	FMOVS F31, 8884(R6)
+	FMOVS F0, 13044(R6)
+	FMOVS F1, 17204(R6)
+	FMOVS F2, 21364(R6)
+	FMOVS 2016(R2), F0
+	FMOVS 2020(R2), F1
+	FMOVS 2024(R2), F2
+	FMOVS F31, 568(R6)
+	FMOVS F31, 4728(R6)
+	FMOVS F31, 8888(R6)
+	FMOVS F0, 13048(R6)
+	FMOVS F1, 17208(R6)
+	FMOVS F2, 21368(R6)
+	FMOVS 2032(R2), F0
+	FMOVS 2036(R2), F1
+	FMOVS 2040(R2), F2
+	FMOVS F31, 572(R6)
+	FMOVS F31, 4732(R6)
+	FMOVS F31, 8892(R6)
+	FMOVS F0, 13052(R6)
+	FMOVS F1, 17212(R6)
+	FMOVS F2, 21372(R6)
+	SUB $1, R9, R10
+	LSR $7, R10, R10
+	LSL $7, R10, R10
+	ADD $127, R10, R11
+	CMP R9, R11
+	BLO l2
+	CMP $0, R9
+	BGT l69
+l2:
+	FMOVS p5+40(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	// for t := 0; t < len(bodies); t += NBodyGroup {
+	CMP $0, R9
+	BLE l75
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R11
+	MOVD $200000, R10
+l3:
+	ADD R11<<4, R1, R12
+	MOVD $0, R13
+	PCALIGN $16
+l4:
+	// q := bodies[t+l]
+	ADD R13<<4, R12, R14
+	LD4_4S_X4(3, 14)
+	ADD $64, R14, R14
+	LD4_4S_X4(7, 14)
+	// tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
+	ADD R13<<2, R7, R14
+	FSTPQ (F3, F7), (R14)
+	FSTPQ (F4, F8), 512(R14)
+	FMOVQ F5, 1024(R14)
+	FMOVQ F9, 1040(R14)
+	FMOVQ F6, 1536(R14)
+	FMOVQ F10, 1552(R14)
+	ADD $8, R13, R13
+	CMP $121, R13
+	BLT l4
+	MOVD $0, R12
+l5:
+	ADD R12<<2, R6, R13
+	FLDPQ 64(R13), (F3, F4)
+	FMOVQ 4224(R13), F5
+	FMOVQ 4240(R13), F6
+	FMOVQ 8384(R13), F7
+	FMOVQ 8400(R13), F8
+	FMOVQ 12544(R13), F9
+	FMOVQ 12560(R13), F10
+	FMOVQ 16704(R13), F11
+	FMOVQ 16720(R13), F12
+	FMOVQ 20864(R13), F13
+	FMOVQ 20880(R13), F14
+	MOVD $0, R14
+	PCALIGN $16
+l6:
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ADD R14<<2, R7, R15
+	LD1R_4S(15, 15)
+	FSUB_4S(16, 15, 9)
+	FSUB_4S(15, 15, 10)
+	FMOVS 512(R15), F17
+	DUP_LANE_4S(17, 17, 0)
+	FSUB_4S(18, 17, 11)
+	FSUB_4S(17, 17, 12)
+	FMOVS 1024(R15), F19
+	DUP_LANE_4S(19, 19, 0)
+	FSUB_4S(20, 19, 13)
+	FSUB_4S(19, 19, 14)
+	VMOV V1.B16, V21.B16
+	// inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
+	FMLA_4S(21, 20, 20)
+	VMOV V1.B16, V22.B16
+	FMLA_4S(22, 19, 19)
+	FMLA_4S(21, 18, 18)
+	FMLA_4S(22, 17, 17)
+	FMLA_4S(21, 16, 16)
+	FMLA_4S(22, 15, 15)
+	// func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	FSQRT_4S(21, 21)
+	FSQRT_4S(22, 22)
+	FDIV_4S(21, 2, 21)
+	FDIV_4S(22, 2, 22)
+	// s := mass[j] * inv * inv * inv
+	FMOVS 1536(R15), F23
+	FMUL_LANE_4S(24, 21, 23, 0)
+	FMUL_LANE_4S(23, 22, 23, 0)
+	FMUL_4S(24, 24, 21)
+	FMUL_4S(23, 23, 22)
+	FMUL_4S(21, 24, 21)
+	FMUL_4S(22, 23, 22)
+	// ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
+	FMLA_4S(3, 16, 21)
+	FMLA_4S(4, 15, 22)
+	FMLA_4S(5, 18, 21)
+	FMLA_4S(6, 17, 22)
+	FMLA_4S(7, 20, 21)
+	FMLA_4S(8, 19, 22)
+	// for j := range NBodyGroup {
+	ADD $1, R14, R14
+	CMP $128, R14
+	BLT l6
+	FSTPQ (F3, F4), 64(R13)
+	FMOVQ F5, 4224(R13)
+	FMOVQ F6, 4240(R13)
+	FMOVQ F7, 8384(R13)
+	FMOVQ F8, 8400(R13)
+	SUBS $5784, R10
+	BLT yield1
+resume1:
+	ADD $8, R12, R12
+	CMP $121, R12
+	BLT l5
+	SUBS $388, R10
+	BLT yield2
+resume2:
+	ADD $128, R11, R11
+	CMP R9, R11
+	BLT l3
+l7:
+	ADD R3<<4, R2, R7
+	ADD $1856, R7, R7
+	PRFM (R7), PLDL1KEEP
+	ADD R3<<4, R2, R2
+	ADD $1920, R2, R2
+	PRFM (R2), PLDL1KEEP
+	MOVD p2+16(FP), R2
+	CMP R8, R2
+	BLS l70
+	MOVD p1+8(FP), R3
+	ADD R5, R3, R5
+	ADD R4<<4, R3, R4
+	MOVD $0, R7
+	PCALIGN $16
+l8:
+	// acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
+	ADD R7<<4, R5, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R7<<4, R5, R8
+	ADD $64, R8, R8
+	PRFM (R8), PLDL1KEEP
+	ADD R7<<2, R6, R8
+	FLDPQ 64(R8), (F28, F1)
+	FMOVQ 4224(R8), F29
+	FMOVQ 8384(R8), F30
+	FMOVQ 4240(R8), F3
+	FMOVQ 8400(R8), F4
+	ADD R7<<4, R4, R8
+	ST4_4S_X4(28, 8)
+	ADD $64, R8, R8
+	VMOV V1.B16, V28.B16
+	VMOV V3.B16, V29.B16
+	VMOV V4.B16, V30.B16
+	ST4_4S_X4(28, 8)
+	ADD $8, R7, R7
+	CMP $121, R7
+	BLT l8
+	RET
+l9:
+	VMOVI $0, V31.B16
+	MOVD $0, R5
+	PCALIGN $16
+l10:
+	// func nbody(it esimd.Item, acc, bodies []Vec4, soft float32) {
+	ADD R5, R7, R8
+	FSTPQ (F31, F31), (R8)
+	FSTPQ (F31, F31), 32(R8)
+	ADD $64, R5, R5
+	CMP $1985, R5
+	BLT l10
+	SUB $1, R1, R5
+	ADD R5, R4, R8
+	MOVD p4+32(FP), R9
+	CMP R8, R9
+	BLS l71
+	CMP $4, R1
+	CSET HS, R10
+	CMP $17, R1
+	CSET HS, R11
+	SUB $16, R1, R12
+	MOVD p3+24(FP), R13
+	ADD R4<<4, R13, R14
+	SUB $4, R1, R15
+	CMP $0, R3
+	BLE l76
+	MOVD $0, R19
+	MOVD $200000, R0
+l11:
+	MUL R2, R19, R20
+	CMP $0, R2
+	BLE l21
+	MOVD $0, R21
+l12:
+	ADD R21, R20, R22
+	MUL R1, R22, R22
+	CBZ R10, l17
+	CBZ R11, l14
+	ADD R22<<2, R6, R23
+	MOVD $0, R24
+	PCALIGN $16
+l13:
+	ADD R24<<4, R14, R25
+	LD4_4S_X4(0, 25)
+	ADD $64, R25, R26
+	LD4_4S_X4(3, 26)
+	ADD $128, R25, R26
+	LD4_4S_X4(6, 26)
+	ADD $192, R25, R25
+	LD4_4S_X4(9, 25)
+	ADD R24<<2, R23, R25
+	FSTPQ (F31, F31), 64(R25)
+	FSTPQ (F31, F31), 96(R25)
+	FMOVQ F31, 4224(R25)
+	FMOVQ F31, 4240(R25)
+	FMOVQ F31, 4256(R25)
+	FMOVQ F31, 4272(R25)
+	FMOVQ F31, 8384(R25)
+	FMOVQ F31, 8400(R25)
+	FMOVQ F31, 8416(R25)
+	FMOVQ F31, 8432(R25)
+	FMOVQ F0, 12544(R25)
+	FMOVQ F3, 12560(R25)
+	FMOVQ F6, 12576(R25)
+	FMOVQ F9, 12592(R25)
+	FMOVQ F1, 16704(R25)
+	FMOVQ F4, 16720(R25)
+	FMOVQ F7, 16736(R25)
+	FMOVQ F10, 16752(R25)
+	FMOVQ F2, 20864(R25)
+	FMOVQ F5, 20880(R25)
+	FMOVQ F8, 20896(R25)
+	FMOVQ F11, 20912(R25)
+	ADD $16, R24, R24
+	CMP R12, R24
+	BLT l13
+	B l15
+l14:
+	MOVD $0, R24
+l15:
+	SUB R24, R1, R23
+	CMP $5, R23
+	BLO l18
+	ADD R22<<2, R6, R23
+l16:
+	ADD R24<<4, R14, R25
+	LD4_4S_X4(0, 25)
+	ADD R24<<2, R23, R25
+	FMOVQ F31, 64(R25)
+	FMOVQ F31, 4224(R25)
+	FMOVQ F31, 8384(R25)
+	FMOVQ F0, 12544(R25)
+	FMOVQ F1, 16704(R25)
+	FMOVQ F2, 20864(R25)
+	ADD $4, R24, R24
+	CMP R15, R24
+	BLT l16
+	B l18
+l17:
+	MOVD $0, R24
+l18:
+	ADD R22<<2, R6, R22
+	CMP R1, R24
+	BGE l20
+l19:
+	ADD R24<<4, R14, R23
+	FMOVS (R23), F0
+	FMOVS 4(R23), F1
+	FMOVS 8(R23), F2
+	ADD R24<<2, R22, R23
+	FMOVS F31, 64(R23)
+	FMOVS F31, 4224(R23)
+	FMOVS F31, 8384(R23)
+	FMOVS F0, 12544(R23)
+	FMOVS F1, 16704(R23)
+	FMOVS F2, 20864(R23)
+	ADD $1, R24, R24
+	CMP R1, R24
+	BLT l19
+l20:
+	SUBS $655, R0
+	BLT yield3
+resume3:
+	ADD $1, R21, R21
+	CMP R2, R21
+	BLT l12
+l21:
+	ADD $1, R19, R19
+	CMP R3, R19
+	BLT l11
+l22:
+	SUB $1, R9, R11
+	LSR $7, R11, R11
+	LSL $7, R11, R11
+	ADD R5, R11, R12
+	CMP R9, R12
+	BLO l23
+	CMP $0, R9
+	BGT l72
+l23:
+	CMP $128, R5
+	BLO l24
+	CMP $0, R9
+	BGT l73
+l24:
+	CMP $8, R1
+	CSET HS, R5
+	SUB $7, R1, R11
+	SUB $3, R1, R12
+	FMOVS p5+40(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	CMP $0, R9
+	BLE l78
+	MOVD R4, 32(RSP)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F2
+	FMOVD cccaf6f183579<>(SB), F3
+	MOVD $0, R4
+l25:
+	ADD R4<<4, R13, R14
+	CMP $0, R3
+	BLE l53
+	MOVD $0, R19
+l26:
+	CMP $0, R2
+	BLE l38
+	MOVD $0, R20
+l27:
+	CBZ R10, l34
+	CBZ R5, l29
+	MOVD $0, R21
+	PCALIGN $16
+l28:
+	ADD R21<<4, R14, R22
+	LD4_4S_X4(4, 22)
+	ADD $64, R22, R22
+	LD4_4S_X4(8, 22)
+	ADD R21<<2, R7, R22
+	FSTPQ (F4, F8), (R22)
+	FSTPQ (F5, F9), 512(R22)
+	FMOVQ F6, 1024(R22)
+	FMOVQ F10, 1040(R22)
+	FMOVQ F7, 1536(R22)
+	FMOVQ F11, 1552(R22)
+	ADD $8, R21, R21
+	CMP R11, R21
+	BLT l28
+	B l30
+l29:
+	MOVD $0, R21
+l30:
+	CMP R1, R21
+	BGE l37
+l31:
+	CMP R12, R21
+	BGE l33
+l32:
+	ADD R21<<4, R14, R22
+	LD4_4S_X4(4, 22)
+	ADD R21<<2, R7, R22
+	FMOVQ F4, (R22)
+	FMOVQ F5, 512(R22)
+	FMOVQ F6, 1024(R22)
+	FMOVQ F7, 1536(R22)
+	ADD $4, R21, R21
+	CMP R12, R21
+	BLT l32
+l33:
+	CMP R21, R1
+	BLE l35
+	B l77
+l34:
+	MOVD $0, R21
+l35:
+	CMP R1, R21
+	BGE l37
+l36:
+	ADD R21<<4, R14, R22
+	FMOVS (R22), F4
+	FMOVS 4(R22), F5
+	FMOVS 8(R22), F6
+	FMOVS 12(R22), F7
+	ADD R21<<2, R7, R22
+	FMOVS F4, (R22)
+	FMOVS F5, 512(R22)
+	FMOVS F6, 1024(R22)
+	FMOVS F7, 1536(R22)
+	ADD $1, R21, R21
+	CMP R1, R21
+	BLT l36
+l37:
+	SUBS $495, R0
+	BLT yield4
+resume4:
+	ADD $1, R20, R20
+	CMP R2, R20
+	BLT l27
+l38:
+	ADD $1, R19, R19
+	CMP R3, R19
+	BLT l26
+	CMP $0, R3
+	BLE l53
+	MOVD $0, R14
+l39:
+	MUL R2, R14, R19
+	CMP $0, R2
+	BLE l52
+	MOVD $0, R20
+l40:
+	ADD R20, R19, R21
+	MUL R1, R21, R21
+	CBZ R10, l47
+	CBZ R5, l43
+	ADD R21<<2, R6, R22
+	MOVD $0, R23
+l41:
+	ADD R23<<2, R22, R24
+	FLDPQ 64(R24), (F4, F5)
+	FMOVQ 4224(R24), F6
+	FMOVQ 4240(R24), F7
+	FMOVQ 8384(R24), F8
+	FMOVQ 8400(R24), F9
+	FMOVQ 12544(R24), F10
+	FMOVQ 12560(R24), F11
+	FMOVQ 16704(R24), F12
+	FMOVQ 16720(R24), F13
+	FMOVQ 20864(R24), F14
+	FMOVQ 20880(R24), F15
+	MOVD $0, R25
+	PCALIGN $16
+l42:
+	ADD R25<<2, R7, R26
+	LD1R_4S(16, 26)
+	FSUB_4S(17, 16, 10)
+	FSUB_4S(16, 16, 11)
+	FMOVS 512(R26), F18
+	DUP_LANE_4S(18, 18, 0)
+	FSUB_4S(19, 18, 12)
+	FSUB_4S(18, 18, 13)
+	FMOVS 1024(R26), F20
+	DUP_LANE_4S(20, 20, 0)
+	FSUB_4S(21, 20, 14)
+	FSUB_4S(20, 20, 15)
+	VMOV V1.B16, V22.B16
+	FMLA_4S(22, 21, 21)
+	VMOV V1.B16, V23.B16
+	FMLA_4S(23, 20, 20)
+	FMLA_4S(22, 19, 19)
+	FMLA_4S(23, 18, 18)
+	FMLA_4S(22, 17, 17)
+	FMLA_4S(23, 16, 16)
+	FSQRT_4S(22, 22)
+	FSQRT_4S(23, 23)
+	FDIV_4S(22, 2, 22)
+	FDIV_4S(23, 2, 23)
+	FMOVS 1536(R26), F24
+	FMUL_LANE_4S(25, 22, 24, 0)
+	FMUL_LANE_4S(24, 23, 24, 0)
+	FMUL_4S(25, 25, 22)
+	FMUL_4S(24, 24, 23)
+	FMUL_4S(22, 25, 22)
+	FMUL_4S(23, 24, 23)
+	FMLA_4S(4, 17, 22)
+	FMLA_4S(5, 16, 23)
+	FMLA_4S(6, 19, 22)
+	FMLA_4S(7, 18, 23)
+	FMLA_4S(8, 21, 22)
+	FMLA_4S(9, 20, 23)
+	ADD $1, R25, R25
+	CMP $128, R25
+	BLT l42
+	FSTPQ (F4, F5), 64(R24)
+	FMOVQ F6, 4224(R24)
+	FMOVQ F7, 4240(R24)
+	FMOVQ F8, 8384(R24)
+	FMOVQ F9, 8400(R24)
+	SUBS $5785, R0
+	BLT yield5
+resume5:
+	ADD $8, R23, R23
+	CMP R11, R23
+	BLT l41
+	B l44
+l43:
+	MOVD $0, R23
+l44:
+	SUB R23, R1, R22
+	CMP $4, R22
+	BLO l48
+	ADD R21<<2, R6, R22
+l45:
+	ADD R23<<2, R22, R24
+	FMOVQ 64(R24), F4
+	FMOVQ 4224(R24), F5
+	FMOVQ 8384(R24), F6
+	FMOVQ 12544(R24), F7
+	FMOVQ 16704(R24), F8
+	FMOVQ 20864(R24), F9
+	MOVD $0, R25
+	PCALIGN $16
+l46:
+	ADD R25<<2, R7, R26
+	LD1R_4S(10, 26)
+	FSUB_4S(10, 10, 7)
+	FMOVS 512(R26), F11
+	DUP_LANE_4S(11, 11, 0)
+	FSUB_4S(11, 11, 8)
+	FMOVS 1024(R26), F12
+	DUP_LANE_4S(12, 12, 0)
+	FSUB_4S(12, 12, 9)
+	VMOV V1.B16, V13.B16
+	FMLA_4S(13, 12, 12)
+	FMLA_4S(13, 11, 11)
+	FMLA_4S(13, 10, 10)
+	FSQRT_4S(13, 13)
+	FDIV_4S(13, 2, 13)
+	FMOVS 1536(R26), F14
+	FMUL_LANE_4S(14, 13, 14, 0)
+	FMUL_4S(14, 14, 13)
+	FMUL_4S(13, 14, 13)
+	FMLA_4S(4, 10, 13)
+	FMLA_4S(5, 11, 13)
+	FMLA_4S(6, 12, 13)
+	ADD $1, R25, R25
+	CMP $128, R25
+	BLT l46
+	FMOVQ F4, 64(R24)
+	FMOVQ F5, 4224(R24)
+	FMOVQ F6, 8384(R24)
+	ADD $4, R23, R23
+	CMP R12, R23
+	BLT l45
+	B l48
+l47:
+	MOVD $0, R23
+l48:
+	ADD R21<<2, R6, R21
+	CMP R1, R23
+	BGE l51
+l49:
+	ADD R23<<2, R21, R22
+	FMOVS 64(R22), F4
+	FMOVS 4224(R22), F5
+	FMOVS 8384(R22), F6
+	FMOVS 12544(R22), F7
+	FMOVS 16704(R22), F8
+	FMOVS 20864(R22), F9
+	MOVD $0, R24
+	PCALIGN $16
+l50:
+	ADD R24<<2, R7, R25
+	FMOVS (R25), F10
+	FSUBS F7, F10, F10
+	FMOVS 512(R25), F11
+	FSUBS F8, F11, F11
+	FMOVS 1024(R25), F12
+	FSUBS F9, F12, F12
+	FMADDS F12, F0, F12, F13
+	FMADDS F11, F13, F11, F13
+	FMADDS F10, F13, F10, F13
+	FSQRTS F13, F13
+	FDIVS F13, F3, F13
+	FMOVS 1536(R25), F14
+	FMULS F13, F14, F14
+	FMULS F13, F14, F14
+	FMULS F13, F14, F13
+	FMADDS F13, F4, F10, F4
+	FMADDS F13, F5, F11, F5
+	FMADDS F13, F6, F12, F6
+	ADD $1, R24, R24
+	CMP $128, R24
+	BLT l50
+	FMOVS F4, 64(R22)
+	FMOVS F5, 4224(R22)
+	FMOVS F6, 8384(R22)
+	ADD $1, R23, R23
+	CMP R1, R23
+	BLT l49
+l51:
+	SUBS $51519, R0
 	BLT yield6
 resume6:
 	ADD $1, R20, R20
 	CMP R2, R20
+	BLT l40
+l52:
+	ADD $1, R14, R14
+	CMP R3, R14
+	BLT l39
+l53:
+	SUBS $324, R0
+	BLT yield7
+resume7:
+	ADD $128, R4, R4
+	CMP R9, R4
+	BLT l25
+	MOVD p2+16(FP), R4
+	CMP R8, R4
+	BLS l74
+	MOVD 32(RSP), R4
+	MOVD p1+8(FP), R7
+	ADD R4<<4, R7, R4
+	CMP $0, R3
+	BGT l54
+	RET
+l54:
+	MOVD $0, R7
+l55:
+	MUL R2, R7, R8
+	CMP $0, R2
+	BLE l67
+	MOVD $0, R9
+l56:
+	ADD R9, R8, R13
+	MUL R1, R13, R13
+	CBZ R10, l63
+	CBZ R5, l58
+	ADD R13<<2, R6, R14
+	MOVD $0, R19
+	PCALIGN $16
+l57:
+	ADD R19<<2, R14, R20
+	FLDPQ 64(R20), (F28, F0)
+	FMOVQ 4224(R20), F29
+	FMOVQ 8384(R20), F30
+	FMOVQ 4240(R20), F1
+	FMOVQ 8400(R20), F2
+	ADD R19<<4, R4, R20
+	ST4_4S_X4(28, 20)
+	ADD $64, R20, R20
+	VMOV V31.B16, V3.B16
+	ST4_4S_X4(0, 20)
+	ADD $8, R19, R19
+	CMP R11, R19
+	BLT l57
+	B l59
+l58:
+	MOVD $0, R19
+l59:
+	CMP R1, R19
+	BGE l64
+	ADD R13<<2, R6, R14
+l60:
+	CMP R12, R19
+	BGE l62
+l61:
+	ADD R19<<2, R14, R20
+	FMOVQ 64(R20), F28
+	FMOVQ 4224(R20), F29
+	FMOVQ 8384(R20), F30
+	ADD R19<<4, R4, R20
+	ST4_4S_X4(28, 20)
+	ADD $4, R19, R19
+	CMP R12, R19
+	BLT l61
+l62:
+	CMP R19, R1
+	BLE l64
+	B l79
+l63:
+	MOVD $0, R19
+l64:
+	ADD R13<<2, R6, R13
+	CMP R1, R19
+	BGE l66
+l65:
+	ADD R19<<2, R13, R14
+	FMOVS 64(R14), F0
+	FMOVS 4224(R14), F1
+	FMOVS 8384(R14), F2
+	ADD R19<<4, R4, R14
+	FMOVS F0, (R14)
+	FMOVS F1, 4(R14)
+	FMOVS F2, 8(R14)
+	FMOVS F31, 12(R14)
+	ADD $1, R19, R19
+	CMP R1, R19
+	BLT l65
+l66:
+	SUBS $443, R0
+	BLT yield8
+resume8:
+	ADD $1, R9, R9
+	CMP R2, R9
 	BLT l56
 l67:
-	MOVD 784(RSP), R0
-	ADD $1, R0, R0
-	MOVD 40(RSP), R15
-	CMP R15, R0
+	ADD $1, R7, R7
+	CMP R3, R7
 	BLT l55
 	RET
 l68:
-	MOVD R25, 168(R0)
-	MOVD $0, R22
-	MOVD R24, R23
-	MOVD R15, R24
-	B l82
+	SUB R4, R9, R2
+	CMP $0, R2
+	CSEL GE, R2, ZR, R2
+	MOVD R2, 168(R0)
+	ADD R2, R4, R2
+	PANIC(26, R2, R9)
 l69:
-	SUB R24, R15, R23
-	CMP $0, R23
-	CSEL GE, R23, ZR, R23
-	ADD R22<<4, R23, R22
-	MOVD R22, 168(R0)
-	ADD R23, R24, R23
-	MOVD $0, R22
-	MOVD R15, R24
-	B l82
+	SUB R10, R9, R2
+	MOVD R2, 168(R0)
+	PANIC(27, R9, R9)
 l70:
-	MOVD R25, 168(R0)
-	MOVD $1, R22
-	MOVD R24, R23
-	MOVD R19, R24
-	B l82
+	SUB R4, R2, R3
+	CMP $0, R3
+	CSEL GE, R3, ZR, R3
+	MOVD R3, 168(R0)
+	ADD R3, R4, R3
+	PANIC(30, R3, R2)
 l71:
-	SUB R24, R19, R23
-	CMP $0, R23
-	CSEL GE, R23, ZR, R23
-	ADD R22<<4, R23, R22
-	MOVD R22, 168(R0)
-	ADD R23, R5, R22
-	ADD R22, R26, R23
-	MOVD $1, R22
-	MOVD R19, R24
-	B l82
+	SUB R4, R9, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD R1, 168(R0)
+	ADD R1, R4, R1
+	PANIC(26, R1, R9)
 l72:
-	MOVD R21, 168(R0)
-	MOVD $3, R22
-	MOVD R14, R23
-	MOVD R12, R24
-	B l82
+	SUB R11, R9, R0
+	MOVD p0+0(FP), R1
+	MOVD R0, 168(R1)
+	PANIC(27, R9, R9)
 l73:
-	SUB R14, R12, R14
-	CMP $0, R14
-	CSEL GE, R14, ZR, R14
-	ADD R10<<4, R14, R10
-	MOVD R10, 168(R0)
-	ADD R14, R5, R10
-	ADD R10, R13, R10
-	MOVD $3, R22
-	MOVD R10, R23
-	MOVD R12, R24
-	B l82
+	MOVD $128, R0
+	MOVD p0+0(FP), R1
+	MOVD R0, 168(R1)
+	PANIC(28, $128, $128)
 l74:
-	LSL $4, R1, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R22
-	MOVD $16, R23
-	MOVD $16, R24
-	B l82
+	MOVD 32(RSP), R0
+	SUB R0, R4, R1
+	CMP $0, R1
+	CSEL GE, R1, ZR, R1
+	MOVD p0+0(FP), R2
+	MOVD R1, 168(R2)
+	ADD R1, R0, R0
+	PANIC(30, R0, R4)
 l75:
-	MOVD $16, R1
-	MOVD R1, 168(R0)
-	MOVD $0, R22
-	MOVD $16, R23
-	MOVD $16, R24
-	B l82
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F2
+	B l7
 l76:
-	MOVD p0+0(FP), R0
-	MOVD R23, 168(R0)
-	MOVD $0, R22
-	MOVD R25, R23
-	MOVD R15, R24
-	B l82
+	MOVD $200000, R0
+	B l22
 l77:
-	SUB R25, R15, R5
-	CMP $0, R5
-	CSEL GE, R5, ZR, R5
-	ADD R5, R23, R9
-	MOVD p0+0(FP), R0
-	MOVD R9, 168(R0)
-	ADD R5, R25, R5
-	MOVD $0, R22
-	MOVD R5, R23
-	MOVD R15, R24
-	B l82
+	MOVD R15, R21
+	B l31
 l78:
-	MOVD p0+0(FP), R0
-	MOVD R23, 168(R0)
-	MOVD $1, R22
-	MOVD R2, R23
-	MOVD R3, R24
-	B l82
-l79:
-	SUB R2, R3, R9
-	CMP $0, R9
-	CSEL GE, R9, ZR, R9
-	ADD R9, R23, R13
-	MOVD p0+0(FP), R0
-	MOVD R13, 168(R0)
-	ADD R9, R5, R5
-	ADD R5, R25, R5
-	MOVD $1, R22
-	MOVD R5, R23
-	MOVD R3, R24
-	B l82
-l80:
-	MOVD p0+0(FP), R0
-	MOVD R22, 168(R0)
-	MOVD $3, R22
-	MOVD R26, R23
-	MOVD R3, R24
-	B l82
-l81:
-	SUB R26, R3, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD R0, R22, R13
-	MOVD p0+0(FP), R20
-	MOVD R13, 168(R20)
-	ADD R0, R5, R0
-	ADD R0, R25, R0
-	MOVD $3, R22
-	MOVD R0, R23
-	MOVD R3, R24
-l82:
-	MOVD R22, 8(RSP)
-	MOVD R23, 16(RSP)
-	MOVD R24, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l83:
-	MOVD p4+32(FP), R15
-	MOVD p6+48(FP), R19
-	MOVD p3+24(FP), R20
-	B l4
-l84:
-	MOVD R12, R22
-	B l13
-l85:
-	MOVD $200000, R13
-	B l21
-l86:
-	MOVD R11, R3
-	B l33
-l87:
-	MOVD 56(RSP), R5
-	MOVD 768(RSP), R12
-	MOVD 64(RSP), R14
-	MOVD 792(RSP), R24
-	MOVD R11, R25
-	B l40
-l88:
-	MOVD 808(RSP), R6
-	MOVD R5, R9
-	MOVD 56(RSP), R5
-	MOVD 768(RSP), R12
-	MOVD 64(RSP), R14
-	MOVD p3+24(FP), R20
-	MOVD 792(RSP), R24
-	MOVD p5+40(FP), R25
-	B l41
-l89:
-	MOVD 48(RSP), R4
-	MOVD 752(RSP), R8
-	MOVD 816(RSP), R11
-	MOVD 824(RSP), R26
-	B l53
-l90:
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R3, R9
-	MOVD R11, R12
-	MOVD R6, R14
-	MOVD R21, R6
-	CMP $0, R9
+	MOVD R4, 32(RSP)
+	MOVD p2+16(FP), R4
+	CMP R8, R4
+	BLS l74
+	MOVD 32(RSP), R4
+	MOVD p1+8(FP), R7
+	ADD R4<<4, R7, R4
+	CMP $0, R3
 	BGT l54
 	RET
-l91:
-	MOVD R21, R26
+l79:
+	MOVD R15, R19
 	B l60
-l92:
-	MOVD 776(RSP), R21
-	B l67
 yield1:
-	MOVD R3, 848(RSP)
-	MOVD R5, 856(RSP)
-	MOVD R6, 864(RSP)
-	MOVD R8, 872(RSP)
-	MOVD R9, 880(RSP)
-	MOVD R14, 888(RSP)
-	MOVD R4, 48(RSP)
-	MOVD p9+72(FP), R17
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p7+56(FP), R17
 	SUB R17, R7
-	MOVD R7, 896(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R10
-	MOVD R10, 904(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R12
-	MOVD R12, 912(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	SUB R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	ADD R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R0
-	MOVD $9223372036854775791, R1
-	MOVD p7+56(FP), R2
-	MOVD 848(RSP), R3
-	MOVD 856(RSP), R5
-	MOVD 864(RSP), R6
-	MOVD 872(RSP), R8
-	MOVD 880(RSP), R9
-	MOVD p5+40(FP), R11
-	MOVD 888(RSP), R14
-	MOVD p4+32(FP), R15
-	MOVD p6+48(FP), R19
-	MOVD p3+24(FP), R20
-	MOVD 48(RSP), R4
-	MOVD 896(RSP), R7
-	MOVD p9+72(FP), R17
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD p0+0(FP), R10
+	MOVD R10, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p7+56(FP), R17
 	ADD R17, R7
-	MOVD 904(RSP), R10
-	MOVD p5+40(FP), R17
-	ADD R17, R10
-	MOVD 912(RSP), R12
-	MOVD p5+40(FP), R17
-	ADD R17, R12
-	MOVD $200000, R13
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD p0+0(FP), R0
+	MOVD p3+24(FP), R1
+	VMOVI $0, V31.B16
+	MOVD $200000, R10
 	B resume1
 yield2:
-	MOVD R1, 848(RSP)
-	MOVD R2, 856(RSP)
-	MOVD R3, 864(RSP)
-	MOVD R5, 872(RSP)
-	MOVD R6, 880(RSP)
-	MOVD R8, 888(RSP)
-	MOVD R9, 896(RSP)
-	MOVD R10, 904(RSP)
-	MOVD R11, 912(RSP)
-	MOVD R12, 920(RSP)
-	MOVD R14, 928(RSP)
-	MOVD R15, 936(RSP)
-	MOVD R19, 944(RSP)
-	MOVD R4, 48(RSP)
-	MOVD p9+72(FP), R17
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p7+56(FP), R17
 	SUB R17, R7
-	MOVD R7, 952(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	SUB R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	ADD R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R0
-	MOVD 848(RSP), R1
-	MOVD 856(RSP), R2
-	MOVD 864(RSP), R3
-	MOVD 872(RSP), R5
-	MOVD 880(RSP), R6
-	MOVD 888(RSP), R8
-	MOVD 896(RSP), R9
-	MOVD 904(RSP), R10
-	MOVD 912(RSP), R11
-	MOVD 920(RSP), R12
-	MOVD 928(RSP), R14
-	MOVD 936(RSP), R15
-	MOVD 944(RSP), R19
-	VMOVI $0, V0.B16
-	MOVD 48(RSP), R4
-	MOVD 952(RSP), R7
-	MOVD p9+72(FP), R17
+	MOVD p3+24(FP), R17
+	SUB R17, R2
+	MOVD p0+0(FP), R10
+	MOVD R10, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p7+56(FP), R17
 	ADD R17, R7
-	MOVD $200000, R13
+	MOVD p3+24(FP), R17
+	ADD R17, R2
+	MOVD p0+0(FP), R0
+	MOVD p3+24(FP), R1
+	VMOVI $0, V31.B16
+	MOVD $200000, R10
 	B resume2
 yield3:
-	MOVD R0, 848(RSP)
-	MOVD R1, 856(RSP)
-	MOVD R4, 864(RSP)
-	MOVD R5, 872(RSP)
-	MOVD R6, 880(RSP)
-	MOVD R9, 888(RSP)
-	MOVD R10, 896(RSP)
-	MOVD R12, 904(RSP)
-	MOVD R14, 912(RSP)
-	MOVD R22, 920(RSP)
-	MOVD R24, 928(RSP)
-	MOVD p9+72(FP), R17
+	MOVD R19, 48(RSP)
+	MOVD R20, 56(RSP)
+	MOVD R21, 64(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p7+56(FP), R17
 	SUB R17, R7
-	MOVD R7, 936(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	SUB R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	ADD R17, R16
-	MOVD R16, 48(RSP)
-	MOVD 848(RSP), R0
-	MOVD 856(RSP), R1
-	MOVD 864(RSP), R4
-	MOVD 872(RSP), R5
-	MOVD 880(RSP), R6
-	MOVD 888(RSP), R9
-	MOVD 896(RSP), R10
-	MOVD 904(RSP), R12
-	MOVD 912(RSP), R14
-	MOVD p3+24(FP), R20
-	MOVD 920(RSP), R22
-	MOVD 928(RSP), R24
-	MOVD p5+40(FP), R25
-	MOVD 936(RSP), R7
-	MOVD p9+72(FP), R17
+	MOVD p3+24(FP), R17
+	SUB R17, R14
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p7+56(FP), R17
 	ADD R17, R7
-	MOVD $200000, R13
+	MOVD p3+24(FP), R17
+	ADD R17, R14
+	MOVD p3+24(FP), R13
+	MOVD 48(RSP), R19
+	MOVD 56(RSP), R20
+	MOVD 64(RSP), R21
+	VMOVI $0, V31.B16
+	MOVD $200000, R0
 	B resume3
 yield4:
-	MOVD R0, 848(RSP)
-	MOVD R1, 856(RSP)
-	MOVD R2, 864(RSP)
-	MOVD R3, 872(RSP)
-	MOVD R5, 880(RSP)
-	MOVD R6, 888(RSP)
-	MOVD R8, 896(RSP)
-	MOVD R9, 904(RSP)
-	MOVD R10, 912(RSP)
-	MOVD R11, 920(RSP)
-	MOVD R12, 928(RSP)
-	MOVD R14, 936(RSP)
-	MOVD R15, 944(RSP)
-	MOVD R19, 952(RSP)
-	MOVD R24, 960(RSP)
-	MOVD R26, 968(RSP)
-	MOVD R4, 48(RSP)
-	MOVD p9+72(FP), R17
+	MOVD R19, 48(RSP)
+	MOVD R20, 56(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p7+56(FP), R17
 	SUB R17, R7
-	MOVD R7, 976(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	SUB R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	ADD R17, R16
-	MOVD R16, 48(RSP)
-	MOVD 848(RSP), R0
-	MOVD 856(RSP), R1
-	MOVD 864(RSP), R2
-	MOVD 872(RSP), R3
-	MOVD 880(RSP), R5
-	MOVD 888(RSP), R6
-	MOVD 896(RSP), R8
-	MOVD 904(RSP), R9
-	MOVD 912(RSP), R10
-	MOVD 920(RSP), R11
-	MOVD 928(RSP), R12
-	MOVD 936(RSP), R14
-	MOVD 944(RSP), R15
-	MOVD 952(RSP), R19
-	MOVD 960(RSP), R24
-	MOVD 968(RSP), R26
-	MOVD 48(RSP), R4
-	MOVD 976(RSP), R7
-	MOVD p9+72(FP), R17
+	MOVD p3+24(FP), R17
+	SUB R17, R14
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p7+56(FP), R17
 	ADD R17, R7
-	MOVD $200000, R13
+	MOVD p3+24(FP), R17
+	ADD R17, R14
+	MOVD p3+24(FP), R13
+	MOVD 48(RSP), R19
+	MOVD 56(RSP), R20
+	VMOVI $0, V31.B16
+	MOVD $200000, R0
 	B resume4
 yield5:
-	MOVD R0, 848(RSP)
-	MOVD R1, 856(RSP)
-	MOVD R2, 864(RSP)
-	MOVD R5, 872(RSP)
-	MOVD R6, 880(RSP)
-	MOVD R8, 888(RSP)
-	MOVD R9, 896(RSP)
-	MOVD R10, 904(RSP)
-	MOVD R11, 912(RSP)
-	MOVD R12, 920(RSP)
-	MOVD R14, 928(RSP)
-	MOVD R24, 936(RSP)
-	MOVD R26, 944(RSP)
-	MOVD R4, 48(RSP)
-	MOVD p9+72(FP), R17
+	MOVD R19, 48(RSP)
+	MOVD R20, 56(RSP)
+	MOVD R21, 64(RSP)
+	MOVD R23, 72(RSP)
+	MOVD R22, 80(RSP)
+	MOVD p6+48(FP), R0
+	SUB R0, R6
+	MOVD 80(RSP), R16
+	SUB R0, R16
+	MOVD R16, 80(RSP)
+	MOVD p7+56(FP), R17
 	SUB R17, R7
-	MOVD R7, 952(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	SUB R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	ADD R17, R16
-	MOVD R16, 48(RSP)
-	MOVD 848(RSP), R0
-	MOVD 856(RSP), R1
-	MOVD 864(RSP), R2
-	MOVD 872(RSP), R5
-	MOVD 880(RSP), R6
-	MOVD 888(RSP), R8
-	MOVD 896(RSP), R9
-	MOVD 904(RSP), R10
-	MOVD 912(RSP), R11
-	MOVD 920(RSP), R12
-	MOVD 928(RSP), R14
-	MOVD 936(RSP), R24
-	MOVD 944(RSP), R26
-	MOVD 48(RSP), R4
-	MOVD 952(RSP), R7
-	MOVD p9+72(FP), R17
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R0
+	ADD R0, R6
+	MOVD 80(RSP), R16
+	ADD R0, R16
+	MOVD R16, 80(RSP)
+	MOVD p7+56(FP), R17
 	ADD R17, R7
-	MOVD $200000, R13
+	MOVD p3+24(FP), R13
+	MOVD 48(RSP), R19
+	MOVD 56(RSP), R20
+	MOVD 64(RSP), R21
+	MOVD 72(RSP), R23
+	VMOVI $0, V31.B16
+	MOVD 80(RSP), R22
+	MOVD $200000, R0
 	B resume5
 yield6:
-	MOVD R1, 848(RSP)
-	MOVD R2, 856(RSP)
-	MOVD R5, 864(RSP)
-	MOVD R6, 872(RSP)
-	MOVD R8, 880(RSP)
-	MOVD R9, 888(RSP)
-	MOVD R10, 896(RSP)
-	MOVD R11, 904(RSP)
-	MOVD R12, 912(RSP)
-	MOVD R14, 920(RSP)
-	MOVD R15, 928(RSP)
-	MOVD R20, 936(RSP)
-	MOVD R21, 944(RSP)
-	MOVD R4, 48(RSP)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	SUB R17, R16
-	MOVD R16, 48(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p8+64(FP), R17
-	MOVD 48(RSP), R16
-	ADD R17, R16
-	MOVD R16, 48(RSP)
-	MOVD 848(RSP), R1
-	MOVD 856(RSP), R2
-	MOVD p2+16(FP), R3
-	MOVD 864(RSP), R5
-	MOVD 872(RSP), R6
-	MOVD p1+8(FP), R7
-	MOVD 880(RSP), R8
-	MOVD 888(RSP), R9
-	MOVD 896(RSP), R10
-	MOVD 904(RSP), R11
-	MOVD 912(RSP), R12
-	MOVD 920(RSP), R14
-	MOVD 928(RSP), R15
-	MOVD p7+56(FP), R19
-	MOVD 936(RSP), R20
-	MOVD 944(RSP), R21
-	MOVD 48(RSP), R4
-	MOVD $200000, R13
+	MOVD R19, 48(RSP)
+	MOVD R20, 56(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p7+56(FP), R17
+	ADD R17, R7
+	MOVD p3+24(FP), R13
+	MOVD 48(RSP), R19
+	MOVD 56(RSP), R20
+	VMOVI $0, V31.B16
+	MOVD $200000, R0
 	B resume6
+yield7:
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p7+56(FP), R17
+	SUB R17, R7
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p7+56(FP), R17
+	ADD R17, R7
+	MOVD p3+24(FP), R13
+	VMOVI $0, V31.B16
+	MOVD $200000, R0
+	B resume7
+yield8:
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p1+8(FP), R17
+	SUB R17, R4
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p1+8(FP), R17
+	ADD R17, R4
+	VMOVI $0, V31.B16
+	MOVD $200000, R0
+	B resume8
 
-TEXT ·lanes_Reduce_NEON(SB), $144-48
+TEXT ·lanes_Reduce_NEON(SB), $32-48
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
-	// groups.go:36: func reduce(it esimd.Item, sums, in []float32) {
+	// func reduce(it esimd.Item, sums, in []float32) {
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
 	MOVD 40(R0), R3
-	// groups.go:39: part[l] = in[it.GlobalID().X]
 	MOVD (R0), R4
 	MOVD 96(R0), R5
 	MOVD 176(R0), R6
 	MOVD R6, p5+40(FP)
-	// groups.go:48: sums[it.GroupID().X] = part[0]
 	MOVD 48(R0), R7
 	CMP $256, R1
 	BNE l1
@@ -1918,15 +7206,14 @@ TEXT ·lanes_Reduce_NEON(SB), $144-48
 	FLDPQ 992(R2), (F2, F3)
 	FSTPQ (F0, F1), 960(R6)
 	FSTPQ (F2, F3), 992(R6)
-	// groups.go:43: part[l] += part[l+step]
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 512(R6), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FLDPQ 32(R6), (F2, F3)
 	FLDPQ 544(R6), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FADD_4S(2, 2, 4)
+	FADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
 	ADD R5<<4, R2, R3
@@ -1934,22 +7221,22 @@ TEXT ·lanes_Reduce_NEON(SB), $144-48
 	PRFM (R3), PLDL1KEEP
 	FLDPQ 64(R6), (F0, F1)
 	FLDPQ 576(R6), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FLDPQ 96(R6), (F2, F3)
 	FLDPQ 608(R6), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FADD_4S(2, 2, 4)
+	FADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 64(R6)
 	FSTPQ (F2, F3), 96(R6)
 	FLDPQ 128(R6), (F0, F1)
 	FLDPQ 640(R6), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FLDPQ 160(R6), (F2, F3)
 	FLDPQ 672(R6), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FADD_4S(2, 2, 4)
+	FADD_4S(3, 3, 5)
 	ADD R5<<4, R2, R3
 	ADD $512, R3, R3
 	PRFM (R3), PLDL1KEEP
@@ -1957,12 +7244,12 @@ TEXT ·lanes_Reduce_NEON(SB), $144-48
 	FSTPQ (F2, F3), 160(R6)
 	FLDPQ 192(R6), (F0, F1)
 	FLDPQ 704(R6), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FLDPQ 224(R6), (F2, F3)
 	FLDPQ 736(R6), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FADD_4S(2, 2, 4)
+	FADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 192(R6)
 	FSTPQ (F2, F3), 224(R6)
 	ADD R5<<4, R2, R3
@@ -1970,75 +7257,75 @@ TEXT ·lanes_Reduce_NEON(SB), $144-48
 	PRFM (R3), PLDL1KEEP
 	FLDPQ 256(R6), (F0, F1)
 	FLDPQ 768(R6), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FLDPQ 288(R6), (F2, F3)
 	FLDPQ 800(R6), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FADD_4S(2, 2, 4)
+	FADD_4S(3, 3, 5)
 	FLDPQ 320(R6), (F4, F5)
 	FLDPQ 832(R6), (F6, F7)
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FADD_4S(4, 4, 6)
+	FADD_4S(5, 5, 7)
 	FLDPQ 352(R6), (F6, F7)
 	FLDPQ 864(R6), (F8, F9)
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FADD_4S(6, 6, 8)
+	FADD_4S(7, 7, 9)
 	ADD R5<<4, R2, R3
 	ADD $640, R3, R3
 	PRFM (R3), PLDL1KEEP
 	FLDPQ 384(R6), (F8, F9)
 	FLDPQ 896(R6), (F10, F11)
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FADD_4S(8, 8, 10)
+	FADD_4S(9, 9, 11)
 	FLDPQ 416(R6), (F10, F11)
 	FLDPQ 928(R6), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FADD_4S(10, 10, 12)
+	FADD_4S(11, 11, 13)
 	FLDPQ 448(R6), (F12, F13)
 	FLDPQ 960(R6), (F14, F15)
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	FADD_4S(12, 12, 14)
+	FADD_4S(13, 13, 15)
 	FLDPQ 480(R6), (F14, F15)
 	FLDPQ 992(R6), (F16, F17)
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FADD_4S(14, 14, 16)
+	FADD_4S(15, 15, 17)
 	ADD R5<<4, R2, R3
 	ADD $704, R3, R3
 	PRFM (R3), PLDL1KEEP
 	FLDPQ (R6), (F16, F17)
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
+	FADD_4S(0, 16, 0)
+	FADD_4S(1, 17, 1)
 	FLDPQ 32(R6), (F16, F17)
-	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
-	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
+	FADD_4S(2, 16, 2)
+	FADD_4S(3, 17, 3)
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
 	FLDPQ 64(R6), (F0, F1)
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FADD_4S(0, 0, 4)
+	FADD_4S(1, 1, 5)
 	FLDPQ 96(R6), (F2, F3)
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FADD_4S(2, 2, 6)
+	FADD_4S(3, 3, 7)
 	FSTPQ (F0, F1), 64(R6)
 	FSTPQ (F2, F3), 96(R6)
 	ADD R5<<4, R2, R3
 	ADD $768, R3, R3
 	PRFM (R3), PLDL1KEEP
 	FLDPQ 128(R6), (F0, F1)
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FADD_4S(0, 0, 8)
+	FADD_4S(1, 1, 9)
 	FLDPQ 160(R6), (F2, F3)
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	FADD_4S(2, 2, 10)
+	FADD_4S(3, 3, 11)
 	FSTPQ (F0, F1), 128(R6)
 	FSTPQ (F2, F3), 160(R6)
 	FLDPQ 192(R6), (F0, F1)
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	FADD_4S(0, 0, 12)
+	FADD_4S(1, 1, 13)
 	FLDPQ 224(R6), (F2, F3)
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FADD_4S(2, 2, 14)
+	FADD_4S(3, 3, 15)
 	ADD R5<<4, R2, R3
 	ADD $832, R3, R3
 	PRFM (R3), PLDL1KEEP
@@ -2046,20 +7333,20 @@ TEXT ·lanes_Reduce_NEON(SB), $144-48
 	FSTPQ (F2, F3), 224(R6)
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 128(R6), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FLDPQ 32(R6), (F2, F3)
 	FLDPQ 160(R6), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FADD_4S(2, 2, 4)
+	FADD_4S(3, 3, 5)
 	FLDPQ 64(R6), (F4, F5)
 	FLDPQ 192(R6), (F6, F7)
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FADD_4S(4, 4, 6)
+	FADD_4S(5, 5, 7)
 	FLDPQ 96(R6), (F6, F7)
 	FLDPQ 224(R6), (F8, F9)
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FADD_4S(6, 6, 8)
+	FADD_4S(7, 7, 9)
 	ADD R5<<4, R2, R3
 	ADD $896, R3, R3
 	PRFM (R3), PLDL1KEEP
@@ -2069,12 +7356,12 @@ TEXT ·lanes_Reduce_NEON(SB), $144-48
 	FSTPQ (F6, F7), 96(R6)
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 64(R6), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FLDPQ 32(R6), (F2, F3)
 	FLDPQ 96(R6), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FADD_4S(2, 2, 4)
+	FADD_4S(3, 3, 5)
 	ADD R5<<4, R2, R2
 	ADD $960, R2, R2
 	PRFM (R2), PLDL1KEEP
@@ -2082,15 +7369,15 @@ TEXT ·lanes_Reduce_NEON(SB), $144-48
 	FSTPQ (F2, F3), 32(R6)
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FSTPQ (F0, F1), (R6)
 	FLDPQ (R6), (F0, F1)
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FADD_4S(0, 0, 1)
 	FMOVQ F0, (R6)
 	FMOVD (R6), F0
 	FMOVD 8(R6), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FADD_4S(0, 0, 1)
 	FMOVD F0, (R6)
 	FMOVS (R6), F0
 	FMOVS 4(R6), F1
@@ -2100,7 +7387,6 @@ TEXT ·lanes_Reduce_NEON(SB), $144-48
 	FADDS F1, F0, F0
 	MOVD p1+8(FP), R3
 	FMOVS F0, (R3)(R7<<2)
-	// groups.go:47: if l == 0 {
 	RET
 l1:
 	VMOVI $0, V0.B16
@@ -2153,7 +7439,7 @@ l1:
 	SUB $3, R1, R10
 	SUB $4, R1, R11
 	CMP $0, R3
-	BLE l45
+	BLE l44
 	MOVD $0, R12
 	MOVD $200000, R13
 l2:
@@ -2166,7 +7452,7 @@ l3:
 	MOVD $0, R15
 	PCALIGN $16
 l4:
-	// groups.go:39: part[l] = in[it.GlobalID().X]
+	// part[l] = in[it.GlobalID().X]
 	ADD R15<<2, R4, R19
 	FLDPQ (R19), (F0, F1)
 	FLDPQ 32(R19), (F2, F3)
@@ -2196,7 +7482,7 @@ l8:
 l9:
 	CMP R15, R1
 	BLE l11
-	B l44
+	B l43
 l10:
 	MOVD $0, R15
 l11:
@@ -2220,34 +7506,32 @@ l14:
 	CMP R3, R12
 	BLT l2
 l15:
-	MOVD $128, R5
+	MOVD $128, R4
 	B l31
 l16:
-	// groups.go:42: if l < step {
-	CMP $0, R5
-	CSEL GE, R5, ZR, R4
-	CMP R4, R1
-	CSEL LO, R1, R4, R8
-	// groups.go:43: part[l] += part[l+step]
-	CMP $256, R5
+	CMP $0, R4
+	CSEL GE, R4, ZR, R5
+	CMP R5, R1
+	CSEL LO, R1, R5, R5
+	CMP $256, R4
 	BLO l17
-	CMP $0, R8
+	CMP $0, R5
 	BGT l40
 l17:
-	SUB $1, R8, R4
-	ADD R5, R4, R4
-	CMP $256, R4
+	SUB $1, R5, R8
+	ADD R4, R8, R8
+	CMP $256, R8
 	BLO l18
-	CMP $0, R8
+	CMP $0, R5
 	BGT l41
 l18:
-	CMP $4, R8
-	CSET HS, R4
-	CMP $16, R8
+	CMP $4, R5
+	CSET HS, R8
+	CMP $16, R5
 	CSET HS, R9
-	SUB $15, R8, R10
-	ADD R5<<2, R6, R11
-	SUB $3, R8, R12
+	SUB $15, R5, R10
+	ADD R4<<2, R6, R11
+	SUB $3, R5, R12
 	CMP $0, R3
 	BLE l30
 	MOVD $0, R14
@@ -2256,24 +7540,25 @@ l19:
 	BLE l29
 	MOVD $0, R15
 l20:
-	CBZ R4, l25
+	CBZ R8, l25
 	CBZ R9, l22
 	MOVD $0, R19
 	PCALIGN $16
 l21:
+	// part[l] += part[l+step]
 	ADD R19<<2, R6, R20
 	FLDPQ (R20), (F0, F1)
 	ADD R19<<2, R11, R21
 	FLDPQ (R21), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FADD_4S(0, 0, 2)
+	FADD_4S(1, 1, 3)
 	FLDPQ 32(R20), (F2, F3)
 	FLDPQ 32(R21), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FADD_4S(2, 2, 4)
+	FADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), (R20)
 	FSTPQ (F2, F3), 32(R20)
-	// groups.go:42: if l < step {
+	// if l < step {
 	ADD $16, R19, R19
 	CMP R10, R19
 	BLT l21
@@ -2281,16 +7566,15 @@ l21:
 l22:
 	MOVD $0, R19
 l23:
-	SUB R19, R8, R20
+	SUB R19, R5, R20
 	CMP $4, R20
 	BLO l26
 l24:
-	// groups.go:43: part[l] += part[l+step]
 	ADD R19<<2, R6, R20
 	FMOVQ (R20), F0
 	ADD R19<<2, R11, R21
 	FMOVQ (R21), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FADD_4S(0, 0, 1)
 	FMOVQ F0, (R20)
 	ADD $4, R19, R19
 	CMP R12, R19
@@ -2299,7 +7583,7 @@ l24:
 l25:
 	MOVD $0, R19
 l26:
-	CMP R8, R19
+	CMP R5, R19
 	BGE l28
 l27:
 	FMOVS (R6)(R19<<2), F0
@@ -2307,7 +7591,7 @@ l27:
 	FADDS F1, F0, F0
 	FMOVS F0, (R6)(R19<<2)
 	ADD $1, R19, R19
-	CMP R8, R19
+	CMP R5, R19
 	BLT l27
 l28:
 	SUBS $236, R13
@@ -2321,21 +7605,19 @@ l29:
 	CMP R3, R14
 	BLT l19
 l30:
-	// groups.go:41: for step := GroupSize / 2; step > 0; step >>= 1 {
+	// for step := GroupSize / 2; step > 0; step >>= 1 {
 	SUBS $152, R13
 	BLT yield3
 resume3:
-	ASR $1, R5, R5
+	ASR $1, R4, R4
 l31:
-	CMP $0, R5
+	CMP $0, R4
 	BGT l16
 	MOVD p2+16(FP), R1
 	CMP R7, R1
 	BLS l42
 	MOVD p1+8(FP), R0
-	// groups.go:48: sums[it.GroupID().X] = part[0]
 	ADD R7<<2, R0, R0
-	// groups.go:47: if l == 0 {
 	CMP $0, R3
 	BGT l32
 	RET
@@ -2347,10 +7629,10 @@ l33:
 	MOVD $0, R4
 	PCALIGN $16
 l34:
-	// groups.go:48: sums[it.GroupID().X] = part[0]
+	// sums[it.GroupID().X] = part[0]
 	FMOVS (R6), F0
 	FMOVS F0, (R0)
-	// groups.go:47: if l == 0 {
+	// if l == 0 {
 	ADD $1, R4, R4
 	CMP R2, R4
 	BLT l34
@@ -2368,214 +7650,631 @@ l36:
 	CSEL GE, R2, ZR, R2
 	MOVD R2, 168(R0)
 	ADD R2, R4, R2
-	MOVD $4, R3
-	MOVD R8, R4
-	B l43
+	PANIC(31, R2, R8)
 l37:
 	MOVD ZR, 168(R0)
-	MOVD $6, R3
-	MOVD R7, R5
-	MOVD R2, R4
-	MOVD R5, R2
-	B l43
+	PANIC(33, R7, R2)
 l38:
 	SUB R4, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R4, R1
-	MOVD $4, R3
-	MOVD R1, R2
-	MOVD R9, R4
-	B l43
+	PANIC(31, R1, R9)
 l39:
 	MOVD $256, R1
 	MOVD R1, 168(R0)
-	MOVD $4, R3
-	MOVD $256, R2
-	MOVD $256, R4
-	B l43
+	PANIC(31, $256, $256)
 l40:
 	MOVD ZR, 168(R0)
-	MOVD $5, R3
-	MOVD R5, R2
-	MOVD $256, R4
-	B l43
+	PANIC(32, R4, $256)
 l41:
-	MOVD $256, R4
-	SUB R5, R4, R8
+	MOVD $256, R5
+	SUB R4, R5, R8
 	CMP $0, R8
 	CSEL GE, R8, ZR, R8
 	MOVD R8, 168(R0)
-	ADD R5, R8, R5
-	MOVD $5, R3
-	MOVD R5, R2
-	MOVD $256, R5
-	MOVD R5, R4
-	B l43
+	ADD R4, R8, R4
+	PANIC(32, R4, $256)
 l42:
 	MOVD ZR, 168(R0)
-	MOVD $6, R3
-	MOVD R7, R2
-	MOVD R1, R4
+	PANIC(33, R7, R1)
 l43:
-	MOVD R3, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l44:
 	MOVD R11, R15
 	B l7
-l45:
+l44:
 	MOVD $200000, R13
 	B l15
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R8, 72(RSP)
-	MOVD R9, 80(RSP)
-	MOVD R10, 88(RSP)
-	MOVD R11, 96(RSP)
-	MOVD R12, 104(RSP)
-	MOVD R14, 112(RSP)
 	MOVD p5+40(FP), R17
 	SUB R17, R6
-	MOVD R6, 120(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R4
-	MOVD R4, 128(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R7
-	MOVD 72(RSP), R8
-	MOVD 80(RSP), R9
-	MOVD 88(RSP), R10
-	MOVD 96(RSP), R11
-	MOVD 104(RSP), R12
-	MOVD 112(RSP), R14
-	MOVD 120(RSP), R6
+	CALL kernelYield16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R6
-	MOVD 128(RSP), R4
 	MOVD p3+24(FP), R17
 	ADD R17, R4
+	MOVD p0+0(FP), R0
 	MOVD $200000, R13
 	B resume1
 yield2:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R9, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R12, 104(RSP)
-	MOVD R14, 112(RSP)
-	MOVD R15, 120(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R6
-	MOVD R6, 128(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R11
-	MOVD R11, 136(RSP)
+	MOVD p5+40(FP), R13
+	SUB R13, R6
+	SUB R13, R11
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R13
+	ADD R13, R6
+	ADD R13, R11
 	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD 72(RSP), R7
-	MOVD 80(RSP), R8
-	MOVD 88(RSP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R12
-	MOVD 112(RSP), R14
-	MOVD 120(RSP), R15
-	MOVD 128(RSP), R6
-	MOVD p5+40(FP), R17
-	ADD R17, R6
-	MOVD 136(RSP), R11
-	MOVD p5+40(FP), R17
-	ADD R17, R11
 	MOVD $200000, R13
 	B resume2
 yield3:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R7, 64(RSP)
 	MOVD p5+40(FP), R17
 	SUB R17, R6
-	MOVD R6, 72(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R7
-	MOVD 72(RSP), R6
+	CALL kernelYield16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R6
+	MOVD p0+0(FP), R0
 	MOVD $200000, R13
 	B resume3
 yield4:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
 	MOVD p5+40(FP), R17
 	SUB R17, R6
-	MOVD R6, 56(RSP)
 	MOVD p1+8(FP), R17
 	SUB R17, R0
-	MOVD R0, 64(RSP)
 	MOVD p0+0(FP), R13
 	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R6
+	CALL kernelYield16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R6
-	MOVD 64(RSP), R0
 	MOVD p1+8(FP), R17
 	ADD R17, R0
 	MOVD $200000, R13
 	B resume4
 
-TEXT ·lanes_Scan_NEON(SB), $800-56
+TEXT ·lanes_Saxpy_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	CMP R0, R1
+	BLT l10
+	CMP $4, R0
+	BLO l5
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R4
+	SUB R5, R4, R1
+	SUB $1, R1, R1
+	CMP $16, R0
+	MOVD $16, R2
+	CSEL LO, R0, R2, R2
+	LSL $2, R2, R2
+	SUB $1, R2, R2
+	CMP R2, R1
+	BLO l5
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R1
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for i, v := range x {
+	ADD R3<<2, R5, R6
+	FLDPQ (R6), (F2, F3)
+	// y[i] += a * v
+	ADD R3<<2, R4, R7
+	FLDPQ (R7), (F4, F5)
+	FMLA_4S(4, 1, 2)
+	FMLA_4S(5, 1, 3)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R7), (F6, F7)
+	FMLA_4S(6, 1, 2)
+	FMLA_4S(7, 1, 3)
+	FSTPQ (F4, F5), (R7)
+	FSTPQ (F6, F7), 32(R7)
+	SUBS $12, R2
+	BLT yield1
+resume1:
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+	CMP R0, R3
+	BLT l3
+	RET
+l2:
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R0, R3
+	BGE l9
+l3:
+	SUB R3, R0, R1
+	CMP $4, R1
+	BLO l6
+	SUB $3, R0, R1
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+l4:
+	ADD R3<<2, R5, R6
+	FMOVQ (R6), F2
+	ADD R3<<2, R4, R6
+	FMOVQ (R6), F3
+	FMLA_4S(3, 1, 2)
+	FMOVQ F3, (R6)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l4
+	CMP R0, R3
+	BLT l7
+	RET
+l5:
+	MOVD $0, R3
+	MOVD $200000, R2
+l6:
+	CMP R0, R3
+	BGE l9
+l7:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+l8:
+	FMOVS (R5)(R3<<2), F1
+	FMOVS (R4)(R3<<2), F2
+	FMADDS F1, F2, F0, F1
+	FMOVS F1, (R4)(R3<<2)
+	SUBS $6, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l8
+l9:
+	RET
+l10:
+	CMP $0, R0
+	BLE l14
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	MOVD $0, R3
+	MOVD $200000, R2
+l11:
+	CMP R3, R1
+	BLS l13
+	FMOVS (R5)(R3<<2), F1
+	FMOVS (R4)(R3<<2), F2
+	FMADDS F1, F2, F0, F1
+	FMOVS F1, (R4)(R3<<2)
+	SUBS $8, R2
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l11
+l12:
+	PANIC(34, $0, $0)
+l13:
+	PANIC(34, R3, R1)
+l14:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	B l12
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume3
+
+TEXT ·lanes_SaxpyStrict_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	MOVD p1+8(FP), R1
+	CMP R0, R1
+	BLT l10
+	CMP $4, R0
+	BLO l5
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R4
+	SUB R5, R4, R1
+	SUB $1, R1, R1
+	CMP $16, R0
+	MOVD $16, R2
+	CSEL LO, R0, R2, R2
+	LSL $2, R2, R2
+	SUB $1, R2, R2
+	CMP R2, R1
+	BLO l5
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R1
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for i, v := range x {
+	ADD R3<<2, R5, R6
+	FLDPQ (R6), (F2, F3)
+	// y[i] += a * v
+	FMUL_4S(2, 1, 2)
+	FMUL_4S(3, 1, 3)
+	FLDPQ 32(R6), (F4, F5)
+	FMUL_4S(4, 1, 4)
+	FMUL_4S(5, 1, 5)
+	ADD R3<<2, R4, R6
+	FLDPQ (R6), (F6, F7)
+	FADD_4S(2, 6, 2)
+	FADD_4S(3, 7, 3)
+	FLDPQ 32(R6), (F6, F7)
+	FADD_4S(4, 6, 4)
+	FADD_4S(5, 7, 5)
+	FSTPQ (F2, F3), (R6)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $15, R2
+	BLT yield1
+resume1:
+	ADD $16, R3, R3
+	CMP R1, R3
+	BLT l1
+	CMP R0, R3
+	BLT l3
+	RET
+l2:
+	MOVD $0, R3
+	MOVD $200000, R2
+	CMP R0, R3
+	BGE l9
+l3:
+	SUB R3, R0, R1
+	CMP $4, R1
+	BLO l6
+	SUB $3, R0, R1
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+l4:
+	ADD R3<<2, R5, R6
+	FMOVQ (R6), F2
+	FMUL_4S(2, 1, 2)
+	ADD R3<<2, R4, R6
+	FMOVQ (R6), F3
+	FADD_4S(2, 3, 2)
+	FMOVQ F2, (R6)
+	ADD $4, R3, R3
+	CMP R1, R3
+	BLT l4
+	CMP R0, R3
+	BLT l7
+	RET
+l5:
+	MOVD $0, R3
+	MOVD $200000, R2
+l6:
+	CMP R0, R3
+	BGE l9
+l7:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+l8:
+	FMOVS (R5)(R3<<2), F1
+	FMULS F1, F0, F1
+	FMOVS (R4)(R3<<2), F2
+	FADDS F1, F2, F1
+	FMOVS F1, (R4)(R3<<2)
+	SUBS $7, R2
+	BLT yield2
+resume2:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l8
+l9:
+	RET
+l10:
+	CMP $0, R0
+	BLE l14
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	MOVD $0, R3
+	MOVD $200000, R2
+l11:
+	CMP R3, R1
+	BLS l13
+	FMOVS (R5)(R3<<2), F1
+	FMULS F1, F0, F1
+	FMOVS (R4)(R3<<2), F2
+	FADDS F1, F2, F1
+	FMOVS F1, (R4)(R3<<2)
+	SUBS $9, R2
+	BLT yield3
+resume3:
+	ADD $1, R3, R3
+	CMP R0, R3
+	BLT l11
+l12:
+	PANIC(34, $0, $0)
+l13:
+	PANIC(34, R3, R1)
+l14:
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	FMOVS p4+32(FP), F0
+	B l12
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD $200000, R2
+	B resume3
+
+TEXT ·lanes_SaxpyVec_NEON(SB), $32-36
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
+	SUB $32, R0, R1
+	LSR $5, R1, R1
+	LSL $5, R1, R1
+	ADD $31, R1, R2
+	SUB $31, R0, R3
+	MOVD p1+8(FP), R4
+	CMP R4, R1
+	BHI l1
+	CMP R4, R2
+	BLO l2
+l1:
+	CMP $0, R3
+	BGT l13
+l2:
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	CMP $0, R3
+	BLE l19
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $0, R2
+	MOVD $200000, R1
+	PCALIGN $16
+l3:
+	// simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
+	ADD R2<<2, R5, R7
+	FLDPQ (R7), (F2, F3)
+	ADD R2<<2, R6, R8
+	FLDPQ (R8), (F4, F5)
+	FMLA_4S(4, 1, 2)
+	FMLA_4S(5, 1, 3)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F6, F7)
+	FMLA_4S(6, 1, 2)
+	FMLA_4S(7, 1, 3)
+	FLDPQ 64(R7), (F2, F3)
+	FLDPQ 64(R8), (F8, F9)
+	FMLA_4S(8, 1, 2)
+	FMLA_4S(9, 1, 3)
+	FLDPQ 96(R7), (F2, F3)
+	FLDPQ 96(R8), (F10, F11)
+	FMLA_4S(10, 1, 2)
+	FMLA_4S(11, 1, 3)
+	FSTPQ (F4, F5), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+	FSTPQ (F10, F11), 96(R8)
+	SUBS $18, R1
+	BLT yield1
+resume1:
+	// for ; i+32 <= len(x); i += 32 {
+	ADD $32, R2, R2
+	CMP R3, R2
+	BLT l3
+l4:
+	SUB $1, R0, R3
+	CMP R4, R3
+	BLO l5
+	CMP R2, R0
+	BGT l15
+l5:
+	CMP R0, R2
+	CSEL GE, R2, R0, R3
+	SUB R2, R3, R4
+	CMP $4, R4
+	BLO l10
+	SUB R5, R6, R7
+	SUB $1, R7, R7
+	CMP $8, R4
+	MOVD $8, R8
+	CSEL LO, R4, R8, R8
+	LSL $2, R8, R8
+	SUB $1, R8, R8
+	CMP R8, R7
+	BLO l10
+	CMP $8, R4
+	BLO l7
+	SUB $7, R3, R4
+l6:
+	ADD R2<<2, R5, R7
+	FLDPQ (R7), (F2, F3)
+	ADD R2<<2, R6, R7
+	FLDPQ (R7), (F4, F5)
+	FMLA_4S(4, 1, 2)
+	FMLA_4S(5, 1, 3)
+	FSTPQ (F4, F5), (R7)
+	ADD $8, R2, R2
+	CMP R4, R2
+	BLT l6
+	CMP R3, R2
+	BLT l8
+	CMP R0, R2
+	BLT l11
+	RET
+l7:
+	CMP R3, R2
+	BGE l10
+l8:
+	SUB R2, R3, R4
+	CMP $4, R4
+	BLO l10
+	SUB $3, R3, R3
+l9:
+	ADD R2<<2, R5, R4
+	FMOVQ (R4), F2
+	ADD R2<<2, R6, R4
+	FMOVQ (R4), F3
+	FMLA_4S(3, 1, 2)
+	FMOVQ F3, (R4)
+	ADD $4, R2, R2
+	CMP R3, R2
+	BLT l9
+	CMP R0, R2
+	BLT l11
+	RET
+l10:
+	CMP R0, R2
+	BGE l12
+	PCALIGN $16
+l11:
+	// y[i] += a * x[i]
+	FMOVS (R5)(R2<<2), F1
+	FMOVS (R6)(R2<<2), F2
+	FMADDS F1, F2, F0, F1
+	FMOVS F1, (R6)(R2<<2)
+	SUBS $6, R1
+	BLT yield2
+resume2:
+	// for ; i < len(x); i++ {
+	ADD $1, R2, R2
+	CMP R0, R2
+	BLT l11
+l12:
+	RET
+l13:
+	FMOVS p4+32(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $0, R2
+	MOVD $200000, R1
+l14:
+	CMP R2, R4
+	BLO l16
+	ADD $31, R2, R7
+	CMP R7, R4
+	BLS l17
+	ADD R2<<2, R5, R7
+	FLDPQ (R7), (F2, F3)
+	ADD R2<<2, R6, R8
+	FLDPQ (R8), (F4, F5)
+	FMLA_4S(4, 1, 2)
+	FMLA_4S(5, 1, 3)
+	FLDPQ 32(R7), (F2, F3)
+	FLDPQ 32(R8), (F6, F7)
+	FMLA_4S(6, 1, 2)
+	FMLA_4S(7, 1, 3)
+	FLDPQ 64(R7), (F2, F3)
+	FLDPQ 64(R8), (F8, F9)
+	FMLA_4S(8, 1, 2)
+	FMLA_4S(9, 1, 3)
+	FLDPQ 96(R7), (F2, F3)
+	FLDPQ 96(R8), (F10, F11)
+	FMLA_4S(10, 1, 2)
+	FMLA_4S(11, 1, 3)
+	FSTPQ (F4, F5), (R8)
+	FSTPQ (F6, F7), 32(R8)
+	FSTPQ (F8, F9), 64(R8)
+	FSTPQ (F10, F11), 96(R8)
+	SUBS $23, R1
+	BLT yield3
+resume3:
+	ADD $32, R2, R2
+	CMP R3, R2
+	BLT l14
+	PANIC(35, $0, $0)
+l15:
+	CMP R2, R4
+	BLS l18
+	FMOVS (R5)(R2<<2), F1
+	FMOVS (R6)(R2<<2), F2
+	FMADDS F1, F2, F0, F1
+	FMOVS F1, (R6)(R2<<2)
+	ADD $1, R2, R2
+	CMP R0, R2
+	BLT l15
+	PANIC(36, $0, $0)
+l16:
+	PANIC(35, R2, R4)
+l17:
+	PANIC(35, R7, R4)
+l18:
+	PANIC(36, R2, R4)
+l19:
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $0, R2
+	MOVD $200000, R1
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	B resume3
+
+TEXT ·lanes_Scan_NEON(SB), $704-56
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
-	// groups.go:53: func scan(it esimd.Item, out, in []int32) {
+	// func scan(it esimd.Item, out, in []int32) {
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
 	MOVD 40(R0), R3
-	// groups.go:56: part[l] = in[it.GlobalID().X]
 	MOVD (R0), R4
 	MOVD 96(R0), R5
 	MOVD 176(R0), R6
 	MOVD R6, 56(RSP)
 	MOVD R6, p5+40(FP)
-	// groups.go:60: if l >= step {
 	MOVD 192(R0), R7
 	MOVD R7, p6+48(FP)
 	CMP $256, R1
@@ -2662,11 +8361,12 @@ TEXT ·lanes_Scan_NEON(SB), $800-56
 	MOVD $0, R9
 	PCALIGN $16
 l1:
-	WORD $0x4e010d22 // dup v2.16b, w9
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	// groups.go:61: left = part[l-step]
+	// if l >= step {
+	DUP_GENERAL_16B(2, 9)
+	ADD_16B(2, 2, 1)
+	CMHS_16B(3, 2, 0)
+	CMHI_16B(2, 0, 2)
+	// left = part[l-step]
 	SUB $1, R9, R10
 	CMP $256, R10
 	BHS l95
@@ -2675,48 +8375,46 @@ l2:
 	SUB $4, R10, R10
 	CMP $961, R10
 	BHS l96
-	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	SXTL_8B(4, 3)
+	SXTL_4H(4, 4)
+	DUP_LANE_4S(5, 3, 1)
+	SXTL_8B(5, 5)
+	SXTL_4H(5, 5)
+	SXTL2_16B(6, 3)
+	SXTL_4H(6, 6)
+	DUP_LANE_4S(3, 3, 3)
+	SXTL_8B(3, 3)
+	SXTL_4H(7, 3)
 	ADD R9<<2, R6, R10
 	FMOVQ -4(R10), F3
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	AND_16B(3, 3, 4)
 	FMOVQ 12(R10), F4
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	AND_16B(4, 4, 5)
 	FMOVQ 28(R10), F5
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	AND_16B(5, 5, 6)
 	FMOVQ 44(R10), F6
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	AND_16B(6, 6, 7)
 l3:
-	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	// groups.go:60: if l >= step {
+	SXTL_8B(7, 2)
+	SXTL_4H(7, 7)
+	DUP_LANE_4S(8, 2, 1)
+	SXTL_8B(8, 8)
+	SXTL_4H(8, 8)
+	SXTL2_16B(9, 2)
+	SXTL_4H(9, 9)
+	DUP_LANE_4S(2, 2, 3)
+	SXTL_8B(2, 2)
+	SXTL_4H(2, 2)
+	BIC_16B(3, 3, 7)
+	BIC_16B(4, 4, 8)
+	BIC_16B(5, 5, 9)
+	BIC_16B(2, 6, 2)
 	ADD R9<<2, R7, R10
 	FSTPQ (F3, F4), 64(R10)
 	FSTPQ (F5, F2), 96(R10)
 	ADD $16, R9, R9
 	CMP $241, R9
 	BLT l1
-	// groups.go:64: part[l] += left
 	ADD R5<<3, R2, R9
 	ADD $64, R9, R9
 	PRFM (R9), PLDL1KEEP
@@ -2728,92 +8426,92 @@ l3:
 	PRFM (R9), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 96(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
 	FLDPQ 64(R6), (F0, F2)
 	FLDPQ 128(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 96(R6), (F3, F4)
 	FLDPQ 160(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 64(R6)
 	FSTPQ (F3, F4), 96(R6)
 	FLDPQ 128(R6), (F0, F2)
 	FLDPQ 192(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 160(R6), (F3, F4)
 	FLDPQ 224(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 128(R6)
 	FSTPQ (F3, F4), 160(R6)
 	FLDPQ 192(R6), (F0, F2)
 	FLDPQ 256(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 224(R6), (F3, F4)
 	FLDPQ 288(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
 	FLDPQ 256(R6), (F0, F2)
 	FLDPQ 320(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 288(R6), (F3, F4)
 	FLDPQ 352(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
 	FLDPQ 320(R6), (F0, F2)
 	FLDPQ 384(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 352(R6), (F3, F4)
 	FLDPQ 416(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
 	FLDPQ 384(R6), (F0, F2)
 	FLDPQ 448(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 416(R6), (F3, F4)
 	FLDPQ 480(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
 	FLDPQ 448(R6), (F0, F2)
 	FLDPQ 512(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 480(R6), (F3, F4)
 	FLDPQ 544(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
 	FLDPQ 512(R6), (F0, F2)
 	FLDPQ 576(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 544(R6), (F3, F4)
 	FLDPQ 608(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
 	ADD R5<<3, R2, R9
@@ -2821,84 +8519,84 @@ l3:
 	PRFM (R9), PLDL1KEEP
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 608(R6), (F3, F4)
 	FLDPQ 672(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
 	FLDPQ 640(R6), (F0, F2)
 	FLDPQ 704(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 672(R6), (F3, F4)
 	FLDPQ 736(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
 	FLDPQ 704(R6), (F0, F2)
 	FLDPQ 768(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 736(R6), (F3, F4)
 	FLDPQ 800(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
 	FLDPQ 768(R6), (F0, F2)
 	FLDPQ 832(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 800(R6), (F3, F4)
 	FLDPQ 864(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
 	FLDPQ 832(R6), (F0, F2)
 	FLDPQ 896(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 864(R6), (F3, F4)
 	FLDPQ 928(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
 	FLDPQ 896(R6), (F0, F2)
 	FLDPQ 960(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 928(R6), (F3, F4)
 	FLDPQ 992(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
 	FLDPQ 960(R6), (F0, F2)
 	FMOVQ 1024(R7), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	ADD_4S(0, 0, 3)
 	FMOVQ 1040(R7), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	ADD_4S(2, 2, 3)
 	FLDPQ 992(R6), (F3, F4)
 	FMOVQ 1056(R7), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(3, 3, 5)
 	FMOVQ 1072(R7), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD_4S(4, 4, 5)
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $2, V0.B16
 	MOVD $0, R9
 	PCALIGN $16
 l4:
-	WORD $0x4e010d22 // dup v2.16b, w9
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	DUP_GENERAL_16B(2, 9)
+	ADD_16B(2, 2, 1)
+	CMHS_16B(3, 2, 0)
+	CMHI_16B(2, 0, 2)
 	SUB $2, R9, R10
 	CMP $256, R10
 	BHS l100
@@ -2907,40 +8605,40 @@ l5:
 	SUB $8, R10, R10
 	CMP $961, R10
 	BHS l101
-	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	SXTL_8B(4, 3)
+	SXTL_4H(4, 4)
+	DUP_LANE_4S(5, 3, 1)
+	SXTL_8B(5, 5)
+	SXTL_4H(5, 5)
+	SXTL2_16B(6, 3)
+	SXTL_4H(6, 6)
+	DUP_LANE_4S(3, 3, 3)
+	SXTL_8B(3, 3)
+	SXTL_4H(7, 3)
 	ADD R9<<2, R6, R10
 	FMOVQ -8(R10), F3
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	AND_16B(3, 3, 4)
 	FMOVQ 8(R10), F4
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
+	AND_16B(4, 4, 5)
 	FMOVQ 24(R10), F5
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	AND_16B(5, 5, 6)
 	FMOVQ 40(R10), F6
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
+	AND_16B(6, 6, 7)
 l6:
-	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	SXTL_8B(7, 2)
+	SXTL_4H(7, 7)
+	DUP_LANE_4S(8, 2, 1)
+	SXTL_8B(8, 8)
+	SXTL_4H(8, 8)
+	SXTL2_16B(9, 2)
+	SXTL_4H(9, 9)
+	DUP_LANE_4S(2, 2, 3)
+	SXTL_8B(2, 2)
+	SXTL_4H(2, 2)
+	BIC_16B(3, 3, 7)
+	BIC_16B(4, 4, 8)
+	BIC_16B(5, 5, 9)
+	BIC_16B(2, 6, 2)
 	ADD R9<<2, R7, R10
 	FSTPQ (F3, F4), 64(R10)
 	FSTPQ (F5, F2), 96(R10)
@@ -2958,122 +8656,122 @@ l6:
 	PRFM (R9), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 96(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
 	FLDPQ 64(R6), (F0, F2)
 	FLDPQ 128(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 96(R6), (F3, F4)
 	FLDPQ 160(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 64(R6)
 	FSTPQ (F3, F4), 96(R6)
 	FLDPQ 128(R6), (F0, F2)
 	FLDPQ 192(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 160(R6), (F3, F4)
 	FLDPQ 224(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 128(R6)
 	FSTPQ (F3, F4), 160(R6)
 	FLDPQ 192(R6), (F0, F2)
 	FLDPQ 256(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 224(R6), (F3, F4)
 	FLDPQ 288(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
 	FLDPQ 256(R6), (F0, F2)
 	FLDPQ 320(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 288(R6), (F3, F4)
 	FLDPQ 352(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
 	FLDPQ 320(R6), (F0, F2)
 	FLDPQ 384(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 352(R6), (F3, F4)
 	FLDPQ 416(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
 	FLDPQ 384(R6), (F0, F2)
 	FLDPQ 448(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 416(R6), (F3, F4)
 	FLDPQ 480(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
 	FLDPQ 448(R6), (F0, F2)
 	FLDPQ 512(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 480(R6), (F3, F4)
 	FLDPQ 544(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
 	FLDPQ 512(R6), (F0, F2)
 	FLDPQ 576(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 544(R6), (F3, F4)
 	FLDPQ 608(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 608(R6), (F3, F4)
 	FLDPQ 672(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
 	FLDPQ 640(R6), (F0, F2)
 	FLDPQ 704(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 672(R6), (F3, F4)
 	FLDPQ 736(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
 	FLDPQ 704(R6), (F0, F2)
 	FLDPQ 768(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 736(R6), (F3, F4)
 	FLDPQ 800(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
 	ADD R5<<3, R2, R9
@@ -3081,54 +8779,54 @@ l6:
 	PRFM (R9), PLDL1KEEP
 	FLDPQ 768(R6), (F0, F2)
 	FLDPQ 832(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 800(R6), (F3, F4)
 	FLDPQ 864(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
 	FLDPQ 832(R6), (F0, F2)
 	FLDPQ 896(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 864(R6), (F3, F4)
 	FLDPQ 928(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
 	FLDPQ 896(R6), (F0, F2)
 	FLDPQ 960(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 928(R6), (F3, F4)
 	FLDPQ 992(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
 	FLDPQ 960(R6), (F0, F2)
 	FMOVQ 1024(R7), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	ADD_4S(0, 0, 3)
 	FMOVQ 1040(R7), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	ADD_4S(2, 2, 3)
 	FLDPQ 992(R6), (F3, F4)
 	FMOVQ 1056(R7), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(3, 3, 5)
 	FMOVQ 1072(R7), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD_4S(4, 4, 5)
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $4, V0.B16
 	MOVD $0, R9
 	PCALIGN $16
 l7:
-	WORD $0x4e010d22 // dup v2.16b, w9
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	DUP_GENERAL_16B(2, 9)
+	ADD_16B(2, 2, 1)
+	CMHS_16B(3, 2, 0)
+	CMHI_16B(2, 0, 2)
 	SUB $4, R9, R10
 	CMP $256, R10
 	BHS l105
@@ -3137,38 +8835,38 @@ l8:
 	SUB $16, R10, R10
 	CMP $961, R10
 	BHS l106
-	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	SXTL_8B(4, 3)
+	SXTL_4H(4, 4)
+	DUP_LANE_4S(5, 3, 1)
+	SXTL_8B(5, 5)
+	SXTL_4H(5, 5)
+	SXTL2_16B(6, 3)
+	SXTL_4H(6, 6)
+	DUP_LANE_4S(3, 3, 3)
+	SXTL_8B(3, 3)
+	SXTL_4H(7, 3)
 	ADD R9<<2, R6, R10
 	FLDPQ -16(R10), (F3, F8)
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	AND_16B(3, 3, 4)
+	AND_16B(4, 8, 5)
 	FLDPQ 16(R10), (F5, F8)
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+	AND_16B(5, 5, 6)
+	AND_16B(6, 8, 7)
 l9:
-	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	SXTL_8B(7, 2)
+	SXTL_4H(7, 7)
+	DUP_LANE_4S(8, 2, 1)
+	SXTL_8B(8, 8)
+	SXTL_4H(8, 8)
+	SXTL2_16B(9, 2)
+	SXTL_4H(9, 9)
+	DUP_LANE_4S(2, 2, 3)
+	SXTL_8B(2, 2)
+	SXTL_4H(2, 2)
+	BIC_16B(3, 3, 7)
+	BIC_16B(4, 4, 8)
+	BIC_16B(5, 5, 9)
+	BIC_16B(2, 6, 2)
 	ADD R9<<2, R7, R10
 	FSTPQ (F3, F4), 64(R10)
 	FSTPQ (F5, F2), 96(R10)
@@ -3183,12 +8881,12 @@ l9:
 	PRFM (R9), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 96(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
 	ADD R5<<3, R2, R9
@@ -3196,132 +8894,132 @@ l9:
 	PRFM (R9), PLDL1KEEP
 	FLDPQ 64(R6), (F0, F2)
 	FLDPQ 128(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 96(R6), (F3, F4)
 	FLDPQ 160(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 64(R6)
 	FSTPQ (F3, F4), 96(R6)
 	FLDPQ 128(R6), (F0, F2)
 	FLDPQ 192(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 160(R6), (F3, F4)
 	FLDPQ 224(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 128(R6)
 	FSTPQ (F3, F4), 160(R6)
 	FLDPQ 192(R6), (F0, F2)
 	FLDPQ 256(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 224(R6), (F3, F4)
 	FLDPQ 288(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
 	FLDPQ 256(R6), (F0, F2)
 	FLDPQ 320(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 288(R6), (F3, F4)
 	FLDPQ 352(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
 	FLDPQ 320(R6), (F0, F2)
 	FLDPQ 384(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 352(R6), (F3, F4)
 	FLDPQ 416(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
 	FLDPQ 384(R6), (F0, F2)
 	FLDPQ 448(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 416(R6), (F3, F4)
 	FLDPQ 480(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
 	FLDPQ 448(R6), (F0, F2)
 	FLDPQ 512(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 480(R6), (F3, F4)
 	FLDPQ 544(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
 	FLDPQ 512(R6), (F0, F2)
 	FLDPQ 576(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 544(R6), (F3, F4)
 	FLDPQ 608(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 608(R6), (F3, F4)
 	FLDPQ 672(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
 	FLDPQ 640(R6), (F0, F2)
 	FLDPQ 704(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 672(R6), (F3, F4)
 	FLDPQ 736(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
 	FLDPQ 704(R6), (F0, F2)
 	FLDPQ 768(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 736(R6), (F3, F4)
 	FLDPQ 800(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
 	FLDPQ 768(R6), (F0, F2)
 	FLDPQ 832(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 800(R6), (F3, F4)
 	FLDPQ 864(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
 	FLDPQ 832(R6), (F0, F2)
 	FLDPQ 896(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 864(R6), (F3, F4)
 	FLDPQ 928(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
 	ADD R5<<3, R2, R9
@@ -3329,34 +9027,34 @@ l9:
 	PRFM (R9), PLDL1KEEP
 	FLDPQ 896(R6), (F0, F2)
 	FLDPQ 960(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 928(R6), (F3, F4)
 	FLDPQ 992(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
 	FLDPQ 960(R6), (F0, F2)
 	FMOVQ 1024(R7), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	ADD_4S(0, 0, 3)
 	FMOVQ 1040(R7), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	ADD_4S(2, 2, 3)
 	FLDPQ 992(R6), (F3, F4)
 	FMOVQ 1056(R7), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(3, 3, 5)
 	FMOVQ 1072(R7), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD_4S(4, 4, 5)
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $8, V0.B16
 	MOVD $0, R9
 	PCALIGN $16
 l10:
-	WORD $0x4e010d22 // dup v2.16b, w9
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	DUP_GENERAL_16B(2, 9)
+	ADD_16B(2, 2, 1)
+	CMHS_16B(3, 2, 0)
+	CMHI_16B(2, 0, 2)
 	SUB $8, R9, R10
 	CMP $256, R10
 	BHS l110
@@ -3365,38 +9063,38 @@ l11:
 	SUB $32, R10, R10
 	CMP $961, R10
 	BHS l111
-	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	SXTL_8B(4, 3)
+	SXTL_4H(4, 4)
+	DUP_LANE_4S(5, 3, 1)
+	SXTL_8B(5, 5)
+	SXTL_4H(5, 5)
+	SXTL2_16B(6, 3)
+	SXTL_4H(6, 6)
+	DUP_LANE_4S(3, 3, 3)
+	SXTL_8B(3, 3)
+	SXTL_4H(7, 3)
 	ADD R9<<2, R6, R10
 	FLDPQ -32(R10), (F3, F8)
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	AND_16B(3, 3, 4)
+	AND_16B(4, 8, 5)
 	FLDPQ (R10), (F5, F8)
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+	AND_16B(5, 5, 6)
+	AND_16B(6, 8, 7)
 l12:
-	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	SXTL_8B(7, 2)
+	SXTL_4H(7, 7)
+	DUP_LANE_4S(8, 2, 1)
+	SXTL_8B(8, 8)
+	SXTL_4H(8, 8)
+	SXTL2_16B(9, 2)
+	SXTL_4H(9, 9)
+	DUP_LANE_4S(2, 2, 3)
+	SXTL_8B(2, 2)
+	SXTL_4H(2, 2)
+	BIC_16B(3, 3, 7)
+	BIC_16B(4, 4, 8)
+	BIC_16B(5, 5, 9)
+	BIC_16B(2, 6, 2)
 	ADD R9<<2, R7, R10
 	FSTPQ (F3, F4), 64(R10)
 	FSTPQ (F5, F2), 96(R10)
@@ -3411,42 +9109,42 @@ l12:
 	PRFM (R9), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 96(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
 	FLDPQ 64(R6), (F0, F2)
 	FLDPQ 128(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 96(R6), (F3, F4)
 	FLDPQ 160(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 64(R6)
 	FSTPQ (F3, F4), 96(R6)
 	FLDPQ 128(R6), (F0, F2)
 	FLDPQ 192(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 160(R6), (F3, F4)
 	FLDPQ 224(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 128(R6)
 	FSTPQ (F3, F4), 160(R6)
 	FLDPQ 192(R6), (F0, F2)
 	FLDPQ 256(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 224(R6), (F3, F4)
 	FLDPQ 288(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	ADD R5<<3, R2, R2
 	ADD $960, R2, R2
 	PRFM (R2), PLDL1KEEP
@@ -3454,182 +9152,182 @@ l12:
 	FSTPQ (F3, F4), 224(R6)
 	FLDPQ 256(R6), (F0, F2)
 	FLDPQ 320(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 288(R6), (F3, F4)
 	FLDPQ 352(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
 	FLDPQ 320(R6), (F0, F2)
 	FLDPQ 384(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 352(R6), (F3, F4)
 	FLDPQ 416(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
 	FLDPQ 384(R6), (F0, F2)
 	FLDPQ 448(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 416(R6), (F3, F4)
 	FLDPQ 480(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
 	FLDPQ 448(R6), (F0, F2)
 	FLDPQ 512(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 480(R6), (F3, F4)
 	FLDPQ 544(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
 	FLDPQ 512(R6), (F0, F2)
 	FLDPQ 576(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 544(R6), (F3, F4)
 	FLDPQ 608(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 608(R6), (F3, F4)
 	FLDPQ 672(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
 	FLDPQ 640(R6), (F0, F2)
 	FLDPQ 704(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 672(R6), (F3, F4)
 	FLDPQ 736(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
 	FLDPQ 704(R6), (F0, F2)
 	FLDPQ 768(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 736(R6), (F3, F4)
 	FLDPQ 800(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
 	FLDPQ 768(R6), (F0, F2)
 	FLDPQ 832(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 800(R6), (F3, F4)
 	FLDPQ 864(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
 	FLDPQ 832(R6), (F0, F2)
 	FLDPQ 896(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 864(R6), (F3, F4)
 	FLDPQ 928(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
 	FLDPQ 896(R6), (F0, F2)
 	FLDPQ 960(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 928(R6), (F3, F4)
 	FLDPQ 992(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
 	FLDPQ 960(R6), (F0, F2)
 	FMOVQ 1024(R7), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	ADD_4S(0, 0, 3)
 	FMOVQ 1040(R7), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	ADD_4S(2, 2, 3)
 	FLDPQ 992(R6), (F3, F4)
 	FMOVQ 1056(R7), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(3, 3, 5)
 	FMOVQ 1072(R7), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD_4S(4, 4, 5)
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $16, V0.B16
-	MOVD $0, R9
+	MOVD $0, R2
 	PCALIGN $16
 l13:
-	WORD $0x4e010d22 // dup v2.16b, w9
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
-	SUB $16, R9, R2
-	SUB $1, R9, R10
-	CMP $256, R2
+	DUP_GENERAL_16B(2, 2)
+	ADD_16B(2, 2, 1)
+	CMHS_16B(3, 2, 0)
+	CMHI_16B(2, 0, 2)
+	SUB $16, R2, R9
+	SUB $1, R2, R10
+	CMP $256, R9
 	BHS l115
 	CMP $256, R10
 	BHS l115
 l14:
-	LSL $2, R9, R2
-	SUB $64, R2, R2
-	CMP $961, R2
+	LSL $2, R2, R9
+	SUB $64, R9, R9
+	CMP $961, R9
 	BHS l116
-	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
-	ADD R9<<2, R6, R2
-	FLDPQ -64(R2), (F3, F8)
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
-	FLDPQ -32(R2), (F5, F8)
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+	SXTL_8B(4, 3)
+	SXTL_4H(4, 4)
+	DUP_LANE_4S(5, 3, 1)
+	SXTL_8B(5, 5)
+	SXTL_4H(5, 5)
+	SXTL2_16B(6, 3)
+	SXTL_4H(6, 6)
+	DUP_LANE_4S(3, 3, 3)
+	SXTL_8B(3, 3)
+	SXTL_4H(7, 3)
+	ADD R2<<2, R6, R9
+	FLDPQ -64(R9), (F3, F8)
+	AND_16B(3, 3, 4)
+	AND_16B(4, 8, 5)
+	FLDPQ -32(R9), (F5, F8)
+	AND_16B(5, 5, 6)
+	AND_16B(6, 8, 7)
 l15:
-	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	ADD R9<<2, R7, R2
-	FSTPQ (F3, F4), 64(R2)
-	FSTPQ (F5, F2), 96(R2)
-	ADD $16, R9, R9
-	CMP $241, R9
+	SXTL_8B(7, 2)
+	SXTL_4H(7, 7)
+	DUP_LANE_4S(8, 2, 1)
+	SXTL_8B(8, 8)
+	SXTL_4H(8, 8)
+	SXTL2_16B(9, 2)
+	SXTL_4H(9, 9)
+	DUP_LANE_4S(2, 2, 3)
+	SXTL_8B(2, 2)
+	SXTL_4H(2, 2)
+	BIC_16B(3, 3, 7)
+	BIC_16B(4, 4, 8)
+	BIC_16B(5, 5, 9)
+	BIC_16B(2, 6, 2)
+	ADD R2<<2, R7, R9
+	FSTPQ (F3, F4), 64(R9)
+	FSTPQ (F5, F2), 96(R9)
+	ADD $16, R2, R2
+	CMP $241, R2
 	BLT l13
 	MOVD p1+8(FP), R2
 	ADD R4<<2, R2, R9
@@ -3643,52 +9341,52 @@ l15:
 	PRFM (R10), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 96(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
 	FLDPQ 64(R6), (F0, F2)
 	FLDPQ 128(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 96(R6), (F3, F4)
 	FLDPQ 160(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 64(R6)
 	FSTPQ (F3, F4), 96(R6)
 	FLDPQ 128(R6), (F0, F2)
 	FLDPQ 192(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 160(R6), (F3, F4)
 	FLDPQ 224(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 128(R6)
 	FSTPQ (F3, F4), 160(R6)
 	FLDPQ 192(R6), (F0, F2)
 	FLDPQ 256(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 224(R6), (F3, F4)
 	FLDPQ 288(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
 	FLDPQ 256(R6), (F0, F2)
 	FLDPQ 320(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 288(R6), (F3, F4)
 	FLDPQ 352(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
 	ADD R5<<3, R9, R10
@@ -3696,124 +9394,124 @@ l15:
 	PRFM (R10), PLDL1KEEP
 	FLDPQ 320(R6), (F0, F2)
 	FLDPQ 384(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 352(R6), (F3, F4)
 	FLDPQ 416(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
 	FLDPQ 384(R6), (F0, F2)
 	FLDPQ 448(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 416(R6), (F3, F4)
 	FLDPQ 480(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
 	FLDPQ 448(R6), (F0, F2)
 	FLDPQ 512(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 480(R6), (F3, F4)
 	FLDPQ 544(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
 	FLDPQ 512(R6), (F0, F2)
 	FLDPQ 576(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 544(R6), (F3, F4)
 	FLDPQ 608(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 608(R6), (F3, F4)
 	FLDPQ 672(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
 	FLDPQ 640(R6), (F0, F2)
 	FLDPQ 704(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 672(R6), (F3, F4)
 	FLDPQ 736(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
 	FLDPQ 704(R6), (F0, F2)
 	FLDPQ 768(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 736(R6), (F3, F4)
 	FLDPQ 800(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
 	FLDPQ 768(R6), (F0, F2)
 	FLDPQ 832(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 800(R6), (F3, F4)
 	FLDPQ 864(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
 	FLDPQ 832(R6), (F0, F2)
 	FLDPQ 896(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 864(R6), (F3, F4)
 	FLDPQ 928(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
 	FLDPQ 896(R6), (F0, F2)
 	FLDPQ 960(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 928(R6), (F3, F4)
 	FLDPQ 992(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
 	FLDPQ 960(R6), (F0, F2)
 	FMOVQ 1024(R7), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	ADD_4S(0, 0, 3)
 	FMOVQ 1040(R7), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	ADD_4S(2, 2, 3)
 	FLDPQ 992(R6), (F3, F4)
 	FMOVQ 1056(R7), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(3, 3, 5)
 	FMOVQ 1072(R7), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD_4S(4, 4, 5)
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $32, V0.B16
 	MOVD $0, R10
 	PCALIGN $16
 l16:
-	WORD $0x4e010d42 // dup v2.16b, w10
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	DUP_GENERAL_16B(2, 10)
+	ADD_16B(2, 2, 1)
+	CMHS_16B(3, 2, 0)
+	CMHI_16B(2, 0, 2)
 	SUB $32, R10, R11
 	SUB $17, R10, R12
 	CMP $256, R11
@@ -3825,38 +9523,38 @@ l17:
 	SUB $128, R11, R11
 	CMP $961, R11
 	BHS l121
-	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	SXTL_8B(4, 3)
+	SXTL_4H(4, 4)
+	DUP_LANE_4S(5, 3, 1)
+	SXTL_8B(5, 5)
+	SXTL_4H(5, 5)
+	SXTL2_16B(6, 3)
+	SXTL_4H(6, 6)
+	DUP_LANE_4S(3, 3, 3)
+	SXTL_8B(3, 3)
+	SXTL_4H(7, 3)
 	ADD R10<<2, R6, R11
 	FLDPQ -128(R11), (F3, F8)
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	AND_16B(3, 3, 4)
+	AND_16B(4, 8, 5)
 	FLDPQ -96(R11), (F5, F8)
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+	AND_16B(5, 5, 6)
+	AND_16B(6, 8, 7)
 l18:
-	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	SXTL_8B(7, 2)
+	SXTL_4H(7, 7)
+	DUP_LANE_4S(8, 2, 1)
+	SXTL_8B(8, 8)
+	SXTL_4H(8, 8)
+	SXTL2_16B(9, 2)
+	SXTL_4H(9, 9)
+	DUP_LANE_4S(2, 2, 3)
+	SXTL_8B(2, 2)
+	SXTL_4H(2, 2)
+	BIC_16B(3, 3, 7)
+	BIC_16B(4, 4, 8)
+	BIC_16B(5, 5, 9)
+	BIC_16B(2, 6, 2)
 	ADD R10<<2, R7, R11
 	FSTPQ (F3, F4), 64(R11)
 	FSTPQ (F5, F2), 96(R11)
@@ -3874,72 +9572,72 @@ l18:
 	PRFM (R10), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 96(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
 	FLDPQ 64(R6), (F0, F2)
 	FLDPQ 128(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 96(R6), (F3, F4)
 	FLDPQ 160(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 64(R6)
 	FSTPQ (F3, F4), 96(R6)
 	FLDPQ 128(R6), (F0, F2)
 	FLDPQ 192(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 160(R6), (F3, F4)
 	FLDPQ 224(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 128(R6)
 	FSTPQ (F3, F4), 160(R6)
 	FLDPQ 192(R6), (F0, F2)
 	FLDPQ 256(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 224(R6), (F3, F4)
 	FLDPQ 288(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
 	FLDPQ 256(R6), (F0, F2)
 	FLDPQ 320(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 288(R6), (F3, F4)
 	FLDPQ 352(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
 	FLDPQ 320(R6), (F0, F2)
 	FLDPQ 384(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 352(R6), (F3, F4)
 	FLDPQ 416(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
 	FLDPQ 384(R6), (F0, F2)
 	FLDPQ 448(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 416(R6), (F3, F4)
 	FLDPQ 480(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
 	ADD R5<<3, R9, R10
@@ -3947,104 +9645,104 @@ l18:
 	PRFM (R10), PLDL1KEEP
 	FLDPQ 448(R6), (F0, F2)
 	FLDPQ 512(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 480(R6), (F3, F4)
 	FLDPQ 544(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
 	FLDPQ 512(R6), (F0, F2)
 	FLDPQ 576(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 544(R6), (F3, F4)
 	FLDPQ 608(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 608(R6), (F3, F4)
 	FLDPQ 672(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
 	FLDPQ 640(R6), (F0, F2)
 	FLDPQ 704(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 672(R6), (F3, F4)
 	FLDPQ 736(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
 	FLDPQ 704(R6), (F0, F2)
 	FLDPQ 768(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 736(R6), (F3, F4)
 	FLDPQ 800(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
 	FLDPQ 768(R6), (F0, F2)
 	FLDPQ 832(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 800(R6), (F3, F4)
 	FLDPQ 864(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
 	FLDPQ 832(R6), (F0, F2)
 	FLDPQ 896(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 864(R6), (F3, F4)
 	FLDPQ 928(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
 	FLDPQ 896(R6), (F0, F2)
 	FLDPQ 960(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 928(R6), (F3, F4)
 	FLDPQ 992(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
 	FLDPQ 960(R6), (F0, F2)
 	FMOVQ 1024(R7), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	ADD_4S(0, 0, 3)
 	FMOVQ 1040(R7), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	ADD_4S(2, 2, 3)
 	FLDPQ 992(R6), (F3, F4)
 	FMOVQ 1056(R7), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(3, 3, 5)
 	FMOVQ 1072(R7), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD_4S(4, 4, 5)
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $64, V0.B16
 	MOVD $0, R10
 	PCALIGN $16
 l19:
-	WORD $0x4e010d42 // dup v2.16b, w10
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	DUP_GENERAL_16B(2, 10)
+	ADD_16B(2, 2, 1)
+	CMHS_16B(3, 2, 0)
+	CMHI_16B(2, 0, 2)
 	SUB $64, R10, R11
 	SUB $49, R10, R12
 	CMP $256, R11
@@ -4056,38 +9754,38 @@ l20:
 	SUB $256, R11, R11
 	CMP $961, R11
 	BHS l126
-	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	SXTL_8B(4, 3)
+	SXTL_4H(4, 4)
+	DUP_LANE_4S(5, 3, 1)
+	SXTL_8B(5, 5)
+	SXTL_4H(5, 5)
+	SXTL2_16B(6, 3)
+	SXTL_4H(6, 6)
+	DUP_LANE_4S(3, 3, 3)
+	SXTL_8B(3, 3)
+	SXTL_4H(7, 3)
 	ADD R10<<2, R6, R11
 	FLDPQ -256(R11), (F3, F8)
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	AND_16B(3, 3, 4)
+	AND_16B(4, 8, 5)
 	FLDPQ -224(R11), (F5, F8)
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+	AND_16B(5, 5, 6)
+	AND_16B(6, 8, 7)
 l21:
-	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	SXTL_8B(7, 2)
+	SXTL_4H(7, 7)
+	DUP_LANE_4S(8, 2, 1)
+	SXTL_8B(8, 8)
+	SXTL_4H(8, 8)
+	SXTL2_16B(9, 2)
+	SXTL_4H(9, 9)
+	DUP_LANE_4S(2, 2, 3)
+	SXTL_8B(2, 2)
+	SXTL_4H(2, 2)
+	BIC_16B(3, 3, 7)
+	BIC_16B(4, 4, 8)
+	BIC_16B(5, 5, 9)
+	BIC_16B(2, 6, 2)
 	ADD R10<<2, R7, R11
 	FSTPQ (F3, F4), 64(R11)
 	FSTPQ (F5, F2), 96(R11)
@@ -4105,92 +9803,92 @@ l21:
 	PRFM (R10), PLDL1KEEP
 	FLDPQ (R6), (F0, F2)
 	FLDPQ 64(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 32(R6), (F3, F4)
 	FLDPQ 96(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), (R6)
 	FSTPQ (F3, F4), 32(R6)
 	FLDPQ 64(R6), (F0, F2)
 	FLDPQ 128(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 96(R6), (F3, F4)
 	FLDPQ 160(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 64(R6)
 	FSTPQ (F3, F4), 96(R6)
 	FLDPQ 128(R6), (F0, F2)
 	FLDPQ 192(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 160(R6), (F3, F4)
 	FLDPQ 224(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 128(R6)
 	FSTPQ (F3, F4), 160(R6)
 	FLDPQ 192(R6), (F0, F2)
 	FLDPQ 256(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 224(R6), (F3, F4)
 	FLDPQ 288(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 192(R6)
 	FSTPQ (F3, F4), 224(R6)
 	FLDPQ 256(R6), (F0, F2)
 	FLDPQ 320(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 288(R6), (F3, F4)
 	FLDPQ 352(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 256(R6)
 	FSTPQ (F3, F4), 288(R6)
 	FLDPQ 320(R6), (F0, F2)
 	FLDPQ 384(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 352(R6), (F3, F4)
 	FLDPQ 416(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 320(R6)
 	FSTPQ (F3, F4), 352(R6)
 	FLDPQ 384(R6), (F0, F2)
 	FLDPQ 448(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 416(R6), (F3, F4)
 	FLDPQ 480(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 384(R6)
 	FSTPQ (F3, F4), 416(R6)
 	FLDPQ 448(R6), (F0, F2)
 	FLDPQ 512(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 480(R6), (F3, F4)
 	FLDPQ 544(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 448(R6)
 	FSTPQ (F3, F4), 480(R6)
 	FLDPQ 512(R6), (F0, F2)
 	FLDPQ 576(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 544(R6), (F3, F4)
 	FLDPQ 608(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 512(R6)
 	FSTPQ (F3, F4), 544(R6)
 	ADD R5<<3, R9, R10
@@ -4198,84 +9896,84 @@ l21:
 	PRFM (R10), PLDL1KEEP
 	FLDPQ 576(R6), (F0, F2)
 	FLDPQ 640(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 608(R6), (F3, F4)
 	FLDPQ 672(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 576(R6)
 	FSTPQ (F3, F4), 608(R6)
 	FLDPQ 640(R6), (F0, F2)
 	FLDPQ 704(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 672(R6), (F3, F4)
 	FLDPQ 736(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 640(R6)
 	FSTPQ (F3, F4), 672(R6)
 	FLDPQ 704(R6), (F0, F2)
 	FLDPQ 768(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 736(R6), (F3, F4)
 	FLDPQ 800(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 704(R6)
 	FSTPQ (F3, F4), 736(R6)
 	FLDPQ 768(R6), (F0, F2)
 	FLDPQ 832(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 800(R6), (F3, F4)
 	FLDPQ 864(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 768(R6)
 	FSTPQ (F3, F4), 800(R6)
 	FLDPQ 832(R6), (F0, F2)
 	FLDPQ 896(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 864(R6), (F3, F4)
 	FLDPQ 928(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 832(R6)
 	FSTPQ (F3, F4), 864(R6)
 	FLDPQ 896(R6), (F0, F2)
 	FLDPQ 960(R7), (F3, F4)
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(0, 0, 3)
+	ADD_4S(2, 2, 4)
 	FLDPQ 928(R6), (F3, F4)
 	FLDPQ 992(R7), (F5, F6)
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	ADD_4S(3, 3, 5)
+	ADD_4S(4, 4, 6)
 	FSTPQ (F0, F2), 896(R6)
 	FSTPQ (F3, F4), 928(R6)
 	FLDPQ 960(R6), (F0, F2)
 	FMOVQ 1024(R7), F3
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	ADD_4S(0, 0, 3)
 	FMOVQ 1040(R7), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	ADD_4S(2, 2, 3)
 	FLDPQ 992(R6), (F3, F4)
 	FMOVQ 1056(R7), F5
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(3, 3, 5)
 	FMOVQ 1072(R7), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	ADD_4S(4, 4, 5)
 	FSTPQ (F0, F2), 960(R6)
 	FSTPQ (F3, F4), 992(R6)
 	VMOVI $128, V0.B16
 	MOVD $0, R10
 	PCALIGN $16
 l22:
-	WORD $0x4e010d42 // dup v2.16b, w10
-	WORD $0x4e218442 // add v2.16b, v2.16b, v1.16b
-	WORD $0x6e203c43 // cmhs v3.16b, v2.16b, v0.16b
-	WORD $0x6e223402 // cmhi v2.16b, v0.16b, v2.16b
+	DUP_GENERAL_16B(2, 10)
+	ADD_16B(2, 2, 1)
+	CMHS_16B(3, 2, 0)
+	CMHI_16B(2, 0, 2)
 	SUB $128, R10, R11
 	SUB $113, R10, R12
 	CMP $256, R11
@@ -4287,38 +9985,38 @@ l23:
 	SUB $512, R11, R11
 	CMP $961, R11
 	BHS l131
-	WORD $0x0f08a464 // sxtl v4.8h, v3.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	WORD $0x4e0c0465 // dup v5.4s, v3.s[1]
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	WORD $0x4f08a466 // sxtl2 v6.8h, v3.16b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	WORD $0x4e1c0463 // dup v3.4s, v3.s[3]
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a467 // sxtl v7.4s, v3.4h
+	SXTL_8B(4, 3)
+	SXTL_4H(4, 4)
+	DUP_LANE_4S(5, 3, 1)
+	SXTL_8B(5, 5)
+	SXTL_4H(5, 5)
+	SXTL2_16B(6, 3)
+	SXTL_4H(6, 6)
+	DUP_LANE_4S(3, 3, 3)
+	SXTL_8B(3, 3)
+	SXTL_4H(7, 3)
 	ADD R10<<2, R6, R11
 	FLDPQ -512(R11), (F3, F8)
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e251d04 // and v4.16b, v8.16b, v5.16b
+	AND_16B(3, 3, 4)
+	AND_16B(4, 8, 5)
 	FLDPQ -480(R11), (F5, F8)
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e271d06 // and v6.16b, v8.16b, v7.16b
+	AND_16B(5, 5, 6)
+	AND_16B(6, 8, 7)
 l24:
-	WORD $0x0f08a447 // sxtl v7.8h, v2.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	WORD $0x4e0c0448 // dup v8.4s, v2.s[1]
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	WORD $0x4f08a449 // sxtl2 v9.8h, v2.16b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
-	WORD $0x4e681c84 // bic v4.16b, v4.16b, v8.16b
-	WORD $0x4e691ca5 // bic v5.16b, v5.16b, v9.16b
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
+	SXTL_8B(7, 2)
+	SXTL_4H(7, 7)
+	DUP_LANE_4S(8, 2, 1)
+	SXTL_8B(8, 8)
+	SXTL_4H(8, 8)
+	SXTL2_16B(9, 2)
+	SXTL_4H(9, 9)
+	DUP_LANE_4S(2, 2, 3)
+	SXTL_8B(2, 2)
+	SXTL_4H(2, 2)
+	BIC_16B(3, 3, 7)
+	BIC_16B(4, 4, 8)
+	BIC_16B(5, 5, 9)
+	BIC_16B(2, 6, 2)
 	ADD R10<<2, R7, R11
 	FSTPQ (F3, F4), 64(R11)
 	FSTPQ (F5, F2), 96(R11)
@@ -4336,112 +10034,112 @@ l24:
 	PRFM (R10), PLDL1KEEP
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 64(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 32(R6), (F2, F3)
 	FLDPQ 96(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
 	FLDPQ 64(R6), (F0, F1)
 	FLDPQ 128(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 96(R6), (F2, F3)
 	FLDPQ 160(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 64(R6)
 	FSTPQ (F2, F3), 96(R6)
 	FLDPQ 128(R6), (F0, F1)
 	FLDPQ 192(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 160(R6), (F2, F3)
 	FLDPQ 224(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 128(R6)
 	FSTPQ (F2, F3), 160(R6)
 	FLDPQ 192(R6), (F0, F1)
 	FLDPQ 256(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 224(R6), (F2, F3)
 	FLDPQ 288(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 192(R6)
 	FSTPQ (F2, F3), 224(R6)
 	FLDPQ 256(R6), (F0, F1)
 	FLDPQ 320(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 288(R6), (F2, F3)
 	FLDPQ 352(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 256(R6)
 	FSTPQ (F2, F3), 288(R6)
 	FLDPQ 320(R6), (F0, F1)
 	FLDPQ 384(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 352(R6), (F2, F3)
 	FLDPQ 416(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 320(R6)
 	FSTPQ (F2, F3), 352(R6)
 	FLDPQ 384(R6), (F0, F1)
 	FLDPQ 448(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 416(R6), (F2, F3)
 	FLDPQ 480(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 384(R6)
 	FSTPQ (F2, F3), 416(R6)
 	FLDPQ 448(R6), (F0, F1)
 	FLDPQ 512(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 480(R6), (F2, F3)
 	FLDPQ 544(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 448(R6)
 	FSTPQ (F2, F3), 480(R6)
 	FLDPQ 512(R6), (F0, F1)
 	FLDPQ 576(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 544(R6), (F2, F3)
 	FLDPQ 608(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 512(R6)
 	FSTPQ (F2, F3), 544(R6)
 	FLDPQ 576(R6), (F0, F1)
 	FLDPQ 640(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 608(R6), (F2, F3)
 	FLDPQ 672(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 576(R6)
 	FSTPQ (F2, F3), 608(R6)
 	FLDPQ 640(R6), (F0, F1)
 	FLDPQ 704(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 672(R6), (F2, F3)
 	FLDPQ 736(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	ADD R5<<3, R9, R5
 	ADD $960, R5, R5
 	PRFM (R5), PLDL1KEEP
@@ -4449,60 +10147,59 @@ l24:
 	FSTPQ (F2, F3), 672(R6)
 	FLDPQ 704(R6), (F0, F1)
 	FLDPQ 768(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 736(R6), (F2, F3)
 	FLDPQ 800(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 704(R6)
 	FSTPQ (F2, F3), 736(R6)
 	FLDPQ 768(R6), (F0, F1)
 	FLDPQ 832(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 800(R6), (F2, F3)
 	FLDPQ 864(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 768(R6)
 	FSTPQ (F2, F3), 800(R6)
 	FLDPQ 832(R6), (F0, F1)
 	FLDPQ 896(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 864(R6), (F2, F3)
 	FLDPQ 928(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 832(R6)
 	FSTPQ (F2, F3), 864(R6)
 	FLDPQ 896(R6), (F0, F1)
 	FLDPQ 960(R7), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 928(R6), (F2, F3)
 	FLDPQ 992(R7), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	ADD_4S(2, 2, 4)
+	ADD_4S(3, 3, 5)
 	FSTPQ (F0, F1), 896(R6)
 	FSTPQ (F2, F3), 928(R6)
 	FLDPQ 960(R6), (F0, F1)
 	FMOVQ 1024(R7), F2
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	ADD_4S(0, 0, 2)
 	FMOVQ 1040(R7), F2
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
+	ADD_4S(1, 1, 2)
 	FLDPQ 992(R6), (F2, F3)
 	FMOVQ 1056(R7), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	ADD_4S(2, 2, 4)
 	FMOVQ 1072(R7), F4
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	ADD_4S(3, 3, 4)
 	FSTPQ (F0, F1), 960(R6)
 	FSTPQ (F2, F3), 992(R6)
 	MOVD p2+16(FP), R5
 	CMP R3, R5
 	BLS l135
-	// groups.go:67: out[it.GlobalID().X] = part[l]
 	FLDPQ (R6), (F0, F1)
 	FLDPQ 32(R6), (F2, F3)
 	FSTPQ (F0, F1), (R9)
@@ -4570,7 +10267,6 @@ l24:
 	RET
 l25:
 	VMOVI $0, V4.B16
-	// groups.go:53: func scan(it esimd.Item, out, in []int32) {
 	FSTPQ (F4, F4), (R6)
 	FSTPQ (F4, F4), 32(R6)
 	FSTPQ (F4, F4), 64(R6)
@@ -4610,7 +10306,6 @@ l25:
 	BLS l136
 	CMP $256, R5
 	BHS l137
-	// groups.go:56: part[l] = in[it.GlobalID().X]
 	CMP $4, R1
 	CSET HS, R9
 	CMP $16, R1
@@ -4621,7 +10316,7 @@ l25:
 	SUB $3, R1, R13
 	SUB $4, R1, R14
 	CMP $0, R3
-	BLE l147
+	BLE l146
 	MOVD $0, R15
 	MOVD $200000, R19
 l26:
@@ -4634,6 +10329,7 @@ l27:
 	MOVD $0, R21
 	PCALIGN $16
 l28:
+	// part[l] = in[it.GlobalID().X]
 	ADD R21<<2, R12, R22
 	FLDPQ (R22), (F0, F1)
 	FLDPQ 32(R22), (F2, F3)
@@ -4663,7 +10359,7 @@ l32:
 l33:
 	CMP R21, R1
 	BLE l35
-	B l146
+	B l145
 l34:
 	MOVD $0, R21
 l35:
@@ -4702,35 +10398,33 @@ l39:
 	MOVD $1, R0
 	B l79
 l40:
-	// groups.go:60: if l >= step {
 	CMP $0, R0
 	CSEL GE, R0, ZR, R2
 	CMP R2, R1
-	CSEL LO, R1, R2, R5
-	// groups.go:61: left = part[l-step]
-	SUB R0, R5, R7
-	CMP $256, R7
+	CSEL LO, R1, R2, R2
+	SUB R0, R2, R3
+	CMP $256, R3
 	BLO l41
-	CMP R5, R1
+	CMP R2, R1
 	BGT l138
 l41:
-	MOVD 72(RSP), R8
-	SUB R0, R8, R2
-	CMP $256, R2
+	MOVD 72(RSP), R5
+	SUB R0, R5, R4
+	CMP $256, R4
 	BLO l42
-	CMP R5, R1
+	CMP R2, R1
 	BGT l139
 l42:
-	CMP $4, R5
-	CSET HS, R2
-	CMP $16, R5
+	CMP $4, R2
 	CSET HS, R3
-	SUB $15, R5, R4
-	SUB $3, R5, R7
-	SUB $4, R5, R9
-	CMP R1, R5
-	CSEL GE, R5, R1, R10
-	SUB R5, R10, R11
+	CMP $16, R2
+	CSET HS, R4
+	SUB $15, R2, R7
+	SUB $3, R2, R8
+	SUB $4, R2, R9
+	CMP R1, R2
+	CSEL GE, R2, R1, R10
+	SUB R2, R10, R11
 	CMP $4, R11
 	CSET HS, R12
 	CMP $16, R11
@@ -4742,20 +10436,20 @@ l42:
 	SUB $4, R10, R21
 	MOVD 40(RSP), R22
 	CMP $0, R22
-	BLE l150
+	BLE l149
 	MOVD 64(RSP), R14
 	MOVD 32(RSP), R22
-	MOVD $0, R8
+	MOVD $0, R5
 l43:
-	MUL R22, R8, R23
+	MUL R22, R5, R23
 	CMP $0, R22
 	BLE l65
 	MOVD $0, R24
 l44:
 	ADD R24, R23, R25
 	MUL R1, R25, R25
-	CBZ R2, l51
-	CBZ R3, l46
+	CBZ R3, l51
+	CBZ R4, l46
 	ADD R25<<2, R14, R26
 	MOVD $0, R0
 	PCALIGN $16
@@ -4764,44 +10458,44 @@ l45:
 	FSTPQ (F4, F4), 64(R6)
 	FSTPQ (F4, F4), 96(R6)
 	ADD $16, R0, R0
-	CMP R4, R0
+	CMP R7, R0
 	BLT l45
 	B l47
 l46:
 	MOVD $0, R0
 l47:
-	CMP R5, R0
+	CMP R2, R0
 	BGE l52
 	ADD R25<<2, R14, R26
 l48:
-	CMP R7, R0
+	CMP R8, R0
 	BGE l50
 l49:
 	ADD R0<<2, R26, R6
 	FMOVQ F4, 64(R6)
 	ADD $4, R0, R0
-	CMP R7, R0
+	CMP R8, R0
 	BLT l49
 l50:
-	CMP R0, R5
+	CMP R0, R2
 	BLE l52
-	B l148
+	B l147
 l51:
 	MOVD $0, R0
 l52:
 	ADD R25<<2, R14, R25
-	CMP R5, R0
+	CMP R2, R0
 	BGE l54
 l53:
 	ADD R0<<2, R25, R26
 	MOVW ZR, 64(R26)
 	ADD $1, R0, R0
-	CMP R5, R0
+	CMP R2, R0
 	BLT l53
 l54:
 	CBZ R12, l61
 	CBZ R11, l56
-	MOVD R5, R26
+	MOVD R2, R26
 	PCALIGN $16
 l55:
 	ADD R26<<2, R15, R0
@@ -4815,7 +10509,7 @@ l55:
 	BLT l55
 	B l57
 l56:
-	MOVD R5, R26
+	MOVD R2, R26
 l57:
 	CMP R10, R26
 	BGE l62
@@ -4833,9 +10527,9 @@ l59:
 l60:
 	CMP R26, R10
 	BLE l62
-	B l149
+	B l148
 l61:
-	MOVD R5, R26
+	MOVD R2, R26
 l62:
 	CMP R1, R26
 	BGE l64
@@ -4854,14 +10548,13 @@ resume2:
 	CMP R22, R24
 	BLT l44
 l65:
-	ADD $1, R8, R8
+	ADD $1, R5, R5
 	MOVD 40(RSP), R23
-	CMP R23, R8
+	CMP R23, R5
 	BLT l43
 l66:
-	// groups.go:64: part[l] += left
 	CMP $0, R23
-	BLE l151
+	BLE l150
 	MOVD 56(RSP), R6
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
@@ -4882,16 +10575,17 @@ l68:
 	MOVD $0, R8
 	PCALIGN $16
 l69:
+	// part[l] += left
 	ADD R8<<2, R6, R12
 	FLDPQ (R12), (F0, F1)
 	ADD R8<<2, R7, R15
 	FLDPQ 64(R15), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
+	ADD_4S(0, 0, 2)
+	ADD_4S(1, 1, 3)
 	FLDPQ 32(R12), (F2, F3)
 	FLDPQ 96(R15), (F5, F6)
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	ADD_4S(2, 2, 5)
+	ADD_4S(3, 3, 6)
 	FSTPQ (F0, F1), (R12)
 	FSTPQ (F2, F3), 32(R12)
 	ADD $16, R8, R8
@@ -4910,7 +10604,7 @@ l72:
 	FMOVQ (R12), F0
 	ADD R8<<2, R7, R15
 	FMOVQ 64(R15), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
+	ADD_4S(0, 0, 1)
 	FMOVQ F0, (R12)
 	ADD $4, R8, R8
 	CMP R13, R8
@@ -4943,7 +10637,7 @@ l77:
 	CMP R23, R2
 	BLT l67
 l78:
-	// groups.go:58: for step := 1; step < GroupSize; step <<= 1 {
+	// for step := 1; step < GroupSize; step <<= 1 {
 	SUBS $418, R19
 	BLT yield4
 resume4:
@@ -4959,7 +10653,6 @@ l79:
 	BLS l140
 	MOVD 48(RSP), R4
 	MOVD p1+8(FP), R2
-	// groups.go:67: out[it.GlobalID().X] = part[l]
 	ADD R4<<2, R2, R0
 	MOVD 40(RSP), R23
 	CMP $0, R23
@@ -4981,6 +10674,7 @@ l81:
 	MOVD $0, R4
 	PCALIGN $16
 l82:
+	// out[it.GlobalID().X] = part[l]
 	ADD R4<<2, R6, R5
 	FLDPQ (R5), (F0, F1)
 	FLDPQ 32(R5), (F2, F3)
@@ -5010,7 +10704,7 @@ l86:
 l87:
 	CMP R4, R1
 	BLE l89
-	B l152
+	B l151
 l88:
 	MOVD $0, R4
 l89:
@@ -5041,29 +10735,27 @@ l94:
 	CSEL GE, R2, ZR, R2
 	MOVD R2, 168(R0)
 	ADD R2, R4, R2
-	MOVD $7, R3
-	MOVD R8, R4
-	B l141
+	PANIC(37, R2, R8)
 l95:
-	WORD $0x4e020d44 // dup v4.8h, w10
+	DUP_GENERAL_8H(4, 10)
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	ADD_8H(6, 4, 5)
 	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	ADD_8H(4, 4, 7)
 	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
-	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
-	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	CMHI_8H(6, 8, 6)
+	CMHI_8H(4, 8, 4)
+	UZP1_16B(4, 6, 4)
+	BIC_16B(4, 3, 4)
+	UMAXP_4S(6, 4, 4)
 	FMOVD F6, R11
 	CBZ R11, l2
-	B l142
+	B l141
 l96:
-	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	UMINP_4S(4, 3, 3)
 	FMOVD F4, R10
 	CMN $1, R10
 	BNE l97
@@ -5075,19 +10767,19 @@ l96:
 	B l3
 l97:
 	VMOVI $0, V4.B16
-	FMOVQ F4, 288(RSP)
-	FMOVQ F4, 304(RSP)
-	FMOVQ F4, 320(RSP)
-	FMOVQ F4, 336(RSP)
+	FMOVQ F4, 192(RSP)
+	FMOVQ F4, 208(RSP)
+	FMOVQ F4, 224(RSP)
+	FMOVQ F4, 240(RSP)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 3, 5)
+	EXT_16B(6, 3, 3, 8)
+	ZIP1_16B(3, 3, 6)
+	ADDV_8H(3, 3)
 	FMOVS F3, R10
 	ADD R9<<2, R6, R11
-	MOVD $288(RSP), R12
+	MOVD $192(RSP), R12
 	B l99
 l98:
 	RBIT R10, R13
@@ -5099,33 +10791,33 @@ l98:
 	AND R13, R10, R10
 l99:
 	CBNZ R10, l98
-	FMOVQ 288(RSP), F3
-	FMOVQ 304(RSP), F7
-	FMOVQ 320(RSP), F8
-	FMOVQ 336(RSP), F6
+	FMOVQ 192(RSP), F3
+	FMOVQ 208(RSP), F7
+	FMOVQ 224(RSP), F8
+	FMOVQ 240(RSP), F6
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	B l3
 l100:
-	WORD $0x4e020d44 // dup v4.8h, w10
+	DUP_GENERAL_8H(4, 10)
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	ADD_8H(6, 4, 5)
 	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	ADD_8H(4, 4, 7)
 	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
-	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
-	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	CMHI_8H(6, 8, 6)
+	CMHI_8H(4, 8, 4)
+	UZP1_16B(4, 6, 4)
+	BIC_16B(4, 3, 4)
+	UMAXP_4S(6, 4, 4)
 	FMOVD F6, R11
 	CBZ R11, l5
-	B l142
+	B l141
 l101:
-	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	UMINP_4S(4, 3, 3)
 	FMOVD F4, R10
 	CMN $1, R10
 	BNE l102
@@ -5137,19 +10829,19 @@ l101:
 	B l6
 l102:
 	VMOVI $0, V4.B16
-	FMOVQ F4, 352(RSP)
-	FMOVQ F4, 368(RSP)
-	FMOVQ F4, 384(RSP)
-	FMOVQ F4, 400(RSP)
+	FMOVQ F4, 256(RSP)
+	FMOVQ F4, 272(RSP)
+	FMOVQ F4, 288(RSP)
+	FMOVQ F4, 304(RSP)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 3, 5)
+	EXT_16B(6, 3, 3, 8)
+	ZIP1_16B(3, 3, 6)
+	ADDV_8H(3, 3)
 	FMOVS F3, R10
 	ADD R9<<2, R6, R11
-	MOVD $352(RSP), R12
+	MOVD $256(RSP), R12
 	B l104
 l103:
 	RBIT R10, R13
@@ -5161,33 +10853,33 @@ l103:
 	AND R13, R10, R10
 l104:
 	CBNZ R10, l103
-	FMOVQ 352(RSP), F3
-	FMOVQ 368(RSP), F7
-	FMOVQ 384(RSP), F8
-	FMOVQ 400(RSP), F6
+	FMOVQ 256(RSP), F3
+	FMOVQ 272(RSP), F7
+	FMOVQ 288(RSP), F8
+	FMOVQ 304(RSP), F6
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	B l6
 l105:
-	WORD $0x4e020d44 // dup v4.8h, w10
+	DUP_GENERAL_8H(4, 10)
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	ADD_8H(6, 4, 5)
 	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	ADD_8H(4, 4, 7)
 	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
-	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
-	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	CMHI_8H(6, 8, 6)
+	CMHI_8H(4, 8, 4)
+	UZP1_16B(4, 6, 4)
+	BIC_16B(4, 3, 4)
+	UMAXP_4S(6, 4, 4)
 	FMOVD F6, R11
 	CBZ R11, l8
-	B l142
+	B l141
 l106:
-	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	UMINP_4S(4, 3, 3)
 	FMOVD F4, R10
 	CMN $1, R10
 	BNE l107
@@ -5197,19 +10889,19 @@ l106:
 	B l9
 l107:
 	VMOVI $0, V4.B16
-	FMOVQ F4, 416(RSP)
-	FMOVQ F4, 432(RSP)
-	FMOVQ F4, 448(RSP)
-	FMOVQ F4, 464(RSP)
+	FMOVQ F4, 320(RSP)
+	FMOVQ F4, 336(RSP)
+	FMOVQ F4, 352(RSP)
+	FMOVQ F4, 368(RSP)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 3, 5)
+	EXT_16B(6, 3, 3, 8)
+	ZIP1_16B(3, 3, 6)
+	ADDV_8H(3, 3)
 	FMOVS F3, R10
 	ADD R9<<2, R6, R11
-	MOVD $416(RSP), R12
+	MOVD $320(RSP), R12
 	B l109
 l108:
 	RBIT R10, R13
@@ -5221,33 +10913,33 @@ l108:
 	AND R13, R10, R10
 l109:
 	CBNZ R10, l108
-	FMOVQ 416(RSP), F3
-	FMOVQ 432(RSP), F7
-	FMOVQ 448(RSP), F8
-	FMOVQ 464(RSP), F6
+	FMOVQ 320(RSP), F3
+	FMOVQ 336(RSP), F7
+	FMOVQ 352(RSP), F8
+	FMOVQ 368(RSP), F6
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	B l9
 l110:
-	WORD $0x4e020d44 // dup v4.8h, w10
+	DUP_GENERAL_8H(4, 10)
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	ADD_8H(6, 4, 5)
 	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	ADD_8H(4, 4, 7)
 	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
-	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
-	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	CMHI_8H(6, 8, 6)
+	CMHI_8H(4, 8, 4)
+	UZP1_16B(4, 6, 4)
+	BIC_16B(4, 3, 4)
+	UMAXP_4S(6, 4, 4)
 	FMOVD F6, R11
 	CBZ R11, l11
-	B l142
+	B l141
 l111:
-	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	UMINP_4S(4, 3, 3)
 	FMOVD F4, R10
 	CMN $1, R10
 	BNE l112
@@ -5257,19 +10949,19 @@ l111:
 	B l12
 l112:
 	VMOVI $0, V4.B16
-	FMOVQ F4, 480(RSP)
-	FMOVQ F4, 496(RSP)
-	FMOVQ F4, 512(RSP)
-	FMOVQ F4, 528(RSP)
+	FMOVQ F4, 384(RSP)
+	FMOVQ F4, 400(RSP)
+	FMOVQ F4, 416(RSP)
+	FMOVQ F4, 432(RSP)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 3, 5)
+	EXT_16B(6, 3, 3, 8)
+	ZIP1_16B(3, 3, 6)
+	ADDV_8H(3, 3)
 	FMOVS F3, R10
 	ADD R9<<2, R6, R11
-	MOVD $480(RSP), R12
+	MOVD $384(RSP), R12
 	B l114
 l113:
 	RBIT R10, R13
@@ -5281,93 +10973,93 @@ l113:
 	AND R13, R10, R10
 l114:
 	CBNZ R10, l113
-	FMOVQ 480(RSP), F3
-	FMOVQ 496(RSP), F7
-	FMOVQ 512(RSP), F8
-	FMOVQ 528(RSP), F6
+	FMOVQ 384(RSP), F3
+	FMOVQ 400(RSP), F7
+	FMOVQ 416(RSP), F8
+	FMOVQ 432(RSP), F6
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	B l12
 l115:
-	WORD $0x4e020c44 // dup v4.8h, w2
+	DUP_GENERAL_8H(4, 9)
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	ADD_8H(6, 4, 5)
 	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	ADD_8H(4, 4, 7)
 	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
-	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
-	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	CMHI_8H(6, 8, 6)
+	CMHI_8H(4, 8, 4)
+	UZP1_16B(4, 6, 4)
+	BIC_16B(4, 3, 4)
+	UMAXP_4S(6, 4, 4)
 	FMOVD F6, R10
 	CBZ R10, l14
-	B l143
+	B l142
 l116:
-	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
-	FMOVD F4, R2
-	CMN $1, R2
+	UMINP_4S(4, 3, 3)
+	FMOVD F4, R9
+	CMN $1, R9
 	BNE l117
-	ADD R9<<2, R6, R2
-	FLDPQ -64(R2), (F3, F4)
-	FLDPQ -32(R2), (F5, F6)
+	ADD R2<<2, R6, R9
+	FLDPQ -64(R9), (F3, F4)
+	FLDPQ -32(R9), (F5, F6)
 	B l15
 l117:
 	VMOVI $0, V4.B16
-	FMOVQ F4, 544(RSP)
-	FMOVQ F4, 560(RSP)
-	FMOVQ F4, 576(RSP)
-	FMOVQ F4, 592(RSP)
+	FMOVQ F4, 448(RSP)
+	FMOVQ F4, 464(RSP)
+	FMOVQ F4, 480(RSP)
+	FMOVQ F4, 496(RSP)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R2
-	ADD R9<<2, R6, R10
-	MOVD $544(RSP), R11
+	AND_16B(3, 3, 5)
+	EXT_16B(6, 3, 3, 8)
+	ZIP1_16B(3, 3, 6)
+	ADDV_8H(3, 3)
+	FMOVS F3, R9
+	ADD R2<<2, R6, R10
+	MOVD $448(RSP), R11
 	B l119
 l118:
-	RBIT R2, R12
+	RBIT R9, R12
 	CLZ R12, R12
 	ADD R12<<2, R10, R13
 	MOVWU -64(R13), R13
 	MOVW R13, (R11)(R12<<2)
-	SUB $1, R2, R12
-	AND R12, R2, R2
+	SUB $1, R9, R12
+	AND R12, R9, R9
 l119:
-	CBNZ R2, l118
-	FMOVQ 544(RSP), F3
-	FMOVQ 560(RSP), F7
-	FMOVQ 576(RSP), F8
-	FMOVQ 592(RSP), F6
+	CBNZ R9, l118
+	FMOVQ 448(RSP), F3
+	FMOVQ 464(RSP), F7
+	FMOVQ 480(RSP), F8
+	FMOVQ 496(RSP), F6
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	B l15
 l120:
-	WORD $0x4e020d64 // dup v4.8h, w11
+	DUP_GENERAL_8H(4, 11)
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	ADD_8H(6, 4, 5)
 	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	ADD_8H(4, 4, 7)
 	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
-	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
-	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	CMHI_8H(6, 8, 6)
+	CMHI_8H(4, 8, 4)
+	UZP1_16B(4, 6, 4)
+	BIC_16B(4, 3, 4)
+	UMAXP_4S(6, 4, 4)
 	FMOVD F6, R12
 	CBZ R12, l17
-	B l144
+	B l143
 l121:
-	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	UMINP_4S(4, 3, 3)
 	FMOVD F4, R11
 	CMN $1, R11
 	BNE l122
@@ -5377,19 +11069,19 @@ l121:
 	B l18
 l122:
 	VMOVI $0, V4.B16
-	FMOVQ F4, 608(RSP)
-	FMOVQ F4, 624(RSP)
-	FMOVQ F4, 640(RSP)
-	FMOVQ F4, 656(RSP)
+	FMOVQ F4, 512(RSP)
+	FMOVQ F4, 528(RSP)
+	FMOVQ F4, 544(RSP)
+	FMOVQ F4, 560(RSP)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 3, 5)
+	EXT_16B(6, 3, 3, 8)
+	ZIP1_16B(3, 3, 6)
+	ADDV_8H(3, 3)
 	FMOVS F3, R11
 	ADD R10<<2, R6, R12
-	MOVD $608(RSP), R13
+	MOVD $512(RSP), R13
 	B l124
 l123:
 	RBIT R11, R14
@@ -5401,33 +11093,33 @@ l123:
 	AND R14, R11, R11
 l124:
 	CBNZ R11, l123
-	FMOVQ 608(RSP), F3
-	FMOVQ 624(RSP), F7
-	FMOVQ 640(RSP), F8
-	FMOVQ 656(RSP), F6
+	FMOVQ 512(RSP), F3
+	FMOVQ 528(RSP), F7
+	FMOVQ 544(RSP), F8
+	FMOVQ 560(RSP), F6
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	B l18
 l125:
-	WORD $0x4e020d64 // dup v4.8h, w11
+	DUP_GENERAL_8H(4, 11)
 	MOVD $c6ba866520d5b<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e658486 // add v6.8h, v4.8h, v5.8h
+	ADD_8H(6, 4, 5)
 	MOVD $c3f7000f8f09c<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e678484 // add v4.8h, v4.8h, v7.8h
+	ADD_8H(4, 4, 7)
 	MOVD $cb8a2134e24af<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x6e663506 // cmhi v6.8h, v8.8h, v6.8h
-	WORD $0x6e643504 // cmhi v4.8h, v8.8h, v4.8h
-	WORD $0x4e0418c4 // uzp1 v4.16b, v6.16b, v4.16b
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6ea4a486 // umaxp v6.4s, v4.4s, v4.4s
+	CMHI_8H(6, 8, 6)
+	CMHI_8H(4, 8, 4)
+	UZP1_16B(4, 6, 4)
+	BIC_16B(4, 3, 4)
+	UMAXP_4S(6, 4, 4)
 	FMOVD F6, R12
 	CBZ R12, l20
-	B l144
+	B l143
 l126:
-	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	UMINP_4S(4, 3, 3)
 	FMOVD F4, R11
 	CMN $1, R11
 	BNE l127
@@ -5437,19 +11129,19 @@ l126:
 	B l21
 l127:
 	VMOVI $0, V4.B16
-	FMOVQ F4, 672(RSP)
-	FMOVQ F4, 688(RSP)
-	FMOVQ F4, 704(RSP)
-	FMOVQ F4, 720(RSP)
+	FMOVQ F4, 576(RSP)
+	FMOVQ F4, 592(RSP)
+	FMOVQ F4, 608(RSP)
+	FMOVQ F4, 624(RSP)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 3, 5)
+	EXT_16B(6, 3, 3, 8)
+	ZIP1_16B(3, 3, 6)
+	ADDV_8H(3, 3)
 	FMOVS F3, R11
 	ADD R10<<2, R6, R12
-	MOVD $672(RSP), R13
+	MOVD $576(RSP), R13
 	B l129
 l128:
 	RBIT R11, R14
@@ -5461,24 +11153,24 @@ l128:
 	AND R14, R11, R11
 l129:
 	CBNZ R11, l128
-	FMOVQ 672(RSP), F3
-	FMOVQ 688(RSP), F7
-	FMOVQ 704(RSP), F8
-	FMOVQ 720(RSP), F6
+	FMOVQ 576(RSP), F3
+	FMOVQ 592(RSP), F7
+	FMOVQ 608(RSP), F8
+	FMOVQ 624(RSP), F6
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	B l21
 l130:
-	WORD $0x4e010d64 // dup v4.16b, w11
-	WORD $0x4e218484 // add v4.16b, v4.16b, v1.16b
-	WORD $0x6e243404 // cmhi v4.16b, v0.16b, v4.16b
-	WORD $0x4e641c64 // bic v4.16b, v3.16b, v4.16b
-	WORD $0x6ea4a485 // umaxp v5.4s, v4.4s, v4.4s
+	DUP_GENERAL_16B(4, 11)
+	ADD_16B(4, 4, 1)
+	CMHI_16B(4, 0, 4)
+	BIC_16B(4, 3, 4)
+	UMAXP_4S(5, 4, 4)
 	FMOVD F5, R12
 	CBZ R12, l23
-	B l145
+	B l144
 l131:
-	WORD $0x6ea3ac64 // uminp v4.4s, v3.4s, v3.4s
+	UMINP_4S(4, 3, 3)
 	FMOVD F4, R11
 	CMN $1, R11
 	BNE l132
@@ -5488,19 +11180,19 @@ l131:
 	B l24
 l132:
 	VMOVI $0, V4.B16
-	FMOVQ F4, 736(RSP)
-	FMOVQ F4, 752(RSP)
-	FMOVQ F4, 768(RSP)
-	FMOVQ F4, 784(RSP)
+	FMOVQ F4, 640(RSP)
+	FMOVQ F4, 656(RSP)
+	FMOVQ F4, 672(RSP)
+	FMOVQ F4, 688(RSP)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4e063863 // zip1 v3.16b, v3.16b, v6.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 3, 5)
+	EXT_16B(6, 3, 3, 8)
+	ZIP1_16B(3, 3, 6)
+	ADDV_8H(3, 3)
 	FMOVS F3, R11
 	ADD R10<<2, R6, R12
-	MOVD $736(RSP), R13
+	MOVD $640(RSP), R13
 	B l134
 l133:
 	RBIT R11, R14
@@ -5512,10 +11204,10 @@ l133:
 	AND R14, R11, R11
 l134:
 	CBNZ R11, l133
-	FMOVQ 736(RSP), F3
-	FMOVQ 752(RSP), F7
-	FMOVQ 768(RSP), F8
-	FMOVQ 784(RSP), F6
+	FMOVQ 640(RSP), F3
+	FMOVQ 656(RSP), F7
+	FMOVQ 672(RSP), F8
+	FMOVQ 688(RSP), F6
 	VMOV V7.B16, V4.B16
 	VMOV V8.B16, V5.B16
 	B l24
@@ -5524,50 +11216,33 @@ l135:
 	CMP $0, R3
 	CSEL GE, R3, ZR, R3
 	MOVD R3, 168(R0)
-	ADD R3, R4, R4
-	MOVD $9, R3
-	MOVD R4, R6
-	MOVD R5, R4
-	MOVD R6, R2
-	B l141
+	ADD R3, R4, R3
+	PANIC(39, R3, R5)
 l136:
 	SUB R4, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R4, R1
-	MOVD $7, R3
-	MOVD R1, R2
-	MOVD R9, R4
-	B l141
+	PANIC(37, R1, R9)
 l137:
 	MOVD $256, R1
 	MOVD R1, 168(R0)
-	MOVD $7, R3
-	MOVD $256, R2
-	MOVD $256, R4
-	B l141
+	PANIC(37, $256, $256)
 l138:
 	MOVD p0+0(FP), R0
-	MOVD R5, 168(R0)
-	MOVD $8, R3
-	MOVD R7, R2
-	MOVD $256, R4
-	B l141
+	MOVD R2, 168(R0)
+	PANIC(38, R3, $256)
 l139:
-	MOVD $256, R2
-	SUB R7, R2, R3
+	MOVD $256, R4
+	SUB R3, R4, R3
 	CMP $0, R3
 	CSEL GE, R3, ZR, R3
-	ADD R3, R5, R3
-	MOVD p0+0(FP), R4
-	MOVD R3, 168(R4)
-	SUB R0, R3, R0
-	MOVD $8, R3
-	MOVD $256, R5
-	MOVD R0, R2
-	MOVD R5, R4
-	B l141
+	ADD R3, R2, R2
+	MOVD p0+0(FP), R3
+	MOVD R2, 168(R3)
+	SUB R0, R2, R0
+	PANIC(38, R0, $256)
 l140:
 	MOVD 48(RSP), R4
 	SUB R4, R0, R1
@@ -5576,12325 +11251,251 @@ l140:
 	MOVD p0+0(FP), R2
 	MOVD R1, 168(R2)
 	ADD R1, R4, R1
-	MOVD $9, R3
-	MOVD R1, R2
-	MOVD R0, R4
+	PANIC(39, R1, R0)
 l141:
-	MOVD R3, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l142:
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 4, 2)
+	EXT_16B(4, 3, 3, 8)
+	ZIP1_16B(3, 3, 4)
+	ADDV_8H(3, 3)
 	FMOVS F3, R11
 	RBIT R11, R11
 	CLZ R11, R11
 	ADD R11, R9, R9
 	MOVD R9, 168(R0)
 	ADD R11, R10, R9
-	MOVD $8, R3
-	MOVD R9, R2
-	MOVD $256, R4
-	B l141
-l143:
+	PANIC(38, R9, $256)
+l142:
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 4, 2)
+	EXT_16B(4, 3, 3, 8)
+	ZIP1_16B(3, 3, 4)
+	ADDV_8H(3, 3)
 	FMOVS F3, R10
 	RBIT R10, R10
 	CLZ R10, R10
-	ADD R10, R9, R9
-	MOVD R9, 168(R0)
 	ADD R10, R2, R2
-	MOVD $8, R3
-	MOVD $256, R4
-	B l141
-l144:
+	MOVD R2, 168(R0)
+	ADD R10, R9, R2
+	PANIC(38, R2, $256)
+l143:
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x4e221c83 // and v3.16b, v4.16b, v2.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 4, 2)
+	EXT_16B(4, 3, 3, 8)
+	ZIP1_16B(3, 3, 4)
+	ADDV_8H(3, 3)
 	FMOVS F3, R12
 	RBIT R12, R12
 	CLZ R12, R12
 	ADD R12, R10, R10
 	MOVD R10, 168(R0)
 	ADD R12, R11, R10
-	MOVD $8, R3
-	MOVD $256, R4
-	MOVD R10, R2
-	B l141
-l145:
+	PANIC(38, R10, $256)
+l144:
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c82 // and v2.16b, v4.16b, v5.16b
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4e033842 // zip1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e71b842 // addv h2, v2.8h
+	AND_16B(2, 4, 5)
+	EXT_16B(3, 2, 2, 8)
+	ZIP1_16B(2, 2, 3)
+	ADDV_8H(2, 2)
 	FMOVS F2, R12
 	RBIT R12, R12
 	CLZ R12, R12
 	ADD R12, R10, R10
 	MOVD R10, 168(R0)
 	ADD R12, R11, R10
-	MOVD $8, R3
-	MOVD $256, R4
-	MOVD R10, R2
-	B l141
-l146:
+	PANIC(38, R10, $256)
+l145:
 	MOVD R14, R21
 	B l31
-l147:
+l146:
 	MOVD $200000, R19
 	B l39
-l148:
+l147:
 	MOVD R9, R0
 	B l48
-l149:
+l148:
 	MOVD R21, R26
 	B l58
-l150:
+l149:
 	MOVD 64(RSP), R14
 	MOVD R22, R23
 	MOVD 32(RSP), R22
 	B l66
-l151:
+l150:
 	MOVD 56(RSP), R6
 	MOVD 88(RSP), R9
 	MOVD 96(RSP), R10
 	MOVD 104(RSP), R11
 	MOVD 112(RSP), R13
 	B l78
-l152:
+l151:
 	MOVD R14, R4
 	B l85
 yield1:
-	MOVD R1, 144(RSP)
-	MOVD R2, 152(RSP)
-	MOVD R3, 160(RSP)
-	MOVD R4, 168(RSP)
-	MOVD R5, 176(RSP)
-	MOVD R8, 184(RSP)
-	MOVD R9, 192(RSP)
-	MOVD R10, 200(RSP)
-	MOVD R11, 208(RSP)
-	MOVD R13, 216(RSP)
-	MOVD R14, 224(RSP)
-	MOVD R15, 232(RSP)
-	MOVD R20, 240(RSP)
+	MOVD R20, 144(RSP)
 	MOVD R6, 56(RSP)
 	MOVD R7, 64(RSP)
+	MOVD p5+40(FP), R19
+	MOVD 56(RSP), R16
+	SUB R19, R16
+	MOVD R16, 56(RSP)
+	MOVD p6+48(FP), R19
+	MOVD 64(RSP), R16
+	SUB R19, R16
+	MOVD R16, 64(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R12
-	MOVD R12, 248(RSP)
-	MOVD p5+40(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
-	MOVD p6+48(FP), R17
-	MOVD 64(RSP), R16
-	SUB R17, R16
-	MOVD R16, 64(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p5+40(FP), R17
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 56(RSP)
-	MOVD p6+48(FP), R17
+	MOVD p6+48(FP), R19
 	MOVD 64(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 64(RSP)
-	MOVD p0+0(FP), R0
-	MOVD 144(RSP), R1
-	MOVD 152(RSP), R2
-	MOVD 160(RSP), R3
-	MOVD 168(RSP), R4
-	MOVD 176(RSP), R5
-	MOVD 184(RSP), R8
-	MOVD 192(RSP), R9
-	MOVD 200(RSP), R10
-	MOVD 208(RSP), R11
-	MOVD 216(RSP), R13
-	MOVD 224(RSP), R14
-	MOVD 232(RSP), R15
-	MOVD 240(RSP), R20
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R7
-	MOVD 248(RSP), R12
 	MOVD p3+24(FP), R17
 	ADD R17, R12
+	MOVD p0+0(FP), R0
+	MOVD 144(RSP), R20
+	MOVD 56(RSP), R6
+	MOVD 64(RSP), R7
 	MOVD $200000, R19
 	B resume1
 yield2:
-	MOVD R1, 144(RSP)
-	MOVD R2, 152(RSP)
-	MOVD R3, 160(RSP)
-	MOVD R4, 168(RSP)
-	MOVD R5, 176(RSP)
-	MOVD R7, 184(RSP)
-	MOVD R8, 192(RSP)
-	MOVD R9, 200(RSP)
-	MOVD R10, 208(RSP)
-	MOVD R11, 216(RSP)
-	MOVD R12, 224(RSP)
-	MOVD R13, 232(RSP)
-	MOVD R20, 240(RSP)
-	MOVD R21, 248(RSP)
-	MOVD R22, 256(RSP)
-	MOVD R23, 264(RSP)
-	MOVD R24, 272(RSP)
+	MOVD R20, 144(RSP)
+	MOVD R21, 152(RSP)
+	MOVD R22, 160(RSP)
+	MOVD R23, 168(RSP)
+	MOVD R24, 176(RSP)
 	MOVD R14, 64(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R15
-	MOVD R15, 280(RSP)
-	MOVD p5+40(FP), R17
+	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
-	SUB R17, R16
+	SUB R19, R16
 	MOVD R16, 56(RSP)
-	MOVD p6+48(FP), R17
+	SUB R19, R15
+	MOVD p6+48(FP), R19
 	MOVD 64(RSP), R16
-	SUB R17, R16
+	SUB R19, R16
 	MOVD R16, 64(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p5+40(FP), R17
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 56(RSP)
-	MOVD p6+48(FP), R17
+	ADD R19, R15
+	MOVD p6+48(FP), R19
 	MOVD 64(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 64(RSP)
-	MOVD 144(RSP), R1
-	MOVD 152(RSP), R2
-	MOVD 160(RSP), R3
-	MOVD 168(RSP), R4
-	MOVD 176(RSP), R5
-	MOVD 184(RSP), R7
-	MOVD 192(RSP), R8
-	MOVD 200(RSP), R9
-	MOVD 208(RSP), R10
-	MOVD 216(RSP), R11
-	MOVD 224(RSP), R12
-	MOVD 232(RSP), R13
-	MOVD 240(RSP), R20
-	MOVD 248(RSP), R21
-	MOVD 256(RSP), R22
-	MOVD 264(RSP), R23
-	MOVD 272(RSP), R24
-	VMOVI $0, V4.B16
+	MOVD 144(RSP), R20
+	MOVD 152(RSP), R21
+	MOVD 160(RSP), R22
+	MOVD 168(RSP), R23
+	MOVD 176(RSP), R24
 	MOVD 64(RSP), R14
-	MOVD 280(RSP), R15
-	MOVD p5+40(FP), R17
-	ADD R17, R15
 	MOVD $200000, R19
 	B resume2
 yield3:
-	MOVD R1, 144(RSP)
-	MOVD R2, 152(RSP)
-	MOVD R3, 160(RSP)
-	MOVD R4, 168(RSP)
-	MOVD R9, 176(RSP)
-	MOVD R10, 184(RSP)
-	MOVD R11, 192(RSP)
-	MOVD R13, 200(RSP)
-	MOVD R22, 208(RSP)
-	MOVD R23, 216(RSP)
+	MOVD R22, 144(RSP)
+	MOVD R23, 152(RSP)
 	MOVD R6, 56(RSP)
 	MOVD R14, 64(RSP)
-	MOVD p5+40(FP), R17
+	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
-	SUB R17, R16
+	SUB R19, R16
 	MOVD R16, 56(RSP)
-	MOVD p6+48(FP), R17
+	MOVD p6+48(FP), R19
 	MOVD 64(RSP), R16
-	SUB R17, R16
+	SUB R19, R16
 	MOVD R16, 64(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p5+40(FP), R17
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 56(RSP)
-	MOVD p6+48(FP), R17
+	MOVD p6+48(FP), R19
 	MOVD 64(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 64(RSP)
-	MOVD 144(RSP), R1
-	MOVD 152(RSP), R2
-	MOVD 160(RSP), R3
-	MOVD 168(RSP), R4
-	MOVD 176(RSP), R9
-	MOVD 184(RSP), R10
-	MOVD 192(RSP), R11
-	MOVD 200(RSP), R13
-	MOVD 208(RSP), R22
-	MOVD 216(RSP), R23
-	VMOVI $0, V4.B16
+	MOVD 144(RSP), R22
+	MOVD 152(RSP), R23
 	MOVD 56(RSP), R6
 	MOVD 64(RSP), R14
 	MOVD $200000, R19
 	B resume3
 yield4:
-	MOVD R1, 144(RSP)
-	MOVD R9, 152(RSP)
-	MOVD R10, 160(RSP)
-	MOVD R11, 168(RSP)
-	MOVD R13, 176(RSP)
-	MOVD R22, 184(RSP)
-	MOVD R23, 192(RSP)
+	MOVD R22, 144(RSP)
+	MOVD R23, 152(RSP)
 	MOVD R6, 56(RSP)
 	MOVD R14, 64(RSP)
-	MOVD p5+40(FP), R17
+	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
-	SUB R17, R16
+	SUB R19, R16
 	MOVD R16, 56(RSP)
-	MOVD p6+48(FP), R17
+	MOVD p6+48(FP), R19
 	MOVD 64(RSP), R16
-	SUB R17, R16
+	SUB R19, R16
 	MOVD R16, 64(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p5+40(FP), R17
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 56(RSP)
-	MOVD p6+48(FP), R17
+	MOVD p6+48(FP), R19
 	MOVD 64(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 64(RSP)
-	MOVD 144(RSP), R1
-	MOVD 152(RSP), R9
-	MOVD 160(RSP), R10
-	MOVD 168(RSP), R11
-	MOVD 176(RSP), R13
-	MOVD 184(RSP), R22
-	MOVD 192(RSP), R23
-	VMOVI $0, V4.B16
+	MOVD 144(RSP), R22
+	MOVD 152(RSP), R23
 	MOVD 56(RSP), R6
 	MOVD 64(RSP), R14
 	MOVD $200000, R19
 	B resume4
 yield5:
-	MOVD R1, 144(RSP)
-	MOVD R2, 152(RSP)
-	MOVD R3, 160(RSP)
-	MOVD R9, 168(RSP)
-	MOVD R10, 176(RSP)
-	MOVD R11, 184(RSP)
-	MOVD R13, 192(RSP)
-	MOVD R14, 200(RSP)
-	MOVD R22, 208(RSP)
-	MOVD R23, 216(RSP)
+	MOVD R22, 144(RSP)
+	MOVD R23, 152(RSP)
 	MOVD R6, 56(RSP)
+	MOVD p5+40(FP), R19
+	MOVD 56(RSP), R16
+	SUB R19, R16
+	MOVD R16, 56(RSP)
 	MOVD p1+8(FP), R17
 	SUB R17, R0
-	MOVD R0, 224(RSP)
-	MOVD p5+40(FP), R17
-	MOVD 56(RSP), R16
-	SUB R17, R16
-	MOVD R16, 56(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p5+40(FP), R17
+	CALL kernelYield16<>(SB)
+	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
-	ADD R17, R16
+	ADD R19, R16
 	MOVD R16, 56(RSP)
-	MOVD 144(RSP), R1
-	MOVD 152(RSP), R2
-	MOVD 160(RSP), R3
-	MOVD 168(RSP), R9
-	MOVD 176(RSP), R10
-	MOVD 184(RSP), R11
-	MOVD 192(RSP), R13
-	MOVD 200(RSP), R14
-	MOVD 208(RSP), R22
-	MOVD 216(RSP), R23
-	MOVD 56(RSP), R6
-	MOVD 224(RSP), R0
 	MOVD p1+8(FP), R17
 	ADD R17, R0
-	MOVD $200000, R19
-	B resume5
-
-TEXT ·lanes_NBody_NEON(SB), $208-64
-	NO_LOCAL_POINTERS
-	MOVD p0+0(FP), R0
-	// groups.go:71: func nbody(it esimd.Item, acc, bodies []Vec4, soft float32) {
-	MOVD 24(R0), R1
-	MOVD 32(R0), R2
-	MOVD 40(R0), R3
-	// groups.go:75: p := bodies[it.GlobalID().X]
-	MOVD (R0), R4
-	MOVD 96(R0), R5
-	MOVD 192(R0), R6
-	MOVD R6, p6+48(FP)
-	MOVD 176(R0), R7
-	MOVD R7, p7+56(FP)
-	CMP $128, R1
-	BNE l6
-	CMP $1, R2
-	BNE l6
-	CMP $1, R3
-	BNE l6
-	MOVD p3+24(FP), R1
-	ADD R4<<4, R1, R2
-	ADD R5<<4, R2, R3
-	PRFM (R3), PLDL1KEEP
-	ADD $127, R4, R3
-	MOVD p4+32(FP), R8
-	CMP R3, R8
-	BLS l65
-	WORD $0x4c400840 // ld4 {v0.4s-v3.4s}, [x2]
-	ADD $64, R2, R9
-	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $128, R2, R9
-	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $192, R2, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	VMOVI $0, V31.B16
-	FSTPQ (F31, F31), 64(R6)
-	FSTPQ (F31, F31), 96(R6)
-	FMOVQ F31, 4224(R6)
-	FMOVQ F31, 4240(R6)
-	FMOVQ F31, 4256(R6)
-	FMOVQ F31, 4272(R6)
-	FMOVQ F31, 8384(R6)
-	FMOVQ F31, 8400(R6)
-	FMOVQ F31, 8416(R6)
-	FMOVQ F31, 8432(R6)
-	FMOVQ F0, 12544(R6)
-	FMOVQ F3, 12560(R6)
-	FMOVQ F6, 12576(R6)
-	FMOVQ F9, 12592(R6)
-	FMOVQ F1, 16704(R6)
-	FMOVQ F4, 16720(R6)
-	FMOVQ F7, 16736(R6)
-	FMOVQ F10, 16752(R6)
-	FMOVQ F2, 20864(R6)
-	FMOVQ F5, 20880(R6)
-	FMOVQ F8, 20896(R6)
-	FMOVQ F11, 20912(R6)
-	ADD $256, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $320, R2, R9
-	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $384, R2, R9
-	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $448, R2, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	VMOVI $0, V31.B16
-	FSTPQ (F31, F31), 128(R6)
-	FSTPQ (F31, F31), 160(R6)
-	FMOVQ F31, 4288(R6)
-	FMOVQ F31, 4304(R6)
-	FMOVQ F31, 4320(R6)
-	FMOVQ F31, 4336(R6)
-	FMOVQ F31, 8448(R6)
-	FMOVQ F31, 8464(R6)
-	FMOVQ F31, 8480(R6)
-	FMOVQ F31, 8496(R6)
-	FMOVQ F0, 12608(R6)
-	FMOVQ F3, 12624(R6)
-	FMOVQ F6, 12640(R6)
-	FMOVQ F9, 12656(R6)
-	FMOVQ F1, 16768(R6)
-	FMOVQ F4, 16784(R6)
-	FMOVQ F7, 16800(R6)
-	FMOVQ F10, 16816(R6)
-	FMOVQ F2, 20928(R6)
-	FMOVQ F5, 20944(R6)
-	FMOVQ F8, 20960(R6)
-	FMOVQ F11, 20976(R6)
-	ADD $512, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $576, R2, R9
-	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $640, R2, R9
-	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $704, R2, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	VMOVI $0, V31.B16
-	FSTPQ (F31, F31), 192(R6)
-	FSTPQ (F31, F31), 224(R6)
-	FMOVQ F31, 4352(R6)
-	FMOVQ F31, 4368(R6)
-	FMOVQ F31, 4384(R6)
-	FMOVQ F31, 4400(R6)
-	FMOVQ F31, 8512(R6)
-	FMOVQ F31, 8528(R6)
-	FMOVQ F31, 8544(R6)
-	FMOVQ F31, 8560(R6)
-	FMOVQ F0, 12672(R6)
-	FMOVQ F3, 12688(R6)
-	FMOVQ F6, 12704(R6)
-	FMOVQ F9, 12720(R6)
-	FMOVQ F1, 16832(R6)
-	FMOVQ F4, 16848(R6)
-	FMOVQ F7, 16864(R6)
-	FMOVQ F10, 16880(R6)
-	FMOVQ F2, 20992(R6)
-	FMOVQ F5, 21008(R6)
-	FMOVQ F8, 21024(R6)
-	FMOVQ F11, 21040(R6)
-	ADD $768, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $832, R2, R9
-	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $896, R2, R9
-	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $960, R2, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	VMOVI $0, V31.B16
-	FSTPQ (F31, F31), 256(R6)
-	FSTPQ (F31, F31), 288(R6)
-	FMOVQ F31, 4416(R6)
-	FMOVQ F31, 4432(R6)
-	FMOVQ F31, 4448(R6)
-	FMOVQ F31, 4464(R6)
-	FMOVQ F31, 8576(R6)
-	FMOVQ F31, 8592(R6)
-	FMOVQ F31, 8608(R6)
-	FMOVQ F31, 8624(R6)
-	FMOVQ F0, 12736(R6)
-	FMOVQ F3, 12752(R6)
-	FMOVQ F6, 12768(R6)
-	FMOVQ F9, 12784(R6)
-	FMOVQ F1, 16896(R6)
-	FMOVQ F4, 16912(R6)
-	FMOVQ F7, 16928(R6)
-	FMOVQ F10, 16944(R6)
-	FMOVQ F2, 21056(R6)
-	FMOVQ F5, 21072(R6)
-	FMOVQ F8, 21088(R6)
-	FMOVQ F11, 21104(R6)
-	ADD $1024, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $1088, R2, R9
-	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $1152, R2, R9
-	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $1216, R2, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	VMOVI $0, V31.B16
-	FSTPQ (F31, F31), 320(R6)
-	FSTPQ (F31, F31), 352(R6)
-	FMOVQ F31, 4480(R6)
-	FMOVQ F31, 4496(R6)
-	FMOVQ F31, 4512(R6)
-	FMOVQ F31, 4528(R6)
-	FMOVQ F31, 8640(R6)
-	FMOVQ F31, 8656(R6)
-	FMOVQ F31, 8672(R6)
-	FMOVQ F31, 8688(R6)
-	FMOVQ F0, 12800(R6)
-	FMOVQ F3, 12816(R6)
-	FMOVQ F6, 12832(R6)
-	FMOVQ F9, 12848(R6)
-	FMOVQ F1, 16960(R6)
-	FMOVQ F4, 16976(R6)
-	FMOVQ F7, 16992(R6)
-	FMOVQ F10, 17008(R6)
-	FMOVQ F2, 21120(R6)
-	FMOVQ F5, 21136(R6)
-	FMOVQ F8, 21152(R6)
-	FMOVQ F11, 21168(R6)
-	ADD $1280, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $1344, R2, R9
-	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $1408, R2, R9
-	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $1472, R2, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	VMOVI $0, V31.B16
-	FSTPQ (F31, F31), 384(R6)
-	FSTPQ (F31, F31), 416(R6)
-	FMOVQ F31, 4544(R6)
-	FMOVQ F31, 4560(R6)
-	FMOVQ F31, 4576(R6)
-	FMOVQ F31, 4592(R6)
-	FMOVQ F31, 8704(R6)
-	FMOVQ F31, 8720(R6)
-	FMOVQ F31, 8736(R6)
-	FMOVQ F31, 8752(R6)
-	FMOVQ F0, 12864(R6)
-	FMOVQ F3, 12880(R6)
-	FMOVQ F6, 12896(R6)
-	FMOVQ F9, 12912(R6)
-	FMOVQ F1, 17024(R6)
-	FMOVQ F4, 17040(R6)
-	FMOVQ F7, 17056(R6)
-	FMOVQ F10, 17072(R6)
-	FMOVQ F2, 21184(R6)
-	FMOVQ F5, 21200(R6)
-	FMOVQ F8, 21216(R6)
-	FMOVQ F11, 21232(R6)
-	ADD $1536, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	ADD $1600, R2, R9
-	WORD $0x4c400923 // ld4 {v3.4s-v6.4s}, [x9]
-	ADD $1664, R2, R9
-	WORD $0x4c400926 // ld4 {v6.4s-v9.4s}, [x9]
-	ADD $1728, R2, R9
-	WORD $0x4c400929 // ld4 {v9.4s-v12.4s}, [x9]
-	VMOVI $0, V31.B16
-	FSTPQ (F31, F31), 448(R6)
-	FSTPQ (F31, F31), 480(R6)
-	FMOVQ F31, 4608(R6)
-	FMOVQ F31, 4624(R6)
-	FMOVQ F31, 4640(R6)
-	FMOVQ F31, 4656(R6)
-	FMOVQ F31, 8768(R6)
-	FMOVQ F31, 8784(R6)
-	FMOVQ F31, 8800(R6)
-	FMOVQ F31, 8816(R6)
-	FMOVQ F0, 12928(R6)
-	FMOVQ F3, 12944(R6)
-	FMOVQ F6, 12960(R6)
-	FMOVQ F9, 12976(R6)
-	FMOVQ F1, 17088(R6)
-	FMOVQ F4, 17104(R6)
-	FMOVQ F7, 17120(R6)
-	FMOVQ F10, 17136(R6)
-	FMOVQ F2, 21248(R6)
-	FMOVQ F5, 21264(R6)
-	FMOVQ F8, 21280(R6)
-	FMOVQ F11, 21296(R6)
-	ADD $1792, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	VMOVI $0, V31.B16
-	FMOVQ F31, 512(R6)
-	FMOVQ F31, 4672(R6)
-	FMOVQ F31, 8832(R6)
-	FMOVQ F0, 12992(R6)
-	FMOVQ F1, 17152(R6)
-	FMOVQ F2, 21312(R6)
-	ADD $1856, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	FMOVQ F31, 528(R6)
-	FMOVQ F31, 4688(R6)
-	FMOVQ F31, 8848(R6)
-	FMOVQ F0, 13008(R6)
-	FMOVQ F1, 17168(R6)
-	FMOVQ F2, 21328(R6)
-	ADD $1920, R2, R9
-	WORD $0x4c400920 // ld4 {v0.4s-v3.4s}, [x9]
-	FMOVQ F31, 544(R6)
-	FMOVQ F31, 4704(R6)
-	FMOVQ F31, 8864(R6)
-	FMOVQ F0, 13024(R6)
-	FMOVQ F1, 17184(R6)
-	FMOVQ F2, 21344(R6)
-	FMOVS 1984(R2), F0
-	FMOVS 1988(R2), F1
-	FMOVS 1992(R2), F2
-	FMOVS F31, 560(R6)
-	FMOVS F31, 4720(R6)
-	FMOVS F31, 8880(R6)
-	FMOVS F0, 13040(R6)
-	FMOVS F1, 17200(R6)
-	FMOVS F2, 21360(R6)
-	FMOVS 2000(R2), F0
-	FMOVS 2004(R2), F1
-	FMOVS 2008(R2), F2
-	FMOVS F31, 564(R6)
-	FMOVS F31, 4724(R6)
-	FMOVS F31, 8884(R6)
-	FMOVS F0, 13044(R6)
-	FMOVS F1, 17204(R6)
-	FMOVS F2, 21364(R6)
-	FMOVS 2016(R2), F0
-	FMOVS 2020(R2), F1
-	FMOVS 2024(R2), F2
-	FMOVS F31, 568(R6)
-	FMOVS F31, 4728(R6)
-	FMOVS F31, 8888(R6)
-	FMOVS F0, 13048(R6)
-	FMOVS F1, 17208(R6)
-	FMOVS F2, 21368(R6)
-	FMOVS 2032(R2), F0
-	FMOVS 2036(R2), F1
-	FMOVS 2040(R2), F2
-	FMOVS F31, 572(R6)
-	FMOVS F31, 4732(R6)
-	FMOVS F31, 8892(R6)
-	FMOVS F0, 13052(R6)
-	FMOVS F1, 17212(R6)
-	FMOVS F2, 21372(R6)
-	// groups.go:78: q := bodies[t+l]
-	SUB $1, R8, R9
-	LSR $7, R9, R9
-	LSL $7, R9, R9
-	ADD $127, R9, R10
-	CMP R8, R10
-	BLO l1
-	CMP $0, R8
-	BGT l66
-l1:
-	FMOVS p5+40(FP), F0
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	CMP $0, R8
-	BLE l73
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R10
-	MOVD $200000, R9
-l2:
-	ADD R10<<4, R1, R11
-	WORD $0x4c400963 // ld4 {v3.4s-v6.4s}, [x11]
-	ADD $64, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
-	FSTPQ (F3, F7), (R7)
-	FSTPQ (F4, F8), 512(R7)
-	FMOVQ F5, 1024(R7)
-	FMOVQ F9, 1040(R7)
-	FMOVQ F6, 1536(R7)
-	FMOVQ F10, 1552(R7)
-	ADD $128, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $192, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 32(R7)
-	FSTPQ (F4, F8), 544(R7)
-	FMOVQ F5, 1056(R7)
-	FMOVQ F9, 1072(R7)
-	FMOVQ F6, 1568(R7)
-	FMOVQ F10, 1584(R7)
-	ADD $256, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $320, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 64(R7)
-	FSTPQ (F4, F8), 576(R7)
-	FMOVQ F5, 1088(R7)
-	FMOVQ F9, 1104(R7)
-	FMOVQ F6, 1600(R7)
-	FMOVQ F10, 1616(R7)
-	ADD $384, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $448, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 96(R7)
-	FSTPQ (F4, F8), 608(R7)
-	FMOVQ F5, 1120(R7)
-	FMOVQ F9, 1136(R7)
-	FMOVQ F6, 1632(R7)
-	FMOVQ F10, 1648(R7)
-	ADD $512, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $576, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 128(R7)
-	FSTPQ (F4, F8), 640(R7)
-	FMOVQ F5, 1152(R7)
-	FMOVQ F9, 1168(R7)
-	FMOVQ F6, 1664(R7)
-	FMOVQ F10, 1680(R7)
-	ADD $640, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $704, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 160(R7)
-	FSTPQ (F4, F8), 672(R7)
-	FMOVQ F5, 1184(R7)
-	FMOVQ F9, 1200(R7)
-	FMOVQ F6, 1696(R7)
-	FMOVQ F10, 1712(R7)
-	ADD $768, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $832, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 192(R7)
-	FSTPQ (F4, F8), 704(R7)
-	FMOVQ F5, 1216(R7)
-	FMOVQ F9, 1232(R7)
-	FMOVQ F6, 1728(R7)
-	FMOVQ F10, 1744(R7)
-	ADD $896, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $960, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 224(R7)
-	FSTPQ (F4, F8), 736(R7)
-	FMOVQ F5, 1248(R7)
-	FMOVQ F9, 1264(R7)
-	FMOVQ F6, 1760(R7)
-	FMOVQ F10, 1776(R7)
-	ADD $1024, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $1088, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 256(R7)
-	FSTPQ (F4, F8), 768(R7)
-	FMOVQ F5, 1280(R7)
-	FMOVQ F9, 1296(R7)
-	FMOVQ F6, 1792(R7)
-	FMOVQ F10, 1808(R7)
-	ADD $1152, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $1216, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 288(R7)
-	FSTPQ (F4, F8), 800(R7)
-	FMOVQ F5, 1312(R7)
-	FMOVQ F9, 1328(R7)
-	FMOVQ F6, 1824(R7)
-	FMOVQ F10, 1840(R7)
-	ADD $1280, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $1344, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 320(R7)
-	FSTPQ (F4, F8), 832(R7)
-	FMOVQ F5, 1344(R7)
-	FMOVQ F9, 1360(R7)
-	FMOVQ F6, 1856(R7)
-	FMOVQ F10, 1872(R7)
-	ADD $1408, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $1472, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 352(R7)
-	FSTPQ (F4, F8), 864(R7)
-	FMOVQ F5, 1376(R7)
-	FMOVQ F9, 1392(R7)
-	FMOVQ F6, 1888(R7)
-	FMOVQ F10, 1904(R7)
-	ADD $1536, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $1600, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 384(R7)
-	FSTPQ (F4, F8), 896(R7)
-	FMOVQ F5, 1408(R7)
-	FMOVQ F9, 1424(R7)
-	FMOVQ F6, 1920(R7)
-	FMOVQ F10, 1936(R7)
-	ADD $1664, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $1728, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 416(R7)
-	FSTPQ (F4, F8), 928(R7)
-	FMOVQ F5, 1440(R7)
-	FMOVQ F9, 1456(R7)
-	FMOVQ F6, 1952(R7)
-	FMOVQ F10, 1968(R7)
-	ADD $1792, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $1856, R11, R12
-	WORD $0x4c400987 // ld4 {v7.4s-v10.4s}, [x12]
-	FSTPQ (F3, F7), 448(R7)
-	FSTPQ (F4, F8), 960(R7)
-	FMOVQ F5, 1472(R7)
-	FMOVQ F9, 1488(R7)
-	FMOVQ F6, 1984(R7)
-	FMOVQ F10, 2000(R7)
-	ADD $1920, R11, R12
-	WORD $0x4c400983 // ld4 {v3.4s-v6.4s}, [x12]
-	ADD $1984, R11, R11
-	WORD $0x4c400967 // ld4 {v7.4s-v10.4s}, [x11]
-	FSTPQ (F3, F7), 480(R7)
-	FSTPQ (F4, F8), 992(R7)
-	FMOVQ F5, 1504(R7)
-	FMOVQ F9, 1520(R7)
-	FMOVQ F6, 2016(R7)
-	FMOVQ F10, 2032(R7)
-	MOVD $0, R11
-l3:
-	// groups.go:81: for j := range NBodyGroup {
-	ADD R11<<2, R6, R12
-	FLDPQ 64(R12), (F3, F4)
-	FMOVQ 4224(R12), F5
-	FMOVQ 4240(R12), F6
-	FMOVQ 8384(R12), F7
-	FMOVQ 8400(R12), F8
-	FMOVQ 12544(R12), F9
-	FMOVQ 12560(R12), F10
-	FMOVQ 16704(R12), F11
-	FMOVQ 16720(R12), F12
-	FMOVQ 20864(R12), F13
-	FMOVQ 20880(R12), F14
-	MOVD $0, R13
-	PCALIGN $16
-l4:
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ADD R13<<2, R7, R14
-	WORD $0x4d40c9cf // ld1r {v15.4s}, [x14]
-	WORD $0x4ea9d5f0 // fsub v16.4s, v15.4s, v9.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	FMOVS 512(R14), F17
-	WORD $0x4e040631 // dup v17.4s, v17.s[0]
-	WORD $0x4eabd632 // fsub v18.4s, v17.4s, v11.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	FMOVS 1024(R14), F19
-	WORD $0x4e040673 // dup v19.4s, v19.s[0]
-	WORD $0x4eadd674 // fsub v20.4s, v19.4s, v13.4s
-	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
-	VMOV V1.B16, V21.B16
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
-	WORD $0x4e34ce95 // fmla v21.4s, v20.4s, v20.4s
-	VMOV V1.B16, V22.B16
-	WORD $0x4e33ce76 // fmla v22.4s, v19.4s, v19.4s
-	WORD $0x4e32ce55 // fmla v21.4s, v18.4s, v18.4s
-	WORD $0x4e31ce36 // fmla v22.4s, v17.4s, v17.4s
-	WORD $0x4e30ce15 // fmla v21.4s, v16.4s, v16.4s
-	WORD $0x4e2fcdf6 // fmla v22.4s, v15.4s, v15.4s
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	// groups.go:83
-	WORD $0x6e35fc55 // fdiv v21.4s, v2.4s, v21.4s
-	WORD $0x6e36fc56 // fdiv v22.4s, v2.4s, v22.4s
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	FMOVS 1536(R14), F23
-	WORD $0x4f9792b8 // fmul v24.4s, v21.4s, v23.s[0]
-	WORD $0x4f9792d7 // fmul v23.4s, v22.4s, v23.s[0]
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
-	WORD $0x4e35ce03 // fmla v3.4s, v16.4s, v21.4s
-	WORD $0x4e36cde4 // fmla v4.4s, v15.4s, v22.4s
-	WORD $0x4e35ce45 // fmla v5.4s, v18.4s, v21.4s
-	WORD $0x4e36ce26 // fmla v6.4s, v17.4s, v22.4s
-	WORD $0x4e35ce87 // fmla v7.4s, v20.4s, v21.4s
-	WORD $0x4e36ce68 // fmla v8.4s, v19.4s, v22.4s
-	// groups.go:81: for j := range NBodyGroup {
-	ADD $1, R13, R13
-	CMP $128, R13
-	BLT l4
-	FSTPQ (F3, F4), 64(R12)
-	FMOVQ F5, 4224(R12)
-	FMOVQ F6, 4240(R12)
-	FMOVQ F7, 8384(R12)
-	FMOVQ F8, 8400(R12)
-	SUBS $5784, R9
-	BLT yield1
-resume1:
-	ADD $8, R11, R11
-	CMP $121, R11
-	BLT l3
-	SUBS $290, R9
-	BLT yield2
-resume2:
-	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	ADD $128, R10, R10
-	CMP R8, R10
-	BLT l2
-l5:
-	ADD R5<<4, R2, R7
-	ADD $64, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $128, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $192, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $256, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $320, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $384, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $448, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $512, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $576, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $640, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $704, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $768, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $832, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $896, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $960, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1024, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1088, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1152, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1216, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1280, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1344, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1408, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1472, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1536, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1600, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1664, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1728, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1792, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R7
-	ADD $1856, R7, R7
-	PRFM (R7), PLDL1KEEP
-	ADD R5<<4, R2, R2
-	ADD $1920, R2, R2
-	PRFM (R2), PLDL1KEEP
-	MOVD p1+8(FP), R2
-	ADD R4<<4, R2, R7
-	ADD R5<<4, R7, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $64, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $128, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $192, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $256, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $320, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $384, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $448, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $512, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $576, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $640, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $704, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $768, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $832, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $896, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $960, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1024, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1088, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1152, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1216, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1280, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1344, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1408, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1472, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1536, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1600, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1664, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1728, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1792, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1856, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R9
-	ADD $1920, R9, R9
-	PRFM (R9), PLDL1KEEP
-	ADD R5<<4, R7, R5
-	ADD $1984, R5, R5
-	PRFM (R5), PLDL1KEEP
-	MOVD p2+16(FP), R5
-	CMP R3, R5
-	BLS l67
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
-	FLDPQ 64(R6), (F28, F24)
-	FMOVQ 4224(R6), F29
-	FMOVQ 8384(R6), F30
-	FMOVQ 4240(R6), F25
-	FMOVQ 8400(R6), F26
-	VMOVI $0, V27.B16
-	VMOV V27.B16, V31.B16
-	WORD $0x4c0008fc // st4 {v28.4s-v31.4s}, [x7]
-	ADD $64, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 96(R6), (F24, F1)
-	FMOVQ 4256(R6), F25
-	FMOVQ 8416(R6), F26
-	FMOVQ 4272(R6), F3
-	FMOVQ 8432(R6), F4
-	ADD $128, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $192, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 128(R6), (F24, F1)
-	FMOVQ 4288(R6), F25
-	FMOVQ 8448(R6), F26
-	FMOVQ 4304(R6), F3
-	FMOVQ 8464(R6), F4
-	ADD $256, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $320, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 160(R6), (F24, F1)
-	FMOVQ 4320(R6), F25
-	FMOVQ 8480(R6), F26
-	FMOVQ 4336(R6), F3
-	FMOVQ 8496(R6), F4
-	ADD $384, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $448, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 192(R6), (F24, F1)
-	FMOVQ 4352(R6), F25
-	FMOVQ 8512(R6), F26
-	FMOVQ 4368(R6), F3
-	FMOVQ 8528(R6), F4
-	ADD $512, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $576, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 224(R6), (F24, F1)
-	FMOVQ 4384(R6), F25
-	FMOVQ 8544(R6), F26
-	FMOVQ 4400(R6), F3
-	FMOVQ 8560(R6), F4
-	ADD $640, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $704, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 256(R6), (F24, F1)
-	FMOVQ 4416(R6), F25
-	FMOVQ 8576(R6), F26
-	FMOVQ 4432(R6), F3
-	FMOVQ 8592(R6), F4
-	ADD $768, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $832, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 288(R6), (F24, F1)
-	FMOVQ 4448(R6), F25
-	FMOVQ 8608(R6), F26
-	FMOVQ 4464(R6), F3
-	FMOVQ 8624(R6), F4
-	ADD $896, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $960, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 320(R6), (F24, F1)
-	FMOVQ 4480(R6), F25
-	FMOVQ 8640(R6), F26
-	FMOVQ 4496(R6), F3
-	FMOVQ 8656(R6), F4
-	ADD $1024, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $1088, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 352(R6), (F24, F1)
-	FMOVQ 4512(R6), F25
-	FMOVQ 8672(R6), F26
-	FMOVQ 4528(R6), F3
-	FMOVQ 8688(R6), F4
-	ADD $1152, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $1216, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 384(R6), (F24, F1)
-	FMOVQ 4544(R6), F25
-	FMOVQ 8704(R6), F26
-	FMOVQ 4560(R6), F3
-	FMOVQ 8720(R6), F4
-	ADD $1280, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $1344, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 416(R6), (F24, F1)
-	FMOVQ 4576(R6), F25
-	FMOVQ 8736(R6), F26
-	FMOVQ 4592(R6), F3
-	FMOVQ 8752(R6), F4
-	ADD $1408, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $1472, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 448(R6), (F24, F1)
-	FMOVQ 4608(R6), F25
-	FMOVQ 8768(R6), F26
-	FMOVQ 4624(R6), F3
-	FMOVQ 8784(R6), F4
-	ADD $1536, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $1600, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 480(R6), (F24, F1)
-	FMOVQ 4640(R6), F25
-	FMOVQ 8800(R6), F26
-	FMOVQ 4656(R6), F3
-	FMOVQ 8816(R6), F4
-	ADD $1664, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $1728, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 512(R6), (F24, F1)
-	FMOVQ 4672(R6), F25
-	FMOVQ 8832(R6), F26
-	FMOVQ 4688(R6), F3
-	FMOVQ 8848(R6), F4
-	ADD $1792, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $1856, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	FLDPQ 544(R6), (F24, F1)
-	FMOVQ 4704(R6), F25
-	FMOVQ 8864(R6), F26
-	FMOVQ 4720(R6), F3
-	FMOVQ 8880(R6), F4
-	ADD $1920, R7, R3
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	ADD $1984, R7, R3
-	VMOV V1.B16, V24.B16
-	VMOV V3.B16, V25.B16
-	VMOV V4.B16, V26.B16
-	WORD $0x4c000878 // st4 {v24.4s-v27.4s}, [x3]
-	RET
-l6:
-	VMOVI $0, V27.B16
-	MOVD $0, R5
-	PCALIGN $16
-l7:
-	// groups.go:71: func nbody(it esimd.Item, acc, bodies []Vec4, soft float32) {
-	ADD R5, R7, R8
-	FSTPQ (F27, F27), (R8)
-	FSTPQ (F27, F27), 32(R8)
-	ADD $64, R5, R5
-	CMP $1985, R5
-	BLT l7
-	SUB $1, R1, R5
-	ADD R5, R4, R8
-	MOVD p4+32(FP), R9
-	CMP R8, R9
-	BLS l68
-	// groups.go:75: p := bodies[it.GlobalID().X]
-	CMP $4, R1
-	CSET HS, R10
-	CMP $17, R1
-	CSET HS, R11
-	SUB $16, R1, R12
-	MOVD p3+24(FP), R13
-	ADD R4<<4, R13, R14
-	SUB $4, R1, R15
-	CMP $0, R3
-	BLE l74
-	MOVD $0, R19
-	MOVD $200000, R0
-l8:
-	MUL R2, R19, R20
-	CMP $0, R2
-	BLE l18
-	MOVD $0, R21
-l9:
-	ADD R21, R20, R22
-	MUL R1, R22, R22
-	CBZ R10, l14
-	CBZ R11, l11
-	ADD R22<<2, R6, R23
-	MOVD $0, R24
-	PCALIGN $16
-l10:
-	ADD R24<<4, R14, R25
-	WORD $0x4c400b20 // ld4 {v0.4s-v3.4s}, [x25]
-	ADD $64, R25, R26
-	WORD $0x4c400b43 // ld4 {v3.4s-v6.4s}, [x26]
-	ADD $128, R25, R26
-	WORD $0x4c400b46 // ld4 {v6.4s-v9.4s}, [x26]
-	ADD $192, R25, R25
-	WORD $0x4c400b29 // ld4 {v9.4s-v12.4s}, [x25]
-	ADD R24<<2, R23, R25
-	FSTPQ (F27, F27), 64(R25)
-	FSTPQ (F27, F27), 96(R25)
-	FMOVQ F27, 4224(R25)
-	FMOVQ F27, 4240(R25)
-	FMOVQ F27, 4256(R25)
-	FMOVQ F27, 4272(R25)
-	FMOVQ F27, 8384(R25)
-	FMOVQ F27, 8400(R25)
-	FMOVQ F27, 8416(R25)
-	FMOVQ F27, 8432(R25)
-	FMOVQ F0, 12544(R25)
-	FMOVQ F3, 12560(R25)
-	FMOVQ F6, 12576(R25)
-	FMOVQ F9, 12592(R25)
-	FMOVQ F1, 16704(R25)
-	FMOVQ F4, 16720(R25)
-	FMOVQ F7, 16736(R25)
-	FMOVQ F10, 16752(R25)
-	FMOVQ F2, 20864(R25)
-	FMOVQ F5, 20880(R25)
-	FMOVQ F8, 20896(R25)
-	FMOVQ F11, 20912(R25)
-	ADD $16, R24, R24
-	CMP R12, R24
-	BLT l10
-	B l12
-l11:
-	MOVD $0, R24
-l12:
-	SUB R24, R1, R23
-	CMP $5, R23
-	BLO l15
-	ADD R22<<2, R6, R23
-l13:
-	ADD R24<<4, R14, R25
-	WORD $0x4c400b20 // ld4 {v0.4s-v3.4s}, [x25]
-	ADD R24<<2, R23, R25
-	FMOVQ F27, 64(R25)
-	FMOVQ F27, 4224(R25)
-	FMOVQ F27, 8384(R25)
-	FMOVQ F0, 12544(R25)
-	FMOVQ F1, 16704(R25)
-	FMOVQ F2, 20864(R25)
-	ADD $4, R24, R24
-	CMP R15, R24
-	BLT l13
-	B l15
-l14:
-	MOVD $0, R24
-l15:
-	ADD R22<<2, R6, R22
-	CMP R1, R24
-	BGE l17
-l16:
-	ADD R24<<4, R14, R23
-	FMOVS (R23), F0
-	FMOVS 4(R23), F1
-	FMOVS 8(R23), F2
-	ADD R24<<2, R22, R23
-	FMOVS F27, 64(R23)
-	FMOVS F27, 4224(R23)
-	FMOVS F27, 8384(R23)
-	FMOVS F0, 12544(R23)
-	FMOVS F1, 16704(R23)
-	FMOVS F2, 20864(R23)
-	ADD $1, R24, R24
-	CMP R1, R24
-	BLT l16
-l17:
-	SUBS $655, R0
-	BLT yield3
-resume3:
-	ADD $1, R21, R21
-	CMP R2, R21
-	BLT l9
-l18:
-	ADD $1, R19, R19
-	CMP R3, R19
-	BLT l8
-l19:
-	// groups.go:78: q := bodies[t+l]
-	SUB $1, R9, R11
-	LSR $7, R11, R11
-	LSL $7, R11, R11
-	ADD R5, R11, R12
-	CMP R9, R12
-	BLO l20
-	CMP $0, R9
-	BGT l69
-l20:
-	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
-	CMP $128, R5
-	BLO l21
-	CMP $0, R9
-	BGT l70
-l21:
-	CMP $8, R1
-	CSET HS, R5
-	SUB $7, R1, R11
-	SUB $3, R1, R12
-	FMOVS p5+40(FP), F0
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	CMP $0, R9
-	BLE l76
-	MOVD R4, 32(RSP)
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>(SB), F3
-	MOVD $0, R4
-l22:
-	ADD R4<<4, R13, R14
-	CMP $0, R3
-	BLE l50
-	MOVD $0, R19
-l23:
-	CMP $0, R2
-	BLE l35
-	MOVD $0, R20
-l24:
-	CBZ R10, l31
-	CBZ R5, l26
-	MOVD $0, R21
-	PCALIGN $16
-l25:
-	// groups.go:78: q := bodies[t+l]
-	ADD R21<<4, R14, R22
-	WORD $0x4c400ac4 // ld4 {v4.4s-v7.4s}, [x22]
-	ADD $64, R22, R22
-	WORD $0x4c400ac8 // ld4 {v8.4s-v11.4s}, [x22]
-	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
-	ADD R21<<2, R7, R22
-	FSTPQ (F4, F8), (R22)
-	FSTPQ (F5, F9), 512(R22)
-	FMOVQ F6, 1024(R22)
-	FMOVQ F10, 1040(R22)
-	FMOVQ F7, 1536(R22)
-	FMOVQ F11, 1552(R22)
-	// groups.go:78
-	ADD $8, R21, R21
-	CMP R11, R21
-	BLT l25
-	B l27
-l26:
-	MOVD $0, R21
-l27:
-	CMP R1, R21
-	BGE l34
-l28:
-	CMP R12, R21
-	BGE l30
-l29:
-	ADD R21<<4, R14, R22
-	WORD $0x4c400ac4 // ld4 {v4.4s-v7.4s}, [x22]
-	ADD R21<<2, R7, R22
-	FMOVQ F4, (R22)
-	FMOVQ F5, 512(R22)
-	FMOVQ F6, 1024(R22)
-	FMOVQ F7, 1536(R22)
-	ADD $4, R21, R21
-	CMP R12, R21
-	BLT l29
-l30:
-	CMP R21, R1
-	BLE l32
-	B l75
-l31:
-	MOVD $0, R21
-l32:
-	CMP R1, R21
-	BGE l34
-l33:
-	ADD R21<<4, R14, R22
-	FMOVS (R22), F4
-	FMOVS 4(R22), F5
-	FMOVS 8(R22), F6
-	FMOVS 12(R22), F7
-	ADD R21<<2, R7, R22
-	FMOVS F4, (R22)
-	FMOVS F5, 512(R22)
-	FMOVS F6, 1024(R22)
-	FMOVS F7, 1536(R22)
-	ADD $1, R21, R21
-	CMP R1, R21
-	BLT l33
-l34:
-	SUBS $495, R0
-	BLT yield4
-resume4:
-	ADD $1, R20, R20
-	CMP R2, R20
-	BLT l24
-l35:
-	ADD $1, R19, R19
-	CMP R3, R19
-	BLT l23
-	// groups.go:81: for j := range NBodyGroup {
-	CMP $0, R3
-	BLE l50
-	MOVD $0, R14
-l36:
-	MUL R2, R14, R19
-	CMP $0, R2
-	BLE l49
-	MOVD $0, R20
-l37:
-	ADD R20, R19, R21
-	MUL R1, R21, R21
-	CBZ R10, l44
-	CBZ R5, l40
-	ADD R21<<2, R6, R22
-	MOVD $0, R23
-l38:
-	ADD R23<<2, R22, R24
-	FLDPQ 64(R24), (F4, F5)
-	FMOVQ 4224(R24), F6
-	FMOVQ 4240(R24), F7
-	FMOVQ 8384(R24), F8
-	FMOVQ 8400(R24), F9
-	FMOVQ 12544(R24), F10
-	FMOVQ 12560(R24), F11
-	FMOVQ 16704(R24), F12
-	FMOVQ 16720(R24), F13
-	FMOVQ 20864(R24), F14
-	FMOVQ 20880(R24), F15
-	MOVD $0, R25
-	PCALIGN $16
-l39:
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ADD R25<<2, R7, R26
-	WORD $0x4d40cb50 // ld1r {v16.4s}, [x26]
-	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	FMOVS 512(R26), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eacd653 // fsub v19.4s, v18.4s, v12.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	FMOVS 1024(R26), F20
-	WORD $0x4e040694 // dup v20.4s, v20.s[0]
-	WORD $0x4eaed695 // fsub v21.4s, v20.4s, v14.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	VMOV V1.B16, V22.B16
-	// groups.go:83: inv := 1 / sqrt(dx*dx+dy*dy+dz*dz+soft)
-	WORD $0x4e35ceb6 // fmla v22.4s, v21.4s, v21.4s
-	VMOV V1.B16, V23.B16
-	WORD $0x4e34ce97 // fmla v23.4s, v20.4s, v20.4s
-	WORD $0x4e33ce76 // fmla v22.4s, v19.4s, v19.4s
-	WORD $0x4e32ce57 // fmla v23.4s, v18.4s, v18.4s
-	WORD $0x4e31ce36 // fmla v22.4s, v17.4s, v17.4s
-	WORD $0x4e30ce17 // fmla v23.4s, v16.4s, v16.4s
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x6e36fc56 // fdiv v22.4s, v2.4s, v22.4s
-	WORD $0x6e37fc57 // fdiv v23.4s, v2.4s, v23.4s
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	FMOVS 1536(R26), F24
-	WORD $0x4f9892d9 // fmul v25.4s, v22.4s, v24.s[0]
-	WORD $0x4f9892f8 // fmul v24.4s, v23.4s, v24.s[0]
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	WORD $0x6e37df17 // fmul v23.4s, v24.4s, v23.4s
-	// groups.go:85: ax, ay, az = ax+dx*s, ay+dy*s, az+dz*s
-	WORD $0x4e36ce24 // fmla v4.4s, v17.4s, v22.4s
-	WORD $0x4e37ce05 // fmla v5.4s, v16.4s, v23.4s
-	WORD $0x4e36ce66 // fmla v6.4s, v19.4s, v22.4s
-	WORD $0x4e37ce47 // fmla v7.4s, v18.4s, v23.4s
-	WORD $0x4e36cea8 // fmla v8.4s, v21.4s, v22.4s
-	WORD $0x4e37ce89 // fmla v9.4s, v20.4s, v23.4s
-	ADD $1, R25, R25
-	CMP $128, R25
-	BLT l39
-	FSTPQ (F4, F5), 64(R24)
-	FMOVQ F6, 4224(R24)
-	FMOVQ F7, 4240(R24)
-	FMOVQ F8, 8384(R24)
-	FMOVQ F9, 8400(R24)
-	SUBS $5785, R0
-	BLT yield5
-resume5:
-	ADD $8, R23, R23
-	CMP R11, R23
-	BLT l38
-	B l41
-l40:
-	MOVD $0, R23
-l41:
-	SUB R23, R1, R22
-	CMP $4, R22
-	BLO l45
-	ADD R21<<2, R6, R22
-l42:
-	ADD R23<<2, R22, R24
-	FMOVQ 64(R24), F4
-	FMOVQ 4224(R24), F5
-	FMOVQ 8384(R24), F6
-	FMOVQ 12544(R24), F7
-	FMOVQ 16704(R24), F8
-	FMOVQ 20864(R24), F9
-	MOVD $0, R25
-	PCALIGN $16
-l43:
-	ADD R25<<2, R7, R26
-	WORD $0x4d40cb4a // ld1r {v10.4s}, [x26]
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	FMOVS 512(R26), F11
-	WORD $0x4e04056b // dup v11.4s, v11.s[0]
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	FMOVS 1024(R26), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	VMOV V1.B16, V13.B16
-	WORD $0x4e2ccd8d // fmla v13.4s, v12.4s, v12.4s
-	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
-	WORD $0x4e2acd4d // fmla v13.4s, v10.4s, v10.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e2dfc4d // fdiv v13.4s, v2.4s, v13.4s
-	FMOVS 1536(R26), F14
-	WORD $0x4f8e91ae // fmul v14.4s, v13.4s, v14.s[0]
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2dddcd // fmul v13.4s, v14.4s, v13.4s
-	WORD $0x4e2dcd44 // fmla v4.4s, v10.4s, v13.4s
-	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
-	WORD $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
-	ADD $1, R25, R25
-	CMP $128, R25
-	BLT l43
-	FMOVQ F4, 64(R24)
-	FMOVQ F5, 4224(R24)
-	FMOVQ F6, 8384(R24)
-	ADD $4, R23, R23
-	CMP R12, R23
-	BLT l42
-	B l45
-l44:
-	MOVD $0, R23
-l45:
-	ADD R21<<2, R6, R21
-	CMP R1, R23
-	BGE l48
-l46:
-	ADD R23<<2, R21, R22
-	FMOVS 64(R22), F4
-	FMOVS 4224(R22), F5
-	FMOVS 8384(R22), F6
-	FMOVS 12544(R22), F7
-	FMOVS 16704(R22), F8
-	FMOVS 20864(R22), F9
-	MOVD $0, R24
-	PCALIGN $16
-l47:
-	ADD R24<<2, R7, R25
-	FMOVS (R25), F10
-	FSUBS F7, F10, F10
-	FMOVS 512(R25), F11
-	FSUBS F8, F11, F11
-	FMOVS 1024(R25), F12
-	FSUBS F9, F12, F12
-	FMADDS F12, F0, F12, F13
-	FMADDS F11, F13, F11, F13
-	FMADDS F10, F13, F10, F13
-	FSQRTS F13, F13
-	FDIVS F13, F3, F13
-	FMOVS 1536(R25), F14
-	FMULS F13, F14, F14
-	FMULS F13, F14, F14
-	FMULS F13, F14, F13
-	FMADDS F13, F4, F10, F4
-	FMADDS F13, F5, F11, F5
-	FMADDS F13, F6, F12, F6
-	ADD $1, R24, R24
-	CMP $128, R24
-	BLT l47
-	FMOVS F4, 64(R22)
-	FMOVS F5, 4224(R22)
-	FMOVS F6, 8384(R22)
-	ADD $1, R23, R23
-	CMP R1, R23
-	BLT l46
-l48:
-	SUBS $51519, R0
-	BLT yield6
-resume6:
-	ADD $1, R20, R20
-	CMP R2, R20
-	BLT l37
-l49:
-	ADD $1, R14, R14
-	CMP R3, R14
-	BLT l36
-l50:
-	SUBS $324, R0
-	BLT yield7
-resume7:
-	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	ADD $128, R4, R4
-	CMP R9, R4
-	BLT l22
-	MOVD p2+16(FP), R4
-	CMP R8, R4
-	BLS l71
-	MOVD 32(RSP), R4
-	MOVD p1+8(FP), R7
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
-	ADD R4<<4, R7, R4
-	CMP $0, R3
-	BGT l51
-	RET
-l51:
-	MOVD $0, R7
-l52:
-	MUL R2, R7, R8
-	CMP $0, R2
-	BLE l64
-	MOVD $0, R9
-l53:
-	ADD R9, R8, R13
-	MUL R1, R13, R13
-	CBZ R10, l60
-	CBZ R5, l55
-	ADD R13<<2, R6, R14
-	MOVD $0, R19
-	PCALIGN $16
-l54:
-	ADD R19<<2, R14, R20
-	FLDPQ 64(R20), (F24, F0)
-	FMOVQ 4224(R20), F25
-	FMOVQ 8384(R20), F26
-	FMOVQ 4240(R20), F1
-	FMOVQ 8400(R20), F2
-	ADD R19<<4, R4, R20
-	WORD $0x4c000a98 // st4 {v24.4s-v27.4s}, [x20]
-	ADD $64, R20, R20
-	VMOV V27.B16, V3.B16
-	WORD $0x4c000a80 // st4 {v0.4s-v3.4s}, [x20]
-	ADD $8, R19, R19
-	CMP R11, R19
-	BLT l54
-	B l56
-l55:
-	MOVD $0, R19
-l56:
-	CMP R1, R19
-	BGE l61
-	ADD R13<<2, R6, R14
-l57:
-	CMP R12, R19
-	BGE l59
-l58:
-	ADD R19<<2, R14, R20
-	FMOVQ 64(R20), F24
-	FMOVQ 4224(R20), F25
-	FMOVQ 8384(R20), F26
-	ADD R19<<4, R4, R20
-	WORD $0x4c000a98 // st4 {v24.4s-v27.4s}, [x20]
-	ADD $4, R19, R19
-	CMP R12, R19
-	BLT l58
-l59:
-	CMP R19, R1
-	BLE l61
-	B l77
-l60:
-	MOVD $0, R19
-l61:
-	ADD R13<<2, R6, R13
-	CMP R1, R19
-	BGE l63
-l62:
-	ADD R19<<2, R13, R14
-	FMOVS 64(R14), F0
-	FMOVS 4224(R14), F1
-	FMOVS 8384(R14), F2
-	ADD R19<<4, R4, R14
-	FMOVS F0, (R14)
-	FMOVS F1, 4(R14)
-	FMOVS F2, 8(R14)
-	FMOVS F27, 12(R14)
-	ADD $1, R19, R19
-	CMP R1, R19
-	BLT l62
-l63:
-	SUBS $443, R0
-	BLT yield8
-resume8:
-	ADD $1, R9, R9
-	CMP R2, R9
-	BLT l53
-l64:
-	ADD $1, R7, R7
-	CMP R3, R7
-	BLT l52
-	RET
-l65:
-	SUB R4, R8, R2
-	CMP $0, R2
-	CSEL GE, R2, ZR, R2
-	MOVD R2, 168(R0)
-	ADD R2, R4, R2
-	MOVD $10, R3
-	MOVD R8, R4
-	B l72
-l66:
-	SUB R9, R8, R2
-	MOVD R2, 168(R0)
-	MOVD $11, R3
-	MOVD R8, R2
-	MOVD R8, R4
-	B l72
-l67:
-	SUB R4, R5, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
-	MOVD R3, 168(R0)
-	ADD R3, R4, R4
-	MOVD $14, R3
-	MOVD R4, R6
-	MOVD R5, R4
-	MOVD R6, R2
-	B l72
-l68:
-	SUB R4, R9, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R4, R1
-	MOVD $10, R3
-	MOVD R1, R2
-	MOVD R9, R4
-	B l72
-l69:
-	SUB R11, R9, R0
-	MOVD p0+0(FP), R1
-	MOVD R0, 168(R1)
-	MOVD $11, R3
-	MOVD R9, R2
-	MOVD R9, R4
-	B l72
-l70:
-	MOVD $128, R0
-	MOVD p0+0(FP), R1
-	MOVD R0, 168(R1)
-	MOVD $12, R3
-	MOVD $128, R2
-	MOVD $128, R4
-	B l72
-l71:
-	MOVD 32(RSP), R0
-	SUB R0, R4, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD p0+0(FP), R2
-	MOVD R1, 168(R2)
-	ADD R1, R0, R0
-	MOVD $14, R3
-	MOVD R0, R2
-l72:
-	MOVD R3, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l73:
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	B l5
-l74:
-	MOVD $200000, R0
-	B l19
-l75:
-	MOVD R15, R21
-	B l28
-l76:
-	MOVD R4, 32(RSP)
-	MOVD p2+16(FP), R4
-	CMP R8, R4
-	BLS l71
-	MOVD 32(RSP), R4
-	MOVD p1+8(FP), R7
-	ADD R4<<4, R7, R4
-	CMP $0, R3
-	BGT l51
-	RET
-l77:
-	MOVD R15, R19
-	B l57
-yield1:
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R10, 72(RSP)
-	MOVD R11, 80(RSP)
-	FMOVQ F1, 88(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 104(RSP)
-	MOVD p7+56(FP), R17
-	SUB R17, R7
-	MOVD R7, 112(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R2
-	MOVD R2, 120(RSP)
-	MOVD p0+0(FP), R9
-	MOVD R9, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD p4+32(FP), R8
-	MOVD 72(RSP), R10
-	MOVD 80(RSP), R11
-	FMOVS p5+40(FP), F0
-	FMOVQ 88(RSP), F1
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD 104(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD 112(RSP), R7
-	MOVD p7+56(FP), R17
-	ADD R17, R7
-	MOVD 120(RSP), R2
-	MOVD p3+24(FP), R17
-	ADD R17, R2
-	MOVD $200000, R9
-	B resume1
-yield2:
-	MOVD R3, 48(RSP)
-	MOVD R4, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD R10, 72(RSP)
-	FMOVQ F1, 80(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 96(RSP)
-	MOVD p7+56(FP), R17
-	SUB R17, R7
-	MOVD R7, 104(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R2
-	MOVD R2, 112(RSP)
-	MOVD p0+0(FP), R9
-	MOVD R9, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R4
-	MOVD 64(RSP), R5
-	MOVD p4+32(FP), R8
-	MOVD 72(RSP), R10
-	FMOVS p5+40(FP), F0
-	FMOVQ 80(RSP), F1
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD 96(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD 104(RSP), R7
-	MOVD p7+56(FP), R17
-	ADD R17, R7
-	MOVD 112(RSP), R2
-	MOVD p3+24(FP), R17
-	ADD R17, R2
-	MOVD $200000, R9
-	B resume2
-yield3:
-	MOVD R1, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R15, 120(RSP)
-	MOVD R19, 128(RSP)
-	MOVD R20, 136(RSP)
-	MOVD R21, 144(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 152(RSP)
-	MOVD p7+56(FP), R17
-	SUB R17, R7
-	MOVD R7, 160(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R14
-	MOVD R14, 168(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 48(RSP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD p3+24(FP), R13
-	MOVD 120(RSP), R15
-	MOVD 128(RSP), R19
-	MOVD 136(RSP), R20
-	MOVD 144(RSP), R21
-	VMOVI $0, V27.B16
-	MOVD 152(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD 160(RSP), R7
-	MOVD p7+56(FP), R17
-	ADD R17, R7
-	MOVD 168(RSP), R14
-	MOVD p3+24(FP), R17
-	ADD R17, R14
-	MOVD $200000, R0
-	B resume3
-yield4:
-	MOVD R1, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R15, 120(RSP)
-	MOVD R19, 128(RSP)
-	MOVD R20, 136(RSP)
-	FMOVQ F1, 144(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 160(RSP)
-	MOVD p7+56(FP), R17
-	SUB R17, R7
-	MOVD R7, 168(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R14
-	MOVD R14, 176(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 48(RSP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD p3+24(FP), R13
-	MOVD 120(RSP), R15
-	MOVD 128(RSP), R19
-	MOVD 136(RSP), R20
-	FMOVS p5+40(FP), F0
-	FMOVQ 144(RSP), F1
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>(SB), F3
-	VMOVI $0, V27.B16
-	MOVD 160(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD 168(RSP), R7
-	MOVD p7+56(FP), R17
-	ADD R17, R7
-	MOVD 176(RSP), R14
-	MOVD p3+24(FP), R17
-	ADD R17, R14
-	MOVD $200000, R0
-	B resume4
-yield5:
-	MOVD R1, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R14, 120(RSP)
-	MOVD R15, 128(RSP)
-	MOVD R19, 136(RSP)
-	MOVD R20, 144(RSP)
-	MOVD R21, 152(RSP)
-	MOVD R23, 160(RSP)
-	FMOVQ F1, 168(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 184(RSP)
-	MOVD p7+56(FP), R17
-	SUB R17, R7
-	MOVD R7, 192(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R22
-	MOVD R22, 200(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 48(RSP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD p3+24(FP), R13
-	MOVD 120(RSP), R14
-	MOVD 128(RSP), R15
-	MOVD 136(RSP), R19
-	MOVD 144(RSP), R20
-	MOVD 152(RSP), R21
-	MOVD 160(RSP), R23
-	FMOVS p5+40(FP), F0
-	FMOVQ 168(RSP), F1
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>(SB), F3
-	VMOVI $0, V27.B16
-	MOVD 184(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD 192(RSP), R7
-	MOVD p7+56(FP), R17
-	ADD R17, R7
-	MOVD 200(RSP), R22
-	MOVD p6+48(FP), R17
-	ADD R17, R22
-	MOVD $200000, R0
-	B resume5
-yield6:
-	MOVD R1, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R14, 120(RSP)
-	MOVD R15, 128(RSP)
-	MOVD R19, 136(RSP)
-	MOVD R20, 144(RSP)
-	FMOVQ F1, 152(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 168(RSP)
-	MOVD p7+56(FP), R17
-	SUB R17, R7
-	MOVD R7, 176(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 48(RSP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD p3+24(FP), R13
-	MOVD 120(RSP), R14
-	MOVD 128(RSP), R15
-	MOVD 136(RSP), R19
-	MOVD 144(RSP), R20
-	FMOVS p5+40(FP), F0
-	FMOVQ 152(RSP), F1
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>(SB), F3
-	VMOVI $0, V27.B16
-	MOVD 168(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD 176(RSP), R7
-	MOVD p7+56(FP), R17
-	ADD R17, R7
-	MOVD $200000, R0
-	B resume6
-yield7:
-	MOVD R1, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R4, 72(RSP)
-	MOVD R5, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R15, 120(RSP)
-	FMOVQ F1, 128(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 144(RSP)
-	MOVD p7+56(FP), R17
-	SUB R17, R7
-	MOVD R7, 152(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 48(RSP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R4
-	MOVD 80(RSP), R5
-	MOVD 88(RSP), R8
-	MOVD p4+32(FP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD p3+24(FP), R13
-	MOVD 120(RSP), R15
-	FMOVS p5+40(FP), F0
-	FMOVQ 128(RSP), F1
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>(SB), F3
-	VMOVI $0, V27.B16
-	MOVD 144(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD 152(RSP), R7
-	MOVD p7+56(FP), R17
-	ADD R17, R7
-	MOVD $200000, R0
-	B resume7
-yield8:
-	MOVD R1, 48(RSP)
-	MOVD R2, 56(RSP)
-	MOVD R3, 64(RSP)
-	MOVD R5, 72(RSP)
-	MOVD R7, 80(RSP)
-	MOVD R8, 88(RSP)
-	MOVD R9, 96(RSP)
-	MOVD R10, 104(RSP)
-	MOVD R11, 112(RSP)
-	MOVD R12, 120(RSP)
-	MOVD R15, 128(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 136(RSP)
-	MOVD p1+8(FP), R17
-	SUB R17, R4
-	MOVD R4, 144(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 48(RSP), R1
-	MOVD 56(RSP), R2
-	MOVD 64(RSP), R3
-	MOVD 72(RSP), R5
-	MOVD 80(RSP), R7
-	MOVD 88(RSP), R8
-	MOVD 96(RSP), R9
-	MOVD 104(RSP), R10
-	MOVD 112(RSP), R11
-	MOVD 120(RSP), R12
-	MOVD 128(RSP), R15
-	VMOVI $0, V27.B16
-	MOVD 136(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD 144(RSP), R4
-	MOVD p1+8(FP), R17
-	ADD R17, R4
-	MOVD $200000, R0
-	B resume8
-
-TEXT ·lanes_Histogram_NEON(SB), $144-48
-	NO_LOCAL_POINTERS
-	MOVD p0+0(FP), R0
-	// groups.go:95: func histogram(it esimd.Item, bins []uint32, in [][4]uint8) {
-	MOVD 24(R0), R1
-	MOVD 32(R0), R2
-	MOVD 40(R0), R3
-	MOVD 176(R0), R4
-	MOVD R4, p5+40(FP)
-	// groups.go:97: l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
-	MOVD 48(R0), R5
-	CMP $256, R1
-	BNE l4
-	CMP $1, R2
-	BNE l4
-	CMP $1, R3
-	BNE l4
-	VMOVI $0, V0.B16
-	// groups.go:98: part[l] = 0
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	FSTPQ (F0, F0), 128(R4)
-	FSTPQ (F0, F0), 160(R4)
-	FSTPQ (F0, F0), 192(R4)
-	FSTPQ (F0, F0), 224(R4)
-	FSTPQ (F0, F0), 256(R4)
-	FSTPQ (F0, F0), 288(R4)
-	FSTPQ (F0, F0), 320(R4)
-	FSTPQ (F0, F0), 352(R4)
-	FSTPQ (F0, F0), 384(R4)
-	FSTPQ (F0, F0), 416(R4)
-	FSTPQ (F0, F0), 448(R4)
-	FSTPQ (F0, F0), 480(R4)
-	FSTPQ (F0, F0), 512(R4)
-	FSTPQ (F0, F0), 544(R4)
-	FSTPQ (F0, F0), 576(R4)
-	FSTPQ (F0, F0), 608(R4)
-	FSTPQ (F0, F0), 640(R4)
-	FSTPQ (F0, F0), 672(R4)
-	FSTPQ (F0, F0), 704(R4)
-	FSTPQ (F0, F0), 736(R4)
-	FSTPQ (F0, F0), 768(R4)
-	FSTPQ (F0, F0), 800(R4)
-	FSTPQ (F0, F0), 832(R4)
-	FSTPQ (F0, F0), 864(R4)
-	FSTPQ (F0, F0), 896(R4)
-	FSTPQ (F0, F0), 928(R4)
-	FSTPQ (F0, F0), 960(R4)
-	FSTPQ (F0, F0), 992(R4)
-	LSL $12, R5, R1
-	MOVD p4+32(FP), R2
-	CMP R1, R2
-	BLS l35
-	ADD $4095, R1, R3
-	CMP R3, R2
-	BLS l36
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	LSL $14, R5, R1
-	MOVD p3+24(FP), R5
-	MOVD $c9e6bd7377806<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c9b2ced693e97<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c0c2bb39442ca<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c3ae7f6b3756d<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R3
-l1:
-	ADD R3<<10, R1, R6
-	ADD R6, R5, R6
-	MOVD $0, R7
-	PCALIGN $16
-l2:
-	ADD R7<<2, R6, R8
-	FLDPQ (R8), (F30, F31)
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	WORD $0x4e0023c4 // tbl v4.16b, {v30.16b, v31.16b}, v0.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x0e023c88 // umov w8, v4.h[0]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e063c88 // umov w8, v4.h[1]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e0a3c88 // umov w8, v4.h[2]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e0e3c88 // umov w8, v4.h[3]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e123c88 // umov w8, v4.h[4]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e163c88 // umov w8, v4.h[5]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e1a3c88 // umov w8, v4.h[6]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e1e3c88 // umov w8, v4.h[7]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	WORD $0x4e0123c4 // tbl v4.16b, {v30.16b, v31.16b}, v1.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x0e023c88 // umov w8, v4.h[0]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e063c88 // umov w8, v4.h[1]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e0a3c88 // umov w8, v4.h[2]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e0e3c88 // umov w8, v4.h[3]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e123c88 // umov w8, v4.h[4]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e163c88 // umov w8, v4.h[5]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e1a3c88 // umov w8, v4.h[6]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e1e3c88 // umov w8, v4.h[7]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	WORD $0x4e0223c4 // tbl v4.16b, {v30.16b, v31.16b}, v2.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x0e023c88 // umov w8, v4.h[0]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e063c88 // umov w8, v4.h[1]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e0a3c88 // umov w8, v4.h[2]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e0e3c88 // umov w8, v4.h[3]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e123c88 // umov w8, v4.h[4]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e163c88 // umov w8, v4.h[5]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e1a3c88 // umov w8, v4.h[6]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e1e3c88 // umov w8, v4.h[7]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	WORD $0x4e0323c4 // tbl v4.16b, {v30.16b, v31.16b}, v3.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x0e023c88 // umov w8, v4.h[0]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e063c88 // umov w8, v4.h[1]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e0a3c88 // umov w8, v4.h[2]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e0e3c88 // umov w8, v4.h[3]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e123c88 // umov w8, v4.h[4]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e163c88 // umov w8, v4.h[5]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e1a3c88 // umov w8, v4.h[6]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	WORD $0x0e1e3c88 // umov w8, v4.h[7]
-	MOVWU (R4)(R8), R9
-	ADDW $1, R9, R9
-	MOVW R9, (R4)(R8)
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	ADD $8, R7, R7
-	CMP $249, R7
-	BLT l2
-	// groups.go:100: for i := range 16 {
-	ADD $1, R3, R3
-	CMP $16, R3
-	BLT l1
-	MOVD p2+16(FP), R1
-	CMP $256, R1
-	BLT l37
-	MOVD p1+8(FP), R6
-	MOVD $0, R3
-	PCALIGN $16
-l3:
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
-	ADD R3<<2, R6, R7
-	MOVWU (R4)(R3<<2), R8
-	LDAXRW (R7), R9
-	ADD R8, R9, R16
-	STLXRW R16, (R7), R17
-	CBNZW R17, -3(PC)
-	ADD $1, R3, R3
-	CMP $256, R3
-	BLT l3
-	RET
-l4:
-	VMOVI $0, V0.B16
-	// groups.go:95: func histogram(it esimd.Item, bins []uint32, in [][4]uint8) {
-	FSTPQ (F0, F0), (R4)
-	FSTPQ (F0, F0), 32(R4)
-	FSTPQ (F0, F0), 64(R4)
-	FSTPQ (F0, F0), 96(R4)
-	FSTPQ (F0, F0), 128(R4)
-	FSTPQ (F0, F0), 160(R4)
-	FSTPQ (F0, F0), 192(R4)
-	FSTPQ (F0, F0), 224(R4)
-	FSTPQ (F0, F0), 256(R4)
-	FSTPQ (F0, F0), 288(R4)
-	FSTPQ (F0, F0), 320(R4)
-	FSTPQ (F0, F0), 352(R4)
-	FSTPQ (F0, F0), 384(R4)
-	FSTPQ (F0, F0), 416(R4)
-	FSTPQ (F0, F0), 448(R4)
-	FSTPQ (F0, F0), 480(R4)
-	FSTPQ (F0, F0), 512(R4)
-	FSTPQ (F0, F0), 544(R4)
-	FSTPQ (F0, F0), 576(R4)
-	FSTPQ (F0, F0), 608(R4)
-	FSTPQ (F0, F0), 640(R4)
-	FSTPQ (F0, F0), 672(R4)
-	FSTPQ (F0, F0), 704(R4)
-	FSTPQ (F0, F0), 736(R4)
-	FSTPQ (F0, F0), 768(R4)
-	FSTPQ (F0, F0), 800(R4)
-	FSTPQ (F0, F0), 832(R4)
-	FSTPQ (F0, F0), 864(R4)
-	FSTPQ (F0, F0), 896(R4)
-	FSTPQ (F0, F0), 928(R4)
-	FSTPQ (F0, F0), 960(R4)
-	FSTPQ (F0, F0), 992(R4)
-	SUB $1, R1, R6
-	CMP $256, R6
-	BHS l38
-	// groups.go:98: part[l] = 0
-	CMP $4, R1
-	CSET HS, R7
-	CMP $16, R1
-	CSET HS, R8
-	SUB $15, R1, R9
-	SUB $3, R1, R10
-	SUB $4, R1, R11
-	CMP $0, R3
-	BLE l46
-	VMOVI $0, V0.B16
-	MOVD $0, R12
-	MOVD $200000, R13
-l5:
-	CMP $0, R2
-	BLE l17
-	MOVD $0, R14
-l6:
-	CBZ R7, l13
-	CBZ R8, l8
-	MOVD $0, R15
-	PCALIGN $16
-l7:
-	ADD R15<<2, R4, R19
-	FSTPQ (F0, F0), (R19)
-	FSTPQ (F0, F0), 32(R19)
-	ADD $16, R15, R15
-	CMP R9, R15
-	BLT l7
-	B l9
-l8:
-	MOVD $0, R15
-l9:
-	CMP R1, R15
-	BGE l16
-l10:
-	CMP R10, R15
-	BGE l12
-l11:
-	ADD R15<<2, R4, R19
-	FMOVQ F0, (R19)
-	ADD $4, R15, R15
-	CMP R10, R15
-	BLT l11
-l12:
-	CMP R15, R1
-	BLE l14
-	B l45
-l13:
-	MOVD $0, R15
-l14:
-	CMP R1, R15
-	BGE l16
-l15:
-	MOVW ZR, (R4)(R15<<2)
-	ADD $1, R15, R15
-	CMP R1, R15
-	BLT l15
-l16:
-	SUBS $87, R13
-	BLT yield1
-resume1:
-	ADD $1, R14, R14
-	CMP R2, R14
-	BLT l6
-l17:
-	ADD $1, R12, R12
-	CMP R3, R12
-	BLT l5
-l18:
-	// groups.go:97: l, base := it.LocalID().X, it.GroupID().X*GroupSize*16
-	LSL $12, R5, R7
-	MOVD p4+32(FP), R8
-	CMP R7, R8
-	BLS l39
-	ADD $3840, R7, R9
-	CMP R9, R8
-	BLS l40
-	ADD R6, R7, R10
-	CMP R10, R8
-	BLS l41
-	ADD R6, R9, R6
-	CMP R6, R8
-	BLS l42
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	LSL $14, R5, R5
-	CMP $8, R1
-	CSET HS, R6
-	SUB $7, R1, R7
-	MOVD p3+24(FP), R9
-	MOVD $c9e6bd7377806<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c9b2ced693e97<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c0c2bb39442ca<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c3ae7f6b3756d<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R8
-l19:
-	ADD R8<<10, R5, R10
-	ADD R10, R9, R10
-	CMP $0, R3
-	BLE l28
-	MOVD $0, R11
-l20:
-	CMP $0, R2
-	BLE l27
-	MOVD $0, R12
-l21:
-	CBZ R6, l23
-	MOVD $0, R14
-	PCALIGN $16
-l22:
-	ADD R14<<2, R10, R15
-	FLDPQ (R15), (F30, F31)
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	WORD $0x4e0023c4 // tbl v4.16b, {v30.16b, v31.16b}, v0.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x0e023c8f // umov w15, v4.h[0]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e063c8f // umov w15, v4.h[1]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e0a3c8f // umov w15, v4.h[2]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e0e3c8f // umov w15, v4.h[3]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e123c8f // umov w15, v4.h[4]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e163c8f // umov w15, v4.h[5]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e1a3c8f // umov w15, v4.h[6]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e1e3c8f // umov w15, v4.h[7]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	WORD $0x4e0123c4 // tbl v4.16b, {v30.16b, v31.16b}, v1.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x0e023c8f // umov w15, v4.h[0]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e063c8f // umov w15, v4.h[1]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e0a3c8f // umov w15, v4.h[2]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e0e3c8f // umov w15, v4.h[3]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e123c8f // umov w15, v4.h[4]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e163c8f // umov w15, v4.h[5]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e1a3c8f // umov w15, v4.h[6]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e1e3c8f // umov w15, v4.h[7]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	WORD $0x4e0223c4 // tbl v4.16b, {v30.16b, v31.16b}, v2.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x0e023c8f // umov w15, v4.h[0]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e063c8f // umov w15, v4.h[1]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e0a3c8f // umov w15, v4.h[2]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e0e3c8f // umov w15, v4.h[3]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e123c8f // umov w15, v4.h[4]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e163c8f // umov w15, v4.h[5]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e1a3c8f // umov w15, v4.h[6]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e1e3c8f // umov w15, v4.h[7]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	WORD $0x4e0323c4 // tbl v4.16b, {v30.16b, v31.16b}, v3.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x0e023c8f // umov w15, v4.h[0]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e063c8f // umov w15, v4.h[1]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e0a3c8f // umov w15, v4.h[2]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e0e3c8f // umov w15, v4.h[3]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e123c8f // umov w15, v4.h[4]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e163c8f // umov w15, v4.h[5]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e1a3c8f // umov w15, v4.h[6]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	WORD $0x0e1e3c8f // umov w15, v4.h[7]
-	MOVWU (R4)(R15), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15)
-	ADD $8, R14, R14
-	CMP R7, R14
-	BLT l22
-	B l24
-l23:
-	MOVD $0, R14
-l24:
-	CMP R1, R14
-	BGE l26
-l25:
-	ADD R14<<2, R10, R15
-	MOVBU (R15), R19
-	MOVWU (R4)(R19<<2), R20
-	ADDW $1, R20, R20
-	MOVBU 1(R15), R21
-	MOVBU 2(R15), R22
-	MOVBU 3(R15), R15
-	MOVW R20, (R4)(R19<<2)
-	MOVWU (R4)(R21<<2), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R21<<2)
-	MOVWU (R4)(R22<<2), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R22<<2)
-	MOVWU (R4)(R15<<2), R19
-	ADDW $1, R19, R19
-	MOVW R19, (R4)(R15<<2)
-	ADD $1, R14, R14
-	CMP R1, R14
-	BLT l25
-l26:
-	SUBS $1085, R13
-	BLT yield2
-resume2:
-	ADD $1, R12, R12
-	CMP R2, R12
-	BLT l21
-l27:
-	ADD $1, R11, R11
-	CMP R3, R11
-	BLT l20
-l28:
-	// groups.go:100: for i := range 16 {
-	ADD $1, R8, R8
-	CMP $16, R8
-	BLT l19
-	MOVD p2+16(FP), R5
-	CMP R1, R5
-	BLT l43
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
-	CMP $0, R3
-	BGT l29
-	RET
-l29:
-	MOVD p1+8(FP), R6
-	MOVD $0, R0
-l30:
-	CMP $0, R2
-	BLE l34
-	MOVD $0, R5
-l31:
-	CMP $0, R1
-	BLE l33
-	MOVD $0, R7
-	PCALIGN $16
-l32:
-	ADD R7<<2, R6, R8
-	MOVWU (R4)(R7<<2), R9
-	LDAXRW (R8), R10
-	ADD R9, R10, R16
-	STLXRW R16, (R8), R17
-	CBNZW R17, -3(PC)
-	ADD $1, R7, R7
-	CMP R1, R7
-	BLT l32
-l33:
-	SUBS $258, R13
-	BLT yield3
-resume3:
-	ADD $1, R5, R5
-	CMP R2, R5
-	BLT l31
-l34:
-	ADD $1, R0, R0
-	CMP R3, R0
-	BLT l30
-	RET
-l35:
-	MOVD ZR, 168(R0)
-	MOVD $16, R3
-	MOVD R2, R4
-	B l44
-l36:
-	ADD $3840, R1, R1
-	SUB R1, R2, R3
-	CMP $0, R3
-	CSEL GE, R3, ZR, R3
-	MOVD R3, 168(R0)
-	ADD R3, R1, R1
-	MOVD $16, R3
-	MOVD R2, R4
-	B l44
-l37:
-	MOVD R1, 168(R0)
-	MOVD $21, R3
-	MOVD R1, R6
-	MOVD R1, R4
-	MOVD R6, R1
-	B l44
-l38:
-	MOVD $256, R1
-	MOVD R1, 168(R0)
-	MOVD $15, R3
-	MOVD $256, R1
-	MOVD $256, R4
-	B l44
-l39:
-	MOVD ZR, 168(R0)
-	MOVD $16, R3
-	MOVD R7, R1
-	MOVD R8, R4
-	B l44
-l40:
-	MOVD ZR, 168(R0)
-	MOVD $16, R3
-	MOVD R9, R1
-	MOVD R8, R4
-	B l44
-l41:
-	SUB R7, R8, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R7, R1
-	MOVD $16, R3
-	MOVD R8, R4
-	B l44
-l42:
-	SUB R9, R8, R1
-	CMP $0, R1
-	CSEL GE, R1, ZR, R1
-	MOVD R1, 168(R0)
-	ADD R1, R9, R1
-	MOVD $16, R3
-	MOVD R8, R4
-	B l44
-l43:
-	MOVD R5, 168(R0)
-	MOVD $21, R3
-	MOVD R5, R1
-	MOVD R5, R4
-l44:
-	MOVD R3, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l45:
-	MOVD R11, R15
-	B l10
-l46:
-	MOVD $200000, R13
-	B l18
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R9, 88(RSP)
-	MOVD R10, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R14, 120(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 128(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R7
-	MOVD 80(RSP), R8
-	MOVD 88(RSP), R9
-	MOVD 96(RSP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD 120(RSP), R14
-	VMOVI $0, V0.B16
-	MOVD 128(RSP), R4
-	MOVD p5+40(FP), R17
-	ADD R17, R4
-	MOVD $200000, R13
-	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R3, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R11, 88(RSP)
-	MOVD R12, 96(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 104(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R10
-	MOVD R10, 112(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R3
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R7
-	MOVD 80(RSP), R8
-	MOVD p3+24(FP), R9
-	MOVD 88(RSP), R11
-	MOVD 96(RSP), R12
-	MOVD $c9e6bd7377806<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c9b2ced693e97<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c0c2bb39442ca<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c3ae7f6b3756d<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD 104(RSP), R4
-	MOVD p5+40(FP), R17
-	ADD R17, R4
-	MOVD 112(RSP), R10
-	MOVD p3+24(FP), R17
-	ADD R17, R10
-	MOVD $200000, R13
-	B resume2
-yield3:
-	MOVD R0, 32(RSP)
-	MOVD R1, 40(RSP)
-	MOVD R2, 48(RSP)
-	MOVD R3, 56(RSP)
-	MOVD R5, 64(RSP)
-	MOVD p5+40(FP), R17
-	SUB R17, R4
-	MOVD R4, 72(RSP)
-	MOVD p0+0(FP), R13
-	MOVD R13, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R1
-	MOVD 48(RSP), R2
-	MOVD 56(RSP), R3
-	MOVD 64(RSP), R5
-	MOVD p1+8(FP), R6
-	MOVD 72(RSP), R4
-	MOVD p5+40(FP), R17
-	ADD R17, R4
-	MOVD $200000, R13
-	B resume3
-
-TEXT ·lanes_Transpose_NEON(SB), $208-56
-	NO_LOCAL_POINTERS
-	MOVD p0+0(FP), R0
-	// groups.go:112: func transpose(it esimd.Item, out, in []float32, n int) {
-	MOVD 24(R0), R1
-	MOVD 32(R0), R2
-	MOVD 40(R0), R3
-	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
-	MOVD 56(R0), R4
-	MOVD 48(R0), R5
-	MOVD 176(R0), R6
-	MOVD R6, p6+48(FP)
-	CMP $16, R1
-	BNE l3
-	CMP $16, R2
-	BNE l3
-	CMP $1, R3
-	BNE l3
-	LSL $4, R4, R1
-	MOVD p3+24(FP), R2
-	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
-	ADD R5<<6, R2, R3
-	LSL $4, R5, R5
-	LSL $6, R4, R4
-	MOVD p5+40(FP), R7
-	ADD R7<<6, R4, R8
-	MOVD p1+8(FP), R9
-	ADD R8, R9, R8
-	MOVD p4+32(FP), R11
-	MOVD $0, R10
-	PCALIGN $16
-l1:
-	ADD R10, R1, R12
-	MUL R7, R12, R12
-	ADD R12<<2, R3, R13
-	ADD $64, R13, R13
-	PRFM (R13), PLDL1KEEP
-	ADD R5, R12, R13
-	LSL $4, R10, R14
-	CMP R13, R11
-	BLS l34
-	ADD R10, R5, R14
-	MUL R7, R14, R14
-	ADD R14<<2, R8, R14
-	PRFM (R14), PLDL1KEEP
-	ADD $15, R13, R14
-	CMP R14, R11
-	BLS l35
-	ADD R10<<4, R10, R13
-	ADD R12<<2, R3, R12
-	FLDPQ (R12), (F0, F1)
-	FLDPQ 32(R12), (F2, F3)
-	ADD R13<<2, R6, R12
-	FSTPQ (F0, F1), (R12)
-	FSTPQ (F2, F3), 32(R12)
-	ADD $1, R10, R10
-	CMP $16, R10
-	BLT l1
-	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
-	ADD R4, R9, R3
-	MOVD p2+16(FP), R8
-	MOVD $0, R4
-	PCALIGN $16
-l2:
-	ADD R4, R5, R10
-	MUL R7, R10, R14
-	ADD R1, R14, R15
-	LSL $4, R4, R10
-	CMP R15, R8
-	BLS l36
-	ADD $15, R15, R10
-	CMP R10, R8
-	BLS l37
-	ADD R4<<2, R6, R10
-	FMOVS (R10), F0
-	FMOVS 68(R10), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	FMOVS 136(R10), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	FMOVS 204(R10), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	FMOVS 272(R10), F1
-	FMOVS 340(R10), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 408(R10), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 476(R10), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 544(R10), F2
-	FMOVS 612(R10), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 680(R10), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 748(R10), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 816(R10), F3
-	FMOVS 884(R10), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 952(R10), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 1020(R10), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	ADD R14<<2, R3, R10
-	FSTPQ (F0, F1), (R10)
-	FSTPQ (F2, F3), 32(R10)
-	ADD $1, R4, R4
-	CMP $16, R4
-	BLT l2
-	RET
-l3:
-	VMOVI $0, V0.B16
-	MOVD $0, R7
-	PCALIGN $16
-l4:
-	// groups.go:112: func transpose(it esimd.Item, out, in []float32, n int) {
-	ADD R7, R6, R8
-	FSTPQ (F0, F0), (R8)
-	FSTPQ (F0, F0), 32(R8)
-	ADD $64, R7, R7
-	CMP $1025, R7
-	BLT l4
-	SUB $1, R2, R7
-	MOVD R7, 48(RSP)
-	CMP $16, R7
-	BHS l38
-	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
-	SUB $1, R1, R8
-	CMP $17, R8
-	BHS l39
-	// groups.go:115: x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
-	LSL $4, R4, R9
-	LSL $4, R5, R11
-	CMP $4, R1
-	CSET HS, R14
-	CMP $16, R1
-	CSET HS, R15
-	MOVD R15, 56(RSP)
-	LSL $6, R5, R5
-	SUB $15, R1, R19
-	SUB $3, R1, R20
-	SUB $4, R1, R21
-	MOVD R21, 64(RSP)
-	CMP $0, R3
-	BLE l49
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD p4+32(FP), R4
-	MOVD p3+24(FP), R7
-	MOVD p5+40(FP), R10
-	MOVD $68, R12
-	MOVD $0, R3
-	MOVD $200000, R0
-	B l6
-l5:
-	MOVD $68, R12
-l6:
-	MOVD R3, 72(RSP)
-	MUL R2, R3, R15
-	CMP $0, R2
-	BLE l48
-	MOVD 56(RSP), R22
-	MOVD $0, R21
-	B l8
-l7:
-	MOVD $68, R12
-l8:
-	ADD R21, R9, R13
-	MUL R10, R13, R23
-	ADD R11, R23, R24
-	ADD R21, R15, R13
-	MUL R1, R13, R25
-	CMP R24, R4
-	BLS l40
-	ADD R8, R24, R13
-	CMP R13, R4
-	BLS l41
-	MUL R12, R21, R13
-	CBZ R14, l15
-	CBZ R22, l10
-	ADD R23<<2, R5, R24
-	ADD R24, R7, R24
-	ADD R13, R6, R25
-	MOVD $0, R26
-	PCALIGN $16
-l9:
-	ADD R26<<2, R24, R3
-	FLDPQ (R3), (F0, F1)
-	FLDPQ 32(R3), (F2, F3)
-	ADD R26<<2, R25, R3
-	FSTPQ (F0, F1), (R3)
-	FSTPQ (F2, F3), 32(R3)
-	ADD $16, R26, R26
-	CMP R19, R26
-	BLT l9
-	B l11
-l10:
-	MOVD $0, R26
-l11:
-	CMP R1, R26
-	BGE l16
-	ADD R23<<2, R5, R24
-	ADD R24, R7, R24
-	ADD R13, R6, R25
-	MOVD 64(RSP), R12
-l12:
-	CMP R20, R26
-	BGE l14
-l13:
-	ADD R26<<2, R24, R3
-	FMOVQ (R3), F0
-	ADD R26<<2, R25, R3
-	FMOVQ F0, (R3)
-	ADD $4, R26, R26
-	CMP R20, R26
-	BLT l13
-l14:
-	CMP R26, R1
-	BLE l16
-	B l47
-l15:
-	MOVD $0, R26
-l16:
-	ADD R23<<2, R5, R12
-	ADD R12, R7, R12
-	ADD R13, R6, R13
-	CMP R1, R26
-	BGE l18
-l17:
-	FMOVS (R12)(R26<<2), F0
-	FMOVS F0, (R13)(R26<<2)
-	ADD $1, R26, R26
-	CMP R1, R26
-	BLT l17
-l18:
-	SUBS $202, R0
-	BLT yield1
-resume1:
-	ADD $1, R21, R21
-	CMP R2, R21
-	BLT l7
-l19:
-	MOVD 72(RSP), R3
-	ADD $1, R3, R3
-	MOVD 32(RSP), R15
-	CMP R15, R3
-	BLT l5
-	CMP $16, R8
-	BHS l42
-	MOVD 48(RSP), R3
-	CMP $17, R3
-	BHS l43
-	MOVD 40(RSP), R4
-	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
-	LSL $6, R4, R3
-	CMP $0, R15
-	BGT l20
-	RET
-l20:
-	MOVD p2+16(FP), R5
-	MOVD p1+8(FP), R7
-	MOVD 64(RSP), R12
-	MOVD $0, R4
-l21:
-	MUL R2, R4, R15
-	CMP $0, R2
-	BLE l33
-	MOVD $0, R21
-l22:
-	ADD R21, R11, R13
-	MUL R10, R13, R23
-	ADD R9, R23, R24
-	ADD R21, R15, R13
-	MUL R1, R13, R25
-	CMP R24, R5
-	BLS l44
-	ADD R8, R24, R13
-	CMP R13, R5
-	BLS l45
-	CBZ R14, l29
-	CBZ R22, l24
-	ADD R21<<2, R6, R13
-	ADD R23<<2, R3, R24
-	ADD R24, R7, R24
-	MOVD $0, R25
-	PCALIGN $16
-l23:
-	ADD R25<<4, R25, R26
-	ADD R26<<2, R13, R26
-	FMOVS (R26), F0
-	FMOVS 68(R26), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	FMOVS 136(R26), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	FMOVS 204(R26), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	FMOVS 272(R26), F1
-	FMOVS 340(R26), F2
-	WORD $0x6e0c0441 // mov v1.s[1], v2.s[0]
-	FMOVS 408(R26), F2
-	WORD $0x6e140441 // mov v1.s[2], v2.s[0]
-	FMOVS 476(R26), F2
-	WORD $0x6e1c0441 // mov v1.s[3], v2.s[0]
-	FMOVS 544(R26), F2
-	FMOVS 612(R26), F3
-	WORD $0x6e0c0462 // mov v2.s[1], v3.s[0]
-	FMOVS 680(R26), F3
-	WORD $0x6e140462 // mov v2.s[2], v3.s[0]
-	FMOVS 748(R26), F3
-	WORD $0x6e1c0462 // mov v2.s[3], v3.s[0]
-	FMOVS 816(R26), F3
-	FMOVS 884(R26), F4
-	WORD $0x6e0c0483 // mov v3.s[1], v4.s[0]
-	FMOVS 952(R26), F4
-	WORD $0x6e140483 // mov v3.s[2], v4.s[0]
-	FMOVS 1020(R26), F4
-	WORD $0x6e1c0483 // mov v3.s[3], v4.s[0]
-	ADD R25<<2, R24, R26
-	FSTPQ (F0, F1), (R26)
-	FSTPQ (F2, F3), 32(R26)
-	ADD $16, R25, R25
-	CMP R19, R25
-	BLT l23
-	B l25
-l24:
-	MOVD $0, R25
-l25:
-	CMP R1, R25
-	BGE l30
-	ADD R21<<2, R6, R13
-	ADD R23<<2, R3, R24
-	ADD R24, R7, R24
-l26:
-	CMP R20, R25
-	BGE l28
-l27:
-	ADD R25<<4, R25, R26
-	ADD R26<<2, R13, R26
-	FMOVS (R26), F0
-	FMOVS 68(R26), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	FMOVS 136(R26), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	FMOVS 204(R26), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R25<<2, R24, R26
-	FMOVQ F0, (R26)
-	ADD $4, R25, R25
-	CMP R20, R25
-	BLT l27
-l28:
-	CMP R25, R1
-	BLE l30
-	B l50
-l29:
-	MOVD $0, R25
-l30:
-	ADD R21<<2, R6, R13
-	ADD R23<<2, R3, R23
-	ADD R23, R7, R23
-	CMP R1, R25
-	BGE l32
-l31:
-	ADD R25<<4, R25, R24
-	FMOVS (R13)(R24<<2), F0
-	FMOVS F0, (R23)(R25<<2)
-	ADD $1, R25, R25
-	CMP R1, R25
-	BLT l31
-l32:
-	SUBS $218, R0
-	BLT yield2
-resume2:
-	ADD $1, R21, R21
-	CMP R2, R21
-	BLT l22
-l33:
-	ADD $1, R4, R4
-	MOVD 32(RSP), R13
-	CMP R13, R4
-	BLT l21
-	RET
-l34:
-	MOVD R14, 168(R0)
-	MOVD $22, R10
-	MOVD R13, R12
-	MOVD R11, R13
-	MOVD R10, R3
-	MOVD R12, R21
-	B l46
-l35:
-	SUB R13, R11, R12
-	CMP $0, R12
-	CSEL GE, R12, ZR, R12
-	ADD R10<<4, R12, R10
-	MOVD R10, 168(R0)
-	ADD R12, R13, R12
-	MOVD $22, R10
-	MOVD R11, R13
-	MOVD R10, R3
-	MOVD R12, R21
-	B l46
-l36:
-	MOVD R10, 168(R0)
-	MOVD $23, R10
-	MOVD R15, R12
-	MOVD R8, R13
-	MOVD R10, R3
-	MOVD R12, R21
-	B l46
-l37:
-	SUB R15, R8, R10
-	CMP $0, R10
-	CSEL GE, R10, ZR, R10
-	ADD R4<<4, R10, R4
-	MOVD R4, 168(R0)
-	ADD R10, R15, R4
-	MOVD $23, R10
-	MOVD R4, R12
-	MOVD R8, R13
-	MOVD R10, R3
-	MOVD R12, R21
-	B l46
-l38:
-	LSL $4, R1, R1
-	MOVD R1, 168(R0)
-	MOVD $22, R10
-	MOVD $16, R12
-	MOVD $16, R13
-	MOVD R10, R3
-	MOVD R12, R21
-	B l46
-l39:
-	MOVD $17, R1
-	MOVD R1, 168(R0)
-	MOVD $22, R10
-	MOVD $17, R12
-	MOVD $17, R13
-	MOVD R10, R3
-	MOVD R12, R21
-	B l46
-l40:
-	MOVD p0+0(FP), R0
-	MOVD R25, 168(R0)
-	MOVD $22, R3
-	MOVD R24, R21
-	MOVD R4, R13
-	B l46
-l41:
-	SUB R24, R4, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD R0, R25, R3
-	MOVD p0+0(FP), R13
-	MOVD R3, 168(R13)
-	ADD R0, R24, R0
-	MOVD $22, R3
-	MOVD R4, R21
-	MOVD R21, R13
-	MOVD R0, R21
-	B l46
-l42:
-	MOVD $16, R0
-	MOVD p0+0(FP), R1
-	MOVD R0, 168(R1)
-	MOVD $23, R0
-	MOVD $16, R12
-	MOVD $16, R13
-	MOVD R0, R3
-	MOVD R12, R21
-	B l46
-l43:
-	ADD R1<<4, R1, R0
-	MOVD p0+0(FP), R1
-	MOVD R0, 168(R1)
-	MOVD $23, R0
-	MOVD $17, R12
-	MOVD $17, R13
-	MOVD R0, R3
-	MOVD R12, R21
-	B l46
-l44:
-	MOVD p0+0(FP), R0
-	MOVD R25, 168(R0)
-	MOVD $23, R21
-	MOVD R24, R12
-	MOVD R5, R13
-	MOVD R21, R3
-	MOVD R12, R21
-	B l46
-l45:
-	SUB R24, R5, R0
-	CMP $0, R0
-	CSEL GE, R0, ZR, R0
-	ADD R0, R25, R13
-	MOVD p0+0(FP), R21
-	MOVD R13, 168(R21)
-	ADD R0, R24, R0
-	MOVD $23, R23
-	MOVD R0, R12
-	MOVD R5, R13
-	MOVD R23, R3
-	MOVD R12, R21
-l46:
-	MOVD R3, 8(RSP)
-	MOVD R21, 16(RSP)
-	MOVD R13, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l47:
-	MOVD R12, R26
-	B l12
-l48:
-	MOVD 56(RSP), R22
-	B l19
-l49:
-	MOVD R3, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD p5+40(FP), R10
-	MOVD R15, R22
-	MOVD R3, R15
-	MOVD $200000, R0
-	CMP $16, R8
-	BHS l42
-	MOVD 48(RSP), R3
-	CMP $17, R3
-	BHS l43
-	MOVD 40(RSP), R4
-	LSL $6, R4, R3
-	CMP $0, R15
-	BGT l20
-	RET
-l50:
-	MOVD R12, R25
-	B l26
-yield1:
-	MOVD R1, 80(RSP)
-	MOVD R2, 88(RSP)
-	MOVD R5, 96(RSP)
-	MOVD R8, 104(RSP)
-	MOVD R9, 112(RSP)
-	MOVD R11, 120(RSP)
-	MOVD R14, 128(RSP)
-	MOVD R15, 136(RSP)
-	MOVD R19, 144(RSP)
-	MOVD R20, 152(RSP)
-	MOVD R21, 160(RSP)
-	MOVD R22, 168(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 176(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R2
-	MOVD p4+32(FP), R4
-	MOVD 96(RSP), R5
-	MOVD p3+24(FP), R7
-	MOVD 104(RSP), R8
-	MOVD 112(RSP), R9
-	MOVD p5+40(FP), R10
-	MOVD 120(RSP), R11
-	MOVD 128(RSP), R14
-	MOVD 136(RSP), R15
-	MOVD 144(RSP), R19
-	MOVD 152(RSP), R20
-	MOVD 160(RSP), R21
-	MOVD 168(RSP), R22
-	MOVD 176(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD $200000, R0
-	B resume1
-yield2:
-	MOVD R1, 80(RSP)
-	MOVD R2, 88(RSP)
-	MOVD R3, 96(RSP)
-	MOVD R4, 104(RSP)
-	MOVD R8, 112(RSP)
-	MOVD R9, 120(RSP)
-	MOVD R11, 128(RSP)
-	MOVD R12, 136(RSP)
-	MOVD R14, 144(RSP)
-	MOVD R15, 152(RSP)
-	MOVD R19, 160(RSP)
-	MOVD R20, 168(RSP)
-	MOVD R21, 176(RSP)
-	MOVD R22, 184(RSP)
-	MOVD p6+48(FP), R17
-	SUB R17, R6
-	MOVD R6, 192(RSP)
-	MOVD p0+0(FP), R0
-	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 80(RSP), R1
-	MOVD 88(RSP), R2
-	MOVD 96(RSP), R3
-	MOVD 104(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD p1+8(FP), R7
-	MOVD 112(RSP), R8
-	MOVD 120(RSP), R9
-	MOVD p5+40(FP), R10
-	MOVD 128(RSP), R11
-	MOVD 136(RSP), R12
-	MOVD 144(RSP), R14
-	MOVD 152(RSP), R15
-	MOVD 160(RSP), R19
-	MOVD 168(RSP), R20
-	MOVD 176(RSP), R21
-	MOVD 184(RSP), R22
-	MOVD 192(RSP), R6
-	MOVD p6+48(FP), R17
-	ADD R17, R6
-	MOVD $200000, R0
-	B resume2
-
-TEXT ·lanes_Empty_NEON(SB), $8-8
-	NO_LOCAL_POINTERS
-	// groups.go:122: func empty(esimd.Item) {}
-	RET
-	// Never runs. The assembler leaves out the stack check of a function without a call.
-	CALL ·lanesYieldInKernel(SB)
-	RET
-
-TEXT ·lanes_Saxpy_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	CMP R0, R1
-	BLT l10
-	// loops.go:8: for i, v := range x {
-	CMP $4, R0
-	BLO l5
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R4
-	SUB R5, R4, R1
-	SUB $1, R1, R1
-	CMP $16, R0
-	MOVD $16, R2
-	CSEL LO, R0, R2, R2
-	LSL $2, R2, R2
-	SUB $1, R2, R2
-	CMP R2, R1
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R1
-	FMOVS p4+32(FP), F0
-	// loops.go:9: y[i] += a * v
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// loops.go:8: for i, v := range x {
-	ADD R3<<2, R5, R6
-	FLDPQ (R6), (F2, F3)
-	// loops.go:9: y[i] += a * v
-	ADD R3<<2, R4, R7
-	FLDPQ (R7), (F4, F5)
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	// loops.go:8
-	FLDPQ 32(R6), (F2, F3)
-	// loops.go:9
-	FLDPQ 32(R7), (F6, F7)
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	FSTPQ (F4, F5), (R7)
-	FSTPQ (F6, F7), 32(R7)
-	SUBS $12, R2
-	BLT yield1
-resume1:
-	// loops.go:8
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT l1
-	CMP R0, R3
-	BLT l3
-	RET
-l2:
-	MOVD $0, R3
-	MOVD $200000, R2
-	CMP R0, R3
-	BGE l9
-l3:
-	SUB R3, R0, R1
-	CMP $4, R1
-	BLO l6
-	SUB $3, R0, R1
-	FMOVS p4+32(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-l4:
-	ADD R3<<2, R5, R6
-	FMOVQ (R6), F2
-	ADD R3<<2, R4, R6
-	FMOVQ (R6), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ F3, (R6)
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l4
-	CMP R0, R3
-	BLT l7
-	RET
-l5:
-	MOVD $0, R3
-	MOVD $200000, R2
-l6:
-	CMP R0, R3
-	BGE l9
-l7:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-l8:
-	FMOVS (R5)(R3<<2), F1
-	FMOVS (R4)(R3<<2), F2
-	FMADDS F1, F2, F0, F1
-	FMOVS F1, (R4)(R3<<2)
-	SUBS $6, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
-l9:
-	RET
-l10:
-	CMP $0, R0
-	BLE l16
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $0, R3
-	MOVD $200000, R2
-l11:
-	CMP R3, R1
-	BLS l15
-	FMOVS (R5)(R3<<2), F1
-	FMOVS (R4)(R3<<2), F2
-	FMADDS F1, F2, F0, F1
-	FMOVS F1, (R4)(R3<<2)
-	SUBS $8, R2
-	BLT yield3
-resume3:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l11
-l12:
-	MOVD $24, R2
-	MOVD $0, R3
-	MOVD $0, R6
-	B l14
-l13:
-	MOVD $0, R3
-	MOVD $200000, R2
-	B l6
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD $24, R2
-	MOVD R1, R6
-	B l14
-l16:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	B l12
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD 32(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $200000, R2
-	B resume3
-
-TEXT ·lanes_SaxpyStrict_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	CMP R0, R1
-	BLT l10
-	// loops.go:8: for i, v := range x {
-	CMP $4, R0
-	BLO l5
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R4
-	SUB R5, R4, R1
-	SUB $1, R1, R1
-	CMP $16, R0
-	MOVD $16, R2
-	CSEL LO, R0, R2, R2
-	LSL $2, R2, R2
-	SUB $1, R2, R2
-	CMP R2, R1
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R1
-	FMOVS p4+32(FP), F0
-	// loops.go:9: y[i] += a * v
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// loops.go:8: for i, v := range x {
-	ADD R3<<2, R5, R6
-	FLDPQ (R6), (F2, F3)
-	// loops.go:9: y[i] += a * v
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	// loops.go:8
-	FLDPQ 32(R6), (F4, F5)
-	// loops.go:9
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F6, F7)
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FLDPQ 32(R6), (F6, F7)
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	FSTPQ (F2, F3), (R6)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $15, R2
-	BLT yield1
-resume1:
-	// loops.go:8
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT l1
-	CMP R0, R3
-	BLT l3
-	RET
-l2:
-	MOVD $0, R3
-	MOVD $200000, R2
-	CMP R0, R3
-	BGE l9
-l3:
-	SUB R3, R0, R1
-	CMP $4, R1
-	BLO l6
-	SUB $3, R0, R1
-	FMOVS p4+32(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-l4:
-	ADD R3<<2, R5, R6
-	FMOVQ (R6), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	ADD R3<<2, R4, R6
-	FMOVQ (R6), F3
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	FMOVQ F2, (R6)
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l4
-	CMP R0, R3
-	BLT l7
-	RET
-l5:
-	MOVD $0, R3
-	MOVD $200000, R2
-l6:
-	CMP R0, R3
-	BGE l9
-l7:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-l8:
-	FMOVS (R5)(R3<<2), F1
-	FMULS F1, F0, F1
-	FMOVS (R4)(R3<<2), F2
-	FADDS F1, F2, F1
-	FMOVS F1, (R4)(R3<<2)
-	SUBS $7, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
-l9:
-	RET
-l10:
-	CMP $0, R0
-	BLE l16
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $0, R3
-	MOVD $200000, R2
-l11:
-	CMP R3, R1
-	BLS l15
-	FMOVS (R5)(R3<<2), F1
-	FMULS F1, F0, F1
-	FMOVS (R4)(R3<<2), F2
-	FADDS F1, F2, F1
-	FMOVS F1, (R4)(R3<<2)
-	SUBS $9, R2
-	BLT yield3
-resume3:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l11
-l12:
-	MOVD $24, R2
-	MOVD $0, R3
-	MOVD $0, R6
-	B l14
-l13:
-	MOVD $0, R3
-	MOVD $200000, R2
-	B l6
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD $24, R2
-	MOVD R1, R6
-	B l14
-l16:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	B l12
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD 32(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVS p4+32(FP), F0
-	MOVD $200000, R2
-	B resume3
-
-TEXT ·lanes_DotF32_NEON(SB), $112-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BLT l10
-	// loops.go:22: for i, v := range x {
-	CMP $4, R0
-	BLO l5
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F4, F5)
-	// loops.go:23: sum += v * y[i]
-	ADD R3<<2, R5, R7
-	FLDPQ (R7), (F6, F7)
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	WORD $0x4e27cca2 // fmla v2.4s, v5.4s, v7.4s
-	// loops.go:22: for i, v := range x {
-	FLDPQ 32(R6), (F4, F5)
-	// loops.go:23
-	FLDPQ 32(R7), (F6, F7)
-	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
-	WORD $0x4e27cca0 // fmla v0.4s, v5.4s, v7.4s
-	SUBS $11, R2
-	BLT yield1
-resume1:
-	// loops.go:22
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	VMOVI $0, V1.B16
-	FADDS F1, F0, F0
-	CMP R0, R3
-	BLT l3
-	FMOVS F0, r0+32(FP)
-	RET
-l2:
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l9
-l3:
-	SUB R3, R0, R1
-	CMP $4, R1
-	BLO l6
-	SUB $3, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F1
-l4:
-	ADD R3<<2, R4, R2
-	FMOVQ (R2), F2
-	ADD R3<<2, R5, R2
-	FMOVQ (R2), F3
-	WORD $0x4e23cc41 // fmla v1.4s, v2.4s, v3.4s
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l4
-	WORD $0x4e180422 // dup v2.2d, v1.d[1]
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e0c0422 // dup v2.4s, v1.s[1]
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FADDS F0, F1, F0
-	CMP R0, R3
-	BLT l7
-	FMOVS F0, r0+32(FP)
-	RET
-l5:
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-l6:
-	CMP R0, R3
-	BGE l9
-l7:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l8:
-	FMOVS (R4)(R3<<2), F1
-	FMOVS (R5)(R3<<2), F2
-	FMADDS F2, F0, F1, F0
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
-l9:
-	FMOVS F0, r0+32(FP)
-	RET
-l10:
-	CMP $0, R0
-	BLE l12
-	MOVD $0, R3
-	MOVD $200000, R2
-l11:
-	CMP R3, R1
-	BLS l14
-	SUBS $3, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l11
-l12:
-	MOVD $25, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l13:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l14:
-	MOVD $25, R2
-	MOVD R1, R4
-	B l13
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD 32(RSP), R3
-	MOVD $200000, R2
-	B resume2
-
-TEXT ·lanes_DotI8_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BLT l12
-	// loops.go:32: for i, v := range x {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	ADD R3, R4, R6
-	FLDPQ (R6), (F1, F2)
-	FLDPQ 32(R6), (F3, F4)
-	// loops.go:33: sum += int32(v) * int32(y[i])
-	ADD R3, R5, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	// loops.go:32: for i, v := range x {
-	WORD $0x0e25c029 // smull v9.8h, v1.8b, v5.8b
-	WORD $0x4e602929 // saddlp v9.4s, v9.8h
-	WORD $0x4e25c021 // smull2 v1.8h, v1.16b, v5.16b
-	WORD $0x4e602821 // saddlp v1.4s, v1.8h
-	WORD $0x0e26c045 // smull v5.8h, v2.8b, v6.8b
-	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	WORD $0x4e26c042 // smull2 v2.8h, v2.16b, v6.16b
-	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	WORD $0x0e27c066 // smull v6.8h, v3.8b, v7.8b
-	WORD $0x4e6068c9 // sadalp v9.4s, v6.8h
-	WORD $0x4e27c063 // smull2 v3.8h, v3.16b, v7.16b
-	WORD $0x4e606861 // sadalp v1.4s, v3.8h
-	WORD $0x0e28c083 // smull v3.8h, v4.8b, v8.8b
-	WORD $0x4e606865 // sadalp v5.4s, v3.8h
-	WORD $0x4e28c083 // smull2 v3.8h, v4.16b, v8.16b
-	WORD $0x4e606862 // sadalp v2.4s, v3.8h
-	WORD $0x4ea58523 // add v3.4s, v9.4s, v5.4s
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	SUBS $41, R2
-	BLT yield1
-resume1:
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c01 // mov w1, v0.s[0]
-	CMP R0, R3
-	BLT l3
-	MOVW R1, r0+32(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l11
-l3:
-	SUB R3, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-l4:
-	WORD $0x3ce36881 // ldr q1, [x4,x3]
-	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	WORD $0x0e22c023 // smull v3.8h, v1.8b, v2.8b
-	WORD $0x4e602863 // saddlp v3.4s, v3.8h
-	WORD $0x4e22c021 // smull2 v1.8h, v1.16b, v2.16b
-	WORD $0x4e606823 // sadalp v3.4s, v1.8h
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	ADD $16, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c02 // mov w2, v0.s[0]
-	ADDW R2, R1, R1
-l5:
-	CMP R0, R3
-	BGE l11
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-l6:
-	FMOVS (R4)(R3), F2
-	FMOVS (R5)(R3), F3
-	WORD $0x0e23c042 // smull v2.8h, v2.8b, v3.8b
-	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	WORD $0x4ec13842 // zip1 v2.2d, v2.2d, v1.2d
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l6
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c02 // mov w2, v0.s[0]
-	ADDW R2, R1, R1
-	CMP R0, R3
-	BLT l9
-	MOVW R1, r0+32(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R3
-l8:
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l10:
-	MOVB (R4)(R3), R2
-	MOVB (R5)(R3), R6
-	MADDW R6, R1, R2, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-l11:
-	MOVW R1, r0+32(FP)
-	RET
-l12:
-	CMP $0, R0
-	BLE l14
-	MOVD $0, R3
-	MOVD $200000, R2
-l13:
-	CMP R3, R1
-	BLS l16
-	SUBS $3, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l13
-l14:
-	MOVD $26, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $26, R2
-	MOVD R1, R4
-	B l15
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD 32(RSP), R3
-	MOVD $200000, R2
-	B resume2
-
-TEXT ·lanes_DotI8_NEON_ByteDots(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BLT l12
-	// loops.go:32: for i, v := range x {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V1.B16
-	VMOVI $0, V0.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	ADD R3, R4, R6
-	FLDPQ (R6), (F2, F3)
-	// loops.go:33: sum += int32(v) * int32(y[i])
-	ADD R3, R5, R7
-	FLDPQ (R7), (F4, F5)
-	VMOV V1.B16, V6.B16
-	// loops.go:32: for i, v := range x {
-	WORD $0x4e849446 // sdot v6.4s, v2.16b, v4.16b
-	VMOV V1.B16, V2.B16
-	WORD $0x4e859462 // sdot v2.4s, v3.16b, v5.16b
-	FLDPQ 32(R6), (F3, F4)
-	// loops.go:33
-	FLDPQ 32(R7), (F5, F7)
-	// loops.go:32
-	WORD $0x4e859466 // sdot v6.4s, v3.16b, v5.16b
-	WORD $0x4e879482 // sdot v2.4s, v4.16b, v7.16b
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	SUBS $20, R2
-	BLT yield1
-resume1:
-	ADD $64, R3, R3
-	CMP R1, R3
-	BLT l1
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c01 // mov w1, v0.s[0]
-	CMP R0, R3
-	BLT l3
-	MOVW R1, r0+32(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R3
-	CMP R0, R3
-	BGE l11
-l3:
-	SUB R3, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	VMOVI $0, V0.B16
-l4:
-	WORD $0x3ce36881 // ldr q1, [x4,x3]
-	WORD $0x3ce368a2 // ldr q2, [x5,x3]
-	WORD $0x4e829420 // sdot v0.4s, v1.16b, v2.16b
-	ADD $16, R3, R3
-	CMP R2, R3
-	BLT l4
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c02 // mov w2, v0.s[0]
-	ADDW R2, R1, R1
-l5:
-	CMP R0, R3
-	BGE l11
-	SUB R3, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD $c237551871fd9<>(SB), R16
-	FMOVQ (R16), F1
-	VMOVI $0, V2.B16
-	VMOVI $0, V0.B16
-l6:
-	FMOVS (R4)(R3), F3
-	FMOVS (R5)(R3), F4
-	VMOV V2.B16, V5.B16
-	WORD $0x4e849465 // sdot v5.4s, v3.16b, v4.16b
-	WORD $0x4e0100a3 // tbl v3.16b, {v5.16b}, v1.16b
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	ADD $4, R3, R3
-	CMP R2, R3
-	BLT l6
-	WORD $0x4eb1b800 // addv s0, v0.4s
-	WORD $0x0e043c02 // mov w2, v0.s[0]
-	ADDW R2, R1, R1
-	CMP R0, R3
-	BLT l9
-	MOVW R1, r0+32(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R3
-l8:
-	CMP R0, R3
-	BGE l11
-l9:
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-l10:
-	MOVB (R4)(R3), R2
-	MOVB (R5)(R3), R6
-	MADDW R6, R1, R2, R1
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l10
-l11:
-	MOVW R1, r0+32(FP)
-	RET
-l12:
-	CMP $0, R0
-	BLE l14
-	MOVD $0, R3
-	MOVD $200000, R2
-l13:
-	CMP R3, R1
-	BLS l16
-	SUBS $3, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l13
-l14:
-	MOVD $26, R2
-	MOVD $0, R3
-	MOVD $0, R4
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD $26, R2
-	MOVD R1, R4
-	B l15
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	FMOVQ 48(RSP), F0
-	VMOVI $0, V1.B16
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	MOVD 32(RSP), R3
-	MOVD $200000, R2
-	B resume2
-
-TEXT ·lanes_Mandelbrot_NEON(SB), $544-56
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// loops.go:49: out[y*w+x] = int32(k)
-	SUB $1, R0, R1
-	MOVD p2+16(FP), R2
-	MUL R2, R1, R3
-	CMP $0, R2
-	CNEG LT, R2, R4
-	UMULH R1, R4, R5
-	CMP $0, R5
-	CSET EQ, R5
-	MUL R1, R4, R1
-	MOVD p1+8(FP), R4
-	CMP R4, R1
-	CSET LS, R1
-	ANDW R1, R5, R1
-	SUB $1, R2, R5
-	ADD R5, R3, R6
-	CMP $0, R4
-	BLS l1
-	CMP R4, R3
-	BHS l1
-	CBZ R1, l1
-	CMP R4, R5
-	BHS l1
-	CMP R4, R6
-	BHS l1
-	CBNZ R1, l2
-l1:
-	CMP $0, R2
-	BLE l2
-	CMP $0, R0
-	BGT l26
-l2:
-	// loops.go:42: for x := range w {
-	CMP $0, R2
-	CSEL GE, R2, ZR, R1
-	CMP $4, R1
-	CSET HS, R3
-	MOVD $2147483648, R4
-	CMP R4, R1
-	CSEL LO, R1, R4, R1
-	CMP $4, R1
-	CSET HS, R4
-	CMP $16, R1
-	CSET HS, R5
-	SUB $15, R1, R6
-	FMOVS p7+48(FP), F1
-	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
-	WORD $0x4e040420 // dup v0.4s, v1.s[0]
-	FMOVS p5+40(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	SUB $3, R1, R7
-	SUB $4, R1, R8
-	// loops.go:40: for y := range h {
-	CMP $0, R0
-	BLE l25
-	FMOVQ F0, 32(RSP)
-	FMOVQ F3, 48(RSP)
-	MOVD p4+32(FP), R11
-	MOVD p0+0(FP), R12
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	MOVD $0, R9
-	MOVD $200000, R10
-l3:
-	MUL R2, R9, R13
-	SCVTFS R9, F5
-	FMOVS p8+52(FP), F6
-	FMOVS p6+44(FP), F7
-	FMADDS F6, F7, F5, F5
-	CBZ R3, l19
-	CBZ R4, l18
-	CBZ R5, l9
-	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
-	WORD $0x4e0404a8 // dup v8.4s, v5.s[0]
-	ADD R13<<2, R12, R14
-	FMOVQ F5, 64(RSP)
-	FMOVQ 32(RSP), F5
-	FMOVQ 48(RSP), F6
-	VMOVI $255, V7.B16
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $0, R15
-	B l5
-l4:
-	VMOVI $255, V7.B16
-l5:
-	WORD $0x4e040dea // dup v10.4s, w15
-	WORD $0x4ea9854b // add v11.4s, v10.4s, v9.4s
-	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4eac854d // add v13.4s, v10.4s, v12.4s
-	MOVD $c058d97007c52<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4eae854f // add v15.4s, v10.4s, v14.4s
-	MOVD $cd393dd458e75<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	VMOV V6.B16, V17.B16
-	WORD $0x4e25cd71 // fmla v17.4s, v11.4s, v5.4s
-	VMOV V6.B16, V11.B16
-	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e25cded // fmla v13.4s, v15.4s, v5.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x4e25cd4f // fmla v15.4s, v10.4s, v5.4s
-	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
-	CMP $0, R11
-	BLE l34
-	VMOV V4.B16, V29.B16
-	VMOV V4.B16, V28.B16
-	VMOV V4.B16, V27.B16
-	VMOV V4.B16, V26.B16
-	VMOV V4.B16, V25.B16
-	VMOV V4.B16, V24.B16
-	VMOV V4.B16, V23.B16
-	VMOV V4.B16, V22.B16
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V19.B16
-	VMOV V4.B16, V18.B16
-	VMOV V7.B16, V16.B16
-	VMOV V7.B16, V14.B16
-	VMOV V7.B16, V10.B16
-	MOVD $0, R19
-	B l7
-	PCALIGN $16
-l6:
-	VMOV V31.B16, V28.B16
-	VMOV V0.B16, V27.B16
-	VMOV V1.B16, V26.B16
-	VMOV V23.B16, V22.B16
-	VMOV V24.B16, V23.B16
-	VMOV V25.B16, V24.B16
-	VMOV V29.B16, V25.B16
-	VMOV V30.B16, V29.B16
-l7:
-	WORD $0x6e3ddfbe // fmul v30.4s, v29.4s, v29.4s
-	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
-	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
-	WORD $0x6e3adf41 // fmul v1.4s, v26.4s, v26.4s
-	WORD $0x4e39cf3e // fmla v30.4s, v25.4s, v25.4s
-	WORD $0x4e38cf1f // fmla v31.4s, v24.4s, v24.4s
-	WORD $0x4e37cee0 // fmla v0.4s, v23.4s, v23.4s
-	WORD $0x4e36cec1 // fmla v1.4s, v22.4s, v22.4s
-	WORD $0x6e3ee47e // fcmge v30.4s, v3.4s, v30.4s
-	WORD $0x6e3fe47f // fcmge v31.4s, v3.4s, v31.4s
-	WORD $0x6e20e460 // fcmge v0.4s, v3.4s, v0.4s
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	WORD $0x4e3e1ce7 // and v7.16b, v7.16b, v30.16b
-	WORD $0x4e3f1e10 // and v16.16b, v16.16b, v31.16b
-	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4eb01cfe // orr v30.16b, v7.16b, v16.16b
-	WORD $0x4eaa1ddf // orr v31.16b, v14.16b, v10.16b
-	WORD $0x4ebf1fde // orr v30.16b, v30.16b, v31.16b
-	WORD $0x6ebea7de // umaxp v30.4s, v30.4s, v30.4s
-	FMOVD F30, R20
-	CBZ R20, l8
-	VMOV V17.B16, V30.B16
-	// loops.go:47: zr, zi = zr*zr-zi*zi+cr, 2*zr*zi+ci
-	WORD $0x4e3dcfbe // fmla v30.4s, v29.4s, v29.4s
-	VMOV V11.B16, V31.B16
-	WORD $0x4e3ccf9f // fmla v31.4s, v28.4s, v28.4s
-	VMOV V13.B16, V0.B16
-	WORD $0x4e3bcf60 // fmla v0.4s, v27.4s, v27.4s
-	VMOV V15.B16, V1.B16
-	WORD $0x4e3acf41 // fmla v1.4s, v26.4s, v26.4s
-	WORD $0x4e3dd7a2 // fadd v2.4s, v29.4s, v29.4s
-	WORD $0x4eb9cf3e // fmls v30.4s, v25.4s, v25.4s
-	WORD $0x4e3cd79c // fadd v28.4s, v28.4s, v28.4s
-	WORD $0x4eb8cf1f // fmls v31.4s, v24.4s, v24.4s
-	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
-	WORD $0x4eb7cee0 // fmls v0.4s, v23.4s, v23.4s
-	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
-	WORD $0x4eb6cec1 // fmls v1.4s, v22.4s, v22.4s
-	VMOV V8.B16, V29.B16
-	WORD $0x4e39cc5d // fmla v29.4s, v2.4s, v25.4s
-	VMOV V8.B16, V25.B16
-	WORD $0x4e38cf99 // fmla v25.4s, v28.4s, v24.4s
-	VMOV V8.B16, V24.B16
-	WORD $0x4e37cf78 // fmla v24.4s, v27.4s, v23.4s
-	VMOV V8.B16, V23.B16
-	WORD $0x4e36cf57 // fmla v23.4s, v26.4s, v22.4s
-	WORD $0x6ea786b5 // sub v21.4s, v21.4s, v7.4s
-	WORD $0x6eb08694 // sub v20.4s, v20.4s, v16.4s
-	WORD $0x6eae8673 // sub v19.4s, v19.4s, v14.4s
-	WORD $0x6eaa8652 // sub v18.4s, v18.4s, v10.4s
-	SUBS $33, R10
-	BLT yield1
-resume1:
-	// loops.go:46: for ; k < limit && zr*zr+zi*zi <= 4; k++ {
-	ADD $1, R19, R19
-	CMP R11, R19
-	BLT l6
-l8:
-	// loops.go:49: out[y*w+x] = int32(k)
-	ADD R15<<2, R14, R19
-	FSTPQ (F21, F20), (R19)
-	FSTPQ (F19, F18), 32(R19)
-	SUBS $51, R10
-	BLT yield2
-resume2:
-	// loops.go:42: for x := range w {
-	ADD $16, R15, R15
-	CMP R6, R15
-	BLT l4
-	B l10
-l9:
-	FMOVQ F5, 64(RSP)
-	MOVD $0, R15
-l10:
-	CMP R1, R15
-	BGE l17
-	FMOVQ 64(RSP), F5
-	WORD $0x4e0404a6 // dup v6.4s, v5.s[0]
-	ADD R13<<2, R12, R14
-	FMOVQ 32(RSP), F7
-	FMOVQ 48(RSP), F8
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	VMOVI $255, V10.B16
-l11:
-	CMP R7, R15
-	BGE l16
-l12:
-	// loops.go:43: cr, ci := x0+float32(x)*dx, y0+float32(y)*dy
-	WORD $0x4e040deb // dup v11.4s, w15
-	WORD $0x4ea9856b // add v11.4s, v11.4s, v9.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOV V8.B16, V12.B16
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	CMP $0, R11
-	BLE l35
-	VMOV V4.B16, V15.B16
-	VMOV V4.B16, V14.B16
-	VMOV V4.B16, V13.B16
-	VMOV V10.B16, V11.B16
-	MOVD $0, R19
-	B l14
-	PCALIGN $16
-l13:
-	VMOV V16.B16, V15.B16
-	VMOV V18.B16, V14.B16
-l14:
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
-	WORD $0x4e2ecdd0 // fmla v16.4s, v14.4s, v14.4s
-	WORD $0x6e30e470 // fcmge v16.4s, v3.4s, v16.4s
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x6eaba570 // umaxp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R20
-	CBZ R20, l15
-	VMOV V12.B16, V16.B16
-	WORD $0x4e2fcdf0 // fmla v16.4s, v15.4s, v15.4s
-	WORD $0x4e2fd5f1 // fadd v17.4s, v15.4s, v15.4s
-	WORD $0x4eaecdd0 // fmls v16.4s, v14.4s, v14.4s
-	VMOV V6.B16, V18.B16
-	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
-	WORD $0x6eab85ad // sub v13.4s, v13.4s, v11.4s
-	SUBS $15, R10
-	BLT yield3
-resume3:
-	ADD $1, R19, R19
-	CMP R11, R19
-	BLT l13
-l15:
-	ADD R15<<2, R14, R19
-	FMOVQ F13, (R19)
-	ADD $4, R15, R15
-	CMP R7, R15
-	BLT l12
-l16:
-	CMP R15, R1
-	BLE l20
-	B l36
-l17:
-	FMOVQ 64(RSP), F5
-	B l20
-l18:
-	MOVD $0, R15
-	B l20
-l19:
-	MOVD $0, R15
-l20:
-	ADD R13<<2, R12, R13
-	CMP R2, R15
-	BGE l38
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-l21:
-	SCVTFS R15, F6
-	FMADDS F1, F2, F6, F6
-	CMP $0, R11
-	BLE l37
-	VMOV V4.B16, V8.B16
-	VMOV V4.B16, V7.B16
-	MOVD $0, R14
-	PCALIGN $16
-l22:
-	FMULS F8, F8, F9
-	FMADDS F7, F9, F7, F9
-	FCMPS F0, F9
-	BHI l23
-	SUBS $11, R10
-	BLT yield4
-resume4:
-	FMADDS F8, F6, F8, F9
-	FADDS F8, F8, F10
-	FMSUBS F7, F9, F7, F8
-	FMADDS F7, F5, F10, F7
-	ADD $1, R14, R14
-	CMP R11, R14
-	BLT l22
-l23:
-	MOVW R14, (R13)(R15<<2)
-	SUBS $19, R10
-	BLT yield5
-resume5:
-	ADD $1, R15, R15
-	CMP R2, R15
-	BLT l21
-l24:
-	SUBS $225, R10
-	BLT yield6
-resume6:
-	// loops.go:40: for y := range h {
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l3
-l25:
-	RET
-l26:
-	MOVD p4+32(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-	VMOVI $0, V3.B16
-	FMOVS p8+52(FP), F4
-	FMOVS p6+44(FP), F5
-	MOVD $0, R3
-	MOVD $200000, R1
-l27:
-	SCVTFS R3, F6
-	FMADDS F4, F5, F6, F6
-	MUL R2, R3, R7
-	ADD R7<<2, R6, R8
-	MOVD $0, R9
-l28:
-	SCVTFS R9, F7
-	FMADDS F1, F2, F7, F7
-	CMP $0, R5
-	BLE l33
-	VMOV V3.B16, V9.B16
-	VMOV V3.B16, V8.B16
-	MOVD $0, R10
-l29:
-	FMULS F9, F9, F10
-	FMADDS F8, F10, F8, F10
-	FCMPS F0, F10
-	BHI l30
-	SUBS $11, R1
-	BLT yield7
-resume7:
-	FMADDS F9, F7, F9, F10
-	FADDS F9, F9, F11
-	FMSUBS F8, F10, F8, F9
-	FMADDS F8, F6, F11, F8
-	ADD $1, R10, R10
-	CMP R5, R10
-	BLT l29
-l30:
-	ADD R9, R7, R11
-	CMP R11, R4
-	BLS l32
-	MOVW R10, (R8)(R9<<2)
-	SUBS $21, R1
-	BLT yield8
-resume8:
-	ADD $1, R9, R9
-	CMP R2, R9
-	BLT l28
-	SUBS $5, R1
-	BLT yield9
-resume9:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l27
-	MOVD $27, R1
-	MOVD $0, R3
-	MOVD $0, R7
-l31:
-	MOVD R1, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R7, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l32:
-	MOVD $27, R1
-	MOVD R11, R3
-	MOVD R4, R7
-	B l31
-l33:
-	MOVD $0, R10
-	B l30
-l34:
-	VMOV V4.B16, V21.B16
-	VMOV V4.B16, V20.B16
-	VMOV V4.B16, V19.B16
-	VMOV V4.B16, V18.B16
-	B l8
-l35:
-	VMOV V4.B16, V13.B16
-	B l15
-l36:
-	MOVD R8, R15
-	B l11
-l37:
-	MOVD $0, R14
-	B l23
-l38:
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-	B l24
-yield1:
-	MOVD R1, 80(RSP)
-	MOVD R3, 88(RSP)
-	MOVD R4, 96(RSP)
-	MOVD R5, 104(RSP)
-	MOVD R6, 112(RSP)
-	MOVD R7, 120(RSP)
-	MOVD R8, 128(RSP)
-	MOVD R9, 136(RSP)
-	MOVD R13, 144(RSP)
-	MOVD R15, 152(RSP)
-	MOVD R19, 160(RSP)
-	FMOVQ F0, 168(RSP)
-	FMOVQ F1, 184(RSP)
-	FMOVQ F5, 200(RSP)
-	FMOVQ F6, 216(RSP)
-	FMOVQ F7, 232(RSP)
-	FMOVQ F8, 248(RSP)
-	FMOVQ F10, 264(RSP)
-	FMOVQ F11, 280(RSP)
-	FMOVQ F13, 296(RSP)
-	FMOVQ F14, 312(RSP)
-	FMOVQ F15, 328(RSP)
-	FMOVQ F16, 344(RSP)
-	FMOVQ F17, 360(RSP)
-	FMOVQ F18, 376(RSP)
-	FMOVQ F19, 392(RSP)
-	FMOVQ F20, 408(RSP)
-	FMOVQ F21, 424(RSP)
-	FMOVQ F23, 440(RSP)
-	FMOVQ F24, 456(RSP)
-	FMOVQ F25, 472(RSP)
-	FMOVQ F29, 488(RSP)
-	FMOVQ F30, 504(RSP)
-	FMOVQ F31, 520(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 536(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 80(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 88(RSP), R3
-	MOVD 96(RSP), R4
-	MOVD 104(RSP), R5
-	MOVD 112(RSP), R6
-	MOVD 120(RSP), R7
-	MOVD 128(RSP), R8
-	MOVD 136(RSP), R9
-	MOVD p4+32(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 144(RSP), R13
-	MOVD 152(RSP), R15
-	MOVD 160(RSP), R19
-	FMOVQ 168(RSP), F0
-	FMOVQ 184(RSP), F1
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	FMOVQ 200(RSP), F5
-	FMOVQ 216(RSP), F6
-	FMOVQ 232(RSP), F7
-	FMOVQ 248(RSP), F8
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	FMOVQ 264(RSP), F10
-	FMOVQ 280(RSP), F11
-	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F12
-	FMOVQ 296(RSP), F13
-	FMOVQ 312(RSP), F14
-	FMOVQ 328(RSP), F15
-	FMOVQ 344(RSP), F16
-	FMOVQ 360(RSP), F17
-	FMOVQ 376(RSP), F18
-	FMOVQ 392(RSP), F19
-	FMOVQ 408(RSP), F20
-	FMOVQ 424(RSP), F21
-	FMOVQ 440(RSP), F23
-	FMOVQ 456(RSP), F24
-	FMOVQ 472(RSP), F25
-	FMOVQ 488(RSP), F29
-	FMOVQ 504(RSP), F30
-	FMOVQ 520(RSP), F31
-	MOVD 536(RSP), R14
-	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD $200000, R10
-	B resume1
-yield2:
-	MOVD R1, 80(RSP)
-	MOVD R3, 88(RSP)
-	MOVD R4, 96(RSP)
-	MOVD R5, 104(RSP)
-	MOVD R6, 112(RSP)
-	MOVD R7, 120(RSP)
-	MOVD R8, 128(RSP)
-	MOVD R9, 136(RSP)
-	MOVD R13, 144(RSP)
-	MOVD R15, 152(RSP)
-	FMOVQ F5, 160(RSP)
-	FMOVQ F6, 176(RSP)
-	FMOVQ F8, 192(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 208(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 80(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 88(RSP), R3
-	MOVD 96(RSP), R4
-	MOVD 104(RSP), R5
-	MOVD 112(RSP), R6
-	MOVD 120(RSP), R7
-	MOVD 128(RSP), R8
-	MOVD 136(RSP), R9
-	MOVD p4+32(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 144(RSP), R13
-	MOVD 152(RSP), R15
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	FMOVQ 160(RSP), F5
-	FMOVQ 176(RSP), F6
-	FMOVQ 192(RSP), F8
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cd338c7cfbd24<>(SB), R16
-	FMOVQ (R16), F12
-	MOVD 208(RSP), R14
-	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD $200000, R10
-	B resume2
-yield3:
-	MOVD R1, 80(RSP)
-	MOVD R3, 88(RSP)
-	MOVD R4, 96(RSP)
-	MOVD R5, 104(RSP)
-	MOVD R6, 112(RSP)
-	MOVD R7, 120(RSP)
-	MOVD R8, 128(RSP)
-	MOVD R9, 136(RSP)
-	MOVD R13, 144(RSP)
-	MOVD R15, 152(RSP)
-	MOVD R19, 160(RSP)
-	FMOVQ F5, 168(RSP)
-	FMOVQ F6, 184(RSP)
-	FMOVQ F7, 200(RSP)
-	FMOVQ F8, 216(RSP)
-	FMOVQ F11, 232(RSP)
-	FMOVQ F12, 248(RSP)
-	FMOVQ F13, 264(RSP)
-	FMOVQ F16, 280(RSP)
-	FMOVQ F18, 296(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R14
-	MOVD R14, 312(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 80(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 88(RSP), R3
-	MOVD 96(RSP), R4
-	MOVD 104(RSP), R5
-	MOVD 112(RSP), R6
-	MOVD 120(RSP), R7
-	MOVD 128(RSP), R8
-	MOVD 136(RSP), R9
-	MOVD p4+32(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 144(RSP), R13
-	MOVD 152(RSP), R15
-	MOVD 160(RSP), R19
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	FMOVQ 168(RSP), F5
-	FMOVQ 184(RSP), F6
-	FMOVQ 200(RSP), F7
-	FMOVQ 216(RSP), F8
-	MOVD $cbaed64233981<>(SB), R16
-	FMOVQ (R16), F9
-	VMOVI $255, V10.B16
-	FMOVQ 232(RSP), F11
-	FMOVQ 248(RSP), F12
-	FMOVQ 264(RSP), F13
-	FMOVQ 280(RSP), F16
-	FMOVQ 296(RSP), F18
-	MOVD 312(RSP), R14
-	MOVD p0+0(FP), R17
-	ADD R17, R14
-	MOVD $200000, R10
-	B resume3
-yield4:
-	MOVD R1, 80(RSP)
-	MOVD R3, 88(RSP)
-	MOVD R4, 96(RSP)
-	MOVD R5, 104(RSP)
-	MOVD R6, 112(RSP)
-	MOVD R7, 120(RSP)
-	MOVD R8, 128(RSP)
-	MOVD R9, 136(RSP)
-	MOVD R14, 144(RSP)
-	MOVD R15, 152(RSP)
-	FMOVQ F5, 160(RSP)
-	FMOVQ F6, 176(RSP)
-	FMOVQ F7, 192(RSP)
-	FMOVQ F8, 208(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R13
-	MOVD R13, 224(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 80(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 88(RSP), R3
-	MOVD 96(RSP), R4
-	MOVD 104(RSP), R5
-	MOVD 112(RSP), R6
-	MOVD 120(RSP), R7
-	MOVD 128(RSP), R8
-	MOVD 136(RSP), R9
-	MOVD p4+32(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 144(RSP), R14
-	MOVD 152(RSP), R15
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	FMOVQ 160(RSP), F5
-	FMOVQ 176(RSP), F6
-	FMOVQ 192(RSP), F7
-	FMOVQ 208(RSP), F8
-	MOVD 224(RSP), R13
-	MOVD p0+0(FP), R17
-	ADD R17, R13
-	MOVD $200000, R10
-	B resume4
-yield5:
-	MOVD R1, 80(RSP)
-	MOVD R3, 88(RSP)
-	MOVD R4, 96(RSP)
-	MOVD R5, 104(RSP)
-	MOVD R6, 112(RSP)
-	MOVD R7, 120(RSP)
-	MOVD R8, 128(RSP)
-	MOVD R9, 136(RSP)
-	MOVD R15, 144(RSP)
-	FMOVQ F5, 152(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R13
-	MOVD R13, 168(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 80(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 88(RSP), R3
-	MOVD 96(RSP), R4
-	MOVD 104(RSP), R5
-	MOVD 112(RSP), R6
-	MOVD 120(RSP), R7
-	MOVD 128(RSP), R8
-	MOVD 136(RSP), R9
-	MOVD p4+32(FP), R11
-	MOVD p0+0(FP), R12
-	MOVD 144(RSP), R15
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	FMOVQ 152(RSP), F5
-	MOVD 168(RSP), R13
-	MOVD p0+0(FP), R17
-	ADD R17, R13
-	MOVD $200000, R10
-	B resume5
-yield6:
-	MOVD R1, 80(RSP)
-	MOVD R3, 88(RSP)
-	MOVD R4, 96(RSP)
-	MOVD R5, 104(RSP)
-	MOVD R6, 112(RSP)
-	MOVD R7, 120(RSP)
-	MOVD R8, 128(RSP)
-	MOVD R9, 136(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 80(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 88(RSP), R3
-	MOVD 96(RSP), R4
-	MOVD 104(RSP), R5
-	MOVD 112(RSP), R6
-	MOVD 120(RSP), R7
-	MOVD 128(RSP), R8
-	MOVD 136(RSP), R9
-	MOVD p4+32(FP), R11
-	MOVD p0+0(FP), R12
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-	MOVD $ccfd5cd0554b9<>(SB), R16
-	FMOVQ (R16), F3
-	VMOVI $0, V4.B16
-	MOVD $200000, R10
-	B resume6
-yield7:
-	MOVD R3, 80(RSP)
-	MOVD R7, 88(RSP)
-	MOVD R9, 96(RSP)
-	MOVD R10, 104(RSP)
-	FMOVQ F6, 112(RSP)
-	FMOVQ F7, 128(RSP)
-	FMOVQ F8, 144(RSP)
-	FMOVQ F9, 160(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R8
-	MOVD R8, 176(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R2
-	MOVD 80(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD 88(RSP), R7
-	MOVD 96(RSP), R9
-	MOVD 104(RSP), R10
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-	VMOVI $0, V3.B16
-	FMOVS p8+52(FP), F4
-	FMOVS p6+44(FP), F5
-	FMOVQ 112(RSP), F6
-	FMOVQ 128(RSP), F7
-	FMOVQ 144(RSP), F8
-	FMOVQ 160(RSP), F9
-	MOVD 176(RSP), R8
-	MOVD p0+0(FP), R17
-	ADD R17, R8
-	MOVD $200000, R1
-	B resume7
-yield8:
-	MOVD R3, 80(RSP)
-	MOVD R7, 88(RSP)
-	MOVD R9, 96(RSP)
-	FMOVQ F6, 104(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R8
-	MOVD R8, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R2
-	MOVD 80(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD 88(RSP), R7
-	MOVD 96(RSP), R9
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-	VMOVI $0, V3.B16
-	FMOVS p8+52(FP), F4
-	FMOVS p6+44(FP), F5
-	FMOVQ 104(RSP), F6
-	MOVD 120(RSP), R8
-	MOVD p0+0(FP), R17
-	ADD R17, R8
-	MOVD $200000, R1
-	B resume8
-yield9:
-	MOVD R3, 80(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p2+16(FP), R2
-	MOVD 80(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p4+32(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVD ca30c0c5bb4c1<>(SB), F0
-	FMOVS p7+48(FP), F1
-	FMOVS p5+40(FP), F2
-	VMOVI $0, V3.B16
-	FMOVS p8+52(FP), F4
-	FMOVS p6+44(FP), F5
-	MOVD $200000, R1
-	B resume9
-
-TEXT ·lanes_BlackScholes_NEON(SB), $656-72
-	NO_LOCAL_POINTERS
-	FMOVD c5ac9fec76485<>(SB), F0
-	FMOVS p9+68(FP), F1
-	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
-	FMULS F0, F1, F0
-	FMOVS p8+64(FP), F2
-	FMADDS F1, F2, F0, F0
-	FMOVQ F0, 32(RSP)
-	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
-	FNEGS F2, F2
-	FMOVQ F2, 48(RSP)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	CMP R0, R1
-	BGT l27
-	MOVD p5+40(FP), R2
-	CMP R2, R1
-	BGT l27
-	MOVD p7+56(FP), R3
-	CMP R3, R1
-	BGT l27
-	// loops.go:73: for i := range call {
-	CMP $4, R1
-	BLO l17
-	MOVD p2+16(FP), R7
-	MOVD p0+0(FP), R13
-	SUB R7, R13, R0
-	SUB $1, R0, R0
-	CMP $16, R1
-	MOVD $16, R2
-	CSEL LO, R1, R2, R2
-	LSL $2, R2, R2
-	SUB $1, R2, R2
-	MOVD p4+32(FP), R8
-	SUB R8, R13, R3
-	SUB $1, R3, R3
-	MOVD p6+48(FP), R12
-	SUB R12, R13, R4
-	SUB $1, R4, R4
-	CMP R2, R0
-	BLO l35
-	CMP R2, R3
-	BLO l35
-	CMP R2, R4
-	BLO l35
-	CMP $16, R1
-	BLO l6
-	SUB $15, R1, R0
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	// loops.go:75: spread := vol * sqrt(t)
-	WORD $0x4e040424 // dup v4.4s, v1.s[0]
-	WORD $0x4e040445 // dup v5.4s, v2.s[0]
-	FMOVQ F3, 64(RSP)
-	FMOVQ F4, 80(RSP)
-	FMOVQ F5, 96(RSP)
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// loops.go:74: s, k, t := spot[i], strike[i], years[i]
-	ADD R3<<2, R7, R4
-	FLDPQ (R4), (F0, F1)
-	FMOVQ F0, 112(RSP)
-	FMOVQ F1, 128(RSP)
-	ADD R3<<2, R8, R5
-	FLDPQ (R5), (F2, F3)
-	FMOVQ F3, 160(RSP)
-	// loops.go:76: d1 := (log(s/k) + (rate+0.5*vol*vol)*t) / spread
-	WORD $0x6e22fc04 // fdiv v4.4s, v0.4s, v2.4s
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F5
-	// loops.go:55: func log(x float32) float32 { return float32(math.Log(float64(x))) }
-	WORD $0x4ea58486 // add v6.4s, v4.4s, v5.4s
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ea634e8 // cmgt v8.4s, v7.4s, v6.4s
-	// loops.go:76
-	WORD $0x6e23fc29 // fdiv v9.4s, v1.4s, v3.4s
-	// loops.go:55
-	WORD $0x4ea5852a // add v10.4s, v9.4s, v5.4s
-	WORD $0x4eaa34eb // cmgt v11.4s, v7.4s, v10.4s
-	WORD $0x4eaa6cc6 // smin v6.4s, v6.4s, v10.4s
-	// loops.go:74
-	FLDPQ 32(R4), (F10, F12)
-	FMOVQ F10, 176(RSP)
-	FMOVQ F12, 192(RSP)
-	FLDPQ 32(R5), (F13, F14)
-	FMOVQ F13, 208(RSP)
-	FMOVQ F14, 224(RSP)
-	// loops.go:76
-	WORD $0x6e2dfd4f // fdiv v15.4s, v10.4s, v13.4s
-	// loops.go:55
-	WORD $0x4ea585f0 // add v16.4s, v15.4s, v5.4s
-	WORD $0x4eb034f1 // cmgt v17.4s, v7.4s, v16.4s
-	WORD $0x4eb06cc6 // smin v6.4s, v6.4s, v16.4s
-	// loops.go:76
-	WORD $0x6e2efd90 // fdiv v16.4s, v12.4s, v14.4s
-	// loops.go:55
-	WORD $0x4ea58605 // add v5.4s, v16.4s, v5.4s
-	WORD $0x4ea534f2 // cmgt v18.4s, v7.4s, v5.4s
-	WORD $0x4ea56cc5 // smin v5.4s, v6.4s, v5.4s
-	WORD $0x4ea534e5 // cmgt v5.4s, v7.4s, v5.4s
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F6
-	WORD $0x4ea68487 // add v7.4s, v4.4s, v6.4s
-	WORD $0x4f2904f3 // sshr v19.4s, v7.4s, #23
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4ea68534 // add v20.4s, v9.4s, v6.4s
-	WORD $0x4f290695 // sshr v21.4s, v20.4s, #23
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4ea685f6 // add v22.4s, v15.4s, v6.4s
-	WORD $0x4f2906d7 // sshr v23.4s, v22.4s, #23
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4ea68606 // add v6.4s, v16.4s, v6.4s
-	WORD $0x4f2904d8 // sshr v24.4s, v6.4s, #23
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F25
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x4eba84e7 // add v7.4s, v7.4s, v26.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	WORD $0x4e391e94 // and v20.16b, v20.16b, v25.16b
-	WORD $0x4eba8694 // add v20.4s, v20.4s, v26.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x4eba86d6 // add v22.4s, v22.4s, v26.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	WORD $0x4eba84c6 // add v6.4s, v6.4s, v26.4s
-	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
-	WORD $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
-	FMOVD F5, R4
-	CBNZ R4, l36
-l2:
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	MOVD $cb05aab309e3e<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	MOVD $c0b1f9e424026<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
-	WORD $0x4e24cd0b // fmla v11.4s, v8.4s, v4.4s
-	MOVD $cba41ae278613<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $cb22049aad01b<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4e28ccef // fmla v15.4s, v7.4s, v8.4s
-	WORD $0x4e24cd6f // fmla v15.4s, v11.4s, v4.4s
-	MOVD $c1587ca932707<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e27cdeb // fmla v11.4s, v15.4s, v7.4s
-	MOVD $cdcd77d70ef4c<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4e27cd6f // fmla v15.4s, v11.4s, v7.4s
-	MOVD $c253e1accb8c1<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e27cdeb // fmla v11.4s, v15.4s, v7.4s
-	WORD $0x4e2bcc87 // fmla v7.4s, v4.4s, v11.4s
-	MOVD $ca00ed839445c<>(SB), R16
-	FMOVQ (R16), F4
-	WORD $0x4e24ce67 // fmla v7.4s, v19.4s, v4.4s
-	// loops.go:74
-	ADD R3<<2, R12, R4
-	FMOVQ (R4), F11
-	FMOVQ 64(RSP), F15
-	// loops.go:76
-	WORD $0x4e2bcde7 // fmla v7.4s, v15.4s, v11.4s
-	// loops.go:56: func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	WORD $0x6ea1f970 // fsqrt v16.4s, v11.4s
-	FMOVQ 80(RSP), F17
-	// loops.go:75: spread := vol * sqrt(t)
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	// loops.go:76
-	WORD $0x6e30fce7 // fdiv v7.4s, v7.4s, v16.4s
-	MOVD $ca6ce1aacec14<>(SB), R16
-	FMOVQ (R16), F18
-	// loops.go:63: tail := 0.39894228 * exp(-0.5*d*d) * poly
-	WORD $0x6e32dcf3 // fmul v19.4s, v7.4s, v18.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F26
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
-	WORD $0x4e39ce7a // fmla v26.4s, v19.4s, v25.4s
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4ebbd75c // fsub v28.4s, v26.4s, v27.4s
-	WORD $0x4ea0fb9d // fabs v29.4s, v28.4s
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4ebe37bf // cmgt v31.4s, v29.4s, v30.4s
-	FMOVQ F31, 304(RSP)
-	// loops.go:55
-	WORD $0x6e34de9f // fmul v31.4s, v20.4s, v20.4s
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e25ce8c // fmla v12.4s, v20.4s, v5.4s
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e29ce8e // fmla v14.4s, v20.4s, v9.4s
-	WORD $0x4e3fcd8e // fmla v14.4s, v12.4s, v31.4s
-	MOVD $cb22049aad01b<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e28ce8c // fmla v12.4s, v20.4s, v8.4s
-	WORD $0x4e3fcdcc // fmla v12.4s, v14.4s, v31.4s
-	MOVD $c1587ca932707<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e34cd8e // fmla v14.4s, v12.4s, v20.4s
-	MOVD $cdcd77d70ef4c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e34cdcc // fmla v12.4s, v14.4s, v20.4s
-	MOVD $c253e1accb8c1<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e34cd8e // fmla v14.4s, v12.4s, v20.4s
-	WORD $0x4e2ecff4 // fmla v20.4s, v31.4s, v14.4s
-	WORD $0x4e24ceb4 // fmla v20.4s, v21.4s, v4.4s
-	// loops.go:74
-	FMOVQ 16(R4), F12
-	// loops.go:76
-	WORD $0x4e2ccdf4 // fmla v20.4s, v15.4s, v12.4s
-	// loops.go:56
-	WORD $0x6ea1f98e // fsqrt v14.4s, v12.4s
-	// loops.go:75
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	// loops.go:76
-	WORD $0x6e2efe94 // fdiv v20.4s, v20.4s, v14.4s
-	// loops.go:63
-	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	VMOV V27.B16, V31.B16
-	// loops.go:54
-	WORD $0x4e39cebf // fmla v31.4s, v21.4s, v25.4s
-	WORD $0x4ebbd7ea // fsub v10.4s, v31.4s, v27.4s
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x4ebe35a1 // cmgt v1.4s, v13.4s, v30.4s
-	FMOVQ F1, 384(RSP)
-	WORD $0x4ead67a1 // smax v1.4s, v29.4s, v13.4s
-	FMOVQ F13, 368(RSP)
-	// loops.go:55
-	WORD $0x6e36decd // fmul v13.4s, v22.4s, v22.4s
-	FMOVQ F29, 288(RSP)
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e25cedd // fmla v29.4s, v22.4s, v5.4s
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4e29cec3 // fmla v3.4s, v22.4s, v9.4s
-	WORD $0x4e2dcfa3 // fmla v3.4s, v29.4s, v13.4s
-	MOVD $cb22049aad01b<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e28cedd // fmla v29.4s, v22.4s, v8.4s
-	WORD $0x4e2dcc7d // fmla v29.4s, v3.4s, v13.4s
-	MOVD $c1587ca932707<>(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4e36cfa3 // fmla v3.4s, v29.4s, v22.4s
-	MOVD $cdcd77d70ef4c<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e36cc7d // fmla v29.4s, v3.4s, v22.4s
-	MOVD $c253e1accb8c1<>(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4e36cfa3 // fmla v3.4s, v29.4s, v22.4s
-	WORD $0x4e23cdb6 // fmla v22.4s, v13.4s, v3.4s
-	WORD $0x4e24cef6 // fmla v22.4s, v23.4s, v4.4s
-	// loops.go:74
-	FMOVQ 32(R4), F3
-	// loops.go:76
-	WORD $0x4e23cdf6 // fmla v22.4s, v15.4s, v3.4s
-	// loops.go:56
-	WORD $0x6ea1f86d // fsqrt v13.4s, v3.4s
-	// loops.go:75
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	// loops.go:76
-	WORD $0x6e2dfed6 // fdiv v22.4s, v22.4s, v13.4s
-	// loops.go:63
-	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	VMOV V27.B16, V29.B16
-	// loops.go:54
-	WORD $0x4e39cefd // fmla v29.4s, v23.4s, v25.4s
-	WORD $0x4ebbd7a0 // fsub v0.4s, v29.4s, v27.4s
-	FMOVQ F2, 144(RSP)
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ F13, 400(RSP)
-	WORD $0x4ebe344d // cmgt v13.4s, v2.4s, v30.4s
-	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	FMOVQ F2, 448(RSP)
-	// loops.go:55
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	FMOVQ F13, 464(RSP)
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e25cccd // fmla v13.4s, v6.4s, v5.4s
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
-	WORD $0x4e22cda5 // fmla v5.4s, v13.4s, v2.4s
-	MOVD $cb22049aad01b<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e28cccd // fmla v13.4s, v6.4s, v8.4s
-	WORD $0x4e22ccad // fmla v13.4s, v5.4s, v2.4s
-	MOVD $c1587ca932707<>(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4e26cda5 // fmla v5.4s, v13.4s, v6.4s
-	MOVD $cdcd77d70ef4c<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e26ccad // fmla v13.4s, v5.4s, v6.4s
-	MOVD $c253e1accb8c1<>(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4e26cda5 // fmla v5.4s, v13.4s, v6.4s
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	WORD $0x4e24cf06 // fmla v6.4s, v24.4s, v4.4s
-	// loops.go:74
-	FMOVQ 48(R4), F2
-	// loops.go:76
-	WORD $0x4e22cde6 // fmla v6.4s, v15.4s, v2.4s
-	// loops.go:56
-	WORD $0x6ea1f845 // fsqrt v5.4s, v2.4s
-	// loops.go:75
-	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
-	// loops.go:76
-	WORD $0x6e25fcc6 // fdiv v6.4s, v6.4s, v5.4s
-	// loops.go:63
-	WORD $0x6e32dccd // fmul v13.4s, v6.4s, v18.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	VMOV V27.B16, V24.B16
-	// loops.go:54
-	WORD $0x4e39cdb8 // fmla v24.4s, v13.4s, v25.4s
-	WORD $0x4ebbd711 // fsub v17.4s, v24.4s, v27.4s
-	WORD $0x4ea0fa2f // fabs v15.4s, v17.4s
-	WORD $0x4ebe35e4 // cmgt v4.4s, v15.4s, v30.4s
-	WORD $0x4eaf6421 // smax v1.4s, v1.4s, v15.4s
-	WORD $0x4ebe3421 // cmgt v1.4s, v1.4s, v30.4s
-	FMOVQ F4, 544(RSP)
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	WORD $0x4e24cf93 // fmla v19.4s, v28.4s, v4.4s
-	FMOVQ F15, 528(RSP)
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4e2fcf93 // fmla v19.4s, v28.4s, v15.4s
-	FMOVQ F28, 272(RSP)
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F28
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e3cce68 // fmla v8.4s, v19.4s, v28.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e33cd28 // fmla v8.4s, v9.4s, v19.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e33cd28 // fmla v8.4s, v9.4s, v19.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
-	WORD $0x4e24cd55 // fmla v21.4s, v10.4s, v4.4s
-	WORD $0x4e2fcd55 // fmla v21.4s, v10.4s, v15.4s
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F8
-	VMOV V8.B16, V19.B16
-	WORD $0x4e3cceb3 // fmla v19.4s, v21.4s, v28.4s
-	FMOVQ F10, 352(RSP)
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x4e35cd53 // fmla v19.4s, v10.4s, v21.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x4e35cd53 // fmla v19.4s, v10.4s, v21.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e35ce6a // fmla v10.4s, v19.4s, v21.4s
-	WORD $0x4e24cc17 // fmla v23.4s, v0.4s, v4.4s
-	WORD $0x4e2fcc17 // fmla v23.4s, v0.4s, v15.4s
-	VMOV V8.B16, V19.B16
-	WORD $0x4e3ccef3 // fmla v19.4s, v23.4s, v28.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F21
-	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x4e37ceb3 // fmla v19.4s, v21.4s, v23.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F21
-	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x4e37ceb3 // fmla v19.4s, v21.4s, v23.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F21
-	WORD $0x4e37ce75 // fmla v21.4s, v19.4s, v23.4s
-	WORD $0x4e24ce2d // fmla v13.4s, v17.4s, v4.4s
-	WORD $0x4e2fce2d // fmla v13.4s, v17.4s, v15.4s
-	VMOV V8.B16, V19.B16
-	WORD $0x4e3ccdb3 // fmla v19.4s, v13.4s, v28.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x4e2dcd13 // fmla v19.4s, v8.4s, v13.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x4e2dcd13 // fmla v19.4s, v8.4s, v13.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e2dce68 // fmla v8.4s, v19.4s, v13.4s
-	WORD $0x4f37574d // shl v13.4s, v26.4s, #23
-	WORD $0x4ead852d // add v13.4s, v9.4s, v13.4s
-	WORD $0x4f3757f3 // shl v19.4s, v31.4s, #23
-	WORD $0x4eb38553 // add v19.4s, v10.4s, v19.4s
-	WORD $0x4f3757b7 // shl v23.4s, v29.4s, #23
-	WORD $0x4eb786b7 // add v23.4s, v21.4s, v23.4s
-	FMOVQ F0, 432(RSP)
-	WORD $0x4f375700 // shl v0.4s, v24.4s, #23
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-	WORD $0x6ea1a421 // umaxp v1.4s, v1.4s, v1.4s
-	FMOVD F1, R4
-	CBNZ R4, l37
-l3:
-	FMOVQ F23, 592(RSP)
-	FMOVQ 96(RSP), F1
-	// loops.go:77: call[i] = s*cnd(d1) - k*exp(-rate*t)*cnd(d1-spread)
-	WORD $0x6e2bdc28 // fmul v8.4s, v1.4s, v11.4s
-	VMOV V27.B16, V9.B16
-	// loops.go:54
-	WORD $0x4e39cd09 // fmla v9.4s, v8.4s, v25.4s
-	WORD $0x4ebbd52a // fsub v10.4s, v9.4s, v27.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ebe3571 // cmgt v17.4s, v11.4s, v30.4s
-	// loops.go:77
-	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	VMOV V27.B16, V21.B16
-	// loops.go:54
-	WORD $0x4e39cd95 // fmla v21.4s, v12.4s, v25.4s
-	WORD $0x4ebbd6b8 // fsub v24.4s, v21.4s, v27.4s
-	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
-	WORD $0x4ebe375d // cmgt v29.4s, v26.4s, v30.4s
-	WORD $0x4eba657f // smax v31.4s, v11.4s, v26.4s
-	// loops.go:77
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ F11, 288(RSP)
-	VMOV V27.B16, V11.B16
-	// loops.go:54
-	WORD $0x4e39cc6b // fmla v11.4s, v3.4s, v25.4s
-	FMOVQ F17, 304(RSP)
-	WORD $0x4ebbd571 // fsub v17.4s, v11.4s, v27.4s
-	FMOVQ F26, 368(RSP)
-	WORD $0x4ea0fa3a // fabs v26.4s, v17.4s
-	FMOVQ F29, 384(RSP)
-	WORD $0x4ebe375d // cmgt v29.4s, v26.4s, v30.4s
-	WORD $0x4eba67ff // smax v31.4s, v31.4s, v26.4s
-	// loops.go:77
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	VMOV V27.B16, V2.B16
-	// loops.go:54
-	WORD $0x4e39cc22 // fmla v2.4s, v1.4s, v25.4s
-	FMOVQ F26, 432(RSP)
-	WORD $0x4ebbd45a // fsub v26.4s, v2.4s, v27.4s
-	FMOVQ F29, 448(RSP)
-	WORD $0x4ea0fb5d // fabs v29.4s, v26.4s
-	FMOVQ F0, 608(RSP)
-	WORD $0x4ebe37a0 // cmgt v0.4s, v29.4s, v30.4s
-	WORD $0x4ebd67ff // smax v31.4s, v31.4s, v29.4s
-	WORD $0x4ebe37ff // cmgt v31.4s, v31.4s, v30.4s
-	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
-	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
-	FMOVQ F0, 464(RSP)
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x4e3ccd00 // fmla v0.4s, v8.4s, v28.4s
-	FMOVQ F10, 272(RSP)
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x4e28cd40 // fmla v0.4s, v10.4s, v8.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x4e28cd40 // fmla v0.4s, v10.4s, v8.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
-	WORD $0x4e24cf0c // fmla v12.4s, v24.4s, v4.4s
-	WORD $0x4e2fcf0c // fmla v12.4s, v24.4s, v15.4s
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F8
-	VMOV V8.B16, V0.B16
-	WORD $0x4e3ccd80 // fmla v0.4s, v12.4s, v28.4s
-	FMOVQ F24, 352(RSP)
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x4e2ccf00 // fmla v0.4s, v24.4s, v12.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x4e2ccf00 // fmla v0.4s, v24.4s, v12.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e2ccc18 // fmla v24.4s, v0.4s, v12.4s
-	WORD $0x4e24ce23 // fmla v3.4s, v17.4s, v4.4s
-	WORD $0x4e2fce23 // fmla v3.4s, v17.4s, v15.4s
-	VMOV V8.B16, V12.B16
-	WORD $0x4e3ccc6c // fmla v12.4s, v3.4s, v28.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e23cc0c // fmla v12.4s, v0.4s, v3.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e23cc0c // fmla v12.4s, v0.4s, v3.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x4e23cd80 // fmla v0.4s, v12.4s, v3.4s
-	WORD $0x4e24cf41 // fmla v1.4s, v26.4s, v4.4s
-	WORD $0x4e2fcf41 // fmla v1.4s, v26.4s, v15.4s
-	VMOV V8.B16, V3.B16
-	WORD $0x4e3ccc23 // fmla v3.4s, v1.4s, v28.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4e21cd03 // fmla v3.4s, v8.4s, v1.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x4e21cd03 // fmla v3.4s, v8.4s, v1.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e21cc68 // fmla v8.4s, v3.4s, v1.4s
-	WORD $0x4f375521 // shl v1.4s, v9.4s, #23
-	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
-	WORD $0x4f3756a3 // shl v3.4s, v21.4s, #23
-	WORD $0x4ea38703 // add v3.4s, v24.4s, v3.4s
-	WORD $0x4f37556c // shl v12.4s, v11.4s, #23
-	WORD $0x4eac840c // add v12.4s, v0.4s, v12.4s
-	FMOVQ F0, 480(RSP)
-	WORD $0x4f375440 // shl v0.4s, v2.4s, #23
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
-	FMOVD F31, R4
-	CBNZ R4, l38
-l4:
-	// loops.go:77
-	WORD $0x4eb0d4e2 // fsub v2.4s, v7.4s, v16.4s
-	// loops.go:63
-	WORD $0x6e32dc48 // fmul v8.4s, v2.4s, v18.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	VMOV V27.B16, V9.B16
-	// loops.go:54
-	WORD $0x4e39cd09 // fmla v9.4s, v8.4s, v25.4s
-	WORD $0x4ebbd52a // fsub v10.4s, v9.4s, v27.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x4ebe3570 // cmgt v16.4s, v11.4s, v30.4s
-	// loops.go:77
-	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
-	// loops.go:63
-	WORD $0x6e32ddd1 // fmul v17.4s, v14.4s, v18.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	VMOV V27.B16, V21.B16
-	// loops.go:54
-	WORD $0x4e39ce35 // fmla v21.4s, v17.4s, v25.4s
-	WORD $0x4ebbd6b8 // fsub v24.4s, v21.4s, v27.4s
-	WORD $0x4ea0fb1a // fabs v26.4s, v24.4s
-	WORD $0x4ebe375d // cmgt v29.4s, v26.4s, v30.4s
-	WORD $0x4eba657f // smax v31.4s, v11.4s, v26.4s
-	FMOVQ F11, 288(RSP)
-	FMOVQ 400(RSP), F11
-	// loops.go:77
-	WORD $0x4eabd6cb // fsub v11.4s, v22.4s, v11.4s
-	FMOVQ F16, 304(RSP)
-	// loops.go:63
-	WORD $0x6e32dd70 // fmul v16.4s, v11.4s, v18.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ F26, 368(RSP)
-	VMOV V27.B16, V26.B16
-	// loops.go:54
-	WORD $0x4e39ce1a // fmla v26.4s, v16.4s, v25.4s
-	FMOVQ F29, 384(RSP)
-	WORD $0x4ebbd75d // fsub v29.4s, v26.4s, v27.4s
-	FMOVQ F0, 624(RSP)
-	WORD $0x4ea0fba0 // fabs v0.4s, v29.4s
-	WORD $0x4ebe3417 // cmgt v23.4s, v0.4s, v30.4s
-	WORD $0x4ea067ff // smax v31.4s, v31.4s, v0.4s
-	// loops.go:77
-	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	FMOVQ F0, 400(RSP)
-	// loops.go:63
-	WORD $0x6e32dca0 // fmul v0.4s, v5.4s, v18.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ F23, 448(RSP)
-	VMOV V27.B16, V23.B16
-	// loops.go:54
-	WORD $0x4e39cc17 // fmla v23.4s, v0.4s, v25.4s
-	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
-	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
-	WORD $0x4ebe3772 // cmgt v18.4s, v27.4s, v30.4s
-	WORD $0x4ebb67ff // smax v31.4s, v31.4s, v27.4s
-	WORD $0x4ebe37ff // cmgt v31.4s, v31.4s, v30.4s
-	WORD $0x4e24cd48 // fmla v8.4s, v10.4s, v4.4s
-	WORD $0x4e2fcd48 // fmla v8.4s, v10.4s, v15.4s
-	FMOVQ F10, 272(RSP)
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e3ccd0a // fmla v10.4s, v8.4s, v28.4s
-	FMOVQ F18, 480(RSP)
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F18
-	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e28ce4a // fmla v10.4s, v18.4s, v8.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F18
-	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e28ce4a // fmla v10.4s, v18.4s, v8.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F18
-	WORD $0x4e28cd52 // fmla v18.4s, v10.4s, v8.4s
-	WORD $0x4e24cf11 // fmla v17.4s, v24.4s, v4.4s
-	WORD $0x4e2fcf11 // fmla v17.4s, v24.4s, v15.4s
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F8
-	VMOV V8.B16, V10.B16
-	WORD $0x4e3cce2a // fmla v10.4s, v17.4s, v28.4s
-	FMOVQ F24, 320(RSP)
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e31cf0a // fmla v10.4s, v24.4s, v17.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e31cf0a // fmla v10.4s, v24.4s, v17.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e31cd58 // fmla v24.4s, v10.4s, v17.4s
-	WORD $0x4e24cfb0 // fmla v16.4s, v29.4s, v4.4s
-	WORD $0x4e2fcfb0 // fmla v16.4s, v29.4s, v15.4s
-	VMOV V8.B16, V10.B16
-	WORD $0x4e3cce0a // fmla v10.4s, v16.4s, v28.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e30ce2a // fmla v10.4s, v17.4s, v16.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
-	WORD $0x4e24cf20 // fmla v0.4s, v25.4s, v4.4s
-	WORD $0x4e2fcf20 // fmla v0.4s, v25.4s, v15.4s
-	VMOV V8.B16, V10.B16
-	WORD $0x4e3ccc0a // fmla v10.4s, v0.4s, v28.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e20cd0a // fmla v10.4s, v8.4s, v0.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e20cd0a // fmla v10.4s, v8.4s, v0.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e20cd48 // fmla v8.4s, v10.4s, v0.4s
-	WORD $0x4f37552a // shl v10.4s, v9.4s, #23
-	WORD $0x4eaa864a // add v10.4s, v18.4s, v10.4s
-	WORD $0x4f3756b0 // shl v16.4s, v21.4s, #23
-	WORD $0x4eb08710 // add v16.4s, v24.4s, v16.4s
-	WORD $0x4f375740 // shl v0.4s, v26.4s, #23
-	WORD $0x4ea08620 // add v0.4s, v17.4s, v0.4s
-	FMOVQ F9, 240(RSP)
-	WORD $0x4f3756e9 // shl v9.4s, v23.4s, #23
-	WORD $0x4ea98509 // add v9.4s, v8.4s, v9.4s
-	WORD $0x6ebfa7ff // umaxp v31.4s, v31.4s, v31.4s
-	FMOVD F31, R4
-	CBNZ R4, l39
-l5:
-	FMOVQ 144(RSP), F8
-	// loops.go:77
-	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
-	VMOVI $0, V18.B16
-	// loops.go:64: if d > 0 {
-	WORD $0x6eb2e448 // fcmgt v8.4s, v2.4s, v18.4s
-	MOVD $c58d50164b213<>(SB), R16
-	FMOVQ (R16), F17
-	// loops.go:63
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	// loops.go:57: func abs(x float32) float32 { return float32(math.Abs(float64(x))) }
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F21
-	MOVD $c7ebf9a73ef9f<>(SB), R16
-	FMOVQ (R16), F24
-	VMOV V21.B16, V25.B16
-	// loops.go:61: k := 1 / (1 + 0.2316419*abs(d))
-	WORD $0x4e38cc59 // fmla v25.4s, v2.4s, v24.4s
-	WORD $0x6e39fea2 // fdiv v2.4s, v21.4s, v25.4s
-	MOVD $c059d00fe2d24<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F26
-	// loops.go:62: poly := k * (0.31938153 + k*(-0.356563782+k*(1.781477937+k*(-1.821255978+k*1.330274429))))
-	WORD $0x4e39cc5a // fmla v26.4s, v2.4s, v25.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3acc5b // fmla v27.4s, v2.4s, v26.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x4e3bcc5a // fmla v26.4s, v2.4s, v27.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3acc5b // fmla v27.4s, v2.4s, v26.4s
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	// loops.go:63
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	// loops.go:65: return 1 - tail
-	WORD $0x4ea2d6aa // fsub v10.4s, v21.4s, v2.4s
-	WORD $0x6e621d48 // bsl v8.16b, v10.16b, v2.16b
-	// loops.go:64
-	WORD $0x6eb2e4e2 // fcmgt v2.4s, v7.4s, v18.4s
-	// loops.go:63
-	WORD $0x6e31ddaa // fmul v10.4s, v13.4s, v17.4s
-	// loops.go:57
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	VMOV V21.B16, V13.B16
-	// loops.go:61
-	WORD $0x4e38cced // fmla v13.4s, v7.4s, v24.4s
-	WORD $0x6e2dfea7 // fdiv v7.4s, v21.4s, v13.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F13
-	// loops.go:62
-	WORD $0x4e39cced // fmla v13.4s, v7.4s, v25.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x4e2dccfa // fmla v26.4s, v7.4s, v13.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e3acced // fmla v13.4s, v7.4s, v26.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x4e2dccfa // fmla v26.4s, v7.4s, v13.4s
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	// loops.go:63
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	// loops.go:65
-	WORD $0x4ea7d6aa // fsub v10.4s, v21.4s, v7.4s
-	WORD $0x6e671d42 // bsl v2.16b, v10.16b, v7.16b
-	FMOVQ 112(RSP), F7
-	// loops.go:77
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	WORD $0x4ea8cc22 // fmls v2.4s, v1.4s, v8.4s
-	ADD R3<<2, R13, R4
-	FMOVQ F2, (R4)
-	FMOVQ 160(RSP), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	// loops.go:64
-	WORD $0x6eb2e5c2 // fcmgt v2.4s, v14.4s, v18.4s
-	// loops.go:63
-	WORD $0x6e31de03 // fmul v3.4s, v16.4s, v17.4s
-	// loops.go:57
-	WORD $0x4ea0f9c7 // fabs v7.4s, v14.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	VMOV V8.B16, V10.B16
-	// loops.go:61
-	WORD $0x4e38ccea // fmla v10.4s, v7.4s, v24.4s
-	WORD $0x6e2afd07 // fdiv v7.4s, v8.4s, v10.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F10
-	// loops.go:62
-	WORD $0x4e39ccea // fmla v10.4s, v7.4s, v25.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e2dccea // fmla v10.4s, v7.4s, v13.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	// loops.go:63
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	// loops.go:65
-	WORD $0x4ea3d507 // fsub v7.4s, v8.4s, v3.4s
-	WORD $0x6e631ce2 // bsl v2.16b, v7.16b, v3.16b
-	// loops.go:64
-	WORD $0x6eb2e683 // fcmgt v3.4s, v20.4s, v18.4s
-	// loops.go:63
-	WORD $0x6e31de67 // fmul v7.4s, v19.4s, v17.4s
-	// loops.go:57
-	WORD $0x4ea0fa8a // fabs v10.4s, v20.4s
-	VMOV V8.B16, V13.B16
-	// loops.go:61
-	WORD $0x4e38cd4d // fmla v13.4s, v10.4s, v24.4s
-	WORD $0x6e2dfd0a // fdiv v10.4s, v8.4s, v13.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F13
-	// loops.go:62
-	WORD $0x4e39cd4d // fmla v13.4s, v10.4s, v25.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2dcd4e // fmla v14.4s, v10.4s, v13.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	// loops.go:63
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	// loops.go:65
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x6e671d03 // bsl v3.16b, v8.16b, v7.16b
-	FMOVQ 128(RSP), F7
-	// loops.go:77
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 16(R4)
-	FMOVQ 208(RSP), F1
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	// loops.go:64
-	WORD $0x6eb2e562 // fcmgt v2.4s, v11.4s, v18.4s
-	// loops.go:63
-	WORD $0x6e31dc03 // fmul v3.4s, v0.4s, v17.4s
-	// loops.go:57
-	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	VMOV V8.B16, V10.B16
-	// loops.go:61
-	WORD $0x4e38ccea // fmla v10.4s, v7.4s, v24.4s
-	WORD $0x6e2afd07 // fdiv v7.4s, v8.4s, v10.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F10
-	// loops.go:62
-	WORD $0x4e39ccea // fmla v10.4s, v7.4s, v25.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	// loops.go:63
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	// loops.go:65
-	WORD $0x4ea3d507 // fsub v7.4s, v8.4s, v3.4s
-	WORD $0x6e631ce2 // bsl v2.16b, v7.16b, v3.16b
-	// loops.go:64
-	WORD $0x6eb2e6c3 // fcmgt v3.4s, v22.4s, v18.4s
-	FMOVQ 592(RSP), F23
-	// loops.go:63
-	WORD $0x6e31dee7 // fmul v7.4s, v23.4s, v17.4s
-	// loops.go:57
-	WORD $0x4ea0faca // fabs v10.4s, v22.4s
-	VMOV V8.B16, V11.B16
-	// loops.go:61
-	WORD $0x4e38cd4b // fmla v11.4s, v10.4s, v24.4s
-	WORD $0x6e2bfd0a // fdiv v10.4s, v8.4s, v11.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F11
-	// loops.go:62
-	WORD $0x4e39cd4b // fmla v11.4s, v10.4s, v25.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	// loops.go:63
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	// loops.go:65
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x6e671d03 // bsl v3.16b, v8.16b, v7.16b
-	FMOVQ 176(RSP), F7
-	// loops.go:77
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4ea2cc23 // fmls v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 32(R4)
-	FMOVQ 224(RSP), F1
-	FMOVQ 624(RSP), F0
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	// loops.go:64
-	WORD $0x6eb2e4a2 // fcmgt v2.4s, v5.4s, v18.4s
-	// loops.go:63
-	WORD $0x6e31dd23 // fmul v3.4s, v9.4s, v17.4s
-	// loops.go:57
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F7
-	VMOV V7.B16, V8.B16
-	// loops.go:61
-	WORD $0x4e38cca8 // fmla v8.4s, v5.4s, v24.4s
-	WORD $0x6e28fce5 // fdiv v5.4s, v7.4s, v8.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F8
-	// loops.go:62
-	WORD $0x4e39cca8 // fmla v8.4s, v5.4s, v25.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e29cca8 // fmla v8.4s, v5.4s, v9.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4e28cca9 // fmla v9.4s, v5.4s, v8.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	// loops.go:63
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	// loops.go:65
-	WORD $0x4ea3d4e5 // fsub v5.4s, v7.4s, v3.4s
-	WORD $0x6e631ca2 // bsl v2.16b, v5.16b, v3.16b
-	// loops.go:64
-	WORD $0x6eb2e4c3 // fcmgt v3.4s, v6.4s, v18.4s
-	FMOVQ 608(RSP), F0
-	// loops.go:63
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	// loops.go:57
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	VMOV V7.B16, V6.B16
-	// loops.go:61
-	WORD $0x4e38cca6 // fmla v6.4s, v5.4s, v24.4s
-	WORD $0x6e26fce5 // fdiv v5.4s, v7.4s, v6.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F6
-	// loops.go:62
-	WORD $0x4e39cca6 // fmla v6.4s, v5.4s, v25.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F6
-	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F8
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	// loops.go:63
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	// loops.go:65
-	WORD $0x4ea0d4e5 // fsub v5.4s, v7.4s, v0.4s
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	FMOVQ 192(RSP), F0
-	// loops.go:77
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea2cc20 // fmls v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 48(R4)
-	SUBS $554, R2
-	BLT yield1
-resume1:
-	// loops.go:73: for i := range call {
-	ADD $16, R3, R3
-	CMP R0, R3
-	BLT l1
-	CMP R1, R3
-	BLT l7
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F2
-	CMP R1, R3
-	BLT l19
-	RET
-l6:
-	MOVD $0, R3
-	MOVD $200000, R2
-	CMP R1, R3
-	BGE l16
-l7:
-	SUB $3, R1, R0
-	FMOVS p9+68(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVQ 32(RSP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	FMOVQ 48(RSP), F4
-	WORD $0x4e040485 // dup v5.4s, v4.s[0]
-	SUB $4, R1, R4
-	FMOVQ F3, 80(RSP)
-	FMOVQ F5, 96(RSP)
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c7ebf9a73ef9f<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c059d00fe2d24<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $ca6ce1aacec14<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c58d50164b213<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F12
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F13
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F15
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F16
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F17
-	VMOVI $0, V18.B16
-l8:
-	CMP R0, R3
-	BGE l14
-l9:
-	ADD R3<<2, R12, R5
-	FMOVQ (R5), F19
-	WORD $0x6ea1fa74 // fsqrt v20.4s, v19.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	ADD R3<<2, R7, R5
-	FMOVQ (R5), F21
-	ADD R3<<2, R8, R5
-	FMOVQ (R5), F22
-	WORD $0x6e36feb7 // fdiv v23.4s, v21.4s, v22.4s
-	WORD $0x4eb086f8 // add v24.4s, v23.4s, v16.4s
-	WORD $0x4eb83638 // cmgt v24.4s, v17.4s, v24.4s
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F25
-	WORD $0x4eb986fa // add v26.4s, v23.4s, v25.4s
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x4e3b1f5c // and v28.16b, v26.16b, v27.16b
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, #23
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
-	WORD $0x6eb8a71e // umaxp v30.4s, v24.4s, v24.4s
-	FMOVD F30, R5
-	CBNZ R5, l40
-l10:
-	MOVD $cb05aab309e3e<>(SB), R16
-	FMOVQ (R16), F23
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x4e37cf98 // fmla v24.4s, v28.4s, v23.4s
-	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
-	MOVD $c0b1f9e424026<>(SB), R16
-	FMOVQ (R16), F31
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x4e3fcf97 // fmla v23.4s, v28.4s, v31.4s
-	WORD $0x4e3ecf17 // fmla v23.4s, v24.4s, v30.4s
-	MOVD $cba41ae278613<>(SB), R16
-	FMOVQ (R16), F24
-	MOVD $cb22049aad01b<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e38cf9f // fmla v31.4s, v28.4s, v24.4s
-	WORD $0x4e3eceff // fmla v31.4s, v23.4s, v30.4s
-	MOVD $c1587ca932707<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
-	MOVD $cdcd77d70ef4c<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e3cceff // fmla v31.4s, v23.4s, v28.4s
-	MOVD $c253e1accb8c1<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x4e3ccff7 // fmla v23.4s, v31.4s, v28.4s
-	WORD $0x4e37cfdc // fmla v28.4s, v30.4s, v23.4s
-	MOVD $ca00ed839445c<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x4e37cf5c // fmla v28.4s, v26.4s, v23.4s
-	FMOVQ 80(RSP), F26
-	WORD $0x4e33cf5c // fmla v28.4s, v26.4s, v19.4s
-	WORD $0x6e34ff9c // fdiv v28.4s, v28.4s, v20.4s
-	WORD $0x4ea0fb9e // fabs v30.4s, v28.4s
-	VMOV V0.B16, V31.B16
-	WORD $0x4e28cfdf // fmla v31.4s, v30.4s, v8.4s
-	WORD $0x6e3ffc1e // fdiv v30.4s, v0.4s, v31.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e29cfdf // fmla v31.4s, v30.4s, v9.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4e3acfdf // fmla v31.4s, v30.4s, v26.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F26
-	WORD $0x4e3fcfda // fmla v26.4s, v30.4s, v31.4s
-	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
-	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
-	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
-	VMOV V2.B16, V31.B16
-	WORD $0x4e23cfdf // fmla v31.4s, v30.4s, v3.4s
-	WORD $0x4ea2d7f7 // fsub v23.4s, v31.4s, v2.4s
-	WORD $0x4ea0faf8 // fabs v24.4s, v23.4s
-	FMOVQ F24, 128(RSP)
-	WORD $0x4ea43718 // cmgt v24.4s, v24.4s, v4.4s
-	WORD $0x4e25cefe // fmla v30.4s, v23.4s, v5.4s
-	WORD $0x4e26cefe // fmla v30.4s, v23.4s, v6.4s
-	FMOVQ F23, 112(RSP)
-	VMOV V12.B16, V23.B16
-	WORD $0x4e27cfd7 // fmla v23.4s, v30.4s, v7.4s
-	VMOV V13.B16, V29.B16
-	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
-	VMOV V14.B16, V23.B16
-	WORD $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
-	VMOV V15.B16, V29.B16
-	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
-	VMOV V0.B16, V23.B16
-	WORD $0x4e3ecfb7 // fmla v23.4s, v29.4s, v30.4s
-	VMOV V0.B16, V29.B16
-	WORD $0x4e3ecefd // fmla v29.4s, v23.4s, v30.4s
-	WORD $0x4f3757f7 // shl v23.4s, v31.4s, #23
-	WORD $0x4eb787b7 // add v23.4s, v29.4s, v23.4s
-	WORD $0x6eb8a71e // umaxp v30.4s, v24.4s, v24.4s
-	FMOVD F30, R5
-	CBNZ R5, l41
-l11:
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6eb2e798 // fcmgt v24.4s, v28.4s, v18.4s
-	WORD $0x4eb7d41a // fsub v26.4s, v0.4s, v23.4s
-	WORD $0x6e771f58 // bsl v24.16b, v26.16b, v23.16b
-	FMOVQ 96(RSP), F23
-	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
-	VMOV V2.B16, V26.B16
-	WORD $0x4e23ce7a // fmla v26.4s, v19.4s, v3.4s
-	WORD $0x4ea2d75d // fsub v29.4s, v26.4s, v2.4s
-	WORD $0x4ea0fbbe // fabs v30.4s, v29.4s
-	WORD $0x4ea437df // cmgt v31.4s, v30.4s, v4.4s
-	WORD $0x4e25cfb3 // fmla v19.4s, v29.4s, v5.4s
-	WORD $0x4e26cfb3 // fmla v19.4s, v29.4s, v6.4s
-	FMOVQ F29, 112(RSP)
-	VMOV V12.B16, V29.B16
-	WORD $0x4e27ce7d // fmla v29.4s, v19.4s, v7.4s
-	FMOVQ F30, 128(RSP)
-	VMOV V13.B16, V30.B16
-	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
-	VMOV V14.B16, V29.B16
-	WORD $0x4e33cfdd // fmla v29.4s, v30.4s, v19.4s
-	VMOV V15.B16, V30.B16
-	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
-	VMOV V0.B16, V29.B16
-	WORD $0x4e33cfdd // fmla v29.4s, v30.4s, v19.4s
-	VMOV V0.B16, V30.B16
-	WORD $0x4e33cfbe // fmla v30.4s, v29.4s, v19.4s
-	WORD $0x4f375753 // shl v19.4s, v26.4s, #23
-	WORD $0x4eb387d3 // add v19.4s, v30.4s, v19.4s
-	WORD $0x6ebfa7fd // umaxp v29.4s, v31.4s, v31.4s
-	FMOVD F29, R5
-	CBNZ R5, l42
-l12:
-	WORD $0x4eb4d794 // fsub v20.4s, v28.4s, v20.4s
-	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
-	VMOV V0.B16, V28.B16
-	WORD $0x4e28cf5c // fmla v28.4s, v26.4s, v8.4s
-	WORD $0x6e3cfc1a // fdiv v26.4s, v0.4s, v28.4s
-	MOVD $c8058b158cd34<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e29cf5c // fmla v28.4s, v26.4s, v9.4s
-	MOVD $c4b4b818b0e78<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e3ccf5d // fmla v29.4s, v26.4s, v28.4s
-	MOVD $cdc5cae005a28<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e3dcf5c // fmla v28.4s, v26.4s, v29.4s
-	MOVD $cc94c3c1c39f9<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4e3ccf5d // fmla v29.4s, v26.4s, v28.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e2ade9c // fmul v28.4s, v20.4s, v10.4s
-	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	VMOV V2.B16, V29.B16
-	WORD $0x4e23cf9d // fmla v29.4s, v28.4s, v3.4s
-	WORD $0x4ea2d7be // fsub v30.4s, v29.4s, v2.4s
-	WORD $0x4ea0fbdf // fabs v31.4s, v30.4s
-	FMOVQ F31, 128(RSP)
-	WORD $0x4ea437ff // cmgt v31.4s, v31.4s, v4.4s
-	WORD $0x4e25cfdc // fmla v28.4s, v30.4s, v5.4s
-	WORD $0x4e26cfdc // fmla v28.4s, v30.4s, v6.4s
-	FMOVQ F30, 112(RSP)
-	VMOV V12.B16, V30.B16
-	WORD $0x4e27cf9e // fmla v30.4s, v28.4s, v7.4s
-	VMOV V13.B16, V23.B16
-	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
-	VMOV V14.B16, V30.B16
-	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
-	VMOV V15.B16, V23.B16
-	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
-	VMOV V0.B16, V30.B16
-	WORD $0x4e3ccefe // fmla v30.4s, v23.4s, v28.4s
-	VMOV V0.B16, V23.B16
-	WORD $0x4e3ccfd7 // fmla v23.4s, v30.4s, v28.4s
-	WORD $0x4f3757bc // shl v28.4s, v29.4s, #23
-	WORD $0x4ebc86fc // add v28.4s, v23.4s, v28.4s
-	WORD $0x6ebfa7fe // umaxp v30.4s, v31.4s, v31.4s
-	FMOVD F30, R5
-	CBNZ R5, l43
-l13:
-	WORD $0x6e2bdf97 // fmul v23.4s, v28.4s, v11.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x6eb2e694 // fcmgt v20.4s, v20.4s, v18.4s
-	WORD $0x4eb7d41a // fsub v26.4s, v0.4s, v23.4s
-	WORD $0x6e771f54 // bsl v20.16b, v26.16b, v23.16b
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
-	WORD $0x4eb4ce75 // fmls v21.4s, v19.4s, v20.4s
-	ADD R3<<2, R13, R5
-	FMOVQ F21, (R5)
-	ADD $4, R3, R3
-	CMP R0, R3
-	BLT l9
-l14:
-	CMP R1, R3
-	BLT l44
-l15:
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F2
-	CMP R1, R3
-	BLT l19
-	RET
-l16:
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F2
-	CMP R1, R3
-	BLT l19
-	RET
-l17:
-	MOVD $0, R3
-	MOVD $200000, R2
-l18:
-	CMP R1, R3
-	BGE l26
-l19:
-	MOVD $1123680256, R4
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD $16777216, R9
-	MOVD $3234528013, R10
-	MOVD $1060439283, R11
-	MOVD p6+48(FP), R12
-	MOVD p0+0(FP), R13
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
-	FMOVD c7bf7a7e1452d<>(SB), F10
-	FMOVD c94f6a9589220<>(SB), F11
-	FMOVD cec3aad441dbf<>(SB), F12
-	FMOVD c6ab9226bbc49<>(SB), F13
-	FMOVD c901b10d0bc81<>(SB), F14
-	FMOVD cbbba07501e02<>(SB), F15
-	FMOVD c68c7762df5c5<>(SB), F16
-	FMOVD ced7fc50033a1<>(SB), F17
-	VMOVI $0, V18.B16
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	B l21
-l20:
-	FMOVD c1bb6d13b6525<>(SB), F1
-l21:
-	FMOVS (R7)(R3<<2), F22
-	FMOVS (R8)(R3<<2), F23
-	FDIVS F23, F22, F24
-	FMOVS F24, R0
-	ADDW $8388608, R0, R5
-	CMPW R9, R5
-	BLT l45
-	ADDW R10, R0, R0
-	ASRW $23, R0, R5
-	SCVTFWS R5, F26
-	ANDW $8388607, R0, R0
-	ADDW R11, R0, R0
-	FMOVS R0, F24
-	FSUBS F0, F24, F29
-l22:
-	FMULS F29, F29, F24
-	FMADDS F19, F20, F29, F25
-	FMOVD c81aee0a88e81<>(SB), F27
-	FMADDS F21, F27, F29, F28
-	FMADDS F24, F28, F25, F25
-	FMOVD c00cef3048076<>(SB), F28
-	FMOVD caede4fb566a8<>(SB), F30
-	FMADDS F28, F30, F29, F31
-	FMADDS F24, F31, F25, F25
-	FMOVD c36522c7bc4e4<>(SB), F31
-	FMADDS F29, F31, F25, F25
-	FMOVD c0fdb108595a8<>(SB), F31
-	FMADDS F29, F31, F25, F25
-	FMOVD c871962859990<>(SB), F31
-	FMADDS F29, F31, F25, F25
-	FMADDS F25, F29, F24, F24
-	FMOVD cca0b26198c10<>(SB), F25
-	FMADDS F25, F24, F26, F24
-	FMOVS (R12)(R3<<2), F26
-	FMOVQ 32(RSP), F29
-	FMADDS F26, F24, F29, F24
-	FSQRTS F26, F29
-	FMOVS p9+68(FP), F25
-	FMULS F29, F25, F29
-	FDIVS F29, F24, F24
-	FMULS F10, F24, F25
-	FMULS F24, F25, F25
-	FMADDS F2, F1, F25, F31
-	FSUBS F1, F31, F28
-	FABSS F28, F30
-	FMOVS F30, R0
-	FMADDS F3, F25, F28, F25
-	FMADDS F4, F25, F28, F25
-	FMADDS F5, F6, F25, F30
-	FMADDS F25, F7, F30, F30
-	FMADDS F25, F8, F30, F30
-	FMADDS F25, F9, F30, F30
-	FMADDS F25, F0, F30, F30
-	FMADDS F25, F0, F30, F25
-	FMOVS F25, R5
-	CMPW R4, R0
-	BGT l46
-	FMOVS F31, R0
-	ADDW R0<<23, R5, R0
-	FMOVS R0, F30
-l23:
-	FMOVQ 48(RSP), F25
-	FMULS F26, F25, F26
-	FMADDS F2, F1, F26, F28
-	FSUBS F1, F28, F31
-	FABSS F31, F25
-	FMOVS F25, R0
-	FMADDS F3, F26, F31, F25
-	FMADDS F4, F25, F31, F25
-	FMADDS F5, F6, F25, F26
-	FMADDS F25, F7, F26, F26
-	FMADDS F25, F8, F26, F26
-	FMADDS F25, F9, F26, F26
-	FMADDS F25, F0, F26, F26
-	FMADDS F25, F0, F26, F25
-	FMOVS F25, R5
-	CMPW R4, R0
-	BGT l47
-	FMOVS F28, R0
-	ADDW R0<<23, R5, R0
-	FMOVS R0, F26
-l24:
-	FSUBS F29, F24, F25
-	FMULS F10, F25, F28
-	FMULS F25, F28, F28
-	FMADDS F2, F1, F28, F29
-	FSUBS F1, F29, F31
-	FABSS F31, F1
-	FMOVS F1, R0
-	FMADDS F3, F28, F31, F28
-	FMADDS F4, F28, F31, F28
-	FMADDS F5, F6, F28, F1
-	FMADDS F28, F7, F1, F1
-	FMADDS F28, F8, F1, F1
-	FMADDS F28, F9, F1, F1
-	FMADDS F28, F0, F1, F1
-	FMADDS F28, F0, F1, F28
-	FMOVS F28, R5
-	CMPW R4, R0
-	BGT l48
-	FMOVS F29, R0
-	ADDW R0<<23, R5, R0
-	FMOVS R0, F29
-l25:
-	FMULS F26, F23, F23
-	FMULS F11, F29, F26
-	FABSS F25, F28
-	FMADDS F12, F0, F28, F28
-	FDIVS F28, F0, F28
-	FMADDS F13, F14, F28, F29
-	FMADDS F29, F15, F28, F29
-	FMADDS F29, F16, F28, F29
-	FMADDS F29, F17, F28, F29
-	FMULS F29, F28, F28
-	FMULS F28, F26, F26
-	FSUBS F26, F0, F28
-	FCMPS F25, F18
-	FCSELS MI, F28, F26, F25
-	FMULS F11, F30, F26
-	FABSS F24, F28
-	FMADDS F12, F0, F28, F28
-	FDIVS F28, F0, F28
-	FMADDS F13, F14, F28, F29
-	FMADDS F29, F15, F28, F29
-	FMADDS F29, F16, F28, F29
-	FMADDS F29, F17, F28, F29
-	FMULS F29, F28, F28
-	FMULS F28, F26, F26
-	FSUBS F26, F0, F28
-	FCMPS F24, F18
-	FCSELS MI, F28, F26, F24
-	FMULS F24, F22, F22
-	FMSUBS F25, F22, F23, F22
-	FMOVS F22, (R13)(R3<<2)
-	SUBS $185, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT l20
-l26:
-	RET
-l27:
-	CMP $0, R1
-	BLE l57
-	MOVD $1123680256, R4
-	MOVD p5+40(FP), R5
-	MOVD p7+56(FP), R6
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD $16777216, R9
-	MOVD $3234528013, R10
-	MOVD $1060439283, R11
-	MOVD p6+48(FP), R12
-	MOVD p0+0(FP), R13
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
-	FMOVD c7bf7a7e1452d<>(SB), F10
-	FMOVD c94f6a9589220<>(SB), F11
-	FMOVD cec3aad441dbf<>(SB), F12
-	FMOVD c6ab9226bbc49<>(SB), F13
-	FMOVD c901b10d0bc81<>(SB), F14
-	FMOVD cbbba07501e02<>(SB), F15
-	FMOVD c68c7762df5c5<>(SB), F16
-	FMOVD ced7fc50033a1<>(SB), F17
-	VMOVI $0, V18.B16
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	MOVD $0, R3
-	MOVD $200000, R2
-	B l29
-l28:
-	FMOVD c1bb6d13b6525<>(SB), F1
-l29:
-	CMP R3, R0
-	BLS l50
-	CMP R3, R5
-	BLS l51
-	CMP R3, R6
-	BLS l52
-	FMOVS (R7)(R3<<2), F22
-	FMOVS (R8)(R3<<2), F23
-	FDIVS F23, F22, F24
-	FMOVS F24, R14
-	ADDW $8388608, R14, R15
-	CMPW R9, R15
-	BLT l53
-	ADDW R10, R14, R14
-	ASRW $23, R14, R15
-	SCVTFWS R15, F26
-	ANDW $8388607, R14, R14
-	ADDW R11, R14, R14
-	FMOVS R14, F24
-	FSUBS F0, F24, F29
-l30:
-	FMULS F29, F29, F24
-	FMADDS F19, F20, F29, F25
-	FMOVD c81aee0a88e81<>(SB), F27
-	FMADDS F21, F27, F29, F28
-	FMADDS F24, F28, F25, F25
-	FMOVD c00cef3048076<>(SB), F28
-	FMOVD caede4fb566a8<>(SB), F30
-	FMADDS F28, F30, F29, F31
-	FMADDS F24, F31, F25, F25
-	FMOVD c36522c7bc4e4<>(SB), F31
-	FMADDS F29, F31, F25, F25
-	FMOVD c0fdb108595a8<>(SB), F31
-	FMADDS F29, F31, F25, F25
-	FMOVD c871962859990<>(SB), F31
-	FMADDS F29, F31, F25, F25
-	FMADDS F25, F29, F24, F24
-	FMOVD cca0b26198c10<>(SB), F25
-	FMADDS F25, F24, F26, F24
-	FMOVS (R12)(R3<<2), F26
-	FMOVQ 32(RSP), F29
-	FMADDS F26, F24, F29, F24
-	FSQRTS F26, F29
-	FMOVS p9+68(FP), F25
-	FMULS F29, F25, F29
-	FDIVS F29, F24, F24
-	FMULS F10, F24, F25
-	FMULS F24, F25, F25
-	FMADDS F2, F1, F25, F31
-	FSUBS F1, F31, F28
-	FABSS F28, F30
-	FMOVS F30, R14
-	FMADDS F3, F25, F28, F25
-	FMADDS F4, F25, F28, F25
-	FMADDS F5, F6, F25, F30
-	FMADDS F25, F7, F30, F30
-	FMADDS F25, F8, F30, F30
-	FMADDS F25, F9, F30, F30
-	FMADDS F25, F0, F30, F30
-	FMADDS F25, F0, F30, F25
-	FMOVS F25, R15
-	CMPW R4, R14
-	BGT l54
-	FMOVS F31, R14
-	ADDW R14<<23, R15, R14
-	FMOVS R14, F30
-l31:
-	FMOVQ 48(RSP), F25
-	FMULS F26, F25, F26
-	FMADDS F2, F1, F26, F28
-	FSUBS F1, F28, F31
-	FABSS F31, F25
-	FMOVS F25, R14
-	FMADDS F3, F26, F31, F25
-	FMADDS F4, F25, F31, F25
-	FMADDS F5, F6, F25, F26
-	FMADDS F25, F7, F26, F26
-	FMADDS F25, F8, F26, F26
-	FMADDS F25, F9, F26, F26
-	FMADDS F25, F0, F26, F26
-	FMADDS F25, F0, F26, F25
-	FMOVS F25, R15
-	CMPW R4, R14
-	BGT l55
-	FMOVS F28, R14
-	ADDW R14<<23, R15, R14
-	FMOVS R14, F26
-l32:
-	FSUBS F29, F24, F25
-	FMULS F10, F25, F28
-	FMULS F25, F28, F28
-	FMADDS F2, F1, F28, F29
-	FSUBS F1, F29, F31
-	FABSS F31, F1
-	FMOVS F1, R14
-	FMADDS F3, F28, F31, F28
-	FMADDS F4, F28, F31, F28
-	FMADDS F5, F6, F28, F1
-	FMADDS F28, F7, F1, F1
-	FMADDS F28, F8, F1, F1
-	FMADDS F28, F9, F1, F1
-	FMADDS F28, F0, F1, F1
-	FMADDS F28, F0, F1, F28
-	FMOVS F28, R15
-	CMPW R4, R14
-	BGT l56
-	FMOVS F29, R14
-	ADDW R14<<23, R15, R14
-	FMOVS R14, F29
-l33:
-	FMULS F26, F23, F23
-	FMULS F11, F29, F26
-	FABSS F25, F28
-	FMADDS F12, F0, F28, F28
-	FDIVS F28, F0, F28
-	FMADDS F13, F14, F28, F29
-	FMADDS F29, F15, F28, F29
-	FMADDS F29, F16, F28, F29
-	FMADDS F29, F17, F28, F29
-	FMULS F29, F28, F28
-	FMULS F28, F26, F26
-	FSUBS F26, F0, F28
-	FCMPS F25, F18
-	FCSELS MI, F28, F26, F25
-	FMULS F11, F30, F26
-	FABSS F24, F28
-	FMADDS F12, F0, F28, F28
-	FDIVS F28, F0, F28
-	FMADDS F13, F14, F28, F29
-	FMADDS F29, F15, F28, F29
-	FMADDS F29, F16, F28, F29
-	FMADDS F29, F17, F28, F29
-	FMULS F29, F28, F28
-	FMULS F28, F26, F26
-	FSUBS F26, F0, F28
-	FCMPS F24, F18
-	FCSELS MI, F28, F26, F24
-	FMULS F24, F22, F22
-	FMSUBS F25, F22, F23, F22
-	FMOVS F22, (R13)(R3<<2)
-	SUBS $191, R2
-	BLT yield3
-resume3:
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT l28
-l34:
-	MOVD $28, R2
-	MOVD $0, R3
-	MOVD $0, R14
-	B l49
-l35:
-	MOVD $0, R3
-	MOVD $200000, R2
-	B l18
-l36:
-	MOVD $c72de0f7530ea<>(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x6e25dc99 // fmul v25.4s, v4.4s, v5.4s
-	WORD $0x6e25dd3a // fmul v26.4s, v9.4s, v5.4s
-	WORD $0x6e25ddfb // fmul v27.4s, v15.4s, v5.4s
-	WORD $0x6e25de1c // fmul v28.4s, v16.4s, v5.4s
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4ebd8739 // add v25.4s, v25.4s, v29.4s
-	WORD $0x4ebd875a // add v26.4s, v26.4s, v29.4s
-	WORD $0x4ebd877b // add v27.4s, v27.4s, v29.4s
-	WORD $0x4ebd879c // add v28.4s, v28.4s, v29.4s
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4e3e1f3f // and v31.16b, v25.16b, v30.16b
-	WORD $0x4e3e1f45 // and v5.16b, v26.16b, v30.16b
-	WORD $0x4e3e1f7d // and v29.16b, v27.16b, v30.16b
-	WORD $0x4e3e1f9e // and v30.16b, v28.16b, v30.16b
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4eac87ff // add v31.4s, v31.4s, v12.4s
-	WORD $0x4eac84a5 // add v5.4s, v5.4s, v12.4s
-	WORD $0x4eac87bd // add v29.4s, v29.4s, v12.4s
-	WORD $0x4eac87de // add v30.4s, v30.4s, v12.4s
-	WORD $0x4f290739 // sshr v25.4s, v25.4s, #23
-	WORD $0x4f29075a // sshr v26.4s, v26.4s, #23
-	WORD $0x4f29077b // sshr v27.4s, v27.4s, #23
-	WORD $0x4f29079c // sshr v28.4s, v28.4s, #23
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4e21db5a // scvtf v26.4s, v26.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4e21db9c // scvtf v28.4s, v28.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
-	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	MOVD $c01d1cb62ced2<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
-	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
-	WORD $0x6ea4e58e // fcmgt v14.4s, v12.4s, v4.4s
-	WORD $0x6ea9e58a // fcmgt v10.4s, v12.4s, v9.4s
-	WORD $0x6eafe58d // fcmgt v13.4s, v12.4s, v15.4s
-	WORD $0x6eb0e581 // fcmgt v1.4s, v12.4s, v16.4s
-	WORD $0x6e641f2e // bsl v14.16b, v25.16b, v4.16b
-	WORD $0x6e691f4a // bsl v10.16b, v26.16b, v9.16b
-	WORD $0x6e6f1f6d // bsl v13.16b, v27.16b, v15.16b
-	WORD $0x6e701f81 // bsl v1.16b, v28.16b, v16.16b
-	VMOVI $0, V25.B16
-	WORD $0x4e24e73a // fcmeq v26.4s, v25.4s, v4.4s
-	WORD $0x4e29e73b // fcmeq v27.4s, v25.4s, v9.4s
-	WORD $0x4e2fe73c // fcmeq v28.4s, v25.4s, v15.4s
-	WORD $0x4e30e723 // fcmeq v3.4s, v25.4s, v16.4s
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x6e6e1c1a // bsl v26.16b, v0.16b, v14.16b
-	WORD $0x6e6a1c1b // bsl v27.16b, v0.16b, v10.16b
-	WORD $0x6e6d1c1c // bsl v28.16b, v0.16b, v13.16b
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ea4e721 // fcmgt v1.4s, v25.4s, v4.4s
-	WORD $0x6ea9e724 // fcmgt v4.4s, v25.4s, v9.4s
-	WORD $0x6eafe729 // fcmgt v9.4s, v25.4s, v15.4s
-	WORD $0x6eb0e72a // fcmgt v10.4s, v25.4s, v16.4s
-	MOVD $cef99cfd192ee<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x6e7a1da1 // bsl v1.16b, v13.16b, v26.16b
-	WORD $0x6e7b1da4 // bsl v4.16b, v13.16b, v27.16b
-	WORD $0x6e7c1da9 // bsl v9.16b, v13.16b, v28.16b
-	WORD $0x6e631daa // bsl v10.16b, v13.16b, v3.16b
-	WORD $0x6ea81c33 // bit v19.16b, v1.16b, v8.16b
-	WORD $0x6eab1c95 // bit v21.16b, v4.16b, v11.16b
-	WORD $0x6eb11d37 // bit v23.16b, v9.16b, v17.16b
-	WORD $0x6eb21d58 // bit v24.16b, v10.16b, v18.16b
-	WORD $0x6ea81fe7 // bit v7.16b, v31.16b, v8.16b
-	WORD $0x6eab1cb4 // bit v20.16b, v5.16b, v11.16b
-	WORD $0x6eb11fb6 // bit v22.16b, v29.16b, v17.16b
-	WORD $0x6eb21fc6 // bit v6.16b, v30.16b, v18.16b
-	FMOVQ 112(RSP), F0
-	FMOVQ 128(RSP), F1
-	FMOVQ 160(RSP), F3
-	FMOVQ 176(RSP), F10
-	FMOVQ 192(RSP), F12
-	FMOVQ 208(RSP), F13
-	FMOVQ 224(RSP), F14
-	B l2
-l37:
-	FMOVQ 272(RSP), F1
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F18
-	FMOVQ F5, 496(RSP)
-	WORD $0x6e32dc25 // fmul v5.4s, v1.4s, v18.4s
-	FMOVQ F6, 512(RSP)
-	FMOVQ 352(RSP), F6
-	FMOVQ F22, 416(RSP)
-	WORD $0x6e32dcd6 // fmul v22.4s, v6.4s, v18.4s
-	FMOVQ F14, 320(RSP)
-	FMOVQ 432(RSP), F14
-	FMOVQ F20, 336(RSP)
-	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
-	WORD $0x6e32de32 // fmul v18.4s, v17.4s, v18.4s
-	FMOVQ F7, 256(RSP)
-	VMOVI $0, V7.B16
-	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
-	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
-	WORD $0x6eaee4ee // fcmgt v14.4s, v7.4s, v14.4s
-	WORD $0x6eb1e4f1 // fcmgt v17.4s, v7.4s, v17.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F7
-	FMOVQ F16, 240(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x6ea11cf0 // bit v16.16b, v7.16b, v1.16b
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6ea61cfc // bit v28.16b, v7.16b, v6.16b
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x6eae1cef // bit v15.16b, v7.16b, v14.16b
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F4
-	WORD $0x6eb11ce4 // bit v4.16b, v7.16b, v17.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x6ea11cfe // bit v30.16b, v7.16b, v1.16b
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F25
-	WORD $0x6ea61cf9 // bit v25.16b, v7.16b, v6.16b
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6eae1cfb // bit v27.16b, v7.16b, v14.16b
-	FMOVQ F2, 480(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F2
-	WORD $0x6eb11ce2 // bit v2.16b, v7.16b, v17.16b
-	WORD $0x4e611ca1 // bic v1.16b, v5.16b, v1.16b
-	WORD $0x4e661ec5 // bic v5.16b, v22.16b, v6.16b
-	WORD $0x4e6e1e86 // bic v6.16b, v20.16b, v14.16b
-	WORD $0x4e711e4e // bic v14.16b, v18.16b, v17.16b
-	WORD $0x4eb0d750 // fsub v16.4s, v26.4s, v16.4s
-	WORD $0x4ebcd7f1 // fsub v17.4s, v31.4s, v28.4s
-	WORD $0x4eafd7af // fsub v15.4s, v29.4s, v15.4s
-	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x4f375631 // shl v17.4s, v17.4s, #23
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4eb08529 // add v9.4s, v9.4s, v16.4s
-	WORD $0x4eb1854a // add v10.4s, v10.4s, v17.4s
-	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	WORD $0x6e3edd28 // fmul v8.4s, v9.4s, v30.4s
-	WORD $0x6e39dd49 // fmul v9.4s, v10.4s, v25.4s
-	WORD $0x6e3bddea // fmul v10.4s, v15.4s, v27.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	FMOVQ 288(RSP), F4
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4eaf3484 // cmgt v4.4s, v4.4s, v15.4s
-	FMOVQ 368(RSP), F16
-	WORD $0x4eaf3610 // cmgt v16.4s, v16.4s, v15.4s
-	FMOVQ 448(RSP), F17
-	WORD $0x4eaf3631 // cmgt v17.4s, v17.4s, v15.4s
-	FMOVQ 528(RSP), F18
-	WORD $0x4eaf3652 // cmgt v18.4s, v18.4s, v15.4s
-	WORD $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
-	WORD $0x6e691cb0 // bsl v16.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cd1 // bsl v17.16b, v6.16b, v10.16b
-	WORD $0x6e621dd2 // bsl v18.16b, v14.16b, v2.16b
-	FMOVQ 304(RSP), F1
-	WORD $0x6e6d1c81 // bsl v1.16b, v4.16b, v13.16b
-	FMOVQ 384(RSP), F2
-	WORD $0x6e731e02 // bsl v2.16b, v16.16b, v19.16b
-	FMOVQ 464(RSP), F4
-	WORD $0x6e771e24 // bsl v4.16b, v17.16b, v23.16b
-	FMOVQ 544(RSP), F5
-	WORD $0x6e601e45 // bsl v5.16b, v18.16b, v0.16b
-	FMOVQ 512(RSP), F6
-	FMOVQ 256(RSP), F7
-	FMOVQ 320(RSP), F14
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F15
-	FMOVQ 240(RSP), F16
-	MOVD $ca6ce1aacec14<>(SB), R16
-	FMOVQ (R16), F18
-	FMOVQ 336(RSP), F20
-	FMOVQ 416(RSP), F22
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F27
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F30
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V19.B16
-	FMOVQ 480(RSP), F2
-	VMOV V4.B16, V23.B16
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	VMOV V5.B16, V0.B16
-	FMOVQ 496(RSP), F5
-	B l3
-l38:
-	FMOVQ 272(RSP), F31
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F23
-	FMOVQ F19, 576(RSP)
-	WORD $0x6e37dff3 // fmul v19.4s, v31.4s, v23.4s
-	FMOVQ F13, 560(RSP)
-	FMOVQ 352(RSP), F13
-	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
-	WORD $0x6e37de2f // fmul v15.4s, v17.4s, v23.4s
-	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
-	VMOVI $0, V4.B16
-	WORD $0x6ebfe49f // fcmgt v31.4s, v4.4s, v31.4s
-	WORD $0x6eade48d // fcmgt v13.4s, v4.4s, v13.4s
-	WORD $0x6eb1e491 // fcmgt v17.4s, v4.4s, v17.4s
-	WORD $0x6ebae49a // fcmgt v26.4s, v4.4s, v26.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x6ebf1c9e // bit v30.16b, v4.16b, v31.16b
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F25
-	WORD $0x6ead1c99 // bit v25.16b, v4.16b, v13.16b
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6eb11c9b // bit v27.16b, v4.16b, v17.16b
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F18
-	WORD $0x6eba1c92 // bit v18.16b, v4.16b, v26.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F4
-	FMOVQ F5, 496(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x6ebf1c85 // bit v5.16b, v4.16b, v31.16b
-	FMOVQ F6, 512(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F6
-	WORD $0x6ead1c86 // bit v6.16b, v4.16b, v13.16b
-	FMOVQ F22, 416(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F22
-	WORD $0x6eb11c96 // bit v22.16b, v4.16b, v17.16b
-	FMOVQ F14, 320(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x6eba1c8e // bit v14.16b, v4.16b, v26.16b
-	WORD $0x4e7f1e7f // bic v31.16b, v19.16b, v31.16b
-	WORD $0x4e6d1f9c // bic v28.16b, v28.16b, v13.16b
-	WORD $0x4e711def // bic v15.16b, v15.16b, v17.16b
-	WORD $0x4e7a1ef1 // bic v17.16b, v23.16b, v26.16b
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4f3756b2 // shl v18.4s, v21.4s, #23
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea98549 // add v9.4s, v10.4s, v9.4s
-	WORD $0x4eb2870a // add v10.4s, v24.4s, v18.4s
-	FMOVQ 480(RSP), F18
-	WORD $0x4eab864b // add v11.4s, v18.4s, v11.4s
-	WORD $0x4ea28502 // add v2.4s, v8.4s, v2.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x6e36dd68 // fmul v8.4s, v11.4s, v22.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	FMOVQ 288(RSP), F9
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
-	FMOVQ 368(RSP), F11
-	WORD $0x4eaa356b // cmgt v11.4s, v11.4s, v10.4s
-	FMOVQ 432(RSP), F14
-	WORD $0x4eaa35ce // cmgt v14.4s, v14.4s, v10.4s
-	WORD $0x4eaa37b2 // cmgt v18.4s, v29.4s, v10.4s
-	WORD $0x6e651fe9 // bsl v9.16b, v31.16b, v5.16b
-	WORD $0x6e661f8b // bsl v11.16b, v28.16b, v6.16b
-	WORD $0x6e681dee // bsl v14.16b, v15.16b, v8.16b
-	WORD $0x6e621e32 // bsl v18.16b, v17.16b, v2.16b
-	FMOVQ 304(RSP), F2
-	WORD $0x6e611d22 // bsl v2.16b, v9.16b, v1.16b
-	FMOVQ 384(RSP), F5
-	WORD $0x6e631d65 // bsl v5.16b, v11.16b, v3.16b
-	FMOVQ 448(RSP), F6
-	WORD $0x6e6c1dc6 // bsl v6.16b, v14.16b, v12.16b
-	FMOVQ 464(RSP), F8
-	WORD $0x6e601e48 // bsl v8.16b, v18.16b, v0.16b
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	FMOVQ 560(RSP), F13
-	FMOVQ 320(RSP), F14
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F15
-	MOVD $ca6ce1aacec14<>(SB), R16
-	FMOVQ (R16), F18
-	FMOVQ 576(RSP), F19
-	FMOVQ 416(RSP), F22
-	FMOVQ 592(RSP), F23
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F27
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F30
-	VMOV V2.B16, V1.B16
-	VMOV V5.B16, V3.B16
-	FMOVQ 496(RSP), F5
-	VMOV V6.B16, V12.B16
-	FMOVQ 512(RSP), F6
-	VMOV V8.B16, V0.B16
-	B l4
-l39:
-	FMOVQ 272(RSP), F31
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6e3cdfef // fmul v15.4s, v31.4s, v28.4s
-	FMOVQ 320(RSP), F4
-	WORD $0x6e3cdc9e // fmul v30.4s, v4.4s, v28.4s
-	FMOVQ F6, 512(RSP)
-	WORD $0x6e3cdfa6 // fmul v6.4s, v29.4s, v28.4s
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	FMOVQ F5, 464(RSP)
-	VMOVI $0, V5.B16
-	WORD $0x6ebfe4bf // fcmgt v31.4s, v5.4s, v31.4s
-	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
-	WORD $0x6ebde4bd // fcmgt v29.4s, v5.4s, v29.4s
-	WORD $0x6eb9e4b9 // fcmgt v25.4s, v5.4s, v25.4s
-	FMOVQ F22, 416(RSP)
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F22
-	FMOVQ F11, 432(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x6ebf1ecb // bit v11.16b, v22.16b, v31.16b
-	FMOVQ F12, 544(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x6ea41ecc // bit v12.16b, v22.16b, v4.16b
-	FMOVQ F19, 576(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F19
-	WORD $0x6ebd1ed3 // bit v19.16b, v22.16b, v29.16b
-	FMOVQ F20, 336(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F20
-	WORD $0x6eb91ed4 // bit v20.16b, v22.16b, v25.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F22
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x6ebf1ec5 // bit v5.16b, v22.16b, v31.16b
-	FMOVQ F14, 352(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x6ea41ece // bit v14.16b, v22.16b, v4.16b
-	FMOVQ F3, 528(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F3
-	WORD $0x6ebd1ec3 // bit v3.16b, v22.16b, v29.16b
-	FMOVQ F13, 560(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x6eb91ecd // bit v13.16b, v22.16b, v25.16b
-	WORD $0x4e7f1def // bic v15.16b, v15.16b, v31.16b
-	WORD $0x4e641fc4 // bic v4.16b, v30.16b, v4.16b
-	WORD $0x4e7d1cc6 // bic v6.16b, v6.16b, v29.16b
-	WORD $0x4e791f99 // bic v25.16b, v28.16b, v25.16b
-	FMOVQ 240(RSP), F28
-	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
-	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
-	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
-	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x4eab864b // add v11.4s, v18.4s, v11.4s
-	WORD $0x4eb58712 // add v18.4s, v24.4s, v21.4s
-	WORD $0x4eba8631 // add v17.4s, v17.4s, v26.4s
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x6e2ede4b // fmul v11.4s, v18.4s, v14.4s
-	WORD $0x6e23de2e // fmul v14.4s, v17.4s, v3.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ 288(RSP), F17
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F18
-	WORD $0x4eb23631 // cmgt v17.4s, v17.4s, v18.4s
-	FMOVQ 368(RSP), F20
-	WORD $0x4eb23694 // cmgt v20.4s, v20.4s, v18.4s
-	FMOVQ 400(RSP), F21
-	WORD $0x4eb236b5 // cmgt v21.4s, v21.4s, v18.4s
-	WORD $0x4eb23778 // cmgt v24.4s, v27.4s, v18.4s
-	WORD $0x6e651df1 // bsl v17.16b, v15.16b, v5.16b
-	WORD $0x6e6b1c94 // bsl v20.16b, v4.16b, v11.16b
-	WORD $0x6e6e1cd5 // bsl v21.16b, v6.16b, v14.16b
-	WORD $0x6e681f38 // bsl v24.16b, v25.16b, v8.16b
-	FMOVQ 304(RSP), F4
-	WORD $0x6e6a1e24 // bsl v4.16b, v17.16b, v10.16b
-	FMOVQ 384(RSP), F5
-	WORD $0x6e701e85 // bsl v5.16b, v20.16b, v16.16b
-	FMOVQ 448(RSP), F6
-	WORD $0x6e601ea6 // bsl v6.16b, v21.16b, v0.16b
-	FMOVQ 480(RSP), F8
-	WORD $0x6e691f08 // bsl v8.16b, v24.16b, v9.16b
-	FMOVQ 528(RSP), F3
-	FMOVQ 432(RSP), F11
-	FMOVQ 544(RSP), F12
-	FMOVQ 560(RSP), F13
-	FMOVQ 352(RSP), F14
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F15
-	FMOVQ 576(RSP), F19
-	FMOVQ 336(RSP), F20
-	FMOVQ 416(RSP), F22
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F30
-	VMOV V4.B16, V10.B16
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	VMOV V5.B16, V16.B16
-	FMOVQ 464(RSP), F5
-	VMOV V6.B16, V0.B16
-	FMOVQ 512(RSP), F6
-	VMOV V8.B16, V9.B16
-	B l5
-l40:
-	MOVD $c72de0f7530ea<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x6e3edeff // fmul v31.4s, v23.4s, v30.4s
-	WORD $0x4eb987ff // add v31.4s, v31.4s, v25.4s
-	WORD $0x4e3b1ffe // and v30.16b, v31.16b, v27.16b
-	WORD $0x4ebd87de // add v30.4s, v30.4s, v29.4s
-	WORD $0x4f2907ff // sshr v31.4s, v31.4s, #23
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	MOVD $c01d1cb62ced2<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
-	WORD $0x6eb7e41d // fcmgt v29.4s, v0.4s, v23.4s
-	WORD $0x6e771ffd // bsl v29.16b, v31.16b, v23.16b
-	WORD $0x4e37e65f // fcmeq v31.4s, v18.4s, v23.4s
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6e7d1f7f // bsl v31.16b, v27.16b, v29.16b
-	WORD $0x6eb7e657 // fcmgt v23.4s, v18.4s, v23.4s
-	MOVD $cef99cfd192ee<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x6e7f1fb7 // bsl v23.16b, v29.16b, v31.16b
-	WORD $0x6eb81efa // bit v26.16b, v23.16b, v24.16b
-	WORD $0x6eb81fdc // bit v28.16b, v30.16b, v24.16b
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F27
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F29
-	B l10
-l41:
-	FMOVQ 112(RSP), F30
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6e3bdfd9 // fmul v25.4s, v30.4s, v27.4s
-	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F17
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x6ebe1e30 // bit v16.16b, v17.16b, v30.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F10
-	FMOVQ F1, 64(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F1
-	WORD $0x6ebe1d41 // bit v1.16b, v10.16b, v30.16b
-	WORD $0x4e7e1f39 // bic v25.16b, v25.16b, v30.16b
-	WORD $0x4eb0d7fe // fsub v30.4s, v31.4s, v16.4s
-	WORD $0x4f3757de // shl v30.4s, v30.4s, #23
-	WORD $0x4ebe87bd // add v29.4s, v29.4s, v30.4s
-	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	FMOVQ 128(RSP), F30
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x4ebf37de // cmgt v30.4s, v30.4s, v31.4s
-	WORD $0x6e7d1f3e // bsl v30.16b, v25.16b, v29.16b
-	WORD $0x6eb81fd7 // bit v23.16b, v30.16b, v24.16b
-	FMOVQ 64(RSP), F1
-	MOVD $ca6ce1aacec14<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F16
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F17
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F27
-	B l11
-l42:
-	FMOVQ 112(RSP), F29
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F23
-	WORD $0x6e37dfbb // fmul v27.4s, v29.4s, v23.4s
-	WORD $0x6ebde65d // fcmgt v29.4s, v18.4s, v29.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F17
-	WORD $0x6ebd1f31 // bit v17.16b, v25.16b, v29.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F16
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x6ebd1e0b // bit v11.16b, v16.16b, v29.16b
-	WORD $0x4e7d1f7b // bic v27.16b, v27.16b, v29.16b
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	WORD $0x4f37575a // shl v26.4s, v26.4s, #23
-	WORD $0x4eba87da // add v26.4s, v30.4s, v26.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-	FMOVQ 128(RSP), F29
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F30
-	WORD $0x4ebe37bd // cmgt v29.4s, v29.4s, v30.4s
-	WORD $0x6e7a1f7d // bsl v29.16b, v27.16b, v26.16b
-	WORD $0x6ebf1fb3 // bit v19.16b, v29.16b, v31.16b
-	MOVD $c58d50164b213<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F16
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F17
-	FMOVQ 96(RSP), F23
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F27
-	B l12
-l43:
-	FMOVQ 112(RSP), F30
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
-	WORD $0x6ebee65e // fcmgt v30.4s, v18.4s, v30.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x6ebe1dcd // bit v13.16b, v14.16b, v30.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x6ebe1dc7 // bit v7.16b, v14.16b, v30.16b
-	WORD $0x4e7e1dfe // bic v30.16b, v15.16b, v30.16b
-	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
-	WORD $0x4f3757bd // shl v29.4s, v29.4s, #23
-	WORD $0x4ebd86f7 // add v23.4s, v23.4s, v29.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	FMOVQ 128(RSP), F29
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ea737bd // cmgt v29.4s, v29.4s, v7.4s
-	WORD $0x6e771fdd // bsl v29.16b, v30.16b, v23.16b
-	WORD $0x6ebf1fbc // bit v28.16b, v29.16b, v31.16b
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F13
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F15
-	B l13
-l44:
-	SUB R13, R7, R5
-	ADD $15, R5, R5
-	SUB R13, R8, R6
-	ADD $15, R6, R6
-	SUB R13, R12, R9
-	ADD $15, R9, R9
-	CMP $31, R5
-	BLO l15
-	CMP $31, R6
-	BLO l15
-	CMP $31, R9
-	BLO l15
-	B l58
-l45:
-	FMOVD c8aa44c9eaaae<>(SB), F25
-	FMULS F25, F24, F26
-	FMOVS F26, R0
-	ADDW R10, R0, R0
-	ASRW $23, R0, R5
-	SCVTFWS R5, F26
-	FMOVD c99b7d5d4bdb4<>(SB), F27
-	FSUBS F27, F26, F26
-	FCMPS F0, F24
-	FCSELS MI, F26, F24, F26
-	FCMPS F18, F24
-	FMOVD c19be2be7abcc<>(SB), F28
-	FCSELS EQ, F28, F26, F26
-	FCMPS F18, F24
-	FMOVD c2ffb157a90d8<>(SB), F24
-	FCSELS MI, F24, F26, F26
-	ANDW $8388607, R0, R0
-	ADDW R11, R0, R0
-	FMOVS R0, F29
-	FSUBS F0, F29, F29
-	B l22
-l46:
-	FMOVD cbe5d1ebab6ac<>(SB), F25
-	FMULS F25, F28, F30
-	FCMPS F18, F28
-	FCSELS MI, F18, F30, F30
-	FCMPS F18, F28
-	FMOVD c3643671cc418<>(SB), F21
-	FMOVD c819fd389237e<>(SB), F27
-	FCSELS MI, F21, F27, F19
-	FSUBS F19, F31, F31
-	FMOVS F31, R6
-	ADDW R6<<23, R5, R5
-	FMOVS R5, F31
-	FCMPS F18, F28
-	FMOVD c209505c08e0d<>(SB), F28
-	FMOVD c0c9fa71386c9<>(SB), F19
-	FCSELS MI, F28, F19, F20
-	FMULS F20, F31, F31
-	MOVD $1128792064, R5
-	CMPW R5, R0
-	FCSELS GT, F30, F31, F30
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	FMOVD c81aee0a88e81<>(SB), F27
-	B l23
-l47:
-	FMOVD cbe5d1ebab6ac<>(SB), F25
-	FMULS F25, F31, F26
-	FCMPS F18, F31
-	FCSELS MI, F18, F26, F26
-	FCMPS F18, F31
-	FMOVD c3643671cc418<>(SB), F21
-	FMOVD c819fd389237e<>(SB), F27
-	FCSELS MI, F21, F27, F19
-	FSUBS F19, F28, F28
-	FMOVS F28, R6
-	ADDW R6<<23, R5, R5
-	FMOVS R5, F28
-	FCMPS F18, F31
-	FMOVD c209505c08e0d<>(SB), F31
-	FMOVD c0c9fa71386c9<>(SB), F19
-	FCSELS MI, F31, F19, F20
-	FMULS F20, F28, F28
-	MOVD $1128792064, R5
-	CMPW R5, R0
-	FCSELS GT, F26, F28, F26
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	FMOVD c81aee0a88e81<>(SB), F27
-	B l24
-l48:
-	FMOVD cbe5d1ebab6ac<>(SB), F28
-	FMULS F28, F31, F1
-	FCMPS F18, F31
-	FCSELS MI, F18, F1, F1
-	FCMPS F18, F31
-	FMOVD c3643671cc418<>(SB), F28
-	FMOVD c819fd389237e<>(SB), F9
-	FCSELS MI, F28, F9, F9
-	FSUBS F9, F29, F29
-	FMOVS F29, R6
-	ADDW R6<<23, R5, R5
-	FMOVS R5, F29
-	FCMPS F18, F31
-	FMOVD c209505c08e0d<>(SB), F31
-	FMOVD c0c9fa71386c9<>(SB), F9
-	FCSELS MI, F31, F9, F9
-	FMULS F9, F29, F29
-	MOVD $1128792064, R5
-	CMPW R5, R0
-	FCSELS GT, F1, F29, F29
-	FMOVD c21e17d4c7a01<>(SB), F9
-	B l25
-l49:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R14, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l50:
-	MOVD $28, R2
-	MOVD R0, R14
-	B l49
-l51:
-	MOVD $28, R2
-	MOVD R5, R14
-	B l49
-l52:
-	MOVD $28, R2
-	MOVD R6, R14
-	B l49
-l53:
-	FMOVD c8aa44c9eaaae<>(SB), F25
-	FMULS F25, F24, F26
-	FMOVS F26, R14
-	ADDW R10, R14, R14
-	ASRW $23, R14, R15
-	SCVTFWS R15, F26
-	FMOVD c99b7d5d4bdb4<>(SB), F27
-	FSUBS F27, F26, F26
-	FCMPS F0, F24
-	FCSELS MI, F26, F24, F26
-	FCMPS F18, F24
-	FMOVD c19be2be7abcc<>(SB), F28
-	FCSELS EQ, F28, F26, F26
-	FCMPS F18, F24
-	FMOVD c2ffb157a90d8<>(SB), F24
-	FCSELS MI, F24, F26, F26
-	ANDW $8388607, R14, R14
-	ADDW R11, R14, R14
-	FMOVS R14, F29
-	FSUBS F0, F29, F29
-	B l30
-l54:
-	FMOVD cbe5d1ebab6ac<>(SB), F25
-	FMULS F25, F28, F30
-	FCMPS F18, F28
-	FCSELS MI, F18, F30, F30
-	FCMPS F18, F28
-	FMOVD c3643671cc418<>(SB), F21
-	FMOVD c819fd389237e<>(SB), F27
-	FCSELS MI, F21, F27, F19
-	FSUBS F19, F31, F31
-	FMOVS F31, R19
-	ADDW R19<<23, R15, R15
-	FMOVS R15, F31
-	FCMPS F18, F28
-	FMOVD c209505c08e0d<>(SB), F28
-	FMOVD c0c9fa71386c9<>(SB), F19
-	FCSELS MI, F28, F19, F20
-	FMULS F20, F31, F31
-	MOVD $1128792064, R15
-	CMPW R15, R14
-	FCSELS GT, F30, F31, F30
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	FMOVD c81aee0a88e81<>(SB), F27
-	B l31
-l55:
-	FMOVD cbe5d1ebab6ac<>(SB), F25
-	FMULS F25, F31, F26
-	FCMPS F18, F31
-	FCSELS MI, F18, F26, F26
-	FCMPS F18, F31
-	FMOVD c3643671cc418<>(SB), F21
-	FMOVD c819fd389237e<>(SB), F27
-	FCSELS MI, F21, F27, F19
-	FSUBS F19, F28, F28
-	FMOVS F28, R19
-	ADDW R19<<23, R15, R15
-	FMOVS R15, F28
-	FCMPS F18, F31
-	FMOVD c209505c08e0d<>(SB), F31
-	FMOVD c0c9fa71386c9<>(SB), F19
-	FCSELS MI, F31, F19, F20
-	FMULS F20, F28, F28
-	MOVD $1128792064, R15
-	CMPW R15, R14
-	FCSELS GT, F26, F28, F26
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	FMOVD c81aee0a88e81<>(SB), F27
-	B l32
-l56:
-	FMOVD cbe5d1ebab6ac<>(SB), F28
-	FMULS F28, F31, F1
-	FCMPS F18, F31
-	FCSELS MI, F18, F1, F1
-	FCMPS F18, F31
-	FMOVD c3643671cc418<>(SB), F28
-	FMOVD c819fd389237e<>(SB), F9
-	FCSELS MI, F28, F9, F9
-	FSUBS F9, F29, F29
-	FMOVS F29, R19
-	ADDW R19<<23, R15, R15
-	FMOVS R15, F29
-	FCMPS F18, F31
-	FMOVD c209505c08e0d<>(SB), F31
-	FMOVD c0c9fa71386c9<>(SB), F9
-	FCSELS MI, F31, F9, F9
-	FMULS F9, F29, F29
-	MOVD $1128792064, R15
-	CMPW R15, R14
-	FCSELS GT, F1, F29, F29
-	FMOVD c21e17d4c7a01<>(SB), F9
-	B l33
-l57:
-	MOVD $1123680256, R4
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD $16777216, R9
-	MOVD $3234528013, R10
-	MOVD $1060439283, R11
-	MOVD p6+48(FP), R12
-	MOVD p0+0(FP), R13
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
-	FMOVD c7bf7a7e1452d<>(SB), F10
-	FMOVD c94f6a9589220<>(SB), F11
-	FMOVD cec3aad441dbf<>(SB), F12
-	FMOVD c6ab9226bbc49<>(SB), F13
-	FMOVD c901b10d0bc81<>(SB), F14
-	FMOVD cbbba07501e02<>(SB), F15
-	FMOVD c68c7762df5c5<>(SB), F16
-	FMOVD ced7fc50033a1<>(SB), F17
-	VMOVI $0, V18.B16
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	FMOVD c81aee0a88e81<>(SB), F27
-	B l34
-l58:
-	MOVD R4, R3
-	B l8
-yield1:
-	MOVD R0, 640(RSP)
-	MOVD R3, 648(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 640(RSP), R0
-	MOVD p1+8(FP), R1
-	MOVD 648(RSP), R3
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD p6+48(FP), R12
-	MOVD p0+0(FP), R13
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F15
-	MOVD $c58d50164b213<>(SB), R16
-	FMOVQ (R16), F17
-	VMOVI $0, V18.B16
-	MOVD $c7ebf9a73ef9f<>(SB), R16
-	FMOVQ (R16), F24
-	MOVD $c059d00fe2d24<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F28
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F30
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R3, 640(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R1
-	MOVD 640(RSP), R3
-	MOVD $1123680256, R4
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD $16777216, R9
-	MOVD $3234528013, R10
-	MOVD $1060439283, R11
-	MOVD p6+48(FP), R12
-	MOVD p0+0(FP), R13
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
-	FMOVD c7bf7a7e1452d<>(SB), F10
-	FMOVD c94f6a9589220<>(SB), F11
-	FMOVD cec3aad441dbf<>(SB), F12
-	FMOVD c6ab9226bbc49<>(SB), F13
-	FMOVD c901b10d0bc81<>(SB), F14
-	FMOVD cbbba07501e02<>(SB), F15
-	FMOVD c68c7762df5c5<>(SB), F16
-	FMOVD ced7fc50033a1<>(SB), F17
-	VMOVI $0, V18.B16
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	FMOVD c81aee0a88e81<>(SB), F27
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R3, 640(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD 640(RSP), R3
-	MOVD $1123680256, R4
-	MOVD p5+40(FP), R5
-	MOVD p7+56(FP), R6
-	MOVD p2+16(FP), R7
-	MOVD p4+32(FP), R8
-	MOVD $16777216, R9
-	MOVD $3234528013, R10
-	MOVD $1060439283, R11
-	MOVD p6+48(FP), R12
-	MOVD p0+0(FP), R13
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
-	FMOVD c7bf7a7e1452d<>(SB), F10
-	FMOVD c94f6a9589220<>(SB), F11
-	FMOVD cec3aad441dbf<>(SB), F12
-	FMOVD c6ab9226bbc49<>(SB), F13
-	FMOVD c901b10d0bc81<>(SB), F14
-	FMOVD cbbba07501e02<>(SB), F15
-	FMOVD c68c7762df5c5<>(SB), F16
-	FMOVD ced7fc50033a1<>(SB), F17
-	VMOVI $0, V18.B16
-	FMOVD c3097274c0df2<>(SB), F19
-	FMOVD c03b6b3ecb6b8<>(SB), F20
-	FMOVD cca51b971e8c4<>(SB), F21
-	FMOVD c81aee0a88e81<>(SB), F27
-	MOVD $200000, R2
-	B resume3
-
-TEXT ·lanes_Gray_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
-	SUB $1, R0, R1
-	LSL $2, R1, R1
-	ADD $2, R1, R1
-	MOVD p3+24(FP), R2
-	CMP R2, R1
-	BLO l1
-	CMP $0, R0
-	BGT l14
-l1:
-	// loops.go:84: for i := range out {
-	CMP $4, R0
-	BLO l9
-	MOVD p0+0(FP), R8
-	MOVD p2+16(FP), R4
-	SUB R8, R4, R1
-	ADD R0<<2, R1, R1
-	SUB $2, R1, R1
-	ADD R0<<2, R0, R2
-	SUB $2, R2, R2
-	CMP R2, R1
-	BLO l16
-	CMP $33, R0
-	BLO l3
-	SUB $32, R0, R1
-	VMOVI $77, V0.B16
-	VMOVI $150, V1.B16
-	VMOVI $29, V2.B16
-	MOVD $cdc2e5119d42a<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l2:
-	// loops.go:85: r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
-	ADD R3<<2, R4, R5
-	WORD $0x4c4000a4 // ld4 {v4.16b-v7.16b}, [x5]
-	ADD $64, R5, R5
-	WORD $0x4c4000a7 // ld4 {v7.16b-v10.16b}, [x5]
-	// loops.go:86: out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
-	WORD $0x2e20c08a // umull v10.8h, v4.8b, v0.8b
-	WORD $0x6e20c084 // umull2 v4.8h, v4.16b, v0.16b
-	WORD $0x2e20c0eb // umull v11.8h, v7.8b, v0.8b
-	WORD $0x6e20c0e7 // umull2 v7.8h, v7.16b, v0.16b
-	WORD $0x2e2180aa // umlal v10.8h, v5.8b, v1.8b
-	WORD $0x6e2180a4 // umlal2 v4.8h, v5.16b, v1.16b
-	WORD $0x2e21810b // umlal v11.8h, v8.8b, v1.8b
-	WORD $0x6e218107 // umlal2 v7.8h, v8.16b, v1.16b
-	WORD $0x2e2280ca // umlal v10.8h, v6.8b, v2.8b
-	WORD $0x6e2280c4 // umlal2 v4.8h, v6.16b, v2.16b
-	WORD $0x2e22812b // umlal v11.8h, v9.8b, v2.8b
-	WORD $0x6e228127 // umlal2 v7.8h, v9.16b, v2.16b
-	WORD $0x0e234145 // addhn v5.8b, v10.8h, v3.8h
-	WORD $0x4e234085 // addhn2 v5.16b, v4.8h, v3.8h
-	WORD $0x0e234164 // addhn v4.8b, v11.8h, v3.8h
-	WORD $0x4e2340e4 // addhn2 v4.16b, v7.8h, v3.8h
-	ADD R3, R8, R5
-	FSTPQ (F5, F4), (R5)
-	SUBS $46, R2
-	BLT yield1
-resume1:
-	// loops.go:84: for i := range out {
-	ADD $32, R3, R3
-	CMP R1, R3
-	BLT l2
-	CMP R0, R3
-	BLT l4
-	RET
-l3:
-	MOVD $0, R3
-	MOVD $200000, R2
-	CMP R0, R3
-	BGE l13
-l4:
-	SUB R3, R0, R1
-	CMP $17, R1
-	BLO l6
-	SUB $16, R0, R1
-	VMOVI $77, V0.B16
-	VMOVI $150, V1.B16
-	VMOVI $29, V2.B16
-	MOVD $cdc2e5119d42a<>(SB), R16
-	FMOVQ (R16), F3
-l5:
-	ADD R3<<2, R4, R5
-	WORD $0x4c4000a4 // ld4 {v4.16b-v7.16b}, [x5]
-	WORD $0x2e20c087 // umull v7.8h, v4.8b, v0.8b
-	WORD $0x6e20c084 // umull2 v4.8h, v4.16b, v0.16b
-	WORD $0x2e2180a7 // umlal v7.8h, v5.8b, v1.8b
-	WORD $0x6e2180a4 // umlal2 v4.8h, v5.16b, v1.16b
-	WORD $0x2e2280c7 // umlal v7.8h, v6.8b, v2.8b
-	WORD $0x6e2280c4 // umlal2 v4.8h, v6.16b, v2.16b
-	WORD $0x0e2340e5 // addhn v5.8b, v7.8h, v3.8h
-	WORD $0x4e234085 // addhn2 v5.16b, v4.8h, v3.8h
-	WORD $0x3ca36905 // str q5, [x8,x3]
-	ADD $16, R3, R3
-	CMP R1, R3
-	BLT l5
-	CMP R0, R3
-	BLT l7
-	RET
-l6:
-	CMP R0, R3
-	BGE l13
-l7:
-	SUB R3, R0, R1
-	CMP $5, R1
-	BLO l10
-	SUB $4, R0, R1
-	MOVD $ccea260d84e4b<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c4bfe7d3f1a49<>(SB), F1
-	MOVD $c58e2ab620001<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVD ce4643bdd4825<>(SB), F3
-	MOVD $c644816603527<>(SB), R16
-	FMOVQ (R16), F4
-	FMOVD c8be1318108a8<>(SB), F5
-	FMOVD c0d5e0063732d<>(SB), F6
-l8:
-	ADD R3<<2, R4, R5
-	FMOVQ (R5), F7
-	WORD $0x4e0000e8 // tbl v8.16b, {v7.16b}, v0.16b
-	WORD $0x4e619d08 // mul v8.8h, v8.8h, v1.8h
-	WORD $0x4e0200e9 // tbl v9.16b, {v7.16b}, v2.16b
-	WORD $0x4e639528 // mla v8.8h, v9.8h, v3.8h
-	WORD $0x4e0400e7 // tbl v7.16b, {v7.16b}, v4.16b
-	WORD $0x4e6594e8 // mla v8.8h, v7.8h, v5.8h
-	WORD $0x0e264107 // addhn v7.8b, v8.8h, v6.8h
-	FMOVS F7, (R8)(R3)
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l8
-	CMP R0, R3
-	BLT l11
-	RET
-l9:
-	MOVD $0, R3
-	MOVD $200000, R2
-l10:
-	CMP R0, R3
-	BGE l13
-l11:
-	MOVD p2+16(FP), R4
-	MOVD $150, R5
-	MOVD $77, R6
-	MOVD $29, R7
-	MOVD p0+0(FP), R8
-l12:
-	ADD R3<<2, R4, R1
-	MOVBU (R1), R9
-	MOVBU 1(R1), R10
-	MULW R5, R10, R10
-	MADDW R6, R10, R9, R9
-	MOVBU 2(R1), R1
-	MADDW R7, R9, R1, R1
-	ADDW $128, R1, R1
-	LSRW $8, R1, R1
-	MOVB R1, (R8)(R3)
-	SUBS $19, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD p2+16(FP), R4
-	MOVD $150, R5
-	MOVD $77, R6
-	MOVD $29, R7
-	MOVD p0+0(FP), R8
-	MOVD $0, R3
-	MOVD $200000, R1
-l15:
-	LSL $2, R3, R9
-	CMP R9, R2
-	BLS l18
-	ADD $1, R9, R10
-	CMP R10, R2
-	BLS l19
-	ADD $2, R9, R9
-	CMP R9, R2
-	BLS l18
-	ADD R3<<2, R4, R9
-	MOVBU (R9), R10
-	MOVBU 1(R9), R11
-	MULW R5, R11, R11
-	MADDW R6, R11, R10, R10
-	MOVBU 2(R9), R9
-	MADDW R7, R10, R9, R9
-	ADDW $128, R9, R9
-	LSRW $8, R9, R9
-	MOVB R9, (R8)(R3)
-	SUBS $25, R1
-	BLT yield3
-resume3:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l15
-	MOVD $30, R1
-	MOVD $0, R3
-	MOVD $0, R9
-	B l17
-l16:
-	MOVD $0, R3
-	MOVD $200000, R2
-	B l10
-l17:
-	MOVD R1, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R9, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD $30, R1
-	MOVD R9, R3
-	MOVD R2, R9
-	B l17
-l19:
-	MOVD $30, R1
-	MOVD R10, R3
-	MOVD R2, R9
-	B l17
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R8
-	VMOVI $77, V0.B16
-	VMOVI $150, V1.B16
-	VMOVI $29, V2.B16
-	MOVD $cdc2e5119d42a<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 32(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD $150, R5
-	MOVD $77, R6
-	MOVD $29, R7
-	MOVD p0+0(FP), R8
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD $150, R5
-	MOVD $77, R6
-	MOVD $29, R7
-	MOVD p0+0(FP), R8
-	MOVD $200000, R1
-	B resume3
-
-TEXT ·lanes_Blur_NEON(SB), $208-48
-	NO_LOCAL_POINTERS
-	MOVD p4+32(FP), R0
-	// loops.go:99: out[y*w+x] = uint8(sum / 9)
-	ADD $1, R0, R1
-	MOVD p5+40(FP), R2
-	SUB $2, R2, R3
-	MUL R0, R3, R3
-	ADD $1, R3, R4
-	CMP $0, R0
-	CNEG LT, R0, R5
-	SUB $3, R2, R6
-	UMULH R6, R5, R7
-	CMP $0, R7
-	CSET EQ, R7
-	MUL R6, R5, R5
-	MOVD p1+8(FP), R6
-	CMP R6, R5
-	CSET LS, R5
-	ANDW R5, R7, R5
-	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
-	SUB $2, R0, R7
-	ADD R7, R0, R8
-	ADD R7, R3, R3
-	// loops.go:95: for x := 1; x < w-1; x++ {
-	SUB $1, R0, R7
-	// loops.go:92: for y := 1; y < h-1; y++ {
-	SUB $1, R2, R2
-	CMP R6, R1
-	BHS l1
-	CMP R6, R4
-	BHS l1
-	CBZ R5, l1
-	CMP R6, R8
-	BHS l1
-	CMP R6, R3
-	BHS l1
-	CBNZ R5, l2
-l1:
-	CMP $1, R7
-	BLE l2
-	CMP $1, R2
-	BGT l20
-l2:
-	CMP $1, R7
-	MOVD $1, R1
-	CSEL GE, R7, R1, R4
-	SUB $1, R4, R3
-	CMP $4, R3
-	CSET HS, R5
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	SUB R8, R9, R10
-	NEG R0, R11
-	SUB R11, R10, R11
-	CMP $32, R3
-	MOVD $32, R12
-	CSEL LO, R3, R12, R12
-	ADD $1, R12, R12
-	CMP R12, R11
-	CSET LO, R11
-	CMP R12, R10
-	CSET LO, R13
-	ORRW R13, R11, R11
-	SUB R0, R10, R10
-	CMP R12, R10
-	CSET LO, R10
-	ORRW R10, R11, R11
-	CMP $32, R3
-	CSET HS, R12
-	SUB $31, R4, R13
-	SUB $15, R4, R14
-	SUB $3, R4, R15
-	SUB $4, R4, R19
-	CMP $1, R2
-	BLE l19
-	MOVD R14, 40(RSP)
-	MOVD R19, 48(RSP)
-	MOVD $1821, R3
-	MOVD p3+24(FP), R10
-	MOVD $c7f04994be8da<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD $200000, R6
-	B l4
-l3:
-	MOVD p3+24(FP), R10
-l4:
-	// loops.go:93: a, b, c := in[(y-1)*w:], in[y*w:], in[(y+1)*w:]
-	SUB $1, R1, R14
-	MUL R0, R14, R14
-	CMP R14, R10
-	BLO l23
-	MUL R0, R1, R19
-	CMP R19, R10
-	BLO l24
-	ADD $1, R1, R20
-	MUL R0, R20, R20
-	CMP R20, R10
-	BLO l25
-	SUB R14, R10, R21
-	SUB R19, R10, R22
-	SUB R20, R10, R23
-	CMP R21, R7
-	BHS l5
-	CMP R22, R7
-	BHS l5
-	CMP R23, R7
-	BLO l6
-l5:
-	CMP $1, R7
-	BGT l26
-l6:
-	CBZ R5, l15
-	CBNZ R11, l28
-	CBZ R12, l8
-	ADD R14, R8, R21
-	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
-	ADD R19, R8, R22
-	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
-	ADD R20, R8, R23
-	ADD R19, R9, R24
-	MOVD $1, R25
-	PCALIGN $16
-l7:
-	// loops.go:96: sum := uint32(a[x-1]) + uint32(a[x]) + uint32(a[x+1]) +
-	ADD R25, R21, R26
-	FMOVQ -1(R26), F2
-	FMOVQ 15(R26), F3
-	FLDPQ (R26), (F4, F5)
-	WORD $0x2e240046 // uaddl v6.8h, v2.8b, v4.8b
-	WORD $0x6e240042 // uaddl2 v2.8h, v2.16b, v4.16b
-	WORD $0x2e250064 // uaddl v4.8h, v3.8b, v5.8b
-	WORD $0x6e250063 // uaddl2 v3.8h, v3.16b, v5.16b
-	FMOVQ 1(R26), F5
-	FMOVQ 17(R26), F7
-	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	// loops.go:97: uint32(b[x-1]) + uint32(b[x]) + uint32(b[x+1]) +
-	ADD R25, R22, R26
-	FMOVQ -1(R26), F5
-	FMOVQ 15(R26), F7
-	// loops.go:96
-	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	// loops.go:97
-	FLDPQ (R26), (F5, F7)
-	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	FMOVQ 1(R26), F5
-	FMOVQ 17(R26), F7
-	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	// loops.go:98: uint32(c[x-1]) + uint32(c[x]) + uint32(c[x+1])
-	ADD R25, R23, R26
-	FMOVQ -1(R26), F5
-	FMOVQ 15(R26), F7
-	// loops.go:97
-	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	// loops.go:98
-	FLDPQ (R26), (F5, F7)
-	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	FMOVQ 1(R26), F5
-	FMOVQ 17(R26), F7
-	WORD $0x2e2510c6 // uaddw v6.8h, v6.8h, v5.8b
-	WORD $0x6e251042 // uaddw2 v2.8h, v2.8h, v5.16b
-	WORD $0x2e271084 // uaddw v4.8h, v4.8h, v7.8b
-	WORD $0x6e271063 // uaddw2 v3.8h, v3.8h, v7.16b
-	// loops.go:99: out[y*w+x] = uint8(sum / 9)
-	WORD $0x2e60c0c5 // umull v5.4s, v6.4h, v0.4h
-	WORD $0x6e60c0c6 // umull2 v6.4s, v6.8h, v0.8h
-	WORD $0x4e4658a5 // uzp2 v5.8h, v5.8h, v6.8h
-	WORD $0x2e60c046 // umull v6.4s, v2.4h, v0.4h
-	WORD $0x6e60c042 // umull2 v2.4s, v2.8h, v0.8h
-	WORD $0x4e4258c2 // uzp2 v2.8h, v6.8h, v2.8h
-	WORD $0x2e60c086 // umull v6.4s, v4.4h, v0.4h
-	WORD $0x6e60c084 // umull2 v4.4s, v4.8h, v0.8h
-	WORD $0x4e4458c4 // uzp2 v4.8h, v6.8h, v4.8h
-	WORD $0x2e60c066 // umull v6.4s, v3.4h, v0.4h
-	WORD $0x6e60c063 // umull2 v3.4s, v3.8h, v0.8h
-	WORD $0x4e4358c3 // uzp2 v3.8h, v6.8h, v3.8h
-	WORD $0x2e2128a5 // sqxtun v5.8b, v5.8h
-	WORD $0x6e212845 // sqxtun2 v5.16b, v2.8h
-	WORD $0x2e212882 // sqxtun v2.8b, v4.8h
-	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
-	ADD R25, R24, R26
-	FSTPQ (F5, F2), (R26)
-	SUBS $85, R6
-	BLT yield1
-resume1:
-	// loops.go:95: for x := 1; x < w-1; x++ {
-	ADD $32, R25, R25
-	CMP R13, R25
-	BLT l7
-	B l9
-l8:
-	MOVD $1, R25
-l9:
-	CMP R4, R25
-	BGE l16
-	SUB R25, R4, R21
-	CMP $16, R21
-	BLO l11
-	ADD R14, R8, R21
-	ADD R19, R8, R22
-	ADD R20, R8, R23
-	ADD R19, R9, R24
-	MOVD 40(RSP), R10
-l10:
-	ADD R25, R21, R26
-	FMOVQ -1(R26), F2
-	FMOVQ (R26), F3
-	WORD $0x2e230044 // uaddl v4.8h, v2.8b, v3.8b
-	WORD $0x6e230042 // uaddl2 v2.8h, v2.16b, v3.16b
-	FMOVQ 1(R26), F3
-	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	ADD R25, R22, R26
-	FMOVQ -1(R26), F3
-	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	FMOVQ (R26), F3
-	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	FMOVQ 1(R26), F3
-	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	ADD R25, R23, R26
-	FMOVQ -1(R26), F3
-	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	FMOVQ (R26), F3
-	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	FMOVQ 1(R26), F3
-	WORD $0x2e231084 // uaddw v4.8h, v4.8h, v3.8b
-	WORD $0x6e231042 // uaddw2 v2.8h, v2.8h, v3.16b
-	WORD $0x2e60c083 // umull v3.4s, v4.4h, v0.4h
-	WORD $0x6e60c084 // umull2 v4.4s, v4.8h, v0.8h
-	WORD $0x4e445863 // uzp2 v3.8h, v3.8h, v4.8h
-	WORD $0x2e60c044 // umull v4.4s, v2.4h, v0.4h
-	WORD $0x6e60c042 // umull2 v2.4s, v2.8h, v0.8h
-	WORD $0x4e425882 // uzp2 v2.8h, v4.8h, v2.8h
-	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
-	WORD $0x6e212843 // sqxtun2 v3.16b, v2.8h
-	WORD $0x3cb96b03 // str q3, [x24,x25]
-	ADD $16, R25, R25
-	CMP R10, R25
-	BLT l10
-l11:
-	CMP R4, R25
-	BGE l16
-	ADD R14, R8, R10
-	ADD R19, R8, R21
-	ADD R20, R8, R22
-	ADD R19, R9, R23
-	MOVD 48(RSP), R24
-l12:
-	CMP R15, R25
-	BGE l14
-l13:
-	ADD R25, R10, R26
-	FMOVS -1(R26), F2
-	FMOVS (R26), F3
-	WORD $0x2e230042 // uaddl v2.8h, v2.8b, v3.8b
-	FMOVS 1(R26), F3
-	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	ADD R25, R21, R26
-	FMOVS -1(R26), F3
-	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	FMOVS (R26), F3
-	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	FMOVS 1(R26), F3
-	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	ADD R25, R22, R26
-	FMOVS -1(R26), F3
-	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	FMOVS (R26), F3
-	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	FMOVS 1(R26), F3
-	WORD $0x2e231042 // uaddw v2.8h, v2.8h, v3.8b
-	WORD $0x2e61c043 // umull v3.4s, v2.4h, v1.4h
-	WORD $0x6e61c042 // umull2 v2.4s, v2.8h, v1.8h
-	WORD $0x4e425862 // uzp2 v2.8h, v3.8h, v2.8h
-	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
-	FMOVS F2, (R23)(R25)
-	ADD $4, R25, R25
-	CMP R15, R25
-	BLT l13
-l14:
-	CMP R4, R25
-	BLT l29
-	B l16
-l15:
-	MOVD $1, R25
-l16:
-	ADD R14, R8, R10
-	ADD R19, R8, R14
-	ADD R20, R8, R20
-	ADD R19, R9, R19
-	CMP R7, R25
-	BGE l18
-l17:
-	ADD R25, R10, R21
-	MOVBU -1(R21), R22
-	MOVBU (R21), R23
-	ADDW R23, R22, R22
-	MOVBU 1(R21), R21
-	ADDW R21, R22, R21
-	ADD R25, R14, R22
-	MOVBU -1(R22), R23
-	ADDW R23, R21, R21
-	MOVBU (R22), R23
-	ADDW R23, R21, R21
-	MOVBU 1(R22), R22
-	ADDW R22, R21, R21
-	ADD R25, R20, R22
-	MOVBU -1(R22), R23
-	ADDW R23, R21, R21
-	MOVBU (R22), R23
-	ADDW R23, R21, R21
-	MOVBU 1(R22), R22
-	ADDW R22, R21, R21
-	MULW R3, R21, R21
-	LSRW $14, R21, R21
-	MOVB R21, (R19)(R25)
-	SUBS $42, R6
-	BLT yield2
-resume2:
-	ADD $1, R25, R25
-	CMP R7, R25
-	BLT l17
-l18:
-	SUBS $835, R6
-	BLT yield3
-resume3:
-	// loops.go:92: for y := 1; y < h-1; y++ {
-	ADD $1, R1, R1
-	CMP R2, R1
-	BLT l3
-l19:
-	RET
-l20:
-	MOVD $1821, R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $1, R3
-	MOVD $200000, R1
-l21:
-	SUB $1, R3, R10
-	MUL R0, R10, R10
-	CMP R10, R5
-	BLO l31
-	MUL R0, R3, R11
-	CMP R11, R5
-	BLO l32
-	ADD $1, R3, R12
-	MUL R0, R12, R12
-	CMP R12, R5
-	BLO l33
-	SUB R10, R5, R13
-	SUB R11, R5, R14
-	SUB R12, R5, R15
-	ADD R10, R8, R19
-	ADD R11, R8, R20
-	ADD R12, R8, R12
-	ADD R11, R9, R21
-	MOVD $1, R22
-l22:
-	SUB $1, R22, R23
-	CMP R23, R13
-	BLS l34
-	CMP R22, R13
-	BLS l35
-	ADD $1, R22, R24
-	CMP R24, R13
-	BLS l36
-	CMP R23, R14
-	BLS l37
-	CMP R22, R14
-	BLS l38
-	CMP R24, R14
-	BLS l39
-	CMP R23, R15
-	BLS l40
-	CMP R22, R15
-	BLS l41
-	CMP R24, R15
-	BLS l42
-	ADD R22, R11, R10
-	CMP R10, R6
-	BLS l43
-	ADD R22, R19, R10
-	MOVBU -1(R10), R23
-	MOVBU (R10), R24
-	ADDW R24, R23, R23
-	MOVBU 1(R10), R10
-	ADDW R10, R23, R10
-	ADD R22, R20, R23
-	MOVBU -1(R23), R24
-	ADDW R24, R10, R10
-	MOVBU (R23), R24
-	ADDW R24, R10, R10
-	MOVBU 1(R23), R23
-	ADDW R23, R10, R10
-	ADD R22, R12, R23
-	MOVBU -1(R23), R24
-	ADDW R24, R10, R10
-	MOVBU (R23), R24
-	ADDW R24, R10, R10
-	MOVBU 1(R23), R23
-	ADDW R23, R10, R10
-	MULW R4, R10, R10
-	LSRW $14, R10, R10
-	MOVB R10, (R21)(R22)
-	SUBS $62, R1
-	BLT yield4
-resume4:
-	ADD $1, R22, R22
-	CMP R7, R22
-	BLT l22
-	SUBS $19, R1
-	BLT yield5
-resume5:
-	ADD $1, R3, R3
-	CMP R2, R3
-	BLT l21
-	MOVD $36, R1
-	MOVD $0, R3
-	MOVD $0, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l23:
-	MOVD $32, R1
-	MOVD R14, R6
-	MOVD R10, R14
-	B l30
-l24:
-	MOVD $32, R1
-	MOVD R19, R6
-	MOVD R10, R14
-	B l30
-l25:
-	MOVD $32, R1
-	MOVD R20, R6
-	MOVD R10, R14
-	B l30
-l26:
-	ADD R14, R8, R14
-	ADD R19, R8, R24
-	ADD R20, R8, R20
-	ADD R19, R9, R25
-	MOVD p1+8(FP), R1
-	MOVD $1, R26
-l27:
-	SUB $1, R26, R2
-	CMP R2, R21
-	BLS l44
-	CMP R26, R21
-	BLS l45
-	ADD $1, R26, R4
-	CMP R4, R21
-	BLS l46
-	CMP R2, R22
-	BLS l47
-	CMP R26, R22
-	BLS l48
-	CMP R4, R22
-	BLS l49
-	CMP R2, R23
-	BLS l50
-	CMP R26, R23
-	BLS l51
-	CMP R4, R23
-	BLS l52
-	ADD R26, R19, R2
-	CMP R2, R1
-	BLS l53
-	ADD R26, R14, R2
-	MOVBU -1(R2), R4
-	MOVBU (R2), R5
-	ADDW R5, R4, R4
-	MOVBU 1(R2), R2
-	ADDW R2, R4, R2
-	ADD R26, R24, R4
-	MOVBU -1(R4), R5
-	ADDW R5, R2, R2
-	MOVBU (R4), R5
-	ADDW R5, R2, R2
-	MOVBU 1(R4), R4
-	ADDW R4, R2, R2
-	ADD R26, R20, R4
-	MOVBU -1(R4), R5
-	ADDW R5, R2, R2
-	MOVBU (R4), R5
-	ADDW R5, R2, R2
-	MOVBU 1(R4), R4
-	ADDW R4, R2, R2
-	MULW R3, R2, R2
-	LSRW $14, R2, R2
-	MOVB R2, (R25)(R26)
-	SUBS $62, R6
-	BLT yield6
-resume6:
-	ADD $1, R26, R26
-	CMP R7, R26
-	BLT l27
-	MOVD $33, R6
-	MOVD $0, R7
-	MOVD $0, R14
-	MOVD R6, R1
-	MOVD R7, R6
-	B l30
-l28:
-	MOVD $1, R25
-	B l16
-l29:
-	SUB R9, R8, R26
-	SUB R0, R26, R3
-	ADD $4, R3, R3
-	MOVD R13, 32(RSP)
-	ADD $4, R26, R13
-	ADD R0, R26, R26
-	ADD $4, R26, R26
-	CMP $9, R3
-	BLO l55
-	CMP $9, R13
-	BLO l56
-	CMP $9, R26
-	BHS l54
-	MOVD $1821, R3
-	MOVD 32(RSP), R13
-	B l16
-l30:
-	MOVD R1, 8(RSP)
-	MOVD R6, 16(RSP)
-	MOVD R14, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l31:
-	MOVD $32, R1
-	MOVD R10, R3
-	MOVD R5, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l32:
-	MOVD $32, R1
-	MOVD R11, R3
-	MOVD R5, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l33:
-	MOVD $32, R1
-	MOVD R12, R3
-	MOVD R5, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l34:
-	MOVD $33, R1
-	MOVD R23, R3
-	MOVD R13, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l35:
-	MOVD $33, R1
-	MOVD R22, R3
-	MOVD R13, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l36:
-	MOVD $33, R1
-	MOVD R24, R3
-	MOVD R13, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l37:
-	MOVD $34, R1
-	MOVD R23, R3
-	MOVD R14, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l38:
-	MOVD $34, R1
-	MOVD R22, R3
-	MOVD R14, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l39:
-	MOVD $34, R1
-	MOVD R24, R3
-	MOVD R14, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l40:
-	MOVD $35, R1
-	MOVD R23, R3
-	MOVD R15, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l41:
-	MOVD $35, R1
-	MOVD R22, R3
-	MOVD R15, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l42:
-	MOVD $35, R1
-	MOVD R24, R3
-	MOVD R15, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l43:
-	MOVD $36, R1
-	MOVD R10, R3
-	MOVD R6, R10
-	MOVD R3, R6
-	MOVD R10, R14
-	B l30
-l44:
-	MOVD $33, R6
-	MOVD R2, R26
-	MOVD R21, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l45:
-	MOVD $33, R6
-	MOVD R21, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l46:
-	MOVD $33, R6
-	MOVD R4, R26
-	MOVD R21, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l47:
-	MOVD $34, R6
-	MOVD R2, R26
-	MOVD R22, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l48:
-	MOVD $34, R6
-	MOVD R22, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l49:
-	MOVD $34, R6
-	MOVD R4, R26
-	MOVD R22, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l50:
-	MOVD $35, R6
-	MOVD R2, R26
-	MOVD R23, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l51:
-	MOVD $35, R6
-	MOVD R23, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l52:
-	MOVD $35, R6
-	MOVD R4, R26
-	MOVD R23, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l53:
-	MOVD $36, R6
-	MOVD R2, R26
-	MOVD R1, R7
-	MOVD R6, R1
-	MOVD R26, R6
-	MOVD R7, R14
-	B l30
-l54:
-	MOVD $1821, R3
-	MOVD 32(RSP), R13
-	MOVD R24, R25
-	B l12
-l55:
-	MOVD $1821, R3
-	MOVD 32(RSP), R13
-	B l16
-l56:
-	MOVD $1821, R3
-	MOVD 32(RSP), R13
-	B l16
-yield1:
-	MOVD R1, 64(RSP)
-	MOVD R2, 72(RSP)
-	MOVD R4, 80(RSP)
-	MOVD R5, 88(RSP)
-	MOVD R7, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R13, 120(RSP)
-	MOVD R14, 128(RSP)
-	MOVD R15, 136(RSP)
-	MOVD R19, 144(RSP)
-	MOVD R20, 152(RSP)
-	MOVD R25, 160(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R21
-	MOVD R21, 168(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R22
-	MOVD R22, 176(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R23
-	MOVD R23, 184(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R24
-	MOVD R24, 192(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R0
-	MOVD 64(RSP), R1
-	MOVD 72(RSP), R2
-	MOVD $1821, R3
-	MOVD 80(RSP), R4
-	MOVD 88(RSP), R5
-	MOVD 96(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD p3+24(FP), R10
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD 120(RSP), R13
-	MOVD 128(RSP), R14
-	MOVD 136(RSP), R15
-	MOVD 144(RSP), R19
-	MOVD 152(RSP), R20
-	MOVD 160(RSP), R25
-	MOVD $c7f04994be8da<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD 168(RSP), R21
-	MOVD p2+16(FP), R17
-	ADD R17, R21
-	MOVD 176(RSP), R22
-	MOVD p2+16(FP), R17
-	ADD R17, R22
-	MOVD 184(RSP), R23
-	MOVD p2+16(FP), R17
-	ADD R17, R23
-	MOVD 192(RSP), R24
-	MOVD p0+0(FP), R17
-	ADD R17, R24
-	MOVD $200000, R6
-	B resume1
-yield2:
-	MOVD R1, 64(RSP)
-	MOVD R2, 72(RSP)
-	MOVD R4, 80(RSP)
-	MOVD R5, 88(RSP)
-	MOVD R7, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R13, 120(RSP)
-	MOVD R15, 128(RSP)
-	MOVD R25, 136(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R10
-	MOVD R10, 144(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R14
-	MOVD R14, 152(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R20
-	MOVD R20, 160(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R19
-	MOVD R19, 168(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R0
-	MOVD 64(RSP), R1
-	MOVD 72(RSP), R2
-	MOVD $1821, R3
-	MOVD 80(RSP), R4
-	MOVD 88(RSP), R5
-	MOVD 96(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD 120(RSP), R13
-	MOVD 128(RSP), R15
-	MOVD 136(RSP), R25
-	MOVD $c7f04994be8da<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD 144(RSP), R10
-	MOVD p2+16(FP), R17
-	ADD R17, R10
-	MOVD 152(RSP), R14
-	MOVD p2+16(FP), R17
-	ADD R17, R14
-	MOVD 160(RSP), R20
-	MOVD p2+16(FP), R17
-	ADD R17, R20
-	MOVD 168(RSP), R19
-	MOVD p0+0(FP), R17
-	ADD R17, R19
-	MOVD $200000, R6
-	B resume2
-yield3:
-	MOVD R1, 64(RSP)
-	MOVD R2, 72(RSP)
-	MOVD R4, 80(RSP)
-	MOVD R5, 88(RSP)
-	MOVD R7, 96(RSP)
-	MOVD R11, 104(RSP)
-	MOVD R12, 112(RSP)
-	MOVD R13, 120(RSP)
-	MOVD R15, 128(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R0
-	MOVD 64(RSP), R1
-	MOVD 72(RSP), R2
-	MOVD $1821, R3
-	MOVD 80(RSP), R4
-	MOVD 88(RSP), R5
-	MOVD 96(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 104(RSP), R11
-	MOVD 112(RSP), R12
-	MOVD 120(RSP), R13
-	MOVD 128(RSP), R15
-	MOVD $c7f04994be8da<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD $200000, R6
-	B resume3
-yield4:
-	MOVD R2, 64(RSP)
-	MOVD R3, 72(RSP)
-	MOVD R7, 80(RSP)
-	MOVD R11, 88(RSP)
-	MOVD R13, 96(RSP)
-	MOVD R14, 104(RSP)
-	MOVD R15, 112(RSP)
-	MOVD R22, 120(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R19
-	MOVD R19, 128(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R20
-	MOVD R20, 136(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R12
-	MOVD R12, 144(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R21
-	MOVD R21, 152(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R0
-	MOVD 64(RSP), R2
-	MOVD 72(RSP), R3
-	MOVD $1821, R4
-	MOVD p3+24(FP), R5
-	MOVD p1+8(FP), R6
-	MOVD 80(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD 88(RSP), R11
-	MOVD 96(RSP), R13
-	MOVD 104(RSP), R14
-	MOVD 112(RSP), R15
-	MOVD 120(RSP), R22
-	MOVD 128(RSP), R19
-	MOVD p2+16(FP), R17
-	ADD R17, R19
-	MOVD 136(RSP), R20
-	MOVD p2+16(FP), R17
-	ADD R17, R20
-	MOVD 144(RSP), R12
-	MOVD p2+16(FP), R17
-	ADD R17, R12
-	MOVD 152(RSP), R21
-	MOVD p0+0(FP), R17
-	ADD R17, R21
-	MOVD $200000, R1
-	B resume4
-yield5:
-	MOVD R2, 64(RSP)
-	MOVD R3, 72(RSP)
-	MOVD R7, 80(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R0
-	MOVD 64(RSP), R2
-	MOVD 72(RSP), R3
-	MOVD $1821, R4
-	MOVD p3+24(FP), R5
-	MOVD p1+8(FP), R6
-	MOVD 80(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD $200000, R1
-	B resume5
-yield6:
-	MOVD R7, 64(RSP)
-	MOVD R19, 72(RSP)
-	MOVD R21, 80(RSP)
-	MOVD R22, 88(RSP)
-	MOVD R23, 96(RSP)
-	MOVD R26, 104(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R14
-	MOVD R14, 112(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R24
-	MOVD R24, 120(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R20
-	MOVD R20, 128(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R25
-	MOVD R25, 136(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD $1821, R3
-	MOVD 64(RSP), R7
-	MOVD p2+16(FP), R8
-	MOVD p0+0(FP), R9
-	MOVD p3+24(FP), R10
-	MOVD 72(RSP), R19
-	MOVD 80(RSP), R21
-	MOVD 88(RSP), R22
-	MOVD 96(RSP), R23
-	MOVD 104(RSP), R26
-	MOVD $c7f04994be8da<>(SB), R16
-	FMOVQ (R16), F0
-	FMOVD c7812e4b0711d<>(SB), F1
-	MOVD 112(RSP), R14
-	MOVD p2+16(FP), R17
-	ADD R17, R14
-	MOVD 120(RSP), R24
-	MOVD p2+16(FP), R17
-	ADD R17, R24
-	MOVD 128(RSP), R20
-	MOVD p2+16(FP), R17
-	ADD R17, R20
-	MOVD 136(RSP), R25
-	MOVD p0+0(FP), R17
-	ADD R17, R25
-	MOVD $200000, R6
-	B resume6
-
-TEXT ·lanes_Stencil_NEON(SB), $208-56
-	NO_LOCAL_POINTERS
-	MOVD p5+40(FP), R0
-	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
-	SUB $2, R0, R1
-	MOVD p4+32(FP), R2
-	MUL R2, R1, R1
-	CMP $0, R2
-	CNEG LT, R2, R3
-	SUB $3, R0, R4
-	UMULH R4, R3, R5
-	CMP $0, R5
-	CSET EQ, R5
-	MUL R4, R3, R3
-	MOVD p3+24(FP), R4
-	CMP R4, R3
-	CSET LS, R6
-	ANDW R6, R5, R6
-	SUB $2, R2, R7
-	ADD R7, R2, R8
-	ADD $1, R8, R9
-	ADD R7, R1, R10
-	ADD $1, R10, R11
-	ADD $1, R1, R12
-	SUB R2, R12, R13
-	SUB $2, R1, R14
-	ADD $1, R2, R15
-	ADD R2, R15, R19
-	ADD R2, R12, R20
-	ADD R2, R8, R21
-	ADD R2, R10, R22
-	MOVD p1+8(FP), R23
-	CMP R23, R3
-	CSET LS, R3
-	ANDW R3, R5, R3
-	// loops.go:108: for x := 1; x < w-1; x++ {
-	SUB $1, R2, R5
-	// loops.go:106: for y := 1; y < h-1; y++ {
-	SUB $1, R0, R0
-	CMP R4, R2
-	BHS l1
-	CMP R4, R1
-	BHS l1
-	CBZ R6, l1
-	CMP R4, R9
-	BHS l1
-	CMP R4, R11
-	BHS l1
-	CBZ R6, l1
-	CMP $1, R4
-	BLS l1
-	CMP R4, R13
-	BHS l1
-	CBZ R6, l1
-	CMP R4, R7
-	BHS l1
-	CMP R4, R14
-	BHS l1
-	CBZ R6, l1
-	CMP R4, R19
-	BHS l1
-	CMP R4, R20
-	BHS l1
-	CBZ R6, l1
-	CMP R4, R21
-	BHS l1
-	CMP R4, R22
-	BHS l1
-	CBZ R6, l1
-	CMP R23, R15
-	BHS l1
-	CMP R23, R12
-	BHS l1
-	CBZ R3, l1
-	CMP R23, R8
-	BHS l1
-	CMP R23, R10
-	BHS l1
-	CBNZ R3, l2
-l1:
-	CMP $1, R5
-	BLE l2
-	CMP $1, R0
-	BGT l15
-l2:
-	CMP $1, R5
-	MOVD $1, R1
-	CSEL GE, R5, R1, R3
-	SUB $1, R3, R4
-	CMP $4, R4
-	CSET HS, R6
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	SUB R9, R10, R7
-	ADD $3, R7, R8
-	CMP $16, R4
-	MOVD $16, R11
-	CSEL LO, R4, R11, R11
-	LSL $2, R11, R11
-	ADD $7, R11, R12
-	CMP R12, R8
-	CSET LO, R8
-	MOVD $-4, R12
-	MUL R12, R2, R12
-	SUB R12, R7, R13
-	SUB $1, R13, R13
-	SUB $1, R11, R11
-	CMP R11, R13
-	CSET LO, R13
-	ORRW R13, R8, R8
-	LSL $2, R2, R13
-	SUB R2<<2, R7, R7
-	SUB $1, R7, R7
-	CMP R11, R7
-	CSET LO, R7
-	ORRW R7, R8, R7
-	CMP $16, R4
-	CSET HS, R4
-	SUB $15, R3, R8
-	FMOVS p6+48(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS p7+52(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	SUB $3, R3, R11
-	SUB $4, R3, R14
-	CMP $1, R0
-	BLE l14
-	MOVD R1, R15
-	MOVD $200000, R19
-l3:
-	// loops.go:109: i := y*w + x
-	MUL R2, R15, R20
-	CBZ R6, l10
-	CBNZ R7, l18
-	CBZ R4, l5
-	ADD R20<<2, R9, R21
-	ADD R20<<2, R12, R22
-	ADD R22, R9, R22
-	ADD R20<<2, R13, R23
-	ADD R23, R9, R23
-	ADD R20<<2, R10, R24
-	MOVD R1, R25
-	PCALIGN $16
-l4:
-	// loops.go:110: out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
-	ADD R25<<2, R21, R26
-	FLDPQ (R26), (F4, F5)
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FLDPQ 32(R26), (F6, F7)
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	FMOVQ -4(R26), F8
-	FMOVQ 4(R26), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 12(R26), F9
-	FMOVQ 20(R26), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 28(R26), F10
-	FMOVQ 36(R26), F11
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 44(R26), F11
-	FMOVQ 52(R26), F12
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD R25<<2, R22, R26
-	FLDPQ (R26), (F12, F13)
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FLDPQ 32(R26), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	ADD R25<<2, R23, R26
-	FLDPQ (R26), (F12, F13)
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FLDPQ 32(R26), (F12, F13)
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
-	WORD $0x4e29cc65 // fmla v5.4s, v3.4s, v9.4s
-	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
-	WORD $0x4e2bcc67 // fmla v7.4s, v3.4s, v11.4s
-	ADD R25<<2, R24, R26
-	FSTPQ (F4, F5), (R26)
-	FSTPQ (F6, F7), 32(R26)
-	SUBS $38, R19
-	BLT yield1
-resume1:
-	// loops.go:108: for x := 1; x < w-1; x++ {
-	ADD $16, R25, R25
-	CMP R8, R25
-	BLT l4
-	B l6
-l5:
-	MOVD R1, R25
-l6:
-	CMP R3, R25
-	BGE l11
-	ADD R20<<2, R9, R21
-	ADD R20<<2, R12, R22
-	ADD R22, R9, R22
-	ADD R20<<2, R13, R23
-	ADD R23, R9, R23
-	ADD R20<<2, R10, R24
-l7:
-	CMP R11, R25
-	BGE l9
-l8:
-	ADD R25<<2, R21, R26
-	FMOVQ (R26), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVQ -4(R26), F5
-	FMOVQ 4(R26), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD R25<<2, R22, R26
-	FMOVQ (R26), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD R25<<2, R23, R26
-	FMOVQ (R26), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	ADD R25<<2, R24, R26
-	FMOVQ F4, (R26)
-	ADD $4, R25, R25
-	CMP R11, R25
-	BLT l8
-l9:
-	CMP R3, R25
-	BLT l19
-	B l11
-l10:
-	MOVD R1, R25
-l11:
-	ADD R20<<2, R9, R21
-	ADD R20<<2, R12, R22
-	ADD R22, R9, R22
-	ADD R20<<2, R13, R23
-	ADD R23, R9, R23
-	ADD R20<<2, R10, R20
-	CMP R5, R25
-	BGE l13
-l12:
-	ADD R25<<2, R21, R24
-	FMOVS -4(R24), F4
-	FMOVS 4(R24), F5
-	FADDS F5, F4, F4
-	FMOVS (R22)(R25<<2), F5
-	FADDS F5, F4, F4
-	FMOVS (R23)(R25<<2), F5
-	FADDS F5, F4, F4
-	FMOVS (R24), F5
-	FMULS F5, F0, F5
-	FMADDS F4, F5, F2, F4
-	FMOVS F4, (R20)(R25<<2)
-	SUBS $22, R19
-	BLT yield2
-resume2:
-	ADD $1, R25, R25
-	CMP R5, R25
-	BLT l12
-l13:
-	SUBS $183, R19
-	BLT yield3
-resume3:
-	// loops.go:106: for y := 1; y < h-1; y++ {
-	ADD $1, R15, R15
-	CMP R0, R15
-	BLT l3
-l14:
-	RET
-l15:
-	MOVD $-4, R1
-	MUL R1, R2, R3
-	LSL $2, R2, R6
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	FMOVS p6+48(FP), F0
-	FMOVS p7+52(FP), F1
-	MOVD $1, R8
-	MOVD $200000, R7
-l16:
-	MUL R2, R8, R11
-	ADD R11<<2, R9, R12
-	ADD R11<<2, R3, R13
-	ADD R13, R9, R13
-	ADD R11<<2, R6, R14
-	ADD R14, R9, R14
-	ADD R11<<2, R10, R15
-	MOVD $1, R19
-l17:
-	ADD R19, R11, R20
-	CMP R20, R4
-	BLS l21
-	SUB $1, R20, R21
-	CMP R21, R4
-	BLS l22
-	ADD $1, R20, R21
-	CMP R21, R4
-	BLS l22
-	SUB R2, R20, R21
-	CMP R21, R4
-	BLS l22
-	ADD R2, R20, R21
-	CMP R21, R4
-	BLS l22
-	CMP R20, R23
-	BLS l23
-	ADD R19<<2, R12, R20
-	FMOVS -4(R20), F2
-	FMOVS 4(R20), F3
-	FADDS F3, F2, F2
-	FMOVS (R13)(R19<<2), F3
-	FADDS F3, F2, F2
-	FMOVS (R14)(R19<<2), F3
-	FADDS F3, F2, F2
-	FMOVS (R20), F3
-	FMULS F3, F0, F3
-	FMADDS F2, F3, F1, F2
-	FMOVS F2, (R15)(R19<<2)
-	SUBS $34, R7
-	BLT yield4
-resume4:
-	ADD $1, R19, R19
-	CMP R5, R19
-	BLT l17
-	SUBS $3, R7
-	BLT yield5
-resume5:
-	ADD $1, R8, R8
-	CMP R0, R8
-	BLT l16
-	MOVD $37, R7
-	MOVD $0, R19
-	MOVD $0, R20
-	B l20
-l18:
-	MOVD R1, R25
-	B l11
-l19:
-	SUB R10, R9, R26
-	ADD $19, R26, R2
-	ADD R12, R26, R1
-	ADD $15, R1, R1
-	ADD R13, R26, R26
-	ADD $15, R26, R26
-	CMP $39, R2
-	BLO l25
-	CMP $31, R1
-	BLO l26
-	CMP $31, R26
-	BHS l24
-	MOVD $1, R1
-	MOVD p4+32(FP), R2
-	B l11
-l20:
-	MOVD R7, 8(RSP)
-	MOVD R19, 16(RSP)
-	MOVD R20, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
-	MOVD $37, R7
-	MOVD R20, R19
-	MOVD R4, R20
-	B l20
-l22:
-	MOVD $37, R7
-	MOVD R21, R19
-	MOVD R4, R20
-	B l20
-l23:
-	MOVD $37, R7
-	MOVD R20, R19
-	MOVD R23, R20
-	B l20
-l24:
-	MOVD $1, R1
-	MOVD p4+32(FP), R2
-	MOVD R14, R25
-	B l7
-l25:
-	MOVD $1, R1
-	MOVD p4+32(FP), R2
-	B l11
-l26:
-	MOVD $1, R1
-	MOVD p4+32(FP), R2
-	B l11
-yield1:
-	MOVD R0, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R11, 88(RSP)
-	MOVD R12, 96(RSP)
-	MOVD R13, 104(RSP)
-	MOVD R14, 112(RSP)
-	MOVD R15, 120(RSP)
-	MOVD R20, 128(RSP)
-	MOVD R25, 136(RSP)
-	FMOVQ F1, 144(RSP)
-	FMOVQ F3, 160(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R21
-	MOVD R21, 176(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R22
-	MOVD R22, 184(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R23
-	MOVD R23, 192(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R24
-	MOVD R24, 200(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD $1, R1
-	MOVD p4+32(FP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R7
-	MOVD 80(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD 88(RSP), R11
-	MOVD 96(RSP), R12
-	MOVD 104(RSP), R13
-	MOVD 112(RSP), R14
-	MOVD 120(RSP), R15
-	MOVD 128(RSP), R20
-	MOVD 136(RSP), R25
-	FMOVS p6+48(FP), F0
-	FMOVQ 144(RSP), F1
-	FMOVS p7+52(FP), F2
-	FMOVQ 160(RSP), F3
-	MOVD 176(RSP), R21
-	MOVD p2+16(FP), R17
-	ADD R17, R21
-	MOVD 184(RSP), R22
-	MOVD p2+16(FP), R17
-	ADD R17, R22
-	MOVD 192(RSP), R23
-	MOVD p2+16(FP), R17
-	ADD R17, R23
-	MOVD 200(RSP), R24
-	MOVD p0+0(FP), R17
-	ADD R17, R24
-	MOVD $200000, R19
-	B resume1
-yield2:
-	MOVD R0, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R11, 88(RSP)
-	MOVD R12, 96(RSP)
-	MOVD R13, 104(RSP)
-	MOVD R14, 112(RSP)
-	MOVD R15, 120(RSP)
-	MOVD R25, 128(RSP)
-	FMOVQ F1, 136(RSP)
-	FMOVQ F3, 152(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R21
-	MOVD R21, 168(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R22
-	MOVD R22, 176(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R23
-	MOVD R23, 184(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 192(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD $1, R1
-	MOVD p4+32(FP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R7
-	MOVD 80(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD 88(RSP), R11
-	MOVD 96(RSP), R12
-	MOVD 104(RSP), R13
-	MOVD 112(RSP), R14
-	MOVD 120(RSP), R15
-	MOVD 128(RSP), R25
-	FMOVS p6+48(FP), F0
-	FMOVQ 136(RSP), F1
-	FMOVS p7+52(FP), F2
-	FMOVQ 152(RSP), F3
-	MOVD 168(RSP), R21
-	MOVD p2+16(FP), R17
-	ADD R17, R21
-	MOVD 176(RSP), R22
-	MOVD p2+16(FP), R17
-	ADD R17, R22
-	MOVD 184(RSP), R23
-	MOVD p2+16(FP), R17
-	ADD R17, R23
-	MOVD 192(RSP), R20
-	MOVD p0+0(FP), R17
-	ADD R17, R20
-	MOVD $200000, R19
-	B resume2
-yield3:
-	MOVD R0, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R4, 48(RSP)
-	MOVD R5, 56(RSP)
-	MOVD R6, 64(RSP)
-	MOVD R7, 72(RSP)
-	MOVD R8, 80(RSP)
-	MOVD R11, 88(RSP)
-	MOVD R12, 96(RSP)
-	MOVD R13, 104(RSP)
-	MOVD R14, 112(RSP)
-	MOVD R15, 120(RSP)
-	FMOVQ F1, 128(RSP)
-	FMOVQ F3, 144(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD $1, R1
-	MOVD p4+32(FP), R2
-	MOVD 40(RSP), R3
-	MOVD 48(RSP), R4
-	MOVD 56(RSP), R5
-	MOVD 64(RSP), R6
-	MOVD 72(RSP), R7
-	MOVD 80(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD 88(RSP), R11
-	MOVD 96(RSP), R12
-	MOVD 104(RSP), R13
-	MOVD 112(RSP), R14
-	MOVD 120(RSP), R15
-	FMOVS p6+48(FP), F0
-	FMOVQ 128(RSP), F1
-	FMOVS p7+52(FP), F2
-	FMOVQ 144(RSP), F3
-	MOVD $200000, R19
-	B resume3
-yield4:
-	MOVD R0, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R8, 64(RSP)
-	MOVD R11, 72(RSP)
-	MOVD R19, 80(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R12
-	MOVD R12, 88(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R13
-	MOVD R13, 96(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R14
-	MOVD R14, 104(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R15
-	MOVD R15, 112(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD $-4, R1
-	MOVD p4+32(FP), R2
-	MOVD 40(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 48(RSP), R5
+	MOVD 144(RSP), R22
+	MOVD 152(RSP), R23
 	MOVD 56(RSP), R6
-	MOVD 64(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD 72(RSP), R11
-	MOVD 80(RSP), R19
-	MOVD p1+8(FP), R23
-	FMOVS p6+48(FP), F0
-	FMOVS p7+52(FP), F1
-	MOVD 88(RSP), R12
-	MOVD p2+16(FP), R17
-	ADD R17, R12
-	MOVD 96(RSP), R13
-	MOVD p2+16(FP), R17
-	ADD R17, R13
-	MOVD 104(RSP), R14
-	MOVD p2+16(FP), R17
-	ADD R17, R14
-	MOVD 112(RSP), R15
-	MOVD p0+0(FP), R17
-	ADD R17, R15
-	MOVD $200000, R7
-	B resume4
-yield5:
-	MOVD R0, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R8, 64(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD $-4, R1
-	MOVD p4+32(FP), R2
-	MOVD 40(RSP), R3
-	MOVD p3+24(FP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD p1+8(FP), R23
-	FMOVS p6+48(FP), F0
-	FMOVS p7+52(FP), F1
-	MOVD $200000, R7
+	MOVD $200000, R19
 	B resume5
 
-TEXT ·lanes_Count_NEON(SB), $64-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	// loops.go:119: for _, v := range in {
-	CMP $4, R0
-	BLO l7
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R1
-	MOVBU p2+16(FP), R2
-	// loops.go:120: if v == value {
-	WORD $0x4e010c40 // dup v0.16b, w2
-	MOVD p0+0(FP), R5
-	VMOVI $0, V1.B16
-	MOVD $0, R4
-	MOVD $200000, R3
-	PCALIGN $16
-l1:
-	// loops.go:119: for _, v := range in {
-	ADD R4, R5, R6
-	FLDPQ (R6), (F2, F3)
-	// loops.go:120: if v == value {
-	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
-	WORD $0x6e238c03 // cmeq v3.16b, v0.16b, v3.16b
-	// loops.go:119
-	FLDPQ 32(R6), (F4, F5)
-	// loops.go:120
-	WORD $0x6e248c04 // cmeq v4.16b, v0.16b, v4.16b
-	WORD $0x6e258c05 // cmeq v5.16b, v0.16b, v5.16b
-	// loops.go:119
-	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
-	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD $0x6ea06841 // uadalp v1.2d, v2.4s
-	SUBS $22, R3
-	BLT yield1
-resume1:
-	ADD $64, R4, R4
-	CMP R1, R4
-	BLT l1
-	WORD $0x4e180420 // dup v0.2d, v1.d[1]
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x4e083c01 // mov x1, v0.d[0]
-	CMP R0, R4
-	BLT l3
-	MOVD R1, r0+24(FP)
-	RET
-l2:
-	MOVD $0, R1
-	MOVD $0, R4
-	CMP R0, R4
-	BGE l11
-l3:
-	SUB R4, R0, R2
-	CMP $16, R2
-	BLO l5
-	SUB $15, R0, R2
-	MOVBU p2+16(FP), R3
-	WORD $0x4e010c60 // dup v0.16b, w3
-	MOVD p0+0(FP), R5
-	VMOVI $0, V1.B16
-l4:
-	WORD $0x3ce468a2 // ldr q2, [x5,x4]
-	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	WORD $0x6e202842 // uaddlp v2.8h, v2.16b
-	WORD $0x6e602842 // uaddlp v2.4s, v2.8h
-	WORD $0x6ea06841 // uadalp v1.2d, v2.4s
-	ADD $16, R4, R4
-	CMP R2, R4
-	BLT l4
-	WORD $0x4e180420 // dup v0.2d, v1.d[1]
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-l5:
-	CMP R0, R4
-	BGE l11
-	SUB R4, R0, R2
-	CMP $4, R2
-	BLO l8
-	SUB $3, R0, R2
-	MOVBU p2+16(FP), R3
-	WORD $0x4e010c60 // dup v0.16b, w3
-	MOVD p0+0(FP), R5
-	VMOVI $0, V1.B16
-l6:
-	FMOVS (R5)(R4), F2
-	WORD $0x6e228c02 // cmeq v2.16b, v0.16b, v2.16b
-	WORD $0x6e20b842 // neg v2.16b, v2.16b
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x4e602842 // saddlp v2.4s, v2.8h
-	WORD $0x2ea21021 // uaddw v1.2d, v1.2d, v2.2s
-	ADD $4, R4, R4
-	CMP R2, R4
-	BLT l6
-	WORD $0x4e180420 // dup v0.2d, v1.d[1]
-	WORD $0x4ee08420 // add v0.2d, v1.2d, v0.2d
-	WORD $0x4e083c02 // mov x2, v0.d[0]
-	ADD R2, R1, R1
-	CMP R0, R4
-	BLT l9
-	MOVD R1, r0+24(FP)
-	RET
-l7:
-	MOVD $0, R1
-	MOVD $0, R4
-l8:
-	CMP R0, R4
-	BGE l11
-l9:
-	MOVBU p2+16(FP), R3
-	MOVD p0+0(FP), R5
-l10:
-	MOVBU (R5)(R4), R2
-	CMPW R3, R2
-	CSET EQ, R2
-	// loops.go:121: n++
-	ADD R2, R1, R1
-	ADD $1, R4, R4
-	CMP R0, R4
-	BLT l10
-l11:
-	MOVD R1, r0+24(FP)
-	RET
-yield1:
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	FMOVQ F0, 32(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD 16(RSP), R1
-	MOVBU p2+16(FP), R2
-	MOVD 24(RSP), R4
-	MOVD p0+0(FP), R5
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R3
-	B resume1
-
-TEXT ·lanes_Filter_NEON(SB), $1216-48
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// loops.go:131: for _, v := range in {
-	CMP $4, R0
-	BLO l17
-	MOVD p1+8(FP), R1
-	// loops.go:128: func filter(out, in []int32, threshold int32) int {
-	LSL $2, R1, R2
-	LSL $2, R0, R3
-	ADD R1<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	SUB R4, R5, R6
-	ADD R0<<2, R6, R6
-	SUB $1, R6, R6
-	SUB R5, R4, R7
-	ADD $4, R7, R7
-	CMP R6, R3
-	BLS l1
-	CMP $4, R7
-	BGT l25
-l1:
-	CMP $128, R0
-	BLO l9
-	SUB $15, R0, R3
-	MOVWU p4+32(FP), R6
-	// loops.go:132: if v > threshold {
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	MOVD $c4f656cb568e3<>(SB), R11
-	MOVD $112(RSP), R12
-	MOVD $4841987667533046032, R13
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $0, R8
-	MOVD $0, R10
-	MOVD $0, R9
-	MOVD $200000, R7
-	B l3
-	PCALIGN $16
-l2:
-	MOVD R26, R8
-l3:
-	// loops.go:131: for _, v := range in {
-	ADD R9<<2, R5, R14
-	FLDPQ (R14), (F2, F3)
-	// loops.go:132: if v > threshold {
-	WORD $0x4ea03444 // cmgt v4.4s, v2.4s, v0.4s
-	WORD $0x4ea03465 // cmgt v5.4s, v3.4s, v0.4s
-	// loops.go:131
-	FLDPQ 32(R14), (F6, F7)
-	// loops.go:132
-	WORD $0x4ea034c8 // cmgt v8.4s, v6.4s, v0.4s
-	WORD $0x4ea034e9 // cmgt v9.4s, v7.4s, v0.4s
-	WORD $0x4e451884 // uzp1 v4.8h, v4.8h, v5.8h
-	WORD $0x4e491905 // uzp1 v5.8h, v8.8h, v9.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e211c84 // and v4.16b, v4.16b, v1.16b
-	WORD $0x6e044085 // ext v5.16b, v4.16b, v4.16b, #8
-	WORD $0x4e053884 // zip1 v4.16b, v4.16b, v5.16b
-	WORD $0x4e71b884 // addv h4, v4.8h
-	FMOVS F4, R14
-	AND $15, R14, R15
-	LSL $2, R15, R19
-	LSR R19, R13, R19
-	AND $7, R19, R19
-	LSR $4, R14, R20
-	AND $15, R20, R20
-	LSL $2, R20, R21
-	LSR R21, R13, R21
-	AND $7, R21, R21
-	ADD R21, R19, R22
-	LSR $8, R14, R23
-	AND $15, R23, R23
-	LSL $2, R23, R24
-	LSR R24, R13, R24
-	AND $7, R24, R24
-	ADD R24, R22, R22
-	LSR $12, R14, R14
-	FMOVD R14, F4
-	WORD $0x4e205884 // cnt v4.16b, v4.16b
-	WORD $0x0e31b884 // addv b4, v4.8b
-	FMOVS F4, R25
-	ADD R25, R22, R22
-	ADD R22, R8, R26
-	// loops.go:133: out[n] = v
-	CMP R26, R1
-	BLO l5
-	ADD R15<<4, R11, R15
-	FMOVQ (R15), F4
-	WORD $0x4e040042 // tbl v2.16b, {v2.16b}, v4.16b
-	ADD R10<<2, R12, R15
-	FMOVQ F2, (R15)
-	ADD R20<<4, R11, R15
-	FMOVQ (R15), F2
-	WORD $0x4e020062 // tbl v2.16b, {v3.16b}, v2.16b
-	ADD R19, R10, R15
-	ADD R15<<2, R12, R19
-	FMOVQ F2, (R19)
-	ADD R23<<4, R11, R19
-	FMOVQ (R19), F2
-	WORD $0x4e0200c2 // tbl v2.16b, {v6.16b}, v2.16b
-	ADD R21, R15, R15
-	ADD R15<<2, R12, R19
-	FMOVQ F2, (R19)
-	AND $15, R14, R14
-	ADD R14<<4, R11, R14
-	FMOVQ (R14), F2
-	WORD $0x4e0200e2 // tbl v2.16b, {v7.16b}, v2.16b
-	ADD R24, R15, R14
-	ADD R14<<2, R12, R15
-	FMOVQ F2, (R15)
-	// loops.go:131
-	ADD R22, R10, R15
-	CMP $256, R15
-	BGE l23
-	MOVD $0, R8
-l4:
-	SUBS $143, R7
-	BLT yield1
-resume1:
-	ADD R25, R14, R10
-	ADD R8, R10, R10
-	ADD $16, R9, R9
-	CMP R3, R9
-	BLT l2
-	MOVD R26, R8
-l5:
-	LSL $2, R10, R3
-	CMP $16, R3
-	BLT l7
-	SUB R10, R8, R14
-	LSL $2, R14, R14
-	SUB R10<<2, R2, R2
-	CMP $0, R14
-	BLT l10
-	CMP R2, R14
-	BGT l10
-	SUB $16, R3, R2
-	LSL $2, R8, R14
-	SUB R10<<2, R14, R10
-	ADD R10, R4, R10
-	CMP $0, R3
-	BLE l10
-	MOVD $0, R14
-l6:
-	CMP R2, R14
-	CSEL LT, R14, R2, R15
-	WORD $0x3cef6980 // ldr q0, [x12,x15]
-	WORD $0x3caf6940 // str q0, [x10,x15]
-	ADD $16, R14, R14
-	CMP R3, R14
-	BLT l6
-	CMP R0, R9
-	BLT l11
-	MOVD R8, r0+40(FP)
-	RET
-l7:
-	SUB R10, R8, R14
-	LSL $2, R14, R14
-	SUB R10<<2, R2, R2
-	CMP $0, R14
-	BLT l10
-	CMP R2, R14
-	BGT l10
-	LSL $2, R8, R2
-	SUB R10<<2, R2, R2
-	ADD R2, R4, R2
-	CMP $0, R3
-	BLE l10
-	MOVD $0, R10
-l8:
-	MOVWU (R12)(R10), R14
-	MOVW R14, (R2)(R10)
-	ADD $4, R10, R10
-	CMP R3, R10
-	BLT l8
-	CMP R0, R9
-	BLT l11
-	MOVD R8, r0+40(FP)
-	RET
-l9:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-l10:
-	CMP R0, R9
-	BGE l22
-l11:
-	SUB R9, R0, R2
-	CMP $4, R2
-	BLO l18
-	SUB $3, R0, R2
-	MOVWU p4+32(FP), R6
-	WORD $0x4e040cc0 // dup v0.4s, w6
-	MOVD $1200(RSP), R3
-	MOVD $c4f656cb568e3<>(SB), R11
-	MOVD $4841987667533046032, R13
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F1
-	B l13
-	PCALIGN $16
-l12:
-	MOVD R14, R8
-l13:
-	ADD R9<<2, R5, R10
-	FMOVQ (R10), F2
-	WORD $0x4ea03443 // cmgt v3.4s, v2.4s, v0.4s
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4eb1b863 // addv s3, v3.4s
-	FMOVS F3, R10
-	LSL $2, R10, R12
-	LSR R12, R13, R12
-	AND $7, R12, R12
-	ADD R12, R8, R14
-	CMP R14, R8
-	CSEL HS, R8, R14, R15
-	CMP R15, R1
-	BLO l18
-	ADD R10<<4, R11, R10
-	FMOVQ (R10), F3
-	WORD $0x4e030042 // tbl v2.16b, {v2.16b}, v3.16b
-	FMOVQ F2, 1200(RSP)
-	LSL $2, R12, R10
-	CMP $16, R10
-	BLT l14
-	ADD R12<<2, R3, R8
-	FMOVQ -16(R8), F2
-	ADD R14<<2, R4, R8
-	FMOVQ F2, -16(R8)
-	B l16
-l14:
-	CMP $8, R10
-	BLT l15
-	FMOVD 1200(RSP), F2
-	ADD R8<<2, R4, R8
-	FMOVD F2, (R8)
-	ADD R12<<2, R3, R8
-	FMOVD -8(R8), F2
-	ADD R14<<2, R4, R8
-	FMOVD F2, -8(R8)
-	B l16
-l15:
-	CMP $4, R10
-	BLT l16
-	FMOVS 1200(RSP), F2
-	ADD R8<<2, R4, R8
-	FMOVS F2, (R8)
-	ADD R12<<2, R3, R8
-	FMOVS -4(R8), F2
-	ADD R14<<2, R4, R8
-	FMOVS F2, -4(R8)
-l16:
-	SUBS $12, R7
-	BLT yield2
-resume2:
-	ADD $4, R9, R9
-	CMP R2, R9
-	BLT l12
-	MOVD R14, R8
-	CMP R0, R9
-	BLT l19
-	MOVD R8, r0+40(FP)
-	RET
-l17:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-l18:
-	CMP R0, R9
-	BGE l22
-l19:
-	MOVD p1+8(FP), R1
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVWU p4+32(FP), R6
-l20:
-	MOVWU (R5)(R9<<2), R2
-	CMPW R2, R6
-	CSET LT, R3
-	CMPW R2, R6
-	BGE l21
-	CMP R8, R1
-	BLS l26
-	MOVW R2, (R4)(R8<<2)
-l21:
-	SUBS $12, R7
-	BLT yield3
-resume3:
-	ADD R3, R8, R8
-	ADD $1, R9, R9
-	CMP R0, R9
-	BLT l20
-l22:
-	MOVD R8, r0+40(FP)
-	RET
-l23:
-	SUB R10, R8, R8
-	LSL $2, R8, R10
-	SUB $1024, R2, R15
-	CMP $0, R10
-	BLT l24
-	CMP R15, R10
-	BGT l24
-	FMOVQ 112(RSP), F2
-	ADD R8<<2, R4, R8
-	FMOVQ F2, (R8)
-	FMOVQ 128(RSP), F2
-	FMOVQ F2, 16(R8)
-	FMOVQ 144(RSP), F2
-	FMOVQ F2, 32(R8)
-	FMOVQ 160(RSP), F2
-	FMOVQ F2, 48(R8)
-	FMOVQ 176(RSP), F2
-	FMOVQ F2, 64(R8)
-	FMOVQ 192(RSP), F2
-	FMOVQ F2, 80(R8)
-	FMOVQ 208(RSP), F2
-	FMOVQ F2, 96(R8)
-	FMOVQ 224(RSP), F2
-	FMOVQ F2, 112(R8)
-	FMOVQ 240(RSP), F2
-	FMOVQ F2, 128(R8)
-	FMOVQ 256(RSP), F2
-	FMOVQ F2, 144(R8)
-	FMOVQ 272(RSP), F2
-	FMOVQ F2, 160(R8)
-	FMOVQ 288(RSP), F2
-	FMOVQ F2, 176(R8)
-	FMOVQ 304(RSP), F2
-	FMOVQ F2, 192(R8)
-	FMOVQ 320(RSP), F2
-	FMOVQ F2, 208(R8)
-	FMOVQ 336(RSP), F2
-	FMOVQ F2, 224(R8)
-	FMOVQ 352(RSP), F2
-	FMOVQ F2, 240(R8)
-	FMOVQ 368(RSP), F2
-	FMOVQ F2, 256(R8)
-	FMOVQ 384(RSP), F2
-	FMOVQ F2, 272(R8)
-	FMOVQ 400(RSP), F2
-	FMOVQ F2, 288(R8)
-	FMOVQ 416(RSP), F2
-	FMOVQ F2, 304(R8)
-	FMOVQ 432(RSP), F2
-	FMOVQ F2, 320(R8)
-	FMOVQ 448(RSP), F2
-	FMOVQ F2, 336(R8)
-	FMOVQ 464(RSP), F2
-	FMOVQ F2, 352(R8)
-	FMOVQ 480(RSP), F2
-	FMOVQ F2, 368(R8)
-	FMOVQ 496(RSP), F2
-	FMOVQ F2, 384(R8)
-	FMOVQ 512(RSP), F2
-	FMOVQ F2, 400(R8)
-	FMOVQ 528(RSP), F2
-	FMOVQ F2, 416(R8)
-	FMOVQ 544(RSP), F2
-	FMOVQ F2, 432(R8)
-	FMOVQ 560(RSP), F2
-	FMOVQ F2, 448(R8)
-	FMOVQ 576(RSP), F2
-	FMOVQ F2, 464(R8)
-	FMOVQ 592(RSP), F2
-	FMOVQ F2, 480(R8)
-	FMOVQ 608(RSP), F2
-	FMOVQ F2, 496(R8)
-	FMOVQ 624(RSP), F2
-	FMOVQ F2, 512(R8)
-	FMOVQ 640(RSP), F2
-	FMOVQ F2, 528(R8)
-	FMOVQ 656(RSP), F2
-	FMOVQ F2, 544(R8)
-	FMOVQ 672(RSP), F2
-	FMOVQ F2, 560(R8)
-	FMOVQ 688(RSP), F2
-	FMOVQ F2, 576(R8)
-	FMOVQ 704(RSP), F2
-	FMOVQ F2, 592(R8)
-	FMOVQ 720(RSP), F2
-	FMOVQ F2, 608(R8)
-	FMOVQ 736(RSP), F2
-	FMOVQ F2, 624(R8)
-	FMOVQ 752(RSP), F2
-	FMOVQ F2, 640(R8)
-	FMOVQ 768(RSP), F2
-	FMOVQ F2, 656(R8)
-	FMOVQ 784(RSP), F2
-	FMOVQ F2, 672(R8)
-	FMOVQ 800(RSP), F2
-	FMOVQ F2, 688(R8)
-	FMOVQ 816(RSP), F2
-	FMOVQ F2, 704(R8)
-	FMOVQ 832(RSP), F2
-	FMOVQ F2, 720(R8)
-	FMOVQ 848(RSP), F2
-	FMOVQ F2, 736(R8)
-	FMOVQ 864(RSP), F2
-	FMOVQ F2, 752(R8)
-	FMOVQ 880(RSP), F2
-	FMOVQ F2, 768(R8)
-	FMOVQ 896(RSP), F2
-	FMOVQ F2, 784(R8)
-	FMOVQ 912(RSP), F2
-	FMOVQ F2, 800(R8)
-	FMOVQ 928(RSP), F2
-	FMOVQ F2, 816(R8)
-	FMOVQ 944(RSP), F2
-	FMOVQ F2, 832(R8)
-	FMOVQ 960(RSP), F2
-	FMOVQ F2, 848(R8)
-	FMOVQ 976(RSP), F2
-	FMOVQ F2, 864(R8)
-	FMOVQ 992(RSP), F2
-	FMOVQ F2, 880(R8)
-	FMOVQ 1008(RSP), F2
-	FMOVQ F2, 896(R8)
-	FMOVQ 1024(RSP), F2
-	FMOVQ F2, 912(R8)
-	FMOVQ 1040(RSP), F2
-	FMOVQ F2, 928(R8)
-	FMOVQ 1056(RSP), F2
-	FMOVQ F2, 944(R8)
-	FMOVQ 1072(RSP), F2
-	FMOVQ F2, 960(R8)
-	FMOVQ 1088(RSP), F2
-	FMOVQ F2, 976(R8)
-	FMOVQ 1104(RSP), F2
-	FMOVQ F2, 992(R8)
-	FMOVQ 1120(RSP), F2
-	FMOVQ F2, 1008(R8)
-l24:
-	FMOVQ 1136(RSP), F2
-	FMOVQ F2, 112(RSP)
-	FMOVQ 1152(RSP), F2
-	FMOVQ F2, 128(RSP)
-	FMOVQ 1168(RSP), F2
-	FMOVQ F2, 144(RSP)
-	FMOVQ 1184(RSP), F2
-	FMOVQ F2, 160(RSP)
-	MOVD $-256, R8
-	B l4
-l25:
-	MOVD $0, R8
-	MOVD $0, R9
-	MOVD $200000, R7
-	B l18
-l26:
-	MOVD $38, R2
-	MOVD R8, R3
-	MOVD R1, R10
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R10, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	MOVD R8, 48(RSP)
-	MOVD R9, 56(RSP)
-	MOVD R14, 64(RSP)
-	MOVD R25, 72(RSP)
-	MOVD R26, 80(RSP)
-	FMOVQ F0, 88(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVWU p4+32(FP), R6
-	MOVD 48(RSP), R8
-	MOVD 56(RSP), R9
-	MOVD $c4f656cb568e3<>(SB), R11
-	MOVD $112(RSP), R12
-	MOVD $4841987667533046032, R13
-	MOVD 64(RSP), R14
-	MOVD 72(RSP), R25
-	MOVD 80(RSP), R26
-	FMOVQ 88(RSP), F0
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R7
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	MOVD R9, 40(RSP)
-	MOVD R14, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD 32(RSP), R2
-	MOVD $1200(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVWU p4+32(FP), R6
-	MOVD 40(RSP), R9
-	MOVD $c4f656cb568e3<>(SB), R11
-	MOVD $4841987667533046032, R13
-	MOVD 48(RSP), R14
-	FMOVQ 56(RSP), F0
-	MOVD $c42183e5adfb1<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $200000, R7
-	B resume2
-yield3:
-	MOVD R3, 32(RSP)
-	MOVD R8, 40(RSP)
-	MOVD R9, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD 32(RSP), R3
-	MOVD p0+0(FP), R4
-	MOVD p2+16(FP), R5
-	MOVWU p4+32(FP), R6
-	MOVD 40(RSP), R8
-	MOVD 48(RSP), R9
-	MOVD $200000, R7
-	B resume3
-
-TEXT ·lanes_Gather_NEON(SB), $48-48
+TEXT ·lanes_ScatterCompiled_32_int32_NEON(SB), $640-48
 	NO_LOCAL_POINTERS
 	MOVD p5+40(FP), R0
-	MOVD p1+8(FP), R1
-	CMP R0, R1
-	BLT l7
-	// loops.go:143: for i, j := range index {
-	CMP $4, R0
-	BLO l2
-	MOVD p0+0(FP), R7
-	MOVD p2+16(FP), R6
-	SUB R7, R6, R1
-	MOVD p3+24(FP), R5
-	ADD R5<<2, R1, R1
-	SUB $1, R1, R1
-	// loops.go:141: func gather(out, table []float32, index []int32) {
-	LSL $2, R0, R2
-	ADD R5<<2, R2, R2
-	SUB $1, R2, R2
-	MOVD p4+32(FP), R4
-	SUB R4, R7, R3
-	SUB $1, R3, R3
-	CMP R2, R1
-	BLO l10
-	CMP $15, R3
-	BLO l10
-	SUB $3, R0, R1
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	// loops.go:144: out[i] = table[j]
-	ADD R3<<2, R4, R8
-	MOVD (R8), R9
-	MOVW R9, R10
-	CMP R10, R5
-	BLS l3
-	ASR $32, R9, R9
-	CMP R9, R5
-	BLS l3
-	FMOVS (R6)(R10<<2), F0
-	FMOVS (R6)(R9<<2), F1
-	WORD $0x6e0c0420 // mov v0.s[1], v1.s[0]
-	MOVD 8(R8), R8
-	MOVW R8, R9
-	CMP R9, R5
-	BLS l3
-	FMOVS (R6)(R9<<2), F1
-	WORD $0x6e140420 // mov v0.s[2], v1.s[0]
-	ASR $32, R8, R8
-	CMP R8, R5
-	BLS l3
-	FMOVS (R6)(R8<<2), F1
-	WORD $0x6e1c0420 // mov v0.s[3], v1.s[0]
-	ADD R3<<2, R7, R8
-	FMOVQ F0, (R8)
-	SUBS $32, R2
-	BLT yield1
-resume1:
-	// loops.go:143: for i, j := range index {
-	ADD $4, R3, R3
-	CMP R1, R3
-	BLT l1
-	CMP R0, R3
-	BLT l4
-	RET
-l2:
-	MOVD $0, R3
-	MOVD $200000, R2
-l3:
-	CMP R0, R3
-	BGE l6
-l4:
-	MOVD p4+32(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD p0+0(FP), R7
-l5:
-	MOVW (R4)(R3<<2), R1
-	CMP R1, R5
-	BLS l11
-	FMOVS (R6)(R1<<2), F0
-	FMOVS F0, (R7)(R3<<2)
-	SUBS $9, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l5
-l6:
-	RET
-l7:
-	CMP $0, R0
-	BLE l15
-	MOVD p4+32(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD p0+0(FP), R7
-	MOVD $0, R3
-	MOVD $200000, R2
-l8:
-	MOVW (R4)(R3<<2), R8
-	CMP R8, R5
-	BLS l13
-	CMP R3, R1
-	BLS l14
-	FMOVS (R6)(R8<<2), F0
-	FMOVS F0, (R7)(R3<<2)
-	SUBS $11, R2
-	BLT yield3
-resume3:
-	ADD $1, R3, R3
-	CMP R0, R3
-	BLT l8
-l9:
-	MOVD $39, R2
-	MOVD $0, R3
-	MOVD $0, R8
-	B l12
-l10:
-	MOVD $0, R3
-	MOVD $200000, R2
-	B l3
-l11:
-	MOVD $39, R2
-	MOVD R1, R3
-	MOVD R5, R8
-l12:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R8, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l13:
-	MOVD $39, R2
-	MOVD R8, R3
-	MOVD R5, R8
-	B l12
-l14:
-	MOVD $39, R2
-	MOVD R1, R8
-	B l12
-l15:
-	MOVD p4+32(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD p0+0(FP), R7
-	B l9
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p5+40(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p4+32(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R2
-	B resume1
-yield2:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p5+40(FP), R0
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R2
-	B resume2
-yield3:
-	MOVD R3, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p5+40(FP), R0
-	MOVD p1+8(FP), R1
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R4
-	MOVD p3+24(FP), R5
-	MOVD p2+16(FP), R6
-	MOVD p0+0(FP), R7
-	MOVD $200000, R2
-	B resume3
-
-TEXT ·lanes_Softmax_NEON(SB), $352-48
-	NO_LOCAL_POINTERS
-	MOVD p5+40(FP), R0
-	// loops.go:152: top := src[0]
-	CMP $0, R0
-	BHI l1
-	MOVD p4+32(FP), R1
-	CMP $0, R1
-	BGT l34
-l1:
-	// loops.go:154: for _, v := range src {
-	CMP $0, R0
-	CSEL GE, R0, ZR, R1
-	CMP $4, R1
-	CSET HS, R3
-	CMP $16, R1
-	CSET HS, R4
-	SUB $15, R1, R7
-	SUB $3, R1, R8
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R5
-	// loops.go:161: for i, v := range src {
-	SUB R2, R5, R6
-	SUB $1, R6, R6
-	CMP $16, R1
-	MOVD $16, R9
-	CSEL LO, R1, R9, R9
-	LSL $2, R9, R9
-	SUB $1, R9, R9
-	CMP R9, R6
-	CSET LO, R9
-	CMP $1024, R1
-	MOVD $1024, R6
-	CSEL LO, R1, R6, R6
-	LSL $2, R6, R10
-	MOVD p4+32(FP), R6
-	// loops.go:150: for r := range rows {
-	CMP $0, R6
-	BLE l33
-	MOVD $1123680256, R13
-	MOVD p3+24(FP), R14
-	MOVD p1+8(FP), R15
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $0, R12
-	MOVD $200000, R11
-	B l3
-l2:
-	VMOV V4.B16, V0.B16
-l3:
-	// loops.go:151: src, dst := in[r*cols:(r+1)*cols], out[r*cols:(r+1)*cols]
-	ADD $1, R12, R19
-	MUL R0, R19, R19
-	CMP R19, R14
-	BLO l35
-	MUL R0, R12, R20
-	CMP R20, R19
-	BLO l36
-	CMP R19, R15
-	BLO l37
-	FMOVS (R2)(R20<<2), F3
-	CBZ R3, l8
-	CBZ R4, l5
-	ADD R20<<2, R2, R19
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R21
-	PCALIGN $16
-l4:
-	// loops.go:154: for _, v := range src {
-	ADD R21<<2, R19, R22
-	FLDPQ (R22), (F8, F9)
-	// loops.go:155: if v > top {
-	WORD $0x4e27c507 // fmaxnm v7.4s, v8.4s, v7.4s
-	WORD $0x4e26c526 // fmaxnm v6.4s, v9.4s, v6.4s
-	// loops.go:154
-	FLDPQ 32(R22), (F8, F9)
-	// loops.go:155
-	WORD $0x4e25c505 // fmaxnm v5.4s, v8.4s, v5.4s
-	WORD $0x4e24c524 // fmaxnm v4.4s, v9.4s, v4.4s
-	SUBS $9, R11
-	BLT yield1
-resume1:
-	// loops.go:154
-	ADD $16, R21, R21
-	CMP R7, R21
-	BLT l4
-	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	WORD $0x6ea4e4c9 // fcmgt v9.4s, v6.4s, v4.4s
-	WORD $0x6e651ce8 // bsl v8.16b, v7.16b, v5.16b
-	WORD $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
-	WORD $0x6ea9e504 // fcmgt v4.4s, v8.4s, v9.4s
-	WORD $0x6e691d04 // bsl v4.16b, v8.16b, v9.16b
-	WORD $0x4e180485 // dup v5.2d, v4.d[1]
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	WORD $0x4e0c04c4 // dup v4.4s, v6.s[1]
-	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	FCMPS F5, F3
-	FCSELS MI, F5, F3, F3
-	B l6
-l5:
-	MOVD $0, R21
-l6:
-	CMP R1, R21
-	BGE l9
-	SUB R21, R1, R19
-	CMP $4, R19
-	BLO l9
-	ADD R20<<2, R2, R19
-	MOVD $c61528b82bf2f<>(SB), R16
-	FMOVQ (R16), F4
-l7:
-	ADD R21<<2, R19, R22
-	FMOVQ (R22), F5
-	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	ADD $4, R21, R21
-	CMP R8, R21
-	BLT l7
-	WORD $0x4e180485 // dup v5.2d, v4.d[1]
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	WORD $0x4e0c04c4 // dup v4.4s, v6.s[1]
-	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	FCMPS F5, F3
-	FCSELS MI, F5, F3, F3
-	B l9
-l8:
-	MOVD $0, R21
-l9:
-	ADD R20<<2, R2, R19
-	CMP R0, R21
-	BGE l11
-l10:
-	FMOVS (R19)(R21<<2), F4
-	FCMPS F4, F3
-	FCSELS MI, F4, F3, F3
-	ADD $1, R21, R21
-	CMP R0, R21
-	BLT l10
-l11:
-	// loops.go:161: for i, v := range src {
-	CBZ R3, l20
-	CBNZ R9, l38
-	CBZ R4, l14
-	// loops.go:162: dst[i] = exp(v - top)
-	WORD $0x4e040464 // dup v4.4s, v3.s[0]
-	ADD R20<<2, R5, R21
-	ADD R20<<2, R10, R22
-	ADD R22, R2, R22
-	FMOVQ F3, 32(RSP)
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $0, R23
-	PCALIGN $16
-l12:
-	// loops.go:161: for i, v := range src {
-	ADD R23<<2, R19, R24
-	FLDPQ (R24), (F7, F8)
-	// loops.go:162: dst[i] = exp(v - top)
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	// loops.go:161
-	FLDPQ 32(R24), (F9, F10)
-	// loops.go:162
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	VMOV V2.B16, V11.B16
-	// loops.go:54: func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
-	WORD $0x4e25cceb // fmla v11.4s, v7.4s, v5.4s
-	VMOV V2.B16, V12.B16
-	WORD $0x4e25cd0c // fmla v12.4s, v8.4s, v5.4s
-	VMOV V2.B16, V13.B16
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	VMOV V2.B16, V14.B16
-	WORD $0x4e25cd4e // fmla v14.4s, v10.4s, v5.4s
-	WORD $0x4ea2d56f // fsub v15.4s, v11.4s, v2.4s
-	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
-	WORD $0x4ea13611 // cmgt v17.4s, v16.4s, v1.4s
-	WORD $0x4ea2d592 // fsub v18.4s, v12.4s, v2.4s
-	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
-	WORD $0x4eb36614 // smax v20.4s, v16.4s, v19.4s
-	WORD $0x4ea13675 // cmgt v21.4s, v19.4s, v1.4s
-	WORD $0x4ea2d5b6 // fsub v22.4s, v13.4s, v2.4s
-	WORD $0x4ea0fad7 // fabs v23.4s, v22.4s
-	WORD $0x4eb76694 // smax v20.4s, v20.4s, v23.4s
-	WORD $0x4ea136f8 // cmgt v24.4s, v23.4s, v1.4s
-	WORD $0x4ea2d5d9 // fsub v25.4s, v14.4s, v2.4s
-	WORD $0x4ea0fb3a // fabs v26.4s, v25.4s
-	WORD $0x4eba6694 // smax v20.4s, v20.4s, v26.4s
-	WORD $0x4ea13694 // cmgt v20.4s, v20.4s, v1.4s
-	WORD $0x4ea1375b // cmgt v27.4s, v26.4s, v1.4s
-	WORD $0x4e26cde7 // fmla v7.4s, v15.4s, v6.4s
-	WORD $0x4e26ce48 // fmla v8.4s, v18.4s, v6.4s
-	WORD $0x4e26cec9 // fmla v9.4s, v22.4s, v6.4s
-	WORD $0x4e26cf2a // fmla v10.4s, v25.4s, v6.4s
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x4e3ccde7 // fmla v7.4s, v15.4s, v28.4s
-	WORD $0x4e3cce48 // fmla v8.4s, v18.4s, v28.4s
-	WORD $0x4e3ccec9 // fmla v9.4s, v22.4s, v28.4s
-	WORD $0x4e3ccf2a // fmla v10.4s, v25.4s, v28.4s
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F28
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F29
-	VMOV V28.B16, V30.B16
-	WORD $0x4e3dccfe // fmla v30.4s, v7.4s, v29.4s
-	VMOV V28.B16, V31.B16
-	WORD $0x4e3dcd1f // fmla v31.4s, v8.4s, v29.4s
-	VMOV V28.B16, V3.B16
-	WORD $0x4e3dcd23 // fmla v3.4s, v9.4s, v29.4s
-	FMOVQ F15, 80(RSP)
-	VMOV V28.B16, V15.B16
-	WORD $0x4e3dcd4f // fmla v15.4s, v10.4s, v29.4s
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F28
-	VMOV V28.B16, V29.B16
-	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
-	VMOV V28.B16, V30.B16
-	WORD $0x4e28cffe // fmla v30.4s, v31.4s, v8.4s
-	VMOV V28.B16, V31.B16
-	WORD $0x4e29cc7f // fmla v31.4s, v3.4s, v9.4s
-	VMOV V28.B16, V3.B16
-	WORD $0x4e2acde3 // fmla v3.4s, v15.4s, v10.4s
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F15
-	VMOV V15.B16, V28.B16
-	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
-	VMOV V15.B16, V29.B16
-	WORD $0x4e28cfdd // fmla v29.4s, v30.4s, v8.4s
-	VMOV V15.B16, V30.B16
-	WORD $0x4e29cffe // fmla v30.4s, v31.4s, v9.4s
-	VMOV V15.B16, V31.B16
-	WORD $0x4e2acc7f // fmla v31.4s, v3.4s, v10.4s
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F15
-	VMOV V15.B16, V3.B16
-	WORD $0x4e27cf83 // fmla v3.4s, v28.4s, v7.4s
-	VMOV V15.B16, V28.B16
-	WORD $0x4e28cfbc // fmla v28.4s, v29.4s, v8.4s
-	VMOV V15.B16, V29.B16
-	WORD $0x4e29cfdd // fmla v29.4s, v30.4s, v9.4s
-	VMOV V15.B16, V30.B16
-	WORD $0x4e2acffe // fmla v30.4s, v31.4s, v10.4s
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F15
-	VMOV V15.B16, V31.B16
-	WORD $0x4e27cc7f // fmla v31.4s, v3.4s, v7.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e28cf83 // fmla v3.4s, v28.4s, v8.4s
-	VMOV V15.B16, V28.B16
-	WORD $0x4e29cfbc // fmla v28.4s, v29.4s, v9.4s
-	VMOV V15.B16, V29.B16
-	WORD $0x4e2acfdd // fmla v29.4s, v30.4s, v10.4s
-	VMOV V15.B16, V30.B16
-	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
-	VMOV V15.B16, V7.B16
-	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	VMOV V15.B16, V8.B16
-	WORD $0x4e29cf88 // fmla v8.4s, v28.4s, v9.4s
-	VMOV V15.B16, V9.B16
-	WORD $0x4e2acfa9 // fmla v9.4s, v29.4s, v10.4s
-	WORD $0x4f37556a // shl v10.4s, v11.4s, #23
-	WORD $0x4f37558f // shl v15.4s, v12.4s, #23
-	WORD $0x4f3755bc // shl v28.4s, v13.4s, #23
-	WORD $0x4f3755dd // shl v29.4s, v14.4s, #23
-	WORD $0x4eaa87ca // add v10.4s, v30.4s, v10.4s
-	WORD $0x4eaf84ef // add v15.4s, v7.4s, v15.4s
-	WORD $0x4ebc851c // add v28.4s, v8.4s, v28.4s
-	WORD $0x4ebd853d // add v29.4s, v9.4s, v29.4s
-	WORD $0x6eb4a694 // umaxp v20.4s, v20.4s, v20.4s
-	FMOVD F20, R24
-	CBNZ R24, l39
-l13:
-	// loops.go:162
-	ADD R23<<2, R21, R24
-	FSTPQ (F10, F15), (R24)
-	FSTPQ (F28, F29), 32(R24)
-	// loops.go:161
-	ADD R23<<2, R22, R24
-	PRFM (R24), PLDL1KEEP
-	WORD $0x4e3cd547 // fadd v7.4s, v10.4s, v28.4s
-	WORD $0x4e3dd5e8 // fadd v8.4s, v15.4s, v29.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	SUBS $123, R11
-	BLT yield2
-resume2:
-	ADD $16, R23, R23
-	CMP R7, R23
-	BLT l12
-	WORD $0x4e180404 // dup v4.2d, v0.d[1]
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e0c0404 // dup v4.4s, v0.s[1]
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	VMOVI $0, V4.B16
-	FADDS F4, F0, F0
-	B l15
-l14:
-	FMOVQ F3, 32(RSP)
-	VMOVI $0, V0.B16
-	MOVD $0, R23
-l15:
-	CMP R1, R23
-	BGE l19
-	SUB R23, R1, R21
-	CMP $4, R21
-	BLO l18
-	FMOVQ 32(RSP), F3
-	WORD $0x4e040461 // dup v1.4s, v3.s[0]
-	ADD R20<<2, R5, R21
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $c752616cfdd01<>(SB), R16
-	FMOVQ (R16), F11
-	MOVD $c8733967d3299<>(SB), R16
-	FMOVQ (R16), F12
-	MOVD $ca0167f7daad3<>(SB), R16
-	FMOVQ (R16), F13
-	MOVD $ca6d7bcd28f9d<>(SB), R16
-	FMOVQ (R16), F14
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F4
-l16:
-	ADD R23<<2, R19, R22
-	FMOVQ (R22), F15
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	VMOV V2.B16, V16.B16
-	WORD $0x4e25cdf0 // fmla v16.4s, v15.4s, v5.4s
-	WORD $0x4ea2d611 // fsub v17.4s, v16.4s, v2.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x4ea63653 // cmgt v19.4s, v18.4s, v6.4s
-	WORD $0x4e27ce2f // fmla v15.4s, v17.4s, v7.4s
-	WORD $0x4e28ce2f // fmla v15.4s, v17.4s, v8.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4e29cdf4 // fmla v20.4s, v15.4s, v9.4s
-	VMOV V12.B16, V21.B16
-	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
-	VMOV V13.B16, V20.B16
-	WORD $0x4e2fceb4 // fmla v20.4s, v21.4s, v15.4s
-	VMOV V14.B16, V21.B16
-	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
-	VMOV V10.B16, V20.B16
-	WORD $0x4e2fceb4 // fmla v20.4s, v21.4s, v15.4s
-	VMOV V10.B16, V21.B16
-	WORD $0x4e2fce95 // fmla v21.4s, v20.4s, v15.4s
-	WORD $0x4f37560f // shl v15.4s, v16.4s, #23
-	WORD $0x4eaf86af // add v15.4s, v21.4s, v15.4s
-	WORD $0x6eb3a674 // umaxp v20.4s, v19.4s, v19.4s
-	FMOVD F20, R22
-	CBNZ R22, l40
-l17:
-	ADD R23<<2, R21, R22
-	FMOVQ F15, (R22)
-	// loops.go:163: sum += dst[i]
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	ADD $4, R23, R23
-	CMP R8, R23
-	BLT l16
-	WORD $0x4e180481 // dup v1.2d, v4.d[1]
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e0c0424 // dup v4.4s, v1.s[1]
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FADDS F0, F1, F0
-	B l21
-l18:
-	FMOVQ 32(RSP), F3
-	B l21
-l19:
-	FMOVQ 32(RSP), F3
-	B l21
-l20:
-	VMOVI $0, V0.B16
-	MOVD $0, R23
-l21:
-	ADD R20<<2, R5, R20
-	CMP R0, R23
-	BGE l46
-	FMOVD c1bb6d13b6525<>(SB), F1
-	FMOVD cccaf6f183579<>(SB), F4
-	FMOVD c77b2fa57b159<>(SB), F5
-	FMOVD cdeb69fdcfa20<>(SB), F6
-	FMOVD cdc4fbd641fe1<>(SB), F7
-	FMOVD c5131f87fa6f7<>(SB), F8
-	FMOVD c9f5e5a03e807<>(SB), F9
-	FMOVD c77c08340a385<>(SB), F10
-	FMOVD ce89c6f5d4a84<>(SB), F11
-	FMOVD c21e17d4c7a01<>(SB), F12
-l22:
-	FMOVS (R19)(R23<<2), F13
-	FSUBS F3, F13, F13
-	FMADDS F5, F1, F13, F14
-	FSUBS F1, F14, F15
-	FABSS F15, F16
-	FMOVS F16, R21
-	FMADDS F6, F13, F15, F13
-	FMADDS F7, F13, F15, F13
-	FMADDS F8, F9, F13, F16
-	FMADDS F13, F10, F16, F16
-	FMADDS F13, F11, F16, F16
-	FMADDS F13, F12, F16, F16
-	FMADDS F13, F4, F16, F16
-	FMADDS F13, F4, F16, F13
-	FMOVS F13, R22
-	CMPW R13, R21
-	BGT l41
-	FMOVS F14, R21
-	ADDW R21<<23, R22, R21
-	FMOVS R21, F14
-l23:
-	FMOVS F14, (R20)(R23<<2)
-	SUBS $40, R11
-	BLT yield3
-resume3:
-	FADDS F14, F0, F0
-	ADD $1, R23, R23
-	CMP R0, R23
-	BLT l22
-l24:
-	// loops.go:165: scale := 1 / sum
-	FDIVS F0, F4, F0
-	// loops.go:167: for i := range dst {
-	CBZ R3, l29
-	CBZ R4, l26
-	// loops.go:168: dst[i] *= scale
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-	MOVD $0, R19
-	PCALIGN $16
-l25:
-	ADD R19<<2, R20, R21
-	FLDPQ (R21), (F13, F14)
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	FLDPQ 32(R21), (F15, F16)
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	FSTPQ (F13, F14), (R21)
-	FSTPQ (F15, F16), 32(R21)
-	SUBS $10, R11
-	BLT yield4
-resume4:
-	// loops.go:167: for i := range dst {
-	ADD $16, R19, R19
-	CMP R7, R19
-	BLT l25
-	B l27
-l26:
-	MOVD $0, R19
-l27:
-	CMP R1, R19
-	BGE l30
-	SUB R19, R1, R21
-	CMP $4, R21
-	BLO l30
-	// loops.go:168: dst[i] *= scale
-	WORD $0x4e040403 // dup v3.4s, v0.s[0]
-l28:
-	ADD R19<<2, R20, R21
-	FMOVQ (R21), F13
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	FMOVQ F13, (R21)
-	ADD $4, R19, R19
-	CMP R8, R19
-	BLT l28
-	B l30
-l29:
-	MOVD $0, R19
-l30:
-	CMP R0, R19
-	BGE l32
-l31:
-	FMOVS (R20)(R19<<2), F3
-	FMULS F0, F3, F3
-	FMOVS F3, (R20)(R19<<2)
-	ADD $1, R19, R19
-	CMP R0, R19
-	BLT l31
-l32:
-	SUBS $588, R11
-	BLT yield5
-resume5:
-	// loops.go:150: for r := range rows {
-	ADD $1, R12, R12
-	CMP R6, R12
-	BLT l2
-l33:
-	RET
-l34:
-	MOVD p3+24(FP), R3
-	MOVD p1+8(FP), R4
-	MOVD $0, R2
-	ADD $1, R2, R5
-	MUL R0, R5, R5
-	CMP R5, R3
-	BLO l43
-	MUL R0, R2, R6
-	CMP R6, R5
-	BLO l44
-	CMP R5, R4
-	BLO l45
-	MOVD $42, R2
-	MOVD $0, R5
-	MOVD R0, R6
-	B l42
-l35:
-	MOVD $40, R11
-	MOVD R19, R12
-	MOVD R14, R19
-	MOVD R11, R2
-	MOVD R12, R5
-	MOVD R19, R6
-	B l42
-l36:
-	MOVD $41, R11
-	MOVD R20, R12
-	MOVD R11, R2
-	MOVD R12, R5
-	MOVD R19, R6
-	B l42
-l37:
-	MOVD $40, R11
-	MOVD R19, R12
-	MOVD R15, R19
-	MOVD R11, R2
-	MOVD R12, R5
-	MOVD R19, R6
-	B l42
-l38:
-	VMOVI $0, V0.B16
-	MOVD $0, R23
-	B l21
-l39:
-	FMOVQ 80(RSP), F20
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F31
-	WORD $0x6e3fde83 // fmul v3.4s, v20.4s, v31.4s
-	WORD $0x6e3fde46 // fmul v6.4s, v18.4s, v31.4s
-	WORD $0x6e3fdec1 // fmul v1.4s, v22.4s, v31.4s
-	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
-	VMOVI $0, V2.B16
-	WORD $0x6eb4e454 // fcmgt v20.4s, v2.4s, v20.4s
-	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
-	WORD $0x6eb6e456 // fcmgt v22.4s, v2.4s, v22.4s
-	WORD $0x6eb9e459 // fcmgt v25.4s, v2.4s, v25.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x6eb41c45 // bit v5.16b, v2.16b, v20.16b
-	FMOVQ F4, 48(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F4
-	WORD $0x6eb21c44 // bit v4.16b, v2.16b, v18.16b
-	FMOVQ F0, 64(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F0
-	WORD $0x6eb61c40 // bit v0.16b, v2.16b, v22.16b
-	FMOVQ F27, 112(RSP)
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6eb91c5b // bit v27.16b, v2.16b, v25.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ F29, 160(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F29
-	WORD $0x6eb41c5d // bit v29.16b, v2.16b, v20.16b
-	FMOVQ F24, 96(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F24
-	WORD $0x6eb21c58 // bit v24.16b, v2.16b, v18.16b
-	FMOVQ F28, 144(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F28
-	WORD $0x6eb61c5c // bit v28.16b, v2.16b, v22.16b
-	FMOVQ F15, 128(RSP)
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x6eb91c4f // bit v15.16b, v2.16b, v25.16b
-	WORD $0x4e741c74 // bic v20.16b, v3.16b, v20.16b
-	WORD $0x4e721cd2 // bic v18.16b, v6.16b, v18.16b
-	WORD $0x4e761c36 // bic v22.16b, v1.16b, v22.16b
-	WORD $0x4e791ff9 // bic v25.16b, v31.16b, v25.16b
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4f3755ce // shl v14.4s, v14.4s, #23
-	WORD $0x4eab87cb // add v11.4s, v30.4s, v11.4s
-	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	WORD $0x4ead8508 // add v8.4s, v8.4s, v13.4s
-	WORD $0x4eae8529 // add v9.4s, v9.4s, v14.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
-	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4eac360d // cmgt v13.4s, v16.4s, v12.4s
-	WORD $0x4eac366e // cmgt v14.4s, v19.4s, v12.4s
-	WORD $0x4eac36f0 // cmgt v16.4s, v23.4s, v12.4s
-	WORD $0x4eac3753 // cmgt v19.4s, v26.4s, v12.4s
-	WORD $0x6e6b1e8d // bsl v13.16b, v20.16b, v11.16b
-	WORD $0x6e671e4e // bsl v14.16b, v18.16b, v7.16b
-	WORD $0x6e681ed0 // bsl v16.16b, v22.16b, v8.16b
-	WORD $0x6e691f33 // bsl v19.16b, v25.16b, v9.16b
-	WORD $0x6eb11daa // bit v10.16b, v13.16b, v17.16b
-	FMOVQ 128(RSP), F15
-	WORD $0x6eb51dcf // bit v15.16b, v14.16b, v21.16b
-	FMOVQ 144(RSP), F28
-	FMOVQ 96(RSP), F7
-	WORD $0x6e7c1e07 // bsl v7.16b, v16.16b, v28.16b
-	FMOVQ 160(RSP), F29
-	FMOVQ 112(RSP), F8
-	WORD $0x6e7d1e68 // bsl v8.16b, v19.16b, v29.16b
-	FMOVQ 64(RSP), F0
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ 48(RSP), F4
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F6
-	VMOV V7.B16, V28.B16
-	VMOV V8.B16, V29.B16
-	B l13
-l40:
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F20
-	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
-	VMOVI $0, V23.B16
-	WORD $0x6eb1e6f1 // fcmgt v17.4s, v23.4s, v17.4s
-	MOVD $c68a8b04a00bc<>(SB), R16
-	FMOVQ (R16), F24
-	MOVD $cce01496f8a4a<>(SB), R16
-	FMOVQ (R16), F25
-	WORD $0x6eb11f19 // bit v25.16b, v24.16b, v17.16b
-	MOVD $cbd2b02981db6<>(SB), R16
-	FMOVQ (R16), F26
-	MOVD $cae645fcf9c1b<>(SB), R16
-	FMOVQ (R16), F27
-	WORD $0x6eb11f5b // bit v27.16b, v26.16b, v17.16b
-	WORD $0x4e711ed1 // bic v17.16b, v22.16b, v17.16b
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x4eb086b0 // add v16.4s, v21.4s, v16.4s
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	MOVD $c4890e4ea5bf6<>(SB), R16
-	FMOVQ (R16), F21
-	WORD $0x4eb53652 // cmgt v18.4s, v18.4s, v21.4s
-	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
-	WORD $0x6eb31e4f // bit v15.16b, v18.16b, v19.16b
-	B l17
-l41:
-	FMOVD cbe5d1ebab6ac<>(SB), F13
-	FMULS F13, F15, F16
-	VMOVI $0, V17.B16
-	FCMPS F17, F15
-	FCSELS MI, F17, F16, F16
-	FCMPS F17, F15
-	FMOVD c3643671cc418<>(SB), F18
-	FMOVD c819fd389237e<>(SB), F19
-	FCSELS MI, F18, F19, F20
-	FSUBS F20, F14, F14
-	FMOVS F14, R24
-	ADDW R24<<23, R22, R22
-	FMOVS R22, F14
-	FCMPS F17, F15
-	FMOVD c209505c08e0d<>(SB), F15
-	FMOVD c0c9fa71386c9<>(SB), F20
-	FCSELS MI, F15, F20, F21
-	FMULS F21, F14, F14
-	MOVD $1128792064, R22
-	CMPW R22, R21
-	FCSELS GT, F16, F14, F14
-	B l23
-l42:
-	MOVD R2, 8(RSP)
-	MOVD R5, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l43:
-	MOVD $40, R2
-	MOVD R3, R6
-	B l42
-l44:
-	MOVD $41, R2
-	MOVD R6, R7
-	MOVD R5, R6
-	MOVD R7, R5
-	B l42
-l45:
-	MOVD $40, R2
-	MOVD R4, R6
-	B l42
-l46:
-	FMOVD c1bb6d13b6525<>(SB), F1
-	FMOVD cccaf6f183579<>(SB), F4
-	FMOVD c77b2fa57b159<>(SB), F5
-	FMOVD cdeb69fdcfa20<>(SB), F6
-	FMOVD cdc4fbd641fe1<>(SB), F7
-	FMOVD c5131f87fa6f7<>(SB), F8
-	FMOVD c9f5e5a03e807<>(SB), F9
-	FMOVD c77c08340a385<>(SB), F10
-	FMOVD ce89c6f5d4a84<>(SB), F11
-	FMOVD c21e17d4c7a01<>(SB), F12
-	B l24
-yield1:
-	MOVD R1, 176(RSP)
-	MOVD R3, 184(RSP)
-	MOVD R4, 192(RSP)
-	MOVD R7, 200(RSP)
-	MOVD R8, 208(RSP)
-	MOVD R9, 216(RSP)
-	MOVD R10, 224(RSP)
-	MOVD R12, 232(RSP)
-	MOVD R20, 240(RSP)
-	MOVD R21, 248(RSP)
-	FMOVQ F3, 256(RSP)
-	FMOVQ F4, 272(RSP)
-	FMOVQ F5, 288(RSP)
-	FMOVQ F6, 304(RSP)
-	FMOVQ F7, 320(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R19
-	MOVD R19, 336(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p5+40(FP), R0
-	MOVD 176(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 184(RSP), R3
-	MOVD 192(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
-	MOVD 200(RSP), R7
-	MOVD 208(RSP), R8
-	MOVD 216(RSP), R9
-	MOVD 224(RSP), R10
-	MOVD 232(RSP), R12
-	MOVD $1123680256, R13
-	MOVD p3+24(FP), R14
-	MOVD p1+8(FP), R15
-	MOVD 240(RSP), R20
-	MOVD 248(RSP), R21
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ 256(RSP), F3
-	FMOVQ 272(RSP), F4
-	FMOVQ 288(RSP), F5
-	FMOVQ 304(RSP), F6
-	FMOVQ 320(RSP), F7
-	MOVD 336(RSP), R19
-	MOVD p2+16(FP), R17
-	ADD R17, R19
-	MOVD $200000, R11
-	B resume1
-yield2:
-	MOVD R1, 176(RSP)
-	MOVD R3, 184(RSP)
-	MOVD R4, 192(RSP)
-	MOVD R7, 200(RSP)
-	MOVD R8, 208(RSP)
-	MOVD R9, 216(RSP)
-	MOVD R10, 224(RSP)
-	MOVD R12, 232(RSP)
-	MOVD R20, 240(RSP)
-	MOVD R23, 248(RSP)
-	FMOVQ F0, 256(RSP)
-	FMOVQ F4, 272(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R19
-	MOVD R19, 288(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R21
-	MOVD R21, 296(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R22
-	MOVD R22, 304(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p5+40(FP), R0
-	MOVD 176(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 184(RSP), R3
-	MOVD 192(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
-	MOVD 200(RSP), R7
-	MOVD 208(RSP), R8
-	MOVD 216(RSP), R9
-	MOVD 224(RSP), R10
-	MOVD 232(RSP), R12
-	MOVD $1123680256, R13
-	MOVD p3+24(FP), R14
-	MOVD p1+8(FP), R15
-	MOVD 240(RSP), R20
-	MOVD 248(RSP), R23
-	FMOVQ 256(RSP), F0
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ 272(RSP), F4
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD 288(RSP), R19
-	MOVD p2+16(FP), R17
-	ADD R17, R19
-	MOVD 296(RSP), R21
-	MOVD p0+0(FP), R17
-	ADD R17, R21
-	MOVD 304(RSP), R22
-	MOVD p2+16(FP), R17
-	ADD R17, R22
-	MOVD $200000, R11
-	B resume2
-yield3:
-	MOVD R1, 176(RSP)
-	MOVD R3, 184(RSP)
-	MOVD R4, 192(RSP)
-	MOVD R7, 200(RSP)
-	MOVD R8, 208(RSP)
-	MOVD R9, 216(RSP)
-	MOVD R10, 224(RSP)
-	MOVD R12, 232(RSP)
-	MOVD R23, 240(RSP)
-	FMOVQ F0, 248(RSP)
-	FMOVQ F3, 264(RSP)
-	FMOVQ F14, 280(RSP)
-	MOVD p2+16(FP), R17
-	SUB R17, R19
-	MOVD R19, 296(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 304(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p5+40(FP), R0
-	MOVD 176(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 184(RSP), R3
-	MOVD 192(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
-	MOVD 200(RSP), R7
-	MOVD 208(RSP), R8
-	MOVD 216(RSP), R9
-	MOVD 224(RSP), R10
-	MOVD 232(RSP), R12
-	MOVD $1123680256, R13
-	MOVD p3+24(FP), R14
-	MOVD p1+8(FP), R15
-	MOVD 240(RSP), R23
-	FMOVQ 248(RSP), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ 264(RSP), F3
-	FMOVD cccaf6f183579<>(SB), F4
-	FMOVD c77b2fa57b159<>(SB), F5
-	FMOVD cdeb69fdcfa20<>(SB), F6
-	FMOVD cdc4fbd641fe1<>(SB), F7
-	FMOVD c5131f87fa6f7<>(SB), F8
-	FMOVD c9f5e5a03e807<>(SB), F9
-	FMOVD c77c08340a385<>(SB), F10
-	FMOVD ce89c6f5d4a84<>(SB), F11
-	FMOVD c21e17d4c7a01<>(SB), F12
-	FMOVQ 280(RSP), F14
-	MOVD 296(RSP), R19
-	MOVD p2+16(FP), R17
-	ADD R17, R19
-	MOVD 304(RSP), R20
-	MOVD p0+0(FP), R17
-	ADD R17, R20
-	MOVD $200000, R11
-	B resume3
-yield4:
-	MOVD R1, 176(RSP)
-	MOVD R3, 184(RSP)
-	MOVD R4, 192(RSP)
-	MOVD R7, 200(RSP)
-	MOVD R8, 208(RSP)
-	MOVD R9, 216(RSP)
-	MOVD R10, 224(RSP)
-	MOVD R12, 232(RSP)
-	MOVD R19, 240(RSP)
-	FMOVQ F0, 248(RSP)
-	FMOVQ F3, 264(RSP)
-	MOVD p0+0(FP), R17
-	SUB R17, R20
-	MOVD R20, 280(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p5+40(FP), R0
-	MOVD 176(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 184(RSP), R3
-	MOVD 192(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
-	MOVD 200(RSP), R7
-	MOVD 208(RSP), R8
-	MOVD 216(RSP), R9
-	MOVD 224(RSP), R10
-	MOVD 232(RSP), R12
-	MOVD $1123680256, R13
-	MOVD p3+24(FP), R14
-	MOVD p1+8(FP), R15
-	MOVD 240(RSP), R19
-	FMOVQ 248(RSP), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVQ 264(RSP), F3
-	FMOVD cccaf6f183579<>(SB), F4
-	FMOVD c77b2fa57b159<>(SB), F5
-	FMOVD cdeb69fdcfa20<>(SB), F6
-	FMOVD cdc4fbd641fe1<>(SB), F7
-	FMOVD c5131f87fa6f7<>(SB), F8
-	FMOVD c9f5e5a03e807<>(SB), F9
-	FMOVD c77c08340a385<>(SB), F10
-	FMOVD ce89c6f5d4a84<>(SB), F11
-	FMOVD c21e17d4c7a01<>(SB), F12
-	MOVD 280(RSP), R20
-	MOVD p0+0(FP), R17
-	ADD R17, R20
-	MOVD $200000, R11
-	B resume4
-yield5:
-	MOVD R1, 176(RSP)
-	MOVD R3, 184(RSP)
-	MOVD R4, 192(RSP)
-	MOVD R7, 200(RSP)
-	MOVD R8, 208(RSP)
-	MOVD R9, 216(RSP)
-	MOVD R10, 224(RSP)
-	MOVD R12, 232(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p5+40(FP), R0
-	MOVD 176(RSP), R1
-	MOVD p2+16(FP), R2
-	MOVD 184(RSP), R3
-	MOVD 192(RSP), R4
-	MOVD p0+0(FP), R5
-	MOVD p4+32(FP), R6
-	MOVD 200(RSP), R7
-	MOVD 208(RSP), R8
-	MOVD 216(RSP), R9
-	MOVD 224(RSP), R10
-	MOVD 232(RSP), R12
-	MOVD $1123680256, R13
-	MOVD p3+24(FP), R14
-	MOVD p1+8(FP), R15
-	FMOVD c1bb6d13b6525<>(SB), F1
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F2
-	FMOVD cccaf6f183579<>(SB), F4
-	FMOVD c77b2fa57b159<>(SB), F5
-	FMOVD cdeb69fdcfa20<>(SB), F6
-	FMOVD cdc4fbd641fe1<>(SB), F7
-	FMOVD c5131f87fa6f7<>(SB), F8
-	FMOVD c9f5e5a03e807<>(SB), F9
-	FMOVD c77c08340a385<>(SB), F10
-	FMOVD ce89c6f5d4a84<>(SB), F11
-	FMOVD c21e17d4c7a01<>(SB), F12
-	MOVD $200000, R11
-	B resume5
-
-TEXT ·lanes_SaxpyVec_NEON(SB), $64-36
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
 	SUB $32, R0, R1
 	LSR $5, R1, R1
 	LSL $5, R1, R1
 	ADD $31, R1, R2
-	// vec.go:8: for ; i+32 <= len(x); i += 32 {
-	SUB $31, R0, R3
-	MOVD p1+8(FP), R4
-	CMP R4, R1
-	BHI l1
-	CMP R4, R2
-	BLO l2
-l1:
-	CMP $0, R3
-	BGT l13
-l2:
-	FMOVS p4+32(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	CMP $0, R3
-	BLE l20
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $0, R2
-	MOVD $200000, R1
-	PCALIGN $16
-l3:
-	// vec.go:9: simd.BlockStore(y, i, simd.BlockLoad[simd.F32x32](y, i).Add(factor.Mul(simd.BlockLoad[simd.F32x32](x
-	ADD R2<<2, R5, R7
-	FLDPQ (R7), (F2, F3)
-	ADD R2<<2, R6, R8
-	FLDPQ (R8), (F4, F5)
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F6, F7)
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	FLDPQ 64(R7), (F2, F3)
-	FLDPQ 64(R8), (F8, F9)
-	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
-	FLDPQ 96(R7), (F2, F3)
-	FLDPQ 96(R8), (F10, F11)
-	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
-	WORD $0x4e23cc2b // fmla v11.4s, v1.4s, v3.4s
-	FSTPQ (F4, F5), (R8)
-	FSTPQ (F6, F7), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
-	FSTPQ (F10, F11), 96(R8)
-	SUBS $18, R1
-	BLT yield1
-resume1:
-	// vec.go:8: for ; i+32 <= len(x); i += 32 {
-	ADD $32, R2, R2
-	CMP R3, R2
-	BLT l3
-l4:
-	// vec.go:12: y[i] += a * x[i]
-	SUB $1, R0, R3
-	CMP R4, R3
-	BLO l5
-	CMP R2, R0
-	BGT l15
-l5:
-	// vec.go:11: for ; i < len(x); i++ {
-	CMP R0, R2
-	CSEL GE, R2, R0, R3
-	SUB R2, R3, R4
-	CMP $4, R4
-	BLO l10
-	SUB R5, R6, R7
-	SUB $1, R7, R7
-	CMP $8, R4
-	MOVD $8, R8
-	CSEL LO, R4, R8, R8
-	LSL $2, R8, R8
-	SUB $1, R8, R8
-	CMP R8, R7
-	BLO l10
-	CMP $8, R4
-	BLO l7
-	SUB $7, R3, R4
-l6:
-	ADD R2<<2, R5, R7
-	FLDPQ (R7), (F2, F3)
-	ADD R2<<2, R6, R7
-	FLDPQ (R7), (F4, F5)
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	FSTPQ (F4, F5), (R7)
-	ADD $8, R2, R2
-	CMP R4, R2
-	BLT l6
-	CMP R3, R2
-	BLT l8
-	CMP R0, R2
-	BLT l11
-	RET
-l7:
-	CMP R3, R2
-	BGE l10
-l8:
-	SUB R2, R3, R4
-	CMP $4, R4
-	BLO l10
-	SUB $3, R3, R3
-l9:
-	ADD R2<<2, R5, R4
-	FMOVQ (R4), F2
-	ADD R2<<2, R6, R4
-	FMOVQ (R4), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ F3, (R4)
-	ADD $4, R2, R2
-	CMP R3, R2
-	BLT l9
-	CMP R0, R2
-	BLT l11
-	RET
-l10:
-	CMP R0, R2
-	BGE l12
-	PCALIGN $16
-l11:
-	// vec.go:12: y[i] += a * x[i]
-	FMOVS (R5)(R2<<2), F1
-	FMOVS (R6)(R2<<2), F2
-	FMADDS F1, F2, F0, F1
-	FMOVS F1, (R6)(R2<<2)
-	SUBS $6, R1
-	BLT yield2
-resume2:
-	// vec.go:11: for ; i < len(x); i++ {
-	ADD $1, R2, R2
-	CMP R0, R2
-	BLT l11
-l12:
-	RET
-l13:
-	FMOVS p4+32(FP), F0
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $0, R2
-	MOVD $200000, R1
-l14:
-	CMP R2, R4
-	BLO l17
-	ADD $31, R2, R7
-	CMP R7, R4
-	BLS l18
-	ADD R2<<2, R5, R7
-	FLDPQ (R7), (F2, F3)
-	ADD R2<<2, R6, R8
-	FLDPQ (R8), (F4, F5)
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F6, F7)
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	FLDPQ 64(R7), (F2, F3)
-	FLDPQ 64(R8), (F8, F9)
-	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
-	FLDPQ 96(R7), (F2, F3)
-	FLDPQ 96(R8), (F10, F11)
-	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
-	WORD $0x4e23cc2b // fmla v11.4s, v1.4s, v3.4s
-	FSTPQ (F4, F5), (R8)
-	FSTPQ (F6, F7), 32(R8)
-	FSTPQ (F8, F9), 64(R8)
-	FSTPQ (F10, F11), 96(R8)
-	SUBS $23, R1
-	BLT yield3
-resume3:
-	ADD $32, R2, R2
-	CMP R3, R2
-	BLT l14
-	MOVD $44, R1
-	MOVD $0, R2
-	MOVD $0, R7
-	B l16
-l15:
-	CMP R2, R4
-	BLS l19
-	FMOVS (R5)(R2<<2), F1
-	FMOVS (R6)(R2<<2), F2
-	FMADDS F1, F2, F0, F1
-	FMOVS F1, (R6)(R2<<2)
-	ADD $1, R2, R2
-	CMP R0, R2
-	BLT l15
-	MOVD $45, R1
-	MOVD $0, R2
-	MOVD $0, R7
-l16:
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R7, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l17:
-	MOVD $44, R1
-	MOVD R4, R7
-	B l16
-l18:
-	MOVD $44, R1
-	MOVD R7, R2
-	MOVD R4, R7
-	B l16
-l19:
-	MOVD $45, R1
-	MOVD R4, R7
-	B l16
-l20:
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $0, R2
-	MOVD $200000, R1
-	B l4
-yield1:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVS p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R1
-	B resume1
-yield2:
-	MOVD R2, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R2
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVS p4+32(FP), F0
-	MOVD $200000, R1
-	B resume2
-yield3:
-	MOVD R2, 32(RSP)
-	MOVD R3, 40(RSP)
-	FMOVQ F1, 48(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R2
-	MOVD 40(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	FMOVS p4+32(FP), F0
-	FMOVQ 48(RSP), F1
-	MOVD $200000, R1
-	B resume3
-
-TEXT ·lanes_SelectCompiled_32_int32_16_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// vec.go:24: for i := range len(src) / (2 * half) {
-	LSR $5, R0, R1
-	// vec.go:25: simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
-	SUB $1, R1, R2
-	LSL $5, R2, R3
-	ADD $31, R3, R4
-	LSL $4, R2, R5
-	MOVD p1+8(FP), R6
-	SUB R2<<4, R6, R2
-	CMP R0, R3
-	BHI l1
-	CMP R0, R4
-	BHS l1
-	CMP R6, R5
-	BHI l1
-	CMP $15, R6
-	BLS l1
-	CMP $15, R2
-	BLS l1
-	CMP $0, R2
-	BGE l2
-l1:
-	CMP $0, R1
-	BGT l5
-	RET
-l2:
-	CMP $0, R1
-	BLE l4
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $0, R2
-	MOVD $200000, R0
-	PCALIGN $16
-l3:
-	LSL $3, R2, R3
-	ADD R3<<4, R4, R3
-	WORD $0x4c408860 // ld2 {v0.4s, v1.4s}, [x3]
-	ADD $32, R3, R6
-	WORD $0x4c4088c2 // ld2 {v2.4s, v3.4s}, [x6]
-	ADD $64, R3, R6
-	WORD $0x4c4088c4 // ld2 {v4.4s, v5.4s}, [x6]
-	ADD $96, R3, R3
-	WORD $0x4c408866 // ld2 {v6.4s, v7.4s}, [x3]
-	LSL $2, R2, R3
-	ADD R3<<4, R5, R3
-	FSTPQ (F1, F3), (R3)
-	FSTPQ (F5, F7), 32(R3)
-	SUBS $13, R0
-	BLT yield1
-resume1:
-	// vec.go:24: for i := range len(src) / (2 * half) {
-	ADD $1, R2, R2
-	CMP R1, R2
-	BLT l3
-l4:
-	RET
-l5:
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $0, R3
-	MOVD $200000, R2
-l6:
-	LSL $5, R3, R7
-	CMP R7, R0
-	BLO l8
-	ADD $31, R7, R7
-	CMP R7, R0
-	BLS l8
-	LSL $3, R3, R7
-	ADD R7<<4, R4, R7
-	WORD $0x4c4088e0 // ld2 {v0.4s, v1.4s}, [x7]
-	ADD $32, R7, R8
-	WORD $0x4c408902 // ld2 {v2.4s, v3.4s}, [x8]
-	ADD $64, R7, R8
-	WORD $0x4c408904 // ld2 {v4.4s, v5.4s}, [x8]
-	ADD $96, R7, R7
-	WORD $0x4c4088e6 // ld2 {v6.4s, v7.4s}, [x7]
-	LSL $4, R3, R7
-	CMP R7, R6
-	BLO l9
-	SUB R3<<4, R6, R7
-	CMP $15, R7
-	BLS l10
-	LSL $2, R3, R7
-	ADD R7<<4, R5, R7
-	FSTPQ (F1, F3), (R7)
-	FSTPQ (F5, F7), 32(R7)
-	SUBS $25, R2
-	BLT yield2
-resume2:
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT l6
-	MOVD $46, R2
-	MOVD $0, R3
-	MOVD $0, R7
-l7:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R7, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD $46, R2
-	MOVD R7, R3
-	MOVD R0, R7
-	B l7
-l9:
-	MOVD $47, R2
-	MOVD R7, R3
-	MOVD R6, R7
-	B l7
-l10:
-	MOVD $48, R2
-	MOVD $15, R3
-	B l7
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R2, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R2
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $200000, R0
-	B resume1
-yield2:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD p1+8(FP), R6
-	MOVD $200000, R2
-	B resume2
-
-TEXT ·lanes_ScatterCompiled_32_int32_NEON(SB), $656-48
-	NO_LOCAL_POINTERS
-	MOVD p5+40(FP), R0
-	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
-	SUB $32, R0, R1
-	LSR $5, R1, R1
-	LSL $5, R1, R1
-	ADD $31, R1, R2
-	// vec.go:34: for i := 0; i+n <= len(src); i += n {
 	SUB $31, R0, R0
 	MOVD R0, 32(RSP)
 	MOVD $2147483648, R3
@@ -17910,7 +11511,7 @@ l1:
 	CMP $0, R0
 	BGT l6
 l2:
-	WORD $0x4e040c60 // dup v0.4s, w3
+	DUP_GENERAL_4S(0, 3)
 	CMP $0, R0
 	BLE l5
 	MOVD $0, R0
@@ -17923,74 +11524,74 @@ l3:
 	MOVD R1, 40(RSP)
 	MOVD R0, 48(RSP)
 l4:
-	MOVD 40(RSP), R1
-	MOVD p2+16(FP), R0
-	// vec.go:35: simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
-	ADD R1<<2, R0, R2
+	MOVD 40(RSP), R0
+	MOVD p2+16(FP), R1
+	// simd.Scatter(dst, simd.BlockLoad[simd.Vec[int32, N]](index, i), simd.BlockLoad[simd.Vec[int32, N]](s
+	ADD R0<<2, R1, R2
 	FLDPQ (R2), (F1, F2)
-	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
-	WORD $0x6ea26424 // umax v4.4s, v1.4s, v2.4s
-	WORD $0x6ea03c45 // cmhs v5.4s, v2.4s, v0.4s
+	CMHS_4S(3, 1, 0)
+	UMAX_4S(4, 1, 2)
+	CMHS_4S(5, 2, 0)
 	FLDPQ 32(R2), (F6, F7)
-	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	WORD $0x6ea03cc8 // cmhs v8.4s, v6.4s, v0.4s
-	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
-	WORD $0x6ea03ce9 // cmhs v9.4s, v7.4s, v0.4s
+	UMAX_4S(4, 4, 6)
+	CMHS_4S(8, 6, 0)
+	UMAX_4S(4, 4, 7)
+	CMHS_4S(9, 7, 0)
 	FLDPQ 64(R2), (F10, F11)
-	WORD $0x6eaa6484 // umax v4.4s, v4.4s, v10.4s
-	WORD $0x6ea03d4c // cmhs v12.4s, v10.4s, v0.4s
-	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
-	WORD $0x6ea03d6d // cmhs v13.4s, v11.4s, v0.4s
+	UMAX_4S(4, 4, 10)
+	CMHS_4S(12, 10, 0)
+	UMAX_4S(4, 4, 11)
+	CMHS_4S(13, 11, 0)
 	FLDPQ 96(R2), (F14, F15)
-	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
-	WORD $0x6ea03dd0 // cmhs v16.4s, v14.4s, v0.4s
-	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
-	WORD $0x6ea03c84 // cmhs v4.4s, v4.4s, v0.4s
-	WORD $0x6ea03df1 // cmhs v17.4s, v15.4s, v0.4s
-	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	UMAX_4S(4, 4, 14)
+	CMHS_4S(16, 14, 0)
+	UMAX_4S(4, 4, 15)
+	CMHS_4S(4, 4, 0)
+	CMHS_4S(17, 15, 0)
+	UMAXP_4S(4, 4, 4)
 	FMOVD F4, R2
 	CBNZ R2, l9
-	WORD $0x4e083c22 // mov x2, v1.d[0]
+	MOV_OUT_2D(2, 1, 0)
 	MOVW R2, R3
 	MOVD p4+32(FP), R4
-	ADD R1<<2, R4, R5
+	ADD R0<<2, R4, R5
 	MOVWU (R5), R6
 	ASR $32, R2, R2
 	MOVW R2, R2
 	MOVWU 4(R5), R7
-	WORD $0x4e183c28 // mov x8, v1.d[1]
+	MOV_OUT_2D(8, 1, 1)
 	MOVW R8, R9
 	MOVWU 8(R5), R10
 	ASR $32, R8, R8
 	MOVW R8, R8
 	MOVWU 12(R5), R11
-	WORD $0x4e083c4c // mov x12, v2.d[0]
+	MOV_OUT_2D(12, 2, 0)
 	MOVW R12, R13
 	MOVWU 16(R5), R14
 	ASR $32, R12, R12
 	MOVW R12, R12
 	MOVWU 20(R5), R15
-	WORD $0x4e183c53 // mov x19, v2.d[1]
+	MOV_OUT_2D(19, 2, 1)
 	MOVW R19, R20
 	MOVWU 24(R5), R21
 	ASR $32, R19, R19
 	MOVW R19, R19
 	MOVWU 28(R5), R22
-	WORD $0x4e083cd7 // mov x23, v6.d[0]
+	MOV_OUT_2D(23, 6, 0)
 	MOVW R23, R24
 	MOVWU 32(R5), R25
 	ASR $32, R23, R23
 	MOVW R23, R23
 	MOVWU 36(R5), R26
-	WORD $0x4e183cc4 // mov x4, v6.d[1]
-	MOVW R4, R0
-	MOVWU 40(R5), R1
+	MOV_OUT_2D(4, 6, 1)
+	MOVW R4, R1
+	MOVWU 40(R5), R0
 	ASR $32, R4, R4
 	MOVW R4, R4
 	MOVD R4, 64(RSP)
 	MOVWU 44(R5), R4
 	MOVD R4, 72(RSP)
-	WORD $0x4e083ce4 // mov x4, v7.d[0]
+	MOV_OUT_2D(4, 7, 0)
 	MOVD R0, 56(RSP)
 	MOVW R4, R0
 	MOVD R0, 80(RSP)
@@ -18000,7 +11601,7 @@ l4:
 	MOVD R4, 96(RSP)
 	MOVWU 52(R5), R4
 	MOVD R4, 104(RSP)
-	WORD $0x4e183ce4 // mov x4, v7.d[1]
+	MOV_OUT_2D(4, 7, 1)
 	MOVD R0, 88(RSP)
 	MOVW R4, R0
 	MOVD R0, 112(RSP)
@@ -18010,7 +11611,7 @@ l4:
 	MOVD R4, 128(RSP)
 	MOVWU 60(R5), R4
 	MOVD R4, 136(RSP)
-	WORD $0x4e083d44 // mov x4, v10.d[0]
+	MOV_OUT_2D(4, 10, 0)
 	MOVD R0, 120(RSP)
 	MOVW R4, R0
 	MOVD R0, 144(RSP)
@@ -18020,7 +11621,7 @@ l4:
 	MOVD R4, 160(RSP)
 	MOVWU 68(R5), R4
 	MOVD R4, 168(RSP)
-	WORD $0x4e183d44 // mov x4, v10.d[1]
+	MOV_OUT_2D(4, 10, 1)
 	MOVD R0, 152(RSP)
 	MOVW R4, R0
 	MOVD R0, 176(RSP)
@@ -18030,7 +11631,7 @@ l4:
 	MOVD R4, 192(RSP)
 	MOVWU 76(R5), R4
 	MOVD R4, 200(RSP)
-	WORD $0x4e083d64 // mov x4, v11.d[0]
+	MOV_OUT_2D(4, 11, 0)
 	MOVD R0, 184(RSP)
 	MOVW R4, R0
 	MOVD R0, 208(RSP)
@@ -18040,7 +11641,7 @@ l4:
 	MOVD R4, 224(RSP)
 	MOVWU 84(R5), R4
 	MOVD R4, 232(RSP)
-	WORD $0x4e183d64 // mov x4, v11.d[1]
+	MOV_OUT_2D(4, 11, 1)
 	MOVD R0, 216(RSP)
 	MOVW R4, R0
 	MOVD R0, 240(RSP)
@@ -18050,7 +11651,7 @@ l4:
 	MOVD R4, 256(RSP)
 	MOVWU 92(R5), R4
 	MOVD R4, 264(RSP)
-	WORD $0x4e083dc4 // mov x4, v14.d[0]
+	MOV_OUT_2D(4, 14, 0)
 	MOVD R0, 248(RSP)
 	MOVW R4, R0
 	MOVD R0, 272(RSP)
@@ -18060,7 +11661,7 @@ l4:
 	MOVD R4, 288(RSP)
 	MOVWU 100(R5), R4
 	MOVD R4, 296(RSP)
-	WORD $0x4e183dc4 // mov x4, v14.d[1]
+	MOV_OUT_2D(4, 14, 1)
 	MOVD R0, 280(RSP)
 	MOVW R4, R0
 	MOVD R0, 304(RSP)
@@ -18070,7 +11671,7 @@ l4:
 	MOVD R4, 320(RSP)
 	MOVWU 108(R5), R4
 	MOVD R4, 328(RSP)
-	WORD $0x4e083de4 // mov x4, v15.d[0]
+	MOV_OUT_2D(4, 15, 0)
 	MOVD R0, 312(RSP)
 	MOVW R4, R0
 	MOVD R0, 336(RSP)
@@ -18080,7 +11681,7 @@ l4:
 	MOVD R4, 352(RSP)
 	MOVWU 116(R5), R4
 	MOVD R4, 360(RSP)
-	WORD $0x4e183de4 // mov x4, v15.d[1]
+	MOV_OUT_2D(4, 15, 1)
 	MOVD R0, 344(RSP)
 	MOVW R4, R0
 	MOVD R0, 368(RSP)
@@ -18101,7 +11702,7 @@ l4:
 	MOVW R25, (R4)(R24<<2)
 	MOVW R26, (R4)(R23<<2)
 	MOVD 56(RSP), R2
-	MOVW R1, (R4)(R2<<2)
+	MOVW R2, (R4)(R1<<2)
 	MOVD 72(RSP), R1
 	MOVD 64(RSP), R2
 	MOVW R1, (R4)(R2<<2)
@@ -18168,7 +11769,7 @@ l4:
 	BLT yield1
 resume1:
 	MOVD 40(RSP), R1
-	// vec.go:34: for i := 0; i+n <= len(src); i += n {
+	// for i := 0; i+n <= len(src); i += n {
 	ADD $32, R1, R1
 	MOVD 32(RSP), R2
 	CMP R2, R1
@@ -18176,7 +11777,7 @@ resume1:
 l5:
 	RET
 l6:
-	WORD $0x4e040c60 // dup v0.4s, w3
+	DUP_GENERAL_4S(0, 3)
 	MOVD $0, R0
 	MOVD R0, 40(RSP)
 	MOVD $200000, R0
@@ -18189,36 +11790,36 @@ l8:
 	MOVD 40(RSP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
-	BLO l11
-	ADD $31, R0, R3
-	CMP R3, R1
-	BLS l12
+	BLO l10
+	ADD $31, R0, R2
+	CMP R2, R1
+	BLS l11
 	MOVD p2+16(FP), R2
 	ADD R0<<2, R2, R3
 	FLDPQ (R3), (F1, F2)
-	WORD $0x6ea03c23 // cmhs v3.4s, v1.4s, v0.4s
-	WORD $0x6ea26424 // umax v4.4s, v1.4s, v2.4s
-	WORD $0x6ea03c45 // cmhs v5.4s, v2.4s, v0.4s
+	CMHS_4S(3, 1, 0)
+	UMAX_4S(4, 1, 2)
+	CMHS_4S(5, 2, 0)
 	FLDPQ 32(R3), (F6, F7)
-	WORD $0x6ea66484 // umax v4.4s, v4.4s, v6.4s
-	WORD $0x6ea03cc8 // cmhs v8.4s, v6.4s, v0.4s
-	WORD $0x6ea76484 // umax v4.4s, v4.4s, v7.4s
-	WORD $0x6ea03ce9 // cmhs v9.4s, v7.4s, v0.4s
+	UMAX_4S(4, 4, 6)
+	CMHS_4S(8, 6, 0)
+	UMAX_4S(4, 4, 7)
+	CMHS_4S(9, 7, 0)
 	FLDPQ 64(R3), (F10, F11)
-	WORD $0x6eaa6484 // umax v4.4s, v4.4s, v10.4s
-	WORD $0x6ea03d4c // cmhs v12.4s, v10.4s, v0.4s
-	WORD $0x6eab6484 // umax v4.4s, v4.4s, v11.4s
-	WORD $0x6ea03d6d // cmhs v13.4s, v11.4s, v0.4s
+	UMAX_4S(4, 4, 10)
+	CMHS_4S(12, 10, 0)
+	UMAX_4S(4, 4, 11)
+	CMHS_4S(13, 11, 0)
 	FLDPQ 96(R3), (F14, F15)
-	WORD $0x6eae6484 // umax v4.4s, v4.4s, v14.4s
-	WORD $0x6ea03dd0 // cmhs v16.4s, v14.4s, v0.4s
-	WORD $0x6eaf6484 // umax v4.4s, v4.4s, v15.4s
-	WORD $0x6ea03c84 // cmhs v4.4s, v4.4s, v0.4s
-	WORD $0x6ea03df1 // cmhs v17.4s, v15.4s, v0.4s
-	WORD $0x6ea4a484 // umaxp v4.4s, v4.4s, v4.4s
+	UMAX_4S(4, 4, 14)
+	CMHS_4S(16, 14, 0)
+	UMAX_4S(4, 4, 15)
+	CMHS_4S(4, 4, 0)
+	CMHS_4S(17, 15, 0)
+	UMAXP_4S(4, 4, 4)
 	FMOVD F4, R3
-	CBNZ R3, l13
-	WORD $0x4e083c23 // mov x3, v1.d[0]
+	CBNZ R3, l12
+	MOV_OUT_2D(3, 1, 0)
 	MOVW R3, R4
 	MOVD p4+32(FP), R5
 	ADD R0<<2, R5, R6
@@ -18226,31 +11827,31 @@ l8:
 	ASR $32, R3, R3
 	MOVW R3, R3
 	MOVWU 4(R6), R8
-	WORD $0x4e183c29 // mov x9, v1.d[1]
+	MOV_OUT_2D(9, 1, 1)
 	MOVW R9, R10
 	MOVWU 8(R6), R11
 	ASR $32, R9, R9
 	MOVW R9, R9
 	MOVWU 12(R6), R12
-	WORD $0x4e083c4d // mov x13, v2.d[0]
+	MOV_OUT_2D(13, 2, 0)
 	MOVW R13, R14
 	MOVWU 16(R6), R15
 	ASR $32, R13, R13
 	MOVW R13, R13
 	MOVWU 20(R6), R19
-	WORD $0x4e183c54 // mov x20, v2.d[1]
+	MOV_OUT_2D(20, 2, 1)
 	MOVW R20, R21
 	MOVWU 24(R6), R22
 	ASR $32, R20, R20
 	MOVW R20, R20
 	MOVWU 28(R6), R23
-	WORD $0x4e083cd8 // mov x24, v6.d[0]
+	MOV_OUT_2D(24, 6, 0)
 	MOVW R24, R25
 	MOVWU 32(R6), R26
 	ASR $32, R24, R24
 	MOVW R24, R24
 	MOVWU 36(R6), R5
-	WORD $0x4e183cc2 // mov x2, v6.d[1]
+	MOV_OUT_2D(2, 6, 1)
 	MOVW R2, R1
 	MOVWU 40(R6), R0
 	ASR $32, R2, R2
@@ -18258,7 +11859,7 @@ l8:
 	MOVD R2, 64(RSP)
 	MOVWU 44(R6), R2
 	MOVD R2, 72(RSP)
-	WORD $0x4e083ce2 // mov x2, v7.d[0]
+	MOV_OUT_2D(2, 7, 0)
 	MOVD R0, 56(RSP)
 	MOVW R2, R0
 	MOVD R0, 80(RSP)
@@ -18268,7 +11869,7 @@ l8:
 	MOVD R2, 96(RSP)
 	MOVWU 52(R6), R2
 	MOVD R2, 104(RSP)
-	WORD $0x4e183ce2 // mov x2, v7.d[1]
+	MOV_OUT_2D(2, 7, 1)
 	MOVD R0, 88(RSP)
 	MOVW R2, R0
 	MOVD R0, 112(RSP)
@@ -18278,7 +11879,7 @@ l8:
 	MOVD R2, 128(RSP)
 	MOVWU 60(R6), R2
 	MOVD R2, 136(RSP)
-	WORD $0x4e083d42 // mov x2, v10.d[0]
+	MOV_OUT_2D(2, 10, 0)
 	MOVD R0, 120(RSP)
 	MOVW R2, R0
 	MOVD R0, 144(RSP)
@@ -18288,7 +11889,7 @@ l8:
 	MOVD R2, 160(RSP)
 	MOVWU 68(R6), R2
 	MOVD R2, 168(RSP)
-	WORD $0x4e183d42 // mov x2, v10.d[1]
+	MOV_OUT_2D(2, 10, 1)
 	MOVD R0, 152(RSP)
 	MOVW R2, R0
 	MOVD R0, 176(RSP)
@@ -18298,7 +11899,7 @@ l8:
 	MOVD R2, 192(RSP)
 	MOVWU 76(R6), R2
 	MOVD R2, 200(RSP)
-	WORD $0x4e083d62 // mov x2, v11.d[0]
+	MOV_OUT_2D(2, 11, 0)
 	MOVD R0, 184(RSP)
 	MOVW R2, R0
 	MOVD R0, 208(RSP)
@@ -18308,7 +11909,7 @@ l8:
 	MOVD R2, 224(RSP)
 	MOVWU 84(R6), R2
 	MOVD R2, 232(RSP)
-	WORD $0x4e183d62 // mov x2, v11.d[1]
+	MOV_OUT_2D(2, 11, 1)
 	MOVD R0, 216(RSP)
 	MOVW R2, R0
 	MOVD R0, 240(RSP)
@@ -18318,7 +11919,7 @@ l8:
 	MOVD R2, 256(RSP)
 	MOVWU 92(R6), R2
 	MOVD R2, 264(RSP)
-	WORD $0x4e083dc2 // mov x2, v14.d[0]
+	MOV_OUT_2D(2, 14, 0)
 	MOVD R0, 248(RSP)
 	MOVW R2, R0
 	MOVD R0, 272(RSP)
@@ -18328,7 +11929,7 @@ l8:
 	MOVD R2, 288(RSP)
 	MOVWU 100(R6), R2
 	MOVD R2, 296(RSP)
-	WORD $0x4e183dc2 // mov x2, v14.d[1]
+	MOV_OUT_2D(2, 14, 1)
 	MOVD R0, 280(RSP)
 	MOVW R2, R0
 	MOVD R0, 304(RSP)
@@ -18338,7 +11939,7 @@ l8:
 	MOVD R2, 320(RSP)
 	MOVWU 108(R6), R2
 	MOVD R2, 328(RSP)
-	WORD $0x4e083de2 // mov x2, v15.d[0]
+	MOV_OUT_2D(2, 15, 0)
 	MOVD R0, 312(RSP)
 	MOVW R2, R0
 	MOVD R0, 336(RSP)
@@ -18348,7 +11949,7 @@ l8:
 	MOVD R2, 352(RSP)
 	MOVWU 116(R6), R2
 	MOVD R2, 360(RSP)
-	WORD $0x4e183de2 // mov x2, v15.d[1]
+	MOV_OUT_2D(2, 15, 1)
 	MOVD R0, 344(RSP)
 	MOVW R2, R0
 	MOVD R0, 368(RSP)
@@ -18437,98 +12038,75 @@ l8:
 resume2:
 	MOVD 40(RSP), R1
 	ADD $32, R1, R1
-	MOVD 32(RSP), R4
-	CMP R4, R1
+	MOVD 32(RSP), R3
+	CMP R3, R1
 	BLT l7
-	MOVD $49, R1
-	MOVD $0, R0
-	MOVD $0, R3
-	MOVD R1, R2
-	MOVD R0, R4
-	MOVD R3, R6
-	B l10
+	PANIC(40, $0, $0)
 l9:
-	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e4d1984 // uzp1 v4.8h, v12.8h, v13.8h
-	WORD $0x4e511a05 // uzp1 v5.8h, v16.8h, v17.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
+	UZP1_8H(3, 3, 5)
+	UZP1_8H(4, 8, 9)
+	UZP1_16B(3, 3, 4)
+	UZP1_8H(4, 12, 13)
+	UZP1_8H(5, 16, 17)
+	UZP1_16B(4, 4, 5)
 	MOVD $cc692107ef96f<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
-	WORD $0x4e083863 // zip1 v3.16b, v3.16b, v8.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R1
-	WORD $0x4e251c83 // and v3.16b, v4.16b, v5.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
-	FMOVS F3, R2
-	ORR R2<<16, R1, R1
-	RBIT R1, R2
-	CLZ R2, R2
-	CMP $0, R1
-	MOVD $-1, R1
-	CSEL NE, R2, R1, R2
-	WORD $0x4e040c43 // dup v3.4s, w2
-	FMOVD ccfa370b9783d<>(SB), F4
-	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
-	FMOVQ F1, 528(RSP)
-	FMOVQ F2, 544(RSP)
-	FMOVQ F6, 560(RSP)
-	FMOVQ F7, 576(RSP)
-	FMOVQ F10, 592(RSP)
-	FMOVQ F11, 608(RSP)
-	FMOVQ F14, 624(RSP)
-	FMOVQ F15, 640(RSP)
-	WORD $0x0e043c62 // mov w2, v3.s[0]
-	MOVW R2, R2
-	MOVD $528(RSP), R3
-	FMOVS (R3)(R2<<2), F1
-	WORD $0x0e043c22 // mov w2, v1.s[0]
-	MOVW R2, R4
-	MOVD $50, R2
-	MOVD p1+8(FP), R5
-	MOVD R5, R6
-l10:
-	MOVD R2, 8(RSP)
-	MOVD R4, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l11:
-	MOVD $49, R2
-	MOVD R1, R3
-	MOVD R0, R4
-	MOVD R3, R6
-	B l10
-l12:
-	MOVD $49, R2
-	MOVD R3, R0
-	MOVD R1, R3
-	MOVD R0, R4
-	MOVD R3, R6
-	B l10
-l13:
-	WORD $0x4e451863 // uzp1 v3.8h, v3.8h, v5.8h
-	WORD $0x4e491904 // uzp1 v4.8h, v8.8h, v9.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e4d1984 // uzp1 v4.8h, v12.8h, v13.8h
-	WORD $0x4e511a05 // uzp1 v5.8h, v16.8h, v17.8h
-	WORD $0x4e051884 // uzp1 v4.16b, v4.16b, v5.16b
-	MOVD $cc692107ef96f<>(SB), R16
-	FMOVQ (R16), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x6e034068 // ext v8.16b, v3.16b, v3.16b, #8
-	WORD $0x4e083863 // zip1 v3.16b, v3.16b, v8.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 3, 5)
+	EXT_16B(8, 3, 3, 8)
+	ZIP1_16B(3, 3, 8)
+	ADDV_8H(3, 3)
 	FMOVS F3, R0
-	WORD $0x4e251c83 // and v3.16b, v4.16b, v5.16b
-	WORD $0x6e034064 // ext v4.16b, v3.16b, v3.16b, #8
-	WORD $0x4e043863 // zip1 v3.16b, v3.16b, v4.16b
-	WORD $0x4e71b863 // addv h3, v3.8h
+	AND_16B(3, 4, 5)
+	EXT_16B(4, 3, 3, 8)
+	ZIP1_16B(3, 3, 4)
+	ADDV_8H(3, 3)
+	FMOVS F3, R2
+	ORR R2<<16, R0, R0
+	RBIT R0, R2
+	CLZ R2, R2
+	CMP $0, R0
+	MOVD $-1, R0
+	CSEL NE, R2, R0, R2
+	DUP_GENERAL_4S(3, 2)
+	FMOVD ccfa370b9783d<>(SB), F4
+	UMIN_4S(3, 3, 4)
+	FMOVQ F1, 512(RSP)
+	FMOVQ F2, 528(RSP)
+	FMOVQ F6, 544(RSP)
+	FMOVQ F7, 560(RSP)
+	FMOVQ F10, 576(RSP)
+	FMOVQ F11, 592(RSP)
+	FMOVQ F14, 608(RSP)
+	FMOVQ F15, 624(RSP)
+	MOV_OUT_2S(2, 3, 0)
+	MOVW R2, R2
+	MOVD $512(RSP), R3
+	FMOVS (R3)(R2<<2), F1
+	MOV_OUT_2S(2, 1, 0)
+	MOVW R2, R2
+	PANIC(41, R2, p1+8(FP))
+l10:
+	PANIC(40, R0, R1)
+l11:
+	PANIC(40, R2, R1)
+l12:
+	UZP1_8H(3, 3, 5)
+	UZP1_8H(4, 8, 9)
+	UZP1_16B(3, 3, 4)
+	UZP1_8H(4, 12, 13)
+	UZP1_8H(5, 16, 17)
+	UZP1_16B(4, 4, 5)
+	MOVD $cc692107ef96f<>(SB), R16
+	FMOVQ (R16), F5
+	AND_16B(3, 3, 5)
+	EXT_16B(8, 3, 3, 8)
+	ZIP1_16B(3, 3, 8)
+	ADDV_8H(3, 3)
+	FMOVS F3, R0
+	AND_16B(3, 4, 5)
+	EXT_16B(4, 3, 3, 8)
+	ZIP1_16B(3, 3, 4)
+	ADDV_8H(3, 3)
 	FMOVS F3, R3
 	ORR R3<<16, R0, R0
 	RBIT R0, R3
@@ -18536,165 +12114,90 @@ l13:
 	CMP $0, R0
 	MOVD $-1, R0
 	CSEL NE, R3, R0, R3
-	WORD $0x4e040c63 // dup v3.4s, w3
+	DUP_GENERAL_4S(3, 3)
 	FMOVD ccfa370b9783d<>(SB), F4
-	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
-	FMOVQ F1, 400(RSP)
-	FMOVQ F2, 416(RSP)
-	FMOVQ F6, 432(RSP)
-	FMOVQ F7, 448(RSP)
-	FMOVQ F10, 464(RSP)
-	FMOVQ F11, 480(RSP)
-	FMOVQ F14, 496(RSP)
-	FMOVQ F15, 512(RSP)
-	WORD $0x0e043c63 // mov w3, v3.s[0]
+	UMIN_4S(3, 3, 4)
+	FMOVQ F1, 384(RSP)
+	FMOVQ F2, 400(RSP)
+	FMOVQ F6, 416(RSP)
+	FMOVQ F7, 432(RSP)
+	FMOVQ F10, 448(RSP)
+	FMOVQ F11, 464(RSP)
+	FMOVQ F14, 480(RSP)
+	FMOVQ F15, 496(RSP)
+	MOV_OUT_2S(3, 3, 0)
 	MOVW R3, R3
-	MOVD $400(RSP), R4
+	MOVD $384(RSP), R4
 	FMOVS (R4)(R3<<2), F1
-	WORD $0x0e043c23 // mov w3, v1.s[0]
+	MOV_OUT_2S(3, 1, 0)
 	MOVW R3, R3
-	MOVD $50, R5
-	MOVD R3, R6
-	MOVD p1+8(FP), R7
-	MOVD R7, R3
-	MOVD R5, R2
-	MOVD R6, R4
-	MOVD R3, R6
-	B l10
+	PANIC(41, R3, p1+8(FP))
 yield1:
-	FMOVQ F0, 384(RSP)
-	CALL ·lanesYield(SB)
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R4
-	FMOVQ 384(RSP), F0
 	MOVD $200000, R0
 	B resume1
 yield2:
-	FMOVQ F0, 384(RSP)
-	CALL ·lanesYield(SB)
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R2
-	FMOVQ 384(RSP), F0
 	MOVD $200000, R0
 	B resume2
 
-TEXT ·lanes_BlockStoreCompiled_32_int32_NEON(SB), $176-32
+TEXT ·lanes_SelectCompiled_32_int32_16_int32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	CMP $31, R0
-	BLS l3
-	MOVD p1+8(FP), R0
-	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
-	SUB $31, R0, R0
-	MOVD p2+16(FP), R1
-	// vec.go:43: v := simd.Load[simd.Vec[int32, N]](src)
-	FLDPQ (R1), (F0, F1)
-	FLDPQ 32(R1), (F2, F3)
-	FLDPQ 64(R1), (F4, F5)
-	FLDPQ 96(R1), (F6, F7)
-	CMP $0, R0
-	BLE l2
-	MOVD p0+0(FP), R3
-	MOVD $0, R2
-	MOVD $200000, R1
-	PCALIGN $16
-l1:
-	// vec.go:45: simd.BlockStore(dst, i, v)
-	ADD R2<<2, R3, R4
-	FSTPQ (F0, F1), (R4)
-	FSTPQ (F2, F3), 32(R4)
-	FSTPQ (F4, F5), 64(R4)
-	FSTPQ (F6, F7), 96(R4)
-	SUBS $3, R1
-	BLT yield1
-resume1:
-	// vec.go:44: for i := 0; i+v.Len() <= len(dst); i += v.Len() {
-	ADD $32, R2, R2
-	CMP R0, R2
-	BLT l1
-l2:
-	RET
-l3:
-	MOVD $51, R1
-	MOVD $31, R2
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R0, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-yield1:
-	MOVD R0, 32(RSP)
-	MOVD R2, 40(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F1, 64(RSP)
-	FMOVQ F2, 80(RSP)
-	FMOVQ F3, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F5, 128(RSP)
-	FMOVQ F6, 144(RSP)
-	FMOVQ F7, 160(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R2
-	MOVD p0+0(FP), R3
-	FMOVQ 48(RSP), F0
-	FMOVQ 64(RSP), F1
-	FMOVQ 80(RSP), F2
-	FMOVQ 96(RSP), F3
-	FMOVQ 112(RSP), F4
-	FMOVQ 128(RSP), F5
-	FMOVQ 144(RSP), F6
-	FMOVQ 160(RSP), F7
-	MOVD $200000, R1
-	B resume1
-
-TEXT ·lanes_CopyToCompiled_32_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
-	SUB $32, R0, R1
-	LSR $5, R1, R1
-	LSL $5, R1, R1
-	MOVD p1+8(FP), R2
-	SUB R1, R2, R3
-	// vec.go:54: for i := 0; i+n <= len(src); i += n {
-	SUB $31, R0, R0
-	CMP R2, R1
+	LSR $5, R0, R1
+	SUB $1, R1, R2
+	LSL $5, R2, R3
+	ADD $31, R3, R4
+	LSL $4, R2, R5
+	MOVD p1+8(FP), R6
+	SUB R2<<4, R6, R2
+	CMP R0, R3
 	BHI l1
-	CMP $31, R2
+	CMP R0, R4
+	BHS l1
+	CMP R6, R5
+	BHI l1
+	CMP $15, R6
 	BLS l1
-	CMP $31, R3
+	CMP $15, R2
 	BLS l1
-	CMP $0, R3
+	CMP $0, R2
 	BGE l2
 l1:
-	CMP $0, R0
+	CMP $0, R1
 	BGT l5
 	RET
 l2:
-	CMP $0, R0
+	CMP $0, R1
 	BLE l4
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	MOVD $0, R2
-	MOVD $200000, R1
+	MOVD $200000, R0
 	PCALIGN $16
 l3:
-	// vec.go:55: simd.Load[simd.Vec[int32, N]](src[i:]).CopyTo(dst[i:])
-	ADD R2<<2, R4, R3
-	FLDPQ (R3), (F0, F1)
-	FLDPQ 32(R3), (F2, F3)
-	FLDPQ 64(R3), (F4, F5)
-	FLDPQ 96(R3), (F6, F7)
-	ADD R2<<2, R5, R3
-	FSTPQ (F0, F1), (R3)
-	FSTPQ (F2, F3), 32(R3)
-	FSTPQ (F4, F5), 64(R3)
-	FSTPQ (F6, F7), 96(R3)
-	SUBS $10, R1
+	// simd.Select[simd.Vec[int32, Half]](simd.BlockLoad[simd.Vec[int32, N]](src, 2*half*i), 1, 2).CopyTo(d
+	LSL $3, R2, R3
+	ADD R3<<4, R4, R3
+	LD2_4S_X2(0, 3)
+	ADD $32, R3, R6
+	LD2_4S_X2(2, 6)
+	ADD $64, R3, R6
+	LD2_4S_X2(4, 6)
+	ADD $96, R3, R3
+	LD2_4S_X2(6, 3)
+	LSL $2, R2, R3
+	ADD R3<<4, R5, R3
+	FSTPQ (F1, F3), (R3)
+	FSTPQ (F5, F7), 32(R3)
+	SUBS $13, R0
 	BLT yield1
 resume1:
-	// vec.go:54: for i := 0; i+n <= len(src); i += n {
-	ADD $32, R2, R2
-	CMP R0, R2
+	// for i := range len(src) / (2 * half) {
+	ADD $1, R2, R2
+	CMP R1, R2
 	BLT l3
 l4:
 	RET
@@ -18702,66 +12205,3442 @@ l5:
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
 	MOVD $0, R3
-	MOVD $200000, R1
+	MOVD $200000, R2
 l6:
-	CMP R3, R2
+	LSL $5, R3, R7
+	CMP R7, R0
+	BLO l7
+	ADD $31, R7, R7
+	CMP R7, R0
+	BLS l7
+	LSL $3, R3, R7
+	ADD R7<<4, R4, R7
+	LD2_4S_X2(0, 7)
+	ADD $32, R7, R8
+	LD2_4S_X2(2, 8)
+	ADD $64, R7, R8
+	LD2_4S_X2(4, 8)
+	ADD $96, R7, R7
+	LD2_4S_X2(6, 7)
+	LSL $4, R3, R7
+	CMP R7, R6
 	BLO l8
-	SUB R3, R2, R6
-	CMP $31, R6
+	SUB R3<<4, R6, R7
+	CMP $15, R7
 	BLS l9
-	ADD R3<<2, R4, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	ADD R3<<2, R5, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	FSTPQ (F4, F5), 64(R6)
-	FSTPQ (F6, F7), 96(R6)
-	SUBS $15, R1
+	LSL $2, R3, R7
+	ADD R7<<4, R5, R7
+	FSTPQ (F1, F3), (R7)
+	FSTPQ (F5, F7), 32(R7)
+	SUBS $25, R2
 	BLT yield2
 resume2:
-	ADD $32, R3, R3
-	CMP R0, R3
+	ADD $1, R3, R3
+	CMP R1, R3
 	BLT l6
-	MOVD $53, R1
-	MOVD $0, R3
-	MOVD $0, R6
+	PANIC(42, $0, $0)
 l7:
-	MOVD R1, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(42, R7, R0)
 l8:
-	MOVD $53, R1
-	MOVD R2, R6
-	B l7
+	PANIC(43, R7, R6)
 l9:
-	MOVD $55, R1
-	MOVD $31, R3
-	B l7
+	PANIC(44, $15, R7)
 yield1:
-	MOVD R0, 32(RSP)
-	MOVD R2, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R2
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD $200000, R1
+	MOVD $200000, R0
 	B resume1
 yield2:
-	MOVD R0, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD p1+8(FP), R2
-	MOVD 40(RSP), R3
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD $200000, R1
+	MOVD $200000, R2
+	B resume2
+
+TEXT ·lanes_Sgemm_NEON(SB), $880-80
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	MOVD 24(R0), R1
+	MOVD 32(R0), R2
+	MOVD R2, 32(RSP)
+	MOVD 40(R0), R3
+	MOVD 192(R0), R4
+	MOVD R4, p8+64(FP)
+	// col, row := it.GlobalID().X, it.GlobalID().Y
+	MOVD (R0), R5
+	MOVD 8(R0), R6
+	MOVD 176(R0), R7
+	MOVD R7, p9+72(FP)
+	MOVD 96(R0), R8
+	CMP $16, R1
+	BNE l6
+	CMP $16, R2
+	BNE l6
+	CMP $1, R3
+	BNE l6
+	VMOVI $0, V0.B16
+	FSTPQ (F0, F0), 64(R4)
+	FSTPQ (F0, F0), 96(R4)
+	FSTPQ (F0, F0), 128(R4)
+	FSTPQ (F0, F0), 160(R4)
+	FSTPQ (F0, F0), 192(R4)
+	FSTPQ (F0, F0), 224(R4)
+	FSTPQ (F0, F0), 256(R4)
+	FSTPQ (F0, F0), 288(R4)
+	FSTPQ (F0, F0), 320(R4)
+	FSTPQ (F0, F0), 352(R4)
+	FSTPQ (F0, F0), 384(R4)
+	FSTPQ (F0, F0), 416(R4)
+	FSTPQ (F0, F0), 448(R4)
+	FSTPQ (F0, F0), 480(R4)
+	FSTPQ (F0, F0), 512(R4)
+	FSTPQ (F0, F0), 544(R4)
+	FSTPQ (F0, F0), 576(R4)
+	FSTPQ (F0, F0), 608(R4)
+	FSTPQ (F0, F0), 640(R4)
+	FSTPQ (F0, F0), 672(R4)
+	FSTPQ (F0, F0), 704(R4)
+	FSTPQ (F0, F0), 736(R4)
+	FSTPQ (F0, F0), 768(R4)
+	FSTPQ (F0, F0), 800(R4)
+	FSTPQ (F0, F0), 832(R4)
+	FSTPQ (F0, F0), 864(R4)
+	FSTPQ (F0, F0), 896(R4)
+	FSTPQ (F0, F0), 928(R4)
+	FSTPQ (F0, F0), 960(R4)
+	FSTPQ (F0, F0), 992(R4)
+	FMOVQ F0, 1024(R4)
+	FMOVQ F0, 1040(R4)
+	FMOVQ F0, 1056(R4)
+	FMOVQ F0, 1072(R4)
+	MOVD $9223372036854775791, R1
+	MOVD p7+56(FP), R2
+	CMP R1, R2
+	CSEL LT, R2, R1, R3
+	ADD $15, R5, R9
+	LSL $2, R5, R10
+	ADD R2<<6, R10, R10
+	MOVD p5+40(FP), R11
+	ADD R10, R11, R10
+	ADD R5<<2, R11, R12
+	CMP $0, R3
+	BLE l82
+	MOVD p4+32(FP), R15
+	MOVD p6+48(FP), R19
+	MOVD p3+24(FP), R20
+	MOVD $0, R14
+	MOVD $200000, R13
+l1:
+	ADD R14<<2, R20, R21
+	MOVD $0, R22
+	PCALIGN $16
+l2:
+	// ta[y][x] = a[row*n+t+x]
+	ADD R22, R6, R23
+	MUL R2, R23, R23
+	ADD R23<<2, R21, R24
+	ADD $64, R24, R24
+	PRFM (R24), PLDL1KEEP
+	ADD R14, R23, R24
+	LSL $4, R22, R25
+	CMP R24, R15
+	BLS l68
+	ADD $15, R24, R26
+	CMP R26, R15
+	BLS l69
+	ADD R22, R14, R24
+	MUL R2, R24, R24
+	// tb[y][x] = b[(t+y)*n+col]
+	ADD R5, R24, R26
+	CMP R26, R19
+	BLS l70
+	ADD R9, R24, R25
+	CMP R25, R19
+	BLS l71
+	ADD R24<<2, R10, R25
+	PRFM (R25), PLDL1KEEP
+	LSL $2, R22, R25
+	ADD R23<<2, R21, R23
+	FLDPQ (R23), (F0, F1)
+	FLDPQ 32(R23), (F2, F3)
+	ADD R25<<4, R7, R23
+	FSTPQ (F0, F1), (R23)
+	FSTPQ (F2, F3), 32(R23)
+	ADD R24<<2, R12, R24
+	FLDPQ (R24), (F0, F1)
+	FLDPQ 32(R24), (F2, F3)
+	FMOVQ F0, 1024(R23)
+	FMOVQ F1, 1040(R23)
+	FMOVQ F2, 1056(R23)
+	FMOVQ F3, 1072(R23)
+	ADD $1, R22, R22
+	CMP $16, R22
+	BLT l2
+	MOVD $0, R21
+	PCALIGN $16
+l3:
+	// sum += ta[y][k] * tb[k][x]
+	LSL $2, R21, R22
+	ADD R22<<4, R7, R23
+	FMOVS (R23), F0
+	FMOVQ 1024(R7), F1
+	ADD R22<<4, R4, R22
+	FLDPQ 64(R22), (F2, F3)
+	FMLA_LANE_4S(2, 1, 0, 0)
+	FMOVQ 1040(R7), F4
+	FMLA_LANE_4S(3, 4, 0, 0)
+	FMOVS 64(R23), F5
+	FLDPQ 128(R22), (F6, F7)
+	FMLA_LANE_4S(6, 1, 5, 0)
+	FMLA_LANE_4S(7, 4, 5, 0)
+	FMOVS 128(R23), F8
+	FLDPQ 192(R22), (F9, F10)
+	FMLA_LANE_4S(9, 1, 8, 0)
+	FMLA_LANE_4S(10, 4, 8, 0)
+	FMOVS 192(R23), F11
+	FLDPQ 256(R22), (F12, F13)
+	FMLA_LANE_4S(12, 1, 11, 0)
+	FMLA_LANE_4S(13, 4, 11, 0)
+	FMOVS 4(R23), F1
+	FMOVQ 1088(R7), F4
+	FMLA_LANE_4S(2, 4, 1, 0)
+	FMOVQ 1104(R7), F14
+	FMLA_LANE_4S(3, 14, 1, 0)
+	FMOVS 68(R23), F15
+	FMLA_LANE_4S(6, 4, 15, 0)
+	FMLA_LANE_4S(7, 14, 15, 0)
+	FMOVS 132(R23), F16
+	FMLA_LANE_4S(9, 4, 16, 0)
+	FMLA_LANE_4S(10, 14, 16, 0)
+	FMOVS 196(R23), F17
+	FMLA_LANE_4S(12, 4, 17, 0)
+	FMLA_LANE_4S(13, 14, 17, 0)
+	FMOVS 8(R23), F4
+	FMOVQ 1152(R7), F14
+	FMLA_LANE_4S(2, 14, 4, 0)
+	FMOVQ 1168(R7), F18
+	FMLA_LANE_4S(3, 18, 4, 0)
+	FMOVS 72(R23), F19
+	FMLA_LANE_4S(6, 14, 19, 0)
+	FMLA_LANE_4S(7, 18, 19, 0)
+	FMOVS 136(R23), F20
+	FMLA_LANE_4S(9, 14, 20, 0)
+	FMLA_LANE_4S(10, 18, 20, 0)
+	FMOVS 200(R23), F21
+	FMLA_LANE_4S(12, 14, 21, 0)
+	FMLA_LANE_4S(13, 18, 21, 0)
+	FMOVS 12(R23), F14
+	FMOVQ 1216(R7), F18
+	FMLA_LANE_4S(2, 18, 14, 0)
+	FMOVQ 1232(R7), F22
+	FMLA_LANE_4S(3, 22, 14, 0)
+	FMOVS 76(R23), F23
+	FMLA_LANE_4S(6, 18, 23, 0)
+	FMLA_LANE_4S(7, 22, 23, 0)
+	FMOVS 140(R23), F24
+	FMLA_LANE_4S(9, 18, 24, 0)
+	FMLA_LANE_4S(10, 22, 24, 0)
+	FMOVS 204(R23), F25
+	FMLA_LANE_4S(12, 18, 25, 0)
+	FMLA_LANE_4S(13, 22, 25, 0)
+	FMOVS 16(R23), F18
+	FMOVQ 1280(R7), F22
+	FMLA_LANE_4S(2, 22, 18, 0)
+	FMOVQ 1296(R7), F26
+	FMLA_LANE_4S(3, 26, 18, 0)
+	FMOVS 80(R23), F27
+	FMLA_LANE_4S(6, 22, 27, 0)
+	FMLA_LANE_4S(7, 26, 27, 0)
+	FMOVS 144(R23), F28
+	FMLA_LANE_4S(9, 22, 28, 0)
+	FMLA_LANE_4S(10, 26, 28, 0)
+	FMOVS 208(R23), F29
+	FMLA_LANE_4S(12, 22, 29, 0)
+	FMLA_LANE_4S(13, 26, 29, 0)
+	FMOVS 20(R23), F22
+	FMOVQ 1344(R7), F26
+	FMLA_LANE_4S(2, 26, 22, 0)
+	FMOVQ 1360(R7), F30
+	FMLA_LANE_4S(3, 30, 22, 0)
+	FMOVS 84(R23), F31
+	FMLA_LANE_4S(6, 26, 31, 0)
+	FMLA_LANE_4S(7, 30, 31, 0)
+	FMOVQ F31, 80(RSP)
+	FMOVS 148(R23), F31
+	FMLA_LANE_4S(9, 26, 31, 0)
+	FMLA_LANE_4S(10, 30, 31, 0)
+	FMOVQ F31, 96(RSP)
+	FMOVS 212(R23), F31
+	FMLA_LANE_4S(12, 26, 31, 0)
+	FMLA_LANE_4S(13, 30, 31, 0)
+	FMOVS 24(R23), F26
+	FMOVQ 1408(R7), F30
+	FMLA_LANE_4S(2, 30, 26, 0)
+	FMOVQ F31, 112(RSP)
+	FMOVQ 1424(R7), F31
+	FMLA_LANE_4S(3, 31, 26, 0)
+	FMOVQ F26, 128(RSP)
+	FMOVS 88(R23), F26
+	FMLA_LANE_4S(6, 30, 26, 0)
+	FMLA_LANE_4S(7, 31, 26, 0)
+	FMOVQ F26, 144(RSP)
+	FMOVS 152(R23), F26
+	FMLA_LANE_4S(9, 30, 26, 0)
+	FMLA_LANE_4S(10, 31, 26, 0)
+	FMOVQ F26, 160(RSP)
+	FMOVS 216(R23), F26
+	FMLA_LANE_4S(12, 30, 26, 0)
+	FMLA_LANE_4S(13, 31, 26, 0)
+	FMOVS 28(R23), F30
+	FMOVQ 1472(R7), F31
+	FMLA_LANE_4S(2, 31, 30, 0)
+	FMOVQ F26, 176(RSP)
+	FMOVQ 1488(R7), F26
+	FMLA_LANE_4S(3, 26, 30, 0)
+	FMOVQ F30, 192(RSP)
+	FMOVS 92(R23), F30
+	FMLA_LANE_4S(6, 31, 30, 0)
+	FMLA_LANE_4S(7, 26, 30, 0)
+	FMOVQ F30, 208(RSP)
+	FMOVS 156(R23), F30
+	FMLA_LANE_4S(9, 31, 30, 0)
+	FMLA_LANE_4S(10, 26, 30, 0)
+	FMOVQ F30, 224(RSP)
+	FMOVS 220(R23), F30
+	FMLA_LANE_4S(12, 31, 30, 0)
+	FMLA_LANE_4S(13, 26, 30, 0)
+	FMOVS 32(R23), F26
+	FMOVQ 1536(R7), F31
+	FMLA_LANE_4S(2, 31, 26, 0)
+	FMOVQ F30, 240(RSP)
+	FMOVQ 1552(R7), F30
+	FMLA_LANE_4S(3, 30, 26, 0)
+	FMOVQ F26, 256(RSP)
+	FMOVS 96(R23), F26
+	FMLA_LANE_4S(6, 31, 26, 0)
+	FMLA_LANE_4S(7, 30, 26, 0)
+	FMOVQ F26, 272(RSP)
+	FMOVS 160(R23), F26
+	FMLA_LANE_4S(9, 31, 26, 0)
+	FMLA_LANE_4S(10, 30, 26, 0)
+	FMOVQ F26, 288(RSP)
+	FMOVS 224(R23), F26
+	FMLA_LANE_4S(12, 31, 26, 0)
+	FMLA_LANE_4S(13, 30, 26, 0)
+	FMOVS 36(R23), F30
+	FMOVQ 1600(R7), F31
+	FMLA_LANE_4S(2, 31, 30, 0)
+	FMOVQ F26, 304(RSP)
+	FMOVQ 1616(R7), F26
+	FMLA_LANE_4S(3, 26, 30, 0)
+	FMOVQ F30, 320(RSP)
+	FMOVS 100(R23), F30
+	FMLA_LANE_4S(6, 31, 30, 0)
+	FMLA_LANE_4S(7, 26, 30, 0)
+	FMOVQ F30, 336(RSP)
+	FMOVS 164(R23), F30
+	FMLA_LANE_4S(9, 31, 30, 0)
+	FMLA_LANE_4S(10, 26, 30, 0)
+	FMOVQ F30, 352(RSP)
+	FMOVS 228(R23), F30
+	FMLA_LANE_4S(12, 31, 30, 0)
+	FMLA_LANE_4S(13, 26, 30, 0)
+	FMOVS 40(R23), F26
+	FMOVQ 1664(R7), F31
+	FMLA_LANE_4S(2, 31, 26, 0)
+	FMOVQ F30, 368(RSP)
+	FMOVQ 1680(R7), F30
+	FMLA_LANE_4S(3, 30, 26, 0)
+	FMOVQ F26, 384(RSP)
+	FMOVS 104(R23), F26
+	FMLA_LANE_4S(6, 31, 26, 0)
+	FMLA_LANE_4S(7, 30, 26, 0)
+	FMOVQ F26, 400(RSP)
+	FMOVS 168(R23), F26
+	FMLA_LANE_4S(9, 31, 26, 0)
+	FMLA_LANE_4S(10, 30, 26, 0)
+	FMOVQ F26, 416(RSP)
+	FMOVS 232(R23), F26
+	FMLA_LANE_4S(12, 31, 26, 0)
+	FMLA_LANE_4S(13, 30, 26, 0)
+	FMOVS 44(R23), F30
+	FMOVQ 1728(R7), F31
+	FMLA_LANE_4S(2, 31, 30, 0)
+	FMOVQ F26, 432(RSP)
+	FMOVQ 1744(R7), F26
+	FMLA_LANE_4S(3, 26, 30, 0)
+	FMOVQ F30, 448(RSP)
+	FMOVS 108(R23), F30
+	FMLA_LANE_4S(6, 31, 30, 0)
+	FMLA_LANE_4S(7, 26, 30, 0)
+	FMOVQ F30, 464(RSP)
+	FMOVS 172(R23), F30
+	FMLA_LANE_4S(9, 31, 30, 0)
+	FMLA_LANE_4S(10, 26, 30, 0)
+	FMOVQ F30, 480(RSP)
+	FMOVS 236(R23), F30
+	FMLA_LANE_4S(12, 31, 30, 0)
+	FMLA_LANE_4S(13, 26, 30, 0)
+	FMOVS 48(R23), F26
+	FMOVQ 1792(R7), F31
+	FMLA_LANE_4S(2, 31, 26, 0)
+	FMOVQ F30, 496(RSP)
+	FMOVQ 1808(R7), F30
+	FMLA_LANE_4S(3, 30, 26, 0)
+	FMOVQ F26, 512(RSP)
+	FMOVS 112(R23), F26
+	FMLA_LANE_4S(6, 31, 26, 0)
+	FMLA_LANE_4S(7, 30, 26, 0)
+	FMOVQ F26, 528(RSP)
+	FMOVS 176(R23), F26
+	FMLA_LANE_4S(9, 31, 26, 0)
+	FMLA_LANE_4S(10, 30, 26, 0)
+	FMOVQ F26, 544(RSP)
+	FMOVS 240(R23), F26
+	FMLA_LANE_4S(12, 31, 26, 0)
+	FMLA_LANE_4S(13, 30, 26, 0)
+	FMOVS 52(R23), F30
+	FMOVQ 1856(R7), F31
+	FMLA_LANE_4S(2, 31, 30, 0)
+	FMOVQ F26, 560(RSP)
+	FMOVQ 1872(R7), F26
+	FMLA_LANE_4S(3, 26, 30, 0)
+	FMOVQ F30, 576(RSP)
+	FMOVS 116(R23), F30
+	FMLA_LANE_4S(6, 31, 30, 0)
+	FMLA_LANE_4S(7, 26, 30, 0)
+	FMOVQ F30, 592(RSP)
+	FMOVS 180(R23), F30
+	FMLA_LANE_4S(9, 31, 30, 0)
+	FMLA_LANE_4S(10, 26, 30, 0)
+	FMOVQ F30, 608(RSP)
+	FMOVS 244(R23), F30
+	FMLA_LANE_4S(12, 31, 30, 0)
+	FMLA_LANE_4S(13, 26, 30, 0)
+	FMOVS 56(R23), F26
+	FMOVQ 1920(R7), F31
+	FMLA_LANE_4S(2, 31, 26, 0)
+	FMOVQ F30, 624(RSP)
+	FMOVQ 1936(R7), F30
+	FMLA_LANE_4S(3, 30, 26, 0)
+	FMOVQ F26, 640(RSP)
+	FMOVS 120(R23), F26
+	FMLA_LANE_4S(6, 31, 26, 0)
+	FMLA_LANE_4S(7, 30, 26, 0)
+	FMOVQ F26, 656(RSP)
+	FMOVS 184(R23), F26
+	FMLA_LANE_4S(9, 31, 26, 0)
+	FMLA_LANE_4S(10, 30, 26, 0)
+	FMOVQ F26, 672(RSP)
+	FMOVS 248(R23), F26
+	FMLA_LANE_4S(12, 31, 26, 0)
+	FMLA_LANE_4S(13, 30, 26, 0)
+	FMOVS 60(R23), F30
+	FMOVQ 1984(R7), F31
+	FMLA_LANE_4S(2, 31, 30, 0)
+	FMOVQ F26, 688(RSP)
+	FMOVQ 2000(R7), F26
+	FMLA_LANE_4S(3, 26, 30, 0)
+	FMOVQ F30, 704(RSP)
+	FMOVS 124(R23), F30
+	FMLA_LANE_4S(6, 31, 30, 0)
+	FMLA_LANE_4S(7, 26, 30, 0)
+	FMOVQ F30, 720(RSP)
+	FMOVS 188(R23), F30
+	FMLA_LANE_4S(9, 31, 30, 0)
+	FMLA_LANE_4S(10, 26, 30, 0)
+	FMOVQ F30, 736(RSP)
+	FMOVS 252(R23), F30
+	FMLA_LANE_4S(12, 31, 30, 0)
+	FMLA_LANE_4S(13, 26, 30, 0)
+	FSTPQ (F2, F3), 64(R22)
+	FSTPQ (F6, F7), 128(R22)
+	FSTPQ (F9, F10), 192(R22)
+	FSTPQ (F12, F13), 256(R22)
+	FMOVQ 1056(R7), F2
+	FLDPQ 96(R22), (F3, F6)
+	FMLA_LANE_4S(3, 2, 0, 0)
+	FMOVQ 1072(R7), F7
+	FMLA_LANE_4S(6, 7, 0, 0)
+	FLDPQ 160(R22), (F0, F9)
+	FMLA_LANE_4S(0, 2, 5, 0)
+	FMLA_LANE_4S(9, 7, 5, 0)
+	FLDPQ 224(R22), (F5, F10)
+	FMLA_LANE_4S(5, 2, 8, 0)
+	FMLA_LANE_4S(10, 7, 8, 0)
+	FLDPQ 288(R22), (F8, F12)
+	FMLA_LANE_4S(8, 2, 11, 0)
+	FMLA_LANE_4S(12, 7, 11, 0)
+	FMOVQ 1120(R7), F2
+	FMLA_LANE_4S(3, 2, 1, 0)
+	FMOVQ 1136(R7), F7
+	FMLA_LANE_4S(6, 7, 1, 0)
+	FMLA_LANE_4S(0, 2, 15, 0)
+	FMLA_LANE_4S(9, 7, 15, 0)
+	FMLA_LANE_4S(5, 2, 16, 0)
+	FMLA_LANE_4S(10, 7, 16, 0)
+	FMLA_LANE_4S(8, 2, 17, 0)
+	FMLA_LANE_4S(12, 7, 17, 0)
+	FMOVQ 1184(R7), F1
+	FMLA_LANE_4S(3, 1, 4, 0)
+	FMOVQ 1200(R7), F2
+	FMLA_LANE_4S(6, 2, 4, 0)
+	FMLA_LANE_4S(0, 1, 19, 0)
+	FMLA_LANE_4S(9, 2, 19, 0)
+	FMLA_LANE_4S(5, 1, 20, 0)
+	FMLA_LANE_4S(10, 2, 20, 0)
+	FMLA_LANE_4S(8, 1, 21, 0)
+	FMLA_LANE_4S(12, 2, 21, 0)
+	FMOVQ 1248(R7), F1
+	FMLA_LANE_4S(3, 1, 14, 0)
+	FMOVQ 1264(R7), F2
+	FMLA_LANE_4S(6, 2, 14, 0)
+	FMLA_LANE_4S(0, 1, 23, 0)
+	FMLA_LANE_4S(9, 2, 23, 0)
+	FMLA_LANE_4S(5, 1, 24, 0)
+	FMLA_LANE_4S(10, 2, 24, 0)
+	FMLA_LANE_4S(8, 1, 25, 0)
+	FMLA_LANE_4S(12, 2, 25, 0)
+	FMOVQ 1312(R7), F1
+	FMLA_LANE_4S(3, 1, 18, 0)
+	FMOVQ 1328(R7), F2
+	FMLA_LANE_4S(6, 2, 18, 0)
+	FMLA_LANE_4S(0, 1, 27, 0)
+	FMLA_LANE_4S(9, 2, 27, 0)
+	FMLA_LANE_4S(5, 1, 28, 0)
+	FMLA_LANE_4S(10, 2, 28, 0)
+	FMLA_LANE_4S(8, 1, 29, 0)
+	FMLA_LANE_4S(12, 2, 29, 0)
+	FMOVQ 1376(R7), F1
+	FMLA_LANE_4S(3, 1, 22, 0)
+	FMOVQ 1392(R7), F2
+	FMLA_LANE_4S(6, 2, 22, 0)
+	FMOVQ 80(RSP), F4
+	FMLA_LANE_4S(0, 1, 4, 0)
+	FMLA_LANE_4S(9, 2, 4, 0)
+	FMOVQ 96(RSP), F4
+	FMLA_LANE_4S(5, 1, 4, 0)
+	FMLA_LANE_4S(10, 2, 4, 0)
+	FMOVQ 112(RSP), F4
+	FMLA_LANE_4S(8, 1, 4, 0)
+	FMLA_LANE_4S(12, 2, 4, 0)
+	FMOVQ 1440(R7), F1
+	FMOVQ 128(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1456(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 144(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 160(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 176(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 1504(R7), F1
+	FMOVQ 192(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1520(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 208(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 224(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 240(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 1568(R7), F1
+	FMOVQ 256(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1584(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 272(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 288(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 304(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 1632(R7), F1
+	FMOVQ 320(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1648(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 336(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 352(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 368(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 1696(R7), F1
+	FMOVQ 384(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1712(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 400(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 416(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 432(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 1760(R7), F1
+	FMOVQ 448(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1776(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 464(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 480(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 496(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 1824(R7), F1
+	FMOVQ 512(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1840(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 528(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 544(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 560(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 1888(R7), F1
+	FMOVQ 576(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1904(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 592(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 608(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 624(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 1952(R7), F1
+	FMOVQ 640(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 1968(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 656(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 672(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMOVQ 688(RSP), F2
+	FMLA_LANE_4S(8, 1, 2, 0)
+	FMLA_LANE_4S(12, 4, 2, 0)
+	FMOVQ 2016(R7), F1
+	FMOVQ 704(RSP), F2
+	FMLA_LANE_4S(3, 1, 2, 0)
+	FMOVQ 2032(R7), F4
+	FMLA_LANE_4S(6, 4, 2, 0)
+	FMOVQ 720(RSP), F2
+	FMLA_LANE_4S(0, 1, 2, 0)
+	FMLA_LANE_4S(9, 4, 2, 0)
+	FMOVQ 736(RSP), F2
+	FMLA_LANE_4S(5, 1, 2, 0)
+	FMLA_LANE_4S(10, 4, 2, 0)
+	FMLA_LANE_4S(8, 1, 30, 0)
+	FMLA_LANE_4S(12, 4, 30, 0)
+	FSTPQ (F3, F6), 96(R22)
+	FSTPQ (F0, F9), 160(R22)
+	FSTPQ (F5, F10), 224(R22)
+	FSTPQ (F8, F12), 288(R22)
+	ADD $4, R21, R21
+	CMP $16, R21
+	BLT l3
+	SUBS $3172, R13
+	BLT yield1
+resume1:
+	ADD $16, R14, R14
+	CMP R3, R14
+	BLT l1
+l4:
+	LSL $2, R8, R3
+	ADD R5<<2, R3, R3
+	MOVD p1+8(FP), R7
+	ADD R3, R7, R3
+	ADD R5<<2, R7, R8
+	MOVD p2+16(FP), R12
+	MOVD $0, R10
+	PCALIGN $16
+l5:
+	// c[row*n+col] = sum
+	ADD R10, R6, R13
+	MUL R2, R13, R13
+	ADD R13<<2, R3, R14
+	PRFM (R14), PLDL1KEEP
+	ADD R5, R13, R14
+	LSL $4, R10, R21
+	CMP R14, R12
+	BLS l72
+	ADD R9, R13, R21
+	CMP R21, R12
+	BLS l73
+	LSL $2, R10, R14
+	ADD R14<<4, R4, R14
+	FLDPQ 64(R14), (F0, F1)
+	FLDPQ 96(R14), (F2, F3)
+	ADD R13<<2, R8, R13
+	FSTPQ (F0, F1), (R13)
+	FSTPQ (F2, F3), 32(R13)
+	ADD $1, R10, R10
+	CMP $16, R10
+	BLT l5
+	RET
+l6:
+	VMOVI $0, V0.B16
+	MOVD $0, R8
+	PCALIGN $16
+l7:
+	// func sgemm(it esimd.Item, c, a, b []float32, n int) {
+	ADD R8, R7, R9
+	FSTPQ (F0, F0), (R9)
+	FSTPQ (F0, F0), 32(R9)
+	ADD $64, R8, R8
+	CMP $1985, R8
+	BLT l7
+	CMP $4, R1
+	CSET HS, R8
+	MOVD R8, 752(RSP)
+	CMP $16, R1
+	CSET HS, R9
+	MOVD R9, 760(RSP)
+	SUB $15, R1, R10
+	SUB $3, R1, R11
+	MOVD R11, 768(RSP)
+	SUB $4, R1, R12
+	MOVD R12, 776(RSP)
+	CMP $0, R3
+	BLE l84
+	MOVD $0, R14
+	MOVD $200000, R13
+l8:
+	MUL R2, R14, R15
+	CMP $0, R2
+	BLE l20
+	MOVD $0, R19
+l9:
+	ADD R19, R15, R20
+	MUL R1, R20, R20
+	CBZ R8, l16
+	CBZ R9, l11
+	ADD R20<<2, R4, R21
+	MOVD $0, R22
+	PCALIGN $16
+l10:
+	// for t := 0; t < n; t += Tile {
+	ADD R22<<2, R21, R23
+	FSTPQ (F0, F0), 64(R23)
+	FSTPQ (F0, F0), 96(R23)
+	ADD $16, R22, R22
+	CMP R10, R22
+	BLT l10
+	B l12
+l11:
+	MOVD $0, R22
+l12:
+	CMP R1, R22
+	BGE l17
+	ADD R20<<2, R4, R21
+l13:
+	CMP R11, R22
+	BGE l15
+l14:
+	ADD R22<<2, R21, R23
+	FMOVQ F0, 64(R23)
+	ADD $4, R22, R22
+	CMP R11, R22
+	BLT l14
+l15:
+	CMP R22, R1
+	BLE l17
+	B l83
+l16:
+	MOVD $0, R22
+l17:
+	ADD R20<<2, R4, R20
+	CMP R1, R22
+	BGE l19
+l18:
+	ADD R22<<2, R20, R21
+	FMOVS F0, 64(R21)
+	ADD $1, R22, R22
+	CMP R1, R22
+	BLT l18
+l19:
+	SUBS $138, R13
+	BLT yield2
+resume2:
+	ADD $1, R19, R19
+	CMP R2, R19
+	BLT l9
+l20:
+	ADD $1, R14, R14
+	CMP R3, R14
+	BLT l8
+l21:
+	SUB $1, R2, R14
+	MOVD $9223372036854775791, R15
+	MOVD p7+56(FP), R19
+	CMP R15, R19
+	CSEL LT, R19, R15, R15
+	CMP $16, R14
+	BLO l22
+	CMP $0, R15
+	BGT l74
+l22:
+	SUB $1, R1, R14
+	CMP $16, R14
+	BLO l23
+	CMP $0, R15
+	BGT l75
+l23:
+	ADD R14, R5, R20
+	MOVD R20, 800(RSP)
+	LSL $2, R5, R21
+	MOVD R21, 808(RSP)
+	CMP $8, R1
+	CSET HS, R22
+	SUB $7, R1, R23
+	MOVD R23, 824(RSP)
+	CMP $0, R15
+	BLE l89
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R5, 56(RSP)
+	MOVD R6, 64(RSP)
+	MOVD R14, 792(RSP)
+	MOVD R15, 784(RSP)
+	MOVD R22, 816(RSP)
+	MOVD p6+48(FP), R3
+	MOVD p4+32(FP), R15
+	MOVD $0, R0
+	B l25
+l24:
+	MOVD p6+48(FP), R3
+	MOVD p4+32(FP), R15
+	MOVD p7+56(FP), R19
+l25:
+	LSL $2, R0, R4
+	MOVD 40(RSP), R5
+	CMP $0, R5
+	BLE l87
+	MOVD 808(RSP), R6
+	MOVD p5+40(FP), R11
+	MOVD p3+24(FP), R20
+	MOVD $0, R5
+	B l27
+l26:
+	MOVD R25, R11
+	MOVD p4+32(FP), R15
+	MOVD p7+56(FP), R19
+	MOVD R3, R5
+	MOVD p6+48(FP), R3
+l27:
+	MOVD R5, 832(RSP)
+	MOVD 32(RSP), R2
+	MUL R2, R5, R9
+	CMP $0, R2
+	BLE l86
+	MOVD R9, 840(RSP)
+	MOVD 768(RSP), R12
+	MOVD 64(RSP), R14
+	MOVD $0, R9
+	B l29
+l28:
+	MOVD p6+48(FP), R3
+	MOVD R25, R11
+	MOVD p4+32(FP), R15
+	MOVD p7+56(FP), R19
+l29:
+	ADD R9, R14, R21
+	MUL R19, R21, R21
+	ADD R0, R21, R22
+	MOVD 840(RSP), R24
+	ADD R9, R24, R25
+	MUL R1, R25, R25
+	CMP R22, R15
+	BLS l76
+	MOVD 792(RSP), R26
+	ADD R26, R22, R2
+	CMP R2, R15
+	BLS l77
+	ADD R9, R0, R22
+	MUL R19, R22, R22
+	MOVD 56(RSP), R5
+	ADD R5, R22, R2
+	CMP R2, R3
+	BLS l78
+	MOVD 800(RSP), R8
+	ADD R8, R22, R23
+	CMP R23, R3
+	BLS l79
+	LSL $6, R9, R25
+	MOVD 752(RSP), R2
+	CBZ R2, l36
+	MOVD 760(RSP), R23
+	CBZ R23, l31
+	ADD R21<<2, R4, R23
+	ADD R23, R20, R23
+	ADD R25, R7, R2
+	ADD R22<<2, R6, R8
+	ADD R8, R11, R8
+	MOVD $0, R3
+	PCALIGN $16
+l30:
+	ADD R3<<2, R23, R15
+	FLDPQ (R15), (F0, F1)
+	FLDPQ 32(R15), (F2, F3)
+	ADD R3<<2, R2, R15
+	FSTPQ (F0, F1), (R15)
+	FSTPQ (F2, F3), 32(R15)
+	ADD R3<<2, R8, R19
+	FLDPQ (R19), (F0, F1)
+	FLDPQ 32(R19), (F2, F3)
+	FMOVQ F0, 1024(R15)
+	FMOVQ F1, 1040(R15)
+	FMOVQ F2, 1056(R15)
+	FMOVQ F3, 1072(R15)
+	ADD $16, R3, R3
+	CMP R10, R3
+	BLT l30
+	B l32
+l31:
+	MOVD $0, R3
+l32:
+	CMP R1, R3
+	BGE l37
+	ADD R21<<2, R4, R2
+	ADD R2, R20, R2
+	ADD R25, R7, R8
+	ADD R22<<2, R6, R23
+	ADD R23, R11, R23
+	MOVD 776(RSP), R11
+l33:
+	CMP R12, R3
+	BGE l35
+l34:
+	ADD R3<<2, R2, R15
+	FMOVQ (R15), F0
+	ADD R3<<2, R8, R15
+	FMOVQ F0, (R15)
+	ADD R3<<2, R23, R19
+	FMOVQ (R19), F0
+	FMOVQ F0, 1024(R15)
+	ADD $4, R3, R3
+	CMP R12, R3
+	BLT l34
+l35:
+	CMP R3, R1
+	BLE l37
+	B l85
+l36:
+	MOVD $0, R3
+l37:
+	ADD R21<<2, R4, R11
+	ADD R11, R20, R11
+	ADD R25, R7, R21
+	ADD R22<<2, R6, R22
+	MOVD p5+40(FP), R25
+	ADD R22, R25, R22
+	CMP R1, R3
+	BGE l39
+l38:
+	FMOVS (R11)(R3<<2), F0
+	ADD R3<<2, R21, R2
+	FMOVS F0, (R2)
+	FMOVS (R22)(R3<<2), F0
+	FMOVS F0, 1024(R2)
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT l38
+l39:
+	SUBS $348, R13
+	BLT yield3
+resume3:
+	ADD $1, R9, R9
+	MOVD 32(RSP), R2
+	CMP R2, R9
+	BLT l28
+l40:
+	MOVD 832(RSP), R3
+	ADD $1, R3, R3
+	MOVD 40(RSP), R9
+	CMP R9, R3
+	BLT l26
+l41:
+	CMP $0, R9
+	BLE l88
+	MOVD 48(RSP), R4
+	MOVD 752(RSP), R8
+	MOVD 816(RSP), R11
+	MOVD 824(RSP), R23
+	MOVD $0, R3
+l42:
+	MUL R2, R3, R15
+	CMP $0, R2
+	BLE l52
+	MOVD $0, R19
+l43:
+	ADD R19, R15, R20
+	MUL R1, R20, R20
+	CBZ R8, l48
+	LSL $2, R19, R21
+	ADD R21<<4, R7, R21
+	FMOVS (R21), F0
+	FMOVS 4(R21), F1
+	FMOVS 8(R21), F2
+	FMOVS 12(R21), F3
+	FMOVS 16(R21), F4
+	FMOVS 20(R21), F5
+	FMOVS 24(R21), F6
+	FMOVS 28(R21), F7
+	FMOVS 32(R21), F8
+	FMOVS 36(R21), F9
+	FMOVS 40(R21), F10
+	FMOVS 44(R21), F11
+	FMOVS 48(R21), F12
+	FMOVS 52(R21), F13
+	FMOVQ F13, 80(RSP)
+	FMOVS 56(R21), F14
+	FMOVQ F14, 96(RSP)
+	FMOVS 60(R21), F15
+	FMOVQ F15, 112(RSP)
+	CBZ R11, l45
+	ADD R20<<2, R4, R21
+	DUP_LANE_4S(16, 0, 0)
+	DUP_LANE_4S(17, 1, 0)
+	DUP_LANE_4S(18, 2, 0)
+	DUP_LANE_4S(19, 3, 0)
+	DUP_LANE_4S(20, 4, 0)
+	DUP_LANE_4S(21, 5, 0)
+	DUP_LANE_4S(22, 6, 0)
+	DUP_LANE_4S(23, 7, 0)
+	DUP_LANE_4S(24, 8, 0)
+	DUP_LANE_4S(25, 9, 0)
+	DUP_LANE_4S(26, 10, 0)
+	DUP_LANE_4S(27, 11, 0)
+	DUP_LANE_4S(28, 12, 0)
+	DUP_LANE_4S(29, 13, 0)
+	DUP_LANE_4S(30, 14, 0)
+	DUP_LANE_4S(31, 15, 0)
+	MOVD $0, R22
+	PCALIGN $16
+l44:
+	ADD R22<<2, R7, R24
+	FMOVQ 1024(R24), F13
+	ADD R22<<2, R21, R25
+	FLDPQ 64(R25), (F14, F15)
+	FMLA_4S(14, 16, 13)
+	FMOVQ 1040(R24), F13
+	FMLA_4S(15, 16, 13)
+	FMOVQ 1088(R24), F13
+	FMLA_4S(14, 17, 13)
+	FMOVQ 1104(R24), F13
+	FMLA_4S(15, 17, 13)
+	FMOVQ 1152(R24), F13
+	FMLA_4S(14, 18, 13)
+	FMOVQ 1168(R24), F13
+	FMLA_4S(15, 18, 13)
+	FMOVQ 1216(R24), F13
+	FMLA_4S(14, 19, 13)
+	FMOVQ 1232(R24), F13
+	FMLA_4S(15, 19, 13)
+	FMOVQ 1280(R24), F13
+	FMLA_4S(14, 20, 13)
+	FMOVQ 1296(R24), F13
+	FMLA_4S(15, 20, 13)
+	FMOVQ 1344(R24), F13
+	FMLA_4S(14, 21, 13)
+	FMOVQ 1360(R24), F13
+	FMLA_4S(15, 21, 13)
+	FMOVQ 1408(R24), F13
+	FMLA_4S(14, 22, 13)
+	FMOVQ 1424(R24), F13
+	FMLA_4S(15, 22, 13)
+	FMOVQ 1472(R24), F13
+	FMLA_4S(14, 23, 13)
+	FMOVQ 1488(R24), F13
+	FMLA_4S(15, 23, 13)
+	FMOVQ 1536(R24), F13
+	FMLA_4S(14, 24, 13)
+	FMOVQ 1552(R24), F13
+	FMLA_4S(15, 24, 13)
+	FMOVQ 1600(R24), F13
+	FMLA_4S(14, 25, 13)
+	FMOVQ 1616(R24), F13
+	FMLA_4S(15, 25, 13)
+	FMOVQ 1664(R24), F13
+	FMLA_4S(14, 26, 13)
+	FMOVQ 1680(R24), F13
+	FMLA_4S(15, 26, 13)
+	FMOVQ 1728(R24), F13
+	FMLA_4S(14, 27, 13)
+	FMOVQ 1744(R24), F13
+	FMLA_4S(15, 27, 13)
+	FMOVQ 1792(R24), F13
+	FMLA_4S(14, 28, 13)
+	FMOVQ 1808(R24), F13
+	FMLA_4S(15, 28, 13)
+	FMOVQ 1856(R24), F13
+	FMLA_4S(14, 29, 13)
+	FMOVQ 1872(R24), F13
+	FMLA_4S(15, 29, 13)
+	FMOVQ 1920(R24), F13
+	FMLA_4S(14, 30, 13)
+	FMOVQ 1936(R24), F13
+	FMLA_4S(15, 30, 13)
+	FMOVQ 1984(R24), F13
+	FMLA_4S(14, 31, 13)
+	FMOVQ 2000(R24), F13
+	FMLA_4S(15, 31, 13)
+	FSTPQ (F14, F15), 64(R25)
+	ADD $8, R22, R22
+	CMP R23, R22
+	BLT l44
+	B l46
+l45:
+	MOVD $0, R22
+l46:
+	SUB R22, R1, R21
+	CMP $4, R21
+	BLO l49
+	ADD R20<<2, R4, R21
+	DUP_LANE_4S(0, 0, 0)
+	DUP_LANE_4S(1, 1, 0)
+	DUP_LANE_4S(2, 2, 0)
+	DUP_LANE_4S(3, 3, 0)
+	DUP_LANE_4S(4, 4, 0)
+	DUP_LANE_4S(5, 5, 0)
+	DUP_LANE_4S(6, 6, 0)
+	DUP_LANE_4S(7, 7, 0)
+	DUP_LANE_4S(8, 8, 0)
+	DUP_LANE_4S(9, 9, 0)
+	DUP_LANE_4S(10, 10, 0)
+	DUP_LANE_4S(11, 11, 0)
+	DUP_LANE_4S(12, 12, 0)
+	FMOVQ 80(RSP), F13
+	DUP_LANE_4S(13, 13, 0)
+	FMOVQ 96(RSP), F14
+	DUP_LANE_4S(14, 14, 0)
+	FMOVQ 112(RSP), F15
+	DUP_LANE_4S(15, 15, 0)
+l47:
+	ADD R22<<2, R7, R24
+	FMOVQ 1024(R24), F16
+	ADD R22<<2, R21, R25
+	FMOVQ 64(R25), F17
+	FMLA_4S(17, 0, 16)
+	FMOVQ 1088(R24), F16
+	FMLA_4S(17, 1, 16)
+	FMOVQ 1152(R24), F16
+	FMLA_4S(17, 2, 16)
+	FMOVQ 1216(R24), F16
+	FMLA_4S(17, 3, 16)
+	FMOVQ 1280(R24), F16
+	FMLA_4S(17, 4, 16)
+	FMOVQ 1344(R24), F16
+	FMLA_4S(17, 5, 16)
+	FMOVQ 1408(R24), F16
+	FMLA_4S(17, 6, 16)
+	FMOVQ 1472(R24), F16
+	FMLA_4S(17, 7, 16)
+	FMOVQ 1536(R24), F16
+	FMLA_4S(17, 8, 16)
+	FMOVQ 1600(R24), F16
+	FMLA_4S(17, 9, 16)
+	FMOVQ 1664(R24), F16
+	FMLA_4S(17, 10, 16)
+	FMOVQ 1728(R24), F16
+	FMLA_4S(17, 11, 16)
+	FMOVQ 1792(R24), F16
+	FMLA_4S(17, 12, 16)
+	FMOVQ 1856(R24), F16
+	FMLA_4S(17, 13, 16)
+	FMOVQ 1920(R24), F16
+	FMLA_4S(17, 14, 16)
+	FMOVQ 1984(R24), F16
+	FMLA_4S(17, 15, 16)
+	FMOVQ F17, 64(R25)
+	ADD $4, R22, R22
+	CMP R12, R22
+	BLT l47
+	B l49
+l48:
+	MOVD $0, R22
+l49:
+	ADD R19<<6, R7, R21
+	ADD R20<<2, R4, R20
+	CMP R1, R22
+	BGE l51
+l50:
+	FMOVS (R21), F0
+	ADD R22<<2, R7, R24
+	FMOVS 1024(R24), F1
+	ADD R22<<2, R20, R25
+	FMOVS 64(R25), F2
+	FMADDS F1, F2, F0, F0
+	FMOVS 4(R21), F1
+	FMOVS 1088(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 8(R21), F1
+	FMOVS 1152(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 12(R21), F1
+	FMOVS 1216(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 16(R21), F1
+	FMOVS 1280(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 20(R21), F1
+	FMOVS 1344(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 24(R21), F1
+	FMOVS 1408(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 28(R21), F1
+	FMOVS 1472(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 32(R21), F1
+	FMOVS 1536(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 36(R21), F1
+	FMOVS 1600(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 40(R21), F1
+	FMOVS 1664(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 44(R21), F1
+	FMOVS 1728(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 48(R21), F1
+	FMOVS 1792(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 52(R21), F1
+	FMOVS 1856(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 56(R21), F1
+	FMOVS 1920(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS 60(R21), F1
+	FMOVS 1984(R24), F2
+	FMADDS F2, F0, F1, F0
+	FMOVS F0, 64(R25)
+	ADD $1, R22, R22
+	CMP R1, R22
+	BLT l50
+l51:
+	SUBS $1791, R13
+	BLT yield4
+resume4:
+	ADD $1, R19, R19
+	CMP R2, R19
+	BLT l43
+l52:
+	ADD $1, R3, R3
+	CMP R9, R3
+	BLT l42
+l53:
+	SUBS $388, R13
+	BLT yield5
+resume5:
+	ADD $16, R0, R0
+	MOVD 784(RSP), R3
+	CMP R3, R0
+	BLT l24
+	CMP $0, R9
+	BGT l54
+	RET
+l54:
+	MOVD p2+16(FP), R3
+	MOVD p1+8(FP), R7
+	MOVD 800(RSP), R9
+	MOVD 760(RSP), R11
+	MOVD p7+56(FP), R19
+	MOVD $0, R0
+l55:
+	MOVD R0, 784(RSP)
+	MUL R2, R0, R15
+	CMP $0, R2
+	BLE l91
+	MOVD 776(RSP), R21
+	MOVD $0, R20
+l56:
+	ADD R20, R14, R22
+	MUL R19, R22, R22
+	ADD R5, R22, R23
+	ADD R20, R15, R24
+	MUL R1, R24, R24
+	CMP R23, R3
+	BLS l80
+	ADD R9, R22, R25
+	CMP R25, R3
+	BLS l81
+	CBZ R8, l63
+	CBZ R11, l58
+	ADD R24<<2, R4, R23
+	ADD R22<<2, R6, R25
+	ADD R25, R7, R25
+	MOVD $0, R26
+	PCALIGN $16
+l57:
+	ADD R26<<2, R23, R0
+	FLDPQ 64(R0), (F0, F1)
+	FLDPQ 96(R0), (F2, F3)
+	ADD R26<<2, R25, R0
+	FSTPQ (F0, F1), (R0)
+	FSTPQ (F2, F3), 32(R0)
+	ADD $16, R26, R26
+	CMP R10, R26
+	BLT l57
+	B l59
+l58:
+	MOVD $0, R26
+l59:
+	CMP R1, R26
+	BGE l64
+	ADD R24<<2, R4, R23
+	ADD R22<<2, R6, R25
+	ADD R25, R7, R25
+l60:
+	CMP R12, R26
+	BGE l62
+l61:
+	ADD R26<<2, R23, R0
+	FMOVQ 64(R0), F0
+	ADD R26<<2, R25, R0
+	FMOVQ F0, (R0)
+	ADD $4, R26, R26
+	CMP R12, R26
+	BLT l61
+l62:
+	CMP R26, R1
+	BLE l64
+	B l90
+l63:
+	MOVD $0, R26
+l64:
+	ADD R24<<2, R4, R23
+	ADD R22<<2, R6, R22
+	ADD R22, R7, R22
+	CMP R1, R26
+	BGE l66
+l65:
+	ADD R26<<2, R23, R24
+	FMOVS 64(R24), F0
+	FMOVS F0, (R22)(R26<<2)
+	ADD $1, R26, R26
+	CMP R1, R26
+	BLT l65
+l66:
+	SUBS $236, R13
+	BLT yield6
+resume6:
+	ADD $1, R20, R20
+	CMP R2, R20
+	BLT l56
+l67:
+	MOVD 784(RSP), R0
+	ADD $1, R0, R0
+	MOVD 40(RSP), R15
+	CMP R15, R0
+	BLT l55
+	RET
+l68:
+	MOVD R25, 168(R0)
+	PANIC(45, R24, R15)
+l69:
+	SUB R24, R15, R23
+	CMP $0, R23
+	CSEL GE, R23, ZR, R23
+	ADD R22<<4, R23, R22
+	MOVD R22, 168(R0)
+	ADD R23, R24, R22
+	PANIC(45, R22, R15)
+l70:
+	MOVD R25, 168(R0)
+	PANIC(46, R26, R19)
+l71:
+	SUB R26, R19, R23
+	CMP $0, R23
+	CSEL GE, R23, ZR, R23
+	ADD R22<<4, R23, R22
+	MOVD R22, 168(R0)
+	ADD R23, R5, R22
+	ADD R22, R24, R22
+	PANIC(46, R22, R19)
+l72:
+	MOVD R21, 168(R0)
+	PANIC(48, R14, R12)
+l73:
+	SUB R14, R12, R14
+	CMP $0, R14
+	CSEL GE, R14, ZR, R14
+	ADD R10<<4, R14, R10
+	MOVD R10, 168(R0)
+	ADD R14, R5, R10
+	ADD R10, R13, R10
+	PANIC(48, R10, R12)
+l74:
+	LSL $4, R1, R1
+	MOVD R1, 168(R0)
+	PANIC(45, $16, $16)
+l75:
+	MOVD $16, R1
+	MOVD R1, 168(R0)
+	PANIC(45, $16, $16)
+l76:
+	MOVD p0+0(FP), R0
+	MOVD R25, 168(R0)
+	PANIC(45, R22, R15)
+l77:
+	SUB R22, R15, R5
+	CMP $0, R5
+	CSEL GE, R5, ZR, R5
+	ADD R5, R25, R9
+	MOVD p0+0(FP), R0
+	MOVD R9, 168(R0)
+	ADD R5, R22, R5
+	PANIC(45, R5, R15)
+l78:
+	MOVD p0+0(FP), R0
+	MOVD R25, 168(R0)
+	PANIC(46, R2, R3)
+l79:
+	SUB R2, R3, R9
+	CMP $0, R9
+	CSEL GE, R9, ZR, R9
+	ADD R9, R25, R13
+	MOVD p0+0(FP), R0
+	MOVD R13, 168(R0)
+	ADD R9, R5, R5
+	ADD R5, R22, R5
+	PANIC(46, R5, R3)
+l80:
+	MOVD p0+0(FP), R0
+	MOVD R24, 168(R0)
+	PANIC(48, R23, R3)
+l81:
+	SUB R23, R3, R0
+	CMP $0, R0
+	CSEL GE, R0, ZR, R0
+	ADD R0, R24, R13
+	MOVD p0+0(FP), R20
+	MOVD R13, 168(R20)
+	ADD R0, R5, R0
+	ADD R0, R22, R0
+	PANIC(48, R0, R3)
+l82:
+	MOVD p4+32(FP), R15
+	MOVD p6+48(FP), R19
+	MOVD p3+24(FP), R20
+	B l4
+l83:
+	MOVD R12, R22
+	B l13
+l84:
+	MOVD $200000, R13
+	B l21
+l85:
+	MOVD R11, R3
+	B l33
+l86:
+	MOVD 56(RSP), R5
+	MOVD 768(RSP), R12
+	MOVD 64(RSP), R14
+	MOVD R11, R25
+	MOVD 792(RSP), R26
+	B l40
+l87:
+	MOVD 808(RSP), R6
+	MOVD R5, R9
+	MOVD 56(RSP), R5
+	MOVD 768(RSP), R12
+	MOVD 64(RSP), R14
+	MOVD p3+24(FP), R20
+	MOVD p5+40(FP), R25
+	MOVD 792(RSP), R26
+	B l41
+l88:
+	MOVD 48(RSP), R4
+	MOVD 752(RSP), R8
+	MOVD 816(RSP), R11
+	MOVD 824(RSP), R23
+	B l53
+l89:
+	MOVD R3, 40(RSP)
+	MOVD R4, 48(RSP)
+	MOVD R5, 56(RSP)
+	MOVD R6, 64(RSP)
+	MOVD R3, R9
+	MOVD R11, R12
+	MOVD R6, R14
+	MOVD R21, R6
+	CMP $0, R9
+	BGT l54
+	RET
+l90:
+	MOVD R21, R26
+	B l60
+l91:
+	MOVD 776(RSP), R21
+	B l67
+yield1:
+	MOVD R4, 48(RSP)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	SUB R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD p5+40(FP), R13
+	SUB R13, R10
+	SUB R13, R12
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	ADD R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	ADD R17, R7
+	MOVD p5+40(FP), R13
+	ADD R13, R10
+	ADD R13, R12
+	MOVD p0+0(FP), R0
+	MOVD p5+40(FP), R11
+	MOVD p6+48(FP), R19
+	MOVD p3+24(FP), R20
+	MOVD 48(RSP), R4
+	MOVD $200000, R13
+	B resume1
+yield2:
+	MOVD R19, 848(RSP)
+	MOVD R4, 48(RSP)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	SUB R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	ADD R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	ADD R17, R7
+	MOVD p0+0(FP), R0
+	MOVD 848(RSP), R19
+	MOVD 48(RSP), R4
+	MOVD $200000, R13
+	B resume2
+yield3:
+	MOVD R24, 848(RSP)
+	MOVD R26, 856(RSP)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	SUB R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	ADD R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	ADD R17, R7
+	MOVD p3+24(FP), R20
+	MOVD 848(RSP), R24
+	MOVD p5+40(FP), R25
+	MOVD 856(RSP), R26
+	MOVD $200000, R13
+	B resume3
+yield4:
+	MOVD R19, 848(RSP)
+	MOVD R23, 856(RSP)
+	MOVD R26, 864(RSP)
+	MOVD R4, 48(RSP)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	SUB R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	ADD R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	ADD R17, R7
+	MOVD 848(RSP), R19
+	MOVD 856(RSP), R23
+	MOVD 864(RSP), R26
+	MOVD 48(RSP), R4
+	MOVD $200000, R13
+	B resume4
+yield5:
+	MOVD R23, 848(RSP)
+	MOVD R26, 856(RSP)
+	MOVD R4, 48(RSP)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	SUB R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	SUB R17, R7
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	ADD R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p9+72(FP), R17
+	ADD R17, R7
+	MOVD 848(RSP), R23
+	MOVD 856(RSP), R26
+	MOVD 48(RSP), R4
+	MOVD $200000, R13
+	B resume5
+yield6:
+	MOVD R20, 848(RSP)
+	MOVD R21, 856(RSP)
+	MOVD R4, 48(RSP)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	SUB R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p0+0(FP), R13
+	MOVD R13, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p8+64(FP), R13
+	MOVD 48(RSP), R16
+	ADD R13, R16
+	MOVD R16, 48(RSP)
+	MOVD p1+8(FP), R7
+	MOVD p7+56(FP), R19
+	MOVD 848(RSP), R20
+	MOVD 856(RSP), R21
+	MOVD 48(RSP), R4
+	MOVD $200000, R13
+	B resume6
+
+TEXT ·lanes_Softmax_NEON(SB), $224-48
+	NO_LOCAL_POINTERS
+	MOVD p5+40(FP), R0
+	// top := src[0]
+	CMP $0, R0
+	BHI l1
+	MOVD p4+32(FP), R1
+	CMP $0, R1
+	BGT l34
+l1:
+	CMP $0, R0
+	CSEL GE, R0, ZR, R1
+	CMP $4, R1
+	CSET HS, R2
+	CMP $16, R1
+	CSET HS, R3
+	SUB $15, R1, R4
+	SUB $3, R1, R5
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	SUB R6, R7, R8
+	SUB $1, R8, R8
+	CMP $16, R1
+	MOVD $16, R9
+	CSEL LO, R1, R9, R9
+	LSL $2, R9, R9
+	SUB $1, R9, R9
+	CMP R9, R8
+	CSET LO, R8
+	CMP $1024, R1
+	MOVD $1024, R9
+	CSEL LO, R1, R9, R9
+	LSL $2, R9, R9
+	MOVD p4+32(FP), R10
+	// for r := range rows {
+	CMP $0, R10
+	BLE l33
+	MOVD $1123680256, R13
+	MOVD p3+24(FP), R14
+	MOVD p1+8(FP), R15
+	FMOVD cccaf6f183579<>(SB), F0
+	FMOVD c1bb6d13b6525<>(SB), F1
+	MOVD $c16b3b909ec44<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $0, R12
+	MOVD $200000, R11
+	B l3
+l2:
+	VMOV V4.B16, V0.B16
+l3:
+	// src, dst := in[r*cols:(r+1)*cols], out[r*cols:(r+1)*cols]
+	ADD $1, R12, R19
+	MUL R0, R19, R19
+	CMP R19, R14
+	BLO l35
+	MUL R0, R12, R20
+	CMP R20, R19
+	BLO l36
+	CMP R19, R15
+	BLO l37
+	FMOVS (R6)(R20<<2), F3
+	CBZ R2, l8
+	CBZ R3, l5
+	ADD R20<<2, R6, R19
+	MOVD $c61528b82bf2f<>(SB), R16
+	FMOVQ (R16), F7
+	MOVD $c61528b82bf2f<>(SB), R16
+	FMOVQ (R16), F6
+	MOVD $c61528b82bf2f<>(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c61528b82bf2f<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $0, R21
+	PCALIGN $16
+l4:
+	// for _, v := range src {
+	ADD R21<<2, R19, R22
+	FLDPQ (R22), (F8, F9)
+	// if v > top {
+	FMAXNM_4S(7, 8, 7)
+	FMAXNM_4S(6, 9, 6)
+	FLDPQ 32(R22), (F8, F9)
+	FMAXNM_4S(5, 8, 5)
+	FMAXNM_4S(4, 9, 4)
+	SUBS $9, R11
+	BLT yield1
+resume1:
+	ADD $16, R21, R21
+	CMP R4, R21
+	BLT l4
+	FCMGT_4S(8, 7, 5)
+	FCMGT_4S(9, 6, 4)
+	BSL_16B(8, 7, 5)
+	BSL_16B(9, 6, 4)
+	FCMGT_4S(4, 8, 9)
+	BSL_16B(4, 8, 9)
+	DUP_LANE_2D(5, 4, 1)
+	FCMGT_4S(6, 4, 5)
+	BSL_16B(6, 4, 5)
+	DUP_LANE_4S(4, 6, 1)
+	FCMGT_4S(5, 6, 4)
+	BSL_16B(5, 6, 4)
+	FCMPS F5, F3
+	FCSELS MI, F5, F3, F3
+	B l6
+l5:
+	MOVD $0, R21
+l6:
+	CMP R1, R21
+	BGE l9
+	SUB R21, R1, R19
+	CMP $4, R19
+	BLO l9
+	ADD R20<<2, R6, R19
+	MOVD $c61528b82bf2f<>(SB), R16
+	FMOVQ (R16), F4
+l7:
+	ADD R21<<2, R19, R22
+	FMOVQ (R22), F5
+	FMAXNM_4S(4, 5, 4)
+	ADD $4, R21, R21
+	CMP R5, R21
+	BLT l7
+	DUP_LANE_2D(5, 4, 1)
+	FCMGT_4S(6, 4, 5)
+	BSL_16B(6, 4, 5)
+	DUP_LANE_4S(4, 6, 1)
+	FCMGT_4S(5, 6, 4)
+	BSL_16B(5, 6, 4)
+	FCMPS F5, F3
+	FCSELS MI, F5, F3, F3
+	B l9
+l8:
+	MOVD $0, R21
+l9:
+	ADD R20<<2, R6, R19
+	CMP R0, R21
+	BGE l11
+l10:
+	FMOVS (R19)(R21<<2), F4
+	FCMPS F4, F3
+	FCSELS MI, F4, F3, F3
+	ADD $1, R21, R21
+	CMP R0, R21
+	BLT l10
+l11:
+	CBZ R2, l20
+	CBNZ R8, l20
+	CBZ R3, l14
+	DUP_LANE_4S(4, 3, 0)
+	ADD R20<<2, R7, R21
+	ADD R20<<2, R9, R22
+	ADD R22, R6, R22
+	FMOVQ F3, 32(RSP)
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c16e5acc3b6db<>(SB), R16
+	FMOVQ (R16), F5
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F6
+	MOVD $cdf141773470b<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $0, R23
+	PCALIGN $16
+l12:
+	// for i, v := range src {
+	ADD R23<<2, R19, R24
+	FLDPQ (R24), (F7, F8)
+	// dst[i] = exp(v - top)
+	FSUB_4S(7, 7, 4)
+	FSUB_4S(8, 8, 4)
+	FLDPQ 32(R24), (F9, F10)
+	FSUB_4S(9, 9, 4)
+	FSUB_4S(10, 10, 4)
+	VMOV V2.B16, V11.B16
+	// func exp(x float32) float32 { return float32(math.Exp(float64(x))) }
+	FMLA_4S(11, 7, 5)
+	VMOV V2.B16, V12.B16
+	FMLA_4S(12, 8, 5)
+	VMOV V2.B16, V13.B16
+	FMLA_4S(13, 9, 5)
+	VMOV V2.B16, V14.B16
+	FMLA_4S(14, 10, 5)
+	FSUB_4S(15, 11, 2)
+	FABS_4S(16, 15)
+	CMGT_4S(17, 16, 1)
+	FSUB_4S(18, 12, 2)
+	FABS_4S(19, 18)
+	SMAX_4S(20, 16, 19)
+	CMGT_4S(21, 19, 1)
+	FSUB_4S(22, 13, 2)
+	FABS_4S(23, 22)
+	SMAX_4S(20, 20, 23)
+	CMGT_4S(24, 23, 1)
+	FSUB_4S(25, 14, 2)
+	FABS_4S(26, 25)
+	SMAX_4S(20, 20, 26)
+	CMGT_4S(20, 20, 1)
+	CMGT_4S(27, 26, 1)
+	FMLA_4S(7, 15, 6)
+	FMLA_4S(8, 18, 6)
+	FMLA_4S(9, 22, 6)
+	FMLA_4S(10, 25, 6)
+	MOVD $cd542aacbf52f<>(SB), R16
+	FMOVQ (R16), F28
+	FMLA_4S(7, 15, 28)
+	FMLA_4S(8, 18, 28)
+	FMLA_4S(9, 22, 28)
+	FMLA_4S(10, 25, 28)
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F28
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F29
+	VMOV V28.B16, V30.B16
+	FMLA_4S(30, 7, 29)
+	VMOV V28.B16, V31.B16
+	FMLA_4S(31, 8, 29)
+	VMOV V28.B16, V3.B16
+	FMLA_4S(3, 9, 29)
+	FMOVQ F15, 80(RSP)
+	VMOV V28.B16, V15.B16
+	FMLA_4S(15, 10, 29)
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F28
+	VMOV V28.B16, V29.B16
+	FMLA_4S(29, 30, 7)
+	VMOV V28.B16, V30.B16
+	FMLA_4S(30, 31, 8)
+	VMOV V28.B16, V31.B16
+	FMLA_4S(31, 3, 9)
+	VMOV V28.B16, V3.B16
+	FMLA_4S(3, 15, 10)
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F15
+	VMOV V15.B16, V28.B16
+	FMLA_4S(28, 29, 7)
+	VMOV V15.B16, V29.B16
+	FMLA_4S(29, 30, 8)
+	VMOV V15.B16, V30.B16
+	FMLA_4S(30, 31, 9)
+	VMOV V15.B16, V31.B16
+	FMLA_4S(31, 3, 10)
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F15
+	VMOV V15.B16, V3.B16
+	FMLA_4S(3, 28, 7)
+	VMOV V15.B16, V28.B16
+	FMLA_4S(28, 29, 8)
+	VMOV V15.B16, V29.B16
+	FMLA_4S(29, 30, 9)
+	VMOV V15.B16, V30.B16
+	FMLA_4S(30, 31, 10)
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F15
+	VMOV V15.B16, V31.B16
+	FMLA_4S(31, 3, 7)
+	VMOV V15.B16, V3.B16
+	FMLA_4S(3, 28, 8)
+	VMOV V15.B16, V28.B16
+	FMLA_4S(28, 29, 9)
+	VMOV V15.B16, V29.B16
+	FMLA_4S(29, 30, 10)
+	VMOV V15.B16, V30.B16
+	FMLA_4S(30, 31, 7)
+	VMOV V15.B16, V7.B16
+	FMLA_4S(7, 3, 8)
+	VMOV V15.B16, V8.B16
+	FMLA_4S(8, 28, 9)
+	VMOV V15.B16, V9.B16
+	FMLA_4S(9, 29, 10)
+	SHL_4S(10, 11, 23)
+	SHL_4S(15, 12, 23)
+	SHL_4S(28, 13, 23)
+	SHL_4S(29, 14, 23)
+	ADD_4S(10, 30, 10)
+	ADD_4S(15, 7, 15)
+	ADD_4S(28, 8, 28)
+	ADD_4S(29, 9, 29)
+	UMAXP_4S(20, 20, 20)
+	FMOVD F20, R24
+	CBNZ R24, l38
+l13:
+	ADD R23<<2, R21, R24
+	FSTPQ (F10, F15), (R24)
+	FSTPQ (F28, F29), 32(R24)
+	ADD R23<<2, R22, R24
+	PRFM (R24), PLDL1KEEP
+	FADD_4S(7, 10, 28)
+	FADD_4S(8, 15, 29)
+	FADD_4S(7, 7, 8)
+	FADD_4S(0, 0, 7)
+	SUBS $123, R11
+	BLT yield2
+resume2:
+	ADD $16, R23, R23
+	CMP R4, R23
+	BLT l12
+	DUP_LANE_2D(4, 0, 1)
+	FADD_4S(0, 0, 4)
+	DUP_LANE_4S(4, 0, 1)
+	FADD_4S(0, 0, 4)
+	VMOVI $0, V4.B16
+	FADDS F4, F0, F0
+	B l15
+l14:
+	FMOVQ F3, 32(RSP)
+	VMOVI $0, V0.B16
+	MOVD $0, R23
+l15:
+	CMP R1, R23
+	BGE l19
+	SUB R23, R1, R21
+	CMP $4, R21
+	BLO l18
+	FMOVQ 32(RSP), F3
+	DUP_LANE_4S(1, 3, 0)
+	ADD R20<<2, R7, R21
+	MOVD $c16e5acc3b6db<>(SB), R16
+	FMOVQ (R16), F5
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F6
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F7
+	MOVD $cd542aacbf52f<>(SB), R16
+	FMOVQ (R16), F8
+	MOVD $cb6ec4215343f<>(SB), R16
+	FMOVQ (R16), F9
+	MOVD $cf6bb1294da2f<>(SB), R16
+	FMOVQ (R16), F10
+	MOVD $c752616cfdd01<>(SB), R16
+	FMOVQ (R16), F11
+	MOVD $c8733967d3299<>(SB), R16
+	FMOVQ (R16), F12
+	MOVD $ca0167f7daad3<>(SB), R16
+	FMOVQ (R16), F13
+	MOVD $ca6d7bcd28f9d<>(SB), R16
+	FMOVQ (R16), F14
+	MOVD $cdf141773470b<>(SB), R16
+	FMOVQ (R16), F4
+l16:
+	ADD R23<<2, R19, R22
+	FMOVQ (R22), F15
+	FSUB_4S(15, 15, 1)
+	VMOV V2.B16, V16.B16
+	FMLA_4S(16, 15, 5)
+	FSUB_4S(17, 16, 2)
+	FABS_4S(18, 17)
+	CMGT_4S(19, 18, 6)
+	FMLA_4S(15, 17, 7)
+	FMLA_4S(15, 17, 8)
+	VMOV V11.B16, V20.B16
+	FMLA_4S(20, 15, 9)
+	VMOV V12.B16, V21.B16
+	FMLA_4S(21, 20, 15)
+	VMOV V13.B16, V20.B16
+	FMLA_4S(20, 21, 15)
+	VMOV V14.B16, V21.B16
+	FMLA_4S(21, 20, 15)
+	VMOV V10.B16, V20.B16
+	FMLA_4S(20, 21, 15)
+	VMOV V10.B16, V21.B16
+	FMLA_4S(21, 20, 15)
+	SHL_4S(15, 16, 23)
+	ADD_4S(15, 21, 15)
+	UMAXP_4S(20, 19, 19)
+	FMOVD F20, R22
+	CBNZ R22, l39
+l17:
+	ADD R23<<2, R21, R22
+	FMOVQ F15, (R22)
+	// sum += dst[i]
+	FADD_4S(4, 4, 15)
+	ADD $4, R23, R23
+	CMP R5, R23
+	BLT l16
+	DUP_LANE_2D(1, 4, 1)
+	FADD_4S(1, 4, 1)
+	DUP_LANE_4S(4, 1, 1)
+	FADD_4S(1, 1, 4)
+	FADDS F0, F1, F0
+	B l21
+l18:
+	FMOVQ 32(RSP), F3
+	B l21
+l19:
+	FMOVQ 32(RSP), F3
+	B l21
+l20:
+	VMOVI $0, V0.B16
+	MOVD $0, R23
+l21:
+	ADD R20<<2, R7, R20
+	CMP R0, R23
+	BGE l44
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD cccaf6f183579<>(SB), F4
+	FMOVD c77b2fa57b159<>(SB), F5
+	FMOVD cdeb69fdcfa20<>(SB), F6
+	FMOVD cdc4fbd641fe1<>(SB), F7
+	FMOVD c5131f87fa6f7<>(SB), F8
+	FMOVD c9f5e5a03e807<>(SB), F9
+	FMOVD c77c08340a385<>(SB), F10
+	FMOVD ce89c6f5d4a84<>(SB), F11
+	FMOVD c21e17d4c7a01<>(SB), F12
+l22:
+	FMOVS (R19)(R23<<2), F13
+	FSUBS F3, F13, F13
+	FMADDS F5, F1, F13, F14
+	FSUBS F1, F14, F15
+	FABSS F15, F16
+	FMOVS F16, R21
+	FMADDS F6, F13, F15, F13
+	FMADDS F7, F13, F15, F13
+	FMADDS F8, F9, F13, F16
+	FMADDS F13, F10, F16, F16
+	FMADDS F13, F11, F16, F16
+	FMADDS F13, F12, F16, F16
+	FMADDS F13, F4, F16, F16
+	FMADDS F13, F4, F16, F13
+	FMOVS F13, R22
+	CMPW R13, R21
+	BGT l40
+	FMOVS F14, R21
+	ADDW R21<<23, R22, R21
+	FMOVS R21, F14
+l23:
+	FMOVS F14, (R20)(R23<<2)
+	SUBS $40, R11
+	BLT yield3
+resume3:
+	FADDS F14, F0, F0
+	ADD $1, R23, R23
+	CMP R0, R23
+	BLT l22
+l24:
+	// scale := 1 / sum
+	FDIVS F0, F4, F0
+	CBZ R2, l29
+	CBZ R3, l26
+	DUP_LANE_4S(3, 0, 0)
+	MOVD $0, R19
+	PCALIGN $16
+l25:
+	// dst[i] *= scale
+	ADD R19<<2, R20, R21
+	FLDPQ (R21), (F13, F14)
+	FMUL_4S(13, 13, 3)
+	FMUL_4S(14, 14, 3)
+	FLDPQ 32(R21), (F15, F16)
+	FMUL_4S(15, 15, 3)
+	FMUL_4S(16, 16, 3)
+	FSTPQ (F13, F14), (R21)
+	FSTPQ (F15, F16), 32(R21)
+	SUBS $10, R11
+	BLT yield4
+resume4:
+	// for i := range dst {
+	ADD $16, R19, R19
+	CMP R4, R19
+	BLT l25
+	B l27
+l26:
+	MOVD $0, R19
+l27:
+	CMP R1, R19
+	BGE l30
+	SUB R19, R1, R21
+	CMP $4, R21
+	BLO l30
+	DUP_LANE_4S(3, 0, 0)
+l28:
+	ADD R19<<2, R20, R21
+	FMOVQ (R21), F13
+	FMUL_4S(13, 13, 3)
+	FMOVQ F13, (R21)
+	ADD $4, R19, R19
+	CMP R5, R19
+	BLT l28
+	B l30
+l29:
+	MOVD $0, R19
+l30:
+	CMP R0, R19
+	BGE l32
+l31:
+	FMOVS (R20)(R19<<2), F3
+	FMULS F0, F3, F3
+	FMOVS F3, (R20)(R19<<2)
+	ADD $1, R19, R19
+	CMP R0, R19
+	BLT l31
+l32:
+	SUBS $588, R11
+	BLT yield5
+resume5:
+	ADD $1, R12, R12
+	CMP R10, R12
+	BLT l2
+l33:
+	RET
+l34:
+	MOVD p3+24(FP), R3
+	MOVD p1+8(FP), R4
+	MOVD $0, R2
+	ADD $1, R2, R5
+	MUL R0, R5, R5
+	CMP R5, R3
+	BLO l41
+	MUL R0, R2, R2
+	CMP R2, R5
+	BLO l42
+	CMP R5, R4
+	BLO l43
+	PANIC(51, $0, R0)
+l35:
+	PANIC(49, R19, R14)
+l36:
+	PANIC(50, R20, R19)
+l37:
+	PANIC(49, R19, R15)
+l38:
+	FMOVQ 80(RSP), F20
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F31
+	FMUL_4S(3, 20, 31)
+	FMUL_4S(6, 18, 31)
+	FMUL_4S(1, 22, 31)
+	FMUL_4S(31, 25, 31)
+	VMOVI $0, V2.B16
+	FCMGT_4S(20, 2, 20)
+	FCMGT_4S(18, 2, 18)
+	FCMGT_4S(22, 2, 22)
+	FCMGT_4S(25, 2, 25)
+	MOVD $c68a8b04a00bc<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F5
+	BIT_16B(5, 2, 20)
+	FMOVQ F4, 48(RSP)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F4
+	BIT_16B(4, 2, 18)
+	FMOVQ F0, 64(RSP)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F0
+	BIT_16B(0, 2, 22)
+	FMOVQ F27, 112(RSP)
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F27
+	BIT_16B(27, 2, 25)
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F2
+	FMOVQ F29, 160(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F29
+	BIT_16B(29, 2, 20)
+	FMOVQ F24, 96(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F24
+	BIT_16B(24, 2, 18)
+	FMOVQ F28, 144(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F28
+	BIT_16B(28, 2, 22)
+	FMOVQ F15, 128(RSP)
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F15
+	BIT_16B(15, 2, 25)
+	BIC_16B(20, 3, 20)
+	BIC_16B(18, 6, 18)
+	BIC_16B(22, 1, 22)
+	BIC_16B(25, 31, 25)
+	FSUB_4S(11, 11, 5)
+	FSUB_4S(12, 12, 4)
+	FSUB_4S(13, 13, 0)
+	FSUB_4S(14, 14, 27)
+	SHL_4S(11, 11, 23)
+	SHL_4S(12, 12, 23)
+	SHL_4S(13, 13, 23)
+	SHL_4S(14, 14, 23)
+	ADD_4S(11, 30, 11)
+	ADD_4S(7, 7, 12)
+	ADD_4S(8, 8, 13)
+	ADD_4S(9, 9, 14)
+	FMUL_4S(11, 11, 29)
+	FMUL_4S(7, 7, 24)
+	FMUL_4S(8, 8, 28)
+	FMUL_4S(9, 9, 15)
+	MOVD $c4890e4ea5bf6<>(SB), R16
+	FMOVQ (R16), F12
+	CMGT_4S(13, 16, 12)
+	CMGT_4S(14, 19, 12)
+	CMGT_4S(16, 23, 12)
+	CMGT_4S(19, 26, 12)
+	BSL_16B(13, 20, 11)
+	BSL_16B(14, 18, 7)
+	BSL_16B(16, 22, 8)
+	BSL_16B(19, 25, 9)
+	BIT_16B(10, 13, 17)
+	FMOVQ 128(RSP), F15
+	BIT_16B(15, 14, 21)
+	FMOVQ 144(RSP), F28
+	FMOVQ 96(RSP), F7
+	BSL_16B(7, 16, 28)
+	FMOVQ 160(RSP), F29
+	FMOVQ 112(RSP), F8
+	BSL_16B(8, 19, 29)
+	FMOVQ 64(RSP), F0
+	MOVD $c5c0cae719841<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c16b3b909ec44<>(SB), R16
+	FMOVQ (R16), F2
+	FMOVQ 48(RSP), F4
+	MOVD $c16e5acc3b6db<>(SB), R16
+	FMOVQ (R16), F5
+	MOVD $ce24e0de3b72a<>(SB), R16
+	FMOVQ (R16), F6
+	VMOV V7.B16, V28.B16
+	VMOV V8.B16, V29.B16
+	B l13
+l39:
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F20
+	FMUL_4S(22, 17, 20)
+	VMOVI $0, V23.B16
+	FCMGT_4S(17, 23, 17)
+	MOVD $c68a8b04a00bc<>(SB), R16
+	FMOVQ (R16), F24
+	MOVD $cce01496f8a4a<>(SB), R16
+	FMOVQ (R16), F25
+	BIT_16B(25, 24, 17)
+	MOVD $cbd2b02981db6<>(SB), R16
+	FMOVQ (R16), F26
+	MOVD $cae645fcf9c1b<>(SB), R16
+	FMOVQ (R16), F27
+	BIT_16B(27, 26, 17)
+	BIC_16B(17, 22, 17)
+	FSUB_4S(16, 16, 25)
+	SHL_4S(16, 16, 23)
+	ADD_4S(16, 21, 16)
+	FMUL_4S(16, 16, 27)
+	MOVD $c4890e4ea5bf6<>(SB), R16
+	FMOVQ (R16), F21
+	CMGT_4S(18, 18, 21)
+	BSL_16B(18, 17, 16)
+	BIT_16B(15, 18, 19)
+	B l17
+l40:
+	FMOVD cbe5d1ebab6ac<>(SB), F13
+	FMULS F13, F15, F16
+	VMOVI $0, V17.B16
+	FCMPS F17, F15
+	FCSELS MI, F17, F16, F16
+	FCMPS F17, F15
+	FMOVD c3643671cc418<>(SB), F18
+	FMOVD c819fd389237e<>(SB), F19
+	FCSELS MI, F18, F19, F20
+	FSUBS F20, F14, F14
+	FMOVS F14, R24
+	ADDW R24<<23, R22, R22
+	FMOVS R22, F14
+	FCMPS F17, F15
+	FMOVD c209505c08e0d<>(SB), F15
+	FMOVD c0c9fa71386c9<>(SB), F20
+	FCSELS MI, F15, F20, F21
+	FMULS F21, F14, F14
+	MOVD $1128792064, R22
+	CMPW R22, R21
+	FCSELS GT, F16, F14, F14
+	B l23
+l41:
+	PANIC(49, R5, R3)
+l42:
+	PANIC(50, R2, R5)
+l43:
+	PANIC(49, R5, R4)
+l44:
+	FMOVD c1bb6d13b6525<>(SB), F1
+	FMOVD cccaf6f183579<>(SB), F4
+	FMOVD c77b2fa57b159<>(SB), F5
+	FMOVD cdeb69fdcfa20<>(SB), F6
+	FMOVD cdc4fbd641fe1<>(SB), F7
+	FMOVD c5131f87fa6f7<>(SB), F8
+	FMOVD c9f5e5a03e807<>(SB), F9
+	FMOVD c77c08340a385<>(SB), F10
+	FMOVD ce89c6f5d4a84<>(SB), F11
+	FMOVD c21e17d4c7a01<>(SB), F12
+	B l24
+yield1:
+	MOVD R20, 176(RSP)
+	MOVD R21, 184(RSP)
+	MOVD R19, 192(RSP)
+	MOVD p2+16(FP), R11
+	MOVD 192(RSP), R16
+	SUB R11, R16
+	MOVD R16, 192(RSP)
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R11
+	MOVD 192(RSP), R16
+	ADD R11, R16
+	MOVD R16, 192(RSP)
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD 176(RSP), R20
+	MOVD 184(RSP), R21
+	MOVD 192(RSP), R19
+	MOVD $200000, R11
+	B resume1
+yield2:
+	MOVD R20, 176(RSP)
+	MOVD R23, 184(RSP)
+	MOVD R19, 192(RSP)
+	MOVD R21, 200(RSP)
+	MOVD R22, 208(RSP)
+	MOVD p2+16(FP), R11
+	MOVD 192(RSP), R16
+	SUB R11, R16
+	MOVD R16, 192(RSP)
+	MOVD 208(RSP), R16
+	SUB R11, R16
+	MOVD R16, 208(RSP)
+	MOVD p0+0(FP), R11
+	MOVD 200(RSP), R16
+	SUB R11, R16
+	MOVD R16, 200(RSP)
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R11
+	MOVD 192(RSP), R16
+	ADD R11, R16
+	MOVD R16, 192(RSP)
+	MOVD 208(RSP), R16
+	ADD R11, R16
+	MOVD R16, 208(RSP)
+	MOVD p0+0(FP), R11
+	MOVD 200(RSP), R16
+	ADD R11, R16
+	MOVD R16, 200(RSP)
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD 176(RSP), R20
+	MOVD 184(RSP), R23
+	MOVD 192(RSP), R19
+	MOVD 200(RSP), R21
+	MOVD 208(RSP), R22
+	MOVD $200000, R11
+	B resume2
+yield3:
+	MOVD R23, 176(RSP)
+	MOVD R19, 184(RSP)
+	MOVD R20, 192(RSP)
+	MOVD p2+16(FP), R11
+	MOVD 184(RSP), R16
+	SUB R11, R16
+	MOVD R16, 184(RSP)
+	MOVD p0+0(FP), R11
+	MOVD 192(RSP), R16
+	SUB R11, R16
+	MOVD R16, 192(RSP)
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R11
+	MOVD 184(RSP), R16
+	ADD R11, R16
+	MOVD R16, 184(RSP)
+	MOVD p0+0(FP), R11
+	MOVD 192(RSP), R16
+	ADD R11, R16
+	MOVD R16, 192(RSP)
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD 176(RSP), R23
+	MOVD 184(RSP), R19
+	MOVD 192(RSP), R20
+	MOVD $200000, R11
+	B resume3
+yield4:
+	MOVD R19, 176(RSP)
+	MOVD R20, 184(RSP)
+	MOVD p0+0(FP), R11
+	MOVD 184(RSP), R16
+	SUB R11, R16
+	MOVD R16, 184(RSP)
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R11
+	MOVD 184(RSP), R16
+	ADD R11, R16
+	MOVD R16, 184(RSP)
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD 176(RSP), R19
+	MOVD 184(RSP), R20
+	MOVD $200000, R11
+	B resume4
+yield5:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R6
+	MOVD p0+0(FP), R7
+	MOVD $200000, R11
+	B resume5
+
+TEXT ·lanes_Stencil_NEON(SB), $80-56
+	NO_LOCAL_POINTERS
+	MOVD p5+40(FP), R0
+	SUB $2, R0, R1
+	MOVD p4+32(FP), R2
+	MUL R2, R1, R1
+	CMP $0, R2
+	CNEG LT, R2, R3
+	SUB $3, R0, R4
+	UMULH R4, R3, R5
+	CMP $0, R5
+	CSET EQ, R5
+	MUL R4, R3, R3
+	MOVD p3+24(FP), R4
+	CMP R4, R3
+	CSET LS, R6
+	ANDW R6, R5, R6
+	SUB $2, R2, R7
+	ADD R7, R2, R8
+	ADD $1, R8, R9
+	ADD R7, R1, R10
+	ADD $1, R10, R11
+	ADD $1, R1, R12
+	SUB R2, R12, R13
+	SUB $2, R1, R14
+	ADD $1, R2, R15
+	ADD R2, R15, R19
+	ADD R2, R12, R20
+	ADD R2, R8, R21
+	ADD R2, R10, R22
+	MOVD p1+8(FP), R23
+	CMP R23, R3
+	CSET LS, R3
+	ANDW R3, R5, R3
+	SUB $1, R2, R5
+	// for y := 1; y < h-1; y++ {
+	SUB $1, R0, R0
+	CMP R4, R2
+	BHS l1
+	CMP R4, R1
+	BHS l1
+	CBZ R6, l1
+	CMP R4, R9
+	BHS l1
+	CMP R4, R11
+	BHS l1
+	CBZ R6, l1
+	CMP $1, R4
+	BLS l1
+	CMP R4, R13
+	BHS l1
+	CBZ R6, l1
+	CMP R4, R7
+	BHS l1
+	CMP R4, R14
+	BHS l1
+	CBZ R6, l1
+	CMP R4, R19
+	BHS l1
+	CMP R4, R20
+	BHS l1
+	CBZ R6, l1
+	CMP R4, R21
+	BHS l1
+	CMP R4, R22
+	BHS l1
+	CBZ R6, l1
+	CMP R23, R15
+	BHS l1
+	CMP R23, R12
+	BHS l1
+	CBZ R3, l1
+	CMP R23, R8
+	BHS l1
+	CMP R23, R10
+	BHS l1
+	CBNZ R3, l2
+l1:
+	CMP $1, R5
+	BLE l2
+	CMP $1, R0
+	BGT l15
+l2:
+	CMP $1, R5
+	MOVD $1, R1
+	CSEL GE, R5, R1, R3
+	SUB $1, R3, R4
+	CMP $4, R4
+	CSET HS, R6
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	SUB R9, R10, R7
+	ADD $3, R7, R8
+	CMP $16, R4
+	MOVD $16, R11
+	CSEL LO, R4, R11, R11
+	LSL $2, R11, R11
+	ADD $7, R11, R12
+	CMP R12, R8
+	CSET LO, R8
+	MOVD $-4, R12
+	MUL R12, R2, R12
+	SUB R12, R7, R13
+	SUB $1, R13, R13
+	SUB $1, R11, R11
+	CMP R11, R13
+	CSET LO, R13
+	ORRW R13, R8, R8
+	LSL $2, R2, R13
+	SUB R2<<2, R7, R7
+	SUB $1, R7, R7
+	CMP R11, R7
+	CSET LO, R7
+	ORRW R7, R8, R7
+	CMP $16, R4
+	CSET HS, R4
+	SUB $15, R3, R8
+	FMOVS p6+48(FP), F0
+	DUP_LANE_4S(1, 0, 0)
+	FMOVS p7+52(FP), F2
+	DUP_LANE_4S(3, 2, 0)
+	SUB $3, R3, R11
+	SUB $4, R3, R14
+	CMP $1, R0
+	BLE l14
+	MOVD R1, R15
+	MOVD $200000, R19
+l3:
+	// i := y*w + x
+	MUL R2, R15, R20
+	CBZ R6, l10
+	CBNZ R7, l10
+	CBZ R4, l5
+	ADD R20<<2, R9, R21
+	ADD R20<<2, R12, R22
+	ADD R22, R9, R22
+	ADD R20<<2, R13, R23
+	ADD R23, R9, R23
+	ADD R20<<2, R10, R24
+	MOVD R1, R25
+	PCALIGN $16
+l4:
+	// out[i] = c0*in[i] + c1*(in[i-1]+in[i+1]+in[i-w]+in[i+w])
+	ADD R25<<2, R21, R26
+	FLDPQ (R26), (F4, F5)
+	FMUL_4S(4, 1, 4)
+	FMUL_4S(5, 1, 5)
+	FLDPQ 32(R26), (F6, F7)
+	FMUL_4S(6, 1, 6)
+	FMUL_4S(7, 1, 7)
+	FMOVQ -4(R26), F8
+	FMOVQ 4(R26), F9
+	FADD_4S(8, 8, 9)
+	FMOVQ 12(R26), F9
+	FMOVQ 20(R26), F10
+	FADD_4S(9, 9, 10)
+	FMOVQ 28(R26), F10
+	FMOVQ 36(R26), F11
+	FADD_4S(10, 10, 11)
+	FMOVQ 44(R26), F11
+	FMOVQ 52(R26), F12
+	FADD_4S(11, 11, 12)
+	ADD R25<<2, R22, R26
+	FLDPQ (R26), (F12, F13)
+	FADD_4S(8, 8, 12)
+	FADD_4S(9, 9, 13)
+	FLDPQ 32(R26), (F12, F13)
+	FADD_4S(10, 10, 12)
+	FADD_4S(11, 11, 13)
+	ADD R25<<2, R23, R26
+	FLDPQ (R26), (F12, F13)
+	FADD_4S(8, 8, 12)
+	FADD_4S(9, 9, 13)
+	FLDPQ 32(R26), (F12, F13)
+	FADD_4S(10, 10, 12)
+	FADD_4S(11, 11, 13)
+	FMLA_4S(4, 3, 8)
+	FMLA_4S(5, 3, 9)
+	FMLA_4S(6, 3, 10)
+	FMLA_4S(7, 3, 11)
+	ADD R25<<2, R24, R26
+	FSTPQ (F4, F5), (R26)
+	FSTPQ (F6, F7), 32(R26)
+	SUBS $38, R19
+	BLT yield1
+resume1:
+	// for x := 1; x < w-1; x++ {
+	ADD $16, R25, R25
+	CMP R8, R25
+	BLT l4
+	B l6
+l5:
+	MOVD R1, R25
+l6:
+	CMP R3, R25
+	BGE l11
+	ADD R20<<2, R9, R21
+	ADD R20<<2, R12, R22
+	ADD R22, R9, R22
+	ADD R20<<2, R13, R23
+	ADD R23, R9, R23
+	ADD R20<<2, R10, R24
+l7:
+	CMP R11, R25
+	BGE l9
+l8:
+	ADD R25<<2, R21, R26
+	FMOVQ (R26), F4
+	FMUL_4S(4, 1, 4)
+	FMOVQ -4(R26), F5
+	FMOVQ 4(R26), F6
+	FADD_4S(5, 5, 6)
+	ADD R25<<2, R22, R26
+	FMOVQ (R26), F6
+	FADD_4S(5, 5, 6)
+	ADD R25<<2, R23, R26
+	FMOVQ (R26), F6
+	FADD_4S(5, 5, 6)
+	FMLA_4S(4, 3, 5)
+	ADD R25<<2, R24, R26
+	FMOVQ F4, (R26)
+	ADD $4, R25, R25
+	CMP R11, R25
+	BLT l8
+l9:
+	CMP R3, R25
+	BLT l18
+	B l11
+l10:
+	MOVD R1, R25
+l11:
+	ADD R20<<2, R9, R21
+	ADD R20<<2, R12, R22
+	ADD R22, R9, R22
+	ADD R20<<2, R13, R23
+	ADD R23, R9, R23
+	ADD R20<<2, R10, R20
+	CMP R5, R25
+	BGE l13
+l12:
+	ADD R25<<2, R21, R24
+	FMOVS -4(R24), F4
+	FMOVS 4(R24), F5
+	FADDS F5, F4, F4
+	FMOVS (R22)(R25<<2), F5
+	FADDS F5, F4, F4
+	FMOVS (R23)(R25<<2), F5
+	FADDS F5, F4, F4
+	FMOVS (R24), F5
+	FMULS F5, F0, F5
+	FMADDS F4, F5, F2, F4
+	FMOVS F4, (R20)(R25<<2)
+	SUBS $22, R19
+	BLT yield2
+resume2:
+	ADD $1, R25, R25
+	CMP R5, R25
+	BLT l12
+l13:
+	SUBS $183, R19
+	BLT yield3
+resume3:
+	ADD $1, R15, R15
+	CMP R0, R15
+	BLT l3
+l14:
+	RET
+l15:
+	MOVD $-4, R1
+	MUL R1, R2, R3
+	LSL $2, R2, R6
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	FMOVS p6+48(FP), F0
+	FMOVS p7+52(FP), F1
+	MOVD $1, R8
+	MOVD $200000, R7
+l16:
+	MUL R2, R8, R11
+	ADD R11<<2, R9, R12
+	ADD R11<<2, R3, R13
+	ADD R13, R9, R13
+	ADD R11<<2, R6, R14
+	ADD R14, R9, R14
+	ADD R11<<2, R10, R15
+	MOVD $1, R19
+l17:
+	ADD R19, R11, R20
+	CMP R20, R4
+	BLS l20
+	SUB $1, R20, R21
+	CMP R21, R4
+	BLS l21
+	ADD $1, R20, R21
+	CMP R21, R4
+	BLS l21
+	SUB R2, R20, R21
+	CMP R21, R4
+	BLS l21
+	ADD R2, R20, R21
+	CMP R21, R4
+	BLS l21
+	CMP R20, R23
+	BLS l22
+	ADD R19<<2, R12, R20
+	FMOVS -4(R20), F2
+	FMOVS 4(R20), F3
+	FADDS F3, F2, F2
+	FMOVS (R13)(R19<<2), F3
+	FADDS F3, F2, F2
+	FMOVS (R14)(R19<<2), F3
+	FADDS F3, F2, F2
+	FMOVS (R20), F3
+	FMULS F3, F0, F3
+	FMADDS F2, F3, F1, F2
+	FMOVS F2, (R15)(R19<<2)
+	SUBS $34, R7
+	BLT yield4
+resume4:
+	ADD $1, R19, R19
+	CMP R5, R19
+	BLT l17
+	SUBS $3, R7
+	BLT yield5
+resume5:
+	ADD $1, R8, R8
+	CMP R0, R8
+	BLT l16
+	PANIC(53, $0, $0)
+l18:
+	SUB R10, R9, R26
+	ADD $19, R26, R2
+	ADD R12, R26, R1
+	ADD $15, R1, R1
+	ADD R13, R26, R26
+	ADD $15, R26, R26
+	CMP $39, R2
+	BLO l19
+	CMP $31, R1
+	BLO l19
+	CMP $31, R26
+	BHS l23
+l19:
+	MOVD $1, R1
+	MOVD p4+32(FP), R2
+	B l11
+l20:
+	PANIC(53, R20, R4)
+l21:
+	PANIC(53, R21, R4)
+l22:
+	PANIC(53, R20, R23)
+l23:
+	MOVD $1, R1
+	MOVD p4+32(FP), R2
+	MOVD R14, R25
+	B l7
+yield1:
+	MOVD R20, 32(RSP)
+	MOVD R25, 40(RSP)
+	MOVD R21, 48(RSP)
+	MOVD R22, 56(RSP)
+	MOVD R23, 64(RSP)
+	MOVD R24, 72(RSP)
+	MOVD p2+16(FP), R19
+	MOVD 48(RSP), R16
+	SUB R19, R16
+	MOVD R16, 48(RSP)
+	MOVD 56(RSP), R16
+	SUB R19, R16
+	MOVD R16, 56(RSP)
+	MOVD 64(RSP), R16
+	SUB R19, R16
+	MOVD R16, 64(RSP)
+	MOVD p0+0(FP), R19
+	MOVD 72(RSP), R16
+	SUB R19, R16
+	MOVD R16, 72(RSP)
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R19
+	MOVD 48(RSP), R16
+	ADD R19, R16
+	MOVD R16, 48(RSP)
+	MOVD 56(RSP), R16
+	ADD R19, R16
+	MOVD R16, 56(RSP)
+	MOVD 64(RSP), R16
+	ADD R19, R16
+	MOVD R16, 64(RSP)
+	MOVD p0+0(FP), R19
+	MOVD 72(RSP), R16
+	ADD R19, R16
+	MOVD R16, 72(RSP)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD 32(RSP), R20
+	MOVD 40(RSP), R25
+	MOVD 48(RSP), R21
+	MOVD 56(RSP), R22
+	MOVD 64(RSP), R23
+	MOVD 72(RSP), R24
+	MOVD $200000, R19
+	B resume1
+yield2:
+	MOVD R25, 32(RSP)
+	MOVD R21, 40(RSP)
+	MOVD R22, 48(RSP)
+	MOVD R23, 56(RSP)
+	MOVD R20, 64(RSP)
+	MOVD p2+16(FP), R19
+	MOVD 40(RSP), R16
+	SUB R19, R16
+	MOVD R16, 40(RSP)
+	MOVD 48(RSP), R16
+	SUB R19, R16
+	MOVD R16, 48(RSP)
+	MOVD 56(RSP), R16
+	SUB R19, R16
+	MOVD R16, 56(RSP)
+	MOVD p0+0(FP), R19
+	MOVD 64(RSP), R16
+	SUB R19, R16
+	MOVD R16, 64(RSP)
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R19
+	MOVD 40(RSP), R16
+	ADD R19, R16
+	MOVD R16, 40(RSP)
+	MOVD 48(RSP), R16
+	ADD R19, R16
+	MOVD R16, 48(RSP)
+	MOVD 56(RSP), R16
+	ADD R19, R16
+	MOVD R16, 56(RSP)
+	MOVD p0+0(FP), R19
+	MOVD 64(RSP), R16
+	ADD R19, R16
+	MOVD R16, 64(RSP)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD 32(RSP), R25
+	MOVD 40(RSP), R21
+	MOVD 48(RSP), R22
+	MOVD 56(RSP), R23
+	MOVD 64(RSP), R20
+	MOVD $200000, R19
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD $200000, R19
+	B resume3
+yield4:
+	MOVD R19, 32(RSP)
+	MOVD p2+16(FP), R7
+	SUB R7, R12
+	SUB R7, R13
+	SUB R7, R14
+	MOVD p0+0(FP), R17
+	SUB R17, R15
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R7
+	ADD R7, R12
+	ADD R7, R13
+	ADD R7, R14
+	MOVD p0+0(FP), R17
+	ADD R17, R15
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD 32(RSP), R19
+	MOVD p1+8(FP), R23
+	MOVD $200000, R7
+	B resume4
+yield5:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R9
+	MOVD p0+0(FP), R10
+	MOVD p1+8(FP), R23
+	MOVD $200000, R7
+	B resume5
+
+TEXT ·lanes_Transpose_NEON(SB), $112-56
+	NO_LOCAL_POINTERS
+	MOVD p0+0(FP), R0
+	MOVD 24(R0), R1
+	MOVD 32(R0), R2
+	MOVD 40(R0), R3
+	// x0, y0 := it.GroupID().X*Tile, it.GroupID().Y*Tile
+	MOVD 56(R0), R4
+	MOVD 48(R0), R5
+	MOVD 176(R0), R6
+	MOVD R6, p6+48(FP)
+	CMP $16, R1
+	BNE l3
+	CMP $16, R2
+	BNE l3
+	CMP $1, R3
+	BNE l3
+	LSL $4, R4, R1
+	MOVD p3+24(FP), R2
+	ADD R5<<6, R2, R3
+	LSL $4, R5, R5
+	LSL $6, R4, R4
+	MOVD p5+40(FP), R7
+	ADD R7<<6, R4, R8
+	MOVD p1+8(FP), R9
+	ADD R8, R9, R8
+	MOVD p4+32(FP), R11
+	MOVD $0, R10
+	PCALIGN $16
+l1:
+	// tile[y][x] = in[(y0+y)*n+x0+x]
+	ADD R10, R1, R12
+	MUL R7, R12, R12
+	ADD R12<<2, R3, R13
+	ADD $64, R13, R13
+	PRFM (R13), PLDL1KEEP
+	ADD R5, R12, R13
+	LSL $4, R10, R14
+	CMP R13, R11
+	BLS l34
+	ADD R10, R5, R14
+	MUL R7, R14, R14
+	ADD R14<<2, R8, R14
+	PRFM (R14), PLDL1KEEP
+	ADD $15, R13, R14
+	CMP R14, R11
+	BLS l35
+	ADD R10<<4, R10, R13
+	ADD R12<<2, R3, R12
+	FLDPQ (R12), (F0, F1)
+	FLDPQ 32(R12), (F2, F3)
+	ADD R13<<2, R6, R12
+	FSTPQ (F0, F1), (R12)
+	FSTPQ (F2, F3), 32(R12)
+	ADD $1, R10, R10
+	CMP $16, R10
+	BLT l1
+	ADD R4, R9, R3
+	MOVD p2+16(FP), R8
+	MOVD $0, R4
+	PCALIGN $16
+l2:
+	// out[(x0+y)*n+y0+x] = tile[x][y]
+	ADD R4, R5, R10
+	MUL R7, R10, R10
+	ADD R1, R10, R12
+	LSL $4, R4, R13
+	CMP R12, R8
+	BLS l36
+	ADD $15, R12, R13
+	CMP R13, R8
+	BLS l37
+	ADD R4<<2, R6, R12
+	FMOVS (R12), F0
+	FMOVS 68(R12), F1
+	MOV_LANE_4S(0, 1, 1, 0)
+	FMOVS 136(R12), F1
+	MOV_LANE_4S(0, 1, 2, 0)
+	FMOVS 204(R12), F1
+	MOV_LANE_4S(0, 1, 3, 0)
+	FMOVS 272(R12), F1
+	FMOVS 340(R12), F2
+	MOV_LANE_4S(1, 2, 1, 0)
+	FMOVS 408(R12), F2
+	MOV_LANE_4S(1, 2, 2, 0)
+	FMOVS 476(R12), F2
+	MOV_LANE_4S(1, 2, 3, 0)
+	FMOVS 544(R12), F2
+	FMOVS 612(R12), F3
+	MOV_LANE_4S(2, 3, 1, 0)
+	FMOVS 680(R12), F3
+	MOV_LANE_4S(2, 3, 2, 0)
+	FMOVS 748(R12), F3
+	MOV_LANE_4S(2, 3, 3, 0)
+	FMOVS 816(R12), F3
+	FMOVS 884(R12), F4
+	MOV_LANE_4S(3, 4, 1, 0)
+	FMOVS 952(R12), F4
+	MOV_LANE_4S(3, 4, 2, 0)
+	FMOVS 1020(R12), F4
+	MOV_LANE_4S(3, 4, 3, 0)
+	ADD R10<<2, R3, R10
+	FSTPQ (F0, F1), (R10)
+	FSTPQ (F2, F3), 32(R10)
+	ADD $1, R4, R4
+	CMP $16, R4
+	BLT l2
+	RET
+l3:
+	VMOVI $0, V0.B16
+	MOVD $0, R7
+	PCALIGN $16
+l4:
+	// func transpose(it esimd.Item, out, in []float32, n int) {
+	ADD R7, R6, R8
+	FSTPQ (F0, F0), (R8)
+	FSTPQ (F0, F0), 32(R8)
+	ADD $64, R7, R7
+	CMP $1025, R7
+	BLT l4
+	SUB $1, R2, R7
+	MOVD R7, 48(RSP)
+	CMP $16, R7
+	BHS l38
+	SUB $1, R1, R8
+	CMP $17, R8
+	BHS l39
+	LSL $4, R4, R9
+	LSL $4, R5, R10
+	CMP $4, R1
+	CSET HS, R11
+	CMP $16, R1
+	CSET HS, R12
+	MOVD R12, 56(RSP)
+	LSL $6, R5, R5
+	SUB $15, R1, R13
+	SUB $3, R1, R14
+	SUB $4, R1, R15
+	MOVD R15, 64(RSP)
+	CMP $0, R3
+	BLE l48
+	MOVD R3, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD p4+32(FP), R4
+	MOVD p3+24(FP), R7
+	MOVD p5+40(FP), R12
+	MOVD $68, R15
+	MOVD $0, R3
+	MOVD $200000, R0
+	B l6
+l5:
+	MOVD $68, R15
+l6:
+	MOVD R3, 72(RSP)
+	MUL R2, R3, R19
+	CMP $0, R2
+	BLE l47
+	MOVD 56(RSP), R21
+	MOVD $0, R20
+	B l8
+l7:
+	MOVD $68, R15
+l8:
+	ADD R20, R9, R22
+	MUL R12, R22, R22
+	ADD R10, R22, R23
+	ADD R20, R19, R24
+	MUL R1, R24, R24
+	CMP R23, R4
+	BLS l40
+	ADD R8, R23, R25
+	CMP R25, R4
+	BLS l41
+	MUL R15, R20, R23
+	CBZ R11, l15
+	CBZ R21, l10
+	ADD R22<<2, R5, R24
+	ADD R24, R7, R24
+	ADD R23, R6, R25
+	MOVD $0, R26
+	PCALIGN $16
+l9:
+	ADD R26<<2, R24, R3
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	ADD R26<<2, R25, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	ADD $16, R26, R26
+	CMP R13, R26
+	BLT l9
+	B l11
+l10:
+	MOVD $0, R26
+l11:
+	CMP R1, R26
+	BGE l16
+	ADD R22<<2, R5, R24
+	ADD R24, R7, R24
+	ADD R23, R6, R25
+	MOVD 64(RSP), R15
+l12:
+	CMP R14, R26
+	BGE l14
+l13:
+	ADD R26<<2, R24, R3
+	FMOVQ (R3), F0
+	ADD R26<<2, R25, R3
+	FMOVQ F0, (R3)
+	ADD $4, R26, R26
+	CMP R14, R26
+	BLT l13
+l14:
+	CMP R26, R1
+	BLE l16
+	B l46
+l15:
+	MOVD $0, R26
+l16:
+	ADD R22<<2, R5, R15
+	ADD R15, R7, R15
+	ADD R23, R6, R22
+	CMP R1, R26
+	BGE l18
+l17:
+	FMOVS (R15)(R26<<2), F0
+	FMOVS F0, (R22)(R26<<2)
+	ADD $1, R26, R26
+	CMP R1, R26
+	BLT l17
+l18:
+	SUBS $202, R0
+	BLT yield1
+resume1:
+	ADD $1, R20, R20
+	CMP R2, R20
+	BLT l7
+l19:
+	MOVD 72(RSP), R3
+	ADD $1, R3, R3
+	MOVD 32(RSP), R15
+	CMP R15, R3
+	BLT l5
+	CMP $16, R8
+	BHS l42
+	MOVD 48(RSP), R3
+	CMP $17, R3
+	BHS l43
+	MOVD 40(RSP), R4
+	LSL $6, R4, R3
+	CMP $0, R15
+	BGT l20
+	RET
+l20:
+	MOVD p2+16(FP), R5
+	MOVD p1+8(FP), R7
+	MOVD 64(RSP), R15
+	MOVD $0, R4
+l21:
+	MUL R2, R4, R19
+	CMP $0, R2
+	BLE l33
+	MOVD $0, R20
+l22:
+	ADD R20, R10, R22
+	MUL R12, R22, R22
+	ADD R9, R22, R23
+	ADD R20, R19, R24
+	MUL R1, R24, R24
+	CMP R23, R5
+	BLS l44
+	ADD R8, R23, R25
+	CMP R25, R5
+	BLS l45
+	CBZ R11, l29
+	CBZ R21, l24
+	ADD R20<<2, R6, R23
+	ADD R22<<2, R3, R24
+	ADD R24, R7, R24
+	MOVD $0, R25
+	PCALIGN $16
+l23:
+	ADD R25<<4, R25, R26
+	ADD R26<<2, R23, R26
+	FMOVS (R26), F0
+	FMOVS 68(R26), F1
+	MOV_LANE_4S(0, 1, 1, 0)
+	FMOVS 136(R26), F1
+	MOV_LANE_4S(0, 1, 2, 0)
+	FMOVS 204(R26), F1
+	MOV_LANE_4S(0, 1, 3, 0)
+	FMOVS 272(R26), F1
+	FMOVS 340(R26), F2
+	MOV_LANE_4S(1, 2, 1, 0)
+	FMOVS 408(R26), F2
+	MOV_LANE_4S(1, 2, 2, 0)
+	FMOVS 476(R26), F2
+	MOV_LANE_4S(1, 2, 3, 0)
+	FMOVS 544(R26), F2
+	FMOVS 612(R26), F3
+	MOV_LANE_4S(2, 3, 1, 0)
+	FMOVS 680(R26), F3
+	MOV_LANE_4S(2, 3, 2, 0)
+	FMOVS 748(R26), F3
+	MOV_LANE_4S(2, 3, 3, 0)
+	FMOVS 816(R26), F3
+	FMOVS 884(R26), F4
+	MOV_LANE_4S(3, 4, 1, 0)
+	FMOVS 952(R26), F4
+	MOV_LANE_4S(3, 4, 2, 0)
+	FMOVS 1020(R26), F4
+	MOV_LANE_4S(3, 4, 3, 0)
+	ADD R25<<2, R24, R26
+	FSTPQ (F0, F1), (R26)
+	FSTPQ (F2, F3), 32(R26)
+	ADD $16, R25, R25
+	CMP R13, R25
+	BLT l23
+	B l25
+l24:
+	MOVD $0, R25
+l25:
+	CMP R1, R25
+	BGE l30
+	ADD R20<<2, R6, R23
+	ADD R22<<2, R3, R24
+	ADD R24, R7, R24
+l26:
+	CMP R14, R25
+	BGE l28
+l27:
+	ADD R25<<4, R25, R26
+	ADD R26<<2, R23, R26
+	FMOVS (R26), F0
+	FMOVS 68(R26), F1
+	MOV_LANE_4S(0, 1, 1, 0)
+	FMOVS 136(R26), F1
+	MOV_LANE_4S(0, 1, 2, 0)
+	FMOVS 204(R26), F1
+	MOV_LANE_4S(0, 1, 3, 0)
+	ADD R25<<2, R24, R26
+	FMOVQ F0, (R26)
+	ADD $4, R25, R25
+	CMP R14, R25
+	BLT l27
+l28:
+	CMP R25, R1
+	BLE l30
+	B l49
+l29:
+	MOVD $0, R25
+l30:
+	ADD R20<<2, R6, R23
+	ADD R22<<2, R3, R22
+	ADD R22, R7, R22
+	CMP R1, R25
+	BGE l32
+l31:
+	ADD R25<<4, R25, R24
+	FMOVS (R23)(R24<<2), F0
+	FMOVS F0, (R22)(R25<<2)
+	ADD $1, R25, R25
+	CMP R1, R25
+	BLT l31
+l32:
+	SUBS $218, R0
+	BLT yield2
+resume2:
+	ADD $1, R20, R20
+	CMP R2, R20
+	BLT l22
+l33:
+	ADD $1, R4, R4
+	MOVD 32(RSP), R19
+	CMP R19, R4
+	BLT l21
+	RET
+l34:
+	MOVD R14, 168(R0)
+	PANIC(54, R13, R11)
+l35:
+	SUB R13, R11, R12
+	CMP $0, R12
+	CSEL GE, R12, ZR, R12
+	ADD R10<<4, R12, R10
+	MOVD R10, 168(R0)
+	ADD R12, R13, R10
+	PANIC(54, R10, R11)
+l36:
+	MOVD R13, 168(R0)
+	PANIC(55, R12, R8)
+l37:
+	SUB R12, R8, R10
+	CMP $0, R10
+	CSEL GE, R10, ZR, R10
+	ADD R4<<4, R10, R4
+	MOVD R4, 168(R0)
+	ADD R10, R12, R4
+	PANIC(55, R4, R8)
+l38:
+	LSL $4, R1, R1
+	MOVD R1, 168(R0)
+	PANIC(54, $16, $16)
+l39:
+	MOVD $17, R1
+	MOVD R1, 168(R0)
+	PANIC(54, $17, $17)
+l40:
+	MOVD p0+0(FP), R0
+	MOVD R24, 168(R0)
+	PANIC(54, R23, R4)
+l41:
+	SUB R23, R4, R0
+	CMP $0, R0
+	CSEL GE, R0, ZR, R0
+	ADD R0, R24, R3
+	MOVD p0+0(FP), R20
+	MOVD R3, 168(R20)
+	ADD R0, R23, R0
+	PANIC(54, R0, R4)
+l42:
+	MOVD $16, R0
+	MOVD p0+0(FP), R1
+	MOVD R0, 168(R1)
+	PANIC(55, $16, $16)
+l43:
+	ADD R1<<4, R1, R0
+	MOVD p0+0(FP), R1
+	MOVD R0, 168(R1)
+	PANIC(55, $17, $17)
+l44:
+	MOVD p0+0(FP), R0
+	MOVD R24, 168(R0)
+	PANIC(55, R23, R5)
+l45:
+	SUB R23, R5, R0
+	CMP $0, R0
+	CSEL GE, R0, ZR, R0
+	ADD R0, R24, R20
+	MOVD p0+0(FP), R22
+	MOVD R20, 168(R22)
+	ADD R0, R23, R0
+	PANIC(55, R0, R5)
+l46:
+	MOVD R15, R26
+	B l12
+l47:
+	MOVD 56(RSP), R21
+	B l19
+l48:
+	MOVD R3, 32(RSP)
+	MOVD R4, 40(RSP)
+	MOVD R3, R15
+	MOVD R12, R21
+	MOVD p5+40(FP), R12
+	MOVD $200000, R0
+	CMP $16, R8
+	BHS l42
+	MOVD 48(RSP), R3
+	CMP $17, R3
+	BHS l43
+	MOVD 40(RSP), R4
+	LSL $6, R4, R3
+	CMP $0, R15
+	BGT l20
+	RET
+l49:
+	MOVD R15, R25
+	B l26
+yield1:
+	MOVD R19, 80(RSP)
+	MOVD R20, 88(RSP)
+	MOVD R21, 96(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p3+24(FP), R7
+	MOVD 80(RSP), R19
+	MOVD 88(RSP), R20
+	MOVD 96(RSP), R21
+	MOVD $200000, R0
+	B resume1
+yield2:
+	MOVD R19, 80(RSP)
+	MOVD R20, 88(RSP)
+	MOVD R21, 96(RSP)
+	MOVD p6+48(FP), R17
+	SUB R17, R6
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL kernelYield16<>(SB)
+	MOVD p6+48(FP), R17
+	ADD R17, R6
+	MOVD p1+8(FP), R7
+	MOVD 80(RSP), R19
+	MOVD 88(RSP), R20
+	MOVD 96(RSP), R21
+	MOVD $200000, R0
 	B resume2
 
 #define REPEAT2(name, a) \

@@ -2,6 +2,1970 @@
 
 package kernels
 
+const lanes_Empty_PTX = `
+.version 6.3
+.target sm_70
+.address_size 64
+
+.extern .shared .align 16 .b8 group[];
+
+.visible .entry kernel(.param .align 8 .b8 header[216])
+{
+	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
+	mov.u32 %column, %tid.x;
+	mov.u32 %row, %tid.y;
+	ld.param.u32 %rowScale, [header+168];
+	ld.param.u32 %size0, [header+24];
+	ld.param.u32 %size1, [header+32];
+	ld.param.u32 %size2, [header+40];
+	mov.u32 %skew, 15;
+	.reg .pred %p<1>;
+	.reg .b32 %r<1>;
+	.reg .b64 %d<1>;
+	ret;
+}
+`
+
+const lanes_Histogram_PTX = `
+.version 6.3
+.target sm_70
+.address_size 64
+
+.extern .shared .align 16 .b8 group[];
+.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
+{
+	.reg .pred %late;
+	.reg .b32 %id<5>;
+	.reg .b64 %before;
+	atom.global.exch.b64 %before, [%stop], %mark;
+	setp.eq.s64 %late, %before, %mark;
+	@%late exit;
+	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
+	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
+	st.global.u64 [%to+32], %first;
+	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
+	exit;
+}
+
+.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[32])
+{
+	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
+	mov.u32 %column, %tid.x;
+	mov.u32 %row, %tid.y;
+	ld.param.u32 %rowScale, [header+168];
+	ld.param.u32 %size0, [header+24];
+	ld.param.u32 %size1, [header+32];
+	ld.param.u32 %size2, [header+40];
+	mov.u32 %skew, 15;
+	.reg .pred %p<9>;
+	.reg .b32 %r<543>;
+	.reg .b64 %d<94>;
+	ld.param.u64 %d1, [args];
+	cvta.to.global.u64 %d2, %d1;
+	ld.param.u64 %d3, [args+8];
+	ld.param.u64 %d4, [args+16];
+	cvta.to.global.u64 %d5, %d4;
+	ld.param.u64 %d6, [args+24];
+	ld.param.u64 %d7, [header+184];
+	ld.param.u64 %d8, [header+192];
+	ld.param.u64 %d9, [header+200];
+	ld.param.u64 %d10, [header+208];
+	cvt.u64.u32 %d11, %column;
+	setp.lt.u32 %p1, %column, 256;
+	// part[l] = 0
+	@!%p1 bra L1;
+	mov.u32 %r1, %ctaid.x;
+	ld.param.u64 %d12, [header+48];
+	mad.wide.u32 %d13, %r1, 1, %d12;
+	shl.b64 %d14, %d13, 12;
+	shl.b32 %r2, %column, 2;
+	cvt.u64.u32 %d15, %r2;
+	mul.lo.s32 %r3, %row, %rowScale;
+	shr.u32 %r4, %r3, 20;
+	cvt.u64.u32 %d16, %r4;
+	cvt.u64.u32 %d17, %size1;
+	mul.lo.s32 %r5, %r4, %size1;
+	mul.lo.s32 %r6, %row, %rowScale;
+	shr.u32 %r7, %r6, 20;
+	mul.lo.s32 %r8, %r7, %size1;
+	sub.s32 %r9, %row, %r8;
+	cvt.u64.u32 %d18, %r9;
+	add.s32 %r10, %r5, %r9;
+	cvt.u64.u32 %d19, %size0;
+	mul.lo.s32 %r11, %r10, %size0;
+	add.s32 %r12, %r11, %column;
+	and.b32 %r13, %r12, 1023;
+	shl.b32 %r14, %r13, 4;
+	mul.lo.s32 %r15, %size0, %size1;
+	cvt.u64.u32 %d20, %size2;
+	mul.lo.s32 %r16, %r15, %size2;
+	shl.b32 %r17, %r16, 4;
+	setp.lt.s32 %p2, %r14, 1024;
+	@!%p2 bra L2;
+	cvt.s64.s32 %d21, %r14;
+	mov.u32 %r18, group;
+	add.s32 %r19, %r18, %r14;
+	st.shared.v4.u32 [%r19], {0, 0, 0, 0};
+L2:
+	setp.lt.s32 %p3, %r17, 1024;
+	@!%p3 bra L3;
+	mov.b32 %r20, %r14;
+L5:
+	add.s32 %r21, %r20, %r17;
+	setp.le.s32 %p4, 1024, %r21;
+	@!%p4 bra L6;
+	bra L4;
+L6:
+	cvt.s64.s32 %d22, %r21;
+	mov.u32 %r22, group;
+	add.s32 %r23, %r22, %r21;
+	st.shared.v4.u32 [%r23], {0, 0, 0, 0};
+	mov.b32 %r20, %r21;
+	bra L5;
+L4:
+L3:
+	bar.sync 0;
+	cvt.s64.s32 %d23, %r2;
+	mov.u32 %r24, group;
+	add.s32 %r25, %r24, %r2;
+	st.shared.u32 [%r25], 0;
+	// it.Barrier()
+	bar.sync 0;
+	add.s64 %d24, %d14, %d11;
+	setp.lt.u64 %p5, %d24, %d6;
+	// v := in[base+i*GroupSize+l]
+	@!%p5 bra L7;
+	add.s64 %d25, %d14, 3840;
+	add.s64 %d26, %d25, %d11;
+	setp.lt.u64 %p6, %d26, %d6;
+	@!%p6 bra L8;
+	shl.b64 %d27, %d24, 2;
+	add.s64 %d28, %d5, %d27;
+	cvt.u32.u64 %r26, %d4;
+	and.b32 %r27, %r26, %skew;
+	and.b32 %r28, %r27, 3;
+	setp.eq.s32 %p7, %r28, 0;
+	@!%p7 bra L9;
+	ld.global.u32 %r33, [%d28];
+	and.b32 %r34, %r33, 255;
+	shr.u32 %r35, %r33, 8;
+	and.b32 %r36, %r35, 255;
+	shr.u32 %r37, %r33, 16;
+	and.b32 %r38, %r37, 255;
+	shr.u32 %r39, %r33, 24;
+	and.b32 %r40, %r39, 255;
+	mov.b32 %r29, %r34;
+	mov.b32 %r30, %r36;
+	mov.b32 %r31, %r38;
+	mov.b32 %r32, %r40;
+	bra L10;
+L9:
+	ld.global.u8 %r41, [%d28];
+	ld.global.u8 %r42, [%d28+1];
+	ld.global.u8 %r43, [%d28+2];
+	ld.global.u8 %r44, [%d28+3];
+	mov.b32 %r29, %r41;
+	mov.b32 %r30, %r42;
+	mov.b32 %r31, %r43;
+	mov.b32 %r32, %r44;
+L10:
+	shl.b32 %r45, %r29, 2;
+	cvt.s64.s32 %d29, %r45;
+	mov.u32 %r46, group;
+	add.s32 %r47, %r46, %r45;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r48, [%r47], 1;
+	shl.b32 %r49, %r30, 2;
+	cvt.s64.s32 %d30, %r49;
+	mov.u32 %r50, group;
+	add.s32 %r51, %r50, %r49;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r52, [%r51], 1;
+	shl.b32 %r53, %r31, 2;
+	cvt.s64.s32 %d31, %r53;
+	mov.u32 %r54, group;
+	add.s32 %r55, %r54, %r53;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r56, [%r55], 1;
+	shl.b32 %r57, %r32, 2;
+	cvt.s64.s32 %d32, %r57;
+	mov.u32 %r58, group;
+	add.s32 %r59, %r58, %r57;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r60, [%r59], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L11;
+	ld.global.u32 %r65, [%d28+1024];
+	and.b32 %r66, %r65, 255;
+	shr.u32 %r67, %r65, 8;
+	and.b32 %r68, %r67, 255;
+	shr.u32 %r69, %r65, 16;
+	and.b32 %r70, %r69, 255;
+	shr.u32 %r71, %r65, 24;
+	and.b32 %r72, %r71, 255;
+	mov.b32 %r61, %r66;
+	mov.b32 %r62, %r68;
+	mov.b32 %r63, %r70;
+	mov.b32 %r64, %r72;
+	bra L12;
+L11:
+	ld.global.u8 %r73, [%d28+1024];
+	ld.global.u8 %r74, [%d28+1025];
+	ld.global.u8 %r75, [%d28+1026];
+	ld.global.u8 %r76, [%d28+1027];
+	mov.b32 %r61, %r73;
+	mov.b32 %r62, %r74;
+	mov.b32 %r63, %r75;
+	mov.b32 %r64, %r76;
+L12:
+	shl.b32 %r77, %r61, 2;
+	cvt.s64.s32 %d33, %r77;
+	mov.u32 %r78, group;
+	add.s32 %r79, %r78, %r77;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r80, [%r79], 1;
+	shl.b32 %r81, %r62, 2;
+	cvt.s64.s32 %d34, %r81;
+	mov.u32 %r82, group;
+	add.s32 %r83, %r82, %r81;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r84, [%r83], 1;
+	shl.b32 %r85, %r63, 2;
+	cvt.s64.s32 %d35, %r85;
+	mov.u32 %r86, group;
+	add.s32 %r87, %r86, %r85;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r88, [%r87], 1;
+	shl.b32 %r89, %r64, 2;
+	cvt.s64.s32 %d36, %r89;
+	mov.u32 %r90, group;
+	add.s32 %r91, %r90, %r89;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r92, [%r91], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L13;
+	ld.global.u32 %r97, [%d28+2048];
+	and.b32 %r98, %r97, 255;
+	shr.u32 %r99, %r97, 8;
+	and.b32 %r100, %r99, 255;
+	shr.u32 %r101, %r97, 16;
+	and.b32 %r102, %r101, 255;
+	shr.u32 %r103, %r97, 24;
+	and.b32 %r104, %r103, 255;
+	mov.b32 %r93, %r98;
+	mov.b32 %r94, %r100;
+	mov.b32 %r95, %r102;
+	mov.b32 %r96, %r104;
+	bra L14;
+L13:
+	ld.global.u8 %r105, [%d28+2048];
+	ld.global.u8 %r106, [%d28+2049];
+	ld.global.u8 %r107, [%d28+2050];
+	ld.global.u8 %r108, [%d28+2051];
+	mov.b32 %r93, %r105;
+	mov.b32 %r94, %r106;
+	mov.b32 %r95, %r107;
+	mov.b32 %r96, %r108;
+L14:
+	shl.b32 %r109, %r93, 2;
+	cvt.s64.s32 %d37, %r109;
+	mov.u32 %r110, group;
+	add.s32 %r111, %r110, %r109;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r112, [%r111], 1;
+	shl.b32 %r113, %r94, 2;
+	cvt.s64.s32 %d38, %r113;
+	mov.u32 %r114, group;
+	add.s32 %r115, %r114, %r113;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r116, [%r115], 1;
+	shl.b32 %r117, %r95, 2;
+	cvt.s64.s32 %d39, %r117;
+	mov.u32 %r118, group;
+	add.s32 %r119, %r118, %r117;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r120, [%r119], 1;
+	shl.b32 %r121, %r96, 2;
+	cvt.s64.s32 %d40, %r121;
+	mov.u32 %r122, group;
+	add.s32 %r123, %r122, %r121;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r124, [%r123], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L15;
+	ld.global.u32 %r129, [%d28+3072];
+	and.b32 %r130, %r129, 255;
+	shr.u32 %r131, %r129, 8;
+	and.b32 %r132, %r131, 255;
+	shr.u32 %r133, %r129, 16;
+	and.b32 %r134, %r133, 255;
+	shr.u32 %r135, %r129, 24;
+	and.b32 %r136, %r135, 255;
+	mov.b32 %r125, %r130;
+	mov.b32 %r126, %r132;
+	mov.b32 %r127, %r134;
+	mov.b32 %r128, %r136;
+	bra L16;
+L15:
+	ld.global.u8 %r137, [%d28+3072];
+	ld.global.u8 %r138, [%d28+3073];
+	ld.global.u8 %r139, [%d28+3074];
+	ld.global.u8 %r140, [%d28+3075];
+	mov.b32 %r125, %r137;
+	mov.b32 %r126, %r138;
+	mov.b32 %r127, %r139;
+	mov.b32 %r128, %r140;
+L16:
+	shl.b32 %r141, %r125, 2;
+	cvt.s64.s32 %d41, %r141;
+	mov.u32 %r142, group;
+	add.s32 %r143, %r142, %r141;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r144, [%r143], 1;
+	shl.b32 %r145, %r126, 2;
+	cvt.s64.s32 %d42, %r145;
+	mov.u32 %r146, group;
+	add.s32 %r147, %r146, %r145;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r148, [%r147], 1;
+	shl.b32 %r149, %r127, 2;
+	cvt.s64.s32 %d43, %r149;
+	mov.u32 %r150, group;
+	add.s32 %r151, %r150, %r149;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r152, [%r151], 1;
+	shl.b32 %r153, %r128, 2;
+	cvt.s64.s32 %d44, %r153;
+	mov.u32 %r154, group;
+	add.s32 %r155, %r154, %r153;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r156, [%r155], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L17;
+	ld.global.u32 %r161, [%d28+4096];
+	and.b32 %r162, %r161, 255;
+	shr.u32 %r163, %r161, 8;
+	and.b32 %r164, %r163, 255;
+	shr.u32 %r165, %r161, 16;
+	and.b32 %r166, %r165, 255;
+	shr.u32 %r167, %r161, 24;
+	and.b32 %r168, %r167, 255;
+	mov.b32 %r157, %r162;
+	mov.b32 %r158, %r164;
+	mov.b32 %r159, %r166;
+	mov.b32 %r160, %r168;
+	bra L18;
+L17:
+	ld.global.u8 %r169, [%d28+4096];
+	ld.global.u8 %r170, [%d28+4097];
+	ld.global.u8 %r171, [%d28+4098];
+	ld.global.u8 %r172, [%d28+4099];
+	mov.b32 %r157, %r169;
+	mov.b32 %r158, %r170;
+	mov.b32 %r159, %r171;
+	mov.b32 %r160, %r172;
+L18:
+	shl.b32 %r173, %r157, 2;
+	cvt.s64.s32 %d45, %r173;
+	mov.u32 %r174, group;
+	add.s32 %r175, %r174, %r173;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r176, [%r175], 1;
+	shl.b32 %r177, %r158, 2;
+	cvt.s64.s32 %d46, %r177;
+	mov.u32 %r178, group;
+	add.s32 %r179, %r178, %r177;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r180, [%r179], 1;
+	shl.b32 %r181, %r159, 2;
+	cvt.s64.s32 %d47, %r181;
+	mov.u32 %r182, group;
+	add.s32 %r183, %r182, %r181;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r184, [%r183], 1;
+	shl.b32 %r185, %r160, 2;
+	cvt.s64.s32 %d48, %r185;
+	mov.u32 %r186, group;
+	add.s32 %r187, %r186, %r185;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r188, [%r187], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L19;
+	ld.global.u32 %r193, [%d28+5120];
+	and.b32 %r194, %r193, 255;
+	shr.u32 %r195, %r193, 8;
+	and.b32 %r196, %r195, 255;
+	shr.u32 %r197, %r193, 16;
+	and.b32 %r198, %r197, 255;
+	shr.u32 %r199, %r193, 24;
+	and.b32 %r200, %r199, 255;
+	mov.b32 %r189, %r194;
+	mov.b32 %r190, %r196;
+	mov.b32 %r191, %r198;
+	mov.b32 %r192, %r200;
+	bra L20;
+L19:
+	ld.global.u8 %r201, [%d28+5120];
+	ld.global.u8 %r202, [%d28+5121];
+	ld.global.u8 %r203, [%d28+5122];
+	ld.global.u8 %r204, [%d28+5123];
+	mov.b32 %r189, %r201;
+	mov.b32 %r190, %r202;
+	mov.b32 %r191, %r203;
+	mov.b32 %r192, %r204;
+L20:
+	shl.b32 %r205, %r189, 2;
+	cvt.s64.s32 %d49, %r205;
+	mov.u32 %r206, group;
+	add.s32 %r207, %r206, %r205;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r208, [%r207], 1;
+	shl.b32 %r209, %r190, 2;
+	cvt.s64.s32 %d50, %r209;
+	mov.u32 %r210, group;
+	add.s32 %r211, %r210, %r209;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r212, [%r211], 1;
+	shl.b32 %r213, %r191, 2;
+	cvt.s64.s32 %d51, %r213;
+	mov.u32 %r214, group;
+	add.s32 %r215, %r214, %r213;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r216, [%r215], 1;
+	shl.b32 %r217, %r192, 2;
+	cvt.s64.s32 %d52, %r217;
+	mov.u32 %r218, group;
+	add.s32 %r219, %r218, %r217;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r220, [%r219], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L21;
+	ld.global.u32 %r225, [%d28+6144];
+	and.b32 %r226, %r225, 255;
+	shr.u32 %r227, %r225, 8;
+	and.b32 %r228, %r227, 255;
+	shr.u32 %r229, %r225, 16;
+	and.b32 %r230, %r229, 255;
+	shr.u32 %r231, %r225, 24;
+	and.b32 %r232, %r231, 255;
+	mov.b32 %r221, %r226;
+	mov.b32 %r222, %r228;
+	mov.b32 %r223, %r230;
+	mov.b32 %r224, %r232;
+	bra L22;
+L21:
+	ld.global.u8 %r233, [%d28+6144];
+	ld.global.u8 %r234, [%d28+6145];
+	ld.global.u8 %r235, [%d28+6146];
+	ld.global.u8 %r236, [%d28+6147];
+	mov.b32 %r221, %r233;
+	mov.b32 %r222, %r234;
+	mov.b32 %r223, %r235;
+	mov.b32 %r224, %r236;
+L22:
+	shl.b32 %r237, %r221, 2;
+	cvt.s64.s32 %d53, %r237;
+	mov.u32 %r238, group;
+	add.s32 %r239, %r238, %r237;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r240, [%r239], 1;
+	shl.b32 %r241, %r222, 2;
+	cvt.s64.s32 %d54, %r241;
+	mov.u32 %r242, group;
+	add.s32 %r243, %r242, %r241;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r244, [%r243], 1;
+	shl.b32 %r245, %r223, 2;
+	cvt.s64.s32 %d55, %r245;
+	mov.u32 %r246, group;
+	add.s32 %r247, %r246, %r245;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r248, [%r247], 1;
+	shl.b32 %r249, %r224, 2;
+	cvt.s64.s32 %d56, %r249;
+	mov.u32 %r250, group;
+	add.s32 %r251, %r250, %r249;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r252, [%r251], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L23;
+	ld.global.u32 %r257, [%d28+7168];
+	and.b32 %r258, %r257, 255;
+	shr.u32 %r259, %r257, 8;
+	and.b32 %r260, %r259, 255;
+	shr.u32 %r261, %r257, 16;
+	and.b32 %r262, %r261, 255;
+	shr.u32 %r263, %r257, 24;
+	and.b32 %r264, %r263, 255;
+	mov.b32 %r253, %r258;
+	mov.b32 %r254, %r260;
+	mov.b32 %r255, %r262;
+	mov.b32 %r256, %r264;
+	bra L24;
+L23:
+	ld.global.u8 %r265, [%d28+7168];
+	ld.global.u8 %r266, [%d28+7169];
+	ld.global.u8 %r267, [%d28+7170];
+	ld.global.u8 %r268, [%d28+7171];
+	mov.b32 %r253, %r265;
+	mov.b32 %r254, %r266;
+	mov.b32 %r255, %r267;
+	mov.b32 %r256, %r268;
+L24:
+	shl.b32 %r269, %r253, 2;
+	cvt.s64.s32 %d57, %r269;
+	mov.u32 %r270, group;
+	add.s32 %r271, %r270, %r269;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r272, [%r271], 1;
+	shl.b32 %r273, %r254, 2;
+	cvt.s64.s32 %d58, %r273;
+	mov.u32 %r274, group;
+	add.s32 %r275, %r274, %r273;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r276, [%r275], 1;
+	shl.b32 %r277, %r255, 2;
+	cvt.s64.s32 %d59, %r277;
+	mov.u32 %r278, group;
+	add.s32 %r279, %r278, %r277;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r280, [%r279], 1;
+	shl.b32 %r281, %r256, 2;
+	cvt.s64.s32 %d60, %r281;
+	mov.u32 %r282, group;
+	add.s32 %r283, %r282, %r281;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r284, [%r283], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L25;
+	ld.global.u32 %r289, [%d28+8192];
+	and.b32 %r290, %r289, 255;
+	shr.u32 %r291, %r289, 8;
+	and.b32 %r292, %r291, 255;
+	shr.u32 %r293, %r289, 16;
+	and.b32 %r294, %r293, 255;
+	shr.u32 %r295, %r289, 24;
+	and.b32 %r296, %r295, 255;
+	mov.b32 %r285, %r290;
+	mov.b32 %r286, %r292;
+	mov.b32 %r287, %r294;
+	mov.b32 %r288, %r296;
+	bra L26;
+L25:
+	ld.global.u8 %r297, [%d28+8192];
+	ld.global.u8 %r298, [%d28+8193];
+	ld.global.u8 %r299, [%d28+8194];
+	ld.global.u8 %r300, [%d28+8195];
+	mov.b32 %r285, %r297;
+	mov.b32 %r286, %r298;
+	mov.b32 %r287, %r299;
+	mov.b32 %r288, %r300;
+L26:
+	shl.b32 %r301, %r285, 2;
+	cvt.s64.s32 %d61, %r301;
+	mov.u32 %r302, group;
+	add.s32 %r303, %r302, %r301;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r304, [%r303], 1;
+	shl.b32 %r305, %r286, 2;
+	cvt.s64.s32 %d62, %r305;
+	mov.u32 %r306, group;
+	add.s32 %r307, %r306, %r305;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r308, [%r307], 1;
+	shl.b32 %r309, %r287, 2;
+	cvt.s64.s32 %d63, %r309;
+	mov.u32 %r310, group;
+	add.s32 %r311, %r310, %r309;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r312, [%r311], 1;
+	shl.b32 %r313, %r288, 2;
+	cvt.s64.s32 %d64, %r313;
+	mov.u32 %r314, group;
+	add.s32 %r315, %r314, %r313;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r316, [%r315], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L27;
+	ld.global.u32 %r321, [%d28+9216];
+	and.b32 %r322, %r321, 255;
+	shr.u32 %r323, %r321, 8;
+	and.b32 %r324, %r323, 255;
+	shr.u32 %r325, %r321, 16;
+	and.b32 %r326, %r325, 255;
+	shr.u32 %r327, %r321, 24;
+	and.b32 %r328, %r327, 255;
+	mov.b32 %r317, %r322;
+	mov.b32 %r318, %r324;
+	mov.b32 %r319, %r326;
+	mov.b32 %r320, %r328;
+	bra L28;
+L27:
+	ld.global.u8 %r329, [%d28+9216];
+	ld.global.u8 %r330, [%d28+9217];
+	ld.global.u8 %r331, [%d28+9218];
+	ld.global.u8 %r332, [%d28+9219];
+	mov.b32 %r317, %r329;
+	mov.b32 %r318, %r330;
+	mov.b32 %r319, %r331;
+	mov.b32 %r320, %r332;
+L28:
+	shl.b32 %r333, %r317, 2;
+	cvt.s64.s32 %d65, %r333;
+	mov.u32 %r334, group;
+	add.s32 %r335, %r334, %r333;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r336, [%r335], 1;
+	shl.b32 %r337, %r318, 2;
+	cvt.s64.s32 %d66, %r337;
+	mov.u32 %r338, group;
+	add.s32 %r339, %r338, %r337;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r340, [%r339], 1;
+	shl.b32 %r341, %r319, 2;
+	cvt.s64.s32 %d67, %r341;
+	mov.u32 %r342, group;
+	add.s32 %r343, %r342, %r341;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r344, [%r343], 1;
+	shl.b32 %r345, %r320, 2;
+	cvt.s64.s32 %d68, %r345;
+	mov.u32 %r346, group;
+	add.s32 %r347, %r346, %r345;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r348, [%r347], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L29;
+	ld.global.u32 %r353, [%d28+10240];
+	and.b32 %r354, %r353, 255;
+	shr.u32 %r355, %r353, 8;
+	and.b32 %r356, %r355, 255;
+	shr.u32 %r357, %r353, 16;
+	and.b32 %r358, %r357, 255;
+	shr.u32 %r359, %r353, 24;
+	and.b32 %r360, %r359, 255;
+	mov.b32 %r349, %r354;
+	mov.b32 %r350, %r356;
+	mov.b32 %r351, %r358;
+	mov.b32 %r352, %r360;
+	bra L30;
+L29:
+	ld.global.u8 %r361, [%d28+10240];
+	ld.global.u8 %r362, [%d28+10241];
+	ld.global.u8 %r363, [%d28+10242];
+	ld.global.u8 %r364, [%d28+10243];
+	mov.b32 %r349, %r361;
+	mov.b32 %r350, %r362;
+	mov.b32 %r351, %r363;
+	mov.b32 %r352, %r364;
+L30:
+	shl.b32 %r365, %r349, 2;
+	cvt.s64.s32 %d69, %r365;
+	mov.u32 %r366, group;
+	add.s32 %r367, %r366, %r365;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r368, [%r367], 1;
+	shl.b32 %r369, %r350, 2;
+	cvt.s64.s32 %d70, %r369;
+	mov.u32 %r370, group;
+	add.s32 %r371, %r370, %r369;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r372, [%r371], 1;
+	shl.b32 %r373, %r351, 2;
+	cvt.s64.s32 %d71, %r373;
+	mov.u32 %r374, group;
+	add.s32 %r375, %r374, %r373;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r376, [%r375], 1;
+	shl.b32 %r377, %r352, 2;
+	cvt.s64.s32 %d72, %r377;
+	mov.u32 %r378, group;
+	add.s32 %r379, %r378, %r377;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r380, [%r379], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L31;
+	ld.global.u32 %r385, [%d28+11264];
+	and.b32 %r386, %r385, 255;
+	shr.u32 %r387, %r385, 8;
+	and.b32 %r388, %r387, 255;
+	shr.u32 %r389, %r385, 16;
+	and.b32 %r390, %r389, 255;
+	shr.u32 %r391, %r385, 24;
+	and.b32 %r392, %r391, 255;
+	mov.b32 %r381, %r386;
+	mov.b32 %r382, %r388;
+	mov.b32 %r383, %r390;
+	mov.b32 %r384, %r392;
+	bra L32;
+L31:
+	ld.global.u8 %r393, [%d28+11264];
+	ld.global.u8 %r394, [%d28+11265];
+	ld.global.u8 %r395, [%d28+11266];
+	ld.global.u8 %r396, [%d28+11267];
+	mov.b32 %r381, %r393;
+	mov.b32 %r382, %r394;
+	mov.b32 %r383, %r395;
+	mov.b32 %r384, %r396;
+L32:
+	shl.b32 %r397, %r381, 2;
+	cvt.s64.s32 %d73, %r397;
+	mov.u32 %r398, group;
+	add.s32 %r399, %r398, %r397;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r400, [%r399], 1;
+	shl.b32 %r401, %r382, 2;
+	cvt.s64.s32 %d74, %r401;
+	mov.u32 %r402, group;
+	add.s32 %r403, %r402, %r401;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r404, [%r403], 1;
+	shl.b32 %r405, %r383, 2;
+	cvt.s64.s32 %d75, %r405;
+	mov.u32 %r406, group;
+	add.s32 %r407, %r406, %r405;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r408, [%r407], 1;
+	shl.b32 %r409, %r384, 2;
+	cvt.s64.s32 %d76, %r409;
+	mov.u32 %r410, group;
+	add.s32 %r411, %r410, %r409;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r412, [%r411], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L33;
+	ld.global.u32 %r417, [%d28+12288];
+	and.b32 %r418, %r417, 255;
+	shr.u32 %r419, %r417, 8;
+	and.b32 %r420, %r419, 255;
+	shr.u32 %r421, %r417, 16;
+	and.b32 %r422, %r421, 255;
+	shr.u32 %r423, %r417, 24;
+	and.b32 %r424, %r423, 255;
+	mov.b32 %r413, %r418;
+	mov.b32 %r414, %r420;
+	mov.b32 %r415, %r422;
+	mov.b32 %r416, %r424;
+	bra L34;
+L33:
+	ld.global.u8 %r425, [%d28+12288];
+	ld.global.u8 %r426, [%d28+12289];
+	ld.global.u8 %r427, [%d28+12290];
+	ld.global.u8 %r428, [%d28+12291];
+	mov.b32 %r413, %r425;
+	mov.b32 %r414, %r426;
+	mov.b32 %r415, %r427;
+	mov.b32 %r416, %r428;
+L34:
+	shl.b32 %r429, %r413, 2;
+	cvt.s64.s32 %d77, %r429;
+	mov.u32 %r430, group;
+	add.s32 %r431, %r430, %r429;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r432, [%r431], 1;
+	shl.b32 %r433, %r414, 2;
+	cvt.s64.s32 %d78, %r433;
+	mov.u32 %r434, group;
+	add.s32 %r435, %r434, %r433;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r436, [%r435], 1;
+	shl.b32 %r437, %r415, 2;
+	cvt.s64.s32 %d79, %r437;
+	mov.u32 %r438, group;
+	add.s32 %r439, %r438, %r437;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r440, [%r439], 1;
+	shl.b32 %r441, %r416, 2;
+	cvt.s64.s32 %d80, %r441;
+	mov.u32 %r442, group;
+	add.s32 %r443, %r442, %r441;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r444, [%r443], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L35;
+	ld.global.u32 %r449, [%d28+13312];
+	and.b32 %r450, %r449, 255;
+	shr.u32 %r451, %r449, 8;
+	and.b32 %r452, %r451, 255;
+	shr.u32 %r453, %r449, 16;
+	and.b32 %r454, %r453, 255;
+	shr.u32 %r455, %r449, 24;
+	and.b32 %r456, %r455, 255;
+	mov.b32 %r445, %r450;
+	mov.b32 %r446, %r452;
+	mov.b32 %r447, %r454;
+	mov.b32 %r448, %r456;
+	bra L36;
+L35:
+	ld.global.u8 %r457, [%d28+13312];
+	ld.global.u8 %r458, [%d28+13313];
+	ld.global.u8 %r459, [%d28+13314];
+	ld.global.u8 %r460, [%d28+13315];
+	mov.b32 %r445, %r457;
+	mov.b32 %r446, %r458;
+	mov.b32 %r447, %r459;
+	mov.b32 %r448, %r460;
+L36:
+	shl.b32 %r461, %r445, 2;
+	cvt.s64.s32 %d81, %r461;
+	mov.u32 %r462, group;
+	add.s32 %r463, %r462, %r461;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r464, [%r463], 1;
+	shl.b32 %r465, %r446, 2;
+	cvt.s64.s32 %d82, %r465;
+	mov.u32 %r466, group;
+	add.s32 %r467, %r466, %r465;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r468, [%r467], 1;
+	shl.b32 %r469, %r447, 2;
+	cvt.s64.s32 %d83, %r469;
+	mov.u32 %r470, group;
+	add.s32 %r471, %r470, %r469;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r472, [%r471], 1;
+	shl.b32 %r473, %r448, 2;
+	cvt.s64.s32 %d84, %r473;
+	mov.u32 %r474, group;
+	add.s32 %r475, %r474, %r473;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r476, [%r475], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L37;
+	ld.global.u32 %r481, [%d28+14336];
+	and.b32 %r482, %r481, 255;
+	shr.u32 %r483, %r481, 8;
+	and.b32 %r484, %r483, 255;
+	shr.u32 %r485, %r481, 16;
+	and.b32 %r486, %r485, 255;
+	shr.u32 %r487, %r481, 24;
+	and.b32 %r488, %r487, 255;
+	mov.b32 %r477, %r482;
+	mov.b32 %r478, %r484;
+	mov.b32 %r479, %r486;
+	mov.b32 %r480, %r488;
+	bra L38;
+L37:
+	ld.global.u8 %r489, [%d28+14336];
+	ld.global.u8 %r490, [%d28+14337];
+	ld.global.u8 %r491, [%d28+14338];
+	ld.global.u8 %r492, [%d28+14339];
+	mov.b32 %r477, %r489;
+	mov.b32 %r478, %r490;
+	mov.b32 %r479, %r491;
+	mov.b32 %r480, %r492;
+L38:
+	shl.b32 %r493, %r477, 2;
+	cvt.s64.s32 %d85, %r493;
+	mov.u32 %r494, group;
+	add.s32 %r495, %r494, %r493;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r496, [%r495], 1;
+	shl.b32 %r497, %r478, 2;
+	cvt.s64.s32 %d86, %r497;
+	mov.u32 %r498, group;
+	add.s32 %r499, %r498, %r497;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r500, [%r499], 1;
+	shl.b32 %r501, %r479, 2;
+	cvt.s64.s32 %d87, %r501;
+	mov.u32 %r502, group;
+	add.s32 %r503, %r502, %r501;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r504, [%r503], 1;
+	shl.b32 %r505, %r480, 2;
+	cvt.s64.s32 %d88, %r505;
+	mov.u32 %r506, group;
+	add.s32 %r507, %r506, %r505;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r508, [%r507], 1;
+	// v := in[base+i*GroupSize+l]
+	@!%p7 bra L39;
+	ld.global.u32 %r513, [%d28+15360];
+	and.b32 %r514, %r513, 255;
+	shr.u32 %r515, %r513, 8;
+	and.b32 %r516, %r515, 255;
+	shr.u32 %r517, %r513, 16;
+	and.b32 %r518, %r517, 255;
+	shr.u32 %r519, %r513, 24;
+	and.b32 %r520, %r519, 255;
+	mov.b32 %r509, %r514;
+	mov.b32 %r510, %r516;
+	mov.b32 %r511, %r518;
+	mov.b32 %r512, %r520;
+	bra L40;
+L39:
+	ld.global.u8 %r521, [%d28+15360];
+	ld.global.u8 %r522, [%d28+15361];
+	ld.global.u8 %r523, [%d28+15362];
+	ld.global.u8 %r524, [%d28+15363];
+	mov.b32 %r509, %r521;
+	mov.b32 %r510, %r522;
+	mov.b32 %r511, %r523;
+	mov.b32 %r512, %r524;
+L40:
+	shl.b32 %r525, %r509, 2;
+	cvt.s64.s32 %d89, %r525;
+	mov.u32 %r526, group;
+	add.s32 %r527, %r526, %r525;
+	// esimd.AtomicAdd(&part[v[0]], 1)
+	atom.shared.add.u32 %r528, [%r527], 1;
+	shl.b32 %r529, %r510, 2;
+	cvt.s64.s32 %d90, %r529;
+	mov.u32 %r530, group;
+	add.s32 %r531, %r530, %r529;
+	// esimd.AtomicAdd(&part[v[1]], 1)
+	atom.shared.add.u32 %r532, [%r531], 1;
+	shl.b32 %r533, %r511, 2;
+	cvt.s64.s32 %d91, %r533;
+	mov.u32 %r534, group;
+	add.s32 %r535, %r534, %r533;
+	// esimd.AtomicAdd(&part[v[2]], 1)
+	atom.shared.add.u32 %r536, [%r535], 1;
+	shl.b32 %r537, %r512, 2;
+	cvt.s64.s32 %d92, %r537;
+	mov.u32 %r538, group;
+	add.s32 %r539, %r538, %r537;
+	// esimd.AtomicAdd(&part[v[3]], 1)
+	atom.shared.add.u32 %r540, [%r539], 1;
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.u64 %p8, %d11, %d3;
+	// esimd.AtomicAdd(&bins[l], part[l])
+	@!%p8 bra L41;
+	ld.shared.u32 %r541, [%r25];
+	add.s64 %d93, %d2, %d15;
+	atom.global.add.u32 %r542, [%d93], %r541;
+	ret;
+L1: call fail, (%d7, %d8, %d9, %d10, 18, %d11, 256); ret;
+L7: call fail, (%d7, %d8, %d9, %d10, 19, %d24, %d6); ret;
+L8: call fail, (%d7, %d8, %d9, %d10, 19, %d26, %d6); ret;
+L41: call fail, (%d7, %d8, %d9, %d10, 24, %d11, %d3); ret;
+}
+`
+
+const lanes_NBody_PTX = `
+.version 6.3
+.target sm_70
+.address_size 64
+
+.extern .shared .align 16 .b8 group[];
+.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
+{
+	.reg .pred %late;
+	.reg .b32 %id<5>;
+	.reg .b64 %before;
+	atom.global.exch.b64 %before, [%stop], %mark;
+	setp.eq.s64 %late, %before, %mark;
+	@%late exit;
+	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
+	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
+	st.global.u64 [%to+32], %first;
+	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
+	exit;
+}
+
+.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[40])
+{
+	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
+	mov.u32 %column, %tid.x;
+	mov.u32 %row, %tid.y;
+	ld.param.u32 %rowScale, [header+168];
+	ld.param.u32 %size0, [header+24];
+	ld.param.u32 %size1, [header+32];
+	ld.param.u32 %size2, [header+40];
+	mov.u32 %skew, 15;
+	.reg .pred %p<18>;
+	.reg .b32 %r<343>;
+	.reg .b64 %d<42>;
+	ld.param.u64 %d1, [args];
+	cvta.to.global.u64 %d2, %d1;
+	ld.param.u64 %d3, [args+8];
+	ld.param.u64 %d4, [args+16];
+	cvta.to.global.u64 %d5, %d4;
+	ld.param.u64 %d6, [args+24];
+	ld.param.f32 %r1, [args+32];
+	ld.param.u64 %d7, [header+184];
+	ld.param.u64 %d8, [header+192];
+	ld.param.u64 %d9, [header+200];
+	ld.param.u64 %d10, [header+208];
+	cvt.u64.u32 %d11, %column;
+	mov.u32 %r2, %ctaid.x;
+	ld.param.u64 %d12, [header];
+	mad.wide.u32 %d13, %r2, %size0, %d12;
+	add.s64 %d14, %d13, %d11;
+	setp.lt.u64 %p1, %d14, %d6;
+	// p := bodies[it.GlobalID().X]
+	@!%p1 bra L1;
+	setp.le.s64 %p2, %d6, 0;
+	add.s64 %d15, %d6, -1;
+	shr.u64 %d16, %d15, 7;
+	shl.b64 %d17, %d16, 7;
+	add.s64 %d18, %d17, %d11;
+	setp.lt.u64 %p3, %d18, %d6;
+	or.pred %p4, %p3, %p2;
+	// q := bodies[t+l]
+	@!%p4 bra L2;
+	setp.lt.u32 %p5, %column, 128;
+	or.pred %p6, %p5, %p2;
+	// tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
+	@!%p6 bra L3;
+	shl.b64 %d19, %d14, 4;
+	add.s64 %d20, %d5, %d19;
+	// p := bodies[it.GlobalID().X]
+	ld.global.f32 %r3, [%d20];
+	ld.global.f32 %r4, [%d20+4];
+	ld.global.f32 %r5, [%d20+8];
+	shl.b32 %r6, %column, 2;
+	mul.lo.s32 %r7, %row, %rowScale;
+	shr.u32 %r8, %r7, 20;
+	cvt.u64.u32 %d21, %r8;
+	cvt.u64.u32 %d22, %size1;
+	mul.lo.s32 %r9, %r8, %size1;
+	mul.lo.s32 %r10, %row, %rowScale;
+	shr.u32 %r11, %r10, 20;
+	mul.lo.s32 %r12, %r11, %size1;
+	sub.s32 %r13, %row, %r12;
+	cvt.u64.u32 %d23, %r13;
+	add.s32 %r14, %r9, %r13;
+	cvt.u64.u32 %d24, %size0;
+	mul.lo.s32 %r15, %r14, %size0;
+	add.s32 %r16, %r15, %column;
+	and.b32 %r17, %r16, 1023;
+	shl.b32 %r18, %r17, 4;
+	mul.lo.s32 %r19, %size0, %size1;
+	cvt.u64.u32 %d25, %size2;
+	mul.lo.s32 %r20, %r19, %size2;
+	shl.b32 %r21, %r20, 4;
+	setp.lt.s32 %p7, %r18, 2048;
+	// for t := 0; t < len(bodies); t += NBodyGroup {
+	@!%p7 bra L4;
+	cvt.s64.s32 %d26, %r18;
+	mov.u32 %r22, group;
+	add.s32 %r23, %r22, %r18;
+	st.shared.v4.u32 [%r23], {0, 0, 0, 0};
+L4:
+	setp.lt.s32 %p8, %r21, 2048;
+	@!%p8 bra L5;
+	mov.b32 %r24, %r18;
+L7:
+	add.s32 %r25, %r24, %r21;
+	setp.le.s32 %p9, 2048, %r25;
+	@!%p9 bra L8;
+	bra L6;
+L8:
+	cvt.s64.s32 %d27, %r25;
+	mov.u32 %r26, group;
+	add.s32 %r27, %r26, %r25;
+	st.shared.v4.u32 [%r27], {0, 0, 0, 0};
+	mov.b32 %r24, %r25;
+	bra L7;
+L6:
+L5:
+	bar.sync 0;
+	cvt.u32.u64 %r28, %d4;
+	and.b32 %r29, %r28, %skew;
+	and.b32 %r30, %r29, 15;
+	setp.eq.s32 %p10, %r30, 0;
+	cvt.s64.s32 %d28, %r6;
+	mov.u32 %r31, group;
+	add.s32 %r32, %r31, %r6;
+	mov.f32 %r33, 0f00000000;
+	mov.f32 %r34, 0f00000000;
+	mov.f32 %r35, 0f00000000;
+	mov.s64 %d29, 0;
+	setp.lt.s64 %p11, %d29, %d6;
+	@!%p11 bra L9;
+L10:
+	sub.s64 %d30, %d6, %d29;
+	min.u64 %d31, %d30, 524288;
+	add.s64 %d32, %d29, %d31;
+L11:
+	add.s64 %d33, %d29, %d11;
+	shl.b64 %d34, %d33, 4;
+	add.s64 %d35, %d5, %d34;
+	// q := bodies[t+l]
+	@!%p10 bra L12;
+	ld.global.v4.f32 {%r40, %r41, %r42, %r43}, [%d35];
+	mov.f32 %r36, %r40;
+	mov.f32 %r37, %r41;
+	mov.f32 %r38, %r42;
+	mov.f32 %r39, %r43;
+	bra L13;
+L12:
+	ld.global.f32 %r44, [%d35];
+	ld.global.f32 %r45, [%d35+4];
+	ld.global.f32 %r46, [%d35+8];
+	ld.global.f32 %r47, [%d35+12];
+	mov.f32 %r36, %r44;
+	mov.f32 %r37, %r45;
+	mov.f32 %r38, %r46;
+	mov.f32 %r39, %r47;
+L13:
+	// tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
+	st.shared.f32 [%r32], %r36;
+	st.shared.f32 [%r32+512], %r37;
+	st.shared.f32 [%r32+1024], %r38;
+	st.shared.f32 [%r32+1536], %r39;
+	// it.Barrier()
+	bar.sync 0;
+	// for j := range NBodyGroup {
+	mov.f32 %r48, %r33;
+	mov.f32 %r49, %r34;
+	mov.f32 %r50, %r35;
+	mov.s32 %r51, 0;
+	setp.lt.s32 %p12, %r51, 113;
+	@!%p12 bra L14;
+L16:
+	cvt.s64.s32 %d36, %r51;
+	shl.b32 %r52, %r51, 2;
+	cvt.s64.s32 %d37, %r52;
+	mov.u32 %r53, group;
+	add.s32 %r54, %r53, %r52;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r55, [%r54];
+	sub.rn.f32 %r56, %r55, %r3;
+	ld.shared.f32 %r57, [%r54+512];
+	sub.rn.f32 %r58, %r57, %r4;
+	ld.shared.f32 %r59, [%r54+1024];
+	sub.rn.f32 %r60, %r59, %r5;
+	fma.rn.f32 %r61, %r60, %r60, %r1;
+	fma.rn.f32 %r62, %r58, %r58, %r61;
+	fma.rn.f32 %r63, %r56, %r56, %r62;
+	sqrt.rn.f32 %r64, %r63;
+	rcp.rn.f32 %r65, %r64;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r66, [%r54+1536];
+	mul.rn.f32 %r67, %r66, %r65;
+	mul.rn.f32 %r68, %r67, %r65;
+	mul.rn.f32 %r69, %r68, %r65;
+	fma.rn.f32 %r70, %r56, %r69, %r48;
+	fma.rn.f32 %r71, %r58, %r69, %r49;
+	fma.rn.f32 %r72, %r60, %r69, %r50;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r73, [%r54+4];
+	sub.rn.f32 %r74, %r73, %r3;
+	ld.shared.f32 %r75, [%r54+516];
+	sub.rn.f32 %r76, %r75, %r4;
+	ld.shared.f32 %r77, [%r54+1028];
+	sub.rn.f32 %r78, %r77, %r5;
+	fma.rn.f32 %r79, %r78, %r78, %r1;
+	fma.rn.f32 %r80, %r76, %r76, %r79;
+	fma.rn.f32 %r81, %r74, %r74, %r80;
+	sqrt.rn.f32 %r82, %r81;
+	rcp.rn.f32 %r83, %r82;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r84, [%r54+1540];
+	mul.rn.f32 %r85, %r84, %r83;
+	mul.rn.f32 %r86, %r85, %r83;
+	mul.rn.f32 %r87, %r86, %r83;
+	fma.rn.f32 %r88, %r74, %r87, %r70;
+	fma.rn.f32 %r89, %r76, %r87, %r71;
+	fma.rn.f32 %r90, %r78, %r87, %r72;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r91, [%r54+8];
+	sub.rn.f32 %r92, %r91, %r3;
+	ld.shared.f32 %r93, [%r54+520];
+	sub.rn.f32 %r94, %r93, %r4;
+	ld.shared.f32 %r95, [%r54+1032];
+	sub.rn.f32 %r96, %r95, %r5;
+	fma.rn.f32 %r97, %r96, %r96, %r1;
+	fma.rn.f32 %r98, %r94, %r94, %r97;
+	fma.rn.f32 %r99, %r92, %r92, %r98;
+	sqrt.rn.f32 %r100, %r99;
+	rcp.rn.f32 %r101, %r100;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r102, [%r54+1544];
+	mul.rn.f32 %r103, %r102, %r101;
+	mul.rn.f32 %r104, %r103, %r101;
+	mul.rn.f32 %r105, %r104, %r101;
+	fma.rn.f32 %r106, %r92, %r105, %r88;
+	fma.rn.f32 %r107, %r94, %r105, %r89;
+	fma.rn.f32 %r108, %r96, %r105, %r90;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r109, [%r54+12];
+	sub.rn.f32 %r110, %r109, %r3;
+	ld.shared.f32 %r111, [%r54+524];
+	sub.rn.f32 %r112, %r111, %r4;
+	ld.shared.f32 %r113, [%r54+1036];
+	sub.rn.f32 %r114, %r113, %r5;
+	fma.rn.f32 %r115, %r114, %r114, %r1;
+	fma.rn.f32 %r116, %r112, %r112, %r115;
+	fma.rn.f32 %r117, %r110, %r110, %r116;
+	sqrt.rn.f32 %r118, %r117;
+	rcp.rn.f32 %r119, %r118;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r120, [%r54+1548];
+	mul.rn.f32 %r121, %r120, %r119;
+	mul.rn.f32 %r122, %r121, %r119;
+	mul.rn.f32 %r123, %r122, %r119;
+	fma.rn.f32 %r124, %r110, %r123, %r106;
+	fma.rn.f32 %r125, %r112, %r123, %r107;
+	fma.rn.f32 %r126, %r114, %r123, %r108;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r127, [%r54+16];
+	sub.rn.f32 %r128, %r127, %r3;
+	ld.shared.f32 %r129, [%r54+528];
+	sub.rn.f32 %r130, %r129, %r4;
+	ld.shared.f32 %r131, [%r54+1040];
+	sub.rn.f32 %r132, %r131, %r5;
+	fma.rn.f32 %r133, %r132, %r132, %r1;
+	fma.rn.f32 %r134, %r130, %r130, %r133;
+	fma.rn.f32 %r135, %r128, %r128, %r134;
+	sqrt.rn.f32 %r136, %r135;
+	rcp.rn.f32 %r137, %r136;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r138, [%r54+1552];
+	mul.rn.f32 %r139, %r138, %r137;
+	mul.rn.f32 %r140, %r139, %r137;
+	mul.rn.f32 %r141, %r140, %r137;
+	fma.rn.f32 %r142, %r128, %r141, %r124;
+	fma.rn.f32 %r143, %r130, %r141, %r125;
+	fma.rn.f32 %r144, %r132, %r141, %r126;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r145, [%r54+20];
+	sub.rn.f32 %r146, %r145, %r3;
+	ld.shared.f32 %r147, [%r54+532];
+	sub.rn.f32 %r148, %r147, %r4;
+	ld.shared.f32 %r149, [%r54+1044];
+	sub.rn.f32 %r150, %r149, %r5;
+	fma.rn.f32 %r151, %r150, %r150, %r1;
+	fma.rn.f32 %r152, %r148, %r148, %r151;
+	fma.rn.f32 %r153, %r146, %r146, %r152;
+	sqrt.rn.f32 %r154, %r153;
+	rcp.rn.f32 %r155, %r154;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r156, [%r54+1556];
+	mul.rn.f32 %r157, %r156, %r155;
+	mul.rn.f32 %r158, %r157, %r155;
+	mul.rn.f32 %r159, %r158, %r155;
+	fma.rn.f32 %r160, %r146, %r159, %r142;
+	fma.rn.f32 %r161, %r148, %r159, %r143;
+	fma.rn.f32 %r162, %r150, %r159, %r144;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r163, [%r54+24];
+	sub.rn.f32 %r164, %r163, %r3;
+	ld.shared.f32 %r165, [%r54+536];
+	sub.rn.f32 %r166, %r165, %r4;
+	ld.shared.f32 %r167, [%r54+1048];
+	sub.rn.f32 %r168, %r167, %r5;
+	fma.rn.f32 %r169, %r168, %r168, %r1;
+	fma.rn.f32 %r170, %r166, %r166, %r169;
+	fma.rn.f32 %r171, %r164, %r164, %r170;
+	sqrt.rn.f32 %r172, %r171;
+	rcp.rn.f32 %r173, %r172;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r174, [%r54+1560];
+	mul.rn.f32 %r175, %r174, %r173;
+	mul.rn.f32 %r176, %r175, %r173;
+	mul.rn.f32 %r177, %r176, %r173;
+	fma.rn.f32 %r178, %r164, %r177, %r160;
+	fma.rn.f32 %r179, %r166, %r177, %r161;
+	fma.rn.f32 %r180, %r168, %r177, %r162;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r181, [%r54+28];
+	sub.rn.f32 %r182, %r181, %r3;
+	ld.shared.f32 %r183, [%r54+540];
+	sub.rn.f32 %r184, %r183, %r4;
+	ld.shared.f32 %r185, [%r54+1052];
+	sub.rn.f32 %r186, %r185, %r5;
+	fma.rn.f32 %r187, %r186, %r186, %r1;
+	fma.rn.f32 %r188, %r184, %r184, %r187;
+	fma.rn.f32 %r189, %r182, %r182, %r188;
+	sqrt.rn.f32 %r190, %r189;
+	rcp.rn.f32 %r191, %r190;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r192, [%r54+1564];
+	mul.rn.f32 %r193, %r192, %r191;
+	mul.rn.f32 %r194, %r193, %r191;
+	mul.rn.f32 %r195, %r194, %r191;
+	fma.rn.f32 %r196, %r182, %r195, %r178;
+	fma.rn.f32 %r197, %r184, %r195, %r179;
+	fma.rn.f32 %r198, %r186, %r195, %r180;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r199, [%r54+32];
+	sub.rn.f32 %r200, %r199, %r3;
+	ld.shared.f32 %r201, [%r54+544];
+	sub.rn.f32 %r202, %r201, %r4;
+	ld.shared.f32 %r203, [%r54+1056];
+	sub.rn.f32 %r204, %r203, %r5;
+	fma.rn.f32 %r205, %r204, %r204, %r1;
+	fma.rn.f32 %r206, %r202, %r202, %r205;
+	fma.rn.f32 %r207, %r200, %r200, %r206;
+	sqrt.rn.f32 %r208, %r207;
+	rcp.rn.f32 %r209, %r208;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r210, [%r54+1568];
+	mul.rn.f32 %r211, %r210, %r209;
+	mul.rn.f32 %r212, %r211, %r209;
+	mul.rn.f32 %r213, %r212, %r209;
+	fma.rn.f32 %r214, %r200, %r213, %r196;
+	fma.rn.f32 %r215, %r202, %r213, %r197;
+	fma.rn.f32 %r216, %r204, %r213, %r198;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r217, [%r54+36];
+	sub.rn.f32 %r218, %r217, %r3;
+	ld.shared.f32 %r219, [%r54+548];
+	sub.rn.f32 %r220, %r219, %r4;
+	ld.shared.f32 %r221, [%r54+1060];
+	sub.rn.f32 %r222, %r221, %r5;
+	fma.rn.f32 %r223, %r222, %r222, %r1;
+	fma.rn.f32 %r224, %r220, %r220, %r223;
+	fma.rn.f32 %r225, %r218, %r218, %r224;
+	sqrt.rn.f32 %r226, %r225;
+	rcp.rn.f32 %r227, %r226;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r228, [%r54+1572];
+	mul.rn.f32 %r229, %r228, %r227;
+	mul.rn.f32 %r230, %r229, %r227;
+	mul.rn.f32 %r231, %r230, %r227;
+	fma.rn.f32 %r232, %r218, %r231, %r214;
+	fma.rn.f32 %r233, %r220, %r231, %r215;
+	fma.rn.f32 %r234, %r222, %r231, %r216;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r235, [%r54+40];
+	sub.rn.f32 %r236, %r235, %r3;
+	ld.shared.f32 %r237, [%r54+552];
+	sub.rn.f32 %r238, %r237, %r4;
+	ld.shared.f32 %r239, [%r54+1064];
+	sub.rn.f32 %r240, %r239, %r5;
+	fma.rn.f32 %r241, %r240, %r240, %r1;
+	fma.rn.f32 %r242, %r238, %r238, %r241;
+	fma.rn.f32 %r243, %r236, %r236, %r242;
+	sqrt.rn.f32 %r244, %r243;
+	rcp.rn.f32 %r245, %r244;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r246, [%r54+1576];
+	mul.rn.f32 %r247, %r246, %r245;
+	mul.rn.f32 %r248, %r247, %r245;
+	mul.rn.f32 %r249, %r248, %r245;
+	fma.rn.f32 %r250, %r236, %r249, %r232;
+	fma.rn.f32 %r251, %r238, %r249, %r233;
+	fma.rn.f32 %r252, %r240, %r249, %r234;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r253, [%r54+44];
+	sub.rn.f32 %r254, %r253, %r3;
+	ld.shared.f32 %r255, [%r54+556];
+	sub.rn.f32 %r256, %r255, %r4;
+	ld.shared.f32 %r257, [%r54+1068];
+	sub.rn.f32 %r258, %r257, %r5;
+	fma.rn.f32 %r259, %r258, %r258, %r1;
+	fma.rn.f32 %r260, %r256, %r256, %r259;
+	fma.rn.f32 %r261, %r254, %r254, %r260;
+	sqrt.rn.f32 %r262, %r261;
+	rcp.rn.f32 %r263, %r262;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r264, [%r54+1580];
+	mul.rn.f32 %r265, %r264, %r263;
+	mul.rn.f32 %r266, %r265, %r263;
+	mul.rn.f32 %r267, %r266, %r263;
+	fma.rn.f32 %r268, %r254, %r267, %r250;
+	fma.rn.f32 %r269, %r256, %r267, %r251;
+	fma.rn.f32 %r270, %r258, %r267, %r252;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r271, [%r54+48];
+	sub.rn.f32 %r272, %r271, %r3;
+	ld.shared.f32 %r273, [%r54+560];
+	sub.rn.f32 %r274, %r273, %r4;
+	ld.shared.f32 %r275, [%r54+1072];
+	sub.rn.f32 %r276, %r275, %r5;
+	fma.rn.f32 %r277, %r276, %r276, %r1;
+	fma.rn.f32 %r278, %r274, %r274, %r277;
+	fma.rn.f32 %r279, %r272, %r272, %r278;
+	sqrt.rn.f32 %r280, %r279;
+	rcp.rn.f32 %r281, %r280;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r282, [%r54+1584];
+	mul.rn.f32 %r283, %r282, %r281;
+	mul.rn.f32 %r284, %r283, %r281;
+	mul.rn.f32 %r285, %r284, %r281;
+	fma.rn.f32 %r286, %r272, %r285, %r268;
+	fma.rn.f32 %r287, %r274, %r285, %r269;
+	fma.rn.f32 %r288, %r276, %r285, %r270;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r289, [%r54+52];
+	sub.rn.f32 %r290, %r289, %r3;
+	ld.shared.f32 %r291, [%r54+564];
+	sub.rn.f32 %r292, %r291, %r4;
+	ld.shared.f32 %r293, [%r54+1076];
+	sub.rn.f32 %r294, %r293, %r5;
+	fma.rn.f32 %r295, %r294, %r294, %r1;
+	fma.rn.f32 %r296, %r292, %r292, %r295;
+	fma.rn.f32 %r297, %r290, %r290, %r296;
+	sqrt.rn.f32 %r298, %r297;
+	rcp.rn.f32 %r299, %r298;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r300, [%r54+1588];
+	mul.rn.f32 %r301, %r300, %r299;
+	mul.rn.f32 %r302, %r301, %r299;
+	mul.rn.f32 %r303, %r302, %r299;
+	fma.rn.f32 %r304, %r290, %r303, %r286;
+	fma.rn.f32 %r305, %r292, %r303, %r287;
+	fma.rn.f32 %r306, %r294, %r303, %r288;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r307, [%r54+56];
+	sub.rn.f32 %r308, %r307, %r3;
+	ld.shared.f32 %r309, [%r54+568];
+	sub.rn.f32 %r310, %r309, %r4;
+	ld.shared.f32 %r311, [%r54+1080];
+	sub.rn.f32 %r312, %r311, %r5;
+	fma.rn.f32 %r313, %r312, %r312, %r1;
+	fma.rn.f32 %r314, %r310, %r310, %r313;
+	fma.rn.f32 %r315, %r308, %r308, %r314;
+	sqrt.rn.f32 %r316, %r315;
+	rcp.rn.f32 %r317, %r316;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r318, [%r54+1592];
+	mul.rn.f32 %r319, %r318, %r317;
+	mul.rn.f32 %r320, %r319, %r317;
+	mul.rn.f32 %r321, %r320, %r317;
+	fma.rn.f32 %r322, %r308, %r321, %r304;
+	fma.rn.f32 %r323, %r310, %r321, %r305;
+	fma.rn.f32 %r324, %r312, %r321, %r306;
+	// dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
+	ld.shared.f32 %r325, [%r54+60];
+	sub.rn.f32 %r326, %r325, %r3;
+	ld.shared.f32 %r327, [%r54+572];
+	sub.rn.f32 %r328, %r327, %r4;
+	ld.shared.f32 %r329, [%r54+1084];
+	sub.rn.f32 %r330, %r329, %r5;
+	fma.rn.f32 %r331, %r330, %r330, %r1;
+	fma.rn.f32 %r332, %r328, %r328, %r331;
+	fma.rn.f32 %r333, %r326, %r326, %r332;
+	sqrt.rn.f32 %r334, %r333;
+	rcp.rn.f32 %r335, %r334;
+	// s := mass[j] * inv * inv * inv
+	ld.shared.f32 %r336, [%r54+1596];
+	mul.rn.f32 %r337, %r336, %r335;
+	mul.rn.f32 %r338, %r337, %r335;
+	mul.rn.f32 %r339, %r338, %r335;
+	fma.rn.f32 %r340, %r326, %r339, %r322;
+	fma.rn.f32 %r341, %r328, %r339, %r323;
+	fma.rn.f32 %r342, %r330, %r339, %r324;
+	mov.f32 %r48, %r340;
+	mov.f32 %r49, %r341;
+	mov.f32 %r50, %r342;
+	add.s32 %r51, %r51, 16;
+	setp.lt.s32 %p13, %r51, 113;
+	@%p13 bra L16;
+L14:
+	// it.Barrier()
+	bar.sync 0;
+	mov.f32 %r33, %r48;
+	mov.f32 %r34, %r49;
+	mov.f32 %r35, %r50;
+	add.s64 %d29, %d29, 128;
+	setp.lt.s64 %p14, %d29, %d32;
+	@%p14 bra L11;
+	setp.lt.s64 %p15, %d29, %d6;
+	@!%p15 bra L9;
+	ld.param.u64 %d38, [header+192];
+	ld.volatile.global.u64 %d39, [%d38];
+	ld.param.u64 %d40, [header+184];
+	setp.eq.s64 %p16, %d39, %d40;
+	@%p16 ret;
+	bra L10;
+L9:
+	setp.lt.u64 %p17, %d14, %d3;
+	// acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
+	@!%p17 bra L17;
+	add.s64 %d41, %d2, %d19;
+	st.global.f32 [%d41], %r33;
+	st.global.f32 [%d41+4], %r34;
+	st.global.f32 [%d41+8], %r35;
+	st.global.f32 [%d41+12], 0f00000000;
+	ret;
+L1: call fail, (%d7, %d8, %d9, %d10, 26, %d14, %d6); ret;
+L2: call fail, (%d7, %d8, %d9, %d10, 27, %d18, %d6); ret;
+L3: call fail, (%d7, %d8, %d9, %d10, 28, %d11, 128); ret;
+L17: call fail, (%d7, %d8, %d9, %d10, 30, %d14, %d3); ret;
+}
+`
+
+const lanes_Reduce_PTX = `
+.version 6.3
+.target sm_70
+.address_size 64
+
+.extern .shared .align 16 .b8 group[];
+.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
+{
+	.reg .pred %late;
+	.reg .b32 %id<5>;
+	.reg .b64 %before;
+	atom.global.exch.b64 %before, [%stop], %mark;
+	setp.eq.s64 %late, %before, %mark;
+	@%late exit;
+	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
+	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
+	st.global.u64 [%to+32], %first;
+	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
+	exit;
+}
+
+.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[32])
+{
+	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
+	mov.u32 %column, %tid.x;
+	mov.u32 %row, %tid.y;
+	ld.param.u32 %rowScale, [header+168];
+	ld.param.u32 %size0, [header+24];
+	ld.param.u32 %size1, [header+32];
+	ld.param.u32 %size2, [header+40];
+	mov.u32 %skew, 15;
+	.reg .pred %p<16>;
+	.reg .b32 %r<53>;
+	.reg .b64 %d<29>;
+	ld.param.u64 %d1, [args];
+	cvta.to.global.u64 %d2, %d1;
+	ld.param.u64 %d3, [args+8];
+	ld.param.u64 %d4, [args+16];
+	cvta.to.global.u64 %d5, %d4;
+	ld.param.u64 %d6, [args+24];
+	ld.param.u64 %d7, [header+184];
+	ld.param.u64 %d8, [header+192];
+	ld.param.u64 %d9, [header+200];
+	ld.param.u64 %d10, [header+208];
+	cvt.u64.u32 %d11, %column;
+	mov.u32 %r1, %ctaid.x;
+	ld.param.u64 %d12, [header];
+	mad.wide.u32 %d13, %r1, %size0, %d12;
+	add.s64 %d14, %d13, %d11;
+	setp.lt.u64 %p1, %d14, %d6;
+	// part[l] = in[it.GlobalID().X]
+	@!%p1 bra L1;
+	setp.lt.u32 %p2, %column, 256;
+	@!%p2 bra L2;
+	shl.b64 %d15, %d14, 2;
+	add.s64 %d16, %d5, %d15;
+	ld.global.f32 %r2, [%d16];
+	shl.b32 %r3, %column, 2;
+	mul.lo.s32 %r4, %row, %rowScale;
+	shr.u32 %r5, %r4, 20;
+	cvt.u64.u32 %d17, %r5;
+	cvt.u64.u32 %d18, %size1;
+	mul.lo.s32 %r6, %r5, %size1;
+	mul.lo.s32 %r7, %row, %rowScale;
+	shr.u32 %r8, %r7, 20;
+	mul.lo.s32 %r9, %r8, %size1;
+	sub.s32 %r10, %row, %r9;
+	cvt.u64.u32 %d19, %r10;
+	add.s32 %r11, %r6, %r10;
+	cvt.u64.u32 %d20, %size0;
+	mul.lo.s32 %r12, %r11, %size0;
+	add.s32 %r13, %r12, %column;
+	and.b32 %r14, %r13, 1023;
+	shl.b32 %r15, %r14, 4;
+	mul.lo.s32 %r16, %size0, %size1;
+	cvt.u64.u32 %d21, %size2;
+	mul.lo.s32 %r17, %r16, %size2;
+	shl.b32 %r18, %r17, 4;
+	setp.lt.s32 %p3, %r15, 1024;
+	@!%p3 bra L3;
+	cvt.s64.s32 %d22, %r15;
+	mov.u32 %r19, group;
+	add.s32 %r20, %r19, %r15;
+	st.shared.v4.u32 [%r20], {0, 0, 0, 0};
+L3:
+	setp.lt.s32 %p4, %r18, 1024;
+	@!%p4 bra L4;
+	mov.b32 %r21, %r15;
+L6:
+	add.s32 %r22, %r21, %r18;
+	setp.le.s32 %p5, 1024, %r22;
+	@!%p5 bra L7;
+	bra L5;
+L7:
+	cvt.s64.s32 %d23, %r22;
+	mov.u32 %r23, group;
+	add.s32 %r24, %r23, %r22;
+	st.shared.v4.u32 [%r24], {0, 0, 0, 0};
+	mov.b32 %r21, %r22;
+	bra L6;
+L5:
+L4:
+	bar.sync 0;
+	cvt.s64.s32 %d24, %r3;
+	mov.u32 %r25, group;
+	add.s32 %r26, %r25, %r3;
+	st.shared.f32 [%r26], %r2;
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.s32 %p6, %column, 128;
+	// if l < step {
+	@!%p6 bra L8;
+	// part[l] += part[l+step]
+	ld.shared.f32 %r27, [%r26];
+	ld.shared.f32 %r28, [%r26+512];
+	add.rn.f32 %r29, %r27, %r28;
+	st.shared.f32 [%r26], %r29;
+L8:
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.s32 %p7, %column, 64;
+	// if l < step {
+	@!%p7 bra L9;
+	// part[l] += part[l+step]
+	ld.shared.f32 %r30, [%r26];
+	ld.shared.f32 %r31, [%r26+256];
+	add.rn.f32 %r32, %r30, %r31;
+	st.shared.f32 [%r26], %r32;
+L9:
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.s32 %p8, %column, 32;
+	// if l < step {
+	@!%p8 bra L10;
+	// part[l] += part[l+step]
+	ld.shared.f32 %r33, [%r26];
+	ld.shared.f32 %r34, [%r26+128];
+	add.rn.f32 %r35, %r33, %r34;
+	st.shared.f32 [%r26], %r35;
+L10:
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.s32 %p9, %column, 16;
+	// if l < step {
+	@!%p9 bra L11;
+	// part[l] += part[l+step]
+	ld.shared.f32 %r36, [%r26];
+	ld.shared.f32 %r37, [%r26+64];
+	add.rn.f32 %r38, %r36, %r37;
+	st.shared.f32 [%r26], %r38;
+L11:
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.s32 %p10, %column, 8;
+	// if l < step {
+	@!%p10 bra L12;
+	// part[l] += part[l+step]
+	ld.shared.f32 %r39, [%r26];
+	ld.shared.f32 %r40, [%r26+32];
+	add.rn.f32 %r41, %r39, %r40;
+	st.shared.f32 [%r26], %r41;
+L12:
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.s32 %p11, %column, 4;
+	// if l < step {
+	@!%p11 bra L13;
+	// part[l] += part[l+step]
+	ld.shared.f32 %r42, [%r26];
+	ld.shared.f32 %r43, [%r26+16];
+	add.rn.f32 %r44, %r42, %r43;
+	st.shared.f32 [%r26], %r44;
+L13:
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.s32 %p12, %column, 2;
+	// if l < step {
+	@!%p12 bra L14;
+	// part[l] += part[l+step]
+	ld.shared.f32 %r45, [%r26];
+	ld.shared.f32 %r46, [%r26+8];
+	add.rn.f32 %r47, %r45, %r46;
+	st.shared.f32 [%r26], %r47;
+L14:
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.s32 %p13, %column, 1;
+	// if l < step {
+	@!%p13 bra L15;
+	// part[l] += part[l+step]
+	ld.shared.f32 %r48, [%r26];
+	ld.shared.f32 %r49, [%r26+4];
+	add.rn.f32 %r50, %r48, %r49;
+	st.shared.f32 [%r26], %r50;
+L15:
+	// it.Barrier()
+	bar.sync 0;
+	setp.eq.s32 %p14, %column, 0;
+	mov.u32 %r51, %ctaid.x;
+	ld.param.u64 %d25, [header+48];
+	mad.wide.u32 %d26, %r51, 1, %d25;
+	// if l == 0 {
+	@!%p14 bra L16;
+	setp.lt.u64 %p15, %d26, %d3;
+	// sums[it.GroupID().X] = part[0]
+	@!%p15 bra L17;
+	ld.shared.f32 %r52, [group];
+	shl.b64 %d27, %d26, 2;
+	add.s64 %d28, %d2, %d27;
+	st.global.f32 [%d28], %r52;
+L16:
+	ret;
+L1: call fail, (%d7, %d8, %d9, %d10, 31, %d14, %d6); ret;
+L2: call fail, (%d7, %d8, %d9, %d10, 31, %d11, 256); ret;
+L17: call fail, (%d7, %d8, %d9, %d10, 33, %d26, %d3); ret;
+}
+`
+
+const lanes_Scan_PTX = `
+.version 6.3
+.target sm_70
+.address_size 64
+
+.extern .shared .align 16 .b8 group[];
+.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
+{
+	.reg .pred %late;
+	.reg .b32 %id<5>;
+	.reg .b64 %before;
+	atom.global.exch.b64 %before, [%stop], %mark;
+	setp.eq.s64 %late, %before, %mark;
+	@%late exit;
+	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
+	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
+	st.global.u64 [%to+32], %first;
+	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
+	exit;
+}
+
+.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[32])
+{
+	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
+	mov.u32 %column, %tid.x;
+	mov.u32 %row, %tid.y;
+	ld.param.u32 %rowScale, [header+168];
+	ld.param.u32 %size0, [header+24];
+	ld.param.u32 %size1, [header+32];
+	ld.param.u32 %size2, [header+40];
+	mov.u32 %skew, 15;
+	.reg .pred %p<15>;
+	.reg .b32 %r<60>;
+	.reg .b64 %d<26>;
+	ld.param.u64 %d1, [args];
+	cvta.to.global.u64 %d2, %d1;
+	ld.param.u64 %d3, [args+8];
+	ld.param.u64 %d4, [args+16];
+	cvta.to.global.u64 %d5, %d4;
+	ld.param.u64 %d6, [args+24];
+	ld.param.u64 %d7, [header+184];
+	ld.param.u64 %d8, [header+192];
+	ld.param.u64 %d9, [header+200];
+	ld.param.u64 %d10, [header+208];
+	cvt.u64.u32 %d11, %column;
+	mov.u32 %r1, %ctaid.x;
+	ld.param.u64 %d12, [header];
+	mad.wide.u32 %d13, %r1, %size0, %d12;
+	add.s64 %d14, %d13, %d11;
+	setp.lt.u64 %p1, %d14, %d6;
+	// part[l] = in[it.GlobalID().X]
+	@!%p1 bra L1;
+	setp.lt.u32 %p2, %column, 256;
+	@!%p2 bra L2;
+	shl.b64 %d15, %d14, 2;
+	add.s64 %d16, %d5, %d15;
+	ld.global.u32 %r2, [%d16];
+	shl.b32 %r3, %column, 2;
+	mul.lo.s32 %r4, %row, %rowScale;
+	shr.u32 %r5, %r4, 20;
+	cvt.u64.u32 %d17, %r5;
+	cvt.u64.u32 %d18, %size1;
+	mul.lo.s32 %r6, %r5, %size1;
+	mul.lo.s32 %r7, %row, %rowScale;
+	shr.u32 %r8, %r7, 20;
+	mul.lo.s32 %r9, %r8, %size1;
+	sub.s32 %r10, %row, %r9;
+	cvt.u64.u32 %d19, %r10;
+	add.s32 %r11, %r6, %r10;
+	cvt.u64.u32 %d20, %size0;
+	mul.lo.s32 %r12, %r11, %size0;
+	add.s32 %r13, %r12, %column;
+	and.b32 %r14, %r13, 1023;
+	shl.b32 %r15, %r14, 4;
+	mul.lo.s32 %r16, %size0, %size1;
+	cvt.u64.u32 %d21, %size2;
+	mul.lo.s32 %r17, %r16, %size2;
+	shl.b32 %r18, %r17, 4;
+	setp.lt.s32 %p3, %r15, 1024;
+	@!%p3 bra L3;
+	cvt.s64.s32 %d22, %r15;
+	mov.u32 %r19, group;
+	add.s32 %r20, %r19, %r15;
+	st.shared.v4.u32 [%r20], {0, 0, 0, 0};
+L3:
+	setp.lt.s32 %p4, %r18, 1024;
+	@!%p4 bra L4;
+	mov.b32 %r21, %r15;
+L6:
+	add.s32 %r22, %r21, %r18;
+	setp.le.s32 %p5, 1024, %r22;
+	@!%p5 bra L7;
+	bra L5;
+L7:
+	cvt.s64.s32 %d23, %r22;
+	mov.u32 %r23, group;
+	add.s32 %r24, %r23, %r22;
+	st.shared.v4.u32 [%r24], {0, 0, 0, 0};
+	mov.b32 %r21, %r22;
+	bra L6;
+L5:
+L4:
+	bar.sync 0;
+	cvt.s64.s32 %d24, %r3;
+	mov.u32 %r25, group;
+	add.s32 %r26, %r25, %r3;
+	st.shared.u32 [%r26], %r2;
+	// it.Barrier()
+	bar.sync 0;
+	setp.le.s32 %p6, 1, %column;
+	// if l >= step {
+	@!%p6 bra L8;
+	// left = part[l-step]
+	ld.shared.u32 %r28, [%r26+-4];
+	mov.b32 %r27, %r28;
+	bra L9;
+L8:
+	mov.b32 %r27, 0;
+L9:
+	// it.Barrier()
+	bar.sync 0;
+	// part[l] += left
+	ld.shared.u32 %r29, [%r26];
+	add.s32 %r30, %r29, %r27;
+	st.shared.u32 [%r26], %r30;
+	// it.Barrier()
+	bar.sync 0;
+	setp.le.s32 %p7, 2, %column;
+	// if l >= step {
+	@!%p7 bra L10;
+	// left = part[l-step]
+	ld.shared.u32 %r32, [%r26+-8];
+	mov.b32 %r31, %r32;
+	bra L11;
+L10:
+	mov.b32 %r31, 0;
+L11:
+	// it.Barrier()
+	bar.sync 0;
+	// part[l] += left
+	ld.shared.u32 %r33, [%r26];
+	add.s32 %r34, %r33, %r31;
+	st.shared.u32 [%r26], %r34;
+	// it.Barrier()
+	bar.sync 0;
+	setp.le.s32 %p8, 4, %column;
+	// if l >= step {
+	@!%p8 bra L12;
+	// left = part[l-step]
+	ld.shared.u32 %r36, [%r26+-16];
+	mov.b32 %r35, %r36;
+	bra L13;
+L12:
+	mov.b32 %r35, 0;
+L13:
+	// it.Barrier()
+	bar.sync 0;
+	// part[l] += left
+	ld.shared.u32 %r37, [%r26];
+	add.s32 %r38, %r37, %r35;
+	st.shared.u32 [%r26], %r38;
+	// it.Barrier()
+	bar.sync 0;
+	setp.le.s32 %p9, 8, %column;
+	// if l >= step {
+	@!%p9 bra L14;
+	// left = part[l-step]
+	ld.shared.u32 %r40, [%r26+-32];
+	mov.b32 %r39, %r40;
+	bra L15;
+L14:
+	mov.b32 %r39, 0;
+L15:
+	// it.Barrier()
+	bar.sync 0;
+	// part[l] += left
+	ld.shared.u32 %r41, [%r26];
+	add.s32 %r42, %r41, %r39;
+	st.shared.u32 [%r26], %r42;
+	// it.Barrier()
+	bar.sync 0;
+	setp.le.s32 %p10, 16, %column;
+	// if l >= step {
+	@!%p10 bra L16;
+	// left = part[l-step]
+	ld.shared.u32 %r44, [%r26+-64];
+	mov.b32 %r43, %r44;
+	bra L17;
+L16:
+	mov.b32 %r43, 0;
+L17:
+	// it.Barrier()
+	bar.sync 0;
+	// part[l] += left
+	ld.shared.u32 %r45, [%r26];
+	add.s32 %r46, %r45, %r43;
+	st.shared.u32 [%r26], %r46;
+	// it.Barrier()
+	bar.sync 0;
+	setp.le.s32 %p11, 32, %column;
+	// if l >= step {
+	@!%p11 bra L18;
+	// left = part[l-step]
+	ld.shared.u32 %r48, [%r26+-128];
+	mov.b32 %r47, %r48;
+	bra L19;
+L18:
+	mov.b32 %r47, 0;
+L19:
+	// it.Barrier()
+	bar.sync 0;
+	// part[l] += left
+	ld.shared.u32 %r49, [%r26];
+	add.s32 %r50, %r49, %r47;
+	st.shared.u32 [%r26], %r50;
+	// it.Barrier()
+	bar.sync 0;
+	setp.le.s32 %p12, 64, %column;
+	// if l >= step {
+	@!%p12 bra L20;
+	// left = part[l-step]
+	ld.shared.u32 %r52, [%r26+-256];
+	mov.b32 %r51, %r52;
+	bra L21;
+L20:
+	mov.b32 %r51, 0;
+L21:
+	// it.Barrier()
+	bar.sync 0;
+	// part[l] += left
+	ld.shared.u32 %r53, [%r26];
+	add.s32 %r54, %r53, %r51;
+	st.shared.u32 [%r26], %r54;
+	// it.Barrier()
+	bar.sync 0;
+	setp.le.s32 %p13, 128, %column;
+	// if l >= step {
+	@!%p13 bra L22;
+	// left = part[l-step]
+	ld.shared.u32 %r56, [%r26+-512];
+	mov.b32 %r55, %r56;
+	bra L23;
+L22:
+	mov.b32 %r55, 0;
+L23:
+	// it.Barrier()
+	bar.sync 0;
+	// part[l] += left
+	ld.shared.u32 %r57, [%r26];
+	add.s32 %r58, %r57, %r55;
+	st.shared.u32 [%r26], %r58;
+	// it.Barrier()
+	bar.sync 0;
+	setp.lt.u64 %p14, %d14, %d3;
+	// out[it.GlobalID().X] = part[l]
+	@!%p14 bra L24;
+	ld.shared.u32 %r59, [%r26];
+	add.s64 %d25, %d2, %d15;
+	st.global.u32 [%d25], %r59;
+	ret;
+L1: call fail, (%d7, %d8, %d9, %d10, 37, %d14, %d6); ret;
+L2: call fail, (%d7, %d8, %d9, %d10, 37, %d11, 256); ret;
+L24: call fail, (%d7, %d8, %d9, %d10, 39, %d14, %d3); ret;
+}
+`
+
 const lanes_Sgemm_PTX = `
 .version 6.3
 .target sm_70
@@ -66,7 +2030,7 @@ const lanes_Sgemm_PTX = `
 	add.s64 %d22, %d21, %d15;
 	setp.lt.u64 %p2, %d22, %d6;
 	or.pred %p3, %p2, %p1;
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
+	// ta[y][x] = a[row*n+t+x]
 	@!%p3 bra L1;
 	add.s64 %d23, %d20, -1;
 	shr.u64 %d24, %d23, 4;
@@ -105,7 +2069,7 @@ const lanes_Sgemm_PTX = `
 	mul.lo.s32 %r19, %r18, %size2;
 	shl.b32 %r20, %r19, 4;
 	setp.lt.s32 %p10, %r17, 2048;
-	// groups.go:23: for t := 0; t < n; t += Tile {
+	// for t := 0; t < n; t += Tile {
 	@!%p10 bra L5;
 	cvt.s64.s32 %d35, %r17;
 	mov.u32 %r21, group;
@@ -152,23 +2116,23 @@ L12:
 	mul.lo.s64 %d45, %d44, %d10;
 	add.s64 %d46, %d45, %d30;
 	setp.lt.u64 %p14, %d46, %d9;
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
+	// tb[y][x] = b[(t+y)*n+col]
 	@!%p14 bra L13;
 	add.s64 %d47, %d21, %d40;
 	add.s64 %d48, %d47, %d15;
 	shl.b64 %d49, %d48, 2;
 	add.s64 %d50, %d5, %d49;
-	// groups.go:24: ta[y][x] = a[row*n+t+x]
+	// ta[y][x] = a[row*n+t+x]
 	ld.global.f32 %r34, [%d50];
 	st.shared.f32 [%r28], %r34;
 	shl.b64 %d51, %d46, 2;
 	add.s64 %d52, %d8, %d51;
-	// groups.go:25: tb[y][x] = b[(t+y)*n+col]
+	// tb[y][x] = b[(t+y)*n+col]
 	ld.global.f32 %r35, [%d52];
 	st.shared.f32 [%r28+1024], %r35;
-	// groups.go:26: it.Barrier()
+	// it.Barrier()
 	bar.sync 0;
-	// groups.go:28: sum += ta[y][k] * tb[k][x]
+	// sum += ta[y][k] * tb[k][x]
 	ld.shared.f32 %r36, [%r30];
 	ld.shared.f32 %r37, [%r32+1024];
 	fma.rn.f32 %r38, %r36, %r37, %r33;
@@ -217,7 +2181,7 @@ L12:
 	ld.shared.f32 %r81, [%r30+60];
 	ld.shared.f32 %r82, [%r32+1984];
 	fma.rn.f32 %r83, %r81, %r82, %r80;
-	// groups.go:30: it.Barrier()
+	// it.Barrier()
 	bar.sync 0;
 	mov.f32 %r33, %r83;
 	add.s64 %d40, %d40, 16;
@@ -234,1958 +2198,18 @@ L12:
 L10:
 	add.s64 %d56, %d21, %d30;
 	setp.lt.u64 %p18, %d56, %d3;
-	// groups.go:32: c[row*n+col] = sum
+	// c[row*n+col] = sum
 	@!%p18 bra L14;
 	shl.b64 %d57, %d56, 2;
 	add.s64 %d58, %d2, %d57;
 	st.global.f32 [%d58], %r33;
 	ret;
-L1: call fail, (%d11, %d12, %d13, %d14, 0, %d22, %d6); ret;
-L2: call fail, (%d11, %d12, %d13, %d14, 0, %d27, %d6); ret;
-L3: call fail, (%d11, %d12, %d13, %d14, 0, %d16, 16); ret;
-L4: call fail, (%d11, %d12, %d13, %d14, 0, %d15, 16); ret;
-L13: call fail, (%d11, %d12, %d13, %d14, 1, %d46, %d9); ret;
-L14: call fail, (%d11, %d12, %d13, %d14, 3, %d56, %d3); ret;
-}
-`
-
-const lanes_Reduce_PTX = `
-.version 6.3
-.target sm_70
-.address_size 64
-
-.extern .shared .align 16 .b8 group[];
-.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
-{
-	.reg .pred %late;
-	.reg .b32 %id<5>;
-	.reg .b64 %before;
-	atom.global.exch.b64 %before, [%stop], %mark;
-	setp.eq.s64 %late, %before, %mark;
-	@%late exit;
-	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
-	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
-	st.global.u64 [%to+32], %first;
-	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
-	exit;
-}
-
-.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[32])
-{
-	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
-	mov.u32 %column, %tid.x;
-	mov.u32 %row, %tid.y;
-	ld.param.u32 %rowScale, [header+168];
-	ld.param.u32 %size0, [header+24];
-	ld.param.u32 %size1, [header+32];
-	ld.param.u32 %size2, [header+40];
-	mov.u32 %skew, 15;
-	.reg .pred %p<16>;
-	.reg .b32 %r<53>;
-	.reg .b64 %d<29>;
-	ld.param.u64 %d1, [args];
-	cvta.to.global.u64 %d2, %d1;
-	ld.param.u64 %d3, [args+8];
-	ld.param.u64 %d4, [args+16];
-	cvta.to.global.u64 %d5, %d4;
-	ld.param.u64 %d6, [args+24];
-	ld.param.u64 %d7, [header+184];
-	ld.param.u64 %d8, [header+192];
-	ld.param.u64 %d9, [header+200];
-	ld.param.u64 %d10, [header+208];
-	cvt.u64.u32 %d11, %column;
-	mov.u32 %r1, %ctaid.x;
-	ld.param.u64 %d12, [header];
-	mad.wide.u32 %d13, %r1, %size0, %d12;
-	add.s64 %d14, %d13, %d11;
-	setp.lt.u64 %p1, %d14, %d6;
-	// groups.go:39: part[l] = in[it.GlobalID().X]
-	@!%p1 bra L1;
-	setp.lt.u32 %p2, %column, 256;
-	@!%p2 bra L2;
-	shl.b64 %d15, %d14, 2;
-	add.s64 %d16, %d5, %d15;
-	ld.global.f32 %r2, [%d16];
-	shl.b32 %r3, %column, 2;
-	mul.lo.s32 %r4, %row, %rowScale;
-	shr.u32 %r5, %r4, 20;
-	cvt.u64.u32 %d17, %r5;
-	cvt.u64.u32 %d18, %size1;
-	mul.lo.s32 %r6, %r5, %size1;
-	mul.lo.s32 %r7, %row, %rowScale;
-	shr.u32 %r8, %r7, 20;
-	mul.lo.s32 %r9, %r8, %size1;
-	sub.s32 %r10, %row, %r9;
-	cvt.u64.u32 %d19, %r10;
-	add.s32 %r11, %r6, %r10;
-	cvt.u64.u32 %d20, %size0;
-	mul.lo.s32 %r12, %r11, %size0;
-	add.s32 %r13, %r12, %column;
-	and.b32 %r14, %r13, 1023;
-	shl.b32 %r15, %r14, 4;
-	mul.lo.s32 %r16, %size0, %size1;
-	cvt.u64.u32 %d21, %size2;
-	mul.lo.s32 %r17, %r16, %size2;
-	shl.b32 %r18, %r17, 4;
-	setp.lt.s32 %p3, %r15, 1024;
-	@!%p3 bra L3;
-	cvt.s64.s32 %d22, %r15;
-	mov.u32 %r19, group;
-	add.s32 %r20, %r19, %r15;
-	st.shared.v4.u32 [%r20], {0, 0, 0, 0};
-L3:
-	setp.lt.s32 %p4, %r18, 1024;
-	@!%p4 bra L4;
-	mov.b32 %r21, %r15;
-L6:
-	add.s32 %r22, %r21, %r18;
-	setp.le.s32 %p5, 1024, %r22;
-	@!%p5 bra L7;
-	bra L5;
-L7:
-	cvt.s64.s32 %d23, %r22;
-	mov.u32 %r23, group;
-	add.s32 %r24, %r23, %r22;
-	st.shared.v4.u32 [%r24], {0, 0, 0, 0};
-	mov.b32 %r21, %r22;
-	bra L6;
-L5:
-L4:
-	bar.sync 0;
-	cvt.s64.s32 %d24, %r3;
-	mov.u32 %r25, group;
-	add.s32 %r26, %r25, %r3;
-	st.shared.f32 [%r26], %r2;
-	// groups.go:40: it.Barrier()
-	bar.sync 0;
-	setp.lt.s32 %p6, %column, 128;
-	// groups.go:42: if l < step {
-	@!%p6 bra L8;
-	// groups.go:43: part[l] += part[l+step]
-	ld.shared.f32 %r27, [%r26];
-	ld.shared.f32 %r28, [%r26+512];
-	add.rn.f32 %r29, %r27, %r28;
-	st.shared.f32 [%r26], %r29;
-L8:
-	// groups.go:45: it.Barrier()
-	bar.sync 0;
-	setp.lt.s32 %p7, %column, 64;
-	// groups.go:42: if l < step {
-	@!%p7 bra L9;
-	// groups.go:43: part[l] += part[l+step]
-	ld.shared.f32 %r30, [%r26];
-	ld.shared.f32 %r31, [%r26+256];
-	add.rn.f32 %r32, %r30, %r31;
-	st.shared.f32 [%r26], %r32;
-L9:
-	// groups.go:45: it.Barrier()
-	bar.sync 0;
-	setp.lt.s32 %p8, %column, 32;
-	// groups.go:42: if l < step {
-	@!%p8 bra L10;
-	// groups.go:43: part[l] += part[l+step]
-	ld.shared.f32 %r33, [%r26];
-	ld.shared.f32 %r34, [%r26+128];
-	add.rn.f32 %r35, %r33, %r34;
-	st.shared.f32 [%r26], %r35;
-L10:
-	// groups.go:45: it.Barrier()
-	bar.sync 0;
-	setp.lt.s32 %p9, %column, 16;
-	// groups.go:42: if l < step {
-	@!%p9 bra L11;
-	// groups.go:43: part[l] += part[l+step]
-	ld.shared.f32 %r36, [%r26];
-	ld.shared.f32 %r37, [%r26+64];
-	add.rn.f32 %r38, %r36, %r37;
-	st.shared.f32 [%r26], %r38;
-L11:
-	// groups.go:45: it.Barrier()
-	bar.sync 0;
-	setp.lt.s32 %p10, %column, 8;
-	// groups.go:42: if l < step {
-	@!%p10 bra L12;
-	// groups.go:43: part[l] += part[l+step]
-	ld.shared.f32 %r39, [%r26];
-	ld.shared.f32 %r40, [%r26+32];
-	add.rn.f32 %r41, %r39, %r40;
-	st.shared.f32 [%r26], %r41;
-L12:
-	// groups.go:45: it.Barrier()
-	bar.sync 0;
-	setp.lt.s32 %p11, %column, 4;
-	// groups.go:42: if l < step {
-	@!%p11 bra L13;
-	// groups.go:43: part[l] += part[l+step]
-	ld.shared.f32 %r42, [%r26];
-	ld.shared.f32 %r43, [%r26+16];
-	add.rn.f32 %r44, %r42, %r43;
-	st.shared.f32 [%r26], %r44;
-L13:
-	// groups.go:45: it.Barrier()
-	bar.sync 0;
-	setp.lt.s32 %p12, %column, 2;
-	// groups.go:42: if l < step {
-	@!%p12 bra L14;
-	// groups.go:43: part[l] += part[l+step]
-	ld.shared.f32 %r45, [%r26];
-	ld.shared.f32 %r46, [%r26+8];
-	add.rn.f32 %r47, %r45, %r46;
-	st.shared.f32 [%r26], %r47;
-L14:
-	// groups.go:45: it.Barrier()
-	bar.sync 0;
-	setp.lt.s32 %p13, %column, 1;
-	// groups.go:42: if l < step {
-	@!%p13 bra L15;
-	// groups.go:43: part[l] += part[l+step]
-	ld.shared.f32 %r48, [%r26];
-	ld.shared.f32 %r49, [%r26+4];
-	add.rn.f32 %r50, %r48, %r49;
-	st.shared.f32 [%r26], %r50;
-L15:
-	// groups.go:45: it.Barrier()
-	bar.sync 0;
-	setp.eq.s32 %p14, %column, 0;
-	mov.u32 %r51, %ctaid.x;
-	ld.param.u64 %d25, [header+48];
-	mad.wide.u32 %d26, %r51, 1, %d25;
-	// groups.go:47: if l == 0 {
-	@!%p14 bra L16;
-	setp.lt.u64 %p15, %d26, %d3;
-	// groups.go:48: sums[it.GroupID().X] = part[0]
-	@!%p15 bra L17;
-	ld.shared.f32 %r52, [group];
-	shl.b64 %d27, %d26, 2;
-	add.s64 %d28, %d2, %d27;
-	st.global.f32 [%d28], %r52;
-L16:
-	ret;
-L1: call fail, (%d7, %d8, %d9, %d10, 4, %d14, %d6); ret;
-L2: call fail, (%d7, %d8, %d9, %d10, 4, %d11, 256); ret;
-L17: call fail, (%d7, %d8, %d9, %d10, 6, %d26, %d3); ret;
-}
-`
-
-const lanes_Scan_PTX = `
-.version 6.3
-.target sm_70
-.address_size 64
-
-.extern .shared .align 16 .b8 group[];
-.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
-{
-	.reg .pred %late;
-	.reg .b32 %id<5>;
-	.reg .b64 %before;
-	atom.global.exch.b64 %before, [%stop], %mark;
-	setp.eq.s64 %late, %before, %mark;
-	@%late exit;
-	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
-	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
-	st.global.u64 [%to+32], %first;
-	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
-	exit;
-}
-
-.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[32])
-{
-	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
-	mov.u32 %column, %tid.x;
-	mov.u32 %row, %tid.y;
-	ld.param.u32 %rowScale, [header+168];
-	ld.param.u32 %size0, [header+24];
-	ld.param.u32 %size1, [header+32];
-	ld.param.u32 %size2, [header+40];
-	mov.u32 %skew, 15;
-	.reg .pred %p<15>;
-	.reg .b32 %r<60>;
-	.reg .b64 %d<26>;
-	ld.param.u64 %d1, [args];
-	cvta.to.global.u64 %d2, %d1;
-	ld.param.u64 %d3, [args+8];
-	ld.param.u64 %d4, [args+16];
-	cvta.to.global.u64 %d5, %d4;
-	ld.param.u64 %d6, [args+24];
-	ld.param.u64 %d7, [header+184];
-	ld.param.u64 %d8, [header+192];
-	ld.param.u64 %d9, [header+200];
-	ld.param.u64 %d10, [header+208];
-	cvt.u64.u32 %d11, %column;
-	mov.u32 %r1, %ctaid.x;
-	ld.param.u64 %d12, [header];
-	mad.wide.u32 %d13, %r1, %size0, %d12;
-	add.s64 %d14, %d13, %d11;
-	setp.lt.u64 %p1, %d14, %d6;
-	// groups.go:56: part[l] = in[it.GlobalID().X]
-	@!%p1 bra L1;
-	setp.lt.u32 %p2, %column, 256;
-	@!%p2 bra L2;
-	shl.b64 %d15, %d14, 2;
-	add.s64 %d16, %d5, %d15;
-	ld.global.u32 %r2, [%d16];
-	shl.b32 %r3, %column, 2;
-	mul.lo.s32 %r4, %row, %rowScale;
-	shr.u32 %r5, %r4, 20;
-	cvt.u64.u32 %d17, %r5;
-	cvt.u64.u32 %d18, %size1;
-	mul.lo.s32 %r6, %r5, %size1;
-	mul.lo.s32 %r7, %row, %rowScale;
-	shr.u32 %r8, %r7, 20;
-	mul.lo.s32 %r9, %r8, %size1;
-	sub.s32 %r10, %row, %r9;
-	cvt.u64.u32 %d19, %r10;
-	add.s32 %r11, %r6, %r10;
-	cvt.u64.u32 %d20, %size0;
-	mul.lo.s32 %r12, %r11, %size0;
-	add.s32 %r13, %r12, %column;
-	and.b32 %r14, %r13, 1023;
-	shl.b32 %r15, %r14, 4;
-	mul.lo.s32 %r16, %size0, %size1;
-	cvt.u64.u32 %d21, %size2;
-	mul.lo.s32 %r17, %r16, %size2;
-	shl.b32 %r18, %r17, 4;
-	setp.lt.s32 %p3, %r15, 1024;
-	@!%p3 bra L3;
-	cvt.s64.s32 %d22, %r15;
-	mov.u32 %r19, group;
-	add.s32 %r20, %r19, %r15;
-	st.shared.v4.u32 [%r20], {0, 0, 0, 0};
-L3:
-	setp.lt.s32 %p4, %r18, 1024;
-	@!%p4 bra L4;
-	mov.b32 %r21, %r15;
-L6:
-	add.s32 %r22, %r21, %r18;
-	setp.le.s32 %p5, 1024, %r22;
-	@!%p5 bra L7;
-	bra L5;
-L7:
-	cvt.s64.s32 %d23, %r22;
-	mov.u32 %r23, group;
-	add.s32 %r24, %r23, %r22;
-	st.shared.v4.u32 [%r24], {0, 0, 0, 0};
-	mov.b32 %r21, %r22;
-	bra L6;
-L5:
-L4:
-	bar.sync 0;
-	cvt.s64.s32 %d24, %r3;
-	mov.u32 %r25, group;
-	add.s32 %r26, %r25, %r3;
-	st.shared.u32 [%r26], %r2;
-	// groups.go:57: it.Barrier()
-	bar.sync 0;
-	setp.le.s32 %p6, 1, %column;
-	// groups.go:60: if l >= step {
-	@!%p6 bra L8;
-	// groups.go:61: left = part[l-step]
-	ld.shared.u32 %r28, [%r26+-4];
-	mov.b32 %r27, %r28;
-	bra L9;
-L8:
-	mov.b32 %r27, 0;
-L9:
-	// groups.go:63: it.Barrier()
-	bar.sync 0;
-	// groups.go:64: part[l] += left
-	ld.shared.u32 %r29, [%r26];
-	add.s32 %r30, %r29, %r27;
-	st.shared.u32 [%r26], %r30;
-	// groups.go:65: it.Barrier()
-	bar.sync 0;
-	setp.le.s32 %p7, 2, %column;
-	// groups.go:60: if l >= step {
-	@!%p7 bra L10;
-	// groups.go:61: left = part[l-step]
-	ld.shared.u32 %r32, [%r26+-8];
-	mov.b32 %r31, %r32;
-	bra L11;
-L10:
-	mov.b32 %r31, 0;
-L11:
-	// groups.go:63: it.Barrier()
-	bar.sync 0;
-	// groups.go:64: part[l] += left
-	ld.shared.u32 %r33, [%r26];
-	add.s32 %r34, %r33, %r31;
-	st.shared.u32 [%r26], %r34;
-	// groups.go:65: it.Barrier()
-	bar.sync 0;
-	setp.le.s32 %p8, 4, %column;
-	// groups.go:60: if l >= step {
-	@!%p8 bra L12;
-	// groups.go:61: left = part[l-step]
-	ld.shared.u32 %r36, [%r26+-16];
-	mov.b32 %r35, %r36;
-	bra L13;
-L12:
-	mov.b32 %r35, 0;
-L13:
-	// groups.go:63: it.Barrier()
-	bar.sync 0;
-	// groups.go:64: part[l] += left
-	ld.shared.u32 %r37, [%r26];
-	add.s32 %r38, %r37, %r35;
-	st.shared.u32 [%r26], %r38;
-	// groups.go:65: it.Barrier()
-	bar.sync 0;
-	setp.le.s32 %p9, 8, %column;
-	// groups.go:60: if l >= step {
-	@!%p9 bra L14;
-	// groups.go:61: left = part[l-step]
-	ld.shared.u32 %r40, [%r26+-32];
-	mov.b32 %r39, %r40;
-	bra L15;
-L14:
-	mov.b32 %r39, 0;
-L15:
-	// groups.go:63: it.Barrier()
-	bar.sync 0;
-	// groups.go:64: part[l] += left
-	ld.shared.u32 %r41, [%r26];
-	add.s32 %r42, %r41, %r39;
-	st.shared.u32 [%r26], %r42;
-	// groups.go:65: it.Barrier()
-	bar.sync 0;
-	setp.le.s32 %p10, 16, %column;
-	// groups.go:60: if l >= step {
-	@!%p10 bra L16;
-	// groups.go:61: left = part[l-step]
-	ld.shared.u32 %r44, [%r26+-64];
-	mov.b32 %r43, %r44;
-	bra L17;
-L16:
-	mov.b32 %r43, 0;
-L17:
-	// groups.go:63: it.Barrier()
-	bar.sync 0;
-	// groups.go:64: part[l] += left
-	ld.shared.u32 %r45, [%r26];
-	add.s32 %r46, %r45, %r43;
-	st.shared.u32 [%r26], %r46;
-	// groups.go:65: it.Barrier()
-	bar.sync 0;
-	setp.le.s32 %p11, 32, %column;
-	// groups.go:60: if l >= step {
-	@!%p11 bra L18;
-	// groups.go:61: left = part[l-step]
-	ld.shared.u32 %r48, [%r26+-128];
-	mov.b32 %r47, %r48;
-	bra L19;
-L18:
-	mov.b32 %r47, 0;
-L19:
-	// groups.go:63: it.Barrier()
-	bar.sync 0;
-	// groups.go:64: part[l] += left
-	ld.shared.u32 %r49, [%r26];
-	add.s32 %r50, %r49, %r47;
-	st.shared.u32 [%r26], %r50;
-	// groups.go:65: it.Barrier()
-	bar.sync 0;
-	setp.le.s32 %p12, 64, %column;
-	// groups.go:60: if l >= step {
-	@!%p12 bra L20;
-	// groups.go:61: left = part[l-step]
-	ld.shared.u32 %r52, [%r26+-256];
-	mov.b32 %r51, %r52;
-	bra L21;
-L20:
-	mov.b32 %r51, 0;
-L21:
-	// groups.go:63: it.Barrier()
-	bar.sync 0;
-	// groups.go:64: part[l] += left
-	ld.shared.u32 %r53, [%r26];
-	add.s32 %r54, %r53, %r51;
-	st.shared.u32 [%r26], %r54;
-	// groups.go:65: it.Barrier()
-	bar.sync 0;
-	setp.le.s32 %p13, 128, %column;
-	// groups.go:60: if l >= step {
-	@!%p13 bra L22;
-	// groups.go:61: left = part[l-step]
-	ld.shared.u32 %r56, [%r26+-512];
-	mov.b32 %r55, %r56;
-	bra L23;
-L22:
-	mov.b32 %r55, 0;
-L23:
-	// groups.go:63: it.Barrier()
-	bar.sync 0;
-	// groups.go:64: part[l] += left
-	ld.shared.u32 %r57, [%r26];
-	add.s32 %r58, %r57, %r55;
-	st.shared.u32 [%r26], %r58;
-	// groups.go:65: it.Barrier()
-	bar.sync 0;
-	setp.lt.u64 %p14, %d14, %d3;
-	// groups.go:67: out[it.GlobalID().X] = part[l]
-	@!%p14 bra L24;
-	ld.shared.u32 %r59, [%r26];
-	add.s64 %d25, %d2, %d15;
-	st.global.u32 [%d25], %r59;
-	ret;
-L1: call fail, (%d7, %d8, %d9, %d10, 7, %d14, %d6); ret;
-L2: call fail, (%d7, %d8, %d9, %d10, 7, %d11, 256); ret;
-L24: call fail, (%d7, %d8, %d9, %d10, 9, %d14, %d3); ret;
-}
-`
-
-const lanes_NBody_PTX = `
-.version 6.3
-.target sm_70
-.address_size 64
-
-.extern .shared .align 16 .b8 group[];
-.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
-{
-	.reg .pred %late;
-	.reg .b32 %id<5>;
-	.reg .b64 %before;
-	atom.global.exch.b64 %before, [%stop], %mark;
-	setp.eq.s64 %late, %before, %mark;
-	@%late exit;
-	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
-	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
-	st.global.u64 [%to+32], %first;
-	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
-	exit;
-}
-
-.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[40])
-{
-	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
-	mov.u32 %column, %tid.x;
-	mov.u32 %row, %tid.y;
-	ld.param.u32 %rowScale, [header+168];
-	ld.param.u32 %size0, [header+24];
-	ld.param.u32 %size1, [header+32];
-	ld.param.u32 %size2, [header+40];
-	mov.u32 %skew, 15;
-	.reg .pred %p<18>;
-	.reg .b32 %r<343>;
-	.reg .b64 %d<42>;
-	ld.param.u64 %d1, [args];
-	cvta.to.global.u64 %d2, %d1;
-	ld.param.u64 %d3, [args+8];
-	ld.param.u64 %d4, [args+16];
-	cvta.to.global.u64 %d5, %d4;
-	ld.param.u64 %d6, [args+24];
-	ld.param.f32 %r1, [args+32];
-	ld.param.u64 %d7, [header+184];
-	ld.param.u64 %d8, [header+192];
-	ld.param.u64 %d9, [header+200];
-	ld.param.u64 %d10, [header+208];
-	cvt.u64.u32 %d11, %column;
-	mov.u32 %r2, %ctaid.x;
-	ld.param.u64 %d12, [header];
-	mad.wide.u32 %d13, %r2, %size0, %d12;
-	add.s64 %d14, %d13, %d11;
-	setp.lt.u64 %p1, %d14, %d6;
-	// groups.go:75: p := bodies[it.GlobalID().X]
-	@!%p1 bra L1;
-	setp.le.s64 %p2, %d6, 0;
-	add.s64 %d15, %d6, -1;
-	shr.u64 %d16, %d15, 7;
-	shl.b64 %d17, %d16, 7;
-	add.s64 %d18, %d17, %d11;
-	setp.lt.u64 %p3, %d18, %d6;
-	or.pred %p4, %p3, %p2;
-	// groups.go:78: q := bodies[t+l]
-	@!%p4 bra L2;
-	setp.lt.u32 %p5, %column, 128;
-	or.pred %p6, %p5, %p2;
-	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
-	@!%p6 bra L3;
-	shl.b64 %d19, %d14, 4;
-	add.s64 %d20, %d5, %d19;
-	// groups.go:75: p := bodies[it.GlobalID().X]
-	ld.global.f32 %r3, [%d20];
-	ld.global.f32 %r4, [%d20+4];
-	ld.global.f32 %r5, [%d20+8];
-	shl.b32 %r6, %column, 2;
-	mul.lo.s32 %r7, %row, %rowScale;
-	shr.u32 %r8, %r7, 20;
-	cvt.u64.u32 %d21, %r8;
-	cvt.u64.u32 %d22, %size1;
-	mul.lo.s32 %r9, %r8, %size1;
-	mul.lo.s32 %r10, %row, %rowScale;
-	shr.u32 %r11, %r10, 20;
-	mul.lo.s32 %r12, %r11, %size1;
-	sub.s32 %r13, %row, %r12;
-	cvt.u64.u32 %d23, %r13;
-	add.s32 %r14, %r9, %r13;
-	cvt.u64.u32 %d24, %size0;
-	mul.lo.s32 %r15, %r14, %size0;
-	add.s32 %r16, %r15, %column;
-	and.b32 %r17, %r16, 1023;
-	shl.b32 %r18, %r17, 4;
-	mul.lo.s32 %r19, %size0, %size1;
-	cvt.u64.u32 %d25, %size2;
-	mul.lo.s32 %r20, %r19, %size2;
-	shl.b32 %r21, %r20, 4;
-	setp.lt.s32 %p7, %r18, 2048;
-	// groups.go:77: for t := 0; t < len(bodies); t += NBodyGroup {
-	@!%p7 bra L4;
-	cvt.s64.s32 %d26, %r18;
-	mov.u32 %r22, group;
-	add.s32 %r23, %r22, %r18;
-	st.shared.v4.u32 [%r23], {0, 0, 0, 0};
-L4:
-	setp.lt.s32 %p8, %r21, 2048;
-	@!%p8 bra L5;
-	mov.b32 %r24, %r18;
-L7:
-	add.s32 %r25, %r24, %r21;
-	setp.le.s32 %p9, 2048, %r25;
-	@!%p9 bra L8;
-	bra L6;
-L8:
-	cvt.s64.s32 %d27, %r25;
-	mov.u32 %r26, group;
-	add.s32 %r27, %r26, %r25;
-	st.shared.v4.u32 [%r27], {0, 0, 0, 0};
-	mov.b32 %r24, %r25;
-	bra L7;
-L6:
-L5:
-	bar.sync 0;
-	cvt.u32.u64 %r28, %d4;
-	and.b32 %r29, %r28, %skew;
-	and.b32 %r30, %r29, 15;
-	setp.eq.s32 %p10, %r30, 0;
-	cvt.s64.s32 %d28, %r6;
-	mov.u32 %r31, group;
-	add.s32 %r32, %r31, %r6;
-	mov.f32 %r33, 0f00000000;
-	mov.f32 %r34, 0f00000000;
-	mov.f32 %r35, 0f00000000;
-	mov.s64 %d29, 0;
-	setp.lt.s64 %p11, %d29, %d6;
-	@!%p11 bra L9;
-L10:
-	sub.s64 %d30, %d6, %d29;
-	min.u64 %d31, %d30, 524288;
-	add.s64 %d32, %d29, %d31;
-L11:
-	add.s64 %d33, %d29, %d11;
-	shl.b64 %d34, %d33, 4;
-	add.s64 %d35, %d5, %d34;
-	// groups.go:78: q := bodies[t+l]
-	@!%p10 bra L12;
-	ld.global.v4.f32 {%r40, %r41, %r42, %r43}, [%d35];
-	mov.f32 %r36, %r40;
-	mov.f32 %r37, %r41;
-	mov.f32 %r38, %r42;
-	mov.f32 %r39, %r43;
-	bra L13;
-L12:
-	ld.global.f32 %r44, [%d35];
-	ld.global.f32 %r45, [%d35+4];
-	ld.global.f32 %r46, [%d35+8];
-	ld.global.f32 %r47, [%d35+12];
-	mov.f32 %r36, %r44;
-	mov.f32 %r37, %r45;
-	mov.f32 %r38, %r46;
-	mov.f32 %r39, %r47;
-L13:
-	// groups.go:79: tx[l], ty[l], tz[l], mass[l] = q.X, q.Y, q.Z, q.W
-	st.shared.f32 [%r32], %r36;
-	st.shared.f32 [%r32+512], %r37;
-	st.shared.f32 [%r32+1024], %r38;
-	st.shared.f32 [%r32+1536], %r39;
-	// groups.go:80: it.Barrier()
-	bar.sync 0;
-	// groups.go:81: for j := range NBodyGroup {
-	mov.f32 %r48, %r33;
-	mov.f32 %r49, %r34;
-	mov.f32 %r50, %r35;
-	mov.s32 %r51, 0;
-	setp.lt.s32 %p12, %r51, 113;
-	@!%p12 bra L14;
-L16:
-	cvt.s64.s32 %d36, %r51;
-	shl.b32 %r52, %r51, 2;
-	cvt.s64.s32 %d37, %r52;
-	mov.u32 %r53, group;
-	add.s32 %r54, %r53, %r52;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r55, [%r54];
-	sub.rn.f32 %r56, %r55, %r3;
-	ld.shared.f32 %r57, [%r54+512];
-	sub.rn.f32 %r58, %r57, %r4;
-	ld.shared.f32 %r59, [%r54+1024];
-	sub.rn.f32 %r60, %r59, %r5;
-	fma.rn.f32 %r61, %r60, %r60, %r1;
-	fma.rn.f32 %r62, %r58, %r58, %r61;
-	fma.rn.f32 %r63, %r56, %r56, %r62;
-	sqrt.rn.f32 %r64, %r63;
-	rcp.rn.f32 %r65, %r64;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r66, [%r54+1536];
-	mul.rn.f32 %r67, %r66, %r65;
-	mul.rn.f32 %r68, %r67, %r65;
-	mul.rn.f32 %r69, %r68, %r65;
-	fma.rn.f32 %r70, %r56, %r69, %r48;
-	fma.rn.f32 %r71, %r58, %r69, %r49;
-	fma.rn.f32 %r72, %r60, %r69, %r50;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r73, [%r54+4];
-	sub.rn.f32 %r74, %r73, %r3;
-	ld.shared.f32 %r75, [%r54+516];
-	sub.rn.f32 %r76, %r75, %r4;
-	ld.shared.f32 %r77, [%r54+1028];
-	sub.rn.f32 %r78, %r77, %r5;
-	fma.rn.f32 %r79, %r78, %r78, %r1;
-	fma.rn.f32 %r80, %r76, %r76, %r79;
-	fma.rn.f32 %r81, %r74, %r74, %r80;
-	sqrt.rn.f32 %r82, %r81;
-	rcp.rn.f32 %r83, %r82;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r84, [%r54+1540];
-	mul.rn.f32 %r85, %r84, %r83;
-	mul.rn.f32 %r86, %r85, %r83;
-	mul.rn.f32 %r87, %r86, %r83;
-	fma.rn.f32 %r88, %r74, %r87, %r70;
-	fma.rn.f32 %r89, %r76, %r87, %r71;
-	fma.rn.f32 %r90, %r78, %r87, %r72;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r91, [%r54+8];
-	sub.rn.f32 %r92, %r91, %r3;
-	ld.shared.f32 %r93, [%r54+520];
-	sub.rn.f32 %r94, %r93, %r4;
-	ld.shared.f32 %r95, [%r54+1032];
-	sub.rn.f32 %r96, %r95, %r5;
-	fma.rn.f32 %r97, %r96, %r96, %r1;
-	fma.rn.f32 %r98, %r94, %r94, %r97;
-	fma.rn.f32 %r99, %r92, %r92, %r98;
-	sqrt.rn.f32 %r100, %r99;
-	rcp.rn.f32 %r101, %r100;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r102, [%r54+1544];
-	mul.rn.f32 %r103, %r102, %r101;
-	mul.rn.f32 %r104, %r103, %r101;
-	mul.rn.f32 %r105, %r104, %r101;
-	fma.rn.f32 %r106, %r92, %r105, %r88;
-	fma.rn.f32 %r107, %r94, %r105, %r89;
-	fma.rn.f32 %r108, %r96, %r105, %r90;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r109, [%r54+12];
-	sub.rn.f32 %r110, %r109, %r3;
-	ld.shared.f32 %r111, [%r54+524];
-	sub.rn.f32 %r112, %r111, %r4;
-	ld.shared.f32 %r113, [%r54+1036];
-	sub.rn.f32 %r114, %r113, %r5;
-	fma.rn.f32 %r115, %r114, %r114, %r1;
-	fma.rn.f32 %r116, %r112, %r112, %r115;
-	fma.rn.f32 %r117, %r110, %r110, %r116;
-	sqrt.rn.f32 %r118, %r117;
-	rcp.rn.f32 %r119, %r118;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r120, [%r54+1548];
-	mul.rn.f32 %r121, %r120, %r119;
-	mul.rn.f32 %r122, %r121, %r119;
-	mul.rn.f32 %r123, %r122, %r119;
-	fma.rn.f32 %r124, %r110, %r123, %r106;
-	fma.rn.f32 %r125, %r112, %r123, %r107;
-	fma.rn.f32 %r126, %r114, %r123, %r108;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r127, [%r54+16];
-	sub.rn.f32 %r128, %r127, %r3;
-	ld.shared.f32 %r129, [%r54+528];
-	sub.rn.f32 %r130, %r129, %r4;
-	ld.shared.f32 %r131, [%r54+1040];
-	sub.rn.f32 %r132, %r131, %r5;
-	fma.rn.f32 %r133, %r132, %r132, %r1;
-	fma.rn.f32 %r134, %r130, %r130, %r133;
-	fma.rn.f32 %r135, %r128, %r128, %r134;
-	sqrt.rn.f32 %r136, %r135;
-	rcp.rn.f32 %r137, %r136;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r138, [%r54+1552];
-	mul.rn.f32 %r139, %r138, %r137;
-	mul.rn.f32 %r140, %r139, %r137;
-	mul.rn.f32 %r141, %r140, %r137;
-	fma.rn.f32 %r142, %r128, %r141, %r124;
-	fma.rn.f32 %r143, %r130, %r141, %r125;
-	fma.rn.f32 %r144, %r132, %r141, %r126;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r145, [%r54+20];
-	sub.rn.f32 %r146, %r145, %r3;
-	ld.shared.f32 %r147, [%r54+532];
-	sub.rn.f32 %r148, %r147, %r4;
-	ld.shared.f32 %r149, [%r54+1044];
-	sub.rn.f32 %r150, %r149, %r5;
-	fma.rn.f32 %r151, %r150, %r150, %r1;
-	fma.rn.f32 %r152, %r148, %r148, %r151;
-	fma.rn.f32 %r153, %r146, %r146, %r152;
-	sqrt.rn.f32 %r154, %r153;
-	rcp.rn.f32 %r155, %r154;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r156, [%r54+1556];
-	mul.rn.f32 %r157, %r156, %r155;
-	mul.rn.f32 %r158, %r157, %r155;
-	mul.rn.f32 %r159, %r158, %r155;
-	fma.rn.f32 %r160, %r146, %r159, %r142;
-	fma.rn.f32 %r161, %r148, %r159, %r143;
-	fma.rn.f32 %r162, %r150, %r159, %r144;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r163, [%r54+24];
-	sub.rn.f32 %r164, %r163, %r3;
-	ld.shared.f32 %r165, [%r54+536];
-	sub.rn.f32 %r166, %r165, %r4;
-	ld.shared.f32 %r167, [%r54+1048];
-	sub.rn.f32 %r168, %r167, %r5;
-	fma.rn.f32 %r169, %r168, %r168, %r1;
-	fma.rn.f32 %r170, %r166, %r166, %r169;
-	fma.rn.f32 %r171, %r164, %r164, %r170;
-	sqrt.rn.f32 %r172, %r171;
-	rcp.rn.f32 %r173, %r172;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r174, [%r54+1560];
-	mul.rn.f32 %r175, %r174, %r173;
-	mul.rn.f32 %r176, %r175, %r173;
-	mul.rn.f32 %r177, %r176, %r173;
-	fma.rn.f32 %r178, %r164, %r177, %r160;
-	fma.rn.f32 %r179, %r166, %r177, %r161;
-	fma.rn.f32 %r180, %r168, %r177, %r162;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r181, [%r54+28];
-	sub.rn.f32 %r182, %r181, %r3;
-	ld.shared.f32 %r183, [%r54+540];
-	sub.rn.f32 %r184, %r183, %r4;
-	ld.shared.f32 %r185, [%r54+1052];
-	sub.rn.f32 %r186, %r185, %r5;
-	fma.rn.f32 %r187, %r186, %r186, %r1;
-	fma.rn.f32 %r188, %r184, %r184, %r187;
-	fma.rn.f32 %r189, %r182, %r182, %r188;
-	sqrt.rn.f32 %r190, %r189;
-	rcp.rn.f32 %r191, %r190;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r192, [%r54+1564];
-	mul.rn.f32 %r193, %r192, %r191;
-	mul.rn.f32 %r194, %r193, %r191;
-	mul.rn.f32 %r195, %r194, %r191;
-	fma.rn.f32 %r196, %r182, %r195, %r178;
-	fma.rn.f32 %r197, %r184, %r195, %r179;
-	fma.rn.f32 %r198, %r186, %r195, %r180;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r199, [%r54+32];
-	sub.rn.f32 %r200, %r199, %r3;
-	ld.shared.f32 %r201, [%r54+544];
-	sub.rn.f32 %r202, %r201, %r4;
-	ld.shared.f32 %r203, [%r54+1056];
-	sub.rn.f32 %r204, %r203, %r5;
-	fma.rn.f32 %r205, %r204, %r204, %r1;
-	fma.rn.f32 %r206, %r202, %r202, %r205;
-	fma.rn.f32 %r207, %r200, %r200, %r206;
-	sqrt.rn.f32 %r208, %r207;
-	rcp.rn.f32 %r209, %r208;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r210, [%r54+1568];
-	mul.rn.f32 %r211, %r210, %r209;
-	mul.rn.f32 %r212, %r211, %r209;
-	mul.rn.f32 %r213, %r212, %r209;
-	fma.rn.f32 %r214, %r200, %r213, %r196;
-	fma.rn.f32 %r215, %r202, %r213, %r197;
-	fma.rn.f32 %r216, %r204, %r213, %r198;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r217, [%r54+36];
-	sub.rn.f32 %r218, %r217, %r3;
-	ld.shared.f32 %r219, [%r54+548];
-	sub.rn.f32 %r220, %r219, %r4;
-	ld.shared.f32 %r221, [%r54+1060];
-	sub.rn.f32 %r222, %r221, %r5;
-	fma.rn.f32 %r223, %r222, %r222, %r1;
-	fma.rn.f32 %r224, %r220, %r220, %r223;
-	fma.rn.f32 %r225, %r218, %r218, %r224;
-	sqrt.rn.f32 %r226, %r225;
-	rcp.rn.f32 %r227, %r226;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r228, [%r54+1572];
-	mul.rn.f32 %r229, %r228, %r227;
-	mul.rn.f32 %r230, %r229, %r227;
-	mul.rn.f32 %r231, %r230, %r227;
-	fma.rn.f32 %r232, %r218, %r231, %r214;
-	fma.rn.f32 %r233, %r220, %r231, %r215;
-	fma.rn.f32 %r234, %r222, %r231, %r216;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r235, [%r54+40];
-	sub.rn.f32 %r236, %r235, %r3;
-	ld.shared.f32 %r237, [%r54+552];
-	sub.rn.f32 %r238, %r237, %r4;
-	ld.shared.f32 %r239, [%r54+1064];
-	sub.rn.f32 %r240, %r239, %r5;
-	fma.rn.f32 %r241, %r240, %r240, %r1;
-	fma.rn.f32 %r242, %r238, %r238, %r241;
-	fma.rn.f32 %r243, %r236, %r236, %r242;
-	sqrt.rn.f32 %r244, %r243;
-	rcp.rn.f32 %r245, %r244;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r246, [%r54+1576];
-	mul.rn.f32 %r247, %r246, %r245;
-	mul.rn.f32 %r248, %r247, %r245;
-	mul.rn.f32 %r249, %r248, %r245;
-	fma.rn.f32 %r250, %r236, %r249, %r232;
-	fma.rn.f32 %r251, %r238, %r249, %r233;
-	fma.rn.f32 %r252, %r240, %r249, %r234;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r253, [%r54+44];
-	sub.rn.f32 %r254, %r253, %r3;
-	ld.shared.f32 %r255, [%r54+556];
-	sub.rn.f32 %r256, %r255, %r4;
-	ld.shared.f32 %r257, [%r54+1068];
-	sub.rn.f32 %r258, %r257, %r5;
-	fma.rn.f32 %r259, %r258, %r258, %r1;
-	fma.rn.f32 %r260, %r256, %r256, %r259;
-	fma.rn.f32 %r261, %r254, %r254, %r260;
-	sqrt.rn.f32 %r262, %r261;
-	rcp.rn.f32 %r263, %r262;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r264, [%r54+1580];
-	mul.rn.f32 %r265, %r264, %r263;
-	mul.rn.f32 %r266, %r265, %r263;
-	mul.rn.f32 %r267, %r266, %r263;
-	fma.rn.f32 %r268, %r254, %r267, %r250;
-	fma.rn.f32 %r269, %r256, %r267, %r251;
-	fma.rn.f32 %r270, %r258, %r267, %r252;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r271, [%r54+48];
-	sub.rn.f32 %r272, %r271, %r3;
-	ld.shared.f32 %r273, [%r54+560];
-	sub.rn.f32 %r274, %r273, %r4;
-	ld.shared.f32 %r275, [%r54+1072];
-	sub.rn.f32 %r276, %r275, %r5;
-	fma.rn.f32 %r277, %r276, %r276, %r1;
-	fma.rn.f32 %r278, %r274, %r274, %r277;
-	fma.rn.f32 %r279, %r272, %r272, %r278;
-	sqrt.rn.f32 %r280, %r279;
-	rcp.rn.f32 %r281, %r280;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r282, [%r54+1584];
-	mul.rn.f32 %r283, %r282, %r281;
-	mul.rn.f32 %r284, %r283, %r281;
-	mul.rn.f32 %r285, %r284, %r281;
-	fma.rn.f32 %r286, %r272, %r285, %r268;
-	fma.rn.f32 %r287, %r274, %r285, %r269;
-	fma.rn.f32 %r288, %r276, %r285, %r270;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r289, [%r54+52];
-	sub.rn.f32 %r290, %r289, %r3;
-	ld.shared.f32 %r291, [%r54+564];
-	sub.rn.f32 %r292, %r291, %r4;
-	ld.shared.f32 %r293, [%r54+1076];
-	sub.rn.f32 %r294, %r293, %r5;
-	fma.rn.f32 %r295, %r294, %r294, %r1;
-	fma.rn.f32 %r296, %r292, %r292, %r295;
-	fma.rn.f32 %r297, %r290, %r290, %r296;
-	sqrt.rn.f32 %r298, %r297;
-	rcp.rn.f32 %r299, %r298;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r300, [%r54+1588];
-	mul.rn.f32 %r301, %r300, %r299;
-	mul.rn.f32 %r302, %r301, %r299;
-	mul.rn.f32 %r303, %r302, %r299;
-	fma.rn.f32 %r304, %r290, %r303, %r286;
-	fma.rn.f32 %r305, %r292, %r303, %r287;
-	fma.rn.f32 %r306, %r294, %r303, %r288;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r307, [%r54+56];
-	sub.rn.f32 %r308, %r307, %r3;
-	ld.shared.f32 %r309, [%r54+568];
-	sub.rn.f32 %r310, %r309, %r4;
-	ld.shared.f32 %r311, [%r54+1080];
-	sub.rn.f32 %r312, %r311, %r5;
-	fma.rn.f32 %r313, %r312, %r312, %r1;
-	fma.rn.f32 %r314, %r310, %r310, %r313;
-	fma.rn.f32 %r315, %r308, %r308, %r314;
-	sqrt.rn.f32 %r316, %r315;
-	rcp.rn.f32 %r317, %r316;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r318, [%r54+1592];
-	mul.rn.f32 %r319, %r318, %r317;
-	mul.rn.f32 %r320, %r319, %r317;
-	mul.rn.f32 %r321, %r320, %r317;
-	fma.rn.f32 %r322, %r308, %r321, %r304;
-	fma.rn.f32 %r323, %r310, %r321, %r305;
-	fma.rn.f32 %r324, %r312, %r321, %r306;
-	// groups.go:82: dx, dy, dz := tx[j]-p.X, ty[j]-p.Y, tz[j]-p.Z
-	ld.shared.f32 %r325, [%r54+60];
-	sub.rn.f32 %r326, %r325, %r3;
-	ld.shared.f32 %r327, [%r54+572];
-	sub.rn.f32 %r328, %r327, %r4;
-	ld.shared.f32 %r329, [%r54+1084];
-	sub.rn.f32 %r330, %r329, %r5;
-	fma.rn.f32 %r331, %r330, %r330, %r1;
-	fma.rn.f32 %r332, %r328, %r328, %r331;
-	fma.rn.f32 %r333, %r326, %r326, %r332;
-	sqrt.rn.f32 %r334, %r333;
-	rcp.rn.f32 %r335, %r334;
-	// groups.go:84: s := mass[j] * inv * inv * inv
-	ld.shared.f32 %r336, [%r54+1596];
-	mul.rn.f32 %r337, %r336, %r335;
-	mul.rn.f32 %r338, %r337, %r335;
-	mul.rn.f32 %r339, %r338, %r335;
-	fma.rn.f32 %r340, %r326, %r339, %r322;
-	fma.rn.f32 %r341, %r328, %r339, %r323;
-	fma.rn.f32 %r342, %r330, %r339, %r324;
-	mov.f32 %r48, %r340;
-	mov.f32 %r49, %r341;
-	mov.f32 %r50, %r342;
-	add.s32 %r51, %r51, 16;
-	setp.lt.s32 %p13, %r51, 113;
-	@%p13 bra L16;
-L14:
-	// groups.go:87: it.Barrier()
-	bar.sync 0;
-	mov.f32 %r33, %r48;
-	mov.f32 %r34, %r49;
-	mov.f32 %r35, %r50;
-	add.s64 %d29, %d29, 128;
-	setp.lt.s64 %p14, %d29, %d32;
-	@%p14 bra L11;
-	setp.lt.s64 %p15, %d29, %d6;
-	@!%p15 bra L9;
-	ld.param.u64 %d38, [header+192];
-	ld.volatile.global.u64 %d39, [%d38];
-	ld.param.u64 %d40, [header+184];
-	setp.eq.s64 %p16, %d39, %d40;
-	@%p16 ret;
-	bra L10;
-L9:
-	setp.lt.u64 %p17, %d14, %d3;
-	// groups.go:89: acc[it.GlobalID().X] = Vec4{ax, ay, az, 0}
-	@!%p17 bra L17;
-	add.s64 %d41, %d2, %d19;
-	st.global.f32 [%d41], %r33;
-	st.global.f32 [%d41+4], %r34;
-	st.global.f32 [%d41+8], %r35;
-	st.global.f32 [%d41+12], 0f00000000;
-	ret;
-L1: call fail, (%d7, %d8, %d9, %d10, 10, %d14, %d6); ret;
-L2: call fail, (%d7, %d8, %d9, %d10, 11, %d18, %d6); ret;
-L3: call fail, (%d7, %d8, %d9, %d10, 12, %d11, 128); ret;
-L17: call fail, (%d7, %d8, %d9, %d10, 14, %d14, %d3); ret;
-}
-`
-
-const lanes_Histogram_PTX = `
-.version 6.3
-.target sm_70
-.address_size 64
-
-.extern .shared .align 16 .b8 group[];
-.func fail(.reg .b64 %mark, .reg .b64 %stop, .reg .b64 %to, .reg .b64 %first, .reg .b64 %site, .reg .b64 %a, .reg .b64 %b)
-{
-	.reg .pred %late;
-	.reg .b32 %id<5>;
-	.reg .b64 %before;
-	atom.global.exch.b64 %before, [%stop], %mark;
-	setp.eq.s64 %late, %before, %mark;
-	@%late exit;
-	mov.u32 %id0, %ctaid.x; mov.u32 %id1, %ctaid.y; mov.u32 %id2, %ctaid.z; mov.u32 %id3, %tid.x; mov.u32 %id4, %tid.y;
-	st.global.u64 [%to], %mark; st.global.u64 [%to+8], %site; st.global.u64 [%to+16], %a; st.global.u64 [%to+24], %b;
-	st.global.u64 [%to+32], %first;
-	st.global.v2.u32 [%to+40], {%id0, %id1}; st.global.v2.u32 [%to+48], {%id2, %id3}; st.global.u32 [%to+56], %id4;
-	exit;
-}
-
-.visible .entry kernel(.param .align 8 .b8 header[216], .param .align 8 .b8 args[32])
-{
-	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
-	mov.u32 %column, %tid.x;
-	mov.u32 %row, %tid.y;
-	ld.param.u32 %rowScale, [header+168];
-	ld.param.u32 %size0, [header+24];
-	ld.param.u32 %size1, [header+32];
-	ld.param.u32 %size2, [header+40];
-	mov.u32 %skew, 15;
-	.reg .pred %p<9>;
-	.reg .b32 %r<543>;
-	.reg .b64 %d<94>;
-	ld.param.u64 %d1, [args];
-	cvta.to.global.u64 %d2, %d1;
-	ld.param.u64 %d3, [args+8];
-	ld.param.u64 %d4, [args+16];
-	cvta.to.global.u64 %d5, %d4;
-	ld.param.u64 %d6, [args+24];
-	ld.param.u64 %d7, [header+184];
-	ld.param.u64 %d8, [header+192];
-	ld.param.u64 %d9, [header+200];
-	ld.param.u64 %d10, [header+208];
-	cvt.u64.u32 %d11, %column;
-	setp.lt.u32 %p1, %column, 256;
-	// groups.go:98: part[l] = 0
-	@!%p1 bra L1;
-	mov.u32 %r1, %ctaid.x;
-	ld.param.u64 %d12, [header+48];
-	mad.wide.u32 %d13, %r1, 1, %d12;
-	shl.b64 %d14, %d13, 12;
-	shl.b32 %r2, %column, 2;
-	cvt.u64.u32 %d15, %r2;
-	mul.lo.s32 %r3, %row, %rowScale;
-	shr.u32 %r4, %r3, 20;
-	cvt.u64.u32 %d16, %r4;
-	cvt.u64.u32 %d17, %size1;
-	mul.lo.s32 %r5, %r4, %size1;
-	mul.lo.s32 %r6, %row, %rowScale;
-	shr.u32 %r7, %r6, 20;
-	mul.lo.s32 %r8, %r7, %size1;
-	sub.s32 %r9, %row, %r8;
-	cvt.u64.u32 %d18, %r9;
-	add.s32 %r10, %r5, %r9;
-	cvt.u64.u32 %d19, %size0;
-	mul.lo.s32 %r11, %r10, %size0;
-	add.s32 %r12, %r11, %column;
-	and.b32 %r13, %r12, 1023;
-	shl.b32 %r14, %r13, 4;
-	mul.lo.s32 %r15, %size0, %size1;
-	cvt.u64.u32 %d20, %size2;
-	mul.lo.s32 %r16, %r15, %size2;
-	shl.b32 %r17, %r16, 4;
-	setp.lt.s32 %p2, %r14, 1024;
-	@!%p2 bra L2;
-	cvt.s64.s32 %d21, %r14;
-	mov.u32 %r18, group;
-	add.s32 %r19, %r18, %r14;
-	st.shared.v4.u32 [%r19], {0, 0, 0, 0};
-L2:
-	setp.lt.s32 %p3, %r17, 1024;
-	@!%p3 bra L3;
-	mov.b32 %r20, %r14;
-L5:
-	add.s32 %r21, %r20, %r17;
-	setp.le.s32 %p4, 1024, %r21;
-	@!%p4 bra L6;
-	bra L4;
-L6:
-	cvt.s64.s32 %d22, %r21;
-	mov.u32 %r22, group;
-	add.s32 %r23, %r22, %r21;
-	st.shared.v4.u32 [%r23], {0, 0, 0, 0};
-	mov.b32 %r20, %r21;
-	bra L5;
-L4:
-L3:
-	bar.sync 0;
-	cvt.s64.s32 %d23, %r2;
-	mov.u32 %r24, group;
-	add.s32 %r25, %r24, %r2;
-	st.shared.u32 [%r25], 0;
-	// groups.go:99: it.Barrier()
-	bar.sync 0;
-	add.s64 %d24, %d14, %d11;
-	setp.lt.u64 %p5, %d24, %d6;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p5 bra L7;
-	add.s64 %d25, %d14, 3840;
-	add.s64 %d26, %d25, %d11;
-	setp.lt.u64 %p6, %d26, %d6;
-	@!%p6 bra L8;
-	shl.b64 %d27, %d24, 2;
-	add.s64 %d28, %d5, %d27;
-	cvt.u32.u64 %r26, %d4;
-	and.b32 %r27, %r26, %skew;
-	and.b32 %r28, %r27, 3;
-	setp.eq.s32 %p7, %r28, 0;
-	@!%p7 bra L9;
-	ld.global.u32 %r33, [%d28];
-	and.b32 %r34, %r33, 255;
-	shr.u32 %r35, %r33, 8;
-	and.b32 %r36, %r35, 255;
-	shr.u32 %r37, %r33, 16;
-	and.b32 %r38, %r37, 255;
-	shr.u32 %r39, %r33, 24;
-	and.b32 %r40, %r39, 255;
-	mov.b32 %r29, %r34;
-	mov.b32 %r30, %r36;
-	mov.b32 %r31, %r38;
-	mov.b32 %r32, %r40;
-	bra L10;
-L9:
-	ld.global.u8 %r41, [%d28];
-	ld.global.u8 %r42, [%d28+1];
-	ld.global.u8 %r43, [%d28+2];
-	ld.global.u8 %r44, [%d28+3];
-	mov.b32 %r29, %r41;
-	mov.b32 %r30, %r42;
-	mov.b32 %r31, %r43;
-	mov.b32 %r32, %r44;
-L10:
-	shl.b32 %r45, %r29, 2;
-	cvt.s64.s32 %d29, %r45;
-	mov.u32 %r46, group;
-	add.s32 %r47, %r46, %r45;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r48, [%r47], 1;
-	shl.b32 %r49, %r30, 2;
-	cvt.s64.s32 %d30, %r49;
-	mov.u32 %r50, group;
-	add.s32 %r51, %r50, %r49;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r52, [%r51], 1;
-	shl.b32 %r53, %r31, 2;
-	cvt.s64.s32 %d31, %r53;
-	mov.u32 %r54, group;
-	add.s32 %r55, %r54, %r53;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r56, [%r55], 1;
-	shl.b32 %r57, %r32, 2;
-	cvt.s64.s32 %d32, %r57;
-	mov.u32 %r58, group;
-	add.s32 %r59, %r58, %r57;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r60, [%r59], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L11;
-	ld.global.u32 %r65, [%d28+1024];
-	and.b32 %r66, %r65, 255;
-	shr.u32 %r67, %r65, 8;
-	and.b32 %r68, %r67, 255;
-	shr.u32 %r69, %r65, 16;
-	and.b32 %r70, %r69, 255;
-	shr.u32 %r71, %r65, 24;
-	and.b32 %r72, %r71, 255;
-	mov.b32 %r61, %r66;
-	mov.b32 %r62, %r68;
-	mov.b32 %r63, %r70;
-	mov.b32 %r64, %r72;
-	bra L12;
-L11:
-	ld.global.u8 %r73, [%d28+1024];
-	ld.global.u8 %r74, [%d28+1025];
-	ld.global.u8 %r75, [%d28+1026];
-	ld.global.u8 %r76, [%d28+1027];
-	mov.b32 %r61, %r73;
-	mov.b32 %r62, %r74;
-	mov.b32 %r63, %r75;
-	mov.b32 %r64, %r76;
-L12:
-	shl.b32 %r77, %r61, 2;
-	cvt.s64.s32 %d33, %r77;
-	mov.u32 %r78, group;
-	add.s32 %r79, %r78, %r77;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r80, [%r79], 1;
-	shl.b32 %r81, %r62, 2;
-	cvt.s64.s32 %d34, %r81;
-	mov.u32 %r82, group;
-	add.s32 %r83, %r82, %r81;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r84, [%r83], 1;
-	shl.b32 %r85, %r63, 2;
-	cvt.s64.s32 %d35, %r85;
-	mov.u32 %r86, group;
-	add.s32 %r87, %r86, %r85;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r88, [%r87], 1;
-	shl.b32 %r89, %r64, 2;
-	cvt.s64.s32 %d36, %r89;
-	mov.u32 %r90, group;
-	add.s32 %r91, %r90, %r89;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r92, [%r91], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L13;
-	ld.global.u32 %r97, [%d28+2048];
-	and.b32 %r98, %r97, 255;
-	shr.u32 %r99, %r97, 8;
-	and.b32 %r100, %r99, 255;
-	shr.u32 %r101, %r97, 16;
-	and.b32 %r102, %r101, 255;
-	shr.u32 %r103, %r97, 24;
-	and.b32 %r104, %r103, 255;
-	mov.b32 %r93, %r98;
-	mov.b32 %r94, %r100;
-	mov.b32 %r95, %r102;
-	mov.b32 %r96, %r104;
-	bra L14;
-L13:
-	ld.global.u8 %r105, [%d28+2048];
-	ld.global.u8 %r106, [%d28+2049];
-	ld.global.u8 %r107, [%d28+2050];
-	ld.global.u8 %r108, [%d28+2051];
-	mov.b32 %r93, %r105;
-	mov.b32 %r94, %r106;
-	mov.b32 %r95, %r107;
-	mov.b32 %r96, %r108;
-L14:
-	shl.b32 %r109, %r93, 2;
-	cvt.s64.s32 %d37, %r109;
-	mov.u32 %r110, group;
-	add.s32 %r111, %r110, %r109;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r112, [%r111], 1;
-	shl.b32 %r113, %r94, 2;
-	cvt.s64.s32 %d38, %r113;
-	mov.u32 %r114, group;
-	add.s32 %r115, %r114, %r113;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r116, [%r115], 1;
-	shl.b32 %r117, %r95, 2;
-	cvt.s64.s32 %d39, %r117;
-	mov.u32 %r118, group;
-	add.s32 %r119, %r118, %r117;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r120, [%r119], 1;
-	shl.b32 %r121, %r96, 2;
-	cvt.s64.s32 %d40, %r121;
-	mov.u32 %r122, group;
-	add.s32 %r123, %r122, %r121;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r124, [%r123], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L15;
-	ld.global.u32 %r129, [%d28+3072];
-	and.b32 %r130, %r129, 255;
-	shr.u32 %r131, %r129, 8;
-	and.b32 %r132, %r131, 255;
-	shr.u32 %r133, %r129, 16;
-	and.b32 %r134, %r133, 255;
-	shr.u32 %r135, %r129, 24;
-	and.b32 %r136, %r135, 255;
-	mov.b32 %r125, %r130;
-	mov.b32 %r126, %r132;
-	mov.b32 %r127, %r134;
-	mov.b32 %r128, %r136;
-	bra L16;
-L15:
-	ld.global.u8 %r137, [%d28+3072];
-	ld.global.u8 %r138, [%d28+3073];
-	ld.global.u8 %r139, [%d28+3074];
-	ld.global.u8 %r140, [%d28+3075];
-	mov.b32 %r125, %r137;
-	mov.b32 %r126, %r138;
-	mov.b32 %r127, %r139;
-	mov.b32 %r128, %r140;
-L16:
-	shl.b32 %r141, %r125, 2;
-	cvt.s64.s32 %d41, %r141;
-	mov.u32 %r142, group;
-	add.s32 %r143, %r142, %r141;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r144, [%r143], 1;
-	shl.b32 %r145, %r126, 2;
-	cvt.s64.s32 %d42, %r145;
-	mov.u32 %r146, group;
-	add.s32 %r147, %r146, %r145;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r148, [%r147], 1;
-	shl.b32 %r149, %r127, 2;
-	cvt.s64.s32 %d43, %r149;
-	mov.u32 %r150, group;
-	add.s32 %r151, %r150, %r149;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r152, [%r151], 1;
-	shl.b32 %r153, %r128, 2;
-	cvt.s64.s32 %d44, %r153;
-	mov.u32 %r154, group;
-	add.s32 %r155, %r154, %r153;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r156, [%r155], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L17;
-	ld.global.u32 %r161, [%d28+4096];
-	and.b32 %r162, %r161, 255;
-	shr.u32 %r163, %r161, 8;
-	and.b32 %r164, %r163, 255;
-	shr.u32 %r165, %r161, 16;
-	and.b32 %r166, %r165, 255;
-	shr.u32 %r167, %r161, 24;
-	and.b32 %r168, %r167, 255;
-	mov.b32 %r157, %r162;
-	mov.b32 %r158, %r164;
-	mov.b32 %r159, %r166;
-	mov.b32 %r160, %r168;
-	bra L18;
-L17:
-	ld.global.u8 %r169, [%d28+4096];
-	ld.global.u8 %r170, [%d28+4097];
-	ld.global.u8 %r171, [%d28+4098];
-	ld.global.u8 %r172, [%d28+4099];
-	mov.b32 %r157, %r169;
-	mov.b32 %r158, %r170;
-	mov.b32 %r159, %r171;
-	mov.b32 %r160, %r172;
-L18:
-	shl.b32 %r173, %r157, 2;
-	cvt.s64.s32 %d45, %r173;
-	mov.u32 %r174, group;
-	add.s32 %r175, %r174, %r173;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r176, [%r175], 1;
-	shl.b32 %r177, %r158, 2;
-	cvt.s64.s32 %d46, %r177;
-	mov.u32 %r178, group;
-	add.s32 %r179, %r178, %r177;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r180, [%r179], 1;
-	shl.b32 %r181, %r159, 2;
-	cvt.s64.s32 %d47, %r181;
-	mov.u32 %r182, group;
-	add.s32 %r183, %r182, %r181;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r184, [%r183], 1;
-	shl.b32 %r185, %r160, 2;
-	cvt.s64.s32 %d48, %r185;
-	mov.u32 %r186, group;
-	add.s32 %r187, %r186, %r185;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r188, [%r187], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L19;
-	ld.global.u32 %r193, [%d28+5120];
-	and.b32 %r194, %r193, 255;
-	shr.u32 %r195, %r193, 8;
-	and.b32 %r196, %r195, 255;
-	shr.u32 %r197, %r193, 16;
-	and.b32 %r198, %r197, 255;
-	shr.u32 %r199, %r193, 24;
-	and.b32 %r200, %r199, 255;
-	mov.b32 %r189, %r194;
-	mov.b32 %r190, %r196;
-	mov.b32 %r191, %r198;
-	mov.b32 %r192, %r200;
-	bra L20;
-L19:
-	ld.global.u8 %r201, [%d28+5120];
-	ld.global.u8 %r202, [%d28+5121];
-	ld.global.u8 %r203, [%d28+5122];
-	ld.global.u8 %r204, [%d28+5123];
-	mov.b32 %r189, %r201;
-	mov.b32 %r190, %r202;
-	mov.b32 %r191, %r203;
-	mov.b32 %r192, %r204;
-L20:
-	shl.b32 %r205, %r189, 2;
-	cvt.s64.s32 %d49, %r205;
-	mov.u32 %r206, group;
-	add.s32 %r207, %r206, %r205;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r208, [%r207], 1;
-	shl.b32 %r209, %r190, 2;
-	cvt.s64.s32 %d50, %r209;
-	mov.u32 %r210, group;
-	add.s32 %r211, %r210, %r209;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r212, [%r211], 1;
-	shl.b32 %r213, %r191, 2;
-	cvt.s64.s32 %d51, %r213;
-	mov.u32 %r214, group;
-	add.s32 %r215, %r214, %r213;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r216, [%r215], 1;
-	shl.b32 %r217, %r192, 2;
-	cvt.s64.s32 %d52, %r217;
-	mov.u32 %r218, group;
-	add.s32 %r219, %r218, %r217;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r220, [%r219], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L21;
-	ld.global.u32 %r225, [%d28+6144];
-	and.b32 %r226, %r225, 255;
-	shr.u32 %r227, %r225, 8;
-	and.b32 %r228, %r227, 255;
-	shr.u32 %r229, %r225, 16;
-	and.b32 %r230, %r229, 255;
-	shr.u32 %r231, %r225, 24;
-	and.b32 %r232, %r231, 255;
-	mov.b32 %r221, %r226;
-	mov.b32 %r222, %r228;
-	mov.b32 %r223, %r230;
-	mov.b32 %r224, %r232;
-	bra L22;
-L21:
-	ld.global.u8 %r233, [%d28+6144];
-	ld.global.u8 %r234, [%d28+6145];
-	ld.global.u8 %r235, [%d28+6146];
-	ld.global.u8 %r236, [%d28+6147];
-	mov.b32 %r221, %r233;
-	mov.b32 %r222, %r234;
-	mov.b32 %r223, %r235;
-	mov.b32 %r224, %r236;
-L22:
-	shl.b32 %r237, %r221, 2;
-	cvt.s64.s32 %d53, %r237;
-	mov.u32 %r238, group;
-	add.s32 %r239, %r238, %r237;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r240, [%r239], 1;
-	shl.b32 %r241, %r222, 2;
-	cvt.s64.s32 %d54, %r241;
-	mov.u32 %r242, group;
-	add.s32 %r243, %r242, %r241;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r244, [%r243], 1;
-	shl.b32 %r245, %r223, 2;
-	cvt.s64.s32 %d55, %r245;
-	mov.u32 %r246, group;
-	add.s32 %r247, %r246, %r245;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r248, [%r247], 1;
-	shl.b32 %r249, %r224, 2;
-	cvt.s64.s32 %d56, %r249;
-	mov.u32 %r250, group;
-	add.s32 %r251, %r250, %r249;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r252, [%r251], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L23;
-	ld.global.u32 %r257, [%d28+7168];
-	and.b32 %r258, %r257, 255;
-	shr.u32 %r259, %r257, 8;
-	and.b32 %r260, %r259, 255;
-	shr.u32 %r261, %r257, 16;
-	and.b32 %r262, %r261, 255;
-	shr.u32 %r263, %r257, 24;
-	and.b32 %r264, %r263, 255;
-	mov.b32 %r253, %r258;
-	mov.b32 %r254, %r260;
-	mov.b32 %r255, %r262;
-	mov.b32 %r256, %r264;
-	bra L24;
-L23:
-	ld.global.u8 %r265, [%d28+7168];
-	ld.global.u8 %r266, [%d28+7169];
-	ld.global.u8 %r267, [%d28+7170];
-	ld.global.u8 %r268, [%d28+7171];
-	mov.b32 %r253, %r265;
-	mov.b32 %r254, %r266;
-	mov.b32 %r255, %r267;
-	mov.b32 %r256, %r268;
-L24:
-	shl.b32 %r269, %r253, 2;
-	cvt.s64.s32 %d57, %r269;
-	mov.u32 %r270, group;
-	add.s32 %r271, %r270, %r269;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r272, [%r271], 1;
-	shl.b32 %r273, %r254, 2;
-	cvt.s64.s32 %d58, %r273;
-	mov.u32 %r274, group;
-	add.s32 %r275, %r274, %r273;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r276, [%r275], 1;
-	shl.b32 %r277, %r255, 2;
-	cvt.s64.s32 %d59, %r277;
-	mov.u32 %r278, group;
-	add.s32 %r279, %r278, %r277;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r280, [%r279], 1;
-	shl.b32 %r281, %r256, 2;
-	cvt.s64.s32 %d60, %r281;
-	mov.u32 %r282, group;
-	add.s32 %r283, %r282, %r281;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r284, [%r283], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L25;
-	ld.global.u32 %r289, [%d28+8192];
-	and.b32 %r290, %r289, 255;
-	shr.u32 %r291, %r289, 8;
-	and.b32 %r292, %r291, 255;
-	shr.u32 %r293, %r289, 16;
-	and.b32 %r294, %r293, 255;
-	shr.u32 %r295, %r289, 24;
-	and.b32 %r296, %r295, 255;
-	mov.b32 %r285, %r290;
-	mov.b32 %r286, %r292;
-	mov.b32 %r287, %r294;
-	mov.b32 %r288, %r296;
-	bra L26;
-L25:
-	ld.global.u8 %r297, [%d28+8192];
-	ld.global.u8 %r298, [%d28+8193];
-	ld.global.u8 %r299, [%d28+8194];
-	ld.global.u8 %r300, [%d28+8195];
-	mov.b32 %r285, %r297;
-	mov.b32 %r286, %r298;
-	mov.b32 %r287, %r299;
-	mov.b32 %r288, %r300;
-L26:
-	shl.b32 %r301, %r285, 2;
-	cvt.s64.s32 %d61, %r301;
-	mov.u32 %r302, group;
-	add.s32 %r303, %r302, %r301;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r304, [%r303], 1;
-	shl.b32 %r305, %r286, 2;
-	cvt.s64.s32 %d62, %r305;
-	mov.u32 %r306, group;
-	add.s32 %r307, %r306, %r305;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r308, [%r307], 1;
-	shl.b32 %r309, %r287, 2;
-	cvt.s64.s32 %d63, %r309;
-	mov.u32 %r310, group;
-	add.s32 %r311, %r310, %r309;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r312, [%r311], 1;
-	shl.b32 %r313, %r288, 2;
-	cvt.s64.s32 %d64, %r313;
-	mov.u32 %r314, group;
-	add.s32 %r315, %r314, %r313;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r316, [%r315], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L27;
-	ld.global.u32 %r321, [%d28+9216];
-	and.b32 %r322, %r321, 255;
-	shr.u32 %r323, %r321, 8;
-	and.b32 %r324, %r323, 255;
-	shr.u32 %r325, %r321, 16;
-	and.b32 %r326, %r325, 255;
-	shr.u32 %r327, %r321, 24;
-	and.b32 %r328, %r327, 255;
-	mov.b32 %r317, %r322;
-	mov.b32 %r318, %r324;
-	mov.b32 %r319, %r326;
-	mov.b32 %r320, %r328;
-	bra L28;
-L27:
-	ld.global.u8 %r329, [%d28+9216];
-	ld.global.u8 %r330, [%d28+9217];
-	ld.global.u8 %r331, [%d28+9218];
-	ld.global.u8 %r332, [%d28+9219];
-	mov.b32 %r317, %r329;
-	mov.b32 %r318, %r330;
-	mov.b32 %r319, %r331;
-	mov.b32 %r320, %r332;
-L28:
-	shl.b32 %r333, %r317, 2;
-	cvt.s64.s32 %d65, %r333;
-	mov.u32 %r334, group;
-	add.s32 %r335, %r334, %r333;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r336, [%r335], 1;
-	shl.b32 %r337, %r318, 2;
-	cvt.s64.s32 %d66, %r337;
-	mov.u32 %r338, group;
-	add.s32 %r339, %r338, %r337;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r340, [%r339], 1;
-	shl.b32 %r341, %r319, 2;
-	cvt.s64.s32 %d67, %r341;
-	mov.u32 %r342, group;
-	add.s32 %r343, %r342, %r341;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r344, [%r343], 1;
-	shl.b32 %r345, %r320, 2;
-	cvt.s64.s32 %d68, %r345;
-	mov.u32 %r346, group;
-	add.s32 %r347, %r346, %r345;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r348, [%r347], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L29;
-	ld.global.u32 %r353, [%d28+10240];
-	and.b32 %r354, %r353, 255;
-	shr.u32 %r355, %r353, 8;
-	and.b32 %r356, %r355, 255;
-	shr.u32 %r357, %r353, 16;
-	and.b32 %r358, %r357, 255;
-	shr.u32 %r359, %r353, 24;
-	and.b32 %r360, %r359, 255;
-	mov.b32 %r349, %r354;
-	mov.b32 %r350, %r356;
-	mov.b32 %r351, %r358;
-	mov.b32 %r352, %r360;
-	bra L30;
-L29:
-	ld.global.u8 %r361, [%d28+10240];
-	ld.global.u8 %r362, [%d28+10241];
-	ld.global.u8 %r363, [%d28+10242];
-	ld.global.u8 %r364, [%d28+10243];
-	mov.b32 %r349, %r361;
-	mov.b32 %r350, %r362;
-	mov.b32 %r351, %r363;
-	mov.b32 %r352, %r364;
-L30:
-	shl.b32 %r365, %r349, 2;
-	cvt.s64.s32 %d69, %r365;
-	mov.u32 %r366, group;
-	add.s32 %r367, %r366, %r365;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r368, [%r367], 1;
-	shl.b32 %r369, %r350, 2;
-	cvt.s64.s32 %d70, %r369;
-	mov.u32 %r370, group;
-	add.s32 %r371, %r370, %r369;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r372, [%r371], 1;
-	shl.b32 %r373, %r351, 2;
-	cvt.s64.s32 %d71, %r373;
-	mov.u32 %r374, group;
-	add.s32 %r375, %r374, %r373;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r376, [%r375], 1;
-	shl.b32 %r377, %r352, 2;
-	cvt.s64.s32 %d72, %r377;
-	mov.u32 %r378, group;
-	add.s32 %r379, %r378, %r377;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r380, [%r379], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L31;
-	ld.global.u32 %r385, [%d28+11264];
-	and.b32 %r386, %r385, 255;
-	shr.u32 %r387, %r385, 8;
-	and.b32 %r388, %r387, 255;
-	shr.u32 %r389, %r385, 16;
-	and.b32 %r390, %r389, 255;
-	shr.u32 %r391, %r385, 24;
-	and.b32 %r392, %r391, 255;
-	mov.b32 %r381, %r386;
-	mov.b32 %r382, %r388;
-	mov.b32 %r383, %r390;
-	mov.b32 %r384, %r392;
-	bra L32;
-L31:
-	ld.global.u8 %r393, [%d28+11264];
-	ld.global.u8 %r394, [%d28+11265];
-	ld.global.u8 %r395, [%d28+11266];
-	ld.global.u8 %r396, [%d28+11267];
-	mov.b32 %r381, %r393;
-	mov.b32 %r382, %r394;
-	mov.b32 %r383, %r395;
-	mov.b32 %r384, %r396;
-L32:
-	shl.b32 %r397, %r381, 2;
-	cvt.s64.s32 %d73, %r397;
-	mov.u32 %r398, group;
-	add.s32 %r399, %r398, %r397;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r400, [%r399], 1;
-	shl.b32 %r401, %r382, 2;
-	cvt.s64.s32 %d74, %r401;
-	mov.u32 %r402, group;
-	add.s32 %r403, %r402, %r401;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r404, [%r403], 1;
-	shl.b32 %r405, %r383, 2;
-	cvt.s64.s32 %d75, %r405;
-	mov.u32 %r406, group;
-	add.s32 %r407, %r406, %r405;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r408, [%r407], 1;
-	shl.b32 %r409, %r384, 2;
-	cvt.s64.s32 %d76, %r409;
-	mov.u32 %r410, group;
-	add.s32 %r411, %r410, %r409;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r412, [%r411], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L33;
-	ld.global.u32 %r417, [%d28+12288];
-	and.b32 %r418, %r417, 255;
-	shr.u32 %r419, %r417, 8;
-	and.b32 %r420, %r419, 255;
-	shr.u32 %r421, %r417, 16;
-	and.b32 %r422, %r421, 255;
-	shr.u32 %r423, %r417, 24;
-	and.b32 %r424, %r423, 255;
-	mov.b32 %r413, %r418;
-	mov.b32 %r414, %r420;
-	mov.b32 %r415, %r422;
-	mov.b32 %r416, %r424;
-	bra L34;
-L33:
-	ld.global.u8 %r425, [%d28+12288];
-	ld.global.u8 %r426, [%d28+12289];
-	ld.global.u8 %r427, [%d28+12290];
-	ld.global.u8 %r428, [%d28+12291];
-	mov.b32 %r413, %r425;
-	mov.b32 %r414, %r426;
-	mov.b32 %r415, %r427;
-	mov.b32 %r416, %r428;
-L34:
-	shl.b32 %r429, %r413, 2;
-	cvt.s64.s32 %d77, %r429;
-	mov.u32 %r430, group;
-	add.s32 %r431, %r430, %r429;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r432, [%r431], 1;
-	shl.b32 %r433, %r414, 2;
-	cvt.s64.s32 %d78, %r433;
-	mov.u32 %r434, group;
-	add.s32 %r435, %r434, %r433;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r436, [%r435], 1;
-	shl.b32 %r437, %r415, 2;
-	cvt.s64.s32 %d79, %r437;
-	mov.u32 %r438, group;
-	add.s32 %r439, %r438, %r437;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r440, [%r439], 1;
-	shl.b32 %r441, %r416, 2;
-	cvt.s64.s32 %d80, %r441;
-	mov.u32 %r442, group;
-	add.s32 %r443, %r442, %r441;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r444, [%r443], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L35;
-	ld.global.u32 %r449, [%d28+13312];
-	and.b32 %r450, %r449, 255;
-	shr.u32 %r451, %r449, 8;
-	and.b32 %r452, %r451, 255;
-	shr.u32 %r453, %r449, 16;
-	and.b32 %r454, %r453, 255;
-	shr.u32 %r455, %r449, 24;
-	and.b32 %r456, %r455, 255;
-	mov.b32 %r445, %r450;
-	mov.b32 %r446, %r452;
-	mov.b32 %r447, %r454;
-	mov.b32 %r448, %r456;
-	bra L36;
-L35:
-	ld.global.u8 %r457, [%d28+13312];
-	ld.global.u8 %r458, [%d28+13313];
-	ld.global.u8 %r459, [%d28+13314];
-	ld.global.u8 %r460, [%d28+13315];
-	mov.b32 %r445, %r457;
-	mov.b32 %r446, %r458;
-	mov.b32 %r447, %r459;
-	mov.b32 %r448, %r460;
-L36:
-	shl.b32 %r461, %r445, 2;
-	cvt.s64.s32 %d81, %r461;
-	mov.u32 %r462, group;
-	add.s32 %r463, %r462, %r461;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r464, [%r463], 1;
-	shl.b32 %r465, %r446, 2;
-	cvt.s64.s32 %d82, %r465;
-	mov.u32 %r466, group;
-	add.s32 %r467, %r466, %r465;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r468, [%r467], 1;
-	shl.b32 %r469, %r447, 2;
-	cvt.s64.s32 %d83, %r469;
-	mov.u32 %r470, group;
-	add.s32 %r471, %r470, %r469;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r472, [%r471], 1;
-	shl.b32 %r473, %r448, 2;
-	cvt.s64.s32 %d84, %r473;
-	mov.u32 %r474, group;
-	add.s32 %r475, %r474, %r473;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r476, [%r475], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L37;
-	ld.global.u32 %r481, [%d28+14336];
-	and.b32 %r482, %r481, 255;
-	shr.u32 %r483, %r481, 8;
-	and.b32 %r484, %r483, 255;
-	shr.u32 %r485, %r481, 16;
-	and.b32 %r486, %r485, 255;
-	shr.u32 %r487, %r481, 24;
-	and.b32 %r488, %r487, 255;
-	mov.b32 %r477, %r482;
-	mov.b32 %r478, %r484;
-	mov.b32 %r479, %r486;
-	mov.b32 %r480, %r488;
-	bra L38;
-L37:
-	ld.global.u8 %r489, [%d28+14336];
-	ld.global.u8 %r490, [%d28+14337];
-	ld.global.u8 %r491, [%d28+14338];
-	ld.global.u8 %r492, [%d28+14339];
-	mov.b32 %r477, %r489;
-	mov.b32 %r478, %r490;
-	mov.b32 %r479, %r491;
-	mov.b32 %r480, %r492;
-L38:
-	shl.b32 %r493, %r477, 2;
-	cvt.s64.s32 %d85, %r493;
-	mov.u32 %r494, group;
-	add.s32 %r495, %r494, %r493;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r496, [%r495], 1;
-	shl.b32 %r497, %r478, 2;
-	cvt.s64.s32 %d86, %r497;
-	mov.u32 %r498, group;
-	add.s32 %r499, %r498, %r497;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r500, [%r499], 1;
-	shl.b32 %r501, %r479, 2;
-	cvt.s64.s32 %d87, %r501;
-	mov.u32 %r502, group;
-	add.s32 %r503, %r502, %r501;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r504, [%r503], 1;
-	shl.b32 %r505, %r480, 2;
-	cvt.s64.s32 %d88, %r505;
-	mov.u32 %r506, group;
-	add.s32 %r507, %r506, %r505;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r508, [%r507], 1;
-	// groups.go:101: v := in[base+i*GroupSize+l]
-	@!%p7 bra L39;
-	ld.global.u32 %r513, [%d28+15360];
-	and.b32 %r514, %r513, 255;
-	shr.u32 %r515, %r513, 8;
-	and.b32 %r516, %r515, 255;
-	shr.u32 %r517, %r513, 16;
-	and.b32 %r518, %r517, 255;
-	shr.u32 %r519, %r513, 24;
-	and.b32 %r520, %r519, 255;
-	mov.b32 %r509, %r514;
-	mov.b32 %r510, %r516;
-	mov.b32 %r511, %r518;
-	mov.b32 %r512, %r520;
-	bra L40;
-L39:
-	ld.global.u8 %r521, [%d28+15360];
-	ld.global.u8 %r522, [%d28+15361];
-	ld.global.u8 %r523, [%d28+15362];
-	ld.global.u8 %r524, [%d28+15363];
-	mov.b32 %r509, %r521;
-	mov.b32 %r510, %r522;
-	mov.b32 %r511, %r523;
-	mov.b32 %r512, %r524;
-L40:
-	shl.b32 %r525, %r509, 2;
-	cvt.s64.s32 %d89, %r525;
-	mov.u32 %r526, group;
-	add.s32 %r527, %r526, %r525;
-	// groups.go:102: esimd.AtomicAdd(&part[v[0]], 1)
-	atom.shared.add.u32 %r528, [%r527], 1;
-	shl.b32 %r529, %r510, 2;
-	cvt.s64.s32 %d90, %r529;
-	mov.u32 %r530, group;
-	add.s32 %r531, %r530, %r529;
-	// groups.go:103: esimd.AtomicAdd(&part[v[1]], 1)
-	atom.shared.add.u32 %r532, [%r531], 1;
-	shl.b32 %r533, %r511, 2;
-	cvt.s64.s32 %d91, %r533;
-	mov.u32 %r534, group;
-	add.s32 %r535, %r534, %r533;
-	// groups.go:104: esimd.AtomicAdd(&part[v[2]], 1)
-	atom.shared.add.u32 %r536, [%r535], 1;
-	shl.b32 %r537, %r512, 2;
-	cvt.s64.s32 %d92, %r537;
-	mov.u32 %r538, group;
-	add.s32 %r539, %r538, %r537;
-	// groups.go:105: esimd.AtomicAdd(&part[v[3]], 1)
-	atom.shared.add.u32 %r540, [%r539], 1;
-	// groups.go:107: it.Barrier()
-	bar.sync 0;
-	setp.lt.u64 %p8, %d11, %d3;
-	// groups.go:108: esimd.AtomicAdd(&bins[l], part[l])
-	@!%p8 bra L41;
-	ld.shared.u32 %r541, [%r25];
-	add.s64 %d93, %d2, %d15;
-	atom.global.add.u32 %r542, [%d93], %r541;
-	ret;
-L1: call fail, (%d7, %d8, %d9, %d10, 15, %d11, 256); ret;
-L7: call fail, (%d7, %d8, %d9, %d10, 16, %d24, %d6); ret;
-L8: call fail, (%d7, %d8, %d9, %d10, 16, %d26, %d6); ret;
-L41: call fail, (%d7, %d8, %d9, %d10, 21, %d11, %d3); ret;
+L1: call fail, (%d11, %d12, %d13, %d14, 45, %d22, %d6); ret;
+L2: call fail, (%d11, %d12, %d13, %d14, 45, %d27, %d6); ret;
+L3: call fail, (%d11, %d12, %d13, %d14, 45, %d16, 16); ret;
+L4: call fail, (%d11, %d12, %d13, %d14, 45, %d15, 16); ret;
+L13: call fail, (%d11, %d12, %d13, %d14, 46, %d46, %d9); ret;
+L14: call fail, (%d11, %d12, %d13, %d14, 48, %d56, %d3); ret;
 }
 `
 
@@ -2253,7 +2277,7 @@ const lanes_Transpose_PTX = `
 	add.s64 %d22, %d21, %d18;
 	add.s64 %d23, %d22, %d12;
 	setp.lt.u64 %p1, %d23, %d6;
-	// groups.go:116: tile[y][x] = in[(y0+y)*n+x0+x]
+	// tile[y][x] = in[(y0+y)*n+x0+x]
 	@!%p1 bra L1;
 	setp.lt.u32 %p2, %r4, 16;
 	@!%p2 bra L2;
@@ -2309,10 +2333,10 @@ L5:
 	mov.u32 %r28, group;
 	add.s32 %r29, %r28, %r10;
 	st.shared.f32 [%r29], %r7;
-	// groups.go:117: it.Barrier()
+	// it.Barrier()
 	bar.sync 0;
 	setp.lt.u32 %p7, %column, 16;
-	// groups.go:118: out[(x0+y)*n+y0+x] = tile[x][y]
+	// out[(x0+y)*n+y0+x] = tile[x][y]
 	@!%p7 bra L9;
 	add.s64 %d33, %d18, %d13;
 	mul.lo.s64 %d34, %d33, %d7;
@@ -2331,34 +2355,10 @@ L5:
 	add.s64 %d39, %d2, %d38;
 	st.global.f32 [%d39], %r35;
 	ret;
-L1: call fail, (%d8, %d9, %d10, %d11, 22, %d23, %d6); ret;
-L2: call fail, (%d8, %d9, %d10, %d11, 22, %d13, 16); ret;
-L3: call fail, (%d8, %d9, %d10, %d11, 22, %d12, 17); ret;
-L9: call fail, (%d8, %d9, %d10, %d11, 23, %d12, 16); ret;
-L10: call fail, (%d8, %d9, %d10, %d11, 23, %d36, %d3); ret;
-}
-`
-
-const lanes_Empty_PTX = `
-.version 6.3
-.target sm_70
-.address_size 64
-
-.extern .shared .align 16 .b8 group[];
-
-.visible .entry kernel(.param .align 8 .b8 header[216])
-{
-	.reg .b32 %column, %row, %rowScale, %size<3>, %skew;
-	mov.u32 %column, %tid.x;
-	mov.u32 %row, %tid.y;
-	ld.param.u32 %rowScale, [header+168];
-	ld.param.u32 %size0, [header+24];
-	ld.param.u32 %size1, [header+32];
-	ld.param.u32 %size2, [header+40];
-	mov.u32 %skew, 15;
-	.reg .pred %p<1>;
-	.reg .b32 %r<1>;
-	.reg .b64 %d<1>;
-	ret;
+L1: call fail, (%d8, %d9, %d10, %d11, 54, %d23, %d6); ret;
+L2: call fail, (%d8, %d9, %d10, %d11, 54, %d13, 16); ret;
+L3: call fail, (%d8, %d9, %d10, %d11, 54, %d12, 17); ret;
+L9: call fail, (%d8, %d9, %d10, %d11, 55, %d12, 16); ret;
+L10: call fail, (%d8, %d9, %d10, %d11, 55, %d36, %d3); ret;
 }
 `

@@ -13,46 +13,46 @@ import (
 // An error below means that the source has changed since it was compiled: run go generate.
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
-//line sgemm has changed, so run go generate:1
-	var _ func(esimd.Item, []float32, []float32, []float32, int) = sgemm
-//line Tile has changed, so run go generate:1
-	const _ = Tile
-	_ = map[bool]int{false: 0, Tile == 16: 0}
-	lanes1 := Tile * 0
-	var _ *int = &lanes1
-//line reduce has changed, so run go generate:1
-	var _ func(esimd.Item, []float32, []float32) = reduce
+//line empty has changed, so run go generate:1
+	var _ func(esimd.Item) = empty
+//line histogram has changed, so run go generate:1
+	var _ func(esimd.Item, []uint32, [][4]uint8) = histogram
 //line GroupSize has changed, so run go generate:1
 	const _ = GroupSize
 	_ = map[bool]int{false: 0, GroupSize == 256: 0}
-	lanes2 := GroupSize * 0
-	var _ *int = &lanes2
-//line scan has changed, so run go generate:1
-	var _ func(esimd.Item, []int32, []int32) = scan
+	lanes1 := GroupSize * 0
+	var _ *int = &lanes1
 //line nbody has changed, so run go generate:1
 	var _ func(esimd.Item, []Vec4, []Vec4, float32) = nbody
 //line NBodyGroup has changed, so run go generate:1
 	const _ = NBodyGroup
 	_ = map[bool]int{false: 0, NBodyGroup == 128: 0}
-	lanes3 := NBodyGroup * 0
-	var _ *int = &lanes3
+	lanes2 := NBodyGroup * 0
+	var _ *int = &lanes2
 //line Vec4 has changed, so run go generate:1
-	var lanes4 Vec4
+	var lanes3 Vec4
 	_ = (*struct {
 		X float32
 		Y float32
 		Z float32
 		W float32
-	})(&lanes4)
-	_ = [1]int{}[unsafe.Sizeof(lanes4)-16]
-	_ = [1]int{}[unsafe.Offsetof(lanes4.X)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes4.Y)-4]
-	_ = [1]int{}[unsafe.Offsetof(lanes4.Z)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes4.W)-12]
-//line histogram has changed, so run go generate:1
-	var _ func(esimd.Item, []uint32, [][4]uint8) = histogram
+	})(&lanes3)
+	_ = [1]int{}[unsafe.Sizeof(lanes3)-16]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.X)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.Y)-4]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.Z)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes3.W)-12]
+//line reduce has changed, so run go generate:1
+	var _ func(esimd.Item, []float32, []float32) = reduce
+//line scan has changed, so run go generate:1
+	var _ func(esimd.Item, []int32, []int32) = scan
+//line sgemm has changed, so run go generate:1
+	var _ func(esimd.Item, []float32, []float32, []float32, int) = sgemm
+//line Tile has changed, so run go generate:1
+	const _ = Tile
+	_ = map[bool]int{false: 0, Tile == 16: 0}
+	lanes4 := Tile * 0
+	var _ *int = &lanes4
 //line transpose has changed, so run go generate:1
 	var _ func(esimd.Item, []float32, []float32, int) = transpose
-//line empty has changed, so run go generate:1
-	var _ func(esimd.Item) = empty
 }

@@ -15,44 +15,209 @@ import (
 
 const _ = abi.Version1
 
-// Sgemm runs sgemm for each work-item of r, compiled to vector instructions where the CPU has them.
-func Sgemm(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b []float32, n int) error {
-	return lanes_Sgemm_kernel.Launch(ctx, q, r, lanes_Sgemm_args{c, a, b, n})
+// BlackScholes is blackScholes, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:71
+func BlackScholes(call, spot, strike, years []float32, rate, vol float32) {
+//line loops.go:71
+	blackScholes(call, spot, strike, years, rate, vol)
 }
 
-// SgemmOn is Sgemm with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func SgemmOn(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b *esimd.Buffer[float32], n int) error {
+// BlockStoreCompiled fills dst with copies of the first vector of src.
+//
+// It is BlockStore, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:42
+func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
+//line vec.go:42
+	BlockStore[N](dst, src)
+}
+
+// Blur is blur, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:91
+func Blur(out, in []uint8, w, h int) {
+//line loops.go:91
+	blur(out, in, w, h)
+}
+
+// CopyToCompiled copies src to dst.
+//
+// It is CopyTo, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:52
+func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
+//line vec.go:52
+	CopyTo[N](dst, src)
+}
+
+// Count is count, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:116
+func Count(in []uint8, value uint8) (result int) {
+//line loops.go:116
+	return count(in, value)
+}
+
+// DotF32 is dotF32, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:19
+func DotF32(x, y []float32) (result float32) {
+//line loops.go:19
+	return dotF32(x, y)
+}
+
+// DotI8 is dotI8, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:29
+func DotI8(x, y []int8) (result int32) {
+//line loops.go:29
+	return dotI8(x, y)
+}
+
+// Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_other.go:81
+func Empty(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
+	return lanes_Empty_kernel.Launch(ctx, q, r, lanes_Empty_args{})
+}
+
+// EmptyOn is Empty with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func EmptyOn(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
 	var on launch.Buffers
-	return lanes_Sgemm_kernel.LaunchOn(ctx, q, r, lanes_Sgemm_args{launch.Elements(&on, q, c), launch.Elements(&on, q, a), launch.Elements(&on, q, b), n}, &on)
+	return lanes_Empty_kernel.LaunchOn(ctx, q, r, lanes_Empty_args{}, &on)
 }
 
-type lanes_Sgemm_args struct {
-	c []float32
-	a []float32
-	b []float32
-	n int
+type lanes_Empty_args struct {
 }
 
-func lanes_Sgemm_item(it esimd.Item, args *lanes_Sgemm_args) {
-	sgemm(it, args.c, args.a, args.b, args.n)
+func lanes_Empty_item(arg esimd.Item, args *lanes_Empty_args) {
+	empty(arg)
 }
 
-var lanes_Sgemm_kernel = launch.Kernel[lanes_Sgemm_args]{
-	Name:   "Sgemm",
-	Source: lanes_Sgemm_item,
-	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 4160, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_Sgemm_args]{
-		PTX:         lanes_Sgemm_PTX,
+var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
+	Name:   "Empty",
+	Source: lanes_Empty_item,
+	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Empty_args]{
+		PTX:         lanes_Empty_PTX,
+		SharedBytes: 0,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Empty_args) {
+		},
+	},
+}
+
+// Filter is filter, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:128
+func Filter(out, in []int32, threshold int32) (result int) {
+//line loops.go:128
+	return filter(out, in, threshold)
+}
+
+// Gather is gather, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:141
+func Gather(out, table []float32, index []int32) {
+//line loops.go:141
+	gather(out, table, index)
+}
+
+// Gray is gray, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:82
+func Gray(out, rgba []uint8) {
+//line loops.go:82
+	gray(out, rgba)
+}
+
+// Histogram counts 16 KiB in each group: an item makes 16 coalesced loads of 4 bytes.
+//
+// It runs histogram for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_other.go:140
+func Histogram(ctx context.Context, q *esimd.Queue, r esimd.Range, bins []uint32, in [][4]uint8) error {
+	return lanes_Histogram_kernel.Launch(ctx, q, r, lanes_Histogram_args{bins, in})
+}
+
+// HistogramOn is Histogram with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func HistogramOn(ctx context.Context, q *esimd.Queue, r esimd.Range, bins *esimd.Buffer[uint32], in *esimd.Buffer[[4]uint8]) error {
+	var on launch.Buffers
+	return lanes_Histogram_kernel.LaunchOn(ctx, q, r, lanes_Histogram_args{launch.Elements(&on, q, bins), launch.Elements(&on, q, in)}, &on)
+}
+
+type lanes_Histogram_args struct {
+	bins []uint32
+	in   [][4]uint8
+}
+
+func lanes_Histogram_item(it esimd.Item, args *lanes_Histogram_args) {
+	histogram(it, args.bins, args.in)
+}
+
+var lanes_Histogram_kernel = launch.Kernel[lanes_Histogram_args]{
+	Name:   "Histogram",
+	Source: lanes_Histogram_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Histogram_args]{
+		PTX:         lanes_Histogram_PTX,
+		SharedBytes: 1024,
+		Panic:       lanesPanic,
+		Bind: func(to *launch.Args, args *lanes_Histogram_args) {
+			launch.PassData(to, 0, args.bins, true)
+			launch.PassLen(to, 0, len(args.bins))
+			launch.PassData(to, 1, args.in, false)
+			launch.PassLen(to, 1, len(args.in))
+		},
+	},
+}
+
+// Mandelbrot is mandelbrot, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:39
+func Mandelbrot(out []int32, w, h, limit int, x0, y0, dx, dy float32) {
+//line loops.go:39
+	mandelbrot(out, w, h, limit, x0, y0, dx, dy)
+}
+
+// NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_other.go:187
+func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
+	return lanes_NBody_kernel.Launch(ctx, q, r, lanes_NBody_args{acc, bodies, soft})
+}
+
+// NBodyOn is NBody with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func NBodyOn(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies *esimd.Buffer[Vec4], soft float32) error {
+	var on launch.Buffers
+	return lanes_NBody_kernel.LaunchOn(ctx, q, r, lanes_NBody_args{launch.Elements(&on, q, acc), launch.Elements(&on, q, bodies), soft}, &on)
+}
+
+type lanes_NBody_args struct {
+	acc    []Vec4
+	bodies []Vec4
+	soft   float32
+}
+
+func lanes_NBody_item(it esimd.Item, args *lanes_NBody_args) {
+	nbody(it, args.acc, args.bodies, args.soft)
+}
+
+var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
+	Name:   "NBody",
+	Source: lanes_NBody_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 24960, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_NBody_args]{
+		PTX:         lanes_NBody_PTX,
 		SharedBytes: 2048,
 		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_Sgemm_args) {
-			launch.PassData(to, 0, args.c, true)
-			launch.PassLen(to, 0, len(args.c))
-			launch.PassData(to, 1, args.a, false)
-			launch.PassLen(to, 1, len(args.a))
-			launch.PassData(to, 2, args.b, false)
-			launch.PassLen(to, 2, len(args.b))
-			launch.PassValue(to, args.n)
+		Bind: func(to *launch.Args, args *lanes_NBody_args) {
+			launch.PassData(to, 0, args.acc, true)
+			launch.PassLen(to, 0, len(args.acc))
+			launch.PassData(to, 1, args.bodies, false)
+			launch.PassLen(to, 1, len(args.bodies))
+			launch.PassValue(to, args.soft)
 		},
 	},
 }
@@ -94,7 +259,33 @@ var lanes_Reduce_kernel = launch.Kernel[lanes_Reduce_args]{
 	},
 }
 
+// Saxpy is saxpy, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:6
+func Saxpy(y, x []float32, a float32) {
+//line loops.go:6
+	saxpy(y, x, a)
+}
+
+// SaxpyStrict rounds the product before it adds.
+//
+//line loops.go:16
+func SaxpyStrict(y, x []float32, a float32) {
+//line loops.go:16
+	saxpyStrict(y, x, a)
+}
+
+// SaxpyVec is saxpyVec, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:6
+func SaxpyVec(y, x []float32, a float32) {
+//line vec.go:6
+	saxpyVec(y, x, a)
+}
+
 // Scan runs scan for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_other.go:289
 func Scan(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []int32) error {
 	return lanes_Scan_kernel.Launch(ctx, q, r, lanes_Scan_args{out, in})
 }
@@ -131,85 +322,89 @@ var lanes_Scan_kernel = launch.Kernel[lanes_Scan_args]{
 	},
 }
 
-// NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
-func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
-	return lanes_NBody_kernel.Launch(ctx, q, r, lanes_NBody_args{acc, bodies, soft})
+// ScatterCompiled sets dst[index[i]] to src[i].
+//
+// It is Scatter, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:32
+func ScatterCompiled[N simd.Lanes[int32]](dst, index, src []int32) {
+//line vec.go:32
+	Scatter[N](dst, index, src)
 }
 
-// NBodyOn is NBody with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func NBodyOn(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies *esimd.Buffer[Vec4], soft float32) error {
+// SelectCompiled copies the odd elements of src to dst. Half has half the lanes of N.
+//
+// It is Select, compiled to vector instructions where the CPU has them.
+//
+//line vec.go:22
+func SelectCompiled[N simd.Lanes[int32], Half simd.Lanes[int32]](dst, src []int32) {
+//line vec.go:22
+	Select[N, Half](dst, src)
+}
+
+// Sgemm runs sgemm for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_other.go:348
+func Sgemm(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b []float32, n int) error {
+	return lanes_Sgemm_kernel.Launch(ctx, q, r, lanes_Sgemm_args{c, a, b, n})
+}
+
+// SgemmOn is Sgemm with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
+func SgemmOn(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b *esimd.Buffer[float32], n int) error {
 	var on launch.Buffers
-	return lanes_NBody_kernel.LaunchOn(ctx, q, r, lanes_NBody_args{launch.Elements(&on, q, acc), launch.Elements(&on, q, bodies), soft}, &on)
+	return lanes_Sgemm_kernel.LaunchOn(ctx, q, r, lanes_Sgemm_args{launch.Elements(&on, q, c), launch.Elements(&on, q, a), launch.Elements(&on, q, b), n}, &on)
 }
 
-type lanes_NBody_args struct {
-	acc    []Vec4
-	bodies []Vec4
-	soft   float32
+type lanes_Sgemm_args struct {
+	c []float32
+	a []float32
+	b []float32
+	n int
 }
 
-func lanes_NBody_item(it esimd.Item, args *lanes_NBody_args) {
-	nbody(it, args.acc, args.bodies, args.soft)
+func lanes_Sgemm_item(it esimd.Item, args *lanes_Sgemm_args) {
+	sgemm(it, args.c, args.a, args.b, args.n)
 }
 
-var lanes_NBody_kernel = launch.Kernel[lanes_NBody_args]{
-	Name:   "NBody",
-	Source: lanes_NBody_item,
-	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 24960, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_NBody_args]{
-		PTX:         lanes_NBody_PTX,
+var lanes_Sgemm_kernel = launch.Kernel[lanes_Sgemm_args]{
+	Name:   "Sgemm",
+	Source: lanes_Sgemm_item,
+	Needs:  launch.Needs{Groups: true, StaticLocal: 2048, LocalBytes: 2048, ScratchBytes: 4160, Arenas: launch.NoArena},
+	GPU: &launch.GPU[lanes_Sgemm_args]{
+		PTX:         lanes_Sgemm_PTX,
 		SharedBytes: 2048,
 		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_NBody_args) {
-			launch.PassData(to, 0, args.acc, true)
-			launch.PassLen(to, 0, len(args.acc))
-			launch.PassData(to, 1, args.bodies, false)
-			launch.PassLen(to, 1, len(args.bodies))
-			launch.PassValue(to, args.soft)
+		Bind: func(to *launch.Args, args *lanes_Sgemm_args) {
+			launch.PassData(to, 0, args.c, true)
+			launch.PassLen(to, 0, len(args.c))
+			launch.PassData(to, 1, args.a, false)
+			launch.PassLen(to, 1, len(args.a))
+			launch.PassData(to, 2, args.b, false)
+			launch.PassLen(to, 2, len(args.b))
+			launch.PassValue(to, args.n)
 		},
 	},
 }
 
-// Histogram counts 16 KiB in each group: an item makes 16 coalesced loads of 4 bytes.
+// Softmax is softmax, compiled to vector instructions where the CPU has them.
 //
-// It runs histogram for each work-item of r, compiled to vector instructions where the CPU has them.
-func Histogram(ctx context.Context, q *esimd.Queue, r esimd.Range, bins []uint32, in [][4]uint8) error {
-	return lanes_Histogram_kernel.Launch(ctx, q, r, lanes_Histogram_args{bins, in})
+//line loops.go:149
+func Softmax(out, in []float32, rows, cols int) {
+//line loops.go:149
+	softmax(out, in, rows, cols)
 }
 
-// HistogramOn is Histogram with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func HistogramOn(ctx context.Context, q *esimd.Queue, r esimd.Range, bins *esimd.Buffer[uint32], in *esimd.Buffer[[4]uint8]) error {
-	var on launch.Buffers
-	return lanes_Histogram_kernel.LaunchOn(ctx, q, r, lanes_Histogram_args{launch.Elements(&on, q, bins), launch.Elements(&on, q, in)}, &on)
-}
-
-type lanes_Histogram_args struct {
-	bins []uint32
-	in   [][4]uint8
-}
-
-func lanes_Histogram_item(it esimd.Item, args *lanes_Histogram_args) {
-	histogram(it, args.bins, args.in)
-}
-
-var lanes_Histogram_kernel = launch.Kernel[lanes_Histogram_args]{
-	Name:   "Histogram",
-	Source: lanes_Histogram_item,
-	Needs:  launch.Needs{Groups: true, StaticLocal: 1024, LocalBytes: 1024, ScratchBytes: 0, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_Histogram_args]{
-		PTX:         lanes_Histogram_PTX,
-		SharedBytes: 1024,
-		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_Histogram_args) {
-			launch.PassData(to, 0, args.bins, true)
-			launch.PassLen(to, 0, len(args.bins))
-			launch.PassData(to, 1, args.in, false)
-			launch.PassLen(to, 1, len(args.in))
-		},
-	},
+// Stencil is stencil, compiled to vector instructions where the CPU has them.
+//
+//line loops.go:105
+func Stencil(out, in []float32, w, h int, c0, c1 float32) {
+//line loops.go:105
+	stencil(out, in, w, h, c0, c1)
 }
 
 // Transpose runs transpose for each work-item of r, compiled to vector instructions where the CPU has them.
+//
+//line zlanes_other.go:408
 func Transpose(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []float32, n int) error {
 	return lanes_Transpose_kernel.Launch(ctx, q, r, lanes_Transpose_args{out, in, n})
 }
@@ -248,304 +443,175 @@ var lanes_Transpose_kernel = launch.Kernel[lanes_Transpose_args]{
 	},
 }
 
-// Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
-func Empty(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
-	return lanes_Empty_kernel.Launch(ctx, q, r, lanes_Empty_args{})
-}
-
-// EmptyOn is Empty with a buffer on q for each slice. On a GPU it may return before the kernel has finished.
-func EmptyOn(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
-	var on launch.Buffers
-	return lanes_Empty_kernel.LaunchOn(ctx, q, r, lanes_Empty_args{}, &on)
-}
-
-type lanes_Empty_args struct {
-}
-
-func lanes_Empty_item(arg esimd.Item, args *lanes_Empty_args) {
-	empty(arg)
-}
-
-var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
-	Name:   "Empty",
-	Source: lanes_Empty_item,
-	Needs:  launch.Needs{Groups: false, StaticLocal: 0, LocalBytes: 0, ScratchBytes: 0, Arenas: launch.NoArena},
-	GPU: &launch.GPU[lanes_Empty_args]{
-		PTX:         lanes_Empty_PTX,
-		SharedBytes: 0,
-		Panic:       lanesPanic,
-		Bind: func(to *launch.Args, args *lanes_Empty_args) {
-		},
-	},
-}
-
-// Saxpy is saxpy, compiled to vector instructions where the CPU has them.
-func Saxpy(y, x []float32, a float32) {
-	saxpy(y, x, a)
-}
-
-// SaxpyStrict rounds the product before it adds.
-func SaxpyStrict(y, x []float32, a float32) {
-	saxpyStrict(y, x, a)
-}
-
-// DotF32 is dotF32, compiled to vector instructions where the CPU has them.
-func DotF32(x, y []float32) (result float32) {
-	return dotF32(x, y)
-}
-
-// DotI8 is dotI8, compiled to vector instructions where the CPU has them.
-func DotI8(x, y []int8) (result int32) {
-	return dotI8(x, y)
-}
-
-// Mandelbrot is mandelbrot, compiled to vector instructions where the CPU has them.
-func Mandelbrot(out []int32, w, h, limit int, x0, y0, dx, dy float32) {
-	mandelbrot(out, w, h, limit, x0, y0, dx, dy)
-}
-
-// BlackScholes is blackScholes, compiled to vector instructions where the CPU has them.
-func BlackScholes(call, spot, strike, years []float32, rate, vol float32) {
-	blackScholes(call, spot, strike, years, rate, vol)
-}
-
-// Gray is gray, compiled to vector instructions where the CPU has them.
-func Gray(out, rgba []uint8) {
-	gray(out, rgba)
-}
-
-// Blur is blur, compiled to vector instructions where the CPU has them.
-func Blur(out, in []uint8, w, h int) {
-	blur(out, in, w, h)
-}
-
-// Stencil is stencil, compiled to vector instructions where the CPU has them.
-func Stencil(out, in []float32, w, h int, c0, c1 float32) {
-	stencil(out, in, w, h, c0, c1)
-}
-
-// Count is count, compiled to vector instructions where the CPU has them.
-func Count(in []uint8, value uint8) (result int) {
-	return count(in, value)
-}
-
-// Filter is filter, compiled to vector instructions where the CPU has them.
-func Filter(out, in []int32, threshold int32) (result int) {
-	return filter(out, in, threshold)
-}
-
-// Gather is gather, compiled to vector instructions where the CPU has them.
-func Gather(out, table []float32, index []int32) {
-	gather(out, table, index)
-}
-
-// Softmax is softmax, compiled to vector instructions where the CPU has them.
-func Softmax(out, in []float32, rows, cols int) {
-	softmax(out, in, rows, cols)
-}
-
-// SaxpyVec is saxpyVec, compiled to vector instructions where the CPU has them.
-func SaxpyVec(y, x []float32, a float32) {
-	saxpyVec(y, x, a)
-}
-
-// SelectCompiled copies the odd elements of src to dst. Half has half the lanes of N.
-//
-// It is Select, compiled to vector instructions where the CPU has them.
-func SelectCompiled[N simd.Lanes[int32], Half simd.Lanes[int32]](dst, src []int32) {
-	Select[N, Half](dst, src)
-}
-
-// ScatterCompiled sets dst[index[i]] to src[i].
-//
-// It is Scatter, compiled to vector instructions where the CPU has them.
-func ScatterCompiled[N simd.Lanes[int32]](dst, index, src []int32) {
-	Scatter[N](dst, index, src)
-}
-
-// BlockStoreCompiled fills dst with copies of the first vector of src.
-//
-// It is BlockStore, compiled to vector instructions where the CPU has them.
-func BlockStoreCompiled[N simd.Lanes[int32]](dst, src []int32) {
-	BlockStore[N](dst, src)
-}
-
-// CopyToCompiled copies src to dst.
-//
-// It is CopyTo, compiled to vector instructions where the CPU has them.
-func CopyToCompiled[N simd.Lanes[int32]](dst, src []int32) {
-	CopyTo[N](dst, src)
-}
-
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line groups.go:24
-		abi.Panic(abi.Index, a, b)
-	case 1:
-//line groups.go:25
-		abi.Panic(abi.Index, a, b)
-	case 2:
-//line groups.go:28
-		abi.Panic(abi.Index, a, b)
-	case 3:
-//line groups.go:32
-		abi.Panic(abi.Index, a, b)
-	case 4:
-//line groups.go:39
-		abi.Panic(abi.Index, a, b)
-	case 5:
-//line groups.go:43
-		abi.Panic(abi.Index, a, b)
-	case 6:
-//line groups.go:48
-		abi.Panic(abi.Index, a, b)
-	case 7:
-//line groups.go:56
-		abi.Panic(abi.Index, a, b)
-	case 8:
-//line groups.go:61
-		abi.Panic(abi.Index, a, b)
-	case 9:
-//line groups.go:67
-		abi.Panic(abi.Index, a, b)
-	case 10:
-//line groups.go:75
-		abi.Panic(abi.Index, a, b)
-	case 11:
-//line groups.go:78
-		abi.Panic(abi.Index, a, b)
-	case 12:
-//line groups.go:79
-		abi.Panic(abi.Index, a, b)
-	case 13:
-//line groups.go:82
-		abi.Panic(abi.Index, a, b)
-	case 14:
-//line groups.go:89
-		abi.Panic(abi.Index, a, b)
-	case 15:
-//line groups.go:98
-		abi.Panic(abi.Index, a, b)
-	case 16:
-//line groups.go:101
-		abi.Panic(abi.Index, a, b)
-	case 17:
-//line groups.go:102
-		abi.Panic(abi.Index, a, b)
-	case 18:
-//line groups.go:103
-		abi.Panic(abi.Index, a, b)
-	case 19:
-//line groups.go:104
-		abi.Panic(abi.Index, a, b)
-	case 20:
-//line groups.go:105
-		abi.Panic(abi.Index, a, b)
-	case 21:
-//line groups.go:108
-		abi.Panic(abi.Index, a, b)
-	case 22:
-//line groups.go:116
-		abi.Panic(abi.Index, a, b)
-	case 23:
-//line groups.go:118
-		abi.Panic(abi.Index, a, b)
-	case 24:
-//line loops.go:9
-		abi.Panic(abi.Index, a, b)
-	case 25:
-//line loops.go:23
-		abi.Panic(abi.Index, a, b)
-	case 26:
-//line loops.go:33
-		abi.Panic(abi.Index, a, b)
-	case 27:
-//line loops.go:49
-		abi.Panic(abi.Index, a, b)
-	case 28:
 //line loops.go:74
 		abi.Panic(abi.Index, a, b)
-	case 29:
+	case 1:
 //line loops.go:77
 		abi.Panic(abi.Index, a, b)
-	case 30:
-//line loops.go:85
-		abi.Panic(abi.Index, a, b)
-	case 31:
-//line loops.go:86
-		abi.Panic(abi.Index, a, b)
-	case 32:
-//line loops.go:93
-		abi.Panic(abi.SliceOrder, a, b)
-	case 33:
-//line loops.go:96
-		abi.Panic(abi.Index, a, b)
-	case 34:
-//line loops.go:97
-		abi.Panic(abi.Index, a, b)
-	case 35:
-//line loops.go:98
-		abi.Panic(abi.Index, a, b)
-	case 36:
-//line loops.go:99
-		abi.Panic(abi.Index, a, b)
-	case 37:
-//line loops.go:110
-		abi.Panic(abi.Index, a, b)
-	case 38:
-//line loops.go:133
-		abi.Panic(abi.Index, a, b)
-	case 39:
-//line loops.go:144
-		abi.Panic(abi.Index, a, b)
-	case 40:
-//line loops.go:151
-		abi.Panic(abi.SliceCap, a, b)
-	case 41:
-//line loops.go:151
-		abi.Panic(abi.SliceOrder, a, b)
-	case 42:
-//line loops.go:152
-		abi.Panic(abi.Index, a, b)
-	case 43:
-//line loops.go:168
-		abi.Panic(abi.Index, a, b)
-	case 44:
-//line vec.go:9
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 45:
-//line vec.go:12
-		abi.Panic(abi.Index, a, b)
-	case 46:
-//line vec.go:25
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 47:
-//line vec.go:25
-		abi.Panic(abi.SliceOrder, a, b)
-	case 48:
-//line vec.go:25
-		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
-	case 49:
-//line vec.go:35
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 50:
-//line vec.go:35
-		abi.PanicText("runtime error: simd.Scatter: index %d out of range with length %d", a, b)
-	case 51:
+	case 2:
 //line vec.go:43
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
-	case 52:
+	case 3:
 //line vec.go:45
 		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
-	case 53:
+	case 4:
+//line loops.go:93
+		abi.Panic(abi.SliceOrder, a, b)
+	case 5:
+//line loops.go:96
+		abi.Panic(abi.Index, a, b)
+	case 6:
+//line loops.go:97
+		abi.Panic(abi.Index, a, b)
+	case 7:
+//line loops.go:98
+		abi.Panic(abi.Index, a, b)
+	case 8:
+//line loops.go:99
+		abi.Panic(abi.Index, a, b)
+	case 9:
 //line vec.go:55
 		abi.Panic(abi.SliceOrder, a, b)
-	case 54:
+	case 10:
 //line vec.go:55
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)
-	case 55:
+	case 11:
 //line vec.go:55
 		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
+	case 12:
+//line loops.go:23
+		abi.Panic(abi.Index, a, b)
+	case 13:
+//line loops.go:33
+		abi.Panic(abi.Index, a, b)
+	case 14:
+//line loops.go:133
+		abi.Panic(abi.Index, a, b)
+	case 15:
+//line loops.go:144
+		abi.Panic(abi.Index, a, b)
+	case 16:
+//line loops.go:85
+		abi.Panic(abi.Index, a, b)
+	case 17:
+//line loops.go:86
+		abi.Panic(abi.Index, a, b)
+	case 18:
+//line groups.go:98
+		abi.Panic(abi.Index, a, b)
+	case 19:
+//line groups.go:101
+		abi.Panic(abi.Index, a, b)
+	case 20:
+//line groups.go:102
+		abi.Panic(abi.Index, a, b)
+	case 21:
+//line groups.go:103
+		abi.Panic(abi.Index, a, b)
+	case 22:
+//line groups.go:104
+		abi.Panic(abi.Index, a, b)
+	case 23:
+//line groups.go:105
+		abi.Panic(abi.Index, a, b)
+	case 24:
+//line groups.go:108
+		abi.Panic(abi.Index, a, b)
+	case 25:
+//line loops.go:49
+		abi.Panic(abi.Index, a, b)
+	case 26:
+//line groups.go:75
+		abi.Panic(abi.Index, a, b)
+	case 27:
+//line groups.go:78
+		abi.Panic(abi.Index, a, b)
+	case 28:
+//line groups.go:79
+		abi.Panic(abi.Index, a, b)
+	case 29:
+//line groups.go:82
+		abi.Panic(abi.Index, a, b)
+	case 30:
+//line groups.go:89
+		abi.Panic(abi.Index, a, b)
+	case 31:
+//line groups.go:39
+		abi.Panic(abi.Index, a, b)
+	case 32:
+//line groups.go:43
+		abi.Panic(abi.Index, a, b)
+	case 33:
+//line groups.go:48
+		abi.Panic(abi.Index, a, b)
+	case 34:
+//line loops.go:9
+		abi.Panic(abi.Index, a, b)
+	case 35:
+//line vec.go:9
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 36:
+//line vec.go:12
+		abi.Panic(abi.Index, a, b)
+	case 37:
+//line groups.go:56
+		abi.Panic(abi.Index, a, b)
+	case 38:
+//line groups.go:61
+		abi.Panic(abi.Index, a, b)
+	case 39:
+//line groups.go:67
+		abi.Panic(abi.Index, a, b)
+	case 40:
+//line vec.go:35
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 41:
+//line vec.go:35
+		abi.PanicText("runtime error: simd.Scatter: index %d out of range with length %d", a, b)
+	case 42:
+//line vec.go:25
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 43:
+//line vec.go:25
+		abi.Panic(abi.SliceOrder, a, b)
+	case 44:
+//line vec.go:25
+		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
+	case 45:
+//line groups.go:24
+		abi.Panic(abi.Index, a, b)
+	case 46:
+//line groups.go:25
+		abi.Panic(abi.Index, a, b)
+	case 47:
+//line groups.go:28
+		abi.Panic(abi.Index, a, b)
+	case 48:
+//line groups.go:32
+		abi.Panic(abi.Index, a, b)
+	case 49:
+//line loops.go:151
+		abi.Panic(abi.SliceCap, a, b)
+	case 50:
+//line loops.go:151
+		abi.Panic(abi.SliceOrder, a, b)
+	case 51:
+//line loops.go:152
+		abi.Panic(abi.Index, a, b)
+	case 52:
+//line loops.go:168
+		abi.Panic(abi.Index, a, b)
+	case 53:
+//line loops.go:110
+		abi.Panic(abi.Index, a, b)
+	case 54:
+//line groups.go:116
+		abi.Panic(abi.Index, a, b)
+	case 55:
+//line groups.go:118
+		abi.Panic(abi.Index, a, b)
 	}
 }

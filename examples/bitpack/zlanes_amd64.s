@@ -5,6 +5,64 @@
 #include "funcdata.h"
 #include "textflag.h"
 
+// PANIC raises the panic of a site, in a function without a frame.
+#define PANIC(site, a, b) \
+	PUSHQ BP \
+	MOVQ SP, BP \
+	PUSHQ b \
+	PUSHQ a \
+	PUSHQ $site \
+	VZEROUPPER \
+	CALL ·lanesPanic(SB) \
+	UNDEF \
+	ADJSP $-32
+
+// YIELD calls a routine, in a function without a frame.
+#define YIELD(routine) \
+	PUSHQ BP \
+	MOVQ SP, BP \
+	CALL routine \
+	POPQ BP
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT yield32<>(SB), NOSPLIT, $256-0
+	NO_LOCAL_POINTERS
+	VMOVUPS Y0, 8(SP)
+	VMOVUPS Y1, 40(SP)
+	VMOVUPS Y2, 72(SP)
+	VMOVUPS Y3, 104(SP)
+	VMOVUPS Y4, 136(SP)
+	MOVQ CX, 168(SP)
+	MOVQ DX, 176(SP)
+	MOVQ BX, 184(SP)
+	MOVQ SI, 192(SP)
+	MOVQ DI, 200(SP)
+	MOVQ R8, 208(SP)
+	MOVQ R10, 216(SP)
+	MOVQ R11, 224(SP)
+	MOVQ R12, 232(SP)
+	MOVQ R13, 240(SP)
+	MOVQ R15, 248(SP)
+	VZEROUPPER
+	CALL ·lanesYield(SB)
+	VMOVUPS 8(SP), Y0
+	VMOVUPS 40(SP), Y1
+	VMOVUPS 72(SP), Y2
+	VMOVUPS 104(SP), Y3
+	VMOVUPS 136(SP), Y4
+	MOVQ 168(SP), CX
+	MOVQ 176(SP), DX
+	MOVQ 184(SP), BX
+	MOVQ 192(SP), SI
+	MOVQ 200(SP), DI
+	MOVQ 208(SP), R8
+	MOVQ 216(SP), R10
+	MOVQ 224(SP), R11
+	MOVQ 232(SP), R12
+	MOVQ 240(SP), R13
+	MOVQ 248(SP), R15
+	RET
+
 TEXT ·lanes_Unpack_AVX2(SB), NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	CMPQ p4+32(FP), $1
@@ -12,7 +70,7 @@ TEXT ·lanes_Unpack_AVX2(SB), NOFRAME, $0-40
 	CMPQ p4+32(FP), $32
 	JGT l7
 	MOVL $32, BX
-	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
+	// mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMPQ p4+32(FP), BX
 	MOVQ p4+32(FP), SI
 	MOVQ BX, DI
@@ -23,11 +81,9 @@ TEXT ·lanes_Unpack_AVX2(SB), NOFRAME, $0-40
 	MOVL $0, DI
 	CMOVQHI DI, R8
 	ADDL $-1, R8
-	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
 	VMOVD R8, X0
 	VPBROADCASTD X0, Y0
 	MOVQ p1+8(FP), R8
-	// bitpack.go:53: for i := 0; i < len(values); i += streams {
 	TESTQ R8, R8
 	JLE l6
 	MOVQ p0+0(FP), CX
@@ -44,7 +100,7 @@ TEXT ·lanes_Unpack_AVX2(SB), NOFRAME, $0-40
 	MOVL $200000, R9
 	PCALIGN $32
 l1:
-	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
+	// differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
 	CMPQ R13, DI
 	JCS l8
 	LEAQ 7(DI), DX
@@ -57,18 +113,17 @@ l1:
 	VPBROADCASTD X5, Y5
 	VMOVUPS (R14)(DI*4), Y6
 	VPSRLVD Y5, Y6, Y5
-	// bitpack.go:55: if shift += width; shift >= 32 {
+	// if shift += width; shift >= 32 {
 	LEAQ (R10)(SI*1), DX
 	CMPQ DX, $32
 	JLT l2
-	// bitpack.go:56: at, shift = at+streams, shift-32
+	// at, shift = at+streams, shift-32
 	LEAQ -32(DX), AX
-	// bitpack.go:57: if shift > 0 {
+	// if shift > 0 {
 	TESTQ AX, AX
 	JLE l2
-	// bitpack.go:56
 	LEAQ 8(DI), AX
-	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
+	// differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMPQ R13, AX
 	JCS l10
 	LEAQ 15(DI), AX
@@ -85,7 +140,7 @@ l1:
 	VPSLLVD Y6, Y7, Y6
 	VPOR Y5, Y6, Y5
 l2:
-	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
+	// sums := simd.PrefixSum(differences.And(mask))
 	VPAND Y5, Y0, Y5
 	VPSLLDQ $4, Y5, Y6
 	VPADDD Y6, Y5, Y5
@@ -94,7 +149,7 @@ l2:
 	VPSHUFD $255, Y5, Y6
 	VINSERTI128 $1, X6, Y2, Y6
 	VPADDD Y6, Y5, Y5
-	// bitpack.go:62: sums.Add(last).CopyPart(values[i:])
+	// sums.Add(last).CopyPart(values[i:])
 	VPADDD Y1, Y5, Y6
 	MOVQ R8, R10
 	SUBQ R11, R10
@@ -123,13 +178,12 @@ l4:
 	JEQ l5
 	VPMASKMOVD Y6, Y7, (CX)(R11*4)
 l5:
-	// bitpack.go:63: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
+	// last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	VPERMD Y5, Y3, Y5
 	VPADDD Y5, Y1, Y1
 	SUBQ $79, R9
 	JLT yield1
 resume1:
-	// bitpack.go:55
 	CMPQ DX, $32
 	MOVL $0, R10
 	CMOVQGE R12, R10
@@ -138,7 +192,7 @@ resume1:
 	MOVL $0, R10
 	CMOVQGE R15, R10
 	ADDQ DX, R10
-	// bitpack.go:53: for i := 0; i < len(values); i += streams {
+	// for i := 0; i < len(values); i += streams {
 	ADDQ $8, R11
 	CMPQ R11, R8
 	JLT l1
@@ -146,66 +200,17 @@ l6:
 	VZEROUPPER
 	RET
 l7:
-	XORL BX, BX
-	XORL SI, SI
-	XORL DI, DI
-	MOVQ BX, R9
-	MOVQ SI, R10
-	JMP l11
+	PANIC(0, $0, $0)
 l8:
-	MOVL $2, R9
-	MOVQ DI, R10
-	MOVQ R13, DI
-	JMP l11
+	PANIC(2, DI, R13)
 l9:
-	MOVL $2, R9
-	MOVQ DX, R10
-	MOVQ R13, DI
-	JMP l11
+	PANIC(2, DX, R13)
 l10:
-	MOVL $3, R9
-	MOVQ AX, R10
-	MOVQ R13, DI
-l11:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R9, (SP)
-	MOVQ R10, 8(SP)
-	MOVQ DI, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-120
+	PANIC(3, AX, R13)
 yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ DX, 24(SP)
-	MOVQ DI, 32(SP)
-	MOVQ R11, 40(SP)
-	VMOVUPS Y0, 48(SP)
-	VMOVUPS Y1, 80(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
+	YIELD(yield32<>(SB))
 	MOVQ p0+0(FP), CX
-	MOVQ 24(SP), DX
-	MOVL $32, BX
-	MOVQ p4+32(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ p1+8(FP), R8
-	MOVQ 40(SP), R11
-	MOVL $8, R12
-	MOVQ p3+24(FP), R13
 	MOVQ p2+16(FP), R14
-	MOVQ $-32, R15
-	VMOVUPS 48(SP), Y0
-	VMOVUPS 80(SP), Y1
-	VXORPS X2, X2, X2
-	VMOVUPS c88fac7689025<>(SB), Y3
-	VMOVUPS c18bf729166c8<>(SB), X4
-	ADJSP $-112
-	POPQ BP
 	MOVL $200000, R9
 	JMP resume1
 
@@ -216,7 +221,7 @@ TEXT ·lanes_Unpack_AVX512(SB), NOFRAME, $0-40
 	CMPQ p4+32(FP), $32
 	JGT l6
 	MOVL $32, BX
-	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
+	// mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMPQ p4+32(FP), BX
 	MOVQ p4+32(FP), SI
 	MOVQ BX, DI
@@ -227,10 +232,8 @@ TEXT ·lanes_Unpack_AVX512(SB), NOFRAME, $0-40
 	MOVL $0, DI
 	CMOVQHI DI, R8
 	ADDL $-1, R8
-	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
 	VPBROADCASTD R8, Y0
 	MOVQ p1+8(FP), R8
-	// bitpack.go:53: for i := 0; i < len(values); i += streams {
 	TESTQ R8, R8
 	JLE l5
 	MOVQ $-32, CX
@@ -248,7 +251,7 @@ TEXT ·lanes_Unpack_AVX512(SB), NOFRAME, $0-40
 	MOVL $200000, R9
 	PCALIGN $32
 l1:
-	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
+	// differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
 	CMPQ R13, DI
 	JCS l7
 	LEAQ 7(DI), DX
@@ -260,18 +263,17 @@ l1:
 	VPBROADCASTD DX, Y5
 	VMOVUPS (R14)(DI*4), Y6
 	VPSRLVD Y5, Y6, Y5
-	// bitpack.go:55: if shift += width; shift >= 32 {
+	// if shift += width; shift >= 32 {
 	LEAQ (R11)(SI*1), DX
 	CMPQ DX, $32
 	JLT l2
-	// bitpack.go:56: at, shift = at+streams, shift-32
+	// at, shift = at+streams, shift-32
 	LEAQ -32(DX), AX
-	// bitpack.go:57: if shift > 0 {
+	// if shift > 0 {
 	TESTQ AX, AX
 	JLE l2
-	// bitpack.go:56
 	LEAQ 8(DI), AX
-	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
+	// differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
 	CMPQ R13, AX
 	JCS l9
 	LEAQ 15(DI), AX
@@ -287,7 +289,7 @@ l1:
 	VPSLLVD Y6, Y7, Y6
 	VPORD Y5, Y6, Y5
 l2:
-	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
+	// sums := simd.PrefixSum(differences.And(mask))
 	VPANDD Y5, Y0, Y5
 	VPSLLDQ $4, Y5, Y6
 	VPADDD Y6, Y5, Y5
@@ -295,7 +297,7 @@ l2:
 	VPADDD Y6, Y5, Y5
 	VPERMD.Z Y5, Y2, K1, Y6
 	VPADDD Y6, Y5, Y5
-	// bitpack.go:62: sums.Add(last).CopyPart(values[i:])
+	// sums.Add(last).CopyPart(values[i:])
 	VPADDD Y1, Y5, Y6
 	MOVQ R8, R11
 	SUBQ R10, R11
@@ -314,13 +316,12 @@ l3:
 	VPCMPB $1, X7, X4, K2
 	VMOVDQU32 Y6, K2, (R15)(R10*4)
 l4:
-	// bitpack.go:63: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
+	// last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	VPERMD Y5, Y3, Y5
 	VPADDD Y5, Y1, Y1
 	SUBQ $79, R9
 	JLT yield1
 resume1:
-	// bitpack.go:55
 	CMPQ DX, $32
 	MOVL $0, R11
 	CMOVQGE R12, R11
@@ -329,7 +330,7 @@ resume1:
 	MOVL $0, R11
 	CMOVQGE CX, R11
 	ADDQ DX, R11
-	// bitpack.go:53: for i := 0; i < len(values); i += streams {
+	// for i := 0; i < len(values); i += streams {
 	ADDQ $8, R10
 	CMPQ R10, R8
 	JLT l1
@@ -337,67 +338,18 @@ l5:
 	VZEROUPPER
 	RET
 l6:
-	XORL BX, BX
-	XORL SI, SI
-	XORL DI, DI
-	MOVQ BX, R9
-	MOVQ SI, R10
-	JMP l10
+	PANIC(0, $0, $0)
 l7:
-	MOVL $2, R9
-	MOVQ DI, R10
-	MOVQ R13, DI
-	JMP l10
+	PANIC(2, DI, R13)
 l8:
-	MOVL $2, R9
-	MOVQ DX, R10
-	MOVQ R13, DI
-	JMP l10
+	PANIC(2, DX, R13)
 l9:
-	MOVL $3, R9
-	MOVQ AX, R10
-	MOVQ R13, DI
-l10:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ R9, (SP)
-	MOVQ R10, 8(SP)
-	MOVQ DI, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-120
+	PANIC(3, AX, R13)
 yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $112
-	MOVQ DX, 24(SP)
-	MOVQ DI, 32(SP)
-	MOVQ R10, 40(SP)
-	VMOVUPS Y0, 48(SP)
-	VMOVUPS Y1, 80(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ $-32, CX
-	MOVQ 24(SP), DX
-	MOVL $32, BX
-	MOVQ p4+32(FP), SI
-	MOVQ 32(SP), DI
-	MOVQ p1+8(FP), R8
-	MOVQ 40(SP), R10
-	MOVL $8, R12
-	MOVQ p3+24(FP), R13
+	YIELD(yield32<>(SB))
 	MOVQ p2+16(FP), R14
 	MOVQ p0+0(FP), R15
-	VMOVUPS 48(SP), Y0
-	VMOVUPS 80(SP), Y1
-	VMOVUPS cccad20a336e9<>(SB), Y2
-	VMOVUPS c88fac7689025<>(SB), Y3
-	VMOVUPS c18bf729166c8<>(SB), X4
 	KMOVQ c6d1e97b4988f<>(SB), K1
-	ADJSP $-112
-	POPQ BP
 	MOVL $200000, R9
 	JMP resume1
 

@@ -13,6 +13,8 @@ import (
 const _ = abi.Version1
 
 // Unpack fills values from what Pack returned. It panics if words is too short.
+//
+//line bitpack.go:46
 func Unpack(values, words []uint32, width int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -20,8 +22,10 @@ func Unpack(values, words []uint32, width int) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
+//line bitpack.go:46
 			lanes_Unpack_NEON(unsafe.Pointer(unsafe.SliceData(values)), len(values), unsafe.Pointer(unsafe.SliceData(words)), len(words), width)
 		} else {
+//line bitpack.go:46
 			unpack(values, words, width)
 		}
 	})
@@ -31,6 +35,8 @@ func Unpack(values, words []uint32, width int) {
 func lanes_Unpack_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int)
 
 // lanesInline0 hides the cost of body from Go's inliner.
+//
+//line zlanes_arm64.go:40
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -40,18 +46,12 @@ func lanesPanic(site, a, b int) {
 	case 0:
 //line bitpack.go:48
 		panic(string("bitpack.Unpack: the width is not 1 to 32"))
-	case 1:
-//line bitpack.go:50
-		abi.Panic(abi.Shift, a, b)
 	case 2:
 //line bitpack.go:54
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
 	case 3:
 //line bitpack.go:58
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 4:
-//line bitpack.go:62
-		abi.Panic(abi.SliceOrder, a, b)
 	}
 }
 

@@ -5,14 +5,75 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Unpack_NEON(SB), $144-40
+#define ADDV_16B(D, N) WORD $(0x4e31b800 + D + N<<5) // addv bD, vN.16b
+#define ADD_4S(D, N, M) WORD $(0x4ea08400 + D + N<<5 + M<<16) // add vD.4s, vN.4s, vM.4s
+#define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
+#define CMGT_16B(D, N, M) WORD $(0x4e203400 + D + N<<5 + M<<16) // cmgt vD.16b, vN.16b, vM.16b
+#define DUP_GENERAL_16B(D, N) WORD $(0x4e010c00 + D + N<<5) // dup vD.16b, wN
+#define DUP_GENERAL_4S(D, N) WORD $(0x4e040c00 + D + N<<5) // dup vD.4s, wN
+#define DUP_LANE_4S(D, N, I) WORD $(0x4e040400 + D + N<<5 + I<<19) // dup vD.4s, vN.s[I]
+#define EXT_16B(D, N, M, I) WORD $(0x6e000000 + D + N<<5 + M<<16 + I<<11) // ext vD.16b, vN.16b, vM.16b, #I
+#define NEG_4S(D, N) WORD $(0x6ea0b800 + D + N<<5) // neg vD.4s, vN.4s
+#define ORR_16B(D, N, M) WORD $(0x4ea01c00 + D + N<<5 + M<<16) // orr vD.16b, vN.16b, vM.16b
+#define USHL_4S(D, N, M) WORD $(0x6ea04400 + D + N<<5 + M<<16) // ushl vD.4s, vN.4s, vM.4s
+#define ZIP1_2D(D, N, M) WORD $(0x4ec03800 + D + N<<5 + M<<16) // zip1 vD.2d, vN.2d, vM.2d
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT yield16<>(SB), NOSPLIT, $192-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	FMOVQ F2, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	MOVD R0, 112(RSP)
+	MOVD R1, 120(RSP)
+	MOVD R2, 128(RSP)
+	MOVD R5, 136(RSP)
+	MOVD R6, 144(RSP)
+	MOVD R7, 152(RSP)
+	MOVD R8, 160(RSP)
+	MOVD R11, 168(RSP)
+	MOVD R12, 176(RSP)
+	MOVD R15, 184(RSP)
+	CALL ·lanesYield(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	MOVD 112(RSP), R0
+	MOVD 120(RSP), R1
+	MOVD 128(RSP), R2
+	MOVD 136(RSP), R5
+	MOVD 144(RSP), R6
+	MOVD 152(RSP), R7
+	MOVD 160(RSP), R8
+	MOVD 168(RSP), R11
+	MOVD 176(RSP), R12
+	MOVD 184(RSP), R15
+	RET
+
+TEXT ·lanes_Unpack_NEON(SB), $64-40
 	NO_LOCAL_POINTERS
 	MOVD p4+32(FP), R0
 	CMP $1, R0
 	BLT l9
 	CMP $32, R0
 	BGT l9
-	// bitpack.go:50: mask := simd.Splat[simd.U32x8](1<<width - 1)
+	// mask := simd.Splat[simd.U32x8](1<<width - 1)
 	CMP $32, R0
 	MOVD $32, R1
 	CSEL LO, R0, R1, R2
@@ -21,197 +82,155 @@ TEXT ·lanes_Unpack_NEON(SB), $144-40
 	CMPW $31, R2
 	CSEL LS, R3, ZR, R2
 	SUBW $1, R2, R2
-	// bitpack.go:61: sums := simd.PrefixSum(differences.And(mask))
-	WORD $0x4e040c40 // dup v0.4s, w2
+	// sums := simd.PrefixSum(differences.And(mask))
+	DUP_GENERAL_4S(0, 2)
 	MOVD p1+8(FP), R2
-	// bitpack.go:53: for i := 0; i < len(values); i += streams {
+	// for i := 0; i < len(values); i += streams {
 	CMP $0, R2
 	BLE l8
-	MOVD p3+24(FP), R3
+	MOVD p3+24(FP), R7
 	MOVD $8, R8
 	MOVD p2+16(FP), R9
 	MOVD p0+0(FP), R10
 	MOVD $-32, R11
 	MOVD $4294967295, R12
-	MOVD $112(RSP), R13
+	MOVD $32(RSP), R13
 	VMOVI $0, V3.B16
 	FMOVD c18bf729166c8<>(SB), F4
 	FMOVD c101f7db342d6<>(SB), F5
 	VMOVI $0, V2.B16
 	VMOVI $0, V1.B16
-	MOVD $0, R7
-	MOVD $0, R5
 	MOVD $0, R6
-	MOVD $200000, R4
+	MOVD $0, R4
+	MOVD $0, R5
+	MOVD $200000, R3
 l1:
-	// bitpack.go:54: differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
-	CMP R7, R3
+	// differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
+	CMP R6, R7
 	BLO l10
-	ADD $7, R7, R14
-	CMP R14, R3
+	ADD $7, R6, R14
+	CMP R14, R7
 	BLS l11
-	CMP $32, R5
-	CSEL LO, R5, R1, R14
-	WORD $0x4e040dc6 // dup v6.4s, w14
-	WORD $0x6ea0b8c6 // neg v6.4s, v6.4s
-	ADD R7<<2, R9, R14
+	CMP $32, R4
+	CSEL LO, R4, R1, R14
+	DUP_GENERAL_4S(6, 14)
+	NEG_4S(6, 6)
+	ADD R6<<2, R9, R14
 	FLDPQ (R14), (F7, F8)
-	WORD $0x6ea644e7 // ushl v7.4s, v7.4s, v6.4s
-	WORD $0x6ea64506 // ushl v6.4s, v8.4s, v6.4s
-	// bitpack.go:55: if shift += width; shift >= 32 {
-	ADD R0, R5, R15
+	USHL_4S(7, 7, 6)
+	USHL_4S(6, 8, 6)
+	// if shift += width; shift >= 32 {
+	ADD R0, R4, R15
 	CMP $32, R15
 	BLT l2
-	// bitpack.go:56: at, shift = at+streams, shift-32
+	// at, shift = at+streams, shift-32
 	SUB $32, R15, R19
-	// bitpack.go:57: if shift > 0 {
+	// if shift > 0 {
 	CMP $0, R19
 	BLE l2
-	ADD $8, R7, R19
-	// bitpack.go:58: differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
-	CMP R19, R3
+	ADD $8, R6, R19
+	// differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
+	CMP R19, R7
 	BLO l12
-	ADD $15, R7, R19
-	CMP R19, R3
+	ADD $15, R6, R19
+	CMP R19, R7
 	BLS l12
-	NEG R5, R5
-	ADD $32, R5, R5
-	CMP $32, R5
-	CSEL LO, R5, R1, R5
-	WORD $0x4e040ca8 // dup v8.4s, w5
+	NEG R4, R4
+	ADD $32, R4, R4
+	CMP $32, R4
+	CSEL LO, R4, R1, R4
+	DUP_GENERAL_4S(8, 4)
 	FLDPQ 32(R14), (F9, F10)
-	WORD $0x6ea84529 // ushl v9.4s, v9.4s, v8.4s
-	WORD $0x6ea84548 // ushl v8.4s, v10.4s, v8.4s
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	USHL_4S(9, 9, 8)
+	USHL_4S(8, 10, 8)
+	ORR_16B(7, 7, 9)
+	ORR_16B(6, 6, 8)
 l2:
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	WORD $0x4e201cc6 // and v6.16b, v6.16b, v0.16b
-	WORD $0x6e076068 // ext v8.16b, v3.16b, v7.16b, #12
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x6e066068 // ext v8.16b, v3.16b, v6.16b, #12
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ec73868 // zip1 v8.2d, v3.2d, v7.2d
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	WORD $0x4ec63868 // zip1 v8.2d, v3.2d, v6.2d
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea384e8 // add v8.4s, v7.4s, v3.4s
-	WORD $0x4e1c04e7 // dup v7.4s, v7.s[3]
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	// bitpack.go:62: sums.Add(last).CopyPart(values[i:])
-	WORD $0x4ea28507 // add v7.4s, v8.4s, v2.4s
-	WORD $0x4ea184c8 // add v8.4s, v6.4s, v1.4s
-	SUB R6, R2, R5
-	CMP $8, R5
+	AND_16B(7, 7, 0)
+	AND_16B(6, 6, 0)
+	EXT_16B(8, 3, 7, 12)
+	ADD_4S(7, 7, 8)
+	EXT_16B(8, 3, 6, 12)
+	ADD_4S(6, 6, 8)
+	ZIP1_2D(8, 3, 7)
+	ADD_4S(7, 7, 8)
+	ZIP1_2D(8, 3, 6)
+	ADD_4S(6, 6, 8)
+	ADD_4S(8, 7, 3)
+	DUP_LANE_4S(7, 7, 3)
+	ADD_4S(6, 6, 7)
+	// sums.Add(last).CopyPart(values[i:])
+	ADD_4S(7, 8, 2)
+	ADD_4S(8, 6, 1)
+	SUB R5, R2, R4
+	CMP $8, R4
 	BLT l3
-	ADD R6<<2, R10, R5
-	FSTPQ (F7, F8), (R5)
+	ADD R5<<2, R10, R4
+	FSTPQ (F7, F8), (R4)
 	B l7
 l3:
-	CMPW $8, R5
-	CSEL LT, R5, R8, R5
-	CMNW $1, R5
-	CSEL GE, R5, R12, R5
-	WORD $0x4e010ca9 // dup v9.16b, w5
-	WORD $0x4e243529 // cmgt v9.16b, v9.16b, v4.16b
-	FMOVD F9, R5
-	CMN $1, R5
+	CMPW $8, R4
+	CSEL LT, R4, R8, R4
+	CMNW $1, R4
+	CSEL GE, R4, R12, R4
+	DUP_GENERAL_16B(9, 4)
+	CMGT_16B(9, 9, 4)
+	FMOVD F9, R4
+	CMN $1, R4
 	BNE l4
-	ADD R6<<2, R10, R5
-	FSTPQ (F7, F8), (R5)
+	ADD R5<<2, R10, R4
+	FSTPQ (F7, F8), (R4)
 	B l7
 l4:
-	FMOVQ F7, 112(RSP)
-	FMOVQ F8, 128(RSP)
-	WORD $0x4e251d27 // and v7.16b, v9.16b, v5.16b
-	WORD $0x4e31b8e7 // addv b7, v7.16b
-	FMOVS F7, R5
-	ADD R6<<2, R10, R14
+	FMOVQ F7, 32(RSP)
+	FMOVQ F8, 48(RSP)
+	AND_16B(7, 9, 5)
+	ADDV_16B(7, 7)
+	FMOVS F7, R4
+	ADD R5<<2, R10, R14
 	B l6
 l5:
-	RBIT R5, R19
+	RBIT R4, R19
 	CLZ R19, R19
 	MOVWU (R13)(R19<<2), R20
 	MOVW R20, (R14)(R19<<2)
-	SUB $1, R5, R19
-	AND R19, R5, R5
+	SUB $1, R4, R19
+	AND R19, R4, R4
 l6:
-	CBNZ R5, l5
+	CBNZ R4, l5
 l7:
-	// bitpack.go:63: last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
-	WORD $0x4e1c04c6 // dup v6.4s, v6.s[3]
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	SUBS $79, R4
+	// last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
+	DUP_LANE_4S(6, 6, 3)
+	ADD_4S(2, 2, 6)
+	ADD_4S(1, 1, 6)
+	SUBS $79, R3
 	BLT yield1
 resume1:
 	CMP $32, R15
-	CSEL GE, R8, ZR, R5
-	ADD R5, R7, R7
+	CSEL GE, R8, ZR, R4
+	ADD R4, R6, R6
 	CMP $32, R15
-	CSEL GE, R11, ZR, R5
-	ADD R5, R15, R5
-	ADD $8, R6, R6
-	CMP R2, R6
+	CSEL GE, R11, ZR, R4
+	ADD R4, R15, R4
+	ADD $8, R5, R5
+	CMP R2, R5
 	BLT l1
 l8:
 	RET
 l9:
-	MOVD $0, R1
-	MOVD $0, R2
-	MOVD $0, R3
-	MOVD R1, R4
-	MOVD R2, R5
-	MOVD R3, R6
-	B l13
+	PANIC(0, $0, $0)
 l10:
-	MOVD $2, R4
-	MOVD R7, R5
-	MOVD R3, R6
-	B l13
+	PANIC(2, R6, R7)
 l11:
-	MOVD $2, R4
-	MOVD R14, R5
-	MOVD R3, R6
-	B l13
+	PANIC(2, R14, R7)
 l12:
-	MOVD $3, R4
-	MOVD R19, R5
-	MOVD R3, R6
-l13:
-	MOVD R4, 8(RSP)
-	MOVD R5, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(3, R19, R7)
 yield1:
-	MOVD R6, 32(RSP)
-	MOVD R7, 40(RSP)
-	MOVD R15, 48(RSP)
-	FMOVQ F0, 56(RSP)
-	FMOVQ F1, 72(RSP)
-	FMOVQ F2, 88(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p4+32(FP), R0
-	MOVD $32, R1
-	MOVD p1+8(FP), R2
-	MOVD p3+24(FP), R3
-	MOVD 32(RSP), R6
-	MOVD 40(RSP), R7
-	MOVD $8, R8
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R9
 	MOVD p0+0(FP), R10
-	MOVD $-32, R11
-	MOVD $4294967295, R12
-	MOVD $112(RSP), R13
-	MOVD 48(RSP), R15
-	FMOVQ 56(RSP), F0
-	FMOVQ 72(RSP), F1
-	FMOVQ 88(RSP), F2
-	VMOVI $0, V3.B16
-	FMOVD c18bf729166c8<>(SB), F4
-	FMOVD c101f7db342d6<>(SB), F5
-	MOVD $200000, R4
+	MOVD $32(RSP), R13
+	MOVD $200000, R3
 	B resume1
 
 #define WORDS2(name, a, b) \

@@ -11,6 +11,9 @@ import (
 const _ = abi.Version1
 
 // Unpack fills values from what Pack returned. It panics if words is too short.
+//
+//line bitpack.go:46
 func Unpack(values, words []uint32, width int) {
+//line bitpack.go:46
 	unpack(values, words, width)
 }

@@ -5,18 +5,112 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_BlurRows_AVX2(SB), $496-56
+// PANIC_IN_FRAME raises the panic of a site.
+#define PANIC_IN_FRAME(site, a, b) \
+	MOVQ $site, (SP) \
+	PUSHQ a \
+	POPQ 8(SP) \
+	PUSHQ b \
+	POPQ 16(SP) \
+	VZEROUPPER \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT kernelYield16<>(SB), NOSPLIT, $56-0
+	NO_LOCAL_POINTERS
+	MOVQ SI, 8(SP)
+	MOVQ DI, 16(SP)
+	MOVQ R9, 24(SP)
+	MOVQ R10, 32(SP)
+	MOVQ R11, 40(SP)
+	MOVQ R12, 48(SP)
+	MOVQ p0+0(FP), AX
+	MOVQ AX, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	MOVQ 8(SP), SI
+	MOVQ 16(SP), DI
+	MOVQ 24(SP), R9
+	MOVQ 32(SP), R10
+	MOVQ 40(SP), R11
+	MOVQ 48(SP), R12
+	RET
+
+TEXT kernelYield32<>(SB), NOSPLIT, $136-0
+	NO_LOCAL_POINTERS
+	VMOVUPS Y0, 8(SP)
+	VMOVUPS Y1, 40(SP)
+	MOVQ CX, 72(SP)
+	MOVQ DX, 80(SP)
+	MOVQ DI, 88(SP)
+	MOVQ R9, 96(SP)
+	MOVQ R11, 104(SP)
+	MOVQ R12, 112(SP)
+	MOVQ R13, 120(SP)
+	MOVQ R14, 128(SP)
+	MOVQ p0+0(FP), AX
+	MOVQ AX, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	VMOVUPS 8(SP), Y0
+	VMOVUPS 40(SP), Y1
+	MOVQ 72(SP), CX
+	MOVQ 80(SP), DX
+	MOVQ 88(SP), DI
+	MOVQ 96(SP), R9
+	MOVQ 104(SP), R11
+	MOVQ 112(SP), R12
+	MOVQ 120(SP), R13
+	MOVQ 128(SP), R14
+	RET
+
+TEXT kernelYield64<>(SB), NOSPLIT, $280-0
+	NO_LOCAL_POINTERS
+	VMOVUPS Z0, 8(SP)
+	VMOVUPS Z1, 72(SP)
+	VMOVUPS Z2, 136(SP)
+	MOVQ CX, 200(SP)
+	MOVQ DX, 208(SP)
+	MOVQ DI, 216(SP)
+	MOVQ R8, 224(SP)
+	MOVQ R10, 232(SP)
+	MOVQ R11, 240(SP)
+	MOVQ R12, 248(SP)
+	MOVQ R13, 256(SP)
+	MOVQ R14, 264(SP)
+	MOVQ R15, 272(SP)
+	MOVQ p0+0(FP), AX
+	MOVQ AX, (SP)
+	VZEROUPPER
+	CALL ·lanesYieldInKernel(SB)
+	VMOVUPS 8(SP), Z0
+	VMOVUPS 72(SP), Z1
+	VMOVUPS 136(SP), Z2
+	MOVQ 200(SP), CX
+	MOVQ 208(SP), DX
+	MOVQ 216(SP), DI
+	MOVQ 224(SP), R8
+	MOVQ 232(SP), R10
+	MOVQ 240(SP), R11
+	MOVQ 248(SP), R12
+	MOVQ 256(SP), R13
+	MOVQ 264(SP), R14
+	MOVQ 272(SP), R15
+	RET
+
+TEXT ·lanes_BlurRows_AVX2(SB), $432-56
 	NO_LOCAL_POINTERS
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p0+0(FP), BX
-	// kernel.go:24: func blurRow(it esimd.Item, dst, src []uint8, stride int) {
 	MOVQ 176(BX), SI
 	MOVQ SI, p6+48(FP)
 	VXORPS X0, X0, X0
 	XORL DI, DI
 	PCALIGN $32
 l1:
+	// func blurRow(it esimd.Item, dst, src []uint8, stride int) {
 	VMOVUPS Y0, (SI)(DI*1)
 	VMOVUPS Y0, 32(SI)(DI*1)
 	VMOVUPS Y0, 64(SI)(DI*1)
@@ -24,14 +118,13 @@ l1:
 	ADDQ $128, DI
 	CMPQ DI, $4097
 	JLT l1
-	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
 	MOVQ 24(BX), DI
 	MOVQ DI, 8(R15)
 	LEAQ -1(DI), R8
 	MOVQ R8, 16(R15)
 	MOVQ R8, R9
 	SHLQ $6, R9
-	// kernel.go:26: at := it.GlobalID().Y*stride + it.GlobalID().X*block
+	// at := it.GlobalID().Y*stride + it.GlobalID().X*block
 	MOVQ (BX), R10
 	MOVQ 8(BX), R11
 	MOVQ R11, 32(R15)
@@ -48,14 +141,12 @@ l1:
 	TESTQ R14, R14
 	JLT l20
 	MOVQ R10, R9
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SHLQ $6, R9
 	MOVQ R9, 64(R15)
 	LEAQ (R10)(R8*1), CX
 	SHLQ $6, CX
 	MOVQ CX, 72(R15)
 	MOVQ p5+40(FP), DX
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	ADDQ $63, DX
 	MOVQ p5+40(FP), AX
 	SHLQ $1, AX
@@ -71,7 +162,6 @@ l1:
 	SHLQ $2, SI
 	MOVQ BX, 96(R15)
 	LEAQ 63(SI), BX
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	TESTQ DI, DI
 	MOVQ BX, 128(R15)
 	MOVL $0, BX
@@ -85,7 +175,7 @@ l1:
 	MOVQ BX, 160(R15)
 	LEAQ (SI)(R9*1), BX
 	TESTQ R12, R12
-	JLE l66
+	JLE l65
 	MOVQ AX, 88(R15)
 	MOVQ DX, 80(R15)
 	MOVQ BX, 168(R15)
@@ -102,9 +192,9 @@ l2:
 l3:
 	MOVQ 176(R15), BX
 	IMULQ 48(R15), BX
-	MOVQ 48(R15), R9
-	TESTQ R9, R9
-	JLE l65
+	MOVQ 48(R15), SI
+	TESTQ SI, SI
+	JLE l64
 	MOVQ BX, 192(R15)
 	XORL BX, BX
 	MOVQ BX, 200(R15)
@@ -116,221 +206,195 @@ l5:
 	MOVQ 32(R15), BX
 	ADDQ 200(R15), BX
 	IMULQ p5+40(FP), BX
-	MOVQ BX, R9
-	ADDQ 64(R15), R9
-	MOVQ 192(R15), SI
-	ADDQ 200(R15), SI
-	IMULQ 8(R15), SI
-	CMPQ p4+32(FP), R9
+	MOVQ BX, SI
+	ADDQ 64(R15), SI
+	MOVQ 192(R15), DI
+	ADDQ 200(R15), DI
+	IMULQ 8(R15), DI
+	CMPQ p4+32(FP), SI
 	JCS l21
-	MOVQ BX, R10
-	ADDQ 72(R15), R10
-	MOVQ SI, R11
-	ADDQ 16(R15), R11
-	CMPQ p4+32(FP), R10
+	MOVQ BX, R8
+	ADDQ 72(R15), R8
+	MOVQ DI, R9
+	ADDQ 16(R15), R9
+	CMPQ p4+32(FP), R8
 	JCS l22
-	MOVQ p4+32(FP), R12
-	SUBQ R9, R12
-	CMPQ R12, $63
+	MOVQ p4+32(FP), R10
+	SUBQ SI, R10
+	CMPQ R10, $63
 	JLS l23
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l23
-	MOVQ p4+32(FP), R13
-	SUBQ R10, R13
-	CMPQ R13, $63
+	MOVQ p4+32(FP), R11
+	SUBQ R8, R11
+	CMPQ R11, $63
 	JLS l24
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l24
-	CMPQ p5+40(FP), R12
+	CMPQ p5+40(FP), R10
 	JHI l25
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l25
-	CMPQ p5+40(FP), R13
+	CMPQ p5+40(FP), R11
 	JHI l26
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l26
-	CMPQ 80(R15), R12
+	CMPQ 80(R15), R10
 	JCC l27
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l27
-	CMPQ 80(R15), R13
+	CMPQ 80(R15), R11
 	JCC l28
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l28
-	CMPQ 88(R15), R12
+	CMPQ 88(R15), R10
 	JHI l29
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l29
-	CMPQ 88(R15), R13
+	CMPQ 88(R15), R11
 	JHI l30
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l30
-	CMPQ 96(R15), R12
+	CMPQ 96(R15), R10
 	JCC l31
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l31
-	CMPQ 96(R15), R13
+	CMPQ 96(R15), R11
 	JCC l32
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l32
-	CMPQ 104(R15), R12
+	CMPQ 104(R15), R10
 	JHI l33
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l33
-	CMPQ 104(R15), R13
+	CMPQ 104(R15), R11
 	JHI l34
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l34
-	CMPQ 112(R15), R12
+	CMPQ 112(R15), R10
 	JCC l35
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l35
-	CMPQ 112(R15), R13
+	CMPQ 112(R15), R11
 	JCC l36
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l36
-	CMPQ 120(R15), R12
+	CMPQ 120(R15), R10
 	JHI l37
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l37
-	CMPQ 120(R15), R13
+	CMPQ 120(R15), R11
 	JHI l38
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l38
-	CMPQ 128(R15), R12
+	CMPQ 128(R15), R10
 	JCC l39
-	TESTQ R12, R12
+	TESTQ R10, R10
 	JLT l39
-	CMPQ 128(R15), R13
+	CMPQ 128(R15), R11
 	JCC l40
-	TESTQ R13, R13
+	TESTQ R11, R11
 	JLT l40
-	MOVQ 136(R15), R10
-	TESTL R10, R10
+	MOVQ 136(R15), R8
+	TESTL R8, R8
 	JEQ l8
-	MOVQ 144(R15), DI
-	ADDQ BX, DI
-	ADDQ p3+24(FP), DI
-	MOVQ 152(R15), R8
-	ADDQ BX, R8
-	ADDQ p3+24(FP), R8
+	MOVQ 144(R15), R9
+	ADDQ BX, R9
+	ADDQ p3+24(FP), R9
+	MOVQ 152(R15), R10
+	ADDQ BX, R10
+	ADDQ p3+24(FP), R10
 	MOVQ 160(R15), R11
 	ADDQ BX, R11
 	ADDQ p3+24(FP), R11
 	MOVQ 168(R15), R12
 	ADDQ BX, R12
 	ADDQ p3+24(FP), R12
-	ADDQ p3+24(FP), R9
+	ADDQ p3+24(FP), SI
 	MOVQ BX, 208(R15)
-	MOVQ SI, 216(R15)
-	MOVQ (R15), SI
-	XORL R10, R10
+	MOVQ DI, 216(R15)
+	MOVQ (R15), R8
+	XORL DI, DI
 	MOVQ 184(R15), BX
 	PCALIGN $32
 l6:
-	MOVQ R10, R13
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	MOVQ DI, R13
+	// sumDown(src[at:], stride).CopyTo(own)
 	SHLQ $4, R13
-	MOVQ R10, R14
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	MOVQ DI, R14
+	// taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	SHLQ $3, R14
-	LEAQ (DI)(R14*8), CX
+	LEAQ (R9)(R14*8), CX
 	VPMOVZXBW (CX), Y0
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	// return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
 	VPMULLW cc5cecc936b22<>(SB), Y0, Y0
-	// kernel.go:46
-	LEAQ (R8)(R14*8), DX
+	LEAQ (R10)(R14*8), DX
 	VPMOVZXBW (DX), Y1
 	VPMOVZXBW (R11)(R14*8), Y2
-	// kernel.go:52
 	VPADDW Y1, Y2, Y1
 	VPSLLW $2, Y1, Y1
-	// kernel.go:46
 	VPMOVZXBW (R12)(R14*8), Y2
-	VPMOVZXBW (R9)(R14*8), Y3
-	// kernel.go:52
+	VPMOVZXBW (SI)(R14*8), Y3
 	VPADDW Y2, Y3, Y2
 	VPADDW Y1, Y2, Y1
 	VPADDW Y0, Y1, Y0
-	// kernel.go:46
 	VPMOVZXBW 16(CX), Y1
-	// kernel.go:52
 	VPMULLW cc5cecc936b22<>(SB), Y1, Y1
-	// kernel.go:46
 	VPMOVZXBW 16(DX), Y2
 	VPMOVZXBW 16(R11)(R14*8), Y3
-	// kernel.go:52
 	VPADDW Y2, Y3, Y2
 	VPSLLW $2, Y2, Y2
-	// kernel.go:46
 	VPMOVZXBW 16(R12)(R14*8), Y3
-	VPMOVZXBW 16(R9)(R14*8), Y4
-	// kernel.go:52
+	VPMOVZXBW 16(SI)(R14*8), Y4
 	VPADDW Y3, Y4, Y3
 	VPADDW Y2, Y3, Y2
 	VPADDW Y1, Y2, Y1
-	// kernel.go:46
 	VPMOVZXBW 32(CX), Y2
-	// kernel.go:52
 	VPMULLW cc5cecc936b22<>(SB), Y2, Y2
-	// kernel.go:46
 	VPMOVZXBW 32(DX), Y3
 	VPMOVZXBW 32(R11)(R14*8), Y4
-	// kernel.go:52
 	VPADDW Y3, Y4, Y3
 	VPSLLW $2, Y3, Y3
-	// kernel.go:46
 	VPMOVZXBW 32(R12)(R14*8), Y4
-	VPMOVZXBW 32(R9)(R14*8), Y5
-	// kernel.go:52
+	VPMOVZXBW 32(SI)(R14*8), Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
 	VPADDW Y2, Y3, Y2
-	// kernel.go:46
 	VPMOVZXBW 48(CX), Y3
-	// kernel.go:52
 	VPMULLW cc5cecc936b22<>(SB), Y3, Y3
-	// kernel.go:46
 	VPMOVZXBW 48(DX), Y4
 	VPMOVZXBW 48(R11)(R14*8), Y5
-	// kernel.go:52
 	VPADDW Y4, Y5, Y4
 	VPSLLW $2, Y4, Y4
-	// kernel.go:46
 	VPMOVZXBW 48(R12)(R14*8), Y5
-	VPMOVZXBW 48(R9)(R14*8), Y6
-	// kernel.go:52
+	VPMOVZXBW 48(SI)(R14*8), Y6
 	VPADDW Y5, Y6, Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
-	// kernel.go:29
-	VMOVUPS Y0, (SI)(R13*8)
-	VMOVUPS Y1, 32(SI)(R13*8)
-	VMOVUPS Y2, 64(SI)(R13*8)
-	VMOVUPS Y3, 96(SI)(R13*8)
-	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
-	CMPQ R10, 16(R15)
+	VMOVUPS Y0, (R8)(R13*8)
+	VMOVUPS Y1, 32(R8)(R13*8)
+	VMOVUPS Y2, 64(R8)(R13*8)
+	VMOVUPS Y3, 96(R8)(R13*8)
+	// if it.LocalID().X == it.TileDim().X-1 {
+	CMPQ DI, 16(R15)
 	JNE l7
 	MOVQ 24(R15), CX
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
-	ADDQ R10, CX
+	// own := columns[it.LocalID().X*block:]
+	ADDQ DI, CX
 	SHLQ $6, CX
 	MOVQ 208(R15), DX
-	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
+	// sumDown(src[at+block:], stride).CopyTo(own[block:])
 	LEAQ 64(DX)(CX*1), CX
 	MOVQ 216(R15), AX
-	// kernel.go:27
-	ADDQ R10, AX
-	// kernel.go:31
+	ADDQ DI, AX
 	CMPQ p4+32(FP), CX
 	JCS l41
 	MOVQ AX, 224(R15)
 	MOVQ p4+32(FP), AX
 	SUBQ CX, AX
-	// kernel.go:46
 	CMPQ AX, $63
 	JLS l42
-	LEAQ (R9)(R14*8), CX
+	LEAQ (SI)(R14*8), CX
 	VPMOVZXBW 64(CX), Y0
 	VPMOVZXBW 80(CX), Y1
 	VPMOVZXBW 96(CX), Y2
@@ -348,7 +412,7 @@ l6:
 	JCS l45
 	CMPQ AX, 96(R15)
 	JLS l46
-	LEAQ (DI)(R14*8), CX
+	LEAQ (R9)(R14*8), CX
 	VPMOVZXBW 64(CX), Y8
 	VPMOVZXBW 80(CX), Y9
 	VPMOVZXBW 96(CX), Y10
@@ -357,7 +421,7 @@ l6:
 	JCS l47
 	CMPQ AX, 112(R15)
 	JLS l48
-	LEAQ (R8)(R14*8), CX
+	LEAQ (R10)(R14*8), CX
 	VPMOVZXBW 64(CX), Y12
 	VPMOVZXBW 80(CX), Y13
 	VPMOVZXBW 96(CX), Y14
@@ -375,7 +439,6 @@ l6:
 	VPMOVZXBW 96(R14), Y9
 	VMOVUPS Y8, 256(R15)
 	VPMOVZXBW 112(R14), Y8
-	// kernel.go:52
 	VPADDW Y11, Y0, Y0
 	VPADDW Y10, Y1, Y1
 	VPADDW Y9, Y2, Y2
@@ -401,29 +464,25 @@ l6:
 	VPADDW Y6, Y1, Y1
 	VPADDW Y7, Y2, Y2
 	VPADDW Y4, Y3, Y3
-	MOVQ R10, R14
-	// kernel.go:27
+	MOVQ DI, R14
 	SHLQ $6, R14
 	MOVL $2112, CX
 	SUBQ R14, CX
-	// kernel.go:31
 	CMPQ CX, $64
 	JCS l51
 	ADDQ $-64, CX
 	CMPQ CX, $63
 	JLS l52
-	VMOVUPS Y0, 128(SI)(R13*8)
-	VMOVUPS Y1, 160(SI)(R13*8)
-	VMOVUPS Y2, 192(SI)(R13*8)
-	VMOVUPS Y3, 224(SI)(R13*8)
+	VMOVUPS Y0, 128(R8)(R13*8)
+	VMOVUPS Y1, 160(R8)(R13*8)
+	VMOVUPS Y2, 192(R8)(R13*8)
+	VMOVUPS Y3, 224(R8)(R13*8)
 l7:
-	// kernel.go:30
 	SUBQ $193, BX
 	JLT yield1
 resume1:
-	// kernel.go:27
-	ADDQ $1, R10
-	CMPQ R10, 8(R15)
+	ADDQ $1, DI
+	CMPQ DI, 8(R15)
 	JLT l6
 	JMP l9
 l8:
@@ -444,163 +503,137 @@ l10:
 l11:
 	CMPQ 56(R15), $4
 	JCS l53
-	MOVQ 56(R15), R9
-	TESTQ R9, R9
+	MOVQ 56(R15), SI
+	TESTQ SI, SI
 	JLT l53
-	CMPQ R9, $67
+	CMPQ SI, $67
 	JLS l54
-	TESTQ R9, R9
+	TESTQ SI, SI
 	JLT l54
-	CMPQ R9, $8
+	CMPQ SI, $8
 	JCS l55
-	TESTQ R9, R9
+	TESTQ SI, SI
 	JLT l55
-	CMPQ R9, $71
+	CMPQ SI, $71
 	JLS l56
-	TESTQ R9, R9
+	TESTQ SI, SI
 	JLT l56
-	CMPQ R9, $12
+	CMPQ SI, $12
 	JCS l57
-	TESTQ R9, R9
+	TESTQ SI, SI
 	JLT l57
-	CMPQ R9, $75
+	CMPQ SI, $75
 	JLS l58
-	TESTQ R9, R9
+	TESTQ SI, SI
 	JLT l58
-	CMPQ R9, $16
+	CMPQ SI, $16
 	JCS l59
-	TESTQ R9, R9
+	TESTQ SI, SI
 	JLT l59
-	CMPQ R9, $79
+	CMPQ SI, $79
 	JLS l60
-	TESTQ R9, R9
+	TESTQ SI, SI
 	JLT l60
-	MOVQ 40(R15), R9
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
-	TESTQ R9, R9
+	MOVQ 40(R15), SI
+	TESTQ SI, SI
 	JLE l18
-	MOVQ (R15), SI
-	MOVQ p2+16(FP), DI
-	MOVQ 8(R15), R10
-	MOVQ 48(R15), R11
+	MOVQ 8(R15), DI
+	MOVQ (R15), R8
+	MOVQ p2+16(FP), R9
+	MOVQ 48(R15), R10
 	VMOVUPS cc5cecc936b22<>(SB), Y0
 	VMOVUPS c5d73cb8ce33f<>(SB), Y1
-	XORL R9, R9
+	XORL SI, SI
 	JMP l13
 l12:
-	MOVQ 48(R15), R11
+	MOVQ 48(R15), R10
 l13:
-	MOVQ R9, 24(R15)
-	MOVQ R9, R12
-	IMULQ R11, R12
-	TESTQ R11, R11
-	JLE l67
-	MOVQ R12, 56(R15)
-	MOVQ p5+40(FP), R8
-	MOVQ 32(R15), R13
+	MOVQ SI, 24(R15)
+	MOVQ SI, R11
+	IMULQ R10, R11
+	TESTQ R10, R10
+	JLE l66
+	MOVQ R11, 56(R15)
+	MOVQ 32(R15), R12
+	MOVQ p5+40(FP), R13
 	MOVQ 64(R15), R14
-	XORL R12, R12
+	XORL R11, R11
 l14:
-	LEAQ (R13)(R12*1), CX
-	IMULQ R8, CX
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	LEAQ (R12)(R11*1), CX
+	IMULQ R13, CX
 	LEAQ (CX)(R14*1), DX
 	MOVQ 56(R15), AX
-	ADDQ R12, AX
-	IMULQ R10, AX
-	CMPQ DI, DX
+	ADDQ R11, AX
+	IMULQ DI, AX
+	CMPQ R9, DX
 	JCS l61
 	ADDQ 72(R15), CX
-	MOVQ AX, R9
-	ADDQ 16(R15), R9
-	CMPQ DI, CX
+	MOVQ AX, SI
+	ADDQ 16(R15), SI
+	CMPQ R9, CX
 	JCS l62
-	LEAQ 63(DX), R11
-	CMPQ DI, R11
+	LEAQ 63(DX), R10
+	CMPQ R9, R10
 	JLS l63
 	ADDQ $63, CX
-	CMPQ DI, CX
+	CMPQ R9, CX
 	JLS l62
 	ADDQ p1+8(FP), DX
-	TESTQ R10, R10
+	TESTQ DI, DI
 	JLE l16
 	XORL CX, CX
 	PCALIGN $32
 l15:
 	MOVQ CX, AX
+	// simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	SHLQ $3, AX
-	MOVQ CX, R9
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
-	SHLQ $4, R9
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	LEAQ (SI)(R9*8), R11
-	VPMULLW 48(R11), Y0, Y2
-	// kernel.go:37
-	VMOVUPS 40(SI)(R9*8), Y3
-	// kernel.go:52
-	VPADDW 56(R11), Y3, Y3
+	MOVQ CX, SI
+	// taps[i] = simd.BlockLoad[sums](own, i*channels)
+	SHLQ $4, SI
+	LEAQ (R8)(SI*8), R10
+	VPMULLW 48(R10), Y0, Y2
+	VMOVUPS 40(R8)(SI*8), Y3
+	VPADDW 56(R10), Y3, Y3
 	VPSLLW $2, Y3, Y3
-	// kernel.go:37
-	VMOVUPS 32(SI)(R9*8), Y4
-	// kernel.go:52
-	VPADDW 64(R11), Y4, Y4
+	VMOVUPS 32(R8)(SI*8), Y4
+	VPADDW 64(R10), Y4, Y4
 	VPADDW Y3, Y4, Y3
 	VPADDW Y2, Y3, Y2
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
+	// rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
 	VPADDW Y1, Y2, Y2
 	VPSRLW $8, Y2, Y2
-	// kernel.go:52
-	VPMULLW 16(R11), Y0, Y3
-	// kernel.go:37
-	VMOVUPS 8(SI)(R9*8), Y4
-	// kernel.go:52
-	VPADDW 24(R11), Y4, Y4
+	VPMULLW 16(R10), Y0, Y3
+	VMOVUPS 8(R8)(SI*8), Y4
+	VPADDW 24(R10), Y4, Y4
 	VPSLLW $2, Y4, Y4
-	// kernel.go:37
-	VMOVUPS (SI)(R9*8), Y5
-	// kernel.go:52
-	VPADDW 32(R11), Y5, Y5
+	VMOVUPS (R8)(SI*8), Y5
+	VPADDW 32(R10), Y5, Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
-	// kernel.go:39
 	VPADDW Y1, Y3, Y3
 	VPSRLW $8, Y3, Y3
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	VPACKUSWB Y2, Y3, Y2
 	VPERMQ $216, Y2, Y2
-	// kernel.go:52
-	VPMULLW 112(R11), Y0, Y3
-	// kernel.go:37
-	VMOVUPS 104(SI)(R9*8), Y4
-	// kernel.go:52
-	VPADDW 120(R11), Y4, Y4
+	VPMULLW 112(R10), Y0, Y3
+	VMOVUPS 104(R8)(SI*8), Y4
+	VPADDW 120(R10), Y4, Y4
 	VPSLLW $2, Y4, Y4
-	// kernel.go:37
-	VMOVUPS 96(SI)(R9*8), Y5
-	// kernel.go:52
-	VPADDW 128(R11), Y5, Y5
+	VMOVUPS 96(R8)(SI*8), Y5
+	VPADDW 128(R10), Y5, Y5
 	VPADDW Y4, Y5, Y4
 	VPADDW Y3, Y4, Y3
-	// kernel.go:39
 	VPADDW Y1, Y3, Y3
 	VPSRLW $8, Y3, Y3
-	// kernel.go:52
-	VPMULLW 80(R11), Y0, Y4
-	// kernel.go:37
-	VMOVUPS 72(SI)(R9*8), Y5
-	// kernel.go:52
-	VPADDW 88(R11), Y5, Y5
+	VPMULLW 80(R10), Y0, Y4
+	VMOVUPS 72(R8)(SI*8), Y5
+	VPADDW 88(R10), Y5, Y5
 	VPSLLW $2, Y5, Y5
-	// kernel.go:37
-	VMOVUPS 64(SI)(R9*8), Y6
-	// kernel.go:52
-	VPADDW 96(R11), Y6, Y6
+	VMOVUPS 64(R8)(SI*8), Y6
+	VPADDW 96(R10), Y6, Y6
 	VPADDW Y5, Y6, Y5
 	VPADDW Y4, Y5, Y4
-	// kernel.go:39
 	VPADDW Y1, Y4, Y4
 	VPSRLW $8, Y4, Y4
-	// kernel.go:40
 	VPACKUSWB Y3, Y4, Y3
 	VPERMQ $216, Y3, Y3
 	VMOVUPS Y2, (DX)(AX*8)
@@ -608,523 +641,305 @@ l15:
 	SUBQ $79, BX
 	JLT yield3
 resume3:
-	// kernel.go:37
 	ADDQ $1, CX
-	CMPQ CX, R10
+	CMPQ CX, DI
 	JLT l15
 l16:
-	ADDQ $1, R12
-	CMPQ R12, 48(R15)
+	ADDQ $1, R11
+	CMPQ R11, 48(R15)
 	JLT l14
 l17:
 	SUBQ $1219, BX
 	JLT yield4
 resume4:
-	MOVQ 24(R15), R9
-	ADDQ $1, R9
-	CMPQ R9, 40(R15)
+	MOVQ 24(R15), SI
+	ADDQ $1, SI
+	CMPQ SI, 40(R15)
 	JLT l12
 l18:
 	VZEROUPPER
 	RET
 l19:
 	MOVQ R8, 168(BX)
-	XORL SI, SI
-	MOVQ R9, DI
-	MOVL $2112, R8
-	JMP l64
+	PANIC_IN_FRAME(0, R9, $2112)
 l20:
 	MOVQ R8, 168(BX)
-	MOVL $4, SI
-	MOVL $63, DI
-	MOVQ R14, R8
-	JMP l64
+	PANIC_IN_FRAME(4, $63, R14)
 l21:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $1, SI
-	MOVQ R9, DI
-	MOVQ p4+32(FP), R9
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(1, SI, p4+32(FP))
 l22:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $1, SI
-	MOVQ R10, DI
-	MOVQ p4+32(FP), R9
-	MOVQ R9, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(1, R8, p4+32(FP))
 l23:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVL $63, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, $63, R10)
 l24:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVL $63, DI
-	MOVQ R13, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, $63, R11)
 l25:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVQ p5+40(FP), R8
-	MOVQ R8, DI
-	MOVQ R12, R9
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, p5+40(FP), R10)
 l26:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ p5+40(FP), R8
-	MOVQ R8, DI
-	MOVQ R13, R9
-	MOVQ R9, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, p5+40(FP), R11)
 l27:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVQ 80(R15), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, 80(R15), R10)
 l28:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 80(R15), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, 80(R15), R11)
 l29:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVQ 88(R15), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, 88(R15), R10)
 l30:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 88(R15), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, 88(R15), R11)
 l31:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVQ 96(R15), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, 96(R15), R10)
 l32:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 96(R15), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, 96(R15), R11)
 l33:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVQ 104(R15), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, 104(R15), R10)
 l34:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 104(R15), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, 104(R15), R11)
 l35:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVQ 112(R15), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, 112(R15), R10)
 l36:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 112(R15), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, 112(R15), R11)
 l37:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVQ 120(R15), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, 120(R15), R10)
 l38:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 120(R15), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, 120(R15), R11)
 l39:
 	MOVQ p0+0(FP), BX
-	MOVQ SI, 168(BX)
-	MOVL $2, SI
-	MOVQ 128(R15), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(2, 128(R15), R10)
 l40:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 128(R15), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	JMP l64
+	MOVQ R9, 168(BX)
+	PANIC_IN_FRAME(2, 128(R15), R11)
 l41:
 	MOVQ p0+0(FP), BX
 	MOVQ AX, 168(BX)
-	MOVL $5, SI
-	MOVQ CX, DI
-	MOVQ p4+32(FP), R10
-	MOVQ R10, R8
-	JMP l64
+	PANIC_IN_FRAME(5, CX, p4+32(FP))
 l42:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVL $63, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, $63, AX)
 l43:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVQ p5+40(FP), R10
-	MOVQ R10, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, p5+40(FP), AX)
 l44:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVQ 80(R15), R13
-	MOVQ R13, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, 80(R15), AX)
 l45:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVQ 88(R15), R13
-	MOVQ R13, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, 88(R15), AX)
 l46:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVQ 96(R15), R13
-	MOVQ R13, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, 96(R15), AX)
 l47:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVQ 104(R15), R13
-	MOVQ R13, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, 104(R15), AX)
 l48:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVQ 112(R15), R13
-	MOVQ R13, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, 112(R15), AX)
 l49:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVQ 120(R15), R13
-	MOVQ R13, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, 120(R15), AX)
 l50:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $2, SI
-	MOVQ 128(R15), R13
-	MOVQ R13, DI
-	MOVQ AX, R8
-	JMP l64
+	PANIC_IN_FRAME(2, 128(R15), AX)
 l51:
 	MOVQ 224(R15), R13
 	MOVQ p0+0(FP), BX
 	MOVQ R13, 168(BX)
-	MOVL $5, SI
-	MOVL $64, DI
-	MOVQ CX, R8
-	JMP l64
+	PANIC_IN_FRAME(5, $64, CX)
 l52:
 	MOVQ 224(R15), BX
-	MOVQ p0+0(FP), R10
-	MOVQ BX, 168(R10)
-	MOVL $6, SI
-	MOVL $63, DI
-	MOVQ CX, R8
-	JMP l64
+	MOVQ p0+0(FP), DI
+	MOVQ BX, 168(DI)
+	PANIC_IN_FRAME(6, $63, CX)
 l53:
-	MOVQ 16(R15), R9
+	MOVQ 16(R15), SI
 	MOVQ p0+0(FP), BX
-	MOVQ R9, 168(BX)
-	MOVL $7, SI
-	MOVL $4, DI
-	MOVQ 56(R15), R9
-	MOVQ R9, R8
-	JMP l64
+	MOVQ SI, 168(BX)
+	PANIC_IN_FRAME(7, $4, 56(R15))
 l54:
-	MOVQ 16(R15), R10
+	MOVQ 16(R15), DI
 	MOVQ p0+0(FP), BX
-	MOVQ R10, 168(BX)
-	MOVL $7, SI
-	MOVL $67, DI
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(7, $67, SI)
 l55:
-	MOVQ 16(R15), R10
+	MOVQ 16(R15), DI
 	MOVQ p0+0(FP), BX
-	MOVQ R10, 168(BX)
-	MOVL $7, SI
-	MOVL $8, DI
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(7, $8, SI)
 l56:
-	MOVQ 16(R15), R10
+	MOVQ 16(R15), DI
 	MOVQ p0+0(FP), BX
-	MOVQ R10, 168(BX)
-	MOVL $7, SI
-	MOVL $71, DI
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(7, $71, SI)
 l57:
-	MOVQ 16(R15), R10
+	MOVQ 16(R15), DI
 	MOVQ p0+0(FP), BX
-	MOVQ R10, 168(BX)
-	MOVL $7, SI
-	MOVL $12, DI
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(7, $12, SI)
 l58:
-	MOVQ 16(R15), R10
+	MOVQ 16(R15), DI
 	MOVQ p0+0(FP), BX
-	MOVQ R10, 168(BX)
-	MOVL $7, SI
-	MOVL $75, DI
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(7, $75, SI)
 l59:
-	MOVQ 16(R15), R10
+	MOVQ 16(R15), DI
 	MOVQ p0+0(FP), BX
-	MOVQ R10, 168(BX)
-	MOVL $7, SI
-	MOVL $16, DI
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(7, $16, SI)
 l60:
-	MOVQ 16(R15), R10
+	MOVQ 16(R15), DI
 	MOVQ p0+0(FP), BX
-	MOVQ R10, 168(BX)
-	MOVL $7, SI
-	MOVL $79, DI
-	MOVQ R9, R8
-	JMP l64
+	MOVQ DI, 168(BX)
+	PANIC_IN_FRAME(7, $79, SI)
 l61:
 	MOVQ p0+0(FP), BX
 	MOVQ AX, 168(BX)
-	MOVL $9, SI
-	MOVQ DX, R9
-	MOVQ DI, R12
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	PANIC_IN_FRAME(9, DX, R9)
 l62:
 	MOVQ p0+0(FP), BX
-	MOVQ R9, 168(BX)
-	MOVL $9, SI
-	MOVQ CX, R9
-	MOVQ DI, R12
-	MOVQ R9, DI
-	MOVQ R12, R8
-	JMP l64
+	MOVQ SI, 168(BX)
+	PANIC_IN_FRAME(9, CX, R9)
 l63:
 	MOVQ p0+0(FP), BX
 	MOVQ AX, 168(BX)
-	MOVL $9, SI
-	MOVQ R11, R9
-	MOVQ DI, R12
-	MOVQ R9, DI
-	MOVQ R12, R8
+	PANIC_IN_FRAME(9, R10, R9)
 l64:
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-l65:
 	MOVQ 184(R15), BX
 	JMP l10
-l66:
+l65:
 	MOVL $200000, BX
 	JMP l11
-l67:
-	MOVQ p5+40(FP), R8
-	MOVQ 32(R15), R13
+l66:
+	MOVQ 32(R15), R12
+	MOVQ p5+40(FP), R13
 	MOVQ 64(R15), R14
 	JMP l17
 yield1:
-	MOVQ R10, 384(R15)
-	MOVQ SI, (R15)
-	SUBQ p3+24(FP), DI
-	MOVQ DI, 392(R15)
-	SUBQ p3+24(FP), R8
-	MOVQ R8, 400(R15)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 408(R15)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 416(R15)
-	SUBQ p3+24(FP), R9
-	MOVQ R9, 424(R15)
-	MOVQ p6+48(FP), AX
-	SUBQ AX, (R15)
+	MOVQ R8, (R15)
+	MOVQ p6+48(FP), BX
+	SUBQ BX, (R15)
+	MOVQ p3+24(FP), BX
+	SUBQ BX, R9
+	SUBQ BX, R10
+	SUBQ BX, R11
+	SUBQ BX, R12
+	SUBQ BX, SI
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	VZEROUPPER
-	CALL ·lanesYieldInKernel(SB)
+	CALL kernelYield16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
-	MOVQ p6+48(FP), AX
-	ADDQ AX, (R15)
-	MOVQ 384(R15), R10
-	MOVQ (R15), SI
-	MOVQ 392(R15), DI
-	ADDQ p3+24(FP), DI
-	MOVQ 400(R15), R8
-	ADDQ p3+24(FP), R8
-	MOVQ 408(R15), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 416(R15), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 424(R15), R9
-	ADDQ p3+24(FP), R9
+	MOVQ p6+48(FP), BX
+	ADDQ BX, (R15)
+	MOVQ p3+24(FP), BX
+	ADDQ BX, R9
+	ADDQ BX, R10
+	ADDQ BX, R11
+	ADDQ BX, R12
+	ADDQ BX, SI
+	MOVQ (R15), R8
 	MOVL $200000, BX
 	JMP resume1
 yield2:
-	MOVQ p6+48(FP), AX
-	SUBQ AX, (R15)
+	MOVQ p6+48(FP), BX
+	SUBQ BX, (R15)
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	VZEROUPPER
-	CALL ·lanesYieldInKernel(SB)
+	CALL kernelYield16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
-	MOVQ p6+48(FP), AX
-	ADDQ AX, (R15)
+	MOVQ p6+48(FP), BX
+	ADDQ BX, (R15)
 	MOVL $200000, BX
 	JMP resume2
 yield3:
-	MOVQ CX, 384(R15)
-	MOVQ R10, 392(R15)
-	MOVQ R12, 400(R15)
-	MOVQ R13, 408(R15)
-	MOVQ R14, 416(R15)
-	MOVQ SI, (R15)
+	MOVQ R8, (R15)
+	MOVQ p6+48(FP), BX
+	SUBQ BX, (R15)
 	SUBQ p1+8(FP), DX
-	MOVQ DX, 424(R15)
-	MOVQ p6+48(FP), AX
-	SUBQ AX, (R15)
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	VZEROUPPER
-	CALL ·lanesYieldInKernel(SB)
+	CALL kernelYield32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
-	MOVQ p6+48(FP), AX
-	ADDQ AX, (R15)
-	MOVQ 384(R15), CX
-	MOVQ p2+16(FP), DI
-	MOVQ p5+40(FP), R8
-	MOVQ 392(R15), R10
-	MOVQ 400(R15), R12
-	MOVQ 408(R15), R13
-	MOVQ 416(R15), R14
-	VMOVUPS cc5cecc936b22<>(SB), Y0
-	VMOVUPS c5d73cb8ce33f<>(SB), Y1
-	MOVQ (R15), SI
-	MOVQ 424(R15), DX
+	MOVQ p6+48(FP), BX
+	ADDQ BX, (R15)
 	ADDQ p1+8(FP), DX
+	MOVQ (R15), R8
 	MOVL $200000, BX
 	JMP resume3
 yield4:
-	MOVQ R10, 384(R15)
-	MOVQ R13, 392(R15)
-	MOVQ R14, 400(R15)
-	MOVQ SI, (R15)
-	MOVQ p6+48(FP), AX
-	SUBQ AX, (R15)
+	MOVQ R8, (R15)
+	MOVQ p6+48(FP), BX
+	SUBQ BX, (R15)
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	VZEROUPPER
-	CALL ·lanesYieldInKernel(SB)
+	CALL kernelYield32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
-	MOVQ p6+48(FP), AX
-	ADDQ AX, (R15)
-	MOVQ p2+16(FP), DI
-	MOVQ p5+40(FP), R8
-	MOVQ 384(R15), R10
-	MOVQ 392(R15), R13
-	MOVQ 400(R15), R14
-	VMOVUPS cc5cecc936b22<>(SB), Y0
-	VMOVUPS c5d73cb8ce33f<>(SB), Y1
-	MOVQ (R15), SI
+	MOVQ p6+48(FP), BX
+	ADDQ BX, (R15)
+	MOVQ (R15), R8
 	MOVL $200000, BX
 	JMP resume4
 
-TEXT ·lanes_BlurRows_AVX512(SB), $312-56
+TEXT ·lanes_BlurRows_AVX512(SB), $256-56
 	NO_LOCAL_POINTERS
 	MOVQ p0+0(FP), BX
-	// kernel.go:24: func blurRow(it esimd.Item, dst, src []uint8, stride int) {
+	// func blurRow(it esimd.Item, dst, src []uint8, stride int) {
 	MOVQ 176(BX), SI
 	MOVQ SI, p6+48(FP)
 	VXORPS X0, X0, X0
@@ -1194,14 +1009,13 @@ TEXT ·lanes_BlurRows_AVX512(SB), $312-56
 	VMOVUPS Z0, 4032(SI)
 	VMOVUPS Z0, 4096(SI)
 	VMOVUPS Z0, 4160(SI)
-	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
 	MOVQ 24(BX), DI
 	MOVQ DI, 32(SP)
 	LEAQ -1(DI), R8
 	MOVQ R8, 40(SP)
 	MOVQ R8, R9
 	SHLQ $6, R9
-	// kernel.go:26: at := it.GlobalID().Y*stride + it.GlobalID().X*block
+	// at := it.GlobalID().Y*stride + it.GlobalID().X*block
 	MOVQ (BX), R10
 	MOVQ 8(BX), R11
 	MOVQ R11, 56(SP)
@@ -1218,14 +1032,12 @@ TEXT ·lanes_BlurRows_AVX512(SB), $312-56
 	TESTQ R14, R14
 	JLT l19
 	MOVQ R10, R9
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	SHLQ $6, R9
 	MOVQ R9, 88(SP)
 	LEAQ (R10)(R8*1), R15
 	SHLQ $6, R15
 	MOVQ R15, 96(SP)
 	MOVQ p5+40(FP), CX
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	ADDQ $63, CX
 	MOVQ p5+40(FP), DX
 	SHLQ $1, DX
@@ -1240,7 +1052,6 @@ TEXT ·lanes_BlurRows_AVX512(SB), $312-56
 	SHLQ $2, SI
 	MOVQ R10, 136(SP)
 	LEAQ 63(SI), R10
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	TESTQ DI, DI
 	MOVQ R10, 152(SP)
 	MOVL $0, R10
@@ -1254,7 +1065,7 @@ TEXT ·lanes_BlurRows_AVX512(SB), $312-56
 	MOVQ R10, 184(SP)
 	LEAQ (SI)(R9*1), R10
 	TESTQ R12, R12
-	JLE l65
+	JLE l64
 	MOVQ AX, 120(SP)
 	MOVQ CX, 104(SP)
 	MOVQ DX, 112(SP)
@@ -1269,119 +1080,119 @@ TEXT ·lanes_BlurRows_AVX512(SB), $312-56
 	JMP l2
 l1:
 	MOVQ BX, 200(SP)
-	MOVQ R10, 208(SP)
+	MOVQ SI, 208(SP)
 l2:
 	MOVQ 200(SP), BX
 	IMULQ 72(SP), BX
-	MOVQ 72(SP), R9
-	TESTQ R9, R9
-	JLE l64
+	MOVQ 72(SP), SI
+	TESTQ SI, SI
+	JLE l63
 	MOVQ BX, 216(SP)
 	XORL BX, BX
 	JMP l4
 l3:
-	MOVQ R10, 208(SP)
+	MOVQ SI, 208(SP)
 l4:
 	MOVQ BX, 224(SP)
 	MOVQ 56(SP), SI
 	ADDQ BX, SI
 	IMULQ p5+40(FP), SI
-	MOVQ SI, R9
-	ADDQ 88(SP), R9
-	MOVQ 216(SP), DI
-	ADDQ BX, DI
-	IMULQ 32(SP), DI
-	CMPQ p4+32(FP), R9
+	MOVQ SI, DI
+	ADDQ 88(SP), DI
+	MOVQ 216(SP), R8
+	ADDQ BX, R8
+	IMULQ 32(SP), R8
+	CMPQ p4+32(FP), DI
 	JCS l20
-	MOVQ SI, R10
-	ADDQ 96(SP), R10
-	MOVQ DI, R11
-	ADDQ 40(SP), R11
-	CMPQ p4+32(FP), R10
+	MOVQ SI, R9
+	ADDQ 96(SP), R9
+	MOVQ R8, R10
+	ADDQ 40(SP), R10
+	CMPQ p4+32(FP), R9
 	JCS l21
+	MOVQ p4+32(FP), R11
+	SUBQ DI, R11
+	CMPQ R11, $63
+	JLS l22
+	TESTQ R11, R11
+	JLT l22
 	MOVQ p4+32(FP), R12
 	SUBQ R9, R12
 	CMPQ R12, $63
-	JLS l22
-	TESTQ R12, R12
-	JLT l22
-	MOVQ p4+32(FP), R13
-	SUBQ R10, R13
-	CMPQ R13, $63
 	JLS l23
-	TESTQ R13, R13
+	TESTQ R12, R12
 	JLT l23
-	CMPQ p5+40(FP), R12
+	CMPQ p5+40(FP), R11
 	JHI l24
-	TESTQ R12, R12
+	TESTQ R11, R11
 	JLT l24
-	CMPQ p5+40(FP), R13
+	CMPQ p5+40(FP), R12
 	JHI l25
-	TESTQ R13, R13
+	TESTQ R12, R12
 	JLT l25
-	CMPQ 104(SP), R12
+	CMPQ 104(SP), R11
 	JCC l26
-	TESTQ R12, R12
+	TESTQ R11, R11
 	JLT l26
-	CMPQ 104(SP), R13
+	CMPQ 104(SP), R12
 	JCC l27
-	TESTQ R13, R13
+	TESTQ R12, R12
 	JLT l27
-	CMPQ 112(SP), R12
+	CMPQ 112(SP), R11
 	JHI l28
-	TESTQ R12, R12
+	TESTQ R11, R11
 	JLT l28
-	CMPQ 112(SP), R13
+	CMPQ 112(SP), R12
 	JHI l29
-	TESTQ R13, R13
+	TESTQ R12, R12
 	JLT l29
-	CMPQ 120(SP), R12
+	CMPQ 120(SP), R11
 	JCC l30
-	TESTQ R12, R12
+	TESTQ R11, R11
 	JLT l30
-	CMPQ 120(SP), R13
+	CMPQ 120(SP), R12
 	JCC l31
-	TESTQ R13, R13
+	TESTQ R12, R12
 	JLT l31
-	CMPQ 128(SP), R12
+	CMPQ 128(SP), R11
 	JHI l32
-	TESTQ R12, R12
+	TESTQ R11, R11
 	JLT l32
-	CMPQ 128(SP), R13
+	CMPQ 128(SP), R12
 	JHI l33
-	TESTQ R13, R13
+	TESTQ R12, R12
 	JLT l33
-	CMPQ 136(SP), R12
+	CMPQ 136(SP), R11
 	JCC l34
-	TESTQ R12, R12
+	TESTQ R11, R11
 	JLT l34
-	CMPQ 136(SP), R13
+	CMPQ 136(SP), R12
 	JCC l35
-	TESTQ R13, R13
+	TESTQ R12, R12
 	JLT l35
-	CMPQ 144(SP), R12
+	CMPQ 144(SP), R11
 	JHI l36
-	TESTQ R12, R12
+	TESTQ R11, R11
 	JLT l36
-	CMPQ 144(SP), R13
+	CMPQ 144(SP), R12
 	JHI l37
-	TESTQ R13, R13
-	JLT l37
-	CMPQ 152(SP), R12
-	JCC l38
 	TESTQ R12, R12
+	JLT l37
+	CMPQ 152(SP), R11
+	JCC l38
+	TESTQ R11, R11
 	JLT l38
-	CMPQ 152(SP), R13
+	CMPQ 152(SP), R12
 	JCC l39
-	TESTQ R13, R13
+	TESTQ R12, R12
 	JLT l39
-	MOVQ 160(SP), R10
-	TESTL R10, R10
+	MOVQ 160(SP), R9
+	TESTL R9, R9
 	JEQ l7
-	ADDQ p3+24(FP), R9
-	MOVQ 168(SP), R8
-	ADDQ SI, R8
-	ADDQ p3+24(FP), R8
+	ADDQ p3+24(FP), DI
+	MOVQ 168(SP), R10
+	ADDQ SI, R10
+	ADDQ p3+24(FP), R10
 	MOVQ 176(SP), R11
 	ADDQ SI, R11
 	ADDQ p3+24(FP), R11
@@ -1392,27 +1203,27 @@ l4:
 	ADDQ SI, R13
 	ADDQ p3+24(FP), R13
 	MOVQ SI, 232(SP)
-	MOVQ DI, 240(SP)
-	MOVQ 40(SP), CX
-	MOVQ 24(SP), R15
-	XORL R14, R14
-	MOVQ 208(SP), R10
+	MOVQ R8, 240(SP)
+	MOVQ 24(SP), R9
+	MOVQ 40(SP), R14
+	XORL R8, R8
+	MOVQ 208(SP), SI
 	PCALIGN $32
 l5:
-	MOVQ R14, DX
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
-	SHLQ $3, DX
-	VPMOVZXBW (R9)(DX*8), Z1
-	VPMOVZXBW 32(R9)(DX*8), Z2
-	VPMOVZXBW (R8)(DX*8), Z3
-	VPMOVZXBW 32(R8)(DX*8), Z4
-	VPMOVZXBW (R11)(DX*8), Z5
-	VPMOVZXBW 32(R11)(DX*8), Z6
-	VPMOVZXBW (R12)(DX*8), Z7
-	VPMOVZXBW 32(R12)(DX*8), Z8
-	VPMOVZXBW (R13)(DX*8), Z9
-	VPMOVZXBW 32(R13)(DX*8), Z10
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	MOVQ R8, R15
+	// taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	SHLQ $3, R15
+	VPMOVZXBW (DI)(R15*8), Z1
+	VPMOVZXBW 32(DI)(R15*8), Z2
+	VPMOVZXBW (R10)(R15*8), Z3
+	VPMOVZXBW 32(R10)(R15*8), Z4
+	VPMOVZXBW (R11)(R15*8), Z5
+	VPMOVZXBW 32(R11)(R15*8), Z6
+	VPMOVZXBW (R12)(R15*8), Z7
+	VPMOVZXBW 32(R12)(R15*8), Z8
+	VPMOVZXBW (R13)(R15*8), Z9
+	VPMOVZXBW 32(R13)(R15*8), Z10
+	// return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
 	VPADDW Z9, Z1, Z1
 	VPADDW Z10, Z2, Z2
 	VPADDW Z7, Z3, Z3
@@ -1425,60 +1236,56 @@ l5:
 	VPMULLW Z0, Z6, Z4
 	VPADDW Z3, Z1, Z1
 	VPADDW Z4, Z2, Z2
-	MOVQ R14, AX
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
-	SHLQ $4, AX
-	VMOVUPS Z1, (R15)(AX*8)
-	VMOVUPS Z2, 64(R15)(AX*8)
-	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
-	CMPQ R14, CX
+	MOVQ R8, CX
+	// sumDown(src[at:], stride).CopyTo(own)
+	SHLQ $4, CX
+	VMOVUPS Z1, (R9)(CX*8)
+	VMOVUPS Z2, 64(R9)(CX*8)
+	// if it.LocalID().X == it.TileDim().X-1 {
+	CMPQ R8, R14
 	JNE l6
-	MOVQ 48(SP), SI
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
-	ADDQ R14, SI
-	SHLQ $6, SI
-	MOVQ 232(SP), DI
-	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
-	LEAQ 64(DI)(SI*1), SI
+	MOVQ 48(SP), DX
+	// own := columns[it.LocalID().X*block:]
+	ADDQ R8, DX
+	SHLQ $6, DX
+	MOVQ 232(SP), AX
+	// sumDown(src[at+block:], stride).CopyTo(own[block:])
+	LEAQ 64(AX)(DX*1), DX
 	MOVQ 240(SP), BX
-	// kernel.go:27
-	ADDQ R14, BX
-	// kernel.go:31
-	CMPQ p4+32(FP), SI
+	ADDQ R8, BX
+	CMPQ p4+32(FP), DX
 	JCS l40
 	MOVQ BX, 248(SP)
 	MOVQ p4+32(FP), BX
-	SUBQ SI, BX
-	// kernel.go:46
+	SUBQ DX, BX
 	CMPQ BX, $63
 	JLS l41
-	VPMOVZXBW 64(R9)(DX*8), Z1
-	VPMOVZXBW 96(R9)(DX*8), Z2
+	VPMOVZXBW 64(DI)(R15*8), Z1
+	VPMOVZXBW 96(DI)(R15*8), Z2
 	CMPQ BX, p5+40(FP)
 	JCS l42
 	CMPQ BX, 104(SP)
 	JLS l43
-	VPMOVZXBW 64(R8)(DX*8), Z3
-	VPMOVZXBW 96(R8)(DX*8), Z4
+	VPMOVZXBW 64(R10)(R15*8), Z3
+	VPMOVZXBW 96(R10)(R15*8), Z4
 	CMPQ BX, 112(SP)
 	JCS l44
 	CMPQ BX, 120(SP)
 	JLS l45
-	VPMOVZXBW 64(R11)(DX*8), Z5
-	VPMOVZXBW 96(R11)(DX*8), Z6
+	VPMOVZXBW 64(R11)(R15*8), Z5
+	VPMOVZXBW 96(R11)(R15*8), Z6
 	CMPQ BX, 128(SP)
 	JCS l46
 	CMPQ BX, 136(SP)
 	JLS l47
-	VPMOVZXBW 64(R12)(DX*8), Z7
-	VPMOVZXBW 96(R12)(DX*8), Z8
+	VPMOVZXBW 64(R12)(R15*8), Z7
+	VPMOVZXBW 96(R12)(R15*8), Z8
 	CMPQ BX, 144(SP)
 	JCS l48
 	CMPQ BX, 152(SP)
 	JLS l49
-	VPMOVZXBW 64(R13)(DX*8), Z9
-	VPMOVZXBW 96(R13)(DX*8), Z10
-	// kernel.go:52
+	VPMOVZXBW 64(R13)(R15*8), Z9
+	VPMOVZXBW 96(R13)(R15*8), Z10
 	VPADDW Z9, Z1, Z1
 	VPADDW Z10, Z2, Z2
 	VPADDW Z7, Z3, Z3
@@ -1491,33 +1298,29 @@ l5:
 	VPMULLW Z0, Z6, Z4
 	VPADDW Z3, Z1, Z1
 	VPADDW Z4, Z2, Z2
-	MOVQ R14, SI
-	// kernel.go:27
-	SHLQ $6, SI
+	MOVQ R8, R15
+	SHLQ $6, R15
 	MOVL $2112, DX
-	SUBQ SI, DX
-	// kernel.go:31
+	SUBQ R15, DX
 	CMPQ DX, $64
 	JCS l50
 	ADDQ $-64, DX
 	CMPQ DX, $63
 	JLS l51
-	VMOVUPS Z1, 128(R15)(AX*8)
-	VMOVUPS Z2, 192(R15)(AX*8)
+	VMOVUPS Z1, 128(R9)(CX*8)
+	VMOVUPS Z2, 192(R9)(CX*8)
 l6:
-	// kernel.go:30
-	SUBQ $193, R10
+	SUBQ $193, SI
 	JLT yield1
 resume1:
-	// kernel.go:27
-	ADDQ $1, R14
-	CMPQ R14, 32(SP)
+	ADDQ $1, R8
+	CMPQ R8, 32(SP)
 	JLT l5
 	JMP l8
 l7:
-	MOVQ 208(SP), R10
+	MOVQ 208(SP), SI
 l8:
-	SUBQ $71, R10
+	SUBQ $71, SI
 	JLT yield2
 resume2:
 	MOVQ 224(SP), BX
@@ -1564,73 +1367,64 @@ l10:
 	TESTQ BX, BX
 	JLT l59
 	MOVQ 64(SP), BX
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	TESTQ BX, BX
 	JLE l17
-	MOVQ p2+16(FP), SI
-	MOVQ 32(SP), R9
-	MOVQ 72(SP), R11
-	MOVQ 56(SP), R12
-	MOVQ 24(SP), R15
+	MOVQ 32(SP), DI
+	MOVQ p2+16(FP), R8
+	MOVQ 24(SP), R9
+	MOVQ 72(SP), R10
+	MOVQ 56(SP), R11
 	VBROADCASTSD c0d5e0063732d<>(SB), Z1
 	VMOVUPS c8a036d3835a4<>(SB), Z2
 	XORL BX, BX
 	JMP l12
 l11:
-	MOVQ 72(SP), R11
+	MOVQ 72(SP), R10
 l12:
 	MOVQ BX, 48(SP)
-	MOVQ BX, R13
-	IMULQ R11, R13
-	TESTQ R11, R11
-	JLE l66
-	MOVQ 88(SP), CX
-	MOVQ p5+40(FP), DI
-	XORL R14, R14
+	MOVQ BX, R12
+	IMULQ R10, R12
+	TESTQ R10, R10
+	JLE l65
+	MOVQ p5+40(FP), R14
+	MOVQ 88(SP), R15
+	XORL R13, R13
 l13:
-	LEAQ (R12)(R14*1), R8
-	IMULQ DI, R8
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
-	LEAQ (R8)(CX*1), DX
-	LEAQ (R13)(R14*1), AX
-	IMULQ R9, AX
-	CMPQ SI, DX
+	LEAQ (R11)(R13*1), CX
+	IMULQ R14, CX
+	LEAQ (CX)(R15*1), DX
+	LEAQ (R12)(R13*1), AX
+	IMULQ DI, AX
+	CMPQ R8, DX
 	JCS l60
-	ADDQ 96(SP), R8
+	ADDQ 96(SP), CX
 	MOVQ AX, BX
 	ADDQ 40(SP), BX
-	CMPQ SI, R8
+	CMPQ R8, CX
 	JCS l61
-	LEAQ 63(DX), R11
-	CMPQ SI, R11
+	LEAQ 63(DX), R10
+	CMPQ R8, R10
 	JLS l62
-	ADDQ $63, R8
-	CMPQ SI, R8
+	ADDQ $63, CX
+	CMPQ R8, CX
 	JLS l61
 	ADDQ p1+8(FP), DX
-	TESTQ R9, R9
+	TESTQ DI, DI
 	JLE l15
-	XORL R8, R8
+	XORL CX, CX
 	PCALIGN $32
 l14:
-	MOVQ R8, AX
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	MOVQ CX, AX
+	// taps[i] = simd.BlockLoad[sums](own, i*channels)
 	SHLQ $4, AX
-	VMOVUPS (R15)(AX*8), Z3
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	LEAQ (R15)(AX*8), BX
+	VMOVUPS (R9)(AX*8), Z3
+	LEAQ (R9)(AX*8), BX
 	VPADDW 32(BX), Z3, Z3
-	// kernel.go:37
-	VMOVUPS 64(R15)(AX*8), Z4
-	// kernel.go:52
+	VMOVUPS 64(R9)(AX*8), Z4
 	VPADDW 96(BX), Z4, Z4
-	// kernel.go:37
-	VMOVUPS 8(R15)(AX*8), Z5
-	// kernel.go:52
+	VMOVUPS 8(R9)(AX*8), Z5
 	VPADDW 24(BX), Z5, Z5
-	// kernel.go:37
-	VMOVUPS 72(R15)(AX*8), Z6
-	// kernel.go:52
+	VMOVUPS 72(R9)(AX*8), Z6
 	VPADDW 88(BX), Z6, Z6
 	VPSLLW $2, Z5, Z5
 	VPSLLW $2, Z6, Z6
@@ -1640,30 +1434,29 @@ l14:
 	VPMULLW 80(BX), Z0, Z6
 	VPADDW Z5, Z3, Z3
 	VPADDW Z6, Z4, Z4
-	// kernel.go:39: rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
+	// rounded := simd.ShiftAllRight(weigh(taps).Add(simd.Splat[sums](128)), 8)
 	VPADDW Z1, Z3, Z3
 	VPADDW Z1, Z4, Z4
 	VPSRLW $8, Z3, Z3
 	VPSRLW $8, Z4, Z4
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	// simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	VPACKUSWB Z4, Z3, Z3
 	VPERMD Z3, Z2, Z3
-	MOVQ R8, AX
+	MOVQ CX, AX
 	SHLQ $3, AX
 	VMOVUPS Z3, (DX)(AX*8)
-	SUBQ $79, R10
+	SUBQ $79, SI
 	JLT yield3
 resume3:
-	// kernel.go:37
-	ADDQ $1, R8
-	CMPQ R8, R9
+	ADDQ $1, CX
+	CMPQ CX, DI
 	JLT l14
 l15:
-	ADDQ $1, R14
-	CMPQ R14, 72(SP)
+	ADDQ $1, R13
+	CMPQ R13, 72(SP)
 	JLT l13
 l16:
-	SUBQ $1219, R10
+	SUBQ $1219, SI
 	JLT yield4
 resume4:
 	MOVQ 48(SP), BX
@@ -1675,576 +1468,271 @@ l17:
 	RET
 l18:
 	MOVQ R8, 168(BX)
-	XORL SI, SI
-	MOVQ R9, DI
-	MOVL $2112, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	PANIC_IN_FRAME(0, R9, $2112)
 l19:
 	MOVQ R8, 168(BX)
-	MOVL $4, SI
-	MOVL $63, DI
-	MOVQ R14, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	PANIC_IN_FRAME(4, $63, R14)
 l20:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $1, SI
-	MOVQ R9, DI
-	MOVQ p4+32(FP), R9
-	MOVQ R9, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(1, DI, p4+32(FP))
 l21:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $1, SI
-	MOVQ R10, DI
-	MOVQ p4+32(FP), R9
-	MOVQ R9, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(1, R9, p4+32(FP))
 l22:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVL $63, DI
-	MOVQ R12, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, $63, R11)
 l23:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVL $63, DI
-	MOVQ R13, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, $63, R12)
 l24:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVQ p5+40(FP), R8
-	MOVQ R8, DI
-	MOVQ R12, R9
-	MOVQ SI, BX
-	MOVQ DI, R10
-	MOVQ R9, R8
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, p5+40(FP), R11)
 l25:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ p5+40(FP), R8
-	MOVQ R8, DI
-	MOVQ R13, R9
-	MOVQ SI, BX
-	MOVQ DI, R10
-	MOVQ R9, R8
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, p5+40(FP), R12)
 l26:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVQ 104(SP), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, 104(SP), R11)
 l27:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 104(SP), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, 104(SP), R12)
 l28:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVQ 112(SP), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, 112(SP), R11)
 l29:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 112(SP), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, 112(SP), R12)
 l30:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVQ 120(SP), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, 120(SP), R11)
 l31:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 120(SP), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, 120(SP), R12)
 l32:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVQ 128(SP), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, 128(SP), R11)
 l33:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 128(SP), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, 128(SP), R12)
 l34:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVQ 136(SP), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, 136(SP), R11)
 l35:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 136(SP), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, 136(SP), R12)
 l36:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVQ 144(SP), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, 144(SP), R11)
 l37:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 144(SP), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, 144(SP), R12)
 l38:
 	MOVQ p0+0(FP), BX
-	MOVQ DI, 168(BX)
-	MOVL $2, SI
-	MOVQ 152(SP), R9
-	MOVQ R9, DI
-	MOVQ R12, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R8, 168(BX)
+	PANIC_IN_FRAME(2, 152(SP), R11)
 l39:
 	MOVQ p0+0(FP), BX
-	MOVQ R11, 168(BX)
-	MOVL $2, SI
-	MOVQ 152(SP), R9
-	MOVQ R9, DI
-	MOVQ R13, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R10, 168(BX)
+	PANIC_IN_FRAME(2, 152(SP), R12)
 l40:
-	MOVQ p0+0(FP), DI
-	MOVQ BX, 168(DI)
-	MOVL $5, BX
-	MOVQ SI, R10
-	MOVQ p4+32(FP), R14
-	MOVQ R14, R8
-	JMP l63
+	MOVQ p0+0(FP), SI
+	MOVQ BX, 168(SI)
+	PANIC_IN_FRAME(5, DX, p4+32(FP))
 l41:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVL $63, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, $63, BX)
 l42:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVQ p5+40(FP), R14
-	MOVQ R14, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, p5+40(FP), BX)
 l43:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVQ 104(SP), DX
-	MOVQ DX, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, 104(SP), BX)
 l44:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVQ 112(SP), DX
-	MOVQ DX, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, 112(SP), BX)
 l45:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVQ 120(SP), DX
-	MOVQ DX, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, 120(SP), BX)
 l46:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVQ 128(SP), DX
-	MOVQ DX, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, 128(SP), BX)
 l47:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVQ 136(SP), DX
-	MOVQ DX, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, 136(SP), BX)
 l48:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVQ 144(SP), DX
-	MOVQ DX, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, 144(SP), BX)
 l49:
-	MOVQ 248(SP), DX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), SI
-	MOVQ DX, 168(SI)
-	MOVL $2, R10
-	MOVQ 152(SP), DX
-	MOVQ DX, DI
-	MOVQ BX, R8
-	MOVQ R10, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(SI)
+	PANIC_IN_FRAME(2, 152(SP), BX)
 l50:
-	MOVQ 248(SP), AX
+	MOVQ 248(SP), R15
 	MOVQ p0+0(FP), BX
-	MOVQ AX, 168(BX)
-	MOVL $5, SI
-	MOVL $64, DI
-	MOVQ DX, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R15, 168(BX)
+	PANIC_IN_FRAME(5, $64, DX)
 l51:
 	MOVQ 248(SP), BX
 	MOVQ p0+0(FP), SI
 	MOVQ BX, 168(SI)
-	MOVL $6, BX
-	MOVL $63, DI
-	MOVQ DX, R8
-	MOVQ DI, R10
-	JMP l63
+	PANIC_IN_FRAME(6, $63, DX)
 l52:
-	MOVQ 40(SP), CX
+	MOVQ 40(SP), R14
 	MOVQ p0+0(FP), BX
-	MOVQ CX, 168(BX)
-	MOVL $7, SI
-	MOVL $4, DI
-	MOVQ 80(SP), R9
-	MOVQ R9, R8
-	MOVQ SI, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R14, 168(BX)
+	PANIC_IN_FRAME(7, $4, 80(SP))
 l53:
-	MOVQ 40(SP), CX
+	MOVQ 40(SP), R14
 	MOVQ p0+0(FP), SI
-	MOVQ CX, 168(SI)
-	MOVL $7, R9
-	MOVL $67, DI
-	MOVQ BX, R8
-	MOVQ R9, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R14, 168(SI)
+	PANIC_IN_FRAME(7, $67, BX)
 l54:
-	MOVQ 40(SP), CX
+	MOVQ 40(SP), R14
 	MOVQ p0+0(FP), SI
-	MOVQ CX, 168(SI)
-	MOVL $7, R9
-	MOVL $8, DI
-	MOVQ BX, R8
-	MOVQ R9, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R14, 168(SI)
+	PANIC_IN_FRAME(7, $8, BX)
 l55:
-	MOVQ 40(SP), CX
+	MOVQ 40(SP), R14
 	MOVQ p0+0(FP), SI
-	MOVQ CX, 168(SI)
-	MOVL $7, R9
-	MOVL $71, DI
-	MOVQ BX, R8
-	MOVQ R9, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R14, 168(SI)
+	PANIC_IN_FRAME(7, $71, BX)
 l56:
-	MOVQ 40(SP), CX
+	MOVQ 40(SP), R14
 	MOVQ p0+0(FP), SI
-	MOVQ CX, 168(SI)
-	MOVL $7, R9
-	MOVL $12, DI
-	MOVQ BX, R8
-	MOVQ R9, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R14, 168(SI)
+	PANIC_IN_FRAME(7, $12, BX)
 l57:
-	MOVQ 40(SP), CX
+	MOVQ 40(SP), R14
 	MOVQ p0+0(FP), SI
-	MOVQ CX, 168(SI)
-	MOVL $7, R9
-	MOVL $75, DI
-	MOVQ BX, R8
-	MOVQ R9, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R14, 168(SI)
+	PANIC_IN_FRAME(7, $75, BX)
 l58:
-	MOVQ 40(SP), CX
+	MOVQ 40(SP), R14
 	MOVQ p0+0(FP), SI
-	MOVQ CX, 168(SI)
-	MOVL $7, R9
-	MOVL $16, DI
-	MOVQ BX, R8
-	MOVQ R9, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R14, 168(SI)
+	PANIC_IN_FRAME(7, $16, BX)
 l59:
-	MOVQ 40(SP), CX
+	MOVQ 40(SP), R14
 	MOVQ p0+0(FP), SI
-	MOVQ CX, 168(SI)
-	MOVL $7, R9
-	MOVL $79, DI
-	MOVQ BX, R8
-	MOVQ R9, BX
-	MOVQ DI, R10
-	JMP l63
+	MOVQ R14, 168(SI)
+	PANIC_IN_FRAME(7, $79, BX)
 l60:
 	MOVQ p0+0(FP), BX
 	MOVQ AX, 168(BX)
-	MOVL $9, R10
-	MOVQ DX, R14
-	MOVQ SI, R8
-	MOVQ R10, BX
-	MOVQ R14, R10
-	JMP l63
+	PANIC_IN_FRAME(9, DX, R8)
 l61:
-	MOVQ p0+0(FP), R10
-	MOVQ BX, 168(R10)
-	MOVL $9, BX
-	MOVQ R8, R14
-	MOVQ SI, R8
-	MOVQ R14, R10
-	JMP l63
+	MOVQ p0+0(FP), SI
+	MOVQ BX, 168(SI)
+	PANIC_IN_FRAME(9, CX, R8)
 l62:
 	MOVQ p0+0(FP), BX
 	MOVQ AX, 168(BX)
-	MOVL $9, R10
-	MOVQ R11, R14
-	MOVQ SI, R8
-	MOVQ R10, BX
-	MOVQ R14, R10
+	PANIC_IN_FRAME(9, R10, R8)
 l63:
-	MOVQ BX, (SP)
-	MOVQ R10, 8(SP)
-	MOVQ R8, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-l64:
-	MOVQ 208(SP), R10
+	MOVQ 208(SP), SI
 	JMP l9
-l65:
+l64:
 	VBROADCASTSD cfd6d90c53338<>(SB), Z0
-	MOVL $200000, R10
+	MOVL $200000, SI
 	JMP l10
-l66:
-	MOVQ 88(SP), CX
-	MOVQ p5+40(FP), DI
+l65:
+	MOVQ p5+40(FP), R14
+	MOVQ 88(SP), R15
 	JMP l16
 yield1:
-	MOVQ CX, 256(SP)
-	MOVQ R14, 264(SP)
-	MOVQ R15, 24(SP)
-	SUBQ p3+24(FP), R9
-	MOVQ R9, 272(SP)
-	SUBQ p3+24(FP), R8
-	MOVQ R8, 280(SP)
-	SUBQ p3+24(FP), R11
-	MOVQ R11, 288(SP)
-	SUBQ p3+24(FP), R12
-	MOVQ R12, 296(SP)
-	SUBQ p3+24(FP), R13
-	MOVQ R13, 304(SP)
-	MOVQ p6+48(FP), AX
-	SUBQ AX, 24(SP)
-	MOVQ p0+0(FP), R10
-	MOVQ R10, (SP)
-	VZEROUPPER
-	CALL ·lanesYieldInKernel(SB)
-	MOVQ p6+48(FP), AX
-	ADDQ AX, 24(SP)
-	MOVQ 256(SP), CX
-	MOVQ 264(SP), R14
-	VBROADCASTSD cfd6d90c53338<>(SB), Z0
-	MOVQ 24(SP), R15
-	MOVQ 272(SP), R9
-	ADDQ p3+24(FP), R9
-	MOVQ 280(SP), R8
-	ADDQ p3+24(FP), R8
-	MOVQ 288(SP), R11
-	ADDQ p3+24(FP), R11
-	MOVQ 296(SP), R12
-	ADDQ p3+24(FP), R12
-	MOVQ 304(SP), R13
-	ADDQ p3+24(FP), R13
-	MOVL $200000, R10
+	MOVQ R9, 24(SP)
+	MOVQ p6+48(FP), SI
+	SUBQ SI, 24(SP)
+	MOVQ p3+24(FP), SI
+	SUBQ SI, DI
+	SUBQ SI, R10
+	SUBQ SI, R11
+	SUBQ SI, R12
+	SUBQ SI, R13
+	MOVQ p0+0(FP), SI
+	MOVQ SI, (SP)
+	CALL kernelYield64<>(SB)
+	MOVQ p6+48(FP), SI
+	ADDQ SI, 24(SP)
+	MOVQ p3+24(FP), SI
+	ADDQ SI, DI
+	ADDQ SI, R10
+	ADDQ SI, R11
+	ADDQ SI, R12
+	ADDQ SI, R13
+	MOVQ 24(SP), R9
+	MOVL $200000, SI
 	JMP resume1
 yield2:
-	MOVQ p6+48(FP), AX
-	SUBQ AX, 24(SP)
-	MOVQ p0+0(FP), R10
-	MOVQ R10, (SP)
-	VZEROUPPER
-	CALL ·lanesYieldInKernel(SB)
-	MOVQ p6+48(FP), AX
-	ADDQ AX, 24(SP)
-	VBROADCASTSD cfd6d90c53338<>(SB), Z0
-	MOVL $200000, R10
+	MOVQ p6+48(FP), SI
+	SUBQ SI, 24(SP)
+	MOVQ p0+0(FP), SI
+	MOVQ SI, (SP)
+	CALL kernelYield64<>(SB)
+	MOVQ p6+48(FP), SI
+	ADDQ SI, 24(SP)
+	MOVL $200000, SI
 	JMP resume2
 yield3:
-	MOVQ CX, 256(SP)
-	MOVQ R8, 264(SP)
-	MOVQ R9, 272(SP)
-	MOVQ R12, 280(SP)
-	MOVQ R13, 288(SP)
-	MOVQ R14, 296(SP)
-	MOVQ R15, 24(SP)
+	MOVQ R9, 24(SP)
+	MOVQ p6+48(FP), SI
+	SUBQ SI, 24(SP)
 	SUBQ p1+8(FP), DX
-	MOVQ DX, 304(SP)
-	MOVQ p6+48(FP), AX
-	SUBQ AX, 24(SP)
-	MOVQ p0+0(FP), R10
-	MOVQ R10, (SP)
-	VZEROUPPER
-	CALL ·lanesYieldInKernel(SB)
-	MOVQ p6+48(FP), AX
-	ADDQ AX, 24(SP)
-	MOVQ 256(SP), CX
-	MOVQ p2+16(FP), SI
-	MOVQ p5+40(FP), DI
-	MOVQ 264(SP), R8
-	MOVQ 272(SP), R9
-	MOVQ 280(SP), R12
-	MOVQ 288(SP), R13
-	MOVQ 296(SP), R14
-	VBROADCASTSD cfd6d90c53338<>(SB), Z0
-	VBROADCASTSD c0d5e0063732d<>(SB), Z1
-	VMOVUPS c8a036d3835a4<>(SB), Z2
-	MOVQ 24(SP), R15
-	MOVQ 304(SP), DX
+	MOVQ p0+0(FP), SI
+	MOVQ SI, (SP)
+	CALL kernelYield64<>(SB)
+	MOVQ p6+48(FP), SI
+	ADDQ SI, 24(SP)
 	ADDQ p1+8(FP), DX
-	MOVL $200000, R10
+	MOVQ 24(SP), R9
+	MOVL $200000, SI
 	JMP resume3
 yield4:
-	MOVQ CX, 256(SP)
-	MOVQ R9, 264(SP)
-	MOVQ R12, 272(SP)
-	MOVQ R15, 24(SP)
-	MOVQ p6+48(FP), AX
-	SUBQ AX, 24(SP)
-	MOVQ p0+0(FP), R10
-	MOVQ R10, (SP)
-	VZEROUPPER
-	CALL ·lanesYieldInKernel(SB)
-	MOVQ p6+48(FP), AX
-	ADDQ AX, 24(SP)
-	MOVQ 256(SP), CX
-	MOVQ p2+16(FP), SI
-	MOVQ p5+40(FP), DI
-	MOVQ 264(SP), R9
-	MOVQ 272(SP), R12
-	VBROADCASTSD cfd6d90c53338<>(SB), Z0
-	VBROADCASTSD c0d5e0063732d<>(SB), Z1
-	VMOVUPS c8a036d3835a4<>(SB), Z2
-	MOVQ 24(SP), R15
-	MOVL $200000, R10
+	MOVQ R9, 24(SP)
+	MOVQ p6+48(FP), SI
+	SUBQ SI, 24(SP)
+	MOVQ p0+0(FP), SI
+	MOVQ SI, (SP)
+	CALL kernelYield64<>(SB)
+	MOVQ p6+48(FP), SI
+	ADDQ SI, 24(SP)
+	MOVQ 24(SP), R9
+	MOVL $200000, SI
 	JMP resume4
 
 #define REPEAT4(name, a) \

@@ -62,9 +62,6 @@ func lanesPanic(site, a, b int) {
 	case 2:
 //line kernel.go:46
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 3:
-//line kernel.go:46
-		abi.Panic(abi.Index, a, b)
 	case 4:
 //line kernel.go:29
 		abi.PanicText("runtime error: simd.CopyTo: index %d out of range with length %d", a, b)
@@ -77,9 +74,6 @@ func lanesPanic(site, a, b int) {
 	case 7:
 //line kernel.go:37
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 8:
-//line kernel.go:37
-		abi.Panic(abi.Index, a, b)
 	case 9:
 //line kernel.go:40
 		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)

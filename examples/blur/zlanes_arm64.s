@@ -5,10 +5,71 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_BlurRows_NEON(SB), $336-56
+#define ADDHN2_16B(D, N, M) WORD $(0x4e204000 + D + N<<5 + M<<16) // addhn2 vD.16b, vN.8h, vM.8h
+#define ADDHN_8B(D, N, M) WORD $(0x0e204000 + D + N<<5 + M<<16) // addhn vD.8b, vN.8h, vM.8h
+#define ADD_8H(D, N, M) WORD $(0x4e608400 + D + N<<5 + M<<16) // add vD.8h, vN.8h, vM.8h
+#define MLA_8H(D, N, M) WORD $(0x4e609400 + D + N<<5 + M<<16) // mla vD.8h, vN.8h, vM.8h
+#define SHL_8H(D, N, I) WORD $(0x4f105400 + D + N<<5 + I<<16) // shl vD.8h, vN.8h, #I
+#define UADDL2_16B(D, N, M) WORD $(0x6e200000 + D + N<<5 + M<<16) // uaddl2 vD.8h, vN.16b, vM.16b
+#define UADDL_8B(D, N, M) WORD $(0x2e200000 + D + N<<5 + M<<16) // uaddl vD.8h, vN.8b, vM.8b
+#define UMLAL2_16B(D, N, M) WORD $(0x6e208000 + D + N<<5 + M<<16) // umlal2 vD.8h, vN.16b, vM.16b
+#define UMLAL_8B(D, N, M) WORD $(0x2e208000 + D + N<<5 + M<<16) // umlal vD.8h, vN.8b, vM.8b
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT kernelYield16<>(SB), NOSPLIT, $176-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	MOVD R1, 48(RSP)
+	MOVD R2, 56(RSP)
+	MOVD R3, 64(RSP)
+	MOVD R4, 72(RSP)
+	MOVD R5, 80(RSP)
+	MOVD R6, 88(RSP)
+	MOVD R7, 96(RSP)
+	MOVD R8, 104(RSP)
+	MOVD R9, 112(RSP)
+	MOVD R10, 120(RSP)
+	MOVD R11, 128(RSP)
+	MOVD R12, 136(RSP)
+	MOVD R13, 144(RSP)
+	MOVD R14, 152(RSP)
+	MOVD R15, 160(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	MOVD 48(RSP), R1
+	MOVD 56(RSP), R2
+	MOVD 64(RSP), R3
+	MOVD 72(RSP), R4
+	MOVD 80(RSP), R5
+	MOVD 88(RSP), R6
+	MOVD 96(RSP), R7
+	MOVD 104(RSP), R8
+	MOVD 112(RSP), R9
+	MOVD 120(RSP), R10
+	MOVD 128(RSP), R11
+	MOVD 136(RSP), R12
+	MOVD 144(RSP), R13
+	MOVD 152(RSP), R14
+	MOVD 160(RSP), R15
+	RET
+
+TEXT ·lanes_BlurRows_NEON(SB), $240-56
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
-	// kernel.go:24: func blurRow(it esimd.Item, dst, src []uint8, stride int) {
 	MOVD 176(R0), R1
 	MOVD R1, p6+48(FP)
 	MOVD $4161, R3
@@ -16,17 +77,17 @@ TEXT ·lanes_BlurRows_NEON(SB), $336-56
 	MOVD $0, R2
 	PCALIGN $16
 l1:
+	// func blurRow(it esimd.Item, dst, src []uint8, stride int) {
 	ADD R2, R1, R4
 	FSTPQ (F0, F0), (R4)
 	FSTPQ (F0, F0), 32(R4)
 	ADD $64, R2, R2
 	CMP R3, R2
 	BLT l1
-	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
 	MOVD 24(R0), R2
 	SUB $1, R2, R3
 	LSL $6, R3, R4
-	// kernel.go:26: at := it.GlobalID().Y*stride + it.GlobalID().X*block
+	// at := it.GlobalID().Y*stride + it.GlobalID().X*block
 	MOVD (R0), R5
 	MOVD 8(R0), R6
 	MOVD R6, 40(RSP)
@@ -43,14 +104,12 @@ l1:
 	BLS l16
 	CMP $0, R4
 	BLT l16
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
 	LSL $6, R5, R10
 	MOVD R10, 72(RSP)
 	ADD R3, R5, R11
 	LSL $6, R11, R11
 	MOVD R11, 80(RSP)
 	MOVD p5+40(FP), R12
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	ADD $63, R12, R13
 	LSL $1, R12, R14
 	ADD $63, R14, R15
@@ -58,7 +117,6 @@ l1:
 	ADD $63, R19, R20
 	LSL $2, R12, R21
 	ADD $63, R21, R22
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
 	CMP $0, R2
 	CSET GT, R23
 	ADD R12<<2, R10, R24
@@ -66,7 +124,7 @@ l1:
 	ADD R10, R19, R26
 	ADD R12<<1, R10, R0
 	CMP $0, R7
-	BLE l61
+	BLE l60
 	MOVD R0, 176(RSP)
 	MOVD R5, 32(RSP)
 	MOVD R13, 88(RSP)
@@ -89,7 +147,7 @@ l2:
 	MOVD 56(RSP), R6
 	MUL R6, R4, R7
 	CMP $0, R6
-	BLE l60
+	BLE l59
 	MOVD R7, 192(RSP)
 	MOVD p5+40(FP), R7
 	MOVD 88(RSP), R8
@@ -211,121 +269,93 @@ l3:
 	MOVD $0, R9
 	PCALIGN $16
 l4:
-	// kernel.go:29: sumDown(src[at:], stride).CopyTo(own)
+	// sumDown(src[at:], stride).CopyTo(own)
 	LSL $3, R9, R20
-	// kernel.go:46: taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
+	// taps[i] = simd.Convert[sums](simd.BlockLoad[simd.U8x64](src, i*stride))
 	LSL $2, R9, R22
 	ADD R22<<4, R12, R23
 	FMOVQ (R23), F1
 	ADD R22<<4, R21, R24
 	FMOVQ (R24), F2
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x2e220023 // uaddl v3.8h, v1.8b, v2.8b
-	// kernel.go:46
+	// return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
+	UADDL_8B(3, 1, 2)
 	ADD R22<<4, R19, R25
 	FMOVQ (R25), F4
 	ADD R22<<4, R15, R26
 	FMOVQ (R26), F5
-	// kernel.go:52
-	WORD $0x2e250086 // uaddl v6.8h, v4.8b, v5.8b
-	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
-	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
-	// kernel.go:46
+	UADDL_8B(6, 4, 5)
+	SHL_8H(6, 6, 2)
+	ADD_8H(3, 3, 6)
 	ADD R22<<4, R13, R22
 	FMOVQ (R22), F6
-	// kernel.go:52
-	WORD $0x2e2080c3 // umlal v3.8h, v6.8b, v0.8b
-	WORD $0x6e220021 // uaddl2 v1.8h, v1.16b, v2.16b
-	WORD $0x6e250082 // uaddl2 v2.8h, v4.16b, v5.16b
-	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
-	WORD $0x6e2080c1 // umlal2 v1.8h, v6.16b, v0.16b
-	// kernel.go:46
+	UMLAL_8B(3, 6, 0)
+	UADDL2_16B(1, 1, 2)
+	UADDL2_16B(2, 4, 5)
+	SHL_8H(2, 2, 2)
+	ADD_8H(1, 1, 2)
+	UMLAL2_16B(1, 6, 0)
 	FMOVQ 16(R23), F2
 	FMOVQ 16(R24), F4
-	// kernel.go:52
-	WORD $0x2e240045 // uaddl v5.8h, v2.8b, v4.8b
-	// kernel.go:46
+	UADDL_8B(5, 2, 4)
 	FMOVQ 16(R25), F6
 	FMOVQ 16(R26), F7
-	// kernel.go:52
-	WORD $0x2e2700c8 // uaddl v8.8h, v6.8b, v7.8b
-	WORD $0x4f125508 // shl v8.8h, v8.8h, #2
-	WORD $0x4e6884a5 // add v5.8h, v5.8h, v8.8h
-	// kernel.go:46
+	UADDL_8B(8, 6, 7)
+	SHL_8H(8, 8, 2)
+	ADD_8H(5, 5, 8)
 	FMOVQ 16(R22), F8
-	// kernel.go:52
-	WORD $0x2e208105 // umlal v5.8h, v8.8b, v0.8b
-	WORD $0x6e240042 // uaddl2 v2.8h, v2.16b, v4.16b
-	WORD $0x6e2700c4 // uaddl2 v4.8h, v6.16b, v7.16b
-	WORD $0x4f125484 // shl v4.8h, v4.8h, #2
-	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
-	WORD $0x6e208102 // umlal2 v2.8h, v8.16b, v0.16b
-	// kernel.go:46
+	UMLAL_8B(5, 8, 0)
+	UADDL2_16B(2, 2, 4)
+	UADDL2_16B(4, 6, 7)
+	SHL_8H(4, 4, 2)
+	ADD_8H(2, 2, 4)
+	UMLAL2_16B(2, 8, 0)
 	FMOVQ 32(R23), F4
 	FMOVQ 32(R24), F6
-	// kernel.go:52
-	WORD $0x2e260087 // uaddl v7.8h, v4.8b, v6.8b
-	// kernel.go:46
+	UADDL_8B(7, 4, 6)
 	FMOVQ 32(R25), F8
 	FMOVQ 32(R26), F9
-	// kernel.go:52
-	WORD $0x2e29010a // uaddl v10.8h, v8.8b, v9.8b
-	WORD $0x4f12554a // shl v10.8h, v10.8h, #2
-	WORD $0x4e6a84e7 // add v7.8h, v7.8h, v10.8h
-	// kernel.go:46
+	UADDL_8B(10, 8, 9)
+	SHL_8H(10, 10, 2)
+	ADD_8H(7, 7, 10)
 	FMOVQ 32(R22), F10
-	// kernel.go:52
-	WORD $0x2e208147 // umlal v7.8h, v10.8b, v0.8b
-	WORD $0x6e260084 // uaddl2 v4.8h, v4.16b, v6.16b
-	WORD $0x6e290106 // uaddl2 v6.8h, v8.16b, v9.16b
-	WORD $0x4f1254c6 // shl v6.8h, v6.8h, #2
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	WORD $0x6e208144 // umlal2 v4.8h, v10.16b, v0.16b
-	// kernel.go:46
+	UMLAL_8B(7, 10, 0)
+	UADDL2_16B(4, 4, 6)
+	UADDL2_16B(6, 8, 9)
+	SHL_8H(6, 6, 2)
+	ADD_8H(4, 4, 6)
+	UMLAL2_16B(4, 10, 0)
 	FMOVQ 48(R23), F6
 	FMOVQ 48(R24), F8
-	// kernel.go:52
-	WORD $0x2e2800c9 // uaddl v9.8h, v6.8b, v8.8b
-	// kernel.go:46
+	UADDL_8B(9, 6, 8)
 	FMOVQ 48(R25), F10
 	FMOVQ 48(R26), F11
-	// kernel.go:52
-	WORD $0x2e2b014c // uaddl v12.8h, v10.8b, v11.8b
-	WORD $0x4f12558c // shl v12.8h, v12.8h, #2
-	WORD $0x4e6c8529 // add v9.8h, v9.8h, v12.8h
-	// kernel.go:46
+	UADDL_8B(12, 10, 11)
+	SHL_8H(12, 12, 2)
+	ADD_8H(9, 9, 12)
 	FMOVQ 48(R22), F12
-	// kernel.go:52
-	WORD $0x2e208189 // umlal v9.8h, v12.8b, v0.8b
-	// kernel.go:29
+	UMLAL_8B(9, 12, 0)
 	ADD R20<<4, R1, R20
 	FSTPQ (F3, F1), (R20)
 	FSTPQ (F5, F2), 32(R20)
 	FSTPQ (F7, F4), 64(R20)
-	// kernel.go:52
-	WORD $0x6e2800c1 // uaddl2 v1.8h, v6.16b, v8.16b
-	WORD $0x6e2b0142 // uaddl2 v2.8h, v10.16b, v11.16b
-	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
-	WORD $0x6e208181 // umlal2 v1.8h, v12.16b, v0.16b
-	// kernel.go:29
+	UADDL2_16B(1, 6, 8)
+	UADDL2_16B(2, 10, 11)
+	SHL_8H(2, 2, 2)
+	ADD_8H(1, 1, 2)
+	UMLAL2_16B(1, 12, 0)
 	FSTPQ (F9, F1), 96(R20)
-	// kernel.go:30: if it.LocalID().X == it.TileDim().X-1 {
+	// if it.LocalID().X == it.TileDim().X-1 {
 	CMP R3, R9
 	BNE l5
-	// kernel.go:27: own := columns[it.LocalID().X*block:]
+	// own := columns[it.LocalID().X*block:]
 	ADD R9, R11, R4
 	ADD R4<<6, R10, R4
-	// kernel.go:31: sumDown(src[at+block:], stride).CopyTo(own[block:])
+	// sumDown(src[at+block:], stride).CopyTo(own[block:])
 	ADD $64, R4, R4
-	// kernel.go:27
 	ADD R9, R14, R6
-	// kernel.go:31
 	CMP R4, R5
 	BLO l37
 	SUB R4, R5, R4
-	// kernel.go:46
 	CMP $63, R4
 	BLS l38
 	FLDPQ 64(R23), (F1, F2)
@@ -360,75 +390,62 @@ l4:
 	CMP R26, R4
 	BLS l45
 	MOVD $2112, R4
-	// kernel.go:27
 	SUB R9<<6, R4, R4
-	// kernel.go:46
 	FLDPQ 64(R24), (F17, F18)
 	FLDPQ 96(R24), (F19, F20)
-	// kernel.go:31
 	CMP $64, R4
 	BLO l46
 	SUB $64, R4, R24
 	CMP $63, R24
 	BLS l47
-	// kernel.go:52
-	WORD $0x2e310035 // uaddl v21.8h, v1.8b, v17.8b
-	WORD $0x2e2d00b6 // uaddl v22.8h, v5.8b, v13.8b
-	WORD $0x4f1256d6 // shl v22.8h, v22.8h, #2
-	WORD $0x4e7686b5 // add v21.8h, v21.8h, v22.8h
-	WORD $0x2e208135 // umlal v21.8h, v9.8b, v0.8b
-	WORD $0x6e310021 // uaddl2 v1.8h, v1.16b, v17.16b
-	WORD $0x6e2d00a5 // uaddl2 v5.8h, v5.16b, v13.16b
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
-	WORD $0x6e208121 // umlal2 v1.8h, v9.16b, v0.16b
-	// kernel.go:31
+	UADDL_8B(21, 1, 17)
+	UADDL_8B(22, 5, 13)
+	SHL_8H(22, 22, 2)
+	ADD_8H(21, 21, 22)
+	UMLAL_8B(21, 9, 0)
+	UADDL2_16B(1, 1, 17)
+	UADDL2_16B(5, 5, 13)
+	SHL_8H(5, 5, 2)
+	ADD_8H(1, 1, 5)
+	UMLAL2_16B(1, 9, 0)
 	FSTPQ (F21, F1), 128(R20)
-	// kernel.go:52
-	WORD $0x2e320041 // uaddl v1.8h, v2.8b, v18.8b
-	WORD $0x2e2e00c5 // uaddl v5.8h, v6.8b, v14.8b
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x4e658421 // add v1.8h, v1.8h, v5.8h
-	WORD $0x2e208141 // umlal v1.8h, v10.8b, v0.8b
-	WORD $0x6e320042 // uaddl2 v2.8h, v2.16b, v18.16b
-	WORD $0x6e2e00c5 // uaddl2 v5.8h, v6.16b, v14.16b
-	WORD $0x4f1254a5 // shl v5.8h, v5.8h, #2
-	WORD $0x4e658442 // add v2.8h, v2.8h, v5.8h
-	WORD $0x6e208142 // umlal2 v2.8h, v10.16b, v0.16b
-	// kernel.go:31
+	UADDL_8B(1, 2, 18)
+	UADDL_8B(5, 6, 14)
+	SHL_8H(5, 5, 2)
+	ADD_8H(1, 1, 5)
+	UMLAL_8B(1, 10, 0)
+	UADDL2_16B(2, 2, 18)
+	UADDL2_16B(5, 6, 14)
+	SHL_8H(5, 5, 2)
+	ADD_8H(2, 2, 5)
+	UMLAL2_16B(2, 10, 0)
 	FSTPQ (F1, F2), 160(R20)
-	// kernel.go:52
-	WORD $0x2e330061 // uaddl v1.8h, v3.8b, v19.8b
-	WORD $0x2e2f00e2 // uaddl v2.8h, v7.8b, v15.8b
-	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
-	WORD $0x2e208161 // umlal v1.8h, v11.8b, v0.8b
-	WORD $0x6e330062 // uaddl2 v2.8h, v3.16b, v19.16b
-	WORD $0x6e2f00e3 // uaddl2 v3.8h, v7.16b, v15.16b
-	WORD $0x4f125463 // shl v3.8h, v3.8h, #2
-	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
-	WORD $0x6e208162 // umlal2 v2.8h, v11.16b, v0.16b
-	// kernel.go:31
+	UADDL_8B(1, 3, 19)
+	UADDL_8B(2, 7, 15)
+	SHL_8H(2, 2, 2)
+	ADD_8H(1, 1, 2)
+	UMLAL_8B(1, 11, 0)
+	UADDL2_16B(2, 3, 19)
+	UADDL2_16B(3, 7, 15)
+	SHL_8H(3, 3, 2)
+	ADD_8H(2, 2, 3)
+	UMLAL2_16B(2, 11, 0)
 	FSTPQ (F1, F2), 192(R20)
-	// kernel.go:52
-	WORD $0x2e340081 // uaddl v1.8h, v4.8b, v20.8b
-	WORD $0x2e300102 // uaddl v2.8h, v8.8b, v16.8b
-	WORD $0x4f125442 // shl v2.8h, v2.8h, #2
-	WORD $0x4e628421 // add v1.8h, v1.8h, v2.8h
-	WORD $0x2e208181 // umlal v1.8h, v12.8b, v0.8b
-	WORD $0x6e340082 // uaddl2 v2.8h, v4.16b, v20.16b
-	WORD $0x6e300103 // uaddl2 v3.8h, v8.16b, v16.16b
-	WORD $0x4f125463 // shl v3.8h, v3.8h, #2
-	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
-	WORD $0x6e208182 // umlal2 v2.8h, v12.16b, v0.16b
-	// kernel.go:31
+	UADDL_8B(1, 4, 20)
+	UADDL_8B(2, 8, 16)
+	SHL_8H(2, 2, 2)
+	ADD_8H(1, 1, 2)
+	UMLAL_8B(1, 12, 0)
+	UADDL2_16B(2, 4, 20)
+	UADDL2_16B(3, 8, 16)
+	SHL_8H(3, 3, 2)
+	ADD_8H(2, 2, 3)
+	UMLAL2_16B(2, 12, 0)
 	FSTPQ (F1, F2), 224(R20)
 l5:
-	// kernel.go:30
 	SUBS $193, R0
 	BLT yield1
 resume1:
-	// kernel.go:27
 	ADD $1, R9, R9
 	CMP R2, R9
 	BLT l4
@@ -481,7 +498,6 @@ l8:
 	BLS l55
 	CMP $0, R4
 	BLT l55
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
 	CMP $0, R6
 	BLE l14
 	MOVD p2+16(FP), R5
@@ -502,7 +518,6 @@ l9:
 l10:
 	ADD R14, R8, R15
 	MUL R7, R15, R15
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
 	ADD R10, R15, R19
 	ADD R14, R13, R20
 	MUL R2, R20, R20
@@ -524,111 +539,86 @@ l10:
 	MOVD $0, R19
 	PCALIGN $16
 l11:
-	// kernel.go:37: taps[i] = simd.BlockLoad[sums](own, i*channels)
+	// taps[i] = simd.BlockLoad[sums](own, i*channels)
 	LSL $3, R19, R20
 	ADD R20<<4, R1, R20
 	FLDPQ (R20), (F2, F3)
 	FLDPQ 32(R20), (F4, F5)
-	// kernel.go:52: return t[0].Add(t[4]).Add(t[1].Add(t[3]).Mul(simd.Splat[sums](4))).Add(t[2].Mul(simd.Splat[sums](6))
-	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
-	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
-	// kernel.go:37
+	ADD_8H(2, 2, 4)
+	ADD_8H(3, 3, 5)
 	FLDPQ 32(R20), (F4, F5)
 	FLDPQ 64(R20), (F6, F7)
-	// kernel.go:52
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	WORD $0x4e6784a5 // add v5.8h, v5.8h, v7.8h
-	// kernel.go:37
+	ADD_8H(4, 4, 6)
+	ADD_8H(5, 5, 7)
 	FLDPQ 64(R20), (F6, F7)
 	FLDPQ 96(R20), (F8, F9)
-	// kernel.go:52
-	WORD $0x4e6884c6 // add v6.8h, v6.8h, v8.8h
-	WORD $0x4e6984e7 // add v7.8h, v7.8h, v9.8h
-	// kernel.go:37
+	ADD_8H(6, 6, 8)
+	ADD_8H(7, 7, 9)
 	FLDPQ 96(R20), (F8, F9)
 	FLDPQ 128(R20), (F10, F11)
-	// kernel.go:52
-	WORD $0x4e6a8508 // add v8.8h, v8.8h, v10.8h
-	WORD $0x4e6b8529 // add v9.8h, v9.8h, v11.8h
-	// kernel.go:37
+	ADD_8H(8, 8, 10)
+	ADD_8H(9, 9, 11)
 	FMOVQ 8(R20), F10
 	FMOVQ 24(R20), F11
-	// kernel.go:52
-	WORD $0x4e6b854a // add v10.8h, v10.8h, v11.8h
-	// kernel.go:37
+	ADD_8H(10, 10, 11)
 	FMOVQ 24(R20), F11
 	FMOVQ 40(R20), F12
-	// kernel.go:52
-	WORD $0x4e6c856b // add v11.8h, v11.8h, v12.8h
-	// kernel.go:37
+	ADD_8H(11, 11, 12)
 	FMOVQ 40(R20), F12
 	FMOVQ 56(R20), F13
-	// kernel.go:52
-	WORD $0x4e6d858c // add v12.8h, v12.8h, v13.8h
-	// kernel.go:37
+	ADD_8H(12, 12, 13)
 	FMOVQ 56(R20), F13
 	FMOVQ 72(R20), F14
-	// kernel.go:52
-	WORD $0x4e6e85ad // add v13.8h, v13.8h, v14.8h
-	// kernel.go:37
+	ADD_8H(13, 13, 14)
 	FMOVQ 72(R20), F14
 	FMOVQ 88(R20), F15
-	// kernel.go:52
-	WORD $0x4e6f85ce // add v14.8h, v14.8h, v15.8h
-	// kernel.go:37
+	ADD_8H(14, 14, 15)
 	FMOVQ 88(R20), F15
 	FMOVQ 104(R20), F16
-	// kernel.go:52
-	WORD $0x4e7085ef // add v15.8h, v15.8h, v16.8h
-	// kernel.go:37
+	ADD_8H(15, 15, 16)
 	FMOVQ 104(R20), F16
 	FMOVQ 120(R20), F17
-	// kernel.go:52
-	WORD $0x4e718610 // add v16.8h, v16.8h, v17.8h
-	// kernel.go:37
+	ADD_8H(16, 16, 17)
 	FMOVQ 120(R20), F17
 	FMOVQ 136(R20), F18
-	// kernel.go:52
-	WORD $0x4e728631 // add v17.8h, v17.8h, v18.8h
-	WORD $0x4f12554a // shl v10.8h, v10.8h, #2
-	WORD $0x4f12556b // shl v11.8h, v11.8h, #2
-	WORD $0x4f12558c // shl v12.8h, v12.8h, #2
-	WORD $0x4f1255ad // shl v13.8h, v13.8h, #2
-	WORD $0x4f1255ce // shl v14.8h, v14.8h, #2
-	WORD $0x4f1255ef // shl v15.8h, v15.8h, #2
-	WORD $0x4f125610 // shl v16.8h, v16.8h, #2
-	WORD $0x4f125631 // shl v17.8h, v17.8h, #2
-	WORD $0x4e6a8442 // add v2.8h, v2.8h, v10.8h
-	WORD $0x4e6b8463 // add v3.8h, v3.8h, v11.8h
-	WORD $0x4e6c8484 // add v4.8h, v4.8h, v12.8h
-	WORD $0x4e6d84a5 // add v5.8h, v5.8h, v13.8h
-	WORD $0x4e6e84c6 // add v6.8h, v6.8h, v14.8h
-	WORD $0x4e6f84e7 // add v7.8h, v7.8h, v15.8h
-	WORD $0x4e708508 // add v8.8h, v8.8h, v16.8h
-	WORD $0x4e718529 // add v9.8h, v9.8h, v17.8h
-	// kernel.go:37
+	ADD_8H(17, 17, 18)
+	SHL_8H(10, 10, 2)
+	SHL_8H(11, 11, 2)
+	SHL_8H(12, 12, 2)
+	SHL_8H(13, 13, 2)
+	SHL_8H(14, 14, 2)
+	SHL_8H(15, 15, 2)
+	SHL_8H(16, 16, 2)
+	SHL_8H(17, 17, 2)
+	ADD_8H(2, 2, 10)
+	ADD_8H(3, 3, 11)
+	ADD_8H(4, 4, 12)
+	ADD_8H(5, 5, 13)
+	ADD_8H(6, 6, 14)
+	ADD_8H(7, 7, 15)
+	ADD_8H(8, 8, 16)
+	ADD_8H(9, 9, 17)
 	FLDPQ 16(R20), (F10, F11)
 	FLDPQ 48(R20), (F12, F13)
 	FLDPQ 80(R20), (F14, F15)
 	FLDPQ 112(R20), (F16, F17)
-	// kernel.go:52
-	WORD $0x4e609542 // mla v2.8h, v10.8h, v0.8h
-	WORD $0x4e609563 // mla v3.8h, v11.8h, v0.8h
-	WORD $0x4e609584 // mla v4.8h, v12.8h, v0.8h
-	WORD $0x4e6095a5 // mla v5.8h, v13.8h, v0.8h
-	WORD $0x4e6095c6 // mla v6.8h, v14.8h, v0.8h
-	WORD $0x4e6095e7 // mla v7.8h, v15.8h, v0.8h
-	WORD $0x4e609608 // mla v8.8h, v16.8h, v0.8h
-	WORD $0x4e609629 // mla v9.8h, v17.8h, v0.8h
-	// kernel.go:40: simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
-	WORD $0x0e214042 // addhn v2.8b, v2.8h, v1.8h
-	WORD $0x4e214062 // addhn2 v2.16b, v3.8h, v1.8h
-	WORD $0x0e214083 // addhn v3.8b, v4.8h, v1.8h
-	WORD $0x4e2140a3 // addhn2 v3.16b, v5.8h, v1.8h
-	WORD $0x0e2140c4 // addhn v4.8b, v6.8h, v1.8h
-	WORD $0x4e2140e4 // addhn2 v4.16b, v7.8h, v1.8h
-	WORD $0x0e214105 // addhn v5.8b, v8.8h, v1.8h
-	WORD $0x4e214125 // addhn2 v5.16b, v9.8h, v1.8h
+	MLA_8H(2, 10, 0)
+	MLA_8H(3, 11, 0)
+	MLA_8H(4, 12, 0)
+	MLA_8H(5, 13, 0)
+	MLA_8H(6, 14, 0)
+	MLA_8H(7, 15, 0)
+	MLA_8H(8, 16, 0)
+	MLA_8H(9, 17, 0)
+	// simd.BlockStore(dst, at, simd.Convert[simd.U8x64](rounded))
+	ADDHN_8B(2, 2, 1)
+	ADDHN2_16B(2, 3, 1)
+	ADDHN_8B(3, 4, 1)
+	ADDHN2_16B(3, 5, 1)
+	ADDHN_8B(4, 6, 1)
+	ADDHN2_16B(4, 7, 1)
+	ADDHN_8B(5, 8, 1)
+	ADDHN2_16B(5, 9, 1)
 	LSL $2, R19, R20
 	ADD R20<<4, R15, R20
 	FSTPQ (F2, F3), (R20)
@@ -636,7 +626,6 @@ l11:
 	SUBS $79, R0
 	BLT yield3
 resume3:
-	// kernel.go:37
 	ADD $1, R19, R19
 	CMP R2, R19
 	BLT l11
@@ -655,490 +644,263 @@ l14:
 	RET
 l15:
 	MOVD R3, 168(R0)
-	MOVD $0, R1
-	MOVD R4, R2
-	MOVD $2112, R3
-	B l59
+	PANIC(0, R4, $2112)
 l16:
 	MOVD R3, 168(R0)
-	MOVD $4, R1
-	MOVD $63, R2
-	MOVD R4, R3
-	B l59
+	PANIC(4, $63, R4)
 l17:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $1, R1
-	MOVD R12, R2
-	MOVD R5, R3
-	B l59
+	PANIC(1, R12, R5)
 l18:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $1, R1
-	MOVD R19, R2
-	MOVD R5, R3
-	B l59
+	PANIC(1, R19, R5)
 l19:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD $63, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, $63, R21)
 l20:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD $63, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, $63, R19)
 l21:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD R7, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, R7, R21)
 l22:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R7, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, R7, R19)
 l23:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD R8, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, R8, R21)
 l24:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R8, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, R8, R19)
 l25:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD R22, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, R22, R21)
 l26:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R22, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, R22, R19)
 l27:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD R23, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, R23, R21)
 l28:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R23, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, R23, R19)
 l29:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD R24, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, R24, R21)
 l30:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R24, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, R24, R19)
 l31:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD R25, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, R25, R21)
 l32:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R25, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, R25, R19)
 l33:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD R26, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, R26, R21)
 l34:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R26, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, R26, R19)
 l35:
 	MOVD p0+0(FP), R0
 	MOVD R14, 168(R0)
-	MOVD $2, R1
-	MOVD R4, R2
-	MOVD R21, R3
-	B l59
+	PANIC(2, R4, R21)
 l36:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R4, R2
-	MOVD R19, R3
-	B l59
+	PANIC(2, R4, R19)
 l37:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
-	MOVD $5, R1
-	MOVD R4, R2
-	MOVD R5, R3
-	B l59
+	PANIC(5, R4, R5)
 l38:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
-	MOVD $2, R1
-	MOVD $63, R2
-	MOVD R4, R3
-	B l59
+	PANIC(2, $63, R4)
 l39:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
-	MOVD $2, R1
-	MOVD R7, R2
-	MOVD R4, R3
-	B l59
+	PANIC(2, R7, R4)
 l40:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
-	MOVD $2, R1
-	MOVD R8, R2
-	MOVD R4, R3
-	B l59
+	PANIC(2, R8, R4)
 l41:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
-	MOVD $2, R1
-	MOVD R23, R2
-	MOVD R4, R3
-	B l59
+	PANIC(2, R23, R4)
 l42:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
-	MOVD $2, R1
-	MOVD R25, R2
-	MOVD R4, R3
-	B l59
+	PANIC(2, R25, R4)
 l43:
 	MOVD p0+0(FP), R0
 	MOVD R6, 168(R0)
-	MOVD $2, R1
-	MOVD R22, R2
-	MOVD R4, R3
-	B l59
+	PANIC(2, R22, R4)
 l44:
 	MOVD 208(RSP), R20
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R6, R2
-	MOVD R4, R3
-	B l59
+	PANIC(2, R6, R4)
 l45:
 	MOVD 208(RSP), R20
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $2, R1
-	MOVD R26, R2
-	MOVD R4, R3
-	B l59
+	PANIC(2, R26, R4)
 l46:
 	MOVD 208(RSP), R20
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $5, R1
-	MOVD $64, R2
-	MOVD R4, R3
-	B l59
+	PANIC(5, $64, R4)
 l47:
 	MOVD 208(RSP), R0
 	MOVD p0+0(FP), R4
 	MOVD R0, 168(R4)
-	MOVD $6, R1
-	MOVD $63, R2
-	MOVD R24, R3
-	B l59
+	PANIC(6, $63, R24)
 l48:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
-	MOVD $7, R1
-	MOVD $4, R2
-	MOVD R4, R3
-	B l59
+	PANIC(7, $4, R4)
 l49:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
-	MOVD $7, R1
-	MOVD $67, R2
-	MOVD R4, R3
-	B l59
+	PANIC(7, $67, R4)
 l50:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
-	MOVD $7, R1
-	MOVD $8, R2
-	MOVD R4, R3
-	B l59
+	PANIC(7, $8, R4)
 l51:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
-	MOVD $7, R1
-	MOVD $71, R2
-	MOVD R4, R3
-	B l59
+	PANIC(7, $71, R4)
 l52:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
-	MOVD $7, R1
-	MOVD $12, R2
-	MOVD R4, R3
-	B l59
+	PANIC(7, $12, R4)
 l53:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
-	MOVD $7, R1
-	MOVD $75, R2
-	MOVD R4, R3
-	B l59
+	PANIC(7, $75, R4)
 l54:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
-	MOVD $7, R1
-	MOVD $16, R2
-	MOVD R4, R3
-	B l59
+	PANIC(7, $16, R4)
 l55:
 	MOVD p0+0(FP), R0
 	MOVD R3, 168(R0)
-	MOVD $7, R1
-	MOVD $79, R2
-	MOVD R4, R3
-	B l59
+	PANIC(7, $79, R4)
 l56:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $9, R1
-	MOVD R19, R2
-	MOVD R5, R3
-	B l59
+	PANIC(9, R19, R5)
 l57:
 	MOVD p0+0(FP), R0
 	MOVD R21, 168(R0)
-	MOVD $9, R1
-	MOVD R15, R2
-	MOVD R5, R3
-	B l59
+	PANIC(9, R15, R5)
 l58:
 	MOVD p0+0(FP), R0
 	MOVD R20, 168(R0)
-	MOVD $9, R1
-	MOVD R22, R2
-	MOVD R5, R3
+	PANIC(9, R22, R5)
 l59:
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l60:
 	MOVD p5+40(FP), R7
 	MOVD 88(RSP), R8
 	MOVD R6, R9
 	B l7
-l61:
+l60:
 	MOVD R7, R6
 	MOVD R12, R7
 	MOVD R8, R9
 	MOVD $200000, R0
 	B l8
 yield1:
-	MOVD R2, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R8, 240(RSP)
-	MOVD R9, 248(RSP)
-	MOVD R10, 256(RSP)
-	MOVD R11, 264(RSP)
-	MOVD R14, 272(RSP)
+	MOVD R21, 224(RSP)
+	MOVD R19, 232(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R1
-	MOVD R1, 280(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R12
-	MOVD R12, 288(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R21
-	MOVD R21, 296(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R19
-	MOVD R19, 304(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R15
-	MOVD R15, 312(RSP)
-	MOVD p3+24(FP), R17
-	SUB R17, R13
-	MOVD R13, 320(RSP)
+	MOVD p3+24(FP), R0
+	SUB R0, R12
+	MOVD 224(RSP), R16
+	SUB R0, R16
+	MOVD R16, 224(RSP)
+	MOVD 232(RSP), R16
+	SUB R0, R16
+	MOVD R16, 232(RSP)
+	SUB R0, R15
+	SUB R0, R13
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 224(RSP), R2
-	MOVD 232(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD p5+40(FP), R7
-	MOVD 240(RSP), R8
-	MOVD 248(RSP), R9
-	MOVD 256(RSP), R10
-	MOVD 264(RSP), R11
-	MOVD 272(RSP), R14
-	VMOVI $6, V0.B16
-	MOVD 280(RSP), R1
+	CALL kernelYield16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R1
-	MOVD 288(RSP), R12
-	MOVD p3+24(FP), R17
-	ADD R17, R12
-	MOVD 296(RSP), R21
-	MOVD p3+24(FP), R17
-	ADD R17, R21
-	MOVD 304(RSP), R19
-	MOVD p3+24(FP), R17
-	ADD R17, R19
-	MOVD 312(RSP), R15
-	MOVD p3+24(FP), R17
-	ADD R17, R15
-	MOVD 320(RSP), R13
-	MOVD p3+24(FP), R17
-	ADD R17, R13
+	MOVD p3+24(FP), R0
+	ADD R0, R12
+	MOVD 224(RSP), R16
+	ADD R0, R16
+	MOVD R16, 224(RSP)
+	MOVD 232(RSP), R16
+	ADD R0, R16
+	MOVD R16, 232(RSP)
+	ADD R0, R15
+	ADD R0, R13
+	MOVD 224(RSP), R21
+	MOVD 232(RSP), R19
 	MOVD $200000, R0
 	B resume1
 yield2:
-	MOVD R2, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R8, 240(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R1
-	MOVD R1, 248(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 224(RSP), R2
-	MOVD 232(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD p5+40(FP), R7
-	MOVD 240(RSP), R8
-	VMOVI $6, V0.B16
-	MOVD 248(RSP), R1
+	CALL kernelYield16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R1
 	MOVD $200000, R0
 	B resume2
 yield3:
-	MOVD R2, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R4, 240(RSP)
-	MOVD R6, 248(RSP)
-	MOVD R8, 256(RSP)
-	MOVD R9, 264(RSP)
-	MOVD R10, 272(RSP)
-	MOVD R11, 280(RSP)
-	MOVD R13, 288(RSP)
-	MOVD R14, 296(RSP)
-	MOVD R19, 304(RSP)
+	MOVD R19, 224(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R1
-	MOVD R1, 312(RSP)
 	MOVD p1+8(FP), R17
 	SUB R17, R15
-	MOVD R15, 320(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 224(RSP), R2
-	MOVD 232(RSP), R3
-	MOVD 240(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD 248(RSP), R6
-	MOVD p5+40(FP), R7
-	MOVD 256(RSP), R8
-	MOVD 264(RSP), R9
-	MOVD 272(RSP), R10
-	MOVD 280(RSP), R11
-	MOVD p1+8(FP), R12
-	MOVD 288(RSP), R13
-	MOVD 296(RSP), R14
-	MOVD 304(RSP), R19
-	MOVD $c4458b46930ff<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cdc2e5119d42a<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD 312(RSP), R1
+	CALL kernelYield16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R1
-	MOVD 320(RSP), R15
 	MOVD p1+8(FP), R17
 	ADD R17, R15
+	MOVD p1+8(FP), R12
+	MOVD 224(RSP), R19
 	MOVD $200000, R0
 	B resume3
 yield4:
-	MOVD R2, 224(RSP)
-	MOVD R3, 232(RSP)
-	MOVD R4, 240(RSP)
-	MOVD R6, 248(RSP)
-	MOVD R8, 256(RSP)
-	MOVD R9, 264(RSP)
-	MOVD R10, 272(RSP)
-	MOVD R11, 280(RSP)
 	MOVD p6+48(FP), R17
 	SUB R17, R1
-	MOVD R1, 288(RSP)
 	MOVD p0+0(FP), R0
 	MOVD R0, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 224(RSP), R2
-	MOVD 232(RSP), R3
-	MOVD 240(RSP), R4
-	MOVD p2+16(FP), R5
-	MOVD 248(RSP), R6
-	MOVD p5+40(FP), R7
-	MOVD 256(RSP), R8
-	MOVD 264(RSP), R9
-	MOVD 272(RSP), R10
-	MOVD 280(RSP), R11
-	MOVD p1+8(FP), R12
-	MOVD $c4458b46930ff<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $cdc2e5119d42a<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD 288(RSP), R1
+	CALL kernelYield16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R1
+	MOVD p1+8(FP), R12
 	MOVD $200000, R0
 	B resume4
 

@@ -12,33 +12,9 @@ import (
 
 const _ = abi.Version1
 
-// encodeBlocks returns the number of bytes that it encoded.
-func encodeBlocks(dst, src []byte) (n int) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "hex.encodeBlocks", Names: "dst src n"}.Begin(level, encode, &dst, &src, &n)()
-	}
-	lanesInline0(func() {
-		if level >= abi.AVX512 {
-			out := lanes_encodeBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			n = out
-		} else if level >= abi.AVX2 {
-			out := lanes_encodeBlocks_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			n = out
-		} else {
-			n = encode(dst, src)
-		}
-	})
-	return n
-}
-
-//go:noescape
-func lanes_encodeBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
-
-//go:noescape
-func lanes_encodeBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
-
 // decodeBlocks returns the number of bytes that it decoded. It stops before a block that holds a bad digit.
+//
+//line hex.go:44
 func decodeBlocks(dst, src []byte) (n int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -46,12 +22,15 @@ func decodeBlocks(dst, src []byte) (n int) {
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 {
-			out := lanes_decodeBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			n = out
+//line hex.go:44
+			out0 := lanes_decodeBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			n = out0
 		} else if level >= abi.AVX2 {
-			out := lanes_decodeBlocks_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-			n = out
+//line hex.go:44
+			out0 := lanes_decodeBlocks_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			n = out0
 		} else {
+//line hex.go:44
 			n = decode(dst, src)
 		}
 	})
@@ -64,7 +43,40 @@ func lanes_decodeBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 //go:noescape
 func lanes_decodeBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
+// encodeBlocks returns the number of bytes that it encoded.
+//
+//line hex.go:30
+func encodeBlocks(dst, src []byte) (n int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "hex.encodeBlocks", Names: "dst src n"}.Begin(level, encode, &dst, &src, &n)()
+	}
+	lanesInline0(func() {
+		if level >= abi.AVX512 {
+//line hex.go:30
+			out0 := lanes_encodeBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			n = out0
+		} else if level >= abi.AVX2 {
+//line hex.go:30
+			out0 := lanes_encodeBlocks_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			n = out0
+		} else {
+//line hex.go:30
+			n = encode(dst, src)
+		}
+	})
+	return n
+}
+
+//go:noescape
+func lanes_encodeBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_encodeBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
 // lanesInline0 hides the cost of body from Go's inliner.
+//
+//line zlanes_amd64.go:80
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -72,16 +84,13 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line hex.go:33
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 1:
-//line hex.go:36
-		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
-	case 2:
 //line hex.go:46
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 3:
+	case 1:
 //line hex.go:54
+		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
+	case 3:
+//line hex.go:36
 		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
 	}
 }
@@ -89,8 +98,8 @@ func lanesPanic(site, a, b int) {
 // An error below means that the source has changed since it was compiled: run go generate.
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
-//line encode has changed, so run go generate:1
-	var _ func([]uint8, []uint8) int = encode
 //line decode has changed, so run go generate:1
 	var _ func([]uint8, []uint8) int = decode
+//line encode has changed, so run go generate:1
+	var _ func([]uint8, []uint8) int = encode
 }

@@ -5,315 +5,94 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_encodeBlocks_AVX2(SB), NOFRAME, $0-40
-	NO_LOCAL_POINTERS
-	MOVQ p3+24(FP), BX
-	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	ADDQ $-32, BX
-	SHRQ $5, BX
-	SHLQ $6, BX
-	LEAQ 63(BX), SI
-	MOVQ p3+24(FP), DI
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $-31, DI
-	CMPQ BX, p1+8(FP)
-	JHI l1
-	CMPQ SI, p1+8(FP)
-	JCS l3
-l1:
-	TESTQ DI, DI
-	JGT l5
-l2:
-	XORL SI, SI
-	MOVQ SI, r0+32(FP)
-	VZEROUPPER
-	RET
-l3:
-	TESTQ DI, DI
-	JLE l2
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	VMOVUPS c3eb1bd439947<>(SB), Y0
-	VMOVUPS c9b68d49bb092<>(SB), Y1
-	XORL SI, SI
-	MOVL $200000, BX
-	PCALIGN $32
-l4:
-	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
-	VMOVUPS (R9)(SI*1), Y2
-	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
-	VPSRLW $4, Y2, Y3
-	VPAND Y3, Y1, Y3
-	VPSHUFB Y3, Y0, Y3
-	// hex.go:35: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
-	VPAND Y2, Y1, Y2
-	VPSHUFB Y2, Y0, Y2
-	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	VPUNPCKLBW Y2, Y3, Y4
-	VPUNPCKHBW Y2, Y3, Y2
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS Y3, (R8)(SI*2)
-	VPERM2I128 $49, Y2, Y4, Y2
-	VMOVUPS Y2, 32(R8)(SI*2)
-	SUBQ $16, BX
-	JLT yield1
-resume1:
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $32, SI
-	CMPQ SI, DI
-	JLT l4
-	MOVQ SI, r0+32(FP)
-	VZEROUPPER
-	RET
-l5:
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ p1+8(FP), R10
-	VMOVUPS c3eb1bd439947<>(SB), Y0
-	VMOVUPS c9b68d49bb092<>(SB), Y1
-	XORL SI, SI
-	MOVL $200000, BX
-l6:
-	VMOVUPS (R9)(SI*1), Y2
-	VPSRLW $4, Y2, Y3
-	VPAND Y3, Y1, Y3
-	VPSHUFB Y3, Y0, Y3
-	VPAND Y2, Y1, Y2
-	VPSHUFB Y2, Y0, Y2
-	MOVQ SI, R11
-	SHLQ $1, R11
-	CMPQ R10, R11
-	JCS l8
-	ADDQ $63, R11
-	CMPQ R10, R11
-	JLS l8
-	VPUNPCKLBW Y2, Y3, Y4
-	VPUNPCKHBW Y2, Y3, Y2
-	VINSERTI128 $1, X2, Y4, Y3
-	VMOVUPS Y3, (R8)(SI*2)
-	VPERM2I128 $49, Y2, Y4, Y2
-	VMOVUPS Y2, 32(R8)(SI*2)
-	SUBQ $21, BX
-	JLT yield2
-resume2:
-	ADDQ $32, SI
-	CMPQ SI, DI
-	JLT l6
-	MOVL $1, BX
-	XORL SI, SI
-	XORL R11, R11
-l7:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
-	MOVQ R11, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-48
-l8:
-	MOVL $1, BX
-	MOVQ R11, SI
-	MOVQ R10, R11
-	JMP l7
-yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ SI, 24(SP)
-	MOVQ DI, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), DI
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	VMOVUPS c3eb1bd439947<>(SB), Y0
-	VMOVUPS c9b68d49bb092<>(SB), Y1
-	ADJSP $-40
-	POPQ BP
-	MOVL $200000, BX
-	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ SI, 24(SP)
-	MOVQ DI, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), DI
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	MOVQ p1+8(FP), R10
-	VMOVUPS c3eb1bd439947<>(SB), Y0
-	VMOVUPS c9b68d49bb092<>(SB), Y1
-	ADJSP $-40
-	POPQ BP
-	MOVL $200000, BX
-	JMP resume2
+// PANIC raises the panic of a site, in a function without a frame.
+#define PANIC(site, a, b) \
+	PUSHQ BP \
+	MOVQ SP, BP \
+	PUSHQ b \
+	PUSHQ a \
+	PUSHQ $site \
+	VZEROUPPER \
+	CALL ·lanesPanic(SB) \
+	UNDEF \
+	ADJSP $-32
 
-TEXT ·lanes_encodeBlocks_AVX512(SB), NOFRAME, $0-40
+// YIELD calls a routine, in a function without a frame.
+#define YIELD(routine) \
+	PUSHQ BP \
+	MOVQ SP, BP \
+	CALL routine \
+	POPQ BP
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT yield32<>(SB), NOSPLIT, $304-0
 	NO_LOCAL_POINTERS
-	MOVQ p3+24(FP), BX
-	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	ADDQ $-32, BX
-	SHRQ $5, BX
-	SHLQ $6, BX
-	LEAQ 63(BX), SI
-	MOVQ p3+24(FP), DI
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $-31, DI
-	CMPQ BX, p1+8(FP)
-	JHI l1
-	CMPQ SI, p1+8(FP)
-	JCS l3
-l1:
-	TESTQ DI, DI
-	JGT l5
-l2:
-	XORL SI, SI
-	MOVQ SI, r0+32(FP)
-	VZEROUPPER
-	RET
-l3:
-	TESTQ DI, DI
-	JLE l2
-	MOVQ p2+16(FP), R8
-	MOVQ p0+0(FP), R10
-	VMOVUPS c3eb1bd439947<>(SB), Y0
-	VMOVUPS cb972c557dd8f<>(SB), Z1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	XORL SI, SI
-	MOVL $200000, BX
-	PCALIGN $32
-l4:
-	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
-	VMOVUPS (R8)(SI*1), Y3
-	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
-	VPSRLW $4, Y3, Y4
-	VPANDD Y4, Y2, Y4
-	VPSHUFB Y4, Y0, Y4
-	// hex.go:35: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
-	VPANDD Y3, Y2, Y3
-	VPSHUFB Y3, Y0, Y3
-	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	VPERMD Z4, Z1, Z4
-	VPERMD Z3, Z1, Z3
-	VPUNPCKLBW Z3, Z4, Z3
-	VMOVUPS Z3, (R10)(SI*2)
-	SUBQ $16, BX
-	JLT yield1
-resume1:
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
-	ADDQ $32, SI
-	CMPQ SI, DI
-	JLT l4
-	MOVQ SI, r0+32(FP)
-	VZEROUPPER
-	RET
-l5:
-	MOVQ p2+16(FP), R8
-	MOVQ p1+8(FP), R9
-	MOVQ p0+0(FP), R10
-	VMOVUPS c3eb1bd439947<>(SB), Y0
-	VMOVUPS cb972c557dd8f<>(SB), Z1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	XORL SI, SI
-	MOVL $200000, BX
-l6:
-	VMOVUPS (R8)(SI*1), Y3
-	VPSRLW $4, Y3, Y4
-	VPANDD Y4, Y2, Y4
-	VPSHUFB Y4, Y0, Y4
-	VPANDD Y3, Y2, Y3
-	VPSHUFB Y3, Y0, Y3
-	MOVQ SI, R11
-	SHLQ $1, R11
-	CMPQ R9, R11
-	JCS l8
-	ADDQ $63, R11
-	CMPQ R9, R11
-	JLS l8
-	VPERMD Z4, Z1, Z4
-	VPERMD Z3, Z1, Z3
-	VPUNPCKLBW Z3, Z4, Z3
-	VMOVUPS Z3, (R10)(SI*2)
-	SUBQ $21, BX
-	JLT yield2
-resume2:
-	ADDQ $32, SI
-	CMPQ SI, DI
-	JLT l6
-	MOVL $1, BX
-	XORL SI, SI
-	XORL R11, R11
-l7:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ BX, (SP)
-	MOVQ SI, 8(SP)
-	MOVQ R11, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-48
-l8:
-	MOVL $1, BX
-	MOVQ R11, SI
-	MOVQ R9, R11
-	JMP l7
-yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ SI, 24(SP)
-	MOVQ DI, 32(SP)
+	VMOVUPS Y0, 8(SP)
+	VMOVUPS Y1, 40(SP)
+	VMOVUPS Y2, 72(SP)
+	VMOVUPS Y3, 104(SP)
+	VMOVUPS Y4, 136(SP)
+	VMOVUPS Y5, 168(SP)
+	VMOVUPS Y6, 200(SP)
+	VMOVUPS Y7, 232(SP)
+	MOVQ BX, 264(SP)
+	MOVQ SI, 272(SP)
+	MOVQ DI, 280(SP)
+	MOVQ R9, 288(SP)
+	MOVQ R10, 296(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), DI
-	MOVQ p2+16(FP), R8
-	MOVQ p0+0(FP), R10
-	VMOVUPS c3eb1bd439947<>(SB), Y0
-	VMOVUPS cb972c557dd8f<>(SB), Z1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	ADJSP $-40
-	POPQ BP
-	MOVL $200000, BX
-	JMP resume1
-yield2:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ SI, 24(SP)
-	MOVQ DI, 32(SP)
+	VMOVUPS 8(SP), Y0
+	VMOVUPS 40(SP), Y1
+	VMOVUPS 72(SP), Y2
+	VMOVUPS 104(SP), Y3
+	VMOVUPS 136(SP), Y4
+	VMOVUPS 168(SP), Y5
+	VMOVUPS 200(SP), Y6
+	VMOVUPS 232(SP), Y7
+	MOVQ 264(SP), BX
+	MOVQ 272(SP), SI
+	MOVQ 280(SP), DI
+	MOVQ 288(SP), R9
+	MOVQ 296(SP), R10
+	RET
+
+TEXT yield64<>(SB), NOSPLIT, $440-0
+	NO_LOCAL_POINTERS
+	VMOVUPS Z0, 8(SP)
+	VMOVUPS Z1, 72(SP)
+	VMOVUPS Z2, 136(SP)
+	VMOVUPS Z3, 200(SP)
+	VMOVUPS Z4, 264(SP)
+	VMOVUPS Z5, 328(SP)
+	MOVQ BX, 392(SP)
+	MOVQ SI, 400(SP)
+	MOVQ DI, 408(SP)
+	MOVQ R8, 416(SP)
+	MOVQ R9, 424(SP)
+	MOVQ R10, 432(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ 24(SP), SI
-	MOVQ 32(SP), DI
-	MOVQ p2+16(FP), R8
-	MOVQ p1+8(FP), R9
-	MOVQ p0+0(FP), R10
-	VMOVUPS c3eb1bd439947<>(SB), Y0
-	VMOVUPS cb972c557dd8f<>(SB), Z1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	ADJSP $-40
-	POPQ BP
-	MOVL $200000, BX
-	JMP resume2
+	VMOVUPS 8(SP), Z0
+	VMOVUPS 72(SP), Z1
+	VMOVUPS 136(SP), Z2
+	VMOVUPS 200(SP), Z3
+	VMOVUPS 264(SP), Z4
+	VMOVUPS 328(SP), Z5
+	MOVQ 392(SP), BX
+	MOVQ 400(SP), SI
+	MOVQ 408(SP), DI
+	MOVQ 416(SP), R8
+	MOVQ 424(SP), R9
+	MOVQ 432(SP), R10
+	RET
 
 TEXT ·lanes_decodeBlocks_AVX2(SB), NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
 	SHRQ $6, BX
 	TESTQ BX, BX
-	JLE l6
+	JLE l5
 	MOVQ p2+16(FP), R8
 	MOVQ p3+24(FP), R9
 	MOVQ p1+8(FP), R10
@@ -331,8 +110,9 @@ TEXT ·lanes_decodeBlocks_AVX2(SB), NOFRAME, $0-40
 	PCALIGN $32
 l1:
 	MOVQ DI, R12
+	// for ; 2*n+64 <= len(src); n += 32 {
 	SHLQ $6, R12
-	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
+	// text := simd.BlockLoad[simd.U8x64](src, 2*n)
 	CMPQ R9, R12
 	JCS l3
 	ADDQ $63, R12
@@ -341,20 +121,18 @@ l1:
 	MOVQ DI, R12
 	SHLQ $3, R12
 	VMOVUPS (R8)(R12*8), Y8
-	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
+	// digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	VPADDB Y2, Y8, Y9
-	// hex.go:46
 	VMOVUPS 32(R8)(R12*8), Y10
-	// hex.go:47
 	VPADDB Y2, Y10, Y11
 	VPOR Y8, Y3, Y12
 	VPOR Y10, Y3, Y13
-	// hex.go:48: isDigit := digit.Less(all(10))
+	// isDigit := digit.Less(all(10))
 	VPADDB Y4, Y8, Y8
 	VPCMPGTB Y8, Y0, Y8
 	VPADDB Y4, Y10, Y10
 	VPCMPGTB Y10, Y0, Y10
-	// hex.go:49: if !isDigit.Or(letter.Less(all(6))).All() {
+	// if !isDigit.Or(letter.Less(all(6))).All() {
 	VPADDB Y5, Y12, Y14
 	VPCMPGTB Y14, Y1, Y14
 	VPADDB Y5, Y13, Y15
@@ -365,12 +143,12 @@ l1:
 	VPMOVMSKB Y14, R12
 	CMPL R12, $-1
 	JNE l2
-	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
+	// nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
 	VPADDB Y6, Y12, Y12
 	VPADDB Y6, Y13, Y13
 	VPBLENDVB Y8, Y9, Y12, Y8
 	VPBLENDVB Y10, Y11, Y13, Y9
-	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
+	// simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
 	VPSHUFB Y7, Y8, Y8
 	VPSHUFB Y7, Y9, Y9
 	VSHUFPS $68, Y9, Y8, Y10
@@ -380,14 +158,12 @@ l1:
 	VSHUFPS $238, Y9, Y8, Y8
 	VPERMQ $216, Y8, Y8
 	VPOR Y10, Y8, Y8
-	MOVQ DI, R13
-	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
-	SHLQ $5, R13
-	// hex.go:54
-	CMPQ R10, R13
+	MOVQ DI, R12
+	SHLQ $5, R12
+	CMPQ R10, R12
 	JCS l4
-	ADDQ $31, R13
-	CMPQ R10, R13
+	ADDQ $31, R12
+	CMPQ R10, R12
 	JLS l4
 	MOVQ DI, R12
 	SHLQ $2, R12
@@ -395,7 +171,6 @@ l1:
 	SUBQ $52, SI
 	JLT yield1
 resume1:
-	// hex.go:45
 	ADDQ $1, DI
 	CMPQ DI, BX
 	JLT l1
@@ -405,65 +180,28 @@ l2:
 	VZEROUPPER
 	RET
 l3:
-	MOVL $2, SI
-	MOVQ R12, DI
-	MOVQ R9, R12
-	JMP l5
+	PANIC(0, R12, R9)
 l4:
-	MOVL $3, SI
-	MOVQ R13, DI
-	MOVQ R10, R12
+	PANIC(1, R12, R10)
 l5:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R12, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-48
-l6:
 	XORL DI, DI
 	SHLQ $5, DI
 	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
 yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ BX, 24(SP)
-	MOVQ DI, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ 32(SP), DI
+	YIELD(yield32<>(SB))
 	MOVQ p2+16(FP), R8
-	MOVQ p3+24(FP), R9
-	MOVQ p1+8(FP), R10
 	MOVQ p0+0(FP), R11
-	VMOVUPS c334ffad5f49c<>(SB), Y0
-	VMOVUPS c35ae9a691423<>(SB), Y1
-	VMOVUPS c15b0d25ac14b<>(SB), Y2
-	VMOVUPS c85e7eac2862f<>(SB), Y3
-	VMOVUPS cb37361a0be8a<>(SB), Y4
-	VMOVUPS cbd706ed14485<>(SB), Y5
-	VMOVUPS cdeb1be905612<>(SB), Y6
-	VMOVUPS cfa95289610d4<>(SB), Y7
-	ADJSP $-40
-	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 
 TEXT ·lanes_decodeBlocks_AVX512(SB), NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
-	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
 	SHRQ $6, BX
 	TESTQ BX, BX
-	JLE l6
+	JLE l5
 	MOVQ p3+24(FP), R8
 	MOVQ p2+16(FP), R9
 	MOVQ p1+8(FP), R10
@@ -483,8 +221,9 @@ TEXT ·lanes_decodeBlocks_AVX512(SB), NOFRAME, $0-40
 	PCALIGN $32
 l1:
 	MOVQ DI, R12
+	// for ; 2*n+64 <= len(src); n += 32 {
 	SHLQ $6, R12
-	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
+	// text := simd.BlockLoad[simd.U8x64](src, 2*n)
 	CMPQ R8, R12
 	JCS l3
 	ADDQ $63, R12
@@ -493,36 +232,34 @@ l1:
 	MOVQ DI, R12
 	SHLQ $3, R12
 	VMOVUPS (R9)(R12*8), Z10
-	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
+	// digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	VPADDB Z2, Z10, Z11
 	VPORD Z10, Z3, Z10
 	VPADDB Z4, Z10, Z12
-	// hex.go:48: isDigit := digit.Less(all(10))
+	// isDigit := digit.Less(all(10))
 	VPCMPUB $1, Z5, Z11, K1
-	// hex.go:49: if !isDigit.Or(letter.Less(all(6))).All() {
+	// if !isDigit.Or(letter.Less(all(6))).All() {
 	VPCMPUB $1, Z6, Z12, K2
 	KORQ K1, K2, K2
 	KMOVQ K2, R12
 	CMPQ R12, $-1
 	JNE l2
-	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
+	// nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
 	VPADDB Z7, Z10, Z10
 	VPBLENDMB Z11, Z10, K1, Z10
-	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
+	// simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
 	VPSHUFB Z8, Z10, Z11
 	VPERMD Z11, Z0, Z11
 	VPSLLW $4, Y11, Y11
 	VPSHUFB Z9, Z10, Z10
 	VPERMD Z10, Z0, Z10
 	VPTERNLOGD $234, Y10, Y1, Y11
-	MOVQ DI, R13
-	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
-	SHLQ $5, R13
-	// hex.go:54
-	CMPQ R10, R13
+	MOVQ DI, R12
+	SHLQ $5, R12
+	CMPQ R10, R12
 	JCS l4
-	ADDQ $31, R13
-	CMPQ R10, R13
+	ADDQ $31, R12
+	CMPQ R10, R12
 	JLS l4
 	MOVQ DI, R12
 	SHLQ $2, R12
@@ -530,7 +267,6 @@ l1:
 	SUBQ $52, SI
 	JLT yield1
 resume1:
-	// hex.go:45
 	ADDQ $1, DI
 	CMPQ DI, BX
 	JLT l1
@@ -540,59 +276,239 @@ l2:
 	VZEROUPPER
 	RET
 l3:
-	MOVL $2, SI
-	MOVQ R12, DI
-	MOVQ R8, R12
-	JMP l5
+	PANIC(0, R12, R8)
 l4:
-	MOVL $3, SI
-	MOVQ R13, DI
-	MOVQ R10, R12
+	PANIC(1, R12, R10)
 l5:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R12, 16(SP)
-	VZEROUPPER
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-48
-l6:
 	XORL DI, DI
 	SHLQ $5, DI
 	MOVQ DI, r0+32(FP)
 	VZEROUPPER
 	RET
 yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $40
-	MOVQ BX, 24(SP)
-	MOVQ DI, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ 24(SP), BX
-	MOVQ 32(SP), DI
-	MOVQ p3+24(FP), R8
+	YIELD(yield64<>(SB))
 	MOVQ p2+16(FP), R9
-	MOVQ p1+8(FP), R10
 	MOVQ p0+0(FP), R11
-	VMOVUPS cbdde726e247e<>(SB), Z0
-	VMOVUPS c82e5627f1192<>(SB), Y1
-	VBROADCASTSD c775f5b66e013<>(SB), Z2
-	VBROADCASTSD c0cd8f9efefe9<>(SB), Z3
-	VBROADCASTSD c6e2403513e72<>(SB), Z4
-	VBROADCASTSD cbbd606f1bdb8<>(SB), Z5
 	VBROADCASTSD c337b6f7fc450<>(SB), Z6
 	VBROADCASTSD c8726e01ed935<>(SB), Z7
 	VMOVUPS c4274f8445b38<>(SB), Z8
 	VMOVUPS cd19d30ea7902<>(SB), Z9
-	ADJSP $-40
-	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
+
+TEXT ·lanes_encodeBlocks_AVX2(SB), NOFRAME, $0-40
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	ADDQ $-32, BX
+	SHRQ $5, BX
+	SHLQ $6, BX
+	LEAQ 63(BX), SI
+	MOVQ p3+24(FP), DI
+	ADDQ $-31, DI
+	CMPQ BX, p1+8(FP)
+	JHI l1
+	CMPQ SI, p1+8(FP)
+	JCS l3
+l1:
+	TESTQ DI, DI
+	JGT l5
+l2:
+	XORL SI, SI
+	MOVQ SI, r0+32(FP)
+	VZEROUPPER
+	RET
+l3:
+	TESTQ DI, DI
+	JLE l2
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	VMOVUPS c3eb1bd439947<>(SB), Y0
+	VMOVUPS c9b68d49bb092<>(SB), Y1
+	XORL SI, SI
+	MOVL $200000, BX
+	PCALIGN $32
+l4:
+	// v := simd.BlockLoad[simd.U8x32](src, n)
+	VMOVUPS (R9)(SI*1), Y2
+	// high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
+	VPSRLW $4, Y2, Y3
+	VPAND Y3, Y1, Y3
+	VPSHUFB Y3, Y0, Y3
+	// low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
+	VPAND Y2, Y1, Y2
+	VPSHUFB Y2, Y0, Y2
+	// simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	VPUNPCKLBW Y2, Y3, Y4
+	VPUNPCKHBW Y2, Y3, Y2
+	VINSERTI128 $1, X2, Y4, Y3
+	VMOVUPS Y3, (R8)(SI*2)
+	VPERM2I128 $49, Y2, Y4, Y2
+	VMOVUPS Y2, 32(R8)(SI*2)
+	SUBQ $16, BX
+	JLT yield1
+resume1:
+	// for ; n+32 <= len(src); n += 32 {
+	ADDQ $32, SI
+	CMPQ SI, DI
+	JLT l4
+	MOVQ SI, r0+32(FP)
+	VZEROUPPER
+	RET
+l5:
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVQ p1+8(FP), R10
+	VMOVUPS c3eb1bd439947<>(SB), Y0
+	VMOVUPS c9b68d49bb092<>(SB), Y1
+	XORL SI, SI
+	MOVL $200000, BX
+l6:
+	VMOVUPS (R9)(SI*1), Y2
+	VPSRLW $4, Y2, Y3
+	VPAND Y3, Y1, Y3
+	VPSHUFB Y3, Y0, Y3
+	VPAND Y2, Y1, Y2
+	VPSHUFB Y2, Y0, Y2
+	MOVQ SI, R11
+	SHLQ $1, R11
+	CMPQ R10, R11
+	JCS l7
+	ADDQ $63, R11
+	CMPQ R10, R11
+	JLS l7
+	VPUNPCKLBW Y2, Y3, Y4
+	VPUNPCKHBW Y2, Y3, Y2
+	VINSERTI128 $1, X2, Y4, Y3
+	VMOVUPS Y3, (R8)(SI*2)
+	VPERM2I128 $49, Y2, Y4, Y2
+	VMOVUPS Y2, 32(R8)(SI*2)
+	SUBQ $21, BX
+	JLT yield2
+resume2:
+	ADDQ $32, SI
+	CMPQ SI, DI
+	JLT l6
+	PANIC(3, $0, $0)
+l7:
+	PANIC(3, R11, R10)
+yield1:
+	YIELD(yield32<>(SB))
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVL $200000, BX
+	JMP resume1
+yield2:
+	YIELD(yield32<>(SB))
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVL $200000, BX
+	JMP resume2
+
+TEXT ·lanes_encodeBlocks_AVX512(SB), NOFRAME, $0-40
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	ADDQ $-32, BX
+	SHRQ $5, BX
+	SHLQ $6, BX
+	LEAQ 63(BX), SI
+	MOVQ p3+24(FP), DI
+	ADDQ $-31, DI
+	CMPQ BX, p1+8(FP)
+	JHI l1
+	CMPQ SI, p1+8(FP)
+	JCS l3
+l1:
+	TESTQ DI, DI
+	JGT l5
+l2:
+	XORL SI, SI
+	MOVQ SI, r0+32(FP)
+	VZEROUPPER
+	RET
+l3:
+	TESTQ DI, DI
+	JLE l2
+	MOVQ p2+16(FP), R8
+	MOVQ p0+0(FP), R10
+	VMOVUPS c3eb1bd439947<>(SB), Y0
+	VMOVUPS cb972c557dd8f<>(SB), Z1
+	VMOVUPS c9b68d49bb092<>(SB), Y2
+	XORL SI, SI
+	MOVL $200000, BX
+	PCALIGN $32
+l4:
+	// v := simd.BlockLoad[simd.U8x32](src, n)
+	VMOVUPS (R8)(SI*1), Y3
+	// high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
+	VPSRLW $4, Y3, Y4
+	VPANDD Y4, Y2, Y4
+	VPSHUFB Y4, Y0, Y4
+	// low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
+	VPANDD Y3, Y2, Y3
+	VPSHUFB Y3, Y0, Y3
+	// simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	VPERMD Z4, Z1, Z4
+	VPERMD Z3, Z1, Z3
+	VPUNPCKLBW Z3, Z4, Z3
+	VMOVUPS Z3, (R10)(SI*2)
+	SUBQ $16, BX
+	JLT yield1
+resume1:
+	// for ; n+32 <= len(src); n += 32 {
+	ADDQ $32, SI
+	CMPQ SI, DI
+	JLT l4
+	MOVQ SI, r0+32(FP)
+	VZEROUPPER
+	RET
+l5:
+	MOVQ p2+16(FP), R8
+	MOVQ p1+8(FP), R9
+	MOVQ p0+0(FP), R10
+	VMOVUPS c3eb1bd439947<>(SB), Y0
+	VMOVUPS cb972c557dd8f<>(SB), Z1
+	VMOVUPS c9b68d49bb092<>(SB), Y2
+	XORL SI, SI
+	MOVL $200000, BX
+l6:
+	VMOVUPS (R8)(SI*1), Y3
+	VPSRLW $4, Y3, Y4
+	VPANDD Y4, Y2, Y4
+	VPSHUFB Y4, Y0, Y4
+	VPANDD Y3, Y2, Y3
+	VPSHUFB Y3, Y0, Y3
+	MOVQ SI, R11
+	SHLQ $1, R11
+	CMPQ R9, R11
+	JCS l7
+	ADDQ $63, R11
+	CMPQ R9, R11
+	JLS l7
+	VPERMD Z4, Z1, Z4
+	VPERMD Z3, Z1, Z3
+	VPUNPCKLBW Z3, Z4, Z3
+	VMOVUPS Z3, (R10)(SI*2)
+	SUBQ $21, BX
+	JLT yield2
+resume2:
+	ADDQ $32, SI
+	CMPQ SI, DI
+	JLT l6
+	PANIC(3, $0, $0)
+l7:
+	PANIC(3, R11, R9)
+yield1:
+	YIELD(yield64<>(SB))
+	MOVQ p2+16(FP), R8
+	MOVQ p0+0(FP), R10
+	MOVL $200000, BX
+	JMP resume1
+yield2:
+	YIELD(yield64<>(SB))
+	MOVQ p2+16(FP), R8
+	MOVQ p0+0(FP), R10
+	MOVL $200000, BX
+	JMP resume2
 
 #define REPEAT4(name, a) \
 	DATA name<>+0(SB)/8, $a; \

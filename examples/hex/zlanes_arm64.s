@@ -5,15 +5,182 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_encodeBlocks_NEON(SB), $48-40
+#define ADD_16B(D, N, M) WORD $(0x4e208400 + D + N<<5 + M<<16) // add vD.16b, vN.16b, vM.16b
+#define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
+#define BSL_16B(D, N, M) WORD $(0x6e601c00 + D + N<<5 + M<<16) // bsl vD.16b, vN.16b, vM.16b
+#define CMHI_16B(D, N, M) WORD $(0x6e203400 + D + N<<5 + M<<16) // cmhi vD.16b, vN.16b, vM.16b
+#define ORR_16B(D, N, M) WORD $(0x4ea01c00 + D + N<<5 + M<<16) // orr vD.16b, vN.16b, vM.16b
+#define SHL_16B(D, N, I) WORD $(0x4f085400 + D + N<<5 + I<<16) // shl vD.16b, vN.16b, #I
+#define ST2_16B_X2(D, N) WORD $(0x4c008000 + D + N<<5) // st2 {vD.16b, vD+1.16b}, [xN]
+#define TBL_16B(D, N, M) WORD $(0x4e000000 + D + N<<5 + M<<16) // tbl vD.16b, {vN.16b}, vM.16b
+#define UMINP_4S(D, N, M) WORD $(0x6ea0ac00 + D + N<<5 + M<<16) // uminp vD.4s, vN.4s, vM.4s
+#define USHR_16B(D, N, I) WORD $(0x6f100400 + D + N<<5 - I<<16) // ushr vD.16b, vN.16b, #I
+#define UZP1_16B(D, N, M) WORD $(0x4e001800 + D + N<<5 + M<<16) // uzp1 vD.16b, vN.16b, vM.16b
+#define UZP2_16B(D, N, M) WORD $(0x4e005800 + D + N<<5 + M<<16) // uzp2 vD.16b, vN.16b, vM.16b
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT yield16<>(SB), NOSPLIT, $160-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	FMOVQ F2, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	MOVD R0, 112(RSP)
+	MOVD R1, 120(RSP)
+	MOVD R2, 128(RSP)
+	MOVD R3, 136(RSP)
+	MOVD R4, 144(RSP)
+	CALL ·lanesYield(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	MOVD 112(RSP), R0
+	MOVD 120(RSP), R1
+	MOVD 128(RSP), R2
+	MOVD 136(RSP), R3
+	MOVD 144(RSP), R4
+	RET
+
+TEXT ·lanes_decodeBlocks_NEON(SB), $32-40
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
-	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	LSR $6, R0, R1
+	CMP $0, R1
+	BLE l5
+	MOVD p1+8(FP), R4
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	VMOVI $208, V0.B16
+	VMOVI $32, V1.B16
+	VMOVI $159, V2.B16
+	VMOVI $10, V3.B16
+	VMOVI $6, V4.B16
+	VMOVI $169, V5.B16
+	MOVD $0, R3
+	MOVD $200000, R2
+	PCALIGN $16
+l1:
+	// for ; 2*n+64 <= len(src); n += 32 {
+	LSL $6, R3, R7
+	// text := simd.BlockLoad[simd.U8x64](src, 2*n)
+	CMP R7, R0
+	BLO l3
+	ADD $63, R7, R7
+	CMP R7, R0
+	BLS l3
+	LSL $2, R3, R7
+	ADD R7<<4, R5, R7
+	FLDPQ (R7), (F6, F7)
+	// digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
+	ADD_16B(8, 6, 0)
+	ADD_16B(9, 7, 0)
+	FLDPQ 32(R7), (F10, F11)
+	ADD_16B(12, 10, 0)
+	ADD_16B(13, 11, 0)
+	ORR_16B(6, 6, 1)
+	ORR_16B(7, 7, 1)
+	ORR_16B(10, 10, 1)
+	ORR_16B(11, 11, 1)
+	ADD_16B(14, 6, 2)
+	ADD_16B(15, 7, 2)
+	ADD_16B(16, 10, 2)
+	ADD_16B(17, 11, 2)
+	// isDigit := digit.Less(all(10))
+	CMHI_16B(18, 3, 8)
+	CMHI_16B(19, 3, 9)
+	CMHI_16B(20, 3, 12)
+	CMHI_16B(21, 3, 13)
+	// if !isDigit.Or(letter.Less(all(6))).All() {
+	CMHI_16B(14, 4, 14)
+	CMHI_16B(15, 4, 15)
+	CMHI_16B(16, 4, 16)
+	CMHI_16B(17, 4, 17)
+	ORR_16B(14, 18, 14)
+	ORR_16B(15, 19, 15)
+	ORR_16B(16, 20, 16)
+	ORR_16B(17, 21, 17)
+	AND_16B(14, 14, 15)
+	AND_16B(15, 16, 17)
+	AND_16B(14, 14, 15)
+	UMINP_4S(14, 14, 14)
+	FMOVD F14, R7
+	CMN $1, R7
+	BNE l2
+	// nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
+	ADD_16B(6, 6, 5)
+	ADD_16B(7, 7, 5)
+	ADD_16B(10, 10, 5)
+	ADD_16B(11, 11, 5)
+	BSL_16B(18, 8, 6)
+	BSL_16B(19, 9, 7)
+	BSL_16B(20, 12, 10)
+	BSL_16B(21, 13, 11)
+	// simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
+	UZP1_16B(6, 18, 19)
+	SHL_16B(6, 6, 4)
+	UZP1_16B(7, 20, 21)
+	SHL_16B(7, 7, 4)
+	UZP2_16B(8, 18, 19)
+	ORR_16B(6, 6, 8)
+	UZP2_16B(8, 20, 21)
+	ORR_16B(7, 7, 8)
+	LSL $5, R3, R7
+	CMP R7, R4
+	BLO l4
+	ADD $31, R7, R7
+	CMP R7, R4
+	BLS l4
+	LSL $1, R3, R7
+	ADD R7<<4, R6, R7
+	FSTPQ (F6, F7), (R7)
+	SUBS $52, R2
+	BLT yield1
+resume1:
+	ADD $1, R3, R3
+	CMP R1, R3
+	BLT l1
+l2:
+	LSL $5, R3, R0
+	MOVD R0, r0+32(FP)
+	RET
+l3:
+	PANIC(0, R7, R0)
+l4:
+	PANIC(1, R7, R4)
+l5:
+	MOVD $0, R3
+	LSL $5, R3, R0
+	MOVD R0, r0+32(FP)
+	RET
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R5
+	MOVD p0+0(FP), R6
+	MOVD $200000, R2
+	B resume1
+
+TEXT ·lanes_encodeBlocks_NEON(SB), $32-40
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R0
 	SUB $32, R0, R1
 	LSR $5, R1, R1
 	LSL $6, R1, R1
 	ADD $63, R1, R2
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
 	SUB $31, R0, R0
 	MOVD p1+8(FP), R3
 	CMP R3, R1
@@ -39,28 +206,28 @@ l3:
 	MOVD $200000, R1
 	PCALIGN $16
 l4:
-	// hex.go:33: v := simd.BlockLoad[simd.U8x32](src, n)
+	// v := simd.BlockLoad[simd.U8x32](src, n)
 	ADD R2, R4, R3
 	FLDPQ (R3), (F2, F3)
-	// hex.go:34: high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
-	WORD $0x6f0c0444 // ushr v4.16b, v2.16b, #4
-	WORD $0x6f0c0465 // ushr v5.16b, v3.16b, #4
-	WORD $0x4e04001e // tbl v30.16b, {v0.16b}, v4.16b
-	WORD $0x4e05001c // tbl v28.16b, {v0.16b}, v5.16b
-	// hex.go:35: low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e02001f // tbl v31.16b, {v0.16b}, v2.16b
-	WORD $0x4e03001d // tbl v29.16b, {v0.16b}, v3.16b
-	// hex.go:36: simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
+	// high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
+	USHR_16B(4, 2, 4)
+	USHR_16B(5, 3, 4)
+	TBL_16B(30, 0, 4)
+	TBL_16B(28, 0, 5)
+	// low := simd.Lookup(digits, v.And(simd.Splat[simd.U8x32](15)))
+	AND_16B(2, 2, 1)
+	AND_16B(3, 3, 1)
+	TBL_16B(31, 0, 2)
+	TBL_16B(29, 0, 3)
+	// simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
 	ADD R2<<1, R5, R3
-	WORD $0x4c00807e // st2 {v30.16b, v31.16b}, [x3]
+	ST2_16B_X2(30, 3)
 	ADD $32, R3, R3
-	WORD $0x4c00807c // st2 {v28.16b, v29.16b}, [x3]
+	ST2_16B_X2(28, 3)
 	SUBS $16, R1
 	BLT yield1
 resume1:
-	// hex.go:32: for ; n+32 <= len(src); n += 32 {
+	// for ; n+32 <= len(src); n += 32 {
 	ADD $32, R2, R2
 	CMP R0, R2
 	BLT l4
@@ -77,222 +244,45 @@ l5:
 l6:
 	ADD R2, R4, R6
 	FLDPQ (R6), (F2, F3)
-	WORD $0x6f0c0444 // ushr v4.16b, v2.16b, #4
-	WORD $0x6f0c0465 // ushr v5.16b, v3.16b, #4
-	WORD $0x4e04001e // tbl v30.16b, {v0.16b}, v4.16b
-	WORD $0x4e05001c // tbl v28.16b, {v0.16b}, v5.16b
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
-	WORD $0x4e02001f // tbl v31.16b, {v0.16b}, v2.16b
-	WORD $0x4e03001d // tbl v29.16b, {v0.16b}, v3.16b
+	USHR_16B(4, 2, 4)
+	USHR_16B(5, 3, 4)
+	TBL_16B(30, 0, 4)
+	TBL_16B(28, 0, 5)
+	AND_16B(2, 2, 1)
+	AND_16B(3, 3, 1)
+	TBL_16B(31, 0, 2)
+	TBL_16B(29, 0, 3)
 	LSL $1, R2, R6
 	CMP R6, R3
-	BLO l8
+	BLO l7
 	ADD $63, R6, R6
 	CMP R6, R3
-	BLS l8
+	BLS l7
 	ADD R2<<1, R5, R6
-	WORD $0x4c0080de // st2 {v30.16b, v31.16b}, [x6]
+	ST2_16B_X2(30, 6)
 	ADD $32, R6, R6
-	WORD $0x4c0080dc // st2 {v28.16b, v29.16b}, [x6]
+	ST2_16B_X2(28, 6)
 	SUBS $21, R1
 	BLT yield2
 resume2:
 	ADD $32, R2, R2
 	CMP R0, R2
 	BLT l6
-	MOVD $1, R1
-	MOVD $0, R2
-	MOVD $0, R6
+	PANIC(3, $0, $0)
 l7:
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R6, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l8:
-	MOVD $1, R1
-	MOVD R6, R2
-	MOVD R3, R6
-	B l7
+	PANIC(3, R6, R3)
 yield1:
-	MOVD R0, 32(RSP)
-	MOVD R2, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R2
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD $c9f9f5111f7b2<>(SB), R16
-	FMOVQ (R16), F0
-	VMOVI $15, V1.B16
 	MOVD $200000, R1
 	B resume1
 yield2:
-	MOVD R0, 32(RSP)
-	MOVD R2, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD 32(RSP), R0
-	MOVD 40(RSP), R2
-	MOVD p1+8(FP), R3
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R4
 	MOVD p0+0(FP), R5
-	MOVD $c9f9f5111f7b2<>(SB), R16
-	FMOVQ (R16), F0
-	VMOVI $15, V1.B16
 	MOVD $200000, R1
 	B resume2
-
-TEXT ·lanes_decodeBlocks_NEON(SB), $48-40
-	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
-	LSR $6, R0, R1
-	CMP $0, R1
-	BLE l7
-	MOVD p1+8(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	VMOVI $208, V0.B16
-	VMOVI $32, V1.B16
-	VMOVI $159, V2.B16
-	VMOVI $10, V3.B16
-	VMOVI $6, V4.B16
-	VMOVI $169, V5.B16
-	MOVD $0, R3
-	MOVD $200000, R2
-	PCALIGN $16
-l1:
-	LSL $6, R3, R7
-	// hex.go:46: text := simd.BlockLoad[simd.U8x64](src, 2*n)
-	CMP R7, R0
-	BLO l3
-	ADD $63, R7, R7
-	CMP R7, R0
-	BLS l3
-	LSL $2, R3, R7
-	ADD R7<<4, R5, R7
-	FLDPQ (R7), (F6, F7)
-	// hex.go:47: digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
-	WORD $0x4e2084c8 // add v8.16b, v6.16b, v0.16b
-	WORD $0x4e2084e9 // add v9.16b, v7.16b, v0.16b
-	// hex.go:46
-	FLDPQ 32(R7), (F10, F11)
-	// hex.go:47
-	WORD $0x4e20854c // add v12.16b, v10.16b, v0.16b
-	WORD $0x4e20856d // add v13.16b, v11.16b, v0.16b
-	WORD $0x4ea11cc6 // orr v6.16b, v6.16b, v1.16b
-	WORD $0x4ea11ce7 // orr v7.16b, v7.16b, v1.16b
-	WORD $0x4ea11d4a // orr v10.16b, v10.16b, v1.16b
-	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	WORD $0x4e2284ce // add v14.16b, v6.16b, v2.16b
-	WORD $0x4e2284ef // add v15.16b, v7.16b, v2.16b
-	WORD $0x4e228550 // add v16.16b, v10.16b, v2.16b
-	WORD $0x4e228571 // add v17.16b, v11.16b, v2.16b
-	// hex.go:48: isDigit := digit.Less(all(10))
-	WORD $0x6e283472 // cmhi v18.16b, v3.16b, v8.16b
-	WORD $0x6e293473 // cmhi v19.16b, v3.16b, v9.16b
-	WORD $0x6e2c3474 // cmhi v20.16b, v3.16b, v12.16b
-	WORD $0x6e2d3475 // cmhi v21.16b, v3.16b, v13.16b
-	// hex.go:49: if !isDigit.Or(letter.Less(all(6))).All() {
-	WORD $0x6e2e348e // cmhi v14.16b, v4.16b, v14.16b
-	WORD $0x6e2f348f // cmhi v15.16b, v4.16b, v15.16b
-	WORD $0x6e303490 // cmhi v16.16b, v4.16b, v16.16b
-	WORD $0x6e313491 // cmhi v17.16b, v4.16b, v17.16b
-	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
-	WORD $0x4eaf1e6f // orr v15.16b, v19.16b, v15.16b
-	WORD $0x4eb01e90 // orr v16.16b, v20.16b, v16.16b
-	WORD $0x4eb11eb1 // orr v17.16b, v21.16b, v17.16b
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4e311e0f // and v15.16b, v16.16b, v17.16b
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x6eaeadce // uminp v14.4s, v14.4s, v14.4s
-	FMOVD F14, R7
-	CMN $1, R7
-	BNE l2
-	// hex.go:52: nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
-	WORD $0x4e2584c6 // add v6.16b, v6.16b, v5.16b
-	WORD $0x4e2584e7 // add v7.16b, v7.16b, v5.16b
-	WORD $0x4e25854a // add v10.16b, v10.16b, v5.16b
-	WORD $0x4e25856b // add v11.16b, v11.16b, v5.16b
-	WORD $0x6e661d12 // bsl v18.16b, v8.16b, v6.16b
-	WORD $0x6e671d33 // bsl v19.16b, v9.16b, v7.16b
-	WORD $0x6e6a1d94 // bsl v20.16b, v12.16b, v10.16b
-	WORD $0x6e6b1db5 // bsl v21.16b, v13.16b, v11.16b
-	// hex.go:54: simd.BlockStore(dst, n, simd.ShiftAllLeft(high, 4).Or(low))
-	WORD $0x4e131a46 // uzp1 v6.16b, v18.16b, v19.16b
-	WORD $0x4f0c54c6 // shl v6.16b, v6.16b, #4
-	WORD $0x4e151a87 // uzp1 v7.16b, v20.16b, v21.16b
-	WORD $0x4f0c54e7 // shl v7.16b, v7.16b, #4
-	WORD $0x4e135a48 // uzp2 v8.16b, v18.16b, v19.16b
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4e155a88 // uzp2 v8.16b, v20.16b, v21.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	// hex.go:45: for ; 2*n+64 <= len(src); n += 32 {
-	LSL $5, R3, R8
-	// hex.go:54
-	CMP R8, R4
-	BLO l4
-	ADD $31, R8, R7
-	CMP R7, R4
-	BLS l5
-	LSL $1, R3, R7
-	ADD R7<<4, R6, R7
-	FSTPQ (F6, F7), (R7)
-	SUBS $52, R2
-	BLT yield1
-resume1:
-	// hex.go:45
-	ADD $1, R3, R3
-	CMP R1, R3
-	BLT l1
-l2:
-	LSL $5, R3, R0
-	MOVD R0, r0+32(FP)
-	RET
-l3:
-	MOVD $2, R2
-	MOVD R7, R3
-	MOVD R0, R7
-	B l6
-l4:
-	MOVD $3, R2
-	MOVD R8, R3
-	MOVD R4, R7
-	B l6
-l5:
-	MOVD $3, R2
-	MOVD R7, R3
-	MOVD R4, R7
-l6:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R7, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l7:
-	MOVD $0, R3
-	LSL $5, R3, R0
-	MOVD R0, r0+32(FP)
-	RET
-yield1:
-	MOVD R1, 32(RSP)
-	MOVD R3, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R1
-	MOVD 40(RSP), R3
-	MOVD p1+8(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	VMOVI $208, V0.B16
-	VMOVI $32, V1.B16
-	VMOVI $159, V2.B16
-	VMOVI $10, V3.B16
-	VMOVI $6, V4.B16
-	VMOVI $169, V5.B16
-	MOVD $200000, R2
-	B resume1
 
 #define WORDS2(name, a, b) \
 	DATA name<>+0(SB)/8, $a; \

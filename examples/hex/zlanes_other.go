@@ -10,12 +10,18 @@ import (
 
 const _ = abi.Version1
 
-// encodeBlocks returns the number of bytes that it encoded.
-func encodeBlocks(dst, src []byte) (n int) {
-	return encode(dst, src)
+// decodeBlocks returns the number of bytes that it decoded. It stops before a block that holds a bad digit.
+//
+//line hex.go:44
+func decodeBlocks(dst, src []byte) (n int) {
+//line hex.go:44
+	return decode(dst, src)
 }
 
-// decodeBlocks returns the number of bytes that it decoded. It stops before a block that holds a bad digit.
-func decodeBlocks(dst, src []byte) (n int) {
-	return decode(dst, src)
+// encodeBlocks returns the number of bytes that it encoded.
+//
+//line hex.go:30
+func encodeBlocks(dst, src []byte) (n int) {
+//line hex.go:30
+	return encode(dst, src)
 }

@@ -10,8 +10,8 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "encodeBlocks", Digest: "cba8a60b2c0e1358", From: "encode", Package: "."},
 		{Name: "decodeBlocks", Digest: "9b6faadf6c72b3ef", From: "all decode", Package: "."},
+		{Name: "encodeBlocks", Digest: "cba8a60b2c0e1358", From: "encode", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

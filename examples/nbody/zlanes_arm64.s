@@ -5,18 +5,137 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Advance_NEON(SB), $2496-80
+#define ADDV_4S(D, N) WORD $(0x4eb1b800 + D + N<<5) // addv sD, vN.4s
+#define ADD_2D(D, N, M) WORD $(0x4ee08400 + D + N<<5 + M<<16) // add vD.2d, vN.2d, vM.2d
+#define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
+#define BIC_16B(D, N, M) WORD $(0x4e601c00 + D + N<<5 + M<<16) // bic vD.16b, vN.16b, vM.16b
+#define BSL_16B(D, N, M) WORD $(0x6e601c00 + D + N<<5 + M<<16) // bsl vD.16b, vN.16b, vM.16b
+#define CMGT_2D(D, N, M) WORD $(0x4ee03400 + D + N<<5 + M<<16) // cmgt vD.2d, vN.2d, vM.2d
+#define CMHI_2D(D, N, M) WORD $(0x6ee03400 + D + N<<5 + M<<16) // cmhi vD.2d, vN.2d, vM.2d
+#define DUP_GENERAL_2D(D, N) WORD $(0x4e080c00 + D + N<<5) // dup vD.2d, xN
+#define DUP_LANE_2D(D, N, I) WORD $(0x4e080400 + D + N<<5 + I<<20) // dup vD.2d, vN.d[I]
+#define DUP_LANE_4S(D, N, I) WORD $(0x4e040400 + D + N<<5 + I<<19) // dup vD.4s, vN.s[I]
+#define FADD_4S(D, N, M) WORD $(0x4e20d400 + D + N<<5 + M<<16) // fadd vD.4s, vN.4s, vM.4s
+#define FCMGE_4S(D, N, M) WORD $(0x6e20e400 + D + N<<5 + M<<16) // fcmge vD.4s, vN.4s, vM.4s
+#define FCMGT_4S(D, N, M) WORD $(0x6ea0e400 + D + N<<5 + M<<16) // fcmgt vD.4s, vN.4s, vM.4s
+#define FCVTL2_4S(D, N) WORD $(0x4e617800 + D + N<<5) // fcvtl2 vD.2d, vN.4s
+#define FCVTL_2S(D, N) WORD $(0x0e617800 + D + N<<5) // fcvtl vD.2d, vN.2s
+#define FCVTZS_2D(D, N) WORD $(0x4ee1b800 + D + N<<5) // fcvtzs vD.2d, vN.2d
+#define FDIV_4S(D, N, M) WORD $(0x6e20fc00 + D + N<<5 + M<<16) // fdiv vD.4s, vN.4s, vM.4s
+#define FMUL_4S(D, N, M) WORD $(0x6e20dc00 + D + N<<5 + M<<16) // fmul vD.4s, vN.4s, vM.4s
+#define FSQRT_4S(D, N) WORD $(0x6ea1f800 + D + N<<5) // fsqrt vD.4s, vN.4s
+#define FSUB_4S(D, N, M) WORD $(0x4ea0d400 + D + N<<5 + M<<16) // fsub vD.4s, vN.4s, vM.4s
+#define LD1R_4S(D, N) WORD $(0x4d40c800 + D + N<<5) // ld1r {vD.4s}, [xN]
+#define LD3_4S_X3(D, N) WORD $(0x4c404800 + D + N<<5) // ld3 {vD.4s-vD+2.4s}, [xN]
+#define LD4_4S_X4(D, N) WORD $(0x4c400800 + D + N<<5) // ld4 {vD.4s-vD+3.4s}, [xN]
+#define MOV_LANE_4S(D, N, I, J) WORD $(0x6e040400 + D + N<<5 + I<<19 + J<<13) // mov vD.s[I], vN.s[J]
+#define MOV_OUT_2D(D, N, I) WORD $(0x4e083c00 + D + N<<5 + I<<20) // mov xD, vN.d[I]
+#define MUL_4S(D, N, M) WORD $(0x4ea09c00 + D + N<<5 + M<<16) // mul vD.4s, vN.4s, vM.4s
+#define ORR_16B(D, N, M) WORD $(0x4ea01c00 + D + N<<5 + M<<16) // orr vD.16b, vN.16b, vM.16b
+#define REV64_4S(D, N) WORD $(0x4ea00800 + D + N<<5) // rev64 vD.4s, vN.4s
+#define SHL_2D(D, N, I) WORD $(0x4f405400 + D + N<<5 + I<<16) // shl vD.2d, vN.2d, #I
+#define SMOV_4S(D, N, I) WORD $(0x4e042c00 + D + N<<5 + I<<19) // smov xD, vN.s[I]
+#define ST3_4S_X3(D, N) WORD $(0x4c004800 + D + N<<5) // st3 {vD.4s-vD+2.4s}, [xN]
+#define ST4_4S_X4(D, N) WORD $(0x4c000800 + D + N<<5) // st4 {vD.4s-vD+3.4s}, [xN]
+#define TRN1_4S(D, N, M) WORD $(0x4e802800 + D + N<<5 + M<<16) // trn1 vD.4s, vN.4s, vM.4s
+#define TRN2_4S(D, N, M) WORD $(0x4e806800 + D + N<<5 + M<<16) // trn2 vD.4s, vN.4s, vM.4s
+#define UADDLP_4S(D, N) WORD $(0x6ea02800 + D + N<<5) // uaddlp vD.2d, vN.4s
+#define UMAXP_4S(D, N, M) WORD $(0x6ea0a400 + D + N<<5 + M<<16) // umaxp vD.4s, vN.4s, vM.4s
+#define UMINP_4S(D, N, M) WORD $(0x6ea0ac00 + D + N<<5 + M<<16) // uminp vD.4s, vN.4s, vM.4s
+#define UMLAL_2S(D, N, M) WORD $(0x2ea08000 + D + N<<5 + M<<16) // umlal vD.2d, vN.2s, vM.2s
+#define UZP1_4S(D, N, M) WORD $(0x4e801800 + D + N<<5 + M<<16) // uzp1 vD.4s, vN.4s, vM.4s
+#define XTN_2S(D, N) WORD $(0x0ea12800 + D + N<<5) // xtn vD.2s, vN.2d
+#define ZIP1_2D(D, N, M) WORD $(0x4ec03800 + D + N<<5 + M<<16) // zip1 vD.2d, vN.2d, vM.2d
+#define ZIP2_2D(D, N, M) WORD $(0x4ec07800 + D + N<<5 + M<<16) // zip2 vD.2d, vN.2d, vM.2d
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT kernelYield16<>(SB), NOSPLIT, $368-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	FMOVQ F2, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	FMOVQ F6, 112(RSP)
+	FMOVQ F7, 128(RSP)
+	FMOVQ F8, 144(RSP)
+	FMOVQ F9, 160(RSP)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F11, 192(RSP)
+	FMOVQ F12, 208(RSP)
+	FMOVQ F13, 224(RSP)
+	MOVD R0, 240(RSP)
+	MOVD R1, 248(RSP)
+	MOVD R2, 256(RSP)
+	MOVD R3, 264(RSP)
+	MOVD R4, 272(RSP)
+	MOVD R5, 280(RSP)
+	MOVD R6, 288(RSP)
+	MOVD R7, 296(RSP)
+	MOVD R8, 304(RSP)
+	MOVD R9, 312(RSP)
+	MOVD R10, 320(RSP)
+	MOVD R11, 328(RSP)
+	MOVD R12, 336(RSP)
+	MOVD R13, 344(RSP)
+	MOVD R14, 352(RSP)
+	MOVD R15, 360(RSP)
+	MOVD p0+0(FP), R0
+	MOVD R0, 8(RSP)
+	CALL ·lanesYieldInKernel(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F7
+	FMOVQ 144(RSP), F8
+	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F11
+	FMOVQ 208(RSP), F12
+	FMOVQ 224(RSP), F13
+	MOVD 240(RSP), R0
+	MOVD 248(RSP), R1
+	MOVD 256(RSP), R2
+	MOVD 264(RSP), R3
+	MOVD 272(RSP), R4
+	MOVD 280(RSP), R5
+	MOVD 288(RSP), R6
+	MOVD 296(RSP), R7
+	MOVD 304(RSP), R8
+	MOVD 312(RSP), R9
+	MOVD 320(RSP), R10
+	MOVD 328(RSP), R11
+	MOVD 336(RSP), R12
+	MOVD 344(RSP), R13
+	MOVD 352(RSP), R14
+	MOVD 360(RSP), R15
+	RET
+
+TEXT ·lanes_Advance_NEON(SB), $256-80
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
-	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
 	MOVD 24(R0), R1
 	MOVD 32(R0), R2
 	MOVD 40(R0), R3
 	MOVD 176(R0), R4
 	MOVD R4, p8+64(FP)
-	// kernels.go:26: i, size := it.GlobalID().X, it.TileDim().X
+	// i, size := it.GlobalID().X, it.TileDim().X
 	MOVD (R0), R5
-	// kernels.go:27: own := now[i]
 	MOVD 96(R0), R6
 	MOVD 192(R0), R7
 	MOVD R7, p9+72(FP)
@@ -30,7 +149,7 @@ TEXT ·lanes_Advance_NEON(SB), $2496-80
 	MOVD $0, R1
 	PCALIGN $16
 l1:
-	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
+	// func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
 	ADD R1, R4, R2
 	FSTPQ (F0, F0), (R2)
 	FSTPQ (F0, F0), 32(R2)
@@ -41,21 +160,21 @@ l1:
 	MOVD p4+32(FP), R2
 	CMP R1, R2
 	BLS l79
-	// kernels.go:27: own := now[i]
 	LSL $4, R6, R3
-	ADD R5<<4, R3, R8
-	MOVD p3+24(FP), R3
-	ADD R8, R3, R9
-	ADD R5<<4, R3, R10
+	ADD R5<<4, R3, R3
+	MOVD p3+24(FP), R8
+	ADD R3, R8, R9
+	ADD R5<<4, R8, R10
 	MOVD $0, R11
 	PCALIGN $16
 l2:
+	// own := now[i]
 	ADD R11<<4, R9, R12
 	PRFM (R12), PLDL1KEEP
 	ADD R11<<4, R10, R12
-	WORD $0x4c400981 // ld4 {v1.4s-v4.4s}, [x12]
+	LD4_4S_X4(1, 12)
 	ADD $64, R12, R12
-	WORD $0x4c400985 // ld4 {v5.4s-v8.4s}, [x12]
+	LD4_4S_X4(5, 12)
 	ADD R11<<4, R9, R12
 	ADD $64, R12, R12
 	PRFM (R12), PLDL1KEEP
@@ -83,12 +202,10 @@ l2:
 	MOVD $200000, R9
 	B l8
 l3:
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	ADD $127, R10, R12
 	CMP R12, R2
 	BLE l80
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	ADD R10<<4, R3, R12
+	ADD R10<<4, R8, R12
 	FLDPQ (R12), (F2, F3)
 	FLDPQ 32(R12), (F4, F5)
 	FLDPQ 64(R12), (F6, F7)
@@ -282,7 +399,6 @@ l3:
 	FMOVQ F8, 2016(R4)
 	FMOVQ F9, 2032(R4)
 l4:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	SUB R10, R2, R12
 	CMP $128, R12
 	CSEL LT, R12, R11, R12
@@ -305,62 +421,56 @@ l5:
 	MOVD $0, R15
 	PCALIGN $16
 l6:
-	// kernels.go:35: other := tile[j]
+	// other := tile[j]
 	ADD R15<<4, R4, R19
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
-	WORD $0x4d40ca6e // ld1r {v14.4s}, [x19]
-	WORD $0x4ea8d5cf // fsub v15.4s, v14.4s, v8.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	// kernels.go:35
+	// dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
+	LD1R_4S(14, 19)
+	FSUB_4S(15, 14, 8)
+	FSUB_4S(14, 14, 9)
 	FMOVS 4(R19), F16
-	// kernels.go:36
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	// kernels.go:35
+	DUP_LANE_4S(16, 16, 0)
+	FSUB_4S(17, 16, 10)
+	FSUB_4S(16, 16, 11)
 	FMOVS 8(R19), F18
-	// kernels.go:36
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eacd653 // fsub v19.4s, v18.4s, v12.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
-	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
-	WORD $0x6e2eddd5 // fmul v21.4s, v14.4s, v14.4s
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
-	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
-	WORD $0x6ea1fa96 // fsqrt v22.4s, v20.4s
-	WORD $0x6ea1fab7 // fsqrt v23.4s, v21.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	// kernels.go:35
+	DUP_LANE_4S(18, 18, 0)
+	FSUB_4S(19, 18, 12)
+	FSUB_4S(18, 18, 13)
+	// squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
+	FMUL_4S(20, 15, 15)
+	FMUL_4S(21, 14, 14)
+	FMUL_4S(22, 17, 17)
+	FMUL_4S(23, 16, 16)
+	FADD_4S(20, 20, 22)
+	FADD_4S(21, 21, 23)
+	FMUL_4S(22, 19, 19)
+	FMUL_4S(23, 18, 18)
+	FADD_4S(20, 20, 22)
+	FADD_4S(21, 21, 23)
+	FADD_4S(20, 20, 1)
+	FADD_4S(21, 21, 1)
+	// pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
+	FSQRT_4S(22, 20)
+	FSQRT_4S(23, 21)
+	FMUL_4S(20, 20, 22)
+	FMUL_4S(21, 21, 23)
 	FMOVS 12(R19), F22
-	// kernels.go:38
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
-	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e34de2e // fmul v14.4s, v17.4s, v20.4s
-	WORD $0x6e35de0f // fmul v15.4s, v16.4s, v21.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e34de6e // fmul v14.4s, v19.4s, v20.4s
-	WORD $0x6e35de4f // fmul v15.4s, v18.4s, v21.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	// kernels.go:34: for j := range min(size, len(now)-first) {
+	DUP_LANE_4S(22, 22, 0)
+	FDIV_4S(20, 22, 20)
+	FDIV_4S(21, 22, 21)
+	// return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
+	FMUL_4S(15, 15, 20)
+	FMUL_4S(14, 14, 21)
+	FADD_4S(2, 2, 15)
+	FADD_4S(3, 3, 14)
+	FMUL_4S(14, 17, 20)
+	FMUL_4S(15, 16, 21)
+	FADD_4S(4, 4, 14)
+	FADD_4S(5, 5, 15)
+	FMUL_4S(14, 19, 20)
+	FMUL_4S(15, 18, 21)
+	FADD_4S(6, 6, 14)
+	FADD_4S(7, 7, 15)
+	// for j := range min(size, len(now)-first) {
 	ADD $1, R15, R15
 	CMP R12, R15
 	BLT l6
@@ -376,8 +486,8 @@ resume1:
 	ADD $8, R13, R13
 	CMP $121, R13
 	BLT l5
-	// kernels.go:29: for first := 0; first < len(now); first += size {
-	SUBS $669, R9
+	// for first := 0; first < len(now); first += size {
+	SUBS $704, R9
 	BLT yield2
 resume2:
 	ADD $128, R10, R10
@@ -386,27 +496,25 @@ l8:
 	BGT l3
 	MOVD p6+48(FP), R4
 	CMP R1, R4
-	BLS l352
+	BLS l99
 	MOVD p2+16(FP), R9
 	CMP R1, R9
-	BLS l353
+	BLS l100
 	MOVD $12, R1
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	MUL R1, R5, R10
 	MADD R1, R10, R6, R6
 	MOVD p5+40(FP), R12
 	ADD R6, R12, R6
 	ADD R10, R12, R10
 	FMOVS p7+56(FP), F2
-	WORD $0x4e040443 // dup v3.4s, v2.s[0]
+	DUP_LANE_4S(3, 2, 0)
 	MOVD p1+8(FP), R13
-	ADD R8, R13, R8
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	ADD R3, R13, R3
 	ADD R5<<4, R13, R5
 	MOVD $0, R14
 	PCALIGN $16
 l9:
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
+	// v := velocities[i].plus(pull, dt)
 	ADD R14<<1, R14, R15
 	ADD R15<<2, R6, R19
 	PRFM (R19), PLDL1KEEP
@@ -414,84 +522,60 @@ l9:
 	ADD $64, R19, R19
 	PRFM (R19), PLDL1KEEP
 	ADD R15<<2, R10, R15
-	WORD $0x4c4049e4 // ld3 {v4.4s-v6.4s}, [x15]
+	LD3_4S_X3(4, 15)
 	ADD $48, R15, R19
-	WORD $0x4c404a67 // ld3 {v7.4s-v9.4s}, [x19]
+	LD3_4S_X3(7, 19)
 	ADD R14<<2, R7, R19
 	FLDPQ 64(R19), (F10, F11)
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e2ad49d // fadd v29.4s, v4.4s, v10.4s
-	WORD $0x4e2bd4fa // fadd v26.4s, v7.4s, v11.4s
-	// kernels.go:42
+	FMUL_4S(10, 10, 3)
+	FMUL_4S(11, 11, 3)
+	FADD_4S(29, 4, 10)
+	FADD_4S(26, 7, 11)
 	FMOVQ 4224(R19), F4
-	// kernels.go:48
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	// kernels.go:42
+	FMUL_4S(4, 4, 3)
 	FMOVQ 4240(R19), F7
-	// kernels.go:48
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4e24d4be // fadd v30.4s, v5.4s, v4.4s
-	WORD $0x4e27d51b // fadd v27.4s, v8.4s, v7.4s
-	ADD R14<<4, R8, R20
+	FMUL_4S(7, 7, 3)
+	FADD_4S(30, 5, 4)
+	FADD_4S(27, 8, 7)
+	ADD R14<<4, R3, R20
 	PRFM (R20), PLDL1KEEP
-	// kernels.go:42
 	FMOVQ 8384(R19), F4
-	// kernels.go:48
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	// kernels.go:42
+	FMUL_4S(4, 4, 3)
 	FMOVQ 8400(R19), F5
-	// kernels.go:48
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e24d4df // fadd v31.4s, v6.4s, v4.4s
-	WORD $0x4e25d53c // fadd v28.4s, v9.4s, v5.4s
-	WORD $0x6e23dfa4 // fmul v4.4s, v29.4s, v3.4s
-	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
-	// kernels.go:42
+	FMUL_4S(5, 5, 3)
+	FADD_4S(31, 6, 4)
+	FADD_4S(28, 9, 5)
+	FMUL_4S(4, 29, 3)
+	FMUL_4S(5, 26, 3)
 	FMOVQ 12544(R19), F6
-	// kernels.go:48
-	WORD $0x4e24d4d6 // fadd v22.4s, v6.4s, v4.4s
-	// kernels.go:42
+	FADD_4S(22, 6, 4)
 	FMOVQ 12560(R19), F4
-	// kernels.go:48
-	WORD $0x4e25d492 // fadd v18.4s, v4.4s, v5.4s
-	WORD $0x6e23dfc4 // fmul v4.4s, v30.4s, v3.4s
-	WORD $0x6e23df65 // fmul v5.4s, v27.4s, v3.4s
-	// kernels.go:42
+	FADD_4S(18, 4, 5)
+	FMUL_4S(4, 30, 3)
+	FMUL_4S(5, 27, 3)
 	FMOVQ 16704(R19), F6
-	// kernels.go:48
-	WORD $0x4e24d4d7 // fadd v23.4s, v6.4s, v4.4s
-	// kernels.go:42
+	FADD_4S(23, 6, 4)
 	FMOVQ 16720(R19), F4
-	// kernels.go:48
-	WORD $0x4e25d493 // fadd v19.4s, v4.4s, v5.4s
-	WORD $0x6e23dfe4 // fmul v4.4s, v31.4s, v3.4s
-	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
-	// kernels.go:42
+	FADD_4S(19, 4, 5)
+	FMUL_4S(4, 31, 3)
+	FMUL_4S(5, 28, 3)
 	FMOVQ 20864(R19), F6
-	// kernels.go:48
-	WORD $0x4e24d4d8 // fadd v24.4s, v6.4s, v4.4s
-	// kernels.go:42
+	FADD_4S(24, 6, 4)
 	FMOVQ 20880(R19), F4
-	// kernels.go:48
-	WORD $0x4e25d494 // fadd v20.4s, v4.4s, v5.4s
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
-	ADD R14<<4, R8, R20
+	FADD_4S(20, 4, 5)
+	// velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	ADD R14<<4, R3, R20
 	ADD $64, R20, R20
 	PRFM (R20), PLDL1KEEP
-	// kernels.go:42
 	FMOVQ 25024(R19), F25
 	FMOVQ 25040(R19), F21
-	// kernels.go:44
-	WORD $0x4c0049fd // st3 {v29.4s-v31.4s}, [x15]
+	ST3_4S_X3(29, 15)
 	ADD $48, R15, R15
-	WORD $0x4c0049fa // st3 {v26.4s-v28.4s}, [x15]
+	ST3_4S_X3(26, 15)
 	ADD R14<<4, R5, R15
-	WORD $0x4c0009f6 // st4 {v22.4s-v25.4s}, [x15]
+	ST4_4S_X4(22, 15)
 	ADD $64, R15, R15
-	WORD $0x4c0009f2 // st4 {v18.4s-v21.4s}, [x15]
-	// kernels.go:42
+	ST4_4S_X4(18, 15)
 	ADD $8, R14, R14
 	CMP $121, R14
 	BLT l9
@@ -501,7 +585,6 @@ l10:
 	MOVD $0, R6
 	PCALIGN $16
 l11:
-	// kernels.go:24: func advance(it esimd.Item, next, now []body, velocities []vector, dt float32) {
 	ADD R6, R4, R8
 	FSTPQ (F0, F0), (R8)
 	FSTPQ (F0, F0), 32(R8)
@@ -512,8 +595,7 @@ l11:
 	ADD R6, R5, R6
 	MOVD p4+32(FP), R8
 	CMP R6, R8
-	BLS l354
-	// kernels.go:27: own := now[i]
+	BLS l101
 	CMP $4, R1
 	CSET HS, R9
 	CMP $8, R1
@@ -525,7 +607,7 @@ l11:
 	SUB $3, R1, R14
 	SUB $4, R1, R15
 	CMP $0, R3
-	BLE l365
+	BLE l111
 	MOVD $0, R20
 	MOVD $200000, R19
 l12:
@@ -543,9 +625,9 @@ l13:
 	PCALIGN $16
 l14:
 	ADD R25<<4, R13, R26
-	WORD $0x4c400b41 // ld4 {v1.4s-v4.4s}, [x26]
+	LD4_4S_X4(1, 26)
 	ADD $64, R26, R26
-	WORD $0x4c400b45 // ld4 {v5.4s-v8.4s}, [x26]
+	LD4_4S_X4(5, 26)
 	ADD R25<<2, R24, R26
 	FSTPQ (F0, F0), 64(R26)
 	FMOVQ F0, 4224(R26)
@@ -575,7 +657,7 @@ l17:
 	BGE l19
 l18:
 	ADD R25<<4, R13, R26
-	WORD $0x4c400b41 // ld4 {v1.4s-v4.4s}, [x26]
+	LD4_4S_X4(1, 26)
 	ADD R25<<2, R24, R26
 	FMOVQ F0, 64(R26)
 	FMOVQ F0, 4224(R26)
@@ -590,7 +672,7 @@ l18:
 l19:
 	CMP R25, R1
 	BLE l21
-	B l364
+	B l110
 l20:
 	MOVD $0, R25
 l21:
@@ -639,7 +721,6 @@ l25:
 	B l66
 l26:
 	MOVD $9223372036854775807, R3
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
 	SUB R0, R3, R5
 	CMP R3, R0
 	CSEL LT, R5, ZR, R5
@@ -650,23 +731,22 @@ l26:
 	CSEL LT, R6, ZR, R9
 	CMP R9, R5
 	CSEL LO, R5, R9, R9
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
 	CMP R8, R0
 	BLO l27
 	CMP $0, R9
-	BGT l355
+	BGT l102
 l27:
 	SUB $1, R9, R10
 	ADD R10, R0, R12
 	CMP R8, R12
 	BLO l28
 	CMP $0, R9
-	BGT l356
+	BGT l103
 l28:
 	CMP $128, R10
 	BLO l29
 	CMP $0, R9
-	BGT l357
+	BGT l104
 l29:
 	CMP $4, R9
 	CSET HS, R10
@@ -680,124 +760,122 @@ l29:
 	MOVD 32(RSP), R22
 	CMP $0, R22
 	BLE l46
-	MOVD $0, R14
+	MOVD $0, R3
 l30:
-	MUL R2, R14, R23
+	MUL R2, R3, R14
 	CMP $0, R2
 	BLE l45
-	MOVD $0, R24
+	MOVD $0, R23
 l31:
 	CBZ R10, l38
 	CBZ R12, l33
-	MOVD $0, R3
+	MOVD $0, R24
 	PCALIGN $16
 l32:
-	ADD R3<<4, R15, R25
+	// tile[it.LocalID().X] = now[j]
+	ADD R24<<4, R15, R25
 	FLDPQ (R25), (F2, F3)
 	FLDPQ 32(R25), (F4, F5)
 	FLDPQ 64(R25), (F6, F7)
 	FLDPQ 96(R25), (F8, F9)
-	ADD R3<<4, R4, R25
+	ADD R24<<4, R4, R25
 	FSTPQ (F2, F3), (R25)
 	FSTPQ (F4, F5), 32(R25)
 	FSTPQ (F6, F7), 64(R25)
 	FSTPQ (F8, F9), 96(R25)
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
-	ADD $8, R3, R3
-	CMP R13, R3
+	// if j := first + it.LocalID().X; j < len(now) {
+	ADD $8, R24, R24
+	CMP R13, R24
 	BLT l32
 	B l34
 l33:
-	MOVD $0, R3
+	MOVD $0, R24
 l34:
-	CMP R9, R3
+	CMP R9, R24
 	BGE l41
 l35:
-	CMP R20, R3
+	CMP R20, R24
 	BGE l37
 l36:
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
-	ADD R3<<4, R15, R25
+	ADD R24<<4, R15, R25
 	FLDPQ (R25), (F2, F3)
 	FLDPQ 32(R25), (F4, F5)
-	ADD R3<<4, R4, R25
+	ADD R24<<4, R4, R25
 	FSTPQ (F2, F3), (R25)
 	FSTPQ (F4, F5), 32(R25)
-	ADD $4, R3, R3
-	CMP R20, R3
+	ADD $4, R24, R24
+	CMP R20, R24
 	BLT l36
 l37:
-	CMP R3, R9
+	CMP R24, R9
 	BLE l39
-	B l366
+	B l112
 l38:
-	MOVD $0, R3
+	MOVD $0, R24
 l39:
-	CMP R9, R3
+	CMP R9, R24
 	BGE l41
 l40:
-	ADD R3<<4, R15, R25
+	ADD R24<<4, R15, R25
 	FMOVQ (R25), F2
-	ADD R3<<4, R4, R25
+	ADD R24<<4, R4, R25
 	FMOVQ F2, (R25)
-	ADD $1, R3, R3
-	CMP R9, R3
+	ADD $1, R24, R24
+	CMP R9, R24
 	BLT l40
 l41:
-	ADD R24, R23, R3
-	MUL R1, R3, R25
+	ADD R23, R14, R24
+	MUL R1, R24, R24
 	CMP R1, R5
 	BGE l44
-	MOVD R5, R26
+	MOVD R5, R25
 	PCALIGN $16
 l42:
-	ADD R26, R0, R3
-	CMP R8, R3
+	ADD R25, R0, R26
+	CMP R8, R26
 	BGE l43
-	ADD R26, R25, R11
-	CMP R3, R8
-	BLS l358
-	ADD R26<<4, R15, R3
-	FMOVQ (R3), F2
-	CMP $128, R26
-	BHS l359
-	ADD R26<<4, R4, R3
-	FMOVQ F2, (R3)
+	ADD R25, R24, R11
+	CMP R26, R8
+	BLS l105
+	ADD R25<<4, R15, R26
+	FMOVQ (R26), F2
+	CMP $128, R25
+	BHS l106
+	ADD R25<<4, R4, R26
+	FMOVQ F2, (R26)
 l43:
-	ADD $1, R26, R26
-	CMP R1, R26
+	ADD $1, R25, R25
+	CMP R1, R25
 	BLT l42
 l44:
 	SUBS $1090, R19
 	BLT yield4
 resume4:
-	ADD $1, R24, R24
-	CMP R2, R24
+	ADD $1, R23, R23
+	CMP R2, R23
 	BLT l31
 l45:
-	ADD $1, R14, R14
-	CMP R22, R14
+	ADD $1, R3, R3
+	CMP R22, R3
 	BLT l30
 l46:
-	// kernels.go:34: for j := range min(size, len(now)-first) {
 	CMP R6, R1
-	CSEL LT, R1, R6, R5
-	// kernels.go:35: other := tile[j]
-	SUB $1, R5, R3
-	CMP $128, R3
+	CSEL LT, R1, R6, R3
+	SUB $1, R3, R5
+	CMP $128, R5
 	BLO l47
-	CMP $0, R5
-	BGT l360
+	CMP $0, R3
+	BGT l107
 l47:
 	CMP $0, R22
-	BLE l367
+	BLE l113
 	MOVD 56(RSP), R9
 	MOVD 64(RSP), R10
 	MOVD 72(RSP), R11
 	MOVD 80(RSP), R14
-	MOVD $0, R3
+	MOVD $0, R5
 l48:
-	MUL R2, R3, R6
+	MUL R2, R5, R6
 	CMP $0, R2
 	BLE l64
 	MOVD $0, R12
@@ -821,64 +899,60 @@ l50:
 	FMOVQ 16720(R21), F11
 	FMOVQ 20864(R21), F12
 	FMOVQ 20880(R21), F13
-	CMP $0, R5
+	CMP $0, R3
 	BLE l52
 	MOVD $0, R23
 	PCALIGN $16
 l51:
 	ADD R23<<4, R4, R24
-	// kernels.go:36: dx, dy, dz := other.x-own.x, other.y-own.y, other.z-own.z
-	WORD $0x4d40cb0e // ld1r {v14.4s}, [x24]
-	WORD $0x4ea8d5cf // fsub v15.4s, v14.4s, v8.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	LD1R_4S(14, 24)
+	FSUB_4S(15, 14, 8)
+	FSUB_4S(14, 14, 9)
 	FMOVS 4(R24), F16
-	WORD $0x4e040610 // dup v16.4s, v16.s[0]
-	WORD $0x4eaad611 // fsub v17.4s, v16.4s, v10.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	DUP_LANE_4S(16, 16, 0)
+	FSUB_4S(17, 16, 10)
+	FSUB_4S(16, 16, 11)
 	FMOVS 8(R24), F18
-	WORD $0x4e040652 // dup v18.4s, v18.s[0]
-	WORD $0x4eacd653 // fsub v19.4s, v18.4s, v12.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	// kernels.go:37: squared := float32(dx*dx) + float32(dy*dy) + float32(dz*dz) + softening*softening
-	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
-	WORD $0x6e2eddd5 // fmul v21.4s, v14.4s, v14.4s
-	WORD $0x6e31de36 // fmul v22.4s, v17.4s, v17.4s
-	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
-	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	// kernels.go:38: pull = pull.plus(vector{dx, dy, dz}, other.mass/(squared*vmath.Sqrt(squared)))
-	WORD $0x6ea1fa96 // fsqrt v22.4s, v20.4s
-	WORD $0x6ea1fab7 // fsqrt v23.4s, v21.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	DUP_LANE_4S(18, 18, 0)
+	FSUB_4S(19, 18, 12)
+	FSUB_4S(18, 18, 13)
+	FMUL_4S(20, 15, 15)
+	FMUL_4S(21, 14, 14)
+	FMUL_4S(22, 17, 17)
+	FMUL_4S(23, 16, 16)
+	FADD_4S(20, 20, 22)
+	FADD_4S(21, 21, 23)
+	FMUL_4S(22, 19, 19)
+	FMUL_4S(23, 18, 18)
+	FADD_4S(20, 20, 22)
+	FADD_4S(21, 21, 23)
+	FADD_4S(20, 20, 1)
+	FADD_4S(21, 21, 1)
+	FSQRT_4S(22, 20)
+	FSQRT_4S(23, 21)
+	FMUL_4S(20, 20, 22)
+	FMUL_4S(21, 21, 23)
 	FMOVS 12(R24), F22
-	WORD $0x4e0406d6 // dup v22.4s, v22.s[0]
-	WORD $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
-	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
-	// kernels.go:48: return vector{v.x + float32(w.x*scale), v.y + float32(w.y*scale), v.z + float32(w.z*scale)}
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e34de2e // fmul v14.4s, v17.4s, v20.4s
-	WORD $0x6e35de0f // fmul v15.4s, v16.4s, v21.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e34de6e // fmul v14.4s, v19.4s, v20.4s
-	WORD $0x6e35de4f // fmul v15.4s, v18.4s, v21.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	DUP_LANE_4S(22, 22, 0)
+	FDIV_4S(20, 22, 20)
+	FDIV_4S(21, 22, 21)
+	FMUL_4S(15, 15, 20)
+	FMUL_4S(14, 14, 21)
+	FADD_4S(2, 2, 15)
+	FADD_4S(3, 3, 14)
+	FMUL_4S(14, 17, 20)
+	FMUL_4S(15, 16, 21)
+	FADD_4S(4, 4, 14)
+	FADD_4S(5, 5, 15)
+	FMUL_4S(14, 19, 20)
+	FMUL_4S(15, 18, 21)
+	FADD_4S(6, 6, 14)
+	FADD_4S(7, 7, 15)
 	SUBS $53, R19
 	BLT yield5
 resume5:
 	ADD $1, R23, R23
-	CMP R5, R23
+	CMP R3, R23
 	BLT l51
 l52:
 	FSTPQ (F2, F3), 64(R21)
@@ -905,42 +979,42 @@ l55:
 	FMOVQ 12544(R21), F5
 	FMOVQ 16704(R21), F6
 	FMOVQ 20864(R21), F7
-	CMP $0, R5
+	CMP $0, R3
 	BLE l57
 	MOVD $0, R23
 	PCALIGN $16
 l56:
 	ADD R23<<4, R4, R24
-	WORD $0x4d40cb08 // ld1r {v8.4s}, [x24]
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	LD1R_4S(8, 24)
+	FSUB_4S(8, 8, 5)
 	FMOVS 4(R24), F9
-	WORD $0x4e040529 // dup v9.4s, v9.s[0]
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	DUP_LANE_4S(9, 9, 0)
+	FSUB_4S(9, 9, 6)
 	FMOVS 8(R24), F10
-	WORD $0x4e04054a // dup v10.4s, v10.s[0]
-	WORD $0x4ea7d54a // fsub v10.4s, v10.4s, v7.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x6ea1f96c // fsqrt v12.4s, v11.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	DUP_LANE_4S(10, 10, 0)
+	FSUB_4S(10, 10, 7)
+	FMUL_4S(11, 8, 8)
+	FMUL_4S(12, 9, 9)
+	FADD_4S(11, 11, 12)
+	FMUL_4S(12, 10, 10)
+	FADD_4S(11, 11, 12)
+	FADD_4S(11, 11, 1)
+	FSQRT_4S(12, 11)
+	FMUL_4S(11, 11, 12)
 	FMOVS 12(R24), F12
-	WORD $0x4e04058c // dup v12.4s, v12.s[0]
-	WORD $0x6e2bfd8b // fdiv v11.4s, v12.4s, v11.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6e2bdd28 // fmul v8.4s, v9.4s, v11.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6e2bdd48 // fmul v8.4s, v10.4s, v11.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	DUP_LANE_4S(12, 12, 0)
+	FDIV_4S(11, 12, 11)
+	FMUL_4S(8, 8, 11)
+	FADD_4S(2, 2, 8)
+	FMUL_4S(8, 9, 11)
+	FADD_4S(3, 3, 8)
+	FMUL_4S(8, 10, 11)
+	FADD_4S(4, 4, 8)
 	SUBS $31, R19
 	BLT yield6
 resume6:
 	ADD $1, R23, R23
-	CMP R5, R23
+	CMP R3, R23
 	BLT l56
 l57:
 	FMOVQ F2, 64(R21)
@@ -964,7 +1038,7 @@ l60:
 	FMOVS 12544(R15), F5
 	FMOVS 16704(R15), F6
 	FMOVS 20864(R15), F7
-	CMP $0, R5
+	CMP $0, R3
 	BLE l62
 	MOVD $0, R21
 	PCALIGN $16
@@ -996,7 +1070,7 @@ resume7:
 	FMULS F9, F11, F8
 	FADDS F8, F4, F4
 	ADD $1, R21, R21
-	CMP R5, R21
+	CMP R3, R21
 	BLT l61
 l62:
 	FMOVS F2, 64(R15)
@@ -1013,11 +1087,10 @@ resume8:
 	CMP R2, R12
 	BLT l49
 l64:
-	ADD $1, R3, R3
-	CMP R22, R3
+	ADD $1, R5, R5
+	CMP R22, R5
 	BLT l48
 l65:
-	// kernels.go:29: for first := 0; first < len(now); first += size {
 	SUBS $424, R19
 	BLT yield9
 resume9:
@@ -1028,19 +1101,17 @@ l66:
 	MOVD 48(RSP), R6
 	MOVD p6+48(FP), R4
 	CMP R6, R4
-	BLS l361
+	BLS l108
 	MOVD p2+16(FP), R9
 	CMP R6, R9
-	BLS l362
+	BLS l109
 	MOVD $12, R0
 	MOVD p5+40(FP), R12
 	MOVD 40(RSP), R5
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
 	MADD R0, R12, R5, R0
 	FMOVS p7+56(FP), F2
-	WORD $0x4e040440 // dup v0.4s, v2.s[0]
+	DUP_LANE_4S(0, 2, 0)
 	MOVD p1+8(FP), R13
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	ADD R5<<4, R13, R3
 	MOVD 32(RSP), R22
 	CMP $0, R22
@@ -1065,54 +1136,54 @@ l68:
 l69:
 	ADD R13<<1, R13, R15
 	ADD R15<<2, R0, R15
-	WORD $0x4c4049e3 // ld3 {v3.4s-v5.4s}, [x15]
+	LD3_4S_X3(3, 15)
 	ADD $48, R15, R20
-	WORD $0x4c404a86 // ld3 {v6.4s-v8.4s}, [x20]
+	LD3_4S_X3(6, 20)
 	ADD R13<<2, R12, R20
 	FLDPQ 64(R20), (F1, F9)
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4e21d47d // fadd v29.4s, v3.4s, v1.4s
-	WORD $0x4e29d4da // fadd v26.4s, v6.4s, v9.4s
+	FMUL_4S(1, 1, 0)
+	FMUL_4S(9, 9, 0)
+	FADD_4S(29, 3, 1)
+	FADD_4S(26, 6, 9)
 	FMOVQ 4224(R20), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMUL_4S(1, 1, 0)
 	FMOVQ 4240(R20), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e21d49e // fadd v30.4s, v4.4s, v1.4s
-	WORD $0x4e23d4fb // fadd v27.4s, v7.4s, v3.4s
+	FMUL_4S(3, 3, 0)
+	FADD_4S(30, 4, 1)
+	FADD_4S(27, 7, 3)
 	FMOVQ 8384(R20), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMUL_4S(1, 1, 0)
 	FMOVQ 8400(R20), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e21d4bf // fadd v31.4s, v5.4s, v1.4s
-	WORD $0x4e23d51c // fadd v28.4s, v8.4s, v3.4s
-	WORD $0x6e20dfa1 // fmul v1.4s, v29.4s, v0.4s
-	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
+	FMUL_4S(3, 3, 0)
+	FADD_4S(31, 5, 1)
+	FADD_4S(28, 8, 3)
+	FMUL_4S(1, 29, 0)
+	FMUL_4S(3, 26, 0)
 	FMOVQ 12544(R20), F4
-	WORD $0x4e21d496 // fadd v22.4s, v4.4s, v1.4s
+	FADD_4S(22, 4, 1)
 	FMOVQ 12560(R20), F1
-	WORD $0x4e23d432 // fadd v18.4s, v1.4s, v3.4s
-	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
-	WORD $0x6e20df63 // fmul v3.4s, v27.4s, v0.4s
+	FADD_4S(18, 1, 3)
+	FMUL_4S(1, 30, 0)
+	FMUL_4S(3, 27, 0)
 	FMOVQ 16704(R20), F4
-	WORD $0x4e21d497 // fadd v23.4s, v4.4s, v1.4s
+	FADD_4S(23, 4, 1)
 	FMOVQ 16720(R20), F1
-	WORD $0x4e23d433 // fadd v19.4s, v1.4s, v3.4s
-	WORD $0x6e20dfe1 // fmul v1.4s, v31.4s, v0.4s
-	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
+	FADD_4S(19, 1, 3)
+	FMUL_4S(1, 31, 0)
+	FMUL_4S(3, 28, 0)
 	FMOVQ 20864(R20), F4
-	WORD $0x4e21d498 // fadd v24.4s, v4.4s, v1.4s
+	FADD_4S(24, 4, 1)
 	FMOVQ 20880(R20), F1
-	WORD $0x4e23d434 // fadd v20.4s, v1.4s, v3.4s
+	FADD_4S(20, 1, 3)
 	FMOVQ 25024(R20), F25
 	FMOVQ 25040(R20), F21
-	WORD $0x4c0049fd // st3 {v29.4s-v31.4s}, [x15]
+	ST3_4S_X3(29, 15)
 	ADD $48, R15, R15
-	WORD $0x4c0049fa // st3 {v26.4s-v28.4s}, [x15]
+	ST3_4S_X3(26, 15)
 	ADD R13<<4, R3, R15
-	WORD $0x4c0009f6 // st4 {v22.4s-v25.4s}, [x15]
+	ST4_4S_X4(22, 15)
 	ADD $64, R15, R15
-	WORD $0x4c0009f2 // st4 {v18.4s-v21.4s}, [x15]
+	ST4_4S_X4(18, 15)
 	ADD $8, R13, R13
 	CMP R11, R13
 	BLT l69
@@ -1127,30 +1198,30 @@ l71:
 l72:
 	ADD R13<<1, R13, R15
 	ADD R15<<2, R0, R15
-	WORD $0x4c4049e3 // ld3 {v3.4s-v5.4s}, [x15]
+	LD3_4S_X3(3, 15)
 	ADD R13<<2, R12, R20
 	FMOVQ 64(R20), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e21d47d // fadd v29.4s, v3.4s, v1.4s
+	FMUL_4S(1, 1, 0)
+	FADD_4S(29, 3, 1)
 	FMOVQ 4224(R20), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e21d49e // fadd v30.4s, v4.4s, v1.4s
+	FMUL_4S(1, 1, 0)
+	FADD_4S(30, 4, 1)
 	FMOVQ 8384(R20), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e21d4bf // fadd v31.4s, v5.4s, v1.4s
-	WORD $0x6e20dfa1 // fmul v1.4s, v29.4s, v0.4s
+	FMUL_4S(1, 1, 0)
+	FADD_4S(31, 5, 1)
+	FMUL_4S(1, 29, 0)
 	FMOVQ 12544(R20), F3
-	WORD $0x4e21d479 // fadd v25.4s, v3.4s, v1.4s
-	WORD $0x6e20dfc1 // fmul v1.4s, v30.4s, v0.4s
+	FADD_4S(25, 3, 1)
+	FMUL_4S(1, 30, 0)
 	FMOVQ 16704(R20), F3
-	WORD $0x4e21d47a // fadd v26.4s, v3.4s, v1.4s
-	WORD $0x6e20dfe1 // fmul v1.4s, v31.4s, v0.4s
+	FADD_4S(26, 3, 1)
+	FMUL_4S(1, 31, 0)
 	FMOVQ 20864(R20), F3
-	WORD $0x4e21d47b // fadd v27.4s, v3.4s, v1.4s
+	FADD_4S(27, 3, 1)
 	FMOVQ 25024(R20), F28
-	WORD $0x4c0049fd // st3 {v29.4s-v31.4s}, [x15]
+	ST3_4S_X3(29, 15)
 	ADD R13<<4, R3, R15
-	WORD $0x4c0009f9 // st4 {v25.4s-v28.4s}, [x15]
+	ST4_4S_X4(25, 15)
 	ADD $4, R13, R13
 	CMP R14, R13
 	BLT l72
@@ -1217,5159 +1288,377 @@ l79:
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R5, R1
-	MOVD $0, R3
-	MOVD R2, R4
-	MOVD R3, R26
-	B l363
+	PANIC(0, R1, R2)
 l80:
-	WORD $0x4e080d42 // dup v2.2d, x10
-	MOVD $c9d34149fbd1f<>(SB), R16
+	DUP_GENERAL_2D(2, 2)
+	LSL $4, R10, R12
+	ADD R10<<4, R8, R13
+	MOVD $cff1f6ee5d674<>(SB), R15
+	MOVD $128(RSP), R19
+	MOVD $160(RSP), R20
+	MOVD $192(RSP), R21
+	MOVD $224(RSP), R22
+	MOVD $c0c730b69905c<>(SB), R16
 	FMOVQ (R16), F3
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
+	MOVD $c9d34149fbd1f<>(SB), R16
+	FMOVQ (R16), F4
 	MOVD $cfe6d3d3bb5dd<>(SB), R16
 	FMOVQ (R16), F5
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
 	MOVD $c3d484babff90<>(SB), R16
-	FMOVQ (R16), F7
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
+	FMOVQ (R16), F6
 	MOVD $c6b2e10cb2111<>(SB), R16
-	FMOVQ (R16), F9
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4e080c4a // dup v10.2d, x2
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l97
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l81
-	ADD R10<<4, R3, R12
-	FMOVS (R12), F12
-	FMOVS 16(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 32(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 48(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 64(R12), F13
-	FMOVS 80(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 96(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 112(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l84
+	FMOVQ (R16), F7
+	MOVD $0, R14
 l81:
-	FMOVQ F0, 448(RSP)
-	FMOVQ F0, 464(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $448(RSP), R15
-	B l83
+	ADD R14, R10, R23
+	DUP_GENERAL_2D(8, 23)
+	ADD_2D(9, 8, 4)
+	ADD_2D(10, 8, 5)
+	ADD_2D(11, 8, 6)
+	ADD_2D(8, 8, 7)
+	CMGT_2D(9, 2, 9)
+	CMGT_2D(10, 2, 10)
+	CMGT_2D(11, 2, 11)
+	CMGT_2D(8, 2, 8)
+	ORR_16B(12, 9, 10)
+	ORR_16B(13, 11, 8)
+	ORR_16B(12, 12, 13)
+	UMAXP_4S(12, 12, 12)
+	FMOVD F12, R23
+	CBZ R23, l98
+	AND_16B(12, 9, 10)
+	AND_16B(13, 11, 8)
+	AND_16B(12, 12, 13)
+	ADD R14<<4, R12, R23
+	UMINP_4S(13, 12, 12)
+	FMOVD F13, R24
+	CMN $1, R24
+	BNE l82
+	ADD R14<<4, R13, R24
+	FMOVS (R24), F13
+	FMOVS 16(R24), F14
+	MOV_LANE_4S(13, 14, 1, 0)
+	FMOVS 32(R24), F14
+	MOV_LANE_4S(13, 14, 2, 0)
+	FMOVS 48(R24), F14
+	MOV_LANE_4S(13, 14, 3, 0)
+	FMOVS 64(R24), F14
+	FMOVS 80(R24), F15
+	MOV_LANE_4S(14, 15, 1, 0)
+	FMOVS 96(R24), F15
+	MOV_LANE_4S(14, 15, 2, 0)
+	FMOVS 112(R24), F15
+	MOV_LANE_4S(14, 15, 3, 0)
+	B l85
 l82:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS (R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
+	FMOVQ F0, 128(RSP)
+	FMOVQ F0, 144(RSP)
+	AND_16B(13, 9, 3)
+	ADDV_4S(13, 13)
+	FMOVS F13, R24
+	AND_16B(13, 10, 3)
+	ADDV_4S(13, 13)
+	FMOVS F13, R25
+	ORR R25<<2, R24, R24
+	AND_16B(13, 11, 3)
+	ADDV_4S(13, 13)
+	FMOVS F13, R25
+	ORR R25<<4, R24, R24
+	AND_16B(13, 8, 3)
+	ADDV_4S(13, 13)
+	FMOVS F13, R25
+	ORR R25<<6, R24, R24
+	ADD R23, R8, R25
+	B l84
 l83:
-	CBNZ R12, l82
-	FMOVQ 448(RSP), F14
-	FMOVQ 464(RSP), F13
-	VMOV V14.B16, V12.B16
+	RBIT R24, R26
+	CLZ R26, R26
+	MOVW (R15)(R26<<2), R0
+	ADD R0<<4, R25, R0
+	FMOVS (R0), F13
+	FMOVS F13, (R19)(R26<<2)
+	SUB $1, R24, R26
+	AND R26, R24, R24
 l84:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l85
-	ADD R10<<4, R3, R12
-	FMOVS 4(R12), F14
-	FMOVS 20(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 36(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 52(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 68(R12), F15
-	FMOVS 84(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 100(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 116(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l88
+	CBNZ R24, l83
+	FMOVQ 128(RSP), F13
+	FMOVQ 144(RSP), F14
 l85:
-	FMOVQ F0, 480(RSP)
-	FMOVQ F0, 496(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $480(RSP), R15
-	B l87
+	UMINP_4S(15, 12, 12)
+	FMOVD F15, R24
+	CMN $1, R24
+	BNE l86
+	ADD R14<<4, R13, R24
+	FMOVS 4(R24), F15
+	FMOVS 20(R24), F16
+	MOV_LANE_4S(15, 16, 1, 0)
+	FMOVS 36(R24), F16
+	MOV_LANE_4S(15, 16, 2, 0)
+	FMOVS 52(R24), F16
+	MOV_LANE_4S(15, 16, 3, 0)
+	FMOVS 68(R24), F16
+	FMOVS 84(R24), F17
+	MOV_LANE_4S(16, 17, 1, 0)
+	FMOVS 100(R24), F17
+	MOV_LANE_4S(16, 17, 2, 0)
+	FMOVS 116(R24), F17
+	MOV_LANE_4S(16, 17, 3, 0)
+	B l89
 l86:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 4(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
+	FMOVQ F0, 160(RSP)
+	FMOVQ F0, 176(RSP)
+	AND_16B(15, 9, 3)
+	ADDV_4S(15, 15)
+	FMOVS F15, R24
+	AND_16B(15, 10, 3)
+	ADDV_4S(15, 15)
+	FMOVS F15, R25
+	ORR R25<<2, R24, R24
+	AND_16B(15, 11, 3)
+	ADDV_4S(15, 15)
+	FMOVS F15, R25
+	ORR R25<<4, R24, R24
+	AND_16B(15, 8, 3)
+	ADDV_4S(15, 15)
+	FMOVS F15, R25
+	ORR R25<<6, R24, R24
+	ADD R23, R8, R25
+	B l88
 l87:
-	CBNZ R12, l86
-	FMOVQ 480(RSP), F16
-	FMOVQ 496(RSP), F15
-	VMOV V16.B16, V14.B16
+	RBIT R24, R26
+	CLZ R26, R26
+	MOVW (R15)(R26<<2), R0
+	ADD R0<<4, R25, R0
+	FMOVS 4(R0), F15
+	FMOVS F15, (R20)(R26<<2)
+	SUB $1, R24, R26
+	AND R26, R24, R24
 l88:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l89
-	ADD R10<<4, R3, R12
-	FMOVS 8(R12), F16
-	FMOVS 24(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 40(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 56(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 72(R12), F17
-	FMOVS 88(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 104(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 120(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l92
+	CBNZ R24, l87
+	FMOVQ 160(RSP), F15
+	FMOVQ 176(RSP), F16
 l89:
-	FMOVQ F0, 512(RSP)
-	FMOVQ F0, 528(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $512(RSP), R15
-	B l91
+	UMINP_4S(17, 12, 12)
+	FMOVD F17, R24
+	CMN $1, R24
+	BNE l90
+	ADD R14<<4, R13, R24
+	FMOVS 8(R24), F17
+	FMOVS 24(R24), F18
+	MOV_LANE_4S(17, 18, 1, 0)
+	FMOVS 40(R24), F18
+	MOV_LANE_4S(17, 18, 2, 0)
+	FMOVS 56(R24), F18
+	MOV_LANE_4S(17, 18, 3, 0)
+	FMOVS 72(R24), F18
+	FMOVS 88(R24), F19
+	MOV_LANE_4S(18, 19, 1, 0)
+	FMOVS 104(R24), F19
+	MOV_LANE_4S(18, 19, 2, 0)
+	FMOVS 120(R24), F19
+	MOV_LANE_4S(18, 19, 3, 0)
+	B l93
 l90:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 8(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
+	FMOVQ F0, 192(RSP)
+	FMOVQ F0, 208(RSP)
+	AND_16B(17, 9, 3)
+	ADDV_4S(17, 17)
+	FMOVS F17, R24
+	AND_16B(17, 10, 3)
+	ADDV_4S(17, 17)
+	FMOVS F17, R25
+	ORR R25<<2, R24, R24
+	AND_16B(17, 11, 3)
+	ADDV_4S(17, 17)
+	FMOVS F17, R25
+	ORR R25<<4, R24, R24
+	AND_16B(17, 8, 3)
+	ADDV_4S(17, 17)
+	FMOVS F17, R25
+	ORR R25<<6, R24, R24
+	ADD R23, R8, R25
+	B l92
 l91:
-	CBNZ R12, l90
-	FMOVQ 512(RSP), F18
-	FMOVQ 528(RSP), F17
-	VMOV V18.B16, V16.B16
+	RBIT R24, R26
+	CLZ R26, R26
+	MOVW (R15)(R26<<2), R0
+	ADD R0<<4, R25, R0
+	FMOVS 8(R0), F17
+	FMOVS F17, (R21)(R26<<2)
+	SUB $1, R24, R26
+	AND R26, R24, R24
 l92:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l93
-	ADD R10<<4, R3, R12
-	FMOVS 12(R12), F11
-	FMOVS 28(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 44(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 60(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 76(R12), F18
-	FMOVS 92(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 108(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 124(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l96
+	CBNZ R24, l91
+	FMOVQ 192(RSP), F17
+	FMOVQ 208(RSP), F18
 l93:
-	FMOVQ F0, 544(RSP)
-	FMOVQ F0, 560(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $544(RSP), R15
-	B l95
+	UMINP_4S(12, 12, 12)
+	FMOVD F12, R24
+	CMN $1, R24
+	BNE l94
+	ADD R14<<4, R13, R23
+	FMOVS 12(R23), F12
+	FMOVS 28(R23), F19
+	MOV_LANE_4S(12, 19, 1, 0)
+	FMOVS 44(R23), F19
+	MOV_LANE_4S(12, 19, 2, 0)
+	FMOVS 60(R23), F19
+	MOV_LANE_4S(12, 19, 3, 0)
+	FMOVS 76(R23), F19
+	FMOVS 92(R23), F20
+	MOV_LANE_4S(19, 20, 1, 0)
+	FMOVS 108(R23), F20
+	MOV_LANE_4S(19, 20, 2, 0)
+	FMOVS 124(R23), F20
+	MOV_LANE_4S(19, 20, 3, 0)
+	B l97
 l94:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 12(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
+	FMOVQ F0, 224(RSP)
+	FMOVQ F0, 240(RSP)
+	AND_16B(12, 9, 3)
+	ADDV_4S(12, 12)
+	FMOVS F12, R24
+	AND_16B(12, 10, 3)
+	ADDV_4S(12, 12)
+	FMOVS F12, R25
+	ORR R25<<2, R24, R24
+	AND_16B(12, 11, 3)
+	ADDV_4S(12, 12)
+	FMOVS F12, R25
+	ORR R25<<4, R24, R24
+	AND_16B(12, 8, 3)
+	ADDV_4S(12, 12)
+	FMOVS F12, R25
+	ORR R25<<6, R24, R24
+	ADD R23, R8, R23
+	B l96
 l95:
-	CBNZ R12, l94
-	FMOVQ 544(RSP), F19
-	FMOVQ 560(RSP), F18
-	VMOV V19.B16, V11.B16
+	RBIT R24, R25
+	CLZ R25, R25
+	MOVW (R15)(R25<<2), R26
+	ADD R26<<4, R23, R26
+	FMOVS 12(R26), F12
+	FMOVS F12, (R22)(R25<<2)
+	SUB $1, R24, R25
+	AND R25, R24, R24
 l96:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FLDPQ (R4), (F26, F27)
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FLDPQ 32(R4), (F16, F23)
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FLDPQ 64(R4), (F16, F23)
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FLDPQ 96(R4), (F12, F15)
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
-	FSTPQ (F19, F4), (R4)
-	FSTPQ (F20, F6), 32(R4)
-	FSTPQ (F21, F8), 64(R4)
-	FSTPQ (F22, F2), 96(R4)
+	CBNZ R24, l95
+	FMOVQ 224(RSP), F12
+	FMOVQ 240(RSP), F19
 l97:
-	ADD $8, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l114
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l98
-	ADD R10<<4, R3, R12
-	FMOVS 128(R12), F12
-	FMOVS 144(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 160(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 176(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 192(R12), F13
-	FMOVS 208(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 224(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 240(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l101
+	DUP_LANE_2D(20, 9, 0)
+	UZP1_4S(20, 20, 20)
+	DUP_LANE_2D(9, 9, 1)
+	UZP1_4S(9, 9, 9)
+	DUP_LANE_2D(21, 10, 0)
+	UZP1_4S(21, 21, 21)
+	DUP_LANE_2D(10, 10, 1)
+	UZP1_4S(10, 10, 10)
+	DUP_LANE_2D(22, 11, 0)
+	UZP1_4S(22, 22, 22)
+	DUP_LANE_2D(11, 11, 1)
+	UZP1_4S(11, 11, 11)
+	DUP_LANE_2D(23, 8, 0)
+	UZP1_4S(23, 23, 23)
+	DUP_LANE_2D(8, 8, 1)
+	UZP1_4S(8, 8, 8)
+	DUP_LANE_2D(20, 20, 0)
+	DUP_LANE_2D(9, 9, 0)
+	DUP_LANE_2D(21, 21, 0)
+	DUP_LANE_2D(10, 10, 0)
+	DUP_LANE_2D(22, 22, 0)
+	DUP_LANE_2D(11, 11, 0)
+	DUP_LANE_2D(23, 23, 0)
+	DUP_LANE_2D(8, 8, 0)
+	TRN1_4S(24, 13, 15)
+	TRN1_4S(25, 17, 12)
+	ZIP1_2D(26, 24, 25)
+	ADD R14<<4, R4, R23
+	FLDPQ (R23), (F27, F28)
+	BSL_16B(20, 26, 27)
+	TRN2_4S(13, 13, 15)
+	TRN2_4S(12, 17, 12)
+	ZIP1_2D(15, 13, 12)
+	BSL_16B(9, 15, 28)
+	ZIP2_2D(15, 24, 25)
+	FLDPQ 32(R23), (F17, F24)
+	BSL_16B(21, 15, 17)
+	ZIP2_2D(12, 13, 12)
+	BSL_16B(10, 12, 24)
+	TRN1_4S(12, 14, 16)
+	TRN1_4S(13, 18, 19)
+	ZIP1_2D(15, 12, 13)
+	FLDPQ 64(R23), (F17, F24)
+	BSL_16B(22, 15, 17)
+	TRN2_4S(14, 14, 16)
+	TRN2_4S(15, 18, 19)
+	ZIP1_2D(16, 14, 15)
+	BSL_16B(11, 16, 24)
+	ZIP2_2D(12, 12, 13)
+	FLDPQ 96(R23), (F13, F16)
+	BSL_16B(23, 12, 13)
+	ZIP2_2D(12, 14, 15)
+	BSL_16B(8, 12, 16)
+	FSTPQ (F20, F9), (R23)
+	FSTPQ (F21, F10), 32(R23)
+	FSTPQ (F22, F11), 64(R23)
+	FSTPQ (F23, F8), 96(R23)
 l98:
-	FMOVQ F0, 576(RSP)
-	FMOVQ F0, 592(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $576(RSP), R15
-	B l100
-l99:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 128(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l100:
-	CBNZ R12, l99
-	FMOVQ 576(RSP), F14
-	FMOVQ 592(RSP), F13
-	VMOV V14.B16, V12.B16
-l101:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l102
-	ADD R10<<4, R3, R12
-	FMOVS 132(R12), F14
-	FMOVS 148(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 164(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 180(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 196(R12), F15
-	FMOVS 212(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 228(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 244(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l105
-l102:
-	FMOVQ F0, 608(RSP)
-	FMOVQ F0, 624(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $608(RSP), R15
-	B l104
-l103:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 132(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l104:
-	CBNZ R12, l103
-	FMOVQ 608(RSP), F16
-	FMOVQ 624(RSP), F15
-	VMOV V16.B16, V14.B16
-l105:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l106
-	ADD R10<<4, R3, R12
-	FMOVS 136(R12), F16
-	FMOVS 152(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 168(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 184(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 200(R12), F17
-	FMOVS 216(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 232(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 248(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l109
-l106:
-	FMOVQ F0, 640(RSP)
-	FMOVQ F0, 656(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $640(RSP), R15
-	B l108
-l107:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 136(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l108:
-	CBNZ R12, l107
-	FMOVQ 640(RSP), F18
-	FMOVQ 656(RSP), F17
-	VMOV V18.B16, V16.B16
-l109:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l110
-	ADD R10<<4, R3, R12
-	FMOVS 140(R12), F11
-	FMOVS 156(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 172(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 188(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 204(R12), F18
-	FMOVS 220(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 236(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 252(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l113
-l110:
-	FMOVQ F0, 672(RSP)
-	FMOVQ F0, 688(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $672(RSP), R15
-	B l112
-l111:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 140(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l112:
-	CBNZ R12, l111
-	FMOVQ 672(RSP), F19
-	FMOVQ 688(RSP), F18
-	VMOV V19.B16, V11.B16
-l113:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FLDPQ 128(R4), (F26, F27)
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FLDPQ 160(R4), (F16, F23)
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FLDPQ 192(R4), (F16, F23)
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FLDPQ 224(R4), (F12, F15)
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
-	FSTPQ (F19, F4), 128(R4)
-	FSTPQ (F20, F6), 160(R4)
-	FSTPQ (F21, F8), 192(R4)
-	FSTPQ (F22, F2), 224(R4)
-l114:
-	ADD $16, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l131
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l115
-	ADD R10<<4, R3, R12
-	FMOVS 256(R12), F12
-	FMOVS 272(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 288(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 304(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 320(R12), F13
-	FMOVS 336(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 352(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 368(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l118
-l115:
-	FMOVQ F0, 704(RSP)
-	FMOVQ F0, 720(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $704(RSP), R15
-	B l117
-l116:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 256(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l117:
-	CBNZ R12, l116
-	FMOVQ 704(RSP), F14
-	FMOVQ 720(RSP), F13
-	VMOV V14.B16, V12.B16
-l118:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l119
-	ADD R10<<4, R3, R12
-	FMOVS 260(R12), F14
-	FMOVS 276(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 292(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 308(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 324(R12), F15
-	FMOVS 340(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 356(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 372(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l122
-l119:
-	FMOVQ F0, 736(RSP)
-	FMOVQ F0, 752(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $736(RSP), R15
-	B l121
-l120:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 260(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l121:
-	CBNZ R12, l120
-	FMOVQ 736(RSP), F16
-	FMOVQ 752(RSP), F15
-	VMOV V16.B16, V14.B16
-l122:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l123
-	ADD R10<<4, R3, R12
-	FMOVS 264(R12), F16
-	FMOVS 280(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 296(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 312(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 328(R12), F17
-	FMOVS 344(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 360(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 376(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l126
-l123:
-	FMOVQ F0, 768(RSP)
-	FMOVQ F0, 784(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $768(RSP), R15
-	B l125
-l124:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 264(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l125:
-	CBNZ R12, l124
-	FMOVQ 768(RSP), F18
-	FMOVQ 784(RSP), F17
-	VMOV V18.B16, V16.B16
-l126:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l127
-	ADD R10<<4, R3, R12
-	FMOVS 268(R12), F11
-	FMOVS 284(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 300(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 316(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 332(R12), F18
-	FMOVS 348(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 364(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 380(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l130
-l127:
-	FMOVQ F0, 800(RSP)
-	FMOVQ F0, 816(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $800(RSP), R15
-	B l129
-l128:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 268(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l129:
-	CBNZ R12, l128
-	FMOVQ 800(RSP), F19
-	FMOVQ 816(RSP), F18
-	VMOV V19.B16, V11.B16
-l130:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FLDPQ 256(R4), (F26, F27)
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FLDPQ 288(R4), (F16, F23)
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FLDPQ 320(R4), (F16, F23)
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FLDPQ 352(R4), (F12, F15)
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
-	FSTPQ (F19, F4), 256(R4)
-	FSTPQ (F20, F6), 288(R4)
-	FSTPQ (F21, F8), 320(R4)
-	FSTPQ (F22, F2), 352(R4)
-l131:
-	ADD $24, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l148
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l132
-	ADD R10<<4, R3, R12
-	FMOVS 384(R12), F12
-	FMOVS 400(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 416(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 432(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 448(R12), F13
-	FMOVS 464(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 480(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 496(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l135
-l132:
-	FMOVQ F0, 832(RSP)
-	FMOVQ F0, 848(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $832(RSP), R15
-	B l134
-l133:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 384(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l134:
-	CBNZ R12, l133
-	FMOVQ 832(RSP), F14
-	FMOVQ 848(RSP), F13
-	VMOV V14.B16, V12.B16
-l135:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l136
-	ADD R10<<4, R3, R12
-	FMOVS 388(R12), F14
-	FMOVS 404(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 420(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 436(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 452(R12), F15
-	FMOVS 468(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 484(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 500(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l139
-l136:
-	FMOVQ F0, 864(RSP)
-	FMOVQ F0, 880(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $864(RSP), R15
-	B l138
-l137:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 388(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l138:
-	CBNZ R12, l137
-	FMOVQ 864(RSP), F16
-	FMOVQ 880(RSP), F15
-	VMOV V16.B16, V14.B16
-l139:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l140
-	ADD R10<<4, R3, R12
-	FMOVS 392(R12), F16
-	FMOVS 408(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 424(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 440(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 456(R12), F17
-	FMOVS 472(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 488(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 504(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l143
-l140:
-	FMOVQ F0, 896(RSP)
-	FMOVQ F0, 912(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $896(RSP), R15
-	B l142
-l141:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 392(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l142:
-	CBNZ R12, l141
-	FMOVQ 896(RSP), F18
-	FMOVQ 912(RSP), F17
-	VMOV V18.B16, V16.B16
-l143:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l144
-	ADD R10<<4, R3, R12
-	FMOVS 396(R12), F11
-	FMOVS 412(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 428(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 444(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 460(R12), F18
-	FMOVS 476(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 492(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 508(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l147
-l144:
-	FMOVQ F0, 928(RSP)
-	FMOVQ F0, 944(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $928(RSP), R15
-	B l146
-l145:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 396(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l146:
-	CBNZ R12, l145
-	FMOVQ 928(RSP), F19
-	FMOVQ 944(RSP), F18
-	VMOV V19.B16, V11.B16
-l147:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FLDPQ 384(R4), (F26, F27)
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FLDPQ 416(R4), (F16, F23)
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FLDPQ 448(R4), (F16, F23)
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FLDPQ 480(R4), (F12, F15)
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
-	FSTPQ (F19, F4), 384(R4)
-	FSTPQ (F20, F6), 416(R4)
-	FSTPQ (F21, F8), 448(R4)
-	FSTPQ (F22, F2), 480(R4)
-l148:
-	ADD $32, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l165
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l149
-	ADD R10<<4, R3, R12
-	FMOVS 512(R12), F12
-	FMOVS 528(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 544(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 560(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 576(R12), F13
-	FMOVS 592(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 608(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 624(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l152
-l149:
-	FMOVQ F0, 960(RSP)
-	FMOVQ F0, 976(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $960(RSP), R15
-	B l151
-l150:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 512(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l151:
-	CBNZ R12, l150
-	FMOVQ 960(RSP), F14
-	FMOVQ 976(RSP), F13
-	VMOV V14.B16, V12.B16
-l152:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l153
-	ADD R10<<4, R3, R12
-	FMOVS 516(R12), F14
-	FMOVS 532(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 548(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 564(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 580(R12), F15
-	FMOVS 596(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 612(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 628(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l156
-l153:
-	FMOVQ F0, 992(RSP)
-	FMOVQ F0, 1008(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $992(RSP), R15
-	B l155
-l154:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 516(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l155:
-	CBNZ R12, l154
-	FMOVQ 992(RSP), F16
-	FMOVQ 1008(RSP), F15
-	VMOV V16.B16, V14.B16
-l156:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l157
-	ADD R10<<4, R3, R12
-	FMOVS 520(R12), F16
-	FMOVS 536(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 552(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 568(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 584(R12), F17
-	FMOVS 600(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 616(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 632(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l160
-l157:
-	FMOVQ F0, 1024(RSP)
-	FMOVQ F0, 1040(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1024(RSP), R15
-	B l159
-l158:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 520(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l159:
-	CBNZ R12, l158
-	FMOVQ 1024(RSP), F18
-	FMOVQ 1040(RSP), F17
-	VMOV V18.B16, V16.B16
-l160:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l161
-	ADD R10<<4, R3, R12
-	FMOVS 524(R12), F11
-	FMOVS 540(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 556(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 572(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 588(R12), F18
-	FMOVS 604(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 620(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 636(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l164
-l161:
-	FMOVQ F0, 1056(RSP)
-	FMOVQ F0, 1072(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1056(RSP), R15
-	B l163
-l162:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 524(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l163:
-	CBNZ R12, l162
-	FMOVQ 1056(RSP), F19
-	FMOVQ 1072(RSP), F18
-	VMOV V19.B16, V11.B16
-l164:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FLDPQ 512(R4), (F26, F27)
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FLDPQ 544(R4), (F16, F23)
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FLDPQ 576(R4), (F16, F23)
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FLDPQ 608(R4), (F12, F15)
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
-	FSTPQ (F19, F4), 512(R4)
-	FSTPQ (F20, F6), 544(R4)
-	FSTPQ (F21, F8), 576(R4)
-	FSTPQ (F22, F2), 608(R4)
-l165:
-	ADD $40, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l182
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l166
-	ADD R10<<4, R3, R12
-	FMOVS 640(R12), F12
-	FMOVS 656(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 672(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 688(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 704(R12), F13
-	FMOVS 720(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 736(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 752(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l169
-l166:
-	FMOVQ F0, 1088(RSP)
-	FMOVQ F0, 1104(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1088(RSP), R15
-	B l168
-l167:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 640(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l168:
-	CBNZ R12, l167
-	FMOVQ 1088(RSP), F14
-	FMOVQ 1104(RSP), F13
-	VMOV V14.B16, V12.B16
-l169:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l170
-	ADD R10<<4, R3, R12
-	FMOVS 644(R12), F14
-	FMOVS 660(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 676(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 692(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 708(R12), F15
-	FMOVS 724(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 740(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 756(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l173
-l170:
-	FMOVQ F0, 1120(RSP)
-	FMOVQ F0, 1136(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1120(RSP), R15
-	B l172
-l171:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 644(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l172:
-	CBNZ R12, l171
-	FMOVQ 1120(RSP), F16
-	FMOVQ 1136(RSP), F15
-	VMOV V16.B16, V14.B16
-l173:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l174
-	ADD R10<<4, R3, R12
-	FMOVS 648(R12), F16
-	FMOVS 664(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 680(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 696(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 712(R12), F17
-	FMOVS 728(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 744(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 760(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l177
-l174:
-	FMOVQ F0, 1152(RSP)
-	FMOVQ F0, 1168(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1152(RSP), R15
-	B l176
-l175:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 648(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l176:
-	CBNZ R12, l175
-	FMOVQ 1152(RSP), F18
-	FMOVQ 1168(RSP), F17
-	VMOV V18.B16, V16.B16
-l177:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l178
-	ADD R10<<4, R3, R12
-	FMOVS 652(R12), F11
-	FMOVS 668(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 684(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 700(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 716(R12), F18
-	FMOVS 732(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 748(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 764(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l181
-l178:
-	FMOVQ F0, 1184(RSP)
-	FMOVQ F0, 1200(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1184(RSP), R15
-	B l180
-l179:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 652(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l180:
-	CBNZ R12, l179
-	FMOVQ 1184(RSP), F19
-	FMOVQ 1200(RSP), F18
-	VMOV V19.B16, V11.B16
-l181:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FLDPQ 640(R4), (F26, F27)
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FLDPQ 672(R4), (F16, F23)
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FLDPQ 704(R4), (F16, F23)
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FLDPQ 736(R4), (F12, F15)
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
-	FSTPQ (F19, F4), 640(R4)
-	FSTPQ (F20, F6), 672(R4)
-	FSTPQ (F21, F8), 704(R4)
-	FSTPQ (F22, F2), 736(R4)
-l182:
-	ADD $48, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l199
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l183
-	ADD R10<<4, R3, R12
-	FMOVS 768(R12), F12
-	FMOVS 784(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 800(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 816(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 832(R12), F13
-	FMOVS 848(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 864(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 880(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l186
-l183:
-	FMOVQ F0, 1216(RSP)
-	FMOVQ F0, 1232(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1216(RSP), R15
-	B l185
-l184:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 768(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l185:
-	CBNZ R12, l184
-	FMOVQ 1216(RSP), F14
-	FMOVQ 1232(RSP), F13
-	VMOV V14.B16, V12.B16
-l186:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l187
-	ADD R10<<4, R3, R12
-	FMOVS 772(R12), F14
-	FMOVS 788(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 804(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 820(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 836(R12), F15
-	FMOVS 852(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 868(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 884(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l190
-l187:
-	FMOVQ F0, 1248(RSP)
-	FMOVQ F0, 1264(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1248(RSP), R15
-	B l189
-l188:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 772(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l189:
-	CBNZ R12, l188
-	FMOVQ 1248(RSP), F16
-	FMOVQ 1264(RSP), F15
-	VMOV V16.B16, V14.B16
-l190:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l191
-	ADD R10<<4, R3, R12
-	FMOVS 776(R12), F16
-	FMOVS 792(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 808(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 824(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 840(R12), F17
-	FMOVS 856(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 872(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 888(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l194
-l191:
-	FMOVQ F0, 1280(RSP)
-	FMOVQ F0, 1296(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1280(RSP), R15
-	B l193
-l192:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 776(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l193:
-	CBNZ R12, l192
-	FMOVQ 1280(RSP), F18
-	FMOVQ 1296(RSP), F17
-	VMOV V18.B16, V16.B16
-l194:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l195
-	ADD R10<<4, R3, R12
-	FMOVS 780(R12), F11
-	FMOVS 796(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 812(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 828(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 844(R12), F18
-	FMOVS 860(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 876(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 892(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l198
-l195:
-	FMOVQ F0, 1312(RSP)
-	FMOVQ F0, 1328(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1312(RSP), R15
-	B l197
-l196:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 780(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l197:
-	CBNZ R12, l196
-	FMOVQ 1312(RSP), F19
-	FMOVQ 1328(RSP), F18
-	VMOV V19.B16, V11.B16
-l198:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FLDPQ 768(R4), (F26, F27)
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FLDPQ 800(R4), (F16, F23)
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FLDPQ 832(R4), (F16, F23)
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FLDPQ 864(R4), (F12, F15)
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
-	FSTPQ (F19, F4), 768(R4)
-	FSTPQ (F20, F6), 800(R4)
-	FSTPQ (F21, F8), 832(R4)
-	FSTPQ (F22, F2), 864(R4)
-l199:
-	ADD $56, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l216
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l200
-	ADD R10<<4, R3, R12
-	FMOVS 896(R12), F12
-	FMOVS 912(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 928(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 944(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 960(R12), F13
-	FMOVS 976(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 992(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1008(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l203
-l200:
-	FMOVQ F0, 1344(RSP)
-	FMOVQ F0, 1360(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1344(RSP), R15
-	B l202
-l201:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 896(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l202:
-	CBNZ R12, l201
-	FMOVQ 1344(RSP), F14
-	FMOVQ 1360(RSP), F13
-	VMOV V14.B16, V12.B16
-l203:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l204
-	ADD R10<<4, R3, R12
-	FMOVS 900(R12), F14
-	FMOVS 916(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 932(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 948(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 964(R12), F15
-	FMOVS 980(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 996(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1012(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l207
-l204:
-	FMOVQ F0, 1376(RSP)
-	FMOVQ F0, 1392(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1376(RSP), R15
-	B l206
-l205:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 900(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l206:
-	CBNZ R12, l205
-	FMOVQ 1376(RSP), F16
-	FMOVQ 1392(RSP), F15
-	VMOV V16.B16, V14.B16
-l207:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l208
-	ADD R10<<4, R3, R12
-	FMOVS 904(R12), F16
-	FMOVS 920(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 936(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 952(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 968(R12), F17
-	FMOVS 984(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 1000(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 1016(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l211
-l208:
-	FMOVQ F0, 1408(RSP)
-	FMOVQ F0, 1424(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1408(RSP), R15
-	B l210
-l209:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 904(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l210:
-	CBNZ R12, l209
-	FMOVQ 1408(RSP), F18
-	FMOVQ 1424(RSP), F17
-	VMOV V18.B16, V16.B16
-l211:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l212
-	ADD R10<<4, R3, R12
-	FMOVS 908(R12), F11
-	FMOVS 924(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 940(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 956(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 972(R12), F18
-	FMOVS 988(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 1004(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 1020(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l215
-l212:
-	FMOVQ F0, 1440(RSP)
-	FMOVQ F0, 1456(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1440(RSP), R15
-	B l214
-l213:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 908(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l214:
-	CBNZ R12, l213
-	FMOVQ 1440(RSP), F19
-	FMOVQ 1456(RSP), F18
-	VMOV V19.B16, V11.B16
-l215:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FLDPQ 896(R4), (F26, F27)
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	WORD $0x6e7b1dc4 // bsl v4.16b, v14.16b, v27.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FLDPQ 928(R4), (F16, F23)
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	WORD $0x6e771d66 // bsl v6.16b, v11.16b, v23.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FLDPQ 960(R4), (F16, F23)
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FLDPQ 992(R4), (F12, F15)
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x6e6f1d62 // bsl v2.16b, v11.16b, v15.16b
-	FSTPQ (F19, F4), 896(R4)
-	FSTPQ (F20, F6), 928(R4)
-	FSTPQ (F21, F8), 960(R4)
-	FSTPQ (F22, F2), 992(R4)
-l216:
-	ADD $64, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l233
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l217
-	ADD R10<<4, R3, R12
-	FMOVS 1024(R12), F12
-	FMOVS 1040(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 1056(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 1072(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 1088(R12), F13
-	FMOVS 1104(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 1120(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1136(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l220
-l217:
-	FMOVQ F0, 1472(RSP)
-	FMOVQ F0, 1488(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1472(RSP), R15
-	B l219
-l218:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1024(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l219:
-	CBNZ R12, l218
-	FMOVQ 1472(RSP), F14
-	FMOVQ 1488(RSP), F13
-	VMOV V14.B16, V12.B16
-l220:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l221
-	ADD R10<<4, R3, R12
-	FMOVS 1028(R12), F14
-	FMOVS 1044(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 1060(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 1076(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 1092(R12), F15
-	FMOVS 1108(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 1124(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1140(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l224
-l221:
-	FMOVQ F0, 1504(RSP)
-	FMOVQ F0, 1520(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1504(RSP), R15
-	B l223
-l222:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1028(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l223:
-	CBNZ R12, l222
-	FMOVQ 1504(RSP), F16
-	FMOVQ 1520(RSP), F15
-	VMOV V16.B16, V14.B16
-l224:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l225
-	ADD R10<<4, R3, R12
-	FMOVS 1032(R12), F16
-	FMOVS 1048(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 1064(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 1080(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 1096(R12), F17
-	FMOVS 1112(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 1128(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 1144(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l228
-l225:
-	FMOVQ F0, 1536(RSP)
-	FMOVQ F0, 1552(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1536(RSP), R15
-	B l227
-l226:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1032(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l227:
-	CBNZ R12, l226
-	FMOVQ 1536(RSP), F18
-	FMOVQ 1552(RSP), F17
-	VMOV V18.B16, V16.B16
-l228:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l229
-	ADD R10<<4, R3, R12
-	FMOVS 1036(R12), F11
-	FMOVS 1052(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 1068(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 1084(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 1100(R12), F18
-	FMOVS 1116(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 1132(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 1148(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l232
-l229:
-	FMOVQ F0, 1568(RSP)
-	FMOVQ F0, 1584(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1568(RSP), R15
-	B l231
-l230:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1036(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l231:
-	CBNZ R12, l230
-	FMOVQ 1568(RSP), F19
-	FMOVQ 1584(RSP), F18
-	VMOV V19.B16, V11.B16
-l232:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 1024(R4), F26
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	FMOVQ 1040(R4), F16
-	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FMOVQ 1056(R4), F16
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	FMOVQ 1072(R4), F12
-	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FMOVQ 1088(R4), F16
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 1104(R4), F16
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 1120(R4), F12
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1136(R4), F12
-	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
-	FMOVQ F19, 1024(R4)
-	FMOVQ F4, 1040(R4)
-	FMOVQ F20, 1056(R4)
-	FMOVQ F6, 1072(R4)
-	FMOVQ F21, 1088(R4)
-	FMOVQ F8, 1104(R4)
-	FMOVQ F22, 1120(R4)
-	FMOVQ F2, 1136(R4)
-l233:
-	ADD $72, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l250
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l234
-	ADD R10<<4, R3, R12
-	FMOVS 1152(R12), F12
-	FMOVS 1168(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 1184(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 1200(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 1216(R12), F13
-	FMOVS 1232(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 1248(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1264(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l237
-l234:
-	FMOVQ F0, 1600(RSP)
-	FMOVQ F0, 1616(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1600(RSP), R15
-	B l236
-l235:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1152(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l236:
-	CBNZ R12, l235
-	FMOVQ 1600(RSP), F14
-	FMOVQ 1616(RSP), F13
-	VMOV V14.B16, V12.B16
-l237:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l238
-	ADD R10<<4, R3, R12
-	FMOVS 1156(R12), F14
-	FMOVS 1172(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 1188(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 1204(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 1220(R12), F15
-	FMOVS 1236(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 1252(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1268(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l241
-l238:
-	FMOVQ F0, 1632(RSP)
-	FMOVQ F0, 1648(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1632(RSP), R15
-	B l240
-l239:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1156(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l240:
-	CBNZ R12, l239
-	FMOVQ 1632(RSP), F16
-	FMOVQ 1648(RSP), F15
-	VMOV V16.B16, V14.B16
-l241:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l242
-	ADD R10<<4, R3, R12
-	FMOVS 1160(R12), F16
-	FMOVS 1176(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 1192(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 1208(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 1224(R12), F17
-	FMOVS 1240(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 1256(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 1272(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l245
-l242:
-	FMOVQ F0, 1664(RSP)
-	FMOVQ F0, 1680(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1664(RSP), R15
-	B l244
-l243:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1160(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l244:
-	CBNZ R12, l243
-	FMOVQ 1664(RSP), F18
-	FMOVQ 1680(RSP), F17
-	VMOV V18.B16, V16.B16
-l245:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l246
-	ADD R10<<4, R3, R12
-	FMOVS 1164(R12), F11
-	FMOVS 1180(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 1196(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 1212(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 1228(R12), F18
-	FMOVS 1244(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 1260(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 1276(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l249
-l246:
-	FMOVQ F0, 1696(RSP)
-	FMOVQ F0, 1712(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1696(RSP), R15
-	B l248
-l247:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1164(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l248:
-	CBNZ R12, l247
-	FMOVQ 1696(RSP), F19
-	FMOVQ 1712(RSP), F18
-	VMOV V19.B16, V11.B16
-l249:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 1152(R4), F26
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	FMOVQ 1168(R4), F16
-	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FMOVQ 1184(R4), F16
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	FMOVQ 1200(R4), F12
-	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FMOVQ 1216(R4), F16
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 1232(R4), F16
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 1248(R4), F12
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1264(R4), F12
-	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
-	FMOVQ F19, 1152(R4)
-	FMOVQ F4, 1168(R4)
-	FMOVQ F20, 1184(R4)
-	FMOVQ F6, 1200(R4)
-	FMOVQ F21, 1216(R4)
-	FMOVQ F8, 1232(R4)
-	FMOVQ F22, 1248(R4)
-	FMOVQ F2, 1264(R4)
-l250:
-	ADD $80, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l267
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l251
-	ADD R10<<4, R3, R12
-	FMOVS 1280(R12), F12
-	FMOVS 1296(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 1312(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 1328(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 1344(R12), F13
-	FMOVS 1360(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 1376(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1392(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l254
-l251:
-	FMOVQ F0, 1728(RSP)
-	FMOVQ F0, 1744(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1728(RSP), R15
-	B l253
-l252:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1280(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l253:
-	CBNZ R12, l252
-	FMOVQ 1728(RSP), F14
-	FMOVQ 1744(RSP), F13
-	VMOV V14.B16, V12.B16
-l254:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l255
-	ADD R10<<4, R3, R12
-	FMOVS 1284(R12), F14
-	FMOVS 1300(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 1316(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 1332(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 1348(R12), F15
-	FMOVS 1364(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 1380(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1396(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l258
-l255:
-	FMOVQ F0, 1760(RSP)
-	FMOVQ F0, 1776(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1760(RSP), R15
-	B l257
-l256:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1284(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l257:
-	CBNZ R12, l256
-	FMOVQ 1760(RSP), F16
-	FMOVQ 1776(RSP), F15
-	VMOV V16.B16, V14.B16
-l258:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l259
-	ADD R10<<4, R3, R12
-	FMOVS 1288(R12), F16
-	FMOVS 1304(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 1320(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 1336(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 1352(R12), F17
-	FMOVS 1368(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 1384(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 1400(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l262
-l259:
-	FMOVQ F0, 1792(RSP)
-	FMOVQ F0, 1808(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1792(RSP), R15
-	B l261
-l260:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1288(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l261:
-	CBNZ R12, l260
-	FMOVQ 1792(RSP), F18
-	FMOVQ 1808(RSP), F17
-	VMOV V18.B16, V16.B16
-l262:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l263
-	ADD R10<<4, R3, R12
-	FMOVS 1292(R12), F11
-	FMOVS 1308(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 1324(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 1340(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 1356(R12), F18
-	FMOVS 1372(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 1388(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 1404(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l266
-l263:
-	FMOVQ F0, 1824(RSP)
-	FMOVQ F0, 1840(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1824(RSP), R15
-	B l265
-l264:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1292(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l265:
-	CBNZ R12, l264
-	FMOVQ 1824(RSP), F19
-	FMOVQ 1840(RSP), F18
-	VMOV V19.B16, V11.B16
-l266:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 1280(R4), F26
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	FMOVQ 1296(R4), F16
-	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FMOVQ 1312(R4), F16
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	FMOVQ 1328(R4), F12
-	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FMOVQ 1344(R4), F16
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 1360(R4), F16
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 1376(R4), F12
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1392(R4), F12
-	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
-	FMOVQ F19, 1280(R4)
-	FMOVQ F4, 1296(R4)
-	FMOVQ F20, 1312(R4)
-	FMOVQ F6, 1328(R4)
-	FMOVQ F21, 1344(R4)
-	FMOVQ F8, 1360(R4)
-	FMOVQ F22, 1376(R4)
-	FMOVQ F2, 1392(R4)
-l267:
-	ADD $88, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l284
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l268
-	ADD R10<<4, R3, R12
-	FMOVS 1408(R12), F12
-	FMOVS 1424(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 1440(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 1456(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 1472(R12), F13
-	FMOVS 1488(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 1504(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1520(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l271
-l268:
-	FMOVQ F0, 1856(RSP)
-	FMOVQ F0, 1872(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1856(RSP), R15
-	B l270
-l269:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1408(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l270:
-	CBNZ R12, l269
-	FMOVQ 1856(RSP), F14
-	FMOVQ 1872(RSP), F13
-	VMOV V14.B16, V12.B16
-l271:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l272
-	ADD R10<<4, R3, R12
-	FMOVS 1412(R12), F14
-	FMOVS 1428(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 1444(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 1460(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 1476(R12), F15
-	FMOVS 1492(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 1508(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1524(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l275
-l272:
-	FMOVQ F0, 1888(RSP)
-	FMOVQ F0, 1904(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1888(RSP), R15
-	B l274
-l273:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1412(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l274:
-	CBNZ R12, l273
-	FMOVQ 1888(RSP), F16
-	FMOVQ 1904(RSP), F15
-	VMOV V16.B16, V14.B16
-l275:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l276
-	ADD R10<<4, R3, R12
-	FMOVS 1416(R12), F16
-	FMOVS 1432(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 1448(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 1464(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 1480(R12), F17
-	FMOVS 1496(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 1512(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 1528(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l279
-l276:
-	FMOVQ F0, 1920(RSP)
-	FMOVQ F0, 1936(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1920(RSP), R15
-	B l278
-l277:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1416(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l278:
-	CBNZ R12, l277
-	FMOVQ 1920(RSP), F18
-	FMOVQ 1936(RSP), F17
-	VMOV V18.B16, V16.B16
-l279:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l280
-	ADD R10<<4, R3, R12
-	FMOVS 1420(R12), F11
-	FMOVS 1436(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 1452(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 1468(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 1484(R12), F18
-	FMOVS 1500(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 1516(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 1532(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l283
-l280:
-	FMOVQ F0, 1952(RSP)
-	FMOVQ F0, 1968(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1952(RSP), R15
-	B l282
-l281:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1420(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l282:
-	CBNZ R12, l281
-	FMOVQ 1952(RSP), F19
-	FMOVQ 1968(RSP), F18
-	VMOV V19.B16, V11.B16
-l283:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 1408(R4), F26
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	FMOVQ 1424(R4), F16
-	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FMOVQ 1440(R4), F16
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	FMOVQ 1456(R4), F12
-	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FMOVQ 1472(R4), F16
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 1488(R4), F16
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 1504(R4), F12
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1520(R4), F12
-	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
-	FMOVQ F19, 1408(R4)
-	FMOVQ F4, 1424(R4)
-	FMOVQ F20, 1440(R4)
-	FMOVQ F6, 1456(R4)
-	FMOVQ F21, 1472(R4)
-	FMOVQ F8, 1488(R4)
-	FMOVQ F22, 1504(R4)
-	FMOVQ F2, 1520(R4)
-l284:
-	ADD $96, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l301
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l285
-	ADD R10<<4, R3, R12
-	FMOVS 1536(R12), F12
-	FMOVS 1552(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 1568(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 1584(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 1600(R12), F13
-	FMOVS 1616(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 1632(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1648(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l288
-l285:
-	FMOVQ F0, 1984(RSP)
-	FMOVQ F0, 2000(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $1984(RSP), R15
-	B l287
-l286:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1536(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l287:
-	CBNZ R12, l286
-	FMOVQ 1984(RSP), F14
-	FMOVQ 2000(RSP), F13
-	VMOV V14.B16, V12.B16
-l288:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l289
-	ADD R10<<4, R3, R12
-	FMOVS 1540(R12), F14
-	FMOVS 1556(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 1572(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 1588(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 1604(R12), F15
-	FMOVS 1620(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 1636(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1652(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l292
-l289:
-	FMOVQ F0, 2016(RSP)
-	FMOVQ F0, 2032(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2016(RSP), R15
-	B l291
-l290:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1540(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l291:
-	CBNZ R12, l290
-	FMOVQ 2016(RSP), F16
-	FMOVQ 2032(RSP), F15
-	VMOV V16.B16, V14.B16
-l292:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l293
-	ADD R10<<4, R3, R12
-	FMOVS 1544(R12), F16
-	FMOVS 1560(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 1576(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 1592(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 1608(R12), F17
-	FMOVS 1624(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 1640(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 1656(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l296
-l293:
-	FMOVQ F0, 2048(RSP)
-	FMOVQ F0, 2064(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2048(RSP), R15
-	B l295
-l294:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1544(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l295:
-	CBNZ R12, l294
-	FMOVQ 2048(RSP), F18
-	FMOVQ 2064(RSP), F17
-	VMOV V18.B16, V16.B16
-l296:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l297
-	ADD R10<<4, R3, R12
-	FMOVS 1548(R12), F11
-	FMOVS 1564(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 1580(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 1596(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 1612(R12), F18
-	FMOVS 1628(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 1644(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 1660(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l300
-l297:
-	FMOVQ F0, 2080(RSP)
-	FMOVQ F0, 2096(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2080(RSP), R15
-	B l299
-l298:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1548(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l299:
-	CBNZ R12, l298
-	FMOVQ 2080(RSP), F19
-	FMOVQ 2096(RSP), F18
-	VMOV V19.B16, V11.B16
-l300:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 1536(R4), F26
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	FMOVQ 1552(R4), F16
-	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FMOVQ 1568(R4), F16
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	FMOVQ 1584(R4), F12
-	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FMOVQ 1600(R4), F16
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 1616(R4), F16
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 1632(R4), F12
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1648(R4), F12
-	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
-	FMOVQ F19, 1536(R4)
-	FMOVQ F4, 1552(R4)
-	FMOVQ F20, 1568(R4)
-	FMOVQ F6, 1584(R4)
-	FMOVQ F21, 1600(R4)
-	FMOVQ F8, 1616(R4)
-	FMOVQ F22, 1632(R4)
-	FMOVQ F2, 1648(R4)
-l301:
-	ADD $104, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l318
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l302
-	ADD R10<<4, R3, R12
-	FMOVS 1664(R12), F12
-	FMOVS 1680(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 1696(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 1712(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 1728(R12), F13
-	FMOVS 1744(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 1760(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1776(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l305
-l302:
-	FMOVQ F0, 2112(RSP)
-	FMOVQ F0, 2128(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2112(RSP), R15
-	B l304
-l303:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1664(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l304:
-	CBNZ R12, l303
-	FMOVQ 2112(RSP), F14
-	FMOVQ 2128(RSP), F13
-	VMOV V14.B16, V12.B16
-l305:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l306
-	ADD R10<<4, R3, R12
-	FMOVS 1668(R12), F14
-	FMOVS 1684(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 1700(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 1716(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 1732(R12), F15
-	FMOVS 1748(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 1764(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1780(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l309
-l306:
-	FMOVQ F0, 2144(RSP)
-	FMOVQ F0, 2160(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2144(RSP), R15
-	B l308
-l307:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1668(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l308:
-	CBNZ R12, l307
-	FMOVQ 2144(RSP), F16
-	FMOVQ 2160(RSP), F15
-	VMOV V16.B16, V14.B16
-l309:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l310
-	ADD R10<<4, R3, R12
-	FMOVS 1672(R12), F16
-	FMOVS 1688(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 1704(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 1720(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 1736(R12), F17
-	FMOVS 1752(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 1768(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 1784(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l313
-l310:
-	FMOVQ F0, 2176(RSP)
-	FMOVQ F0, 2192(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2176(RSP), R15
-	B l312
-l311:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1672(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l312:
-	CBNZ R12, l311
-	FMOVQ 2176(RSP), F18
-	FMOVQ 2192(RSP), F17
-	VMOV V18.B16, V16.B16
-l313:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l314
-	ADD R10<<4, R3, R12
-	FMOVS 1676(R12), F11
-	FMOVS 1692(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 1708(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 1724(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 1740(R12), F18
-	FMOVS 1756(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 1772(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 1788(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l317
-l314:
-	FMOVQ F0, 2208(RSP)
-	FMOVQ F0, 2224(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2208(RSP), R15
-	B l316
-l315:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1676(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l316:
-	CBNZ R12, l315
-	FMOVQ 2208(RSP), F19
-	FMOVQ 2224(RSP), F18
-	VMOV V19.B16, V11.B16
-l317:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 1664(R4), F26
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	FMOVQ 1680(R4), F16
-	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FMOVQ 1696(R4), F16
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	FMOVQ 1712(R4), F12
-	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FMOVQ 1728(R4), F16
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 1744(R4), F16
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 1760(R4), F12
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1776(R4), F12
-	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
-	FMOVQ F19, 1664(R4)
-	FMOVQ F4, 1680(R4)
-	FMOVQ F20, 1696(R4)
-	FMOVQ F6, 1712(R4)
-	FMOVQ F21, 1728(R4)
-	FMOVQ F8, 1744(R4)
-	FMOVQ F22, 1760(R4)
-	FMOVQ F2, 1776(R4)
-l318:
-	ADD $112, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8b // orr v11.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0c // orr v12.16b, v8.16b, v2.16b
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CBZ R12, l335
-	WORD $0x4e261c8b // and v11.16b, v4.16b, v6.16b
-	WORD $0x4e221d0c // and v12.16b, v8.16b, v2.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eabad6c // uminp v12.4s, v11.4s, v11.4s
-	FMOVD F12, R12
-	CMN $1, R12
-	BNE l319
-	ADD R10<<4, R3, R12
-	FMOVS 1792(R12), F12
-	FMOVS 1808(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 1824(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 1840(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	FMOVS 1856(R12), F13
-	FMOVS 1872(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 1888(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1904(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	B l322
-l319:
-	FMOVQ F0, 2240(RSP)
-	FMOVQ F0, 2256(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F12
-	WORD $0x4e2c1c8d // and v13.16b, v4.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2c1d0d // and v13.16b, v8.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2c1c4d // and v13.16b, v2.16b, v12.16b
-	WORD $0x4eb1b9ad // addv s13, v13.4s
-	FMOVS F13, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2240(RSP), R15
-	B l321
-l320:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1792(R20), F13
-	FMOVS F13, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l321:
-	CBNZ R12, l320
-	FMOVQ 2240(RSP), F14
-	FMOVQ 2256(RSP), F13
-	VMOV V14.B16, V12.B16
-l322:
-	WORD $0x6eabad6e // uminp v14.4s, v11.4s, v11.4s
-	FMOVD F14, R12
-	CMN $1, R12
-	BNE l323
-	ADD R10<<4, R3, R12
-	FMOVS 1796(R12), F14
-	FMOVS 1812(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 1828(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 1844(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	FMOVS 1860(R12), F15
-	FMOVS 1876(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 1892(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1908(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	B l326
-l323:
-	FMOVQ F0, 2272(RSP)
-	FMOVQ F0, 2288(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F14
-	WORD $0x4e2e1c8f // and v15.16b, v4.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R12
-	WORD $0x4e2e1ccf // and v15.16b, v6.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2e1d0f // and v15.16b, v8.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2e1c4f // and v15.16b, v2.16b, v14.16b
-	WORD $0x4eb1b9ef // addv s15, v15.4s
-	FMOVS F15, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2272(RSP), R15
-	B l325
-l324:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1796(R20), F15
-	FMOVS F15, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l325:
-	CBNZ R12, l324
-	FMOVQ 2272(RSP), F16
-	FMOVQ 2288(RSP), F15
-	VMOV V16.B16, V14.B16
-l326:
-	WORD $0x6eabad70 // uminp v16.4s, v11.4s, v11.4s
-	FMOVD F16, R12
-	CMN $1, R12
-	BNE l327
-	ADD R10<<4, R3, R12
-	FMOVS 1800(R12), F16
-	FMOVS 1816(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 1832(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 1848(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	FMOVS 1864(R12), F17
-	FMOVS 1880(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 1896(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 1912(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l330
-l327:
-	FMOVQ F0, 2304(RSP)
-	FMOVQ F0, 2320(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F16
-	WORD $0x4e301c91 // and v17.16b, v4.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e301d11 // and v17.16b, v8.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2304(RSP), R15
-	B l329
-l328:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1800(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l329:
-	CBNZ R12, l328
-	FMOVQ 2304(RSP), F18
-	FMOVQ 2320(RSP), F17
-	VMOV V18.B16, V16.B16
-l330:
-	WORD $0x6eabad6b // uminp v11.4s, v11.4s, v11.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l331
-	ADD R10<<4, R3, R12
-	FMOVS 1804(R12), F11
-	FMOVS 1820(R12), F18
-	WORD $0x6e0c064b // mov v11.s[1], v18.s[0]
-	FMOVS 1836(R12), F18
-	WORD $0x6e14064b // mov v11.s[2], v18.s[0]
-	FMOVS 1852(R12), F18
-	WORD $0x6e1c064b // mov v11.s[3], v18.s[0]
-	FMOVS 1868(R12), F18
-	FMOVS 1884(R12), F19
-	WORD $0x6e0c0672 // mov v18.s[1], v19.s[0]
-	FMOVS 1900(R12), F19
-	WORD $0x6e140672 // mov v18.s[2], v19.s[0]
-	FMOVS 1916(R12), F19
-	WORD $0x6e1c0672 // mov v18.s[3], v19.s[0]
-	B l334
-l331:
-	FMOVQ F0, 2336(RSP)
-	FMOVQ F0, 2352(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c92 // and v18.16b, v4.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R12
-	WORD $0x4e2b1cd2 // and v18.16b, v6.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d12 // and v18.16b, v8.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c52 // and v18.16b, v2.16b, v11.16b
-	WORD $0x4eb1ba52 // addv s18, v18.4s
-	FMOVS F18, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2336(RSP), R15
-	B l333
-l332:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1804(R20), F18
-	FMOVS F18, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l333:
-	CBNZ R12, l332
-	FMOVQ 2336(RSP), F19
-	FMOVQ 2352(RSP), F18
-	VMOV V19.B16, V11.B16
-l334:
-	WORD $0x4e080493 // dup v19.2d, v4.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d4 // dup v20.2d, v6.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080515 // dup v21.2d, v8.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080456 // dup v22.2d, v2.d[0]
-	WORD $0x4e961ad6 // uzp1 v22.4s, v22.4s, v22.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806d6 // dup v22.2d, v22.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8e2997 // trn1 v23.4s, v12.4s, v14.4s
-	WORD $0x4e8b2a18 // trn1 v24.4s, v16.4s, v11.4s
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 1792(R4), F26
-	WORD $0x6e7a1f33 // bsl v19.16b, v25.16b, v26.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b6a0b // trn2 v11.4s, v16.4s, v11.4s
-	WORD $0x4ecb398e // zip1 v14.2d, v12.2d, v11.2d
-	FMOVQ 1808(R4), F16
-	WORD $0x6e701dc4 // bsl v4.16b, v14.16b, v16.16b
-	WORD $0x4ed87aee // zip2 v14.2d, v23.2d, v24.2d
-	FMOVQ 1824(R4), F16
-	WORD $0x6e701dd4 // bsl v20.16b, v14.16b, v16.16b
-	WORD $0x4ecb798b // zip2 v11.2d, v12.2d, v11.2d
-	FMOVQ 1840(R4), F12
-	WORD $0x6e6c1d66 // bsl v6.16b, v11.16b, v12.16b
-	WORD $0x4e8f29ab // trn1 v11.4s, v13.4s, v15.4s
-	WORD $0x4e922a2c // trn1 v12.4s, v17.4s, v18.4s
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	FMOVQ 1856(R4), F16
-	WORD $0x6e701dd5 // bsl v21.16b, v14.16b, v16.16b
-	WORD $0x4e8f69ad // trn2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e926a2e // trn2 v14.4s, v17.4s, v18.4s
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 1872(R4), F16
-	WORD $0x6e701de8 // bsl v8.16b, v15.16b, v16.16b
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 1888(R4), F12
-	WORD $0x6e6c1d76 // bsl v22.16b, v11.16b, v12.16b
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1904(R4), F12
-	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
-	FMOVQ F19, 1792(R4)
-	FMOVQ F4, 1808(R4)
-	FMOVQ F20, 1824(R4)
-	FMOVQ F6, 1840(R4)
-	FMOVQ F21, 1856(R4)
-	FMOVQ F8, 1872(R4)
-	FMOVQ F22, 1888(R4)
-	FMOVQ F2, 1904(R4)
-l335:
-	ADD $120, R10, R12
-	WORD $0x4e080d82 // dup v2.2d, x12
-	WORD $0x4ee38444 // add v4.2d, v2.2d, v3.2d
-	WORD $0x4ee58446 // add v6.2d, v2.2d, v5.2d
-	WORD $0x4ee78448 // add v8.2d, v2.2d, v7.2d
-	WORD $0x4ee98442 // add v2.2d, v2.2d, v9.2d
-	WORD $0x4ee43544 // cmgt v4.2d, v10.2d, v4.2d
-	WORD $0x4ee63546 // cmgt v6.2d, v10.2d, v6.2d
-	WORD $0x4ee83548 // cmgt v8.2d, v10.2d, v8.2d
-	WORD $0x4ee23542 // cmgt v2.2d, v10.2d, v2.2d
-	WORD $0x4ea61c8a // orr v10.16b, v4.16b, v6.16b
-	WORD $0x4ea21d0b // orr v11.16b, v8.16b, v2.16b
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	WORD $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
-	CBZ R12, l4
-	WORD $0x4e261c8a // and v10.16b, v4.16b, v6.16b
-	WORD $0x4e221d0b // and v11.16b, v8.16b, v2.16b
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6eaaad4b // uminp v11.4s, v10.4s, v10.4s
-	FMOVD F11, R12
-	CMN $1, R12
-	BNE l336
-	ADD R10<<4, R3, R12
-	FMOVS 1920(R12), F11
-	FMOVS 1936(R12), F12
-	WORD $0x6e0c058b // mov v11.s[1], v12.s[0]
-	FMOVS 1952(R12), F12
-	WORD $0x6e14058b // mov v11.s[2], v12.s[0]
-	FMOVS 1968(R12), F12
-	WORD $0x6e1c058b // mov v11.s[3], v12.s[0]
-	FMOVS 1984(R12), F12
-	FMOVS 2000(R12), F13
-	WORD $0x6e0c05ac // mov v12.s[1], v13.s[0]
-	FMOVS 2016(R12), F13
-	WORD $0x6e1405ac // mov v12.s[2], v13.s[0]
-	FMOVS 2032(R12), F13
-	WORD $0x6e1c05ac // mov v12.s[3], v13.s[0]
-	B l339
-l336:
-	FMOVQ F0, 2368(RSP)
-	FMOVQ F0, 2384(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F11
-	WORD $0x4e2b1c8c // and v12.16b, v4.16b, v11.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R12
-	WORD $0x4e2b1ccc // and v12.16b, v6.16b, v11.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2b1d0c // and v12.16b, v8.16b, v11.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2b1c4c // and v12.16b, v2.16b, v11.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
-	FMOVS F12, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2368(RSP), R15
-	B l338
-l337:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1920(R20), F12
-	FMOVS F12, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l338:
-	CBNZ R12, l337
-	FMOVQ 2368(RSP), F13
-	FMOVQ 2384(RSP), F12
-	VMOV V13.B16, V11.B16
-l339:
-	WORD $0x6eaaad4d // uminp v13.4s, v10.4s, v10.4s
-	FMOVD F13, R12
-	CMN $1, R12
-	BNE l340
-	ADD R10<<4, R3, R12
-	FMOVS 1924(R12), F13
-	FMOVS 1940(R12), F14
-	WORD $0x6e0c05cd // mov v13.s[1], v14.s[0]
-	FMOVS 1956(R12), F14
-	WORD $0x6e1405cd // mov v13.s[2], v14.s[0]
-	FMOVS 1972(R12), F14
-	WORD $0x6e1c05cd // mov v13.s[3], v14.s[0]
-	FMOVS 1988(R12), F14
-	FMOVS 2004(R12), F15
-	WORD $0x6e0c05ee // mov v14.s[1], v15.s[0]
-	FMOVS 2020(R12), F15
-	WORD $0x6e1405ee // mov v14.s[2], v15.s[0]
-	FMOVS 2036(R12), F15
-	WORD $0x6e1c05ee // mov v14.s[3], v15.s[0]
-	B l343
-l340:
-	FMOVQ F0, 2400(RSP)
-	FMOVQ F0, 2416(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F13
-	WORD $0x4e2d1c8e // and v14.16b, v4.16b, v13.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVS F14, R12
-	WORD $0x4e2d1cce // and v14.16b, v6.16b, v13.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVS F14, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2d1d0e // and v14.16b, v8.16b, v13.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVS F14, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2d1c4e // and v14.16b, v2.16b, v13.16b
-	WORD $0x4eb1b9ce // addv s14, v14.4s
-	FMOVS F14, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2400(RSP), R15
-	B l342
-l341:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1924(R20), F14
-	FMOVS F14, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l342:
-	CBNZ R12, l341
-	FMOVQ 2400(RSP), F15
-	FMOVQ 2416(RSP), F14
-	VMOV V15.B16, V13.B16
-l343:
-	WORD $0x6eaaad4f // uminp v15.4s, v10.4s, v10.4s
-	FMOVD F15, R12
-	CMN $1, R12
-	BNE l344
-	ADD R10<<4, R3, R12
-	FMOVS 1928(R12), F15
-	FMOVS 1944(R12), F16
-	WORD $0x6e0c060f // mov v15.s[1], v16.s[0]
-	FMOVS 1960(R12), F16
-	WORD $0x6e14060f // mov v15.s[2], v16.s[0]
-	FMOVS 1976(R12), F16
-	WORD $0x6e1c060f // mov v15.s[3], v16.s[0]
-	FMOVS 1992(R12), F16
-	FMOVS 2008(R12), F17
-	WORD $0x6e0c0630 // mov v16.s[1], v17.s[0]
-	FMOVS 2024(R12), F17
-	WORD $0x6e140630 // mov v16.s[2], v17.s[0]
-	FMOVS 2040(R12), F17
-	WORD $0x6e1c0630 // mov v16.s[3], v17.s[0]
-	B l347
-l344:
-	FMOVQ F0, 2432(RSP)
-	FMOVQ F0, 2448(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F15
-	WORD $0x4e2f1c90 // and v16.16b, v4.16b, v15.16b
-	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVS F16, R12
-	WORD $0x4e2f1cd0 // and v16.16b, v6.16b, v15.16b
-	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVS F16, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2f1d10 // and v16.16b, v8.16b, v15.16b
-	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVS F16, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2f1c50 // and v16.16b, v2.16b, v15.16b
-	WORD $0x4eb1ba10 // addv s16, v16.4s
-	FMOVS F16, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2432(RSP), R15
-	B l346
-l345:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1928(R20), F16
-	FMOVS F16, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l346:
-	CBNZ R12, l345
-	FMOVQ 2432(RSP), F17
-	FMOVQ 2448(RSP), F16
-	VMOV V17.B16, V15.B16
-l347:
-	WORD $0x6eaaad4a // uminp v10.4s, v10.4s, v10.4s
-	FMOVD F10, R12
-	CMN $1, R12
-	BNE l348
-	ADD R10<<4, R3, R12
-	FMOVS 1932(R12), F10
-	FMOVS 1948(R12), F17
-	WORD $0x6e0c062a // mov v10.s[1], v17.s[0]
-	FMOVS 1964(R12), F17
-	WORD $0x6e14062a // mov v10.s[2], v17.s[0]
-	FMOVS 1980(R12), F17
-	WORD $0x6e1c062a // mov v10.s[3], v17.s[0]
-	FMOVS 1996(R12), F17
-	FMOVS 2012(R12), F18
-	WORD $0x6e0c0651 // mov v17.s[1], v18.s[0]
-	FMOVS 2028(R12), F18
-	WORD $0x6e140651 // mov v17.s[2], v18.s[0]
-	FMOVS 2044(R12), F18
-	WORD $0x6e1c0651 // mov v17.s[3], v18.s[0]
-	B l351
-l348:
-	FMOVQ F0, 2464(RSP)
-	FMOVQ F0, 2480(RSP)
-	MOVD $c0c730b69905c<>(SB), R16
-	FMOVQ (R16), F10
-	WORD $0x4e2a1c91 // and v17.16b, v4.16b, v10.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R12
-	WORD $0x4e2a1cd1 // and v17.16b, v6.16b, v10.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<2, R12, R12
-	WORD $0x4e2a1d11 // and v17.16b, v8.16b, v10.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<4, R12, R12
-	WORD $0x4e2a1c51 // and v17.16b, v2.16b, v10.16b
-	WORD $0x4eb1ba31 // addv s17, v17.4s
-	FMOVS F17, R13
-	ORR R13<<6, R12, R12
-	ADD R10<<4, R3, R13
-	MOVD $cff1f6ee5d674<>(SB), R14
-	MOVD $2464(RSP), R15
-	B l350
-l349:
-	RBIT R12, R19
-	CLZ R19, R19
-	MOVW (R14)(R19<<2), R20
-	ADD R20<<4, R13, R20
-	FMOVS 1932(R20), F17
-	FMOVS F17, (R15)(R19<<2)
-	SUB $1, R12, R19
-	AND R19, R12, R12
-l350:
-	CBNZ R12, l349
-	FMOVQ 2464(RSP), F18
-	FMOVQ 2480(RSP), F17
-	VMOV V18.B16, V10.B16
-l351:
-	WORD $0x4e080492 // dup v18.2d, v4.d[0]
-	WORD $0x4e921a52 // uzp1 v18.4s, v18.4s, v18.4s
-	WORD $0x4e180484 // dup v4.2d, v4.d[1]
-	WORD $0x4e841884 // uzp1 v4.4s, v4.4s, v4.4s
-	WORD $0x4e0804d3 // dup v19.2d, v6.d[0]
-	WORD $0x4e931a73 // uzp1 v19.4s, v19.4s, v19.4s
-	WORD $0x4e1804c6 // dup v6.2d, v6.d[1]
-	WORD $0x4e8618c6 // uzp1 v6.4s, v6.4s, v6.4s
-	WORD $0x4e080514 // dup v20.2d, v8.d[0]
-	WORD $0x4e941a94 // uzp1 v20.4s, v20.4s, v20.4s
-	WORD $0x4e180508 // dup v8.2d, v8.d[1]
-	WORD $0x4e881908 // uzp1 v8.4s, v8.4s, v8.4s
-	WORD $0x4e080455 // dup v21.2d, v2.d[0]
-	WORD $0x4e951ab5 // uzp1 v21.4s, v21.4s, v21.4s
-	WORD $0x4e180442 // dup v2.2d, v2.d[1]
-	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
-	WORD $0x4e080652 // dup v18.2d, v18.d[0]
-	WORD $0x4e080484 // dup v4.2d, v4.d[0]
-	WORD $0x4e080673 // dup v19.2d, v19.d[0]
-	WORD $0x4e0804c6 // dup v6.2d, v6.d[0]
-	WORD $0x4e080694 // dup v20.2d, v20.d[0]
-	WORD $0x4e080508 // dup v8.2d, v8.d[0]
-	WORD $0x4e0806b5 // dup v21.2d, v21.d[0]
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4e8d2976 // trn1 v22.4s, v11.4s, v13.4s
-	WORD $0x4e8a29f7 // trn1 v23.4s, v15.4s, v10.4s
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	FMOVQ 1920(R4), F25
-	WORD $0x6e791f12 // bsl v18.16b, v24.16b, v25.16b
-	WORD $0x4e8d696b // trn2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e8a69ea // trn2 v10.4s, v15.4s, v10.4s
-	WORD $0x4eca396d // zip1 v13.2d, v11.2d, v10.2d
-	FMOVQ 1936(R4), F15
-	WORD $0x6e6f1da4 // bsl v4.16b, v13.16b, v15.16b
-	WORD $0x4ed77acd // zip2 v13.2d, v22.2d, v23.2d
-	FMOVQ 1952(R4), F15
-	WORD $0x6e6f1db3 // bsl v19.16b, v13.16b, v15.16b
-	WORD $0x4eca796a // zip2 v10.2d, v11.2d, v10.2d
-	FMOVQ 1968(R4), F11
-	WORD $0x6e6b1d46 // bsl v6.16b, v10.16b, v11.16b
-	WORD $0x4e8e298a // trn1 v10.4s, v12.4s, v14.4s
-	WORD $0x4e912a0b // trn1 v11.4s, v16.4s, v17.4s
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	FMOVQ 1984(R4), F15
-	WORD $0x6e6f1db4 // bsl v20.16b, v13.16b, v15.16b
-	WORD $0x4e8e698c // trn2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e916a0d // trn2 v13.4s, v16.4s, v17.4s
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	FMOVQ 2000(R4), F15
-	WORD $0x6e6f1dc8 // bsl v8.16b, v14.16b, v15.16b
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 2016(R4), F11
-	WORD $0x6e6b1d55 // bsl v21.16b, v10.16b, v11.16b
-	WORD $0x4ecd798a // zip2 v10.2d, v12.2d, v13.2d
-	FMOVQ 2032(R4), F11
-	WORD $0x6e6b1d42 // bsl v2.16b, v10.16b, v11.16b
-	FMOVQ F18, 1920(R4)
-	FMOVQ F4, 1936(R4)
-	FMOVQ F19, 1952(R4)
-	FMOVQ F6, 1968(R4)
-	FMOVQ F20, 1984(R4)
-	FMOVQ F8, 2000(R4)
-	FMOVQ F21, 2016(R4)
-	FMOVQ F2, 2032(R4)
+	ADD $8, R14, R14
+	CMP $121, R14
+	BLT l81
+	MOVD p0+0(FP), R0
 	B l4
-l352:
+l99:
 	SUB R5, R4, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R5, R1
-	MOVD $3, R5
-	MOVD R4, R6
-	MOVD R5, R26
-	MOVD R6, R4
-	B l363
-l353:
+	PANIC(3, R1, R4)
+l100:
 	SUB R5, R9, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R5, R1
-	MOVD $4, R5
-	MOVD R9, R6
-	MOVD R5, R26
-	MOVD R6, R4
-	B l363
-l354:
+	PANIC(4, R1, R9)
+l101:
 	SUB R5, R8, R1
 	CMP $0, R1
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R5, R1
-	MOVD $0, R3
-	MOVD R8, R4
-	MOVD R3, R26
-	B l363
-l355:
+	PANIC(0, R1, R8)
+l102:
 	MOVD p0+0(FP), R5
 	MOVD ZR, 168(R5)
-	MOVD $1, R6
-	MOVD R0, R1
-	MOVD R8, R4
-	MOVD R6, R26
-	B l363
-l356:
+	PANIC(1, R0, R8)
+l103:
 	CMP $0, R6
 	CSEL GE, R6, ZR, R5
 	MOVD p0+0(FP), R6
 	MOVD R5, 168(R6)
 	ADD R5, R0, R0
-	MOVD $1, R5
-	MOVD R0, R1
-	MOVD R8, R4
-	MOVD R5, R26
-	B l363
-l357:
+	PANIC(1, R0, R8)
+l104:
 	MOVD $128, R11
 	MOVD p0+0(FP), R0
 	MOVD R11, 168(R0)
-	MOVD $1, R5
-	MOVD $128, R1
-	MOVD $128, R4
-	MOVD R5, R26
-	B l363
-l358:
+	PANIC(1, $128, $128)
+l105:
 	MOVD p0+0(FP), R0
 	MOVD R11, 168(R0)
-	MOVD $1, R26
-	MOVD R3, R1
-	MOVD R8, R4
-	B l363
-l359:
+	PANIC(1, R26, R8)
+l106:
 	MOVD p0+0(FP), R0
 	MOVD R11, 168(R0)
-	MOVD $1, R3
-	MOVD R26, R1
-	MOVD $128, R4
-	MOVD R3, R26
-	B l363
-l360:
+	PANIC(1, R25, $128)
+l107:
 	MOVD p0+0(FP), R0
 	MOVD ZR, 168(R0)
-	MOVD $2, R3
-	MOVD $128, R1
-	MOVD $128, R4
-	MOVD R3, R26
-	B l363
-l361:
+	PANIC(2, $128, $128)
+l108:
 	MOVD 40(RSP), R5
 	SUB R5, R4, R0
 	CMP $0, R0
@@ -6377,11 +1666,8 @@ l361:
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
 	ADD R0, R5, R0
-	MOVD $3, R3
-	MOVD R3, R26
-	MOVD R0, R1
-	B l363
-l362:
+	PANIC(3, R0, R4)
+l109:
 	MOVD 40(RSP), R5
 	SUB R5, R9, R0
 	CMP $0, R0
@@ -6389,593 +1675,248 @@ l362:
 	MOVD p0+0(FP), R1
 	MOVD R0, 168(R1)
 	ADD R0, R5, R0
-	MOVD $4, R3
-	MOVD R0, R1
-	MOVD R9, R4
-	MOVD R3, R26
-l363:
-	MOVD R26, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R4, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l364:
+	PANIC(4, R0, R9)
+l110:
 	MOVD R15, R25
 	B l17
-l365:
+l111:
 	MOVD $200000, R19
 	B l25
-l366:
-	MOVD R21, R3
+l112:
+	MOVD R21, R24
 	B l35
-l367:
+l113:
 	MOVD 56(RSP), R9
 	MOVD 64(RSP), R10
 	MOVD 72(RSP), R11
 	MOVD 80(RSP), R14
 	B l65
 yield1:
-	MOVD R1, 96(RSP)
-	MOVD R5, 104(RSP)
-	MOVD R6, 112(RSP)
-	MOVD R8, 120(RSP)
-	MOVD R10, 128(RSP)
-	MOVD R12, 136(RSP)
-	MOVD R13, 144(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 152(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R7
-	MOVD R7, 160(RSP)
 	MOVD p0+0(FP), R9
 	MOVD R9, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 96(RSP), R1
-	MOVD p4+32(FP), R2
-	MOVD p3+24(FP), R3
-	MOVD 104(RSP), R5
-	MOVD 112(RSP), R6
-	MOVD 120(RSP), R8
-	MOVD 128(RSP), R10
-	MOVD $128, R11
-	MOVD 136(RSP), R12
-	MOVD 144(RSP), R13
-	VMOVI $0, V0.B16
-	MOVD $c58d74b48fd0d<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD 152(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 160(RSP), R7
 	MOVD p9+72(FP), R17
 	ADD R17, R7
+	MOVD p0+0(FP), R0
+	MOVD p3+24(FP), R8
 	MOVD $200000, R9
 	B resume1
 yield2:
-	MOVD R1, 96(RSP)
-	MOVD R5, 104(RSP)
-	MOVD R6, 112(RSP)
-	MOVD R8, 120(RSP)
-	MOVD R10, 128(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 136(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R7
-	MOVD R7, 144(RSP)
 	MOVD p0+0(FP), R9
 	MOVD R9, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 96(RSP), R1
-	MOVD p4+32(FP), R2
-	MOVD p3+24(FP), R3
-	MOVD 104(RSP), R5
-	MOVD 112(RSP), R6
-	MOVD 120(RSP), R8
-	MOVD 128(RSP), R10
-	MOVD $128, R11
-	VMOVI $0, V0.B16
-	MOVD $c58d74b48fd0d<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD 136(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 144(RSP), R7
 	MOVD p9+72(FP), R17
 	ADD R17, R7
+	MOVD p0+0(FP), R0
+	MOVD p3+24(FP), R8
 	MOVD $200000, R9
 	B resume2
 yield3:
-	MOVD R1, 96(RSP)
-	MOVD R2, 104(RSP)
-	MOVD R3, 112(RSP)
-	MOVD R5, 120(RSP)
-	MOVD R6, 128(RSP)
-	MOVD R9, 136(RSP)
-	MOVD R10, 144(RSP)
-	MOVD R11, 152(RSP)
-	MOVD R14, 160(RSP)
-	MOVD R15, 168(RSP)
-	MOVD R20, 176(RSP)
-	MOVD R21, 184(RSP)
-	MOVD R22, 192(RSP)
+	MOVD R20, 96(RSP)
+	MOVD R21, 104(RSP)
+	MOVD R22, 112(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 200(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R7
-	MOVD R7, 208(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R13
-	MOVD R13, 216(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 96(RSP), R1
-	MOVD 104(RSP), R2
-	MOVD 112(RSP), R3
-	MOVD 120(RSP), R5
-	MOVD 128(RSP), R6
-	MOVD p4+32(FP), R8
-	MOVD 136(RSP), R9
-	MOVD 144(RSP), R10
-	MOVD 152(RSP), R11
-	MOVD p3+24(FP), R12
-	MOVD 160(RSP), R14
-	MOVD 168(RSP), R15
-	MOVD 176(RSP), R20
-	MOVD 184(RSP), R21
-	MOVD 192(RSP), R22
-	VMOVI $0, V0.B16
-	MOVD 200(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 208(RSP), R7
 	MOVD p9+72(FP), R17
 	ADD R17, R7
-	MOVD 216(RSP), R13
 	MOVD p3+24(FP), R17
 	ADD R17, R13
+	MOVD p0+0(FP), R0
+	MOVD p3+24(FP), R12
+	MOVD 96(RSP), R20
+	MOVD 104(RSP), R21
+	MOVD 112(RSP), R22
 	MOVD $200000, R19
 	B resume3
 yield4:
-	MOVD R0, 96(RSP)
-	MOVD R1, 104(RSP)
-	MOVD R2, 112(RSP)
-	MOVD R5, 120(RSP)
-	MOVD R6, 128(RSP)
-	MOVD R9, 136(RSP)
-	MOVD R10, 144(RSP)
-	MOVD R12, 152(RSP)
-	MOVD R13, 160(RSP)
-	MOVD R14, 168(RSP)
-	MOVD R20, 176(RSP)
-	MOVD R21, 184(RSP)
-	MOVD R22, 192(RSP)
-	MOVD R23, 200(RSP)
-	MOVD R24, 208(RSP)
+	MOVD R20, 96(RSP)
+	MOVD R21, 104(RSP)
+	MOVD R22, 112(RSP)
+	MOVD R23, 120(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 216(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R7
-	MOVD R7, 224(RSP)
 	MOVD p3+24(FP), R17
 	SUB R17, R15
-	MOVD R15, 232(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 96(RSP), R0
-	MOVD 104(RSP), R1
-	MOVD 112(RSP), R2
-	MOVD 120(RSP), R5
-	MOVD 128(RSP), R6
-	MOVD p4+32(FP), R8
-	MOVD 136(RSP), R9
-	MOVD 144(RSP), R10
-	MOVD 152(RSP), R12
-	MOVD 160(RSP), R13
-	MOVD 168(RSP), R14
-	MOVD 176(RSP), R20
-	MOVD 184(RSP), R21
-	MOVD 192(RSP), R22
-	MOVD 200(RSP), R23
-	MOVD 208(RSP), R24
-	FMOVD c02732ced7cd1<>(SB), F0
-	MOVD $c58d74b48fd0d<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD 216(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 224(RSP), R7
 	MOVD p9+72(FP), R17
 	ADD R17, R7
-	MOVD 232(RSP), R15
 	MOVD p3+24(FP), R17
 	ADD R17, R15
+	MOVD 96(RSP), R20
+	MOVD 104(RSP), R21
+	MOVD 112(RSP), R22
+	MOVD 120(RSP), R23
 	MOVD $200000, R19
 	B resume4
 yield5:
-	MOVD R0, 96(RSP)
-	MOVD R1, 104(RSP)
-	MOVD R2, 112(RSP)
-	MOVD R3, 120(RSP)
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R9, 144(RSP)
-	MOVD R10, 152(RSP)
-	MOVD R11, 160(RSP)
-	MOVD R12, 168(RSP)
-	MOVD R13, 176(RSP)
-	MOVD R14, 184(RSP)
-	MOVD R20, 192(RSP)
-	MOVD R22, 200(RSP)
-	MOVD R23, 208(RSP)
-	FMOVQ F2, 216(RSP)
-	FMOVQ F3, 232(RSP)
-	FMOVQ F4, 248(RSP)
-	FMOVQ F5, 264(RSP)
-	FMOVQ F6, 280(RSP)
-	FMOVQ F7, 296(RSP)
-	FMOVQ F8, 312(RSP)
-	FMOVQ F9, 328(RSP)
-	FMOVQ F10, 344(RSP)
-	FMOVQ F11, 360(RSP)
-	FMOVQ F12, 376(RSP)
-	FMOVQ F13, 392(RSP)
+	MOVD R20, 96(RSP)
+	MOVD R22, 104(RSP)
+	MOVD R23, 112(RSP)
+	MOVD R21, 120(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 408(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R7
-	MOVD R7, 416(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R15
-	MOVD R15, 424(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R21
-	MOVD R21, 432(RSP)
+	MOVD p9+72(FP), R19
+	SUB R19, R7
+	SUB R19, R15
+	MOVD 120(RSP), R16
+	SUB R19, R16
+	MOVD R16, 120(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 96(RSP), R0
-	MOVD 104(RSP), R1
-	MOVD 112(RSP), R2
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD p4+32(FP), R8
-	MOVD 144(RSP), R9
-	MOVD 152(RSP), R10
-	MOVD 160(RSP), R11
-	MOVD 168(RSP), R12
-	MOVD 176(RSP), R13
-	MOVD 184(RSP), R14
-	MOVD 192(RSP), R20
-	MOVD 200(RSP), R22
-	MOVD 208(RSP), R23
-	FMOVD c02732ced7cd1<>(SB), F0
-	MOVD $c58d74b48fd0d<>(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 216(RSP), F2
-	FMOVQ 232(RSP), F3
-	FMOVQ 248(RSP), F4
-	FMOVQ 264(RSP), F5
-	FMOVQ 280(RSP), F6
-	FMOVQ 296(RSP), F7
-	FMOVQ 312(RSP), F8
-	FMOVQ 328(RSP), F9
-	FMOVQ 344(RSP), F10
-	FMOVQ 360(RSP), F11
-	FMOVQ 376(RSP), F12
-	FMOVQ 392(RSP), F13
-	MOVD 408(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 416(RSP), R7
-	MOVD p9+72(FP), R17
-	ADD R17, R7
-	MOVD 424(RSP), R15
-	MOVD p9+72(FP), R17
-	ADD R17, R15
-	MOVD 432(RSP), R21
-	MOVD p9+72(FP), R17
-	ADD R17, R21
+	MOVD p9+72(FP), R19
+	ADD R19, R7
+	ADD R19, R15
+	MOVD 120(RSP), R16
+	ADD R19, R16
+	MOVD R16, 120(RSP)
+	MOVD 96(RSP), R20
+	MOVD 104(RSP), R22
+	MOVD 112(RSP), R23
+	MOVD 120(RSP), R21
 	MOVD $200000, R19
 	B resume5
 yield6:
-	MOVD R0, 96(RSP)
-	MOVD R1, 104(RSP)
-	MOVD R2, 112(RSP)
-	MOVD R3, 120(RSP)
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R9, 144(RSP)
-	MOVD R10, 152(RSP)
-	MOVD R11, 160(RSP)
-	MOVD R12, 168(RSP)
-	MOVD R13, 176(RSP)
-	MOVD R14, 184(RSP)
-	MOVD R20, 192(RSP)
-	MOVD R22, 200(RSP)
-	MOVD R23, 208(RSP)
-	FMOVQ F2, 216(RSP)
-	FMOVQ F3, 232(RSP)
-	FMOVQ F4, 248(RSP)
-	FMOVQ F5, 264(RSP)
-	FMOVQ F6, 280(RSP)
-	FMOVQ F7, 296(RSP)
+	MOVD R20, 96(RSP)
+	MOVD R22, 104(RSP)
+	MOVD R23, 112(RSP)
+	MOVD R21, 120(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 312(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R7
-	MOVD R7, 320(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R15
-	MOVD R15, 328(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R21
-	MOVD R21, 336(RSP)
+	MOVD p9+72(FP), R19
+	SUB R19, R7
+	SUB R19, R15
+	MOVD 120(RSP), R16
+	SUB R19, R16
+	MOVD R16, 120(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 96(RSP), R0
-	MOVD 104(RSP), R1
-	MOVD 112(RSP), R2
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD p4+32(FP), R8
-	MOVD 144(RSP), R9
-	MOVD 152(RSP), R10
-	MOVD 160(RSP), R11
-	MOVD 168(RSP), R12
-	MOVD 176(RSP), R13
-	MOVD 184(RSP), R14
-	MOVD 192(RSP), R20
-	MOVD 200(RSP), R22
-	MOVD 208(RSP), R23
-	FMOVD c02732ced7cd1<>(SB), F0
-	MOVD $c58d74b48fd0d<>(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 216(RSP), F2
-	FMOVQ 232(RSP), F3
-	FMOVQ 248(RSP), F4
-	FMOVQ 264(RSP), F5
-	FMOVQ 280(RSP), F6
-	FMOVQ 296(RSP), F7
-	MOVD 312(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 320(RSP), R7
-	MOVD p9+72(FP), R17
-	ADD R17, R7
-	MOVD 328(RSP), R15
-	MOVD p9+72(FP), R17
-	ADD R17, R15
-	MOVD 336(RSP), R21
-	MOVD p9+72(FP), R17
-	ADD R17, R21
+	MOVD p9+72(FP), R19
+	ADD R19, R7
+	ADD R19, R15
+	MOVD 120(RSP), R16
+	ADD R19, R16
+	MOVD R16, 120(RSP)
+	MOVD 96(RSP), R20
+	MOVD 104(RSP), R22
+	MOVD 112(RSP), R23
+	MOVD 120(RSP), R21
 	MOVD $200000, R19
 	B resume6
 yield7:
-	MOVD R0, 96(RSP)
-	MOVD R1, 104(RSP)
-	MOVD R2, 112(RSP)
-	MOVD R3, 120(RSP)
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R9, 144(RSP)
-	MOVD R10, 152(RSP)
-	MOVD R11, 160(RSP)
-	MOVD R12, 168(RSP)
-	MOVD R14, 176(RSP)
-	MOVD R20, 184(RSP)
-	MOVD R21, 192(RSP)
-	MOVD R22, 200(RSP)
-	FMOVQ F2, 208(RSP)
-	FMOVQ F3, 224(RSP)
-	FMOVQ F4, 240(RSP)
-	FMOVQ F5, 256(RSP)
-	FMOVQ F6, 272(RSP)
-	FMOVQ F7, 288(RSP)
+	MOVD R20, 96(RSP)
+	MOVD R21, 104(RSP)
+	MOVD R22, 112(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 304(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R7
-	MOVD R7, 312(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R13
-	MOVD R13, 320(RSP)
-	MOVD p9+72(FP), R17
-	SUB R17, R15
-	MOVD R15, 328(RSP)
+	MOVD p9+72(FP), R19
+	SUB R19, R7
+	SUB R19, R13
+	SUB R19, R15
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 96(RSP), R0
-	MOVD 104(RSP), R1
-	MOVD 112(RSP), R2
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD p4+32(FP), R8
-	MOVD 144(RSP), R9
-	MOVD 152(RSP), R10
-	MOVD 160(RSP), R11
-	MOVD 168(RSP), R12
-	MOVD 176(RSP), R14
-	MOVD 184(RSP), R20
-	MOVD 192(RSP), R21
-	MOVD 200(RSP), R22
-	FMOVD c02732ced7cd1<>(SB), F0
-	MOVD $c58d74b48fd0d<>(SB), R16
-	FMOVQ (R16), F1
-	FMOVQ 208(RSP), F2
-	FMOVQ 224(RSP), F3
-	FMOVQ 240(RSP), F4
-	FMOVQ 256(RSP), F5
-	FMOVQ 272(RSP), F6
-	FMOVQ 288(RSP), F7
-	MOVD 304(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 312(RSP), R7
-	MOVD p9+72(FP), R17
-	ADD R17, R7
-	MOVD 320(RSP), R13
-	MOVD p9+72(FP), R17
-	ADD R17, R13
-	MOVD 328(RSP), R15
-	MOVD p9+72(FP), R17
-	ADD R17, R15
+	MOVD p9+72(FP), R19
+	ADD R19, R7
+	ADD R19, R13
+	ADD R19, R15
+	MOVD 96(RSP), R20
+	MOVD 104(RSP), R21
+	MOVD 112(RSP), R22
 	MOVD $200000, R19
 	B resume7
 yield8:
-	MOVD R0, 96(RSP)
-	MOVD R1, 104(RSP)
-	MOVD R2, 112(RSP)
-	MOVD R3, 120(RSP)
-	MOVD R5, 128(RSP)
-	MOVD R6, 136(RSP)
-	MOVD R9, 144(RSP)
-	MOVD R10, 152(RSP)
-	MOVD R11, 160(RSP)
-	MOVD R12, 168(RSP)
-	MOVD R14, 176(RSP)
-	MOVD R22, 184(RSP)
+	MOVD R22, 96(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 192(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R7
-	MOVD R7, 200(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 96(RSP), R0
-	MOVD 104(RSP), R1
-	MOVD 112(RSP), R2
-	MOVD 120(RSP), R3
-	MOVD 128(RSP), R5
-	MOVD 136(RSP), R6
-	MOVD p4+32(FP), R8
-	MOVD 144(RSP), R9
-	MOVD 152(RSP), R10
-	MOVD 160(RSP), R11
-	MOVD 168(RSP), R12
-	MOVD 176(RSP), R14
-	MOVD 184(RSP), R22
-	FMOVD c02732ced7cd1<>(SB), F0
-	MOVD $c58d74b48fd0d<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD 192(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 200(RSP), R7
 	MOVD p9+72(FP), R17
 	ADD R17, R7
+	MOVD 96(RSP), R22
 	MOVD $200000, R19
 	B resume8
 yield9:
-	MOVD R0, 96(RSP)
-	MOVD R1, 104(RSP)
-	MOVD R2, 112(RSP)
-	MOVD R9, 120(RSP)
-	MOVD R10, 128(RSP)
-	MOVD R11, 136(RSP)
-	MOVD R14, 144(RSP)
-	MOVD R22, 152(RSP)
+	MOVD R22, 96(RSP)
 	MOVD p8+64(FP), R17
 	SUB R17, R4
-	MOVD R4, 160(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R7
-	MOVD R7, 168(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 96(RSP), R0
-	MOVD 104(RSP), R1
-	MOVD 112(RSP), R2
-	MOVD p4+32(FP), R8
-	MOVD 120(RSP), R9
-	MOVD 128(RSP), R10
-	MOVD 136(RSP), R11
-	MOVD 144(RSP), R14
-	MOVD 152(RSP), R22
-	FMOVD c02732ced7cd1<>(SB), F0
-	MOVD $c58d74b48fd0d<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD 160(RSP), R4
+	CALL kernelYield16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R4
-	MOVD 168(RSP), R7
 	MOVD p9+72(FP), R17
 	ADD R17, R7
+	MOVD 96(RSP), R22
 	MOVD $200000, R19
 	B resume9
 yield10:
-	MOVD R1, 96(RSP)
-	MOVD R2, 104(RSP)
-	MOVD R4, 112(RSP)
-	MOVD R5, 120(RSP)
-	MOVD R6, 128(RSP)
-	MOVD R9, 136(RSP)
-	MOVD R10, 144(RSP)
-	MOVD R11, 152(RSP)
-	MOVD R14, 160(RSP)
-	MOVD R22, 168(RSP)
-	FMOVQ F0, 176(RSP)
+	MOVD R22, 96(RSP)
 	MOVD p9+72(FP), R17
 	SUB R17, R7
-	MOVD R7, 192(RSP)
 	MOVD p5+40(FP), R17
 	SUB R17, R0
-	MOVD R0, 200(RSP)
 	MOVD p1+8(FP), R17
 	SUB R17, R3
-	MOVD R3, 208(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD 96(RSP), R1
-	MOVD 104(RSP), R2
-	MOVD 112(RSP), R4
-	MOVD 120(RSP), R5
-	MOVD 128(RSP), R6
-	MOVD 136(RSP), R9
-	MOVD 144(RSP), R10
-	MOVD 152(RSP), R11
-	MOVD 160(RSP), R14
-	MOVD 168(RSP), R22
-	FMOVQ 176(RSP), F0
-	FMOVS p7+56(FP), F2
-	MOVD 192(RSP), R7
+	CALL kernelYield16<>(SB)
 	MOVD p9+72(FP), R17
 	ADD R17, R7
-	MOVD 200(RSP), R0
 	MOVD p5+40(FP), R17
 	ADD R17, R0
-	MOVD 208(RSP), R3
 	MOVD p1+8(FP), R17
 	ADD R17, R3
+	MOVD 96(RSP), R22
 	MOVD $200000, R19
 	B resume10
 
-TEXT ·lanes_Expose_NEON(SB), $272-52
+TEXT ·lanes_Expose_NEON(SB), $80-52
 	NO_LOCAL_POINTERS
 	MOVD p0+0(FP), R0
 	MOVD 24(R0), R1
 	SUB $1, R1, R2
-	// kernels.go:55: b := bodies[it.GlobalID().X]
 	MOVD (R0), R3
 	ADD R2, R3, R2
 	MOVD 40(R0), R4
@@ -6984,24 +1925,22 @@ TEXT ·lanes_Expose_NEON(SB), $272-52
 	CMP R2, R6
 	BLS l16
 	CMP $4, R1
-	CSET HS, R6
+	CSET HS, R2
 	CMP $5, R1
-	CSET HS, R7
-	SUB $4, R1, R8
-	MOVD p3+24(FP), R2
-	ADD R3<<4, R2, R9
+	CSET HS, R6
+	SUB $4, R1, R7
+	MOVD p3+24(FP), R8
+	ADD R3<<4, R8, R3
 	FMOVS p6+48(FP), F0
-	// kernels.go:56: x, y := (b.x+reach)/(2*reach), (reach-b.y)/(2*reach)
-	WORD $0x4e040401 // dup v1.4s, v0.s[0]
+	DUP_LANE_4S(1, 0, 0)
 	FADDS F0, F0, F0
-	WORD $0x4e040402 // dup v2.4s, v0.s[0]
-	MOVD p5+40(FP), R2
-	// kernels.go:58: esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
-	SCVTFS R2, F3
-	WORD $0x4e040464 // dup v4.4s, v3.s[0]
-	WORD $0x4e080c45 // dup v5.2d, x2
-	MOVD p2+16(FP), R3
-	WORD $0x4e080c66 // dup v6.2d, x3
+	DUP_LANE_4S(2, 0, 0)
+	MOVD p5+40(FP), R8
+	SCVTFS R8, F3
+	DUP_LANE_4S(4, 3, 0)
+	DUP_GENERAL_2D(5, 8)
+	MOVD p2+16(FP), R9
+	DUP_GENERAL_2D(6, 9)
 	CMP $0, R4
 	BLE l15
 	MOVD p1+8(FP), R12
@@ -7021,96 +1960,96 @@ l1:
 l2:
 	ADD R15, R14, R19
 	MUL R1, R19, R19
-	CBZ R6, l9
-	CBZ R7, l8
+	CBZ R2, l9
+	CBZ R6, l8
 	MOVD $0, R20
 	PCALIGN $16
 l3:
-	// kernels.go:55: b := bodies[it.GlobalID().X]
-	ADD R20<<4, R9, R21
-	WORD $0x4c400aab // ld4 {v11.4s-v14.4s}, [x21]
-	// kernels.go:56: x, y := (b.x+reach)/(2*reach), (reach-b.y)/(2*reach)
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x6e22fd6b // fdiv v11.4s, v11.4s, v2.4s
-	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	WORD $0x6e22fd8c // fdiv v12.4s, v12.4s, v2.4s
-	// kernels.go:57: if x >= 0 && x < 1 && y >= 0 && y < 1 {
-	WORD $0x6e27e56d // fcmge v13.4s, v11.4s, v7.4s
-	WORD $0x6eabe50e // fcmgt v14.4s, v8.4s, v11.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e27e58e // fcmge v14.4s, v12.4s, v7.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6eace50e // fcmgt v14.4s, v8.4s, v12.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	// kernels.go:58: esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x0e61798e // fcvtl v14.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ea008af // rev64 v15.4s, v5.4s
-	WORD $0x4eaf9dcf // mul v15.4s, v14.4s, v15.4s
-	WORD $0x6ea029ef // uaddlp v15.2d, v15.4s
-	WORD $0x4f6055ef // shl v15.2d, v15.2d, #32
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x0ea128b0 // xtn v16.2s, v5.2d
-	WORD $0x2eb081cf // umlal v15.2d, v14.2s, v16.2s
-	WORD $0x4ea008ae // rev64 v14.4s, v5.4s
-	WORD $0x4eae9d8e // mul v14.4s, v12.4s, v14.4s
-	WORD $0x6ea029ce // uaddlp v14.2d, v14.4s
-	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x0ea128b0 // xtn v16.2s, v5.2d
-	WORD $0x2eb0818e // umlal v14.2d, v12.2s, v16.2s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x0e61796c // fcvtl v12.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x4eec85ec // add v12.2d, v15.2d, v12.2d
-	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
-	WORD $0x6eec34ce // cmhi v14.2d, v6.2d, v12.2d
-	WORD $0x6eeb34cf // cmhi v15.2d, v6.2d, v11.2d
-	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
-	WORD $0x4e6e1dae // bic v14.16b, v13.16b, v14.16b
-	WORD $0x6eaea5cf // umaxp v15.4s, v14.4s, v14.4s
+	// b := bodies[it.GlobalID().X]
+	ADD R20<<4, R3, R21
+	LD4_4S_X4(11, 21)
+	// x, y := (b.x+reach)/(2*reach), (reach-b.y)/(2*reach)
+	FADD_4S(11, 11, 1)
+	FDIV_4S(11, 11, 2)
+	FSUB_4S(12, 1, 12)
+	FDIV_4S(12, 12, 2)
+	// if x >= 0 && x < 1 && y >= 0 && y < 1 {
+	FCMGE_4S(13, 11, 7)
+	FCMGT_4S(14, 8, 11)
+	AND_16B(13, 13, 14)
+	FCMGE_4S(14, 12, 7)
+	AND_16B(13, 13, 14)
+	FCMGT_4S(14, 8, 12)
+	AND_16B(13, 13, 14)
+	// esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
+	FMUL_4S(12, 12, 4)
+	FCVTL_2S(14, 12)
+	FCVTL2_4S(12, 12)
+	FCVTZS_2D(14, 14)
+	FCVTZS_2D(12, 12)
+	REV64_4S(15, 5)
+	MUL_4S(15, 14, 15)
+	UADDLP_4S(15, 15)
+	SHL_2D(15, 15, 32)
+	XTN_2S(14, 14)
+	XTN_2S(16, 5)
+	UMLAL_2S(15, 14, 16)
+	REV64_4S(14, 5)
+	MUL_4S(14, 12, 14)
+	UADDLP_4S(14, 14)
+	SHL_2D(14, 14, 32)
+	XTN_2S(12, 12)
+	XTN_2S(16, 5)
+	UMLAL_2S(14, 12, 16)
+	FMUL_4S(11, 11, 4)
+	FCVTL_2S(12, 11)
+	FCVTL2_4S(11, 11)
+	FCVTZS_2D(12, 12)
+	FCVTZS_2D(11, 11)
+	ADD_2D(12, 15, 12)
+	ADD_2D(11, 14, 11)
+	CMHI_2D(14, 6, 12)
+	CMHI_2D(15, 6, 11)
+	UZP1_4S(14, 14, 15)
+	BIC_16B(14, 13, 14)
+	UMAXP_4S(15, 14, 14)
 	FMOVD F15, R21
 	CBNZ R21, l17
-	WORD $0x4f42558c // shl v12.2d, v12.2d, #2
-	WORD $0x4f42556b // shl v11.2d, v11.2d, #2
-	WORD $0x4e042db5 // smov x21, v13.s[0]
+	SHL_2D(12, 12, 2)
+	SHL_2D(11, 11, 2)
+	SMOV_4S(21, 13, 0)
 	CBZ R21, l4
-	WORD $0x4e083d95 // mov x21, v12.d[0]
+	MOV_OUT_2D(21, 12, 0)
 	ADD R21, R12, R21
 	LDAXRW (R21), R22
 	ADD R13, R22, R16
 	STLXRW R16, (R21), R17
 	CBNZW R17, -3(PC)
 l4:
-	WORD $0x4e0c05ae // dup v14.4s, v13.s[1]
-	WORD $0x4e042dd5 // smov x21, v14.s[0]
+	DUP_LANE_4S(14, 13, 1)
+	SMOV_4S(21, 14, 0)
 	CBZ R21, l5
-	WORD $0x4e183d95 // mov x21, v12.d[1]
+	MOV_OUT_2D(21, 12, 1)
 	ADD R21, R12, R21
 	LDAXRW (R21), R22
 	ADD R13, R22, R16
 	STLXRW R16, (R21), R17
 	CBNZW R17, -3(PC)
 l5:
-	WORD $0x4e1805ac // dup v12.2d, v13.d[1]
-	WORD $0x4e042d95 // smov x21, v12.s[0]
+	DUP_LANE_2D(12, 13, 1)
+	SMOV_4S(21, 12, 0)
 	CBZ R21, l6
-	WORD $0x4e083d75 // mov x21, v11.d[0]
+	MOV_OUT_2D(21, 11, 0)
 	ADD R21, R12, R21
 	LDAXRW (R21), R22
 	ADD R13, R22, R16
 	STLXRW R16, (R21), R17
 	CBNZW R17, -3(PC)
 l6:
-	WORD $0x4e1c05ac // dup v12.4s, v13.s[3]
-	WORD $0x4e042d95 // smov x21, v12.s[0]
+	DUP_LANE_4S(12, 13, 3)
+	SMOV_4S(21, 12, 0)
 	CBZ R21, l7
-	WORD $0x4e183d75 // mov x21, v11.d[1]
+	MOV_OUT_2D(21, 11, 1)
 	ADD R21, R12, R21
 	LDAXRW (R21), R22
 	ADD R13, R22, R16
@@ -7120,9 +2059,8 @@ l7:
 	SUBS $65, R10
 	BLT yield1
 resume1:
-	// kernels.go:55
 	ADD $4, R20, R20
-	CMP R8, R20
+	CMP R7, R20
 	BLT l3
 	B l10
 l8:
@@ -7134,7 +2072,7 @@ l10:
 	CMP R1, R20
 	BGE l13
 l11:
-	ADD R20<<4, R9, R21
+	ADD R20<<4, R3, R21
 	FMOVS (R21), F11
 	FADDS F9, F11, F11
 	FDIVS F0, F11, F11
@@ -7151,11 +2089,11 @@ l11:
 	BPL l12
 	FMULS F3, F12, F12
 	FCVTZSS F12, R21
-	MUL R2, R21, R21
+	MUL R8, R21, R21
 	FMULS F3, F11, F11
 	FCVTZSS F11, R22
 	ADD R22, R21, R23
-	CMP R23, R3
+	CMP R23, R9
 	BLS l18
 	LSL $2, R22, R22
 	ADD R21<<2, R22, R21
@@ -7190,205 +2128,65 @@ l16:
 	CSEL GE, R1, ZR, R1
 	MOVD R1, 168(R0)
 	ADD R1, R3, R1
-	MOVD $5, R2
-	MOVD R6, R3
-	MOVD R2, R21
-	MOVD R3, R20
-	B l19
+	PANIC(5, R1, R6)
 l17:
-	FMOVQ F12, 240(RSP)
-	FMOVQ F11, 256(RSP)
+	FMOVQ F12, 48(RSP)
+	FMOVQ F11, 64(RSP)
 	ADD R20, R19, R10
 	MOVD $c42183e5adfb1<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4e2b1dcc // and v12.16b, v14.16b, v11.16b
-	WORD $0x4eb1b98c // addv s12, v12.4s
+	AND_16B(12, 14, 11)
+	ADDV_4S(12, 12)
 	FMOVS F12, R20
 	RBIT R20, R20
 	CLZ R20, R20
 	ADD R20, R10, R10
 	MOVD R10, 168(R0)
-	MOVD $240(RSP), R10
+	MOVD $48(RSP), R10
 	MOVD (R10)(R20<<3), R20
-	MOVD $6, R21
-	MOVD R20, R1
-	MOVD R3, R20
-	B l19
+	PANIC(6, R20, R9)
 l18:
 	ADD R20, R19, R20
 	MOVD R20, 168(R0)
-	MOVD $6, R20
-	MOVD R23, R1
-	MOVD R3, R21
-	MOVD R20, R0
-	MOVD R21, R20
-	MOVD R0, R21
-l19:
-	MOVD R21, 8(RSP)
-	MOVD R1, 16(RSP)
-	MOVD R20, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(6, R23, R9)
 yield1:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R8, 72(RSP)
-	MOVD R11, 80(RSP)
-	MOVD R14, 88(RSP)
-	MOVD R15, 96(RSP)
-	MOVD R19, 104(RSP)
-	MOVD R20, 112(RSP)
-	FMOVQ F0, 120(RSP)
-	FMOVQ F1, 136(RSP)
-	FMOVQ F2, 152(RSP)
-	FMOVQ F3, 168(RSP)
-	FMOVQ F4, 184(RSP)
-	FMOVQ F5, 200(RSP)
-	FMOVQ F6, 216(RSP)
+	MOVD R19, 32(RSP)
+	MOVD R20, 40(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R9
-	MOVD R9, 232(RSP)
+	SUB R17, R3
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p5+40(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R7
-	MOVD 72(RSP), R8
-	MOVD 80(RSP), R11
-	MOVD p1+8(FP), R12
-	MOVD $1, R13
-	MOVD 88(RSP), R14
-	MOVD 96(RSP), R15
-	MOVD 104(RSP), R19
-	MOVD 112(RSP), R20
-	FMOVQ 120(RSP), F0
-	FMOVQ 136(RSP), F1
-	FMOVQ 152(RSP), F2
-	FMOVQ 168(RSP), F3
-	FMOVQ 184(RSP), F4
-	FMOVQ 200(RSP), F5
-	FMOVQ 216(RSP), F6
-	VMOVI $0, V7.B16
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	FMOVS p6+48(FP), F9
-	FMOVD cccaf6f183579<>(SB), F10
-	MOVD 232(RSP), R9
+	CALL kernelYield16<>(SB)
 	MOVD p3+24(FP), R17
-	ADD R17, R9
+	ADD R17, R3
+	MOVD p0+0(FP), R0
+	MOVD p1+8(FP), R12
+	MOVD 32(RSP), R19
+	MOVD 40(RSP), R20
 	MOVD $200000, R10
 	B resume1
 yield2:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R8, 72(RSP)
-	MOVD R11, 80(RSP)
-	MOVD R14, 88(RSP)
-	MOVD R15, 96(RSP)
-	FMOVQ F0, 104(RSP)
-	FMOVQ F1, 120(RSP)
-	FMOVQ F2, 136(RSP)
-	FMOVQ F3, 152(RSP)
-	FMOVQ F4, 168(RSP)
-	FMOVQ F5, 184(RSP)
-	FMOVQ F6, 200(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R9
-	MOVD R9, 216(RSP)
+	SUB R17, R3
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p5+40(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R7
-	MOVD 72(RSP), R8
-	MOVD 80(RSP), R11
-	MOVD p1+8(FP), R12
-	MOVD $1, R13
-	MOVD 88(RSP), R14
-	MOVD 96(RSP), R15
-	FMOVQ 104(RSP), F0
-	FMOVQ 120(RSP), F1
-	FMOVQ 136(RSP), F2
-	FMOVQ 152(RSP), F3
-	FMOVQ 168(RSP), F4
-	FMOVQ 184(RSP), F5
-	FMOVQ 200(RSP), F6
-	VMOVI $0, V7.B16
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	FMOVS p6+48(FP), F9
-	FMOVD cccaf6f183579<>(SB), F10
-	MOVD 216(RSP), R9
+	CALL kernelYield16<>(SB)
 	MOVD p3+24(FP), R17
-	ADD R17, R9
+	ADD R17, R3
+	MOVD p0+0(FP), R0
+	MOVD p1+8(FP), R12
 	MOVD $200000, R10
 	B resume2
 yield3:
-	MOVD R1, 32(RSP)
-	MOVD R4, 40(RSP)
-	MOVD R5, 48(RSP)
-	MOVD R6, 56(RSP)
-	MOVD R7, 64(RSP)
-	MOVD R8, 72(RSP)
-	MOVD R11, 80(RSP)
-	FMOVQ F0, 88(RSP)
-	FMOVQ F1, 104(RSP)
-	FMOVQ F2, 120(RSP)
-	FMOVQ F3, 136(RSP)
-	FMOVQ F4, 152(RSP)
-	FMOVQ F5, 168(RSP)
-	FMOVQ F6, 184(RSP)
 	MOVD p3+24(FP), R17
-	SUB R17, R9
-	MOVD R9, 200(RSP)
+	SUB R17, R3
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL ·lanesYieldInKernel(SB)
-	MOVD p0+0(FP), R0
-	MOVD 32(RSP), R1
-	MOVD p5+40(FP), R2
-	MOVD p2+16(FP), R3
-	MOVD 40(RSP), R4
-	MOVD 48(RSP), R5
-	MOVD 56(RSP), R6
-	MOVD 64(RSP), R7
-	MOVD 72(RSP), R8
-	MOVD 80(RSP), R11
-	MOVD p1+8(FP), R12
-	MOVD $1, R13
-	FMOVQ 88(RSP), F0
-	FMOVQ 104(RSP), F1
-	FMOVQ 120(RSP), F2
-	FMOVQ 136(RSP), F3
-	FMOVQ 152(RSP), F4
-	FMOVQ 168(RSP), F5
-	FMOVQ 184(RSP), F6
-	VMOVI $0, V7.B16
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F8
-	FMOVS p6+48(FP), F9
-	FMOVD cccaf6f183579<>(SB), F10
-	MOVD 200(RSP), R9
+	CALL kernelYield16<>(SB)
 	MOVD p3+24(FP), R17
-	ADD R17, R9
+	ADD R17, R3
+	MOVD p0+0(FP), R0
+	MOVD p1+8(FP), R12
 	MOVD $200000, R10
 	B resume3
 

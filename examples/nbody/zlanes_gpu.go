@@ -56,7 +56,7 @@ const lanes_Advance_PTX = `
 	mad.wide.u32 %d16, %r2, %size0, %d15;
 	add.s64 %d17, %d16, %d14;
 	setp.lt.u64 %p1, %d17, %d6;
-	// kernels.go:27: own := now[i]
+	// own := now[i]
 	@!%p1 bra L1;
 	cvt.u64.u32 %d18, %size0;
 	shl.b64 %d19, %d17, 4;
@@ -104,7 +104,7 @@ L3:
 	mul.lo.s32 %r32, %r31, %size2;
 	shl.b32 %r33, %r32, 4;
 	setp.lt.s32 %p4, %r30, 2048;
-	// kernels.go:29: for first := 0; first < len(now); first += size {
+	// for first := 0; first < len(now); first += size {
 	@!%p4 bra L4;
 	cvt.s64.s32 %d25, %r30;
 	mov.u32 %r34, group;
@@ -145,10 +145,10 @@ L11:
 L12:
 	add.s64 %d29, %d28, %d14;
 	setp.lt.s64 %p8, %d29, %d6;
-	// kernels.go:30: if j := first + it.LocalID().X; j < len(now) {
+	// if j := first + it.LocalID().X; j < len(now) {
 	@!%p8 bra L13;
 	setp.lt.u64 %p9, %d29, %d6;
-	// kernels.go:31: tile[it.LocalID().X] = now[j]
+	// tile[it.LocalID().X] = now[j]
 	@!%p9 bra L14;
 	@!%p3 bra L15;
 	shl.b64 %d30, %d29, 4;
@@ -175,7 +175,7 @@ L17:
 	st.shared.f32 [%r41+8], %r48;
 	st.shared.f32 [%r41+12], %r49;
 L13:
-	// kernels.go:33: it.Barrier()
+	// it.Barrier()
 	bar.sync 0;
 	sub.s64 %d32, %d6, %d28;
 	min.s64 %d33, %d18, %d32;
@@ -183,9 +183,9 @@ L13:
 	add.s64 %d34, %d33, -1;
 	setp.lt.u64 %p11, %d34, 128;
 	or.pred %p12, %p11, %p10;
-	// kernels.go:35: other := tile[j]
+	// other := tile[j]
 	@!%p12 bra L18;
-	// kernels.go:34: for j := range min(size, len(now)-first) {
+	// for j := range min(size, len(now)-first) {
 	mov.f32 %r58, %r42;
 	mov.f32 %r59, %r43;
 	mov.f32 %r60, %r44;
@@ -202,7 +202,7 @@ L21:
 	cvt.s64.s32 %d39, %r62;
 	mov.u32 %r63, group;
 	add.s32 %r64, %r63, %r62;
-	// kernels.go:35: other := tile[j]
+	// other := tile[j]
 	ld.shared.f32 %r65, [%r64];
 	ld.shared.f32 %r66, [%r64+4];
 	ld.shared.f32 %r67, [%r64+8];
@@ -240,7 +240,7 @@ L21:
 	@%p16 ret;
 	bra L20;
 L19:
-	// kernels.go:40: it.Barrier()
+	// it.Barrier()
 	bar.sync 0;
 	add.s64 %d43, %d28, %d18;
 	mov.f32 %r42, %r58;
@@ -258,14 +258,14 @@ L19:
 	bra L10;
 L9:
 	setp.lt.u64 %p19, %d17, %d9;
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
+	// v := velocities[i].plus(pull, dt)
 	@!%p19 bra L22;
 	setp.lt.u64 %p20, %d17, %d3;
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	// velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	@!%p20 bra L23;
 	mul.lo.s64 %d47, %d17, 12;
 	add.s64 %d48, %d8, %d47;
-	// kernels.go:42: v := velocities[i].plus(pull, dt)
+	// v := velocities[i].plus(pull, dt)
 	ld.global.f32 %r87, [%d48];
 	ld.global.f32 %r88, [%d48+4];
 	ld.global.f32 %r89, [%d48+8];
@@ -281,7 +281,7 @@ L9:
 	add.rn.f32 %r99, %r7, %r98;
 	mul.rn.f32 %r100, %r95, %r1;
 	add.rn.f32 %r101, %r8, %r100;
-	// kernels.go:44: velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
+	// velocities[i], next[i] = v, body{at.x, at.y, at.z, own.mass}
 	st.global.f32 [%d48], %r91;
 	st.global.f32 [%d48+4], %r93;
 	st.global.f32 [%d48+8], %r95;
@@ -352,7 +352,7 @@ const lanes_Expose_PTX = `
 	mad.wide.u32 %d14, %r2, %size0, %d13;
 	add.s64 %d15, %d14, %d12;
 	setp.lt.u64 %p1, %d15, %d6;
-	// kernels.go:55: b := bodies[it.GlobalID().X]
+	// b := bodies[it.GlobalID().X]
 	@!%p1 bra L1;
 	shl.b64 %d16, %d15, 4;
 	add.s64 %d17, %d5, %d16;
@@ -383,7 +383,7 @@ L3:
 	and.pred %p7, %p5, %p6;
 	setp.lt.f32 %p8, %r16, 0f3F800000;
 	and.pred %p9, %p7, %p8;
-	// kernels.go:57: if x >= 0 && x < 1 && y >= 0 && y < 1 {
+	// if x >= 0 && x < 1 && y >= 0 && y < 1 {
 	@!%p9 bra L4;
 	cvt.rn.f32.s64 %r17, %d7;
 	mul.rn.f32 %r18, %r16, %r17;
@@ -397,7 +397,7 @@ L3:
 	selp.b64 %d22, %d21, 0x8000000000000000, %p11;
 	add.s64 %d23, %d20, %d22;
 	setp.lt.u64 %p12, %d23, %d3;
-	// kernels.go:58: esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
+	// esimd.AtomicAdd(&counts[int(y*float32(side))*side+int(x*float32(side))], 1)
 	@!%p12 bra L5;
 	shl.b64 %d24, %d23, 2;
 	add.s64 %d25, %d2, %d24;

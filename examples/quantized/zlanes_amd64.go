@@ -15,6 +15,8 @@ const _ = abi.Version1
 
 // Dot returns the dot product of two vectors, with the same bits on every instruction set.
 // It panics if their lengths differ.
+//
+//line quantized.go:26
 func Dot(weights []Block4, inputs []Block8) (result float32) {
 	level := abi.Active()
 	if abi.Checking {
@@ -22,15 +24,19 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 && abi.ByteDots() {
-			out := lanes_Dot_AVX512_ByteDots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
-			result = *(*float32)(unsafe.Pointer(&out))
+//line quantized.go:26
+			out0 := lanes_Dot_AVX512_ByteDots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			result = *(*float32)(unsafe.Pointer(&out0))
 		} else if level >= abi.AVX512 {
-			out := lanes_Dot_AVX512(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
-			result = *(*float32)(unsafe.Pointer(&out))
+//line quantized.go:26
+			out0 := lanes_Dot_AVX512(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			result = *(*float32)(unsafe.Pointer(&out0))
 		} else if level >= abi.AVX2 {
-			out := lanes_Dot_AVX2(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
-			result = *(*float32)(unsafe.Pointer(&out))
+//line quantized.go:26
+			out0 := lanes_Dot_AVX2(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			result = *(*float32)(unsafe.Pointer(&out0))
 		} else {
+//line quantized.go:26
 			result = dot(weights, inputs)
 		}
 	})
@@ -47,6 +53,8 @@ func lanes_Dot_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 
 func lanes_Dot_AVX512_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // lanesInline0 hides the cost of body from Go's inliner.
+//
+//line zlanes_amd64.go:58
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -56,9 +64,6 @@ func lanesPanic(site, a, b int) {
 	case 0:
 //line quantized.go:28
 		panic(string("quantized.Dot: the lengths differ"))
-	case 1:
-//line quantized.go:32
-		abi.Panic(abi.Index, a, b)
 	}
 }
 

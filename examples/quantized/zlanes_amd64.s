@@ -5,256 +5,150 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Dot_AVX2(SB), NOFRAME, $0-36
-	NO_LOCAL_POINTERS
-	MOVQ p3+24(FP), BX
-	CMPQ p1+8(FP), BX
-	JNE l2
-	// quantized.go:31: for i := range weights {
-	TESTQ BX, BX
-	JLE l3
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	VMOVUPS cf23138325689<>(SB), X1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	VMOVUPS c7871e4b3ad17<>(SB), Y3
-	VMOVUPS cbd75a82b9957<>(SB), Y4
-	VMOVUPS c17a7384bf1c5<>(SB), Y5
-	VPCMPEQD Y6, Y6, Y6
-	VXORPS X0, X0, X0
-	XORL DI, DI
-	MOVL $200000, SI
-	PCALIGN $32
-l1:
-	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (DI)(DI*8), R10
-	VMOVUPS 2(R8)(R10*2), X7
-	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	VPSRLW $4, X7, X8
-	VPAND X8, X1, X8
-	VINSERTI128 $1, X8, Y7, Y7
-	VPAND Y7, Y2, Y7
-	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	VPADDB Y3, Y7, Y7
-	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	VPAND Y7, Y4, Y8
-	MOVQ DI, R11
-	SHLQ $4, R11
-	ADDQ DI, R11
-	VMOVUPS 2(R9)(R11*2), Y9
-	VPMADDUBSW Y9, Y8, Y8
-	VPAND Y7, Y5, Y7
-	VPMADDUBSW Y9, Y7, Y7
-	VPSUBW Y7, Y8, Y7
-	VPMADDWD Y6, Y7, Y7
-	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	VCVTDQ2PS Y7, Y7
-	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVWLZX (R8)(R10*2), R10
-	VMOVD R10, X8
-	VCVTPH2PS X8, X8
-	MOVWLZX (R9)(R11*2), R10
-	VMOVD R10, X9
-	VCVTPH2PS X9, X9
-	VMULSS X9, X8, X8
-	// quantized.go:38
-	VBROADCASTSS X8, Y8
-	VFMADD231PS Y7, Y8, Y0
-	SUBQ $32, SI
-	JLT yield1
-resume1:
-	// quantized.go:31: for i := range weights {
-	ADDQ $1, DI
-	CMPQ DI, BX
-	JLT l1
-	// quantized.go:40: return sum.Sum()
-	VEXTRACTI128 $1, Y0, X1
-	VADDPS X1, X0, X0
-	VPSRLDQ $8, X0, X1
-	VADDPS X1, X0, X0
-	VPSRLQ $32, X0, X1
-	VADDPS X1, X0, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l2:
-	XORL SI, SI
-	XORL DI, DI
-	XORL R8, R8
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $64
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-72
-l3:
-	VXORPS X0, X0, X0
-	VEXTRACTI128 $1, Y0, X1
-	VADDPS X1, X0, X0
-	VPSRLDQ $8, X0, X1
-	VADDPS X1, X0, X0
-	VPSRLQ $32, X0, X1
-	VADDPS X1, X0, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $64
-	MOVQ DI, 24(SP)
-	VMOVUPS Y0, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), BX
-	MOVQ 24(SP), DI
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	VMOVUPS 32(SP), Y0
-	VMOVUPS cf23138325689<>(SB), X1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	VMOVUPS c7871e4b3ad17<>(SB), Y3
-	VMOVUPS cbd75a82b9957<>(SB), Y4
-	VMOVUPS c17a7384bf1c5<>(SB), Y5
-	VPCMPEQD Y6, Y6, Y6
-	ADJSP $-64
-	POPQ BP
-	MOVL $200000, SI
-	JMP resume1
+// PANIC raises the panic of a site, in a function without a frame.
+#define PANIC(site, a, b) \
+	PUSHQ BP \
+	MOVQ SP, BP \
+	PUSHQ b \
+	PUSHQ a \
+	PUSHQ $site \
+	VZEROUPPER \
+	CALL ·lanesPanic(SB) \
+	UNDEF \
+	ADJSP $-32
 
-TEXT ·lanes_Dot_AVX512(SB), NOFRAME, $0-36
+// YIELD calls a routine, in a function without a frame.
+#define YIELD(routine) \
+	PUSHQ BP \
+	MOVQ SP, BP \
+	CALL routine \
+	POPQ BP
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT yield32<>(SB), NOSPLIT, $248-0
 	NO_LOCAL_POINTERS
-	MOVQ p3+24(FP), BX
-	CMPQ p1+8(FP), BX
-	JNE l2
-	// quantized.go:31: for i := range weights {
-	TESTQ BX, BX
-	JLE l3
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	VMOVUPS cf23138325689<>(SB), X1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	VMOVUPS c7871e4b3ad17<>(SB), Y3
-	VMOVUPS cbd75a82b9957<>(SB), Y4
-	VMOVUPS c17a7384bf1c5<>(SB), Y5
-	VPCMPEQD Y6, Y6, Y6
-	VXORPS X0, X0, X0
-	XORL DI, DI
-	MOVL $200000, SI
-	PCALIGN $32
-l1:
-	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (DI)(DI*8), R10
-	VMOVUPS 2(R8)(R10*2), X7
-	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	VPSRLW $4, X7, X8
-	VPANDD X8, X1, X8
-	VINSERTI32X4 $1, X8, Y7, Y7
-	VPANDD Y7, Y2, Y7
-	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	VPADDB Y3, Y7, Y7
-	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	VPANDD Y7, Y4, Y8
-	MOVQ DI, R11
-	SHLQ $4, R11
-	ADDQ DI, R11
-	VMOVUPS 2(R9)(R11*2), Y9
-	VPMADDUBSW Y9, Y8, Y8
-	VPANDD Y7, Y5, Y7
-	VPMADDUBSW Y9, Y7, Y7
-	VPSUBW Y7, Y8, Y7
-	VPMADDWD Y6, Y7, Y7
-	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	VCVTDQ2PS Y7, Y7
-	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVWLZX (R8)(R10*2), R10
-	VMOVD R10, X8
-	VCVTPH2PS X8, X8
-	MOVWLZX (R9)(R11*2), R10
-	VMOVD R10, X9
-	VCVTPH2PS X9, X9
-	VMULSS X9, X8, X8
-	// quantized.go:38
-	VBROADCASTSS X8, Y8
-	VFMADD231PS Y7, Y8, Y0
-	SUBQ $32, SI
-	JLT yield1
-resume1:
-	// quantized.go:31: for i := range weights {
-	ADDQ $1, DI
-	CMPQ DI, BX
-	JLT l1
-	// quantized.go:40: return sum.Sum()
-	VEXTRACTI32X4 $1, Y0, X1
-	VADDPS X1, X0, X0
-	VPSRLDQ $8, X0, X1
-	VADDPS X1, X0, X0
-	VPSRLQ $32, X0, X1
-	VADDPS X1, X0, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-l2:
-	XORL SI, SI
-	XORL DI, DI
-	XORL R8, R8
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $64
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-72
-l3:
-	VXORPS X0, X0, X0
-	VEXTRACTI32X4 $1, Y0, X1
-	VADDPS X1, X0, X0
-	VPSRLDQ $8, X0, X1
-	VADDPS X1, X0, X0
-	VPSRLQ $32, X0, X1
-	VADDPS X1, X0, X0
-	VMOVD X0, BX
-	MOVL BX, r0+32(FP)
-	VZEROUPPER
-	RET
-yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $64
-	MOVQ DI, 24(SP)
-	VMOVUPS Y0, 32(SP)
+	VMOVUPS Y0, 8(SP)
+	VMOVUPS Y1, 40(SP)
+	VMOVUPS Y2, 72(SP)
+	VMOVUPS Y3, 104(SP)
+	VMOVUPS Y4, 136(SP)
+	VMOVUPS Y5, 168(SP)
+	VMOVUPS Y6, 200(SP)
+	MOVQ BX, 232(SP)
+	MOVQ DI, 240(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), BX
-	MOVQ 24(SP), DI
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	VMOVUPS 32(SP), Y0
-	VMOVUPS cf23138325689<>(SB), X1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	VMOVUPS c7871e4b3ad17<>(SB), Y3
-	VMOVUPS cbd75a82b9957<>(SB), Y4
-	VMOVUPS c17a7384bf1c5<>(SB), Y5
-	VPCMPEQD Y6, Y6, Y6
-	ADJSP $-64
-	POPQ BP
-	MOVL $200000, SI
+	VMOVUPS 8(SP), Y0
+	VMOVUPS 40(SP), Y1
+	VMOVUPS 72(SP), Y2
+	VMOVUPS 104(SP), Y3
+	VMOVUPS 136(SP), Y4
+	VMOVUPS 168(SP), Y5
+	VMOVUPS 200(SP), Y6
+	MOVQ 232(SP), BX
+	MOVQ 240(SP), DI
+	RET
+
+#define LIKE_Dot_AVX2(name, OP1, OP2, OP3) \
+TEXT name(SB), NOFRAME, $0-36 \
+	NO_LOCAL_POINTERS \
+	MOVQ p3+24(FP), BX \
+	CMPQ p1+8(FP), BX \
+	JNE l2 \
+	TESTQ BX, BX \
+	JLE l3 \
+	MOVQ p0+0(FP), R8 \
+	MOVQ p2+16(FP), R9 \
+	VMOVUPS cf23138325689<>(SB), X1 \
+	VMOVUPS c9b68d49bb092<>(SB), Y2 \
+	VMOVUPS c7871e4b3ad17<>(SB), Y3 \
+	VMOVUPS cbd75a82b9957<>(SB), Y4 \
+	VMOVUPS c17a7384bf1c5<>(SB), Y5 \
+	VPCMPEQD Y6, Y6, Y6 \
+	VXORPS X0, X0, X0 \
+	XORL DI, DI \
+	MOVL $200000, SI \
+	PCALIGN $32 \
+l1: \
+	\ // packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	LEAQ (DI)(DI*8), R10 \
+	VMOVUPS 2(R8)(R10*2), X7 \
+	\ // nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	VPSRLW $4, X7, X8 \
+	OP1 X8, X1, X8 \
+	OP2 $1, X8, Y7, Y7 \
+	OP1 Y7, Y2, Y7 \
+	\ // signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	VPADDB Y3, Y7, Y7 \
+	\ // products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	OP1 Y7, Y4, Y8 \
+	MOVQ DI, R11 \
+	SHLQ $4, R11 \
+	ADDQ DI, R11 \
+	VMOVUPS 2(R9)(R11*2), Y9 \
+	VPMADDUBSW Y9, Y8, Y8 \
+	OP1 Y7, Y5, Y7 \
+	VPMADDUBSW Y9, Y7, Y7 \
+	VPSUBW Y7, Y8, Y7 \
+	VPMADDWD Y6, Y7, Y7 \
+	\ // sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	VCVTDQ2PS Y7, Y7 \
+	\ // scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	MOVWLZX (R8)(R10*2), R10 \
+	VMOVD R10, X8 \
+	VCVTPH2PS X8, X8 \
+	MOVWLZX (R9)(R11*2), R10 \
+	VMOVD R10, X9 \
+	VCVTPH2PS X9, X9 \
+	VMULSS X9, X8, X8 \
+	VBROADCASTSS X8, Y8 \
+	VFMADD231PS Y7, Y8, Y0 \
+	SUBQ $32, SI \
+	JLT yield1 \
+resume1: \
+	\ // for i := range weights {
+	ADDQ $1, DI \
+	CMPQ DI, BX \
+	JLT l1 \
+	\ // return sum.Sum()
+	OP3 $1, Y0, X1 \
+	VADDPS X1, X0, X0 \
+	VPSRLDQ $8, X0, X1 \
+	VADDPS X1, X0, X0 \
+	VPSRLQ $32, X0, X1 \
+	VADDPS X1, X0, X0 \
+	VMOVD X0, BX \
+	MOVL BX, r0+32(FP) \
+	VZEROUPPER \
+	RET \
+l2: \
+	PANIC(0, $0, $0) \
+l3: \
+	VXORPS X0, X0, X0 \
+	OP3 $1, Y0, X1 \
+	VADDPS X1, X0, X0 \
+	VPSRLDQ $8, X0, X1 \
+	VADDPS X1, X0, X0 \
+	VPSRLQ $32, X0, X1 \
+	VADDPS X1, X0, X0 \
+	VMOVD X0, BX \
+	MOVL BX, r0+32(FP) \
+	VZEROUPPER \
+	RET \
+yield1: \
+	YIELD(yield32<>(SB)) \
+	MOVQ p0+0(FP), R8 \
+	MOVQ p2+16(FP), R9 \
+	MOVL $200000, SI \
 	JMP resume1
+LIKE_Dot_AVX2(·lanes_Dot_AVX2, VPAND, VINSERTI128, VEXTRACTI128)
+LIKE_Dot_AVX2(·lanes_Dot_AVX512, VPANDD, VINSERTI32X4, VEXTRACTI32X4)
 
 TEXT ·lanes_Dot_AVX512_ByteDots(SB), NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), BX
 	CMPQ p1+8(FP), BX
 	JNE l2
-	// quantized.go:31: for i := range weights {
 	TESTQ BX, BX
 	JLE l3
 	MOVQ p0+0(FP), R8
@@ -269,17 +163,17 @@ TEXT ·lanes_Dot_AVX512_ByteDots(SB), NOFRAME, $0-36
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	LEAQ (DI)(DI*8), R10
 	VMOVUPS 2(R8)(R10*2), X6
-	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X6, X7
 	VPANDD X7, X3, X7
 	VINSERTI32X4 $1, X7, Y6, Y6
 	VPANDD Y6, Y4, Y6
-	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	// signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
 	VPADDB Y5, Y6, Y6
-	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPXORD Y6, Y1, Y6
 	MOVQ DI, R11
 	SHLQ $4, R11
@@ -290,9 +184,9 @@ l1:
 	VMOVAPS Y2, Y6
 	VPDPBUSD Y7, Y1, Y6
 	VPSUBD Y6, Y8, Y6
-	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	VCVTDQ2PS Y6, Y6
-	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVWLZX (R8)(R10*2), R10
 	VMOVD R10, X7
 	VCVTPH2PS X7, X7
@@ -300,17 +194,16 @@ l1:
 	VMOVD R10, X8
 	VCVTPH2PS X8, X8
 	VMULSS X8, X7, X7
-	// quantized.go:38
 	VBROADCASTSS X7, Y7
 	VFMADD231PS Y6, Y7, Y0
 	SUBQ $32, SI
 	JLT yield1
 resume1:
-	// quantized.go:31: for i := range weights {
+	// for i := range weights {
 	ADDQ $1, DI
 	CMPQ DI, BX
 	JLT l1
-	// quantized.go:40: return sum.Sum()
+	// return sum.Sum()
 	VEXTRACTI32X4 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -322,18 +215,7 @@ resume1:
 	VZEROUPPER
 	RET
 l2:
-	XORL SI, SI
-	XORL DI, DI
-	XORL R8, R8
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $64
-	MOVQ SI, (SP)
-	MOVQ DI, 8(SP)
-	MOVQ R8, 16(SP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-	ADJSP $-72
+	PANIC(0, $0, $0)
 l3:
 	VXORPS X0, X0, X0
 	VEXTRACTI32X4 $1, Y0, X1
@@ -347,25 +229,9 @@ l3:
 	VZEROUPPER
 	RET
 yield1:
-	PUSHQ BP
-	MOVQ SP, BP
-	ADJSP $64
-	MOVQ DI, 24(SP)
-	VMOVUPS Y0, 32(SP)
-	VZEROUPPER
-	CALL ·lanesYield(SB)
-	MOVQ p3+24(FP), BX
-	MOVQ 24(SP), DI
+	YIELD(yield32<>(SB))
 	MOVQ p0+0(FP), R8
 	MOVQ p2+16(FP), R9
-	VMOVUPS 32(SP), Y0
-	VMOVUPS cbd75a82b9957<>(SB), Y1
-	VXORPS X2, X2, X2
-	VMOVUPS cf23138325689<>(SB), X3
-	VMOVUPS c9b68d49bb092<>(SB), Y4
-	VMOVUPS c7871e4b3ad17<>(SB), Y5
-	ADJSP $-64
-	POPQ BP
 	MOVL $200000, SI
 	JMP resume1
 

@@ -15,6 +15,8 @@ const _ = abi.Version1
 
 // Dot returns the dot product of two vectors, with the same bits on every instruction set.
 // It panics if their lengths differ.
+//
+//line quantized.go:26
 func Dot(weights []Block4, inputs []Block8) (result float32) {
 	level := abi.Active()
 	if abi.Checking {
@@ -22,12 +24,15 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON && abi.ByteDots() {
-			out := lanes_Dot_NEON_ByteDots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
-			result = out
+//line quantized.go:26
+			out0 := lanes_Dot_NEON_ByteDots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			result = out0
 		} else if level >= abi.NEON {
-			out := lanes_Dot_NEON(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
-			result = out
+//line quantized.go:26
+			out0 := lanes_Dot_NEON(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			result = out0
 		} else {
+//line quantized.go:26
 			result = dot(weights, inputs)
 		}
 	})
@@ -41,6 +46,8 @@ func lanes_Dot_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 fl
 func lanes_Dot_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 // lanesInline0 hides the cost of body from Go's inliner.
+//
+//line zlanes_arm64.go:51
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -50,9 +57,6 @@ func lanesPanic(site, a, b int) {
 	case 0:
 //line quantized.go:28
 		panic(string("quantized.Dot: the lengths differ"))
-	case 1:
-//line quantized.go:32
-		abi.Panic(abi.Index, a, b)
 	}
 }
 

@@ -5,13 +5,56 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Dot_NEON(SB), $80-36
+#define ADDP_4S(D, N, M) WORD $(0x4ea0bc00 + D + N<<5 + M<<16) // addp vD.4s, vN.4s, vM.4s
+#define ADD_16B(D, N, M) WORD $(0x4e208400 + D + N<<5 + M<<16) // add vD.16b, vN.16b, vM.16b
+#define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
+#define DUP_LANE_2D(D, N, I) WORD $(0x4e080400 + D + N<<5 + I<<20) // dup vD.2d, vN.d[I]
+#define DUP_LANE_4S(D, N, I) WORD $(0x4e040400 + D + N<<5 + I<<19) // dup vD.4s, vN.s[I]
+#define FADD_4S(D, N, M) WORD $(0x4e20d400 + D + N<<5 + M<<16) // fadd vD.4s, vN.4s, vM.4s
+#define FMLA_LANE_4S(D, N, M, I) WORD $(0x4f801000 + D + N<<5 + M<<16 + (I&1)<<21 + (I>>1)<<11) // fmla vD.4s, vN.4s, vM.s[I]
+#define SADDLP_8H(D, N) WORD $(0x4e602800 + D + N<<5) // saddlp vD.4s, vN.8h
+#define SCVTF_4S(D, N) WORD $(0x4e21d800 + D + N<<5) // scvtf vD.4s, vN.4s
+#define SDOT_16B(D, N, M) WORD $(0x4e809400 + D + N<<5 + M<<16) // sdot vD.4s, vN.16b, vM.16b
+#define SMULL2_16B(D, N, M) WORD $(0x4e20c000 + D + N<<5 + M<<16) // smull2 vD.8h, vN.16b, vM.16b
+#define SMULL_8B(D, N, M) WORD $(0x0e20c000 + D + N<<5 + M<<16) // smull vD.8h, vN.8b, vM.8b
+#define USHR_16B(D, N, I) WORD $(0x6f100400 + D + N<<5 - I<<16) // ushr vD.16b, vN.16b, #I
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT yield16<>(SB), NOSPLIT, $112-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	FMOVQ F2, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	MOVD R0, 96(RSP)
+	MOVD R2, 104(RSP)
+	CALL ·lanesYield(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	MOVD 96(RSP), R0
+	MOVD 104(RSP), R2
+	RET
+
+TEXT ·lanes_Dot_NEON(SB), $32-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R1
 	CMP R0, R1
 	BNE l2
-	// quantized.go:31: for i := range weights {
 	CMP $0, R0
 	BLE l3
 	MOVD p0+0(FP), R3
@@ -24,36 +67,36 @@ TEXT ·lanes_Dot_NEON(SB), $80-36
 	MOVD $200000, R1
 	PCALIGN $16
 l1:
-	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	ADD R2<<3, R2, R5
 	ADD R5<<1, R3, R5
 	FMOVQ 2(R5), F4
-	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	WORD $0x6f0c0485 // ushr v5.16b, v4.16b, #4
-	WORD $0x4e221c84 // and v4.16b, v4.16b, v2.16b
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	WORD $0x4e238484 // add v4.16b, v4.16b, v3.16b
-	WORD $0x4e2384a5 // add v5.16b, v5.16b, v3.16b
-	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	USHR_16B(5, 4, 4)
+	AND_16B(4, 4, 2)
+	AND_16B(5, 5, 2)
+	// signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	ADD_16B(4, 4, 3)
+	ADD_16B(5, 5, 3)
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	ADD R2<<4, R2, R6
 	ADD R6<<1, R4, R6
 	FMOVQ 2(R6), F6
-	WORD $0x0e26c087 // smull v7.8h, v4.8b, v6.8b
-	WORD $0x4e26c084 // smull2 v4.8h, v4.16b, v6.16b
-	WORD $0x4e6028e6 // saddlp v6.4s, v7.8h
-	WORD $0x4e602884 // saddlp v4.4s, v4.8h
-	WORD $0x4ea4bcc4 // addp v4.4s, v6.4s, v4.4s
+	SMULL_8B(7, 4, 6)
+	SMULL2_16B(4, 4, 6)
+	SADDLP_8H(6, 7)
+	SADDLP_8H(4, 4)
+	ADDP_4S(4, 6, 4)
 	FMOVQ 18(R6), F6
-	WORD $0x0e26c0a7 // smull v7.8h, v5.8b, v6.8b
-	WORD $0x4e26c0a5 // smull2 v5.8h, v5.16b, v6.16b
-	WORD $0x4e6028e6 // saddlp v6.4s, v7.8h
-	WORD $0x4e6028a5 // saddlp v5.4s, v5.8h
-	WORD $0x4ea5bcc5 // addp v5.4s, v6.4s, v5.4s
-	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	SMULL_8B(7, 5, 6)
+	SMULL2_16B(5, 5, 6)
+	SADDLP_8H(6, 7)
+	SADDLP_8H(5, 5)
+	ADDP_4S(5, 6, 5)
+	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	SCVTF_4S(4, 4)
+	SCVTF_4S(5, 5)
+	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVHU (R5), R5
 	FMOVS R5, F6
 	FCVTHS F6, F6
@@ -61,66 +104,48 @@ l1:
 	FMOVS R5, F7
 	FCVTHS F7, F7
 	FMULS F7, F6, F6
-	// quantized.go:38
-	WORD $0x4f861081 // fmla v1.4s, v4.4s, v6.s[0]
-	WORD $0x4f8610a0 // fmla v0.4s, v5.4s, v6.s[0]
+	FMLA_LANE_4S(1, 4, 6, 0)
+	FMLA_LANE_4S(0, 5, 6, 0)
 	SUBS $32, R1
 	BLT yield1
 resume1:
-	// quantized.go:31: for i := range weights {
+	// for i := range weights {
 	ADD $1, R2, R2
 	CMP R0, R2
 	BLT l1
-	// quantized.go:40: return sum.Sum()
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// return sum.Sum()
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADD_4S(0, 0, 1)
 	FMOVS F0, r0+32(FP)
 	RET
 l2:
-	MOVD $0, R1
-	MOVD $0, R2
-	MOVD $0, R3
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(0, $0, $0)
 l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADD_4S(0, 0, 1)
 	FMOVS F0, r0+32(FP)
 	RET
 yield1:
-	MOVD R2, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R2
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	VMOVI $15, V2.B16
-	VMOVI $248, V3.B16
 	MOVD $200000, R1
 	B resume1
 
-TEXT ·lanes_Dot_NEON_ByteDots(SB), $80-36
+TEXT ·lanes_Dot_NEON_ByteDots(SB), $32-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R0
 	MOVD p1+8(FP), R1
 	CMP R0, R1
 	BNE l2
-	// quantized.go:31: for i := range weights {
 	CMP $0, R0
 	BLE l3
 	MOVD p0+0(FP), R3
@@ -134,30 +159,30 @@ TEXT ·lanes_Dot_NEON_ByteDots(SB), $80-36
 	MOVD $200000, R1
 	PCALIGN $16
 l1:
-	// quantized.go:33: packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	ADD R2<<3, R2, R5
 	ADD R5<<1, R3, R5
 	FMOVQ 2(R5), F5
-	// quantized.go:34: nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	WORD $0x6f0c04a6 // ushr v6.16b, v5.16b, #4
-	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
-	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
-	// quantized.go:35: signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	WORD $0x4e2384a5 // add v5.16b, v5.16b, v3.16b
-	WORD $0x4e2384c6 // add v6.16b, v6.16b, v3.16b
-	// quantized.go:36: products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	USHR_16B(6, 5, 4)
+	AND_16B(5, 5, 2)
+	AND_16B(6, 6, 2)
+	// signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	ADD_16B(5, 5, 3)
+	ADD_16B(6, 6, 3)
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	ADD R2<<4, R2, R6
 	ADD R6<<1, R4, R6
 	FMOVQ 2(R6), F7
 	VMOV V4.B16, V8.B16
-	WORD $0x4e8794a8 // sdot v8.4s, v5.16b, v7.16b
+	SDOT_16B(8, 5, 7)
 	FMOVQ 18(R6), F5
 	VMOV V4.B16, V7.B16
-	WORD $0x4e8594c7 // sdot v7.4s, v6.16b, v5.16b
-	// quantized.go:38: sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	WORD $0x4e21d905 // scvtf v5.4s, v8.4s
-	WORD $0x4e21d8e6 // scvtf v6.4s, v7.4s
-	// quantized.go:37: scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	SDOT_16B(7, 6, 5)
+	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	SCVTF_4S(5, 8)
+	SCVTF_4S(6, 7)
+	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVHU (R5), R5
 	FMOVS R5, F7
 	FCVTHS F7, F7
@@ -165,56 +190,38 @@ l1:
 	FMOVS R5, F8
 	FCVTHS F8, F8
 	FMULS F8, F7, F7
-	// quantized.go:38
-	WORD $0x4f8710a1 // fmla v1.4s, v5.4s, v7.s[0]
-	WORD $0x4f8710c0 // fmla v0.4s, v6.4s, v7.s[0]
+	FMLA_LANE_4S(1, 5, 7, 0)
+	FMLA_LANE_4S(0, 6, 7, 0)
 	SUBS $32, R1
 	BLT yield1
 resume1:
-	// quantized.go:31: for i := range weights {
+	// for i := range weights {
 	ADD $1, R2, R2
 	CMP R0, R2
 	BLT l1
-	// quantized.go:40: return sum.Sum()
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	// return sum.Sum()
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADD_4S(0, 0, 1)
 	FMOVS F0, r0+32(FP)
 	RET
 l2:
-	MOVD $0, R1
-	MOVD $0, R2
-	MOVD $0, R3
-	MOVD R1, 8(RSP)
-	MOVD R2, 16(RSP)
-	MOVD R3, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
+	PANIC(0, $0, $0)
 l3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e180401 // dup v1.2d, v0.d[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e0c0401 // dup v1.4s, v0.s[1]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FADD_4S(0, 1, 0)
+	DUP_LANE_2D(1, 0, 1)
+	FADD_4S(0, 0, 1)
+	DUP_LANE_4S(1, 0, 1)
+	FADD_4S(0, 0, 1)
 	FMOVS F0, r0+32(FP)
 	RET
 yield1:
-	MOVD R2, 32(RSP)
-	FMOVQ F0, 40(RSP)
-	FMOVQ F1, 56(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p3+24(FP), R0
-	MOVD 32(RSP), R2
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R3
 	MOVD p2+16(FP), R4
-	FMOVQ 40(RSP), F0
-	FMOVQ 56(RSP), F1
-	VMOVI $15, V2.B16
-	VMOVI $248, V3.B16
-	VMOVI $0, V4.B16
 	MOVD $200000, R1
 	B resume1

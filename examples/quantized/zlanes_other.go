@@ -12,6 +12,9 @@ const _ = abi.Version1
 
 // Dot returns the dot product of two vectors, with the same bits on every instruction set.
 // It panics if their lengths differ.
+//
+//line quantized.go:26
 func Dot(weights []Block4, inputs []Block8) (result float32) {
+//line quantized.go:26
 	return dot(weights, inputs)
 }

@@ -13,6 +13,8 @@ import (
 const _ = abi.Version1
 
 // addBlock is addBlockSource, compiled to vector instructions where the CPU has them.
+//
+//line sgemm.go:50
 func addBlock(c, a, b []float32, packed *block, s shape) {
 	level := abi.Active()
 	if abi.Checking {
@@ -20,10 +22,13 @@ func addBlock(c, a, b []float32, packed *block, s shape) {
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 {
+//line sgemm.go:50
 			lanes_addBlock_AVX512(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), unsafe.Pointer(packed), unsafe.Pointer(&s))
 		} else if level >= abi.AVX2 {
+//line sgemm.go:50
 			lanes_addBlock_AVX2(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), unsafe.Pointer(packed), unsafe.Pointer(&s))
 		} else {
+//line sgemm.go:50
 			addBlockSource(c, a, b, packed, s)
 		}
 	})
@@ -36,6 +41,8 @@ func lanes_addBlock_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p
 func lanes_addBlock_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 unsafe.Pointer, p10 unsafe.Pointer)
 
 // lanesInline0 hides the cost of body from Go's inliner.
+//
+//line zlanes_amd64.go:46
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -69,17 +76,11 @@ func lanesPanic(site, a, b int) {
 	case 8:
 //line sgemm.go:81
 		abi.Panic(abi.SliceCap, a, b)
-	case 9:
-//line sgemm.go:81
-		abi.Panic(abi.Index, a, b)
 	case 10:
 //line sgemm.go:85
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
 	case 11:
 //line sgemm.go:87
-		abi.Panic(abi.Index, a, b)
-	case 12:
-//line sgemm.go:91
 		abi.Panic(abi.Index, a, b)
 	}
 }

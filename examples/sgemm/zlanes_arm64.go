@@ -13,6 +13,8 @@ import (
 const _ = abi.Version1
 
 // addBlock is addBlockSource, compiled to vector instructions where the CPU has them.
+//
+//line sgemm.go:50
 func addBlock(c, a, b []float32, packed *block, s shape) {
 	level := abi.Active()
 	if abi.Checking {
@@ -20,8 +22,10 @@ func addBlock(c, a, b []float32, packed *block, s shape) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
+//line sgemm.go:50
 			lanes_addBlock_NEON(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), cap(b), unsafe.Pointer(packed), unsafe.Pointer(&s))
 		} else {
+//line sgemm.go:50
 			addBlockSource(c, a, b, packed, s)
 		}
 	})
@@ -31,6 +35,8 @@ func addBlock(c, a, b []float32, packed *block, s shape) {
 func lanes_addBlock_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 unsafe.Pointer, p10 unsafe.Pointer)
 
 // lanesInline0 hides the cost of body from Go's inliner.
+//
+//line zlanes_arm64.go:40
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -64,17 +70,11 @@ func lanesPanic(site, a, b int) {
 	case 8:
 //line sgemm.go:81
 		abi.Panic(abi.SliceCap, a, b)
-	case 9:
-//line sgemm.go:81
-		abi.Panic(abi.Index, a, b)
 	case 10:
 //line sgemm.go:85
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
 	case 11:
 //line sgemm.go:87
-		abi.Panic(abi.Index, a, b)
-	case 12:
-//line sgemm.go:91
 		abi.Panic(abi.Index, a, b)
 	}
 }

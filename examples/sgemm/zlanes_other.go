@@ -11,6 +11,9 @@ import (
 const _ = abi.Version1
 
 // addBlock is addBlockSource, compiled to vector instructions where the CPU has them.
+//
+//line sgemm.go:50
 func addBlock(c, a, b []float32, packed *block, s shape) {
+//line sgemm.go:50
 	addBlockSource(c, a, b, packed, s)
 }

@@ -14,63 +14,72 @@ import (
 
 const _ = abi.Version1
 
+// Abs is abs, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:53
+func Abs[T number.Float](dst, x []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bulk.Abs", Names: "dst x"}.Begin(level, abs[T], &dst, &x)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:53
+			lanes_Abs_float32_NEON(dstData, len(dst), xData, len(x))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:53
+			lanes_Abs_float64_NEON(dstData, len(dst), xData, len(x))
+		default:
+//line arith.go:53
+			abs[T](dst, x)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Abs_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Abs_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // Add is add, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:13
 func Add[T number.Any](dst, a, b []T) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "bulk.Add", Names: "dst a b"}.Begin(level, add[T], &dst, &a, &b)()
 	}
 	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Add_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Add_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Add_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Add_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Add_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Add_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					add[T](dst, a, b)
-				}
-			})
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line arith.go:13
+			lanes_Add_int8_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line arith.go:13
+			lanes_Add_int16_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line arith.go:13
+			lanes_Add_int32_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line arith.go:13
+			lanes_Add_int64_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:13
+			lanes_Add_float32_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:13
+			lanes_Add_float64_NEON(dstData, len(dst), aData, len(a), bData, len(b))
 		default:
+//line arith.go:13
 			add[T](dst, a, b)
 		}
 	})
@@ -94,586 +103,108 @@ func lanes_Add_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int
 //go:noescape
 func lanes_Add_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
-// Sub is sub, compiled to vector instructions where the CPU has them.
-func Sub[T number.Any](dst, a, b []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "bulk.Sub", Names: "dst a b"}.Begin(level, sub[T], &dst, &a, &b)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int8, kind == abi.Uint8:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sub_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sub_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sub_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int64, kind == abi.Uint64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sub_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sub_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sub_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					sub[T](dst, a, b)
-				}
-			})
-		default:
-			sub[T](dst, a, b)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Sub_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Sub_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Mul is mul, compiled to vector instructions where the CPU has them.
-func Mul[T number.Any](dst, a, b []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "bulk.Mul", Names: "dst a b"}.Begin(level, mul[T], &dst, &a, &b)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Int16, kind == abi.Uint16:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Mul_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					mul[T](dst, a, b)
-				}
-			})
-		case kind == abi.Int32, kind == abi.Uint32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Mul_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					mul[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Mul_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					mul[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Mul_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					mul[T](dst, a, b)
-				}
-			})
-		default:
-			mul[T](dst, a, b)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Mul_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Mul_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Div is div, compiled to vector instructions where the CPU has them.
-func Div[T number.Any](dst, a, b []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "bulk.Div", Names: "dst a b"}.Begin(level, div[T], &dst, &a, &b)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Div_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					div[T](dst, a, b)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Div_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b))
-				} else {
-					div[T](dst, a, b)
-				}
-			})
-		default:
-			div[T](dst, a, b)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Div_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-//go:noescape
-func lanes_Div_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// Abs is abs, compiled to vector instructions where the CPU has them.
-func Abs[T number.Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "bulk.Abs", Names: "dst x"}.Begin(level, abs[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Abs_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					abs[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Abs_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					abs[T](dst, x)
-				}
-			})
-		default:
-			abs[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Abs_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Abs_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// Sqrt is sqrt, compiled to vector instructions where the CPU has them.
-func Sqrt[T number.Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "bulk.Sqrt", Names: "dst x"}.Begin(level, sqrt[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sqrt_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					sqrt[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Sqrt_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					sqrt[T](dst, x)
-				}
-			})
-		default:
-			sqrt[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Sqrt_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Sqrt_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// Exp is exp, compiled to vector instructions where the CPU has them.
-func Exp[T number.Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "bulk.Exp", Names: "dst x"}.Begin(level, exp[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Exp_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					exp[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Exp_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					exp[T](dst, x)
-				}
-			})
-		default:
-			exp[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Exp_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Exp_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// Log is log, compiled to vector instructions where the CPU has them.
-func Log[T number.Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "bulk.Log", Names: "dst x"}.Begin(level, log[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Log_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					log[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Log_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					log[T](dst, x)
-				}
-			})
-		default:
-			log[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Log_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Log_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-// Tanh is tanh, compiled to vector instructions where the CPU has them.
-func Tanh[T number.Float](dst, x []T) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "bulk.Tanh", Names: "dst x"}.Begin(level, tanh[T], &dst, &x)()
-	}
-	lanesInline0(func() {
-		switch kind := abi.KindOf[T](); {
-		case kind == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Tanh_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					tanh[T](dst, x)
-				}
-			})
-		case kind == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Tanh_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(x)), len(x))
-				} else {
-					tanh[T](dst, x)
-				}
-			})
-		default:
-			tanh[T](dst, x)
-		}
-	})
-}
-
-//go:noescape
-func lanes_Tanh_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
-func lanes_Tanh_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
 // Convert is convert, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:20
 func Convert[U number.Any, T number.Any](dst []U, src []T) {
 	level := abi.Active()
 	if abi.Checking {
 		defer abi.Check{Function: "bulk.Convert", Names: "dst src"}.Begin(level, convert[U, T], &dst, &src)()
 	}
 	lanesInline0(func() {
-		switch kind, kind_ := abi.KindOf[U](), abi.KindOf[T](); {
-		case kind == abi.Float32 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Convert_float32_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Float32 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Convert_float32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Float64 && kind_ == abi.Int32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Convert_float64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Float64 && kind_ == abi.Int64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Convert_float64_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Int32 && kind_ == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Convert_int32_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Int32 && kind_ == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Convert_int32_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Int64 && kind_ == abi.Float32:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Convert_int64_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
-		case kind == abi.Int64 && kind_ == abi.Float64:
-			lanesInline1(func() {
-				if level >= abi.NEON {
-					lanes_Convert_int64_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-				} else {
-					convert[U, T](dst, src)
-				}
-			})
+		kind, kind_ := abi.KindOf[U](), abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		srcData := unsafe.Pointer(unsafe.SliceData(src))
+		switch {
+		case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.NEON:
+//line convert.go:20
+			lanes_Convert_float32_int32_NEON(dstData, len(dst), srcData, len(src))
+		case kind == abi.Float32 && kind_ == abi.Int64 && level >= abi.NEON:
+//line convert.go:20
+			lanes_Convert_float32_int64_NEON(dstData, len(dst), srcData, len(src))
+		case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.NEON:
+//line convert.go:20
+			lanes_Convert_float64_int32_NEON(dstData, len(dst), srcData, len(src))
+		case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.NEON:
+//line convert.go:20
+			lanes_Convert_float64_int64_NEON(dstData, len(dst), srcData, len(src))
+		case kind == abi.Int32 && kind_ == abi.Float32 && level >= abi.NEON:
+//line convert.go:20
+			lanes_Convert_int32_float32_NEON(dstData, len(dst), srcData, len(src))
+		case kind == abi.Int32 && kind_ == abi.Float64 && level >= abi.NEON:
+//line convert.go:20
+			lanes_Convert_int32_float64_NEON(dstData, len(dst), srcData, len(src))
+		case kind == abi.Int64 && kind_ == abi.Float32 && level >= abi.NEON:
+//line convert.go:20
+			lanes_Convert_int64_float32_NEON(dstData, len(dst), srcData, len(src))
 		default:
 			lanesInline1(func() {
 				switch {
-				case kind == abi.Float32 && kind_ == abi.Int8:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_Convert_float32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Float32 && kind_ == abi.Int16:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_Convert_float32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Float32 && kind_ == abi.Uint8:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_Convert_float32_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Float32 && kind_ == abi.Uint16:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_Convert_float32_uint16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Float32 && kind_ == abi.Float64:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_Convert_float32_float64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Int8 && kind_ == abi.Float32:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_Convert_int8_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Int16 && kind_ == abi.Float32:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_Convert_int16_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
-				case kind == abi.Uint8 && kind_ == abi.Float32:
-					lanesInline2(func() {
-						if level >= abi.NEON {
-							lanes_Convert_uint8_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-						} else {
-							convert[U, T](dst, src)
-						}
-					})
+				case kind == abi.Int64 && kind_ == abi.Float64 && level >= abi.NEON:
+//line convert.go:20
+					lanes_Convert_int64_float64_NEON(dstData, len(dst), srcData, len(src))
+				case kind == abi.Float32 && kind_ == abi.Int8 && level >= abi.NEON:
+//line convert.go:20
+					lanes_Convert_float32_int8_NEON(dstData, len(dst), srcData, len(src))
+				case kind == abi.Float32 && kind_ == abi.Int16 && level >= abi.NEON:
+//line convert.go:20
+					lanes_Convert_float32_int16_NEON(dstData, len(dst), srcData, len(src))
+				case kind == abi.Float32 && kind_ == abi.Uint8 && level >= abi.NEON:
+//line convert.go:20
+					lanes_Convert_float32_uint8_NEON(dstData, len(dst), srcData, len(src))
+				case kind == abi.Float32 && kind_ == abi.Uint16 && level >= abi.NEON:
+//line convert.go:20
+					lanes_Convert_float32_uint16_NEON(dstData, len(dst), srcData, len(src))
+				case kind == abi.Float32 && kind_ == abi.Float64 && level >= abi.NEON:
+//line convert.go:20
+					lanes_Convert_float32_float64_NEON(dstData, len(dst), srcData, len(src))
+				case kind == abi.Int8 && kind_ == abi.Float32 && level >= abi.NEON:
+//line convert.go:20
+					lanes_Convert_int8_float32_NEON(dstData, len(dst), srcData, len(src))
 				default:
 					lanesInline2(func() {
 						switch {
-						case kind == abi.Float64 && kind_ == abi.Float32:
-							lanesInline3(func() {
-								if level >= abi.NEON {
-									lanes_Convert_float64_float32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Int8, kind == abi.Uint32 && kind_ == abi.Int8:
-							lanesInline3(func() {
-								if level >= abi.NEON {
-									lanes_Convert_int32_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Int16, kind == abi.Uint32 && kind_ == abi.Int16:
-							lanesInline3(func() {
-								if level >= abi.NEON {
-									lanes_Convert_int32_int16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Int64, kind == abi.Int32 && kind_ == abi.Uint64, kind == abi.Uint32 && kind_ == abi.Int64, kind == abi.Uint32 && kind_ == abi.Uint64:
-							lanesInline3(func() {
-								if level >= abi.NEON {
-									lanes_Convert_int32_int64_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Uint8, kind == abi.Uint32 && kind_ == abi.Uint8:
-							lanesInline3(func() {
-								if level >= abi.NEON {
-									lanes_Convert_int32_uint8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int32 && kind_ == abi.Uint16, kind == abi.Uint32 && kind_ == abi.Uint16:
-							lanesInline3(func() {
-								if level >= abi.NEON {
-									lanes_Convert_int32_uint16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int8 && kind_ == abi.Int32, kind == abi.Int8 && kind_ == abi.Uint32, kind == abi.Uint8 && kind_ == abi.Int32, kind == abi.Uint8 && kind_ == abi.Uint32:
-							lanesInline3(func() {
-								if level >= abi.NEON {
-									lanes_Convert_int8_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
-						case kind == abi.Int16 && kind_ == abi.Int32, kind == abi.Int16 && kind_ == abi.Uint32, kind == abi.Uint16 && kind_ == abi.Int32, kind == abi.Uint16 && kind_ == abi.Uint32:
-							lanesInline3(func() {
-								if level >= abi.NEON {
-									lanes_Convert_int16_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-								} else {
-									convert[U, T](dst, src)
-								}
-							})
+						case kind == abi.Int16 && kind_ == abi.Float32 && level >= abi.NEON:
+//line convert.go:20
+							lanes_Convert_int16_float32_NEON(dstData, len(dst), srcData, len(src))
+						case kind == abi.Uint8 && kind_ == abi.Float32 && level >= abi.NEON:
+//line convert.go:20
+							lanes_Convert_uint8_float32_NEON(dstData, len(dst), srcData, len(src))
+						case kind == abi.Float64 && kind_ == abi.Float32 && level >= abi.NEON:
+//line convert.go:20
+							lanes_Convert_float64_float32_NEON(dstData, len(dst), srcData, len(src))
+						case (kind == abi.Int32 && kind_ == abi.Int8 || kind == abi.Uint32 && kind_ == abi.Int8) && level >= abi.NEON:
+//line convert.go:20
+							lanes_Convert_int32_int8_NEON(dstData, len(dst), srcData, len(src))
+						case (kind == abi.Int32 && kind_ == abi.Int16 || kind == abi.Uint32 && kind_ == abi.Int16) && level >= abi.NEON:
+//line convert.go:20
+							lanes_Convert_int32_int16_NEON(dstData, len(dst), srcData, len(src))
+						case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Int32 && kind_ == abi.Uint64 || kind == abi.Uint32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Uint64) && level >= abi.NEON:
+//line convert.go:20
+							lanes_Convert_int32_int64_NEON(dstData, len(dst), srcData, len(src))
+						case (kind == abi.Int32 && kind_ == abi.Uint8 || kind == abi.Uint32 && kind_ == abi.Uint8) && level >= abi.NEON:
+//line convert.go:20
+							lanes_Convert_int32_uint8_NEON(dstData, len(dst), srcData, len(src))
 						default:
 							lanesInline3(func() {
 								switch {
-								case kind == abi.Int64 && kind_ == abi.Int32, kind == abi.Uint64 && kind_ == abi.Int32:
-									lanesInline4(func() {
-										if level >= abi.NEON {
-											lanes_Convert_int64_int32_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-										} else {
-											convert[U, T](dst, src)
-										}
-									})
-								case kind == abi.Int16 && kind_ == abi.Int8, kind == abi.Uint16 && kind_ == abi.Int8:
-									lanesInline4(func() {
-										if level >= abi.NEON {
-											lanes_Convert_int16_int8_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-										} else {
-											convert[U, T](dst, src)
-										}
-									})
+								case (kind == abi.Int32 && kind_ == abi.Uint16 || kind == abi.Uint32 && kind_ == abi.Uint16) && level >= abi.NEON:
+//line convert.go:20
+									lanes_Convert_int32_uint16_NEON(dstData, len(dst), srcData, len(src))
+								case (kind == abi.Int8 && kind_ == abi.Int32 || kind == abi.Int8 && kind_ == abi.Uint32 || kind == abi.Uint8 && kind_ == abi.Int32 || kind == abi.Uint8 && kind_ == abi.Uint32) && level >= abi.NEON:
+//line convert.go:20
+									lanes_Convert_int8_int32_NEON(dstData, len(dst), srcData, len(src))
+								case (kind == abi.Int16 && kind_ == abi.Int32 || kind == abi.Int16 && kind_ == abi.Uint32 || kind == abi.Uint16 && kind_ == abi.Int32 || kind == abi.Uint16 && kind_ == abi.Uint32) && level >= abi.NEON:
+//line convert.go:20
+									lanes_Convert_int16_int32_NEON(dstData, len(dst), srcData, len(src))
+								case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.NEON:
+//line convert.go:20
+									lanes_Convert_int64_int32_NEON(dstData, len(dst), srcData, len(src))
+								case (kind == abi.Int16 && kind_ == abi.Int8 || kind == abi.Uint16 && kind_ == abi.Int8) && level >= abi.NEON:
+//line convert.go:20
+									lanes_Convert_int16_int8_NEON(dstData, len(dst), srcData, len(src))
 								default:
+//line convert.go:20
 									convert[U, T](dst, src)
 								}
 							})
@@ -763,25 +294,74 @@ func lanes_Convert_int64_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer
 //go:noescape
 func lanes_Convert_int16_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
-// FromFloat16 is widenHalves, compiled to vector instructions where the CPU has them.
-func FromFloat16(dst []float32, src []uint16) {
+// Div is div, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:43
+func Div[T number.Any](dst, a, b []T) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "bulk.FromFloat16", Names: "dst src"}.Begin(level, widenHalves, &dst, &src)()
+		defer abi.Check{Function: "bulk.Div", Names: "dst a b"}.Begin(level, div[T], &dst, &a, &b)()
 	}
 	lanesInline0(func() {
-		if level >= abi.NEON {
-			lanes_FromFloat16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else {
-			widenHalves(dst, src)
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:43
+			lanes_Div_float32_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:43
+			lanes_Div_float64_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		default:
+//line arith.go:43
+			div[T](dst, a, b)
 		}
 	})
 }
 
 //go:noescape
-func lanes_FromFloat16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Div_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Div_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// Exp is exp, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:71
+func Exp[T number.Float](dst, x []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bulk.Exp", Names: "dst x"}.Begin(level, exp[T], &dst, &x)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:71
+			lanes_Exp_float32_NEON(dstData, len(dst), xData, len(x))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:71
+			lanes_Exp_float64_NEON(dstData, len(dst), xData, len(x))
+		default:
+//line arith.go:71
+			exp[T](dst, x)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Exp_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Exp_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // FromBFloat16 is widenBrains, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:60
 func FromBFloat16(dst []float32, src []uint16) {
 	level := abi.Active()
 	if abi.Checking {
@@ -789,8 +369,10 @@ func FromBFloat16(dst []float32, src []uint16) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
+//line convert.go:60
 			lanes_FromBFloat16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else {
+//line convert.go:60
 			widenBrains(dst, src)
 		}
 	})
@@ -799,25 +381,229 @@ func FromBFloat16(dst []float32, src []uint16) {
 //go:noescape
 func lanes_FromBFloat16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
-// ToFloat16 is roundToHalves, compiled to vector instructions where the CPU has them.
-func ToFloat16(dst []uint16, src []float32) {
+// FromFloat16 is widenHalves, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:51
+func FromFloat16(dst []float32, src []uint16) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "bulk.ToFloat16", Names: "dst src"}.Begin(level, roundToHalves, &dst, &src)()
+		defer abi.Check{Function: "bulk.FromFloat16", Names: "dst src"}.Begin(level, widenHalves, &dst, &src)()
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
-			lanes_ToFloat16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+//line convert.go:51
+			lanes_FromFloat16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else {
-			roundToHalves(dst, src)
+//line convert.go:51
+			widenHalves(dst, src)
 		}
 	})
 }
 
 //go:noescape
-func lanes_ToFloat16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_FromFloat16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// Log is log, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:80
+func Log[T number.Float](dst, x []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bulk.Log", Names: "dst x"}.Begin(level, log[T], &dst, &x)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:80
+			lanes_Log_float32_NEON(dstData, len(dst), xData, len(x))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:80
+			lanes_Log_float64_NEON(dstData, len(dst), xData, len(x))
+		default:
+//line arith.go:80
+			log[T](dst, x)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Log_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Log_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// Mul is mul, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:33
+func Mul[T number.Any](dst, a, b []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bulk.Mul", Names: "dst a b"}.Begin(level, mul[T], &dst, &a, &b)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line arith.go:33
+			lanes_Mul_int16_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line arith.go:33
+			lanes_Mul_int32_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:33
+			lanes_Mul_float32_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:33
+			lanes_Mul_float64_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		default:
+//line arith.go:33
+			mul[T](dst, a, b)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Mul_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Mul_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Mul_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Mul_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// Sqrt is sqrt, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:62
+func Sqrt[T number.Float](dst, x []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bulk.Sqrt", Names: "dst x"}.Begin(level, sqrt[T], &dst, &x)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:62
+			lanes_Sqrt_float32_NEON(dstData, len(dst), xData, len(x))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:62
+			lanes_Sqrt_float64_NEON(dstData, len(dst), xData, len(x))
+		default:
+//line arith.go:62
+			sqrt[T](dst, x)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Sqrt_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Sqrt_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+// Sub is sub, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:23
+func Sub[T number.Any](dst, a, b []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bulk.Sub", Names: "dst a b"}.Begin(level, sub[T], &dst, &a, &b)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		aData := unsafe.Pointer(unsafe.SliceData(a))
+		bData := unsafe.Pointer(unsafe.SliceData(b))
+		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.NEON:
+//line arith.go:23
+			lanes_Sub_int8_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.NEON:
+//line arith.go:23
+			lanes_Sub_int16_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.NEON:
+//line arith.go:23
+			lanes_Sub_int32_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.NEON:
+//line arith.go:23
+			lanes_Sub_int64_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:23
+			lanes_Sub_float32_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:23
+			lanes_Sub_float64_NEON(dstData, len(dst), aData, len(a), bData, len(b))
+		default:
+//line arith.go:23
+			sub[T](dst, a, b)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Sub_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Sub_int16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Sub_int32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Sub_int64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Sub_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Sub_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+// Tanh is tanh, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:89
+func Tanh[T number.Float](dst, x []T) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bulk.Tanh", Names: "dst x"}.Begin(level, tanh[T], &dst, &x)()
+	}
+	lanesInline0(func() {
+		kind := abi.KindOf[T]()
+		dstData := unsafe.Pointer(unsafe.SliceData(dst))
+		xData := unsafe.Pointer(unsafe.SliceData(x))
+		switch {
+		case kind == abi.Float32 && level >= abi.NEON:
+//line arith.go:89
+			lanes_Tanh_float32_NEON(dstData, len(dst), xData, len(x))
+		case kind == abi.Float64 && level >= abi.NEON:
+//line arith.go:89
+			lanes_Tanh_float64_NEON(dstData, len(dst), xData, len(x))
+		default:
+//line arith.go:89
+			tanh[T](dst, x)
+		}
+	})
+}
+
+//go:noescape
+func lanes_Tanh_float32_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
+func lanes_Tanh_float64_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // ToBFloat16 is roundToBrains, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:78
 func ToBFloat16(dst []uint16, src []float32) {
 	level := abi.Active()
 	if abi.Checking {
@@ -825,8 +611,10 @@ func ToBFloat16(dst []uint16, src []float32) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
+//line convert.go:78
 			lanes_ToBFloat16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else {
+//line convert.go:78
 			roundToBrains(dst, src)
 		}
 	})
@@ -835,7 +623,31 @@ func ToBFloat16(dst []uint16, src []float32) {
 //go:noescape
 func lanes_ToBFloat16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
+// ToFloat16 is roundToHalves, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:69
+func ToFloat16(dst []uint16, src []float32) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bulk.ToFloat16", Names: "dst src"}.Begin(level, roundToHalves, &dst, &src)()
+	}
+	lanesInline0(func() {
+		if level >= abi.NEON {
+//line convert.go:69
+			lanes_ToFloat16_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+		} else {
+//line convert.go:69
+			roundToHalves(dst, src)
+		}
+	})
+}
+
+//go:noescape
+func lanes_ToFloat16_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
 // lanesInline0 hides the cost of body from Go's inliner.
+//
+//line zlanes_arm64.go:651
 func lanesInline0(body func()) { body() }
 
 // lanesInline1 hides the cost of body from Go's inliner.
@@ -847,9 +659,6 @@ func lanesInline2(body func()) { body() }
 // lanesInline3 hides the cost of body from Go's inliner.
 func lanesInline3(body func()) { body() }
 
-// lanesInline4 hides the cost of body from Go's inliner.
-func lanesInline4(body func()) { body() }
-
 // These let importers inline the same calls in generic twins.
 var _ = abi.Active()
 
@@ -858,131 +667,69 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
+//line arith.go:54
+		abi.PanicText("runtime error: asm.Abs: slice lengths differ: %d and %d", a, b)
+	case 2:
 //line arith.go:14
 		abi.PanicText("runtime error: asm.Add: slice lengths differ: %d and %d", a, b)
-	case 1:
+	case 3:
 //line arith.go:15
 		abi.PanicText("runtime error: asm.Add: slice lengths differ: %d and %d", a, b)
-	case 2:
-//line arith.go:18
-		abi.Panic(abi.Index, a, b)
-	case 3:
-//line arith.go:24
-		abi.PanicText("runtime error: asm.Sub: slice lengths differ: %d and %d", a, b)
-	case 4:
-//line arith.go:25
-		abi.PanicText("runtime error: asm.Sub: slice lengths differ: %d and %d", a, b)
 	case 5:
-//line arith.go:28
-		abi.Panic(abi.Index, a, b)
-	case 6:
-//line arith.go:34
-		abi.PanicText("runtime error: asm.Mul: slice lengths differ: %d and %d", a, b)
-	case 7:
-//line arith.go:35
-		abi.PanicText("runtime error: asm.Mul: slice lengths differ: %d and %d", a, b)
-	case 8:
-//line arith.go:38
-		abi.Panic(abi.Index, a, b)
+//line convert.go:21
+		abi.PanicText("runtime error: asm.Convert: slice lengths differ: %d and %d", a, b)
 	case 9:
 //line arith.go:44
 		abi.PanicText("runtime error: asm.Div: slice lengths differ: %d and %d", a, b)
 	case 10:
 //line arith.go:45
 		abi.PanicText("runtime error: asm.Div: slice lengths differ: %d and %d", a, b)
-	case 11:
-//line arith.go:48
-		abi.Panic(abi.Index, a, b)
 	case 12:
-//line arith.go:54
-		abi.PanicText("runtime error: asm.Abs: slice lengths differ: %d and %d", a, b)
-	case 13:
-//line arith.go:57
-		abi.Panic(abi.Index, a, b)
-	case 14:
-//line arith.go:63
-		abi.PanicText("runtime error: asm.Sqrt: slice lengths differ: %d and %d", a, b)
-	case 15:
-//line arith.go:66
-		abi.Panic(abi.Index, a, b)
-	case 16:
 //line arith.go:72
 		abi.PanicText("runtime error: asm.Exp: slice lengths differ: %d and %d", a, b)
-	case 17:
-//line arith.go:75
-		abi.Panic(abi.Index, a, b)
+	case 14:
+//line convert.go:61
+		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
+	case 16:
+//line convert.go:52
+		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
 	case 18:
 //line arith.go:81
 		abi.PanicText("runtime error: asm.Log: slice lengths differ: %d and %d", a, b)
-	case 19:
-//line arith.go:84
-		abi.Panic(abi.Index, a, b)
 	case 20:
+//line arith.go:34
+		abi.PanicText("runtime error: asm.Mul: slice lengths differ: %d and %d", a, b)
+	case 21:
+//line arith.go:35
+		abi.PanicText("runtime error: asm.Mul: slice lengths differ: %d and %d", a, b)
+	case 23:
+//line arith.go:63
+		abi.PanicText("runtime error: asm.Sqrt: slice lengths differ: %d and %d", a, b)
+	case 25:
+//line arith.go:24
+		abi.PanicText("runtime error: asm.Sub: slice lengths differ: %d and %d", a, b)
+	case 26:
+//line arith.go:25
+		abi.PanicText("runtime error: asm.Sub: slice lengths differ: %d and %d", a, b)
+	case 28:
 //line arith.go:90
 		abi.PanicText("runtime error: asm.Tanh: slice lengths differ: %d and %d", a, b)
-	case 21:
-//line arith.go:93
-		abi.Panic(abi.Index, a, b)
-	case 22:
-//line convert.go:21
-		abi.PanicText("runtime error: asm.Convert: slice lengths differ: %d and %d", a, b)
-	case 23:
-//line convert.go:26
-		abi.Panic(abi.Index, a, b)
-	case 24:
-//line convert.go:28
-		abi.Panic(abi.Index, a, b)
-	case 25:
-//line convert.go:30
-		abi.Panic(abi.Index, a, b)
-	case 26:
-//line convert.go:52
-		abi.PanicText("runtime error: asm.FromFloat16: slice lengths differ: %d and %d", a, b)
-	case 27:
-//line convert.go:55
-		abi.Panic(abi.Index, a, b)
-	case 28:
-//line convert.go:61
-		abi.PanicText("runtime error: asm.FromBFloat16: slice lengths differ: %d and %d", a, b)
-	case 29:
-//line convert.go:64
-		abi.Panic(abi.Index, a, b)
 	case 30:
-//line convert.go:70
-		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
-	case 31:
-//line convert.go:73
-		abi.Panic(abi.Index, a, b)
-	case 32:
 //line convert.go:79
 		abi.PanicText("runtime error: asm.ToBFloat16: slice lengths differ: %d and %d", a, b)
-	case 33:
-//line convert.go:82
-		abi.Panic(abi.Index, a, b)
+	case 32:
+//line convert.go:70
+		abi.PanicText("runtime error: asm.ToFloat16: slice lengths differ: %d and %d", a, b)
 	}
 }
 
 // An error below means that the source has changed since it was compiled: run go generate.
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
-//line add has changed, so run go generate:1
-	var _ func([]int8, []int8, []int8) = add[int8]
-//line sub has changed, so run go generate:1
-	var _ func([]int8, []int8, []int8) = sub[int8]
-//line mul has changed, so run go generate:1
-	var _ func([]int16, []int16, []int16) = mul[int16]
-//line div has changed, so run go generate:1
-	var _ func([]float32, []float32, []float32) = div[float32]
 //line abs has changed, so run go generate:1
 	var _ func([]float32, []float32) = abs[float32]
-//line sqrt has changed, so run go generate:1
-	var _ func([]float32, []float32) = sqrt[float32]
-//line exp has changed, so run go generate:1
-	var _ func([]float32, []float32) = exp[float32]
-//line log has changed, so run go generate:1
-	var _ func([]float32, []float32) = log[float32]
-//line tanh has changed, so run go generate:1
-	var _ func([]float32, []float32) = tanh[float32]
+//line add has changed, so run go generate:1
+	var _ func([]int8, []int8, []int8) = add[int8]
 //line convert has changed, so run go generate:1
 	var _ func([]float32, []int32) = convert[float32, int32]
 //line min has changed, so run go generate:1
@@ -994,12 +741,26 @@ func _() {
 	_ = map[bool]int{false: 0, math.MaxUint64 == 18446744073709551615: 0}
 	lanes1 := math.MaxUint64 * 0
 	var _ *int = &lanes1
-//line widenHalves has changed, so run go generate:1
-	var _ func([]float32, []uint16) = widenHalves
+//line div has changed, so run go generate:1
+	var _ func([]float32, []float32, []float32) = div[float32]
+//line exp has changed, so run go generate:1
+	var _ func([]float32, []float32) = exp[float32]
 //line widenBrains has changed, so run go generate:1
 	var _ func([]float32, []uint16) = widenBrains
-//line roundToHalves has changed, so run go generate:1
-	var _ func([]uint16, []float32) = roundToHalves
+//line widenHalves has changed, so run go generate:1
+	var _ func([]float32, []uint16) = widenHalves
+//line log has changed, so run go generate:1
+	var _ func([]float32, []float32) = log[float32]
+//line mul has changed, so run go generate:1
+	var _ func([]int16, []int16, []int16) = mul[int16]
+//line sqrt has changed, so run go generate:1
+	var _ func([]float32, []float32) = sqrt[float32]
+//line sub has changed, so run go generate:1
+	var _ func([]int8, []int8, []int8) = sub[int8]
+//line tanh has changed, so run go generate:1
+	var _ func([]float32, []float32) = tanh[float32]
 //line roundToBrains has changed, so run go generate:1
 	var _ func([]uint16, []float32) = roundToBrains
+//line roundToHalves has changed, so run go generate:1
+	var _ func([]uint16, []float32) = roundToHalves
 }

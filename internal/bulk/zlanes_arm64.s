@@ -5,2954 +5,935 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-TEXT ·lanes_Add_int8_NEON(SB), $48-48
+#define ADD_16B(D, N, M) WORD $(0x4e208400 + D + N<<5 + M<<16) // add vD.16b, vN.16b, vM.16b
+#define ADD_2D(D, N, M) WORD $(0x4ee08400 + D + N<<5 + M<<16) // add vD.2d, vN.2d, vM.2d
+#define ADD_4S(D, N, M) WORD $(0x4ea08400 + D + N<<5 + M<<16) // add vD.4s, vN.4s, vM.4s
+#define ADD_8H(D, N, M) WORD $(0x4e608400 + D + N<<5 + M<<16) // add vD.8h, vN.8h, vM.8h
+#define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
+#define BIC_16B(D, N, M) WORD $(0x4e601c00 + D + N<<5 + M<<16) // bic vD.16b, vN.16b, vM.16b
+#define BIT_16B(D, N, M) WORD $(0x6ea01c00 + D + N<<5 + M<<16) // bit vD.16b, vN.16b, vM.16b
+#define BSL_16B(D, N, M) WORD $(0x6e601c00 + D + N<<5 + M<<16) // bsl vD.16b, vN.16b, vM.16b
+#define CMEQ_2D(D, N, M) WORD $(0x6ee08c00 + D + N<<5 + M<<16) // cmeq vD.2d, vN.2d, vM.2d
+#define CMGT_2D(D, N, M) WORD $(0x4ee03400 + D + N<<5 + M<<16) // cmgt vD.2d, vN.2d, vM.2d
+#define CMGT_4S(D, N, M) WORD $(0x4ea03400 + D + N<<5 + M<<16) // cmgt vD.4s, vN.4s, vM.4s
+#define EOR_16B(D, N, M) WORD $(0x6e201c00 + D + N<<5 + M<<16) // eor vD.16b, vN.16b, vM.16b
+#define FABS_2D(D, N) WORD $(0x4ee0f800 + D + N<<5) // fabs vD.2d, vN.2d
+#define FABS_4S(D, N) WORD $(0x4ea0f800 + D + N<<5) // fabs vD.4s, vN.4s
+#define FADD_2D(D, N, M) WORD $(0x4e60d400 + D + N<<5 + M<<16) // fadd vD.2d, vN.2d, vM.2d
+#define FADD_4S(D, N, M) WORD $(0x4e20d400 + D + N<<5 + M<<16) // fadd vD.4s, vN.4s, vM.4s
+#define FCMEQ_2D(D, N, M) WORD $(0x4e60e400 + D + N<<5 + M<<16) // fcmeq vD.2d, vN.2d, vM.2d
+#define FCMEQ_4S(D, N, M) WORD $(0x4e20e400 + D + N<<5 + M<<16) // fcmeq vD.4s, vN.4s, vM.4s
+#define FCMGT_2D(D, N, M) WORD $(0x6ee0e400 + D + N<<5 + M<<16) // fcmgt vD.2d, vN.2d, vM.2d
+#define FCMGT_4S(D, N, M) WORD $(0x6ea0e400 + D + N<<5 + M<<16) // fcmgt vD.4s, vN.4s, vM.4s
+#define FCVTL_2S(D, N) WORD $(0x0e617800 + D + N<<5) // fcvtl vD.2d, vN.2s
+#define FCVTL_4H(D, N) WORD $(0x0e217800 + D + N<<5) // fcvtl vD.4s, vN.4h
+#define FCVTN2_4S(D, N) WORD $(0x4e616800 + D + N<<5) // fcvtn2 vD.4s, vN.2d
+#define FCVTN2_8H(D, N) WORD $(0x4e216800 + D + N<<5) // fcvtn2 vD.8h, vN.4s
+#define FCVTN_2S(D, N) WORD $(0x0e616800 + D + N<<5) // fcvtn vD.2s, vN.2d
+#define FCVTN_4H(D, N) WORD $(0x0e216800 + D + N<<5) // fcvtn vD.4h, vN.4s
+#define FCVTZS_2D(D, N) WORD $(0x4ee1b800 + D + N<<5) // fcvtzs vD.2d, vN.2d
+#define FCVTZS_4S(D, N) WORD $(0x4ea1b800 + D + N<<5) // fcvtzs vD.4s, vN.4s
+#define FDIV_2D(D, N, M) WORD $(0x6e60fc00 + D + N<<5 + M<<16) // fdiv vD.2d, vN.2d, vM.2d
+#define FDIV_4S(D, N, M) WORD $(0x6e20fc00 + D + N<<5 + M<<16) // fdiv vD.4s, vN.4s, vM.4s
+#define FMIN_2D(D, N, M) WORD $(0x4ee0f400 + D + N<<5 + M<<16) // fmin vD.2d, vN.2d, vM.2d
+#define FMIN_4S(D, N, M) WORD $(0x4ea0f400 + D + N<<5 + M<<16) // fmin vD.4s, vN.4s, vM.4s
+#define FMLA_2D(D, N, M) WORD $(0x4e60cc00 + D + N<<5 + M<<16) // fmla vD.2d, vN.2d, vM.2d
+#define FMLA_4S(D, N, M) WORD $(0x4e20cc00 + D + N<<5 + M<<16) // fmla vD.4s, vN.4s, vM.4s
+#define FMUL_2D(D, N, M) WORD $(0x6e60dc00 + D + N<<5 + M<<16) // fmul vD.2d, vN.2d, vM.2d
+#define FMUL_4S(D, N, M) WORD $(0x6e20dc00 + D + N<<5 + M<<16) // fmul vD.4s, vN.4s, vM.4s
+#define FNEG_2D(D, N) WORD $(0x6ee0f800 + D + N<<5) // fneg vD.2d, vN.2d
+#define FSQRT_2D(D, N) WORD $(0x6ee1f800 + D + N<<5) // fsqrt vD.2d, vN.2d
+#define FSQRT_4S(D, N) WORD $(0x6ea1f800 + D + N<<5) // fsqrt vD.4s, vN.4s
+#define FSUB_2D(D, N, M) WORD $(0x4ee0d400 + D + N<<5 + M<<16) // fsub vD.2d, vN.2d, vM.2d
+#define FSUB_4S(D, N, M) WORD $(0x4ea0d400 + D + N<<5 + M<<16) // fsub vD.4s, vN.4s, vM.4s
+#define LDR_8B(D, N, M) WORD $(0x3ce06800 + D + N<<5 + M<<16) // ldr qD, [xN,xM]
+#define MUL_4S(D, N, M) WORD $(0x4ea09c00 + D + N<<5 + M<<16) // mul vD.4s, vN.4s, vM.4s
+#define MUL_8H(D, N, M) WORD $(0x4e609c00 + D + N<<5 + M<<16) // mul vD.8h, vN.8h, vM.8h
+#define ORR_16B(D, N, M) WORD $(0x4ea01c00 + D + N<<5 + M<<16) // orr vD.16b, vN.16b, vM.16b
+#define SCVTF_2D(D, N) WORD $(0x4e61d800 + D + N<<5) // scvtf vD.2d, vN.2d
+#define SCVTF_4S(D, N) WORD $(0x4e21d800 + D + N<<5) // scvtf vD.4s, vN.4s
+#define SHL_2D(D, N, I) WORD $(0x4f405400 + D + N<<5 + I<<16) // shl vD.2d, vN.2d, #I
+#define SHL_4S(D, N, I) WORD $(0x4f205400 + D + N<<5 + I<<16) // shl vD.4s, vN.4s, #I
+#define SMAX_4S(D, N, M) WORD $(0x4ea06400 + D + N<<5 + M<<16) // smax vD.4s, vN.4s, vM.4s
+#define SMIN_4S(D, N, M) WORD $(0x4ea06c00 + D + N<<5 + M<<16) // smin vD.4s, vN.4s, vM.4s
+#define SQXTN2_16B(D, N) WORD $(0x4e214800 + D + N<<5) // sqxtn2 vD.16b, vN.8h
+#define SQXTN2_4S(D, N) WORD $(0x4ea14800 + D + N<<5) // sqxtn2 vD.4s, vN.2d
+#define SQXTN2_8H(D, N) WORD $(0x4e614800 + D + N<<5) // sqxtn2 vD.8h, vN.4s
+#define SQXTN_2S(D, N) WORD $(0x0ea14800 + D + N<<5) // sqxtn vD.2s, vN.2d
+#define SQXTN_4H(D, N) WORD $(0x0e614800 + D + N<<5) // sqxtn vD.4h, vN.4s
+#define SQXTN_8B(D, N) WORD $(0x0e214800 + D + N<<5) // sqxtn vD.8b, vN.8h
+#define SQXTUN2_16B(D, N) WORD $(0x6e212800 + D + N<<5) // sqxtun2 vD.16b, vN.8h
+#define SQXTUN_8B(D, N) WORD $(0x2e212800 + D + N<<5) // sqxtun vD.8b, vN.8h
+#define SSHR_4S(D, N, I) WORD $(0x4f400400 + D + N<<5 - I<<16) // sshr vD.4s, vN.4s, #I
+#define STR_8B(D, N, M) WORD $(0x3ca06800 + D + N<<5 + M<<16) // str qD, [xN,xM]
+#define SUB_16B(D, N, M) WORD $(0x6e208400 + D + N<<5 + M<<16) // sub vD.16b, vN.16b, vM.16b
+#define SUB_2D(D, N, M) WORD $(0x6ee08400 + D + N<<5 + M<<16) // sub vD.2d, vN.2d, vM.2d
+#define SUB_4S(D, N, M) WORD $(0x6ea08400 + D + N<<5 + M<<16) // sub vD.4s, vN.4s, vM.4s
+#define SUB_8H(D, N, M) WORD $(0x6e608400 + D + N<<5 + M<<16) // sub vD.8h, vN.8h, vM.8h
+#define SXTL2_16B(D, N) WORD $(0x4f08a400 + D + N<<5) // sxtl2 vD.8h, vN.16b
+#define SXTL2_4S(D, N) WORD $(0x4f20a400 + D + N<<5) // sxtl2 vD.2d, vN.4s
+#define SXTL2_8H(D, N) WORD $(0x4f10a400 + D + N<<5) // sxtl2 vD.4s, vN.8h
+#define SXTL_2S(D, N) WORD $(0x0f20a400 + D + N<<5) // sxtl vD.2d, vN.2s
+#define SXTL_4H(D, N) WORD $(0x0f10a400 + D + N<<5) // sxtl vD.4s, vN.4h
+#define SXTL_8B(D, N) WORD $(0x0f08a400 + D + N<<5) // sxtl vD.8h, vN.8b
+#define UMAXP_4S(D, N, M) WORD $(0x6ea0a400 + D + N<<5 + M<<16) // umaxp vD.4s, vN.4s, vM.4s
+#define USHR_2D(D, N, I) WORD $(0x6f800400 + D + N<<5 - I<<16) // ushr vD.2d, vN.2d, #I
+#define USHR_4S(D, N, I) WORD $(0x6f400400 + D + N<<5 - I<<16) // ushr vD.4s, vN.4s, #I
+#define UXTL2_16B(D, N) WORD $(0x6f08a400 + D + N<<5) // uxtl2 vD.8h, vN.16b
+#define UXTL2_8H(D, N) WORD $(0x6f10a400 + D + N<<5) // uxtl2 vD.4s, vN.8h
+#define UXTL_4H(D, N) WORD $(0x2f10a400 + D + N<<5) // uxtl vD.4s, vN.4h
+#define UXTL_8B(D, N) WORD $(0x2f08a400 + D + N<<5) // uxtl vD.8h, vN.8b
+#define UZP1_16B(D, N, M) WORD $(0x4e001800 + D + N<<5 + M<<16) // uzp1 vD.16b, vN.16b, vM.16b
+#define UZP1_4S(D, N, M) WORD $(0x4e801800 + D + N<<5 + M<<16) // uzp1 vD.4s, vN.4s, vM.4s
+#define UZP1_8H(D, N, M) WORD $(0x4e401800 + D + N<<5 + M<<16) // uzp1 vD.8h, vN.8h, vM.8h
+
+// PANIC raises the panic of a site.
+#define PANIC(site, a, b) \
+	MOVD $site, R16 \
+	MOVD R16, 8(RSP) \
+	MOVD a, R16 \
+	MOVD b, R17 \
+	STP (R16, R17), 16(RSP) \
+	CALL ·lanesPanic(SB) \
+	UNDEF
+
+// A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
+TEXT yield16<>(SB), NOSPLIT, $336-0
+	NO_LOCAL_POINTERS
+	FMOVQ F0, 16(RSP)
+	FMOVQ F1, 32(RSP)
+	FMOVQ F2, 48(RSP)
+	FMOVQ F3, 64(RSP)
+	FMOVQ F4, 80(RSP)
+	FMOVQ F5, 96(RSP)
+	FMOVQ F6, 112(RSP)
+	FMOVQ F7, 128(RSP)
+	FMOVQ F8, 144(RSP)
+	FMOVQ F9, 160(RSP)
+	FMOVQ F10, 176(RSP)
+	FMOVQ F11, 192(RSP)
+	FMOVQ F12, 208(RSP)
+	FMOVQ F13, 224(RSP)
+	FMOVQ F14, 240(RSP)
+	FMOVQ F15, 256(RSP)
+	MOVD R0, 272(RSP)
+	MOVD R1, 280(RSP)
+	MOVD R2, 288(RSP)
+	MOVD R3, 296(RSP)
+	MOVD R5, 304(RSP)
+	MOVD R6, 312(RSP)
+	MOVD R7, 320(RSP)
+	MOVD R8, 328(RSP)
+	CALL ·lanesYield(SB)
+	FMOVQ 16(RSP), F0
+	FMOVQ 32(RSP), F1
+	FMOVQ 48(RSP), F2
+	FMOVQ 64(RSP), F3
+	FMOVQ 80(RSP), F4
+	FMOVQ 96(RSP), F5
+	FMOVQ 112(RSP), F6
+	FMOVQ 128(RSP), F7
+	FMOVQ 144(RSP), F8
+	FMOVQ 160(RSP), F9
+	FMOVQ 176(RSP), F10
+	FMOVQ 192(RSP), F11
+	FMOVQ 208(RSP), F12
+	FMOVQ 224(RSP), F13
+	FMOVQ 240(RSP), F14
+	FMOVQ 256(RSP), F15
+	MOVD 272(RSP), R0
+	MOVD 280(RSP), R1
+	MOVD 288(RSP), R2
+	MOVD 296(RSP), R3
+	MOVD 304(RSP), R5
+	MOVD 312(RSP), R6
+	MOVD 320(RSP), R7
+	MOVD 328(RSP), R8
+	RET
+
+#define LIKE_Abs_float32_NEON(name, N1, N2, N3, N4, OP1, N5, OP2, ARG1, OP3, ARG2, OP4, N6) \
+TEXT name(SB), $32-32 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $N1, R0 \
+	BLO l7 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $N2, R0 \
+	MOVD $N2, R4 \
+	CSEL LO, R0, R4, R4 \
+	LSL $N3, R4, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $N2, R0 \
+	BLO l2 \
+	SUB $N4, R0, R3 \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	ADD R5<<N3, R1, R6 \
+	FLDPQ (R6), (F0, F1) \
+	OP1(0, 0) \
+	OP1(1, 1) \
+	FLDPQ 32(R6), (F2, F3) \
+	OP1(2, 2) \
+	OP1(3, 3) \
+	ADD R5<<N3, R2, R6 \
+	FSTPQ (F0, F1), (R6) \
+	FSTPQ (F2, F3), 32(R6) \
+	SUBS $9, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $N2, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l3: \
+	SUB $N5, R0, R3 \
+	SUB $N1, R0, R6 \
+l4: \
+	CMP R3, R5 \
+	BGE l6 \
+l5: \
+	ADD R5<<N3, R1, R7 \
+	FMOVQ (R7), F0 \
+	OP1(0, 0) \
+	ADD R5<<N3, R2, R7 \
+	FMOVQ F0, (R7) \
+	ADD $N1, R5, R5 \
+	CMP R3, R5 \
+	BLT l5 \
+l6: \
+	CMP R0, R5 \
+	BLT l12 \
+	RET \
+l7: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+l8: \
+	CMP R0, R5 \
+	BGE l10 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+l9: \
+	OP2 (R1)(R5<<N3), ARG1 \
+	OP3 ARG1, ARG2 \
+	OP4 ARG2, (R2)(R5<<N3) \
+	SUBS $5, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(N6, R0, R1) \
+l12: \
+	SUB R2, R1, R7 \
+	ADD $15, R7, R7 \
+	CMP $31, R7 \
+	BLO l8 \
+	MOVD R6, R5 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_Abs_float32_NEON(·lanes_Abs_float32_NEON, 4, 16, 2, 15, FABS_4S, 3, FMOVS, F0, FABSS, F0, FMOVS, 0)
+LIKE_Abs_float32_NEON(·lanes_Abs_float64_NEON, 2, 8, 3, 7, FABS_2D, 1, FMOVD, F0, FABSD, F0, FMOVD, 0)
+LIKE_Abs_float32_NEON(·lanes_Convert_float32_int32_NEON, 4, 16, 2, 15, SCVTF_4S, 3, MOVWU, R3, SCVTFWS, F0, FMOVS, 5)
+LIKE_Abs_float32_NEON(·lanes_Convert_float64_int64_NEON, 2, 8, 3, 7, SCVTF_2D, 1, MOVD, R3, SCVTFD, F0, FMOVD, 5)
+LIKE_Abs_float32_NEON(·lanes_Convert_int32_float32_NEON, 4, 16, 2, 15, FCVTZS_4S, 3, FMOVS, F0, FCVTZSSW, R3, MOVW, 5)
+LIKE_Abs_float32_NEON(·lanes_Convert_int64_float64_NEON, 2, 8, 3, 7, FCVTZS_2D, 1, FMOVD, F0, FCVTZSD, R3, MOVD, 5)
+LIKE_Abs_float32_NEON(·lanes_Sqrt_float32_NEON, 4, 16, 2, 15, FSQRT_4S, 3, FMOVS, F0, FSQRTS, F0, FMOVS, 23)
+LIKE_Abs_float32_NEON(·lanes_Sqrt_float64_NEON, 2, 8, 3, 7, FSQRT_2D, 1, FMOVD, F0, FSQRTD, F0, FMOVD, 23)
+
+#define LIKE_Add_int8_NEON(name, OP1, OP2, N1, N2) \
+TEXT name(SB), $32-48 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l14 \
+	MOVD p5+40(FP), R1 \
+	CMP R0, R1 \
+	BNE l15 \
+	CMP $4, R0 \
+	BLO l10 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $64, R0 \
+	MOVD $64, R4 \
+	CSEL LO, R0, R4, R4 \
+	SUB $1, R4, R4 \
+	MOVD p4+32(FP), R5 \
+	SUB R5, R2, R6 \
+	SUB $1, R6, R6 \
+	CMP R4, R3 \
+	BLO l10 \
+	CMP R4, R6 \
+	BLO l10 \
+	CMP $64, R0 \
+	BLO l2 \
+	SUB $63, R0, R3 \
+	MOVD $0, R6 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	ADD R6, R1, R7 \
+	FLDPQ (R7), (F0, F1) \
+	ADD R6, R5, R8 \
+	FLDPQ (R8), (F2, F3) \
+	OP1(0, 0, 2) \
+	OP1(1, 1, 3) \
+	FLDPQ 32(R7), (F2, F3) \
+	FLDPQ 32(R8), (F4, F5) \
+	OP1(2, 2, 4) \
+	OP1(3, 3, 5) \
+	ADD R6, R2, R7 \
+	FSTPQ (F0, F1), (R7) \
+	FSTPQ (F2, F3), 32(R7) \
+	SUBS $11, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $64, R6, R6 \
+	CMP R3, R6 \
+	BLT l1 \
+	CMP R0, R6 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R6 \
+	MOVD $200000, R4 \
+	CMP R0, R6 \
+	BGE l13 \
+l3: \
+	SUB R6, R0, R3 \
+	CMP $16, R3 \
+	BLO l5 \
+	SUB $15, R0, R3 \
+l4: \
+	LDR_8B(0, 1, 6) \
+	LDR_8B(1, 5, 6) \
+	OP1(0, 0, 1) \
+	STR_8B(0, 2, 6) \
+	ADD $16, R6, R6 \
+	CMP R3, R6 \
+	BLT l4 \
+	CMP R0, R6 \
+	BLT l6 \
+	RET \
+l5: \
+	CMP R0, R6 \
+	BGE l13 \
+l6: \
+	SUB $3, R0, R3 \
+	SUB $4, R0, R7 \
+l7: \
+	CMP R3, R6 \
+	BGE l9 \
+l8: \
+	FMOVS (R1)(R6), F0 \
+	FMOVS (R5)(R6), F1 \
+	OP1(0, 0, 1) \
+	FMOVS F0, (R2)(R6) \
+	ADD $4, R6, R6 \
+	CMP R3, R6 \
+	BLT l8 \
+l9: \
+	CMP R0, R6 \
+	BLT l16 \
+	RET \
+l10: \
+	MOVD $0, R6 \
+	MOVD $200000, R4 \
+l11: \
+	CMP R0, R6 \
+	BGE l13 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD p4+32(FP), R5 \
+l12: \
+	MOVBU (R1)(R6), R3 \
+	MOVBU (R5)(R6), R7 \
+	OP2 R7, R3, R3 \
+	MOVB R3, (R2)(R6) \
+	SUBS $5, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R6, R6 \
+	CMP R0, R6 \
+	BLT l12 \
+l13: \
+	RET \
+l14: \
+	PANIC(N1, R0, R1) \
+l15: \
+	PANIC(N2, R0, R1) \
+l16: \
+	SUB R2, R1, R8 \
+	ADD $3, R8, R8 \
+	SUB R2, R5, R9 \
+	ADD $3, R9, R9 \
+	CMP $7, R8 \
+	BLO l11 \
+	CMP $7, R9 \
+	BLO l11 \
+	MOVD R7, R6 \
+	B l7 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD p4+32(FP), R5 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD p4+32(FP), R5 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_Add_int8_NEON(·lanes_Add_int8_NEON, ADD_16B, ADDW, 2, 3)
+LIKE_Add_int8_NEON(·lanes_Sub_int8_NEON, SUB_16B, SUBW, 25, 26)
+
+#define LIKE_Add_int16_NEON(name, N1, N2, N3, N4, OP1, N5, OP2, ARG1, ARG2, OP3, OP4, N6, N7) \
+TEXT name(SB), $32-48 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	MOVD p5+40(FP), R1 \
+	CMP R0, R1 \
+	BNE l12 \
+	CMP $N1, R0 \
+	BLO l7 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	SUB R1, R2, R3 \
+	SUB $1, R3, R3 \
+	CMP $N2, R0 \
+	MOVD $N2, R4 \
+	CSEL LO, R0, R4, R4 \
+	LSL $N3, R4, R4 \
+	SUB $1, R4, R4 \
+	MOVD p4+32(FP), R5 \
+	SUB R5, R2, R6 \
+	SUB $1, R6, R6 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP R4, R6 \
+	BLO l7 \
+	CMP $N2, R0 \
+	BLO l2 \
+	SUB $N4, R0, R3 \
+	MOVD $0, R6 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	ADD R6<<N3, R1, R7 \
+	FLDPQ (R7), (F0, F1) \
+	ADD R6<<N3, R5, R8 \
+	FLDPQ (R8), (F2, F3) \
+	OP1(0, 0, 2) \
+	OP1(1, 1, 3) \
+	FLDPQ 32(R7), (F2, F3) \
+	FLDPQ 32(R8), (F4, F5) \
+	OP1(2, 2, 4) \
+	OP1(3, 3, 5) \
+	ADD R6<<N3, R2, R7 \
+	FSTPQ (F0, F1), (R7) \
+	FSTPQ (F2, F3), 32(R7) \
+	SUBS $12, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $N2, R6, R6 \
+	CMP R3, R6 \
+	BLT l1 \
+	CMP R0, R6 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R6 \
+	MOVD $200000, R4 \
+	CMP R0, R6 \
+	BGE l10 \
+l3: \
+	SUB $N5, R0, R3 \
+	SUB $N1, R0, R7 \
+l4: \
+	CMP R3, R6 \
+	BGE l6 \
+l5: \
+	ADD R6<<N3, R1, R8 \
+	FMOVQ (R8), F0 \
+	ADD R6<<N3, R5, R8 \
+	FMOVQ (R8), F1 \
+	OP1(0, 0, 1) \
+	ADD R6<<N3, R2, R8 \
+	FMOVQ F0, (R8) \
+	ADD $N1, R6, R6 \
+	CMP R3, R6 \
+	BLT l5 \
+l6: \
+	CMP R0, R6 \
+	BLT l13 \
+	RET \
+l7: \
+	MOVD $0, R6 \
+	MOVD $200000, R4 \
+l8: \
+	CMP R0, R6 \
+	BGE l10 \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD p4+32(FP), R5 \
+l9: \
+	OP2 (R1)(R6<<N3), ARG1 \
+	OP2 (R5)(R6<<N3), ARG2 \
+	OP3 ARG2, ARG1, ARG1 \
+	OP4 ARG1, (R2)(R6<<N3) \
+	SUBS $6, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R6, R6 \
+	CMP R0, R6 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(N6, R0, R1) \
+l12: \
+	PANIC(N7, R0, R1) \
+l13: \
+	SUB R2, R1, R8 \
+	ADD $15, R8, R8 \
+	SUB R2, R5, R9 \
+	ADD $15, R9, R9 \
+	CMP $31, R8 \
+	BLO l8 \
+	CMP $31, R9 \
+	BLO l8 \
+	MOVD R7, R6 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD p4+32(FP), R5 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p2+16(FP), R1 \
+	MOVD p0+0(FP), R2 \
+	MOVD p4+32(FP), R5 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_Add_int16_NEON(·lanes_Add_int16_NEON, 8, 32, 1, 31, ADD_8H, 7, MOVHU, R3, R7, ADDW, MOVH, 2, 3)
+LIKE_Add_int16_NEON(·lanes_Add_int32_NEON, 4, 16, 2, 15, ADD_4S, 3, MOVWU, R3, R7, ADDW, MOVW, 2, 3)
+LIKE_Add_int16_NEON(·lanes_Add_int64_NEON, 2, 8, 3, 7, ADD_2D, 1, MOVD, R3, R7, ADD, MOVD, 2, 3)
+LIKE_Add_int16_NEON(·lanes_Add_float32_NEON, 4, 16, 2, 15, FADD_4S, 3, FMOVS, F0, F1, FADDS, FMOVS, 2, 3)
+LIKE_Add_int16_NEON(·lanes_Add_float64_NEON, 2, 8, 3, 7, FADD_2D, 1, FMOVD, F0, F1, FADDD, FMOVD, 2, 3)
+LIKE_Add_int16_NEON(·lanes_Div_float32_NEON, 4, 16, 2, 15, FDIV_4S, 3, FMOVS, F0, F1, FDIVS, FMOVS, 9, 10)
+LIKE_Add_int16_NEON(·lanes_Div_float64_NEON, 2, 8, 3, 7, FDIV_2D, 1, FMOVD, F0, F1, FDIVD, FMOVD, 9, 10)
+LIKE_Add_int16_NEON(·lanes_Mul_int16_NEON, 8, 32, 1, 31, MUL_8H, 7, MOVHU, R3, R7, MULW, MOVH, 20, 21)
+LIKE_Add_int16_NEON(·lanes_Mul_int32_NEON, 4, 16, 2, 15, MUL_4S, 3, MOVWU, R3, R7, MULW, MOVW, 20, 21)
+LIKE_Add_int16_NEON(·lanes_Mul_float32_NEON, 4, 16, 2, 15, FMUL_4S, 3, FMOVS, F0, F1, FMULS, FMOVS, 20, 21)
+LIKE_Add_int16_NEON(·lanes_Mul_float64_NEON, 2, 8, 3, 7, FMUL_2D, 1, FMOVD, F0, F1, FMULD, FMOVD, 20, 21)
+LIKE_Add_int16_NEON(·lanes_Sub_int16_NEON, 8, 32, 1, 31, SUB_8H, 7, MOVHU, R3, R7, SUBW, MOVH, 25, 26)
+LIKE_Add_int16_NEON(·lanes_Sub_int32_NEON, 4, 16, 2, 15, SUB_4S, 3, MOVWU, R3, R7, SUBW, MOVW, 25, 26)
+LIKE_Add_int16_NEON(·lanes_Sub_int64_NEON, 2, 8, 3, 7, SUB_2D, 1, MOVD, R3, R7, SUB, MOVD, 25, 26)
+LIKE_Add_int16_NEON(·lanes_Sub_float32_NEON, 4, 16, 2, 15, FSUB_4S, 3, FMOVS, F0, F1, FSUBS, FMOVS, 25, 26)
+LIKE_Add_int16_NEON(·lanes_Sub_float64_NEON, 2, 8, 3, 7, FSUB_2D, 1, FMOVD, F0, F1, FSUBD, FMOVD, 25, 26)
+
+TEXT ·lanes_Convert_float32_int64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
-	BNE l14
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l15
-	// arith.go:17: for i := range dst {
+	BNE l11
 	CMP $4, R0
-	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
+	ADD R0<<3, R3, R3
 	SUB $1, R3, R3
-	CMP $64, R0
-	MOVD $64, R4
-	CSEL LO, R0, R4, R4
+	MOVD $12, R4
+	MUL R4, R0, R4
 	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l16
-	CMP R4, R6
-	BLO l16
-	CMP $64, R0
+	BLO l7
+	CMP $16, R0
 	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R6
+	SUB $15, R0, R3
+	MOVD $c4fa2b6a52c24<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c3225d3d42a2e<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c3db900f4e3ae<>(SB), R16
+	FMOVQ (R16), F2
+	VMOVI $0, V3.B16
+	MOVD $0, R5
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:18: dst[i] = a[i] + b[i]
-	ADD R6, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e228400 // add v0.16b, v0.16b, v2.16b
-	WORD $0x4e238421 // add v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e248442 // add v2.16b, v2.16b, v4.16b
-	WORD $0x4e258463 // add v3.16b, v3.16b, v5.16b
-	ADD R6, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $11, R4
+	// dst[i] = U(src[i])
+	ADD R5<<3, R2, R6
+	FLDPQ (R6), (F4, F5)
+	AND_16B(6, 4, 0)
+	AND_16B(7, 5, 0)
+	FLDPQ 32(R6), (F8, F9)
+	AND_16B(10, 8, 0)
+	AND_16B(11, 9, 0)
+	FLDPQ 64(R6), (F12, F13)
+	AND_16B(14, 12, 0)
+	AND_16B(15, 13, 0)
+	FLDPQ 96(R6), (F16, F17)
+	AND_16B(18, 16, 0)
+	AND_16B(19, 17, 0)
+	ADD_2D(6, 6, 0)
+	ADD_2D(7, 7, 0)
+	ADD_2D(10, 10, 0)
+	ADD_2D(11, 11, 0)
+	ADD_2D(14, 14, 0)
+	ADD_2D(15, 15, 0)
+	ADD_2D(18, 18, 0)
+	ADD_2D(19, 19, 0)
+	ORR_16B(6, 4, 6)
+	ORR_16B(7, 5, 7)
+	ORR_16B(10, 8, 10)
+	ORR_16B(11, 9, 11)
+	ORR_16B(14, 12, 14)
+	ORR_16B(15, 13, 15)
+	ORR_16B(18, 16, 18)
+	ORR_16B(19, 17, 19)
+	AND_16B(6, 6, 1)
+	AND_16B(7, 7, 1)
+	AND_16B(10, 10, 1)
+	AND_16B(11, 11, 1)
+	AND_16B(14, 14, 1)
+	AND_16B(15, 15, 1)
+	AND_16B(18, 18, 1)
+	AND_16B(19, 19, 1)
+	ADD_2D(20, 4, 2)
+	ADD_2D(21, 5, 2)
+	ADD_2D(22, 8, 2)
+	ADD_2D(23, 9, 2)
+	ADD_2D(24, 12, 2)
+	ADD_2D(25, 13, 2)
+	ADD_2D(26, 16, 2)
+	ADD_2D(27, 17, 2)
+	USHR_2D(20, 20, 53)
+	USHR_2D(21, 21, 53)
+	USHR_2D(22, 22, 53)
+	USHR_2D(23, 23, 53)
+	USHR_2D(24, 24, 53)
+	USHR_2D(25, 25, 53)
+	USHR_2D(26, 26, 53)
+	USHR_2D(27, 27, 53)
+	CMEQ_2D(20, 3, 20)
+	CMEQ_2D(21, 3, 21)
+	CMEQ_2D(22, 3, 22)
+	CMEQ_2D(23, 3, 23)
+	CMEQ_2D(24, 3, 24)
+	CMEQ_2D(25, 3, 25)
+	CMEQ_2D(26, 3, 26)
+	CMEQ_2D(27, 3, 27)
+	BSL_16B(20, 4, 6)
+	BSL_16B(21, 5, 7)
+	BSL_16B(22, 8, 10)
+	BSL_16B(23, 9, 11)
+	BSL_16B(24, 12, 14)
+	BSL_16B(25, 13, 15)
+	BSL_16B(26, 16, 18)
+	BSL_16B(27, 17, 19)
+	SCVTF_2D(4, 20)
+	SCVTF_2D(5, 21)
+	SCVTF_2D(6, 22)
+	SCVTF_2D(7, 23)
+	SCVTF_2D(8, 24)
+	SCVTF_2D(9, 25)
+	SCVTF_2D(10, 26)
+	SCVTF_2D(11, 27)
+	FCVTN_2S(4, 4)
+	FCVTN2_4S(4, 5)
+	ADD R5<<2, R1, R6
+	FCVTN_2S(5, 6)
+	FCVTN2_4S(5, 7)
+	FSTPQ (F4, F5), (R6)
+	FCVTN_2S(4, 8)
+	FCVTN2_4S(4, 9)
+	FCVTN_2S(5, 10)
+	FCVTN2_4S(5, 11)
+	FSTPQ (F4, F5), 32(R6)
+	SUBS $12, R4
 	BLT yield1
 resume1:
-	// arith.go:17: for i := range dst {
-	ADD $64, R6, R6
-	CMP R3, R6
+	// for i := range dst {
+	ADD $16, R5, R5
+	CMP R3, R5
 	BLT l1
-	CMP R0, R6
+	CMP R0, R5
 	BLT l3
 	RET
 l2:
-	MOVD $0, R6
+	MOVD $0, R5
 	MOVD $200000, R4
-	CMP R0, R6
-	BGE l13
+	CMP R0, R5
+	BGE l10
 l3:
-	SUB R6, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	WORD $0x3ce66820 // ldr q0, [x1,x6]
-	WORD $0x3ce668a1 // ldr q1, [x5,x6]
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	WORD $0x3ca66840 // str q0, [x2,x6]
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l4
-	CMP R0, R6
-	BLT l6
-	RET
-l5:
-	CMP R0, R6
-	BGE l13
-l6:
 	SUB $3, R0, R3
-	SUB $4, R0, R7
-l7:
-	CMP R3, R6
-	BGE l9
-l8:
-	FMOVS (R1)(R6), F0
-	FMOVS (R5)(R6), F1
-	WORD $0x4e218400 // add v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R2)(R6)
-	ADD $4, R6, R6
-	CMP R3, R6
+	SUB $4, R0, R6
+	MOVD $c4fa2b6a52c24<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c3225d3d42a2e<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $c3db900f4e3ae<>(SB), R16
+	FMOVQ (R16), F2
+	VMOVI $0, V3.B16
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<3, R2, R7
+	FLDPQ (R7), (F4, F5)
+	AND_16B(6, 4, 0)
+	AND_16B(7, 5, 0)
+	ADD_2D(6, 6, 0)
+	ADD_2D(7, 7, 0)
+	ORR_16B(6, 4, 6)
+	ORR_16B(7, 5, 7)
+	AND_16B(6, 6, 1)
+	AND_16B(7, 7, 1)
+	ADD_2D(8, 4, 2)
+	ADD_2D(9, 5, 2)
+	USHR_2D(8, 8, 53)
+	USHR_2D(9, 9, 53)
+	CMEQ_2D(8, 3, 8)
+	CMEQ_2D(9, 3, 9)
+	BSL_16B(8, 4, 6)
+	BSL_16B(9, 5, 7)
+	SCVTF_2D(4, 8)
+	SCVTF_2D(5, 9)
+	FCVTN_2S(4, 4)
+	FCVTN2_4S(4, 5)
+	ADD R5<<2, R1, R7
+	FMOVQ F4, (R7)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
 	BLT l8
-l9:
-	CMP R0, R6
-	BLT l17
-	RET
-l10:
-	MOVD $0, R6
-	MOVD $200000, R4
-l11:
-	CMP R0, R6
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l12:
-	MOVBU (R1)(R6), R3
-	MOVBU (R5)(R6), R7
-	ADDW R7, R3, R3
-	MOVB R3, (R2)(R6)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l18
-l15:
-	MOVD $1, R2
-	MOVD R0, R3
-	B l18
-l16:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l11
-l17:
-	SUB R2, R1, R8
-	ADD $3, R8, R8
-	SUB R2, R5, R9
-	ADD $3, R9, R9
-	CMP $7, R8
-	BLO l11
-	CMP $7, R9
-	BLO l11
-	B l19
-l18:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l19:
-	MOVD R7, R6
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_int16_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:17: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:18: dst[i] = a[i] + b[i]
-	ADD R6<<1, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<1, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e628400 // add v0.8h, v0.8h, v2.8h
-	WORD $0x4e638421 // add v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e648442 // add v2.8h, v2.8h, v4.8h
-	WORD $0x4e658463 // add v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:17: for i := range dst {
-	ADD $32, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<1, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<1, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4e618400 // add v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R2, R8
-	FMOVQ F0, (R8)
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
 	RET
 l7:
-	MOVD $0, R6
+	MOVD $0, R5
 	MOVD $200000, R4
-l8:
-	CMP R0, R6
+	CMP R0, R5
 	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 l9:
-	MOVHU (R1)(R6<<1), R3
-	MOVHU (R5)(R6<<1), R7
-	ADDW R7, R3, R3
-	MOVH R3, (R2)(R6<<1)
+	MOVD (R2)(R5<<3), R3
+	SCVTFS R3, F0
+	FMOVS F0, (R1)(R5<<2)
 	SUBS $6, R4
 	BLT yield2
 resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
+	ADD $1, R5, R5
+	CMP R0, R5
 	BLT l9
 l10:
 	RET
 l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l15
+	PANIC(5, R0, R1)
 l12:
-	MOVD $1, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
+	MOVD R6, R5
 	B l4
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Add_int32_NEON(SB), $48-48
+#define LIKE_Convert_float64_int32_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, OP3, N6, N7, N8, OP4, OP5, OP6, N9) \
+TEXT name(SB), $32-32 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $N1, R0 \
+	BLO l7 \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	SUB R1, R2, R3 \
+	ADD R0<<N2, R3, R3 \
+	SUB $1, R3, R3 \
+	MOVD $N3, R4 \
+	MUL R4, R0, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $N4, R0 \
+	BLO l2 \
+	SUB $N5, R0, R3 \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	\ // dst[i] = U(src[i])
+	ADD R5<<N2, R2, R6 \
+	FLDPQ (R6), (F0, F1) \
+	OP1(2, 0) \
+	OP2(0, 0) \
+	OP1(3, 1) \
+	OP2(1, 1) \
+	OP3(2, 2) \
+	OP3(0, 0) \
+	OP3(3, 3) \
+	OP3(1, 1) \
+	ADD R5<<N6, R1, R6 \
+	FSTPQ (F2, F0), (R6) \
+	FSTPQ (F3, F1), 32(R6) \
+	SUBS $N7, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $N4, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l3: \
+	SUB $N8, R0, R3 \
+	SUB $N1, R0, R6 \
+l4: \
+	CMP R3, R5 \
+	BGE l6 \
+l5: \
+	ADD R5<<N2, R2, R7 \
+	FMOVD (R7), F0 \
+	OP1(0, 0) \
+	OP3(0, 0) \
+	ADD R5<<N6, R1, R7 \
+	FMOVQ F0, (R7) \
+	ADD $N1, R5, R5 \
+	CMP R3, R5 \
+	BLT l5 \
+l6: \
+	CMP R5, R0 \
+	BGT l12 \
+	CMP R0, R5 \
+	BLT l8 \
+	RET \
+l7: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l8: \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+l9: \
+	OP4 (R2)(R5<<N2), R3 \
+	OP5 R3, F0 \
+	OP6 F0, (R1)(R5<<N6) \
+	SUBS $N9, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(5, R0, R1) \
+l12: \
+	MOVD R6, R5 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_Convert_float64_int32_NEON(·lanes_Convert_float64_int32_NEON, 2, 2, 12, 8, 7, SXTL_2S, SXTL2_4S, SCVTF_2D, 3, 9, 1, MOVWU, SCVTFWD, FMOVD, 6)
+LIKE_Convert_float64_int32_NEON(·lanes_Convert_float32_int16_NEON, 4, 1, 6, 16, 15, SXTL_4H, SXTL2_8H, SCVTF_4S, 2, 12, 3, MOVH, SCVTFWS, FMOVS, 7)
+LIKE_Convert_float64_int32_NEON(·lanes_Convert_float32_uint16_NEON, 4, 1, 6, 16, 15, UXTL_4H, UXTL2_8H, SCVTF_4S, 2, 12, 3, MOVHU, SCVTFWS, FMOVS, 7)
+
+TEXT ·lanes_Convert_int32_float64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:17: for i := range dst {
 	CMP $4, R0
 	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
+	ADD R0<<3, R3, R3
 	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
+	MOVD $12, R4
+	MUL R4, R0, R4
 	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
 	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:18: dst[i] = a[i] + b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:17: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVWU (R1)(R6<<2), R3
-	MOVWU (R5)(R6<<2), R7
-	ADDW R7, R3, R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $1, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:17: for i := range dst {
-	CMP $2, R0
 	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:18: dst[i] = a[i] + b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:17: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVD (R1)(R6<<3), R3
-	MOVD (R5)(R6<<3), R7
-	ADD R7, R3, R3
-	MOVD R3, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $1, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:17: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:18: dst[i] = a[i] + b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:17: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVS (R1)(R6<<2), F0
-	FMOVS (R5)(R6<<2), F1
-	FADDS F1, F0, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $1, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Add_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:17: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:18: dst[i] = a[i] + b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:17: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVD (R1)(R6<<3), F0
-	FMOVD (R5)(R6<<3), F1
-	FADDD F1, F0, F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $0, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $1, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_int8_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l15
-	// arith.go:27: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $64, R0
-	MOVD $64, R4
-	CSEL LO, R0, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l16
-	CMP R4, R6
-	BLO l16
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:28: dst[i] = a[i] - b[i]
-	ADD R6, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e228400 // sub v0.16b, v0.16b, v2.16b
-	WORD $0x6e238421 // sub v1.16b, v1.16b, v3.16b
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e248442 // sub v2.16b, v2.16b, v4.16b
-	WORD $0x6e258463 // sub v3.16b, v3.16b, v5.16b
-	ADD R6, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $11, R4
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $64, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l13
-l3:
-	SUB R6, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	WORD $0x3ce66820 // ldr q0, [x1,x6]
-	WORD $0x3ce668a1 // ldr q1, [x5,x6]
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	WORD $0x3ca66840 // str q0, [x2,x6]
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l4
-	CMP R0, R6
-	BLT l6
-	RET
-l5:
-	CMP R0, R6
-	BGE l13
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l7:
-	CMP R3, R6
-	BGE l9
-l8:
-	FMOVS (R1)(R6), F0
-	FMOVS (R5)(R6), F1
-	WORD $0x6e218400 // sub v0.16b, v0.16b, v1.16b
-	FMOVS F0, (R2)(R6)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l8
-l9:
-	CMP R0, R6
-	BLT l17
-	RET
-l10:
-	MOVD $0, R6
-	MOVD $200000, R4
-l11:
-	CMP R0, R6
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l12:
-	MOVBU (R1)(R6), R3
-	MOVBU (R5)(R6), R7
-	SUBW R7, R3, R3
-	MOVB R3, (R2)(R6)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l12
-l13:
-	RET
-l14:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l18
-l15:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l18
-l16:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l11
-l17:
-	SUB R2, R1, R8
-	ADD $3, R8, R8
-	SUB R2, R5, R9
-	ADD $3, R9, R9
-	CMP $7, R8
-	BLO l11
-	CMP $7, R9
-	BLO l11
-	B l19
-l18:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l19:
-	MOVD R7, R6
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_int16_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:27: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:28: dst[i] = a[i] - b[i]
-	ADD R6<<1, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<1, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e628400 // sub v0.8h, v0.8h, v2.8h
-	WORD $0x6e638421 // sub v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e648442 // sub v2.8h, v2.8h, v4.8h
-	WORD $0x6e658463 // sub v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $32, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<1, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<1, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e618400 // sub v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R2, R8
-	FMOVQ F0, (R8)
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVHU (R1)(R6<<1), R3
-	MOVHU (R5)(R6<<1), R7
-	SUBW R7, R3, R3
-	MOVH R3, (R2)(R6<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:27: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:28: dst[i] = a[i] - b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6ea48442 // sub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVWU (R1)(R6<<2), R3
-	MOVWU (R5)(R6<<2), R7
-	SUBW R7, R3, R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_int64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:27: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:28: dst[i] = a[i] - b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
-	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6ee48442 // sub v2.2d, v2.2d, v4.2d
-	WORD $0x6ee58463 // sub v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVD (R1)(R6<<3), R3
-	MOVD (R5)(R6<<3), R7
-	SUB R7, R3, R3
-	MOVD R3, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:27: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:28: dst[i] = a[i] - b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVS (R1)(R6<<2), F0
-	FMOVS (R5)(R6<<2), F1
-	FSUBS F1, F0, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Sub_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:27: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:28: dst[i] = a[i] - b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:27: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVD (R1)(R6<<3), F0
-	FMOVD (R5)(R6<<3), F1
-	FSUBD F1, F0, F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $3, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $4, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Mul_int16_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:37: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $32, R0
-	MOVD $32, R4
-	CSEL LO, R0, R4, R4
-	LSL $1, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:38: dst[i] = a[i] * b[i]
-	ADD R6<<1, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<1, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4e629c00 // mul v0.8h, v0.8h, v2.8h
-	WORD $0x4e639c21 // mul v1.8h, v1.8h, v3.8h
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4e649c42 // mul v2.8h, v2.8h, v4.8h
-	WORD $0x4e659c63 // mul v3.8h, v3.8h, v5.8h
-	ADD R6<<1, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:37: for i := range dst {
-	ADD $32, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<1, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<1, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4e619c00 // mul v0.8h, v0.8h, v1.8h
-	ADD R6<<1, R2, R8
-	FMOVQ F0, (R8)
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVHU (R1)(R6<<1), R3
-	MOVHU (R5)(R6<<1), R7
-	MULW R7, R3, R3
-	MOVH R3, (R2)(R6<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $7, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Mul_int32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:37: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:38: dst[i] = a[i] * b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x4ea49c42 // mul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:37: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	MOVWU (R1)(R6<<2), R3
-	MOVWU (R5)(R6<<2), R7
-	MULW R7, R3, R3
-	MOVW R3, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $7, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Mul_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:37: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:38: dst[i] = a[i] * b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:37: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVS (R1)(R6<<2), F0
-	FMOVS (R5)(R6<<2), F1
-	FMULS F1, F0, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $7, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Mul_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:37: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:38: dst[i] = a[i] * b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:37: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVD (R1)(R6<<3), F0
-	FMOVD (R5)(R6<<3), F1
-	FMULD F1, F0, F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $6, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $7, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Div_float32_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:47: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:48: dst[i] = a[i] / b[i]
-	ADD R6<<2, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<2, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
-	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
-	WORD $0x6e25fc63 // fdiv v3.4s, v3.4s, v5.4s
-	ADD R6<<2, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:47: for i := range dst {
-	ADD $16, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<2, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<2, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
-	ADD R6<<2, R2, R8
-	FMOVQ F0, (R8)
-	ADD $4, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVS (R1)(R6<<2), F0
-	FMOVS (R5)(R6<<2), F1
-	FDIVS F1, F0, F0
-	FMOVS F0, (R2)(R6<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $9, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $10, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Div_float64_NEON(SB), $48-48
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	MOVD p5+40(FP), R1
-	CMP R0, R1
-	BNE l12
-	// arith.go:47: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	MOVD p4+32(FP), R5
-	SUB R5, R2, R6
-	SUB $1, R6, R6
-	CMP R4, R3
-	BLO l13
-	CMP R4, R6
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R6
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// arith.go:48: dst[i] = a[i] / b[i]
-	ADD R6<<3, R1, R7
-	FLDPQ (R7), (F0, F1)
-	ADD R6<<3, R5, R8
-	FLDPQ (R8), (F2, F3)
-	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	FLDPQ 32(R7), (F2, F3)
-	FLDPQ 32(R8), (F4, F5)
-	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
-	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	ADD R6<<3, R2, R7
-	FSTPQ (F0, F1), (R7)
-	FSTPQ (F2, F3), 32(R7)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// arith.go:47: for i := range dst {
-	ADD $8, R6, R6
-	CMP R3, R6
-	BLT l1
-	CMP R0, R6
-	BLT l3
-	RET
-l2:
-	MOVD $0, R6
-	MOVD $200000, R4
-	CMP R0, R6
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R7
-l4:
-	CMP R3, R6
-	BGE l6
-l5:
-	ADD R6<<3, R1, R8
-	FMOVQ (R8), F0
-	ADD R6<<3, R5, R8
-	FMOVQ (R8), F1
-	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	ADD R6<<3, R2, R8
-	FMOVQ F0, (R8)
-	ADD $2, R6, R6
-	CMP R3, R6
-	BLT l5
-l6:
-	CMP R0, R6
-	BLT l14
-	RET
-l7:
-	MOVD $0, R6
-	MOVD $200000, R4
-l8:
-	CMP R0, R6
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-l9:
-	FMOVD (R1)(R6<<3), F0
-	FMOVD (R5)(R6<<3), F1
-	FDIVD F1, F0, F0
-	FMOVD F0, (R2)(R6<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R6, R6
-	CMP R0, R6
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $9, R2
-	MOVD R0, R3
-	B l15
-l12:
-	MOVD $10, R2
-	MOVD R0, R3
-	B l15
-l13:
-	MOVD $0, R6
-	MOVD $200000, R4
-	B l8
-l14:
-	SUB R2, R1, R8
-	ADD $15, R8, R8
-	SUB R2, R5, R9
-	ADD $15, R9, R9
-	CMP $31, R8
-	BLO l8
-	CMP $31, R9
-	BLO l8
-	B l16
-l15:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l16:
-	MOVD R7, R6
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R6, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD p4+32(FP), R5
-	MOVD 40(RSP), R6
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R6, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD p4+32(FP), R5
-	MOVD 32(RSP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Abs_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// arith.go:56: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -2960,21 +941,36 @@ TEXT ·lanes_Abs_float32_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:57: dst[i] = vmath.Abs(x[i])
-	ADD R5<<2, R1, R6
+	// dst[i] = truncate[U](float64(src[i]))
+	ADD R5<<3, R2, R6
 	FLDPQ (R6), (F0, F1)
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	// return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	FCVTZS_2D(0, 0)
+	FCVTZS_2D(1, 1)
 	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	ADD R5<<2, R2, R6
+	FCVTZS_2D(2, 2)
+	FCVTZS_2D(3, 3)
+	FLDPQ 64(R6), (F4, F5)
+	FCVTZS_2D(4, 4)
+	FCVTZS_2D(5, 5)
+	FLDPQ 96(R6), (F6, F7)
+	FCVTZS_2D(6, 6)
+	FCVTZS_2D(7, 7)
+	SQXTN_2S(0, 0)
+	SQXTN2_4S(0, 1)
+	SQXTN_2S(1, 2)
+	SQXTN2_4S(1, 3)
+	SQXTN_2S(2, 4)
+	SQXTN2_4S(2, 5)
+	SQXTN_2S(3, 6)
+	SQXTN2_4S(3, 7)
+	ADD R5<<2, R1, R6
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
+	SUBS $12, R4
 	BLT yield1
 resume1:
-	// arith.go:56: for i := range dst {
+	// for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -2993,31 +989,36 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
+	ADD R5<<3, R2, R7
+	FLDPQ (R7), (F0, F1)
+	FCVTZS_2D(0, 0)
+	FCVTZS_2D(1, 1)
+	SQXTN_2S(0, 0)
+	SQXTN2_4S(0, 1)
 	ADD R5<<2, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	ADD R5<<2, R2, R7
 	FMOVQ F0, (R7)
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
 l6:
+	CMP R5, R0
+	BGT l12
 	CMP R0, R5
-	BLT l13
+	BLT l8
 	RET
 l7:
 	MOVD $0, R5
 	MOVD $200000, R4
-l8:
 	CMP R0, R5
 	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 l9:
-	FMOVS (R1)(R5<<2), F0
-	FABSS F0, F0
-	FMOVS F0, (R2)(R5<<2)
-	SUBS $5, R4
+	FMOVD (R2)(R5<<3), F0
+	FCVTZSDW F0, R3
+	MOVW R3, (R1)(R5<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	ADD $1, R5, R5
@@ -3026,69 +1027,41 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $12, R2
-	MOVD R0, R3
-	B l14
+	PANIC(5, R0, R1)
 l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
 	MOVD R6, R5
 	B l4
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Abs_float64_NEON(SB), $48-32
+TEXT ·lanes_Convert_int64_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:56: for i := range dst {
 	CMP $2, R0
 	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
 	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
+	MOVD $12, R4
+	MUL R4, R0, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l12
+	BLO l7
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -3096,21 +1069,28 @@ TEXT ·lanes_Abs_float64_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:57: dst[i] = vmath.Abs(x[i])
+	// dst[i] = truncate[U](float32(src[i]))
+	ADD R5<<2, R2, R6
+	FMOVD (R6), F0
+	// return U(min(max(saturate.Int64(x), int64(lo)), int64(hi)))
+	FCVTL_2S(0, 0)
+	FMOVD 8(R6), F1
+	FCVTL_2S(1, 1)
+	FMOVD 16(R6), F2
+	FCVTL_2S(2, 2)
+	FMOVD 24(R6), F3
+	FCVTL_2S(3, 3)
+	FCVTZS_2D(0, 0)
+	FCVTZS_2D(1, 1)
+	FCVTZS_2D(2, 2)
+	FCVTZS_2D(3, 3)
 	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	ADD R5<<3, R2, R6
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// arith.go:56: for i := range dst {
+	// for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -3129,31 +1109,34 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
+	ADD R5<<2, R2, R7
+	FMOVD (R7), F0
+	FCVTL_2S(0, 0)
+	FCVTZS_2D(0, 0)
 	ADD R5<<3, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	ADD R5<<3, R2, R7
 	FMOVQ F0, (R7)
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
 l6:
+	CMP R5, R0
+	BGT l12
 	CMP R0, R5
-	BLT l13
+	BLT l8
 	RET
 l7:
 	MOVD $0, R5
 	MOVD $200000, R4
-l8:
 	CMP R0, R5
 	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 l9:
-	FMOVD (R1)(R5<<3), F0
-	FABSD F0, F0
-	FMOVD F0, (R2)(R5<<3)
-	SUBS $5, R4
+	FMOVS (R2)(R5<<2), F0
+	FCVTZSS F0, R3
+	MOVD R3, (R1)(R5<<3)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	ADD $1, R5, R5
@@ -3162,69 +1145,158 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $12, R2
-	MOVD R0, R3
-	B l14
+	PANIC(5, R0, R1)
 l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
 	MOVD R6, R5
 	B l4
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sqrt_float32_NEON(SB), $48-32
+#define LIKE_Convert_float32_int8_NEON(name, OP1, OP2, OP3, OP4, OP5) \
+TEXT name(SB), $32-32 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $4, R0 \
+	BLO l7 \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	SUB R1, R2, R3 \
+	ADD R3, R0, R3 \
+	SUB $1, R3, R3 \
+	ADD R0<<2, R0, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $16, R0 \
+	BLO l2 \
+	SUB $15, R0, R3 \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	\ // dst[i] = U(src[i])
+	LDR_8B(0, 2, 5) \
+	OP1(1, 0) \
+	OP2(0, 0) \
+	OP3(2, 1) \
+	OP4(1, 1) \
+	OP3(3, 0) \
+	OP4(0, 0) \
+	SCVTF_4S(2, 2) \
+	SCVTF_4S(1, 1) \
+	SCVTF_4S(3, 3) \
+	SCVTF_4S(0, 0) \
+	ADD R5<<2, R1, R6 \
+	FSTPQ (F2, F1), (R6) \
+	FSTPQ (F3, F0), 32(R6) \
+	SUBS $10, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $16, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l3: \
+	SUB $3, R0, R3 \
+	SUB $4, R0, R6 \
+l4: \
+	CMP R3, R5 \
+	BGE l6 \
+l5: \
+	FMOVS (R2)(R5), F0 \
+	OP1(0, 0) \
+	OP3(0, 0) \
+	SCVTF_4S(0, 0) \
+	ADD R5<<2, R1, R7 \
+	FMOVQ F0, (R7) \
+	ADD $4, R5, R5 \
+	CMP R3, R5 \
+	BLT l5 \
+l6: \
+	CMP R5, R0 \
+	BGT l12 \
+	CMP R0, R5 \
+	BLT l8 \
+	RET \
+l7: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l8: \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+l9: \
+	OP5 (R2)(R5), R3 \
+	SCVTFWS R3, F0 \
+	FMOVS F0, (R1)(R5<<2) \
+	SUBS $6, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(5, R0, R1) \
+l12: \
+	MOVD R6, R5 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_Convert_float32_int8_NEON(·lanes_Convert_float32_int8_NEON, SXTL_8B, SXTL2_16B, SXTL_4H, SXTL2_8H, MOVB)
+LIKE_Convert_float32_int8_NEON(·lanes_Convert_float32_uint8_NEON, UXTL_8B, UXTL2_16B, UXTL_4H, UXTL2_8H, MOVBU)
+
+TEXT ·lanes_Convert_float32_float64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:65: for i := range dst {
 	CMP $4, R0
 	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	SUB R1, R2, R3
+	ADD R0<<3, R3, R3
 	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
+	MOVD $12, R4
+	MUL R4, R0, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l12
+	BLO l7
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -3232,21 +1304,27 @@ TEXT ·lanes_Sqrt_float32_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:66: dst[i] = vmath.Sqrt(x[i])
-	ADD R5<<2, R1, R6
+	// dst[i] = U(src[i])
+	ADD R5<<3, R2, R6
 	FLDPQ (R6), (F0, F1)
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	FLDPQ 32(R6), (F2, F3)
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	ADD R5<<2, R2, R6
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 96(R6), (F6, F7)
+	FCVTN_2S(0, 0)
+	FCVTN2_4S(0, 1)
+	ADD R5<<2, R1, R6
+	FCVTN_2S(1, 2)
+	FCVTN2_4S(1, 3)
 	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
+	FCVTN_2S(0, 4)
+	FCVTN2_4S(0, 5)
+	FCVTN_2S(1, 6)
+	FCVTN2_4S(1, 7)
+	FSTPQ (F0, F1), 32(R6)
+	SUBS $12, R4
 	BLT yield1
 resume1:
-	// arith.go:65: for i := range dst {
+	// for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -3265,31 +1343,34 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
+	ADD R5<<3, R2, R7
+	FLDPQ (R7), (F0, F1)
+	FCVTN_2S(0, 0)
+	FCVTN2_4S(0, 1)
 	ADD R5<<2, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	ADD R5<<2, R2, R7
 	FMOVQ F0, (R7)
 	ADD $4, R5, R5
 	CMP R3, R5
 	BLT l5
 l6:
+	CMP R5, R0
+	BGT l12
 	CMP R0, R5
-	BLT l13
+	BLT l8
 	RET
 l7:
 	MOVD $0, R5
 	MOVD $200000, R4
-l8:
 	CMP R0, R5
 	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 l9:
-	FMOVS (R1)(R5<<2), F0
-	FSQRTS F0, F0
-	FMOVS F0, (R2)(R5<<2)
-	SUBS $5, R4
+	FMOVD (R2)(R5<<3), F0
+	FCVTDS F0, F0
+	FMOVS F0, (R1)(R5<<2)
+	SUBS $6, R4
 	BLT yield2
 resume2:
 	ADD $1, R5, R5
@@ -3298,69 +1379,550 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $14, R2
-	MOVD R0, R3
-	B l14
+	PANIC(5, R0, R1)
 l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
 	MOVD R6, R5
 	B l4
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Sqrt_float64_NEON(SB), $48-32
+TEXT ·lanes_Convert_int8_float32_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l14
+	CMP $4, R0
+	BLO l10
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $1, R3, R3
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l10
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = truncate[U](float32(src[i]))
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	// return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	FCVTZS_4S(0, 0)
+	FCVTZS_4S(1, 1)
+	FLDPQ 32(R6), (F2, F3)
+	FCVTZS_4S(2, 2)
+	FCVTZS_4S(3, 3)
+	FLDPQ 64(R6), (F4, F5)
+	FCVTZS_4S(4, 4)
+	FCVTZS_4S(5, 5)
+	FLDPQ 96(R6), (F6, F7)
+	FCVTZS_4S(6, 6)
+	FCVTZS_4S(7, 7)
+	FLDPQ 128(R6), (F8, F9)
+	FCVTZS_4S(8, 8)
+	FCVTZS_4S(9, 9)
+	FLDPQ 160(R6), (F10, F11)
+	FCVTZS_4S(10, 10)
+	FCVTZS_4S(11, 11)
+	FLDPQ 192(R6), (F12, F13)
+	FCVTZS_4S(12, 12)
+	FCVTZS_4S(13, 13)
+	FLDPQ 224(R6), (F14, F15)
+	FCVTZS_4S(14, 14)
+	FCVTZS_4S(15, 15)
+	SQXTN_4H(0, 0)
+	SQXTN2_8H(0, 1)
+	SQXTN_4H(1, 2)
+	SQXTN2_8H(1, 3)
+	SQXTN_8B(0, 0)
+	SQXTN2_16B(0, 1)
+	SQXTN_4H(1, 4)
+	SQXTN2_8H(1, 5)
+	SQXTN_4H(2, 6)
+	SQXTN2_8H(2, 7)
+	SQXTN_8B(1, 1)
+	SQXTN2_16B(1, 2)
+	SQXTN_4H(2, 8)
+	SQXTN2_8H(2, 9)
+	SQXTN_4H(3, 10)
+	SQXTN2_8H(3, 11)
+	SQXTN_8B(2, 2)
+	SQXTN2_16B(2, 3)
+	SQXTN_4H(3, 12)
+	SQXTN2_8H(3, 13)
+	SQXTN_4H(4, 14)
+	SQXTN2_8H(4, 15)
+	SQXTN_8B(3, 3)
+	SQXTN2_16B(3, 4)
+	ADD R5, R1, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $24, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $64, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l13
+l3:
+	SUB R5, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+l4:
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	FCVTZS_4S(0, 0)
+	FCVTZS_4S(1, 1)
+	FLDPQ 32(R6), (F2, F3)
+	FCVTZS_4S(2, 2)
+	FCVTZS_4S(3, 3)
+	SQXTN_4H(0, 0)
+	SQXTN2_8H(0, 1)
+	SQXTN_4H(1, 2)
+	SQXTN2_8H(1, 3)
+	SQXTN_8B(0, 0)
+	SQXTN2_16B(0, 1)
+	STR_8B(0, 1, 5)
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l4
+	CMP R0, R5
+	BLT l6
+	RET
+l5:
+	CMP R0, R5
+	BGE l13
+l6:
+	SUB $3, R0, R3
+	SUB $4, R0, R6
+l7:
+	CMP R3, R5
+	BGE l9
+l8:
+	ADD R5<<2, R2, R7
+	FMOVQ (R7), F0
+	FCVTZS_4S(0, 0)
+	SQXTN_4H(0, 0)
+	SQXTN_8B(0, 0)
+	FMOVS F0, (R1)(R5)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l8
+l9:
+	CMP R5, R0
+	BGT l15
+	CMP R0, R5
+	BLT l11
+	RET
+l10:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l13
+l11:
+	MOVD $4294967168, R1
+	MOVD p2+16(FP), R2
+	MOVD $127, R3
+	MOVD p0+0(FP), R6
+l12:
+	FMOVS (R2)(R5<<2), F0
+	FCVTZSSW F0, R7
+	CMNW $128, R7
+	CSEL GE, R7, R1, R7
+	CMPW $127, R7
+	CSEL LT, R7, R3, R7
+	MOVB R7, (R6)(R5)
+	SUBS $8, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l12
+l13:
+	RET
+l14:
+	PANIC(5, R0, R1)
+l15:
+	MOVD R6, R5
+	B l7
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R6
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_Convert_int16_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:65: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
 	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $1, R3, R3
+	MOVD $6, R4
+	MUL R4, R0, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l12
+	BLO l7
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = truncate[U](float32(src[i]))
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	// return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	FCVTZS_4S(0, 0)
+	FCVTZS_4S(1, 1)
+	FLDPQ 32(R6), (F2, F3)
+	FCVTZS_4S(2, 2)
+	FCVTZS_4S(3, 3)
+	FLDPQ 64(R6), (F4, F5)
+	FCVTZS_4S(4, 4)
+	FCVTZS_4S(5, 5)
+	FLDPQ 96(R6), (F6, F7)
+	FCVTZS_4S(6, 6)
+	FCVTZS_4S(7, 7)
+	SQXTN_4H(0, 0)
+	SQXTN2_8H(0, 1)
+	SQXTN_4H(1, 2)
+	SQXTN2_8H(1, 3)
+	SQXTN_4H(2, 4)
+	SQXTN2_8H(2, 5)
+	SQXTN_4H(3, 6)
+	SQXTN2_8H(3, 7)
+	ADD R5<<1, R1, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $17, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $32, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $7, R0, R3
+	SUB $8, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<2, R2, R7
+	FLDPQ (R7), (F0, F1)
+	FCVTZS_4S(0, 0)
+	FCVTZS_4S(1, 1)
+	SQXTN_4H(0, 0)
+	SQXTN2_8H(0, 1)
+	ADD R5<<1, R1, R7
+	FMOVQ F0, (R7)
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD $32767, R1
+	MOVD p2+16(FP), R2
+	MOVD $4294934528, R3
+	MOVD p0+0(FP), R6
+l9:
+	FMOVS (R2)(R5<<2), F0
+	FCVTZSSW F0, R7
+	CMNW $32768, R7
+	CSEL GE, R7, R3, R7
+	CMPW R1, R7
+	CSEL LT, R7, R1, R7
+	MOVH R7, (R6)(R5<<1)
+	SUBS $9, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(5, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R6
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_Convert_uint8_float32_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l14
+	CMP $4, R0
+	BLO l10
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $1, R3, R3
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l10
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = truncate[U](float32(src[i]))
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	// return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
+	FCVTZS_4S(0, 0)
+	FCVTZS_4S(1, 1)
+	FLDPQ 32(R6), (F2, F3)
+	FCVTZS_4S(2, 2)
+	FCVTZS_4S(3, 3)
+	FLDPQ 64(R6), (F4, F5)
+	FCVTZS_4S(4, 4)
+	FCVTZS_4S(5, 5)
+	FLDPQ 96(R6), (F6, F7)
+	FCVTZS_4S(6, 6)
+	FCVTZS_4S(7, 7)
+	FLDPQ 128(R6), (F8, F9)
+	FCVTZS_4S(8, 8)
+	FCVTZS_4S(9, 9)
+	FLDPQ 160(R6), (F10, F11)
+	FCVTZS_4S(10, 10)
+	FCVTZS_4S(11, 11)
+	FLDPQ 192(R6), (F12, F13)
+	FCVTZS_4S(12, 12)
+	FCVTZS_4S(13, 13)
+	FLDPQ 224(R6), (F14, F15)
+	FCVTZS_4S(14, 14)
+	FCVTZS_4S(15, 15)
+	SQXTN_4H(0, 0)
+	SQXTN2_8H(0, 1)
+	SQXTN_4H(1, 2)
+	SQXTN2_8H(1, 3)
+	SQXTUN_8B(0, 0)
+	SQXTUN2_16B(0, 1)
+	SQXTN_4H(1, 4)
+	SQXTN2_8H(1, 5)
+	SQXTN_4H(2, 6)
+	SQXTN2_8H(2, 7)
+	SQXTUN_8B(1, 1)
+	SQXTUN2_16B(1, 2)
+	SQXTN_4H(2, 8)
+	SQXTN2_8H(2, 9)
+	SQXTN_4H(3, 10)
+	SQXTN2_8H(3, 11)
+	SQXTUN_8B(2, 2)
+	SQXTUN2_16B(2, 3)
+	SQXTN_4H(3, 12)
+	SQXTN2_8H(3, 13)
+	SQXTN_4H(4, 14)
+	SQXTN2_8H(4, 15)
+	SQXTUN_8B(3, 3)
+	SQXTUN2_16B(3, 4)
+	ADD R5, R1, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $24, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $64, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l13
+l3:
+	SUB R5, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+l4:
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	FCVTZS_4S(0, 0)
+	FCVTZS_4S(1, 1)
+	FLDPQ 32(R6), (F2, F3)
+	FCVTZS_4S(2, 2)
+	FCVTZS_4S(3, 3)
+	SQXTN_4H(0, 0)
+	SQXTN2_8H(0, 1)
+	SQXTN_4H(1, 2)
+	SQXTN2_8H(1, 3)
+	SQXTUN_8B(0, 0)
+	SQXTUN2_16B(0, 1)
+	STR_8B(0, 1, 5)
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l4
+	CMP R0, R5
+	BLT l6
+	RET
+l5:
+	CMP R0, R5
+	BGE l13
+l6:
+	SUB $3, R0, R3
+	SUB $4, R0, R6
+l7:
+	CMP R3, R5
+	BGE l9
+l8:
+	ADD R5<<2, R2, R7
+	FMOVQ (R7), F0
+	FCVTZS_4S(0, 0)
+	SQXTN_4H(0, 0)
+	SQXTUN_8B(0, 0)
+	FMOVS F0, (R1)(R5)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l8
+l9:
+	CMP R5, R0
+	BGT l15
+	CMP R0, R5
+	BLT l11
+	RET
+l10:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l13
+l11:
+	MOVD $255, R1
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+l12:
+	FMOVS (R2)(R5<<2), F0
+	FCVTZSSW F0, R6
+	CMPW $0, R6
+	CSEL GE, R6, ZR, R6
+	CMPW $255, R6
+	CSEL LT, R6, R1, R6
+	MOVB R6, (R3)(R5)
+	SUBS $8, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l12
+l13:
+	RET
+l14:
+	PANIC(5, R0, R1)
+l15:
+	MOVD R6, R5
+	B l7
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R3
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_Convert_float64_float32_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $2, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $1, R3, R3
+	MOVD $12, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -3368,21 +1930,23 @@ TEXT ·lanes_Sqrt_float64_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:66: dst[i] = vmath.Sqrt(x[i])
+	// dst[i] = U(src[i])
+	ADD R5<<2, R2, R6
+	FMOVD (R6), F0
+	FCVTL_2S(0, 0)
+	FMOVD 8(R6), F1
+	FCVTL_2S(1, 1)
+	FMOVD 16(R6), F2
+	FCVTL_2S(2, 2)
+	FMOVD 24(R6), F3
+	FCVTL_2S(3, 3)
 	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	ADD R5<<3, R2, R6
 	FSTPQ (F0, F1), (R6)
 	FSTPQ (F2, F3), 32(R6)
 	SUBS $9, R4
 	BLT yield1
 resume1:
-	// arith.go:65: for i := range dst {
+	// for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -3401,30 +1965,619 @@ l4:
 	CMP R3, R5
 	BGE l6
 l5:
+	ADD R5<<2, R2, R7
+	FMOVD (R7), F0
+	FCVTL_2S(0, 0)
 	ADD R5<<3, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	ADD R5<<3, R2, R7
 	FMOVQ F0, (R7)
 	ADD $2, R5, R5
 	CMP R3, R5
 	BLT l5
 l6:
+	CMP R5, R0
+	BGT l12
 	CMP R0, R5
-	BLT l13
+	BLT l8
 	RET
 l7:
 	MOVD $0, R5
 	MOVD $200000, R4
-l8:
 	CMP R0, R5
 	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 l9:
-	FMOVD (R1)(R5<<3), F0
-	FSQRTD F0, F0
-	FMOVD F0, (R2)(R5<<3)
+	FMOVS (R2)(R5<<2), F0
+	FCVTSD F0, F0
+	FMOVD F0, (R1)(R5<<3)
+	SUBS $6, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(5, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume2
+
+#define LIKE_Convert_int32_int8_NEON(name, OP1, OP2, OP3, OP4, OP5) \
+TEXT name(SB), $32-32 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $4, R0 \
+	BLO l7 \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	SUB R1, R2, R3 \
+	ADD R3, R0, R3 \
+	SUB $1, R3, R3 \
+	ADD R0<<2, R0, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $16, R0 \
+	BLO l2 \
+	SUB $15, R0, R3 \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	\ // dst[i] = U(src[i])
+	LDR_8B(0, 2, 5) \
+	OP1(1, 0) \
+	OP2(0, 0) \
+	OP3(2, 1) \
+	OP4(1, 1) \
+	OP3(3, 0) \
+	OP4(0, 0) \
+	ADD R5<<2, R1, R6 \
+	FSTPQ (F2, F1), (R6) \
+	FSTPQ (F3, F0), 32(R6) \
+	SUBS $7, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $16, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l3: \
+	SUB $3, R0, R3 \
+	SUB $4, R0, R6 \
+l4: \
+	CMP R3, R5 \
+	BGE l6 \
+l5: \
+	FMOVS (R2)(R5), F0 \
+	OP1(0, 0) \
+	OP3(0, 0) \
+	ADD R5<<2, R1, R7 \
+	FMOVQ F0, (R7) \
+	ADD $4, R5, R5 \
+	CMP R3, R5 \
+	BLT l5 \
+l6: \
+	CMP R5, R0 \
+	BGT l12 \
+	CMP R0, R5 \
+	BLT l8 \
+	RET \
+l7: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l8: \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+l9: \
+	OP5 (R2)(R5), R3 \
+	MOVW R3, (R1)(R5<<2) \
+	SUBS $5, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(5, R0, R1) \
+l12: \
+	MOVD R6, R5 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_Convert_int32_int8_NEON(·lanes_Convert_int32_int8_NEON, SXTL_8B, SXTL2_16B, SXTL_4H, SXTL2_8H, MOVB)
+LIKE_Convert_int32_int8_NEON(·lanes_Convert_int32_uint8_NEON, UXTL_8B, UXTL2_16B, UXTL_4H, UXTL2_8H, MOVBU)
+
+#define LIKE_Convert_int32_int16_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, N6, N7, OP3, OP4) \
+TEXT name(SB), $32-32 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $N1, R0 \
+	BLO l7 \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	SUB R1, R2, R3 \
+	ADD R0<<N2, R3, R3 \
+	SUB $1, R3, R3 \
+	MOVD $N3, R4 \
+	MUL R4, R0, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $N4, R0 \
+	BLO l2 \
+	SUB $N5, R0, R3 \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	\ // dst[i] = U(src[i])
+	ADD R5<<N2, R2, R6 \
+	FLDPQ (R6), (F0, F1) \
+	OP1(2, 0) \
+	OP2(0, 0) \
+	OP1(3, 1) \
+	OP2(1, 1) \
+	ADD R5<<N6, R1, R6 \
+	FSTPQ (F2, F0), (R6) \
+	FSTPQ (F3, F1), 32(R6) \
+	SUBS $9, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $N4, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l3: \
+	SUB $N7, R0, R3 \
+	SUB $N1, R0, R6 \
+l4: \
+	CMP R3, R5 \
+	BGE l6 \
+l5: \
+	ADD R5<<N2, R2, R7 \
+	FMOVD (R7), F0 \
+	OP1(0, 0) \
+	ADD R5<<N6, R1, R7 \
+	FMOVQ F0, (R7) \
+	ADD $N1, R5, R5 \
+	CMP R3, R5 \
+	BLT l5 \
+l6: \
+	CMP R5, R0 \
+	BGT l12 \
+	CMP R0, R5 \
+	BLT l8 \
+	RET \
+l7: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l8: \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+l9: \
+	OP3 (R2)(R5<<N2), R3 \
+	OP4 R3, (R1)(R5<<N6) \
+	SUBS $6, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(5, R0, R1) \
+l12: \
+	MOVD R6, R5 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_Convert_int32_int16_NEON(·lanes_Convert_int32_int16_NEON, 4, 1, 6, 16, 15, SXTL_4H, SXTL2_8H, 2, 3, MOVH, MOVW)
+LIKE_Convert_int32_int16_NEON(·lanes_Convert_int32_uint16_NEON, 4, 1, 6, 16, 15, UXTL_4H, UXTL2_8H, 2, 3, MOVHU, MOVW)
+LIKE_Convert_int32_int16_NEON(·lanes_Convert_int64_int32_NEON, 2, 2, 12, 8, 7, SXTL_2S, SXTL2_4S, 3, 1, MOVW, MOVD)
+
+#define LIKE_Convert_int32_int64_NEON(name, N1, N2, N3, N4, N5, OP1, N6, N7, OP2, OP3) \
+TEXT name(SB), $32-32 \
+	NO_LOCAL_POINTERS \
+	MOVD p1+8(FP), R0 \
+	MOVD p3+24(FP), R1 \
+	CMP R0, R1 \
+	BNE l11 \
+	CMP $N1, R0 \
+	BLO l7 \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	SUB R1, R2, R3 \
+	ADD R0<<N2, R3, R3 \
+	SUB $1, R3, R3 \
+	MOVD $N3, R4 \
+	MUL R4, R0, R4 \
+	SUB $1, R4, R4 \
+	CMP R4, R3 \
+	BLO l7 \
+	CMP $N4, R0 \
+	BLO l2 \
+	SUB $N5, R0, R3 \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	PCALIGN $16 \
+l1: \
+	\ // dst[i] = U(src[i])
+	ADD R5<<N2, R2, R6 \
+	FLDPQ (R6), (F0, F1) \
+	FLDPQ 32(R6), (F2, F3) \
+	FLDPQ 64(R6), (F4, F5) \
+	FLDPQ 96(R6), (F6, F7) \
+	OP1(0, 0, 1) \
+	OP1(1, 2, 3) \
+	OP1(2, 4, 5) \
+	OP1(3, 6, 7) \
+	ADD R5<<N6, R1, R6 \
+	FSTPQ (F0, F1), (R6) \
+	FSTPQ (F2, F3), 32(R6) \
+	SUBS $12, R4 \
+	BLT yield1 \
+resume1: \
+	\ // for i := range dst {
+	ADD $N4, R5, R5 \
+	CMP R3, R5 \
+	BLT l1 \
+	CMP R0, R5 \
+	BLT l3 \
+	RET \
+l2: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l3: \
+	SUB $N7, R0, R3 \
+	SUB $N1, R0, R6 \
+l4: \
+	CMP R3, R5 \
+	BGE l6 \
+l5: \
+	ADD R5<<N2, R2, R7 \
+	FLDPQ (R7), (F0, F1) \
+	OP1(0, 0, 1) \
+	ADD R5<<N6, R1, R7 \
+	FMOVQ F0, (R7) \
+	ADD $N1, R5, R5 \
+	CMP R3, R5 \
+	BLT l5 \
+l6: \
+	CMP R5, R0 \
+	BGT l12 \
+	CMP R0, R5 \
+	BLT l8 \
+	RET \
+l7: \
+	MOVD $0, R5 \
+	MOVD $200000, R4 \
+	CMP R0, R5 \
+	BGE l10 \
+l8: \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+l9: \
+	OP2 (R2)(R5<<N2), R3 \
+	OP3 R3, (R1)(R5<<N6) \
+	SUBS $6, R4 \
+	BLT yield2 \
+resume2: \
+	ADD $1, R5, R5 \
+	CMP R0, R5 \
+	BLT l9 \
+l10: \
+	RET \
+l11: \
+	PANIC(5, R0, R1) \
+l12: \
+	MOVD R6, R5 \
+	B l4 \
+yield1: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume1 \
+yield2: \
+	CALL yield16<>(SB) \
+	MOVD p0+0(FP), R1 \
+	MOVD p2+16(FP), R2 \
+	MOVD $200000, R4 \
+	B resume2
+LIKE_Convert_int32_int64_NEON(·lanes_Convert_int32_int64_NEON, 4, 3, 12, 16, 15, UZP1_4S, 2, 3, MOVD, MOVW)
+LIKE_Convert_int32_int64_NEON(·lanes_Convert_int16_int32_NEON, 8, 2, 6, 32, 31, UZP1_8H, 1, 7, MOVWU, MOVH)
+
+TEXT ·lanes_Convert_int8_int32_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l14
+	CMP $4, R0
+	BLO l10
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $1, R3, R3
+	ADD R0<<2, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l10
+	CMP $64, R0
+	BLO l2
+	SUB $63, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = U(src[i])
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 128(R6), (F8, F9)
+	FLDPQ 160(R6), (F10, F11)
+	FLDPQ 192(R6), (F12, F13)
+	FLDPQ 224(R6), (F14, F15)
+	UZP1_8H(0, 0, 1)
+	UZP1_8H(1, 2, 3)
+	UZP1_16B(0, 0, 1)
+	UZP1_8H(1, 4, 5)
+	UZP1_8H(2, 6, 7)
+	UZP1_16B(1, 1, 2)
+	UZP1_8H(2, 8, 9)
+	UZP1_8H(3, 10, 11)
+	UZP1_16B(2, 2, 3)
+	UZP1_8H(3, 12, 13)
+	UZP1_8H(4, 14, 15)
+	UZP1_16B(3, 3, 4)
+	ADD R5, R1, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $15, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $64, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l13
+l3:
+	SUB R5, R0, R3
+	CMP $16, R3
+	BLO l5
+	SUB $15, R0, R3
+l4:
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	UZP1_8H(0, 0, 1)
+	UZP1_8H(1, 2, 3)
+	UZP1_16B(0, 0, 1)
+	STR_8B(0, 1, 5)
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l4
+	CMP R0, R5
+	BLT l6
+	RET
+l5:
+	CMP R0, R5
+	BGE l13
+l6:
+	SUB $3, R0, R3
+	SUB $4, R0, R6
+l7:
+	CMP R3, R5
+	BGE l9
+l8:
+	ADD R5<<2, R2, R7
+	FMOVQ (R7), F0
+	UZP1_8H(0, 0, 0)
+	UZP1_16B(0, 0, 0)
+	FMOVS F0, (R1)(R5)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l8
+l9:
+	CMP R5, R0
+	BGT l15
+	CMP R0, R5
+	BLT l11
+	RET
+l10:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l13
+l11:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+l12:
+	MOVWU (R2)(R5<<2), R3
+	MOVB R3, (R1)(R5)
+	SUBS $5, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l12
+l13:
+	RET
+l14:
+	PANIC(5, R0, R1)
+l15:
+	MOVD R6, R5
+	B l7
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_Convert_int16_int8_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $8, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R3, R0, R3
+	SUB $1, R3, R3
+	ADD R0<<1, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = U(src[i])
+	ADD R5, R2, R6
+	FLDPQ (R6), (F0, F1)
+	SXTL_8B(2, 0)
+	SXTL2_16B(0, 0)
+	SXTL_8B(3, 1)
+	SXTL2_16B(1, 1)
+	ADD R5<<1, R1, R6
+	FSTPQ (F2, F0), (R6)
+	FSTPQ (F3, F1), 32(R6)
+	SUBS $8, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $32, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $7, R0, R3
+	SUB $8, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	FMOVD (R2)(R5), F0
+	SXTL_8B(0, 0)
+	ADD R5<<1, R1, R7
+	FMOVQ F0, (R7)
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+l9:
+	MOVB (R2)(R5), R3
+	MOVH R3, (R1)(R5<<1)
 	SUBS $5, R4
 	BLT yield2
 resume2:
@@ -3434,56 +2587,29 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $14, R2
-	MOVD R0, R3
-	B l14
+	PANIC(5, R0, R1)
 l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
 	MOVD R6, R5
 	B l4
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Exp_float32_NEON(SB), $128-32
+TEXT ·lanes_Exp_float32_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// arith.go:74: for i := range dst {
 	CMP $4, R0
 	BLO l9
 	MOVD p2+16(FP), R1
@@ -3496,7 +2622,7 @@ TEXT ·lanes_Exp_float32_NEON(SB), $128-32
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l15
+	BLO l9
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R3
@@ -3516,122 +2642,122 @@ TEXT ·lanes_Exp_float32_NEON(SB), $128-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:75: dst[i] = vmath.Exp(x[i])
+	// dst[i] = vmath.Exp(x[i])
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F6, F7)
 	VMOV V0.B16, V8.B16
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
+	FMLA_4S(8, 6, 2)
 	VMOV V0.B16, V9.B16
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMLA_4S(9, 7, 2)
 	FLDPQ 32(R6), (F10, F11)
 	VMOV V0.B16, V12.B16
-	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
+	FMLA_4S(12, 10, 2)
 	VMOV V0.B16, V13.B16
-	WORD $0x4e22cd6d // fmla v13.4s, v11.4s, v2.4s
-	WORD $0x4ea0d50e // fsub v14.4s, v8.4s, v0.4s
-	WORD $0x4ea0f9cf // fabs v15.4s, v14.4s
-	WORD $0x4ea135f0 // cmgt v16.4s, v15.4s, v1.4s
-	WORD $0x4ea0d531 // fsub v17.4s, v9.4s, v0.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x4eb265f3 // smax v19.4s, v15.4s, v18.4s
-	WORD $0x4ea13654 // cmgt v20.4s, v18.4s, v1.4s
-	WORD $0x4ea0d595 // fsub v21.4s, v12.4s, v0.4s
-	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
-	WORD $0x4eb66673 // smax v19.4s, v19.4s, v22.4s
-	WORD $0x4ea136d7 // cmgt v23.4s, v22.4s, v1.4s
-	WORD $0x4ea0d5b8 // fsub v24.4s, v13.4s, v0.4s
-	WORD $0x4ea0fb19 // fabs v25.4s, v24.4s
-	WORD $0x4eb96673 // smax v19.4s, v19.4s, v25.4s
-	WORD $0x4ea13673 // cmgt v19.4s, v19.4s, v1.4s
-	WORD $0x4ea1373a // cmgt v26.4s, v25.4s, v1.4s
-	WORD $0x4e23cdc6 // fmla v6.4s, v14.4s, v3.4s
-	WORD $0x4e23ce27 // fmla v7.4s, v17.4s, v3.4s
-	WORD $0x4e23ceaa // fmla v10.4s, v21.4s, v3.4s
-	WORD $0x4e23cf0b // fmla v11.4s, v24.4s, v3.4s
-	WORD $0x4e24cdc6 // fmla v6.4s, v14.4s, v4.4s
-	WORD $0x4e24ce27 // fmla v7.4s, v17.4s, v4.4s
-	WORD $0x4e24ceaa // fmla v10.4s, v21.4s, v4.4s
-	WORD $0x4e24cf0b // fmla v11.4s, v24.4s, v4.4s
+	FMLA_4S(13, 11, 2)
+	FSUB_4S(14, 8, 0)
+	FABS_4S(15, 14)
+	CMGT_4S(16, 15, 1)
+	FSUB_4S(17, 9, 0)
+	FABS_4S(18, 17)
+	SMAX_4S(19, 15, 18)
+	CMGT_4S(20, 18, 1)
+	FSUB_4S(21, 12, 0)
+	FABS_4S(22, 21)
+	SMAX_4S(19, 19, 22)
+	CMGT_4S(23, 22, 1)
+	FSUB_4S(24, 13, 0)
+	FABS_4S(25, 24)
+	SMAX_4S(19, 19, 25)
+	CMGT_4S(19, 19, 1)
+	CMGT_4S(26, 25, 1)
+	FMLA_4S(6, 14, 3)
+	FMLA_4S(7, 17, 3)
+	FMLA_4S(10, 21, 3)
+	FMLA_4S(11, 24, 3)
+	FMLA_4S(6, 14, 4)
+	FMLA_4S(7, 17, 4)
+	FMLA_4S(10, 21, 4)
+	FMLA_4S(11, 24, 4)
 	MOVD $c752616cfdd01<>(SB), R16
 	FMOVQ (R16), F27
 	VMOV V27.B16, V28.B16
-	WORD $0x4e25ccdc // fmla v28.4s, v6.4s, v5.4s
+	FMLA_4S(28, 6, 5)
 	VMOV V27.B16, V29.B16
-	WORD $0x4e25ccfd // fmla v29.4s, v7.4s, v5.4s
+	FMLA_4S(29, 7, 5)
 	VMOV V27.B16, V30.B16
-	WORD $0x4e25cd5e // fmla v30.4s, v10.4s, v5.4s
+	FMLA_4S(30, 10, 5)
 	VMOV V27.B16, V31.B16
-	WORD $0x4e25cd7f // fmla v31.4s, v11.4s, v5.4s
+	FMLA_4S(31, 11, 5)
 	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4e26cf9b // fmla v27.4s, v28.4s, v6.4s
+	FMLA_4S(27, 28, 6)
 	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e27cfbc // fmla v28.4s, v29.4s, v7.4s
+	FMLA_4S(28, 29, 7)
 	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e2acfdd // fmla v29.4s, v30.4s, v10.4s
+	FMLA_4S(29, 30, 10)
 	MOVD $c8733967d3299<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4e2bcffe // fmla v30.4s, v31.4s, v11.4s
+	FMLA_4S(30, 31, 11)
 	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e26cf7f // fmla v31.4s, v27.4s, v6.4s
+	FMLA_4S(31, 27, 6)
 	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4e27cf9b // fmla v27.4s, v28.4s, v7.4s
+	FMLA_4S(27, 28, 7)
 	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e2acfbc // fmla v28.4s, v29.4s, v10.4s
+	FMLA_4S(28, 29, 10)
 	MOVD $ca0167f7daad3<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e2bcfdd // fmla v29.4s, v30.4s, v11.4s
+	FMLA_4S(29, 30, 11)
 	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4e26cffe // fmla v30.4s, v31.4s, v6.4s
+	FMLA_4S(30, 31, 6)
 	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e27cf7f // fmla v31.4s, v27.4s, v7.4s
+	FMLA_4S(31, 27, 7)
 	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4e2acf9b // fmla v27.4s, v28.4s, v10.4s
+	FMLA_4S(27, 28, 10)
 	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e2bcfbc // fmla v28.4s, v29.4s, v11.4s
+	FMLA_4S(28, 29, 11)
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e26cfdd // fmla v29.4s, v30.4s, v6.4s
+	FMLA_4S(29, 30, 6)
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4e27cffe // fmla v30.4s, v31.4s, v7.4s
+	FMLA_4S(30, 31, 7)
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e2acf7f // fmla v31.4s, v27.4s, v10.4s
+	FMLA_4S(31, 27, 10)
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4e2bcf9b // fmla v27.4s, v28.4s, v11.4s
+	FMLA_4S(27, 28, 11)
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e26cfbc // fmla v28.4s, v29.4s, v6.4s
+	FMLA_4S(28, 29, 6)
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F6
 	VMOV V6.B16, V29.B16
-	WORD $0x4e27cfdd // fmla v29.4s, v30.4s, v7.4s
+	FMLA_4S(29, 30, 7)
 	VMOV V6.B16, V7.B16
-	WORD $0x4e2acfe7 // fmla v7.4s, v31.4s, v10.4s
+	FMLA_4S(7, 31, 10)
 	VMOV V6.B16, V10.B16
-	WORD $0x4e2bcf6a // fmla v10.4s, v27.4s, v11.4s
-	WORD $0x4f375506 // shl v6.4s, v8.4s, #23
-	WORD $0x4f37552b // shl v11.4s, v9.4s, #23
-	WORD $0x4f37559b // shl v27.4s, v12.4s, #23
-	WORD $0x4f3755be // shl v30.4s, v13.4s, #23
-	WORD $0x4ea68786 // add v6.4s, v28.4s, v6.4s
-	WORD $0x4eab87ab // add v11.4s, v29.4s, v11.4s
-	WORD $0x4ebb84fb // add v27.4s, v7.4s, v27.4s
-	WORD $0x4ebe855e // add v30.4s, v10.4s, v30.4s
-	WORD $0x6eb3a673 // umaxp v19.4s, v19.4s, v19.4s
+	FMLA_4S(10, 27, 11)
+	SHL_4S(6, 8, 23)
+	SHL_4S(11, 9, 23)
+	SHL_4S(27, 12, 23)
+	SHL_4S(30, 13, 23)
+	ADD_4S(6, 28, 6)
+	ADD_4S(11, 29, 11)
+	ADD_4S(27, 7, 27)
+	ADD_4S(30, 10, 30)
+	UMAXP_4S(19, 19, 19)
 	FMOVD F19, R6
-	CBNZ R6, l16
+	CBNZ R6, l15
 l2:
 	ADD R5<<2, R2, R6
 	FSTPQ (F6, F11), (R6)
@@ -3639,7 +2765,7 @@ l2:
 	SUBS $107, R4
 	BLT yield1
 resume1:
-	// arith.go:74: for i := range dst {
+	// for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -3683,29 +2809,29 @@ l6:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F11
 	VMOV V0.B16, V12.B16
-	WORD $0x4e22cd6c // fmla v12.4s, v11.4s, v2.4s
-	WORD $0x4ea0d58d // fsub v13.4s, v12.4s, v0.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x4ea135cf // cmgt v15.4s, v14.4s, v1.4s
-	WORD $0x4e23cdab // fmla v11.4s, v13.4s, v3.4s
-	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
+	FMLA_4S(12, 11, 2)
+	FSUB_4S(13, 12, 0)
+	FABS_4S(14, 13)
+	CMGT_4S(15, 14, 1)
+	FMLA_4S(11, 13, 3)
+	FMLA_4S(11, 13, 4)
 	VMOV V7.B16, V16.B16
-	WORD $0x4e25cd70 // fmla v16.4s, v11.4s, v5.4s
+	FMLA_4S(16, 11, 5)
 	VMOV V8.B16, V17.B16
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	FMLA_4S(17, 16, 11)
 	VMOV V9.B16, V16.B16
-	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
+	FMLA_4S(16, 17, 11)
 	VMOV V10.B16, V17.B16
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
+	FMLA_4S(17, 16, 11)
 	VMOV V6.B16, V16.B16
-	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
+	FMLA_4S(16, 17, 11)
 	VMOV V6.B16, V17.B16
-	WORD $0x4e2bce11 // fmla v17.4s, v16.4s, v11.4s
-	WORD $0x4f37558b // shl v11.4s, v12.4s, #23
-	WORD $0x4eab862b // add v11.4s, v17.4s, v11.4s
-	WORD $0x6eafa5f0 // umaxp v16.4s, v15.4s, v15.4s
+	FMLA_4S(17, 16, 11)
+	SHL_4S(11, 12, 23)
+	ADD_4S(11, 17, 11)
+	UMAXP_4S(16, 15, 15)
 	FMOVD F16, R7
-	CBNZ R7, l17
+	CBNZ R7, l16
 l7:
 	ADD R5<<2, R2, R7
 	FMOVQ F11, (R7)
@@ -3714,7 +2840,7 @@ l7:
 	BLT l6
 l8:
 	CMP R0, R5
-	BLT l18
+	BLT l17
 	RET
 l9:
 	MOVD $0, R5
@@ -3751,7 +2877,7 @@ l11:
 	FMADDS F10, F1, F13, F10
 	FMOVS F10, R7
 	CMPW R2, R6
-	BGT l19
+	BGT l18
 	FMOVS F11, R6
 	ADDW R6<<23, R7, R6
 	FMOVS R6, F11
@@ -3766,97 +2892,91 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $16, R2
-	MOVD R0, R3
-	B l20
+	PANIC(12, R0, R1)
 l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F19
-	WORD $0x6e33dddf // fmul v31.4s, v14.4s, v19.4s
-	WORD $0x6e33de25 // fmul v5.4s, v17.4s, v19.4s
-	WORD $0x6e33dea4 // fmul v4.4s, v21.4s, v19.4s
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
+	FMUL_4S(31, 14, 19)
+	FMUL_4S(5, 17, 19)
+	FMUL_4S(4, 21, 19)
+	FMUL_4S(19, 24, 19)
 	VMOVI $0, V3.B16
-	WORD $0x6eaee46e // fcmgt v14.4s, v3.4s, v14.4s
-	WORD $0x6eb1e471 // fcmgt v17.4s, v3.4s, v17.4s
-	WORD $0x6eb5e475 // fcmgt v21.4s, v3.4s, v21.4s
-	WORD $0x6eb8e478 // fcmgt v24.4s, v3.4s, v24.4s
+	FCMGT_4S(14, 3, 14)
+	FCMGT_4S(17, 3, 17)
+	FCMGT_4S(21, 3, 21)
+	FCMGT_4S(24, 3, 24)
 	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F3
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F1
-	WORD $0x6eae1c61 // bit v1.16b, v3.16b, v14.16b
+	BIT_16B(1, 3, 14)
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F0
-	WORD $0x6eb11c60 // bit v0.16b, v3.16b, v17.16b
+	BIT_16B(0, 3, 17)
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x6eb51c62 // bit v2.16b, v3.16b, v21.16b
+	BIT_16B(2, 3, 21)
 	FMOVQ F26, 48(RSP)
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F26
-	WORD $0x6eb81c7a // bit v26.16b, v3.16b, v24.16b
+	BIT_16B(26, 3, 24)
 	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F3
 	FMOVQ F30, 96(RSP)
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x6eae1c7e // bit v30.16b, v3.16b, v14.16b
+	BIT_16B(30, 3, 14)
 	FMOVQ F23, 32(RSP)
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x6eb11c77 // bit v23.16b, v3.16b, v17.16b
+	BIT_16B(23, 3, 17)
 	FMOVQ F27, 80(RSP)
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x6eb51c7b // bit v27.16b, v3.16b, v21.16b
+	BIT_16B(27, 3, 21)
 	FMOVQ F11, 64(RSP)
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x6eb81c6b // bit v11.16b, v3.16b, v24.16b
-	WORD $0x4e6e1fee // bic v14.16b, v31.16b, v14.16b
-	WORD $0x4e711cb1 // bic v17.16b, v5.16b, v17.16b
-	WORD $0x4e751c95 // bic v21.16b, v4.16b, v21.16b
-	WORD $0x4e781e73 // bic v19.16b, v19.16b, v24.16b
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x4ea88788 // add v8.4s, v28.4s, v8.4s
-	WORD $0x4ea987a9 // add v9.4s, v29.4s, v9.4s
-	WORD $0x4eac84e7 // add v7.4s, v7.4s, v12.4s
-	WORD $0x4ead854a // add v10.4s, v10.4s, v13.4s
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	BIT_16B(11, 3, 24)
+	BIC_16B(14, 31, 14)
+	BIC_16B(17, 5, 17)
+	BIC_16B(21, 4, 21)
+	BIC_16B(19, 19, 24)
+	FSUB_4S(8, 8, 1)
+	FSUB_4S(9, 9, 0)
+	FSUB_4S(12, 12, 2)
+	FSUB_4S(13, 13, 26)
+	SHL_4S(8, 8, 23)
+	SHL_4S(9, 9, 23)
+	SHL_4S(12, 12, 23)
+	SHL_4S(13, 13, 23)
+	ADD_4S(8, 28, 8)
+	ADD_4S(9, 29, 9)
+	ADD_4S(7, 7, 12)
+	ADD_4S(10, 10, 13)
+	FMUL_4S(8, 8, 30)
+	FMUL_4S(9, 9, 23)
+	FMUL_4S(7, 7, 27)
+	FMUL_4S(10, 10, 11)
 	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F12
-	WORD $0x4eac35ed // cmgt v13.4s, v15.4s, v12.4s
-	WORD $0x4eac364f // cmgt v15.4s, v18.4s, v12.4s
-	WORD $0x4eac36d2 // cmgt v18.4s, v22.4s, v12.4s
-	WORD $0x4eac3736 // cmgt v22.4s, v25.4s, v12.4s
-	WORD $0x6e681dcd // bsl v13.16b, v14.16b, v8.16b
-	WORD $0x6e691e2f // bsl v15.16b, v17.16b, v9.16b
-	WORD $0x6e671eb2 // bsl v18.16b, v21.16b, v7.16b
-	WORD $0x6e6a1e76 // bsl v22.16b, v19.16b, v10.16b
-	WORD $0x6eb01da6 // bit v6.16b, v13.16b, v16.16b
+	CMGT_4S(13, 15, 12)
+	CMGT_4S(15, 18, 12)
+	CMGT_4S(18, 22, 12)
+	CMGT_4S(22, 25, 12)
+	BSL_16B(13, 14, 8)
+	BSL_16B(15, 17, 9)
+	BSL_16B(18, 21, 7)
+	BSL_16B(22, 19, 10)
+	BIT_16B(6, 13, 16)
 	FMOVQ 64(RSP), F11
-	WORD $0x6eb41deb // bit v11.16b, v15.16b, v20.16b
+	BIT_16B(11, 15, 20)
 	FMOVQ 80(RSP), F27
 	FMOVQ 32(RSP), F7
-	WORD $0x6e7b1e47 // bsl v7.16b, v18.16b, v27.16b
+	BSL_16B(7, 18, 27)
 	FMOVQ 96(RSP), F30
 	FMOVQ 48(RSP), F8
-	WORD $0x6e7e1ec8 // bsl v8.16b, v22.16b, v30.16b
+	BSL_16B(8, 22, 30)
 	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c5c0cae719841<>(SB), R16
@@ -3872,40 +2992,40 @@ l16:
 	VMOV V7.B16, V27.B16
 	VMOV V8.B16, V30.B16
 	B l2
-l17:
+l16:
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F16
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
+	FMUL_4S(18, 13, 16)
 	VMOVI $0, V19.B16
-	WORD $0x6eade66d // fcmgt v13.4s, v19.4s, v13.4s
+	FCMGT_4S(13, 19, 13)
 	MOVD $c68a8b04a00bc<>(SB), R16
 	FMOVQ (R16), F20
 	MOVD $cce01496f8a4a<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x6ead1e95 // bit v21.16b, v20.16b, v13.16b
+	BIT_16B(21, 20, 13)
 	MOVD $cbd2b02981db6<>(SB), R16
 	FMOVQ (R16), F22
 	MOVD $cae645fcf9c1b<>(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x6ead1ed7 // bit v23.16b, v22.16b, v13.16b
-	WORD $0x4e6d1e4d // bic v13.16b, v18.16b, v13.16b
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x4eac862c // add v12.4s, v17.4s, v12.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	BIT_16B(23, 22, 13)
+	BIC_16B(13, 18, 13)
+	FSUB_4S(12, 12, 21)
+	SHL_4S(12, 12, 23)
+	ADD_4S(12, 17, 12)
+	FMUL_4S(12, 12, 23)
 	MOVD $c4890e4ea5bf6<>(SB), R16
 	FMOVQ (R16), F17
-	WORD $0x4eb135ce // cmgt v14.4s, v14.4s, v17.4s
-	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
-	WORD $0x6eaf1dcb // bit v11.16b, v14.16b, v15.16b
+	CMGT_4S(14, 14, 17)
+	BSL_16B(14, 13, 12)
+	BIT_16B(11, 14, 15)
 	B l7
-l18:
+l17:
 	SUB R2, R1, R7
 	ADD $15, R7, R7
 	CMP $31, R7
 	BLO l10
-	B l21
-l19:
+	B l19
+l18:
 	FMOVD cbe5d1ebab6ac<>(SB), F10
 	FMULS F10, F12, F13
 	VMOVI $0, V14.B16
@@ -3928,66 +3048,28 @@ l19:
 	CMPW R7, R6
 	FCSELS GT, F13, F11, F11
 	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
+l19:
 	MOVD R6, R5
 	B l5
 yield1:
-	MOVD R3, 112(RSP)
-	MOVD R5, 120(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 112(RSP), R3
-	MOVD 120(RSP), R5
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c5c0cae719841<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cb6ec4215343f<>(SB), R16
-	FMOVQ (R16), F5
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 112(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
-	MOVD $1123680256, R2
 	MOVD p0+0(FP), R3
-	MOVD 112(RSP), R5
-	FMOVD c1bb6d13b6525<>(SB), F0
-	FMOVD cccaf6f183579<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c5131f87fa6f7<>(SB), F5
-	FMOVD c9f5e5a03e807<>(SB), F6
-	FMOVD c77c08340a385<>(SB), F7
-	FMOVD ce89c6f5d4a84<>(SB), F8
-	FMOVD c21e17d4c7a01<>(SB), F9
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Exp_float64_NEON(SB), $160-32
+TEXT ·lanes_Exp_float64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// arith.go:74: for i := range dst {
 	CMP $2, R0
 	BLO l9
 	MOVD p2+16(FP), R1
@@ -4000,7 +3082,7 @@ TEXT ·lanes_Exp_float64_NEON(SB), $160-32
 	LSL $3, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l15
+	BLO l9
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R3
@@ -4008,7 +3090,7 @@ TEXT ·lanes_Exp_float64_NEON(SB), $160-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:75: dst[i] = vmath.Exp(x[i])
+	// dst[i] = vmath.Exp(x[i])
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F0, F1)
 	MOVD $c3ff6f76d5cba<>(SB), R16
@@ -4016,159 +3098,159 @@ l1:
 	MOVD $c32add2f61b6f<>(SB), R16
 	FMOVQ (R16), F3
 	VMOV V2.B16, V4.B16
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
+	FMLA_2D(4, 0, 3)
 	VMOV V2.B16, V5.B16
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
+	FMLA_2D(5, 1, 3)
 	FLDPQ 32(R6), (F6, F7)
 	VMOV V2.B16, V8.B16
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
+	FMLA_2D(8, 6, 3)
 	VMOV V2.B16, V9.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	WORD $0x4ee2d483 // fsub v3.2d, v4.2d, v2.2d
-	WORD $0x4ee0f86a // fabs v10.2d, v3.2d
+	FMLA_2D(9, 7, 3)
+	FSUB_2D(3, 4, 2)
+	FABS_2D(10, 3)
 	MOVD $c43ce51a6a8d9<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4eeb354c // cmgt v12.2d, v10.2d, v11.2d
-	WORD $0x4ee2d4ad // fsub v13.2d, v5.2d, v2.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x4eeb35cf // cmgt v15.2d, v14.2d, v11.2d
-	WORD $0x4eaf1d90 // orr v16.16b, v12.16b, v15.16b
-	WORD $0x4ee2d511 // fsub v17.2d, v8.2d, v2.2d
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x4eeb3653 // cmgt v19.2d, v18.2d, v11.2d
-	WORD $0x4ee2d522 // fsub v2.2d, v9.2d, v2.2d
-	WORD $0x4ee0f854 // fabs v20.2d, v2.2d
-	WORD $0x4eeb368b // cmgt v11.2d, v20.2d, v11.2d
-	WORD $0x4eab1e75 // orr v21.16b, v19.16b, v11.16b
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
+	CMGT_2D(12, 10, 11)
+	FSUB_2D(13, 5, 2)
+	FABS_2D(14, 13)
+	CMGT_2D(15, 14, 11)
+	ORR_16B(16, 12, 15)
+	FSUB_2D(17, 8, 2)
+	FABS_2D(18, 17)
+	CMGT_2D(19, 18, 11)
+	FSUB_2D(2, 9, 2)
+	FABS_2D(20, 2)
+	CMGT_2D(11, 20, 11)
+	ORR_16B(21, 19, 11)
+	ORR_16B(16, 16, 21)
 	MOVD $c693a74bb8bcc<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
-	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
-	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
-	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
+	FMLA_2D(0, 3, 21)
+	FMLA_2D(1, 13, 21)
+	FMLA_2D(6, 17, 21)
+	FMLA_2D(7, 2, 21)
 	MOVD $c595e1150d565<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x4e75cc60 // fmla v0.2d, v3.2d, v21.2d
-	WORD $0x4e75cda1 // fmla v1.2d, v13.2d, v21.2d
-	WORD $0x4e75ce26 // fmla v6.2d, v17.2d, v21.2d
-	WORD $0x4e75cc47 // fmla v7.2d, v2.2d, v21.2d
+	FMLA_2D(0, 3, 21)
+	FMLA_2D(1, 13, 21)
+	FMLA_2D(6, 17, 21)
+	FMLA_2D(7, 2, 21)
 	MOVD $c4cd30f34ea16<>(SB), R16
 	FMOVQ (R16), F21
 	MOVD $cbb28369dec29<>(SB), R16
 	FMOVQ (R16), F22
 	VMOV V21.B16, V23.B16
-	WORD $0x4e76cc17 // fmla v23.2d, v0.2d, v22.2d
+	FMLA_2D(23, 0, 22)
 	VMOV V21.B16, V24.B16
-	WORD $0x4e76cc38 // fmla v24.2d, v1.2d, v22.2d
+	FMLA_2D(24, 1, 22)
 	VMOV V21.B16, V25.B16
-	WORD $0x4e76ccd9 // fmla v25.2d, v6.2d, v22.2d
+	FMLA_2D(25, 6, 22)
 	VMOV V21.B16, V26.B16
-	WORD $0x4e76ccfa // fmla v26.2d, v7.2d, v22.2d
-	WORD $0x6e60dc15 // fmul v21.2d, v0.2d, v0.2d
-	WORD $0x6e61dc36 // fmul v22.2d, v1.2d, v1.2d
-	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
-	WORD $0x6e67dcfc // fmul v28.2d, v7.2d, v7.2d
+	FMLA_2D(26, 7, 22)
+	FMUL_2D(21, 0, 0)
+	FMUL_2D(22, 1, 1)
+	FMUL_2D(27, 6, 6)
+	FMUL_2D(28, 7, 7)
 	MOVD $cebb0686d76e6<>(SB), R16
 	FMOVQ (R16), F29
 	MOVD $c537b588543bf<>(SB), R16
 	FMOVQ (R16), F30
 	VMOV V29.B16, V31.B16
-	WORD $0x4e7ecc1f // fmla v31.2d, v0.2d, v30.2d
+	FMLA_2D(31, 0, 30)
 	FMOVQ F2, 80(RSP)
 	VMOV V29.B16, V2.B16
-	WORD $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
+	FMLA_2D(2, 1, 30)
 	FMOVQ F3, 32(RSP)
 	VMOV V29.B16, V3.B16
-	WORD $0x4e7eccc3 // fmla v3.2d, v6.2d, v30.2d
+	FMLA_2D(3, 6, 30)
 	FMOVQ F10, 48(RSP)
 	VMOV V29.B16, V10.B16
-	WORD $0x4e7eccea // fmla v10.2d, v7.2d, v30.2d
-	WORD $0x4e75ceff // fmla v31.2d, v23.2d, v21.2d
-	WORD $0x4e76cf02 // fmla v2.2d, v24.2d, v22.2d
-	WORD $0x4e7bcf23 // fmla v3.2d, v25.2d, v27.2d
-	WORD $0x4e7ccf4a // fmla v10.2d, v26.2d, v28.2d
+	FMLA_2D(10, 7, 30)
+	FMLA_2D(31, 23, 21)
+	FMLA_2D(2, 24, 22)
+	FMLA_2D(3, 25, 27)
+	FMLA_2D(10, 26, 28)
 	MOVD $c7e0dbec921d7<>(SB), R16
 	FMOVQ (R16), F23
 	MOVD $c8284117a4d19<>(SB), R16
 	FMOVQ (R16), F24
 	VMOV V23.B16, V25.B16
-	WORD $0x4e78cc19 // fmla v25.2d, v0.2d, v24.2d
+	FMLA_2D(25, 0, 24)
 	VMOV V23.B16, V26.B16
-	WORD $0x4e78cc3a // fmla v26.2d, v1.2d, v24.2d
+	FMLA_2D(26, 1, 24)
 	VMOV V23.B16, V29.B16
-	WORD $0x4e78ccdd // fmla v29.2d, v6.2d, v24.2d
+	FMLA_2D(29, 6, 24)
 	VMOV V23.B16, V30.B16
-	WORD $0x4e78ccfe // fmla v30.2d, v7.2d, v24.2d
-	WORD $0x4e75cff9 // fmla v25.2d, v31.2d, v21.2d
-	WORD $0x4e76cc5a // fmla v26.2d, v2.2d, v22.2d
-	WORD $0x4e7bcc7d // fmla v29.2d, v3.2d, v27.2d
-	WORD $0x4e7ccd5e // fmla v30.2d, v10.2d, v28.2d
+	FMLA_2D(30, 7, 24)
+	FMLA_2D(25, 31, 21)
+	FMLA_2D(26, 2, 22)
+	FMLA_2D(29, 3, 27)
+	FMLA_2D(30, 10, 28)
 	MOVD $c34349ceb9e84<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $c465f0980b3d6<>(SB), R16
 	FMOVQ (R16), F3
 	VMOV V2.B16, V10.B16
-	WORD $0x4e63cc0a // fmla v10.2d, v0.2d, v3.2d
+	FMLA_2D(10, 0, 3)
 	VMOV V2.B16, V23.B16
-	WORD $0x4e63cc37 // fmla v23.2d, v1.2d, v3.2d
+	FMLA_2D(23, 1, 3)
 	VMOV V2.B16, V24.B16
-	WORD $0x4e63ccd8 // fmla v24.2d, v6.2d, v3.2d
+	FMLA_2D(24, 6, 3)
 	VMOV V2.B16, V31.B16
-	WORD $0x4e63ccff // fmla v31.2d, v7.2d, v3.2d
-	WORD $0x4e75cf2a // fmla v10.2d, v25.2d, v21.2d
-	WORD $0x4e76cf57 // fmla v23.2d, v26.2d, v22.2d
-	WORD $0x4e7bcfb8 // fmla v24.2d, v29.2d, v27.2d
-	WORD $0x4e7ccfdf // fmla v31.2d, v30.2d, v28.2d
+	FMLA_2D(31, 7, 3)
+	FMLA_2D(10, 25, 21)
+	FMLA_2D(23, 26, 22)
+	FMLA_2D(24, 29, 27)
+	FMLA_2D(31, 30, 28)
 	MOVD $cf1ef120f6a08<>(SB), R16
 	FMOVQ (R16), F2
 	VMOV V2.B16, V3.B16
-	WORD $0x4e60cd43 // fmla v3.2d, v10.2d, v0.2d
+	FMLA_2D(3, 10, 0)
 	VMOV V2.B16, V10.B16
-	WORD $0x4e61ceea // fmla v10.2d, v23.2d, v1.2d
+	FMLA_2D(10, 23, 1)
 	VMOV V2.B16, V21.B16
-	WORD $0x4e66cf15 // fmla v21.2d, v24.2d, v6.2d
+	FMLA_2D(21, 24, 6)
 	VMOV V2.B16, V22.B16
-	WORD $0x4e67cff6 // fmla v22.2d, v31.2d, v7.2d
+	FMLA_2D(22, 31, 7)
 	MOVD $c5d5664ce48b4<>(SB), R16
 	FMOVQ (R16), F2
 	VMOV V2.B16, V23.B16
-	WORD $0x4e60cc77 // fmla v23.2d, v3.2d, v0.2d
+	FMLA_2D(23, 3, 0)
 	VMOV V2.B16, V3.B16
-	WORD $0x4e61cd43 // fmla v3.2d, v10.2d, v1.2d
+	FMLA_2D(3, 10, 1)
 	VMOV V2.B16, V10.B16
-	WORD $0x4e66ceaa // fmla v10.2d, v21.2d, v6.2d
+	FMLA_2D(10, 21, 6)
 	VMOV V2.B16, V21.B16
-	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
+	FMLA_2D(21, 22, 7)
 	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F2
 	VMOV V2.B16, V22.B16
-	WORD $0x4e60cef6 // fmla v22.2d, v23.2d, v0.2d
+	FMLA_2D(22, 23, 0)
 	VMOV V2.B16, V23.B16
-	WORD $0x4e61cc77 // fmla v23.2d, v3.2d, v1.2d
+	FMLA_2D(23, 3, 1)
 	VMOV V2.B16, V3.B16
-	WORD $0x4e66cd43 // fmla v3.2d, v10.2d, v6.2d
+	FMLA_2D(3, 10, 6)
 	VMOV V2.B16, V10.B16
-	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
+	FMLA_2D(10, 21, 7)
 	VMOV V2.B16, V21.B16
-	WORD $0x4e60ced5 // fmla v21.2d, v22.2d, v0.2d
+	FMLA_2D(21, 22, 0)
 	VMOV V2.B16, V0.B16
-	WORD $0x4e61cee0 // fmla v0.2d, v23.2d, v1.2d
+	FMLA_2D(0, 23, 1)
 	VMOV V2.B16, V1.B16
-	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
+	FMLA_2D(1, 3, 6)
 	VMOV V2.B16, V3.B16
-	WORD $0x4e67cd43 // fmla v3.2d, v10.2d, v7.2d
-	WORD $0x4f745482 // shl v2.2d, v4.2d, #52
-	WORD $0x4f7454a6 // shl v6.2d, v5.2d, #52
-	WORD $0x4f745507 // shl v7.2d, v8.2d, #52
-	WORD $0x4f74552a // shl v10.2d, v9.2d, #52
-	WORD $0x4ee286a2 // add v2.2d, v21.2d, v2.2d
-	WORD $0x4ee68406 // add v6.2d, v0.2d, v6.2d
-	WORD $0x4ee78427 // add v7.2d, v1.2d, v7.2d
-	WORD $0x4eea846a // add v10.2d, v3.2d, v10.2d
-	WORD $0x6eb0a610 // umaxp v16.4s, v16.4s, v16.4s
+	FMLA_2D(3, 10, 7)
+	SHL_2D(2, 4, 52)
+	SHL_2D(6, 5, 52)
+	SHL_2D(7, 8, 52)
+	SHL_2D(10, 9, 52)
+	ADD_2D(2, 21, 2)
+	ADD_2D(6, 0, 6)
+	ADD_2D(7, 1, 7)
+	ADD_2D(10, 3, 10)
+	UMAXP_4S(16, 16, 16)
 	FMOVD F16, R6
-	CBNZ R6, l16
+	CBNZ R6, l15
 l2:
 	ADD R5<<3, R2, R6
 	FSTPQ (F2, F6), (R6)
@@ -4176,7 +3258,7 @@ l2:
 	SUBS $117, R4
 	BLT yield1
 resume1:
-	// arith.go:74: for i := range dst {
+	// for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -4230,37 +3312,37 @@ l6:
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F16
 	VMOV V0.B16, V17.B16
-	WORD $0x4e61ce11 // fmla v17.2d, v16.2d, v1.2d
-	WORD $0x4ee0d632 // fsub v18.2d, v17.2d, v0.2d
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x4ee23674 // cmgt v20.2d, v19.2d, v2.2d
-	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
-	WORD $0x4e64ce50 // fmla v16.2d, v18.2d, v4.2d
+	FMLA_2D(17, 16, 1)
+	FSUB_2D(18, 17, 0)
+	FABS_2D(19, 18)
+	CMGT_2D(20, 19, 2)
+	FMLA_2D(16, 18, 3)
+	FMLA_2D(16, 18, 4)
 	VMOV V10.B16, V21.B16
-	WORD $0x4e65ce15 // fmla v21.2d, v16.2d, v5.2d
-	WORD $0x6e70de16 // fmul v22.2d, v16.2d, v16.2d
+	FMLA_2D(21, 16, 5)
+	FMUL_2D(22, 16, 16)
 	VMOV V11.B16, V23.B16
-	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMLA_2D(23, 16, 6)
+	FMLA_2D(23, 21, 22)
 	VMOV V12.B16, V21.B16
-	WORD $0x4e67ce15 // fmla v21.2d, v16.2d, v7.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	FMLA_2D(21, 16, 7)
+	FMLA_2D(21, 23, 22)
 	VMOV V13.B16, V23.B16
-	WORD $0x4e68ce17 // fmla v23.2d, v16.2d, v8.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMLA_2D(23, 16, 8)
+	FMLA_2D(23, 21, 22)
 	VMOV V14.B16, V21.B16
-	WORD $0x4e70cef5 // fmla v21.2d, v23.2d, v16.2d
+	FMLA_2D(21, 23, 16)
 	VMOV V15.B16, V22.B16
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
+	FMLA_2D(22, 21, 16)
 	VMOV V9.B16, V21.B16
-	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
+	FMLA_2D(21, 22, 16)
 	VMOV V9.B16, V22.B16
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	WORD $0x4f745630 // shl v16.2d, v17.2d, #52
-	WORD $0x4ef086d0 // add v16.2d, v22.2d, v16.2d
-	WORD $0x6eb4a695 // umaxp v21.4s, v20.4s, v20.4s
+	FMLA_2D(22, 21, 16)
+	SHL_2D(16, 17, 52)
+	ADD_2D(16, 22, 16)
+	UMAXP_4S(21, 20, 20)
 	FMOVD F21, R7
-	CBNZ R7, l17
+	CBNZ R7, l16
 l7:
 	ADD R5<<3, R2, R7
 	FMOVQ F16, (R7)
@@ -4269,7 +3351,7 @@ l7:
 	BLT l6
 l8:
 	CMP R0, R5
-	BLT l18
+	BLT l17
 	RET
 l9:
 	MOVD $0, R5
@@ -4317,7 +3399,7 @@ l11:
 	FMADDD F15, F1, F18, F15
 	FMOVD F15, R7
 	CMP R2, R6
-	BGT l19
+	BGT l18
 	FMOVD F16, R6
 	ADD R6<<52, R7, R6
 	FMOVD R6, F16
@@ -4332,135 +3414,129 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $16, R2
-	MOVD R0, R3
-	B l20
+	PANIC(12, R0, R1)
 l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
 	FMOVQ 32(RSP), F16
 	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F22
-	WORD $0x6e76de17 // fmul v23.2d, v16.2d, v22.2d
-	WORD $0x6e76ddb8 // fmul v24.2d, v13.2d, v22.2d
-	WORD $0x6e76de39 // fmul v25.2d, v17.2d, v22.2d
+	FMUL_2D(23, 16, 22)
+	FMUL_2D(24, 13, 22)
+	FMUL_2D(25, 17, 22)
 	FMOVQ 80(RSP), F26
-	WORD $0x6e76df5b // fmul v27.2d, v26.2d, v22.2d
+	FMUL_2D(27, 26, 22)
 	VMOVI $0, V28.B16
-	WORD $0x6ef0e790 // fcmgt v16.2d, v28.2d, v16.2d
-	WORD $0x6eede78d // fcmgt v13.2d, v28.2d, v13.2d
-	WORD $0x6ef1e791 // fcmgt v17.2d, v28.2d, v17.2d
-	WORD $0x6efae79a // fcmgt v26.2d, v28.2d, v26.2d
+	FCMGT_2D(16, 28, 16)
+	FCMGT_2D(13, 28, 13)
+	FCMGT_2D(17, 28, 17)
+	FCMGT_2D(26, 28, 26)
 	MOVD $c72e521b0294a<>(SB), R16
 	FMOVQ (R16), F29
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x6eb01fbe // bit v30.16b, v29.16b, v16.16b
+	BIT_16B(30, 29, 16)
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x6ead1fbf // bit v31.16b, v29.16b, v13.16b
+	BIT_16B(31, 29, 13)
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x6eb11fbc // bit v28.16b, v29.16b, v17.16b
+	BIT_16B(28, 29, 17)
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F22
-	WORD $0x6eba1fb6 // bit v22.16b, v29.16b, v26.16b
+	BIT_16B(22, 29, 26)
 	MOVD $c273832ff08e8<>(SB), R16
 	FMOVQ (R16), F29
 	FMOVQ F10, 128(RSP)
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F10
-	WORD $0x6eb01faa // bit v10.16b, v29.16b, v16.16b
+	BIT_16B(10, 29, 16)
 	FMOVQ F11, 96(RSP)
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x6ead1fab // bit v11.16b, v29.16b, v13.16b
+	BIT_16B(11, 29, 13)
 	FMOVQ F7, 112(RSP)
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x6eb11fa7 // bit v7.16b, v29.16b, v17.16b
+	BIT_16B(7, 29, 17)
 	FMOVQ F19, 64(RSP)
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F19
-	WORD $0x6eba1fb3 // bit v19.16b, v29.16b, v26.16b
-	WORD $0x4e701ef0 // bic v16.16b, v23.16b, v16.16b
-	WORD $0x4e6d1f0d // bic v13.16b, v24.16b, v13.16b
-	WORD $0x4e711f31 // bic v17.16b, v25.16b, v17.16b
-	WORD $0x4e7a1f77 // bic v23.16b, v27.16b, v26.16b
-	WORD $0x4efed484 // fsub v4.2d, v4.2d, v30.2d
-	WORD $0x4effd4a5 // fsub v5.2d, v5.2d, v31.2d
-	WORD $0x4efcd508 // fsub v8.2d, v8.2d, v28.2d
-	WORD $0x4ef6d529 // fsub v9.2d, v9.2d, v22.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4ee486a4 // add v4.2d, v21.2d, v4.2d
-	WORD $0x4ee58400 // add v0.2d, v0.2d, v5.2d
-	WORD $0x4ee88421 // add v1.2d, v1.2d, v8.2d
-	WORD $0x4ee98463 // add v3.2d, v3.2d, v9.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
+	BIT_16B(19, 29, 26)
+	BIC_16B(16, 23, 16)
+	BIC_16B(13, 24, 13)
+	BIC_16B(17, 25, 17)
+	BIC_16B(23, 27, 26)
+	FSUB_2D(4, 4, 30)
+	FSUB_2D(5, 5, 31)
+	FSUB_2D(8, 8, 28)
+	FSUB_2D(9, 9, 22)
+	SHL_2D(4, 4, 52)
+	SHL_2D(5, 5, 52)
+	SHL_2D(8, 8, 52)
+	SHL_2D(9, 9, 52)
+	ADD_2D(4, 21, 4)
+	ADD_2D(0, 0, 5)
+	ADD_2D(1, 1, 8)
+	ADD_2D(3, 3, 9)
+	FMUL_2D(4, 4, 10)
+	FMUL_2D(0, 0, 11)
+	FMUL_2D(1, 1, 7)
+	FMUL_2D(3, 3, 19)
 	FMOVQ 48(RSP), F5
 	MOVD $c2e13c4964cc7<>(SB), R16
 	FMOVQ (R16), F8
-	WORD $0x4ee834a5 // cmgt v5.2d, v5.2d, v8.2d
-	WORD $0x4ee835c9 // cmgt v9.2d, v14.2d, v8.2d
-	WORD $0x4ee8364b // cmgt v11.2d, v18.2d, v8.2d
-	WORD $0x4ee8368e // cmgt v14.2d, v20.2d, v8.2d
-	WORD $0x6e641e05 // bsl v5.16b, v16.16b, v4.16b
-	WORD $0x6e601da9 // bsl v9.16b, v13.16b, v0.16b
-	WORD $0x6e611e2b // bsl v11.16b, v17.16b, v1.16b
-	WORD $0x6e631eee // bsl v14.16b, v23.16b, v3.16b
-	WORD $0x6eac1ca2 // bit v2.16b, v5.16b, v12.16b
-	WORD $0x6eaf1d26 // bit v6.16b, v9.16b, v15.16b
+	CMGT_2D(5, 5, 8)
+	CMGT_2D(9, 14, 8)
+	CMGT_2D(11, 18, 8)
+	CMGT_2D(14, 20, 8)
+	BSL_16B(5, 16, 4)
+	BSL_16B(9, 13, 0)
+	BSL_16B(11, 17, 1)
+	BSL_16B(14, 23, 3)
+	BIT_16B(2, 5, 12)
+	BIT_16B(6, 9, 15)
 	FMOVQ 112(RSP), F7
 	FMOVQ 64(RSP), F0
-	WORD $0x6e671d60 // bsl v0.16b, v11.16b, v7.16b
+	BSL_16B(0, 11, 7)
 	FMOVQ 128(RSP), F10
 	FMOVQ 96(RSP), F1
-	WORD $0x6e6a1dc1 // bsl v1.16b, v14.16b, v10.16b
+	BSL_16B(1, 14, 10)
 	VMOV V0.B16, V7.B16
 	VMOV V1.B16, V10.B16
 	B l2
-l17:
+l16:
 	MOVD $ce28b77045029<>(SB), R16
 	FMOVQ (R16), F21
-	WORD $0x6e75de57 // fmul v23.2d, v18.2d, v21.2d
+	FMUL_2D(23, 18, 21)
 	VMOVI $0, V24.B16
-	WORD $0x6ef2e712 // fcmgt v18.2d, v24.2d, v18.2d
+	FCMGT_2D(18, 24, 18)
 	MOVD $c72e521b0294a<>(SB), R16
 	FMOVQ (R16), F25
 	MOVD $cc72288545dae<>(SB), R16
 	FMOVQ (R16), F26
-	WORD $0x6eb21f3a // bit v26.16b, v25.16b, v18.16b
+	BIT_16B(26, 25, 18)
 	MOVD $c273832ff08e8<>(SB), R16
 	FMOVQ (R16), F27
 	MOVD $c8c559ef1298d<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x6eb21f7c // bit v28.16b, v27.16b, v18.16b
-	WORD $0x4e721ef2 // bic v18.16b, v23.16b, v18.16b
-	WORD $0x4efad631 // fsub v17.2d, v17.2d, v26.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef186d1 // add v17.2d, v22.2d, v17.2d
-	WORD $0x6e7cde31 // fmul v17.2d, v17.2d, v28.2d
+	BIT_16B(28, 27, 18)
+	BIC_16B(18, 23, 18)
+	FSUB_2D(17, 17, 26)
+	SHL_2D(17, 17, 52)
+	ADD_2D(17, 22, 17)
+	FMUL_2D(17, 17, 28)
 	MOVD $c2e13c4964cc7<>(SB), R16
 	FMOVQ (R16), F22
-	WORD $0x4ef63673 // cmgt v19.2d, v19.2d, v22.2d
-	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
-	WORD $0x6eb41e70 // bit v16.16b, v19.16b, v20.16b
+	CMGT_2D(19, 19, 22)
+	BSL_16B(19, 18, 17)
+	BIT_16B(16, 19, 20)
 	B l7
-l18:
+l17:
 	SUB R2, R1, R7
 	ADD $15, R7, R7
 	CMP $31, R7
 	BLO l10
-	B l21
-l19:
+	B l19
+l18:
 	FMOVD cb485bc563149<>(SB), F15
 	FMULD F15, F17, F18
 	VMOVI $0, V19.B16
@@ -4483,59 +3559,256 @@ l19:
 	CMP R7, R6
 	FCSELD GT, F18, F16, F16
 	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
+l19:
 	MOVD R6, R5
 	B l5
 yield1:
-	MOVD R3, 144(RSP)
-	MOVD R5, 152(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 144(RSP), R3
-	MOVD 152(RSP), R5
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 144(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
-	MOVD $4652192026794655744, R2
 	MOVD p0+0(FP), R3
-	MOVD 144(RSP), R5
-	FMOVD cb71c272dd5b6<>(SB), F0
-	FMOVD c3239b05c38b8<>(SB), F1
-	FMOVD ca6355ab422c2<>(SB), F2
-	FMOVD c5032a9df6ff0<>(SB), F3
-	FMOVD c90f242fc9f6b<>(SB), F4
-	FMOVD c01dae0543849<>(SB), F5
-	FMOVD c571050939241<>(SB), F6
-	FMOVD ccb3cae56ae83<>(SB), F7
-	FMOVD c28ce442a9ce1<>(SB), F8
-	FMOVD c59b24937dffa<>(SB), F9
-	FMOVD c3366dd643ded<>(SB), F10
-	FMOVD c11fae1ff7d78<>(SB), F11
-	FMOVD c37bac6643f48<>(SB), F12
-	FMOVD c043e64468c36<>(SB), F13
-	FMOVD cbe1d11d67aec<>(SB), F14
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Log_float32_NEON(SB), $48-32
+TEXT ·lanes_FromBFloat16_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $4, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<1, R3, R3
+	SUB $1, R3, R3
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = smallfloat.BFloat16ToFloat32(src[i])
+	ADD R5<<1, R2, R6
+	FLDPQ (R6), (F0, F1)
+	UXTL_4H(2, 0)
+	UXTL2_8H(0, 0)
+	UXTL_4H(3, 1)
+	UXTL2_8H(1, 1)
+	SHL_4S(2, 2, 16)
+	SHL_4S(0, 0, 16)
+	SHL_4S(3, 3, 16)
+	SHL_4S(1, 1, 16)
+	ADD R5<<2, R1, R6
+	FSTPQ (F2, F0), (R6)
+	FSTPQ (F3, F1), 32(R6)
+	SUBS $15, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $3, R0, R3
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<1, R2, R7
+	FMOVD (R7), F0
+	UXTL_4H(0, 0)
+	SHL_4S(0, 0, 16)
+	ADD R5<<2, R1, R7
+	FMOVQ F0, (R7)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+l9:
+	MOVHU (R2)(R5<<1), R3
+	LSLW $16, R3, R3
+	FMOVS R3, F0
+	FMOVS F0, (R1)(R5<<2)
+	SUBS $8, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(14, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_FromFloat16_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $4, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<1, R3, R3
+	SUB $1, R3, R3
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = smallfloat.Float16ToFloat32(src[i])
+	ADD R5<<1, R2, R6
+	FMOVD (R6), F0
+	FCVTL_4H(0, 0)
+	FMOVD 8(R6), F1
+	FCVTL_4H(1, 1)
+	FMOVD 16(R6), F2
+	FCVTL_4H(2, 2)
+	FMOVD 24(R6), F3
+	FCVTL_4H(3, 3)
+	ADD R5<<2, R1, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $3, R0, R3
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<1, R2, R7
+	FMOVD (R7), F0
+	FCVTL_4H(0, 0)
+	ADD R5<<2, R1, R7
+	FMOVQ F0, (R7)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+l9:
+	MOVHU (R2)(R5<<1), R3
+	FMOVS R3, F0
+	FCVTHS F0, F0
+	FMOVS F0, (R1)(R5<<2)
+	SUBS $6, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(16, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_Log_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// arith.go:83: for i := range dst {
 	CMP $4, R0
 	BLO l9
 	MOVD p2+16(FP), R1
@@ -4548,7 +3821,7 @@ TEXT ·lanes_Log_float32_NEON(SB), $48-32
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l15
+	BLO l9
 	CMP $16, R0
 	BLO l3
 	SUB $15, R0, R3
@@ -4580,132 +3853,132 @@ TEXT ·lanes_Log_float32_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:84: dst[i] = vmath.Log(x[i])
+	// dst[i] = vmath.Log(x[i])
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F12, F13)
-	WORD $0x4ea1858e // add v14.4s, v12.4s, v1.4s
-	WORD $0x4eae340f // cmgt v15.4s, v0.4s, v14.4s
-	WORD $0x4ea185b0 // add v16.4s, v13.4s, v1.4s
-	WORD $0x4eb06dce // smin v14.4s, v14.4s, v16.4s
-	WORD $0x4eb03410 // cmgt v16.4s, v0.4s, v16.4s
+	ADD_4S(14, 12, 1)
+	CMGT_4S(15, 0, 14)
+	ADD_4S(16, 13, 1)
+	SMIN_4S(14, 14, 16)
+	CMGT_4S(16, 0, 16)
 	FLDPQ 32(R6), (F17, F18)
-	WORD $0x4ea18633 // add v19.4s, v17.4s, v1.4s
-	WORD $0x4eb36dce // smin v14.4s, v14.4s, v19.4s
-	WORD $0x4eb33413 // cmgt v19.4s, v0.4s, v19.4s
-	WORD $0x4ea18654 // add v20.4s, v18.4s, v1.4s
-	WORD $0x4eb46dce // smin v14.4s, v14.4s, v20.4s
-	WORD $0x4eae340e // cmgt v14.4s, v0.4s, v14.4s
-	WORD $0x4eb43414 // cmgt v20.4s, v0.4s, v20.4s
-	WORD $0x4ea28595 // add v21.4s, v12.4s, v2.4s
-	WORD $0x4ea285b6 // add v22.4s, v13.4s, v2.4s
-	WORD $0x4ea28637 // add v23.4s, v17.4s, v2.4s
-	WORD $0x4ea28658 // add v24.4s, v18.4s, v2.4s
-	WORD $0x4e231eb9 // and v25.16b, v21.16b, v3.16b
-	WORD $0x4e231eda // and v26.16b, v22.16b, v3.16b
-	WORD $0x4e231efb // and v27.16b, v23.16b, v3.16b
-	WORD $0x4e231f1c // and v28.16b, v24.16b, v3.16b
-	WORD $0x4ea48739 // add v25.4s, v25.4s, v4.4s
-	WORD $0x4ea4875a // add v26.4s, v26.4s, v4.4s
-	WORD $0x4ea4877b // add v27.4s, v27.4s, v4.4s
-	WORD $0x4ea4879c // add v28.4s, v28.4s, v4.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
-	WORD $0x4f2906d6 // sshr v22.4s, v22.4s, #23
-	WORD $0x4f2906f7 // sshr v23.4s, v23.4s, #23
-	WORD $0x4f290718 // sshr v24.4s, v24.4s, #23
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
-	WORD $0x6eaea5ce // umaxp v14.4s, v14.4s, v14.4s
+	ADD_4S(19, 17, 1)
+	SMIN_4S(14, 14, 19)
+	CMGT_4S(19, 0, 19)
+	ADD_4S(20, 18, 1)
+	SMIN_4S(14, 14, 20)
+	CMGT_4S(14, 0, 14)
+	CMGT_4S(20, 0, 20)
+	ADD_4S(21, 12, 2)
+	ADD_4S(22, 13, 2)
+	ADD_4S(23, 17, 2)
+	ADD_4S(24, 18, 2)
+	AND_16B(25, 21, 3)
+	AND_16B(26, 22, 3)
+	AND_16B(27, 23, 3)
+	AND_16B(28, 24, 3)
+	ADD_4S(25, 25, 4)
+	ADD_4S(26, 26, 4)
+	ADD_4S(27, 27, 4)
+	ADD_4S(28, 28, 4)
+	SSHR_4S(21, 21, 23)
+	SSHR_4S(22, 22, 23)
+	SSHR_4S(23, 23, 23)
+	SSHR_4S(24, 24, 23)
+	SCVTF_4S(21, 21)
+	SCVTF_4S(22, 22)
+	SCVTF_4S(23, 23)
+	SCVTF_4S(24, 24)
+	FSUB_4S(25, 25, 5)
+	FSUB_4S(26, 26, 5)
+	FSUB_4S(27, 27, 5)
+	FSUB_4S(28, 28, 5)
+	UMAXP_4S(14, 14, 14)
 	FMOVD F14, R6
-	CBNZ R6, l16
+	CBNZ R6, l15
 l2:
 	VMOV V10.B16, V12.B16
-	WORD $0x4e26cf2c // fmla v12.4s, v25.4s, v6.4s
+	FMLA_4S(12, 25, 6)
 	VMOV V10.B16, V13.B16
-	WORD $0x4e26cf4d // fmla v13.4s, v26.4s, v6.4s
+	FMLA_4S(13, 26, 6)
 	VMOV V10.B16, V14.B16
-	WORD $0x4e26cf6e // fmla v14.4s, v27.4s, v6.4s
+	FMLA_4S(14, 27, 6)
 	VMOV V10.B16, V15.B16
-	WORD $0x4e26cf8f // fmla v15.4s, v28.4s, v6.4s
-	WORD $0x6e39df30 // fmul v16.4s, v25.4s, v25.4s
-	WORD $0x6e3adf51 // fmul v17.4s, v26.4s, v26.4s
-	WORD $0x6e3bdf72 // fmul v18.4s, v27.4s, v27.4s
-	WORD $0x6e3cdf93 // fmul v19.4s, v28.4s, v28.4s
+	FMLA_4S(15, 28, 6)
+	FMUL_4S(16, 25, 25)
+	FMUL_4S(17, 26, 26)
+	FMUL_4S(18, 27, 27)
+	FMUL_4S(19, 28, 28)
 	VMOV V11.B16, V20.B16
-	WORD $0x4e27cf34 // fmla v20.4s, v25.4s, v7.4s
+	FMLA_4S(20, 25, 7)
 	VMOV V11.B16, V29.B16
-	WORD $0x4e27cf5d // fmla v29.4s, v26.4s, v7.4s
+	FMLA_4S(29, 26, 7)
 	VMOV V11.B16, V30.B16
-	WORD $0x4e27cf7e // fmla v30.4s, v27.4s, v7.4s
+	FMLA_4S(30, 27, 7)
 	VMOV V11.B16, V31.B16
-	WORD $0x4e27cf9f // fmla v31.4s, v28.4s, v7.4s
-	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
-	WORD $0x4e31cdbd // fmla v29.4s, v13.4s, v17.4s
-	WORD $0x4e32cdde // fmla v30.4s, v14.4s, v18.4s
-	WORD $0x4e33cdff // fmla v31.4s, v15.4s, v19.4s
+	FMLA_4S(31, 28, 7)
+	FMLA_4S(20, 12, 16)
+	FMLA_4S(29, 13, 17)
+	FMLA_4S(30, 14, 18)
+	FMLA_4S(31, 15, 19)
 	MOVD $cb22049aad01b<>(SB), R16
 	FMOVQ (R16), F12
 	VMOV V12.B16, V13.B16
-	WORD $0x4e28cf2d // fmla v13.4s, v25.4s, v8.4s
+	FMLA_4S(13, 25, 8)
 	VMOV V12.B16, V14.B16
-	WORD $0x4e28cf4e // fmla v14.4s, v26.4s, v8.4s
+	FMLA_4S(14, 26, 8)
 	VMOV V12.B16, V15.B16
-	WORD $0x4e28cf6f // fmla v15.4s, v27.4s, v8.4s
-	WORD $0x4e28cf8c // fmla v12.4s, v28.4s, v8.4s
-	WORD $0x4e30ce8d // fmla v13.4s, v20.4s, v16.4s
-	WORD $0x4e31cfae // fmla v14.4s, v29.4s, v17.4s
-	WORD $0x4e32cfcf // fmla v15.4s, v30.4s, v18.4s
-	WORD $0x4e33cfec // fmla v12.4s, v31.4s, v19.4s
+	FMLA_4S(15, 27, 8)
+	FMLA_4S(12, 28, 8)
+	FMLA_4S(13, 20, 16)
+	FMLA_4S(14, 29, 17)
+	FMLA_4S(15, 30, 18)
+	FMLA_4S(12, 31, 19)
 	MOVD $c1587ca932707<>(SB), R16
 	FMOVQ (R16), F20
 	VMOV V20.B16, V29.B16
-	WORD $0x4e39cdbd // fmla v29.4s, v13.4s, v25.4s
+	FMLA_4S(29, 13, 25)
 	VMOV V20.B16, V13.B16
-	WORD $0x4e3acdcd // fmla v13.4s, v14.4s, v26.4s
+	FMLA_4S(13, 14, 26)
 	VMOV V20.B16, V14.B16
-	WORD $0x4e3bcdee // fmla v14.4s, v15.4s, v27.4s
+	FMLA_4S(14, 15, 27)
 	VMOV V20.B16, V15.B16
-	WORD $0x4e3ccd8f // fmla v15.4s, v12.4s, v28.4s
+	FMLA_4S(15, 12, 28)
 	MOVD $cdcd77d70ef4c<>(SB), R16
 	FMOVQ (R16), F12
 	VMOV V12.B16, V20.B16
-	WORD $0x4e39cfb4 // fmla v20.4s, v29.4s, v25.4s
+	FMLA_4S(20, 29, 25)
 	VMOV V12.B16, V29.B16
-	WORD $0x4e3acdbd // fmla v29.4s, v13.4s, v26.4s
+	FMLA_4S(29, 13, 26)
 	VMOV V12.B16, V13.B16
-	WORD $0x4e3bcdcd // fmla v13.4s, v14.4s, v27.4s
+	FMLA_4S(13, 14, 27)
 	VMOV V12.B16, V14.B16
-	WORD $0x4e3ccdee // fmla v14.4s, v15.4s, v28.4s
+	FMLA_4S(14, 15, 28)
 	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F12
 	VMOV V12.B16, V15.B16
-	WORD $0x4e39ce8f // fmla v15.4s, v20.4s, v25.4s
+	FMLA_4S(15, 20, 25)
 	VMOV V12.B16, V20.B16
-	WORD $0x4e3acfb4 // fmla v20.4s, v29.4s, v26.4s
+	FMLA_4S(20, 29, 26)
 	VMOV V12.B16, V29.B16
-	WORD $0x4e3bcdbd // fmla v29.4s, v13.4s, v27.4s
+	FMLA_4S(29, 13, 27)
 	VMOV V12.B16, V13.B16
-	WORD $0x4e3ccdcd // fmla v13.4s, v14.4s, v28.4s
-	WORD $0x4e2fce19 // fmla v25.4s, v16.4s, v15.4s
-	WORD $0x4e34ce3a // fmla v26.4s, v17.4s, v20.4s
-	WORD $0x4e3dce5b // fmla v27.4s, v18.4s, v29.4s
-	WORD $0x4e2dce7c // fmla v28.4s, v19.4s, v13.4s
-	WORD $0x4e29ceb9 // fmla v25.4s, v21.4s, v9.4s
-	WORD $0x4e29ceda // fmla v26.4s, v22.4s, v9.4s
-	WORD $0x4e29cefb // fmla v27.4s, v23.4s, v9.4s
-	WORD $0x4e29cf1c // fmla v28.4s, v24.4s, v9.4s
+	FMLA_4S(13, 14, 28)
+	FMLA_4S(25, 16, 15)
+	FMLA_4S(26, 17, 20)
+	FMLA_4S(27, 18, 29)
+	FMLA_4S(28, 19, 13)
+	FMLA_4S(25, 21, 9)
+	FMLA_4S(26, 22, 9)
+	FMLA_4S(27, 23, 9)
+	FMLA_4S(28, 24, 9)
 	ADD R5<<2, R2, R6
 	FSTPQ (F25, F26), (R6)
 	FSTPQ (F27, F28), 32(R6)
 	SUBS $126, R4
 	BLT yield1
 resume1:
-	// arith.go:83: for i := range dst {
+	// for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -4758,35 +4031,35 @@ l5:
 l6:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F16
-	WORD $0x4ea18611 // add v17.4s, v16.4s, v1.4s
-	WORD $0x4eb13411 // cmgt v17.4s, v0.4s, v17.4s
-	WORD $0x4ea28612 // add v18.4s, v16.4s, v2.4s
-	WORD $0x4e231e53 // and v19.16b, v18.16b, v3.16b
-	WORD $0x4ea48673 // add v19.4s, v19.4s, v4.4s
-	WORD $0x4f290652 // sshr v18.4s, v18.4s, #23
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
-	WORD $0x6eb1a634 // umaxp v20.4s, v17.4s, v17.4s
+	ADD_4S(17, 16, 1)
+	CMGT_4S(17, 0, 17)
+	ADD_4S(18, 16, 2)
+	AND_16B(19, 18, 3)
+	ADD_4S(19, 19, 4)
+	SSHR_4S(18, 18, 23)
+	SCVTF_4S(18, 18)
+	FSUB_4S(19, 19, 5)
+	UMAXP_4S(20, 17, 17)
 	FMOVD F20, R7
-	CBNZ R7, l17
+	CBNZ R7, l16
 l7:
 	VMOV V10.B16, V16.B16
-	WORD $0x4e26ce70 // fmla v16.4s, v19.4s, v6.4s
-	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
+	FMLA_4S(16, 19, 6)
+	FMUL_4S(17, 19, 19)
 	VMOV V11.B16, V20.B16
-	WORD $0x4e27ce74 // fmla v20.4s, v19.4s, v7.4s
-	WORD $0x4e31ce14 // fmla v20.4s, v16.4s, v17.4s
+	FMLA_4S(20, 19, 7)
+	FMLA_4S(20, 16, 17)
 	VMOV V12.B16, V16.B16
-	WORD $0x4e28ce70 // fmla v16.4s, v19.4s, v8.4s
-	WORD $0x4e31ce90 // fmla v16.4s, v20.4s, v17.4s
+	FMLA_4S(16, 19, 8)
+	FMLA_4S(16, 20, 17)
 	VMOV V13.B16, V20.B16
-	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
+	FMLA_4S(20, 16, 19)
 	VMOV V14.B16, V16.B16
-	WORD $0x4e33ce90 // fmla v16.4s, v20.4s, v19.4s
+	FMLA_4S(16, 20, 19)
 	VMOV V15.B16, V20.B16
-	WORD $0x4e33ce14 // fmla v20.4s, v16.4s, v19.4s
-	WORD $0x4e34ce33 // fmla v19.4s, v17.4s, v20.4s
-	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
+	FMLA_4S(20, 16, 19)
+	FMLA_4S(19, 17, 20)
+	FMLA_4S(19, 18, 9)
 	ADD R5<<2, R2, R7
 	FMOVQ F19, (R7)
 	ADD $4, R5, R5
@@ -4794,7 +4067,7 @@ l7:
 	BLT l6
 l8:
 	CMP R0, R5
-	BLT l18
+	BLT l17
 	RET
 l9:
 	MOVD $0, R5
@@ -4823,7 +4096,7 @@ l11:
 	FMOVS F11, R8
 	ADDW $8388608, R8, R9
 	CMPW R2, R9
-	BLT l19
+	BLT l18
 	ADDW R3, R8, R8
 	ASRW $23, R8, R9
 	SCVTFWS R9, F13
@@ -4853,87 +4126,81 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $18, R2
-	MOVD R0, R3
-	B l20
+	PANIC(18, R0, R1)
 l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
 	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F14
-	WORD $0x6e2edd9d // fmul v29.4s, v12.4s, v14.4s
-	WORD $0x6e2eddbe // fmul v30.4s, v13.4s, v14.4s
-	WORD $0x6e2ede3f // fmul v31.4s, v17.4s, v14.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x4ea287bd // add v29.4s, v29.4s, v2.4s
-	WORD $0x4ea287de // add v30.4s, v30.4s, v2.4s
-	WORD $0x4ea287ff // add v31.4s, v31.4s, v2.4s
-	WORD $0x4ea285ce // add v14.4s, v14.4s, v2.4s
-	WORD $0x4e231fa2 // and v2.16b, v29.16b, v3.16b
-	WORD $0x4e231fc0 // and v0.16b, v30.16b, v3.16b
-	WORD $0x4e231fe1 // and v1.16b, v31.16b, v3.16b
-	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4f2907bd // sshr v29.4s, v29.4s, #23
-	WORD $0x4f2907de // sshr v30.4s, v30.4s, #23
-	WORD $0x4f2907ff // sshr v31.4s, v31.4s, #23
-	WORD $0x4f2905ce // sshr v14.4s, v14.4s, #23
-	WORD $0x4e21dbbd // scvtf v29.4s, v29.4s
-	WORD $0x4e21dbde // scvtf v30.4s, v30.4s
-	WORD $0x4e21dbff // scvtf v31.4s, v31.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	FMUL_4S(29, 12, 14)
+	FMUL_4S(30, 13, 14)
+	FMUL_4S(31, 17, 14)
+	FMUL_4S(14, 18, 14)
+	ADD_4S(29, 29, 2)
+	ADD_4S(30, 30, 2)
+	ADD_4S(31, 31, 2)
+	ADD_4S(14, 14, 2)
+	AND_16B(2, 29, 3)
+	AND_16B(0, 30, 3)
+	AND_16B(1, 31, 3)
+	AND_16B(3, 14, 3)
+	ADD_4S(2, 2, 4)
+	ADD_4S(0, 0, 4)
+	ADD_4S(1, 1, 4)
+	ADD_4S(3, 3, 4)
+	SSHR_4S(29, 29, 23)
+	SSHR_4S(30, 30, 23)
+	SSHR_4S(31, 31, 23)
+	SSHR_4S(14, 14, 23)
+	SCVTF_4S(29, 29)
+	SCVTF_4S(30, 30)
+	SCVTF_4S(31, 31)
+	SCVTF_4S(14, 14)
+	FSUB_4S(2, 2, 5)
+	FSUB_4S(0, 0, 5)
+	FSUB_4S(1, 1, 5)
+	FSUB_4S(3, 3, 5)
 	MOVD $c01d1cb62ced2<>(SB), R16
 	FMOVQ (R16), F4
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6eace4a4 // fcmgt v4.4s, v5.4s, v12.4s
-	WORD $0x6eade4a9 // fcmgt v9.4s, v5.4s, v13.4s
-	WORD $0x6eb1e4a8 // fcmgt v8.4s, v5.4s, v17.4s
-	WORD $0x6eb2e4a5 // fcmgt v5.4s, v5.4s, v18.4s
-	WORD $0x6e6c1fa4 // bsl v4.16b, v29.16b, v12.16b
-	WORD $0x6e6d1fc9 // bsl v9.16b, v30.16b, v13.16b
-	WORD $0x6e711fe8 // bsl v8.16b, v31.16b, v17.16b
-	WORD $0x6e721dc5 // bsl v5.16b, v14.16b, v18.16b
+	FSUB_4S(29, 29, 4)
+	FSUB_4S(30, 30, 4)
+	FSUB_4S(31, 31, 4)
+	FSUB_4S(14, 14, 4)
+	FCMGT_4S(4, 5, 12)
+	FCMGT_4S(9, 5, 13)
+	FCMGT_4S(8, 5, 17)
+	FCMGT_4S(5, 5, 18)
+	BSL_16B(4, 29, 12)
+	BSL_16B(9, 30, 13)
+	BSL_16B(8, 31, 17)
+	BSL_16B(5, 14, 18)
 	VMOVI $0, V14.B16
-	WORD $0x4e2ce5dd // fcmeq v29.4s, v14.4s, v12.4s
-	WORD $0x4e2de5de // fcmeq v30.4s, v14.4s, v13.4s
-	WORD $0x4e31e5df // fcmeq v31.4s, v14.4s, v17.4s
-	WORD $0x4e32e5c7 // fcmeq v7.4s, v14.4s, v18.4s
+	FCMEQ_4S(29, 14, 12)
+	FCMEQ_4S(30, 14, 13)
+	FCMEQ_4S(31, 14, 17)
+	FCMEQ_4S(7, 14, 18)
 	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x6e641d7d // bsl v29.16b, v11.16b, v4.16b
-	WORD $0x6e691d7e // bsl v30.16b, v11.16b, v9.16b
-	WORD $0x6e681d7f // bsl v31.16b, v11.16b, v8.16b
-	WORD $0x6e651d67 // bsl v7.16b, v11.16b, v5.16b
-	WORD $0x6eace5cc // fcmgt v12.4s, v14.4s, v12.4s
-	WORD $0x6eade5cd // fcmgt v13.4s, v14.4s, v13.4s
-	WORD $0x6eb1e5d1 // fcmgt v17.4s, v14.4s, v17.4s
-	WORD $0x6eb2e5d2 // fcmgt v18.4s, v14.4s, v18.4s
+	BSL_16B(29, 11, 4)
+	BSL_16B(30, 11, 9)
+	BSL_16B(31, 11, 8)
+	BSL_16B(7, 11, 5)
+	FCMGT_4S(12, 14, 12)
+	FCMGT_4S(13, 14, 13)
+	FCMGT_4S(17, 14, 17)
+	FCMGT_4S(18, 14, 18)
 	MOVD $cef99cfd192ee<>(SB), R16
 	FMOVQ (R16), F4
-	WORD $0x6e7d1c8c // bsl v12.16b, v4.16b, v29.16b
-	WORD $0x6e7e1c8d // bsl v13.16b, v4.16b, v30.16b
-	WORD $0x6e7f1c91 // bsl v17.16b, v4.16b, v31.16b
-	WORD $0x6e671c92 // bsl v18.16b, v4.16b, v7.16b
-	WORD $0x6eaf1d95 // bit v21.16b, v12.16b, v15.16b
-	WORD $0x6eb01db6 // bit v22.16b, v13.16b, v16.16b
-	WORD $0x6eb31e37 // bit v23.16b, v17.16b, v19.16b
-	WORD $0x6eb41e58 // bit v24.16b, v18.16b, v20.16b
-	WORD $0x6eaf1c59 // bit v25.16b, v2.16b, v15.16b
-	WORD $0x6eb01c1a // bit v26.16b, v0.16b, v16.16b
-	WORD $0x6eb31c3b // bit v27.16b, v1.16b, v19.16b
-	WORD $0x6eb41c7c // bit v28.16b, v3.16b, v20.16b
+	BSL_16B(12, 4, 29)
+	BSL_16B(13, 4, 30)
+	BSL_16B(17, 4, 31)
+	BSL_16B(18, 4, 7)
+	BIT_16B(21, 12, 15)
+	BIT_16B(22, 13, 16)
+	BIT_16B(23, 17, 19)
+	BIT_16B(24, 18, 20)
+	BIT_16B(25, 2, 15)
+	BIT_16B(26, 0, 16)
+	BIT_16B(27, 1, 19)
+	BIT_16B(28, 3, 20)
 	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c28917da07774<>(SB), R16
@@ -4955,40 +4222,40 @@ l16:
 	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F11
 	B l2
-l17:
+l16:
 	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F20
-	WORD $0x6e34de15 // fmul v21.4s, v16.4s, v20.4s
-	WORD $0x4ea286b5 // add v21.4s, v21.4s, v2.4s
-	WORD $0x4e231eb6 // and v22.16b, v21.16b, v3.16b
-	WORD $0x4ea486d6 // add v22.4s, v22.4s, v4.4s
-	WORD $0x4f2906b5 // sshr v21.4s, v21.4s, #23
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	FMUL_4S(21, 16, 20)
+	ADD_4S(21, 21, 2)
+	AND_16B(22, 21, 3)
+	ADD_4S(22, 22, 4)
+	SSHR_4S(21, 21, 23)
+	SCVTF_4S(21, 21)
+	FSUB_4S(22, 22, 5)
 	MOVD $c01d1cb62ced2<>(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6eb0e4b8 // fcmgt v24.4s, v5.4s, v16.4s
-	WORD $0x6e701eb8 // bsl v24.16b, v21.16b, v16.16b
+	FSUB_4S(21, 21, 23)
+	FCMGT_4S(24, 5, 16)
+	BSL_16B(24, 21, 16)
 	VMOVI $0, V21.B16
-	WORD $0x4e30e6b9 // fcmeq v25.4s, v21.4s, v16.4s
+	FCMEQ_4S(25, 21, 16)
 	MOVD $c61528b82bf2f<>(SB), R16
 	FMOVQ (R16), F26
-	WORD $0x6e781f59 // bsl v25.16b, v26.16b, v24.16b
-	WORD $0x6eb0e6b0 // fcmgt v16.4s, v21.4s, v16.4s
+	BSL_16B(25, 26, 24)
+	FCMGT_4S(16, 21, 16)
 	MOVD $cef99cfd192ee<>(SB), R16
 	FMOVQ (R16), F24
-	WORD $0x6e791f10 // bsl v16.16b, v24.16b, v25.16b
-	WORD $0x6eb11e12 // bit v18.16b, v16.16b, v17.16b
-	WORD $0x6eb11ed3 // bit v19.16b, v22.16b, v17.16b
+	BSL_16B(16, 24, 25)
+	BIT_16B(18, 16, 17)
+	BIT_16B(19, 22, 17)
 	B l7
-l18:
+l17:
 	SUB R2, R1, R7
 	ADD $15, R7, R7
 	CMP $31, R7
 	BLO l10
-	B l21
-l19:
+	B l19
+l18:
 	FMOVD c8aa44c9eaaae<>(SB), F12
 	FMULS F12, F11, F13
 	FMOVS F13, R8
@@ -5011,81 +4278,28 @@ l19:
 	FMOVS R8, F17
 	FSUBS F0, F17, F17
 	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
+l19:
 	MOVD R6, R5
 	B l5
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c1a450973ad52<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c28917da07774<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cddecd9cbe984<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1a198ab2b4dd<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c332bcbbe6cd0<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cb05aab309e3e<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $c0b1f9e424026<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cba41ae278613<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $ca00ed839445c<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $c79ce778d1a84<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $ccdaffc86216d<>(SB), R16
-	FMOVQ (R16), F11
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
-	MOVD $16777216, R2
-	MOVD $3234528013, R3
-	MOVD 32(RSP), R5
-	MOVD $1060439283, R6
 	MOVD p0+0(FP), R7
-	FMOVD cccaf6f183579<>(SB), F0
-	FMOVD c3097274c0df2<>(SB), F1
-	FMOVD c03b6b3ecb6b8<>(SB), F2
-	FMOVD cca51b971e8c4<>(SB), F3
-	FMOVD c81aee0a88e81<>(SB), F4
-	FMOVD c00cef3048076<>(SB), F5
-	FMOVD caede4fb566a8<>(SB), F6
-	FMOVD c36522c7bc4e4<>(SB), F7
-	FMOVD c0fdb108595a8<>(SB), F8
-	FMOVD c871962859990<>(SB), F9
-	FMOVD cca0b26198c10<>(SB), F10
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Log_float64_NEON(SB), $48-32
+TEXT ·lanes_Log_float64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l14
-	// arith.go:83: for i := range dst {
 	CMP $2, R0
 	BLO l9
 	MOVD p2+16(FP), R1
@@ -5098,7 +4312,7 @@ TEXT ·lanes_Log_float64_NEON(SB), $48-32
 	LSL $3, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l15
+	BLO l9
 	CMP $8, R0
 	BLO l3
 	SUB $7, R0, R3
@@ -5120,189 +4334,189 @@ TEXT ·lanes_Log_float64_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:84: dst[i] = vmath.Log(x[i])
+	// dst[i] = vmath.Log(x[i])
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F7, F8)
-	WORD $0x4ee084e9 // add v9.2d, v7.2d, v0.2d
-	WORD $0x4ee93429 // cmgt v9.2d, v1.2d, v9.2d
-	WORD $0x4ee0850a // add v10.2d, v8.2d, v0.2d
-	WORD $0x4eea342a // cmgt v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1d2b // orr v11.16b, v9.16b, v10.16b
+	ADD_2D(9, 7, 0)
+	CMGT_2D(9, 1, 9)
+	ADD_2D(10, 8, 0)
+	CMGT_2D(10, 1, 10)
+	ORR_16B(11, 9, 10)
 	FLDPQ 32(R6), (F12, F13)
-	WORD $0x4ee0858e // add v14.2d, v12.2d, v0.2d
-	WORD $0x4eee342e // cmgt v14.2d, v1.2d, v14.2d
-	WORD $0x4ee085af // add v15.2d, v13.2d, v0.2d
-	WORD $0x4eef342f // cmgt v15.2d, v1.2d, v15.2d
-	WORD $0x4eaf1dd0 // orr v16.16b, v14.16b, v15.16b
-	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
-	WORD $0x4ee284f0 // add v16.2d, v7.2d, v2.2d
-	WORD $0x4ee28511 // add v17.2d, v8.2d, v2.2d
-	WORD $0x4ee28592 // add v18.2d, v12.2d, v2.2d
-	WORD $0x4ee285b3 // add v19.2d, v13.2d, v2.2d
-	WORD $0x6f4c0614 // ushr v20.2d, v16.2d, #52
-	WORD $0x6f4c0635 // ushr v21.2d, v17.2d, #52
-	WORD $0x6f4c0656 // ushr v22.2d, v18.2d, #52
-	WORD $0x6f4c0677 // ushr v23.2d, v19.2d, #52
-	WORD $0x4ea31e94 // orr v20.16b, v20.16b, v3.16b
-	WORD $0x4ea31eb5 // orr v21.16b, v21.16b, v3.16b
-	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
-	WORD $0x4ea31ef7 // orr v23.16b, v23.16b, v3.16b
-	WORD $0x4e241e10 // and v16.16b, v16.16b, v4.16b
-	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
-	WORD $0x4e241e52 // and v18.16b, v18.16b, v4.16b
-	WORD $0x4e241e73 // and v19.16b, v19.16b, v4.16b
-	WORD $0x4ee58610 // add v16.2d, v16.2d, v5.2d
-	WORD $0x4ee58631 // add v17.2d, v17.2d, v5.2d
-	WORD $0x4ee58652 // add v18.2d, v18.2d, v5.2d
-	WORD $0x4ee58673 // add v19.2d, v19.2d, v5.2d
-	WORD $0x4ee6d694 // fsub v20.2d, v20.2d, v6.2d
-	WORD $0x4ee6d6b5 // fsub v21.2d, v21.2d, v6.2d
-	WORD $0x4ee6d6d6 // fsub v22.2d, v22.2d, v6.2d
-	WORD $0x4ee6d6f7 // fsub v23.2d, v23.2d, v6.2d
+	ADD_2D(14, 12, 0)
+	CMGT_2D(14, 1, 14)
+	ADD_2D(15, 13, 0)
+	CMGT_2D(15, 1, 15)
+	ORR_16B(16, 14, 15)
+	ORR_16B(11, 11, 16)
+	ADD_2D(16, 7, 2)
+	ADD_2D(17, 8, 2)
+	ADD_2D(18, 12, 2)
+	ADD_2D(19, 13, 2)
+	USHR_2D(20, 16, 52)
+	USHR_2D(21, 17, 52)
+	USHR_2D(22, 18, 52)
+	USHR_2D(23, 19, 52)
+	ORR_16B(20, 20, 3)
+	ORR_16B(21, 21, 3)
+	ORR_16B(22, 22, 3)
+	ORR_16B(23, 23, 3)
+	AND_16B(16, 16, 4)
+	AND_16B(17, 17, 4)
+	AND_16B(18, 18, 4)
+	AND_16B(19, 19, 4)
+	ADD_2D(16, 16, 5)
+	ADD_2D(17, 17, 5)
+	ADD_2D(18, 18, 5)
+	ADD_2D(19, 19, 5)
+	FSUB_2D(20, 20, 6)
+	FSUB_2D(21, 21, 6)
+	FSUB_2D(22, 22, 6)
+	FSUB_2D(23, 23, 6)
 	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F24
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x6eaba56b // umaxp v11.4s, v11.4s, v11.4s
+	FSUB_2D(16, 16, 24)
+	FSUB_2D(17, 17, 24)
+	FSUB_2D(18, 18, 24)
+	FSUB_2D(19, 19, 24)
+	UMAXP_4S(11, 11, 11)
 	FMOVD F11, R6
-	CBNZ R6, l16
+	CBNZ R6, l15
 l2:
 	MOVD $cf266388db081<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e67d608 // fadd v8.2d, v16.2d, v7.2d
-	WORD $0x4e67d629 // fadd v9.2d, v17.2d, v7.2d
-	WORD $0x4e67d64a // fadd v10.2d, v18.2d, v7.2d
-	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
-	WORD $0x6e68fe08 // fdiv v8.2d, v16.2d, v8.2d
-	WORD $0x6e69fe29 // fdiv v9.2d, v17.2d, v9.2d
-	WORD $0x6e6afe4a // fdiv v10.2d, v18.2d, v10.2d
-	WORD $0x6e67fe67 // fdiv v7.2d, v19.2d, v7.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e67dcee // fmul v14.2d, v7.2d, v7.2d
+	FADD_2D(8, 16, 7)
+	FADD_2D(9, 17, 7)
+	FADD_2D(10, 18, 7)
+	FADD_2D(7, 19, 7)
+	FDIV_2D(8, 16, 8)
+	FDIV_2D(9, 17, 9)
+	FDIV_2D(10, 18, 10)
+	FDIV_2D(7, 19, 7)
+	FMUL_2D(11, 8, 8)
+	FMUL_2D(12, 9, 9)
+	FMUL_2D(13, 10, 10)
+	FMUL_2D(14, 7, 7)
 	MOVD $c606e5166986d<>(SB), R16
 	FMOVQ (R16), F15
-	WORD $0x6e6fde18 // fmul v24.2d, v16.2d, v15.2d
-	WORD $0x6e6fde39 // fmul v25.2d, v17.2d, v15.2d
-	WORD $0x6e6fde5a // fmul v26.2d, v18.2d, v15.2d
-	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
-	WORD $0x6e70df18 // fmul v24.2d, v24.2d, v16.2d
-	WORD $0x6e71df39 // fmul v25.2d, v25.2d, v17.2d
-	WORD $0x6e72df5a // fmul v26.2d, v26.2d, v18.2d
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
+	FMUL_2D(24, 16, 15)
+	FMUL_2D(25, 17, 15)
+	FMUL_2D(26, 18, 15)
+	FMUL_2D(15, 19, 15)
+	FMUL_2D(24, 24, 16)
+	FMUL_2D(25, 25, 17)
+	FMUL_2D(26, 26, 18)
+	FMUL_2D(15, 15, 19)
 	MOVD $c2501e4aa1828<>(SB), R16
 	FMOVQ (R16), F27
 	MOVD $cb48134004f8e<>(SB), R16
 	FMOVQ (R16), F28
 	VMOV V27.B16, V29.B16
-	WORD $0x4e7ccd7d // fmla v29.2d, v11.2d, v28.2d
+	FMLA_2D(29, 11, 28)
 	VMOV V27.B16, V30.B16
-	WORD $0x4e7ccd9e // fmla v30.2d, v12.2d, v28.2d
+	FMLA_2D(30, 12, 28)
 	VMOV V27.B16, V31.B16
-	WORD $0x4e7ccdbf // fmla v31.2d, v13.2d, v28.2d
-	WORD $0x4e7ccddb // fmla v27.2d, v14.2d, v28.2d
+	FMLA_2D(31, 13, 28)
+	FMLA_2D(27, 14, 28)
 	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e6bcfbc // fmla v28.2d, v29.2d, v11.2d
+	FMLA_2D(28, 29, 11)
 	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e6ccfdd // fmla v29.2d, v30.2d, v12.2d
+	FMLA_2D(29, 30, 12)
 	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4e6dcffe // fmla v30.2d, v31.2d, v13.2d
+	FMLA_2D(30, 31, 13)
 	MOVD $cec34c8b75888<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e6ecf7f // fmla v31.2d, v27.2d, v14.2d
+	FMLA_2D(31, 27, 14)
 	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4e6bcf9b // fmla v27.2d, v28.2d, v11.2d
+	FMLA_2D(27, 28, 11)
 	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e6ccfbc // fmla v28.2d, v29.2d, v12.2d
+	FMLA_2D(28, 29, 12)
 	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e6dcfdd // fmla v29.2d, v30.2d, v13.2d
+	FMLA_2D(29, 30, 13)
 	MOVD $c4e37f497644a<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4e6ecffe // fmla v30.2d, v31.2d, v14.2d
+	FMLA_2D(30, 31, 14)
 	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e6bcf7f // fmla v31.2d, v27.2d, v11.2d
+	FMLA_2D(31, 27, 11)
 	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4e6ccf9b // fmla v27.2d, v28.2d, v12.2d
+	FMLA_2D(27, 28, 12)
 	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e6dcfbc // fmla v28.2d, v29.2d, v13.2d
+	FMLA_2D(28, 29, 13)
 	MOVD $cb5cb8660244e<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e6ecfdd // fmla v29.2d, v30.2d, v14.2d
+	FMLA_2D(29, 30, 14)
 	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4e6bcffe // fmla v30.2d, v31.2d, v11.2d
+	FMLA_2D(30, 31, 11)
 	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e6ccf7f // fmla v31.2d, v27.2d, v12.2d
+	FMLA_2D(31, 27, 12)
 	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4e6dcf9b // fmla v27.2d, v28.2d, v13.2d
+	FMLA_2D(27, 28, 13)
 	MOVD $cadefc1454429<>(SB), R16
 	FMOVQ (R16), F28
-	WORD $0x4e6ecfbc // fmla v28.2d, v29.2d, v14.2d
+	FMLA_2D(28, 29, 14)
 	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x4e6bcfdd // fmla v29.2d, v30.2d, v11.2d
+	FMLA_2D(29, 30, 11)
 	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F30
-	WORD $0x4e6ccffe // fmla v30.2d, v31.2d, v12.2d
+	FMLA_2D(30, 31, 12)
 	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F31
-	WORD $0x4e6dcf7f // fmla v31.2d, v27.2d, v13.2d
+	FMLA_2D(31, 27, 13)
 	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
+	FMLA_2D(27, 28, 14)
 	VMOV V24.B16, V28.B16
-	WORD $0x4e7dcd7c // fmla v28.2d, v11.2d, v29.2d
+	FMLA_2D(28, 11, 29)
 	VMOV V25.B16, V11.B16
-	WORD $0x4e7ecd8b // fmla v11.2d, v12.2d, v30.2d
+	FMLA_2D(11, 12, 30)
 	VMOV V26.B16, V12.B16
-	WORD $0x4e7fcdac // fmla v12.2d, v13.2d, v31.2d
+	FMLA_2D(12, 13, 31)
 	VMOV V15.B16, V13.B16
-	WORD $0x4e7bcdcd // fmla v13.2d, v14.2d, v27.2d
-	WORD $0x6ee0fb0e // fneg v14.2d, v24.2d
-	WORD $0x6ee0fb38 // fneg v24.2d, v25.2d
-	WORD $0x6ee0fb59 // fneg v25.2d, v26.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e7ccd0e // fmla v14.2d, v8.2d, v28.2d
-	WORD $0x4e6bcd38 // fmla v24.2d, v9.2d, v11.2d
-	WORD $0x4e6ccd59 // fmla v25.2d, v10.2d, v12.2d
-	WORD $0x4e6dccef // fmla v15.2d, v7.2d, v13.2d
+	FMLA_2D(13, 14, 27)
+	FNEG_2D(14, 24)
+	FNEG_2D(24, 25)
+	FNEG_2D(25, 26)
+	FNEG_2D(15, 15)
+	FMLA_2D(14, 8, 28)
+	FMLA_2D(24, 9, 11)
+	FMLA_2D(25, 10, 12)
+	FMLA_2D(15, 7, 13)
 	MOVD $c3ee480ac9534<>(SB), R16
 	FMOVQ (R16), F7
-	WORD $0x4e67ce8e // fmla v14.2d, v20.2d, v7.2d
-	WORD $0x4e67ceb8 // fmla v24.2d, v21.2d, v7.2d
-	WORD $0x4e67ced9 // fmla v25.2d, v22.2d, v7.2d
-	WORD $0x4e67ceef // fmla v15.2d, v23.2d, v7.2d
-	WORD $0x4e6ed607 // fadd v7.2d, v16.2d, v14.2d
-	WORD $0x4e78d628 // fadd v8.2d, v17.2d, v24.2d
-	WORD $0x4e79d649 // fadd v9.2d, v18.2d, v25.2d
-	WORD $0x4e6fd66a // fadd v10.2d, v19.2d, v15.2d
+	FMLA_2D(14, 20, 7)
+	FMLA_2D(24, 21, 7)
+	FMLA_2D(25, 22, 7)
+	FMLA_2D(15, 23, 7)
+	FADD_2D(7, 16, 14)
+	FADD_2D(8, 17, 24)
+	FADD_2D(9, 18, 25)
+	FADD_2D(10, 19, 15)
 	MOVD $cce347467a4a1<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4e6bce87 // fmla v7.2d, v20.2d, v11.2d
-	WORD $0x4e6bcea8 // fmla v8.2d, v21.2d, v11.2d
-	WORD $0x4e6bcec9 // fmla v9.2d, v22.2d, v11.2d
-	WORD $0x4e6bceea // fmla v10.2d, v23.2d, v11.2d
+	FMLA_2D(7, 20, 11)
+	FMLA_2D(8, 21, 11)
+	FMLA_2D(9, 22, 11)
+	FMLA_2D(10, 23, 11)
 	ADD R5<<3, R2, R6
 	FSTPQ (F7, F8), (R6)
 	FSTPQ (F9, F10), 32(R6)
 	SUBS $148, R4
 	BLT yield1
 resume1:
-	// arith.go:83: for i := range dst {
+	// for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -5361,43 +4575,43 @@ l5:
 l6:
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F19
-	WORD $0x4ee08674 // add v20.2d, v19.2d, v0.2d
-	WORD $0x4ef43434 // cmgt v20.2d, v1.2d, v20.2d
-	WORD $0x4ee28675 // add v21.2d, v19.2d, v2.2d
-	WORD $0x6f4c06b6 // ushr v22.2d, v21.2d, #52
-	WORD $0x4ea31ed6 // orr v22.16b, v22.16b, v3.16b
-	WORD $0x4e241eb5 // and v21.16b, v21.16b, v4.16b
-	WORD $0x4ee586b5 // add v21.2d, v21.2d, v5.2d
-	WORD $0x4ee6d6d6 // fsub v22.2d, v22.2d, v6.2d
-	WORD $0x4ee7d6b5 // fsub v21.2d, v21.2d, v7.2d
-	WORD $0x6eb4a697 // umaxp v23.4s, v20.4s, v20.4s
+	ADD_2D(20, 19, 0)
+	CMGT_2D(20, 1, 20)
+	ADD_2D(21, 19, 2)
+	USHR_2D(22, 21, 52)
+	ORR_16B(22, 22, 3)
+	AND_16B(21, 21, 4)
+	ADD_2D(21, 21, 5)
+	FSUB_2D(22, 22, 6)
+	FSUB_2D(21, 21, 7)
+	UMAXP_4S(23, 20, 20)
 	FMOVD F23, R7
-	CBNZ R7, l17
+	CBNZ R7, l16
 l7:
-	WORD $0x4e68d6b3 // fadd v19.2d, v21.2d, v8.2d
-	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
-	WORD $0x6e73de74 // fmul v20.2d, v19.2d, v19.2d
-	WORD $0x6e69deb7 // fmul v23.2d, v21.2d, v9.2d
-	WORD $0x6e75def7 // fmul v23.2d, v23.2d, v21.2d
+	FADD_2D(19, 21, 8)
+	FDIV_2D(19, 21, 19)
+	FMUL_2D(20, 19, 19)
+	FMUL_2D(23, 21, 9)
+	FMUL_2D(23, 23, 21)
 	VMOV V13.B16, V24.B16
-	WORD $0x4e6ace98 // fmla v24.2d, v20.2d, v10.2d
+	FMLA_2D(24, 20, 10)
 	VMOV V14.B16, V25.B16
-	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
+	FMLA_2D(25, 24, 20)
 	VMOV V15.B16, V24.B16
-	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
+	FMLA_2D(24, 25, 20)
 	VMOV V16.B16, V25.B16
-	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
+	FMLA_2D(25, 24, 20)
 	VMOV V17.B16, V24.B16
-	WORD $0x4e74cf38 // fmla v24.2d, v25.2d, v20.2d
+	FMLA_2D(24, 25, 20)
 	VMOV V18.B16, V25.B16
-	WORD $0x4e74cf19 // fmla v25.2d, v24.2d, v20.2d
+	FMLA_2D(25, 24, 20)
 	VMOV V23.B16, V24.B16
-	WORD $0x4e79ce98 // fmla v24.2d, v20.2d, v25.2d
-	WORD $0x6ee0faf4 // fneg v20.2d, v23.2d
-	WORD $0x4e78ce74 // fmla v20.2d, v19.2d, v24.2d
-	WORD $0x4e6bced4 // fmla v20.2d, v22.2d, v11.2d
-	WORD $0x4e74d6b3 // fadd v19.2d, v21.2d, v20.2d
-	WORD $0x4e6cced3 // fmla v19.2d, v22.2d, v12.2d
+	FMLA_2D(24, 20, 25)
+	FNEG_2D(20, 23)
+	FMLA_2D(20, 19, 24)
+	FMLA_2D(20, 22, 11)
+	FADD_2D(19, 21, 20)
+	FMLA_2D(19, 22, 12)
 	ADD R5<<3, R2, R7
 	FMOVQ F19, (R7)
 	ADD $2, R5, R5
@@ -5405,7 +4619,7 @@ l7:
 	BLT l6
 l8:
 	CMP R0, R5
-	BLT l18
+	BLT l17
 	RET
 l9:
 	MOVD $0, R5
@@ -5438,7 +4652,7 @@ l11:
 	FMOVD F13, R10
 	ADD R2, R10, R11
 	CMP R3, R11
-	BLT l19
+	BLT l18
 	ADD R6, R10, R10
 	LSR $52, R10, R11
 	ORR R7, R11, R11
@@ -5475,93 +4689,87 @@ resume2:
 l13:
 	RET
 l14:
-	MOVD $18, R2
-	MOVD R0, R3
-	B l20
+	PANIC(18, R0, R1)
 l15:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l10
-l16:
 	MOVD $c42ee390cacd9<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x6e6bdcf8 // fmul v24.2d, v7.2d, v11.2d
-	WORD $0x6e6bdd19 // fmul v25.2d, v8.2d, v11.2d
-	WORD $0x6e6bdd9a // fmul v26.2d, v12.2d, v11.2d
-	WORD $0x6e6bddbb // fmul v27.2d, v13.2d, v11.2d
-	WORD $0x4ee28718 // add v24.2d, v24.2d, v2.2d
-	WORD $0x4ee28739 // add v25.2d, v25.2d, v2.2d
-	WORD $0x4ee2875a // add v26.2d, v26.2d, v2.2d
-	WORD $0x4ee2877b // add v27.2d, v27.2d, v2.2d
-	WORD $0x6f4c071c // ushr v28.2d, v24.2d, #52
-	WORD $0x6f4c073d // ushr v29.2d, v25.2d, #52
-	WORD $0x6f4c075e // ushr v30.2d, v26.2d, #52
-	WORD $0x6f4c077f // ushr v31.2d, v27.2d, #52
-	WORD $0x4ea31f9c // orr v28.16b, v28.16b, v3.16b
-	WORD $0x4ea31fbd // orr v29.16b, v29.16b, v3.16b
-	WORD $0x4ea31fde // orr v30.16b, v30.16b, v3.16b
-	WORD $0x4ea31fff // orr v31.16b, v31.16b, v3.16b
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x4e241f39 // and v25.16b, v25.16b, v4.16b
-	WORD $0x4e241f5a // and v26.16b, v26.16b, v4.16b
-	WORD $0x4e241f7b // and v27.16b, v27.16b, v4.16b
-	WORD $0x4ee58718 // add v24.2d, v24.2d, v5.2d
-	WORD $0x4ee58739 // add v25.2d, v25.2d, v5.2d
-	WORD $0x4ee5875a // add v26.2d, v26.2d, v5.2d
-	WORD $0x4ee5877b // add v27.2d, v27.2d, v5.2d
-	WORD $0x4ee6d79c // fsub v28.2d, v28.2d, v6.2d
-	WORD $0x4ee6d7bd // fsub v29.2d, v29.2d, v6.2d
-	WORD $0x4ee6d7de // fsub v30.2d, v30.2d, v6.2d
-	WORD $0x4ee6d7ff // fsub v31.2d, v31.2d, v6.2d
+	FMUL_2D(24, 7, 11)
+	FMUL_2D(25, 8, 11)
+	FMUL_2D(26, 12, 11)
+	FMUL_2D(27, 13, 11)
+	ADD_2D(24, 24, 2)
+	ADD_2D(25, 25, 2)
+	ADD_2D(26, 26, 2)
+	ADD_2D(27, 27, 2)
+	USHR_2D(28, 24, 52)
+	USHR_2D(29, 25, 52)
+	USHR_2D(30, 26, 52)
+	USHR_2D(31, 27, 52)
+	ORR_16B(28, 28, 3)
+	ORR_16B(29, 29, 3)
+	ORR_16B(30, 30, 3)
+	ORR_16B(31, 31, 3)
+	AND_16B(24, 24, 4)
+	AND_16B(25, 25, 4)
+	AND_16B(26, 26, 4)
+	AND_16B(27, 27, 4)
+	ADD_2D(24, 24, 5)
+	ADD_2D(25, 25, 5)
+	ADD_2D(26, 26, 5)
+	ADD_2D(27, 27, 5)
+	FSUB_2D(28, 28, 6)
+	FSUB_2D(29, 29, 6)
+	FSUB_2D(30, 30, 6)
+	FSUB_2D(31, 31, 6)
 	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F11
-	WORD $0x4eebd718 // fsub v24.2d, v24.2d, v11.2d
-	WORD $0x4eebd739 // fsub v25.2d, v25.2d, v11.2d
-	WORD $0x4eebd75a // fsub v26.2d, v26.2d, v11.2d
-	WORD $0x4eebd77b // fsub v27.2d, v27.2d, v11.2d
+	FSUB_2D(24, 24, 11)
+	FSUB_2D(25, 25, 11)
+	FSUB_2D(26, 26, 11)
+	FSUB_2D(27, 27, 11)
 	MOVD $cb48a9bfa001b<>(SB), R16
 	FMOVQ (R16), F6
-	WORD $0x4ee6d79c // fsub v28.2d, v28.2d, v6.2d
-	WORD $0x4ee6d7bd // fsub v29.2d, v29.2d, v6.2d
-	WORD $0x4ee6d7de // fsub v30.2d, v30.2d, v6.2d
-	WORD $0x4ee6d7ff // fsub v31.2d, v31.2d, v6.2d
-	WORD $0x6ee7e566 // fcmgt v6.2d, v11.2d, v7.2d
-	WORD $0x6ee8e565 // fcmgt v5.2d, v11.2d, v8.2d
-	WORD $0x6eece564 // fcmgt v4.2d, v11.2d, v12.2d
-	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
-	WORD $0x6e671f86 // bsl v6.16b, v28.16b, v7.16b
-	WORD $0x6e681fa5 // bsl v5.16b, v29.16b, v8.16b
-	WORD $0x6e6c1fc4 // bsl v4.16b, v30.16b, v12.16b
-	WORD $0x6e6d1feb // bsl v11.16b, v31.16b, v13.16b
+	FSUB_2D(28, 28, 6)
+	FSUB_2D(29, 29, 6)
+	FSUB_2D(30, 30, 6)
+	FSUB_2D(31, 31, 6)
+	FCMGT_2D(6, 11, 7)
+	FCMGT_2D(5, 11, 8)
+	FCMGT_2D(4, 11, 12)
+	FCMGT_2D(11, 11, 13)
+	BSL_16B(6, 28, 7)
+	BSL_16B(5, 29, 8)
+	BSL_16B(4, 30, 12)
+	BSL_16B(11, 31, 13)
 	VMOVI $0, V28.B16
-	WORD $0x4e67e79d // fcmeq v29.2d, v28.2d, v7.2d
-	WORD $0x4e68e79e // fcmeq v30.2d, v28.2d, v8.2d
-	WORD $0x4e6ce79f // fcmeq v31.2d, v28.2d, v12.2d
-	WORD $0x4e6de783 // fcmeq v3.2d, v28.2d, v13.2d
+	FCMEQ_2D(29, 28, 7)
+	FCMEQ_2D(30, 28, 8)
+	FCMEQ_2D(31, 28, 12)
+	FCMEQ_2D(3, 28, 13)
 	MOVD $c735c9c1d84a5<>(SB), R16
 	FMOVQ (R16), F2
-	WORD $0x6e661c5d // bsl v29.16b, v2.16b, v6.16b
-	WORD $0x6e651c5e // bsl v30.16b, v2.16b, v5.16b
-	WORD $0x6e641c5f // bsl v31.16b, v2.16b, v4.16b
-	WORD $0x6e6b1c43 // bsl v3.16b, v2.16b, v11.16b
-	WORD $0x6ee7e787 // fcmgt v7.2d, v28.2d, v7.2d
-	WORD $0x6ee8e788 // fcmgt v8.2d, v28.2d, v8.2d
-	WORD $0x6eece78b // fcmgt v11.2d, v28.2d, v12.2d
-	WORD $0x6eede78c // fcmgt v12.2d, v28.2d, v13.2d
+	BSL_16B(29, 2, 6)
+	BSL_16B(30, 2, 5)
+	BSL_16B(31, 2, 4)
+	BSL_16B(3, 2, 11)
+	FCMGT_2D(7, 28, 7)
+	FCMGT_2D(8, 28, 8)
+	FCMGT_2D(11, 28, 12)
+	FCMGT_2D(12, 28, 13)
 	MOVD $c25f0774e5410<>(SB), R16
 	FMOVQ (R16), F13
-	WORD $0x6e7d1da7 // bsl v7.16b, v13.16b, v29.16b
-	WORD $0x6e7e1da8 // bsl v8.16b, v13.16b, v30.16b
-	WORD $0x6e7f1dab // bsl v11.16b, v13.16b, v31.16b
-	WORD $0x6e631dac // bsl v12.16b, v13.16b, v3.16b
-	WORD $0x6ea91cf4 // bit v20.16b, v7.16b, v9.16b
-	WORD $0x6eaa1d15 // bit v21.16b, v8.16b, v10.16b
-	WORD $0x6eae1d76 // bit v22.16b, v11.16b, v14.16b
-	WORD $0x6eaf1d97 // bit v23.16b, v12.16b, v15.16b
-	WORD $0x6ea91f10 // bit v16.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f31 // bit v17.16b, v25.16b, v10.16b
-	WORD $0x6eae1f52 // bit v18.16b, v26.16b, v14.16b
-	WORD $0x6eaf1f73 // bit v19.16b, v27.16b, v15.16b
+	BSL_16B(7, 13, 29)
+	BSL_16B(8, 13, 30)
+	BSL_16B(11, 13, 31)
+	BSL_16B(12, 13, 3)
+	BIT_16B(20, 7, 9)
+	BIT_16B(21, 8, 10)
+	BIT_16B(22, 11, 14)
+	BIT_16B(23, 12, 15)
+	BIT_16B(16, 24, 9)
+	BIT_16B(17, 25, 10)
+	BIT_16B(18, 26, 14)
+	BIT_16B(19, 27, 15)
 	MOVD $c89bd8db1b7c9<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $c1f6b3a41c491<>(SB), R16
@@ -5573,41 +4781,41 @@ l16:
 	MOVD $c92b727a9ad30<>(SB), R16
 	FMOVQ (R16), F6
 	B l2
-l17:
+l16:
 	MOVD $c42ee390cacd9<>(SB), R16
 	FMOVQ (R16), F23
-	WORD $0x6e77de78 // fmul v24.2d, v19.2d, v23.2d
-	WORD $0x4ee28718 // add v24.2d, v24.2d, v2.2d
-	WORD $0x6f4c0719 // ushr v25.2d, v24.2d, #52
-	WORD $0x4ea31f39 // orr v25.16b, v25.16b, v3.16b
-	WORD $0x4e241f18 // and v24.16b, v24.16b, v4.16b
-	WORD $0x4ee58718 // add v24.2d, v24.2d, v5.2d
-	WORD $0x4ee6d739 // fsub v25.2d, v25.2d, v6.2d
-	WORD $0x4ee7d718 // fsub v24.2d, v24.2d, v7.2d
+	FMUL_2D(24, 19, 23)
+	ADD_2D(24, 24, 2)
+	USHR_2D(25, 24, 52)
+	ORR_16B(25, 25, 3)
+	AND_16B(24, 24, 4)
+	ADD_2D(24, 24, 5)
+	FSUB_2D(25, 25, 6)
+	FSUB_2D(24, 24, 7)
 	MOVD $cb48a9bfa001b<>(SB), R16
 	FMOVQ (R16), F26
-	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
-	WORD $0x6ef3e4fb // fcmgt v27.2d, v7.2d, v19.2d
-	WORD $0x6e731f3b // bsl v27.16b, v25.16b, v19.16b
+	FSUB_2D(25, 25, 26)
+	FCMGT_2D(27, 7, 19)
+	BSL_16B(27, 25, 19)
 	VMOVI $0, V25.B16
-	WORD $0x4e73e73c // fcmeq v28.2d, v25.2d, v19.2d
+	FCMEQ_2D(28, 25, 19)
 	MOVD $c735c9c1d84a5<>(SB), R16
 	FMOVQ (R16), F29
-	WORD $0x6e7b1fbc // bsl v28.16b, v29.16b, v27.16b
-	WORD $0x6ef3e733 // fcmgt v19.2d, v25.2d, v19.2d
+	BSL_16B(28, 29, 27)
+	FCMGT_2D(19, 25, 19)
 	MOVD $c25f0774e5410<>(SB), R16
 	FMOVQ (R16), F27
-	WORD $0x6e7c1f73 // bsl v19.16b, v27.16b, v28.16b
-	WORD $0x6eb41e76 // bit v22.16b, v19.16b, v20.16b
-	WORD $0x6eb41f15 // bit v21.16b, v24.16b, v20.16b
+	BSL_16B(19, 27, 28)
+	BIT_16B(22, 19, 20)
+	BIT_16B(21, 24, 20)
 	B l7
-l18:
+l17:
 	SUB R2, R1, R7
 	ADD $15, R7, R7
 	CMP $31, R7
 	BLO l10
-	B l21
-l19:
+	B l19
+l18:
 	FMOVD ce02743ed3106<>(SB), F14
 	FMULD F14, F13, F15
 	FMOVD F15, R10
@@ -5632,75 +4840,28 @@ l19:
 	FMOVD R10, F19
 	FSUBD F1, F19, F19
 	B l12
-l20:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l21:
+l19:
 	MOVD R6, R5
 	B l5
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c04da841dba41<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c89bd8db1b7c9<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c1f6b3a41c491<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $cd5ca1a172707<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $ca79009788da6<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $c92b727a9ad30<>(SB), R16
-	FMOVQ (R16), F6
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
-	MOVD $4503599627370496, R2
-	MOVD $9007199254740992, R3
-	MOVD 32(RSP), R5
-	MOVD $2638147582215219, R6
-	MOVD $4841369599423283200, R7
-	MOVD $4604544271217802189, R8
 	MOVD p0+0(FP), R9
-	FMOVD c1e567b0173e7<>(SB), F0
-	FMOVD c3239b05c38b8<>(SB), F1
-	FMOVD cd48b908d1d6c<>(SB), F2
-	FMOVD c81cc4695ecc7<>(SB), F3
-	FMOVD c71d3b833a172<>(SB), F4
-	FMOVD caf557b03896b<>(SB), F5
-	FMOVD cc0e859d3ceb3<>(SB), F6
-	FMOVD cf7aa34df761c<>(SB), F7
-	FMOVD ce74667ab1ddc<>(SB), F8
-	FMOVD cbfcbc4a946f2<>(SB), F9
-	FMOVD c898cbf30b93f<>(SB), F10
-	FMOVD c5b7e120b4a41<>(SB), F11
-	FMOVD c6a5043dc829e<>(SB), F12
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Tanh_float32_NEON(SB), $48-32
+TEXT ·lanes_Tanh_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:92: for i := range dst {
 	CMP $4, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -5713,7 +4874,7 @@ TEXT ·lanes_Tanh_float32_NEON(SB), $48-32
 	LSL $2, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l12
+	BLO l7
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -5745,123 +4906,123 @@ TEXT ·lanes_Tanh_float32_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:93: dst[i] = vmath.Tanh(x[i])
+	// dst[i] = vmath.Tanh(x[i])
 	ADD R5<<2, R1, R6
 	FLDPQ (R6), (F12, F13)
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
+	FABS_4S(14, 12)
+	FABS_4S(15, 13)
 	FLDPQ 32(R6), (F16, F17)
-	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
-	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
-	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
-	WORD $0x4ea2f5ef // fmin v15.4s, v15.4s, v2.4s
-	WORD $0x4ea2f652 // fmin v18.4s, v18.4s, v2.4s
-	WORD $0x4ea2f673 // fmin v19.4s, v19.4s, v2.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e32d652 // fadd v18.4s, v18.4s, v18.4s
-	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
+	FABS_4S(18, 16)
+	FABS_4S(19, 17)
+	FMIN_4S(14, 14, 2)
+	FMIN_4S(15, 15, 2)
+	FMIN_4S(18, 18, 2)
+	FMIN_4S(19, 19, 2)
+	FADD_4S(14, 14, 14)
+	FADD_4S(15, 15, 15)
+	FADD_4S(18, 18, 18)
+	FADD_4S(19, 19, 19)
 	VMOV V1.B16, V20.B16
-	WORD $0x4e23cdd4 // fmla v20.4s, v14.4s, v3.4s
+	FMLA_4S(20, 14, 3)
 	VMOV V1.B16, V21.B16
-	WORD $0x4e23cdf5 // fmla v21.4s, v15.4s, v3.4s
+	FMLA_4S(21, 15, 3)
 	VMOV V1.B16, V22.B16
-	WORD $0x4e23ce56 // fmla v22.4s, v18.4s, v3.4s
+	FMLA_4S(22, 18, 3)
 	VMOV V1.B16, V23.B16
-	WORD $0x4e23ce77 // fmla v23.4s, v19.4s, v3.4s
-	WORD $0x4ea1d698 // fsub v24.4s, v20.4s, v1.4s
-	WORD $0x4ea1d6b9 // fsub v25.4s, v21.4s, v1.4s
-	WORD $0x4ea1d6da // fsub v26.4s, v22.4s, v1.4s
-	WORD $0x4ea1d6fb // fsub v27.4s, v23.4s, v1.4s
-	WORD $0x4e24cf0e // fmla v14.4s, v24.4s, v4.4s
-	WORD $0x4e24cf2f // fmla v15.4s, v25.4s, v4.4s
-	WORD $0x4e24cf52 // fmla v18.4s, v26.4s, v4.4s
-	WORD $0x4e24cf73 // fmla v19.4s, v27.4s, v4.4s
-	WORD $0x4e25cf0e // fmla v14.4s, v24.4s, v5.4s
-	WORD $0x4e25cf2f // fmla v15.4s, v25.4s, v5.4s
-	WORD $0x4e25cf52 // fmla v18.4s, v26.4s, v5.4s
-	WORD $0x4e25cf73 // fmla v19.4s, v27.4s, v5.4s
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x4ea08694 // add v20.4s, v20.4s, v0.4s
-	WORD $0x4ea086b5 // add v21.4s, v21.4s, v0.4s
-	WORD $0x4ea086d6 // add v22.4s, v22.4s, v0.4s
-	WORD $0x4ea086f7 // add v23.4s, v23.4s, v0.4s
+	FMLA_4S(23, 19, 3)
+	FSUB_4S(24, 20, 1)
+	FSUB_4S(25, 21, 1)
+	FSUB_4S(26, 22, 1)
+	FSUB_4S(27, 23, 1)
+	FMLA_4S(14, 24, 4)
+	FMLA_4S(15, 25, 4)
+	FMLA_4S(18, 26, 4)
+	FMLA_4S(19, 27, 4)
+	FMLA_4S(14, 24, 5)
+	FMLA_4S(15, 25, 5)
+	FMLA_4S(18, 26, 5)
+	FMLA_4S(19, 27, 5)
+	SHL_4S(20, 20, 23)
+	SHL_4S(21, 21, 23)
+	SHL_4S(22, 22, 23)
+	SHL_4S(23, 23, 23)
+	ADD_4S(20, 20, 0)
+	ADD_4S(21, 21, 0)
+	ADD_4S(22, 22, 0)
+	ADD_4S(23, 23, 0)
 	VMOV V9.B16, V24.B16
-	WORD $0x4e26cdd8 // fmla v24.4s, v14.4s, v6.4s
+	FMLA_4S(24, 14, 6)
 	VMOV V9.B16, V25.B16
-	WORD $0x4e26cdf9 // fmla v25.4s, v15.4s, v6.4s
+	FMLA_4S(25, 15, 6)
 	VMOV V9.B16, V26.B16
-	WORD $0x4e26ce5a // fmla v26.4s, v18.4s, v6.4s
+	FMLA_4S(26, 18, 6)
 	VMOV V9.B16, V27.B16
-	WORD $0x4e26ce7b // fmla v27.4s, v19.4s, v6.4s
+	FMLA_4S(27, 19, 6)
 	VMOV V10.B16, V28.B16
-	WORD $0x4e2ecf1c // fmla v28.4s, v24.4s, v14.4s
+	FMLA_4S(28, 24, 14)
 	VMOV V10.B16, V24.B16
-	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
+	FMLA_4S(24, 25, 15)
 	VMOV V10.B16, V25.B16
-	WORD $0x4e32cf59 // fmla v25.4s, v26.4s, v18.4s
+	FMLA_4S(25, 26, 18)
 	VMOV V10.B16, V26.B16
-	WORD $0x4e33cf7a // fmla v26.4s, v27.4s, v19.4s
+	FMLA_4S(26, 27, 19)
 	VMOV V11.B16, V27.B16
-	WORD $0x4e2ecf9b // fmla v27.4s, v28.4s, v14.4s
+	FMLA_4S(27, 28, 14)
 	VMOV V11.B16, V28.B16
-	WORD $0x4e2fcf1c // fmla v28.4s, v24.4s, v15.4s
+	FMLA_4S(28, 24, 15)
 	VMOV V11.B16, V24.B16
-	WORD $0x4e32cf38 // fmla v24.4s, v25.4s, v18.4s
+	FMLA_4S(24, 25, 18)
 	VMOV V11.B16, V25.B16
-	WORD $0x4e33cf59 // fmla v25.4s, v26.4s, v19.4s
+	FMLA_4S(25, 26, 19)
 	MOVD $cf27847fbc603<>(SB), R16
 	FMOVQ (R16), F26
 	VMOV V26.B16, V29.B16
-	WORD $0x4e2ecf7d // fmla v29.4s, v27.4s, v14.4s
+	FMLA_4S(29, 27, 14)
 	VMOV V26.B16, V27.B16
-	WORD $0x4e2fcf9b // fmla v27.4s, v28.4s, v15.4s
+	FMLA_4S(27, 28, 15)
 	VMOV V26.B16, V28.B16
-	WORD $0x4e32cf1c // fmla v28.4s, v24.4s, v18.4s
+	FMLA_4S(28, 24, 18)
 	VMOV V26.B16, V24.B16
-	WORD $0x4e33cf38 // fmla v24.4s, v25.4s, v19.4s
-	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
-	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
-	WORD $0x6e32de5e // fmul v30.4s, v18.4s, v18.4s
-	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
-	WORD $0x4e3dcf2e // fmla v14.4s, v25.4s, v29.4s
-	WORD $0x4e3bcf4f // fmla v15.4s, v26.4s, v27.4s
-	WORD $0x4e3ccfd2 // fmla v18.4s, v30.4s, v28.4s
-	WORD $0x4e38cff3 // fmla v19.4s, v31.4s, v24.4s
-	WORD $0x4ea0d698 // fsub v24.4s, v20.4s, v0.4s
-	WORD $0x4ea0d6b9 // fsub v25.4s, v21.4s, v0.4s
-	WORD $0x4ea0d6da // fsub v26.4s, v22.4s, v0.4s
-	WORD $0x4ea0d6fb // fsub v27.4s, v23.4s, v0.4s
-	WORD $0x4e34cdd8 // fmla v24.4s, v14.4s, v20.4s
-	WORD $0x4e35cdf9 // fmla v25.4s, v15.4s, v21.4s
-	WORD $0x4e36ce5a // fmla v26.4s, v18.4s, v22.4s
-	WORD $0x4e37ce7b // fmla v27.4s, v19.4s, v23.4s
-	WORD $0x4e27d70e // fadd v14.4s, v24.4s, v7.4s
-	WORD $0x4e27d72f // fadd v15.4s, v25.4s, v7.4s
-	WORD $0x4e27d752 // fadd v18.4s, v26.4s, v7.4s
-	WORD $0x4e27d773 // fadd v19.4s, v27.4s, v7.4s
-	WORD $0x6e2eff0e // fdiv v14.4s, v24.4s, v14.4s
-	WORD $0x6e2fff2f // fdiv v15.4s, v25.4s, v15.4s
-	WORD $0x6e32ff52 // fdiv v18.4s, v26.4s, v18.4s
-	WORD $0x6e33ff73 // fdiv v19.4s, v27.4s, v19.4s
-	WORD $0x4e281d8c // and v12.16b, v12.16b, v8.16b
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	WORD $0x4e281e10 // and v16.16b, v16.16b, v8.16b
-	WORD $0x4e281e31 // and v17.16b, v17.16b, v8.16b
-	WORD $0x6e2c1dcc // eor v12.16b, v14.16b, v12.16b
-	WORD $0x6e2d1ded // eor v13.16b, v15.16b, v13.16b
-	WORD $0x6e301e4e // eor v14.16b, v18.16b, v16.16b
-	WORD $0x6e311e6f // eor v15.16b, v19.16b, v17.16b
+	FMLA_4S(24, 25, 19)
+	FMUL_4S(25, 14, 14)
+	FMUL_4S(26, 15, 15)
+	FMUL_4S(30, 18, 18)
+	FMUL_4S(31, 19, 19)
+	FMLA_4S(14, 25, 29)
+	FMLA_4S(15, 26, 27)
+	FMLA_4S(18, 30, 28)
+	FMLA_4S(19, 31, 24)
+	FSUB_4S(24, 20, 0)
+	FSUB_4S(25, 21, 0)
+	FSUB_4S(26, 22, 0)
+	FSUB_4S(27, 23, 0)
+	FMLA_4S(24, 14, 20)
+	FMLA_4S(25, 15, 21)
+	FMLA_4S(26, 18, 22)
+	FMLA_4S(27, 19, 23)
+	FADD_4S(14, 24, 7)
+	FADD_4S(15, 25, 7)
+	FADD_4S(18, 26, 7)
+	FADD_4S(19, 27, 7)
+	FDIV_4S(14, 24, 14)
+	FDIV_4S(15, 25, 15)
+	FDIV_4S(18, 26, 18)
+	FDIV_4S(19, 27, 19)
+	AND_16B(12, 12, 8)
+	AND_16B(13, 13, 8)
+	AND_16B(16, 16, 8)
+	AND_16B(17, 17, 8)
+	EOR_16B(12, 14, 12)
+	EOR_16B(13, 15, 13)
+	EOR_16B(14, 18, 16)
+	EOR_16B(15, 19, 17)
 	ADD R5<<2, R2, R6
 	FSTPQ (F12, F13), (R6)
 	FSTPQ (F14, F15), 32(R6)
 	SUBS $84, R4
 	BLT yield1
 resume1:
-	// arith.go:92: for i := range dst {
+	// for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -5908,32 +5069,32 @@ l4:
 l5:
 	ADD R5<<2, R1, R7
 	FMOVQ (R7), F13
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x4ea2f5ce // fmin v14.4s, v14.4s, v2.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	FABS_4S(14, 13)
+	FMIN_4S(14, 14, 2)
+	FADD_4S(14, 14, 14)
 	VMOV V1.B16, V15.B16
-	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
-	WORD $0x4ea1d5f0 // fsub v16.4s, v15.4s, v1.4s
-	WORD $0x4e24ce0e // fmla v14.4s, v16.4s, v4.4s
-	WORD $0x4e25ce0e // fmla v14.4s, v16.4s, v5.4s
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4ea085ef // add v15.4s, v15.4s, v0.4s
+	FMLA_4S(15, 14, 3)
+	FSUB_4S(16, 15, 1)
+	FMLA_4S(14, 16, 4)
+	FMLA_4S(14, 16, 5)
+	SHL_4S(15, 15, 23)
+	ADD_4S(15, 15, 0)
 	VMOV V9.B16, V16.B16
-	WORD $0x4e26cdd0 // fmla v16.4s, v14.4s, v6.4s
+	FMLA_4S(16, 14, 6)
 	VMOV V10.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
+	FMLA_4S(17, 16, 14)
 	VMOV V11.B16, V16.B16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
+	FMLA_4S(16, 17, 14)
 	VMOV V12.B16, V17.B16
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
-	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	WORD $0x4ea0d5f0 // fsub v16.4s, v15.4s, v0.4s
-	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
-	WORD $0x4e27d60e // fadd v14.4s, v16.4s, v7.4s
-	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
-	WORD $0x4e281dad // and v13.16b, v13.16b, v8.16b
-	WORD $0x6e2d1dcd // eor v13.16b, v14.16b, v13.16b
+	FMLA_4S(17, 16, 14)
+	FMUL_4S(16, 14, 14)
+	FMLA_4S(14, 16, 17)
+	FSUB_4S(16, 15, 0)
+	FMLA_4S(16, 14, 15)
+	FADD_4S(14, 16, 7)
+	FDIV_4S(14, 16, 14)
+	AND_16B(13, 13, 8)
+	EOR_16B(13, 14, 13)
 	ADD R5<<2, R2, R7
 	FMOVQ F13, (R7)
 	ADD $4, R5, R5
@@ -5941,7 +5102,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R5
-	BLT l13
+	BLT l12
 	RET
 l7:
 	MOVD $0, R5
@@ -6003,93 +5164,33 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $20, R2
-	MOVD R0, R3
-	B l14
+	PANIC(28, R0, R1)
 l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
 	SUB R2, R1, R7
 	ADD $15, R7, R7
 	CMP $31, R7
 	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
 	MOVD R6, R5
 	B l4
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $cf6bb1294da2f<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c16b3b909ec44<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c529ed9e45787<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c16e5acc3b6db<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $ce24e0de3b72a<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $cd542aacbf52f<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $ce14f96fec31d<>(SB), R16
-	FMOVQ (R16), F6
-	MOVD $cc3a6b1f08b0b<>(SB), R16
-	FMOVQ (R16), F7
-	MOVD $cdf141773470b<>(SB), R16
-	FMOVQ (R16), F8
-	MOVD $c60bae6848fba<>(SB), R16
-	FMOVQ (R16), F9
-	MOVD $cc97c0acc48e5<>(SB), R16
-	FMOVQ (R16), F10
-	MOVD $caf1050bd78e1<>(SB), R16
-	FMOVQ (R16), F11
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
-	MOVD $1065353216, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
-	FMOVD cb9ea4650a4b6<>(SB), F0
-	FMOVD c1bb6d13b6525<>(SB), F1
-	FMOVD c77b2fa57b159<>(SB), F2
-	FMOVD cdeb69fdcfa20<>(SB), F3
-	FMOVD cdc4fbd641fe1<>(SB), F4
-	FMOVD c271d8eef2f93<>(SB), F5
-	FMOVD ca0f9d5715a82<>(SB), F6
-	FMOVD c6dab9e3ac0c8<>(SB), F7
-	FMOVD cc8fe6ea328bc<>(SB), F8
-	FMOVD c1cc1bbf37672<>(SB), F9
-	FMOVD cccaf6f183579<>(SB), F10
-	FMOVD c0b329ed09ccb<>(SB), F11
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Tanh_float64_NEON(SB), $48-32
+TEXT ·lanes_Tanh_float64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// arith.go:92: for i := range dst {
 	CMP $2, R0
 	BLO l7
 	MOVD p2+16(FP), R1
@@ -6102,7 +5203,7 @@ TEXT ·lanes_Tanh_float64_NEON(SB), $48-32
 	LSL $3, R4, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l12
+	BLO l7
 	CMP $8, R0
 	BLO l2
 	SUB $7, R0, R3
@@ -6124,168 +5225,168 @@ TEXT ·lanes_Tanh_float64_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// arith.go:93: dst[i] = vmath.Tanh(x[i])
+	// dst[i] = vmath.Tanh(x[i])
 	ADD R5<<3, R1, R6
 	FLDPQ (R6), (F7, F8)
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
+	FABS_2D(9, 7)
+	FABS_2D(10, 8)
 	FLDPQ 32(R6), (F11, F12)
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	WORD $0x4ee2f529 // fmin v9.2d, v9.2d, v2.2d
-	WORD $0x4ee2f54a // fmin v10.2d, v10.2d, v2.2d
-	WORD $0x4ee2f5ad // fmin v13.2d, v13.2d, v2.2d
-	WORD $0x4ee2f5ce // fmin v14.2d, v14.2d, v2.2d
-	WORD $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD $0x4e6ad54a // fadd v10.2d, v10.2d, v10.2d
-	WORD $0x4e6dd5ad // fadd v13.2d, v13.2d, v13.2d
-	WORD $0x4e6ed5ce // fadd v14.2d, v14.2d, v14.2d
+	FABS_2D(13, 11)
+	FABS_2D(14, 12)
+	FMIN_2D(9, 9, 2)
+	FMIN_2D(10, 10, 2)
+	FMIN_2D(13, 13, 2)
+	FMIN_2D(14, 14, 2)
+	FADD_2D(9, 9, 9)
+	FADD_2D(10, 10, 10)
+	FADD_2D(13, 13, 13)
+	FADD_2D(14, 14, 14)
 	VMOV V1.B16, V15.B16
-	WORD $0x4e63cd2f // fmla v15.2d, v9.2d, v3.2d
+	FMLA_2D(15, 9, 3)
 	VMOV V1.B16, V16.B16
-	WORD $0x4e63cd50 // fmla v16.2d, v10.2d, v3.2d
+	FMLA_2D(16, 10, 3)
 	VMOV V1.B16, V17.B16
-	WORD $0x4e63cdb1 // fmla v17.2d, v13.2d, v3.2d
+	FMLA_2D(17, 13, 3)
 	VMOV V1.B16, V18.B16
-	WORD $0x4e63cdd2 // fmla v18.2d, v14.2d, v3.2d
-	WORD $0x4ee1d5f3 // fsub v19.2d, v15.2d, v1.2d
-	WORD $0x4ee1d614 // fsub v20.2d, v16.2d, v1.2d
-	WORD $0x4ee1d635 // fsub v21.2d, v17.2d, v1.2d
-	WORD $0x4ee1d656 // fsub v22.2d, v18.2d, v1.2d
-	WORD $0x4e64ce69 // fmla v9.2d, v19.2d, v4.2d
-	WORD $0x4e64ce8a // fmla v10.2d, v20.2d, v4.2d
-	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
-	WORD $0x4e64cece // fmla v14.2d, v22.2d, v4.2d
-	WORD $0x4e65ce69 // fmla v9.2d, v19.2d, v5.2d
-	WORD $0x4e65ce8a // fmla v10.2d, v20.2d, v5.2d
-	WORD $0x4e65cead // fmla v13.2d, v21.2d, v5.2d
-	WORD $0x4e65cece // fmla v14.2d, v22.2d, v5.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
-	WORD $0x4ee08610 // add v16.2d, v16.2d, v0.2d
-	WORD $0x4ee08631 // add v17.2d, v17.2d, v0.2d
-	WORD $0x4ee08652 // add v18.2d, v18.2d, v0.2d
+	FMLA_2D(18, 14, 3)
+	FSUB_2D(19, 15, 1)
+	FSUB_2D(20, 16, 1)
+	FSUB_2D(21, 17, 1)
+	FSUB_2D(22, 18, 1)
+	FMLA_2D(9, 19, 4)
+	FMLA_2D(10, 20, 4)
+	FMLA_2D(13, 21, 4)
+	FMLA_2D(14, 22, 4)
+	FMLA_2D(9, 19, 5)
+	FMLA_2D(10, 20, 5)
+	FMLA_2D(13, 21, 5)
+	FMLA_2D(14, 22, 5)
+	SHL_2D(15, 15, 52)
+	SHL_2D(16, 16, 52)
+	SHL_2D(17, 17, 52)
+	SHL_2D(18, 18, 52)
+	ADD_2D(15, 15, 0)
+	ADD_2D(16, 16, 0)
+	ADD_2D(17, 17, 0)
+	ADD_2D(18, 18, 0)
 	MOVD $c5ac41f30e531<>(SB), R16
 	FMOVQ (R16), F19
 	VMOV V19.B16, V20.B16
-	WORD $0x4e66cd34 // fmla v20.2d, v9.2d, v6.2d
+	FMLA_2D(20, 9, 6)
 	VMOV V19.B16, V21.B16
-	WORD $0x4e66cd55 // fmla v21.2d, v10.2d, v6.2d
+	FMLA_2D(21, 10, 6)
 	VMOV V19.B16, V22.B16
-	WORD $0x4e66cdb6 // fmla v22.2d, v13.2d, v6.2d
+	FMLA_2D(22, 13, 6)
 	VMOV V19.B16, V23.B16
-	WORD $0x4e66cdd7 // fmla v23.2d, v14.2d, v6.2d
-	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
-	WORD $0x6e6add58 // fmul v24.2d, v10.2d, v10.2d
-	WORD $0x6e6dddb9 // fmul v25.2d, v13.2d, v13.2d
-	WORD $0x6e6eddda // fmul v26.2d, v14.2d, v14.2d
+	FMLA_2D(23, 14, 6)
+	FMUL_2D(19, 9, 9)
+	FMUL_2D(24, 10, 10)
+	FMUL_2D(25, 13, 13)
+	FMUL_2D(26, 14, 14)
 	MOVD $ce2d2fb65caa5<>(SB), R16
 	FMOVQ (R16), F27
 	MOVD $c06c76843eef3<>(SB), R16
 	FMOVQ (R16), F28
 	VMOV V27.B16, V29.B16
-	WORD $0x4e7ccd3d // fmla v29.2d, v9.2d, v28.2d
+	FMLA_2D(29, 9, 28)
 	VMOV V27.B16, V30.B16
-	WORD $0x4e7ccd5e // fmla v30.2d, v10.2d, v28.2d
+	FMLA_2D(30, 10, 28)
 	VMOV V27.B16, V31.B16
-	WORD $0x4e7ccdbf // fmla v31.2d, v13.2d, v28.2d
-	WORD $0x4e7ccddb // fmla v27.2d, v14.2d, v28.2d
-	WORD $0x4e73ce9d // fmla v29.2d, v20.2d, v19.2d
-	WORD $0x4e78cebe // fmla v30.2d, v21.2d, v24.2d
-	WORD $0x4e79cedf // fmla v31.2d, v22.2d, v25.2d
-	WORD $0x4e7acefb // fmla v27.2d, v23.2d, v26.2d
+	FMLA_2D(31, 13, 28)
+	FMLA_2D(27, 14, 28)
+	FMLA_2D(29, 20, 19)
+	FMLA_2D(30, 21, 24)
+	FMLA_2D(31, 22, 25)
+	FMLA_2D(27, 23, 26)
 	MOVD $c513d25c9c9b3<>(SB), R16
 	FMOVQ (R16), F20
 	MOVD $ce2ec6b11ffd2<>(SB), R16
 	FMOVQ (R16), F21
 	VMOV V20.B16, V22.B16
-	WORD $0x4e75cd36 // fmla v22.2d, v9.2d, v21.2d
+	FMLA_2D(22, 9, 21)
 	VMOV V20.B16, V23.B16
-	WORD $0x4e75cd57 // fmla v23.2d, v10.2d, v21.2d
+	FMLA_2D(23, 10, 21)
 	VMOV V20.B16, V28.B16
-	WORD $0x4e75cdbc // fmla v28.2d, v13.2d, v21.2d
-	WORD $0x4e75cdd4 // fmla v20.2d, v14.2d, v21.2d
-	WORD $0x4e73cfb6 // fmla v22.2d, v29.2d, v19.2d
-	WORD $0x4e78cfd7 // fmla v23.2d, v30.2d, v24.2d
-	WORD $0x4e79cffc // fmla v28.2d, v31.2d, v25.2d
-	WORD $0x4e7acf74 // fmla v20.2d, v27.2d, v26.2d
+	FMLA_2D(28, 13, 21)
+	FMLA_2D(20, 14, 21)
+	FMLA_2D(22, 29, 19)
+	FMLA_2D(23, 30, 24)
+	FMLA_2D(28, 31, 25)
+	FMLA_2D(20, 27, 26)
 	MOVD $c7b8bfc4ad479<>(SB), R16
 	FMOVQ (R16), F21
 	MOVD $ca721e6e0b562<>(SB), R16
 	FMOVQ (R16), F27
 	VMOV V21.B16, V29.B16
-	WORD $0x4e7bcd3d // fmla v29.2d, v9.2d, v27.2d
+	FMLA_2D(29, 9, 27)
 	VMOV V21.B16, V30.B16
-	WORD $0x4e7bcd5e // fmla v30.2d, v10.2d, v27.2d
+	FMLA_2D(30, 10, 27)
 	VMOV V21.B16, V31.B16
-	WORD $0x4e7bcdbf // fmla v31.2d, v13.2d, v27.2d
-	WORD $0x4e7bcdd5 // fmla v21.2d, v14.2d, v27.2d
-	WORD $0x4e73cedd // fmla v29.2d, v22.2d, v19.2d
-	WORD $0x4e78cefe // fmla v30.2d, v23.2d, v24.2d
-	WORD $0x4e79cf9f // fmla v31.2d, v28.2d, v25.2d
-	WORD $0x4e7ace95 // fmla v21.2d, v20.2d, v26.2d
+	FMLA_2D(31, 13, 27)
+	FMLA_2D(21, 14, 27)
+	FMLA_2D(29, 22, 19)
+	FMLA_2D(30, 23, 24)
+	FMLA_2D(31, 28, 25)
+	FMLA_2D(21, 20, 26)
 	MOVD $c5088316dbb44<>(SB), R16
 	FMOVQ (R16), F20
 	VMOV V20.B16, V22.B16
-	WORD $0x4e69cfb6 // fmla v22.2d, v29.2d, v9.2d
+	FMLA_2D(22, 29, 9)
 	VMOV V20.B16, V23.B16
-	WORD $0x4e6acfd7 // fmla v23.2d, v30.2d, v10.2d
+	FMLA_2D(23, 30, 10)
 	VMOV V20.B16, V27.B16
-	WORD $0x4e6dcffb // fmla v27.2d, v31.2d, v13.2d
+	FMLA_2D(27, 31, 13)
 	VMOV V20.B16, V28.B16
-	WORD $0x4e6ecebc // fmla v28.2d, v21.2d, v14.2d
+	FMLA_2D(28, 21, 14)
 	MOVD $c19ed4953b4ce<>(SB), R16
 	FMOVQ (R16), F20
 	VMOV V20.B16, V21.B16
-	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
+	FMLA_2D(21, 22, 9)
 	VMOV V20.B16, V22.B16
-	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
+	FMLA_2D(22, 23, 10)
 	VMOV V20.B16, V23.B16
-	WORD $0x4e6dcf77 // fmla v23.2d, v27.2d, v13.2d
+	FMLA_2D(23, 27, 13)
 	VMOV V20.B16, V27.B16
-	WORD $0x4e6ecf9b // fmla v27.2d, v28.2d, v14.2d
-	WORD $0x4e75ce69 // fmla v9.2d, v19.2d, v21.2d
-	WORD $0x4e76cf0a // fmla v10.2d, v24.2d, v22.2d
-	WORD $0x4e77cf2d // fmla v13.2d, v25.2d, v23.2d
-	WORD $0x4e7bcf4e // fmla v14.2d, v26.2d, v27.2d
-	WORD $0x4ee0d5f3 // fsub v19.2d, v15.2d, v0.2d
-	WORD $0x4ee0d614 // fsub v20.2d, v16.2d, v0.2d
-	WORD $0x4ee0d635 // fsub v21.2d, v17.2d, v0.2d
-	WORD $0x4ee0d656 // fsub v22.2d, v18.2d, v0.2d
-	WORD $0x4e6fcd33 // fmla v19.2d, v9.2d, v15.2d
-	WORD $0x4e70cd54 // fmla v20.2d, v10.2d, v16.2d
-	WORD $0x4e71cdb5 // fmla v21.2d, v13.2d, v17.2d
-	WORD $0x4e72cdd6 // fmla v22.2d, v14.2d, v18.2d
+	FMLA_2D(27, 28, 14)
+	FMLA_2D(9, 19, 21)
+	FMLA_2D(10, 24, 22)
+	FMLA_2D(13, 25, 23)
+	FMLA_2D(14, 26, 27)
+	FSUB_2D(19, 15, 0)
+	FSUB_2D(20, 16, 0)
+	FSUB_2D(21, 17, 0)
+	FSUB_2D(22, 18, 0)
+	FMLA_2D(19, 9, 15)
+	FMLA_2D(20, 10, 16)
+	FMLA_2D(21, 13, 17)
+	FMLA_2D(22, 14, 18)
 	MOVD $cf266388db081<>(SB), R16
 	FMOVQ (R16), F9
-	WORD $0x4e69d66a // fadd v10.2d, v19.2d, v9.2d
-	WORD $0x4e69d68d // fadd v13.2d, v20.2d, v9.2d
-	WORD $0x4e69d6ae // fadd v14.2d, v21.2d, v9.2d
-	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
-	WORD $0x6e6afe6a // fdiv v10.2d, v19.2d, v10.2d
-	WORD $0x6e6dfe8d // fdiv v13.2d, v20.2d, v13.2d
-	WORD $0x6e6efeae // fdiv v14.2d, v21.2d, v14.2d
-	WORD $0x6e69fec9 // fdiv v9.2d, v22.2d, v9.2d
+	FADD_2D(10, 19, 9)
+	FADD_2D(13, 20, 9)
+	FADD_2D(14, 21, 9)
+	FADD_2D(9, 22, 9)
+	FDIV_2D(10, 19, 10)
+	FDIV_2D(13, 20, 13)
+	FDIV_2D(14, 21, 14)
+	FDIV_2D(9, 22, 9)
 	MOVD $c8a5f16f43d7b<>(SB), R16
 	FMOVQ (R16), F15
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	WORD $0x6e271d47 // eor v7.16b, v10.16b, v7.16b
-	WORD $0x6e281da8 // eor v8.16b, v13.16b, v8.16b
-	WORD $0x6e2b1dca // eor v10.16b, v14.16b, v11.16b
-	WORD $0x6e2c1d29 // eor v9.16b, v9.16b, v12.16b
+	AND_16B(7, 7, 15)
+	AND_16B(8, 8, 15)
+	AND_16B(11, 11, 15)
+	AND_16B(12, 12, 15)
+	EOR_16B(7, 10, 7)
+	EOR_16B(8, 13, 8)
+	EOR_16B(10, 14, 11)
+	EOR_16B(9, 9, 12)
 	ADD R5<<3, R2, R6
 	FSTPQ (F7, F8), (R6)
 	FSTPQ (F10, F9), 32(R6)
 	SUBS $99, R4
 	BLT yield1
 resume1:
-	// arith.go:92: for i := range dst {
+	// for i := range dst {
 	ADD $8, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -6342,39 +5443,39 @@ l4:
 l5:
 	ADD R5<<3, R1, R7
 	FMOVQ (R7), F18
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x4ee2f673 // fmin v19.2d, v19.2d, v2.2d
-	WORD $0x4e73d673 // fadd v19.2d, v19.2d, v19.2d
+	FABS_2D(19, 18)
+	FMIN_2D(19, 19, 2)
+	FADD_2D(19, 19, 19)
 	VMOV V1.B16, V20.B16
-	WORD $0x4e63ce74 // fmla v20.2d, v19.2d, v3.2d
-	WORD $0x4ee1d695 // fsub v21.2d, v20.2d, v1.2d
-	WORD $0x4e64ceb3 // fmla v19.2d, v21.2d, v4.2d
-	WORD $0x4e65ceb3 // fmla v19.2d, v21.2d, v5.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x4ee08694 // add v20.2d, v20.2d, v0.2d
+	FMLA_2D(20, 19, 3)
+	FSUB_2D(21, 20, 1)
+	FMLA_2D(19, 21, 4)
+	FMLA_2D(19, 21, 5)
+	SHL_2D(20, 20, 52)
+	ADD_2D(20, 20, 0)
 	VMOV V12.B16, V21.B16
-	WORD $0x4e66ce75 // fmla v21.2d, v19.2d, v6.2d
-	WORD $0x6e73de76 // fmul v22.2d, v19.2d, v19.2d
+	FMLA_2D(21, 19, 6)
+	FMUL_2D(22, 19, 19)
 	VMOV V13.B16, V23.B16
-	WORD $0x4e67ce77 // fmla v23.2d, v19.2d, v7.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMLA_2D(23, 19, 7)
+	FMLA_2D(23, 21, 22)
 	VMOV V14.B16, V21.B16
-	WORD $0x4e68ce75 // fmla v21.2d, v19.2d, v8.2d
-	WORD $0x4e76cef5 // fmla v21.2d, v23.2d, v22.2d
+	FMLA_2D(21, 19, 8)
+	FMLA_2D(21, 23, 22)
 	VMOV V15.B16, V23.B16
-	WORD $0x4e69ce77 // fmla v23.2d, v19.2d, v9.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
+	FMLA_2D(23, 19, 9)
+	FMLA_2D(23, 21, 22)
 	VMOV V16.B16, V21.B16
-	WORD $0x4e73cef5 // fmla v21.2d, v23.2d, v19.2d
+	FMLA_2D(21, 23, 19)
 	VMOV V17.B16, V23.B16
-	WORD $0x4e73ceb7 // fmla v23.2d, v21.2d, v19.2d
-	WORD $0x4e77ced3 // fmla v19.2d, v22.2d, v23.2d
-	WORD $0x4ee0d695 // fsub v21.2d, v20.2d, v0.2d
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	WORD $0x4e6ad6b3 // fadd v19.2d, v21.2d, v10.2d
-	WORD $0x6e73feb3 // fdiv v19.2d, v21.2d, v19.2d
-	WORD $0x4e2b1e52 // and v18.16b, v18.16b, v11.16b
-	WORD $0x6e321e72 // eor v18.16b, v19.16b, v18.16b
+	FMLA_2D(23, 21, 19)
+	FMLA_2D(19, 22, 23)
+	FSUB_2D(21, 20, 0)
+	FMLA_2D(21, 19, 20)
+	FADD_2D(19, 21, 10)
+	FDIV_2D(19, 21, 19)
+	AND_16B(18, 18, 11)
+	EOR_16B(18, 19, 18)
 	ADD R5<<3, R2, R7
 	FMOVQ F18, (R7)
 	ADD $2, R5, R5
@@ -6382,7 +5483,7 @@ l5:
 	BLT l5
 l6:
 	CMP R0, R5
-	BLT l13
+	BLT l12
 	RET
 l7:
 	MOVD $0, R5
@@ -6454,2240 +5555,34 @@ resume2:
 l10:
 	RET
 l11:
-	MOVD $20, R2
-	MOVD R0, R3
-	B l14
+	PANIC(28, R0, R1)
 l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
 	SUB R2, R1, R7
 	ADD $15, R7, R7
 	CMP $31, R7
 	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
 	MOVD R6, R5
 	B l4
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c5f07eef034c5<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3ff6f76d5cba<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c32ffabd0ee48<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $c32add2f61b6f<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c693a74bb8bcc<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $c595e1150d565<>(SB), R16
-	FMOVQ (R16), F5
-	MOVD $cf3c58d2c382b<>(SB), R16
-	FMOVQ (R16), F6
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R1
-	MOVD $4607182418800017408, R2
 	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
-	FMOVD c6439ba4cf74a<>(SB), F0
-	FMOVD cb71c272dd5b6<>(SB), F1
-	FMOVD ca6355ab422c2<>(SB), F2
-	FMOVD c5032a9df6ff0<>(SB), F3
-	FMOVD c90f242fc9f6b<>(SB), F4
-	FMOVD c1fb4a9cd4462<>(SB), F5
-	FMOVD c4afd5f514b01<>(SB), F6
-	FMOVD c652233ac6a37<>(SB), F7
-	FMOVD c73d28394633d<>(SB), F8
-	FMOVD c94d907a01f4e<>(SB), F9
-	FMOVD cb5a2de2f3133<>(SB), F10
-	FMOVD c8960fd780712<>(SB), F11
-	FMOVD c626a3363a178<>(SB), F12
-	FMOVD ce740981ba70b<>(SB), F13
-	FMOVD c19754445a083<>(SB), F14
-	FMOVD c3239b05c38b8<>(SB), F15
 	FMOVD cd48b908d1d6c<>(SB), F16
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_Convert_float32_int32_NEON(SB), $48-32
+TEXT ·lanes_ToBFloat16_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
 	MOVD p3+24(FP), R1
 	CMP R0, R1
 	BNE l11
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	ADD R5<<2, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	MOVWU (R1)(R5<<2), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_int64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $c4fa2b6a52c24<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F2
-	VMOVI $0, V3.B16
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F4, F5)
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	FLDPQ 32(R6), (F8, F9)
-	WORD $0x4e201d0a // and v10.16b, v8.16b, v0.16b
-	WORD $0x4e201d2b // and v11.16b, v9.16b, v0.16b
-	FLDPQ 64(R6), (F12, F13)
-	WORD $0x4e201d8e // and v14.16b, v12.16b, v0.16b
-	WORD $0x4e201daf // and v15.16b, v13.16b, v0.16b
-	FLDPQ 96(R6), (F16, F17)
-	WORD $0x4e201e12 // and v18.16b, v16.16b, v0.16b
-	WORD $0x4e201e33 // and v19.16b, v17.16b, v0.16b
-	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
-	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
-	WORD $0x4ee0854a // add v10.2d, v10.2d, v0.2d
-	WORD $0x4ee0856b // add v11.2d, v11.2d, v0.2d
-	WORD $0x4ee085ce // add v14.2d, v14.2d, v0.2d
-	WORD $0x4ee085ef // add v15.2d, v15.2d, v0.2d
-	WORD $0x4ee08652 // add v18.2d, v18.2d, v0.2d
-	WORD $0x4ee08673 // add v19.2d, v19.2d, v0.2d
-	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
-	WORD $0x4eaa1d0a // orr v10.16b, v8.16b, v10.16b
-	WORD $0x4eab1d2b // orr v11.16b, v9.16b, v11.16b
-	WORD $0x4eae1d8e // orr v14.16b, v12.16b, v14.16b
-	WORD $0x4eaf1daf // orr v15.16b, v13.16b, v15.16b
-	WORD $0x4eb21e12 // orr v18.16b, v16.16b, v18.16b
-	WORD $0x4eb31e33 // orr v19.16b, v17.16b, v19.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
-	WORD $0x4e211e52 // and v18.16b, v18.16b, v1.16b
-	WORD $0x4e211e73 // and v19.16b, v19.16b, v1.16b
-	WORD $0x4ee28494 // add v20.2d, v4.2d, v2.2d
-	WORD $0x4ee284b5 // add v21.2d, v5.2d, v2.2d
-	WORD $0x4ee28516 // add v22.2d, v8.2d, v2.2d
-	WORD $0x4ee28537 // add v23.2d, v9.2d, v2.2d
-	WORD $0x4ee28598 // add v24.2d, v12.2d, v2.2d
-	WORD $0x4ee285b9 // add v25.2d, v13.2d, v2.2d
-	WORD $0x4ee2861a // add v26.2d, v16.2d, v2.2d
-	WORD $0x4ee2863b // add v27.2d, v17.2d, v2.2d
-	WORD $0x6f4b0694 // ushr v20.2d, v20.2d, #53
-	WORD $0x6f4b06b5 // ushr v21.2d, v21.2d, #53
-	WORD $0x6f4b06d6 // ushr v22.2d, v22.2d, #53
-	WORD $0x6f4b06f7 // ushr v23.2d, v23.2d, #53
-	WORD $0x6f4b0718 // ushr v24.2d, v24.2d, #53
-	WORD $0x6f4b0739 // ushr v25.2d, v25.2d, #53
-	WORD $0x6f4b075a // ushr v26.2d, v26.2d, #53
-	WORD $0x6f4b077b // ushr v27.2d, v27.2d, #53
-	WORD $0x6ef48c74 // cmeq v20.2d, v3.2d, v20.2d
-	WORD $0x6ef58c75 // cmeq v21.2d, v3.2d, v21.2d
-	WORD $0x6ef68c76 // cmeq v22.2d, v3.2d, v22.2d
-	WORD $0x6ef78c77 // cmeq v23.2d, v3.2d, v23.2d
-	WORD $0x6ef88c78 // cmeq v24.2d, v3.2d, v24.2d
-	WORD $0x6ef98c79 // cmeq v25.2d, v3.2d, v25.2d
-	WORD $0x6efa8c7a // cmeq v26.2d, v3.2d, v26.2d
-	WORD $0x6efb8c7b // cmeq v27.2d, v3.2d, v27.2d
-	WORD $0x6e661c94 // bsl v20.16b, v4.16b, v6.16b
-	WORD $0x6e671cb5 // bsl v21.16b, v5.16b, v7.16b
-	WORD $0x6e6a1d16 // bsl v22.16b, v8.16b, v10.16b
-	WORD $0x6e6b1d37 // bsl v23.16b, v9.16b, v11.16b
-	WORD $0x6e6e1d98 // bsl v24.16b, v12.16b, v14.16b
-	WORD $0x6e6f1db9 // bsl v25.16b, v13.16b, v15.16b
-	WORD $0x6e721e1a // bsl v26.16b, v16.16b, v18.16b
-	WORD $0x6e731e3b // bsl v27.16b, v17.16b, v19.16b
-	WORD $0x4e61da84 // scvtf v4.2d, v20.2d
-	WORD $0x4e61daa5 // scvtf v5.2d, v21.2d
-	WORD $0x4e61dac6 // scvtf v6.2d, v22.2d
-	WORD $0x4e61dae7 // scvtf v7.2d, v23.2d
-	WORD $0x4e61db08 // scvtf v8.2d, v24.2d
-	WORD $0x4e61db29 // scvtf v9.2d, v25.2d
-	WORD $0x4e61db4a // scvtf v10.2d, v26.2d
-	WORD $0x4e61db6b // scvtf v11.2d, v27.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
-	ADD R5<<2, R1, R6
-	WORD $0x0e6168c5 // fcvtn v5.2s, v6.2d
-	WORD $0x4e6168e5 // fcvtn2 v5.4s, v7.2d
-	FSTPQ (F4, F5), (R6)
-	WORD $0x0e616904 // fcvtn v4.2s, v8.2d
-	WORD $0x4e616924 // fcvtn2 v4.4s, v9.2d
-	WORD $0x0e616945 // fcvtn v5.2s, v10.2d
-	WORD $0x4e616965 // fcvtn2 v5.4s, v11.2d
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-	MOVD $c4fa2b6a52c24<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F2
-	VMOVI $0, V3.B16
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F4, F5)
-	WORD $0x4e201c86 // and v6.16b, v4.16b, v0.16b
-	WORD $0x4e201ca7 // and v7.16b, v5.16b, v0.16b
-	WORD $0x4ee084c6 // add v6.2d, v6.2d, v0.2d
-	WORD $0x4ee084e7 // add v7.2d, v7.2d, v0.2d
-	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
-	WORD $0x4ea71ca7 // orr v7.16b, v5.16b, v7.16b
-	WORD $0x4e211cc6 // and v6.16b, v6.16b, v1.16b
-	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
-	WORD $0x4ee28488 // add v8.2d, v4.2d, v2.2d
-	WORD $0x4ee284a9 // add v9.2d, v5.2d, v2.2d
-	WORD $0x6f4b0508 // ushr v8.2d, v8.2d, #53
-	WORD $0x6f4b0529 // ushr v9.2d, v9.2d, #53
-	WORD $0x6ee88c68 // cmeq v8.2d, v3.2d, v8.2d
-	WORD $0x6ee98c69 // cmeq v9.2d, v3.2d, v9.2d
-	WORD $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	WORD $0x4e61d904 // scvtf v4.2d, v8.2d
-	WORD $0x4e61d925 // scvtf v5.2d, v9.2d
-	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
-	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
-	ADD R5<<2, R1, R7
-	FMOVQ F4, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVD (R2)(R5<<3), R3
-	SCVTFS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $c4fa2b6a52c24<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c3225d3d42a2e<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $c3db900f4e3ae<>(SB), R16
-	FMOVQ (R16), F2
-	VMOVI $0, V3.B16
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float64_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	ADD R5<<3, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVWU (R2)(R5<<2), R3
-	SCVTFWD R3, F0
-	FMOVD F0, (R1)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float64_int64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// convert.go:23: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	ADD R5<<3, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	MOVD (R1)(R5<<3), R3
-	SCVTFD R3, F0
-	FMOVD F0, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:28: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:39: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	// convert.go:28
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:39
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	// convert.go:28
-	ADD R5<<2, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	ADD R5<<2, R2, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	FMOVS (R1)(R5<<2), F0
-	FCVTZSSW F0, R3
-	MOVW R3, (R2)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:30: dst[i] = truncate[U](float64(src[i]))
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:39: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	// convert.go:30
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:39
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	// convert.go:30
-	FLDPQ 64(R6), (F4, F5)
-	// convert.go:39
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	// convert.go:30
-	FLDPQ 96(R6), (F6, F7)
-	// convert.go:39
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x0ea14800 // sqxtn v0.2s, v0.2d
-	WORD $0x4ea14820 // sqxtn2 v0.4s, v1.2d
-	WORD $0x0ea14841 // sqxtn v1.2s, v2.2d
-	WORD $0x4ea14861 // sqxtn2 v1.4s, v3.2d
-	WORD $0x0ea14882 // sqxtn v2.2s, v4.2d
-	WORD $0x4ea148a2 // sqxtn2 v2.4s, v5.2d
-	WORD $0x0ea148c3 // sqxtn v3.2s, v6.2d
-	WORD $0x4ea148e3 // sqxtn2 v3.4s, v7.2d
-	// convert.go:30
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x0ea14800 // sqxtn v0.2s, v0.2d
-	WORD $0x4ea14820 // sqxtn2 v0.4s, v1.2d
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVD (R2)(R5<<3), F0
-	FCVTZSDW F0, R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int64_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:28: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FMOVD (R6), F0
-	// convert.go:41: return U(min(max(saturate.Int64(x), int64(lo)), int64(hi)))
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	// convert.go:28
-	FMOVD 8(R6), F1
-	// convert.go:41
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	// convert.go:28
-	FMOVD 16(R6), F2
-	// convert.go:41
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	// convert.go:28
-	FMOVD 24(R6), F3
-	// convert.go:41
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	// convert.go:28
-	ADD R5<<3, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSS F0, R3
-	MOVD R3, (R1)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int64_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	// convert.go:23: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l12
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:30: dst[i] = truncate[U](float64(src[i]))
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:41: return U(min(max(saturate.Int64(x), int64(lo)), int64(hi)))
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	// convert.go:30
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:41
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	// convert.go:30
-	ADD R5<<3, R2, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F0
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	ADD R5<<3, R2, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
-	BLT l13
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-l9:
-	FMOVD (R1)(R5<<3), F0
-	FCVTZSD F0, R3
-	MOVD R3, (R2)(R5<<3)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l12:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l13:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	B l15
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_int8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	WORD $0x3ce56840 // ldr q0, [x2,x5]
-	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F1), (R6)
-	FSTPQ (F3, F0), 32(R6)
-	SUBS $10, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVS (R2)(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVB (R2)(R5), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_int16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVH (R2)(R5<<1), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_uint8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	WORD $0x3ce56840 // ldr q0, [x2,x5]
-	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
-	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
-	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x2f10a403 // uxtl v3.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F1), (R6)
-	FSTPQ (F3, F0), 32(R6)
-	SUBS $10, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVS (R2)(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVBU (R2)(R5), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_uint16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVHU (R2)(R5<<1), R3
-	SCVTFWS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $7, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float32_float64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R5<<2, R1, R6
-	WORD $0x0e616841 // fcvtn v1.2s, v2.2d
-	WORD $0x4e616861 // fcvtn2 v1.4s, v3.2d
-	FSTPQ (F0, F1), (R6)
-	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
-	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
-	WORD $0x0e6168c1 // fcvtn v1.2s, v6.2d
-	WORD $0x4e6168e1 // fcvtn2 v1.4s, v7.2d
-	FSTPQ (F0, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
-	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVD (R2)(R5<<3), F0
-	FCVTDS F0, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int8_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l15
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l16
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:28: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:39: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	// convert.go:28
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:39
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	// convert.go:28
-	FLDPQ 64(R6), (F4, F5)
-	// convert.go:39
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	// convert.go:28
-	FLDPQ 96(R6), (F6, F7)
-	// convert.go:39
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	// convert.go:28
-	FLDPQ 128(R6), (F8, F9)
-	// convert.go:39
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	// convert.go:28
-	FLDPQ 160(R6), (F10, F11)
-	// convert.go:39
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	// convert.go:28
-	FLDPQ 192(R6), (F12, F13)
-	// convert.go:39
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	// convert.go:28
-	FLDPQ 224(R6), (F14, F15)
-	// convert.go:39
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD $0x0e614881 // sqxtn v1.4h, v4.4s
-	WORD $0x4e6148a1 // sqxtn2 v1.8h, v5.4s
-	WORD $0x0e6148c2 // sqxtn v2.4h, v6.4s
-	WORD $0x4e6148e2 // sqxtn2 v2.8h, v7.4s
-	WORD $0x0e214821 // sqxtn v1.8b, v1.8h
-	WORD $0x4e214841 // sqxtn2 v1.16b, v2.8h
-	WORD $0x0e614902 // sqxtn v2.4h, v8.4s
-	WORD $0x4e614922 // sqxtn2 v2.8h, v9.4s
-	WORD $0x0e614943 // sqxtn v3.4h, v10.4s
-	WORD $0x4e614963 // sqxtn2 v3.8h, v11.4s
-	WORD $0x0e214842 // sqxtn v2.8b, v2.8h
-	WORD $0x4e214862 // sqxtn2 v2.16b, v3.8h
-	WORD $0x0e614983 // sqxtn v3.4h, v12.4s
-	WORD $0x4e6149a3 // sqxtn2 v3.8h, v13.4s
-	WORD $0x0e6149c4 // sqxtn v4.4h, v14.4s
-	WORD $0x4e6149e4 // sqxtn2 v4.8h, v15.4s
-	WORD $0x0e214863 // sqxtn v3.8b, v3.8h
-	WORD $0x4e214883 // sqxtn2 v3.16b, v4.8h
-	// convert.go:28
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $24, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l14
-l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	WORD $0x4e214820 // sqxtn2 v0.16b, v1.8h
-	WORD $0x3ca56820 // str q0, [x1,x5]
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
-	RET
-l5:
-	CMP R0, R5
-	BGE l14
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l7:
-	CMP R3, R5
-	BGE l9
-l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x0e214800 // sqxtn v0.8b, v0.8h
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l18
-	CMP R0, R5
-	BLT l12
-	RET
-l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-l11:
-	CMP R0, R5
-	BGE l14
-l12:
-	MOVD $4294967168, R1
-	MOVD p2+16(FP), R2
-	MOVD $127, R3
-	MOVD p0+0(FP), R6
-l13:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R7
-	CMNW $128, R7
-	CSEL GE, R7, R1, R7
-	CMPW $127, R7
-	CSEL LT, R7, R3, R7
-	MOVB R7, (R6)(R5)
-	SUBS $8, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l13
-l14:
-	RET
-l15:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l17
-l16:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l11
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R6, R5
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $4294967168, R1
-	MOVD p2+16(FP), R2
-	MOVD $127, R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int16_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
 	CMP $8, R0
 	BLO l7
 	MOVD p0+0(FP), R1
@@ -8699,2153 +5594,7 @@ TEXT ·lanes_Convert_int16_float32_NEON(SB), $48-32
 	MUL R4, R0, R4
 	SUB $1, R4, R4
 	CMP R4, R3
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:28: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:39: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	// convert.go:28
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:39
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	// convert.go:28
-	FLDPQ 64(R6), (F4, F5)
-	// convert.go:39
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	// convert.go:28
-	FLDPQ 96(R6), (F6, F7)
-	// convert.go:39
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x0e614882 // sqxtn v2.4h, v4.4s
-	WORD $0x4e6148a2 // sqxtn2 v2.8h, v5.4s
-	WORD $0x0e6148c3 // sqxtn v3.4h, v6.4s
-	WORD $0x4e6148e3 // sqxtn2 v3.8h, v7.4s
-	// convert.go:28
-	ADD R5<<1, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $17, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $4294934528, R3
-	MOVD p0+0(FP), R6
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R7
-	CMNW $32768, R7
-	CSEL GE, R7, R3, R7
-	CMPW R1, R7
-	CSEL LT, R7, R1, R7
-	MOVH R7, (R6)(R5<<1)
-	SUBS $9, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $4294934528, R3
-	MOVD 32(RSP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_uint8_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l15
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l16
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:28: dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	// convert.go:39: return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	// convert.go:28
-	FLDPQ 32(R6), (F2, F3)
-	// convert.go:39
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	// convert.go:28
-	FLDPQ 64(R6), (F4, F5)
-	// convert.go:39
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	// convert.go:28
-	FLDPQ 96(R6), (F6, F7)
-	// convert.go:39
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	// convert.go:28
-	FLDPQ 128(R6), (F8, F9)
-	// convert.go:39
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	// convert.go:28
-	FLDPQ 160(R6), (F10, F11)
-	// convert.go:39
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	// convert.go:28
-	FLDPQ 192(R6), (F12, F13)
-	// convert.go:39
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	// convert.go:28
-	FLDPQ 224(R6), (F14, F15)
-	// convert.go:39
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
-	WORD $0x6e212820 // sqxtun2 v0.16b, v1.8h
-	WORD $0x0e614881 // sqxtn v1.4h, v4.4s
-	WORD $0x4e6148a1 // sqxtn2 v1.8h, v5.4s
-	WORD $0x0e6148c2 // sqxtn v2.4h, v6.4s
-	WORD $0x4e6148e2 // sqxtn2 v2.8h, v7.4s
-	WORD $0x2e212821 // sqxtun v1.8b, v1.8h
-	WORD $0x6e212841 // sqxtun2 v1.16b, v2.8h
-	WORD $0x0e614902 // sqxtn v2.4h, v8.4s
-	WORD $0x4e614922 // sqxtn2 v2.8h, v9.4s
-	WORD $0x0e614943 // sqxtn v3.4h, v10.4s
-	WORD $0x4e614963 // sqxtn2 v3.8h, v11.4s
-	WORD $0x2e212842 // sqxtun v2.8b, v2.8h
-	WORD $0x6e212862 // sqxtun2 v2.16b, v3.8h
-	WORD $0x0e614983 // sqxtn v3.4h, v12.4s
-	WORD $0x4e6149a3 // sqxtn2 v3.8h, v13.4s
-	WORD $0x0e6149c4 // sqxtn v4.4h, v14.4s
-	WORD $0x4e6149e4 // sqxtn2 v4.8h, v15.4s
-	WORD $0x2e212863 // sqxtun v3.8b, v3.8h
-	WORD $0x6e212883 // sqxtun2 v3.16b, v4.8h
-	// convert.go:28
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $24, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l14
-l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x4e614820 // sqxtn2 v0.8h, v1.4s
-	WORD $0x0e614841 // sqxtn v1.4h, v2.4s
-	WORD $0x4e614861 // sqxtn2 v1.8h, v3.4s
-	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
-	WORD $0x6e212820 // sqxtun2 v0.16b, v1.8h
-	WORD $0x3ca56820 // str q0, [x1,x5]
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
-	RET
-l5:
-	CMP R0, R5
-	BGE l14
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l7:
-	CMP R3, R5
-	BGE l9
-l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x0e614800 // sqxtn v0.4h, v0.4s
-	WORD $0x2e212800 // sqxtun v0.8b, v0.8h
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l18
-	CMP R0, R5
-	BLT l12
-	RET
-l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-l11:
-	CMP R0, R5
-	BGE l14
-l12:
-	MOVD $255, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-l13:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R6
-	CMPW $0, R6
-	CSEL GE, R6, ZR, R6
-	CMPW $255, R6
-	CSEL LT, R6, R1, R6
-	MOVB R6, (R3)(R5)
-	SUBS $8, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l13
-l14:
-	RET
-l15:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l17
-l16:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l11
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R6, R5
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $255, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_float64_float32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $2, R0
 	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FMOVD (R6), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	FMOVD 8(R6), F1
-	WORD $0x0e617821 // fcvtl v1.2d, v1.2s
-	FMOVD 16(R6), F2
-	WORD $0x0e617842 // fcvtl v2.2d, v2.2s
-	FMOVD 24(R6), F3
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	ADD R5<<3, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0e617800 // fcvtl v0.2d, v0.2s
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FCVTSD F0, F0
-	FMOVD F0, (R1)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_int8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	WORD $0x3ce56840 // ldr q0, [x2,x5]
-	WORD $0x0f08a401 // sxtl v1.8h, v0.8b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f10a422 // sxtl v2.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	WORD $0x0f10a403 // sxtl v3.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F1), (R6)
-	FSTPQ (F3, F0), 32(R6)
-	SUBS $7, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVS (R2)(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVB (R2)(R5), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_int16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f10a402 // sxtl v2.4s, v0.4h
-	WORD $0x4f10a400 // sxtl2 v0.4s, v0.8h
-	WORD $0x0f10a423 // sxtl v3.4s, v1.4h
-	WORD $0x4f10a421 // sxtl2 v1.4s, v1.8h
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVH (R2)(R5<<1), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_int64_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVD (R2)(R5<<3), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_uint8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	WORD $0x3ce56840 // ldr q0, [x2,x5]
-	WORD $0x2f08a401 // uxtl v1.8h, v0.8b
-	WORD $0x6f08a400 // uxtl2 v0.8h, v0.16b
-	WORD $0x2f10a422 // uxtl v2.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x2f10a403 // uxtl v3.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F1), (R6)
-	FSTPQ (F3, F0), 32(R6)
-	SUBS $7, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVS (R2)(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVBU (R2)(R5), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int32_uint16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVHU (R2)(R5<<1), R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int8_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l15
-	// convert.go:23: for i := range dst {
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l16
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	FLDPQ 128(R6), (F8, F9)
-	FLDPQ 160(R6), (F10, F11)
-	FLDPQ 192(R6), (F12, F13)
-	FLDPQ 224(R6), (F14, F15)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD $0x4e451881 // uzp1 v1.8h, v4.8h, v5.8h
-	WORD $0x4e4718c2 // uzp1 v2.8h, v6.8h, v7.8h
-	WORD $0x4e021821 // uzp1 v1.16b, v1.16b, v2.16b
-	WORD $0x4e491902 // uzp1 v2.8h, v8.8h, v9.8h
-	WORD $0x4e4b1943 // uzp1 v3.8h, v10.8h, v11.8h
-	WORD $0x4e031842 // uzp1 v2.16b, v2.16b, v3.16b
-	WORD $0x4e4d1983 // uzp1 v3.8h, v12.8h, v13.8h
-	WORD $0x4e4f19c4 // uzp1 v4.8h, v14.8h, v15.8h
-	WORD $0x4e041863 // uzp1 v3.16b, v3.16b, v4.16b
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $15, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l14
-l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
-l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e011800 // uzp1 v0.16b, v0.16b, v1.16b
-	WORD $0x3ca56820 // str q0, [x1,x5]
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
-	RET
-l5:
-	CMP R0, R5
-	BGE l14
-l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l7:
-	CMP R3, R5
-	BGE l9
-l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
-	WORD $0x4e401800 // uzp1 v0.8h, v0.8h, v0.8h
-	WORD $0x4e001800 // uzp1 v0.16b, v0.16b, v0.16b
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l18
-	CMP R0, R5
-	BLT l12
-	RET
-l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-l11:
-	CMP R0, R5
-	BGE l14
-l12:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l13:
-	MOVWU (R2)(R5<<2), R3
-	MOVB R3, (R1)(R5)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l13
-l14:
-	RET
-l15:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l17
-l16:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l11
-l17:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l18:
-	MOVD R6, R5
-	B l7
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int16_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	WORD $0x4e431841 // uzp1 v1.8h, v2.8h, v3.8h
-	WORD $0x4e451882 // uzp1 v2.8h, v4.8h, v5.8h
-	WORD $0x4e4718c3 // uzp1 v3.8h, v6.8h, v7.8h
-	ADD R5<<1, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x4e411800 // uzp1 v0.8h, v0.8h, v1.8h
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVWU (R2)(R5<<2), R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int64_int32_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a423 // sxtl v3.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	ADD R5<<3, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0f20a400 // sxtl v0.2d, v0.2s
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVW (R2)(R5<<2), R3
-	MOVD R3, (R1)(R5<<3)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_Convert_int16_int8_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:23: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<1, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:26: dst[i] = U(src[i])
-	ADD R5, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x0f08a402 // sxtl v2.8h, v0.8b
-	WORD $0x4f08a400 // sxtl2 v0.8h, v0.16b
-	WORD $0x0f08a423 // sxtl v3.8h, v1.8b
-	WORD $0x4f08a421 // sxtl2 v1.8h, v1.16b
-	ADD R5<<1, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $8, R4
-	BLT yield1
-resume1:
-	// convert.go:23: for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVD (R2)(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVB (R2)(R5), R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $5, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $22, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_FromFloat16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:54: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:55: dst[i] = smallfloat.Float16ToFloat32(src[i])
-	ADD R5<<1, R2, R6
-	FMOVD (R6), F0
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 8(R6), F1
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVD 16(R6), F2
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVD 24(R6), F3
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// convert.go:54: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVHU (R2)(R5<<1), R3
-	FMOVS R3, F0
-	FCVTHS F0, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $26, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_FromBFloat16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:63: for i := range dst {
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:64: dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	WORD $0x2f10a402 // uxtl v2.4s, v0.4h
-	WORD $0x6f10a400 // uxtl2 v0.4s, v0.8h
-	WORD $0x2f10a423 // uxtl v3.4s, v1.4h
-	WORD $0x6f10a421 // uxtl2 v1.4s, v1.8h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $15, R4
-	BLT yield1
-resume1:
-	// convert.go:63: for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	MOVHU (R2)(R5<<1), R3
-	LSLW $16, R3, R3
-	FMOVS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $8, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $28, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_ToFloat16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:72: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// convert.go:73: dst[i] = smallfloat.Float16FromFloat32(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R5<<1, R1, R6
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x4e216861 // fcvtn2 v1.8h, v3.4s
-	FSTPQ (F0, F1), (R6)
-	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
-	WORD $0x4e2168a0 // fcvtn2 v0.8h, v5.4s
-	WORD $0x0e2168c1 // fcvtn v1.4h, v6.4s
-	WORD $0x4e2168e1 // fcvtn2 v1.8h, v7.4s
-	FSTPQ (F0, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// convert.go:72: for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l11
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x4e216820 // fcvtn2 v0.8h, v1.4s
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l9
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-l8:
-	CMP R0, R5
-	BGE l11
-l9:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l10:
-	FMOVS (R2)(R5<<2), F0
-	FCVTSH F0, F0
-	FMOVS F0, R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l10
-l11:
-	RET
-l12:
-	MOVD $30, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
-	MOVD R6, R5
-	B l4
-yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $200000, R4
-	B resume1
-yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R5
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_ToBFloat16_NEON(SB), $48-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l12
-	// convert.go:81: for i := range dst {
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l13
 	CMP $16, R0
 	BLO l2
 	SUB $15, R0, R3
@@ -10863,58 +5612,58 @@ TEXT ·lanes_ToBFloat16_NEON(SB), $48-32
 	MOVD $200000, R4
 	PCALIGN $16
 l1:
-	// convert.go:82: dst[i] = smallfloat.BFloat16FromFloat32(src[i])
+	// dst[i] = smallfloat.BFloat16FromFloat32(src[i])
 	ADD R5<<2, R2, R6
 	FLDPQ (R6), (F5, F6)
 	FLDPQ 32(R6), (F7, F8)
-	WORD $0x4ea084a9 // add v9.4s, v5.4s, v0.4s
-	WORD $0x4ea084ca // add v10.4s, v6.4s, v0.4s
-	WORD $0x4ea084eb // add v11.4s, v7.4s, v0.4s
-	WORD $0x4ea0850c // add v12.4s, v8.4s, v0.4s
-	WORD $0x6f3004ad // ushr v13.4s, v5.4s, #16
-	WORD $0x6f3004ce // ushr v14.4s, v6.4s, #16
-	WORD $0x6f3004ef // ushr v15.4s, v7.4s, #16
-	WORD $0x6f300510 // ushr v16.4s, v8.4s, #16
-	WORD $0x4e211dad // and v13.16b, v13.16b, v1.16b
-	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
-	WORD $0x4e211def // and v15.16b, v15.16b, v1.16b
-	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
-	WORD $0x4ead8529 // add v9.4s, v9.4s, v13.4s
-	WORD $0x4eae854a // add v10.4s, v10.4s, v14.4s
-	WORD $0x4eaf856b // add v11.4s, v11.4s, v15.4s
-	WORD $0x4eb0858c // add v12.4s, v12.4s, v16.4s
-	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
-	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
-	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
-	WORD $0x6f30058c // ushr v12.4s, v12.4s, #16
-	WORD $0x4e221cad // and v13.16b, v5.16b, v2.16b
-	WORD $0x4e221cce // and v14.16b, v6.16b, v2.16b
-	WORD $0x4e221cef // and v15.16b, v7.16b, v2.16b
-	WORD $0x4e221d10 // and v16.16b, v8.16b, v2.16b
-	WORD $0x4ea335ad // cmgt v13.4s, v13.4s, v3.4s
-	WORD $0x4ea335ce // cmgt v14.4s, v14.4s, v3.4s
-	WORD $0x4ea335ef // cmgt v15.4s, v15.4s, v3.4s
-	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
-	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	WORD $0x4ea41ce7 // orr v7.16b, v7.16b, v4.16b
-	WORD $0x4ea41d08 // orr v8.16b, v8.16b, v4.16b
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x6e691cad // bsl v13.16b, v5.16b, v9.16b
-	WORD $0x6e6a1cce // bsl v14.16b, v6.16b, v10.16b
-	WORD $0x6e6b1cef // bsl v15.16b, v7.16b, v11.16b
-	WORD $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD $0x4e4e19a5 // uzp1 v5.8h, v13.8h, v14.8h
-	WORD $0x4e5019e6 // uzp1 v6.8h, v15.8h, v16.8h
+	ADD_4S(9, 5, 0)
+	ADD_4S(10, 6, 0)
+	ADD_4S(11, 7, 0)
+	ADD_4S(12, 8, 0)
+	USHR_4S(13, 5, 16)
+	USHR_4S(14, 6, 16)
+	USHR_4S(15, 7, 16)
+	USHR_4S(16, 8, 16)
+	AND_16B(13, 13, 1)
+	AND_16B(14, 14, 1)
+	AND_16B(15, 15, 1)
+	AND_16B(16, 16, 1)
+	ADD_4S(9, 9, 13)
+	ADD_4S(10, 10, 14)
+	ADD_4S(11, 11, 15)
+	ADD_4S(12, 12, 16)
+	USHR_4S(9, 9, 16)
+	USHR_4S(10, 10, 16)
+	USHR_4S(11, 11, 16)
+	USHR_4S(12, 12, 16)
+	AND_16B(13, 5, 2)
+	AND_16B(14, 6, 2)
+	AND_16B(15, 7, 2)
+	AND_16B(16, 8, 2)
+	CMGT_4S(13, 13, 3)
+	CMGT_4S(14, 14, 3)
+	CMGT_4S(15, 15, 3)
+	CMGT_4S(16, 16, 3)
+	ORR_16B(5, 5, 4)
+	ORR_16B(6, 6, 4)
+	ORR_16B(7, 7, 4)
+	ORR_16B(8, 8, 4)
+	USHR_4S(5, 5, 16)
+	USHR_4S(6, 6, 16)
+	USHR_4S(7, 7, 16)
+	USHR_4S(8, 8, 16)
+	BSL_16B(13, 5, 9)
+	BSL_16B(14, 6, 10)
+	BSL_16B(15, 7, 11)
+	BSL_16B(16, 8, 12)
+	UZP1_8H(5, 13, 14)
+	UZP1_8H(6, 15, 16)
 	ADD R5<<1, R1, R6
 	FSTPQ (F5, F6), (R6)
 	SUBS $40, R4
 	BLT yield1
 resume1:
-	// convert.go:81: for i := range dst {
+	// for i := range dst {
 	ADD $16, R5, R5
 	CMP R3, R5
 	BLT l1
@@ -10925,7 +5674,7 @@ l2:
 	MOVD $0, R5
 	MOVD $200000, R4
 	CMP R0, R5
-	BGE l11
+	BGE l10
 l3:
 	SUB $7, R0, R3
 	SUB $8, R0, R6
@@ -10945,27 +5694,27 @@ l4:
 l5:
 	ADD R5<<2, R2, R7
 	FLDPQ (R7), (F5, F6)
-	WORD $0x4ea084a7 // add v7.4s, v5.4s, v0.4s
-	WORD $0x4ea084c8 // add v8.4s, v6.4s, v0.4s
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x4e211d29 // and v9.16b, v9.16b, v1.16b
-	WORD $0x4e211d4a // and v10.16b, v10.16b, v1.16b
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x4e221ca9 // and v9.16b, v5.16b, v2.16b
-	WORD $0x4e221cca // and v10.16b, v6.16b, v2.16b
-	WORD $0x4ea33529 // cmgt v9.4s, v9.4s, v3.4s
-	WORD $0x4ea3354a // cmgt v10.4s, v10.4s, v3.4s
-	WORD $0x4ea41ca5 // orr v5.16b, v5.16b, v4.16b
-	WORD $0x4ea41cc6 // orr v6.16b, v6.16b, v4.16b
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
-	WORD $0x6e681cca // bsl v10.16b, v6.16b, v8.16b
-	WORD $0x4e4a1925 // uzp1 v5.8h, v9.8h, v10.8h
+	ADD_4S(7, 5, 0)
+	ADD_4S(8, 6, 0)
+	USHR_4S(9, 5, 16)
+	USHR_4S(10, 6, 16)
+	AND_16B(9, 9, 1)
+	AND_16B(10, 10, 1)
+	ADD_4S(7, 7, 9)
+	ADD_4S(8, 8, 10)
+	USHR_4S(7, 7, 16)
+	USHR_4S(8, 8, 16)
+	AND_16B(9, 5, 2)
+	AND_16B(10, 6, 2)
+	CMGT_4S(9, 9, 3)
+	CMGT_4S(10, 10, 3)
+	ORR_16B(5, 5, 4)
+	ORR_16B(6, 6, 4)
+	USHR_4S(5, 5, 16)
+	USHR_4S(6, 6, 16)
+	BSL_16B(9, 5, 7)
+	BSL_16B(10, 6, 8)
+	UZP1_8H(5, 9, 10)
 	ADD R5<<1, R1, R7
 	FMOVQ F5, (R7)
 	ADD $8, R5, R5
@@ -10973,22 +5722,21 @@ l5:
 	BLT l5
 l6:
 	CMP R5, R0
-	BGT l15
+	BGT l12
 	CMP R0, R5
-	BLT l9
+	BLT l8
 	RET
 l7:
 	MOVD $0, R5
 	MOVD $200000, R4
-l8:
 	CMP R0, R5
-	BGE l11
-l9:
+	BGE l10
+l8:
 	MOVD $32767, R1
 	MOVD p2+16(FP), R2
 	MOVD $2139095040, R3
 	MOVD p0+0(FP), R6
-l10:
+l9:
 	FMOVS (R2)(R5<<2), F0
 	FMOVS F0, R7
 	ANDW $2147483647, R7, R8
@@ -11007,56 +5755,142 @@ l10:
 resume2:
 	ADD $1, R5, R5
 	CMP R0, R5
-	BLT l10
-l11:
+	BLT l9
+l10:
 	RET
+l11:
+	PANIC(30, R0, R1)
 l12:
-	MOVD $32, R2
-	MOVD R0, R3
-	B l14
-l13:
-	MOVD $0, R5
-	MOVD $200000, R4
-	B l8
-l14:
-	MOVD R2, 8(RSP)
-	MOVD R3, 16(RSP)
-	MOVD R1, 24(RSP)
-	CALL ·lanesPanic(SB)
-	UNDEF
-l15:
 	MOVD R6, R5
 	B l4
 yield1:
-	MOVD R3, 32(RSP)
-	MOVD R5, 40(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
+	CALL yield16<>(SB)
 	MOVD p0+0(FP), R1
 	MOVD p2+16(FP), R2
-	MOVD 32(RSP), R3
-	MOVD 40(RSP), R5
-	MOVD $ce70dd5de46cc<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>(SB), R16
-	FMOVQ (R16), F4
 	MOVD $200000, R4
 	B resume1
 yield2:
-	MOVD R5, 32(RSP)
-	CALL ·lanesYield(SB)
-	MOVD p1+8(FP), R0
-	MOVD $32767, R1
+	CALL yield16<>(SB)
 	MOVD p2+16(FP), R2
-	MOVD $2139095040, R3
-	MOVD 32(RSP), R5
 	MOVD p0+0(FP), R6
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_ToFloat16_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $8, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $1, R3, R3
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = smallfloat.Float16FromFloat32(src[i])
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 96(R6), (F6, F7)
+	FCVTN_4H(0, 0)
+	FCVTN2_8H(0, 1)
+	ADD R5<<1, R1, R6
+	FCVTN_4H(1, 2)
+	FCVTN2_8H(1, 3)
+	FSTPQ (F0, F1), (R6)
+	FCVTN_4H(0, 4)
+	FCVTN2_8H(0, 5)
+	FCVTN_4H(1, 6)
+	FCVTN2_8H(1, 7)
+	FSTPQ (F0, F1), 32(R6)
+	SUBS $12, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $32, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $7, R0, R3
+	SUB $8, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<2, R2, R7
+	FLDPQ (R7), (F0, F1)
+	FCVTN_4H(0, 0)
+	FCVTN2_8H(0, 1)
+	ADD R5<<1, R1, R7
+	FMOVQ F0, (R7)
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+l9:
+	FMOVS (R2)(R5<<2), F0
+	FCVTSH F0, F0
+	FMOVS F0, R3
+	MOVH R3, (R1)(R5<<1)
+	SUBS $6, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(32, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume2
 

@@ -11,72 +11,114 @@ import (
 
 const _ = abi.Version1
 
-// Add is add, compiled to vector instructions where the CPU has them.
-func Add[T number.Any](dst, a, b []T) {
-	add[T](dst, a, b)
-}
-
-// Sub is sub, compiled to vector instructions where the CPU has them.
-func Sub[T number.Any](dst, a, b []T) {
-	sub[T](dst, a, b)
-}
-
-// Mul is mul, compiled to vector instructions where the CPU has them.
-func Mul[T number.Any](dst, a, b []T) {
-	mul[T](dst, a, b)
-}
-
-// Div is div, compiled to vector instructions where the CPU has them.
-func Div[T number.Any](dst, a, b []T) {
-	div[T](dst, a, b)
-}
-
 // Abs is abs, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:53
 func Abs[T number.Float](dst, x []T) {
+//line arith.go:53
 	abs[T](dst, x)
 }
 
-// Sqrt is sqrt, compiled to vector instructions where the CPU has them.
-func Sqrt[T number.Float](dst, x []T) {
-	sqrt[T](dst, x)
-}
-
-// Exp is exp, compiled to vector instructions where the CPU has them.
-func Exp[T number.Float](dst, x []T) {
-	exp[T](dst, x)
-}
-
-// Log is log, compiled to vector instructions where the CPU has them.
-func Log[T number.Float](dst, x []T) {
-	log[T](dst, x)
-}
-
-// Tanh is tanh, compiled to vector instructions where the CPU has them.
-func Tanh[T number.Float](dst, x []T) {
-	tanh[T](dst, x)
+// Add is add, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:13
+func Add[T number.Any](dst, a, b []T) {
+//line arith.go:13
+	add[T](dst, a, b)
 }
 
 // Convert is convert, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:20
 func Convert[U number.Any, T number.Any](dst []U, src []T) {
+//line convert.go:20
 	convert[U, T](dst, src)
 }
 
-// FromFloat16 is widenHalves, compiled to vector instructions where the CPU has them.
-func FromFloat16(dst []float32, src []uint16) {
-	widenHalves(dst, src)
+// Div is div, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:43
+func Div[T number.Any](dst, a, b []T) {
+//line arith.go:43
+	div[T](dst, a, b)
+}
+
+// Exp is exp, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:71
+func Exp[T number.Float](dst, x []T) {
+//line arith.go:71
+	exp[T](dst, x)
 }
 
 // FromBFloat16 is widenBrains, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:60
 func FromBFloat16(dst []float32, src []uint16) {
+//line convert.go:60
 	widenBrains(dst, src)
 }
 
-// ToFloat16 is roundToHalves, compiled to vector instructions where the CPU has them.
-func ToFloat16(dst []uint16, src []float32) {
-	roundToHalves(dst, src)
+// FromFloat16 is widenHalves, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:51
+func FromFloat16(dst []float32, src []uint16) {
+//line convert.go:51
+	widenHalves(dst, src)
+}
+
+// Log is log, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:80
+func Log[T number.Float](dst, x []T) {
+//line arith.go:80
+	log[T](dst, x)
+}
+
+// Mul is mul, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:33
+func Mul[T number.Any](dst, a, b []T) {
+//line arith.go:33
+	mul[T](dst, a, b)
+}
+
+// Sqrt is sqrt, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:62
+func Sqrt[T number.Float](dst, x []T) {
+//line arith.go:62
+	sqrt[T](dst, x)
+}
+
+// Sub is sub, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:23
+func Sub[T number.Any](dst, a, b []T) {
+//line arith.go:23
+	sub[T](dst, a, b)
+}
+
+// Tanh is tanh, compiled to vector instructions where the CPU has them.
+//
+//line arith.go:89
+func Tanh[T number.Float](dst, x []T) {
+//line arith.go:89
+	tanh[T](dst, x)
 }
 
 // ToBFloat16 is roundToBrains, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:78
 func ToBFloat16(dst []uint16, src []float32) {
+//line convert.go:78
 	roundToBrains(dst, src)
+}
+
+// ToFloat16 is roundToHalves, compiled to vector instructions where the CPU has them.
+//
+//line convert.go:69
+func ToFloat16(dst []uint16, src []float32) {
+//line convert.go:69
+	roundToHalves(dst, src)
 }

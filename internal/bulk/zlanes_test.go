@@ -10,20 +10,20 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "Add", Digest: "64961b18c7413273", From: "add", Package: "."},
-		{Name: "Sub", Digest: "d43065cbfeaaeceb", From: "sub", Package: "."},
-		{Name: "Mul", Digest: "b86c792866f80ee0", From: "mul", Package: "."},
-		{Name: "Div", Digest: "e37e9ccac81ba60b", From: "div", Package: "."},
 		{Name: "Abs", Digest: "206d2827cb4ca802", From: "abs", Package: "."},
-		{Name: "Sqrt", Digest: "00e0560c60c53bf6", From: "sqrt", Package: "."},
-		{Name: "Exp", Digest: "5a700667cdec6eb5", From: "exp", Package: "."},
-		{Name: "Log", Digest: "2cdc7e7633395608", From: "log", Package: "."},
-		{Name: "Tanh", Digest: "08314384a656215d", From: "tanh", Package: "."},
+		{Name: "Add", Digest: "64961b18c7413273", From: "add", Package: "."},
 		{Name: "Convert", Digest: "f05097fd4ab7cbc5", From: "convert truncate", Package: "."},
-		{Name: "FromFloat16", Digest: "cb2d171e792913ac", From: "widenHalves", Package: "."},
+		{Name: "Div", Digest: "e37e9ccac81ba60b", From: "div", Package: "."},
+		{Name: "Exp", Digest: "5a700667cdec6eb5", From: "exp", Package: "."},
 		{Name: "FromBFloat16", Digest: "5a67f082d9c94639", From: "widenBrains", Package: "."},
-		{Name: "ToFloat16", Digest: "9ef4594f1c8ba270", From: "roundToHalves", Package: "."},
+		{Name: "FromFloat16", Digest: "cb2d171e792913ac", From: "widenHalves", Package: "."},
+		{Name: "Log", Digest: "2cdc7e7633395608", From: "log", Package: "."},
+		{Name: "Mul", Digest: "b86c792866f80ee0", From: "mul", Package: "."},
+		{Name: "Sqrt", Digest: "00e0560c60c53bf6", From: "sqrt", Package: "."},
+		{Name: "Sub", Digest: "d43065cbfeaaeceb", From: "sub", Package: "."},
+		{Name: "Tanh", Digest: "08314384a656215d", From: "tanh", Package: "."},
 		{Name: "ToBFloat16", Digest: "772d1896fc5f0d43", From: "roundToBrains", Package: "."},
+		{Name: "ToFloat16", Digest: "9ef4594f1c8ba270", From: "roundToHalves", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,6 @@ import (
 
 // sigmoid is a kernel: marked with //lanes:compile, its loop and the Exp in it run across the lanes.
 func sigmoid(dst, src []float32) {
-	//lanes:simd
 	for i, x := range src {
 		dst[i] = 1 / (1 + vmath.Exp(-x))
 	}

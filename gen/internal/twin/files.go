@@ -91,6 +91,7 @@ func (u *Unit) goFile(arch string) *file {
 	if arch != "" {
 		f.body.WriteString(itself)
 		f.declareInliners()
+		f.declareHeader()
 		f.exportQueries()
 		f.callbacks()
 		f.assertions(u.Functions)
@@ -109,8 +110,9 @@ type file struct {
 	imports    map[string]string // name by path
 	ownNames   map[string]string // the name in each import's package clause
 
-	inliners []string          // by how many closures are around their calls
-	renamed  map[string]string // the locals of the function that is being copied which would hide a name from generated code
+	inliners   []string // by how many closures are around their calls
+	usesHeader bool
+	renamed    map[string]string // the locals of the function that is being copied which would hide a name from generated code
 }
 
 func (u *Unit) newFile(name, arch string) *file {

@@ -190,3 +190,10 @@ func (w *regionWriter) continuation(c *outline.Continuation) (text string) {
 	}
 	return text
 }
+
+func (f *file) declareHeader() {
+	if f.usesHeader {
+		f.line("// %s has the layout of a slice. A string and a pointer are its first fields.", f.header)
+		f.line("type %s struct {\ndata %s.Pointer\nlength, capacity int\n}\n", f.header, f.unsafe())
+	}
+}

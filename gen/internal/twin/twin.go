@@ -144,11 +144,9 @@ func (d *dispatch) returned(v *Variant, result variable, first int) string {
 	_, isSlice := v.Results[index].Type().Underlying().(*types.Slice)
 	switch {
 	case kind == ir.Ptr:
-		header := fmt.Sprintf("%s.Header{Data: %s.Add(%s, %s)", d.asmABI(), d.unsafe(), outs[0], outs[1])
-		for i, out := range outs[2:] {
-			header += fmt.Sprintf(", %s: %s", []string{"Len", "Cap"}[i], out)
-		}
-		return d.reinterpret(header+"}", result.typeName)
+		d.usesHeader = true
+		numbers := slices.Concat(outs[2:], []string{"0", "0"})[:2]
+		return d.reinterpret(fmt.Sprintf("%s{%s.Add(%s, %s), %s, %s}", d.header, d.unsafe(), outs[0], outs[1], numbers[0], numbers[1]), result.typeName)
 	case isSlice:
 		return result.name + "[:" + outs[0] + "]"
 	case isTypeParam(result.typ) || v.resultKind(first) != kind:

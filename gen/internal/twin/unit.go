@@ -36,9 +36,9 @@ type Unit struct {
 	// Standalone is nil if the files import Lanes.
 	Standalone *Standalone
 
-	names                  names // at package level: the user's on any platform, and ours
-	suffix                 string
-	panics, yield, yieldIn string
+	names                          names // at package level: the user's on any platform, and ours
+	suffix                         string
+	panics, yield, yieldIn, header string
 }
 
 // Function is a marked function and its code.
@@ -102,6 +102,7 @@ func NewUnit(pkg *types.Package, constraint platform.Constraint, targets []*targ
 		u.suffix = fmt.Sprintf("_%x", sum[:3])
 	}
 	u.panics = u.names.fresh("lanesPanic" + u.suffix)
+	u.header = u.names.fresh("lanesHeader" + u.suffix)
 	u.yield = u.names.fresh("lanesYield" + u.suffix)
 	u.yieldIn = u.names.fresh("lanesYieldInKernel" + u.suffix)
 	return u

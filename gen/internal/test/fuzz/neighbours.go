@@ -23,7 +23,7 @@ var neighbourForms = []string{
 	"A = X[J] - X[J+1]",
 	"A = X[J+1] - 2*X[J]",
 	"A = X[J] + X[J+2] - X[J+1] - X[J+3]",
-	"C := X[J] * $x\nA = X[J+5] + C\nA -= X[J+1] * X[J+4]",
+	"C := $T(X[J] * $x)\nA = X[J+5] + C\nA -= $T(X[J+1] * X[J+4])", // the conversions keep Go from fusing on arm64
 	"A = X[1:][J] - X[:len(X)-1][J]",
 	"A = X[J:][1] - X[J]",
 	"A = X[J]\nif $b {\nA -= X[J+1]\n}",
