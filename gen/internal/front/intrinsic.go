@@ -36,6 +36,10 @@ func intrinsicOf(fn *types.Func) intrinsic {
 		return binaryIntrinsic(name)
 	case "bytes", "strings", "internal/bytealg", "internal/stringslite":
 		return modelIntrinsic(fn)
+	case "crypto/internal/constanttime":
+		if name == "boolToUint8" {
+			return boolToByte
+		}
 	case "slices":
 		if name == "Chunk" {
 			return chunk
@@ -81,3 +85,8 @@ func (l *lowerer) bitcast(to ir.Kind, x *ir.Value) *ir.Value { return l.Convert(
 
 // bitsOf returns the bits of a float, and an integer as it is.
 func (l *lowerer) bitsOf(x *ir.Value) *ir.Value { return l.bitcast(ir.IntKind(x.Type.Kind.Bits()), x) }
+
+// boolToByte stands for a function whose body only panics, since the Go compiler replaces it. Package crypto/subtle leads to it.
+func boolToByte(l *lowerer, c *call) []*ir.Value {
+	return values(l.Do(ir.Select, c.arg(0), l.Const(ir.I8.Scalar(), 1), l.Const(ir.I8.Scalar(), 0)))
+}
