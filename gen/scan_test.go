@@ -91,6 +91,14 @@ func (m *Image) Reset() {
 	}
 }
 
+func Report(x []int32, to interface{ Note(int) }) {
+	for i, v := range x {
+		if v&1 == 0 {
+			to.Note(i)
+		}
+	}
+}
+
 func Describe(x []int32) (string, error) {
 	for i := range x {
 		x[i] &= 7
@@ -127,14 +135,15 @@ func TestScan(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, gen.Scan(&out, m.dir))
 	text := out.String()
-	assert.ElementsMatch(t, []string{"Image.Invert", "Sum", "Center", "double", "Negate", "Describe"}, listed(text))
+	assert.ElementsMatch(t, []string{"Image.Invert", "Sum", "Center", "double", "Negate", "Describe", "Report"}, listed(text))
+	assert.Equal(t, "Report", listed(text)[6], "Go makes its calls")
 	assert.Equal(t, "Image.Invert", listed(text)[0])
 	assert.Regexp(t, `lib.go:5:17: lib.Image.Invert: [\d.]+x\n    //lanes:compile InvertLanes\n    lib.go:6:2: loop: \d+ lanes, [\d.]+x\n`, text)
 	assert.Regexp(t, `lib.Sum: [\d.]+x, needs fast\n    //lanes:compile SumLanes fast\n`, text)
 	assert.Regexp(t, `lib.Center: [\d.]+x with fast; without it [\d.]+x\n`, text)
 	assert.Contains(t, text, "//lanes:compile doubleLanes S=[]int16 E=int16\n")
 	assert.Contains(t, text, "//lanes:compile NegateLanes_ F=float32,float64\n")
-	assert.Contains(t, text, "6 of 10 functions with loops would gain\n")
+	assert.Contains(t, text, "7 of 11 functions with loops would gain\n")
 	assert.Empty(t, m.generated())
 	assert.Equal(t, "module example.com/lib.v2\n\ngo 1.21\n", m.read("go.mod"))
 
@@ -156,7 +165,7 @@ func TestScanGoesOnAfterFaults(t *testing.T) {
 	err := gen.Scan(&out, m.dir)
 	assert.ErrorContains(t, err, "lib.go:13:6: internal compiler error in Sum, please report it: planted")
 	assert.ErrorContains(t, err, "undefined: missing")
-	assert.ElementsMatch(t, []string{"Image.Invert", "Center", "double", "Negate", "Describe"}, listed(out.String()))
+	assert.ElementsMatch(t, []string{"Image.Invert", "Center", "double", "Negate", "Describe", "Report"}, listed(out.String()))
 }
 
 // at is a frame of a function in scanned, as a build saw it in which everything stood 100 lines further down.

@@ -200,9 +200,9 @@ func (e *estimator) call(call *ast.CallExpr, times float64) {
 	}
 	isCompiled := e.goDepth == 0 && slices.Contains(e.inlined, fn)
 	if !isCompiled {
-		e.add(callCost * times)
 		e.goDepth++
 		defer func() { e.goDepth-- }()
+		e.add(callCost * times)
 	}
 	if fn != nil && e.goDepth <= mostDepth && e.read < mostRead && !slices.Contains(e.callers, fn) {
 		if decl, ok := declOf(e.program, fn); ok {
