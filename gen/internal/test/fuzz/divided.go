@@ -50,6 +50,14 @@ var (
 		"S += v", "S += $x", "A.a += v\nA.b = max(A.b, v)", "X[i] = $x", "Y[i] += v", "S += T[uint8(v)]",
 		"C = C[1:]", "S += C[0]\nC = C[1:]", "if W {\nC = X[i:]\n}", "if W {\nC = C[:len(C)/2]\n}",
 	}
+	// F has a rare path for Go, and G adds to its first argument before it calls F. Assembly may give up in F only if nothing has changed.
+	callForms = []string{
+		"S += F(v, &R)", "X[i] = F(v, &R) + F(v+1, &R)", "S, Y[i] = F(F(v, &R), &R), S",
+		"if v&3 == 1 {\nif F(v, &R) > $c && F(v>>1, &R) != 3 {\nS++\n}\n}",
+		"switch u := F(v, &R); u & 3 {\ncase 0:\nS += u\n}", "if v&3 == 1 {\nK = append(K, F(v, &R))\n}", "if v&3 == 1 {\nS ^= G(&Y[i], v, &R)\n}",
+		"if v&3 == 1 {\nY[i] = F(v>>2, &R) - G(&X[i], v, &R)\n}", "if v&3 == 1 {\nY[i] = G(&A.a, v>>2, &R) - F(v, &R)\n}",
+		"if v&3 == 1 {\nif G(&A.b, v>>2, &R)&1 == 0 || F(v, &R) == 3 {\nS++\n}\n}",
+	}
 	pathForms = []string{
 		"R = N(R, i, S)", "R = N(R, v, V)", "R = N(R, V, A)", "R = N(R, len(K), len(L), len(C), X[i])", "S = $T(N(R, S))",
 		"K = K[:N(R)&1*uint64(len(K))]", "K = append(K, X[i:min(i+2, n)]...)", "C = X[N(R)%uint64(n):]", "X[min(i+1, n-1)] = $T(N(R, i))",
@@ -65,7 +73,11 @@ func (g *generator) dividedKernel() *node {
 	t := g.integerType()
 	g.shared("note", "(h uint64, values ...any) uint64 {\nfor _, c := range fmt.Sprintln(values...) {\nh = h*31 + uint64(c)\n}\nreturn h\n}")
 	g.shared("cut", "[T comparable](x []T, at T) ([]T, bool) {\nfor i, v := range x {\nif v == at {\nreturn x[i:], true\n}\n}\nreturn nil, false\n}")
+	g.kernel.decls = append(g.kernel.decls, &named{name: "rarely" + own, decl: text(
+		"func rarely%s(v %s, h *uint64) %[2]s {\nif v&%d == 1 {\n*h = note%[1]s(*h, v)\nreturn 3\n}\nreturn v + 1\n}", own, t, pick(g, 7, 63, 127))},
+		&named{name: "add" + own, decl: text("func add%s(p *%s, v %[2]s, h *uint64) %[2]s {\n*p += v\nreturn rarely%[1]s(v, h)\n}", own, t)})
 	d := &divider{generator: g, number: t, names: map[string]string{
+		"F": "rarely" + own, "G": "add" + own,
 		"N": "note" + own, "R": g.resultFrom("uint64", "1"), "X": g.newSlice(t.elem, 1, 0), "Y": g.newSlice(t.elem, 1, 0),
 		"Z": g.param("s", "string", shape{}).name, "T": g.newSlice(t.elem, 0, pick(g, 254, 256)), "P": g.param("a", "*[1]uint64", shape{}).name,
 		"K": g.name("v"), "L": g.name("v"), "C": g.name("v"), "S": g.name("v"), "A": g.name("v"), "I": g.name("v"),
@@ -106,7 +118,7 @@ func (d *divider) loop(head string) *node {
 		g.declare("v", d.number, false)
 		list := []*node{start, d.exit()}
 		for range g.IntN(4) {
-			step := func() *node { return d.form(pick(g, stepForms...)) }
+			step := func() *node { return d.form(pick(g, pick(g, stepForms, stepForms, callForms)...)) }
 			list = append(list, pick(g, d.exit, step, step, step, func() *node { return g.statements(2) })().mayGo())
 		}
 		return compose(wrapper, compose("¤}", block(list...)))
