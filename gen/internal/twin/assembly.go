@@ -15,17 +15,24 @@ import (
 // assembly returns the .s file of an architecture.
 func (u *Unit) assembly(arch string, constraint platform.Constraint) []byte {
 	var codes []*target.Code
-	var functions []string
+	var instances []string
+	plain := ""
 	data := map[string][]byte{}
 	for _, f := range u.Functions {
 		for _, v := range f.Assembled(arch) {
-			codes, functions = append(codes, v.Code), append(functions, v.Code.Text)
+			codes = append(codes, v.Code)
+			// Only generic code multiplies enough to be worth macros. Any other reads best as it is.
+			if len(f.Mark.Instances[0]) > 0 {
+				instances = append(instances, v.Code.Text)
+			} else {
+				plain += template.Join([]string{v.Code.Text})
+			}
 			maps.Copy(data, v.Code.Data)
 		}
 	}
 	t := u.Targets[slices.IndexFunc(u.Targets, func(t *target.Target) bool { return t.Arch == arch })]
 	head := u.preamble(constraint) + "#include \"funcdata.h\"\n#include \"textflag.h\"\n"
-	text := []byte(t.Support(codes) + template.Join(functions) + constants(data))
+	text := []byte(t.Support(codes) + plain + template.Join(instances) + constants(data))
 	if u.Standalone != nil && arch == "amd64" {
 		return u.Standalone.portable(head, text)
 	}

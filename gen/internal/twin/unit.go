@@ -226,7 +226,7 @@ func (f *Function) share() {
 		if v.Idle {
 			continue
 		}
-		key := v.Target.Arch + v.stubSignature("") + strings.Replace(template.Expand(v.Code.Text), v.Link.Symbol, "", 1)
+		key := v.Target.ISA + v.stubSignature("") + strings.Replace(template.Expand(v.Code.Text), v.Link.Symbol, "", 1)
 		if symbol, ok := symbols[key]; ok {
 			v.Link.Symbol, v.shared = symbol, true
 		}

@@ -28,6 +28,7 @@ func rollingHash(x []uint32) (h uint32) {
 //
 //lanes:compile CopyStrings
 func copyStrings(dst, src []string) {
+	//lanes:simd
 	for i := range dst {
 		dst[i] = src[i]
 	}
@@ -37,6 +38,7 @@ func copyStrings(dst, src []string) {
 //
 //lanes:compile PointAt
 func pointAt(dst []*int32, src []int32) {
+	//lanes:simd
 	for i := range dst {
 		dst[i] = &src[i]
 	}
