@@ -771,36 +771,65 @@ func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
 		srcData := unsafe.Pointer(unsafe.SliceData(src))
 		index_Data := unsafe.Pointer(unsafe.SliceData(index_))
 		switch {
+		case (kind == abi.Int32 && kind_ == abi.Int32 || kind == abi.Uint32 && kind_ == abi.Int32) && level >= abi.AVX512:
+//line indexed.go:45
+			lanes_Scatter_int32_int32_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 		case (kind == abi.Int32 && kind_ == abi.Int32 || kind == abi.Uint32 && kind_ == abi.Int32) && level >= abi.AVX2:
 //line indexed.go:45
 			lanes_Scatter_int32_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+		case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Int64) && level >= abi.AVX512:
+//line indexed.go:45
+			lanes_Scatter_int32_int64_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 		case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Int64) && level >= abi.AVX2:
 //line indexed.go:45
 			lanes_Scatter_int32_int64_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-		case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.AVX2:
+		case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.AVX512:
 //line indexed.go:45
-			lanes_Scatter_int64_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-		case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.AVX2:
-//line indexed.go:45
-			lanes_Scatter_int64_int64_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-		case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.AVX2:
-//line indexed.go:45
-			lanes_Scatter_float32_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+			lanes_Scatter_int64_int32_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 		default:
 			lanesInline1(func() {
 				switch {
+				case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.AVX2:
+//line indexed.go:45
+					lanes_Scatter_int64_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.AVX512:
+//line indexed.go:45
+					lanes_Scatter_int64_int64_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.AVX2:
+//line indexed.go:45
+					lanes_Scatter_int64_int64_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.AVX512:
+//line indexed.go:45
+					lanes_Scatter_float32_int32_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.AVX2:
+//line indexed.go:45
+					lanes_Scatter_float32_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+				case kind == abi.Float32 && kind_ == abi.Int64 && level >= abi.AVX512:
+//line indexed.go:45
+					lanes_Scatter_float32_int64_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 				case kind == abi.Float32 && kind_ == abi.Int64 && level >= abi.AVX2:
 //line indexed.go:45
 					lanes_Scatter_float32_int64_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-				case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.AVX2:
-//line indexed.go:45
-					lanes_Scatter_float64_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-				case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.AVX2:
-//line indexed.go:45
-					lanes_Scatter_float64_int64_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 				default:
+					lanesInline2(func() {
+						switch {
+						case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.AVX512:
 //line indexed.go:45
-					scatter[T, I](dst, src, index_)
+							lanes_Scatter_float64_int32_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+						case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.AVX2:
+//line indexed.go:45
+							lanes_Scatter_float64_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+						case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.AVX512:
+//line indexed.go:45
+							lanes_Scatter_float64_int64_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+						case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.AVX2:
+//line indexed.go:45
+							lanes_Scatter_float64_int64_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+						default:
+//line indexed.go:45
+							scatter[T, I](dst, src, index_)
+						}
+					})
 				}
 			})
 		}
@@ -811,25 +840,49 @@ func Scatter[T Number, I Integer](dst, src []T, index_ []I) {
 func lanes_Scatter_int32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Scatter_int32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Scatter_int32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_int32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Scatter_int64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Scatter_int64_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Scatter_int64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_int64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Scatter_float32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Scatter_float32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Scatter_float32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Scatter_float64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_Scatter_float64_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_Scatter_float64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_Scatter_float64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Sigmoid sets dst[i] = 1 / (1 + [vmath.Exp](-x[i])).
 //
@@ -2013,7 +2066,10 @@ func multiplyDirectly(c, a, b []float32, m, n, k int) {
 		defer abi.Check{Function: "asm.multiplyDirectly", Names: "c a b m n k"}.Begin(level, smallMatMul, &c, &a, &b, &m, &n, &k)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX2 {
+		if level >= abi.AVX512 {
+//line matmul.go:68
+			lanes_multiplyDirectly_AVX512(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), m, n, k)
+		} else if level >= abi.AVX2 {
 //line matmul.go:68
 			lanes_multiplyDirectly_AVX2(unsafe.Pointer(unsafe.SliceData(c)), len(c), cap(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), cap(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), m, n, k)
 		} else {
@@ -2025,6 +2081,9 @@ func multiplyDirectly(c, a, b []float32, m, n, k int) {
 
 //go:noescape
 func lanes_multiplyDirectly_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int)
+
+//go:noescape
+func lanes_multiplyDirectly_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int)
 
 // prefixSumOfIntegers is prefixSum, compiled to vector instructions where the CPU has them.
 //
@@ -2072,7 +2131,7 @@ func lanes_prefixSumOfIntegers_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:2076
+//line zlanes_amd64.go:2135
 func lanesInline0(body func()) { body() }
 
 // lanesInline1 hides the cost of body from Go's inliner.

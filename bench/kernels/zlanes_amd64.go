@@ -273,12 +273,19 @@ var lanes_Empty_kernel = launch.Kernel[lanes_Empty_args]{
 	},
 	Check: abi.Check{Function: "kernels.Empty", Names: ""},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Empty_args) {
+		if level >= abi.AVX512 {
+			lanes_Empty_AVX512(box.Frame())
+			return
+		}
 		lanes_Empty_AVX2(box.Frame())
 	},
 }
 
 //go:noescape
 func lanes_Empty_AVX2(p0 unsafe.Pointer)
+
+//go:noescape
+func lanes_Empty_AVX512(p0 unsafe.Pointer)
 
 // Filter is filter, compiled to vector instructions where the CPU has them.
 //
@@ -381,7 +388,7 @@ func lanes_Gray_AVX512_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3
 //
 // It runs histogram for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:385
+//line zlanes_amd64.go:392
 func Histogram(ctx context.Context, q *esimd.Queue, r esimd.Range, bins []uint32, in [][4]uint8) error {
 	return lanes_Histogram_kernel.Launch(ctx, q, r, lanes_Histogram_args{bins, in})
 }
@@ -462,7 +469,7 @@ func lanes_Mandelbrot_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 int, 
 
 // NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:466
+//line zlanes_amd64.go:473
 func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
 	return lanes_NBody_kernel.Launch(ctx, q, r, lanes_NBody_args{acc, bodies, soft})
 }
@@ -652,7 +659,7 @@ func lanes_SaxpyVec_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int,
 
 // Scan runs scan for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:656
+//line zlanes_amd64.go:663
 func Scan(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []int32) error {
 	return lanes_Scan_kernel.Launch(ctx, q, r, lanes_Scan_args{out, in})
 }
@@ -773,7 +780,7 @@ func lanes_SelectCompiled_32_int32_16_int32_AVX512(p0 unsafe.Pointer, p1 int, p2
 
 // Sgemm runs sgemm for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:777
+//line zlanes_amd64.go:784
 func Sgemm(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b []float32, n int) error {
 	return lanes_Sgemm_kernel.Launch(ctx, q, r, lanes_Sgemm_args{c, a, b, n})
 }
@@ -887,7 +894,7 @@ func lanes_Stencil_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, 
 
 // Transpose runs transpose for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:891
+//line zlanes_amd64.go:898
 func Transpose(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []float32, n int) error {
 	return lanes_Transpose_kernel.Launch(ctx, q, r, lanes_Transpose_args{out, in, n})
 }

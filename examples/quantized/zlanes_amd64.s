@@ -49,100 +49,189 @@ TEXT yield32<>(SB), NOSPLIT, $248-0
 	MOVQ 240(SP), DI
 	RET
 
-#define LIKE_Dot_AVX2(name, OP1, OP2, OP3) \
-TEXT name(SB), NOFRAME, $0-36 \
-	NO_LOCAL_POINTERS \
-	MOVQ p3+24(FP), BX \
-	CMPQ p1+8(FP), BX \
-	JNE l2 \
-	TESTQ BX, BX \
-	JLE l3 \
-	MOVQ p0+0(FP), R8 \
-	MOVQ p2+16(FP), R9 \
-	VMOVUPS cf23138325689<>(SB), X1 \
-	VMOVUPS c9b68d49bb092<>(SB), Y2 \
-	VMOVUPS c7871e4b3ad17<>(SB), Y3 \
-	VMOVUPS cbd75a82b9957<>(SB), Y4 \
-	VMOVUPS c17a7384bf1c5<>(SB), Y5 \
-	VPCMPEQD Y6, Y6, Y6 \
-	VXORPS X0, X0, X0 \
-	XORL DI, DI \
-	MOVL $200000, SI \
-	PCALIGN $32 \
-l1: \
-	\ // packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (DI)(DI*8), R10 \
-	VMOVUPS 2(R8)(R10*2), X7 \
-	\ // nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	VPSRLW $4, X7, X8 \
-	OP1 X8, X1, X8 \
-	OP2 $1, X8, Y7, Y7 \
-	OP1 Y7, Y2, Y7 \
-	\ // signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	VPADDB Y3, Y7, Y7 \
-	\ // products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	OP1 Y7, Y4, Y8 \
-	MOVQ DI, R11 \
-	SHLQ $4, R11 \
-	ADDQ DI, R11 \
-	VMOVUPS 2(R9)(R11*2), Y9 \
-	VPMADDUBSW Y9, Y8, Y8 \
-	OP1 Y7, Y5, Y7 \
-	VPMADDUBSW Y9, Y7, Y7 \
-	VPSUBW Y7, Y8, Y7 \
-	VPMADDWD Y6, Y7, Y7 \
-	\ // sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	VCVTDQ2PS Y7, Y7 \
-	\ // scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVWLZX (R8)(R10*2), R10 \
-	VMOVD R10, X8 \
-	VCVTPH2PS X8, X8 \
-	MOVWLZX (R9)(R11*2), R10 \
-	VMOVD R10, X9 \
-	VCVTPH2PS X9, X9 \
-	VMULSS X9, X8, X8 \
-	VBROADCASTSS X8, Y8 \
-	VFMADD231PS Y7, Y8, Y0 \
-	SUBQ $32, SI \
-	JLT yield1 \
-resume1: \
-	\ // for i := range weights {
-	ADDQ $1, DI \
-	CMPQ DI, BX \
-	JLT l1 \
-	\ // return sum.Sum()
-	OP3 $1, Y0, X1 \
-	VADDPS X1, X0, X0 \
-	VPSRLDQ $8, X0, X1 \
-	VADDPS X1, X0, X0 \
-	VPSRLQ $32, X0, X1 \
-	VADDPS X1, X0, X0 \
-	VMOVD X0, BX \
-	MOVL BX, r0+32(FP) \
-	VZEROUPPER \
-	RET \
-l2: \
-	PANIC(0, $0, $0) \
-l3: \
-	VXORPS X0, X0, X0 \
-	OP3 $1, Y0, X1 \
-	VADDPS X1, X0, X0 \
-	VPSRLDQ $8, X0, X1 \
-	VADDPS X1, X0, X0 \
-	VPSRLQ $32, X0, X1 \
-	VADDPS X1, X0, X0 \
-	VMOVD X0, BX \
-	MOVL BX, r0+32(FP) \
-	VZEROUPPER \
-	RET \
-yield1: \
-	YIELD(yield32<>(SB)) \
-	MOVQ p0+0(FP), R8 \
-	MOVQ p2+16(FP), R9 \
-	MOVL $200000, SI \
+TEXT ·lanes_Dot_AVX2(SB), NOFRAME, $0-36
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	CMPQ p1+8(FP), BX
+	JNE l2
+	TESTQ BX, BX
+	JLE l3
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	VMOVUPS cf23138325689<>(SB), X1
+	VMOVUPS c9b68d49bb092<>(SB), Y2
+	VMOVUPS c7871e4b3ad17<>(SB), Y3
+	VMOVUPS cbd75a82b9957<>(SB), Y4
+	VMOVUPS c17a7384bf1c5<>(SB), Y5
+	VPCMPEQD Y6, Y6, Y6
+	VXORPS X0, X0, X0
+	XORL DI, DI
+	MOVL $200000, SI
+	PCALIGN $32
+l1:
+	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	LEAQ (DI)(DI*8), R10
+	VMOVUPS 2(R8)(R10*2), X7
+	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	VPSRLW $4, X7, X8
+	VPAND X8, X1, X8
+	VINSERTI128 $1, X8, Y7, Y7
+	VPAND Y7, Y2, Y7
+	// signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	VPADDB Y3, Y7, Y7
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	VPAND Y7, Y4, Y8
+	MOVQ DI, R11
+	SHLQ $4, R11
+	ADDQ DI, R11
+	VMOVUPS 2(R9)(R11*2), Y9
+	VPMADDUBSW Y9, Y8, Y8
+	VPAND Y7, Y5, Y7
+	VPMADDUBSW Y9, Y7, Y7
+	VPSUBW Y7, Y8, Y7
+	VPMADDWD Y6, Y7, Y7
+	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	VCVTDQ2PS Y7, Y7
+	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	MOVWLZX (R8)(R10*2), R10
+	VMOVD R10, X8
+	VCVTPH2PS X8, X8
+	MOVWLZX (R9)(R11*2), R10
+	VMOVD R10, X9
+	VCVTPH2PS X9, X9
+	VMULSS X9, X8, X8
+	VBROADCASTSS X8, Y8
+	VFMADD231PS Y7, Y8, Y0
+	SUBQ $32, SI
+	JLT yield1
+resume1:
+	// for i := range weights {
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l1
+	// return sum.Sum()
+	VEXTRACTI128 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l2:
+	PANIC(0, $0, $0)
+l3:
+	VXORPS X0, X0, X0
+	VEXTRACTI128 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+yield1:
+	YIELD(yield32<>(SB))
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVL $200000, SI
 	JMP resume1
-LIKE_Dot_AVX2(·lanes_Dot_AVX2, VPAND, VINSERTI128, VEXTRACTI128)
-LIKE_Dot_AVX2(·lanes_Dot_AVX512, VPANDD, VINSERTI32X4, VEXTRACTI32X4)
+
+TEXT ·lanes_Dot_AVX512(SB), NOFRAME, $0-36
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), BX
+	CMPQ p1+8(FP), BX
+	JNE l2
+	TESTQ BX, BX
+	JLE l3
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	VMOVUPS cf23138325689<>(SB), X1
+	VMOVUPS c9b68d49bb092<>(SB), Y2
+	VMOVUPS c7871e4b3ad17<>(SB), Y3
+	VMOVUPS cbd75a82b9957<>(SB), Y4
+	VMOVUPS c17a7384bf1c5<>(SB), Y5
+	VPCMPEQD Y6, Y6, Y6
+	VXORPS X0, X0, X0
+	XORL DI, DI
+	MOVL $200000, SI
+	PCALIGN $32
+l1:
+	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	LEAQ (DI)(DI*8), R10
+	VMOVUPS 2(R8)(R10*2), X7
+	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	VPSRLW $4, X7, X8
+	VPANDD X8, X1, X8
+	VINSERTI32X4 $1, X8, Y7, Y7
+	VPANDD Y7, Y2, Y7
+	// signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
+	VPADDB Y3, Y7, Y7
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	VPANDD Y7, Y4, Y8
+	MOVQ DI, R11
+	SHLQ $4, R11
+	ADDQ DI, R11
+	VMOVUPS 2(R9)(R11*2), Y9
+	VPMADDUBSW Y9, Y8, Y8
+	VPANDD Y7, Y5, Y7
+	VPMADDUBSW Y9, Y7, Y7
+	VPSUBW Y7, Y8, Y7
+	VPMADDWD Y6, Y7, Y7
+	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	VCVTDQ2PS Y7, Y7
+	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	MOVWLZX (R8)(R10*2), R10
+	VMOVD R10, X8
+	VCVTPH2PS X8, X8
+	MOVWLZX (R9)(R11*2), R10
+	VMOVD R10, X9
+	VCVTPH2PS X9, X9
+	VMULSS X9, X8, X8
+	VBROADCASTSS X8, Y8
+	VFMADD231PS Y7, Y8, Y0
+	SUBQ $32, SI
+	JLT yield1
+resume1:
+	// for i := range weights {
+	ADDQ $1, DI
+	CMPQ DI, BX
+	JLT l1
+	// return sum.Sum()
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l2:
+	PANIC(0, $0, $0)
+l3:
+	VXORPS X0, X0, X0
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+yield1:
+	YIELD(yield32<>(SB))
+	MOVQ p0+0(FP), R8
+	MOVQ p2+16(FP), R9
+	MOVL $200000, SI
+	JMP resume1
 
 TEXT ·lanes_Dot_AVX512_ByteDots(SB), NOFRAME, $0-36
 	NO_LOCAL_POINTERS

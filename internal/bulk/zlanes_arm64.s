@@ -151,6 +151,551 @@ TEXT yield16<>(SB), NOSPLIT, $336-0
 	MOVD 328(RSP), R8
 	RET
 
+TEXT ·lanes_FromBFloat16_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $4, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<1, R3, R3
+	SUB $1, R3, R3
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = smallfloat.BFloat16ToFloat32(src[i])
+	ADD R5<<1, R2, R6
+	FLDPQ (R6), (F0, F1)
+	UXTL_4H(2, 0)
+	UXTL2_8H(0, 0)
+	UXTL_4H(3, 1)
+	UXTL2_8H(1, 1)
+	SHL_4S(2, 2, 16)
+	SHL_4S(0, 0, 16)
+	SHL_4S(3, 3, 16)
+	SHL_4S(1, 1, 16)
+	ADD R5<<2, R1, R6
+	FSTPQ (F2, F0), (R6)
+	FSTPQ (F3, F1), 32(R6)
+	SUBS $15, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $3, R0, R3
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<1, R2, R7
+	FMOVD (R7), F0
+	UXTL_4H(0, 0)
+	SHL_4S(0, 0, 16)
+	ADD R5<<2, R1, R7
+	FMOVQ F0, (R7)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+l9:
+	MOVHU (R2)(R5<<1), R3
+	LSLW $16, R3, R3
+	FMOVS R3, F0
+	FMOVS F0, (R1)(R5<<2)
+	SUBS $8, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(14, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_FromFloat16_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $4, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<1, R3, R3
+	SUB $1, R3, R3
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = smallfloat.Float16ToFloat32(src[i])
+	ADD R5<<1, R2, R6
+	FMOVD (R6), F0
+	FCVTL_4H(0, 0)
+	FMOVD 8(R6), F1
+	FCVTL_4H(1, 1)
+	FMOVD 16(R6), F2
+	FCVTL_4H(2, 2)
+	FMOVD 24(R6), F3
+	FCVTL_4H(3, 3)
+	ADD R5<<2, R1, R6
+	FSTPQ (F0, F1), (R6)
+	FSTPQ (F2, F3), 32(R6)
+	SUBS $9, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $3, R0, R3
+	SUB $4, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<1, R2, R7
+	FMOVD (R7), F0
+	FCVTL_4H(0, 0)
+	ADD R5<<2, R1, R7
+	FMOVQ F0, (R7)
+	ADD $4, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+l9:
+	MOVHU (R2)(R5<<1), R3
+	FMOVS R3, F0
+	FCVTHS F0, F0
+	FMOVS F0, (R1)(R5<<2)
+	SUBS $6, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(16, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_ToBFloat16_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $8, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $1, R3, R3
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $16, R0
+	BLO l2
+	SUB $15, R0, R3
+	MOVD $ce70dd5de46cc<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c1b897dddd4c1<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cc66856d3622e<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c06e608ed0c48<>(SB), R16
+	FMOVQ (R16), F4
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = smallfloat.BFloat16FromFloat32(src[i])
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	ADD_4S(9, 5, 0)
+	ADD_4S(10, 6, 0)
+	ADD_4S(11, 7, 0)
+	ADD_4S(12, 8, 0)
+	USHR_4S(13, 5, 16)
+	USHR_4S(14, 6, 16)
+	USHR_4S(15, 7, 16)
+	USHR_4S(16, 8, 16)
+	AND_16B(13, 13, 1)
+	AND_16B(14, 14, 1)
+	AND_16B(15, 15, 1)
+	AND_16B(16, 16, 1)
+	ADD_4S(9, 9, 13)
+	ADD_4S(10, 10, 14)
+	ADD_4S(11, 11, 15)
+	ADD_4S(12, 12, 16)
+	USHR_4S(9, 9, 16)
+	USHR_4S(10, 10, 16)
+	USHR_4S(11, 11, 16)
+	USHR_4S(12, 12, 16)
+	AND_16B(13, 5, 2)
+	AND_16B(14, 6, 2)
+	AND_16B(15, 7, 2)
+	AND_16B(16, 8, 2)
+	CMGT_4S(13, 13, 3)
+	CMGT_4S(14, 14, 3)
+	CMGT_4S(15, 15, 3)
+	CMGT_4S(16, 16, 3)
+	ORR_16B(5, 5, 4)
+	ORR_16B(6, 6, 4)
+	ORR_16B(7, 7, 4)
+	ORR_16B(8, 8, 4)
+	USHR_4S(5, 5, 16)
+	USHR_4S(6, 6, 16)
+	USHR_4S(7, 7, 16)
+	USHR_4S(8, 8, 16)
+	BSL_16B(13, 5, 9)
+	BSL_16B(14, 6, 10)
+	BSL_16B(15, 7, 11)
+	BSL_16B(16, 8, 12)
+	UZP1_8H(5, 13, 14)
+	UZP1_8H(6, 15, 16)
+	ADD R5<<1, R1, R6
+	FSTPQ (F5, F6), (R6)
+	SUBS $40, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $16, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $7, R0, R3
+	SUB $8, R0, R6
+	MOVD $ce70dd5de46cc<>(SB), R16
+	FMOVQ (R16), F0
+	MOVD $c1b897dddd4c1<>(SB), R16
+	FMOVQ (R16), F1
+	MOVD $cc66856d3622e<>(SB), R16
+	FMOVQ (R16), F2
+	MOVD $cc9f0c78bc4c8<>(SB), R16
+	FMOVQ (R16), F3
+	MOVD $c06e608ed0c48<>(SB), R16
+	FMOVQ (R16), F4
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<2, R2, R7
+	FLDPQ (R7), (F5, F6)
+	ADD_4S(7, 5, 0)
+	ADD_4S(8, 6, 0)
+	USHR_4S(9, 5, 16)
+	USHR_4S(10, 6, 16)
+	AND_16B(9, 9, 1)
+	AND_16B(10, 10, 1)
+	ADD_4S(7, 7, 9)
+	ADD_4S(8, 8, 10)
+	USHR_4S(7, 7, 16)
+	USHR_4S(8, 8, 16)
+	AND_16B(9, 5, 2)
+	AND_16B(10, 6, 2)
+	CMGT_4S(9, 9, 3)
+	CMGT_4S(10, 10, 3)
+	ORR_16B(5, 5, 4)
+	ORR_16B(6, 6, 4)
+	USHR_4S(5, 5, 16)
+	USHR_4S(6, 6, 16)
+	BSL_16B(9, 5, 7)
+	BSL_16B(10, 6, 8)
+	UZP1_8H(5, 9, 10)
+	ADD R5<<1, R1, R7
+	FMOVQ F5, (R7)
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD $32767, R1
+	MOVD p2+16(FP), R2
+	MOVD $2139095040, R3
+	MOVD p0+0(FP), R6
+l9:
+	FMOVS (R2)(R5<<2), F0
+	FMOVS F0, R7
+	ANDW $2147483647, R7, R8
+	ORRW $4194304, R7, R9
+	LSRW $16, R9, R9
+	ADDW R1, R7, R10
+	LSRW $16, R7, R7
+	ANDW $1, R7, R7
+	ADDW R7, R10, R7
+	LSRW $16, R7, R7
+	CMPW R3, R8
+	CSEL HI, R9, R7, R7
+	MOVH R7, (R6)(R5<<1)
+	SUBS $17, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(30, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R2
+	MOVD p0+0(FP), R6
+	MOVD $200000, R4
+	B resume2
+
+TEXT ·lanes_ToFloat16_NEON(SB), $32-32
+	NO_LOCAL_POINTERS
+	MOVD p1+8(FP), R0
+	MOVD p3+24(FP), R1
+	CMP R0, R1
+	BNE l11
+	CMP $8, R0
+	BLO l7
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	SUB R1, R2, R3
+	ADD R0<<2, R3, R3
+	SUB $1, R3, R3
+	MOVD $6, R4
+	MUL R4, R0, R4
+	SUB $1, R4, R4
+	CMP R4, R3
+	BLO l7
+	CMP $32, R0
+	BLO l2
+	SUB $31, R0, R3
+	MOVD $0, R5
+	MOVD $200000, R4
+	PCALIGN $16
+l1:
+	// dst[i] = smallfloat.Float16FromFloat32(src[i])
+	ADD R5<<2, R2, R6
+	FLDPQ (R6), (F0, F1)
+	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 96(R6), (F6, F7)
+	FCVTN_4H(0, 0)
+	FCVTN2_8H(0, 1)
+	ADD R5<<1, R1, R6
+	FCVTN_4H(1, 2)
+	FCVTN2_8H(1, 3)
+	FSTPQ (F0, F1), (R6)
+	FCVTN_4H(0, 4)
+	FCVTN2_8H(0, 5)
+	FCVTN_4H(1, 6)
+	FCVTN2_8H(1, 7)
+	FSTPQ (F0, F1), 32(R6)
+	SUBS $12, R4
+	BLT yield1
+resume1:
+	// for i := range dst {
+	ADD $32, R5, R5
+	CMP R3, R5
+	BLT l1
+	CMP R0, R5
+	BLT l3
+	RET
+l2:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l3:
+	SUB $7, R0, R3
+	SUB $8, R0, R6
+l4:
+	CMP R3, R5
+	BGE l6
+l5:
+	ADD R5<<2, R2, R7
+	FLDPQ (R7), (F0, F1)
+	FCVTN_4H(0, 0)
+	FCVTN2_8H(0, 1)
+	ADD R5<<1, R1, R7
+	FMOVQ F0, (R7)
+	ADD $8, R5, R5
+	CMP R3, R5
+	BLT l5
+l6:
+	CMP R5, R0
+	BGT l12
+	CMP R0, R5
+	BLT l8
+	RET
+l7:
+	MOVD $0, R5
+	MOVD $200000, R4
+	CMP R0, R5
+	BGE l10
+l8:
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+l9:
+	FMOVS (R2)(R5<<2), F0
+	FCVTSH F0, F0
+	FMOVS F0, R3
+	MOVH R3, (R1)(R5<<1)
+	SUBS $6, R4
+	BLT yield2
+resume2:
+	ADD $1, R5, R5
+	CMP R0, R5
+	BLT l9
+l10:
+	RET
+l11:
+	PANIC(32, R0, R1)
+l12:
+	MOVD R6, R5
+	B l4
+yield1:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p0+0(FP), R1
+	MOVD p2+16(FP), R2
+	MOVD $200000, R4
+	B resume2
+
 #define LIKE_Abs_float32_NEON(name, N1, N2, N3, N4, OP1, N5, OP2, ARG1, OP3, ARG2, OP4, N6) \
 TEXT name(SB), $32-32 \
 	NO_LOCAL_POINTERS \
@@ -3575,234 +4120,6 @@ yield2:
 	MOVD $200000, R4
 	B resume2
 
-TEXT ·lanes_FromBFloat16_NEON(SB), $32-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
-	UXTL_4H(2, 0)
-	UXTL2_8H(0, 0)
-	UXTL_4H(3, 1)
-	UXTL2_8H(1, 1)
-	SHL_4S(2, 2, 16)
-	SHL_4S(0, 0, 16)
-	SHL_4S(3, 3, 16)
-	SHL_4S(1, 1, 16)
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $15, R4
-	BLT yield1
-resume1:
-	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	UXTL_4H(0, 0)
-	SHL_4S(0, 0, 16)
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l9:
-	MOVHU (R2)(R5<<1), R3
-	LSLW $16, R3, R3
-	FMOVS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $8, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	PANIC(14, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
-yield1:
-	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
-	B resume1
-yield2:
-	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_FromFloat16_NEON(SB), $32-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// dst[i] = smallfloat.Float16ToFloat32(src[i])
-	ADD R5<<1, R2, R6
-	FMOVD (R6), F0
-	FCVTL_4H(0, 0)
-	FMOVD 8(R6), F1
-	FCVTL_4H(1, 1)
-	FMOVD 16(R6), F2
-	FCVTL_4H(2, 2)
-	FMOVD 24(R6), F3
-	FCVTL_4H(3, 3)
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
-	BLT yield1
-resume1:
-	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	FCVTL_4H(0, 0)
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l9:
-	MOVHU (R2)(R5<<1), R3
-	FMOVS R3, F0
-	FCVTHS F0, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	PANIC(16, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
-yield1:
-	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
-	B resume1
-yield2:
-	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
-	B resume2
-
 TEXT ·lanes_Log_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R0
@@ -5574,323 +5891,6 @@ yield2:
 	MOVD p2+16(FP), R1
 	MOVD p0+0(FP), R3
 	FMOVD cd48b908d1d6c<>(SB), F16
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_ToBFloat16_NEON(SB), $32-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $ce70dd5de46cc<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>(SB), R16
-	FMOVQ (R16), F4
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// dst[i] = smallfloat.BFloat16FromFloat32(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
-	ADD_4S(9, 5, 0)
-	ADD_4S(10, 6, 0)
-	ADD_4S(11, 7, 0)
-	ADD_4S(12, 8, 0)
-	USHR_4S(13, 5, 16)
-	USHR_4S(14, 6, 16)
-	USHR_4S(15, 7, 16)
-	USHR_4S(16, 8, 16)
-	AND_16B(13, 13, 1)
-	AND_16B(14, 14, 1)
-	AND_16B(15, 15, 1)
-	AND_16B(16, 16, 1)
-	ADD_4S(9, 9, 13)
-	ADD_4S(10, 10, 14)
-	ADD_4S(11, 11, 15)
-	ADD_4S(12, 12, 16)
-	USHR_4S(9, 9, 16)
-	USHR_4S(10, 10, 16)
-	USHR_4S(11, 11, 16)
-	USHR_4S(12, 12, 16)
-	AND_16B(13, 5, 2)
-	AND_16B(14, 6, 2)
-	AND_16B(15, 7, 2)
-	AND_16B(16, 8, 2)
-	CMGT_4S(13, 13, 3)
-	CMGT_4S(14, 14, 3)
-	CMGT_4S(15, 15, 3)
-	CMGT_4S(16, 16, 3)
-	ORR_16B(5, 5, 4)
-	ORR_16B(6, 6, 4)
-	ORR_16B(7, 7, 4)
-	ORR_16B(8, 8, 4)
-	USHR_4S(5, 5, 16)
-	USHR_4S(6, 6, 16)
-	USHR_4S(7, 7, 16)
-	USHR_4S(8, 8, 16)
-	BSL_16B(13, 5, 9)
-	BSL_16B(14, 6, 10)
-	BSL_16B(15, 7, 11)
-	BSL_16B(16, 8, 12)
-	UZP1_8H(5, 13, 14)
-	UZP1_8H(6, 15, 16)
-	ADD R5<<1, R1, R6
-	FSTPQ (F5, F6), (R6)
-	SUBS $40, R4
-	BLT yield1
-resume1:
-	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-	MOVD $ce70dd5de46cc<>(SB), R16
-	FMOVQ (R16), F0
-	MOVD $c1b897dddd4c1<>(SB), R16
-	FMOVQ (R16), F1
-	MOVD $cc66856d3622e<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $cc9f0c78bc4c8<>(SB), R16
-	FMOVQ (R16), F3
-	MOVD $c06e608ed0c48<>(SB), R16
-	FMOVQ (R16), F4
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F5, F6)
-	ADD_4S(7, 5, 0)
-	ADD_4S(8, 6, 0)
-	USHR_4S(9, 5, 16)
-	USHR_4S(10, 6, 16)
-	AND_16B(9, 9, 1)
-	AND_16B(10, 10, 1)
-	ADD_4S(7, 7, 9)
-	ADD_4S(8, 8, 10)
-	USHR_4S(7, 7, 16)
-	USHR_4S(8, 8, 16)
-	AND_16B(9, 5, 2)
-	AND_16B(10, 6, 2)
-	CMGT_4S(9, 9, 3)
-	CMGT_4S(10, 10, 3)
-	ORR_16B(5, 5, 4)
-	ORR_16B(6, 6, 4)
-	USHR_4S(5, 5, 16)
-	USHR_4S(6, 6, 16)
-	BSL_16B(9, 5, 7)
-	BSL_16B(10, 6, 8)
-	UZP1_8H(5, 9, 10)
-	ADD R5<<1, R1, R7
-	FMOVQ F5, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l8:
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $2139095040, R3
-	MOVD p0+0(FP), R6
-l9:
-	FMOVS (R2)(R5<<2), F0
-	FMOVS F0, R7
-	ANDW $2147483647, R7, R8
-	ORRW $4194304, R7, R9
-	LSRW $16, R9, R9
-	ADDW R1, R7, R10
-	LSRW $16, R7, R7
-	ANDW $1, R7, R7
-	ADDW R7, R10, R7
-	LSRW $16, R7, R7
-	CMPW R3, R8
-	CSEL HI, R9, R7, R7
-	MOVH R7, (R6)(R5<<1)
-	SUBS $17, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	PANIC(30, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
-yield1:
-	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
-	B resume1
-yield2:
-	CALL yield16<>(SB)
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
-	B resume2
-
-TEXT ·lanes_ToFloat16_NEON(SB), $32-32
-	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
-	PCALIGN $16
-l1:
-	// dst[i] = smallfloat.Float16FromFloat32(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	FCVTN_4H(0, 0)
-	FCVTN2_8H(0, 1)
-	ADD R5<<1, R1, R6
-	FCVTN_4H(1, 2)
-	FCVTN2_8H(1, 3)
-	FSTPQ (F0, F1), (R6)
-	FCVTN_4H(0, 4)
-	FCVTN2_8H(0, 5)
-	FCVTN_4H(1, 6)
-	FCVTN2_8H(1, 7)
-	FSTPQ (F0, F1), 32(R6)
-	SUBS $12, R4
-	BLT yield1
-resume1:
-	// for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
-	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
-l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
-	FCVTN_4H(0, 0)
-	FCVTN2_8H(0, 1)
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-l9:
-	FMOVS (R2)(R5<<2), F0
-	FCVTSH F0, F0
-	FMOVS F0, R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $6, R4
-	BLT yield2
-resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
-	RET
-l11:
-	PANIC(32, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
-yield1:
-	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
-	B resume1
-yield2:
-	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
 	MOVD $200000, R4
 	B resume2
 
