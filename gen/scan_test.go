@@ -99,6 +99,15 @@ func Report(x []int32, to interface{ Note(int) }) {
 	}
 }
 
+func Squeeze(x []byte, last byte) (out []byte) {
+	for _, v := range x {
+		if v != '/' || last != '/' {
+			out, last = append(out, v), v
+		}
+	}
+	return out
+}
+
 func Describe(x []int32) (string, error) {
 	for i := range x {
 		x[i] &= 7
@@ -143,7 +152,7 @@ func TestScan(t *testing.T) {
 	assert.Regexp(t, `lib.Center: [\d.]+x with fast; without it [\d.]+x\n`, text)
 	assert.Contains(t, text, "//lanes:compile doubleLanes S=[]int16 E=int16\n")
 	assert.Contains(t, text, "//lanes:compile NegateLanes_ F=float32,float64\n")
-	assert.Contains(t, text, "7 of 11 functions with loops would gain\n")
+	assert.Contains(t, text, "7 of 12 functions with loops would gain\n")
 	assert.Empty(t, m.generated())
 	assert.Equal(t, "module example.com/lib.v2\n\ngo 1.21\n", m.read("go.mod"))
 

@@ -2,7 +2,9 @@ package cost
 
 import (
 	"math"
+	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
 	"github.com/lanes/lanes/gen/internal/analysis/recur"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -90,4 +92,32 @@ func (l *vectorLoop) finish() (cycles float64) {
 		}
 	}
 	return cycles
+}
+
+// changesOften reports whether p rests on a value staying as it is, which it does only where an element equals a constant.
+// Such a test mostly fails, and every change hands the loop back to scalar code.
+func changesOften(p *plan.Plan) bool {
+	isEquality := func(c predicate.Condition) bool {
+		return c.Op == ir.Eq && c.X.Type.Kind.IsInt() && (c.X.Op == ir.Const && p.Varies(c.Y) || c.Y.Op == ir.Const && p.Varies(c.X))
+	}
+	isMostlyReplaced := func(k recur.Slot) bool {
+		mostly, next := false, p.Next(k)
+		for slices.Contains(ir.Choices(next), p.Param(k)) {
+			kept, cond := slices.Index(ir.Choices(next), p.Param(k)), next.Definer().Args[0]
+			if p.Body.Contains(cond) && !slices.ContainsFunc(predicate.Conjuncts(cond, kept == 0), isEquality) {
+				return false
+			}
+			mostly, next = mostly || p.Body.Contains(cond), ir.Choices(next)[1-kept]
+		}
+		return mostly && !p.Follows(next, k) && p.Varies(next)
+	}
+	return slices.ContainsFunc(p.Carried, func(r recur.Recurrence) bool {
+		switch r := r.(type) {
+		case *recur.Seldom:
+			return slices.ContainsFunc(r.Slots, isMostlyReplaced)
+		case *recur.Unchanged:
+			return isMostlyReplaced(r.Slot)
+		}
+		return false
+	})
 }

@@ -32,6 +32,9 @@ const (
 	leastWorstGain = 0.95
 )
 
+// handedBack is the gain of vector loops that leave nearly all iterations to the scalar one.
+const handedBack = 0.85
+
 // Pays reports whether the plan is to be preferred to scalar code.
 func (e Estimate) Pays() bool { return e.Gain >= leastGain && e.WorstGain >= leastWorstGain }
 
@@ -80,6 +83,9 @@ func Of(p *plan.Plan) Estimate {
 	c, judged := m.compare(p), m.likelyIterations(p.Loop, longRun)
 	e := Estimate{Cycles: c.vector(m.iterations(p.Loop)), Gain: c.gain(judged), BreakEven: c.breakEven(judged)}
 	e.Prologue, e.WorstGain = c.prologue(), e.Gain
+	if changesOften(p) {
+		e.WorstGain = min(e.WorstGain, handedBack)
+	}
 	if p.Updates != nil && p.Updates.Fold == nil {
 		e.WorstGain *= updatesAtWorst
 	}
