@@ -219,7 +219,7 @@ func (i *Instance) on(arch string) []*Variant {
 	return variants
 }
 
-// share makes variants with the same code use one symbol, as those for int32 and uint32 often can, and scalar ones for two levels.
+// share makes variants with the same code use one symbol, as those for int32 and uint32 often can.
 func (f *Function) share() {
 	symbols := map[string]string{}
 	for _, v := range f.Variants() {
