@@ -36,6 +36,8 @@ func (f *Func) Spills() map[token.Pos]int {
 // Layout returns the blocks in the order to print them, once registers are allocated.
 // Empty blocks are bypassed, loops end in their test, and cold code comes last.
 func (f *Func) Layout() []*Block {
+	f.dropRepeatedMoves()
+	f.dropDeadMoves()
 	for _, block := range f.Blocks {
 		for i, succ := range block.Succs {
 			block.Succs[i] = destination(succ)
@@ -67,7 +69,7 @@ func (f *Func) Layout() []*Block {
 	if f.Unrolls {
 		order = unroll(order)
 	}
-	return shareColdBlocks(shortcut(duplicateTails(searchCases(order))))
+	return shareBlocks(shortcut(duplicateTails(searchCases(order))))
 }
 
 // seldomRepeats reports whether b only goes back to the top of a loop that mostly makes one pass over an inner loop.
