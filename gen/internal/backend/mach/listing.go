@@ -31,12 +31,14 @@ type listing struct {
 	printed map[*Block]bool
 	labels  map[*Block]string
 	stubs   [][]*Instr
+	hasLoop bool
 }
 
 // Print lays out f, whose registers are allocated, and prints it. Line may be nil.
 func (f *Func) Print(p Printer, line func(token.Pos) string) {
 	blocks := f.Layout()
 	l := &listing{Printer: p, line: line, quoted: map[string]bool{}, inLoop: map[string]bool{}, printed: map[*Block]bool{}, labels: map[*Block]string{}}
+	l.hasLoop = slices.ContainsFunc(blocks, isInMainLoop)
 	targets := map[*Block]bool{}
 	next := func(i int) *Block { return slices.Concat(blocks[i+1:min(i+2, len(blocks))], []*Block{nil})[0] }
 	for i, block := range blocks {
@@ -129,6 +131,9 @@ func (l *listing) comment(in *Instr, block *Block) {
 
 // source returns the line that in was made from, if that is worth quoting.
 func (l *listing) source(in *Instr, block *Block) string {
+	if block.Loop == nil && l.hasLoop { // what is hoisted or sunk there comes from scattered lines
+		return ""
+	}
 	if l.line == nil || !in.Pos.IsValid() || block.Cold > 0 || in.Op == Jump || in.Op == Move || isEntryCheck(in, block) {
 		return ""
 	}

@@ -164,12 +164,19 @@ func (f *Func) availabilityOf(move *Instr) *availability {
 					e.first = in
 				}
 				e.sets, e.kills = true, false
-			case in.writes(move.Operands[1].Reg), in.Op == Poll && !slices.ContainsFunc(in.Stub, isMove):
+			case in.writes(move.Operands[1].Reg), in.Op == Poll && !f.outlasts(move, in):
 				e.sets, e.kills = false, true
 			}
 		}
 	}
 	return a
+}
+
+// outlasts reports whether a yield at poll keeps what move has put in its register.
+func (f *Func) outlasts(move, poll *Instr) bool {
+	return slices.ContainsFunc(poll.Held, func(held Held) bool {
+		return isSameMove(move, NewMove(f.Regs[held.Value].Home, In(held.In, f.Regs[held.Value].Size)))
+	})
 }
 
 // repeats returns the moves that are redundant if one more is made at the end of fork, which may be nil.

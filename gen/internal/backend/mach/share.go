@@ -21,7 +21,9 @@ func shareBlocks(order []*Block) []*Block {
 	return withoutUnreachable(order)
 }
 
-func fallsInto(order []*Block, i int, succ *Block) bool { return i+1 < len(order) && order[i+1] == succ }
+func fallsInto(order []*Block, i int, succ *Block) bool {
+	return i+1 < len(order) && order[i+1] == succ
+}
 
 // equivalents maps each block to the first that has the same instructions and equivalent successors.
 // One that is not cold must also fall into the same successor.

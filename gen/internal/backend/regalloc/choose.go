@@ -16,6 +16,9 @@ func (a *allocator) free(v *value) mach.Reg {
 	if a.isFree(v.web.hint) {
 		return v.web.hint
 	}
+	if r := a.usual(v); a.isFree(r) && a.contention(r, v) == 0 {
+		return r
+	}
 	best, least := mach.Reg(0), math.Inf(1)
 	for _, r := range a.files[v.Class] {
 		if !a.isFree(r) {
@@ -30,6 +33,21 @@ func (a *allocator) free(v *value) mach.Reg {
 		}
 	}
 	return best
+}
+
+// usualRegisters is how many at the start of a file may be usual ones. A yield does not keep the others.
+const usualRegisters = 16
+
+// usual returns the register for all loads of an argument, or 0. Each load but the first is then often redundant.
+// They are handed out from the end of those, where other values come last.
+func (a *allocator) usual(v *value) mach.Reg {
+	file := a.files[mach.General]
+	file = file[:min(len(file), usualRegisters)]
+	if v.usual == 0 && v.Class == mach.General && v.Home.Area == mach.Argument && len(v.uses) > 1 && a.usuals < len(file)/2 {
+		a.usuals++
+		v.usual = file[len(file)-a.usuals]
+	}
+	return v.usual
 }
 
 // take returns an empty register for v, and locks it.

@@ -33,6 +33,7 @@ type value struct {
 
 	in     mach.Reg    // where it is at the current position, or 0
 	born   mach.Reg    // where it is defined; 0 for a parameter that arrives in its slot
+	usual  mach.Reg    // where an argument is loaded to, if that is free
 	after  *mach.Instr // its definition once allocated, unless it is a parameter
 	stores []*mach.Instr
 	stored float64 // the weight of stores
@@ -60,6 +61,7 @@ type allocator struct {
 	starts   []int // the position of each block, and of the end
 	variants map[*mach.Instr][]*mach.Instr
 	widest   int
+	usuals   int // how many arguments have a usual register
 
 	// By block. A state is large, so only those are kept that an edge still needs.
 	entries, exits []*state

@@ -31,8 +31,7 @@ func Expand(assembly string) string {
 // listIn returns what a line has in parentheses.
 func listIn(line string) []string {
 	_, list, _ := strings.Cut(line, "(")
-	list, _, _ = strings.Cut(list, ")")
-	return strings.Split(list, ", ")
+	return part.FindAllString(list[:max(strings.LastIndex(list, ")"), 0)], -1)
 }
 
 func substitute(body string, params, args []string) string {

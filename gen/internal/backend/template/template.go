@@ -1,5 +1,5 @@
 // Package template writes assembly functions that have the same shape as uses of one macro, as the instances of a generic function often do.
-// They may differ in mnemonics, numbers, registers and symbols, which become its parameters:
+// They may differ in mnemonics, numbers, registers, symbols and whole operands, which become its parameters:
 //
 //	#define LIKE_Add_int32(name, N1, OP1) \
 //	TEXT name(SB), $0-16 \
@@ -25,13 +25,13 @@ const prefix = "LIKE_"
 // Join returns functions, each of which starts with its TEXT line, with an empty line in front of each function or macro.
 func Join(functions []string) string {
 	var families []*family
-	byShape := map[string][]*family{}
+	byOutline := map[string][]*family{}
 	for _, text := range functions {
 		f := parse(text)
-		shape := strings.Join(f.gaps, "\x00")
-		if !slices.ContainsFunc(byShape[shape], func(kin *family) bool { return kin.adopt(f) }) {
-			families = append(families, newFamily(f))
-			byShape[shape] = append(byShape[shape], families[len(families)-1])
+		outline := f.outline()
+		if !slices.ContainsFunc(byOutline[outline], func(kin *family) bool { return kin.adopt(f) }) {
+			families = append(families, &family{members: []*function{f}})
+			byOutline[outline] = append(byOutline[outline], families[len(families)-1])
 		}
 	}
 	var text strings.Builder
@@ -50,32 +50,35 @@ type family struct {
 	params int
 }
 
-func newFamily(f *function) *family {
-	return &family{members: []*function{f}, param: make([]int, len(f.words))}
-}
-
-// adopt adds f, unless that takes too many parameters.
+// adopt adds f, which has the members' outline, unless that takes too many parameters.
 func (kin *family) adopt(f *function) bool {
-	type column struct {
-		param      int
-		first, own string
+	coarse := make([]bool, len(f.lines))
+	for i, shape := range f.shapes {
+		coarse[i] = slices.ContainsFunc(kin.members, func(member *function) bool { return member.shapes[i] != shape })
 	}
-	numbers, param := map[column]int{}, make([]int, len(f.words))
-	for i, word := range f.words {
-		c := column{kin.param[i], kin.members[0].words[i], word}
-		if c.param == 0 && c.first == c.own {
+	members := append(slices.Clone(kin.members), f)
+	for i, member := range members {
+		members[i] = member.split(coarse)
+	}
+	numbers, param := map[string]int{}, make([]int, len(members[0].words))
+	for i, first := range members[0].words {
+		column, differs := "", false
+		for _, member := range members {
+			column, differs = column+member.words[i]+"\n", differs || member.words[i] != first
+		}
+		if !differs {
 			continue
 		}
-		if numbers[c] == 0 {
-			numbers[c] = len(numbers) + 1
+		if numbers[column] == 0 {
+			numbers[column] = len(numbers) + 1
 		}
-		param[i] = numbers[c]
+		param[i] = numbers[column]
 	}
 	// A short function says more in full than as a list of arguments.
-	if len(numbers) > min(maxParams, f.lines/4) {
+	if len(numbers) > min(maxParams, len(f.lines)/4) {
 		return false
 	}
-	kin.members, kin.param, kin.params = append(kin.members, f), param, len(numbers)
+	kin.members, kin.param, kin.params = members, param, len(numbers)
 	return true
 }
 
