@@ -134,6 +134,7 @@ func unpack(dst, src []float32, stride, width, rows, cols int) {
 }
 
 func moveRow(dst, src []float32) {
+	src = src[:len(dst)] // or the loop would need a second copy, which fails in the middle
 	//lanes:simd
 	for j := range dst {
 		dst[j] = src[j]

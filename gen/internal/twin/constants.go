@@ -11,6 +11,8 @@ import (
 // lineWords is the most 8-byte words of a constant that is written on one line.
 const lineWords = 8
 
+var wordParams = strings.Split("abcdefgh", "")
+
 // constants returns the assembly that defines data. Most are one register long, and a macro gives each of those a line.
 func constants(data map[string][]byte) string {
 	var lines strings.Builder
@@ -18,10 +20,11 @@ func constants(data map[string][]byte) string {
 	for _, name := range slices.Sorted(maps.Keys(data)) {
 		words := hexWords(data[name])
 		if len(words) > lineWords {
-			lines.WriteString(strings.Join(directives(name, words), "\n") + "\n")
+			macros["ROW"] = rowMacro()
+			lines.WriteString(table(name, words))
 			continue
 		}
-		macro, params := fmt.Sprint("WORDS", len(words)), strings.Split("abcdefgh"[:len(words)], "")
+		macro, params := fmt.Sprint("WORDS", len(words)), wordParams[:len(words)]
 		body := params
 		if !slices.ContainsFunc(words, func(word string) bool { return word != words[0] }) {
 			macro, body = fmt.Sprint("REPEAT", len(words)), slices.Repeat(params[:1], len(words))
@@ -36,6 +39,24 @@ func constants(data map[string][]byte) string {
 	return strings.Join(slices.Sorted(maps.Values(macros)), "") + "\n" + lines.String()
 }
 
+// rowMacro defines lineWords words of a table.
+func rowMacro() string {
+	var body []string
+	for i, param := range wordParams {
+		body = append(body, fmt.Sprintf("DATA name<>+at+%d(SB)/8, $%s", 8*i, param))
+	}
+	return fmt.Sprintf("\n#define ROW(name, at, %s) \\\n\t%s\n", strings.Join(wordParams, ", "), strings.Join(body, "; \\\n\t"))
+}
+
+// table defines a symbol row by row, and pads the last with zeros.
+func table(name string, words []string) (text string) {
+	words = append(words, slices.Repeat([]string{"0x0"}, -len(words)&(lineWords-1))...)
+	for at := 0; at < len(words); at += lineWords {
+		text += fmt.Sprintf("ROW(%s, %d, %s)\n", name, 8*at, strings.Join(words[at:at+lineWords], ", "))
+	}
+	return text + global(name, words) + "\n"
+}
+
 func hexWords(data []byte) (words []string) {
 	padded := append(slices.Clone(data), make([]byte, -len(data)&7)...)
 	for word := range slices.Chunk(padded, 8) {
@@ -44,12 +65,15 @@ func hexWords(data []byte) (words []string) {
 	return words
 }
 
-// directives defines a symbol. The linker aligns it by its size, and leaves zeros where there is no DATA.
+// directives defines a symbol.
 func directives(name string, words []string) (lines []string) {
 	for i, word := range words {
-		if word != "0x0" || i == 0 {
-			lines = append(lines, fmt.Sprintf("DATA %s<>+%d(SB)/8, $%s", name, 8*i, word))
-		}
+		lines = append(lines, fmt.Sprintf("DATA %s<>+%d(SB)/8, $%s", name, 8*i, word))
 	}
-	return append(lines, fmt.Sprintf("GLOBL %s<>(SB), RODATA|NOPTR, $%d", name, 8*len(words)))
+	return append(lines, global(name, words))
+}
+
+// global declares a symbol, which the linker aligns by its size.
+func global(name string, words []string) string {
+	return fmt.Sprintf("GLOBL %s<>(SB), RODATA|NOPTR, $%d", name, 8*len(words))
 }

@@ -43,3 +43,12 @@ func TestFunctionsThatDifferTooMuchStayApart(t *testing.T) {
 	a, b = "TEXT ·lanes_A(SB), $0-0\n"+a, "TEXT ·lanes_B(SB), $0-0\n"+b
 	assert.Equal(t, "\n"+a+"\n"+b, template.Join([]string{a, b}))
 }
+
+func TestWholeOperandsMayDiffer(t *testing.T) {
+	rest := strings.Repeat("\tJLT l1\n", 16)
+	a, b := "TEXT ·lanes_A(SB), $0-0\n\tADDQ $-1, DI\n"+rest, "TEXT ·lanes_B(SB), $0-0\n\tLEAQ -1(DI)(DI*1), DI\n"+rest
+	text := template.Join([]string{a, b})
+	assert.Contains(t, text, "\tOP1 ARG1, DI \\\n")
+	assert.Contains(t, text, "LIKE_A(·lanes_A, ADDQ, $-1)\nLIKE_A(·lanes_B, LEAQ, -1(DI)(DI*1))\n")
+	assert.Equal(t, "\n"+a+b, template.Expand(text))
+}

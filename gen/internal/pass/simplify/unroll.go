@@ -89,6 +89,8 @@ func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 		return false
 	case size <= neededSize && counterPicksRegisters(body, trips):
 		return true
+	case loop.Mode == ir.Short && p.Func.Kernel == nil && isCold(loop.Region):
+		return false
 	case loop.Mode == ir.Bulk, loop.Mode == ir.Rows && size > smallSize/4 && !body.Has((*ir.Value).IsLoop):
 		return trips <= 4
 	case trips >= vectorTrips && p.Func.Kernel == nil && awaitsVectoriser(loop):
@@ -98,6 +100,10 @@ func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 		size += trips * furtherRegisters(body)
 	}
 	return trips <= smallTrips && size <= smallSize && !body.Has((*ir.Value).IsLoop)
+}
+
+func isCold(r *ir.Region) bool {
+	return r.Owner != nil && (r.Role == ir.Cold || isCold(r.Owner.Region))
 }
 
 // counterDecides reports whether a constant counter would settle a branch or a mask. A check is cheap, and ranges settle most.
