@@ -108,6 +108,19 @@ func Squeeze(x []byte, last byte) (out []byte) {
 	return out
 }
 
+var digits [256]uint8
+
+func Unhex(out, x []byte) bool {
+	for i := range len(x) / 2 {
+		high, low := digits[x[2*i]], digits[x[2*i+1]]
+		if high|low > 15 {
+			return false
+		}
+		out[i] = high<<4 | low
+	}
+	return true
+}
+
 func Describe(x []int32) (string, error) {
 	for i := range x {
 		x[i] &= 7
@@ -152,7 +165,7 @@ func TestScan(t *testing.T) {
 	assert.Regexp(t, `lib.Center: [\d.]+x with fast; without it [\d.]+x\n`, text)
 	assert.Contains(t, text, "//lanes:compile doubleLanes S=[]int16 E=int16\n")
 	assert.Contains(t, text, "//lanes:compile NegateLanes_ F=float32,float64\n")
-	assert.Contains(t, text, "7 of 12 functions with loops would gain\n")
+	assert.Contains(t, text, "7 of 13 functions with loops would gain\n")
 	assert.Empty(t, m.generated())
 	assert.Equal(t, "module example.com/lib.v2\n\ngo 1.21\n", m.read("go.mod"))
 

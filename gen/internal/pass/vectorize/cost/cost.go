@@ -30,6 +30,9 @@ type Estimate struct {
 const (
 	leastGain      = 1.2
 	leastWorstGain = 0.95
+	// leastGainOfGathers is for a loop that gathers several values and may exit. All its lanes' addresses and values wait
+	// for the test, and the model does not see them spill.
+	leastGainOfGathers = 1.8
 )
 
 // handedBack is the gain of vector loops that leave nearly all iterations to the scalar one.
@@ -83,6 +86,9 @@ func Of(p *plan.Plan) Estimate {
 	c, judged := m.compare(p), m.likelyIterations(p.Loop, longRun)
 	e := Estimate{Cycles: c.vector(m.iterations(p.Loop)), Gain: c.gain(judged), BreakEven: c.breakEven(judged)}
 	e.Prologue, e.WorstGain = c.prologue(), e.Gain
+	if len(p.Loop.Exits()) > 0 && p.ScatteredIn(p.Loop) > 1 && e.Gain < leastGainOfGathers {
+		e.WorstGain = min(e.WorstGain, e.Gain/leastGainOfGathers*leastWorstGain)
+	}
 	if changesOften(p) {
 		e.WorstGain = min(e.WorstGain, handedBack)
 	}
