@@ -1445,51 +1445,51 @@ func lanesPanic(site, a, b int) {
 //line matmul.go:121
 		abi.Panic(abi.SliceOrder, a, b)
 	case 86:
-//line matmul.go:139
-		abi.Panic(abi.Index, a, b)
-	case 91:
-//line matmul.go:126
+//line matmul.go:137
 		abi.Panic(abi.SliceCap, a, b)
 	case 92:
 //line matmul.go:126
-		abi.Panic(abi.SliceOrder, a, b)
+		abi.Panic(abi.SliceCap, a, b)
 	case 93:
-//line matmul.go:101
+//line matmul.go:126
 		abi.Panic(abi.SliceOrder, a, b)
 	case 94:
-//line matmul.go:106
+//line matmul.go:101
 		abi.Panic(abi.SliceOrder, a, b)
 	case 95:
-//line matmul.go:149
+//line matmul.go:106
 		abi.Panic(abi.SliceOrder, a, b)
 	case 96:
-//line matmul.go:149
-		abi.Panic(abi.SliceCap, a, b)
-	case 98:
-//line matmul.go:151
+//line matmul.go:150
 		abi.Panic(abi.SliceOrder, a, b)
-	case 101:
-//line matmul.go:164
+	case 97:
+//line matmul.go:150
+		abi.Panic(abi.SliceCap, a, b)
+	case 99:
+//line matmul.go:152
 		abi.Panic(abi.SliceOrder, a, b)
 	case 102:
-//line matmul.go:164
-		abi.Panic(abi.SliceCap, a, b)
-	case 104:
-//line matmul.go:132
+//line matmul.go:165
 		abi.Panic(abi.SliceOrder, a, b)
+	case 103:
+//line matmul.go:165
+		abi.Panic(abi.SliceCap, a, b)
 	case 105:
 //line matmul.go:132
-		abi.Panic(abi.SliceCap, a, b)
-	case 106:
-//line matmul.go:70
 		abi.Panic(abi.SliceOrder, a, b)
+	case 106:
+//line matmul.go:132
+		abi.Panic(abi.SliceCap, a, b)
 	case 107:
 //line matmul.go:70
-		abi.Panic(abi.SliceCap, a, b)
+		abi.Panic(abi.SliceOrder, a, b)
 	case 108:
+//line matmul.go:70
+		abi.Panic(abi.SliceCap, a, b)
+	case 109:
 //line matmul.go:75
 		abi.Panic(abi.Index, a, b)
-	case 110:
+	case 111:
 //line arith.go:98
 		abi.PanicText("runtime error: asm.PrefixSum: slice lengths differ: %d and %d", a, b)
 	}

@@ -36,7 +36,7 @@ func TestLanesUpToDate(t *testing.T) {
 		{Name: "markEqual", Digest: "2d8197a37355d398", From: "Number atMost compareEqual equalTo inInterval lessThan relation test test.flag test.holds test.mark test.markRest", Package: "."},
 		{Name: "markLess", Digest: "ad4ffcadee0ef772", From: "Number atMost bitsOf compareLess equalTo flipped fromBits inInterval lessSigned lessThan relation signBit signFlip test test.flag test.holds test.mark test.markRest", Package: "."},
 		{Name: "markWithin", Digest: "e962a0d5710461a8", From: "Number atMost compareWithin equalTo inInterval lessThan relation test test.flag test.holds test.mark test.markRest within", Package: "."},
-		{Name: "multiplyBlocks", Digest: "2b14f8553a035507", From: "AVX512 ISA blockDepth blockRows matMul matMulScratch maxTileCols moveRow multiplyTile pack tileCols tileRows unpack", Package: "."},
+		{Name: "multiplyBlocks", Digest: "b4dc7419c53bd0eb", From: "AVX512 ISA blockDepth blockRows matMul matMulScratch maxTileCols moveRow multiplyTile pack tileCols tileRows unpack", Package: "."},
 		{Name: "multiplyDirectly", Digest: "2427efc83e3ed75e", From: "smallMatMul", Package: "."},
 		{Name: "prefixSumOfIntegers", Digest: "a6a3d2c85153145c", From: "prefixSum", Package: "."},
 	}...); err != nil {

@@ -38,14 +38,14 @@ TEXT yield16<>(SB), NOSPLIT, $192-0
 	FMOVQ F4, 80(RSP)
 	FMOVQ F5, 96(RSP)
 	MOVD R0, 112(RSP)
-	MOVD R1, 120(RSP)
-	MOVD R2, 128(RSP)
+	MOVD R3, 120(RSP)
+	MOVD R4, 128(RSP)
 	MOVD R5, 136(RSP)
-	MOVD R6, 144(RSP)
-	MOVD R7, 152(RSP)
-	MOVD R8, 160(RSP)
-	MOVD R11, 168(RSP)
-	MOVD R12, 176(RSP)
+	MOVD R7, 144(RSP)
+	MOVD R8, 152(RSP)
+	MOVD R11, 160(RSP)
+	MOVD R13, 168(RSP)
+	MOVD R14, 176(RSP)
 	MOVD R15, 184(RSP)
 	CALL ·lanesYield(SB)
 	FMOVQ 16(RSP), F0
@@ -55,92 +55,92 @@ TEXT yield16<>(SB), NOSPLIT, $192-0
 	FMOVQ 80(RSP), F4
 	FMOVQ 96(RSP), F5
 	MOVD 112(RSP), R0
-	MOVD 120(RSP), R1
-	MOVD 128(RSP), R2
+	MOVD 120(RSP), R3
+	MOVD 128(RSP), R4
 	MOVD 136(RSP), R5
-	MOVD 144(RSP), R6
-	MOVD 152(RSP), R7
-	MOVD 160(RSP), R8
-	MOVD 168(RSP), R11
-	MOVD 176(RSP), R12
+	MOVD 144(RSP), R7
+	MOVD 152(RSP), R8
+	MOVD 160(RSP), R11
+	MOVD 168(RSP), R13
+	MOVD 176(RSP), R14
 	MOVD 184(RSP), R15
 	RET
 
 TEXT ·lanes_Unpack_NEON(SB), $64-40
 	NO_LOCAL_POINTERS
-	MOVD p4+32(FP), R0
-	CMP $1, R0
+	MOVD p4+32(FP), R15
+	CMP $1, R15
 	BLT l9
-	CMP $32, R0
+	CMP $32, R15
 	BGT l9
 	// mask := simd.Splat[simd.U32x8](1<<width - 1)
-	CMP $32, R0
-	MOVD $32, R1
-	CSEL LO, R0, R1, R2
-	MOVD $1, R3
-	LSLW R2, R3, R3
-	CMPW $31, R2
-	CSEL LS, R3, ZR, R2
-	SUBW $1, R2, R2
+	CMP $32, R15
+	MOVD $32, R0
+	CSEL LO, R15, R0, R1
+	MOVD $1, R2
+	LSLW R1, R2, R2
+	CMPW $31, R1
+	CSEL LS, R2, ZR, R1
+	SUBW $1, R1, R1
 	// sums := simd.PrefixSum(differences.And(mask))
-	DUP_GENERAL_4S(0, 2)
-	MOVD p1+8(FP), R2
+	DUP_GENERAL_4S(0, 1)
+	MOVD p1+8(FP), R14
 	// for i := 0; i < len(values); i += streams {
-	CMP $0, R2
+	CMP $0, R14
 	BLE l8
-	MOVD p3+24(FP), R7
-	MOVD $8, R8
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $-32, R11
-	MOVD $4294967295, R12
-	MOVD $32(RSP), R13
+	MOVD $8, R5
+	MOVD p2+16(FP), R6
+	MOVD $-32, R7
+	MOVD $4294967295, R8
+	MOVD $32(RSP), R9
+	MOVD p0+0(FP), R12
+	MOVD p3+24(FP), R13
 	VMOVI $0, V3.B16
 	FMOVD c18bf729166c8<>(SB), F4
 	FMOVD c101f7db342d6<>(SB), F5
 	VMOVI $0, V2.B16
 	VMOVI $0, V1.B16
-	MOVD $0, R6
 	MOVD $0, R4
-	MOVD $0, R5
-	MOVD $200000, R3
+	MOVD $0, R2
+	MOVD $0, R3
+	MOVD $200000, R1
 l1:
 	// differences := simd.ShiftAllRight(simd.BlockLoad[simd.U32x8](words, at), uint(shift))
-	CMP R6, R7
+	CMP R4, R13
 	BLO l10
-	ADD $7, R6, R14
-	CMP R14, R7
+	ADD $7, R4, R10
+	CMP R10, R13
 	BLS l11
-	CMP $32, R4
-	CSEL LO, R4, R1, R14
-	DUP_GENERAL_4S(6, 14)
+	CMP $32, R2
+	CSEL LO, R2, R0, R10
+	DUP_GENERAL_4S(6, 10)
 	NEG_4S(6, 6)
-	ADD R6<<2, R9, R14
-	FLDPQ (R14), (F7, F8)
+	ADD R4<<2, R6, R10
+	FLDPQ (R10), (F7, F8)
 	USHL_4S(7, 7, 6)
 	USHL_4S(6, 8, 6)
 	// if shift += width; shift >= 32 {
-	ADD R0, R4, R15
-	CMP $32, R15
+	ADD R15, R2, R11
+	CMP $32, R11
 	BLT l2
 	// at, shift = at+streams, shift-32
-	SUB $32, R15, R19
+	SUB $32, R11, R19
 	// if shift > 0 {
 	CMP $0, R19
 	BLE l2
-	ADD $8, R6, R19
+	ADD $8, R4, R19
 	// differences = differences.Or(simd.ShiftAllLeft(simd.BlockLoad[simd.U32x8](words, at), uint(width-shi
-	CMP R19, R7
+	CMP R19, R13
 	BLO l12
-	ADD $15, R6, R19
-	CMP R19, R7
+	ADD $15, R4, R19
+	CMP R19, R13
 	BLS l12
-	NEG R4, R4
-	ADD $32, R4, R4
-	CMP $32, R4
-	CSEL LO, R4, R1, R4
-	DUP_GENERAL_4S(8, 4)
-	FLDPQ 32(R14), (F9, F10)
+	NEG R2, R2
+	ADD $32, R2, R2
+	CMP $32, R2
+	CSEL LO, R2, R0, R2
+	DUP_GENERAL_4S(8, 2)
+	FLDPQ 32(R10), (F9, F10)
 	USHL_4S(9, 9, 8)
 	USHL_4S(8, 10, 8)
 	ORR_16B(7, 7, 9)
@@ -162,75 +162,75 @@ l2:
 	// sums.Add(last).CopyPart(values[i:])
 	ADD_4S(7, 8, 2)
 	ADD_4S(8, 6, 1)
-	SUB R5, R2, R4
-	CMP $8, R4
+	SUB R3, R14, R2
+	CMP $8, R2
 	BLT l3
-	ADD R5<<2, R10, R4
-	FSTPQ (F7, F8), (R4)
+	ADD R3<<2, R12, R2
+	FSTPQ (F7, F8), (R2)
 	B l7
 l3:
-	CMPW $8, R4
-	CSEL LT, R4, R8, R4
-	CMNW $1, R4
-	CSEL GE, R4, R12, R4
-	DUP_GENERAL_16B(9, 4)
+	CMPW $8, R2
+	CSEL LT, R2, R5, R2
+	CMNW $1, R2
+	CSEL GE, R2, R8, R2
+	DUP_GENERAL_16B(9, 2)
 	CMGT_16B(9, 9, 4)
-	FMOVD F9, R4
-	CMN $1, R4
+	FMOVD F9, R2
+	CMN $1, R2
 	BNE l4
-	ADD R5<<2, R10, R4
-	FSTPQ (F7, F8), (R4)
+	ADD R3<<2, R12, R2
+	FSTPQ (F7, F8), (R2)
 	B l7
 l4:
 	FMOVQ F7, 32(RSP)
 	FMOVQ F8, 48(RSP)
 	AND_16B(7, 9, 5)
 	ADDV_16B(7, 7)
-	FMOVS F7, R4
-	ADD R5<<2, R10, R14
+	FMOVS F7, R2
+	ADD R3<<2, R12, R10
 	B l6
 l5:
-	RBIT R4, R19
+	RBIT R2, R19
 	CLZ R19, R19
-	MOVWU (R13)(R19<<2), R20
-	MOVW R20, (R14)(R19<<2)
-	SUB $1, R4, R19
-	AND R19, R4, R4
+	MOVWU (R9)(R19<<2), R20
+	MOVW R20, (R10)(R19<<2)
+	SUB $1, R2, R19
+	AND R19, R2, R2
 l6:
-	CBNZ R4, l5
+	CBNZ R2, l5
 l7:
 	// last = last.Add(simd.Select[simd.U32x8](sums, streams-1, 0))
 	DUP_LANE_4S(6, 6, 3)
 	ADD_4S(2, 2, 6)
 	ADD_4S(1, 1, 6)
-	SUBS $79, R3
+	SUBS $79, R1
 	BLT yield1
 resume1:
-	CMP $32, R15
-	CSEL GE, R8, ZR, R4
-	ADD R4, R6, R6
-	CMP $32, R15
-	CSEL GE, R11, ZR, R4
-	ADD R4, R15, R4
-	ADD $8, R5, R5
-	CMP R2, R5
+	CMP $32, R11
+	CSEL GE, R5, ZR, R2
+	ADD R2, R4, R4
+	CMP $32, R11
+	CSEL GE, R7, ZR, R2
+	ADD R2, R11, R2
+	ADD $8, R3, R3
+	CMP R14, R3
 	BLT l1
 l8:
 	RET
 l9:
 	PANIC(0, $0, $0)
 l10:
-	PANIC(2, R6, R7)
+	PANIC(2, R4, R13)
 l11:
-	PANIC(2, R14, R7)
+	PANIC(2, R10, R13)
 l12:
-	PANIC(3, R19, R7)
+	PANIC(3, R19, R13)
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R9
-	MOVD p0+0(FP), R10
-	MOVD $32(RSP), R13
-	MOVD $200000, R3
+	MOVD p2+16(FP), R6
+	MOVD $32(RSP), R9
+	MOVD p0+0(FP), R12
+	MOVD $200000, R1
 	B resume1
 
 #define WORDS2(name, a, b) \

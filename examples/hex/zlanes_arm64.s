@@ -40,8 +40,8 @@ TEXT yield16<>(SB), NOSPLIT, $160-0
 	MOVD R0, 112(RSP)
 	MOVD R1, 120(RSP)
 	MOVD R2, 128(RSP)
-	MOVD R3, 136(RSP)
-	MOVD R4, 144(RSP)
+	MOVD R14, 136(RSP)
+	MOVD R15, 144(RSP)
 	CALL ·lanesYield(SB)
 	FMOVQ 16(RSP), F0
 	FMOVQ 32(RSP), F1
@@ -52,44 +52,44 @@ TEXT yield16<>(SB), NOSPLIT, $160-0
 	MOVD 112(RSP), R0
 	MOVD 120(RSP), R1
 	MOVD 128(RSP), R2
-	MOVD 136(RSP), R3
-	MOVD 144(RSP), R4
+	MOVD 136(RSP), R14
+	MOVD 144(RSP), R15
 	RET
 
 TEXT ·lanes_decodeBlocks_NEON(SB), $32-40
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	LSR $6, R0, R1
-	CMP $0, R1
-	BLE l5
-	MOVD p1+8(FP), R4
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
+	MOVD p3+24(FP), R15
+	LSR $6, R15, R0
+	MOVD $0, R2
+	CMP $0, R0
+	BLE l2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD p1+8(FP), R14
 	VMOVI $208, V0.B16
 	VMOVI $32, V1.B16
 	VMOVI $159, V2.B16
 	VMOVI $10, V3.B16
 	VMOVI $6, V4.B16
 	VMOVI $169, V5.B16
-	MOVD $0, R3
-	MOVD $200000, R2
+	MOVD $200000, R1
 	PCALIGN $16
 l1:
 	// for ; 2*n+64 <= len(src); n += 32 {
-	LSL $6, R3, R7
+	LSL $6, R2, R5
 	// text := simd.BlockLoad[simd.U8x64](src, 2*n)
-	CMP R7, R0
+	CMP R5, R15
 	BLO l3
-	ADD $63, R7, R7
-	CMP R7, R0
+	ADD $63, R5, R5
+	CMP R5, R15
 	BLS l3
-	LSL $2, R3, R7
-	ADD R7<<4, R5, R7
-	FLDPQ (R7), (F6, F7)
+	LSL $2, R2, R5
+	ADD R5<<4, R3, R5
+	FLDPQ (R5), (F6, F7)
 	// digit, letter := text.Sub(all('0')), text.Or(all('a'-'A')).Sub(all('a'))
 	ADD_16B(8, 6, 0)
 	ADD_16B(9, 7, 0)
-	FLDPQ 32(R7), (F10, F11)
+	FLDPQ 32(R5), (F10, F11)
 	ADD_16B(12, 10, 0)
 	ADD_16B(13, 11, 0)
 	ORR_16B(6, 6, 1)
@@ -118,8 +118,8 @@ l1:
 	AND_16B(15, 16, 17)
 	AND_16B(14, 14, 15)
 	UMINP_4S(14, 14, 14)
-	FMOVD F14, R7
-	CMN $1, R7
+	FMOVD F14, R5
+	CMN $1, R5
 	BNE l2
 	// nibbles := digit.IfElse(isDigit, letter.Add(all(10)))
 	ADD_16B(6, 6, 5)
@@ -139,75 +139,66 @@ l1:
 	ORR_16B(6, 6, 8)
 	UZP2_16B(8, 20, 21)
 	ORR_16B(7, 7, 8)
-	LSL $5, R3, R7
-	CMP R7, R4
+	LSL $5, R2, R5
+	CMP R5, R14
 	BLO l4
-	ADD $31, R7, R7
-	CMP R7, R4
+	ADD $31, R5, R5
+	CMP R5, R14
 	BLS l4
-	LSL $1, R3, R7
-	ADD R7<<4, R6, R7
-	FSTPQ (F6, F7), (R7)
-	SUBS $52, R2
+	LSL $1, R2, R5
+	ADD R5<<4, R4, R5
+	FSTPQ (F6, F7), (R5)
+	SUBS $52, R1
 	BLT yield1
 resume1:
-	ADD $1, R3, R3
-	CMP R1, R3
+	ADD $1, R2, R2
+	CMP R0, R2
 	BLT l1
 l2:
-	LSL $5, R3, R0
+	LSL $5, R2, R0
 	MOVD R0, r0+32(FP)
 	RET
 l3:
-	PANIC(0, R7, R0)
+	PANIC(0, R5, R15)
 l4:
-	PANIC(1, R7, R4)
-l5:
-	MOVD $0, R3
-	LSL $5, R3, R0
-	MOVD R0, r0+32(FP)
-	RET
+	PANIC(1, R5, R14)
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R5
-	MOVD p0+0(FP), R6
-	MOVD $200000, R2
+	MOVD p2+16(FP), R3
+	MOVD p0+0(FP), R4
+	MOVD $200000, R1
 	B resume1
 
 TEXT ·lanes_encodeBlocks_NEON(SB), $32-40
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	SUB $32, R0, R1
-	LSR $5, R1, R1
-	LSL $6, R1, R1
-	ADD $63, R1, R2
-	SUB $31, R0, R0
-	MOVD p1+8(FP), R3
-	CMP R3, R1
+	MOVD p3+24(FP), R15
+	SUB $32, R15, R0
+	LSR $5, R0, R0
+	LSL $6, R0, R0
+	ADD $63, R0, R1
+	SUB $31, R15, R2
+	MOVD p1+8(FP), R14
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	CMP R14, R0
 	BHI l1
-	CMP R3, R2
-	BLO l3
+	CMP R14, R1
+	BLO l2
 l1:
-	CMP $0, R0
+	CMP $0, R2
 	BGT l5
 l2:
-	MOVD $0, R2
-	MOVD R2, r0+32(FP)
-	RET
-l3:
-	CMP $0, R0
-	BLE l2
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
+	MOVD $0, R1
+	CMP $0, R2
+	BLE l4
 	MOVD $c9f9f5111f7b2<>(SB), R16
 	FMOVQ (R16), F0
 	VMOVI $15, V1.B16
-	MOVD $0, R2
-	MOVD $200000, R1
+	MOVD $200000, R0
 	PCALIGN $16
-l4:
+l3:
 	// v := simd.BlockLoad[simd.U8x32](src, n)
-	ADD R2, R4, R3
+	ADD R1, R13, R3
 	FLDPQ (R3), (F2, F3)
 	// high := simd.Lookup(digits, simd.ShiftAllRight(v, 4))
 	USHR_16B(4, 2, 4)
@@ -220,30 +211,29 @@ l4:
 	TBL_16B(31, 0, 2)
 	TBL_16B(29, 0, 3)
 	// simd.BlockStore(dst, 2*n, simd.Interleave[simd.U8x64](high, low))
-	ADD R2<<1, R5, R3
+	ADD R1<<1, R12, R3
 	ST2_16B_X2(30, 3)
 	ADD $32, R3, R3
 	ST2_16B_X2(28, 3)
-	SUBS $16, R1
+	SUBS $16, R0
 	BLT yield1
 resume1:
 	// for ; n+32 <= len(src); n += 32 {
-	ADD $32, R2, R2
-	CMP R0, R2
-	BLT l4
-	MOVD R2, r0+32(FP)
+	ADD $32, R1, R1
+	CMP R2, R1
+	BLT l3
+l4:
+	MOVD R1, r0+32(FP)
 	RET
 l5:
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
 	MOVD $c9f9f5111f7b2<>(SB), R16
 	FMOVQ (R16), F0
 	VMOVI $15, V1.B16
-	MOVD $0, R2
-	MOVD $200000, R1
+	MOVD $0, R1
+	MOVD $200000, R0
 l6:
-	ADD R2, R4, R6
-	FLDPQ (R6), (F2, F3)
+	ADD R1, R13, R3
+	FLDPQ (R3), (F2, F3)
 	USHR_16B(4, 2, 4)
 	USHR_16B(5, 3, 4)
 	TBL_16B(30, 0, 4)
@@ -252,36 +242,36 @@ l6:
 	AND_16B(3, 3, 1)
 	TBL_16B(31, 0, 2)
 	TBL_16B(29, 0, 3)
-	LSL $1, R2, R6
-	CMP R6, R3
+	LSL $1, R1, R3
+	CMP R3, R14
 	BLO l7
-	ADD $63, R6, R6
-	CMP R6, R3
+	ADD $63, R3, R3
+	CMP R3, R14
 	BLS l7
-	ADD R2<<1, R5, R6
-	ST2_16B_X2(30, 6)
-	ADD $32, R6, R6
-	ST2_16B_X2(28, 6)
-	SUBS $21, R1
+	ADD R1<<1, R12, R3
+	ST2_16B_X2(30, 3)
+	ADD $32, R3, R3
+	ST2_16B_X2(28, 3)
+	SUBS $21, R0
 	BLT yield2
 resume2:
-	ADD $32, R2, R2
-	CMP R0, R2
+	ADD $32, R1, R1
+	CMP R2, R1
 	BLT l6
 	PANIC(3, $0, $0)
 l7:
-	PANIC(3, R6, R3)
+	PANIC(3, R3, R14)
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $200000, R1
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R0
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R4
-	MOVD p0+0(FP), R5
-	MOVD $200000, R1
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R0
 	B resume2
 
 #define WORDS2(name, a, b) \

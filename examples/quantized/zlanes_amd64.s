@@ -34,8 +34,8 @@ TEXT yield32<>(SB), NOSPLIT, $248-0
 	VMOVUPS Y4, 136(SP)
 	VMOVUPS Y5, 168(SP)
 	VMOVUPS Y6, 200(SP)
-	MOVQ BX, 232(SP)
-	MOVQ DI, 240(SP)
+	MOVQ AX, 232(SP)
+	MOVQ SI, 240(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	VMOVUPS 8(SP), Y0
@@ -45,19 +45,19 @@ TEXT yield32<>(SB), NOSPLIT, $248-0
 	VMOVUPS 136(SP), Y4
 	VMOVUPS 168(SP), Y5
 	VMOVUPS 200(SP), Y6
-	MOVQ 232(SP), BX
-	MOVQ 240(SP), DI
+	MOVQ 232(SP), AX
+	MOVQ 240(SP), SI
 	RET
 
 TEXT ·lanes_Dot_AVX2(SB), NOFRAME, $0-36
 	NO_LOCAL_POINTERS
-	MOVQ p3+24(FP), BX
-	CMPQ p1+8(FP), BX
+	MOVQ p3+24(FP), AX
+	CMPQ p1+8(FP), AX
 	JNE l2
-	TESTQ BX, BX
+	TESTQ AX, AX
 	JLE l3
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
 	VMOVUPS cf23138325689<>(SB), X1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
 	VMOVUPS c7871e4b3ad17<>(SB), Y3
@@ -65,13 +65,13 @@ TEXT ·lanes_Dot_AVX2(SB), NOFRAME, $0-36
 	VMOVUPS c17a7384bf1c5<>(SB), Y5
 	VPCMPEQD Y6, Y6, Y6
 	VXORPS X0, X0, X0
-	XORL DI, DI
-	MOVL $200000, SI
+	XORL SI, SI
+	MOVL $200000, BX
 	PCALIGN $32
 l1:
 	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (DI)(DI*8), R10
-	VMOVUPS 2(R8)(R10*2), X7
+	LEAQ (SI)(SI*8), DI
+	VMOVUPS 2(DX)(DI*2), X7
 	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X7, X8
 	VPAND X8, X1, X8
@@ -81,10 +81,10 @@ l1:
 	VPADDB Y3, Y7, Y7
 	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPAND Y7, Y4, Y8
-	MOVQ DI, R11
-	SHLQ $4, R11
-	ADDQ DI, R11
-	VMOVUPS 2(R9)(R11*2), Y9
+	MOVQ SI, R8
+	SHLQ $4, R8
+	ADDQ SI, R8
+	VMOVUPS 2(CX)(R8*2), Y9
 	VPMADDUBSW Y9, Y8, Y8
 	VPAND Y7, Y5, Y7
 	VPMADDUBSW Y9, Y7, Y7
@@ -93,23 +93,22 @@ l1:
 	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	VCVTDQ2PS Y7, Y7
 	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVWLZX (R8)(R10*2), R10
-	VMOVD R10, X8
+	MOVWLZX (DX)(DI*2), DI
+	VMOVD DI, X8
 	VCVTPH2PS X8, X8
-	MOVWLZX (R9)(R11*2), R10
-	VMOVD R10, X9
+	MOVWLZX (CX)(R8*2), DI
+	VMOVD DI, X9
 	VCVTPH2PS X9, X9
 	VMULSS X9, X8, X8
 	VBROADCASTSS X8, Y8
 	VFMADD231PS Y7, Y8, Y0
-	SUBQ $32, SI
+	SUBQ $32, BX
 	JLT yield1
 resume1:
 	// for i := range weights {
-	ADDQ $1, DI
-	CMPQ DI, BX
+	ADDQ $1, SI
+	CMPQ SI, AX
 	JLT l1
-	// return sum.Sum()
 	VEXTRACTI128 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -136,20 +135,20 @@ l3:
 	RET
 yield1:
 	YIELD(yield32<>(SB))
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	MOVL $200000, SI
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
+	MOVL $200000, BX
 	JMP resume1
 
 TEXT ·lanes_Dot_AVX512(SB), NOFRAME, $0-36
 	NO_LOCAL_POINTERS
-	MOVQ p3+24(FP), BX
-	CMPQ p1+8(FP), BX
+	MOVQ p3+24(FP), AX
+	CMPQ p1+8(FP), AX
 	JNE l2
-	TESTQ BX, BX
+	TESTQ AX, AX
 	JLE l3
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
 	VMOVUPS cf23138325689<>(SB), X1
 	VMOVUPS c9b68d49bb092<>(SB), Y2
 	VMOVUPS c7871e4b3ad17<>(SB), Y3
@@ -157,13 +156,13 @@ TEXT ·lanes_Dot_AVX512(SB), NOFRAME, $0-36
 	VMOVUPS c17a7384bf1c5<>(SB), Y5
 	VPCMPEQD Y6, Y6, Y6
 	VXORPS X0, X0, X0
-	XORL DI, DI
-	MOVL $200000, SI
+	XORL SI, SI
+	MOVL $200000, BX
 	PCALIGN $32
 l1:
 	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (DI)(DI*8), R10
-	VMOVUPS 2(R8)(R10*2), X7
+	LEAQ (SI)(SI*8), DI
+	VMOVUPS 2(DX)(DI*2), X7
 	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X7, X8
 	VPANDD X8, X1, X8
@@ -173,10 +172,10 @@ l1:
 	VPADDB Y3, Y7, Y7
 	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPANDD Y7, Y4, Y8
-	MOVQ DI, R11
-	SHLQ $4, R11
-	ADDQ DI, R11
-	VMOVUPS 2(R9)(R11*2), Y9
+	MOVQ SI, R8
+	SHLQ $4, R8
+	ADDQ SI, R8
+	VMOVUPS 2(CX)(R8*2), Y9
 	VPMADDUBSW Y9, Y8, Y8
 	VPANDD Y7, Y5, Y7
 	VPMADDUBSW Y9, Y7, Y7
@@ -185,23 +184,22 @@ l1:
 	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	VCVTDQ2PS Y7, Y7
 	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVWLZX (R8)(R10*2), R10
-	VMOVD R10, X8
+	MOVWLZX (DX)(DI*2), DI
+	VMOVD DI, X8
 	VCVTPH2PS X8, X8
-	MOVWLZX (R9)(R11*2), R10
-	VMOVD R10, X9
+	MOVWLZX (CX)(R8*2), DI
+	VMOVD DI, X9
 	VCVTPH2PS X9, X9
 	VMULSS X9, X8, X8
 	VBROADCASTSS X8, Y8
 	VFMADD231PS Y7, Y8, Y0
-	SUBQ $32, SI
+	SUBQ $32, BX
 	JLT yield1
 resume1:
 	// for i := range weights {
-	ADDQ $1, DI
-	CMPQ DI, BX
+	ADDQ $1, SI
+	CMPQ SI, AX
 	JLT l1
-	// return sum.Sum()
 	VEXTRACTI32X4 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -228,33 +226,33 @@ l3:
 	RET
 yield1:
 	YIELD(yield32<>(SB))
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	MOVL $200000, SI
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
+	MOVL $200000, BX
 	JMP resume1
 
 TEXT ·lanes_Dot_AVX512_ByteDots(SB), NOFRAME, $0-36
 	NO_LOCAL_POINTERS
-	MOVQ p3+24(FP), BX
-	CMPQ p1+8(FP), BX
+	MOVQ p3+24(FP), AX
+	CMPQ p1+8(FP), AX
 	JNE l2
-	TESTQ BX, BX
+	TESTQ AX, AX
 	JLE l3
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
 	VMOVUPS cbd75a82b9957<>(SB), Y1
 	VXORPS X2, X2, X2
 	VMOVUPS cf23138325689<>(SB), X3
 	VMOVUPS c9b68d49bb092<>(SB), Y4
 	VMOVUPS c7871e4b3ad17<>(SB), Y5
 	VXORPS X0, X0, X0
-	XORL DI, DI
-	MOVL $200000, SI
+	XORL SI, SI
+	MOVL $200000, BX
 	PCALIGN $32
 l1:
 	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	LEAQ (DI)(DI*8), R10
-	VMOVUPS 2(R8)(R10*2), X6
+	LEAQ (SI)(SI*8), DI
+	VMOVUPS 2(DX)(DI*2), X6
 	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	VPSRLW $4, X6, X7
 	VPANDD X7, X3, X7
@@ -264,10 +262,10 @@ l1:
 	VPADDB Y5, Y6, Y6
 	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	VPXORD Y6, Y1, Y6
-	MOVQ DI, R11
-	SHLQ $4, R11
-	ADDQ DI, R11
-	VMOVUPS 2(R9)(R11*2), Y7
+	MOVQ SI, R8
+	SHLQ $4, R8
+	ADDQ SI, R8
+	VMOVUPS 2(CX)(R8*2), Y7
 	VMOVAPS Y2, Y8
 	VPDPBUSD Y7, Y6, Y8
 	VMOVAPS Y2, Y6
@@ -276,23 +274,22 @@ l1:
 	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	VCVTDQ2PS Y6, Y6
 	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVWLZX (R8)(R10*2), R10
-	VMOVD R10, X7
+	MOVWLZX (DX)(DI*2), DI
+	VMOVD DI, X7
 	VCVTPH2PS X7, X7
-	MOVWLZX (R9)(R11*2), R10
-	VMOVD R10, X8
+	MOVWLZX (CX)(R8*2), DI
+	VMOVD DI, X8
 	VCVTPH2PS X8, X8
 	VMULSS X8, X7, X7
 	VBROADCASTSS X7, Y7
 	VFMADD231PS Y6, Y7, Y0
-	SUBQ $32, SI
+	SUBQ $32, BX
 	JLT yield1
 resume1:
 	// for i := range weights {
-	ADDQ $1, DI
-	CMPQ DI, BX
+	ADDQ $1, SI
+	CMPQ SI, AX
 	JLT l1
-	// return sum.Sum()
 	VEXTRACTI32X4 $1, Y0, X1
 	VADDPS X1, X0, X0
 	VPSRLDQ $8, X0, X1
@@ -319,9 +316,9 @@ l3:
 	RET
 yield1:
 	YIELD(yield32<>(SB))
-	MOVQ p0+0(FP), R8
-	MOVQ p2+16(FP), R9
-	MOVL $200000, SI
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
+	MOVL $200000, BX
 	JMP resume1
 
 #define REPEAT2(name, a) \

@@ -37,40 +37,40 @@ TEXT yield16<>(SB), NOSPLIT, $112-0
 	FMOVQ F2, 48(RSP)
 	FMOVQ F3, 64(RSP)
 	FMOVQ F4, 80(RSP)
-	MOVD R0, 96(RSP)
-	MOVD R2, 104(RSP)
+	MOVD R1, 96(RSP)
+	MOVD R15, 104(RSP)
 	CALL ·lanesYield(SB)
 	FMOVQ 16(RSP), F0
 	FMOVQ 32(RSP), F1
 	FMOVQ 48(RSP), F2
 	FMOVQ 64(RSP), F3
 	FMOVQ 80(RSP), F4
-	MOVD 96(RSP), R0
-	MOVD 104(RSP), R2
+	MOVD 96(RSP), R1
+	MOVD 104(RSP), R15
 	RET
 
 TEXT ·lanes_Dot_NEON(SB), $32-36
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	CMP R0, R1
+	MOVD p3+24(FP), R15
+	MOVD p1+8(FP), R0
+	CMP R15, R0
 	BNE l2
-	CMP $0, R0
+	CMP $0, R15
 	BLE l3
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
 	VMOVI $15, V2.B16
 	VMOVI $248, V3.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
-	MOVD $0, R2
-	MOVD $200000, R1
+	MOVD $0, R1
+	MOVD $200000, R0
 	PCALIGN $16
 l1:
 	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	ADD R2<<3, R2, R5
-	ADD R5<<1, R3, R5
-	FMOVQ 2(R5), F4
+	ADD R1<<3, R1, R4
+	ADD R4<<1, R2, R4
+	FMOVQ 2(R4), F4
 	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	USHR_16B(5, 4, 4)
 	AND_16B(4, 4, 2)
@@ -79,15 +79,15 @@ l1:
 	ADD_16B(4, 4, 3)
 	ADD_16B(5, 5, 3)
 	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	ADD R2<<4, R2, R6
-	ADD R6<<1, R4, R6
-	FMOVQ 2(R6), F6
+	ADD R1<<4, R1, R5
+	ADD R5<<1, R3, R5
+	FMOVQ 2(R5), F6
 	SMULL_8B(7, 4, 6)
 	SMULL2_16B(4, 4, 6)
 	SADDLP_8H(6, 7)
 	SADDLP_8H(4, 4)
 	ADDP_4S(4, 6, 4)
-	FMOVQ 18(R6), F6
+	FMOVQ 18(R5), F6
 	SMULL_8B(7, 5, 6)
 	SMULL2_16B(5, 5, 6)
 	SADDLP_8H(6, 7)
@@ -97,23 +97,22 @@ l1:
 	SCVTF_4S(4, 4)
 	SCVTF_4S(5, 5)
 	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVHU (R5), R5
-	FMOVS R5, F6
+	MOVHU (R4), R4
+	FMOVS R4, F6
 	FCVTHS F6, F6
-	MOVHU (R6), R5
-	FMOVS R5, F7
+	MOVHU (R5), R4
+	FMOVS R4, F7
 	FCVTHS F7, F7
 	FMULS F7, F6, F6
 	FMLA_LANE_4S(1, 4, 6, 0)
 	FMLA_LANE_4S(0, 5, 6, 0)
-	SUBS $32, R1
+	SUBS $32, R0
 	BLT yield1
 resume1:
 	// for i := range weights {
-	ADD $1, R2, R2
-	CMP R0, R2
+	ADD $1, R1, R1
+	CMP R15, R1
 	BLT l1
-	// return sum.Sum()
 	FADD_4S(0, 1, 0)
 	DUP_LANE_2D(1, 0, 1)
 	FADD_4S(0, 0, 1)
@@ -135,34 +134,34 @@ l3:
 	RET
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVD $200000, R1
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD $200000, R0
 	B resume1
 
 TEXT ·lanes_Dot_NEON_ByteDots(SB), $32-36
 	NO_LOCAL_POINTERS
-	MOVD p3+24(FP), R0
-	MOVD p1+8(FP), R1
-	CMP R0, R1
+	MOVD p3+24(FP), R15
+	MOVD p1+8(FP), R0
+	CMP R15, R0
 	BNE l2
-	CMP $0, R0
+	CMP $0, R15
 	BLE l3
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
 	VMOVI $15, V2.B16
 	VMOVI $248, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V0.B16
-	MOVD $0, R2
-	MOVD $200000, R1
+	MOVD $0, R1
+	MOVD $200000, R0
 	PCALIGN $16
 l1:
 	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
-	ADD R2<<3, R2, R5
-	ADD R5<<1, R3, R5
-	FMOVQ 2(R5), F5
+	ADD R1<<3, R1, R4
+	ADD R4<<1, R2, R4
+	FMOVQ 2(R4), F5
 	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
 	USHR_16B(6, 5, 4)
 	AND_16B(5, 5, 2)
@@ -171,35 +170,34 @@ l1:
 	ADD_16B(5, 5, 3)
 	ADD_16B(6, 6, 3)
 	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	ADD R2<<4, R2, R6
-	ADD R6<<1, R4, R6
-	FMOVQ 2(R6), F7
+	ADD R1<<4, R1, R5
+	ADD R5<<1, R3, R5
+	FMOVQ 2(R5), F7
 	VMOV V4.B16, V8.B16
 	SDOT_16B(8, 5, 7)
-	FMOVQ 18(R6), F5
+	FMOVQ 18(R5), F5
 	VMOV V4.B16, V7.B16
 	SDOT_16B(7, 6, 5)
 	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
 	SCVTF_4S(5, 8)
 	SCVTF_4S(6, 7)
 	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
-	MOVHU (R5), R5
-	FMOVS R5, F7
+	MOVHU (R4), R4
+	FMOVS R4, F7
 	FCVTHS F7, F7
-	MOVHU (R6), R5
-	FMOVS R5, F8
+	MOVHU (R5), R4
+	FMOVS R4, F8
 	FCVTHS F8, F8
 	FMULS F8, F7, F7
 	FMLA_LANE_4S(1, 5, 7, 0)
 	FMLA_LANE_4S(0, 6, 7, 0)
-	SUBS $32, R1
+	SUBS $32, R0
 	BLT yield1
 resume1:
 	// for i := range weights {
-	ADD $1, R2, R2
-	CMP R0, R2
+	ADD $1, R1, R1
+	CMP R15, R1
 	BLT l1
-	// return sum.Sum()
 	FADD_4S(0, 1, 0)
 	DUP_LANE_2D(1, 0, 1)
 	FADD_4S(0, 0, 1)
@@ -221,7 +219,7 @@ l3:
 	RET
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R3
-	MOVD p2+16(FP), R4
-	MOVD $200000, R1
+	MOVD p0+0(FP), R2
+	MOVD p2+16(FP), R3
+	MOVD $200000, R0
 	B resume1

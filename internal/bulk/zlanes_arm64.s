@@ -117,13 +117,12 @@ TEXT yield16<>(SB), NOSPLIT, $336-0
 	FMOVQ F14, 240(RSP)
 	FMOVQ F15, 256(RSP)
 	MOVD R0, 272(RSP)
-	MOVD R1, 280(RSP)
-	MOVD R2, 288(RSP)
-	MOVD R3, 296(RSP)
+	MOVD R2, 280(RSP)
+	MOVD R3, 288(RSP)
+	MOVD R4, 296(RSP)
 	MOVD R5, 304(RSP)
 	MOVD R6, 312(RSP)
-	MOVD R7, 320(RSP)
-	MOVD R8, 328(RSP)
+	MOVD R15, 320(RSP)
 	CALL ·lanesYield(SB)
 	FMOVQ 16(RSP), F0
 	FMOVQ 32(RSP), F1
@@ -142,43 +141,42 @@ TEXT yield16<>(SB), NOSPLIT, $336-0
 	FMOVQ 240(RSP), F14
 	FMOVQ 256(RSP), F15
 	MOVD 272(RSP), R0
-	MOVD 280(RSP), R1
-	MOVD 288(RSP), R2
-	MOVD 296(RSP), R3
+	MOVD 280(RSP), R2
+	MOVD 288(RSP), R3
+	MOVD 296(RSP), R4
 	MOVD 304(RSP), R5
 	MOVD 312(RSP), R6
-	MOVD 320(RSP), R7
-	MOVD 328(RSP), R8
+	MOVD 320(RSP), R15
 	RET
 
 TEXT ·lanes_FromBFloat16_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<1, R0, R0
+	SUB $1, R0, R0
+	MOVD $6, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l3
+	SUB $15, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = smallfloat.BFloat16ToFloat32(src[i])
-	ADD R5<<1, R2, R6
-	FLDPQ (R6), (F0, F1)
+	ADD R2<<1, R12, R3
+	FLDPQ (R3), (F0, F1)
 	UXTL_4H(2, 0)
 	UXTL2_8H(0, 0)
 	UXTL_4H(3, 1)
@@ -187,219 +185,209 @@ l1:
 	SHL_4S(0, 0, 16)
 	SHL_4S(3, 3, 16)
 	SHL_4S(1, 1, 16)
-	ADD R5<<2, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $15, R4
+	ADD R2<<2, R13, R3
+	FSTPQ (F2, F0), (R3)
+	FSTPQ (F3, F1), 32(R3)
+	SUBS $15, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l2
 l4:
-	CMP R3, R5
-	BGE l6
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<1, R12, R4
+	FMOVD (R4), F0
 	UXTL_4H(0, 0)
 	SHL_4S(0, 0, 16)
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
+	ADD R2<<2, R13, R4
+	FMOVQ F0, (R4)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	MOVHU (R2)(R5<<1), R3
-	LSLW $16, R3, R3
-	FMOVS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $8, R4
+	MOVHU (R12)(R2<<1), R0
+	LSLW $16, R0, R0
+	FMOVS R0, F0
+	FMOVS F0, (R13)(R2<<2)
+	SUBS $8, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(14, R15, R14)
 l11:
-	PANIC(14, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_FromFloat16_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<1, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<1, R0, R0
+	SUB $1, R0, R0
+	MOVD $6, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l3
+	SUB $15, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = smallfloat.Float16ToFloat32(src[i])
-	ADD R5<<1, R2, R6
-	FMOVD (R6), F0
+	ADD R2<<1, R12, R3
+	FMOVD (R3), F0
 	FCVTL_4H(0, 0)
-	FMOVD 8(R6), F1
+	FMOVD 8(R3), F1
 	FCVTL_4H(1, 1)
-	FMOVD 16(R6), F2
+	FMOVD 16(R3), F2
 	FCVTL_4H(2, 2)
-	FMOVD 24(R6), F3
+	FMOVD 24(R3), F3
 	FCVTL_4H(3, 3)
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
+	ADD R2<<2, R13, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	SUBS $9, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<1, R2, R7
-	FMOVD (R7), F0
-	FCVTL_4H(0, 0)
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
 	RET
+l3:
+	CMP R15, R2
+	BGE l2
+l4:
+	SUB $3, R15, R0
+	SUB $4, R15, R3
+l5:
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<1, R12, R4
+	FMOVD (R4), F0
+	FCVTL_4H(0, 0)
+	ADD R2<<2, R13, R4
+	FMOVQ F0, (R4)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	MOVHU (R2)(R5<<1), R3
-	FMOVS R3, F0
+	MOVHU (R12)(R2<<1), R0
+	FMOVS R0, F0
 	FCVTHS F0, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
+	FMOVS F0, (R13)(R2<<2)
+	SUBS $6, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(16, R15, R14)
 l11:
-	PANIC(16, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_ToBFloat16_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l11
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $8, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<2, R0, R0
+	SUB $1, R0, R0
+	MOVD $6, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l3
+	SUB $15, R15, R0
 	MOVD $ce70dd5de46cc<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>(SB), R16
@@ -410,14 +398,12 @@ TEXT ·lanes_ToBFloat16_NEON(SB), $32-32
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $0, R5
-	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// dst[i] = smallfloat.BFloat16FromFloat32(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F5, F6)
-	FLDPQ 32(R6), (F7, F8)
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F5, F6)
+	FLDPQ 32(R3), (F7, F8)
 	ADD_4S(9, 5, 0)
 	ADD_4S(10, 6, 0)
 	ADD_4S(11, 7, 0)
@@ -460,26 +446,25 @@ l1:
 	BSL_16B(16, 8, 12)
 	UZP1_8H(5, 13, 14)
 	UZP1_8H(6, 15, 16)
-	ADD R5<<1, R1, R6
-	FSTPQ (F5, F6), (R6)
-	SUBS $40, R4
+	ADD R2<<1, R13, R3
+	FSTPQ (F5, F6), (R3)
+	SUBS $40, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
+	CMP R15, R2
+	BGE l2
+l4:
+	SUB $7, R15, R0
+	SUB $8, R15, R3
 	MOVD $ce70dd5de46cc<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c1b897dddd4c1<>(SB), R16
@@ -490,12 +475,12 @@ l3:
 	FMOVQ (R16), F3
 	MOVD $c06e608ed0c48<>(SB), R16
 	FMOVQ (R16), F4
-l4:
-	CMP R3, R5
-	BGE l6
 l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F5, F6)
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<2, R12, R4
+	FLDPQ (R4), (F5, F6)
 	ADD_4S(7, 5, 0)
 	ADD_4S(8, 6, 0)
 	USHR_4S(9, 5, 16)
@@ -517,455 +502,435 @@ l5:
 	BSL_16B(9, 5, 7)
 	BSL_16B(10, 6, 8)
 	UZP1_8H(5, 9, 10)
-	ADD R5<<1, R1, R7
-	FMOVQ F5, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
+	ADD R2<<1, R13, R4
+	FMOVQ F5, (R4)
+	ADD $8, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l12
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $2139095040, R3
-	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	FMOVS (R2)(R5<<2), F0
-	FMOVS F0, R7
-	ANDW $2147483647, R7, R8
-	ORRW $4194304, R7, R9
-	LSRW $16, R9, R9
-	ADDW R1, R7, R10
-	LSRW $16, R7, R7
-	ANDW $1, R7, R7
-	ADDW R7, R10, R7
-	LSRW $16, R7, R7
-	CMPW R3, R8
-	CSEL HI, R9, R7, R7
-	MOVH R7, (R6)(R5<<1)
-	SUBS $17, R4
+	MOVD $32767, R0
+	MOVD $2139095040, R3
+l10:
+	FMOVS (R12)(R2<<2), F0
+	FMOVS F0, R4
+	ANDW $2147483647, R4, R5
+	ORRW $4194304, R4, R6
+	LSRW $16, R6, R6
+	ADDW R0, R4, R7
+	LSRW $16, R4, R4
+	ANDW $1, R4, R4
+	ADDW R4, R7, R4
+	LSRW $16, R4, R4
+	CMPW R3, R5
+	CSEL HI, R6, R4, R4
+	MOVH R4, (R13)(R2<<1)
+	SUBS $17, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l10
 	RET
 l11:
-	PANIC(30, R0, R1)
+	PANIC(30, R15, R14)
 l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_ToFloat16_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $8, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<2, R0, R0
+	SUB $1, R0, R0
+	MOVD $6, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $32, R15
+	BLO l3
+	SUB $31, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = smallfloat.Float16FromFloat32(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	FLDPQ 64(R3), (F4, F5)
+	FLDPQ 96(R3), (F6, F7)
 	FCVTN_4H(0, 0)
 	FCVTN2_8H(0, 1)
-	ADD R5<<1, R1, R6
+	ADD R2<<1, R13, R3
 	FCVTN_4H(1, 2)
 	FCVTN2_8H(1, 3)
-	FSTPQ (F0, F1), (R6)
+	FSTPQ (F0, F1), (R3)
 	FCVTN_4H(0, 4)
 	FCVTN2_8H(0, 5)
 	FCVTN_4H(1, 6)
 	FCVTN2_8H(1, 7)
-	FSTPQ (F0, F1), 32(R6)
-	SUBS $12, R4
+	FSTPQ (F0, F1), 32(R3)
+	SUBS $12, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
+	ADD $32, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
+	CMP R15, R2
+	BGE l2
 l4:
-	CMP R3, R5
-	BGE l6
+	SUB $7, R15, R0
+	SUB $8, R15, R3
 l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<2, R12, R4
+	FLDPQ (R4), (F0, F1)
 	FCVTN_4H(0, 0)
 	FCVTN2_8H(0, 1)
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
+	ADD R2<<1, R13, R4
+	FMOVQ F0, (R4)
+	ADD $8, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	FMOVS (R2)(R5<<2), F0
+	FMOVS (R12)(R2<<2), F0
 	FCVTSH F0, F0
-	FMOVS F0, R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $6, R4
+	FMOVS F0, R0
+	MOVH R0, (R13)(R2<<1)
+	SUBS $6, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(32, R15, R14)
 l11:
-	PANIC(32, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 #define LIKE_Abs_float32_NEON(name, N1, N2, N3, N4, OP1, N5, OP2, ARG1, OP3, ARG2, OP4, N6) \
 TEXT name(SB), $32-32 \
 	NO_LOCAL_POINTERS \
-	MOVD p1+8(FP), R0 \
-	MOVD p3+24(FP), R1 \
-	CMP R0, R1 \
+	MOVD p1+8(FP), R15 \
+	MOVD p3+24(FP), R14 \
+	CMP R15, R14 \
 	BNE l11 \
-	CMP $N1, R0 \
-	BLO l7 \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	SUB R1, R2, R3 \
-	SUB $1, R3, R3 \
-	CMP $N2, R0 \
-	MOVD $N2, R4 \
-	CSEL LO, R0, R4, R4 \
-	LSL $N3, R4, R4 \
-	SUB $1, R4, R4 \
-	CMP R4, R3 \
-	BLO l7 \
-	CMP $N2, R0 \
-	BLO l2 \
-	SUB $N4, R0, R3 \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R13 \
+	MOVD p0+0(FP), R12 \
+	MOVD $0, R2 \
+	CMP $N1, R15 \
+	BLO l8 \
+	SUB R13, R12, R0 \
+	SUB $1, R0, R0 \
+	CMP $N2, R15 \
+	MOVD $N2, R1 \
+	CSEL LO, R15, R1, R1 \
+	LSL $N3, R1, R1 \
+	SUB $1, R1, R1 \
+	CMP R1, R0 \
+	BLO l8 \
+	MOVD $200000, R1 \
+	CMP $N2, R15 \
+	BLO l3 \
+	SUB $N4, R15, R0 \
 	PCALIGN $16 \
 l1: \
-	ADD R5<<N3, R1, R6 \
-	FLDPQ (R6), (F0, F1) \
+	ADD R2<<N3, R13, R3 \
+	FLDPQ (R3), (F0, F1) \
 	OP1(0, 0) \
 	OP1(1, 1) \
-	FLDPQ 32(R6), (F2, F3) \
+	FLDPQ 32(R3), (F2, F3) \
 	OP1(2, 2) \
 	OP1(3, 3) \
-	ADD R5<<N3, R2, R6 \
-	FSTPQ (F0, F1), (R6) \
-	FSTPQ (F2, F3), 32(R6) \
-	SUBS $9, R4 \
+	ADD R2<<N3, R12, R3 \
+	FSTPQ (F0, F1), (R3) \
+	FSTPQ (F2, F3), 32(R3) \
+	SUBS $9, R1 \
 	BLT yield1 \
 resume1: \
 	\ // for i := range dst {
-	ADD $N2, R5, R5 \
-	CMP R3, R5 \
+	ADD $N2, R2, R2 \
+	CMP R0, R2 \
 	BLT l1 \
-	CMP R0, R5 \
-	BLT l3 \
-	RET \
+	CMP R15, R2 \
+	BLT l4 \
 l2: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	RET \
 l3: \
-	SUB $N5, R0, R3 \
-	SUB $N1, R0, R6 \
+	CMP R15, R2 \
+	BGE l2 \
 l4: \
-	CMP R3, R5 \
-	BGE l6 \
+	SUB $N5, R15, R0 \
+	SUB $N1, R15, R3 \
 l5: \
-	ADD R5<<N3, R1, R7 \
-	FMOVQ (R7), F0 \
-	OP1(0, 0) \
-	ADD R5<<N3, R2, R7 \
-	FMOVQ F0, (R7) \
-	ADD $N1, R5, R5 \
-	CMP R3, R5 \
-	BLT l5 \
+	CMP R0, R2 \
+	BGE l7 \
 l6: \
-	CMP R0, R5 \
+	ADD R2<<N3, R13, R4 \
+	FMOVQ (R4), F0 \
+	OP1(0, 0) \
+	ADD R2<<N3, R12, R4 \
+	FMOVQ F0, (R4) \
+	ADD $N1, R2, R2 \
+	CMP R0, R2 \
+	BLT l6 \
+l7: \
+	CMP R15, R2 \
 	BLT l12 \
 	RET \
-l7: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
 l8: \
-	CMP R0, R5 \
-	BGE l10 \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
+	MOVD $200000, R1 \
 l9: \
-	OP2 (R1)(R5<<N3), ARG1 \
+	CMP R15, R2 \
+	BGE l2 \
+l10: \
+	OP2 (R13)(R2<<N3), ARG1 \
 	OP3 ARG1, ARG2 \
-	OP4 ARG2, (R2)(R5<<N3) \
-	SUBS $5, R4 \
+	OP4 ARG2, (R12)(R2<<N3) \
+	SUBS $5, R1 \
 	BLT yield2 \
 resume2: \
-	ADD $1, R5, R5 \
-	CMP R0, R5 \
-	BLT l9 \
-l10: \
+	ADD $1, R2, R2 \
+	CMP R15, R2 \
+	BLT l10 \
 	RET \
 l11: \
-	PANIC(N6, R0, R1) \
+	PANIC(N6, R15, R14) \
 l12: \
-	SUB R2, R1, R7 \
-	ADD $15, R7, R7 \
-	CMP $31, R7 \
-	BLO l8 \
-	MOVD R6, R5 \
-	B l4 \
+	SUB R12, R13, R4 \
+	ADD $15, R4, R4 \
+	CMP $31, R4 \
+	BLO l9 \
+	MOVD R3, R2 \
+	B l5 \
 yield1: \
 	CALL yield16<>(SB) \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p0+0(FP), R12 \
+	MOVD p2+16(FP), R13 \
+	MOVD $200000, R1 \
 	B resume1 \
 yield2: \
 	CALL yield16<>(SB) \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p0+0(FP), R12 \
+	MOVD p2+16(FP), R13 \
+	MOVD $200000, R1 \
 	B resume2
 LIKE_Abs_float32_NEON(·lanes_Abs_float32_NEON, 4, 16, 2, 15, FABS_4S, 3, FMOVS, F0, FABSS, F0, FMOVS, 0)
 LIKE_Abs_float32_NEON(·lanes_Abs_float64_NEON, 2, 8, 3, 7, FABS_2D, 1, FMOVD, F0, FABSD, F0, FMOVD, 0)
-LIKE_Abs_float32_NEON(·lanes_Convert_float32_int32_NEON, 4, 16, 2, 15, SCVTF_4S, 3, MOVWU, R3, SCVTFWS, F0, FMOVS, 5)
-LIKE_Abs_float32_NEON(·lanes_Convert_float64_int64_NEON, 2, 8, 3, 7, SCVTF_2D, 1, MOVD, R3, SCVTFD, F0, FMOVD, 5)
-LIKE_Abs_float32_NEON(·lanes_Convert_int32_float32_NEON, 4, 16, 2, 15, FCVTZS_4S, 3, FMOVS, F0, FCVTZSSW, R3, MOVW, 5)
-LIKE_Abs_float32_NEON(·lanes_Convert_int64_float64_NEON, 2, 8, 3, 7, FCVTZS_2D, 1, FMOVD, F0, FCVTZSD, R3, MOVD, 5)
+LIKE_Abs_float32_NEON(·lanes_Convert_float32_int32_NEON, 4, 16, 2, 15, SCVTF_4S, 3, MOVWU, R0, SCVTFWS, F0, FMOVS, 5)
+LIKE_Abs_float32_NEON(·lanes_Convert_float64_int64_NEON, 2, 8, 3, 7, SCVTF_2D, 1, MOVD, R0, SCVTFD, F0, FMOVD, 5)
+LIKE_Abs_float32_NEON(·lanes_Convert_int32_float32_NEON, 4, 16, 2, 15, FCVTZS_4S, 3, FMOVS, F0, FCVTZSSW, R0, MOVW, 5)
+LIKE_Abs_float32_NEON(·lanes_Convert_int64_float64_NEON, 2, 8, 3, 7, FCVTZS_2D, 1, FMOVD, F0, FCVTZSD, R0, MOVD, 5)
 LIKE_Abs_float32_NEON(·lanes_Sqrt_float32_NEON, 4, 16, 2, 15, FSQRT_4S, 3, FMOVS, F0, FSQRTS, F0, FMOVS, 23)
 LIKE_Abs_float32_NEON(·lanes_Sqrt_float64_NEON, 2, 8, 3, 7, FSQRT_2D, 1, FMOVD, F0, FSQRTD, F0, FMOVD, 23)
 
 #define LIKE_Add_int8_NEON(name, OP1, OP2, N1, N2) \
 TEXT name(SB), $32-48 \
 	NO_LOCAL_POINTERS \
-	MOVD p1+8(FP), R0 \
-	MOVD p3+24(FP), R1 \
-	CMP R0, R1 \
+	MOVD p1+8(FP), R15 \
+	MOVD p3+24(FP), R14 \
+	CMP R15, R14 \
 	BNE l14 \
-	MOVD p5+40(FP), R1 \
-	CMP R0, R1 \
+	MOVD p5+40(FP), R13 \
+	CMP R15, R13 \
 	BNE l15 \
-	CMP $4, R0 \
-	BLO l10 \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	SUB R1, R2, R3 \
-	SUB $1, R3, R3 \
-	CMP $64, R0 \
-	MOVD $64, R4 \
-	CSEL LO, R0, R4, R4 \
-	SUB $1, R4, R4 \
-	MOVD p4+32(FP), R5 \
-	SUB R5, R2, R6 \
-	SUB $1, R6, R6 \
-	CMP R4, R3 \
-	BLO l10 \
-	CMP R4, R6 \
-	BLO l10 \
-	CMP $64, R0 \
-	BLO l2 \
-	SUB $63, R0, R3 \
-	MOVD $0, R6 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R11 \
+	MOVD p4+32(FP), R10 \
+	CMP $4, R15 \
+	BLO l11 \
+	SUB R12, R11, R0 \
+	SUB $1, R0, R0 \
+	CMP $64, R15 \
+	MOVD $64, R1 \
+	CSEL LO, R15, R1, R1 \
+	SUB $1, R1, R1 \
+	SUB R10, R11, R2 \
+	SUB $1, R2, R2 \
+	CMP R1, R0 \
+	BLO l11 \
+	CMP R1, R2 \
+	BLO l11 \
+	MOVD $0, R2 \
+	MOVD $200000, R1 \
+	CMP $64, R15 \
+	BLO l3 \
+	SUB $63, R15, R0 \
 	PCALIGN $16 \
 l1: \
-	ADD R6, R1, R7 \
-	FLDPQ (R7), (F0, F1) \
-	ADD R6, R5, R8 \
-	FLDPQ (R8), (F2, F3) \
+	ADD R2, R12, R3 \
+	FLDPQ (R3), (F0, F1) \
+	ADD R2, R10, R4 \
+	FLDPQ (R4), (F2, F3) \
 	OP1(0, 0, 2) \
 	OP1(1, 1, 3) \
-	FLDPQ 32(R7), (F2, F3) \
-	FLDPQ 32(R8), (F4, F5) \
+	FLDPQ 32(R3), (F2, F3) \
+	FLDPQ 32(R4), (F4, F5) \
 	OP1(2, 2, 4) \
 	OP1(3, 3, 5) \
-	ADD R6, R2, R7 \
-	FSTPQ (F0, F1), (R7) \
-	FSTPQ (F2, F3), 32(R7) \
-	SUBS $11, R4 \
+	ADD R2, R11, R3 \
+	FSTPQ (F0, F1), (R3) \
+	FSTPQ (F2, F3), 32(R3) \
+	SUBS $11, R1 \
 	BLT yield1 \
 resume1: \
 	\ // for i := range dst {
-	ADD $64, R6, R6 \
-	CMP R3, R6 \
+	ADD $64, R2, R2 \
+	CMP R0, R2 \
 	BLT l1 \
-	CMP R0, R6 \
-	BLT l3 \
-	RET \
-l2: \
-	MOVD $0, R6 \
-	MOVD $200000, R4 \
-	CMP R0, R6 \
-	BGE l13 \
-l3: \
-	SUB R6, R0, R3 \
-	CMP $16, R3 \
-	BLO l5 \
-	SUB $15, R0, R3 \
-l4: \
-	LDR_8B(0, 1, 6) \
-	LDR_8B(1, 5, 6) \
-	OP1(0, 0, 1) \
-	STR_8B(0, 2, 6) \
-	ADD $16, R6, R6 \
-	CMP R3, R6 \
+	CMP R15, R2 \
 	BLT l4 \
-	CMP R0, R6 \
-	BLT l6 \
+l2: \
 	RET \
+l3: \
+	CMP R15, R2 \
+	BGE l2 \
+l4: \
+	SUB R2, R15, R0 \
+	CMP $16, R0 \
+	BLO l6 \
+	SUB $15, R15, R0 \
 l5: \
-	CMP R0, R6 \
-	BGE l13 \
-l6: \
-	SUB $3, R0, R3 \
-	SUB $4, R0, R7 \
-l7: \
-	CMP R3, R6 \
-	BGE l9 \
-l8: \
-	FMOVS (R1)(R6), F0 \
-	FMOVS (R5)(R6), F1 \
+	LDR_8B(0, 12, 2) \
+	LDR_8B(1, 10, 2) \
 	OP1(0, 0, 1) \
-	FMOVS F0, (R2)(R6) \
-	ADD $4, R6, R6 \
-	CMP R3, R6 \
-	BLT l8 \
+	STR_8B(0, 11, 2) \
+	ADD $16, R2, R2 \
+	CMP R0, R2 \
+	BLT l5 \
+	CMP R15, R2 \
+	BLT l7 \
+	RET \
+l6: \
+	CMP R15, R2 \
+	BGE l2 \
+l7: \
+	SUB $3, R15, R0 \
+	SUB $4, R15, R3 \
+l8: \
+	CMP R0, R2 \
+	BGE l10 \
 l9: \
-	CMP R0, R6 \
+	FMOVS (R12)(R2), F0 \
+	FMOVS (R10)(R2), F1 \
+	OP1(0, 0, 1) \
+	FMOVS F0, (R11)(R2) \
+	ADD $4, R2, R2 \
+	CMP R0, R2 \
+	BLT l9 \
+l10: \
+	CMP R15, R2 \
 	BLT l16 \
 	RET \
-l10: \
-	MOVD $0, R6 \
-	MOVD $200000, R4 \
 l11: \
-	CMP R0, R6 \
-	BGE l13 \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	MOVD p4+32(FP), R5 \
+	MOVD $0, R2 \
+	MOVD $200000, R1 \
 l12: \
-	MOVBU (R1)(R6), R3 \
-	MOVBU (R5)(R6), R7 \
-	OP2 R7, R3, R3 \
-	MOVB R3, (R2)(R6) \
-	SUBS $5, R4 \
+	CMP R15, R2 \
+	BGE l2 \
+l13: \
+	MOVBU (R12)(R2), R0 \
+	MOVBU (R10)(R2), R3 \
+	OP2 R3, R0, R0 \
+	MOVB R0, (R11)(R2) \
+	SUBS $5, R1 \
 	BLT yield2 \
 resume2: \
-	ADD $1, R6, R6 \
-	CMP R0, R6 \
-	BLT l12 \
-l13: \
+	ADD $1, R2, R2 \
+	CMP R15, R2 \
+	BLT l13 \
 	RET \
 l14: \
-	PANIC(N1, R0, R1) \
+	PANIC(N1, R15, R14) \
 l15: \
-	PANIC(N2, R0, R1) \
+	PANIC(N2, R15, R13) \
 l16: \
-	SUB R2, R1, R8 \
-	ADD $3, R8, R8 \
-	SUB R2, R5, R9 \
-	ADD $3, R9, R9 \
-	CMP $7, R8 \
-	BLO l11 \
-	CMP $7, R9 \
-	BLO l11 \
-	MOVD R7, R6 \
-	B l7 \
+	SUB R11, R12, R4 \
+	ADD $3, R4, R4 \
+	SUB R11, R10, R5 \
+	ADD $3, R5, R5 \
+	CMP $7, R4 \
+	BLO l12 \
+	CMP $7, R5 \
+	BLO l12 \
+	MOVD R3, R2 \
+	B l8 \
 yield1: \
 	CALL yield16<>(SB) \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	MOVD p4+32(FP), R5 \
-	MOVD $200000, R4 \
+	MOVD p4+32(FP), R10 \
+	MOVD p0+0(FP), R11 \
+	MOVD p2+16(FP), R12 \
+	MOVD $200000, R1 \
 	B resume1 \
 yield2: \
 	CALL yield16<>(SB) \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	MOVD p4+32(FP), R5 \
-	MOVD $200000, R4 \
+	MOVD p4+32(FP), R10 \
+	MOVD p0+0(FP), R11 \
+	MOVD p2+16(FP), R12 \
+	MOVD $200000, R1 \
 	B resume2
 LIKE_Add_int8_NEON(·lanes_Add_int8_NEON, ADD_16B, ADDW, 2, 3)
 LIKE_Add_int8_NEON(·lanes_Sub_int8_NEON, SUB_16B, SUBW, 25, 26)
@@ -973,176 +938,173 @@ LIKE_Add_int8_NEON(·lanes_Sub_int8_NEON, SUB_16B, SUBW, 25, 26)
 #define LIKE_Add_int16_NEON(name, N1, N2, N3, N4, OP1, N5, OP2, ARG1, ARG2, OP3, OP4, N6, N7) \
 TEXT name(SB), $32-48 \
 	NO_LOCAL_POINTERS \
-	MOVD p1+8(FP), R0 \
-	MOVD p3+24(FP), R1 \
-	CMP R0, R1 \
+	MOVD p1+8(FP), R15 \
+	MOVD p3+24(FP), R14 \
+	CMP R15, R14 \
 	BNE l11 \
-	MOVD p5+40(FP), R1 \
-	CMP R0, R1 \
+	MOVD p5+40(FP), R13 \
+	CMP R15, R13 \
 	BNE l12 \
-	CMP $N1, R0 \
-	BLO l7 \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	SUB R1, R2, R3 \
-	SUB $1, R3, R3 \
-	CMP $N2, R0 \
-	MOVD $N2, R4 \
-	CSEL LO, R0, R4, R4 \
-	LSL $N3, R4, R4 \
-	SUB $1, R4, R4 \
-	MOVD p4+32(FP), R5 \
-	SUB R5, R2, R6 \
-	SUB $1, R6, R6 \
-	CMP R4, R3 \
-	BLO l7 \
-	CMP R4, R6 \
-	BLO l7 \
-	CMP $N2, R0 \
-	BLO l2 \
-	SUB $N4, R0, R3 \
-	MOVD $0, R6 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R11 \
+	MOVD p4+32(FP), R10 \
+	CMP $N1, R15 \
+	BLO l8 \
+	SUB R12, R11, R0 \
+	SUB $1, R0, R0 \
+	CMP $N2, R15 \
+	MOVD $N2, R1 \
+	CSEL LO, R15, R1, R1 \
+	LSL $N3, R1, R1 \
+	SUB $1, R1, R1 \
+	SUB R10, R11, R2 \
+	SUB $1, R2, R2 \
+	CMP R1, R0 \
+	BLO l8 \
+	CMP R1, R2 \
+	BLO l8 \
+	MOVD $0, R2 \
+	MOVD $200000, R1 \
+	CMP $N2, R15 \
+	BLO l3 \
+	SUB $N4, R15, R0 \
 	PCALIGN $16 \
 l1: \
-	ADD R6<<N3, R1, R7 \
-	FLDPQ (R7), (F0, F1) \
-	ADD R6<<N3, R5, R8 \
-	FLDPQ (R8), (F2, F3) \
+	ADD R2<<N3, R12, R3 \
+	FLDPQ (R3), (F0, F1) \
+	ADD R2<<N3, R10, R4 \
+	FLDPQ (R4), (F2, F3) \
 	OP1(0, 0, 2) \
 	OP1(1, 1, 3) \
-	FLDPQ 32(R7), (F2, F3) \
-	FLDPQ 32(R8), (F4, F5) \
+	FLDPQ 32(R3), (F2, F3) \
+	FLDPQ 32(R4), (F4, F5) \
 	OP1(2, 2, 4) \
 	OP1(3, 3, 5) \
-	ADD R6<<N3, R2, R7 \
-	FSTPQ (F0, F1), (R7) \
-	FSTPQ (F2, F3), 32(R7) \
-	SUBS $12, R4 \
+	ADD R2<<N3, R11, R3 \
+	FSTPQ (F0, F1), (R3) \
+	FSTPQ (F2, F3), 32(R3) \
+	SUBS $12, R1 \
 	BLT yield1 \
 resume1: \
 	\ // for i := range dst {
-	ADD $N2, R6, R6 \
-	CMP R3, R6 \
+	ADD $N2, R2, R2 \
+	CMP R0, R2 \
 	BLT l1 \
-	CMP R0, R6 \
-	BLT l3 \
-	RET \
+	CMP R15, R2 \
+	BLT l4 \
 l2: \
-	MOVD $0, R6 \
-	MOVD $200000, R4 \
-	CMP R0, R6 \
-	BGE l10 \
+	RET \
 l3: \
-	SUB $N5, R0, R3 \
-	SUB $N1, R0, R7 \
+	CMP R15, R2 \
+	BGE l2 \
 l4: \
-	CMP R3, R6 \
-	BGE l6 \
+	SUB $N5, R15, R0 \
+	SUB $N1, R15, R3 \
 l5: \
-	ADD R6<<N3, R1, R8 \
-	FMOVQ (R8), F0 \
-	ADD R6<<N3, R5, R8 \
-	FMOVQ (R8), F1 \
-	OP1(0, 0, 1) \
-	ADD R6<<N3, R2, R8 \
-	FMOVQ F0, (R8) \
-	ADD $N1, R6, R6 \
-	CMP R3, R6 \
-	BLT l5 \
+	CMP R0, R2 \
+	BGE l7 \
 l6: \
-	CMP R0, R6 \
+	ADD R2<<N3, R12, R4 \
+	FMOVQ (R4), F0 \
+	ADD R2<<N3, R10, R4 \
+	FMOVQ (R4), F1 \
+	OP1(0, 0, 1) \
+	ADD R2<<N3, R11, R4 \
+	FMOVQ F0, (R4) \
+	ADD $N1, R2, R2 \
+	CMP R0, R2 \
+	BLT l6 \
+l7: \
+	CMP R15, R2 \
 	BLT l13 \
 	RET \
-l7: \
-	MOVD $0, R6 \
-	MOVD $200000, R4 \
 l8: \
-	CMP R0, R6 \
-	BGE l10 \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	MOVD p4+32(FP), R5 \
+	MOVD $0, R2 \
+	MOVD $200000, R1 \
 l9: \
-	OP2 (R1)(R6<<N3), ARG1 \
-	OP2 (R5)(R6<<N3), ARG2 \
+	CMP R15, R2 \
+	BGE l2 \
+l10: \
+	OP2 (R12)(R2<<N3), ARG1 \
+	OP2 (R10)(R2<<N3), ARG2 \
 	OP3 ARG2, ARG1, ARG1 \
-	OP4 ARG1, (R2)(R6<<N3) \
-	SUBS $6, R4 \
+	OP4 ARG1, (R11)(R2<<N3) \
+	SUBS $6, R1 \
 	BLT yield2 \
 resume2: \
-	ADD $1, R6, R6 \
-	CMP R0, R6 \
-	BLT l9 \
-l10: \
+	ADD $1, R2, R2 \
+	CMP R15, R2 \
+	BLT l10 \
 	RET \
 l11: \
-	PANIC(N6, R0, R1) \
+	PANIC(N6, R15, R14) \
 l12: \
-	PANIC(N7, R0, R1) \
+	PANIC(N7, R15, R13) \
 l13: \
-	SUB R2, R1, R8 \
-	ADD $15, R8, R8 \
-	SUB R2, R5, R9 \
-	ADD $15, R9, R9 \
-	CMP $31, R8 \
-	BLO l8 \
-	CMP $31, R9 \
-	BLO l8 \
-	MOVD R7, R6 \
-	B l4 \
+	SUB R11, R12, R4 \
+	ADD $15, R4, R4 \
+	SUB R11, R10, R5 \
+	ADD $15, R5, R5 \
+	CMP $31, R4 \
+	BLO l9 \
+	CMP $31, R5 \
+	BLO l9 \
+	MOVD R3, R2 \
+	B l5 \
 yield1: \
 	CALL yield16<>(SB) \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	MOVD p4+32(FP), R5 \
-	MOVD $200000, R4 \
+	MOVD p4+32(FP), R10 \
+	MOVD p0+0(FP), R11 \
+	MOVD p2+16(FP), R12 \
+	MOVD $200000, R1 \
 	B resume1 \
 yield2: \
 	CALL yield16<>(SB) \
-	MOVD p2+16(FP), R1 \
-	MOVD p0+0(FP), R2 \
-	MOVD p4+32(FP), R5 \
-	MOVD $200000, R4 \
+	MOVD p4+32(FP), R10 \
+	MOVD p0+0(FP), R11 \
+	MOVD p2+16(FP), R12 \
+	MOVD $200000, R1 \
 	B resume2
-LIKE_Add_int16_NEON(·lanes_Add_int16_NEON, 8, 32, 1, 31, ADD_8H, 7, MOVHU, R3, R7, ADDW, MOVH, 2, 3)
-LIKE_Add_int16_NEON(·lanes_Add_int32_NEON, 4, 16, 2, 15, ADD_4S, 3, MOVWU, R3, R7, ADDW, MOVW, 2, 3)
-LIKE_Add_int16_NEON(·lanes_Add_int64_NEON, 2, 8, 3, 7, ADD_2D, 1, MOVD, R3, R7, ADD, MOVD, 2, 3)
+LIKE_Add_int16_NEON(·lanes_Add_int16_NEON, 8, 32, 1, 31, ADD_8H, 7, MOVHU, R0, R3, ADDW, MOVH, 2, 3)
+LIKE_Add_int16_NEON(·lanes_Add_int32_NEON, 4, 16, 2, 15, ADD_4S, 3, MOVWU, R0, R3, ADDW, MOVW, 2, 3)
+LIKE_Add_int16_NEON(·lanes_Add_int64_NEON, 2, 8, 3, 7, ADD_2D, 1, MOVD, R0, R3, ADD, MOVD, 2, 3)
 LIKE_Add_int16_NEON(·lanes_Add_float32_NEON, 4, 16, 2, 15, FADD_4S, 3, FMOVS, F0, F1, FADDS, FMOVS, 2, 3)
 LIKE_Add_int16_NEON(·lanes_Add_float64_NEON, 2, 8, 3, 7, FADD_2D, 1, FMOVD, F0, F1, FADDD, FMOVD, 2, 3)
 LIKE_Add_int16_NEON(·lanes_Div_float32_NEON, 4, 16, 2, 15, FDIV_4S, 3, FMOVS, F0, F1, FDIVS, FMOVS, 9, 10)
 LIKE_Add_int16_NEON(·lanes_Div_float64_NEON, 2, 8, 3, 7, FDIV_2D, 1, FMOVD, F0, F1, FDIVD, FMOVD, 9, 10)
-LIKE_Add_int16_NEON(·lanes_Mul_int16_NEON, 8, 32, 1, 31, MUL_8H, 7, MOVHU, R3, R7, MULW, MOVH, 20, 21)
-LIKE_Add_int16_NEON(·lanes_Mul_int32_NEON, 4, 16, 2, 15, MUL_4S, 3, MOVWU, R3, R7, MULW, MOVW, 20, 21)
+LIKE_Add_int16_NEON(·lanes_Mul_int16_NEON, 8, 32, 1, 31, MUL_8H, 7, MOVHU, R0, R3, MULW, MOVH, 20, 21)
+LIKE_Add_int16_NEON(·lanes_Mul_int32_NEON, 4, 16, 2, 15, MUL_4S, 3, MOVWU, R0, R3, MULW, MOVW, 20, 21)
 LIKE_Add_int16_NEON(·lanes_Mul_float32_NEON, 4, 16, 2, 15, FMUL_4S, 3, FMOVS, F0, F1, FMULS, FMOVS, 20, 21)
 LIKE_Add_int16_NEON(·lanes_Mul_float64_NEON, 2, 8, 3, 7, FMUL_2D, 1, FMOVD, F0, F1, FMULD, FMOVD, 20, 21)
-LIKE_Add_int16_NEON(·lanes_Sub_int16_NEON, 8, 32, 1, 31, SUB_8H, 7, MOVHU, R3, R7, SUBW, MOVH, 25, 26)
-LIKE_Add_int16_NEON(·lanes_Sub_int32_NEON, 4, 16, 2, 15, SUB_4S, 3, MOVWU, R3, R7, SUBW, MOVW, 25, 26)
-LIKE_Add_int16_NEON(·lanes_Sub_int64_NEON, 2, 8, 3, 7, SUB_2D, 1, MOVD, R3, R7, SUB, MOVD, 25, 26)
+LIKE_Add_int16_NEON(·lanes_Sub_int16_NEON, 8, 32, 1, 31, SUB_8H, 7, MOVHU, R0, R3, SUBW, MOVH, 25, 26)
+LIKE_Add_int16_NEON(·lanes_Sub_int32_NEON, 4, 16, 2, 15, SUB_4S, 3, MOVWU, R0, R3, SUBW, MOVW, 25, 26)
+LIKE_Add_int16_NEON(·lanes_Sub_int64_NEON, 2, 8, 3, 7, SUB_2D, 1, MOVD, R0, R3, SUB, MOVD, 25, 26)
 LIKE_Add_int16_NEON(·lanes_Sub_float32_NEON, 4, 16, 2, 15, FSUB_4S, 3, FMOVS, F0, F1, FSUBS, FMOVS, 25, 26)
 LIKE_Add_int16_NEON(·lanes_Sub_float64_NEON, 2, 8, 3, 7, FSUB_2D, 1, FMOVD, F0, F1, FSUBD, FMOVD, 25, 26)
 
 TEXT ·lanes_Convert_float32_int64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<3, R0, R0
+	SUB $1, R0, R0
+	MOVD $12, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l3
+	SUB $15, R15, R0
 	MOVD $c4fa2b6a52c24<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3225d3d42a2e<>(SB), R16
@@ -1150,22 +1112,20 @@ TEXT ·lanes_Convert_float32_int64_NEON(SB), $32-32
 	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F2
 	VMOVI $0, V3.B16
-	MOVD $0, R5
-	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// dst[i] = U(src[i])
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F4, F5)
+	ADD R2<<3, R12, R3
+	FLDPQ (R3), (F4, F5)
 	AND_16B(6, 4, 0)
 	AND_16B(7, 5, 0)
-	FLDPQ 32(R6), (F8, F9)
+	FLDPQ 32(R3), (F8, F9)
 	AND_16B(10, 8, 0)
 	AND_16B(11, 9, 0)
-	FLDPQ 64(R6), (F12, F13)
+	FLDPQ 64(R3), (F12, F13)
 	AND_16B(14, 12, 0)
 	AND_16B(15, 13, 0)
-	FLDPQ 96(R6), (F16, F17)
+	FLDPQ 96(R3), (F16, F17)
 	AND_16B(18, 16, 0)
 	AND_16B(19, 17, 0)
 	ADD_2D(6, 6, 0)
@@ -1234,33 +1194,32 @@ l1:
 	SCVTF_2D(11, 27)
 	FCVTN_2S(4, 4)
 	FCVTN2_4S(4, 5)
-	ADD R5<<2, R1, R6
+	ADD R2<<2, R13, R3
 	FCVTN_2S(5, 6)
 	FCVTN2_4S(5, 7)
-	FSTPQ (F4, F5), (R6)
+	FSTPQ (F4, F5), (R3)
 	FCVTN_2S(4, 8)
 	FCVTN2_4S(4, 9)
 	FCVTN_2S(5, 10)
 	FCVTN2_4S(5, 11)
-	FSTPQ (F4, F5), 32(R6)
-	SUBS $12, R4
+	FSTPQ (F4, F5), 32(R3)
+	SUBS $12, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l2
+l4:
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 	MOVD $c4fa2b6a52c24<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3225d3d42a2e<>(SB), R16
@@ -1268,12 +1227,12 @@ l3:
 	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F2
 	VMOVI $0, V3.B16
-l4:
-	CMP R3, R5
-	BGE l6
 l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F4, F5)
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<3, R12, R4
+	FLDPQ (R4), (F4, F5)
 	AND_16B(6, 4, 0)
 	AND_16B(7, 5, 0)
 	ADD_2D(6, 6, 0)
@@ -1294,84 +1253,79 @@ l5:
 	SCVTF_2D(5, 9)
 	FCVTN_2S(4, 4)
 	FCVTN2_4S(4, 5)
-	ADD R5<<2, R1, R7
-	FMOVQ F4, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
+	ADD R2<<2, R13, R4
+	FMOVQ F4, (R4)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	MOVD (R2)(R5<<3), R3
-	SCVTFS R3, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
+	MOVD (R12)(R2<<3), R0
+	SCVTFS R0, F0
+	FMOVS F0, (R13)(R2<<2)
+	SUBS $6, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(5, R15, R14)
 l11:
-	PANIC(5, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 #define LIKE_Convert_float64_int32_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, OP3, N6, N7, N8, OP4, OP5, OP6, N9) \
 TEXT name(SB), $32-32 \
 	NO_LOCAL_POINTERS \
-	MOVD p1+8(FP), R0 \
-	MOVD p3+24(FP), R1 \
-	CMP R0, R1 \
-	BNE l11 \
-	CMP $N1, R0 \
-	BLO l7 \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	SUB R1, R2, R3 \
-	ADD R0<<N2, R3, R3 \
-	SUB $1, R3, R3 \
-	MOVD $N3, R4 \
-	MUL R4, R0, R4 \
-	SUB $1, R4, R4 \
-	CMP R4, R3 \
-	BLO l7 \
-	CMP $N4, R0 \
-	BLO l2 \
-	SUB $N5, R0, R3 \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
+	MOVD p1+8(FP), R15 \
+	MOVD p3+24(FP), R14 \
+	CMP R15, R14 \
+	BNE l10 \
+	MOVD p0+0(FP), R13 \
+	MOVD p2+16(FP), R12 \
+	MOVD $0, R2 \
+	CMP $N1, R15 \
+	BLO l8 \
+	SUB R13, R12, R0 \
+	ADD R15<<N2, R0, R0 \
+	SUB $1, R0, R0 \
+	MOVD $N3, R1 \
+	MUL R1, R15, R1 \
+	SUB $1, R1, R1 \
+	CMP R1, R0 \
+	BLO l8 \
+	MOVD $200000, R1 \
+	CMP $N4, R15 \
+	BLO l3 \
+	SUB $N5, R15, R0 \
 	PCALIGN $16 \
 l1: \
 	\ // dst[i] = U(src[i])
-	ADD R5<<N2, R2, R6 \
-	FLDPQ (R6), (F0, F1) \
+	ADD R2<<N2, R12, R3 \
+	FLDPQ (R3), (F0, F1) \
 	OP1(2, 0) \
 	OP2(0, 0) \
 	OP1(3, 1) \
@@ -1380,82 +1334,76 @@ l1: \
 	OP3(0, 0) \
 	OP3(3, 3) \
 	OP3(1, 1) \
-	ADD R5<<N6, R1, R6 \
-	FSTPQ (F2, F0), (R6) \
-	FSTPQ (F3, F1), 32(R6) \
-	SUBS $N7, R4 \
+	ADD R2<<N6, R13, R3 \
+	FSTPQ (F2, F0), (R3) \
+	FSTPQ (F3, F1), 32(R3) \
+	SUBS $N7, R1 \
 	BLT yield1 \
 resume1: \
 	\ // for i := range dst {
-	ADD $N4, R5, R5 \
-	CMP R3, R5 \
+	ADD $N4, R2, R2 \
+	CMP R0, R2 \
 	BLT l1 \
-	CMP R0, R5 \
-	BLT l3 \
-	RET \
+	CMP R15, R2 \
+	BLT l4 \
 l2: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	RET \
 l3: \
-	SUB $N8, R0, R3 \
-	SUB $N1, R0, R6 \
+	CMP R15, R2 \
+	BGE l2 \
 l4: \
-	CMP R3, R5 \
-	BGE l6 \
+	SUB $N8, R15, R0 \
+	SUB $N1, R15, R3 \
 l5: \
-	ADD R5<<N2, R2, R7 \
-	FMOVD (R7), F0 \
+	CMP R0, R2 \
+	BGE l7 \
+l6: \
+	ADD R2<<N2, R12, R4 \
+	FMOVD (R4), F0 \
 	OP1(0, 0) \
 	OP3(0, 0) \
-	ADD R5<<N6, R1, R7 \
-	FMOVQ F0, (R7) \
-	ADD $N1, R5, R5 \
-	CMP R3, R5 \
-	BLT l5 \
-l6: \
-	CMP R5, R0 \
-	BGT l12 \
-	CMP R0, R5 \
-	BLT l8 \
-	RET \
+	ADD R2<<N6, R13, R4 \
+	FMOVQ F0, (R4) \
+	ADD $N1, R2, R2 \
+	CMP R0, R2 \
+	BLT l6 \
 l7: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	CMP R2, R15 \
+	BGT l11 \
+	CMP R15, R2 \
+	BLT l9 \
+	RET \
 l8: \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
+	MOVD $200000, R1 \
+	CMP R15, R2 \
+	BGE l2 \
 l9: \
-	OP4 (R2)(R5<<N2), R3 \
-	OP5 R3, F0 \
-	OP6 F0, (R1)(R5<<N6) \
-	SUBS $N9, R4 \
+	OP4 (R12)(R2<<N2), R0 \
+	OP5 R0, F0 \
+	OP6 F0, (R13)(R2<<N6) \
+	SUBS $N9, R1 \
 	BLT yield2 \
 resume2: \
-	ADD $1, R5, R5 \
-	CMP R0, R5 \
+	ADD $1, R2, R2 \
+	CMP R15, R2 \
 	BLT l9 \
-l10: \
 	RET \
+l10: \
+	PANIC(5, R15, R14) \
 l11: \
-	PANIC(5, R0, R1) \
-l12: \
-	MOVD R6, R5 \
-	B l4 \
+	MOVD R3, R2 \
+	B l5 \
 yield1: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume1 \
 yield2: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume2
 LIKE_Convert_float64_int32_NEON(·lanes_Convert_float64_int32_NEON, 2, 2, 12, 8, 7, SXTL_2S, SXTL2_4S, SCVTF_2D, 3, 9, 1, MOVWU, SCVTFWD, FMOVD, 6)
 LIKE_Convert_float64_int32_NEON(·lanes_Convert_float32_int16_NEON, 4, 1, 6, 16, 15, SXTL_4H, SXTL2_8H, SCVTF_4S, 2, 12, 3, MOVH, SCVTFWS, FMOVS, 7)
@@ -1463,42 +1411,42 @@ LIKE_Convert_float64_int32_NEON(·lanes_Convert_float32_uint16_NEON, 4, 1, 6, 16
 
 TEXT ·lanes_Convert_int32_float64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<3, R0, R0
+	SUB $1, R0, R0
+	MOVD $12, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l3
+	SUB $15, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = truncate[U](float64(src[i]))
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F0, F1)
+	ADD R2<<3, R12, R3
+	FLDPQ (R3), (F0, F1)
 	// return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
 	FCVTZS_2D(0, 0)
 	FCVTZS_2D(1, 1)
-	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R3), (F2, F3)
 	FCVTZS_2D(2, 2)
 	FCVTZS_2D(3, 3)
-	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R3), (F4, F5)
 	FCVTZS_2D(4, 4)
 	FCVTZS_2D(5, 5)
-	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 96(R3), (F6, F7)
 	FCVTZS_2D(6, 6)
 	FCVTZS_2D(7, 7)
 	SQXTN_2S(0, 0)
@@ -1509,231 +1457,219 @@ l1:
 	SQXTN2_4S(2, 5)
 	SQXTN_2S(3, 6)
 	SQXTN2_4S(3, 7)
-	ADD R5<<2, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $12, R4
+	ADD R2<<2, R13, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	SUBS $12, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l2
 l4:
-	CMP R3, R5
-	BGE l6
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<3, R12, R4
+	FLDPQ (R4), (F0, F1)
 	FCVTZS_2D(0, 0)
 	FCVTZS_2D(1, 1)
 	SQXTN_2S(0, 0)
 	SQXTN2_4S(0, 1)
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
+	ADD R2<<2, R13, R4
+	FMOVQ F0, (R4)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	FMOVD (R2)(R5<<3), F0
-	FCVTZSDW F0, R3
-	MOVW R3, (R1)(R5<<2)
-	SUBS $6, R4
+	FMOVD (R12)(R2<<3), F0
+	FCVTZSDW F0, R0
+	MOVW R0, (R13)(R2<<2)
+	SUBS $6, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(5, R15, R14)
 l11:
-	PANIC(5, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Convert_int64_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $2, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<2, R0, R0
+	SUB $1, R0, R0
+	MOVD $12, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $8, R15
+	BLO l3
+	SUB $7, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FMOVD (R6), F0
+	ADD R2<<2, R12, R3
+	FMOVD (R3), F0
 	// return U(min(max(saturate.Int64(x), int64(lo)), int64(hi)))
 	FCVTL_2S(0, 0)
-	FMOVD 8(R6), F1
+	FMOVD 8(R3), F1
 	FCVTL_2S(1, 1)
-	FMOVD 16(R6), F2
+	FMOVD 16(R3), F2
 	FCVTL_2S(2, 2)
-	FMOVD 24(R6), F3
+	FMOVD 24(R3), F3
 	FCVTL_2S(3, 3)
 	FCVTZS_2D(0, 0)
 	FCVTZS_2D(1, 1)
 	FCVTZS_2D(2, 2)
 	FCVTZS_2D(3, 3)
-	ADD R5<<3, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
+	ADD R2<<3, R13, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	SUBS $9, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
+	ADD $8, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
+	CMP R15, R2
+	BGE l2
 l4:
-	CMP R3, R5
-	BGE l6
+	SUB $1, R15, R0
+	SUB $2, R15, R3
 l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<2, R12, R4
+	FMOVD (R4), F0
 	FCVTL_2S(0, 0)
 	FCVTZS_2D(0, 0)
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
+	ADD R2<<3, R13, R4
+	FMOVQ F0, (R4)
+	ADD $2, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSS F0, R3
-	MOVD R3, (R1)(R5<<3)
-	SUBS $6, R4
+	FMOVS (R12)(R2<<2), F0
+	FCVTZSS F0, R0
+	MOVD R0, (R13)(R2<<3)
+	SUBS $6, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(5, R15, R14)
 l11:
-	PANIC(5, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 #define LIKE_Convert_float32_int8_NEON(name, OP1, OP2, OP3, OP4, OP5) \
 TEXT name(SB), $32-32 \
 	NO_LOCAL_POINTERS \
-	MOVD p1+8(FP), R0 \
-	MOVD p3+24(FP), R1 \
-	CMP R0, R1 \
-	BNE l11 \
-	CMP $4, R0 \
-	BLO l7 \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	SUB R1, R2, R3 \
-	ADD R3, R0, R3 \
-	SUB $1, R3, R3 \
-	ADD R0<<2, R0, R4 \
-	SUB $1, R4, R4 \
-	CMP R4, R3 \
-	BLO l7 \
-	CMP $16, R0 \
-	BLO l2 \
-	SUB $15, R0, R3 \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
+	MOVD p1+8(FP), R15 \
+	MOVD p3+24(FP), R14 \
+	CMP R15, R14 \
+	BNE l10 \
+	MOVD p0+0(FP), R13 \
+	MOVD p2+16(FP), R12 \
+	MOVD $0, R2 \
+	CMP $4, R15 \
+	BLO l8 \
+	SUB R13, R12, R0 \
+	ADD R0, R15, R0 \
+	SUB $1, R0, R0 \
+	ADD R15<<2, R15, R1 \
+	SUB $1, R1, R1 \
+	CMP R1, R0 \
+	BLO l8 \
+	MOVD $200000, R1 \
+	CMP $16, R15 \
+	BLO l3 \
+	SUB $15, R15, R0 \
 	PCALIGN $16 \
 l1: \
 	\ // dst[i] = U(src[i])
-	LDR_8B(0, 2, 5) \
+	LDR_8B(0, 12, 2) \
 	OP1(1, 0) \
 	OP2(0, 0) \
 	OP3(2, 1) \
@@ -1744,252 +1680,240 @@ l1: \
 	SCVTF_4S(1, 1) \
 	SCVTF_4S(3, 3) \
 	SCVTF_4S(0, 0) \
-	ADD R5<<2, R1, R6 \
-	FSTPQ (F2, F1), (R6) \
-	FSTPQ (F3, F0), 32(R6) \
-	SUBS $10, R4 \
+	ADD R2<<2, R13, R3 \
+	FSTPQ (F2, F1), (R3) \
+	FSTPQ (F3, F0), 32(R3) \
+	SUBS $10, R1 \
 	BLT yield1 \
 resume1: \
 	\ // for i := range dst {
-	ADD $16, R5, R5 \
-	CMP R3, R5 \
+	ADD $16, R2, R2 \
+	CMP R0, R2 \
 	BLT l1 \
-	CMP R0, R5 \
-	BLT l3 \
-	RET \
+	CMP R15, R2 \
+	BLT l4 \
 l2: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	RET \
 l3: \
-	SUB $3, R0, R3 \
-	SUB $4, R0, R6 \
+	CMP R15, R2 \
+	BGE l2 \
 l4: \
-	CMP R3, R5 \
-	BGE l6 \
+	SUB $3, R15, R0 \
+	SUB $4, R15, R3 \
 l5: \
-	FMOVS (R2)(R5), F0 \
+	CMP R0, R2 \
+	BGE l7 \
+l6: \
+	FMOVS (R12)(R2), F0 \
 	OP1(0, 0) \
 	OP3(0, 0) \
 	SCVTF_4S(0, 0) \
-	ADD R5<<2, R1, R7 \
-	FMOVQ F0, (R7) \
-	ADD $4, R5, R5 \
-	CMP R3, R5 \
-	BLT l5 \
-l6: \
-	CMP R5, R0 \
-	BGT l12 \
-	CMP R0, R5 \
-	BLT l8 \
-	RET \
+	ADD R2<<2, R13, R4 \
+	FMOVQ F0, (R4) \
+	ADD $4, R2, R2 \
+	CMP R0, R2 \
+	BLT l6 \
 l7: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	CMP R2, R15 \
+	BGT l11 \
+	CMP R15, R2 \
+	BLT l9 \
+	RET \
 l8: \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
+	MOVD $200000, R1 \
+	CMP R15, R2 \
+	BGE l2 \
 l9: \
-	OP5 (R2)(R5), R3 \
-	SCVTFWS R3, F0 \
-	FMOVS F0, (R1)(R5<<2) \
-	SUBS $6, R4 \
+	OP5 (R12)(R2), R0 \
+	SCVTFWS R0, F0 \
+	FMOVS F0, (R13)(R2<<2) \
+	SUBS $6, R1 \
 	BLT yield2 \
 resume2: \
-	ADD $1, R5, R5 \
-	CMP R0, R5 \
+	ADD $1, R2, R2 \
+	CMP R15, R2 \
 	BLT l9 \
-l10: \
 	RET \
+l10: \
+	PANIC(5, R15, R14) \
 l11: \
-	PANIC(5, R0, R1) \
-l12: \
-	MOVD R6, R5 \
-	B l4 \
+	MOVD R3, R2 \
+	B l5 \
 yield1: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume1 \
 yield2: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume2
 LIKE_Convert_float32_int8_NEON(·lanes_Convert_float32_int8_NEON, SXTL_8B, SXTL2_16B, SXTL_4H, SXTL2_8H, MOVB)
 LIKE_Convert_float32_int8_NEON(·lanes_Convert_float32_uint8_NEON, UXTL_8B, UXTL2_16B, UXTL_4H, UXTL2_8H, MOVBU)
 
 TEXT ·lanes_Convert_float32_float64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $4, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<3, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<3, R0, R0
+	SUB $1, R0, R0
+	MOVD $12, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l3
+	SUB $15, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = U(src[i])
-	ADD R5<<3, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
+	ADD R2<<3, R12, R3
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	FLDPQ 64(R3), (F4, F5)
+	FLDPQ 96(R3), (F6, F7)
 	FCVTN_2S(0, 0)
 	FCVTN2_4S(0, 1)
-	ADD R5<<2, R1, R6
+	ADD R2<<2, R13, R3
 	FCVTN_2S(1, 2)
 	FCVTN2_4S(1, 3)
-	FSTPQ (F0, F1), (R6)
+	FSTPQ (F0, F1), (R3)
 	FCVTN_2S(0, 4)
 	FCVTN2_4S(0, 5)
 	FCVTN_2S(1, 6)
 	FCVTN2_4S(1, 7)
-	FSTPQ (F0, F1), 32(R6)
-	SUBS $12, R4
+	FSTPQ (F0, F1), 32(R3)
+	SUBS $12, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l2
 l4:
-	CMP R3, R5
-	BGE l6
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 l5:
-	ADD R5<<3, R2, R7
-	FLDPQ (R7), (F0, F1)
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<3, R12, R4
+	FLDPQ (R4), (F0, F1)
 	FCVTN_2S(0, 0)
 	FCVTN2_4S(0, 1)
-	ADD R5<<2, R1, R7
-	FMOVQ F0, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
+	ADD R2<<2, R13, R4
+	FMOVQ F0, (R4)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	FMOVD (R2)(R5<<3), F0
+	FMOVD (R12)(R2<<3), F0
 	FCVTDS F0, F0
-	FMOVS F0, (R1)(R5<<2)
-	SUBS $6, R4
+	FMOVS F0, (R13)(R2<<2)
+	SUBS $6, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(5, R15, R14)
 l11:
-	PANIC(5, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Convert_int8_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l14
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l10
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l11
+	SUB R13, R12, R0
+	ADD R15<<2, R0, R0
+	SUB $1, R0, R0
+	ADD R15<<2, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l11
+	MOVD $200000, R1
+	CMP $64, R15
+	BLO l3
+	SUB $63, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F0, F1)
 	// return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
 	FCVTZS_4S(0, 0)
 	FCVTZS_4S(1, 1)
-	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R3), (F2, F3)
 	FCVTZS_4S(2, 2)
 	FCVTZS_4S(3, 3)
-	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R3), (F4, F5)
 	FCVTZS_4S(4, 4)
 	FCVTZS_4S(5, 5)
-	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 96(R3), (F6, F7)
 	FCVTZS_4S(6, 6)
 	FCVTZS_4S(7, 7)
-	FLDPQ 128(R6), (F8, F9)
+	FLDPQ 128(R3), (F8, F9)
 	FCVTZS_4S(8, 8)
 	FCVTZS_4S(9, 9)
-	FLDPQ 160(R6), (F10, F11)
+	FLDPQ 160(R3), (F10, F11)
 	FCVTZS_4S(10, 10)
 	FCVTZS_4S(11, 11)
-	FLDPQ 192(R6), (F12, F13)
+	FLDPQ 192(R3), (F12, F13)
 	FCVTZS_4S(12, 12)
 	FCVTZS_4S(13, 13)
-	FLDPQ 224(R6), (F14, F15)
+	FLDPQ 224(R3), (F14, F15)
 	FCVTZS_4S(14, 14)
 	FCVTZS_4S(15, 15)
 	SQXTN_4H(0, 0)
@@ -2016,35 +1940,34 @@ l1:
 	SQXTN2_8H(4, 15)
 	SQXTN_8B(3, 3)
 	SQXTN2_16B(3, 4)
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $24, R4
+	ADD R2, R13, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	SUBS $24, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
+	ADD $64, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	RET
 l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
+	CMP R15, R2
+	BGE l2
 l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
+	SUB R2, R15, R0
+	CMP $16, R0
+	BLO l6
+	SUB $15, R15, R0
+l5:
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F0, F1)
 	FCVTZS_4S(0, 0)
 	FCVTZS_4S(1, 1)
-	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R3), (F2, F3)
 	FCVTZS_4S(2, 2)
 	FCVTZS_4S(3, 3)
 	SQXTN_4H(0, 0)
@@ -2053,120 +1976,116 @@ l4:
 	SQXTN2_8H(1, 3)
 	SQXTN_8B(0, 0)
 	SQXTN2_16B(0, 1)
-	STR_8B(0, 1, 5)
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
+	STR_8B(0, 13, 2)
+	ADD $16, R2, R2
+	CMP R0, R2
+	BLT l5
+	CMP R15, R2
+	BLT l7
 	RET
-l5:
-	CMP R0, R5
-	BGE l13
 l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l2
 l7:
-	CMP R3, R5
-	BGE l9
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
+	CMP R0, R2
+	BGE l10
+l9:
+	ADD R2<<2, R12, R4
+	FMOVQ (R4), F0
 	FCVTZS_4S(0, 0)
 	SQXTN_4H(0, 0)
 	SQXTN_8B(0, 0)
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l11
-	RET
+	FMOVS F0, (R13)(R2)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l9
 l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	CMP R2, R15
+	BGT l15
+	CMP R15, R2
+	BLT l12
+	RET
 l11:
-	MOVD $4294967168, R1
-	MOVD p2+16(FP), R2
-	MOVD $127, R3
-	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l12:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R7
-	CMNW $128, R7
-	CSEL GE, R7, R1, R7
-	CMPW $127, R7
-	CSEL LT, R7, R3, R7
-	MOVB R7, (R6)(R5)
-	SUBS $8, R4
+	MOVD $4294967168, R0
+	MOVD $127, R3
+l13:
+	FMOVS (R12)(R2<<2), F0
+	FCVTZSSW F0, R4
+	CMNW $128, R4
+	CSEL GE, R4, R0, R4
+	CMPW $127, R4
+	CSEL LT, R4, R3, R4
+	MOVB R4, (R13)(R2)
+	SUBS $8, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l12
-l13:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l13
 	RET
 l14:
-	PANIC(5, R0, R1)
+	PANIC(5, R15, R14)
 l15:
-	MOVD R6, R5
-	B l7
+	MOVD R3, R2
+	B l8
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Convert_int16_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l11
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $6, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $8, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<2, R0, R0
+	SUB $1, R0, R0
+	MOVD $6, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $32, R15
+	BLO l3
+	SUB $31, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F0, F1)
 	// return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
 	FCVTZS_4S(0, 0)
 	FCVTZS_4S(1, 1)
-	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R3), (F2, F3)
 	FCVTZS_4S(2, 2)
 	FCVTZS_4S(3, 3)
-	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R3), (F4, F5)
 	FCVTZS_4S(4, 4)
 	FCVTZS_4S(5, 5)
-	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 96(R3), (F6, F7)
 	FCVTZS_4S(6, 6)
 	FCVTZS_4S(7, 7)
 	SQXTN_4H(0, 0)
@@ -2177,141 +2096,136 @@ l1:
 	SQXTN2_8H(2, 5)
 	SQXTN_4H(3, 6)
 	SQXTN2_8H(3, 7)
-	ADD R5<<1, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $17, R4
+	ADD R2<<1, R13, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	SUBS $17, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
+	ADD $32, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
+	CMP R15, R2
+	BGE l2
 l4:
-	CMP R3, R5
-	BGE l6
+	SUB $7, R15, R0
+	SUB $8, R15, R3
 l5:
-	ADD R5<<2, R2, R7
-	FLDPQ (R7), (F0, F1)
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<2, R12, R4
+	FLDPQ (R4), (F0, F1)
 	FCVTZS_4S(0, 0)
 	FCVTZS_4S(1, 1)
 	SQXTN_4H(0, 0)
 	SQXTN2_8H(0, 1)
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
-	RET
+	ADD R2<<1, R13, R4
+	FMOVQ F0, (R4)
+	ADD $8, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l12
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD $32767, R1
-	MOVD p2+16(FP), R2
-	MOVD $4294934528, R3
-	MOVD p0+0(FP), R6
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R7
-	CMNW $32768, R7
-	CSEL GE, R7, R3, R7
-	CMPW R1, R7
-	CSEL LT, R7, R1, R7
-	MOVH R7, (R6)(R5<<1)
-	SUBS $9, R4
+	MOVD $32767, R0
+	MOVD $4294934528, R3
+l10:
+	FMOVS (R12)(R2<<2), F0
+	FCVTZSSW F0, R4
+	CMNW $32768, R4
+	CSEL GE, R4, R3, R4
+	CMPW R0, R4
+	CSEL LT, R4, R0, R4
+	MOVH R4, (R13)(R2<<1)
+	SUBS $9, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l10
 	RET
 l11:
-	PANIC(5, R0, R1)
+	PANIC(5, R15, R14)
 l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R6
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Convert_uint8_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l14
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l10
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l11
+	SUB R13, R12, R0
+	ADD R15<<2, R0, R0
+	SUB $1, R0, R0
+	ADD R15<<2, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l11
+	MOVD $200000, R1
+	CMP $64, R15
+	BLO l3
+	SUB $63, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = truncate[U](float32(src[i]))
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F0, F1)
 	// return U(min(max(saturate.Int32(x), int32(lo)), int32(hi)))
 	FCVTZS_4S(0, 0)
 	FCVTZS_4S(1, 1)
-	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R3), (F2, F3)
 	FCVTZS_4S(2, 2)
 	FCVTZS_4S(3, 3)
-	FLDPQ 64(R6), (F4, F5)
+	FLDPQ 64(R3), (F4, F5)
 	FCVTZS_4S(4, 4)
 	FCVTZS_4S(5, 5)
-	FLDPQ 96(R6), (F6, F7)
+	FLDPQ 96(R3), (F6, F7)
 	FCVTZS_4S(6, 6)
 	FCVTZS_4S(7, 7)
-	FLDPQ 128(R6), (F8, F9)
+	FLDPQ 128(R3), (F8, F9)
 	FCVTZS_4S(8, 8)
 	FCVTZS_4S(9, 9)
-	FLDPQ 160(R6), (F10, F11)
+	FLDPQ 160(R3), (F10, F11)
 	FCVTZS_4S(10, 10)
 	FCVTZS_4S(11, 11)
-	FLDPQ 192(R6), (F12, F13)
+	FLDPQ 192(R3), (F12, F13)
 	FCVTZS_4S(12, 12)
 	FCVTZS_4S(13, 13)
-	FLDPQ 224(R6), (F14, F15)
+	FLDPQ 224(R3), (F14, F15)
 	FCVTZS_4S(14, 14)
 	FCVTZS_4S(15, 15)
 	SQXTN_4H(0, 0)
@@ -2338,35 +2252,34 @@ l1:
 	SQXTN2_8H(4, 15)
 	SQXTUN_8B(3, 3)
 	SQXTUN2_16B(3, 4)
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $24, R4
+	ADD R2, R13, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	SUBS $24, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
+	ADD $64, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	RET
 l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
+	CMP R15, R2
+	BGE l2
 l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
+	SUB R2, R15, R0
+	CMP $16, R0
+	BLO l6
+	SUB $15, R15, R0
+l5:
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F0, F1)
 	FCVTZS_4S(0, 0)
 	FCVTZS_4S(1, 1)
-	FLDPQ 32(R6), (F2, F3)
+	FLDPQ 32(R3), (F2, F3)
 	FCVTZS_4S(2, 2)
 	FCVTZS_4S(3, 3)
 	SQXTN_4H(0, 0)
@@ -2375,300 +2288,284 @@ l4:
 	SQXTN2_8H(1, 3)
 	SQXTUN_8B(0, 0)
 	SQXTUN2_16B(0, 1)
-	STR_8B(0, 1, 5)
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
+	STR_8B(0, 13, 2)
+	ADD $16, R2, R2
+	CMP R0, R2
+	BLT l5
+	CMP R15, R2
+	BLT l7
 	RET
-l5:
-	CMP R0, R5
-	BGE l13
 l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l2
 l7:
-	CMP R3, R5
-	BGE l9
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
+	CMP R0, R2
+	BGE l10
+l9:
+	ADD R2<<2, R12, R4
+	FMOVQ (R4), F0
 	FCVTZS_4S(0, 0)
 	SQXTN_4H(0, 0)
 	SQXTUN_8B(0, 0)
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l11
-	RET
+	FMOVS F0, (R13)(R2)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l9
 l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	CMP R2, R15
+	BGT l15
+	CMP R15, R2
+	BLT l12
+	RET
 l11:
-	MOVD $255, R1
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l12:
-	FMOVS (R2)(R5<<2), F0
-	FCVTZSSW F0, R6
-	CMPW $0, R6
-	CSEL GE, R6, ZR, R6
-	CMPW $255, R6
-	CSEL LT, R6, R1, R6
-	MOVB R6, (R3)(R5)
-	SUBS $8, R4
+	MOVD $255, R0
+l13:
+	FMOVS (R12)(R2<<2), F0
+	FCVTZSSW F0, R3
+	CMPW $0, R3
+	CSEL GE, R3, ZR, R3
+	CMPW $255, R3
+	CSEL LT, R3, R0, R3
+	MOVB R3, (R13)(R2)
+	SUBS $8, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l12
-l13:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l13
 	RET
 l14:
-	PANIC(5, R0, R1)
+	PANIC(5, R15, R14)
 l15:
-	MOVD R6, R5
-	B l7
+	MOVD R3, R2
+	B l8
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R2
-	MOVD p0+0(FP), R3
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Convert_float64_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $2, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	MOVD $12, R4
-	MUL R4, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $2, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R15<<2, R0, R0
+	SUB $1, R0, R0
+	MOVD $12, R1
+	MUL R1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $8, R15
+	BLO l3
+	SUB $7, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FMOVD (R6), F0
+	ADD R2<<2, R12, R3
+	FMOVD (R3), F0
 	FCVTL_2S(0, 0)
-	FMOVD 8(R6), F1
+	FMOVD 8(R3), F1
 	FCVTL_2S(1, 1)
-	FMOVD 16(R6), F2
+	FMOVD 16(R3), F2
 	FCVTL_2S(2, 2)
-	FMOVD 24(R6), F3
+	FMOVD 24(R3), F3
 	FCVTL_2S(3, 3)
-	ADD R5<<3, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $9, R4
+	ADD R2<<3, R13, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	SUBS $9, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
+	ADD $8, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	ADD R5<<2, R2, R7
-	FMOVD (R7), F0
-	FCVTL_2S(0, 0)
-	ADD R5<<3, R1, R7
-	FMOVQ F0, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
 	RET
+l3:
+	CMP R15, R2
+	BGE l2
+l4:
+	SUB $1, R15, R0
+	SUB $2, R15, R3
+l5:
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<2, R12, R4
+	FMOVD (R4), F0
+	FCVTL_2S(0, 0)
+	ADD R2<<3, R13, R4
+	FMOVQ F0, (R4)
+	ADD $2, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	FMOVS (R2)(R5<<2), F0
+	FMOVS (R12)(R2<<2), F0
 	FCVTSD F0, F0
-	FMOVD F0, (R1)(R5<<3)
-	SUBS $6, R4
+	FMOVD F0, (R13)(R2<<3)
+	SUBS $6, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(5, R15, R14)
 l11:
-	PANIC(5, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 #define LIKE_Convert_int32_int8_NEON(name, OP1, OP2, OP3, OP4, OP5) \
 TEXT name(SB), $32-32 \
 	NO_LOCAL_POINTERS \
-	MOVD p1+8(FP), R0 \
-	MOVD p3+24(FP), R1 \
-	CMP R0, R1 \
-	BNE l11 \
-	CMP $4, R0 \
-	BLO l7 \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	SUB R1, R2, R3 \
-	ADD R3, R0, R3 \
-	SUB $1, R3, R3 \
-	ADD R0<<2, R0, R4 \
-	SUB $1, R4, R4 \
-	CMP R4, R3 \
-	BLO l7 \
-	CMP $16, R0 \
-	BLO l2 \
-	SUB $15, R0, R3 \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
+	MOVD p1+8(FP), R15 \
+	MOVD p3+24(FP), R14 \
+	CMP R15, R14 \
+	BNE l10 \
+	MOVD p0+0(FP), R13 \
+	MOVD p2+16(FP), R12 \
+	MOVD $0, R2 \
+	CMP $4, R15 \
+	BLO l8 \
+	SUB R13, R12, R0 \
+	ADD R0, R15, R0 \
+	SUB $1, R0, R0 \
+	ADD R15<<2, R15, R1 \
+	SUB $1, R1, R1 \
+	CMP R1, R0 \
+	BLO l8 \
+	MOVD $200000, R1 \
+	CMP $16, R15 \
+	BLO l3 \
+	SUB $15, R15, R0 \
 	PCALIGN $16 \
 l1: \
 	\ // dst[i] = U(src[i])
-	LDR_8B(0, 2, 5) \
+	LDR_8B(0, 12, 2) \
 	OP1(1, 0) \
 	OP2(0, 0) \
 	OP3(2, 1) \
 	OP4(1, 1) \
 	OP3(3, 0) \
 	OP4(0, 0) \
-	ADD R5<<2, R1, R6 \
-	FSTPQ (F2, F1), (R6) \
-	FSTPQ (F3, F0), 32(R6) \
-	SUBS $7, R4 \
+	ADD R2<<2, R13, R3 \
+	FSTPQ (F2, F1), (R3) \
+	FSTPQ (F3, F0), 32(R3) \
+	SUBS $7, R1 \
 	BLT yield1 \
 resume1: \
 	\ // for i := range dst {
-	ADD $16, R5, R5 \
-	CMP R3, R5 \
+	ADD $16, R2, R2 \
+	CMP R0, R2 \
 	BLT l1 \
-	CMP R0, R5 \
-	BLT l3 \
-	RET \
+	CMP R15, R2 \
+	BLT l4 \
 l2: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	RET \
 l3: \
-	SUB $3, R0, R3 \
-	SUB $4, R0, R6 \
+	CMP R15, R2 \
+	BGE l2 \
 l4: \
-	CMP R3, R5 \
-	BGE l6 \
+	SUB $3, R15, R0 \
+	SUB $4, R15, R3 \
 l5: \
-	FMOVS (R2)(R5), F0 \
+	CMP R0, R2 \
+	BGE l7 \
+l6: \
+	FMOVS (R12)(R2), F0 \
 	OP1(0, 0) \
 	OP3(0, 0) \
-	ADD R5<<2, R1, R7 \
-	FMOVQ F0, (R7) \
-	ADD $4, R5, R5 \
-	CMP R3, R5 \
-	BLT l5 \
-l6: \
-	CMP R5, R0 \
-	BGT l12 \
-	CMP R0, R5 \
-	BLT l8 \
-	RET \
+	ADD R2<<2, R13, R4 \
+	FMOVQ F0, (R4) \
+	ADD $4, R2, R2 \
+	CMP R0, R2 \
+	BLT l6 \
 l7: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	CMP R2, R15 \
+	BGT l11 \
+	CMP R15, R2 \
+	BLT l9 \
+	RET \
 l8: \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
+	MOVD $200000, R1 \
+	CMP R15, R2 \
+	BGE l2 \
 l9: \
-	OP5 (R2)(R5), R3 \
-	MOVW R3, (R1)(R5<<2) \
-	SUBS $5, R4 \
+	OP5 (R12)(R2), R0 \
+	MOVW R0, (R13)(R2<<2) \
+	SUBS $5, R1 \
 	BLT yield2 \
 resume2: \
-	ADD $1, R5, R5 \
-	CMP R0, R5 \
+	ADD $1, R2, R2 \
+	CMP R15, R2 \
 	BLT l9 \
-l10: \
 	RET \
+l10: \
+	PANIC(5, R15, R14) \
 l11: \
-	PANIC(5, R0, R1) \
-l12: \
-	MOVD R6, R5 \
-	B l4 \
+	MOVD R3, R2 \
+	B l5 \
 yield1: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume1 \
 yield2: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume2
 LIKE_Convert_int32_int8_NEON(·lanes_Convert_int32_int8_NEON, SXTL_8B, SXTL2_16B, SXTL_4H, SXTL2_8H, MOVB)
 LIKE_Convert_int32_int8_NEON(·lanes_Convert_int32_uint8_NEON, UXTL_8B, UXTL2_16B, UXTL_4H, UXTL2_8H, MOVBU)
@@ -2676,110 +2573,104 @@ LIKE_Convert_int32_int8_NEON(·lanes_Convert_int32_uint8_NEON, UXTL_8B, UXTL2_16
 #define LIKE_Convert_int32_int16_NEON(name, N1, N2, N3, N4, N5, OP1, OP2, N6, N7, OP3, OP4) \
 TEXT name(SB), $32-32 \
 	NO_LOCAL_POINTERS \
-	MOVD p1+8(FP), R0 \
-	MOVD p3+24(FP), R1 \
-	CMP R0, R1 \
-	BNE l11 \
-	CMP $N1, R0 \
-	BLO l7 \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	SUB R1, R2, R3 \
-	ADD R0<<N2, R3, R3 \
-	SUB $1, R3, R3 \
-	MOVD $N3, R4 \
-	MUL R4, R0, R4 \
-	SUB $1, R4, R4 \
-	CMP R4, R3 \
-	BLO l7 \
-	CMP $N4, R0 \
-	BLO l2 \
-	SUB $N5, R0, R3 \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
+	MOVD p1+8(FP), R15 \
+	MOVD p3+24(FP), R14 \
+	CMP R15, R14 \
+	BNE l10 \
+	MOVD p0+0(FP), R13 \
+	MOVD p2+16(FP), R12 \
+	MOVD $0, R2 \
+	CMP $N1, R15 \
+	BLO l8 \
+	SUB R13, R12, R0 \
+	ADD R15<<N2, R0, R0 \
+	SUB $1, R0, R0 \
+	MOVD $N3, R1 \
+	MUL R1, R15, R1 \
+	SUB $1, R1, R1 \
+	CMP R1, R0 \
+	BLO l8 \
+	MOVD $200000, R1 \
+	CMP $N4, R15 \
+	BLO l3 \
+	SUB $N5, R15, R0 \
 	PCALIGN $16 \
 l1: \
 	\ // dst[i] = U(src[i])
-	ADD R5<<N2, R2, R6 \
-	FLDPQ (R6), (F0, F1) \
+	ADD R2<<N2, R12, R3 \
+	FLDPQ (R3), (F0, F1) \
 	OP1(2, 0) \
 	OP2(0, 0) \
 	OP1(3, 1) \
 	OP2(1, 1) \
-	ADD R5<<N6, R1, R6 \
-	FSTPQ (F2, F0), (R6) \
-	FSTPQ (F3, F1), 32(R6) \
-	SUBS $9, R4 \
+	ADD R2<<N6, R13, R3 \
+	FSTPQ (F2, F0), (R3) \
+	FSTPQ (F3, F1), 32(R3) \
+	SUBS $9, R1 \
 	BLT yield1 \
 resume1: \
 	\ // for i := range dst {
-	ADD $N4, R5, R5 \
-	CMP R3, R5 \
+	ADD $N4, R2, R2 \
+	CMP R0, R2 \
 	BLT l1 \
-	CMP R0, R5 \
-	BLT l3 \
-	RET \
+	CMP R15, R2 \
+	BLT l4 \
 l2: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
-l3: \
-	SUB $N7, R0, R3 \
-	SUB $N1, R0, R6 \
-l4: \
-	CMP R3, R5 \
-	BGE l6 \
-l5: \
-	ADD R5<<N2, R2, R7 \
-	FMOVD (R7), F0 \
-	OP1(0, 0) \
-	ADD R5<<N6, R1, R7 \
-	FMOVQ F0, (R7) \
-	ADD $N1, R5, R5 \
-	CMP R3, R5 \
-	BLT l5 \
-l6: \
-	CMP R5, R0 \
-	BGT l12 \
-	CMP R0, R5 \
-	BLT l8 \
 	RET \
+l3: \
+	CMP R15, R2 \
+	BGE l2 \
+l4: \
+	SUB $N7, R15, R0 \
+	SUB $N1, R15, R3 \
+l5: \
+	CMP R0, R2 \
+	BGE l7 \
+l6: \
+	ADD R2<<N2, R12, R4 \
+	FMOVD (R4), F0 \
+	OP1(0, 0) \
+	ADD R2<<N6, R13, R4 \
+	FMOVQ F0, (R4) \
+	ADD $N1, R2, R2 \
+	CMP R0, R2 \
+	BLT l6 \
 l7: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	CMP R2, R15 \
+	BGT l11 \
+	CMP R15, R2 \
+	BLT l9 \
+	RET \
 l8: \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
+	MOVD $200000, R1 \
+	CMP R15, R2 \
+	BGE l2 \
 l9: \
-	OP3 (R2)(R5<<N2), R3 \
-	OP4 R3, (R1)(R5<<N6) \
-	SUBS $6, R4 \
+	OP3 (R12)(R2<<N2), R0 \
+	OP4 R0, (R13)(R2<<N6) \
+	SUBS $6, R1 \
 	BLT yield2 \
 resume2: \
-	ADD $1, R5, R5 \
-	CMP R0, R5 \
+	ADD $1, R2, R2 \
+	CMP R15, R2 \
 	BLT l9 \
-l10: \
 	RET \
+l10: \
+	PANIC(5, R15, R14) \
 l11: \
-	PANIC(5, R0, R1) \
-l12: \
-	MOVD R6, R5 \
-	B l4 \
+	MOVD R3, R2 \
+	B l5 \
 yield1: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume1 \
 yield2: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume2
 LIKE_Convert_int32_int16_NEON(·lanes_Convert_int32_int16_NEON, 4, 1, 6, 16, 15, SXTL_4H, SXTL2_8H, 2, 3, MOVH, MOVW)
 LIKE_Convert_int32_int16_NEON(·lanes_Convert_int32_uint16_NEON, 4, 1, 6, 16, 15, UXTL_4H, UXTL2_8H, 2, 3, MOVHU, MOVW)
@@ -2788,151 +2679,145 @@ LIKE_Convert_int32_int16_NEON(·lanes_Convert_int64_int32_NEON, 2, 2, 12, 8, 7, 
 #define LIKE_Convert_int32_int64_NEON(name, N1, N2, N3, N4, N5, OP1, N6, N7, OP2, OP3) \
 TEXT name(SB), $32-32 \
 	NO_LOCAL_POINTERS \
-	MOVD p1+8(FP), R0 \
-	MOVD p3+24(FP), R1 \
-	CMP R0, R1 \
-	BNE l11 \
-	CMP $N1, R0 \
-	BLO l7 \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	SUB R1, R2, R3 \
-	ADD R0<<N2, R3, R3 \
-	SUB $1, R3, R3 \
-	MOVD $N3, R4 \
-	MUL R4, R0, R4 \
-	SUB $1, R4, R4 \
-	CMP R4, R3 \
-	BLO l7 \
-	CMP $N4, R0 \
-	BLO l2 \
-	SUB $N5, R0, R3 \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
+	MOVD p1+8(FP), R15 \
+	MOVD p3+24(FP), R14 \
+	CMP R15, R14 \
+	BNE l10 \
+	MOVD p0+0(FP), R13 \
+	MOVD p2+16(FP), R12 \
+	MOVD $0, R2 \
+	CMP $N1, R15 \
+	BLO l8 \
+	SUB R13, R12, R0 \
+	ADD R15<<N2, R0, R0 \
+	SUB $1, R0, R0 \
+	MOVD $N3, R1 \
+	MUL R1, R15, R1 \
+	SUB $1, R1, R1 \
+	CMP R1, R0 \
+	BLO l8 \
+	MOVD $200000, R1 \
+	CMP $N4, R15 \
+	BLO l3 \
+	SUB $N5, R15, R0 \
 	PCALIGN $16 \
 l1: \
 	\ // dst[i] = U(src[i])
-	ADD R5<<N2, R2, R6 \
-	FLDPQ (R6), (F0, F1) \
-	FLDPQ 32(R6), (F2, F3) \
-	FLDPQ 64(R6), (F4, F5) \
-	FLDPQ 96(R6), (F6, F7) \
+	ADD R2<<N2, R12, R3 \
+	FLDPQ (R3), (F0, F1) \
+	FLDPQ 32(R3), (F2, F3) \
+	FLDPQ 64(R3), (F4, F5) \
+	FLDPQ 96(R3), (F6, F7) \
 	OP1(0, 0, 1) \
 	OP1(1, 2, 3) \
 	OP1(2, 4, 5) \
 	OP1(3, 6, 7) \
-	ADD R5<<N6, R1, R6 \
-	FSTPQ (F0, F1), (R6) \
-	FSTPQ (F2, F3), 32(R6) \
-	SUBS $12, R4 \
+	ADD R2<<N6, R13, R3 \
+	FSTPQ (F0, F1), (R3) \
+	FSTPQ (F2, F3), 32(R3) \
+	SUBS $12, R1 \
 	BLT yield1 \
 resume1: \
 	\ // for i := range dst {
-	ADD $N4, R5, R5 \
-	CMP R3, R5 \
+	ADD $N4, R2, R2 \
+	CMP R0, R2 \
 	BLT l1 \
-	CMP R0, R5 \
-	BLT l3 \
-	RET \
+	CMP R15, R2 \
+	BLT l4 \
 l2: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
-l3: \
-	SUB $N7, R0, R3 \
-	SUB $N1, R0, R6 \
-l4: \
-	CMP R3, R5 \
-	BGE l6 \
-l5: \
-	ADD R5<<N2, R2, R7 \
-	FLDPQ (R7), (F0, F1) \
-	OP1(0, 0, 1) \
-	ADD R5<<N6, R1, R7 \
-	FMOVQ F0, (R7) \
-	ADD $N1, R5, R5 \
-	CMP R3, R5 \
-	BLT l5 \
-l6: \
-	CMP R5, R0 \
-	BGT l12 \
-	CMP R0, R5 \
-	BLT l8 \
 	RET \
+l3: \
+	CMP R15, R2 \
+	BGE l2 \
+l4: \
+	SUB $N7, R15, R0 \
+	SUB $N1, R15, R3 \
+l5: \
+	CMP R0, R2 \
+	BGE l7 \
+l6: \
+	ADD R2<<N2, R12, R4 \
+	FLDPQ (R4), (F0, F1) \
+	OP1(0, 0, 1) \
+	ADD R2<<N6, R13, R4 \
+	FMOVQ F0, (R4) \
+	ADD $N1, R2, R2 \
+	CMP R0, R2 \
+	BLT l6 \
 l7: \
-	MOVD $0, R5 \
-	MOVD $200000, R4 \
-	CMP R0, R5 \
-	BGE l10 \
+	CMP R2, R15 \
+	BGT l11 \
+	CMP R15, R2 \
+	BLT l9 \
+	RET \
 l8: \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
+	MOVD $200000, R1 \
+	CMP R15, R2 \
+	BGE l2 \
 l9: \
-	OP2 (R2)(R5<<N2), R3 \
-	OP3 R3, (R1)(R5<<N6) \
-	SUBS $6, R4 \
+	OP2 (R12)(R2<<N2), R0 \
+	OP3 R0, (R13)(R2<<N6) \
+	SUBS $6, R1 \
 	BLT yield2 \
 resume2: \
-	ADD $1, R5, R5 \
-	CMP R0, R5 \
+	ADD $1, R2, R2 \
+	CMP R15, R2 \
 	BLT l9 \
-l10: \
 	RET \
+l10: \
+	PANIC(5, R15, R14) \
 l11: \
-	PANIC(5, R0, R1) \
-l12: \
-	MOVD R6, R5 \
-	B l4 \
+	MOVD R3, R2 \
+	B l5 \
 yield1: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume1 \
 yield2: \
 	CALL yield16<>(SB) \
-	MOVD p0+0(FP), R1 \
-	MOVD p2+16(FP), R2 \
-	MOVD $200000, R4 \
+	MOVD p2+16(FP), R12 \
+	MOVD p0+0(FP), R13 \
+	MOVD $200000, R1 \
 	B resume2
 LIKE_Convert_int32_int64_NEON(·lanes_Convert_int32_int64_NEON, 4, 3, 12, 16, 15, UZP1_4S, 2, 3, MOVD, MOVW)
 LIKE_Convert_int32_int64_NEON(·lanes_Convert_int16_int32_NEON, 8, 2, 6, 32, 31, UZP1_8H, 1, 7, MOVWU, MOVH)
 
 TEXT ·lanes_Convert_int8_int32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l14
-	CMP $4, R0
-	BLO l10
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R0<<2, R3, R3
-	SUB $1, R3, R3
-	ADD R0<<2, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l10
-	CMP $64, R0
-	BLO l2
-	SUB $63, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l13
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l11
+	SUB R13, R12, R0
+	ADD R15<<2, R0, R0
+	SUB $1, R0, R0
+	ADD R15<<2, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l11
+	MOVD $200000, R1
+	CMP $64, R15
+	BLO l3
+	SUB $63, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = U(src[i])
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
-	FLDPQ 64(R6), (F4, F5)
-	FLDPQ 96(R6), (F6, F7)
-	FLDPQ 128(R6), (F8, F9)
-	FLDPQ 160(R6), (F10, F11)
-	FLDPQ 192(R6), (F12, F13)
-	FLDPQ 224(R6), (F14, F15)
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	FLDPQ 64(R3), (F4, F5)
+	FLDPQ 96(R3), (F6, F7)
+	FLDPQ 128(R3), (F8, F9)
+	FLDPQ 160(R3), (F10, F11)
+	FLDPQ 192(R3), (F12, F13)
+	FLDPQ 224(R3), (F14, F15)
 	UZP1_8H(0, 0, 1)
 	UZP1_8H(1, 2, 3)
 	UZP1_16B(0, 0, 1)
@@ -2945,232 +2830,222 @@ l1:
 	UZP1_8H(3, 12, 13)
 	UZP1_8H(4, 14, 15)
 	UZP1_16B(3, 3, 4)
-	ADD R5, R1, R6
-	FSTPQ (F0, F1), (R6)
-	FSTPQ (F2, F3), 32(R6)
-	SUBS $15, R4
+	ADD R2, R13, R3
+	FSTPQ (F0, F1), (R3)
+	FSTPQ (F2, F3), 32(R3)
+	SUBS $15, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $64, R5, R5
-	CMP R3, R5
+	ADD $64, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	RET
 l3:
-	SUB R5, R0, R3
-	CMP $16, R3
-	BLO l5
-	SUB $15, R0, R3
+	CMP R15, R2
+	BGE l2
 l4:
-	ADD R5<<2, R2, R6
-	FLDPQ (R6), (F0, F1)
-	FLDPQ 32(R6), (F2, F3)
+	SUB R2, R15, R0
+	CMP $16, R0
+	BLO l6
+	SUB $15, R15, R0
+l5:
+	ADD R2<<2, R12, R3
+	FLDPQ (R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
 	UZP1_8H(0, 0, 1)
 	UZP1_8H(1, 2, 3)
 	UZP1_16B(0, 0, 1)
-	STR_8B(0, 1, 5)
-	ADD $16, R5, R5
-	CMP R3, R5
-	BLT l4
-	CMP R0, R5
-	BLT l6
+	STR_8B(0, 13, 2)
+	ADD $16, R2, R2
+	CMP R0, R2
+	BLT l5
+	CMP R15, R2
+	BLT l7
 	RET
-l5:
-	CMP R0, R5
-	BGE l13
 l6:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l2
 l7:
-	CMP R3, R5
-	BGE l9
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 l8:
-	ADD R5<<2, R2, R7
-	FMOVQ (R7), F0
+	CMP R0, R2
+	BGE l10
+l9:
+	ADD R2<<2, R12, R4
+	FMOVQ (R4), F0
 	UZP1_8H(0, 0, 0)
 	UZP1_16B(0, 0, 0)
-	FMOVS F0, (R1)(R5)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l8
-l9:
-	CMP R5, R0
-	BGT l15
-	CMP R0, R5
-	BLT l11
-	RET
+	FMOVS F0, (R13)(R2)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l9
 l10:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	CMP R2, R15
+	BGT l14
+	CMP R15, R2
+	BLT l12
+	RET
 l11:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l12:
-	MOVWU (R2)(R5<<2), R3
-	MOVB R3, (R1)(R5)
-	SUBS $5, R4
+	MOVWU (R12)(R2<<2), R0
+	MOVB R0, (R13)(R2)
+	SUBS $5, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l12
-l13:
 	RET
+l13:
+	PANIC(5, R15, R14)
 l14:
-	PANIC(5, R0, R1)
-l15:
-	MOVD R6, R5
-	B l7
+	MOVD R3, R2
+	B l8
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Convert_int16_int8_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
-	BNE l11
-	CMP $8, R0
-	BLO l7
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	SUB R1, R2, R3
-	ADD R3, R0, R3
-	SUB $1, R3, R3
-	ADD R0<<1, R0, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $32, R0
-	BLO l2
-	SUB $31, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
+	BNE l10
+	MOVD p0+0(FP), R13
+	MOVD p2+16(FP), R12
+	MOVD $0, R2
+	CMP $8, R15
+	BLO l8
+	SUB R13, R12, R0
+	ADD R0, R15, R0
+	SUB $1, R0, R0
+	ADD R15<<1, R15, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $32, R15
+	BLO l3
+	SUB $31, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = U(src[i])
-	ADD R5, R2, R6
-	FLDPQ (R6), (F0, F1)
+	ADD R2, R12, R3
+	FLDPQ (R3), (F0, F1)
 	SXTL_8B(2, 0)
 	SXTL2_16B(0, 0)
 	SXTL_8B(3, 1)
 	SXTL2_16B(1, 1)
-	ADD R5<<1, R1, R6
-	FSTPQ (F2, F0), (R6)
-	FSTPQ (F3, F1), 32(R6)
-	SUBS $8, R4
+	ADD R2<<1, R13, R3
+	FSTPQ (F2, F0), (R3)
+	FSTPQ (F3, F1), 32(R3)
+	SUBS $8, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $32, R5, R5
-	CMP R3, R5
+	ADD $32, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
-l3:
-	SUB $7, R0, R3
-	SUB $8, R0, R6
-l4:
-	CMP R3, R5
-	BGE l6
-l5:
-	FMOVD (R2)(R5), F0
-	SXTL_8B(0, 0)
-	ADD R5<<1, R1, R7
-	FMOVQ F0, (R7)
-	ADD $8, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R5, R0
-	BGT l12
-	CMP R0, R5
-	BLT l8
 	RET
+l3:
+	CMP R15, R2
+	BGE l2
+l4:
+	SUB $7, R15, R0
+	SUB $8, R15, R3
+l5:
+	CMP R0, R2
+	BGE l7
+l6:
+	FMOVD (R12)(R2), F0
+	SXTL_8B(0, 0)
+	ADD R2<<1, R13, R4
+	FMOVQ F0, (R4)
+	ADD $8, R2, R2
+	CMP R0, R2
+	BLT l6
 l7:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	CMP R2, R15
+	BGT l11
+	CMP R15, R2
+	BLT l9
+	RET
 l8:
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
+	MOVD $200000, R1
+	CMP R15, R2
+	BGE l2
 l9:
-	MOVB (R2)(R5), R3
-	MOVH R3, (R1)(R5<<1)
-	SUBS $5, R4
+	MOVB (R12)(R2), R0
+	MOVH R0, (R13)(R2<<1)
+	SUBS $5, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
+	ADD $1, R2, R2
+	CMP R15, R2
 	BLT l9
-l10:
 	RET
+l10:
+	PANIC(5, R15, R14)
 l11:
-	PANIC(5, R0, R1)
-l12:
-	MOVD R6, R5
-	B l4
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p0+0(FP), R1
-	MOVD p2+16(FP), R2
-	MOVD $200000, R4
+	MOVD p2+16(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Exp_float32_NEON(SB), $112-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l14
-	CMP $4, R0
-	BLO l9
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l9
-	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R3
+	MOVD p2+16(FP), R13
+	MOVD p0+0(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l10
+	SUB R13, R12, R0
+	SUB $1, R0, R0
+	CMP $16, R15
+	MOVD $16, R1
+	CSEL LO, R15, R1, R1
+	LSL $2, R1, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l10
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l4
+	SUB $15, R15, R0
 	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c5c0cae719841<>(SB), R16
@@ -3183,18 +3058,16 @@ TEXT ·lanes_Exp_float32_NEON(SB), $112-32
 	FMOVQ (R16), F4
 	MOVD $cb6ec4215343f<>(SB), R16
 	FMOVQ (R16), F5
-	MOVD $0, R5
-	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// dst[i] = vmath.Exp(x[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F6, F7)
+	ADD R2<<2, R13, R3
+	FLDPQ (R3), (F6, F7)
 	VMOV V0.B16, V8.B16
 	FMLA_4S(8, 6, 2)
 	VMOV V0.B16, V9.B16
 	FMLA_4S(9, 7, 2)
-	FLDPQ 32(R6), (F10, F11)
+	FLDPQ 32(R3), (F10, F11)
 	VMOV V0.B16, V12.B16
 	FMLA_4S(12, 10, 2)
 	VMOV V0.B16, V13.B16
@@ -3301,30 +3174,29 @@ l1:
 	ADD_4S(27, 7, 27)
 	ADD_4S(30, 10, 30)
 	UMAXP_4S(19, 19, 19)
-	FMOVD F19, R6
-	CBNZ R6, l15
+	FMOVD F19, R3
+	CBNZ R3, l15
 l2:
-	ADD R5<<2, R2, R6
-	FSTPQ (F6, F11), (R6)
-	FSTPQ (F27, F30), 32(R6)
-	SUBS $107, R4
+	ADD R2<<2, R12, R3
+	FSTPQ (F6, F11), (R3)
+	FSTPQ (F27, F30), 32(R3)
+	SUBS $107, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l4
-	RET
+	CMP R15, R2
+	BLT l5
 l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	RET
 l4:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l3
+l5:
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 	MOVD $c16b3b909ec44<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c5c0cae719841<>(SB), R16
@@ -3347,12 +3219,12 @@ l4:
 	FMOVQ (R16), F9
 	MOVD $ca6d7bcd28f9d<>(SB), R16
 	FMOVQ (R16), F10
-l5:
-	CMP R3, R5
-	BGE l8
 l6:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F11
+	CMP R0, R2
+	BGE l9
+l7:
+	ADD R2<<2, R13, R4
+	FMOVQ (R4), F11
 	VMOV V0.B16, V12.B16
 	FMLA_4S(12, 11, 2)
 	FSUB_4S(13, 12, 0)
@@ -3375,27 +3247,24 @@ l6:
 	SHL_4S(11, 12, 23)
 	ADD_4S(11, 17, 11)
 	UMAXP_4S(16, 15, 15)
-	FMOVD F16, R7
-	CBNZ R7, l16
-l7:
-	ADD R5<<2, R2, R7
-	FMOVQ F11, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l6
+	FMOVD F16, R4
+	CBNZ R4, l16
 l8:
-	CMP R0, R5
+	ADD R2<<2, R12, R4
+	FMOVQ F11, (R4)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l7
+l9:
+	CMP R15, R2
 	BLT l17
 	RET
-l9:
-	MOVD $0, R5
-	MOVD $200000, R4
 l10:
-	CMP R0, R5
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD $1123680256, R2
-	MOVD p0+0(FP), R3
+	MOVD $200000, R1
+l11:
+	CMP R15, R2
+	BGE l3
+	MOVD $1123680256, R0
 	FMOVD c1bb6d13b6525<>(SB), F0
 	FMOVD cccaf6f183579<>(SB), F1
 	FMOVD c77b2fa57b159<>(SB), F2
@@ -3406,12 +3275,12 @@ l10:
 	FMOVD c77c08340a385<>(SB), F7
 	FMOVD ce89c6f5d4a84<>(SB), F8
 	FMOVD c21e17d4c7a01<>(SB), F9
-l11:
-	FMOVS (R1)(R5<<2), F10
+l12:
+	FMOVS (R13)(R2<<2), F10
 	FMADDS F2, F0, F10, F11
 	FSUBS F0, F11, F12
 	FABSS F12, F13
-	FMOVS F13, R6
+	FMOVS F13, R3
 	FMADDS F3, F10, F12, F10
 	FMADDS F4, F10, F12, F10
 	FMADDS F5, F6, F10, F13
@@ -3420,24 +3289,23 @@ l11:
 	FMADDS F10, F9, F13, F13
 	FMADDS F10, F1, F13, F13
 	FMADDS F10, F1, F13, F10
-	FMOVS F10, R7
-	CMPW R2, R6
+	FMOVS F10, R4
+	CMPW R0, R3
 	BGT l18
-	FMOVS F11, R6
-	ADDW R6<<23, R7, R6
-	FMOVS R6, F11
-l12:
-	FMOVS F11, (R3)(R5<<2)
-	SUBS $37, R4
+	FMOVS F11, R3
+	ADDW R3<<23, R4, R3
+	FMOVS R3, F11
+l13:
+	FMOVS F11, (R12)(R2<<2)
+	SUBS $37, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l13:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l12
 	RET
 l14:
-	PANIC(12, R0, R1)
+	PANIC(12, R15, R14)
 l15:
 	MOVD $cc9f0c78bc4c8<>(SB), R16
 	FMOVQ (R16), F19
@@ -3563,12 +3431,12 @@ l16:
 	CMGT_4S(14, 14, 17)
 	BSL_16B(14, 13, 12)
 	BIT_16B(11, 14, 15)
-	B l7
+	B l8
 l17:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l10
+	SUB R12, R13, R4
+	ADD $15, R4, R4
+	CMP $31, R4
+	BLO l11
 	B l19
 l18:
 	FMOVD cbe5d1ebab6ac<>(SB), F10
@@ -3581,63 +3449,63 @@ l18:
 	FMOVD c819fd389237e<>(SB), F16
 	FCSELS MI, F15, F16, F17
 	FSUBS F17, F11, F11
-	FMOVS F11, R8
-	ADDW R8<<23, R7, R7
-	FMOVS R7, F11
+	FMOVS F11, R5
+	ADDW R5<<23, R4, R4
+	FMOVS R4, F11
 	FCMPS F14, F12
 	FMOVD c209505c08e0d<>(SB), F12
 	FMOVD c0c9fa71386c9<>(SB), F17
 	FCSELS MI, F12, F17, F18
 	FMULS F18, F11, F11
-	MOVD $1128792064, R7
-	CMPW R7, R6
+	MOVD $1128792064, R4
+	CMPW R4, R3
 	FCSELS GT, F13, F11, F11
-	B l12
+	B l13
 l19:
-	MOVD R6, R5
-	B l5
+	MOVD R3, R2
+	B l6
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R3
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Exp_float64_NEON(SB), $144-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l14
-	CMP $2, R0
-	BLO l9
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l9
-	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R3
-	MOVD $0, R5
-	MOVD $200000, R4
+	MOVD p2+16(FP), R13
+	MOVD p0+0(FP), R12
+	MOVD $0, R2
+	CMP $2, R15
+	BLO l10
+	SUB R13, R12, R0
+	SUB $1, R0, R0
+	CMP $8, R15
+	MOVD $8, R1
+	CSEL LO, R15, R1, R1
+	LSL $3, R1, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l10
+	MOVD $200000, R1
+	CMP $8, R15
+	BLO l4
+	SUB $7, R15, R0
 	PCALIGN $16
 l1:
 	// dst[i] = vmath.Exp(x[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F0, F1)
+	ADD R2<<3, R13, R3
+	FLDPQ (R3), (F0, F1)
 	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F2
 	MOVD $c32add2f61b6f<>(SB), R16
@@ -3646,7 +3514,7 @@ l1:
 	FMLA_2D(4, 0, 3)
 	VMOV V2.B16, V5.B16
 	FMLA_2D(5, 1, 3)
-	FLDPQ 32(R6), (F6, F7)
+	FLDPQ 32(R3), (F6, F7)
 	VMOV V2.B16, V8.B16
 	FMLA_2D(8, 6, 3)
 	VMOV V2.B16, V9.B16
@@ -3794,30 +3662,29 @@ l1:
 	ADD_2D(7, 1, 7)
 	ADD_2D(10, 3, 10)
 	UMAXP_4S(16, 16, 16)
-	FMOVD F16, R6
-	CBNZ R6, l15
+	FMOVD F16, R3
+	CBNZ R3, l15
 l2:
-	ADD R5<<3, R2, R6
-	FSTPQ (F2, F6), (R6)
-	FSTPQ (F7, F10), 32(R6)
-	SUBS $117, R4
+	ADD R2<<3, R12, R3
+	FSTPQ (F2, F6), (R3)
+	FSTPQ (F7, F10), 32(R3)
+	SUBS $117, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
+	ADD $8, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l4
-	RET
+	CMP R15, R2
+	BLT l5
 l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	RET
 l4:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
+	CMP R15, R2
+	BGE l3
+l5:
+	SUB $1, R15, R0
+	SUB $2, R15, R3
 	MOVD $c3ff6f76d5cba<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c32add2f61b6f<>(SB), R16
@@ -3850,12 +3717,12 @@ l4:
 	FMOVQ (R16), F14
 	MOVD $c5d5664ce48b4<>(SB), R16
 	FMOVQ (R16), F15
-l5:
-	CMP R3, R5
-	BGE l8
 l6:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F16
+	CMP R0, R2
+	BGE l9
+l7:
+	ADD R2<<3, R13, R4
+	FMOVQ (R4), F16
 	VMOV V0.B16, V17.B16
 	FMLA_2D(17, 16, 1)
 	FSUB_2D(18, 17, 0)
@@ -3886,27 +3753,24 @@ l6:
 	SHL_2D(16, 17, 52)
 	ADD_2D(16, 22, 16)
 	UMAXP_4S(21, 20, 20)
-	FMOVD F21, R7
-	CBNZ R7, l16
-l7:
-	ADD R5<<3, R2, R7
-	FMOVQ F16, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l6
+	FMOVD F21, R4
+	CBNZ R4, l16
 l8:
-	CMP R0, R5
+	ADD R2<<3, R12, R4
+	FMOVQ F16, (R4)
+	ADD $2, R2, R2
+	CMP R0, R2
+	BLT l7
+l9:
+	CMP R15, R2
 	BLT l17
 	RET
-l9:
-	MOVD $0, R5
-	MOVD $200000, R4
 l10:
-	CMP R0, R5
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD $4652192026794655744, R2
-	MOVD p0+0(FP), R3
+	MOVD $200000, R1
+l11:
+	CMP R15, R2
+	BGE l3
+	MOVD $4652192026794655744, R0
 	FMOVD cb71c272dd5b6<>(SB), F0
 	FMOVD c3239b05c38b8<>(SB), F1
 	FMOVD ca6355ab422c2<>(SB), F2
@@ -3922,12 +3786,12 @@ l10:
 	FMOVD c37bac6643f48<>(SB), F12
 	FMOVD c043e64468c36<>(SB), F13
 	FMOVD cbe1d11d67aec<>(SB), F14
-l11:
-	FMOVD (R1)(R5<<3), F15
+l12:
+	FMOVD (R13)(R2<<3), F15
 	FMADDD F2, F0, F15, F16
 	FSUBD F0, F16, F17
 	FABSD F17, F18
-	FMOVD F18, R6
+	FMOVD F18, R3
 	FMADDD F3, F15, F17, F15
 	FMADDD F4, F15, F17, F15
 	FMADDD F5, F6, F15, F18
@@ -3942,24 +3806,23 @@ l11:
 	FMADDD F15, F14, F18, F18
 	FMADDD F15, F1, F18, F18
 	FMADDD F15, F1, F18, F15
-	FMOVD F15, R7
-	CMP R2, R6
+	FMOVD F15, R4
+	CMP R0, R3
 	BGT l18
-	FMOVD F16, R6
-	ADD R6<<52, R7, R6
-	FMOVD R6, F16
-l12:
-	FMOVD F16, (R3)(R5<<3)
-	SUBS $43, R4
+	FMOVD F16, R3
+	ADD R3<<52, R4, R3
+	FMOVD R3, F16
+l13:
+	FMOVD F16, (R12)(R2<<3)
+	SUBS $43, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l13:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l12
 	RET
 l14:
-	PANIC(12, R0, R1)
+	PANIC(12, R15, R14)
 l15:
 	FMOVQ 32(RSP), F16
 	MOVD $ce28b77045029<>(SB), R16
@@ -4074,12 +3937,12 @@ l16:
 	CMGT_2D(19, 19, 22)
 	BSL_16B(19, 18, 17)
 	BIT_16B(16, 19, 20)
-	B l7
+	B l8
 l17:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l10
+	SUB R12, R13, R4
+	ADD $15, R4, R4
+	CMP $31, R4
+	BLO l11
 	B l19
 l18:
 	FMOVD cb485bc563149<>(SB), F15
@@ -4092,56 +3955,58 @@ l18:
 	FMOVD c3f2f2a9dc013<>(SB), F21
 	FCSELD MI, F20, F21, F22
 	FSUBD F22, F16, F16
-	FMOVD F16, R8
-	ADD R8<<52, R7, R7
-	FMOVD R7, F16
+	FMOVD F16, R5
+	ADD R5<<52, R4, R4
+	FMOVD R4, F16
 	FCMPD F19, F17
 	FMOVD cc0879c14099b<>(SB), F17
 	FMOVD cca42ffa257ea<>(SB), F22
 	FCSELD MI, F17, F22, F23
 	FMULD F23, F16, F16
-	MOVD $4652552666608566272, R7
-	CMP R7, R6
+	MOVD $4652552666608566272, R4
+	CMP R4, R3
 	FCSELD GT, F18, F16, F16
-	B l12
+	B l13
 l19:
-	MOVD R6, R5
-	B l5
+	MOVD R3, R2
+	B l6
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R3
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Log_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l14
-	CMP $4, R0
-	BLO l9
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l9
-	CMP $16, R0
-	BLO l3
-	SUB $15, R0, R3
+	MOVD p2+16(FP), R13
+	MOVD p0+0(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l10
+	SUB R13, R12, R0
+	SUB $1, R0, R0
+	CMP $16, R15
+	MOVD $16, R1
+	CSEL LO, R15, R1, R1
+	LSL $2, R1, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l10
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l4
+	SUB $15, R15, R0
 	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c28917da07774<>(SB), R16
@@ -4166,19 +4031,17 @@ TEXT ·lanes_Log_float32_NEON(SB), $32-32
 	FMOVQ (R16), F10
 	MOVD $ccdaffc86216d<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $0, R5
-	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// dst[i] = vmath.Log(x[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R2<<2, R13, R3
+	FLDPQ (R3), (F12, F13)
 	ADD_4S(14, 12, 1)
 	CMGT_4S(15, 0, 14)
 	ADD_4S(16, 13, 1)
 	SMIN_4S(14, 14, 16)
 	CMGT_4S(16, 0, 16)
-	FLDPQ 32(R6), (F17, F18)
+	FLDPQ 32(R3), (F17, F18)
 	ADD_4S(19, 17, 1)
 	SMIN_4S(14, 14, 19)
 	CMGT_4S(19, 0, 19)
@@ -4211,8 +4074,8 @@ l1:
 	FSUB_4S(27, 27, 5)
 	FSUB_4S(28, 28, 5)
 	UMAXP_4S(14, 14, 14)
-	FMOVD F14, R6
-	CBNZ R6, l15
+	FMOVD F14, R3
+	CBNZ R3, l15
 l2:
 	VMOV V10.B16, V12.B16
 	FMLA_4S(12, 25, 6)
@@ -4289,27 +4152,26 @@ l2:
 	FMLA_4S(26, 22, 9)
 	FMLA_4S(27, 23, 9)
 	FMLA_4S(28, 24, 9)
-	ADD R5<<2, R2, R6
-	FSTPQ (F25, F26), (R6)
-	FSTPQ (F27, F28), 32(R6)
-	SUBS $126, R4
+	ADD R2<<2, R12, R3
+	FSTPQ (F25, F26), (R3)
+	FSTPQ (F27, F28), 32(R3)
+	SUBS $126, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l4
-	RET
+	CMP R15, R2
+	BLT l5
 l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	RET
 l4:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l3
+l5:
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 	MOVD $c1a450973ad52<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c28917da07774<>(SB), R16
@@ -4342,12 +4204,12 @@ l4:
 	FMOVQ (R16), F14
 	MOVD $c253e1accb8c1<>(SB), R16
 	FMOVQ (R16), F15
-l5:
-	CMP R3, R5
-	BGE l8
 l6:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F16
+	CMP R0, R2
+	BGE l9
+l7:
+	ADD R2<<2, R13, R4
+	FMOVQ (R4), F16
 	ADD_4S(17, 16, 1)
 	CMGT_4S(17, 0, 17)
 	ADD_4S(18, 16, 2)
@@ -4357,9 +4219,9 @@ l6:
 	SCVTF_4S(18, 18)
 	FSUB_4S(19, 19, 5)
 	UMAXP_4S(20, 17, 17)
-	FMOVD F20, R7
-	CBNZ R7, l16
-l7:
+	FMOVD F20, R4
+	CBNZ R4, l16
+l8:
 	VMOV V10.B16, V16.B16
 	FMLA_4S(16, 19, 6)
 	FMUL_4S(17, 19, 19)
@@ -4377,26 +4239,23 @@ l7:
 	FMLA_4S(20, 16, 19)
 	FMLA_4S(19, 17, 20)
 	FMLA_4S(19, 18, 9)
-	ADD R5<<2, R2, R7
-	FMOVQ F19, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l6
-l8:
-	CMP R0, R5
+	ADD R2<<2, R12, R4
+	FMOVQ F19, (R4)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l7
+l9:
+	CMP R15, R2
 	BLT l17
 	RET
-l9:
-	MOVD $0, R5
-	MOVD $200000, R4
 l10:
-	CMP R0, R5
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD $16777216, R2
+	MOVD $200000, R1
+l11:
+	CMP R15, R2
+	BGE l3
+	MOVD $16777216, R0
 	MOVD $3234528013, R3
-	MOVD $1060439283, R6
-	MOVD p0+0(FP), R7
+	MOVD $1060439283, R4
 	FMOVD cccaf6f183579<>(SB), F0
 	FMOVD c3097274c0df2<>(SB), F1
 	FMOVD c03b6b3ecb6b8<>(SB), F2
@@ -4408,20 +4267,20 @@ l10:
 	FMOVD c0fdb108595a8<>(SB), F8
 	FMOVD c871962859990<>(SB), F9
 	FMOVD cca0b26198c10<>(SB), F10
-l11:
-	FMOVS (R1)(R5<<2), F11
-	FMOVS F11, R8
-	ADDW $8388608, R8, R9
-	CMPW R2, R9
-	BLT l18
-	ADDW R3, R8, R8
-	ASRW $23, R8, R9
-	SCVTFWS R9, F13
-	ANDW $8388607, R8, R8
-	ADDW R6, R8, R8
-	FMOVS R8, F11
-	FSUBS F0, F11, F17
 l12:
+	FMOVS (R13)(R2<<2), F11
+	FMOVS F11, R5
+	ADDW $8388608, R5, R6
+	CMPW R0, R6
+	BLT l18
+	ADDW R3, R5, R5
+	ASRW $23, R5, R6
+	SCVTFWS R6, F13
+	ANDW $8388607, R5, R5
+	ADDW R4, R5, R5
+	FMOVS R5, F11
+	FSUBS F0, F11, F17
+l13:
 	FMULS F17, F17, F11
 	FMADDS F1, F2, F17, F12
 	FMADDS F3, F4, F17, F14
@@ -4433,17 +4292,16 @@ l12:
 	FMADDS F17, F9, F12, F12
 	FMADDS F12, F17, F11, F11
 	FMADDS F10, F11, F13, F11
-	FMOVS F11, (R7)(R5<<2)
-	SUBS $43, R4
+	FMOVS F11, (R12)(R2<<2)
+	SUBS $43, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l13:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l12
 	RET
 l14:
-	PANIC(18, R0, R1)
+	PANIC(18, R15, R14)
 l15:
 	MOVD $c72de0f7530ea<>(SB), R16
 	FMOVQ (R16), F14
@@ -4565,20 +4423,20 @@ l16:
 	BSL_16B(16, 24, 25)
 	BIT_16B(18, 16, 17)
 	BIT_16B(19, 22, 17)
-	B l7
+	B l8
 l17:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l10
+	SUB R12, R13, R4
+	ADD $15, R4, R4
+	CMP $31, R4
+	BLO l11
 	B l19
 l18:
 	FMOVD c8aa44c9eaaae<>(SB), F12
 	FMULS F12, F11, F13
-	FMOVS F13, R8
-	ADDW R3, R8, R8
-	ASRW $23, R8, R9
-	SCVTFWS R9, F13
+	FMOVS F13, R5
+	ADDW R3, R5, R5
+	ASRW $23, R5, R6
+	SCVTFWS R6, F13
 	FMOVD c99b7d5d4bdb4<>(SB), F14
 	FSUBS F14, F13, F13
 	FCMPS F0, F11
@@ -4590,49 +4448,51 @@ l18:
 	FCMPS F15, F11
 	FMOVD c2ffb157a90d8<>(SB), F11
 	FCSELS MI, F11, F13, F13
-	ANDW $8388607, R8, R8
-	ADDW R6, R8, R8
-	FMOVS R8, F17
+	ANDW $8388607, R5, R5
+	ADDW R4, R5, R5
+	FMOVS R5, F17
 	FSUBS F0, F17, F17
-	B l12
+	B l13
 l19:
-	MOVD R6, R5
-	B l5
+	MOVD R3, R2
+	B l6
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R7
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Log_float64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l14
-	CMP $2, R0
-	BLO l9
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l9
-	CMP $8, R0
-	BLO l3
-	SUB $7, R0, R3
+	MOVD p2+16(FP), R13
+	MOVD p0+0(FP), R12
+	MOVD $0, R2
+	CMP $2, R15
+	BLO l10
+	SUB R13, R12, R0
+	SUB $1, R0, R0
+	CMP $8, R15
+	MOVD $8, R1
+	CSEL LO, R15, R1, R1
+	LSL $3, R1, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l10
+	MOVD $200000, R1
+	CMP $8, R15
+	BLO l4
+	SUB $7, R15, R0
 	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c04da841dba41<>(SB), R16
@@ -4647,19 +4507,17 @@ TEXT ·lanes_Log_float64_NEON(SB), $32-32
 	FMOVQ (R16), F5
 	MOVD $c92b727a9ad30<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $0, R5
-	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// dst[i] = vmath.Log(x[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F7, F8)
+	ADD R2<<3, R13, R3
+	FLDPQ (R3), (F7, F8)
 	ADD_2D(9, 7, 0)
 	CMGT_2D(9, 1, 9)
 	ADD_2D(10, 8, 0)
 	CMGT_2D(10, 1, 10)
 	ORR_16B(11, 9, 10)
-	FLDPQ 32(R6), (F12, F13)
+	FLDPQ 32(R3), (F12, F13)
 	ADD_2D(14, 12, 0)
 	CMGT_2D(14, 1, 14)
 	ADD_2D(15, 13, 0)
@@ -4697,8 +4555,8 @@ l1:
 	FSUB_2D(18, 18, 24)
 	FSUB_2D(19, 19, 24)
 	UMAXP_4S(11, 11, 11)
-	FMOVD F11, R6
-	CBNZ R6, l15
+	FMOVD F11, R3
+	CBNZ R3, l15
 l2:
 	MOVD $cf266388db081<>(SB), R16
 	FMOVQ (R16), F7
@@ -4827,27 +4685,26 @@ l2:
 	FMLA_2D(8, 21, 11)
 	FMLA_2D(9, 22, 11)
 	FMLA_2D(10, 23, 11)
-	ADD R5<<3, R2, R6
-	FSTPQ (F7, F8), (R6)
-	FSTPQ (F9, F10), 32(R6)
-	SUBS $148, R4
+	ADD R2<<3, R12, R3
+	FSTPQ (F7, F8), (R3)
+	FSTPQ (F9, F10), 32(R3)
+	SUBS $148, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
+	ADD $8, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l4
-	RET
+	CMP R15, R2
+	BLT l5
 l3:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l13
+	RET
 l4:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
+	CMP R15, R2
+	BGE l3
+l5:
+	SUB $1, R15, R0
+	SUB $2, R15, R3
 	MOVD $c3db900f4e3ae<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c04da841dba41<>(SB), R16
@@ -4886,12 +4743,12 @@ l4:
 	FMOVQ (R16), F17
 	MOVD $c3702bfc8d9d3<>(SB), R16
 	FMOVQ (R16), F18
-l5:
-	CMP R3, R5
-	BGE l8
 l6:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F19
+	CMP R0, R2
+	BGE l9
+l7:
+	ADD R2<<3, R13, R4
+	FMOVQ (R4), F19
 	ADD_2D(20, 19, 0)
 	CMGT_2D(20, 1, 20)
 	ADD_2D(21, 19, 2)
@@ -4902,9 +4759,9 @@ l6:
 	FSUB_2D(22, 22, 6)
 	FSUB_2D(21, 21, 7)
 	UMAXP_4S(23, 20, 20)
-	FMOVD F23, R7
-	CBNZ R7, l16
-l7:
+	FMOVD F23, R4
+	CBNZ R4, l16
+l8:
 	FADD_2D(19, 21, 8)
 	FDIV_2D(19, 21, 19)
 	FMUL_2D(20, 19, 19)
@@ -4929,28 +4786,25 @@ l7:
 	FMLA_2D(20, 22, 11)
 	FADD_2D(19, 21, 20)
 	FMLA_2D(19, 22, 12)
-	ADD R5<<3, R2, R7
-	FMOVQ F19, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l6
-l8:
-	CMP R0, R5
+	ADD R2<<3, R12, R4
+	FMOVQ F19, (R4)
+	ADD $2, R2, R2
+	CMP R0, R2
+	BLT l7
+l9:
+	CMP R15, R2
 	BLT l17
 	RET
-l9:
-	MOVD $0, R5
-	MOVD $200000, R4
 l10:
-	CMP R0, R5
-	BGE l13
-	MOVD p2+16(FP), R1
-	MOVD $4503599627370496, R2
+	MOVD $200000, R1
+l11:
+	CMP R15, R2
+	BGE l3
+	MOVD $4503599627370496, R0
 	MOVD $9007199254740992, R3
-	MOVD $2638147582215219, R6
-	MOVD $4841369599423283200, R7
-	MOVD $4604544271217802189, R8
-	MOVD p0+0(FP), R9
+	MOVD $2638147582215219, R4
+	MOVD $4841369599423283200, R5
+	MOVD $4604544271217802189, R6
 	FMOVD c1e567b0173e7<>(SB), F0
 	FMOVD c3239b05c38b8<>(SB), F1
 	FMOVD cd48b908d1d6c<>(SB), F2
@@ -4964,22 +4818,22 @@ l10:
 	FMOVD c898cbf30b93f<>(SB), F10
 	FMOVD c5b7e120b4a41<>(SB), F11
 	FMOVD c6a5043dc829e<>(SB), F12
-l11:
-	FMOVD (R1)(R5<<3), F13
-	FMOVD F13, R10
-	ADD R2, R10, R11
-	CMP R3, R11
-	BLT l18
-	ADD R6, R10, R10
-	LSR $52, R10, R11
-	ORR R7, R11, R11
-	FMOVD R11, F13
-	FSUBD F0, F13, F15
-	AND $4503599627370495, R10, R10
-	ADD R8, R10, R10
-	FMOVD R10, F13
-	FSUBD F1, F13, F19
 l12:
+	FMOVD (R13)(R2<<3), F13
+	FMOVD F13, R7
+	ADD R0, R7, R8
+	CMP R3, R8
+	BLT l18
+	ADD R4, R7, R7
+	LSR $52, R7, R8
+	ORR R5, R8, R8
+	FMOVD R8, F13
+	FSUBD F0, F13, F15
+	AND $4503599627370495, R7, R7
+	ADD R6, R7, R7
+	FMOVD R7, F13
+	FSUBD F1, F13, F19
+l13:
 	FADDD F2, F19, F13
 	FDIVD F13, F19, F13
 	FMULD F13, F13, F14
@@ -4996,17 +4850,16 @@ l12:
 	FMADDD F11, F13, F15, F13
 	FADDD F13, F19, F13
 	FMADDD F12, F13, F15, F13
-	FMOVD F13, (R9)(R5<<3)
-	SUBS $53, R4
+	FMOVD F13, (R12)(R2<<3)
+	SUBS $53, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l11
-l13:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l12
 	RET
 l14:
-	PANIC(18, R0, R1)
+	PANIC(18, R15, R14)
 l15:
 	MOVD $c42ee390cacd9<>(SB), R16
 	FMOVQ (R16), F11
@@ -5125,21 +4978,21 @@ l16:
 	BSL_16B(19, 27, 28)
 	BIT_16B(22, 19, 20)
 	BIT_16B(21, 24, 20)
-	B l7
+	B l8
 l17:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l10
+	SUB R12, R13, R4
+	ADD $15, R4, R4
+	CMP $31, R4
+	BLO l11
 	B l19
 l18:
 	FMOVD ce02743ed3106<>(SB), F14
 	FMULD F14, F13, F15
-	FMOVD F15, R10
-	ADD R6, R10, R10
-	LSR $52, R10, R11
-	ORR R7, R11, R11
-	FMOVD R11, F15
+	FMOVD F15, R7
+	ADD R4, R7, R7
+	LSR $52, R7, R8
+	ORR R5, R8, R8
+	FMOVD R8, F15
 	FSUBD F0, F15, F15
 	FMOVD cbeceaed6c039<>(SB), F16
 	FSUBD F16, F15, F15
@@ -5152,49 +5005,51 @@ l18:
 	FCMPD F17, F13
 	FMOVD cab8262118cf6<>(SB), F13
 	FCSELD MI, F13, F15, F15
-	AND $4503599627370495, R10, R10
-	ADD R8, R10, R10
-	FMOVD R10, F19
+	AND $4503599627370495, R7, R7
+	ADD R6, R7, R7
+	FMOVD R7, F19
 	FSUBD F1, F19, F19
-	B l12
+	B l13
 l19:
-	MOVD R6, R5
-	B l5
+	MOVD R3, R2
+	B l6
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R9
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Tanh_float32_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l11
-	CMP $4, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $16, R0
-	MOVD $16, R4
-	CSEL LO, R0, R4, R4
-	LSL $2, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $16, R0
-	BLO l2
-	SUB $15, R0, R3
+	MOVD p2+16(FP), R13
+	MOVD p0+0(FP), R12
+	MOVD $0, R2
+	CMP $4, R15
+	BLO l8
+	SUB R13, R12, R0
+	SUB $1, R0, R0
+	CMP $16, R15
+	MOVD $16, R1
+	CSEL LO, R15, R1, R1
+	LSL $2, R1, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $16, R15
+	BLO l3
+	SUB $15, R15, R0
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>(SB), R16
@@ -5219,16 +5074,14 @@ TEXT ·lanes_Tanh_float32_NEON(SB), $32-32
 	FMOVQ (R16), F10
 	MOVD $caf1050bd78e1<>(SB), R16
 	FMOVQ (R16), F11
-	MOVD $0, R5
-	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// dst[i] = vmath.Tanh(x[i])
-	ADD R5<<2, R1, R6
-	FLDPQ (R6), (F12, F13)
+	ADD R2<<2, R13, R3
+	FLDPQ (R3), (F12, F13)
 	FABS_4S(14, 12)
 	FABS_4S(15, 13)
-	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R3), (F16, F17)
 	FABS_4S(18, 16)
 	FABS_4S(19, 17)
 	FMIN_4S(14, 14, 2)
@@ -5333,27 +5186,26 @@ l1:
 	EOR_16B(13, 15, 13)
 	EOR_16B(14, 18, 16)
 	EOR_16B(15, 19, 17)
-	ADD R5<<2, R2, R6
-	FSTPQ (F12, F13), (R6)
-	FSTPQ (F14, F15), 32(R6)
-	SUBS $84, R4
+	ADD R2<<2, R12, R3
+	FSTPQ (F12, F13), (R3)
+	FSTPQ (F14, F15), 32(R3)
+	SUBS $84, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $16, R5, R5
-	CMP R3, R5
+	ADD $16, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $3, R0, R3
-	SUB $4, R0, R6
+	CMP R15, R2
+	BGE l2
+l4:
+	SUB $3, R15, R0
+	SUB $4, R15, R3
 	MOVD $cf6bb1294da2f<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c16b3b909ec44<>(SB), R16
@@ -5380,12 +5232,12 @@ l3:
 	FMOVQ (R16), F11
 	MOVD $cf27847fbc603<>(SB), R16
 	FMOVQ (R16), F12
-l4:
-	CMP R3, R5
-	BGE l6
 l5:
-	ADD R5<<2, R1, R7
-	FMOVQ (R7), F13
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<2, R13, R4
+	FMOVQ (R4), F13
 	FABS_4S(14, 13)
 	FMIN_4S(14, 14, 2)
 	FADD_4S(14, 14, 14)
@@ -5412,24 +5264,21 @@ l5:
 	FDIV_4S(14, 16, 14)
 	AND_16B(13, 13, 8)
 	EOR_16B(13, 14, 13)
-	ADD R5<<2, R2, R7
-	FMOVQ F13, (R7)
-	ADD $4, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
+	ADD R2<<2, R12, R4
+	FMOVQ F13, (R4)
+	ADD $4, R2, R2
+	CMP R0, R2
+	BLT l6
+l7:
+	CMP R15, R2
 	BLT l12
 	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
 l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD $1065353216, R2
-	MOVD p0+0(FP), R3
+	MOVD $200000, R1
+l9:
+	CMP R15, R2
+	BGE l2
+	MOVD $1065353216, R0
 	FMOVD cb9ea4650a4b6<>(SB), F0
 	FMOVD c1bb6d13b6525<>(SB), F1
 	FMOVD c77b2fa57b159<>(SB), F2
@@ -5442,8 +5291,8 @@ l8:
 	FMOVD c1cc1bbf37672<>(SB), F9
 	FMOVD cccaf6f183579<>(SB), F10
 	FMOVD c0b329ed09ccb<>(SB), F11
-l9:
-	FMOVS (R1)(R5<<2), F12
+l10:
+	FMOVS (R13)(R2<<2), F12
 	FABSS F12, F13
 	FCMPS F13, F0
 	FCSELS MI, F0, F13, F13
@@ -5458,72 +5307,73 @@ l9:
 	FMADDS F13, F8, F16, F16
 	FMADDS F13, F9, F16, F16
 	FMADDS F16, F13, F15, F13
-	FMOVS F14, R6
-	LSLW $23, R6, R6
-	ADDW R2, R6, R6
-	FMOVS R6, F14
+	FMOVS F14, R3
+	LSLW $23, R3, R3
+	ADDW R0, R3, R3
+	FMOVS R3, F14
 	FSUBS F10, F14, F15
 	FMADDS F14, F15, F13, F13
 	FADDS F11, F13, F14
 	FDIVS F14, F13, F13
-	FMOVS F13, R6
-	FMOVS F12, R7
-	ANDW $2147483648, R7, R7
-	EORW R7, R6, R6
-	FMOVS R6, F12
-	FMOVS F12, (R3)(R5<<2)
-	SUBS $30, R4
+	FMOVS F13, R3
+	FMOVS F12, R4
+	ANDW $2147483648, R4, R4
+	EORW R4, R3, R3
+	FMOVS R3, F12
+	FMOVS F12, (R12)(R2<<2)
+	SUBS $30, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l10
 	RET
 l11:
-	PANIC(28, R0, R1)
+	PANIC(28, R15, R14)
 l12:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	MOVD R6, R5
-	B l4
+	SUB R12, R13, R4
+	ADD $15, R4, R4
+	CMP $31, R4
+	BLO l9
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R3
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume2
 
 TEXT ·lanes_Tanh_float64_NEON(SB), $32-32
 	NO_LOCAL_POINTERS
-	MOVD p1+8(FP), R0
-	MOVD p3+24(FP), R1
-	CMP R0, R1
+	MOVD p1+8(FP), R15
+	MOVD p3+24(FP), R14
+	CMP R15, R14
 	BNE l11
-	CMP $2, R0
-	BLO l7
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	SUB R1, R2, R3
-	SUB $1, R3, R3
-	CMP $8, R0
-	MOVD $8, R4
-	CSEL LO, R0, R4, R4
-	LSL $3, R4, R4
-	SUB $1, R4, R4
-	CMP R4, R3
-	BLO l7
-	CMP $8, R0
-	BLO l2
-	SUB $7, R0, R3
+	MOVD p2+16(FP), R13
+	MOVD p0+0(FP), R12
+	MOVD $0, R2
+	CMP $2, R15
+	BLO l8
+	SUB R13, R12, R0
+	SUB $1, R0, R0
+	CMP $8, R15
+	MOVD $8, R1
+	CSEL LO, R15, R1, R1
+	LSL $3, R1, R1
+	SUB $1, R1, R1
+	CMP R1, R0
+	BLO l8
+	MOVD $200000, R1
+	CMP $8, R15
+	BLO l3
+	SUB $7, R15, R0
 	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>(SB), R16
@@ -5538,16 +5388,14 @@ TEXT ·lanes_Tanh_float64_NEON(SB), $32-32
 	FMOVQ (R16), F5
 	MOVD $cf3c58d2c382b<>(SB), R16
 	FMOVQ (R16), F6
-	MOVD $0, R5
-	MOVD $200000, R4
 	PCALIGN $16
 l1:
 	// dst[i] = vmath.Tanh(x[i])
-	ADD R5<<3, R1, R6
-	FLDPQ (R6), (F7, F8)
+	ADD R2<<3, R13, R3
+	FLDPQ (R3), (F7, F8)
 	FABS_2D(9, 7)
 	FABS_2D(10, 8)
-	FLDPQ 32(R6), (F11, F12)
+	FLDPQ 32(R3), (F11, F12)
 	FABS_2D(13, 11)
 	FABS_2D(14, 12)
 	FMIN_2D(9, 9, 2)
@@ -5697,27 +5545,26 @@ l1:
 	EOR_16B(8, 13, 8)
 	EOR_16B(10, 14, 11)
 	EOR_16B(9, 9, 12)
-	ADD R5<<3, R2, R6
-	FSTPQ (F7, F8), (R6)
-	FSTPQ (F10, F9), 32(R6)
-	SUBS $99, R4
+	ADD R2<<3, R12, R3
+	FSTPQ (F7, F8), (R3)
+	FSTPQ (F10, F9), 32(R3)
+	SUBS $99, R1
 	BLT yield1
 resume1:
 	// for i := range dst {
-	ADD $8, R5, R5
-	CMP R3, R5
+	ADD $8, R2, R2
+	CMP R0, R2
 	BLT l1
-	CMP R0, R5
-	BLT l3
-	RET
+	CMP R15, R2
+	BLT l4
 l2:
-	MOVD $0, R5
-	MOVD $200000, R4
-	CMP R0, R5
-	BGE l10
+	RET
 l3:
-	SUB $1, R0, R3
-	SUB $2, R0, R6
+	CMP R15, R2
+	BGE l2
+l4:
+	SUB $1, R15, R0
+	SUB $2, R15, R3
 	MOVD $c5f07eef034c5<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $c3ff6f76d5cba<>(SB), R16
@@ -5754,12 +5601,12 @@ l3:
 	FMOVQ (R16), F16
 	MOVD $c19ed4953b4ce<>(SB), R16
 	FMOVQ (R16), F17
-l4:
-	CMP R3, R5
-	BGE l6
 l5:
-	ADD R5<<3, R1, R7
-	FMOVQ (R7), F18
+	CMP R0, R2
+	BGE l7
+l6:
+	ADD R2<<3, R13, R4
+	FMOVQ (R4), F18
 	FABS_2D(19, 18)
 	FMIN_2D(19, 19, 2)
 	FADD_2D(19, 19, 19)
@@ -5793,24 +5640,21 @@ l5:
 	FDIV_2D(19, 21, 19)
 	AND_16B(18, 18, 11)
 	EOR_16B(18, 19, 18)
-	ADD R5<<3, R2, R7
-	FMOVQ F18, (R7)
-	ADD $2, R5, R5
-	CMP R3, R5
-	BLT l5
-l6:
-	CMP R0, R5
+	ADD R2<<3, R12, R4
+	FMOVQ F18, (R4)
+	ADD $2, R2, R2
+	CMP R0, R2
+	BLT l6
+l7:
+	CMP R15, R2
 	BLT l12
 	RET
-l7:
-	MOVD $0, R5
-	MOVD $200000, R4
 l8:
-	CMP R0, R5
-	BGE l10
-	MOVD p2+16(FP), R1
-	MOVD $4607182418800017408, R2
-	MOVD p0+0(FP), R3
+	MOVD $200000, R1
+l9:
+	CMP R15, R2
+	BGE l2
+	MOVD $4607182418800017408, R0
 	FMOVD c6439ba4cf74a<>(SB), F0
 	FMOVD cb71c272dd5b6<>(SB), F1
 	FMOVD ca6355ab422c2<>(SB), F2
@@ -5828,8 +5672,8 @@ l8:
 	FMOVD c19754445a083<>(SB), F14
 	FMOVD c3239b05c38b8<>(SB), F15
 	FMOVD cd48b908d1d6c<>(SB), F16
-l9:
-	FMOVD (R1)(R5<<3), F17
+l10:
+	FMOVD (R13)(R2<<3), F17
 	FABSD F17, F18
 	FCMPD F18, F0
 	FCSELD MI, F0, F18, F18
@@ -5849,49 +5693,48 @@ l9:
 	FMADDD F18, F13, F21, F21
 	FMADDD F18, F14, F21, F21
 	FMADDD F21, F18, F20, F18
-	FMOVD F19, R6
-	LSL $52, R6, R6
-	ADD R2, R6, R6
-	FMOVD R6, F19
+	FMOVD F19, R3
+	LSL $52, R3, R3
+	ADD R0, R3, R3
+	FMOVD R3, F19
 	FSUBD F15, F19, F20
 	FMADDD F19, F20, F18, F18
 	FADDD F16, F18, F19
 	FDIVD F19, F18, F18
-	FMOVD F18, R6
-	FMOVD F17, R7
-	AND $-9223372036854775808, R7, R7
-	EOR R7, R6, R6
-	FMOVD R6, F17
-	FMOVD F17, (R3)(R5<<3)
-	SUBS $35, R4
+	FMOVD F18, R3
+	FMOVD F17, R4
+	AND $-9223372036854775808, R4, R4
+	EOR R4, R3, R3
+	FMOVD R3, F17
+	FMOVD F17, (R12)(R2<<3)
+	SUBS $35, R1
 	BLT yield2
 resume2:
-	ADD $1, R5, R5
-	CMP R0, R5
-	BLT l9
-l10:
+	ADD $1, R2, R2
+	CMP R15, R2
+	BLT l10
 	RET
 l11:
-	PANIC(28, R0, R1)
+	PANIC(28, R15, R14)
 l12:
-	SUB R2, R1, R7
-	ADD $15, R7, R7
-	CMP $31, R7
-	BLO l8
-	MOVD R6, R5
-	B l4
+	SUB R12, R13, R4
+	ADD $15, R4, R4
+	CMP $31, R4
+	BLO l9
+	MOVD R3, R2
+	B l5
 yield1:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R2
-	MOVD $200000, R4
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
+	MOVD $200000, R1
 	B resume1
 yield2:
 	CALL yield16<>(SB)
-	MOVD p2+16(FP), R1
-	MOVD p0+0(FP), R3
+	MOVD p0+0(FP), R12
+	MOVD p2+16(FP), R13
 	FMOVD cd48b908d1d6c<>(SB), F16
-	MOVD $200000, R4
+	MOVD $200000, R1
 	B resume2
 
 #define REPEAT2(name, a) \
