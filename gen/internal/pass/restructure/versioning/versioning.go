@@ -91,12 +91,12 @@ func (v *Version) isRectangular(loop *ir.Value) bool {
 
 // isUntestable notes the test of a check, and matches what no version may hold.
 func (v *Version) isUntestable(op *ir.Value) bool {
-	switch {
-	case op.Op == ir.Check:
+	switch op.Op {
+	case ir.Check:
 		v.tested[op] = !v.isAtEdge(op) && v.testCheck(op.Args[0])
 		v.Checked = v.Checked || !v.tested[op]
 		return !v.tested[op] && (op.Aux == assumedSite || len(v.Nest.Loops) > 1)
-	case op.Op == ir.Load || op.Op == ir.Store:
+	case ir.Load, ir.Store:
 		return op.Accessed().IsVector()
 	}
 	return op.Op == ir.Loop || op.Op == ir.Map || op.Op == ir.Alloca || op.Op.Reads() || op.Op.HasEffect()
