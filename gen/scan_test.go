@@ -102,7 +102,8 @@ func Report(x []int32, to interface{ Note(int) }) {
 func Squeeze(x []byte, last byte) (out []byte) {
 	for _, v := range x {
 		if v != '/' || last != '/' {
-			out, last = append(out, v), v
+			out = append(out, v)
+			last = v
 		}
 	}
 	return out
