@@ -23,20 +23,30 @@ func Available() []ISA {
 	return all
 }
 
+// Bundles is like Available, but lists each instruction set once for each family of CPUs that this one can stand in for,
+// such as "haswell" and "icelake". A twin may have other code for each, so a test that gives them all to Use runs all its forms.
+func Bundles() []ISA {
+	var all []ISA
+	for _, bundle := range isa.AvailableBundles() {
+		all = append(all, ISA(bundle.Name))
+	}
+	return all
+}
+
 // Active returns the instruction set in use: the best one, unless $LANES_ISA or Use chose another.
-// In compiled code it is a constant.
+// It is one of the four constants, also in a bundle. In compiled code it is a constant.
 func Active() ISA { return ISA(isa.Active().String()) }
 
 func onX86() bool { return Active() == AVX2 || Active() == AVX512 }
 
-// Use switches the whole program to set until restore is called. Calls in progress finish as they began.
+// Use switches the whole program to set, one of Available or of Bundles, until restore is called.
+// Calls in progress finish as they began.
 func Use(set ISA) (restore func(), err error) {
-	level, err := isa.Find(string(set))
+	bundle, err := isa.Find(string(set))
 	if err != nil {
 		return func() {}, err
 	}
-	before := isa.Swap(level)
-	return func() { isa.Swap(before) }, nil
+	return isa.Use(bundle), nil
 }
 
 // EnvError reports a $LANES_ISA that is unknown or unavailable, or nil.

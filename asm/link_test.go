@@ -27,7 +27,7 @@ func TestLinksOnlyWhatIsCalled(t *testing.T) {
 	}
 	slices.Sort(kernels)
 	assert.Equal(t, []string{"Add_float32", "Gather_float32_int32", "extremeOf_int32"}, slices.Compact(kernels))
-	assert.NotRegexp(t, `/(asm|bulk)\.(Add|Gather|Max|extremeOf)\[|lanesInline|/abi\.(Active|FastGathers)`, string(symbols), "a call that is not inlined takes a fifth longer")
+	assert.NotRegexp(t, `/(asm|bulk)\.(Add|Gather|Max|extremeOf)\[|lanesInline|/abi\.(Active|Has)`, string(symbols), "a call that is not inlined takes a fifth longer")
 }
 
 func TestAssemblySize(t *testing.T) {

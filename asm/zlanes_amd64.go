@@ -341,9 +341,9 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 		aData := unsafe.Pointer(unsafe.SliceData(a))
 		bData := unsafe.Pointer(unsafe.SliceData(b))
 		switch {
-		case kind == abi.Int8 && level >= abi.AVX512 && abi.ByteDots():
+		case kind == abi.Int8 && level >= abi.AVX512 && abi.Has(abi.VNNI):
 //line sum.go:49
-			out0 := lanes_DotInt8_int8_AVX512_ByteDots(aData, len(a), bData, len(b))
+			out0 := lanes_DotInt8_int8_AVX512_cascadelake(aData, len(a), bData, len(b))
 			result = int64(out0)
 		case kind == abi.Int8 && level >= abi.AVX512:
 //line sum.go:49
@@ -368,7 +368,7 @@ func lanes_DotInt8_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 func lanes_DotInt8_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
-func lanes_DotInt8_int8_AVX512_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+func lanes_DotInt8_int8_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // DotUint8 returns the exact sum of a[i] * b[i].
 //
@@ -383,9 +383,9 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 		aData := unsafe.Pointer(unsafe.SliceData(a))
 		bData := unsafe.Pointer(unsafe.SliceData(b))
 		switch {
-		case kind == abi.Uint8 && level >= abi.AVX512 && abi.ByteDots():
+		case kind == abi.Uint8 && level >= abi.AVX512 && abi.Has(abi.VNNI):
 //line sum.go:57
-			out0 := lanes_DotUint8_uint8_AVX512_ByteDots(aData, len(a), bData, len(b))
+			out0 := lanes_DotUint8_uint8_AVX512_cascadelake(aData, len(a), bData, len(b))
 			result = int64(out0)
 		case kind == abi.Uint8 && level >= abi.AVX512:
 //line sum.go:57
@@ -410,7 +410,7 @@ func lanes_DotUint8_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 func lanes_DotUint8_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
-func lanes_DotUint8_uint8_AVX512_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+func lanes_DotUint8_uint8_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // Gather sets dst[i] = src[index[i]]. An index out of range panics.
 //
@@ -426,18 +426,18 @@ func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 		srcData := unsafe.Pointer(unsafe.SliceData(src))
 		index_Data := unsafe.Pointer(unsafe.SliceData(index_))
 		switch {
-		case (kind == abi.Int32 && kind_ == abi.Int32 || kind == abi.Uint32 && kind_ == abi.Int32) && level >= abi.AVX512 && abi.FastGathers():
+		case (kind == abi.Int32 && kind_ == abi.Int32 || kind == abi.Uint32 && kind_ == abi.Int32) && level >= abi.AVX512 && abi.Has(abi.FastGather):
 //line indexed.go:15
-			lanes_Gather_int32_int32_AVX512_FastGathers(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+			lanes_Gather_int32_int32_AVX512_sapphirerapids(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 		case (kind == abi.Int32 && kind_ == abi.Int32 || kind == abi.Uint32 && kind_ == abi.Int32) && level >= abi.AVX512:
 //line indexed.go:15
 			lanes_Gather_int32_int32_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 		case (kind == abi.Int32 && kind_ == abi.Int32 || kind == abi.Uint32 && kind_ == abi.Int32) && level >= abi.AVX2:
 //line indexed.go:15
 			lanes_Gather_int32_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-		case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Int64) && level >= abi.AVX512 && abi.FastGathers():
+		case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Int64) && level >= abi.AVX512 && abi.Has(abi.FastGather):
 //line indexed.go:15
-			lanes_Gather_int32_int64_AVX512_FastGathers(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+			lanes_Gather_int32_int64_AVX512_sapphirerapids(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 		case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Int64) && level >= abi.AVX512:
 //line indexed.go:15
 			lanes_Gather_int32_int64_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
@@ -447,18 +447,18 @@ func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 				case (kind == abi.Int32 && kind_ == abi.Int64 || kind == abi.Uint32 && kind_ == abi.Int64) && level >= abi.AVX2:
 //line indexed.go:15
 					lanes_Gather_int32_int64_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-				case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.AVX512 && abi.FastGathers():
+				case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.AVX512 && abi.Has(abi.FastGather):
 //line indexed.go:15
-					lanes_Gather_int64_int32_AVX512_FastGathers(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+					lanes_Gather_int64_int32_AVX512_sapphirerapids(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 				case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.AVX512:
 //line indexed.go:15
 					lanes_Gather_int64_int32_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 				case (kind == abi.Int64 && kind_ == abi.Int32 || kind == abi.Uint64 && kind_ == abi.Int32) && level >= abi.AVX2:
 //line indexed.go:15
 					lanes_Gather_int64_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-				case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.AVX512 && abi.FastGathers():
+				case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.AVX512 && abi.Has(abi.FastGather):
 //line indexed.go:15
-					lanes_Gather_int64_int64_AVX512_FastGathers(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+					lanes_Gather_int64_int64_AVX512_sapphirerapids(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 				case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.AVX512:
 //line indexed.go:15
 					lanes_Gather_int64_int64_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
@@ -468,18 +468,18 @@ func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 						case (kind == abi.Int64 && kind_ == abi.Int64 || kind == abi.Uint64 && kind_ == abi.Int64) && level >= abi.AVX2:
 //line indexed.go:15
 							lanes_Gather_int64_int64_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-						case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.AVX512 && abi.FastGathers():
+						case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.AVX512 && abi.Has(abi.FastGather):
 //line indexed.go:15
-							lanes_Gather_float32_int32_AVX512_FastGathers(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+							lanes_Gather_float32_int32_AVX512_sapphirerapids(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 						case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.AVX512:
 //line indexed.go:15
 							lanes_Gather_float32_int32_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 						case kind == abi.Float32 && kind_ == abi.Int32 && level >= abi.AVX2:
 //line indexed.go:15
 							lanes_Gather_float32_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-						case kind == abi.Float32 && kind_ == abi.Int64 && level >= abi.AVX512 && abi.FastGathers():
+						case kind == abi.Float32 && kind_ == abi.Int64 && level >= abi.AVX512 && abi.Has(abi.FastGather):
 //line indexed.go:15
-							lanes_Gather_float32_int64_AVX512_FastGathers(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+							lanes_Gather_float32_int64_AVX512_sapphirerapids(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 						case kind == abi.Float32 && kind_ == abi.Int64 && level >= abi.AVX512:
 //line indexed.go:15
 							lanes_Gather_float32_int64_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
@@ -489,18 +489,18 @@ func Gather[T Number, I Integer](dst, src []T, index_ []I) {
 						default:
 							lanesInline3(func() {
 								switch {
-								case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.AVX512 && abi.FastGathers():
+								case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.AVX512 && abi.Has(abi.FastGather):
 //line indexed.go:15
-									lanes_Gather_float64_int32_AVX512_FastGathers(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+									lanes_Gather_float64_int32_AVX512_sapphirerapids(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 								case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.AVX512:
 //line indexed.go:15
 									lanes_Gather_float64_int32_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 								case kind == abi.Float64 && kind_ == abi.Int32 && level >= abi.AVX2:
 //line indexed.go:15
 									lanes_Gather_float64_int32_AVX2(dstData, len(dst), srcData, len(src), index_Data, len(index_))
-								case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.AVX512 && abi.FastGathers():
+								case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.AVX512 && abi.Has(abi.FastGather):
 //line indexed.go:15
-									lanes_Gather_float64_int64_AVX512_FastGathers(dstData, len(dst), srcData, len(src), index_Data, len(index_))
+									lanes_Gather_float64_int64_AVX512_sapphirerapids(dstData, len(dst), srcData, len(src), index_Data, len(index_))
 								case kind == abi.Float64 && kind_ == abi.Int64 && level >= abi.AVX512:
 //line indexed.go:15
 									lanes_Gather_float64_int64_AVX512(dstData, len(dst), srcData, len(src), index_Data, len(index_))
@@ -527,7 +527,7 @@ func lanes_Gather_int32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 func lanes_Gather_int32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_int32_int32_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_int32_int32_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Gather_int32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -536,7 +536,7 @@ func lanes_Gather_int32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 func lanes_Gather_int32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_int32_int64_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_int32_int64_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Gather_int64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -545,7 +545,7 @@ func lanes_Gather_int64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 func lanes_Gather_int64_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_int64_int32_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_int64_int32_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Gather_int64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -554,7 +554,7 @@ func lanes_Gather_int64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 func lanes_Gather_int64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_int64_int64_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_int64_int64_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Gather_float32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -563,7 +563,7 @@ func lanes_Gather_float32_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointe
 func lanes_Gather_float32_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_float32_int32_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_float32_int32_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Gather_float32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -572,7 +572,7 @@ func lanes_Gather_float32_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointe
 func lanes_Gather_float32_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_float32_int64_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_float32_int64_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Gather_float64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -581,7 +581,7 @@ func lanes_Gather_float64_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointe
 func lanes_Gather_float64_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_float64_int32_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_float64_int32_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_Gather_float64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -590,7 +590,7 @@ func lanes_Gather_float64_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointe
 func lanes_Gather_float64_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_float64_int64_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_float64_int64_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Index returns the index of the first element that equals v, or -1.
 //
@@ -2145,8 +2145,7 @@ func lanesInline3(body func()) { body() }
 
 // These let importers inline the same calls in generic twins.
 var _ = abi.Active()
-var _ = abi.ByteDots()
-var _ = abi.FastGathers()
+var _ = abi.Has(0)
 
 func lanesYield() { abi.Yield() }
 

@@ -8083,7 +8083,7 @@ yield1:
 	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_DotInt8_int8_AVX512_ByteDots(SB), NOFRAME, $0-40
+TEXT ·lanes_DotInt8_int8_AVX512_cascadelake(SB), NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), AX
 	CMPQ p3+24(FP), AX
@@ -8491,7 +8491,7 @@ yield1:
 	MOVL $200000, SI
 	JMP resume1
 
-TEXT ·lanes_DotUint8_uint8_AVX512_ByteDots(SB), NOFRAME, $0-40
+TEXT ·lanes_DotUint8_uint8_AVX512_cascadelake(SB), NOFRAME, $0-40
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), AX
 	CMPQ p3+24(FP), AX
@@ -8977,7 +8977,7 @@ yield2: \
 LIKE_Gather_int32_int32_AVX512(·lanes_Gather_int32_int32_AVX512, MOVL, BX, DI, SI)
 LIKE_Gather_int32_int32_AVX512(·lanes_Gather_float32_int32_AVX512, VMOVSS, X0, X0, X0)
 
-#define LIKE_Gather_int32_int32_AVX512_FastGathers(name, OP1, ARG1, ARG2) \
+#define LIKE_Gather_int32_int32_AVX512_sapphirerapids(name, OP1, ARG1, ARG2) \
 TEXT name(SB), NOFRAME, $0-48 \
 	NO_LOCAL_POINTERS \
 	MOVQ p1+8(FP), AX \
@@ -9201,8 +9201,8 @@ yield2: \
 	MOVQ p2+16(FP), R15 \
 	MOVL $200000, SI \
 	JMP resume2
-LIKE_Gather_int32_int32_AVX512_FastGathers(·lanes_Gather_int32_int32_AVX512_FastGathers, MOVL, DI, SI)
-LIKE_Gather_int32_int32_AVX512_FastGathers(·lanes_Gather_float32_int32_AVX512_FastGathers, VMOVSS, X0, X0)
+LIKE_Gather_int32_int32_AVX512_sapphirerapids(·lanes_Gather_int32_int32_AVX512_sapphirerapids, MOVL, DI, SI)
+LIKE_Gather_int32_int32_AVX512_sapphirerapids(·lanes_Gather_float32_int32_AVX512_sapphirerapids, VMOVSS, X0, X0)
 
 #define LIKE_Gather_int32_int64_AVX512(name, OP1, ARG1, ARG2, ARG3) \
 TEXT name(SB), NOFRAME, $0-48 \
@@ -9464,7 +9464,7 @@ yield2: \
 LIKE_Gather_int32_int64_AVX512(·lanes_Gather_int32_int64_AVX512, MOVL, BX, DI, SI)
 LIKE_Gather_int32_int64_AVX512(·lanes_Gather_float32_int64_AVX512, VMOVSS, X0, X0, X0)
 
-#define LIKE_Gather_int32_int64_AVX512_FastGathers(name, OP1, ARG1, ARG2) \
+#define LIKE_Gather_int32_int64_AVX512_sapphirerapids(name, OP1, ARG1, ARG2) \
 TEXT name(SB), $32-48 \
 	NO_LOCAL_POINTERS \
 	MOVQ p1+8(FP), AX \
@@ -9729,8 +9729,8 @@ yield2: \
 	MOVQ p0+0(FP), R15 \
 	MOVL $200000, SI \
 	JMP resume2
-LIKE_Gather_int32_int64_AVX512_FastGathers(·lanes_Gather_int32_int64_AVX512_FastGathers, MOVL, DI, SI)
-LIKE_Gather_int32_int64_AVX512_FastGathers(·lanes_Gather_float32_int64_AVX512_FastGathers, VMOVSS, X0, X0)
+LIKE_Gather_int32_int64_AVX512_sapphirerapids(·lanes_Gather_int32_int64_AVX512_sapphirerapids, MOVL, DI, SI)
+LIKE_Gather_int32_int64_AVX512_sapphirerapids(·lanes_Gather_float32_int64_AVX512_sapphirerapids, VMOVSS, X0, X0)
 
 #define LIKE_Gather_int64_int32_AVX512(name, OP1, ARG1, ARG2, ARG3) \
 TEXT name(SB), NOFRAME, $0-48 \
@@ -10006,7 +10006,7 @@ yield2: \
 LIKE_Gather_int64_int32_AVX512(·lanes_Gather_int64_int32_AVX512, MOVQ, BX, DI, SI)
 LIKE_Gather_int64_int32_AVX512(·lanes_Gather_float64_int32_AVX512, VMOVSD, X0, X0, X0)
 
-#define LIKE_Gather_int64_int32_AVX512_FastGathers(name, OP1, ARG1, ARG2) \
+#define LIKE_Gather_int64_int32_AVX512_sapphirerapids(name, OP1, ARG1, ARG2) \
 TEXT name(SB), NOFRAME, $0-48 \
 	NO_LOCAL_POINTERS \
 	MOVQ p1+8(FP), AX \
@@ -10234,8 +10234,8 @@ yield2: \
 	MOVQ p0+0(FP), R15 \
 	MOVL $200000, SI \
 	JMP resume2
-LIKE_Gather_int64_int32_AVX512_FastGathers(·lanes_Gather_int64_int32_AVX512_FastGathers, MOVQ, DI, SI)
-LIKE_Gather_int64_int32_AVX512_FastGathers(·lanes_Gather_float64_int32_AVX512_FastGathers, VMOVSD, X0, X0)
+LIKE_Gather_int64_int32_AVX512_sapphirerapids(·lanes_Gather_int64_int32_AVX512_sapphirerapids, MOVQ, DI, SI)
+LIKE_Gather_int64_int32_AVX512_sapphirerapids(·lanes_Gather_float64_int32_AVX512_sapphirerapids, VMOVSD, X0, X0)
 
 #define LIKE_Gather_int64_int64_AVX512(name, OP1, ARG1, ARG2, ARG3) \
 TEXT name(SB), NOFRAME, $0-48 \
@@ -10422,7 +10422,7 @@ yield2: \
 LIKE_Gather_int64_int64_AVX512(·lanes_Gather_int64_int64_AVX512, MOVQ, BX, DI, SI)
 LIKE_Gather_int64_int64_AVX512(·lanes_Gather_float64_int64_AVX512, VMOVSD, X0, X0, X0)
 
-#define LIKE_Gather_int64_int64_AVX512_FastGathers(name, OP1, ARG1, ARG2) \
+#define LIKE_Gather_int64_int64_AVX512_sapphirerapids(name, OP1, ARG1, ARG2) \
 TEXT name(SB), NOFRAME, $0-48 \
 	NO_LOCAL_POINTERS \
 	MOVQ p1+8(FP), AX \
@@ -10649,8 +10649,8 @@ yield2: \
 	MOVQ p0+0(FP), R15 \
 	MOVL $200000, SI \
 	JMP resume2
-LIKE_Gather_int64_int64_AVX512_FastGathers(·lanes_Gather_int64_int64_AVX512_FastGathers, MOVQ, DI, SI)
-LIKE_Gather_int64_int64_AVX512_FastGathers(·lanes_Gather_float64_int64_AVX512_FastGathers, VMOVSD, X0, X0)
+LIKE_Gather_int64_int64_AVX512_sapphirerapids(·lanes_Gather_int64_int64_AVX512_sapphirerapids, MOVQ, DI, SI)
+LIKE_Gather_int64_int64_AVX512_sapphirerapids(·lanes_Gather_float64_int64_AVX512_sapphirerapids, VMOVSD, X0, X0)
 
 TEXT ·lanes_Index_int8_AVX2(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS

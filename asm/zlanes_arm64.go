@@ -235,9 +235,9 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 		aData := unsafe.Pointer(unsafe.SliceData(a))
 		bData := unsafe.Pointer(unsafe.SliceData(b))
 		switch {
-		case kind == abi.Int8 && level >= abi.NEON && abi.ByteDots():
+		case kind == abi.Int8 && level >= abi.NEON && abi.Has(abi.DotProd):
 //line sum.go:49
-			out0 := lanes_DotInt8_int8_NEON_ByteDots(aData, len(a), bData, len(b))
+			out0 := lanes_DotInt8_int8_NEON_neoversen1(aData, len(a), bData, len(b))
 			result = int64(out0)
 		case kind == abi.Int8 && level >= abi.NEON:
 //line sum.go:49
@@ -255,7 +255,7 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 func lanes_DotInt8_int8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
-func lanes_DotInt8_int8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+func lanes_DotInt8_int8_NEON_neoversen1(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // DotUint8 returns the exact sum of a[i] * b[i].
 //
@@ -270,9 +270,9 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 		aData := unsafe.Pointer(unsafe.SliceData(a))
 		bData := unsafe.Pointer(unsafe.SliceData(b))
 		switch {
-		case kind == abi.Uint8 && level >= abi.NEON && abi.ByteDots():
+		case kind == abi.Uint8 && level >= abi.NEON && abi.Has(abi.DotProd):
 //line sum.go:57
-			out0 := lanes_DotUint8_uint8_NEON_ByteDots(aData, len(a), bData, len(b))
+			out0 := lanes_DotUint8_uint8_NEON_neoversen1(aData, len(a), bData, len(b))
 			result = int64(out0)
 		case kind == abi.Uint8 && level >= abi.NEON:
 //line sum.go:57
@@ -290,7 +290,7 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 func lanes_DotUint8_uint8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
-func lanes_DotUint8_uint8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+func lanes_DotUint8_uint8_NEON_neoversen1(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // Gather sets dst[i] = src[index[i]]. An index out of range panics.
 //
@@ -1329,8 +1329,7 @@ func lanesInline1(body func()) { body() }
 
 // These let importers inline the same calls in generic twins.
 var _ = abi.Active()
-var _ = abi.ByteDots()
-var _ = abi.FastGathers()
+var _ = abi.Has(0)
 
 func lanesYield() { abi.Yield() }
 

@@ -4482,7 +4482,7 @@ yield1: \
 LIKE_DotInt8_int8_NEON(·lanes_DotInt8_int8_NEON, SMULL_8B, SADDLP_8H, SMULL2_16B, SADALP_8H, SXTL_2S, SADDW2_4S, SADDW_2S, MOVB, 22)
 LIKE_DotInt8_int8_NEON(·lanes_DotUint8_uint8_NEON, UMULL_8B, UADDLP_8H, UMULL2_16B, UADALP_8H, UXTL_2S, UADDW2_4S, UADDW_2S, MOVBU, 23)
 
-#define LIKE_DotInt8_int8_NEON_ByteDots(name, OP1, OP2, OP3, OP4, OP5, N1) \
+#define LIKE_DotInt8_int8_NEON_neoversen1(name, OP1, OP2, OP3, OP4, OP5, N1) \
 TEXT name(SB), $32-40 \
 	NO_LOCAL_POINTERS \
 	MOVD p1+8(FP), R15 \
@@ -4598,8 +4598,8 @@ yield1: \
 	MOVD p0+0(FP), R13 \
 	MOVD $200000, R1 \
 	B resume1
-LIKE_DotInt8_int8_NEON_ByteDots(·lanes_DotInt8_int8_NEON_ByteDots, SDOT_16B, SXTL_2S, SADDW2_4S, SADDW_2S, MOVB, 22)
-LIKE_DotInt8_int8_NEON_ByteDots(·lanes_DotUint8_uint8_NEON_ByteDots, UDOT_16B, UXTL_2S, UADDW2_4S, UADDW_2S, MOVBU, 23)
+LIKE_DotInt8_int8_NEON_neoversen1(·lanes_DotInt8_int8_NEON_neoversen1, SDOT_16B, SXTL_2S, SADDW2_4S, SADDW_2S, MOVB, 22)
+LIKE_DotInt8_int8_NEON_neoversen1(·lanes_DotUint8_uint8_NEON_neoversen1, UDOT_16B, UXTL_2S, UADDW2_4S, UADDW_2S, MOVBU, 23)
 
 #define LIKE_Gather_int32_int32_NEON(name, N1, OP1, OP2, N2, OP3, N3, N4, N5, N6, N7, N8, N9) \
 TEXT name(SB), $32-48 \

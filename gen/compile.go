@@ -9,6 +9,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/source/depend"
@@ -100,9 +101,8 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	return nil
 }
 
-// assemble compiles v once, and again for each extra that it has a use for, since only some CPUs of its level have that.
-// Code that gains nothing is idle, unless it is kept.
-func assemble(v *twin.Variant, kept bool, check pipeline.Inspector) (err error) {
+// assemble compiles each form of v. Code that gains nothing is idle, unless it is kept.
+func assemble(v *twin.Variant, kept bool, check pipeline.Inspector) error {
 	var portable *ir.Func
 	inspect := func(t *target.Target, checkpoints []pass.Stage) error {
 		portable = checkpoints[len(checkpoints)-1].Func
@@ -112,17 +112,12 @@ func assemble(v *twin.Variant, kept bool, check pipeline.Inspector) (err error) 
 		compilingLarge.Lock()
 		defer compilingLarge.Unlock()
 	}
-	for offered := v.Target.Optional; ; offered &= v.Code.Needs.MoreCommon() {
-		v.Code, v.Reports, err = pipeline.Compile(v.Func, v.Target.With(offered), v.Link, inspect)
-		if err != nil {
-			return err
+	return pipeline.CompileForms(v.Func, v.Target, v.Link, inspect, func(code *target.Code, reports []vectorize.Report) {
+		v.Code, v.Reports, v.Idle = code, reports, !kept && !pipeline.Gains(portable, reports)
+		if code.Needs != 0 {
+			v.AddRicher(code)
 		}
-		v.Idle = !kept && !pipeline.Gains(portable, v.Reports)
-		if v.Code.Needs == 0 {
-			return nil
-		}
-		v.AddRicher(v.Code)
-	}
+	})
 }
 
 // dropUnused removes the parameters that f never reads, since each costs a store in every call, and returns the arguments left.

@@ -95,7 +95,7 @@ func TestStandaloneFiles(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []string{"runtime", "sync/atomic", "syscall", "unsafe"}, slices.Sorted(maps.Keys(imports)), "packages that os imports can take these")
-	assert.NotContains(t, m.read("ring/zlanes_runtime.go"), "ByteDots", "only what is reached is copied")
+	assert.NotContains(t, m.read("ring/zlanes_runtime.go"), "FastGathers", "only what is reached is copied")
 	m.run("vet", "-tags=extra", "./...")
 
 	before := m.generated()

@@ -25,11 +25,31 @@ const (
 // Active returns the instruction set that twins use.
 func Active() uint32 { return atomic.LoadUint32(&isa.ActiveWord) }
 
-// ByteDots reports whether AVX512 comes with VNNI on this CPU, or NEON with SDOT and UDOT.
-func ByteDots() bool { return isa.ByteDots() }
+// The features that only some CPUs of a level have. FastGather is tuning.
+const (
+	VPCLMULQDQ = uint32(isa.VPCLMULQDQ)
+	GFNI       = uint32(isa.GFNI)
+	AVXVNNI    = uint32(isa.AVXVNNI)
+	VNNI       = uint32(isa.VNNI)
+	VBMI       = uint32(isa.VBMI)
+	VBMI2      = uint32(isa.VBMI2)
+	VPOPCNTDQ  = uint32(isa.VPOPCNTDQ)
+	BITALG     = uint32(isa.BITALG)
+	BF16       = uint32(isa.BF16)
+	PMULL      = uint32(isa.PMULL)
+	DotProd    = uint32(isa.DotProd)
+	I8MM       = uint32(isa.I8MM)
+	FastGather = uint32(isa.FastGather)
+)
 
-// FastGathers reports whether AVX512's gathers beat a scalar load for each lane on this CPU.
-func FastGathers() bool { return isa.FastGathers() }
+// Has reports whether twins may use all of some features.
+func Has(features uint32) bool { return atomic.LoadUint32(&isa.FeatureWord)&features == features }
+
+// ByteDots reports whether AVX512 comes with VNNI, or NEON with SDOT and UDOT. Files of format 1 call it.
+func ByteDots() bool { return atomic.LoadUint32(&isa.FeatureWord)&(VNNI|DotProd) != 0 }
+
+// FastGathers reports whether AVX512's gathers beat a scalar load for each lane. Files of format 1 call it.
+func FastGathers() bool { return Has(FastGather) }
 
 // Yield lets the collector and the scheduler stop this goroutine. The stack may move.
 //

@@ -211,9 +211,9 @@ func DotI8(x, y []int8) (result int32) {
 		defer abi.Check{Function: "kernels.DotI8", Names: "x y result"}.Begin(level, dotI8, &x, &y, &result)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.ByteDots() {
+		if level >= abi.AVX512 && abi.Has(abi.VNNI) {
 //line loops.go:29
-			out0 := lanes_DotI8_AVX512_ByteDots(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			out0 := lanes_DotI8_AVX512_cascadelake(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			result = out0
 		} else if level >= abi.AVX512 {
 //line loops.go:29
@@ -238,7 +238,7 @@ func lanes_DotI8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 
 func lanes_DotI8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_DotI8_AVX512_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+func lanes_DotI8_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
 //
@@ -325,9 +325,9 @@ func Gather(out, table []float32, index []int32) {
 		defer abi.Check{Function: "kernels.Gather", Names: "out table index"}.Begin(level, gather, &out, &table, &index)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.FastGathers() {
+		if level >= abi.AVX512 && abi.Has(abi.FastGather) {
 //line loops.go:141
-			lanes_Gather_AVX512_FastGathers(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(table)), len(table), unsafe.Pointer(unsafe.SliceData(index)), len(index))
+			lanes_Gather_AVX512_sapphirerapids(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(table)), len(table), unsafe.Pointer(unsafe.SliceData(index)), len(index))
 		} else if level >= abi.AVX512 {
 //line loops.go:141
 			lanes_Gather_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(table)), len(table), unsafe.Pointer(unsafe.SliceData(index)), len(index))
@@ -348,7 +348,7 @@ func lanes_Gather_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 
 func lanes_Gather_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
-func lanes_Gather_AVX512_FastGathers(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+func lanes_Gather_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 // Gray is gray, compiled to vector instructions where the CPU has them.
 //
@@ -359,9 +359,9 @@ func Gray(out, rgba []uint8) {
 		defer abi.Check{Function: "kernels.Gray", Names: "out rgba"}.Begin(level, gray, &out, &rgba)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.ByteDots() {
+		if level >= abi.AVX512 && abi.Has(abi.VNNI) {
 //line loops.go:82
-			lanes_Gray_AVX512_ByteDots(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
+			lanes_Gray_AVX512_cascadelake(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
 		} else if level >= abi.AVX512 {
 //line loops.go:82
 			lanes_Gray_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
@@ -382,7 +382,7 @@ func lanes_Gray_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 func lanes_Gray_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_Gray_AVX512_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+func lanes_Gray_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 // Histogram counts 16 KiB in each group: an item makes 16 coalesced loads of 4 bytes.
 //
@@ -933,8 +933,8 @@ var lanes_Transpose_kernel = launch.Kernel[lanes_Transpose_args]{
 	},
 	Check: abi.Check{Function: "kernels.Transpose", Names: "out in n"},
 	Compiled: func(level uint32, box *launch.Box, args *lanes_Transpose_args) {
-		if level >= abi.AVX512 && abi.FastGathers() {
-			lanes_Transpose_AVX512_FastGathers(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), args.n, nil)
+		if level >= abi.AVX512 && abi.Has(abi.FastGather) {
+			lanes_Transpose_AVX512_sapphirerapids(box.Frame(), unsafe.Pointer(unsafe.SliceData(args.out)), len(args.out), unsafe.Pointer(unsafe.SliceData(args.in)), len(args.in), args.n, nil)
 			return
 		}
 		if level >= abi.AVX512 {
@@ -952,7 +952,7 @@ func lanes_Transpose_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsaf
 func lanes_Transpose_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer)
 
 //go:noescape
-func lanes_Transpose_AVX512_FastGathers(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer)
+func lanes_Transpose_AVX512_sapphirerapids(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 func lanesInline0(body func()) { body() }

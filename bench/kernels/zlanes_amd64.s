@@ -5779,7 +5779,7 @@ yield2:
 	MOVL $200000, BX
 	JMP resume2
 
-TEXT ·lanes_DotI8_AVX512_ByteDots(SB), NOFRAME, $0-36
+TEXT ·lanes_DotI8_AVX512_cascadelake(SB), NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), AX
 	CMPQ p3+24(FP), AX
@@ -6950,7 +6950,7 @@ yield3:
 	MOVL $200000, BX
 	JMP resume3
 
-TEXT ·lanes_Gather_AVX512_FastGathers(SB), NOFRAME, $0-48
+TEXT ·lanes_Gather_AVX512_sapphirerapids(SB), NOFRAME, $0-48
 	NO_LOCAL_POINTERS
 	MOVQ p5+40(FP), AX
 	MOVQ p2+16(FP), CX
@@ -7669,7 +7669,7 @@ yield3:
 	MOVL $200000, BX
 	JMP resume3
 
-TEXT ·lanes_Gray_AVX512_ByteDots(SB), NOFRAME, $0-32
+TEXT ·lanes_Gray_AVX512_cascadelake(SB), NOFRAME, $0-32
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), BX
 	ADDQ $-1, BX
@@ -24027,7 +24027,7 @@ yield2:
 	MOVL $200000, SI
 	JMP resume2
 
-TEXT ·lanes_Transpose_AVX512_FastGathers(SB), $104-56
+TEXT ·lanes_Transpose_AVX512_sapphirerapids(SB), $104-56
 	NO_LOCAL_POINTERS
 	MOVQ p0+0(FP), AX
 	MOVQ 24(AX), BX

@@ -171,9 +171,9 @@ func DotI8(x, y []int8) (result int32) {
 		defer abi.Check{Function: "kernels.DotI8", Names: "x y result"}.Begin(level, dotI8, &x, &y, &result)()
 	}
 	lanesInline0(func() {
-		if level >= abi.NEON && abi.ByteDots() {
+		if level >= abi.NEON && abi.Has(abi.DotProd) {
 //line loops.go:29
-			out0 := lanes_DotI8_NEON_ByteDots(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			out0 := lanes_DotI8_NEON_neoversen1(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			result = out0
 		} else if level >= abi.NEON {
 //line loops.go:29
@@ -191,7 +191,7 @@ func DotI8(x, y []int8) (result int32) {
 func lanes_DotI8_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_DotI8_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+func lanes_DotI8_NEON_neoversen1(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
 //

@@ -3541,7 +3541,7 @@ yield2:
 	MOVD $200000, R0
 	B resume2
 
-TEXT ·lanes_DotI8_NEON_ByteDots(SB), $32-36
+TEXT ·lanes_DotI8_NEON_neoversen1(SB), $32-36
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R15
 	MOVD p3+24(FP), R14

@@ -113,8 +113,13 @@ func run(args []string, stdout, stderr io.Writer) int {
 }
 
 func info() string {
-	return fmt.Sprintf("platform:  %s/%s\navailable: %s\nactive:    %s\n",
-		runtime.GOOS, runtime.GOARCH, strings.Trim(fmt.Sprint(isa.Available()), "[]"), isa.Active())
+	var bundles []string
+	for _, bundle := range isa.AvailableBundles() {
+		bundles = append(bundles, bundle.Name)
+	}
+	return fmt.Sprintf("platform:  %s/%s\navailable: %s\nbundles:   %s\nactive:    %s\nfeatures:  %s\n",
+		runtime.GOOS, runtime.GOARCH, strings.Trim(fmt.Sprint(isa.Available()), "[]"), strings.Join(bundles, " "),
+		isa.Active(), strings.Join(isa.ActiveFeatures().Names(), " "))
 }
 
 func version() string {

@@ -23,9 +23,9 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 		defer abi.Check{Function: "quantized.Dot", Names: "weights inputs result"}.Begin(level, dot, &weights, &inputs, &result)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.ByteDots() {
+		if level >= abi.AVX512 && abi.Has(abi.VNNI) {
 //line quantized.go:26
-			out0 := lanes_Dot_AVX512_ByteDots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			out0 := lanes_Dot_AVX512_cascadelake(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
 			result = *(*float32)(unsafe.Pointer(&out0))
 		} else if level >= abi.AVX512 {
 //line quantized.go:26
@@ -50,7 +50,7 @@ func lanes_Dot_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 in
 func lanes_Dot_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
-func lanes_Dot_AVX512_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+func lanes_Dot_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //

@@ -231,7 +231,7 @@ yield1:
 	MOVL $200000, BX
 	JMP resume1
 
-TEXT ·lanes_Dot_AVX512_ByteDots(SB), NOFRAME, $0-36
+TEXT ·lanes_Dot_AVX512_cascadelake(SB), NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p3+24(FP), AX
 	CMPQ p1+8(FP), AX

@@ -23,9 +23,9 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 		defer abi.Check{Function: "quantized.Dot", Names: "weights inputs result"}.Begin(level, dot, &weights, &inputs, &result)()
 	}
 	lanesInline0(func() {
-		if level >= abi.NEON && abi.ByteDots() {
+		if level >= abi.NEON && abi.Has(abi.DotProd) {
 //line quantized.go:26
-			out0 := lanes_Dot_NEON_ByteDots(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			out0 := lanes_Dot_NEON_neoversen1(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
 			result = out0
 		} else if level >= abi.NEON {
 //line quantized.go:26
@@ -43,7 +43,7 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 func lanes_Dot_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 //go:noescape
-func lanes_Dot_NEON_ByteDots(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
+func lanes_Dot_NEON_neoversen1(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 float32)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //

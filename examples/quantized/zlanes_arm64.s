@@ -139,7 +139,7 @@ yield1:
 	MOVD $200000, R0
 	B resume1
 
-TEXT ·lanes_Dot_NEON_ByteDots(SB), $32-36
+TEXT ·lanes_Dot_NEON_neoversen1(SB), $32-36
 	NO_LOCAL_POINTERS
 	MOVD p3+24(FP), R15
 	MOVD p1+8(FP), R0

@@ -4,7 +4,7 @@
 
 TEXT ·cpuid(SB), NOSPLIT, $0-24
 	MOVL leaf+0(FP), AX
-	XORL CX, CX
+	MOVL subleaf+4(FP), CX
 	CPUID
 	MOVL AX, a+8(FP)
 	MOVL BX, b+12(FP)

@@ -11,30 +11,40 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func cpuWithout(missing ...Feature) cpu {
+func cpuWithout(missing ...cpuidBit) cpu {
 	c := cpu{saved: avx512State}
 	for i := range c.words {
 		c.words[i] = ^uint32(0)
 	}
-	for _, f := range missing {
-		c.words[f.word] &^= 1 << f.bit
+	for _, at := range missing {
+		c.words[at.word] &^= 1 << at.bit
 	}
 	return c
 }
 
-func TestAVX512IsOffOnMacOS(t *testing.T) {
+func TestAVX512OnMacOSNeedsTheKernelThatKeepsTheMasks(t *testing.T) {
 	t.Setenv("GODEBUG", "")
-	assert.Equal(t, []Level{PureGo, AVX2, AVX512}, cpuWithout().levels("linux"))
-	assert.Equal(t, []Level{PureGo, AVX2}, cpuWithout().levels("darwin"))
+	best := func(xcr0 uint32, release string, offered bool) Level {
+		c := cpuWithout()
+		c.saved = savedByDarwin(xcr0, release, offered)
+		return slices.Max(c.levels())
+	}
+	for release, want := range map[string]Level{
+		"": AVX2, "19.6.0": AVX2, "20.10.0": AVX2, "21.2.9": AVX2, "21.3.0": AVX512, "21.10.0": AVX512, "22.0.0": AVX512,
+	} {
+		assert.Equal(t, want, best(0x07, release, true), release)
+		assert.Equal(t, want, best(0xe7, release, true), release)
+	}
+	assert.Equal(t, AVX2, best(0x07, "22.0.0", false))
 }
 
-func TestOneMissingFeatureRulesOutItsLevel(t *testing.T) {
+func TestOneMissingRequirementRulesOutItsLevel(t *testing.T) {
 	t.Setenv("GODEBUG", "")
-	for _, feature := range Features[AVX2] {
-		assert.Equal(t, []Level{PureGo}, cpuWithout(feature).levels("linux"), feature)
+	for _, required := range Requirements[AVX2] {
+		assert.Equal(t, []Level{PureGo}, cpuWithout(required.at).levels(), required)
 	}
-	for _, feature := range Features[AVX512] {
-		assert.Equal(t, []Level{PureGo, AVX2}, cpuWithout(feature).levels("linux"), feature)
+	for _, required := range Requirements[AVX512] {
+		assert.Equal(t, []Level{PureGo, AVX2}, cpuWithout(required.at).levels(), required)
 	}
 }
 
@@ -43,16 +53,15 @@ func TestALevelNeedsItsRegistersSaved(t *testing.T) {
 	c := cpuWithout()
 	for saved, best := range map[uint32]Level{0: PureGo, 0x03: PureGo, 0x07: AVX2, 0x67: AVX2, 0xe7: AVX512} {
 		c.saved = saved
-		assert.Equal(t, best, slices.Max(c.levels("linux")), saved)
+		assert.Equal(t, best, slices.Max(c.levels()), saved)
 	}
 }
 
 func TestGathersAreFastOnlyOnIntelWithFP16(t *testing.T) {
-	t.Setenv("GODEBUG", "")
-	fast := func(intel bool, missing ...Feature) bool {
+	fast := func(intel bool, missing ...cpuidBit) bool {
 		c := cpuWithout(missing...)
 		c.intel = intel
-		return c.gathersFast()
+		return c.has(FastGather)
 	}
 	assert.True(t, fast(true))
 	assert.False(t, fast(true, fp16))
@@ -60,13 +69,21 @@ func TestGathersAreFastOnlyOnIntelWithFP16(t *testing.T) {
 }
 
 func TestAnotherLibraryFindsTheSameFeatures(t *testing.T) {
-	t.Setenv("GODEBUG", "")
 	assert.Equal(t, other.CPU.IsVendor(other.Intel), host.intel)
-	for _, feature := range slices.Concat(Features[AVX2], Features[AVX512], []Feature{ByteDotFeature, fp16}) {
-		id := other.ParseFeature(strings.Replace(feature.Name, "fma", "fma3", 1))
-		assert.NotEqual(t, other.FeatureID(other.UNKNOWN), id, feature)
+	found := map[string]bool{"avx512fp16": host.isSet(fp16)}
+	for _, required := range slices.Concat(Requirements[AVX2], Requirements[AVX512]) {
+		found[required.Name] = host.isSet(required.at)
+	}
+	for _, extension := range Extensions {
+		if extension.Feature < PMULL {
+			found[extension.Setting] = host.has(extension.Feature)
+		}
+	}
+	for name, ours := range found {
+		id := other.ParseFeature(strings.NewReplacer("fma", "fma3", "vpclmulqdq", "vpclmulqdq", "pclmulqdq", "clmul").Replace(name))
+		assert.NotEqual(t, other.FeatureID(other.UNKNOWN), id, name)
 		if other.CPU.Supports(id) || host.saved&avx512State == avx512State {
-			assert.Equal(t, other.CPU.Supports(id), host.has(0, feature), feature)
+			assert.Equal(t, other.CPU.Supports(id), ours, name)
 		}
 	}
 }

@@ -5,6 +5,4 @@ package isa
 // The race detector cannot see into assembly, so race builds run the source too.
 func detect() []Level { return []Level{PureGo} }
 
-func detectByteDots() bool { return false }
-
-func detectFastGathers() bool { return false }
+func present(Features) bool { return false }

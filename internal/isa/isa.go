@@ -34,44 +34,48 @@ func (l Level) String() string { return names[l] }
 
 var available = detect()
 
-var byteDots = detectByteDots()
+var features = detectFeatures()
 
-var fastGathers = detectFastGathers()
+var first, envProblem = firstChoice()
 
-// ActiveWord holds the active Level, and is accessed atomically. Twins load it directly,
-// since each inlined call on the way would leave a NOP in them.
-var ActiveWord, envProblem = firstChoice()
+// ActiveWord holds the active Level, and FeatureWord the Features that twins may use. Both are accessed atomically, and
+// any mix of their values can run. Twins load them directly, since each inlined call on the way would leave a NOP in them.
+var ActiveWord, FeatureWord = uint32(first.Level), uint32(first.Features)
 
-// firstChoice returns the level that EnvVar names, or else the best, and why the variable is not honoured.
-func firstChoice() (level uint32, problem string) {
-	best := available[len(available)-1]
+// firstChoice returns what EnvVar names, or else the best level, and why the variable is not honoured.
+func firstChoice() (_ Bundle, problem string) {
+	best := available[len(available)-1].Whole()
 	name, _ := syscall.Getenv(EnvVar)
 	if name == "" {
-		return uint32(best), ""
+		return best, ""
 	}
 	wanted, problem := find(name)
 	if problem != "" {
-		println(speaker + ": " + EnvVar + ": " + problem + "; using " + best.String())
-		return uint32(best), problem
+		println(speaker + ": " + EnvVar + ": " + problem + "; using " + best.Name)
+		return best, problem
 	}
-	return uint32(wanted), ""
+	return wanted, ""
 }
 
-// find returns the available level with the given name, or why there is none.
-func find(name string) (_ Level, problem string) {
-	list := ""
+// find returns the available level or bundle with the given name, or why there is none.
+func find(name string) (_ Bundle, problem string) {
+	var choices []Bundle
 	for _, level := range available {
-		if level.String() == name {
-			return level, ""
-		}
-		list += " " + level.String()
+		choices = append(choices, level.Whole())
 	}
-	for _, known := range names {
-		if known == name {
-			return PureGo, `ISA "` + name + `" is not available on this CPU, in this build or with this GODEBUG (available:` + list + ")"
+	list := ""
+	for _, choice := range append(choices, AvailableBundles()[1:]...) {
+		if choice.Name == name {
+			return choice, ""
+		}
+		list += " " + choice.Name
+	}
+	for _, known := range bundles {
+		if known.Name == name || known.Level.String() == name {
+			return Bundle{}, `ISA "` + name + `" is not available on this CPU, in this build or with this GODEBUG (available:` + list + ")"
 		}
 	}
-	return PureGo, `unknown ISA "` + name + `" (available:` + list + ")"
+	return Bundle{}, `unknown ISA "` + name + `" (available:` + list + ")"
 }
 
 // Available lists the levels that can run, from PureGo to the best.
@@ -80,22 +84,20 @@ func Available() []Level { return slices.Clone(available) }
 // Active returns the level that twins use.
 func Active() Level { return Level(atomic.LoadUint32(&ActiveWord)) }
 
-// ByteDots reports whether the best level has the instructions that sum four products of bytes: AVX-512 VNNI, or SDOT and UDOT.
-// They are no level, since few functions have a use for them.
-func ByteDots() bool { return byteDots }
-
-// FastGathers reports whether AVX-512's gathers beat a scalar load for each lane.
-func FastGathers() bool { return fastGathers }
-
-// UseOtherForms makes twins that have several forms for a level take one that this CPU would not. It is for tests.
-func UseOtherForms() (restore func()) {
-	dots, gathers := byteDots, fastGathers
-	byteDots, fastGathers = false, !gathers
-	return func() { byteDots, fastGathers = dots, gathers }
-}
+// ActiveFeatures returns the features that twins may use.
+func ActiveFeatures() Features { return Features(atomic.LoadUint32(&FeatureWord)) }
 
 // Swap makes an available level the active one and returns the one before.
 func Swap(l Level) Level { return Level(atomic.SwapUint32(&ActiveWord, uint32(l))) }
+
+// Use holds twins to an available bundle until restore is called.
+func Use(b Bundle) (restore func()) {
+	level, before := Swap(b.Level), atomic.SwapUint32(&FeatureWord, uint32(b.Features))
+	return func() {
+		Swap(level)
+		atomic.StoreUint32(&FeatureWord, before)
+	}
+}
 
 // EnvErr reports why EnvVar was not honoured, or nil.
 func EnvErr() error {
@@ -105,11 +107,11 @@ func EnvErr() error {
 	return errors.New(EnvVar + ": " + envProblem)
 }
 
-// Find returns the available level with the given name.
-func Find(name string) (Level, error) {
-	level, problem := find(name)
+// Find returns the available level or bundle with the given name.
+func Find(name string) (Bundle, error) {
+	bundle, problem := find(name)
 	if problem != "" {
-		return level, errors.New(problem)
+		return bundle, errors.New(problem)
 	}
-	return level, nil
+	return bundle, nil
 }

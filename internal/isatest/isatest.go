@@ -12,22 +12,21 @@ type Runner[R any] interface {
 	Run(name string, body func(R)) bool
 }
 
-// Each runs body as a subtest named isa=NAME for each available instruction set.
-// A test runs twice on AVX-512, the second time in the forms that twins have for other CPUs.
+// Each runs body as a subtest named isa=NAME: a test for each available bundle, and a benchmark for each instruction set.
 // The choice is process-wide, so neither the caller nor body may be parallel.
 func Each[R Runner[R]](r R, body func(R)) {
-	for _, level := range isa.Available() {
-		r.Run("isa="+level.String(), func(r R) {
-			defer isa.Swap(isa.Swap(level))
+	bundles := isa.AvailableBundles()
+	if _, isTest := Runner[R](r).(interface{ Parallel() }); !isTest {
+		bundles = nil
+		for _, level := range isa.Available() {
+			bundles = append(bundles, level.Whole())
+		}
+	}
+	for _, bundle := range bundles {
+		r.Run("isa="+bundle.Name, func(r R) {
+			defer isa.Use(bundle)()
 			body(r)
 		})
-		if _, isTest := Runner[R](r).(interface{ Parallel() }); isTest && level == isa.AVX512 {
-			r.Run("isa="+level.String()+",forms=other", func(r R) {
-				defer isa.Swap(isa.Swap(level))
-				defer isa.UseOtherForms()()
-				body(r)
-			})
-		}
 	}
 }
 

@@ -28,7 +28,7 @@ var rows = []row{
 	{"saxpy", "Saxpy_NEON", "saxpy", storedBytes, 4, nil},
 	{"dot-f32", "DotF32_NEON", "dot_f32", loadedBytes, 8, nil},
 	{"dot-i8", "DotI8_NEON", "dot_i8", loadedBytes, 2, nil},
-	{"dot-i8, with SDOT", "DotI8_NEON_ByteDots", "dot_i8", loadedBytes, 2, nil},
+	{"dot-i8, with SDOT", "DotI8_NEON_neoversen1", "dot_i8", loadedBytes, 2, nil},
 	{"mandelbrot, one step", "Mandelbrot_NEON", "mandelbrot", comparedFloats, 1, storesNothing},
 	{"black-scholes", "BlackScholes_NEON", "black_scholes", storedBytes, 4, nil},
 	{"gray", "Gray_NEON", "gray", storedBytes, 1, nil},

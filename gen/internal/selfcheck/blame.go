@@ -38,7 +38,7 @@ func (d *Difference) Unwrap() error {
 }
 
 func (c *Checker) difference(t *target.Target, pass string, trial *trial, found *symptom) *Difference {
-	isa := strings.Join(append([]string{t.ISA}, t.Extras.Names()...), "+")
+	isa := strings.Join(append([]string{t.ISA}, t.Features.Names()...), "+")
 	return &Difference{c.lowered.Func.Name, pass, isa, found.text, found.pos, trial.input.describe()}
 }
 

@@ -3,8 +3,6 @@ package twin
 import (
 	"fmt"
 	"regexp"
-
-	"github.com/lanes/lanes/gen/internal/backend/target"
 )
 
 // Go inlines a function that costs at most 80, and a call costs 57. A twin has at least two, and if it is not
@@ -59,22 +57,23 @@ func (f *file) declareInliners() {
 
 // exportQueries inlines what generic twins ask of the CPU. Their importers compile them, and can inline no more than this package does.
 func (f *file) exportQueries() {
-	generic, needs := false, target.Extras(0)
+	generic, asksFeatures := false, false
 	for _, fn := range f.Functions {
 		if fn.Kernel || len(fn.Mark.Instances[0]) == 0 {
 			continue
 		}
 		generic = true
 		for _, v := range fn.Variants() {
-			needs |= v.Code.Needs
+			asksFeatures = asksFeatures || v.Code.Needs != 0
 		}
 	}
 	if !generic {
 		return
 	}
 	f.line("// These let importers inline the same calls in generic twins.")
-	for _, query := range append([]string{"Active"}, needs.Names()...) {
-		f.line("var _ = %s.%s()", f.asmABI(), query)
+	f.line("var _ = %s.Active()", f.asmABI())
+	if asksFeatures {
+		f.line("var _ = %s.Has(0)", f.asmABI())
 	}
 	f.line("")
 }

@@ -93,8 +93,8 @@ func (d *dispatch) callSource() string { return d.here + d.otherwise + anywhere 
 // canRun returns the condition under which v may be called.
 func (f *file) canRun(v *Variant, level string) string {
 	condition := fmt.Sprintf("%s >= %s.%s", level, f.asmABI(), v.Target.Level)
-	for _, extra := range v.Code.Needs.Names() {
-		condition += fmt.Sprintf(" && %s.%s()", f.asmABI(), extra)
+	if v.Code.Needs != 0 {
+		condition += fmt.Sprintf(" && %s.Has(%[1]s.%s)", f.asmABI(), strings.Join(v.Code.Needs.Names(), "|"+f.asmABI()+"."))
 	}
 	return condition
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/source/depend"
 	"github.com/lanes/lanes/gen/internal/source/load"
 	"github.com/lanes/lanes/gen/internal/source/platform"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 // Unit is the marked functions of a package that share a build constraint, and so a set of generated files.
@@ -80,9 +81,9 @@ type Variant struct {
 	SourceLoops map[token.Pos]bool
 	// Idle says that the code gains nothing over Go's, and is left out.
 	Idle   bool
-	Richer []*Variant // further code for the CPUs that have some of Target.Optional, the best last
+	Richer []*Variant // further code for the CPUs that have some features, the best last
 
-	richerSymbols map[target.Extras]string
+	richerSymbols map[isa.Bundle]string
 	shared        bool // Link.Symbol is that of an earlier instance with the same code
 }
 
@@ -153,11 +154,11 @@ func (u *Unit) addInstances(f *Function, region *outline.Region, stem string) {
 	}
 }
 
-// richerSymbols reserves a name for each set of extras, since variants are compiled side by side.
-func (u *Unit) richerSymbols(stem string, t *target.Target) map[target.Extras]string {
-	symbols := map[target.Extras]string{}
-	for extras := t.Optional; extras != 0; extras = (extras - 1) & t.Optional {
-		symbols[extras] = u.names.fresh(stem + "_" + strings.Join(extras.Names(), "_"))
+// richerSymbols reserves a name for each bundle, since variants are compiled side by side.
+func (u *Unit) richerSymbols(stem string, t *target.Target) map[isa.Bundle]string {
+	symbols := map[isa.Bundle]string{}
+	for _, bundle := range t.Bundles[1:] {
+		symbols[bundle] = u.names.fresh(stem + "_" + bundle.Name)
 	}
 	return symbols
 }
@@ -195,10 +196,10 @@ func (i *Instance) all() []*Variant {
 	return all
 }
 
-// AddRicher adds code that needs extras, and was compiled with v's link. What was added before is preferred to it.
+// AddRicher adds code that needs features, and was compiled with v's link. What was added before is preferred to it.
 func (v *Variant) AddRicher(code *target.Code) {
 	richer := *v
-	richer.Code, richer.Link.Symbol, richer.Richer = code, v.richerSymbols[code.Needs], nil
+	richer.Code, richer.Link.Symbol, richer.Richer = code, v.richerSymbols[v.Target.PoorestWith(code.Needs)], nil
 	code.Text = strings.Replace(code.Text, v.Link.Symbol, richer.Link.Symbol, 1)
 	v.Richer = slices.Insert(v.Richer, 0, &richer)
 }

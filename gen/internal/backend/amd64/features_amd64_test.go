@@ -13,19 +13,18 @@ import (
 	"github.com/lanes/lanes/internal/isa"
 )
 
-func avoName(f isa.Feature) string {
+func avoName(f isa.Requirement) string {
 	return strings.NewReplacer("BMI1", "BMI", "FMA", "FMA3").Replace(strings.ToUpper(f.Name))
 }
 
 func TestDispatchChecksEveryFeatureThatMayBeUsed(t *testing.T) {
 	checked := []string{"CMOV", "MMX+", "SSE"} // in every x86-64
 	for i, l := range []*level{avx2, avx512} {
-		for _, feature := range isa.Features[isa.AVX2+isa.Level(i)] {
+		for _, feature := range isa.Requirements[isa.AVX2+isa.Level(i)] {
 			checked = append(checked, avoName(feature))
 		}
-		assert.ElementsMatch(t, checked, l.features)
+		assert.ElementsMatch(t, checked, l.extensions)
 	}
-	assert.ElementsMatch(t, append(checked, avoName(isa.ByteDotFeature)), avx512.with(AVX512().Optional).features)
 }
 
 func TestAnInstructionBeyondTheLevelIsRefused(t *testing.T) {

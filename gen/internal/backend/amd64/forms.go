@@ -164,7 +164,7 @@ func physical(r mach.Reg, size int) reg.Register {
 
 // has reports whether the level has every feature that f needs.
 func (l *level) has(f *form) bool {
-	return f != nil && !slices.ContainsFunc(f.features, func(feature string) bool { return !slices.Contains(l.features, feature) })
+	return f != nil && !slices.ContainsFunc(f.features, func(feature string) bool { return !slices.Contains(l.extensions, feature) })
 }
 
 // describe names an instruction's form in an error.

@@ -4,25 +4,27 @@ package amd64
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/gen/internal/backend/mach"
 	"github.com/lanes/lanes/gen/internal/backend/regalloc"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/isa"
 )
 
-// AVX2 returns the target for AVX2 with FMA, F16C, BMI1, BMI2, LZCNT and POPCNT.
-func AVX2() *target.Target { return avx2.target("avx2", "AVX2") }
+// AVX2 returns the target for AVX2 with FMA, F16C, BMI1, BMI2, LZCNT, POPCNT and PCLMULQDQ.
+func AVX2() *target.Target { return avx2.target(isa.AVX2) }
 
-// AVX512 returns the target that adds AVX-512 F, CD, BW, DQ and VL to AVX2. Its ByteDots are VNNI.
-func AVX512() *target.Target { return avx512.target("avx512", "AVX512") }
+// AVX512 returns the target that adds AVX-512 F, CD, BW, DQ and VL to AVX2.
+func AVX512() *target.Target { return avx512.target(isa.AVX512) }
 
-func (l *level) target(isa, name string) *target.Target {
+func (l *level) target(set isa.Level) *target.Target {
 	return &target.Target{
-		ISA: isa, Level: name, Arch: "amd64",
+		ISA: set.String(), Level: strings.ToUpper(set.String()), Arch: "amd64",
 		VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex,
-		Extras: l.extras, Optional: either(l.evex, target.ByteDots|target.FastGathers, 0),
-		With:        func(extras target.Extras) *target.Target { return l.with(extras).target(isa, name) },
+		Features: l.features, Bundles: set.Bundles(), DotsBytes: l.dotsBytes(),
+		With:        func(features isa.Features) *target.Target { return l.with(features).target(set) },
 		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true, Costs: either(l.evex, avx512Costs, avx2Costs),
 		Legalize: l.legalize, Lower: l.lower, Assemble: l.assemble, Keeper: keeper,
 		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true},
@@ -34,32 +36,47 @@ type level struct {
 	vectorBytes     int
 	vectorRegisters int
 	evex            bool // AVX-512: mask registers, and only instructions that reach all 32 vector registers
-	extras          target.Extras
-	features        []string // as avo spells them
+	features        isa.Features
+	extensions      []string // as avo spells them
 }
 
 var avx2 = &level{
 	vectorBytes:     32,
 	vectorRegisters: 16,
-	features:        []string{"CMOV", "MMX+", "SSE", "AVX", "AVX2", "FMA3", "F16C", "BMI", "BMI2", "LZCNT", "POPCNT"},
+	extensions:      []string{"CMOV", "MMX+", "SSE", "AVX", "AVX2", "FMA3", "F16C", "BMI", "BMI2", "LZCNT", "POPCNT", "PCLMULQDQ"},
 }
 
 var avx512 = &level{
 	vectorBytes:     64,
 	vectorRegisters: 32,
 	evex:            true,
-	features:        append(slices.Clip(avx2.features), "AVX512F", "AVX512CD", "AVX512BW", "AVX512DQ", "AVX512VL"),
+	extensions:      append(slices.Clip(avx2.extensions), "AVX512F", "AVX512CD", "AVX512BW", "AVX512DQ", "AVX512VL"),
 }
 
-const dotsFeature = "AVX512VNNI"
-
-func (l *level) with(extras target.Extras) *level {
+func (l *level) with(features isa.Features) *level {
 	richer := *l
-	richer.extras |= extras
-	if extras.Has(target.ByteDots) {
-		richer.features = append(slices.Clip(l.features), dotsFeature)
+	richer.features |= features
+	for _, extension := range isa.Extensions {
+		if features.Has(extension.Feature) {
+			richer.extensions = append(slices.Clip(richer.extensions), strings.ToUpper(extension.Setting))
+		}
 	}
 	return &richer
+}
+
+func (l *level) dotsBytes() bool { return l.features.Has(isa.VNNI) }
+
+// needs returns the features that f has a use for, if its instructions are of some extensions.
+func (l *level) needs(f *ir.Func, extensions map[string]bool) (needed isa.Features) {
+	for _, extension := range isa.Extensions {
+		if extensions[strings.ToUpper(extension.Setting)] {
+			needed |= extension.Feature
+		}
+	}
+	if f.Body.Has(isPlainGather) {
+		needed |= l.features & isa.FastGather
+	}
+	return needed
 }
 
 // machine is a level, and what has been learnt of its instructions while compiling fn.
@@ -123,9 +140,8 @@ func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err e
 	fn.Print(p, link.Line)
 	code = &target.Code{
 		Data: p.data, Macros: p.macros, Keeps: fn.Keeps, Sites: fn.Sites(),
-		Roots: fn.Frame.Roots, Spills: fn.Spills(), Features: slices.Sorted(maps.Keys(p.needs)),
+		Roots: fn.Frame.Roots, Spills: fn.Spills(), Extensions: slices.Sorted(maps.Keys(p.needs)), Needs: l.needs(f, p.needs),
 	}
-	code.Needs = l.extras & (either(p.needs[dotsFeature], target.ByteDots, 0) | either(f.Body.Has(isPlainGather), target.FastGathers, 0))
 	body, err := p.body()
 	code.Text = fn.Header(link.Symbol) + body
 	return code, err

@@ -4,9 +4,9 @@ import (
 	"math/bits"
 
 	"github.com/lanes/lanes/gen/internal/analysis/ranges"
-	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 // kinds is a set of lane kinds.
@@ -98,13 +98,13 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 
 // sumsFours reports whether v is for VPDPBUSD, which takes an unsigned and a signed factor.
 func (l *level) sumsFours(v *ir.Value) bool {
-	return l.extras.Has(target.ByteDots) && legalize.IsByteDot(v)
+	return l.dotsBytes() && legalize.IsByteDot(v)
 }
 
 // gathers reports whether the instruction is the best for a gather. Scalar loads in a row
 // beat it on AMD's cores, and on Intel's before Sapphire Rapids since their microcode was mended.
 func (l *level) gathers(v *ir.Value) bool {
-	return l.extras.Has(target.FastGathers) || !isPlainGather(v) || v.Type.Lanes > legalize.UnrolledAccesses
+	return l.features.Has(isa.FastGather) || !isPlainGather(v) || v.Type.Lanes > legalize.UnrolledAccesses
 }
 
 // isPlainGather reports whether v is a gather of all its lanes.

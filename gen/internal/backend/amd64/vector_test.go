@@ -18,11 +18,7 @@ var vectorSeed = flag.Uint64("vectorseed", 1, "picks the lengths, shuffles and i
 func TestVectors(t *testing.T) {
 	for _, tgt := range []*target.Target{amd64.AVX2(), amd64.AVX512()} {
 		t.Run(tgt.ISA, func(t *testing.T) { irtest.Run(t, tgt, vectortest.Cases(*vectorSeed)) })
-	}
-	for _, extra := range []target.Extras{target.ByteDots, target.FastGathers} {
-		t.Run(extra.Names()[0], func(t *testing.T) {
-			irtest.Run(t, amd64.AVX512().With(extra), vectortest.WithExtras(*vectorSeed, extra))
-		})
+		vectortest.RunBundles(t, tgt, *vectorSeed)
 	}
 }
 

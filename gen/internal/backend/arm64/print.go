@@ -7,6 +7,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/backend/mach"
 	"github.com/lanes/lanes/gen/internal/backend/target"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 // printer implements mach.Printer.
@@ -16,9 +17,12 @@ type printer struct {
 	text strings.Builder
 	data map[string][]byte
 
-	macros    map[string]string
-	needsDots bool
+	macros map[string]string
+	needs  isa.Features
 }
+
+// beyondARMv8 has the feature of each instruction that not every CPU has.
+var beyondARMv8 = map[string]isa.Features{"sdot": isa.DotProd, "udot": isa.DotProd}
 
 func newPrinter(fn *mach.Func, link target.Link) *printer {
 	return &printer{Func: fn, link: link, data: map[string][]byte{}, macros: map[string]string{}}
@@ -34,7 +38,8 @@ func named(text string) mach.Operand { return mach.Operand{Kind: mach.Immediate,
 
 func (p *printer) emit(name string, operands ...mach.Operand) {
 	if strings.Contains(name, ".") {
-		p.needsDots = p.needsDots || strings.Contains(name, "dot.")
+		mnemonic, _, _ := strings.Cut(name, ".")
+		p.needs |= beyondARMv8[mnemonic]
 		m := encode(name, operands)
 		p.macro(m.name, m.definition, m.args...)
 		return

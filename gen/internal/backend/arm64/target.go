@@ -9,6 +9,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 const (
@@ -16,17 +17,18 @@ const (
 	vectorRegisters = 32
 )
 
-// NEON returns the target. Its ByteDots are SDOT and UDOT.
+// NEON returns the target.
 func NEON() *target.Target { return level{}.target() }
 
 // level is what the CPU has beyond ARMv8.0.
-type level struct{ extras target.Extras }
+type level struct{ features isa.Features }
 
 func (l level) target() *target.Target {
 	return &target.Target{
 		ISA: "neon", Level: "NEON", Arch: "arm64",
 		VectorRegisters: vectorRegisters, IndexScales: []int64{1, 2, 4, 8, 16}, Costs: costs,
-		Extras: l.extras, Optional: target.ByteDots, With: func(extras target.Extras) *target.Target { return level{extras}.target() },
+		Features: l.features, Bundles: isa.NEON.Bundles(), DotsBytes: l.features.Has(isa.DotProd),
+		With:     func(features isa.Features) *target.Target { return level{features}.target() },
 		Legalize: l.legalize, Lower: shareTransposes, Assemble: l.assemble, Keeper: keeper,
 		Traits: target.Traits{VectorBytes: vectorBytes, SlowMaskBits: true},
 	}
@@ -34,7 +36,7 @@ func (l level) target() *target.Target {
 
 // sumsFours reports whether v is for SDOT or UDOT.
 func (l level) sumsFours(v *ir.Value) bool {
-	return l.extras.Has(target.ByteDots) && legalize.IsByteDot(v)
+	return l.features.Has(isa.DotProd) && legalize.IsByteDot(v)
 }
 
 func (l level) assemble(f *ir.Func, link target.Link) (_ *target.Code, err error) {
@@ -51,7 +53,7 @@ func (l level) assemble(f *ir.Func, link target.Link) (_ *target.Code, err error
 	fn.Print(p, link.Line)
 	return &target.Code{
 		Text: fn.Header(link.Symbol) + p.text.String(), Data: p.data, Macros: p.macros, Keeps: fn.Keeps, Sites: fn.Sites(),
-		Roots: fn.Frame.Roots, Spills: fn.Spills(), Needs: choose(p.needsDots, target.ByteDots, 0),
+		Roots: fn.Frame.Roots, Spills: fn.Spills(), Needs: p.needs,
 	}, nil
 }
 

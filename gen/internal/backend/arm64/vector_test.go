@@ -26,6 +26,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize/vectortest"
 	"github.com/lanes/lanes/gen/internal/test/irtest"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 var vectorSeed = flag.Uint64("vectorseed", 1, "picks the lengths, shuffles and inputs of TestVectors")
@@ -103,13 +104,14 @@ func TestDotsDecode(t *testing.T) {
 
 // checked returns the target, which also checks each text that it assembles and adds it to all.
 func checked(t *testing.T, tgt *target.Target, all *strings.Builder) *target.Target {
-	assemble := tgt.Assemble
+	assemble, with := tgt.Assemble, tgt.With
+	tgt.With = func(features isa.Features) *target.Target { return checked(t, with(features), all) }
 	tgt.Assemble = func(f *ir.Func, link target.Link) (*target.Code, error) {
 		code, err := assemble(f, link)
 		if err == nil {
 			text := spellCode(t, code)
-			assert.Equal(t, strings.Contains(text, "dot v"), code.Needs == target.ByteDots)
-			assert.True(t, tgt.Extras.Has(code.Needs))
+			assert.Equal(t, strings.Contains(text, "dot v"), code.Needs.Has(isa.DotProd))
+			assert.True(t, tgt.Features.Has(code.Needs))
 			all.WriteString(text)
 		}
 		return code, err
@@ -132,9 +134,7 @@ func TestVectors(t *testing.T) {
 		}
 	}()
 	t.Run("ARMv8.0", func(t *testing.T) { irtest.Run(t, checked(t, arm64.NEON(), &all), cases) })
-	t.Run("dots", func(t *testing.T) {
-		irtest.Run(t, checked(t, arm64.NEON().With(target.ByteDots), &all), vectortest.WithExtras(*vectorSeed, target.ByteDots))
-	})
+	vectortest.RunBundles(t, checked(t, arm64.NEON(), &all), *vectorSeed)
 }
 
 func TestCommittedWordsMatchTheirComments(t *testing.T) {

@@ -3,8 +3,10 @@ package target
 
 import (
 	"go/token"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 // Target is one instruction set.
@@ -18,9 +20,12 @@ type Target struct {
 	MaskedTails bool
 	// MaskRegisters reports whether a mask is one bit for each lane, which a general register can take in one move.
 	MaskRegisters bool
-	// Extras is what the code may count on. With returns the same target with some of the Optional ones.
-	Extras, Optional Extras
-	With             func(Extras) *Target
+	// Features is what the code may count on. With returns the same target with those of one of its Bundles.
+	Features isa.Features
+	Bundles  []isa.Bundle
+	With     func(isa.Features) *Target
+	// DotsBytes reports whether one instruction sums four products of bytes.
+	DotsBytes bool
 	// FloatsAsBits reports whether a float result is stored and read as an integer. AMD's cores forward that
 	// at no cost, where the load of a float holds up every later load until the result is ready: 5 ns after a sum.
 	FloatsAsBits bool
@@ -74,8 +79,13 @@ type Code struct {
 	Roots int
 	// Spills counts the spill and reload instructions in each loop, by the loop's position.
 	Spills map[token.Pos]int
-	// Features lists the extensions that the instructions need, as avo spells them.
-	Features []string
-	// Needs is the extras that the code has a use for. Code that needs none suits the whole level.
-	Needs Extras
+	// Extensions lists those that the instructions need, as avo spells them.
+	Extensions []string
+	// Needs is the features that the code has a use for. Code that needs none suits the whole level.
+	Needs isa.Features
+}
+
+// PoorestWith returns the first of t's bundles that has some features.
+func (t *Target) PoorestWith(features isa.Features) isa.Bundle {
+	return t.Bundles[slices.IndexFunc(t.Bundles, func(b isa.Bundle) bool { return b.Features.Has(features) })]
 }

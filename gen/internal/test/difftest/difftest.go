@@ -56,7 +56,6 @@ func cpuHasVectors() bool {
 // Compare is the part of Check that compares: it returns the first difference.
 func Compare(twin, source any, options ...Option) error {
 	c := newChecker(twin, source, options)
-	defer isa.Swap(isa.Active())
 	dog := startWatchdog()
 	defer dog.stop()
 	tried, finished := 0, 0
@@ -73,11 +72,11 @@ func Compare(twin, source any, options ...Option) error {
 				finished++
 			}
 		}
-		try := func(level isa.Level, forms string) error {
+		try := func(bundle isa.Bundle) error {
 			in.restore(before)
-			isa.Swap(level)
+			defer isa.Use(bundle)()
 			failure := func(what string) error {
-				return fmt.Errorf("%s%s, %s: %s\narguments:%s", level, forms, t, what, in.describe(before))
+				return fmt.Errorf("%s (%s), %s: %s\narguments:%s", bundle.Level, bundle.Name, t, what, in.describe(before))
 			}
 			dog.watch(&watched{took, failure})
 			got := c.call(in, c.callTwin)
@@ -87,17 +86,8 @@ func Compare(twin, source any, options ...Option) error {
 			}
 			return nil
 		}
-		for _, level := range isa.Available() {
-			// There the twin only calls the source.
-			if level == isa.PureGo && i%16 != 5 {
-				continue
-			}
-			err := try(level, "")
-			if err == nil && level == isa.AVX512 {
-				restore := isa.UseOtherForms()
-				err = try(level, " in its forms for other CPUs")
-				restore()
-			}
+		for _, bundle := range bundlesFor(i) {
+			err := try(bundle)
 			if err != nil {
 				return err
 			}
@@ -107,6 +97,24 @@ func Compare(twin, source any, options ...Option) error {
 		return fmt.Errorf("the source panicked in %d of %d sound trials: describe its arguments", tried-finished, tried)
 	}
 	return nil
+}
+
+// bundlesFor returns those that a trial runs on: each level's best, and one of its others in turn.
+// PureGo is rare among them, since there the twin only calls the source.
+func bundlesFor(trial int) (chosen []isa.Bundle) {
+	all := isa.AvailableBundles()
+	if trial%16 == 5 {
+		chosen = append(chosen, all[0])
+	}
+	for _, level := range isa.Available()[1:] {
+		own := slices.DeleteFunc(slices.Clone(all), func(b isa.Bundle) bool { return b.Level != level })
+		best := len(own) - 1
+		chosen = append(chosen, own[best])
+		if best > 0 {
+			chosen = append(chosen, own[trial%best])
+		}
+	}
+	return chosen
 }
 
 type checker struct {

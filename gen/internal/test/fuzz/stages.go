@@ -14,7 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/outline"
-	"github.com/lanes/lanes/gen/internal/pass"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/selfcheck"
 	"github.com/lanes/lanes/gen/internal/source/load"
@@ -146,21 +146,10 @@ func check(compiler *front.Compiler, request front.Request, targets []*target.Ta
 			}
 			checker = selfcheck.New(lowered, prepared, lowered.Args, effort)
 		}
-		// Only the assembler knows which extras the code needs, but they all serve gathers and dot products.
-		hasUse := false
-		inspect := func(t *target.Target, checkpoints []pass.Stage) error {
-			hasUse = slices.ContainsFunc(checkpoints, func(s pass.Stage) bool {
-				return s.Func.Body.Has(ir.Gather.Is) || s.Func.Body.Has(ir.DotAdd.Is)
-			})
-			return checker.Check(t, checkpoints)
-		}
-		if _, _, err := pipeline.Finish(prepared, t.With(t.Optional), inspect); err != nil {
+		link := target.Link{Symbol: "kernel", Panic: "raise", Yield: "yield"}
+		err = pipeline.CompileForms(prepared, t, link, checker.Check, func(*target.Code, []vectorize.Report) {})
+		if err != nil {
 			return err
-		}
-		if hasUse && t.Optional != 0 {
-			if _, _, err := pipeline.Finish(prepared, t.With(0), inspect); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

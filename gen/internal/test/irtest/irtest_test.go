@@ -14,6 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/test/irtest"
 	"github.com/lanes/lanes/internal/guardpage"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 type recorder struct {
@@ -57,7 +58,7 @@ func TestFaultsAreCaught(t *testing.T) {
 		}
 	}
 	r := &recorder{TB: t}
-	irtest.Run(r, &target.Target{ISA: "avx2", Arch: "amd64", Assemble: func(f *ir.Func, link target.Link) (*target.Code, error) {
+	irtest.Run(r, &target.Target{ISA: "avx2", Arch: "amd64", Bundles: isa.AVX2.Bundles(), Assemble: func(f *ir.Func, link target.Link) (*target.Code, error) {
 		const frame = "TEXT ·%s(SB), $24-24; NO_LOCAL_POINTERS; MOVQ p0+0(FP), AX; MOVQ p1+8(FP), BX; MOVQ (AX), CX; %sRET"
 		return &target.Code{Text: fmt.Sprintf(frame, link.Symbol, f.Name)}, nil
 	}}, cases)

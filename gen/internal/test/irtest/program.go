@@ -33,7 +33,7 @@ func yield()                     { replay.Yield(); clobber() }
 func yieldKernel(unsafe.Pointer) { yield() }
 func clobber()
 
-func main() { replay.Main(%q, %t, record, []any{%s}) }
+func main() { replay.Main(%q, record, []any{%s}) }
 
 %s`
 
@@ -120,7 +120,7 @@ func build(m *scratch.Module, tgt *target.Target, funcs []*assembled) (*scratch.
 	err := errors.Join(
 		gob.NewEncoder(&encoded).Encode(records),
 		m.Write("record.gob", encoded.String()),
-		m.Write("main.go", fmt.Sprintf(mainSource, tgt.ISA, tgt.Extras.Has(target.ByteDots), &symbols, &stubs)),
+		m.Write("main.go", fmt.Sprintf(mainSource, tgt.PoorestWith(tgt.Features).Name, &symbols, &stubs)),
 		m.Write("code.s", text))
 	if err != nil {
 		return nil, err

@@ -17,9 +17,8 @@ import (
 )
 
 var (
-	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)(?:_ByteDots)?(?:_FastGathers)?\((box\.Frame)?`)
-	dotsCall     = regexp.MustCompile(`(?m)^(\t.*)\n(?://line .*\n)?\t.*_ByteDots\w*\(`)
-	dot          = regexp.MustCompile(`VPDPBUSD|\t[SU]DOT_|// [su]dot `) // frozen files have the last form
+	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)(?:_\w+)?\((box\.Frame)?`)
+	featureCall  = regexp.MustCompile(`\bHas\(([^)]*)\).*\n(?://line .*\n)?\t.*?\b(lanes_\w+)\(`)
 	levelCheck   = regexp.MustCompile(`\blevel >= abi\.(\w+)`)
 )
 
@@ -50,25 +49,44 @@ func TestCommittedFunctionsAreCalledAtTheirLevel(t *testing.T) {
 	assert.Positive(t, calls)
 }
 
-func TestCommittedByteDotsAreBehindTheirCheck(t *testing.T) {
-	functions, calls := 0, 0
+// instructionsOf matches, for each feature, the instructions that need it.
+var instructionsOf = map[string]*regexp.Regexp{
+	"VNNI":       regexp.MustCompile(`\tVPDP(BUS|WSS)D`),
+	"VBMI":       regexp.MustCompile(`\tVPERM([IT]2)?B|\tVPMULTISHIFTQB`),
+	"VBMI2":      regexp.MustCompile(`\tVP(COMPRESS|EXPAND)[BW]|\tVPSH[LR]DV?[WDQ]`),
+	"VPOPCNTDQ":  regexp.MustCompile(`\tVPOPCNT[DQ]`),
+	"BITALG":     regexp.MustCompile(`\tVPOPCNT[BW]|\tVPSHUFBITQMB`),
+	"GFNI":       regexp.MustCompile(`\tVGF2P8`),
+	"VPCLMULQDQ": regexp.MustCompile(`\tVPCLMULQDQ.*[YZ]\d`),
+	"DotProd":    regexp.MustCompile(`\t[SU]DOT_`),
+}
+
+func TestCommittedFeaturesAreBehindTheirCheck(t *testing.T) {
+	uses := 0
 	require.NoError(t, filepath.WalkDir("../../../..", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !strings.HasPrefix(entry.Name(), "zlanes_") {
+		if err == nil && entry.Name() == "frozen" {
+			return fs.SkipDir
+		}
+		if err != nil || !strings.HasPrefix(entry.Name(), "zlanes_") || filepath.Ext(path) != ".s" {
 			return err
 		}
-		text, err := os.ReadFile(path)
-		for _, fn := range strings.Split(template.Expand(string(text)), "\nTEXT ·")[1:] {
-			name, _, _ := strings.Cut(fn, "(")
-			if assert.Equal(t, strings.Contains(name, "_ByteDots"), dot.MatchString(fn), name) && dot.MatchString(fn) {
-				functions++
-			}
+		assembly, err := os.ReadFile(path)
+		require.NoError(t, err)
+		twins, err := os.ReadFile(strings.TrimSuffix(path, ".s") + ".go")
+		checked := map[string]string{}
+		for _, call := range featureCall.FindAllStringSubmatch(string(twins), -1) {
+			checked[call[2]] = call[1] + "|"
 		}
-		for _, call := range dotsCall.FindAllSubmatch(text, -1) {
-			assert.Contains(t, string(call[1]), "&& abi.ByteDots()", path)
-			calls++
+		for _, fn := range strings.Split(template.Expand(string(assembly)), "\nTEXT ·")[1:] {
+			name, _, _ := strings.Cut(fn, "(")
+			for feature, instructions := range instructionsOf {
+				if instructions.MatchString(fn) {
+					assert.Contains(t, checked[name], "abi."+feature+"|", "%s: %s", path, name)
+					uses++
+				}
+			}
 		}
 		return err
 	}))
-	assert.Positive(t, functions)
-	assert.GreaterOrEqual(t, calls, functions)
+	assert.Positive(t, uses)
 }

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/test/irtest"
@@ -30,23 +29,6 @@ func Cases(seed uint64) []irtest.Case {
 		s.shuffles, s.interleavings, s.across, s.products, s.accesses, s.indexed,
 	} {
 		add()
-	}
-	return s.cases
-}
-
-// WithExtras returns the cases that differ on a target with extras.
-func WithExtras(seed uint64, extras target.Extras) []irtest.Case {
-	s := &suite{Rand: rand.New(rand.NewPCG(seed, 0))}
-	if extras.Has(target.FastGathers) {
-		s.indexed()
-	}
-	if !extras.Has(target.ByteDots) {
-		return s.cases
-	}
-	for _, n := range []int{1, 4, 8, 16, 35} {
-		for signs := range int64(4) {
-			s.dots(ir.I8.Vector(4*n), ir.I32.Vector(n), signs)
-		}
 	}
 	return s.cases
 }

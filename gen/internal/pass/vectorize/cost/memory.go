@@ -7,6 +7,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 // access prices a load or a store by its form.
@@ -132,7 +133,7 @@ func (l *vectorLoop) indexed(b *bill, a *plan.Access, masked bool) {
 		moves++ // and of its index
 	}
 	switch {
-	case a.Op == ir.Load && a.Size >= 4 && l.plan.Target.Extras.Has(target.FastGathers):
+	case a.Op == ir.Load && a.Size >= 4 && l.plan.Target.Features.Has(isa.FastGather):
 		moves = 0.75
 	case a.Op == ir.Load: // some go by loads and blends, which need no shuffle unit
 		moves *= 0.55

@@ -3,8 +3,8 @@ package plan
 import (
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 // Indirection is a load such as table[index[i]], whose index comes straight from memory and serves it alone.
@@ -15,7 +15,7 @@ type Indirection struct {
 	Check *ir.Value
 }
 
-func (p *Plan) hasFastGathers() bool { return p.Target.Extras.Has(target.FastGathers) }
+func (p *Plan) hasFastGathers() bool { return p.Target.Features.Has(isa.FastGather) }
 
 func (p *Plan) indirectionOf(a *Access) *Indirection {
 	if p.hasFastGathers() && a.Size >= 4 || p.Speculates() || a.Region != p.Body || len(a.VaryingPart.Terms) != 1 || p.IsPrivate(a.Ptr()) {

@@ -3,7 +3,6 @@ package plan
 import (
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/analysis/ranges"
-	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -17,7 +16,7 @@ func SoleTerm(l affine.Linear) *ir.Value {
 
 // ByteFactors returns the signs for a DotAdd, if v is a product of bytes and the target sums four of those at once.
 func (p *Plan) ByteFactors(v *ir.Value) (signs int64, ok bool) {
-	if !p.Target.Extras.Has(target.ByteDots) || v.Op != ir.Mul {
+	if !p.Target.DotsBytes || v.Op != ir.Mul {
 		return 0, false
 	}
 	for i, factor := range v.Args {

@@ -30,13 +30,10 @@ const hangTime = 10 * time.Second
 var order = binary.LittleEndian
 
 // Main checks each of stubs against the gob of []Func in record, and exits.
-func Main(isaName string, byteDots bool, record []byte, stubs []any) {
+func Main(bundle string, record []byte, stubs []any) {
 	first := flag.Int("first", 0, "the index of the first function to check")
 	flag.Parse()
-	_, err := isa.Find(isaName)
-	if err == nil && byteDots && !isa.ByteDots() {
-		err = fmt.Errorf("this CPU has %s without dot products of bytes", isaName)
-	}
+	_, err := isa.Find(bundle)
 	if err != nil {
 		fmt.Printf(SkipLine, err)
 		os.Exit(2)

@@ -1,4 +1,4 @@
-//go:build !windows && !purego && !race
+//go:build !darwin && !windows && !purego && !race
 
 package isa
 
@@ -12,14 +12,13 @@ import (
 //go:linkname auxv runtime.getAuxv
 func auxv() []uintptr
 
-func hasDotProduct() bool {
-	const hwcap, asimddp = 16, 1 << 20 // as Linux numbers them
+func (p armProbe) ask() bool {
 	if runtime.GOOS != "linux" && runtime.GOOS != "android" {
-		return runtime.GOOS == "darwin" // every Mac has it
+		return false // the BSDs number their tags differently
 	}
 	for pairs := auxv(); len(pairs) >= 2; pairs = pairs[2:] {
-		if pairs[0] == hwcap {
-			return pairs[1]&asimddp != 0
+		if pairs[0] == p.tag {
+			return pairs[1]>>p.bit&1 != 0
 		}
 	}
 	return false

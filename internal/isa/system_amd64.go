@@ -1,0 +1,5 @@
+//go:build !darwin && !purego && !race
+
+package isa
+
+func savedState() uint32 { return xgetbv() }
