@@ -25,10 +25,11 @@ func (f *Func) delayUpdates() {
 	}
 }
 
-// onlyResult returns the register that in defines, if it has one and in reads nothing but registers and immediates.
+// onlyResult returns the register that in defines, if it has one and in reads nothing but registers and numbers.
+// An immediate with a name is a condition, which reads the flags.
 func (in *Instr) onlyResult() (result Reg) {
 	for _, o := range in.Operands {
-		if o.Kind == Memory || o.IsDef() && result != 0 {
+		if o.Kind == Memory || o.Symbol != "" || o.IsDef() && result != 0 {
 			return 0
 		}
 		if o.IsDef() {

@@ -185,3 +185,19 @@ func divider(scaled, thirds []float64, roots []float32, by float64) {
 		roots[i] = vmath.Sqrt(v - 1)
 	}
 }
+
+// The next value of last is chosen by flags that the comparisons for at then overwrite.
+//
+//lanes:compile LastChange
+func lastChange(x []float64) (last float64, at int) {
+	//lanes:simd
+	for i := len(x) - 1; i >= 0; i-- {
+		if x[i] < last {
+			last, at = x[i], i
+		}
+		if x[i] > last {
+			last, at = x[i], i
+		}
+	}
+	return last, at
+}

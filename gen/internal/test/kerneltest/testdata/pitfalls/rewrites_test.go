@@ -83,3 +83,5 @@ func TestDivider(t *testing.T) {
 	Check(t, Divider, divider, UpTo(300))
 	Check(t, Divider, divider, In(-9, 9), In(-9, 9), In(1, 9), In(0.1, 9), UpTo(300))
 }
+
+func TestLastChange(t *testing.T) { Check(t, LastChange, lastChange) }
