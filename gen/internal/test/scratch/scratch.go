@@ -3,6 +3,7 @@ package scratch
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -165,6 +166,9 @@ func (m *Module) Build(arch, name, verb string, args ...string) (*Program, error
 	return &Program{Path: path, Arch: arch, host: m.hostArch, saved: saved}, err
 }
 
+// EmulatorVar, followed by AMD64 or ARM64, names a program that runs those for that architecture, on a CPU of its own.
+const EmulatorVar = "LANES_TEST_EMULATOR_"
+
 var emulators = map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64"}
 
 // Emulated reports whether p is for another architecture than this machine's.
@@ -176,8 +180,9 @@ func (p *Program) Run(ctx context.Context, args ...string) (string, error) {
 		return "", fmt.Errorf("%s: %w", p.Path, ErrSaved)
 	}
 	command := append([]string{p.Path}, args...)
-	if p.Emulated() {
-		emulator, err := exec.LookPath(emulators[p.Arch])
+	chosen := os.Getenv(EmulatorVar + strings.ToUpper(p.Arch))
+	if p.Emulated() || chosen != "" {
+		emulator, err := exec.LookPath(cmp.Or(chosen, emulators[p.Arch]))
 		if err != nil {
 			return "", fmt.Errorf("%s: %w: %w", p.Arch, ErrNoEmulator, err)
 		}
