@@ -14,22 +14,18 @@ import (
 	"flag"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/lanes/lanes/asm"
+	"github.com/lanes/lanes/bench/internal/race"
 )
 
 var sizes = []int{16, 768, 65536}
-
-// turn is short so that some turns of each contender pass without an interruption.
-const turn = 150 * time.Microsecond
 
 // contest is one operation by asm, vek and tphakala/simd. A library that lacks it has nil.
 type contest struct {
@@ -58,7 +54,7 @@ func main() {
 	races := slices.Concat(slices.Concat(columns...)...)
 	for range *rounds {
 		for _, r := range races {
-			r.round()
+			r.Round()
 		}
 	}
 	printTable(columns)
@@ -67,8 +63,8 @@ func main() {
 	}
 }
 
-// A cell has a race for each set of operands.
-type cell []*race
+// A cell has a heat for each set of operands.
+type cell []heat
 
 func newCells(n, placings int, wanted *regexp.Regexp) (cells []cell) {
 	for placing := range placings {
@@ -77,14 +73,14 @@ func newCells(n, placings int, wanted *regexp.Regexp) (cells []cell) {
 			cells = make([]cell, len(chosen))
 		}
 		for i, c := range chosen {
-			cells[i] = append(cells[i], newRace(c))
+			cells[i] = append(cells[i], heat{c.name, race.New(c.calls[:]...)})
 		}
 	}
 	return cells
 }
 
-func (c cell) median() *race {
-	return slices.SortedFunc(slices.Values(c), func(x, y *race) int { return cmp.Compare(x.ratio(), y.ratio()) })[(len(c)-1)/2]
+func (c cell) median() heat {
+	return slices.SortedFunc(slices.Values(c), func(x, y heat) int { return cmp.Compare(x.Ratio(), y.Ratio()) })[(len(c)-1)/2]
 }
 
 func printTable(columns [][]cell) {
@@ -96,14 +92,14 @@ func printTable(columns [][]cell) {
 	for i, first := range columns[0] {
 		row := "| " + first[0].name + " |"
 		for _, column := range columns {
-			row += figures(column[i].median().best)
+			row += figures(column[i].median().Best)
 		}
 		fmt.Println(row)
 	}
 	fmt.Println()
 }
 
-func figures(best [3]float64) string {
+func figures(best []float64) string {
 	text := fmt.Sprintf(" %.1f |", best[0])
 	for _, peer := range best[1:] {
 		if !math.IsInf(peer, 1) {
@@ -121,7 +117,7 @@ func summary(cells []cell) string {
 	var logs float64
 	worst, ahead, behind := math.Inf(1), 0, 0
 	for _, c := range cells {
-		ratio := c.median().ratio()
+		ratio := c.median().Ratio()
 		logs, worst = logs+math.Log(ratio), min(worst, ratio)
 		if ratio > 1+tie {
 			ahead++
@@ -133,40 +129,8 @@ func summary(cells []cell) string {
 		math.Exp(logs/float64(len(cells))), worst, ahead, len(cells)-ahead-behind, 100*tie, behind)
 }
 
-// race is a contest under way.
-type race struct {
-	contest
-	repeats [3]int
-	best    [3]float64 // nanoseconds for one call
-}
-
-func newRace(c contest) *race {
-	r := &race{contest: c}
-	for i, call := range c.calls {
-		r.best[i] = math.Inf(1)
-		if call != nil {
-			r.repeats[i] = 1 + int(float64(turn)/min(timeOf(call, 10), timeOf(call, 10), timeOf(call, 10)))
-		}
-	}
-	return r
-}
-
-func (r *race) ratio() float64 { return min(r.best[1], r.best[2]) / r.best[0] }
-
-// round shuffles the contenders, since the first finds the caches colder than the last does.
-func (r *race) round() {
-	for _, i := range rand.Perm(len(r.calls)) {
-		if call := r.calls[i]; call != nil {
-			call() // brings back the operands
-			r.best[i] = min(r.best[i], timeOf(call, r.repeats[i]))
-		}
-	}
-}
-
-func timeOf(call func(), repeats int) float64 {
-	start := time.Now()
-	for range repeats {
-		call()
-	}
-	return float64(time.Since(start)) / float64(repeats)
+// heat is a contest with one set of operands.
+type heat struct {
+	name string
+	*race.Race
 }
