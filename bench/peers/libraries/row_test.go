@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/lanes/lanes/internal/isa/isatest"
+	"github.com/lanes/lanes/internal/isatest"
 )
 
 func TestRowsAgreeWithTheLibraries(t *testing.T) {
