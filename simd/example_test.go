@@ -78,3 +78,15 @@ func ExampleAtomicAdd() {
 	fmt.Println(histogram, old)
 	// Output: [1 0 3] [0 0 1 2]
 }
+
+func ExampleMod() {
+	degrees := simd.Of[simd.F64x4](725.5, -90, 360, 1e22)
+	fmt.Println(simd.Mod(degrees, simd.Splat[simd.F64x4](360)))
+	// Output: [5.5 -90 0 280]
+}
+
+func ExampleAcos() {
+	cosines := simd.Of[simd.F32x4](1, 0.5, -1, 2)
+	fmt.Println(simd.Acos(cosines), simd.Asin(cosines))
+	// Output: [0 1.0471976 3.1415927 NaN] [1.5707964 0.5235988 -1.5707964 NaN]
+}

@@ -78,6 +78,18 @@ func Tan[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
 	return v
 }
 
+// Asin returns the arcsine of each lane, as [vmath.Asin] computes it.
+func Asin[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
+	loop.Map(view[T](&v), vmath.Asin[T])
+	return v
+}
+
+// Acos returns the arccosine of each lane, as [vmath.Acos] computes it.
+func Acos[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
+	loop.Map(view[T](&v), vmath.Acos[T])
+	return v
+}
+
 // Atan returns the arctangent of each lane, as [vmath.Atan] computes it.
 func Atan[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] {
 	loop.Map(view[T](&v), vmath.Atan[T])
@@ -106,5 +118,12 @@ func Pow[T Float, N Lanes[T]](v, w Vec[T, N]) Vec[T, N] {
 // computes it.
 func Atan2[T Float, N Lanes[T]](v, w Vec[T, N]) Vec[T, N] {
 	loop.Map2(view[T](&v), view[T](&w), vmath.Atan2[T])
+	return v
+}
+
+// Mod returns the exact remainder of v[i] / w[i] in each lane, which has the sign of v[i], as [vmath.Mod]
+// computes it. For integers, use [Rem].
+func Mod[T Float, N Lanes[T]](v, w Vec[T, N]) Vec[T, N] {
+	loop.Map2(view[T](&v), view[T](&w), vmath.Mod[T])
 	return v
 }

@@ -40,6 +40,8 @@ func testFloat[T simd.Float, N simd.Lanes[T]](t *testing.T) {
 		mapped("Sin", simd.Sin(a), vmath.Sin)
 		mapped("Cos", simd.Cos(a), vmath.Cos)
 		mapped("Tan", simd.Tan(a), vmath.Tan)
+		mapped("Asin", simd.Asin(a), vmath.Asin)
+		mapped("Acos", simd.Acos(a), vmath.Acos)
 		mapped("Atan", simd.Atan(a), vmath.Atan)
 		mapped("Tanh", simd.Tanh(a), vmath.Tanh)
 		mapped("Erf", simd.Erf(a), vmath.Erf)
@@ -48,5 +50,6 @@ func testFloat[T simd.Float, N simd.Lanes[T]](t *testing.T) {
 		}
 		zipped("Pow", simd.Pow(a, b), vmath.Pow)
 		zipped("Atan2", simd.Atan2(a, b), vmath.Atan2)
+		zipped("Mod", simd.Mod(a, b), vmath.Mod)
 	})
 }

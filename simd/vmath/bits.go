@@ -72,6 +72,14 @@ func addExponent[T Float](x, biased T) T {
 	return T(math.Float64frombits(bits64(x) + bits64(biased)<<52))
 }
 
+// binade returns x with its sign and fraction cleared: for a normal x, the greatest power of two that is at most |x|.
+func binade[T Float](x T) T {
+	if unsafe.Sizeof(x) == 4 {
+		return T(math.Float32frombits(bits32(x) & (0xff << 23)))
+	}
+	return T(math.Float64frombits(bits64(x) & (0x7ff << 52)))
+}
+
 // twoSum returns a+b and its rounding error. It needs a = 0 or |a| >= |b|.
 func twoSum[T Float](a, b T) (sum, lost T) {
 	sum = a + b

@@ -197,6 +197,26 @@ func atanPoly[T Float](x T) T {
 	return FMA(p, x, -0x1.5555555555525p-02)
 }
 
+// asinPoly approximates (asin(√x)/√x - 1) / x on [0, 0.25].
+func asinPoly[T Float](x T) T {
+	if unsafe.Sizeof(x) == 4 {
+		// The result's relative error from this fit is 2^-27.6.
+		p := FMA(x, 0x1.595c6p-05, 0x1.8c3e5p-06)
+		p = FMA(p, x, 0x1.747bb8p-05)
+		p = FMA(p, x, 0x1.330204p-04)
+		return FMA(p, x, 0x1.5555c8p-03)
+	}
+	// The result's relative error from this fit is 2^-55.9.
+	p := FMA(x, 0x1.0570a2e76e7f8p-05, -0x1.09dc3df1a18cfp-06)
+	square := x * x
+	p = FMA(p, square, FMA(x, 0x1.3ffa3f8935a98p-06, 0x1.abc788a2420d8p-08))
+	p = FMA(p, square, FMA(x, 0x1.8ec3d8eddca11p-07, 0x1.c6fda22b374aap-07))
+	p = FMA(p, square, FMA(x, 0x1.1c6be31e717b8p-06, 0x1.6e89f429d9106p-06))
+	p = FMA(p, square, FMA(x, 0x1.f1c72c39c3fp-06, 0x1.6db6db427877cp-05))
+	p = FMA(p, x, 0x1.333333336e829p-04)
+	return FMA(p, x, 0x1.555555555539p-03)
+}
+
 // erfPoly approximates erf(√x)/√x - 1 on [0, 1].
 func erfPoly[T Float](x T) T {
 	if unsafe.Sizeof(x) == 4 {

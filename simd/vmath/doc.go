@@ -10,10 +10,10 @@
 // distance from the true value, in units in the last place (ULP); correct rounding is 0.5.
 //
 //	Bound    Functions
-//	exact    Abs, Floor, Ceil, Trunc, RoundToEven
+//	exact    Abs, Floor, Ceil, Trunc, RoundToEven, Mod
 //	0.5      Sqrt, FMA
 //	1        Exp, Exp2, Log, Pow, Sin, Cos, Sincos
-//	1.5      Log2, Tan, Erf
+//	1.5      Log2, Tan, Asin, Acos, Erf
 //	2        Atan, Atan2
 //	3        Tanh
 //
@@ -28,6 +28,7 @@
 //	Exp, Exp2, Pow   results near or beyond underflow and overflow
 //	Log, Log2, Pow   arguments that are not positive normal numbers
 //	Sin, Cos, Tan    |x| above 2^16 (float32) or 2^36 (float64); much slower
+//	Mod              |x/y| of 2^24 (float32) or 2^53 (float64) and more; a step for each such factor
 package vmath
 
 //go:generate go run ./internal/minimax coefficients.gen.go

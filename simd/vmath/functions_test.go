@@ -31,6 +31,7 @@ func unary(name string, bound float64, f32 func(float32) float32, f64, std func(
 var (
 	logInputs  = []input{positive, between(0.5, 3), nearOne}
 	trigInputs = []input{anyBits, between(-7, 7), magnitudes(-30, 42), nearRightAngle}
+	sineInputs = []input{between(-1, 1), between(0.45, 0.55), magnitudes(-160, 0), justWithinOne}
 	oddInputs  = []input{between(-1.5, 1.5), between(-7, 7), magnitudes(-160, 5), magnitudes(-8, 5)}
 )
 
@@ -43,6 +44,8 @@ var functions = []function{
 	unary("Cos", 1, vmath.Cos, vmath.Cos, math.Cos, precise.Cos, trigInputs...),
 	unary("Tan", 1.5, vmath.Tan, vmath.Tan, math.Tan, precise.Tan, trigInputs...),
 	unary("Atan", 2, vmath.Atan, vmath.Atan, math.Atan, precise.Atan, anyBits, between(-3, 3), magnitudes(-8, 8)),
+	unary("Asin", 1.5, vmath.Asin, vmath.Asin, math.Asin, precise.Asin, sineInputs...),
+	unary("Acos", 1.5, vmath.Acos, vmath.Acos, math.Acos, precise.Acos, sineInputs...),
 	unary("Tanh", 3, vmath.Tanh, vmath.Tanh, math.Tanh, precise.Tanh, append(oddInputs, between(-25, 25))...),
 	unary("Erf", 1.5, vmath.Erf, vmath.Erf, math.Erf, precise.Erf, oddInputs...),
 	{"Pow", 1, vmath.Pow[float32], vmath.Pow[float64], math.Pow, precise.Pow, true,
@@ -111,6 +114,11 @@ func positive(r *rand.Rand, f format) (x, y float64) {
 func nearOne(r *rand.Rand, f format) (x, y float64) {
 	x, _ = magnitudes(1-f.digits, -1)(r, f)
 	return 1 + float64(x), 0
+}
+
+func justWithinOne(r *rand.Rand, f format) (x, y float64) {
+	x, _ = magnitudes(-f.digits, -1)(r, f)
+	return math.Copysign(1, x) - x, 0
 }
 
 func nearRightAngle(r *rand.Rand, f format) (x, y float64) {

@@ -19,6 +19,8 @@ var golden = map[string]string{
 	"Cos":   "fc78198b479ebe65",
 	"Tan":   "fab62cfe48d3e641",
 	"Atan":  "1a4761e707d15cf4",
+	"Asin":  "5f1d6223aad327f0",
+	"Acos":  "aa30187e2ed390cc",
 	"Tanh":  "7d71f7c83aade93b",
 	"Erf":   "41ab53b3503aa994",
 	"Pow":   "1c71b5c70d52fba2",

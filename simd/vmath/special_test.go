@@ -72,6 +72,9 @@ func testExactResults[T vmath.Float](t *testing.T, f format) {
 		}
 		assert.Equal(t, vmath.Abs(base), vmath.Pow(base*base, 0.5))
 	}
+	assert.Equal(t, T(math.Pi/2), vmath.Asin(T(1)))
+	assert.Equal(t, T(math.Pi/2), vmath.Acos(T(0)))
+	assert.Equal(t, T(math.Pi), vmath.Acos(T(-1)))
 	assert.Equal(t, T(math.Pi/4), vmath.Atan(T(1)))
 	assert.Equal(t, T(math.Pi/2), vmath.Atan2(T(1), 0))
 	assert.Equal(t, T(math.Pi), vmath.Atan2(0, T(-1)))

@@ -17,7 +17,7 @@ var exactMath = map[string]ir.Op{
 }
 
 // exactSource lists the other exact functions of math. Their Go source is inlined.
-var exactSource = []string{"Dim", "Frexp", "Ilogb", "Ldexp", "Logb", "Mod", "Modf", "Nextafter", "Nextafter32", "Remainder"}
+var exactSource = []string{"Dim", "Frexp", "Ilogb", "Ldexp", "Logb", "Modf", "Nextafter", "Nextafter32", "Remainder"}
 
 // absentMath lists the functions that vmath lacks and whose Go source does not compile.
 var absentMath = []string{"Gamma", "Lgamma", "J0", "J1", "Jn", "Y0", "Y1", "Yn"}
@@ -46,6 +46,9 @@ func mathIntrinsic(fn *types.Func) intrinsic {
 	if op, ok := exactMath[fn.Name()]; ok {
 		return lanewise(op)
 	}
+	if fn.Name() == "Mod" {
+		return floatRemainder
+	}
 	if isInexactMath(fn) {
 		return inexactMath
 	}
@@ -55,7 +58,7 @@ func mathIntrinsic(fn *types.Func) intrinsic {
 func isInexactMath(fn *types.Func) bool {
 	_, exact := exactMath[fn.Name()]
 	return fn.Pkg() != nil && fn.Pkg().Path() == "math" && fn.Exported() &&
-		!exact && mathIntrinsics[fn.Name()] == nil && !slices.Contains(exactSource, fn.Name())
+		!exact && mathIntrinsics[fn.Name()] == nil && fn.Name() != "Mod" && !slices.Contains(exactSource, fn.Name())
 }
 
 func reinterpret(l *lowerer, c *call) []*ir.Value {
@@ -120,6 +123,14 @@ func scalarArgs(c *call) (args []*ir.Value) {
 		args = append(args, c.arg(i))
 	}
 	return args
+}
+
+// floatRemainder lowers math.Mod to vmath's, which is as exact. So the remainder of two float32s is a float32.
+func floatRemainder(l *lowerer, c *call) []*ir.Value {
+	if narrow := l.singleCall(c); narrow != nil {
+		return values(l.Convert(ir.FToF, ir.F64, l.inline(narrow).one()))
+	}
+	return l.inline(l.vmathCall("Mod", c, scalarArgs(c), types.Typ[types.Float64])).leaves
 }
 
 // inexactMath lowers a function of math whose last bits differ between platforms.

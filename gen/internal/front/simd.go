@@ -29,7 +29,7 @@ func simdIntrinsic(name string) intrinsic {
 }
 
 // mappedMath lists the functions that apply vmath's function of the same name to each lane.
-var mappedMath = []string{"Exp", "Exp2", "Log", "Log2", "Sin", "Cos", "Tan", "Atan", "Tanh", "Erf", "Pow", "Atan2"}
+var mappedMath = []string{"Exp", "Exp2", "Log", "Log2", "Sin", "Cos", "Tan", "Asin", "Acos", "Atan", "Tanh", "Erf", "Pow", "Atan2", "Mod"}
 
 func mapped(l *lowerer, c *call) []*ir.Value {
 	var vectors []*ir.Value

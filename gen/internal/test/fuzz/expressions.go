@@ -32,7 +32,7 @@ var (
 		"$T(math.Sqrt(float64($x)))", "$T(math.Abs(float64($x)))", "$T(math.Floor(float64($x)))", "$T(math.Ceil(float64($x)))",
 		"$T(math.Trunc(float64($x)))", "$T(math.RoundToEven(float64($x)))", "$T(math.Round(float64($x)))",
 		"$T(math.Max(float64($x), float64($x)))", "$T(math.Copysign(float64($x), float64($n)))", "math.Float$Bfrombits(uint$B($n))",
-		"vmath.FMA($x, $x, $x)", "vmath.Exp($x)",
+		"vmath.FMA($x, $x, $x)", "vmath.Exp($x)", "vmath.Acos($x)", "$T(math.Mod(float64($x), float64($x)))",
 	}
 	comparisons = []string{"($x < $k)", "($x <= $k)", "($x > $k)", "($x >= $k)", "($x == $k)", "($x != $k)", "($x < $x)", "($x > 0)"}
 	boolForms   = []string{"($b && $b)", "($b || $b)", "(!$b)", "($b != $b)", "($n&1 == 0)", "($n%3 == 1)"}

@@ -66,7 +66,8 @@ var arithmetic = []operation{
 	each("Exponentials", floats, "V", "simd.Exp(a)", "simd.Exp2(a)", "simd.Log(a)", "simd.Log2(a)"),
 	each("Circular", floats, "V", "simd.Sin(a)", "simd.Cos(a)", "simd.Tan(a)"),
 	each("Sigmoids", floats, "V", "simd.Atan(a)", "simd.Tanh(a)", "simd.Erf(a)"),
-	each("TwoArguments", floats, "V", "simd.Pow(a, b)", "simd.Atan2(a, b)"),
+	each("Arcs", floats, "V", "simd.Asin(a)", "simd.Acos(a)"),
+	each("TwoArguments", floats, "V", "simd.Pow(a, b)", "simd.Atan2(a, b)", "simd.Mod(a, b)"),
 	{"Scalars", smallFloats, "(float32, uint64)", "return x.Float32(), uint64(x.Bits())"},
 }
 

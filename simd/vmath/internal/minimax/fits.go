@@ -33,6 +33,7 @@ var fits = []fit{
 	{"cosPoly", "(cos(√x) - 1) / x", 0, quarterPiSq, 4, 7, linearTail(cosOfRoot)},
 	{"tanPoly", "(1 - tan(√x)/√x) / x", 0, quarterPiSq, 7, 14, times(-1, linearTail(overRoot(precise.Tan)))},
 	{"atanPoly", "(atan(√x)/√x - 1) / x", 0, 1, 8, 20, linearTail(overRoot(precise.Atan))},
+	{"asinPoly", "(asin(√x)/√x - 1) / x", 0, 0.25, 5, 12, linearTail(overRoot(precise.Asin))},
 	{"erfPoly", "erf(√x)/√x - 1", 0, 1, 7, 12, erfNearZero},
 	{"erfcPoly32", "log2(erfc(1+x))", 0, 3, 7, 0, log2Erfc},
 	{"erfcPoly64", "log2(erfc(1+x))", 0, 5, 0, 19, log2Erfc},

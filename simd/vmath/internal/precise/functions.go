@@ -92,6 +92,12 @@ func Atan2(y, x Real) Real {
 	return angle
 }
 
+// Asin returns the arcsine of x, for |x| <= 1.
+func Asin(x Real) Real { return Atan(x.Div(one.Add(one.Sub(x.Mul(x)).Sqrt()))).Scale(1) }
+
+// Acos returns the arccosine of x, for |x| <= 1.
+func Acos(x Real) Real { return Asin(one.Sub(x).Scale(-1).Sqrt()).Scale(1) }
+
 // Tanh returns the hyperbolic tangent of x.
 func Tanh(x Real) Real {
 	if x.Exponent() < -precision/3 {

@@ -47,10 +47,11 @@ func integerLanes(a, b x5[int8], c, d x5[uint64], counts x5[int32], n int) ([15]
 	return everyIntegerOp(a, b, counts, n), everyIntegerOp(c, d, counts, n)
 }
 
-func floatLanes(v, w simd.F32x2) [19]simd.F32x2 {
+func floatLanes(v, w simd.F32x2) [22]simd.F32x2 {
 	return [...]simd.F32x2{
 		simd.Floor(v), simd.Ceil(v), simd.Trunc(v), simd.RoundToEven(v), simd.Sqrt(v), simd.Exp(v), simd.Exp2(v), simd.Log(v), simd.Log2(v),
-		simd.Sin(v), simd.Cos(v), simd.Tan(v), simd.Atan(v), simd.Tanh(v), simd.Erf(v), simd.Pow(v, w), simd.Atan2(v, w), simd.PrefixSum(v), simd.Rsqrt(v),
+		simd.Sin(v), simd.Cos(v), simd.Tan(v), simd.Atan(v), simd.Tanh(v), simd.Erf(v), simd.Pow(v, w), simd.Atan2(v, w),
+		simd.Asin(v), simd.Acos(v), simd.Mod(v, w), simd.PrefixSum(v), simd.Rsqrt(v),
 	}
 }
 

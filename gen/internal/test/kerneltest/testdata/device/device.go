@@ -153,9 +153,10 @@ func unaligned(it esimd.Item, bytes []byte, out []uint64) {
 }
 
 //lanes:compile Elementary gpu T=float32,float64
-func elementary[T float32 | float64](it esimd.Item, in []T, out [][8]T) {
+func elementary[T float32 | float64](it esimd.Item, in []T, out [][11]T) {
 	i := it.GlobalID().X
 	x := in[i]
 	half, brain := simd.Cast[simd.Float16](x), simd.Cast[simd.BFloat16](x)
-	out[i] = [8]T{vmath.Exp(x), vmath.Log(x), vmath.Sin(x), vmath.Tanh(x), vmath.Pow(x, 1.7), vmath.Erf(x), simd.Cast[T](half), simd.Cast[T](brain)}
+	out[i] = [11]T{vmath.Exp(x), vmath.Log(x), vmath.Sin(x), vmath.Tanh(x), vmath.Pow(x, 1.7), vmath.Erf(x),
+		vmath.Asin(x), vmath.Acos(x), vmath.Mod(x, 1e-9), simd.Cast[T](half), simd.Cast[T](brain)}
 }

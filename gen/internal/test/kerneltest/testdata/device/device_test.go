@@ -275,15 +275,15 @@ func TestElementary(t *testing.T) {
 }
 
 func sameBits[T float32 | float64](t *testing.T, q *esimd.Queue,
-	twin func(context.Context, *esimd.Queue, esimd.Range, []T, [][8]T) error, source func(esimd.Item, []T, [][8]T),
+	twin func(context.Context, *esimd.Queue, esimd.Range, []T, [][11]T) error, source func(esimd.Item, []T, [][11]T),
 ) {
 	in, random := []T{0, 1, 1e-40, 1e30, T(math.Inf(1)), T(math.Inf(-1)), T(math.NaN()), -T(math.NaN())}, rand.New(rand.NewPCG(1, 1))
 	for range 3000 {
 		in = append(in, T(math.Ldexp(random.NormFloat64(), random.IntN(40)-25)))
 	}
-	r, out := esimd.Over(len(in)), make([][8]T, len(in))
+	r, out := esimd.Over(len(in)), make([][11]T, len(in))
 	require.NoError(t, twin(t.Context(), q, r, in, out))
-	for i, row := range asSource(t, r, out, func(it esimd.Item, out [][8]T) { source(it, in, out) }) {
+	for i, row := range asSource(t, r, out, func(it esimd.Item, out [][11]T) { source(it, in, out) }) {
 		for j, want := range row {
 			if got := out[i][j]; math.Float64bits(float64(got)) != math.Float64bits(float64(want)) && (got == got || want == want) {
 				t.Fatalf("function %d of %v is %v, want %v", j, in[i], got, want)

@@ -1,7 +1,11 @@
 // Package vmath has a kernel for each function of simd/vmath.
 package vmath
 
-import "github.com/lanes/lanes/simd/vmath"
+import (
+	"math"
+
+	"github.com/lanes/lanes/simd/vmath"
+)
 
 //lanes:compile Exp T=float32,float64
 func exp[T vmath.Float](dst, x, _, _ []T) {
@@ -56,6 +60,22 @@ func tan[T vmath.Float](dst, x, _, _ []T) {
 	//lanes:simd
 	for i := range dst {
 		dst[i] = vmath.Tan(x[i])
+	}
+}
+
+//lanes:compile Asin T=float32,float64
+func asin[T vmath.Float](dst, x, _, _ []T) {
+	//lanes:simd
+	for i := range dst {
+		dst[i] = vmath.Asin(x[i])
+	}
+}
+
+//lanes:compile Acos T=float32,float64
+func acos[T vmath.Float](dst, x, _, _ []T) {
+	//lanes:simd
+	for i := range dst {
+		dst[i] = vmath.Acos(x[i])
 	}
 }
 
@@ -147,10 +167,28 @@ func atan2[T vmath.Float](dst, x, y, _ []T) {
 	}
 }
 
+//lanes:compile Mod T=float32,float64
+func mod[T vmath.Float](dst, x, y, _ []T) {
+	//lanes:simd
+	for i := range dst {
+		dst[i] = vmath.Mod(x[i], y[i])
+	}
+}
+
 //lanes:compile FMA T=float32,float64
 func fma[T vmath.Float](dst, x, y, z []T) {
 	//lanes:simd
 	for i := range dst {
 		dst[i] = vmath.FMA(x[i], y[i], z[i])
+	}
+}
+
+// mathMod is exact even under fast.
+//
+//lanes:compile MathMod fast T=float32,float64
+func mathMod[T vmath.Float](dst, x, y, _ []T) {
+	//lanes:simd
+	for i := range dst {
+		dst[i] = T(math.Mod(float64(x[i]), float64(y[i])))
 	}
 }

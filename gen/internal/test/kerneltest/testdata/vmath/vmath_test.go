@@ -9,6 +9,8 @@ func TestLog2(t *testing.T)  { check(t, "aa7d1d177ca95435", 1, Log2, log2, Log2,
 func TestSin(t *testing.T)   { check(t, "293745aab71c425c", 1, Sin, sin, Sin, sin) }
 func TestCos(t *testing.T)   { check(t, "b8592040f030ee47", 1, Cos, cos, Cos, cos) }
 func TestTan(t *testing.T)   { check(t, "b7c4d904659d9093", 1, Tan, tan, Tan, tan) }
+func TestAsin(t *testing.T)  { check(t, "6a7c03ddd3a6e197", 1, Asin, asin, Asin, asin) }
+func TestAcos(t *testing.T)  { check(t, "dd68cc56aa866abb", 1, Acos, acos, Acos, acos) }
 func TestAtan(t *testing.T)  { check(t, "2711e2756602ffc5", 1, Atan, atan, Atan, atan) }
 func TestTanh(t *testing.T)  { check(t, "df0f379a4a616add", 1, Tanh, tanh, Tanh, tanh) }
 func TestErf(t *testing.T)   { check(t, "9a161b45f18a5d1d", 1, Erf, erf, Erf, erf) }
@@ -22,4 +24,9 @@ func TestRoundToEven(t *testing.T) {
 }
 func TestPow(t *testing.T)   { check(t, "55bf2bf3e96369d4", 2, Pow, pow, Pow, pow) }
 func TestAtan2(t *testing.T) { check(t, "d0b8f693975737b4", 2, Atan2, atan2, Atan2, atan2) }
+func TestMod(t *testing.T)   { check(t, modHash, 2, Mod, mod, Mod, mod) }
 func TestFMA(t *testing.T)   { check(t, "49d88ed652d2eb24", 3, FMA, fma, FMA, fma) }
+
+const modHash = "bbe1fa24ab225414"
+
+func TestMathMod(t *testing.T) { check(t, modHash, 2, MathMod, mathMod, MathMod, mathMod) }
