@@ -10,7 +10,9 @@ import (
 
 // simdIntrinsic returns a function or method of simd. Those of its derived_*.go files have none.
 func simdIntrinsic(name string) intrinsic {
-	for _, table := range []map[string]intrinsic{laneIntrinsics, conversionIntrinsics, maskIntrinsics, memoryIntrinsics, shuffleIntrinsics, shapeIntrinsics} {
+	for _, table := range []map[string]intrinsic{
+		laneIntrinsics, conversionIntrinsics, maskIntrinsics, memoryIntrinsics, shuffleIntrinsics, shapeIntrinsics, galoisIntrinsics,
+	} {
 		if lower := table[name]; lower != nil {
 			return lower
 		}

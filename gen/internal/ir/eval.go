@@ -69,6 +69,8 @@ func EvalAcross(v *Value, args [][]uint64, out []uint64) bool {
 		for i, x := range args[0] {
 			out[i/8] += max(x, args[1][i]) - min(x, args[1][i])
 		}
+	case CarrylessMul, CarrylessMulBytes, GFMul, GFInverse, GFAffine:
+		evalGalois(v, args, out)
 	case MaskAny:
 		out[0] = pick(slices.Max(args[0]) != 0, 1, 0)
 	case MaskAll:

@@ -116,6 +116,13 @@ const (
 	Active       // (outer, cond) their And, as the lanes that are iterations which get here. Only vectorize makes it, and simplify removes it.
 	Native       // the target's instruction Name, after legalize; the target defines its arguments, Aux and Table
 
+	// These take vectors alone, whose bits are the coefficients of polynomials over GF(2).
+	CarrylessMul      // (x, y) of I64; each pair of lanes is the product of one lane of that pair of each. Aux is OddX and OddY.
+	CarrylessMulBytes // (x, y) of I8; each I16 lane is their product. Only legalize makes it, for a target that has it.
+	GFMul             // (x, y) of I8, modulo x^8 + FieldPolynomial
+	GFInverse         // (x) of I8, in that field; 0 for 0
+	GFAffine          // (x, matrices) of I64; bit k of each byte becomes its parity under byte 7-k of the matrix, plus bit k of Aux
+
 	// Only amd64's Legalize makes these estimates. They have 14 bits with AVX-512. With AVX2 they are of F32, have 11, and flush subnormals.
 	FInverse     // 1/x
 	FInverseRoot // 1/sqrt(x)

@@ -152,6 +152,12 @@ var table = [numOps]opInfo{
 	Active:       {name: "active", args: 2},
 	Native:       {name: "native", args: -1},
 
+	CarrylessMul:      {name: "carrylessmul", args: 2},
+	CarrylessMulBytes: {name: "carrylessmulbytes", args: 2},
+	GFMul:             {name: "gfmul", args: 2, flags: commutes},
+	GFInverse:         {name: "gfinverse", args: 1},
+	GFAffine:          {name: "gfaffine", args: 2},
+
 	Alloca:  {name: "alloca", flags: pinned},
 	Data:    {name: "data"},
 	Span:    {name: "span", args: 3},

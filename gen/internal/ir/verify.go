@@ -181,6 +181,8 @@ func vectorWellTyped(v *Value) bool {
 		return arg(0) == t && arg(1).Lanes == arg(2).Lanes && (arg(1).Lanes == 2*t.Lanes || arg(1).Lanes == 4*t.Lanes)
 	case SumAbsDiff:
 		return t.Kind == I64 && allOfType(v.Args, I8.Vector(8*t.Lanes))
+	case CarrylessMul, CarrylessMulBytes, GFMul, GFInverse, GFAffine:
+		return t.IsVector() && galoisWellTyped(v)
 	case MaskAny, MaskAll:
 		return t == Bool.Scalar() && isMask(arg(0), arg(0).Lanes)
 	case MaskBits:

@@ -73,6 +73,9 @@ func (l *level) needs(f *ir.Func, extensions map[string]bool) (needed isa.Featur
 			needed |= extension.Feature
 		}
 	}
+	if l.evex && f.Body.Has(isCarryless) { // even on XMM registers, since it may have one of the upper 16
+		needed |= l.features & isa.VPCLMULQDQ
+	}
 	if f.Body.Has(isPlainGather) {
 		needed |= l.features & isa.FastGather
 	}
@@ -85,6 +88,8 @@ type machine struct {
 	fn     *mach.Func
 	forms  map[signature]*form
 	traits map[string]traits
+
+	vexOnly bool // some instruction reaches only the first 16 vector registers
 }
 
 func newMachine(l *level) *machine {
@@ -100,7 +105,7 @@ func (m *machine) Registers(c mach.Class) []mach.Reg {
 	case mach.General:
 		return slices.DeleteFunc(mach.PhysicalList(c, generalOrder...), func(r mach.Reg) bool { return r == alignedBase && m.fn.Frame.Align > 0 })
 	case mach.Vector:
-		return mach.PhysicalRange(c, 0, m.vectorRegisters)
+		return mach.PhysicalRange(c, 0, either(m.vexOnly, avx2.vectorRegisters, m.vectorRegisters))
 	}
 	return mach.PhysicalRange(c, 1, 8) // K0 cannot mask
 }
@@ -128,6 +133,7 @@ func loopsOverFrame(f *mach.Func) bool {
 func (l *level) assemble(f *ir.Func, link target.Link) (code *target.Code, err error) {
 	defer ir.Catch(&err)
 	m := newMachine(l)
+	m.vexOnly = l.multipliesByBlocks(f)
 	m.compile(f, 0)
 	if loopsOverFrame(m.fn) {
 		m.compile(f, l.vectorBytes)

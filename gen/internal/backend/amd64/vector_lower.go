@@ -50,6 +50,9 @@ func (l *level) lower(f *ir.Func) *ir.Func {
 }
 
 func (l *lowerer) operation(v *ir.Value) *ir.Value {
+	if l.takesByGFNI(l.Rewriter, v) {
+		return l.byGFNI(v)
+	}
 	switch v.Op {
 	case ir.Store, ir.LoadMasked, ir.Gather, ir.Scatter:
 		return nil
@@ -67,6 +70,8 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 		return l.multiply(v)
 	case ir.MulHiS, ir.MulHiU:
 		return l.multiplyHigh(v)
+	case ir.CarrylessMul:
+		return l.carryless(v)
 	case ir.DotAdd:
 		return l.dotAdd(v)
 	case ir.SumAbsDiff:

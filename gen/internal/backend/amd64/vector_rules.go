@@ -47,7 +47,10 @@ func (l *level) hasRow(op ir.Op, k ir.Kind) bool {
 
 // legalize is the level's Target.Legalize.
 func (l *level) legalize(f *ir.Func) *ir.Func {
-	return legalize.Run(l.offloadDivides(l.estimateRoots(f)), l.rules())
+	rules := l.rules()
+	rules.VectorBytes = l.pieceBytes(f)
+	rules.ShuffleBytes = min(rules.ShuffleBytes, rules.VectorBytes)
+	return legalize.Run(l.offloadDivides(l.estimateRoots(f)), rules)
 }
 
 func (l *level) rules() legalize.Rules {
@@ -58,6 +61,9 @@ func (l *level) rules() legalize.Rules {
 }
 
 func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
+	if v.Op == ir.CarrylessMul || l.takesByGFNI(r, v) {
+		return true
+	}
 	k, from := v.Type.Kind, v.Args[0].Type
 	switch v.Op {
 	case ir.FMA, ir.FNeg, ir.FFloor, ir.FCeil, ir.FTrunc, ir.FRoundEven, ir.FInverse, ir.FInverseRoot, ir.FToF, ir.F16ToF32, ir.F32ToF16, ir.SumAbsDiff:
@@ -142,6 +148,8 @@ func (l *level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 			return turned
 		}
 		return r.FlipFactor(v, either[int64](v.Aux == 0, ir.DotSignedY, ir.DotSignedX))
+	case ir.Shl, ir.ShrU, ir.ShrS:
+		return l.shiftByProduct(r, v)
 	case ir.FToSSat:
 		return l.clampedIfNeeded(r, v)
 	case ir.Gather, ir.Scatter:

@@ -3,16 +3,17 @@ package arm64
 import (
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 func (l level) legalize(f *ir.Func) *ir.Func {
 	return legalize.Run(f, legalize.Rules{
 		VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, WidensHalves: true, SlowMaskBits: true,
-		Has: has, Expand: l.expand,
+		Has: l.has, Expand: l.expand,
 	})
 }
 
-func has(r *legalize.Rewriter, v *ir.Value) bool {
+func (l level) has(r *legalize.Rewriter, v *ir.Value) bool {
 	k, from := v.Type.Kind, v.Args[0].Type.Kind
 	switch v.Op {
 	case ir.Mul, ir.Shl, ir.ShrS, ir.ShrU, ir.Neg, ir.Abs, ir.PopCount, ir.AddSatS, ir.AddSatU, ir.SubSatS, ir.SubSatU,
@@ -20,6 +21,8 @@ func has(r *legalize.Rewriter, v *ir.Value) bool {
 		return true
 	case ir.MinS, ir.MinU, ir.MaxS, ir.MaxU, ir.MulHiS, ir.MulHiU, ir.AvgU, ir.Clz:
 		return k != ir.I64
+	case ir.CarrylessMul, ir.CarrylessMulBytes:
+		return from == ir.I8 || l.features.Has(isa.PMULL)
 	case ir.BitReverse, ir.Permute:
 		return k == ir.I8
 	case ir.RotL:
@@ -62,6 +65,8 @@ func (l level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		return prepareShift(r, v)
 	case ir.DotAdd:
 		return l.alikeFactors(r, v)
+	case ir.CarrylessMul:
+		return alikeHalves(r, v)
 	case ir.Mul:
 		return narrowFactors(r, v)
 	case ir.FLesser, ir.FGreater:

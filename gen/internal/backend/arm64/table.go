@@ -91,6 +91,7 @@ var encodings = map[string]encoding{
 	"saddw": {0x0e201000, wide}, "uaddw": {0x2e201000, wide}, "ssubw": {0x0e203000, wide}, "usubw": {0x2e203000, wide},
 	"smlal": {0x0e208000, long}, "umlal": {0x2e208000, long}, "smlsl": {0x0e20a000, long}, "umlsl": {0x2e20a000, long},
 	"smull": {0x0e20c000, long}, "umull": {0x2e20c000, long}, "sabdl": {0x0e207000, long}, "uabdl": {0x2e207000, long},
+	"pmull": {0x0e20e000, long}, "pmull/quad": {0x0e20e000, layout{"vD.1q, vN.T, vM.T", sizeField, true}},
 	"sxtl": {0x0f00a400, extension}, "uxtl": {0x2f00a400, extension}, "sshll": {0x0f00a400, shiftedLong}, "ushll": {0x2f00a400, shiftedLong},
 	"xtn": {0x0e212800, narrowing}, "sqxtn": {0x0e214800, narrowing}, "sqxtun": {0x2e212800, narrowing},
 	"shrn": {0x0f008400, shiftedNarrow}, "sqshrn": {0x0f009400, shiftedNarrow}, "sqshrun": {0x2f008400, shiftedNarrow},

@@ -52,6 +52,8 @@ func (s *selector) vector(v *ir.Value) mach.Operand {
 	case ir.RotL:
 		n := y.Table[0] % uint64(k.Bits())
 		return s.onto("sri", k, s.vec("shl", k, s.Reg(x), imm(n)), s.Reg(x), imm(uint64(k.Bits())-n))
+	case ir.CarrylessMul, ir.CarrylessMulBytes:
+		return s.carryless(v)
 	case ir.PopCount:
 		return s.addPairs(s.vec("cnt", ir.I8, s.Reg(x)), k)
 	case ir.Trunc, ir.NarrowS, ir.NarrowU, ir.F32ToF16, ir.FToF:

@@ -111,6 +111,7 @@ func checked(t *testing.T, tgt *target.Target, all *strings.Builder) *target.Tar
 		if err == nil {
 			text := spellCode(t, code)
 			assert.Equal(t, strings.Contains(text, "dot v"), code.Needs.Has(isa.DotProd))
+			assert.Equal(t, strings.Contains(text, ".1q"), code.Needs.Has(isa.PMULL))
 			assert.True(t, tgt.Features.Has(code.Needs))
 			all.WriteString(text)
 		}

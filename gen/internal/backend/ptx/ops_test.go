@@ -146,6 +146,10 @@ func TestVectors(t *testing.T) {
 	s.output(s.Op(ir.SumAbsDiff, ir.I64.Vector(2), x, y))
 	s.output(s.OpAux(ir.DotAdd, ir.I32.Vector(4), ir.DotSignedY, s.any(ir.I32.Vector(4)), x, y))
 	s.output(s.Op(ir.Bitcast, ir.I64.Vector(2), x))
+	s.output(s.Do(ir.GFMul, x, s.Do(ir.GFInverse, y)))
+	pair := ir.I64.Vector(2)
+	s.output(s.OpAux(ir.CarrylessMul, pair, ir.OddY, s.any(pair), s.any(pair)))
+	s.output(s.OpAux(ir.GFAffine, pair, 0x63, s.any(pair), s.any(pair)))
 	check(t, append(samples, s))
 }
 

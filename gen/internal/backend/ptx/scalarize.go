@@ -154,6 +154,8 @@ func (s *scalarizer) compute(old *ir.Value) []*ir.Value {
 		return s.addRuns(arg(0), each(len(arg(1)), func(i int) *ir.Value {
 			return s.Do(ir.Mul, widen(1, i, ir.DotSignedX), widen(2, i, ir.DotSignedY))
 		}))
+	case ir.CarrylessMul, ir.GFMul, ir.GFInverse, ir.GFAffine:
+		return each(n, func(i int) *ir.Value { return s.galois(old, i) })
 	case ir.SumAbsDiff:
 		return s.addRuns(slices.Repeat(values(s.Int(0)), n), each(8*n, func(i int) *ir.Value {
 			x, y := s.Convert(ir.ZExt, ir.I64, arg(0)[i]), s.Convert(ir.ZExt, ir.I64, arg(1)[i])

@@ -98,6 +98,9 @@ func (t *thread) poisonAcross(in *instr, lane int32) (poison bool) {
 	share := func(arg operand) (first, end int32) {
 		return arg.slot + lane*arg.count/in.out.count, arg.slot + ((lane+1)*arg.count-1)/in.out.count + 1
 	}
+	if in.op == ir.CarrylessMul {
+		return t.poison[in.x+int32(in.FactorLane(0, int(lane)))] || t.poison[in.y+int32(in.FactorLane(1, int(lane)))]
+	}
 	if in.op == ir.DotAdd {
 		first, end := share(in.args[1])
 		for x, y := first, first-in.y+in.z; x < end; x, y = x+1, y+1 {

@@ -20,6 +20,8 @@ var expansions = map[ir.Op]func(expander, *ir.Value) *ir.Value{
 	ir.PopCount: expander.popCount, ir.Clz: expander.leadingZeros, ir.Ctz: expander.trailingZeros,
 	ir.ByteSwap: expander.byteSwap, ir.BitReverse: expander.bitReverse,
 
+	ir.CarrylessMul: expander.carryless, ir.GFMul: expander.fieldProduct, ir.GFInverse: expander.fieldInverse, ir.GFAffine: expander.affine,
+
 	ir.FMin: expander.floatExtreme, ir.FMax: expander.floatExtreme,
 	ir.FNeg: expander.floatSign, ir.FAbs: expander.floatSign,
 	ir.SToF: expander.toFloat, ir.UToF: expander.toFloat, ir.FToS: expander.toInt, ir.FToU: expander.toInt,

@@ -55,6 +55,8 @@ func (g *generator) vectorExpression(t typ, depth int) *node {
 		return g.fill(g.numberType().times(t.lanes), depth, pick(g, maskForms...))
 	case t.lanes == g.lanes && g.chance(8):
 		return g.reshaped(t, depth)
+	case t.isInteger() && g.chance(24):
+		return g.galois(t, depth)
 	case t.isInteger() && g.chance(2):
 		forms = integerVectorForms
 	case t.class == float && g.chance(4):

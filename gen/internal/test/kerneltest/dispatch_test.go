@@ -58,6 +58,7 @@ var instructionsOf = map[string]*regexp.Regexp{
 	"BITALG":     regexp.MustCompile(`\tVPOPCNT[BW]|\tVPSHUFBITQMB`),
 	"GFNI":       regexp.MustCompile(`\tVGF2P8`),
 	"VPCLMULQDQ": regexp.MustCompile(`\tVPCLMULQDQ.*[YZ]\d`),
+	"PMULL":      regexp.MustCompile(`\tPMULL2?_QUAD`),
 	"DotProd":    regexp.MustCompile(`\t[SU]DOT_`),
 }
 

@@ -27,7 +27,7 @@ var (
 	arch    = flag.String("arch", runtime.GOARCH, "the architecture to run the kernels on")
 )
 
-var withOneType = slices.Concat(arithmetic, masks, shuffles, memory)
+var withOneType = slices.Concat(arithmetic, masks, shuffles, memory, galois)
 
 // sampleLanes gives each of the elements a lane count. Go builds every method for every vector type, so there are few:
 // the first element with a count is an integer, and serves as the index of the others.

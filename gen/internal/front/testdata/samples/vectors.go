@@ -6,6 +6,7 @@ import "github.com/lanes/lanes/simd"
 var Vectors = []any{
 	laneArithmetic, integerLanes, floatLanes, convertsIntegers, convertsFloats, smallScalars, dots, masks, wideMasks, maskLoops,
 	maskArrays, bitmaps, blocksOfMemory, parts, maskedMemory, gathers, atomics, selects, setsLanes, regions, shuffles, derived,
+	galois,
 }
 
 type x5[T simd.Elem] = simd.Vec[T, [5]T]

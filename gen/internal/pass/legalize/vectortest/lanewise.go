@@ -60,17 +60,19 @@ func (b *builder) apply(op ir.Op, x *ir.Value, operand func(ir.Type) *ir.Value) 
 func (s *suite) counts() {
 	for op := ir.Shl; op <= ir.RotL; op++ {
 		for _, k := range ints {
-			t, bits := k.Vector(s.length()), int64(k.Bits())
-			s.add(func(b *builder) {
-				x := b.vector(t)
-				for _, count := range []*ir.Value{
-					b.Const(t, 1), b.Const(t, 3), b.Const(t, 8), b.Const(t, bits-1), b.Const(t, bits), b.Steps(t, 1),
-					b.Splat(b.scalar(k), t.Lanes), b.Splat(b.DoInt(ir.And, b.scalar(k), bits-1), t.Lanes), b.DoInt(ir.And, b.vector(t), bits-1),
-				} {
-					b.check(b.Do(op, x, count))
-				}
-			}, op, "counts", t)
+			t := k.Vector(s.length())
+			s.add(func(b *builder) { b.checkCounts(op, t) }, op, "counts", t)
 		}
+	}
+}
+
+func (b *builder) checkCounts(op ir.Op, t ir.Type) {
+	x, k, bits := b.vector(t), t.Kind, int64(t.Kind.Bits())
+	for _, count := range []*ir.Value{
+		b.Const(t, 1), b.Const(t, 3), b.Const(t, 8), b.Const(t, bits-1), b.Const(t, bits), b.Steps(t, 1),
+		b.Splat(b.scalar(k), t.Lanes), b.Splat(b.DoInt(ir.And, b.scalar(k), bits-1), t.Lanes), b.DoInt(ir.And, b.vector(t), bits-1),
+	} {
+		b.check(b.Do(op, x, count))
 	}
 }
 

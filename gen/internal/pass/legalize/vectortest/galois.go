@@ -1,0 +1,56 @@
+package vectortest
+
+import "github.com/lanes/lanes/gen/internal/ir"
+
+func (s *suite) carryless() {
+	for _, n := range []int{2, 4, 6, 8, 18} {
+		t := ir.I64.Vector(n)
+		for _, alone := range []bool{true, false} {
+			s.add(func(b *builder) {
+				x := b.Load(t, b.buffer(t, anyLanes), b.Int(0))
+				if !alone {
+					x = b.Do(ir.Add, x, b.vector(t))
+				}
+				for odd := range int64(4) {
+					b.check(b.OpAux(ir.CarrylessMul, t, odd, x, b.operand(t)))
+				}
+			}, ir.CarrylessMul, t, alone)
+		}
+	}
+}
+
+func (s *suite) fields() {
+	for _, n := range []int{1, 2, 3, 8, 12} {
+		words, bytes := ir.I64.Vector(n), ir.I8.Vector(8*n-s.IntN(2))
+		s.add(func(b *builder) {
+			x := b.vector(words)
+			inverse := b.Op(ir.Bitcast, words, b.Do(ir.GFInverse, b.vector(ir.I8.Vector(8*n))))
+			for _, matrices := range []*ir.Value{b.vector(words), b.Splat(b.scalar(ir.I64), n), b.Bits(words, b.Uint64())} {
+				b.check(b.OpAux(ir.GFAffine, words, oneOf[int64](s, 0, 0x63, 0xf1), oneOf(s, x, x, inverse), matrices))
+			}
+		}, ir.GFAffine, words)
+		s.add(func(b *builder) {
+			x, factor := b.vector(bytes), b.Splat(b.scalar(ir.I8), bytes.Lanes)
+			b.check(b.Do(ir.GFMul, x, b.vector(bytes)))
+			b.check(b.Do(ir.Select, b.mask(bytes.Lanes), b.Do(ir.GFMul, b.operand(bytes), x), x))
+			b.inLoop(func() *ir.Value { return b.Do(ir.GFMul, factor, b.vector(bytes)) })
+			if n == 2 {
+				b.check(b.Do(ir.GFInverse, x))
+			}
+		}, ir.GFMul, bytes)
+	}
+}
+
+// byteMaps tries what moves the bits of a byte.
+func (s *suite) byteMaps() {
+	for _, n := range []int{3, 16, 97} {
+		t := ir.I8.Vector(n)
+		for op := ir.Shl; op <= ir.RotL; op++ {
+			s.add(func(b *builder) { b.checkCounts(op, t) }, op, "counts", t)
+			s.add(func(b *builder) { b.check(b.Do(op, b.vector(t), b.vector(t))) }, op, t)
+		}
+		for _, k := range ints {
+			s.add(func(b *builder) { b.check(b.Do(ir.BitReverse, b.vector(t.With(k)))) }, ir.BitReverse, t.With(k))
+		}
+	}
+}
