@@ -14,6 +14,7 @@ import (
 	"math"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"time"
 
@@ -30,6 +31,7 @@ func main() {
 	budget := flag.Duration("time", 8*time.Second, "time for the whole table")
 	onlyAVX2 := flag.Bool("avx2", false, "take AVX-512 from both sides")
 	flag.Parse()
+	runtime.GOMAXPROCS(1) // some libraries would take more cores
 	var err error
 	if *onlyAVX2 && hold.AVX512() {
 		err = runWithoutAVX512()
