@@ -88,8 +88,10 @@ func TestGaloisFieldAffineTransform(t *testing.T) {
 
 func TestGaloisShapes(t *testing.T) {
 	var one simd.X1[uint64]
-	assert.PanicsWithError(t, "simd.CarrylessMultiplyOdd: lane counts disagree: 1 lanes do not make pairs", func() { simd.CarrylessMultiplyOdd(one, one) })
-	assert.PanicsWithError(t, "simd.GaloisFieldAffineTransformInverse: lane counts disagree: 4 bytes are not 8 for each of 1 matrices", func() {
-		simd.GaloisFieldAffineTransformInverse(simd.U8x4{}, one, 0)
-	})
+	assert.PanicsWithError(t,
+		"runtime error: simd.CarrylessMultiplyOdd: lane counts disagree: 1 lanes do not make pairs", func() { simd.CarrylessMultiplyOdd(one, one) })
+	assert.PanicsWithError(t,
+		"runtime error: simd.GaloisFieldAffineTransformInverse: lane counts disagree: 4 bytes are not 8 for each of 1 matrices", func() {
+			simd.GaloisFieldAffineTransformInverse(simd.U8x4{}, one, 0)
+		})
 }
