@@ -27,7 +27,7 @@ var laneIntrinsics = map[string]intrinsic{
 
 	"Vec.MulAdd": mulAdd, "Average": average, "DotAdd": dotAdd, "PrefixSum": prefixSum, "Iota": iotaLanes, "Of": listedLanes,
 	"Splat":   func(l *lowerer, c *call) []*ir.Value { return values(l.Splat(c.arg(0), l.vectorType(c).Lanes)) },
-	"Vec.Len": laneCount,
+	"Vec.Len": laneCount, "DotAddBFloat16": dotAddBFloat16,
 	"Vec.IfElse": func(l *lowerer, c *call) []*ir.Value {
 		return values(l.Do(ir.Select, l.fit(c.arg(1), c.arg(0).Type.Lanes), c.arg(0), c.arg(2)))
 	},

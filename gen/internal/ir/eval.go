@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/lanes/lanes/internal/smallfloat"
 )
 
 // Eval computes v from the lanes of its arguments, each zero-extended. It reports false for
@@ -64,6 +66,10 @@ func EvalAcross(v *Value, args [][]uint64, out []uint64) bool {
 			x := extend(v.Args[1].Type.Kind, args[1][i], v.Aux&DotSignedX != 0)
 			y := extend(v.Args[2].Type.Kind, args[2][i], v.Aux&DotSignedY != 0)
 			out[i/(len(args[1])/len(out))] += x * y
+		}
+	case DotBF16:
+		for i, sum := range args[0] {
+			out[i] = uint64(math.Float32bits(smallfloat.DotBFloat16(math.Float32frombits(uint32(sum)), uint32(args[1][i]), uint32(args[2][i]))))
 		}
 	case SumAbsDiff:
 		for i, x := range args[0] {

@@ -108,6 +108,7 @@ const (
 	Compress     // (v, mask) the kept lanes in order, then lanes of some value
 	Reduce       // (v) by Op(Aux), folding lane i+(n+1)/2 onto lane i until one is left
 	DotAdd       // (acc, x, y) plus the sums of 2 or 4 adjacent exact products; Aux is DotSignedX and DotSignedY
+	DotBF16      // (acc, x, y) of F32, with a pair of bfloat16 in each I32 of x and y, as smallfloat.DotBFloat16; Fast may keep subnormals
 	SumAbsDiff   // (x, y) of unsigned I8; each I64 lane is the sum of 8 adjacent absolute differences
 	MaskAny      // (mask)
 	MaskAll      // (mask)

@@ -144,6 +144,7 @@ var table = [numOps]opInfo{
 	Compress:     {name: "compress", args: 2},
 	Reduce:       {name: "reduce", args: 1},
 	DotAdd:       {name: "dotadd", args: 3},
+	DotBF16:      {name: "dotbf16", args: 3},
 	SumAbsDiff:   {name: "sumabsdiff", args: 2},
 	MaskAny:      {name: "maskany", args: 1},
 	MaskAll:      {name: "maskall", args: 1},

@@ -179,6 +179,8 @@ func vectorWellTyped(v *Value) bool {
 		return arg(0) == t && isMask(arg(1), t.Lanes)
 	case DotAdd:
 		return arg(0) == t && arg(1).Lanes == arg(2).Lanes && (arg(1).Lanes == 2*t.Lanes || arg(1).Lanes == 4*t.Lanes)
+	case DotBF16:
+		return t.Kind == F32 && t.IsVector() && arg(0) == t && allOfType(v.Args[1:], t.With(I32))
 	case SumAbsDiff:
 		return t.Kind == I64 && allOfType(v.Args, I8.Vector(8*t.Lanes))
 	case CarrylessMul, CarrylessMulBytes, GFMul, GFInverse, GFAffine:

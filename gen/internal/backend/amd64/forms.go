@@ -28,6 +28,8 @@ type (
 func construct(name string, ops []operand.Op) *avo.Instruction {
 	var in *avo.Instruction
 	switch n := len(ops); {
+	case isEncoded(name):
+		in = constructEncoded(name, ops)
 	case mnemonicsN[name] != nil:
 		in, _ = mnemonicsN[name](ops...)
 	case n == 0 && mnemonics0[name] != nil:
@@ -102,6 +104,9 @@ func immediateSize(x int64) uint8 {
 func (m *machine) formOf(in *mach.Instr) *form {
 	key, n := signature{name: in.Op}, 0
 	for _, o := range in.Operands {
+		if needsLinker(o) && isEncoded(in.Op) {
+			return nil
+		}
 		if !o.Hidden {
 			key.shapes[n] = m.shapeOf(o)
 			n++

@@ -100,7 +100,7 @@ func (p *printer) emit(name string, operands ...mach.Operand) {
 	for i, o := range in.Operands {
 		converted[i] = p.operand(o, form.samples[i])
 	}
-	p.raw(in.Op, converted...)
+	either(isEncoded(in.Op), p.encoded, p.raw)(in.Op, converted...)
 }
 
 func (p *printer) operand(o mach.Operand, sample operand.Op) operand.Op {

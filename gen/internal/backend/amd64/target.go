@@ -64,7 +64,7 @@ func (l *level) with(features isa.Features) *level {
 	return &richer
 }
 
-func (l *level) dotsBytes() bool { return l.features.Has(isa.VNNI) }
+func (l *level) dotsBytes() bool { return l.features.Has(either(l.evex, isa.VNNI, isa.AVXVNNI)) }
 
 // needs returns the features that f has a use for, if its instructions are of some extensions.
 func (l *level) needs(f *ir.Func, extensions map[string]bool) (needed isa.Features) {

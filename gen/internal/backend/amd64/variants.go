@@ -11,7 +11,7 @@ import (
 var (
 	// commutative matches the instructions whose first two operands may be exchanged.
 	commutative = regexp.MustCompile(`^((ADD|AND|OR|XOR|IMUL|TEST)[LQ]|V(ADD|MUL)[PS][SD]|V(AND|OR|XOR)P[SD]|VP(AND|OR|XOR)[DQ]?|` +
-		`VP(ADD(S|US)?|AVG|CMPEQ|M(IN|AX)[SU])[BWDQ]|VPMUL(L[WDQ]|HU?W|HRSW|U?DQ)|VPMADDWD|VPSADBW|K(AND|OR|XOR|XNOR)[BWDQ])(\.Z)?$`)
+		`VP(ADD(S|US)?|AVG|CMPEQ|M(IN|AX)[SU])[BWDQ]|VPMUL(L[WDQ]|HU?W|HRSW|U?DQ)|VPMADDWD|VPDPWSSD(\.VEX)?|VDPBF16PS|VPSADBW|K(AND|OR|XOR|XNOR)[BWDQ])(\.Z)?$`)
 	fused = regexp.MustCompile(`^(VFN?M(?:ADD|SUB))(132|213|231)([PS][SD])$`)
 	// registerOnly matches the instructions that mean something else with memory in place of a register.
 	registerOnly = regexp.MustCompile(`^(BT[CRS]?[WLQ]|VINSERTPS|VMOVS[SD]|VMOV[HL]P[SD]|XCHG.|XADD.|CMPXCHG.)(\.|$)`)

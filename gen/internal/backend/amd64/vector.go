@@ -53,7 +53,7 @@ func (s *selector) native(v *ir.Value) mach.Operand {
 		to.Load, operands = operands[last].Load, operands[:last]
 	}
 	in := s.emit(v.Name, append(operands, to)...)
-	if s.evex && v.Aux&maskable != 0 {
+	if s.evex && v.Aux&(maskable|broadcasts) != 0 {
 		s.embedBroadcast(v, in)
 	}
 	return to.Value()

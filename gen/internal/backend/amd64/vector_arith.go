@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/lanes/lanes/gen/internal/ir"
-	"github.com/lanes/lanes/gen/internal/pass/legalize"
 )
 
 var shiftNames = map[ir.Op]string{ir.Shl: "VPSLL", ir.ShrU: "VPSRL", ir.ShrS: "VPSRA", ir.RotL: "VPROL"}
@@ -87,32 +86,6 @@ func (l *lowerer) multiplyHigh(v *ir.Value) *ir.Value {
 	name := either(v.Op == ir.MulHiS, "VPMULDQ", "VPMULUDQ")
 	evens, odds := l.binary(name, t, x, y), l.binary(name, t, odd(x), odd(y))
 	return l.typed(v.Type, l.arrange(makePicks(t.Lanes, func(i int) pick { return pick{either(i%8 < 4, evens, odds), i | 4} })))
-}
-
-func isSignedByteDot(v *ir.Value) bool {
-	return legalize.IsByteDot(v) && v.Aux == ir.DotSignedX|ir.DotSignedY
-}
-
-func (l *lowerer) dotAdd(v *ir.Value) *ir.Value {
-	x, y, t := v.Args[1], v.Args[2], v.Type
-	if l.sumsFours(v) {
-		return l.flagged("VPDPBUSD", t, overwrites, y, x, v.Args[0])
-	}
-	switch pairs := ir.I16.Vector(x.Type.Lanes / 2); {
-	case isSignedByteDot(v):
-		// Neither the sign bit's products nor the other bits' saturate, and a pair's sum fits 16 bits once negated.
-		part := func(bits int64) *ir.Value { return l.binary("VPMADDUBSW", pairs, l.DoInt(ir.And, x, bits), y) }
-		x, y = l.Do(ir.Sub, part(math.MinInt8), part(math.MaxInt8)), l.Const(pairs, -1)
-	case x.Type.Kind == ir.I8:
-		x, y = l.binary("VPMADDUBSW", pairs, x, y), l.Const(pairs, 1)
-	}
-	if t.Kind == ir.I32 {
-		x = l.binary("VPMADDWD", t, x, y)
-	}
-	if v.Args[0].Is(0) {
-		return x
-	}
-	return l.Do(ir.Add, v.Args[0], x)
 }
 
 func (l *lowerer) fused(v *ir.Value) *ir.Value {

@@ -14,6 +14,7 @@ const (
 	overwrites   = 1 << iota // its last argument is also its destination
 	readsExactly             // in memory, its first argument would be read for just its own size
 	maskable                 // a mask would govern the lanes of its type
+	broadcasts               // it takes no mask, but may repeat a lane from memory as a maskable one may
 )
 
 // viewName is the Native that is no instruction: the same register, as a type of another size.
@@ -74,6 +75,8 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 		return l.carryless(v)
 	case ir.DotAdd:
 		return l.dotAdd(v)
+	case ir.DotBF16:
+		return l.accumulate("VDPBF16PS", v)
 	case ir.SumAbsDiff:
 		return l.binary("VPSADBW", v.Type, v.Args[0], v.Args[1])
 	case ir.FMA:

@@ -84,6 +84,8 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 		return l.evex
 	case ir.DotAdd:
 		return l.sumsFours(v) && v.Aux == ir.DotSignedY || isSignedByteDot(v) || multipliesPairs(r, v)
+	case ir.DotBF16:
+		return l.features.Has(isa.BF16)
 	case ir.Permute, ir.Lookup:
 		return either(k == ir.I8, from.Lanes <= blockBytes, l.evex || k.Size() == 4)
 	case ir.Compress:

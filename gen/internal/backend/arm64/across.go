@@ -34,11 +34,13 @@ func (s *selector) distances(v *ir.Value) mach.Operand {
 	return s.vec("uabd", ir.I8, s.regs(v.Args)...)
 }
 
+var dotMnemonics = map[int64]string{0: "udot", ir.DotSignedY: "usdot", ir.DotSignedX | ir.DotSignedY: "sdot"}
+
 // dot returns sum plus the products of the DotAdd v.
 func (s *selector) dot(v, sum *ir.Value) mach.Operand {
 	k, signed, from := v.Type.Kind, v.Aux != 0, v.Args[1].Type.Kind
 	if s.sumsFours(v) {
-		return s.onto(choose(signed, "sdot", "udot"), from, s.Reg(sum), s.regs(v.Args[1:])...)
+		return s.onto(dotMnemonics[v.Aux], from, s.Reg(sum), s.regs(v.Args[1:])...)
 	}
 	if v.Args[1].Is(1) || v.Args[2].Is(1) {
 		sign, terms := choose(signed, "s", "u"), s.Reg(choose(v.Args[2].Is(1), v.Args[1], v.Args[2]))

@@ -36,7 +36,7 @@ func (l level) has(r *legalize.Rewriter, v *ir.Value) bool {
 		return acrossMnemonics[ir.Op(v.Aux)] != "" && t.Lanes >= 4 && t.Size() >= 8
 	case ir.DotAdd:
 		x, y := v.Args[1].Type, v.Args[2].Type
-		return x == y && x.Size() == v.Type.Size() && (v.Aux == 0 || v.Aux == ir.DotSignedX|ir.DotSignedY)
+		return x == y && x.Size() == v.Type.Size() && (v.Aux == 0 || v.Aux == ir.DotSignedX|ir.DotSignedY || l.mixesSigns(v))
 	}
 	return floatMnemonics[v.Op] != "" && k.Bits() == from.Bits()
 }
@@ -150,7 +150,7 @@ func narrowFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 	return nil
 }
 
-// alikeFactors rewrites a DotAdd of signed by unsigned lanes, for which there is no instruction.
+// alikeFactors rewrites a DotAdd of signed by unsigned lanes, for which only I8MM has an instruction, with the unsigned ones first.
 func (l level) alikeFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 	const bothSigned = ir.DotSignedX | ir.DotSignedY
 	sum, signed, unsigned := v.Args[0], v.Args[1], v.Args[2]
@@ -164,6 +164,10 @@ func (l level) alikeFactors(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		return r.OpAux(ir.DotAdd, v.Type, bothSigned, v.Args...)
 	case r.NonNegative(signed):
 		return r.OpAux(ir.DotAdd, v.Type, 0, v.Args...)
+	case l.mixesSigns(v) && v.Aux == ir.DotSignedY:
+		return nil
+	case l.mixesSigns(v):
+		return r.OpAux(ir.DotAdd, v.Type, ir.DotSignedY, sum, unsigned, signed)
 	case l.sumsFours(v):
 		return r.FlipFactor(v, bothSigned&^v.Aux)
 	case signed.Type.Kind != ir.I8 || v.Type.Kind != ir.I32 || signed.Type.Size() != v.Type.Size():

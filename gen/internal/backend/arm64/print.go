@@ -22,7 +22,7 @@ type printer struct {
 }
 
 // beyondARMv8 has the feature of each instruction that not every CPU has.
-var beyondARMv8 = map[string]isa.Features{"pmull/quad": isa.PMULL, "sdot": isa.DotProd, "udot": isa.DotProd}
+var beyondARMv8 = map[string]isa.Features{"pmull/quad": isa.PMULL, "sdot": isa.DotProd, "udot": isa.DotProd, "usdot": isa.I8MM}
 
 func newPrinter(fn *mach.Func, link target.Link) *printer {
 	return &printer{Func: fn, link: link, data: map[string][]byte{}, macros: map[string]string{}}

@@ -69,8 +69,8 @@ var encodings = map[string]encoding{
 	"tbl": {0x0e000000, lookup}, "tbx": {0x0e001000, lookup},
 	"ext": {0x2e000000, layout{syntax: "vD.T, vN.T, vM.T, #I", fields: func(w word) uint32 { return w.imm[0] << 11 }}},
 
-	// These need level.dots.
-	"sdot": {0x0e809400, fours}, "udot": {0x2e809400, fours},
+	// These are beyond ARMv8.
+	"sdot": {0x0e809400, fours}, "udot": {0x2e809400, fours}, "usdot": {0x0e809c00, fours},
 
 	"fadd": {0x0e20d400, sameFloat}, "fsub": {0x0ea0d400, sameFloat}, "fmul": {0x2e20dc00, sameFloat}, "fdiv": {0x2e20fc00, sameFloat},
 	"fmax": {0x0e20f400, sameFloat}, "fmin": {0x0ea0f400, sameFloat}, "fmla": {0x0e20cc00, sameFloat}, "fmls": {0x0ea0cc00, sameFloat},

@@ -39,6 +39,9 @@ func (l level) sumsFours(v *ir.Value) bool {
 	return l.features.Has(isa.DotProd) && legalize.IsByteDot(v)
 }
 
+// mixesSigns reports whether USDOT could take v.
+func (l level) mixesSigns(v *ir.Value) bool { return l.features.Has(isa.I8MM) && legalize.IsByteDot(v) }
+
 func (l level) assemble(f *ir.Func, link target.Link) (_ *target.Code, err error) {
 	defer ir.Catch(&err)
 	f = shareAddresses(f)

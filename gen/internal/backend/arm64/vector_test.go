@@ -85,9 +85,13 @@ func spellCode(t *testing.T, code *target.Code) string {
 	return text
 }
 
-// decode returns the text of a word. arm64asm lacks SDOT and UDOT, which are one bit away from MLA and MLS.
+// decode returns the text of a word. arm64asm lacks SDOT and UDOT, which are one bit away from MLA and MLS, and USDOT, which is one from SDOT.
 func decode(t *testing.T, bits uint32) string {
 	const dotMask, dot, toMultiply = 0xdfe0fc00, 0x4e809400, 1 << 21
+	const mixedSigns = 1 << 11
+	if bits&(dotMask|1<<29) == dot|mixedSigns {
+		return "u" + decode(t, bits&^mixedSigns)
+	}
 	if bits&dotMask == dot {
 		return strings.NewReplacer("mla", "sdot", "mls", "udot").Replace(factors.ReplaceAllString(decode(t, bits|toMultiply), "$1.16b"))
 	}
@@ -100,6 +104,7 @@ func decode(t *testing.T, bits uint32) string {
 func TestDotsDecode(t *testing.T) {
 	assert.Equal(t, "sdot v1.4s, v2.16b, v31.16b", decode(t, 0x4e9f9441))
 	assert.Equal(t, "udot v30.4s, v17.16b, v4.16b", decode(t, 0x6e84963e))
+	assert.Equal(t, "usdot v30.4s, v17.16b, v4.16b", decode(t, 0x4e849e3e))
 }
 
 // checked returns the target, which also checks each text that it assembles and adds it to all.
@@ -110,7 +115,8 @@ func checked(t *testing.T, tgt *target.Target, all *strings.Builder) *target.Tar
 		code, err := assemble(f, link)
 		if err == nil {
 			text := spellCode(t, code)
-			assert.Equal(t, strings.Contains(text, "dot v"), code.Needs.Has(isa.DotProd))
+			assert.Equal(t, regexp.MustCompile(`\b[su]dot v`).MatchString(text), code.Needs.Has(isa.DotProd))
+			assert.Equal(t, strings.Contains(text, "usdot v"), code.Needs.Has(isa.I8MM))
 			assert.Equal(t, strings.Contains(text, ".1q"), code.Needs.Has(isa.PMULL))
 			assert.True(t, tgt.Features.Has(code.Needs))
 			all.WriteString(text)

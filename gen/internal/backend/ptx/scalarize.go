@@ -156,6 +156,8 @@ func (s *scalarizer) compute(old *ir.Value) []*ir.Value {
 		}))
 	case ir.CarrylessMul, ir.GFMul, ir.GFInverse, ir.GFAffine:
 		return each(n, func(i int) *ir.Value { return s.galois(old, i) })
+	case ir.DotBF16:
+		return each(n, func(i int) *ir.Value { return ir.ComposeDotBF16(s.Builder, arg(0)[i], arg(1)[i], arg(2)[i]) })
 	case ir.SumAbsDiff:
 		return s.addRuns(slices.Repeat(values(s.Int(0)), n), each(8*n, func(i int) *ir.Value {
 			x, y := s.Convert(ir.ZExt, ir.I64, arg(0)[i]), s.Convert(ir.ZExt, ir.I64, arg(1)[i])

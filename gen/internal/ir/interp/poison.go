@@ -89,7 +89,11 @@ func (t *thread) trackLanewise(in *instr) {
 func (t *thread) trackAcross(in *instr) {
 	t.track()
 	for i := range in.out.count {
-		t.poison[in.out.slot+i] = t.poisonAcross(in, i)
+		out := in.out.slot + i
+		t.poison[out] = t.poisonAcross(in, i)
+		if in.op == ir.DotBF16 && t.bounds != nil && !t.poison[out] {
+			t.setCell(out, loosenDot(t.regs[out], t.cell(in.x+i), t.regs[in.y+i], t.regs[in.z+i]))
+		}
 	}
 }
 

@@ -75,6 +75,18 @@ func loosen(op ir.Op, from, to ir.Kind, bits uint64, xCell, yCell, zCell cell) c
 	return b.cell(to, bits)
 }
 
+// loosenDot returns the cell of bits, which a DotBF16 computed. Other code may keep each subnormal that it dropped.
+func loosenDot(bits uint64, acc cell, x, y uint64) cell {
+	const leastNormal = 0x1p-126
+	total := estimate{ir.F32.Float(acc.bits), acc.bound}
+	for _, shift := range []int{16, 0} {
+		p, q := ir.F32.Float(x>>shift&0xffff<<16), ir.F32.Float(y>>shift&0xffff<<16)
+		dropped := either(min(math.Abs(p), math.Abs(q)) < leastNormal, math.Abs(p*q), 0)
+		total.bound = sum(total, estimate{p * q, bound{err: dropped + 2*leastNormal}})
+	}
+	return total.rounded(ir.F32, ir.F32.Float(bits)).cell(ir.F32, bits)
+}
+
 func (b bound) cell(k ir.Kind, bits uint64) cell {
 	if b.err != 0 && !(math.Abs(k.Float(bits))+b.err < formatOf(k).huge) {
 		return cell{bits: bits, poison: true}

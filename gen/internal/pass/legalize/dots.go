@@ -29,3 +29,7 @@ func (r *Rewriter) FlipFactor(v *ir.Value, flag int64) *ir.Value {
 	top := r.Const(v.Args[at].Type, math.MinInt8)
 	return r.Do(ir.Sub, dot(v.Args[0], r.Do(ir.Xor, v.Args[at], top)), dot(r.Const(v.Type, 0), top))
 }
+
+func (e expander) dotBF16(v *ir.Value) *ir.Value {
+	return ir.ComposeDotBF16(e.Builder, v.Args[0], v.Args[1], v.Args[2])
+}

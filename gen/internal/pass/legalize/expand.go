@@ -27,7 +27,7 @@ var expansions = map[ir.Op]func(expander, *ir.Value) *ir.Value{
 	ir.SToF: expander.toFloat, ir.UToF: expander.toFloat, ir.FToS: expander.toInt, ir.FToU: expander.toInt,
 	ir.FToSSat: expander.toIntClamped, ir.FToUSat: expander.toIntClamped,
 
-	ir.Reduce: expander.reduce, ir.DotAdd: expander.dotAdd, ir.SumAbsDiff: expander.sumAbsDiff,
+	ir.Reduce: expander.reduce, ir.DotAdd: expander.dotAdd, ir.DotBF16: expander.dotBF16, ir.SumAbsDiff: expander.sumAbsDiff,
 	ir.Permute: expander.permute, ir.Lookup: expander.lookup,
 	ir.Compress: expander.compress, ir.StoreCompress: expander.storeCompress,
 	ir.LoadMasked: expander.loadMasked, ir.StoreMasked: expander.storeMasked,

@@ -72,6 +72,10 @@ func (g *generator) reshaped(t typ, depth int) *node {
 		return g.fill(t, depth, "simd.SelectRegion[$T]($x, simd.Region{Width: 3, RowStride: 1, Stride: 2})")
 	}
 	joined := fmt.Sprintf("simd.%s[%s]($x, $x)", pick(g, "Concat", "Interleave"), double)
+	if t.elem == "float32" && g.chance(2) {
+		factor := fmt.Sprintf("simd.Convert[simd.Vec[simd.BFloat16, [%d]simd.BFloat16]](%s)", double.lanes, joined)
+		return g.fill(t, depth, "simd.DotAddBFloat16($x, "+factor+", "+factor+")")
+	}
 	if t.isInteger() && g.chance(3) {
 		return g.fill(t, depth, fmt.Sprintf("simd.DotAdd($x, simd.Convert[%s](%s), simd.Convert[%s](%[2]s))",
 			pick(g, integers[0], integers[1], byteType).times(double.lanes), joined, integers[g.IntN(2)].times(double.lanes)))

@@ -51,7 +51,10 @@ func TestCommittedFunctionsAreCalledAtTheirLevel(t *testing.T) {
 
 // instructionsOf matches, for each feature, the instructions that need it.
 var instructionsOf = map[string]*regexp.Regexp{
-	"VNNI":       regexp.MustCompile(`\tVPDP(BUS|WSS)D`),
+	"VNNI":       regexp.MustCompile(`\tVPDP(BUS|WSS)D[ .]`),
+	"AVXVNNI":    regexp.MustCompile(`\tVPDP(BUS|WSS)D_VEX`),
+	"BF16":       regexp.MustCompile(`\tVDPBF16PS`),
+	"I8MM":       regexp.MustCompile(`\tUSDOT_`),
 	"VBMI":       regexp.MustCompile(`\tVPERM([IT]2)?B|\tVPMULTISHIFTQB`),
 	"VBMI2":      regexp.MustCompile(`\tVP(COMPRESS|EXPAND)[BW]|\tVPSH[LR]DV?[WDQ]`),
 	"VPOPCNTDQ":  regexp.MustCompile(`\tVPOPCNT[DQ]`),

@@ -48,6 +48,9 @@ var arithmetic = []operation{
 	each("Makers", anyCell, "V", "simd.Splat[V](x)", "simd.Iota[V](x, y)", "simd.Of[V]($SCALARS)", "a.IfElse(m, b)", "a.Masked(m)"),
 	each("Compare", anyCell, "V", "c.Masked(a.Equal(b))", "c.Masked(a.NotEqual(b))", "c.Masked(a.Less(b))",
 		"c.Masked(a.LessEqual(b))", "c.Masked(a.Greater(b))", "c.Masked(a.GreaterEqual(b))", "c.Masked(a.ToMask())"),
+	each("DotBFloat16", func(c cell) bool { return c.name == "float32" && doubles(c) }, "V",
+		"simd.DotAddBFloat16(a, simd.Convert[simd.Vec[simd.BFloat16, [2*$N]simd.BFloat16]](simd.Concat[Double](b, c)), "+
+			"simd.Convert[simd.Vec[simd.BFloat16, [2*$N]simd.BFloat16]](simd.Interleave[Double](c, a)))"),
 	each("MatMulAdd", anyCell, "V", "simd.MatMulAdd(a, simd.Select[Column](b, 0, 1), simd.Select[Row](c, 0, 1), $ROW+i/$N)"),
 	each("MatMulAddDeep", anyCell, "Row", "simd.MatMulAdd(simd.Select[Row](c, 0, 1), simd.Select[Column](b, 0, 1), a, $ROW)"),
 

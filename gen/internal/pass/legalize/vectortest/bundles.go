@@ -19,7 +19,9 @@ var changed = []struct {
 	{isa.VPCLMULQDQ | isa.PMULL, (*suite).carryless},
 	{isa.GFNI, (*suite).fields},
 	{isa.GFNI, (*suite).byteMaps},
-	{isa.VNNI | isa.DotProd, (*suite).byteDots},
+	{isa.VNNI | isa.AVXVNNI | isa.DotProd | isa.I8MM, (*suite).byteDots},
+	{isa.VNNI | isa.AVXVNNI, (*suite).wordDots},
+	{isa.BF16, (*suite).bfloat16Dots},
 }
 
 // RunBundles checks, on each bundle of base, the cases that the features new in it change.
