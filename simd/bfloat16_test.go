@@ -68,6 +68,6 @@ func TestDotAddBFloat16RoundsEachStepOnce(t *testing.T) {
 }
 
 func TestDotAddBFloat16ChecksItsLanes(t *testing.T) {
-	assert.PanicsWithError(t, "simd.DotAddBFloat16: lane counts disagree: 8 products are not 2 for each of 8 sums",
+	assert.PanicsWithError(t, "runtime error: simd.DotAddBFloat16: lane counts disagree: 8 products are not 2 for each of 8 sums",
 		func() { simd.DotAddBFloat16(simd.F32x8{}, bfloat16x8{}, bfloat16x8{}) })
 }

@@ -145,6 +145,7 @@ func TestVectors(t *testing.T) {
 	s.output(s.Op(ir.Lookup, y.Type, x, y))
 	s.output(s.Op(ir.SumAbsDiff, ir.I64.Vector(2), x, y))
 	s.output(s.OpAux(ir.DotAdd, ir.I32.Vector(4), ir.DotSignedY, s.any(ir.I32.Vector(4)), x, y))
+	s.output(s.Op(ir.DotBF16, ir.F32.Vector(4), s.any(ir.F32.Vector(4)), s.any(ir.I32.Vector(4)), s.any(ir.I32.Vector(4))))
 	s.output(s.Op(ir.Bitcast, ir.I64.Vector(2), x))
 	s.output(s.Do(ir.GFMul, x, s.Do(ir.GFInverse, y)))
 	pair := ir.I64.Vector(2)
