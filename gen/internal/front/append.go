@@ -26,22 +26,38 @@ type fill struct {
 	elements int
 }
 
-func appended(s ast.Stmt) []ast.Expr {
-	return ast.Unparen(s.(*ast.AssignStmt).Rhs[0]).(*ast.CallExpr).Args[1:]
+// appendOf returns the call in s = append(s, x, y), which may be one pair of a tuple assignment, and the number of that pair.
+// Here s is a variable, or a path of fields and pointers from one. For other statements it returns nil.
+func appendOf(info *types.Info, s ast.Stmt) (call *ast.CallExpr, pair int) {
+	a, ok := s.(*ast.AssignStmt)
+	if !ok || a.Tok != token.ASSIGN || len(a.Lhs) != len(a.Rhs) {
+		return nil, 0
+	}
+	for i, target := range a.Lhs {
+		call, ok := ast.Unparen(a.Rhs[i]).(*ast.CallExpr)
+		if !ok || call.Ellipsis.IsValid() || len(call.Args) < 2 || PathFrom(target) == nil {
+			continue
+		}
+		name, _ := ast.Unparen(call.Fun).(*ast.Ident)
+		if info.Uses[name] == types.Universe.Lookup("append") && types.ExprString(target) == types.ExprString(call.Args[0]) {
+			return call, i
+		}
+	}
+	return nil, 0
 }
 
-// AppendedTo returns the s of s = append(s, x, y), where s is a variable or a path of fields and pointers from one. Else it returns nil.
+// AppendedTo returns the slice that s extends in a way that may compile, or nil.
 func AppendedTo(info *types.Info, s ast.Stmt) ast.Expr {
-	a, ok := s.(*ast.AssignStmt)
-	if !ok || a.Tok != token.ASSIGN || len(a.Lhs) != 1 || PathFrom(a.Lhs[0]) == nil {
-		return nil
+	if call, _ := appendOf(info, s); call != nil {
+		return call.Args[0]
 	}
-	call, ok := ast.Unparen(a.Rhs[0]).(*ast.CallExpr)
-	if !ok || call.Ellipsis.IsValid() || len(call.Args) < 2 || types.ExprString(a.Lhs[0]) != types.ExprString(call.Args[0]) {
-		return nil
-	}
-	name, _ := ast.Unparen(call.Fun).(*ast.Ident)
-	return choose(info.Uses[name] == types.Universe.Lookup("append"), a.Lhs[0], nil)
+	return nil
+}
+
+// appended returns the elements that s appends.
+func (l *lowerer) appended(s ast.Stmt) []ast.Expr {
+	call, _ := appendOf(l.frame.Info, s)
+	return call.Args[1:]
 }
 
 // PathFrom returns the p of p, *p or p.f.g, or nil.
@@ -68,7 +84,7 @@ func (l *lowerer) measureRoom() {
 		elements := 0
 		for _, e := range r.Exits {
 			if e.Appends != nil && l.variableOf(e.Appends) == v {
-				elements += len(appended(e.Stmt))
+				elements += len(l.appended(e.Stmt))
 			}
 		}
 		if elements > 0 {
@@ -102,7 +118,7 @@ func (l *lowerer) appendOrLeave(s ast.Stmt, leave, rest func()) {
 		l.refuse("append compiles only in a loop that Go can come back to, and not in one inside that")
 	}
 	l.branch(l.inRegion.tight, ir.Branch, leave, func() {}, func() {
-		l.appendInPlace(s)
+		l.appendInPlace(s.(*ast.AssignStmt))
 		rest()
 	})
 }
@@ -112,16 +128,29 @@ func (l *lowerer) noteFill(s ast.Stmt, p place) {
 	if !ok {
 		l.refuse("append compiles only for a variable around the loop, or for a slice behind a pointer that the loop does not change")
 	}
-	f := fill{l.frame.instance, s, resliced{header: h, typ: p.typ}, len(appended(s))}
+	f := fill{l.frame.instance, s, resliced{header: h, typ: p.typ}, len(l.appended(s))}
 	if !slices.Contains(l.facts.fills, f) {
 		l.facts.fills, l.mustRetry = append(l.facts.fills, f), true
 	}
 }
 
-// appendInPlace lowers an append that is known to fit. It is checked all the same, since the vectoriser takes the check for the filter's bound.
-func (l *lowerer) appendInPlace(s ast.Stmt) {
-	elements := l.evaluate(appended(s)...)
-	target := AppendedTo(l.frame.Info, s)
+// appendInPlace lowers a statement with an append that is known to fit. Like any call, that runs before the other operands are read.
+func (l *lowerer) appendInPlace(s *ast.AssignStmt) {
+	call, pair := appendOf(l.frame.Info, s)
+	l.order(slices.Concat(s.Lhs, s.Rhs[:pair])...)
+	extended := l.extendSlice(s, call.Args[0])
+	l.frame.ordered[call], l.extended = extended, extended.leaves
+	l.assignStmt(s)
+	l.extended = nil
+}
+
+// extendSlice stores the elements that s appends to target, and returns the longer slice.
+// Each store is checked all the same, since the vectoriser takes the check for the filter's bound.
+func (l *lowerer) extendSlice(s ast.Stmt, target ast.Expr) value {
+	elements := l.evaluate(l.appended(s)...)
+	for i := 1; i < len(elements); i++ { // it may lie where one before it goes
+		elements[i] = l.snapshot(variableKey{l.appended(s)[i].Pos(), -5}, elements[i])
+	}
 	variable := l.placeOf(target)
 	l.at(s.Pos())
 	if !slices.ContainsFunc(l.inRegion.Exits, func(e Exit) bool { return e.Stmt == s }) || !slices.Contains(l.inRegion.Outputs, l.variableOf(target)) {
@@ -136,7 +165,5 @@ func (l *lowerer) appendInPlace(s ast.Stmt) {
 		l.store(l.element(all, n), element)
 		n = l.DoInt(ir.Add, n, 1)
 	}
-	l.appending = true
-	l.store(variable, value{old.typ, values(old.leaves[rootLeaf], old.leaves[offsetLeaf], n, old.leaves[capLeaf])})
-	l.appending = false
+	return value{old.typ, values(old.leaves[rootLeaf], old.leaves[offsetLeaf], n, old.leaves[capLeaf])}
 }

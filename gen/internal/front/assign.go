@@ -92,10 +92,14 @@ func (l *lowerer) assign(targets []ast.Expr, valueOf func(i int) value) {
 		for _, check := range a.checks {
 			check()
 		}
-		if e := targets[i]; a.root != nil {
+		switch e := targets[i]; {
+		case slices.Contains(l.frame.current.nils, e):
+			l.at(a.pos)
+			l.as(a.typ, a.assigned) // which refuses all but nil
+		case a.root != nil:
 			l.at(a.pos)
 			l.store(a.place, a.assigned)
-		} else if !isBlank(e) {
+		case !isBlank(e):
 			l.at(e.Pos())
 			l.declare(l.defined(e), a.assigned)
 		}

@@ -29,7 +29,7 @@ type statement struct {
 	// chain has the && and || that make up the condition after which it tests the flag, and operand the right side that it is in.
 	chain   []ast.Expr
 	operand ast.Expr
-	nils    []*ir.Value // the roots of interfaces in memory that are nil
+	nils    []ast.Expr // its targets that are interfaces in memory, and nil
 }
 
 // callsFirst lowers the calls of s that may give up, and then the statement itself with lower.

@@ -53,8 +53,8 @@ type lowerer struct {
 
 	retry         *retry // under way
 	inRegion      *regionState
-	appending     bool // an append is storing its slice
-	givesWritable bool // the region returns a pointer or a slice
+	extended      []*ir.Value // the result of an append, until it is assigned
+	givesWritable bool        // the region returns a pointer or a slice
 
 	pointerOf    map[*ir.Value]header // the roots that were loaded from headers which may be resliced
 	moved        map[*resliced]*ir.Value

@@ -2,7 +2,6 @@ package front
 
 import (
 	"go/types"
-	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -108,9 +107,6 @@ func (l *lowerer) loadLeaf(lf leaf, root, at *ir.Value) *ir.Value {
 
 func (l *lowerer) store(p place, v value) {
 	v = l.as(p.typ, v)
-	if isInterface(p.typ) && slices.Contains(l.frame.current.nils, p.root.Root()) {
-		return
-	}
 	if first := l.cellsAt(p); first >= 0 {
 		l.writeCells(first, v.leaves)
 		return

@@ -71,7 +71,7 @@ func (l *lowerer) replacesInterface(s ast.Stmt) *ir.Value {
 			v := l.variableOf(target)
 			if _, isOwn := l.frame.vars[v]; v != nil && !isOwn && isInterface(l.concrete(v.Type())) {
 				replaces = l.or(replaces, l.not(l.isNil(target)))
-				l.frame.current.nils = append(l.frame.current.nils, l.placeOf(target).root.Root())
+				l.frame.current.nils = append(l.frame.current.nils, target)
 			}
 		}
 	}

@@ -46,7 +46,7 @@ func (l *lowerer) reslice(p place, v value) bool {
 	if !ok || !isString(p.typ) && under[*types.Slice](p.typ) == nil || !l.comesFrom(v.leaves[rootLeaf], h) {
 		return false
 	}
-	if l.facts.fills != nil && !l.appending {
+	if l.facts.fills != nil && !slices.Equal(v.leaves, l.extended) {
 		l.refuse("a loop that appends to a slice in memory can reslice no other, since the two may be one")
 	}
 	r := l.noteResliced(h, p.typ)

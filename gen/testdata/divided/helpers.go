@@ -98,6 +98,33 @@ func assignError(x []byte, w *world) (err error) {
 	return err
 }
 
+func neverFails(byte) error { return nil }
+
+// The variable is known to be nil only in the assignment that may give up, and not in those that are lowered after it.
+//
+//lanes:compile ClearError
+func clearError(x []byte, w *world) (err error) {
+	err = errRare
+	for i := 0; i < len(x); i, err = i+1, nil {
+		if x[i] > 200 {
+			err = validByte(x[i])
+		}
+	}
+	w.note(err)
+	err = errRare
+	for _, c := range x {
+		if c > 200 {
+			err = validByte(c)
+		} else if err = neverFails(c); c > 3 {
+			w.total++
+		}
+	}
+	for i := range x {
+		x[i]++
+	}
+	return err
+}
+
 //lanes:compile FirstError
 func firstError(x []byte, w *world) (first error) {
 	var trace func(...any)

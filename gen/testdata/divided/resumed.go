@@ -142,6 +142,34 @@ func appendTwice(x []byte, w *world) {
 	}
 }
 
+//lanes:compile AppendInTuple
+func appendInTuple(x []byte, w *world) (out []byte, last byte) {
+	for _, v := range x {
+		if v&3 != 0 {
+			out, last = append(out, v), v
+		}
+	}
+	return out, last
+}
+
+//lanes:compile AppendLarge
+func appendLarge(x []byte, w *world) {
+	rows := make([][200]byte, 2*len(x)+2)
+	for i := range rows {
+		rows[i][3] = byte(i)
+	}
+	swapped := rows[:0]
+	for range x {
+		swapped = append(swapped, rows[len(swapped)+1], rows[len(swapped)])
+	}
+	for i := range x {
+		x[i] += swapped[i][3]
+	}
+	for i := range x {
+		x[i]++
+	}
+}
+
 //lanes:compile AppendToCaptured
 func appendToCaptured(x []byte, w *world) (kept []uint16) {
 	defer func() { w.note(recover(), len(kept)) }()

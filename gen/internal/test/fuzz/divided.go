@@ -18,6 +18,7 @@ type divider struct {
 }
 
 // In the forms, X and Y are slices of numbers, and K, L and C local ones. S is a local sum, and A a struct of sums.
+// O is an error, and Q a slice of arrays that are too large for registers.
 // In a loop, v is an element, and V stands for some variables. Every exit depends on v, so that assembly is the first to touch memory.
 var (
 	dividedHeads = []string{
@@ -47,15 +48,19 @@ var (
 	stepForms = []string{
 		"K = append(K, v)", "if $b {\nK = append(K, $x)\n}", "if v&3 != 0 {\nK = append(K, v)\n}", "if W {\nK = append(K, $T(i), v)\n}",
 		"if v&1 == 0 {\nK = append(K, v)\n} else {\nL = append(L, $x, $T(len(K)))\n}", "if v > $c {\nL = append(L, v)\ncontinue\n}",
+		"K, S = append(K, v), v", "if $b {\nS, K, A.a = $T(len(K)), append(K, $x), X[i]\n}", "if v&3 != 0 {\nL, Y[i] = append(L, v, S), Y[0]\n}",
+		"if v&7 == 1 {\nQ = append(Q, Q[:cap(Q)][(len(Q)+1)%cap(Q)], Q[:cap(Q)][len(Q)%cap(Q)])\n}",
 		"S += v", "S += $x", "A.a += v\nA.b = max(A.b, v)", "X[i] = $x", "Y[i] += v", "S += T[uint8(v)]",
 		"C = C[1:]", "S += C[0]\nC = C[1:]", "if W {\nC = X[i:]\n}", "if W {\nC = C[:len(C)/2]\n}",
 	}
 	// F has a rare path for Go, and G adds to its first argument before it calls F. Assembly may give up in F only if nothing has changed.
+	// J seldom returns an error.
 	callForms = []string{
 		"S += F(v, &R)", "X[i] = F(v, &R) + F(v+1, &R)", "S, Y[i] = F(F(v, &R), &R), S",
 		"if v&3 == 1 {\nif F(v, &R) > $c && F(v>>1, &R) != 3 {\nS++\n}\n}",
 		"switch u := F(v, &R); u & 3 {\ncase 0:\nS += u\n}", "if v&3 == 1 {\nK = append(K, F(v, &R))\n}", "if v&3 == 1 {\nS ^= G(&Y[i], v, &R)\n}",
 		"if v&3 == 1 {\nY[i] = F(v>>2, &R) - G(&X[i], v, &R)\n}", "if v&3 == 1 {\nY[i] = G(&A.a, v>>2, &R) - F(v, &R)\n}",
+		"if v&3 == 1 {\nO = J(v)\n} else if O = nil; v&3 == 2 {\nS++\n}", "if O != nil {\nS++\n}", "if v&3 == 1 {\nif O = J(v); O == nil {\nS--\n}\n}",
 		"if v&3 == 1 {\nif G(&A.b, v>>2, &R)&1 == 0 || F(v, &R) == 3 {\nS++\n}\n}",
 	}
 	pathForms = []string{
@@ -75,15 +80,17 @@ func (g *generator) dividedKernel() *node {
 	g.shared("cut", "[T comparable](x []T, at T) ([]T, bool) {\nfor i, v := range x {\nif v == at {\nreturn x[i:], true\n}\n}\nreturn nil, false\n}")
 	g.kernel.decls = append(g.kernel.decls, &named{name: "rarely" + own, decl: text(
 		"func rarely%s(v %s, h *uint64) %[2]s {\nif v&%d == 1 {\n*h = note%[1]s(*h, v)\nreturn 3\n}\nreturn v + 1\n}", own, t, pick(g, 7, 63, 127))},
-		&named{name: "add" + own, decl: text("func add%s(p *%s, v %[2]s, h *uint64) %[2]s {\n*p += v\nreturn rarely%[1]s(v, h)\n}", own, t)})
+		&named{name: "add" + own, decl: text("func add%s(p *%s, v %[2]s, h *uint64) %[2]s {\n*p += v\nreturn rarely%[1]s(v, h)\n}", own, t)},
+		&named{name: "fails" + own, decl: text("func fails%s(v %s) error {\nif v&15 == 1 {\nreturn fmt.Errorf(\"%%d\", v)\n}\nreturn nil\n}", own, t)})
 	d := &divider{generator: g, number: t, names: map[string]string{
-		"F": "rarely" + own, "G": "add" + own,
+		"F": "rarely" + own, "G": "add" + own, "J": "fails" + own, "O": g.name("v"), "Q": g.name("v"),
 		"N": "note" + own, "R": g.resultFrom("uint64", "1"), "X": g.newSlice(t.elem, 1, 0), "Y": g.newSlice(t.elem, 1, 0),
 		"Z": g.param("s", "string", shape{}).name, "T": g.newSlice(t.elem, 0, pick(g, 254, 256)), "P": g.param("a", "*[1]uint64", shape{}).name,
 		"K": g.name("v"), "L": g.name("v"), "C": g.name("v"), "S": g.name("v"), "A": g.name("v"), "I": g.name("v"),
 	}}
 	list := []*node{d.form("K, L, C, S, A, I := " + pick(g, grownSlices...) + ", " + pick(g, grownSlices...) +
-		", X, $T($c), struct{ a, b $T }{}, 0\n_, _, _, _, _, _ = K, L, C, S, A, I")}
+		", X, $T($c), struct{ a, b $T }{}, 0\n_, _, _, _, _, _ = K, L, C, S, A, I"),
+		d.form("O, Q := error(nil), [][200]$T{{1}, {2}, 98: {3}}[:0]\n_, _ = O, Q")}
 	if g.chance(3) {
 		list = append(list, d.form(pick(g, deferred...)).mayGo())
 	}
@@ -91,7 +98,7 @@ func (g *generator) dividedKernel() *node {
 	if g.chance(3) {
 		list = append(list, d.form("if w, ok := cut"+own+"(X, S&1); ok {\nC = w\n}").mayGo(), d.loop(pick(g, d.head(), runeHead)).mayGo())
 	}
-	return block(append(list, d.form("R = N(R, K, L, C, cap(C), S, A, I)"))...)
+	return block(append(list, d.form("R = N(R, K, L, C, cap(C), S, A, I, O, len(Q), Q[:2][1][0])"))...)
 }
 
 func (d *divider) form(template string) *node {
