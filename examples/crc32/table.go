@@ -30,7 +30,7 @@ func MakeTable(poly uint32) *Table {
 }
 
 // toEnd returns the final factors for the last n bytes of a message.
-func (t *Table) toEnd(n int) []uint64 { return t.final[len(t.final)-n/8:] }
+func (t *Table) toEnd(n int) []uint64 { return t.final[uint(len(t.final))-uint(n)/8:] }
 
 // dividePower divides x^n by a polynomial. It returns the 64 lowest powers of the quotient, and the 32 of the remainder.
 func dividePower(n int, poly uint32) (quotient, remainder uint64) {

@@ -75,7 +75,7 @@ func lanesPanic(site, a, b int) {
 		abi.Panic(abi.Nil, a, b)
 	case 5:
 //line table.go:33
-		abi.Panic(abi.SliceOrder, a, b)
+		abi.PanicUnsigned(abi.SliceOrder, a, b)
 	case 6:
 //line crc32.go:56
 		abi.PanicText("runtime error: simd.Load: index %d out of range with length %d", a, b)

@@ -210,11 +210,7 @@ l2:
 	IMUL3Q $-128, R9, R11
 	ADDQ R11, DI
 	LEAQ 128(DI), R11
-	MOVQ R11, R12
-	SARQ $63, R12
-	ANDQ $7, R12
-	ADDQ R12, R11
-	SARQ $3, R11
+	SHRQ $3, R11
 	MOVL $32, R12
 	SUBQ R11, R12
 	CMPQ R12, $32
@@ -310,12 +306,8 @@ l7:
 	// for ; len(data) >= blockBytes; data = data[blockBytes:] {
 	IMUL3Q $-16, R13, SI
 	ADDQ DI, SI
-	MOVQ SI, R14
-	// func (t *Table) toEnd(n int) []uint64 { return t.final[len(t.final)-n/8:] }
-	SARQ $63, R14
-	ANDQ $7, R14
-	ADDQ R14, SI
-	SARQ $3, SI
+	// func (t *Table) toEnd(n int) []uint64 { return t.final[uint(len(t.final))-uint(n)/8:] }
+	SHRQ $3, SI
 	MOVL $32, R14
 	SUBQ SI, R14
 	CMPQ R14, $32
@@ -331,7 +323,7 @@ l7:
 	VPCLMULQDQ $17, X2, X1, X1
 	VPXOR X3, X1, X1
 	VPXOR X0, X1, X0
-	SUBQ $27, R10
+	SUBQ $24, R10
 	JLT yield2
 resume2:
 	ADDQ $1, R13
@@ -577,11 +569,7 @@ l2:
 	IMUL3Q $-128, R9, R11
 	ADDQ R11, DI
 	LEAQ 128(DI), R11
-	MOVQ R11, R12
-	SARQ $63, R12
-	ANDQ $7, R12
-	ADDQ R12, R11
-	SARQ $3, R11
+	SHRQ $3, R11
 	MOVL $32, R12
 	SUBQ R11, R12
 	CMPQ R12, $32
@@ -653,12 +641,8 @@ l7:
 	// for ; len(data) >= blockBytes; data = data[blockBytes:] {
 	IMUL3Q $-16, R13, SI
 	ADDQ DI, SI
-	MOVQ SI, R14
-	// func (t *Table) toEnd(n int) []uint64 { return t.final[len(t.final)-n/8:] }
-	SARQ $63, R14
-	ANDQ $7, R14
-	ADDQ R14, SI
-	SARQ $3, SI
+	// func (t *Table) toEnd(n int) []uint64 { return t.final[uint(len(t.final))-uint(n)/8:] }
+	SHRQ $3, SI
 	MOVL $32, R14
 	SUBQ SI, R14
 	CMPQ R14, $32
@@ -674,7 +658,7 @@ l7:
 	VPCLMULQDQ $17, X2, X1, X1
 	VPXOR X3, X1, X1
 	VPXOR X0, X1, X0
-	SUBQ $27, R10
+	SUBQ $24, R10
 	JLT yield2
 resume2:
 	ADDQ $1, R13
@@ -930,11 +914,7 @@ l2:
 	IMUL3Q $-128, R9, R11
 	ADDQ R11, DI
 	LEAQ 128(DI), R11
-	MOVQ R11, R12
-	SARQ $63, R12
-	ANDQ $7, R12
-	ADDQ R12, R11
-	SARQ $3, R11
+	SHRQ $3, R11
 	MOVL $32, R12
 	SUBQ R11, R12
 	CMPQ R12, $32
@@ -1019,12 +999,8 @@ l7:
 	// for ; len(data) >= blockBytes; data = data[blockBytes:] {
 	IMUL3Q $-16, R13, SI
 	ADDQ DI, SI
-	MOVQ SI, R14
-	// func (t *Table) toEnd(n int) []uint64 { return t.final[len(t.final)-n/8:] }
-	SARQ $63, R14
-	ANDQ $7, R14
-	ADDQ R14, SI
-	SARQ $3, SI
+	// func (t *Table) toEnd(n int) []uint64 { return t.final[uint(len(t.final))-uint(n)/8:] }
+	SHRQ $3, SI
 	MOVL $32, R14
 	SUBQ SI, R14
 	CMPQ R14, $32
@@ -1039,7 +1015,7 @@ l7:
 	VPCLMULQDQ $0, X2, X1, X3
 	VPCLMULQDQ $17, X2, X1, X1
 	VPTERNLOGD $150, X1, X3, X0
-	SUBQ $27, R10
+	SUBQ $24, R10
 	JLT yield2
 resume2:
 	ADDQ $1, R13
@@ -1236,11 +1212,7 @@ l3:
 	IMUL3Q $-128, R9, R11
 	ADDQ R11, DI
 	LEAQ 128(DI), R11
-	MOVQ R11, R12
-	SARQ $63, R12
-	ANDQ $7, R12
-	ADDQ R12, R11
-	SARQ $3, R11
+	SHRQ $3, R11
 	MOVL $32, R12
 	SUBQ R11, R12
 	CMPQ R12, $32
@@ -1303,12 +1275,8 @@ l8:
 	// for ; len(data) >= blockBytes; data = data[blockBytes:] {
 	IMUL3Q $-16, R13, SI
 	ADDQ DI, SI
-	MOVQ SI, R14
-	// func (t *Table) toEnd(n int) []uint64 { return t.final[len(t.final)-n/8:] }
-	SARQ $63, R14
-	ANDQ $7, R14
-	ADDQ R14, SI
-	SARQ $3, SI
+	// func (t *Table) toEnd(n int) []uint64 { return t.final[uint(len(t.final))-uint(n)/8:] }
+	SHRQ $3, SI
 	MOVL $32, R14
 	SUBQ SI, R14
 	CMPQ R14, $32
@@ -1323,7 +1291,7 @@ l8:
 	VPCLMULQDQ $0, X2, X1, X3
 	VPCLMULQDQ $17, X2, X1, X1
 	VPTERNLOGD $150, X1, X3, X0
-	SUBQ $27, R10
+	SUBQ $24, R10
 	JLT yield2
 resume2:
 	ADDQ $1, R13

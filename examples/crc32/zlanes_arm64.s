@@ -729,10 +729,7 @@ l3:
 	MOVD $-128, R5
 	MADD R5, R2, R3, R2
 	ADD $128, R2, R5
-	ASR $63, R5, R6
-	AND $7, R6, R6
-	ADD R6, R5, R5
-	ASR $3, R5, R5
+	LSR $3, R5, R5
 	MOVD $32, R6
 	SUB R5, R6, R7
 	CMP $32, R7
@@ -1410,11 +1407,8 @@ l8:
 	EOR_16B(5, 6, 5)
 	// for ; len(data) >= blockBytes; data = data[blockBytes:] {
 	MADD R9, R2, R7, R1
-	// func (t *Table) toEnd(n int) []uint64 { return t.final[len(t.final)-n/8:] }
-	ASR $63, R1, R11
-	AND $7, R11, R11
-	ADD R11, R1, R1
-	ASR $3, R1, R1
+	// func (t *Table) toEnd(n int) []uint64 { return t.final[uint(len(t.final))-uint(n)/8:] }
+	LSR $3, R1, R1
 	SUB R1, R8, R11
 	CMP $32, R11
 	BHI l20
@@ -1497,7 +1491,7 @@ l8:
 	EOR_16B(5, 5, 6)
 	EOR_16B(5, 7, 5)
 	EOR_16B(1, 1, 5)
-	SUBS $27, R4
+	SUBS $24, R4
 	BLT yield2
 resume2:
 	ADD $1, R7, R7
@@ -1986,10 +1980,7 @@ l2:
 	MOVD $-128, R5
 	MADD R5, R2, R3, R2
 	ADD $128, R2, R5
-	ASR $63, R5, R6
-	AND $7, R6, R6
-	ADD R6, R5, R5
-	ASR $3, R5, R5
+	LSR $3, R5, R5
 	MOVD $32, R6
 	SUB R5, R6, R7
 	CMP $32, R7
@@ -2077,11 +2068,8 @@ l7:
 	EOR_16B(2, 3, 2)
 	// for ; len(data) >= blockBytes; data = data[blockBytes:] {
 	MADD R9, R2, R7, R1
-	// func (t *Table) toEnd(n int) []uint64 { return t.final[len(t.final)-n/8:] }
-	ASR $63, R1, R11
-	AND $7, R11, R11
-	ADD R11, R1, R1
-	ASR $3, R1, R1
+	// func (t *Table) toEnd(n int) []uint64 { return t.final[uint(len(t.final))-uint(n)/8:] }
+	LSR $3, R1, R1
 	SUB R1, R8, R11
 	CMP $32, R11
 	BHI l19
@@ -2096,7 +2084,7 @@ l7:
 	PMULL2_QUAD_2D(2, 2, 3)
 	EOR_16B(2, 4, 2)
 	EOR_16B(0, 0, 2)
-	SUBS $27, R4
+	SUBS $24, R4
 	BLT yield2
 resume2:
 	ADD $1, R7, R7

@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "Update", Digest: "a1995c7e15457495", From: "Table Table.foldBlocks Table.remainder Table.toEnd block blockBytes fold halve stride strideBytes update", Package: "."},
+		{Name: "Update", Digest: "ad6213deed0f2b28", From: "Table Table.foldBlocks Table.remainder Table.toEnd block blockBytes fold halve stride strideBytes update", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

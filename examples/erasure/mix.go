@@ -12,16 +12,34 @@ const (
 	tileRows, tileColumns = 4, 5
 )
 
-// A mixer multiplies a matrix by a column of shards. It holds each element, row by row, as the matrix of bits that multiplies by it.
-type mixer []uint64
+// A mixer multiplies a matrix by a column of shards. It is the matrix cut into tiles, and at its edges into single rows and columns.
+type mixer []tile
 
-func newMixer(m matrix) (factors mixer) {
-	for _, row := range m {
-		for _, element := range row {
-			factors = append(factors, simd.GaloisFieldMulMatrix(element, polynomial))
+type tile struct {
+	row, column   int // where it starts
+	rows, columns int
+	factors       [tileRows][tileColumns]uint64 // for each element, the matrix of bits that multiplies by it
+}
+
+func newMixer(m matrix) (tiles mixer) {
+	for r, rows := 0, tileRows; r < len(m); r += rows {
+		if len(m)-r < tileRows {
+			rows = 1
+		}
+		for c, columns := 0, tileColumns; c < len(m[r]); c += columns {
+			if len(m[r])-c < tileColumns {
+				columns = 1
+			}
+			t := tile{row: r, column: c, rows: rows, columns: columns}
+			for i, row := range m[r : r+rows] {
+				for j, element := range row[c : c+columns] {
+					t.factors[i][j] = simd.GaloisFieldMulMatrix(element, polynomial)
+				}
+			}
+			tiles = append(tiles, t)
 		}
 	}
-	return factors
+	return tiles
 }
 
 // apply sets out[r] to the sum of element (r, c) times in[c].
@@ -29,7 +47,9 @@ func (m mixer) apply(out, in [][]byte) {
 	size := len(in[0])
 	whole := size - size%vectorBytes
 	for start := 0; start < whole; start += spanBytes {
-		mixSpan(out, in, m, start, min(start+spanBytes, whole))
+		for i := range m {
+			mixTile(&m[i], out, in, start, min(start+spanBytes, whole))
+		}
 	}
 	if whole == size {
 		return
@@ -38,67 +58,56 @@ func (m mixer) apply(out, in [][]byte) {
 	for c, shard := range in {
 		copy(padded[len(out)+c], shard[whole:])
 	}
-	mixSpan(padded[:len(out)], padded[len(out):], m, 0, vectorBytes)
+	m.apply(padded[:len(out)], padded[len(out):])
 	for r, shard := range out {
 		copy(shard[whole:], padded[r])
 	}
 }
 
-// mixSpan is apply for the whole vectors from start to end. It cuts the matrix into tiles, and what is left over into strips.
-func mixSpan(out, in [][]byte, m mixer, start, end int) {
-	for r, rows := 0, tileRows; r < len(out); r += rows {
-		if len(out)-r < tileRows {
-			rows = 1
-		}
-		for c, columns := 0, tileColumns; c < len(in); c += columns {
-			if len(in)-c < tileColumns {
-				columns = 1
-			}
-			mixTile(out[r:r+rows], in[c:c+columns], m[r*len(in)+c:], len(in), start, end, c > 0)
-		}
-	}
-}
-
-// dispatchTile has a copy of tile for each shape, in which the loops over rows and columns are unrolled.
+// mixAnyTile has a copy of mix for each shape, in which the loops over rows and columns are unrolled.
 //
 //lanes:compile mixTile
-func dispatchTile(out, in [][]byte, factors []uint64, pitch, start, end int, add bool) {
+func mixAnyTile(t *tile, out, in [][]byte, start, end int) {
+	out, in = out[t.row:], in[t.column:]
 	switch {
-	case len(out) == tileRows && len(in) == tileColumns:
-		tile(out[:tileRows], in[:tileColumns], factors, pitch, start, end, add)
-	case len(out) == tileRows:
-		tile(out[:tileRows], in[:1], factors, pitch, start, end, add)
-	case len(in) == tileColumns:
-		tile(out[:1], in[:tileColumns], factors, pitch, start, end, add)
+	case t.rows == tileRows && t.columns == tileColumns:
+		t.mix(out[:tileRows], in[:tileColumns], start, end)
+	case t.rows == tileRows:
+		t.mix(out[:tileRows], in[:1], start, end)
+	case t.columns == tileColumns:
+		t.mix(out[:1], in[:tileColumns], start, end)
 	default:
-		tile(out[:1], in[:1], factors, pitch, start, end, add)
+		t.mix(out[:1], in[:1], start, end)
 	}
 }
 
-// tile sets out[r] to the sum of factors[r*pitch+c] times in[c], or adds that to it.
-func tile(out, in [][]byte, factors []uint64, pitch, start, end int, add bool) {
-	// No store can change these copies, so without GFNI their tables are made in front of the loop.
-	var own [tileRows][tileColumns]uint64
-	for r := range out {
-		for c := range in {
-			own[r][c] = factors[r*pitch+c]
-		}
+// mix adds the tile's products to the vectors of out from start to end. The first tile of a row overwrites them.
+func (t *tile) mix(out, in [][]byte, start, end int) {
+	// No store can change these copies. So the bounds are checked, and without GFNI the tables are made, in front of the loop.
+	var sources [tileColumns][]byte
+	var targets [tileRows][]byte
+	factors, first := t.factors, t.column == 0
+	for c := range in {
+		sources[c] = in[c][start:end]
 	}
-	for i := start; i < end; i += vectorBytes {
+	for r := range out {
+		targets[r] = out[r][start:end]
+	}
+	for i := 0; i+vectorBytes <= len(targets[0]); i += vectorBytes {
 		var sums [tileRows]simd.U8x64
-		if add {
+		if !first {
 			for r := range out {
-				sums[r] = simd.BlockLoad[simd.U8x64](out[r], i)
+				sums[r] = simd.BlockLoad[simd.U8x64](targets[r], i)
 			}
 		}
 		for c := range in {
-			v := simd.BlockLoad[simd.U8x64](in[c], i)
+			v := simd.BlockLoad[simd.U8x64](sources[c], i)
 			for r := range out {
-				sums[r] = sums[r].Xor(simd.GaloisFieldAffineTransform(v, simd.Splat[simd.U64x8](own[r][c]), 0))
+				sums[r] = sums[r].Xor(simd.GaloisFieldAffineTransform(v, simd.Splat[simd.U64x8](factors[r][c]), 0))
 			}
 		}
 		for r := range out {
-			simd.BlockStore(out[r], i, sums[r])
+			simd.BlockStore(targets[r], i, sums[r])
 		}
 	}
 }

@@ -12,45 +12,45 @@ import (
 
 const _ = abi.Version1
 
-// mixTile has a copy of tile for each shape, in which the loops over rows and columns are unrolled.
+// mixTile has a copy of mix for each shape, in which the loops over rows and columns are unrolled.
 //
-//line mix.go:65
-func mixTile(out, in [][]byte, factors []uint64, pitch, start, end int, add bool) {
+//line mix.go:70
+func mixTile(t *tile, out, in [][]byte, start, end int) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "erasure.mixTile", Names: "out in factors pitch start end add"}.Begin(level, dispatchTile, &out, &in, &factors, &pitch, &start, &end, &add)()
+		defer abi.Check{Function: "erasure.mixTile", Names: "t out in start end"}.Begin(level, mixAnyTile, &t, &out, &in, &start, &end)()
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 && abi.Has(abi.GFNI) {
-//line mix.go:65
-			lanes_mixTile_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), unsafe.Pointer(unsafe.SliceData(factors)), len(factors), pitch, start, end, add)
+//line mix.go:70
+			lanes_mixTile_AVX512_icelake(unsafe.Pointer(t), unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), start, end, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
 		} else if level >= abi.AVX512 {
-//line mix.go:65
-			lanes_mixTile_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), unsafe.Pointer(unsafe.SliceData(factors)), len(factors), pitch, start, end, add)
+//line mix.go:70
+			lanes_mixTile_AVX512(unsafe.Pointer(t), unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), start, end, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
 		} else if level >= abi.AVX2 && abi.Has(abi.GFNI) {
-//line mix.go:65
-			lanes_mixTile_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), unsafe.Pointer(unsafe.SliceData(factors)), len(factors), pitch, start, end, add)
+//line mix.go:70
+			lanes_mixTile_AVX2_alderlake(unsafe.Pointer(t), unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), start, end, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
 		} else if level >= abi.AVX2 {
-//line mix.go:65
-			lanes_mixTile_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), unsafe.Pointer(unsafe.SliceData(factors)), len(factors), pitch, start, end, add)
+//line mix.go:70
+			lanes_mixTile_AVX2(unsafe.Pointer(t), unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), start, end, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
 		} else {
-//line mix.go:65
-			dispatchTile(out, in, factors, pitch, start, end, add)
+//line mix.go:70
+			mixAnyTile(t, out, in, start, end)
 		}
 	})
 }
 
 //go:noescape
-func lanes_mixTile_AVX2(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 bool)
+func lanes_mixTile_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 int, p4 unsafe.Pointer, p5 int, p6 int, p7 int, p8 int, p9 unsafe.Pointer, p10 unsafe.Pointer, p11 unsafe.Pointer, p12 unsafe.Pointer, p13 unsafe.Pointer, p14 unsafe.Pointer, p15 unsafe.Pointer, p16 unsafe.Pointer, p17 unsafe.Pointer, p18 unsafe.Pointer, p19 unsafe.Pointer, p20 unsafe.Pointer, p21 unsafe.Pointer, p22 unsafe.Pointer, p23 unsafe.Pointer, p24 unsafe.Pointer, p25 unsafe.Pointer, p26 unsafe.Pointer, p27 unsafe.Pointer, p28 unsafe.Pointer, p29 unsafe.Pointer, p30 unsafe.Pointer)
 
 //go:noescape
-func lanes_mixTile_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 bool)
+func lanes_mixTile_AVX2_alderlake(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 int, p4 unsafe.Pointer, p5 int, p6 int, p7 int, p8 int, p9 unsafe.Pointer, p10 unsafe.Pointer, p11 unsafe.Pointer, p12 unsafe.Pointer, p13 unsafe.Pointer, p14 unsafe.Pointer, p15 unsafe.Pointer, p16 unsafe.Pointer, p17 unsafe.Pointer, p18 unsafe.Pointer, p19 unsafe.Pointer, p20 unsafe.Pointer, p21 unsafe.Pointer, p22 unsafe.Pointer, p23 unsafe.Pointer, p24 unsafe.Pointer, p25 unsafe.Pointer, p26 unsafe.Pointer, p27 unsafe.Pointer, p28 unsafe.Pointer, p29 unsafe.Pointer, p30 unsafe.Pointer)
 
 //go:noescape
-func lanes_mixTile_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 bool)
+func lanes_mixTile_AVX512(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 int, p4 unsafe.Pointer, p5 int, p6 int, p7 int, p8 int, p9 unsafe.Pointer, p10 unsafe.Pointer, p11 unsafe.Pointer, p12 unsafe.Pointer, p13 unsafe.Pointer, p14 unsafe.Pointer, p15 unsafe.Pointer, p16 unsafe.Pointer, p17 unsafe.Pointer, p18 unsafe.Pointer, p19 unsafe.Pointer, p20 unsafe.Pointer, p21 unsafe.Pointer, p22 unsafe.Pointer, p23 unsafe.Pointer, p24 unsafe.Pointer, p25 unsafe.Pointer, p26 unsafe.Pointer, p27 unsafe.Pointer, p28 unsafe.Pointer, p29 unsafe.Pointer, p30 unsafe.Pointer)
 
 //go:noescape
-func lanes_mixTile_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 int, p5 int, p6 unsafe.Pointer, p7 int, p8 int, p9 int, p10 int, p11 bool)
+func lanes_mixTile_AVX512_icelake(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 int, p4 unsafe.Pointer, p5 int, p6 int, p7 int, p8 int, p9 unsafe.Pointer, p10 unsafe.Pointer, p11 unsafe.Pointer, p12 unsafe.Pointer, p13 unsafe.Pointer, p14 unsafe.Pointer, p15 unsafe.Pointer, p16 unsafe.Pointer, p17 unsafe.Pointer, p18 unsafe.Pointer, p19 unsafe.Pointer, p20 unsafe.Pointer, p21 unsafe.Pointer, p22 unsafe.Pointer, p23 unsafe.Pointer, p24 unsafe.Pointer, p25 unsafe.Pointer, p26 unsafe.Pointer, p27 unsafe.Pointer, p28 unsafe.Pointer, p29 unsafe.Pointer, p30 unsafe.Pointer)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
@@ -62,28 +62,31 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line mix.go:68
-		abi.Panic(abi.SliceCap, a, b)
+//line mix.go:71
+		abi.Panic(abi.Nil, a, b)
 	case 1:
-//line mix.go:84
-		abi.Panic(abi.Index, a, b)
-	case 3:
-//line mix.go:91
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 5:
-//line mix.go:95
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
-	case 8:
-//line mix.go:101
-		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
-	case 9:
-//line mix.go:70
-		abi.Panic(abi.SliceCap, a, b)
-	case 10:
-//line mix.go:72
-		abi.Panic(abi.SliceCap, a, b)
-	case 11:
+//line mix.go:71
+		abi.Panic(abi.SliceOrder, a, b)
+	case 2:
 //line mix.go:74
+		abi.Panic(abi.SliceCap, a, b)
+	case 4:
+//line mix.go:91
+		abi.Panic(abi.SliceCap, a, b)
+	case 5:
+//line mix.go:91
+		abi.Panic(abi.SliceOrder, a, b)
+	case 7:
+//line mix.go:94
+		abi.Panic(abi.SliceCap, a, b)
+	case 16:
+//line mix.go:76
+		abi.Panic(abi.SliceCap, a, b)
+	case 17:
+//line mix.go:78
+		abi.Panic(abi.SliceCap, a, b)
+	case 18:
+//line mix.go:80
 		abi.Panic(abi.SliceCap, a, b)
 	}
 }
@@ -91,8 +94,8 @@ func lanesPanic(site, a, b int) {
 // An error below means that the source has changed since it was compiled: run go generate.
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
-//line dispatchTile has changed, so run go generate:1
-	var _ func([][]uint8, [][]uint8, []uint64, int, int, int, bool) = dispatchTile
+//line mixAnyTile has changed, so run go generate:1
+	var _ func(*tile, [][]uint8, [][]uint8, int, int) = mixAnyTile
 //line tileRows has changed, so run go generate:1
 	const _ = tileRows
 	_ = map[bool]int{false: 0, tileRows == 4: 0}
@@ -108,4 +111,25 @@ func _() {
 	_ = map[bool]int{false: 0, vectorBytes == 64: 0}
 	lanes3 := vectorBytes * 0
 	var _ *int = &lanes3
+//line tile has changed, so run go generate:1
+	var lanes4 tile
+	_ = [1]int{}[unsafe.Offsetof(lanes4.row)-0]
+	var _ *int = &lanes4.row
+	_ = [1]int{}[unsafe.Offsetof(lanes4.column)-8]
+	var _ *int = &lanes4.column
+	_ = [1]int{}[unsafe.Offsetof(lanes4.rows)-16]
+	var _ *int = &lanes4.rows
+	_ = [1]int{}[unsafe.Offsetof(lanes4.columns)-24]
+	var _ *int = &lanes4.columns
+	_ = [1]int{}[unsafe.Offsetof(lanes4.factors)-32]
+	var _ *[4][5]uint64 = &lanes4.factors
+//line the meaning of mix has changed, so run go generate:1
+	type lanes5 = tile
+	type lanes6 struct{ mix *lanes6 }
+	type lanes7 struct{ lanes6 }
+	type lanes8 struct {
+		lanes5
+		lanes7
+	}
+	_ = (*lanes8).mix
 }

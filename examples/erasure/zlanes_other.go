@@ -10,10 +10,10 @@ import (
 
 const _ = abi.Version1
 
-// mixTile has a copy of tile for each shape, in which the loops over rows and columns are unrolled.
+// mixTile has a copy of mix for each shape, in which the loops over rows and columns are unrolled.
 //
-//line mix.go:65
-func mixTile(out, in [][]byte, factors []uint64, pitch, start, end int, add bool) {
-//line mix.go:65
-	dispatchTile(out, in, factors, pitch, start, end, add)
+//line mix.go:70
+func mixTile(t *tile, out, in [][]byte, start, end int) {
+//line mix.go:70
+	mixAnyTile(t, out, in, start, end)
 }

@@ -29,7 +29,7 @@ func (e expander) affine(v *ir.Value) *ir.Value {
 // imagesOfNibbles multiplies nibbles by a scalar matrix, and adds a constant to the lower ones.
 func (e expander) imagesOfNibbles(matrix *ir.Value, constant uint64) *ir.Value {
 	t := ir.I8.Vector(len(nibbles))
-	columns := e.As(ir.I8, e.Splat(e.Columns(matrix), t.Lanes/8))
+	columns := e.As(ir.I8, e.Splat(e.columnsOf(matrix), t.Lanes/8))
 	images := e.Lanes(t, table(t.Lanes, func(i int) uint64 { return choose(i < 16, constant, 0) }))
 	for bit := range 4 {
 		images = e.Do(ir.Xor, images, e.Shuffle(table(t.Lanes, func(i int) uint64 {
@@ -38,6 +38,16 @@ func (e expander) imagesOfNibbles(matrix *ir.Value, constant uint64) *ir.Value {
 		}), columns))
 	}
 	return images
+}
+
+// columnsOf is Columns of a scalar. Column 7-j is the sign bits of the rows, once they are shifted left by j.
+func (e expander) columnsOf(matrix *ir.Value) *ir.Value {
+	if e.SlowMaskBits {
+		return e.Columns(matrix)
+	}
+	t := ir.I64.Vector(8)
+	rows := e.Do(ir.ByteSwap, e.Splat(matrix, t.Lanes))
+	return e.Op(ir.MaskBits, matrix.Type, e.DoInt(ir.LtS, e.As(ir.I8, e.Do(ir.Shl, rows, e.Steps(t, 1))), 0))
 }
 
 func (e expander) fieldProduct(v *ir.Value) *ir.Value {
