@@ -50,7 +50,7 @@ func EvalAcross(v *Value, args [][]uint64, out []uint64) bool {
 			out[i] = pick(p == AnyLane, 0xa5a5a5a5a5a5a5a5, out[i])
 		}
 	case Permute, Lookup:
-		lookUp(out, args[0], args[1])
+		lookUp(out, slices.Concat(args[:len(args)-1]...), args[len(args)-1])
 	case Compress:
 		kept := out[:0]
 		for i, x := range args[0] {

@@ -103,8 +103,8 @@ const (
 	Extract      // (v) lane Aux
 	Insert       // (v, scalar) at lane Aux
 	Shuffle      // (vectors of one kind...) lane i is lane Table[i] of their concatenation, or Zero; masks too
-	Permute      // (v, index) lane i is v[index[i]]; any integer index; out of range gives some value
-	Lookup       // (table, index) of I8; lane i is table[index[i]], or 0 out of range
+	Permute      // (v, index) lane i is v[index[i]]; any integer index; out of range gives some value. Legalize may cut v into several.
+	Lookup       // (table, index) of I8; lane i is table[index[i]], or 0 out of range. Likewise.
 	Compress     // (v, mask) the kept lanes in order, then lanes of some value
 	Reduce       // (v) by Op(Aux), folding lane i+(n+1)/2 onto lane i until one is left
 	DotAdd       // (acc, x, y) plus the sums of 2 or 4 adjacent exact products; Aux is DotSignedX and DotSignedY

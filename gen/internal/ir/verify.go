@@ -174,7 +174,8 @@ func vectorWellTyped(v *Value) bool {
 		}
 		return len(v.Table) == t.Lanes && !slices.ContainsFunc(v.Table, func(p uint64) bool { return p < AnyLane && p >= uint64(total) })
 	case Permute, Lookup:
-		return arg(0).IsVector() && arg(1).Kind.IsInt() && t == arg(1).With(arg(0).Kind)
+		last := len(v.Args) - 1
+		return last > 0 && arg(0).IsVector() && allOfType(v.Args[:last], arg(0)) && arg(last).Kind.IsInt() && t == arg(last).With(arg(0).Kind)
 	case Compress:
 		return arg(0) == t && isMask(arg(1), t.Lanes)
 	case DotAdd:

@@ -18,7 +18,7 @@ func (l *lowerer) acrossBlocks(p picks) *ir.Value {
 	for size := 8; size > unit && size >= 4; size /= 2 {
 		candidates = append(candidates, l.unitsFirst(p, size), l.unitsLast(p, size))
 	}
-	if unit >= either(l.evex, 2, 4) {
+	if unit >= l.permuteUnit() {
 		candidates = append(candidates, l.separately(p))
 		if sources <= 4 {
 			candidates = append(candidates, l.merged(p))

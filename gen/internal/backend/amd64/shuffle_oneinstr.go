@@ -187,7 +187,7 @@ func (l *lowerer) asBlocks(p picks) *ir.Value {
 func (l *lowerer) asPermute(p picks) *ir.Value {
 	sources, size, t := p.sources(), min(p.unit(), 4), byteVector(len(p))
 	switch {
-	case !l.evex && (size < 4 || len(sources) > 1 || p.hasZero()), size < 2:
+	case size < l.permuteUnit(), !l.evex && (len(sources) > 1 || p.hasZero()):
 		return nil
 	case len(p) == 32 && len(sources) == 1 && p.unit() >= 8 && !p.hasZero():
 		return l.immediate("VPERMQ", t, p.inUnits(8).fields(2), sources[0])

@@ -27,7 +27,7 @@ func (l *level) target(set isa.Level) *target.Target {
 		With:        func(features isa.Features) *target.Target { return l.with(features).target(set) },
 		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true, Costs: either(l.evex, avx512Costs, avx2Costs),
 		Legalize: l.legalize, Lower: l.lower, Assemble: l.assemble, Keeper: keeper,
-		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true},
+		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true, Tables: l.tables()},
 	}
 }
 

@@ -139,18 +139,3 @@ func (l *lowerer) insert(v *ir.Value) *ir.Value {
 	}
 	return l.typed(v.Type, l.withPart(registerOf(v), x, start, block))
 }
-
-func (l *lowerer) permute(v *ir.Value) *ir.Value {
-	x, index, k := v.Args[0], v.Args[1], v.Type.Kind
-	if k == ir.I8 {
-		if v.Op == ir.Lookup && l.Width(index).Unsigned > 4 {
-			// An index with its top bit set gives 0.
-			index = l.DoInt(ir.AddSatU, index, 0x80-blockBytes)
-		}
-		inEachBlock := l.arrange(makePicks(registerOf(v), func(i int) pick { return pick{x, i % blockBytes} }))
-		return l.binary("VPSHUFB", v.Type, inEachBlock, index)
-	}
-	size := max(registerOf(v), registerOf(x), 2*blockBytes)
-	index = l.lowBits(index, uint64(size/k.Size()-1))
-	return l.typed(v.Type, l.instr("VPERM"+laneSuffix(k), byteVector(size), l.view(x, size), l.view(index, size)))
-}

@@ -56,7 +56,7 @@ func (l *level) legalize(f *ir.Func) *ir.Func {
 func (l *level) rules() legalize.Rules {
 	return legalize.Rules{
 		VectorBytes: l.vectorBytes, ShuffleBytes: either(l.evex, l.vectorBytes, blockBytes), MaskRegisters: l.evex,
-		Has: l.takes, Expand: l.expand,
+		Tables: l.tables(), Has: l.takes, Expand: l.expand,
 	}
 }
 
@@ -87,7 +87,7 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 	case ir.DotBF16:
 		return l.features.Has(isa.BF16)
 	case ir.Permute, ir.Lookup:
-		return either(k == ir.I8, from.Lanes <= blockBytes, l.evex || k.Size() == 4)
+		return l.takesTable(v)
 	case ir.Compress:
 		return l.evex && k.Size() >= 4
 	case ir.StoreCompress:

@@ -97,7 +97,7 @@ var costs = []struct {
 	prefix string
 	cost   int
 }{
-	{viewName, 0}, {"VPBLENDD", 1}, {"VPOR", 1}, {"VPAND", 1}, {"VPERMT2W", 7}, {"VPERMW", 5}, {"VPERM", 3},
+	{viewName, 0}, {"VPBLENDD", 1}, {"VPOR", 1}, {"VPAND", 1}, {"VPERMT2W", 7}, {"VPERMT2B", 5}, {"VPERMW", 5}, {"VPERM", 3},
 	{"VINSERT", 3}, {"VEXTRACT", 3}, {"VALIGN", 3}, {"VSHUFI", 3},
 }
 

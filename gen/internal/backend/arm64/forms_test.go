@@ -195,7 +195,7 @@ func allForms() []form {
 	}
 	forms = append(forms, form{"fmaxv", ir.F32, func(s *source) *ir.Value { return s.Splat(s.Reduce(ir.FMax, s.next()), 4) }})
 	return append(forms, form{"tbx", ir.I8, func(s *source) *ir.Value {
-		return s.Op(ir.Lookup, ir.I8.Vector(s.lanes()), s.load(ir.I8.Vector(64)), s.next())
+		return s.Op(ir.Lookup, ir.I8.Vector(s.lanes()), s.load(ir.I8.Vector(128)), s.next())
 	}})
 }
 

@@ -34,7 +34,7 @@ func (s *selector) lanes(v *ir.Value) (mach.Operand, bool) {
 		}
 		return s.onto("mov/general", k, s.Reg(x), s.Reg(scalar), imm(v.Aux)), true
 	case ir.Permute, ir.Lookup:
-		return s.vec("tbl", ir.I8, s.regs(v.Args)...), true
+		return s.vec("tbl", ir.I8, s.tableAndIndex(v)...), true
 	case ir.Shuffle:
 		return s.shuffle(v), true
 	}
@@ -73,16 +73,24 @@ func (s *selector) repeated(x *ir.Value) (from mach.Operand, at int, ok bool) {
 	return mach.Operand{}, 0, false
 }
 
+// tableAndIndex returns the operands of a TBL or a TBX.
+func (s *selector) tableAndIndex(v *ir.Value) []mach.Operand {
+	operands := s.regs(v.Args)
+	consecutive(operands[:len(operands)-1])
+	return operands
+}
+
 // isOtherLookup reports whether x is made of look-ups that find nothing where the look-up y finds something.
 func isOtherLookup(x, y *ir.Value) bool {
 	// window returns the index that v was computed from, and where in that the table of v starts.
 	window := func(v *ir.Value) (*ir.Value, uint8) {
-		if index := v.Args[1]; index.Op == ir.Add {
+		index := v.Args[len(v.Args)-1]
+		if index.Op == ir.Add {
 			if c, ok := index.Args[1].Bits(); ok {
 				return index.Args[0], uint8(-c)
 			}
 		}
-		return v.Args[1], 0
+		return index, 0
 	}
 	switch x.Op {
 	case ir.Or:
@@ -90,7 +98,7 @@ func isOtherLookup(x, y *ir.Value) bool {
 	case ir.Lookup:
 		index, start := window(x)
 		other, otherStart := window(y)
-		return index == other && min(start-otherStart, otherStart-start) >= vectorBytes
+		return index == other && int(otherStart-start) >= (len(x.Args)-1)*vectorBytes && int(start-otherStart) >= (len(y.Args)-1)*vectorBytes
 	}
 	return false
 }

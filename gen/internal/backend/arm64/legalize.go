@@ -1,15 +1,21 @@
 package arm64
 
 import (
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize"
 	"github.com/lanes/lanes/internal/isa"
 )
 
+// tableBytes is the four registers that TBL takes at most.
+const tableBytes = 4 * vectorBytes
+
+var tables = target.Tables{Bytes: [4]int{tableBytes, tableBytes, tableBytes, tableBytes}, FindsZero: true}
+
 func (l level) legalize(f *ir.Func) *ir.Func {
 	return legalize.Run(f, legalize.Rules{
 		VectorBytes: vectorBytes, ShuffleBytes: vectorBytes, Structures: true, WidensHalves: true, SlowMaskBits: true,
-		Has: l.has, Expand: l.expand,
+		Tables: tables, Has: l.has, Expand: l.expand,
 	})
 }
 
@@ -73,25 +79,8 @@ func (l level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		if bits, ok := x.Bits(); ok && (k.Float(bits) < 0 || k.Float(bits) > 0 || k.Float(bits) == 0 && r.Func.Fast) {
 			return r.Do(choose(v.Op == ir.FLesser, ir.FMin, ir.FMax), y, x)
 		}
-	case ir.Lookup, ir.Permute:
-		if n := x.Type.Lanes; k == ir.I8 && n > vectorBytes && n%vectorBytes == 0 {
-			return lookUpInParts(r, v)
-		}
 	}
 	return nil
-}
-
-// lookUpInParts takes a register of the table at a time. Each finds 0 for an index that is another's.
-func lookUpInParts(r *legalize.Rewriter, v *ir.Value) *ir.Value {
-	part := func(first int) *ir.Value {
-		index := choose(first == 0, v.Args[1], r.DoInt(ir.Add, v.Args[1], int64(-first)))
-		return r.Op(ir.Lookup, v.Type, r.Slice(v.Args[0], first, vectorBytes), index)
-	}
-	found := part(0)
-	for first := vectorBytes; first < v.Args[0].Type.Lanes; first += vectorBytes {
-		found = r.Do(ir.Or, found, part(first))
-	}
-	return found
 }
 
 func expandToInt(r *legalize.Rewriter, v *ir.Value) *ir.Value {

@@ -30,7 +30,7 @@ func (l level) target() *target.Target {
 		Features: l.features, Bundles: isa.NEON.Bundles(), DotsBytes: l.features.Has(isa.DotProd),
 		With:     func(features isa.Features) *target.Target { return level{features}.target() },
 		Legalize: l.legalize, Lower: shareTransposes, Assemble: l.assemble, Keeper: keeper,
-		Traits: target.Traits{VectorBytes: vectorBytes, SlowMaskBits: true},
+		Traits: target.Traits{VectorBytes: vectorBytes, SlowMaskBits: true, Tables: tables},
 	}
 }
 

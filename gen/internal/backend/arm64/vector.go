@@ -118,7 +118,7 @@ func (s *selector) combined(v *ir.Value) (mach.Operand, bool) {
 			}
 		case [2]ir.Op{ir.Or, ir.Lookup}:
 			if isOtherLookup(x, y) {
-				return s.onto("tbx", ir.I8, s.Reg(x), s.regs(y.Args)...), true
+				return s.onto("tbx", ir.I8, s.Reg(x), s.tableAndIndex(y)...), true
 			}
 		case [2]ir.Op{ir.Ne, ir.And}:
 			if x.Is(0) {

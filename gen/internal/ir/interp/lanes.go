@@ -112,11 +112,16 @@ func (t *thread) choose(in *instr) {
 }
 
 func (t *thread) permute(in *instr) {
-	table, index := in.args[0], in.args[1]
+	parts, index := in.args[:len(in.args)-1], in.args[len(in.args)-1]
+	n := uint64(parts[0].count)
 	outside := either(in.op == ir.Lookup, zeroSlot, garbageSlot(in.to))
 	t.picks = t.picks[:0]
 	for _, i := range t.lanes(index) {
-		t.picks = append(t.picks, either(i < uint64(table.count), table.slot+int32(i), outside))
+		slot := outside
+		if i/n < uint64(len(parts)) {
+			slot = parts[i/n].slot + int32(i%n)
+		}
+		t.picks = append(t.picks, slot)
 	}
 	t.pick(in.out, t.picks)
 	t.inherit(in.out, index)

@@ -70,7 +70,11 @@ func (e expander) takes(v *ir.Value) bool {
 		if t := v.Args[0].Type; t.Size() > e.VectorBytes || t.Lanes != ceilPow2(t.Lanes) {
 			return false
 		}
-	case ir.Compress, ir.Permute, ir.Lookup, ir.StoreCompress:
+	case ir.Permute, ir.Lookup:
+		if t := v.Args[0].Type; t.Lanes > e.Tables.Part(t.Kind) {
+			return false
+		}
+	case ir.Compress, ir.StoreCompress:
 		if v.Args[choose(v.Op == ir.StoreCompress, 2, 0)].Type.Size() > e.VectorBytes {
 			return false
 		}

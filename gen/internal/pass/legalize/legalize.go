@@ -27,6 +27,7 @@ package legalize
 import (
 	"math/bits"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -47,10 +48,11 @@ type Rules struct {
 	// SExt and the bitwise operations of those, and MaskFromBits. Otherwise a mask
 	// becomes integers that are 0 or -1, as wide as the lanes that it compares or selects.
 	MaskRegisters bool
+	Tables        target.Tables
 
 	// Has reports whether the target takes the pieces of v, which still has its full length.
 	// It is not asked about a Reduce, Compress or StoreCompress of more than one register, nor about
-	// such a table. The index of a Permute is as wide as the table's lanes, and the table of a
+	// a larger table than Tables allows. The index of a Permute is as wide as the table's lanes, and the table of a
 	// Lookup has a power of two of lanes, 16 or more. Masked accesses fill at least 16 bytes.
 	Has func(r *Rewriter, v *ir.Value) bool
 	// Expand, if set, may replace an operation before Has and the default expansions see it.

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/ir/interp"
 	"github.com/lanes/lanes/gen/internal/pass/legalize"
@@ -31,6 +32,10 @@ func least(r *legalize.Rewriter, v *ir.Value) bool {
 		return k == ir.I8 && v.Args[0].Type.Lanes <= 16
 	}
 	return v.Op >= ir.FAdd && v.Op <= ir.FDiv
+}
+
+func tablesOf(bytes int) target.Tables {
+	return target.Tables{Bytes: [4]int{bytes, bytes, bytes, bytes}}
 }
 
 func everything(*legalize.Rewriter, *ir.Value) bool { return true }
@@ -64,8 +69,8 @@ func outcome(t *testing.T, f *ir.Func, args []interp.Value, floats map[int]ir.Ki
 
 func TestPiecesComputeTheSame(t *testing.T) {
 	for i, rules := range []legalize.Rules{
-		{VectorBytes: 16, ShuffleBytes: 16, Has: least},
-		{VectorBytes: 64, ShuffleBytes: 64, MaskRegisters: true, Has: everything},
+		{VectorBytes: 16, ShuffleBytes: 16, Tables: tablesOf(16), Has: least},
+		{VectorBytes: 64, ShuffleBytes: 64, MaskRegisters: true, Tables: tablesOf(128), Has: everything},
 	} {
 		for _, c := range vectortest.Cases(uint64(i)) {
 			legal := legalize.Run(c.Func, rules)
@@ -94,7 +99,7 @@ func count(op ir.Op, build func(b *ir.Builder, ptr *ir.Value)) (n int) {
 	f := ir.NewFunc("f", 0)
 	b := ir.NewBuilder(f)
 	build(b, b.Param(f.Body, ir.Ptr.Scalar()))
-	legalize.Run(f, legalize.Rules{VectorBytes: 32, ShuffleBytes: 16, Has: everything}).Body.Walk(func(v *ir.Value) {
+	legalize.Run(f, legalize.Rules{VectorBytes: 32, ShuffleBytes: 16, Tables: tablesOf(32), Has: everything}).Body.Walk(func(v *ir.Value) {
 		if v.Op == op {
 			n++
 		}

@@ -79,10 +79,7 @@ func (s *splitter) vector(v *ir.Value) []lane {
 		copy(part, firstLanes(s.OpAux(ir.Insert, x.Type, int64(at), x, s.Get(v.Args[1])), len(part)))
 		return lanes
 	case ir.Permute, ir.Lookup:
-		entries := s.piece(s.lanes[v.Args[0]])
-		return s.inParts(n, s.lanesOf(k), func(first, n int) *ir.Value {
-			return s.Like(v, k.Vector(ceilPow2(n)), entries, s.piece(s.lanes[v.Args[1]][first:first+n]))
-		})
+		return s.lookUp(v)
 	case ir.SExt:
 		if isMask(v.Args[0]) && !s.MaskRegisters {
 			return s.mask(v.Args[0], k)

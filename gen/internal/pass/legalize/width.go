@@ -64,7 +64,12 @@ func (r *Rewriter) widthOf(v *ir.Value) (w Width) {
 		return w
 	case ir.Select:
 		return r.Width(v.Args[1]).union(r.Width(v.Args[2]))
-	case ir.Splat, ir.Permute, ir.Lookup:
+	case ir.Permute, ir.Lookup:
+		for _, part := range v.Args[:len(v.Args)-1] {
+			w = w.union(r.Width(part))
+		}
+		return w
+	case ir.Splat:
 		return r.Width(v.Args[0])
 	case ir.Trunc:
 		return r.Width(v.Args[0]).meet(Width{unknown, choose(v.Aux == OfMask, 1, unknown)})

@@ -16,6 +16,9 @@ var changed = []struct {
 	add  func(*suite)
 }{
 	{isa.FastGather, (*suite).indexed},
+	{isa.VBMI, (*suite).tables},
+	{isa.VBMI, (*suite).shuffles},
+	{isa.VBMI, (*suite).interleavings},
 	{isa.VPCLMULQDQ | isa.PMULL, (*suite).carryless},
 	{isa.GFNI, (*suite).fields},
 	{isa.GFNI, (*suite).byteMaps},

@@ -26,7 +26,7 @@ func Cases(seed uint64) []irtest.Case {
 	s := &suite{Rand: rand.New(rand.NewPCG(seed, 0))}
 	for _, add := range []func(){
 		s.lanewise, s.counts, s.narrowValues, s.invariants, s.conversions, s.masks, s.control,
-		s.shuffles, s.interleavings, s.across, s.products, s.accesses, s.indexed,
+		s.shuffles, s.interleavings, s.across, s.tables, s.products, s.accesses, s.indexed,
 		s.carryless, s.fields, s.bfloat16Dots,
 	} {
 		add()

@@ -261,6 +261,13 @@ func (m *model) guard(p *plan.Plan) float64 {
 			b.scalar(target.Simple, invariant)
 		}
 	})
+	held := map[*ir.Value]bool{}
+	for _, a := range p.Accesses {
+		if a.Table != nil && a.Table.Held && !held[a.Ptr().Root()] {
+			held[a.Ptr().Root()] = true
+			b.vector(target.Store, float64(a.Table.Instructions/3)) // its parts are prepared, and may find no register
+		}
+	}
 	var pairs [][2]*ir.Value
 	for _, t := range p.Tests {
 		pair := [2]*ir.Value{t.A.Ptr().Root(), t.B.Ptr().Root()}

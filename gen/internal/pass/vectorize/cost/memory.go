@@ -28,7 +28,7 @@ func (l *vectorLoop) access(b *bill, a *plan.Access, masked bool) {
 	case plan.Fields:
 		l.fields(b, a, n, masked)
 	case plan.InTable:
-		b.vector(target.Shuffle, n*float64(1+a.Table/32))
+		l.lookUp(b, a, n)
 	case plan.Expanded:
 		reach := math.Ceil(float64(a.Cursor.Reach(l.lanes)) / lanes)
 		b.vector(target.Load, reach)
@@ -62,6 +62,18 @@ func (l *vectorLoop) access(b *bill, a *plan.Access, masked bool) {
 		if !l.plan.Descends {
 			b.vector(target.Shuffle, n)
 		}
+	}
+}
+
+// lookUp prices so many registers of look-ups. A third of their instructions are shuffles, which take a turn for each register of a table.
+func (l *vectorLoop) lookUp(b *bill, a *plan.Access, registers float64) {
+	t, tables := a.Table, l.plan.Target.Tables
+	shuffles := math.Ceil(float64(t.Instructions) / 3)
+	turns := math.Ceil(float64(min(t.Entries, tables.Part(a.Type.Kind))*int(a.Size)) / float64(l.plan.Target.VectorBytes))
+	b.vector(target.Shuffle, registers*shuffles*turns)
+	b.vector(target.Simple, registers*(float64(t.Instructions)-shuffles))
+	if !t.Held && t.Constant == nil {
+		b.vector(target.Load, shuffles*turns)
 	}
 }
 

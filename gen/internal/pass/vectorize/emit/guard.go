@@ -82,7 +82,7 @@ func (g *guard) run(steps []*ir.Value, tested *ir.Value) []*ir.Value {
 }
 
 func (g *guard) unlessOverlapping() []*ir.Value {
-	overlaps := g.overlaps()
+	overlaps := g.Do(ir.Or, g.overlaps(), g.tablesCostMore())
 	takesAll := g.iterations == g.Do(ir.Sub, g.Do(ir.MaxS, g.start, g.Get(g.plan.Loop.End())), g.start)
 	g.guardAdmitsAll = takesAll && overlaps.Is(0)
 	g.noScalarRemainder = takesAll && g.plan.MasksTail() && g.plan.MinIterations() == 1 && g.plan.Checking != plan.ChecksInOrder && !g.plan.RepeatsMatch()
@@ -102,6 +102,7 @@ func (g *guard) unlessOverlapping() []*ir.Value {
 func (g *guard) stages() []*ir.Value {
 	end := g.Do(ir.Add, g.start, g.iterations)
 	g.rivalsNear = g.rivalsAreNear()
+	g.holdTables()
 	if g.plan.Probe > 0 {
 		return g.afterProbe(end)
 	}
@@ -147,7 +148,7 @@ func (g *guard) iterationsWhile(ok *ir.Value) *ir.Value {
 	switch {
 	case g.plan.Uniform(ok):
 		return g.foreverIf(g.first.Value(ok))
-	case ok.Op == ir.LtU && g.plan.Varies(ok.Args[0]):
+	case ok.Op.IsCompare() && slices.ContainsFunc(ok.Args, g.plan.Varies):
 		return g.iterationsInPattern(ok)
 	case ok.Op == ir.And:
 		return g.Do(ir.MinU, g.iterationsWhile(ok.Args[0]), g.iterationsWhile(ok.Args[1]))

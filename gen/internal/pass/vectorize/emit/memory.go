@@ -166,22 +166,6 @@ func (e *emitter) loadField(a *plan.Access, at address, t ir.Type, mask *ir.Valu
 	return e.Shuffle(ir.Picks(e.lanes, int(a.FieldOffset/a.Size), fields), e.like(a.Value, t.Kind.Vector(e.lanes*fields), root, first))
 }
 
-func (e *emitter) lookUp(a *plan.Access, t ir.Type) *ir.Value {
-	span := e.Get(a.Ptr())
-	position := a.Offset.Minus(affine.Decompose(a.Ptr().Args[1]))
-	position.Const /= a.Size
-	for i := range position.Terms {
-		position.Terms[i].Scale /= a.Size
-	}
-	index := e.Resize(ir.SExt, ir.IntKind(t.Kind.Bits()), e.linear(position, ir.I64))
-	// An active lane has passed the guards, so the whole table is there.
-	table := e.Load(t.Kind.Vector(int(a.Table/a.Size)), span, span.Args[1])
-	if a.Size == 1 {
-		return e.Op(ir.Lookup, t, table, index)
-	}
-	return e.Op(ir.Permute, t, table, index)
-}
-
 func (e *emitter) stored(a *plan.Access) *ir.Value {
 	v := e.vector(a.Args[2])
 	return e.Convert(ir.ZExt, inMemory(v.Type.Kind), v)

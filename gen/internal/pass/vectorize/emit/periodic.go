@@ -23,7 +23,8 @@ func (b *loopBuilder) aligning(counter, least *ir.Value) *ir.Value {
 
 // iterationsInPattern returns the iterations up to the first period in which ok, a test of a Pattern, may fail.
 func (g *guard) iterationsInPattern(ok *ir.Value) *ir.Value {
-	pattern := g.plan.PatternOf(affine.Decompose(ok.Args[0]))
+	side := slices.IndexFunc(ok.Args, g.plan.Varies)
+	pattern := g.plan.PatternOf(affine.Decompose(ok.Args[side]))
 	done := g.DoInt(ir.And, g.anchorAt(g.start), pattern.Period-1) // of the first period
 	at := affine.At(g.Copier, g.plan.Body, g.Do(ir.Sub, g.start, done))
 	for v := range g.first.With {
@@ -31,11 +32,13 @@ func (g *guard) iterationsInPattern(ok *ir.Value) *ir.Value {
 			at.With[v] = g.first.With[v]
 		}
 	}
-	first, bound, moves := at.Value(ok.Args[0]), g.first.Value(ok.Args[1]), pattern.Lanes(int(pattern.Period))
+	first, bound, moves := at.Value(ok.Args[side]), g.first.Value(ok.Args[1-side]), pattern.Lanes(int(pattern.Period))
 	lowest, highest := g.DoInt(ir.Add, first, slices.Min(moves)), g.DoInt(ir.Add, first, slices.Max(moves))
 	periods := g.Int(ir.MaxLength)
 	for _, end := range []*ir.Value{lowest, highest} {
-		periods = g.Do(ir.MinU, periods, affine.TripsWhile(g.Builder, ir.LtU, end, bound, pattern.At(pattern.Period), 0))
+		args, slopes := [2]*ir.Value{bound, bound}, [2]int64{}
+		args[side], slopes[side] = end, pattern.At(pattern.Period)
+		periods = g.Do(ir.MinU, periods, affine.TripsWhile(g.Builder, ok.Op, args[0], args[1], slopes[0], slopes[1]))
 	}
 	iterations := g.DoInt(ir.MaxS, g.Do(ir.Sub, g.DoInt(ir.Mul, periods, pattern.Period), done), 0)
 	return g.Do(ir.Select, g.Do(ir.LeU, lowest, highest), iterations, g.Int(0)) // or it wraps between them
@@ -55,23 +58,35 @@ func (e *emitter) periodic(f *plan.Periodic) {
 	e.vectors[f.Value] = e.Do(ir.Add, e.Splat(first, e.lanes), e.Lanes(e.wide(f.Type), moves))
 }
 
-// window returns the offset of the lowest element that a touches, and which element from there on is each lane's.
-func (e *emitter) window(a *plan.Access, pattern *plan.Pattern) (offset *ir.Value, picks []uint64) {
-	moves := pattern.Lanes(e.lanes)
+// window returns the offset of the lowest element that a touches, and how many units of so many bytes from there on each lane's lies.
+func (e *emitter) window(a *plan.Access, unit int64) (offset *ir.Value, picks []uint64) {
+	moves := a.Window.Lanes(e.lanes)
 	least := slices.Min(moves)
 	for _, move := range moves {
-		picks = append(picks, uint64((move-least)/a.Size))
+		picks = append(picks, uint64((move-least)/unit))
 	}
 	return e.DoInt(ir.Add, a.Offset.Build(e.Builder, ir.I64.Scalar(), e.Get), least), picks
 }
 
+// loadWindow loads what a's neighbours need too, so that they all make the same load.
 func (e *emitter) loadWindow(a *plan.Access, t ir.Type) *ir.Value {
-	offset, picks := e.window(a, a.Window)
-	return e.Shuffle(picks, e.like(a.Value, t.Kind.Vector(int(slices.Max(picks))+1), e.Get(a.Ptr()), offset))
+	before, after := e.plan.WindowMargins(a)
+	k := t.Kind
+	if !a.Window.MovesBy(a.Size) || before%a.Size != 0 || after%a.Size != 0 {
+		k = ir.I8
+	}
+	unit := int64(k.Size())
+	offset, firsts := e.window(a, unit)
+	var picks []uint64
+	for _, first := range firsts {
+		picks = append(picks, ir.Picks(int(a.Size/unit), int(first)+int(before/unit), 1)...)
+	}
+	run := e.like(a.Value, k.Vector(int(slices.Max(picks))+1+int(after/unit)), e.Get(a.Ptr()), e.DoInt(ir.Sub, offset, before))
+	return e.Op(ir.Bitcast, t, e.Shuffle(picks, run))
 }
 
 func (e *emitter) storeWindow(a *plan.Access) {
-	offset, picks := e.window(a, a.Window)
+	offset, picks := e.window(a, a.Size)
 	inverse := make([]uint64, e.lanes)
 	for lane, pick := range picks {
 		inverse[pick] = uint64(lane)

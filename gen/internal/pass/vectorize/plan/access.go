@@ -23,8 +23,8 @@ type Access struct {
 	Window      *Pattern // of its offset, if it is Windowed
 	Cursor      *Cursor  // if it is Expanded
 	FieldOffset int64    // bytes before the address at which a load's whole elements begin, or -1 to load no more than it needs
-	Table       int64    // bytes of a table that is small enough to be looked up in registers, or 0
-	Column      int64    // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
+	Table       *Table
+	Column      int64 // for a private array: the size of its elements, which are interleaved by lane; 0 if they differ
 }
 
 // maxFields is the most values in an element that are loaded whole and shuffled apart.
@@ -75,8 +75,8 @@ func (p *Plan) planAccesses() {
 		case a.IsInterleaved() && p.Speculative[a.Value]:
 			p.findFieldOffset(a)
 		case a.Op == ir.Load && !a.IsAffine():
-			a.Table = p.tableSize(a)
-			if a.Table == 0 {
+			a.Table = p.tableOf(a)
+			if a.Table == nil {
 				a.Indirect = p.indirectionOf(a)
 			}
 		}
@@ -116,26 +116,6 @@ func (p *Plan) findFieldOffset(a *Access) {
 	if top := near[len(near)-1]; top.Offset.Const+top.Size < a.Offset.Const-a.FieldOffset+a.Stride {
 		p.NeedsScalarEpilogue = true
 	}
-}
-
-// Tables of up to so many registers are looked up by shuffles.
-const (
-	byteTableSize     = 64
-	wordTableRegister = 2
-)
-
-func (p *Plan) tableSize(a *Access) int64 {
-	if a.Ptr().Op != ir.Span || !p.isInvariant(a.Ptr()) {
-		return 0
-	}
-	size, ok := affine.Decompose(a.Ptr().Args[2]).Distance(affine.Decompose(a.Ptr().Args[1]))
-	common, _ := a.Offset.Minus(affine.Decompose(a.Ptr().Args[1])).Factored()
-	from := a.Offset.Minus(affine.Decompose(a.Ptr().Args[1])).Const
-	fits := a.Size == 1 && size <= byteTableSize || a.Size == 4 && size <= int64(wordTableRegister*p.Target.VectorBytes)
-	if !ok || !fits || size <= 0 || size%a.Size != 0 || common%a.Size != 0 || from%a.Size != 0 {
-		return 0
-	}
-	return size
 }
 
 // AsWord reports whether an element of so many bytes is better taken apart by shifts than by shuffles.

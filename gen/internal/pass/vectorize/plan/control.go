@@ -12,7 +12,7 @@ func (p *Plan) NeedsActiveLane(v *ir.Value) bool {
 	case p.Invariant[v] || p.Hoisted[v]:
 		return false
 	case v.Op == ir.Load:
-		return !p.Speculative[v] && p.Uniform(v.Args[1]) || p.AccessOf[v] != nil && (p.AccessOf[v].Table > 0 || p.AccessOf[v].Cursor != nil)
+		return !p.Speculative[v] && p.Uniform(v.Args[1]) || p.AccessOf[v] != nil && (p.AccessOf[v].Table.isLoadedInLoop() || p.AccessOf[v].Cursor != nil)
 	case v.Op == ir.Store:
 		return p.AccessOf[v].IsAffine() && p.AccessOf[v].Stride == 0
 	}

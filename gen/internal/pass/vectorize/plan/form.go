@@ -56,7 +56,7 @@ func (p *Plan) FormOf(a *Access, masked bool) Form {
 		return Windowed
 	case a.Cursor != nil:
 		return Expanded
-	case a.Table > 0:
+	case a.Table != nil:
 		return InTable
 	case a.Indirect != nil:
 		return Indirect

@@ -215,13 +215,19 @@ func (t *Pattern) Lanes(n int) []int64 {
 	return moved
 }
 
-// isPatternTest reports whether ok compares a Pattern with a bound, both of which the guard can compute.
-func (p *Plan) isPatternTest(ok *ir.Value) bool {
-	return ok.Op == ir.LtU && p.IsOfCounter(ok.Args[0]) && p.isInvariant(ok.Args[1]) && p.PatternOf(affine.Decompose(ok.Args[0])) != nil
+// MovesBy reports whether all its moves are multiples of size.
+func (t *Pattern) MovesBy(size int64) bool {
+	return ir.All(t.Lanes(int(t.Period)+1), func(moved int64) bool { return moved%size == 0 })
 }
 
-// findWindow reports whether the lanes of a take their elements, in a constant order, from a short run of them.
-// A store must fill the run.
+// isPatternTest reports whether ok compares a Pattern with a bound, on either side, both of which the guard can compute.
+func (p *Plan) isPatternTest(ok *ir.Value) bool {
+	isPattern := func(v *ir.Value) bool { return p.IsOfCounter(v) && p.PatternOf(affine.Decompose(v)) != nil }
+	return (ok.Op == ir.LtU || ok.Op == ir.LeU) && slices.ContainsFunc(ok.Args, p.isInvariant) && slices.ContainsFunc(ok.Args, isPattern)
+}
+
+// findWindow reports whether the lanes of a take their elements, in a constant order, from a short run of memory.
+// Those of a load may overlap, as the words do that hold packed bits. A store must fill the run.
 func (p *Plan) findWindow(a *Access) bool {
 	pattern := p.PatternOf(a.Offset)
 	if pattern == nil || a.Accessed().Kind == ir.Ptr || a.Op != ir.Load && a.Op != ir.Store {
@@ -229,9 +235,6 @@ func (p *Plan) findWindow(a *Access) bool {
 	}
 	period := pattern.Lanes(int(pattern.Period))
 	step := max(pattern.At(pattern.Period), -pattern.At(pattern.Period))
-	if step%a.Size != 0 || slices.ContainsFunc(period, func(offset int64) bool { return offset%a.Size != 0 }) {
-		return false
-	}
 	for i := 1; i < len(period); i++ {
 		if max(period[i], -period[i]) > maxFields*int64(i+1)*a.Size {
 			return false
@@ -240,9 +243,22 @@ func (p *Plan) findWindow(a *Access) bool {
 	slices.Sort(period)
 	spread, whole := period[len(period)-1]-period[0]+a.Size, pattern.Period*a.Size
 	fills := step == whole && spread == whole && len(slices.Compact(period)) == int(pattern.Period) && len(pattern.terms) == 1 && pattern.stride == 0
-	if step > maxFields*whole || a.Op == ir.Store && !fills {
+	if step > maxFields*whole || a.Op == ir.Store && (!fills || !pattern.MovesBy(a.Size)) {
 		return false
 	}
 	a.Window = pattern
 	return true
+}
+
+// WindowMargins returns how many bytes before and after a are taken by the loads that can share its window.
+func (p *Plan) WindowMargins(a *Access) (before, after int64) {
+	const near = 16
+	for _, b := range p.Accesses {
+		d, known := b.Distance(a.Access)
+		if known && max(d, -d) <= near && b.Window != nil && b.Ptr() == a.Ptr() && p.Speculative[a.Value] && p.Speculative[b.Value] &&
+			b.Region.Loop() == a.Region.Loop() {
+			before, after = max(before, -d), max(after, d+b.Size-a.Size)
+		}
+	}
+	return before, after
 }

@@ -85,7 +85,9 @@ func (p *Plan) weight(v *ir.Value) int {
 	const usualLanes = 8 // of 4 bytes; in a wider register simple instructions are slower too
 	costs := p.Target.Costs.Vector
 	switch a := p.AccessOf[v]; {
-	case a != nil && a.Table == 0 && a.Window == nil && (!a.IsAffine() || a.Stride > maxFields*a.Size):
+	case a != nil && a.Table != nil:
+		return a.Table.Instructions
+	case a != nil && a.Window == nil && (!a.IsAffine() || a.Stride > maxFields*a.Size):
 		return int(math.Ceil(usualLanes * costs[target.Transfer].Busy))
 	case a != nil && a.IsInterleaved():
 		return int(a.Stride / a.Size)
@@ -306,7 +308,7 @@ func (p *Plan) laneMoves() (n int) {
 func (p *Plan) isScattered(a *Access) bool {
 	switch {
 	case !a.IsAffine():
-		return a.Table == 0 && a.Window == nil && a.Cursor == nil && !p.IsUpdate(a.Value) && !p.isAppend(a) &&
+		return a.Table == nil && a.Window == nil && a.Cursor == nil && !p.IsUpdate(a.Value) && !p.isAppend(a) &&
 			p.CompressIndexStoredAt(a) == nil && p.CompressIndexOfFields(a.Fields) == nil
 	case a.IsInterleaved():
 		return a.Op == ir.Store && !p.Target.MaskedTails && int64(len(a.Fields))*a.Size < a.Stride

@@ -1,0 +1,81 @@
+package emit
+
+import (
+	"github.com/lanes/lanes/gen/internal/ir"
+	"github.com/lanes/lanes/gen/internal/pass/vectorize/plan"
+)
+
+// holdTables loads the tables that stay in registers. Accesses to one table share it.
+func (g *guard) holdTables() {
+	type place struct {
+		root, lo, hi, start *ir.Value
+		entries             ir.Type
+	}
+	loaded := map[place]*ir.Value{}
+	g.tables = map[*plan.Access]*ir.Value{}
+	for _, a := range g.plan.Accesses {
+		if a.Table == nil || !a.Table.Held {
+			continue
+		}
+		span := a.Table.Span
+		at := place{g.Get(span).Root(), g.Get(span.Args[1]), g.Get(span.Args[2]), g.tableStart(a), tableType(a)}
+		if loaded[at] == nil {
+			loaded[at] = g.loadTable(a)
+		}
+		g.tables[a] = loaded[at]
+	}
+}
+
+func tableType(a *plan.Access) ir.Type { return inMemory(a.Type.Kind).Vector(a.Table.Entries) }
+
+func (b *loopBuilder) tableStart(a *plan.Access) *ir.Value {
+	return a.Table.Start.Build(b.Builder, ir.I64.Scalar(), b.Get)
+}
+
+// loadTable reads the entries that lie in the table's Span.
+func (b *loopBuilder) loadTable(a *plan.Access) *ir.Value {
+	t, span, start := tableType(a), b.Get(a.Table.Span), b.tableStart(a)
+	if !a.Table.MayOverhang {
+		return b.Load(t, span, start)
+	}
+	return b.Rarely(b.overhangs(a), func() []*ir.Value {
+		inside, size := b.Alloca(t.Size()), int64(t.Size())
+		b.Store(inside, b.Int(0), b.Const(t, 0))
+		first := b.Do(ir.MaxS, start, b.Get(a.Table.Span.Args[1]))
+		end := b.DoInt(ir.Add, b.Do(ir.MinS, start, b.DoInt(ir.Sub, b.Get(a.Table.Span.Args[2]), size)), size)
+		b.For(first, end, 1, nil, func(at *ir.Value, _ []*ir.Value) []*ir.Value {
+			b.Store(inside, b.Do(ir.Sub, at, start), b.Load(ir.I8.Scalar(), span, at))
+			return nil
+		}).Mode = ir.Short
+		return operands(b.Load(t, inside, b.Int(0)))
+	}, func() []*ir.Value { return operands(b.Load(t, span, start)) })[0]
+}
+
+// overhangs returns whether some of the entries of a's table lie outside its Span.
+func (b *loopBuilder) overhangs(a *plan.Access) *ir.Value {
+	start, span := b.tableStart(a), a.Table.Span
+	last := b.DoInt(ir.Sub, b.Get(span.Args[2]), int64(tableType(a).Size()))
+	return b.Do(ir.Or, b.Do(ir.LtS, start, b.Get(span.Args[1])), b.Do(ir.LtS, last, start))
+}
+
+// tablesCostMore returns whether a table would have to be copied byte by byte, for fewer iterations than that takes.
+func (g *guard) tablesCostMore() *ir.Value {
+	costly := g.Bool(false)
+	for _, a := range g.plan.Accesses {
+		if a.Table != nil && a.Table.MayOverhang {
+			costly = g.Do(ir.Or, costly, g.Do(ir.And, g.overhangs(a), g.DoInt(ir.LtU, g.iterations, int64(tableType(a).Size()))))
+		}
+	}
+	return costly
+}
+
+func (e *emitter) lookUp(a *plan.Access, t ir.Type) *ir.Value {
+	table := e.tables[a]
+	switch {
+	case a.Table.Constant != nil:
+		table = e.Lanes(tableType(a), a.Table.Constant)
+	case !a.Table.Held:
+		table = e.loadTable(a) // an active lane has passed the guards, so the whole table is there
+	}
+	return e.Op(ir.Permute, t, table, e.Resize(ir.SExt, ir.IntKind(t.Kind.Bits()), e.linear(a.Table.Index, ir.I64)))
+}
