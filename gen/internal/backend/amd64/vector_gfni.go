@@ -1,14 +1,17 @@
 package amd64
 
 import (
-	"math/bits"
+	"maps"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize"
 	"github.com/lanes/lanes/internal/isa"
 )
 
 // This file holds what GFNI does. A map of a byte's bits that is linear over GF(2) is one instruction.
+
+const affineName, affineInverseName = "VGF2P8AFFINEQB", "VGF2P8AFFINEINVQB"
 
 // takesByGFNI reports whether v is for a GFNI instruction that the level has.
 func (l *level) takesByGFNI(r *legalize.Rewriter, v *ir.Value) bool {
@@ -32,22 +35,19 @@ func (l *lowerer) byGFNI(v *ir.Value) *ir.Value {
 	case ir.GFMul:
 		return l.flagged("VGF2P8MULB", v.Type, maskable, v.Args...)
 	case ir.GFInverse:
-		return l.immediate("VGF2P8AFFINEINVQB", v.Type, 0, l.Bits(ir.I64.Vector(lanes), ir.IdentityMatrix), x)
+		return l.immediate(affineInverseName, v.Type, 0, l.Bits(ir.I64.Vector(lanes), ir.IdentityMatrix), x)
 	case ir.GFAffine:
 		if inverse := l.From(uncast(x), ir.GFInverse); inverse != nil {
-			return l.immediate("VGF2P8AFFINEINVQB", v.Type, int(v.Aux), v.Args[1], inverse.Args[0])
+			return l.immediate(affineInverseName, v.Type, int(v.Aux), v.Args[1], inverse.Args[0])
 		}
-		return l.immediate("VGF2P8AFFINEQB", v.Type, int(v.Aux), v.Args[1], x)
+		return l.immediate(affineName, v.Type, int(v.Aux), v.Args[1], x)
 	}
-	return l.immediate("VGF2P8AFFINEQB", v.Type, 0, l.Splat(l.matrixOf(v), lanes), x)
+	return l.immediate(affineName, v.Type, 0, l.Splat(l.matrixOf(v), lanes), x)
 }
 
-// matrixOf returns the matrix of a reversal, or of a shift or rotation by one count. Byte 7-k of it says which bit
-// becomes bit k, so the bytes of the identity move against the bits.
+// matrixOf returns the matrix of a shift or rotation by one count that is not a constant. Byte 7-k of it says
+// which bit becomes bit k, so the bytes of the identity move against the bits.
 func (l *lowerer) matrixOf(v *ir.Value) *ir.Value {
-	if v.Op == ir.BitReverse {
-		return l.Int(int64(bits.ReverseBytes64(ir.IdentityMatrix)))
-	}
 	identity, count := l.Int(ir.IdentityMatrix), l.DoInt(ir.Shl, l.Convert(ir.ZExt, ir.I64, l.Uniform(v.Args[1])), 3)
 	switch v.Op {
 	case ir.Shl:
@@ -59,6 +59,22 @@ func (l *lowerer) matrixOf(v *ir.Value) *ir.Value {
 	}
 	signs := l.Bits(count.Type, 0x8080808080808080)
 	return l.Do(ir.Xor, l.Do(ir.Shl, l.Do(ir.Xor, identity, signs), count), signs)
+}
+
+// withGFNI returns costs that know of the instructions for bytes, if the level has them.
+func (l *level) withGFNI(costs *target.Costs) *target.Costs {
+	if !l.features.Has(isa.GFNI) {
+		return costs
+	}
+	c := *costs
+	c.MapsBytes, c.Sequences = true, maps.Clone(c.Sequences)
+	c.Sequences[ir.BitReverse] = [4]int{1, 2, 2, 2}
+	for op, n := range map[ir.Op]int{ir.Shl: 5, ir.ShrU: 7, ir.ShrS: 10, ir.RotL: 15} {
+		sequences := c.Sequences[op]
+		sequences[0] = min(sequences[0], n)
+		c.Sequences[op] = sequences
+	}
+	return &c
 }
 
 // shiftByProduct rewrites a shift of bytes that has a count for each lane. To the left it is a product with

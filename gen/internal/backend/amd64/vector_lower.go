@@ -29,12 +29,13 @@ type lowerer struct {
 	*level
 	paid     map[*ir.Value]bool // Natives that some operation needs already
 	merges   map[*ir.Value]int  // how many merges of shuffle sources deep a value is
-	depth    int                // of operations that are being lowered
-	branched bool               // within the branches around a masked store
+	byteMaps map[*ir.Value]byteMap
+	depth    int  // of operations that are being lowered
+	branched bool // within the branches around a masked store
 }
 
 func (l *level) lower(f *ir.Func) *ir.Func {
-	lo := &lowerer{level: l, paid: map[*ir.Value]bool{}, merges: map[*ir.Value]int{}}
+	lo := &lowerer{level: l, paid: map[*ir.Value]bool{}, merges: map[*ir.Value]int{}, byteMaps: map[*ir.Value]byteMap{}}
 	return legalize.Rewrite(f, func(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.Native || v.Op == ir.Bitcast || v.Op == ir.Load {
 			return nil
@@ -51,6 +52,9 @@ func (l *level) lower(f *ir.Func) *ir.Func {
 }
 
 func (l *lowerer) operation(v *ir.Value) *ir.Value {
+	if mapped := l.byByteMap(v); mapped != nil {
+		return mapped
+	}
 	if l.takesByGFNI(l.Rewriter, v) {
 		return l.byGFNI(v)
 	}

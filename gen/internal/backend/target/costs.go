@@ -18,6 +18,8 @@ type Costs struct {
 	Sequences map[ir.Op][4]int
 	// MaskedAccessBytes is the narrowest lane that an instruction loads or stores under a mask, or 0 if none does.
 	MaskedAccessBytes int
+	// MapsBytes says that one instruction shifts or rotates bytes by a count that they share.
+	MapsBytes bool
 }
 
 // Cost is what one instruction takes, in cycles.

@@ -18,6 +18,8 @@ func (g *generator) galois(t typ, depth int) *node {
 		fmt.Sprintf("GaloisFieldMul(%s, %s)", asBytes, pick(g, asBytes, fmt.Sprintf("simd.Splat[%s](uint8($n))", bytes))),
 		fmt.Sprintf("GaloisFieldAffineTransform%s(%s, %s, %s)", pick(g, "", "", "Inverse"), asBytes, matrices, pick(g, "0", "0x63", "uint8($n)")),
 	}
+	forms = append(forms, fmt.Sprintf("BitCast[%[1]s](func(v %[1]s) %[1]s { return simd.ShiftAllLeft(v.And(simd.Splat[%[1]s](%[2]d)), %[3]d).%[4]s(simd.%[5]s(v, %[6]d)) }(%[7]s))",
+		bytes, g.IntN(256), g.IntN(8), pick(g, "Xor", "Or", "Add"), pick(g, "ShiftAllRight", "RotateAllLeft"), g.IntN(8), asBytes)) // one map for GFNI
 	if size%16 == 0 {
 		forms = append(forms, fmt.Sprintf("CarrylessMultiply%s(%s, %[2]s)", pick(g, "Even", "Odd", "EvenOdd", "OddEven"), asWords))
 	}

@@ -50,6 +50,8 @@ func TakesMask(m simd.Mask) bool { return m.Any() } // a twin cannot take a simd
 func LoadsMask(m []simd.Mask)    { _ = m[0].Any() } // cannot be read from memory
 
 func Lanes(v simd.F32x8, w simd.F32x4) { v.IfElse(w.Less(w), v) }                                             // lane counts disagree: 8 and 4
+func OddPairs(v simd.X1[uint64])       { simd.CarrylessMultiplyEven(v, v) }                                   // lane counts disagree: 1 lanes do not make pairs
+func FewMatrices(v simd.U8x32)         { simd.GaloisFieldAffineTransform(v, simd.U64x2{}, 0) }                // lane counts disagree: 32 bytes are not 8 for each of 2 matrices
 func DerivedLanes(v simd.F32x8)        { v.Masked(simd.MaskOf(3)) }                                           // lane counts disagree: 8 and 3
 func MatrixShape(v simd.F32x8)         { simd.MatMulAdd(v, v, v, 2) }                                         // lane counts disagree: 8, 8 and 8 are not
 func BlockShape(s []int8)              { simd.BlockStore2D[simd.I8x8](s, simd.Surface{}, 0, 0, simd.I8x4{}) } // a block of 4 lanes is not made of rows of 8

@@ -49,8 +49,25 @@ func (s *suite) byteMaps() {
 			s.add(func(b *builder) { b.checkCounts(op, t) }, op, "counts", t)
 			s.add(func(b *builder) { b.check(b.Do(op, b.vector(t), b.vector(t))) }, op, t)
 		}
+		for range 8 {
+			s.add(func(b *builder) { b.checkChain(t) }, "chain", t)
+		}
 		for _, k := range ints {
 			s.add(func(b *builder) { b.check(b.Do(ir.BitReverse, b.vector(t.With(k)))) }, ir.BitReverse, t.With(k))
 		}
+	}
+}
+
+// checkChain combines shifted and masked copies of a vector, with bits in common or without.
+func (b *builder) checkChain(t ir.Type) {
+	values := []*ir.Value{b.vector(t)}
+	term := func(bits int64) *ir.Value {
+		shifted := b.DoInt(oneOf(b.suite, ir.Shl, ir.ShrU, ir.ShrS, ir.RotL), oneOf(b.suite, values...), b.Int64N(9))
+		return b.DoInt(ir.And, oneOf(b.suite, shifted, shifted, b.Do(ir.BitReverse, shifted), b.Do(ir.Add, shifted, shifted)), bits)
+	}
+	for range 3 {
+		bits := b.Int64N(256)
+		values = append(values, b.Do(oneOf(b.suite, ir.Xor, ir.Or, ir.Add), term(bits), term(oneOf(b.suite, ^bits, ^bits, -1))))
+		b.check(values[len(values)-1])
 	}
 }

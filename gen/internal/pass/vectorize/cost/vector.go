@@ -162,6 +162,9 @@ func (l *vectorLoop) instructions(v *ir.Value) int {
 	case v.Op == ir.Mul && isPowerOfTwo(v.Args[1]):
 		return 1
 	case (v.Op == ir.Shl || v.Op == ir.ShrS || v.Op == ir.ShrU || v.Op == ir.RotL) && l.plan.Uniform(v.Args[1]):
+		if l.costs.MapsBytes && l.laneBytes(v) == 1 {
+			return 1
+		}
 		return min(n, 2)
 	}
 	return n
