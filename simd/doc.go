@@ -30,6 +30,11 @@
 // [TFloat32] lanes compute in float32 and round after each operation. Results have the same
 // bits on every platform, except for the sign and payload of a NaN.
 //
+// # Polynomials
+//
+// [CarrylessMultiplyEven] and its kin multiply polynomials over GF(2), as CRCs and GHASH do.
+// [GaloisFieldMul] and [GaloisFieldAffineTransform] compute in fields of 256 elements, as erasure codes do.
+//
 // # Faults
 //
 // Offsets and indices count elements, unless the name says Bytes. A lane or an index out of
