@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/internal/isa"
 )
@@ -19,13 +21,14 @@ func (l *level) multipliesByBlocks(f *ir.Func) bool {
 // by blocks and does little else, as a CRC does, stays in XMM registers: taking wider ones apart and
 // joining them again would keep the multiplier's own port busy.
 func (l *level) pieceBytes(f *ir.Func) int {
+	isWide := func(v *ir.Value) bool { return v.Type.Size() > blockBytes }
 	gainsFromWidth := func(v *ir.Value) bool {
 		switch v.Op {
 		case ir.CarrylessMul, ir.And, ir.Or, ir.Xor, ir.Shl, ir.ShrU, ir.ByteSwap,
-			ir.Const, ir.Load, ir.Splat, ir.Insert, ir.Shuffle, ir.Bitcast:
+			ir.Const, ir.Load, ir.Store, ir.Splat, ir.Insert, ir.Extract, ir.Shuffle, ir.Bitcast, ir.For, ir.Loop, ir.Exit:
 			return false
 		}
-		return v.Type.Size() > blockBytes
+		return isWide(v) || slices.ContainsFunc(v.Args, isWide)
 	}
 	return either(l.multipliesByBlocks(f) && !f.Body.Has(gainsFromWidth), blockBytes, l.vectorBytes)
 }
