@@ -32,10 +32,11 @@ var (
 		"$T(math.Sqrt(float64($x)))", "$T(math.Abs(float64($x)))", "$T(math.Floor(float64($x)))", "$T(math.Ceil(float64($x)))",
 		"$T(math.Trunc(float64($x)))", "$T(math.RoundToEven(float64($x)))", "$T(math.Round(float64($x)))",
 		"$T(math.Max(float64($x), float64($x)))", "$T(math.Copysign(float64($x), float64($n)))", "math.Float$Bfrombits(uint$B($n))",
-		"vmath.FMA($x, $x, $x)", "vmath.Exp($x)", "vmath.Acos($x)", "$T(math.Mod(float64($x), float64($x)))",
+		"vmath.FMA($x, $x, $x)", "vmath.Exp($x)", "vmath.Acos($x)",
 	}
-	comparisons = []string{"($x < $k)", "($x <= $k)", "($x > $k)", "($x >= $k)", "($x == $k)", "($x != $k)", "($x < $x)", "($x > 0)"}
-	boolForms   = []string{"($b && $b)", "($b || $b)", "(!$b)", "($b != $b)", "($n&1 == 0)", "($n%3 == 1)"}
+	floatCallsAndLoops = append(slices.Clip(floatCalls), "$T(math.Mod(float64($x), float64($x)))")
+	comparisons        = []string{"($x < $k)", "($x <= $k)", "($x > $k)", "($x >= $k)", "($x == $k)", "($x != $k)", "($x < $x)", "($x > 0)"}
+	boolForms          = []string{"($b && $b)", "($b || $b)", "(!$b)", "($b != $b)", "($n&1 == 0)", "($n%3 == 1)"}
 )
 
 var placeholder = regexp.MustCompile(`\$\w`)
@@ -135,6 +136,8 @@ func (g *generator) forms(t typ) []string {
 	switch {
 	case t.class == boolean:
 		return boolForms
+	case t.class == float && useLibrary && g.has(innerLoops):
+		return floatCallsAndLoops
 	case t.class == float && useLibrary:
 		return floatCalls
 	case t.class == float:
