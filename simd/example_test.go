@@ -43,6 +43,12 @@ func ExampleVec_CompressTo() {
 	// Output: [1 0 1 0 0 1 1 0] [3 4 9 2]
 }
 
+func ExampleCompress() {
+	const word = 0b1010_0110
+	fmt.Println(simd.Compress(simd.Iota[simd.U32x8](100, 1), simd.MaskOf(8, word)))
+	// Output: [101 102 105 107 0 0 0 0]
+}
+
 func ExampleLookup() {
 	digits := simd.LoadBytes[simd.U8x16]("0123456789abcdef")
 	v := simd.Of[simd.U8x4](0xde, 0xad, 0xbe, 0xef)

@@ -41,6 +41,7 @@ func checkMemory[T simd.Elem, N simd.Lanes[T]](r *trial, a, b simd.Vec[T, N]) {
 	stored("BlockStore", slices.Concat(r.c[:part], r.a), func(dst []T) { simd.BlockStore(dst, part, a) })
 	stored("StoreMasked", r.choose(r.a, r.c), func(dst []T) { simd.StoreMasked(dst[:r.lastSet()+1], a, r.m) })
 	stored("CompressTo", kept, func(dst []T) { require.Equal(r.t, len(kept), a.CompressTo(dst[:len(kept)], r.m)) })
+	r.exactly("Compress", simd.Compress(a, r.m), slices.Concat(kept, zeros[len(kept):]))
 
 	size := r.width / 8
 	bytes := make([]byte, r.n*size)

@@ -62,6 +62,12 @@ func Lookup[M, N Lanes[uint8]](table Vec[uint8, M], index Vec[uint8, N]) Vec[uin
 	return index
 }
 
+// Compress returns the lanes that m sets, in order, and then zeros.
+func Compress[T Elem, N Lanes[T]](v Vec[T, N], m Mask) (r Vec[T, N]) {
+	loop.Compress(view[T](&r), view[T](&v), m.fit("simd.Compress", len(v.lanes)))
+	return r
+}
+
 // Concat returns the lanes of lo, then those of hi. V has twice their lanes.
 func Concat[V Vector[V, T], T Elem, N Lanes[T]](lo, hi Vec[T, N]) (r V) {
 	lanes := view[T](&r)

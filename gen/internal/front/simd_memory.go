@@ -20,7 +20,7 @@ var memoryIntrinsics = map[string]intrinsic{
 		return l.storeBlock(c, l.sliceArg(c, 0, byteType), l.Int(0), c.arg(1))
 	},
 	"LoadPart": loadPart, "LoadBytesPart": loadPart, "Vec.CopyPart": storePart,
-	"LoadMasked": loadMasked, "StoreMasked": storeMasked, "Vec.CompressTo": compressTo, "Prefetch": prefetch,
+	"LoadMasked": loadMasked, "StoreMasked": storeMasked, "Vec.CompressTo": compressTo, "Compress": compress, "Prefetch": prefetch,
 
 	"Gather": gather, "GatherBytes": gather, "GatherMasked": gather, "GatherBytesMasked": gather,
 	"Scatter": scatter, "ScatterBytes": scatter, "ScatterMasked": scatter, "ScatterBytesMasked": scatter,
@@ -127,15 +127,6 @@ func storeMasked(l *lowerer, c *call) []*ir.Value {
 	l.willStore(p)
 	l.Op(ir.StoreMasked, ir.Type{}, p.root, p.offset, c.arg(1), mask)
 	return nil
-}
-
-func compressTo(l *lowerer, c *call) []*ir.Value {
-	mask := l.fit(c.arg(2), c.arg(0).Type.Lanes)
-	n := l.countSet(mask)
-	p := l.checkedBlock(c, l.sliceArg(c, 1, c.lane(0)), l.Int(0), n)
-	l.willStore(p)
-	l.Op(ir.StoreCompress, ir.Type{}, p.root, p.offset, c.arg(0), mask)
-	return values(n)
 }
 
 func prefetch(l *lowerer, c *call) []*ir.Value {

@@ -58,6 +58,7 @@ func EvalAcross(v *Value, args [][]uint64, out []uint64) bool {
 				kept = append(kept, x)
 			}
 		}
+		clear(out[len(kept):])
 	case Reduce:
 		out[0] = reduce(Op(v.Aux), v.Type.Kind, slices.Clone(args[0]))
 	case DotAdd:

@@ -25,7 +25,7 @@ func (l *level) target(set isa.Level) *target.Target {
 		VectorRegisters: l.vectorRegisters, MaskedTails: l.evex, MaskRegisters: l.evex,
 		Features: l.features, Bundles: set.Bundles(), DotsBytes: l.dotsBytes(),
 		With:        func(features isa.Features) *target.Target { return l.with(features).target(set) },
-		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true, Costs: l.withGFNI(either(l.evex, avx512Costs, avx2Costs)),
+		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true, Costs: l.withBitCosts(l.withGFNI(either(l.evex, avx512Costs, avx2Costs))),
 		Legalize: l.legalize, Lower: l.lower, Assemble: l.assemble, Keeper: keeper,
 		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true, Tables: l.tables()},
 	}

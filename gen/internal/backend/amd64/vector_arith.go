@@ -12,6 +12,8 @@ func (l *lowerer) shift(v *ir.Value) *ir.Value {
 	x, k, count := v.Args[0], v.Type.Kind, l.Uniform(v.Args[1])
 	name := shiftNames[v.Op] + laneSuffix(k)
 	switch {
+	case v.Op == ir.RotL && k == ir.I16:
+		return l.rotateShorts(v)
 	case count == nil:
 		return l.byRow(v)
 	case v.Op == ir.Shl && count.Is(1):

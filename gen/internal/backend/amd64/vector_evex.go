@@ -60,6 +60,9 @@ func (l *lowerer) bitwiseEVEX(v *ir.Value) *ir.Value {
 	if v.Type.Kind == ir.Bool {
 		return l.maskLogic(v)
 	}
+	if shifted := l.doubleShift(v); shifted != nil {
+		return shifted
+	}
 	if merged := l.ternary(v); merged != nil {
 		return merged
 	}

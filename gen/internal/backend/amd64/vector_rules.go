@@ -34,7 +34,7 @@ var rows = map[ir.Op]row{
 	ir.SubSatS: {"VPSUBS*", i8 | i16, 0}, ir.SubSatU: {"VPSUBUS*", i8 | i16, 0},
 	ir.AvgU: {"VPAVG*", i8 | i16, 0}, ir.Abs: {"VPABS*", i8 | i16 | i32, i64},
 	ir.Shl: {"VPSLLV*", i32 | i64, i16}, ir.ShrU: {"VPSRLV*", i32 | i64, i16}, ir.ShrS: {"VPSRAV*", i32, i16 | i64},
-	ir.RotL: {"VPROLV*", 0, i32 | i64}, ir.Clz: {"VPLZCNT*", 0, i32 | i64},
+	ir.RotL: {"VPROLV*", 0, i32 | i64}, ir.Clz: {"VPLZCNT*", 0, i32 | i64}, ir.PopCount: {"VPOPCNT*", 0, 0},
 	ir.FAdd: {"VADD*", floats, 0}, ir.FSub: {"VSUB*", floats, 0}, ir.FMul: {"VMUL*", floats, 0}, ir.FDiv: {"VDIV*", floats, 0},
 	ir.FLesser: {"VMIN*", floats, 0}, ir.FGreater: {"VMAX*", floats, 0}, ir.FSqrt: {"VSQRT*", floats, 0},
 }
@@ -89,7 +89,11 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 	case ir.Permute, ir.Lookup:
 		return l.takesTable(v)
 	case ir.Compress:
-		return l.evex && k.Size() >= 4
+		return l.evex && (k.Size() >= 4 || l.features.Has(isa.VBMI2))
+	case ir.PopCount:
+		return l.countsBits(k)
+	case ir.RotL:
+		return l.hasRow(v.Op, k) || l.shiftsDouble(k)
 	case ir.StoreCompress:
 		return !l.evex && v.Args[2].Type.Kind.Size() >= 4
 	case ir.LoadMasked:

@@ -134,7 +134,7 @@ func (s *scalarizer) compute(old *ir.Value) []*ir.Value {
 	case ir.Permute, ir.Lookup:
 		return s.lookUp(arg(0), arg(1))
 	case ir.Compress:
-		return s.compress(arg(0), arg(1))
+		return s.compress(arg(0), arg(1), old.Aux == ir.ZeroRest)
 	case ir.Reduce:
 		return values(s.fold(ir.Op(old.Aux), arg(0)))
 	case ir.MaskAny:
@@ -196,9 +196,12 @@ func (s *scalarizer) lookUp(table, index []*ir.Value) []*ir.Value {
 	})
 }
 
-func (s *scalarizer) compress(lanes, mask []*ir.Value) []*ir.Value {
+func (s *scalarizer) compress(lanes, mask []*ir.Value, zeroes bool) []*ir.Value {
 	t := lanes[0].Type.Kind.Vector(len(lanes))
 	memory := s.temporary(t.Size())
+	if zeroes {
+		s.store(memory, slices.Repeat(values(s.Const(lanes[0].Type, 0)), len(lanes)))
+	}
 	s.storeKept(memory, lanes, mask)
 	return s.load(memory, t)
 }

@@ -129,6 +129,7 @@ func (t *thread) permute(in *instr) {
 
 func (t *thread) compress(in *instr) {
 	t.picks = t.picks[:0]
+	zeroes := in.Aux == ir.ZeroRest
 	certain := in.out.count // the lanes that come before any poison in the mask
 	for i, on := range t.lanes(in.args[1]) {
 		if t.tracking && t.poison[in.y+int32(i)] {
@@ -139,7 +140,7 @@ func (t *thread) compress(in *instr) {
 		}
 	}
 	for len(t.picks) < int(in.out.count) {
-		t.picks = append(t.picks, garbageSlot(in.to))
+		t.picks = append(t.picks, either(zeroes, zeroSlot, garbageSlot(in.to)))
 	}
 	t.pick(in.out, t.picks)
 	for i := certain; i < in.out.count; i++ {

@@ -50,7 +50,7 @@ func (e expander) leadingZeros(v *ir.Value) *ir.Value {
 func (e expander) trailingZeros(v *ir.Value) *ir.Value {
 	x, t := v.Args[0], v.Type
 	below := e.Do(ir.AndNot, e.DoInt(ir.Add, x, -1), x)
-	if e.would(ir.Clz, t, t) {
+	if e.would(ir.Clz, t, t) && !e.would(ir.PopCount, t, t) {
 		return e.Do(ir.Sub, e.Const(t, int64(t.Kind.Bits())), e.Do(ir.Clz, below))
 	}
 	return e.Do(ir.PopCount, below)

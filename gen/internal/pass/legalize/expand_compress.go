@@ -1,6 +1,10 @@
 package legalize
 
-import "github.com/lanes/lanes/gen/internal/ir"
+import (
+	"math"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
 
 // tableLanes is the most lanes that are compressed by one look-up of their mask.
 const tableLanes = 8
@@ -11,12 +15,17 @@ type compressed struct {
 	before       *ir.Value // the bytes that earlier parts keep
 }
 
+// compresses reports whether the target takes a Compress of a register of kind k.
+func (e expander) compresses(k ir.Kind) bool {
+	t := k.Vector(e.lanesOf(k))
+	return e.would(ir.Compress, t, t, t.With(ir.Bool))
+}
+
 // compressParts compresses x a part at a time, and returns the bytes kept in all.
 func (e expander) compressParts(x, mask *ir.Value) (parts []compressed, bytes *ir.Value) {
 	k, n, bytes := x.Type.Kind, x.Type.Lanes, e.Int(0)
-	via := max(k, ir.I32)
-	step := e.lanesOf(via)
-	direct := e.would(ir.Compress, via.Vector(step), via.Vector(step), ir.Bool.Vector(step))
+	via := choose(e.compresses(k), k, max(k, ir.I32))
+	step, direct := e.lanesOf(via), e.compresses(via)
 	if !direct {
 		step = min(e.lanesOf(k), tableLanes)
 	}
@@ -62,9 +71,9 @@ func (e expander) compressByTable(x, bits *ir.Value) *ir.Value {
 	return e.Slice(e.As(k, e.Op(ir.Permute, index.Type, e.As(unit, x), index)), 0, n)
 }
 
-// joined returns a buffer that starts with the kept lanes of all the parts of a t.
-func (e expander) joined(t ir.Type, parts []compressed) *ir.Value {
-	buffer := e.Alloca(t.Size())
+// joined returns a buffer of so many bytes that starts with the kept lanes of all the parts.
+func (e expander) joined(size int, parts []compressed) *ir.Value {
+	buffer := e.Alloca(size)
 	for _, part := range parts {
 		e.Store(buffer, part.before, part.lanes)
 	}
@@ -72,11 +81,17 @@ func (e expander) joined(t ir.Type, parts []compressed) *ir.Value {
 }
 
 func (e expander) compress(v *ir.Value) *ir.Value {
-	parts, _ := e.compressParts(v.Args[0], v.Args[1])
-	if len(parts) == 1 {
+	parts, bytes := e.compressParts(v.Args[0], v.Args[1])
+	zeroes, size := v.Aux == ir.ZeroRest, v.Type.Size()
+	switch {
+	case len(parts) == 1 && zeroes:
+		return e.Do(ir.Select, e.firstLanes(v.Type, parts[0].count), parts[0].lanes, e.Const(v.Type, 0))
+	case len(parts) == 1:
 		return parts[0].lanes
+	case zeroes:
+		parts, size = append(parts, compressed{lanes: e.Const(v.Type, 0), before: bytes}), 2*size
 	}
-	return e.Load(v.Type, e.joined(v.Type, parts), e.Int(0))
+	return e.Load(v.Type, e.joined(size, parts), e.Int(0))
 }
 
 func (e expander) storeCompress(v *ir.Value) *ir.Value {
@@ -101,7 +116,7 @@ func (e expander) storeCompress(v *ir.Value) *ir.Value {
 		}
 		return e.Done()
 	}
-	buffer, size := e.joined(x.Type, parts), parts[0].lanes.Type.Size()
+	buffer, size := e.joined(x.Type.Size(), parts), parts[0].lanes.Type.Size()
 	// With size bytes or more to write, a move from the start and one up to the end cover less than twice that.
 	var byTwoMoves func(size int)
 	byTwoMoves = func(size int) {
@@ -125,10 +140,10 @@ func (e expander) storeCompress(v *ir.Value) *ir.Value {
 	return e.Done()
 }
 
-// firstLanes returns a mask for t in which the first count lanes, fewer than 64, are set.
+// firstLanes returns a mask for t in which the first count lanes, 64 at most, are set.
 func (e expander) firstLanes(t ir.Type, count *ir.Value) *ir.Value {
 	if e.MaskRegisters {
-		return e.Op(ir.MaskFromBits, t.With(ir.Bool), e.Do(ir.Not, e.Do(ir.Shl, e.Int(-1), e.DoInt(ir.And, count, 63))))
+		return e.Op(ir.MaskFromBits, t.With(ir.Bool), e.Do(ir.Not, e.Do(ir.Shl, e.Int(-1), e.DoInt(ir.And, count, math.MaxUint8))))
 	}
 	k := intOf(t.Kind)
 	return e.Do(ir.LtS, e.Steps(t.With(k), 1), e.Splat(e.Resize(ir.ZExt, k, count), t.Lanes))

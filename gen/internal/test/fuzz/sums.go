@@ -7,7 +7,7 @@ func (g *generator) sumKernel() *node {
 	g.features &^= pressure | gathers | calls
 	g.declare("n", intType, false)
 	return g.rounds(g.smallLoop(g.anyHead(), func() *node {
-		return g.some(pick(g, 1, 1, 3), g.narrowSum, g.narrowSum, g.narrowSum, g.weightedBytes, g.oddFold, g.longChain)
+		return g.some(pick(g, 1, 1, 3), g.narrowSum, g.narrowSum, g.narrowSum, g.bitCount, g.weightedBytes, g.oddFold, g.longChain)
 	}))
 }
 

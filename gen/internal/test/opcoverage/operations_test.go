@@ -113,6 +113,7 @@ var memory = []operation{
 	each("LoadMasked", anyCell, "V", "simd.LoadMasked(mem, m, a)"),
 	{"StoreMasked", anyCell, "", "simd.StoreMasked(mem, a, m)"},
 	each("CompressTo", anyCell, "int", "a.CompressTo(mem[len(mem)/3:], m)"),
+	{"CompressToLocal", anyCell, "(V, V, int)", "local := b.Array()\nn := a.CompressTo(local[:], m)\nreturn simd.Load[V](local[:]), simd.Compress(a, m), n"},
 	each("LoadBytes", anyCell, "V", "simd.LoadBytes[V](text)"),
 	{"LoadBytesPart", anyCell, "(V, int)", "return simd.LoadBytesPart[V](raw[min(len(raw), 3*j):])"},
 	{"StoreBytes", anyCell, "", "simd.StoreBytes(raw, a)"},

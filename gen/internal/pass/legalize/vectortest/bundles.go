@@ -25,6 +25,9 @@ var changed = []struct {
 	{isa.VNNI | isa.AVXVNNI | isa.DotProd | isa.I8MM, (*suite).byteDots},
 	{isa.VNNI | isa.AVXVNNI, (*suite).wordDots},
 	{isa.BF16, (*suite).bfloat16Dots},
+	{isa.VPOPCNTDQ | isa.BITALG, (*suite).bitCounts},
+	{isa.VBMI2, (*suite).compressions},
+	{isa.VBMI2, (*suite).doubleShifts},
 }
 
 // RunBundles checks, on each bundle of base, the cases that the features new in it change.

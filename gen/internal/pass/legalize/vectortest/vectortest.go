@@ -27,7 +27,7 @@ func Cases(seed uint64) []irtest.Case {
 	for _, add := range []func(){
 		s.lanewise, s.counts, s.narrowValues, s.invariants, s.conversions, s.masks, s.control,
 		s.shuffles, s.interleavings, s.across, s.tables, s.products, s.accesses, s.indexed,
-		s.carryless, s.fields, s.bfloat16Dots,
+		s.carryless, s.fields, s.bfloat16Dots, s.compressions,
 	} {
 		add()
 	}

@@ -31,7 +31,7 @@ func (b *loopBuilder) addRecurrences() {
 func (b *loopBuilder) newRecurrence(r recur.Recurrence) recurrence {
 	switch r := r.(type) {
 	case *recur.Sum:
-		return &sum{r}
+		return newSum(r)
 	case *plan.CountByPopcount:
 		return &countByPopcount{sum{r.Sum}, r.Condition}
 	case *plan.CountInLanes:

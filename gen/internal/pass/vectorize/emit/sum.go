@@ -26,15 +26,20 @@ func (s *sum) enter(e *emitter, _ []*ir.Value) {
 }
 
 func (s *sum) advance(e *emitter, state []*ir.Value) []*ir.Value {
-	t := state[0].Type
-	v := e.widenedTo(t.Kind, s.firstLanes(e, t.Kind))
+	return []*ir.Value{e.accumulated(state[0], s.firstLanes(e, state[0].Type.Kind))}
+}
+
+// accumulated returns lanes like those of total, whose sum has grown by that of x.
+func (e *emitter) accumulated(total *ir.Value, x partial) *ir.Value {
+	t := total.Type
+	v := e.widenedTo(t.Kind, x)
 	for v.Type.Lanes > t.Lanes {
 		v = e.halvesAdded(v)
 	}
 	if n := v.Type.Lanes; n < t.Lanes {
 		v = e.Shuffle(append(ir.Picks(n, 0, 1), slices.Repeat([]uint64{ir.Zero}, t.Lanes-n)...), v)
 	}
-	return []*ir.Value{e.Do(ir.Add, state[0], v)}
+	return e.Do(ir.Add, total, v)
 }
 
 func (s *sum) finish(e *emitter, state, scalars []*ir.Value) {
@@ -77,9 +82,6 @@ func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 		}
 	}
 	k, _ := r.Narrowest()
-	if term != nil && term.Op == ir.PopCount {
-		k = term.Type.Kind // packing the counts would cost more than it saves
-	}
 	return partial{zeroTail(e.Convert(ir.Trunc, min(k, total), e.linear(s.Term, total))), r}
 }
 
