@@ -30,12 +30,13 @@ type lowerer struct {
 	paid     map[*ir.Value]bool // Natives that some operation needs already
 	merges   map[*ir.Value]int  // how many merges of shuffle sources deep a value is
 	byteMaps map[*ir.Value]byteMap
+	splats   map[splatFamily]splatAt
 	depth    int  // of operations that are being lowered
 	branched bool // within the branches around a masked store
 }
 
 func (l *level) lower(f *ir.Func) *ir.Func {
-	lo := &lowerer{level: l, paid: map[*ir.Value]bool{}, merges: map[*ir.Value]int{}, byteMaps: map[*ir.Value]byteMap{}}
+	lo := &lowerer{level: l, paid: map[*ir.Value]bool{}, merges: map[*ir.Value]int{}, byteMaps: map[*ir.Value]byteMap{}, splats: map[splatFamily]splatAt{}}
 	return legalize.Rewrite(f, func(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		if v.Op == ir.Native || v.Op == ir.Bitcast || v.Op == ir.Load {
 			return nil
@@ -107,7 +108,7 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 	case ir.MaskFromBits:
 		return l.instr("KMOVQ", v.Type, v.Args[0])
 	case ir.Splat:
-		return l.splat(v)
+		return l.sharedSplat(v)
 	case ir.Extract:
 		return l.extract(v)
 	case ir.Insert:

@@ -33,9 +33,9 @@ func (e expander) compressParts(x, mask *ir.Value) (parts []compressed, bytes *i
 		lanes := min(step, n-first)
 		part, group := e.Slice(x, first, lanes), first-first%e.lanesOf(k)
 		bits := e.Op(ir.MaskBits, ir.I64.Scalar(), e.Slice(mask, group, min(e.lanesOf(k), n-group)))
-		if from := e.From(mask, ir.MaskFromBits); from != nil && lanes == n {
-			bits = e.DoInt(ir.And, from.Args[0], 1<<n-1)
-			if and := from.Args[0]; and.Op == ir.And && and.Args[1].Is(1<<n-1) {
+		if from := e.From(mask, ir.MaskFromBits); from != nil {
+			bits = e.DoInt(ir.And, e.DoInt(ir.ShrU, from.Args[0], int64(first)), 1<<lanes-1)
+			if and := from.Args[0]; lanes == n && and.Op == ir.And && and.Args[1].Is(1<<n-1) {
 				bits = and
 			}
 		} else if step < e.lanesOf(k) {

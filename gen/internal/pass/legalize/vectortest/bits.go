@@ -25,6 +25,9 @@ func (s *suite) compressions() {
 			t := k.Vector(n)
 			s.add(func(b *builder) {
 				x, mask := b.vector(t), b.mask(n)
+				if n <= 64 && b.IntN(2) == 0 {
+					mask = b.Op(ir.MaskFromBits, mask.Type, b.scalar(ir.I64))
+				}
 				b.check(b.OpAux(ir.Compress, t, ir.ZeroRest, x, mask))
 				if k.Size() < 4 {
 					b.Op(ir.StoreCompress, ir.Type{}, b.buffer(t, anyLanes), b.Int(0), x, mask)

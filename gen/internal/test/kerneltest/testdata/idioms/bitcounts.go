@@ -1,0 +1,90 @@
+package idioms
+
+import (
+	"math/bits"
+
+	"github.com/lanes/lanes/simd"
+)
+
+//lanes:compile CommonBits
+func commonBits(a, b []uint64) (n int) {
+	for i := range a {
+		n += bits.OnesCount64(a[i] & b[i])
+	}
+	return n
+}
+
+// bitsOfEach has totals that are wider and narrower than their elements.
+//
+//lanes:compile BitsOfEach
+func bitsOfEach(a []uint8, b []int16, c []uint32) (x int32, y uint64, z uint8) {
+	//lanes:simd
+	for i := range a {
+		x += int32(bits.OnesCount(uint(a[i])))
+		y += uint64(bits.OnesCount32(uint32(b[i])))
+		z += uint8(bits.OnesCount32(c[i]))
+	}
+	return x, y, z
+}
+
+// bitsUntil leaves its loop with bits in the carry-save registers.
+//
+//lanes:compile BitsUntil
+func bitsUntil(a []uint32) (n int) {
+	//lanes:simd 64
+	for _, x := range a {
+		if x%512 == 77 {
+			break
+		}
+		n += bits.OnesCount32(^x)
+	}
+	return n
+}
+
+//lanes:compile Weights
+func weights(dst, src []uint16) {
+	for i, x := range src {
+		dst[i] = uint16(bits.OnesCount16(x))
+	}
+}
+
+//lanes:compile WithoutSpaces
+func withoutSpaces(dst, src []byte) (n int) {
+	for _, b := range src {
+		if b > ' ' {
+			dst[n] = b
+			n++
+		}
+	}
+	return n
+}
+
+// shiftedWords moves a long number up by 13 bits.
+//
+//lanes:compile ShiftedWords
+func shiftedWords(dst, src []uint64) {
+	for i := range len(src) - 1 {
+		dst[i] = src[i+1]<<13 | src[i]>>51
+	}
+}
+
+// firstPositions compresses into a local array, which keeps the lanes that earlier words left beyond the count.
+//
+//lanes:compile FirstPositions
+func firstPositions(dst []uint8, words []uint64) (n int) {
+	var positions [64]uint8
+	for i, word := range words {
+		n += simd.Iota[simd.U8x64](0, 1).CompressTo(positions[:], simd.MaskOf(64, word))
+		simd.Load[simd.U8x64](positions[:]).CopyTo(dst[64*i:])
+	}
+	return n
+}
+
+// steppedBases needs one broadcast for its three.
+//
+//lanes:compile SteppedBases
+func steppedBases(dst []int32, base int32) {
+	for i := range 3 {
+		simd.Splat[simd.I32x8](base + 1<<30*int32(i)).CopyTo(dst[8*i:])
+	}
+}

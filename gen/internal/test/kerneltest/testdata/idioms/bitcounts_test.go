@@ -1,0 +1,18 @@
+package idioms
+
+import (
+	"testing"
+
+	. "github.com/lanes/lanes/gen/internal/test/difftest"
+)
+
+func TestCommonBits(t *testing.T)    { Check(t, CommonBits, commonBits) }
+func TestBitsOfEach(t *testing.T)    { Check(t, BitsOfEach, bitsOfEach) }
+func TestBitsUntil(t *testing.T)     { Check(t, BitsUntil, bitsUntil) }
+func TestWeights(t *testing.T)       { Check(t, Weights, weights) }
+func TestWithoutSpaces(t *testing.T) { Check(t, WithoutSpaces, withoutSpaces) }
+func TestShiftedWords(t *testing.T)  { Check(t, ShiftedWords, shiftedWords) }
+func TestFirstPositions(t *testing.T) {
+	Check(t, FirstPositions, firstPositions, Len(64, 0), UpTo(200))
+}
+func TestSteppedBases(t *testing.T) { Check(t, SteppedBases, steppedBases, Len(1, 24)) }
