@@ -34,7 +34,7 @@ func (e expander) compressParts(x, mask *ir.Value) (parts []compressed, bytes *i
 		part, group := e.Slice(x, first, lanes), first-first%e.lanesOf(k)
 		bits := e.Op(ir.MaskBits, ir.I64.Scalar(), e.Slice(mask, group, min(e.lanesOf(k), n-group)))
 		if from := e.From(mask, ir.MaskFromBits); from != nil {
-			bits = e.DoInt(ir.And, e.DoInt(ir.ShrU, from.Args[0], int64(first)), 1<<lanes-1)
+			bits = e.field(e.shifted(ir.ShrU, from.Args[0], first), 0, lanes, false)
 			if and := from.Args[0]; lanes == n && and.Op == ir.And && and.Args[1].Is(1<<n-1) {
 				bits = and
 			}

@@ -80,6 +80,9 @@ func (s *splitter) vector(v *ir.Value) []lane {
 		return lanes
 	case ir.Permute, ir.Lookup:
 		return s.lookUp(v)
+	case ir.Compress: // one piece; the spare lanes of its register must not be kept
+		x := s.padded(s.lanes[v.Args[0]], max(ceilPow2(n), 16/k.Size()))
+		return firstLanes(s.Like(v, x.Type, x, s.filled(s.mask(v.Args[1], k), x.Type.Lanes, false)), n)
 	case ir.SExt:
 		if isMask(v.Args[0]) && !s.MaskRegisters {
 			return s.mask(v.Args[0], k)

@@ -3,7 +3,7 @@ package vectortest
 import "github.com/lanes/lanes/gen/internal/ir"
 
 // bitLengths has less than a register of any kind, exactly one of each, and more.
-var bitLengths = []int{3, 8, 16, 32, 64, 100}
+var bitLengths = []int{2, 3, 8, 16, 32, 64, 100}
 
 func (s *suite) bitCounts() {
 	for _, k := range ints {
