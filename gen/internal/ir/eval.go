@@ -78,6 +78,12 @@ func EvalAcross(v *Value, args [][]uint64, out []uint64) bool {
 		}
 	case CarrylessMul, CarrylessMulBytes, GFMul, GFInverse, GFAffine:
 		evalGalois(v, args, out)
+	case MultiShift:
+		for i, x := range args[0] {
+			for at := 0; at < 64; at += 8 {
+				out[i] |= rotateLeft(I64, I64, x, -(args[1][i]>>at), 0) & 0xff << at
+			}
+		}
 	case MaskAny:
 		out[0] = pick(slices.Max(args[0]) != 0, 1, 0)
 	case MaskAll:

@@ -110,6 +110,7 @@ const (
 	DotAdd       // (acc, x, y) plus the sums of 2 or 4 adjacent exact products; Aux is DotSignedX and DotSignedY
 	DotBF16      // (acc, x, y) of F32, with a pair of bfloat16 in each I32 of x and y, as smallfloat.DotBFloat16; Fast may keep subnormals
 	SumAbsDiff   // (x, y) of unsigned I8; each I64 lane is the sum of 8 adjacent absolute differences
+	MultiShift   // (x, starts) of I64; each byte is the 8 bits of its lane from its start on, round the end. Only for a target that has it.
 	MaskAny      // (mask)
 	MaskAll      // (mask)
 	MaskBits     // (mask of up to 64 lanes) as an I64, lane 0 in bit 0

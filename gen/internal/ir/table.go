@@ -146,6 +146,7 @@ var table = [numOps]opInfo{
 	DotAdd:       {name: "dotadd", args: 3},
 	DotBF16:      {name: "dotbf16", args: 3},
 	SumAbsDiff:   {name: "sumabsdiff", args: 2},
+	MultiShift:   {name: "multishift", args: 2},
 	MaskAny:      {name: "maskany", args: 1},
 	MaskAll:      {name: "maskall", args: 1},
 	MaskBits:     {name: "maskbits", args: 1},

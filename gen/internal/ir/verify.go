@@ -186,6 +186,8 @@ func vectorWellTyped(v *Value) bool {
 		return t.Kind == I64 && allOfType(v.Args, I8.Vector(8*t.Lanes))
 	case CarrylessMul, CarrylessMulBytes, GFMul, GFInverse, GFAffine:
 		return t.IsVector() && galoisWellTyped(v)
+	case MultiShift:
+		return t.IsVector() && t.Kind == I64 && allOfType(v.Args, t)
 	case MaskAny, MaskAll:
 		return t == Bool.Scalar() && isMask(arg(0), arg(0).Lanes)
 	case MaskBits:

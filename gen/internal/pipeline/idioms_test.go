@@ -23,7 +23,13 @@ var codeLine = regexp.MustCompile(`(?m)^Code:(.*)$`)
 
 // Scalar code would pass the kernels' own tests too.
 func TestIdiomsGetTheirVectorCode(t *testing.T) {
-	program, err := load.Packages(load.Config{}, "../test/kerneltest/testdata/idioms")
+	for _, name := range []string{"idioms", "tables"} {
+		checkCodeLines(t, name)
+	}
+}
+
+func checkCodeLines(t *testing.T, name string) {
+	program, err := load.Packages(load.Config{}, "../test/kerneltest/testdata/"+name)
 	require.NoError(t, err)
 	pkg, docs := program.Roots[0], map[string]string{}
 	for _, file := range pkg.Files {

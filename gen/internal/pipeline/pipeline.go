@@ -9,6 +9,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass"
 	"github.com/lanes/lanes/gen/internal/pass/address"
 	"github.com/lanes/lanes/gen/internal/pass/automark"
+	"github.com/lanes/lanes/gen/internal/pass/bitfields"
 	"github.com/lanes/lanes/gen/internal/pass/countloops"
 	"github.com/lanes/lanes/gen/internal/pass/deadstore"
 	"github.com/lanes/lanes/gen/internal/pass/formbranches"
@@ -87,8 +88,9 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("unrolljam", func(f *ir.Func) *ir.Func { return unrolljam.Run(f, t) }), // it interleaves vector code
 		pass.New("narrow", narrow.Run),
 		pass.New("simplify", simplify.Run),
-		pass.New("deadstore", deadstore.Run),                                      // simplify has forwarded stores to loads, so fewer are read
-		pass.New("unmask", func(f *ir.Func) *ir.Func { return unmask.Run(f, t) }), // its loads would keep dead stores alive
+		pass.New("bitfields", func(f *ir.Func) *ir.Func { return bitfields.Run(f, t.Traits) }), // narrow has made the trees as cheap as they get
+		pass.New("deadstore", deadstore.Run),                                                   // simplify has forwarded stores to loads, so fewer are read
+		pass.New("unmask", func(f *ir.Func) *ir.Func { return unmask.Run(f, t) }),              // its loads would keep dead stores alive
 		pass.New("prefetch", prefetch.Run),
 		pass.New("strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }), // the analyses read the plain forms
 		pass.New("evenodd", func(f *ir.Func) *ir.Func { return narrow.EvenOdd(f, t.Traits) }),

@@ -27,7 +27,10 @@ func (l *level) target(set isa.Level) *target.Target {
 		With:        func(features isa.Features) *target.Target { return l.with(features).target(set) },
 		IndexScales: []int64{1, 2, 4, 8}, FloatsAsBits: true, Costs: l.withBitCosts(l.withGFNI(either(l.evex, avx512Costs, avx2Costs))),
 		Legalize: l.legalize, Lower: l.lower, Assemble: l.assemble, Keeper: keeper,
-		Traits: target.Traits{VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true, Tables: l.tables()},
+		Traits: target.Traits{
+			VectorBytes: l.vectorBytes, FoldsLoads: true, CrossLaneWidenIsSlow: true, MultipliesBytes: true,
+			MultiShifts: l.features.Has(isa.VBMI), Tables: l.tables(),
+		},
 	}
 }
 

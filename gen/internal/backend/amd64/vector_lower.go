@@ -115,6 +115,8 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 		return l.insert(v)
 	case ir.Shuffle:
 		return l.shuffle(v)
+	case ir.MultiShift:
+		return l.instr("VPMULTISHIFTQB", v.Type, v.Args...)
 	case ir.Permute, ir.Lookup:
 		return l.permute(v)
 	case ir.Compress:

@@ -86,6 +86,8 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 		return l.sumsFours(v) && v.Aux == ir.DotSignedY || isSignedByteDot(v) || multipliesPairs(r, v)
 	case ir.DotBF16:
 		return l.features.Has(isa.BF16)
+	case ir.MultiShift:
+		return l.features.Has(isa.VBMI)
 	case ir.Permute, ir.Lookup:
 		return l.takesTable(v)
 	case ir.Compress:

@@ -52,6 +52,7 @@ type Traits struct {
 	SlowMaskBits         bool // a mask's bits take several instructions, so the parts of a mask should share them
 	CrossLaneWidenIsSlow bool // widening and narrowing in order are shuffles across the register, which few units do
 	MultipliesBytes      bool // one instruction adds adjacent products of unsigned and signed bytes, if 16 bits hold the sums
+	MultiShifts          bool // it has ir.MultiShift
 	Tables               Tables
 }
 

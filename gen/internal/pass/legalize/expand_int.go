@@ -2,6 +2,7 @@ package legalize
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -131,6 +132,8 @@ func (e expander) shift(v *ir.Value) *ir.Value {
 		return e.Do(ir.Xor, e.Do(ir.ShrU, e.Do(ir.Xor, x, e.signs(x)), count), e.signs(x))
 	case v.Op == ir.Shl && count.Op == ir.Const:
 		return e.Do(ir.Mul, x, e.Lanes(t, table(t.Lanes, func(i int) uint64 { return 1 << count.Table[i] })))
+	case v.Op == ir.ShrU && bits == 16 && count.Op == ir.Const && !slices.Contains(count.Table, 0):
+		return e.Do(ir.MulHiU, x, e.Lanes(t, table(t.Lanes, func(i int) uint64 { return 1 << 16 >> count.Table[i] })))
 	case bits < 64 && e.would(v.Op, wide, wide, wide):
 		return e.inPairs(v, func(x, count *ir.Value, odd int) *ir.Value {
 			// The other half is cleared where its bits would be shifted in.

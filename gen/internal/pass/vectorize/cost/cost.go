@@ -202,7 +202,7 @@ func (c *comparison) prologue() int {
 		return most
 	case loadsFreshScalars(c.plan):
 		return min(iterations, most)
-	case c.plan.SearchExit() != nil:
+	case c.plan.SearchExit() != nil, c.plan.Recodes():
 		return 0
 	}
 	return min(iterations, usual)
@@ -226,7 +226,7 @@ func (c *comparison) vector(n float64) float64 {
 		return c.guard + c.stages[0].iteration + c.stages[0].finish
 	}
 	cycles := c.guard
-	stepsBack := len(c.stages) > 1 && len(c.plan.Carried) == 0 && !c.plan.MayGiveUp() && !c.plan.StoresWhatItLoads()
+	stepsBack := len(c.stages) > 1 && c.plan.MayStepBack() && !c.plan.StoresWhatItLoads()
 	takesAll := c.plan.MasksTail() || stepsBack && n >= c.stages[len(c.stages)-1].lanes
 	for k, s := range c.stages {
 		iterations := math.Floor(n / s.lanes)
@@ -266,6 +266,9 @@ func (m *model) guard(p *plan.Plan) float64 {
 		if a.Table != nil && a.Table.Held && !held[a.Ptr().Root()] {
 			held[a.Ptr().Root()] = true
 			b.vector(target.Store, float64(a.Table.Instructions/3)) // its parts are prepared, and may find no register
+			if p.TestsTable(a) {
+				b.vector(target.Simple, float64(5*a.Table.Entries/p.Target.VectorBytes))
+			}
 		}
 	}
 	var pairs [][2]*ir.Value

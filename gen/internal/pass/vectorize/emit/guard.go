@@ -102,11 +102,12 @@ func (g *guard) unlessOverlapping() []*ir.Value {
 func (g *guard) stages() []*ir.Value {
 	end := g.Do(ir.Add, g.start, g.iterations)
 	g.rivalsNear = g.rivalsAreNear()
-	g.holdTables()
-	if g.plan.Probe > 0 {
-		return g.afterProbe(end)
-	}
-	return g.stagesFrom(0, g.state, end)
+	return g.byTables(func() []*ir.Value {
+		if g.plan.Probe > 0 {
+			return g.afterProbe(end)
+		}
+		return g.stagesFrom(0, g.state, end)
+	})
 }
 
 // stagesFrom adds the vector loops from the one at index on. In a marked loop, one branch skips all that remain.

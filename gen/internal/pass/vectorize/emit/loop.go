@@ -21,7 +21,7 @@ type loopBuilder struct {
 	unchanged []*assumedUnchanged
 	seldom    *seldom
 	buffers   []*compressBuffer
-	tables    map[*plan.Access]*ir.Value // those that are Held
+	tables    map[*plan.Access]lookUpFunc // those that are Held
 
 	// What the guard's tests have folded to.
 	hasVectorLoop     bool

@@ -173,7 +173,7 @@ func (g *guard) apart(a, b *plan.Access) *ir.Value {
 
 // mayRepeat reports whether canRepeat can hold.
 func (g *guard) mayRepeat() bool {
-	if len(g.carried) > 0 || g.plan.MayGiveUp() || g.plan.NeedsScalarEpilogue || g.plan.Alignment > 0 {
+	if !g.plan.MayStepBack() || g.plan.NeedsScalarEpilogue || g.plan.Alignment > 0 {
 		return false
 	}
 	// The region is thrown away, so that the real test stays in its cold branch.

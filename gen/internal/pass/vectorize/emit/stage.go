@@ -17,10 +17,10 @@ func (g *guard) stage(index, lanes int, state []*ir.Value, end *ir.Value) []*ir.
 	start, final := state[last], index == len(g.plan.Widths)-1
 	// A constant remainder is cheaper as straight code.
 	if final && index > 0 && !g.plan.MasksTail() && g.mayRepeat() && (g.plan.Loop.Mode != ir.Items || g.Do(ir.Sub, end, start).Op != ir.Const) {
-		return g.stageThatStepsBack(lanes, start, end)
+		return append(slices.Clone(state[:last]), g.stageThatStepsBack(lanes, state, end))
 	}
 	if index == 0 && !final {
-		if store := g.misalignedStore(); store != nil && g.mayRepeat() {
+		if store := g.misalignedStore(); store != nil && !g.plan.MayGiveUp() && g.mayRepeat() {
 			return g.stageThatAligns(store, lanes, start, end)
 		}
 	}
@@ -92,25 +92,34 @@ func (g *guard) hasIterations(index int, least int64, start, end *ir.Value) *ir.
 	return g.Do(ir.LeU, g.Int(least), g.Do(ir.Sub, end, start))
 }
 
-// stageThatStepsBack is the last stage of a loop that carries nothing. If less than a vector iteration is left over, the loop
-// runs once more from a vector iteration before the end, provided that repeating those iterations changes nothing.
-func (g *guard) stageThatStepsBack(lanes int, start, end *ir.Value) []*ir.Value {
+// stageThatStepsBack is the last stage of a loop whose carried values do not change, and returns its counter. If less than
+// a vector iteration is left over, the loop runs once more from a vector iteration before the end,
+// provided that repeating those iterations changes nothing.
+func (g *guard) stageThatStepsBack(lanes int, state []*ir.Value, end *ir.Value) *ir.Value {
+	start := state[len(state)-1]
 	return g.If(g.Do(ir.LtS, start, end), func() []*ir.Value {
 		e := g.newEmitter(lanes)
 		e.guard = g
+		for _, u := range g.unchanged {
+			u.start(e, state)
+		}
 		passes := g.Loop([]*ir.Value{start}, func(from []*ir.Value) []*ir.Value {
 			loop := g.For(from[0], g.DoInt(ir.Sub, end, int64(lanes-1)), int64(lanes), nil, func(i *ir.Value, _ []*ir.Value) []*ir.Value {
 				g.Set(g.plan.Body.Index, i)
-				return e.iteration(nil, nil)
+				return e.iteration(nil, make([]int, len(g.carried)))
 			})
 			loop.Mode = ir.Short
-			again := g.Rarely(g.Do(ir.LtS, loop.Final, end), func() []*ir.Value { return []*ir.Value{g.canRepeat(lanes)} }, just(g.Bool(false)))
+			isLeft := g.Do(ir.LtS, loop.Final, end)
+			if g.plan.MayGiveUp() { // a whole vector iteration is then left
+				isLeft = g.DoInt(ir.LtU, g.DoInt(ir.Sub, g.Do(ir.Sub, end, loop.Final), 1), int64(lanes-1))
+			}
+			again := g.Rarely(isLeft, func() []*ir.Value { return []*ir.Value{g.canRepeat(lanes)} }, just(g.Bool(false)))
 			g.Exit(g.Do(ir.Not, again[0]), loop.Final)
 			return []*ir.Value{g.DoInt(ir.Sub, end, int64(lanes))}
 		})
 		passes.Mode = ir.Short
 		return passes.Results
-	}, just(start))
+	}, just(start))[0]
 }
 
 // just returns the arm of a branch that only yields v.

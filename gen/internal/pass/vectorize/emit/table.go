@@ -6,13 +6,12 @@ import (
 )
 
 // holdTables loads the tables that stay in registers. Accesses to one table share it.
-func (g *guard) holdTables() {
+func (g *guard) holdTables() map[*plan.Access]*ir.Value {
 	type place struct {
 		root, lo, hi, start *ir.Value
 		entries             ir.Type
 	}
-	loaded := map[place]*ir.Value{}
-	g.tables = map[*plan.Access]*ir.Value{}
+	loaded, tables := map[place]*ir.Value{}, map[*plan.Access]*ir.Value{}
 	for _, a := range g.plan.Accesses {
 		if a.Table == nil || !a.Table.Held {
 			continue
@@ -22,8 +21,9 @@ func (g *guard) holdTables() {
 		if loaded[at] == nil {
 			loaded[at] = g.loadTable(a)
 		}
-		g.tables[a] = loaded[at]
+		tables[a] = loaded[at]
 	}
+	return tables
 }
 
 func tableType(a *plan.Access) ir.Type { return inMemory(a.Type.Kind).Vector(a.Table.Entries) }
@@ -70,12 +70,14 @@ func (g *guard) tablesCostMore() *ir.Value {
 }
 
 func (e *emitter) lookUp(a *plan.Access, t ir.Type) *ir.Value {
-	table := e.tables[a]
+	index := e.Resize(ir.SExt, ir.IntKind(t.Kind.Bits()), e.linear(a.Table.Index, ir.I64))
 	switch {
+	case e.plan.TestsTable(a): // an affine map takes the bytes in words, so none may be poison
+		return e.tables[a](e.orElse(e.mask, index, e.Const(index.Type, 0)))
+	case a.Table.Held:
+		return e.tables[a](index)
 	case a.Table.Constant != nil:
-		table = e.Lanes(tableType(a), a.Table.Constant)
-	case !a.Table.Held:
-		table = e.loadTable(a) // an active lane has passed the guards, so the whole table is there
+		return e.Op(ir.Permute, t, e.Lanes(tableType(a), a.Table.Constant), index)
 	}
-	return e.Op(ir.Permute, t, table, e.Resize(ir.SExt, ir.IntKind(t.Kind.Bits()), e.linear(a.Table.Index, ir.I64)))
+	return e.Op(ir.Permute, t, e.loadTable(a), index) // an active lane has passed the guards, so the whole table is there
 }

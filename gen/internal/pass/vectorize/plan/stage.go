@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/recur"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -53,4 +54,28 @@ func (p *Plan) MinIterations() int {
 		return max(p.breakEven, fewIterations)
 	}
 	return max(p.breakEven, 1)
+}
+
+// MayStepBack reports whether nothing but the memory that they touch could keep iterations from being run twice.
+// An exit does not: those that have been run did not take it.
+func (p *Plan) MayStepBack() bool {
+	isUnchanged := func(r recur.Recurrence) bool {
+		_, unchanged := r.(*recur.Unchanged)
+		return unchanged
+	}
+	if !p.mayExit() {
+		return len(p.Carried) == 0 && !p.MayGiveUp()
+	}
+	const fewLanes = 4 // are as fast one by one
+	movesWithin := slices.ContainsFunc(p.Accesses, func(a *Access) bool {
+		return a.Op == ir.Load && slices.ContainsFunc(p.stores, func(store *ir.Value) bool { return store.Args[0].Root() == a.Ptr().Root() })
+	})
+	return ir.All(p.Carried, isUnchanged) && p.Checking == NoChecks && !p.GivesUpInVain() &&
+		p.SearchExit() == nil && !movesWithin && slices.Min(p.Widths) > fewLanes
+}
+
+// Recodes reports whether the loop looks groups of elements up in a table, and stores what they stand for. Such a loop exits only at bad input.
+func (p *Plan) Recodes() bool {
+	has := func(match func(*Access) bool) bool { return slices.ContainsFunc(p.Accesses, match) }
+	return has((*Access).IsInterleaved) && has(func(a *Access) bool { return a.Table != nil }) && p.Body.Has(p.isVisibleStore)
 }

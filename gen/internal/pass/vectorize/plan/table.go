@@ -32,6 +32,7 @@ const (
 	// A table of wider elements has at most so many registers, and takes so many instructions for each lane.
 	maxTableRegisters      = 4
 	maxInstructionsPerLane = 1.5
+	maxTestedBody          = 100 // operations
 )
 
 // tableOf returns nil if a has too many elements to pick from.
@@ -132,4 +133,13 @@ func (p *Plan) mayHoldTable(a *Access) bool {
 		spare, known := affine.Decompose(a.Ptr().Args[2]).Minus(affine.Decompose(a.Ptr().Args[1])).Distance(length.Times(a.Size))
 		return p.Varies(index) && known && spare == 0
 	})
+}
+
+// TestsTable reports whether the guard is to test if a's table is linear over GF(2). That takes a second copy of the vector loops,
+// so it is for short ones that are likely to be about such a table: they may not exit, and have no use for its entries but to store or to Xor them.
+func (p *Plan) TestsTable(a *Access) bool {
+	if t := a.Table; t == nil || !t.Held || t.Entries != maxByteTable || a.Type.Kind != ir.I8 || p.Speculates() || p.Body.Size() > maxTestedBody {
+		return false
+	}
+	return !p.Body.Has(func(v *ir.Value) bool { return slices.Contains(v.Args, a.Value) && v.Op != ir.Store && v.Op != ir.Xor })
 }
