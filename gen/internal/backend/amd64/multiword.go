@@ -48,7 +48,12 @@ func (s *selector) wideProductOf(v *ir.Value) wideProduct {
 	p, x, y := s.products[of], s.Reg(of.x).Reg, s.Reg(of.y).Reg
 	if p.block != s.Block() || p.x != x || p.y != y {
 		low, high := s.Temp(mach.General, 8), s.Temp(mach.General, 8)
-		s.emit("MULXQ", s.rm(v.Args[0]), low, high, s.Reg(v.Args[1]).Pinned(dx))
+		other, pinned := v.Args[0], v.Args[1]
+		if other == s.lastPinned {
+			other, pinned = pinned, other
+		}
+		s.emit("MULXQ", s.rm(other), low, high, s.Reg(pinned).Pinned(dx))
+		s.lastPinned = pinned
 		p = wideProduct{low.Value(), high.Value(), s.Block(), x, y}
 		s.products[of] = p
 	}
@@ -81,11 +86,9 @@ func (s *selector) SetCarry(_ bool, bit mach.Operand) { s.update("NEGQ", bit) }
 // AddCarrying implements mach.Carrier.
 func (s *selector) AddCarrying(subtracts, carryIn bool, x, y *ir.Value) mach.Operand {
 	name := either(subtracts, either(carryIn, "SBBQ", "SUBQ"), either(carryIn, "ADCQ", "ADDQ"))
-	other, sum := s.Reg(y), s.Tie(s.Reg(x))
-	if c, ok := y.Int(); ok && mach.FitsInt32(c) {
-		other = mach.Imm(c)
-	}
-	s.emit(name, other, sum).Rigid = true
+	sum := s.Tie(s.Reg(x))
+	in := &mach.Instr{Op: name, Operands: []mach.Operand{s.source(y), sum}, Rigid: true}
+	s.Add(s.foldLoad(in))
 	return sum.Value()
 }
 

@@ -17,8 +17,9 @@ import (
 type selector struct {
 	*mach.Builder
 	*machine
-	products map[factors]wideProduct
-	divided  map[division]halfUsed
+	products   map[factors]wideProduct
+	divided    map[division]halfUsed
+	lastPinned *ir.Value // the factor that the last MULX had in DX
 }
 
 // Select implements mach.Selector.

@@ -119,7 +119,7 @@ var alignedBase = mach.Physical(mach.General, 15)
 func (m *machine) compile(f *ir.Func, align int) {
 	b := mach.NewBuilder()
 	m.fn, b.Frame.Align, b.FloatsAsBits = b.Func, align, true
-	shareAddresses(b.Lower(f, &selector{b, m, findWideProducts(f), map[division]halfUsed{}}))
+	shareAddresses(b.Lower(f, &selector{b, m, findWideProducts(f), map[division]halfUsed{}, nil}))
 	regalloc.Allocate(m.fn, m)
 }
 

@@ -37,7 +37,8 @@ type Builder struct {
 
 	links     map[*ir.Value]*carryLink
 	handovers []handover
-	follows   map[int]Reg // by group: the result of the instruction whose flags it reads
+	carrying  map[int]bool // the groups of links
+	follows   map[int]Reg  // by group: the result of the instruction whose flags it reads
 
 	place
 	block  *Block // nil where nothing can reach
@@ -49,12 +50,13 @@ type Builder struct {
 // NewBuilder returns a builder for Lower.
 func NewBuilder() *Builder {
 	return &Builder{
-		Func:    &Func{Regs: make([]RegInfo, FirstVirtual), Pool: map[string][]byte{}},
-		regs:    map[*ir.Value]Reg{},
-		made:    map[string]Reg{},
-		stands:  map[*ir.Value]*ir.Value{},
-		follows: map[int]Reg{},
-		loaded:  map[*ir.Value]int{},
+		Func:     &Func{Regs: make([]RegInfo, FirstVirtual), Pool: map[string][]byte{}},
+		regs:     map[*ir.Value]Reg{},
+		made:     map[string]Reg{},
+		stands:   map[*ir.Value]*ir.Value{},
+		carrying: map[int]bool{},
+		follows:  map[int]Reg{},
+		loaded:   map[*ir.Value]int{},
 	}
 }
 
@@ -123,7 +125,7 @@ func (b *Builder) Nearby(v *ir.Value) bool {
 
 // Absorbs reports whether v is an op that is best computed as part of its only use, the current operation.
 func (b *Builder) Absorbs(v *ir.Value, op ir.Op) bool {
-	return v.Op == op && b.UsedOnce(v) && b.Nearby(v)
+	return v.Op == op && b.UsedOnce(v) && b.Nearby(v) && b.links[v] == nil
 }
 
 // FoldableLoad returns the Load that v is, Bitcasts apart, if the current operation

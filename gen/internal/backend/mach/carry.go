@@ -1,6 +1,7 @@
 package mach
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -10,7 +11,7 @@ import (
 //
 //	flag = carry in; sum, flag = x + y + flag; carry out = flag
 //
-// and the first step is dropped afterwards where the link before has left that very carry in the flag.
+// and the first step is dropped afterwards where the link before has left that very carry in the flag, or can be made to.
 
 // Carrier is the part of a Selector that works with the carry flag. For a subtraction the carry is a borrow.
 type Carrier interface {
@@ -38,26 +39,37 @@ func (b *Builder) selectLink(l *carryLink) {
 	}
 	sum := b.selector.AddCarrying(l.subtracts, l.in != nil, l.x, l.y)
 	l.made = last()
+	b.carrying[l.made.group] = true
 	if l.sum != nil {
 		b.Define(l.sum, sum)
 	}
 	if l.carry != nil {
 		b.Separate()
-		b.follows[len(b.needed)-1] = sum.Reg
+		b.follows[len(b.needed)-1], b.carrying[len(b.needed)-1] = sum.Reg, true
 		b.Define(l.carry, b.Bounded(b.selector.GetCarry(l.subtracts), 1))
 	}
 }
 
 // joinCarries drops each SetCarry that changes nothing, and reports whether there was one. Dead instructions must be gone.
-func (b *Builder) joinCarries() (joined bool) {
+func (b *Builder) joinCarries() bool {
+	var read []int            // the groups whose flags another now reads
+	heads := map[int]*Instr{} // by the group of a link: where its flags have been passed on from
 	for _, block := range b.Blocks {
 		for _, h := range b.handovers {
 			from, set := slices.Index(block.Instrs, h.from), slices.Index(block.Instrs, h.set)
-			if 0 <= from && from < set && ir.All(block.Instrs[from+1:set], b.selector.KeepsFlags) {
-				block.Instrs, joined = slices.Delete(block.Instrs, set, set+1), true
-				b.needed[h.from.group] = true
+			if from < 0 || set < from {
+				continue
+			}
+			head := cmp.Or(heads[h.from.group], h.from)
+			start := groupStart(block.Instrs, slices.Index(block.Instrs, head))
+			if b.clearFlagPath(block.Instrs[start:set], from-start) {
+				block.Instrs = slices.Delete(block.Instrs, set, set+1)
+				heads[h.set.group], read = head, append(read, h.from.group)
 			}
 		}
 	}
-	return joined
+	for _, group := range read {
+		b.needed[group] = true
+	}
+	return len(read) > 0
 }

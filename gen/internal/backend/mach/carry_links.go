@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/carry"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -57,14 +58,6 @@ func (l *carryLink) isSound() bool {
 	return isBit(l.in, map[*ir.Value]bool{})
 }
 
-// below returns x and y if v is the I64 that says whether x < y, unsigned.
-func below(v *ir.Value) (x, y *ir.Value) {
-	if v.Op != ir.ZExt || v.Type != ir.I64.Scalar() || v.Args[0].Op != ir.LtU || v.Args[0].Args[0].Type != v.Type {
-		return nil, nil
-	}
-	return v.Args[0].Args[0], v.Args[0].Args[1]
-}
-
 // addedTo returns y if sum is x + y.
 func addedTo(sum, x *ir.Value) *ir.Value {
 	if i := slices.Index(sum.Args, x); sum.Op == ir.Add && i >= 0 {
@@ -101,7 +94,7 @@ func linkOfCarry(v *ir.Value) *carryLink {
 		if l == nil {
 			l = twoStepLink(v.Args[1], v.Args[0])
 		}
-	} else if x, y := below(v); x != nil {
+	} else if x, y := carry.Below(v); x != nil {
 		l = oneStepLink(x, y, v.Region)
 	}
 	if l == nil {
@@ -127,24 +120,15 @@ func oneStepLink(lesser, greater *ir.Value, r *ir.Region) *carryLink {
 	if l.y == nil {
 		l = &carryLink{subtracts: true, x: lesser, y: greater, sum: differenceIn(r, lesser, greater)}
 	}
-	if isCarry(l.y) {
+	if carry.Is(l.y) {
 		l.y, l.in = Constant(ir.I64, 0), l.y
 	}
 	return l
 }
 
-// isCarry reports whether v looks like a carry.
-func isCarry(v *ir.Value) bool {
-	if v.Op == ir.Add {
-		v = v.Args[0]
-	}
-	x, _ := below(v)
-	return x != nil
-}
-
 func twoStepLink(first, second *ir.Value) *carryLink {
-	a, b := below(first)
-	c, d := below(second)
+	a, b := carry.Below(first)
+	c, d := carry.Below(second)
 	switch {
 	case a == nil || c == nil:
 	case d == a && addedTo(a, b) != nil && addedTo(c, a) != nil:
@@ -155,16 +139,35 @@ func twoStepLink(first, second *ir.Value) *carryLink {
 	return nil
 }
 
-// lastLink matches x + y + in or x - y - in, whose carry nothing uses.
+// lastLink matches x - y - in, or the sum of x, y and in in any order, where nothing uses the carry.
 func lastLink(v *ir.Value, uses []int) *carryLink {
-	if v.Op != ir.Add && v.Op != ir.Sub || v.Type != ir.I64.Scalar() || !isCarry(v.Args[1]) {
+	if v.Op != ir.Add && v.Op != ir.Sub || v.Type != ir.I64.Scalar() {
 		return nil
 	}
-	l, p := &carryLink{subtracts: v.Op == ir.Sub, in: v.Args[1], sum: v}, v.Args[0]
-	l.x, l.y = p, Constant(ir.I64, 0)
-	if p.Op == v.Op && uses[p.ID] == 1 && p.Region == v.Region && !isCarry(p.Args[1]) {
-		l.x, l.y = p.Args[0], p.Args[1]
+	terms := slices.Clone(v.Args)
+	for i, p := range v.Args {
+		isPartial := p.Op == v.Op && uses[p.ID] == 1 && p.Region == v.Region && !carry.Is(p) && (i == 0 || v.Op == ir.Add)
+		if !isPartial {
+			continue
+		}
+		// A partial sum that takes the carry is a link of its own, unless a constant is all that this one adds.
+		if all := append(slices.Clone(p.Args), v.Args[1-i]); !slices.ContainsFunc(p.Args, carry.Is) || slices.ContainsFunc(all, ir.Const.Is) {
+			terms = all
+			break
+		}
 	}
+	in := -1
+	for i, term := range terms {
+		if carry.Is(term) {
+			in = i
+		}
+	}
+	if in < 0 || in == 0 && v.Op == ir.Sub {
+		return nil
+	}
+	l := &carryLink{subtracts: v.Op == ir.Sub, in: terms[in], sum: v}
+	terms = append(slices.Delete(terms, in, in+1), Constant(ir.I64, 0))
+	l.x, l.y = terms[0], terms[1]
 	return l
 }
 

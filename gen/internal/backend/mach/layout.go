@@ -37,6 +37,7 @@ func (f *Func) Spills() map[token.Pos]int {
 // Empty blocks are bypassed, loops end in their test, and cold code comes last.
 func (f *Func) Layout() []*Block {
 	f.dropRepeatedMoves()
+	f.dropRepeatedCopies()
 	f.dropDeadMoves()
 	for _, block := range f.Blocks {
 		for i, succ := range block.Succs {

@@ -1,6 +1,10 @@
 package mach
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/ir"
+)
 
 // The allocator makes each constant and argument anew on every path that needs it, and on some that do not.
 // What follows removes such moves. It runs on physical registers, once each Poll has its Stub.
@@ -204,4 +208,24 @@ func (a *availability) repeats(fork *Block) []*Instr {
 		}
 	}
 	return repeats
+}
+
+// dropRepeatedCopies removes a copy between general registers that its block has made already, with neither changed since.
+// An instruction that insists on a register gets such a copy each time.
+func (f *Func) dropRepeatedCopies() {
+	for _, block := range f.Blocks {
+		var held []*Instr
+		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *Instr) bool {
+			if slices.ContainsFunc(held, func(made *Instr) bool { return isSameMove(made, in) }) {
+				return true
+			}
+			held = slices.DeleteFunc(held, func(made *Instr) bool {
+				return in.Op == Poll || in.writes(made.Operands[0].Reg) || in.writes(made.Operands[1].Reg)
+			})
+			if in.Op == Move && ir.All(in.Operands, func(o Operand) bool { return o.Kind == Register && o.Reg.Class() == General }) {
+				held = append(held, in)
+			}
+			return false
+		})
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/alias"
+	"github.com/lanes/lanes/gen/internal/analysis/carry"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -34,11 +35,9 @@ func order(r *ir.Region, t *target.Target) {
 
 // takesCarry reports whether v adds or subtracts the carry of a sum. As it is written, the flag is likely to hold that still.
 func takesCarry(v *ir.Value) bool {
-	return (v.Op == ir.Add || v.Op == ir.Sub) && slices.ContainsFunc(v.Args, func(x *ir.Value) bool {
-		if x.Op == ir.Add {
-			x = x.Args[0]
-		}
-		return x.Op == ir.ZExt && x.Args[0].Op == ir.LtU
+	isSum := func(v *ir.Value) bool { return v.Op == ir.Add || v.Op == ir.Sub }
+	return isSum(v) && slices.ContainsFunc(v.Args, func(x *ir.Value) bool {
+		return carry.Is(x) || isSum(x) && carry.Is(x.Args[0]) && x.Args[1].Op == ir.Const
 	})
 }
 

@@ -1,5 +1,6 @@
 // Package unrollcounted unrolls the smallest scalar loops, and tests their counter once for all the copies. Such a loop, as one that
 // looks each byte up in a table until it finds one, is bound by the branches that a core can predict in a cycle.
+// A loop that adds long numbers is unrolled too, since its counter's test would overwrite the carry flag.
 //
 //	for ; i < end-3; i += 4 { body(i); body(i+1); body(i+2); body(i+3) }
 //	for ; i < end; i++ { body(i) }
@@ -8,13 +9,15 @@ package unrollcounted
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/carry"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 )
 
 const (
-	copies  = 4
-	maxWork = 8 // operations of one iteration
+	copies       = 4
+	maxWork      = 8  // operations of one iteration
+	maxCarryWork = 16 // of which a link of the chain takes 7
 )
 
 // Run returns f with those loops unrolled. It leaves inner loops and the remainders of vector loops, which are often short.
@@ -37,7 +40,24 @@ func isCandidate(v *ir.Value) bool {
 	if v.Op != ir.For || v.Mode != ir.Plain || v.Aux != 1 || v.Region.Loop() != nil || !v.IsFree() || v.Start().Op != ir.Const {
 		return false
 	}
-	if start, _ := v.Start().Int(); start < 0 || start > ir.MaxLength || v.Body().Size() > maxWork {
+	if start, _ := v.Start().Int(); start < 0 || start > ir.MaxLength {
+		return false
+	}
+	return isSmall(v) || passesCarry(v)
+}
+
+// passesCarry reports whether a short loop adds or subtracts numbers of many words. The copies then pass the carry on in the flag.
+func passesCarry(loop *ir.Value) bool {
+	body := loop.Body()
+	carries := slices.DeleteFunc(slices.Clone(body.Out), func(v *ir.Value) bool { return v.Op != ir.Add || !carry.Is(v) })
+	return len(carries) == 1 && body.Size() <= maxCarryWork &&
+		!body.Has(func(op *ir.Value) bool {
+			return op.Regions != nil || op.Op == ir.Exit || op.Op == ir.Check || op.Op == ir.Alloca
+		})
+}
+
+func isSmall(v *ir.Value) bool {
+	if v.Body().Size() > maxWork {
 		return false
 	}
 	// A loop with arms is bound by its taken branches, and one with a slow operation by that.

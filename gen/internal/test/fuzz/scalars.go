@@ -62,6 +62,8 @@ var smallSteps = []string{
 	"A += uint64(X[i])\nif A&15 == 3 {\nJ = i\nbreak\n}",
 	"if X[i]&15 == 0 {\nbreak\n}\nJ += i",
 	"A ^= uint64(Y[i+3])",
+	"A, C = bits.Add64(A, uint64(X[i]), C)",
+	"B, C = bits.Sub64(uint64(X[i]), uint64(Y[i]), C)\nY[i] = $T(B)",
 }
 
 var scalarSteps = []string{
@@ -77,6 +79,10 @@ var scalarSteps = []string{
 	"A, C = bits.Add64(A, V, 0)\nB, C = bits.Add64(B, V, C)\nU += C",
 	"A, C = bits.Sub64(A, V, 0)\nY[i] = $T(A)\nB, _ = bits.Sub64(B, V, C)",
 	"A, C = bits.Sub64(V, A, C)\nB, C = bits.Sub64(B, 0, C)\nU, C = bits.Add64(0, U, C)",
+	"A, C = bits.Add64(A, V, 0)\nB, C = bits.Add64(B&^3, uint64(V)>>3, C)\nU += C + 9",
+	"A, C = bits.Sub64(A, V, 0)\nY[i] = $T(A)\nB, C = bits.Sub64(B, uint64(Y[i|1])*5, C)\nU = U - 3 - C",
+	"A, C = bits.Add64(A, V, C)\nB, C = bits.Add64(B, max(uint64(V), 99), C)\nU = C + U*U",
+	"A, B = bits.Mul64(A, B)\nU, _ = bits.Mul64(V, U)",
 	"A, B = bits.Div64(C, A, B|2)",
 	"A, B = uint64(int64(A)/(int64(B)>>62|1)), uint64(int64(A)%(int64(B)>>62|1))+uint64(V)", // -1 takes a path apart from the loop
 	"A, B = A/(B|1), A%(B|1)+uint64(V)",

@@ -1,0 +1,25 @@
+// Package carry recognises the carries of bits.Add64 and Sub64, in the form that the front end gives them.
+package carry
+
+import "github.com/lanes/lanes/gen/internal/ir"
+
+// Below returns x and y if v is the I64 that says whether x < y, unsigned.
+func Below(v *ir.Value) (x, y *ir.Value) {
+	if v.Op != ir.ZExt || v.Type != ir.I64.Scalar() || v.Args[0].Op != ir.LtU || v.Args[0].Args[0].Type != v.Type {
+		return nil, nil
+	}
+	return v.Args[0].Args[0], v.Args[0].Args[1]
+}
+
+// Is reports whether v looks like a carry: one such test, or the sum of two.
+func Is(v *ir.Value) bool {
+	if v.Op == ir.Add {
+		return isBelow(v.Args[0]) && isBelow(v.Args[1])
+	}
+	return isBelow(v)
+}
+
+func isBelow(v *ir.Value) bool {
+	x, _ := Below(v)
+	return x != nil
+}
