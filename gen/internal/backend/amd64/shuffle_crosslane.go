@@ -9,7 +9,7 @@ import (
 // acrossBlocks splits a shuffle into one that moves whole units between blocks and one within blocks.
 func (l *lowerer) acrossBlocks(p picks) *ir.Value {
 	var interleaved *ir.Value
-	var candidates []*ir.Value
+	candidates := []*ir.Value{l.blockColumn(p)}
 	unit, sources := p.unit(), len(p.sources())
 	if unit < blockBytes {
 		interleaved = l.blocksLast(p)

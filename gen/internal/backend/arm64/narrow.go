@@ -1,6 +1,7 @@
 package arm64
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/backend/mach"
@@ -44,7 +45,7 @@ func (s *selector) halve(op ir.Op, k ir.Kind, pair []*ir.Value) mach.Operand {
 	last := len(pair) - 1
 	switch {
 	case op == ir.Trunc && count == 0:
-		return s.vec("uzp1", k, s.Reg(pair[0]), s.Reg(pair[last]))
+		return s.vec("uzp1", k, s.Reg(unmasked(pair[0], k)), s.Reg(unmasked(pair[last], k)))
 	case count == 0:
 		return each(narrowings[op][0], func(i int) []mach.Operand { return s.regs(pair[i : i+1]) })
 	case op != ir.Trunc || count < k.Bits():
@@ -53,6 +54,16 @@ func (s *selector) halve(op ir.Op, k ir.Kind, pair []*ir.Value) mach.Operand {
 		return each("addhn", func(i int) []mach.Operand { return s.regs(unshifted[i].Args) })
 	}
 	return s.vec("uzp2", k, s.Reg(unshifted[0]), s.Reg(unshifted[last]))
+}
+
+// unmasked returns x without an And that keeps all the bits of a k.
+func unmasked(x *ir.Value, k ir.Kind) *ir.Value {
+	if x.Op == ir.And {
+		if mask, ok := x.Args[1].Bits(); ok && bits.TrailingZeros64(^mask) >= k.Bits() {
+			return x.Args[0]
+		}
+	}
+	return x
 }
 
 // narrowings gives a conversion's instruction, and the one that first shifts right.

@@ -160,16 +160,21 @@ func (e expander) unlessFull(v *ir.Value, byLanes func() *ir.Value) *ir.Value {
 	if mask.Op == ir.Const {
 		return byLanes()
 	}
-	arm := func(access func() *ir.Value) func() []*ir.Value {
-		return func() []*ir.Value { return []*ir.Value{access()} }
-	}
-	return e.If(e.All(mask), arm(func() *ir.Value {
+	return e.If(e.All(mask), yielding(func() *ir.Value {
 		return e.Like(v, v.Type, append(slices.Clone(v.Args[:len(v.Args)-1]), e.Const(mask.Type, 1))...)
-	}), arm(byLanes))[0]
+	}), yielding(byLanes))[0]
+}
+
+// yielding returns an arm of a branch that has one result.
+func yielding(result func() *ir.Value) func() []*ir.Value {
+	return func() []*ir.Value { return []*ir.Value{result()} }
 }
 
 func (e expander) loadMasked(v *ir.Value) *ir.Value {
 	return e.unlessFull(v, func() *ir.Value {
+		if part := e.loadPrefix(v); part != nil {
+			return part
+		}
 		return e.assemble(v.Type, maskOf(v), false, func(i *ir.Value) *ir.Value {
 			return e.OpAux(ir.Load, v.Type.Kind.Scalar(), v.Aux, v.Args[0], e.plus(v.Args[1], e.times(i, v.Type.Kind.Size())))
 		})

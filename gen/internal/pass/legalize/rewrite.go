@@ -51,6 +51,11 @@ func Rewrite(f *ir.Func, rule Rule) *ir.Func {
 		return out
 	}
 	r.Visit = func(old *ir.Value) {
+		if body := old.Region; body.Role == ir.Repeat && old == body.Ops[0] {
+			for _, param := range body.Params {
+				r.origins[r.Get(param)] = append(r.origins[r.Get(param)], param) // for its Width
+			}
+		}
 		r.Copy(old)
 		if old.Type.Kind != ir.Void {
 			v := r.Get(old)

@@ -62,6 +62,8 @@ func (r *Rewriter) widthOf(v *ir.Value) (w Width) {
 			w = w.union(r.Width(arg))
 		}
 		return w
+	case ir.Param, ir.Result:
+		return r.mergedWidth(v)
 	case ir.Select:
 		return r.Width(v.Args[1]).union(r.Width(v.Args[2]))
 	case ir.Permute, ir.Lookup:
@@ -118,4 +120,17 @@ func (r *Rewriter) binaryWidth(v *ir.Value) Width {
 		return Width{max(x.Unsigned-shift, 0), unknown}
 	}
 	return Width{max(r.signedWidth(v.Args[0]).Unsigned-shift, 0), max(x.Signed-shift, 1)}
+}
+
+// mergedWidth is the Width of a vector that a loop carries or a branch gives. A cycle is cut by assuming nothing of v.
+func (r *Rewriter) mergedWidth(v *ir.Value) Width {
+	w := Width{v.Type.Kind.Bits(), v.Type.Kind.Bits()}
+	if !v.Type.IsVector() || v.Op == ir.Param && (v.Region == nil || v.Region.Owner == nil) { // or its loop is not built yet
+		return w
+	}
+	r.widths[v], w = w, Width{}
+	for _, from := range inflows(v) {
+		w = w.union(r.Width(from))
+	}
+	return w
 }

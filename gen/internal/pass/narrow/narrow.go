@@ -13,15 +13,27 @@ import (
 
 // Run narrows the vectors of f.
 func Run(f *ir.Func) *ir.Func {
-	n := &narrower{Copier: simplify.NewCopier(f), ranges: ranges.Analyze(f), demand: demandOf(f), carried: map[*ir.Region][]ir.Kind{}, converted: map[*ir.Value]bool{}}
-	n.Visit = n.visit
+	n := &narrower{
+		ranges: ranges.Analyze(f), demand: demandOf(f),
+		carried: map[*ir.Region][]ir.Kind{}, converted: map[*ir.Value]bool{}, computedIn: map[*ir.Value]ir.Kind{},
+	}
 	uses := f.Uses()
 	f.Body.Walk(func(v *ir.Value) {
 		if v.Op == ir.SToF && uses[v.Args[0].ID] == 1 {
 			n.converted[v.Args[0]] = true
 		}
 	})
-	return ir.Prune(n.Run(f))
+	narrowed := n.attempt(f)
+	if len(n.computedIn) > 0 {
+		narrowed = n.attempt(f)
+	}
+	return ir.Prune(narrowed)
+}
+
+func (n *narrower) attempt(f *ir.Func) *ir.Func {
+	n.Copier = simplify.NewCopier(f)
+	n.Visit = n.visit
+	return n.Run(f)
 }
 
 type narrower struct {
@@ -30,6 +42,8 @@ type narrower struct {
 	demand    []int
 	converted map[*ir.Value]bool // used only to make floats
 	carried   map[*ir.Region][]ir.Kind
+	// computedIn has, by its parameter, each recurrence that the first attempt carried in fewer bits than it computed it in.
+	computedIn map[*ir.Value]ir.Kind
 }
 
 func isIntVector(v *ir.Value) bool { return v.Type.IsVector() && v.Type.Kind.IsInt() }

@@ -22,6 +22,7 @@ var (
 		"simd.ShiftLeft($x, $x.And(simd.Splat[$T](71)))", "simd.ShiftRight($x, $x.And(simd.Splat[$T](15)))",
 		"simd.OnesCount($x)", "simd.LeadingZeros($x)", "simd.TrailingZeros($x)", "simd.ReverseBits($x)",
 		"simd.ShiftAllLeft($x, 5).Or(simd.ShiftAllRight($x, 11))", "simd.ShiftAllRight($x, 9).Or(simd.ShiftAllLeft($x, 23))",
+		"simd.ShiftAllRight($x.Mul($x), $s).And(simd.Splat[$T](127)).Add(simd.ShiftAllRight($x, 40))",
 	}
 	floatVectorForms = []string{"$x.Div($x)", "simd.Sqrt($x)", "simd.Floor($x)", "simd.Ceil($x)", "simd.Trunc($x)", "simd.RoundToEven($x)", "simd.Exp($x)"}
 	maskForms        = []string{
