@@ -32,6 +32,8 @@ func hashMany(out, data []byte, k *kind, counter uint64) int {
 func hashInLanes[N, Values, Blocks simd.Lanes[uint32]](out, data []byte, k kind, counter uint64) (done int) {
 	all := simd.Splat[words[N]]
 	lanes, nodes := words[N]{}.Len(), len(data)/k.size
+	var m [16]words[N]
+	var values [16 * Size]byte
 	for nodes-done > 1 {
 		n := min(nodes-done, lanes)
 		group := data[done*k.size:][:n*k.size]
@@ -46,7 +48,6 @@ func hashInLanes[N, Values, Blocks simd.Lanes[uint32]](out, data []byte, k kind,
 				blocks[i] = simd.LoadBytes[simd.U32x16](group[min(i, n-1)*k.size+at:])
 			}
 			byWord := simd.Interleave[words[Blocks]](blocks[:lanes]...)
-			var m [16]words[N]
 			for i := range m {
 				m[i] = simd.Select[words[N]](byWord, i*lanes, 1)
 			}
@@ -62,7 +63,6 @@ func hashInLanes[N, Values, Blocks simd.Lanes[uint32]](out, data []byte, k kind,
 				v[i] = v[i].Xor(v[8+i])
 			}
 		}
-		var values [16 * Size]byte
 		simd.StoreBytes(values[:], simd.Interleave[words[Values]](v[:8]...))
 		copy(out[done*Size:], values[:n*Size])
 		done += n

@@ -88,16 +88,16 @@ func lanesPanic(site, a, b int) {
 //line many.go:34
 		abi.Panic(abi.Divide, a, b)
 	case 2:
-//line many.go:37
+//line many.go:39
 		abi.Panic(abi.SliceOrder, a, b)
 	case 3:
-//line many.go:37
+//line many.go:39
 		abi.Panic(abi.SliceCap, a, b)
 	case 6:
-//line many.go:46
+//line many.go:48
 		abi.Panic(abi.SliceOrder, a, b)
 	case 7:
-//line many.go:46
+//line many.go:48
 		abi.PanicText("runtime error: simd.LoadBytes: index %d out of range with length %d", a, b)
 	case 18:
 //line many.go:67
@@ -125,25 +125,25 @@ func lanesPanic(site, a, b int) {
 func _() {
 //line hashMany has changed, so run go generate:1
 	var _ func([]uint8, []uint8, *kind, uint64) int = hashMany
+//line Size has changed, so run go generate:1
+	const _ = Size
+	_ = map[bool]int{false: 0, Size == 32: 0}
+	lanes1 := Size * 0
+	var _ *int = &lanes1
 //line min has changed, so run go generate:1
 	const _ = min(0, 0)
 //line blockSize has changed, so run go generate:1
 	const _ = blockSize
 	_ = map[bool]int{false: 0, blockSize == 64: 0}
-	lanes1 := blockSize * 0
-	var _ *int = &lanes1
+	lanes2 := blockSize * 0
+	var _ *int = &lanes2
 //line rounds has changed, so run go generate:1
 	const _ = rounds
 	_ = map[bool]int{false: 0, rounds == 7: 0}
-	lanes2 := rounds * 0
-	var _ *int = &lanes2
+	lanes3 := rounds * 0
+	var _ *int = &lanes3
 //line schedule has changed, so run go generate:1
 	var _ *[7][16]uint8 = &schedule
-//line Size has changed, so run go generate:1
-	const _ = Size
-	_ = map[bool]int{false: 0, Size == 32: 0}
-	lanes3 := Size * 0
-	var _ *int = &lanes3
 //line kind has changed, so run go generate:1
 	var lanes4 kind
 	_ = (*struct {

@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "fastHashMany", Digest: "256d42b28c7ae1ea", From: "Size blockSize hashInLanes hashMany initial kind kind.flagsAt mix round rounds schedule words", Package: "."},
+		{Name: "fastHashMany", Digest: "ca8512d56ab32d91", From: "Size blockSize hashInLanes hashMany initial kind kind.flagsAt mix round rounds schedule words", Package: "."},
 		{Name: "fastHashOne", Digest: "450b13c879c0b39d", From: "Size blockSize hashOne initial kind kind.flagsAt mix permutation rounds turn words", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)

@@ -1,6 +1,8 @@
 package chachapoly
 
 import (
+	"encoding/binary"
+
 	"github.com/lanes/lanes/asm"
 	"github.com/lanes/lanes/simd"
 )
@@ -14,54 +16,36 @@ const (
 // keystream has room for the most blocks that are made at once.
 type keystream [16 * blockSize]byte
 
-// encrypt takes oneTimeKey from block 0 of the key stream, and XORs src with the blocks after it.
-//
-//lanes:compile fastEncrypt
-func encrypt(dst []byte, oneTimeKey, key *[32]byte, nonce *[12]byte, src []byte) {
-	constants := simd.LoadBytes[simd.U32x4]("expand 32-byte k")
-	position, _ := simd.LoadBytesPart[simd.U32x4](nonce[:])
-	position = simd.Slide(simd.U32x4{}, position, 3)
-	state := [4]simd.U32x4{constants, simd.LoadBytes[simd.U32x4](key[:]), simd.LoadBytes[simd.U32x4](key[16:]), position}
-
-	var stream keystream
-	for counter, skip := uint32(0), blockSize; skip+len(src) > 0; skip = 0 {
-		made := fill(&stream, state, counter, skip+len(src))
-		if skip > 0 {
-			*oneTimeKey = [32]byte(stream[:])
-		}
-		n := min(made-skip, len(src))
-		xor(dst[:n], src[:n], stream[skip:][:n])
-		dst, src, counter = dst[n:], src[n:], counter+uint32(made/blockSize)
-	}
-}
-
-func xor(dst, x, y []byte) {
-	for i := range dst {
-		dst[i] = x[i] ^ y[i]
+// initialState returns the rows of block 0.
+func initialState(key *[32]byte, nonce *[12]byte) [4]simd.U32x4 {
+	word := func(i int) uint32 { return binary.LittleEndian.Uint32(nonce[4*i:]) }
+	return [4]simd.U32x4{
+		simd.LoadBytes[simd.U32x4]("expand 32-byte k"), simd.LoadBytes[simd.U32x4](key[:]), simd.LoadBytes[simd.U32x4](key[16:]),
+		simd.Of[simd.U32x4](0, word(0), word(1), word(2)),
 	}
 }
 
 // fill makes as many blocks as suit the registers and the bytes that are wanted, and returns their length.
-func fill(stream *keystream, state [4]simd.U32x4, counter uint32, wanted int) int {
-	switch asm.Active() {
-	case asm.AVX512:
-		if wanted <= 8*blockSize {
-			return byRows[[32]uint32](stream, state, counter)
-		}
-		return byWords[[16]uint32, [256]uint32](stream, state, counter)
-	case asm.AVX2:
-		if wanted <= 6*blockSize {
-			return byRows[[24]uint32](stream, state, counter)
-		}
-		return byWords[[8]uint32, [128]uint32](stream, state, counter)
+// Meanwhile it gives the authenticator as many pieces as there is time for.
+func fill(stream *keystream, state [4]simd.U32x4, counter uint32, wanted int, catchUp func(pieces int)) int {
+	switch {
+	case wanted <= 4*blockSize:
+		return byRows[[16]uint32](stream, state, counter, func() { catchUp(1) })
+	case asm.Active() == asm.AVX512 && wanted <= 8*blockSize:
+		return byRows[[32]uint32](stream, state, counter, func() { catchUp(2) })
+	case asm.Active() == asm.AVX512:
+		return byWords[[16]uint32, [256]uint32](stream, state, counter, func() {}) // absorbInLanes is faster
+	case asm.Active() == asm.AVX2 && wanted > 6*blockSize:
+		catchUp(2)
+		return byWords[[8]uint32, [128]uint32](stream, state, counter, func() { catchUp(3) })
 	}
-	return byRows[[24]uint32](stream, state, counter)
+	return byRows[[24]uint32](stream, state, counter, func() { catchUp(2) })
 }
 
 type words[N simd.Lanes[uint32]] = simd.Vec[uint32, N]
 
 // byWords makes a block in each lane. All has the words of all of them.
-func byWords[N, All simd.Lanes[uint32]](stream *keystream, state [4]simd.U32x4, counter uint32) int {
+func byWords[N, All simd.Lanes[uint32]](stream *keystream, state [4]simd.U32x4, counter uint32, meanwhile func()) int {
 	var start [16]words[N]
 	for i := range start {
 		start[i] = simd.Splat[words[N]](state[i/4].Lane(i % 4))
@@ -69,6 +53,7 @@ func byWords[N, All simd.Lanes[uint32]](stream *keystream, state [4]simd.U32x4, 
 	start[counterWord] = simd.Iota[words[N]](counter, 1)
 	x := start
 	for range doubleRounds {
+		meanwhile()
 		for i := range 4 {
 			x[i], x[4+i], x[8+i], x[12+i] = quarterRound(x[i], x[4+i], x[8+i], x[12+i])
 		}
@@ -85,7 +70,7 @@ func byWords[N, All simd.Lanes[uint32]](stream *keystream, state [4]simd.U32x4, 
 }
 
 // byRows makes a block in each four lanes. It takes shuffles that byWords does not, but wastes less on a few blocks.
-func byRows[N simd.Lanes[uint32]](stream *keystream, state [4]simd.U32x4, counter uint32) int {
+func byRows[N simd.Lanes[uint32]](stream *keystream, state [4]simd.U32x4, counter uint32, meanwhile func()) int {
 	var start [4]words[N]
 	for i := range start {
 		start[i] = simd.SelectRegion[words[N]](state[i], simd.Region{Width: 4, Stride: 1})
@@ -96,6 +81,7 @@ func byRows[N simd.Lanes[uint32]](stream *keystream, state [4]simd.U32x4, counte
 
 	a, b, c, d := start[0], start[1], start[2], start[3]
 	for range doubleRounds {
+		meanwhile()
 		// The diagonals are brought in line with b, which is finished last and needed first.
 		a, b, c, d = quarterRound(a, b, c, d)
 		a, b, c, d = quarterRound(turn(a, 3), b, turn(c, 1), turn(d, 2))

@@ -15,33 +15,42 @@ type residue struct{ lo, mid, hi uint64 }
 // A multiplier is the key's r. Both its words are below 2^60, and mid is a multiple of 4.
 type multiplier struct{ lo, mid uint64 }
 
-// authenticate computes Poly1305 of the two texts, each padded with zeros to whole pieces, and then of their lengths.
-//
-//lanes:compile fastAuthenticate
-func authenticate(tag *[Overhead]byte, key *[32]byte, additional, ciphertext []byte) {
-	word := func(i int) uint64 { return binary.LittleEndian.Uint64(key[8*i:]) }
-	r := multiplier{word(0) & 0x0ffffffc_0fffffff, word(1) & 0x0ffffffc_0ffffffc}
-	h := absorb(residue{}, r, additional)
-	h, rest := absorbInLanes(h, r, ciphertext)
-	h = absorb(h, r, rest)
-	h = h.plus(residue{uint64(len(additional)), uint64(len(ciphertext)), 1}).times(r)
-
-	// h + 5 reaches 2^130 just if h is at least the modulus, and is then h less the modulus in its low bits.
-	wraps := h.plus(residue{lo: 5}).hi >> 2
-	h = h.plus(residue{lo: 5 * wraps}).plus(residue{word(2), word(3), 0})
-	binary.LittleEndian.PutUint64(tag[:], h.lo)
-	binary.LittleEndian.PutUint64(tag[8:], h.mid)
+// An authenticator computes Poly1305.
+type authenticator struct {
+	r    multiplier
+	h, s residue
 }
 
-func absorb(h residue, r multiplier, text []byte) residue {
+func newAuthenticator(key []byte) authenticator {
+	word := func(i int) uint64 { return binary.LittleEndian.Uint64(key[8*i:]) }
+	return authenticator{r: multiplier{word(0) & 0x0ffffffc_0fffffff, word(1) & 0x0ffffffc_0ffffffc}, s: residue{word(2), word(3), 0}}
+}
+
+// absorb takes in a text, padded with zeros to whole pieces.
+func (a *authenticator) absorb(text []byte) {
 	for ; len(text) >= pieceSize; text = text[pieceSize:] {
-		h = h.plus(residue{binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[8:]), 1}).times(r)
+		a.absorbPiece(text)
 	}
 	if len(text) > 0 {
 		piece, _ := simd.LoadBytesPart[simd.U64x2](text)
-		h = h.plus(residue{piece.Lane(0), piece.Lane(1), 1}).times(r)
+		a.absorbWords(piece.Lane(0), piece.Lane(1))
 	}
-	return h
+}
+
+func (a *authenticator) absorbPiece(text []byte) {
+	a.absorbWords(binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[8:]))
+}
+
+func (a *authenticator) absorbWords(lo, mid uint64) { a.h = a.h.plus(residue{lo, mid, 1}).times(a.r) }
+
+// finish takes in the lengths of the two texts, and writes the tag.
+func (a *authenticator) finish(tag *[Overhead]byte, first, second int) {
+	a.absorbWords(uint64(first), uint64(second))
+	// h + 5 reaches 2^130 just if h is at least the modulus, and is then h less the modulus in its low bits.
+	wraps := a.h.plus(residue{lo: 5}).hi >> 2
+	sum := a.h.plus(residue{lo: 5 * wraps}).plus(a.s)
+	binary.LittleEndian.PutUint64(tag[:], sum.lo)
+	binary.LittleEndian.PutUint64(tag[8:], sum.mid)
 }
 
 func (x residue) plus(y residue) residue {

@@ -7,58 +7,50 @@ import (
 
 const (
 	limbBits = 26
-	maxLanes = 8
+	lanes    = 8
 	// minLanesLength is the shortest text for which the powers of r pay.
 	minLanesLength = 384
 )
 
-type wide[N simd.Lanes[uint64]] = simd.Vec[uint64, N]
+type wide = simd.U64x8
 
 // limbs are a residue in each lane, as five digits of limbBits bits. A digit may be up to four times too large.
-type limbs[N simd.Lanes[uint64]] [5]wide[N]
+type limbs [5]wide
 
-// absorbInLanes is absorb for most of a long text, of which it returns the rest.
-func absorbInLanes(h residue, r multiplier, text []byte) (residue, []byte) {
-	switch {
-	case len(text) < minLanesLength:
-	case asm.Active() == asm.AVX512:
-		return absorbEvery[[8]uint64, [16]uint64](h, r, text)
-	case asm.Active() == asm.AVX2:
-		return absorbEvery[[4]uint64, [8]uint64](h, r, text)
+// absorbInLanes takes in most of a long text, and returns the rest. Only with AVX-512 does the cipher leave one.
+// Each lane takes every eighth piece, and so multiplies by r^8. The last time, lane i takes r^(8-i).
+func (a *authenticator) absorbInLanes(text []byte) (rest []byte) {
+	if asm.Active() != asm.AVX512 || len(text) < minLanesLength {
+		return text
 	}
-	return h, text
-}
-
-// absorbEvery gives each of n lanes every n-th piece, and so multiplies by r^n. The last time, lane i takes r^(n-i).
-// Pieces has the two words of n pieces.
-func absorbEvery[N, Pieces simd.Lanes[uint64]](h residue, r multiplier, text []byte) (residue, []byte) {
-	var zero wide[N]
-	n := zero.Len()
-	var lo, mid, hi [maxLanes]uint64
-	for i, power := n-1, (residue{r.lo, r.mid, 0}); i >= 0; i, power = i-1, power.times(r) {
+	h, r := a.h, a.r
+	var zero wide
+	var lo, mid, hi [lanes]uint64
+	for i, power := lanes-1, (residue{r.lo, r.mid, 0}); i >= 0; i, power = i-1, power.times(r) {
 		lo[i], mid[i], hi[i] = power.lo, power.mid, power.hi
 	}
-	powers := split(simd.Load[wide[N]](lo[:]), simd.Load[wide[N]](mid[:]), simd.Load[wide[N]](hi[:]))
-	var highest limbs[N]
+	powers := split(simd.Load[wide](lo[:]), simd.Load[wide](mid[:]), simd.Load[wide](hi[:]))
+	var highest limbs
 	for i := range highest {
-		highest[i] = simd.Select[wide[N]](powers[i], 0, 0)
+		highest[i] = simd.Select[wide](powers[i], 0, 0)
 	}
 
-	next := func() limbs[N] {
-		pieces := simd.LoadBytes[wide[Pieces]](text)
-		text = text[n*pieceSize:]
-		return split(simd.Select[wide[N]](pieces, 0, 2), simd.Select[wide[N]](pieces, 1, 2), simd.Splat[wide[N]](1))
+	next := func() limbs {
+		pieces := simd.LoadBytes[simd.U64x16](text)
+		text = text[lanes*pieceSize:]
+		return split(simd.Select[wide](pieces, 0, 2), simd.Select[wide](pieces, 1, 2), simd.Splat[wide](1))
 	}
 	sums := split(zero.WithLane(0, h.lo), zero.WithLane(0, h.mid), zero.WithLane(0, h.hi)).plus(next())
-	for len(text) >= n*pieceSize {
+	for len(text) >= lanes*pieceSize {
 		sums = sums.times(highest).plus(next())
 	}
-	return sums.times(powers).total(), text
+	a.h = sums.times(powers).total()
+	return text
 }
 
 // split returns the limbs of the residues that have these words.
-func split[N simd.Lanes[uint64]](lo, mid, hi wide[N]) limbs[N] {
-	return limbs[N]{
+func split(lo, mid, hi wide) limbs {
+	return limbs{
 		digit(lo),
 		digit(simd.ShiftAllRight(lo, limbBits)),
 		digit(simd.ShiftAllRight(lo, 2*limbBits).Or(simd.ShiftAllLeft(mid, 64-2*limbBits))),
@@ -68,22 +60,22 @@ func split[N simd.Lanes[uint64]](lo, mid, hi wide[N]) limbs[N] {
 }
 
 // total returns the sum of all lanes.
-func (x limbs[N]) total() residue {
+func (x limbs) total() residue {
 	d0, d1, d2, d3, d4 := x[0].Sum(), x[1].Sum(), x[2].Sum(), x[3].Sum(), x[4].Sum()
 	sum := residue{d0 + d1<<limbBits, d3 << (3*limbBits - 64), 0}
 	sum = sum.plus(residue{d2 << (2 * limbBits), d2 >> (64 - 2*limbBits), 0})
 	return sum.plus(residue{0, d4 << (4*limbBits - 64), d4 >> (128 - 4*limbBits)}).folded()
 }
 
-func (x limbs[N]) plus(y limbs[N]) limbs[N] {
+func (x limbs) plus(y limbs) limbs {
 	for i := range x {
 		x[i] = x[i].Add(y[i])
 	}
 	return x
 }
 
-func (x limbs[N]) times(y limbs[N]) limbs[N] {
-	var z limbs[N]
+func (x limbs) times(y limbs) limbs {
+	var z limbs
 	for i := range x {
 		for j := range y {
 			factor := y[j]
@@ -106,11 +98,11 @@ func (x limbs[N]) times(y limbs[N]) limbs[N] {
 	return z
 }
 
-func digit[N simd.Lanes[uint64]](v wide[N]) wide[N] {
-	return v.And(simd.Splat[wide[N]](1<<limbBits - 1))
+func digit(v wide) wide {
+	return v.And(simd.Splat[wide](1<<limbBits - 1))
 }
 
 // lowHalf shows the compiler that a factor has 32 bits, which is what the CPU multiplies.
-func lowHalf[N simd.Lanes[uint64]](v wide[N]) wide[N] { return v.And(simd.Splat[wide[N]](1<<32 - 1)) }
+func lowHalf(v wide) wide { return v.And(simd.Splat[wide](1<<32 - 1)) }
 
-func fivefold[N simd.Lanes[uint64]](v wide[N]) wide[N] { return v.Add(simd.ShiftAllLeft(v, 2)) }
+func fivefold(v wide) wide { return v.Add(simd.ShiftAllLeft(v, 2)) }

@@ -21,8 +21,45 @@ func Seal(dst []byte, key *[32]byte, nonce *[12]byte, plaintext, additional []by
 	if uint64(len(plaintext)) > maxLength {
 		panic("chachapoly: the plaintext is too long for one nonce")
 	}
-	ciphertext, tag := dst[:len(plaintext)], (*[Overhead]byte)(dst[len(plaintext):])
-	var oneTimeKey [32]byte
-	fastEncrypt(ciphertext, &oneTimeKey, key, nonce, plaintext)
-	fastAuthenticate(tag, &oneTimeKey, additional, ciphertext)
+	fastSeal(dst[:len(plaintext)], (*[Overhead]byte)(dst[len(plaintext):]), key, nonce, plaintext, additional)
+}
+
+// seal takes the authenticator's key from block 0 of the key stream, and XORs src with the blocks after it.
+// The authenticator follows behind: its scalar multiplications fill the gaps that the cipher's vectors leave.
+//
+//lanes:compile fastSeal
+func seal(dst []byte, tag *[Overhead]byte, key *[32]byte, nonce *[12]byte, src, additional []byte) {
+	var (
+		stream            keystream
+		mac               authenticator
+		written, absorbed int // bytes of dst
+	)
+	catchUp := func(pieces int) {
+		if written-absorbed >= pieces*pieceSize {
+			behind := dst[absorbed:][:pieces*pieceSize]
+			for i := range pieces {
+				mac.absorbPiece(behind[i*pieceSize:])
+			}
+			absorbed += pieces * pieceSize
+		}
+	}
+	state := initialState(key, nonce)
+	for counter, skip := uint32(0), blockSize; skip+len(dst) > written; skip = 0 {
+		made := fill(&stream, state, counter, skip+len(dst)-written, catchUp)
+		n := min(made-skip, len(dst)-written)
+		xor(dst[written:][:n], src[written:][:n], stream[skip:][:n])
+		if skip > 0 {
+			mac = newAuthenticator(stream[:])
+			mac.absorb(additional)
+		}
+		written, counter = written+n, counter+uint32(made/blockSize)
+	}
+	mac.absorb(mac.absorbInLanes(dst[absorbed:]))
+	mac.finish(tag, len(additional), len(dst))
+}
+
+func xor(dst, x, y []byte) {
+	for i := range dst {
+		dst[i] = x[i] ^ y[i]
+	}
 }

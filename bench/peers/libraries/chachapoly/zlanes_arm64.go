@@ -14,53 +14,32 @@ import (
 
 const _ = abi.Version1
 
-// fastAuthenticate computes Poly1305 of the two texts, each padded with zeros to whole pieces, and then of their lengths.
+// fastSeal takes the authenticator's key from block 0 of the key stream, and XORs src with the blocks after it.
+// The authenticator follows behind: its scalar multiplications fill the gaps that the cipher's vectors leave.
 //
-//line poly.go:21
-func fastAuthenticate(tag *[Overhead]byte, key *[32]byte, additional, ciphertext []byte) {
+//line seal.go:31
+func fastSeal(dst []byte, tag *[Overhead]byte, key *[32]byte, nonce *[12]byte, src, additional []byte) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "chachapoly.fastAuthenticate", Names: "tag key additional ciphertext"}.Begin(level, authenticate, &tag, &key, &additional, &ciphertext)()
+		defer abi.Check{Function: "chachapoly.fastSeal", Names: "dst tag key nonce src additional"}.Begin(level, seal, &dst, &tag, &key, &nonce, &src, &additional)()
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
-//line poly.go:21
-			lanes_fastAuthenticate_NEON(unsafe.Pointer(tag), unsafe.Pointer(key), unsafe.Pointer(unsafe.SliceData(additional)), len(additional), unsafe.Pointer(unsafe.SliceData(ciphertext)), len(ciphertext))
+//line seal.go:31
+			lanes_fastSeal_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), cap(dst), unsafe.Pointer(tag), unsafe.Pointer(key), unsafe.Pointer(nonce), unsafe.Pointer(unsafe.SliceData(src)), len(src), cap(src), unsafe.Pointer(unsafe.SliceData(additional)), len(additional))
 		} else {
-//line poly.go:21
-			authenticate(tag, key, additional, ciphertext)
+//line seal.go:31
+			seal(dst, tag, key, nonce, src, additional)
 		}
 	})
 }
 
 //go:noescape
-func lanes_fastAuthenticate_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
-
-// fastEncrypt takes oneTimeKey from block 0 of the key stream, and XORs src with the blocks after it.
-//
-//line chacha.go:20
-func fastEncrypt(dst []byte, oneTimeKey, key *[32]byte, nonce *[12]byte, src []byte) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "chachapoly.fastEncrypt", Names: "dst oneTimeKey key nonce src"}.Begin(level, encrypt, &dst, &oneTimeKey, &key, &nonce, &src)()
-	}
-	lanesInline0(func() {
-		if level >= abi.NEON {
-//line chacha.go:20
-			lanes_fastEncrypt_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), cap(dst), unsafe.Pointer(oneTimeKey), unsafe.Pointer(key), unsafe.Pointer(nonce), unsafe.Pointer(unsafe.SliceData(src)), len(src), cap(src))
-		} else {
-//line chacha.go:20
-			encrypt(dst, oneTimeKey, key, nonce, src)
-		}
-	})
-}
-
-//go:noescape
-func lanes_fastEncrypt_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 int, p8 int)
+func lanes_fastSeal_NEON(p0 unsafe.Pointer, p1 int, p2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, p6 unsafe.Pointer, p7 int, p8 int, p9 unsafe.Pointer, p10 int)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_arm64.go:64
+//line zlanes_arm64.go:43
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -68,34 +47,37 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line poly.go:22
+//line chacha.go:23
 		abi.Panic(abi.Nil, a, b)
-	case 13:
-//line poly.go:32
+	case 1:
+//line chacha.go:21
 		abi.Panic(abi.Nil, a, b)
-	case 14:
-//line chacha.go:22
-		abi.Panic(abi.Nil, a, b)
-	case 15:
-//line chacha.go:24
-		abi.Panic(abi.Nil, a, b)
-	case 25:
-//line chacha.go:30
-		abi.Panic(abi.Nil, a, b)
-	case 26:
-//line chacha.go:33
-		abi.Panic(abi.SliceCap, a, b)
-	case 29:
-//line chacha.go:34
+	case 3:
+//line seal.go:39
 		abi.Panic(abi.SliceOrder, a, b)
+	case 4:
+//line seal.go:39
+		abi.Panic(abi.SliceCap, a, b)
+	case 16:
+//line seal.go:50
+		abi.Panic(abi.SliceOrder, a, b)
+	case 17:
+//line seal.go:50
+		abi.Panic(abi.SliceCap, a, b)
+	case 20:
+//line seal.go:57
+		abi.Panic(abi.SliceOrder, a, b)
+	case 21:
+//line poly.go:52
+		abi.Panic(abi.Nil, a, b)
 	}
 }
 
 // An error below means that the source has changed since it was compiled: run go generate.
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
-//line authenticate has changed, so run go generate:1
-	var _ func(*[16]uint8, *[32]uint8, []uint8, []uint8) = authenticate
+//line seal has changed, so run go generate:1
+	var _ func([]uint8, *[16]uint8, *[32]uint8, *[12]uint8, []uint8, []uint8) = seal
 //line Overhead has changed, so run go generate:1
 	const _ = Overhead
 	_ = map[bool]int{false: 0, Overhead == 16: 0}
@@ -106,95 +88,149 @@ func _() {
 	_ = map[bool]int{false: 0, pieceSize == 16: 0}
 	lanes2 := pieceSize * 0
 	var _ *int = &lanes2
-//line minLanesLength has changed, so run go generate:1
-	const _ = minLanesLength
-	_ = map[bool]int{false: 0, minLanesLength == 384: 0}
-	lanes3 := minLanesLength * 0
-	var _ *int = &lanes3
-//line maxLanes has changed, so run go generate:1
-	const _ = maxLanes
-	_ = map[bool]int{false: 0, maxLanes == 8: 0}
-	lanes4 := maxLanes * 0
-	var _ *int = &lanes4
-//line limbBits has changed, so run go generate:1
-	const _ = limbBits
-	_ = map[bool]int{false: 0, limbBits == 26: 0}
-	lanes5 := limbBits * 0
-	var _ *int = &lanes5
-//line binary.LittleEndian has changed, so run go generate:1
-	_ = &binary.LittleEndian
-//line multiplier has changed, so run go generate:1
-	var lanes6 multiplier
-	_ = (*struct {
-		lo  uint64
-		mid uint64
-	})(&lanes6)
-	_ = [1]int{}[unsafe.Sizeof(lanes6)-16]
-	_ = [1]int{}[unsafe.Offsetof(lanes6.lo)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes6.mid)-8]
-//line residue has changed, so run go generate:1
-	var lanes7 residue
-	_ = (*struct {
-		lo  uint64
-		mid uint64
-		hi  uint64
-	})(&lanes7)
-	_ = [1]int{}[unsafe.Sizeof(lanes7)-24]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.lo)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.mid)-8]
-	_ = [1]int{}[unsafe.Offsetof(lanes7.hi)-16]
-//line limbs has changed, so run go generate:1
-	var lanes8 limbs[[4]uint64]
-	_ = (*[5]simd.Vec[uint64, [4]uint64])(&lanes8)
-	var lanes9 limbs[[8]uint64]
-	_ = (*[5]simd.Vec[uint64, [8]uint64])(&lanes9)
-//line the meaning of times has changed, so run go generate:1
-	type lanes10 = residue
-	type lanes11 struct{ times *lanes11 }
-	type lanes12 struct{ lanes11 }
-	type lanes13 struct {
-		lanes10
-		lanes12
-	}
-	_ = (*lanes13).times
-//line the meaning of plus has changed, so run go generate:1
-	type lanes14 = residue
-	type lanes15 struct{ plus *lanes15 }
-	type lanes16 struct{ lanes15 }
-	type lanes17 struct {
-		lanes14
-		lanes16
-	}
-	_ = (*lanes17).plus
-//line the meaning of folded has changed, so run go generate:1
-	type lanes18 = residue
-	type lanes19 struct{ folded *lanes19 }
-	type lanes20 struct{ lanes19 }
-	type lanes21 struct {
-		lanes18
-		lanes20
-	}
-	_ = (*lanes21).folded
-//line encrypt has changed, so run go generate:1
-	var _ func([]uint8, *[32]uint8, *[32]uint8, *[12]uint8, []uint8) = encrypt
 //line blockSize has changed, so run go generate:1
 	const _ = blockSize
 	_ = map[bool]int{false: 0, blockSize == 64: 0}
-	lanes22 := blockSize * 0
-	var _ *int = &lanes22
+	lanes3 := blockSize * 0
+	var _ *int = &lanes3
 //line min has changed, so run go generate:1
 	const _ = min(0, 0)
 //line doubleRounds has changed, so run go generate:1
 	const _ = doubleRounds
 	_ = map[bool]int{false: 0, doubleRounds == 10: 0}
-	lanes23 := doubleRounds * 0
-	var _ *int = &lanes23
+	lanes4 := doubleRounds * 0
+	var _ *int = &lanes4
 //line counterWord has changed, so run go generate:1
 	const _ = counterWord
 	_ = map[bool]int{false: 0, counterWord == 12: 0}
-	lanes24 := counterWord * 0
-	var _ *int = &lanes24
+	lanes5 := counterWord * 0
+	var _ *int = &lanes5
+//line minLanesLength has changed, so run go generate:1
+	const _ = minLanesLength
+	_ = map[bool]int{false: 0, minLanesLength == 384: 0}
+	lanes6 := minLanesLength * 0
+	var _ *int = &lanes6
+//line wide has changed, so run go generate:1
+	var _ *simd.Vec[uint64, [8]uint64] = (*wide)(nil)
+//line lanes has changed, so run go generate:1
+	const _ = lanes
+	_ = map[bool]int{false: 0, lanes == 8: 0}
+	lanes7 := lanes * 0
+	var _ *int = &lanes7
+//line limbBits has changed, so run go generate:1
+	const _ = limbBits
+	_ = map[bool]int{false: 0, limbBits == 26: 0}
+	lanes8 := limbBits * 0
+	var _ *int = &lanes8
+//line binary.LittleEndian has changed, so run go generate:1
+	_ = &binary.LittleEndian
 //line keystream has changed, so run go generate:1
-	var lanes25 keystream
-	_ = (*[1024]uint8)(&lanes25)
+	var lanes9 keystream
+	_ = (*[1024]uint8)(&lanes9)
+//line authenticator has changed, so run go generate:1
+	var lanes10 authenticator
+	_ = (*struct {
+		r multiplier
+		h residue
+		s residue
+	})(&lanes10)
+	_ = [1]int{}[unsafe.Sizeof(lanes10)-64]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.r)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.h)-16]
+	_ = [1]int{}[unsafe.Offsetof(lanes10.s)-40]
+//line multiplier has changed, so run go generate:1
+	var lanes11 multiplier
+	_ = (*struct {
+		lo  uint64
+		mid uint64
+	})(&lanes11)
+	_ = [1]int{}[unsafe.Sizeof(lanes11)-16]
+	_ = [1]int{}[unsafe.Offsetof(lanes11.lo)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes11.mid)-8]
+//line residue has changed, so run go generate:1
+	var lanes12 residue
+	_ = (*struct {
+		lo  uint64
+		mid uint64
+		hi  uint64
+	})(&lanes12)
+	_ = [1]int{}[unsafe.Sizeof(lanes12)-24]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.lo)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.mid)-8]
+	_ = [1]int{}[unsafe.Offsetof(lanes12.hi)-16]
+//line limbs has changed, so run go generate:1
+	var lanes13 limbs
+	_ = (*[5]simd.Vec[uint64, [8]uint64])(&lanes13)
+//line the meaning of absorbPiece has changed, so run go generate:1
+	type lanes14 = authenticator
+	type lanes15 struct{ absorbPiece *lanes15 }
+	type lanes16 struct{ lanes15 }
+	type lanes17 struct {
+		lanes14
+		lanes16
+	}
+	_ = (*lanes17).absorbPiece
+//line the meaning of absorb has changed, so run go generate:1
+	type lanes18 = authenticator
+	type lanes19 struct{ absorb *lanes19 }
+	type lanes20 struct{ lanes19 }
+	type lanes21 struct {
+		lanes18
+		lanes20
+	}
+	_ = (*lanes21).absorb
+//line the meaning of absorbInLanes has changed, so run go generate:1
+	type lanes22 = authenticator
+	type lanes23 struct{ absorbInLanes *lanes23 }
+	type lanes24 struct{ lanes23 }
+	type lanes25 struct {
+		lanes22
+		lanes24
+	}
+	_ = (*lanes25).absorbInLanes
+//line the meaning of finish has changed, so run go generate:1
+	type lanes26 = authenticator
+	type lanes27 struct{ finish *lanes27 }
+	type lanes28 struct{ lanes27 }
+	type lanes29 struct {
+		lanes26
+		lanes28
+	}
+	_ = (*lanes29).finish
+//line the meaning of absorbWords has changed, so run go generate:1
+	type lanes30 = authenticator
+	type lanes31 struct{ absorbWords *lanes31 }
+	type lanes32 struct{ lanes31 }
+	type lanes33 struct {
+		lanes30
+		lanes32
+	}
+	_ = (*lanes33).absorbWords
+//line the meaning of times has changed, so run go generate:1
+	type lanes34 = residue
+	type lanes35 struct{ times *lanes35 }
+	type lanes36 struct{ lanes35 }
+	type lanes37 struct {
+		lanes34
+		lanes36
+	}
+	_ = (*lanes37).times
+//line the meaning of plus has changed, so run go generate:1
+	type lanes38 = residue
+	type lanes39 struct{ plus *lanes39 }
+	type lanes40 struct{ lanes39 }
+	type lanes41 struct {
+		lanes38
+		lanes40
+	}
+	_ = (*lanes41).plus
+//line the meaning of folded has changed, so run go generate:1
+	type lanes42 = residue
+	type lanes43 struct{ folded *lanes43 }
+	type lanes44 struct{ lanes43 }
+	type lanes45 struct {
+		lanes42
+		lanes44
+	}
+	_ = (*lanes45).folded
 }

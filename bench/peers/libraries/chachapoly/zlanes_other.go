@@ -10,18 +10,11 @@ import (
 
 const _ = abi.Version1
 
-// fastAuthenticate computes Poly1305 of the two texts, each padded with zeros to whole pieces, and then of their lengths.
+// fastSeal takes the authenticator's key from block 0 of the key stream, and XORs src with the blocks after it.
+// The authenticator follows behind: its scalar multiplications fill the gaps that the cipher's vectors leave.
 //
-//line poly.go:21
-func fastAuthenticate(tag *[Overhead]byte, key *[32]byte, additional, ciphertext []byte) {
-//line poly.go:21
-	authenticate(tag, key, additional, ciphertext)
-}
-
-// fastEncrypt takes oneTimeKey from block 0 of the key stream, and XORs src with the blocks after it.
-//
-//line chacha.go:20
-func fastEncrypt(dst []byte, oneTimeKey, key *[32]byte, nonce *[12]byte, src []byte) {
-//line chacha.go:20
-	encrypt(dst, oneTimeKey, key, nonce, src)
+//line seal.go:31
+func fastSeal(dst []byte, tag *[Overhead]byte, key *[32]byte, nonce *[12]byte, src, additional []byte) {
+//line seal.go:31
+	seal(dst, tag, key, nonce, src, additional)
 }

@@ -10,8 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "fastAuthenticate", Digest: "84c67ecc6a2d1d32", From: "Overhead absorb absorbEvery absorbInLanes authenticate digit fivefold limbBits limbs limbs.plus limbs.times limbs.total lowHalf maxLanes minLanesLength multiplier pieceSize product residue residue.folded residue.plus residue.times split wide", Package: "."},
-		{Name: "fastEncrypt", Digest: "3492910427e5312b", From: "blockSize byRows byWords counterWord doubleRounds encrypt fill keystream quarterRound turn words xor", Package: "."},
+		{Name: "fastSeal", Digest: "f9a318da92a2a689", From: "Overhead authenticator authenticator.absorb authenticator.absorbInLanes authenticator.absorbPiece authenticator.absorbWords authenticator.finish blockSize byRows byWords counterWord digit doubleRounds fill fivefold initialState keystream lanes limbBits limbs limbs.plus limbs.times limbs.total lowHalf minLanesLength multiplier newAuthenticator pieceSize product quarterRound residue residue.folded residue.plus residue.times seal split turn wide words xor", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

@@ -16,6 +16,8 @@ const secret = "" +
 	"\xea\xc5\xac\x83\x34\xd3\xeb\xc3\xc5\x81\xa0\xff\xfa\x13\x63\xeb\x17\x0d\xdd\x51\xb7\xf0\xda\x49\xd3\x16\x55\x26\x29\xd4\x68\x9e" +
 	"\x2b\x16\xbe\x58\x7d\x47\xa1\xfc\x8f\xf8\xb8\xd1\x7a\xd0\x31\xce\x45\xcb\x3a\x8f\x95\x16\x04\x28\xaf\xd7\xfb\xca\xbb\x4b\x40\x7e"
 
+var secretBytes = [len(secret)]byte([]byte(secret))
+
 const (
 	prime32a, prime32b, prime32c = 0x9e3779b1, 0x85ebca77, 0xc2b2ae3d
 
@@ -25,14 +27,17 @@ const (
 	mixerA, mixerB = 0x165667919e3779f9, 0x9fb21c651e98df25
 )
 
-// Sum64 returns the hash of data. Each range of lengths has an algorithm of its own.
+// Sum64 returns the hash of data. Each range of lengths has an algorithm of its own. Up to 240 bytes
+// those are a few scalar multiplications, which would not repay a call of assembly.
 func Sum64(data []byte) uint64 {
 	n := len(data)
 	switch {
 	case n > 240:
 		return fastLong(data)
+	case n > 128:
+		return medium(data)
 	case n > 16:
-		return fastMedium(data)
+		return short(data)
 	case n > 8:
 		lo, hi := word(data, 0)^key(24)^key(32), word(data, n-8)^key(40)^key(48)
 		return avalanche(uint64(n) + bits.ReverseBytes64(lo) + hi + foldedProduct(lo, hi))
@@ -49,34 +54,40 @@ func Sum64(data []byte) uint64 {
 	return avalancheOfXXH64(key(56) ^ key(64))
 }
 
-// medium hashes 17 to 240 bytes.
-//
-//lanes:compile fastMedium
-func medium(data []byte) uint64 {
+// short hashes 17 to 128 bytes, from both ends.
+func short(data []byte) uint64 {
 	n := len(data)
 	h := uint64(n) * prime64a
-	if n <= 128 {
-		for i := range 4 {
-			h += mix(data, 16*i, 32*i) + mix(data, n-16*(i+1), 32*i+16)
-			if n <= 32*(i+1) {
-				break
+	if n > 32 {
+		if n > 64 {
+			if n > 96 {
+				h += mix(data[48:], key(96), key(104)) + mix(data[n-64:], key(112), key(120))
 			}
+			h += mix(data[32:], key(64), key(72)) + mix(data[n-48:], key(80), key(88))
 		}
-		return avalanche(h)
+		h += mix(data[16:], key(32), key(40)) + mix(data[n-32:], key(48), key(56))
 	}
-	for i := range 8 {
-		h += mix(data, 16*i, 16*i)
-	}
-	h = avalanche(h)
-	for at := 128; at+16 <= n; at += 16 {
-		h += mix(data, at, at-128+3)
-	}
-	return avalanche(h + mix(data, n-16, 119))
+	return avalanche(h + mix(data, key(0), key(8)) + mix(data[n-16:], key(16), key(24)))
 }
 
-// mix combines 16 bytes of data with as many of the secret.
-func mix(data []byte, at, keyAt int) uint64 {
-	return foldedProduct(word(data, at)^key(keyAt), word(data, at+8)^key(keyAt+8))
+// medium hashes 129 to 240 bytes.
+func medium(data []byte) uint64 {
+	h, first := uint64(len(data))*prime64a, (*[128]byte)(data)
+	h += mix(first[0:], key(0), key(8)) + mix(first[16:], key(16), key(24))
+	h += mix(first[32:], key(32), key(40)) + mix(first[48:], key(48), key(56))
+	h += mix(first[64:], key(64), key(72)) + mix(first[80:], key(80), key(88))
+	h += mix(first[96:], key(96), key(104)) + mix(first[112:], key(112), key(120))
+	h = avalanche(h)
+	for rest, keys := data[len(first):], secretBytes[3:]; len(rest) >= 16 && len(keys) >= 16; rest, keys = rest[16:], keys[16:] {
+		h += mix(rest, word(keys, 0), word(keys, 8))
+	}
+	return avalanche(h + mix(data[len(data)-16:], key(119), key(127)))
+}
+
+// mix combines 16 bytes of data with two words of the secret.
+func mix(data []byte, first, second uint64) uint64 {
+	hi, lo := bits.Mul64(word(data, 0)^first, word(data, 8)^second)
+	return hi ^ lo
 }
 
 func word(data []byte, at int) uint64 { return binary.LittleEndian.Uint64(data[at : at+8]) }

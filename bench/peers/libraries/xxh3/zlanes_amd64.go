@@ -5,7 +5,6 @@
 package xxh3
 
 import (
-	"encoding/binary"
 	"unsafe"
 
 	"github.com/lanes/lanes/asm/abi"
@@ -45,40 +44,9 @@ func lanes_fastLong_AVX2(p0 unsafe.Pointer, p1 int) (r0 int)
 //go:noescape
 func lanes_fastLong_AVX512(p0 unsafe.Pointer, p1 int) (r0 int)
 
-// fastMedium hashes 17 to 240 bytes.
-//
-//line xxh3.go:55
-func fastMedium(data []byte) (result uint64) {
-	level := abi.Active()
-	if abi.Checking {
-		defer abi.Check{Function: "xxh3.fastMedium", Names: "data result"}.Begin(level, medium, &data, &result)()
-	}
-	lanesInline0(func() {
-		if level >= abi.AVX512 {
-//line xxh3.go:55
-			out0 := lanes_fastMedium_AVX512(unsafe.Pointer(unsafe.SliceData(data)), len(data), cap(data))
-			result = uint64(out0)
-		} else if level >= abi.AVX2 {
-//line xxh3.go:55
-			out0 := lanes_fastMedium_AVX2(unsafe.Pointer(unsafe.SliceData(data)), len(data), cap(data))
-			result = uint64(out0)
-		} else {
-//line xxh3.go:55
-			result = medium(data)
-		}
-	})
-	return result
-}
-
-//go:noescape
-func lanes_fastMedium_AVX2(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
-
-//go:noescape
-func lanes_fastMedium_AVX512(p0 unsafe.Pointer, p1 int, p2 int) (r0 int)
-
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:82
+//line zlanes_amd64.go:50
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -100,15 +68,6 @@ func lanesPanic(site, a, b int) {
 	case 6:
 //line long.go:30
 		abi.Panic(abi.SliceOrder, a, b)
-	case 8:
-//line xxh3.go:82
-		abi.Panic(abi.SliceCap, a, b)
-	case 9:
-//line xxh3.go:82
-		abi.Panic(abi.SliceOrder, a, b)
-	case 11:
-//line xxh3.go:85
-		abi.Panic(abi.SliceLen, a, b)
 	}
 }
 
@@ -219,8 +178,4 @@ func _() {
 		lanes23
 	}
 	_ = (*lanes24).total
-//line medium has changed, so run go generate:1
-	var _ func([]uint8) uint64 = medium
-//line binary.LittleEndian has changed, so run go generate:1
-	_ = &binary.LittleEndian
 }

@@ -5,7 +5,6 @@
 package xxh3
 
 import (
-	"encoding/binary"
 	"unsafe"
 
 	"github.com/lanes/lanes/asm/abi"
@@ -38,17 +37,9 @@ func fastLong(data []byte) (result uint64) {
 //go:noescape
 func lanes_fastLong_NEON(p0 unsafe.Pointer, p1 int) (r0 int)
 
-// fastMedium hashes 17 to 240 bytes.
-//
-//line xxh3.go:55
-func fastMedium(data []byte) (result uint64) {
-//line xxh3.go:55
-	return medium(data)
-}
-
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_arm64.go:52
+//line zlanes_arm64.go:43
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -180,8 +171,4 @@ func _() {
 		lanes23
 	}
 	_ = (*lanes24).total
-//line medium has changed, so run go generate:1
-	var _ func([]uint8) uint64 = medium
-//line binary.LittleEndian has changed, so run go generate:1
-	_ = &binary.LittleEndian
 }

@@ -6,7 +6,6 @@
 #include "textflag.h"
 
 #define ADD_2D(D, N, M) WORD $(0x4ee08400 + D + N<<5 + M<<16) // add vD.2d, vN.2d, vM.2d
-#define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
 #define EOR_16B(D, N, M) WORD $(0x6e201c00 + D + N<<5 + M<<16) // eor vD.16b, vN.16b, vM.16b
 #define EXT_16B(D, N, M, I) WORD $(0x6e000000 + D + N<<5 + M<<16 + I<<11) // ext vD.16b, vN.16b, vM.16b, #I
 #define MOV_OUT_2D(D, N, I) WORD $(0x4e083c00 + D + N<<5 + I<<20) // mov xD, vN.d[I]
@@ -32,7 +31,7 @@
 	UNDEF
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT yield16<>(SB), NOSPLIT, $240-0
+TEXT yield16<>(SB), NOSPLIT, $224-0
 	NO_LOCAL_POINTERS
 	FMOVQ F0, 16(RSP)
 	FMOVQ F1, 32(RSP)
@@ -44,13 +43,12 @@ TEXT yield16<>(SB), NOSPLIT, $240-0
 	FMOVQ F7, 128(RSP)
 	FMOVQ F8, 144(RSP)
 	FMOVQ F9, 160(RSP)
-	FMOVQ F10, 176(RSP)
-	MOVD R0, 192(RSP)
-	MOVD R2, 200(RSP)
-	MOVD R3, 208(RSP)
-	MOVD R4, 216(RSP)
-	MOVD R6, 224(RSP)
-	MOVD R15, 232(RSP)
+	MOVD R0, 176(RSP)
+	MOVD R2, 184(RSP)
+	MOVD R3, 192(RSP)
+	MOVD R4, 200(RSP)
+	MOVD R6, 208(RSP)
+	MOVD R15, 216(RSP)
 	CALL ·lanesYield(SB)
 	FMOVQ 16(RSP), F0
 	FMOVQ 32(RSP), F1
@@ -62,13 +60,12 @@ TEXT yield16<>(SB), NOSPLIT, $240-0
 	FMOVQ 128(RSP), F7
 	FMOVQ 144(RSP), F8
 	FMOVQ 160(RSP), F9
-	FMOVQ 176(RSP), F10
-	MOVD 192(RSP), R0
-	MOVD 200(RSP), R2
-	MOVD 208(RSP), R3
-	MOVD 216(RSP), R4
-	MOVD 224(RSP), R6
-	MOVD 232(RSP), R15
+	MOVD 176(RSP), R0
+	MOVD 184(RSP), R2
+	MOVD 192(RSP), R3
+	MOVD 200(RSP), R4
+	MOVD 208(RSP), R6
+	MOVD 216(RSP), R15
 	RET
 
 TEXT ·lanes_fastLong_NEON(SB), $32-24
@@ -97,19 +94,17 @@ l2:
 	MOVD p0+0(FP), R14
 	CMP $0, R0
 	BLE l24
-	MOVD $c3b11da84f00f<>(SB), R16
-	FMOVQ (R16), F4
 	MOVD $cd3dd456132d1<>(SB), R16
-	FMOVQ (R16), F5
-	VMOVI $0, V6.B16
+	FMOVQ (R16), F4
+	VMOVI $0, V5.B16
 	MOVD $c01861143eb0e<>(SB), R16
-	FMOVQ (R16), F7
+	FMOVQ (R16), F6
 	MOVD $c172e3c395260<>(SB), R16
-	FMOVQ (R16), F8
+	FMOVQ (R16), F7
 	MOVD $cc0bacc662f00<>(SB), R16
-	FMOVQ (R16), F9
+	FMOVQ (R16), F8
 	MOVD $c8618d3352aa2<>(SB), R16
-	FMOVQ (R16), F10
+	FMOVQ (R16), F9
 	MOVD $c433f6dbc7385<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cf84a90b1662c<>(SB), R16
@@ -131,100 +126,95 @@ l3:
 	CMP $0, R6
 	BLT l13
 	ADD R3<<10, R14, R5
-	VMOV V6.B16, V14.B16
-	VMOV V6.B16, V13.B16
-	VMOV V6.B16, V12.B16
-	VMOV V6.B16, V11.B16
+	VMOV V5.B16, V13.B16
+	VMOV V5.B16, V12.B16
+	VMOV V5.B16, V11.B16
+	VMOV V5.B16, V10.B16
 	MOVD $0, R6
 	PCALIGN $16
 l4:
 	// words := simd.LoadBytes[simd.U64x8](stripe)
 	LSL $2, R6, R7
 	ADD R7<<4, R5, R7
-	FLDPQ (R7), (F15, F16)
+	FLDPQ (R7), (F14, F15)
 	// func keys(at int) simd.U64x8 { return simd.LoadBytes[simd.U64x8](secret[at:]) }
 	ADD R6<<3, R4, R8
-	FLDPQ (R8), (F17, F18)
+	FLDPQ (R8), (F16, F17)
 	// keyed := words.Xor(keys(keyAt))
+	EOR_16B(16, 14, 16)
 	EOR_16B(17, 15, 17)
-	EOR_16B(18, 16, 18)
-	FLDPQ 32(R7), (F19, F20)
-	FLDPQ 32(R8), (F21, F22)
+	FLDPQ 32(R7), (F18, F19)
+	FLDPQ 32(R8), (F20, F21)
+	EOR_16B(20, 18, 20)
 	EOR_16B(21, 19, 21)
-	EOR_16B(22, 20, 22)
-	// lower, upper := keyed.And(simd.Splat[simd.U64x8](1<<32-1)), simd.ShiftAllRight(keyed, 32)
-	AND_16B(23, 17, 4)
-	AND_16B(24, 18, 4)
-	AND_16B(25, 21, 4)
-	AND_16B(26, 22, 4)
 	// s.products, s.words = s.products.Add(lower.Mul(upper)), s.words.Add(words)
-	UZP1_4S(23, 23, 24)
-	UZP1_4S(24, 25, 26)
-	UZP2_4S(17, 17, 18)
-	UZP2_4S(18, 21, 22)
-	UMLAL_2S(0, 23, 17)
-	UMLAL2_4S(1, 23, 17)
-	UMLAL_2S(2, 24, 18)
-	UMLAL2_4S(3, 24, 18)
-	ADD_2D(14, 14, 15)
-	ADD_2D(13, 13, 16)
-	ADD_2D(12, 12, 19)
-	ADD_2D(11, 11, 20)
+	UZP1_4S(22, 16, 17)
+	UZP1_4S(23, 20, 21)
+	UZP2_4S(16, 16, 17)
+	UZP2_4S(17, 20, 21)
+	UMLAL_2S(0, 22, 16)
+	UMLAL2_4S(1, 22, 16)
+	UMLAL_2S(2, 23, 17)
+	UMLAL2_4S(3, 23, 17)
+	ADD_2D(13, 13, 14)
+	ADD_2D(12, 12, 15)
+	ADD_2D(11, 11, 18)
+	ADD_2D(10, 10, 19)
 	// for i := range stripes {
 	ADD $1, R6, R6
 	CMP $16, R6
 	BLT l4
 	// return s.products.Add(simd.SelectRegion[simd.U64x8](s.words, simd.Region{Offset: 1, Width: 2, RowStr
-	EXT_16B(14, 14, 14, 8)
-	ADD_2D(0, 0, 14)
 	EXT_16B(13, 13, 13, 8)
-	ADD_2D(1, 1, 13)
+	ADD_2D(0, 0, 13)
 	EXT_16B(12, 12, 12, 8)
-	ADD_2D(2, 2, 12)
+	ADD_2D(1, 1, 12)
 	EXT_16B(11, 11, 11, 8)
-	ADD_2D(3, 3, 11)
+	ADD_2D(2, 2, 11)
+	EXT_16B(10, 10, 10, 8)
+	ADD_2D(3, 3, 10)
 	// h = h.Xor(simd.ShiftAllRight(h, 47)).Xor(keys(lastKey))
-	USHR_2D(11, 0, 47)
-	USHR_2D(12, 1, 47)
-	USHR_2D(13, 2, 47)
-	USHR_2D(14, 3, 47)
-	EOR_16B(0, 0, 11)
-	EOR_16B(1, 1, 12)
-	EOR_16B(2, 2, 13)
-	EOR_16B(3, 3, 14)
-	EOR_16B(11, 0, 7)
-	EOR_16B(12, 1, 8)
-	EOR_16B(13, 2, 9)
-	EOR_16B(14, 3, 10)
+	USHR_2D(10, 0, 47)
+	USHR_2D(11, 1, 47)
+	USHR_2D(12, 2, 47)
+	USHR_2D(13, 3, 47)
+	EOR_16B(0, 0, 10)
+	EOR_16B(1, 1, 11)
+	EOR_16B(2, 2, 12)
+	EOR_16B(3, 3, 13)
+	EOR_16B(10, 0, 6)
+	EOR_16B(11, 1, 7)
+	EOR_16B(12, 2, 8)
+	EOR_16B(13, 3, 9)
 	// s = sums{products: h.Mul(simd.Splat[simd.U64x8](prime32a))}
-	REV64_4S(0, 5)
-	MUL_4S(0, 11, 0)
+	REV64_4S(0, 4)
+	MUL_4S(0, 10, 0)
 	UADDLP_4S(0, 0)
 	SHL_2D(0, 0, 32)
-	XTN_2S(1, 11)
-	XTN_2S(2, 5)
+	XTN_2S(1, 10)
+	XTN_2S(2, 4)
 	UMLAL_2S(0, 1, 2)
-	REV64_4S(1, 5)
-	MUL_4S(1, 12, 1)
+	REV64_4S(1, 4)
+	MUL_4S(1, 11, 1)
 	UADDLP_4S(1, 1)
 	SHL_2D(1, 1, 32)
-	XTN_2S(2, 12)
-	XTN_2S(3, 5)
+	XTN_2S(2, 11)
+	XTN_2S(3, 4)
 	UMLAL_2S(1, 2, 3)
-	REV64_4S(2, 5)
-	MUL_4S(2, 13, 2)
+	REV64_4S(2, 4)
+	MUL_4S(2, 12, 2)
 	UADDLP_4S(2, 2)
 	SHL_2D(2, 2, 32)
-	XTN_2S(3, 13)
-	XTN_2S(11, 5)
-	UMLAL_2S(2, 3, 11)
-	REV64_4S(3, 5)
-	MUL_4S(3, 14, 3)
+	XTN_2S(3, 12)
+	XTN_2S(10, 4)
+	UMLAL_2S(2, 3, 10)
+	REV64_4S(3, 4)
+	MUL_4S(3, 13, 3)
 	UADDLP_4S(3, 3)
 	SHL_2D(3, 3, 32)
-	XTN_2S(11, 14)
-	XTN_2S(12, 5)
-	UMLAL_2S(3, 11, 12)
+	XTN_2S(10, 13)
+	XTN_2S(11, 4)
+	UMLAL_2S(3, 10, 11)
 	SUBS $627, R1
 	BLT yield1
 resume1:
@@ -260,40 +250,36 @@ l7:
 	ADD R0<<10, R14, R0
 	CMP $0, R2
 	BLE l25
-	VMOV V6.B16, V9.B16
-	VMOV V6.B16, V8.B16
-	VMOV V6.B16, V7.B16
-	VMOV V6.B16, V5.B16
+	VMOV V5.B16, V8.B16
+	VMOV V5.B16, V7.B16
+	VMOV V5.B16, V6.B16
+	VMOV V5.B16, V4.B16
 	MOVD $0, R3
 	PCALIGN $16
 l8:
 	LSL $2, R3, R5
 	ADD R5<<4, R0, R5
-	FLDPQ (R5), (F10, F11)
+	FLDPQ (R5), (F9, F10)
 	ADD R3<<3, R4, R6
-	FLDPQ (R6), (F12, F13)
+	FLDPQ (R6), (F11, F12)
+	EOR_16B(11, 9, 11)
 	EOR_16B(12, 10, 12)
-	EOR_16B(13, 11, 13)
-	FLDPQ 32(R5), (F14, F15)
-	FLDPQ 32(R6), (F16, F17)
+	FLDPQ 32(R5), (F13, F14)
+	FLDPQ 32(R6), (F15, F16)
+	EOR_16B(15, 13, 15)
 	EOR_16B(16, 14, 16)
-	EOR_16B(17, 15, 17)
-	AND_16B(18, 12, 4)
-	AND_16B(19, 13, 4)
-	AND_16B(20, 16, 4)
-	AND_16B(21, 17, 4)
-	UZP1_4S(18, 18, 19)
-	UZP1_4S(19, 20, 21)
-	UZP2_4S(12, 12, 13)
-	UZP2_4S(13, 16, 17)
-	UMLAL_2S(0, 18, 12)
-	UMLAL2_4S(1, 18, 12)
-	UMLAL_2S(2, 19, 13)
-	UMLAL2_4S(3, 19, 13)
-	ADD_2D(9, 9, 10)
-	ADD_2D(8, 8, 11)
-	ADD_2D(7, 7, 14)
-	ADD_2D(5, 5, 15)
+	UZP1_4S(17, 11, 12)
+	UZP1_4S(18, 15, 16)
+	UZP2_4S(11, 11, 12)
+	UZP2_4S(12, 15, 16)
+	UMLAL_2S(0, 17, 11)
+	UMLAL2_4S(1, 17, 11)
+	UMLAL_2S(2, 18, 12)
+	UMLAL2_4S(3, 18, 12)
+	ADD_2D(8, 8, 9)
+	ADD_2D(7, 7, 10)
+	ADD_2D(6, 6, 13)
+	ADD_2D(4, 4, 14)
 	SUBS $30, R1
 	BLT yield2
 resume2:
@@ -306,43 +292,39 @@ l9:
 	CMP R0, R15
 	BLO l17
 	ADD R15, R14, R0
-	FLDPQ -64(R0), (F6, F10)
+	FLDPQ -64(R0), (F5, F9)
 	MOVD $cffa6ea2e8d44<>(SB), R16
-	FMOVQ (R16), F11
-	EOR_16B(11, 6, 11)
+	FMOVQ (R16), F10
+	EOR_16B(10, 5, 10)
 	MOVD $c8e4ca59542b6<>(SB), R16
-	FMOVQ (R16), F12
-	EOR_16B(12, 10, 12)
-	FLDPQ -32(R0), (F13, F14)
+	FMOVQ (R16), F11
+	EOR_16B(11, 9, 11)
+	FLDPQ -32(R0), (F12, F13)
 	MOVD $c3fee887ba33c<>(SB), R16
+	FMOVQ (R16), F14
+	EOR_16B(14, 12, 14)
+	MOVD $c144f02f7494a<>(SB), R16
 	FMOVQ (R16), F15
 	EOR_16B(15, 13, 15)
-	MOVD $c144f02f7494a<>(SB), R16
-	FMOVQ (R16), F16
-	EOR_16B(16, 14, 16)
-	AND_16B(17, 11, 4)
-	AND_16B(18, 12, 4)
-	AND_16B(19, 15, 4)
-	AND_16B(4, 16, 4)
-	UZP1_4S(17, 17, 18)
-	UZP1_4S(4, 19, 4)
-	UZP2_4S(11, 11, 12)
-	UZP2_4S(12, 15, 16)
-	UMLAL_2S(0, 17, 11)
-	UMLAL2_4S(1, 17, 11)
-	UMLAL_2S(2, 4, 12)
-	UMLAL2_4S(3, 4, 12)
-	ADD_2D(4, 9, 6)
-	ADD_2D(6, 8, 10)
-	ADD_2D(7, 7, 13)
-	ADD_2D(5, 5, 14)
+	UZP1_4S(16, 10, 11)
+	UZP1_4S(17, 14, 15)
+	UZP2_4S(10, 10, 11)
+	UZP2_4S(11, 14, 15)
+	UMLAL_2S(0, 16, 10)
+	UMLAL2_4S(1, 16, 10)
+	UMLAL_2S(2, 17, 11)
+	UMLAL2_4S(3, 17, 11)
+	ADD_2D(5, 8, 5)
+	ADD_2D(7, 7, 9)
+	ADD_2D(6, 6, 12)
+	ADD_2D(4, 4, 13)
+	EXT_16B(5, 5, 5, 8)
+	ADD_2D(0, 0, 5)
+	EXT_16B(5, 7, 7, 8)
+	ADD_2D(1, 1, 5)
+	EXT_16B(5, 6, 6, 8)
+	ADD_2D(2, 2, 5)
 	EXT_16B(4, 4, 4, 8)
-	ADD_2D(0, 0, 4)
-	EXT_16B(4, 6, 6, 8)
-	ADD_2D(1, 1, 4)
-	EXT_16B(4, 7, 7, 8)
-	ADD_2D(2, 2, 4)
-	EXT_16B(4, 5, 5, 8)
 	ADD_2D(3, 3, 4)
 	MOVD $c8657ddc70992<>(SB), R16
 	FMOVQ (R16), F4
@@ -453,9 +435,7 @@ l22:
 l23:
 	PANIC(3, $63, R3)
 l24:
-	MOVD $c3b11da84f00f<>(SB), R16
-	FMOVQ (R16), F4
-	VMOVI $0, V6.B16
+	VMOVI $0, V5.B16
 	MOVD $c433f6dbc7385<>(SB), R16
 	FMOVQ (R16), F0
 	MOVD $cf84a90b1662c<>(SB), R16
@@ -466,10 +446,10 @@ l24:
 	FMOVQ (R16), F3
 	B l5
 l25:
-	VMOV V6.B16, V9.B16
-	VMOV V6.B16, V8.B16
-	VMOV V6.B16, V7.B16
-	VMOV V6.B16, V5.B16
+	VMOV V5.B16, V8.B16
+	VMOV V5.B16, V7.B16
+	VMOV V5.B16, V6.B16
+	VMOV V5.B16, V4.B16
 	B l9
 yield1:
 	CALL yield16<>(SB)
@@ -522,7 +502,6 @@ ROW(c2cf2f88bf9b7, 0, 0xbe4ba423396cfeb8, 0x1cad21f72c81017c, 0xdb979083e96dd4de
 ROW(c2cf2f88bf9b7, 64, 0xcb00c391bb52283c, 0xa32e531b8b65d088, 0x4ef90da297486471, 0xd8acdea946ef1938, 0x3f349ce33f76faa8, 0x1d4f0bc7c7bbdcf9, 0x3159b4cd4be0518a, 0x647378d9c97e9fc8)
 ROW(c2cf2f88bf9b7, 128, 0xc3ebd33483acc5ea, 0xeb6313faffa081c5, 0x49daf0b751dd0d17, 0x9e68d429265516d3, 0xfca1477d58be162b, 0xce31d07ad1b8f88f, 0x280416958f3acb45, 0x7e404bbbcafbd7af)
 GLOBL c2cf2f88bf9b7<>(SB), RODATA|NOPTR, $192
-REPEAT2(c3b11da84f00f, 0xffffffff)
 WORDS2(c3fee887ba33c, 0x2b9e68d429265516, 0x8ffca1477d58be16)
 WORDS2(c433f6dbc7385, 0xc2b2ae3d, 0x9e3779b185ebca87)
 WORDS2(c5b3fd9bdb52e, 0x85ebca77c2b2ae63, 0x85ebca77)

@@ -17,11 +17,3 @@ func fastLong(data []byte) (result uint64) {
 //line long.go:16
 	return long(data)
 }
-
-// fastMedium hashes 17 to 240 bytes.
-//
-//line xxh3.go:55
-func fastMedium(data []byte) (result uint64) {
-//line xxh3.go:55
-	return medium(data)
-}

@@ -11,7 +11,6 @@ import (
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
 		{Name: "fastLong", Digest: "19ab98af155eaf90", From: "avalanche blockSize foldedProduct keyStep keys lastKey long mixerA mixerB prime32a prime32b prime32c prime64a prime64b prime64c prime64d prime64e secret stripeSize stripes sums sums.add sums.total", Package: "."},
-		{Name: "fastMedium", Digest: "88be88f85c742dc7", From: "avalanche foldedProduct key medium mix mixerA mixerB prime64a prime64b prime64c secret word", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}
