@@ -21,9 +21,17 @@ func CountAnd(a, b []uint64) (n int) {
 		defer abi.Check{Function: "bitmap.CountAnd", Names: "a b n"}.Begin(level, countAnd, &a, &b, &n)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 {
+		if level >= abi.AVX512 && abi.Has(abi.VPOPCNTDQ) {
+//line count.go:9
+			out0 := lanes_CountAnd_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
+			n = out0
+		} else if level >= abi.AVX512 {
 //line count.go:9
 			out0 := lanes_CountAnd_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
+			n = out0
+		} else if level >= abi.AVX2 && abi.Has(abi.GFNI) {
+//line count.go:9
+			out0 := lanes_CountAnd_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
 			n = out0
 		} else if level >= abi.AVX2 {
 //line count.go:9
@@ -41,11 +49,55 @@ func CountAnd(a, b []uint64) (n int) {
 func lanes_CountAnd_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
+func lanes_CountAnd_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
 func lanes_CountAnd_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_CountAnd_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+// ToArray writes the positions of the set bits to dst, in order, and returns their number. The rest of dst is scratch.
+//
+//line positions.go:16
+func ToArray(dst []uint32, words []uint64) (n int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bitmap.ToArray", Names: "OfByte dst words n", Globals: []any{&OfByte}}.Begin(level, toArray, &dst, &words, &n)()
+	}
+	lanesInline0(func() {
+		if level >= abi.AVX512 && abi.Has(abi.VBMI2) {
+//line positions.go:16
+			out0 := lanes_ToArray_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(words)), len(words))
+			n = out0
+		} else if level >= abi.AVX512 {
+//line positions.go:16
+			out0 := lanes_ToArray_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(words)), len(words))
+			n = out0
+		} else if level >= abi.AVX2 {
+//line positions.go:16
+			out0 := lanes_ToArray_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(words)), len(words), unsafe.Pointer(&OfByte))
+			n = out0
+		} else {
+//line positions.go:16
+			n = toArray(dst, words)
+		}
+	})
+	return n
+}
+
+//go:noescape
+func lanes_ToArray_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer) (r0 int)
+
+//go:noescape
+func lanes_ToArray_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_ToArray_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:49
+//line zlanes_amd64.go:101
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -55,6 +107,15 @@ func lanesPanic(site, a, b int) {
 	case 0:
 //line count.go:10
 		abi.Panic(abi.SliceCap, a, b)
+	case 2:
+//line positions.go:19
+		abi.Panic(abi.SliceOrder, a, b)
+	case 3:
+//line positions.go:19
+		abi.Panic(abi.SliceArray, a, b)
+	case 10:
+//line positions.go:23
+		abi.Panic(abi.Index, a, b)
 	}
 }
 
@@ -63,4 +124,13 @@ func lanesPanic(site, a, b int) {
 func _() {
 //line countAnd has changed, so run go generate:1
 	var _ func([]uint64, []uint64) int = countAnd
+//line toArray has changed, so run go generate:1
+	var _ func([]uint32, []uint64) int = toArray
+//line WordBits has changed, so run go generate:1
+	const _ = WordBits
+	_ = map[bool]int{false: 0, WordBits == 64: 0}
+	lanes1 := WordBits * 0
+	var _ *int = &lanes1
+//line OfByte has changed, so run go generate:1
+	var _ *[256][8]uint8 = &OfByte
 }

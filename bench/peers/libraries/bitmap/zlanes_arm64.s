@@ -6,14 +6,19 @@
 #include "textflag.h"
 
 #define ADDV_8B(D, N) WORD $(0x0e31b800 + D + N<<5) // addv bD, vN.8b
+#define ADD_16B(D, N, M) WORD $(0x4e208400 + D + N<<5 + M<<16) // add vD.16b, vN.16b, vM.16b
 #define ADD_2D(D, N, M) WORD $(0x4ee08400 + D + N<<5 + M<<16) // add vD.2d, vN.2d, vM.2d
 #define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
 #define CNT_16B(D, N) WORD $(0x4e205800 + D + N<<5) // cnt vD.16b, vN.16b
+#define DUP_GENERAL_4S(D, N) WORD $(0x4e040c00 + D + N<<5) // dup vD.4s, wN
 #define DUP_LANE_2D(D, N, I) WORD $(0x4e080400 + D + N<<5 + I<<20) // dup vD.2d, vN.d[I]
 #define MOV_OUT_2D(D, N, I) WORD $(0x4e083c00 + D + N<<5 + I<<20) // mov xD, vN.d[I]
+#define UADALP_4S(D, N) WORD $(0x6ea06800 + D + N<<5) // uadalp vD.2d, vN.4s
 #define UADDLP_16B(D, N) WORD $(0x6e202800 + D + N<<5) // uaddlp vD.8h, vN.16b
-#define UADDLP_4S(D, N) WORD $(0x6ea02800 + D + N<<5) // uaddlp vD.2d, vN.4s
 #define UADDLP_8H(D, N) WORD $(0x6e602800 + D + N<<5) // uaddlp vD.4s, vN.8h
+#define UADDW2_8H(D, N, M) WORD $(0x6e601000 + D + N<<5 + M<<16) // uaddw2 vD.4s, vN.4s, vM.8h
+#define UADDW_4H(D, N, M) WORD $(0x2e601000 + D + N<<5 + M<<16) // uaddw vD.4s, vN.4s, vM.4h
+#define UXTL_8B(D, N) WORD $(0x2f08a400 + D + N<<5) // uxtl vD.8h, vN.8b
 
 // PANIC raises the panic of a site.
 #define PANIC(site, a, b) \
@@ -26,17 +31,25 @@
 	UNDEF
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT yield16<>(SB), NOSPLIT, $64-0
+TEXT yield16<>(SB), NOSPLIT, $96-0
 	NO_LOCAL_POINTERS
 	FMOVQ F0, 16(RSP)
 	MOVD R0, 32(RSP)
-	MOVD R2, 40(RSP)
-	MOVD R15, 48(RSP)
+	MOVD R1, 40(RSP)
+	MOVD R2, 48(RSP)
+	MOVD R3, 56(RSP)
+	MOVD R4, 64(RSP)
+	MOVD R12, 72(RSP)
+	MOVD R15, 80(RSP)
 	CALL ·lanesYield(SB)
 	FMOVQ 16(RSP), F0
 	MOVD 32(RSP), R0
-	MOVD 40(RSP), R2
-	MOVD 48(RSP), R15
+	MOVD 40(RSP), R1
+	MOVD 48(RSP), R2
+	MOVD 56(RSP), R3
+	MOVD 64(RSP), R4
+	MOVD 72(RSP), R12
+	MOVD 80(RSP), R15
 	RET
 
 TEXT ·lanes_CountAnd_NEON(SB), $32-40
@@ -66,28 +79,18 @@ l1:
 	FLDPQ 32(R4), (F5, F6)
 	AND_16B(3, 3, 5)
 	AND_16B(4, 4, 6)
+	// for i := range a {
 	CNT_16B(1, 1)
+	CNT_16B(2, 2)
+	CNT_16B(3, 3)
+	CNT_16B(4, 4)
+	ADD_16B(1, 1, 3)
+	ADD_16B(2, 2, 4)
+	ADD_16B(1, 1, 2)
 	UADDLP_16B(1, 1)
 	UADDLP_8H(1, 1)
-	UADDLP_4S(1, 1)
-	CNT_16B(2, 2)
-	UADDLP_16B(2, 2)
-	UADDLP_8H(2, 2)
-	UADDLP_4S(2, 2)
-	CNT_16B(3, 3)
-	UADDLP_16B(3, 3)
-	UADDLP_8H(3, 3)
-	UADDLP_4S(3, 3)
-	CNT_16B(4, 4)
-	UADDLP_16B(4, 4)
-	UADDLP_8H(4, 4)
-	UADDLP_4S(4, 4)
-	// for i := range a {
-	ADD_2D(1, 1, 3)
-	ADD_2D(2, 2, 4)
-	ADD_2D(1, 1, 2)
-	ADD_2D(0, 0, 1)
-	SUBS $24, R1
+	UADALP_4S(0, 1)
+	SUBS $28, R1
 	BLT yield1
 resume1:
 	ADD $8, R2, R2
@@ -116,8 +119,7 @@ l4:
 	CNT_16B(1, 1)
 	UADDLP_16B(1, 1)
 	UADDLP_8H(1, 1)
-	UADDLP_4S(1, 1)
-	ADD_2D(0, 0, 1)
+	UADALP_4S(0, 1)
 	ADD $2, R2, R2
 	CMP R1, R2
 	BLT l4
@@ -156,3 +158,226 @@ yield1:
 	MOVD p0+0(FP), R13
 	MOVD $200000, R1
 	B resume1
+
+TEXT ·lanes_ToArray_NEON(SB), $32-48
+	NO_LOCAL_POINTERS
+	MOVD p3+24(FP), R15
+	MOVD p2+16(FP), R11
+	MOVD p1+8(FP), R12
+	MOVD p0+0(FP), R13
+	MOVD $0, R2
+	MOVD $0, R1
+	MOVD $200000, R0
+	CMP $0, R15
+	BLE l3
+	MOVD p4+32(FP), R14
+	PCALIGN $16
+l1:
+	// for ; i < len(words) && n+WordBits <= len(dst); i++ {
+	ADD $64, R2, R3
+	CMP R3, R12
+	BLT l3
+	// n += Positions((*[WordBits]uint32)(dst[n:]), words[i], uint32(WordBits*i))
+	CMP R2, R12
+	BLO l7
+	SUB R2, R12, R3
+	CMP $64, R3
+	BLO l8
+	MOVD (R11)(R1<<3), R3
+	// simd.Convert[simd.U32x8](simd.Load[simd.U8x8](OfByte[b][:])).Add(first).CopyTo(dst[n:])
+	MOVBU R3, R4
+	FMOVD (R14)(R4<<3), F0
+	UXTL_8B(0, 0)
+	LSL $6, R1, R4
+	DUP_GENERAL_4S(1, 4)
+	UADDW_4H(2, 1, 0)
+	UADDW2_8H(0, 1, 0)
+	ADD R2<<2, R13, R5
+	FSTPQ (F2, F0), (R5)
+	// b := uint8(word >> (8 * i))
+	LSR $8, R3, R5
+	MOVBU R5, R6
+	FMOVD (R14)(R6<<3), F0
+	UXTL_8B(0, 0)
+	// first, n = first.Add(simd.Splat[simd.U32x8](8)), n+bits.OnesCount8(b)
+	ADDW $8, R4, R6
+	DUP_GENERAL_4S(1, 6)
+	UADDW_4H(2, 1, 0)
+	UADDW2_8H(0, 1, 0)
+	MOVBU R3, R6
+	FMOVD R6, F1
+	CNT_16B(1, 1)
+	ADDV_8B(1, 1)
+	FMOVS F1, R6
+	ADD R6, R2, R6
+	ADD R6<<2, R13, R7
+	FSTPQ (F2, F0), (R7)
+	LSR $16, R3, R7
+	MOVBU R7, R8
+	FMOVD (R14)(R8<<3), F0
+	UXTL_8B(0, 0)
+	ADDW $16, R4, R8
+	DUP_GENERAL_4S(1, 8)
+	UADDW_4H(2, 1, 0)
+	UADDW2_8H(0, 1, 0)
+	MOVBU R5, R5
+	FMOVD R5, F1
+	CNT_16B(1, 1)
+	ADDV_8B(1, 1)
+	FMOVS F1, R5
+	ADD R5, R6, R5
+	ADD R5<<2, R13, R6
+	FSTPQ (F2, F0), (R6)
+	LSR $24, R3, R6
+	MOVBU R6, R8
+	FMOVD (R14)(R8<<3), F0
+	UXTL_8B(0, 0)
+	ADDW $24, R4, R8
+	DUP_GENERAL_4S(1, 8)
+	UADDW_4H(2, 1, 0)
+	UADDW2_8H(0, 1, 0)
+	MOVBU R7, R7
+	FMOVD R7, F1
+	CNT_16B(1, 1)
+	ADDV_8B(1, 1)
+	FMOVS F1, R7
+	ADD R7, R5, R5
+	ADD R5<<2, R13, R7
+	FSTPQ (F2, F0), (R7)
+	LSR $32, R3, R7
+	MOVBU R7, R8
+	FMOVD (R14)(R8<<3), F0
+	UXTL_8B(0, 0)
+	ADDW $32, R4, R8
+	DUP_GENERAL_4S(1, 8)
+	UADDW_4H(2, 1, 0)
+	UADDW2_8H(0, 1, 0)
+	MOVBU R6, R6
+	FMOVD R6, F1
+	CNT_16B(1, 1)
+	ADDV_8B(1, 1)
+	FMOVS F1, R6
+	ADD R6, R5, R5
+	ADD R5<<2, R13, R6
+	FSTPQ (F2, F0), (R6)
+	LSR $40, R3, R6
+	MOVBU R6, R8
+	FMOVD (R14)(R8<<3), F0
+	UXTL_8B(0, 0)
+	ADDW $40, R4, R8
+	DUP_GENERAL_4S(1, 8)
+	UADDW_4H(2, 1, 0)
+	UADDW2_8H(0, 1, 0)
+	MOVBU R7, R7
+	FMOVD R7, F1
+	CNT_16B(1, 1)
+	ADDV_8B(1, 1)
+	FMOVS F1, R7
+	ADD R7, R5, R5
+	ADD R5<<2, R13, R7
+	FSTPQ (F2, F0), (R7)
+	LSR $48, R3, R7
+	MOVBU R7, R8
+	FMOVD (R14)(R8<<3), F0
+	UXTL_8B(0, 0)
+	ADDW $48, R4, R8
+	DUP_GENERAL_4S(1, 8)
+	UADDW_4H(2, 1, 0)
+	UADDW2_8H(0, 1, 0)
+	MOVBU R6, R6
+	FMOVD R6, F1
+	CNT_16B(1, 1)
+	ADDV_8B(1, 1)
+	FMOVS F1, R6
+	ADD R6, R5, R5
+	ADD R5<<2, R13, R6
+	FSTPQ (F2, F0), (R6)
+	LSR $56, R3, R6
+	FMOVD (R14)(R6<<3), F0
+	UXTL_8B(0, 0)
+	ADDW $56, R4, R4
+	DUP_GENERAL_4S(1, 4)
+	UADDW_4H(2, 1, 0)
+	UADDW2_8H(0, 1, 0)
+	MOVBU R7, R4
+	FMOVD R4, F1
+	CNT_16B(1, 1)
+	ADDV_8B(1, 1)
+	FMOVS F1, R4
+	ADD R4, R5, R4
+	ADD R4<<2, R13, R4
+	FSTPQ (F2, F0), (R4)
+	SUBS $176, R0
+	BLT yield1
+resume1:
+	// count := bits.OnesCount64(word)
+	FMOVD R3, F0
+	CNT_16B(0, 0)
+	ADDV_8B(0, 0)
+	FMOVS F0, R3
+	ADD R3, R2, R2
+	ADD $1, R1, R1
+	CMP R15, R1
+	BLT l1
+l2:
+	MOVD R2, r0+40(FP)
+	RET
+l3:
+	CMP R15, R1
+	BGE l2
+l4:
+	LSL $6, R1, R3
+	MOVD (R11)(R1<<3), R4
+	// for word := words[i]; word != 0; word &= word - 1 {
+	CBZ R4, l6
+l5:
+	// dst[n] = uint32(WordBits*i + bits.TrailingZeros64(word))
+	CMP R2, R12
+	BLS l9
+	RBIT R4, R5
+	CLZ R5, R5
+	ADD R5, R3, R5
+	MOVW R5, (R13)(R2<<2)
+	SUBS $13, R0
+	BLT yield2
+resume2:
+	// n++
+	ADD $1, R2, R2
+	SUB $1, R4, R5
+	AND R5, R4, R4
+	CBNZ R4, l5
+l6:
+	SUBS $18, R0
+	BLT yield3
+resume3:
+	// for ; i < len(words); i++ {
+	ADD $1, R1, R1
+	CMP R15, R1
+	BLT l4
+	MOVD R2, r0+40(FP)
+	RET
+l7:
+	PANIC(2, R2, R12)
+l8:
+	PANIC(3, R3, $64)
+l9:
+	PANIC(10, R2, R12)
+yield1:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R11
+	MOVD p0+0(FP), R13
+	MOVD p4+32(FP), R14
+	MOVD $200000, R0
+	B resume1
+yield2:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R11
+	MOVD p0+0(FP), R13
+	MOVD $200000, R0
+	B resume2
+yield3:
+	CALL yield16<>(SB)
+	MOVD p2+16(FP), R11
+	MOVD p0+0(FP), R13
+	MOVD $200000, R0
+	B resume3

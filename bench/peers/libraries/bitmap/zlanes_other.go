@@ -17,3 +17,11 @@ func CountAnd(a, b []uint64) (n int) {
 //line count.go:9
 	return countAnd(a, b)
 }
+
+// ToArray writes the positions of the set bits to dst, in order, and returns their number. The rest of dst is scratch.
+//
+//line positions.go:16
+func ToArray(dst []uint32, words []uint64) (n int) {
+//line positions.go:16
+	return toArray(dst, words)
+}
