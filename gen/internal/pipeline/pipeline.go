@@ -12,6 +12,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/bitfields"
 	"github.com/lanes/lanes/gen/internal/pass/countloops"
 	"github.com/lanes/lanes/gen/internal/pass/deadstore"
+	"github.com/lanes/lanes/gen/internal/pass/dotproducts"
 	"github.com/lanes/lanes/gen/internal/pass/formbranches"
 	"github.com/lanes/lanes/gen/internal/pass/hoistbranches"
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
@@ -27,6 +28,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/reassociate"
 	"github.com/lanes/lanes/gen/internal/pass/reroll"
 	"github.com/lanes/lanes/gen/internal/pass/restructure"
+	"github.com/lanes/lanes/gen/internal/pass/scaledsums"
 	"github.com/lanes/lanes/gen/internal/pass/schedule"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
 	"github.com/lanes/lanes/gen/internal/pass/slp"
@@ -83,7 +85,9 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New(Vectorize, func(f *ir.Func) *ir.Func { return vectorize.Run(f, t, reports) }),
 		pass.New("simplify", simplify.Run),
 		pass.New("joinwindows", mergeloads.JoinWindows),
-		pass.New(packs, slp.Run), // its vectors would keep a loop around them scalar
+		pass.New(packs, slp.Run),                                                                  // its vectors would keep a loop around them scalar
+		pass.New("scaledsums", func(f *ir.Func) *ir.Func { return scaledsums.Run(f, t.Traits) }),  // vectorize and slp have made the reductions
+		pass.New("matrices", func(f *ir.Func) *ir.Func { return dotproducts.FromMatrices(f, t) }), // narrow would hide the products
 		pass.New("hoistchecks", hoistchecks.InKernel),
 		pass.New("unrolljam", func(f *ir.Func) *ir.Func { return unrolljam.Run(f, t) }), // it interleaves vector code
 		pass.New("narrow", narrow.Run),
@@ -92,6 +96,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("deadstore", deadstore.Run),                                                   // simplify has forwarded stores to loads, so fewer are read
 		pass.New("unmask", func(f *ir.Func) *ir.Func { return unmask.Run(f, t) }),              // its loads would keep dead stores alive
 		pass.New("prefetch", prefetch.Run),
+		pass.New("mixsigns", func(f *ir.Func) *ir.Func { return dotproducts.MixSigns(f, t) }),           // narrow has made the factors bytes
 		pass.New("strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }), // the analyses read the plain forms
 		pass.New("evenodd", func(f *ir.Func) *ir.Func { return narrow.EvenOdd(f, t.Traits) }),
 		pass.New("unpack", func(f *ir.Func) *ir.Func { return pairloads.Unpack(f, t.Traits) }), // narrow has chosen the halves' widths

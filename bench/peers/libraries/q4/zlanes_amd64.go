@@ -21,9 +21,18 @@ func Multiply(out []float32, matrix []Weights, x []Inputs) {
 		defer abi.Check{Function: "q4.Multiply", Names: "out matrix x", Approximate: true}.Begin(level, multiply, &out, &matrix, &x)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 {
+		if level >= abi.AVX512 && abi.Has(abi.GFNI|abi.VNNI) {
+//line q4.go:19
+			lanes_Multiply_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(matrix)), len(matrix), cap(matrix), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+		} else if level >= abi.AVX512 && abi.Has(abi.VNNI) {
+//line q4.go:19
+			lanes_Multiply_AVX512_cascadelake(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(matrix)), len(matrix), cap(matrix), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+		} else if level >= abi.AVX512 {
 //line q4.go:19
 			lanes_Multiply_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(matrix)), len(matrix), cap(matrix), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+		} else if level >= abi.AVX2 && abi.Has(abi.GFNI|abi.AVXVNNI) {
+//line q4.go:19
+			lanes_Multiply_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(matrix)), len(matrix), cap(matrix), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 		} else if level >= abi.AVX2 {
 //line q4.go:19
 			lanes_Multiply_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(matrix)), len(matrix), cap(matrix), unsafe.Pointer(unsafe.SliceData(x)), len(x))
@@ -38,11 +47,20 @@ func Multiply(out []float32, matrix []Weights, x []Inputs) {
 func lanes_Multiply_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 unsafe.Pointer, p6 int)
 
 //go:noescape
+func lanes_Multiply_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 unsafe.Pointer, p6 int)
+
+//go:noescape
 func lanes_Multiply_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 unsafe.Pointer, p6 int)
+
+//go:noescape
+func lanes_Multiply_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 unsafe.Pointer, p6 int)
+
+//go:noescape
+func lanes_Multiply_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 unsafe.Pointer, p6 int)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:46
+//line zlanes_amd64.go:64
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }

@@ -21,7 +21,10 @@ func Multiply(out []float32, matrix []Weights, x []Inputs) {
 		defer abi.Check{Function: "q4.Multiply", Names: "out matrix x", Approximate: true}.Begin(level, multiply, &out, &matrix, &x)()
 	}
 	lanesInline0(func() {
-		if level >= abi.NEON {
+		if level >= abi.NEON && abi.Has(abi.DotProd) {
+//line q4.go:19
+			lanes_Multiply_NEON_neoversen1(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(matrix)), len(matrix), cap(matrix), unsafe.Pointer(unsafe.SliceData(x)), len(x))
+		} else if level >= abi.NEON {
 //line q4.go:19
 			lanes_Multiply_NEON(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(matrix)), len(matrix), cap(matrix), unsafe.Pointer(unsafe.SliceData(x)), len(x))
 		} else {
@@ -34,9 +37,12 @@ func Multiply(out []float32, matrix []Weights, x []Inputs) {
 //go:noescape
 func lanes_Multiply_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 unsafe.Pointer, p6 int)
 
+//go:noescape
+func lanes_Multiply_NEON_neoversen1(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 unsafe.Pointer, p6 int)
+
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_arm64.go:40
+//line zlanes_arm64.go:46
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }

@@ -106,3 +106,10 @@ func PairsFitShorts(weights []int64, own, factors Range) bool {
 	}
 	return true
 }
+
+// BytePairsFitShorts reports whether y is a signed byte, and 16 bits hold the sum of two products of it and x,
+// also once x has been moved up so that it is not negative.
+func BytePairsFitShorts(x, y Range) bool {
+	either := x.Union(x.Plus(Exactly(max(-x.Lo, 0))))
+	return y.In(Full(ir.I8)) && either.Times(y).Times(Exactly(2)).In(Full(ir.I16))
+}

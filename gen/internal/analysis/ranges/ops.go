@@ -51,10 +51,26 @@ func (rs *Analysis) compute(v *ir.Value) Range {
 		}
 	case ir.PopCount, ir.Clz, ir.Ctz:
 		return Range{0, int64(k.Bits())}
+	case ir.Reduce:
+		if ir.Op(v.Aux) == ir.Add {
+			return x.Union(Exactly(0)).Times(Exactly(int64(v.Args[0].Type.Lanes)))
+		}
+	case ir.DotAdd:
+		products := rs.Factor(v, 0).Times(rs.Factor(v, 1))
+		return x.Plus(products.Times(Exactly(int64(v.Args[1].Type.Lanes / v.Type.Lanes))))
 	case ir.MaskBits:
 		return Range{0, 1<<v.Args[0].Type.Lanes - 1}
 	}
 	return arithmetic(v, x, y)
+}
+
+// Factor returns the numbers that a DotAdd reads in its first or second factor.
+func (rs *Analysis) Factor(dot *ir.Value, i int) Range {
+	x := dot.Args[1+i]
+	if dot.Aux&(ir.DotSignedX<<i) != 0 {
+		return rs.Of(x)
+	}
+	return asUnsigned(rs.Of(x), x.Type.Kind)
 }
 
 func (rs *Analysis) maxItems() int64 {

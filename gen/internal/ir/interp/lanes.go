@@ -168,6 +168,9 @@ func (r *run) combine(op ir.Op, k ir.Kind, x, y cell) cell {
 	if r.Reference && r.program.f.Fast && k.IsFloat() && !c.poison {
 		return loosen(op, k, k, c.bits, x, y, x)
 	}
+	if r.Reference && r.program.f.Fast && k.IsInt() {
+		c.bound.mass = integerMass(op, k, x, y)
+	}
 	return c
 }
 

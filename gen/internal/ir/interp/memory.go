@@ -70,7 +70,10 @@ func (t *thread) load(in *instr, pointer int32, distance int64, out operand) {
 	switch {
 	case !t.shadow.isEmpty() || t.bounds != nil:
 		for i, bits := range lanes {
-			t.setCell(out.slot+int32(i), t.shadow.load(object.address+offset+int64(i*size), k, bits))
+			address := object.address + offset + int64(i*size)
+			c := t.shadow.load(address, k, bits)
+			c.bound.mass = max(c.bound.mass, t.shadow.masses[address])
+			t.setCell(out.slot+int32(i), c)
 		}
 	case t.tracking:
 		clear(t.poison[out.slot : out.slot+out.count])
@@ -99,6 +102,7 @@ func (t *thread) store(in *instr, distance int64, x operand) {
 // stored records what is known of a lane besides the bits, which are in the object.
 func (t *thread) stored(in *instr, object *Object, offset int64, c cell) {
 	k, address := in.to, object.address+offset
+	t.shadow.storeMass(address, c.bound.mass)
 	switch {
 	case c.poison && !t.Reference && !object.isAlloca:
 		fail(in.Value, "an inactive lane reaches memory")

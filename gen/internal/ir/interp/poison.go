@@ -80,6 +80,8 @@ func (t *thread) trackLanewise(in *instr) {
 			t.poison[out] = !absorbs(in.op, in.to, t.regs[x], t.regs[y], t.poison[x], t.poison[y])
 		case loose:
 			t.setCell(out, loosen(in.op, in.from, in.to, t.regs[out], t.cell(x), t.cell(y), t.cell(z)))
+		case t.bounds != nil && in.from.IsInt():
+			t.poison[out], t.bounds[out].mass = false, integerMass(in.op, in.from, t.cell(x), t.cell(y))
 		default:
 			t.poison[out] = in.op == ir.F32ToF16 && t.Reference && isNaN(in.from, t.regs[x])
 		}

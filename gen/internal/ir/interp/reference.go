@@ -19,7 +19,9 @@ import (
 func isNaN(k ir.Kind, bits uint64) bool { return k.IsFloat() && math.IsNaN(k.Float(bits)) }
 
 // hasLooseBits reports whether c is a float whose value is known, at least roughly, but whose bits are not.
-func (c cell) hasLooseBits(k ir.Kind) bool { return c.bound != bound{} || isNaN(k, c.bits) }
+func (c cell) hasLooseBits(k ir.Kind) bool {
+	return c.bound != bound{mass: c.bound.mass} || isNaN(k, c.bits)
+}
 
 func (c cell) admits(k ir.Kind, got uint64) bool {
 	switch {

@@ -16,16 +16,43 @@ import (
 //	product:  Π(|x| + e) - Π|x| + n·u·Π(|x| + e)
 //
 // since each is within (n-1)·u/2 of the exact result, relative to the same total. The bounds here take twice that.
+//
+// A factor or a conversion may also be applied to each term of a sum that is part of another, also to a sum of integers.
+// So an operand counts not as |x| but as its mass, which is what it would be if none of the terms in it cancelled.
 type bound struct {
 	err       float64
 	inherited float64 // the part of err that is the operands'
 	// Of a sum, Σ(|x| + e). Of a product, Π max(|x| + e, 1/|x|), which bounds every partial product and its inverse.
 	total    float64
+	mass     float64 // 0 stands for |x|
 	operands int32
 	op       ir.Op // FAdd, FMul, FSqrt or none
 }
 
-const boundBytes = 32
+const boundBytes = 40
+
+// spreadOperands is how many more operands a sum may have for each one with a mass of its own: the steps of a reduction, and then some.
+const spreadOperands = 8
+
+func (x estimate) weight() float64 { return max(math.Abs(x.value), x.mass) }
+
+// integerMass returns the mass of what op computes from the integers x and y, of kind k. Sums that may wrap are never spread.
+func integerMass(op ir.Op, k ir.Kind, x, y cell) float64 {
+	const wrapped = 1 << 40
+	a, b := max(math.Abs(float64(k.Signed(x.bits))), x.bound.mass), max(math.Abs(float64(k.Signed(y.bits))), y.bound.mass)
+	var mass float64
+	switch op {
+	case ir.Add, ir.Sub:
+		mass = a + b
+	case ir.Mul:
+		mass = a * b
+	case ir.Shl:
+		mass = math.Ldexp(a, int(min(y.bits, 64)))
+	case ir.Neg, ir.SExt, ir.ZExt, ir.Trunc, ir.SToF, ir.UToF:
+		mass = x.bound.mass
+	}
+	return either(mass < wrapped, mass, 0)
+}
 
 // rootSlack is the relative error of a quotient by an estimated root, against the divider's.
 const rootSlack = 8 * 0x1p-23
@@ -108,11 +135,11 @@ func (x estimate) as(op ir.Op) bound {
 	if x.op == op {
 		return x.bound
 	}
-	total := math.Abs(x.value) + x.err
+	total := x.weight() + x.err
 	if op == ir.FMul {
 		total = max(total, either(x.value == 0, 1, 1/math.Abs(x.value)))
 	}
-	return bound{inherited: x.err, total: total, operands: 1}
+	return bound{inherited: x.err, total: total, mass: x.mass, operands: either[int32](op == ir.FAdd && x.mass > 0, 1+spreadOperands, 1)}
 }
 
 func joined(op ir.Op, a, b bound) bound {
@@ -123,7 +150,7 @@ func joined(op ir.Op, a, b bound) bound {
 func sum(x, y estimate) bound {
 	a, b := x.as(ir.FAdd), y.as(ir.FAdd)
 	s := joined(ir.FAdd, a, b)
-	s.inherited, s.total = a.inherited+b.inherited, a.total+b.total
+	s.inherited, s.total, s.mass = a.inherited+b.inherited, a.total+b.total, x.weight()+y.weight()
 	return s
 }
 
@@ -131,6 +158,9 @@ func product(x, y estimate) bound {
 	a, b := x.as(ir.FMul), y.as(ir.FMul)
 	p := joined(ir.FMul, a, b)
 	p.inherited, p.total = math.Abs(x.value)*b.inherited+math.Abs(y.value)*a.inherited+a.inherited*b.inherited, a.total*b.total
+	if x.mass > 0 || y.mass > 0 {
+		p.mass = x.weight() * y.weight()
+	}
 	return p
 }
 
@@ -138,7 +168,7 @@ func product(x, y estimate) bound {
 func (b bound) rounded(k ir.Kind, value float64) bound {
 	f, n := formatOf(k), float64(b.operands)
 	scale := either(b.op == ir.FAdd, b.total, math.Abs(value)+b.inherited)
-	b.err = b.inherited + 2*n*f.unit*scale + f.least
+	b.err = b.inherited + 2*n*f.unit*scale + n*f.least
 	if !(b.total < f.huge && n*f.unit < 0.25) {
 		b.err = math.Inf(1)
 	}

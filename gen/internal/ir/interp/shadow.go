@@ -61,7 +61,8 @@ func (m mark) float() ir.Kind {
 // shadow is the rest of the cells whose bits are in memory. It goes by address, so objects that overlap share it.
 type shadow struct {
 	marks  pages[mark]
-	bounds map[int64]bound // by a float's first byte
+	bounds map[int64]bound   // by a float's first byte
+	masses map[int64]float64 // likewise, also of integers
 }
 
 func (s *shadow) isEmpty() bool { return s.marks.byNumber == nil }
@@ -114,4 +115,15 @@ func (s *shadow) storeFloat(address int64, k ir.Kind, b bound) {
 		s.bounds = map[int64]bound{}
 	}
 	s.bounds[address] = b
+}
+
+func (s *shadow) storeMass(address int64, mass float64) {
+	switch {
+	case mass == 0:
+		delete(s.masses, address)
+	case s.masses == nil:
+		s.masses = map[int64]float64{address: mass}
+	default:
+		s.masses[address] = mass
+	}
 }

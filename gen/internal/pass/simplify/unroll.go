@@ -136,7 +136,10 @@ func awaitsVectoriser(loop *ir.Value) bool {
 		}
 		slope, linear := affine.Slope(v.Args[1], body)
 		walks = walks || slope != 0
-		along := max(slope, -slope) == int64(v.Accessed().Size()) && alias.IsGlobal(v.Args[0]) && v.Type.Kind != ir.Ptr
+		size := int64(v.Accessed().Size())
+		// A sum over pairs, such as those that go with the two nibbles of a byte, still walks along its slice.
+		inPairs := slope == 2*size && len(loop.Results) > 0 && loop.ConstTrips() >= 2*vectorTrips
+		along := (max(slope, -slope) == size || inPairs) && alias.IsGlobal(v.Args[0]) && v.Type.Kind != ir.Ptr
 		return !linear || slope != 0 && !along || v.Accessed().IsVector()
 	}) && walks
 }

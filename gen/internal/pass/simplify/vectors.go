@@ -37,6 +37,11 @@ func vectorRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		if last.Is(0) && x.Op == ir.Sub && x.Args[0].Op == ir.MaxU && x.Args[1].Op == ir.MinU && slices.Equal(x.Args[0].Args, x.Args[1].Args) {
 			return b.Op(v.Op, v.Type, x.Args[0].Args...)
 		}
+	case ir.Reduce:
+		// Zeros add nothing to a sum of integers.
+		if n := slices.Index(x.Table, ir.Zero); ir.Op(v.Aux) == ir.Add && x.Op == ir.Shuffle && n > 0 && slices.Min(x.Table[n:]) == ir.Zero {
+			return b.Reduce(ir.Add, b.Shuffle(x.Table[:n], x.Args...))
+		}
 	case ir.MaskAny, ir.MaskAll:
 		return maskTestRules(b, v)
 	case ir.MaskFromBits:

@@ -186,10 +186,19 @@ func (c *chooser) margin(p *plan.Plan) float64 {
 		return 1
 	case p.Body.Has(func(v *ir.Value) bool { return v.IsLoop() && p.BoundsDiverge(v) }):
 		return 2
+	case p.Body.Has(func(v *ir.Value) bool { return c.isBlockSum(p, v) }):
+		return 4
 	case !p.Body.Has(func(v *ir.Value) bool { return c.takesLanes(v) && !c.isLocalFold(p, v) }):
 		return 0.5
 	}
 	return 1.25
+}
+
+// isBlockSum reports whether an inner loop folds a block of fixed size that the outer plan p, itself a fold, would gather.
+// Its estimate has a reduction for each block, which pass scaledsums will most likely move out.
+func (c *chooser) isBlockSum(p *plan.Plan, inner *ir.Value) bool {
+	return c.takesLanes(inner) && inner.ConstTrips() > 0 && len(inner.Results) > 0 && len(p.Loop.Results) > 0 &&
+		p.ScatteredIn(inner) > c.verdicts[inner].gathers
 }
 
 // isLocalFold reports whether an inner loop of unknown length only folds values, and gathers no more under the outer plan p than

@@ -17,6 +17,9 @@ func (e *emitter) perRegister(k ir.Kind) int { return e.plan.Target.VectorBytes 
 
 func (s *sum) start(e *emitter, _ []*ir.Value) []*ir.Value {
 	k := e.plan.Param(s.Slot).Type.Kind
+	if most, _ := e.plan.Iterations(e.plan.Loop); e.plan.Loop.ConstTrips() > 0 && s.termRange(e).Times(ranges.Exactly(most)).In(ranges.Full(ir.I32)) {
+		k = min(k, ir.I32)
+	}
 	return []*ir.Value{e.Const(k.Vector(min(e.lanes, e.perRegister(k))), 0)}
 }
 
@@ -43,7 +46,12 @@ func (e *emitter) accumulated(total *ir.Value, x partial) *ir.Value {
 }
 
 func (s *sum) finish(e *emitter, state, scalars []*ir.Value) {
-	scalars[s.Slot] = e.Do(ir.Add, scalars[s.Slot], e.Reduce(ir.Add, state[0]))
+	scalars[s.Slot] = e.Do(ir.Add, scalars[s.Slot], e.Convert(ir.SExt, scalars[s.Slot].Type.Kind, e.Reduce(ir.Add, state[0])))
+}
+
+// termRange holds what a lane adds, also one beyond the end.
+func (s *sum) termRange(e *emitter) ranges.Range {
+	return e.plan.Ranges.OfLinear(s.Term).Union(ranges.Exactly(0))
 }
 
 // partial is lanes whose sum is wanted, and the range of the numbers that they stand for.
@@ -57,8 +65,7 @@ var two = ranges.Exactly(2)
 // firstLanes returns the vector iteration's terms, by the cheapest means that their form allows.
 func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 	zeroTail := func(v *ir.Value) *ir.Value { return e.contribution(v, e.Const(v.Type, 0)) }
-	term, r := plan.SoleTerm(s.Term), e.plan.Ranges.OfLinear(s.Term).Union(ranges.Exactly(0))
-	isShort := func(v *ir.Value) bool { return e.plan.Ranges.Of(v).In(ranges.Full(ir.I16)) }
+	term, products, r := plan.SoleTerm(s.Term), e.plan.Products(s.Term), s.termRange(e)
 	switch {
 	case term != nil && term.Op == ir.ZExt && term.Args[0].Type.Kind == ir.Bool:
 		// A true lane is already -1, so add the masks and negate the total.
@@ -67,22 +74,13 @@ func (s *sum) firstLanes(e *emitter, total ir.Kind) partial {
 			v = e.halvesAdded(v)
 		}
 		return partial{e.Do(ir.Neg, v), r}
-	case term != nil && total >= ir.I32 && e.lanes%2 == 0:
-		product := term
-		if (term.Op == ir.SExt || term.Op == ir.ZExt && e.plan.Ranges.Of(term.Args[0]).Lo >= 0) && term.Args[0].Type.Kind == ir.I32 {
-			product = term.Args[0]
-		}
-		if signs, ok := e.plan.ByteFactors(product); ok && e.lanes%4 == 0 {
-			t, bytes := ir.I32.Vector(e.lanes/4), func(i int) *ir.Value { return e.Convert(ir.Trunc, ir.I8, e.vector(product.Args[i])) }
-			return partial{e.OpAux(ir.DotAdd, t, signs, e.Const(t, 0), zeroTail(bytes(0)), bytes(1)), r.Times(ranges.Exactly(4))}
-		}
-		if product.Op == ir.Mul && ir.All(product.Args, isShort) && (total == ir.I32 || r.Times(two).In(ranges.Full(ir.I32))) {
-			short := func(v *ir.Value) *ir.Value { return e.Convert(ir.Trunc, ir.I16, e.vector(v)) }
-			return partial{e.pairsAdded(zeroTail(short(product.Args[0])), short(product.Args[1])), r.Times(two)}
+	case products != nil && total >= ir.I32:
+		if dots, ok := e.dots(products, r, total); ok {
+			return dots
 		}
 	}
 	k, _ := r.Narrowest()
-	return partial{zeroTail(e.Convert(ir.Trunc, min(k, total), e.linear(s.Term, total))), r}
+	return partial{zeroTail(e.Convert(ir.Trunc, min(k, total), e.linear(s.Term, e.plan.Param(s.Slot).Type.Kind))), r}
 }
 
 func (e *emitter) pairsAdded(x, y *ir.Value) *ir.Value {
