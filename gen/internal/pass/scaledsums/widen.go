@@ -167,8 +167,7 @@ func (w *widener) compute(old *ir.Value, lanes int) *ir.Value {
 		if v := w.loadAll(old, lanes); v != nil {
 			return v
 		}
-	case old.Op.Lanewise() && old.IsPure() && (old.Type.IsVector() || old.Type.Kind.IsFloat()) && old.Op != ir.Select,
-		old.Op == ir.DotAdd, old.Op == ir.SumAbsDiff, old.Op == ir.Bitcast && old.Type.IsVector():
+	case isPackable(old):
 		return w.Like(old, old.Type.Kind.Vector(n*lanes), args()...)
 	}
 	parts := make([]*ir.Value, n)
@@ -179,6 +178,19 @@ func (w *widener) compute(old *ir.Value, lanes int) *ir.Value {
 		}
 	}
 	return w.Shuffle(ir.Picks(n*lanes, 0, 1), parts...)
+}
+
+// isPackable reports whether v, given the packs of its arguments, gives its own. Of scalar integers it takes those that decode a scale.
+func isPackable(v *ir.Value) bool {
+	switch v.Op {
+	case ir.DotAdd, ir.SumAbsDiff, ir.Bitcast:
+		return true
+	case ir.Select: // its condition may be a scalar
+		return false
+	case ir.Add, ir.Sub, ir.And, ir.Or, ir.Xor, ir.Shl, ir.ShrS, ir.ShrU, ir.SExt, ir.ZExt:
+		return v.Type.IsVector() || v.Type.Kind.IsInt() && v.Type.Size() <= 4
+	}
+	return v.Op.Lanewise() && v.IsPure() && (v.Type.IsVector() || v.Type.Kind.IsFloat())
 }
 
 // packedPicks returns the picks that do a Shuffle for n iterations, from the packs of its arguments.
