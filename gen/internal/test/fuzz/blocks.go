@@ -5,7 +5,7 @@ import "fmt"
 // blockKernel sums the scaled sums of blocks of narrow products, as a product with quantised weights does.
 // Its floats are whole numbers below 2^53, so no order rounds them.
 func (g *generator) blockKernel() *node {
-	g.kernel.fast, g.kernel.maxSize = g.chance(2), 40
+	g.kernel.fast, g.kernel.maxSize = !g.chance(4), 40
 	g.features &^= pressure | gathers | calls | wildFloats | aggregates
 	g.declare("n", intType, false)
 	return g.some(pick(g, 1, 1, 2), func() *node { return pick(g, g.blockSum, g.blockSum, g.blockSum, g.matrixSteps)() })

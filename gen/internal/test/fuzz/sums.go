@@ -4,6 +4,9 @@ import "fmt"
 
 // sumKernel has the sums that instruction sets have special operations for, and the folds that no sum resembles.
 func (g *generator) sumKernel() *node {
+	if g.chance(3) {
+		return g.blockKernel()
+	}
 	g.features &^= pressure | gathers | calls
 	g.declare("n", intType, false)
 	return g.rounds(g.smallLoop(g.anyHead(), func() *node {
