@@ -75,11 +75,15 @@ func children(pair *[2 * Size]byte, data []byte, chunk uint64) {
 
 // hashLevel writes the chaining values of the nodes in data to out, which may start where data does, and returns their length.
 func hashLevel(out, data []byte, k *kind, counter uint64) int {
-	done := fastHashMany(out, data, k, counter)
-	for data = data[done*k.size:]; len(data) > 0; done++ {
-		n := min(len(data), k.size)
-		fastHashOne((*[Size]byte)(out[done*Size:]), data[:n], k, counter+uint64(done)*k.counts, 0)
-		data = data[n:]
+	done := 0
+	for len(data) > 0 {
+		n, number := 1, counter+uint64(done)*k.counts
+		if whole := len(data) / k.size; whole > 1 {
+			n = fastHashMany(out[done*Size:], data, whole, k, number)
+		} else {
+			fastHashOne((*[Size]byte)(out[done*Size:]), data[:min(len(data), k.size)], k, number, 0)
+		}
+		data, done = data[min(len(data), n*k.size):], done+n
 	}
 	return done * Size
 }

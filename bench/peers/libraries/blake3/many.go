@@ -5,72 +5,75 @@ import (
 	"github.com/lanes/lanes/simd"
 )
 
-// schedule has the words of the message in the order of each round.
-var schedule = func() (order [rounds][16]uint8) {
-	m := simd.Iota[simd.U8x16](0, 1)
-	for r := range order {
-		order[r], m = m.Array(), simd.Permute[simd.U8x16](m, permutation())
+// orders is the schedule, for rounds that stay a loop.
+var orders = func() (table [rounds][16]uint32) {
+	for r, order := range schedule() {
+		table[r] = order.Array()
 	}
-	return order
+	return table
 }()
 
-// hashMany writes the chaining values of the whole nodes in data to out, and returns their number.
-// It leaves one that would be alone in its vectors.
+// hashMany writes the chaining values of some whole nodes at the start of data to out, and returns their number.
+// There must be two or more. Where a node in each lane would leave most lanes idle, it takes a few nodes by rows.
 //
 //lanes:compile fastHashMany
-func hashMany(out, data []byte, k *kind, counter uint64) int {
-	switch asm.Active() {
-	case asm.AVX512:
-		return hashInLanes[[16]uint32, [128]uint32, [256]uint32](out, data, *k, counter)
-	case asm.AVX2:
-		return hashInLanes[[8]uint32, [64]uint32, [128]uint32](out, data, *k, counter)
+func hashMany(out, data []byte, nodes int, k *kind, counter uint64) (n int) {
+	switch {
+	case asm.Active() == asm.AVX512 && nodes > 8:
+		n = min(nodes, 16)
+		hashInLanes[[16]uint32, [128]uint32, [256]uint32](out, data, n, *k, counter)
+	case asm.Active() == asm.AVX512:
+		n = min(nodes, 4)
+		hashInRows[[16]uint32, [64]uint32](out, data, n, *k, counter)
+	case asm.Active() == asm.AVX2 && nodes > 2:
+		n = min(nodes, 8)
+		hashInLanes[[8]uint32, [64]uint32, [128]uint32](out, data, n, *k, counter)
+	case asm.Active() == asm.AVX2:
+		n = 2
+		hashInRows[[8]uint32, [32]uint32](out, data, n, *k, counter)
+	default:
+		n = min(nodes, 4)
+		hashInLanes[[4]uint32, [32]uint32, [64]uint32](out, data, n, *k, counter)
 	}
-	return hashInLanes[[4]uint32, [32]uint32, [64]uint32](out, data, *k, counter)
+	return n
 }
 
-// hashInLanes hashes a node in each lane. Values has 8 words for each lane, and Blocks has 16.
-func hashInLanes[N, Values, Blocks simd.Lanes[uint32]](out, data []byte, k kind, counter uint64) (done int) {
-	all := simd.Splat[words[N]]
-	lanes, nodes := words[N]{}.Len(), len(data)/k.size
+// hashInLanes hashes n nodes, one in each lane. Values has 8 words for each lane, and Blocks has 16.
+// The counter is a multiple of the lanes, so its upper word is the same in all.
+func hashInLanes[N, Values, Blocks simd.Lanes[uint32]](out, data []byte, n int, k kind, counter uint64) {
+	lanes := words[N]{}.Len()
 	var m [16]words[N]
-	var values [16 * Size]byte
-	for nodes-done > 1 {
-		n := min(nodes-done, lanes)
-		group := data[done*k.size:][:n*k.size]
-		first := counter + uint64(done)*k.counts // a group starts at a multiple of its lanes, so the upper word is the same in all
-		var v [16]words[N]
-		for i := range 8 {
-			v[i] = all(initial().Lane(i))
-		}
-		for at := 0; at < k.size; at += blockSize {
-			var blocks [16]simd.U32x16
-			for i := range lanes {
-				blocks[i] = simd.LoadBytes[simd.U32x16](group[min(i, n-1)*k.size+at:])
-			}
-			byWord := simd.Interleave[words[Blocks]](blocks[:lanes]...)
-			for i := range m {
-				m[i] = simd.Select[words[N]](byWord, i*lanes, 1)
-			}
-			for i := range 4 {
-				v[8+i] = all(initial().Lane(i))
-			}
-			v[12], v[13] = simd.Iota[words[N]](uint32(first), uint32(k.counts)), all(uint32(first>>32))
-			v[14], v[15] = all(blockSize), all(k.flagsAt(at, k.size, 0))
-			for r := range rounds {
-				round(&v, &m, &schedule[r])
-			}
-			for i := range 8 {
-				v[i] = v[i].Xor(v[8+i])
-			}
-		}
-		simd.StoreBytes(values[:], simd.Interleave[words[Values]](v[:8]...))
-		copy(out[done*Size:], values[:n*Size])
-		done += n
+	var v [16]words[N]
+	for i := range 8 {
+		v[i] = all[N](initial().Lane(i))
 	}
-	return done
+	for at := 0; at < k.size; at += blockSize {
+		var blocks [16]simd.U32x16
+		for i := range lanes {
+			blocks[i] = simd.LoadBytes[simd.U32x16](data[min(i, n-1)*k.size+at:])
+		}
+		byWord := simd.Interleave[words[Blocks]](blocks[:lanes]...)
+		for i := range m {
+			m[i] = simd.Select[words[N]](byWord, i*lanes, 1)
+		}
+		for i := range 4 {
+			v[8+i] = all[N](initial().Lane(i))
+		}
+		v[12], v[13] = simd.Iota[words[N]](uint32(counter), uint32(k.counts)), all[N](uint32(counter>>32))
+		v[14], v[15] = all[N](blockSize), all[N](k.flagsAt(at, k.size, 0))
+		for r := range rounds {
+			round(&v, &m, &orders[r])
+		}
+		for i := range 8 {
+			v[i] = v[i].Xor(v[8+i])
+		}
+	}
+	var values [16 * Size]byte
+	simd.StoreBytes(values[:], simd.Interleave[words[Values]](v[:8]...))
+	copy(out, values[:n*Size])
 }
 
-func round[N simd.Lanes[uint32]](v, m *[16]words[N], order *[16]uint8) {
+func round[N simd.Lanes[uint32]](v, m *[16]words[N], order *[16]uint32) {
 	word := func(i int) words[N] { return m[order[i]%16] }
 	for i := range 4 {
 		v[i], v[4+i], v[8+i], v[12+i] = mix(v[i], v[4+i], v[8+i], v[12+i], word(2*i), word(2*i+1))

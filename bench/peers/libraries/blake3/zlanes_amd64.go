@@ -12,30 +12,30 @@ import (
 
 const _ = abi.Version1
 
-// fastHashMany writes the chaining values of the whole nodes in data to out, and returns their number.
-// It leaves one that would be alone in its vectors.
+// fastHashMany writes the chaining values of some whole nodes at the start of data to out, and returns their number.
+// There must be two or more. Where a node in each lane would leave most lanes idle, it takes a few nodes by rows.
 //
-//line many.go:21
-func fastHashMany(out, data []byte, k *kind, counter uint64) (result int) {
+//line many.go:20
+func fastHashMany(out, data []byte, nodes int, k *kind, counter uint64) (n int) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "blake3.fastHashMany", Names: "schedule out data k counter result", Globals: []any{&schedule}}.Begin(level, hashMany, &out, &data, &k, &counter, &result)()
+		defer abi.Check{Function: "blake3.fastHashMany", Names: "orders out data nodes k counter n", Globals: []any{&orders}}.Begin(level, hashMany, &out, &data, &nodes, &k, &counter, &n)()
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 {
-//line many.go:21
-			out0 := lanes_fastHashMany_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(data)), len(data), cap(data), unsafe.Pointer(k), int(counter), unsafe.Pointer(&schedule))
-			result = out0
+//line many.go:20
+			out0 := lanes_fastHashMany_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(data)), len(data), nodes, unsafe.Pointer(k), int(counter), unsafe.Pointer(&orders))
+			n = out0
 		} else if level >= abi.AVX2 {
-//line many.go:21
-			out0 := lanes_fastHashMany_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(data)), len(data), cap(data), unsafe.Pointer(k), int(counter), unsafe.Pointer(&schedule))
-			result = out0
+//line many.go:20
+			out0 := lanes_fastHashMany_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(data)), len(data), nodes, unsafe.Pointer(k), int(counter), unsafe.Pointer(&orders))
+			n = out0
 		} else {
-//line many.go:21
-			result = hashMany(out, data, k, counter)
+//line many.go:20
+			n = hashMany(out, data, nodes, k, counter)
 		}
 	})
-	return result
+	return n
 }
 
 //go:noescape
@@ -44,9 +44,9 @@ func lanes_fastHashMany_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 //go:noescape
 func lanes_fastHashMany_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int, p5 unsafe.Pointer, p6 int, p7 unsafe.Pointer) (r0 int)
 
-// fastHashOne computes the chaining value of one node, with a row of the state in each vector. Its last block also gets the flags top.
+// fastHashOne computes the chaining value of one node. Its last block also gets the flags top.
 //
-//line one.go:8
+//line rows.go:10
 func fastHashOne(out *[Size]byte, data []byte, k *kind, counter uint64, top uint32) {
 	level := abi.Active()
 	if abi.Checking {
@@ -54,13 +54,13 @@ func fastHashOne(out *[Size]byte, data []byte, k *kind, counter uint64, top uint
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 {
-//line one.go:8
+//line rows.go:10
 			lanes_fastHashOne_AVX512(unsafe.Pointer(out), unsafe.Pointer(unsafe.SliceData(data)), len(data), unsafe.Pointer(k), int(counter), int32(top))
 		} else if level >= abi.AVX2 {
-//line one.go:8
+//line rows.go:10
 			lanes_fastHashOne_AVX2(unsafe.Pointer(out), unsafe.Pointer(unsafe.SliceData(data)), len(data), unsafe.Pointer(k), int(counter), int32(top))
 		} else {
-//line one.go:8
+//line rows.go:10
 			hashOne(out, data, k, counter, top)
 		}
 	})
@@ -82,40 +82,46 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line many.go:26
+//line many.go:30
 		abi.Panic(abi.Nil, a, b)
-	case 1:
-//line many.go:34
-		abi.Panic(abi.Divide, a, b)
-	case 2:
-//line many.go:39
-		abi.Panic(abi.SliceOrder, a, b)
 	case 3:
-//line many.go:39
-		abi.Panic(abi.SliceCap, a, b)
-	case 6:
-//line many.go:48
+//line many.go:53
 		abi.Panic(abi.SliceOrder, a, b)
-	case 7:
-//line many.go:48
+	case 4:
+//line many.go:53
 		abi.PanicText("runtime error: simd.LoadBytes: index %d out of range with length %d", a, b)
-	case 18:
-//line many.go:67
-		abi.Panic(abi.SliceOrder, a, b)
-	case 19:
-//line many.go:67
+	case 15:
+//line many.go:73
 		abi.Panic(abi.SliceLen, a, b)
-	case 20:
+	case 16:
+//line many.go:33
+		abi.Panic(abi.Nil, a, b)
+	case 17:
+//line rows.go:27
+		abi.Panic(abi.SliceOrder, a, b)
+	case 18:
+//line rows.go:27
+		abi.PanicText("runtime error: simd.LoadBytes: index %d out of range with length %d", a, b)
+	case 24:
+//line rows.go:36
+		abi.Panic(abi.SliceOrder, a, b)
+	case 26:
+//line rows.go:36
+		abi.PanicText("runtime error: simd.StoreBytes: index %d out of range with length %d", a, b)
+	case 27:
 //line many.go:24
 		abi.Panic(abi.Nil, a, b)
-	case 22:
-//line one.go:12
-		abi.Panic(abi.SliceOrder, a, b)
-	case 23:
-//line compress.go:20
+	case 28:
+//line many.go:27
 		abi.Panic(abi.Nil, a, b)
-	case 24:
-//line one.go:24
+	case 30:
+//line rows.go:12
+		abi.Panic(abi.Nil, a, b)
+	case 31:
+//line rows.go:13
+		abi.Panic(abi.SliceOrder, a, b)
+	case 32:
+//line rows.go:16
 		abi.Panic(abi.Nil, a, b)
 	}
 }
@@ -124,26 +130,26 @@ func lanesPanic(site, a, b int) {
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
 //line hashMany has changed, so run go generate:1
-	var _ func([]uint8, []uint8, *kind, uint64) int = hashMany
-//line Size has changed, so run go generate:1
-	const _ = Size
-	_ = map[bool]int{false: 0, Size == 32: 0}
-	lanes1 := Size * 0
-	var _ *int = &lanes1
+	var _ func([]uint8, []uint8, int, *kind, uint64) int = hashMany
 //line min has changed, so run go generate:1
 	const _ = min(0, 0)
 //line blockSize has changed, so run go generate:1
 	const _ = blockSize
 	_ = map[bool]int{false: 0, blockSize == 64: 0}
-	lanes2 := blockSize * 0
-	var _ *int = &lanes2
+	lanes1 := blockSize * 0
+	var _ *int = &lanes1
 //line rounds has changed, so run go generate:1
 	const _ = rounds
 	_ = map[bool]int{false: 0, rounds == 7: 0}
-	lanes3 := rounds * 0
+	lanes2 := rounds * 0
+	var _ *int = &lanes2
+//line orders has changed, so run go generate:1
+	var _ *[7][16]uint32 = &orders
+//line Size has changed, so run go generate:1
+	const _ = Size
+	_ = map[bool]int{false: 0, Size == 32: 0}
+	lanes3 := Size * 0
 	var _ *int = &lanes3
-//line schedule has changed, so run go generate:1
-	var _ *[7][16]uint8 = &schedule
 //line kind has changed, so run go generate:1
 	var lanes4 kind
 	_ = (*struct {
@@ -170,8 +176,4 @@ func _() {
 	_ = (*lanes8).flagsAt
 //line hashOne has changed, so run go generate:1
 	var _ func(*[32]uint8, []uint8, *kind, uint64, uint32) = hashOne
-//line kind has changed, so run go generate:1
-	var _ *uint32 = &lanes4.each
-	var _ *uint32 = &lanes4.first
-	var _ *uint32 = &lanes4.last
 }

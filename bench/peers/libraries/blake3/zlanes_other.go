@@ -10,19 +10,19 @@ import (
 
 const _ = abi.Version1
 
-// fastHashMany writes the chaining values of the whole nodes in data to out, and returns their number.
-// It leaves one that would be alone in its vectors.
+// fastHashMany writes the chaining values of some whole nodes at the start of data to out, and returns their number.
+// There must be two or more. Where a node in each lane would leave most lanes idle, it takes a few nodes by rows.
 //
-//line many.go:21
-func fastHashMany(out, data []byte, k *kind, counter uint64) (result int) {
-//line many.go:21
-	return hashMany(out, data, k, counter)
+//line many.go:20
+func fastHashMany(out, data []byte, nodes int, k *kind, counter uint64) (n int) {
+//line many.go:20
+	return hashMany(out, data, nodes, k, counter)
 }
 
-// fastHashOne computes the chaining value of one node, with a row of the state in each vector. Its last block also gets the flags top.
+// fastHashOne computes the chaining value of one node. Its last block also gets the flags top.
 //
-//line one.go:8
+//line rows.go:10
 func fastHashOne(out *[Size]byte, data []byte, k *kind, counter uint64, top uint32) {
-//line one.go:8
+//line rows.go:10
 	hashOne(out, data, k, counter, top)
 }

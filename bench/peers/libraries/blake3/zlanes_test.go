@@ -10,8 +10,8 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "fastHashMany", Digest: "ca8512d56ab32d91", From: "Size blockSize hashInLanes hashMany initial kind kind.flagsAt mix round rounds schedule words", Package: "."},
-		{Name: "fastHashOne", Digest: "450b13c879c0b39d", From: "Size blockSize hashOne initial kind kind.flagsAt mix permutation rounds turn words", Package: "."},
+		{Name: "fastHashMany", Digest: "5e15f16673aaa4c8", From: "Size all blockSize compressRows hashInLanes hashInRows hashMany initial initialRow kind kind.flagsAt mix orders round rounds schedule turn words", Package: "."},
+		{Name: "fastHashOne", Digest: "ea96f8615810c333", From: "Size all blockSize compressRows hashOne initial initialRow kind kind.flagsAt mix rounds schedule turn words", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}
