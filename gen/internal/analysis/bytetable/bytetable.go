@@ -32,7 +32,7 @@ func Compress(entries []uint64) Formula {
 	for i, entry := range entries {
 		m[i/Side][i%Side] = cell(entry)
 	}
-	formulas := slices.Concat(m.separations(), m.displacements())
+	formulas := slices.Concat(m.separations(), m.displacements(), runsOf(entries))
 	if len(formulas) == 0 {
 		return nil
 	}

@@ -10,10 +10,10 @@ import (
 // tables describes VPSHUFB and the permutes. AVX2 takes lanes of 2 and 8 bytes in halves.
 func (l *level) tables() target.Tables {
 	if !l.evex {
-		return target.Tables{Bytes: [4]int{blockBytes, blockBytes, l.vectorBytes, l.vectorBytes}}
+		return target.Tables{Bytes: [4]int{blockBytes, blockBytes, l.vectorBytes, l.vectorBytes}, Whole: [4]bool{0: true, 2: true}}
 	}
 	pair := 2 * l.vectorBytes
-	return target.Tables{Bytes: [4]int{either(l.features.Has(isa.VBMI), pair, blockBytes), pair, pair, pair}}
+	return target.Tables{Bytes: [4]int{either(l.features.Has(isa.VBMI), pair, blockBytes), pair, pair, pair}, Whole: [4]bool{true, true, true, true}}
 }
 
 // permuteUnit returns the fewest bytes that one instruction moves anywhere in a register.

@@ -10,7 +10,7 @@ import (
 // tableBytes is the four registers that TBL takes at most.
 const tableBytes = 4 * vectorBytes
 
-var tables = target.Tables{Bytes: [4]int{tableBytes, tableBytes, tableBytes, tableBytes}, FindsZero: true}
+var tables = target.Tables{Bytes: [4]int{tableBytes, tableBytes, tableBytes, tableBytes}, Whole: [4]bool{0: true}, FindsZero: true}
 
 func (l level) legalize(f *ir.Func) *ir.Func {
 	return legalize.Run(f, legalize.Rules{
@@ -73,6 +73,11 @@ func (l level) expand(r *legalize.Rewriter, v *ir.Value) *ir.Value {
 		return l.alikeFactors(r, v)
 	case ir.CarrylessMul:
 		return alikeHalves(r, v)
+	case ir.Store:
+		if y.Op == ir.Bitcast && y.Args[0].Op == ir.Shuffle { // which may be for ST2 to ST4
+			r.Like(v, v.Type, x, v.Args[1], y.Args[0])
+			return r.Done()
+		}
 	case ir.Mul:
 		return narrowFactors(r, v)
 	case ir.FLesser, ir.FGreater:

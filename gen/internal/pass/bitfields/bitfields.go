@@ -17,7 +17,7 @@ func Run(f *ir.Func, t target.Traits) *ir.Func {
 	if t.CrossLaneWidenIsSlow { // other targets take fields apart as they load them
 		f = lookUpInOrder(f)
 	}
-	m := &mover{Copier: simplify.NewCopier(f), tracer: newTracer(), Traits: t, uses: f.Uses(), roots: rootsOf(f), merged: map[*ir.Value]bool{}}
+	m := &mover{Copier: simplify.NewCopier(f), tracer: newTracer(), Traits: t, uses: f.Uses(), roots: rootsOf(f, !t.CrossLaneWidenIsSlow), merged: map[*ir.Value]bool{}}
 	if len(m.roots) == 0 {
 		return f
 	}
@@ -40,11 +40,14 @@ type mover struct {
 }
 
 // rootsOf returns the ends of the trees that move bits from lane to lane, or into lanes of another size.
-func rootsOf(f *ir.Func) map[*ir.Value]bool {
+// If inFields, the bytes that a Shuffle takes from wider lanes are such ends too.
+func rootsOf(f *ir.Func, inFields bool) map[*ir.Value]bool {
 	reshaped, roots := map[*ir.Value]bool{}, map[*ir.Value]bool{}
 	f.Body.Walk(func(v *ir.Value) {
 		if movesBits(v) {
 			reshaped[v] = v.Op == ir.Shuffle || v.Op.IsConvert() || slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return reshaped[arg] })
+		}
+		if movesBits(v) && (!inFields || v.Op != ir.Shuffle || v.Type.Kind != ir.I8) {
 			return
 		}
 		for _, arg := range v.Args {
@@ -69,13 +72,13 @@ func (m *mover) visit(old *ir.Value) {
 		return
 	}
 	bits := m.traced(old)
-	source := bits.source()
-	if source == nil || source == old {
+	sources := bits.sources()
+	if len(sources) == 0 || sources[0] == old {
 		return
 	}
-	for _, form := range []func(layout, ir.Type, *ir.Value) *ir.Value{m.extracted, m.packed} {
+	for _, form := range []func(layout, ir.Type) *ir.Value{m.inLanes, m.extracted, m.packed} {
 		// The model is rough, so a form must save a quarter.
-		if v := form(bits, old.Type, source); v != nil && 4*m.costFrom(m.Get(source), v, nil) <= 3*m.costFrom(source, old, m.uses) {
+		if v := form(bits, old.Type); v != nil && 4*m.costFrom(m.GetAll(sources), v, nil) <= 3*m.costFrom(sources, old, m.uses) {
 			m.Set(old, v)
 			m.changed = true
 			return
@@ -83,12 +86,12 @@ func (m *mover) visit(old *ir.Value) {
 	}
 }
 
-// costFrom estimates the instructions that lead from source to v. With uses, the users of a value share its cost.
-func (m *mover) costFrom(source, v *ir.Value, uses []int) float64 {
+// costFrom estimates the instructions that lead from sources to v. With uses, the users of a value share its cost.
+func (m *mover) costFrom(sources []*ir.Value, v *ir.Value, uses []int) float64 {
 	costs := map[*ir.Value]float64{}
 	var cost func(v *ir.Value) float64
 	cost = func(v *ir.Value) float64 {
-		if v == source || !v.IsPure() || len(v.Args) == 0 || v.ID < source.ID {
+		if slices.Contains(sources, v) || !v.IsPure() || len(v.Args) == 0 || ir.All(sources, func(s *ir.Value) bool { return v.ID < s.ID }) {
 			return 0
 		}
 		if known, seen := costs[v]; seen {
@@ -118,7 +121,7 @@ func (m *mover) instructions(v *ir.Value) float64 {
 	}
 	registers := float64(1 + (bytes-1)/m.VectorBytes)
 	switch {
-	case v.Op == ir.Bitcast:
+	case v.Op == ir.Bitcast, v.Op == ir.Shuffle && !m.CrossLaneWidenIsSlow && isField(v):
 		return 0
 	case v.Op == ir.Shuffle && len(v.Args) > 1, v.Op == ir.Shuffle && v.Args[0].Type.Size() >= 2*v.Type.Size(), v.Op == ir.Trunc:
 		return 1.5 * registers
@@ -126,6 +129,12 @@ func (m *mover) instructions(v *ir.Value) float64 {
 		return 2 * registers
 	}
 	return registers
+}
+
+// isField reports whether the Shuffle v takes one field of the short elements of a load.
+func isField(v *ir.Value) bool {
+	fields := v.Args[0].Type.Lanes / v.Type.Lanes
+	return v.Args[0].Op == ir.Load && fields <= 4 && slices.Equal(v.Table, ir.Picks(v.Type.Lanes, int(v.Table[0]), fields))
 }
 
 // as returns the bytes of a vector as lanes of kind k.

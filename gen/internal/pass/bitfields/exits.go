@@ -11,11 +11,21 @@ import (
 // A decoder looks its digits up, and leaves the loop if any has a high bit set. That test needs no field apart from
 // the others, and past it the bits are known to be 0.
 
-// probe is the bits of each byte of one vector that a test is about.
+// probe is the bits that a test is about.
 type probe struct {
-	source *ir.Value
-	masks  []uint64
+	bits   layout
 	fields []*ir.Value // through which it looks at them
+}
+
+// masks returns p's bits of each byte of a source.
+func (p probe) masks(source *ir.Value) []uint64 {
+	masks := make([]uint64, source.Type.Size())
+	for _, b := range p.bits {
+		if b.from == source {
+			masks[b.at/8] |= 1 << (b.at % 8)
+		}
+	}
+	return masks
 }
 
 func (m *mover) exit(old *ir.Value) {
@@ -23,34 +33,44 @@ func (m *mover) exit(old *ir.Value) {
 		return
 	}
 	var p probe
-	if !m.probes(&p, old.Cond()) || p.source == nil || !isByteLookup(p.source) {
+	if !old.Region.Has(isByteLookup) || !m.probes(&p, old.Cond()) || !ir.All(p.bits.sources(), isByteLookup) {
 		m.Copy(old)
 		return
 	}
-	alone := true
-	for _, next := range old.Region.Ops[slices.Index(old.Region.Ops, old)+1:] {
-		if next.IsPure() {
-			continue
-		}
-		wider := probe{p.source, slices.Clone(p.masks), slices.Clone(p.fields)}
-		if next.Op != ir.Exit || !slices.Equal(next.Carried(), old.Carried()) || !m.probes(&wider, next.Cond()) {
-			break
-		}
-		p, m.merged[next], alone = wider, true, false
+	source := p.bits.source()
+	if source != nil {
+		p = m.withNextExits(p, old)
 	}
-	if cond := old.Cond(); alone && cond.Op == ir.MaskAny && cond.Args[0].Type.Lanes == p.source.Type.Lanes {
+	if source == nil || len(p.fields) == 1 && p.fields[0].Type.Lanes == source.Type.Lanes {
 		m.Copy(old) // it takes nothing apart
 	} else {
-		m.Exit(m.anySet(p), m.GetAll(old.Carried())...)
+		m.Exit(m.anySet(source, p.masks(source)), m.GetAll(old.Carried())...)
 		m.changed = true
 		for _, v := range p.fields {
 			m.uses[v.ID] = max(m.uses[v.ID]-1, 1)
 		}
 	}
-	m.learn(p)
+	for _, source := range p.bits.sources() {
+		m.learn(source, p.masks(source))
+	}
 }
 
-// probes reports whether cond holds just if some bits of p's source are not all 0, and adds them.
+// withNextExits adds to p the exits that follow one, test the same source, and have the same effect.
+func (m *mover) withNextExits(p probe, exit *ir.Value) probe {
+	for _, next := range exit.Region.Ops[slices.Index(exit.Region.Ops, exit)+1:] {
+		if next.IsPure() {
+			continue
+		}
+		wider := p
+		if next.Op != ir.Exit || !slices.Equal(next.Carried(), exit.Carried()) || !m.probes(&wider, next.Cond()) || wider.bits.source() == nil {
+			break
+		}
+		p, m.merged[next] = wider, true
+	}
+	return p
+}
+
+// probes reports whether cond holds just if some bits are not all 0, and adds them to p.
 func (m *mover) probes(p *probe, cond *ir.Value) bool {
 	switch {
 	case cond.Op == ir.Or:
@@ -72,10 +92,7 @@ func (m *mover) probes(p *probe, cond *ir.Value) bool {
 	case cond.Op == ir.Ne && y.Is(0):
 		return m.probesBits(p, x, math.MaxUint64)
 	case cond.Op == ir.Eq && y.Is(-1) && x.Type.Kind == ir.I8:
-		// If each term is a whole entry, and no other entry than 0xff has the top bit, that bit tells.
-		return m.areEntries(x) && m.probesBits(p, x, 0x80) && p.source != nil && ir.All(entriesOf(p.source), func(entry uint64) bool {
-			return entry < 0x80 || entry == math.MaxUint8
-		})
+		return m.areEntries(x) && m.probesBits(p, x, 0x80)
 	}
 	return false
 }
@@ -91,27 +108,22 @@ func (m *mover) probesBits(p *probe, x *ir.Value, mask uint64) bool {
 	}
 	p.fields = append(p.fields, x)
 	for i, b := range m.traced(x) {
-		if b.from == nil || mask>>(i%x.Type.Kind.Bits())&1 == 0 {
-			continue
+		if b.from != nil && mask>>(i%x.Type.Kind.Bits())&1 != 0 {
+			p.bits = append(p.bits, b)
 		}
-		if p.source == nil {
-			p.source, p.masks = b.from, make([]uint64, b.from.Type.Size())
-		}
-		if b.from != p.source {
-			return false
-		}
-		p.masks[b.at/8] |= 1 << (b.at % 8)
 	}
 	return true
 }
 
-// areEntries reports whether x is an Or of whole bytes of look-ups in constant tables.
+// areEntries reports whether x is an Or of whole bytes of look-ups in constant tables, in which only 0xff has the top bit.
 func (m *mover) areEntries(x *ir.Value) bool {
 	if x.Op == ir.Or {
 		return ir.All(x.Args, m.areEntries)
 	}
 	bits := m.traced(x)
-	return bits.bytePicks() != nil && ir.All(bits.sources(), func(v *ir.Value) bool { return entriesOf(v) != nil })
+	return bits.bytePicks() != nil && ir.All(bits.sources(), func(v *ir.Value) bool {
+		return entriesOf(v) != nil && ir.All(entriesOf(v), func(entry uint64) bool { return entry < 0x80 || entry == math.MaxUint8 })
+	})
 }
 
 // entriesOf returns all that the bytes of v can be, if it is a look-up in a constant table that has every index.
@@ -123,18 +135,18 @@ func entriesOf(v *ir.Value) []uint64 {
 }
 
 // anySet makes the test. Halves with the same masks are joined first.
-func (m *mover) anySet(p probe) *ir.Value {
-	x, masks := m.Get(p.source), p.masks
+func (m *mover) anySet(source *ir.Value, masks []uint64) *ir.Value {
+	x := m.Get(source)
 	for half := len(masks) / 2; half >= m.VectorBytes && slices.Equal(masks[:half], masks[half:]); half /= 2 {
 		x, masks = m.Do(ir.Or, m.Slice(x, 0, half), m.Slice(x, half, half)), masks[:half]
 	}
 	return m.Any(m.DoInt(ir.Ne, m.Do(ir.And, x, m.Lanes(x.Type, masks)), 0))
 }
 
-// learn notes that p's bits are 0, and so all that only the entries with one of them have.
-func (m *mover) learn(p probe) {
-	entries := entriesOf(p.source)
-	for i, mask := range p.masks {
+// learn notes that some bits of a source are 0, and so all that only the entries with one of them have.
+func (m *mover) learn(source *ir.Value, masks []uint64) {
+	entries := entriesOf(source)
+	for i, mask := range masks {
 		possible := ^mask
 		if entries != nil {
 			possible = 0
@@ -146,7 +158,7 @@ func (m *mover) learn(p probe) {
 		}
 		for k := range 8 {
 			if possible>>k&1 == 0 {
-				m.zeros[bit{p.source, 8*i + k}] = true
+				m.zeros[bit{source, 8*i + k}] = true
 			}
 		}
 	}

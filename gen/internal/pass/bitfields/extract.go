@@ -35,8 +35,9 @@ func fieldsOf(bits layout, k ir.Kind) (fields []field) {
 
 // extracted brings each lane the bytes of its field, and shifts that down. It returns nil if the lanes are no fields,
 // or if these all start at the same bit of a byte, which the source's own shifts do well.
-func (m *mover) extracted(bits layout, t ir.Type, source *ir.Value) *ir.Value {
-	for k := t.Kind; k >= ir.I8; k-- {
+func (m *mover) extracted(bits layout, t ir.Type) *ir.Value {
+	source := bits.source()
+	for k := t.Kind; source != nil && k >= ir.I8; k-- {
 		fields := fieldsOf(bits, k)
 		if !slices.ContainsFunc(fields, func(f field) bool { return f.shift != fields[0].shift }) {
 			continue

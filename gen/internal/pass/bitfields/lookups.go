@@ -17,7 +17,7 @@ func lookUpInOrder(f *ir.Func) *ir.Func {
 	if !f.Body.Has(isByteLookup) {
 		return f
 	}
-	t, roots, uses, c := newTracer(), rootsOf(f), f.Uses(), simplify.NewCopier(f)
+	t, roots, uses, c := newTracer(), rootsOf(f, false), f.Uses(), simplify.NewCopier(f)
 	loads := loadsLookedUpWhole(f, t)
 	// isLate reports whether v is a look-up like model that may wait for its one user.
 	isLate := func(v, model *ir.Value) bool {

@@ -11,8 +11,8 @@ const maxDigitBits = 6
 
 // packed joins the low bits of adjacent bytes by sums of products, as digits of a number, and picks the numbers' bytes.
 // It returns nil if that does not give the layout.
-func (m *mover) packed(bits layout, t ir.Type, source *ir.Value) *ir.Value {
-	width := 0 // of a digit
+func (m *mover) packed(bits layout, t ir.Type) *ir.Value {
+	source, width := bits.source(), 0 // of a digit
 	for _, b := range bits {
 		width = max(width, b.at%8+1)
 	}
@@ -20,7 +20,7 @@ func (m *mover) packed(bits layout, t ir.Type, source *ir.Value) *ir.Value {
 	for digits*width%8 != 0 {
 		digits *= 2
 	}
-	if !m.MultipliesBytes || width > maxDigitBits || source.Type.Size()%digits != 0 {
+	if !m.MultipliesBytes || width > maxDigitBits || source == nil || source.Type.Size()%digits != 0 {
 		return nil
 	}
 	for _, bigEndian := range []bool{true, false} {

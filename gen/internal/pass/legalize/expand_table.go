@@ -75,18 +75,21 @@ func (e expander) formulaOf(x *ir.Value) bytetable.Formula {
 	return formula
 }
 
-// lookUpInParts is a Lookup. Each part of the table finds 0 for an index that is another's.
+// lookUpInParts is a Lookup. Each part of the table finds 0 for an index that is another's, so registers of zeros are left out.
+// The registers of a part must be adjacent, so one that has been in another stands alone.
 func (e expander) lookUpInParts(x, index *ir.Value) *ir.Value {
-	n, step := x.Type.Lanes, e.Tables.Part(ir.I8)
-	if n == 256 && x.Op == ir.Const && x.Table[n-1] != 0 { // the parts that hold only this entry can then be left out
-		last := int64(x.Table[n-1])
-		if e.Slice(x, n-step, step).Is(last) {
-			return e.DoInt(ir.Xor, e.lookUpInParts(e.DoInt(ir.Xor, x, last), index), last)
-		}
+	n, step := x.Type.Lanes, e.VectorBytes
+	if last, same := e.Slice(x, n-step, step).Bits(); n == 256 && same && last != 0 {
+		return e.DoInt(ir.Xor, e.lookUpInParts(e.DoInt(ir.Xor, x, int64(last)), index), int64(last))
 	}
-	found := e.Const(index.Type, 0)
-	for first := 0; first < n; first += step {
-		if part := e.Slice(x, first, min(step, n-first)); !part.Is(0) {
+	register := func(at int) *ir.Value { return e.Slice(x, at, min(step, n-at)) }
+	found, seen := e.Const(index.Type, 0), map[*ir.Value]bool{}
+	for first, end := 0, 0; first < n; first = end {
+		for end < n && end-first < e.Tables.Part(ir.I8) && !seen[register(end)] && !register(end).Is(0) {
+			seen[register(end)], end = true, end+step
+		}
+		end = min(max(end, first+step), n)
+		if part := e.Slice(x, first, end-first); !part.Is(0) {
 			found = e.Do(ir.Or, found, e.Op(ir.Lookup, index.Type, part, e.DoInt(ir.Add, index, int64(-first))))
 		}
 	}
@@ -97,7 +100,7 @@ func (e expander) lookUpInParts(x, index *ir.Value) *ir.Value {
 // index - 16k is negative. So the rows up to the index's own take part, and all but that one cancel.
 func (e expander) lookUpDifferences(x, index *ir.Value) *ir.Value {
 	const side = bytetable.Side
-	x = e.resized(x, (x.Type.Lanes+side-1)/side*side, ir.Zero)
+	x = e.resized(x, inWholeRows(x.Type.Lanes), ir.Zero)
 	found, previous, taken := e.Const(index.Type, 0), e.Const(ir.I8.Vector(side), 0), 0
 	for first := 0; first < x.Type.Lanes; first += side {
 		row := e.Slice(x, first, side)
@@ -109,6 +112,8 @@ func (e expander) lookUpDifferences(x, index *ir.Value) *ir.Value {
 	}
 	return found
 }
+
+func inWholeRows(entries int) int { return (entries + bytetable.Side - 1) &^ (bytetable.Side - 1) }
 
 func (e expander) permuteInMemory(x, index *ir.Value) *ir.Value {
 	index = e.DoInt(ir.MinU, e.Resize(ir.ZExt, ir.I32, index), int64(x.Type.Lanes-1))

@@ -53,7 +53,7 @@ type Rules struct {
 	// Has reports whether the target takes the pieces of v, which still has its full length.
 	// It is not asked about a Reduce, Compress or StoreCompress of more than one register, nor about
 	// a larger table than Tables allows. The index of a Permute is as wide as the table's lanes, and the table of a
-	// Lookup has a power of two of lanes, 16 or more. Masked accesses fill at least 16 bytes.
+	// Lookup has a multiple of 16 lanes. Masked accesses fill at least 16 bytes.
 	Has func(r *Rewriter, v *ir.Value) bool
 	// Expand, if set, may replace an operation before Has and the default expansions see it.
 	Expand Rule

@@ -66,7 +66,7 @@ func (e expander) normalize(v *ir.Value) *ir.Value {
 			return e.Op(ir.Permute, v.Type, x, e.Resize(ir.ZExt, k, index))
 		}
 	case ir.Lookup:
-		if n := min(max(ceilPow2(x.Type.Lanes), 16), 256); n != x.Type.Lanes {
+		if n := min(inWholeRows(x.Type.Lanes), 256); n != x.Type.Lanes {
 			return e.Op(ir.Lookup, v.Type, e.resized(x, n, ir.Zero), v.Args[1])
 		}
 	case ir.LoadMasked, ir.StoreMasked:

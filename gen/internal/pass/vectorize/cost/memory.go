@@ -67,9 +67,12 @@ func (l *vectorLoop) access(b *bill, a *plan.Access, masked bool) {
 
 // lookUp prices so many registers of look-ups. A third of their instructions are shuffles, which take a turn for each register of a table.
 func (l *vectorLoop) lookUp(b *bill, a *plan.Access, registers float64) {
-	t, tables := a.Table, l.plan.Target.Tables
+	t, k := a.Table, a.Type.Kind
+	if t.InPlanes {
+		k = ir.I8
+	}
 	shuffles := math.Ceil(float64(t.Instructions) / 3)
-	turns := math.Ceil(float64(min(t.Entries, tables.Part(a.Type.Kind))*int(a.Size)) / float64(l.plan.Target.VectorBytes))
+	turns := math.Ceil(float64(min(t.Entries, l.plan.Target.Tables.Part(k))*k.Size()) / float64(l.plan.Target.VectorBytes))
 	b.vector(target.Shuffle, registers*shuffles*turns)
 	b.vector(target.Simple, registers*(float64(t.Instructions)-shuffles))
 	if !t.Held && t.Constant == nil {
@@ -162,7 +165,7 @@ func (l *vectorLoop) indexed(b *bill, a *plan.Access, masked bool) {
 
 // isScalarTest reports whether cond is a check that is not made on vectors.
 func (l *vectorLoop) isScalarTest(cond *ir.Value) bool {
-	return l.isIndirectTest(cond) || l.plan.CursorCheckedBy(cond) != nil
+	return l.isIndirectTest(cond) || l.plan.TableCheckedBy(cond) != nil || l.plan.CursorCheckedBy(cond) != nil
 }
 
 // isIndirectTest reports whether cond is the check of an index that stays scalar, which its load pays for.

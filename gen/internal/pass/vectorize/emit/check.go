@@ -18,7 +18,7 @@ func (e *emitter) check(v *ir.Value) {
 		e.compressIndex(c).check(e, v)
 		return
 	}
-	if e.checkButterfly(v) || e.checkCursor(v) {
+	if e.checkTable(v) || e.checkButterfly(v) || e.checkCursor(v) {
 		return
 	}
 	if !e.plan.IsLinearTest(ok, func(*ir.Value) bool { return true }) || !e.plan.Uniform(ok) && !plan.ComparesWithLength(v) {

@@ -69,15 +69,48 @@ func (g *guard) tablesCostMore() *ir.Value {
 	return costly
 }
 
+// checkTable reports whether v checks the index of a table that has an entry for each, and makes it only if that table overhangs.
+func (e *emitter) checkTable(v *ir.Value) bool {
+	a := e.plan.TableCheckedBy(v.Args[0])
+	if a != nil {
+		e.Rarely(e.overhangs(a), func() []*ir.Value {
+			e.checkLanes(v)
+			return nil
+		}, nil)
+	}
+	return a != nil
+}
+
 func (e *emitter) lookUp(a *plan.Access, t ir.Type) *ir.Value {
-	index := e.Resize(ir.SExt, ir.IntKind(t.Kind.Bits()), e.linear(a.Table.Index, ir.I64))
+	k := ir.IntKind(t.Kind.Bits())
+	if a.Table.InPlanes {
+		k = ir.I8
+	}
+	index := e.Resize(ir.SExt, k, e.linear(a.Table.Index, ir.I64))
 	switch {
 	case e.plan.TestsTable(a): // an affine map takes the bytes in words, so none may be poison
 		return e.tables[a](e.orElse(e.mask, index, e.Const(index.Type, 0)))
 	case a.Table.Held:
 		return e.tables[a](index)
 	case a.Table.Constant != nil:
-		return e.Op(ir.Permute, t, e.Lanes(tableType(a), a.Table.Constant), index)
+		return e.permute(e.Lanes(tableType(a), a.Table.Constant), index)
 	}
-	return e.Op(ir.Permute, t, e.loadTable(a), index) // an active lane has passed the guards, so the whole table is there
+	return e.permute(e.loadTable(a), index) // an active lane has passed the guards, so the whole table is there
+}
+
+// permute looks indices up. If they are bytes and the entries are not, it does so in planes.
+func (b *loopBuilder) permute(table, index *ir.Value) *ir.Value {
+	t, size := index.Type.With(table.Type.Kind), table.Type.Kind.Size()
+	if index.Type.Kind.Size() == size {
+		return b.Op(ir.Permute, t, table, index)
+	}
+	bytes, planes := b.Op(ir.Bitcast, ir.I8.Vector(table.Type.Size()), table), make([]*ir.Value, size)
+	for k := range planes {
+		planes[k] = b.Op(ir.Permute, index.Type, b.Shuffle(ir.Picks(table.Type.Lanes, k, size), bytes), index)
+	}
+	picks := make([]uint64, t.Size())
+	for i := range picks {
+		picks[i] = uint64(i%size*t.Lanes + i/size)
+	}
+	return b.Op(ir.Bitcast, t, b.Shuffle(picks, planes...))
 }

@@ -23,7 +23,7 @@ func (g *guard) byTables(loops func() []*ir.Value) []*ir.Value {
 	for _, a := range g.plan.Accesses {
 		if table := loaded[a]; table != nil {
 			plain[a] = func(index *ir.Value) *ir.Value {
-				return g.Op(ir.Permute, index.Type.With(table.Type.Kind), table, index)
+				return g.permute(table, index)
 			}
 			short[a] = plain[a]
 		}

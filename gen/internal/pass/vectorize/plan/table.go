@@ -1,10 +1,12 @@
 package plan
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/analysis/bytetable"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
 	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -19,8 +21,12 @@ type Table struct {
 	Constant []uint64
 	// MayOverhang says that some entries may lie outside the Span. No index that passes its check picks those, and they are not read.
 	MayOverhang bool
+	// HasAllIndices says that there is an entry for each value in the range of the index, whether or not that passes its check.
+	HasAllIndices bool
 	// Held says that it is loaded once, in front of the vector loops. The guard has then tested that no store reaches the Span.
 	Held bool
+	// InPlanes says that each byte of a wider entry is looked up by itself, in a table of such bytes.
+	InPlanes bool
 	// Instructions is what a register of look-ups takes.
 	Instructions int
 }
@@ -40,26 +46,45 @@ func (p *Plan) tableOf(a *Access) *Table {
 	if a.Ptr().Op != ir.Span || !p.isInvariant(a.Ptr()) || a.Type.Kind == ir.Ptr {
 		return nil
 	}
-	t, whole := p.reachedByIndex(a), wholeSpan(a)
-	if t == nil || whole != nil && (whole.Entries <= t.Entries || t.MayOverhang && p.fitsRegisters(a, whole)) {
-		t = whole
+	// The Span's own length is better than a part that may overhang it.
+	var best *Table
+	for _, t := range []*Table{p.wholeSpan(a), p.reachedByIndex(a)} {
+		if t != nil && p.chooseLookUp(a, t) && (best == nil || t.Entries < best.Entries && (best.MayOverhang || !t.MayOverhang)) {
+			best = t
+		}
 	}
-	if t == nil || !p.fitsRegisters(a, t) {
-		return nil
-	}
-	t.Held, t.Instructions = p.mayHoldTable(a), p.tableInstructions(a, t)
+	return best
+}
+
+// chooseLookUp completes t, and reports whether it beats a gather.
+func (p *Plan) chooseLookUp(a *Access, t *Table) bool {
+	t.Held = p.mayHoldTable(a)
 	if data := t.Span.Root(); data.Op == ir.Data && len(t.Start.Terms) == 0 && !t.MayOverhang {
 		t.readConstant(data, a.Type.Kind)
 	}
-	if t.Constant != nil && a.Size == 1 {
+	tables, lanes := p.Target.Tables, p.Target.VectorBytes/int(a.Size)
+	t.Instructions = tables.Instructions(a.Type.Kind, t.Entries)
+	fits := a.Size == 1 || t.Entries <= maxTableRegisters*lanes
+	if a.Size == 1 && t.Constant != nil {
 		if formula := bytetable.Compress(t.Constant); formula != nil {
 			t.Instructions = min(t.Instructions, formula.Instructions())
 		}
 	}
-	if t.MayOverhang && !t.Held {
-		return nil
+	if n := p.instructionsInPlanes(a, t); n > 0 && (!fits || n < t.Instructions+tables.Widening(a.Type.Kind)) {
+		t.InPlanes, t.Instructions, fits = true, n, true
 	}
-	return t
+	return fits && (t.Held || !t.MayOverhang) && (a.Size == 1 || float64(t.Instructions) <= maxInstructionsPerLane*float64(lanes))
+}
+
+// instructionsInPlanes returns 0 unless the planes can stay in registers, and the loop has whole registers of bytes anyway.
+func (p *Plan) instructionsInPlanes(a *Access, t *Table) int {
+	tables := p.Target.Tables
+	registers := int(a.Size) * (1 + (t.Entries-1)/min(tables.Part(ir.I8), p.Target.VectorBytes))
+	loadsBytes := slices.ContainsFunc(p.Accesses, func(b *Access) bool { return b.Op == ir.Load && b.Size == 1 && b.Stride == 1 && b.IsAffine() })
+	if a.Size == 1 || a.Size > 4 || t.isLoadedInLoop() || registers > p.Target.VectorRegisters/2 || !loadsBytes {
+		return 0
+	}
+	return tables.Instructions(ir.I8, t.Entries) + bits.Len(uint(a.Size)) // and the steps that interleave them
 }
 
 // readConstant leaves a table alone that lies outside its data, as one may behind a check that always fails.
@@ -70,15 +95,57 @@ func (t *Table) readConstant(data *ir.Value, k ir.Kind) {
 	}
 }
 
-// wholeSpan returns all that a could load as a table, if that is a constant number of elements.
-func wholeSpan(a *Access) *Table {
+// wholeSpan returns all that a could load as a table, if its length is a constant, or has been tested against one.
+func (p *Plan) wholeSpan(a *Access) *Table {
 	start := affine.Decompose(a.Ptr().Args[1])
-	size, known := affine.Decompose(a.Ptr().Args[2]).Distance(start)
+	length := affine.Decompose(a.Ptr().Args[2]).Minus(start)
+	size := length.Const
+	for _, t := range length.Terms {
+		most, tested := p.testedLimit(t.Value)
+		if !tested || t.Scale < 0 || t.Scale > maxByteTable || most > maxByteTable {
+			return nil
+		}
+		size += t.Scale * most
+	}
 	index, divides := inElements(a.Offset.Minus(start), a.Size)
-	if !known || !divides || size <= 0 || size > maxByteTable*a.Size || size%a.Size != 0 {
+	if !divides || size <= 0 || size > maxByteTable*a.Size || size%a.Size != 0 {
 		return nil
 	}
-	return &Table{Span: a.Ptr(), Start: start, Index: index, Entries: int(size / a.Size)}
+	return &Table{Span: a.Ptr(), Start: start, Index: index, Entries: int(size / a.Size), MayOverhang: len(length.Terms) > 0}
+}
+
+// testedLimit returns the most that the branches and checks in front of the loop allow a length to be.
+func (p *Plan) testedLimit(length *ir.Value) (most int64, tested bool) {
+	if p.Loop == nil || length.Op != ir.Length {
+		return 0, false
+	}
+	var known []predicate.Condition
+	for at := p.Loop; at != nil; at = at.Region.Owner {
+		for _, v := range at.Region.Ops[:slices.Index(at.Region.Ops, at)] {
+			if v.Op == ir.Check {
+				known = append(known, predicate.Conjuncts(v.Args[0], true)...)
+			}
+		}
+		if branch := at.Region.Owner; branch != nil && branch.Op == ir.If {
+			known = append(known, predicate.Conjuncts(branch.Cond(), at.Region == branch.Regions[0])...)
+		}
+	}
+	most = ir.MaxLength
+	for _, c := range known {
+		if c.Op == ir.Eq && c.Y == length {
+			c.X, c.Y = c.Y, c.X
+		}
+		if c.X != length || c.Op != ir.Eq && !predicate.IsOrdering(c.Op) {
+			continue
+		}
+		if limit, constant := c.Y.Int(); constant && limit > 0 {
+			if c.IsStrict() {
+				limit--
+			}
+			most, tested = min(most, limit), true
+		}
+	}
+	return most, tested
 }
 
 // reachedByIndex returns the elements that the range of a's index allows, such as one row of an array, or the start of a slice.
@@ -91,7 +158,7 @@ func (p *Plan) reachedByIndex(a *Access) *Table {
 	}
 	index.Const -= r.Lo
 	fixed.Const += r.Lo * a.Size
-	t := &Table{Span: a.Ptr(), Start: fixed, Index: index, Entries: int(r.Hi-r.Lo) + 1}
+	t := &Table{Span: a.Ptr(), Start: fixed, Index: index, Entries: int(r.Hi-r.Lo) + 1, HasAllIndices: true}
 	before := p.Ranges.OfLinear(t.Start.Minus(affine.Decompose(t.Span.Args[1])))
 	room := p.Ranges.OfLinear(affine.Decompose(t.Span.Args[2]).Minus(t.Start))
 	t.MayOverhang = before.Lo < 0 || room.Lo < int64(t.Entries)*a.Size
@@ -105,15 +172,6 @@ func inElements(offset affine.Linear, size int64) (affine.Linear, bool) {
 		index.Terms[i].Scale /= size
 	}
 	return index, offset.Const%size == 0 && ir.All(offset.Terms, func(t affine.Term) bool { return t.Scale%size == 0 })
-}
-
-func (p *Plan) tableInstructions(a *Access, t *Table) int {
-	return p.Target.Tables.Instructions(a.Type.Kind, t.Entries)
-}
-
-func (p *Plan) fitsRegisters(a *Access, t *Table) bool {
-	lanes := p.Target.VectorBytes / int(a.Size)
-	return a.Size == 1 || t.Entries <= maxTableRegisters*lanes && float64(p.tableInstructions(a, t)) <= maxInstructionsPerLane*float64(lanes)
 }
 
 // mayHoldTable reports whether the Span of a is there in front of the vector loops, and the tests of overlap keep all stores out of it.
@@ -133,6 +191,23 @@ func (p *Plan) mayHoldTable(a *Access) bool {
 		spare, known := affine.Decompose(a.Ptr().Args[2]).Minus(affine.Decompose(a.Ptr().Args[1])).Distance(length.Times(a.Size))
 		return p.Varies(index) && known && spare == 0
 	})
+}
+
+// TableCheckedBy returns a load of bytes if ok says no more than that it lies in its Span, as it does unless its table overhangs.
+func (p *Plan) TableCheckedBy(ok *ir.Value) *Access {
+	for _, a := range p.Accesses {
+		if ok.Op != ir.LtU || a.Table == nil || !a.Table.HasAllIndices || !a.Table.MayOverhang || a.Size > 1 {
+			continue
+		}
+		isDistance := func(v *ir.Value, to affine.Linear) bool {
+			d, known := to.Minus(affine.Decompose(a.Ptr().Args[1])).Distance(affine.Decompose(v))
+			return known && d == 0
+		}
+		if isDistance(ok.Args[0], a.Offset) && isDistance(ok.Args[1], affine.Decompose(a.Ptr().Args[2])) {
+			return a
+		}
+	}
+	return nil
 }
 
 // TestsTable reports whether the guard is to test if a's table is linear over GF(2). That takes a second copy of the vector loops,

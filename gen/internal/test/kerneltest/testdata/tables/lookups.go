@@ -97,3 +97,16 @@ func weigh(out []float32, c *classes, codes []int8, steps []int16) {
 		out[i] = c.weight[code&7] * float32(steps[code>>4+8])
 	}
 }
+
+// Code: permute -gather
+//
+//lanes:compile FromDictionary
+func fromDictionary(dst []int64, codes []int32, dictionary []int64) {
+	if len(dictionary) > 4 {
+		return
+	}
+	//lanes:simd
+	for i, code := range codes {
+		dst[i] = dictionary[code]
+	}
+}

@@ -20,3 +20,6 @@ func TestFromSlice(t *testing.T) {
 }
 func TestCountWords(t *testing.T) { Check(t, CountWords, countWords, Any.OrNil()) }
 func TestWeigh(t *testing.T)      { Check(t, Weigh, weigh, Any, Any, Any, Len(0, 16).AtMost()) }
+func TestFromDictionary(t *testing.T) {
+	Check(t, FromDictionary, fromDictionary, Any, Any.Below(0, 3), Len(0, 4).AtMost())
+}
