@@ -65,7 +65,7 @@ func snippets(t *testing.T) (all []snippet) {
 
 func importsOf(code string) (imports string) {
 	code = regexp.MustCompile("//.*").ReplaceAllString(code, "")
-	for _, pkg := range []string{"context", "errors", "fmt", "math", "slices", "testing", lanes + "/asm", lanes + "/esimd", lanes + "/esimd/cuda", lanes + "/privmem", lanes + "/simd", lanes + "/simd/vmath"} {
+	for _, pkg := range []string{"context", "encoding/binary", "errors", "fmt", "math", "slices", "testing", lanes + "/asm", lanes + "/esimd", lanes + "/esimd/cuda", lanes + "/privmem", lanes + "/simd", lanes + "/simd/vmath"} {
 		if regexp.MustCompile(`\b` + path.Base(pkg) + `\.[A-Z]`).MatchString(code) {
 			imports += fmt.Sprintf("import %q\n", pkg)
 		}

@@ -72,9 +72,6 @@ func encodeGroups(dst, src []byte) {
 		} else if level >= abi.AVX512 {
 //line base64.go:82
 			lanes_encodeGroups_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
-		} else if level >= abi.AVX2 && abi.Has(abi.GFNI) {
-//line base64.go:82
-			lanes_encodeGroups_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else if level >= abi.AVX2 {
 //line base64.go:82
 			lanes_encodeGroups_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
@@ -89,9 +86,6 @@ func encodeGroups(dst, src []byte) {
 func lanes_encodeGroups_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
-func lanes_encodeGroups_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
-
-//go:noescape
 func lanes_encodeGroups_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
@@ -99,7 +93,7 @@ func lanes_encodeGroups_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Poin
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:103
+//line zlanes_amd64.go:97
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }

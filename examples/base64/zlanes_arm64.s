@@ -21,7 +21,6 @@
 #define TBL_16B_X4(D, N, M) WORD $(0x4e006000 + D + N<<5 + M<<16) // tbl vD.16b, {vN.16b-vN+3.16b}, vM.16b
 #define TBX_16B(D, N, M) WORD $(0x4e001000 + D + N<<5 + M<<16) // tbx vD.16b, {vN.16b}, vM.16b
 #define TBX_16B_X2(D, N, M) WORD $(0x4e003000 + D + N<<5 + M<<16) // tbx vD.16b, {vN.16b, vN+1.16b}, vM.16b
-#define TBX_16B_X4(D, N, M) WORD $(0x4e007000 + D + N<<5 + M<<16) // tbx vD.16b, {vN.16b-vN+3.16b}, vM.16b
 #define UMAXP_4S(D, N, M) WORD $(0x6ea0a400 + D + N<<5 + M<<16) // umaxp vD.4s, vN.4s, vM.4s
 #define USHR_16B(D, N, I) WORD $(0x6f100400 + D + N<<5 - I<<16) // ushr vD.16b, vN.16b, #I
 
@@ -41,7 +40,7 @@ TEXT yield16<>(SB), NOSPLIT, $144-0
 	FMOVQ F0, 16(RSP)
 	FMOVQ F1, 32(RSP)
 	FMOVQ F2, 48(RSP)
-	FMOVQ F7, 64(RSP)
+	FMOVQ F3, 64(RSP)
 	MOVD R0, 80(RSP)
 	MOVD R1, 88(RSP)
 	MOVD R2, 96(RSP)
@@ -54,7 +53,7 @@ TEXT yield16<>(SB), NOSPLIT, $144-0
 	FMOVQ 16(RSP), F0
 	FMOVQ 32(RSP), F1
 	FMOVQ 48(RSP), F2
-	FMOVQ 64(RSP), F7
+	FMOVQ 64(RSP), F3
 	MOVD 80(RSP), R0
 	MOVD 88(RSP), R1
 	MOVD 96(RSP), R2
@@ -74,7 +73,7 @@ TEXT ·lanes_decodeGroups_NEON(SB), $32-40
 	MOVD p2+16(FP), R12
 	MOVD $0, R4
 	CMP $16, R0
-	BLO l8
+	BLO l7
 	SUB $1, R15, R1
 	LSR $2, R1, R1
 	ADD $1, R1, R1
@@ -129,7 +128,7 @@ TEXT ·lanes_decodeGroups_NEON(SB), $32-40
 	CMP R2, R1
 	CSEL LO, R1, R2, R1
 	CMP $16, R1
-	BLO l7
+	BLO l6
 	SUB R13, R12, R2
 	ADD R1<<2, R2, R2
 	SUB $1, R2, R2
@@ -137,80 +136,72 @@ TEXT ·lanes_decodeGroups_NEON(SB), $32-40
 	MUL R3, R1, R3
 	SUB $1, R3, R3
 	CMP R3, R2
-	BLO l8
+	BLO l7
 	SUB $15, R1, R2
 	MOVD $3, R5
-	VMOVI $192, V0.B16
-	VMOVI $255, V1.B16
-	VMOVI $63, V2.B16
-	MOVD $c216cbbf29178<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $c5114ceb942ff<>(SB), R16
-	FMOVQ (R16), F26
+	VMOVI $224, V0.B16
+	VMOVI $160, V1.B16
+	VMOVI $255, V2.B16
+	VMOVI $63, V3.B16
 	MOVD $cdd85680f5d10<>(SB), R16
-	FMOVQ (R16), F27
+	FMOVQ (R16), F26
 	MOVD $c68c878d7ce60<>(SB), R16
-	FMOVQ (R16), F28
-	VMOVI $0, V29.B16
+	FMOVQ (R16), F27
 	MOVD $c5c4555eac377<>(SB), R16
-	FMOVQ (R16), F30
+	FMOVQ (R16), F28
 	MOVD $ceba61fa08671<>(SB), R16
+	FMOVQ (R16), F29
+	MOVD $c216cbbf29178<>(SB), R16
+	FMOVQ (R16), F30
+	MOVD $c5114ceb942ff<>(SB), R16
 	FMOVQ (R16), F31
 	MOVD $200000, R3
-	B l2
 	PCALIGN $16
 l1:
-	VMOV V7.B16, V28.B16
-l2:
 	// a, b, c, d := values[src[4*i]], values[src[4*i+1]], values[src[4*i+2]], values[src[4*i+3]]
 	ADD R4<<2, R12, R6
-	LD4_16B_X4(3, 6)
-	VMOV V28.B16, V7.B16
-	VMOV V29.B16, V28.B16
-	TBL_16B_X4(8, 28, 3)
-	ADD_16B(3, 3, 0)
-	VMOV V7.B16, V28.B16
-	TBX_16B_X4(8, 25, 3)
-	EOR_16B(3, 8, 1)
-	VMOV V29.B16, V28.B16
-	TBL_16B_X4(8, 28, 4)
-	ADD_16B(4, 4, 0)
-	VMOV V7.B16, V28.B16
-	TBX_16B_X4(8, 25, 4)
-	EOR_16B(4, 8, 1)
-	VMOV V29.B16, V28.B16
-	TBL_16B_X4(8, 28, 5)
-	ADD_16B(5, 5, 0)
-	VMOV V7.B16, V28.B16
-	TBX_16B_X4(8, 25, 5)
-	EOR_16B(5, 8, 1)
-	VMOV V29.B16, V28.B16
-	TBL_16B_X4(8, 28, 6)
-	ADD_16B(6, 6, 0)
-	VMOV V7.B16, V28.B16
-	TBX_16B_X4(8, 25, 6)
-	EOR_16B(6, 8, 1)
+	LD4_16B_X4(4, 6)
+	ADD_16B(8, 4, 0)
+	TBL_16B_X4(8, 28, 8)
+	ADD_16B(4, 4, 1)
+	TBX_16B_X2(8, 26, 4)
+	EOR_16B(4, 8, 2)
+	ADD_16B(8, 5, 0)
+	TBL_16B_X4(8, 28, 8)
+	ADD_16B(5, 5, 1)
+	TBX_16B_X2(8, 26, 5)
+	EOR_16B(5, 8, 2)
+	ADD_16B(8, 6, 0)
+	TBL_16B_X4(8, 28, 8)
+	ADD_16B(6, 6, 1)
+	TBX_16B_X2(8, 26, 6)
+	EOR_16B(6, 8, 2)
+	ADD_16B(8, 7, 0)
+	TBL_16B_X4(8, 28, 8)
+	ADD_16B(7, 7, 1)
+	TBX_16B_X2(8, 26, 7)
+	EOR_16B(7, 8, 2)
 	// if a|b|c|d > 63 {
-	ORR_16B(8, 3, 4)
-	ORR_16B(8, 8, 5)
+	ORR_16B(8, 4, 5)
 	ORR_16B(8, 8, 6)
-	CMHI_16B(8, 8, 2)
+	ORR_16B(8, 8, 7)
+	CMHI_16B(8, 8, 3)
 	UMAXP_4S(8, 8, 8)
 	FMOVD F8, R6
-	CBNZ R6, l4
+	CBNZ R6, l3
 	// dst[3*i] = a<<2 | b>>4
-	SHL_16B(3, 3, 2)
-	USHR_16B(8, 4, 4)
-	ORR_16B(22, 3, 8)
+	SHL_16B(4, 4, 2)
+	USHR_16B(8, 5, 4)
+	ORR_16B(23, 4, 8)
 	// dst[3*i+1] = b<<4 | c>>2
-	SHL_16B(3, 4, 4)
-	USHR_16B(4, 5, 2)
-	ORR_16B(23, 3, 4)
+	SHL_16B(4, 5, 4)
+	USHR_16B(5, 6, 2)
+	ORR_16B(24, 4, 5)
 	// dst[3*i+2] = c<<6 | d
-	SHL_16B(3, 5, 6)
-	ORR_16B(24, 3, 6)
+	SHL_16B(4, 6, 6)
+	ORR_16B(25, 4, 7)
 	MADD R5, R13, R4, R6
-	ST3_16B_X3(22, 6)
+	ST3_16B_X3(23, 6)
 	SUBS $31, R3
 	BLT yield1
 resume1:
@@ -219,35 +210,36 @@ resume1:
 	CMP R2, R4
 	BLT l1
 	CMP R1, R4
-	BLT l5
+	BLT l4
 	CMP R0, R4
-	BLT l10
-l3:
+	BLT l9
+l2:
 	MOVD $0, R4
 	MOVD $0, R1
 	CMPW $0, R1
 	CSEL NE, R4, R0, R0
 	MOVD R0, r0+32(FP)
 	RET
-l4:
+l3:
 	CMP R1, R4
-	BGE l9
-l5:
+	BGE l8
+l4:
 	SUB R4, R1, R2
 	CMP $4, R2
-	BLO l9
+	BLO l8
 	SUB $3, R1, R1
-	FMOVD c8b4ed3ec7baa<>(SB), F0
-	FMOVD c231f5cecc616<>(SB), F1
+	FMOVD cad43ccd6f951<>(SB), F0
+	FMOVD ca8c6db562c46<>(SB), F1
+	FMOVD c231f5cecc616<>(SB), F2
 	MOVD $ce120adbae1e0<>(SB), R16
-	FMOVQ (R16), F2
-	MOVD $ce7bea3368445<>(SB), R16
 	FMOVQ (R16), F3
-	MOVD $cbfeffbf0ceb3<>(SB), R16
+	MOVD $ce7bea3368445<>(SB), R16
 	FMOVQ (R16), F4
-	MOVD $c6c0f85f3b687<>(SB), R16
+	MOVD $cbfeffbf0ceb3<>(SB), R16
 	FMOVQ (R16), F5
-	FMOVD c95f036a84fd3<>(SB), F6
+	MOVD $c6c0f85f3b687<>(SB), R16
+	FMOVQ (R16), F6
+	FMOVD c95f036a84fd3<>(SB), F7
 	MOVD $cd50ebceb5384<>(SB), R16
 	FMOVQ (R16), F8
 	MOVD $c52c08acea5ee<>(SB), R16
@@ -256,63 +248,69 @@ l5:
 	FMOVQ (R16), F10
 	MOVD $cd0e2679d32bd<>(SB), R16
 	FMOVQ (R16), F11
-l6:
+l5:
 	ADD R4<<2, R12, R2
 	FMOVQ (R2), F12
-	TBL_16B(13, 12, 2)
-	VMOV V29.B16, V28.B16
-	TBL_16B_X4(14, 28, 13)
-	ADD_16B(13, 13, 0)
-	VMOV V7.B16, V28.B16
-	TBX_16B_X4(14, 25, 13)
-	EOR_16B(13, 14, 1)
-	TBL_16B(14, 12, 3)
-	VMOV V29.B16, V28.B16
-	TBL_16B_X4(15, 28, 14)
-	ADD_16B(14, 14, 0)
-	VMOV V7.B16, V28.B16
-	TBX_16B_X4(15, 25, 14)
-	EOR_16B(14, 15, 1)
-	TBL_16B(15, 12, 4)
-	VMOV V29.B16, V28.B16
-	TBL_16B_X4(16, 28, 15)
-	ADD_16B(15, 15, 0)
-	VMOV V7.B16, V28.B16
-	TBX_16B_X4(16, 25, 15)
-	EOR_16B(15, 16, 1)
-	TBL_16B(12, 12, 5)
-	VMOV V29.B16, V28.B16
-	TBL_16B_X4(16, 28, 12)
-	ADD_16B(12, 12, 0)
-	VMOV V7.B16, V28.B16
-	TBX_16B_X4(16, 25, 12)
-	EOR_16B(12, 16, 1)
+	TBL_16B(13, 12, 3)
+	ADD_16B(14, 13, 0)
+	TBL_16B_X4(14, 28, 14)
+	ADD_16B(13, 13, 1)
+	TBX_16B_X2(14, 26, 13)
+	EOR_16B(13, 14, 2)
+	TBL_16B(14, 12, 4)
+	ADD_16B(15, 14, 0)
+	TBL_16B_X4(15, 28, 15)
+	ADD_16B(14, 14, 1)
+	TBX_16B_X2(15, 26, 14)
+	EOR_16B(14, 15, 2)
+	TBL_16B(15, 12, 5)
+	ADD_16B(16, 15, 0)
+	TBL_16B_X4(16, 28, 16)
+	ADD_16B(15, 15, 1)
+	TBX_16B_X2(16, 26, 15)
+	EOR_16B(15, 16, 2)
+	TBL_16B(12, 12, 6)
+	ADD_16B(16, 12, 0)
+	TBL_16B_X4(16, 28, 16)
+	ADD_16B(12, 12, 1)
+	TBX_16B_X2(16, 26, 12)
+	EOR_16B(12, 16, 2)
 	ORR_16B(16, 13, 14)
 	ORR_16B(16, 16, 15)
 	ORR_16B(16, 16, 12)
-	CMHI_16B(16, 16, 6)
+	CMHI_16B(16, 16, 7)
 	SMOV_4S(2, 16, 0)
-	CBNZ R2, l9
+	CBNZ R2, l8
 	SHL_16B(13, 13, 2)
 	USHR_16B(16, 14, 4)
-	ORR_16B(23, 13, 16)
+	ORR_16B(24, 13, 16)
 	SHL_16B(13, 14, 4)
 	USHR_16B(14, 15, 2)
-	ORR_16B(24, 13, 14)
+	ORR_16B(25, 13, 14)
 	SHL_16B(13, 15, 6)
-	ORR_16B(22, 13, 12)
-	TBL_16B_X2(12, 23, 8)
-	TBX_16B(12, 22, 9)
+	ORR_16B(23, 13, 12)
+	TBL_16B_X2(12, 24, 8)
+	TBX_16B(12, 23, 9)
 	MADD R5, R13, R4, R2
 	FMOVD F12, (R2)
-	TBL_16B_X2(12, 22, 10)
-	TBX_16B(12, 24, 11)
+	TBL_16B_X2(12, 23, 10)
+	TBX_16B(12, 25, 11)
 	FMOVS F12, 8(R2)
 	ADD $4, R4, R4
 	CMP R1, R4
-	BLT l6
+	BLT l5
 	CMP R0, R4
-	BLT l10
+	BLT l9
+	MOVD $0, R4
+	MOVD $0, R1
+	CMPW $0, R1
+	CSEL NE, R4, R0, R0
+	MOVD R0, r0+32(FP)
+	RET
+l6:
+	MOVD $200000, R3
+	CMP R0, R4
+	BLT l9
 	MOVD $0, R4
 	MOVD $0, R1
 	CMPW $0, R1
@@ -321,35 +319,25 @@ l6:
 	RET
 l7:
 	MOVD $200000, R3
-	CMP R0, R4
-	BLT l10
-	MOVD $0, R4
-	MOVD $0, R1
-	CMPW $0, R1
-	CSEL NE, R4, R0, R0
-	MOVD R0, r0+32(FP)
-	RET
 l8:
-	MOVD $200000, R3
-l9:
 	CMP R0, R4
-	BGE l3
-l10:
+	BGE l2
+l9:
 	MOVD $cf2830f044682<>(SB), R1
 	PCALIGN $16
-l11:
+l10:
 	LSL $2, R4, R2
 	CMP R2, R15
-	BLS l12
+	BLS l11
 	ADD $1, R2, R5
 	CMP R5, R15
-	BLS l13
+	BLS l12
 	ADD $2, R2, R5
 	CMP R5, R15
-	BLS l13
+	BLS l12
 	ADD $3, R2, R2
 	CMP R2, R15
-	BLS l12
+	BLS l11
 	ADD R4<<2, R12, R2
 	MOVBU (R2), R5
 	MOVBU (R1)(R5), R5
@@ -363,10 +351,10 @@ l11:
 	MOVBU (R1)(R2), R2
 	ORRW R2, R7, R7
 	CMPW $63, R7
-	BHI l17
+	BHI l16
 	ADD R4<<1, R4, R7
 	CMP R7, R14
-	BLS l14
+	BLS l13
 	LSLW $2, R5, R5
 	LSRW $4, R6, R9
 	ORRW R9, R5, R5
@@ -374,14 +362,14 @@ l11:
 	MOVB R5, (R9)
 	ADD $1, R7, R5
 	CMP R5, R14
-	BLS l15
+	BLS l14
 	LSLW $4, R6, R5
 	LSRW $2, R8, R6
 	ORRW R6, R5, R5
 	MOVB R5, 1(R9)
 	ADD $2, R7, R5
 	CMP R5, R14
-	BLS l16
+	BLS l15
 	LSLW $6, R8, R5
 	ORRW R2, R5, R2
 	MOVB R2, 2(R9)
@@ -390,24 +378,24 @@ l11:
 resume2:
 	ADD $1, R4, R4
 	CMP R0, R4
-	BLT l11
+	BLT l10
 	MOVD $0, R4
 	MOVD $0, R1
 	CMPW $0, R1
 	CSEL NE, R4, R0, R0
 	MOVD R0, r0+32(FP)
 	RET
-l12:
+l11:
 	PANIC(0, R2, R15)
-l13:
+l12:
 	PANIC(0, R5, R15)
-l14:
+l13:
 	PANIC(1, R7, R14)
-l15:
+l14:
 	PANIC(2, R5, R14)
-l16:
+l15:
 	PANIC(3, R5, R14)
-l17:
+l16:
 	MOVD $1, R1
 	CMPW $0, R1
 	CSEL NE, R4, R0, R0
@@ -417,16 +405,17 @@ yield1:
 	CALL yield16<>(SB)
 	MOVD p2+16(FP), R12
 	MOVD p0+0(FP), R13
-	MOVD $c216cbbf29178<>(SB), R16
-	FMOVQ (R16), F25
-	MOVD $c5114ceb942ff<>(SB), R16
-	FMOVQ (R16), F26
 	MOVD $cdd85680f5d10<>(SB), R16
+	FMOVQ (R16), F26
+	MOVD $c68c878d7ce60<>(SB), R16
 	FMOVQ (R16), F27
-	VMOVI $0, V29.B16
 	MOVD $c5c4555eac377<>(SB), R16
-	FMOVQ (R16), F30
+	FMOVQ (R16), F28
 	MOVD $ceba61fa08671<>(SB), R16
+	FMOVQ (R16), F29
+	MOVD $c216cbbf29178<>(SB), R16
+	FMOVQ (R16), F30
+	MOVD $c5114ceb942ff<>(SB), R16
 	FMOVQ (R16), F31
 	MOVD $200000, R3
 	B resume1
@@ -766,8 +755,9 @@ WORDS2(c74fb109a4504, 0xffffffff13100502, 0xffffffffffffffff)
 WORDS8(c7543b37fa53f, 0x4847464544434241, 0x504f4e4d4c4b4a49, 0x5857565554535251, 0x6665646362615a59, 0x6e6d6c6b6a696867, 0x767574737271706f, 0x333231307a797877, 0x2f2b393837363534)
 WORDS2(c779820d59550, 0xf0f0f0f, 0x0)
 WORDS2(c85f98cfa09ad, 0x6e6d6c6b6a696867, 0x767574737271706f)
-WORDS2(c8b4ed3ec7baa, 0xc0c0c0c0, 0x0)
 WORDS2(c95f036a84fd3, 0x3f3f3f3f, 0x0)
+WORDS2(ca8c6db562c46, 0xa0a0a0a0, 0x0)
+WORDS2(cad43ccd6f951, 0xe0e0e0e0, 0x0)
 WORDS2(cbfeffbf0ceb3, 0xffffffff0e0a0602, 0xffffffffffffffff)
 WORDS2(cd0e2679d32bd, 0xffffffffff03ffff, 0xffffffffffffffff)
 WORDS2(cd50ebceb5384, 0x1202ff1101ff1000, 0xffffffffffffffff)

@@ -17,7 +17,7 @@ type piece struct {
 // inLanes makes bytes from pieces of bytes, where the source went through wider lanes. It returns nil unless all lanes are made alike.
 // It is for targets that shift bytes, and take fields apart as they load them.
 func (m *mover) inLanes(bits layout, t ir.Type) *ir.Value {
-	if m.CrossLaneWidenIsSlow || t.Kind != ir.I8 {
+	if m.CrossLaneWidenIsSlow || t.Kind != ir.I8 || !ir.All(bits.sources(), func(v *ir.Value) bool { return v.Type.Kind == ir.I8 }) {
 		return nil
 	}
 	var pieces []piece

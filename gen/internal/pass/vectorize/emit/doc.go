@@ -7,9 +7,9 @@
 // without a mask, since a load cannot take its data from a masked store. The scalar loop finishes tails, runs
 // overlapping slices, and raises panics. It is cold if only an overlap needs it, and left out if nothing does.
 //
-// Linear addresses become contiguous, reversed or interleaved accesses, periodic ones shuffles, and the rest gathers
-// and scatters. Stores to the fields of one element are made together. A varying branch runs both arms under masks,
-// and skips a costly arm that no lane takes. An inner loop runs until its last lane leaves.
+// Linear addresses become contiguous, reversed or interleaved accesses, periodic ones shuffles, those in a small table
+// permutes, and the rest gathers and scatters. Stores to the fields of one element are made together. A varying branch
+// runs both arms under masks, and skips a costly arm that no lane takes. An inner loop runs until its last lane leaves.
 //
 // A loop that can exit, carries a running value, or has a check after a store starts each vector iteration with a
 // speculative pass. If any lane would exit or fail, the scalar loop takes over. A loop that only searches takes its
