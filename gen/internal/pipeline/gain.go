@@ -48,6 +48,6 @@ func CheckStorable(f *ir.Func) error {
 	if !f.Body.Has(simplify.IsUnstorable) {
 		return nil
 	}
-	_, err := pass.Apply(f, Shared()[:2])
+	_, err := pass.Apply(f, Shared()[:3])
 	return err
 }

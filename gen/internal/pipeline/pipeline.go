@@ -14,6 +14,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/deadstore"
 	"github.com/lanes/lanes/gen/internal/pass/dotproducts"
 	"github.com/lanes/lanes/gen/internal/pass/formbranches"
+	"github.com/lanes/lanes/gen/internal/pass/forwardcopies"
 	"github.com/lanes/lanes/gen/internal/pass/hoistbranches"
 	"github.com/lanes/lanes/gen/internal/pass/hoistchecks"
 	"github.com/lanes/lanes/gen/internal/pass/itemloops"
@@ -54,6 +55,7 @@ func Targets() []*target.Target { return []*target.Target{amd64.AVX2(), amd64.AV
 // Shared returns the passes that all CPU targets share. A comment says why a pass stands where it does.
 func Shared() []pass.Pass {
 	return []pass.Pass{
+		pass.New("forwardcopies", forwardcopies.Run), // simplify would unroll the loops over them
 		pass.New("simplify", simplify.Run),
 		pass.New("storable", simplify.RefuseUnstorable), // simplify has moved to registers all that it can
 		pass.New("countloops", countloops.Run),          // simplify has dropped the checks that the loops' conditions settle

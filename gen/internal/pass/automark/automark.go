@@ -5,6 +5,7 @@ package automark
 import (
 	"math"
 
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/simplify"
@@ -42,9 +43,20 @@ func isCandidate(v *ir.Value) bool {
 	})
 }
 
+// leastBlock is the fewest iterations that fill a register.
+const leastBlock = 16
+
+// blockLength returns the iterations of a fold such as one from 32*b to 32*(b+1). Counted from 0, they are plain to all passes.
+func blockLength(loop *ir.Value, intervals *ranges.Analysis) (int64, bool) {
+	length, constant := affine.Decompose(loop.End()).Distance(affine.Decompose(loop.Start()))
+	return length, constant && length >= leastBlock && intervals.Trips(loop) == length && loop.Aux == 1 &&
+		loop.Start().Op != ir.Const && len(loop.Results) > 0 && len(loop.Exits()) == 0
+}
+
 // countByOne copies a loop, with counter = start + step*t for t from 0.
 func countByOne(c *ir.Copier, old *ir.Value, intervals *ranges.Analysis) *ir.Value {
-	if old.Aux == 1 {
+	length, isBlock := blockLength(old, intervals)
+	if old.Aux == 1 && !isBlock {
 		c.Copy(old)
 		return c.Get(old.Final).Owner
 	}
@@ -55,6 +67,9 @@ func countByOne(c *ir.Copier, old *ir.Value, intervals *ranges.Analysis) *ir.Val
 	if intervals.Trips(old) > math.MaxInt64/2/old.Aux { // the span may need all 64 bits
 		more := c.DoInt(ir.MinU, c.DoInt(ir.DivU, c.DoInt(ir.Sub, span, 1), old.Aux), math.MaxInt64-1)
 		trips = c.Do(ir.Select, c.Do(ir.LtS, start, end), c.DoInt(ir.Add, more, 1), c.Int(0))
+	}
+	if isBlock {
+		trips = c.Int(length)
 	}
 	loop := c.For(c.Int(0), trips, 1, c.GetAll(old.Carried()), func(t *ir.Value, carried []*ir.Value) []*ir.Value {
 		c.Set(body.Index, counter(t))

@@ -12,10 +12,16 @@ func (g *generator) blockKernel() *node {
 }
 
 // blockFactor returns a small number of type t from block i, of which each element has j below size.
-func (g *generator) blockFactor(t typ, size int) string {
+// It may add to copies a statement that copies the block.
+func (g *generator) blockFactor(t typ, size int, copies *string) string {
 	step, gap := pick(g, 1, 1, 1, 2), pick(g, 0, 0, 0, 2, 4, 5)
 	stride := step*size + gap
 	element := func(elem string) string {
+		if size <= 32 && g.chance(4) {
+			copied := g.name("v")
+			*copies += fmt.Sprintf("%s := [%d]%s(%s[%d*i:])\n_ = %[1]s\n", copied, size, elem, g.newSlice(elem, stride, 0), stride)
+			return copied + "[j]"
+		}
 		return fmt.Sprintf("%s[%d*i+%d*j+%d]", g.newSlice(elem, stride, 0), stride, step, g.IntN(gap+step))
 	}
 	switch g.IntN(8) {
@@ -29,9 +35,9 @@ func (g *generator) blockFactor(t typ, size int) string {
 
 func (g *generator) blockSum() *node {
 	size, inner := pick(g, 8, 16, 16, 32, 32, 64, 24), pick(g, int32Type, int32Type, intType)
-	outer := pick(g, "float64", "float64", "int32", "int")
+	outer, copies := pick(g, "float64", "float64", "int32", "int"), ""
 	terms := g.some(pick(g, 1, 1, 2, 3), func() *node {
-		return text("%s %s %s * %s", pick(g, "d", "d", "d", "e"), pick(g, "+=", "+=", "+=", "-="), g.blockFactor(inner, size), g.blockFactor(inner, size))
+		return text("%s %s %s * %s", pick(g, "d", "d", "d", "e"), pick(g, "+=", "+=", "+=", "-="), g.blockFactor(inner, size, &copies), g.blockFactor(inner, size, &copies))
 	})
 	scale := func() string {
 		stride := pick(g, 1, 1, 3)
@@ -40,7 +46,8 @@ func (g *generator) blockSum() *node {
 	form := pick(g, "R += S * F(d)", "R += F(d) * S * Z", "R -= F(d+e) * S", "R = F(d)*S + R + Z", "R += S*F(d) - Z*F(e)", "R += S * (F(d-8*e) + Z)", "R += F(d) * F(e&7+1)")
 	sum := substitute(form, map[string]string{"R": g.resultFrom(outer, "3"), "F": outer, "S": scale(), "Z": scale()})
 	head := pick(g, "for i := range n", "for i := range n", "for i := 1; i < n; i += 2")
-	return compose(fmt.Sprintf("%s {\nvar d, e %s = %d, 0\nfor j := range %d {\n_ = j\n¤}\n_, _ = d, e\n%s\n}", head, inner, pick(g, 0, 0, 5), size, sum), terms)
+	block := fmt.Sprintf(pick(g, "for j := range %d {", "for j := range %d {", "for k := i * %d; k < (i+1)*%[1]d; k++ {\nj := k - i*%[1]d"), size)
+	return compose(fmt.Sprintf("%s {\n%svar d, e %s = %d, 0\n%s\n_ = j\n¤}\n_, _ = d, e\n%s\n}", head, copies, inner, pick(g, 0, 0, 5), block, sum), terms)
 }
 
 // matrixSteps multiplies small matrices of narrow integers.

@@ -81,6 +81,49 @@ func byteBlocks(w, x []int8, scales []uint16) (sum float64) {
 	return sum
 }
 
+// Loops: dotadd -reduce -gather
+//
+//lanes:compile CopiedBlocks fast
+func copiedBlocks(weights []block4, x []block8) (sum float32) {
+	for b, w := range weights {
+		v, dot := x[b], 0
+		for j, q := range w.Nibbles {
+			dot += int(int8(q&15)-8)*int(v.Values[j]) + int(int8(q>>4)-8)*int(v.Values[j+16])
+		}
+		sum += float32(dot) * half(w.Scale) * half(v.Scale)
+	}
+	return sum
+}
+
+// Each copy must keep what it was given.
+//
+//lanes:compile ChangedCopies
+func changedCopies(x, y []block8) (sum int) {
+	for b, v := range x {
+		w := y[b]
+		w.Values[3] = 1
+		for j, q := range v.Values {
+			y[b].Values[31-j] = q + 1
+			sum += int(v.Values[j]) * int(w.Values[j])
+		}
+	}
+	return sum
+}
+
+// Loops: dotadd -reduce -gather
+//
+//lanes:compile BlockBounds fast
+func blockBounds(w, x []int8, scales []uint16) (sum float32) {
+	for b, scale := range scales {
+		var dot int32
+		for k := 32 * b; k < 32*(b+1); k++ {
+			dot += int32(w[k]) * int32(x[k])
+		}
+		sum += float32(dot) * half(scale)
+	}
+	return sum
+}
+
 // Loops: fma -reduce -gather
 //
 //lanes:compile FloatBlocks fast

@@ -17,6 +17,13 @@ func TestNibblesWithMinimum(t *testing.T) { Check(t, NibblesWithMinimum, nibbles
 func TestByteBlocks(t *testing.T) {
 	Check(t, ByteBlocks, byteBlocks, Len(65, 0), Len(65, 0), Any, UpTo(40))
 }
+func TestCopiedBlocks(t *testing.T) { Check(t, CopiedBlocks, copiedBlocks, UpTo(40)) }
+func TestChangedCopies(t *testing.T) {
+	Check(t, ChangedCopies, changedCopies, Any, Any.MayRepeat(), UpTo(40))
+}
+func TestBlockBounds(t *testing.T) {
+	Check(t, BlockBounds, blockBounds, Len(32, 0), Len(32, 0), Any, UpTo(15))
+}
 func TestFloatBlocks(t *testing.T) { Check(t, FloatBlocks, floatBlocks, Any, Len(32, 0), UpTo(40)) }
 func TestIntegerScales(t *testing.T) {
 	Check(t, IntegerScales, integerScales, Len(16, 0), Len(16, 0), Any, UpTo(40))
