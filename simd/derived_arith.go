@@ -41,7 +41,8 @@ func Rsqrt[T Float, N Lanes[T]](v Vec[T, N]) Vec[T, N] { return Inv(Sqrt(v)) }
 
 // MatMulAdd returns acc + a*b for row-major matrices, where acc and b have cols columns; the
 // other dimensions follow from the lane counts. Cell (r, c) takes a[r][k]*b[k][c] by MulAdd,
-// for k ascending. Convert narrow operands to the type of acc first.
+// for k ascending. Convert narrow operands to the type of acc first; compiled code then sums
+// products of 8 or 16 bits into 32 with the instructions of DotAdd.
 func MatMulAdd[T Elem, K, N, M Lanes[T]](acc Vec[T, K], a Vec[T, N], b Vec[T, M], cols int) Vec[T, K] {
 	cols = matrixColumns(acc.Len(), a.Len(), b.Len(), cols)
 	depth := b.Len() / cols

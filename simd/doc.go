@@ -26,9 +26,8 @@
 // Lanes follow Go's rules: integers wrap and are never promoted, a shift by the width or more
 // shifts everything out, a negative shift or an integer division by zero panics, and Min and
 // Max pass NaN on and put -0 below +0. Only [Vec.MulAdd] and [DotAddBFloat16] fuse.
-// [Float16], [BFloat16] and
-// [TFloat32] lanes compute in float32 and round after each operation. Results have the same
-// bits on every platform, except for the sign and payload of a NaN.
+// [Float16], [BFloat16] and [TFloat32] lanes compute in float32 and round after each operation.
+// Results have the same bits on every platform, except for the sign and payload of a NaN.
 //
 // # Polynomials
 //

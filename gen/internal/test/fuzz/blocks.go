@@ -17,7 +17,7 @@ func (g *generator) blockFactor(t typ, size int, copies *string) string {
 	step, gap := pick(g, 1, 1, 1, 2), pick(g, 0, 0, 0, 2, 4, 5)
 	stride := step*size + gap
 	element := func(elem string) string {
-		if size <= 32 && g.chance(4) {
+		if size < 32 && g.chance(3) { // on arm64, Go misreports a longer array in a panic
 			copied := g.name("v")
 			*copies += fmt.Sprintf("%s := [%d]%s(%s[%d*i:])\n_ = %[1]s\n", copied, size, elem, g.newSlice(elem, stride, 0), stride)
 			return copied + "[j]"
