@@ -48,7 +48,9 @@ func (o *origin) load(c *ir.Copier, old *ir.Value) *ir.Value {
 	}
 	store, source := o.stores[0], o.stores[0].Args[2]
 	start := c.Do(ir.Sub, c.Get(source.Args[1]), c.Get(store.Args[1]))
-	return c.Guarded(guards, func() *ir.Value { return c.Load(old.Type, c.Get(source.Args[0]), c.Do(ir.Add, start, c.Get(old.Args[1]))) })
+	return c.Guarded(guards, func() *ir.Value {
+		return c.Load(old.Type, c.Get(source.Args[0]), c.Do(ir.Add, start, c.Get(old.Args[1])))
+	})
 }
 
 // findOrigins returns the origin of each Alloca that has one.
