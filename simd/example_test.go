@@ -49,6 +49,12 @@ func ExampleCompress() {
 	// Output: [101 102 105 107 0 0 0 0]
 }
 
+func ExampleExpand() {
+	const present = 0b1010_0110
+	fmt.Println(simd.Expand(simd.Of[simd.I32x8](7, 8, 9, 10), simd.MaskOf(8, present)))
+	// Output: [0 7 8 0 0 9 0 10]
+}
+
 func ExampleLookup() {
 	digits := simd.LoadBytes[simd.U8x16]("0123456789abcdef")
 	v := simd.Of[simd.U8x4](0xde, 0xad, 0xbe, 0xef)

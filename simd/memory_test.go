@@ -42,6 +42,7 @@ func checkMemory[T simd.Elem, N simd.Lanes[T]](r *trial, a, b simd.Vec[T, N]) {
 	stored("StoreMasked", r.choose(r.a, r.c), func(dst []T) { simd.StoreMasked(dst[:r.lastSet()+1], a, r.m) })
 	stored("CompressTo", kept, func(dst []T) { require.Equal(r.t, len(kept), a.CompressTo(dst[:len(kept)], r.m)) })
 	r.exactly("Compress", simd.Compress(a, r.m), slices.Concat(kept, zeros[len(kept):]))
+	r.exactly("Expand", simd.Expand(simd.Compress(a, r.m), r.m), r.choose(r.a, zeros))
 
 	size := r.width / 8
 	bytes := make([]byte, r.n*size)

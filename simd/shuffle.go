@@ -68,6 +68,12 @@ func Compress[T Elem, N Lanes[T]](v Vec[T, N], m Mask) (r Vec[T, N]) {
 	return r
 }
 
+// Expand undoes Compress: the lanes that m sets get the first lanes of v, in order, and the others are zero.
+func Expand[T Elem, N Lanes[T]](v Vec[T, N], m Mask) (r Vec[T, N]) {
+	loop.Expand(view[T](&r), view[T](&v), m.fit("simd.Expand", len(v.lanes)))
+	return r
+}
+
 // Concat returns the lanes of lo, then those of hi. V has twice their lanes.
 func Concat[V Vector[V, T], T Elem, N Lanes[T]](lo, hi Vec[T, N]) (r V) {
 	lanes := view[T](&r)

@@ -7,6 +7,11 @@ func compress(l *lowerer, c *call) []*ir.Value {
 	return values(l.OpAux(ir.Compress, v.Type, ir.ZeroRest, v, l.fit(c.arg(1), v.Type.Lanes)))
 }
 
+func expand(l *lowerer, c *call) []*ir.Value {
+	v := c.arg(0)
+	return values(l.Op(ir.Expand, v.Type, v, l.fit(c.arg(1), v.Type.Lanes)))
+}
+
 func compressTo(l *lowerer, c *call) []*ir.Value {
 	v, dst := c.arg(0), l.sliceArg(c, 1, c.lane(0))
 	mask := l.fit(c.arg(2), v.Type.Lanes)

@@ -20,7 +20,7 @@ var memoryIntrinsics = map[string]intrinsic{
 		return l.storeBlock(c, l.sliceArg(c, 0, byteType), l.Int(0), c.arg(1))
 	},
 	"LoadPart": loadPart, "LoadBytesPart": loadPart, "Vec.CopyPart": storePart,
-	"LoadMasked": loadMasked, "StoreMasked": storeMasked, "Vec.CompressTo": compressTo, "Compress": compress, "Prefetch": prefetch,
+	"LoadMasked": loadMasked, "StoreMasked": storeMasked, "Vec.CompressTo": compressTo, "Compress": compress, "Expand": expand, "Prefetch": prefetch,
 
 	"Gather": gather, "GatherBytes": gather, "GatherMasked": gather, "GatherBytesMasked": gather,
 	"Scatter": scatter, "ScatterBytes": scatter, "ScatterMasked": scatter, "ScatterBytesMasked": scatter,

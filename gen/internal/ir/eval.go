@@ -59,6 +59,14 @@ func EvalAcross(v *Value, args [][]uint64, out []uint64) bool {
 			}
 		}
 		clear(out[len(kept):])
+	case Expand:
+		next := 0
+		for i, on := range args[1] {
+			out[i] = 0
+			if on != 0 {
+				out[i], next = args[0][next], next+1
+			}
+		}
 	case Reduce:
 		out[0] = reduce(Op(v.Aux), v.Type.Kind, slices.Clone(args[0]))
 	case DotAdd:

@@ -106,6 +106,7 @@ const (
 	Permute      // (v, index) lane i is v[index[i]]; any integer index; out of range gives some value. Legalize may cut v into several.
 	Lookup       // (table, index) of I8; lane i is table[index[i]], or 0 out of range. Likewise.
 	Compress     // (v, mask) the kept lanes in order, then lanes of some value, or zeros if Aux is ZeroRest
+	Expand       // (v, mask) the first lanes of v, in order, in the set lanes, and zeros in the others
 	Reduce       // (v) by Op(Aux), folding lane i+(n+1)/2 onto lane i until one is left
 	DotAdd       // (acc, x, y) plus the sums of 2 or 4 adjacent exact products; Aux is DotSignedX and DotSignedY
 	DotBF16      // (acc, x, y) of F32, with a pair of bfloat16 in each I32 of x and y, as smallfloat.DotBFloat16; Fast may keep subnormals

@@ -142,6 +142,7 @@ var table = [numOps]opInfo{
 	Permute:      {name: "permute", args: -1},
 	Lookup:       {name: "lookup", args: -1},
 	Compress:     {name: "compress", args: 2},
+	Expand:       {name: "expand", args: 2},
 	Reduce:       {name: "reduce", args: 1},
 	DotAdd:       {name: "dotadd", args: 3},
 	DotBF16:      {name: "dotbf16", args: 3},

@@ -176,7 +176,7 @@ func vectorWellTyped(v *Value) bool {
 	case Permute, Lookup:
 		last := len(v.Args) - 1
 		return last > 0 && arg(0).IsVector() && allOfType(v.Args[:last], arg(0)) && arg(last).Kind.IsInt() && t == arg(last).With(arg(0).Kind)
-	case Compress:
+	case Compress, Expand:
 		return arg(0) == t && isMask(arg(1), t.Lanes)
 	case DotAdd:
 		return arg(0) == t && arg(1).Lanes == arg(2).Lanes && (arg(1).Lanes == 2*t.Lanes || arg(1).Lanes == 4*t.Lanes)

@@ -31,6 +31,9 @@ func TestBitKernelsGetTheirInstructions(t *testing.T) {
 		{"commonBits", avx2, "VPANDN", "VPOPCNT"}, // a carry-save adder
 		{"weights", icelake, "VPOPCNTW", "VPSHUFB"},
 		{"withoutSpaces", icelake, "VPCOMPRESSB", "VPCOMPRESSD"},
+		{"withGaps", icelake, "VPEXPANDB", "VPEXPANDD"},
+		{"sumOfPresent", amd64.AVX512(), "VPEXPANDD", "VPEXPANDQ"},
+		{"cleared", avx2, "MOVQ $0", "MOVB $0"},
 		{"shiftedWords", icelake, "VPSHLDQ $13", "VPSRLQ"},
 		{"firstPositions", icelake, "VPCOMPRESSB", "VMOVDQU8 Z"}, // no masked store
 		{"steppedBases", avx2, "VPADDD", "LEAL"},

@@ -34,6 +34,17 @@ func Compress[T any](dst, v []T, m *Bits) {
 	}
 }
 
+// Expand copies the start of v to the elements of dst that m sets.
+func Expand[T any](dst, v []T, m *Bits) {
+	n := 0
+	for i := range dst {
+		if m.Has(i) {
+			dst[i] = v[n]
+			n++
+		}
+	}
+}
+
 // checkStrided panics at the first of count strided indices that is out of range.
 // Each step starts in range, so one that overflows lands out of range too.
 func checkStrided(op string, offset, stride, count, length int) {

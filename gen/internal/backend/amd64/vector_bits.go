@@ -8,7 +8,7 @@ import (
 	"github.com/lanes/lanes/internal/isa"
 )
 
-// This file holds the population counts and double shifts of VPOPCNTDQ, BITALG and VBMI2.
+// This file holds the population counts, compressions and double shifts of VPOPCNTDQ, BITALG and VBMI2.
 
 // countsBits reports whether a PopCount on lanes of kind k is one instruction.
 func (l *level) countsBits(k ir.Kind) bool {
@@ -18,10 +18,18 @@ func (l *level) countsBits(k ir.Kind) bool {
 // shiftsDouble reports whether one instruction shifts lanes of kind k and fills them from others.
 func (l *level) shiftsDouble(k ir.Kind) bool { return l.features.Has(isa.VBMI2) && k != ir.I8 }
 
+// compressedBytes returns the narrowest lane that an instruction compresses or expands, or 0 if none does.
+func (l *level) compressedBytes() int {
+	if !l.evex {
+		return 0
+	}
+	return either(l.features.Has(isa.VBMI2), 1, 4)
+}
+
 // withBitCosts returns costs, less what these features save.
 func (l *level) withBitCosts(costs *target.Costs) *target.Costs {
 	own := *costs
-	own.Sequences = maps.Clone(costs.Sequences)
+	own.Sequences, own.CompressedBytes = maps.Clone(costs.Sequences), l.compressedBytes()
 	set := func(op ir.Op, k ir.Kind, instructions int) {
 		row := own.Sequences[op]
 		row[k-ir.I8] = instructions

@@ -119,6 +119,8 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 		return l.instr("VPMULTISHIFTQB", v.Type, v.Args...)
 	case ir.Permute, ir.Lookup:
 		return l.permute(v)
+	case ir.Expand:
+		return l.instr("VPEXPAND"+laneSuffix(v.Type.Kind)+".Z", v.Type, v.Args...)
 	case ir.Compress:
 		return l.instr("VPCOMPRESS"+laneSuffix(v.Type.Kind)+".Z", v.Type, v.Args...)
 	}

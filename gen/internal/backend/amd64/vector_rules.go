@@ -90,8 +90,8 @@ func (l *level) takes(r *legalize.Rewriter, v *ir.Value) bool {
 		return l.features.Has(isa.VBMI)
 	case ir.Permute, ir.Lookup:
 		return l.takesTable(v)
-	case ir.Compress:
-		return l.evex && (k.Size() >= 4 || l.features.Has(isa.VBMI2))
+	case ir.Compress, ir.Expand:
+		return l.evex && k.Size() >= l.compressedBytes()
 	case ir.PopCount:
 		return l.countsBits(k)
 	case ir.RotL:

@@ -132,6 +132,7 @@ func TestVectors(t *testing.T) {
 				s.Shuffle([]uint64{1, ir.Zero, uint64(n + 2), 0}, x, y), s.OpAux(ir.Insert, vector, 1, x, s.Extract(y, 2)),
 				s.Op(ir.Permute, vector, x, s.below(vector.With(ir.I16), uint64(n))),
 				s.Op(ir.Bitcast, ir.I8.Vector(vector.Size()), s.below(ir.IntKind(k.Bits()).Vector(n), 1<<63)),
+				s.Op(ir.Expand, vector, x, mask),
 				s.Slice(s.Op(ir.Compress, vector, x, s.OpAux(ir.Insert, mask.Type, 2, mask, s.Bool(true))), 0, 1),
 				s.Any(mask), s.All(mask), s.Op(ir.MaskBits, i64, mask), s.Op(ir.MaskFromBits, mask.Type, s.any(i64)),
 			) {

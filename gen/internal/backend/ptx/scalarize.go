@@ -135,6 +135,8 @@ func (s *scalarizer) compute(old *ir.Value) []*ir.Value {
 		return s.lookUp(arg(0), arg(1))
 	case ir.Compress:
 		return s.compress(arg(0), arg(1), old.Aux == ir.ZeroRest)
+	case ir.Expand:
+		return s.expand(arg(0), arg(1))
 	case ir.Reduce:
 		return values(s.fold(ir.Op(old.Aux), arg(0)))
 	case ir.MaskAny:
@@ -204,6 +206,15 @@ func (s *scalarizer) compress(lanes, mask []*ir.Value, zeroes bool) []*ir.Value 
 	}
 	s.storeKept(memory, lanes, mask)
 	return s.load(memory, t)
+}
+
+func (s *scalarizer) expand(lanes, mask []*ir.Value) []*ir.Value {
+	next := s.Int(0)
+	return s.lookUp(lanes, each(len(mask), func(i int) *ir.Value {
+		index := s.Do(ir.Select, mask[i], next, s.Int(int64(len(lanes))))
+		next = s.Do(ir.Add, next, s.Convert(ir.ZExt, ir.I64, mask[i]))
+		return index
+	}))
 }
 
 // recut returns the bytes of lanes as lanes of kind to.

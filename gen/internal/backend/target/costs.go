@@ -18,6 +18,8 @@ type Costs struct {
 	Sequences map[ir.Op][4]int
 	// MaskedAccessBytes is the narrowest lane that an instruction loads or stores under a mask, or 0 if none does.
 	MaskedAccessBytes int
+	// CompressedBytes is the narrowest lane that an instruction compresses or expands, or 0 if none does.
+	CompressedBytes int
 	// MapsBytes says that one instruction shifts or rotates bytes by a count that they share.
 	MapsBytes bool
 }
@@ -78,6 +80,11 @@ func ClassOf(op ir.Op) Class {
 		return Float
 	}
 	return Simple
+}
+
+// Compresses reports whether one instruction compresses or expands lanes of so many bytes.
+func (c *Costs) Compresses(laneBytes int64) bool {
+	return c.CompressedBytes > 0 && laneBytes >= int64(c.CompressedBytes)
 }
 
 // Instructions returns how many op takes for a register of lanes of so many bytes.

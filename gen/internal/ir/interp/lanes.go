@@ -148,6 +148,22 @@ func (t *thread) compress(in *instr) {
 	}
 }
 
+func (t *thread) expand(in *instr) {
+	t.picks = t.picks[:0]
+	next, certain := in.x, in.out.count // the lanes that come before any poison in the mask
+	for i, on := range t.lanes(in.args[1]) {
+		if t.tracking && t.poison[in.y+int32(i)] {
+			certain = min(certain, int32(i))
+		}
+		t.picks = append(t.picks, either(on != 0, next, zeroSlot))
+		next += either[int32](on != 0, 1, 0)
+	}
+	t.pick(in.out, t.picks)
+	for i := certain; i < in.out.count; i++ {
+		t.poison[in.out.slot+i] = true
+	}
+}
+
 func (t *thread) reduce(in *instr) {
 	t.cells = t.cells[:0]
 	for i := range in.args[0].count {

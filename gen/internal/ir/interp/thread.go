@@ -150,6 +150,8 @@ func (t *thread) block(b *block) (exited bool) {
 			t.permute(in)
 		case ir.Compress:
 			t.compress(in)
+		case ir.Expand:
+			t.expand(in)
 		case ir.Reduce:
 			t.reduce(in)
 		case ir.Alloca, ir.Data, ir.Span, ir.Restrict, ir.AliasScope, ir.PtrAdd, ir.PtrDiff, ir.Addr:

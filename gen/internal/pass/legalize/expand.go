@@ -29,7 +29,7 @@ var expansions = map[ir.Op]func(expander, *ir.Value) *ir.Value{
 
 	ir.Reduce: expander.reduce, ir.DotAdd: expander.dotAdd, ir.DotBF16: expander.dotBF16, ir.SumAbsDiff: expander.sumAbsDiff,
 	ir.Permute: expander.permute, ir.Lookup: expander.lookup,
-	ir.Compress: expander.compress, ir.StoreCompress: expander.storeCompress,
+	ir.Compress: expander.compress, ir.Expand: expander.expandLanes, ir.StoreCompress: expander.storeCompress,
 	ir.LoadMasked: expander.loadMasked, ir.StoreMasked: expander.storeMasked,
 	ir.Gather: expander.gather, ir.Scatter: expander.scatter,
 }
@@ -74,7 +74,7 @@ func (e expander) takes(v *ir.Value) bool {
 		if t := v.Args[0].Type; t.Lanes > e.Tables.Part(t.Kind) {
 			return false
 		}
-	case ir.Compress, ir.StoreCompress:
+	case ir.Compress, ir.Expand, ir.StoreCompress:
 		if v.Args[choose(v.Op == ir.StoreCompress, 2, 0)].Type.Size() > e.VectorBytes {
 			return false
 		}
@@ -117,7 +117,7 @@ func (e expander) ofMasks(v *ir.Value) *ir.Value {
 			return e.Op(choose(op == ir.And, ir.MaskAll, ir.MaskAny), v.Type, x)
 		}
 		fallthrough
-	case ir.Permute, ir.Compress:
+	case ir.Permute, ir.Compress, ir.Expand:
 		args := append([]*ir.Value{e.Convert(ir.SExt, ir.I8, x)}, v.Args[1:]...)
 		return e.DoInt(ir.LtS, e.Like(v, v.Type.With(ir.I8), args...), 0)
 	}

@@ -148,3 +148,16 @@ func (e expander) firstLanes(t ir.Type, count *ir.Value) *ir.Value {
 	k := intOf(t.Kind)
 	return e.Do(ir.LtS, e.Steps(t.With(k), 1), e.Splat(e.Resize(ir.ZExt, k, count), t.Lanes))
 }
+
+// expandLanes gives each set lane the one whose number is the count of set lanes before it.
+func (e expander) expandLanes(v *ir.Value) *ir.Value {
+	mask, n := v.Args[1], v.Type.Lanes
+	movedUp := func(x *ir.Value, by int) *ir.Value {
+		return e.Shuffle(table(n, func(i int) uint64 { return choose(i < by, ir.Zero, uint64(i-by)) }), x)
+	}
+	before := movedUp(e.Convert(ir.ZExt, intOf(v.Type.Kind), mask), 1) // at most 255
+	for by := 1; by < n-1; by *= 2 {
+		before = e.Do(ir.Add, before, movedUp(before, by))
+	}
+	return e.Do(ir.Select, mask, e.Op(ir.Permute, v.Type, v.Args[0], before), e.Const(v.Type, 0))
+}

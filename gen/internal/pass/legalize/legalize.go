@@ -51,7 +51,7 @@ type Rules struct {
 	Tables        target.Tables
 
 	// Has reports whether the target takes the pieces of v, which still has its full length.
-	// It is not asked about a Reduce, Compress or StoreCompress of more than one register, nor about
+	// It is not asked about a Reduce, Compress, Expand or StoreCompress of more than one register, nor about
 	// a larger table than Tables allows. The index of a Permute is as wide as the table's lanes, and the table of a
 	// Lookup has a multiple of 16 lanes. Masked accesses fill at least 16 bytes.
 	Has func(r *Rewriter, v *ir.Value) bool

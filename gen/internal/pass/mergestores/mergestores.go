@@ -1,4 +1,5 @@
 // Package mergestores is store merging: it turns a copy of adjacent scalars, as of a small array, into wide loads and stores.
+// Adjacent stores of zero become one too.
 package mergestores
 
 import (
@@ -12,7 +13,7 @@ import (
 // maxBytes is the narrowest vector register. A wider one would cost a scalar function more to set up than it saves.
 const maxBytes = 16
 
-// A move is some scalar stores, each just above the one before, of loads that lie likewise.
+// A move is some scalar stores, each just above the one before, of loads that lie likewise, or of zeros and with no loads.
 // Only loads stand between its loads, and no access or check between its stores, so each set can be made where its last one stands.
 type move struct{ loads, stores []*ir.Value }
 
@@ -29,6 +30,10 @@ func Run(f *ir.Func) *ir.Func {
 		switch m := finder.moves[old]; {
 		case m == nil:
 			c.Copy(old)
+		case m.loads == nil:
+			if old == m.stores[len(m.stores)-1] {
+				merged(c, m.stores, ir.Type{}, c.Const(m.wideType(), 0))
+			}
 		case old == m.loads[len(m.loads)-1]:
 			loaded[m] = merged(c, m.loads, m.wideType())
 		case old == m.stores[len(m.stores)-1]:
@@ -39,7 +44,7 @@ func Run(f *ir.Func) *ir.Func {
 }
 
 func (m *move) wideType() ir.Type {
-	k, n := m.loads[0].Type.Kind, len(m.loads)
+	k, n := m.stores[0].Accessed().Kind, len(m.stores)
 	if n*k.Size() < maxBytes {
 		return ir.IntKind(n * k.Bits()).Scalar()
 	}
@@ -92,17 +97,20 @@ func (f *finder) region(r *ir.Region) {
 	f.cut(run)
 }
 
-// isCopy reports whether v stores a number that was loaded for nothing else.
+// isCopy reports whether v stores a number that is zero, or was loaded for nothing else.
 func (f *finder) isCopy(v *ir.Value) bool {
 	if v.Op != ir.Store {
 		return false
 	}
 	load := v.Args[2]
-	return load.Op == ir.Load && load.Region == v.Region && f.uses[load.ID] == 1 &&
+	return (load.Is(0) || load.Op == ir.Load && load.Region == v.Region && f.uses[load.ID] == 1) &&
 		!load.Type.IsVector() && (load.Type.Kind.IsInt() || load.Type.Kind.IsFloat())
 }
 
 func (f *finder) continues(before, store *ir.Value) bool {
+	if before.Args[2].Is(0) || store.Args[2].Is(0) {
+		return before.Args[2].Is(0) && store.Args[2].Is(0) && isNext(before, store)
+	}
 	first, second := f.places[before.Args[2].ID], f.places[store.Args[2].ID]
 	return first.epoch == second.epoch && first.index < second.index && isNext(before.Args[2], store.Args[2]) && isNext(before, store)
 }
@@ -123,8 +131,10 @@ func (f *finder) cut(run []*ir.Value) {
 		}
 		m := &move{stores: run[:n]}
 		for _, store := range m.stores {
-			m.loads = append(m.loads, store.Args[2])
-			f.moves[store], f.moves[store.Args[2]] = m, m
+			f.moves[store] = m
+			if load := store.Args[2]; load.Op == ir.Load {
+				m.loads, f.moves[load] = append(m.loads, load), m
+			}
 		}
 		run = run[n:]
 	}

@@ -44,6 +44,10 @@ func vectorRules(b *ir.Builder, v *ir.Value) *ir.Value {
 		}
 	case ir.MaskAny, ir.MaskAll:
 		return maskTestRules(b, v)
+	case ir.MaskBits:
+		if x.Op == ir.MaskFromBits {
+			return b.DoInt(ir.And, x.Args[0], 1<<x.Type.Lanes-1)
+		}
 	case ir.MaskFromBits:
 		if x.Op == ir.MaskBits && x.Args[0].Type == v.Type {
 			return x.Args[0]

@@ -34,6 +34,7 @@ var (
 		"S += X[i] * R\nR = 1 - R", "R += S\nS += 3\nX[i] = R", "if J == 0 && C {\nJ = i\n}",
 		"if X[i] > R || X[i] == R && Y[i] > S {\nR, S = X[i], Y[i]\n}", "if X[i] < R {\nR, S = X[i], R\n} else if X[i] < S {\nS, J = X[i], i\n}",
 		"Y[i] = R\nif X[i]-R > 100 {\nR += X[i] >> 1\n}", "X[i] = W[J] - W[i]\nJ = i + 2",
+		"X[i] = 0\nif C {\nif D {\nX[i] = W[J+1] - W[J]\nJ++\n}\n}", "if C {\nR += W[J] * X[i]\nJ++\n} else if D {\nY[i] = W[J]\n}",
 		"if C {\nX[i] = W[J]\nJ++\n}", "if C {\nJ++\n}\nX[i] = Y[J]", "X[i] = W[J+1]\nJ += int(Y[i] & 3)",
 		"W[J] = X[i]\nJ++\nif C {\nW[J] = Y[i]\nJ++\n}", "if C {\nW[J] = 1\nJ++\n} else if D {\nW[J], W[J+1] = X[i], 2\nJ += 2\n}",
 		"if C {\nY[J] = 1\nJ++\n}\nif D {\nY[J] = X[i]\nJ++\n}", "W[2*i] = X[i]\nW[2*i+1] = Y[i]",

@@ -67,6 +67,8 @@ var smallSteps = []string{
 }
 
 var scalarSteps = []string{
+	"Z[4], Z[5], Z[6], Z[7], Z[8], Z[10] = 0, 0, 0, 0, 0, 0",
+	"if K {\nY[2*i], Y[2*i+1], Y[2*i+2] = 0, 0, $T(U)\n}",
 	"if K {\nJ++\n}",
 	"if K {\nJ++\n} else {\nA += V\n}",
 	"if K {\nA, B = B*B*3+1, A\n} else if X[i]&2 == 0 {\nJ += 2\n} else {\nB ^= V\n}",

@@ -12,7 +12,7 @@ var (
 		"$x.IfElse($m, $x)", "$x.IfElse($m, $x)", "$x.Masked($m)", "$x.WithLane($l, $e)", "$x.WithLane(int(uint($n)%$N), $e)",
 		"simd.Splat[$T]($e)", "simd.Splat[$T]($c)", "simd.Iota[$T]($e, $c)", "simd.Convert[$T]($v)", "simd.Convert[$T]($v)",
 		"simd.AbsDiff($x, $x)", "simd.PrefixSum($x)", "simd.Slide($x, $x, $l)", "simd.Slide($x, $x, int(uint($n)%$N))",
-		"simd.Select[$T]($x, $N-1, -1)", "simd.Select[$T]($x, $l, 0)", "simd.Compress($x, $m)",
+		"simd.Select[$T]($x, $N-1, -1)", "simd.Select[$T]($x, $l, 0)", "simd.Compress($x, $m)", "simd.Expand($x, $m)",
 		"simd.Permute[$T]($x, simd.Rem(simd.Convert[simd.Vec[uint8, [$N]uint8]]($i), simd.Splat[simd.Vec[uint8, [$N]uint8]]($N)))",
 	}
 	integerVectorForms = []string{
@@ -21,6 +21,7 @@ var (
 		"simd.ShiftAllLeft($x, $s)", "simd.ShiftAllRight($x, $s)", "simd.ShiftAllRight($x, uint8($n))", "simd.RotateLeft($x, $i)",
 		"simd.ShiftLeft($x, $x.And(simd.Splat[$T](71)))", "simd.ShiftRight($x, $x.And(simd.Splat[$T](15)))",
 		"simd.OnesCount($x)", "simd.LeadingZeros($x)", "simd.TrailingZeros($x)", "simd.ReverseBits($x)",
+		"$x.Masked(simd.ShiftRight(simd.Splat[$T]($x.Lane(0)), simd.Iota[$T](2, 1)).And(simd.Splat[$T](1)).ToMask())",
 		"simd.ShiftAllLeft($x, 5).Or(simd.ShiftAllRight($x, 11))", "simd.ShiftAllRight($x, 9).Or(simd.ShiftAllLeft($x, 23))",
 		"simd.ShiftAllRight($x.Mul($x), $s).And(simd.Splat[$T](127)).Add(simd.ShiftAllRight($x, 40))",
 	}

@@ -114,6 +114,7 @@ var memory = []operation{
 	{"StoreMasked", anyCell, "", "simd.StoreMasked(mem, a, m)"},
 	each("CompressTo", anyCell, "int", "a.CompressTo(mem[len(mem)/3:], m)"),
 	{"CompressToLocal", anyCell, "(V, V, int)", "local := b.Array()\nn := a.CompressTo(local[:], m)\nreturn simd.Load[V](local[:]), simd.Compress(a, m), n"},
+	each("Expand", anyCell, "V", "simd.Expand(a, m)"),
 	each("LoadBytes", anyCell, "V", "simd.LoadBytes[V](text)"),
 	{"LoadBytesPart", anyCell, "(V, int)", "return simd.LoadBytesPart[V](raw[min(len(raw), 3*j):])"},
 	{"StoreBytes", anyCell, "", "simd.StoreBytes(raw, a)"},

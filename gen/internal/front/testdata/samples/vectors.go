@@ -207,7 +207,7 @@ func regions(v simd.I16x32, r simd.Region, w simd.I16x4) (simd.I16x32, simd.I16x
 }
 
 func shuffles(v, w simd.U8x8, index simd.I32x4, n int) (simd.U8x4, simd.U8x8, simd.U8x16, simd.Vec[uint8, [24]uint8], simd.U8x8, [8]uint8, bool) {
-	return simd.Permute[simd.U8x4](v, index), simd.Lookup(v, w), simd.Concat[simd.U8x16](v, simd.Compress(w, v.Less(w))),
+	return simd.Permute[simd.U8x4](v, index), simd.Lookup(v, w), simd.Concat[simd.U8x16](simd.Expand(v, w.Less(v)), simd.Compress(w, v.Less(w))),
 		simd.Interleave[simd.Vec[uint8, [24]uint8]](v, w, v.Not()), simd.Slide(v, w, n), simd.Permute[simd.U8x8](v, w).Array(), v == w
 }
 

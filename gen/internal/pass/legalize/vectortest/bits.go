@@ -18,7 +18,7 @@ func (s *suite) bitCounts() {
 	}
 }
 
-// compressions has the narrow lanes, and all that end in zeros.
+// compressions has the narrow lanes, all that end in zeros, and their inverses.
 func (s *suite) compressions() {
 	for _, k := range numbers {
 		for _, n := range bitLengths {
@@ -29,6 +29,7 @@ func (s *suite) compressions() {
 					mask = b.Op(ir.MaskFromBits, mask.Type, b.scalar(ir.I64))
 				}
 				b.check(b.OpAux(ir.Compress, t, ir.ZeroRest, x, mask))
+				b.check(b.Op(ir.Expand, t, x, mask))
 				if k.Size() < 4 {
 					b.Op(ir.StoreCompress, ir.Type{}, b.buffer(t, anyLanes), b.Int(0), x, mask)
 				}

@@ -129,7 +129,7 @@ func (l *vectorLoop) fields(b *bill, a *plan.Access, registers float64, masked b
 }
 
 func (l *vectorLoop) compress(b *bill, a *plan.Access, registers float64) {
-	if !l.plan.Target.MaskedTails || a.Size < 4 && !l.plan.Target.Features.Has(isa.VBMI2) { // a look-up for each 8 lanes
+	if !l.costs.Compresses(a.Size) { // a look-up for each 8 lanes
 		registers = max(registers, float64(l.lanes)/8)
 	}
 	b.vector(target.Transfer, registers)

@@ -30,10 +30,12 @@ func (e *emitter) expand(a *plan.Access, t ir.Type) *ir.Value {
 	first := e.origin(c)
 	fits := e.isWithin(first, int64(reach)*a.Size, span.Args[1], span.Args[2])
 	return e.Rarely(e.Do(ir.Not, fits), func() []*ir.Value { return []*ir.Value{e.gatherUnder(e.active(), a, t)} }, func() []*ir.Value {
-		index := e.Do(ir.Add, e.compressIndex(c.Scan).moved, e.linear(c.Ahead, ir.I64))
 		// An active lane has passed the guards, so the whole span is there.
 		window := e.Guarded(e.Here(), func() *ir.Value { return e.Load(t.Kind.Vector(reach), span, first) })
-		op := ir.Permute
+		if c.Expands {
+			return []*ir.Value{e.Op(ir.Expand, t, window, e.compressIndex(c.Scan).counted)}
+		}
+		index, op := e.Do(ir.Add, e.compressIndex(c.Scan).moved, e.linear(c.Ahead, ir.I64)), ir.Permute
 		if a.Size == 1 {
 			op = ir.Lookup
 		}

@@ -85,10 +85,11 @@ func (p *Plan) TrailingCompressIndex(load, store *Access) *recur.Scan {
 	return nil
 }
 
-// IsOnlyCompressIndex reports whether every access at a running count is a compressing store, so that no lane needs its value.
+// IsOnlyCompressIndex reports whether every access at a running count is a compressing store or an expanding load, so that no lane needs its value.
 func (p *Plan) IsOnlyCompressIndex(count *recur.Scan) bool {
 	users := slices.DeleteFunc(slices.Clone(p.Accesses), func(a *Access) bool { return !p.Follows(a.Args[1], count.Slot) })
 	return len(users) > 0 && ir.All(users, func(a *Access) bool {
-		return p.CompressIndexStoredAt(a) == count || p.isAppend(a) || p.CompressIndexOfFields(a.Fields) == count
+		return p.CompressIndexStoredAt(a) == count || p.isAppend(a) || p.CompressIndexOfFields(a.Fields) == count ||
+			a.Cursor != nil && a.Cursor.Expands
 	})
 }

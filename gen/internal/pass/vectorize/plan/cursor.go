@@ -15,8 +15,10 @@ type Cursor struct {
 	*recur.Scan
 	Fixed affine.Linear // the part that is the same in all lanes, with the sum as it is in the first
 	Ahead affine.Linear // the rest, in elements, but for what the sum has gained
-	step  int64         // the most that the sum gains in an iteration
-	ahead int64         // the most that Ahead is
+	// Expands is set if just the iterations that load move the cursor, by one, and an instruction hands out such elements.
+	Expands bool
+	step    int64 // the most that the sum gains in an iteration
+	ahead   int64 // the most that Ahead is
 }
 
 // maxStep is the most that a cursor moves in an iteration.
@@ -62,15 +64,18 @@ func (p *Plan) findExpansion(a *Access) bool {
 	if !p.isLoop() || a.Op != ir.Load || a.Type.Kind == ir.Ptr || p.SpanOf(a) == nil {
 		return false
 	}
+	a.Cursor = p.CursorIn(a.Offset, a.Size)
+	if a.Cursor == nil {
+		return false
+	}
+	count, _ := p.compressIndexIn(a.Region, a.Offset)
+	a.Cursor.Expands = count == a.Cursor.Scan && a.Cursor.ahead == 0 && p.Target.Costs.Compresses(a.Size)
 	lanes := p.Target.VectorBytes / int(a.Size)
-	if a.Size < 4 { // a look-up of bytes is cheap only within 16 of them
+	if a.Size < 4 && !a.Cursor.Expands { // a look-up of bytes is cheap only within 16 of them
 		lanes = 16 / int(a.Size)
 	}
-	a.Cursor = p.CursorIn(a.Offset, a.Size)
-	if a.Cursor != nil {
-		p.maxLanes = min(p.maxLanes, lanes)
-	}
-	return a.Cursor != nil
+	p.maxLanes = min(p.maxLanes, lanes)
+	return true
 }
 
 // Appends is the stores of a loop that appends a varying number of elements in each iteration. On every path through the

@@ -59,6 +59,56 @@ func withoutSpaces(dst, src []byte) (n int) {
 	return n
 }
 
+// withGaps undoes a filter.
+//
+//lanes:compile WithGaps
+func withGaps(dst, present, src []byte) (n int) {
+	for i, p := range present {
+		dst[i] = 0
+		if p&1 != 0 {
+			dst[i] = src[n]
+			n++
+		}
+	}
+	return n
+}
+
+//lanes:compile SumOfPresent
+func sumOfPresent(weights []int32, src []int32) (sum int32) {
+	n := 1
+	//lanes:simd
+	for _, w := range weights {
+		if w > 0 {
+			sum += w * src[n-1]
+			n++
+		}
+	}
+	return sum
+}
+
+//lanes:compile SetBits
+func setBits(dst []uint32, words []uint64) (n int) {
+	for i, word := range words {
+		for j := range 64 {
+			if word>>j&1 != 0 {
+				dst[n] = uint32(64*i + j)
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// cleared stores zeros side by side, with a gap.
+//
+//lanes:compile Cleared
+func cleared(dst []uint16, at uint8) uint8 {
+	var counts [40]uint8
+	counts[at%40]++
+	dst[0], dst[1], dst[2], dst[3], dst[5], dst[6] = 0, 0, 0, 0, 0, 0
+	return simd.Load[simd.U8x32](counts[:]).Sum()
+}
+
 // shiftedWords moves a long number up by 13 bits.
 //
 //lanes:compile ShiftedWords
