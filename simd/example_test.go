@@ -51,7 +51,7 @@ func ExampleCompress() {
 
 func ExampleExpand() {
 	const present = 0b1010_0110
-	fmt.Println(simd.Expand(simd.Of[simd.I32x8](7, 8, 9, 10), simd.MaskOf(8, present)))
+	fmt.Println(simd.Expand(simd.Iota[simd.I32x8](7, 1), simd.MaskOf(8, present)))
 	// Output: [0 7 8 0 0 9 0 10]
 }
 

@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"go/ast"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,8 +52,9 @@ func checkCodeLines(t *testing.T, name string) {
 				ops := vectorOps(t, lowered.Func, tgt)
 				assert.NotEmpty(t, ops, "%s%v on %s", mark.Func.Name(), typeArgs, tgt.ISA)
 				for word := range strings.FieldsSeq(wanted[1]) {
-					op, absent := strings.CutPrefix(word, "-")
-					assert.Equal(t, !absent, ops[op], "%s%v on %s: %s", mark.Func.Name(), typeArgs, tgt.ISA, word)
+					choices, absent := strings.CutPrefix(word, "-")
+					found := slices.ContainsFunc(strings.Split(choices, "|"), func(op string) bool { return ops[op] })
+					assert.Equal(t, !absent, found, "%s%v on %s: %s", mark.Func.Name(), typeArgs, tgt.ISA, word)
 				}
 			}
 		}

@@ -29,11 +29,11 @@ func (s *suite) compressions() {
 					mask = b.Op(ir.MaskFromBits, mask.Type, b.scalar(ir.I64))
 				}
 				b.check(b.OpAux(ir.Compress, t, ir.ZeroRest, x, mask))
-				b.check(b.Op(ir.Expand, t, x, mask))
 				if k.Size() < 4 {
 					b.Op(ir.StoreCompress, ir.Type{}, b.buffer(t, anyLanes), b.Int(0), x, mask)
 				}
 			}, ir.Compress, "with zeros", t)
+			s.add(func(b *builder) { b.check(b.Op(ir.Expand, t, b.vector(t), b.mask(n))) }, ir.Expand, t)
 		}
 	}
 }

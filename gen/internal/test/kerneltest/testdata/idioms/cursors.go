@@ -17,7 +17,7 @@ func expand[T number](out, flags, packed []T) int {
 	return n
 }
 
-// Code: permute
+// Code: permute|expand
 //
 //lanes:compile Refill
 func refill(x, packed []float32, j int) int {
