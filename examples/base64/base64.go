@@ -63,14 +63,8 @@ func Decode(dst, src []byte) (int, error) {
 	if len(src)%4 != 0 {
 		return n, fmt.Errorf("base64: the text has %d bytes, which is no multiple of 4", len(src))
 	}
-	if len(rest) == 0 {
-		return n, nil
-	}
-	text, group := [4]byte{2: digits[0], 3: digits[0]}, [3]byte{}
-	copy(text[:], rest)
-	decode(group[:], text[:])
-	for _, b := range group[:len(rest)-1] {
-		dst[n] = b
+	for i := 1; i < len(rest); i++ { // the two or three digits in front of the padding
+		dst[n] = values[rest[i-1]]<<(2*i) | values[rest[i]]>>(6-2*i)
 		n++
 	}
 	return n, nil

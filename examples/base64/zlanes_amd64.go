@@ -14,7 +14,7 @@ const _ = abi.Version1
 
 // decodeGroups writes three bytes for each four digits, and returns how many such groups it found before one with another byte in it.
 //
-//line base64.go:95
+//line base64.go:89
 func decodeGroups(dst, src []byte) (result int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -22,23 +22,23 @@ func decodeGroups(dst, src []byte) (result int) {
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 && abi.Has(abi.VBMI) {
-//line base64.go:95
+//line base64.go:89
 			out0 := lanes_decodeGroups_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			result = out0
 		} else if level >= abi.AVX512 {
-//line base64.go:95
+//line base64.go:89
 			out0 := lanes_decodeGroups_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			result = out0
 		} else if level >= abi.AVX2 && abi.Has(abi.GFNI) {
-//line base64.go:95
+//line base64.go:89
 			out0 := lanes_decodeGroups_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			result = out0
 		} else if level >= abi.AVX2 {
-//line base64.go:95
+//line base64.go:89
 			out0 := lanes_decodeGroups_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			result = out0
 		} else {
-//line base64.go:95
+//line base64.go:89
 			result = decode(dst, src)
 		}
 	})
@@ -59,7 +59,7 @@ func lanes_decodeGroups_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Poin
 
 // encodeGroups writes four digits for each three bytes.
 //
-//line base64.go:82
+//line base64.go:76
 func encodeGroups(dst, src []byte) {
 	level := abi.Active()
 	if abi.Checking {
@@ -67,16 +67,16 @@ func encodeGroups(dst, src []byte) {
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 && abi.Has(abi.GFNI|abi.VBMI) {
-//line base64.go:82
+//line base64.go:76
 			lanes_encodeGroups_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else if level >= abi.AVX512 {
-//line base64.go:82
+//line base64.go:76
 			lanes_encodeGroups_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else if level >= abi.AVX2 {
-//line base64.go:82
+//line base64.go:76
 			lanes_encodeGroups_AVX2(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else {
-//line base64.go:82
+//line base64.go:76
 			encode(dst, src)
 		}
 	})
@@ -101,31 +101,31 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line base64.go:97
+//line base64.go:91
 		abi.Panic(abi.Index, a, b)
 	case 1:
-//line base64.go:101
+//line base64.go:95
 		abi.Panic(abi.Index, a, b)
 	case 2:
-//line base64.go:102
+//line base64.go:96
 		abi.Panic(abi.Index, a, b)
 	case 3:
-//line base64.go:103
+//line base64.go:97
 		abi.Panic(abi.Index, a, b)
 	case 4:
-//line base64.go:84
+//line base64.go:78
 		abi.Panic(abi.Index, a, b)
 	case 5:
-//line base64.go:85
+//line base64.go:79
 		abi.Panic(abi.Index, a, b)
 	case 6:
-//line base64.go:86
+//line base64.go:80
 		abi.Panic(abi.Index, a, b)
 	case 7:
-//line base64.go:87
+//line base64.go:81
 		abi.Panic(abi.Index, a, b)
 	case 8:
-//line base64.go:88
+//line base64.go:82
 		abi.Panic(abi.Index, a, b)
 	}
 }

@@ -14,7 +14,7 @@ const _ = abi.Version1
 
 // decodeGroups writes three bytes for each four digits, and returns how many such groups it found before one with another byte in it.
 //
-//line base64.go:95
+//line base64.go:89
 func decodeGroups(dst, src []byte) (result int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -22,11 +22,11 @@ func decodeGroups(dst, src []byte) (result int) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
-//line base64.go:95
+//line base64.go:89
 			out0 := lanes_decodeGroups_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			result = out0
 		} else {
-//line base64.go:95
+//line base64.go:89
 			result = decode(dst, src)
 		}
 	})
@@ -38,7 +38,7 @@ func lanes_decodeGroups_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 in
 
 // encodeGroups writes four digits for each three bytes.
 //
-//line base64.go:82
+//line base64.go:76
 func encodeGroups(dst, src []byte) {
 	level := abi.Active()
 	if abi.Checking {
@@ -46,10 +46,10 @@ func encodeGroups(dst, src []byte) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
-//line base64.go:82
+//line base64.go:76
 			lanes_encodeGroups_NEON(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else {
-//line base64.go:82
+//line base64.go:76
 			encode(dst, src)
 		}
 	})
@@ -68,31 +68,31 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line base64.go:97
+//line base64.go:91
 		abi.Panic(abi.Index, a, b)
 	case 1:
-//line base64.go:101
+//line base64.go:95
 		abi.Panic(abi.Index, a, b)
 	case 2:
-//line base64.go:102
+//line base64.go:96
 		abi.Panic(abi.Index, a, b)
 	case 3:
-//line base64.go:103
+//line base64.go:97
 		abi.Panic(abi.Index, a, b)
 	case 4:
-//line base64.go:84
+//line base64.go:78
 		abi.Panic(abi.Index, a, b)
 	case 5:
-//line base64.go:85
+//line base64.go:79
 		abi.Panic(abi.Index, a, b)
 	case 6:
-//line base64.go:86
+//line base64.go:80
 		abi.Panic(abi.Index, a, b)
 	case 7:
-//line base64.go:87
+//line base64.go:81
 		abi.Panic(abi.Index, a, b)
 	case 8:
-//line base64.go:88
+//line base64.go:82
 		abi.Panic(abi.Index, a, b)
 	}
 }

@@ -12,16 +12,16 @@ const _ = abi.Version1
 
 // decodeGroups writes three bytes for each four digits, and returns how many such groups it found before one with another byte in it.
 //
-//line base64.go:95
+//line base64.go:89
 func decodeGroups(dst, src []byte) (result int) {
-//line base64.go:95
+//line base64.go:89
 	return decode(dst, src)
 }
 
 // encodeGroups writes four digits for each three bytes.
 //
-//line base64.go:82
+//line base64.go:76
 func encodeGroups(dst, src []byte) {
-//line base64.go:82
+//line base64.go:76
 	encode(dst, src)
 }

@@ -58,12 +58,14 @@ func (b *loopBuilder) overhangs(a *plan.Access) *ir.Value {
 	return b.Do(ir.Or, b.Do(ir.LtS, start, b.Get(span.Args[1])), b.Do(ir.LtS, last, start))
 }
 
-// tablesCostMore returns whether a table would have to be copied byte by byte, for fewer iterations than that takes.
+// tablesCostMore returns whether a table would have to be copied byte by byte, for too few iterations to repay that.
 func (g *guard) tablesCostMore() *ir.Value {
 	costly := g.Bool(false)
 	for _, a := range g.plan.Accesses {
 		if a.Table != nil && a.Table.MayOverhang {
-			costly = g.Do(ir.Or, costly, g.Do(ir.And, g.overhangs(a), g.DoInt(ir.LtU, g.iterations, int64(tableType(a).Size()))))
+			const perInstruction = 4 // iterations, since each gains less the more it takes
+			few := g.DoInt(ir.LtU, g.iterations, int64(tableType(a).Size()+perInstruction*a.Table.Instructions))
+			costly = g.Do(ir.Or, costly, g.Do(ir.And, g.overhangs(a), few))
 		}
 	}
 	return costly
