@@ -27,6 +27,9 @@ func toArray(dst []uint32, words []uint64) (n int) {
 	return n
 }
 
+// ahead is how many elements early a line of the output is fetched. Stores retire in order, so one that misses holds up the rest.
+const ahead = 512
+
 // Positions starts dst with base plus the position of each set bit, and returns their number. The rest of dst is scratch.
 func Positions(dst *[WordBits]uint32, word uint64, base uint32) int {
 	count := bits.OnesCount64(word)
@@ -38,13 +41,16 @@ func Positions(dst *[WordBits]uint32, word uint64, base uint32) int {
 	widen := func(first int) {
 		part := simd.Convert[simd.U32x16](simd.Select[simd.U8x16](set, first, 1))
 		part.Add(simd.Splat[simd.U32x16](base)).CopyTo(dst[first:])
+		simd.Prefetch(dst[:], first+ahead)
 	}
 	widen(0)
 	if count > 16 {
 		widen(16)
 		if count > 32 {
 			widen(32)
-			widen(48)
+			if count > 48 {
+				widen(48)
+			}
 		}
 	}
 	return count

@@ -7,7 +7,7 @@ import (
 
 // costs lies between Arm's Neoverse N1 and V1.
 var costs = &target.Costs{
-	ScalarIssue: 4, VectorIssue: 5,
+	ScalarIssue: 4, VectorIssue: 5, CountsBitsInVector: true,
 	Scalar: [target.NumClasses]target.Cost{
 		target.Simple:      {Unit: target.IntegerUnit, Busy: 0.28, Latency: 1},
 		target.Multiply:    {Unit: target.MultiplyUnit, Busy: 0.75, Latency: 3},

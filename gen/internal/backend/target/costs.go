@@ -20,6 +20,8 @@ type Costs struct {
 	MaskedAccessBytes int
 	// CompressedBytes is the narrowest lane that an instruction compresses or expands, or 0 if none does.
 	CompressedBytes int
+	// CountsBitsInVector reports whether a scalar goes to a vector register and back for its population count.
+	CountsBitsInVector bool
 	// MapsBytes says that one instruction shifts or rotates bytes by a count that they share.
 	MapsBytes bool
 }

@@ -66,6 +66,9 @@ func (s *scalarLoop) operation(b *bill, v *ir.Value) {
 		s.byConstant(b, v)
 	case v.Op == ir.Select, v.Op == ir.FMin, v.Op == ir.FMax, v.Op >= ir.MinS && v.Op <= ir.MaxU:
 		b.scalar(target.Simple, 2)
+	case v.Op == ir.PopCount && s.costs.CountsBitsInVector:
+		b.vector(target.Transfer, 2)
+		b.vector(target.Simple, 2)
 	default:
 		b.scalar(classOf(v), 1)
 	}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/ranges"
 	"github.com/lanes/lanes/gen/internal/analysis/recur"
@@ -11,7 +12,7 @@ import (
 
 // bitCount is a sum of population counts. Only the total matters, so it counts in whatever lanes are cheapest.
 //
-// Where counting takes several instructions, carry-save adders first fold an iteration's 2^n registers to one (Harley and Seal).
+// Where counting takes several instructions, carry-save adders first fold an iteration's registers to a 2^n-th as many (Harley and Seal).
 // The state is then the sum and n registers of bits, and the total so far is 2^n*sum + Σ 2^i*popcount(register i).
 type bitCount struct {
 	sum
@@ -40,6 +41,9 @@ const (
 	carrySaveInstructions = 6 // of a count of bytes; an adder takes 5
 )
 
+// maxSaved is the most registers whose weighted counts fit in a byte: 8 * (2^5 - 1) = 248.
+const maxSaved = 5
+
 // bytes returns how many a vector iteration counts.
 func (c *bitCount) bytes(e *emitter) int { return e.lanes * c.counted.Type.Size() }
 
@@ -52,7 +56,7 @@ func (c *bitCount) start(e *emitter, scalars []*ir.Value) []*ir.Value {
 	state, register := c.sum.start(e, scalars), e.plan.Target.VectorBytes
 	if c.regroups(e) && c.bytes(e) >= carrySaveRegisters*register && !e.plan.SingleIteration &&
 		e.plan.Target.Costs.Instructions(ir.PopCount, 1) >= carrySaveInstructions {
-		for bytes := c.bytes(e); bytes > register; bytes /= 2 {
+		for bytes := c.bytes(e); bytes > register && len(state) <= maxSaved; bytes /= 2 {
 			state = append(state, e.Const(ir.I64.Vector(register/ir.I64.Size()), 0))
 		}
 	}
@@ -81,9 +85,13 @@ func (c *bitCount) advance(e *emitter, state []*ir.Value) []*ir.Value {
 }
 
 func (c *bitCount) finish(e *emitter, state, scalars []*ir.Value) {
-	total := state[0]
-	for i := len(state) - 1; i > 0; i-- {
-		total = e.accumulated(e.Do(ir.Add, total, total), e.bitsOf(state[i], total.Type.Kind))
+	total, saved := state[0], state[1:]
+	if n := len(saved); n > 0 {
+		counts := e.bitsOf(saved[n-1], ir.I8).v
+		for _, register := range slices.Backward(saved[:n-1]) {
+			counts = e.Do(ir.Add, e.Do(ir.Add, counts, counts), e.bitsOf(register, ir.I8).v)
+		}
+		total = e.accumulated(e.DoInt(ir.Shl, total, int64(n)), partial{counts, ranges.Range{Hi: 8 * (1<<n - 1)}})
 	}
 	c.sum.finish(e, []*ir.Value{total}, scalars)
 }

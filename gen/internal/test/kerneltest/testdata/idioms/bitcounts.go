@@ -41,6 +41,17 @@ func bitsUntil(a []uint32) (n int) {
 	return n
 }
 
+// bitsInWideLoop has more registers than the carry-save adders fold to one.
+//
+//lanes:compile BitsInWideLoop
+func bitsInWideLoop(a []uint64) (n int16) {
+	//lanes:simd 256
+	for _, x := range a {
+		n += int16(bits.OnesCount64(x | 0xffff))
+	}
+	return n
+}
+
 //lanes:compile Weights
 func weights(dst, src []uint16) {
 	for i, x := range src {
