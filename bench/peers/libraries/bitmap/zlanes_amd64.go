@@ -131,6 +131,11 @@ func _() {
 	_ = map[bool]int{false: 0, WordBits == 64: 0}
 	lanes1 := WordBits * 0
 	var _ *int = &lanes1
+//line ahead has changed, so run go generate:1
+	const _ = ahead
+	_ = map[bool]int{false: 0, ahead == 512: 0}
+	lanes2 := ahead * 0
+	var _ *int = &lanes2
 //line OfByte has changed, so run go generate:1
 	var _ *[256][8]uint8 = &OfByte
 }

@@ -57,12 +57,15 @@ TEXT ·lanes_CountAnd_NEON(SB), $32-40
 	MOVD p1+8(FP), R15
 	MOVD p3+24(FP), R14
 	CMP R15, R14
-	BLO l8
+	BLO l7
 	MOVD p2+16(FP), R12
 	MOVD p0+0(FP), R13
 	MOVD $0, R2
-	CMP $12, R15
-	BLO l5
+	MOVD $0, R0
+	CMP $4, R15
+	BLO l4
+	CMP $8, R15
+	BLO l2
 	SUB $7, R15, R0
 	VMOVI $0, V0.B16
 	MOVD $200000, R1
@@ -99,18 +102,15 @@ resume1:
 	DUP_LANE_2D(1, 0, 1)
 	ADD_2D(0, 0, 1)
 	MOV_OUT_2D(0, 0, 0)
-	CMP R15, R2
-	BLT l3
 l2:
-	MOVD R0, r0+32(FP)
-	RET
-l3:
+	CMP R15, R2
+	BGE l6
 	SUB R2, R15, R1
 	CMP $2, R1
-	BLO l6
+	BLO l4
 	SUB $1, R15, R1
 	VMOVI $0, V0.B16
-l4:
+l3:
 	ADD R2<<3, R13, R3
 	FMOVQ (R3), F1
 	ADD R2<<3, R12, R3
@@ -122,21 +122,15 @@ l4:
 	UADALP_4S(0, 1)
 	ADD $2, R2, R2
 	CMP R1, R2
-	BLT l4
+	BLT l3
 	DUP_LANE_2D(1, 0, 1)
 	ADD_2D(0, 0, 1)
 	MOV_OUT_2D(1, 0, 0)
 	ADD R1, R0, R0
+l4:
 	CMP R15, R2
-	BLT l7
-	MOVD R0, r0+32(FP)
-	RET
+	BGE l6
 l5:
-	MOVD $0, R0
-l6:
-	CMP R15, R2
-	BGE l2
-l7:
 	MOVD (R13)(R2<<3), R1
 	MOVD (R12)(R2<<3), R3
 	AND R3, R1, R1
@@ -147,10 +141,11 @@ l7:
 	ADD R1, R0, R0
 	ADD $1, R2, R2
 	CMP R15, R2
-	BLT l7
+	BLT l5
+l6:
 	MOVD R0, r0+32(FP)
 	RET
-l8:
+l7:
 	PANIC(0, R15, R14)
 yield1:
 	CALL yield16<>(SB)

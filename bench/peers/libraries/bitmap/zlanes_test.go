@@ -11,7 +11,7 @@ import (
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
 		{Name: "CountAnd", Digest: "b7836e8eb837f5f4", From: "countAnd", Package: "."},
-		{Name: "ToArray", Digest: "72cb9523b6efbf7e", From: "OfByte Positions WordBits byTable toArray", Package: "."},
+		{Name: "ToArray", Digest: "ba966b5b52347d06", From: "OfByte Positions WordBits ahead byTable toArray", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

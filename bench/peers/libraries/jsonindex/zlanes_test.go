@@ -11,7 +11,7 @@ import (
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
 		{Name: "Index", Digest: "ddd5ec47ba061ecd", From: "Slack all block blockBytes index prefixXor scanner scanner.escapes scanner.tokens", Package: "."},
-		{Name: "Index", Digest: "ceb0068a92ecf0eb", From: "OfByte Positions WordBits byTable", Package: "../bitmap"},
+		{Name: "Index", Digest: "8e8ce64a4370ae53", From: "OfByte Positions WordBits ahead byTable", Package: "../bitmap"},
 	}...); err != nil {
 		t.Fatal(err)
 	}

@@ -5,14 +5,19 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-#define ADDV_8H(D, N) WORD $(0x4e71b800 + D + N<<5) // addv hD, vN.8h
 #define AND_16B(D, N, M) WORD $(0x4e201c00 + D + N<<5 + M<<16) // and vD.16b, vN.16b, vM.16b
+#define BSL_16B(D, N, M) WORD $(0x6e601c00 + D + N<<5 + M<<16) // bsl vD.16b, vN.16b, vM.16b
 #define CMEQ_16B(D, N, M) WORD $(0x6e208c00 + D + N<<5 + M<<16) // cmeq vD.16b, vN.16b, vM.16b
+#define CMEQ_2D(D, N, M) WORD $(0x6ee08c00 + D + N<<5 + M<<16) // cmeq vD.2d, vN.2d, vM.2d
 #define CMGT_16B(D, N, M) WORD $(0x4e203400 + D + N<<5 + M<<16) // cmgt vD.16b, vN.16b, vM.16b
+#define CMGT_2D(D, N, M) WORD $(0x4ee03400 + D + N<<5 + M<<16) // cmgt vD.2d, vN.2d, vM.2d
 #define CMHS_16B(D, N, M) WORD $(0x6e203c00 + D + N<<5 + M<<16) // cmhs vD.16b, vN.16b, vM.16b
 #define DUP_GENERAL_16B(D, N) WORD $(0x4e010c00 + D + N<<5) // dup vD.16b, wN
+#define DUP_GENERAL_2D(D, N) WORD $(0x4e080c00 + D + N<<5) // dup vD.2d, xN
 #define EOR_16B(D, N, M) WORD $(0x6e201c00 + D + N<<5 + M<<16) // eor vD.16b, vN.16b, vM.16b
 #define EXT_16B(D, N, M, I) WORD $(0x6e000000 + D + N<<5 + M<<16 + I<<11) // ext vD.16b, vN.16b, vM.16b, #I
+#define MOV_GENERAL_2D(D, N, I) WORD $(0x4e081c00 + D + N<<5 + I<<20) // mov vD.d[I], xN
+#define MOV_LANE_2D(D, N, I, J) WORD $(0x6e080400 + D + N<<5 + I<<20 + J<<14) // mov vD.d[I], vN.d[J]
 #define MVN_16B(D, N) WORD $(0x6e205800 + D + N<<5) // mvn vD.16b, vN.16b
 #define ORR_16B(D, N, M) WORD $(0x4ea01c00 + D + N<<5 + M<<16) // orr vD.16b, vN.16b, vM.16b
 #define TBL_16B(D, N, M) WORD $(0x4e000000 + D + N<<5 + M<<16) // tbl vD.16b, {vN.16b}, vM.16b
@@ -21,7 +26,6 @@
 #define UMINP_4S(D, N, M) WORD $(0x6ea0ac00 + D + N<<5 + M<<16) // uminp vD.4s, vN.4s, vM.4s
 #define UQSUB_16B(D, N, M) WORD $(0x6e202c00 + D + N<<5 + M<<16) // uqsub vD.16b, vN.16b, vM.16b
 #define USHR_16B(D, N, I) WORD $(0x6f100400 + D + N<<5 - I<<16) // ushr vD.16b, vN.16b, #I
-#define ZIP1_16B(D, N, M) WORD $(0x4e003800 + D + N<<5 + M<<16) // zip1 vD.16b, vN.16b, vM.16b
 
 // PANIC raises the panic of a site.
 #define PANIC(site, a, b) \
@@ -69,7 +73,7 @@ TEXT yield16<>(SB), NOSPLIT, $240-0
 	MOVD 224(RSP), R15
 	RET
 
-TEXT ·lanes_Valid_NEON(SB), $160-17
+TEXT ·lanes_Valid_NEON(SB), $32-17
 	NO_LOCAL_POINTERS
 	MOVD p1+8(FP), R15
 	MOVD p0+0(FP), R14
@@ -77,85 +81,148 @@ TEXT ·lanes_Valid_NEON(SB), $160-17
 	BLT l1
 	FLDPQ (R14), (F0, F1)
 	FLDPQ 32(R14), (F2, F3)
-	B l5
+	B l9
 l1:
 	DUP_GENERAL_16B(0, 15)
 	MOVD $cbe45cb2605bf<>(SB), R16
 	FMOVQ (R16), F1
-	CMGT_16B(4, 0, 1)
+	CMGT_16B(2, 0, 1)
 	MOVD $cfc2e2c73072b<>(SB), R16
-	FMOVQ (R16), F2
-	CMGT_16B(5, 0, 2)
-	MOVD $c36db1adc807a<>(SB), R16
 	FMOVQ (R16), F3
-	CMGT_16B(6, 0, 3)
+	CMGT_16B(4, 0, 3)
+	MOVD $c36db1adc807a<>(SB), R16
+	FMOVQ (R16), F5
+	CMGT_16B(6, 0, 5)
 	MOVD $c816b9e7c25d5<>(SB), R16
 	FMOVQ (R16), F7
-	CMGT_16B(8, 0, 7)
-	AND_16B(0, 4, 5)
-	AND_16B(9, 6, 8)
-	AND_16B(0, 0, 9)
+	CMGT_16B(0, 0, 7)
+	AND_16B(2, 2, 4)
+	AND_16B(0, 6, 0)
+	AND_16B(0, 2, 0)
 	UMINP_4S(0, 0, 0)
 	FMOVD F0, R0
 	CMN $1, R0
 	BNE l2
 	FLDPQ (R14), (F0, F4)
-	FLDPQ 32(R14), (F5, F6)
+	FLDPQ 32(R14), (F2, F6)
 	VMOV V4.B16, V1.B16
-	VMOV V5.B16, V2.B16
 	VMOV V6.B16, V3.B16
-	B l5
+	B l9
 l2:
-	VMOVI $0, V0.B16
-	FMOVQ F0, 32(RSP)
-	FMOVQ F0, 48(RSP)
-	FMOVQ F0, 64(RSP)
-	FMOVQ F0, 80(RSP)
-	MOVD $cc692107ef96f<>(SB), R16
+	MOVB R15, R0
+	CMP $8, R0
+	BLT l3
+	LSR $3, R0, R1
+	DUP_GENERAL_2D(4, 1)
+	MOVD $c9d34149fbd1f<>(SB), R16
 	FMOVQ (R16), F0
-	AND_16B(4, 4, 0)
-	EXT_16B(9, 4, 4, 8)
-	ZIP1_16B(4, 4, 9)
-	ADDV_8H(4, 4)
-	FMOVS F4, R0
-	AND_16B(4, 5, 0)
-	EXT_16B(5, 4, 4, 8)
-	ZIP1_16B(4, 4, 5)
-	ADDV_8H(4, 4)
-	FMOVS F4, R1
-	ORR R1<<16, R0, R0
-	AND_16B(4, 6, 0)
-	EXT_16B(5, 4, 4, 8)
-	ZIP1_16B(4, 4, 5)
-	ADDV_8H(4, 4)
-	FMOVS F4, R1
-	ORR R1<<32, R0, R0
-	AND_16B(0, 8, 0)
-	EXT_16B(4, 0, 0, 8)
-	ZIP1_16B(0, 0, 4)
-	ADDV_8H(0, 0)
-	FMOVS F0, R1
-	ORR R1<<48, R0, R0
-	MOVD $32(RSP), R1
-	B l4
+	CMGT_2D(2, 4, 0)
+	MOVD $cfe6d3d3bb5dd<>(SB), R16
+	FMOVQ (R16), F6
+	CMGT_2D(8, 4, 6)
+	MOVD $c3d484babff90<>(SB), R16
+	FMOVQ (R16), F9
+	CMGT_2D(10, 4, 9)
+	MOVD $c6b2e10cb2111<>(SB), R16
+	FMOVQ (R16), F11
+	CMGT_2D(12, 4, 11)
+	SUB $8, R0, R1
+	CMP $0, R1
+	CSEL LT, R1, ZR, R2
+	FMOVD (R14)(R2), F13
+	CMP $8, R1
+	MOVD $8, R2
+	CSEL LT, R1, R2, R3
+	FMOVD (R14)(R3), F14
+	MOV_LANE_2D(13, 14, 1, 0)
+	CMP $16, R1
+	MOVD $16, R3
+	CSEL LT, R1, R3, R4
+	FMOVD (R14)(R4), F14
+	CMP $24, R1
+	MOVD $24, R4
+	CSEL LT, R1, R4, R5
+	FMOVD (R14)(R5), F15
+	MOV_LANE_2D(14, 15, 1, 0)
+	CMP $32, R1
+	MOVD $32, R5
+	CSEL LT, R1, R5, R6
+	FMOVD (R14)(R6), F15
+	CMP $40, R1
+	MOVD $40, R6
+	CSEL LT, R1, R6, R7
+	FMOVD (R14)(R7), F16
+	MOV_LANE_2D(15, 16, 1, 0)
+	AND_16B(13, 13, 2)
+	AND_16B(8, 14, 8)
+	AND_16B(10, 15, 10)
+	CMP $48, R1
+	MOVD $48, R7
+	CSEL LT, R1, R7, R1
+	FMOVD (R14)(R1), F2
+	AND_16B(12, 2, 12)
+	CMEQ_2D(14, 0, 4)
+	CMEQ_2D(15, 6, 4)
+	CMEQ_2D(2, 9, 4)
+	CMEQ_2D(4, 11, 4)
+	ADD R0, R14, R1
+	MOVD -8(R1), R1
+	LSR $8, R1, R1
+	MVN R0, R0
+	LSL $3, R0, R0
+	AND $56, R0, R0
+	LSR R0, R1, R0
+	DUP_GENERAL_2D(16, 0)
+	BSL_16B(14, 16, 13)
+	BSL_16B(15, 16, 8)
+	BSL_16B(2, 16, 10)
+	BSL_16B(4, 16, 12)
+	B l8
 l3:
-	// first, _ := simd.LoadPart[block](text)
-	RBIT R0, R2
-	CLZ R2, R2
-	MOVBU (R14)(R2), R3
-	MOVB R3, (R1)(R2)
-	SUB $1, R0, R2
-	AND R2, R0, R0
+	CMP $4, R0
+	BLT l4
+	MOVWU (R14), R1
+	ADD R0, R14, R2
+	MOVWU -4(R2), R2
+	SUB $4, R0, R0
+	LSL $3, R0, R0
+	LSL R0, R2, R2
+	CMP $63, R0
+	CSEL LS, R2, ZR, R0
+	ORR R0, R1, R0
+	B l7
 l4:
-	CBNZ R0, l3
-	FMOVQ 32(RSP), F0
-	FMOVQ 48(RSP), F4
-	FMOVQ 64(RSP), F5
-	FMOVQ 80(RSP), F6
-	VMOV V4.B16, V1.B16
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V3.B16
+	CMP $2, R0
+	BLT l5
+	MOVHU (R14), R1
+	ADD R0, R14, R2
+	MOVHU -2(R2), R2
+	SUB $2, R0, R0
+	LSL $3, R0, R0
+	LSL R0, R2, R2
+	CMP $63, R0
+	CSEL LS, R2, ZR, R0
+	ORR R0, R1, R0
+	B l7
 l5:
+	CMP $1, R0
+	BLT l6
+	MOVBU (R14), R0
+	B l7
+l6:
+	MOVD $0, R0
+l7:
+	VMOVI $0, V2.B16
+	VMOV V2.B16, V0.B16
+	MOV_GENERAL_2D(0, 0, 0)
+	VMOV V0.B16, V14.B16
+	VMOV V2.B16, V15.B16
+	VMOV V2.B16, V4.B16
+l8:
+	VMOV V14.B16, V0.B16
+	VMOV V15.B16, V1.B16
+	VMOV V4.B16, V3.B16
+l9:
 	VMOVI $0, V4.B16
 	EXT_16B(5, 4, 0, 15)
 	USHR_16B(6, 5, 4)
@@ -232,7 +299,7 @@ l5:
 	EOR_16B(1, 7, 1)
 	EOR_16B(2, 8, 2)
 	CMP $64, R15
-	BGE l7
+	BGE l11
 	CMEQ_16B(3, 5, 4)
 	MVN_16B(3, 3)
 	CMEQ_16B(0, 0, 4)
@@ -249,90 +316,159 @@ l5:
 	CMP $0, R0
 	CSET NE, R0
 	EORW $1, R0, R0
-l6:
+l10:
 	MOVB R0, r0+16(FP)
 	RET
-l7:
+l11:
 	CMP $67, R15
-	BGE l13
+	BGE l20
 	SUB $64, R15, R0
 	CMP $64, R0
-	BLT l8
+	BLT l12
 	FLDPQ 64(R14), (F6, F7)
 	FLDPQ 96(R14), (F8, F9)
-	B l12
-l8:
+	B l19
+l12:
 	DUP_GENERAL_16B(6, 0)
 	MOVD $cbe45cb2605bf<>(SB), R16
 	FMOVQ (R16), F7
-	CMGT_16B(10, 6, 7)
+	CMGT_16B(7, 6, 7)
 	MOVD $cfc2e2c73072b<>(SB), R16
-	FMOVQ (R16), F7
-	CMGT_16B(11, 6, 7)
+	FMOVQ (R16), F8
+	CMGT_16B(8, 6, 8)
 	MOVD $c36db1adc807a<>(SB), R16
-	FMOVQ (R16), F7
-	CMGT_16B(12, 6, 7)
+	FMOVQ (R16), F9
+	CMGT_16B(9, 6, 9)
 	MOVD $c816b9e7c25d5<>(SB), R16
-	FMOVQ (R16), F7
-	CMGT_16B(13, 6, 7)
-	AND_16B(6, 10, 11)
-	AND_16B(7, 12, 13)
-	AND_16B(6, 6, 7)
+	FMOVQ (R16), F10
+	CMGT_16B(6, 6, 10)
+	AND_16B(7, 7, 8)
+	AND_16B(6, 9, 6)
+	AND_16B(6, 7, 6)
 	UMINP_4S(6, 6, 6)
-	FMOVD F6, R0
-	CMN $1, R0
-	BNE l9
+	FMOVD F6, R1
+	CMN $1, R1
+	BNE l13
 	FLDPQ 64(R14), (F6, F7)
 	FLDPQ 96(R14), (F8, F9)
-	B l12
-l9:
-	FMOVQ F4, 96(RSP)
-	FMOVQ F4, 112(RSP)
-	FMOVQ F4, 128(RSP)
-	FMOVQ F4, 144(RSP)
-	MOVD $cc692107ef96f<>(SB), R16
+	B l19
+l13:
+	MOVB R0, R0
+	CMP $8, R0
+	BLT l14
+	LSR $3, R0, R1
+	DUP_GENERAL_2D(9, 1)
+	MOVD $c9d34149fbd1f<>(SB), R16
 	FMOVQ (R16), F6
-	AND_16B(7, 10, 6)
-	EXT_16B(8, 7, 7, 8)
-	ZIP1_16B(7, 7, 8)
-	ADDV_8H(7, 7)
-	FMOVS F7, R0
-	AND_16B(7, 11, 6)
-	EXT_16B(8, 7, 7, 8)
-	ZIP1_16B(7, 7, 8)
-	ADDV_8H(7, 7)
-	FMOVS F7, R1
-	ORR R1<<16, R0, R0
-	AND_16B(7, 12, 6)
-	EXT_16B(8, 7, 7, 8)
-	ZIP1_16B(7, 7, 8)
-	ADDV_8H(7, 7)
-	FMOVS F7, R1
-	ORR R1<<32, R0, R0
-	AND_16B(6, 13, 6)
-	EXT_16B(7, 6, 6, 8)
-	ZIP1_16B(6, 6, 7)
-	ADDV_8H(6, 6)
-	FMOVS F6, R1
-	ORR R1<<48, R0, R0
-	MOVD $96(RSP), R1
-	B l11
-l10:
-	// rest, _ := simd.LoadPart[block](text[blockBytes:])
-	RBIT R0, R2
-	CLZ R2, R2
-	ADD R2, R14, R3
-	MOVBU 64(R3), R3
-	MOVB R3, (R1)(R2)
-	SUB $1, R0, R2
-	AND R2, R0, R0
-l11:
-	CBNZ R0, l10
-	FMOVQ 96(RSP), F6
-	FMOVQ 112(RSP), F7
-	FMOVQ 128(RSP), F8
-	FMOVQ 144(RSP), F9
-l12:
+	CMGT_2D(7, 9, 6)
+	MOVD $cfe6d3d3bb5dd<>(SB), R16
+	FMOVQ (R16), F8
+	CMGT_2D(10, 9, 8)
+	MOVD $c3d484babff90<>(SB), R16
+	FMOVQ (R16), F11
+	CMGT_2D(12, 9, 11)
+	MOVD $c6b2e10cb2111<>(SB), R16
+	FMOVQ (R16), F13
+	CMGT_2D(14, 9, 13)
+	SUB $8, R0, R1
+	CMP $0, R1
+	CSEL LT, R1, ZR, R2
+	ADD R2, R14, R2
+	FMOVD 64(R2), F15
+	CMP $8, R1
+	MOVD $8, R2
+	CSEL LT, R1, R2, R2
+	ADD R2, R14, R2
+	FMOVD 64(R2), F16
+	MOV_LANE_2D(15, 16, 1, 0)
+	CMP $16, R1
+	MOVD $16, R2
+	CSEL LT, R1, R2, R2
+	ADD R2, R14, R2
+	FMOVD 64(R2), F16
+	CMP $24, R1
+	MOVD $24, R2
+	CSEL LT, R1, R2, R2
+	ADD R2, R14, R2
+	FMOVD 64(R2), F17
+	MOV_LANE_2D(16, 17, 1, 0)
+	CMP $32, R1
+	MOVD $32, R2
+	CSEL LT, R1, R2, R2
+	ADD R2, R14, R2
+	FMOVD 64(R2), F17
+	CMP $40, R1
+	MOVD $40, R2
+	CSEL LT, R1, R2, R2
+	ADD R2, R14, R2
+	FMOVD 64(R2), F18
+	MOV_LANE_2D(17, 18, 1, 0)
+	AND_16B(15, 15, 7)
+	AND_16B(10, 16, 10)
+	AND_16B(12, 17, 12)
+	CMP $48, R1
+	MOVD $48, R2
+	CSEL LT, R1, R2, R1
+	ADD R1, R14, R1
+	FMOVD 64(R1), F7
+	AND_16B(14, 7, 14)
+	CMEQ_2D(6, 6, 9)
+	CMEQ_2D(7, 8, 9)
+	CMEQ_2D(8, 11, 9)
+	CMEQ_2D(9, 13, 9)
+	ADD R0, R14, R1
+	MOVD 56(R1), R1
+	LSR $8, R1, R1
+	MVN R0, R0
+	LSL $3, R0, R0
+	AND $56, R0, R0
+	LSR R0, R1, R0
+	DUP_GENERAL_2D(11, 0)
+	BSL_16B(6, 11, 15)
+	BSL_16B(7, 11, 10)
+	BSL_16B(8, 11, 12)
+	BSL_16B(9, 11, 14)
+	B l19
+l14:
+	CMP $4, R0
+	BLT l15
+	MOVWU 64(R14), R1
+	ADD R0, R14, R2
+	MOVWU 60(R2), R2
+	SUB $4, R0, R0
+	LSL $3, R0, R0
+	LSL R0, R2, R2
+	CMP $63, R0
+	CSEL LS, R2, ZR, R0
+	ORR R0, R1, R0
+	B l18
+l15:
+	CMP $2, R0
+	BLT l16
+	MOVHU 64(R14), R1
+	ADD R0, R14, R2
+	MOVHU 62(R2), R2
+	SUB $2, R0, R0
+	LSL $3, R0, R0
+	LSL R0, R2, R2
+	CMP $63, R0
+	CSEL LS, R2, ZR, R0
+	ORR R0, R1, R0
+	B l18
+l16:
+	CMP $1, R0
+	BLT l17
+	MOVBU 64(R14), R0
+	B l18
+l17:
+	MOVD $0, R0
+l18:
+	VMOV V4.B16, V6.B16
+	MOV_GENERAL_2D(6, 0, 0)
+	VMOV V4.B16, V7.B16
+	VMOV V4.B16, V8.B16
+	VMOV V4.B16, V9.B16
+l19:
 	EXT_16B(10, 3, 6, 15)
 	USHR_16B(11, 10, 4)
 	EXT_16B(12, 6, 7, 15)
@@ -428,11 +564,11 @@ l12:
 	CSET NE, R0
 	EORW $1, R0, R0
 	CMP $67, R15
-	BLT l6
-l13:
+	BLT l10
+l20:
 	SUB $67, R15, R0
 	CMP $61, R0
-	BLE l20
+	BLE l27
 	VMOVI $128, V3.B16
 	MOVD $cc50fae67eb28<>(SB), R16
 	FMOVQ (R16), F6
@@ -446,7 +582,7 @@ l13:
 	MOVD $61, R2
 	MOVD $200000, R1
 	PCALIGN $16
-l14:
+l21:
 	// if simd.Load[block](w[:]).Or(simd.Load[block](w[lookBack:])).GreaterEqual(all(0x80)).Any() {
 	ADD R2, R14, R3
 	FLDPQ (R3), (F12, F13)
@@ -465,7 +601,7 @@ l14:
 	CMHS_16B(15, 15, 3)
 	UMAXP_4S(15, 15, 15)
 	FMOVD F15, R4
-	CBZ R4, l15
+	CBZ R4, l22
 	// return faults(simd.Load[block](window[3:]), simd.Load[block](window[2:]), simd.Load[block](window[1:
 	FMOVQ 2(R3), F15
 	// pairs := simd.Lookup(firstHigh, simd.ShiftAllRight(back1, 4)).
@@ -537,17 +673,17 @@ l14:
 	ORR_16B(0, 0, 13)
 	ORR_16B(1, 1, 14)
 	ORR_16B(2, 2, 15)
-l15:
+l22:
 	SUBS $78, R1
 	BLT yield1
 resume1:
 	// for at := blockBytes - lookBack; at < n-blockBytes-lookBack; at += blockBytes {
 	ADD $64, R2, R2
 	CMP R0, R2
-	BLT l14
-l16:
+	BLT l21
+l23:
 	CMP R0, R15
-	BLO l18
+	BLO l25
 	ADD R15, R14, R0
 	FMOVQ -65(R0), F12
 	USHR_16B(13, 12, 4)
@@ -632,36 +768,36 @@ l16:
 	ORR_16B(0, 0, 1)
 	UMAXP_4S(0, 0, 0)
 	FMOVD F0, R1
-	CBNZ R1, l17
+	CBNZ R1, l24
 	SUB $1, R15, R1
 	CMP R1, R15
-	BLS l19
+	BLS l26
 	MOVBU -1(R0), R1
 	CMPW $192, R1
-	BHS l17
+	BHS l24
 	SUB $2, R15, R1
 	CMP R1, R15
-	BLS l19
+	BLS l26
 	MOVBU -2(R0), R1
 	CMPW $224, R1
-	BHS l17
+	BHS l24
 	SUB $3, R15, R1
 	CMP R1, R15
-	BLS l19
+	BLS l26
 	MOVBU -3(R0), R0
 	CMPW $240, R0
 	CSET LO, R0
 	MOVB R0, r0+16(FP)
 	RET
-l17:
+l24:
 	MOVD $0, R0
 	MOVB R0, r0+16(FP)
 	RET
-l18:
+l25:
 	PANIC(3, R0, R15)
-l19:
+l26:
 	PANIC(5, R1, R15)
-l20:
+l27:
 	VMOVI $128, V3.B16
 	MOVD $cc50fae67eb28<>(SB), R16
 	FMOVQ (R16), F6
@@ -672,17 +808,12 @@ l20:
 	FMOVQ (R16), F9
 	VMOVI $96, V10.B16
 	VMOVI $112, V11.B16
-	B l16
+	B l23
 yield1:
 	CALL yield16<>(SB)
 	MOVD p0+0(FP), R14
 	MOVD $200000, R1
 	B resume1
-
-#define REPEAT2(name, a) \
-	DATA name<>+0(SB)/8, $a; \
-	DATA name<>+8(SB)/8, $a; \
-	GLOBL name<>(SB), RODATA|NOPTR, $16
 
 #define WORDS2(name, a, b) \
 	DATA name<>+0(SB)/8, $a; \
@@ -691,9 +822,12 @@ yield1:
 
 WORDS2(c1281f92b81bb, 0xe3e3e3a3838387cf, 0xe3e3f3e3e3e3e3e3)
 WORDS2(c36db1adc807a, 0x2726252423222120, 0x2f2e2d2c2b2a2928)
+WORDS2(c3d484babff90, 0x4, 0x5)
+WORDS2(c6b2e10cb2111, 0x6, 0x7)
 WORDS2(c816b9e7c25d5, 0x3736353433323130, 0x3f3e3d3c3b3a3938)
+WORDS2(c9d34149fbd1f, 0x0, 0x1)
 WORDS2(ca67955f07edd, 0x101010101010101, 0x1010101b6b6aece)
 WORDS2(cbe45cb2605bf, 0x706050403020100, 0xf0e0d0c0b0a0908)
 WORDS2(cc50fae67eb28, 0x202020202020202, 0x6119010580808080)
-REPEAT2(cc692107ef96f, 0x8040201008040201)
 WORDS2(cfc2e2c73072b, 0x1716151413121110, 0x1f1e1d1c1b1a1918)
+WORDS2(cfe6d3d3bb5dd, 0x2, 0x3)
