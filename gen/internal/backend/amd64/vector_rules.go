@@ -47,16 +47,13 @@ func (l *level) hasRow(op ir.Op, k ir.Kind) bool {
 
 // legalize is the level's Target.Legalize.
 func (l *level) legalize(f *ir.Func) *ir.Func {
-	rules := l.rules()
-	rules.VectorBytes = l.pieceBytes(f)
-	rules.ShuffleBytes = min(rules.ShuffleBytes, rules.VectorBytes)
-	return legalize.Run(l.offloadDivides(l.estimateRoots(f)), rules)
+	return legalize.Run(l.offloadDivides(l.estimateRoots(f)), l.rules())
 }
 
 func (l *level) rules() legalize.Rules {
 	return legalize.Rules{
 		VectorBytes: l.vectorBytes, ShuffleBytes: either(l.evex, l.vectorBytes, blockBytes), MaskRegisters: l.evex,
-		Tables: l.tables(), Has: l.takes, Expand: l.expand,
+		Tables: l.tables(), NarrowCarryless: !l.features.Has(isa.VPCLMULQDQ), Has: l.takes, Expand: l.expand,
 	}
 }
 

@@ -44,6 +44,8 @@ type Rules struct {
 	WidensHalves bool
 	// SlowMaskBits says that MaskBits takes several instructions, so that the parts of a mask should share one.
 	SlowMaskBits bool
+	// NarrowCarryless says that the target takes a CarrylessMul only in pieces of one product.
+	NarrowCarryless bool
 	// MaskRegisters keeps masks as vectors of Bool. The target then also takes Splat, Shuffle,
 	// SExt and the bitwise operations of those, and MaskFromBits. Otherwise a mask
 	// becomes integers that are 0 or -1, as wide as the lanes that it compares or selects.

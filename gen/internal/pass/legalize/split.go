@@ -13,10 +13,15 @@ type splitter struct {
 	kinds  *maskKinds
 	lanes  map[*ir.Value][]lane // by old vector
 	unread map[*ir.Value]bool   // whole Loads, which only mark the place for their pieces
+
+	inBlocks map[*ir.Value]bool // old vectors whose pieces are blocks
 }
 
 func split(f *ir.Func, rules *Rules) *ir.Func {
-	s := &splitter{newRewriter(f), rules, newMaskKinds(f), map[*ir.Value][]lane{}, map[*ir.Value]bool{}}
+	s := &splitter{newRewriter(f), rules, newMaskKinds(f), map[*ir.Value][]lane{}, map[*ir.Value]bool{}, nil}
+	if rules.NarrowCarryless {
+		s.inBlocks = keptInBlocks(f)
+	}
 	s.Visit = s.visit
 	return ir.Prune(s.Run(f))
 }
@@ -97,7 +102,7 @@ func (s *splitter) vector(v *ir.Value) []lane {
 	case ir.Bitcast:
 		if ratio := v.Args[0].Type.Kind.Size() / k.Size(); ratio > 1 {
 			from := s.lanes[v.Args[0]]
-			return s.inParts(n, s.lanesOf(k), func(first, n int) *ir.Value {
+			return s.inParts(n, s.pieceLanes(v), func(first, n int) *ir.Value {
 				return s.As(k, s.piece(from[first/ratio:(first+n)/ratio]))
 			})
 		}
@@ -108,7 +113,7 @@ func (s *splitter) vector(v *ir.Value) []lane {
 // inProportion splits an operation in which each lane of the result comes from as many lanes of each argument.
 func (s *splitter) inProportion(v *ir.Value) []lane {
 	k, n := s.widthKind(v), v.Type.Lanes
-	step, operands := s.lanesOf(k), make([][]lane, len(v.Args))
+	step, operands := s.pieceLanes(v), make([][]lane, len(v.Args))
 	for i, arg := range v.Args {
 		operands[i] = s.operand(arg, k)
 		if !isMask(arg) {

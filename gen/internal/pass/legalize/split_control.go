@@ -13,8 +13,7 @@ func (s *splitter) flatten(values, slots []*ir.Value) (flat []*ir.Value) {
 			flat = append(flat, s.Get(v))
 			continue
 		}
-		k := s.widthKind(slots[i])
-		for part := range slices.Chunk(s.operand(v, k), s.lanesOf(k)) {
+		for part := range slices.Chunk(s.operand(v, s.widthKind(slots[i])), s.pieceLanes(slots[i])) {
 			flat = append(flat, s.piece(part))
 		}
 	}
@@ -30,7 +29,7 @@ func (s *splitter) bind(slots, flat []*ir.Value) {
 	}
 	for _, slot := range slots {
 		if slot.Type.IsVector() {
-			s.lanes[slot] = s.inParts(slot.Type.Lanes, s.lanesOf(s.widthKind(slot)), next)
+			s.lanes[slot] = s.inParts(slot.Type.Lanes, s.pieceLanes(slot), next)
 		} else {
 			s.Set(slot, next(0, 0))
 		}

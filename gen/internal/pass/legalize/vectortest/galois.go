@@ -5,18 +5,29 @@ import "github.com/lanes/lanes/gen/internal/ir"
 func (s *suite) carryless() {
 	for _, n := range []int{2, 4, 6, 8, 18} {
 		t := ir.I64.Vector(n)
-		for _, alone := range []bool{true, false} {
-			s.add(func(b *builder) {
-				x := b.Load(t, b.buffer(t, anyLanes), b.Int(0))
-				if !alone {
-					x = b.Do(ir.Add, x, b.vector(t))
-				}
-				for odd := range int64(4) {
-					b.check(b.OpAux(ir.CarrylessMul, t, odd, x, b.operand(t)))
-				}
-			}, ir.CarrylessMul, t, alone)
-		}
+		s.add(func(b *builder) {
+			x := b.vector(t)
+			for odd := range int64(4) {
+				b.check(b.OpAux(ir.CarrylessMul, t, odd, x, b.operand(t)))
+			}
+		}, ir.CarrylessMul, t)
+		s.add(func(b *builder) { b.checkFolds(t) }, ir.CarrylessMul, "in a loop", t)
 	}
+}
+
+// checkFolds carries products round a loop and through a branch, beside a sum of them.
+func (b *builder) checkFolds(t ir.Type) {
+	factor, data := b.operand(t), b.vector(t)
+	loop := b.For(b.Int(0), b.Int(3), 1, []*ir.Value{b.vector(t), data}, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
+		product := b.OpAux(ir.CarrylessMul, t, ir.OddX, carried[0], factor)
+		bytes := b.DoInt(ir.ShrU, b.Op(ir.Bitcast, ir.I8.Vector(t.Size()), product), 3)
+		next := b.If(b.DoInt(ir.Eq, i, 1),
+			func() []*ir.Value { return []*ir.Value{b.Do(ir.Xor, b.Op(ir.Bitcast, t, bytes), data)} },
+			func() []*ir.Value { return []*ir.Value{b.Do(ir.Sub, product, data)} })
+		return []*ir.Value{next[0], b.Do(ir.Add, carried[1], product)}
+	})
+	b.check(loop.Results[0])
+	b.check(loop.Results[1])
 }
 
 func (s *suite) fields() {
