@@ -58,6 +58,7 @@ func Shared() []pass.Pass {
 		pass.New("forwardcopies", forwardcopies.Run), // simplify would unroll the loops over them
 		pass.New("simplify", simplify.Run),
 		pass.New("storable", simplify.RefuseUnstorable), // simplify has moved to registers all that it can
+		pass.New("blocksizes", unitstride.BlockSizes),   // countloops then finds constant steps
 		pass.New("countloops", countloops.Run),          // simplify has dropped the checks that the loops' conditions settle
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),

@@ -1,6 +1,6 @@
 // Package unitstride is stride versioning. A marked loop over x[i*step], where step is known only at run time,
 // gets a copy for a step of 1 and one for -1, whose accesses are contiguous. If it takes k adjacent elements at each step,
-// as the bytes of a pixel, those steps are k and -k.
+// as the bytes of a pixel, those steps are k and -k. The size of a block of quantised weights is versioned likewise.
 package unitstride
 
 import (
@@ -33,14 +33,15 @@ func Run(f *ir.Func) *ir.Func {
 	}
 	c := simplify.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
-		signs := []int64{1, -1}
-		switch {
-		case strides[old] == nil:
-			signs = nil
-		case len(strides[old]) > 1 || old.Body().Size() > maxReversedSize:
-			signs = signs[:1]
+		var versions [][]stride
+		switch found := strides[old]; {
+		case found == nil:
+		case len(found) > 1 || old.Body().Size() > maxReversedSize:
+			versions = [][]stride{found}
+		default:
+			versions = [][]stride{found, {{found[0].value, -found[0].unit}}}
 		}
-		version(c, old, strides[old], signs)
+		version(c, old, versions, ir.UnitStride)
 	}
 	return simplify.Run(c.Run(f))
 }
@@ -94,20 +95,20 @@ func unitOf(s, v *ir.Value, accesses []*ir.Value) int64 {
 	return (last-first)/size + 1
 }
 
-// version copies old once for each of signs, and last as it is.
-func version(c *ir.Copier, old *ir.Value, strides []stride, signs []int64) {
-	if len(signs) == 0 {
+// version copies old once for each list of strides that are their units, and last as it is. It notes a transformation on the first copies.
+func version(c *ir.Copier, old *ir.Value, versions [][]stride, note ir.Transforms) {
+	if len(versions) == 0 {
 		c.Copy(old)
 		return
 	}
-	holds := c.Bool(true)
+	holds, strides := c.Bool(true), versions[0]
 	for _, stride := range strides {
-		holds = c.Do(ir.And, holds, c.DoInt(ir.Eq, c.Get(stride.value), signs[0]*stride.unit))
+		holds = c.Do(ir.And, holds, c.DoInt(ir.Eq, c.Get(stride.value), stride.unit))
 	}
 	c.SetAll(old.Defs(), c.If(holds, func() []*ir.Value {
 		s := substitution{Copier: c, was: map[*ir.Value]*ir.Value{}, seen: map[*ir.Value]bool{}}
 		for _, stride := range strides {
-			s.replace(stride.value, c.Int(signs[0]*stride.unit))
+			s.replace(stride.value, c.Int(stride.unit))
 		}
 		old.EachUse(func(used *ir.Value) {
 			if !old.Body().Contains(used) {
@@ -117,13 +118,13 @@ func version(c *ir.Copier, old *ir.Value, strides []stride, signs []int64) {
 		c.Assumed = c.Assumed.With(c.Current().Entry.Passed())
 		c.Copy(old)
 		c.Assumed = c.Assumed[:len(c.Assumed)-1]
-		c.Get(old.Final).Owner.Transforms |= ir.UnitStride
+		c.Current().Ops[len(c.Current().Ops)-1].Transforms |= note
 		for v, was := range s.was {
 			c.Set(v, was)
 		}
 		return c.GetAll(old.Defs())
 	}, func() []*ir.Value {
-		version(c, old, strides, signs[1:])
+		version(c, old, versions[1:], note)
 		return c.GetAll(old.Defs())
 	}))
 }

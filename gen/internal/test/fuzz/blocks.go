@@ -47,6 +47,9 @@ func (g *generator) blockSum() *node {
 	sum := substitute(form, map[string]string{"R": g.resultFrom(outer, "3"), "F": outer, "S": scale(), "Z": scale()})
 	head := pick(g, "for i := range n", "for i := range n", "for i := 1; i < n; i += 2")
 	block := fmt.Sprintf(pick(g, "for j := range %d {", "for j := range %d {", "for k := i * %d; k < (i+1)*%[1]d; k++ {\nj := k - i*%[1]d"), size)
+	if g.chance(4) {
+		block = fmt.Sprintf("for j := range min(%d, %d-n%%3) {", size, size+1)
+	}
 	return compose(fmt.Sprintf("%s {\n%svar d, e %s = %d, 0\n%s\n_ = j\n¤}\n_, _ = d, e\n%s\n}", head, copies, inner, pick(g, 0, 0, 5), block, sum), terms)
 }
 

@@ -124,6 +124,20 @@ func blockBounds(w, x []int8, scales []uint16) (sum float32) {
 	return sum
 }
 
+// Loops: dotadd fma
+//
+//lanes:compile AnyBlocks fast
+func anyBlocks(w, x []int8, scales []uint16, size int) (sum float32) {
+	for at := 0; at <= len(w)-size; at += size {
+		var dot int32
+		for j := range size {
+			dot += int32(w[at+j]) * int32(x[at+j])
+		}
+		sum += float32(dot) * half(scales[at/size])
+	}
+	return sum
+}
+
 // Loops: fma -reduce -gather
 //
 //lanes:compile FloatBlocks fast

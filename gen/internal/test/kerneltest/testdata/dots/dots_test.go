@@ -24,6 +24,11 @@ func TestChangedCopies(t *testing.T) {
 func TestBlockBounds(t *testing.T) {
 	Check(t, BlockBounds, blockBounds, Len(32, 0), Len(32, 0), Any, UpTo(15))
 }
+func TestAnyBlocks(t *testing.T) {
+	for _, size := range []int{32, 33, 64} {
+		Check(t, AnyBlocks, anyBlocks, Len(30, 0), Len(30, 0), Any, Is(size), UpTo(15))
+	}
+}
 func TestFloatBlocks(t *testing.T) { Check(t, FloatBlocks, floatBlocks, Any, Len(32, 0), UpTo(40)) }
 func TestIntegerScales(t *testing.T) {
 	Check(t, IntegerScales, integerScales, Len(16, 0), Len(16, 0), Any, UpTo(40))
