@@ -18,7 +18,7 @@ const (
 	DotProd
 	I8MM
 
-	// FastGather says that AVX-512's unmasked gathers beat a load for each lane.
+	// FastGather says that AVX-512's unmasked gathers beat a load for each lane. On the same CPUs, two FMAs beat VDPBF16PS.
 	// It is tuning: a CPU without it can still run the code.
 	FastGather
 )

@@ -26,8 +26,8 @@ func bfloat16Product(n int) contest {
 		}
 		return elements
 	}
-	a, b := matrix(1), matrix(2)
-	return floatContest(n*n, func(c []float32) { bfloat16.Multiply(c, a, b, n) }, intrinsics.MultiplyBFloat16(a, b, n))
+	a, b, scratch := matrix(1), matrix(2), intrinsics.Aligned[float32](n*(n+32))
+	return floatContest(n*n, func(c []float32) { bfloat16.Multiply(c, a, b, n, scratch) }, intrinsics.MultiplyBFloat16(a, b, n))
 }
 
 func q4Product(n int) contest {

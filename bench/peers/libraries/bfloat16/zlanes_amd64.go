@@ -13,44 +13,71 @@ import (
 
 const _ = abi.Version1
 
-// Multiply sets c to a times b. All are n by n, where n is a multiple of 32, and c and a are row-major.
-// A panel of b has, for each two rows, each column's pair of elements.
+// ByFloats is Multiply that widens each element once.
 //
-//line bfloat16.go:21
-func Multiply(c []float32, a, b []simd.BFloat16, n int) {
+//line bfloat16.go:61
+func ByFloats(c []float32, a, b []simd.BFloat16, n int, scratch []float32) {
 	level := abi.Active()
 	if abi.Checking {
-		defer abi.Check{Function: "bfloat16.Multiply", Names: "c a b n", Approximate: true}.Begin(level, multiply, &c, &a, &b, &n)()
+		defer abi.Check{Function: "bfloat16.ByFloats", Names: "c a b n scratch"}.Begin(level, byFloats, &c, &a, &b, &n, &scratch)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.Has(abi.BF16) {
-//line bfloat16.go:21
-			lanes_Multiply_AVX512_zen4(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n)
-		} else if level >= abi.AVX512 {
-//line bfloat16.go:21
-			lanes_Multiply_AVX512(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n)
+		if level >= abi.AVX512 {
+//line bfloat16.go:61
+			lanes_ByFloats_AVX512(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n, unsafe.Pointer(unsafe.SliceData(scratch)), len(scratch), cap(scratch))
 		} else if level >= abi.AVX2 {
-//line bfloat16.go:21
-			lanes_Multiply_AVX2(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n)
+//line bfloat16.go:61
+			lanes_ByFloats_AVX2(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n, unsafe.Pointer(unsafe.SliceData(scratch)), len(scratch), cap(scratch))
 		} else {
-//line bfloat16.go:21
-			multiply(c, a, b, n)
+//line bfloat16.go:61
+			byFloats(c, a, b, n, scratch)
 		}
 	})
 }
 
 //go:noescape
-func lanes_Multiply_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int)
+func lanes_ByFloats_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int, p7 unsafe.Pointer, p8 int, p9 int)
 
 //go:noescape
-func lanes_Multiply_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int)
+func lanes_ByFloats_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int, p7 unsafe.Pointer, p8 int, p9 int)
+
+// ByPairs is Multiply by dot products, in tiles of 8 rows and two panels.
+//
+//line bfloat16.go:36
+func ByPairs(c []float32, a, b []simd.BFloat16, n int) {
+	level := abi.Active()
+	if abi.Checking {
+		defer abi.Check{Function: "bfloat16.ByPairs", Names: "c a b n", Approximate: true}.Begin(level, byPairs, &c, &a, &b, &n)()
+	}
+	lanesInline0(func() {
+		if level >= abi.AVX512 && abi.Has(abi.BF16) {
+//line bfloat16.go:36
+			lanes_ByPairs_AVX512_zen4(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n)
+		} else if level >= abi.AVX512 {
+//line bfloat16.go:36
+			lanes_ByPairs_AVX512(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n)
+		} else if level >= abi.AVX2 {
+//line bfloat16.go:36
+			lanes_ByPairs_AVX2(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n)
+		} else {
+//line bfloat16.go:36
+			byPairs(c, a, b, n)
+		}
+	})
+}
 
 //go:noescape
-func lanes_Multiply_AVX512_zen4(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int)
+func lanes_ByPairs_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int)
+
+//go:noescape
+func lanes_ByPairs_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int)
+
+//go:noescape
+func lanes_ByPairs_AVX512_zen4(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 int)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:54
+//line zlanes_amd64.go:81
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
@@ -58,13 +85,37 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line bfloat16.go:36
-		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+//line bfloat16.go:62
+		abi.Panic(abi.SliceCap, a, b)
 	case 1:
-//line bfloat16.go:38
+//line bfloat16.go:62
+		abi.Panic(abi.SliceOrder, a, b)
+	case 2:
+//line bfloat16.go:79
 		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 3:
+//line bfloat16.go:80
+		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
 	case 4:
-//line bfloat16.go:44
+//line bfloat16.go:81
+		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
+	case 5:
+//line bfloat16.go:88
+		abi.Panic(abi.Index, a, b)
+	case 6:
+//line bfloat16.go:90
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 9:
+//line bfloat16.go:96
+		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
+	case 10:
+//line bfloat16.go:43
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 11:
+//line bfloat16.go:45
+		abi.PanicText("runtime error: simd.BlockLoad: index %d out of range with length %d", a, b)
+	case 14:
+//line bfloat16.go:51
 		abi.PanicText("runtime error: simd.BlockStore: index %d out of range with length %d", a, b)
 	}
 }
@@ -72,8 +123,8 @@ func lanesPanic(site, a, b int) {
 // An error below means that the source has changed since it was compiled: run go generate.
 // If build tags cause it, give the marked function's file a build constraint.
 func _() {
-//line multiply has changed, so run go generate:1
-	var _ func([]float32, []simd.BFloat16, []simd.BFloat16, int) = multiply
+//line byFloats has changed, so run go generate:1
+	var _ func([]float32, []simd.BFloat16, []simd.BFloat16, int, []float32) = byFloats
 //line PanelColumns has changed, so run go generate:1
 	const _ = PanelColumns
 	_ = map[bool]int{false: 0, PanelColumns == 16: 0}
@@ -81,6 +132,8 @@ func _() {
 	var _ *int = &lanes1
 //line pairs has changed, so run go generate:1
 	var _ *simd.Vec[simd.BFloat16, [32]simd.BFloat16] = (*pairs)(nil)
+//line byPairs has changed, so run go generate:1
+	var _ func([]float32, []simd.BFloat16, []simd.BFloat16, int) = byPairs
 //line pair has changed, so run go generate:1
 	var _ *simd.Vec[simd.BFloat16, [2]simd.BFloat16] = (*pair)(nil)
 }

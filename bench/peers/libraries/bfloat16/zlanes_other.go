@@ -11,11 +11,18 @@ import (
 
 const _ = abi.Version1
 
-// Multiply sets c to a times b. All are n by n, where n is a multiple of 32, and c and a are row-major.
-// A panel of b has, for each two rows, each column's pair of elements.
+// ByFloats is Multiply that widens each element once.
 //
-//line bfloat16.go:21
-func Multiply(c []float32, a, b []simd.BFloat16, n int) {
-//line bfloat16.go:21
-	multiply(c, a, b, n)
+//line bfloat16.go:61
+func ByFloats(c []float32, a, b []simd.BFloat16, n int, scratch []float32) {
+//line bfloat16.go:61
+	byFloats(c, a, b, n, scratch)
+}
+
+// ByPairs is Multiply by dot products, in tiles of 8 rows and two panels.
+//
+//line bfloat16.go:36
+func ByPairs(c []float32, a, b []simd.BFloat16, n int) {
+//line bfloat16.go:36
+	byPairs(c, a, b, n)
 }

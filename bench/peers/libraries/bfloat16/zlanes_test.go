@@ -10,7 +10,8 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "Multiply", Digest: "686718aab6223aaa", From: "PanelColumns multiply multiplyTiles pair pairs", Package: "."},
+		{Name: "ByFloats", Digest: "adc610b33c55148a", From: "PanelColumns byFloats multiplyFloats pairs", Package: "."},
+		{Name: "ByPairs", Digest: "67c861725969d17f", From: "PanelColumns byPairs pair pairs", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

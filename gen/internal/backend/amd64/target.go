@@ -79,7 +79,7 @@ func (l *level) needs(f *ir.Func, extensions map[string]bool) (needed isa.Featur
 	if l.evex && f.Body.Has(isCarryless) { // even on XMM registers, since it may have one of the upper 16
 		needed |= l.features & isa.VPCLMULQDQ
 	}
-	if f.Body.Has(isPlainGather) {
+	if f.Body.Has(isPlainGather) || f.Body.Has(isTuned) {
 		needed |= l.features & isa.FastGather
 	}
 	return needed

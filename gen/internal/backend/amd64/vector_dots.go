@@ -6,6 +6,7 @@ import (
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 func isSignedByteDot(v *ir.Value) bool {
@@ -39,6 +40,18 @@ func (l *lowerer) dotAdd(v *ir.Value) *ir.Value {
 func (l *lowerer) accumulate(name string, v *ir.Value) *ir.Value {
 	return l.flagged(name+either(l.evex, "", vexSuffix), v.Type, overwrites|broadcasts, v.Args[2], v.Args[1], v.Args[0])
 }
+
+// dotBF16 lowers a DotBF16 for a CPU that has the instruction. On Sapphire Rapids, the only such bundle with FastGather,
+// that takes longer than two FMAs and the widening of their factors, which is all that a Fast function needs.
+func (l *lowerer) dotBF16(v *ir.Value) *ir.Value {
+	if !l.Func.Fast || !l.features.Has(isa.FastGather) {
+		return l.accumulate("VDPBF16PS", v)
+	}
+	sum := ir.ComposeDotBF16(l.Builder, v.Args[0], v.Args[1], v.Args[2])
+	return l.flagged(sum.Name, sum.Type, sum.Aux|tuned, sum.Args...)
+}
+
+func isTuned(v *ir.Value) bool { return v.Op == ir.Native && v.Aux&tuned != 0 }
 
 // busySums is how many sums a loop must carry for the latency of one not to matter: two begin in a cycle, and each takes four.
 const busySums = 8

@@ -15,6 +15,7 @@ const (
 	readsExactly             // in memory, its first argument would be read for just its own size
 	maskable                 // a mask would govern the lanes of its type
 	broadcasts               // it takes no mask, but may repeat a lane from memory as a maskable one may
+	tuned                    // another CPU with the same instructions is better off with other code
 )
 
 // viewName is the Native that is no instruction: the same register, as a type of another size.
@@ -81,7 +82,7 @@ func (l *lowerer) operation(v *ir.Value) *ir.Value {
 	case ir.DotAdd:
 		return l.dotAdd(v)
 	case ir.DotBF16:
-		return l.accumulate("VDPBF16PS", v)
+		return l.dotBF16(v)
 	case ir.SumAbsDiff:
 		return l.binary("VPSADBW", v.Type, v.Args[0], v.Args[1])
 	case ir.FMA:

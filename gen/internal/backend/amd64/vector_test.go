@@ -2,15 +2,18 @@ package amd64_test
 
 import (
 	"flag"
+	"go/token"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/lanes/lanes/gen/internal/backend/amd64"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass/legalize/vectortest"
 	"github.com/lanes/lanes/gen/internal/test/irtest"
+	"github.com/lanes/lanes/internal/isa"
 )
 
 var vectorSeed = flag.Uint64("vectorseed", 1, "picks the lengths, shuffles and inputs of TestVectors")
@@ -69,4 +72,21 @@ func TestFourRegistersNarrowInFourInstructions(t *testing.T) {
 	assert.Equal(t, 4, instructions(func(b *ir.Builder, load func(ir.Type) *ir.Value) []*ir.Value {
 		return []*ir.Value{b.Convert(ir.NarrowU, ir.I8, load(ir.I32.Vector(32)))}
 	}))
+}
+
+func TestEachCPUGetsItsFormOfAFastBFloat16Dot(t *testing.T) {
+	for _, c := range []struct {
+		has, needs isa.Features
+		fast       bool
+	}{{isa.BF16, isa.BF16, true}, {isa.BF16 | isa.FastGather, isa.BF16, false}, {isa.BF16 | isa.FastGather, isa.FastGather, true}} {
+		f := ir.NewFunc("f", 0)
+		f.Fast = c.fast
+		b := ir.NewBuilder(f)
+		at, sums, pairs := b.Param(f.Body, ir.Ptr.Scalar()), ir.F32.Vector(16), ir.I32.Vector(16)
+		b.Store(at, b.Int(0), b.Op(ir.DotBF16, sums, b.Load(sums, at, b.Int(0)), b.Load(pairs, at, b.Int(64)), b.Load(pairs, at, b.Int(128))))
+		tgt := amd64.AVX512().With(c.has)
+		code, err := tgt.Assemble(tgt.Lower(tgt.Legalize(f)), target.Link{Symbol: "f", Line: func(token.Pos) string { return "" }})
+		require.NoError(t, err)
+		assert.Equal(t, c.needs, code.Needs)
+	}
 }
