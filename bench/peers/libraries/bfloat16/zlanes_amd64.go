@@ -50,7 +50,10 @@ func ByPairs(c []float32, a, b []simd.BFloat16, n int) {
 		defer abi.Check{Function: "bfloat16.ByPairs", Names: "c a b n", Approximate: true}.Begin(level, byPairs, &c, &a, &b, &n)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.Has(abi.BF16) {
+		if level >= abi.AVX512 && abi.Has(abi.FastGather) {
+//line bfloat16.go:36
+			lanes_ByPairs_AVX512(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n)
+		} else if level >= abi.AVX512 && abi.Has(abi.BF16) {
 //line bfloat16.go:36
 			lanes_ByPairs_AVX512_zen4(unsafe.Pointer(unsafe.SliceData(c)), len(c), unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), len(b), n)
 		} else if level >= abi.AVX512 {
@@ -77,7 +80,7 @@ func lanes_ByPairs_AVX512_zen4(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:81
+//line zlanes_amd64.go:84
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
