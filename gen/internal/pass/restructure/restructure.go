@@ -60,7 +60,7 @@ func (r *restructurer) isCandidate(v *ir.Value) bool {
 }
 
 func (r *restructurer) permute(loop *ir.Value) bool {
-	return depthOf(loop) == 3 && !loop.Has(isUserMarked) && r.version(loop, permuteNest)
+	return depthOf(loop) == 3 && !loop.Has(isUserMarked) && (r.versionWhole(loop) || r.version(loop, permuteNest))
 }
 
 func (r *restructurer) restructure(loop *ir.Value) bool {

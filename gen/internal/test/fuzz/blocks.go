@@ -44,13 +44,18 @@ func (g *generator) blockSum() *node {
 		return fmt.Sprintf("%s(%s[%d*i]&7 + 1)", outer, g.newSlice(pick(g, "uint8", "int16", "int32"), stride, 0), stride)
 	}
 	form := pick(g, "R += S * F(d)", "R += F(d) * S * Z", "R -= F(d+e) * S", "R = F(d)*S + R + Z", "R += S*F(d) - Z*F(e)", "R += S * (F(d-8*e) + Z)", "R += F(d) * F(e&7+1)")
-	sum := substitute(form, map[string]string{"R": g.resultFrom(outer, "3"), "F": outer, "S": scale(), "Z": scale()})
+	total, around := g.resultFrom(outer, "3"), "@"
+	if g.chance(3) { // the rows of a matrix
+		total, around = "s", "for r := range n % 11 {\ns := "+outer+"(r + 1)\n@\n"+g.newSlice(outer, 1, 0)+"[r] = s\n}"
+	}
+	sum := substitute(form, map[string]string{"R": total, "F": outer, "S": scale(), "Z": scale()})
 	head := pick(g, "for i := range n", "for i := range n", "for i := 1; i < n; i += 2")
 	block := fmt.Sprintf(pick(g, "for j := range %d {", "for j := range %d {", "for k := i * %d; k < (i+1)*%[1]d; k++ {\nj := k - i*%[1]d"), size)
 	if g.chance(4) {
 		block = fmt.Sprintf("for j := range min(%d, %d-n%%3) {", size, size+1)
 	}
-	return compose(fmt.Sprintf("%s {\n%svar d, e %s = %d, 0\n%s\n_ = j\n¤}\n_, _ = d, e\n%s\n}", head, copies, inner, pick(g, 0, 0, 5), block, sum), terms)
+	blocks := fmt.Sprintf("%s {\n%svar d, e %s = %d, 0\n%s\n_ = j\n¤}\n_, _ = d, e\n%s\n}", head, copies, inner, pick(g, 0, 0, 5), block, sum)
+	return compose(replaceAt(around, blocks), terms)
 }
 
 // matrixSteps multiplies small matrices of narrow integers.
