@@ -63,3 +63,8 @@ func TestPartOfAVectorIsLoadedWithoutALoop(t *testing.T) {
 	assert.NotContains(t, everydayCode(t, amd64.AVX2(), "padBlock", types.Typ[types.Uint8]), "TZCNT")
 	assert.NotContains(t, everydayCode(t, arm64.NEON(), "padBlock", types.Typ[types.Int16]), "RBIT")
 }
+
+func TestLoopsOverConstantTablesAreUnrolled(t *testing.T) {
+	assert.NotContains(t, everydayCode(t, amd64.AVX512(), "carryLimbs"), "IMUL", "no remainder is left for run time")
+	assert.Equal(t, 16, matches(`\tVPMULUDQ`, everydayCode(t, amd64.AVX512(), "mixWindows")))
+}

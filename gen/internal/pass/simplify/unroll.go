@@ -89,6 +89,8 @@ func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 		return false
 	case size <= neededSize && counterPicksRegisters(body, trips):
 		return true
+	case trips <= smallTrips && size <= 2*smallSize && loop.Region.Loop() != nil && !isCold(loop.Region) && counterPicksConstants(body):
+		return true
 	case loop.Mode == ir.Short && p.Func.Kernel == nil && isCold(loop.Region):
 		return false
 	case loop.Mode == ir.Bulk, loop.Mode == ir.Rows && size > smallSize/4 && !body.Has((*ir.Value).IsLoop):
@@ -175,9 +177,17 @@ func counterPicksRegisters(body *ir.Region, trips int) bool {
 		case (v.Op == ir.Load || v.Op == ir.Store) && follows[v.Args[1]] && v.Args[0].Root().Op == ir.Alloca:
 			t := v.Accessed()
 			picks = picks || trips <= maxScalarCells || t.IsVector() && trips <= 2*maxScalarCells
-		case v.IsPure():
+		case v.IsPure(), v.Op == ir.Load && v.Args[0].Root().Op == ir.Data:
 			follows[v] = slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return follows[arg] })
 		}
 	})
 	return picks
+}
+
+// counterPicksConstants reports whether a constant counter would turn a vector that is loaded from constant data into a constant.
+// A loop around can then keep that in a register, and else it is at least aligned.
+func counterPicksConstants(body *ir.Region) bool {
+	return slices.ContainsFunc(body.Ops, func(v *ir.Value) bool {
+		return v.Op == ir.Load && v.Type.IsVector() && v.Args[0].Root().Op == ir.Data && ofCounters(v.Args[1], boundDepth)
+	}) && !body.Has((*ir.Value).IsLoop)
 }

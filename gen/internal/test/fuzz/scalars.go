@@ -85,6 +85,7 @@ var scalarSteps = []string{
 	"A, C = bits.Sub64(A, V, 0)\nY[i] = $T(A)\nB, C = bits.Sub64(B, uint64(Y[i|1])*5, C)\nU = U - 3 - C",
 	"A, C = bits.Add64(A, V, C)\nB, C = bits.Add64(B, max(uint64(V), 99), C)\nU = C + U*U",
 	"A, B = bits.Mul64(A, B)\nU, _ = bits.Mul64(V, U)",
+	"{\nw := [3]uint64{A, B, C}\nfor _, k := range [...]int{1, 0, 2, 1} {\nw[k] += w[(k+1)%3] >> 3\n}\nA, B = w[0], w[1]\n}",
 	"A, B = bits.Div64(C, A, B|2)",
 	"A, B = uint64(int64(A)/(int64(B)>>62|1)), uint64(int64(A)%(int64(B)>>62|1))+uint64(V)", // -1 takes a path apart from the loop
 	"A, B = A/(B|1), A%(B|1)+uint64(V)",

@@ -127,6 +127,10 @@ func (g *generator) vectorLoad(t typ, depth int) *node {
 		return text("part%s(simd.LoadPart[%s](%s))", g.shared("part", part), t, g.vectorSlice(t, false))
 	case choice == 1 && depth >= 0:
 		return g.fill(t, depth-1, "simd.LoadMasked("+g.vectorSlice(t, false)+", "+inRange+", $x)")
+	case choice == 3 && t.lanes <= 4 && t.isInteger():
+		const windows = "[V simd.Vector[V, T], T simd.Elem](v V) V {\nfor k := range 9 {\n" +
+			"v = v.Add(v).Add(simd.LoadBytes[V](\"a window slides over the bytes of this constant\"[k:]))\n}\nreturn v\n}"
+		return text("windows%s(simd.Load[%s](%s))", g.shared("windows", windows), t, g.vectorSlice(t, true))
 	case choice == 2 && depth >= 0:
 		table := g.newSlice(t.elem, 0, 16)
 		return g.fill(t, depth-1, pick(g, "simd.Gather[$T]("+table+", "+g.below16(t)+")", "simd.GatherMasked("+table+", "+g.below16(t)+", $m, $x)"))

@@ -99,3 +99,34 @@ func padBlock[T simd.Elem](dst *[48]T, src []T) {
 	tail, _ := simd.LoadPart[simd.X32[T]](src[len(src)/2:])
 	tail.CopyTo(dst[16:])
 }
+
+// carryLimbs takes the places in its array from a constant table.
+//
+//lanes:compile CarryLimbs
+func carryLimbs(x []uint64) (sum uint64) {
+	var limbs [5]simd.U64x16
+	for ; len(x) >= 16; x = x[16:] {
+		limbs[0] = limbs[0].Add(simd.Load[simd.U64x16](x))
+		for _, from := range [...]int{0, 3, 1, 4, 2, 0, 3} {
+			to := (from + 1) % len(limbs)
+			limbs[to] = limbs[to].Add(simd.ShiftAllRight(limbs[from], 26))
+			limbs[from] = limbs[from].And(simd.Splat[simd.U64x16](1<<26 - 1))
+		}
+	}
+	return limbs[0].Xor(limbs[1]).Xor(limbs[2]).Xor(limbs[3]).Xor(limbs[4]).Sum()
+}
+
+// mixWindows slides over a constant key in each block.
+//
+//lanes:compile MixWindows
+func mixWindows(text []byte) uint64 {
+	const key = "Five or six big jet planes zoomed quickly by the tower, and then they came back again."
+	var sums simd.U64x8
+	for ; len(text) >= 64+15; text = text[16:] {
+		for i := range 16 {
+			keyed := simd.LoadBytes[simd.U64x8](text[i:]).Xor(simd.LoadBytes[simd.U64x8](key[i:]))
+			sums = sums.Add(keyed.And(simd.Splat[simd.U64x8](1<<32 - 1)).Mul(simd.ShiftAllRight(keyed, 32)))
+		}
+	}
+	return sums.Sum()
+}

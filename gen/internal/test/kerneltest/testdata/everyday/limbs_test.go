@@ -13,6 +13,8 @@ func TestAddMasked(t *testing.T)      { Check(t, AddMasked, addMasked) }
 func TestFoldPieces(t *testing.T)     { Check(t, FoldPieces, foldPieces) }
 func TestAddOwnSum(t *testing.T)      { Check(t, AddOwnSum, addOwnSum) }
 func TestPowerLimbs(t *testing.T)     { Check(t, PowerLimbs, powerLimbs) }
+func TestCarryLimbs(t *testing.T)     { Check(t, CarryLimbs, carryLimbs) }
+func TestMixWindows(t *testing.T)     { Check(t, MixWindows, mixWindows) }
 func TestTransposeWords(t *testing.T) { Check(t, TransposeWords, transposeWords) }
 
 func TestPadBlock(t *testing.T) {
