@@ -10,7 +10,10 @@ import "github.com/lanes/lanes/simd"
 func hashOne(out *[Size]byte, data []byte, k *kind, counter uint64, top uint32) {
 	a, b := initialRow[[4]uint32](0), initialRow[[4]uint32](1)
 	for at, k := 0, *k; at == 0 || at < len(data); at += blockSize {
-		m, n := simd.LoadBytesPart[simd.U32x16](data[at:])
+		// In halves, since some cores have fewer ports for narrow vectors while 512-bit ones are in flight.
+		first, half := simd.LoadBytesPart[simd.U32x8](data[at:])
+		second, rest := simd.LoadBytesPart[simd.U32x8](data[at+half:])
+		m, n := simd.Concat[simd.U32x16](first, second), half+rest
 		a, b = compressRows(a, b, simd.Of[simd.U32x4](uint32(counter), uint32(counter>>32), uint32(n), k.flagsAt(at, len(data), top)), m)
 	}
 	simd.StoreBytes(out[:], simd.Concat[simd.U32x8](a, b))

@@ -97,16 +97,16 @@ func lanesPanic(site, a, b int) {
 //line many.go:33
 		abi.Panic(abi.Nil, a, b)
 	case 17:
-//line rows.go:27
+//line rows.go:30
 		abi.Panic(abi.SliceOrder, a, b)
 	case 18:
-//line rows.go:27
+//line rows.go:30
 		abi.PanicText("runtime error: simd.LoadBytes: index %d out of range with length %d", a, b)
 	case 24:
-//line rows.go:36
+//line rows.go:39
 		abi.Panic(abi.SliceOrder, a, b)
 	case 26:
-//line rows.go:36
+//line rows.go:39
 		abi.PanicText("runtime error: simd.StoreBytes: index %d out of range with length %d", a, b)
 	case 27:
 //line many.go:24
@@ -118,10 +118,13 @@ func lanesPanic(site, a, b int) {
 //line rows.go:12
 		abi.Panic(abi.Nil, a, b)
 	case 31:
-//line rows.go:13
+//line rows.go:14
 		abi.Panic(abi.SliceOrder, a, b)
 	case 32:
-//line rows.go:16
+//line rows.go:15
+		abi.Panic(abi.SliceOrder, a, b)
+	case 33:
+//line rows.go:19
 		abi.Panic(abi.Nil, a, b)
 	}
 }

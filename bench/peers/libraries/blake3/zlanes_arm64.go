@@ -84,10 +84,13 @@ func lanesPanic(site, a, b int) {
 //line rows.go:12
 		abi.Panic(abi.Nil, a, b)
 	case 31:
-//line rows.go:13
+//line rows.go:14
 		abi.Panic(abi.SliceOrder, a, b)
 	case 32:
-//line rows.go:16
+//line rows.go:15
+		abi.Panic(abi.SliceOrder, a, b)
+	case 33:
+//line rows.go:19
 		abi.Panic(abi.Nil, a, b)
 	}
 }

@@ -11,7 +11,7 @@ import (
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
 		{Name: "fastHashMany", Digest: "5e15f16673aaa4c8", From: "Size all blockSize compressRows hashInLanes hashInRows hashMany initial initialRow kind kind.flagsAt mix orders round rounds schedule turn words", Package: "."},
-		{Name: "fastHashOne", Digest: "ea96f8615810c333", From: "Size all blockSize compressRows hashOne initial initialRow kind kind.flagsAt mix rounds schedule turn words", Package: "."},
+		{Name: "fastHashOne", Digest: "3c68102d94c225a2", From: "Size all blockSize compressRows hashOne initial initialRow kind kind.flagsAt mix rounds schedule turn words", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

@@ -28,13 +28,16 @@ func initialState(key *[32]byte, nonce *[12]byte) [4]simd.U32x4 {
 // fill makes as many blocks as suit the registers and the bytes that are wanted, and returns their length.
 // Meanwhile it gives the authenticator as many pieces as there is time for.
 func fill(stream *keystream, state [4]simd.U32x4, counter uint32, wanted int, catchUp func(pieces int)) int {
+	if asm.Active() == asm.AVX512 {
+		catchUp = func(int) {} // absorbInLanes is faster
+	}
 	switch {
 	case wanted <= 4*blockSize:
 		return byRows[[16]uint32](stream, state, counter, func() { catchUp(1) })
 	case asm.Active() == asm.AVX512 && wanted <= 8*blockSize:
-		return byRows[[32]uint32](stream, state, counter, func() { catchUp(2) })
+		return byRows[[32]uint32](stream, state, counter, func() {})
 	case asm.Active() == asm.AVX512:
-		return byWords[[16]uint32, [256]uint32](stream, state, counter, func() {}) // absorbInLanes is faster
+		return byWords[[16]uint32, [256]uint32](stream, state, counter, func() {})
 	case asm.Active() == asm.AVX2 && wanted > 6*blockSize:
 		catchUp(2)
 		return byWords[[8]uint32, [128]uint32](stream, state, counter, func() { catchUp(3) })

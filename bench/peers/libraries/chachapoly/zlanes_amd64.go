@@ -24,7 +24,7 @@ func fastSeal(dst []byte, tag *[Overhead]byte, key *[32]byte, nonce *[12]byte, s
 		defer abi.Check{Function: "chachapoly.fastSeal", Names: "dst tag key nonce src additional"}.Begin(level, seal, &dst, &tag, &key, &nonce, &src, &additional)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.Has(abi.VBMI) {
+		if level >= abi.AVX512 && abi.Has(abi.VBMI|abi.VBMI2) {
 //line seal.go:31
 			lanes_fastSeal_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), cap(dst), unsafe.Pointer(tag), unsafe.Pointer(key), unsafe.Pointer(nonce), unsafe.Pointer(unsafe.SliceData(src)), len(src), cap(src), unsafe.Pointer(unsafe.SliceData(additional)), len(additional))
 		} else if level >= abi.AVX512 {
@@ -82,18 +82,6 @@ func lanesPanic(site, a, b int) {
 	case 21:
 //line poly.go:52
 		abi.Panic(abi.Nil, a, b)
-	case 24:
-//line poly_lanes.go:39
-		abi.PanicText("runtime error: simd.LoadBytes: index %d out of range with length %d", a, b)
-	case 25:
-//line poly_lanes.go:40
-		abi.Panic(abi.SliceOrder, a, b)
-	case 29:
-//line poly_lanes.go:91
-		abi.Panic(abi.Index, a, b)
-	case 30:
-//line poly_lanes.go:96
-		abi.Panic(abi.Index, a, b)
 	}
 }
 

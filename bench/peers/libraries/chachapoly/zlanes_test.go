@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "fastSeal", Digest: "f9a318da92a2a689", From: "Overhead authenticator authenticator.absorb authenticator.absorbInLanes authenticator.absorbPiece authenticator.absorbWords authenticator.finish blockSize byRows byWords counterWord digit doubleRounds fill fivefold initialState keystream lanes limbBits limbs limbs.plus limbs.times limbs.total lowHalf minLanesLength multiplier newAuthenticator pieceSize product quarterRound residue residue.folded residue.plus residue.times seal split turn wide words xor", Package: "."},
+		{Name: "fastSeal", Digest: "03e60daabe28cdfe", From: "Overhead authenticator authenticator.absorb authenticator.absorbInLanes authenticator.absorbPiece authenticator.absorbWords authenticator.finish blockSize byRows byWords counterWord digit doubleRounds fill fivefold initialState keystream lanes limbBits limbs limbs.plus limbs.times limbs.total lowHalf minLanesLength multiplier newAuthenticator pieceSize product quarterRound residue residue.folded residue.plus residue.times seal split turn wide words xor", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}

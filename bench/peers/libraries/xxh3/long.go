@@ -7,6 +7,7 @@ const (
 	keyStep    = 8 // from one stripe's part of the secret to the next one's
 	stripes    = (len(secret) - stripeSize) / keyStep
 	blockSize  = stripes * stripeSize
+	ahead      = 6 * stripeSize // how far to prefetch
 	lastKey    = len(secret) - stripeSize
 )
 
@@ -18,14 +19,15 @@ func long(data []byte) uint64 {
 	rest := data
 	for ; len(rest) > blockSize; rest = rest[blockSize:] {
 		for i := range stripes {
+			simd.Prefetch(rest, i*stripeSize+ahead)
 			s.add(rest[i*stripeSize:], i*keyStep)
 		}
 		h := s.total()
 		h = h.Xor(simd.ShiftAllRight(h, 47)).Xor(keys(lastKey))
 		s = sums{products: h.Mul(simd.Splat[simd.U64x8](prime32a))}
 	}
-	for at := 0; len(rest) > stripeSize; rest, at = rest[stripeSize:], at+keyStep {
-		s.add(rest, at)
+	for i := range int(uint(len(data)-1) % uint(blockSize) / stripeSize) {
+		s.add(rest[i*stripeSize:], i*keyStep)
 	}
 	s.add(data[len(data)-stripeSize:], lastKey-7)
 

@@ -78,8 +78,8 @@ func medium(data []byte) uint64 {
 	h += mix(first[64:], key(64), key(72)) + mix(first[80:], key(80), key(88))
 	h += mix(first[96:], key(96), key(104)) + mix(first[112:], key(112), key(120))
 	h = avalanche(h)
-	for rest, keys := data[len(first):], secretBytes[3:]; len(rest) >= 16 && len(keys) >= 16; rest, keys = rest[16:], keys[16:] {
-		h += mix(rest, word(keys, 0), word(keys, 8))
+	for at := 0; at < 7*16 && at+len(first)+16 <= len(data); at += 16 {
+		h += mix(data[at+len(first):at+len(first)+16], word(secretBytes[:], at+3), word(secretBytes[:], at+11))
 	}
 	return avalanche(h + mix(data[len(data)-16:], key(119), key(127)))
 }

@@ -15,7 +15,7 @@ const _ = abi.Version1
 
 // fastLong hashes more than 240 bytes.
 //
-//line long.go:16
+//line long.go:17
 func fastLong(data []byte) (result uint64) {
 	level := abi.Active()
 	if abi.Checking {
@@ -23,15 +23,15 @@ func fastLong(data []byte) (result uint64) {
 	}
 	lanesInline0(func() {
 		if level >= abi.AVX512 {
-//line long.go:16
+//line long.go:17
 			out0 := lanes_fastLong_AVX512(unsafe.Pointer(unsafe.SliceData(data)), len(data))
 			result = uint64(out0)
 		} else if level >= abi.AVX2 {
-//line long.go:16
+//line long.go:17
 			out0 := lanes_fastLong_AVX2(unsafe.Pointer(unsafe.SliceData(data)), len(data))
 			result = uint64(out0)
 		} else {
-//line long.go:16
+//line long.go:17
 			result = long(data)
 		}
 	})
@@ -53,20 +53,14 @@ func lanesYield() { abi.Yield() }
 
 func lanesPanic(site, a, b int) {
 	switch site {
-	case 0:
-//line long.go:21
-		abi.Panic(abi.SliceOrder, a, b)
 	case 1:
-//line long.go:44
+//line long.go:46
 		abi.PanicText("runtime error: simd.LoadBytes: index %d out of range with length %d", a, b)
-	case 2:
-//line long.go:54
-		abi.Panic(abi.SliceOrder, a, b)
-	case 3:
-//line long.go:54
-		abi.PanicText("runtime error: simd.LoadBytes: index %d out of range with length %d", a, b)
-	case 6:
+	case 5:
 //line long.go:30
+		abi.Panic(abi.SliceOrder, a, b)
+	case 6:
+//line long.go:32
 		abi.Panic(abi.SliceOrder, a, b)
 	}
 }
@@ -131,51 +125,56 @@ func _() {
 	_ = map[bool]int{false: 0, stripeSize == 64: 0}
 	lanes11 := stripeSize * 0
 	var _ *int = &lanes11
+//line ahead has changed, so run go generate:1
+	const _ = ahead
+	_ = map[bool]int{false: 0, ahead == 384: 0}
+	lanes12 := ahead * 0
+	var _ *int = &lanes12
 //line keyStep has changed, so run go generate:1
 	const _ = keyStep
 	_ = map[bool]int{false: 0, keyStep == 8: 0}
-	lanes12 := keyStep * 0
-	var _ *int = &lanes12
+	lanes13 := keyStep * 0
+	var _ *int = &lanes13
 //line lastKey has changed, so run go generate:1
 	const _ = lastKey
 	_ = map[bool]int{false: 0, lastKey == 128: 0}
-	lanes13 := lastKey * 0
-	var _ *int = &lanes13
+	lanes14 := lastKey * 0
+	var _ *int = &lanes14
 //line secret has changed, so run go generate:1
 	const _ = secret
 	_ = map[bool]int{false: 0, secret == "\xb8\xfel9#\xa4K\xbe|\x01\x81,\xf7!\xad\x1c\xde\xd4m郐\x97\xdbr@\xa4\xa4\xb7\xb3g\x1f\xcby\xe6N\xcc\xc0\xe5x\x82Z\xd0}\xcc\xffr!\xb8\bFt\xf7C$\x8e\xe05\x90\xe6\x81:&L<(R\xbb\x91\xc3\x00ˈ\xd0e\x8b\x1bS.\xa3qdH\x97\xa2\r\xf9N8\x19\xefF\xa9ެب\xfav?\xe3\x9c4?\xf9ܻ\xc7\xc7\vO\x1d\x8aQ\xe0KʹY1ȟ~\xc9\xd9xsd\xeaŬ\x834\xd3\xeb\xc3Ł\xa0\xff\xfa\x13c\xeb\x17\r\xddQ\xb7\xf0\xdaI\xd3\x16U&)\xd4h\x9e+\x16\xbeX}G\xa1\xfc\x8f\xf8\xb8\xd1z\xd01\xceE\xcb:\x8f\x95\x16\x04(\xaf\xd7\xfbʻK@~": 0}
-	lanes14 := secret
-	var _ *string = &lanes14
+	lanes15 := secret
+	var _ *string = &lanes15
 //line mixerA has changed, so run go generate:1
 	const _ = mixerA
 	_ = map[bool]int{false: 0, mixerA == 1609587791953885689: 0}
-	lanes15 := mixerA * 0
-	var _ *int = &lanes15
+	lanes16 := mixerA * 0
+	var _ *int = &lanes16
 //line sums has changed, so run go generate:1
-	var lanes16 sums
+	var lanes17 sums
 	_ = (*struct {
 		products simd.Vec[uint64, [8]uint64]
 		words    simd.Vec[uint64, [8]uint64]
-	})(&lanes16)
-	_ = [1]int{}[unsafe.Sizeof(lanes16)-128]
-	_ = [1]int{}[unsafe.Offsetof(lanes16.products)-0]
-	_ = [1]int{}[unsafe.Offsetof(lanes16.words)-64]
+	})(&lanes17)
+	_ = [1]int{}[unsafe.Sizeof(lanes17)-128]
+	_ = [1]int{}[unsafe.Offsetof(lanes17.products)-0]
+	_ = [1]int{}[unsafe.Offsetof(lanes17.words)-64]
 //line the meaning of add has changed, so run go generate:1
-	type lanes17 = sums
-	type lanes18 struct{ add *lanes18 }
-	type lanes19 struct{ lanes18 }
-	type lanes20 struct {
-		lanes17
-		lanes19
+	type lanes18 = sums
+	type lanes19 struct{ add *lanes19 }
+	type lanes20 struct{ lanes19 }
+	type lanes21 struct {
+		lanes18
+		lanes20
 	}
-	_ = (*lanes20).add
+	_ = (*lanes21).add
 //line the meaning of total has changed, so run go generate:1
-	type lanes21 = sums
-	type lanes22 struct{ total *lanes22 }
-	type lanes23 struct{ lanes22 }
-	type lanes24 struct {
-		lanes21
-		lanes23
+	type lanes22 = sums
+	type lanes23 struct{ total *lanes23 }
+	type lanes24 struct{ lanes23 }
+	type lanes25 struct {
+		lanes22
+		lanes24
 	}
-	_ = (*lanes24).total
+	_ = (*lanes25).total
 }

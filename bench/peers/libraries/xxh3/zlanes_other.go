@@ -12,8 +12,8 @@ const _ = abi.Version1
 
 // fastLong hashes more than 240 bytes.
 //
-//line long.go:16
+//line long.go:17
 func fastLong(data []byte) (result uint64) {
-//line long.go:16
+//line long.go:17
 	return long(data)
 }

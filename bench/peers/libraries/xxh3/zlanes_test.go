@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "fastLong", Digest: "19ab98af155eaf90", From: "avalanche blockSize foldedProduct keyStep keys lastKey long mixerA mixerB prime32a prime32b prime32c prime64a prime64b prime64c prime64d prime64e secret stripeSize stripes sums sums.add sums.total", Package: "."},
+		{Name: "fastLong", Digest: "df0bae2ce5cb6364", From: "ahead avalanche blockSize foldedProduct keyStep keys lastKey long mixerA mixerB prime32a prime32b prime32c prime64a prime64b prime64c prime64d prime64e secret stripeSize stripes sums sums.add sums.total", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}
