@@ -95,7 +95,7 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	for _, v := range variants {
 		v.Func, v.Args, v.Returned, v.Link.Line = prepared, args, lowered.Returned, u.comment
 		v.Params, v.Results = lowered.Params, lowered.Results
-		kept := f.Kernel || lowered.UsesLanes || u.keepsAll()
+		kept := f.Kernel || lowered.UsesLanes || pipeline.ChainsCarries(lowered.Func) || u.keepsAll()
 		u.spawn(func() { u.attempt(f, instance, func() error { return assemble(v, kept, checker.Check) }) })
 	}
 	return nil

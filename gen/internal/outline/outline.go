@@ -263,7 +263,7 @@ func (s *planning) predictOne(lowered *front.Lowered) (first pipeline.Prediction
 	for i := 0; err == nil && i < len(s.Targets); i++ {
 		var p pipeline.Prediction
 		p, err = pipeline.Predict(prepared, s.Targets[i])
-		p.Gains = p.Gains || lowered.UsesLanes || s.KeepsAll
+		p.Gains = p.Gains || lowered.UsesLanes || pipeline.ChainsCarries(lowered.Func) || s.KeepsAll
 		if err == nil && p.Gains {
 			return p
 		}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/analysis/carry"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pass"
@@ -41,6 +42,12 @@ func Gains(packed *ir.Func, reports []vectorize.Report) bool {
 	}
 	return slices.ContainsFunc(reports, func(r vectorize.Report) bool { return r.BeatsGo() || r.Transforms&scalarGains != 0 }) ||
 		packed.Body.Has(computes)
+}
+
+// ChainsCarries reports whether the front end's f has a loop over the words of a long number. That gains without lanes:
+// it is unrolled, and keeps its carry in the flag, which the Go compiler saves and restores for each word.
+func ChainsCarries(f *ir.Func) bool {
+	return f.Body.Has(func(v *ir.Value) bool { return carry.Passed(v) == 1 })
 }
 
 // CheckStorable refuses a function for a reason that Prepare would give, and that no mark is to blame for. It is quick if there is none.

@@ -13,6 +13,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/backend/arm64"
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
+	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/gen/internal/pipeline"
 	"github.com/lanes/lanes/gen/internal/source/load"
 )
@@ -21,14 +22,18 @@ const everydayKernels = load.ModulePath + "/gen/internal/test/kerneltest/testdat
 
 var everydayProgram = sync.OnceValues(func() (*load.Program, error) { return load.Packages(load.Config{}, everydayKernels) })
 
-// everydayCode returns the assembly of a kernel whose results kerneltest checks.
-func everydayCode(t *testing.T, tgt *target.Target, name string, typeArgs ...types.Type) string {
+// everyday returns the front end's IR of a kernel whose results kerneltest checks.
+func everyday(t *testing.T, tgt *target.Target, name string, typeArgs ...types.Type) *ir.Func {
 	program, err := everydayProgram()
 	require.NoError(t, err)
 	fn := program.Lookup(everydayKernels, name).(*types.Func)
 	lowered, err := front.New(program, fn.Pkg()).Lower(front.Request{Func: fn, TypeArgs: typeArgs, ISA: tgt.ISA})
 	require.NoError(t, err)
-	prepared, err := pipeline.Prepare(lowered.Func)
+	return lowered.Func
+}
+
+func everydayCode(t *testing.T, tgt *target.Target, name string, typeArgs ...types.Type) string {
+	prepared, err := pipeline.Prepare(everyday(t, tgt, name, typeArgs...))
 	require.NoError(t, err)
 	code, _, err := pipeline.Compile(prepared, tgt, target.Link{Symbol: "f", Panic: "raise", Yield: "yield"}, nil)
 	require.NoError(t, err)
@@ -46,6 +51,12 @@ func TestCarriesStayInTheFlag(t *testing.T) {
 		const fourLinks = `(\t(ADC|SB[BC])[QS] .*\n(\t(MOV|ADD R).*\n)*){4}`
 		assert.Regexp(t, fourLinks, everydayCode(t, tgt, "addLong"))
 		assert.Regexp(t, fourLinks, everydayCode(t, tgt, "subtractLong"))
+	}
+}
+
+func TestALoopThatPassesACarryGains(t *testing.T) {
+	for name, gains := range map[string]bool{"addLong": true, "subtractModulo": true, "foldPieces": false, "addOwnSum": false} {
+		assert.Equal(t, gains, pipeline.ChainsCarries(everyday(t, amd64.AVX2(), name)), name)
 	}
 }
 

@@ -19,6 +19,19 @@ func Is(v *ir.Value) bool {
 	return isBelow(v)
 }
 
+// Passed returns how many carries v, if it is a loop, hands from one iteration's link to the next one's.
+func Passed(v *ir.Value) (n int) {
+	if !v.IsLoop() {
+		return 0
+	}
+	for _, next := range v.Body().Out {
+		if next.Op == ir.Add && Is(next) {
+			n++
+		}
+	}
+	return n
+}
+
 func isBelow(v *ir.Value) bool {
 	x, _ := Below(v)
 	return x != nil

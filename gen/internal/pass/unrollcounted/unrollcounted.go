@@ -49,8 +49,7 @@ func isCandidate(v *ir.Value) bool {
 // passesCarry reports whether a short loop adds or subtracts numbers of many words. The copies then pass the carry on in the flag.
 func passesCarry(loop *ir.Value) bool {
 	body := loop.Body()
-	carries := slices.DeleteFunc(slices.Clone(body.Out), func(v *ir.Value) bool { return v.Op != ir.Add || !carry.Is(v) })
-	return len(carries) == 1 && body.Size() <= maxCarryWork &&
+	return carry.Passed(loop) == 1 && body.Size() <= maxCarryWork &&
 		!body.Has(func(op *ir.Value) bool {
 			return op.Regions != nil || op.Op == ir.Exit || op.Op == ir.Check || op.Op == ir.Alloca
 		})
