@@ -8,7 +8,7 @@ import (
 
 // tableKernel looks up in small tables, or moves bit fields as a codec does.
 func (g *generator) tableKernel() *node {
-	return pick(g, g.lookUpLoop, g.lookUpLoop, g.unpackLoop, g.decodeLoop, g.encodeLoop)()
+	return pick(g, g.lookUpLoop, g.lookUpLoop, g.unpackLoop, g.askewLoop, g.decodeLoop, g.encodeLoop)()
 }
 
 func (g *generator) tableHead() string {
@@ -91,6 +91,18 @@ func (g *generator) unpackLoop() *node {
 	}
 	return text("%s {\n%s := i*%d + %d\n%s := %s\n%s[i] = %s(%[5]s >> (%[9]s) & %[10]d)\n}",
 		g.tableHead(), bit, width, pick(g, 0, 0, 0, 3), word, strings.Join(terms, " | "), g.newSlice(elem, 1, 0), elem, shift, uint64(1)<<width-1)
+}
+
+// askewLoop loads words at a stride that is no multiple of their size.
+func (g *generator) askewLoop() *node {
+	size := pick(g, 2, 4, 4, 8)
+	stride, elem := 1+g.IntN(2*size), fmt.Sprint("uint", 8*size)
+	from, to := g.newSlice("uint8", stride, size+pick(g, 0, 2)), g.newSlice(elem, 1, 0)
+	word := func(at int) string {
+		return fmt.Sprintf("binary.%sEndian.Uint%d(%s[%d*%s+%d:])", pick(g, "Little", "Little", "Big"), 8*size, from, stride, pick(g, "i", "i", "i", "(n-1-i)"), at)
+	}
+	body := pick(g, "D = X", "D = X >> 3 ^ Y", "if D > 9 {\nD = X\n}", "if X == 7 {\nbreak\n}\nD += Y", "D = X\n"+from+"[i]++")
+	return text("%s {\n%s\n}", g.tableHead(), strings.NewReplacer("D", to+"[i]", "X", word(0), "Y", word(1)).Replace(body))
 }
 
 // group returns the bits of a digit, and how many digits make how many bytes.

@@ -230,6 +230,9 @@ func (p *Plan) isPatternTest(ok *ir.Value) bool {
 // Those of a load may overlap, as the words do that hold packed bits. A store must fill the run.
 func (p *Plan) findWindow(a *Access) bool {
 	pattern := p.PatternOf(a.Offset)
+	if p.isLoop() && a.Op == ir.Load && a.IsAffine() && a.Stride%a.Size != 0 && max(a.Stride, -a.Stride) < 2*a.Size {
+		pattern = &Pattern{Period: 1, stride: a.Stride} // as for samples of 24 bits
+	}
 	if pattern == nil || a.Accessed().Kind == ir.Ptr || a.Op != ir.Load && a.Op != ir.Store {
 		return false
 	}

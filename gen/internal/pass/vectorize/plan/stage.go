@@ -39,7 +39,8 @@ func (p *Plan) mayExit() bool {
 func (p *Plan) MasksTail() bool {
 	return p.Target.MaskedTails && !p.SingleIteration && !p.hasHorner() && len(p.Periodic) == 0 && p.Updates == nil &&
 		(!p.Speculates() || p.SearchExit() != nil) &&
-		!p.NeedsScalarEpilogue && len(p.buffers) == 0 && !slices.ContainsFunc(p.Accesses, p.isGatheredByLanes)
+		!p.NeedsScalarEpilogue && len(p.buffers) == 0 && !p.Recodes() &&
+		!slices.ContainsFunc(p.Accesses, func(a *Access) bool { return a.Window != nil || p.isGatheredByLanes(a) })
 }
 
 // fewIterations take less time one by one than a load that waits for a masked store.
@@ -74,8 +75,9 @@ func (p *Plan) MayStepBack() bool {
 		p.SearchExit() == nil && !movesWithin && slices.Min(p.Widths) > fewLanes
 }
 
-// Recodes reports whether the loop looks groups of elements up in a table, and stores what they stand for. Such a loop exits only at bad input.
+// Recodes reports whether the loop looks groups of elements up in a table, and stores what they stand for.
+// Such a loop exits only at bad input, and is fast only while it loads whole groups, as it does without a mask.
 func (p *Plan) Recodes() bool {
 	has := func(match func(*Access) bool) bool { return slices.ContainsFunc(p.Accesses, match) }
-	return has((*Access).IsInterleaved) && has(func(a *Access) bool { return a.Table != nil }) && p.Body.Has(p.isVisibleStore)
+	return p.isLoop() && has((*Access).IsInterleaved) && has(func(a *Access) bool { return a.Table != nil }) && p.Body.Has(p.isVisibleStore)
 }

@@ -313,7 +313,7 @@ func (p *Plan) isScattered(a *Access) bool {
 	case a.IsInterleaved():
 		return a.Op == ir.Store && !p.Target.MaskedTails && int64(len(a.Fields))*a.Size < a.Stride
 	}
-	return max(a.Stride, -a.Stride) > a.Size && a.Butterfly == nil && !p.IsPrivate(a.Ptr())
+	return max(a.Stride, -a.Stride) > a.Size && a.Butterfly == nil && a.Window == nil && !p.IsPrivate(a.Ptr())
 }
 
 // isGatheredByLanes reports whether a is a gather that takes a load for each lane, and so is best without a mask.

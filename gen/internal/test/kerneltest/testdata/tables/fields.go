@@ -48,3 +48,12 @@ func unpackStraddling(dst []byte, src []uint64) {
 		dst[i] = byte(v) & 31
 	}
 }
+
+// Code: shuffle -gather
+//
+//lanes:compile UnpackSamples
+func unpackSamples(dst []int32, src []byte) {
+	for i := range dst {
+		dst[i] = int32(binary.LittleEndian.Uint32(src[3*i:])) << 8 >> 8
+	}
+}

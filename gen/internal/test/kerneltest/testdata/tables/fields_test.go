@@ -15,3 +15,7 @@ func TestUnpackBytes(t *testing.T) { Check(t, UnpackBytes, unpackBytes, Any, Len
 func TestUnpackStraddling(t *testing.T) {
 	Check(t, UnpackStraddling, unpackStraddling, Len(13, 0), Len(1, 1))
 }
+func TestUnpackSamples(t *testing.T) {
+	Check(t, UnpackSamples, unpackSamples, Any, Len(3, 1))
+	Check(t, UnpackSamples, unpackSamples, Any, Len(3, 2).AtMost())
+}
