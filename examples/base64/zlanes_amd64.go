@@ -66,7 +66,7 @@ func encodeGroups(dst, src []byte) {
 		defer abi.Check{Function: "base64.encodeGroups", Names: "dst src"}.Begin(level, encode, &dst, &src)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.Has(abi.GFNI|abi.VBMI) {
+		if level >= abi.AVX512 && abi.Has(abi.VBMI) {
 //line base64.go:76
 			lanes_encodeGroups_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 		} else if level >= abi.AVX512 {
