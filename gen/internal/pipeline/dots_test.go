@@ -52,7 +52,7 @@ func TestSumsOfProductsGetTheirVectorCode(t *testing.T) {
 	}
 }
 
-// innermostOps returns the names of the operations on vectors in the innermost loops, as legalize finds them.
+// innermostOps returns the names of the operations on vectors in the innermost loops that are not cold, as legalize finds them.
 func innermostOps(t *testing.T, prepared *ir.Func, tgt *target.Target) map[string]bool {
 	passes := pipeline.For(tgt, new([]vectorize.Report))
 	f, err := pass.Apply(prepared, passes[:slices.IndexFunc(passes, func(p pass.Pass) bool { return p.Name == "legalize" })])
@@ -60,7 +60,7 @@ func innermostOps(t *testing.T, prepared *ir.Func, tgt *target.Target) map[strin
 	ops := map[string]bool{}
 	f.Body.Walk(func(v *ir.Value) {
 		loop := v.Region.Loop()
-		if loop != nil && !loop.Has((*ir.Value).IsLoop) && (v.Type.IsVector() || v.Op == ir.Reduce) {
+		if loop != nil && loop.Owner.IsFree() && !loop.Has((*ir.Value).IsLoop) && (v.Type.IsVector() || v.Op == ir.Reduce) {
 			ops[v.Op.String()] = true
 		}
 	})
