@@ -129,7 +129,7 @@ func (g *generator) vectorLoad(t typ, depth int) *node {
 		return g.fill(t, depth-1, "simd.LoadMasked("+g.vectorSlice(t, false)+", "+inRange+", $x)")
 	case choice == 3 && t.lanes <= 4 && t.isInteger():
 		const windows = "[V simd.Vector[V, T], T simd.Elem](v V) V {\nfor k := range 9 {\n" +
-			"v = v.Add(v).Add(simd.LoadBytes[V](\"a window slides over the bytes of this constant\"[k:]))\n}\nreturn v\n}"
+			"v = v.Add(v).Add(simd.LoadBytes[V](\"a window slides over the letters of this constant\"[k:]))\n}\nreturn v\n}"
 		return text("windows%s(simd.Load[%s](%s))", g.shared("windows", windows), t, g.vectorSlice(t, true))
 	case choice == 2 && depth >= 0:
 		table := g.newSlice(t.elem, 0, 16)
