@@ -7,7 +7,6 @@ import "github.com/lanes/lanes/simd"
 const (
 	vectorBytes = 64
 	spanBytes   = 16 << 10 // of each output: it stays in the cache while the tiles add to it
-	aheadBytes  = 512      // the CPU prefetches by itself only within a page
 
 	// The factors and the sums of a tile fit the 32 registers of AVX-512.
 	tileRows, tileColumns = 4, 5
@@ -97,7 +96,6 @@ func (t *tile) mix(out, in [][]byte, start, end int) {
 	for i := 0; i+vectorBytes <= len(targets[0]); i += vectorBytes {
 		var sums [tileRows]simd.U8x64
 		for c := range in {
-			simd.Prefetch(sources[c], i+aheadBytes)
 			v := simd.BlockLoad[simd.U8x64](sources[c], i)
 			for r := range out {
 				sums[r] = sums[r].Xor(simd.GaloisFieldAffineTransform(v, simd.Splat[simd.U64x8](factors[r][c]), 0))
@@ -109,7 +107,6 @@ func (t *tile) mix(out, in [][]byte, start, end int) {
 			}
 		}
 		for r := range out {
-			simd.Prefetch(targets[r], i+aheadBytes)
 			simd.BlockStore(targets[r], i, sums[r])
 		}
 	}

@@ -14,7 +14,7 @@ const _ = abi.Version1
 
 // mixTile has a copy of mix for each shape, in which the loops over rows and columns are unrolled.
 //
-//line mix.go:71
+//line mix.go:70
 func mixTile(t *tile, out, in [][]byte, start, end int) {
 	level := abi.Active()
 	if abi.Checking {
@@ -22,10 +22,10 @@ func mixTile(t *tile, out, in [][]byte, start, end int) {
 	}
 	lanesInline0(func() {
 		if level >= abi.NEON {
-//line mix.go:71
+//line mix.go:70
 			lanes_mixTile_NEON(unsafe.Pointer(t), unsafe.Pointer(unsafe.SliceData(out)), len(out), cap(out), unsafe.Pointer(unsafe.SliceData(in)), len(in), cap(in), start, end, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil, nil)
 		} else {
-//line mix.go:71
+//line mix.go:70
 			mixAnyTile(t, out, in, start, end)
 		}
 	})
@@ -44,31 +44,31 @@ func lanesYield() { abi.Yield() }
 func lanesPanic(site, a, b int) {
 	switch site {
 	case 0:
-//line mix.go:72
+//line mix.go:71
 		abi.Panic(abi.Nil, a, b)
 	case 1:
-//line mix.go:72
+//line mix.go:71
 		abi.Panic(abi.SliceOrder, a, b)
 	case 2:
-//line mix.go:75
+//line mix.go:74
 		abi.Panic(abi.SliceCap, a, b)
 	case 4:
-//line mix.go:92
+//line mix.go:91
 		abi.Panic(abi.SliceCap, a, b)
 	case 5:
-//line mix.go:92
+//line mix.go:91
 		abi.Panic(abi.SliceOrder, a, b)
 	case 7:
-//line mix.go:95
+//line mix.go:94
 		abi.Panic(abi.SliceCap, a, b)
 	case 16:
-//line mix.go:77
+//line mix.go:76
 		abi.Panic(abi.SliceCap, a, b)
 	case 17:
-//line mix.go:79
+//line mix.go:78
 		abi.Panic(abi.SliceCap, a, b)
 	case 18:
-//line mix.go:81
+//line mix.go:80
 		abi.Panic(abi.SliceCap, a, b)
 	}
 }
@@ -93,30 +93,25 @@ func _() {
 	_ = map[bool]int{false: 0, vectorBytes == 64: 0}
 	lanes3 := vectorBytes * 0
 	var _ *int = &lanes3
-//line aheadBytes has changed, so run go generate:1
-	const _ = aheadBytes
-	_ = map[bool]int{false: 0, aheadBytes == 512: 0}
-	lanes4 := aheadBytes * 0
-	var _ *int = &lanes4
 //line tile has changed, so run go generate:1
-	var lanes5 tile
-	_ = [1]int{}[unsafe.Offsetof(lanes5.row)-0]
-	var _ *int = &lanes5.row
-	_ = [1]int{}[unsafe.Offsetof(lanes5.column)-8]
-	var _ *int = &lanes5.column
-	_ = [1]int{}[unsafe.Offsetof(lanes5.rows)-16]
-	var _ *int = &lanes5.rows
-	_ = [1]int{}[unsafe.Offsetof(lanes5.columns)-24]
-	var _ *int = &lanes5.columns
-	_ = [1]int{}[unsafe.Offsetof(lanes5.factors)-32]
-	var _ *[4][5]uint64 = &lanes5.factors
+	var lanes4 tile
+	_ = [1]int{}[unsafe.Offsetof(lanes4.row)-0]
+	var _ *int = &lanes4.row
+	_ = [1]int{}[unsafe.Offsetof(lanes4.column)-8]
+	var _ *int = &lanes4.column
+	_ = [1]int{}[unsafe.Offsetof(lanes4.rows)-16]
+	var _ *int = &lanes4.rows
+	_ = [1]int{}[unsafe.Offsetof(lanes4.columns)-24]
+	var _ *int = &lanes4.columns
+	_ = [1]int{}[unsafe.Offsetof(lanes4.factors)-32]
+	var _ *[4][5]uint64 = &lanes4.factors
 //line the meaning of mix has changed, so run go generate:1
-	type lanes6 = tile
-	type lanes7 struct{ mix *lanes7 }
-	type lanes8 struct{ lanes7 }
-	type lanes9 struct {
-		lanes6
-		lanes8
+	type lanes5 = tile
+	type lanes6 struct{ mix *lanes6 }
+	type lanes7 struct{ lanes6 }
+	type lanes8 struct {
+		lanes5
+		lanes7
 	}
-	_ = (*lanes9).mix
+	_ = (*lanes8).mix
 }

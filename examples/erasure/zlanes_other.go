@@ -12,8 +12,8 @@ const _ = abi.Version1
 
 // mixTile has a copy of mix for each shape, in which the loops over rows and columns are unrolled.
 //
-//line mix.go:71
+//line mix.go:70
 func mixTile(t *tile, out, in [][]byte, start, end int) {
-//line mix.go:71
+//line mix.go:70
 	mixAnyTile(t, out, in, start, end)
 }

@@ -10,7 +10,7 @@ import (
 
 func TestLanesUpToDate(t *testing.T) {
 	if err := stale.Check([]stale.Twin{
-		{Name: "mixTile", Digest: "b8d9f086d1102205", From: "aheadBytes mixAnyTile tile tile.mix tileColumns tileRows vectorBytes", Package: "."},
+		{Name: "mixTile", Digest: "2587610ed775f353", From: "mixAnyTile tile tile.mix tileColumns tileRows vectorBytes", Package: "."},
 	}...); err != nil {
 		t.Fatal(err)
 	}
