@@ -163,6 +163,21 @@ func TestReferenceBoundsAFastSum(t *testing.T) {
 	assert.False(t, admits(1, math.Nextafter32(0x1p-24, 1)), "a division stays exact")
 }
 
+func TestReferenceAdmitsAScaleOnEachTerm(t *testing.T) {
+	f32 := ir.F32.Scalar()
+	f := build(t, func(b *ir.Builder, p, _ *ir.Value) []*ir.Value {
+		at := func(i int64) *ir.Value { return b.Load(ir.I32.Scalar(), p, b.Int(4*i)) }
+		b.Store(p, b.Int(8), b.Do(ir.Add, at(0), at(1)))
+		total := b.Convert(ir.SToF, ir.F32, at(2))
+		return []*ir.Value{b.Do(ir.FAdd, b.Float(f32, 1), b.Do(ir.FMul, total, b.Float(f32, 0.1))), total}
+	})
+	f.Fast = true
+	o := interp.Machine{Reference: true}.Call(interp.Decode(f), []interp.Value{interp.Slice([]int32{1e6, -1e6, 0}), interp.Int(0)})
+	assert.True(t, o.AdmitsResult(0, ir.F32, interp.Float32(1+0x1p-7)), "the terms of 1e5 are rounded")
+	assert.False(t, o.AdmitsResult(0, ir.F32, interp.Float32(3)))
+	assert.False(t, o.AdmitsResult(1, ir.F32, interp.Float32(0x1p-7)), "outside a sum it stays exact")
+}
+
 func TestReferenceFindsRaces(t *testing.T) {
 	for name, c := range map[string]struct {
 		between func(b *ir.Builder)
