@@ -42,8 +42,15 @@ func addOf(k ir.Kind) ir.Op { return choose(k.IsFloat(), ir.FAdd, ir.Add) }
 func mulOf(k ir.Kind) ir.Op { return choose(k.IsFloat(), ir.FMul, ir.Mul) }
 func subOf(k ir.Kind) ir.Op { return choose(k.IsFloat(), ir.FSub, ir.Sub) }
 
-// zero returns the t that adds nothing.
-func zero(b *ir.Builder, t ir.Type) *ir.Value { return b.Bits(t, ir.Identity(addOf(t.Kind), t.Kind)) }
+// seed returns the zeros from which so many lanes of a sum start, and what is left of its start to be added to them.
+// Only -0 adds nothing to a float, so a start of +0 moves into the lanes.
+func seed(b *ir.Builder, start *ir.Value, lanes int) (zeros, left *ir.Value) {
+	k := start.Type.Kind
+	if start.Is(0) {
+		return b.Const(k.Vector(lanes), 0), b.Bits(start.Type, ir.Identity(addOf(k), k))
+	}
+	return b.Bits(k.Vector(lanes), ir.Identity(addOf(k), k)), start
+}
 
 // folded adds the halves of v together until it has at most so many lanes.
 func folded(b *ir.Builder, v *ir.Value, lanes int) *ir.Value {

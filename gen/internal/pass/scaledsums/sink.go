@@ -113,7 +113,9 @@ func (s *sinker) visit(old *ir.Value) {
 	}
 	body, inits := old.Body(), s.GetAll(old.Carried())
 	for _, sum := range sums {
-		inits = append(inits, zero(s.Builder, inits[sum.slot].Type.Kind.Vector(sum.lanes)))
+		zeros, left := seed(s.Builder, inits[sum.slot], sum.lanes)
+		inits[sum.slot] = left
+		inits = append(inits, zeros)
 	}
 	loop := s.Rebuild(old, inits, func(carried []*ir.Value) []*ir.Value {
 		s.SetAll(body.Params, carried)

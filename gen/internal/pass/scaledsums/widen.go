@@ -89,7 +89,8 @@ func (w *widener) addLoop(old *ir.Value, n int) (start *ir.Value, inits []*ir.Va
 	var zeros []*ir.Value
 	for slot, param := range w.body.Params {
 		if gainOf(w.body, slot) != nil {
-			slots, zeros = append(slots, slot), append(zeros, zero(w.Builder, param.Type.Kind.Vector(n*param.Type.Count())))
+			lanes, left := seed(w.Builder, inits[slot], n*param.Type.Count())
+			slots, zeros, inits[slot] = append(slots, slot), append(zeros, lanes), left
 		}
 	}
 	// The last of the n iterations must come before the end. Neither that bound nor the counter after it may wrap.

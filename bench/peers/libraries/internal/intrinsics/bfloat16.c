@@ -33,6 +33,7 @@ __attribute__((target("avx512f,avx512bf16"))) void bfloat16_dot(void *product, c
 #define BY_FMA(name, isa, vector, prefix, rows) \
 	__attribute__((target(isa))) void name(void *product, const void *left, const void *right, long n, void *scratch) { \
 		enum { lanes = sizeof(vector) / 4, width = 2 * lanes }; \
+		typedef uint32_t __attribute__((vector_size(sizeof(vector)), aligned(4), may_alias)) words; \
 		float *c = product; \
 		const uint16_t *restrict narrow = left; \
 		const uint32_t *restrict pairs = right; \
@@ -40,10 +41,10 @@ __attribute__((target("avx512f,avx512bf16"))) void bfloat16_dot(void *product, c
 		for (long i = 0; i < n * n; i++) a[i] = (uint32_t)narrow[i] << 16; \
 		for (long j = 0; j < n; j += width) { \
 			for (long k = 0; k < n; k += 2) { \
-				EACH(p, width / 16) { \
-					const uint32_t *from = pairs + ((j + 16 * p) * n + 16 * k) / 2; \
-					uint32_t *to = b + k * width + 16 * p; \
-					_Pragma("GCC ivdep") for (long x = 0; x < 16; x++) to[x] = from[x] << 16, to[width + x] = from[x] & 0xffff0000; \
+				EACH(p, 2) { \
+					words both = *(const words *)(pairs + ((j + p * lanes / 16 * 16) * n + 16 * k) / 2 + p * lanes % 16); \
+					*(words *)(b + k * width + p * lanes) = both << 16; \
+					*(words *)(b + (k + 1) * width + p * lanes) = both & 0xffff0000; \
 				} \
 			} \
 			for (long i = 0; i < n; i += rows) { \
