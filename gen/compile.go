@@ -94,8 +94,8 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	checker := selfcheck.New(lowered, prepared, args, selfcheck.Default())
 	for _, v := range variants {
 		v.Func, v.Args, v.Returned, v.Link.Line = prepared, args, lowered.Returned, u.comment
-		v.Params, v.Results = lowered.Params, lowered.Results
-		kept := f.Kernel || lowered.UsesLanes || pipeline.ChainsCarries(lowered.Func) || u.keepsAll()
+		v.Params, v.Results, v.Lent = lowered.Params, lowered.Results, u.lentSizes(lowered, args)
+		kept := prepared.HasFrame() || lowered.UsesLanes || pipeline.ChainsCarries(lowered.Func) || u.keepsAll()
 		u.spawn(func() { u.attempt(f, instance, func() error { return assemble(v, kept, checker.Check) }) })
 	}
 	return nil

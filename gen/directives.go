@@ -3,6 +3,9 @@ package gen
 import (
 	"go/ast"
 	"go/token"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/source/directive"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -38,9 +41,19 @@ func (f *folder) checkDirectives() (marked bool) {
 				f.refuse(ir.Errorf(loop.Pos, "no compiled function reaches this loop: put //lanes:compile Name above %s, or above a function that calls it", loop.Decl.Name.Name))
 			}
 		}
+		f.checkParallel(s.directives)
 		marked = marked || len(s.directives.Compiles) > 0
 	}
 	return marked
+}
+
+// checkParallel refuses the parallel loops that no twin would run.
+func (f *folder) checkParallel(found directive.Set) {
+	for _, loop := range found.Parallel {
+		if len(found.Errors) == 0 && !slices.ContainsFunc(found.Compiles, func(c *directive.Compile) bool { return c.Decl == loop.Decl }) {
+			f.refuse(ir.Errorf(loop.Pos, "a parallel loop needs a twin of its own function: put //lanes:compile Name above %s", loop.Decl.Name.Name))
+		}
+	}
 }
 
 // reachable returns the names that marked functions may call, here or, through what is exported, in other packages.

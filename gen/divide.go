@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/source/load"
+
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -89,4 +91,21 @@ func (u *unit) passedBy(lowered *front.Lowered) (all []types.Type) {
 		all = append(all, u.front.Substitution(region)(v.Type()))
 	}
 	return all
+}
+
+// lentSizes returns, for a parallel loop, the size of each argument that is the address of a variable which nothing else reaches.
+func (u *unit) lentSizes(lowered *front.Lowered, args []front.Arg) []int64 {
+	if lowered.Func.Spread == nil {
+		return nil
+	}
+	root, sizes := lowered.Inlinings[0], make([]int64, len(args))
+	for i, arg := range args {
+		switch {
+		case arg.Part == front.Address && arg.Global == nil:
+			sizes[i] = load.Sizes.Sizeof(lowered.Params[arg.Index].Type())
+		case arg.Part == front.Address && slices.Contains(root.Region.Lent, arg.Global):
+			sizes[i] = load.Sizes.Sizeof(u.front.Substitution(root)(arg.Global.Type()))
+		}
+	}
+	return sizes
 }

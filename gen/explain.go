@@ -33,6 +33,7 @@ type explainedLoop struct {
 	place
 	Items         bool            `json:"items,omitempty"`
 	Marked        bool            `json:"marked"`
+	Parallel      bool            `json:"parallel,omitempty"`
 	InGo          bool            `json:"inGo,omitempty"`
 	Lanes         int             `json:"lanes"`
 	Gain          float64         `json:"gain,omitempty"`
@@ -128,6 +129,9 @@ func (u *unit) explainLoops(f *twin.Function, v *twin.Variant) []explainedLoop {
 			MinIterations: r.MinIterations, Transforms: r.Transforms.String(), Plan: r.Plan,
 			Spills: v.Code.Spills[r.Pos], Notes: u.explainNotes(r, at),
 		})
+		if v.Func != nil && v.Func.Spread != nil {
+			u.explainCores(&loops[len(loops)-1], r.Pos, v.Func.Spread)
+		}
 	}
 	return loops
 }

@@ -43,6 +43,9 @@ func (l explainedLoop) write(text *strings.Builder) {
 	if l.Lanes == 1 && !slices.ContainsFunc(l.Notes, func(n explainedNote) bool { return n.isObstacle }) {
 		outcome = "no lanes of its own"
 	}
+	if l.Parallel {
+		outcome += ", on all cores"
+	}
 	if l.InGo {
 		outcome += ", run by Go"
 	}

@@ -41,10 +41,15 @@ func (f *folder) chooseLinkage() (ok bool, _ error) {
 	return f.checkImports(), nil
 }
 
-// checkImports refuses the imports of Lanes outside tests, and reports whether there is none.
+// checkImports refuses what needs Lanes outside tests, and reports whether there is none.
 func (f *folder) checkImports() (ok bool) {
 	ok = true
 	for _, s := range f.sources {
+		for _, loop := range s.directives.Parallel {
+			f.refuse(ir.Errorf(loop.Pos, "a standalone package cannot have a parallel loop, which needs the workers of Lanes: "+
+				"remove the mark, or require Lanes and run lanes gen -standalone=false"))
+			ok = false
+		}
 		for _, spec := range s.syntax.Imports {
 			path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
 			dir, isLanes := strings.CutPrefix(path, load.ModulePath+"/")

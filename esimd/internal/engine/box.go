@@ -13,7 +13,8 @@ type Box struct {
 	frame  groupframe.Frame // first, so that a pointer to it is a pointer to the Box
 	launch *launch
 	runner *runner // nil unless it can pause
-	polls  int64   // of a runner, in the present box
+	seat   int
+	polls  int64 // of a runner, in the present box
 
 	local, dynamic, scratch, private rawmem.Block
 
@@ -24,6 +25,9 @@ type Box struct {
 	borrowed []*Item // from pool, until the box leaves its launch
 	members  []*Item // the group's items once one has had to wait, else empty
 }
+
+// Seat returns 0 for a launch's caller, and for a helper a number that mostly stays the same from launch to launch.
+func (b *Box) Seat() int { return b.seat }
 
 // work runs batches of l's boxes until none is left or l halts. It must be followed by leave, even after Goexit.
 func (b *Box) work(l *launch) {

@@ -39,6 +39,11 @@ func NewRange(sizes []int, countsGroups bool) Range {
 	return r
 }
 
+// OneBoxEach returns a range with a box for each of so many workers.
+func OneBoxEach(workers int) Range {
+	return Range{extent: [3]int{workers, 1, 1}, tile: [3]int{1, 1, 1}, tiled: true}
+}
+
 // NewNDRange returns a range from sizes given X last. Without local sizes it has no groups.
 func NewNDRange(global, local []int) Range {
 	r := NewRange(global, false)

@@ -11,9 +11,9 @@ type runner struct {
 	yield func(paused bool) bool
 }
 
-func newRunner() *runner {
+func newRunner(seat int) *runner {
 	r := new(runner)
-	r.box.runner = r
+	r.box.runner, r.box.seat = r, seat
 	r.next, r.stop = iter.Pull(func(yield func(bool) bool) {
 		r.yield = yield
 		for more := true; more; more = yield(false) {
@@ -42,13 +42,15 @@ func (r *runner) poll() {
 type spares struct {
 	mu   spinLock
 	idle []*runner
+	made int
 }
 
 func (s *spares) get() *runner {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.idle) == 0 {
-		return newRunner()
+		s.made++
+		return newRunner(s.made)
 	}
 	return pop(&s.idle)
 }

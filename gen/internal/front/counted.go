@@ -33,7 +33,7 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label string) {
 	var c *count
 	var moved int // the flag of an unsure count whose bound has changed
 	if t != nil {
-		c = l.measure(s, t, known, l.isMarked(s))
+		c = l.measure(s, t, known, l.isMarked(s) || l.isParallel(s))
 	}
 	if c != nil {
 		p.start, p.end, p.step, p.counter, p.count = c.start, c.end, c.step, t.cell, c.counter

@@ -67,6 +67,7 @@ type loopFacts struct {
 	uncounted  bool  // it cannot be lowered as a For
 	hasLoops   bool
 	reslices   []*resliced
+	lentCores  bool // the range that it iterates for has //lanes:parallel
 	lentLanes  *int // what the mark asks for of a range whose body it runs
 	relays     bool // it is a range over a function, which may go on after a jump from the body
 }

@@ -22,12 +22,26 @@ func (l *lowerer) isMarked(s ast.Stmt) bool {
 	return found && lanes != 1 && !l.cautious
 }
 
+// isParallel reports whether a loop is to be spread over the cores, or lies in one that is and has the mark too.
+func (l *lowerer) isParallel(s ast.Stmt) bool {
+	switch {
+	case !l.parallel[s] && !l.loopFacts(s).lentCores:
+		return false
+	case l.Func.Kernel != nil && l.frame.caller == nil:
+		l.reject("the items of a work-item kernel are on all cores already: remove //lanes:parallel")
+	case !l.Func.HasFrame():
+		l.refuse("a parallel loop is started by Go")
+	}
+	return l.Func.Spread != nil && !l.cautious
+}
+
 // mark gives op what the directive above its statement asks for, if there is one.
 func (l *lowerer) mark(op *ir.Value, s ast.Stmt) *ir.Value {
 	if l.isMarked(s) {
 		op.Mode, l.out.UsesLanes = ir.Marked, true
 	}
 	op.AskedLanes, _ = l.askedLanes(s)
+	op.OnCores = l.isParallel(s)
 	return op
 }
 
@@ -44,6 +58,9 @@ func (l *lowerer) findMarks() {
 		l.reject("%s", found.Errors[0].Message)
 	}
 	l.marks[decl] = map[ast.Stmt]int{}
+	for _, loop := range found.Parallel {
+		l.parallel[loop.Stmt] = true
+	}
 	for _, loop := range found.Loops {
 		l.marks[decl][loop.Stmt] = loop.Lanes
 	}

@@ -162,6 +162,9 @@ func (l *lowerer) lendLoop(r *rangeOverFunc) {
 	if !r.frame.library {
 		lp.pos = r.stmt.Pos()
 	}
+	if l.parallel[r.stmt] && !lp.lentCores {
+		lp.lentCores, l.mustRetry = true, true
+	}
 	if lanes, found := l.marks[r.frame.Syntax][r.stmt]; found && lp.lentLanes == nil {
 		lp.lentLanes, l.mustRetry = &lanes, true
 	}

@@ -22,6 +22,10 @@ type Region struct {
 	Exits     []Exit
 	// Resume is set if the loop is entered between two iterations. Otherwise the assembly runs it from its start.
 	Resume *Resume
+	// Parallel says that the loop has //lanes:parallel. It then has no Exits.
+	Parallel bool
+	// Lent are those of Shared that only their names reach, so other goroutines can work on a copy.
+	Lent []*types.Var
 }
 
 // NamedFunction is a variable that only ever holds one function literal or declared function.
@@ -126,6 +130,10 @@ func (l *lowerer) region() {
 	r := &regionState{Region: l.request.Region, frame: l.frame, carrying: l.request.Region.ExitResults()}
 	l.inRegion = r
 	l.at(r.Node.Pos())
+	if r.Parallel {
+		l.Func.Spread = &ir.Spread{}
+		l.argument(Arg{Part: Frame}, ir.Ptr)
+	}
 	results := r.Results()
 	l.out.Params, l.out.Results = l.concreteVars(slices.Clone(r.Inputs)), l.concreteVars(slices.Clone(results))
 	passed := make([][]*ir.Value, len(r.Inputs))

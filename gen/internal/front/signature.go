@@ -71,6 +71,6 @@ const (
 	Address                   // unsafe.Pointer(&x): structs, arrays, small floats, vectors and package variables
 	ResultAddress             // the address of a zeroed result that is not a bool or a number
 	SpecValue                 // this launch's value of the *esimd.SpecConst x
-	Frame                     // a kernel's *groupframe.Frame; always its first Arg
+	Frame                     // a kernel's *groupframe.Frame, or a parallel loop's *loopframe.Frame; always the first Arg
 	Moved                     // the address of a zeroed int, for the bytes by which the twin is to move a slice or string in *x, or in the Global x
 )

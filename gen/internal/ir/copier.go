@@ -25,6 +25,7 @@ func NewCopier(old *Func) *Copier {
 	}
 	f := NewFunc(old.Name, old.Pos)
 	f.Fast, f.LoosePanics, f.LibrarySums, f.LibraryLoops = old.Fast, old.LoosePanics, old.LibrarySums, old.LibraryLoops
+	f.Spread = old.Spread
 	if old.Kernel != nil {
 		kernel := *old.Kernel
 		f.Kernel = &kernel

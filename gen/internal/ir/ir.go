@@ -22,6 +22,7 @@ type Func struct {
 	Body   *Region // Params are the flat scalar arguments, Out the scalar results
 	Fast   bool    // float arithmetic may be fused and reordered
 	Kernel *Kernel // nil for a plain function
+	Spread *Spread // nil unless the function is a loop that is spread over the cores
 	// LoosePanics says that where the source panics, another panic may be raised and memory is unspecified.
 	// Vectorize sets it for a marked loop whose inner loop stores before a check that depends on data.
 	LoosePanics bool
@@ -120,6 +121,8 @@ type Value struct {
 	// Auto says that the compiler made a Marked loop so. It is never refused, keeps its panics exact, and may stay scalar.
 	// Of a Plain loop it says that the compiler has thought of that, and decided against it.
 	Auto bool
+	// OnCores says that //lanes:parallel marks the loop. The parallel pass removes that.
+	OnCores bool
 	// Parallel says that no iteration touches a byte that another writes.
 	Parallel   bool
 	Transforms Transforms
@@ -136,6 +139,7 @@ const MaxLoopLanes = 256
 // InheritMark gives a copy of a loop the mode of old, the lanes that it asks for, and its history.
 func (v *Value) InheritMark(old *Value) {
 	v.Mode, v.AskedLanes, v.Auto, v.Parallel, v.Transforms = old.Mode, old.AskedLanes, old.Auto, old.Parallel, old.Transforms
+	v.OnCores = old.OnCores
 }
 
 // LoopMode is what is known of a For.

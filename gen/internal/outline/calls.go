@@ -89,7 +89,8 @@ func (s *planning) markBehind(fn *types.Func, seen map[*types.Func]bool) token.P
 	if !ok {
 		return token.NoPos
 	}
-	if marks := marksOf(s.Source.Fset(), decl); len(marks) > 0 {
+	marks, _ := marksOf(s.Source.Fset(), decl)
+	if len(marks) > 0 {
 		return marks[0].Pos()
 	}
 	for n := range ast.Preorder(decl.Syntax.Body) {

@@ -10,8 +10,8 @@ import (
 	"github.com/lanes/lanes/gen/internal/source/directive"
 )
 
-// marksOf returns the loops of a function that ask for lanes.
-func marksOf(fset *token.FileSet, decl front.Decl) (loops []ast.Stmt) {
+// marksOf returns the loops of a function that ask for lanes, and those that ask for cores.
+func marksOf(fset *token.FileSet, decl front.Decl) (loops, parallel []ast.Stmt) {
 	var found directive.Set
 	found.AddWithin(fset, decl.File, decl.Syntax.Body.Pos(), decl.Syntax.Body.End())
 	for _, loop := range found.Loops {
@@ -19,7 +19,10 @@ func marksOf(fset *token.FileSet, decl front.Decl) (loops []ast.Stmt) {
 			loops = append(loops, loop.Stmt)
 		}
 	}
-	return loops
+	for _, loop := range found.Parallel {
+		parallel = append(parallel, loop.Stmt)
+	}
+	return loops, parallel
 }
 
 // checkMarks refuses the function if Go would run a marked loop.

@@ -87,6 +87,7 @@ type planning struct {
 	compiler  *front.Compiler
 	variables map[*types.Var]*usage
 	concrete  []func(types.Type) types.Type // for each instance
+	parallel  []ast.Stmt                    // the loops that must be spread over the cores
 	marks     []ast.Stmt                    // the loops that must have lanes
 }
 
@@ -98,7 +99,8 @@ func (p *Planner) Plan(f Function) (plan *Plan, err error) {
 	for _, args := range f.Instances {
 		s.concrete = append(s.concrete, s.compiler.Substitution(front.Inlining{Decl: decl, Func: f.Func, TypeArgs: args}))
 	}
-	s.variables, s.marks = s.findUsage(), marksOf(p.Source.Fset(), decl)
+	s.variables = s.findUsage()
+	s.marks, s.parallel = marksOf(p.Source.Fset(), decl)
 	s.search(decl.Syntax.Body)
 	s.checkMarks()
 	slices.SortFunc(s.Regions, func(a, b *Region) int { return int(a.Node.Pos() - b.Node.Pos()) })
@@ -122,6 +124,9 @@ func (s *planning) search(root ast.Node) {
 // searchLoop prefers a loop that Go never comes back to, and then the regions inside it. Only then does it resume the loop,
 // since Go would run those inner loops too whenever exits are frequent.
 func (s *planning) searchLoop(loop ast.Stmt) {
+	if s.searchParallel(loop) {
+		return
+	}
 	r, err := s.attempt(s.newLoop(loop))
 	if err == nil {
 		s.keep(r)
@@ -263,7 +268,7 @@ func (s *planning) predictOne(lowered *front.Lowered) (first pipeline.Prediction
 	for i := 0; err == nil && i < len(s.Targets); i++ {
 		var p pipeline.Prediction
 		p, err = pipeline.Predict(prepared, s.Targets[i])
-		p.Gains = p.Gains || lowered.UsesLanes || pipeline.ChainsCarries(lowered.Func) || s.KeepsAll
+		p.Gains = p.Gains || lowered.UsesLanes || pipeline.ChainsCarries(lowered.Func) || s.KeepsAll || prepared.Spread != nil
 		if err == nil && p.Gains {
 			return p
 		}

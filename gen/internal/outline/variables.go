@@ -158,12 +158,14 @@ func (s *planning) ownerOf(e ast.Expr) *types.Var {
 
 // bind finds the variables that r takes from around it, and how each is passed. It returns the appends that it cannot serve.
 func (s *planning) bind(r *Region) (doubtful []ast.Stmt) {
-	r.Inputs, r.Outputs, r.Shared, r.Constants = nil, nil, nil, nil
+	r.Inputs, r.Outputs, r.Shared, r.Lent, r.Constants = nil, nil, nil, nil, nil
 	free, changes := s.freeVariables(r)
 	for _, v := range free {
 		switch u := s.variables[v]; {
 		case slices.ContainsFunc(r.Constants, func(c front.NamedFunction) bool { return c.Name == v }):
 		case !s.canPass(r, v):
+		case r.Parallel && changes[v] > 0 && !u.addressed && !u.observed && !s.hasNilWord(v) && (s.holdsArray(v) || !s.isCopied(v)):
+			r.Shared, r.Lent = append(r.Shared, v), append(r.Lent, v)
 		case u.addressed || s.hasNilWord(v) || changes[v] > 0 && (u.observed || !s.isCopied(v)):
 			r.Shared = append(r.Shared, v)
 		case changes[v] > 0:

@@ -23,6 +23,7 @@ import (
 	"github.com/lanes/lanes/gen/internal/pass/mergestores"
 	"github.com/lanes/lanes/gen/internal/pass/narrow"
 	"github.com/lanes/lanes/gen/internal/pass/pairloads"
+	"github.com/lanes/lanes/gen/internal/pass/parallel"
 	"github.com/lanes/lanes/gen/internal/pass/peel"
 	"github.com/lanes/lanes/gen/internal/pass/preempt"
 	"github.com/lanes/lanes/gen/internal/pass/prefetch"
@@ -62,6 +63,7 @@ func Shared() []pass.Pass {
 		pass.New("countloops", countloops.Run),          // simplify has dropped the checks that the loops' conditions settle
 		pass.New(ItemLoops, itemloops.Run),              // from here on, a kernel is loops like any others
 		pass.New("simplify", simplify.Run),
+		pass.New("parallel", parallel.Run),     // simplify has turned inductions into functions of the counters
 		pass.New("mergeloads", mergeloads.Run), // countloops has given the addresses their strides
 		pass.New("splitwindows", mergeloads.SplitWindows),
 		pass.New("hoistbranches", hoistbranches.Run), // simplify has turned the cheap ones into selects

@@ -227,7 +227,7 @@ func (in *input) instantiate() *memory {
 	return m
 }
 
-// arguments does what a twin does, but for a kernel's frame.
+// arguments does what a twin does, but for the frame.
 func (m *memory) arguments(args []front.Arg) []interp.Value {
 	values := make([]interp.Value, 0, len(args))
 	for _, arg := range args {

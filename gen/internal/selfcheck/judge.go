@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"slices"
+
+	"github.com/lanes/lanes/gen/internal/pass/parallel"
 
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -27,6 +30,9 @@ func (s *subject) run(m interp.Machine, in *input) (*interp.Outcome, *memory) {
 	memory := in.instantiate()
 	args := memory.arguments(s.args)
 	switch {
+	case s.f.Spread != nil: // a zero frame asks for the whole loop, whose code the chunks run too
+		frame := interp.NewObject(1<<40, make([]byte, parallel.FrameSize))
+		return m.Call(s.program, slices.Insert(args, 0, frame.Start())), memory
 	case s.f.Kernel == nil:
 		return m.Call(s.program, args), memory
 	case s.perItem:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/lanes/lanes/gen/internal/backend/target"
 	"github.com/lanes/lanes/gen/internal/backend/template"
@@ -52,7 +53,11 @@ func (f *file) stubs(fn *Function) {
 			pointer = f.unsafe() + ".Pointer"
 		}
 		f.line("//go:noescape\nfunc %s%s\n", v.Link.Symbol, v.stubSignature(pointer))
-		f.mover(v, pointer)
+		if v.isParallel() {
+			f.spreader(v)
+		} else {
+			f.mover(v, pointer)
+		}
 	}
 }
 
@@ -71,16 +76,23 @@ func (v *Variant) resultKind(i int) ir.Kind {
 }
 
 func (v *Variant) stubSignature(pointer string) string {
-	var params, results string
+	return "(" + strings.Join(v.stubParams(pointer), ", ") + ")(" + strings.Join(v.stubResults(pointer), ", ") + ")"
+}
+
+func (v *Variant) stubParams(pointer string) (declared []string) {
 	for i := range len(v.Func.Body.Params) + v.Code.Roots {
 		name := pointer
 		if own := v.Func.Body.Params; i < len(own) && own[i].Type.Kind != ir.Ptr {
 			name = scalarTypes[own[i].Type.Kind]
 		}
-		params += fmt.Sprintf("p%d %s, ", i, name)
+		declared = append(declared, fmt.Sprintf("p%d %s", i, name))
 	}
+	return declared
+}
+
+func (v *Variant) stubResults(pointer string) (declared []string) {
 	for i := range v.Func.Body.Out {
-		results += fmt.Sprintf("r%d %s, ", i, cmp.Or(scalarTypes[v.resultKind(i)], pointer))
+		declared = append(declared, fmt.Sprintf("r%d %s", i, cmp.Or(scalarTypes[v.resultKind(i)], pointer)))
 	}
-	return "(" + params + ")(" + results + ")"
+	return declared
 }

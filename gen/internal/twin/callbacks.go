@@ -22,6 +22,9 @@ func (f *file) callbacks() {
 	if slices.ContainsFunc(f.Functions, func(fn *Function) bool { return fn.Kernel }) {
 		f.line("func %s(frame %s.Pointer) { %s.Yield(frame) }\n", f.yieldIn, f.unsafe(), f.esimdABI())
 	}
+	if slices.ContainsFunc(f.Functions, func(fn *Function) bool { return slices.ContainsFunc(fn.Assembled(f.arch), (*Variant).isParallel) }) {
+		f.line("func %s(frame %s.Pointer) { %s.YieldInLoop(frame) }\n", f.yieldInLoop, f.unsafe(), f.esimdABI())
+	}
 	f.panicFunction()
 }
 

@@ -18,6 +18,9 @@ func isMoved(arg front.Arg) bool { return arg.Part == front.Moved }
 
 // entry names what a twin calls.
 func (v *Variant) entry() string {
+	if v.isParallel() {
+		return v.Link.Symbol + "_parallel"
+	}
 	if slices.ContainsFunc(v.Args, isMoved) {
 		return v.Link.Symbol + "_reslicing"
 	}

@@ -183,6 +183,7 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 		switch {
 		case arg.Global != nil:
 			args = append(args, f.part(arg.Part, variable{name: f.global(arg.Global)}, kind, box))
+		case arg.Part == front.Frame && v.isParallel(): // its entry adds the frame and the roots
 		case arg.Part == front.Frame:
 			args = append(args, box+".Frame()")
 		case arg.Part == front.ResultAddress:
@@ -191,7 +192,9 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 			args = append(args, f.part(arg.Part, params[arg.Index], kind, box))
 		}
 	}
-	args = append(args, slices.Repeat([]string{"nil"}, v.Code.Roots)...)
+	if !v.isParallel() {
+		args = append(args, slices.Repeat([]string{"nil"}, v.Code.Roots)...)
+	}
 	return v.entry() + "(" + strings.Join(args, ", ") + ")"
 }
 

@@ -37,9 +37,9 @@ type Unit struct {
 	// Standalone is nil if the files import Lanes.
 	Standalone *Standalone
 
-	names                          names // at package level: the user's on any platform, and ours
-	suffix                         string
-	panics, yield, yieldIn, header string
+	names                                       names // at package level: the user's on any platform, and ours
+	suffix                                      string
+	panics, yield, yieldIn, yieldInLoop, header string
 }
 
 // Function is a marked function and its code.
@@ -75,8 +75,10 @@ type Variant struct {
 	Args            []front.Arg
 	Params, Results []*types.Var // as in front.Lowered
 	Returned        []int
-	Code            *target.Code
-	Reports         []vectorize.Report
+	// Lent has the sizes of the arguments that a parallel loop copies for other goroutines, and otherwise 0.
+	Lent    []int64
+	Code    *target.Code
+	Reports []vectorize.Report
 	// SourceLoops holds the for statements that it was made from, and whether each has a mark.
 	SourceLoops map[token.Pos]bool
 	// Idle says that the code gains nothing over Go's, and is left out.
@@ -106,6 +108,7 @@ func NewUnit(pkg *types.Package, constraint platform.Constraint, targets []*targ
 	u.header = u.names.fresh("lanesHeader" + u.suffix)
 	u.yield = u.names.fresh("lanesYield" + u.suffix)
 	u.yieldIn = u.names.fresh("lanesYieldInKernel" + u.suffix)
+	u.yieldInLoop = u.names.fresh("lanesYieldInLoop" + u.suffix)
 	return u
 }
 
@@ -137,6 +140,8 @@ func (u *Unit) addInstances(f *Function, region *outline.Region, stem string) {
 	link := target.Link{Panic: u.panics, Yield: u.yield}
 	if f.Kernel {
 		link.Yield = u.yieldIn
+	} else if region != nil && region.Parallel {
+		link.Yield = u.yieldInLoop
 	}
 	for _, args := range f.Mark.Instances {
 		instance := &Instance{TypeArgs: args, Region: region, stem: stem}
@@ -224,7 +229,7 @@ func (i *Instance) on(arch string) []*Variant {
 func (f *Function) share() {
 	symbols := map[string]string{}
 	for _, v := range f.Variants() {
-		if v.Idle {
+		if v.Idle || v.Func.Spread != nil { // that has Go code and a measured pace of its own
 			continue
 		}
 		key := v.Target.ISA + v.stubSignature("") + strings.Replace(template.Expand(v.Code.Text), v.Link.Symbol, "", 1)

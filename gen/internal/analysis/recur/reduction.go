@@ -12,15 +12,17 @@ type Reduction struct {
 	Op ir.Op
 }
 
-// combiner returns the associative operation that v applies to its operand at position i, or Invalid.
-func (a *Analysis) combiner(v *ir.Value, i int) ir.Op {
+func (a *Analysis) combiner(v *ir.Value, i int) ir.Op { return Combiner(v, i, a.fast) }
+
+// Combiner returns the associative operation that v applies to its operand at position i, or Invalid.
+func Combiner(v *ir.Value, i int, fast bool) ir.Op {
 	switch v.Op {
 	case ir.Add, ir.Mul, ir.And, ir.Or, ir.Xor, ir.MinS, ir.MinU, ir.MaxS, ir.MaxU, ir.FAdd, ir.FMul, ir.FMin, ir.FMax, ir.FMinInf, ir.FMaxInf:
 		return v.Op
 	case ir.FLesser, ir.FGreater:
 		// Against a constant that is not a zero, ties are between equal bits.
 		bits, constant := v.Args[0].Bits()
-		if x := v.Type.Kind.Float(bits); a.fast || i == 1 && constant && (x < 0 || x > 0) {
+		if x := v.Type.Kind.Float(bits); fast || i == 1 && constant && (x < 0 || x > 0) {
 			return v.Op
 		}
 	case ir.Not:

@@ -39,7 +39,7 @@ func (b *Builder) Lower(f *ir.Func, selector Selector) *Func {
 }
 
 func (b *Builder) declare(f *ir.Func) {
-	b.Frame.kernel = f.Kernel != nil
+	b.Frame.kernel = f.HasFrame()
 	for i, p := range f.Body.Params {
 		home := b.Frame.argument(fmt.Sprint("p", i), p.Type.Size())
 		r := b.homed(ClassOf(p.Type), home).Reg

@@ -17,7 +17,7 @@ type Keeper struct {
 // Symbol returns the routine's name, which is local to its file.
 func (k Keeper) Symbol() string {
 	if k.Kernel {
-		return fmt.Sprintf("kernelYield%d<>(SB)", k.VectorBytes)
+		return fmt.Sprintf("%s%d<>(SB)", k.Yield, k.VectorBytes)
 	}
 	return fmt.Sprintf("yield%d<>(SB)", k.VectorBytes)
 }

@@ -35,7 +35,7 @@ func splitASCII(f *ir.Func) *ir.Func {
 		if v.Op != ir.Loop {
 			return
 		}
-		if v.Mode == ir.Marked || f.Kernel == nil && v.IsFree() && v.AskedLanes == 0 && mayVectorize(v.Body()) {
+		if v.Mode == ir.Marked || f.Kernel == nil && !v.OnCores && v.IsFree() && v.AskedLanes == 0 && mayVectorize(v.Body()) {
 			if l := asRuneLoop(v); l != nil {
 				found[v] = l
 			}

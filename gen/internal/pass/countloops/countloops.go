@@ -24,7 +24,7 @@ func Run(f *ir.Func) *ir.Func {
 			return
 		}
 		n := countOf(v, intervals, assumption{})
-		if n != nil && n.divides && n.isOneWay() && v.Op == ir.Loop && v.Mode == ir.Plain && v.Body().Size() < worthDividing && !v.Body().Has((*ir.Value).IsLoop) {
+		if n != nil && n.divides && n.isOneWay() && v.Op == ir.Loop && v.Mode == ir.Plain && !v.OnCores && v.Body().Size() < worthDividing && !v.Body().Has((*ir.Value).IsLoop) {
 			n = n.byOne()
 		}
 		if n != nil && n.pays(f) {
@@ -63,7 +63,7 @@ func (n *count) pays(f *ir.Func) bool {
 	effortless := cheap && (loop.Exits()[0] == n.exits[0] || !slices.ContainsFunc(n.head(), ir.Load.Is))
 	searches := len(loop.Exits()) > len(n.exits)
 	switch {
-	case loop.Op == ir.Loop && loop.Mode == ir.Marked:
+	case loop.Op == ir.Loop && (loop.Mode == ir.Marked || loop.OnCores):
 		return true
 	case loop.Mode != ir.Plain || f.Kernel != nil || !loop.IsFree() || loop.AskedLanes == 1:
 		return false

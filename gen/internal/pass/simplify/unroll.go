@@ -79,7 +79,7 @@ func ofCounters(v *ir.Value, depth int) bool {
 func (p *pass) worthUnrolling(loop *ir.Value, trips, size int) bool {
 	body := loop.Body()
 	switch {
-	case loop.Mode == ir.Marked || loop.Mode == ir.Items || len(loop.Exits()) > 0:
+	case loop.Mode == ir.Marked || loop.Mode == ir.Items || loop.OnCores || len(loop.Exits()) > 0:
 		return false
 	case trips == 1:
 		return true

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	compileWord = "//lanes:compile"
-	simdWord    = "//lanes:simd"
+	compileWord  = "//lanes:compile"
+	simdWord     = "//lanes:simd"
+	parallelWord = "//lanes:parallel"
 )
 
 // Compile is a //lanes:compile directive.
@@ -35,7 +36,7 @@ type TypeList struct {
 	Types []string
 }
 
-// Loop is a //lanes:simd directive.
+// Loop is a //lanes:simd or //lanes:parallel directive.
 type Loop struct {
 	Pos   token.Pos
 	Decl  *ast.FuncDecl // the function that holds the loop
@@ -46,12 +47,13 @@ type Loop struct {
 // Set is the directives of some files, in source order.
 type Set struct {
 	Compiles []*Compile
-	Loops    []Loop
+	Loops    []Loop // of //lanes:simd
+	Parallel []Loop
 	Errors   []*ir.Error
 }
 
 // Anything that a reader would take for a directive is one, so that a slip is reported.
-var attempt = regexp.MustCompile(`^(//|/\*)(?i:lanes:\w|lanes?\s*:\s*(compile|simd)\b)|^//\s+(?i:lanes:(compile\s+\S+(\s+(fast|gpu|\S+=\S+))*|simd(\s+\d+)?))\s*$`)
+var attempt = regexp.MustCompile(`^(//|/\*)(?i:lanes:\w|lanes?\s*:\s*(compile|simd|parallel)\b)|^//\s+(?i:lanes:(compile\s+\S+(\s+(fast|gpu|\S+=\S+))*|simd(\s+\d+)?|parallel))\s*$`)
 
 // Add finds the directives of a file that was parsed with its comments.
 func (s *Set) Add(fset *token.FileSet, file *ast.File) {
@@ -80,6 +82,8 @@ func (s *Set) First() token.Pos {
 		return s.Compiles[0].Pos
 	case len(s.Loops) > 0:
 		return s.Loops[0].Pos
+	case len(s.Parallel) > 0:
+		return s.Parallel[0].Pos
 	case len(s.Errors) > 0:
 		return s.Errors[0].Pos
 	}
@@ -110,14 +114,24 @@ func (s *Set) add(index *lineIndex, group *ast.CommentGroup, comment *ast.Commen
 		if err != nil {
 			return err
 		}
-		decl, loop := index.loopBelow(group)
-		if loop == nil {
-			return ir.Errorf(pos, "%s must stand on a line of its own, directly above a for loop", simdWord)
+		return index.addLoop(&s.Loops, group, Loop{Pos: pos, Lanes: lanes}, simdWord)
+	case parallelWord:
+		if len(words) > 1 {
+			return ir.Errorf(pos, "%s takes no options: the number of cores follows GOMAXPROCS, and fast goes on the function's %s", parallelWord, compileWord)
 		}
-		s.Loops = append(s.Loops, Loop{Pos: pos, Decl: decl, Stmt: loop, Lanes: lanes})
+		return index.addLoop(&s.Parallel, group, Loop{Pos: pos}, parallelWord)
 	default:
-		return ir.Errorf(pos, "unknown directive %q: write %s or %s, in lower case and without spaces", text, compileWord, simdWord)
+		return ir.Errorf(pos, "unknown directive %q: write %s, %s or %s, in lower case and without spaces", text, compileWord, simdWord, parallelWord)
 	}
+	return nil
+}
+
+func (x *lineIndex) addLoop(loops *[]Loop, group *ast.CommentGroup, loop Loop, word string) *ir.Error {
+	loop.Decl, loop.Stmt = x.loopBelow(group)
+	if loop.Stmt == nil {
+		return ir.Errorf(loop.Pos, "%s must stand on a line of its own, directly above a for loop", word)
+	}
+	*loops = append(*loops, loop)
 	return nil
 }
 

@@ -29,6 +29,7 @@ import (
 	"github.com/lanes/lanes/esimd"
 	"github.com/lanes/lanes/internal/guardpage"
 	"github.com/lanes/lanes/internal/isa"
+	"github.com/lanes/lanes/internal/loopwatch"
 )
 
 // Check fails the test unless twin does what source does. It must not run in parallel with other tests.
@@ -56,6 +57,18 @@ func cpuHasVectors() bool {
 // Compare is the part of Check that compares: it returns the first difference.
 func Compare(twin, source any, options ...Option) error {
 	c := newChecker(twin, source, options)
+	err := c.runTrials()
+	if err != nil || !c.onCores {
+		return err
+	}
+	cuts := loopwatch.Cuts(func() { err = c.runTrials() })
+	if err == nil && cuts == 0 && !c.arbitrary && len(isa.Available()) > 1 {
+		return errors.New("no trial was cut into chunks")
+	}
+	return err
+}
+
+func (c *checker) runTrials() error {
 	dog := startWatchdog()
 	defer dog.stop()
 	tried, finished := 0, 0

@@ -14,6 +14,7 @@ type config struct {
 	anyPanic  bool
 	tilings   []tiling
 	wholeOnly bool
+	onCores bool
 	adjust    func(esimd.Range) esimd.Range
 }
 
@@ -140,6 +141,10 @@ func Arbitrary() Option { return setting(func(c *config) { c.arbitrary = true })
 // AnyPanic relaxes the comparison after a panic: both must panic, but the values and the arguments' memory may differ.
 // It is for a marked loop whose inner loop stores before a check that depends on data. A launcher needs no option.
 func AnyPanic() Option { return setting(func(c *config) { c.anyPanic = true }) }
+
+// OnCores is for a twin with a parallel loop. The trials are repeated with the loop cut as if it were long, which must happen
+// in some, unless the kernel is Arbitrary. After a panic only its text must match.
+func OnCores() Option { return setting(func(c *config) { c.onCores, c.sameText = true, true }) }
 
 // SameText demands that even a launcher's panic has the very text of the source's, in every trial.
 func SameText() Option { return setting(func(c *config) { c.sameText = true }) }

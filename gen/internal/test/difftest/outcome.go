@@ -84,7 +84,7 @@ func sameText(got, want string) bool {
 
 // compare describes the first way in which got differs from want, or returns "".
 func (c *checker) compare(t trial, got, want outcome) string {
-	exact := !c.isLauncher && !c.anyPanic
+	exact := !c.isLauncher && !c.anyPanic && !c.onCores
 	// Otherwise lanes that fail for different reasons may be found in another order than the source finds them.
 	anyReason := !exact && (c.arbitrary || c.anyPanic || t.flaw != sound)
 	switch {
