@@ -3,7 +3,7 @@ package loopwatch
 
 import "sync/atomic"
 
-// Forced makes every parallel loop count as long.
+// Forced makes every parallel loop count as long, and run its chunks from the last, so that a dependence shows on one core too.
 var Forced atomic.Bool
 
 // Cut counts the forced loops that were cut into chunks.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lanes/lanes/esimd/internal/engine"
 	"github.com/lanes/lanes/internal/loopframe"
+	"github.com/lanes/lanes/internal/loopwatch"
 )
 
 // crew runs the chunks of one call. Each worker has a share of them, and then steals from the others'.
@@ -87,6 +88,7 @@ func (c *crew) work(seat int) {
 	f := &c.shares[c.joined.Add(1)-1].frame
 	*f = Frame{Frame: c.shared, crew: c}
 	f.Mode = loopframe.Chunk
+	backward := loopwatch.Forced.Load()
 	var start time.Time
 	if c.timed {
 		start = time.Now()
@@ -94,8 +96,12 @@ func (c *crew) work(seat int) {
 	for i := range c.shares {
 		s := &c.shares[(seat+i)%len(c.shares)]
 		for s.next.Load() < s.end {
-			f.chunk = s.next.Add(1) - 1
-			if f.chunk < min(s.end, c.failed.Load()) {
+			claimed := s.next.Add(1) - 1
+			f.chunk = claimed
+			if backward {
+				f.chunk = c.cut.chunks - 1 - claimed
+			}
+			if claimed < s.end && f.chunk < c.failed.Load() {
 				c.runChunk(f)
 			}
 		}

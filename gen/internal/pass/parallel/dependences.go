@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/deps"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
 
@@ -64,7 +65,8 @@ func (n *nest) isShifted(a, b, loop *ir.Value) bool {
 	if n.same(x, y) {
 		return !n.follows(x, loop) && isShifted(a.Args[1], b.Args[1], loop)
 	}
-	return x.Op == ir.Load && y.Op == ir.Load && a.Args[1] == b.Args[1] && !n.follows(a.Args[1], loop) &&
+	x, y = deps.HeaderOf(x), deps.HeaderOf(y)
+	return x != nil && y != nil && a.Args[1] == b.Args[1] && !n.follows(a.Args[1], loop) &&
 		n.same(x.Args[0].Root(), y.Args[0].Root()) && isShifted(x.Args[1], y.Args[1], loop)
 }
 

@@ -86,9 +86,10 @@ type Kernel struct {
 	Seed uint64
 	Kind Kind
 	// AnyPanic has machine code pass if it panics where the source does, whatever the value and the memory.
-	AnyPanic bool
-	unmarked bool // its marks are left out
-	lanes    int  // that its marks ask for, or 0
+	AnyPanic   bool
+	unmarked   bool // its marks are left out
+	marksCores bool // its first mark asks for cores instead
+	lanes      int  // that its marks ask for, or 0
 
 	isItem          bool
 	mayBeRefused    bool // for a dependence between iterations
@@ -123,6 +124,9 @@ func wordsOf(source string) map[string]int {
 func (k *Kernel) render() (source string, options []string) {
 	body := emptyLine.ReplaceAllString(k.edits.render(k.body), "\n")
 	body = k.reslices(body) + body
+	if k.marksCores {
+		body = strings.Replace(body, mark, parallelMark, 1)
+	}
 	used := wordsOf(body)
 	isUnused := func(n *named) bool { return used[n.name] == 0 }
 	var params, results []string

@@ -9,7 +9,7 @@ var rotation = []Kind{
 	"loop", "habit", "guard", "search", "view", "guard", "limit", "item", "conversion", "sentinel",
 	"sum", "guard", "vector", "fast", "view", "spelling", "scalar", "choice",
 	"nest", "dependence", "nest", "dependence", "neighbour", "unrolled", "idiom", "idiom",
-	"iterator", "call", "cursor", "packed", "table", dividedKind,
+	"iterator", "call", "cursor", "packed", "table", parallelKind, dividedKind,
 }
 
 // tangleKind is that of every kernel from Tangle.
@@ -25,8 +25,9 @@ var makers = map[Kind]func(*generator) *node{
 	"nest": (*generator).nestKernel, "dependence": (*generator).dependenceKernel, "neighbour": (*generator).neighbourKernel,
 	"unrolled": (*generator).unrolledKernel, "idiom": (*generator).idiomKernel, "packed": (*generator).packedKernel,
 	"iterator": (*generator).iteratorKernel, "call": (*generator).callKernel, "cursor": (*generator).cursorKernel,
-	"table":     (*generator).tableKernel,
-	dividedKind: (*generator).dividedKernel,
+	"table":      (*generator).tableKernel,
+	parallelKind: (*generator).parallelKernel,
+	dividedKind:  (*generator).dividedKernel,
 }
 
 // KindOf returns the kind of kernel that Generate gives for a seed.

@@ -25,6 +25,9 @@ type nester struct {
 	counters []string // of the loops around
 	matrices []*matrix
 	sums     []string // scalars in scope
+
+	parallel bool
+	sharing  map[string]string // the names in sharingForms
 }
 
 // nestKernel is for interchange, tiling, unroll-and-jam and promotion.
@@ -93,6 +96,9 @@ func (s *nester) term() string {
 }
 
 func (s *nester) statement() *node {
+	if s.parallel && s.chance(3) {
+		return s.sharingStatement()
+	}
 	target := s.element()
 	if len(s.sums) > 0 && s.chance(2) {
 		target = pick(s.generator, s.sums...)
@@ -122,6 +128,9 @@ func (s *nester) loop(depth int) *node {
 	counters, sums := s.counters, s.sums
 	defer func() { s.counters, s.sums = counters, sums }()
 	head := s.head(s.name("i"))
+	if s.parallel && (len(counters) == 0 || s.chance(3)) {
+		head = parallelMark + head
+	}
 	var body []*node
 	maybe := func(n int, part func() *node) {
 		if s.chance(n) {

@@ -51,7 +51,7 @@ func Stages(arch string, effort selfcheck.Effort) Tester {
 			}
 			results[mark.Twin] = verdict(func() error {
 				whole := front.Request{Func: mark.Func, Fast: mark.Fast}
-				if kernels[mark.Twin].Kind == dividedKind {
+				if kernels[mark.Twin].Kind == dividedKind || kernels[mark.Twin].Kind == parallelKind {
 					return checkRegions(program, whole, targets, effort)
 				}
 				return check(front.New(program, pkg.Types), whole, targets, effort)

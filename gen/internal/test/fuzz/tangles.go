@@ -37,7 +37,7 @@ var dependence = regexp.MustCompile(`depends on itself|depend on each other`)
 
 // Excuses reports whether a result is a refusal that k may meet.
 func (k *Kernel) Excuses(r kerneltest.Result) bool {
-	return k.mayBeRefused && r.Status == kerneltest.Refused && dependence.MatchString(r.Output)
+	return k.mayBeRefused && r.Status == kerneltest.Refused && (dependence.MatchString(r.Output) || parallelRefusal.MatchString(r.Output))
 }
 
 type tangler struct {
