@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -88,6 +89,7 @@ func (c *crew) work(seat int) {
 	f := &c.shares[c.joined.Add(1)-1].frame
 	*f = Frame{Frame: c.shared, crew: c}
 	f.Mode = loopframe.Chunk
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // the caller may expect a panic from a mapping that is gone
 	backward := loopwatch.Forced.Load()
 	var start time.Time
 	if c.timed {

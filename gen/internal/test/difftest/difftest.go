@@ -39,11 +39,15 @@ func Check(t testing.TB, twin, source any, options ...Option) {
 		checkOn(t, Device(t), newChecker(twin, source, options))
 		return
 	}
+	cutsBefore := loopwatch.Cut.Load()
 	if err := Compare(twin, source, options...); err != nil {
 		t.Fatal(err)
 	}
 	if len(isa.Available()) == 1 && cpuHasVectors() {
 		t.Fatal("the CPU has vector instructions, and no twin uses them")
+	}
+	if loopwatch.Cut.Load() > cutsBefore { // only assembly is cut into chunks
+		return
 	}
 	if err := newChecker(twin, source, options).provesAssembly(); err != nil {
 		t.Fatal(err)
