@@ -32,10 +32,6 @@ func (u *unit) lowerAll() {
 	}
 	u.Fset = u.program.Fset()
 	for _, f := range u.Functions {
-		if f.GPU && !f.Kernel {
-			u.refuse(ir.Errorf(f.Pos, "gpu is for work-item kernels: make esimd.Item the first parameter, or remove the option"))
-			continue
-		}
 		first := f.Instances[0]
 		var inlined []front.Inlining
 		if !u.attempt(f, first, func() error { return u.divideIfNeeded(f) }) {
@@ -79,7 +75,7 @@ func (u *unit) lower(f *twin.Function, instance *twin.Instance, inlined *[]front
 		}
 		u.queue(func() { u.attempt(f, instance, func() error { return u.prepare(f, instance, lowered, variants) }) })
 	}
-	if f.GPU {
+	if f.GPU && (f.Kernel || instance.Region.Parallel) {
 		return u.lowerForGPU(f, instance, inlined)
 	}
 	return nil
@@ -90,7 +86,14 @@ func (u *unit) prepare(f *twin.Function, instance *twin.Instance, lowered *front
 	if err != nil {
 		return err
 	}
-	args := dropUnused(prepared, lowered.Args)
+	args := lowered.Args
+	if f.GPU && prepared.Spread != nil { // the kernel takes its arguments from these
+		if err := refuseHostAccess(prepared.Spread, args); err != nil {
+			return err
+		}
+	} else {
+		args = dropUnused(prepared, args)
+	}
 	checker := selfcheck.New(lowered, prepared, args, selfcheck.Default())
 	for _, v := range variants {
 		v.Func, v.Args, v.Returned, v.Link.Line = prepared, args, lowered.Returned, u.comment

@@ -31,7 +31,7 @@ func (u *unit) request(f *twin.Function, instance *twin.Instance, t *target.Targ
 func (u *unit) divideIfNeeded(f *twin.Function) error {
 	refusal := u.refusalOfWhole(f)
 	if refusal == nil {
-		return nil
+		return refuseIdleGPU(f)
 	}
 	plan, err := u.plan(f)
 	if err != nil {
@@ -43,6 +43,9 @@ func (u *unit) divideIfNeeded(f *twin.Function) error {
 	}
 	u.Divide(f, plan, text)
 	f.Outline.Refusal = refusal
+	if f.GPU {
+		return u.findElements(f)
+	}
 	return nil
 }
 

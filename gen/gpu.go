@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/lanes/lanes/gen/internal/backend/target"
+
 	"github.com/lanes/lanes/gen/internal/backend/ptx"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -14,7 +16,8 @@ import (
 
 // lowerForGPU queues the compiling of an instance to PTX.
 func (u *unit) lowerForGPU(f *twin.Function, instance *twin.Instance, inlined *[]front.Inlining) error {
-	lowered, err := u.front.Lower(front.Request{Func: f.Func, TypeArgs: instance.TypeArgs, Fast: f.Fast, ISA: isa.PureGo.String()})
+	request := u.request(f, instance, &target.Target{ISA: isa.PureGo.String()})
+	lowered, err := u.front.Lower(request)
 	if err != nil {
 		return err
 	}
@@ -25,34 +28,42 @@ func (u *unit) lowerForGPU(f *twin.Function, instance *twin.Instance, inlined *[
 
 func (u *unit) compileForGPU(f *twin.Function, instance *twin.Instance, lowered *front.Lowered) error {
 	variables, pointees := make([]*types.Var, len(lowered.Args)), make([]types.Type, len(lowered.Args))
-	params, own := make([]ptx.Param, len(lowered.Args)), front.Parameters(f.Signature(instance.TypeArgs))
+	params, sizes := make([]ptx.Param, len(lowered.Args)), make([]int64, len(lowered.Args))
 	for i, arg := range lowered.Args {
+		if arg.Part == front.Frame || arg.Part == front.ResultAddress {
+			continue
+		}
 		variables[i] = arg.Global
 		if arg.Global == nil {
-			variables[i] = own[arg.Index]
+			variables[i] = lowered.Params[arg.Index]
 		}
-		pointees[i] = pointee(arg.Part, variables[i].Type())
+		pointees[i] = pointee(arg.Part, u.front.Substitution(lowered.Inlinings[0])(variables[i].Type()))
 		if pointees[i] == nil {
 			continue
 		}
-		params[i].Align = int(load.Sizes.Alignof(pointees[i]))
+		params[i].Align, sizes[i] = int(load.Sizes.Alignof(pointees[i])), load.Sizes.Sizeof(pointees[i])
 		if arg.Part == front.Address {
-			params[i].Bytes = int(load.Sizes.Sizeof(pointees[i]))
+			params[i].Bytes = int(sizes[i])
 		}
 	}
-	needs := *lowered.Func.Kernel
-	kernel, err := ptx.Compile(lowered.Func, params, u.comment)
+	code := &twin.GPUCode{Args: lowered.Args, Sizes: sizes}
+	var err error
+	if f.Kernel {
+		code.Needs = *lowered.Func.Kernel
+		code.Kernel, err = ptx.Compile(lowered.Func, params, u.comment)
+	} else {
+		code.Kernel, code.Mapping, err = u.compileLoopForGPU(lowered.Func, params)
+	}
 	if err != nil {
 		return err
 	}
-	for i, how := range kernel.Passed {
+	for i, how := range code.Passed[:len(pointees)] {
 		if how == ptx.Written && holdsPointers(pointees[i]) {
 			return ir.Errorf(variables[i].Pos(), "a GPU kernel cannot write to %s, which also holds pointers, "+
 				"since the collector must see every store of one: keep what it writes in a slice of its own", variables[i].Name())
 		}
 	}
-	needs.Tiles = kernel.Tiles
-	instance.GPU = &twin.GPUCode{Kernel: kernel, Args: lowered.Args, Needs: needs}
+	code.Needs.Tiles, instance.GPU = code.Tiles, code
 	return nil
 }
 

@@ -30,6 +30,7 @@ type Shape struct {
 type Loop[A any] struct {
 	Shape Shape
 	Run   func(frame unsafe.Pointer, a *A)
+	GPU   *LoopGPU[A] // nil unless its function is marked gpu
 
 	pace  parallel.Pace
 	calls sync.Pool // of *LoopCall[A]
@@ -53,6 +54,8 @@ type LoopCall[A any] struct {
 	loop     *Loop[A]
 	call     parallel.Call
 	borrowed []rawmem.Block
+	grid     Grid
+	to       Args
 }
 
 // Begin returns a call with zero arguments.

@@ -52,7 +52,11 @@ func layOut(refs []engine.Reference) layout {
 		}
 		l.offsets[i] = offset + int(at-start)
 		l.bytes = max(l.bytes, l.offsets[i]+len(host))
-		l.in, end = appendBeyond(l.in, transfer{host, l.offsets[i]}, end)
+		if refs[i].Fresh {
+			end = at + uintptr(len(host))
+		} else {
+			l.in, end = appendBeyond(l.in, transfer{host, l.offsets[i]}, end)
+		}
 		if refs[i].Written {
 			l.out, writtenEnd = appendBeyond(l.out, transfer{host, l.offsets[i]}, writtenEnd)
 		}

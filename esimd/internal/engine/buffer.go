@@ -32,6 +32,7 @@ type Buffer[T any] struct {
 type allocation[T any] struct {
 	host   atomic.Pointer[[]T] // on a CPU queue; nil once freed
 	device Memory              // on any other
+	bytes  int
 }
 
 // NewBuffer returns n zeroed values on q.
@@ -49,7 +50,7 @@ func NewBuffer[T any](q *Queue, n int) (*Buffer[T], error) {
 	case !q.OnDevice() && rawmem.Size[T](n) > maxBuffer:
 		return nil, fmt.Errorf("esimd: a buffer of %d of %v is over the limit of %d bytes", n, elem, maxBuffer)
 	}
-	b := &Buffer[T]{queue: q, memory: new(allocation[T]), n: n, owner: true}
+	b := &Buffer[T]{queue: q, memory: &allocation[T]{bytes: rawmem.Size[T](n)}, n: n, owner: true}
 	if !q.OnDevice() {
 		b.memory.host.Store(new(make([]T, n)))
 		return b, nil
@@ -79,6 +80,7 @@ type Stretch struct {
 	Memory Memory
 	Offset int // in bytes
 	Len    int // in elements
+	Whole  int // the bytes of Memory
 }
 
 // Locate returns, for work on q, the elements themselves if q is a CPU queue, or else their place.
@@ -91,7 +93,7 @@ func (b *Buffer[T]) Locate(q *Queue) ([]T, Stretch, error) {
 	case b.closed.Load():
 		return nil, Stretch{}, ErrBufferClosed
 	case b.memory.device != nil:
-		return nil, Stretch{b.memory.device, rawmem.Size[T](b.offset), b.n}, nil
+		return nil, Stretch{b.memory.device, rawmem.Size[T](b.offset), b.n, b.memory.bytes}, nil
 	}
 	host := b.memory.host.Load()
 	if host == nil {
@@ -125,10 +127,7 @@ func (b *Buffer[T]) transferable(ctx context.Context, n int) ([]T, Stretch, erro
 	if b == nil || b.memory == nil {
 		return nil, Stretch{}, errNoBuffer
 	}
-	err := b.queue.usable(ctx)
-	if !b.queue.OnDevice() {
-		err = b.queue.Wait(ctx)
-	}
+	err := b.queue.Ready(ctx)
 	if err == nil && n != b.n {
 		err = fmt.Errorf("esimd: a slice of length %d for a buffer of length %d; use Buffer.Slice to copy a part", n, b.n)
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"unsafe"
 
 	"github.com/lanes/lanes/internal/gpuframe"
@@ -54,6 +55,7 @@ type Reference struct {
 	Offset  int // in Memory
 	Host    []byte
 	Written bool // Host is to be copied back
+	Fresh   bool // Host overlaps no other and is not read, so it need not be copied in
 }
 
 // Bytes returns the memory of s.
@@ -114,6 +116,19 @@ func block(global [3]int, r *Range, arenas Arenas) [3]int {
 		items = min(items, r.maxArenas())
 	}
 	return boxOf(global, items)
+}
+
+// Report returns the error for a panic outside any item, while the stack is still there.
+func (q *Queue) Report(name string, value any) error {
+	return q.config.Report(Fault{Kernel: name, Value: value, Stack: debug.Stack()})
+}
+
+// Ready reports what keeps q from starting work. It does not wait for a device.
+func (q *Queue) Ready(ctx context.Context) error {
+	if q.OnDevice() {
+		return q.usable(ctx)
+	}
+	return q.Wait(ctx)
 }
 
 // Blame returns the error for a check that failed in p, the same as on the CPU but for the stack.

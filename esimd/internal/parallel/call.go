@@ -71,6 +71,25 @@ func (c *Call) Spread(q *engine.Queue, s *Shape, code Assembly, f *Frame) {
 	}
 }
 
+// Inspect is for a loop that runs elsewhere. It returns the iterations of each loop of its range, and whether all are independent.
+func (c *Call) Inspect(s *Shape, code Assembly) (counts []int64, independent bool) {
+	independent = c.inspect(s, code, 0) == s.Depth
+	for i := range s.Tables {
+		c.tables[i].Size = 0 // there are no copies to merge
+	}
+	return c.frame.Counts[:s.Depth], independent
+}
+
+// Gather sets f to merge the slots of so many chunks that run elsewhere, and returns the memory for those.
+func (c *Call) Gather(s *Shape, chunks int64, f *Frame) []byte {
+	f.Mode, f.Length, f.Stride, f.Tables = loopframe.Merge, chunks, int64(s.Slots)*loopframe.SlotSize, &c.tables
+	if s.Slots == 0 {
+		f.Length = 0
+	}
+	f.Memory = c.memory.Reserve(int(f.Length * f.Stride))
+	return unsafe.Slice((*byte)(f.Memory), f.Length*f.Stride)
+}
+
 // inspect returns how many loops of the range may be cut. It gives up if the test would take more than a fraction of duration.
 func (c *Call) inspect(s *Shape, code Assembly, duration float64) (levels int) {
 	const fraction, fewTouches, maxTouches = 4, 256, 1 << 19

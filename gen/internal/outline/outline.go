@@ -48,6 +48,8 @@ type Plan struct {
 	front.Decl
 	Regions []*Region // in the order of the source
 	Left    []Left
+
+	planning *planning
 }
 
 // Region is a part of a function that assembly runs.
@@ -99,7 +101,7 @@ func (p *Planner) Plan(f Function) (plan *Plan, err error) {
 	for _, args := range f.Instances {
 		s.concrete = append(s.concrete, s.compiler.Substitution(front.Inlining{Decl: decl, Func: f.Func, TypeArgs: args}))
 	}
-	s.variables = s.findUsage()
+	s.Plan.planning, s.variables = s, s.findUsage()
 	s.marks, s.parallel = marksOf(p.Source.Fset(), decl)
 	s.search(decl.Syntax.Body)
 	s.checkMarks()

@@ -2,6 +2,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/backend/amd64"
 	"github.com/lanes/lanes/gen/internal/backend/arm64"
 	"github.com/lanes/lanes/gen/internal/backend/target"
@@ -80,6 +82,11 @@ func Shared() []pass.Pass {
 		pass.New("hoistchecks", hoistchecks.Run), // split has taken checks out of branches, so every iteration reaches them
 		pass.New("pairloads", pairloads.Run),     // the passes above follow each element by itself
 	}
+}
+
+// BeforeParallel returns the shared passes in front of the one that prepares a parallel loop.
+func BeforeParallel() []pass.Pass {
+	return Shared()[:slices.IndexFunc(Shared(), func(p pass.Pass) bool { return p.Name == "parallel" })]
 }
 
 // For returns the passes that follow Shared on t. They append to reports.

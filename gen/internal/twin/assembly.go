@@ -54,7 +54,7 @@ func (f *file) stubs(fn *Function) {
 		}
 		f.line("//go:noescape\nfunc %s%s\n", v.Link.Symbol, v.stubSignature(pointer))
 		if v.isParallel() {
-			f.spreader(v)
+			f.spreader(v, fn.instanceOf(v))
 		} else {
 			f.mover(v, pointer)
 		}

@@ -82,9 +82,10 @@ func (u *Unit) goFile(arch string) *file {
 			f.launcher(fn)
 		} else {
 			f.twin(fn)
+			f.onBuffers(fn)
 		}
 		f.stubs(fn)
-		if arch != "" || fn.GPU {
+		if arch != "" || fn.GPU && fn.Kernel {
 			f.declareFits(fn)
 		}
 	}
@@ -105,6 +106,7 @@ func (u *Unit) goFile(arch string) *file {
 type file struct {
 	*Unit
 	name, arch string
+	onDevice   string // names the *abi.Device while a copy for a GPU is written
 	body       strings.Builder
 	scope      names             // Unit.names, and the imports
 	imports    map[string]string // name by path

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lanes/lanes/gen/internal/pass/parallel"
+
 	"github.com/lanes/lanes/gen/internal/backend/ptx"
 	"github.com/lanes/lanes/gen/internal/front"
 	"github.com/lanes/lanes/gen/internal/ir"
@@ -16,8 +18,10 @@ import (
 // GPUCode is an Instance on a GPU.
 type GPUCode struct {
 	*ptx.Kernel
-	Args  []front.Arg
-	Needs ir.Kernel
+	Args             []front.Arg
+	Sizes            []int64 // of what each points to
+	Needs            ir.Kernel
+	parallel.Mapping // of a parallel loop
 }
 
 func (u *Unit) usesGPU() bool {
@@ -33,7 +37,7 @@ func (u *Unit) writeForGPU(files Files) error {
 		return err
 	}
 	f := u.newFile(u.Package.Name(), "")
-	f.assertions(slices.DeleteFunc(slices.Clone(u.Functions), func(fn *Function) bool { return !fn.GPU }))
+	f.assertions(slices.DeleteFunc(slices.Clone(u.Functions), func(fn *Function) bool { return !fn.GPU || !fn.Kernel }))
 	return f.save(files, u.fileName("gpu_purego", u.Only)+".go", u.served().And(GPUHosts).And(u.sourceOnly()))
 }
 
@@ -43,7 +47,7 @@ func (u *Unit) ptxFile() *file {
 	for _, fn := range u.Functions {
 		for _, instance := range fn.Instances {
 			switch {
-			case !fn.GPU:
+			case instance.GPU == nil:
 			case names[instance.GPU.Text] != "":
 				f.line("const %s = %s\n", instance.ptx, names[instance.GPU.Text])
 			default:
@@ -57,7 +61,15 @@ func (u *Unit) ptxFile() *file {
 
 // bufferElem returns the element type of parameter i, counting a receiver, if a buffer can stand for it; else nil.
 func (s *signature) bufferElem(i int) types.Type {
-	if slice, ok := s.params[i].typ.Underlying().(*types.Slice); ok && i > s.receivers {
+	if i <= s.receivers {
+		return nil
+	}
+	return elementType(s.params[i].typ)
+}
+
+// elementType returns nil unless t is a slice.
+func elementType(t types.Type) types.Type {
+	if slice, ok := t.Underlying().(*types.Slice); ok {
 		return slice.Elem()
 	}
 	return nil

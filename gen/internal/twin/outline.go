@@ -22,6 +22,8 @@ type Outline struct {
 	Refusal *ir.Error
 	// Recovers says that it calls recover, which works only in a deferred function itself.
 	Recovers bool
+	// OnDevice has the elements that Go uses of slices that may be on a GPU.
+	OnDevice map[*ast.IndexExpr]bool
 
 	text   []byte                   // of its file
 	locals map[string]bool          // the names that it declares
@@ -141,17 +143,19 @@ func (f *Function) isCopied(arch string) bool {
 type copier struct {
 	*file
 	*Outline
-	fn      *Function
-	s       *signature
-	writing []*outline.Region        // those whose own Go is being written
-	jumps   map[*ast.BranchStmt]jump // in place of those
-	labels  int
+	fn       *Function
+	s        *signature
+	writing  []*outline.Region        // those whose own Go is being written
+	jumps    map[*ast.BranchStmt]jump // in place of those
+	labels   int
+	wrapping []ast.Node // those whose own text is being written, for a GPU
 }
 
 // keptDirectives are those without which a copy of a function may fail where the function does not.
 var keptDirectives = []string{"//go:nocheckptr", "//go:norace", "//go:uintptrescapes"}
 
-func (f *file) copyOf(fn *Function) {
+// copyOf writes the twin of a function that Go runs, or its copy for a GPU.
+func (f *file) copyOf(fn *Function, forGPU bool) {
 	c := &copier{file: f, Outline: fn.Outline, fn: fn, s: f.signature(fn), jumps: map[*ast.BranchStmt]jump{}}
 	for n := range ast.Preorder(fn.Decl) {
 		if name, ok := n.(*ast.Ident); ok {
@@ -164,14 +168,18 @@ func (f *file) copyOf(fn *Function) {
 			f.renamed[name.Name] = c.s.scope.fresh(name.Name)
 		}
 	}
-	f.doc(c.s, "is "+fn.Func.Name()+", with its loops compiled to vector instructions where the CPU has them.")
+	if forGPU {
+		f.onDevice = c.s.scope.fresh("on")
+	} else {
+		f.doc(c.s, "is "+fn.Func.Name()+", with its loops compiled to vector instructions where the CPU has them.")
+	}
 	for _, comment := range fn.Decl.Doc.List {
 		if slices.Contains(keptDirectives, strings.TrimSpace(comment.Text)) {
 			f.line("%s", comment.Text)
 		}
 	}
 	f.line("%s%s\n", c.source(fn.Decl), anywhere)
-	f.renamed = nil
+	f.renamed, f.onDevice = nil, ""
 }
 
 // isLocalValue reports whether name stands for a variable or a constant that the function declares.
@@ -208,6 +216,9 @@ func (c *copier) source(root ast.Node) string {
 }
 
 func (c *copier) replacement(n ast.Node) string {
+	if text := c.forDevice(n); text != "" {
+		return text
+	}
 	switch n := n.(type) {
 	case *ast.Ident:
 		return c.name(n)
@@ -223,7 +234,7 @@ func (c *copier) replacement(n ast.Node) string {
 		}
 	}
 	for _, r := range c.Regions {
-		if (r.Statement == n || r.Statement == nil && r.Node == n) && n != nil && !slices.Contains(c.writing, r) {
+		if (r.Statement == n || r.Statement == nil && r.Node == n) && n != nil && !slices.Contains(c.writing, r) && (c.onDevice == "" || r.Parallel) {
 			c.writing = append(c.writing, r)
 			defer func() { c.writing = c.writing[:len(c.writing)-1] }()
 			return c.region(r)
@@ -239,6 +250,10 @@ func (c *copier) objectOf(name *ast.Ident) types.Object {
 func (c *copier) name(name *ast.Ident) string {
 	object := c.objectOf(name)
 	switch {
+	case name == c.fn.Decl.Name && c.onDevice != "":
+		return c.fn.device
+	case c.twins[name] != nil && c.twins[name].GPU && c.launches():
+		return c.twins[name].device
 	case name == c.fn.Decl.Name:
 		return c.fn.Twin
 	case c.twins[name] != nil:

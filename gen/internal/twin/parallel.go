@@ -12,7 +12,7 @@ func (v *Variant) isParallel() bool { return v.Func.Spread != nil }
 
 // spreader writes the entry of a parallel loop, which takes the assembly's arguments without the frame and the roots.
 // Those that it stores for other goroutines escape to the heap, so no stack can move under them.
-func (f *file) spreader(v *Variant) {
+func (f *file) spreader(v *Variant, instance *Instance) {
 	pointer, abi := f.unsafe()+".Pointer", f.esimdABI()
 	loop, record := v.Link.Symbol+"_loop", v.Link.Symbol+"_args"
 	params, results := v.stubParams(pointer)[1:len(v.Args)], v.stubResults(pointer)
@@ -29,12 +29,22 @@ func (f *file) spreader(v *Variant) {
 	}
 	f.line("type %s struct {\n%s\n}\n", record, strings.Join(params, "\n"))
 	f.line("var %s = %s.Loop[%s]{\nShape: %[2]s.Shape{%[4]s},", loop, abi, record, v.shape())
-	f.line("Run: func(frame %s, a *%s) { %s },\n}\n", pointer, record, call("frame", "a."))
-	f.line("func %s(%s) (%s) {", v.entry(), strings.Join(params, ", "), strings.Join(results, ", "))
-	f.line("var frame %s.LoopFrame\n%s.Probe(&frame)\n%s\nif frame.IsLong() {", abi, loop, run)
+	f.line("Run: func(frame %s, a *%s) { %s },", pointer, record, call("frame", "a."))
+	if instance.GPU != nil {
+		f.loopOnGPU(v, instance, record)
+	}
+	f.line("}\n")
 	fields, givenBack := f.lend(v)
-	f.line("call := %s.Begin()\ncall.Args = %s{%s}\ncall.Spread(&frame)", loop, record, strings.Join(fields, ", "))
-	f.line("%s%s\ncall.End()\n}\nreturn\n}\n", givenBack, run)
+	entry := func(name string, params []string, probe, spread string) {
+		f.line("func %s(%s) (%s) {", name, strings.Join(params, ", "), strings.Join(results, ", "))
+		f.line("var frame %s.LoopFrame\n%s.%s(&frame)\n%s\nif frame.IsLong() {", abi, loop, probe, run)
+		f.line("call := %s.Begin()\ncall.Args = %s{%s}\ncall.%s", loop, record, strings.Join(fields, ", "), spread)
+		f.line("%s%s\ncall.End()\n}\nreturn\n}\n", givenBack, run)
+	}
+	entry(v.entry(), params, "Probe", "Spread(&frame)")
+	if instance.GPU != nil {
+		entry(v.deviceEntry(), append([]string{"on *" + abi + ".Device"}, params...), "ProbeForGPU", "Launch(on, &frame)")
+	}
 }
 
 // lend returns the fields of a parallel loop's record, and the statements that bring back what its chunks have changed.

@@ -76,7 +76,14 @@ func (w *regionWriter) run(condition string) string {
 	for _, v := range w.ExitResults()[1:] {
 		text += fmt.Sprintf("var %s %s\n", w.names[v], w.typeName(v.Type()))
 	}
-	call := fmt.Sprintf("%s%s%s := %s.Active()\n%s", anywhere, w.assertTypes(), w.d.level, w.asmABI(), w.d.choose())
+	active := w.asmABI() + ".Active()"
+	if w.onDevice != "" {
+		active = w.onDevice + ".Level()"
+	}
+	call := fmt.Sprintf("%s%s%s := %s\n%s", anywhere, w.assertTypes(), w.d.level, active, w.d.choose())
+	if w.onDevice != "" {
+		call += fmt.Sprintf("\n%s.Require(%s != %d)", w.onDevice, w.names[front.Outcome], declined)
+	}
 	if condition == "" {
 		return text + call + "\n"
 	}

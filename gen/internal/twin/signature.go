@@ -28,7 +28,7 @@ type variable struct {
 }
 
 // ownLocals are the variables that generated functions declare.
-var ownLocals = strings.Fields("a b arg args box ctx it kernel kind level on out q r recv result site t to v " +
+var ownLocals = strings.Fields("a b arg args box ctx err it kernel kind level on out q r recv result site t to v " +
 	"backoff element elements end exit index next progress wait")
 
 // isLocal reports whether some generated function may declare name.

@@ -14,7 +14,7 @@ import (
 // twin writes the twin of a plain function.
 func (f *file) twin(fn *Function) {
 	if fn.isCopied(f.arch) {
-		f.copyOf(fn)
+		f.copyOf(fn, false)
 		return
 	}
 	s := f.signature(fn)
@@ -194,6 +194,9 @@ func (f *file) stubCall(v *Variant, params, results []variable, box string) stri
 	}
 	if !v.isParallel() {
 		args = append(args, slices.Repeat([]string{"nil"}, v.Code.Roots)...)
+	}
+	if f.onDevice != "" {
+		return v.deviceEntry() + "(" + strings.Join(append([]string{f.onDevice}, args...), ", ") + ")"
 	}
 	return v.entry() + "(" + strings.Join(args, ", ") + ")"
 }

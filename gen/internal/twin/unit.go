@@ -52,6 +52,7 @@ type Function struct {
 	Outline *Outline
 
 	stem   string
+	device string // the copy that starts its loops on a GPU
 	hidden []hiddenRoot
 	fits   string // the variable that says whether those are as they were
 }
@@ -131,6 +132,7 @@ func (u *Unit) Add(mark *load.Mark) *Function {
 	f := &Function{Mark: mark}
 	f.stem = u.names.fresh("lanes_" + strings.ReplaceAll(f.Name(), ".", "_"))
 	f.fits = u.names.fresh(f.stem + "_fits")
+	f.device = u.names.fresh(f.stem + "_device")
 	u.addInstances(f, nil, f.stem)
 	u.Functions = append(u.Functions, f)
 	return f
@@ -190,6 +192,10 @@ func (f *Function) Variants() []*Variant {
 		all = append(all, instance.all()...)
 	}
 	return all
+}
+
+func (f *Function) instanceOf(v *Variant) *Instance {
+	return f.Instances[slices.IndexFunc(f.Instances, func(i *Instance) bool { return slices.Contains(i.all(), v) })]
 }
 
 // all returns the variants of every target, each followed by its richer ones.

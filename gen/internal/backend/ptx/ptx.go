@@ -64,9 +64,6 @@ func passes(params []Param) []pass.Pass {
 }
 
 func refuseUnportable(f *ir.Func) *ir.Func {
-	if f.Kernel == nil {
-		panic(ir.Errorf(f.Pos, "gpu is for work-item kernels: make esimd.Item the first parameter"))
-	}
 	if err := itemloops.Verify(f); err != nil {
 		panic(err)
 	}

@@ -39,9 +39,29 @@ type anyOf struct {
 
 func (anyOf) start(*rewriter, []*ir.Value) {}
 
-func (c anyOf) fold(r *rewriter, all, chunk, inits []*ir.Value) {
-	isSet := r.Do(ir.Or, r.Bool(c.always), r.differ(chunk[c.slot], inits[c.slot]))
-	all[c.slot] = r.Do(ir.Select, isSet, chunk[c.slot], all[c.slot])
+func (c anyOf) members() []recur.Slot { return []recur.Slot{c.slot} }
+
+func (c anyOf) wins(r *rewriter, _, chunk, inits []*ir.Value) *ir.Value {
+	return r.Do(ir.Or, r.Bool(c.always), r.differ(chunk[c.slot], inits[c.slot]))
+}
+
+func (c anyOf) fold(r *rewriter, all, chunk, inits []*ir.Value) { r.replace(c, all, chunk, inits) }
+
+// replaced is values of which one chunk's are kept whole.
+type replaced interface {
+	carried
+	members() []recur.Slot
+	// wins returns whether a chunk's replace those that the chunks before it have left.
+	wins(r *rewriter, all, chunk, inits []*ir.Value) *ir.Value
+}
+
+// replace is the fold of such values. It returns whether the chunk has won.
+func (r *rewriter) replace(c replaced, all, chunk, inits []*ir.Value) *ir.Value {
+	wins := c.wins(r, all, chunk, inits)
+	for _, k := range c.members() {
+		all[k] = r.Do(ir.Select, wins, chunk[k], all[k])
+	}
+	return wins
 }
 
 // classify describes all that loop carries, or refuses it.

@@ -1,8 +1,9 @@
 package parallel
 
 import (
-"github.com/lanes/lanes/gen/internal/analysis/deps"
 	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/deps"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/internal/loopframe"
@@ -71,7 +72,12 @@ func (r *rewriter) steering() (loads []*ir.Value) {
 
 // isCopy reports whether an access is in the cautious copy of an inner loop. While no header changes, that touches what the loop beside it does.
 func (r *rewriter) isCopy(access *ir.Value) bool {
-	for in := access.Region; len(r.tables) == 0 && r.loop.Body().Contains(in.Entry) && in != r.loop.Body(); in = in.Parent {
+	return len(r.tables) == 0 && r.loop.Body().Contains(access) && isCautious(access, r.loop.Body())
+}
+
+// isCautious reports whether v lies, within a region, in the copy of a loop that runs if a store may reach a header.
+func isCautious(v *ir.Value, within *ir.Region) bool {
+	for in := v.Region; in != within; in = in.Parent {
 		if in.Role == ir.Cold && in.Owner.Cond().ComparesAddresses() {
 			return true
 		}

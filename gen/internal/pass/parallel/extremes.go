@@ -78,15 +78,19 @@ func (n *nest) nestedExtreme(f *ir.Func, loop *ir.Value, k recur.Slot) *extreme 
 	return x
 }
 
-var worstKeys = map[ir.Op][2]ir.Op{ir.LtS: {ir.MaxS, ir.MinS}, ir.LtU: {ir.MaxU, ir.MinU}, ir.FLt: {ir.FMax, ir.FMin}}
+var extremeOps = map[ir.Op][2]ir.Op{ir.LtS: {ir.MaxS, ir.MinS}, ir.LtU: {ir.MaxU, ir.MinU}, ir.FLt: {ir.FMax, ir.FMin}}
+
+// keyOp returns the minimum or maximum that gives the best key.
+func (x *extreme) keyOp() ir.Op {
+	if x.least {
+		return extremeOps[predicate.Family(x.order)][1]
+	}
+	return extremeOps[predicate.Family(x.order)][0]
+}
 
 func (x *extreme) start(r *rewriter, values []*ir.Value) {
 	if key := x.slots[0]; x.order != ir.Invalid {
-		op := worstKeys[predicate.Family(x.order)][0]
-		if x.least {
-			op = worstKeys[predicate.Family(x.order)][1]
-		}
-		values[key] = r.Bits(values[key].Type, identityOf(op, values[key].Type.Kind))
+		values[key] = r.Bits(values[key].Type, identityOf(x.keyOp(), values[key].Type.Kind))
 	}
 	if x.witness >= 0 {
 		k := x.slots[x.witness]
@@ -94,7 +98,11 @@ func (x *extreme) start(r *rewriter, values []*ir.Value) {
 	}
 }
 
-func (x *extreme) fold(r *rewriter, all, chunk, _ []*ir.Value) {
+func (x *extreme) members() []recur.Slot { return x.slots }
+
+func (x *extreme) fold(r *rewriter, all, chunk, inits []*ir.Value) { r.replace(x, all, chunk, inits) }
+
+func (x *extreme) wins(r *rewriter, all, chunk, _ []*ir.Value) *ir.Value {
 	wins := r.Bool(true)
 	if key := x.slots[0]; x.order != ir.Invalid && x.least {
 		wins = r.Do(x.order, chunk[key], all[key])
@@ -104,9 +112,7 @@ func (x *extreme) fold(r *rewriter, all, chunk, _ []*ir.Value) {
 	if x.witness >= 0 {
 		wins = r.Do(ir.And, wins, r.DoInt(ir.Ne, chunk[x.slots[x.witness]], x.sentinel))
 	}
-	for _, k := range x.slots {
-		all[k] = r.Do(ir.Select, wins, chunk[k], all[k])
-	}
+	return wins
 }
 
 // indexOfExtreme is the best of "if x[i] > x[best] { best = i }". Each chunk starts from the loop's own first index.

@@ -219,7 +219,10 @@ func (f *footprint) clip() (lo, hi *ir.Value) {
 
 // iterations returns how many a loop makes whose bounds are known, or Unbounded.
 func (e *evaluator) iterations(loop *ir.Value) *ir.Value {
-	start, end := e.value(loop.Start()), e.value(loop.End())
-	count := e.DoInt(ir.Add, e.DoInt(ir.DivU, e.DoInt(ir.Sub, e.Do(ir.Sub, end, start), 1), loop.Aux), 1)
-	return e.Do(ir.Select, e.Do(ir.LtS, start, end), e.DoInt(ir.MinU, count, loopframe.Unbounded), e.Int(0))
+	return countBetween(e.Builder, e.value(loop.Start()), e.value(loop.End()), loop.Aux)
+}
+
+func countBetween(b *ir.Builder, start, end *ir.Value, step int64) *ir.Value {
+	count := b.DoInt(ir.Add, b.DoInt(ir.DivU, b.DoInt(ir.Sub, b.Do(ir.Sub, end, start), 1), step), 1)
+	return b.Do(ir.Select, b.Do(ir.LtS, start, end), b.DoInt(ir.MinU, count, loopframe.Unbounded), b.Int(0))
 }

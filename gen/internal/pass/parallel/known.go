@@ -1,8 +1,9 @@
 package parallel
 
 import (
-"github.com/lanes/lanes/gen/internal/analysis/affine"
 	"slices"
+
+	"github.com/lanes/lanes/gen/internal/analysis/affine"
 
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -185,7 +186,7 @@ func (e *evaluator) value(old *ir.Value) *ir.Value {
 // load gives 0 where the loop could not make the load.
 func (e *evaluator) load(old *ir.Value) *ir.Value {
 	if !slices.Contains(e.loaded, old) {
-		e.loaded = append(e.loaded, old)
+		e.loaded, e.evaluated = append(e.loaded, old), append(e.evaluated, old)
 	}
 	object := objectOf(old.Args[0])
 	ptr, offset := e.value(object), e.value(old.Args[1])

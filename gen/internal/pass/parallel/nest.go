@@ -17,10 +17,11 @@ type nest struct {
 	uses   []int
 
 	// accesses are those of the loop, and the loads in front of it, which each chunk makes again. None is to a variable of the frame.
-	accesses []*ir.Value
-	late     map[*ir.Value][]*ir.Value // for an operation after the loop, all such in its region
-	loops    []*ir.Value        // all Fors, the outer ones first
-	sources  map[*ir.Value]source
+	accesses  []*ir.Value
+	late      map[*ir.Value][]*ir.Value // for an operation after the loop, all such in its region
+	loops     []*ir.Value               // all Fors, the outer ones first
+	sources   map[*ir.Value]source
+	evaluated []*ir.Value // the loads that any evaluator has made
 }
 
 const uncounted = "a parallel loop must be counted: its condition must compare a bound that stays the same " +

@@ -25,15 +25,16 @@ func Run(f *ir.Func) *ir.Func {
 	if loop == nil { // it makes no iteration
 		return f
 	}
-	n := analyze(f, loop)
-	r := &rewriter{nest: n, Copier: simplify.NewCopier(f), carried: classify(f, loop, n), tables: n.findTables()}
-	n.refuseDependences(r.tables)
-	r.known = newEvaluator(n, r.Copier)
+	r := newRewriter(f, loop)
 	r.Func.Spread = r.describeSpread()
 	r.frame = r.Op(ir.Span, ir.Ptr.Scalar(), r.Get(f.Body.Params[0]), r.Int(0), r.Int(FrameSize))
 	r.mode = r.field(modeField, ir.I64)
 	r.Visit = r.visit
-	return simplify.Run(r.Run(f))
+	prepared := r.Run(f)
+	for _, access := range r.apart() {
+		prepared.Spread.Apart = append(prepared.Spread.Apart, ir.Use{Pos: access.Pos, Param: slices.Index(f.Body.Params, access.Args[0].Root())})
+	}
+	return simplify.Run(prepared)
 }
 
 // rewriter copies the function around a parallel loop.
@@ -45,7 +46,15 @@ type rewriter struct {
 	known   *evaluator
 
 	frame, mode *ir.Value
-	bounds  [][2]*ir.Value // for each loop of the range, the iterations to skip and the number at which to stop
+	bounds      [][2]*ir.Value // for each loop of the range, the iterations to skip and the number at which to stop
+}
+
+func newRewriter(f *ir.Func, loop *ir.Value) *rewriter {
+	n := analyze(f, loop)
+	r := &rewriter{nest: n, Copier: simplify.NewCopier(f), carried: classify(f, loop, n), tables: n.findTables()}
+	n.refuseDependences(r.tables)
+	r.known = newEvaluator(n, r.Copier)
+	return r
 }
 
 func (r *rewriter) describeSpread() *ir.Spread {
@@ -60,6 +69,17 @@ func (r *rewriter) describeSpread() *ir.Spread {
 		return false
 	})
 	return s
+}
+
+// apart returns the accesses that are made outside the loop's iterations.
+func (r *rewriter) apart() []*ir.Value {
+	accesses := slices.Clone(r.evaluated)
+	r.old.Body.Walk(func(v *ir.Value) {
+		if isAccess(v) && !r.loop.Body().Contains(v) && !isCautious(v, r.old.Body) {
+			accesses = append(accesses, v)
+		}
+	})
+	return accesses
 }
 
 func (r *rewriter) visit(old *ir.Value) {

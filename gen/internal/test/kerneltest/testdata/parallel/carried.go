@@ -1,6 +1,6 @@
 package parallel
 
-//lanes:compile Folds T=int8,uint32,int
+//lanes:compile Folds gpu T=int8,uint32,int
 func folds[T int8 | uint32 | int](x []T) (sum, product, least, bits T, count int, found bool) {
 	product, least, bits = 1, 100, ^T(0)
 	//lanes:parallel
@@ -19,7 +19,7 @@ func folds[T int8 | uint32 | int](x []T) (sum, product, least, bits T, count int
 	return
 }
 
-//lanes:compile Sum fast
+//lanes:compile Sum fast gpu
 func sum(x []float32) (total float32) {
 	//lanes:parallel
 	for _, v := range x {
@@ -28,7 +28,7 @@ func sum(x []float32) (total float32) {
 	return total
 }
 
-//lanes:compile Extremes T=float32,int16
+//lanes:compile Extremes gpu T=float32,int16
 func extremes[T float32 | int16](x []T, most, least T, last int) (_, _ T, first, _, negative int) {
 	negative = -1
 	//lanes:parallel
@@ -57,7 +57,7 @@ func argMax(x []float64, best int) int {
 	return best
 }
 
-//lanes:compile Brightest
+//lanes:compile Brightest gpu
 func brightest(pix []uint8, width, height int) (most uint8, atX, atY int) {
 	//lanes:parallel
 	for y := range height {
@@ -70,7 +70,7 @@ func brightest(pix []uint8, width, height int) (most uint8, atX, atY int) {
 	return
 }
 
-//lanes:compile Histogram
+//lanes:compile Histogram gpu
 func histogram(x []byte) (counts [256]int) {
 	//lanes:parallel
 	for _, v := range x {
@@ -98,7 +98,7 @@ func tallyUp(t *tally, keys []uint32, x []int8) {
 	}
 }
 
-//lanes:compile ColumnSums fast
+//lanes:compile ColumnSums fast gpu
 func columnSums(sums, m []float64, rows int) {
 	//lanes:parallel
 	for r := range rows {

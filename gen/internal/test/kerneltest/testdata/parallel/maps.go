@@ -7,7 +7,7 @@ import (
 	"github.com/lanes/lanes/simd"
 )
 
-//lanes:compile Axpy
+//lanes:compile Axpy gpu
 func axpy(y, x []int32, a int32) {
 	//lanes:parallel
 	for i, v := range x {
@@ -15,7 +15,7 @@ func axpy(y, x []int32, a int32) {
 	}
 }
 
-//lanes:compile MatVec
+//lanes:compile MatVec gpu
 func matVec(out, w, x []int32) {
 	//lanes:parallel
 	for r := range out {
@@ -27,7 +27,7 @@ func matVec(out, w, x []int32) {
 	}
 }
 
-//lanes:compile Transpose
+//lanes:compile Transpose gpu
 func transpose(out, in []uint16, rows, cols int) {
 	//lanes:parallel
 	for i := range rows {
@@ -37,7 +37,7 @@ func transpose(out, in []uint16, rows, cols int) {
 	}
 }
 
-//lanes:compile Planes
+//lanes:compile Planes gpu
 func planes(out []uint8, n, width int) (sum int) {
 	//lanes:parallel
 	for z := range 2 {
@@ -54,7 +54,7 @@ func planes(out []uint8, n, width int) (sum int) {
 	return sum
 }
 
-//lanes:compile Blocks
+//lanes:compile Blocks gpu
 func blocks(x []int16, size int) {
 	//lanes:parallel
 	for start := 0; start < len(x); start += 5 {
@@ -89,7 +89,7 @@ func columns(out [][]int64, x []int64) {
 
 // Each row is counted into a subslice of its own.
 //
-//lanes:compile RowCounts
+//lanes:compile RowCounts gpu
 func rowCounts(counts, keys []uint32) {
 	//lanes:parallel
 	for i := range len(keys) / 3 {
@@ -149,7 +149,7 @@ func invert(p picture, q *picture, height int) {
 	}
 }
 
-//lanes:compile Steps
+//lanes:compile Steps gpu
 func steps(x, y []uint32, n int) {
 	for range n {
 		//lanes:parallel
@@ -178,7 +178,7 @@ func advance(x []int32) int {
 	return len(x)
 }
 
-//lanes:compile Local
+//lanes:compile Local gpu
 func local(x []int32) (parts [40]int32) {
 	var i int
 	//lanes:parallel

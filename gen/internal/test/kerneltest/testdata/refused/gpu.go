@@ -2,7 +2,7 @@ package refused
 
 import "github.com/lanes/lanes/esimd"
 
-// Refused: gpu is for work-item kernels
+// Refused: gpu needs a loop with //lanes:parallel
 //
 //lanes:compile PlainOnGPU gpu
 func plainOnGPU(x []int) { clear(x) }
