@@ -34,7 +34,9 @@ func (b *loopBuilder) vectorLoops(state []*ir.Value) []*ir.Value {
 			steps = append(steps, v)
 		}
 	})
-	if b.plan.Loop.Mode == ir.Marked && b.plan.MinIterations() == 1 && b.plan.Probe == 0 && !slices.ContainsFunc(steps, func(v *ir.Value) bool { return !v.IsPure() }) {
+	// What the guard loads may not be there if the loop makes no iteration.
+	loads := slices.ContainsFunc(steps, func(v *ir.Value) bool { return !v.IsPure() }) || slices.ContainsFunc(b.plan.Accesses, holdsTable)
+	if b.plan.Loop.Mode == ir.Marked && b.plan.MinIterations() == 1 && b.plan.Probe == 0 && !loads {
 		return g.run(steps, all) // each stage tests that it has a vector iteration
 	}
 	return g.ifWorthwhile(func() []*ir.Value { return g.run(steps, all) })

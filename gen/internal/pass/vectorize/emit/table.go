@@ -13,7 +13,7 @@ func (g *guard) holdTables() map[*plan.Access]*ir.Value {
 	}
 	loaded, tables := map[place]*ir.Value{}, map[*plan.Access]*ir.Value{}
 	for _, a := range g.plan.Accesses {
-		if a.Table == nil || !a.Table.Held {
+		if !holdsTable(a) {
 			continue
 		}
 		span := a.Table.Span
@@ -25,6 +25,8 @@ func (g *guard) holdTables() map[*plan.Access]*ir.Value {
 	}
 	return tables
 }
+
+func holdsTable(a *plan.Access) bool { return a.Table != nil && a.Table.Held }
 
 func tableType(a *plan.Access) ir.Type { return inMemory(a.Type.Kind).Vector(a.Table.Entries) }
 

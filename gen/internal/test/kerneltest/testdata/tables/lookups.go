@@ -1,6 +1,8 @@
 // Package tables holds loops that index small tables, and loops that move bit fields.
 package tables
 
+import "github.com/lanes/lanes/simd/vmath"
+
 const (
 	none8  = "\xff\xff\xff\xff\xff\xff\xff\xff"
 	none16 = none8 + none8
@@ -109,4 +111,15 @@ func fromDictionary(dst []int64, codes []int32, dictionary []int64) {
 	for i, code := range codes {
 		dst[i] = dictionary[code]
 	}
+}
+
+// The table may be nil if there is nothing to look up.
+//
+//lanes:compile Grow
+func grow(n int, years, plans []int32, rates *[32]int32) (total int32) {
+	//lanes:simd
+	for i := range n {
+		total += int32(vmath.Pow(1.7, float64(years[i]&3))) * rates[plans[i]&31]
+	}
+	return total
 }

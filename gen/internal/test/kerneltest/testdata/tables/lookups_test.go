@@ -23,3 +23,4 @@ func TestWeigh(t *testing.T)      { Check(t, Weigh, weigh, Any, Any, Any, Len(0,
 func TestFromDictionary(t *testing.T) {
 	Check(t, FromDictionary, fromDictionary, Any, Any.Below(0, 3), Len(0, 4).AtMost())
 }
+func TestGrow(t *testing.T) { Check(t, Grow, grow, Any, Any, Any, Any.OrNil()) }
