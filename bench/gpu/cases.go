@@ -7,6 +7,8 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/lanes/lanes/bench/internal/suite"
+
 	"github.com/lanes/lanes/bench/kernels"
 	"github.com/lanes/lanes/esimd"
 )
@@ -39,7 +41,7 @@ var benchmarks = []benchmark{
 		return func() error { return kernels.ReduceOn(ctx, b.q, esimd.Over(items).Tile(kernels.GroupSize), sums, in) }
 	}},
 	{"scan", func(ctx context.Context, b *bench) func() error {
-		out, in := output[int32](b, items, asInteger), input[int32](b, items, noise, 0)
+		out, in := output[int32](b, items, asInteger), input[int32](b, items, suite.Noise, 0)
 		return func() error { return kernels.ScanOn(ctx, b.q, esimd.Over(items).Tile(kernels.GroupSize), out, in) }
 	}},
 	{"nbody", func(ctx context.Context, b *bench) func() error {
@@ -49,7 +51,7 @@ var benchmarks = []benchmark{
 		}
 	}},
 	{"histogram", func(ctx context.Context, b *bench) func() error {
-		bins, in := output[uint32](b, 256, asInteger), input[[4]uint8](b, items, noise, 0)
+		bins, in := output[uint32](b, 256, asInteger), input[[4]uint8](b, items, suite.Noise, 0)
 		return func() error {
 			return kernels.HistogramOn(ctx, b.q, esimd.Over(items/16).Tile(kernels.GroupSize), bins, in)
 		}

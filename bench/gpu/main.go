@@ -1,11 +1,13 @@
 // Command gpu times work-item kernels on the first GPU, beside the same kernels in CUDA C++, which it builds with nvcc.
 // Both sides may fuse multiplications with additions, and both round divisions and square roots correctly.
+// It also times parallel loops beside PyTorch.
 package main
 
 import (
 	"context"
 	_ "embed"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"math"
@@ -14,6 +16,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/lanes/lanes/bench/internal/suite"
 
 	"github.com/lanes/lanes/esimd"
 	"github.com/lanes/lanes/esimd/cuda"
@@ -30,8 +34,24 @@ type result struct {
 	checksum float64 // of the output of the first
 }
 
+func (r result) agreesWith(peer result, tolerance float64) error {
+	if math.Abs(r.checksum-peer.checksum) <= tolerance*peer.checksum {
+		return nil
+	}
+	return fmt.Errorf("the outputs differ: their checksums are %v and %v", r.checksum, peer.checksum)
+}
+
+func (r result) printBeside(peer result, name string) (speed float64) {
+	speed = peer.seconds / r.seconds
+	fmt.Printf("%-10s %12.1f %12.1f %6.2fx\n", name, 1e6*r.seconds, 1e6*peer.seconds, speed)
+	return speed
+}
+
+var onlyLoops = flag.Bool("loops", false, "time only the parallel loops")
+
 func main() {
 	log.SetFlags(0)
+	flag.Parse()
 	if err := run(context.Background()); err != nil {
 		log.Fatal(err)
 	}
@@ -47,30 +67,35 @@ func run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, q.Close()) }()
+	fmt.Println(devices[0])
+	if *onlyLoops {
+		return compareWithPyTorch(ctx, q)
+	}
+	return errors.Join(compareWithCUDA(ctx, q, devices[0]), measureTransfers(ctx, q), compareWithPyTorch(ctx, q))
+}
+
+func compareWithCUDA(ctx context.Context, q *esimd.Queue, device cuda.Device) (err error) {
 	dir, err := os.MkdirTemp("", "lanes-gpu")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	peers, err := buildPeers(dir, devices[0])
+	peers, err := buildPeers(dir, device)
 	if err != nil {
 		return err
 	}
 
-	fmt.Printf("%v\n\n%-10s %12s %12s %7s\n", devices[0], "", "Lanes, µs", "nvcc, µs", "speed")
+	fmt.Printf("\n%-10s %12s %12s %7s\n", "", "Lanes, µs", "nvcc, µs", "speed")
 	product, seconds := 1.0, map[string]float64{}
 	for i, b := range append(slices.Clone(benchmarks), launchAndWait) {
 		own, ownErr := b.measure(ctx, q)
 		peer, peerErr := measurePeer(peers, b.name)
-		if err := errors.Join(ownErr, peerErr); err != nil {
+		if err := errors.Join(ownErr, peerErr, own.agreesWith(peer, 1e-7)); err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)
 		}
-		if !(math.Abs(own.checksum-peer.checksum) <= 1e-7*peer.checksum) {
-			return fmt.Errorf("%s: the outputs differ: their checksums are %v and %v", b.name, own.checksum, peer.checksum)
-		}
-		fmt.Printf("%-10s %12.1f %12.1f %6.2fx\n", b.name, 1e6*own.seconds, 1e6*peer.seconds, peer.seconds/own.seconds)
+		speed := own.printBeside(peer, b.name)
 		if seconds[b.name] = own.seconds; i < len(benchmarks) {
-			product *= peer.seconds / own.seconds
+			product *= speed
 		}
 	}
 	copied, err := measurePeer(peers, "copy")
@@ -80,7 +105,7 @@ func run(ctx context.Context) (err error) {
 	saxpyRate, copyRate := 12*saxpyItems/seconds["saxpy"], 8*saxpyItems/copied.seconds
 	fmt.Printf("\ngeometric mean of the %d kernels: %.2fx\n", len(benchmarks), math.Pow(product, 1/float64(len(benchmarks))))
 	fmt.Printf("saxpy moves %.0f GB/s, %.0f%% of the %.0f GB/s of a copy on the device\n", saxpyRate/1e9, 100*saxpyRate/copyRate, copyRate/1e9)
-	return measureTransfers(ctx, q)
+	return nil
 }
 
 func buildPeers(dir string, device cuda.Device) (string, error) {
@@ -157,11 +182,5 @@ func measureTransfers(ctx context.Context, q *esimd.Queue) error {
 	return nil
 }
 
-func noise(i uint32) uint32 {
-	i *= 0x9e3779b1
-	i = (i ^ i>>15) * 0x85ebca6b
-	return i ^ i>>13
-}
-
 // fraction returns the bits of a float32 from 0 to 1.
-func fraction(i uint32) uint32 { return math.Float32bits(float32(noise(i)>>8) / (1 << 24)) }
+func fraction(i uint32) uint32 { return math.Float32bits(suite.Fraction(i)) }

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"github.com/lanes/lanes/bench/internal/race"
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/lanes/lanes/bench/internal/suite"
@@ -26,36 +26,16 @@ func compareCores(benchmarks []suite.Benchmark, turn time.Duration) {
 			copies[i] = b.FullOn(esimd.NewQueue(esimd.Workers(1))).Twin
 		}
 		shared := b.Full().Twin
-		var one, all, speed, limit samples
+		var one, all, speed, limit race.Samples
 		for range coreRounds {
-			alone, together := rate(turn, copies[0]), rate(turn, shared)
+			alone, together := race.Rate(turn, copies[0]), race.Rate(turn, shared)
 			one, all = append(one, 1/alone), append(all, 1/together)
-			speed, limit = append(speed, together/alone), append(limit, rate(turn, copies...)/alone)
+			speed, limit = append(speed, together/alone), append(limit, race.Rate(turn, copies...)/alone)
 		}
-		fmt.Printf("| %s | %s | %s | %s | %s |\n", b.Name, suite.FormatTime(one.median()), suite.FormatTime(all.median()), spread(speed), spread(limit))
+		fmt.Printf("| %s | %s | %s | %s | %s |\n", b.Name, suite.FormatTime(one.Median()), suite.FormatTime(all.Median()), spread(speed), spread(limit))
 	}
 }
 
-func spread(s samples) string {
-	return fmt.Sprintf("%.1f | %.1f to %.1f", s.median(), slices.Min(s), slices.Max(s))
-}
-
-// rate repeats the functions side by side for a turn, and returns how many runs they finish in a nanosecond.
-func rate(turn time.Duration, runs ...func()) (total float64) {
-	rates := make([]float64, len(runs))
-	var running sync.WaitGroup
-	for i, run := range runs {
-		running.Go(func() {
-			start, times := time.Now(), 0
-			for ; times == 0 || time.Since(start) < turn; times++ {
-				run()
-			}
-			rates[i] = float64(times) / float64(time.Since(start))
-		})
-	}
-	running.Wait()
-	for _, r := range rates {
-		total += r
-	}
-	return total
+func spread(s race.Samples) string {
+	return fmt.Sprintf("%.1f | %.1f to %.1f", s.Median(), slices.Min(s), slices.Max(s))
 }

@@ -38,12 +38,12 @@ func compareLevels(benchmarks []suite.Benchmark, budget time.Duration) error {
 		}
 		all := takeTurns(budget, levelTurn, contenders...)
 		below, top, fits := all[0], all[1], ""
-		speed := below.best() / top.best()
+		speed := below.Best() / top.Best()
 		if p.Bytes <= cpuid.CPU.Cache.L2 {
 			logs, cached, fits = logs+math.Log(speed), cached+1, "yes"
 		}
 		fmt.Printf("| %s | %s | %s | %s | %.2f | %.2f |\n",
-			b.Name, fits, suite.FormatTime(below.best()), suite.FormatTime(top.best()), speed, below.median()/top.median())
+			b.Name, fits, suite.FormatTime(below.Best()), suite.FormatTime(top.Best()), speed, below.Median()/top.Median())
 	}
 	if cached > 0 {
 		fmt.Printf("| Geometric mean | yes | | | %.2f | |\n", math.Exp(logs/float64(cached)))

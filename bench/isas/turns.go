@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/lanes/lanes/bench/internal/race"
 	"runtime"
 	"slices"
 	"time"
@@ -21,17 +22,11 @@ func timed(run func()) contender {
 	}
 }
 
-// samples has a figure for each round.
-type samples []float64
-
-func (s samples) best() float64   { return slices.Min(s) }
-func (s samples) median() float64 { return slices.Sorted(slices.Values(s))[len(s)/2] }
-
 // takeTurns lets the contenders share the machine's slow and fast moments. Each turn lasts about as long as given.
 // It returns the time of one run, in nanoseconds.
-func takeTurns(budget, turn time.Duration, contenders ...contender) []samples {
+func takeTurns(budget, turn time.Duration, contenders ...contender) []race.Samples {
 	runtime.GC()
-	times, all := make([]int, len(contenders)), make([]samples, len(contenders))
+	times, all := make([]int, len(contenders)), make([]race.Samples, len(contenders))
 	for i, c := range contenders {
 		for times[i] = 1; min(c(times[i]), c(times[i])) < turn; {
 			times[i] *= 2
