@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/lanes/lanes/bench/internal/race"
 	"runtime"
-	"slices"
 	"time"
 )
 
