@@ -38,6 +38,8 @@ func Run(f *ir.Func, traits target.Traits) *ir.Func {
 
 func isSumOfLanes(v *ir.Value) bool { return v.Op == ir.Reduce && ir.Op(v.Aux) == addOf(v.Type.Kind) }
 
+func mayReorder(f *ir.Func, v *ir.Value) bool { return v.Type.Kind.IsInt() || f.MayReorder(v) }
+
 func addOf(k ir.Kind) ir.Op { return choose(k.IsFloat(), ir.FAdd, ir.Add) }
 func mulOf(k ir.Kind) ir.Op { return choose(k.IsFloat(), ir.FMul, ir.Mul) }
 func subOf(k ir.Kind) ir.Op { return choose(k.IsFloat(), ir.FSub, ir.Sub) }

@@ -32,7 +32,7 @@ func (s *sinker) addends(param, next *ir.Value) ([]addend, bool) {
 		return nil, false
 	case next == param:
 		return nil, true
-	case next.Region != param.Region || next.Op != addOf(k) && next.Op != subOf(k) || !s.mayReorder(next):
+	case next.Region != param.Region || next.Op != addOf(k) && next.Op != subOf(k) || !mayReorder(s.source, next):
 		return nil, false
 	}
 	if before, ok := s.addends(param, next.Args[0]); ok {
@@ -42,11 +42,9 @@ func (s *sinker) addends(param, next *ir.Value) ([]addend, bool) {
 	return append(before, addend{Value: next.Args[0]}), ok && next.Op == addOf(k)
 }
 
-func (s *sinker) mayReorder(v *ir.Value) bool { return v.Type.Kind.IsInt() || s.source.MayReorder(v) }
-
 // lanesIn returns how many lanes the scalar v of body can stay in, or 0 if it is not linear in a reduction that it alone needs.
 func (s *sinker) lanesIn(body *ir.Region, v *ir.Value) int {
-	if v.Region != body || s.uses[v.ID] != 1 || !s.mayReorder(v) {
+	if v.Region != body || s.uses[v.ID] != 1 || !mayReorder(s.source, v) {
 		return 0
 	}
 	most := s.registerBytes / v.Type.Size()

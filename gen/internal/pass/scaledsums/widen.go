@@ -19,12 +19,12 @@ const (
 func widen(f *ir.Func, loops []*ir.Value, registerBytes int) *ir.Func {
 	c := simplify.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
-		if !slices.Contains(loops, old) || iterationsAtOnce(old, registerBytes) < 2 {
+		if !slices.Contains(loops, old) || iterationsAtOnce(f, old, registerBytes) < 2 {
 			c.Copy(old)
 			return
 		}
 		w := &widener{Copier: c, body: old.Body(), registerBytes: registerBytes, packs: map[packKey]*ir.Value{}}
-		start, inits := w.addLoop(old, iterationsAtOnce(old, registerBytes))
+		start, inits := w.addLoop(old, iterationsAtOnce(f, old, registerBytes))
 		rest := c.CopyFor(old, start, c.Get(old.End()), inits)
 		rest.Mode = ir.Short
 		c.SetLoop(old, rest)
@@ -42,8 +42,8 @@ func gainOf(body *ir.Region, slot int) *ir.Value {
 }
 
 // iterationsAtOnce returns how many iterations of a loop fill a register with each of its sums. It is 1 unless the loop
-// only loads, checks and computes, and its gains are independent of all that it carries.
-func iterationsAtOnce(loop *ir.Value, registerBytes int) int {
+// only loads, checks and computes, and its gains are independent of all that it carries and may be added in any order.
+func iterationsAtOnce(f *ir.Func, loop *ir.Value, registerBytes int) int {
 	body, n := loop.Body(), maxIterations
 	follows := map[*ir.Value]bool{}
 	for _, param := range body.Params {
@@ -56,10 +56,12 @@ func iterationsAtOnce(loop *ir.Value, registerBytes int) int {
 		}
 	}
 	for slot, param := range body.Params {
-		if gain := gainOf(body, slot); body.Out[slot] != param && (gain == nil || follows[gain]) {
+		if gain := gainOf(body, slot); body.Out[slot] != param && (gain == nil || follows[gain] || !mayReorder(f, body.Out[slot])) {
 			return 1
 		}
-		n = min(n, registerBytes/param.Type.Size())
+		for n*param.Type.Size() > registerBytes { // a power of two, since the sums are folded by halves
+			n /= 2
+		}
 	}
 	if trips := loop.ConstTrips(); loop.Aux > affine.MaxSlope || len(body.Ops) > maxBodySize || 0 < trips && trips < int64(n) {
 		return 1
@@ -184,8 +186,10 @@ func (w *widener) compute(old *ir.Value, lanes int) *ir.Value {
 // isPackable reports whether v, given the packs of its arguments, gives its own. Of scalar integers it takes those that decode a scale.
 func isPackable(v *ir.Value) bool {
 	switch v.Op {
-	case ir.DotAdd, ir.SumAbsDiff, ir.Bitcast:
+	case ir.DotAdd, ir.SumAbsDiff:
 		return true
+	case ir.Bitcast: // a scalar is repeated, and a vector is not
+		return v.Type.IsVector() == v.Args[0].Type.IsVector()
 	case ir.Select: // its condition may be a scalar
 		return false
 	case ir.Add, ir.Sub, ir.And, ir.Or, ir.Xor, ir.Shl, ir.ShrS, ir.ShrU, ir.SExt, ir.ZExt:

@@ -49,6 +49,9 @@ func (g *generator) blockSum() *node {
 		total, around = "s", "for r := range n % 11 {\ns := "+outer+"(r + 1)\n@\n"+g.newSlice(outer, 1, 0)+"[r] = s\n}"
 	}
 	sum := substitute(form, map[string]string{"R": total, "F": outer, "S": scale(), "Z": scale()})
+	if g.chance(3) {
+		sum += "\n" + g.sumBesideBlocks()
+	}
 	head := pick(g, "for i := range n", "for i := range n", "for i := 1; i < n; i += 2")
 	block := fmt.Sprintf(pick(g, "for j := range %d {", "for j := range %d {", "for k := i * %d; k < (i+1)*%[1]d; k++ {\nj := k - i*%[1]d"), size)
 	if g.chance(4) {
@@ -56,6 +59,20 @@ func (g *generator) blockSum() *node {
 	}
 	blocks := fmt.Sprintf("%s {\n%svar d, e %s = %d, 0\n%s\n_ = j\n¤}\n_, _ = d, e\n%s\n}", head, copies, inner, pick(g, 0, 0, 5), block, sum)
 	return compose(replaceAt(around, blocks), terms)
+}
+
+// sumBesideBlocks is another sum for the loop over the blocks: of vectors, or of floats that round unless the kernel is fast.
+func (g *generator) sumBesideBlocks() string {
+	if g.chance(2) {
+		lanes := pick(g, 1, 2, 3, 5, 8)
+		vec := fmt.Sprintf("simd.Vec[int16, [%d]int16]", 2*lanes)
+		return fmt.Sprintf("%s = %[1]s.Add(simd.Load[%s](%s[i:]))", g.resultFrom(vec, vec+"{}"), vec, g.newSlice("int16", 1, 2*lanes))
+	}
+	term := fmt.Sprintf("float64(%s[i])", g.newSlice("int16", 1, 0))
+	if !g.kernel.fast {
+		term += " / 3"
+	}
+	return g.resultFrom("float64", "3") + " += " + term
 }
 
 // matrixSteps multiplies small matrices of narrow integers.

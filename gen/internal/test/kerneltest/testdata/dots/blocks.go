@@ -184,6 +184,36 @@ func inOrder(w, x []block8, scales []float32) (sum float32) {
 	return sum
 }
 
+// The integers may be added in any order, but not the floats beside them.
+//
+// Loops: dotadd -reduce
+//
+//lanes:compile BesideFloats
+func besideFloats(w, x [][16]int8, scales []float32) (sum int32, total float32) {
+	for b, scale := range scales {
+		var dot int32
+		for j := range 16 {
+			dot += int32(w[b][j]) * int32(x[b][j])
+		}
+		sum += 3 * dot
+		total += scale
+	}
+	return sum, total
+}
+
+// A register of 64 bytes holds three iterations' worth of the longer vector.
+//
+// Loops: -reduce
+//
+//lanes:compile BesideFives
+func besideFives(w, x []int32) (sum int32, totals simd.Vec[int32, [5]int32]) {
+	for b := range len(x) / 5 {
+		sum += simd.Load[simd.Vec[int32, [4]int32]](w[4*b:]).Sum()
+		totals = totals.Add(simd.Load[simd.Vec[int32, [5]int32]](x[5*b:]))
+	}
+	return sum, totals
+}
+
 // A block's sum may wrap, so its lanes cannot be converted apart.
 //
 // Loops: reduce

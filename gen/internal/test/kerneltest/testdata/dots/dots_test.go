@@ -33,8 +33,10 @@ func TestFloatBlocks(t *testing.T) { Check(t, FloatBlocks, floatBlocks, Any, Len
 func TestIntegerScales(t *testing.T) {
 	Check(t, IntegerScales, integerScales, Len(16, 0), Len(16, 0), Any, UpTo(40))
 }
-func TestInOrder(t *testing.T)  { Check(t, InOrder, inOrder, UpTo(40)) }
-func TestWrapping(t *testing.T) { Check(t, Wrapping, wrapping, UpTo(40)) }
+func TestBesideFloats(t *testing.T) { Check(t, BesideFloats, besideFloats, UpTo(40)) }
+func TestBesideFives(t *testing.T)  { Check(t, BesideFives, besideFives) }
+func TestInOrder(t *testing.T)      { Check(t, InOrder, inOrder, UpTo(40)) }
+func TestWrapping(t *testing.T)     { Check(t, Wrapping, wrapping, UpTo(40)) }
 func TestCancelling(t *testing.T) {
 	Check(t, Cancelling, cancelling, Any, In(-1e-3, 1e-3), Within(1e-2), UpTo(40))
 }
