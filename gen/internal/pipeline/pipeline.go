@@ -108,6 +108,7 @@ func For(t *target.Target, reports *[]vectorize.Report) []pass.Pass {
 		pass.New("deadstore", deadstore.Run),                                                   // simplify has forwarded stores to loads, so fewer are read
 		pass.New("unmask", func(f *ir.Func) *ir.Func { return unmask.Run(f, t) }),              // its loads would keep dead stores alive
 		pass.New("prefetch", prefetch.Run),
+		pass.New("prefetchrows", prefetch.JammedRows),
 		pass.New("mixsigns", func(f *ir.Func) *ir.Func { return dotproducts.MixSigns(f, t) }),           // narrow has made the factors bytes
 		pass.New("strength", func(f *ir.Func) *ir.Func { return simplify.ReduceStrength(f, t.Traits) }), // the analyses read the plain forms
 		pass.New("evenodd", func(f *ir.Func) *ir.Func { return narrow.EvenOdd(f, t.Traits) }),

@@ -1,4 +1,4 @@
-// Package prefetch adds software prefetches to work-group kernels.
+// Package prefetch adds software prefetches to work-group kernels and parallel loops.
 package prefetch
 
 import (
