@@ -89,6 +89,10 @@ func (s *scalarizer) inPieces(p place, t ir.Type, move func(piece ir.Type) []*ir
 	if p.align >= best {
 		return of(best)()
 	}
+	// Narrow elements that are known to start at a word are an array in a struct, whose size would send neighbouring threads different ways.
+	if k.Size() < wordSize && p.align >= wordSize && p.offsetAlign < best {
+		return of(p.align)()
+	}
 	address := s.Op(ir.Addr, i64, p.root)
 	if p.offsetAlign < best {
 		address = s.Do(ir.Add, address, p.offset)

@@ -1,6 +1,8 @@
 package ptx
 
 import (
+	"slices"
+
 	"github.com/lanes/lanes/gen/internal/analysis/alias"
 	"github.com/lanes/lanes/gen/internal/ir"
 )
@@ -33,30 +35,42 @@ func mergeLoads(f *ir.Func) *ir.Func {
 	})
 }
 
+// maxOpenRuns bounds the search for the run that a load continues.
+const maxOpenRuns = 8
+
 // findRuns looks for loads at ascending addresses with nothing between them but pure operations.
+// Those of less than a word gain so much that other loads may stand between them too, as in an unrolled dot product.
 func findRuns(r *ir.Region, parts map[*ir.Value]part) {
-	var run []*ir.Value
-	finish := func() {
-		if n := len(run); n == 2 || n == 4 || n == 8 || n == 16 {
-			for lane, load := range run {
-				parts[load] = part{run[0], lane, n}
+	var runs [][]*ir.Value
+	finish := func(ends func(run []*ir.Value) bool) {
+		runs = slices.DeleteFunc(runs, func(run []*ir.Value) bool {
+			if n := len(run); ends(run) && (n == 2 || n == 4 || n == 8 || n == 16) {
+				for lane, load := range run {
+					parts[load] = part{run[0], lane, n}
+				}
 			}
-		}
-		run = nil
+			return ends(run)
+		})
 	}
 	for _, v := range r.Ops {
 		if v.IsPure() {
 			continue
 		}
 		mergeable := v.Op == ir.Load && !v.Type.IsVector() && v.Type.Kind != ir.Bool && isArgument(v.Args[0].Root())
-		if !mergeable || len(run) > 0 && !continues(run, v) {
-			finish()
+		crowded := len(runs) > maxOpenRuns
+		finish(func(run []*ir.Value) bool {
+			return !mergeable || !continues(run, v) && (run[0].Type.Size() >= wordSize || crowded)
+		})
+		if !mergeable {
+			continue
 		}
-		if mergeable {
-			run = append(run, v)
+		if i := slices.IndexFunc(runs, func(run []*ir.Value) bool { return continues(run, v) }); i >= 0 {
+			runs[i] = append(runs[i], v)
+		} else {
+			runs = append(runs, values(v))
 		}
 	}
-	finish()
+	finish(func([]*ir.Value) bool { return true })
 }
 
 func continues(run []*ir.Value, load *ir.Value) bool {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -238,6 +239,34 @@ func TestNeighbouringLoads(t *testing.T) {
 		samples = append(samples, s)
 	}
 	check(t, samples)
+}
+
+// The loads of an unrolled dot product alternate between two arrays, each in a struct of 20 bytes.
+func TestInterleavedLoads(t *testing.T) {
+	const stride, count = 20, 16
+	var samples []*sample
+	for _, skew := range []int{0, 1} {
+		s := newSample(fmt.Sprint("skew ", skew), 9)
+		words := func() *ir.Value {
+			lanes := make([]uint64, s.items()*stride/4)
+			for i := range lanes {
+				lanes[i] = uint64(random.Uint32())
+			}
+			return s.array(ir.I32, lanes, skew)
+		}
+		x, y, sum := words(), words(), s.Const(i32, 0)
+		for i := range int64(count) {
+			at := s.DoInt(ir.Add, s.DoInt(ir.Mul, s.item, stride), stride-count+i)
+			factor := func(p *ir.Value) *ir.Value { return s.Convert(ir.SExt, ir.I32, s.Load(ir.I8.Scalar(), p, at)) }
+			sum = s.Do(ir.Add, s.DoInt(ir.Mul, sum, 3), s.Do(ir.Mul, factor(x), factor(y)))
+		}
+		s.output(sum)
+		samples = append(samples, s)
+	}
+	check(t, samples)
+	text := samples[0].compiled(t).Text
+	require.Equal(t, 2*count/4, strings.Count(text, "ld.global.u32"))
+	require.Equal(t, 2*count/4, strings.Count(text, "ld.global"))
 }
 
 func TestCollectives(t *testing.T) {

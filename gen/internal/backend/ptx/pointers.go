@@ -68,6 +68,9 @@ func origins(p *ir.Value) []*ir.Value {
 // widest is the most bytes that one instruction moves.
 const widest = gpuframe.WideAlign
 
+// wordSize is the bytes of a register.
+const wordSize = 4
+
 // alignments holds, by ID, a power of two up to widest that divides each lane of an integer or pointer.
 // The IR promises no alignment, and on a GPU a misaligned access ends the whole context.
 type alignments []int
