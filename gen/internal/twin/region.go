@@ -91,6 +91,7 @@ func (w *regionWriter) run(condition string) string {
 }
 
 // assertTypes stops the build if the type of a variable changes, since Go may have taken it from anywhere.
+// The assertions have the generated file's lines, or a linter would blame the source for their style.
 func (w *regionWriter) assertTypes() (text string) {
 	visible := w.visible()
 	for _, v := range slices.Concat(w.Inputs, w.Shared) {
@@ -105,9 +106,9 @@ func (w *regionWriter) assertTypes() (text string) {
 		case isParameter && spelt == strings.ReplaceAll(strings.ReplaceAll(x.typeName, "byte", "uint8"), "rune", "int32"):
 		case w.Resume != nil && v == w.Resume.Index:
 		case isStruct || isArray || slices.Contains(w.Shared, v): // it may hold a lock
-			text += fmt.Sprintf("var _ *%s = &%s\n", spelt, x.name)
+			text += fmt.Sprintf("%svar _ *%s = &%s\n%s", itself, spelt, x.name, anywhere)
 		default:
-			text += fmt.Sprintf("var _ %s = %s\n", spelt, x.name)
+			text += fmt.Sprintf("%svar _ %s = %s\n%s", itself, spelt, x.name, anywhere)
 		}
 	}
 	return text
