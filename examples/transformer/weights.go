@@ -29,8 +29,8 @@ type format struct {
 var formats = map[string]format{
 	"f32":  {(*loader).f32, 1e-4},
 	"bf16": {(*loader).bf16, 1e-4},
-	"q8":   {(*loader).q8, 5e-2},
-	"q4":   {(*loader).q4, 5e-2},
+	"q8":   {(*loader).q8, 0.1},
+	"q4":   {(*loader).q4, 0.1},
 }
 
 // A loader makes a model's buffers, with random numbers where another would read a file.

@@ -28,6 +28,7 @@ func AddAndNormalize(out, x, delta, gain []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:32
 		var _ int = n
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -62,7 +63,7 @@ func AddAndNormalize(out, x, delta, gain []float32) {
 
 // AddAndNormalizeOn is AddAndNormalize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:66
+//line zlanes_amd64.go:67
 func AddAndNormalizeOn(ctx context.Context, q *esimd.Queue, out, x, delta, gain *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "AddAndNormalize")
 	defer on.Close(&err)
@@ -82,6 +83,7 @@ func lanes_AddAndNormalize_device(on *launch.Device, out, x, delta, gain []float
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:87
 		var _ int = n
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -271,6 +273,7 @@ func Attend(out, scores, query, keys, values []float32, heads, kvHeads, position
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:277
 		var _ int = size
 		var _ int = group
 		var _ int = stride
@@ -323,7 +326,7 @@ func Attend(out, scores, query, keys, values []float32, heads, kvHeads, position
 
 // AttendOn is Attend on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:327
+//line zlanes_amd64.go:330
 func AttendOn(ctx context.Context, q *esimd.Queue, out, scores, query, keys, values *esimd.Buffer[float32], heads, kvHeads, positions int) (err error) {
 	on := launch.Open(ctx, q, "Attend")
 	defer on.Close(&err)
@@ -343,6 +346,7 @@ func lanes_Attend_device(on *launch.Device, out, scores, query, keys, values []f
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:350
 		var _ int = size
 		var _ int = group
 		var _ int = stride
@@ -580,6 +584,7 @@ func Embed(x []float32, table []simd.BFloat16, token int) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:588
 		var _ []simd.BFloat16 = row
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -603,7 +608,7 @@ func Embed(x []float32, table []simd.BFloat16, token int) {
 
 // EmbedOn is Embed on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:607
+//line zlanes_amd64.go:612
 func EmbedOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32], table *esimd.Buffer[simd.BFloat16], token int) (err error) {
 	on := launch.Open(ctx, q, "Embed")
 	defer on.Close(&err)
@@ -622,6 +627,7 @@ func lanes_Embed_device(on *launch.Device, x []float32, table []simd.BFloat16, t
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:631
 		var _ []simd.BFloat16 = row
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -770,6 +776,7 @@ func Likeliest(logits []float32) (token int) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:780
 		var _ float32 = best
 		var _ int = token
 		level := abi.Active()
@@ -801,7 +808,7 @@ func Likeliest(logits []float32) (token int) {
 
 // LikeliestOn is Likeliest on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:805
+//line zlanes_amd64.go:812
 func LikeliestOn(ctx context.Context, q *esimd.Queue, logits *esimd.Buffer[float32]) (token int, err error) {
 	on := launch.Open(ctx, q, "Likeliest")
 	defer on.Close(&err)
@@ -820,6 +827,7 @@ func lanes_Likeliest_device(on *launch.Device, logits []float32) (token int) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:831
 		var _ float32 = best
 		var _ int = token
 		level := on.Level()
@@ -999,7 +1007,7 @@ func MatVecBF16(out []float32, w []simd.BFloat16, x []float32) {
 
 // MatVecBF16On is MatVecBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:1003
+//line zlanes_amd64.go:1011
 func MatVecBF16On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w *esimd.Buffer[simd.BFloat16], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVecBF16")
 	defer on.Close(&err)
@@ -1203,7 +1211,7 @@ func MatVecF32(out, w, x []float32) {
 
 // MatVecF32On is MatVecF32 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:1207
+//line zlanes_amd64.go:1215
 func MatVecF32On(ctx context.Context, q *esimd.Queue, out, w, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVecF32")
 	defer on.Close(&err)
@@ -1426,7 +1434,7 @@ func MatVecQ4(out []float32, w []block4, x []block8) {
 
 // MatVecQ4On is MatVecQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:1430
+//line zlanes_amd64.go:1438
 func MatVecQ4On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w *esimd.Buffer[block4], x *esimd.Buffer[block8]) (err error) {
 	on := launch.Open(ctx, q, "MatVecQ4")
 	defer on.Close(&err)
@@ -1854,7 +1862,7 @@ func MatVecQ8(out []float32, w, x []block8) {
 
 // MatVecQ8On is MatVecQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:1858
+//line zlanes_amd64.go:1866
 func MatVecQ8On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w, x *esimd.Buffer[block8]) (err error) {
 	on := launch.Open(ctx, q, "MatVecQ8")
 	defer on.Close(&err)
@@ -2198,7 +2206,7 @@ func Randomize(x []float32, seed uint32, mean, reach float32) {
 
 // RandomizeOn is Randomize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:2202
+//line zlanes_amd64.go:2210
 func RandomizeOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32], seed uint32, mean, reach float32) (err error) {
 	on := launch.Open(ctx, q, "Randomize")
 	defer on.Close(&err)
@@ -2368,6 +2376,7 @@ func ReadAll(sums, x []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:2380
 		var _ int = quarter
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -2397,7 +2406,7 @@ func ReadAll(sums, x []float32) {
 
 // ReadAllOn is ReadAll on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:2401
+//line zlanes_amd64.go:2410
 func ReadAllOn(ctx context.Context, q *esimd.Queue, sums, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ReadAll")
 	defer on.Close(&err)
@@ -2416,6 +2425,7 @@ func lanes_ReadAll_device(on *launch.Device, sums, x []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:2429
 		var _ int = quarter
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -2597,7 +2607,7 @@ func Remember(keys, values, key, value []float32, position int) {
 
 // RememberOn is Remember on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:2601
+//line zlanes_amd64.go:2611
 func RememberOn(ctx context.Context, q *esimd.Queue, keys, values, key, value *esimd.Buffer[float32], position int) (err error) {
 	on := launch.Open(ctx, q, "Remember")
 	defer on.Close(&err)
@@ -2784,6 +2794,7 @@ func Rotate(heads, cos, sin []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:2798
 		var _ int = half
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -2812,7 +2823,7 @@ func Rotate(heads, cos, sin []float32) {
 
 // RotateOn is Rotate on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:2816
+//line zlanes_amd64.go:2827
 func RotateOn(ctx context.Context, q *esimd.Queue, heads, cos, sin *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "Rotate")
 	defer on.Close(&err)
@@ -2831,6 +2842,7 @@ func lanes_Rotate_device(on *launch.Device, heads, cos, sin []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:2846
 		var _ int = half
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -3019,7 +3031,7 @@ func SwiGLU(out, gate, up []float32) {
 
 // SwiGLUOn is SwiGLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:3023
+//line zlanes_amd64.go:3035
 func SwiGLUOn(ctx context.Context, q *esimd.Queue, out, gate, up *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "SwiGLU")
 	defer on.Close(&err)
@@ -3215,7 +3227,7 @@ func ToBF16(out []simd.BFloat16, x []float32) {
 
 // ToBF16On is ToBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:3219
+//line zlanes_amd64.go:3231
 func ToBF16On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[simd.BFloat16], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToBF16")
 	defer on.Close(&err)
@@ -3416,7 +3428,7 @@ func ToQ4(out []block4, x []float32) {
 
 // ToQ4On is ToQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:3420
+//line zlanes_amd64.go:3432
 func ToQ4On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[block4], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToQ4")
 	defer on.Close(&err)
@@ -3741,7 +3753,7 @@ func ToQ8(out []block8, x []float32) {
 
 // ToQ8On is ToQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:3745
+//line zlanes_amd64.go:3757
 func ToQ8On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[block8], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToQ8")
 	defer on.Close(&err)
@@ -3904,7 +3916,7 @@ func lanes_ToQ8_1_AVX512_device(on *launch.Device, p1 unsafe.Pointer, p2 int, p3
 	return
 }
 
-//line zlanes_amd64.go:3908
+//line zlanes_amd64.go:3920
 func lanesYield() { abi.Yield() }
 
 func lanesYieldInLoop(frame unsafe.Pointer) { launch.YieldInLoop(frame) }

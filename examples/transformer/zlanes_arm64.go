@@ -28,6 +28,7 @@ func AddAndNormalize(out, x, delta, gain []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:32
 		var _ int = n
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -58,7 +59,7 @@ func AddAndNormalize(out, x, delta, gain []float32) {
 
 // AddAndNormalizeOn is AddAndNormalize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:62
+//line zlanes_arm64.go:63
 func AddAndNormalizeOn(ctx context.Context, q *esimd.Queue, out, x, delta, gain *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "AddAndNormalize")
 	defer on.Close(&err)
@@ -78,6 +79,7 @@ func lanes_AddAndNormalize_device(on *launch.Device, out, x, delta, gain []float
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:83
 		var _ int = n
 		level := on.Level()
 		if level >= abi.NEON {
@@ -190,6 +192,7 @@ func Attend(out, scores, query, keys, values []float32, heads, kvHeads, position
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:196
 		var _ int = size
 		var _ int = group
 		var _ int = stride
@@ -238,7 +241,7 @@ func Attend(out, scores, query, keys, values []float32, heads, kvHeads, position
 
 // AttendOn is Attend on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:242
+//line zlanes_arm64.go:245
 func AttendOn(ctx context.Context, q *esimd.Queue, out, scores, query, keys, values *esimd.Buffer[float32], heads, kvHeads, positions int) (err error) {
 	on := launch.Open(ctx, q, "Attend")
 	defer on.Close(&err)
@@ -258,6 +261,7 @@ func lanes_Attend_device(on *launch.Device, out, scores, query, keys, values []f
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:265
 		var _ int = size
 		var _ int = group
 		var _ int = stride
@@ -402,6 +406,7 @@ func Embed(x []float32, table []simd.BFloat16, token int) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:410
 		var _ []simd.BFloat16 = row
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -421,7 +426,7 @@ func Embed(x []float32, table []simd.BFloat16, token int) {
 
 // EmbedOn is Embed on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:425
+//line zlanes_arm64.go:430
 func EmbedOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32], table *esimd.Buffer[simd.BFloat16], token int) (err error) {
 	on := launch.Open(ctx, q, "Embed")
 	defer on.Close(&err)
@@ -440,6 +445,7 @@ func lanes_Embed_device(on *launch.Device, x []float32, table []simd.BFloat16, t
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:449
 		var _ []simd.BFloat16 = row
 		level := on.Level()
 		if level >= abi.NEON {
@@ -525,6 +531,7 @@ func Likeliest(logits []float32) (token int) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:535
 		var _ float32 = best
 		var _ int = token
 		level := abi.Active()
@@ -550,7 +557,7 @@ func Likeliest(logits []float32) (token int) {
 
 // LikeliestOn is Likeliest on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:554
+//line zlanes_arm64.go:561
 func LikeliestOn(ctx context.Context, q *esimd.Queue, logits *esimd.Buffer[float32]) (token int, err error) {
 	on := launch.Open(ctx, q, "Likeliest")
 	defer on.Close(&err)
@@ -569,6 +576,7 @@ func lanes_Likeliest_device(on *launch.Device, logits []float32) (token int) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:580
 		var _ float32 = best
 		var _ int = token
 		level := on.Level()
@@ -680,7 +688,7 @@ func MatVecBF16(out []float32, w []simd.BFloat16, x []float32) {
 
 // MatVecBF16On is MatVecBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:684
+//line zlanes_arm64.go:692
 func MatVecBF16On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w *esimd.Buffer[simd.BFloat16], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVecBF16")
 	defer on.Close(&err)
@@ -812,7 +820,7 @@ func MatVecF32(out, w, x []float32) {
 
 // MatVecF32On is MatVecF32 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:816
+//line zlanes_arm64.go:824
 func MatVecF32On(ctx context.Context, q *esimd.Queue, out, w, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVecF32")
 	defer on.Close(&err)
@@ -955,7 +963,7 @@ func MatVecQ4(out []float32, w []block4, x []block8) {
 
 // MatVecQ4On is MatVecQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:959
+//line zlanes_arm64.go:967
 func MatVecQ4On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w *esimd.Buffer[block4], x *esimd.Buffer[block8]) (err error) {
 	on := launch.Open(ctx, q, "MatVecQ4")
 	defer on.Close(&err)
@@ -1171,7 +1179,7 @@ func MatVecQ8(out []float32, w, x []block8) {
 
 // MatVecQ8On is MatVecQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:1175
+//line zlanes_arm64.go:1183
 func MatVecQ8On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w, x *esimd.Buffer[block8]) (err error) {
 	on := launch.Open(ctx, q, "MatVecQ8")
 	defer on.Close(&err)
@@ -1375,7 +1383,7 @@ func Randomize(x []float32, seed uint32, mean, reach float32) {
 
 // RandomizeOn is Randomize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:1379
+//line zlanes_arm64.go:1387
 func RandomizeOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32], seed uint32, mean, reach float32) (err error) {
 	on := launch.Open(ctx, q, "Randomize")
 	defer on.Close(&err)
@@ -1481,6 +1489,7 @@ func ReadAll(sums, x []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:1493
 		var _ int = quarter
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -1506,7 +1515,7 @@ func ReadAll(sums, x []float32) {
 
 // ReadAllOn is ReadAll on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:1510
+//line zlanes_arm64.go:1519
 func ReadAllOn(ctx context.Context, q *esimd.Queue, sums, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ReadAll")
 	defer on.Close(&err)
@@ -1525,6 +1534,7 @@ func lanes_ReadAll_device(on *launch.Device, sums, x []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:1538
 		var _ int = quarter
 		level := on.Level()
 		if level >= abi.NEON {
@@ -1637,7 +1647,7 @@ func Remember(keys, values, key, value []float32, position int) {
 
 // RememberOn is Remember on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:1641
+//line zlanes_arm64.go:1651
 func RememberOn(ctx context.Context, q *esimd.Queue, keys, values, key, value *esimd.Buffer[float32], position int) (err error) {
 	on := launch.Open(ctx, q, "Remember")
 	defer on.Close(&err)
@@ -1751,6 +1761,7 @@ func Rotate(heads, cos, sin []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:1765
 		var _ int = half
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -1775,7 +1786,7 @@ func Rotate(heads, cos, sin []float32) {
 
 // RotateOn is Rotate on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:1779
+//line zlanes_arm64.go:1790
 func RotateOn(ctx context.Context, q *esimd.Queue, heads, cos, sin *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "Rotate")
 	defer on.Close(&err)
@@ -1794,6 +1805,7 @@ func lanes_Rotate_device(on *launch.Device, heads, cos, sin []float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:1809
 		var _ int = half
 		level := on.Level()
 		if level >= abi.NEON {
@@ -1908,7 +1920,7 @@ func SwiGLU(out, gate, up []float32) {
 
 // SwiGLUOn is SwiGLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:1912
+//line zlanes_arm64.go:1924
 func SwiGLUOn(ctx context.Context, q *esimd.Queue, out, gate, up *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "SwiGLU")
 	defer on.Close(&err)
@@ -2032,7 +2044,7 @@ func ToBF16(out []simd.BFloat16, x []float32) {
 
 // ToBF16On is ToBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:2036
+//line zlanes_arm64.go:2048
 func ToBF16On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[simd.BFloat16], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToBF16")
 	defer on.Close(&err)
@@ -2158,7 +2170,7 @@ func ToQ4(out []block4, x []float32) {
 
 // ToQ4On is ToQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:2162
+//line zlanes_arm64.go:2174
 func ToQ4On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[block4], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToQ4")
 	defer on.Close(&err)
@@ -2290,7 +2302,7 @@ func ToQ8(out []block8, x []float32) {
 
 // ToQ8On is ToQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:2294
+//line zlanes_arm64.go:2306
 func ToQ8On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[block8], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToQ8")
 	defer on.Close(&err)
@@ -2390,7 +2402,7 @@ func lanes_ToQ8_1_NEON_device(on *launch.Device, p1 unsafe.Pointer, p2 int, p3 i
 	return
 }
 
-//line zlanes_arm64.go:2394
+//line zlanes_arm64.go:2406
 func lanesYield() { abi.Yield() }
 
 func lanesYieldInLoop(frame unsafe.Pointer) { launch.YieldInLoop(frame) }
