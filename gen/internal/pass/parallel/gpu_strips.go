@@ -12,8 +12,12 @@ import (
 // A strip is some adjacent iterations for one thread. Where they are independent, it makes all their loads first
 // and all their stores last, so that those become wide ones.
 
-// maxStripSize bounds the operations of all a strip's iterations.
-const maxStripSize = 1200
+// The sizes count the operations of all iterations.
+const (
+	maxStripSize   = 1200
+	maxBurstSize   = 400
+	maxBurstStrips = 4
+)
 
 // strip is what can be moved in a loop's body.
 type strip struct {
@@ -79,26 +83,66 @@ func (m *mapper) runStrip(loop, first *ir.Value, width int, independent *ir.Valu
 	if width == 1 {
 		return m.iterate(loop, first, carried)
 	}
-	body, left := loop.Body(), m.Do(ir.Sub, m.Get(loop.End()), first)
-	s, isWhole := m.stripOf(body), m.Do(ir.And, independent, m.Do(ir.LeS, m.Int(int64(width)), left))
-	for _, check := range s.checks {
-		isWhole = m.Do(ir.And, isWhole, m.Do(ir.LeU, m.Int(int64(width)), affine.At(m.Copier, body, first).TripsWhile(check.Args[0])))
-	}
+	left := m.Do(ir.Sub, m.Get(loop.End()), first)
+	isWhole := m.Do(ir.And, independent, m.passes(loop, first, m.Int(int64(width)), left))
 	return m.Rarely(m.Do(ir.Not, isWhole), func() []*ir.Value {
 		each := m.For(m.Int(0), m.DoInt(ir.MinS, left, int64(width)), 1, carried, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 			return m.iterate(loop, m.Do(ir.Add, first, i), carried)
 		})
 		each.Mode = ir.Short
 		return each.Results
-	}, func() []*ir.Value { return m.runWide(loop, s, first, width, carried) })
+	}, func() []*ir.Value { return m.runWide(loop, []*ir.Value{first}, width, carried) })
 }
 
-func (m *mapper) runWide(loop *ir.Value, s strip, first *ir.Value, width int, carried []*ir.Value) []*ir.Value {
-	body, guards := loop.Body(), m.Guards
+// passes returns whether count iterations from first on are among those that are left, and pass the linear checks.
+func (m *mapper) passes(loop, first, count, left *ir.Value) *ir.Value {
+	ok := m.Do(ir.LeS, count, left)
+	for _, check := range m.stripOf(loop.Body()).checks {
+		ok = m.Do(ir.And, ok, m.Do(ir.LeU, count, affine.At(m.Copier, loop.Body(), first).TripsWhile(check.Args[0])))
+	}
+	return ok
+}
+
+// runBursts runs a thread's strips of a shared loop, from number first on, several at a time so that more loads are in flight.
+// It returns the number of the first that is left, and then what the loop carries.
+func (m *mapper) runBursts(loop, first, count *ir.Value, width int, independent *ir.Value, carried []*ir.Value) []*ir.Value {
+	state := append([]*ir.Value{first}, carried...)
+	depth := min(maxBurstStrips, maxBurstSize/(width*loop.Body().Size()))
+	if width == 1 || depth < 2 {
+		return state
+	}
+	depth &^= 1
+	apart := m.DoInt(ir.Mul, m.threads(), int64(width))
+	reach := m.DoInt(ir.Add, m.DoInt(ir.Mul, apart, int64(depth-1)), int64(width))
+	return m.Loop(state, func(state []*ir.Value) []*ir.Value {
+		done := m.DoInt(ir.Mul, state[0], int64(width))
+		firsts := []*ir.Value{m.Do(ir.Add, m.Get(loop.Start()), done)}
+		m.Exit(m.Do(ir.Not, m.Do(ir.And, independent, m.passes(loop, firsts[0], reach, m.Do(ir.Sub, count, done)))), state...)
+		for i := 1; i < depth; i++ {
+			firsts = append(firsts, m.Do(ir.Add, firsts[i-1], apart))
+		}
+		next := m.Do(ir.Add, state[0], m.DoInt(ir.Mul, m.threads(), int64(depth)))
+		return append([]*ir.Value{next}, m.runWide(loop, firsts, width, state[1:])...)
+	}).Results
+}
+
+// runWide runs whole strips that pass their linear checks.
+func (m *mapper) runWide(loop *ir.Value, firsts []*ir.Value, width int, carried []*ir.Value) []*ir.Value {
+	s, guards := m.stripOf(loop.Body()), m.Guards
 	m.Guards = nil
 	defer func() { m.Guards = guards }()
-	loaded := m.loadAhead(body, s.loads, first, width)
-	stored := map[*ir.Value][]*ir.Value{}
+	loaded := make([]map[*ir.Value][]*ir.Value, len(firsts))
+	for i, first := range firsts {
+		loaded[i] = m.loadAhead(loop.Body(), s.loads, first, width)
+	}
+	for i, first := range firsts {
+		carried = m.runLoaded(loop, s, loaded[i], first, width, carried)
+	}
+	return carried
+}
+
+func (m *mapper) runLoaded(loop *ir.Value, s strip, loaded map[*ir.Value][]*ir.Value, first *ir.Value, width int, carried []*ir.Value) []*ir.Value {
+	body, stored := loop.Body(), map[*ir.Value][]*ir.Value{}
 	for lane := range width {
 		m.changed = func(old *ir.Value) bool {
 			switch {

@@ -100,6 +100,9 @@ func spanBefore(access *ir.Value, body *ir.Region) *ir.Value {
 // that moves with it, or else misses all that the other may touch.
 func (m *mapper) isIndependent(loop, count *ir.Value) *ir.Value {
 	body, ok := loop.Body(), m.Bool(true)
+	if body.Has(func(v *ir.Value) bool { return m.tableOf(v) != nil }) {
+		ok = m.grid[IndependentParam] // the CPU has tested that nothing else lies in a table
+	}
 	offsetOf := func(access *ir.Value) *ir.Value {
 		return affine.At(m.Copier, body, m.Get(loop.Start())).Value(access.Args[1])
 	}
@@ -148,7 +151,8 @@ func (m *mapper) shareOut(loop *ir.Value) {
 	first := m.Do(ir.Select, m.Do(ir.Or, independent, m.DoInt(ir.Eq, m.thread(), 0)), m.thread(), strips)
 	var results []*ir.Value
 	m.apartFromOthers(writes(loop), func() {
-		results = m.stride(first, strips, m.Do(ir.Select, independent, m.threads(), m.Int(1)), starts, func(i *ir.Value, carried []*ir.Value) []*ir.Value {
+		state := m.runBursts(loop, first, count, width, independent, starts)
+		results = m.stride(state[0], strips, m.Do(ir.Select, independent, m.threads(), m.Int(1)), state[1:], func(i *ir.Value, carried []*ir.Value) []*ir.Value {
 			return m.runStrip(loop, m.Do(ir.Add, start, m.DoInt(ir.Mul, i, int64(width)*loop.Aux)), width, independent, carried)
 		})
 	})

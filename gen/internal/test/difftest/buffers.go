@@ -61,7 +61,7 @@ func overlapsAcrossTypes(args []reflect.Value) bool {
 }
 
 var uploaders = []func(testing.TB, *esimd.Queue, []reflect.Value) (download func()){
-	upload[int8], upload[int16], upload[int32], upload[int64], upload[int],
+	upload[bool], upload[int8], upload[int16], upload[int32], upload[int64], upload[int],
 	upload[uint8], upload[uint16], upload[uint32], upload[uint64], upload[uint], upload[float32], upload[float64],
 }
 

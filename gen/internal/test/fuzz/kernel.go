@@ -86,10 +86,11 @@ type Kernel struct {
 	Seed uint64
 	Kind Kind
 	// AnyPanic has machine code pass if it panics where the source does, whatever the value and the memory.
-	AnyPanic   bool
-	unmarked   bool // its marks are left out
-	marksCores bool // its first mark asks for cores instead
-	lanes      int  // that its marks ask for, or 0
+	AnyPanic    bool
+	unmarked    bool // its marks are left out
+	marksCores  bool // its first mark asks for cores instead
+	withBuffers bool // its test calls the twin that takes buffers
+	lanes       int  // that its marks ask for, or 0
 
 	isItem          bool
 	mayBeRefused    bool // for a dependence between iterations
@@ -209,7 +210,11 @@ func (k *Kernel) source(suffix string) (file, test string) {
 	if k.AnyPanic || storesBeforeChecking(file) {
 		options = append(options, "AnyPanic()")
 	}
-	return file, fmt.Sprintf("func TestKernel%s(t *testing.T) { Check(t, Kernel%[1]s, kernel%[1]s, %s) }\n", suffix, strings.Join(options, ", "))
+	check := "Check(t, Kernel" + suffix
+	if k.withBuffers {
+		check = "CheckOn(t, Device(t), Kernel" + suffix + "On"
+	}
+	return file, fmt.Sprintf("func TestKernel%s(t *testing.T) { %s, kernel%[1]s, %[3]s) }\n", suffix, check, strings.Join(options, ", "))
 }
 
 // String returns the kernel's file, and its test in a comment.
