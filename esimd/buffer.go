@@ -7,7 +7,7 @@ import (
 )
 
 // Buffer is an array on a queue's device, which stays there between launches.
-// On a CPU queue it is ordinary memory, and Write and Read are real copies.
+// On a CPU queue it is ordinary memory, on huge pages where Linux gives them, and Write and Read are real copies.
 type Buffer[T any] engine.Buffer[T]
 
 // NewBuffer returns a buffer of n zeroed values on q's device. T must hold no pointers.

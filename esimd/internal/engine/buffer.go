@@ -52,7 +52,9 @@ func NewBuffer[T any](q *Queue, n int) (*Buffer[T], error) {
 	}
 	b := &Buffer[T]{queue: q, memory: &allocation[T]{bytes: rawmem.Size[T](n)}, n: n, owner: true}
 	if !q.OnDevice() {
-		b.memory.host.Store(new(make([]T, n)))
+		elements := make([]T, n)
+		preferHugePages(Bytes(elements))
+		b.memory.host.Store(&elements)
 		return b, nil
 	}
 	var err error
