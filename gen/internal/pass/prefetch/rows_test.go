@@ -33,8 +33,8 @@ func sumOfBlock() *ir.Func {
 	return f
 }
 
-// linesAsked runs one block of f, and returns the least and the greatest line that it asks for, and how many different ones.
-func linesAsked(t *testing.T, f *ir.Func, stride, length int64) (least, greatest, count int64) {
+// linesAsked runs one block of f, and returns the lines beyond it that it asks for.
+func linesAsked(t *testing.T, f *ir.Func, stride, length int64) (lines []int64) {
 	c := ir.NewCopier(f)
 	c.Visit = func(old *ir.Value) {
 		switch old.Op {
@@ -49,16 +49,11 @@ func linesAsked(t *testing.T, f *ir.Func, stride, length int64) (least, greatest
 	_, err := interp.Run(c.Run(f), interp.Slice(memory), interp.Int(stride), interp.Int(length), interp.Int(jammed))
 	require.NoError(t, err)
 	for i, marked := range memory {
-		if marked == 0 {
-			continue
+		if marked != 0 && int64(i) >= jammed*stride {
+			lines = append(lines, (int64(i)-jammed*stride)/cacheLine)
 		}
-		greatest = int64(i / cacheLine)
-		if count == 0 {
-			least = greatest
-		}
-		count++
 	}
-	return least, greatest, count
+	return lines
 }
 
 func TestJammedRows(t *testing.T) {
@@ -66,12 +61,7 @@ func TestJammedRows(t *testing.T) {
 	assert.Same(t, f, JammedRows(f), "the loop is not parallel")
 	f.Spread = &ir.Spread{}
 	f = JammedRows(f)
-	for name, c := range map[string]struct{ stride, length, least, greatest int64 }{
-		"short": {640, 640, 40, 79},
-		"gaps":  {1280, 640, 0, 3},
-		"long":  {page, page, 0, 3},
-	} {
-		least, greatest, count := linesAsked(t, f, c.stride, c.length)
-		assert.Equal(t, []int64{c.least, c.greatest, c.greatest - c.least + 1}, []int64{least, greatest, count}, name)
-	}
+	assert.Equal(t, []int64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19}, linesAsked(t, f, 320, 320), "short rows")
+	assert.Equal(t, []int64{0, 1, 2, 3, 10, 11, 12, 13, 20, 21, 22, 23, 30, 31, 32, 33}, linesAsked(t, f, 640, 320), "rows with gaps")
+	assert.Equal(t, []int64{0, 1, 2, 3, 64, 65, 66, 67, 128, 129, 130, 131, 192, 193, 194, 195}, linesAsked(t, f, page, page), "long rows")
 }
