@@ -23,6 +23,7 @@ func TestFilesAreUnchanged(t *testing.T) {
 		"testdata/format1/*":          "a4f2c6af3151c8ed",
 		"testdata/assertions/*.*":     "08cf31ac5cccae02",
 		"testdata/assertions/shape/*": "7d044dd2b988e386",
+		"testdata/cores/*":            "983c3f5e5bb5c2e7",
 	} {
 		names, err := filepath.Glob(pattern)
 		require.NoError(t, err)
@@ -40,7 +41,7 @@ func TestFilesAreUnchanged(t *testing.T) {
 func TestFilesUseAllOfTheABI(t *testing.T) {
 	used := map[string]bool{}
 	// Generated code has no need to spell these types, and leaves out these zero values.
-	for name := range strings.FieldsSeq("Fault Kind Number PureGo NoArena") {
+	for name := range strings.FieldsSeq("Fault Kind LoopCall Number PureGo NoArena") {
 		used[name] = true
 	}
 	for _, file := range parse(t, "testdata/*/zlanes*.go") {
@@ -102,9 +103,9 @@ func TestGeneratedTestPasses(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs the go command")
 	}
-	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", "-vet=off", "-ldflags=-w", "./testdata/format1", "./testdata/assertions")
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", "-vet=off", "-ldflags=-w", "./testdata/format1", "./testdata/assertions", "./testdata/cores")
 	cmd.Env = append(cmd.Environ(), "GOARCH=")
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, "%s", out)
-	assert.Equal(t, 2, strings.Count(string(out), "--- PASS: TestLanesUpToDate"), "%s", out)
+	assert.Equal(t, 3, strings.Count(string(out), "--- PASS: TestLanesUpToDate"), "%s", out)
 }
