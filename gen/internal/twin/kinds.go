@@ -86,9 +86,12 @@ func (d *dispatch) kindCases(kindNames []string) (all []kindCase) {
 		if _, ok := starts[key]; !ok {
 			starts[key], all = len(all), append(all, own...)
 		}
+		test := strings.Join(tests, " && ")
 		for i := range own {
 			c := &all[starts[key]+i]
-			c.kinds = append(c.kinds, strings.Join(tests, " && "))
+			if !slices.Contains(c.kinds, test) { // int and int64 have one kind, and vet rejects a repeated test
+				c.kinds = append(c.kinds, test)
+			}
 		}
 	}
 	return all
