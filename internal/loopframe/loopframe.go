@@ -57,7 +57,7 @@ type Touch struct {
 	Use        Use
 	Lo, Hi     int64
 	Base, Size int64
-	Rank int64 // the Dims that count
+	Rank       int64 // the Dims that count
 	Dims       [MaxDims]Dim
 }
 
@@ -65,7 +65,12 @@ type Touch struct {
 const MaxDims = 7
 
 // Dim is one dimension of a Touch. For a loop of the range, a Count of 1 makes Step the number of the one iteration that is meant.
-type Dim struct{ Step, Count int64 }
+type Dim struct {
+	Step, Count int64
+	// Shortfall is for a Dim that counts tiles, the last of which are cut short. Together with one that is no loop of the range
+	// and whose Step is no longer, it reaches so many bytes less far than their Counts say.
+	Shortfall int64
+}
 
 // Unbounded is the Count of an index of which nothing is known.
 const Unbounded = 1 << 62

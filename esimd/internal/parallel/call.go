@@ -100,8 +100,8 @@ func (c *Call) inspect(s *Shape, code Assembly, duration float64) (levels int) {
 			return 0
 		}
 		c.touches = slices.Grow(c.touches[:0], int(f.Length))
-		clear(c.touches[:cap(c.touches)])
 		f.Memory, f.Room = unsafe.Pointer(unsafe.SliceData(c.touches)), min(int64(cap(c.touches)), f.Most)
+		clear(c.touches[:f.Room])
 	}
 	c.touches = c.touches[:f.Length]
 	if slices.ContainsFunc(f.Counts[:s.Depth], func(count int64) bool { return count <= 0 || count >= far }) {

@@ -23,9 +23,10 @@ type footprint struct {
 type dimension struct {
 	step, count int64
 	falls       bool
+	shortfall   int64
 }
 
-func (d dimension) reach() int64 { return d.step * max(d.count-1, 0) }
+func (d dimension) reach() int64 { return d.step*max(d.count-1, 0) - d.shortfall }
 
 // footprintOf reports false if t is empty.
 func footprintOf(t *loopframe.Touch) (f footprint, ok bool) {
@@ -42,7 +43,7 @@ func footprintOf(t *loopframe.Touch) (f footprint, ok bool) {
 		high, reach := bits.Mul64(step, uint64(d.Count))
 		f.wild = f.wild || high != 0 || reach >= far
 		f.period = int64(gcd(uint64(f.period), step))
-		f.dims[k].step, f.dims[k].falls = int64(step), d.Step < 0
+		f.dims[k] = dimension{int64(step), d.Count, d.Step < 0, d.Shortfall}
 		if d.Step < 0 {
 			f.base += d.Step * (d.Count - 1)
 		}
@@ -105,7 +106,7 @@ func levelsApart(a, b *footprint, depth int) int {
 		switch {
 		case a.base >= b.base+b.width(level) || b.base >= a.base+a.width(level):
 			return depth
-		case x != y || x.count > 1 && !stayInWindows(a, b, level):
+		case x.step != y.step || x.count != y.count || x.falls != y.falls || x.count > 1 && !stayInWindows(a, b, level):
 			return level
 		}
 	}
@@ -118,6 +119,7 @@ func levelsApart(a, b *footprint, depth int) int {
 // at multiples of their greatest common divisor, the pitch. Then the windows of all iterations must fit in one pitch.
 func stayInWindows(a, b *footprint, level int) bool {
 	own := a.dims[level]
+	own.shortfall = min(own.shortfall, b.dims[level].shortfall)
 	var pitch uint64
 	widthOf := func(f *footprint) int64 {
 		width := f.size

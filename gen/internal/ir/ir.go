@@ -238,6 +238,11 @@ func (op Op) Is(v *Value) bool { return v.Op == op }
 // Spreads reports whether v is a For whose iterations are to go across the lanes.
 func (v *Value) Spreads() bool { return v.Mode == Marked || v.Mode == Bulk || v.Mode == Items }
 
+// InParallelLoop reports whether v is a loop OnCores or lies in one.
+func (v *Value) InParallelLoop() bool {
+	return v.OnCores || v.Region.Owner != nil && v.Region.Owner.InParallelLoop()
+}
+
 // IsFree reports whether the compiler may choose what becomes of loop v: it lies in no cold branch, Map or loop that Spreads.
 func (v *Value) IsFree() bool {
 	for r := v.Region; r.Owner != nil; r = r.Parent {

@@ -30,16 +30,19 @@ func Constant(c int64) Polynomial { return normal([]Monomial{{Scale: c}}) }
 func Atom(v *ir.Value) Polynomial { return Polynomial{{[]*ir.Value{v}, 1}} }
 
 // Expand multiplies out an I64.
-func Expand(v *ir.Value) Polynomial { return expand(v, maxDegree) }
+func Expand(v *ir.Value) Polynomial { return ExpandTo(v, maxDegree) }
 
-func expand(v *ir.Value, depth int) Polynomial {
+// ExpandTo is Expand for products of up to so many factors.
+func ExpandTo(v *ir.Value, degree int) Polynomial { return expand(v, degree, degree) }
+
+func expand(v *ir.Value, degree, depth int) Polynomial {
 	l := Decompose(v)
 	sum := Constant(l.Const)
 	for _, t := range l.Terms {
 		term := Atom(t.Value)
 		if t.Value.Op == ir.Mul && depth > 0 {
-			product := expand(t.Value.Args[0], depth-1).Times(expand(t.Value.Args[1], depth-1))
-			if len(product) <= MaxTerms && ir.All(product, func(m Monomial) bool { return len(m.Factors) <= maxDegree }) {
+			product := expand(t.Value.Args[0], degree, depth-1).Times(expand(t.Value.Args[1], degree, depth-1))
+			if len(product) <= MaxTerms && ir.All(product, func(m Monomial) bool { return len(m.Factors) <= degree }) {
 				term = product
 			}
 		}
@@ -110,6 +113,18 @@ func (p Polynomial) Around(v *ir.Value) (step, rest Polynomial) {
 		}
 	}
 	return normal(step), rest
+}
+
+// Substitute returns p with what replace gives for each factor.
+func (p Polynomial) Substitute(replace func(*ir.Value) Polynomial) (sum Polynomial) {
+	for _, m := range p {
+		product := Constant(m.Scale)
+		for _, factor := range m.Factors {
+			product = product.Times(replace(factor))
+		}
+		sum = sum.Plus(product)
+	}
+	return sum
 }
 
 // Build computes p from what get gives for its factors.

@@ -73,6 +73,8 @@ func (n *count) pays(f *ir.Func) bool {
 		return false
 	case searches && (!effortless || n.divides || n.given.value != nil): // it may well end before the count has paid for itself
 		return false
+	case !searches && loop.InParallelLoop() && body.Has((*ir.Value).IsLoop) && body.Has(func(v *ir.Value) bool { return v.Op.Writes() }):
+		return true // the test for independence needs to know where its tiles lie
 	case (!effortless || n.divides) && body.Has((*ir.Value).IsLoop):
 		return false
 	}

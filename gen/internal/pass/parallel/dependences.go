@@ -18,7 +18,7 @@ func (n *nest) refuseDependences(tables []*table) {
 			continue
 		}
 		for _, level := range n.levels {
-			if !level.Body().Contains(store) {
+			if !level.Body().Contains(store) || n.ranges.Trips(level) <= 1 {
 				continue
 			}
 			if !n.follows(store.Args[0].Root(), level) && !n.follows(store.Args[1], level) && store.Op != ir.Scatter {

@@ -85,6 +85,50 @@ func isCautious(v *ir.Value, within *ir.Region) bool {
 	return false
 }
 
+// branchesOf returns those around an access that the listed counters decide. None rests on a load, which no iteration could then change.
+func (n *nest) branchesOf(access *ir.Value, listed source) (branches []*ir.Region) {
+	for in := access.Region; !in.Contains(n.loop) && in.Owner != nil; in = in.Parent {
+		if at := in.Owner; at.Op == ir.If && !at.Cond().ComparesAddresses() && n.sourceOf(at.Cond()).within(listed) && !n.restsOnLoad(at.Cond()) {
+			branches = append(branches, in)
+		}
+	}
+	return branches
+}
+
+// restsOnLoad reports whether a known value is computed from a load of the loop.
+func (n *nest) restsOnLoad(v *ir.Value) bool {
+	seen := map[*ir.Value]bool{}
+	var visit func(v *ir.Value) bool
+	visit = func(v *ir.Value) bool {
+		if seen[v] || n.isVisible(v) {
+			return false
+		}
+		seen[v] = true
+		if v.Op == ir.Result {
+			return visit(v.Owner.Cond()) || slices.ContainsFunc(ir.Choices(v), visit)
+		}
+		return v.Op == ir.Load || slices.ContainsFunc(v.Args, visit)
+	}
+	return visit(v)
+}
+
+// isUnusual reports whether an access is in the copy of a loop for unusual bounds, and it is known beforehand whether that runs.
+func (n *nest) isUnusual(access *ir.Value) bool {
+	return slices.ContainsFunc(n.branchesOf(access, fixed), func(in *ir.Region) bool { return in.Role == ir.Cold })
+}
+
+// mayBeMade returns false if the access is in a branch that is not taken, or would go through nil.
+func (f *footprint) mayBeMade() *ir.Value {
+	made := f.Bool(true)
+	if f.use != loopframe.Read && f.use != loopframe.Write {
+		return made
+	}
+	for _, in := range f.branchesOf(f.access, f.listed) {
+		made = f.Do(ir.And, made, f.Do(ir.Eq, f.value(in.Owner.Cond()), f.Bool(in == in.Owner.Regions[0])))
+	}
+	return f.Do(ir.And, made, f.DoInt(ir.Ne, f.address(f.ptr.Root()), 0))
+}
+
 // isCovered reports whether a load is of bytes that a store of the same iteration is listed for, as in y[i] += x[i].
 func (r *rewriter) isCovered(load *ir.Value) bool {
 	return load.Op == ir.Load && slices.ContainsFunc(r.accesses, func(store *ir.Value) bool {
@@ -105,15 +149,15 @@ func (r *rewriter) listEach(access *ir.Value, use loopframe.Use, length *ir.Valu
 // list adds a Touch for each value of the counters of loops, and returns the new length. It stops once that is sure to pass Most.
 func (r *rewriter) list(f *footprint, loops []*ir.Value, length *ir.Value) *ir.Value {
 	if len(loops) == 0 {
-		words, room := f.words(), r.field(roomField, ir.I64)
-		r.If(r.Do(ir.LtS, length, room), func() []*ir.Value {
+		words, room, made := f.words(), r.field(roomField, ir.I64), f.mayBeMade()
+		r.If(r.Do(ir.And, made, r.Do(ir.LtS, length, room)), func() []*ir.Value {
 			memory, at := r.memory(r.DoInt(ir.Mul, room, touchSize)), r.DoInt(ir.Mul, length, touchSize)
 			for i, word := range words {
 				r.Store(memory, r.DoInt(ir.Add, at, 8*int64(i)), word)
 			}
 			return nil
 		}, nil)
-		return r.DoInt(ir.Add, length, 1)
+		return r.Do(ir.Add, length, r.Convert(ir.ZExt, ir.I64, made))
 	}
 	loop, most := loops[0], r.field(mostField, ir.I64)
 	count := r.known.iterations(loop)

@@ -17,13 +17,16 @@ type footprint struct {
 	base, size affine.Polynomial
 	steps      []affine.Polynomial // for each loop of the range
 	inner      []dimension
-	shifts     bool // the bounds of one of those follow the outermost counter
+	shifts     bool        // the bounds of one of those follow the outermost counter
+	bounds     bool        // one of those is an interval
+	narrow     []*ir.Value // the 32-bit indices that must not wrap
 }
 
 // dimension adds step times a number from first to first+count-1 to an address.
 type dimension struct {
 	step   affine.Polynomial
 	extent func() (first, count *ir.Value)
+	loop   *ir.Value // whose iterations it counts, or nil
 }
 
 // footprintsOf returns one for each slice that an access may be made through, or refuses the loop.
@@ -41,16 +44,13 @@ func (r *rewriter) footprintsOf(access, ptr *ir.Value, use loopframe.Use) (all [
 		r.refuse(access, "this reaches memory that is not known before the parallel loop runs, so it cannot be tested for independence: "+
 			"pick the slice by the loop's counters, or by numbers that are loaded with them")
 	}
-	listed := r.sourceOf(root)
-	if span := r.sourceOf(objectOf(ptr)); span != unknown {
-		listed |= span
-	}
+	listed := r.sourceOfObject(ptr)
 	// The iterations need only be told apart where a store is near.
 	if use == loopframe.Write || use == loopframe.Read && r.sharesRootWithStore(access) {
-		if f := r.separated(access, ptr, use, listed); f != nil {
+		if f := r.separated(access, ptr, use, listed|r.levelsListedFor(root)); f != nil {
 			return []*footprint{f}
 		}
-		if use == loopframe.Write {
+		if use == loopframe.Write && !r.isUnusual(access) {
 			r.refuse(access, "the iterations of a parallel loop may store to the same element of "+ir.Subject+", and that cannot be tested before they run: "+
 				"give each a part of it, by an index or a subslice that follows from the counter")
 		}
@@ -58,6 +58,29 @@ func (r *rewriter) footprintsOf(access, ptr *ir.Value, use loopframe.Use) (all [
 	f := &footprint{scope: scope{evaluator: r.known, listed: listed, guards: access.Guards}, access: access, ptr: ptr, use: use}
 	f.formAccess(true)
 	return []*footprint{f}
+}
+
+func (n *nest) sourceOfObject(ptr *ir.Value) source {
+	if span := n.sourceOf(objectOf(ptr)); span != unknown {
+		return span
+	}
+	return n.sourceOf(ptr.Root())
+}
+
+// levelsListedFor returns the loops of the range that some store through root lists. Touches can only be compared if they list the same.
+func (r *rewriter) levelsListedFor(root *ir.Value) (levels source) {
+	if known, ok := r.listedLevels[root]; ok {
+		return known
+	}
+	for _, store := range r.accesses {
+		if ptr := store.Args[0]; store.Op.Writes() && r.tableOf(store) == nil && !r.isCopy(store) && !r.isUnusual(store) && r.same(ptr.Root(), root) {
+			if f := r.separated(store, ptr, loopframe.Write, r.sourceOfObject(ptr)); f != nil {
+				levels |= f.listed & f.barred
+			}
+		}
+	}
+	r.listedLevels[root] = levels
+	return levels
 }
 
 func (r *rewriter) sharesRootWithStore(access *ir.Value) bool {
@@ -76,7 +99,7 @@ func (r *rewriter) separated(access, ptr *ir.Value, use loopframe.Use, listed so
 		choices = append(choices, listed|barred)
 	}
 	all := listed | barred
-	for _, m := range affine.Expand(access.Args[1]) {
+	for _, m := range expand(access.Args[1]) {
 		for _, factor := range m.Factors {
 			if s := r.sourceOf(factor); s != unknown && factor != factor.Region.Index {
 				all |= s
@@ -85,14 +108,19 @@ func (r *rewriter) separated(access, ptr *ir.Value, use loopframe.Use, listed so
 	}
 	for _, listed := range append(choices, all) {
 		f := &footprint{scope: scope{r.known, listed, barred, access.Guards}, access: access, ptr: ptr, use: use}
-		if f.formAccess(false) && (use == loopframe.Read || f.moves()) {
+		formed := f.formAccess(false) && (use == loopframe.Read || f.moves())
+		// An interval takes no heed of how its value goes with another dimension's, so a subslice is likely to be narrower.
+		if formed && (!f.bounds || len(f.inner) == 1) {
 			return f
 		}
 		for span := ptr; span.Op == ir.Span; span = span.Args[0] {
-			lo := affine.Expand(span.Args[1])
-			if f.form(lo, affine.Expand(span.Args[2]).Minus(lo), false) && f.moves() {
-				return f
+			whole, lo := *f, expand(span.Args[1])
+			if whole.form(lo, expand(span.Args[2]).Minus(lo), false) && whole.moves() {
+				return &whole
 			}
+		}
+		if formed {
+			return f
 		}
 	}
 	return nil
@@ -102,11 +130,11 @@ func (r *rewriter) separated(access, ptr *ir.Value, use loopframe.Use, listed so
 func (f *footprint) moves() bool {
 	own := f.bitOf(f.loop)
 	follows := func(v *ir.Value) bool { return f.sourceOf(v)&own != 0 }
-	return len(f.steps[0]) > 0 || f.listed&own != 0 && (follows(f.ptr.Root()) || f.base.Has(follows) || f.shifts)
+	return len(f.steps[0]) > 0 || f.ranges.Trips(f.loop) <= 1 || f.listed&own != 0 && (follows(f.ptr.Root()) || f.base.Has(follows) || f.shifts)
 }
 
 func (f *footprint) formAccess(loosely bool) bool {
-	offset, size := affine.Expand(f.access.Args[1]), affine.Constant(int64(f.access.Accessed().Size()))
+	offset, size := expand(f.access.Args[1]), affine.Constant(int64(f.access.Accessed().Size()))
 	if f.access.Op != ir.Gather && f.access.Op != ir.Scatter {
 		return f.form(offset, size, loosely)
 	}
@@ -119,14 +147,17 @@ func (f *footprint) formAccess(loosely bool) bool {
 
 // form writes offset as a base and dimensions. A term with no bound fails that, unless it is to be done loosely.
 func (f *footprint) form(offset, size affine.Polynomial, loosely bool) bool {
-	f.size, f.inner, f.steps, f.shifts = size, nil, make([]affine.Polynomial, len(f.levels)), false
+	*f = footprint{scope: f.scope, access: f.access, ptr: f.ptr, use: f.use, size: size, steps: make([]affine.Polynomial, len(f.levels))}
+	if !loosely {
+		offset, f.narrow = f.widen(offset)
+	}
 	for _, loop := range slices.Backward(f.loops) {
 		step, rest := offset.Around(loop.Body().Index)
 		trips, isCounted := f.tripsOf(loop)
 		if len(step) == 0 || f.bitOf(loop).within(f.listed) || !f.isListed(step) || !isCounted {
 			continue
 		}
-		offset = rest.Plus(step.Times(affine.Expand(loop.Start())))
+		offset = rest.Plus(step.Times(expand(loop.Start())))
 		if level := slices.Index(f.levels, loop); level >= 0 {
 			f.steps[level] = step
 		} else {
@@ -161,7 +192,7 @@ func (f *footprint) addCounter(loop *ir.Value, step, trips affine.Polynomial) {
 		// A distance that is far below 0 may be one that has wrapped.
 		isEmpty := f.DoInt(ir.LeU, f.Do(ir.Neg, distance), ir.MaxLength)
 		return f.Int(0), f.Do(ir.Select, isEmpty, f.Int(0), f.DoInt(ir.MinU, count, loopframe.Unbounded))
-	}})
+	}, loop})
 }
 
 func (f *footprint) addBounded(m affine.Monomial, factor *ir.Value) bool {
@@ -169,39 +200,50 @@ func (f *footprint) addBounded(m affine.Monomial, factor *ir.Value) bool {
 	if b == nil {
 		return false
 	}
+	f.bounds = true
 	f.shifts = f.shifts || f.sourceOf(factor) != unknown && f.sourceOf(factor)&f.bitOf(f.loop) != 0
 	step, _ := affine.Polynomial{m}.Around(factor)
 	f.inner = append(f.inner, dimension{step, func() (first, count *ir.Value) {
 		x := b()
 		return x.lo, f.count(x)
-	}})
+	}, nil})
 	return true
 }
 
 func (f *footprint) addUnbounded(scale int64) {
-	f.inner = append(f.inner, dimension{affine.Constant(scale), func() (first, count *ir.Value) { return f.Int(0), f.Int(loopframe.Unbounded) }})
+	f.inner = append(f.inner, dimension{affine.Constant(scale), func() (first, count *ir.Value) { return f.Int(0), f.Int(loopframe.Unbounded) }, nil})
 }
 
 // words adds the code for the fields of a Touch.
 func (f *footprint) words() []*ir.Value {
 	root, base := f.address(f.ptr.Root()), f.polynomial(f.base)
-	var dims []*ir.Value
+	var axes []*axis
 	for level, loop := range f.levels {
 		if f.bitOf(loop).within(f.listed) {
-			dims = append(dims, f.Do(ir.Sub, f.value(loop.Body().Index), f.value(loop.Start())), f.Int(1))
+			axes = append(axes, &axis{f.Do(ir.Sub, f.value(loop.Body().Index), f.value(loop.Start())), f.Int(1), f.Int(0), nil, nil})
 			continue
 		}
 		count := f.iterations(loop)
-		dims = append(dims, f.Do(ir.Select, f.DoInt(ir.Eq, count, 1), f.Int(0), f.polynomial(f.steps[level])), count)
+		step := f.Do(ir.Select, f.DoInt(ir.Eq, count, 1), f.Int(0), f.polynomial(f.steps[level]))
+		axes = append(axes, &axis{step, count, f.Int(0), loop, f.steps[level]})
 	}
 	for _, d := range f.inner {
 		step := f.polynomial(d.step)
 		first, count := d.extent()
-		base, dims = f.Do(ir.Add, base, f.Do(ir.Mul, step, first)), append(dims, step, count)
+		base, axes = f.Do(ir.Add, base, f.Do(ir.Mul, step, first)), append(axes, &axis{step, count, f.Int(0), d.loop, d.step})
+	}
+	f.trimTiles(axes)
+	size := f.polynomial(f.size)
+	for _, index := range f.narrow {
+		size = f.Do(ir.Select, f.fits(index), size, f.Int(loopframe.Unbounded))
 	}
 	lo, hi := f.clip()
 	at := func(offset *ir.Value) *ir.Value { return f.Do(ir.Add, root, offset) }
-	return append([]*ir.Value{f.Int(int64(f.use)), at(lo), at(hi), at(base), f.polynomial(f.size), f.Int(int64(len(dims) / 2))}, dims...)
+	words := []*ir.Value{f.Int(int64(f.use)), at(lo), at(hi), at(base), size, f.Int(int64(len(axes)))}
+	for _, a := range axes {
+		words = append(words, a.step, a.count, a.shortfall)
+	}
+	return words
 }
 
 // clip returns offsets that the access stays in. For a table they rest on no number in memory, which a data race could change.

@@ -40,13 +40,18 @@ func (s scope) checked(lo, hi *ir.Value, parts ...interval) interval {
 	return interval{lo, hi, sound}
 }
 
+func (s scope) exactly(x *ir.Value) interval { return interval{x, x, s.Bool(true)} }
+
+// wide returns a known integer as an I64.
+func (s scope) wide(v *ir.Value) *ir.Value { return s.Convert(ir.SExt, ir.I64, s.value(v)) }
+
 // maxLevels bounds how deep boundOf looks into a value.
 const maxLevels = 8
 
 // boundOf returns the bound of an I64.
 func (s scope) boundOf(v *ir.Value, levels int) bound {
 	if s.sourceOf(v).within(s.listed) {
-		return func() interval { return interval{s.value(v), s.value(v), s.Bool(true)} }
+		return func() interval { return s.exactly(s.wide(v)) }
 	}
 	if b := s.derived(v, levels); b != nil {
 		return b
@@ -85,7 +90,7 @@ func (s scope) derived(v *ir.Value, levels int) bound {
 	case ir.Choices(v) != nil:
 		operands = ir.Choices(v)
 	case v.Op == ir.RemU || v.Op == ir.RemS:
-		if divisor := v.Args[1]; s.sourceOf(divisor).within(s.listed) && s.ranges.Of(v.Args[0]).Lo >= 0 && s.sourceOf(v)&s.barred == 0 {
+		if divisor := v.Args[1]; s.sourceOf(divisor).within(s.listed) && s.ranges.Of(v.Args[0]).Lo >= 0 && s.sourceOf(v)&s.barred&s.listed == 0 {
 			return func() interval {
 				return s.natural(interval{s.Int(0), s.DoInt(ir.Sub, s.value(divisor), 1), s.Bool(true)})
 			}
@@ -100,7 +105,7 @@ func (s scope) derived(v *ir.Value, levels int) bound {
 			return nil
 		}
 	}
-	return func() interval { return s.combine(v, bounds[0](), bounds[len(bounds)-1]()) }
+	return func() interval { return s.combine(v.Op, bounds[0](), bounds[len(bounds)-1]()) }
 }
 
 var monotone = []ir.Op{ir.Add, ir.Sub, ir.Neg, ir.Mul, ir.Shl, ir.ShrS, ir.ShrU, ir.DivS, ir.DivU, ir.MinS, ir.MaxS}
@@ -111,9 +116,9 @@ func (s scope) natural(x interval) interval {
 	return x
 }
 
-func (s scope) combine(v *ir.Value, x, y interval) interval {
-	do := func(a, b *ir.Value) *ir.Value { return s.Do(v.Op, a, b) }
-	switch v.Op {
+func (s scope) combine(op ir.Op, x, y interval) interval {
+	do := func(a, b *ir.Value) *ir.Value { return s.Do(op, a, b) }
+	switch op {
 	case ir.Param: // a counter
 		return interval{x.lo, s.DoInt(ir.Sub, s.DoInt(ir.MaxS, y.hi, -ir.MaxLength), 1), s.Do(ir.And, x.sound, y.sound)}
 	case ir.Select, ir.Result:
@@ -132,6 +137,8 @@ func (s scope) combine(v *ir.Value, x, y interval) interval {
 	case ir.Shl:
 		y.sound = s.Do(ir.And, y.sound, s.DoInt(ir.LtU, y.hi, 32))
 		return s.checked(do(x.lo, y.lo), do(x.hi, y.hi), s.natural(x), s.natural(y))
+	case ir.ShrS, ir.ShrU:
+		y.sound = s.Do(ir.And, y.sound, s.DoInt(ir.LtU, y.hi, 64))
 	case ir.DivS, ir.DivU:
 		y = s.natural(y)
 		y.lo, y.hi = s.DoInt(ir.MaxS, y.lo, 1), s.DoInt(ir.MaxS, y.hi, 1)
@@ -147,12 +154,8 @@ func (s scope) count(x interval) *ir.Value {
 
 // tripsOf returns the most iterations of a loop as a polynomial of listed values, if its end lies such a way beyond its start.
 func (s scope) tripsOf(loop *ir.Value) (affine.Polynomial, bool) {
-	ends := []*ir.Value{loop.End()}
-	if loop.End().Op == ir.MinS {
-		ends = append(ends, loop.End().Args...)
-	}
-	for _, end := range ends {
-		if trips := affine.Expand(end).Minus(affine.Expand(loop.Start())); s.isListed(trips) {
+	for _, trips := range distancesOf(loop) {
+		if s.isListed(trips) {
 			return trips, true
 		}
 	}
@@ -163,4 +166,4 @@ func (s scope) isListed(p affine.Polynomial) bool {
 	return !p.Has(func(v *ir.Value) bool { return !s.sourceOf(v).within(s.listed) })
 }
 
-func (s scope) polynomial(p affine.Polynomial) *ir.Value { return p.Build(s.Builder, s.value) }
+func (s scope) polynomial(p affine.Polynomial) *ir.Value { return p.Build(s.Builder, s.wide) }

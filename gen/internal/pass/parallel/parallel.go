@@ -45,13 +45,15 @@ type rewriter struct {
 	tables  []*table
 	known   *evaluator
 
+	listedLevels map[*ir.Value]source // by root
+
 	frame, mode *ir.Value
 	bounds      [][2]*ir.Value // for each loop of the range, the iterations to skip and the number at which to stop
 }
 
 func newRewriter(f *ir.Func, loop *ir.Value) *rewriter {
 	n := analyze(f, loop)
-	r := &rewriter{nest: n, Copier: simplify.NewCopier(f), carried: classify(f, loop, n), tables: n.findTables()}
+	r := &rewriter{nest: n, Copier: simplify.NewCopier(f), carried: classify(f, loop, n), tables: n.findTables(), listedLevels: map[*ir.Value]source{}}
 	n.refuseDependences(r.tables)
 	r.known = newEvaluator(n, r.Copier)
 	return r

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/lanes/lanes/gen/internal/analysis/recur"
-
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
+	"github.com/lanes/lanes/gen/internal/analysis/predicate"
+	"github.com/lanes/lanes/gen/internal/analysis/recur"
 	"github.com/lanes/lanes/gen/internal/ir"
 	"github.com/lanes/lanes/internal/loopframe"
 )
@@ -33,39 +33,46 @@ func (r *rewriter) tableOf(access *ir.Value) *table {
 	return nil
 }
 
-// findTables groups the updates whose place does not simply move with the loop.
+// findTables groups the updates whose place does not simply move with the loop, and those that these may meet.
 func (n *nest) findTables() (tables []*table) {
-	for _, store := range n.accesses {
-		if store.Op != ir.Store || n.sourceOf(objectOf(store.Args[0])) != fixed || !n.isWhole(objectOf(store.Args[0])) || n.walks(store) {
-			continue
+	for _, walking := range []bool{false, true} {
+		for _, store := range n.accesses {
+			if store.Op != ir.Store || n.sourceOf(objectOf(store.Args[0])) != fixed || !n.isWhole(objectOf(store.Args[0])) || n.walks(store) != walking {
+				continue
+			}
+			root, op, kind := store.Args[0].Root(), n.updateOf(store), store.Args[2].Type.Kind
+			if op == ir.Invalid || (op == ir.FAdd || op == ir.FMul) && !n.old.Fast {
+				continue
+			}
+			i := slices.IndexFunc(tables, func(t *table) bool { return n.same(t.root, root) && t.op == op && t.kind == kind })
+			if walking && (i < 0 || ir.All(tables[i].accesses, func(v *ir.Value) bool { return n.sourceOf(v.Args[1]) == fixed })) {
+				continue
+			}
+			if i < 0 {
+				i, tables = len(tables), append(tables, &table{root: root, op: op, kind: kind})
+			}
+			if len(tables) > loopframe.MaxTables {
+				n.refuse(store, "a parallel loop may accumulate into at most 16 slices and structs: split it")
+			}
+			tables[i].accesses = append(tables[i].accesses, n.cellOf(store)...)
 		}
-		root, op, kind := store.Args[0].Root(), n.updateOf(store), store.Args[2].Type.Kind
-		if op == ir.Invalid || kind.IsFloat() && !n.old.Fast && op != ir.FMin && op != ir.FMax {
-			continue
-		}
-		i := slices.IndexFunc(tables, func(t *table) bool { return n.same(t.root, root) && t.op == op && t.kind == kind })
-		if i < 0 {
-			i, tables = len(tables), append(tables, &table{root: root, op: op, kind: kind})
-		}
-		if len(tables) > loopframe.MaxTables {
-			n.refuse(store, "a parallel loop may accumulate into at most 16 slices and structs: split it")
-		}
-		tables[i].accesses = append(tables[i].accesses, n.cellOf(store)...)
 	}
 	return tables
 }
 
 // walks reports whether each loop of the range moves a store on, by a step or through a subslice of its own.
+// It does not if an inner loop takes the same step, as in c[i+j].
 func (n *nest) walks(store *ir.Value) bool {
 	return ir.All(n.levels, func(level *ir.Value) bool {
-		offset := affine.Expand(store.Args[1])
+		offset, _ := n.widen(expand(store.Args[1]))
+		var inner []affine.Polynomial
 		for _, loop := range slices.Backward(n.loops) {
 			if step, rest := offset.Around(loop.Body().Index); loop != level && level.Body().Contains(loop) {
-				offset = rest.Plus(step.Times(affine.Expand(loop.Start())))
+				offset, inner = rest.Plus(step.Times(expand(loop.Start()))), append(inner, step.Times(affine.Constant(loop.Aux)))
 			}
 		}
 		step, _ := offset.Around(level.Body().Index)
-		return len(step) > 0
+		return len(step) > 0 && !slices.ContainsFunc(inner, step.Equal)
 	})
 }
 
@@ -80,6 +87,18 @@ func (n *nest) cellOf(access *ir.Value) []*ir.Value {
 // It returns Invalid if there is none, or if anything else sees what is loaded or stored.
 func (n *nest) updateOf(store *ir.Value) ir.Op {
 	cell, t := n.cellOf(store), store.Args[2].Type
+	// A load in front of an inner loop of the range is made again for each piece of that.
+	if !ir.All(cell, n.levels[len(n.levels)-1].Body().Contains) {
+		return ir.Invalid
+	}
+	if t.Kind == ir.Bool && n.onlySets(store.Args[0].Root()) {
+		return ir.Or
+	}
+	if len(cell) == 2 && cell[0].Op == ir.Load && cell[0].Accessed() == t {
+		if op := n.improvementOf(cell[0], store); op != ir.Invalid {
+			return op
+		}
+	}
 	chain, op := map[*ir.Value]int{}, ir.Invalid // the uses of each value of the cell that lie on the way to a store
 	isLoaded := func(v *ir.Value) bool { return v.Op == ir.Load && slices.Contains(cell, v) }
 	var reaches func(v *ir.Value) bool
@@ -116,6 +135,36 @@ func (n *nest) updateOf(store *ir.Value) ir.Op {
 		}
 	}
 	return op
+}
+
+// onlySets reports whether all that the loop does with the Bools of root is to store true.
+func (n *nest) onlySets(root *ir.Value) bool {
+	own := slices.DeleteFunc(slices.Clone(n.accesses), func(v *ir.Value) bool { return v.Accessed().Kind != ir.Bool || !n.same(v.Args[0].Root(), root) })
+	return ir.All(own, func(v *ir.Value) bool { return v.Op == ir.Store && v.Args[2].Op == ir.Const && !v.Args[2].Is(0) })
+}
+
+// improvementOf returns the operation of "if x > *p { *p = x }" and the like, or Invalid.
+func (n *nest) improvementOf(load, store *ir.Value) ir.Op {
+	branch, ops := store.Region.Owner, load.Region.Ops
+	if branch.Op != ir.If || branch.Region != load.Region || len(branch.Results) > 0 || len(branch.Regions[0].Ops)+len(branch.Regions[1].Ops) != 1 ||
+		n.uses[load.ID] != 1 || n.uses[branch.Cond().ID] != 1 || !branch.Cond().Op.IsCompare() ||
+		slices.ContainsFunc(ops[slices.Index(ops, load):slices.Index(ops, branch)], writes) {
+		return ir.Invalid
+	}
+	when := predicate.Conjuncts(branch.Cond(), store.Region == branch.Regions[0])[0]
+	choices := improvements[when.Op]
+	switch {
+	case when.Orders(load, store.Args[2]):
+		return choices[0]
+	case when.Orders(store.Args[2], load):
+		return choices[1]
+	}
+	return ir.Invalid
+}
+
+// improvements has the operations that keep the greater and the lesser by a comparison.
+var improvements = map[ir.Op][2]ir.Op{
+	ir.LtS: {ir.MaxS, ir.MinS}, ir.LeS: {ir.MaxS, ir.MinS}, ir.LtU: {ir.MaxU, ir.MinU}, ir.LeU: {ir.MaxU, ir.MinU}, ir.FLt: {ir.FGreater, ir.FLesser},
 }
 
 func leadsTo(v *ir.Value, match func(*ir.Value) bool, levels int) bool {

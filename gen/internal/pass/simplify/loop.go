@@ -111,7 +111,7 @@ func inductionStep(loop *ir.Value, k int) *affine.Linear {
 	}
 	step := affine.Decompose(body.Out[k]).Minus(affine.Decompose(param))
 	varies := slices.ContainsFunc(step.Terms, func(t affine.Term) bool { return body.Contains(t.Value) })
-	if varies || len(step.Terms) > 0 && !loop.Spreads() {
+	if varies || len(step.Terms) > 0 && !loop.Spreads() && !loop.InParallelLoop() {
 		return nil
 	}
 	return &step

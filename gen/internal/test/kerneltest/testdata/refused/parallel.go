@@ -107,3 +107,17 @@ func parallelChase(x, next []int) {
 		x[at] = i
 	}
 }
+
+// Refused: stores to the same part of total
+//
+//lanes:compile ParallelStale
+func parallelStale(total *int, x []int) {
+	//lanes:parallel
+	for range 2 {
+		before := *total
+		//lanes:parallel
+		for _, v := range x {
+			*total = before + v
+		}
+	}
+}
