@@ -403,6 +403,7 @@ func Nearest(points, query []float32) (at int) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:407
 		var _ float32 = best
 		var _ int = at
 		level := abi.Active()
@@ -619,7 +620,7 @@ func SiLU(out, in []float32) {
 
 // SiLUOn is SiLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:623
+//line zlanes_amd64.go:624
 func SiLUOn(ctx context.Context, q *esimd.Queue, out, in *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "SiLU")
 	defer on.Close(&err)
@@ -818,7 +819,7 @@ func Softmax(out, in []float32, cols int) {
 
 // SoftmaxOn is Softmax on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:822
+//line zlanes_amd64.go:823
 func SoftmaxOn(ctx context.Context, q *esimd.Queue, out, in *esimd.Buffer[float32], cols int) (err error) {
 	on := launch.Open(ctx, q, "Softmax")
 	defer on.Close(&err)
@@ -1093,6 +1094,7 @@ func Sum(x []float32) (total float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:1098
 		var _ float32 = total
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -1119,7 +1121,7 @@ func Sum(x []float32) (total float32) {
 
 // SumOn is Sum on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_amd64.go:1123
+//line zlanes_amd64.go:1125
 func SumOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32]) (total float32, err error) {
 	on := launch.Open(ctx, q, "Sum")
 	defer on.Close(&err)
@@ -1137,6 +1139,7 @@ func lanes_Sum_device(on *launch.Device, x []float32) (total float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_amd64.go:1143
 		var _ float32 = total
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -1276,7 +1279,7 @@ func lanes_Sum_1_AVX512_device(on *launch.Device, p1 unsafe.Pointer, p2 int, p3 
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:1280
+//line zlanes_amd64.go:1283
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }

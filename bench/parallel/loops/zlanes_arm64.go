@@ -263,6 +263,7 @@ func Nearest(points, query []float32) (at int) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:267
 		var _ float32 = best
 		var _ int = at
 		level := abi.Active()
@@ -417,7 +418,7 @@ func SiLU(out, in []float32) {
 
 // SiLUOn is SiLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:421
+//line zlanes_arm64.go:422
 func SiLUOn(ctx context.Context, q *esimd.Queue, out, in *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "SiLU")
 	defer on.Close(&err)
@@ -549,7 +550,7 @@ func Softmax(out, in []float32, cols int) {
 
 // SoftmaxOn is Softmax on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:553
+//line zlanes_arm64.go:554
 func SoftmaxOn(ctx context.Context, q *esimd.Queue, out, in *esimd.Buffer[float32], cols int) (err error) {
 	on := launch.Open(ctx, q, "Softmax")
 	defer on.Close(&err)
@@ -723,6 +724,7 @@ func Sum(x []float32) (total float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:728
 		var _ float32 = total
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -744,7 +746,7 @@ func Sum(x []float32) (total float32) {
 
 // SumOn is Sum on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 //
-//line zlanes_arm64.go:748
+//line zlanes_arm64.go:750
 func SumOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32]) (total float32, err error) {
 	on := launch.Open(ctx, q, "Sum")
 	defer on.Close(&err)
@@ -762,6 +764,7 @@ func lanes_Sum_device(on *launch.Device, x []float32) (total float32) {
 	//lanes:parallel
 	{
 		exit := -1
+//line zlanes_arm64.go:768
 		var _ float32 = total
 		level := on.Level()
 		if level >= abi.NEON {
@@ -840,7 +843,7 @@ func lanes_Sum_1_NEON_device(on *launch.Device, p1 unsafe.Pointer, p2 int, p3 in
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_arm64.go:844
+//line zlanes_arm64.go:847
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
