@@ -349,6 +349,10 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 //line sum.go:49
 			out0 := lanes_DotInt8_int8_AVX512(aData, len(a), bData, len(b))
 			result = int64(out0)
+		case kind == abi.Int8 && level >= abi.AVX2 && abi.Has(abi.AVXVNNI):
+//line sum.go:49
+			out0 := lanes_DotInt8_int8_AVX2_alderlake(aData, len(a), bData, len(b))
+			result = int64(out0)
 		case kind == abi.Int8 && level >= abi.AVX2:
 //line sum.go:49
 			out0 := lanes_DotInt8_int8_AVX2(aData, len(a), bData, len(b))
@@ -363,6 +367,9 @@ func DotInt8[T ~int8](a, b []T) (result int64) {
 
 //go:noescape
 func lanes_DotInt8_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_DotInt8_int8_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
 func lanes_DotInt8_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
@@ -391,6 +398,10 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 //line sum.go:57
 			out0 := lanes_DotUint8_uint8_AVX512(aData, len(a), bData, len(b))
 			result = int64(out0)
+		case kind == abi.Uint8 && level >= abi.AVX2 && abi.Has(abi.AVXVNNI):
+//line sum.go:57
+			out0 := lanes_DotUint8_uint8_AVX2_alderlake(aData, len(a), bData, len(b))
+			result = int64(out0)
 		case kind == abi.Uint8 && level >= abi.AVX2:
 //line sum.go:57
 			out0 := lanes_DotUint8_uint8_AVX2(aData, len(a), bData, len(b))
@@ -405,6 +416,9 @@ func DotUint8[T ~uint8](a, b []T) (result int64) {
 
 //go:noescape
 func lanes_DotUint8_uint8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_DotUint8_uint8_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
 func lanes_DotUint8_uint8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
@@ -1529,6 +1543,10 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 		dstData := unsafe.Pointer(unsafe.SliceData(dst))
 		xData := unsafe.Pointer(unsafe.SliceData(x))
 		switch {
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.AVX512 && abi.Has(abi.VBMI2):
+//line compare.go:120
+			out0 := lanes_filterIn_int8_AVX512_icelake(dstData, len(dst), xData, len(x), int8(lo), int8(hi), outside)
+			result = out0
 		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.AVX512:
 //line compare.go:120
 			out0 := lanes_filterIn_int8_AVX512(dstData, len(dst), xData, len(x), int8(lo), int8(hi), outside)
@@ -1545,13 +1563,13 @@ func filterIn[T Number](dst, x []T, lo, hi T, outside bool) (result int) {
 //line compare.go:120
 			out0 := lanes_filterIn_int32_AVX2(dstData, len(dst), xData, len(x), int32(lo), int32(hi), outside)
 			result = out0
-		case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.AVX512:
-//line compare.go:120
-			out0 := lanes_filterIn_int64_AVX512(dstData, len(dst), xData, len(x), int(lo), int(hi), outside)
-			result = out0
 		default:
 			lanesInline1(func() {
 				switch {
+				case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.AVX512:
+//line compare.go:120
+					out0 := lanes_filterIn_int64_AVX512(dstData, len(dst), xData, len(x), int(lo), int(hi), outside)
+					result = out0
 				case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.AVX2:
 //line compare.go:120
 					out0 := lanes_filterIn_int64_AVX2(dstData, len(dst), xData, len(x), int(lo), int(hi), outside)
@@ -1589,6 +1607,9 @@ func lanes_filterIn_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 i
 func lanes_filterIn_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool) (r0 int)
 
 //go:noescape
+func lanes_filterIn_int8_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int8, p5 int8, p6 bool) (r0 int)
+
+//go:noescape
 func lanes_filterIn_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 int32, p5 int32, p6 bool) (r0 int)
 
 //go:noescape
@@ -1621,9 +1642,17 @@ func hammingBytes(a, b []uint8) (result int) {
 		defer abi.Check{Function: "asm.hammingBytes", Names: "a b result"}.Begin(level, hamming, &a, &b, &result)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 {
+		if level >= abi.AVX512 && abi.Has(abi.VPOPCNTDQ) {
+//line sum.go:77
+			out0 := lanes_hammingBytes_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
+			result = out0
+		} else if level >= abi.AVX512 {
 //line sum.go:77
 			out0 := lanes_hammingBytes_AVX512(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
+			result = out0
+		} else if level >= abi.AVX2 && abi.Has(abi.GFNI) {
+//line sum.go:77
+			out0 := lanes_hammingBytes_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(a)), len(a), unsafe.Pointer(unsafe.SliceData(b)), cap(b))
 			result = out0
 		} else if level >= abi.AVX2 {
 //line sum.go:77
@@ -1641,7 +1670,13 @@ func hammingBytes(a, b []uint8) (result int) {
 func lanes_hammingBytes_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
+func lanes_hammingBytes_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
 func lanes_hammingBytes_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_hammingBytes_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // locateFloat is one kernel, since a float result passed between two assembly calls stalls on store forwarding.
 //
@@ -1708,12 +1743,18 @@ func markAtMost[T Number](bitmap []byte, a, b []T) {
 		case kind == abi.Float32 && level >= abi.AVX512:
 //line bitmap.go:60
 			lanes_markAtMost_float32_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b))
+		case kind == abi.Float32 && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:60
+			lanes_markAtMost_float32_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b))
 		case kind == abi.Float32 && level >= abi.AVX2:
 //line bitmap.go:60
 			lanes_markAtMost_float32_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b))
 		case kind == abi.Float64 && level >= abi.AVX512:
 //line bitmap.go:60
 			lanes_markAtMost_float64_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b))
+		case kind == abi.Float64 && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:60
+			lanes_markAtMost_float64_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b))
 		case kind == abi.Float64 && level >= abi.AVX2:
 //line bitmap.go:60
 			lanes_markAtMost_float64_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b))
@@ -1728,10 +1769,16 @@ func markAtMost[T Number](bitmap []byte, a, b []T) {
 func lanes_markAtMost_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
+func lanes_markAtMost_float32_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
 func lanes_markAtMost_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_markAtMost_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
+
+//go:noescape
+func lanes_markAtMost_float64_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
 
 //go:noescape
 func lanes_markAtMost_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int)
@@ -1780,18 +1827,29 @@ func markEqual[T Number](bitmap []byte, a, b []T, invert bool) {
 				case kind == abi.Float32 && level >= abi.AVX512:
 //line bitmap.go:43
 					lanes_markEqual_float32_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+				case kind == abi.Float32 && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:43
+					lanes_markEqual_float32_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
 				case kind == abi.Float32 && level >= abi.AVX2:
 //line bitmap.go:43
 					lanes_markEqual_float32_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
 				case kind == abi.Float64 && level >= abi.AVX512:
 //line bitmap.go:43
 					lanes_markEqual_float64_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
-				case kind == abi.Float64 && level >= abi.AVX2:
+				case kind == abi.Float64 && level >= abi.AVX2 && abi.Has(abi.GFNI):
 //line bitmap.go:43
-					lanes_markEqual_float64_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+					lanes_markEqual_float64_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
 				default:
+					lanesInline2(func() {
+						switch {
+						case kind == abi.Float64 && level >= abi.AVX2:
 //line bitmap.go:43
-					compareEqual[T](bitmap, a, b, invert)
+							lanes_markEqual_float64_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+						default:
+//line bitmap.go:43
+							compareEqual[T](bitmap, a, b, invert)
+						}
+					})
 				}
 			})
 		}
@@ -1826,10 +1884,16 @@ func lanes_markEqual_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, 
 func lanes_markEqual_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
 
 //go:noescape
+func lanes_markEqual_float32_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
 func lanes_markEqual_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
 
 //go:noescape
 func lanes_markEqual_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markEqual_float64_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
 
 //go:noescape
 func lanes_markEqual_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
@@ -1851,45 +1915,68 @@ func markLess[T Number](bitmap []byte, a, b []T, invert, signed bool) {
 		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.AVX512:
 //line bitmap.go:51
 			lanes_markLess_int8_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:51
+			lanes_markLess_int8_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
 		case (kind == abi.Int8 || kind == abi.Uint8) && level >= abi.AVX2:
 //line bitmap.go:51
 			lanes_markLess_int8_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
 		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.AVX512:
 //line bitmap.go:51
 			lanes_markLess_int16_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:51
+			lanes_markLess_int16_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
 		case (kind == abi.Int16 || kind == abi.Uint16) && level >= abi.AVX2:
 //line bitmap.go:51
 			lanes_markLess_int16_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
-		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.AVX512:
-//line bitmap.go:51
-			lanes_markLess_int32_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
-		case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.AVX2:
-//line bitmap.go:51
-			lanes_markLess_int32_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
 		default:
 			lanesInline1(func() {
 				switch {
+				case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.AVX512:
+//line bitmap.go:51
+					lanes_markLess_int32_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+				case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:51
+					lanes_markLess_int32_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+				case (kind == abi.Int32 || kind == abi.Uint32) && level >= abi.AVX2:
+//line bitmap.go:51
+					lanes_markLess_int32_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
 				case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.AVX512:
 //line bitmap.go:51
 					lanes_markLess_int64_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
+				case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:51
+					lanes_markLess_int64_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
 				case (kind == abi.Int64 || kind == abi.Uint64) && level >= abi.AVX2:
 //line bitmap.go:51
 					lanes_markLess_int64_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert, signed)
 				case kind == abi.Float32 && level >= abi.AVX512:
 //line bitmap.go:51
 					lanes_markLess_float32_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
-				case kind == abi.Float32 && level >= abi.AVX2:
-//line bitmap.go:51
-					lanes_markLess_float32_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
-				case kind == abi.Float64 && level >= abi.AVX512:
-//line bitmap.go:51
-					lanes_markLess_float64_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
-				case kind == abi.Float64 && level >= abi.AVX2:
-//line bitmap.go:51
-					lanes_markLess_float64_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
 				default:
+					lanesInline2(func() {
+						switch {
+						case kind == abi.Float32 && level >= abi.AVX2 && abi.Has(abi.GFNI):
 //line bitmap.go:51
-					compareLess[T](bitmap, a, b, invert, signed)
+							lanes_markLess_float32_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+						case kind == abi.Float32 && level >= abi.AVX2:
+//line bitmap.go:51
+							lanes_markLess_float32_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+						case kind == abi.Float64 && level >= abi.AVX512:
+//line bitmap.go:51
+							lanes_markLess_float64_AVX512(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+						case kind == abi.Float64 && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:51
+							lanes_markLess_float64_AVX2_alderlake(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+						case kind == abi.Float64 && level >= abi.AVX2:
+//line bitmap.go:51
+							lanes_markLess_float64_AVX2(bitmapData, len(bitmap), aData, len(a), bData, len(b), invert)
+						default:
+//line bitmap.go:51
+							compareLess[T](bitmap, a, b, invert, signed)
+						}
+					})
 				}
 			})
 		}
@@ -1900,10 +1987,16 @@ func markLess[T Number](bitmap []byte, a, b []T, invert, signed bool) {
 func lanes_markLess_int8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
 
 //go:noescape
+func lanes_markLess_int8_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+
+//go:noescape
 func lanes_markLess_int8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
 
 //go:noescape
 func lanes_markLess_int16_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+
+//go:noescape
+func lanes_markLess_int16_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
 
 //go:noescape
 func lanes_markLess_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
@@ -1912,10 +2005,16 @@ func lanes_markLess_int16_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p
 func lanes_markLess_int32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
 
 //go:noescape
+func lanes_markLess_int32_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+
+//go:noescape
 func lanes_markLess_int32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
 
 //go:noescape
 func lanes_markLess_int64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
+
+//go:noescape
+func lanes_markLess_int64_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
 
 //go:noescape
 func lanes_markLess_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool, p7 bool)
@@ -1924,10 +2023,16 @@ func lanes_markLess_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p
 func lanes_markLess_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
 
 //go:noescape
+func lanes_markLess_float32_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
 func lanes_markLess_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
 
 //go:noescape
 func lanes_markLess_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
+
+//go:noescape
+func lanes_markLess_float64_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
 
 //go:noescape
 func lanes_markLess_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int, p6 bool)
@@ -1975,18 +2080,29 @@ func markWithin[T Number](bitmap []byte, x []T, lo, hi T, invert bool) {
 				case kind == abi.Float32 && level >= abi.AVX512:
 //line bitmap.go:66
 					lanes_markWithin_float32_AVX512(bitmapData, len(bitmap), xData, len(x), float32(lo), float32(hi), invert)
+				case kind == abi.Float32 && level >= abi.AVX2 && abi.Has(abi.GFNI):
+//line bitmap.go:66
+					lanes_markWithin_float32_AVX2_alderlake(bitmapData, len(bitmap), xData, len(x), float32(lo), float32(hi), invert)
 				case kind == abi.Float32 && level >= abi.AVX2:
 //line bitmap.go:66
 					lanes_markWithin_float32_AVX2(bitmapData, len(bitmap), xData, len(x), float32(lo), float32(hi), invert)
 				case kind == abi.Float64 && level >= abi.AVX512:
 //line bitmap.go:66
 					lanes_markWithin_float64_AVX512(bitmapData, len(bitmap), xData, len(x), float64(lo), float64(hi), invert)
-				case kind == abi.Float64 && level >= abi.AVX2:
+				case kind == abi.Float64 && level >= abi.AVX2 && abi.Has(abi.GFNI):
 //line bitmap.go:66
-					lanes_markWithin_float64_AVX2(bitmapData, len(bitmap), xData, len(x), float64(lo), float64(hi), invert)
+					lanes_markWithin_float64_AVX2_alderlake(bitmapData, len(bitmap), xData, len(x), float64(lo), float64(hi), invert)
 				default:
+					lanesInline2(func() {
+						switch {
+						case kind == abi.Float64 && level >= abi.AVX2:
 //line bitmap.go:66
-					compareWithin[T](bitmap, x, lo, hi, invert)
+							lanes_markWithin_float64_AVX2(bitmapData, len(bitmap), xData, len(x), float64(lo), float64(hi), invert)
+						default:
+//line bitmap.go:66
+							compareWithin[T](bitmap, x, lo, hi, invert)
+						}
+					})
 				}
 			})
 		}
@@ -2021,10 +2137,16 @@ func lanes_markWithin_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 func lanes_markWithin_float32_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool)
 
 //go:noescape
+func lanes_markWithin_float32_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool)
+
+//go:noescape
 func lanes_markWithin_float32_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float32, p5 float32, p6 bool)
 
 //go:noescape
 func lanes_markWithin_float64_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
+
+//go:noescape
+func lanes_markWithin_float64_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
 
 //go:noescape
 func lanes_markWithin_float64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 float64, p5 float64, p6 bool)
@@ -2131,7 +2253,7 @@ func lanes_prefixSumOfIntegers_int64_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:2135
+//line zlanes_amd64.go:2257
 func lanesInline0(body func()) { body() }
 
 // lanesInline1 hides the cost of body from Go's inliner.

@@ -79,7 +79,6 @@
 #define ORR_16B(D, N, M) WORD $(0x4ea01c00 + D + N<<5 + M<<16) // orr vD.16b, vN.16b, vM.16b
 #define SADALP_8H(D, N) WORD $(0x4e606800 + D + N<<5) // sadalp vD.4s, vN.8h
 #define SADDLP_8H(D, N) WORD $(0x4e602800 + D + N<<5) // saddlp vD.4s, vN.8h
-#define SADDW2_4S(D, N, M) WORD $(0x4ea01000 + D + N<<5 + M<<16) // saddw2 vD.2d, vN.2d, vM.4s
 #define SADDW_2S(D, N, M) WORD $(0x0ea01000 + D + N<<5 + M<<16) // saddw vD.2d, vN.2d, vM.2s
 #define SDOT_16B(D, N, M) WORD $(0x4e809400 + D + N<<5 + M<<16) // sdot vD.4s, vN.16b, vM.16b
 #define SHL_2D(D, N, I) WORD $(0x4f405400 + D + N<<5 + I<<16) // shl vD.2d, vN.2d, #I
@@ -101,7 +100,6 @@
 #define SUB_2D(D, N, M) WORD $(0x6ee08400 + D + N<<5 + M<<16) // sub vD.2d, vN.2d, vM.2d
 #define SUB_4S(D, N, M) WORD $(0x6ea08400 + D + N<<5 + M<<16) // sub vD.4s, vN.4s, vM.4s
 #define SUB_8H(D, N, M) WORD $(0x6e608400 + D + N<<5 + M<<16) // sub vD.8h, vN.8h, vM.8h
-#define SXTL_2S(D, N) WORD $(0x0f20a400 + D + N<<5) // sxtl vD.2d, vN.2s
 #define TBL_16B(D, N, M) WORD $(0x4e000000 + D + N<<5 + M<<16) // tbl vD.16b, {vN.16b}, vM.16b
 #define TRN1_4S(D, N, M) WORD $(0x4e802800 + D + N<<5 + M<<16) // trn1 vD.4s, vN.4s, vM.4s
 #define TRN2_4S(D, N, M) WORD $(0x4e806800 + D + N<<5 + M<<16) // trn2 vD.4s, vN.4s, vM.4s
@@ -4353,7 +4351,7 @@ yield1:
 	MOVD $200000, R1
 	B resume1
 
-#define LIKE_DotInt8_int8_NEON(name, OP1, OP2, OP3, OP4, OP5, OP6, OP7, OP8, N1) \
+#define LIKE_DotInt8_int8_NEON(name, OP1, OP2, OP3, OP4, OP5, OP6, N1) \
 TEXT name(SB), $32-40 \
 	NO_LOCAL_POINTERS \
 	MOVD p1+8(FP), R15 \
@@ -4400,10 +4398,10 @@ l1: \
 	ADD_4S(3, 9, 5) \
 	ADD_4S(1, 1, 2) \
 	ADD_4S(1, 3, 1) \
-	OP5(2, 1) \
-	OP6(1, 2, 1) \
-	ADD_2D(0, 0, 1) \
-	SUBS $46, R1 \
+	DUP_LANE_2D(2, 1, 1) \
+	ADD_4S(1, 1, 2) \
+	OP5(0, 0, 1) \
+	SUBS $45, R1 \
 	BLT yield1 \
 resume1: \
 	ADD $64, R2, R2 \
@@ -4427,9 +4425,9 @@ l3: \
 	OP2(3, 3) \
 	OP3(1, 1, 2) \
 	OP4(3, 1) \
-	OP5(1, 3) \
-	OP6(1, 1, 3) \
-	ADD_2D(0, 0, 1) \
+	DUP_LANE_2D(1, 3, 1) \
+	ADD_4S(1, 3, 1) \
+	OP5(0, 0, 1) \
 	ADD $16, R2, R2 \
 	CMP R1, R2 \
 	BLT l3 \
@@ -4450,7 +4448,7 @@ l5: \
 	FMOVS (R12)(R2), F2 \
 	OP1(1, 1, 2) \
 	OP2(1, 1) \
-	OP7(0, 0, 1) \
+	OP5(0, 0, 1) \
 	ADD $4, R2, R2 \
 	CMP R1, R2 \
 	BLT l5 \
@@ -4462,8 +4460,8 @@ l6: \
 	CMP R15, R2 \
 	BGE l8 \
 l7: \
-	OP8 (R13)(R2), R1 \
-	OP8 (R12)(R2), R3 \
+	OP6 (R13)(R2), R1 \
+	OP6 (R12)(R2), R3 \
 	MADD R3, R0, R1, R0 \
 	ADD $1, R2, R2 \
 	CMP R15, R2 \
@@ -4479,10 +4477,10 @@ yield1: \
 	MOVD p0+0(FP), R13 \
 	MOVD $200000, R1 \
 	B resume1
-LIKE_DotInt8_int8_NEON(·lanes_DotInt8_int8_NEON, SMULL_8B, SADDLP_8H, SMULL2_16B, SADALP_8H, SXTL_2S, SADDW2_4S, SADDW_2S, MOVB, 22)
-LIKE_DotInt8_int8_NEON(·lanes_DotUint8_uint8_NEON, UMULL_8B, UADDLP_8H, UMULL2_16B, UADALP_8H, UXTL_2S, UADDW2_4S, UADDW_2S, MOVBU, 23)
+LIKE_DotInt8_int8_NEON(·lanes_DotInt8_int8_NEON, SMULL_8B, SADDLP_8H, SMULL2_16B, SADALP_8H, SADDW_2S, MOVB, 22)
+LIKE_DotInt8_int8_NEON(·lanes_DotUint8_uint8_NEON, UMULL_8B, UADDLP_8H, UMULL2_16B, UADALP_8H, UADDW_2S, MOVBU, 23)
 
-#define LIKE_DotInt8_int8_NEON_neoversen1(name, OP1, OP2, OP3, OP4, OP5, N1) \
+#define LIKE_DotInt8_int8_NEON_neoversen1(name, OP1, OP2, OP3, N1) \
 TEXT name(SB), $32-40 \
 	NO_LOCAL_POINTERS \
 	MOVD p1+8(FP), R15 \
@@ -4511,17 +4509,15 @@ l1: \
 	VMOV V1.B16, V6.B16 \
 	\ // for i := range a {
 	OP1(6, 2, 4) \
-	VMOV V1.B16, V2.B16 \
-	OP1(2, 3, 5) \
-	FLDPQ 32(R3), (F3, F4) \
-	FLDPQ 32(R4), (F5, F7) \
 	OP1(6, 3, 5) \
-	OP1(2, 4, 7) \
+	FLDPQ 32(R3), (F2, F3) \
+	FLDPQ 32(R4), (F4, F5) \
+	OP1(6, 2, 4) \
+	OP1(6, 3, 5) \
+	DUP_LANE_2D(2, 6, 1) \
 	ADD_4S(2, 6, 2) \
-	OP2(3, 2) \
-	OP3(2, 3, 2) \
-	ADD_2D(0, 0, 2) \
-	SUBS $25, R1 \
+	OP2(0, 0, 2) \
+	SUBS $24, R1 \
 	BLT yield1 \
 resume1: \
 	ADD $64, R2, R2 \
@@ -4544,9 +4540,9 @@ l3: \
 	LDR_8B(3, 12, 2) \
 	VMOV V1.B16, V4.B16 \
 	OP1(4, 2, 3) \
-	OP2(2, 4) \
-	OP3(2, 2, 4) \
-	ADD_2D(0, 0, 2) \
+	DUP_LANE_2D(2, 4, 1) \
+	ADD_4S(2, 4, 2) \
+	OP2(0, 0, 2) \
 	ADD $16, R2, R2 \
 	CMP R1, R2 \
 	BLT l3 \
@@ -4569,7 +4565,7 @@ l5: \
 	VMOV V1.B16, V4.B16 \
 	OP1(4, 2, 3) \
 	ZIP1_4S(2, 4, 1) \
-	OP4(0, 0, 2) \
+	OP2(0, 0, 2) \
 	ADD $4, R2, R2 \
 	CMP R1, R2 \
 	BLT l5 \
@@ -4581,8 +4577,8 @@ l6: \
 	CMP R15, R2 \
 	BGE l8 \
 l7: \
-	OP5 (R13)(R2), R1 \
-	OP5 (R12)(R2), R3 \
+	OP3 (R13)(R2), R1 \
+	OP3 (R12)(R2), R3 \
 	MADD R3, R0, R1, R0 \
 	ADD $1, R2, R2 \
 	CMP R15, R2 \
@@ -4598,8 +4594,8 @@ yield1: \
 	MOVD p0+0(FP), R13 \
 	MOVD $200000, R1 \
 	B resume1
-LIKE_DotInt8_int8_NEON_neoversen1(·lanes_DotInt8_int8_NEON_neoversen1, SDOT_16B, SXTL_2S, SADDW2_4S, SADDW_2S, MOVB, 22)
-LIKE_DotInt8_int8_NEON_neoversen1(·lanes_DotUint8_uint8_NEON_neoversen1, UDOT_16B, UXTL_2S, UADDW2_4S, UADDW_2S, MOVBU, 23)
+LIKE_DotInt8_int8_NEON_neoversen1(·lanes_DotInt8_int8_NEON_neoversen1, SDOT_16B, SADDW_2S, MOVB, 22)
+LIKE_DotInt8_int8_NEON_neoversen1(·lanes_DotUint8_uint8_NEON_neoversen1, UDOT_16B, UADDW_2S, MOVBU, 23)
 
 #define LIKE_Gather_int32_int32_NEON(name, N1, OP1, OP2, N2, OP3, N3, N4, N5, N6, N7, N8, N9) \
 TEXT name(SB), $32-48 \

@@ -18,7 +18,7 @@
 	ADJSP $-32
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT kernelYield32<>(SB), NOSPLIT, $168-0
+TEXT lanesYieldInKernel32<>(SB), NOSPLIT, $168-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Y0, 8(SP)
 	VMOVUPS Y1, 40(SP)
@@ -54,7 +54,7 @@ TEXT kernelYield32<>(SB), NOSPLIT, $168-0
 	MOVQ 160(SP), R14
 	RET
 
-TEXT kernelYield64<>(SB), NOSPLIT, $160-0
+TEXT lanesYieldInKernel64<>(SB), NOSPLIT, $160-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Z0, 8(SP)
 	MOVQ CX, 72(SP)
@@ -223,7 +223,7 @@ yield1:
 	SUBQ p4+32(FP), DI
 	MOVQ p0+0(FP), R15
 	MOVQ R15, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	ADDQ p2+16(FP), R12
 	ADDQ p4+32(FP), DI
 	ADJSP $-24
@@ -238,7 +238,7 @@ yield2:
 	SUBQ p4+32(FP), DI
 	MOVQ p0+0(FP), R15
 	MOVQ R15, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	ADDQ p2+16(FP), R12
 	ADDQ p4+32(FP), DI
 	ADJSP $-24
@@ -253,7 +253,7 @@ yield3:
 	SUBQ p4+32(FP), DI
 	MOVQ p0+0(FP), R15
 	MOVQ R15, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	ADDQ p2+16(FP), R12
 	ADDQ p4+32(FP), DI
 	ADJSP $-24
@@ -384,7 +384,7 @@ yield1:
 	SUBQ p4+32(FP), DI
 	MOVQ p0+0(FP), R13
 	MOVQ R13, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	ADDQ p2+16(FP), R11
 	ADDQ p4+32(FP), DI
 	ADJSP $-24
@@ -399,7 +399,7 @@ yield2:
 	SUBQ p4+32(FP), DI
 	MOVQ p0+0(FP), R13
 	MOVQ R13, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	ADDQ p2+16(FP), R11
 	ADDQ p4+32(FP), DI
 	ADJSP $-24
@@ -414,7 +414,7 @@ yield3:
 	SUBQ p4+32(FP), DI
 	MOVQ p0+0(FP), R13
 	MOVQ R13, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	ADDQ p2+16(FP), R11
 	ADDQ p4+32(FP), DI
 	ADJSP $-24

@@ -19,7 +19,7 @@
 	UNDEF
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT kernelYield16<>(SB), NOSPLIT, $144-0
+TEXT lanesYieldInKernel16<>(SB), NOSPLIT, $144-0
 	NO_LOCAL_POINTERS
 	FMOVQ F0, 16(RSP)
 	FMOVQ F1, 32(RSP)
@@ -182,7 +182,7 @@ yield1:
 	SUB R17, R2
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p2+16(FP), R17
 	ADD R17, R7
 	MOVD p4+32(FP), R17
@@ -196,7 +196,7 @@ yield2:
 	SUB R17, R2
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p2+16(FP), R17
 	ADD R17, R7
 	MOVD p4+32(FP), R17
@@ -210,7 +210,7 @@ yield3:
 	SUB R17, R2
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p2+16(FP), R17
 	ADD R17, R7
 	MOVD p4+32(FP), R17

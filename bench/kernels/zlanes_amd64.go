@@ -219,6 +219,10 @@ func DotI8(x, y []int8) (result int32) {
 //line loops.go:29
 			out0 := lanes_DotI8_AVX512(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
 			result = out0
+		} else if level >= abi.AVX2 && abi.Has(abi.AVXVNNI) {
+//line loops.go:29
+			out0 := lanes_DotI8_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
+			result = out0
 		} else if level >= abi.AVX2 {
 //line loops.go:29
 			out0 := lanes_DotI8_AVX2(unsafe.Pointer(unsafe.SliceData(x)), len(x), unsafe.Pointer(unsafe.SliceData(y)), len(y))
@@ -235,6 +239,9 @@ func DotI8(x, y []int8) (result int32) {
 func lanes_DotI8_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
+func lanes_DotI8_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+//go:noescape
 func lanes_DotI8_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
@@ -242,7 +249,7 @@ func lanes_DotI8_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer
 
 // Empty runs empty for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:246
+//line zlanes_amd64.go:253
 func Empty(ctx context.Context, q *esimd.Queue, r esimd.Range) error {
 	return lanes_Empty_kernel.Launch(ctx, q, r, lanes_Empty_args{})
 }
@@ -365,6 +372,9 @@ func Gray(out, rgba []uint8) {
 		} else if level >= abi.AVX512 {
 //line loops.go:82
 			lanes_Gray_AVX512(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
+		} else if level >= abi.AVX2 && abi.Has(abi.AVXVNNI) {
+//line loops.go:82
+			lanes_Gray_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
 		} else if level >= abi.AVX2 {
 //line loops.go:82
 			lanes_Gray_AVX2(unsafe.Pointer(unsafe.SliceData(out)), len(out), unsafe.Pointer(unsafe.SliceData(rgba)), len(rgba))
@@ -379,6 +389,9 @@ func Gray(out, rgba []uint8) {
 func lanes_Gray_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
+func lanes_Gray_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
+
+//go:noescape
 func lanes_Gray_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int)
 
 //go:noescape
@@ -388,7 +401,7 @@ func lanes_Gray_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer,
 //
 // It runs histogram for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:392
+//line zlanes_amd64.go:405
 func Histogram(ctx context.Context, q *esimd.Queue, r esimd.Range, bins []uint32, in [][4]uint8) error {
 	return lanes_Histogram_kernel.Launch(ctx, q, r, lanes_Histogram_args{bins, in})
 }
@@ -469,7 +482,7 @@ func lanes_Mandelbrot_AVX512(p0 unsafe.Pointer, p1 int, p2 int, p3 int, p4 int, 
 
 // NBody runs nbody for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:473
+//line zlanes_amd64.go:486
 func NBody(ctx context.Context, q *esimd.Queue, r esimd.Range, acc, bodies []Vec4, soft float32) error {
 	return lanes_NBody_kernel.Launch(ctx, q, r, lanes_NBody_args{acc, bodies, soft})
 }
@@ -659,7 +672,7 @@ func lanes_SaxpyVec_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int,
 
 // Scan runs scan for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:663
+//line zlanes_amd64.go:676
 func Scan(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []int32) error {
 	return lanes_Scan_kernel.Launch(ctx, q, r, lanes_Scan_args{out, in})
 }
@@ -780,7 +793,7 @@ func lanes_SelectCompiled_32_int32_16_int32_AVX512(p0 unsafe.Pointer, p1 int, p2
 
 // Sgemm runs sgemm for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:784
+//line zlanes_amd64.go:797
 func Sgemm(ctx context.Context, q *esimd.Queue, r esimd.Range, c, a, b []float32, n int) error {
 	return lanes_Sgemm_kernel.Launch(ctx, q, r, lanes_Sgemm_args{c, a, b, n})
 }
@@ -894,7 +907,7 @@ func lanes_Stencil_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, 
 
 // Transpose runs transpose for each work-item of r, compiled to vector instructions where the CPU has them.
 //
-//line zlanes_amd64.go:898
+//line zlanes_amd64.go:911
 func Transpose(ctx context.Context, q *esimd.Queue, r esimd.Range, out, in []float32, n int) error {
 	return lanes_Transpose_kernel.Launch(ctx, q, r, lanes_Transpose_args{out, in, n})
 }

@@ -5,6 +5,9 @@
 #include "funcdata.h"
 #include "textflag.h"
 
+#define VPDPBUSD_VEX_X(m, v, d) LONG $(0x5079e2c4 ^ (d>>3)<<15 ^ v<<19 ^ (m>>3)<<13); BYTE $(0xc0 + (d&7)<<3 + (m&7)) // VPDPBUSD Xm, Xv, Xd
+#define VPDPBUSD_VEX_Y(m, v, d) LONG $(0x507de2c4 ^ (d>>3)<<15 ^ v<<19 ^ (m>>3)<<13); BYTE $(0xc0 + (d&7)<<3 + (m&7)) // VPDPBUSD Ym, Yv, Yd
+
 // PANIC raises the panic of a site, in a function without a frame.
 #define PANIC(site, a, b) \
 	PUSHQ BP \
@@ -36,7 +39,7 @@
 	POPQ BP
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT kernelYield16<>(SB), NOSPLIT, $120-0
+TEXT lanesYieldInKernel16<>(SB), NOSPLIT, $120-0
 	NO_LOCAL_POINTERS
 	MOVQ AX, 8(SP)
 	MOVQ CX, 16(SP)
@@ -72,7 +75,7 @@ TEXT kernelYield16<>(SB), NOSPLIT, $120-0
 	MOVQ 112(SP), R15
 	RET
 
-TEXT kernelYield32<>(SB), NOSPLIT, $280-0
+TEXT lanesYieldInKernel32<>(SB), NOSPLIT, $280-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Y0, 8(SP)
 	VMOVUPS Y1, 40(SP)
@@ -118,7 +121,7 @@ TEXT kernelYield32<>(SB), NOSPLIT, $280-0
 	MOVQ 272(SP), R15
 	RET
 
-TEXT kernelYield64<>(SB), NOSPLIT, $504-0
+TEXT lanesYieldInKernel64<>(SB), NOSPLIT, $504-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Z0, 8(SP)
 	VMOVUPS Z1, 72(SP)
@@ -5636,6 +5639,172 @@ yield2:
 	MOVL $200000, BX
 	JMP resume2
 
+TEXT ·lanes_DotI8_AVX2_alderlake(SB), NOFRAME, $0-36
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), AX
+	CMPQ p3+24(FP), AX
+	JLT l9
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), R15
+	XORL DI, DI
+	XORL BX, BX
+	CMPQ AX, $8
+	JCS l6
+	CMPQ AX, $128
+	JCS l2
+	LEAQ -127(AX), BX
+	VMOVUPS cbd75a82b9957<>(SB), Y1
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	MOVL $200000, SI
+	PCALIGN $32
+l1:
+	// sum += int32(v) * int32(y[i])
+	VMOVUPS (CX)(DI*1), Y3
+	VMOVAPS Y2, Y4
+	// for i, v := range x {
+	VPDPBUSD_VEX_Y(3, 1, 4)
+	VMOVUPS 32(CX)(DI*1), Y5
+	VPDPBUSD_VEX_Y(5, 1, 4)
+	VMOVUPS 64(CX)(DI*1), Y6
+	VPDPBUSD_VEX_Y(6, 1, 4)
+	VMOVUPS 96(CX)(DI*1), Y7
+	VPDPBUSD_VEX_Y(7, 1, 4)
+	LEAQ (R15)(DI*1), R8
+	VPXOR (R8), Y1, Y8
+	VMOVAPS Y2, Y9
+	VPDPBUSD_VEX_Y(3, 8, 9)
+	VPXOR 32(R8), Y1, Y3
+	VPDPBUSD_VEX_Y(5, 3, 9)
+	VPXOR 64(R8), Y1, Y3
+	VPDPBUSD_VEX_Y(6, 3, 9)
+	VPXOR 96(R8), Y1, Y3
+	VPDPBUSD_VEX_Y(7, 3, 9)
+	VPSUBD Y4, Y9, Y3
+	VPADDD Y3, Y0, Y0
+	SUBQ $55, SI
+	JLT yield1
+resume1:
+	ADDQ $128, DI
+	CMPQ DI, BX
+	JLT l1
+	VEXTRACTI128 $1, Y0, X3
+	VPADDD X3, X0, X0
+	VPSRLDQ $8, X0, X3
+	VPADDD X3, X0, X0
+	VPSRLQ $32, X0, X3
+	VPADDD X3, X0, X0
+	VMOVD X0, BX
+l2:
+	CMPQ DI, AX
+	JGE l8
+	MOVQ AX, SI
+	SUBQ DI, SI
+	CMPQ SI, $32
+	JCS l4
+	LEAQ -31(AX), SI
+	VMOVUPS cbd75a82b9957<>(SB), Y1
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+l3:
+	VMOVUPS (CX)(DI*1), Y3
+	VMOVAPS Y2, Y4
+	VPDPBUSD_VEX_Y(3, 1, 4)
+	VPXOR (R15)(DI*1), Y1, Y5
+	VMOVAPS Y2, Y6
+	VPDPBUSD_VEX_Y(3, 5, 6)
+	VPSUBD Y4, Y6, Y3
+	VPADDD Y3, Y0, Y0
+	ADDQ $32, DI
+	CMPQ DI, SI
+	JLT l3
+	VEXTRACTI128 $1, Y0, X1
+	VPADDD X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VPADDD X1, X0, X0
+	VMOVD X0, SI
+	ADDL SI, BX
+l4:
+	CMPQ DI, AX
+	JGE l8
+	MOVQ AX, SI
+	SUBQ DI, SI
+	CMPQ SI, $8
+	JCS l6
+	LEAQ -7(AX), SI
+	VMOVUPS c8f593ac8128b<>(SB), X1
+	VXORPS X2, X2, X2
+	VMOVUPS c3f41425439d6<>(SB), Y3
+	VXORPS X0, X0, X0
+l5:
+	VMOVSD (CX)(DI*1), X4
+	VMOVAPS X2, X5
+	VPDPBUSD_VEX_X(4, 1, 5)
+	VMOVSD (R15)(DI*1), X6
+	VPXOR X6, X1, X6
+	VMOVAPS X2, X7
+	VPDPBUSD_VEX_X(4, 6, 7)
+	VPSUBD X5, X7, X4
+	VPAND Y4, Y3, Y4
+	VPADDD Y4, Y0, Y0
+	ADDQ $8, DI
+	CMPQ DI, SI
+	JLT l5
+	VEXTRACTI128 $1, Y0, X1
+	VPADDD X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VPADDD X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VPADDD X1, X0, X0
+	VMOVD X0, SI
+	ADDL SI, BX
+l6:
+	CMPQ DI, AX
+	JGE l8
+l7:
+	MOVBQSX (R15)(DI*1), SI
+	MOVBQSX (CX)(DI*1), R8
+	IMULL R8, SI
+	ADDL SI, BX
+	ADDQ $1, DI
+	CMPQ DI, AX
+	JLT l7
+l8:
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l9:
+	TESTQ AX, AX
+	JLE l11
+	MOVQ p3+24(FP), DX
+	XORL SI, SI
+	MOVL $200000, BX
+l10:
+	CMPQ DX, SI
+	JLS l12
+	SUBQ $3, BX
+	JLT yield2
+resume2:
+	ADDQ $1, SI
+	CMPQ SI, AX
+	JLT l10
+l11:
+	PANIC(13, $0, $0)
+l12:
+	PANIC(13, SI, DX)
+yield1:
+	YIELD(yield32<>(SB))
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), R15
+	MOVL $200000, SI
+	JMP resume1
+yield2:
+	YIELD(yield16<>(SB))
+	MOVL $200000, BX
+	JMP resume2
+
 TEXT ·lanes_DotI8_AVX512(SB), NOFRAME, $0-36
 	NO_LOCAL_POINTERS
 	MOVQ p1+8(FP), AX
@@ -5722,14 +5891,14 @@ l5:
 	VMOVDQU8.Z (R15)(DI*1), K1, Z1
 	// sum += int32(v) * int32(y[i])
 	VMOVDQU8.Z (CX)(DI*1), K1, Z2
-	VMOVDQU8.Z Z1, K1, Z1
-	VPMOVSXBW Y1, Z3
-	VEXTRACTI64X4 $1, Z1, Y1
-	VPMOVSXBW Y1, Z1
-	VPMOVSXBW Y2, Z4
+	VPMOVSXBW Y2, Z3
 	VEXTRACTI64X4 $1, Z2, Y2
 	VPMOVSXBW Y2, Z2
-	VPMADDWD Z4, Z3, Z3
+	VMOVDQU8.Z Z1, K1, Z1
+	VPMOVSXBW Y1, Z4
+	VEXTRACTI64X4 $1, Z1, Y1
+	VPMOVSXBW Y1, Z1
+	VPMADDWD Z3, Z4, Z3
 	VPMADDWD Z2, Z1, Z1
 	VPADDD Z1, Z3, Z1
 	VPADDD Z1, Z0, Z0
@@ -5796,42 +5965,30 @@ TEXT ·lanes_DotI8_AVX512_cascadelake(SB), NOFRAME, $0-36
 	MOVL $200000, SI
 	PCALIGN $32
 l1:
-	// for i, v := range x {
-	LEAQ (R15)(DI*1), R8
-	VPXORD (R8), Z1, Z3
-	VPXORD 64(R8), Z1, Z4
-	VPXORD 128(R8), Z1, Z5
-	VPXORD 192(R8), Z1, Z6
 	// sum += int32(v) * int32(y[i])
-	VMOVUPS (CX)(DI*1), Z7
-	VMOVAPS Z2, Z8
-	VPDPBUSD Z7, Z3, Z8
-	VMOVUPS 64(CX)(DI*1), Z3
-	VMOVAPS Z2, Z9
-	VPDPBUSD Z3, Z4, Z9
-	VMOVUPS 128(CX)(DI*1), Z4
-	VMOVAPS Z2, Z10
-	VPDPBUSD Z4, Z5, Z10
-	VMOVUPS 192(CX)(DI*1), Z5
-	VMOVAPS Z2, Z11
-	VPDPBUSD Z5, Z6, Z11
-	VMOVAPS Z2, Z6
-	VPDPBUSD Z7, Z1, Z6
-	VMOVAPS Z2, Z7
-	VPDPBUSD Z3, Z1, Z7
-	VMOVAPS Z2, Z3
-	VPDPBUSD Z4, Z1, Z3
+	VMOVUPS (CX)(DI*1), Z3
 	VMOVAPS Z2, Z4
+	// for i, v := range x {
+	VPDPBUSD Z3, Z1, Z4
+	VMOVUPS 64(CX)(DI*1), Z5
 	VPDPBUSD Z5, Z1, Z4
-	VPSUBD Z6, Z8, Z5
-	VPSUBD Z7, Z9, Z6
-	VPSUBD Z3, Z10, Z3
-	VPSUBD Z4, Z11, Z4
-	VPADDD Z3, Z5, Z3
-	VPADDD Z4, Z6, Z4
-	VPADDD Z4, Z3, Z3
+	VMOVUPS 128(CX)(DI*1), Z6
+	VPDPBUSD Z6, Z1, Z4
+	VMOVUPS 192(CX)(DI*1), Z7
+	VPDPBUSD Z7, Z1, Z4
+	LEAQ (R15)(DI*1), R8
+	VPXORD (R8), Z1, Z8
+	VMOVAPS Z2, Z9
+	VPDPBUSD Z3, Z8, Z9
+	VPXORD 64(R8), Z1, Z3
+	VPDPBUSD Z5, Z3, Z9
+	VPXORD 128(R8), Z1, Z3
+	VPDPBUSD Z6, Z3, Z9
+	VPXORD 192(R8), Z1, Z3
+	VPDPBUSD Z7, Z3, Z9
+	VPSUBD Z4, Z9, Z3
 	VPADDD Z3, Z0, Z0
-	SUBQ $55, SI
+	SUBQ $85, SI
 	JLT yield1
 resume1:
 	ADDQ $256, DI
@@ -5869,12 +6026,12 @@ l5:
 	VMOVDQU8.Z (R15)(DI*1), K1, Z3
 	VMOVDQU8.Z (CX)(DI*1), K1, Z4
 	VMOVDQU8.Z Z3, K1, Z3
-	VPXORD Z3, Z1, Z3
 	VMOVAPS Z2, Z5
-	VPDPBUSD Z4, Z3, Z5
-	VMOVAPS Z2, Z3
-	VPDPBUSD Z4, Z1, Z3
-	VPSUBD Z3, Z5, Z3
+	VPDPBUSD Z4, Z1, Z5
+	VPXORD Z3, Z1, Z3
+	VMOVAPS Z2, Z6
+	VPDPBUSD Z4, Z3, Z6
+	VPSUBD Z5, Z6, Z3
 	VPADDD Z3, Z0, Z0
 	ADDQ $64, DI
 	CMPQ DI, AX
@@ -6386,26 +6543,22 @@ l3:
 	VPCOMPRESSD.Z Z3, K3, Z3
 	VPCOMPRESSD.Z Z4, K4, Z4
 	POPCNTQ R10, R10
-	SHLXQ R10, R9, DX
-	NOTQ DX
+	BZHIQ R10, R9, DX
 	KMOVQ DX, K1
 	VMOVDQU32 Z1, K1, (R15)(DI*4)
 	ADDQ R10, DI
 	POPCNTQ R11, R10
-	SHLXQ R10, R9, R11
-	NOTQ R11
+	BZHIQ R10, R9, R11
 	KMOVQ R11, K1
 	VMOVDQU32 Z2, K1, (R15)(DI*4)
 	ADDQ R10, DI
 	POPCNTQ R13, R10
-	SHLXQ R10, R9, R11
-	NOTQ R11
+	BZHIQ R10, R9, R11
 	KMOVQ R11, K1
 	VMOVDQU32 Z3, K1, (R15)(DI*4)
 	ADDQ R10, DI
 	POPCNTQ R14, R10
-	SHLXQ R10, R9, R10
-	NOTQ R10
+	BZHIQ R10, R9, R10
 	KMOVQ R10, K1
 	VMOVDQU32 Z4, K1, (R15)(DI*4)
 	SUBQ $21, SI
@@ -6442,8 +6595,7 @@ l6:
 	CMPQ AX, R12
 	JCS l7
 	VPCOMPRESSD.Z Z1, K1, Z1
-	SHLXQ R10, R9, R10
-	NOTQ R10
+	BZHIQ R10, R9, R10
 	KMOVQ R10, K1
 	VMOVDQU32 Z1, K1, (R15)(DI*4)
 	SUBQ $14, SI
@@ -6480,8 +6632,7 @@ l9:
 	CMPQ AX, R12
 	JCS l12
 	VPCOMPRESSD.Z X1, K1, X1
-	SHLXQ R10, R9, R10
-	NOTQ R10
+	BZHIQ R10, R9, R10
 	KMOVQ R10, K1
 	VMOVDQU32 X1, K1, (R15)(DI*4)
 	SUBQ $12, SI
@@ -7324,6 +7475,250 @@ l9:
 	VPACKSSDW X5, X4, X4
 	VPACKUSWB X4, X4, X4
 	VMOVSD X4, (R15)(DI*1)
+	ADDQ $8, DI
+	CMPQ DI, BX
+	JLT l9
+	CMPQ DI, p1+8(FP)
+	JLT l12
+	VZEROUPPER
+	RET
+l10:
+	MOVL $200000, SI
+l11:
+	CMPQ DI, p1+8(FP)
+	JGE l3
+l12:
+	// r, g, b := uint32(rgba[4*i]), uint32(rgba[4*i+1]), uint32(rgba[4*i+2])
+	MOVBLZX (DX)(DI*4), BX
+	IMUL3L $77, BX, BX
+	MOVBLZX 1(DX)(DI*4), R8
+	IMUL3L $150, R8, R8
+	ADDL R8, BX
+	MOVBLZX 2(DX)(DI*4), R8
+	IMUL3L $29, R8, R8
+	LEAL 128(BX)(R8*1), BX
+	SHRL $8, BX
+	MOVB BL, (R15)(DI*1)
+	SUBQ $19, SI
+	JLT yield2
+resume2:
+	ADDQ $1, DI
+	CMPQ DI, AX
+	JLT l12
+	VZEROUPPER
+	RET
+l13:
+	MOVQ p3+24(FP), CX
+	XORL SI, SI
+	MOVL $200000, BX
+l14:
+	MOVQ SI, DI
+	SHLQ $2, DI
+	CMPQ CX, DI
+	JLS l15
+	LEAQ 1(DI), R8
+	CMPQ CX, R8
+	JLS l16
+	ADDQ $2, DI
+	CMPQ CX, DI
+	JLS l15
+	MOVBLZX (DX)(SI*4), DI
+	IMUL3L $77, DI, DI
+	MOVBLZX 1(DX)(SI*4), R8
+	IMUL3L $150, R8, R8
+	ADDL R8, DI
+	MOVBLZX 2(DX)(SI*4), R8
+	IMUL3L $29, R8, R8
+	LEAL 128(DI)(R8*1), DI
+	SHRL $8, DI
+	MOVB DI, (R15)(SI*1)
+	SUBQ $25, BX
+	JLT yield3
+resume3:
+	ADDQ $1, SI
+	CMPQ SI, AX
+	JLT l14
+	PANIC(16, $0, $0)
+l15:
+	PANIC(16, DI, CX)
+l16:
+	PANIC(16, R8, CX)
+yield1:
+	YIELD(yield32<>(SB))
+	MOVQ p2+16(FP), DX
+	MOVQ p0+0(FP), R15
+	MOVL $200000, SI
+	JMP resume1
+yield2:
+	YIELD(yield16<>(SB))
+	MOVQ p2+16(FP), DX
+	MOVQ p0+0(FP), R15
+	MOVL $200000, SI
+	JMP resume2
+yield3:
+	YIELD(yield16<>(SB))
+	MOVQ p2+16(FP), DX
+	MOVQ p0+0(FP), R15
+	MOVL $200000, BX
+	JMP resume3
+
+TEXT ·lanes_Gray_AVX2_alderlake(SB), NOFRAME, $0-32
+	NO_LOCAL_POINTERS
+	MOVQ p1+8(FP), BX
+	ADDQ $-1, BX
+	SHLQ $2, BX
+	ADDQ $2, BX
+	MOVQ p1+8(FP), AX
+	MOVQ p2+16(FP), DX
+	MOVQ p0+0(FP), R15
+	CMPQ BX, p3+24(FP)
+	JCS l1
+	TESTQ AX, AX
+	JGT l13
+l1:
+	XORL DI, DI
+	CMPQ p1+8(FP), $8
+	JCS l10
+	MOVQ p2+16(FP), BX
+	SUBQ p0+0(FP), BX
+	LEAQ -2(BX)(AX*4), BX
+	LEAQ -2(AX)(AX*4), SI
+	CMPQ BX, SI
+	JCS l10
+	MOVL $200000, SI
+	CMPQ AX, $65
+	JCS l4
+	LEAQ -64(AX), BX
+	VMOVUPS cbd75a82b9957<>(SB), Y0
+	VMOVUPS ca64aea1d4639<>(SB), Y1
+	VMOVUPS c34a209258426<>(SB), Y2
+	VMOVUPS ce22ba83356da<>(SB), Y3
+	PCALIGN $32
+l2:
+	// out[i] = uint8((77*r + 150*g + 29*b + 128) >> 8)
+	LEAQ (DX)(DI*4), R8
+	VPXOR (R8), Y0, Y4
+	VPXOR 32(R8), Y0, Y5
+	VPXOR 64(R8), Y0, Y6
+	VPXOR 96(R8), Y0, Y7
+	VPXOR 128(R8), Y0, Y8
+	VPXOR 160(R8), Y0, Y9
+	VPXOR 192(R8), Y0, Y10
+	VPXOR 224(R8), Y0, Y11
+	VMOVAPS Y2, Y12
+	VPDPBUSD_VEX_Y(4, 1, 12)
+	VMOVAPS Y2, Y4
+	VPDPBUSD_VEX_Y(5, 1, 4)
+	VMOVAPS Y2, Y5
+	VPDPBUSD_VEX_Y(6, 1, 5)
+	VMOVAPS Y2, Y6
+	VPDPBUSD_VEX_Y(7, 1, 6)
+	VMOVAPS Y2, Y7
+	VPDPBUSD_VEX_Y(8, 1, 7)
+	VMOVAPS Y2, Y8
+	VPDPBUSD_VEX_Y(9, 1, 8)
+	VMOVAPS Y2, Y9
+	VPDPBUSD_VEX_Y(10, 1, 9)
+	VMOVAPS Y2, Y10
+	VPDPBUSD_VEX_Y(11, 1, 10)
+	VPSRLD $8, Y12, Y11
+	VPSRLD $8, Y4, Y4
+	VPSRLD $8, Y5, Y5
+	VPSRLD $8, Y6, Y6
+	VPSRLD $8, Y7, Y7
+	VPSRLD $8, Y8, Y8
+	VPSRLD $8, Y9, Y9
+	VPSRLD $8, Y10, Y10
+	VPACKSSDW Y4, Y11, Y4
+	VPACKSSDW Y6, Y5, Y5
+	VPACKUSWB Y5, Y4, Y4
+	VPERMD Y4, Y3, Y4
+	VPACKSSDW Y8, Y7, Y5
+	VPACKSSDW Y10, Y9, Y6
+	VPACKUSWB Y6, Y5, Y5
+	VPERMD Y5, Y3, Y5
+	VMOVUPS Y4, (R15)(DI*1)
+	VMOVUPS Y5, 32(R15)(DI*1)
+	SUBQ $51, SI
+	JLT yield1
+resume1:
+	// for i := range out {
+	ADDQ $64, DI
+	CMPQ DI, BX
+	JLT l2
+	CMPQ DI, AX
+	JLT l5
+	CMPQ DI, p1+8(FP)
+	JLT l12
+l3:
+	VZEROUPPER
+	RET
+l4:
+	CMPQ DI, AX
+	JGE l11
+l5:
+	MOVQ AX, BX
+	SUBQ DI, BX
+	CMPQ BX, $33
+	JCS l7
+	LEAQ -32(AX), BX
+	VMOVUPS cbd75a82b9957<>(SB), Y0
+	VMOVUPS ca64aea1d4639<>(SB), Y1
+	VMOVUPS c34a209258426<>(SB), Y2
+	VMOVUPS ce22ba83356da<>(SB), Y3
+l6:
+	LEAQ (DX)(DI*4), R8
+	VPXOR (R8), Y0, Y4
+	VPXOR 32(R8), Y0, Y5
+	VPXOR 64(R8), Y0, Y6
+	VPXOR 96(R8), Y0, Y7
+	VMOVAPS Y2, Y8
+	VPDPBUSD_VEX_Y(4, 1, 8)
+	VMOVAPS Y2, Y4
+	VPDPBUSD_VEX_Y(5, 1, 4)
+	VMOVAPS Y2, Y5
+	VPDPBUSD_VEX_Y(6, 1, 5)
+	VMOVAPS Y2, Y6
+	VPDPBUSD_VEX_Y(7, 1, 6)
+	VPSRLD $8, Y8, Y7
+	VPSRLD $8, Y4, Y4
+	VPSRLD $8, Y5, Y5
+	VPSRLD $8, Y6, Y6
+	VPACKSSDW Y4, Y7, Y4
+	VPACKSSDW Y6, Y5, Y5
+	VPACKUSWB Y5, Y4, Y4
+	VPERMD Y4, Y3, Y4
+	VMOVUPS Y4, (R15)(DI*1)
+	ADDQ $32, DI
+	CMPQ DI, BX
+	JLT l6
+	CMPQ DI, AX
+	JLT l8
+	CMPQ DI, p1+8(FP)
+	JLT l12
+	VZEROUPPER
+	RET
+l7:
+	CMPQ DI, AX
+	JGE l11
+l8:
+	MOVQ AX, BX
+	SUBQ DI, BX
+	CMPQ BX, $9
+	JCS l11
+	LEAQ -8(AX), BX
+	VMOVUPS cbd75a82b9957<>(SB), Y0
+	VMOVUPS ca64aea1d4639<>(SB), Y1
+	VMOVUPS c34a209258426<>(SB), Y2
+l9:
+	VPXOR (DX)(DI*4), Y0, Y3
+	VMOVAPS Y2, Y4
+	VPDPBUSD_VEX_Y(3, 1, 4)
+	VPSRLD $8, Y4, Y3
+	VEXTRACTI128 $1, Y3, X4
+	VPACKSSDW X4, X3, X3
+	VPACKUSWB X3, X3, X3
+	VMOVSD X3, (R15)(DI*1)
 	ADDQ $8, DI
 	CMPQ DI, BX
 	JLT l9
@@ -8296,7 +8691,7 @@ yield1:
 	SUBQ p5+40(FP), R8
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R8
 	MOVQ p0+0(FP), AX
 	MOVQ p3+24(FP), DX
@@ -8306,7 +8701,7 @@ yield2:
 	SUBQ p5+40(FP), R8
 	MOVQ p0+0(FP), CX
 	MOVQ CX, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	ADDQ p5+40(FP), R8
 	MOVL $200000, CX
 	JMP resume2
@@ -8315,7 +8710,7 @@ yield3:
 	SUBQ p3+24(FP), R10
 	MOVQ p0+0(FP), CX
 	MOVQ CX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R8
 	ADDQ p3+24(FP), R10
 	MOVL $200000, CX
@@ -8324,7 +8719,7 @@ yield4:
 	SUBQ p5+40(FP), R8
 	MOVQ p0+0(FP), CX
 	MOVQ CX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R8
 	MOVQ p1+8(FP), R15
 	MOVL $200000, CX
@@ -8660,7 +9055,7 @@ yield1:
 	SUBQ p5+40(FP), R8
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R8
 	MOVQ p0+0(FP), AX
 	MOVQ p3+24(FP), DX
@@ -8670,7 +9065,7 @@ yield2:
 	SUBQ p5+40(FP), R8
 	MOVQ p0+0(FP), R14
 	MOVQ R14, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	ADDQ p5+40(FP), R8
 	MOVL $200000, R14
 	JMP resume2
@@ -8679,7 +9074,7 @@ yield3:
 	SUBQ p3+24(FP), R10
 	MOVQ p0+0(FP), R14
 	MOVQ R14, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R8
 	ADDQ p3+24(FP), R10
 	MOVL $200000, R14
@@ -8688,7 +9083,7 @@ yield4:
 	SUBQ p5+40(FP), R8
 	MOVQ p0+0(FP), R14
 	MOVQ R14, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R8
 	MOVQ p1+8(FP), R15
 	MOVL $200000, R14
@@ -11345,7 +11740,7 @@ yield1:
 	SUBQ p3+24(FP), SI
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), BX
@@ -11367,7 +11762,7 @@ yield2:
 	SUBQ p3+24(FP), AX
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), SI
@@ -11387,7 +11782,7 @@ yield3:
 	SUBQ p3+24(FP), R9
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), SI
@@ -11408,7 +11803,7 @@ yield4:
 	SUBQ SI, 40(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), SI
@@ -11429,7 +11824,7 @@ yield5:
 	SUBQ SI, 40(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), SI
@@ -11449,7 +11844,7 @@ yield6:
 	SUBQ SI, 40(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), SI
@@ -11469,7 +11864,7 @@ yield7:
 	SUBQ SI, 656(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), SI
@@ -13206,7 +13601,7 @@ yield1:
 	SUBQ p3+24(FP), SI
 	MOVQ p0+0(FP), R8
 	MOVQ R8, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p6+48(FP), R8
@@ -13228,7 +13623,7 @@ yield2:
 	SUBQ p3+24(FP), AX
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p6+48(FP), SI
@@ -13248,7 +13643,7 @@ yield3:
 	SUBQ p3+24(FP), R9
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p6+48(FP), SI
@@ -13273,7 +13668,7 @@ yield4:
 	SUBQ SI, 32(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p6+48(FP), SI
@@ -13294,7 +13689,7 @@ yield5:
 	SUBQ SI, 32(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p6+48(FP), SI
@@ -13314,7 +13709,7 @@ yield6:
 	SUBQ SI, 32(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p6+48(FP), SI
@@ -13335,7 +13730,7 @@ yield7:
 	SUBQ SI, 1752(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p6+48(FP), SI
@@ -13884,7 +14279,7 @@ yield1:
 	SUBQ p3+24(FP), R8
 	MOVQ p0+0(FP), CX
 	MOVQ CX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R10
 	ADDQ p3+24(FP), R8
 	MOVL $200000, CX
@@ -13895,7 +14290,7 @@ yield2:
 	SUBQ CX, R13
 	MOVQ p0+0(FP), CX
 	MOVQ CX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p5+40(FP), CX
 	ADDQ CX, R10
 	ADDQ CX, R13
@@ -13905,7 +14300,7 @@ yield3:
 	SUBQ p5+40(FP), R10
 	MOVQ p0+0(FP), CX
 	MOVQ CX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R10
 	MOVL $200000, CX
 	JMP resume3
@@ -13914,7 +14309,7 @@ yield4:
 	SUBQ p1+8(FP), BX
 	MOVQ p0+0(FP), CX
 	MOVQ CX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R10
 	ADDQ p1+8(FP), BX
 	MOVL $200000, CX
@@ -14323,7 +14718,7 @@ yield1:
 	SUBQ p3+24(FP), R8
 	MOVQ p0+0(FP), R14
 	MOVQ R14, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R10
 	ADDQ p3+24(FP), R8
 	MOVL $200000, R14
@@ -14334,7 +14729,7 @@ yield2:
 	SUBQ R14, R13
 	MOVQ p0+0(FP), R14
 	MOVQ R14, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p5+40(FP), R14
 	ADDQ R14, R10
 	ADDQ R14, R13
@@ -14344,7 +14739,7 @@ yield3:
 	SUBQ p5+40(FP), R10
 	MOVQ p0+0(FP), R14
 	MOVQ R14, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R10
 	MOVL $200000, R14
 	JMP resume3
@@ -14353,7 +14748,7 @@ yield4:
 	SUBQ p1+8(FP), BX
 	MOVQ p0+0(FP), R14
 	MOVQ R14, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	ADDQ p5+40(FP), R10
 	ADDQ p1+8(FP), BX
 	MOVL $200000, R14
@@ -16886,7 +17281,7 @@ yield1:
 	SUBQ p3+24(FP), DX
 	MOVQ p0+0(FP), R9
 	MOVQ R9, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p5+40(FP), R9
 	ADDQ R9, 56(SP)
 	MOVQ p6+48(FP), R9
@@ -16904,7 +17299,7 @@ yield2:
 	SUBQ R8, 64(SP)
 	MOVQ p0+0(FP), R8
 	MOVQ R8, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	MOVQ p5+40(FP), R8
 	ADDQ R8, 56(SP)
 	ADDQ R8, CX
@@ -16922,7 +17317,7 @@ yield3:
 	SUBQ R8, 64(SP)
 	MOVQ p0+0(FP), R8
 	MOVQ R8, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	MOVQ p5+40(FP), R8
 	ADDQ R8, 56(SP)
 	MOVQ p6+48(FP), R8
@@ -16940,7 +17335,7 @@ yield4:
 	SUBQ R8, 64(SP)
 	MOVQ p0+0(FP), R8
 	MOVQ R8, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	MOVQ p5+40(FP), R8
 	ADDQ R8, 56(SP)
 	MOVQ p6+48(FP), R8
@@ -16958,7 +17353,7 @@ yield5:
 	SUBQ R8, 144(SP)
 	MOVQ p0+0(FP), R8
 	MOVQ R8, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p5+40(FP), R8
 	ADDQ R8, 56(SP)
 	MOVQ p1+8(FP), R8
@@ -17988,7 +18383,7 @@ yield1:
 	SUBQ p3+24(FP), CX
 	MOVQ p0+0(FP), R11
 	MOVQ R11, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p5+40(FP), R11
 	ADDQ R11, 56(SP)
 	MOVQ p6+48(FP), R11
@@ -18005,7 +18400,7 @@ yield2:
 	SUBQ R11, 64(SP)
 	MOVQ p0+0(FP), R11
 	MOVQ R11, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p5+40(FP), R11
 	ADDQ R11, 56(SP)
 	ADDQ R11, R14
@@ -18022,7 +18417,7 @@ yield3:
 	SUBQ R11, 64(SP)
 	MOVQ p0+0(FP), R11
 	MOVQ R11, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p5+40(FP), R11
 	ADDQ R11, 56(SP)
 	MOVQ p6+48(FP), R11
@@ -18040,7 +18435,7 @@ yield4:
 	SUBQ R11, 64(SP)
 	MOVQ p0+0(FP), R11
 	MOVQ R11, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p5+40(FP), R11
 	ADDQ R11, 56(SP)
 	MOVQ p6+48(FP), R11
@@ -18058,7 +18453,7 @@ yield5:
 	SUBQ R11, 104(SP)
 	MOVQ p0+0(FP), R11
 	MOVQ R11, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p5+40(FP), R11
 	ADDQ R11, 56(SP)
 	MOVQ p1+8(FP), R11
@@ -19384,7 +19779,7 @@ yield1:
 	SUBQ BX, CX
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), BX
@@ -19407,7 +19802,7 @@ yield2:
 	SUBQ SI, 48(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -19424,7 +19819,7 @@ yield3:
 	SUBQ SI, 48(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -19442,7 +19837,7 @@ yield4:
 	SUBQ SI, 48(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -19462,7 +19857,7 @@ yield5:
 	SUBQ SI, 48(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -19479,7 +19874,7 @@ yield6:
 	SUBQ SI, 24(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -20444,7 +20839,7 @@ yield1:
 	SUBQ BX, 96(R15)
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p8+64(FP), BX
@@ -20468,7 +20863,7 @@ yield2:
 	SUBQ DI, 48(R15)
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p8+64(FP), DI
@@ -20485,7 +20880,7 @@ yield3:
 	SUBQ DI, 48(R15)
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p8+64(FP), DI
@@ -20503,7 +20898,7 @@ yield4:
 	SUBQ DI, 48(R15)
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p8+64(FP), DI
@@ -20523,7 +20918,7 @@ yield5:
 	SUBQ DI, 48(R15)
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p8+64(FP), DI
@@ -20540,7 +20935,7 @@ yield6:
 	SUBQ DI, 24(R15)
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 80(SP), R15
 	ANDQ $-64, R15
 	MOVQ p8+64(FP), DI
@@ -23508,7 +23903,7 @@ yield1:
 	SUBQ SI, 48(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 48(SP)
 	MOVL $200000, SI
@@ -23518,7 +23913,7 @@ yield2:
 	SUBQ SI, 48(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 48(SP)
 	MOVL $200000, SI
@@ -24011,7 +24406,7 @@ yield1:
 	SUBQ SI, 48(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 48(SP)
 	MOVL $200000, SI
@@ -24021,7 +24416,7 @@ yield2:
 	SUBQ SI, 48(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 48(SP)
 	MOVL $200000, SI
@@ -24450,7 +24845,7 @@ yield1:
 	SUBQ SI, 48(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 48(SP)
 	MOVL $200000, SI
@@ -24460,7 +24855,7 @@ yield2:
 	SUBQ SI, 48(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 48(SP)
 	KMOVQ cc9473276fe80<>(SB), K1
@@ -25448,12 +25843,8 @@ l7:
 	MOVQ $-1, BX
 	CMOVQNE SI, BX
 	VMOVD BX, X3
-	VPSLLD $27, X3, X4
-	VPCMPD $1, c374708fff771<>(SB), X4, K2
-	VPERMD Z2, Z3, Z2
-	VPERMD Z1, Z3, Z1
-	VPBLENDMD X2, X1, K2, X1
-	VMOVD X1, BX
+	VPERMI2D Z2, Z1, Z3
+	VMOVD X3, BX
 	MOVLQSX BX, BX
 	PANIC(41, BX, AX)
 l8:

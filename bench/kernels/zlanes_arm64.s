@@ -115,7 +115,7 @@
 	UNDEF
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT kernelYield16<>(SB), NOSPLIT, $224-0
+TEXT lanesYieldInKernel16<>(SB), NOSPLIT, $224-0
 	NO_LOCAL_POINTERS
 	FMOVQ F0, 16(RSP)
 	FMOVQ F1, 32(RSP)
@@ -3569,14 +3569,12 @@ l1:
 	FLDPQ (R4), (F4, F5)
 	VMOV V1.B16, V6.B16
 	SDOT_16B(6, 2, 4)
-	VMOV V1.B16, V2.B16
-	SDOT_16B(2, 3, 5)
-	FLDPQ 32(R3), (F3, F4)
-	FLDPQ 32(R4), (F5, F7)
 	SDOT_16B(6, 3, 5)
-	SDOT_16B(2, 4, 7)
-	ADD_4S(2, 6, 2)
-	ADD_4S(0, 0, 2)
+	FLDPQ 32(R3), (F2, F3)
+	FLDPQ 32(R4), (F4, F5)
+	SDOT_16B(6, 2, 4)
+	SDOT_16B(6, 3, 5)
+	ADD_4S(0, 0, 6)
 	SUBS $20, R1
 	BLT yield1
 resume1:
@@ -5142,7 +5140,7 @@ yield1:
 	SUB R17, R3
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R3
 	MOVD p0+0(FP), R15
@@ -5155,7 +5153,7 @@ yield2:
 	SUB R17, R8
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R3
 	MOVD p3+24(FP), R17
@@ -5169,7 +5167,7 @@ yield3:
 	SUB R17, R3
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R3
 	MOVD p1+8(FP), R11
@@ -6588,7 +6586,7 @@ yield1:
 	SUB R17, R0
 	MOVD p0+0(FP), R7
 	MOVD R7, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p7+56(FP), R17
@@ -6609,7 +6607,7 @@ yield2:
 	SUB R17, R0
 	MOVD p0+0(FP), R7
 	MOVD R7, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p7+56(FP), R17
@@ -6633,7 +6631,7 @@ yield3:
 	SUB R17, R11
 	MOVD p0+0(FP), R15
 	MOVD R15, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p7+56(FP), R17
@@ -6658,7 +6656,7 @@ yield4:
 	SUB R17, R11
 	MOVD p0+0(FP), R15
 	MOVD R15, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p7+56(FP), R17
@@ -6686,7 +6684,7 @@ yield5:
 	SUB R17, R6
 	MOVD p0+0(FP), R15
 	MOVD R15, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R15
 	ADD R15, R5
 	MOVD 80(RSP), R16
@@ -6712,7 +6710,7 @@ yield6:
 	SUB R17, R6
 	MOVD p0+0(FP), R15
 	MOVD R15, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p7+56(FP), R17
@@ -6730,7 +6728,7 @@ yield7:
 	SUB R17, R6
 	MOVD p0+0(FP), R15
 	MOVD R15, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p7+56(FP), R17
@@ -6746,7 +6744,7 @@ yield8:
 	SUB R17, R3
 	MOVD p0+0(FP), R15
 	MOVD R15, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p1+8(FP), R17
@@ -7336,7 +7334,7 @@ yield1:
 	SUB R17, R3
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R5
 	MOVD p3+24(FP), R17
@@ -7350,7 +7348,7 @@ yield2:
 	SUB R12, R10
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R12
 	ADD R12, R5
 	ADD R12, R10
@@ -7362,7 +7360,7 @@ yield3:
 	SUB R17, R5
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R5
 	MOVD p0+0(FP), R15
@@ -7375,7 +7373,7 @@ yield4:
 	SUB R17, R0
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R17
 	ADD R17, R5
 	MOVD p1+8(FP), R17
@@ -10936,7 +10934,7 @@ yield1:
 	SUB R17, R11
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
 	ADD R19, R16
@@ -10970,7 +10968,7 @@ yield2:
 	MOVD R16, 64(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
 	ADD R19, R16
@@ -11001,7 +10999,7 @@ yield3:
 	MOVD R16, 64(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
 	ADD R19, R16
@@ -11029,7 +11027,7 @@ yield4:
 	MOVD R16, 64(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
 	ADD R19, R16
@@ -11054,7 +11052,7 @@ yield5:
 	SUB R17, R1
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p5+40(FP), R19
 	MOVD 56(RSP), R16
 	ADD R19, R16
@@ -12519,7 +12517,7 @@ yield1:
 	SUB R10, R9
 	MOVD p0+0(FP), R10
 	MOVD R10, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R10
 	MOVD 48(RSP), R16
 	ADD R10, R16
@@ -12547,7 +12545,7 @@ yield2:
 	SUB R17, R6
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R12
 	MOVD 48(RSP), R16
 	ADD R12, R16
@@ -12571,7 +12569,7 @@ yield3:
 	SUB R17, R6
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R12
 	MOVD 48(RSP), R16
 	ADD R12, R16
@@ -12598,7 +12596,7 @@ yield4:
 	SUB R17, R6
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R12
 	MOVD 48(RSP), R16
 	ADD R12, R16
@@ -12624,7 +12622,7 @@ yield5:
 	SUB R17, R6
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R12
 	MOVD 48(RSP), R16
 	ADD R12, R16
@@ -12647,7 +12645,7 @@ yield6:
 	MOVD R16, 48(RSP)
 	MOVD p0+0(FP), R12
 	MOVD R12, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R12
 	MOVD 48(RSP), R16
 	ADD R12, R16
@@ -14398,7 +14396,7 @@ yield1:
 	SUB R17, R5
 	MOVD p0+0(FP), R2
 	MOVD R2, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p3+24(FP), R14
@@ -14415,7 +14413,7 @@ yield2:
 	SUB R17, R5
 	MOVD p0+0(FP), R2
 	MOVD R2, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R5
 	MOVD p1+8(FP), R14

@@ -17,7 +17,7 @@
 	UNDEF
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT kernelYield16<>(SB), NOSPLIT, $56-0
+TEXT lanesYieldInKernel16<>(SB), NOSPLIT, $56-0
 	NO_LOCAL_POINTERS
 	MOVQ SI, 8(SP)
 	MOVQ DI, 16(SP)
@@ -37,7 +37,7 @@ TEXT kernelYield16<>(SB), NOSPLIT, $56-0
 	MOVQ 48(SP), R12
 	RET
 
-TEXT kernelYield32<>(SB), NOSPLIT, $136-0
+TEXT lanesYieldInKernel32<>(SB), NOSPLIT, $136-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Y0, 8(SP)
 	VMOVUPS Y1, 40(SP)
@@ -65,7 +65,7 @@ TEXT kernelYield32<>(SB), NOSPLIT, $136-0
 	MOVQ 128(SP), R14
 	RET
 
-TEXT kernelYield64<>(SB), NOSPLIT, $280-0
+TEXT lanesYieldInKernel64<>(SB), NOSPLIT, $280-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Z0, 8(SP)
 	VMOVUPS Z1, 72(SP)
@@ -870,7 +870,7 @@ yield1:
 	SUBQ BX, SI
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), BX
@@ -889,7 +889,7 @@ yield2:
 	SUBQ BX, (R15)
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), BX
@@ -903,7 +903,7 @@ yield3:
 	SUBQ p1+8(FP), R14
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), BX
@@ -918,7 +918,7 @@ yield4:
 	SUBQ BX, (R15)
 	MOVQ p0+0(FP), BX
 	MOVQ BX, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p6+48(FP), BX
@@ -1667,7 +1667,7 @@ yield1:
 	SUBQ SI, R13
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 24(SP)
 	MOVQ p3+24(FP), SI
@@ -1684,7 +1684,7 @@ yield2:
 	SUBQ SI, 24(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 24(SP)
 	MOVL $200000, SI
@@ -1696,7 +1696,7 @@ yield3:
 	SUBQ p1+8(FP), R15
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 24(SP)
 	ADDQ p1+8(FP), R15
@@ -1709,7 +1709,7 @@ yield4:
 	SUBQ SI, 24(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p6+48(FP), SI
 	ADDQ SI, 24(SP)
 	MOVQ 24(SP), R9

@@ -26,7 +26,7 @@
 	UNDEF
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT kernelYield16<>(SB), NOSPLIT, $176-0
+TEXT lanesYieldInKernel16<>(SB), NOSPLIT, $176-0
 	NO_LOCAL_POINTERS
 	FMOVQ F0, 16(RSP)
 	FMOVQ F1, 32(RSP)
@@ -835,7 +835,7 @@ yield1:
 	SUB R3, R11
 	MOVD p0+0(FP), R3
 	MOVD R3, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R0
 	MOVD p3+24(FP), R3
@@ -857,7 +857,7 @@ yield2:
 	SUB R17, R0
 	MOVD p0+0(FP), R3
 	MOVD R3, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R0
 	MOVD $200000, R3
@@ -870,7 +870,7 @@ yield3:
 	SUB R17, R15
 	MOVD p0+0(FP), R3
 	MOVD R3, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R0
 	MOVD p1+8(FP), R17
@@ -884,7 +884,7 @@ yield4:
 	SUB R17, R0
 	MOVD p0+0(FP), R3
 	MOVD R3, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p6+48(FP), R17
 	ADD R17, R0
 	MOVD p1+8(FP), R10

@@ -21,9 +21,17 @@ func decodeBlocks(dst, src []byte) (n int) {
 		defer abi.Check{Function: "hex.decodeBlocks", Names: "dst src n"}.Begin(level, decode, &dst, &src, &n)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 {
+		if level >= abi.AVX512 && abi.Has(abi.GFNI|abi.VBMI) {
+//line hex.go:44
+			out0 := lanes_decodeBlocks_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			n = out0
+		} else if level >= abi.AVX512 {
 //line hex.go:44
 			out0 := lanes_decodeBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			n = out0
+		} else if level >= abi.AVX2 && abi.Has(abi.GFNI) {
+//line hex.go:44
+			out0 := lanes_decodeBlocks_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			n = out0
 		} else if level >= abi.AVX2 {
 //line hex.go:44
@@ -41,7 +49,13 @@ func decodeBlocks(dst, src []byte) (n int) {
 func lanes_decodeBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
+func lanes_decodeBlocks_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
 func lanes_decodeBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_decodeBlocks_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // encodeBlocks returns the number of bytes that it encoded.
 //
@@ -52,9 +66,17 @@ func encodeBlocks(dst, src []byte) (n int) {
 		defer abi.Check{Function: "hex.encodeBlocks", Names: "dst src n"}.Begin(level, encode, &dst, &src, &n)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 {
+		if level >= abi.AVX512 && abi.Has(abi.VBMI) {
+//line hex.go:30
+			out0 := lanes_encodeBlocks_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			n = out0
+		} else if level >= abi.AVX512 {
 //line hex.go:30
 			out0 := lanes_encodeBlocks_AVX512(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
+			n = out0
+		} else if level >= abi.AVX2 && abi.Has(abi.GFNI) {
+//line hex.go:30
+			out0 := lanes_encodeBlocks_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(dst)), len(dst), unsafe.Pointer(unsafe.SliceData(src)), len(src))
 			n = out0
 		} else if level >= abi.AVX2 {
 //line hex.go:30
@@ -72,11 +94,17 @@ func encodeBlocks(dst, src []byte) (n int) {
 func lanes_encodeBlocks_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 //go:noescape
+func lanes_encodeBlocks_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
 func lanes_encodeBlocks_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
+
+//go:noescape
+func lanes_encodeBlocks_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int)
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:80
+//line zlanes_amd64.go:108
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }

@@ -17,7 +17,7 @@
 	UNDEF
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT kernelYield16<>(SB), NOSPLIT, $200-0
+TEXT lanesYieldInKernel16<>(SB), NOSPLIT, $200-0
 	NO_LOCAL_POINTERS
 	VMOVUPS X0, 8(SP)
 	VMOVUPS X1, 24(SP)
@@ -59,7 +59,7 @@ TEXT kernelYield16<>(SB), NOSPLIT, $200-0
 	MOVQ 192(SP), R14
 	RET
 
-TEXT kernelYield32<>(SB), NOSPLIT, $424-0
+TEXT lanesYieldInKernel32<>(SB), NOSPLIT, $424-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Y0, 8(SP)
 	VMOVUPS Y1, 40(SP)
@@ -111,7 +111,7 @@ TEXT kernelYield32<>(SB), NOSPLIT, $424-0
 	MOVQ 416(SP), R14
 	RET
 
-TEXT kernelYield64<>(SB), NOSPLIT, $496-0
+TEXT lanesYieldInKernel64<>(SB), NOSPLIT, $496-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Z0, 8(SP)
 	VMOVUPS Z1, 72(SP)
@@ -2066,7 +2066,7 @@ yield1:
 	SUBQ SI, 48(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2087,7 +2087,7 @@ yield2:
 	SUBQ SI, 48(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2108,7 +2108,7 @@ yield3:
 	SUBQ p3+24(FP), DX
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2128,7 +2128,7 @@ yield4:
 	SUBQ p3+24(FP), R13
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2148,7 +2148,7 @@ yield5:
 	SUBQ SI, DX
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2168,7 +2168,7 @@ yield6:
 	SUBQ SI, R13
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2189,7 +2189,7 @@ yield7:
 	SUBQ SI, R12
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2210,7 +2210,7 @@ yield8:
 	SUBQ SI, 48(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2230,7 +2230,7 @@ yield9:
 	SUBQ SI, 48(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p8+64(FP), SI
@@ -2251,7 +2251,7 @@ yield10:
 	SUBQ SI, 296(R15)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	MOVQ p9+72(FP), SI
@@ -3894,7 +3894,7 @@ yield1:
 	SUBQ SI, 64(SP)
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p8+64(FP), SI
 	ADDQ SI, 48(SP)
 	MOVQ p9+72(FP), SI
@@ -3913,7 +3913,7 @@ yield2:
 	SUBQ p3+24(FP), R15
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p8+64(FP), DI
 	ADDQ DI, 48(SP)
 	MOVQ p9+72(FP), DI
@@ -3932,7 +3932,7 @@ yield3:
 	SUBQ p3+24(FP), R13
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p8+64(FP), DI
 	ADDQ DI, 48(SP)
 	MOVQ p9+72(FP), DI
@@ -3965,7 +3965,7 @@ yield4:
 	SUBQ DI, R15
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p8+64(FP), DI
 	ADDQ DI, 48(SP)
 	MOVQ p9+72(FP), DI
@@ -4005,7 +4005,7 @@ yield5:
 	SUBQ DI, R14
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p8+64(FP), DI
 	ADDQ DI, 48(SP)
 	MOVQ p9+72(FP), DI
@@ -4032,7 +4032,7 @@ yield6:
 	SUBQ DI, 64(SP)
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p8+64(FP), DI
 	ADDQ DI, 48(SP)
 	MOVQ p9+72(FP), DI
@@ -4051,7 +4051,7 @@ yield7:
 	SUBQ DI, 64(SP)
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p8+64(FP), DI
 	ADDQ DI, 48(SP)
 	MOVQ p9+72(FP), DI
@@ -4072,7 +4072,7 @@ yield8:
 	SUBQ DI, 160(SP)
 	MOVQ p0+0(FP), DI
 	MOVQ DI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	MOVQ p9+72(FP), DI
 	ADDQ DI, 64(SP)
 	ADDQ p5+40(FP), BX
@@ -4489,7 +4489,7 @@ yield1:
 	SUBQ p3+24(FP), DI
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	ADDQ p3+24(FP), DI
@@ -4500,7 +4500,7 @@ yield2:
 	SUBQ p3+24(FP), DI
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	ADDQ p3+24(FP), DI
@@ -4511,7 +4511,7 @@ yield3:
 	SUBQ p3+24(FP), DI
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield32<>(SB)
+	CALL lanesYieldInKernel32<>(SB)
 	LEAQ 48(SP), R15
 	ANDQ $-32, R15
 	ADDQ p3+24(FP), DI
@@ -4796,7 +4796,7 @@ yield1:
 	SUBQ p3+24(FP), DI
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	ADDQ p3+24(FP), DI
 	MOVQ p1+8(FP), CX
 	VMOVUPS 88(SP), Z6
@@ -4815,7 +4815,7 @@ yield2:
 	SUBQ p3+24(FP), DI
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	ADDQ p3+24(FP), DI
 	MOVQ p1+8(FP), CX
 	VMOVUPS 88(SP), Z6
@@ -4834,7 +4834,7 @@ yield3:
 	SUBQ p3+24(FP), DI
 	MOVQ p0+0(FP), SI
 	MOVQ SI, (SP)
-	CALL kernelYield64<>(SB)
+	CALL lanesYieldInKernel64<>(SB)
 	ADDQ p3+24(FP), DI
 	MOVQ p1+8(FP), CX
 	VMOVUPS 88(SP), Z6

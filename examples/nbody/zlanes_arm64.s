@@ -59,7 +59,7 @@
 	UNDEF
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT kernelYield16<>(SB), NOSPLIT, $368-0
+TEXT lanesYieldInKernel16<>(SB), NOSPLIT, $368-0
 	NO_LOCAL_POINTERS
 	FMOVQ F0, 16(RSP)
 	FMOVQ F1, 32(RSP)
@@ -1685,7 +1685,7 @@ yield1:
 	SUB R17, R6
 	MOVD p0+0(FP), R2
 	MOVD R2, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R17
@@ -1701,7 +1701,7 @@ yield2:
 	SUB R17, R6
 	MOVD p0+0(FP), R2
 	MOVD R2, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R17
@@ -1722,7 +1722,7 @@ yield3:
 	SUB R17, R10
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R17
@@ -1749,7 +1749,7 @@ yield4:
 	SUB R17, R15
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R17
@@ -1777,7 +1777,7 @@ yield5:
 	MOVD R16, 120(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R19
@@ -1807,7 +1807,7 @@ yield6:
 	MOVD R16, 120(RSP)
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R19
@@ -1834,7 +1834,7 @@ yield7:
 	SUB R19, R15
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R19
@@ -1854,7 +1854,7 @@ yield8:
 	SUB R17, R6
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R17
@@ -1870,7 +1870,7 @@ yield9:
 	SUB R17, R6
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p8+64(FP), R17
 	ADD R17, R3
 	MOVD p9+72(FP), R17
@@ -1888,7 +1888,7 @@ yield10:
 	SUB R17, R3
 	MOVD p0+0(FP), R19
 	MOVD R19, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p9+72(FP), R17
 	ADD R17, R6
 	MOVD p5+40(FP), R17
@@ -2143,7 +2143,7 @@ yield1:
 	SUB R17, R2
 	MOVD p0+0(FP), R7
 	MOVD R7, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p3+24(FP), R17
 	ADD R17, R2
 	MOVD p1+8(FP), R11
@@ -2157,7 +2157,7 @@ yield2:
 	SUB R17, R2
 	MOVD p0+0(FP), R7
 	MOVD R7, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p3+24(FP), R17
 	ADD R17, R2
 	MOVD p1+8(FP), R11
@@ -2169,7 +2169,7 @@ yield3:
 	SUB R17, R2
 	MOVD p0+0(FP), R7
 	MOVD R7, 8(RSP)
-	CALL kernelYield16<>(SB)
+	CALL lanesYieldInKernel16<>(SB)
 	MOVD p3+24(FP), R17
 	ADD R17, R2
 	MOVD p1+8(FP), R11

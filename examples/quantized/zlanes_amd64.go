@@ -23,13 +23,21 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 		defer abi.Check{Function: "quantized.Dot", Names: "weights inputs result"}.Begin(level, dot, &weights, &inputs, &result)()
 	}
 	lanesInline0(func() {
-		if level >= abi.AVX512 && abi.Has(abi.VNNI) {
+		if level >= abi.AVX512 && abi.Has(abi.VNNI|abi.VBMI) {
+//line quantized.go:26
+			out0 := lanes_Dot_AVX512_icelake(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			result = *(*float32)(unsafe.Pointer(&out0))
+		} else if level >= abi.AVX512 && abi.Has(abi.VNNI) {
 //line quantized.go:26
 			out0 := lanes_Dot_AVX512_cascadelake(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
 			result = *(*float32)(unsafe.Pointer(&out0))
 		} else if level >= abi.AVX512 {
 //line quantized.go:26
 			out0 := lanes_Dot_AVX512(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
+			result = *(*float32)(unsafe.Pointer(&out0))
+		} else if level >= abi.AVX2 && abi.Has(abi.GFNI|abi.AVXVNNI) {
+//line quantized.go:26
+			out0 := lanes_Dot_AVX2_alderlake(unsafe.Pointer(unsafe.SliceData(weights)), len(weights), unsafe.Pointer(unsafe.SliceData(inputs)), len(inputs))
 			result = *(*float32)(unsafe.Pointer(&out0))
 		} else if level >= abi.AVX2 {
 //line quantized.go:26
@@ -47,14 +55,20 @@ func Dot(weights []Block4, inputs []Block8) (result float32) {
 func lanes_Dot_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
+func lanes_Dot_AVX2_alderlake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
+//go:noescape
 func lanes_Dot_AVX512(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
 //go:noescape
 func lanes_Dot_AVX512_cascadelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
 
+//go:noescape
+func lanes_Dot_AVX512_icelake(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int) (r0 int32)
+
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:58
+//line zlanes_amd64.go:72
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }

@@ -5,6 +5,8 @@
 #include "funcdata.h"
 #include "textflag.h"
 
+#define VPDPBUSD_VEX_Y(m, v, d) LONG $(0x507de2c4 ^ (d>>3)<<15 ^ v<<19 ^ (m>>3)<<13); BYTE $(0xc0 + (d&7)<<3 + (m&7)) // VPDPBUSD Ym, Yv, Yd
+
 // PANIC raises the panic of a site, in a function without a frame.
 #define PANIC(site, a, b) \
 	PUSHQ BP \
@@ -25,17 +27,15 @@
 	POPQ BP
 
 // A loop yields through one of these. Each keeps the registers that its callers need, and so many bytes of a vector.
-TEXT yield32<>(SB), NOSPLIT, $248-0
+TEXT yield32<>(SB), NOSPLIT, $184-0
 	NO_LOCAL_POINTERS
 	VMOVUPS Y0, 8(SP)
 	VMOVUPS Y1, 40(SP)
 	VMOVUPS Y2, 72(SP)
 	VMOVUPS Y3, 104(SP)
 	VMOVUPS Y4, 136(SP)
-	VMOVUPS Y5, 168(SP)
-	VMOVUPS Y6, 200(SP)
-	MOVQ AX, 232(SP)
-	MOVQ SI, 240(SP)
+	MOVQ AX, 168(SP)
+	MOVQ SI, 176(SP)
 	VZEROUPPER
 	CALL ·lanesYield(SB)
 	VMOVUPS 8(SP), Y0
@@ -43,10 +43,8 @@ TEXT yield32<>(SB), NOSPLIT, $248-0
 	VMOVUPS 72(SP), Y2
 	VMOVUPS 104(SP), Y3
 	VMOVUPS 136(SP), Y4
-	VMOVUPS 168(SP), Y5
-	VMOVUPS 200(SP), Y6
-	MOVQ 232(SP), AX
-	MOVQ 240(SP), SI
+	MOVQ 168(SP), AX
+	MOVQ 176(SP), SI
 	RET
 
 TEXT ·lanes_Dot_AVX2(SB), NOFRAME, $0-36
@@ -58,12 +56,10 @@ TEXT ·lanes_Dot_AVX2(SB), NOFRAME, $0-36
 	JLE l3
 	MOVQ p2+16(FP), CX
 	MOVQ p0+0(FP), DX
-	VMOVUPS cf23138325689<>(SB), X1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	VMOVUPS c7871e4b3ad17<>(SB), Y3
-	VMOVUPS cbd75a82b9957<>(SB), Y4
-	VMOVUPS c17a7384bf1c5<>(SB), Y5
-	VPCMPEQD Y6, Y6, Y6
+	VMOVUPS c2578ccf8645b<>(SB), Y1
+	VMOVUPS cf23138325689<>(SB), X2
+	VMOVUPS c9b68d49bb092<>(SB), Y3
+	VMOVUPS c2cd763ef0053<>(SB), Y4
 	VXORPS X0, X0, X0
 	XORL SI, SI
 	MOVL $200000, BX
@@ -71,38 +67,119 @@ TEXT ·lanes_Dot_AVX2(SB), NOFRAME, $0-36
 l1:
 	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	LEAQ (SI)(SI*8), DI
-	VMOVUPS 2(DX)(DI*2), X7
+	VMOVUPS 2(DX)(DI*2), X5
 	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	VPSRLW $4, X7, X8
-	VPAND X8, X1, X8
-	VINSERTI128 $1, X8, Y7, Y7
-	VPAND Y7, Y2, Y7
-	// signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	VPADDB Y3, Y7, Y7
-	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	VPAND Y7, Y4, Y8
+	VPSRLW $4, X5, X6
+	VPAND X6, X2, X6
+	VINSERTI128 $1, X6, Y5, Y5
+	VPAND Y5, Y3, Y5
 	MOVQ SI, R8
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	SHLQ $4, R8
 	ADDQ SI, R8
-	VMOVUPS 2(CX)(R8*2), Y9
-	VPMADDUBSW Y9, Y8, Y8
-	VPAND Y7, Y5, Y7
-	VPMADDUBSW Y9, Y7, Y7
-	VPSUBW Y7, Y8, Y7
-	VPMADDWD Y6, Y7, Y7
+	VMOVUPS 2(CX)(R8*2), Y6
+	VPMADDUBSW Y6, Y1, Y7
+	VPMADDUBSW Y6, Y5, Y5
+	VPSUBW Y7, Y5, Y5
+	VPMADDWD Y4, Y5, Y5
 	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	VCVTDQ2PS Y7, Y7
+	VCVTDQ2PS Y5, Y5
 	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVWLZX (DX)(DI*2), DI
-	VMOVD DI, X8
-	VCVTPH2PS X8, X8
+	VMOVD DI, X6
+	VCVTPH2PS X6, X6
 	MOVWLZX (CX)(R8*2), DI
-	VMOVD DI, X9
-	VCVTPH2PS X9, X9
-	VMULSS X9, X8, X8
-	VBROADCASTSS X8, Y8
-	VFMADD231PS Y7, Y8, Y0
-	SUBQ $32, BX
+	VMOVD DI, X7
+	VCVTPH2PS X7, X7
+	VMULSS X7, X6, X6
+	VBROADCASTSS X6, Y6
+	VFMADD231PS Y5, Y6, Y0
+	SUBQ $36, BX
+	JLT yield1
+resume1:
+	// for i := range weights {
+	ADDQ $1, SI
+	CMPQ SI, AX
+	JLT l1
+	VEXTRACTI128 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l2:
+	PANIC(0, $0, $0)
+l3:
+	VXORPS X0, X0, X0
+	VEXTRACTI128 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+yield1:
+	YIELD(yield32<>(SB))
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
+	MOVL $200000, BX
+	JMP resume1
+
+TEXT ·lanes_Dot_AVX2_alderlake(SB), NOFRAME, $0-36
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), AX
+	CMPQ p1+8(FP), AX
+	JNE l2
+	TESTQ AX, AX
+	JLE l3
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
+	VMOVUPS c2578ccf8645b<>(SB), Y1
+	VXORPS X2, X2, X2
+	VMOVUPS c5897d4bb72a3<>(SB), X3
+	VMOVUPS c9b68d49bb092<>(SB), Y4
+	VXORPS X0, X0, X0
+	XORL SI, SI
+	MOVL $200000, BX
+	PCALIGN $32
+l1:
+	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	LEAQ (SI)(SI*8), DI
+	VMOVUPS 2(DX)(DI*2), X5
+	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	VGF2P8AFFINEQB $0, X3, X5, X6
+	VINSERTI128 $1, X6, Y5, Y5
+	VPAND Y5, Y4, Y5
+	MOVQ SI, R8
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	SHLQ $4, R8
+	ADDQ SI, R8
+	VMOVUPS 2(CX)(R8*2), Y6
+	VMOVAPS Y2, Y7
+	VPDPBUSD_VEX_Y(6, 1, 7)
+	VMOVAPS Y2, Y8
+	VPDPBUSD_VEX_Y(6, 5, 8)
+	VPSUBD Y7, Y8, Y5
+	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	VCVTDQ2PS Y5, Y5
+	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	MOVWLZX (DX)(DI*2), DI
+	VMOVD DI, X6
+	VCVTPH2PS X6, X6
+	MOVWLZX (CX)(R8*2), DI
+	VMOVD DI, X7
+	VCVTPH2PS X7, X7
+	VMULSS X7, X6, X6
+	VBROADCASTSS X6, Y6
+	VFMADD231PS Y5, Y6, Y0
+	SUBQ $34, BX
 	JLT yield1
 resume1:
 	// for i := range weights {
@@ -149,12 +226,10 @@ TEXT ·lanes_Dot_AVX512(SB), NOFRAME, $0-36
 	JLE l3
 	MOVQ p2+16(FP), CX
 	MOVQ p0+0(FP), DX
-	VMOVUPS cf23138325689<>(SB), X1
-	VMOVUPS c9b68d49bb092<>(SB), Y2
-	VMOVUPS c7871e4b3ad17<>(SB), Y3
-	VMOVUPS cbd75a82b9957<>(SB), Y4
-	VMOVUPS c17a7384bf1c5<>(SB), Y5
-	VPCMPEQD Y6, Y6, Y6
+	VMOVUPS c2578ccf8645b<>(SB), Y1
+	VMOVUPS cf23138325689<>(SB), X2
+	VMOVUPS c9b68d49bb092<>(SB), Y3
+	VMOVUPS c2cd763ef0053<>(SB), Y4
 	VXORPS X0, X0, X0
 	XORL SI, SI
 	MOVL $200000, BX
@@ -162,38 +237,34 @@ TEXT ·lanes_Dot_AVX512(SB), NOFRAME, $0-36
 l1:
 	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	LEAQ (SI)(SI*8), DI
-	VMOVUPS 2(DX)(DI*2), X7
+	VMOVUPS 2(DX)(DI*2), X5
 	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	VPSRLW $4, X7, X8
-	VPANDD X8, X1, X8
-	VINSERTI32X4 $1, X8, Y7, Y7
-	VPANDD Y7, Y2, Y7
-	// signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	VPADDB Y3, Y7, Y7
-	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	VPANDD Y7, Y4, Y8
+	VPSRLW $4, X5, X6
+	VPANDD X6, X2, X6
+	VINSERTI32X4 $1, X6, Y5, Y5
+	VPANDD Y5, Y3, Y5
 	MOVQ SI, R8
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	SHLQ $4, R8
 	ADDQ SI, R8
-	VMOVUPS 2(CX)(R8*2), Y9
-	VPMADDUBSW Y9, Y8, Y8
-	VPANDD Y7, Y5, Y7
-	VPMADDUBSW Y9, Y7, Y7
-	VPSUBW Y7, Y8, Y7
-	VPMADDWD Y6, Y7, Y7
+	VMOVUPS 2(CX)(R8*2), Y6
+	VPMADDUBSW Y6, Y1, Y7
+	VPMADDUBSW Y6, Y5, Y5
+	VPSUBW Y7, Y5, Y5
+	VPMADDWD Y4, Y5, Y5
 	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	VCVTDQ2PS Y7, Y7
+	VCVTDQ2PS Y5, Y5
 	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVWLZX (DX)(DI*2), DI
-	VMOVD DI, X8
-	VCVTPH2PS X8, X8
+	VMOVD DI, X6
+	VCVTPH2PS X6, X6
 	MOVWLZX (CX)(R8*2), DI
-	VMOVD DI, X9
-	VCVTPH2PS X9, X9
-	VMULSS X9, X8, X8
-	VBROADCASTSS X8, Y8
-	VFMADD231PS Y7, Y8, Y0
-	SUBQ $32, BX
+	VMOVD DI, X7
+	VCVTPH2PS X7, X7
+	VMULSS X7, X6, X6
+	VBROADCASTSS X6, Y6
+	VFMADD231PS Y5, Y6, Y0
+	SUBQ $36, BX
 	JLT yield1
 resume1:
 	// for i := range weights {
@@ -240,11 +311,10 @@ TEXT ·lanes_Dot_AVX512_cascadelake(SB), NOFRAME, $0-36
 	JLE l3
 	MOVQ p2+16(FP), CX
 	MOVQ p0+0(FP), DX
-	VMOVUPS cbd75a82b9957<>(SB), Y1
+	VMOVUPS c2578ccf8645b<>(SB), Y1
 	VXORPS X2, X2, X2
 	VMOVUPS cf23138325689<>(SB), X3
 	VMOVUPS c9b68d49bb092<>(SB), Y4
-	VMOVUPS c7871e4b3ad17<>(SB), Y5
 	VXORPS X0, X0, X0
 	XORL SI, SI
 	MOVL $200000, BX
@@ -252,38 +322,120 @@ TEXT ·lanes_Dot_AVX512_cascadelake(SB), NOFRAME, $0-36
 l1:
 	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
 	LEAQ (SI)(SI*8), DI
-	VMOVUPS 2(DX)(DI*2), X6
+	VMOVUPS 2(DX)(DI*2), X5
 	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
-	VPSRLW $4, X6, X7
-	VPANDD X7, X3, X7
-	VINSERTI32X4 $1, X7, Y6, Y6
-	VPANDD Y6, Y4, Y6
-	// signed := simd.Convert[simd.I8x32](nibbles).Sub(simd.Splat[simd.I8x32](8))
-	VPADDB Y5, Y6, Y6
-	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
-	VPXORD Y6, Y1, Y6
+	VPSRLW $4, X5, X6
+	VPANDD X6, X3, X6
+	VINSERTI32X4 $1, X6, Y5, Y5
+	VPANDD Y5, Y4, Y5
 	MOVQ SI, R8
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
 	SHLQ $4, R8
 	ADDQ SI, R8
-	VMOVUPS 2(CX)(R8*2), Y7
+	VMOVUPS 2(CX)(R8*2), Y6
+	VMOVAPS Y2, Y7
+	VPDPBUSD Y6, Y1, Y7
 	VMOVAPS Y2, Y8
-	VPDPBUSD Y7, Y6, Y8
-	VMOVAPS Y2, Y6
-	VPDPBUSD Y7, Y1, Y6
-	VPSUBD Y6, Y8, Y6
+	VPDPBUSD Y6, Y5, Y8
+	VPSUBD Y7, Y8, Y5
 	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
-	VCVTDQ2PS Y6, Y6
+	VCVTDQ2PS Y5, Y5
 	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
 	MOVWLZX (DX)(DI*2), DI
+	VMOVD DI, X6
+	VCVTPH2PS X6, X6
+	MOVWLZX (CX)(R8*2), DI
 	VMOVD DI, X7
 	VCVTPH2PS X7, X7
+	VMULSS X7, X6, X6
+	VBROADCASTSS X6, Y6
+	VFMADD231PS Y5, Y6, Y0
+	SUBQ $34, BX
+	JLT yield1
+resume1:
+	// for i := range weights {
+	ADDQ $1, SI
+	CMPQ SI, AX
+	JLT l1
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+l2:
+	PANIC(0, $0, $0)
+l3:
+	VXORPS X0, X0, X0
+	VEXTRACTI32X4 $1, Y0, X1
+	VADDPS X1, X0, X0
+	VPSRLDQ $8, X0, X1
+	VADDPS X1, X0, X0
+	VPSRLQ $32, X0, X1
+	VADDPS X1, X0, X0
+	VMOVD X0, BX
+	MOVL BX, r0+32(FP)
+	VZEROUPPER
+	RET
+yield1:
+	YIELD(yield32<>(SB))
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
+	MOVL $200000, BX
+	JMP resume1
+
+TEXT ·lanes_Dot_AVX512_icelake(SB), NOFRAME, $0-36
+	NO_LOCAL_POINTERS
+	MOVQ p3+24(FP), AX
+	CMPQ p1+8(FP), AX
+	JNE l2
+	TESTQ AX, AX
+	JLE l3
+	MOVQ p2+16(FP), CX
+	MOVQ p0+0(FP), DX
+	VMOVUPS c7d99d657ae3e<>(SB), Y1
+	VMOVUPS c2578ccf8645b<>(SB), Y2
+	VXORPS X3, X3, X3
+	VMOVUPS c9b68d49bb092<>(SB), Y4
+	VXORPS X0, X0, X0
+	XORL SI, SI
+	MOVL $200000, BX
+	PCALIGN $32
+l1:
+	// packed := simd.Load[simd.U8x16](w.Nibbles[:])
+	LEAQ (SI)(SI*8), DI
+	VMOVUPS 2(DX)(DI*2), X5
+	// nibbles := simd.Concat[simd.U8x32](packed, simd.ShiftAllRight(packed, 4)).And(simd.Splat[simd.U8x32]
+	VINSERTI32X4 $1, X5, Y5, Y5
+	VPMULTISHIFTQB Y5, Y1, Y5
+	VPANDD Y5, Y4, Y5
+	MOVQ SI, R8
+	// products := simd.DotAdd(simd.I32x8{}, signed, simd.Load[simd.I8x32](x.Values[:]))
+	SHLQ $4, R8
+	ADDQ SI, R8
+	VMOVUPS 2(CX)(R8*2), Y6
+	VMOVAPS Y3, Y7
+	VPDPBUSD Y6, Y2, Y7
+	VMOVAPS Y3, Y8
+	VPDPBUSD Y6, Y5, Y8
+	VPSUBD Y7, Y8, Y5
+	// sum = simd.Convert[simd.F32x8](products).MulAdd(scale, sum)
+	VCVTDQ2PS Y5, Y5
+	// scale := simd.Splat[simd.F32x8](w.Scale.Float32() * x.Scale.Float32())
+	MOVWLZX (DX)(DI*2), DI
+	VMOVD DI, X6
+	VCVTPH2PS X6, X6
 	MOVWLZX (CX)(R8*2), DI
-	VMOVD DI, X8
-	VCVTPH2PS X8, X8
-	VMULSS X8, X7, X7
-	VBROADCASTSS X7, Y7
-	VFMADD231PS Y6, Y7, Y0
-	SUBQ $32, BX
+	VMOVD DI, X7
+	VCVTPH2PS X7, X7
+	VMULSS X7, X6, X6
+	VBROADCASTSS X6, Y6
+	VFMADD231PS Y5, Y6, Y0
+	SUBQ $39, BX
 	JLT yield1
 resume1:
 	// for i := range weights {
@@ -333,8 +485,16 @@ yield1:
 	DATA name<>+24(SB)/8, $a; \
 	GLOBL name<>(SB), RODATA|NOPTR, $32
 
-REPEAT4(c17a7384bf1c5, 0x7f7f7f7f7f7f7f7f)
-REPEAT4(c7871e4b3ad17, 0xf8f8f8f8f8f8f8f8)
+#define WORDS4(name, a, b, c, d) \
+	DATA name<>+0(SB)/8, $a; \
+	DATA name<>+8(SB)/8, $b; \
+	DATA name<>+16(SB)/8, $c; \
+	DATA name<>+24(SB)/8, $d; \
+	GLOBL name<>(SB), RODATA|NOPTR, $32
+
+REPEAT4(c2578ccf8645b, 0x808080808080808)
+REPEAT4(c2cd763ef0053, 0x1000100010001)
+REPEAT2(c5897d4bb72a3, 0x1020408000000000)
+WORDS4(c7d99d657ae3e, 0x3830282018100800, 0x3830282018100800, 0x3c342c241c140c04, 0x3c342c241c140c04)
 REPEAT4(c9b68d49bb092, 0xf0f0f0f0f0f0f0f)
-REPEAT4(cbd75a82b9957, 0x8080808080808080)
 REPEAT2(cf23138325689, 0xf0f0f0f0f0f0f0f)
