@@ -2,6 +2,7 @@ package parallel
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lanes/lanes/internal/loopframe"
 )
@@ -92,11 +93,37 @@ func interleave(a, b *footprint) bool {
 	return a.size <= gap && gap+b.size <= period
 }
 
+// keepToFields is that test for elements with an array in them. It tries each step as the period, and takes other steps to stay inside it.
+func keepToFields(a, b *footprint) bool {
+	if a.wild || b.wild {
+		return false
+	}
+	separates := func(d dimension) bool {
+		if d.count <= 1 || d.step == 0 {
+			return false
+		}
+		gap := modulo(b.base-a.base, d.step)
+		return a.widthWithin(d.step) <= gap && gap+b.widthWithin(d.step) <= d.step
+	}
+	return slices.ContainsFunc(a.dims[:], separates) || slices.ContainsFunc(b.dims[:], separates)
+}
+
+// widthWithin returns the width of f without the dimensions that move it by whole periods.
+func (f *footprint) widthWithin(period int64) int64 {
+	width := f.size
+	for _, d := range f.dims {
+		if d.count > 1 && d.step%period != 0 {
+			width += d.step * (d.count - 1)
+		}
+	}
+	return width
+}
+
 // levelsApart returns for how many of the range's loops, from the outermost, no two iterations let a and b share a byte.
 // One of the two writes.
 func levelsApart(a, b *footprint, depth int) int {
 	switch {
-	case a.use >= loopframe.Update && a.use == b.use, interleave(a, b):
+	case a.use >= loopframe.Update && a.use == b.use, interleave(a, b), keepToFields(a, b):
 		return depth
 	case a.wild || b.wild || a.use != loopframe.Write && a.use != loopframe.Read || b.use != loopframe.Write && b.use != loopframe.Read:
 		return 0

@@ -65,6 +65,7 @@ func (b *bufferFlow) use(e ast.Expr) {
 		b.use(parent.(ast.Expr))
 	case *ast.IndexExpr:
 		b.elements[parent], allowed = true, !b.isAddressed(parent)
+		b.refuseStoreAcrossLaunch(parent)
 	case *ast.BinaryExpr: // a comparison with nil
 	case *ast.RangeStmt:
 		allowed = parent.X == e && parent.Value == nil
@@ -109,6 +110,38 @@ func (b *bufferFlow) keep(target ast.Expr) bool {
 	b.holders[v] = true
 	_, isSlice := v.Type().Underlying().(*types.Slice)
 	return isSlice
+}
+
+// refuseStoreAcrossLaunch refuses x[i] = f(x). Go would fetch the element, then launch f's loops, and then store to a copy that is out of date.
+func (b *bufferFlow) refuseStoreAcrossLaunch(element ast.Expr) {
+	var statement ast.Node = element
+	for !isStatement(statement) {
+		statement = b.parents[statement]
+	}
+	assignment, ok := statement.(*ast.AssignStmt)
+	if !ok || element.Pos() > assignment.TokPos {
+		return
+	}
+	for n := range ast.Preorder(assignment) {
+		if call, ok := n.(*ast.CallExpr); ok && call.Pos() > element.End() && b.mayLaunch(call) {
+			panic(ir.Errorf(call.Pos(), "a function with gpu cannot store to an element in the statement of a call that may run a parallel loop: keep the result in a variable first"))
+		}
+	}
+}
+
+func isStatement(n ast.Node) bool {
+	_, ok := n.(ast.Stmt)
+	return ok
+}
+
+// mayLaunch reports whether a call is of a function with gpu, or calls or passes a function value, which may be a literal with a launch in it.
+func (b *bufferFlow) mayLaunch(call *ast.CallExpr) bool {
+	isFunction := func(e ast.Expr) bool {
+		_, ok := b.info.TypeOf(e).Underlying().(*types.Signature)
+		return ok && b.info.Types[e].IsValue()
+	}
+	_, isDeclared := typeutil.Callee(b.info, call).(*types.Func)
+	return b.isDeviceCall(call) || !isDeclared && isFunction(call.Fun) || slices.ContainsFunc(call.Args, isFunction)
 }
 
 // isAddressed reports whether a pointer is made to an element or to a part of it. That would outlive the element's copy.

@@ -85,18 +85,23 @@ func isCautious(v *ir.Value, within *ir.Region) bool {
 	return false
 }
 
-// branchesOf returns those around an access that the listed counters decide. None rests on a load, which no iteration could then change.
+// branchesOf returns those around an access that the listed counters decide. No iteration may change what such a condition loads.
+// So it may load only for an access whose place is loaded too, and then from no slice that the loop stores to.
 func (n *nest) branchesOf(access *ir.Value, listed source) (branches []*ir.Region) {
+	isScattered := listed != fixed && n.sourceOf(access.Args[1]).within(listed) && n.loadsByCounter(access.Args[1])
+	mayChange := func(load *ir.Value) bool {
+		return !isScattered || slices.ContainsFunc(n.accesses, func(v *ir.Value) bool { return v.Op.Writes() && n.same(v.Args[0].Root(), load.Args[0].Root()) })
+	}
 	for in := access.Region; !in.Contains(n.loop) && in.Owner != nil; in = in.Parent {
-		if at := in.Owner; at.Op == ir.If && !at.Cond().ComparesAddresses() && n.sourceOf(at.Cond()).within(listed) && !n.restsOnLoad(at.Cond()) {
+		if at := in.Owner; at.Op == ir.If && !at.Cond().ComparesAddresses() && n.sourceOf(at.Cond()).within(listed) && !n.restsOn(at.Cond(), mayChange) {
 			branches = append(branches, in)
 		}
 	}
 	return branches
 }
 
-// restsOnLoad reports whether a known value is computed from a load of the loop.
-func (n *nest) restsOnLoad(v *ir.Value) bool {
+// restsOn reports whether a known value is computed from a load of the loop for which match holds.
+func (n *nest) restsOn(v *ir.Value, match func(load *ir.Value) bool) bool {
 	seen := map[*ir.Value]bool{}
 	var visit func(v *ir.Value) bool
 	visit = func(v *ir.Value) bool {
@@ -107,7 +112,7 @@ func (n *nest) restsOnLoad(v *ir.Value) bool {
 		if v.Op == ir.Result {
 			return visit(v.Owner.Cond()) || slices.ContainsFunc(ir.Choices(v), visit)
 		}
-		return v.Op == ir.Load || slices.ContainsFunc(v.Args, visit)
+		return v.Op == ir.Load && match(v) || slices.ContainsFunc(v.Args, visit)
 	}
 	return visit(v)
 }

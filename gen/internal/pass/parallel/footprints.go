@@ -19,7 +19,7 @@ type footprint struct {
 	inner      []dimension
 	shifts     bool        // the bounds of one of those follow the outermost counter
 	bounds     bool        // one of those is an interval
-	narrow     []*ir.Value // the 32-bit indices that must not wrap
+	narrow     []*ir.Value // the values that widen has multiplied out
 }
 
 // dimension adds step times a number from first to first+count-1 to an address.
@@ -44,7 +44,7 @@ func (r *rewriter) footprintsOf(access, ptr *ir.Value, use loopframe.Use) (all [
 		r.refuse(access, "this reaches memory that is not known before the parallel loop runs, so it cannot be tested for independence: "+
 			"pick the slice by the loop's counters, or by numbers that are loaded with them")
 	}
-	listed := r.sourceOfObject(ptr)
+	listed := r.sourceOfObject(access, ptr)
 	// The iterations need only be told apart where a store is near.
 	if use == loopframe.Write || use == loopframe.Read && r.sharesRootWithStore(access) {
 		if f := r.separated(access, ptr, use, listed|r.levelsListedFor(root)); f != nil {
@@ -60,11 +60,15 @@ func (r *rewriter) footprintsOf(access, ptr *ir.Value, use loopframe.Use) (all [
 	return []*footprint{f}
 }
 
-func (n *nest) sourceOfObject(ptr *ir.Value) source {
-	if span := n.sourceOf(objectOf(ptr)); span != unknown {
-		return span
+// sourceOfObject returns what must be listed to know the slice that an access stays in. One that a loop advances
+// is another in each iteration, so it is left out if the offset says all.
+func (n *nest) sourceOfObject(access, ptr *ir.Value) source {
+	root, object := n.sourceOf(ptr.Root()), n.sourceOf(objectOf(ptr))
+	isLoose := func(v *ir.Value) bool { return v != v.Region.Index && !n.sourceOf(v).within(root) }
+	if object == unknown || !n.isMeasured(objectOf(ptr)) && !expand(access.Args[1]).Has(isLoose) {
+		return root
 	}
-	return n.sourceOf(ptr.Root())
+	return object
 }
 
 // levelsListedFor returns the loops of the range that some store through root lists. Touches can only be compared if they list the same.
@@ -74,7 +78,7 @@ func (r *rewriter) levelsListedFor(root *ir.Value) (levels source) {
 	}
 	for _, store := range r.accesses {
 		if ptr := store.Args[0]; store.Op.Writes() && r.tableOf(store) == nil && !r.isCopy(store) && !r.isUnusual(store) && r.same(ptr.Root(), root) {
-			if f := r.separated(store, ptr, loopframe.Write, r.sourceOfObject(ptr)); f != nil {
+			if f := r.separated(store, ptr, loopframe.Write, r.sourceOfObject(store, ptr)); f != nil {
 				levels |= f.listed & f.barred
 			}
 		}
@@ -154,7 +158,11 @@ func (f *footprint) form(offset, size affine.Polynomial, loosely bool) bool {
 	for _, loop := range slices.Backward(f.loops) {
 		step, rest := offset.Around(loop.Body().Index)
 		trips, isCounted := f.tripsOf(loop)
-		if len(step) == 0 || f.bitOf(loop).within(f.listed) || !f.isListed(step) || !isCounted {
+		if len(step) == 0 || f.bitOf(loop).within(f.listed) || !f.isListed(step) {
+			continue
+		}
+		if !isCounted {
+			offset = f.simplest(offset, loop)
 			continue
 		}
 		offset = rest.Plus(step.Times(expand(loop.Start())))
@@ -182,6 +190,20 @@ func (f *footprint) form(offset, size affine.Polynomial, loosely bool) bool {
 		f.addUnbounded(1)
 	}
 	return f.isListed(size) && len(f.levels)+len(f.inner) <= loopframe.MaxDims
+}
+
+// simplest returns offset, or what it is if loop runs backward, which reaches the same places.
+// In a triangle one of the two may be free of the counter that the loop's end follows.
+func (f *footprint) simplest(offset affine.Polynomial, loop *ir.Value) affine.Polynomial {
+	step, rest := offset.Around(loop.Body().Index)
+	backward := rest.Plus(step.Times(expand(loop.Start()).Plus(expand(loop.End())).Shifted(-1).Minus(affine.Atom(loop.Body().Index))))
+	varying := func(p affine.Polynomial) int {
+		return len(slices.DeleteFunc(slices.Clone(p), func(m affine.Monomial) bool { return f.isListed(affine.Polynomial{m}) }))
+	}
+	if loop.Aux == 1 && varying(backward) < varying(offset) {
+		return backward
+	}
+	return offset
 }
 
 // addCounter adds the distance of a counter from its start, which is below trips, modulo 2^64.

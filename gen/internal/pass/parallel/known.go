@@ -89,6 +89,16 @@ func (n *nest) isWhole(object *ir.Value) bool {
 	return object.Op == ir.Span && (isLoaded(root) || root.Op == ir.Param && root.Region.Parent == nil || choices != nil && ir.All(choices, isLoaded))
 }
 
+// isMeasured reports whether an object has the bounds that its slice or pointer came with. A slice that a loop
+// advances does not, and can be read only under the checks that made it.
+func (n *nest) isMeasured(object *ir.Value) bool {
+	if object.Op != ir.Span || n.isVisible(object) {
+		return true
+	}
+	size := affine.Decompose(object.Args[2])
+	return object.Args[1].Is(0) && (len(size.Terms) == 0 || len(size.Terms) == 1 && size.Const == 0 && size.Terms[0].Value.Op == ir.Length && size.Terms[0].Scale > 0)
+}
+
 // condition is a Bool that is to hold or not, or the start and end of a loop that is to be entered.
 type condition struct {
 	values []*ir.Value
@@ -102,7 +112,7 @@ func (n *nest) conditionsOf(load *ir.Value) (all []condition, ok bool) {
 	if !n.isWhole(objectOf(load.Args[0])) {
 		return nil, false
 	}
-	if load.Type.Kind != ir.Ptr || load.Args[1].Op == ir.Const || elementSize(load) > 0 {
+	if n.isMeasured(objectOf(load.Args[0])) && (load.Type.Kind != ir.Ptr || load.Args[1].Op == ir.Const || elementSize(load) > 0) {
 		return nil, true
 	}
 	add := func(holds bool, values ...*ir.Value) { all = append(all, condition{values, holds}) }

@@ -1,6 +1,7 @@
 package parallel
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/lanes/lanes/gen/internal/analysis/affine"
@@ -11,7 +12,7 @@ import (
 // expand multiplies out an offset, which has a factor for each of its dimensions.
 func expand(v *ir.Value) affine.Polynomial { return affine.ExpandTo(v, loopframe.MaxDims) }
 
-// widen multiplies out the 32-bit indices in p. It also returns those, since that is right only while they fit.
+// widen multiplies out further values in p, such as 32-bit indices. It also returns those, since that is right only while they fit.
 func (n *nest) widen(p affine.Polynomial) (_ affine.Polynomial, narrow []*ir.Value) {
 	p = p.Substitute(func(v *ir.Value) affine.Polynomial {
 		wide := n.widened(v)
@@ -24,21 +25,47 @@ func (n *nest) widen(p affine.Polynomial) (_ affine.Polynomial, narrow []*ir.Val
 	return p, narrow
 }
 
-// widened returns a polynomial of counters and fixed values that has the low bits of v, if v extends such an I32.
-func (n *nest) widened(v *ir.Value) affine.Polynomial {
-	if v.Op != ir.SExt && v.Op != ir.ZExt || v.Args[0].Type.Kind != ir.I32 || n.sourceOf(v) == fixed {
-		return nil
+// widened returns a polynomial of counters and fixed values that equals v if it fits in 31 bits, or nil.
+func (n *nest) widened(v *ir.Value) (wide affine.Polynomial) {
+	switch {
+	case n.sourceOf(v) == fixed:
+	case (v.Op == ir.SExt || v.Op == ir.ZExt) && v.Args[0].Type.Kind == ir.I32:
+		wide = expand(v.Args[0]).Substitute(func(x *ir.Value) affine.Polynomial {
+			if x.Op == ir.Trunc && n.sourceOf(x) != fixed {
+				return expand(x.Args[0])
+			}
+			return affine.Atom(x)
+		})
+	case v.Op == ir.DivS || v.Op == ir.DivU:
+		divisor, _ := v.Args[1].Int()
+		wide = quotient(expand(v.Args[0]), divisor)
+	case (v.Op == ir.ShrS || v.Op == ir.ShrU) && v.Args[1].Op == ir.Const:
+		count, _ := v.Args[1].Bits()
+		wide = quotient(expand(v.Args[0]), 1<<count)
+	case v.Op == ir.Or && (n.fillsLowBits(v.Args[0], v.Args[1]) || n.fillsLowBits(v.Args[1], v.Args[0])):
+		wide = expand(v.Args[0]).Plus(expand(v.Args[1]))
 	}
-	wide := expand(v.Args[0]).Substitute(func(x *ir.Value) affine.Polynomial {
-		if x.Op == ir.Trunc && n.sourceOf(x) != fixed {
-			return expand(x.Args[0])
-		}
-		return affine.Atom(x)
-	})
 	if wide.Has(func(x *ir.Value) bool { return x != x.Region.Index && n.sourceOf(x) != fixed }) {
 		return nil
 	}
 	return wide
+}
+
+// quotient returns p divided by a constant, if that divides each of its terms, and otherwise nil.
+func quotient(p affine.Polynomial, divisor int64) (q affine.Polynomial) {
+	for _, m := range p {
+		if divisor <= 0 || divisor > small || m.Scale%divisor != 0 {
+			return nil
+		}
+		q = append(q, affine.Monomial{Factors: m.Factors, Scale: m.Scale / divisor})
+	}
+	return q
+}
+
+// fillsLowBits reports whether low has only bits that are 0 in high.
+func (n *nest) fillsLowBits(low, high *ir.Value) bool {
+	r := n.ranges.Of(low)
+	return r.Lo >= 0 && quotient(expand(high), 1<<bits.Len64(uint64(r.Hi))) != nil
 }
 
 // fits returns whether v equals what it is widened to, in all iterations.
@@ -56,7 +83,7 @@ func (s scope) fits(v *ir.Value) *ir.Value {
 		}
 		sum = s.combine(ir.Add, sum, product)
 	}
-	if v.Op == ir.ZExt {
+	if v.Op != ir.SExt {
 		sum = s.natural(sum)
 	}
 	return s.Do(ir.And, sum.sound, s.DoInt(ir.LtS, sum.hi, small))

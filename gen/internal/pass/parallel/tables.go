@@ -67,13 +67,25 @@ func (n *nest) walks(store *ir.Value) bool {
 		offset, _ := n.widen(expand(store.Args[1]))
 		var inner []affine.Polynomial
 		for _, loop := range slices.Backward(n.loops) {
-			if step, rest := offset.Around(loop.Body().Index); loop != level && level.Body().Contains(loop) {
-				offset, inner = rest.Plus(step.Times(expand(loop.Start()))), append(inner, step.Times(affine.Constant(loop.Aux)))
+			step, rest := offset.Around(loop.Body().Index)
+			if loop == level || !level.Body().Contains(loop) || len(step) == 0 {
+				continue
 			}
+			if n.isStretch(loop) && n.follows(loop.End(), level) {
+				return true
+			}
+			offset, inner = rest.Plus(step.Times(expand(loop.Start()))), append(inner, step.Times(affine.Constant(loop.Aux)))
 		}
 		step, _ := offset.Around(level.Body().Index)
 		return len(step) > 0 && !slices.ContainsFunc(inner, step.Equal)
 	})
+}
+
+// isStretch reports whether a loop goes from one loaded number to another, as one over a row of a sparse matrix does.
+func (n *nest) isStretch(loop *ir.Value) bool {
+	ends := affine.Decompose(loop.End()).Minus(affine.Decompose(loop.Start())).Terms
+	return len(ends) == 2 && ends[0].Scale == -ends[1].Scale &&
+		ir.All(ends, func(t affine.Term) bool { return n.sourceOf(t.Value) != unknown && n.loadsByCounter(t.Value) })
 }
 
 // cellOf returns the loads and stores that have the address of an access.

@@ -43,6 +43,8 @@ var sharingForms = []string{
 	"if e := E; e > H[P[I]] {\nH[P[I]] = e\n}", "if e := E; H[2] >= e {\nH[2] = e\n}", "H[(I+J)/2] += E\nH[I] -= E",
 	"for j := range 4 - n%3 {\nH[I+j] += E\n}", "H[int32(I)*int32(n%2)+int32(J)*int32(1-n%2)] = E", "H[I] = E + H[n+K&3]\nK += n % 2",
 	"if n%3 == 0 {\nH[n-I] = E\n} else {\nH[I] = H[I]*3 + E\n}",
+	"if P[I+1]&1 == 0 {\nH[P[I]] = E\n}", "H[(2*I+2)/2] = E", "H[(I<<2|J&3)>>2] = E", "for j := I - 1; j >= 0; j-- {\nH[I] += H[j] & E\n}",
+	"for j := P[I]; j < P[I+1]; j++ {\nH[j] += E\n}", "for r := P[I : I+2]; len(r) > 0; r = r[1:] {\nH[r[0]] = E\n}",
 }
 
 // In these E is an element, and H is a table that tiles of the size Z cover with the pitch W. The loop over I is parallel.

@@ -55,3 +55,32 @@ func notes(peaks []float32, seen []bool, pairs []int, keys []uint8, x []float32)
 		}
 	}
 }
+
+//lanes:compile Compact
+func compact(out, x []int32, at []int) {
+	//lanes:parallel
+	for i, v := range x {
+		if v%3 == 0 {
+			out[at[i]] = v
+		}
+	}
+}
+
+type record struct {
+	name   string
+	counts [8]int32
+}
+
+//lanes:compile Stretches
+func stretches(records []record, x []int32, ends []int) {
+	//lanes:parallel
+	for i := 0; i < 2*len(records); i += 2 {
+		r, part := &records[i/2], x[ends[i/2]:ends[i/2+1]]
+		for j := range part {
+			r.counts[part[j]&7] += int32(len(r.name))
+			for k := j - 1; k >= 0; k-- {
+				part[j] += part[k]
+			}
+		}
+	}
+}

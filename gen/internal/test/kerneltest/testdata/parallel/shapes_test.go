@@ -2,6 +2,7 @@ package parallel
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -37,4 +38,30 @@ func TestNarrow(t *testing.T) {
 
 func TestNotes(t *testing.T) {
 	Check(t, Notes, notes, Len(0, 9), Len(0, 9), Len(1, 9), Any.Below(0, 9), Any, OnCores(), UpTo(300))
+}
+
+func TestCompact(t *testing.T) {
+	x, at, want := numbers[int32](100), []int{}, []int32{}
+	for _, v := range x {
+		at = append(at, len(want))
+		if v%3 == 0 {
+			want = append(want, v)
+		}
+	}
+	got := make([]int32, len(want))
+	assert.EqualValues(t, 1, loopwatch.Cuts(func() { Compact(got, x, at) }))
+	assert.Equal(t, want, got)
+}
+
+func TestStretches(t *testing.T) {
+	ends := []int{0}
+	for i := range 40 {
+		ends = append(ends, ends[i]+i%7)
+	}
+	got, want := slices.Repeat([]record{{name: "abc"}}, 40), slices.Repeat([]record{{name: "abc"}}, 40)
+	x, y := numbers[int32](ends[40]), numbers[int32](ends[40])
+	assert.EqualValues(t, 1, loopwatch.Cuts(func() { Stretches(got, x, ends) }))
+	stretches(want, y, ends)
+	assert.Equal(t, want, got)
+	assert.Equal(t, y, x)
 }

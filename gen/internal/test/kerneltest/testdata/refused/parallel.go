@@ -121,3 +121,31 @@ func parallelStale(total *int, x []int) {
 		}
 	}
 }
+
+// To list these stores would be to read a part of the items that the loop may fail to cut.
+//
+// Refused: may store to the same element of out, and that cannot be tested
+//
+//lanes:compile ParallelOwners
+func parallelOwners(out []int, l *struct{ items []int }, from, each int) {
+	//lanes:parallel
+	for r := range 40 {
+		for rest := l.items[from+r*each : from+(r+1)*each]; len(rest) > 0; rest = rest[1:] {
+			out[rest[0]] = r
+		}
+	}
+}
+
+// Refused: cannot store to an element in the statement of a call that may run a parallel loop
+//
+//lanes:compile ParallelTotals gpu
+func parallelTotals(x []int) (sum int) {
+	if len(x) > 100 {
+		x[0] = parallelTotals(x[:100])
+	}
+	//lanes:parallel
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
