@@ -66,7 +66,13 @@ func (n *nest) isShifted(a, b, loop *ir.Value) bool {
 		return !n.follows(x, loop) && isShifted(a.Args[1], b.Args[1], loop)
 	}
 	x, y = deps.HeaderOf(x), deps.HeaderOf(y)
-	return x != nil && y != nil && a.Args[1] == b.Args[1] && !n.follows(a.Args[1], loop) &&
+	moves := func(v *ir.Value) bool {
+		if v == v.Region.Index && v != loop.Body().Index { // rows of different lengths still have their first columns in common
+			v = v.Region.Owner.Start()
+		}
+		return n.follows(v, loop)
+	}
+	return x != nil && y != nil && a.Args[1] == b.Args[1] && !expand(a.Args[1]).Has(moves) &&
 		n.same(x.Args[0].Root(), y.Args[0].Root()) && isShifted(x.Args[1], y.Args[1], loop)
 }
 

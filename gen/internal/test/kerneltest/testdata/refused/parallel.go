@@ -108,7 +108,7 @@ func parallelChase(x, next []int) {
 	}
 }
 
-// Refused: stores to the same part of total
+// Refused: stores to the same part of \*total
 //
 //lanes:compile ParallelStale
 func parallelStale(total *int, x []int) {
