@@ -70,24 +70,32 @@ func classify(f *ir.Func, loop *ir.Value, n *nest) (all []carried) {
 		n.refuse(loop, "a parallel loop may carry at most 64 values: split it")
 	}
 	a := analysisOf(f, loop)
-	var done []recur.Slot
-	for _, found := range a.Classify() {
-		slots := []recur.Slot{found.Key()}
-		if group, ok := found.(*recur.Seldom); ok {
-			slots = group.Slots
+	done := map[recur.Slot]bool{}
+	take := func(k recur.Slot, found recur.Recurrence) {
+		if done[k] {
+			return
 		}
-		switch c := n.carriedOf(a, found); {
-		case c != nil:
-			all = append(all, c)
-		case ir.All(slots, func(k recur.Slot) bool { return slices.Contains(done, k) }):
-		default:
-			x := n.nestedExtreme(f, loop, found.Key())
-			if x == nil || !ir.All(slots, func(k recur.Slot) bool { return slices.Contains(x.slots, k) }) {
-				n.refuseCarried(a.Next(found.Key()), "each iteration of a parallel loop needs "+ir.Subject+" from the one before: "+
+		c := n.carriedOf(a, k, found)
+		if c == nil {
+			x := n.nestedExtreme(f, loop, k)
+			if x == nil {
+				n.refuseCarried(a.Next(k), "each iteration of a parallel loop needs "+ir.Subject+" from the one before: "+
 					"only sums and the like, extremes with their index, and flags can be carried")
 			}
-			all, done = append(all, x), append(done, x.slots...)
+			c = x
 		}
+		all, done[k] = append(all, c), true
+		if x, ok := c.(*extreme); ok {
+			for _, member := range x.slots {
+				done[member] = true
+			}
+		}
+	}
+	for _, found := range a.Classify() {
+		take(found.Key(), found)
+	}
+	for k := range loop.Results { // the further members of a group
+		take(recur.Slot(k), nil)
 	}
 	return all
 }
@@ -100,8 +108,7 @@ func (n *nest) refuseCarried(next *ir.Value, message string) {
 	n.refuse(at, message)
 }
 
-func (n *nest) carriedOf(a *recur.Analysis, found recur.Recurrence) carried {
-	k := found.Key()
+func (n *nest) carriedOf(a *recur.Analysis, k recur.Slot, found recur.Recurrence) carried {
 	if t := a.Param(k).Type; t.IsVector() || t.Kind == ir.Ptr {
 		return nil
 	}

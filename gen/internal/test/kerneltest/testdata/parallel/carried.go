@@ -47,14 +47,17 @@ func extremes[T float32 | int16](x []T, most, least T, last int) (_, _ T, first,
 }
 
 //lanes:compile ArgMax
-func argMax(x []float64, best int) int {
+func argMax(x []float64, best int) (_, worst int) {
 	//lanes:parallel
 	for i := range x {
 		if x[i] > x[best] {
 			best = i
 		}
+		if x[i] < x[worst] {
+			worst = i
+		}
 	}
-	return best
+	return best, worst
 }
 
 //lanes:compile Brightest gpu
