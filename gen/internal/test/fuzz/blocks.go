@@ -36,6 +36,9 @@ func (g *generator) blockFactor(t typ, size int, copies *string) string {
 func (g *generator) blockSum() *node {
 	size, inner := pick(g, 8, 16, 16, 32, 32, 64, 24), pick(g, int32Type, int32Type, intType)
 	outer, copies := pick(g, "float64", "float64", "int32", "int"), ""
+	if !g.kernel.fast && !g.chance(4) { // only integers may then stay in lanes
+		outer = inner.String()
+	}
 	terms := g.some(pick(g, 1, 1, 2, 3), func() *node {
 		return text("%s %s %s * %s", pick(g, "d", "d", "d", "e"), pick(g, "+=", "+=", "+=", "-="), g.blockFactor(inner, size, &copies), g.blockFactor(inner, size, &copies))
 	})
@@ -49,7 +52,7 @@ func (g *generator) blockSum() *node {
 		total, around = "s", "for r := range n % 11 {\ns := "+outer+"(r + 1)\n@\n"+g.newSlice(outer, 1, 0)+"[r] = s\n}"
 	}
 	sum := substitute(form, map[string]string{"R": total, "F": outer, "S": scale(), "Z": scale()})
-	if g.chance(3) {
+	if !g.kernel.fast || g.chance(2) {
 		sum += "\n" + g.sumBesideBlocks()
 	}
 	head := pick(g, "for i := range n", "for i := range n", "for i := 1; i < n; i += 2")
@@ -63,10 +66,10 @@ func (g *generator) blockSum() *node {
 
 // sumBesideBlocks is another sum for the loop over the blocks: of vectors, or of floats that round unless the kernel is fast.
 func (g *generator) sumBesideBlocks() string {
-	if g.chance(2) {
-		lanes := pick(g, 1, 2, 3, 5, 8)
-		vec := fmt.Sprintf("simd.Vec[int16, [%d]int16]", 2*lanes)
-		return fmt.Sprintf("%s = %[1]s.Add(simd.Load[%s](%s[i:]))", g.resultFrom(vec, vec+"{}"), vec, g.newSlice("int16", 1, 2*lanes))
+	if g.kernel.fast && !g.chance(4) {
+		lanes := pick(g, 2, 5, 10, 10)
+		vec := fmt.Sprintf("simd.Vec[int16, [%d]int16]", lanes)
+		return fmt.Sprintf("%s = %[1]s.Add(simd.Load[%s](%s[i:]))", g.resultFrom(vec, vec+"{}"), vec, g.newSlice("int16", 1, lanes))
 	}
 	term := fmt.Sprintf("float64(%s[i])", g.newSlice("int16", 1, 0))
 	if !g.kernel.fast {
