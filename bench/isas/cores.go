@@ -1,11 +1,12 @@
 package main
 
 import (
-	"github.com/lanes/lanes/bench/internal/race"
 	"fmt"
 	"runtime"
 	"slices"
 	"time"
+
+	"github.com/lanes/lanes/bench/internal/race"
 
 	"github.com/lanes/lanes/bench/internal/suite"
 	"github.com/lanes/lanes/esimd"

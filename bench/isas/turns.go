@@ -1,9 +1,10 @@
 package main
 
 import (
-	"github.com/lanes/lanes/bench/internal/race"
 	"runtime"
 	"time"
+
+	"github.com/lanes/lanes/bench/internal/race"
 )
 
 const minRounds = 5

@@ -40,7 +40,10 @@ var first, envProblem = firstChoice()
 
 // ActiveWord holds the active Level, and FeatureWord the Features that twins may use. Both are accessed atomically, and
 // any mix of their values can run. Twins load them directly, since each inlined call on the way would leave a NOP in them.
-var ActiveWord, FeatureWord = uint32(first.Level), uint32(first.Features)
+var (
+	ActiveWord  = uint32(first.Level)
+	FeatureWord = uint32(first.Features)
+)
 
 // firstChoice returns what EnvVar names, or else the best level, and why the variable is not honoured.
 func firstChoice() (_ Bundle, problem string) {

@@ -101,7 +101,7 @@ func (p *Planner) Plan(f Function) (plan *Plan, err error) {
 	for _, args := range f.Instances {
 		s.concrete = append(s.concrete, s.compiler.Substitution(front.Inlining{Decl: decl, Func: f.Func, TypeArgs: args}))
 	}
-	s.Plan.planning, s.variables = s, s.findUsage()
+	s.planning, s.variables = s, s.findUsage()
 	s.marks, s.parallel = marksOf(p.Source.Fset(), decl)
 	s.search(decl.Syntax.Body)
 	s.checkMarks()

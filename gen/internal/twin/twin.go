@@ -13,11 +13,14 @@ import (
 
 // twin writes the twin of a plain function.
 func (f *file) twin(fn *Function) {
+	s := f.signature(fn)
 	if fn.isCopied(f.arch) {
 		f.copyOf(fn, false)
+		f.line("%s// The source is the twin in other builds, so linters must not call it unused.", itself)
+		f.openAs("_", s, s.params[s.receivers:], "")
+		f.line("%s\n}\n", s.sourceCall(s.params))
 		return
 	}
-	s := f.signature(fn)
 	f.doc(s, "is "+fn.Func.Name()+", compiled to vector instructions where the CPU has them.")
 	at := f.at(fn.Decl.Pos())
 	f.body.WriteString(at)

@@ -14,7 +14,7 @@ type config struct {
 	anyPanic  bool
 	tilings   []tiling
 	wholeOnly bool
-	onCores bool
+	onCores   bool
 	adjust    func(esimd.Range) esimd.Range
 }
 

@@ -166,7 +166,7 @@ func (m *Module) Build(arch, name, verb string, args ...string) (*Program, error
 	return &Program{Path: path, Arch: arch, host: m.hostArch, saved: saved}, err
 }
 
-// EmulatorVar, followed by AMD64 or ARM64, names a program that runs those for that architecture, on a CPU of its own.
+// EmulatorVar and then AMD64 or ARM64 names a program that runs those for that architecture, on a CPU of its own.
 const EmulatorVar = "LANES_TEST_EMULATOR_"
 
 var emulators = map[string]string{"amd64": "qemu-x86_64", "arm64": "qemu-aarch64"}
