@@ -109,9 +109,9 @@ func Squeeze(x []byte, last byte) (out []byte) {
 	return out
 }
 
-var digits [256]uint8
+var digits [1 << 16]uint8
 
-func Unhex(out, x []byte) bool {
+func Unhex(out []byte, x []uint16) bool {
 	for i := range len(x) / 2 {
 		high, low := digits[x[2*i]], digits[x[2*i+1]]
 		if high|low > 15 {

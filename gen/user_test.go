@@ -28,7 +28,7 @@ func TestUsersModule(t *testing.T) {
 	}
 
 	_, best, _ := strings.Cut(m.run("tool", "lanes", "info"), "active:")
-	best = strings.TrimSpace(best)
+	best = strings.Fields(best)[0]
 	assert.Contains(t, m.run("test", "-short", "-v", "-vet=all", "-ldflags=-w", "./app"), "isa: "+best+"\n")
 	assert.Contains(t, m.run("list", "-tags=extra", "-f={{.SFiles}}", "./app"), " ", "a tag brings its own assembly")
 	if best == "purego" {
