@@ -61,9 +61,14 @@ func AddAndNormalize(out, x, delta, gain []float32) {
 //line layers.go:47
 }
 
-// AddAndNormalizeOn is AddAndNormalize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
 //line zlanes_amd64.go:67
+func _(out, x, delta, gain []float32) {
+	addAndNormalize(out, x, delta, gain)
+}
+
+// AddAndNormalizeOn is AddAndNormalize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func AddAndNormalizeOn(ctx context.Context, q *esimd.Queue, out, x, delta, gain *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "AddAndNormalize")
 	defer on.Close(&err)
@@ -83,7 +88,7 @@ func lanes_AddAndNormalize_device(on *launch.Device, out, x, delta, gain []float
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:87
+//line zlanes_amd64.go:92
 		var _ int = n
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -273,7 +278,7 @@ func Attend(out, scores, query, keys, values []float32, heads, kvHeads, position
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:277
+//line zlanes_amd64.go:282
 		var _ int = size
 		var _ int = group
 		var _ int = stride
@@ -324,9 +329,14 @@ func Attend(out, scores, query, keys, values []float32, heads, kvHeads, position
 //line layers.go:114
 }
 
-// AttendOn is Attend on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:330
+//line zlanes_amd64.go:335
+func _(out, scores, query, keys, values []float32, heads, kvHeads, positions int) {
+	attend(out, scores, query, keys, values, heads, kvHeads, positions)
+}
+
+// AttendOn is Attend on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func AttendOn(ctx context.Context, q *esimd.Queue, out, scores, query, keys, values *esimd.Buffer[float32], heads, kvHeads, positions int) (err error) {
 	on := launch.Open(ctx, q, "Attend")
 	defer on.Close(&err)
@@ -346,7 +356,7 @@ func lanes_Attend_device(on *launch.Device, out, scores, query, keys, values []f
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:350
+//line zlanes_amd64.go:360
 		var _ int = size
 		var _ int = group
 		var _ int = stride
@@ -584,7 +594,7 @@ func Embed(x []float32, table []simd.BFloat16, token int) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:588
+//line zlanes_amd64.go:598
 		var _ []simd.BFloat16 = row
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -606,9 +616,14 @@ func Embed(x []float32, table []simd.BFloat16, token int) {
 //line layers.go:23
 }
 
-// EmbedOn is Embed on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:612
+//line zlanes_amd64.go:622
+func _(x []float32, table []simd.BFloat16, token int) {
+	embed(x, table, token)
+}
+
+// EmbedOn is Embed on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func EmbedOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32], table *esimd.Buffer[simd.BFloat16], token int) (err error) {
 	on := launch.Open(ctx, q, "Embed")
 	defer on.Close(&err)
@@ -627,7 +642,7 @@ func lanes_Embed_device(on *launch.Device, x []float32, table []simd.BFloat16, t
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:631
+//line zlanes_amd64.go:646
 		var _ []simd.BFloat16 = row
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -776,7 +791,7 @@ func Likeliest(logits []float32) (token int) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:780
+//line zlanes_amd64.go:795
 		var _ float32 = best
 		var _ int = token
 		level := abi.Active()
@@ -806,9 +821,14 @@ func Likeliest(logits []float32) (token int) {
 	return token
 }
 
-// LikeliestOn is Likeliest on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:812
+//line zlanes_amd64.go:827
+func _(logits []float32) {
+	likeliest(logits)
+}
+
+// LikeliestOn is Likeliest on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func LikeliestOn(ctx context.Context, q *esimd.Queue, logits *esimd.Buffer[float32]) (token int, err error) {
 	on := launch.Open(ctx, q, "Likeliest")
 	defer on.Close(&err)
@@ -827,7 +847,7 @@ func lanes_Likeliest_device(on *launch.Device, logits []float32) (token int) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:831
+//line zlanes_amd64.go:851
 		var _ float32 = best
 		var _ int = token
 		level := on.Level()
@@ -1005,9 +1025,14 @@ func MatVecBF16(out []float32, w []simd.BFloat16, x []float32) {
 //line products.go:29
 }
 
-// MatVecBF16On is MatVecBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:1011
+//line zlanes_amd64.go:1031
+func _(out []float32, w []simd.BFloat16, x []float32) {
+	matVecBF16(out, w, x)
+}
+
+// MatVecBF16On is MatVecBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecBF16On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w *esimd.Buffer[simd.BFloat16], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVecBF16")
 	defer on.Close(&err)
@@ -1209,9 +1234,14 @@ func MatVecF32(out, w, x []float32) {
 //line products.go:17
 }
 
-// MatVecF32On is MatVecF32 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:1215
+//line zlanes_amd64.go:1240
+func _(out, w, x []float32) {
+	matVecF32(out, w, x)
+}
+
+// MatVecF32On is MatVecF32 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecF32On(ctx context.Context, q *esimd.Queue, out, w, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVecF32")
 	defer on.Close(&err)
@@ -1432,9 +1462,14 @@ func MatVecQ4(out []float32, w []block4, x []block8) {
 //line products.go:65
 }
 
-// MatVecQ4On is MatVecQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:1438
+//line zlanes_amd64.go:1468
+func _(out []float32, w []block4, x []block8) {
+	matVecQ4(out, w, x)
+}
+
+// MatVecQ4On is MatVecQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecQ4On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w *esimd.Buffer[block4], x *esimd.Buffer[block8]) (err error) {
 	on := launch.Open(ctx, q, "MatVecQ4")
 	defer on.Close(&err)
@@ -1860,9 +1895,14 @@ func MatVecQ8(out []float32, w, x []block8) {
 //line products.go:46
 }
 
-// MatVecQ8On is MatVecQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:1866
+//line zlanes_amd64.go:1901
+func _(out []float32, w, x []block8) {
+	matVecQ8(out, w, x)
+}
+
+// MatVecQ8On is MatVecQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecQ8On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w, x *esimd.Buffer[block8]) (err error) {
 	on := launch.Open(ctx, q, "MatVecQ8")
 	defer on.Close(&err)
@@ -2204,9 +2244,14 @@ func Randomize(x []float32, seed uint32, mean, reach float32) {
 //line formats.go:83
 }
 
-// RandomizeOn is Randomize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:2210
+//line zlanes_amd64.go:2250
+func _(x []float32, seed uint32, mean, reach float32) {
+	randomize(x, seed, mean, reach)
+}
+
+// RandomizeOn is Randomize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func RandomizeOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32], seed uint32, mean, reach float32) (err error) {
 	on := launch.Open(ctx, q, "Randomize")
 	defer on.Close(&err)
@@ -2376,7 +2421,7 @@ func ReadAll(sums, x []float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:2380
+//line zlanes_amd64.go:2425
 		var _ int = quarter
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -2404,9 +2449,14 @@ func ReadAll(sums, x []float32) {
 //line bandwidth.go:30
 }
 
-// ReadAllOn is ReadAll on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:2410
+//line zlanes_amd64.go:2455
+func _(sums, x []float32) {
+	readAll(sums, x)
+}
+
+// ReadAllOn is ReadAll on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ReadAllOn(ctx context.Context, q *esimd.Queue, sums, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ReadAll")
 	defer on.Close(&err)
@@ -2425,7 +2475,7 @@ func lanes_ReadAll_device(on *launch.Device, sums, x []float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:2429
+//line zlanes_amd64.go:2479
 		var _ int = quarter
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -2605,9 +2655,14 @@ func Remember(keys, values, key, value []float32, position int) {
 //line layers.go:75
 }
 
-// RememberOn is Remember on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:2611
+//line zlanes_amd64.go:2661
+func _(keys, values, key, value []float32, position int) {
+	remember(keys, values, key, value, position)
+}
+
+// RememberOn is Remember on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func RememberOn(ctx context.Context, q *esimd.Queue, keys, values, key, value *esimd.Buffer[float32], position int) (err error) {
 	on := launch.Open(ctx, q, "Remember")
 	defer on.Close(&err)
@@ -2794,7 +2849,7 @@ func Rotate(heads, cos, sin []float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:2798
+//line zlanes_amd64.go:2853
 		var _ int = half
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -2821,9 +2876,14 @@ func Rotate(heads, cos, sin []float32) {
 //line layers.go:63
 }
 
-// RotateOn is Rotate on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:2827
+//line zlanes_amd64.go:2882
+func _(heads, cos, sin []float32) {
+	rotate(heads, cos, sin)
+}
+
+// RotateOn is Rotate on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func RotateOn(ctx context.Context, q *esimd.Queue, heads, cos, sin *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "Rotate")
 	defer on.Close(&err)
@@ -2842,7 +2902,7 @@ func lanes_Rotate_device(on *launch.Device, heads, cos, sin []float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:2846
+//line zlanes_amd64.go:2906
 		var _ int = half
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -3029,9 +3089,14 @@ func SwiGLU(out, gate, up []float32) {
 //line layers.go:124
 }
 
-// SwiGLUOn is SwiGLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:3035
+//line zlanes_amd64.go:3095
+func _(out, gate, up []float32) {
+	swiGLU(out, gate, up)
+}
+
+// SwiGLUOn is SwiGLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func SwiGLUOn(ctx context.Context, q *esimd.Queue, out, gate, up *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "SwiGLU")
 	defer on.Close(&err)
@@ -3225,9 +3290,14 @@ func ToBF16(out []simd.BFloat16, x []float32) {
 //line formats.go:33
 }
 
-// ToBF16On is ToBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:3231
+//line zlanes_amd64.go:3296
+func _(out []simd.BFloat16, x []float32) {
+	toBF16(out, x)
+}
+
+// ToBF16On is ToBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ToBF16On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[simd.BFloat16], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToBF16")
 	defer on.Close(&err)
@@ -3426,9 +3496,14 @@ func ToQ4(out []block4, x []float32) {
 //line formats.go:62
 }
 
-// ToQ4On is ToQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:3432
+//line zlanes_amd64.go:3502
+func _(out []block4, x []float32) {
+	toQ4(out, x)
+}
+
+// ToQ4On is ToQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ToQ4On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[block4], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToQ4")
 	defer on.Close(&err)
@@ -3751,9 +3826,14 @@ func ToQ8(out []block8, x []float32) {
 //line formats.go:47
 }
 
-// ToQ8On is ToQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:3757
+//line zlanes_amd64.go:3832
+func _(out []block8, x []float32) {
+	toQ8(out, x)
+}
+
+// ToQ8On is ToQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ToQ8On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[block8], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToQ8")
 	defer on.Close(&err)
@@ -3916,7 +3996,7 @@ func lanes_ToQ8_1_AVX512_device(on *launch.Device, p1 unsafe.Pointer, p2 int, p3
 	return
 }
 
-//line zlanes_amd64.go:3920
+//line zlanes_amd64.go:4000
 func lanesYield() { abi.Yield() }
 
 func lanesYieldInLoop(frame unsafe.Pointer) { launch.YieldInLoop(frame) }

@@ -57,9 +57,14 @@ func AddAndNormalize(out, x, delta, gain []float32) {
 //line layers.go:47
 }
 
-// AddAndNormalizeOn is AddAndNormalize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
 //line zlanes_arm64.go:63
+func _(out, x, delta, gain []float32) {
+	addAndNormalize(out, x, delta, gain)
+}
+
+// AddAndNormalizeOn is AddAndNormalize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func AddAndNormalizeOn(ctx context.Context, q *esimd.Queue, out, x, delta, gain *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "AddAndNormalize")
 	defer on.Close(&err)
@@ -79,7 +84,7 @@ func lanes_AddAndNormalize_device(on *launch.Device, out, x, delta, gain []float
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:83
+//line zlanes_arm64.go:88
 		var _ int = n
 		level := on.Level()
 		if level >= abi.NEON {
@@ -192,7 +197,7 @@ func Attend(out, scores, query, keys, values []float32, heads, kvHeads, position
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:196
+//line zlanes_arm64.go:201
 		var _ int = size
 		var _ int = group
 		var _ int = stride
@@ -239,9 +244,14 @@ func Attend(out, scores, query, keys, values []float32, heads, kvHeads, position
 //line layers.go:114
 }
 
-// AttendOn is Attend on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:245
+//line zlanes_arm64.go:250
+func _(out, scores, query, keys, values []float32, heads, kvHeads, positions int) {
+	attend(out, scores, query, keys, values, heads, kvHeads, positions)
+}
+
+// AttendOn is Attend on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func AttendOn(ctx context.Context, q *esimd.Queue, out, scores, query, keys, values *esimd.Buffer[float32], heads, kvHeads, positions int) (err error) {
 	on := launch.Open(ctx, q, "Attend")
 	defer on.Close(&err)
@@ -261,7 +271,7 @@ func lanes_Attend_device(on *launch.Device, out, scores, query, keys, values []f
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:265
+//line zlanes_arm64.go:275
 		var _ int = size
 		var _ int = group
 		var _ int = stride
@@ -406,7 +416,7 @@ func Embed(x []float32, table []simd.BFloat16, token int) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:410
+//line zlanes_arm64.go:420
 		var _ []simd.BFloat16 = row
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -424,9 +434,14 @@ func Embed(x []float32, table []simd.BFloat16, token int) {
 //line layers.go:23
 }
 
-// EmbedOn is Embed on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:430
+//line zlanes_arm64.go:440
+func _(x []float32, table []simd.BFloat16, token int) {
+	embed(x, table, token)
+}
+
+// EmbedOn is Embed on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func EmbedOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32], table *esimd.Buffer[simd.BFloat16], token int) (err error) {
 	on := launch.Open(ctx, q, "Embed")
 	defer on.Close(&err)
@@ -445,7 +460,7 @@ func lanes_Embed_device(on *launch.Device, x []float32, table []simd.BFloat16, t
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:449
+//line zlanes_arm64.go:464
 		var _ []simd.BFloat16 = row
 		level := on.Level()
 		if level >= abi.NEON {
@@ -531,7 +546,7 @@ func Likeliest(logits []float32) (token int) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:535
+//line zlanes_arm64.go:550
 		var _ float32 = best
 		var _ int = token
 		level := abi.Active()
@@ -555,9 +570,14 @@ func Likeliest(logits []float32) (token int) {
 	return token
 }
 
-// LikeliestOn is Likeliest on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:561
+//line zlanes_arm64.go:576
+func _(logits []float32) {
+	likeliest(logits)
+}
+
+// LikeliestOn is Likeliest on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func LikeliestOn(ctx context.Context, q *esimd.Queue, logits *esimd.Buffer[float32]) (token int, err error) {
 	on := launch.Open(ctx, q, "Likeliest")
 	defer on.Close(&err)
@@ -576,7 +596,7 @@ func lanes_Likeliest_device(on *launch.Device, logits []float32) (token int) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:580
+//line zlanes_arm64.go:600
 		var _ float32 = best
 		var _ int = token
 		level := on.Level()
@@ -686,9 +706,14 @@ func MatVecBF16(out []float32, w []simd.BFloat16, x []float32) {
 //line products.go:29
 }
 
-// MatVecBF16On is MatVecBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:692
+//line zlanes_arm64.go:712
+func _(out []float32, w []simd.BFloat16, x []float32) {
+	matVecBF16(out, w, x)
+}
+
+// MatVecBF16On is MatVecBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecBF16On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w *esimd.Buffer[simd.BFloat16], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVecBF16")
 	defer on.Close(&err)
@@ -818,9 +843,14 @@ func MatVecF32(out, w, x []float32) {
 //line products.go:17
 }
 
-// MatVecF32On is MatVecF32 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:824
+//line zlanes_arm64.go:849
+func _(out, w, x []float32) {
+	matVecF32(out, w, x)
+}
+
+// MatVecF32On is MatVecF32 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecF32On(ctx context.Context, q *esimd.Queue, out, w, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVecF32")
 	defer on.Close(&err)
@@ -961,9 +991,14 @@ func MatVecQ4(out []float32, w []block4, x []block8) {
 //line products.go:65
 }
 
-// MatVecQ4On is MatVecQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:967
+//line zlanes_arm64.go:997
+func _(out []float32, w []block4, x []block8) {
+	matVecQ4(out, w, x)
+}
+
+// MatVecQ4On is MatVecQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecQ4On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w *esimd.Buffer[block4], x *esimd.Buffer[block8]) (err error) {
 	on := launch.Open(ctx, q, "MatVecQ4")
 	defer on.Close(&err)
@@ -1177,9 +1212,14 @@ func MatVecQ8(out []float32, w, x []block8) {
 //line products.go:46
 }
 
-// MatVecQ8On is MatVecQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:1183
+//line zlanes_arm64.go:1218
+func _(out []float32, w, x []block8) {
+	matVecQ8(out, w, x)
+}
+
+// MatVecQ8On is MatVecQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecQ8On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[float32], w, x *esimd.Buffer[block8]) (err error) {
 	on := launch.Open(ctx, q, "MatVecQ8")
 	defer on.Close(&err)
@@ -1381,9 +1421,14 @@ func Randomize(x []float32, seed uint32, mean, reach float32) {
 //line formats.go:83
 }
 
-// RandomizeOn is Randomize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:1387
+//line zlanes_arm64.go:1427
+func _(x []float32, seed uint32, mean, reach float32) {
+	randomize(x, seed, mean, reach)
+}
+
+// RandomizeOn is Randomize on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func RandomizeOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32], seed uint32, mean, reach float32) (err error) {
 	on := launch.Open(ctx, q, "Randomize")
 	defer on.Close(&err)
@@ -1489,7 +1534,7 @@ func ReadAll(sums, x []float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:1493
+//line zlanes_arm64.go:1538
 		var _ int = quarter
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -1513,9 +1558,14 @@ func ReadAll(sums, x []float32) {
 //line bandwidth.go:30
 }
 
-// ReadAllOn is ReadAll on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:1519
+//line zlanes_arm64.go:1564
+func _(sums, x []float32) {
+	readAll(sums, x)
+}
+
+// ReadAllOn is ReadAll on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ReadAllOn(ctx context.Context, q *esimd.Queue, sums, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ReadAll")
 	defer on.Close(&err)
@@ -1534,7 +1584,7 @@ func lanes_ReadAll_device(on *launch.Device, sums, x []float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:1538
+//line zlanes_arm64.go:1588
 		var _ int = quarter
 		level := on.Level()
 		if level >= abi.NEON {
@@ -1645,9 +1695,14 @@ func Remember(keys, values, key, value []float32, position int) {
 //line layers.go:75
 }
 
-// RememberOn is Remember on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:1651
+//line zlanes_arm64.go:1701
+func _(keys, values, key, value []float32, position int) {
+	remember(keys, values, key, value, position)
+}
+
+// RememberOn is Remember on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func RememberOn(ctx context.Context, q *esimd.Queue, keys, values, key, value *esimd.Buffer[float32], position int) (err error) {
 	on := launch.Open(ctx, q, "Remember")
 	defer on.Close(&err)
@@ -1761,7 +1816,7 @@ func Rotate(heads, cos, sin []float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:1765
+//line zlanes_arm64.go:1820
 		var _ int = half
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -1784,9 +1839,14 @@ func Rotate(heads, cos, sin []float32) {
 //line layers.go:63
 }
 
-// RotateOn is Rotate on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:1790
+//line zlanes_arm64.go:1845
+func _(heads, cos, sin []float32) {
+	rotate(heads, cos, sin)
+}
+
+// RotateOn is Rotate on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func RotateOn(ctx context.Context, q *esimd.Queue, heads, cos, sin *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "Rotate")
 	defer on.Close(&err)
@@ -1805,7 +1865,7 @@ func lanes_Rotate_device(on *launch.Device, heads, cos, sin []float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:1809
+//line zlanes_arm64.go:1869
 		var _ int = half
 		level := on.Level()
 		if level >= abi.NEON {
@@ -1918,9 +1978,14 @@ func SwiGLU(out, gate, up []float32) {
 //line layers.go:124
 }
 
-// SwiGLUOn is SwiGLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:1924
+//line zlanes_arm64.go:1984
+func _(out, gate, up []float32) {
+	swiGLU(out, gate, up)
+}
+
+// SwiGLUOn is SwiGLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func SwiGLUOn(ctx context.Context, q *esimd.Queue, out, gate, up *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "SwiGLU")
 	defer on.Close(&err)
@@ -2042,9 +2107,14 @@ func ToBF16(out []simd.BFloat16, x []float32) {
 //line formats.go:33
 }
 
-// ToBF16On is ToBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:2048
+//line zlanes_arm64.go:2113
+func _(out []simd.BFloat16, x []float32) {
+	toBF16(out, x)
+}
+
+// ToBF16On is ToBF16 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ToBF16On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[simd.BFloat16], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToBF16")
 	defer on.Close(&err)
@@ -2168,9 +2238,14 @@ func ToQ4(out []block4, x []float32) {
 //line formats.go:62
 }
 
-// ToQ4On is ToQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:2174
+//line zlanes_arm64.go:2244
+func _(out []block4, x []float32) {
+	toQ4(out, x)
+}
+
+// ToQ4On is ToQ4 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ToQ4On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[block4], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToQ4")
 	defer on.Close(&err)
@@ -2300,9 +2375,14 @@ func ToQ8(out []block8, x []float32) {
 //line formats.go:47
 }
 
-// ToQ8On is ToQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:2306
+//line zlanes_arm64.go:2381
+func _(out []block8, x []float32) {
+	toQ8(out, x)
+}
+
+// ToQ8On is ToQ8 on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ToQ8On(ctx context.Context, q *esimd.Queue, out *esimd.Buffer[block8], x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "ToQ8")
 	defer on.Close(&err)
@@ -2402,7 +2482,7 @@ func lanes_ToQ8_1_NEON_device(on *launch.Device, p1 unsafe.Pointer, p2 int, p3 i
 	return
 }
 
-//line zlanes_arm64.go:2406
+//line zlanes_arm64.go:2486
 func lanesYield() { abi.Yield() }
 
 func lanesYieldInLoop(frame unsafe.Pointer) { launch.YieldInLoop(frame) }

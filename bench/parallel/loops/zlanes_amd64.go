@@ -44,6 +44,13 @@ func Histogram(counts *[256]int32, data []byte) {
 //line loops.go:107
 }
 
+// The source is the twin in other builds, so linters must not call it unused.
+//
+//line zlanes_amd64.go:50
+func _(counts *[256]int32, data []byte) {
+	histogram(counts, data)
+}
+
 //go:noescape
 func lanes_Histogram_1_AVX2(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer) (r0 int)
 
@@ -129,6 +136,13 @@ func Mandelbrot(out []int32, width int) {
 		}
 	}
 //line loops.go:68
+}
+
+// The source is the twin in other builds, so linters must not call it unused.
+//
+//line zlanes_amd64.go:144
+func _(out []int32, width int) {
+	mandelbrot(out, width)
 }
 
 //go:noescape
@@ -224,9 +238,14 @@ func MatVec(out, w, x []float32) {
 //line loops.go:22
 }
 
-// MatVecOn is MatVec on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:230
+//line zlanes_amd64.go:244
+func _(out, w, x []float32) {
+	matVec(out, w, x)
+}
+
+// MatVecOn is MatVec on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecOn(ctx context.Context, q *esimd.Queue, out, w, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVec")
 	defer on.Close(&err)
@@ -403,7 +422,7 @@ func Nearest(points, query []float32) (at int) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:407
+//line zlanes_amd64.go:426
 		var _ float32 = best
 		var _ int = at
 		level := abi.Active()
@@ -436,6 +455,13 @@ func Nearest(points, query []float32) (at int) {
 	}
 //line loops.go:97
 	return at
+}
+
+// The source is the twin in other builds, so linters must not call it unused.
+//
+//line zlanes_amd64.go:463
+func _(points, query []float32) {
+	nearest(points, query)
 }
 
 //go:noescape
@@ -618,9 +644,14 @@ func SiLU(out, in []float32) {
 //line loops.go:51
 }
 
-// SiLUOn is SiLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:624
+//line zlanes_amd64.go:650
+func _(out, in []float32) {
+	silu(out, in)
+}
+
+// SiLUOn is SiLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func SiLUOn(ctx context.Context, q *esimd.Queue, out, in *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "SiLU")
 	defer on.Close(&err)
@@ -817,9 +848,14 @@ func Softmax(out, in []float32, cols int) {
 //line loops.go:43
 }
 
-// SoftmaxOn is Softmax on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:823
+//line zlanes_amd64.go:854
+func _(out, in []float32, cols int) {
+	softmax(out, in, cols)
+}
+
+// SoftmaxOn is Softmax on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func SoftmaxOn(ctx context.Context, q *esimd.Queue, out, in *esimd.Buffer[float32], cols int) (err error) {
 	on := launch.Open(ctx, q, "Softmax")
 	defer on.Close(&err)
@@ -1023,6 +1059,13 @@ func Stencil(out, in []float32, n int) {
 //line loops.go:118
 }
 
+// The source is the twin in other builds, so linters must not call it unused.
+//
+//line zlanes_amd64.go:1065
+func _(out, in []float32, n int) {
+	stencil(out, in, n)
+}
+
 //go:noescape
 func lanes_Stencil_1_AVX2(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int) (r0 int)
 
@@ -1094,7 +1137,7 @@ func Sum(x []float32) (total float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:1098
+//line zlanes_amd64.go:1141
 		var _ float32 = total
 		level := abi.Active()
 		if level >= abi.AVX512 {
@@ -1119,9 +1162,14 @@ func Sum(x []float32) (total float32) {
 	return total
 }
 
-// SumOn is Sum on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:1125
+//line zlanes_amd64.go:1168
+func _(x []float32) {
+	sum(x)
+}
+
+// SumOn is Sum on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func SumOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32]) (total float32, err error) {
 	on := launch.Open(ctx, q, "Sum")
 	defer on.Close(&err)
@@ -1139,7 +1187,7 @@ func lanes_Sum_device(on *launch.Device, x []float32) (total float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_amd64.go:1143
+//line zlanes_amd64.go:1191
 		var _ float32 = total
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -1279,7 +1327,7 @@ func lanes_Sum_1_AVX512_device(on *launch.Device, p1 unsafe.Pointer, p2 int, p3 
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:1283
+//line zlanes_amd64.go:1331
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }

@@ -40,6 +40,13 @@ func Histogram(counts *[256]int32, data []byte) {
 //line loops.go:107
 }
 
+// The source is the twin in other builds, so linters must not call it unused.
+//
+//line zlanes_arm64.go:46
+func _(counts *[256]int32, data []byte) {
+	histogram(counts, data)
+}
+
 //go:noescape
 func lanes_Histogram_1_NEON(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 int, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer) (r0 int)
 
@@ -91,6 +98,13 @@ func Mandelbrot(out []int32, width int) {
 		}
 	}
 //line loops.go:68
+}
+
+// The source is the twin in other builds, so linters must not call it unused.
+//
+//line zlanes_arm64.go:106
+func _(out []int32, width int) {
+	mandelbrot(out, width)
 }
 
 //go:noescape
@@ -151,9 +165,14 @@ func MatVec(out, w, x []float32) {
 //line loops.go:22
 }
 
-// MatVecOn is MatVec on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:157
+//line zlanes_arm64.go:171
+func _(out, w, x []float32) {
+	matVec(out, w, x)
+}
+
+// MatVecOn is MatVec on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func MatVecOn(ctx context.Context, q *esimd.Queue, out, w, x *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "MatVec")
 	defer on.Close(&err)
@@ -263,7 +282,7 @@ func Nearest(points, query []float32) (at int) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:267
+//line zlanes_arm64.go:286
 		var _ float32 = best
 		var _ int = at
 		level := abi.Active()
@@ -290,6 +309,13 @@ func Nearest(points, query []float32) (at int) {
 	}
 //line loops.go:97
 	return at
+}
+
+// The source is the twin in other builds, so linters must not call it unused.
+//
+//line zlanes_arm64.go:317
+func _(points, query []float32) {
+	nearest(points, query)
 }
 
 //go:noescape
@@ -416,9 +442,14 @@ func SiLU(out, in []float32) {
 //line loops.go:51
 }
 
-// SiLUOn is SiLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:422
+//line zlanes_arm64.go:448
+func _(out, in []float32) {
+	silu(out, in)
+}
+
+// SiLUOn is SiLU on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func SiLUOn(ctx context.Context, q *esimd.Queue, out, in *esimd.Buffer[float32]) (err error) {
 	on := launch.Open(ctx, q, "SiLU")
 	defer on.Close(&err)
@@ -548,9 +579,14 @@ func Softmax(out, in []float32, cols int) {
 //line loops.go:43
 }
 
-// SoftmaxOn is Softmax on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:554
+//line zlanes_arm64.go:585
+func _(out, in []float32, cols int) {
+	softmax(out, in, cols)
+}
+
+// SoftmaxOn is Softmax on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func SoftmaxOn(ctx context.Context, q *esimd.Queue, out, in *esimd.Buffer[float32], cols int) (err error) {
 	on := launch.Open(ctx, q, "Softmax")
 	defer on.Close(&err)
@@ -685,6 +721,13 @@ func Stencil(out, in []float32, n int) {
 //line loops.go:118
 }
 
+// The source is the twin in other builds, so linters must not call it unused.
+//
+//line zlanes_arm64.go:727
+func _(out, in []float32, n int) {
+	stencil(out, in, n)
+}
+
 //go:noescape
 func lanes_Stencil_1_NEON(p0 unsafe.Pointer, p1 int, p2 unsafe.Pointer, p3 int, p4 unsafe.Pointer, p5 int) (r0 int)
 
@@ -724,7 +767,7 @@ func Sum(x []float32) (total float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:728
+//line zlanes_arm64.go:771
 		var _ float32 = total
 		level := abi.Active()
 		if level >= abi.NEON {
@@ -744,9 +787,14 @@ func Sum(x []float32) (total float32) {
 	return total
 }
 
-// SumOn is Sum on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:750
+//line zlanes_arm64.go:793
+func _(x []float32) {
+	sum(x)
+}
+
+// SumOn is Sum on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func SumOn(ctx context.Context, q *esimd.Queue, x *esimd.Buffer[float32]) (total float32, err error) {
 	on := launch.Open(ctx, q, "Sum")
 	defer on.Close(&err)
@@ -764,7 +812,7 @@ func lanes_Sum_device(on *launch.Device, x []float32) (total float32) {
 	//lanes:parallel
 	{
 		exit := -1
-//line zlanes_arm64.go:768
+//line zlanes_arm64.go:816
 		var _ float32 = total
 		level := on.Level()
 		if level >= abi.NEON {
@@ -843,7 +891,7 @@ func lanes_Sum_1_NEON_device(on *launch.Device, p1 unsafe.Pointer, p2 int, p3 in
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_arm64.go:847
+//line zlanes_arm64.go:895
 func lanesInline0(body func()) { body() }
 
 func lanesYield() { abi.Yield() }
