@@ -45,7 +45,7 @@ func refuseHostAccess(spread *ir.Spread, args []front.Arg) error {
 	for _, use := range spread.Apart {
 		if use.Param >= 0 && args[use.Param].Part == front.Data {
 			return ir.Errorf(use.Pos, "on a GPU no element of a slice may decide the bounds of a parallel loop or the places of its stores, "+
-				"or be used after its last whole iteration: load it into a variable in front of the loop, or store by the counters")
+				"or be used after its last whole iteration: load it into a variable in front of the loop, store by the counters, and count by a constant step")
 		}
 	}
 	return nil

@@ -525,7 +525,7 @@ type lanes_Attend_1_AVX512_args struct {
 }
 
 var lanes_Attend_1_AVX512_loop = launch.Loop[lanes_Attend_1_AVX512_args]{
-	Shape: launch.Shape{Depth: 1, Lanes: [3]int64{1, 1, 1}, Slots: 0, Tables: 0, Gain: 42, Unsure: false, Rounds: true},
+	Shape: launch.Shape{Depth: 1, Lanes: [3]int64{1, 1, 1}, Slots: 0, Tables: 0, Gain: 32, Unsure: false, Rounds: true},
 	Run: func(frame unsafe.Pointer, a *lanes_Attend_1_AVX512_args) {
 		lanes_Attend_1_AVX512(frame, a.p1, a.p2, a.p3, a.p4, a.p5, a.p6, a.p7, a.p8, a.p9, a.p10, a.p11, a.p12, a.p13, a.p14, a.p15, a.p16, a.p17, a.p18, a.p19, a.p20, a.p21)
 	},

@@ -1280,7 +1280,7 @@ type lanes_Sum_1_AVX512_args struct {
 }
 
 var lanes_Sum_1_AVX512_loop = launch.Loop[lanes_Sum_1_AVX512_args]{
-	Shape: launch.Shape{Depth: 1, Lanes: [3]int64{64, 1, 1}, Slots: 1, Tables: 0, Gain: 53, Unsure: false, Rounds: true},
+	Shape: launch.Shape{Depth: 1, Lanes: [3]int64{64, 1, 1}, Slots: 1, Tables: 0, Gain: 32, Unsure: false, Rounds: true},
 	Run: func(frame unsafe.Pointer, a *lanes_Sum_1_AVX512_args) {
 		lanes_Sum_1_AVX512(frame, a.p1, a.p2, a.p3, a.p4, nil)
 	},

@@ -67,13 +67,15 @@ func (f *file) lend(v *Variant) (fields []string, givenBack string) {
 
 // shape returns the fields of an abi.Shape.
 func (v *Variant) shape() string {
+	// The best loop stands for the whole body, so a great gain is doubted.
+	const maxGain = 32
 	spread, lanes, gain := v.Func.Spread, []int{1, 1, 1}, 1.0
 	for _, r := range v.Reports {
 		if level := slices.Index(spread.Loops, r.Pos); level >= 0 {
 			lanes[level] = max(r.Lanes, 1)
 		}
 		if r.Lanes > 1 {
-			gain = max(gain, r.Gain)
+			gain = max(gain, min(r.Gain, maxGain))
 		}
 	}
 	return fmt.Sprintf("Depth: %d, Lanes: [3]int64{%d, %d, %d}, Slots: %d, Tables: %d, Gain: %.0f, Unsure: %t, Rounds: %t",

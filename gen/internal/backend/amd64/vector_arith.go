@@ -61,8 +61,14 @@ func (l *lowerer) multiply(v *ir.Value) *ir.Value {
 	return l.Do(ir.Add, low("VPMULUDQ", x, y), l.DoInt(ir.Shl, cross, 32))
 }
 
-// lowHalves returns I64s whose lower 32 bits are those of x.
-func (l *lowerer) lowHalves(x *ir.Value) *ir.Value { return l.lowBits(x, math.MaxUint32) }
+// lowHalves returns I64s whose lower 32 bits are those of x. On Intel a shift would take the multiplier's port, and a shuffle does not.
+func (l *lowerer) lowHalves(x *ir.Value) *ir.Value {
+	const oddLanes = 0b11_11_01_01
+	if shift := l.From(x, ir.ShrU); shift != nil && shift.Type == x.Type && shift.Args[1].Is(32) {
+		return l.immediate("VPSHUFD", x.Type, oddLanes, shift.Args[0])
+	}
+	return l.lowBits(x, math.MaxUint32)
+}
 
 // lowBits returns a value that agrees with x in the given bits.
 func (l *lowerer) lowBits(x *ir.Value, bits uint64) *ir.Value {

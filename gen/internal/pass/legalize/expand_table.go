@@ -138,7 +138,11 @@ func (s *splitter) lookUp(v *ir.Value) []lane {
 	k, entries := v.Type.Kind, s.lanes[v.Args[0]]
 	var registers []*ir.Value
 	for part := range slices.Chunk(entries, s.lanesOf(k)) {
-		registers = append(registers, s.padded(part, min(ceilPow2(len(entries)), s.lanesOf(k))))
+		if n := min(ceilPow2(len(entries)), s.lanesOf(k)); v.Op == ir.Lookup {
+			registers = append(registers, s.filled(part, n, false))
+		} else {
+			registers = append(registers, s.padded(part, n))
+		}
 	}
 	return s.inParts(v.Type.Lanes, s.lanesOf(k), func(first, n int) *ir.Value {
 		return s.Like(v, k.Vector(ceilPow2(n)), append(registers, s.piece(s.lanes[v.Args[1]][first:first+n]))...)

@@ -23,7 +23,7 @@ func TestFilesAreUnchanged(t *testing.T) {
 		"testdata/format1/*":          "a4f2c6af3151c8ed",
 		"testdata/assertions/*.*":     "08cf31ac5cccae02",
 		"testdata/assertions/shape/*": "7d044dd2b988e386",
-		"testdata/cores/*":            "983c3f5e5bb5c2e7",
+		"testdata/cores/*":            "0bdbf060d0890512",
 	} {
 		names, err := filepath.Glob(pattern)
 		require.NoError(t, err)

@@ -19,7 +19,10 @@ import (
 var (
 	assemblyCall = regexp.MustCompile(`(?m)^\t.*\blanes_\w+_(AVX2|AVX512)(?:_\w+)?\((box\.Frame)?`)
 	featureCall  = regexp.MustCompile(`\bHas\(([^)]*)\).*\n(?://line .*\n)?\t.*?\b(lanes_\w+)\(`)
-	levelCheck   = regexp.MustCompile(`\blevel >= abi\.(\w+)`)
+	// A parallel loop's entries pass its frame to the assembly. It is their callers that check the CPU.
+	framedCall  = regexp.MustCompile(`\blanes_\w+\((frame|unsafe\.Pointer\(&frame\))`)
+	entrySuffix = regexp.MustCompile(`_(parallel|device)$`)
+	levelCheck  = regexp.MustCompile(`\blevel >= abi\.(\w+)`)
 )
 
 // The back end refuses an instruction beyond its level's features, and its tests compare those with what
@@ -32,7 +35,7 @@ func TestCommittedFunctionsAreCalledAtTheirLevel(t *testing.T) {
 		}
 		lintAMD64(t, filepath.Dir(path))
 		text, err := os.ReadFile(path)
-		from := 0
+		text, from := framedCall.ReplaceAll(text, nil), 0
 		for _, call := range assemblyCall.FindAllSubmatchIndex(text, -1) {
 			checked := "nothing"
 			if checks := levelCheck.FindAllSubmatch(text[from:call[0]], -1); checks != nil {
@@ -79,7 +82,7 @@ func TestCommittedFeaturesAreBehindTheirCheck(t *testing.T) {
 		twins, err := os.ReadFile(strings.TrimSuffix(path, ".s") + ".go")
 		checked := map[string]string{}
 		for _, call := range featureCall.FindAllStringSubmatch(string(twins), -1) {
-			checked[call[2]] = call[1] + "|"
+			checked[entrySuffix.ReplaceAllString(call[2], "")] = call[1] + "|"
 		}
 		for _, fn := range strings.Split(template.Expand(string(assembly)), "\nTEXT ·")[1:] {
 			name, _, _ := strings.Cut(fn, "(")

@@ -92,9 +92,14 @@ func Census(counts, x []int32) (total int32) {
 	return total
 }
 
-// CensusOn is Census on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
 //line zlanes_amd64.go:98
+func _(counts, x []int32) {
+	census(counts, x)
+}
+
+// CensusOn is Census on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func CensusOn(ctx context.Context, q *esimd.Queue, counts, x *esimd.Buffer[int32]) (total int32, err error) {
 	on := launch.Open(ctx, q, "Census")
 	defer on.Close(&err)
@@ -114,7 +119,7 @@ func lanes_Census_device(on *launch.Device, counts, x []int32) (total int32) {
 	//lanes:simd 1
 	{
 		exit := -1
-//line zlanes_amd64.go:118
+//line zlanes_amd64.go:123
 		var _ int32 = total
 		level := on.Level()
 		if level >= abi.AVX512 {
@@ -347,7 +352,7 @@ func Parities[T int32 | int64](x []T) (counts [2]int32) {
 	//lanes:simd 1
 	{
 		exit := -1
-//line zlanes_amd64.go:351
+//line zlanes_amd64.go:356
 		var _ *[2]int32 = &counts
 		level := abi.Active()
 		lanesInline0(func() {
@@ -377,9 +382,14 @@ func Parities[T int32 | int64](x []T) (counts [2]int32) {
 	return counts
 }
 
-// ParitiesOn is Parities on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_amd64.go:383
+//line zlanes_amd64.go:388
+func _[T int32 | int64](x []T) {
+	parities[T](x)
+}
+
+// ParitiesOn is Parities on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ParitiesOn[T int32 | int64](ctx context.Context, q *esimd.Queue, x *esimd.Buffer[T]) (counts [2]int32, err error) {
 	on := launch.Open(ctx, q, "Parities")
 	defer on.Close(&err)
@@ -398,7 +408,7 @@ func lanes_Parities_device[T int32 | int64](on *launch.Device, x []T) (counts [2
 	//lanes:simd 1
 	{
 		exit := -1
-//line zlanes_amd64.go:402
+//line zlanes_amd64.go:412
 		var _ *[2]int32 = &counts
 		level := on.Level()
 		lanesInline0(func() {
@@ -641,7 +651,7 @@ func lanes_Polynomials_AVX512_icelake(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 u
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_amd64.go:645
+//line zlanes_amd64.go:655
 func lanesInline0(body func()) { body() }
 
 // These let importers inline the same calls in generic twins.

@@ -69,9 +69,14 @@ func Census(counts, x []int32) (total int32) {
 	return total
 }
 
-// CensusOn is Census on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
 //line zlanes_arm64.go:75
+func _(counts, x []int32) {
+	census(counts, x)
+}
+
+// CensusOn is Census on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func CensusOn(ctx context.Context, q *esimd.Queue, counts, x *esimd.Buffer[int32]) (total int32, err error) {
 	on := launch.Open(ctx, q, "Census")
 	defer on.Close(&err)
@@ -91,7 +96,7 @@ func lanes_Census_device(on *launch.Device, counts, x []int32) (total int32) {
 	//lanes:simd 1
 	{
 		exit := -1
-//line zlanes_arm64.go:95
+//line zlanes_arm64.go:100
 		var _ int32 = total
 		level := on.Level()
 		if level >= abi.NEON {
@@ -240,7 +245,7 @@ func Parities[T int32 | int64](x []T) (counts [2]int32) {
 	//lanes:simd 1
 	{
 		exit := -1
-//line zlanes_arm64.go:244
+//line zlanes_arm64.go:249
 		var _ *[2]int32 = &counts
 		level := abi.Active()
 		lanesInline0(func() {
@@ -266,9 +271,14 @@ func Parities[T int32 | int64](x []T) (counts [2]int32) {
 	return counts
 }
 
-// ParitiesOn is Parities on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
+// The source is the twin in other builds, so linters must not call it unused.
 //
-//line zlanes_arm64.go:272
+//line zlanes_arm64.go:277
+func _[T int32 | int64](x []T) {
+	parities[T](x)
+}
+
+// ParitiesOn is Parities on q, with a buffer for each slice. On a GPU it may return before its last loops have finished.
 func ParitiesOn[T int32 | int64](ctx context.Context, q *esimd.Queue, x *esimd.Buffer[T]) (counts [2]int32, err error) {
 	on := launch.Open(ctx, q, "Parities")
 	defer on.Close(&err)
@@ -287,7 +297,7 @@ func lanes_Parities_device[T int32 | int64](on *launch.Device, x []T) (counts [2
 	//lanes:simd 1
 	{
 		exit := -1
-//line zlanes_arm64.go:291
+//line zlanes_arm64.go:301
 		var _ *[2]int32 = &counts
 		level := on.Level()
 		lanesInline0(func() {
@@ -426,7 +436,7 @@ func lanes_Polynomials_NEON_cortexa72(p0 unsafe.Pointer, p1 unsafe.Pointer, p2 u
 
 // lanesInline0 hides the cost of body from Go's inliner.
 //
-//line zlanes_arm64.go:430
+//line zlanes_arm64.go:440
 func lanesInline0(body func()) { body() }
 
 // These let importers inline the same calls in generic twins.
